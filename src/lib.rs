@@ -1,0 +1,1 @@
+//! Parlor, a game server that people reach with `ssh`.
