@@ -1,1 +1,5 @@
 //! Parlor, a game server that people reach with `ssh`.
+
+mod config;
+mod limits;
+mod metrics;

@@ -1,0 +1,308 @@
+//! The host's settings, as read from `config/parlor.toml`.
+//!
+//! Each key is described in that file and in docs/configuration.md; tests keep both in step.
+
+mod values;
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+
+const MINUTE: f64 = 60.0;
+const DAY: f64 = 86_400.0;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub(crate) server: Server,
+    pub(crate) access: Access,
+    pub(crate) play: Play,
+    pub(crate) limits: Limits,
+    pub(crate) log: Log,
+    pub(crate) metrics: Metrics,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Server {
+    #[serde(deserialize_with = "values::socket_addresses")]
+    pub(crate) listen: Vec<SocketAddr>,
+    /// `HOST` or `HOST:PORT`, for the `ssh` lines that players share.
+    #[serde(deserialize_with = "values::public_address")]
+    pub(crate) public_address: Option<String>,
+    #[serde(deserialize_with = "values::welcome")]
+    pub(crate) welcome: Option<String>,
+    pub(crate) chat: bool,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) keepalive_seconds: f64,
+    #[serde(deserialize_with = "values::networks")]
+    pub(crate) proxies: Vec<IpNet>,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self {
+            listen: vec![(Ipv4Addr::LOCALHOST, 2222).into()],
+            public_address: None,
+            welcome: None,
+            chat: true,
+            keepalive_seconds: 30.0,
+            proxies: Vec::new(),
+        }
+    }
+}
+
+impl Server {
+    pub(crate) fn keepalive(&self) -> Duration {
+        Duration::from_secs_f64(self.keepalive_seconds)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Access {
+    pub(crate) members_only: bool,
+    pub(crate) guests: bool,
+}
+
+impl Default for Access {
+    fn default() -> Self {
+        Self { members_only: false, guests: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Play {
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) claim_days: f64,
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) guest_claim_minutes: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) forget_days: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) invitation_minutes: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) open_table_minutes: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) away_invitation_days: f64,
+    /// Zero means one fewer than there are cores, and at least one.
+    #[serde(deserialize_with = "values::within::<_, _, 0, 256>")]
+    pub(crate) engine_threads: usize,
+    #[serde(deserialize_with = "values::within::<_, _, 1, 60_000>")]
+    pub(crate) think_ms: u64,
+}
+
+impl Default for Play {
+    fn default() -> Self {
+        Self {
+            claim_days: 14.0,
+            guest_claim_minutes: 10.0,
+            forget_days: 90.0,
+            invitation_minutes: 10.0,
+            open_table_minutes: 60.0,
+            away_invitation_days: 7.0,
+            engine_threads: 0,
+            think_ms: 1000,
+        }
+    }
+}
+
+impl Play {
+    pub(crate) fn claim_after(&self) -> Duration {
+        Duration::from_secs_f64(self.claim_days * DAY)
+    }
+
+    pub(crate) fn guest_claim_after(&self) -> Duration {
+        Duration::from_secs_f64(self.guest_claim_minutes * MINUTE)
+    }
+
+    pub(crate) fn forget_after(&self) -> Duration {
+        Duration::from_secs_f64(self.forget_days * DAY)
+    }
+
+    pub(crate) fn invitation_life(&self) -> Duration {
+        Duration::from_secs_f64(self.invitation_minutes * MINUTE)
+    }
+
+    pub(crate) fn open_table_life(&self) -> Duration {
+        Duration::from_secs_f64(self.open_table_minutes * MINUTE)
+    }
+
+    pub(crate) fn away_invitation_life(&self) -> Duration {
+        Duration::from_secs_f64(self.away_invitation_days * DAY)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Limits {
+    #[serde(deserialize_with = "values::networks")]
+    pub(crate) exempt: Vec<IpNet>,
+
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) connections: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) connections_per_address: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) connections_per_second: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) signing_in: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) signing_in_per_address: usize,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) login_seconds: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) no_session_seconds: f64,
+    /// Zero means never.
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) idle_minutes: f64,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) channels_per_connection: usize,
+
+    #[serde(deserialize_with = "values::within::<_, _, 80, 1000>")]
+    pub(crate) window_columns: u16,
+    #[serde(deserialize_with = "values::within::<_, _, 24, 1000>")]
+    pub(crate) window_rows: u16,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) line_bytes: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) paste_bytes: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) command_bytes: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) input_bytes_per_second: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) chat_characters: usize,
+
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) invitations_per_player: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) open_matches_per_player: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) keys_per_player: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) accounts: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) feedback_messages: usize,
+
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) new_accounts_per_hour: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) invitations_per_minute: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) new_matches_per_minute: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) engine_requests_per_minute: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) chat_lines_per_minute: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) wrong_codes_per_minute: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) feedback_per_hour: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) renames_per_hour: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) queries_per_minute: u32,
+    /// How many players' worth of each per-player rate one address may use.
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) address_share: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            exempt: vec![
+                IpNet::new_assert(Ipv4Addr::new(127, 0, 0, 0).into(), 8),
+                IpNet::new_assert(Ipv6Addr::LOCALHOST.into(), 128),
+            ],
+            connections: 20_000,
+            connections_per_address: 256,
+            connections_per_second: 10,
+            signing_in: 2000,
+            signing_in_per_address: 100,
+            login_seconds: 30.0,
+            no_session_seconds: 60.0,
+            idle_minutes: 0.0,
+            channels_per_connection: 8,
+            window_columns: 400,
+            window_rows: 150,
+            line_bytes: 4096,
+            paste_bytes: 4096,
+            command_bytes: 4096,
+            input_bytes_per_second: 262_144,
+            chat_characters: 300,
+            invitations_per_player: 10,
+            open_matches_per_player: 50,
+            keys_per_player: 20,
+            accounts: 1_000_000,
+            feedback_messages: 10_000,
+            new_accounts_per_hour: 200,
+            invitations_per_minute: 20,
+            new_matches_per_minute: 30,
+            engine_requests_per_minute: 120,
+            chat_lines_per_minute: 20,
+            wrong_codes_per_minute: 5,
+            feedback_per_hour: 10,
+            renames_per_hour: 10,
+            queries_per_minute: 240,
+            address_share: 20,
+        }
+    }
+}
+
+impl Limits {
+    pub(crate) fn login_time(&self) -> Duration {
+        Duration::from_secs_f64(self.login_seconds)
+    }
+
+    pub(crate) fn no_session_time(&self) -> Duration {
+        Duration::from_secs_f64(self.no_session_seconds)
+    }
+
+    /// How long a player may go without input, if there is a limit.
+    pub(crate) fn idle_after(&self) -> Option<Duration> {
+        (self.idle_minutes > 0.0).then(|| Duration::from_secs_f64(self.idle_minutes * MINUTE))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Log {
+    pub(crate) level: LogLevel,
+    pub(crate) format: LogFormat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogLevel {
+    Error,
+    Warn,
+    #[default]
+    Info,
+    Debug,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Metrics {
+    pub(crate) enabled: bool,
+    #[serde(deserialize_with = "values::socket_address")]
+    pub(crate) listen: SocketAddr,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self { enabled: false, listen: (Ipv4Addr::LOCALHOST, 9222).into() }
+    }
+}

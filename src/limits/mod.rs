@@ -1,0 +1,186 @@
+//! Rate limits for each player and address, in tables that strangers cannot grow without bound.
+
+mod allowance;
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+pub(crate) use self::allowance::Allowance;
+use self::allowance::Ledger;
+use crate::config::{self, Config};
+
+/// Someone is remembered until at least this many other entries have been written.
+const REMEMBERED: usize = 50_000;
+
+/// Something that may be done only so often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rate {
+    Connection,
+    NewAccount,
+    Invitation,
+    NewMatch,
+    EngineWork,
+    Chat,
+    CodeGuess,
+    Feedback,
+    Rename,
+    Query,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Spender {
+    Player(u64),
+    Address(IpAddr),
+}
+
+/// A refusal, which displays as a sentence for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Exceeded {
+    rate: Rate,
+    spender: Spender,
+    count: u32,
+    pub(crate) retry_after: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct Limits(Arc<Shared>);
+
+struct Shared {
+    settings: config::Limits,
+    ledger: Mutex<Ledger<(Rate, Spender)>>,
+}
+
+impl Limits {
+    pub(crate) fn new(config: &Config) -> Self {
+        let ledger = Mutex::new(Ledger::new(REMEMBERED));
+        Self(Arc::new(Shared { settings: config.limits.clone(), ledger }))
+    }
+
+    pub(crate) fn is_exempt(&self, address: IpAddr) -> bool {
+        let address = address.to_canonical();
+        self.0.settings.exempt.iter().any(|network| network.contains(&address))
+    }
+
+    /// Spends one use from the player's allowance and one from the address's, or neither.
+    pub(crate) fn take(&self, rate: Rate, address: IpAddr, player: Option<u64>) -> Result<(), Exceeded> {
+        self.weigh(rate, address, player, true)
+    }
+
+    /// Says what `take` would say, and spends nothing.
+    pub(crate) fn peek(&self, rate: Rate, address: IpAddr, player: Option<u64>) -> Result<(), Exceeded> {
+        self.weigh(rate, address, player, false)
+    }
+
+    fn weigh(&self, rate: Rate, address: IpAddr, player: Option<u64>, spend: bool) -> Result<(), Exceeded> {
+        if self.is_exempt(address) {
+            return Ok(());
+        }
+        let now = Instant::now();
+        let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
+        let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut debts = [None; 2];
+        let spenders = player.into_iter().chain([Spender::Address(neighbourhood(address))]);
+        for (spender, debt) in spenders.zip(&mut debts) {
+            let count = self.count(rate, spender);
+            let paid_off = rate
+                .allowance(count)
+                .spend(ledger.get(&(rate, spender)).unwrap_or(now), now, 1)
+                .map_err(|retry_after| Exceeded { rate, spender, count, retry_after })?;
+            *debt = Some((spender, paid_off));
+        }
+        if spend {
+            for (spender, paid_off) in debts.into_iter().flatten() {
+                ledger.set((rate, spender), paid_off);
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&self, rate: Rate, spender: Spender) -> u32 {
+        let settings = &self.0.settings;
+        let count = match rate {
+            Rate::Connection => settings.connections_per_second,
+            Rate::NewAccount => settings.new_accounts_per_hour,
+            Rate::Invitation => settings.invitations_per_minute,
+            Rate::NewMatch => settings.new_matches_per_minute,
+            Rate::EngineWork => settings.engine_requests_per_minute,
+            Rate::Chat => settings.chat_lines_per_minute,
+            Rate::CodeGuess => settings.wrong_codes_per_minute,
+            Rate::Feedback => settings.feedback_per_hour,
+            Rate::Rename => settings.renames_per_hour,
+            Rate::Query => settings.queries_per_minute,
+        };
+        match spender {
+            Spender::Address(_) if rate.is_per_player() => count.saturating_mul(settings.address_share),
+            _ => count,
+        }
+    }
+}
+
+/// What counts as one address: an IPv6 customer is given a whole /64.
+pub(crate) fn neighbourhood(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+impl Rate {
+    fn is_per_player(self) -> bool {
+        !matches!(self, Self::Connection | Self::NewAccount)
+    }
+
+    fn period(self) -> (Duration, &'static str) {
+        match self {
+            Self::Connection => (Duration::from_secs(1), "a second"),
+            Self::NewAccount | Self::Feedback | Self::Rename => (Duration::from_secs(3600), "an hour"),
+            _ => (Duration::from_secs(60), "a minute"),
+        }
+    }
+
+    fn allowance(self, count: u32) -> Allowance {
+        let allowance = Allowance::new(count, self.period().0);
+        match self {
+            // A class arrives all at once.
+            Self::Connection => allowance.saving_for(Duration::from_secs(10)),
+            _ => allowance,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Connection => "new connections",
+            Self::NewAccount => "new accounts",
+            Self::Invitation => "invitations",
+            Self::NewMatch => "new matches",
+            Self::EngineWork => "requests to the computer",
+            Self::Chat => "chat lines",
+            Self::CodeGuess => "wrong codes",
+            Self::Feedback => "feedback messages",
+            Self::Rename => "name changes",
+            Self::Query => "queries",
+        }
+    }
+}
+
+impl fmt::Display for Exceeded {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (noun, period, count) = (self.rate.noun(), self.rate.period().1, self.count);
+        let whose = match self.spender {
+            Spender::Player(_) => "",
+            Spender::Address(_) => " from your address",
+        };
+        write!(out, "Too many {noun}{whose}: the limit is {count} {period}. Try again in ")?;
+        match self.retry_after.as_millis().div_ceil(1000) {
+            0 | 1 => write!(out, "a second."),
+            seconds @ ..=90 => write!(out, "{seconds} seconds."),
+            seconds => write!(out, "{} minutes.", seconds.div_ceil(60)),
+        }
+    }
+}
+
+impl std::error::Error for Exceeded {}
