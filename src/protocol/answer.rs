@@ -1,0 +1,60 @@
+//! What a command that was carried out says back.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{
+    ComputerLeaders, FeedbackEntry, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged,
+    Person, Player, Profile, Replay, SanctionKind, Settings,
+};
+use crate::games::GameKind;
+
+/// In JSON, `Ok`, `Opened` and `Secret` are an `ok`; the others are an event named after their query.
+#[derive(Clone, Debug)]
+pub(crate) enum Answer {
+    /// With a sentence where nothing else would show what happened.
+    Ok(Option<String>),
+    /// `line` is the `ssh` line to share.
+    Opened { code: JoinCode, line: String, loopback: bool },
+    /// A link or recovery code, shown once; `text` says how to use it.
+    Secret { code: String, text: String },
+    Who { players: Paged<Arc<Person>>, online: usize },
+    /// `key` is the fingerprint that this session signed in with.
+    WhoAmI { player: Player, key: Option<String>, admin: bool },
+    Top(Leaders),
+    TopAgainstComputer(ComputerLeaders),
+    History { name: Name, matches: Paged<MatchSummary> },
+    Profile(Box<Profile>),
+    Replay(Arc<Replay>),
+    Matches(Vec<OwnMatch>),
+    Live(Paged<LiveMatch>),
+    Rules(GameKind),
+    /// The faces take the words from the grammar. `topic` is a command's name.
+    Help { topic: Option<String>, admin: bool },
+    Settings(Settings),
+    Keys(Vec<KeyInfo>),
+    Blocked(Vec<Name>),
+    /// Each figure under its JSON field name.
+    Stats(Vec<(&'static str, u64)>),
+    Sanctions(Vec<Sanction>),
+    Feedback(Paged<FeedbackEntry>),
+}
+
+impl Answer {
+    pub(crate) const DONE: Self = Self::Ok(None);
+
+    pub(crate) fn saying(text: impl Into<String>) -> Self {
+        Self::Ok(Some(text.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sanction {
+    pub(crate) kind: SanctionKind,
+    /// A player's name or an address range.
+    pub(crate) target: String,
+    pub(crate) until: Option<Timestamp>,
+    pub(crate) reason: String,
+    pub(crate) by: Name,
+}

@@ -1,0 +1,171 @@
+//! Everything that a player can ask for.
+
+use std::time::Duration;
+
+use ipnet::IpNet;
+
+use super::{Coin, Feedback, MatchId, Name, Proposal};
+use crate::games::GameKind;
+
+/// Each command is answered, in order, by exactly one [`Event::Answer`](super::Event::Answer) or
+/// [`Event::Refused`](super::Event::Refused), ahead of any event that it causes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    /// Leaves the table, if at one.
+    Lobby,
+    /// `play`, `invite` and `open`.
+    Propose(Proposal),
+    /// Without a name: the only invitation there is.
+    Accept(Option<Name>),
+    Decline(Option<Name>),
+    /// Withdraws your invitations, open table and quick-match wait.
+    Cancel,
+    /// The code as typed.
+    Join(String),
+    Quick(GameKind),
+    /// A match id or a seat code, as typed; without one, the match that most needs you.
+    Resume(Option<String>),
+    /// A player's name or a match id, as typed.
+    Watch(String),
+    /// Marks every waiting result as seen.
+    Dismiss,
+    Table(TableCommand),
+    /// Raw text; it is cleaned and measured on the way in.
+    Say(String),
+    Query(Query),
+    Account(AccountCommand),
+    Feedback(Feedback),
+    Admin(AdminCommand),
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum TableCommand {
+    Move(String),
+    /// Calls the toss.
+    Call(Coin),
+    /// The player has seen how the round ended, so the computer may go on.
+    Next,
+    Board,
+    Hint,
+    Restart(Restart),
+    Resign,
+    /// Offers a draw, or accepts the other side's offer.
+    OfferDraw,
+    Claim,
+    /// Offers a rematch, or accepts the other side's offer.
+    Rematch,
+    /// Turns down the draw or rematch on offer, or takes back your own.
+    Decline,
+    /// Keeps the match for later.
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Restart {
+    Round,
+    Match,
+}
+
+/// A command that changes nothing. Given as the SSH command, it prints its answer and exits.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Query {
+    Who { search: Option<String>, page: Page },
+    WhoAmI,
+    Top { game: GameKind, page: Page },
+    /// The second page of the leaderboard: the best records against each level of the computer.
+    TopAgainstComputer { game: GameKind, page: Page },
+    History { name: Option<Name>, page: Page },
+    Profile(Option<Name>),
+    Replay(MatchId),
+    /// Without an id: the match at this table. `round` counts from 1; the default is the last.
+    Review { id: Option<MatchId>, round: Option<usize> },
+    /// Your unfinished matches.
+    Matches,
+    /// Matches that can be watched, best first.
+    Live(Page),
+    Rules(Option<GameKind>),
+    /// With the name of a command, that command's own help.
+    Help(Option<String>),
+    Settings,
+    Keys,
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Page {
+    /// 1 to [`Page::MAX_LIMIT`].
+    pub(crate) limit: usize,
+    /// Counts from 1.
+    pub(crate) number: usize,
+}
+
+impl Page {
+    pub(crate) const MAX_LIMIT: usize = 1000;
+
+    pub(crate) fn offset(self) -> usize {
+        self.number.saturating_sub(1).saturating_mul(self.limit)
+    }
+
+    pub(crate) fn of<T>(self, all: impl Iterator<Item = T>) -> Paged<T> {
+        let mut rest = all.skip(self.offset());
+        let items = rest.by_ref().take(self.limit).collect();
+        Paged { items, page: self, more: rest.next().is_some() }
+    }
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { limit: 50, number: 1 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Paged<T> {
+    pub(crate) items: Vec<T>,
+    pub(crate) page: Page,
+    pub(crate) more: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum AccountCommand {
+    Rename(Name),
+    Set { name: String, value: String },
+    /// Without a code, makes one. With a link or recovery code, adds this key to that account.
+    Link(Option<String>),
+    /// Makes a lasting recovery code, replacing any earlier one.
+    Recovery,
+    /// A fingerprint, or a key's number in the list.
+    Unlink(String),
+    /// Takes the account's own name as confirmation; without it, says so.
+    Delete(Option<String>),
+    Block(Name),
+    Unblock(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum AdminCommand {
+    Stats,
+    Kick { target: Target, reason: String },
+    /// A ban or a mute; without a duration, for good.
+    Impose { kind: SanctionKind, target: Target, duration: Option<Duration>, reason: String },
+    Lift { kind: SanctionKind, target: Target },
+    Sanctions,
+    Rename { from: Name, to: Name },
+    /// Links a key, by its `SHA256:` fingerprint, to an account whose keys were lost.
+    Link { name: Name, fingerprint: String },
+    Announce(String),
+    Feedback(Page),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    Player(Name),
+    Address(IpNet),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SanctionKind {
+    Ban,
+    Mute,
+}

@@ -1,0 +1,172 @@
+//! Everything that a player is told.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Answer, Crowd, Desk, Invitation, JoinCode, MatchId, MatchSummary, Name, Outcome, Player, PlayerId, Refusal,
+    Replay, SeatInfo, Settings, TableState, Terms,
+};
+use crate::games::{Hint, Review};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    /// The first event of every session that is not a single query.
+    Welcome(Arc<Welcome>),
+    Answer(Answer),
+    Refused(Refusal),
+
+    /// Your name, ratings or settings changed, perhaps in another session.
+    You { player: Player, settings: Settings },
+    /// Who is here. Only the full screen gets it, and only away from a table.
+    Crowd(Arc<Crowd>),
+    /// Your invitations and matches as they now stand. Line faces have the single events instead.
+    Desk(Arc<Desk>),
+    /// Every result that you have not seen yet, newest first. `Resume` opens one; `Dismiss` clears them.
+    Results(Vec<MatchSummary>),
+    Invite(Invitation),
+    Withdrawn(Withdrawn),
+    Chat(ChatLine),
+    Notice(Notice),
+
+    /// The table, whole. The first one with a new id means that you have sat down there.
+    State(Arc<TableState>),
+    /// Somebody else offers a draw or a rematch.
+    Offer { from: Name, kind: OfferKind },
+    /// The match has ended. It follows the last `State`, which holds the same outcome.
+    Over { id: MatchId, terms: Terms, seats: Vec<SeatInfo>, outcome: Outcome },
+    /// You are back in the lobby.
+    Left,
+    /// A guest followed a join line to a match in which a guest's seat stands empty. They watch meanwhile;
+    /// `Resume` with the seat code takes the seat.
+    SeatCodeWanted { code: JoinCode, name: Name },
+    /// Follows the `Ok` to `Hint`. It holds for the position after `move_count` moves of the round.
+    Hint { id: MatchId, move_count: usize, hint: Hint },
+    /// On a line face, the answer to `Query::Review`. The full screen gets an `Ok` at once and this when ready.
+    Review(Arc<Reviewed>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Welcome {
+    pub(crate) player: Player,
+    pub(crate) settings: Settings,
+    pub(crate) first_visit: bool,
+    /// Why they did not get the name they came with, and how to change it or link their key.
+    pub(crate) name_note: Option<String>,
+    /// The host's own words, cleaned; may have several lines.
+    pub(crate) message: Option<String>,
+    pub(crate) address: Address,
+    pub(crate) chat: bool,
+    pub(crate) chat_characters: usize,
+    pub(crate) guests_allowed: bool,
+    pub(crate) admin: bool,
+    /// Players here, this one included.
+    pub(crate) online: usize,
+}
+
+/// Where others reach this server.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Address {
+    pub(crate) host: String,
+    pub(crate) port: u16,
+    /// Only this machine can use the lines made from it.
+    pub(crate) loopback: bool,
+}
+
+impl Address {
+    fn port_flag(&self) -> String {
+        if self.port == 22 { String::new() } else { format!("-p {} ", self.port) }
+    }
+
+    /// `ssh -p 2222 guest@localhost`
+    pub(crate) fn line_as(&self, user: &str) -> String {
+        format!("ssh {}{user}@{}", self.port_flag(), self.host)
+    }
+
+    /// `ssh -t -p 2222 games.example.org join k7fq2x`
+    pub(crate) fn line_running(&self, command: &str) -> String {
+        format!("ssh -t {}{} {command}", self.port_flag(), self.host)
+    }
+
+    pub(crate) fn join_line(&self, code: JoinCode) -> String {
+        self.line_running(&format!("join {code}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OfferKind {
+    Invite,
+    Draw,
+    Rematch,
+}
+
+/// An offer came to nothing. Both sides are told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Withdrawn {
+    pub(crate) from: Name,
+    pub(crate) to: Name,
+    pub(crate) kind: OfferKind,
+    pub(crate) reason: WithdrawnReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum WithdrawnReason {
+    Declined,
+    Cancelled,
+    Expired,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ChatLine {
+    pub(crate) sender: PlayerId,
+    pub(crate) from: Name,
+    pub(crate) text: Arc<str>,
+    pub(crate) room: Room,
+    /// Said before this session came: shown as scroll-back, and never rings.
+    pub(crate) earlier: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Room {
+    Lobby,
+    Table,
+    Spectators,
+}
+
+/// A sentence from the server, free of control codes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Notice {
+    pub(crate) kind: NoticeKind,
+    pub(crate) text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NoticeKind {
+    Info,
+    /// Somebody left, came back to or dropped out of your table.
+    Presence,
+    /// It is your move in a match that you are not looking at. Rings.
+    YourMove,
+    /// From the host to everybody. Rings.
+    Announcement,
+    Trouble,
+}
+
+impl NoticeKind {
+    pub(crate) fn saying(self, text: impl Into<String>) -> Event {
+        Event::Notice(Notice { kind: self, text: text.into() })
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Reviewed {
+    pub(crate) replay: Arc<Replay>,
+    /// Indexes `replay.rounds`.
+    pub(crate) round: usize,
+    pub(crate) review: Review,
+}

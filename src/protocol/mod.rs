@@ -1,0 +1,36 @@
+//! What players can ask for and what they are told, as plain data.
+//!
+//! Every face turns input into a [`Command`] and shows [`Event`]s, so no feature is written twice.
+
+mod answer;
+pub(crate) mod clean;
+mod code;
+mod command;
+mod event;
+mod feedback;
+pub(crate) mod grammar;
+mod lobby;
+mod name;
+mod player;
+mod proposal;
+mod record;
+mod refusal;
+mod replay;
+mod settings;
+mod table;
+pub(crate) mod words;
+
+pub(crate) use answer::*;
+pub(crate) use code::*;
+pub(crate) use command::*;
+pub(crate) use event::*;
+pub(crate) use feedback::*;
+pub(crate) use lobby::*;
+pub(crate) use name::*;
+pub(crate) use player::*;
+pub(crate) use proposal::*;
+pub(crate) use record::*;
+pub(crate) use refusal::*;
+pub(crate) use replay::*;
+pub(crate) use settings::*;
+pub(crate) use table::*;

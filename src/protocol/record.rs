@@ -1,0 +1,98 @@
+//! What is remembered: results, leaders, profiles, keys and feedback.
+
+use jiff::Timestamp;
+
+use super::{Feedback, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
+use crate::games::{GameKind, Level, Seat};
+
+/// A finished match.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MatchSummary {
+    pub(crate) id: MatchId,
+    pub(crate) terms: Terms,
+    pub(crate) seats: Vec<SeatInfo>,
+    /// Rounds won by each seat.
+    pub(crate) score: Vec<u8>,
+    pub(crate) outcome: Outcome,
+    pub(crate) hinted: bool,
+    pub(crate) ended: Timestamp,
+    /// The seat of the player whose history, result or replay this is.
+    pub(crate) own_seat: Option<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) wins: u32,
+    pub(crate) losses: u32,
+    pub(crate) draws: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Leaders {
+    pub(crate) game: GameKind,
+    pub(crate) rows: Paged<Leader>,
+    /// The asker's own row, wherever it ranks. `None` for a guest.
+    pub(crate) you: Option<Leader>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Leader {
+    /// Counts from 1; `None` for an asker who has no such match yet.
+    pub(crate) rank: Option<usize>,
+    pub(crate) name: Name,
+    pub(crate) bot: bool,
+    /// `None` on the boards against the computer.
+    pub(crate) rating: Option<Rating>,
+    pub(crate) record: Record,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ComputerLeaders {
+    pub(crate) game: GameKind,
+    /// Hardest first.
+    pub(crate) levels: Vec<(Level, Leaders)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Profile {
+    pub(crate) name: Name,
+    pub(crate) bot: bool,
+    pub(crate) joined: Timestamp,
+    /// One for each game, played or not.
+    pub(crate) games: Vec<GameProfile>,
+    /// This player's record against those they have met most, the asker always among them if they have met.
+    pub(crate) rivals: Vec<(Name, Record)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GameProfile {
+    pub(crate) game: GameKind,
+    pub(crate) rating: Option<Rating>,
+    /// Rated matches.
+    pub(crate) record: Record,
+    /// Every other counted match with people: guests, and tables of three or four.
+    pub(crate) casual: Record,
+    /// Only the levels played.
+    pub(crate) against_computer: Vec<(Level, Record)>,
+    /// Rated wins in a row, now and at best.
+    pub(crate) streak: u32,
+    pub(crate) best_streak: u32,
+    /// The rating after each of the latest rated matches, oldest first.
+    pub(crate) graph: Vec<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct KeyInfo {
+    pub(crate) fingerprint: String,
+    pub(crate) added: Timestamp,
+    /// This session signed in with it.
+    pub(crate) current: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FeedbackEntry {
+    pub(crate) sent: Timestamp,
+    /// The sender's name on the server.
+    pub(crate) player: Name,
+    pub(crate) feedback: Feedback,
+}

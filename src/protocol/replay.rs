@@ -1,0 +1,67 @@
+//! A finished match, to step through.
+
+use super::{MatchSummary, cast};
+use crate::games::{Cast, Chance, Illegal, Move, Round, Seat, View};
+
+/// Made only for a match that is over, when its cards are no longer secret.
+#[derive(Debug)]
+pub(crate) struct Replay {
+    pub(crate) summary: MatchSummary,
+    /// Never empty. Rounds that were restarted are left out.
+    pub(crate) rounds: Vec<RoundRecord>,
+}
+
+impl Replay {
+    pub(crate) fn cast(&self) -> Cast {
+        cast(&self.summary.seats, None)
+    }
+}
+
+/// Positions are worked out on demand: keeping each would cost the square of the round's length.
+#[derive(Clone, Debug)]
+pub(crate) struct RoundRecord {
+    pub(crate) start: Round,
+    pub(crate) steps: Vec<RoundStep>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum RoundStep {
+    Chance(Chance),
+    Play(Seat, Move),
+    Retire(Seat),
+}
+
+impl RoundStep {
+    fn apply(&self, round: &mut Round) -> Result<(), Illegal> {
+        match self {
+            Self::Chance(chance) => round.apply_chance(chance),
+            Self::Play(seat, play) => round.play(*seat, *play),
+            Self::Retire(seat) => {
+                round.retire(*seat);
+                Ok(())
+            }
+        }
+    }
+}
+
+impl RoundRecord {
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (Seat, Move)> {
+        self.steps.iter().filter_map(|step| match step {
+            RoundStep::Play(seat, play) => Some((*seat, *play)),
+            _ => None,
+        })
+    }
+
+    /// The position after `moves` moves, or the last one.
+    pub(crate) fn view_after(&self, moves: usize, viewer: Option<Seat>) -> View {
+        let mut round = self.start.clone();
+        let mut played = 0;
+        for step in &self.steps {
+            played += usize::from(matches!(step, RoundStep::Play(..)));
+            if played > moves || step.apply(&mut round).is_err() {
+                break;
+            }
+        }
+        round.view(viewer)
+    }
+}

@@ -1,0 +1,128 @@
+//! A player's own settings.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ErrorCode, Proposal, Refusal, Symbol, clean};
+use crate::games::GameKind;
+
+/// Stored as JSON; a missing field takes its default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub(crate) theme: ThemeName,
+    pub(crate) colors: Colors,
+    pub(crate) ascii: Ascii,
+    pub(crate) animation: Switch,
+    pub(crate) mouse: Switch,
+    pub(crate) bell: Switch,
+    pub(crate) invitations: Switch,
+    pub(crate) face: FaceName,
+    pub(crate) bot: bool,
+    pub(crate) mark: Option<Symbol>,
+    /// The match last proposed in each game, to fill the new-match dialog.
+    pub(crate) last: BTreeMap<GameKind, Proposal>,
+}
+
+macro_rules! choices {
+    ($name:ident { $first:ident = $first_word:literal, $($variant:ident = $word:literal),+ }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        pub(crate) enum $name {
+            #[default]
+            #[serde(rename = $first_word)]
+            $first,
+            $(#[serde(rename = $word)] $variant),+
+        }
+
+        impl $name {
+            const WORDS: &[&str] = &[$first_word, $($word),+];
+
+            fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+
+            fn from_word(word: &str) -> Option<Self> {
+                [Self::$first, $(Self::$variant),+].into_iter().find(|choice| choice.word() == word)
+            }
+        }
+    };
+}
+
+choices!(ThemeName { Dark = "dark", Light = "light", Neon = "neon", Terminal = "terminal" });
+choices!(Colors { Auto = "auto", True = "true", Indexed = "256", Basic = "16", None = "none" });
+choices!(Ascii { Auto = "auto", On = "on", Off = "off" });
+choices!(Switch { On = "on", Off = "off" });
+choices!(FaceName { Full = "full", Text = "text" });
+
+impl Switch {
+    pub(crate) fn is_on(self) -> bool {
+        self == Self::On
+    }
+}
+
+/// One row of the settings, for `set`, the settings screen and the help.
+pub(crate) struct Setting {
+    pub(crate) name: &'static str,
+    /// `mark` also takes any symbol.
+    pub(crate) values: &'static [&'static str],
+    pub(crate) about: &'static str,
+    pub(crate) get: fn(&Settings) -> String,
+    put: fn(&mut Settings, &str) -> Option<()>,
+}
+
+macro_rules! choice {
+    ($field:ident: $kind:ident, $about:literal) => {
+        Setting {
+            name: stringify!($field),
+            values: $kind::WORDS,
+            about: $about,
+            get: |settings| settings.$field.word().to_owned(),
+            put: |settings, word| $kind::from_word(&word.to_lowercase()).map(|value| settings.$field = value),
+        }
+    };
+}
+
+pub(crate) const SETTINGS: &[Setting] = &[
+    choice!(theme: ThemeName, "The colours of the full screen"),
+    choice!(colors: Colors, "How many colours your terminal shows"),
+    choice!(ascii: Ascii, "Draw with plain ASCII characters"),
+    choice!(animation: Switch, "Pulses, slides and spinning coins"),
+    choice!(mouse: Switch, "Clicks and hover"),
+    choice!(bell: Switch, "Ring for invitations, mentions and your turn"),
+    choice!(invitations: Switch, "Let other players invite you"),
+    choice!(face: FaceName, "The full screen, or plain lines for screen readers"),
+    Setting {
+        name: "mark",
+        values: &["auto", "X", "O"],
+        about: "Your mark on a board: X, O or any one symbol",
+        get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
+        put: |settings, word| {
+            settings.mark = if word.eq_ignore_ascii_case("auto") { None } else { Some(Symbol::parse(word).ok()?) };
+            Some(())
+        },
+    },
+    Setting {
+        name: "bot",
+        values: &["off", "on"],
+        about: "Show others that this account is a program",
+        get: |settings| if settings.bot { "on" } else { "off" }.to_owned(),
+        put: |settings, word| Switch::from_word(&word.to_lowercase()).map(|value| settings.bot = value.is_on()),
+    },
+];
+
+impl Settings {
+    pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<&'static Setting, Refusal> {
+        let wanted = name.to_lowercase().replace("colour", "color");
+        let Some(setting) = SETTINGS.iter().find(|setting| setting.name == wanted) else {
+            let names: Vec<_> = SETTINGS.iter().map(|setting| setting.name).collect();
+            let message = format!("There is no setting {}. There are: {}.", clean::quote(name), names.join(", "));
+            return Err(ErrorCode::BadArguments.because(message));
+        };
+        (setting.put)(self, value).map(|()| setting).ok_or_else(|| {
+            let or_symbol = if setting.name == "mark" { ", or one visible character that is not a digit" } else { "" };
+            let (name, value, values) = (setting.name, clean::quote(value), setting.values.join(", "));
+            ErrorCode::BadArguments.because(format!("{name} cannot be {value}. It can be: {values}{or_symbol}."))
+        })
+    }
+}

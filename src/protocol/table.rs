@@ -1,0 +1,193 @@
+//! What a table shows.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::{JoinCode, MatchId, Name, OfferKind, Rating, SeatCode, Terms};
+use crate::games::{Cast, Level, Seat, View};
+
+/// How long a timed match stops its clocks after a round, if a full-screen player is seated.
+pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
+/// How long the computer and the clocks wait for the coin to land, if a full-screen player is seated.
+pub(crate) const TOSS_PAUSE: Duration = Duration::from_millis(2200);
+
+/// A table as one session may see it.
+#[derive(Clone, Debug)]
+pub(crate) struct TableState {
+    pub(crate) id: MatchId,
+    pub(crate) cause: Cause,
+    pub(crate) terms: Terms,
+    pub(crate) seats: Vec<SeatState>,
+    /// The seat that this session now acts for, and whose view it has; `None` for a spectator.
+    pub(crate) you: Option<Seat>,
+    /// Every seat that this session holds: several in hot seat.
+    pub(crate) yours: Vec<Seat>,
+    /// Counts from 1.
+    pub(crate) round: usize,
+    pub(crate) view: View,
+    /// Present until the first move of a match whose start was tossed for.
+    pub(crate) toss: Option<Toss>,
+    /// Whose clock runs, and from when: `time_left` is as of that instant, which may lie ahead.
+    pub(crate) running: Option<(Seat, Instant)>,
+    /// Who has offered a draw, or once the match is over a rematch.
+    pub(crate) offer: Option<(OfferKind, Vec<Seat>)>,
+    /// The seat against which `Claim` wins, and from when.
+    pub(crate) claim: Option<(Seat, Instant)>,
+    pub(crate) outcome: Option<Outcome>,
+    /// The first few spectators.
+    pub(crate) watchers: Vec<Name>,
+    pub(crate) watcher_count: usize,
+    /// No other connected player has a seat: restart and hints are on offer, and draw offers are not.
+    pub(crate) solo: bool,
+    pub(crate) hinted: bool,
+    /// Drawn matches since these players sat down; their wins are in [`SeatState::tally`].
+    pub(crate) tally_draws: u32,
+    /// For a guest: `resume` with it takes the seat back after a lost connection.
+    pub(crate) seat_code: Option<SeatCode>,
+    /// For players: the code with which others can come and watch.
+    pub(crate) join_code: Option<JoinCode>,
+}
+
+/// Why a state was sent. Line faces show every one but `Update`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// You sat down, or started watching.
+    Arrived,
+    Move,
+    /// It comes straight after the last state of the round before, or after a restart. The full screen keeps that
+    /// result up until Enter, then sends `Next`; in a timed match, for [`ROUND_PAUSE`] at most.
+    NewRound,
+    /// A seat dropped out of a match that goes on.
+    Retired,
+    /// `board`.
+    Asked,
+    /// The position is the same: presence, offers, spectators, an uncalled toss, or an ending that is not a move.
+    Update,
+}
+
+/// Who has a seat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SeatInfo {
+    /// `computer` for every computer, unless there are several: then `computer-1`, `computer-2`.
+    pub(crate) name: Name,
+    pub(crate) kind: SeatKind,
+    /// Settled for every seat of a game that has marks; otherwise the name's initial, unique at the table.
+    pub(crate) mark: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SeatKind {
+    Member,
+    Guest,
+    /// At another player's keyboard.
+    Local,
+    Computer(Level),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SeatState {
+    pub(crate) info: SeatInfo,
+    pub(crate) bot: bool,
+    pub(crate) rating: Option<Rating>,
+    /// Rounds won.
+    pub(crate) score: u8,
+    /// Matches won since these players sat down.
+    pub(crate) tally: u32,
+    pub(crate) time_left: Option<Duration>,
+    pub(crate) present: bool,
+    /// Resigned or out of time, in a match that goes on without them.
+    pub(crate) retired: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Coin {
+    Heads,
+    Tails,
+}
+
+/// Seat 0 is whoever won the toss, so a face must not show the order of seats before the coin has landed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Toss {
+    /// Waiting for `Call`. The server calls for a player who takes too long.
+    Calling { caller: Seat },
+    Landed { caller: Seat, call: Coin, coin: Coin },
+    /// With more than two seats there is nothing to call.
+    Lot,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outcome {
+    pub(crate) winner: Option<Seat>,
+    pub(crate) reason: Reason,
+    /// False if it ended before every side had moved: then it is on nobody's record.
+    pub(crate) counted: bool,
+    /// Empty unless the match was rated.
+    pub(crate) ratings: Vec<RatingChange>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RatingChange {
+    pub(crate) seat: Seat,
+    pub(crate) before: Rating,
+    pub(crate) after: Rating,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    Played,
+    Resigned,
+    Agreed,
+    Timeout,
+    Abandoned,
+    Aborted,
+}
+
+impl Reason {
+    const ALL: [Self; 6] =
+        [Self::Played, Self::Resigned, Self::Agreed, Self::Timeout, Self::Abandoned, Self::Aborted];
+
+    /// As in JSON and in the database.
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Self::Played => "played",
+            Self::Resigned => "resigned",
+            Self::Agreed => "agreed",
+            Self::Timeout => "timeout",
+            Self::Abandoned => "abandoned",
+            Self::Aborted => "aborted",
+        }
+    }
+
+    pub(crate) fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|reason| reason.id() == id)
+    }
+}
+
+impl TableState {
+    pub(crate) fn cast(&self) -> Cast {
+        // In hot seat "you" would be everybody.
+        cast(self.seats.iter().map(|seat| &seat.info), self.you.filter(|_| self.yours.len() == 1))
+    }
+
+    /// The seat that must move now, if play is under way.
+    pub(crate) fn turn(&self) -> Option<Seat> {
+        let waiting = self.outcome.is_some() || matches!(self.toss, Some(Toss::Calling { .. }));
+        self.view.status().turn().filter(|_| !waiting)
+    }
+
+    pub(crate) fn is_your_turn(&self) -> bool {
+        self.turn().is_some_and(|seat| self.yours.contains(&seat))
+    }
+
+    pub(crate) fn computer_to_move(&self) -> bool {
+        let seat = self.turn().and_then(|seat| self.seats.get(seat.index()));
+        seat.is_some_and(|seat| matches!(seat.info.kind, SeatKind::Computer(_)))
+    }
+}
+
+pub(crate) fn cast<'a>(seats: impl IntoIterator<Item = &'a SeatInfo>, you: Option<Seat>) -> Cast {
+    let (names, marks) = seats.into_iter().map(|seat| (seat.name.to_string(), seat.mark.clone())).unzip();
+    Cast { names, marks, you }
+}

@@ -1,0 +1,122 @@
+//! What is settled when a match starts, and the shapes in which a match is stored.
+
+use std::ops::{Add, Sub};
+use std::time::Duration;
+
+use crate::games::{Level, Seat, Variant};
+use crate::protocol::{AccountId, JoinCode, MatchId, Name, Reason, SeatCode, SeatInfo, SeatKind, Terms};
+
+/// Milliseconds for which the server has been up, summed over all its runs.
+///
+/// Clocks and claims count in it, so time spent down is charged to nobody.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Uptime(pub(crate) u64);
+
+impl Add<Duration> for Uptime {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0.saturating_add(u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)))
+    }
+}
+
+impl Sub for Uptime {
+    type Output = Duration;
+
+    fn sub(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setup {
+    pub(crate) id: MatchId,
+    pub(crate) terms: Terms,
+    /// Seat 0 starts the first round.
+    pub(crate) seats: Vec<SeatSetup>,
+    /// The order of seats was drawn by lot.
+    pub(crate) tossed: bool,
+    pub(crate) join_code: Option<JoinCode>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SeatSetup {
+    pub(crate) owner: Owner,
+    /// Somebody else at the owner's keyboard, under a name of their own.
+    pub(crate) local: bool,
+    /// When loaded, an account's own seat bears the account's present name.
+    pub(crate) name: Name,
+    pub(crate) mark: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Owner {
+    Account(AccountId),
+    /// Whoever knows the code.
+    Guest(SeatCode),
+    Computer(Level),
+    /// An account that has since been deleted.
+    Deleted,
+}
+
+impl Owner {
+    pub(crate) fn is_person(self) -> bool {
+        !matches!(self, Self::Computer(_))
+    }
+}
+
+impl SeatSetup {
+    pub(crate) fn info(&self) -> SeatInfo {
+        let kind = match self.owner {
+            _ if self.local => SeatKind::Local,
+            Owner::Account(_) | Owner::Deleted => SeatKind::Member,
+            Owner::Guest(_) => SeatKind::Guest,
+            Owner::Computer(level) => SeatKind::Computer(level),
+        };
+        SeatInfo { name: self.name.clone(), kind, mark: self.mark.clone() }
+    }
+}
+
+impl Setup {
+    pub(crate) fn variant(&self) -> Variant {
+        Variant { game: self.terms.game, size: self.terms.size, seats: self.seats.len() }
+    }
+
+    pub(crate) fn owner(&self, seat: Seat) -> Option<Owner> {
+        self.seats.get(seat.index()).map(|seat| seat.owner)
+    }
+
+    pub(crate) fn all_seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        (0..self.seats.len()).map(Seat::new)
+    }
+
+    pub(crate) fn seats_of(&self, owner: Owner) -> impl Iterator<Item = Seat> {
+        self.all_seats().filter(move |seat| self.owner(*seat) == Some(owner))
+    }
+
+    /// Every person in the match sits at one keyboard.
+    pub(crate) fn is_solo(&self) -> bool {
+        let mut people = self.seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person());
+        people.next().is_none_or(|first| people.all(|owner| owner == first))
+    }
+}
+
+/// One entry of a match's log, as stored.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LogLine {
+    pub(crate) at: Uptime,
+    pub(crate) text: String,
+}
+
+/// How a match ended, before any rating is worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ending {
+    pub(crate) winner: Option<Seat>,
+    pub(crate) reason: Reason,
+    /// Every side had moved. If not, the match goes on nobody's record.
+    pub(crate) counted: bool,
+    /// The seats that the result counts against. In a draw, all the others drew.
+    pub(crate) losers: Vec<Seat>,
+    pub(crate) score: Vec<u8>,
+    pub(crate) hinted: bool,
+}

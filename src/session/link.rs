@@ -1,0 +1,45 @@
+//! What a session needs from the transport that carries it.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+/// All that is known of a client when it starts a shell or a command.
+pub(crate) struct Arrival {
+    /// The `SHA256:` fingerprint of a key whose signature was verified.
+    pub(crate) key: Option<String>,
+    pub(crate) user: String,
+    pub(crate) address: IpAddr,
+    /// The address that the client connected to.
+    pub(crate) reached: SocketAddr,
+    /// Asked at each use, since the list of admins can change during a visit.
+    pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
+    pub(crate) terminal: Option<Terminal>,
+    pub(crate) env: Vec<(String, String)>,
+    pub(crate) command: Option<Vec<u8>>,
+}
+
+/// A pty, its size already clamped.
+#[derive(Clone, Debug)]
+pub(crate) struct Terminal {
+    pub(crate) term: String,
+    pub(crate) columns: u16,
+    pub(crate) rows: u16,
+}
+
+#[derive(Debug)]
+pub(crate) enum Input {
+    Bytes(Bytes),
+    Resize { columns: u16, rows: u16 },
+    Eof,
+}
+
+/// The channel is gone.
+#[derive(Debug)]
+pub(crate) struct Closed;
+
+pub(crate) trait Output: Send + Sync + 'static {
+    /// Completes once the client has room for all the bytes. It is cancelled only to end the session.
+    fn write(&self, bytes: Bytes) -> impl Future<Output = Result<(), Closed>> + Send;
+}
