@@ -1,0 +1,63 @@
+//! How things look on one player's terminal: styles named by meaning, and the glyphs that it can show.
+
+mod client;
+mod glyphs;
+mod palette;
+mod styles;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Deref;
+
+pub(crate) use client::{Client, Depth};
+pub(crate) use glyphs::{Border, Glyphs};
+pub(crate) use styles::{Hue, Styles};
+
+use crate::protocol::{Ascii, Colors, Settings};
+
+/// Derefs to its [`Styles`], so that drawing code reads `look.accent` and `look.glyphs.pointer`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    styles: &'static Styles,
+    pub(crate) glyphs: &'static Glyphs,
+    pub(crate) ascii: bool,
+    pub(crate) emoji: bool,
+    pub(crate) animate: bool,
+}
+
+impl Look {
+    pub(crate) fn new(settings: &Settings, client: Client) -> Self {
+        let depth = match settings.colors {
+            Colors::Auto => client.depth,
+            Colors::True => Depth::True,
+            Colors::Indexed => Depth::Indexed,
+            Colors::Basic => Depth::Basic,
+            Colors::None => Depth::None,
+        };
+        let ascii = match settings.ascii {
+            Ascii::Auto => !client.unicode,
+            Ascii::On => true,
+            Ascii::Off => false,
+        };
+        Self {
+            styles: Styles::of(settings.theme, depth),
+            glyphs: if ascii { &glyphs::ASCII } else { &glyphs::UNICODE },
+            ascii,
+            emoji: client.emoji && !ascii,
+            animate: settings.animation.is_on(),
+        }
+    }
+
+    /// For a glyph that only one screen needs.
+    pub(crate) fn pick<T>(&self, unicode: T, ascii: T) -> T {
+        if self.ascii { ascii } else { unicode }
+    }
+}
+
+impl Deref for Look {
+    type Target = Styles;
+
+    fn deref(&self) -> &Styles {
+        self.styles
+    }
+}
