@@ -3,3 +3,5 @@
 mod config;
 mod limits;
 mod metrics;
+
+pub mod games;

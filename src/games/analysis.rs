@@ -1,0 +1,59 @@
+//! One line of `parlor analyze`.
+
+use serde::Serialize;
+
+use super::options::quoted;
+use super::{Budget, GameKind, Round, Seat, Variant};
+
+/// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// `playing`, `won` or `drawn`.
+    pub status: &'static str,
+    /// The seat to move, 0 being the first mover.
+    pub turn: Option<Seat>,
+    /// For the seat to move: 1, 0 or -1 in Tic-Tac-Toe; the final margin in Dots and Boxes.
+    pub value: Option<i32>,
+    /// Whether `value` is proven.
+    pub exact: Option<bool>,
+    /// The engine's choice first. When `exact`, each of these moves keeps `value`.
+    pub best: Vec<String>,
+}
+
+/// Evaluates a position written as `GAME SIZE MOVE…`.
+///
+/// ```
+/// use parlor::games::{Budget, analyze};
+///
+/// let analysis = analyze("tictactoe 3x3 1 2", Budget::nodes(1_000_000))?;
+/// assert_eq!((analysis.value, analysis.exact), (Some(1), Some(true)));
+/// # Ok::<(), String>(())
+/// ```
+pub fn analyze(line: &str, budget: Budget) -> Result<Analysis, String> {
+    const FORM: &str = "Write GAME SIZE MOVE..., such as: tictactoe 3x3 1 2";
+    let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
+    let game: GameKind = words.next().ok_or_else(|| format!("The line is empty. {FORM}"))?.parse()?;
+    if !game.has_review() {
+        return Err(format!("{} has hidden cards, so it cannot be analysed.", game.title()));
+    }
+    let size = words.next().ok_or_else(|| format!("The size is missing. {FORM}"))?.parse()?;
+    let mut round = Round::new(Variant { game, size: Some(size), seats: 2 }, Seat::FIRST)?;
+    for (index, word) in words.enumerate() {
+        let seat = round.status().turn().unwrap_or(Seat::FIRST);
+        round
+            .parse_move(word)
+            .and_then(|play| round.play(seat, play))
+            .map_err(|why| format!("Move {}, {}: {why}", index + 1, quoted(word)))?;
+    }
+
+    let status = round.status();
+    let verdict = status.turn().and_then(|seat| round.view(Some(seat)).evaluate(&mut budget.start()));
+    Ok(Analysis {
+        status: status.id(),
+        turn: status.turn(),
+        value: verdict.as_ref().map(|verdict| verdict.value),
+        exact: verdict.as_ref().map(|verdict| verdict.exact),
+        best: verdict.iter().flat_map(|verdict| &verdict.best).map(ToString::to_string).collect(),
+    })
+}

@@ -1,0 +1,57 @@
+//! The players as a sentence names them.
+
+use super::Seat;
+
+/// Who sits where, for putting a position into words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cast {
+    /// Each seat's name.
+    pub names: Vec<String>,
+    /// Each seat's symbol, in games that have them.
+    pub marks: Vec<String>,
+    /// The seat to address as "you".
+    pub you: Option<Seat>,
+}
+
+impl Cast {
+    pub(super) fn is_you(&self, seat: Seat) -> bool {
+        self.you == Some(seat)
+    }
+
+    pub(super) fn name(&self, seat: Seat) -> String {
+        self.names.get(seat.index()).cloned().unwrap_or_else(|| format!("player {}", seat.index() + 1))
+    }
+
+    /// The seat at the start of a sentence.
+    pub(super) fn subject(&self, seat: Seat) -> String {
+        if self.is_you(seat) { "You".into() } else { self.name(seat) }
+    }
+
+    /// The seat in the middle of a sentence.
+    pub(super) fn object(&self, seat: Seat) -> String {
+        if self.is_you(seat) { "you".into() } else { self.name(seat) }
+    }
+
+    /// "You win" or "ann wins".
+    pub(super) fn does(&self, seat: Seat, verb: &str) -> String {
+        if self.is_you(seat) { format!("You {verb}") } else { format!("{} {verb}s", self.name(seat)) }
+    }
+
+    pub(super) fn mark(&self, seat: Seat) -> &str {
+        self.marks.get(seat.index()).map_or(if seat == Seat::FIRST { "X" } else { "O" }, String::as_str)
+    }
+}
+
+/// "a, b and c", with `last` for the "and".
+pub(super) fn list<T: ToString>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// "1 box" or "2 boxes".
+pub(super) fn count(amount: usize, one: &str, many: &str) -> String {
+    format!("{amount} {}", if amount == 1 { one } else { many })
+}

@@ -1,0 +1,14 @@
+//! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
+
+mod edge;
+mod engine;
+mod rules;
+mod words;
+
+pub use edge::{Direction, Edge};
+pub use rules::Board;
+
+/// A move names an edge.
+pub type Move = Edge;
+/// Nothing is hidden, so a view is the whole board.
+pub type View = Board;

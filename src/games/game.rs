@@ -1,0 +1,164 @@
+//! What a game must provide: its rules, a view, words for the view, and an engine.
+
+use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
+
+use rand::Rng;
+
+use super::budget::Meter;
+use super::{Cast, Level, Rules, Seat, Size, Status};
+
+/// Why a move or a deal was refused. Its text is a sentence for the player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Illegal {
+    /// Another seat is to move.
+    #[error("It is not your turn.")]
+    NotYourTurn,
+    /// The round has ended.
+    #[error("The round is over.")]
+    RoundOver,
+    /// The notation or the rules forbid it.
+    #[error("{0}")]
+    Because(String),
+}
+
+impl Illegal {
+    /// Whether only the timing was wrong.
+    pub fn is_not_your_turn(&self) -> bool {
+        *self == Self::NotYourTurn
+    }
+
+    pub(super) fn because(reason: impl Into<String>) -> Self {
+        Self::Because(reason.into())
+    }
+}
+
+/// A good move, and the reason for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    /// The move.
+    pub play: super::Move,
+    /// A phrase that follows the move's name, such as "blocks the top row".
+    pub why: String,
+}
+
+/// The facts about a game that need no round.
+pub(super) struct About {
+    pub(super) id: &'static str,
+    /// Other names that players type for it.
+    pub(super) aliases: &'static [&'static str],
+    pub(super) title: &'static str,
+    pub(super) tagline: &'static str,
+    pub(super) sizes: Option<Sizes>,
+    pub(super) seats: RangeInclusive<usize>,
+    pub(super) has_secrets: bool,
+    pub(super) has_marks: bool,
+    pub(super) tosses_by_default: bool,
+    pub(super) move_help: &'static str,
+    pub(super) looks_like_move: fn(&str) -> bool,
+    pub(super) rules: Rules,
+}
+
+/// The boards on which a game is played.
+pub(super) struct Sizes {
+    pub(super) default: Size,
+    pub(super) sides: RangeInclusive<usize>,
+    pub(super) square_only: bool,
+}
+
+/// The rules of a game, as the full state of one round.
+///
+/// [`Round`](super::Round) checks the size, the seats and the turn, so a game need not.
+pub(super) trait Game: Clone + Debug + PartialEq + Send {
+    type Move: Copy + Eq + Debug + Display;
+    /// An outcome of shuffling; `Infallible` in a game without luck.
+    type Chance: Clone + Debug + Display;
+    type View: Sight<Move = Self::Move> + Words + Engine;
+
+    const ABOUT: &'static About;
+
+    fn new(size: Option<Size>, seats: usize, first: Seat) -> Self;
+    fn status(&self) -> Status;
+    fn parse_move(&self, text: &str) -> Result<Self::Move, Illegal>;
+    /// Moves for `seat`, whose turn it is. A refusal changes nothing.
+    fn play(&mut self, seat: Seat, play: Self::Move) -> Result<(), Illegal>;
+    /// Takes a seat out of a round that is still in play.
+    fn retire(&mut self, seat: Seat);
+    fn view(&self, viewer: Option<Seat>) -> Self::View;
+
+    fn wants_chance(&self) -> bool {
+        false
+    }
+
+    fn roll(&self, _rng: &mut impl Rng) -> Option<Self::Chance> {
+        None
+    }
+
+    fn parse_chance(&self, _text: &str) -> Result<Self::Chance, Illegal> {
+        Err(Illegal::because("Nothing is shuffled in this game."))
+    }
+
+    fn apply_chance(&mut self, _chance: &Self::Chance) -> Result<(), Illegal> {
+        Err(Illegal::because("Nothing is shuffled in this game."))
+    }
+}
+
+/// What one seat, or a spectator, knows of a round.
+pub(super) trait Sight: Clone + Debug + PartialEq + Send + Sync {
+    type Move: Copy + Eq;
+
+    fn status(&self) -> Status;
+    fn viewer(&self) -> Option<Seat>;
+    fn history(&self) -> impl Iterator<Item = (Seat, Self::Move)>;
+    /// The moves open to the seat whose turn it is, which the caller has checked is the viewer's.
+    fn options(&self) -> Vec<Self::Move>;
+    fn json(&self) -> serde_json::Value;
+
+    /// The view after the first `moves` moves, in a game without secrets.
+    fn rewind(&self, _moves: usize) -> Option<Self> {
+        None
+    }
+
+    fn is_to_move(&self) -> bool {
+        self.viewer().is_some_and(|seat| self.status() == Status::Playing(seat))
+    }
+}
+
+/// A view in sentences that read well aloud.
+pub(super) trait Words {
+    fn describe(&self, cast: &Cast) -> Vec<String>;
+    fn last_move(&self, cast: &Cast) -> Option<String>;
+    fn prompt(&self) -> String;
+    fn ending(&self, cast: &Cast) -> Option<String>;
+}
+
+/// The computer. It acts for the seat to move, and is never asked about a finished round.
+pub(super) trait Engine: Sight {
+    /// A move that needs no search. Below [`Level::Hard`], every move is one.
+    fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Self::Move>;
+    /// The move of [`Level::Hard`].
+    fn think(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
+    /// What a good move achieves, as a phrase that follows its name.
+    fn explain(&self, play: Self::Move) -> String;
+
+    /// The position's worth, in a game for two without secrets.
+    fn evaluate(&self, _meter: &mut Meter) -> Option<Verdict<Self::Move>> {
+        None
+    }
+
+    /// The finished round's value for seat 0, and the largest that a value can be.
+    fn outcome(&self) -> Option<(i32, i32)> {
+        None
+    }
+}
+
+/// An engine's opinion of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Verdict<M> {
+    /// For the seat to move.
+    pub(super) value: i32,
+    pub(super) exact: bool,
+    /// The engine's choice first. When `exact`, each keeps `value`.
+    pub(super) best: Vec<M>,
+}

@@ -1,0 +1,154 @@
+//! What can be said of a game before a round starts.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::cast::list;
+use super::options::{quoted, serde_as_text};
+use super::{GameKind, Size};
+
+/// A game, with all that a round of it needs to start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// Which game.
+    pub game: GameKind,
+    /// The board; `None` is the default one, or a game without a board.
+    pub size: Option<Size>,
+    /// How many play.
+    pub seats: usize,
+}
+
+/// A game's rules, for players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    /// How to play, as unwrapped paragraphs.
+    pub paragraphs: &'static [&'static str],
+    /// Lines of ASCII, at most 34 columns wide.
+    pub picture: &'static [&'static str],
+    /// A line or two about where the game comes from.
+    pub history: &'static str,
+}
+
+impl GameKind {
+    /// Its name in commands and in stored matches.
+    pub fn id(self) -> &'static str {
+        self.about().id
+    }
+
+    /// Its name for people.
+    pub fn title(self) -> &'static str {
+        self.about().title
+    }
+
+    /// A few words to go beside the title.
+    pub fn tagline(self) -> &'static str {
+        self.about().tagline
+    }
+
+    /// The usual board, if the game has one.
+    pub fn default_size(self) -> Option<Size> {
+        self.about().sizes.as_ref().map(|sizes| sizes.default)
+    }
+
+    /// Every legal board, by rows and then columns.
+    pub fn sizes(self) -> Vec<Size> {
+        let Some(sizes) = &self.about().sizes else { return Vec::new() };
+        let sides = || sizes.sides.clone();
+        sides()
+            .flat_map(|rows| sides().map(move |cols| Size { rows, cols }))
+            .filter(|size| !sizes.square_only || size.rows == size.cols)
+            .collect()
+    }
+
+    /// Fills in the default size, or explains what is wrong with the given one.
+    pub fn check_size(self, size: Option<Size>) -> Result<Option<Size>, String> {
+        let Some(size) = size else { return Ok(self.default_size()) };
+        let title = self.title();
+        match &self.about().sizes {
+            None => Err(format!("{title} has no board, so it takes no size.")),
+            Some(_) if self.sizes().contains(&size) => Ok(Some(size)),
+            Some(sizes) if sizes.square_only => {
+                Err(format!("{title} is played on {}, not {size}.", list(self.sizes(), "or")))
+            }
+            Some(sizes) => {
+                let (least, most) = (sizes.sides.start(), sizes.sides.end());
+                Err(format!(
+                    "{title} takes {least} to {most} rows and {least} to {most} columns, not {size}."
+                ))
+            }
+        }
+    }
+
+    /// How many can play.
+    pub fn seats(self) -> RangeInclusive<usize> {
+        self.about().seats.clone()
+    }
+
+    /// Whether one seat sees what another may not.
+    pub fn has_secrets(self) -> bool {
+        self.about().has_secrets
+    }
+
+    /// Whether players may choose their symbols.
+    pub fn has_marks(self) -> bool {
+        self.about().has_marks
+    }
+
+    /// Whether a coin decides who starts, even against the computer.
+    pub fn tosses_by_default(self) -> bool {
+        self.about().tosses_by_default
+    }
+
+    /// Whether a finished round between two seats can be reviewed.
+    pub fn has_review(self) -> bool {
+        !self.has_secrets()
+    }
+
+    /// One line on how to write a move.
+    pub fn move_help(self) -> &'static str {
+        self.about().move_help
+    }
+
+    /// How to play.
+    pub fn rules(self) -> Rules {
+        self.about().rules
+    }
+
+    /// Whether `text` is meant as a move, legal or not, rather than as a command.
+    pub fn looks_like_move(self, text: &str) -> bool {
+        (self.about().looks_like_move)(text.trim())
+    }
+}
+
+impl Variant {
+    /// The same variant with its size filled in, or what is wrong with it.
+    pub(super) fn checked(self) -> Result<Self, String> {
+        let seats = self.game.seats();
+        if !seats.contains(&self.seats) {
+            let (title, allowed) = (self.game.title(), list(seats, "or"));
+            return Err(format!("{title} is for {allowed} players, not {}.", self.seats));
+        }
+        Ok(Self { size: self.game.check_size(self.size)?, ..self })
+    }
+}
+
+impl fmt::Display for GameKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.id())
+    }
+}
+
+impl FromStr for GameKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let word = text.trim().to_ascii_lowercase();
+        Self::ALL
+            .into_iter()
+            .find(|game| game.id() == word || game.about().aliases.contains(&word.as_str()))
+            .ok_or_else(|| format!("There is no game {}. Choose {}.", quoted(text), list(Self::ALL, "or")))
+    }
+}
+
+serde_as_text!(GameKind);

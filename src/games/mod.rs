@@ -1,0 +1,58 @@
+//! The rules of every game, what each seat sees of it, and the computer that plays it.
+//!
+//! A [`Round`] is the whole state, secrets included. Players and engines get only a [`View`].
+//! Nothing here does I/O or needs a runtime, and all randomness comes from the caller.
+//!
+//! ```
+//! use parlor::games::{Budget, GameKind, Level, Round, Seat, Status, Variant};
+//!
+//! let variant = Variant { game: GameKind::TicTacToe, size: None, seats: 2 };
+//! let mut round = Round::new(variant, Seat::FIRST)?;
+//! for (seat, cell) in [(0, "1"), (1, "4"), (0, "2"), (1, "5")] {
+//!     round.play(Seat::new(seat), round.parse_move(cell)?)?;
+//! }
+//!
+//! let view = round.view(Some(Seat::FIRST));
+//! let play = view.choose(Level::Hard, Budget::nodes(10_000), &mut rand::rng()).ok_or("no move")?;
+//! assert_eq!(play.to_string(), "3");
+//!
+//! round.play(Seat::FIRST, play)?;
+//! assert_eq!(round.status(), Status::Won(Seat::FIRST));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![warn(missing_docs)]
+
+mod analysis;
+mod budget;
+mod cast;
+mod erase;
+mod game;
+mod kind;
+mod options;
+mod review;
+mod seat;
+
+pub mod dots;
+pub mod three;
+pub mod tictactoe;
+
+pub use analysis::{Analysis, analyze};
+pub use budget::Budget;
+pub use cast::Cast;
+pub use game::{Hint, Illegal};
+pub use kind::{Rules, Variant};
+pub use options::{Level, Size};
+pub use review::{Review, Step};
+pub use seat::{MAX_SEATS, Seat, Status};
+
+erase::games! {
+    /// Tic-Tac-Toe.
+    TicTacToe => tictactoe::Board,
+    /// Dots and Boxes.
+    Dots => dots::Board,
+    /// Three of a Kind.
+    Three => three::Table,
+}
+
+// After the list, which defines the macro that it uses.
+mod view;

@@ -1,0 +1,12 @@
+//! Three of a Kind: discard, draw, and be the first to hold three cards of one rank.
+
+mod card;
+mod engine;
+mod rules;
+mod view;
+mod words;
+
+pub use card::{Card, Rank, Suit};
+pub(super) use rules::Table;
+pub use rules::{Action, Hand, Move, Source};
+pub use view::View;

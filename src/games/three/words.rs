@@ -1,0 +1,108 @@
+//! Three of a Kind in words.
+
+use super::rules::TURN_LIMIT;
+use super::{Action, Source, View};
+use crate::games::cast::{count, list};
+use crate::games::game::{About, Words};
+use crate::games::options::is_digits;
+use crate::games::{Cast, Rules, Seat, Status};
+
+pub(super) const ABOUT: About = About {
+    id: "three",
+    aliases: &["three-of-a-kind", "threeofakind"],
+    title: "Three of a Kind",
+    tagline: "a duel of cards",
+    sizes: None,
+    seats: 2..=2,
+    has_secrets: true,
+    has_marks: false,
+    tosses_by_default: true,
+    move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
+    looks_like_move: |text| is_digits(text) || matches!(text, "h" | "H" | "r" | "R"),
+    rules: Rules {
+        paragraphs: &[
+            "Each player holds four cards. The first to hold three of one rank wins; two pairs win nothing.",
+            "On your turn, first discard a card: 1 to 4. Then draw: h takes the top of the hidden deck, and \
+             r takes the revealed card. Your own discard lies apart until you have drawn, so you can never \
+             take it back.",
+            "When the hidden deck is empty, all discards but the top one are shuffled into it. A round that \
+             reaches 500 turns is drawn.",
+        ],
+        picture: &[
+            ".---. .---. .---. .---.",
+            "| 9 | | 9 | | 9 | | Q |",
+            "| c | | d | | h | | s |",
+            "'---' '---' '---' '---'",
+            " [1]   [2]   [3]   [4] ",
+        ],
+        history: "It is a small cousin of rummy, whose draw and discard go back at least to conquian, played \
+                  in Mexico in the 19th century.",
+    },
+};
+
+impl View {
+    fn describe_hand(&self, seat: Seat, cast: &Cast) -> Option<String> {
+        let places = self.hand(seat)?.into_iter().enumerate();
+        let cards = places.filter_map(|(place, card)| Some((place + 1, card?.name())));
+        let holds = cast.does(seat, "hold");
+        Some(if self.status.is_over() || self.pending.is_some() {
+            format!("{holds} the {}.", list(cards.map(|(_, name)| name), "and"))
+        } else {
+            let numbered: Vec<_> = cards.map(|(place, name)| format!("{place}, {name}")).collect();
+            format!("{holds}: {}.", numbered.join("; "))
+        })
+    }
+}
+
+impl Words for View {
+    fn describe(&self, cast: &Cast) -> Vec<String> {
+        let Some(revealed) = self.revealed() else { return vec!["The cards are being dealt.".into()] };
+        let mut lines = Vec::new();
+        if !self.status.is_over() {
+            let deck = count(self.deck, "card", "cards");
+            lines.push(format!("The revealed card is the {}. The hidden deck has {deck}.", revealed.name()));
+            let earlier: Vec<_> = self.pile.iter().rev().skip(1).take(4).map(|card| card.name()).collect();
+            if !earlier.is_empty() {
+                lines.push(format!("Discarded before it: {}.", list(earlier, "and")));
+            }
+            lines.extend(self.pending.map(|card| format!("The {} lies apart until the draw.", card.name())));
+        }
+        lines.extend([0, 1].into_iter().filter_map(|seat| self.describe_hand(Seat::new(seat), cast)));
+        lines
+    }
+
+    fn last_move(&self, cast: &Cast) -> Option<String> {
+        let (last, after) = match self.log.as_slice() {
+            [.., last, Action::Reshuffled] => (last, " The discards were shuffled into a new hidden deck."),
+            log => (log.last()?, ""),
+        };
+        let (seat, did) = match *last {
+            Action::Discarded { seat, card, .. } => (seat, format!("discarded the {}", card.name())),
+            Action::Drew { seat, source: Source::Revealed, card: Some(card) } => {
+                (seat, format!("took the revealed {}", card.name()))
+            }
+            Action::Drew { seat, card: Some(card), .. } => (seat, format!("drew the {}", card.name())),
+            Action::Drew { seat, card: None, .. } => (seat, "drew a hidden card".into()),
+            Action::Reshuffled => return None,
+        };
+        Some(format!("{} {did}.{after}", cast.subject(seat)))
+    }
+
+    fn prompt(&self) -> String {
+        match self.pending.and(self.revealed()) {
+            Some(card) => format!("Type h to draw a hidden card, or r to take the {}.", card.name()),
+            None => "Type 1 to 4 to discard that card.".into(),
+        }
+    }
+
+    fn ending(&self, cast: &Cast) -> Option<String> {
+        match (self.status, self.winning_rank()) {
+            (Status::Playing(_), _) => None,
+            (Status::Drawn, _) => Some(format!("Draw: no three of a kind in {TURN_LIMIT} turns")),
+            (Status::Won(seat), None) => Some(cast.does(seat, "win")),
+            (Status::Won(seat), Some(rank)) => {
+                Some(format!("{} with three {}", cast.does(seat, "win"), rank.plural()))
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Tic-Tac-Toe: three in a row on 3x3, four in a row on 4x4 and 5x5.
+
+mod engine;
+mod lines;
+mod rules;
+mod words;
+
+pub use rules::{Board, Cell};
+
+/// A move names a cell.
+pub type Move = Cell;
+/// Nothing is hidden, so a view is the whole board.
+pub type View = Board;

@@ -1,0 +1,90 @@
+//! Tic-Tac-Toe in words.
+
+use super::lines::bits;
+use super::{Board, Cell};
+use crate::games::cast::list;
+use crate::games::game::{About, Sight, Sizes, Words};
+use crate::games::options::is_digits;
+use crate::games::{Cast, Rules, Seat, Size, Status};
+
+pub(super) const ABOUT: About = About {
+    id: "tictactoe",
+    aliases: &["tic-tac-toe", "ttt"],
+    title: "Tic-Tac-Toe",
+    tagline: "three in a row",
+    sizes: Some(Sizes { default: Size::square(3), sides: 3..=5, square_only: true }),
+    seats: 2..=2,
+    has_secrets: false,
+    has_marks: true,
+    tosses_by_default: false,
+    move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
+    looks_like_move: |text| is_digits(text.strip_prefix('-').unwrap_or(text)),
+    rules: Rules {
+        paragraphs: &[
+            "Take turns to mark a free cell. The first to get three in a row, across, down or diagonally, \
+             wins. On 4x4 and 5x5 it takes four in a row.",
+            "Cells are numbered row by row, from 1 at the top left.",
+            "The round is drawn as soon as no line can be completed, even if cells are still free.",
+        ],
+        picture: &[" X | 2 | O ", "---+---+---", " 4 | X | 6 ", "---+---+---", " O | 8 | X "],
+        history: "Britain knows it as noughts and crosses, and in 1952 it became one of the first computer \
+                  games. It is also the game of picking three numbers that sum to 15, laid on a magic square.",
+    },
+};
+
+impl Board {
+    /// "the top row", "column 2" or "the diagonal from 1 to 9".
+    pub(super) fn line_name(&self, line: u32) -> String {
+        let side = self.side();
+        let (start, end) = (bits(line).next().unwrap_or(0), bits(line).last().unwrap_or(0));
+        let name = |index: usize, kind: &str, near: &str, far: &str| match index {
+            0 => format!("the {near} {kind}"),
+            _ if index == side - 1 => format!("the {far} {kind}"),
+            _ if 2 * index == side - 1 => format!("the middle {kind}"),
+            _ => format!("{kind} {}", index + 1),
+        };
+        if start / side == end / side {
+            name(start / side, "row", "top", "bottom")
+        } else if start % side == end % side {
+            name(start % side, "column", "left", "right")
+        } else {
+            format!("the diagonal from {} to {}", start + 1, end + 1)
+        }
+    }
+}
+
+impl Words for Board {
+    fn describe(&self, cast: &Cast) -> Vec<String> {
+        let sides =
+            [0, 1].map(Seat::new).map(|seat| format!("{} {}", cast.does(seat, "play"), cast.mark(seat)));
+        let rows = (0..self.side()).map(|row| {
+            let cells = (0..self.side()).map(|col| Cell::new(row * self.side() + col));
+            let said =
+                cells.map(|cell| self.owner(cell).map_or(cell.to_string(), |seat| cast.mark(seat).into()));
+            format!("Row {}: {}.", row + 1, said.collect::<Vec<_>>().join(", "))
+        });
+        std::iter::once(format!("{}.", sides.join(". "))).chain(rows).collect()
+    }
+
+    fn last_move(&self, cast: &Cast) -> Option<String> {
+        let (seat, cell) = self.history().last()?;
+        Some(format!("{} played {} in cell {cell}.", cast.subject(seat), cast.mark(seat)))
+    }
+
+    fn prompt(&self) -> String {
+        format!("Type the number of a free cell, from 1 to {}.", self.side() * self.side())
+    }
+
+    fn ending(&self, cast: &Cast) -> Option<String> {
+        match self.status() {
+            Status::Playing(_) => None,
+            Status::Drawn => Some("Draw: no line can be completed".into()),
+            Status::Won(seat) => {
+                let mut lines: Vec<_> = self.completed().map(|line| self.line_name(line)).collect();
+                lines.dedup();
+                let wins = cast.does(seat, "win");
+                Some(if lines.is_empty() { wins } else { format!("{wins} with {}", list(lines, "and")) })
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What can be asked of a view, whatever the game.
+
+use rand::Rng;
+
+use super::budget::Meter;
+use super::game::{Engine, Sight, Verdict, Words};
+use super::{Budget, Cast, Hint, Level, Move, Review, Seat, Status, View, review};
+
+impl View {
+    /// Whose turn it is, or how the round ended.
+    pub fn status(&self) -> Status {
+        typed!(self, view => Sight::status(view))
+    }
+
+    /// The seat whose view this is; `None` is a spectator.
+    pub fn viewer(&self) -> Option<Seat> {
+        typed!(self, view => Sight::viewer(view))
+    }
+
+    /// The round's moves, and who made each.
+    pub fn history(&self) -> Vec<(Seat, Move)> {
+        typed!(self, view => Sight::history(view).map(|(seat, play)| (seat, play.into())).collect())
+    }
+
+    /// The round's moves, in notation.
+    pub fn moves(&self) -> Vec<String> {
+        typed!(self, view => Sight::history(view).map(|(_, play)| play.to_string()).collect())
+    }
+
+    /// How many moves the round has had.
+    pub fn move_count(&self) -> usize {
+        typed!(self, view => Sight::history(view).count())
+    }
+
+    /// The viewer's moves; none unless it is the viewer's turn.
+    pub fn legal(&self) -> Vec<Move> {
+        typed!(self, view => {
+            let options = if view.is_to_move() { view.options() } else { Vec::new() };
+            options.into_iter().map(Move::from).collect()
+        })
+    }
+
+    /// The same viewer's view after the first `moves` moves. `None` in a game with secrets.
+    pub fn rewind(&self, moves: usize) -> Option<Self> {
+        typed!(self, view => view.rewind(moves).map(Self::from))
+    }
+
+    /// The `view` field of a `state` event.
+    pub fn json(&self) -> serde_json::Value {
+        typed!(self, view => view.json())
+    }
+
+    /// The position, in lines that read well aloud.
+    pub fn describe(&self, cast: &Cast) -> Vec<String> {
+        typed!(self, view => view.describe(cast))
+    }
+
+    /// The latest move, as a sentence.
+    pub fn last_move(&self, cast: &Cast) -> Option<String> {
+        typed!(self, view => Words::last_move(view, cast))
+    }
+
+    /// What the player to move should type, as a sentence.
+    pub fn prompt(&self) -> String {
+        typed!(self, view => view.prompt())
+    }
+
+    /// How the round ended, with no full stop.
+    pub fn ending(&self, cast: &Cast) -> Option<String> {
+        typed!(self, view => view.ending(cast))
+    }
+
+    /// The computer's move for the viewer; `None` unless it is the viewer's turn.
+    pub fn choose(&self, level: Level, budget: Budget, rng: &mut impl Rng) -> Option<Move> {
+        typed!(self, view => choose(view, level, budget, rng).map(Move::from))
+    }
+
+    /// Like [`choose`](Self::choose), but only if the answer takes mere microseconds.
+    pub fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Move> {
+        typed!(self, view => view.is_to_move().then(|| view.sure_move(level, rng))?.map(Move::from))
+    }
+
+    /// A good move for the viewer, and why; `None` unless it is the viewer's turn.
+    pub fn hint(&self, budget: Budget, rng: &mut impl Rng) -> Option<Hint> {
+        typed!(self, view => {
+            let play = choose(view, Level::Hard, budget, rng)?;
+            Some(Hint { play: play.into(), why: view.explain(play) })
+        })
+    }
+
+    /// Judges every move so far, within one budget for them all.
+    /// `None` for a game with secrets, or with more than two seats.
+    pub fn review(&self, budget: Budget) -> Option<Review> {
+        typed!(self, view => review::review(view, &mut budget.start()))
+    }
+
+    pub(super) fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Move>> {
+        typed!(self, view => {
+            let Verdict { value, exact, best } = view.evaluate(meter)?;
+            Some(Verdict { value, exact, best: best.into_iter().map(Move::from).collect() })
+        })
+    }
+}
+
+fn choose<V: Engine>(view: &V, level: Level, budget: Budget, rng: &mut impl Rng) -> Option<V::Move> {
+    if !view.is_to_move() {
+        return None;
+    }
+    view.sure_move(level, rng).or_else(|| view.think(&mut budget.start(), rng))
+}
