@@ -3,5 +3,6 @@
 mod config;
 mod limits;
 mod metrics;
+mod protocol;
 
 pub mod games;

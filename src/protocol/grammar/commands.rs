@@ -1,0 +1,220 @@
+//! The table of commands. Parsing, help, completion, suggestions and the manual's test all read it.
+
+use super::arguments::Arguments;
+use super::options::{self, CommandOption};
+use super::{admin, proposal, queries, values};
+use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, Restart, TableCommand};
+
+type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
+
+/// How one command is typed.
+pub(crate) struct Spelling {
+    pub(crate) name: &'static str,
+    pub(crate) usage: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) group: Group,
+    pub(crate) admin: bool,
+    pub(crate) example: Option<&'static str>,
+    option_sets: &'static [&'static [CommandOption]],
+    pub(super) read: Reader,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Start,
+    Table,
+    People,
+    Records,
+    Account,
+    General,
+    Admin,
+}
+
+impl Group {
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Start, Self::Table, Self::People, Self::Records, Self::Account, Self::General, Self::Admin];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Start => "Starting a match",
+            Self::Table => "At the table",
+            Self::People => "People",
+            Self::Records => "Records",
+            Self::Account => "Your account",
+            Self::General => "Anywhere",
+            Self::Admin => "For admins",
+        }
+    }
+
+    pub(crate) fn commands(self) -> impl Iterator<Item = &'static Spelling> {
+        COMMANDS.iter().filter(move |spelling| spelling.group == self)
+    }
+
+    const fn command(
+        self,
+        name: &'static str,
+        usage: &'static str,
+        summary: &'static str,
+        read: Reader,
+    ) -> Spelling {
+        let admin = matches!(self, Self::Admin);
+        Spelling { name, usage, summary, group: self, admin, example: None, option_sets: &[], read }
+    }
+}
+
+impl Spelling {
+    pub(crate) fn options(&self) -> impl Iterator<Item = &'static CommandOption> + use<> {
+        self.option_sets.iter().copied().flatten()
+    }
+
+    const fn taking(self, option_sets: &'static [&'static [CommandOption]]) -> Self {
+        Self { option_sets, ..self }
+    }
+
+    const fn like(self, example: &'static str) -> Self {
+        Self { example: Some(example), ..self }
+    }
+}
+
+/// A command without arguments.
+macro_rules! bare {
+    ($group:ident, $name:literal, $summary:literal, $command:expr) => {
+        Group::$group.command($name, $name, $summary, |arguments| arguments.end($command.into()))
+    };
+}
+
+#[rustfmt::skip]
+pub(crate) static COMMANDS: &[Spelling] = {
+    use Group::{Account, Admin, General, People, Records, Start, Table};
+    use options::{LIST, MATCH, OPEN, PLAY, REVIEW, TOP};
+    &[
+        Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
+            .taking(&[PLAY, MATCH]).like("play tictactoe --level hard --size 4x4"),
+        Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
+            proposal::invite).taking(&[MATCH]).like("invite bob dots --clock 5+3"),
+        Start.command("accept", "accept [NAME]", "Accept an invitation",
+            |a| optional_name(a).map(Command::Accept)),
+        Start.command("decline", "decline [NAME]", "Decline an invitation",
+            |a| optional_name(a).map(Command::Decline)),
+        Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
+            .taking(&[OPEN, MATCH]).like("open dots --players 3"),
+        Start.command("join", "join CODE", "Sit down at an open table, or watch it if it is full",
+            |a| a.required_text("the code that your friend got").map(Command::Join)),
+        Start.command("quick", "quick GAME", "Play whoever else is waiting",
+            |a| values::next_game(a).and_then(|game| a.end(Command::Quick(game)))).like("quick three"),
+        bare!(Start, "cancel", "Withdraw your invitations, open table and quick match", Command::Cancel),
+        bare!(Start, "matches", "List your unfinished matches", Query::Matches),
+        Start.command("resume", "resume [MATCH or SEAT-CODE]", "Go back to a match",
+            |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
+
+        Table.command("move", "move MOVE", "Make a move; the move alone will do",
+            |a| a.required_text("a move").map(|play| TableCommand::Move(play).into())).like("move 5"),
+        bare!(Table, "board", "Tell the position again", TableCommand::Board),
+        bare!(Table, "hint", "Get a good move, against the computer or in hot seat", TableCommand::Hint),
+        Table.command("restart", "restart [round|match]", "Start again, against the computer or in hot seat",
+            restart),
+        bare!(Table, "resign", "Give up the match", TableCommand::Resign),
+        bare!(Table, "offer-draw", "Offer a draw, or accept one", TableCommand::OfferDraw),
+        bare!(Table, "rematch", "Offer to play again, or accept", TableCommand::Rematch),
+        bare!(Table, "decline-offer", "Turn down a draw or rematch, or take yours back", TableCommand::Decline),
+        bare!(Table, "claim", "Claim the win from an opponent who has stayed away", TableCommand::Claim),
+        bare!(Table, "leave", "Leave the table, keeping the match for later", TableCommand::Leave),
+        Table.command("call", "call heads|tails", "Call the toss, on the full screen", call),
+        bare!(Table, "next", "Go on to the next round, on the full screen", TableCommand::Next),
+
+        People.command("who", "who [TEXT]", "List who is here, or only names that hold TEXT", queries::who)
+            .taking(&[LIST]),
+        People.command("say", "say TEXT", "Chat, at your table or else in the lobby",
+            |a| a.required_text("something to say").map(Command::Say)).like("say good game!"),
+        People.command("live", "live", "List the matches that can be watched", queries::live).taking(&[LIST]),
+        People.command("watch", "watch NAME|MATCH", "Look on at a match",
+            |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.to_owned())))),
+        People.command("block", "block NAME", "Silence a player's chat and invitations",
+            |a| name(a).map(|name| AccountCommand::Block(name).into())),
+        People.command("unblock", "unblock NAME", "Hear a blocked player again",
+            |a| name(a).map(|name| AccountCommand::Unblock(name).into())),
+        bare!(People, "blocked", "List the players you have blocked", Query::Blocked),
+
+        Records.command("top", "top GAME", "Show the leaderboard", queries::top)
+            .taking(&[TOP, LIST]).like("top dots --computer"),
+        Records.command("profile", "profile [NAME]", "Show a player's ratings and records",
+            |a| optional_name(a).map(|name| Query::Profile(name).into())),
+        Records.command("history", "history [NAME]", "List finished matches, newest first", queries::history)
+            .taking(&[LIST]).like("history bob --limit 10 --page 2"),
+        Records.command("replay", "replay MATCH", "Go through a finished match", queries::replay),
+        Records.command("review", "review [MATCH]", "Learn where a finished round was won and lost",
+            queries::review).taking(&[REVIEW]),
+        bare!(Records, "dismiss", "Mark the results that came while you were away as seen", Command::Dismiss),
+
+        bare!(Account, "whoami", "Show your name and key", Query::WhoAmI),
+        Account.command("name", "name NEW", "Change your name", rename).like("name ann"),
+        bare!(Account, "settings", "List your settings", Query::Settings),
+        Account.command("set", "set NAME VALUE", "Change a setting", set).like("set face text"),
+        bare!(Account, "keys", "List the keys of your account", Query::Keys),
+        Account.command("link", "link [CODE]", "Get a code that adds another key, or use one",
+            |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
+        Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",
+            |a| a.required_text("a key's number or fingerprint").map(|key| AccountCommand::Unlink(key).into()))
+            .like("unlink 2"),
+        bare!(Account, "recovery", "Get a lasting code for the day you lose your keys", AccountCommand::Recovery),
+        Account.command("delete-account", "delete-account YOUR-NAME", "Delete your account for good",
+            |a| Ok(AccountCommand::Delete(a.text().map(str::to_owned)).into())),
+
+        General.command("help", "help [COMMAND]", "List the commands, or explain one", queries::help)
+            .like("help play"),
+        General.command("rules", "rules [GAME]", "Explain a game", queries::rules).like("rules dots"),
+        General.command("feedback", "feedback NAME EMAIL MESSAGE", "Write to the host", values::feedback)
+            .like("feedback \"Ann Lee\" ann@example.org More games, please"),
+        bare!(General, "lobby", "Go to the lobby", Command::Lobby),
+        bare!(General, "quit", "End the session", Command::Quit),
+
+        Admin.command("admin stats", "admin stats", "Show the server's figures", admin::stats),
+        Admin.command("admin announce", "admin announce TEXT", "Tell everybody something", admin::announce),
+        Admin.command("admin kick", "admin kick NAME|ADDRESS [REASON]", "End somebody's sessions", admin::kick),
+        Admin.command("admin mute", "admin mute NAME|ADDRESS [DURATION] [REASON]", "Stop somebody's chat",
+            admin::mute).like("admin mute bob 30m calm down"),
+        Admin.command("admin unmute", "admin unmute NAME|ADDRESS", "Lift a mute", admin::unmute),
+        Admin.command("admin ban", "admin ban NAME|ADDRESS [DURATION] [REASON]", "Keep somebody out",
+            admin::ban).like("admin ban 203.0.113.0/24 7d spam"),
+        Admin.command("admin unban", "admin unban NAME|ADDRESS", "Lift a ban", admin::unban),
+        Admin.command("admin sanctions", "admin sanctions", "List the bans and mutes", admin::sanctions),
+        Admin.command("admin rename", "admin rename NAME NEW", "Change a player's name", admin::rename),
+        Admin.command("admin link", "admin link NAME FINGERPRINT", "Add a key to an account that lost its own",
+            admin::link),
+        Admin.command("admin feedback", "admin feedback", "Read the feedback", admin::feedback).taking(&[LIST]),
+    ]
+};
+
+fn name(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
+    let name = values::player(arguments.required("a player's name")?)?;
+    arguments.end(name)
+}
+
+fn optional_name(arguments: &mut Arguments<'_>) -> Result<Option<Name>, Refusal> {
+    let name = arguments.word().map(values::player).transpose()?;
+    arguments.end(name)
+}
+
+/// The whole rest of the line is the name, so that one with a space in it is told just that.
+fn rename(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let typed = arguments.required_text("the new name")?;
+    let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    Ok(AccountCommand::Rename(Name::parse(unquoted.unwrap_or(&typed))?).into())
+}
+
+fn set(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let Some(name) = arguments.word() else { return Ok(Query::Settings.into()) };
+    let value = arguments.required("a value; type settings to see the choices")?;
+    arguments.end(AccountCommand::Set { name: name.to_owned(), value: value.to_owned() }.into())
+}
+
+fn restart(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let choices = [("round", Restart::Round), ("match", Restart::Match)];
+    let what = values::choice("thing to restart called", arguments.word().unwrap_or("round"), &choices)?;
+    arguments.end(TableCommand::Restart(what).into())
+}
+
+fn call(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let side = values::coin(arguments.required("heads or tails")?)?;
+    arguments.end(TableCommand::Call(side).into())
+}

@@ -1,0 +1,183 @@
+//! The one grammar of commands: as the SSH command, as input lines, and after `/` on the full screen.
+
+mod admin;
+mod arguments;
+mod commands;
+mod completion;
+mod options;
+mod proposal;
+mod queries;
+mod values;
+
+pub(crate) use commands::{COMMANDS, Group, Spelling};
+pub(crate) use completion::complete;
+
+use self::arguments::{Arguments, first_word};
+use super::{AccountCommand, Command, ErrorCode, Query, Refusal, TableCommand, clean, words};
+use crate::games::GameKind;
+
+/// How a line session is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// Words that people try, and the commands that they mean.
+const ALIASES: &[(&str, &str)] = &[
+    ("?", "help"),
+    ("--help", "help"),
+    ("-h", "help"),
+    ("exit", "quit"),
+    ("leaders", "top"),
+    ("leaderboard", "top"),
+];
+
+/// Reads one input line; a blank one is `None`.
+pub(crate) fn parse(line: &str) -> Result<Option<Command>, Refusal> {
+    // A session's format is settled when it starts, so here the flags say nothing.
+    let (_, line) = take_format(line);
+    parse_command(&line)
+}
+
+/// Reads the SSH command, in which `--json` or `--text` may stand anywhere but in the text of a message.
+pub(crate) fn parse_ssh(line: &str) -> (Option<Format>, Result<Command, Refusal>) {
+    let (format, line) = take_format(line);
+    (format, parse_command(&line).map(|command| command.unwrap_or(Command::Lobby)))
+}
+
+/// The command called `name`, such as `play` or `admin ban`.
+pub(crate) fn find(name: &str) -> Option<&'static Spelling> {
+    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    let name = alias.map_or(name, |(_, command)| command);
+    COMMANDS.iter().find(|spelling| spelling.name.eq_ignore_ascii_case(name))
+}
+
+fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
+    let line = line.trim();
+    let line = line.strip_prefix('/').unwrap_or(line).trim_start();
+    if line.is_empty() {
+        return Ok(None);
+    }
+    let (name, rest) = command_name(line);
+    let command = match find(&name) {
+        Some(spelling) if matches!(rest, "--help" | "-h") && spelling.name != "say" => help(spelling.name),
+        Some(spelling) => (spelling.read)(&mut Arguments::new(spelling, rest))?,
+        None if name.eq_ignore_ascii_case("admin") => help("admin"),
+        None if GameKind::ALL.iter().any(|game| game.looks_like_move(line)) => {
+            Command::Table(TableCommand::Move(line.to_owned()))
+        }
+        None => return Err(unknown(&name)),
+    };
+    Ok(Some(command))
+}
+
+fn help(topic: &str) -> Command {
+    Command::Query(Query::Help(Some(topic.to_owned())))
+}
+
+/// Splits off the command's name, which for an admin's command is two words.
+fn command_name(line: &str) -> (String, &str) {
+    let (first, rest) = first_word(line);
+    match first_word(rest) {
+        (second, rest) if first.eq_ignore_ascii_case("admin") && !second.is_empty() => {
+            (format!("admin {second}"), rest)
+        }
+        _ => (first.to_owned(), rest),
+    }
+}
+
+fn take_format(line: &str) -> (Option<Format>, String) {
+    let mut format = None;
+    let mut take = |word: &str| {
+        let named = match word {
+            "--json" => Format::Json,
+            "--text" => Format::Text,
+            _ => return false,
+        };
+        format = Some(named);
+        true
+    };
+    let mut line = line.trim();
+    while let (word, rest) = first_word(line)
+        && take(word)
+    {
+        line = rest;
+    }
+    let rest = match first_word(line.trim_start_matches('/')).0.to_ascii_lowercase().as_str() {
+        "say" => line.to_owned(),
+        "feedback" | "admin" => {
+            while let Some((rest, word)) = line.rsplit_once(char::is_whitespace)
+                && take(word)
+            {
+                line = rest.trim_end();
+            }
+            line.to_owned()
+        }
+        _ => line.split_inclusive(char::is_whitespace).filter(|word| !take(word.trim_end())).collect(),
+    };
+    (format, rest)
+}
+
+fn unknown(name: &str) -> Refusal {
+    let typed = name.to_lowercase();
+    let in_admin = COMMANDS.iter().find(|spelling| spelling.name.strip_prefix("admin ") == Some(&typed));
+    let advice = if let Ok(game) = values::game(name) {
+        format!("To start a match, type: play {}", game.id())
+    } else if let Some(spelling) = in_admin {
+        format!("Did you mean {}? Type help for the list.", spelling.name)
+    } else {
+        let names = COMMANDS.iter().filter(|spelling| spelling.admin == typed.starts_with("admin "));
+        match nearest(&typed, names.map(|spelling| spelling.name)) {
+            Some((name, true)) => format!("Did you mean {name}? Type help for the list."),
+            Some((name, false)) => format!("The nearest is {name}. Type help for the list."),
+            None => String::new(),
+        }
+    };
+    ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
+}
+
+/// The choice most like `typed`, and whether it is near enough to be what was meant.
+fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
+    let typed: String = typed.chars().take(24).flat_map(char::to_lowercase).collect();
+    let distance = |choice: &str| {
+        let abbreviates = typed.len() >= 3 && choice.starts_with(&typed);
+        if abbreviates { 1 } else { strsim::osa_distance(&typed, choice) }
+    };
+    let likeness = |choice: &str| strsim::jaro_winkler(&typed, choice);
+    let scored = choices.into_iter().map(|choice| (choice, distance(choice), likeness(choice)));
+    let (choice, distance, _) = scored.min_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)))?;
+    Some((choice, distance <= 1 + typed.len() / 5))
+}
+
+/// Refuses a word that had to be one of `choices`.
+fn not_one_of(what: &str, typed: &str, choices: &[&str]) -> Refusal {
+    let guess = match nearest(typed, choices.iter().copied()) {
+        Some((choice, true)) if choice.len() > 1 => format!(" Did you mean {choice}?"),
+        _ => String::new(),
+    };
+    let (typed, choices) = (clean::quote(typed), words::list(choices, "or"));
+    bad(format!("There is no {what} {typed}.{guess} Choose {choices}."))
+}
+
+fn bad(message: impl Into<String>) -> Refusal {
+    ErrorCode::BadArguments.because(message)
+}
+
+impl From<TableCommand> for Command {
+    fn from(command: TableCommand) -> Self {
+        Self::Table(command)
+    }
+}
+
+impl From<Query> for Command {
+    fn from(query: Query) -> Self {
+        Self::Query(query)
+    }
+}
+
+impl From<AccountCommand> for Command {
+    fn from(command: AccountCommand) -> Self {
+        Self::Account(command)
+    }
+}

@@ -1,0 +1,62 @@
+//! Every `--option`, and the words that may follow it.
+
+use crate::games::{GameKind, Level};
+use crate::protocol::Terms;
+
+pub(crate) struct CommandOption {
+    pub(crate) name: &'static str,
+    /// How help writes its value; empty for an option that takes none.
+    pub(crate) value: &'static str,
+    pub(crate) about: &'static str,
+    /// Values to offer in completions and suggestions. Others may be valid too.
+    pub(super) choices: fn() -> Vec<String>,
+}
+
+const fn option(name: &'static str, value: &'static str, about: &'static str) -> CommandOption {
+    CommandOption { name, value, about, choices: Vec::new }
+}
+
+impl CommandOption {
+    const fn offering(self, choices: fn() -> Vec<String>) -> Self {
+        Self { choices, ..self }
+    }
+}
+
+pub(super) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+pub(super) const MATCH: &[CommandOption] = &[
+    option("--size", "SIZE", "The board, such as 4x4")
+        .offering(|| strings(GameKind::ALL.iter().flat_map(|game| game.sizes()))),
+    option("--first", "WHO", "Who starts: me, them, toss or a name")
+        .offering(|| strings(["me", "them", "toss"])),
+    option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
+        .offering(|| strings(Terms::LENGTHS)),
+    option("--clock", "MINUTES+SECONDS", "Each side's time, and what every turn adds, such as 5+3")
+        .offering(|| strings(["1+0", "3+2", "5+3", "10+0"])),
+    option("--mark", "SYMBOL", "Your mark: X, O or any one symbol").offering(|| strings(["X", "O"])),
+    option("--keep-start", "", "The same player starts every round"),
+    option("--private", "", "Nobody may watch"),
+];
+
+pub(super) const PLAY: &[CommandOption] = &[
+    option("--level", "LEVEL", "The computer's strength: easy, medium or hard")
+        .offering(|| strings(Level::ALL.map(Level::id))),
+    option("--seats", "SEAT,SEAT", "Who plays: me, local:NAME, computer:LEVEL, open, or a player's name")
+        .offering(|| strings(["me,computer", "me,open", "me,local:"])),
+];
+
+pub(super) const OPEN: &[CommandOption] =
+    &[option("--players", "NUMBER", "Seats at the table, yours included")];
+
+pub(super) const LIST: &[CommandOption] = &[
+    option("--limit", "ROWS", "Rows on a page: 50 unless given, 1000 at most"),
+    option("--page", "NUMBER", "Which page, counting from 1"),
+];
+
+pub(super) const TOP: &[CommandOption] =
+    &[option("--computer", "", "The best records against each level of the computer")];
+
+pub(super) const REVIEW: &[CommandOption] =
+    &[option("--round", "NUMBER", "Which round: the last unless given")];

@@ -1,0 +1,142 @@
+//! `play`, `invite` and `open`.
+
+use super::arguments::{Arguments, Sorted};
+use super::{bad, values};
+use crate::games::{GameKind, Level, Size};
+use crate::protocol::{Command, First, Name, Proposal, Refusal, SeatWish, Symbol, Terms, clean, words};
+
+const ME: SeatWish = SeatWish::Me { mark: None };
+
+pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let game = values::required_game(arguments, sorted.word(0))?;
+    let level = sorted.read("--level", values::level)?.unwrap_or_default();
+    let seats = sorted.read("--seats", |list| seats(list, level))?;
+    propose(game, seats.unwrap_or_else(|| vec![ME, SeatWish::Computer(level)]), &sorted)
+}
+
+pub(super) fn invite(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(2)?;
+    let names = sorted.word(0).ok_or_else(|| arguments.missing("a player's name and a game"))?;
+    let game =
+        values::required_game(arguments, sorted.word(1)).map_err(|fault| match values::game(names) {
+            Ok(_) => arguments.missing("a player's name first, and then the game"),
+            Err(_) => fault,
+        })?;
+    let mut table = vec![ME];
+    table.extend(seats(names, Level::default())?);
+    propose(game, table, &sorted)
+}
+
+pub(super) fn open(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let game = values::required_game(arguments, sorted.word(0))?;
+    let players = sorted.read("--players", |typed| {
+        let players = typed.parse().map_err(|_| bad(format!("{} is not a number.", clean::quote(typed))))?;
+        check_seat_count(game, players).map(|()| players)
+    })?;
+    let mut table = vec![ME];
+    table.resize(players.unwrap_or(*game.seats().start()), SeatWish::Open);
+    propose(game, table, &sorted)
+}
+
+fn propose(game: GameKind, mut seats: Vec<SeatWish>, sorted: &Sorted<'_>) -> Result<Command, Refusal> {
+    check_seat_count(game, seats.len())?;
+    check_company(&seats)?;
+    if let Some(symbol) = sorted.read("--mark", Symbol::parse)? {
+        let own = seats.iter_mut().find_map(|seat| match seat {
+            SeatWish::Me { mark } => Some(mark),
+            _ => None,
+        });
+        *own.ok_or_else(|| bad("--mark is for the seat called me. For another, write local:NAME:MARK."))? =
+            Some(symbol);
+    }
+    let standard = Terms::standard(game);
+    let terms = Terms {
+        size: sorted.read("--size", |typed| size(game, typed))?.unwrap_or(standard.size),
+        to: sorted.read("--to", length)?.unwrap_or(standard.to),
+        clock: sorted.read("--clock", values::clock)?.flatten(),
+        keep_start: sorted.has("--keep-start"),
+        private: sorted.has("--private"),
+        ..standard
+    };
+    Ok(Command::Propose(Proposal { terms, seats, first: sorted.read("--first", first)? }))
+}
+
+fn check_seat_count(game: GameKind, count: usize) -> Result<(), Refusal> {
+    let (least, most) = game.seats().into_inner();
+    if (least..=most).contains(&count) {
+        return Ok(());
+    }
+    let allowed = if least == most { least.to_string() } else { format!("{least} to {most}") };
+    Err(bad(format!("{} is for {allowed} players, not {count}.", game.title())))
+}
+
+fn check_company(seats: &[SeatWish]) -> Result<(), Refusal> {
+    if seats.iter().filter(|seat| matches!(seat, SeatWish::Me { .. })).count() > 1 {
+        return Err(bad("You can have one seat. For somebody else at your keyboard, write local:NAME."));
+    }
+    if !seats.iter().any(|seat| matches!(seat, SeatWish::Me { .. } | SeatWish::Local { .. })) {
+        return Err(bad("One of the seats must be yours: add me to --seats."));
+    }
+    let mut names: Vec<&Name> = Vec::new();
+    for seat in seats {
+        if let SeatWish::Local { name, .. } | SeatWish::Invited(name) = seat {
+            if names.iter().any(|earlier| earlier.key() == name.key()) {
+                return Err(bad(format!("{name} has two seats. The names at a table must differ.")));
+            }
+            names.push(name);
+        }
+    }
+    Ok(())
+}
+
+fn seats(list: &str, level: Level) -> Result<Vec<SeatWish>, Refusal> {
+    list.split(',').map(|typed| seat(typed.trim(), level)).collect()
+}
+
+/// `me[:MARK]`, `local:NAME[:MARK]`, `computer[:LEVEL]`, `open` or a name.
+fn seat(typed: &str, level: Level) -> Result<SeatWish, Refusal> {
+    fn split(text: &str) -> (&str, Option<&str>) {
+        text.split_once(':').map_or((text, None), |(head, tail)| (head, Some(tail)))
+    }
+    let (kind, detail) = split(typed);
+    match (kind.to_ascii_lowercase().as_str(), detail) {
+        ("me", mark) => Ok(SeatWish::Me { mark: mark.map(Symbol::parse).transpose()? }),
+        ("computer", named) => named.map_or(Ok(level), values::level).map(SeatWish::Computer),
+        ("open", None) => Ok(SeatWish::Open),
+        ("local", None | Some("")) => Err(bad("A seat at this keyboard needs a name, as in local:bob.")),
+        ("local", Some(detail)) => {
+            let (name, mark) = split(detail);
+            let name = Name::parse(name)?;
+            name.check_unreserved()?;
+            Ok(SeatWish::Local { name, mark: mark.map(Symbol::parse).transpose()? })
+        }
+        (name, None) if !name.is_empty() => values::player(typed).map(SeatWish::Invited),
+        _ => Err(bad(format!(
+            "{} is not a seat. Write me, local:NAME, computer:LEVEL, open or a player's name.",
+            clean::quote(typed)
+        ))),
+    }
+}
+
+fn size(game: GameKind, typed: &str) -> Result<Option<Size>, Refusal> {
+    typed.parse().and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
+}
+
+fn length(typed: &str) -> Result<u8, Refusal> {
+    typed.parse().ok().filter(|wins| Terms::LENGTHS.contains(wins)).ok_or_else(|| {
+        bad(format!("--to takes {}, not {}.", words::list(Terms::LENGTHS, "or"), clean::quote(typed)))
+    })
+}
+
+fn first(typed: &str) -> Result<First, Refusal> {
+    match typed.to_ascii_lowercase().as_str() {
+        "me" => Ok(First::Me),
+        "them" => Ok(First::Them),
+        "toss" => Ok(First::Toss),
+        _ => Name::parse(typed).map(First::Named).map_err(|_| {
+            bad(format!("--first takes me, them, toss or a player's name, not {}.", clean::quote(typed)))
+        }),
+    }
+}

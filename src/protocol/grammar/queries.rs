@@ -1,0 +1,65 @@
+//! The commands that only ask.
+
+use super::arguments::{Arguments, Sorted};
+use super::{command_name, find, unknown, values};
+use crate::protocol::{Command, Page, Query, Refusal, clean};
+
+const LAST_PAGE: usize = 1_000_000;
+const LAST_ROUND: usize = 1000;
+
+pub(super) fn page(sorted: &Sorted<'_>) -> Result<Page, Refusal> {
+    let standard = Page::default();
+    let limit = sorted.read("--limit", |typed| values::number("--limit", typed, 1..=Page::MAX_LIMIT))?;
+    let number = sorted.read("--page", |typed| values::number("--page", typed, 1..=LAST_PAGE))?;
+    Ok(Page { limit: limit.unwrap_or(standard.limit), number: number.unwrap_or(standard.number) })
+}
+
+pub(super) fn who(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    Ok(Query::Who { search: sorted.word(0).map(clean::line), page: page(&sorted)? }.into())
+}
+
+pub(super) fn live(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    Ok(Query::Live(page(&arguments.sort(0)?)?).into())
+}
+
+pub(super) fn top(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let (game, page) = (values::required_game(arguments, sorted.word(0))?, page(&sorted)?);
+    let computer = sorted.has("--computer");
+    Ok(if computer { Query::TopAgainstComputer { game, page } } else { Query::Top { game, page } }.into())
+}
+
+pub(super) fn history(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    Ok(Query::History { name: sorted.word(0).map(values::player).transpose()?, page: page(&sorted)? }.into())
+}
+
+pub(super) fn replay(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let id = values::match_id(arguments.required("a match, as history lists them")?)?;
+    arguments.end(Query::Replay(id).into())
+}
+
+pub(super) fn review(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let id = sorted.word(0).map(values::match_id).transpose()?;
+    let round = sorted.read("--round", |typed| values::number("--round", typed, 1..=LAST_ROUND))?;
+    Ok(Query::Review { id, round }.into())
+}
+
+pub(super) fn rules(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    Ok(Query::Rules(arguments.text().map(values::game).transpose()?).into())
+}
+
+/// The topic is a command's name, or `admin` for all of theirs. A game's name asks for its rules.
+pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let Some(typed) = arguments.text() else { return Ok(Query::Help(None).into()) };
+    let (name, _) = command_name(typed);
+    if let Some(spelling) = find(&name) {
+        Ok(super::help(spelling.name))
+    } else if name.eq_ignore_ascii_case("admin") {
+        Ok(super::help("admin"))
+    } else {
+        values::game(typed).map(|game| Query::Rules(Some(game)).into()).map_err(|_| unknown(&name))
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads single arguments, and says what is wrong with one that cannot be read.
+
+use std::ops::RangeInclusive;
+
+use super::arguments::Arguments;
+use super::{bad, not_one_of};
+use crate::games::{GameKind, Level};
+use crate::protocol::{Clock, Coin, Command, ErrorCode, Feedback, MatchId, Name, Refusal, clean, words};
+
+const MOST_CLOCK_MINUTES: u32 = 1440;
+const MOST_INCREMENT_SECONDS: u32 = 3600;
+
+pub(super) fn choice<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) -> Result<T, Refusal> {
+    let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed));
+    found
+        .map(|(_, value)| *value)
+        .ok_or_else(|| not_one_of(what, typed, &choices.iter().map(|(word, _)| *word).collect::<Vec<_>>()))
+}
+
+pub(super) fn game(typed: &str) -> Result<GameKind, Refusal> {
+    typed.parse().map_err(|_| not_one_of("game", typed, &GameKind::ALL.map(GameKind::id)))
+}
+
+pub(super) fn required_game(arguments: &Arguments<'_>, typed: Option<&str>) -> Result<GameKind, Refusal> {
+    let games = || words::list(GameKind::ALL.map(GameKind::id), "or");
+    game(typed.ok_or_else(|| arguments.missing(&format!("a game: {}", games())))?)
+}
+
+pub(super) fn next_game(arguments: &mut Arguments<'_>) -> Result<GameKind, Refusal> {
+    let typed = arguments.word();
+    required_game(arguments, typed)
+}
+
+pub(super) fn level(typed: &str) -> Result<Level, Refusal> {
+    choice("level", typed, &Level::ALL.map(|level| (level.id(), level)))
+}
+
+pub(super) fn coin(typed: &str) -> Result<Coin, Refusal> {
+    match typed {
+        "h" | "H" => Ok(Coin::Heads),
+        "t" | "T" => Ok(Coin::Tails),
+        _ => choice("side", typed, &[("heads", Coin::Heads), ("tails", Coin::Tails)]),
+    }
+}
+
+/// The name of somebody who is meant to exist.
+pub(super) fn player(typed: &str) -> Result<Name, Refusal> {
+    Name::parse(typed).map_err(|fault| {
+        ErrorCode::NoSuchPlayer.because(format!("Nobody is called {}. {fault}", clean::quote(typed)))
+    })
+}
+
+pub(super) fn match_id(typed: &str) -> Result<MatchId, Refusal> {
+    MatchId::parse(typed).ok_or_else(|| {
+        let typed = clean::quote(typed);
+        ErrorCode::NoSuchMatch.because(format!("There is no match {typed}. Type history to list yours."))
+    })
+}
+
+pub(super) fn number(option: &str, typed: &str, range: RangeInclusive<usize>) -> Result<usize, Refusal> {
+    typed.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most, typed) = (range.start(), range.end(), clean::quote(typed));
+        bad(format!("{option} takes a whole number from {least} to {most}, not {typed}."))
+    })
+}
+
+/// `5+3`, `0.5+0`, `10`, or `none`.
+pub(super) fn clock(typed: &str) -> Result<Option<Clock>, Refusal> {
+    if typed.eq_ignore_ascii_case("none") {
+        return Ok(None);
+    }
+    let (minutes, increment) = typed.split_once('+').unwrap_or((typed, "0"));
+    let plain = typed.bytes().all(|byte| byte.is_ascii_digit() || b".+".contains(&byte));
+    let (true, Ok(minutes), Ok(increment)) = (plain, minutes.parse::<f64>(), increment.parse::<u32>()) else {
+        let typed = clean::quote(typed);
+        return Err(bad(format!(
+            "--clock takes minutes, a plus sign and whole seconds, such as 5+3, not {typed}."
+        )));
+    };
+    let seconds = (minutes * 60.0).round() as u32;
+    if !(1..=MOST_CLOCK_MINUTES * 60).contains(&seconds) || increment > MOST_INCREMENT_SECONDS {
+        return Err(bad(format!(
+            "A clock starts with 1 second to {MOST_CLOCK_MINUTES} minutes, \
+             and a turn adds {MOST_INCREMENT_SECONDS} seconds at most."
+        )));
+    }
+    Ok(Some(Clock { seconds, increment }))
+}
+
+/// `NAME EMAIL MESSAGE`. A name of several words needs no quotes, since the email shows where it ends.
+pub(super) fn feedback(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    const MOST_NAME_WORDS: usize = 4;
+    let mut name = arguments.required("your name, your email and a message")?.to_owned();
+    let further = arguments.upcoming().take(MOST_NAME_WORDS).position(|word| word.contains('@'));
+    for _ in 0..further.unwrap_or(0) {
+        name = format!("{name} {}", arguments.word().unwrap_or_default());
+    }
+    let email = clean::line(arguments.word().unwrap_or_default());
+    let message = arguments.text().unwrap_or_default();
+    let unquoted = message.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let message = clean::line(unquoted.filter(|inside| !inside.contains('"')).unwrap_or(message));
+    let feedback = Feedback { name: clean::line(&name), email, message };
+    let faults: Vec<String> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
+    if faults.is_empty() {
+        Ok(Command::Feedback(feedback))
+    } else {
+        Err(bad(format!("{} Usage: feedback NAME EMAIL MESSAGE", faults.join(" "))))
+    }
+}
