@@ -4,5 +4,7 @@ mod config;
 mod limits;
 mod metrics;
 mod protocol;
+mod scoresheet;
+mod store;
 
 pub mod games;

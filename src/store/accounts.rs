@@ -1,0 +1,193 @@
+//! Accounts: names, settings and blocks.
+
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::rating::Skill;
+use super::sql::{Sql, integer};
+use super::{Result, Store, StoreError, Tx, history, keys, sanctions};
+use crate::games::GameKind;
+use crate::protocol::{AccountId, Name, Player, PlayerId, Settings};
+
+pub(super) const BLOCKS_PER_PLAYER: usize = 500;
+/// A long history is deleted this many rows at a time, so that moves are committed in between.
+pub(super) const DELETED_AT_ONCE: usize = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Account {
+    pub(crate) player: Player,
+    pub(crate) settings: Settings,
+    pub(crate) blocked: Vec<AccountId>,
+}
+
+impl Store {
+    pub(crate) async fn account(&self, id: AccountId) -> Result<Option<Account>> {
+        self.read(move |db| match load(db, id) {
+            Err(StoreError::NoSuchAccount) => Ok(None),
+            account => account.map(Some),
+        })
+        .await
+    }
+
+    /// `key` is a fingerprint, as everywhere in the store.
+    pub(crate) async fn account_by_key(&self, key: &str) -> Result<Option<Account>> {
+        let key = key.to_owned();
+        self.read(move |db| keys::holder(db, &key)?.map(|id| load(db, id)).transpose()).await
+    }
+
+    pub(crate) async fn account_by_name(&self, name: &Name) -> Result<Option<Account>> {
+        let name = name.clone();
+        self.read(move |db| bearer(db, &name)?.map(|id| load(db, id)).transpose()).await
+    }
+
+    /// If the key has an account by now, returns that. A new one inherits the sanctions of the key's last.
+    pub(crate) async fn create_account(&self, key: &str, name: Name) -> Result<Account> {
+        let (key, most) = (key.to_owned(), self.0.caps.accounts);
+        self.write(move |tx| {
+            if let Some(id) = keys::holder(tx, &key)? {
+                return load(tx, id);
+            }
+            if tx.count("SELECT accounts FROM server", [])? >= most {
+                return Err(StoreError::LimitReached(format!(
+                    "This server has as many accounts as it allows ({most}, limits.accounts)."
+                )));
+            }
+            if bearer(tx, &name)?.is_some() {
+                return Err(StoreError::NameTaken(name));
+            }
+            tx.run(
+                "INSERT INTO accounts (name, name_key, joined) VALUES (?, ?, ?)",
+                params![name, name.key(), Date::now()],
+            )?;
+            let id = AccountId(tx.last_insert_rowid());
+            keys::attach(tx, &key, id)?;
+            load(tx, id)
+        })
+        .await
+    }
+
+    pub(crate) async fn rename(&self, id: AccountId, name: Name) -> Result<()> {
+        self.write(move |tx| {
+            if bearer(tx, &name)?.is_some_and(|bearer| bearer != id) {
+                return Err(StoreError::NameTaken(name));
+            }
+            sanctions::note_change_to(tx, id)?;
+            let sql = "UPDATE accounts SET name = ?2, name_key = ?3 WHERE id = ?1";
+            found(tx.run(sql, params![id, name, name.key()])? > 0)
+        })
+        .await
+    }
+
+    pub(crate) async fn save_settings(&self, id: AccountId, settings: &Settings) -> Result<()> {
+        let (json, bot) = (serde_json::to_string(settings)?, settings.bot);
+        self.write(move |tx| {
+            found(
+                tx.run("UPDATE accounts SET settings = ?2, bot = ?3 WHERE id = ?1", params![id, json, bot])?
+                    > 0,
+            )
+        })
+        .await
+    }
+
+    pub(crate) async fn set_blocked(&self, id: AccountId, other: AccountId, blocked: bool) -> Result<()> {
+        self.write(move |tx| {
+            if !blocked {
+                tx.run("DELETE FROM blocks WHERE account = ?1 AND blocked = ?2", [id, other])?;
+                return Ok(());
+            }
+            must_exist(tx, id)?;
+            must_exist(tx, other)?;
+            tx.run("INSERT OR IGNORE INTO blocks (account, blocked) VALUES (?, ?)", [id, other])?;
+            if tx.count("SELECT count(*) FROM blocks WHERE account = ?1", [id])? > BLOCKS_PER_PLAYER {
+                return Err(StoreError::LimitReached(format!(
+                    "You can block {BLOCKS_PER_PLAYER} players at most. Unblock somebody first."
+                )));
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    pub(crate) async fn blocked_names(&self, id: AccountId) -> Result<Vec<Name>> {
+        let sql =
+            "SELECT name FROM blocks JOIN accounts ON id = blocked WHERE account = ?1 ORDER BY name_key";
+        self.read(move |db| Ok(db.values(sql, [id])?)).await
+    }
+
+    /// Matches with other accounts stay in their histories, against a deleted player; the rest go.
+    pub(crate) async fn delete_account(&self, id: AccountId) -> Result<()> {
+        let step = move |tx: &Tx<'_>| {
+            if history::forget(tx, id, DELETED_AT_ONCE)? == DELETED_AT_ONCE
+                || forget_rivals(tx, id)? == DELETED_AT_ONCE
+            {
+                return Ok(false);
+            }
+            remove(tx, id).map(|()| true)
+        };
+        // A task of its own, so that the deletion is finished even if the player hangs up.
+        let store = self.clone();
+        let deletion = tokio::spawn(async move {
+            while !store.write(step).await? {}
+            Ok(())
+        });
+        deletion.await.map_err(|error| StoreError::Failed(error.to_string()))?
+    }
+}
+
+/// Deletes an account that has no history left. Its sanctions stay with its keys.
+pub(super) fn remove(tx: &Tx<'_>, id: AccountId) -> Result<()> {
+    for key in tx.values::<String>("SELECT fingerprint FROM keys WHERE account = ?1", [id])? {
+        sanctions::copy_to_key(tx, id, &key)?;
+    }
+    sanctions::note_change_to(tx, id)?;
+    tx.run("DELETE FROM accounts WHERE id = ?1", [id])?;
+    Ok(())
+}
+
+fn forget_rivals(db: &Connection, id: AccountId) -> Result<usize> {
+    let rivals: Vec<AccountId> = db.values(
+        "SELECT rival FROM rivals WHERE account = ?1 LIMIT ?2",
+        params![id, integer(DELETED_AT_ONCE)],
+    )?;
+    for pair in rivals.iter().flat_map(|&rival| [[id, rival], [rival, id]]) {
+        db.run("DELETE FROM rivals WHERE account = ?1 AND rival = ?2", pair)?;
+    }
+    Ok(rivals.len())
+}
+
+fn bearer(db: &Connection, name: &Name) -> Result<Option<AccountId>> {
+    Ok(db.maybe("SELECT id FROM accounts WHERE name_key = ?1", [name.key()], |row| row.get(0))?)
+}
+
+fn found(exists: bool) -> Result<()> {
+    if exists { Ok(()) } else { Err(StoreError::NoSuchAccount) }
+}
+
+pub(super) fn must_exist(db: &Connection, id: AccountId) -> Result<()> {
+    found(db.exists("SELECT 1 FROM accounts WHERE id = ?1", [id])?)
+}
+
+pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
+    let (name, bot) = db
+        .maybe("SELECT name, bot FROM accounts WHERE id = ?1", [id], |row| row.try_into())?
+        .ok_or(StoreError::NoSuchAccount)?;
+    let mut ratings: Vec<(GameKind, _)> = db.all(
+        "SELECT game, rating, deviation, volatility, last_played FROM ratings WHERE account = ?1",
+        [id],
+        |row| Ok((row.get(0)?, Skill::at(row, 1)?.shown())),
+    )?;
+    ratings.sort_by_key(|(game, _)| *game);
+    Ok(Player { id: PlayerId::Account(id), name, bot, ratings })
+}
+
+pub(super) fn load(db: &Connection, id: AccountId) -> Result<Account> {
+    let player = player(db, id)?;
+    let json: String = db.value("SELECT settings FROM accounts WHERE id = ?1", [id])?;
+    // Settings that cannot be read are no reason to keep a player out.
+    let settings = serde_json::from_str(&json).unwrap_or_else(|error| {
+        tracing::warn!(account = id.0, %error, "unreadable settings; using the defaults");
+        Settings { bot: player.bot, ..Settings::default() }
+    });
+    let blocked = db.values("SELECT blocked FROM blocks WHERE account = ?1", [id])?;
+    Ok(Account { player, settings, blocked })
+}

@@ -1,0 +1,103 @@
+//! Players' messages to the host, and the report of them.
+
+use std::path::Path;
+
+use rusqlite::{Connection, params};
+use unicode_width::UnicodeWidthStr;
+
+use super::columns::Date;
+use super::sql::{Sql, paged, window};
+use super::{OpenError, Result, Store, StoreError, database, maintenance};
+use crate::protocol::{Feedback, FeedbackEntry, Name, Page, Paged, clean};
+
+const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
+
+impl Store {
+    pub(crate) async fn add_feedback(&self, player: Name, feedback: Feedback) -> Result<()> {
+        let most = self.0.caps.feedback_messages;
+        let [name, email, message] =
+            [feedback.name, feedback.email, feedback.message].map(|text| clean::line(&text));
+        self.write(move |tx| {
+            if tx.count("SELECT count(*) FROM feedback", [])? >= most {
+                return Err(StoreError::LimitReached(format!(
+                    "The host's feedback box is full ({most} messages, limits.feedback_messages). Try again later."
+                )));
+            }
+            tx.run(
+                "INSERT INTO feedback (sent, player, name, email, message) VALUES (?, ?, ?, ?, ?)",
+                params![Date::now(), player, name, email, message],
+            )?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Newest first.
+    pub(crate) async fn feedback(&self, page: Page) -> Result<Paged<FeedbackEntry>> {
+        self.read(move |db| Ok(paged(page, newest(db, window(page))?))).await
+    }
+}
+
+fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<FeedbackEntry>> {
+    let sql = "SELECT sent, player, name, email, message FROM feedback ORDER BY id DESC LIMIT ?1 OFFSET ?2";
+    db.all(sql, [limit, offset], |row| {
+        let (Date(sent), player, name, email, message) = row.try_into()?;
+        Ok(FeedbackEntry { sent, player, feedback: Feedback { name, email, message } })
+    })
+}
+
+/// All feedback, oldest first, as a table or as CSV. It ends with a newline.
+pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<String, OpenError> {
+    let (db, path) = (maintenance::open_to_read(data_dir)?, database::path_in(data_dir)?);
+    let entries = newest(&db, (i64::MAX, 0)).map_err(|error| OpenError::of(&path, error))?;
+    let rows: Vec<_> = entries.iter().rev().map(cells).collect();
+    if csv { as_csv(&rows).map_err(|error| OpenError::of(&path, error)) } else { Ok(as_table(&rows)) }
+}
+
+fn cells(entry: &FeedbackEntry) -> [String; 5] {
+    let (sent, Feedback { name, email, message }) = (format!("{:.0}", entry.sent), &entry.feedback);
+    [&sent, entry.player.as_str(), name, email, message].map(clean::line)
+}
+
+fn as_table(rows: &[[String; 5]]) -> String {
+    if rows.is_empty() {
+        return "No feedback yet.\n".to_owned();
+    }
+    let headings = HEADINGS.map(str::to_uppercase);
+    let rows = || std::iter::once(&headings).chain(rows);
+    let widths: [usize; 4] =
+        std::array::from_fn(|column| rows().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |[padded @ .., message]: &[String; 5]| {
+        let padded = padded
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
+        format!("{}{message}\n", padded.collect::<String>())
+    };
+    rows().map(line).collect()
+}
+
+fn as_csv(rows: &[[String; 5]]) -> std::io::Result<String> {
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    writer.write_record(HEADINGS)?;
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| defuse(cell)))?;
+    }
+    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Puts an apostrophe before a sign that could start a formula: at the start of the cell, and after a
+/// semicolon, where the spreadsheets of much of Europe split cells whatever the quotes say.
+fn defuse(cell: &str) -> String {
+    let mut defused = String::with_capacity(cell.len());
+    let mut at_start = true;
+    for c in cell.chars() {
+        if at_start && "=+-@＝＋－＠".contains(c) {
+            defused.push('\'');
+        }
+        at_start = c == ';' || (at_start && (c.is_whitespace() || c == '"'));
+        defused.push(c);
+    }
+    defused
+}

@@ -1,0 +1,135 @@
+//! Each account's finished matches.
+
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::matches::{self, MatchRow};
+use super::sql::{Sql, integer, paged, window};
+use super::{Result, Store};
+use crate::games::Seat;
+use crate::protocol::{AccountId, MatchId, MatchSummary, Outcome, Page, Paged, Rating, RatingChange};
+use crate::scoresheet::{SeatSetup, Setup};
+
+const UNSEEN_SHOWN: i64 = 20;
+
+/// A result's id, and the account's seat in it.
+type Entry = (i64, Seat);
+
+impl Store {
+    /// The latest results that the player has not seen, newest first.
+    pub(crate) async fn unseen(&self, account: AccountId) -> Result<Vec<MatchSummary>> {
+        self.read(move |db| {
+            let entries = db.all(
+                "SELECT result, seat FROM history INDEXED BY history_unseen
+                 WHERE account = ?1 AND seen = 0 ORDER BY result DESC LIMIT ?2",
+                params![account, UNSEEN_SHOWN],
+                |row| row.try_into(),
+            )?;
+            summaries(db, entries)
+        })
+        .await
+    }
+
+    /// Without an id, marks them all.
+    pub(crate) async fn mark_seen(&self, account: AccountId, id: Option<MatchId>) -> Result<()> {
+        self.write(move |tx| {
+            match id {
+                Some(id) => tx.run(
+                    "UPDATE history SET seen = 1 WHERE account = ?1 AND seen = 0 AND result =
+                         (SELECT results.id FROM matches JOIN results ON match_id = matches.id WHERE code = ?2)",
+                    params![account, id],
+                ),
+                None => tx.run(
+                    "UPDATE history INDEXED BY history_unseen SET seen = 1 WHERE account = ?1 AND seen = 0",
+                    [account],
+                ),
+            }?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Newest first. A private match is listed only for those who played in it.
+    pub(crate) async fn history(
+        &self,
+        account: AccountId,
+        asker: Option<AccountId>,
+        page: Page,
+    ) -> Result<Paged<MatchSummary>> {
+        self.read(move |db| {
+            let (limit, offset) = window(page);
+            let entries = db.all(
+                "SELECT result, seat FROM history AS theirs
+                 WHERE account = ?1
+                   AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE account = ?2 AND result = theirs.result))
+                 ORDER BY result DESC LIMIT ?3 OFFSET ?4",
+                params![account, asker, limit, offset],
+                |row| row.try_into(),
+            )?;
+            Ok(paged(page, summaries(db, entries)?))
+        })
+        .await
+    }
+}
+
+fn summaries(db: &Connection, entries: Vec<Entry>) -> Result<Vec<MatchSummary>> {
+    let summarise = |(result, seat)| {
+        let row = db.value("SELECT match_id FROM results WHERE id = ?1", [result])?;
+        summary(db, row, &matches::setup(db, row)?, Some(seat))
+    };
+    entries.into_iter().map(summarise).collect()
+}
+
+pub(super) fn summary(
+    db: &Connection,
+    row: MatchRow,
+    setup: &Setup,
+    own_seat: Option<Seat>,
+) -> Result<MatchSummary> {
+    let mut ratings = Vec::new();
+    let score = db.all(
+        "SELECT seat, score, rating_before, provisional_before, rating_after, provisional_after
+         FROM seats WHERE match_id = ?1 ORDER BY seat",
+        [row],
+        |row| {
+            if let Some(points) = row.get(2)? {
+                let before = Rating { points, provisional: row.get(3)? };
+                let after = Rating { points: row.get(4)?, provisional: row.get(5)? };
+                ratings.push(RatingChange { seat: row.get(0)?, before, after });
+            }
+            row.get(1)
+        },
+    )?;
+    let (Date(ended), winner, reason, counted, hinted) = db.one(
+        "SELECT ended, winner, reason, counted, hinted FROM results WHERE match_id = ?1",
+        [row],
+        |row| row.try_into(),
+    )?;
+    Ok(MatchSummary {
+        id: setup.id,
+        terms: setup.terms,
+        seats: setup.seats.iter().map(SeatSetup::info).collect(),
+        score,
+        outcome: Outcome { winner, reason, counted, ratings },
+        hinted,
+        ended,
+        own_seat,
+    })
+}
+
+/// Removes up to `most` matches from an account's history, and deletes those that are then in nobody's.
+/// Returns how many it removed.
+pub(super) fn forget(db: &Connection, account: AccountId, most: usize) -> Result<usize> {
+    let results: Vec<i64> =
+        db.values("SELECT result FROM history WHERE account = ?1 LIMIT ?2", params![account, integer(most)])?;
+    for result in &results {
+        db.run("DELETE FROM history WHERE account = ?1 AND result = ?2", params![account, result])?;
+        db.run(
+            "DELETE FROM matches WHERE id = (SELECT match_id FROM results WHERE id = ?1) AND NOT EXISTS (
+                 SELECT 1 FROM seats CROSS JOIN history ON history.account = seats.account AND result = ?1
+                 WHERE match_id = matches.id)",
+            [result],
+        )?;
+    }
+    Ok(results.len())
+}

@@ -1,0 +1,160 @@
+//! An account's keys, and the codes that add one.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{Connection, params};
+use sha2::{Digest, Sha256};
+
+use super::columns::Date;
+use super::sql::Sql;
+use super::{Account, Result, Store, StoreError, Tx, accounts, sanctions};
+use crate::protocol::{AccountId, Code, KeyInfo, LinkCode, Name, RecoveryCode};
+
+const LINK_CODE_LIFE: SignedDuration = SignedDuration::from_mins(10);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Linked {
+    pub(crate) account: Account,
+    /// The empty account that the key had, which is now gone.
+    pub(crate) absorbed: Option<AccountId>,
+}
+
+impl Store {
+    /// Oldest first.
+    pub(crate) async fn keys(&self, id: AccountId, current: &str) -> Result<Vec<KeyInfo>> {
+        let current = current.to_owned();
+        self.read(move |db| {
+            let sql = "SELECT fingerprint, added FROM keys WHERE account = ?1 ORDER BY added, fingerprint";
+            Ok(db.all(sql, [id], |row| {
+                let (fingerprint, Date(added)): (String, _) = row.try_into()?;
+                Ok(KeyInfo { current: fingerprint == current, fingerprint, added })
+            })?)
+        })
+        .await
+    }
+
+    pub(crate) async fn remove_key(&self, id: AccountId, fingerprint: &str) -> Result<()> {
+        let key = fingerprint.to_owned();
+        self.write(move |tx| {
+            if holder(tx, &key)? != Some(id) {
+                return not_allowed("That key is not one of yours; `keys` lists them.");
+            }
+            if count(tx, id)? == 1 {
+                return not_allowed("That is your only key. Link another first, or delete the account.");
+            }
+            sanctions::copy_to_key(tx, id, &key)?;
+            tx.run("DELETE FROM keys WHERE fingerprint = ?1", [&key])?;
+            // Whoever holds the removed key may have made this code, to get back in.
+            tx.run("DELETE FROM codes WHERE account = ?1 AND kind = 'link'", [id])?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Good for one key and ten minutes. Replaces any earlier one.
+    pub(crate) async fn new_link_code(&self, id: AccountId) -> Result<LinkCode> {
+        self.new_code(id, "link", Some(Date(Timestamp::now() + LINK_CODE_LIFE))).await
+    }
+
+    /// Good until it is replaced.
+    pub(crate) async fn new_recovery_code(&self, id: AccountId) -> Result<RecoveryCode> {
+        self.new_code(id, "recovery", None).await
+    }
+
+    async fn new_code<const N: usize>(
+        &self,
+        id: AccountId,
+        kind: &'static str,
+        expires: Option<Date>,
+    ) -> Result<Code<N>> {
+        let code = Code::random();
+        self.write(move |tx| {
+            accounts::must_exist(tx, id)?;
+            tx.run(
+                "INSERT OR REPLACE INTO codes (account, kind, hash, expires) VALUES (?, ?, ?, ?)",
+                params![id, kind, hash(code), expires],
+            )?;
+            Ok(code)
+        })
+        .await
+    }
+
+    /// Adds `key` to the account whose link or recovery code this is. A refusal does not spend the code.
+    pub(crate) async fn link(&self, key: &str, code: &str) -> Result<Linked> {
+        let code = code.trim();
+        let hash = LinkCode::parse(code).map(hash).or_else(|| RecoveryCode::parse(code).map(hash));
+        let (hash, key, most) =
+            (hash.ok_or(StoreError::BadCode)?, key.to_owned(), self.0.caps.keys_per_player);
+        self.write(move |tx| {
+            let id = tx.maybe(
+                "SELECT account FROM codes WHERE hash = ?1 AND (expires IS NULL OR expires > ?2)",
+                params![hash, Date::now()],
+                |row| row.get(0),
+            )?;
+            let linked = link(tx, &key, id.ok_or(StoreError::BadCode)?, most)?;
+            tx.run("DELETE FROM codes WHERE hash = ?1 AND kind = 'link'", [hash])?;
+            Ok(linked)
+        })
+        .await
+    }
+
+    /// The cap on keys does not apply: the player, having lost them all, can remove none.
+    pub(crate) async fn link_by_admin(&self, key: &str, id: AccountId) -> Result<Linked> {
+        let key = key.to_owned();
+        self.write(move |tx| link(tx, &key, id, usize::MAX)).await
+    }
+}
+
+/// A recovery code has 99 random bits, and a link code lasts ten minutes, so a fast hash is enough.
+fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
+    Sha256::digest(code.as_str()).into()
+}
+
+fn not_allowed<T>(message: impl Into<String>) -> Result<T> {
+    Err(StoreError::NotAllowed(message.into()))
+}
+
+fn count(db: &Connection, id: AccountId) -> Result<usize> {
+    Ok(db.count("SELECT count(*) FROM keys WHERE account = ?1", [id])?)
+}
+
+pub(super) fn holder(db: &Connection, key: &str) -> Result<Option<AccountId>> {
+    Ok(db.maybe("SELECT account FROM keys WHERE fingerprint = ?1", [key], |row| row.get(0))?)
+}
+
+pub(super) fn attach(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
+    tx.run("INSERT INTO keys (fingerprint, account, added) VALUES (?, ?, ?)", params![key, id, Date::now()])?;
+    sanctions::inherit_from_key(tx, key, id)
+}
+
+fn link(tx: &Tx<'_>, key: &str, id: AccountId, most_keys: usize) -> Result<Linked> {
+    accounts::must_exist(tx, id)?;
+    let absorbed = holder(tx, key)?;
+    if let Some(own) = absorbed {
+        let (name, played): (Name, bool) =
+            tx.one("SELECT name, played FROM accounts WHERE id = ?1", [own], |row| row.try_into())?;
+        if own == id {
+            return not_allowed(format!(
+                "This key already belongs to {name}. Link from the new key instead."
+            ));
+        }
+        if count(tx, own)? > 1 {
+            return not_allowed(format!(
+                "This key belongs to {name}, who has other keys too. Remove it there with `unlink`, then link again."
+            ));
+        }
+        if played {
+            return not_allowed(format!(
+                "This key belongs to {name}, who has played here, and accounts cannot be merged. \
+                 Delete it with `delete-account {name}` and link again, or use another key."
+            ));
+        }
+        accounts::remove(tx, own)?;
+    }
+    if count(tx, id)? >= most_keys {
+        return Err(StoreError::LimitReached(format!(
+            "An account can have {most_keys} keys at most (limits.keys_per_player). Remove one with `unlink` first."
+        )));
+    }
+    attach(tx, key, id)?;
+    Ok(Linked { account: accounts::load(tx, id)?, absorbed })
+}

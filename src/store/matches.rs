@@ -1,0 +1,196 @@
+//! Matches: their setups and their logs.
+
+use rusqlite::{Connection, Row, params};
+
+use super::columns::Date;
+use super::sql::{Sql, integer};
+use super::{Result, Store, StoreError, history, results};
+use crate::games::Seat;
+use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
+use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
+
+/// One step of a match. All of it is stored, or none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Progress {
+    /// The place of `lines[0]` in the log. A step that does not follow on from the stored log is refused, so
+    /// none can be counted twice.
+    pub(crate) first_index: usize,
+    pub(crate) lines: Vec<LogLine>,
+    pub(crate) turn: Option<Seat>,
+    pub(crate) last_move: Uptime,
+    /// A round against the computer was thrown away: one loss on that record.
+    pub(crate) forfeit: bool,
+    pub(crate) ending: Option<Ending>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StoredMatch {
+    pub(crate) setup: Setup,
+    pub(crate) log: Vec<LogLine>,
+    /// Once it is over.
+    pub(crate) summary: Option<MatchSummary>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Unfinished {
+    pub(crate) setup: Setup,
+    pub(crate) turn: Option<Seat>,
+    pub(crate) last_move: Uptime,
+}
+
+/// A match's `id` in the database. Players see only its code.
+pub(super) type MatchRow = i64;
+
+impl Store {
+    pub(crate) async fn create_match(&self, setup: &Setup, progress: Progress) -> Result<()> {
+        let setup = setup.clone();
+        self.write(move |tx| advance(tx, insert(tx, &setup)?, &progress).map(drop)).await
+    }
+
+    /// Stores a step, and with an ending the result, the ratings and the records.
+    pub(crate) async fn record(&self, id: MatchId, progress: Progress) -> Result<Vec<RatingChange>> {
+        self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress)).await
+    }
+
+    pub(crate) async fn load_match(&self, id: MatchId) -> Result<Option<StoredMatch>> {
+        self.read(move |db| find(db, id)?.map(|row| load(db, row)).transpose()).await
+    }
+
+    /// Oldest first.
+    pub(crate) async fn unfinished(&self) -> Result<Vec<Unfinished>> {
+        self.read(|db| {
+            db.all("SELECT match_id, turn, last_move FROM in_play ORDER BY match_id", [], |row| {
+                Ok(Unfinished { setup: setup(db, row.get(0)?)?, turn: row.get(1)?, last_move: row.get(2)? })
+            })
+            .map_err(StoreError::from)
+        })
+        .await
+    }
+
+    /// Renames a guest's seat. An account's follows the account's name by itself.
+    pub(crate) async fn rename_seat(&self, id: MatchId, seat: Seat, name: Name) -> Result<()> {
+        self.write(move |tx| {
+            tx.run(
+                "UPDATE seats SET name = ?3
+                 WHERE match_id = (SELECT id FROM matches WHERE code = ?1) AND seat = ?2 AND owner = 'guest'",
+                params![id, seat, name],
+            )?;
+            Ok(())
+        })
+        .await
+    }
+}
+
+pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
+    Ok(db.maybe("SELECT id FROM matches WHERE code = ?1", [id], |row| row.get(0))?)
+}
+
+fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
+    let Terms { game, size, to, clock, keep_start, private } = setup.terms;
+    let (seconds, increment) = clock.map(|clock| (clock.seconds, clock.increment)).unzip();
+    db.run(
+        "INSERT INTO matches (code, game, size, first_to, clock_seconds, clock_increment, keep_start, private,
+                              tossed, join_code, started)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (setup.id, game, size, to, seconds, increment, keep_start, private, setup.tossed, setup.join_code, Date::now()),
+    )?;
+    let row = db.last_insert_rowid();
+    db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
+    for (number, seat) in setup.all_seats().zip(&setup.seats) {
+        let (owner, account, seat_code, level) = match seat.owner {
+            Owner::Account(id) => ("account", Some(id), None, None),
+            Owner::Deleted => ("account", None, None, None),
+            Owner::Guest(code) => ("guest", None, Some(code), None),
+            Owner::Computer(level) => ("computer", None, None, Some(level)),
+        };
+        let name = (seat.local || owner != "account").then_some(&seat.name);
+        db.run(
+            "INSERT INTO seats (match_id, seat, owner, account, seat_code, level, local, name, mark)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![row, number, owner, account, seat_code, level, seat.local, name, seat.mark],
+        )?;
+        db.run("UPDATE accounts SET played = 1 WHERE id = ?1 AND played = 0", [account])?;
+    }
+    Ok(row)
+}
+
+fn advance(db: &Connection, row: MatchRow, progress: &Progress) -> Result<Vec<RatingChange>> {
+    let first = integer(progress.first_index);
+    let in_step = db.run(
+        "UPDATE in_play SET lines = lines + ?3, turn = ?4, last_move = ?5 WHERE match_id = ?1 AND lines = ?2",
+        params![row, first, integer(progress.lines.len()), progress.turn, progress.last_move],
+    )?;
+    if in_step == 0 {
+        return Err(StoreError::OutOfStep);
+    }
+    for (number, line) in (first..).zip(&progress.lines) {
+        db.run(
+            "INSERT INTO log_lines (match_id, number, at, text) VALUES (?, ?, ?, ?)",
+            params![row, number, line.at, line.text],
+        )?;
+    }
+    if progress.forfeit {
+        results::forfeit(db, &setup(db, row)?)?;
+    }
+    let Some(ending) = &progress.ending else { return Ok(Vec::new()) };
+    db.run(
+        "INSERT INTO finished_logs (match_id, lines)
+         SELECT ?1, json_group_array(json_array(at, text) ORDER BY number) FROM log_lines WHERE match_id = ?1",
+        [row],
+    )?;
+    db.run("DELETE FROM in_play WHERE match_id = ?1", [row])?;
+    results::settle(db, row, &setup(db, row)?, ending)
+}
+
+fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
+    let setup = setup(db, row)?;
+    let finished: Option<String> =
+        db.maybe("SELECT lines FROM finished_logs WHERE match_id = ?1", [row], |row| row.get(0))?;
+    let Some(lines) = finished else {
+        let log =
+            db.all("SELECT at, text FROM log_lines WHERE match_id = ?1 ORDER BY number", [row], |row| {
+                Ok(LogLine { at: row.get(0)?, text: row.get(1)? })
+            })?;
+        return Ok(StoredMatch { setup, log, summary: None });
+    };
+    let lines: Vec<(u64, String)> = serde_json::from_str(&lines)?;
+    let log = lines.into_iter().map(|(at, text)| LogLine { at: Uptime(at), text }).collect();
+    Ok(StoredMatch { summary: Some(history::summary(db, row, &setup, None)?), setup, log })
+}
+
+pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
+    let seats = db.all(
+        "SELECT accounts.id, seat_code, level, local, coalesce(seats.name, accounts.name), mark
+         FROM seats LEFT JOIN accounts ON accounts.id = seats.account WHERE match_id = ?1 ORDER BY seat",
+        [row],
+        seat_setup,
+    )?;
+    db.one(
+        "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code
+         FROM matches WHERE id = ?1",
+        [row],
+        |row| {
+            let clock = Option::zip(row.get(4)?, row.get(5)?);
+            let terms = Terms {
+                game: row.get(1)?,
+                size: row.get(2)?,
+                to: row.get(3)?,
+                clock: clock.map(|(seconds, increment)| Clock { seconds, increment }),
+                keep_start: row.get(6)?,
+                private: row.get(7)?,
+            };
+            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)? })
+        },
+    )
+}
+
+fn seat_setup(row: &Row<'_>) -> rusqlite::Result<SeatSetup> {
+    let owner = match (row.get(0)?, row.get(1)?, row.get(2)?) {
+        (Some(account), _, _) => Owner::Account(account),
+        (_, Some(code), _) => Owner::Guest(code),
+        (_, _, Some(level)) => Owner::Computer(level),
+        _ => Owner::Deleted,
+    };
+    let name = row.get::<_, Option<Name>>(4)?.unwrap_or_else(Name::deleted);
+    Ok(SeatSetup { owner, local: row.get(3)?, name, mark: row.get(5)? })
+}

@@ -1,0 +1,179 @@
+//! Everything that outlives the process, in one SQLite file. docs/storage.md describes the format.
+//!
+//! One thread writes, and commits whatever has queued up as one transaction. Reads use connections of their
+//! own, so they never delay a commit. Each topic's file adds its methods to [`Store`].
+
+mod accounts;
+mod checkpoints;
+mod clock;
+mod columns;
+mod database;
+mod error;
+mod feedback;
+mod history;
+mod keys;
+mod leaders;
+mod mail;
+mod maintenance;
+mod matches;
+mod profile;
+mod rating;
+mod readers;
+mod results;
+mod sanctions;
+mod sql;
+mod writer;
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+
+pub(crate) use self::accounts::Account;
+use self::clock::UptimeClock;
+pub(crate) use self::error::{OpenError, StoreError};
+pub(crate) use self::feedback::feedback_report;
+pub(crate) use self::keys::Linked;
+pub(crate) use self::mail::{Letter, StoredInvitation};
+pub(crate) use self::maintenance::{backup, check};
+pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
+use self::readers::Readers;
+use self::sanctions::InForce;
+pub(crate) use self::sanctions::Subject;
+use self::sql::Sql;
+use self::writer::{Tx, Writer};
+use crate::config::Config;
+use crate::metrics::Metrics;
+use crate::scoresheet::Uptime;
+
+type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// A full disk fails every move; one line a second says so well enough.
+const LOG_FAILURES_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub(crate) struct Store(Arc<Shared>);
+
+struct Shared {
+    writer: Writer,
+    readers: Readers,
+    clock: UptimeClock,
+    sanctions: InForce,
+    caps: Caps,
+    metrics: OnceLock<Metrics>,
+    last_logged: Mutex<Option<Instant>>,
+}
+
+/// The most that strangers can make the database hold.
+#[derive(Clone, Copy)]
+struct Caps {
+    accounts: usize,
+    keys_per_player: usize,
+    feedback_messages: usize,
+}
+
+impl Store {
+    /// Locks the folder, then makes or migrates the database. One that is refused is left as it was.
+    pub(crate) fn open(data_dir: &Path, config: &Config) -> Result<Self, OpenError> {
+        let lock = database::lock(data_dir)?;
+        let path = database::path_in(data_dir)?;
+        let connection = database::open_to_write(&path)?;
+        Self::start(&path, connection, lock, config).map_err(|error| OpenError::of(&path, error))
+    }
+
+    fn start(path: &Path, connection: Connection, lock: File, config: &Config) -> Result<Self> {
+        let limits = &config.limits;
+        let uptime = connection.value("SELECT uptime FROM server", [])?;
+        let sanctions = InForce::default();
+        sanctions.replace(sanctions::load(&connection)?);
+        Ok(Self(Arc::new(Shared {
+            readers: Readers::open(path)?,
+            writer: Writer::start(path, connection, lock, sanctions.clone())?,
+            clock: UptimeClock::resuming_from(uptime),
+            sanctions,
+            caps: Caps {
+                accounts: limits.accounts,
+                keys_per_player: limits.keys_per_player,
+                feedback_messages: limits.feedback_messages,
+            },
+            metrics: OnceLock::new(),
+            last_logged: Mutex::default(),
+        })))
+    }
+
+    /// Commits what is queued, stores the uptime and frees the folder. Other handles fail from then on.
+    pub(crate) async fn close(self) {
+        self.0.readers.close().await;
+        self.0.writer.close(self.now()).await;
+    }
+
+    /// From now on, failures are counted in `metrics`.
+    pub(crate) fn report_to(&self, metrics: &Metrics) {
+        self.0.metrics.get_or_init(|| metrics.clone());
+    }
+
+    /// Whether the latest batch of writes was committed.
+    pub(crate) fn is_healthy(&self) -> bool {
+        self.0.writer.is_healthy()
+    }
+
+    pub(crate) fn now(&self) -> Uptime {
+        self.0.clock.now()
+    }
+
+    /// When the uptime was, or will be, `uptime`.
+    pub(crate) fn instant(&self, uptime: Uptime) -> tokio::time::Instant {
+        self.0.clock.instant(uptime)
+    }
+
+    /// Has the uptime stored soon, so that a crash gives little time back to a running clock.
+    pub(crate) fn beat(&self) {
+        self.0.writer.beat(self.now());
+    }
+
+    /// Figures for `admin stats`, each under its JSON field name.
+    pub(crate) async fn counts(&self) -> Result<Vec<(&'static str, u64)>> {
+        const FIGURES: [(&str, &str); 5] = [
+            ("accounts", "SELECT accounts FROM server"),
+            ("unfinished_matches", "SELECT count(*) FROM in_play"),
+            ("finished_matches", "SELECT count(*) FROM results"),
+            ("feedback_messages", "SELECT count(*) FROM feedback"),
+            ("database_bytes", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"),
+        ];
+        self.read(|db| FIGURES.iter().map(|&(name, query)| Ok((name, db.count(query, [])? as u64))).collect())
+            .await
+    }
+
+    /// Runs `query` against one snapshot, which holds every write that has been answered.
+    async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.0.readers.read(query).await.inspect_err(|error| self.note(error))
+    }
+
+    /// Returns once `change` is committed. If it fails, none of it is stored.
+    async fn write<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.0.writer.write(self.now(), change).await.inspect_err(|error| self.note(error))
+    }
+
+    fn note(&self, error: &StoreError) {
+        if !error.is_fault() {
+            return;
+        }
+        if let Some(metrics) = self.0.metrics.get() {
+            metrics.store_errors.inc();
+        }
+        if let Ok(mut last) = self.0.last_logged.lock()
+            && last.is_none_or(|last| last.elapsed() >= LOG_FAILURES_EVERY)
+        {
+            *last = Some(Instant::now());
+            tracing::error!(%error, "the database failed");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One player's records, streaks, rating graph and rivals.
+
+use rusqlite::{Connection, params};
+
+use super::columns::{Date, record_at};
+use super::results::{CASUAL, RATED};
+use super::sql::Sql;
+use super::{Result, Store, accounts};
+use crate::games::{GameKind, Level};
+use crate::protocol::{AccountId, GameProfile, Name, Profile, Rating, Record};
+
+const GRAPH_POINTS: i64 = 100;
+pub(super) const RIVALS_SHOWN: usize = 5;
+
+impl Store {
+    pub(crate) async fn profile(&self, id: AccountId, asker: Option<AccountId>) -> Result<Profile> {
+        self.read(move |db| {
+            let player = accounts::player(db, id)?;
+            let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
+            let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, player.rating(game)));
+            let (games, rivals) = (games.collect::<Result<_>>()?, rivals(db, id, asker)?);
+            Ok(Profile { name: player.name, bot: player.bot, joined, games, rivals })
+        })
+        .await
+    }
+}
+
+fn game_profile(
+    db: &Connection,
+    id: AccountId,
+    game: GameKind,
+    rating: Option<Rating>,
+) -> Result<GameProfile> {
+    let records: Vec<(String, Record)> = db.all(
+        "SELECT kind, wins, losses, draws FROM records WHERE account = ?1 AND game = ?2",
+        params![id, game],
+        |row| Ok((row.get(0)?, record_at(row, 1)?)),
+    )?;
+    let record = |wanted: &str| records.iter().find(|(kind, _)| kind == wanted).map(|(_, record)| *record);
+    let streaks = db.maybe(
+        "SELECT streak, best_streak FROM ratings WHERE account = ?1 AND game = ?2",
+        params![id, game],
+        |row| row.try_into(),
+    )?;
+    let (streak, best_streak) = streaks.unwrap_or_default();
+    let mut graph = db.values(
+        "SELECT rating FROM history INDEXED BY history_ratings
+         WHERE account = ?1 AND game = ?2 AND rating IS NOT NULL ORDER BY result DESC LIMIT ?3",
+        params![id, game, GRAPH_POINTS],
+    )?;
+    graph.reverse();
+    Ok(GameProfile {
+        game,
+        rating,
+        record: record(RATED).unwrap_or_default(),
+        casual: record(CASUAL).unwrap_or_default(),
+        against_computer: Level::ALL
+            .into_iter()
+            .filter_map(|level| Some((level, record(level.id())?)))
+            .collect(),
+        streak,
+        best_streak,
+        graph,
+    })
+}
+
+fn rivals(db: &Connection, id: AccountId, asker: Option<AccountId>) -> Result<Vec<(Name, Record)>> {
+    Ok(db.all(
+        "SELECT name, wins, losses, draws FROM (
+             SELECT rival, wins, losses, draws, wins + losses + draws AS met FROM rivals WHERE account = ?1
+             ORDER BY rival IS ?2 DESC, met DESC LIMIT ?3
+         ) JOIN accounts ON id = rival ORDER BY met DESC, rival",
+        params![id, asker, RIVALS_SHOWN as i64],
+        |row| Ok((row.get(0)?, record_at(row, 1)?)),
+    )?)
+}

@@ -1,0 +1,69 @@
+//! The read-only connections, used off the runtime's threads.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, OpenFlags};
+use tokio::sync::Semaphore;
+
+use super::{Result, StoreError, database};
+
+const CONNECTIONS: u32 = 3;
+
+pub(super) struct Readers {
+    idle: Arc<Mutex<Vec<Connection>>>,
+    /// One permit for each idle connection. Callers wait in line, so nothing queues up but they themselves.
+    turns: Arc<Semaphore>,
+}
+
+/// A connection that goes back to the others whatever happens to its query.
+struct Loan {
+    connection: Option<Connection>,
+    idle: Arc<Mutex<Vec<Connection>>>,
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        locked(&self.idle).extend(self.connection.take());
+    }
+}
+
+impl Readers {
+    /// All are opened now, so that reads still work when the process has run out of file descriptors.
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let open = |_| {
+            let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            connection.execute_batch("PRAGMA temp_store = MEMORY; SELECT 1 FROM server")?;
+            Ok(connection)
+        };
+        let idle = (0..CONNECTIONS).map(open).collect::<Result<Vec<_>>>()?;
+        Ok(Self { turns: Arc::new(Semaphore::new(idle.len())), idle: Arc::new(Mutex::new(idle)) })
+    }
+
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = Arc::clone(&self.turns).acquire_owned().await.map_err(|_| StoreError::Closed)?;
+        let idle = Arc::clone(&self.idle);
+        let read = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let connection = locked(&idle).pop();
+            let mut loan = Loan { connection, idle };
+            let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;
+            query(&snapshot)
+        });
+        read.await.map_err(|error| StoreError::Failed(error.to_string()))?
+    }
+
+    /// Waits for the reads under way. The writer must close last, for only then is the log folded in and removed.
+    pub(super) async fn close(&self) {
+        let _all = self.turns.acquire_many(CONNECTIONS).await;
+        self.turns.close();
+        locked(&self.idle).clear();
+    }
+}
+
+fn locked(idle: &Mutex<Vec<Connection>>) -> MutexGuard<'_, Vec<Connection>> {
+    idle.lock().unwrap_or_else(PoisonError::into_inner)
+}

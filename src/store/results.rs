@@ -1,0 +1,202 @@
+//! What the end of a match changes: ratings, records, rivals and histories.
+
+use rusqlite::{Connection, params};
+use skillratings::Outcomes;
+
+use super::Result;
+use super::columns::Date;
+use super::matches::MatchRow;
+use super::rating::Skill;
+use super::sql::Sql;
+use crate::games::{GameKind, Level, Seat};
+use crate::protocol::{AccountId, RatingChange};
+use crate::scoresheet::{Ending, Owner, Setup};
+
+/// The kinds of record besides the computer's levels.
+pub(super) const RATED: &str = "rated";
+pub(super) const CASUAL: &str = "casual";
+
+/// How many finished matches are kept that are in nobody's history.
+pub(super) const GUEST_MATCHES: i64 = 10_000;
+
+#[derive(Clone, Copy)]
+struct Member {
+    seat: Seat,
+    account: AccountId,
+}
+
+/// Which record a match goes on.
+enum Stakes {
+    Rated([Member; 2]),
+    AgainstComputer(Member, Level),
+    Casual,
+    Nothing,
+}
+
+impl Stakes {
+    fn of(setup: &Setup) -> Self {
+        if setup.seats.iter().any(|seat| seat.local) {
+            return Self::Nothing;
+        }
+        let level = setup.seats.iter().find_map(|seat| match seat.owner {
+            Owner::Computer(level) => Some(level),
+            _ => None,
+        });
+        match (setup.seats.len(), &members(setup)[..], level) {
+            (2, &[one, other], _) => Self::Rated([one, other]),
+            (2, &[member], Some(level)) => Self::AgainstComputer(member, level),
+            _ if setup.is_solo() => Self::Nothing,
+            _ => Self::Casual,
+        }
+    }
+}
+
+/// Each account in the match once, in its own seat if it has one.
+fn members(setup: &Setup) -> Vec<Member> {
+    let mut seats: Vec<_> = setup.all_seats().zip(&setup.seats).collect();
+    seats.sort_by_key(|(_, seat)| seat.local);
+    let mut members = Vec::<Member>::new();
+    for (seat, held) in seats {
+        if let Owner::Account(account) = held.owner
+            && members.iter().all(|member| member.account != account)
+        {
+            members.push(Member { seat, account });
+        }
+    }
+    members
+}
+
+fn outcome(ending: &Ending, seat: Seat) -> Outcomes {
+    match ending.winner {
+        Some(winner) if winner == seat => Outcomes::WIN,
+        None if !ending.losers.contains(&seat) => Outcomes::DRAW,
+        _ => Outcomes::LOSS,
+    }
+}
+
+/// What an outcome adds to `wins, losses, draws`.
+fn tally(outcome: Outcomes) -> [bool; 3] {
+    [Outcomes::WIN, Outcomes::LOSS, Outcomes::DRAW].map(|kind| outcome == kind)
+}
+
+pub(super) fn forfeit(db: &Connection, setup: &Setup) -> Result<()> {
+    match Stakes::of(setup) {
+        Stakes::AgainstComputer(member, level) => {
+            add_to_record(db, member.account, setup.terms.game, level.id(), Outcomes::LOSS)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn settle(
+    db: &Connection,
+    row: MatchRow,
+    setup: &Setup,
+    ending: &Ending,
+) -> Result<Vec<RatingChange>> {
+    db.run(
+        "INSERT INTO results (match_id, ended, winner, reason, counted, hinted) VALUES (?, ?, ?, ?, ?, ?)",
+        params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted],
+    )?;
+    let result = db.last_insert_rowid();
+    let changes = if ending.counted { count(db, setup, ending)? } else { Vec::new() };
+    let change_of = |seat| changes.iter().find(|change| change.seat == seat);
+
+    for seat in setup.all_seats() {
+        let score = ending.score.get(seat.index()).copied().unwrap_or_default();
+        let (before, after) = change_of(seat).map(|change| (change.before, change.after)).unzip();
+        let [before, after] =
+            [before, after].map(|rating| rating.map(|rating| (rating.points, rating.provisional)).unzip());
+        db.run(
+            "UPDATE seats SET score = ?3, rating_before = ?4, provisional_before = ?5,
+                              rating_after = ?6, provisional_after = ?7
+             WHERE match_id = ?1 AND seat = ?2",
+            params![row, seat, score, before.0, before.1, after.0, after.1],
+        )?;
+    }
+    let members = members(setup);
+    for &Member { seat, account } in &members {
+        let rating = change_of(seat).map(|change| change.after.points);
+        db.run(
+            "INSERT INTO history (account, result, seat, game, private, seen, rating) VALUES (?, ?, ?, ?, ?, 0, ?)",
+            params![account, result, seat, setup.terms.game, setup.terms.private, rating],
+        )?;
+    }
+    if members.is_empty() {
+        db.run("INSERT INTO guest_matches (match_id) VALUES (?1)", [row])?;
+        db.run(
+            "DELETE FROM matches WHERE id IN (SELECT match_id FROM guest_matches WHERE id <= ?1)",
+            [db.last_insert_rowid() - GUEST_MATCHES],
+        )?;
+    }
+    Ok(changes)
+}
+
+fn count(db: &Connection, setup: &Setup, ending: &Ending) -> Result<Vec<RatingChange>> {
+    let game = setup.terms.game;
+    match Stakes::of(setup) {
+        Stakes::Rated(pair) => return rate(db, game, pair, ending),
+        Stakes::AgainstComputer(member, level) => {
+            let outcome = outcome(ending, member.seat);
+            if !ending.hinted || outcome == Outcomes::LOSS {
+                add_to_record(db, member.account, game, level.id(), outcome)?;
+            }
+        }
+        Stakes::Casual => {
+            for member in members(setup) {
+                add_to_record(db, member.account, game, CASUAL, outcome(ending, member.seat))?;
+            }
+        }
+        Stakes::Nothing => {}
+    }
+    Ok(Vec::new())
+}
+
+fn rate(db: &Connection, game: GameKind, pair: [Member; 2], ending: &Ending) -> Result<Vec<RatingChange>> {
+    let skill_of = |member: Member| {
+        db.maybe(
+            "SELECT rating, deviation, volatility, last_played FROM ratings WHERE account = ?1 AND game = ?2",
+            params![member.account, game],
+            |row| Skill::at(row, 0),
+        )
+        .map(|skill| (member, skill.unwrap_or_default()))
+    };
+    let (one, other) = (skill_of(pair[0])?, skill_of(pair[1])?);
+    let mut changes = Vec::new();
+    for ((member, before), (rival, rivals_skill)) in [(one, other), (other, one)] {
+        let outcome = outcome(ending, member.seat);
+        let after = before.after(&[(rivals_skill, outcome)]);
+        let [won, lost, drew] = tally(outcome);
+        db.run(
+            "INSERT INTO ratings (account, game, rating, deviation, volatility, last_played, streak, best_streak)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)
+             ON CONFLICT DO UPDATE SET rating = ?3, deviation = ?4, volatility = ?5, last_played = ?6,
+                 streak = (streak + 1) * ?7, best_streak = max(best_streak, (streak + 1) * ?7)",
+            (member.account, game, after.0.rating, after.0.deviation, after.0.volatility, Date::now(), won),
+        )?;
+        db.run(
+            "INSERT INTO rivals (account, rival, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5",
+            params![member.account, rival.account, won, lost, drew],
+        )?;
+        add_to_record(db, member.account, game, RATED, outcome)?;
+        changes.push(RatingChange { seat: member.seat, before: before.shown(), after: after.shown() });
+    }
+    Ok(changes)
+}
+
+fn add_to_record(
+    db: &Connection,
+    account: AccountId,
+    game: GameKind,
+    kind: &str,
+    outcome: Outcomes,
+) -> Result<()> {
+    let [won, lost, drew] = tally(outcome);
+    db.run(
+        "INSERT INTO records (account, game, kind, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+         ON CONFLICT DO UPDATE SET wins = wins + ?4, losses = losses + ?5, draws = draws + ?6",
+        params![account, game, kind, won, lost, drew],
+    )?;
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! Bans and mutes. A copy in memory answers for every connection and chat line.
+
+use std::net::IpAddr;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use ipnet::IpNet;
+use jiff::Timestamp;
+use rusqlite::types::Type;
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::sql::Sql;
+use super::{Result, Store, Tx, accounts};
+use crate::protocol::{AccountId, Name, Sanction, SanctionKind};
+
+/// How many sanctions are remembered for keys that have left their accounts.
+const KEY_SANCTIONS: i64 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Account(AccountId),
+    Address(IpNet),
+}
+
+impl Subject {
+    /// Its `account` and `network` columns.
+    fn columns(self) -> (Option<AccountId>, Option<String>) {
+        match self {
+            Self::Account(id) => (Some(id), None),
+            Self::Address(network) => (None, Some(canonical(network).to_string())),
+        }
+    }
+}
+
+/// One spelling for each range: no host bits, and IPv4 as IPv4.
+fn canonical(network: IpNet) -> IpNet {
+    let mapped = match network {
+        IpNet::V6(v6) => v6.addr().to_ipv4_mapped().zip(v6.prefix_len().checked_sub(96)),
+        IpNet::V4(_) => None,
+    };
+    mapped.and_then(|(address, prefix)| IpNet::new(address.into(), prefix).ok()).unwrap_or(network).trunc()
+}
+
+type List = Vec<(Subject, Sanction)>;
+
+/// Only admins add to it, so it is short enough to search from end to end.
+#[derive(Clone, Default)]
+pub(super) struct InForce(Arc<RwLock<List>>);
+
+impl InForce {
+    pub(super) fn replace(&self, list: List) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = list;
+    }
+
+    fn select(&self, wanted: impl Fn(Subject, &Sanction) -> bool) -> Vec<Sanction> {
+        let list = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        list.iter()
+            .filter(|(subject, sanction)| wanted(*subject, sanction))
+            .filter(|(_, sanction)| sanction.until.is_none_or(|until| until > Timestamp::now()))
+            .map(|(_, sanction)| sanction.clone())
+            .collect()
+    }
+}
+
+impl Store {
+    /// Replaces any sanction of that kind on the subject.
+    pub(crate) async fn impose(
+        &self,
+        kind: SanctionKind,
+        subject: Subject,
+        until: Option<Timestamp>,
+        reason: String,
+        by: Name,
+    ) -> Result<()> {
+        self.write(move |tx| {
+            let (account, network) = subject.columns();
+            account.map_or(Ok(()), |id| accounts::must_exist(tx, id))?;
+            drop_expired(tx)?;
+            tx.run(
+                "INSERT OR REPLACE INTO sanctions (kind, account, network, until, reason, admin)
+                 VALUES (?, ?, ?, ?, ?, ?)",
+                params![kind, account, network, until.map(Date), reason, by],
+            )?;
+            tx.sanctions_changed();
+            Ok(())
+        })
+        .await
+    }
+
+    /// Returns whether there was one.
+    pub(crate) async fn lift(&self, kind: SanctionKind, subject: Subject) -> Result<bool> {
+        self.write(move |tx| {
+            let (account, network) = subject.columns();
+            drop_expired(tx)?;
+            tx.run("DELETE FROM key_sanctions WHERE kind = ?1 AND origin = ?2", params![kind, account])?;
+            tx.sanctions_changed();
+            let sql = "DELETE FROM sanctions WHERE kind = ?1 AND account IS ?2 AND network IS ?3";
+            Ok(tx.run(sql, params![kind, account, network])? > 0)
+        })
+        .await
+    }
+
+    /// Those in force, oldest first.
+    pub(crate) async fn sanctions(&self) -> Result<Vec<Sanction>> {
+        Ok(self.0.sanctions.select(|_, _| true))
+    }
+
+    /// Of the sanctions on the account and on the address, the one that lasts longest.
+    pub(crate) fn sanction_on(
+        &self,
+        kind: SanctionKind,
+        account: Option<AccountId>,
+        address: IpAddr,
+    ) -> Option<Sanction> {
+        let address = address.to_canonical();
+        let covers = |subject| match subject {
+            Subject::Account(id) => account == Some(id),
+            Subject::Address(network) => network.contains(&address),
+        };
+        let found = self.0.sanctions.select(|subject, sanction| sanction.kind == kind && covers(subject));
+        found.into_iter().max_by_key(|sanction| sanction.until.unwrap_or(Timestamp::MAX))
+    }
+}
+
+pub(super) fn load(db: &Connection) -> Result<List> {
+    Ok(db.all(
+        "SELECT kind, account, coalesce(name, network), until, reason, admin
+         FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id",
+        [],
+        |row| {
+            let (kind, account, target, until, reason, by): (_, _, String, Option<Date>, _, _) =
+                row.try_into()?;
+            let subject = match account {
+                Some(id) => Subject::Account(id),
+                None => Subject::Address(target.parse().map_err(|error| {
+                    rusqlite::Error::FromSqlConversionFailure(2, Type::Text, Box::new(error))
+                })?),
+            };
+            Ok((subject, Sanction { kind, target, until: until.map(|until| until.0), reason, by }))
+        },
+    )?)
+}
+
+fn drop_expired(db: &Connection) -> Result<()> {
+    db.run("DELETE FROM sanctions WHERE until <= ?1", [Date::now()])?;
+    db.run("DELETE FROM key_sanctions WHERE until <= ?1", [Date::now()])?;
+    Ok(())
+}
+
+/// To be called before an account is renamed or deleted.
+pub(super) fn note_change_to(tx: &Tx<'_>, id: AccountId) -> Result<()> {
+    if tx.exists("SELECT 1 FROM sanctions WHERE account = ?1", [id])? {
+        tx.sanctions_changed();
+    }
+    Ok(())
+}
+
+/// A key that leaves an account takes its sanctions along, so that leaving sheds none.
+pub(super) fn copy_to_key(db: &Connection, id: AccountId, key: &str) -> Result<()> {
+    let copied = db.run(
+        "INSERT OR REPLACE INTO key_sanctions (fingerprint, origin, kind, until, reason, admin)
+         SELECT ?2, account, kind, until, reason, admin FROM sanctions WHERE account = ?1",
+        params![id, key],
+    )?;
+    if copied > 0 {
+        db.run("DELETE FROM key_sanctions WHERE id <= ?1", [db.last_insert_rowid() - KEY_SANCTIONS])?;
+    }
+    Ok(())
+}
+
+/// Where the account has a sanction of the same kind, the longer one stands.
+pub(super) fn inherit_from_key(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
+    let inherited = tx.run(
+        "INSERT INTO sanctions (kind, account, until, reason, admin)
+         SELECT kind, ?2, until, reason, admin FROM key_sanctions
+         WHERE fingerprint = ?1 AND (until IS NULL OR until > ?3)
+         ON CONFLICT (account, kind) DO UPDATE
+             SET until = excluded.until, reason = excluded.reason, admin = excluded.admin
+             WHERE excluded.until IS NULL OR excluded.until > until",
+        params![key, id, Date::now()],
+    )?;
+    if inherited > 0 {
+        tx.sanctions_changed();
+    }
+    tx.run("DELETE FROM key_sanctions WHERE fingerprint = ?1", [key])?;
+    Ok(())
+}

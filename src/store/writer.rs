@@ -1,0 +1,204 @@
+//! The one thread that writes. Whatever queued up during a commit goes into the next one.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::ops::Deref;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use rusqlite::Connection;
+use tokio::sync::{mpsc, oneshot};
+
+use super::checkpoints::Checkpoints;
+use super::sanctions::{self, InForce};
+use super::sql::Sql;
+use super::{Result, StoreError};
+use crate::scoresheet::Uptime;
+
+const QUEUE: usize = 1024;
+/// Bounds how long the first write of a batch waits for the last.
+const BATCH: usize = 256;
+
+/// The transaction that a write is part of.
+pub(super) struct Tx<'a> {
+    connection: &'a Connection,
+    sanctions_changed: Cell<bool>,
+}
+
+impl Tx<'_> {
+    /// Has the sanctions in memory renewed, before anybody hears of the commit.
+    pub(super) fn sanctions_changed(&self) {
+        self.sanctions_changed.set(true);
+    }
+}
+
+impl Deref for Tx<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection
+    }
+}
+
+trait Job: Send {
+    fn run(&mut self, tx: &Tx<'_>) -> Result<()>;
+
+    fn answer(self: Box<Self>, commit: Result<()>);
+}
+
+struct Write<F, T> {
+    change: Option<F>,
+    outcome: Result<T>,
+    reply: oneshot::Sender<Result<T>>,
+}
+
+impl<F: FnOnce(&Tx<'_>) -> Result<T> + Send, T: Send> Job for Write<F, T> {
+    fn run(&mut self, tx: &Tx<'_>) -> Result<()> {
+        if let Some(change) = self.change.take() {
+            self.outcome = panic::catch_unwind(AssertUnwindSafe(|| change(tx)))
+                .unwrap_or_else(|_| Err(StoreError::Failed("a write panicked".to_owned())));
+        }
+        self.outcome.as_ref().map(drop).map_err(StoreError::clone)
+    }
+
+    fn answer(self: Box<Self>, commit: Result<()>) {
+        let _ = self.reply.send(commit.and(self.outcome));
+    }
+}
+
+enum Request {
+    Write(Box<dyn Job>),
+    Beat,
+    Close(oneshot::Sender<()>),
+}
+
+pub(super) struct Writer {
+    /// Each request bears the uptime at which it was made.
+    queue: mpsc::Sender<(Uptime, Request)>,
+    healthy: Arc<AtomicBool>,
+}
+
+impl Writer {
+    pub(super) fn start(path: &Path, connection: Connection, lock: File, sanctions: InForce) -> Result<Self> {
+        let (queue, requests) = mpsc::channel(QUEUE);
+        let healthy = Arc::new(AtomicBool::new(true));
+        let checkpoints = Checkpoints::start(path)?;
+        let worker = Worker { connection, checkpoints, lock, sanctions, healthy: Arc::clone(&healthy) };
+        thread::Builder::new().name("store-write".to_owned()).spawn(move || worker.run(requests))?;
+        Ok(Self { queue, healthy })
+    }
+
+    pub(super) async fn write<T: Send + 'static>(
+        &self,
+        now: Uptime,
+        change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let job = Box::new(Write { change: Some(change), outcome: Err(StoreError::Closed), reply });
+        self.queue.send((now, Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
+        wait_for(answer).await.ok_or(StoreError::Closed)?
+    }
+
+    pub(super) fn beat(&self, now: Uptime) {
+        // If the queue is full, the writes in it carry the uptime.
+        let _ = self.queue.try_send((now, Request::Beat));
+    }
+
+    pub(super) async fn close(&self, now: Uptime) {
+        let (reply, closed) = oneshot::channel();
+        if self.queue.send((now, Request::Close(reply))).await.is_ok() {
+            wait_for(closed).await;
+        }
+    }
+
+    pub(super) fn is_healthy(&self) -> bool {
+        self.healthy.load(Ordering::Relaxed)
+    }
+}
+
+async fn wait_for<T: Send + 'static>(answer: oneshot::Receiver<T>) -> Option<T> {
+    if cfg!(test) {
+        // Paused time leaps ahead whenever the runtime is idle, unless a blocking task is under way.
+        tokio::task::spawn_blocking(|| answer.blocking_recv().ok()).await.ok().flatten()
+    } else {
+        answer.await.ok()
+    }
+}
+
+struct Worker {
+    connection: Connection,
+    checkpoints: Checkpoints,
+    lock: File,
+    sanctions: InForce,
+    healthy: Arc<AtomicBool>,
+}
+
+impl Worker {
+    fn run(self, mut requests: mpsc::Receiver<(Uptime, Request)>) {
+        let (mut batch, mut closers) = (Vec::new(), Vec::new());
+        while requests.blocking_recv_many(&mut batch, BATCH) > 0 {
+            let (mut uptime, mut jobs) = (Uptime::default(), Vec::new());
+            for (made, request) in batch.drain(..) {
+                uptime = uptime.max(made);
+                match request {
+                    Request::Write(job) => jobs.push(job),
+                    Request::Beat => {}
+                    Request::Close(reply) => {
+                        requests.close();
+                        closers.push(reply);
+                    }
+                }
+            }
+            self.commit_and_answer(jobs, uptime);
+            self.checkpoints.after_commit(&self.connection);
+        }
+        self.checkpoints.stop();
+        drop(self.connection);
+        // Merely closing it would leave it locked if a child process, being started, still shared it.
+        let _ = self.lock.unlock();
+        for closer in closers {
+            let _ = closer.send(());
+        }
+    }
+
+    fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, uptime: Uptime) {
+        let commit = self.commit(&mut jobs, uptime);
+        if !self.connection.is_autocommit() {
+            let _ = self.connection.execute_batch("ROLLBACK");
+        }
+        match (self.healthy.swap(commit.is_ok(), Ordering::Relaxed), &commit) {
+            (true, Err(error)) => tracing::error!(%error, "cannot write to the database; moves are refused"),
+            (false, Ok(())) => tracing::info!("the database can be written to again"),
+            _ => {}
+        }
+        for job in jobs {
+            job.answer(commit.clone());
+        }
+    }
+
+    fn commit(&self, jobs: &mut [Box<dyn Job>], uptime: Uptime) -> Result<()> {
+        let tx = Tx { connection: &self.connection, sanctions_changed: Cell::new(false) };
+        tx.run("BEGIN IMMEDIATE", [])?;
+        for job in jobs {
+            tx.run("SAVEPOINT job", [])?;
+            if let Err(error) = job.run(&tx) {
+                // After some failures, a full disk among them, SQLite has undone the whole transaction.
+                if tx.is_autocommit() {
+                    return Err(error);
+                }
+                tx.run("ROLLBACK TO job", [])?;
+            }
+            tx.run("RELEASE job", [])?;
+        }
+        tx.run("UPDATE server SET uptime = ?1 WHERE uptime < ?1", [uptime])?;
+        let sanctions = tx.sanctions_changed.get().then(|| sanctions::load(&tx)).transpose()?;
+        tx.run("COMMIT", [])?;
+        if let Some(sanctions) = sanctions {
+            self.sanctions.replace(sanctions);
+        }
+        Ok(())
+    }
+}
