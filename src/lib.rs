@@ -6,5 +6,6 @@ mod metrics;
 mod protocol;
 mod scoresheet;
 mod store;
+mod text;
 
 pub mod games;

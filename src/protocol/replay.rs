@@ -32,7 +32,7 @@ pub(crate) enum RoundStep {
 }
 
 impl RoundStep {
-    fn apply(&self, round: &mut Round) -> Result<(), Illegal> {
+    pub(crate) fn apply(&self, round: &mut Round) -> Result<(), Illegal> {
         match self {
             Self::Chance(chance) => round.apply_chance(chance),
             Self::Play(seat, play) => round.play(*seat, *play),

@@ -53,6 +53,15 @@ pub(crate) fn find(name: &str) -> Option<&'static Spelling> {
     COMMANDS.iter().find(|spelling| spelling.name.eq_ignore_ascii_case(name))
 }
 
+/// The commands that `help` lists for a topic. Admins' commands are kept out of other players' way.
+pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static Spelling> {
+    COMMANDS.iter().filter(move |spelling| match topic {
+        None => admin || !spelling.admin,
+        Some("admin") => spelling.admin,
+        Some(name) => spelling.name == name,
+    })
+}
+
 fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     let line = line.trim();
     let line = line.strip_prefix('/').unwrap_or(line).trim_start();

@@ -1,0 +1,199 @@
+//! The two line faces: plain text for screen readers and pipes, and JSON for programs.
+
+mod input;
+mod json;
+mod plain;
+mod stepping;
+
+use std::time::{Duration, Instant};
+
+use self::input::{LineReader, Typed};
+use self::plain::Narrator;
+use crate::games::Seat;
+use crate::protocol::grammar::{self, Format};
+use crate::protocol::{Cause, Command, ErrorCode, Event, Leader, Leaders, Refusal, TableState, Toss};
+
+const PROMPT: &str = "> ";
+
+/// One line session: bytes in, commands out; events in, bytes out.
+pub(crate) struct Lines {
+    /// `None` in JSON, which remembers nothing.
+    narrator: Option<Narrator>,
+    terminal: bool,
+    reader: LineReader,
+    output: Vec<u8>,
+    prompt: Prompt,
+    /// A state was kept back because the toss was still to be called.
+    state_owed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prompt {
+    /// There is no echo, or the session is a single query, or it is over.
+    Off,
+    /// A command waits for its answer.
+    Held,
+    Due,
+    /// The prompt, and whatever has been typed after it, is the terminal's last line.
+    Shown,
+}
+
+impl Lines {
+    /// With a `terminal`, lines end in CRLF, and text has echo, a prompt and line editing.
+    pub(crate) fn new(format: Format, terminal: bool, line_bytes: usize) -> Self {
+        Self {
+            narrator: (format == Format::Text).then(Narrator::default),
+            terminal,
+            reader: LineReader::new(terminal, line_bytes),
+            output: Vec::new(),
+            prompt: Prompt::Off,
+            state_owed: false,
+        }
+    }
+
+    /// Call before the welcome, so that somebody who came to join a table is not told how to use the lobby.
+    pub(crate) fn opens_with(&mut self, command: &Command) {
+        if let Some(narrator) = &mut self.narrator {
+            narrator.passing_through = *command != Command::Lobby;
+        }
+    }
+
+    /// Only buffers: [`next_command`](Self::next_command) does the reading and the echo.
+    pub(crate) fn feed(&mut self, bytes: &[u8]) {
+        self.reader.feed(bytes);
+    }
+
+    /// Makes a last line without a line end count.
+    pub(crate) fn end_input(&mut self) {
+        self.reader.feed(b"\n");
+    }
+
+    /// Input bytes not yet read.
+    pub(crate) fn backlog(&self) -> usize {
+        self.reader.backlog()
+    }
+
+    /// The next command, or why its line was not one. `None` once the input so far is used up.
+    pub(crate) fn next_command(&mut self) -> Option<Result<Command, Refusal>> {
+        while self.reader.backlog() > 0 {
+            let echoes = self.prompt != Prompt::Off;
+            if echoes {
+                self.write_prompt();
+            }
+            let command = match self.reader.read(echoes.then_some(&mut self.output))? {
+                Typed::Line(line) => grammar::parse(&line).transpose(),
+                Typed::Unreadable(refusal) => Some(Err(refusal)),
+                Typed::Quit => Some(Ok(Command::Quit)),
+            };
+            if echoes {
+                self.output.extend(b"\r\n");
+                self.prompt = if command.is_some() { Prompt::Held } else { Prompt::Due };
+            }
+            if command.is_some() {
+                return command;
+            }
+        }
+        None
+    }
+
+    pub(crate) fn show(&mut self, event: &Event) {
+        let cause = match event {
+            Event::State(state) => self.cause_to_show(state),
+            _ => Cause::Update,
+        };
+        match &mut self.narrator {
+            Some(narrator) => {
+                let said = narrator.tell(event, cause);
+                self.write_lines(said.as_str());
+            }
+            None => self.write_json(json::event(event, cause)),
+        }
+        self.prompt = match (event, self.prompt) {
+            (Event::Welcome(_), _) if self.terminal && self.narrator.is_some() => Prompt::Due,
+            (Event::Answer(_) | Event::Refused(_) | Event::Review(_), Prompt::Held) => Prompt::Due,
+            (_, unchanged) => unchanged,
+        };
+    }
+
+    /// Output bytes waiting.
+    pub(crate) fn pending(&self) -> usize {
+        self.output.len() + if self.prompt == Prompt::Due { PROMPT.len() } else { 0 }
+    }
+
+    pub(crate) fn take_output(&mut self) -> Vec<u8> {
+        if self.prompt == Prompt::Due {
+            self.write_prompt();
+        }
+        std::mem::take(&mut self.output)
+    }
+
+    /// The session's last words.
+    pub(crate) fn farewell(&mut self, text: &str, error: Option<ErrorCode>) {
+        if self.narrator.is_some() {
+            self.step_off_prompt();
+            self.write_lines(text);
+        } else {
+            self.write_json(json::farewell(text, error));
+        }
+        self.prompt = Prompt::Off;
+    }
+
+    /// The order of seats gives the toss away, so nothing is shown until the coin has landed.
+    fn cause_to_show(&mut self, state: &TableState) -> Cause {
+        if matches!(state.toss, Some(Toss::Calling { .. })) && state.outcome.is_none() {
+            self.state_owed = true;
+            Cause::Update
+        } else if std::mem::take(&mut self.state_owed) && state.outcome.is_none() {
+            Cause::Arrived
+        } else {
+            state.cause
+        }
+    }
+
+    fn write_prompt(&mut self) {
+        if std::mem::replace(&mut self.prompt, Prompt::Shown) != Prompt::Shown {
+            self.output.extend(PROMPT.as_bytes());
+            self.output.extend(self.reader.typed().as_bytes());
+        }
+    }
+
+    /// Makes room for output. What was half typed comes back with the next prompt.
+    fn step_off_prompt(&mut self) {
+        if self.prompt == Prompt::Shown {
+            self.output.extend(if self.reader.typed().is_empty() { &b"\r  \r"[..] } else { b"\r\n" });
+            self.prompt = Prompt::Due;
+        }
+    }
+
+    fn write_lines(&mut self, text: &str) {
+        for line in text.lines() {
+            self.step_off_prompt();
+            // Text is cleaned on its way in; this holds even if some path forgets.
+            self.output.extend(line.split(char::is_control).flat_map(str::bytes));
+            self.end_line();
+        }
+    }
+
+    fn write_json(&mut self, event: Option<serde_json::Value>) {
+        if event.is_some_and(|event| serde_json::to_writer(&mut self.output, &event).is_ok()) {
+            self.end_line();
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.output.extend(if self.terminal { &b"\r\n"[..] } else { b"\n" });
+    }
+}
+
+/// What a seat's clock reads at `now`, in a timed match.
+fn time_left(state: &TableState, seat: Seat, now: Instant) -> Option<Duration> {
+    let running = state.running.filter(|(running, _)| *running == seat);
+    let spent = running.map_or(Duration::ZERO, |(_, since)| now.saturating_duration_since(since));
+    Some(state.seats.get(seat.index())?.time_left?.saturating_sub(spent))
+}
+
+/// A page of a leaderboard, and after it the asker's own row if that is not on the page.
+fn leader_rows(leaders: &Leaders) -> impl Iterator<Item = &Leader> {
+    let listed = |you: &&Leader| leaders.rows.items.iter().any(|row| row.name == you.name);
+    leaders.rows.items.iter().chain(leaders.you.as_ref().filter(|you| !listed(you)))
+}

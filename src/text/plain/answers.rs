@@ -1,0 +1,173 @@
+//! Answers about the lobby, the account and the server.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{Speech, help, records, replay};
+use crate::protocol::{
+    Answer, FeedbackEntry, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction,
+    SanctionKind, Settings, words,
+};
+
+pub(super) fn answer(out: &mut Speech, answer: &Answer) {
+    match answer {
+        Answer::Ok(message) => message.iter().for_each(|message| out.line(message)),
+        Answer::Opened { code, line, loopback } => {
+            say!(out, "Your table is open, with the code {code}. Send a friend this line:\n{line}");
+            if *loopback {
+                out.line("It points at this machine, so only this machine can use it.");
+            }
+            out.line("The match starts when the seats are taken. Type cancel to close the table.");
+        }
+        Answer::Secret { code, text } if text.contains(code.as_str()) => out.line(text),
+        Answer::Secret { code, text } => say!(out, "Your code is {code}\n{text}"),
+        Answer::Who { players, online } => who(out, players, *online),
+        Answer::WhoAmI { player, key, admin } => whoami(out, player, key.as_deref(), *admin),
+        Answer::Top(leaders) => records::top(out, leaders),
+        Answer::TopAgainstComputer(leaders) => records::top_against_computer(out, leaders),
+        Answer::History { name, matches } => records::history(out, name, matches),
+        Answer::Profile(profile) => records::profile(out, profile),
+        Answer::Replay(found) => replay::replay(out, found),
+        Answer::Matches(matches) => own_matches(out, matches),
+        Answer::Live(matches) => live(out, matches),
+        Answer::Rules(game) => help::rules(out, *game),
+        Answer::Help { topic, admin } => help::help(out, topic.as_deref(), *admin),
+        Answer::Settings(chosen) => settings(out, chosen),
+        Answer::Keys(linked) => keys(out, linked),
+        Answer::Blocked(names) if names.is_empty() => out.line("You have blocked nobody."),
+        Answer::Blocked(names) => say!(out, "You have blocked {}.", words::list(names, "and")),
+        Answer::Stats(figures) => {
+            figures.iter().for_each(|(name, figure)| say!(out, "{}: {figure}", name.replace('_', " ")));
+        }
+        Answer::Sanctions(imposed) => sanctions(out, imposed),
+        Answer::Feedback(entries) => feedback(out, entries),
+    }
+}
+
+/// Says `nothing` for an empty list; otherwise each row, and how to hear more.
+pub(super) fn page<T>(
+    out: &mut Speech,
+    list: &Paged<T>,
+    nothing: &str,
+    mut row: impl FnMut(&mut Speech, &T),
+) {
+    match list.page.number {
+        _ if !list.items.is_empty() => list.items.iter().for_each(|item| row(out, item)),
+        1 => out.line(nothing),
+        number => say!(out, "The list ends before page {number}."),
+    }
+    if list.more {
+        say!(out, "For more, ask again with --page {}", list.page.number + 1);
+    }
+}
+
+fn who(out: &mut Speech, players: &Paged<Arc<Person>>, online: usize) {
+    say!(out, "{} online.", words::count(online, "player"));
+    page(out, players, "Nobody to list.", |out, person| {
+        let player = &person.player;
+        let best = player.ratings.iter().map(|(_, rating)| rating.points).max();
+        let rated = best.map(|points| format!(", rated {points}")).unwrap_or_default();
+        say!(out, "{}{}{rated}: {}.", player.name, standing(player), person.activity);
+    });
+}
+
+fn standing(player: &Player) -> &'static str {
+    match (player.bot, player.id.is_guest()) {
+        (true, _) => ", a bot",
+        // A guest's first name says so already.
+        (_, true) if player.name.check_unreserved().is_ok() => ", a guest",
+        _ => "",
+    }
+}
+
+fn whoami(out: &mut Speech, player: &Player, key: Option<&str>, admin: bool) {
+    let roles = [(player.id.is_guest(), ", a guest"), (player.bot, ", a bot"), (admin, ", an admin")];
+    let roles: String = roles.into_iter().filter_map(|(holds, role)| holds.then_some(role)).collect();
+    say!(out, "You are {}{roles}.", player.name);
+    for (game, rating) in &player.ratings {
+        say!(out, "{}: {}.", game.title(), records::rating(*rating));
+    }
+    if let Some(key) = key {
+        say!(out, "Your key is {key}");
+    }
+}
+
+fn own_matches(out: &mut Speech, matches: &[OwnMatch]) {
+    if matches.is_empty() {
+        out.line("You have no unfinished match.");
+    }
+    for own in matches {
+        let (terms, opponents) = (words::terms(&own.terms), words::list(&own.opponents, "and"));
+        let standing = match (own.solo, own.your_move) {
+            (true, _) => "paused",
+            (_, true) => "your move",
+            (_, false) => "their move",
+        };
+        say!(out, "{terms}, against {opponents}: {standing}. Type resume {}", own.id);
+    }
+}
+
+fn live(out: &mut Speech, matches: &Paged<LiveMatch>) {
+    page(out, matches, "There is no match to watch just now.", |out, live| {
+        let players = live.players.iter().map(|(name, rating)| match rating {
+            Some(rating) => format!("{name} ({})", rating.points),
+            None => name.to_string(),
+        });
+        let crowd = if live.watchers > 0 { format!(", {} watching", live.watchers) } else { String::new() };
+        say!(
+            out,
+            "{}: {}{crowd}. Type watch {}",
+            words::terms(&live.terms),
+            words::list(players, "and"),
+            live.id
+        );
+    });
+}
+
+fn settings(out: &mut Speech, settings: &Settings) {
+    for setting in SETTINGS {
+        let (value, values) = ((setting.get)(settings), words::list(setting.values, "or"));
+        say!(out, "{} is {value}. {}. Choose {values}.", setting.name, setting.about);
+    }
+    out.line("To change one, type set, its name and a value.");
+}
+
+fn keys(out: &mut Speech, keys: &[KeyInfo]) {
+    for (number, key) in (1..).zip(keys) {
+        let current = if key.current { ", in use now" } else { "" };
+        say!(
+            out,
+            "Key {number}, added {}{current}: {}",
+            words::ago(key.added, Timestamp::now()),
+            key.fingerprint
+        );
+    }
+    out.line("Type link to add another, or unlink and a key's number to remove it.");
+}
+
+fn sanctions(out: &mut Speech, sanctions: &[Sanction]) {
+    if sanctions.is_empty() {
+        out.line("Nobody is banned or muted.");
+    }
+    for Sanction { kind, target, until, reason, by } in sanctions {
+        let state = if *kind == SanctionKind::Ban { "banned" } else { "muted" };
+        let left = |until: Timestamp| until.duration_since(Timestamp::now()).try_into().unwrap_or_default();
+        let length = until.map_or("good".to_owned(), |until| words::duration(left(until)));
+        let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
+        say!(out, "{target} is {state} for {length}, by {by}{reason}");
+    }
+}
+
+fn feedback(out: &mut Speech, entries: &Paged<FeedbackEntry>) {
+    page(out, entries, "There is no feedback yet.", |out, FeedbackEntry { sent, player, feedback }| {
+        let sent = words::ago(*sent, Timestamp::now());
+        say!(
+            out,
+            "From {}, {}, playing as {player}, {sent}: {}",
+            feedback.name,
+            feedback.email,
+            feedback.message
+        );
+    });
+}

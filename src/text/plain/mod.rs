@@ -1,0 +1,163 @@
+//! Events as sentences that read well aloud: no columns, no pictures, and nothing said twice.
+
+/// Adds one line to a [`Speech`].
+macro_rules! say {
+    ($speech:expr, $($format:tt)+) => {
+        $speech.line(format_args!($($format)+))
+    };
+}
+
+mod answers;
+mod help;
+mod records;
+mod replay;
+mod table;
+
+use std::fmt::{self, Write};
+
+use self::table::Commentary;
+use crate::games::GameKind;
+use crate::protocol::{
+    Cause, ChatLine, Event, Invitation, MatchId, MatchSummary, Name, NoticeKind, OfferKind, Room, Welcome,
+    words,
+};
+
+/// Lines of text, each ending in `\n`.
+#[derive(Default)]
+pub(super) struct Speech(String);
+
+impl Speech {
+    fn line(&mut self, line: impl fmt::Display) {
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.0, "{line}");
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Remembers what this player has been told.
+#[derive(Default)]
+pub(super) struct Narrator {
+    /// Unknown in a session that is a single query.
+    you: Option<Name>,
+    table: Commentary,
+    results_told: Vec<MatchId>,
+    /// The session's first command takes it somewhere else, so advice about the lobby would be noise.
+    pub(super) passing_through: bool,
+}
+
+impl Narrator {
+    /// `cause` stands in for a state's own.
+    pub(super) fn tell(&mut self, event: &Event, cause: Cause) -> Speech {
+        let mut speech = Speech::default();
+        let out = &mut speech;
+        match event {
+            Event::Welcome(welcome) => self.welcome(out, welcome),
+            Event::Answer(answer) => answers::answer(out, answer),
+            Event::Refused(refusal) => out.line(refusal),
+            Event::You { player, .. } => self.you = Some(player.name.clone()),
+            Event::Crowd(_) | Event::Desk(_) => {}
+            Event::Results(results) => self.results(out, results),
+            Event::Invite(invitation) => invited(out, invitation),
+            Event::Withdrawn(withdrawn) => {
+                out.line(words::withdrawn(withdrawn, self.you.as_ref().unwrap_or(&withdrawn.to)));
+            }
+            Event::Chat(line) => self.chat(out, line),
+            Event::Notice(notice) if notice.kind == NoticeKind::Announcement => {
+                say!(out, "Announcement: {}", notice.text);
+            }
+            Event::Notice(notice) => out.line(&notice.text),
+            Event::State(state) => self.table.state(out, state, cause),
+            Event::Offer { from, kind: OfferKind::Rematch } => {
+                say!(out, "{from} offers a rematch. Type rematch to accept, or decline-offer.");
+            }
+            Event::Offer { from, .. } => {
+                say!(out, "{from} offers a draw. Type offer-draw to accept, or decline-offer.");
+            }
+            Event::Over { id, terms, seats, outcome } => self.table.over(out, *id, terms, seats, outcome),
+            Event::Left => {
+                self.table.leave();
+                out.line("You are in the lobby.");
+            }
+            Event::SeatCodeWanted { name, .. } => {
+                say!(out, "The seat of {name} is empty. If it is yours, type resume and your seat code.");
+            }
+            Event::Hint { hint, .. } => say!(out, "Hint: {} {}.", hint.play, hint.why),
+            Event::Review(reviewed) => replay::review(out, reviewed),
+        }
+        speech
+    }
+
+    fn welcome(&mut self, out: &mut Speech, welcome: &Welcome) {
+        let Welcome { player, address, .. } = welcome;
+        self.you = Some(player.name.clone());
+        let guest = player.id.is_guest();
+        let back = if welcome.first_visit || guest { "" } else { " back" };
+        say!(out, "Welcome{back} to Parlor, {}.", player.name);
+        match &welcome.name_note {
+            Some(note) => out.line(note),
+            None if welcome.first_visit && !guest => {
+                out.line("Your key keeps that name. To change it, type name and a new one.");
+            }
+            None => {}
+        }
+        if let Some(message) = &welcome.message {
+            out.line(message);
+        }
+        if self.passing_through {
+            return;
+        }
+        if guest {
+            out.line("You are a guest. To keep a name and a rating, make a key with: ssh-keygen -t ed25519");
+        }
+        match welcome.online.saturating_sub(1) {
+            0 if welcome.guests_allowed => {
+                let place = if address.loopback { " on this machine" } else { "" };
+                say!(
+                    out,
+                    "Nobody else is here. A second player{place} can join with: {}",
+                    address.line_as("guest")
+                );
+            }
+            0 => out.line("Nobody else is here."),
+            1 => out.line("1 other player is here. Type who for their name."),
+            others => say!(out, "{others} other players are here. Type who to list them."),
+        }
+        let games = words::list(GameKind::ALL.map(|game| format!("play {game}")), "or");
+        say!(out, "To play the computer, type {games}. For everything else, type help.");
+    }
+
+    fn results(&mut self, out: &mut Speech, results: &[MatchSummary]) {
+        let told =
+            std::mem::replace(&mut self.results_told, results.iter().map(|result| result.id).collect());
+        let fresh: Vec<_> = results.iter().filter(|result| !told.contains(&result.id)).collect();
+        if !fresh.is_empty() {
+            say!(out, "{} ended while you were away:", words::count(fresh.len(), "match"));
+            fresh.into_iter().for_each(|result| records::summary(out, result));
+            out.line("Type replay and a match's code to go through it, or dismiss to hear no more of it.");
+        }
+    }
+
+    fn chat(&self, out: &mut Speech, line: &ChatLine) {
+        if line.earlier || (line.room == Room::Lobby && self.table.is_seated()) {
+            return;
+        }
+        let aside = if line.room == Room::Spectators { ", watching," } else { "" };
+        if self.you.as_ref() == Some(&line.from) {
+            say!(out, "You say: {}", line.text);
+        } else {
+            say!(out, "{}{aside} says: {}", line.from, line.text);
+        }
+    }
+}
+
+fn invited(out: &mut Speech, Invitation { from, terms, seats, .. }: &Invitation) {
+    let company = if *seats > 2 { format!(", for {seats} players") } else { String::new() };
+    say!(
+        out,
+        "{from} invites you to {}{company}. Type accept {from}, or decline {from}.",
+        words::terms(terms)
+    );
+}

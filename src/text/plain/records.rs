@@ -1,0 +1,115 @@
+//! Leaderboards, profiles and histories.
+
+use jiff::Timestamp;
+
+use super::Speech;
+use super::answers::page;
+use crate::protocol::{
+    ComputerLeaders, GameProfile, Leader, Leaders, MatchSummary, Name, Paged, Profile, Rating, Record,
+    SeatKind, words,
+};
+
+/// How many of a player's latest ratings are read out in place of a graph.
+const LATEST_RATINGS: usize = 8;
+
+pub(super) fn rating(rating: Rating) -> String {
+    format!("rated {}{}", rating.points, if rating.provisional { " (provisional)" } else { "" })
+}
+
+fn record(Record { wins, losses, draws }: Record) -> String {
+    [words::count(wins, "win"), words::count(losses, "loss"), words::count(draws, "draw")].join(", ")
+}
+
+pub(super) fn top(out: &mut Speech, leaders: &Leaders) {
+    say!(out, "The leaders in {}:", leaders.game.title());
+    board(out, leaders, "Nobody has played a rated match yet.");
+    say!(out, "For records against the computer, type top {} --computer", leaders.game);
+}
+
+pub(super) fn top_against_computer(out: &mut Speech, leaders: &ComputerLeaders) {
+    for (level, leaders) in &leaders.levels {
+        say!(out, "{} against the {level} computer:", leaders.game.title());
+        board(out, leaders, "Nobody has a record yet.");
+    }
+}
+
+fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
+    let is_you = |row: &Leader| leaders.you.as_ref().is_some_and(|you| you.name == row.name);
+    let row = |out: &mut Speech, row: &Leader| {
+        let rank = row.rank.map_or("Unranked:".to_owned(), |rank| format!("{rank}."));
+        let note = match (is_you(row), row.bot) {
+            (true, _) => " (you)",
+            (_, true) => " (a bot)",
+            _ => "",
+        };
+        let rated = row.rating.map(|points| format!(", {}", rating(points))).unwrap_or_default();
+        say!(out, "{rank} {}{note}{rated}: {}.", row.name, record(row.record));
+    };
+    page(out, &leaders.rows, nothing, row);
+    crate::text::leader_rows(leaders).skip(leaders.rows.items.len()).for_each(|own| row(out, own));
+}
+
+pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummary>) {
+    page(out, matches, &format!("{name} has no finished match yet."), summary);
+    if let Some(newest) = matches.items.first() {
+        say!(out, "To go through one, type replay and its code, as in: replay {}", newest.id);
+    }
+}
+
+/// One finished match, in one line.
+pub(super) fn summary(out: &mut Speech, summary: &MatchSummary) {
+    let players = summary.seats.iter().map(|seat| match seat.kind {
+        SeatKind::Computer(level) => format!("{} ({level})", seat.name),
+        _ => seat.name.to_string(),
+    });
+    let own_change = summary.outcome.ratings.iter().find(|change| Some(change.seat) == summary.own_seat);
+    let score = summary.score.iter().map(u8::to_string).collect::<Vec<_>>().join(" to ");
+    let notes = [
+        (summary.terms.to > 1).then(|| format!(" Rounds won: {score}.")),
+        own_change.map(|change| format!(" Rating {} to {}.", change.before.points, change.after.points)),
+        summary.hinted.then(|| " With hints.".to_owned()),
+    ];
+    say!(
+        out,
+        "{}: {}, {}. {}.{} Match {}.",
+        words::terms(&summary.terms),
+        words::list(players, "and"),
+        words::ago(summary.ended, Timestamp::now()),
+        words::outcome(&summary.seats, &summary.outcome),
+        notes.into_iter().flatten().collect::<String>(),
+        summary.id
+    );
+}
+
+pub(super) fn profile(out: &mut Speech, profile: &Profile) {
+    let bot = if profile.bot { ", a bot," } else { "" };
+    say!(out, "{}{bot} joined {}.", profile.name, words::ago(profile.joined, Timestamp::now()));
+    profile.games.iter().for_each(|game| game_profile(out, game));
+    for (rival, against) in &profile.rivals {
+        say!(out, "Head to head with {rival}: {}.", record(*against));
+    }
+}
+
+fn game_profile(out: &mut Speech, game: &GameProfile) {
+    let (title, none) = (game.game.title(), Record::default());
+    match game.rating.filter(|_| game.record != none) {
+        Some(points) => say!(out, "{title}, {}: {}.", rating(points), record(game.record)),
+        None if game.casual == none && game.against_computer.is_empty() => {
+            say!(out, "{title}: not played yet.")
+        }
+        None => say!(out, "{title}, not rated yet."),
+    }
+    if game.best_streak > 0 {
+        say!(out, "Wins in a row: {} now, {} at best.", game.streak, game.best_streak);
+    }
+    if game.graph.len() > 1 {
+        let latest = &game.graph[game.graph.len().saturating_sub(LATEST_RATINGS)..];
+        say!(out, "Latest ratings, oldest first: {}.", words::list(latest, "and"));
+    }
+    if game.casual != none {
+        say!(out, "Unrated matches: {}.", record(game.casual));
+    }
+    for (level, against) in &game.against_computer {
+        say!(out, "Against the {level} computer: {}.", record(*against));
+    }
+}

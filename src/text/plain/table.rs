@@ -1,0 +1,349 @@
+//! Commentary on the match at this table.
+
+use std::time::{Duration, Instant};
+
+use super::Speech;
+use crate::games::Seat;
+use crate::protocol::{Cause, Coin, MatchId, Outcome, SeatInfo, SeatKind, TableState, Terms, Toss, words};
+use crate::text::time_left;
+
+/// A line of the position longer than this is read on request only, not before every move.
+const LONGEST_ROUTINE_LINE: usize = 160;
+/// How to write a move is repeated on this many of a match's turns.
+const GUIDED_TURNS: u8 = 2;
+
+#[derive(Default)]
+pub(super) struct Commentary {
+    sitting: Option<Sitting>,
+    /// The table's commands have been listed once in this session.
+    introduced: bool,
+}
+
+/// What has been said of the match at this table.
+struct Sitting {
+    id: MatchId,
+    /// The seat to address as "you".
+    you: Option<Seat>,
+    playing: bool,
+    /// Matches won by each seat and drawn, once there has been a rematch.
+    tally: Option<String>,
+    guided_turns: u8,
+    toss_awaited: bool,
+    claim_told: bool,
+    board_offered: bool,
+    most_watchers: usize,
+}
+
+impl Commentary {
+    pub(super) fn is_seated(&self) -> bool {
+        self.sitting.is_some()
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.sitting = None;
+    }
+
+    pub(super) fn state(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
+        self.sitting.take_if(|sitting| sitting.id != state.id);
+        let sitting = self.sitting.get_or_insert_with(|| Sitting::new(state));
+        sitting.follow(state);
+        match cause {
+            Cause::Update => sitting.update(out, state),
+            Cause::Move => sitting.moved(out, state),
+            Cause::Arrived => {
+                introduce(out, state);
+                if state.outcome.is_none() && !std::mem::replace(&mut self.introduced, true) {
+                    out.line(table_commands(state));
+                }
+                sitting.whole_position(out, state, cause);
+            }
+            Cause::Asked => {
+                out.line(line_up(state));
+                sitting.whole_position(out, state, cause);
+            }
+            Cause::NewRound | Cause::Retired => sitting.whole_position(out, state, cause),
+        }
+    }
+
+    pub(super) fn over(
+        &self,
+        out: &mut Speech,
+        id: MatchId,
+        terms: &Terms,
+        seats: &[SeatInfo],
+        outcome: &Outcome,
+    ) {
+        let sitting = self.sitting.as_ref().filter(|sitting| sitting.id == id);
+        let which =
+            sitting.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
+        say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
+        for change in &outcome.ratings {
+            let whose = match seats.get(change.seat.index()) {
+                Some(seat) if sitting.and_then(|sitting| sitting.you) != Some(change.seat) => {
+                    format!("{}'s", seat.name)
+                }
+                _ => "Your".to_owned(),
+            };
+            say!(out, "{whose} rating goes from {} to {}.", change.before.points, change.after.points);
+        }
+        let Some(sitting) = sitting else { return };
+        if let Some(tally) = &sitting.tally {
+            out.line(tally);
+        }
+        let reviewable = terms.game.has_review() && seats.len() == 2 && outcome.counted;
+        let choices = [
+            sitting.playing.then_some("rematch to play again"),
+            reviewable.then_some("review to go over the moves"),
+            Some("leave for the lobby"),
+        ];
+        say!(out, "Type {}.", words::list(choices.into_iter().flatten(), "or"));
+    }
+}
+
+impl Sitting {
+    fn new(state: &TableState) -> Self {
+        Self {
+            id: state.id,
+            you: None,
+            playing: false,
+            tally: None,
+            guided_turns: 0,
+            toss_awaited: false,
+            claim_told: false,
+            board_offered: false,
+            most_watchers: state.watcher_count,
+        }
+    }
+
+    fn follow(&mut self, state: &TableState) {
+        self.you = addressed(state);
+        self.playing = !state.yours.is_empty();
+        let matches = state.tally_draws + state.seats.iter().map(|seat| seat.tally).sum::<u32>();
+        self.tally = (matches > 1 && state.outcome.is_some()).then(|| {
+            let drawn = (state.tally_draws > 0).then(|| format!(", {} drawn", state.tally_draws));
+            let won = by_seat(state, |seat| state.seats.get(seat.index()).map(|seat| seat.tally));
+            format!("Matches so far: {won}{}.", drawn.unwrap_or_default())
+        });
+    }
+
+    fn update(&mut self, out: &mut Speech, state: &TableState) {
+        if state.outcome.is_some() {
+            return;
+        }
+        if let Some(Toss::Calling { caller }) = state.toss {
+            if !state.yours.contains(&caller) && !std::mem::replace(&mut self.toss_awaited, true) {
+                say!(out, "Waiting for {} to call the toss.", called(state, caller));
+            }
+            return;
+        }
+        // Only while each can be named: a crowd coming in must not drown the match.
+        let all_named = state.watcher_count == state.watchers.len();
+        if self.playing && all_named && state.watcher_count > self.most_watchers {
+            self.most_watchers = state.watcher_count;
+            watchers(out, state);
+        }
+        self.claim(out, state, false);
+    }
+
+    fn whole_position(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
+        let cast = state.cast();
+        if cause == Cause::Retired {
+            let gone = state.seats.iter().filter(|seat| seat.retired).map(|seat| &seat.info.name);
+            say!(out, "Play goes on without {}.", words::list(gone, "and"));
+        } else if cause == Cause::NewRound && state.round == 1 {
+            out.line("Starting again.");
+        } else if cause == Cause::NewRound {
+            say!(out, "Round {}.", state.round);
+        } else if state.terms.to > 1 && state.round > 1 {
+            say!(out, "Round {}. {}", state.round, score(state));
+        }
+        if cause != Cause::Retired {
+            state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
+        }
+        state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+        if let Some(ending) = state.view.ending(&cast) {
+            say!(out, "{ending}.");
+        }
+        if cause == Cause::Asked {
+            watchers(out, state);
+            seat_code(out, state);
+            if let Some(outcome) = &state.outcome {
+                let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
+                say!(out, "The match is over. {}.", words::outcome(&seats, outcome));
+            }
+        }
+        clocks(out, state);
+        self.turn(out, state, cause == Cause::Asked, false);
+        self.claim(out, state, cause == Cause::Asked);
+    }
+
+    fn moved(&mut self, out: &mut Speech, state: &TableState) {
+        let cast = state.cast();
+        state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
+        if let Some(ending) = state.view.ending(&cast) {
+            state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+            say!(out, "{ending}.");
+            if state.terms.to > 1 {
+                out.line(score(state));
+            }
+            return;
+        }
+        let again = state.view.history().last().map(|(mover, _)| *mover) == state.turn();
+        if !state.is_your_turn() {
+            if self.playing && !again && !state.computer_to_move() {
+                self.turn(out, state, false, false);
+            }
+        } else if again && state.terms.game.has_secrets() {
+            // A turn at cards is two moves, and the position was told before the first.
+            out.line(state.view.prompt());
+        } else {
+            let (short, long): (Vec<_>, Vec<_>) =
+                state.view.describe(&cast).into_iter().partition(|line| line.len() <= LONGEST_ROUTINE_LINE);
+            short.into_iter().for_each(|line| out.line(line));
+            if !long.is_empty() && !std::mem::replace(&mut self.board_offered, true) {
+                out.line("From now on, type board to hear the whole position.");
+            }
+            clocks(out, state);
+            self.turn(out, state, false, again);
+        }
+        self.claim(out, state, false);
+    }
+
+    fn turn(&mut self, out: &mut Speech, state: &TableState, asked: bool, again: bool) {
+        let Some(seat) = state.turn() else { return };
+        if !state.is_your_turn() {
+            if asked || !state.computer_to_move() {
+                say!(out, "Waiting for {}.", called(state, seat));
+            }
+            return;
+        }
+        let whose =
+            if self.you == Some(seat) { "Your".to_owned() } else { format!("{}'s", called(state, seat)) };
+        let again = if again { " again" } else { "" };
+        if asked || self.guided_turns < GUIDED_TURNS {
+            self.guided_turns = self.guided_turns.saturating_add(1);
+            say!(out, "{whose} turn{again}. {}", state.view.prompt());
+        } else {
+            say!(out, "{whose} turn{again}.");
+        }
+    }
+
+    /// Every untimed move starts a countdown of days. It is news only when the opponent has gone.
+    fn claim(&mut self, out: &mut Speech, state: &TableState, asked: bool) {
+        let against = state.claim.filter(|(seat, _)| self.playing && !state.yours.contains(seat));
+        let absent = |seat: Seat| state.seats.get(seat.index()).is_some_and(|seat| !seat.present);
+        let news = against.filter(|(seat, _)| asked || absent(*seat));
+        let told = std::mem::replace(&mut self.claim_told, against.is_some_and(|(seat, _)| absent(seat)));
+        let Some((seat, from)) = news.filter(|_| asked || !told) else { return };
+        let name = called(state, seat);
+        match from.saturating_duration_since(Instant::now()) {
+            Duration::ZERO => say!(out, "{name} has stayed away too long. Type claim to take the win."),
+            wait => {
+                let act = if absent(seat) { "come back" } else { "move" };
+                say!(out, "If {name} does not {act}, you can claim the win in {}.", words::duration(wait));
+            }
+        }
+    }
+}
+
+fn introduce(out: &mut Speech, state: &TableState) {
+    out.line(line_up(state));
+    let starts = |state: &TableState| match addressed(state) {
+        Some(Seat::FIRST) => "you start".to_owned(),
+        _ => format!("{} starts", called(state, Seat::FIRST)),
+    };
+    let side = |coin: Coin| if coin == Coin::Heads { "heads" } else { "tails" };
+    match state.toss {
+        Some(Toss::Landed { caller, call, coin }) => {
+            let (caller, call, coin) = (called(state, caller), side(call), side(coin));
+            say!(out, "The toss: {call} for {caller}. The coin shows {coin}, so {}.", starts(state));
+        }
+        Some(Toss::Lot) => say!(out, "The order was drawn by lot, and {}.", starts(state)),
+        Some(Toss::Calling { .. }) | None => {}
+    }
+    seat_code(out, state);
+}
+
+/// "Tic-Tac-Toe 3x3: you as X against the hard computer as O."
+fn line_up(state: &TableState) -> String {
+    let mut players: Vec<(Seat, String)> = Vec::new();
+    for (seat, sitter) in seats(state).zip(&state.seats) {
+        let mut player = match sitter.info.kind {
+            SeatKind::Computer(level) => format!("{} ({level})", sitter.info.name),
+            _ if sitter.bot && addressed(state) != Some(seat) => format!("{} (a bot)", sitter.info.name),
+            _ => called(state, seat),
+        };
+        if state.terms.game.has_marks() {
+            player = format!("{player} as {}", sitter.info.mark);
+        }
+        players.push((seat, player));
+    }
+    let players = match &mut players[..] {
+        [first, second] if addressed(state) == Some(second.0) => format!("{} against {}", second.1, first.1),
+        [first, second] => format!("{} against {}", first.1, second.1),
+        all => words::list(all.iter().map(|(_, player)| player), "and"),
+    };
+    let watching = if state.yours.is_empty() { "Watching " } else { "" };
+    format!("{watching}{}: {players}.", words::terms(&state.terms))
+}
+
+fn table_commands(state: &TableState) -> String {
+    let rules = format!("rules {}", state.terms.game);
+    match (state.yours.is_empty(), state.solo) {
+        (true, _) => "Type board to hear the position at any time, or leave for the lobby.".to_owned(),
+        (_, true) => {
+            format!("At the table you can also type board, hint, {rules}, restart, resign or leave.")
+        }
+        _ => format!("At the table you can also type board, say, {rules}, offer-draw, resign or leave."),
+    }
+}
+
+fn seat_code(out: &mut Speech, state: &TableState) {
+    if let Some(code) = state.seat_code.filter(|_| state.outcome.is_none()) {
+        say!(out, "If you are cut off, get your seat back with your seat code: resume {code}");
+    }
+}
+
+fn watchers(out: &mut Speech, state: &TableState) {
+    let unnamed = state.watcher_count.saturating_sub(state.watchers.len());
+    let others = (unnamed > 0).then(|| words::count(unnamed, "other"));
+    let names = words::list(state.watchers.iter().map(ToString::to_string).chain(others), "and");
+    match state.watcher_count {
+        0 => {}
+        1 => say!(out, "{names} is watching."),
+        _ => say!(out, "{names} are watching."),
+    }
+}
+
+fn clocks(out: &mut Speech, state: &TableState) {
+    if state.terms.clock.is_some() && state.turn().is_some() {
+        let now = Instant::now();
+        say!(out, "Time left: {}.", by_seat(state, |seat| time_left(state, seat, now).map(words::clock)));
+    }
+}
+
+fn score(state: &TableState) -> String {
+    format!("Rounds won: {}.", by_seat(state, |seat| state.seats.get(seat.index()).map(|seat| seat.score)))
+}
+
+/// "you 1, bob 0"
+fn by_seat<T: std::fmt::Display>(state: &TableState, figure: impl Fn(Seat) -> Option<T>) -> String {
+    let figures = seats(state).filter_map(|seat| Some(format!("{} {}", called(state, seat), figure(seat)?)));
+    figures.collect::<Vec<_>>().join(", ")
+}
+
+fn seats(state: &TableState) -> impl Iterator<Item = Seat> + use<> {
+    (0..state.seats.len()).map(Seat::new)
+}
+
+/// In hot seat "you" would be everybody, so there everybody goes by name.
+fn addressed(state: &TableState) -> Option<Seat> {
+    state.you.filter(|_| state.yours.len() == 1)
+}
+
+fn called(state: &TableState, seat: Seat) -> String {
+    match state.seats.get(seat.index()) {
+        Some(sitter) if addressed(state) != Some(seat) => sitter.info.name.to_string(),
+        _ => "you".to_owned(),
+    }
+}
