@@ -22,6 +22,8 @@ mod readers;
 mod results;
 mod sanctions;
 mod sql;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::fs::File;

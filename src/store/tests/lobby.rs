@@ -1,0 +1,106 @@
+use jiff::Timestamp;
+
+use super::*;
+use crate::protocol::{Feedback, Notice, NoticeKind, Proposal, SeatWish};
+
+fn feedback_saying(message: &str) -> Feedback {
+    Feedback { name: "Ann 李".to_owned(), email: "ann@example.org".to_owned(), message: message.to_owned() }
+}
+
+#[tokio::test]
+async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
+    let store = Scratch::new();
+    let (ann, bob, cleo) = (store.member("ann").await, store.member("bob").await, store.member("cleo").await);
+    let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(name("bob"))];
+    let to_bob = StoredInvitation {
+        id: MatchId::random(),
+        from: ann,
+        to: bob,
+        proposal: Proposal { terms: Terms::standard(GAME), seats, first: None },
+        expires: Timestamp::from_millisecond(1_900_000_000_123).unwrap(),
+    };
+    store.save_invitation(to_bob.clone()).await.unwrap();
+    store
+        .save_invitation(StoredInvitation { id: MatchId::random(), to: cleo, ..to_bob.clone() })
+        .await
+        .unwrap();
+    store.delete_account(cleo).await.unwrap();
+
+    let store = store.reopened().await;
+    let [(invitation, from, to)] = &store.invitations().await.unwrap()[..] else {
+        panic!("not one invitation")
+    };
+    assert_eq!((invitation, from.name.as_str(), to.name.as_str()), (&to_bob, "ann", "bob"));
+    store.remove_invitation(to_bob.id).await.unwrap();
+    assert_eq!(store.invitations().await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn the_newest_letters_are_handed_out_once() {
+    let store = Scratch::new();
+    let ann = store.member("ann").await;
+    let letter = |number: i64| Letter::Notice(Notice { kind: NoticeKind::Info, text: number.to_string() });
+    for number in 0..=mail::LETTERS_PER_PLAYER {
+        store.post(ann, letter(number)).await.unwrap();
+    }
+    store.post(AccountId(99), letter(0)).await.unwrap();
+    assert_eq!(
+        store.take_mail(ann).await.unwrap(),
+        (1..=mail::LETTERS_PER_PLAYER).map(letter).collect::<Vec<_>>()
+    );
+    assert_eq!(store.take_mail(ann).await.unwrap(), []);
+    assert_eq!(store.rows("mail").await, 0);
+}
+
+#[tokio::test]
+async fn feedback_is_capped_and_reported_as_a_table() {
+    let mut config = Config::default();
+    config.limits.feedback_messages = 2;
+    let store = Scratch::with(&config);
+    assert_eq!(feedback_report(store.dir.path(), false).unwrap(), "No feedback yet.\n");
+    for message in ["first", "second\u{1b}[2J\nline"] {
+        store.add_feedback(name("ann"), feedback_saying(message)).await.unwrap();
+    }
+    let full = refusal(store.add_feedback(name("ann"), feedback_saying("third")).await);
+    assert_eq!(full.code, ErrorCode::LimitReached);
+    let newest = store.feedback(Page { limit: 1, number: 1 }).await.unwrap();
+    assert_eq!((newest.items[0].feedback.message.as_str(), newest.more), ("second[2J line", true));
+
+    store.sql("UPDATE feedback SET sent = 1700000000500").await;
+    assert_eq!(
+        feedback_report(store.dir.path(), false).unwrap(),
+        "SENT                  PLAYER  NAME    EMAIL            MESSAGE\n\
+         2023-11-14T22:13:20Z  ann     Ann 李  ann@example.org  first\n\
+         2023-11-14T22:13:20Z  ann     Ann 李  ann@example.org  second[2J line\n"
+    );
+}
+
+#[tokio::test]
+async fn no_csv_cell_can_act_as_a_formula() {
+    let cases = [
+        ("=1+1", "'=1+1"),
+        ("+1", "'+1"),
+        ("-1", "'-1"),
+        ("@SUM(A1)", "'@SUM(A1)"),
+        ("＝1", "'＝1"),
+        ("\t\r =1", "'=1"),
+        ("\u{200b}=1", "'=1"),
+        ("a; =1", "a; '=1"),
+        ("a\n=1", "a =1"),
+        ("say \"hi\", 1+1=2", "say \"hi\", 1+1=2"),
+    ];
+    let store = Scratch::new();
+    for (typed, _) in cases {
+        let feedback =
+            Feedback { name: typed.to_owned(), email: typed.to_owned(), message: typed.to_owned() };
+        store.add_feedback(name("-ann"), feedback).await.unwrap();
+    }
+    let report = feedback_report(store.dir.path(), true).unwrap();
+    let mut reader = csv::Reader::from_reader(report.as_bytes());
+    assert_eq!(reader.headers().unwrap(), vec!["sent", "player", "name", "email", "message"]);
+    let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), cases.len());
+    for (row, (_, cell)) in rows.iter().zip(cases) {
+        assert_eq!(row.iter().skip(1).collect::<Vec<_>>(), ["'-ann", cell, cell, cell]);
+    }
+}

@@ -1,0 +1,150 @@
+use super::*;
+use crate::protocol::{GameProfile, Leaders, Rating, Settings};
+
+const HARD: Owner = Owner::Computer(Level::Hard);
+
+async fn records(store: &Store, id: AccountId) -> GameProfile {
+    store.profile(id, None).await.unwrap().games.swap_remove(0)
+}
+
+fn ranking(leaders: &Leaders) -> Vec<(usize, &str)> {
+    leaders.rows.items.iter().map(|leader| (leader.rank.unwrap(), leader.name.as_str())).collect()
+}
+
+#[tokio::test]
+async fn each_kind_of_match_goes_on_its_own_record() {
+    let store = Scratch::new();
+    let id = store.member("ann").await;
+    let (ann, bob) = (Owner::Account(id), Owner::Account(store.member("bob").await));
+    let blank = records(&store, id).await;
+
+    let mut hot_seat = setup(&[ann, ann]);
+    hot_seat.seats[0].local = true;
+    store.finish(&hot_seat, ending(2, Some(1))).await;
+    assert_eq!(store.unseen(id).await.unwrap()[0].own_seat, Some(Seat::new(1)));
+    let mut stand_in = setup(&[ann, bob]);
+    stand_in.seats[0].local = true;
+    store.finish(&stand_in, ending(2, Some(0))).await;
+    store.finish(&setup(&[ann, bob]), Ending { counted: false, ..ending(2, Some(0)) }).await;
+    store.play(&[ann, HARD, HARD], Some(0)).await;
+    for winner in [Some(0), None] {
+        store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, winner) }).await;
+    }
+    assert_eq!(records(&store, id).await, blank);
+    assert_eq!(store.history(id, None, Page::default()).await.unwrap().items.len(), 6);
+
+    store.play(&[ann, guest()], Some(0)).await;
+    store.play(&[bob, ann, HARD], None).await;
+    store.finish(&setup(&[ann, bob, guest()]), Ending { losers: vec![Seat::FIRST], ..ending(3, None) }).await;
+    store.play(&[HARD, ann], None).await;
+    store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, Some(1)) }).await;
+    let restarted = store.begin(&[ann, HARD]).await.id;
+    store.record(restarted, Progress { forfeit: true, ..step(0, &["restart"]) }).await.unwrap();
+    let against_computer = vec![(Level::Hard, record(0, 2, 1))];
+    assert_eq!(records(&store, id).await, GameProfile { casual: record(1, 1, 1), against_computer, ..blank });
+}
+
+#[tokio::test]
+async fn streaks_and_the_graph_follow_rated_matches() {
+    let store = Scratch::new();
+    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let mut graph = Vec::new();
+    for winner in [Some(0), Some(0), Some(0), None, Some(0), Some(1), Some(0), Some(0)] {
+        let changes = store.finish(&setup(&[ann, bob].map(Owner::Account)), ending(2, winner)).await;
+        assert_eq!(changes[0].before.points, graph.last().copied().unwrap_or(1500));
+        graph.push(changes[0].after.points);
+    }
+    let profile = records(&store, ann).await;
+    assert_eq!((profile.record, profile.streak, profile.best_streak), (record(6, 1, 1), 2, 3));
+    assert_eq!(profile.graph, graph);
+    let player = store.account(ann).await.unwrap().unwrap().player;
+    assert_eq!(player.ratings, [(GAME, Rating { points: graph[7], provisional: true })]);
+    assert_eq!(store.profile(bob, None).await.unwrap().rivals, [(name("ann"), record(1, 6, 1))]);
+}
+
+#[tokio::test]
+async fn a_rating_settles_with_play_and_turns_provisional_after_years_away() {
+    let store = Scratch::new();
+    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    for _ in 0..8 {
+        store.beats(ann, bob).await;
+        store.beats(bob, ann).await;
+    }
+    assert!(!records(&store, ann).await.rating.unwrap().provisional);
+    store.sql("UPDATE ratings SET last_played = last_played - 2 * 365 * 86400000").await;
+    assert!(records(&store, ann).await.rating.unwrap().provisional);
+}
+
+#[tokio::test]
+async fn the_asker_is_always_among_the_rivals() {
+    let store = Scratch::new();
+    let (ann, once) = (store.member("ann").await, store.member("once").await);
+    store.beats(once, ann).await;
+    for letter in "abcdef".chars() {
+        let regular = store.member(&format!("regular-{letter}")).await;
+        store.beats(ann, regular).await;
+        store.beats(ann, regular).await;
+    }
+    let rivals = store.profile(ann, None).await.unwrap().rivals;
+    assert_eq!(
+        rivals.iter().map(|rival| rival.1).collect::<Vec<_>>(),
+        [record(2, 0, 0); profile::RIVALS_SHOWN]
+    );
+    let rivals = store.profile(ann, Some(once)).await.unwrap().rivals;
+    assert_eq!(rivals.last(), Some(&(name("once"), record(0, 1, 0))));
+}
+
+#[tokio::test]
+async fn the_leaderboard_ranks_the_asker_on_any_page() {
+    let store = Scratch::new();
+    let mut ids = Vec::new();
+    for player in ["ann", "bob", "cleo", "dev", "eve"] {
+        ids.push(store.member(player).await);
+    }
+    store.save_settings(ids[1], &Settings { bot: true, ..Settings::default() }).await.unwrap();
+    store.beats(ids[1], ids[0]).await;
+    store.beats(ids[3], ids[2]).await;
+
+    let all = store.leaders(GAME, Page::default(), None).await.unwrap();
+    assert_eq!(ranking(&all), [(1, "bob"), (2, "dev"), (3, "ann"), (4, "cleo")]);
+    assert_eq!((all.rows.items[0].bot, all.rows.items[0].record, all.you), (true, record(1, 0, 0), None));
+    for (asker, row) in [ids[1], ids[3], ids[0], ids[2]].into_iter().zip(&all.rows.items) {
+        for number in 1..=5 {
+            let page = store.leaders(GAME, Page { limit: 1, number }, Some(asker)).await.unwrap();
+            assert_eq!((page.you.as_ref(), page.rows.more), (Some(row), number < 4));
+        }
+    }
+    let newcomer = store.leaders(GAME, Page::default(), Some(ids[4])).await.unwrap().you.unwrap();
+    assert_eq!((newcomer.rank, newcomer.rating), (None, Some(Rating::UNRATED)));
+    assert_eq!(store.leaders(GameKind::ALL[1], Page::default(), None).await.unwrap().rows.items, []);
+}
+
+#[tokio::test]
+async fn records_against_the_computer_rank_by_wins_then_draws_then_fewest_losses() {
+    let store = Scratch::new();
+    let (won, lost) = (Some(0), Some(1));
+    let results: [(&str, &[Option<usize>]); 4] = [
+        ("ann", &[lost]),
+        ("bob", &[None, None, lost]),
+        ("cleo", &[None, None]),
+        ("dev", &[won, lost, lost]),
+    ];
+    let mut ids = Vec::new();
+    for (player, winners) in results {
+        let id = store.member(player).await;
+        ids.push(id);
+        for winner in winners {
+            store.play(&[Owner::Account(id), HARD], *winner).await;
+        }
+    }
+    let boards =
+        store.computer_leaders(GAME, Page { limit: 3, number: 1 }, Some(ids[0])).await.unwrap().levels;
+    assert_eq!(
+        boards.iter().map(|board| board.0).collect::<Vec<_>>(),
+        [Level::Hard, Level::Medium, Level::Easy]
+    );
+    assert_eq!(ranking(&boards[0].1), [(1, "dev"), (2, "cleo"), (3, "bob")]);
+    let you = boards[0].1.you.as_ref().unwrap();
+    assert_eq!((you.rank, you.rating, you.record), (Some(4), None, record(0, 1, 0)));
+    assert_eq!(boards[1].1.you.as_ref().unwrap().rank, None);
+}
