@@ -1,11 +1,17 @@
 //! Parlor, a game server that people reach with `ssh`.
 
+mod cli;
 mod config;
 mod limits;
 mod metrics;
 mod protocol;
 mod scoresheet;
+mod server;
+mod session;
+mod ssh;
 mod store;
 mod text;
 
 pub mod games;
+
+pub use cli::run;

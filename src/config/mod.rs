@@ -2,6 +2,10 @@
 //!
 //! Each key is described in that file and in docs/configuration.md; tests keep both in step.
 
+mod load;
+#[cfg(test)]
+mod tests;
+mod text_file;
 mod values;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -9,6 +13,10 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::load::TEMPLATE;
+pub(crate) use self::text_file::read_text;
+pub(crate) use self::values::{parse_network, parse_public_address, parse_socket_address};
 
 const MINUTE: f64 = 60.0;
 const DAY: f64 = 86_400.0;
@@ -232,7 +240,7 @@ impl Default for Limits {
             line_bytes: 4096,
             paste_bytes: 4096,
             command_bytes: 4096,
-            input_bytes_per_second: 262_144,
+            input_bytes_per_second: 131_072,
             chat_characters: 300,
             invitations_per_player: 10,
             open_matches_per_player: 50,

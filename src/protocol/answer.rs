@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    ComputerLeaders, FeedbackEntry, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged,
-    Person, Player, Profile, Replay, SanctionKind, Settings,
+    ComputerLeaders, FeedbackEntry, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch,
+    Paged, Person, Player, Profile, Replay, SanctionKind, Settings,
 };
 use crate::games::GameKind;
 
@@ -16,22 +16,42 @@ pub(crate) enum Answer {
     /// With a sentence where nothing else would show what happened.
     Ok(Option<String>),
     /// `line` is the `ssh` line to share.
-    Opened { code: JoinCode, line: String, loopback: bool },
+    Opened {
+        code: JoinCode,
+        line: String,
+        loopback: bool,
+    },
     /// A link or recovery code, shown once; `text` says how to use it.
-    Secret { code: String, text: String },
-    Who { players: Paged<Arc<Person>>, online: usize },
+    Secret {
+        code: String,
+        text: String,
+    },
+    Who {
+        players: Paged<Arc<Person>>,
+        online: usize,
+    },
     /// `key` is the fingerprint that this session signed in with.
-    WhoAmI { player: Player, key: Option<String>, admin: bool },
+    WhoAmI {
+        player: Player,
+        key: Option<String>,
+        admin: bool,
+    },
     Top(Leaders),
     TopAgainstComputer(ComputerLeaders),
-    History { name: Name, matches: Paged<MatchSummary> },
+    History {
+        name: Name,
+        matches: Paged<MatchSummary>,
+    },
     Profile(Box<Profile>),
     Replay(Arc<Replay>),
     Matches(Vec<OwnMatch>),
     Live(Paged<LiveMatch>),
     Rules(GameKind),
     /// The faces take the words from the grammar. `topic` is a command's name.
-    Help { topic: Option<String>, admin: bool },
+    Help {
+        topic: Option<String>,
+        admin: bool,
+    },
     Settings(Settings),
     Keys(Vec<KeyInfo>),
     Blocked(Vec<Name>),

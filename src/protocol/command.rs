@@ -70,16 +70,31 @@ pub(crate) enum Restart {
 /// A command that changes nothing. Given as the SSH command, it prints its answer and exits.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {
-    Who { search: Option<String>, page: Page },
+    Who {
+        search: Option<String>,
+        page: Page,
+    },
     WhoAmI,
-    Top { game: GameKind, page: Page },
+    Top {
+        game: GameKind,
+        page: Page,
+    },
     /// The second page of the leaderboard: the best records against each level of the computer.
-    TopAgainstComputer { game: GameKind, page: Page },
-    History { name: Option<Name>, page: Page },
+    TopAgainstComputer {
+        game: GameKind,
+        page: Page,
+    },
+    History {
+        name: Option<Name>,
+        page: Page,
+    },
     Profile(Option<Name>),
     Replay(MatchId),
     /// Without an id: the match at this table. `round` counts from 1; the default is the last.
-    Review { id: Option<MatchId>, round: Option<usize> },
+    Review {
+        id: Option<MatchId>,
+        round: Option<usize>,
+    },
     /// Your unfinished matches.
     Matches,
     /// Matches that can be watched, best first.
@@ -130,7 +145,10 @@ pub(crate) struct Paged<T> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AccountCommand {
     Rename(Name),
-    Set { name: String, value: String },
+    Set {
+        name: String,
+        value: String,
+    },
     /// Without a code, makes one. With a link or recovery code, adds this key to that account.
     Link(Option<String>),
     /// Makes a lasting recovery code, replacing any earlier one.
@@ -146,14 +164,31 @@ pub(crate) enum AccountCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AdminCommand {
     Stats,
-    Kick { target: Target, reason: String },
+    Kick {
+        target: Target,
+        reason: String,
+    },
     /// A ban or a mute; without a duration, for good.
-    Impose { kind: SanctionKind, target: Target, duration: Option<Duration>, reason: String },
-    Lift { kind: SanctionKind, target: Target },
+    Impose {
+        kind: SanctionKind,
+        target: Target,
+        duration: Option<Duration>,
+        reason: String,
+    },
+    Lift {
+        kind: SanctionKind,
+        target: Target,
+    },
     Sanctions,
-    Rename { from: Name, to: Name },
+    Rename {
+        from: Name,
+        to: Name,
+    },
     /// Links a key, by its `SHA256:` fingerprint, to an account whose keys were lost.
-    Link { name: Name, fingerprint: String },
+    Link {
+        name: Name,
+        fingerprint: String,
+    },
     Announce(String),
     Feedback(Page),
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Crowd, Desk, Invitation, JoinCode, MatchId, MatchSummary, Name, Outcome, Player, PlayerId, Refusal,
-    Replay, SeatInfo, Settings, TableState, Terms,
+    Answer, Crowd, Desk, Invitation, JoinCode, MatchId, MatchSummary, Name, Outcome, Player, PlayerId,
+    Refusal, Replay, SeatInfo, Settings, TableState, Terms,
 };
 use crate::games::{Hint, Review};
 
@@ -18,7 +18,10 @@ pub(crate) enum Event {
     Refused(Refusal),
 
     /// Your name, ratings or settings changed, perhaps in another session.
-    You { player: Player, settings: Settings },
+    You {
+        player: Player,
+        settings: Settings,
+    },
     /// Who is here. Only the full screen gets it, and only away from a table.
     Crowd(Arc<Crowd>),
     /// Your invitations and matches as they now stand. Line faces have the single events instead.
@@ -33,16 +36,31 @@ pub(crate) enum Event {
     /// The table, whole. The first one with a new id means that you have sat down there.
     State(Arc<TableState>),
     /// Somebody else offers a draw or a rematch.
-    Offer { from: Name, kind: OfferKind },
+    Offer {
+        from: Name,
+        kind: OfferKind,
+    },
     /// The match has ended. It follows the last `State`, which holds the same outcome.
-    Over { id: MatchId, terms: Terms, seats: Vec<SeatInfo>, outcome: Outcome },
+    Over {
+        id: MatchId,
+        terms: Terms,
+        seats: Vec<SeatInfo>,
+        outcome: Outcome,
+    },
     /// You are back in the lobby.
     Left,
     /// A guest followed a join line to a match in which a guest's seat stands empty. They watch meanwhile;
     /// `Resume` with the seat code takes the seat.
-    SeatCodeWanted { code: JoinCode, name: Name },
+    SeatCodeWanted {
+        code: JoinCode,
+        name: Name,
+    },
     /// Follows the `Ok` to `Hint`. It holds for the position after `move_count` moves of the round.
-    Hint { id: MatchId, move_count: usize, hint: Hint },
+    Hint {
+        id: MatchId,
+        move_count: usize,
+        hint: Hint,
+    },
     /// On a line face, the answer to `Query::Review`. The full screen gets an `Ok` at once and this when ready.
     Review(Arc<Reviewed>),
 }

@@ -34,7 +34,8 @@ impl Feedback {
         ];
         let fault = |(field, label, text): (FeedbackField, &str, &String)| {
             let (text, most) = (text.trim(), field.max_characters());
-            let has_at = text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
+            let has_at =
+                text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
             if text.is_empty() {
                 Some((field, format!("Your {label} is required.")))
             } else if text.chars().count() > most {

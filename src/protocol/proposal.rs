@@ -61,9 +61,14 @@ impl Clock {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SeatWish {
     /// Without a mark, the player's `mark` setting is used.
-    Me { mark: Option<Symbol> },
+    Me {
+        mark: Option<Symbol>,
+    },
     /// Somebody at the proposer's keyboard.
-    Local { name: Name, mark: Option<Symbol> },
+    Local {
+        name: Name,
+        mark: Option<Symbol>,
+    },
     Computer(Level),
     Invited(Name),
     /// Whoever has the join code.

@@ -98,7 +98,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
         about: "Your mark on a board: X, O or any one symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
         put: |settings, word| {
-            settings.mark = if word.eq_ignore_ascii_case("auto") { None } else { Some(Symbol::parse(word).ok()?) };
+            settings.mark =
+                if word.eq_ignore_ascii_case("auto") { None } else { Some(Symbol::parse(word).ok()?) };
             Some(())
         },
     },
@@ -107,7 +108,9 @@ pub(crate) const SETTINGS: &[Setting] = &[
         values: &["off", "on"],
         about: "Show others that this account is a program",
         get: |settings| if settings.bot { "on" } else { "off" }.to_owned(),
-        put: |settings, word| Switch::from_word(&word.to_lowercase()).map(|value| settings.bot = value.is_on()),
+        put: |settings, word| {
+            Switch::from_word(&word.to_lowercase()).map(|value| settings.bot = value.is_on())
+        },
     },
 ];
 
@@ -116,13 +119,16 @@ impl Settings {
         let wanted = name.to_lowercase().replace("colour", "color");
         let Some(setting) = SETTINGS.iter().find(|setting| setting.name == wanted) else {
             let names: Vec<_> = SETTINGS.iter().map(|setting| setting.name).collect();
-            let message = format!("There is no setting {}. There are: {}.", clean::quote(name), names.join(", "));
+            let message =
+                format!("There is no setting {}. There are: {}.", clean::quote(name), names.join(", "));
             return Err(ErrorCode::BadArguments.because(message));
         };
         (setting.put)(self, value).map(|()| setting).ok_or_else(|| {
-            let or_symbol = if setting.name == "mark" { ", or one visible character that is not a digit" } else { "" };
+            let or_symbol =
+                if setting.name == "mark" { ", or one visible character that is not a digit" } else { "" };
             let (name, value, values) = (setting.name, clean::quote(value), setting.values.join(", "));
-            ErrorCode::BadArguments.because(format!("{name} cannot be {value}. It can be: {values}{or_symbol}."))
+            ErrorCode::BadArguments
+                .because(format!("{name} cannot be {value}. It can be: {values}{or_symbol}."))
         })
     }
 }

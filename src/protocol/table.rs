@@ -111,8 +111,14 @@ pub(crate) enum Coin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Toss {
     /// Waiting for `Call`. The server calls for a player who takes too long.
-    Calling { caller: Seat },
-    Landed { caller: Seat, call: Coin, coin: Coin },
+    Calling {
+        caller: Seat,
+    },
+    Landed {
+        caller: Seat,
+        call: Coin,
+        coin: Coin,
+    },
     /// With more than two seats there is nothing to call.
     Lot,
 }

@@ -1,0 +1,128 @@
+//! The command line, from which the help, the completions and the man page are all made.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
+use ipnet::IpNet;
+
+use crate::config::{Config, LogFormat, LogLevel, parse_network, parse_public_address, parse_socket_address};
+
+const EXAMPLES: &str = "\
+Examples:
+  parlor                               Serve this machine, then: ssh -p 2222 localhost
+  parlor serve --listen 0.0.0.0:2222   Let other machines in
+  parlor check --dir /var/lib/parlor   Try a folder's settings, keys and database
+  parlor backup parlor-backup.db       Copy the database, even while it is in use
+  echo 'tictactoe 3x3 1 2' | parlor analyze";
+
+const SERVE_EXAMPLES: &str = "\
+Each option overrides its setting in DIR/config/parlor.toml.
+
+Examples:
+  parlor serve --listen 0.0.0.0:2222 --listen '[::]:2222'
+  parlor serve --dir /var/lib/parlor --listen '[::]:22' --public-address games.example.org";
+
+const ANALYZE_EXAMPLES: &str = "\
+A position is GAME SIZE MOVE... A bad line gets {\"error\":...} and makes the exit status 1.
+
+Examples:
+  echo 'tictactoe 3x3 1 2' | parlor analyze
+  echo 'dots 2x2 a1b1 a1a2' | parlor analyze --ms 200";
+
+/// A game server that people reach with ssh
+///
+/// Parlor serves Tic-Tac-Toe, Dots and Boxes and Three of a Kind to anyone with an SSH client.
+/// With no command, it runs `serve`.
+#[derive(Parser)]
+#[command(name = "parlor", version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    /// The folder that holds config/, keys/ and data/
+    ///
+    /// Whatever is missing is created or takes its default. Without this option it is the working
+    /// directory if that has config/parlor.toml, and else ~/.local/share/parlor.
+    #[arg(long, global = true, env = "PARLOR_DIR", value_name = "DIR")]
+    pub(super) dir: Option<PathBuf>,
+
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run the server (the default)
+    #[command(after_help = SERVE_EXAMPLES)]
+    Serve(Overrides),
+    /// Check the settings, keys and database, without serving or changing anything
+    Check,
+    /// Copy the database to a new file, even while the server runs
+    Backup {
+        /// The file to make
+        file: PathBuf,
+    },
+    /// Print the feedback that players have left
+    Feedback {
+        /// Print CSV, for a spreadsheet
+        #[arg(long)]
+        csv: bool,
+    },
+    /// Read positions from standard input, and answer each with a line of JSON
+    #[command(after_help = ANALYZE_EXAMPLES)]
+    Analyze {
+        /// Milliseconds to think about each position
+        #[arg(long, default_value_t = 1000, value_name = "N")]
+        ms: u32,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+    /// Print the man page; read it with: parlor man | man -l -
+    Man,
+}
+
+#[derive(Args)]
+pub(super) struct Overrides {
+    /// An address to listen on; may be repeated. Port 0 picks a free one [default: 127.0.0.1:2222]
+    #[arg(long, env = "PARLOR_LISTEN", value_name = "ADDR", value_delimiter = ',', value_parser = parse_socket_address)]
+    listen: Vec<SocketAddr>,
+
+    /// The host, or HOST:PORT, in the ssh lines that players share
+    #[arg(long, env = "PARLOR_PUBLIC_ADDRESS", value_name = "HOST", value_parser = parse_public_address)]
+    public_address: Option<String>,
+
+    /// An address or network whose PROXY headers are believed; may be repeated
+    #[arg(long, env = "PARLOR_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = parse_network)]
+    proxy: Vec<IpNet>,
+
+    /// Serve /metrics and /health over HTTP on this address
+    #[arg(long, env = "PARLOR_METRICS", value_name = "ADDR", value_parser = parse_socket_address)]
+    metrics: Option<SocketAddr>,
+
+    /// How much to log
+    #[arg(long, env = "PARLOR_LOG_LEVEL", value_name = "LEVEL")]
+    log_level: Option<LogLevel>,
+
+    /// How to write the log
+    #[arg(long, env = "PARLOR_LOG_FORMAT", value_name = "FORMAT")]
+    log_format: Option<LogFormat>,
+}
+
+impl Overrides {
+    pub(super) fn apply(self, config: &mut Config) {
+        if !self.listen.is_empty() {
+            config.server.listen = self.listen;
+        }
+        if !self.proxy.is_empty() {
+            config.server.proxies = self.proxy;
+        }
+        if let Some(address) = self.metrics {
+            (config.metrics.enabled, config.metrics.listen) = (true, address);
+        }
+        config.server.public_address = self.public_address.or(config.server.public_address.take());
+        config.log.level = self.log_level.unwrap_or(config.log.level);
+        config.log.format = self.log_format.unwrap_or(config.log.format);
+    }
+}

@@ -1,0 +1,88 @@
+//! The `parlor` command.
+
+mod analyze;
+mod args;
+mod check;
+mod manual;
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use crate::config::Config;
+use crate::server::{self, Folder};
+use crate::store;
+
+/// Runs the `parlor` command with this process's arguments, and returns its exit status.
+pub fn run() -> ExitCode {
+    match execute(parse(std::env::args_os().collect())) {
+        Ok(status) => status,
+        // As in `parlor feedback | head`.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// With no command named, the arguments are `serve`'s.
+fn parse(mut arguments: Vec<OsString>) -> Cli {
+    let command = Cli::command();
+    let names_command = |word: &OsString| command.find_subcommand(word).is_some();
+    match Cli::try_parse_from(&arguments) {
+        Ok(cli) if cli.command.is_some() => return cli,
+        Err(error)
+            if error.kind() != clap::error::ErrorKind::UnknownArgument
+                || arguments.iter().any(names_command) =>
+        {
+            error.exit()
+        }
+        _ => arguments.insert(arguments.len().min(1), "serve".into()),
+    }
+    Cli::parse_from(arguments)
+}
+
+fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
+    let (folder, mut out) = (|| Folder::find(dir), io::stdout());
+    match command {
+        Some(Command::Serve(overrides)) => {
+            let folder = folder()?;
+            let mut config = Config::load(&folder.config_file())?;
+            overrides.apply(&mut config);
+            server::serve(&folder, config)?;
+        }
+        Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
+        Some(Command::Backup { file }) => {
+            let folder = folder()?;
+            store::backup(&folder.data(), &file)?;
+            writeln!(out, "Copied the database to {}.", file.display())?;
+            writeln!(out, "Keep a copy of {} too: it holds the host key.", folder.keys().display())?;
+        }
+        Some(Command::Feedback { csv }) => {
+            out.write_all(store::feedback_report(&folder()?.data(), csv)?.as_bytes())?
+        }
+        Some(Command::Analyze { ms }) => {
+            return Ok(analyze::run(io::stdin().lock(), out, Duration::from_millis(ms.into()))?);
+        }
+        Some(Command::Completions { shell }) => {
+            // Through a buffer, because the generator panics if its writer fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "parlor", &mut script);
+            out.write_all(&script)?;
+        }
+        Some(Command::Man) => manual::write(&mut out)?,
+        None => Cli::command().print_help()?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,64 @@
+//! What the host reads once the server is up.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use super::Folder;
+use crate::config::Config;
+
+pub(super) struct Greeting<'a> {
+    pub(super) config: &'a Config,
+    pub(super) folder: &'a Folder,
+    pub(super) listening: &'a [SocketAddr],
+    pub(super) metrics: Option<SocketAddr>,
+    pub(super) fingerprint: &'a str,
+}
+
+impl Greeting<'_> {
+    pub(super) fn text(&self) -> String {
+        let Some(&first) = self.listening.first() else { return String::new() };
+        let (host, port) = self.way_in(first);
+        let ssh = if port == 22 { "ssh".to_owned() } else { format!("ssh -p {port}") };
+        let access = &self.config.access;
+        let second = match (access.members_only, access.guests) {
+            (true, _) => format!("{ssh} {host}  (with a key that is in keys/authorized_keys)"),
+            (false, false) => format!("{ssh} -i ANOTHER_KEY {host}"),
+            (false, true) => format!("{ssh} guest@{host}"),
+        };
+
+        let mut lines: Vec<_> =
+            self.listening.iter().map(|address| format!("listening on {address}")).collect();
+        lines.push(String::new());
+        lines.push(format!("  Play:           {ssh} {host}"));
+        lines.push(format!("  Second player:  {second}"));
+        lines.push(format!("  Host key:       {}", self.fingerprint));
+        lines.push(format!("  Folder:         {}", self.folder.root().display()));
+        lines.extend(self.metrics.map(|address| format!("  Metrics:        http://{address}/metrics")));
+        lines.push(String::new());
+        if self.listening.iter().all(|address| address.ip().is_loopback())
+            && self.config.server.proxies.is_empty()
+        {
+            lines.push(format!(
+                "Only this machine can connect. To let others in, add --listen 0.0.0.0:{}",
+                first.port()
+            ));
+        } else if self.config.server.public_address.is_none() && host == "localhost" {
+            lines
+                .push("Other machines connect with this one's name or address in place of localhost.".into());
+        }
+        lines.push("Ctrl-C stops the server. Matches are kept.\n".into());
+        lines.join("\n")
+    }
+
+    fn way_in(&self, listening: SocketAddr) -> (String, u16) {
+        let Some(public) = &self.config.server.public_address else {
+            let ip = listening.ip();
+            let local = ip.is_unspecified() || ip == Ipv4Addr::LOCALHOST;
+            return (if local { "localhost".into() } else { ip.to_string() }, listening.port());
+        };
+        let with_port = public.rsplit_once(':').filter(|_| public.parse::<Ipv6Addr>().is_err());
+        match with_port.and_then(|(host, port)| Some((host, port.parse().ok()?))) {
+            Some((host, port)) => (host.trim_matches(['[', ']']).to_owned(), port),
+            None => (public.clone(), listening.port()),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Puts the parts together, runs them until a signal comes, and takes them down in order.
+
+mod descriptors;
+mod folder;
+mod greeting;
+mod logging;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use sd_notify::NotifyState;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::folder::Folder;
+use self::greeting::Greeting;
+use crate::config::Config;
+use crate::limits::Limits;
+use crate::metrics::{self, Metrics};
+use crate::session::Services;
+use crate::ssh::keys::{HostKey, Keyring};
+use crate::ssh::{self, Parts};
+use crate::store::Store;
+
+// With the log's last moment, these add up to less than the five seconds that a stop may take.
+const GOODBYE_TIME: Duration = Duration::from_millis(3200);
+const STORE_TIME: Duration = Duration::from_secs(1);
+
+const KEY_FILE_POLL: Duration = Duration::from_secs(1);
+
+/// Serves until SIGINT or SIGTERM.
+pub(crate) fn serve(folder: &Folder, config: Config) -> anyhow::Result<()> {
+    let metrics = Metrics::default();
+    let _logging = logging::start(&config.log, metrics.clone())?;
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
+    let outcome = runtime.block_on(run(folder, Arc::new(config), metrics));
+    runtime.shutdown_background();
+    outcome
+}
+
+/// What a host should know about a folder that works nonetheless.
+pub(crate) fn warnings(folder: &Folder, config: &Config, keyring: &Keyring) -> Vec<String> {
+    let mut warnings = folder.misnamed_files();
+    warnings.extend(HostKey::exposure(&folder.keys()));
+    if config.access.members_only && keyring.member_count() + keyring.admin_count() == 0 {
+        let list = folder.keys().join("authorized_keys");
+        warnings
+            .push(format!("members_only is on, but {} has no keys, so nobody can come in", list.display()));
+    }
+    if config.metrics.enabled && !config.metrics.listen.ip().is_loopback() {
+        warnings.push(format!("anyone who can reach {} can read the metrics", config.metrics.listen));
+    }
+    warnings
+}
+
+async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::Result<()> {
+    // First, so that a signal sent the moment we say "listening" is not fatal.
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let hangup = signal(SignalKind::hangup())?;
+    // Caught, a limit on the size of files is a failed write; uncaught, it ends the process.
+    let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+
+    // Whatever can refuse without writing comes before whatever writes.
+    let capacity = descriptors::make_room_for(config.limits.connections);
+    let host_key = HostKey::load(&folder.keys())?;
+    let keyring = Keyring::load(&folder.keys())?;
+    let listeners = ssh::bind(&config.server.listen)?;
+    let metrics_listener = bind_metrics(&config).await?;
+    let store = Store::open(&folder.data(), &config)?;
+    store.report_to(&metrics);
+    let host_key = match host_key {
+        Some(key) => key,
+        None => HostKey::create(&folder.keys())
+            .inspect(|key| tracing::info!(fingerprint = key.fingerprint(), "made a new host key"))?,
+    };
+    folder.offer_config_file();
+    for warning in keyring.faults().into_iter().chain(warnings(folder, &config, &keyring)) {
+        tracing::warn!("{warning}");
+    }
+
+    let greeting = Greeting {
+        config: &config,
+        folder,
+        listening: &listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?,
+        metrics: metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?,
+        fingerprint: &host_key.fingerprint(),
+    }
+    .text();
+    let (limits, stop) = (Limits::new(&config), CancellationToken::new());
+    let services =
+        Services::start(config.clone(), store.clone(), limits.clone(), metrics.clone(), stop.clone()).await?;
+    if let Some(listener) = metrics_listener {
+        let (stop, store) = (stop.clone(), store.clone());
+        tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
+    }
+    tokio::spawn(watch_key_files(keyring.clone(), hangup));
+    let parts = Parts { config, host_key, keyring, services, limits, metrics, stop: stop.clone(), capacity };
+    let connections = ssh::start(listeners, parts);
+    // Nobody may be reading, and that is no reason to stop.
+    let _ = std::io::stdout().write_all(greeting.as_bytes());
+    let _ = sd_notify::notify(&[NotifyState::Ready]);
+
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+    }
+    tracing::info!("stopping");
+    let _ = sd_notify::notify(&[NotifyState::Stopping]);
+    stop.cancel();
+    if timeout(GOODBYE_TIME, connections.wait()).await.is_err() {
+        tracing::warn!("some clients did not take their goodbye in time");
+    }
+    if timeout(STORE_TIME, store.close()).await.is_err() {
+        tracing::warn!("the database did not close in time; every move that was shown is in it");
+    }
+    tracing::info!("stopped");
+    Ok(())
+}
+
+async fn bind_metrics(config: &Config) -> anyhow::Result<Option<TcpListener>> {
+    if !config.metrics.enabled {
+        return Ok(None);
+    }
+    let address = config.metrics.listen;
+    TcpListener::bind(address).await.map(Some).map_err(|error| {
+        anyhow!(
+            "cannot serve metrics on {address}: {error}\n\
+             Choose another address with --metrics, or with `listen` under [metrics] in config/parlor.toml."
+        )
+    })
+}
+
+fn trouble(stop: &CancellationToken, store: &Store) -> Option<&'static str> {
+    if stop.is_cancelled() {
+        Some("stopping")
+    } else {
+        (!store.is_healthy()).then_some("the last write to the database failed")
+    }
+}
+
+async fn watch_key_files(keyring: Keyring, mut hangup: Signal) {
+    loop {
+        let forced = tokio::select! {
+            Some(()) = hangup.recv() => true,
+            () = sleep(KEY_FILE_POLL) => false,
+        };
+        let keyring = keyring.clone();
+        let _ = tokio::task::spawn_blocking(move || keyring.reload(forced)).await;
+    }
+}

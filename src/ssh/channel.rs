@@ -1,0 +1,174 @@
+//! One session channel: what the client asks for before it starts, and the task that serves it.
+
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use bytes::Bytes;
+use russh::ChannelWriteHalf;
+use russh::server::Msg;
+use tokio::sync::{mpsc, watch};
+use tokio::time::timeout;
+
+use super::connection::Progress;
+use super::refusal::Refusal;
+use crate::config;
+use crate::session::{self, Arrival, Closed, Input, Output, Services, Terminal};
+
+/// The variables that say what a terminal can show. No other is kept.
+const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
+const VALUE_CHARACTERS: usize = 64;
+/// With the size of a packet, this bounds the input that waits for a session.
+const QUEUED_INPUTS: usize = 8;
+/// How long last words may wait for a client that is not reading.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+const STANDARD_ERROR: u32 = 1;
+
+/// Mouse and paste modes off, plain colours, the cursor shown, the main screen, the old title.
+const RESET_TERMINAL: &str =
+    "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l\x1b[23;0t";
+const APOLOGY: &str =
+    "Sorry, something went wrong on the server. Your matches are kept: please connect again.";
+
+/// A channel on which no shell or command has been started.
+pub(super) struct Unstarted {
+    writer: Writer,
+    pub(super) terminal: Option<Terminal>,
+    pub(super) env: Vec<(String, String)>,
+    input: mpsc::Receiver<Input>,
+}
+
+impl Unstarted {
+    /// Also returns the way in, which some clients use before they ask for a shell.
+    pub(super) fn new(writer: ChannelWriteHalf<Msg>) -> (Self, mpsc::Sender<Input>) {
+        let (sender, input) = mpsc::channel(QUEUED_INPUTS);
+        (Self { writer: Writer(Arc::new(writer)), terminal: None, env: Vec::new(), input }, sender)
+    }
+
+    pub(super) fn set_terminal(&mut self, term: &str, (columns, rows): (u16, u16)) {
+        self.terminal = Some(Terminal { term: shorten(term), columns, rows });
+    }
+
+    /// Says whether the variable is one that is kept.
+    pub(super) fn set_variable(&mut self, name: &str, value: &str) -> bool {
+        let wanted = VARIABLES.contains(&name);
+        if wanted {
+            self.env.retain(|(known, _)| known != name);
+            self.env.push((name.to_owned(), shorten(value)));
+        }
+        wanted
+    }
+
+    /// Runs a session, and ends the channel however the session ends.
+    pub(super) fn serve(
+        self,
+        services: Services,
+        arrival: Arrival,
+        running: Running,
+    ) -> impl Future<Output = ()> {
+        let (writer, has_terminal) = (self.writer, arrival.terminal.is_some());
+        let session = Box::pin(session::run(services, arrival, self.input, writer.clone()));
+        async move {
+            let status = survive(session).await;
+            if status.is_none() {
+                let reset = if has_terminal { RESET_TERMINAL } else { "" };
+                writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;
+            }
+            drop(running);
+            writer.finish(status.unwrap_or(1)).await;
+        }
+    }
+
+    pub(super) async fn refuse(self, refusal: Refusal) {
+        drop(self.input);
+        self.writer.complain(refusal.to_string(), self.terminal.is_some()).await;
+        self.writer.finish(1).await;
+    }
+}
+
+/// A zero means that the client does not know. Nothing is allocated from a size before this.
+pub(super) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u16, u16) {
+    let clamp = |asked: u32, usual: u16, most: u16| match asked {
+        0 => usual,
+        _ => u16::try_from(asked).unwrap_or(most).min(most),
+    };
+    (clamp(columns, 80, limits.window_columns), clamp(rows, 24, limits.window_rows))
+}
+
+fn shorten(value: &str) -> String {
+    value.chars().filter(|letter| !letter.is_control()).take(VALUE_CHARACTERS).collect()
+}
+
+/// The future's result, or `None` if it panicked. The panic hook has logged it by then.
+async fn survive<F: Future>(mut future: Pin<Box<F>>) -> Option<F::Output> {
+    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
+        Ok(poll) => poll.map(Some),
+        Err(_) => Poll::Ready(None),
+    })
+    .await
+}
+
+/// Counts a session as running on its connection for as long as this lives.
+pub(super) struct Running(watch::Sender<Progress>);
+
+impl Running {
+    pub(super) fn new(progress: &watch::Sender<Progress>) -> Self {
+        progress.send_modify(|progress| progress.sessions += 1);
+        Self(progress.clone())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.send_modify(|progress| progress.sessions -= 1);
+    }
+}
+
+/// Writes within the channel's own window, so a stalled channel holds up no other.
+#[derive(Clone)]
+struct Writer(Arc<ChannelWriteHalf<Msg>>);
+
+impl Writer {
+    async fn complain(&self, message: String, has_terminal: bool) {
+        let line = message + if has_terminal { "\r\n" } else { "\n" };
+        let _ = timeout(LAST_WORDS, self.0.extended_data_bytes(STANDARD_ERROR, line)).await;
+    }
+
+    /// Without a status `ssh` exits 255, and without the close it hangs. None of these needs room
+    /// in the window, and each fails at once if the connection is gone.
+    async fn finish(&self, status: u32) {
+        let _ = self.0.exit_status(status).await;
+        let _ = self.0.eof().await;
+        let _ = self.0.close().await;
+    }
+}
+
+impl Output for Writer {
+    async fn write(&self, bytes: Bytes) -> Result<(), Closed> {
+        self.0.data_bytes(bytes).await.map_err(|_| Closed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_clamped_and_zero_means_the_usual() {
+        let clamp = |columns, rows| clamp_size(columns, rows, &config::Limits::default());
+        assert_eq!(clamp(0, 0), (80, 24));
+        assert_eq!(clamp(1, 1), (1, 1));
+        assert_eq!(clamp(106, 14), (106, 14));
+        assert_eq!(clamp(131_072, 1), (400, 1));
+        assert_eq!(clamp(65_536, u32::MAX), (400, 150));
+    }
+
+    #[tokio::test]
+    async fn a_panic_becomes_a_missing_result() {
+        assert_eq!(survive(Box::pin(async { 7 })).await, Some(7));
+        assert_eq!(survive(Box::pin(async { panic!("on purpose") })).await, None::<u32>);
+    }
+}

@@ -1,0 +1,193 @@
+//! The life of one connection: who it is from, whether it may come in, and its deadlines.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use russh::Disconnect;
+use russh::server::Handle;
+use tokio::io::BufReader;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+use tracing::{Instrument, Span, field};
+
+use super::handler::Handler;
+use super::inlet::{Brake, Inlet};
+use super::{Shared, proxy};
+
+/// Holds a key press's whole packet, which russh would otherwise read in three system calls.
+const READ_BUFFER_BYTES: usize = 256;
+/// How long a client gets to read its last words and hang up by itself.
+const PARTING: Duration = Duration::from_secs(1);
+
+type Socket = BufReader<TcpStream>;
+
+/// The two ends of a connection, as the client sees them.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    pub(super) client: IpAddr,
+    pub(super) reached: SocketAddr,
+}
+
+impl Ends {
+    fn new(client: SocketAddr, reached: SocketAddr) -> Self {
+        Self {
+            client: client.ip().to_canonical(),
+            reached: (reached.ip().to_canonical(), reached.port()).into(),
+        }
+    }
+}
+
+/// What decides which deadline a connection is under.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    pub(super) signed_in: bool,
+    pub(super) sessions: usize,
+}
+
+pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> impl Future<Output = ()> {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+    let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+    let span = tracing::error_span!("connection", id, address = field::Empty);
+    let sign_in_by = Instant::now() + shared.config.limits.login_time();
+    async move {
+        // Boxed, so that a long connection does not keep the room that its opening needed.
+        let Some((handle, conversation, progress)) = Box::pin(open(socket, peer, sign_in_by, &shared)).await
+        else {
+            return;
+        };
+        let signed_in = progress.clone();
+        let why = tokio::select! {
+            biased;
+            ended = conversation => ended.map_or_else(|error| describe(&error), |()| "the client left"),
+            why = supervise(progress, handle, sign_in_by, &shared) => why,
+        };
+        if signed_in.borrow().signed_in {
+            tracing::info!(why, "closed");
+        } else {
+            tracing::debug!(why, "closed before signing in");
+        }
+    }
+    .instrument(span)
+}
+
+/// Admits the connection and exchanges version lines. The future that this returns is russh's
+/// loop; dropping it closes the connection, whatever state it is in.
+async fn open(
+    socket: TcpStream,
+    peer: SocketAddr,
+    sign_in_by: Instant,
+    shared: &Arc<Shared>,
+) -> Option<(Handle, impl Future<Output = Result<(), russh::Error>> + use<>, watch::Receiver<Progress>)> {
+    let opening = async {
+        let direct = Ends::new(peer, socket.local_addr().ok()?);
+        let (socket, ends) =
+            find_ends(BufReader::with_capacity(READ_BUFFER_BYTES, socket), direct, shared).await?;
+        Span::current().record("address", field::display(ends.client));
+        let ticket = match shared.door.admit(Some(ends.client)) {
+            Ok(ticket) => ticket,
+            Err(refusal) => {
+                shared.doorman.turn_away(socket, refusal).await;
+                return None;
+            }
+        };
+        let rate =
+            (!shared.limits.is_exempt(ends.client)).then_some(shared.config.limits.input_bytes_per_second);
+        let (brake, (report, progress)) = (Brake::default(), watch::channel(Progress::default()));
+        let inlet = Inlet::new(socket, brake.clone(), rate);
+        let handler = Handler::new(shared.clone(), ends, ticket, brake, report);
+        match russh::server::start_stream(shared.transport.clone(), inlet, handler).await {
+            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress)),
+            Err(error) => {
+                tracing::debug!(why = describe(&error), "closed before signing in");
+                None
+            }
+        }
+    };
+    shared.stop.run_until_cancelled(timeout_at(sign_in_by, opening)).await?.unwrap_or_else(|_| {
+        shared.doorman.record("login_seconds");
+        None
+    })
+}
+
+/// Believes a PROXY header from the configured proxies, who must send one, and from nobody else.
+async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<(Socket, Ends)> {
+    if !shared.config.server.proxies.iter().any(|network| network.contains(&direct.client)) {
+        return Some((socket, direct));
+    }
+    let _place_while_waiting = match shared.door.admit(None) {
+        Ok(ticket) => ticket,
+        Err(refusal) => {
+            shared.doorman.turn_away(socket, refusal).await;
+            return None;
+        }
+    };
+    match proxy::read_header(&mut socket).await {
+        Ok(named) => Some((socket, named.map_or(direct, |named| Ends::new(named.source, named.destination)))),
+        Err(error) => {
+            if error.kind() == std::io::ErrorKind::InvalidData {
+                Span::current().record("address", field::display(direct.client));
+                shared.doorman.record("no_proxy_header");
+            }
+            None
+        }
+    }
+}
+
+/// Returns, with the reason, when the connection must be closed. While a session runs it holds
+/// no timer and does not watch `stop`: the session does that, and says goodbye first.
+async fn supervise(
+    mut progress: watch::Receiver<Progress>,
+    handle: Handle,
+    sign_in_by: Instant,
+    shared: &Shared,
+) -> &'static str {
+    let limits = &shared.config.limits;
+    let (setting, message) = loop {
+        let Progress { signed_in, sessions } = *progress.borrow_and_update();
+        if sessions > 0 {
+            if progress.changed().await.is_err() {
+                // The handler is gone, so russh's loop is about to end.
+                std::future::pending::<()>().await;
+            }
+            continue;
+        }
+        let deadline = if signed_in { Instant::now() + limits.no_session_time() } else { sign_in_by };
+        tokio::select! {
+            Ok(()) = progress.changed() => {}
+            () = shared.stop.cancelled() => {
+                if signed_in {
+                    sleep(PARTING).await;
+                }
+                return "the server is stopping";
+            }
+            () = sleep_until(deadline) => break if signed_in {
+                ("no_session_seconds", format!("No session for {} seconds.", limits.no_session_seconds))
+            } else {
+                ("login_seconds", format!("Signing in took more than {} seconds.", limits.login_seconds))
+            },
+        }
+    };
+    shared.doorman.record(setting);
+    // russh sends nothing during a key exchange, so the message gets a moment and no more.
+    let tell = async {
+        let _ = handle.disconnect(Disconnect::ByApplication, message, String::new()).await;
+        std::future::pending::<()>().await;
+    };
+    let _ = tokio::time::timeout(PARTING / 4, tell).await;
+    setting
+}
+
+/// russh's own messages may quote the client, whose bytes must stay out of the log.
+fn describe(error: &russh::Error) -> &'static str {
+    match error {
+        russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP => "the link closed",
+        russh::Error::KeepaliveTimeout => "the client stopped answering",
+        russh::Error::InactivityTimeout | russh::Error::Elapsed(_) => "the client stalled",
+        russh::Error::Version => "the client does not speak SSH 2",
+        russh::Error::NoCommonAlgo { .. } => "no algorithm in common",
+        _ => "the client broke the protocol",
+    }
+}

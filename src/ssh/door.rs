@@ -1,0 +1,116 @@
+//! Counts connections, in all and for each address, and decides whether one more may come in.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::refusal::Refusal;
+use crate::config::Config;
+use crate::limits::{Limits, Rate, neighbourhood};
+use crate::metrics::Metrics;
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    open: usize,
+    signing_in: usize,
+}
+
+#[derive(Default)]
+struct Counts {
+    all: Count,
+    /// Holds only addresses with a connection open, so it is no larger than `all.open`.
+    by_address: HashMap<IpAddr, Count>,
+}
+
+pub(super) struct Door {
+    most: Count,
+    most_per_address: Count,
+    limits: Limits,
+    metrics: Metrics,
+    counts: Mutex<Counts>,
+}
+
+/// A connection's place, given back when dropped.
+pub(super) struct Ticket {
+    door: Arc<Door>,
+    address: Option<IpAddr>,
+    signing_in: bool,
+}
+
+impl Door {
+    pub(super) fn new(config: &Config, capacity: usize, limits: Limits, metrics: Metrics) -> Self {
+        let settings = &config.limits;
+        Self {
+            most: Count { open: capacity, signing_in: settings.signing_in },
+            most_per_address: Count {
+                open: settings.connections_per_address,
+                signing_in: settings.signing_in_per_address,
+            },
+            limits,
+            metrics,
+            counts: Mutex::default(),
+        }
+    }
+
+    /// With no address, as for a proxy that has not yet named one, only the total is checked.
+    pub(super) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<Ticket, Refusal> {
+        let limited = address.filter(|&address| !self.limits.is_exempt(address));
+        let mut counts = self.counts();
+        if counts.all.open >= self.most.open {
+            return Err(Refusal::Full(self.most.open));
+        }
+        if let Some(address) = limited {
+            let own = counts.by_address.get(&neighbourhood(address)).copied().unwrap_or_default();
+            if own.open >= self.most_per_address.open {
+                return Err(Refusal::AddressFull(self.most_per_address.open));
+            }
+            if own.signing_in >= self.most_per_address.signing_in {
+                return Err(Refusal::AddressSigningIn(self.most_per_address.signing_in));
+            }
+            if counts.all.signing_in >= self.most.signing_in {
+                return Err(Refusal::SigningIn(self.most.signing_in));
+            }
+            self.limits.take(Rate::Connection, address, None).map_err(Refusal::TooFast)?;
+        }
+        let address = limited.map(neighbourhood);
+        self.adjust(&mut counts, address, |count| {
+            count.open += 1;
+            count.signing_in += 1;
+        });
+        Ok(Ticket { door: self.clone(), address, signing_in: true })
+    }
+
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn adjust(&self, counts: &mut Counts, address: Option<IpAddr>, change: impl Fn(&mut Count)) {
+        change(&mut counts.all);
+        self.metrics.connections.set(counts.all.open as i64);
+        self.metrics.signing_in.set(counts.all.signing_in as i64);
+        if let Some(address) = address {
+            let own = counts.by_address.entry(address).or_default();
+            change(own);
+            if own.open == 0 {
+                counts.by_address.remove(&address);
+            }
+        }
+    }
+}
+
+impl Ticket {
+    pub(super) fn signed_in(&mut self) {
+        if std::mem::take(&mut self.signing_in) {
+            self.door.adjust(&mut self.door.counts(), self.address, |count| count.signing_in -= 1);
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.door.adjust(&mut self.door.counts(), self.address, |count| {
+            count.open -= 1;
+            count.signing_in -= usize::from(self.signing_in);
+        });
+    }
+}

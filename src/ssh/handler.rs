@@ -1,0 +1,329 @@
+//! russh's callbacks for one connection. Every request that wants a reply gets one here, since
+//! russh sends none by itself, and none of these waits for anything.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use russh::keys::Certificate;
+use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, ChannelOpenFailure, Error, Pty, Sig};
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::{mpsc, watch};
+use tracing::Instrument;
+
+use super::channel::{Running, Unstarted, clamp_size};
+use super::connection::{Ends, Progress};
+use super::door::Ticket;
+use super::inlet::Brake;
+use super::refusal::Refusal;
+use super::sign_in::{self, Identity, SignIn};
+use super::{PACKET_BYTES, Shared};
+use crate::limits::Rate;
+use crate::session::{Arrival, Input};
+
+/// russh keeps a few kilobytes for each channel that we close, until the connection ends.
+const CHANNELS_IN_A_LIFETIME: u32 = 1000;
+
+struct Slot {
+    id: ChannelId,
+    input: mpsc::Sender<Input>,
+    unstarted: Option<Box<Unstarted>>,
+}
+
+pub(super) struct Handler {
+    shared: Arc<Shared>,
+    ends: Ends,
+    ticket: Ticket,
+    brake: Brake,
+    progress: watch::Sender<Progress>,
+    identity: Option<Identity>,
+    slots: Vec<Slot>,
+    channels_opened: u32,
+}
+
+impl Handler {
+    pub(super) fn new(
+        shared: Arc<Shared>,
+        ends: Ends,
+        ticket: Ticket,
+        brake: Brake,
+        progress: watch::Sender<Progress>,
+    ) -> Self {
+        Self { shared, ends, ticket, brake, progress, identity: None, slots: Vec::new(), channels_opened: 0 }
+    }
+
+    fn sign_in(&mut self) -> SignIn<'_> {
+        SignIn { shared: &self.shared, address: self.ends.client, identity: &mut self.identity }
+    }
+
+    fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
+        self.slots.iter_mut().find(|slot| slot.id == id)
+    }
+
+    fn unstarted(&mut self, id: ChannelId) -> Option<&mut Unstarted> {
+        self.slot(id)?.unstarted.as_deref_mut()
+    }
+
+    fn may_open_channel(&mut self) -> Result<(), Refusal> {
+        // russh does not report the end of a channel that we closed.
+        self.slots.retain(|slot| !slot.input.is_closed());
+        let most = self.shared.config.limits.channels_per_connection;
+        if self.slots.len() >= most {
+            return Err(Refusal::Channels(most));
+        }
+        if self.channels_opened >= CHANNELS_IN_A_LIFETIME {
+            return Err(Refusal::WornOut);
+        }
+        // Otherwise one connection could come and go in the lobby faster than many.
+        if self.channels_opened > 0 {
+            self.shared.limits.take(Rate::Connection, self.ends.client, None).map_err(Refusal::TooFast)?;
+        }
+        self.channels_opened += 1;
+        Ok(())
+    }
+
+    fn may_start(&self, identity: &Identity, command: Option<&[u8]>) -> Result<(), Refusal> {
+        let Shared { config, keyring, stop, .. } = &*self.shared;
+        let is_member = || identity.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
+        if stop.is_cancelled() {
+            Err(Refusal::Stopping)
+        } else if command.is_some_and(|command| command.len() > config.limits.command_bytes) {
+            Err(Refusal::LongCommand(config.limits.command_bytes))
+        } else if config.access.members_only && !is_member() {
+            Err(Refusal::NoLongerMember)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Result<(), Error> {
+        let channel = self.slot(id).and_then(|slot| slot.unstarted.take());
+        let (Some(mut channel), Some(identity)) = (channel, self.identity.clone()) else {
+            return session.channel_failure(id);
+        };
+        session.channel_success(id)?;
+        if let Err(refusal) = self.may_start(&identity, command) {
+            self.refuse(*channel, refusal);
+            return Ok(());
+        }
+        let (keyring, key, address) = (self.shared.keyring.clone(), identity.key.clone(), self.ends.client);
+        let arrival = Arrival {
+            key: identity.key,
+            user: identity.user,
+            address,
+            reached: self.ends.reached,
+            admin: Arc::new(move || key.as_ref().is_some_and(|key| keyring.is_admin(key, address))),
+            terminal: channel.terminal.take(),
+            env: std::mem::take(&mut channel.env),
+            command: command.map(<[u8]>::to_vec),
+        };
+        let task = channel.serve(self.shared.services.clone(), arrival, Running::new(&self.progress));
+        self.shared.tasks.spawn(task.in_current_span());
+        Ok(())
+    }
+
+    fn refuse(&self, channel: Unstarted, refusal: Refusal) {
+        self.shared.doorman.record(refusal.label());
+        self.shared.tasks.spawn(channel.refuse(refusal));
+    }
+
+    /// Hands input to its session. If the session is behind, the socket is not read until it has
+    /// caught up.
+    fn deliver(&mut self, id: ChannelId, input: Input) -> Result<(), Error> {
+        let Some(slot) = self.slot(id) else { return Ok(()) };
+        if let Err(TrySendError::Full(input)) = slot.input.try_send(input) {
+            if slot.unstarted.is_some() {
+                // Nobody is reading, and the request that would start a reader is behind this.
+                return Err(Error::Inconsistent);
+            }
+            let sender = slot.input.clone();
+            self.brake.hold_until(async move {
+                let _ = sender.send(input).await;
+            });
+        }
+        Ok(())
+    }
+}
+
+fn reply(granted: bool, id: ChannelId, session: &mut Session) -> Result<(), Error> {
+    if granted { session.channel_success(id) } else { session.channel_failure(id) }
+}
+
+// Forwarding of ports, sockets and agents is refused by the callbacks that are left out.
+impl russh::server::Handler for Handler {
+    type Error = Error;
+
+    async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
+        Ok(sign_in::banner(&self.shared.config.access))
+    }
+
+    async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
+        Ok(self.sign_in().without_proof(user))
+    }
+
+    async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
+        Ok(self.sign_in().with_password(user, password))
+    }
+
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        user: &str,
+        _submethods: &str,
+        response: Option<Response<'a>>,
+    ) -> Result<Auth, Error> {
+        Ok(self.sign_in().interactively(user, response.is_none()))
+    }
+
+    async fn auth_publickey_offered(
+        &mut self,
+        _user: &str,
+        offer: PublicKeyOffer<'_>,
+    ) -> Result<Auth, Error> {
+        Ok(self.sign_in().consider(offer.public_key.key_data(), offer.algorithm))
+    }
+
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+        Ok(self.sign_in().with_verified_key(user, key.public_key.key_data()))
+    }
+
+    /// No authority is trusted: a certificate is only a wrapper around the key that signed.
+    async fn auth_openssh_certificate(
+        &mut self,
+        user: &str,
+        certificate: &Certificate,
+    ) -> Result<Auth, Error> {
+        Ok(self.sign_in().with_verified_key(user, certificate.public_key()))
+    }
+
+    async fn auth_succeeded(&mut self, _: &mut Session) -> Result<(), Error> {
+        self.ticket.signed_in();
+        self.progress.send_modify(|progress| progress.signed_in = true);
+        self.shared.metrics.sign_ins.inc();
+        let key = self.identity.as_ref().and_then(|identity| identity.key.as_deref());
+        tracing::info!(key = key.unwrap_or("none"), "signed in");
+        Ok(())
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        answer: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if let Err(refusal) = self.may_open_channel() {
+            self.shared.doorman.record(refusal.label());
+            let code = ChannelOpenFailure::ResourceShortage.code();
+            answer.reject(ChannelOpenFailure::Other { code, reason: refusal.to_string() }).await;
+            return Ok(());
+        }
+        // An unread half would fill up and stop the connection; input comes by `data` instead.
+        let (_, writer) = channel.split();
+        let id = writer.id();
+        let (unstarted, input) = Unstarted::new(writer);
+        self.slots.push(Slot { id, input, unstarted: Some(Box::new(unstarted)) });
+        answer.accept().await;
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        id: ChannelId,
+        term: &str,
+        columns: u32,
+        rows: u32,
+        _width: u32,
+        _height: u32,
+        _modes: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let size = clamp_size(columns, rows, &self.shared.config.limits);
+        let granted = self.unstarted(id).map(|channel| channel.set_terminal(term, size)).is_some();
+        reply(granted, id, session)
+    }
+
+    async fn env_request(
+        &mut self,
+        id: ChannelId,
+        name: &str,
+        value: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        reply(self.unstarted(id).is_some_and(|channel| channel.set_variable(name, value)), id, session)
+    }
+
+    async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
+        self.start(id, None, session)
+    }
+
+    async fn exec_request(
+        &mut self,
+        id: ChannelId,
+        command: &[u8],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        self.start(id, Some(command), session)
+    }
+
+    async fn subsystem_request(
+        &mut self,
+        id: ChannelId,
+        _name: &str,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        if let Some(channel) = self.slot(id).and_then(|slot| slot.unstarted.take()) {
+            self.refuse(*channel, Refusal::Subsystem);
+        }
+        session.channel_failure(id)
+    }
+
+    async fn x11_request(
+        &mut self,
+        id: ChannelId,
+        _single_connection: bool,
+        _protocol: &str,
+        _cookie: &str,
+        _screen: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_failure(id)
+    }
+
+    async fn signal(&mut self, id: ChannelId, _: Sig, session: &mut Session) -> Result<(), Error> {
+        session.channel_failure(id)
+    }
+
+    async fn window_change_request(
+        &mut self,
+        id: ChannelId,
+        columns: u32,
+        rows: u32,
+        _width: u32,
+        _height: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let (columns, rows) = clamp_size(columns, rows, &self.shared.config.limits);
+        match self.unstarted(id).map(|channel| &mut channel.terminal) {
+            Some(Some(terminal)) => (terminal.columns, terminal.rows) = (columns, rows),
+            Some(None) => {}
+            None => self.deliver(id, Input::Resize { columns, rows })?,
+        }
+        session.channel_success(id)
+    }
+
+    async fn data(&mut self, id: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
+        // russh advertises the size of a packet and does not enforce it.
+        if data.len() > PACKET_BYTES as usize {
+            return Err(Error::PacketSize(data.len()));
+        }
+        self.deliver(id, Input::Bytes(Bytes::copy_from_slice(data)))
+    }
+
+    async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
+        self.deliver(id, Input::Eof)
+    }
+
+    async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
+        self.slots.retain(|slot| slot.id != id);
+        Ok(())
+    }
+}

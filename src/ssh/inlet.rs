@@ -1,0 +1,137 @@
+//! The socket as russh sees it. Input that comes too fast is slowed here, by not reading it.
+//!
+//! russh reopens a channel's window by itself, and waiting in a callback would stop output too.
+//! A read that is not ready stops nothing else.
+
+use std::io;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::time::{Instant, Sleep};
+
+use crate::limits::Allowance;
+
+/// How many seconds' worth of input may come at once.
+const BURST: Duration = Duration::from_secs(8);
+
+type Errand = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+/// Lets a callback put off the next packet until something that it could not wait for is done.
+#[derive(Clone, Default)]
+pub(super) struct Brake(Arc<Mutex<Option<Errand>>>);
+
+impl Brake {
+    pub(super) fn hold_until(&self, errand: impl Future<Output = ()> + Send + 'static) {
+        let mut held = self.held();
+        *held = Some(match held.take() {
+            None => Box::pin(errand),
+            Some(earlier) => Box::pin(async {
+                earlier.await;
+                errand.await;
+            }),
+        });
+    }
+
+    fn poll_released(&self, context: &mut Context) -> Poll<()> {
+        let mut held = self.held();
+        if let Some(errand) = held.as_mut() {
+            ready!(errand.as_mut().poll(context));
+            *held = None;
+        }
+        Poll::Ready(())
+    }
+
+    fn held(&self) -> MutexGuard<'_, Option<Errand>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) struct Inlet<S> {
+    socket: S,
+    brake: Brake,
+    allowance: Option<Allowance>,
+    paid_off: Instant,
+    pause: Option<Pin<Box<Sleep>>>,
+}
+
+impl<S> Inlet<S> {
+    /// The rate counts every byte, so that floods of resizes or key exchanges are slowed too.
+    pub(super) fn new(socket: S, brake: Brake, bytes_per_second: Option<u32>) -> Self {
+        let allowance =
+            bytes_per_second.map(|rate| Allowance::new(rate, Duration::from_secs(1)).saving_for(BURST));
+        Self { socket, brake, allowance, paid_off: Instant::now(), pause: None }
+    }
+
+    fn charge(&mut self, bytes: usize) {
+        if let Some(allowance) = self.allowance {
+            let (paid_off, wait) = allowance.borrow(self.paid_off, Instant::now(), bytes as u32);
+            self.paid_off = paid_off;
+            self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
+        }
+    }
+}
+
+impl<S: AsyncRead + Unpin> AsyncRead for Inlet<S> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        into: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        ready!(self.brake.poll_released(context));
+        if let Some(pause) = &mut self.pause {
+            ready!(pause.as_mut().poll(context));
+        }
+        let before = into.filled().len();
+        ready!(Pin::new(&mut self.socket).poll_read(context, into))?;
+        self.charge(into.filled().len() - before);
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl<S: AsyncWrite + Unpin> AsyncWrite for Inlet<S> {
+    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.socket).poll_write(context, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::AsyncReadExt;
+
+    use super::*;
+
+    async fn seconds_to_read(bytes: usize, brake: Brake, rate: Option<u32>) -> u64 {
+        let (start, mut inlet) = (Instant::now(), Inlet::new(tokio::io::repeat(0), brake, rate));
+        for _ in 0..bytes / 100 {
+            inlet.read_exact(&mut [0; 100]).await.unwrap();
+        }
+        start.elapsed().as_secs_f64().round() as u64
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn input_past_the_burst_comes_at_the_set_rate() {
+        assert_eq!(seconds_to_read(8_000, Brake::default(), Some(1000)).await, 0);
+        assert_eq!(seconds_to_read(20_000, Brake::default(), Some(1000)).await, 12);
+        assert_eq!(seconds_to_read(20_000, Brake::default(), None).await, 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn nothing_is_read_until_every_errand_is_done() {
+        let brake = Brake::default();
+        for seconds in [3, 4] {
+            brake.hold_until(async move { tokio::time::sleep(Duration::from_secs(seconds)).await });
+        }
+        assert_eq!(seconds_to_read(100, brake, None).await, 7);
+    }
+}

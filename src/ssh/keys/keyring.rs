@@ -1,0 +1,129 @@
+//! The lists of members and admins, kept in step with their files.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::net::IpAddr;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::anyhow;
+use jiff::Timestamp;
+
+use super::KeyList;
+use crate::config::read_text;
+
+/// A whole file of something else should not become a whole log.
+const REPORTED_LINES: usize = 20;
+
+/// Differs whenever the file does: its inode, size and time of change.
+type Stamp = Option<(u64, u64, i64, i64)>;
+
+#[derive(Clone)]
+pub(crate) struct Keyring {
+    members: Arc<ListFile>,
+    admins: Arc<ListFile>,
+}
+
+struct ListFile {
+    path: PathBuf,
+    read: Mutex<(Stamp, Arc<KeyList>)>,
+}
+
+impl Keyring {
+    /// A missing file is an empty list; one that cannot be read is an error.
+    pub(crate) fn load(keys: &Path) -> anyhow::Result<Self> {
+        Ok(Self {
+            members: ListFile::load(keys.join("authorized_keys"))?,
+            admins: ListFile::load(keys.join("admins"))?,
+        })
+    }
+
+    /// Reads again the files that have changed, or both if `forced`. This blocks.
+    pub(crate) fn reload(&self, forced: bool) {
+        self.members.reload(forced);
+        self.admins.reload(forced);
+    }
+
+    /// An admin is a member too, so that closing a server never locks its host out.
+    pub(crate) fn is_member(&self, key: &str, address: IpAddr) -> bool {
+        self.members.list().allows(key, address, Timestamp::now()) || self.is_admin(key, address)
+    }
+
+    pub(crate) fn is_admin(&self, key: &str, address: IpAddr) -> bool {
+        self.admins.list().allows(key, address, Timestamp::now())
+    }
+
+    pub(crate) fn member_count(&self) -> usize {
+        self.members.list().len()
+    }
+
+    pub(crate) fn admin_count(&self) -> usize {
+        self.admins.list().len()
+    }
+
+    /// One sentence for each line that was skipped.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        [self.members.faults(), self.admins.faults()].concat()
+    }
+}
+
+impl ListFile {
+    fn load(path: PathBuf) -> anyhow::Result<Arc<Self>> {
+        let stamp = stamp(&path);
+        let list = read_list(&path).map_err(|error| {
+            anyhow!("cannot read {}: {error}\nLet the user that runs Parlor read it.", path.display())
+        })?;
+        Ok(Arc::new(Self { path, read: Mutex::new((stamp, Arc::new(list))) }))
+    }
+
+    fn reload(&self, forced: bool) {
+        let stamp = stamp(&self.path);
+        if std::mem::replace(&mut self.read().0, stamp) == stamp && !forced {
+            return;
+        }
+        let file = self.path.display();
+        match read_list(&self.path) {
+            Ok(list) => {
+                let keys = list.len();
+                self.read().1 = Arc::new(list);
+                self.faults().iter().for_each(|fault| tracing::warn!("{fault}"));
+                tracing::info!(%file, keys, "read again");
+            }
+            Err(error) => {
+                // Forgetting the stamp would retry, and log, every second; SIGHUP retries instead.
+                tracing::error!(%file, %error, "cannot read; keeping the keys that were there before");
+            }
+        }
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let (list, file) = (self.list(), self.path.display());
+        let mut faults: Vec<_> = (list.bad_lines.iter().take(REPORTED_LINES))
+            .map(|line| format!("{file}, line {}: {}", line.number, line.fault))
+            .collect();
+        if let more @ 1.. = list.bad_lines.len() - faults.len() {
+            faults.push(format!("{file}: {more} more lines are not keys"));
+        }
+        faults
+    }
+
+    fn list(&self) -> Arc<KeyList> {
+        self.read().1.clone()
+    }
+
+    fn read(&self) -> MutexGuard<'_, (Stamp, Arc<KeyList>)> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).ok().map(|file| (file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+}
+
+fn read_list(path: &Path) -> io::Result<KeyList> {
+    match read_text(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(KeyList::default()),
+        text => Ok(KeyList::parse(&text?)),
+    }
+}
