@@ -97,3 +97,58 @@ impl MarkStack {
         admitted
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn ordinary_writing_is_kept_as_typed() {
+        for text in ["say  \"hi\" --json", "Tiếng Việt", "ᾅδης", "你好 🎲", "नमस्ते", "น้ำ", "မြို့", "שָׁלוֹם"]
+        {
+            assert_eq!(line(text), text.nfc().collect::<String>());
+        }
+    }
+
+    #[test]
+    fn codes_and_towers_are_removed() {
+        assert_eq!(line(" a\x1b[2J\0\x07\x7f\u{9b}\u{202e}\u{2066}\u{200b}\u{feff}b "), "a[2Jb");
+        assert_eq!(line("one\ntwo\tthree\u{2028}four"), "one two three four");
+        assert_eq!(line(&format!("e{}", "\u{301}".repeat(2000))), "é");
+        assert_eq!(line(&format!("x{}", "\u{300}\u{200b}\u{301}".repeat(500))), "x\u{300}\u{301}");
+        assert_eq!(line("\u{301} \u{301}\u{3164}"), "");
+    }
+
+    #[test]
+    fn a_quotation_is_short() {
+        assert_eq!(quote("pl\x1bay"), "\"play\"");
+        assert_eq!(quote(&"é".repeat(100)), format!("\"{}...\"", "é".repeat(32)));
+    }
+
+    #[test]
+    fn a_mention_is_a_whole_word() {
+        let ann = Name::trusted("Ann");
+        assert!(
+            ["ann", "hi ANN!", "@ann, your go", "ann's turn", "annual ann"].iter().all(|t| mentions(t, &ann))
+        );
+        assert!(!["anna", "joann", "ann-marie", ""].iter().any(|text| mentions(text, &ann)));
+        assert!(!mentions("guest-41", &Name::guest(4)));
+        assert!(mentions("你好小明啊", &Name::trusted("小明")));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn cleaning_leaves_nothing_to_clean(text in "(?s)(.|\\p{Cc}|\\p{Cf}|\\pM{1,9}|\\pZ|[a-z]){0,30}") {
+            let cleaned = line(&text);
+            prop_assert!(!cleaned.chars().any(|c| is_invisible(c) || (c.is_whitespace() && c != ' ')));
+            let marks = cleaned.split(|c| !is_combining_mark(c)).map(|run| run.chars().count()).max();
+            prop_assert!(marks <= Some(MARK_BUDGET));
+            prop_assert_eq!(line(&cleaned), cleaned);
+        }
+    }
+}

@@ -143,3 +143,57 @@ impl fmt::Display for Activity {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{GameKind, Seat};
+    use crate::protocol::SeatKind;
+
+    #[test]
+    fn terms_name_only_what_is_not_standard() {
+        assert_eq!(terms(&Terms::standard(GameKind::Three)), "Three of a Kind");
+        let clock = Some(Clock { seconds: 90, increment: 3 });
+        let long = Terms { to: 3, clock, ..Terms::standard(GameKind::TicTacToe) };
+        assert_eq!(terms(&long), "Tic-Tac-Toe 3x3, first to 3, 1.5+3");
+        assert_eq!(Clock { seconds: 600, increment: 0 }.to_string(), "10+0");
+    }
+
+    #[test]
+    fn an_outcome_names_the_winner_and_the_cause() {
+        let seat = |name| SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: String::new() };
+        let told = |winner: Option<usize>, reason| {
+            let ended = Outcome { winner: winner.map(Seat::new), reason, counted: true, ratings: Vec::new() };
+            outcome(&[seat("ann"), seat("bob")], &ended)
+        };
+        assert_eq!(told(Some(0), Reason::Played), "ann wins");
+        assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");
+        assert_eq!(told(None, Reason::Agreed), "Drawn by agreement");
+    }
+
+    #[test]
+    fn times_are_rounded_as_people_say_them() {
+        let said = [0, 1, 60, 90, 599, 3600, 5400, 14 * DAY - 1]
+            .map(|seconds| duration(Duration::from_secs(seconds)));
+        let expected = [
+            "0 seconds",
+            "1 second",
+            "1 minute",
+            "90 seconds",
+            "10 minutes",
+            "1 hour",
+            "90 minutes",
+            "14 days",
+        ];
+        assert_eq!(said, expected);
+        assert_eq!(
+            [0, 1, 161_000, 3_761_000].map(|ms| clock(Duration::from_millis(ms))),
+            ["0:00", "0:01", "2:41", "1:02:41"]
+        );
+        let at = |second| Timestamp::from_second(second).unwrap();
+        assert_eq!(
+            [-5, 59, 7300, 9_000_000].map(|now| ago(at(0), at(now))),
+            ["just now", "just now", "2 hours ago", "1970-01-01"]
+        );
+    }
+}

@@ -65,6 +65,7 @@ impl LineReader {
 
     pub(super) fn feed(&mut self, bytes: &[u8]) {
         self.unread.extend(bytes);
+        self.tidy();
     }
 
     pub(super) fn backlog(&self) -> usize {
@@ -84,22 +85,26 @@ impl LineReader {
         {
             typed = self.take(byte, echo.as_deref_mut());
         }
+        self.tidy();
+        typed
+    }
+
+    /// Drops the LF of a CRLF, so that it never passes for the start of a line, and frees an empty buffer.
+    fn tidy(&mut self) {
         if self.after_return && self.unread.pop_front_if(|byte| *byte == b'\n').is_some() {
             self.after_return = false;
         }
         if self.unread.is_empty() {
             self.unread = VecDeque::new();
         }
-        typed
     }
 
     fn take(&mut self, byte: u8, echo: Option<&mut Vec<u8>>) -> Option<Typed> {
-        let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+        self.after_return = byte == b'\r';
         if self.terminal && self.swallows(byte) {
             return None;
         }
         match byte {
-            b'\n' if after_return => {}
             b'\r' | b'\n' => return Some(self.finish()),
             CTRL_C | CTRL_D if self.terminal => {
                 self.finish();

@@ -197,3 +197,6 @@ fn leader_rows(leaders: &Leaders) -> impl Iterator<Item = &Leader> {
     let listed = |you: &&Leader| leaders.rows.items.iter().any(|row| row.name == you.name);
     leaders.rows.items.iter().chain(leaders.you.as_ref().filter(|you| !listed(you)))
 }
+
+#[cfg(test)]
+mod tests;

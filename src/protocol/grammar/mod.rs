@@ -190,3 +190,6 @@ impl From<AccountCommand> for Command {
         Self::Account(command)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -278,3 +278,6 @@ impl fmt::Display for Symbol {
         f.pad(&self.0)
     }
 }
+
+#[cfg(test)]
+mod tests;

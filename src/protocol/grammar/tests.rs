@@ -1,0 +1,245 @@
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::games::{Level, Size};
+use crate::protocol::{
+    AdminCommand, Clock, Feedback, First, Name, Page, Proposal, SanctionKind, SeatWish, Symbol, Target, Terms,
+};
+
+fn command(line: &str) -> Command {
+    parse(line).unwrap_or_else(|fault| panic!("{line}: {fault}")).unwrap()
+}
+
+fn proposal(line: &str) -> Proposal {
+    match command(line) {
+        Command::Propose(proposal) => proposal,
+        other => panic!("{line}: {other:?}"),
+    }
+}
+
+const ME: SeatWish = SeatWish::Me { mark: None };
+
+#[test]
+fn every_option_reaches_the_proposal() {
+    let line =
+        "PLAY dots --size=4X5 --level Hard --to 3 --clock 0.5+2 --first them --mark x --keep-start --private";
+    let terms = Terms {
+        game: GameKind::Dots,
+        size: Some(Size { rows: 4, cols: 5 }),
+        to: 3,
+        clock: Some(Clock { seconds: 30, increment: 2 }),
+        keep_start: true,
+        private: true,
+    };
+    let seats = vec![SeatWish::Me { mark: Symbol::parse("X").ok() }, SeatWish::Computer(Level::Hard)];
+    assert_eq!(proposal(line), Proposal { terms, seats, first: Some(First::Them) });
+    assert_eq!(proposal("play three").terms, Terms::standard(GameKind::Three));
+}
+
+#[test]
+fn seats_may_be_any_mix() {
+    let invited = |name| SeatWish::Invited(Name::trusted(name));
+    let bob = SeatWish::Local { name: Name::trusted("bob"), mark: Symbol::parse("*").ok() };
+    let hard = SeatWish::Computer(Level::Hard);
+    assert_eq!(
+        proposal("play dots --seats me,local:bob:*,computer:hard,cleo").seats,
+        [ME, bob, hard, invited("cleo")]
+    );
+    assert_eq!(proposal("invite bob, cleo dots").seats, [ME, invited("bob"), invited("cleo")]);
+    assert_eq!(proposal("open dots --players 3").seats, [ME, SeatWish::Open, SeatWish::Open]);
+}
+
+#[test]
+fn a_clock_reads_back_as_it_is_shown() {
+    for seconds in [1, 2, 20, 59, 61, 300, 86_400] {
+        let clock = Clock { seconds, increment: 3 };
+        assert_eq!(proposal(&format!("play dots --clock {clock}")).terms.clock, Some(clock));
+    }
+}
+
+#[test]
+fn a_bare_move_is_a_move() {
+    for line in ["5", "25", "A1b1", "h", "R"] {
+        assert_eq!(command(line), TableCommand::Move(line.to_owned()).into());
+        assert_eq!(command(&format!(" move  {line} ")), command(line));
+    }
+    assert_eq!(parse(" \t"), Ok(None));
+}
+
+#[test]
+fn the_format_may_stand_anywhere_but_in_chat() {
+    let who = Ok(Query::Who { search: None, page: Page { limit: 5, number: 1 } }.into());
+    for line in ["who --json --limit 5", "--json who --limit 5", "who --limit 5 --json"] {
+        assert_eq!(parse_ssh(line), (Some(Format::Json), who.clone()));
+    }
+    assert_eq!(parse_ssh("--text"), (Some(Format::Text), Ok(Command::Lobby)));
+    assert_eq!(parse_ssh(""), (None, Ok(Command::Lobby)));
+    assert_eq!(parse_ssh("say  it's \"x\"  --json"), (None, Ok(Command::Say("it's \"x\"  --json".into()))));
+    assert_eq!(command("say --help"), Command::Say("--help".into()));
+    assert_eq!(parse_ssh("frobnicate --json").0, Some(Format::Json));
+}
+
+#[test]
+fn feedback_takes_a_name_with_or_without_quotes() {
+    let feedback = |message: &str| {
+        Command::Feedback(Feedback { name: "Ann Lee".into(), email: "a@b.c".into(), message: message.into() })
+    };
+    assert_eq!(command("feedback \"Ann Lee\" a@b.c \"More games\""), feedback("More games"));
+    assert_eq!(command("feedback Ann Lee a@b.c fix --json for me@x --json"), feedback("fix --json for me@x"));
+}
+
+#[test]
+fn sanctions_take_a_player_or_an_address() {
+    let ban = |target, duration, reason: &str| {
+        Command::Admin(AdminCommand::Impose {
+            kind: SanctionKind::Ban,
+            target,
+            duration,
+            reason: reason.into(),
+        })
+    };
+    let range = Target::Address("203.0.113.0/24".parse().unwrap());
+    assert_eq!(
+        command("admin ban 203.0.113.9/24 2h spam"),
+        ban(range, Some(Duration::from_secs(7200)), "spam")
+    );
+    assert_eq!(
+        command("admin ban bob rude words"),
+        ban(Target::Player(Name::trusted("bob")), None, "rude words")
+    );
+}
+
+#[test]
+fn a_refusal_names_the_cause_and_the_cure() {
+    use ErrorCode::{BadArguments, BadName, NoSuchMatch, NoSuchPlayer, UnknownCommand};
+    for (line, code, advice) in [
+        ("plya dots", UnknownCommand, "Did you mean play?"),
+        ("hist", UnknownCommand, "Did you mean history?"),
+        ("xyzzy", UnknownCommand, "The nearest is"),
+        ("dots", UnknownCommand, "play dots"),
+        ("kick bob", UnknownCommand, "admin kick"),
+        ("admin bna bob", UnknownCommand, "admin ban"),
+        ("help plya", UnknownCommand, "play"),
+        ("play", BadArguments, "tictactoe, dots or three"),
+        ("play tictacto", BadArguments, "Did you mean tictactoe?"),
+        ("play dots hard", BadArguments, "--level hard"),
+        ("play dots 4x4", BadArguments, "--size 4x4"),
+        ("play dots --levl hard", BadArguments, "Did you mean --level?"),
+        ("play dots --level", BadArguments, "needs a value"),
+        ("play dots --to 3 --to 5", BadArguments, "twice"),
+        ("play dots --private=no", BadArguments, "takes no value"),
+        ("play dots --size 9x9", BadArguments, "2 to 8"),
+        ("play tictactoe --size 3x4", BadArguments, "3x3, 4x4 or 5x5"),
+        ("play three --size 3x3", BadArguments, "no size"),
+        ("play dots --to 2", BadArguments, "1, 3, 5 or 7"),
+        ("play dots --clock 0+5", BadArguments, "1 second"),
+        ("play dots --clock NaN", BadArguments, "such as 5+3"),
+        ("play dots --clock 5+-1", BadArguments, "such as 5+3"),
+        ("play tictactoe --mark 7", BadArguments, "digit"),
+        ("play tictactoe --seats me,bob,cleo", BadArguments, "2 players, not 3"),
+        ("play dots --seats me", BadArguments, "2 to 4 players"),
+        ("play dots --seats me,me", BadArguments, "one seat"),
+        ("play dots --seats computer,bob", BadArguments, "add me"),
+        ("play dots --seats me,local:bob,local:B0B", BadArguments, "must differ"),
+        ("play dots --seats me,,bob", BadArguments, "not a seat"),
+        ("play dots --seats me,local:9", BadName, "2 to 15"),
+        ("open dots --players 99999999999", BadArguments, "2 to 4"),
+        ("invite dots bob", BadArguments, "name first"),
+        ("name ann lee", BadName, "spaces"),
+        ("history 9lives", NoSuchPlayer, "Nobody"),
+        ("replay nothing", NoSuchMatch, "history"),
+        ("who --limit 0", BadArguments, "1 to 1000"),
+        ("resign now", BadArguments, "did not expect"),
+        ("say", BadArguments, "say TEXT"),
+        ("feedback ann nowhere hello", BadArguments, "@"),
+        ("admin ban bob 7days", BadArguments, "not a duration"),
+        ("admin link bob abc", BadArguments, "SHA256:"),
+    ] {
+        let fault = parse(line).unwrap_err();
+        assert!(fault.code == code && fault.message.contains(advice), "{line}: {fault:?}");
+    }
+}
+
+#[test]
+fn every_command_is_found_and_its_example_is_read() {
+    for spelling in COMMANDS {
+        assert!(spelling.usage.starts_with(spelling.name));
+        assert_eq!(command(&format!("help {}", spelling.name)), help(spelling.name));
+        assert!(GameKind::ALL.iter().all(|game| !game.looks_like_move(spelling.name)));
+        spelling.example.into_iter().for_each(|example| drop(command(example)));
+    }
+}
+
+#[test]
+fn completion_finishes_the_last_word() {
+    let names = ["bob", "Bea", "cleo"].map(Name::trusted);
+    for (line, expected) in [
+        ("wh", &["who", "whoami"][..]),
+        ("play t", &["play tictactoe", "play three"]),
+        ("play dots --l", &["play dots --level"]),
+        ("play dots --level h", &["play dots --level hard"]),
+        ("invite b", &["invite bob", "invite Bea"]),
+        ("invite bob,c", &["invite bob,cleo"]),
+        ("invite bob d", &["invite bob dots"]),
+        ("set theme l", &["set theme light"]),
+        ("restart ", &["restart round", "restart match"]),
+        ("admin un", &["admin unmute", "admin unban"]),
+        ("admin kick c", &["admin kick cleo"]),
+        ("quit ", &[]),
+    ] {
+        assert_eq!(complete(line, names.iter()), expected, "{line}");
+    }
+}
+
+#[test]
+fn the_manual_lists_every_command_option_and_setting() {
+    let manual = include_str!("../../../docs/commands.md").replace("\\|", "|");
+    let rows: Vec<&str> = manual.lines().filter(|line| line.starts_with("| `")).collect();
+    let mut expected = Vec::new();
+    for spelling in COMMANDS {
+        expected.push(format!("| `{}` | {}", spelling.usage, spelling.summary));
+        for option in spelling.options() {
+            let usage = format!("{} {}", option.name, option.value);
+            expected.push(format!("| `{}` | {}", usage.trim_end(), option.about));
+        }
+    }
+    for setting in crate::protocol::SETTINGS {
+        expected.push(format!("| `set {} {}` | {}", setting.name, setting.values.join("|"), setting.about));
+    }
+    for row in &expected {
+        assert!(rows.iter().any(|written| written.starts_with(row)), "docs/commands.md lacks: {row}");
+    }
+    for written in rows {
+        assert!(expected.iter().any(|row| written.starts_with(row)), "docs/commands.md is stale: {written}");
+    }
+}
+
+/// Lines built from the grammar's own words, so that they get past the first one.
+fn plausible_line() -> impl Strategy<Value = String> {
+    let names = proptest::sample::select(COMMANDS.iter().map(|spelling| spelling.name).collect::<Vec<_>>());
+    let options = COMMANDS.iter().flat_map(Spelling::options).map(|option| option.name.to_owned());
+    let word = prop_oneof![
+        proptest::sample::select(options.collect::<Vec<_>>()),
+        "dots|tictactoe|three|me|local:|computer:|bob|--json|[0-9]{1,22}|[0-9.]{1,3}[x+][0-9]{1,2}",
+        "(?s)([\"',:= \\x1b\\x{9b}\\x{202e}\\x{3000}é]|.){0,5}",
+    ];
+    (names, proptest::collection::vec((word, "[ ,]?"), 0..7)).prop_map(|(name, words)| {
+        words.into_iter().fold(format!("{name} "), |line, (word, gap)| line + &word + &gap)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_line_panics_or_is_echoed_raw(line in prop_oneof![4 => plausible_line(), 1 => "(?s).{0,200}"]) {
+        complete(&line, [Name::guest(1)].iter());
+        if let Err(refusal) = parse(&line) {
+            prop_assert_eq!(clean::line(&refusal.message), refusal.message.as_str());
+            prop_assert!(refusal.message.chars().count() < 400);
+        }
+    }
+}
