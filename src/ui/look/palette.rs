@@ -39,6 +39,7 @@ const fn shades(ink: (u32, u8), soft: (u32, u8), tint: (u32, u8), basic: [Color;
 }
 
 pub(super) struct Palette {
+    pub(super) is_dark: bool,
     pub(super) background: Paint,
     pub(super) panel: Paint,
     pub(super) raised: Paint,
@@ -56,12 +57,15 @@ pub(super) struct Palette {
     pub(super) o: Shades,
     pub(super) gold: Shades,
     pub(super) card: Paint,
+    pub(super) card_edge: Paint,
+    pub(super) gilt: Paint,
     pub(super) card_back: Shades,
     pub(super) red_suit: Paint,
     pub(super) black_suit: Paint,
 }
 
 pub(super) const DARK: Palette = Palette {
+    is_dark: true,
     background: Paint(0x121212, 233, Black),
     panel: Paint(0x1e1e1e, 234, Black),
     raised: Paint(0x282828, 235, Black),
@@ -84,12 +88,15 @@ pub(super) const DARK: Palette = Palette {
     o: shades((0x5fafff, 75), (0x3c70b0, 25), (0x14263e, 17), [LightBlue, Blue]),
     gold: shades((0xffd75f, 221), (0xc09a30, 178), (0x443a14, 58), [LightYellow, Yellow]),
     card: Paint(0xf6f2e8, 255, White),
+    card_edge: Paint(0x8a8a8a, 245, DarkGray),
+    gilt: Paint(0xffe082, 222, LightYellow),
     card_back: shades((0x7888e0, 68), (0x5060b0, 61), (0x2a3470, 24), [LightBlue, Blue]),
     red_suit: Paint(0xd01830, 160, Red),
     black_suit: Paint(0x16161c, 16, Black),
 };
 
 pub(super) const LIGHT: Palette = Palette {
+    is_dark: false,
     background: Paint(0xf5f5f5, 255, White),
     panel: Paint(0xffffff, 231, White),
     raised: Paint(0xffffff, 231, White),

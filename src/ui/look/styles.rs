@@ -36,10 +36,18 @@ pub(crate) struct Styles {
     pub(crate) players: [Hue; 4],
     pub(crate) x: Hue,
     pub(crate) o: Hue,
-    /// Coins, hints and winning cards.
+    /// Coins and hints.
     pub(crate) gold: Hue,
+    /// The metal of a coin and the letter on it, where there are [`Styles::tints`].
+    pub(crate) coin: Style,
+    pub(crate) coin_stamp: Style,
     /// Surface: the face of a card.
     pub(crate) card: Style,
+    pub(crate) card_edge: Style,
+    /// A card's face stands out from the background without an outline.
+    pub(crate) bright_cards: bool,
+    /// Laid over the face of a winning card, if faces are painted.
+    pub(crate) gilt: Option<Style>,
     pub(crate) card_back: Hue,
     /// On the face of a card.
     pub(crate) red_suit: Style,
@@ -114,7 +122,12 @@ impl Styles {
             x: hue(palette.x),
             o: hue(palette.o),
             gold: hue(palette.gold),
+            coin: ink(palette::DARK.gold.ink),
+            coin_stamp: ink(palette::LIGHT.gold.ink),
             card: on(palette.black_suit, palette.card),
+            card_edge: ink(palette.card_edge),
+            bright_cards: palette.is_dark,
+            gilt: Some(Style::new().bg(palette.gilt.at(depth))),
             card_back: hue(palette.card_back),
             red_suit: ink(palette.red_suit),
             tints,
@@ -170,7 +183,12 @@ impl Styles {
             x: hue,
             o: hue,
             gold: hue,
+            coin: PLAIN,
+            coin_stamp: PLAIN,
             card: surface,
+            card_edge: PLAIN,
+            bright_cards: false,
+            gilt: None,
             card_back: hue,
             red_suit: PLAIN,
             tints: false,

@@ -1,0 +1,152 @@
+//! Dots and Boxes at the table.
+
+mod grid;
+
+use std::ops::Range;
+
+use grid::Grid;
+
+use super::{Binding, Board, Cursor, Entry, Extent, Scene, Step};
+use crate::games::dots::{self, Direction, Edge};
+use crate::games::{Cast, Move, Seat, Size};
+use crate::ui::kit::{ARROWS, Canvas, Key, Keys};
+use crate::ui::look::Look;
+
+const KEYS: &[Binding] = &[
+    Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge"),
+    Binding::new(Keys::Letters("abcdefghi"), "a1b1", "type", "type an edge by its two dots"),
+    Binding::unlisted(Keys::Letters("0123456789")),
+    Binding::unlisted(Keys::One(Key::Backspace)),
+];
+
+fn edge_under(size: Size, cursor: &Cursor) -> Edge {
+    match cursor.at {
+        Some(Move::Dots(edge)) if edge.fits(size) => edge,
+        _ => Edge::new(size.rows / 2, (size.cols - 1) / 2, Direction::Across),
+    }
+}
+
+/// Edges lie in lines, across and down by turns. Left and right keep to a line; up and down change it.
+fn neighbour(size: Size, edge: Edge, (right, down): (i32, i32)) -> Edge {
+    let line = 2 * edge.row() + usize::from(edge.direction() == Direction::Down);
+    let line = line.saturating_add_signed(down as isize).min(2 * size.rows);
+    let (direction, last) = if line.is_multiple_of(2) {
+        (Direction::Across, size.cols - 1)
+    } else {
+        (Direction::Down, size.cols)
+    };
+    Edge::new(line / 2, edge.col().saturating_add_signed(right as isize).min(last), direction)
+}
+
+/// The row and column of the dot with which a typed edge starts.
+fn typed_dot(typed: &str) -> Option<(usize, usize)> {
+    let [letter, digit, ..] = typed.as_bytes() else { return None };
+    Some((digit.checked_sub(b'1')?.into(), letter.checked_sub(b'a')?.into()))
+}
+
+fn type_character(size: Size, character: char, cursor: &mut Cursor) -> Step {
+    let (last_letter, last_digit) = (char::from(b'a' + size.cols as u8), char::from(b'1' + size.rows as u8));
+    let wants_letter = cursor.typed.len().is_multiple_of(2);
+    if character.is_ascii_digit() && wants_letter {
+        return Step::Refuse("A dot is a letter, then a number. An edge is two dots, such as a1b1.".into());
+    }
+    if !(('a'..=last_letter).contains(&character) || ('1'..=last_digit).contains(&character)) {
+        cursor.typed.clear();
+        return Step::Refuse(format!("The dots run from a1 to {last_letter}{last_digit}."));
+    }
+    if character.is_ascii_alphabetic() && !wants_letter {
+        cursor.typed.pop();
+    }
+    cursor.typed.push(character);
+    if cursor.typed.len() < 4 {
+        return Step::Stay;
+    }
+    match std::mem::take(&mut cursor.typed).parse::<Edge>() {
+        Ok(edge) => {
+            cursor.go(edge);
+            Step::Typed(edge.into())
+        }
+        Err(why) => Step::Refuse(why.to_string()),
+    }
+}
+
+impl Board for dots::View {
+    fn extent(&self, room: Extent) -> Extent {
+        Grid::fitting(self.size(), room).extent()
+    }
+
+    fn draw(&self, canvas: &mut Canvas, scene: &Scene) {
+        Grid::fitting(self.size(), Extent::of(canvas)).draw(canvas, self, scene);
+    }
+
+    fn picture(&self, canvas: &mut Canvas) {
+        grid::picture(canvas);
+    }
+
+    fn keys(&self) -> &'static [Binding] {
+        KEYS
+    }
+
+    fn press(&self, key: Key, cursor: &mut Cursor) -> Step {
+        match (key, key.direction()) {
+            (Key::Char(character), _) => return type_character(self.size(), character, cursor),
+            (_, Some(way)) => cursor.go(neighbour(self.size(), edge_under(self.size(), cursor), way)),
+            _ => cursor.typed.truncate(cursor.typed.len().saturating_sub(1)),
+        }
+        Step::Stay
+    }
+
+    fn aim(&self, cursor: &Cursor) -> Move {
+        edge_under(self.size(), cursor).into()
+    }
+
+    fn confirm(&self, cursor: &Cursor) -> Step {
+        match cursor.typed.as_str() {
+            "" => Step::Play(self.aim(cursor)),
+            typed => Step::Refuse(format!("{typed} is half an edge. Name both its dots, as in a1b1.")),
+        }
+    }
+
+    fn target(&self, index: usize) -> Option<Move> {
+        Edge::all(self.size()).nth(index).map(Move::from)
+    }
+
+    fn journal(&self, moves: Range<usize>, _look: &Look) -> Vec<Entry> {
+        let entry = |(seat, edge, closed)| match closed {
+            0 => Entry { seat, text: format!("{edge}") },
+            _ => Entry { seat, text: format!("{edge} +{closed}") },
+        };
+        self.log().into_iter().take(moves.end).skip(moves.start).map(entry).collect()
+    }
+
+    fn prompt(&self, cursor: &Cursor) -> Option<String> {
+        let edge = edge_under(self.size(), cursor);
+        Some(match cursor.typed.as_str() {
+            "" if self.edge_owner(edge).is_some() => "choose an edge".into(),
+            "" => edge.to_string(),
+            typed => format!("{typed:_<4}"),
+        })
+    }
+
+    fn narrate(&self, cast: &Cast, _look: &Look, _briefly: bool) -> Option<String> {
+        let (edge, seat) = (self.last()?, self.status().turn()?);
+        let closed =
+            edge.boxes(self.size()).filter(|&(row, col)| self.box_owner(row, col) == Some(seat)).count();
+        let boxes = ["a box", "two boxes"].get(closed.checked_sub(1)?)?;
+        Some(match cast.names.get(seat.index()).filter(|_| cast.you != Some(seat)) {
+            Some(name) => format!("{name} closed {boxes} and moves again."),
+            None => format!("You closed {boxes}. Move again."),
+        })
+    }
+
+    fn points(&self, seat: Seat) -> Option<usize> {
+        self.scores().get(seat.index()).copied()
+    }
+
+    fn remark(&self) -> Option<String> {
+        match self.boxes_left() {
+            1 => Some("1 box left".into()),
+            left => Some(format!("{left} boxes left")),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! A finished match, stepped through on the real board, with the engine's review if there is one.
+
+mod draw;
+mod graph;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::kit::{
+    CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, Page, Reply, UP_DOWN, World,
+};
+use crate::games::{GameKind, Review, Seat, View};
+use crate::protocol::{Command, Event, Query, Replay, Reviewed};
+
+/// The zone of targets whose index is a number of moves to show.
+const MOVE_ZONE: u8 = 1;
+const PLAYBACK_STEP: Duration = Duration::from_millis(700);
+
+pub(crate) struct ReplayPage {
+    replay: Arc<Replay>,
+    round: usize,
+    /// Whose cards show, in a game with secrets.
+    viewer: Seat,
+    /// The round as it ended, and after `shown` moves. `None` only for a replay without rounds.
+    views: Option<(View, View)>,
+    shown: usize,
+    moved: Option<Instant>,
+    /// When playback takes its next step.
+    playing: Option<Instant>,
+    reviewed: Option<Arc<Reviewed>>,
+    awaits_review: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Step,
+    Jump,
+    Round,
+    Play,
+    Mistake,
+    Review,
+    Flip,
+    Back,
+}
+
+impl ReplayPage {
+    pub(crate) fn new(replay: Arc<Replay>, _cx: &mut Context) -> Self {
+        let viewer = replay.summary.own_seat.unwrap_or(Seat::FIRST);
+        let mut page = Self {
+            replay,
+            round: 0,
+            viewer,
+            views: None,
+            shown: 0,
+            moved: None,
+            playing: None,
+            reviewed: None,
+            awaits_review: false,
+        };
+        page.show(0, 0);
+        page
+    }
+
+    fn show(&mut self, round: usize, moves: usize) {
+        let Some(record) = self.replay.rounds.get(round) else { return };
+        (self.round, self.shown, self.moved) = (round, moves.min(record.moves().count()), None);
+        let view_after = |moves| record.view_after(moves, Some(self.viewer));
+        self.views = Some((view_after(usize::MAX), view_after(self.shown)));
+    }
+
+    fn length(&self) -> usize {
+        self.views.as_ref().map_or(0, |(last, _)| last.move_count())
+    }
+
+    /// The review of the round on show.
+    fn review(&self) -> Option<&Review> {
+        self.reviewed
+            .as_ref()
+            .filter(|reviewed| reviewed.round == self.round)
+            .map(|reviewed| &reviewed.review)
+    }
+
+    /// Steps on into the next round, or back into the one before. Returns whether there was anywhere to go.
+    fn step(&mut self, forward: bool, now: Instant) -> bool {
+        match forward {
+            true if self.shown < self.length() => {
+                self.show(self.round, self.shown + 1);
+                self.moved = Some(now);
+            }
+            true if self.round + 1 < self.replay.rounds.len() => self.show(self.round + 1, 0),
+            false if self.shown > 0 => self.show(self.round, self.shown - 1),
+            false if self.round > 0 => self.show(self.round - 1, usize::MAX),
+            _ => return false,
+        }
+        true
+    }
+
+    /// How many moves show the next mistake, going round to the first.
+    fn next_mistake(&self) -> Option<usize> {
+        let steps = self.review()?.steps.iter().enumerate();
+        let mut mistakes = steps.filter(|(_, step)| step.better.is_some()).map(|(index, _)| index + 1);
+        mistakes.clone().find(|moves| *moves > self.shown).or(mistakes.next())
+    }
+
+    fn keymap(&self) -> Keymap<Action> {
+        let (mut keys, summary) = (Keymap::new(), &self.replay.summary);
+        keys.add(LEFT_RIGHT, Action::Step, "Left Right", "step").essential();
+        keys.alias("hl", Action::Step);
+        if self.replay.rounds.len() > 1 {
+            keys.add(UP_DOWN, Action::Round, "Up Down", "round");
+            keys.alias("jk", Action::Round);
+        }
+        keys.add(CHOOSE, Action::Play, "Enter", if self.playing.is_some() { "pause" } else { "play" });
+        if self.next_mistake().is_some() {
+            keys.add('m', Action::Mistake, "M", "mistake").help("go to the next mistake");
+        }
+        let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
+        if reviewable && self.review().is_none() {
+            keys.add('v', Action::Review, "V", "review")
+                .help("see who stood better, and what lost the round");
+        }
+        if summary.terms.game.has_secrets() {
+            keys.add('f', Action::Flip, "F", "other hand").help("see it from the other side of the table");
+        }
+        keys.add(&[Key::Home, Key::End][..], Action::Jump, "Home End", "first or last move").help_only();
+        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys
+    }
+
+    fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
+        let was_playing = self.playing.take().is_some();
+        let forward = key.direction().is_some_and(|(right, down)| right + down > 0);
+        match action {
+            Action::Step => {
+                self.step(forward, cx.now);
+            }
+            Action::Jump => self.show(self.round, if key == Key::Home { 0 } else { usize::MAX }),
+            Action::Round => self.show(self.round.saturating_add_signed(if forward { 1 } else { -1 }), 0),
+            Action::Play if was_playing => {}
+            Action::Play => {
+                if !self.step(true, cx.now) {
+                    self.show(0, 0);
+                }
+                self.playing = Some(cx.now + PLAYBACK_STEP);
+            }
+            Action::Mistake => self.show(self.round, self.next_mistake().unwrap_or(self.shown)),
+            Action::Review => {
+                let (id, round) = (Some(self.replay.summary.id), Some(self.round + 1));
+                cx.send(Command::Query(Query::Review { id, round }));
+            }
+            Action::Flip => {
+                self.viewer = self.viewer.other();
+                self.show(self.round, self.shown);
+            }
+            Action::Back => cx.close(),
+        }
+    }
+}
+
+impl Page for ReplayPage {
+    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
+        self.draw_replay(canvas);
+    }
+
+    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
+        self.keymap().into_hints()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        match (&input, self.keymap().find(&input)) {
+            (_, Some((action, key))) => self.act(action, key, cx),
+            (Input::Scroll { rows, .. }, _) => {
+                self.act(Action::Step, if *rows > 0 { Key::Right } else { Key::Left }, cx)
+            }
+            (Input::Click(target), _) => {
+                if let Some(moves) = target.index_in(MOVE_ZONE) {
+                    self.playing = None;
+                    self.show(self.round, moves);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
+        let Event::Review(reviewed) = event else { return false };
+        if reviewed.replay.summary.id != self.replay.summary.id {
+            return false;
+        }
+        self.show(reviewed.round, reviewed.review.losing_move.map_or(usize::MAX, |index| index + 1));
+        (self.reviewed, self.awaits_review, self.playing) = (Some(Arc::clone(reviewed)), false, None);
+        true
+    }
+
+    fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
+        self.awaits_review = matches!(command, Command::Query(Query::Review { .. })) && reply.is_ok();
+        self.awaits_review
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.playing
+    }
+
+    fn tick(&mut self, cx: &mut Context) {
+        self.playing = self.step(true, cx.now).then(|| cx.now + PLAYBACK_STEP);
+    }
+
+    fn game(&self) -> Option<GameKind> {
+        Some(self.replay.summary.terms.game)
+    }
+
+    fn title(&self, _world: &World) -> Option<String> {
+        Some(if self.review().is_some() { "Review" } else { "Replay" }.to_owned())
+    }
+}
