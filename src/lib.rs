@@ -15,3 +15,6 @@ mod text;
 pub mod games;
 
 pub use cli::run;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;

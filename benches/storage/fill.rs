@@ -1,0 +1,65 @@
+//! Fills a database through the store itself, so that it is laid out as a real one would be.
+
+use std::path::Path;
+
+use anyhow::Result;
+use parlor::games::{GameKind, Level, Seat};
+use parlor::internals::storage::{Opponent, Storage};
+use rand::rngs::ChaCha12Rng;
+use rand::{RngExt, SeedableRng};
+use tokio::task::JoinSet;
+
+/// Four matches in five are of this game, and every player is rated in it.
+pub(crate) const MAIN_GAME: GameKind = GameKind::ALL[0];
+/// The store never reads a log, so every game gets one of a typical Tic-Tac-Toe match.
+const LOG: [&str; 8] =
+    ["move 0 5", "move 1 1", "move 0 9", "move 1 3", "move 0 2", "move 1 8", "move 0 4", "move 1 6"];
+const AT_ONCE: usize = 512;
+
+/// Favours low numbers: of 100,000 players, player 0 takes one seat in fifty.
+pub(crate) fn keen_player(rng: &mut ChaCha12Rng, players: u32) -> u32 {
+    (rng.random::<f64>().powi(3) * f64::from(players)) as u32
+}
+
+pub(crate) async fn fill(data_dir: &Path, players: u32, matches: u32) -> Result<()> {
+    let storage = Storage::open(data_dir)?;
+    let mut rng = ChaCha12Rng::seed_from_u64(4);
+    for player in 0..players {
+        let key = format!("SHA256:{:032x}{:011x}", rng.random::<u128>(), rng.random::<u32>());
+        storage.add_player(&format!("player{player}"), &key).await?;
+    }
+    let mut running = JoinSet::new();
+    // One match in a hundred is added on top, and left unfinished.
+    for number in 0..matches + matches / 100 {
+        let (game, player, opponent) = pairing(&mut rng, number, players);
+        let winner = [None, Some(0), Some(0), Some(1), Some(1)][rng.random_range(0..5)].map(Seat::new);
+        let storage = storage.clone();
+        running.spawn(async move {
+            let begun = storage.begin(game, player, opponent).await?;
+            if number < matches { storage.finish(begun, &LOG, winner).await } else { Ok(()) }
+        });
+        if running.len() >= AT_ONCE {
+            running.join_next().await.transpose()?.transpose()?;
+        }
+        if number % 50_000 == 0 {
+            eprintln!("filling: {number} of {matches} matches");
+        }
+    }
+    running.join_all().await.into_iter().collect::<Result<()>>()?;
+    storage.close().await;
+    Ok(())
+}
+
+fn pairing(rng: &mut ChaCha12Rng, number: u32, players: u32) -> (GameKind, u32, Opponent) {
+    if number < players / 2 {
+        return (MAIN_GAME, number * 2, Opponent::Player(number * 2 + 1));
+    }
+    let other_game = GameKind::ALL[rng.random_range(1..GameKind::ALL.len())];
+    let game = if rng.random_bool(0.8) { MAIN_GAME } else { other_game };
+    let (player, other) = (keen_player(rng, players), keen_player(rng, players));
+    if player == other || rng.random_bool(0.3) {
+        (game, player, Opponent::Computer(Level::ALL[rng.random_range(0..Level::ALL.len())]))
+    } else {
+        (game, player, Opponent::Player(other))
+    }
+}

@@ -1,0 +1,3 @@
+//! What the benchmarks and fuzz targets need of the inner parts. Not a stable interface.
+
+pub mod storage;

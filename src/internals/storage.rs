@@ -1,0 +1,118 @@
+//! The store, in terms of plain numbers. Players count from 0, in the order in which they were added.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::games::{GameKind, Level, Seat};
+use crate::protocol::{AccountId, MatchId, Name, Page, Reason, Terms};
+use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup};
+use crate::store::{Progress, Store};
+
+#[derive(Clone)]
+pub struct Storage(Store);
+
+#[derive(Clone, Copy)]
+pub enum Opponent {
+    Player(u32),
+    Computer(Level),
+}
+
+/// A match in play.
+pub struct Match {
+    id: MatchId,
+    lines: usize,
+}
+
+fn account(player: u32) -> AccountId {
+    AccountId(i64::from(player) + 1)
+}
+
+fn page(number: usize) -> Page {
+    Page { number, ..Page::default() }
+}
+
+impl Storage {
+    pub fn open(data_dir: &Path) -> Result<Self> {
+        Ok(Self(Store::open(data_dir, &Config::default())?))
+    }
+
+    pub async fn close(self) {
+        self.0.close().await;
+    }
+
+    pub async fn add_player(&self, name: &str, key: &str) -> Result<()> {
+        self.0.create_account(key, Name::parse(name)?).await?;
+        Ok(())
+    }
+
+    pub async fn begin(&self, game: GameKind, player: u32, opponent: Opponent) -> Result<Match> {
+        let seat = |owner, mark: &str| SeatSetup {
+            owner,
+            local: false,
+            name: Name::computer(None),
+            mark: mark.into(),
+        };
+        let opponent = match opponent {
+            Opponent::Player(player) => Owner::Account(account(player)),
+            Opponent::Computer(level) => Owner::Computer(level),
+        };
+        let seats = vec![seat(Owner::Account(account(player)), "X"), seat(opponent, "O")];
+        let setup = Setup {
+            id: MatchId::random(),
+            terms: Terms::standard(game),
+            seats,
+            tossed: false,
+            join_code: None,
+        };
+        let mut begun = Match { id: setup.id, lines: 0 };
+        self.0.create_match(&setup, self.step(&mut begun, &["round"])).await?;
+        Ok(begun)
+    }
+
+    pub async fn play(&self, at: &mut Match, line: &str) -> Result<()> {
+        self.0.record(at.id, self.step(at, &[line])).await?;
+        Ok(())
+    }
+
+    pub async fn finish(&self, mut at: Match, lines: &[&str], winner: Option<Seat>) -> Result<()> {
+        let ending = Ending {
+            winner,
+            reason: Reason::Played,
+            counted: true,
+            losers: winner.map(Seat::other).into_iter().collect(),
+            score: (0..2).map(|seat| u8::from(winner == Some(Seat::new(seat)))).collect(),
+            hinted: false,
+        };
+        self.0
+            .record(at.id, Progress { turn: None, ending: Some(ending), ..self.step(&mut at, lines) })
+            .await?;
+        Ok(())
+    }
+
+    fn step(&self, at: &mut Match, lines: &[&str]) -> Progress {
+        let (first_index, now) = (at.lines, self.0.now());
+        at.lines += lines.len();
+        let lines = lines.iter().map(|&text| LogLine { at: now, text: text.to_owned() }).collect();
+        Progress { first_index, lines, turn: Some(Seat::FIRST), last_move: now, ..Progress::default() }
+    }
+
+    /// Each query returns how many rows it found.
+    pub async fn leaders(&self, game: GameKind, asker: u32, number: usize) -> Result<usize> {
+        Ok(self.0.leaders(game, page(number), Some(account(asker))).await?.rows.items.len())
+    }
+
+    pub async fn computer_leaders(&self, game: GameKind, asker: u32) -> Result<usize> {
+        let boards = self.0.computer_leaders(game, page(1), Some(account(asker))).await?.levels;
+        Ok(boards.iter().map(|(_, board)| board.rows.items.len()).sum())
+    }
+
+    pub async fn profile(&self, player: u32, asker: u32) -> Result<usize> {
+        Ok(self.0.profile(account(player), Some(account(asker))).await?.rivals.len())
+    }
+
+    pub async fn history(&self, player: u32, number: usize) -> Result<usize> {
+        Ok(self.0.history(account(player), None, page(number)).await?.items.len())
+    }
+}
