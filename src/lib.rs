@@ -11,6 +11,7 @@ mod session;
 mod ssh;
 mod store;
 mod text;
+mod ui;
 
 pub mod games;
 

@@ -211,6 +211,14 @@ impl<'a> Canvas<'a> {
         self.marks.cursor = None;
     }
 
+    /// Fades what is drawn, for a dialog to stand out against.
+    pub(crate) fn recede(&mut self, area: Area) {
+        let faded =
+            self.look.background.patch(self.look.border).remove_modifier(Modifier::BOLD | Modifier::REVERSED);
+        self.tint(area, faded);
+        self.cover();
+    }
+
     /// Shows the terminal's own cursor here.
     pub(crate) fn cursor(&mut self, x: i32, y: i32) {
         let (x, y) = (x + self.place.x, y + self.place.y);

@@ -6,11 +6,11 @@ const BUTTON_GAP: i32 = 3;
 const TEXT_WIDTH: i32 = 44;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choice<A> {
+struct Choice<A> {
     /// One upper-case letter or a digit.
-    pub(crate) cap: &'static str,
-    pub(crate) label: &'static str,
-    pub(crate) action: A,
+    cap: &'static str,
+    label: &'static str,
+    action: A,
 }
 
 /// While it is open, its page gives it every input, and drops it once it has answered.

@@ -3,7 +3,7 @@
 use tui_input::InputRequest;
 
 use super::text::for_each_cluster;
-use super::{Area, Canvas, Input, Key, width};
+use super::{Area, Canvas, Input, Key, width, wrap};
 
 #[derive(Debug)]
 pub(crate) struct Field {
@@ -89,6 +89,25 @@ impl Field {
             x = if x < 0 { x + columns } else { line.text(x, 0, cluster, look.text) };
             x < line.width()
         });
+    }
+
+    /// Over all of `canvas`, scrolling down to keep the cursor in view.
+    pub(crate) fn draw_wrapped(&self, canvas: &mut Canvas, focused: bool) {
+        if canvas.height() == 1 {
+            return self.draw(canvas, canvas.area(), "", focused);
+        }
+        let (text, cursor) = (self.text(), self.cursor());
+        let start_of = |row: &str| row.as_ptr().addr() - text.as_ptr().addr();
+        let rows: Vec<_> = wrap(text, canvas.width() - 1).collect();
+        let at = rows.iter().rposition(|row| start_of(row) <= cursor).unwrap_or(0);
+        let top = (at as i32 + 1 - canvas.height()).max(0);
+        for (y, row) in (-top..).zip(&rows) {
+            canvas.text(0, y, row, canvas.look.text);
+        }
+        if focused {
+            let before = rows.get(at).and_then(|row| text.get(start_of(row)..cursor)).unwrap_or_default();
+            canvas.cursor(width(before).min(canvas.width() - 1), at as i32 - top);
+        }
     }
 }
 

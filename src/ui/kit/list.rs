@@ -25,10 +25,6 @@ impl List {
         Self { selected: 0, zone, top: 0, rows: 10 }
     }
 
-    pub(crate) fn top(&self) -> usize {
-        self.top
-    }
-
     /// Takes [`List::KEYS`], `j`, `k`, the wheel and clicks.
     pub(crate) fn input(&mut self, input: &Input, length: usize) -> Option<Picked> {
         let last = length.checked_sub(1)?;
@@ -66,8 +62,12 @@ impl List {
         self.top = self.top.min(length.saturating_sub(self.rows));
         for (y, index) in (0..canvas.height()).zip(self.top..length) {
             let area = canvas.area().row(y);
+            // First, so that the row can lay regions of its own over it.
+            let hovered = canvas.clickable(area, Target::new(self.zone, index));
             row(&mut canvas.within(area.split_left(2, 0).1), index);
-            canvas.hot(area, Target::new(self.zone, index));
+            if hovered {
+                canvas.tint(area, look.hover);
+            }
             let more_above = y == 0 && index > 0;
             let more_below = y + 1 == canvas.height() && index + 1 < length;
             if focused && index == self.selected {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Canvas, ChatLog, Hint, Input};
+use super::{Canvas, ChatLog, Hint, Input, Key};
 use crate::games::GameKind;
 use crate::protocol::{
     Answer, Command, Crowd, Desk, Event, MatchSummary, Name, Player, Refusal, Settings, Welcome,
@@ -65,6 +65,14 @@ pub(crate) trait Page: Send {
     /// Must move or clear the deadline.
     fn tick(&mut self, _cx: &mut Context) {}
 
+    /// The page that lay over this one has closed.
+    fn uncovered(&mut self, _cx: &mut Context) {}
+
+    /// It is a dialog, with the page below showing around it.
+    fn floats(&self) -> bool {
+        false
+    }
+
     /// A text field has the keyboard.
     fn takes_every_key(&self) -> bool {
         false
@@ -86,23 +94,42 @@ pub(crate) trait Page: Send {
     }
 }
 
+/// The pages that need nothing from the server first. The others open when their query is answered.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Destination {
-    /// The keys of the page on top, and the commands.
+    /// The keys of the page on top.
     Help,
     Rules(GameKind),
     Settings,
     NewMatch(GameKind),
     Invite(GameKind, Name),
-    Players,
-    Join,
-    Watch,
-    Leaders(GameKind),
-    Profile(Name),
-    History(Option<Name>),
+    /// A new match against the computer, whoever the last one was against.
+    Practice(GameKind),
+    Players(GameKind),
     Account,
     Feedback,
     Waiting,
+    BringFriend,
+    Prompt(Question),
+    /// Asks before sending `command`.
+    Confirm {
+        title: &'static str,
+        text: String,
+        command: Command,
+    },
+}
+
+/// What a one-line prompt asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
+    JoinCode,
+    /// For the empty seat of this guest.
+    SeatCode(Name),
+    NewName,
+    LinkCode,
+    Mark,
+    WhomToBlock,
+    NameToDelete,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,6 +137,8 @@ pub(crate) enum Effect {
     Send(Command),
     Open(Destination),
     Close,
+    /// Presses a key on whichever page is then on top.
+    Press(Key),
     Ring,
     Notify(String),
     Complain(String),

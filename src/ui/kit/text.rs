@@ -15,7 +15,7 @@ fn is_unsafe(character: char) -> bool {
 }
 
 /// Latin letters, punctuation, arrows, box drawing and blocks: one column each, and never part of a cluster.
-pub(super) fn is_simple(character: char) -> bool {
+pub(crate) fn is_simple(character: char) -> bool {
     matches!(character, ' '..='~' | '\u{ae}'..='\u{2ff}' | '\u{2010}'..='\u{2027}' | '\u{2190}'..='\u{21ff}' | '\u{2500}'..='\u{25fc}')
 }
 

@@ -1,0 +1,175 @@
+//! The player's name, keys and blocked players.
+
+use std::time::Instant;
+
+use super::frame;
+use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
+use crate::ui::kit::{
+    CHOOSE, Canvas, Context, Destination, Hint, Input, Keymap, List, Page, Picked, Question, Reply, World,
+    wrap,
+};
+
+const GUEST_NOTE: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
+                          matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again.";
+
+pub(in crate::ui) struct Account {
+    keys: Vec<KeyInfo>,
+    blocked: Vec<Name>,
+    list: List,
+}
+
+#[derive(Clone, Copy)]
+enum Row<'a> {
+    Name,
+    Key(&'a KeyInfo),
+    MakeLink,
+    UseLink,
+    Recovery,
+    Block,
+    Blocked(&'a Name),
+    Delete,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Step,
+    Choose,
+    Back,
+}
+
+impl<'a> Row<'a> {
+    fn words(self, world: &'a World) -> (&'static str, &'a str) {
+        match self {
+            Self::Name => ("Name", world.player.name.as_str()),
+            Self::Key(key) => (if key.current { "This key" } else { "Other key" }, &key.fingerprint),
+            Self::MakeLink => ("Link", "Add another key"),
+            Self::UseLink => ("", "Enter a code"),
+            Self::Recovery => ("Recovery", "Get a recovery code"),
+            Self::Block => ("Blocked", "Block a player"),
+            Self::Blocked(name) => ("", name.as_str()),
+            Self::Delete => ("Delete", "Delete this account"),
+        }
+    }
+
+    /// What Enter does, in a word and in a sentence.
+    fn purpose(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Name => ("rename", "What other players see."),
+            Self::Key(_) => ("remove", "A key that signs in to this account."),
+            Self::MakeLink => ("get a code", "Get a short-lived code to type on your other computer."),
+            Self::UseLink => ("enter it", "Move this key to the account that made a link or recovery code."),
+            Self::Recovery => ("get a code", "A lasting code, for the day you lose your keys."),
+            Self::Block => ("block", "Silence somebody's chat and invitations."),
+            Self::Blocked(_) => ("unblock", "You hear no chat or invitations from this player."),
+            Self::Delete => ("delete", "For good. Your opponents' histories stay whole."),
+        }
+    }
+
+    fn choose(self, cx: &mut Context) {
+        let confirm = |title, text, command: AccountCommand| Destination::Confirm {
+            title,
+            text,
+            command: command.into(),
+        };
+        match self {
+            Self::Name => cx.open(Destination::Prompt(Question::NewName)),
+            Self::Key(KeyInfo { fingerprint, .. }) => {
+                let text = format!("This key will no longer sign in as you:\n{fingerprint}");
+                cx.open(confirm("Remove the key?", text, AccountCommand::Unlink(fingerprint.clone())));
+            }
+            Self::MakeLink => cx.send(AccountCommand::Link(None).into()),
+            Self::UseLink => cx.open(Destination::Prompt(Question::LinkCode)),
+            Self::Recovery => {
+                let text = "It is shown once, and any earlier one stops working.".to_owned();
+                cx.open(confirm("Make a recovery code?", text, AccountCommand::Recovery));
+            }
+            Self::Block => cx.open(Destination::Prompt(Question::WhomToBlock)),
+            Self::Blocked(name) => {
+                cx.send(AccountCommand::Unblock(name.clone()).into());
+                cx.send(Query::Blocked.into());
+            }
+            Self::Delete => cx.open(Destination::Prompt(Question::NameToDelete)),
+        }
+    }
+}
+
+impl Account {
+    pub(in crate::ui) fn new(cx: &mut Context) -> Self {
+        let mut account = Self { keys: Vec::new(), blocked: Vec::new(), list: List::new(0) };
+        account.uncovered(cx);
+        account
+    }
+
+    fn rows(&self, world: &World) -> Vec<Row<'_>> {
+        let member = !world.player.id.is_guest();
+        let mut rows = vec![Row::Name];
+        rows.extend(self.keys.iter().map(Row::Key));
+        rows.extend([Row::MakeLink, Row::UseLink, Row::Recovery].into_iter().filter(|_| member));
+        rows.push(Row::Block);
+        rows.extend(self.blocked.iter().map(Row::Blocked));
+        rows.extend(member.then_some(Row::Delete));
+        rows
+    }
+
+    fn keymap(&self, world: &World) -> Keymap<Action> {
+        let mut keys = Keymap::new();
+        let verb = self.rows(world).get(self.list.selected).map_or("choose", |row| row.purpose().0);
+        keys.add(CHOOSE, Action::Choose, "Enter", verb);
+        frame::list_keys(&mut keys, Action::Step);
+        frame::back_keys(&mut keys, Action::Back);
+        keys
+    }
+}
+
+impl Page for Account {
+    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
+        let mut inside = frame::page(canvas, "Your account");
+        let (look, rows, mut list) = (inside.look, self.rows(world), self.list);
+        let note = if world.player.id.is_guest() { GUEST_NOTE } else { "" };
+        let room = inside.height() - 3 - wrap(note, inside.width() - 2).count() as i32;
+        let area = inside.area().split_top((rows.len() as i32).min(room)).0;
+        list.draw(&mut inside.within(area), rows.len(), true, |row, index| {
+            let (label, value) = rows[index].words(world);
+            row.text(0, 0, label, look.muted);
+            row.line(11, 0, value, look.text);
+        });
+        let about = rows.get(list.selected).map_or("", |row| row.purpose().1);
+        let y = inside.paragraph(2, area.bottom() + 1, about, look.muted);
+        inside.paragraph(2, y + 1, note, look.text);
+        self.list = list;
+    }
+
+    fn hints(&self, world: &World, _now: Instant) -> Vec<Hint> {
+        self.keymap(world).into_hints()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        let clicked = self.list.input(&input, self.rows(cx.world).len()) == Some(Picked::Clicked);
+        let action = if clicked {
+            Some(Action::Choose)
+        } else {
+            self.keymap(cx.world).find(&input).map(|(action, _)| action)
+        };
+        match (action, self.rows(cx.world).get(self.list.selected)) {
+            (Some(Action::Choose), Some(row)) => row.choose(cx),
+            (Some(Action::Back), _) => cx.close(),
+            _ => {}
+        }
+    }
+
+    fn reply(&mut self, _command: &Command, reply: Reply, _cx: &mut Context) -> bool {
+        match reply {
+            Ok(Answer::Keys(keys)) => self.keys.clone_from(keys),
+            Ok(Answer::Blocked(names)) => self.blocked.clone_from(names),
+            _ => return false,
+        }
+        true
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        if !cx.world.player.id.is_guest() {
+            cx.send(Query::Keys.into());
+        }
+        cx.send(Query::Blocked.into());
+    }
+}

@@ -1,0 +1,342 @@
+//! The choices of the new-match dialog, and the command that they come to.
+
+use crate::games::{GameKind, Level, Size};
+use crate::protocol::{Clock, Command, First, Name, Proposal, SeatWish, Symbol, Terms};
+use crate::ui::kit::{Field, World};
+use crate::ui::pages::frame::neighbour;
+
+const NAME_CHARACTERS: usize = 30;
+/// Minutes, and seconds added for each turn.
+const CLOCKS: [(u32, u32); 7] = [(1, 0), (1, 2), (3, 2), (5, 0), (5, 3), (10, 5), (15, 10)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Who {
+    Computer,
+    Player,
+    Anyone,
+    Friend,
+    Here,
+}
+
+#[derive(Debug)]
+pub(super) struct Opponent {
+    pub(super) who: Who,
+    level: Level,
+    pub(super) name: Field,
+    pub(super) mark: Option<Symbol>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Starter {
+    Me,
+    Opponent(usize),
+    Toss,
+}
+
+/// A row of the dialog. The numbers index the opponents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Row {
+    Game,
+    Seats,
+    Who(usize),
+    Level(usize),
+    Name(usize),
+    TheirMark(usize),
+    Size,
+    Columns,
+    Length,
+    Starter,
+    LaterRounds,
+    MyMark,
+    Clock,
+    Watchers,
+}
+
+#[derive(Debug)]
+pub(super) struct Form {
+    pub(super) terms: Terms,
+    pub(super) opponents: Vec<Opponent>,
+    pub(super) mark: Option<Symbol>,
+    /// `None` follows the company: a toss between people, otherwise the player.
+    starter: Option<Starter>,
+}
+
+impl Opponent {
+    fn new(who: Who, name: &str) -> Self {
+        Self { who, level: Level::default(), name: Field::holding(NAME_CHARACTERS, name), mark: None }
+    }
+
+    fn of(wish: &SeatWish) -> Option<Self> {
+        Some(match wish {
+            SeatWish::Me { .. } => return None,
+            SeatWish::Computer(level) => Self { level: *level, ..Self::new(Who::Computer, "") },
+            SeatWish::Invited(name) => Self::new(Who::Player, name.as_str()),
+            SeatWish::Open => Self::new(Who::Friend, ""),
+            SeatWish::Local { name, mark } => {
+                Self { mark: mark.clone(), ..Self::new(Who::Here, name.as_str()) }
+            }
+        })
+    }
+
+    fn is_named(&self) -> bool {
+        matches!(self.who, Who::Player | Who::Here)
+    }
+}
+
+impl Form {
+    /// As the player last had it for this game.
+    pub(super) fn new(game: GameKind, world: &World) -> Self {
+        let mut form =
+            Self { terms: Terms::standard(game), opponents: Vec::new(), mark: None, starter: None };
+        if let Some(last) = world.settings.last.get(&game) {
+            form.terms = last.terms;
+            form.opponents = last.seats.iter().filter_map(Opponent::of).collect();
+            form.mark = last
+                .seats
+                .iter()
+                .find_map(|seat| if let SeatWish::Me { mark } = seat { mark.clone() } else { None });
+            form.fit_seats();
+            let named =
+                |name: &Name| form.opponents.iter().position(|other| other.name.text() == name.as_str());
+            let starter = last.first.as_ref().and_then(|first| match first {
+                First::Me => Some(Starter::Me),
+                First::Them => Some(Starter::Opponent(0)),
+                First::Toss => Some(Starter::Toss),
+                First::Named(name) => named(name).map(Starter::Opponent),
+            });
+            form.starter = starter.filter(|starter| *starter != form.starter());
+        }
+        form.fit_seats();
+        form
+    }
+
+    /// Replaces the company with one opponent.
+    pub(super) fn against(&mut self, who: Who, name: &str) {
+        self.opponents = vec![Opponent::new(who, name)];
+        self.starter = None;
+        self.fit_seats();
+    }
+
+    fn fit_seats(&mut self) {
+        let (least, most) = self.terms.game.seats().into_inner();
+        self.seat((self.opponents.len() + 1).clamp(least, most));
+    }
+
+    fn seat(&mut self, seats: usize) {
+        self.opponents.resize_with(seats - 1, || Opponent::new(Who::Computer, ""));
+    }
+
+    pub(super) fn is_quick(&self) -> bool {
+        self.opponents.iter().any(|opponent| opponent.who == Who::Anyone)
+    }
+
+    fn starters(&self) -> Vec<Starter> {
+        // Past the first, a seat can be asked for only by name.
+        let opponents = self.opponents.iter().enumerate().filter(|(index, it)| *index == 0 || it.is_named());
+        let opponents = opponents.map(|(index, _)| Starter::Opponent(index));
+        [Starter::Me].into_iter().chain(opponents).chain([Starter::Toss]).collect()
+    }
+
+    fn starter(&self) -> Starter {
+        let people = self.opponents.iter().any(|opponent| opponent.who != Who::Computer);
+        let usual = if people || self.terms.game.tosses_by_default() { Starter::Toss } else { Starter::Me };
+        self.starter.filter(|starter| self.starters().contains(starter)).unwrap_or(usual)
+    }
+
+    pub(super) fn rows(&self) -> Vec<Row> {
+        let game = self.terms.game;
+        let mut rows = vec![Row::Game];
+        rows.extend((game.seats().count() > 1 && !self.is_quick()).then_some(Row::Seats));
+        for (index, opponent) in self.opponents.iter().enumerate() {
+            rows.push(Row::Who(index));
+            rows.extend((opponent.who == Who::Computer).then_some(Row::Level(index)));
+            rows.extend(opponent.is_named().then_some(Row::Name(index)));
+            rows.extend((opponent.who == Who::Here && game.has_marks()).then_some(Row::TheirMark(index)));
+        }
+        if !self.is_quick() {
+            let sizes = game.sizes();
+            rows.extend((sizes.len() > 1).then_some(Row::Size));
+            rows.extend(sizes.iter().any(|size| size.rows != size.cols).then_some(Row::Columns));
+            rows.extend([Row::Length, Row::Starter]);
+            rows.extend((self.terms.to > 1).then_some(Row::LaterRounds));
+            rows.extend(game.has_marks().then_some(Row::MyMark));
+            rows.extend([Row::Clock, Row::Watchers]);
+        }
+        rows
+    }
+
+    pub(super) fn label(&self, row: Row) -> &'static str {
+        match row {
+            Row::Game => "Game",
+            Row::Seats => "Players",
+            Row::Who(_) if self.opponents.len() == 1 => "Opponent",
+            Row::Who(index) => ["Player 2", "Player 3", "Player 4"].get(index).unwrap_or(&"Player"),
+            Row::Level(_) => "  Level",
+            Row::Name(_) => "  Name",
+            Row::TheirMark(_) => "  Mark",
+            Row::Size => "Size",
+            Row::Columns => "  Columns",
+            Row::Length => "Length",
+            Row::Starter => "Who starts",
+            Row::LaterRounds => "  After",
+            Row::MyMark => "Your mark",
+            Row::Clock => "Clock",
+            Row::Watchers => "Watchers",
+        }
+    }
+
+    pub(super) fn value(&self, row: Row, world: &World) -> String {
+        let terms = &self.terms;
+        let text = match row {
+            Row::Game => terms.game.title(),
+            Row::Seats => return (self.opponents.len() + 1).to_string(),
+            Row::Who(index) => match self.opponents[index].who {
+                Who::Computer => "the computer",
+                Who::Player => "a player",
+                Who::Anyone => "anyone",
+                Who::Friend => "a friend, by code",
+                Who::Here => "at this keyboard",
+            },
+            Row::Level(index) => self.opponents[index].level.id(),
+            Row::Name(index) => self.opponents[index].name.text(),
+            Row::TheirMark(index) => self.opponents[index].mark.as_ref().map_or("auto", Symbol::as_str),
+            Row::Size => return terms.size.map(|size| size.to_string()).unwrap_or_default(),
+            Row::Columns => return terms.size.map(|size| size.cols.to_string()).unwrap_or_default(),
+            Row::Length if terms.to == 1 => "one round",
+            Row::Length => return format!("first to {}", terms.to),
+            Row::Starter => match self.starter() {
+                Starter::Me => "you",
+                Starter::Toss => "coin toss",
+                Starter::Opponent(index) => match &self.opponents[index] {
+                    it if it.is_named() && !it.name.text().is_empty() => it.name.text(),
+                    _ if self.opponents.len() > 1 => return format!("player {}", index + 2),
+                    _ => "your opponent",
+                },
+            },
+            Row::LaterRounds if terms.keep_start => "the same starts",
+            Row::LaterRounds => "take turns",
+            Row::MyMark => self.mark.as_ref().or(world.settings.mark.as_ref()).map_or("auto", Symbol::as_str),
+            Row::Clock => return terms.clock.map_or("none".to_owned(), |clock| clock.to_string()),
+            Row::Watchers if terms.private => "none: private",
+            Row::Watchers => "welcome",
+        };
+        text.to_owned()
+    }
+
+    pub(super) fn step(&mut self, row: Row, forwards: bool, world: &World) {
+        let (game, starter) = (self.terms.game, self.starter());
+        let sizes = |keep: &dyn Fn(&Size) -> bool| {
+            game.sizes().into_iter().filter(keep).map(Some).collect::<Vec<_>>()
+        };
+        match row {
+            Row::Game => {
+                let game = neighbour(&GameKind::ALL, &game, forwards);
+                let last = world.settings.last.get(&game).map(|last| last.terms);
+                self.terms = last.unwrap_or_else(|| Terms::standard(game));
+                self.fit_seats();
+            }
+            Row::Seats => {
+                self.seat(neighbour(&game.seats().collect::<Vec<_>>(), &(self.opponents.len() + 1), forwards))
+            }
+            Row::Who(index) => {
+                let mut ring = vec![Who::Computer, Who::Player, Who::Anyone, Who::Friend, Who::Here];
+                ring.retain(|who| *who != Who::Anyone || self.opponents.len() == 1);
+                self.opponents[index].who = neighbour(&ring, &self.opponents[index].who, forwards);
+            }
+            Row::Level(index) => {
+                self.opponents[index].level = neighbour(&Level::ALL, &self.opponents[index].level, forwards)
+            }
+            Row::Name(index) if self.opponents[index].who == Who::Player => {
+                step_name(&mut self.opponents[index].name, forwards, world);
+            }
+            Row::Name(_) => {}
+            Row::TheirMark(index) => step_mark(&mut self.opponents[index].mark, forwards, world),
+            Row::MyMark => step_mark(&mut self.mark, forwards, world),
+            Row::Size => {
+                let square = self.terms.size.map(|size| Size::square(size.rows));
+                self.terms.size = neighbour(&sizes(&|size| size.rows == size.cols), &square, forwards);
+            }
+            Row::Columns => {
+                let rows = self.terms.size.map(|size| size.rows);
+                self.terms.size =
+                    neighbour(&sizes(&|size| Some(size.rows) == rows), &self.terms.size, forwards);
+            }
+            Row::Length => self.terms.to = neighbour(&Terms::LENGTHS, &self.terms.to, forwards),
+            Row::Starter => self.starter = Some(neighbour(&self.starters(), &starter, forwards)),
+            Row::LaterRounds => self.terms.keep_start ^= true,
+            Row::Clock => {
+                let clocks =
+                    CLOCKS.map(|(minutes, increment)| Some(Clock { seconds: 60 * minutes, increment }));
+                self.terms.clock = neighbour(&[&[None][..], &clocks].concat(), &self.terms.clock, forwards);
+            }
+            Row::Watchers => self.terms.private ^= true,
+        }
+    }
+
+    /// Or else the row at fault, and why.
+    pub(super) fn command(&self, world: &World) -> Result<Command, (Row, String)> {
+        let game = self.terms.game;
+        if self.is_quick() {
+            return Ok(Command::Quick(game));
+        }
+        let marked = |mark: &Option<Symbol>| mark.clone().filter(|_| game.has_marks());
+        let mut seats = vec![SeatWish::Me { mark: marked(&self.mark) }];
+        for (index, opponent) in self.opponents.iter().enumerate() {
+            let name = || self.name_of(index, world).map_err(|fault| (Row::Name(index), fault));
+            seats.push(match opponent.who {
+                Who::Computer => SeatWish::Computer(opponent.level),
+                Who::Friend | Who::Anyone => SeatWish::Open,
+                Who::Player => SeatWish::Invited(name()?),
+                Who::Here => SeatWish::Local { name: name()?, mark: marked(&opponent.mark) },
+            });
+        }
+        let first = match self.starter() {
+            Starter::Me => First::Me,
+            Starter::Toss => First::Toss,
+            Starter::Opponent(index) => match &seats[index + 1] {
+                SeatWish::Invited(name) | SeatWish::Local { name, .. } if index > 0 => {
+                    First::Named(name.clone())
+                }
+                _ => First::Them,
+            },
+        };
+        Ok(Command::Propose(Proposal { terms: self.terms, seats, first: Some(first) }))
+    }
+
+    fn name_of(&self, index: usize, world: &World) -> Result<Name, String> {
+        let opponent = &self.opponents[index];
+        if opponent.name.text().trim().is_empty() {
+            return Err("Type their name.".to_owned());
+        }
+        let name = Name::parse(opponent.name.text().trim()).map_err(|fault| fault.message)?;
+        let is_same =
+            |other: &Opponent| Name::parse(other.name.text().trim()).is_ok_and(|it| it.key() == name.key());
+        let mut taken = self.opponents[..index].iter().any(|other| other.is_named() && is_same(other));
+        if opponent.who == Who::Here {
+            name.check_unreserved().map_err(|fault| fault.message)?;
+            taken |= name.key() == world.player.name.key();
+        }
+        if taken { Err(format!("{name} already has a seat. The names must differ.")) } else { Ok(name) }
+    }
+}
+
+/// Goes through the players who are here, starting with those whose names begin with what is typed.
+fn step_name(field: &mut Field, forwards: bool, world: &World) {
+    let typed = field.text().to_lowercase();
+    let names = world.others().map(|person| person.player.name.as_str());
+    let next = match names.clone().position(|name| name == field.text()) {
+        Some(at) if forwards => names.cycle().nth(at + 1),
+        Some(0) => names.last(),
+        Some(at) => names.clone().nth(at - 1),
+        None => names.clone().find(|name| name.to_lowercase().starts_with(&typed)),
+    };
+    if let Some(name) = next {
+        field.set(name);
+    }
+}
+
+fn step_mark(mark: &mut Option<Symbol>, forwards: bool, world: &World) {
+    let offered = world.look.pick(["X", "O", "★", "♥", "◆"], ["X", "O", "*", "#", "@"]);
+    let ring: Vec<_> = [None].into_iter().chain(offered.map(|symbol| Symbol::parse(symbol).ok())).collect();
+    *mark = neighbour(&ring, mark, forwards);
+}

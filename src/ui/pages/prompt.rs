@@ -1,0 +1,145 @@
+//! A dialog that asks for one line, and keeps it if it is refused.
+
+use std::time::Instant;
+
+use crate::protocol::{AccountCommand, Command, MatchId, Name, Refusal, SeatCode};
+use crate::ui::kit::{Canvas, Context, Field, Hint, Input, Key, Keymap, Page, Question, Reply, World, wrap};
+
+const COLUMNS: i32 = 52;
+/// Room for a whole `ssh` line to be pasted.
+const MOST_CHARACTERS: usize = 320;
+
+pub(in crate::ui) struct Prompt {
+    question: Question,
+    title: &'static str,
+    text: String,
+    field: Field,
+    fault: String,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Send,
+    Back,
+}
+
+impl Prompt {
+    pub(in crate::ui) fn new(question: Question, world: &World) -> Self {
+        let (title, text) = match &question {
+            Question::JoinCode => {
+                ("Join", "Type the code that your friend got, or your seat code.".to_owned())
+            }
+            Question::SeatCode(name) => {
+                ("Is this your seat?", format!("If you were {name}, type your seat code. Esc just watches."))
+            }
+            Question::NewName => {
+                ("Your name", "2 to 15 characters in any script, with no spaces.".to_owned())
+            }
+            Question::LinkCode => (
+                "Link this key",
+                "Type a link code from your other computer, or your recovery code.".to_owned(),
+            ),
+            Question::Mark => ("Your mark", "Type any one character that is not a digit.".to_owned()),
+            Question::WhomToBlock => ("Block", "Whose chat and invitations should be silenced?".to_owned()),
+            Question::NameToDelete => (
+                "Delete your account",
+                format!("Your name, keys and ratings go for good. Type {} to confirm.", world.player.name),
+            ),
+        };
+        Self { question, title, text, field: Field::new(MOST_CHARACTERS), fault: String::new() }
+    }
+
+    fn keymap(&self) -> Keymap<Action> {
+        let mut keys = Keymap::new();
+        keys.add(Key::Enter, Action::Send, "Enter", "done").essential();
+        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys
+    }
+
+    fn command(&self) -> Result<Command, Refusal> {
+        let typed = self.field.text().trim().to_owned();
+        Ok(match self.question {
+            Question::JoinCode | Question::SeatCode(_) => {
+                let code = code_in(&typed).to_owned();
+                let is_own = SeatCode::parse(&code).is_some() || MatchId::parse(&code).is_some();
+                if is_own || self.question != Question::JoinCode {
+                    Command::Resume(Some(code))
+                } else {
+                    Command::Join(code)
+                }
+            }
+            Question::NewName => AccountCommand::Rename(Name::parse(&typed)?).into(),
+            Question::LinkCode => AccountCommand::Link(Some(typed)).into(),
+            Question::Mark => AccountCommand::Set { name: "mark".to_owned(), value: typed }.into(),
+            Question::WhomToBlock => AccountCommand::Block(Name::parse(&typed)?).into(),
+            Question::NameToDelete => AccountCommand::Delete(Some(typed)).into(),
+        })
+    }
+}
+
+/// People paste the whole line that they were sent.
+fn code_in(typed: &str) -> &str {
+    let after = ["join ", "resume ", "join-"].into_iter().find_map(|word| typed.rsplit_once(word));
+    after.map_or(typed, |(_, rest)| rest.split('@').next().unwrap_or(rest))
+}
+
+impl Page for Prompt {
+    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
+        let (look, columns) = (canvas.look, COLUMNS.min(canvas.width()));
+        let rows = |text| wrap(text, columns - 4).count() as i32;
+        let area = canvas.area().centered(columns, rows(&self.text) + rows(&self.fault) + 4);
+        let mut inside = canvas.popup(area, self.title);
+        let y = inside.paragraph(0, 0, &self.text, look.muted) + 1;
+        let line = inside.area().row(y);
+        inside.tint(line, look.hover);
+        inside.text(0, y, ">", look.key);
+        self.field.draw(&mut inside, line.split_left(2, 0).1, "", true);
+        inside.paragraph(0, y + 1, &self.fault, look.bad);
+    }
+
+    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
+        self.keymap().into_hints()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        match self.keymap().find(&input) {
+            Some((Action::Back, _)) => cx.close(),
+            Some((Action::Send, _)) if self.field.text().trim().is_empty() => {}
+            Some((Action::Send, _)) => match self.command() {
+                Ok(command) => cx.send(command),
+                Err(fault) => self.fault = fault.message,
+            },
+            None => {
+                self.field.input(&input);
+            }
+        }
+    }
+
+    fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
+        match reply {
+            Ok(_) => cx.close(),
+            Err(refusal) => self.fault.clone_from(&refusal.message),
+        }
+        reply.is_err()
+    }
+
+    fn floats(&self) -> bool {
+        true
+    }
+
+    fn takes_every_key(&self) -> bool {
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::code_in;
+
+    #[test]
+    fn a_code_is_found_in_whatever_line_was_pasted() {
+        assert_eq!(code_in("K7F Q2X"), "K7F Q2X");
+        assert_eq!(code_in("ssh -t -p 2222 games.example.org join k7fq2x"), "k7fq2x");
+        assert_eq!(code_in("ssh join-k7fq2x@games.example.org"), "k7fq2x");
+    }
+}

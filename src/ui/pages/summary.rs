@@ -1,0 +1,26 @@
+//! A finished match in a few words, from the side of the player whose match it is.
+
+use ratatui::style::Style;
+
+use crate::protocol::{MatchSummary, Reason, SeatKind, words};
+use crate::ui::look::Look;
+
+pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
+    let own = summary.own_seat.map(|seat| seat.index());
+    let others = summary.seats.iter().enumerate().filter(|(index, _)| Some(*index) != own);
+    let names = others.map(|(_, seat)| match seat.kind {
+        SeatKind::Computer(level) => format!("{} ({level})", seat.name),
+        _ => seat.name.to_string(),
+    });
+    words::list(names, "and")
+}
+
+pub(in crate::ui) fn verdict(summary: &MatchSummary, look: &Look) -> (&'static str, Style) {
+    match (summary.outcome.winner, summary.own_seat) {
+        _ if summary.outcome.reason == Reason::Aborted => ("no result", look.faint),
+        (None, _) => ("drawn", look.muted),
+        (winner, own) if winner == own => ("won", look.good),
+        (Some(_), Some(_)) => ("lost", look.bad),
+        (Some(_), None) => ("played", look.muted),
+    }
+}

@@ -1,0 +1,33 @@
+//! The line of keys that work now.
+
+use crate::ui::kit::{Area, Canvas, Hint, Key, Keys, width};
+
+fn columns(hints: &[Hint], gap: i32) -> i32 {
+    hints.iter().map(|hint| width(hint.cap) + 1 + width(hint.label) + gap).sum::<i32>() - gap
+}
+
+/// `help` is what `?` is called here, if it works.
+pub(super) fn draw(canvas: &mut Canvas, mut hints: Vec<Hint>, help: Option<&'static str>) {
+    let (look, room) = (canvas.look, canvas.width() - 2);
+    hints.retain(|hint| hint.in_footer);
+    if let Some(label) = help {
+        let quit = hints.iter().position(|hint| hint.label == "quit").unwrap_or(hints.len());
+        let keys = Keys::One(Key::Char('?'));
+        hints.insert(quit, Hint { keys, cap: "?", label, help: label, in_footer: true, essential: true });
+    }
+    while columns(&hints, 2) > room {
+        // The essential ones go only when nothing else is left, and `?` never: it leads to all the rest.
+        let spare = hints.iter().rposition(|hint| !hint.essential);
+        let Some(index) = spare.or_else(|| hints.iter().rposition(|hint| hint.cap != "?")) else { break };
+        hints.remove(index);
+    }
+    let gap = if columns(&hints, 3) <= room { 3 } else { 2 };
+    let mut x = if canvas.width() > 120 { (canvas.width() - columns(&hints, gap)) / 2 } else { 1 };
+    for hint in hints {
+        let end = canvas.spans(x, 0, &[(hint.cap, look.key), (" ", look.muted), (hint.label, look.muted)]);
+        if let Some(key) = hint.keys.clicked() {
+            canvas.hot(Area::new(x, 0, end - x, 1), key);
+        }
+        x = end + gap;
+    }
+}

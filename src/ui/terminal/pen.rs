@@ -1,0 +1,105 @@
+//! Colours and attributes, and the shortest code that changes one set into another.
+//!
+//! crossterm's own colour commands obey the server's `NO_COLOR`, and send the 16 colours as 256.
+
+use std::fmt::Write;
+
+use ratatui::buffer::Cell;
+use ratatui::style::{Color, Modifier};
+
+const ATTRIBUTES: [(Modifier, u8); 5] = [
+    (Modifier::BOLD, 1),
+    (Modifier::DIM, 2),
+    (Modifier::ITALIC, 3),
+    (Modifier::UNDERLINED, 4),
+    (Modifier::REVERSED, 7),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pen {
+    ink: Color,
+    paper: Color,
+    modifier: Modifier,
+}
+
+impl Pen {
+    pub(super) fn of(cell: &Cell) -> Self {
+        Self { ink: cell.fg, paper: cell.bg, modifier: cell.modifier }
+    }
+
+    fn inks_spaces(self) -> bool {
+        self.modifier.intersects(Modifier::REVERSED | Modifier::UNDERLINED)
+    }
+
+    /// As much of the pen as shows in a space.
+    pub(super) fn for_space(self) -> Self {
+        if self.inks_spaces() { self } else { Self { paper: self.paper, ..Self::default() } }
+    }
+
+    pub(super) fn change_to(&mut self, wanted: Self, out: &mut String) {
+        if *self == wanted {
+            return;
+        }
+        out.push_str("\x1b[");
+        let dropped = self.modifier - wanted.modifier;
+        if dropped == Modifier::BOLD
+            && !wanted.modifier.contains(Modifier::DIM)
+            && wanted.paper != Color::Reset
+        {
+            out.push_str("22;");
+        } else if !dropped.is_empty() {
+            out.push_str("0;");
+            *self = Self::default();
+        }
+        for (_, code) in
+            ATTRIBUTES.iter().filter(|(flag, _)| (wanted.modifier - self.modifier).contains(*flag))
+        {
+            let _ = write!(out, "{code};");
+        }
+        if self.ink != wanted.ink {
+            color(wanted.ink, 30, out);
+        }
+        if self.paper != wanted.paper {
+            color(wanted.paper, 40, out);
+        }
+        if out.ends_with(';') {
+            out.pop();
+            out.push('m');
+        } else {
+            out.truncate(out.len() - "\x1b[".len());
+        }
+        *self = wanted;
+    }
+}
+
+/// `base` is 30 for ink and 40 for paper.
+fn color(color: Color, base: u8, out: &mut String) {
+    let offset = match color {
+        Color::Rgb(red, green, blue) => {
+            let _ = write!(out, "{};2;{red};{green};{blue};", base + 8);
+            return;
+        }
+        Color::Indexed(index) => {
+            let _ = write!(out, "{};5;{index};", base + 8);
+            return;
+        }
+        Color::Black => 0,
+        Color::Red => 1,
+        Color::Green => 2,
+        Color::Yellow => 3,
+        Color::Blue => 4,
+        Color::Magenta => 5,
+        Color::Cyan => 6,
+        Color::Gray => 7,
+        Color::Reset => 9,
+        Color::DarkGray => 60,
+        Color::LightRed => 61,
+        Color::LightGreen => 62,
+        Color::LightYellow => 63,
+        Color::LightBlue => 64,
+        Color::LightMagenta => 65,
+        Color::LightCyan => 66,
+        Color::White => 67,
+    };
+    let _ = write!(out, "{};", base + offset);
+}
