@@ -1,6 +1,6 @@
 //! Who somebody is.
 
-use super::Name;
+use super::{Name, Settings};
 use crate::games::GameKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,4 +57,12 @@ impl Player {
     pub(crate) fn rating(&self, game: GameKind) -> Option<Rating> {
         self.ratings.iter().find(|(rated, _)| *rated == game).map(|(_, rating)| *rating)
     }
+}
+
+/// A player as they know themselves, shared by all their sessions.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Identity {
+    pub(crate) player: Player,
+    pub(crate) settings: Settings,
+    pub(crate) blocked: Vec<PlayerId>,
 }

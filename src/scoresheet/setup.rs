@@ -86,6 +86,10 @@ impl Setup {
         self.seats.get(seat.index()).map(|seat| seat.owner)
     }
 
+    pub(crate) fn is_person(&self, seat: Seat) -> bool {
+        self.owner(seat).is_some_and(Owner::is_person)
+    }
+
     pub(crate) fn all_seats(&self) -> impl Iterator<Item = Seat> + use<> {
         (0..self.seats.len()).map(Seat::new)
     }

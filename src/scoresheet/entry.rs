@@ -1,0 +1,70 @@
+//! The entries of a match's log, and the text in which they are stored.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::games::{Chance, Move, Round, Seat};
+use crate::protocol::{Coin, Reason};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    /// Begins the first round, or the next.
+    Round,
+    /// Begins this round again.
+    Restart,
+    Call(Seat, Coin),
+    Chance(Chance),
+    Move(Seat, Move),
+    /// The running clock is excused this long.
+    Pause(Duration),
+    /// A seat gives up, runs out of time or is claimed against.
+    Retire(Seat, Reason),
+    OfferDraw(Seat),
+    DeclineDraw,
+    Hint,
+    /// Ends the match with no result.
+    Abort,
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Round => f.write_str("round"),
+            Self::Restart => f.write_str("restart"),
+            Self::Call(seat, Coin::Heads) => write!(f, "call {} heads", seat.index()),
+            Self::Call(seat, Coin::Tails) => write!(f, "call {} tails", seat.index()),
+            Self::Chance(chance) => write!(f, "chance {chance}"),
+            Self::Move(seat, play) => write!(f, "move {} {play}", seat.index()),
+            Self::Pause(pause) => write!(f, "pause {}", pause.as_millis()),
+            Self::Retire(seat, reason) => write!(f, "retire {} {}", seat.index(), reason.id()),
+            Self::OfferDraw(seat) => write!(f, "offer {}", seat.index()),
+            Self::DeclineDraw => f.write_str("decline"),
+            Self::Hint => f.write_str("hint"),
+            Self::Abort => f.write_str("abort"),
+        }
+    }
+}
+
+impl Entry {
+    /// Reads an entry of a match with `seats` seats, whose current round is `round`.
+    pub(super) fn parse(text: &str, round: &Round, seats: usize) -> Option<Self> {
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let (number, detail) = rest.split_once(' ').unwrap_or((rest, ""));
+        let seat = || number.parse().ok().filter(|index| *index < seats).map(Seat::new);
+        Some(match (word, detail) {
+            ("round", _) => Self::Round,
+            ("restart", _) => Self::Restart,
+            ("call", "heads") => Self::Call(seat()?, Coin::Heads),
+            ("call", "tails") => Self::Call(seat()?, Coin::Tails),
+            ("chance", _) => Self::Chance(round.parse_chance(rest).ok()?),
+            ("move", _) => Self::Move(seat()?, round.parse_move(detail).ok()?),
+            ("pause", _) => Self::Pause(Duration::from_millis(number.parse().ok()?)),
+            ("retire", _) => Self::Retire(seat()?, Reason::from_id(detail)?),
+            ("offer", _) => Self::OfferDraw(seat()?),
+            ("decline", _) => Self::DeclineDraw,
+            ("hint", _) => Self::Hint,
+            ("abort", _) => Self::Abort,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,277 @@
+//! The state of a match: rounds, score, clocks and ending.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Ending, Entry, LogLine, Setup, Uptime};
+use crate::games::{Illegal, MAX_SEATS, Round, Seat, Status};
+use crate::protocol::{Coin, ErrorCode, Reason, Refusal, RoundRecord, RoundStep};
+
+/// A longer match stops after this many times its target in rounds, so that perfect players finish.
+const ROUNDS_PER_WIN: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Column {
+    pub(crate) score: u8,
+    pub(crate) retired: bool,
+    pub(crate) offers_draw: bool,
+    /// Has offered a draw since it last moved. One offer a move keeps a nuisance out of the log.
+    pub(crate) has_offered: bool,
+    moved_in_match: bool,
+    moved_in_round: bool,
+    time_left: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sheet {
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) round: Round,
+    /// Counts from 1.
+    pub(crate) round_number: usize,
+    /// Who called the toss, and what.
+    pub(crate) call: Option<(Seat, Coin)>,
+    pub(crate) hinted: bool,
+    pub(crate) restarts: u32,
+    pub(crate) ending: Option<Ending>,
+    /// When the seat to move got the turn.
+    pub(crate) last_move: Uptime,
+    /// When its clock started: `last_move` and any pauses.
+    pub(crate) clock_start: Uptime,
+    /// Entries applied so far.
+    pub(crate) length: usize,
+    columns: [Column; MAX_SEATS],
+}
+
+impl From<Illegal> for Refusal {
+    fn from(illegal: Illegal) -> Self {
+        let code = if illegal.is_not_your_turn() { ErrorCode::NotYourTurn } else { ErrorCode::IllegalMove };
+        code.because(illegal.to_string())
+    }
+}
+
+impl Sheet {
+    /// A match whose log is empty.
+    pub(crate) fn new(setup: Arc<Setup>) -> Result<Self, Refusal> {
+        let time_left = setup.terms.clock.map(|clock| clock.initial()).unwrap_or_default();
+        Ok(Self {
+            round: fresh_round(&setup, Seat::FIRST)?,
+            setup,
+            round_number: 0,
+            call: None,
+            hinted: false,
+            restarts: 0,
+            ending: None,
+            last_move: Uptime::default(),
+            clock_start: Uptime::default(),
+            length: 0,
+            columns: [Column { time_left, ..Column::default() }; MAX_SEATS],
+        })
+    }
+
+    /// The state that a log leads to, and its rounds.
+    pub(crate) fn replay(setup: Arc<Setup>, log: &[LogLine]) -> Result<(Self, Vec<RoundRecord>), Refusal> {
+        let mut sheet = Self::new(setup)?;
+        let mut rounds: Vec<RoundRecord> = Vec::new();
+        for (index, line) in log.iter().enumerate() {
+            let entry = Entry::parse(&line.text, &sheet.round, sheet.setup.seats.len());
+            let Some(entry) = entry.filter(|entry| sheet.apply(entry, line.at).is_ok()) else {
+                let message = format!("Match {} is damaged at entry {index}. Please tell the host.", sheet.setup.id);
+                return Err(ErrorCode::Storage.because(message));
+            };
+            let step = match entry {
+                Entry::Round | Entry::Restart => {
+                    rounds.truncate(sheet.round_number.saturating_sub(1));
+                    rounds.push(RoundRecord { start: sheet.round.clone(), steps: Vec::new() });
+                    continue;
+                }
+                Entry::Chance(chance) => RoundStep::Chance(chance),
+                Entry::Move(seat, play) => RoundStep::Play(seat, play),
+                Entry::Retire(seat, _) if sheet.ending.is_none() => RoundStep::Retire(seat),
+                _ => continue,
+            };
+            if let Some(round) = rounds.last_mut() {
+                round.steps.push(step);
+            }
+        }
+        Ok((sheet, rounds))
+    }
+
+    pub(crate) fn column(&self, seat: Seat) -> Column {
+        self.columns[seat.index()]
+    }
+
+    /// The seats that have not retired.
+    pub(crate) fn active(&self) -> impl Iterator<Item = Seat> {
+        self.setup.all_seats().filter(|seat| !self.column(*seat).retired)
+    }
+
+    pub(crate) fn active_people(&self) -> impl Iterator<Item = Seat> {
+        self.active().filter(|seat| self.setup.is_person(*seat))
+    }
+
+    pub(crate) fn awaits_call(&self) -> bool {
+        self.setup.tossed && self.setup.seats.len() == 2 && self.call.is_none() && self.ending.is_none()
+    }
+
+    /// The seat that must move now, if play is under way.
+    pub(crate) fn turn(&self) -> Option<Seat> {
+        self.round.status().turn().filter(|_| self.ending.is_none() && !self.awaits_call())
+    }
+
+    pub(crate) fn has_begun(&self) -> bool {
+        self.columns.iter().any(|column| column.moved_in_match)
+    }
+
+    pub(crate) fn both_moved_in_round(&self) -> bool {
+        self.columns.iter().filter(|column| column.moved_in_round).count() >= 2
+    }
+
+    /// As of `clock_start`. The computer has no clock: its pauses are for the player's sake.
+    pub(crate) fn time_left(&self, seat: Seat) -> Option<Duration> {
+        (self.setup.terms.clock.is_some() && self.setup.is_person(seat)).then(|| self.column(seat).time_left)
+    }
+
+    /// Whose clock is running, and when it runs out.
+    pub(crate) fn flag_fall(&self) -> Option<(Seat, Uptime)> {
+        let seat = self.turn()?;
+        Some((seat, self.clock_start + self.time_left(seat)?))
+    }
+
+    /// A refused entry changes nothing.
+    pub(super) fn apply(&mut self, entry: &Entry, at: Uptime) -> Result<(), Refusal> {
+        if self.ending.is_some() {
+            return Err(ErrorCode::MatchOver.because("This match is over."));
+        }
+        match *entry {
+            Entry::Round => self.begin_round(self.round_number + 1, at)?,
+            Entry::Restart => {
+                self.stop_clock(self.turn(), at);
+                self.begin_round(self.round_number.max(1), at)?;
+                self.restarts += 1;
+            }
+            Entry::Call(seat, coin) => {
+                self.call = Some((seat, coin));
+                self.start_clock(at);
+            }
+            Entry::Chance(ref chance) => self.round.apply_chance(chance)?,
+            Entry::Move(seat, play) => {
+                self.round.play(seat, play)?;
+                self.moved(seat, at);
+            }
+            Entry::Pause(pause) => self.clock_start = self.clock_start + pause,
+            Entry::Retire(seat, reason) => self.retire(seat, reason, at),
+            Entry::OfferDraw(seat) => {
+                let column = &mut self.columns[seat.index()];
+                (column.offers_draw, column.has_offered) = (true, true);
+                if self.active_people().all(|seat| self.column(seat).offers_draw) {
+                    self.stop_clock(self.turn(), at);
+                    self.end(None, Reason::Agreed);
+                }
+            }
+            Entry::DeclineDraw => self.clear_draw_offers(),
+            Entry::Hint => self.hinted = true,
+            Entry::Abort => self.end(None, Reason::Aborted),
+        }
+        self.length += 1;
+        Ok(())
+    }
+
+    fn begin_round(&mut self, number: usize, at: Uptime) -> Result<(), Refusal> {
+        let passes = if self.setup.terms.keep_start { 0 } else { number - 1 };
+        self.round = fresh_round(&self.setup, Seat::new(passes % self.setup.seats.len()))?;
+        self.round_number = number;
+        for seat in self.setup.all_seats() {
+            self.columns[seat.index()].moved_in_round = false;
+            if self.column(seat).retired {
+                self.round.retire(seat);
+            }
+        }
+        self.start_clock(at);
+        Ok(())
+    }
+
+    fn start_clock(&mut self, at: Uptime) {
+        (self.last_move, self.clock_start) = (at, at);
+    }
+
+    fn stop_clock(&mut self, running: Option<Seat>, at: Uptime) {
+        if let Some(seat) = running {
+            let column = &mut self.columns[seat.index()];
+            column.time_left = column.time_left.saturating_sub(at - self.clock_start);
+        }
+        self.start_clock(at);
+    }
+
+    fn moved(&mut self, seat: Seat, at: Uptime) {
+        self.stop_clock(Some(seat), at);
+        if self.setup.is_person(seat) && !self.column(seat).offers_draw {
+            self.clear_draw_offers();
+        }
+        let turn_is_over = self.round.status().turn() != Some(seat);
+        let column = &mut self.columns[seat.index()];
+        (column.moved_in_match, column.moved_in_round, column.has_offered) = (true, true, false);
+        if let Some(clock) = self.setup.terms.clock.filter(|_| turn_is_over) {
+            column.time_left += clock.bonus();
+        }
+        self.score_round();
+    }
+
+    fn clear_draw_offers(&mut self) {
+        self.columns.iter_mut().for_each(|column| column.offers_draw = false);
+    }
+
+    fn retire(&mut self, seat: Seat, reason: Reason, at: Uptime) {
+        let ends_match = self.active().count() <= 2;
+        if ends_match || self.turn() == Some(seat) {
+            self.stop_clock(self.turn(), at);
+        }
+        self.columns[seat.index()].retired = true;
+        self.clear_draw_offers();
+        if reason != Reason::Resigned && !self.both_moved() {
+            self.end(None, Reason::Aborted);
+        } else if ends_match {
+            let winner = self.active().next();
+            self.end(winner, reason);
+        } else {
+            self.round.retire(seat);
+            self.score_round();
+        }
+    }
+
+    fn score_round(&mut self) {
+        match self.round.status() {
+            Status::Playing(_) => return,
+            Status::Won(seat) => self.columns[seat.index()].score += 1,
+            Status::Drawn => {}
+        }
+        let target = self.setup.terms.to;
+        let most_rounds = if target == 1 { 1 } else { usize::from(target) * ROUNDS_PER_WIN };
+        let best = self.active().map(|seat| self.column(seat).score).max().unwrap_or(0);
+        // Computers left to themselves finish the round and no more.
+        if best >= target || self.round_number >= most_rounds || self.active_people().next().is_none() {
+            let leaders: Vec<_> = self.active().filter(|seat| self.column(*seat).score == best).collect();
+            self.end(if let [leader] = leaders[..] { Some(leader) } else { None }, Reason::Played);
+        }
+    }
+
+    pub(crate) fn both_moved(&self) -> bool {
+        self.columns.iter().filter(|column| column.moved_in_match).count() >= 2
+    }
+
+    fn end(&mut self, winner: Option<Seat>, reason: Reason) {
+        let lost = |seat: &Seat| winner.map_or(self.column(*seat).retired, |winner| winner != *seat);
+        self.ending = Some(Ending {
+            winner,
+            reason,
+            counted: reason != Reason::Aborted && self.both_moved(),
+            losers: self.setup.all_seats().filter(lost).collect(),
+            score: self.setup.all_seats().map(|seat| self.column(seat).score).collect(),
+            hinted: self.hinted,
+        });
+        self.clear_draw_offers();
+    }
+}
+
+fn fresh_round(setup: &Setup, first: Seat) -> Result<Round, Refusal> {
+    Round::new(setup.variant(), first).map_err(|why| ErrorCode::BadArguments.because(why))
+}

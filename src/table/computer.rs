@@ -1,0 +1,128 @@
+//! The computer's turns: thinking off the runtime, and pausing so that a person can follow.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{Pace, Table};
+use crate::games::{Move, Seat};
+use crate::pool::{LEAST_BUDGET, Thought};
+use crate::protocol::Reason;
+use crate::scoresheet::{Entry, Owner};
+
+/// Before each move of one turn: a long chain of captures gathers speed.
+const PAUSES_MS: [u64; 5] = [550, 600, 300, 180, 110];
+/// The longest that others are kept waiting for a player who lingers over the last round.
+const LINGERING: Duration = Duration::from_secs(10);
+/// How long to wait before trying a store that has failed.
+const RETRY: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct Computer {
+    plan: Option<Plan>,
+    /// When the planned move may be shown; `None` while it waits for a player to go on.
+    release: Option<Instant>,
+    turn: Option<Seat>,
+    moves_this_turn: usize,
+    changed: Option<Instant>,
+    /// A round has ended, and no player has said that they have seen it.
+    awaits_next: bool,
+    held_until: Option<Instant>,
+}
+
+enum Plan {
+    Thinking(Thought<Option<Move>>),
+    Ready(Option<Move>),
+}
+
+impl Computer {
+    pub(super) fn is_busy(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    pub(super) fn position_changed(&mut self, turn: Option<Seat>, round_ended: bool) {
+        let same_turn = turn == self.turn && !round_ended;
+        let moves_this_turn = if same_turn { self.moves_this_turn + 1 } else { 0 };
+        let changed = Some(Instant::now());
+        *self = Self { turn, moves_this_turn, changed, awaits_next: round_ended, ..Self::default() };
+    }
+
+    pub(super) fn go_on(&mut self) {
+        if std::mem::take(&mut self.awaits_next) {
+            self.changed = Some(Instant::now());
+        }
+    }
+
+    pub(super) fn hold_off(&mut self) {
+        self.held_until = Some(Instant::now() + RETRY);
+    }
+
+    pub(super) fn held_until(&self) -> Option<Instant> {
+        self.held_until
+    }
+
+    /// Cancel-safe. Gives `None` if the engine failed.
+    pub(super) async fn next_move(&mut self) -> Option<Move> {
+        if let Some(Plan::Thinking(thought)) = &mut self.plan {
+            self.plan = Some(Plan::Ready(thought.await.flatten()));
+        }
+        let (Some(Plan::Ready(play)), Some(release)) = (&self.plan, self.release) else {
+            return std::future::pending().await;
+        };
+        // Even a timer that is already due waits for the next tick.
+        if release > Instant::now() {
+            tokio::time::sleep_until(release).await;
+        }
+        *play
+    }
+}
+
+impl Table {
+    /// Sets the computer thinking if it is to move, and works out when its move may be shown.
+    pub(super) fn prompt_computer(&mut self) {
+        let Some(seat) = self.sheet.turn() else { return };
+        let Some(Owner::Computer(level)) = self.sheet.setup.owner(seat) else { return };
+        let unopposed = self.sheet.active_people().next().is_none();
+        if self.computer.plan.is_none() {
+            let view = self.sheet.round.view(Some(seat));
+            let think = Duration::from_millis(self.hall.config.play.think_ms);
+            self.computer.changed.get_or_insert_with(Instant::now);
+            self.computer.plan = Some(match view.sure_move(level, &mut rand::rng()) {
+                Some(play) => Plan::Ready(Some(play)),
+                None => {
+                    let work = move |budget| view.choose(level, budget, &mut rand::rng());
+                    Plan::Thinking(self.hall.pool.think(if unopposed { LEAST_BUDGET } else { think }, work))
+                }
+            });
+        }
+        self.computer.release = self.release_time().filter(|_| self.stalled.is_none());
+    }
+
+    fn release_time(&self) -> Option<Instant> {
+        let changed = self.computer.changed?;
+        if !self.company.wants(Pace::Followable) {
+            return Some(changed);
+        }
+        let pause = PAUSES_MS[self.computer.moves_this_turn.min(PAUSES_MS.len() - 1)];
+        let start = changed.max(self.hall.store.instant(self.sheet.clock_start));
+        let setup = &self.sheet.setup;
+        if self.computer.awaits_next && setup.terms.clock.is_none() && !self.company.wants(Pace::Brisk) {
+            return (!setup.is_solo()).then_some(start + LINGERING);
+        }
+        Some(start + Duration::from_millis(pause))
+    }
+
+    pub(super) async fn play_for_computer(&mut self, play: Option<Move>) {
+        let Some(seat) = self.sheet.turn() else { return };
+        let legal = self.sheet.round.view(Some(seat)).legal();
+        let play = play.filter(|play| legal.contains(play)).or_else(|| {
+            tracing::error!("the engine gave no move, so the first legal one is played");
+            legal.first().copied()
+        });
+        match play {
+            // A failure stalls the table, and the move is offered again once the store works.
+            Some(play) => drop(self.enter(Entry::Move(seat, play)).await),
+            None => drop(self.enter(Entry::Retire(seat, Reason::Resigned)).await),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Stored, then shown: every change to a match goes through here.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use tokio::time::Instant;
+
+use super::{Hall, Pace, Report, Series, Table, TableHandle, Visitor};
+use crate::games::Seat;
+use crate::protocol::{
+    Cause, Coin, ErrorCode, NoticeKind, OfferKind, Outcome, ROUND_PAUSE, RatingChange, Refusal, SeatCode,
+    TOSS_PAUSE, WithdrawnReason,
+};
+use crate::scoresheet::{Draft, Entry, Setup, Sheet, Uptime};
+use crate::store::Progress;
+
+/// How long a player has to call the toss.
+const CALL_TIME: Duration = Duration::from_secs(10);
+
+impl Table {
+    pub(super) async fn create(
+        hall: Arc<Hall>,
+        handle: TableHandle,
+        setup: Setup,
+        visitors: &[Visitor],
+        series: Series,
+    ) -> Result<Self, Refusal> {
+        let mut draft = Draft::new(&Sheet::new(Arc::new(setup))?, hall.store.now());
+        draft.add(&Entry::Round, &mut rand::rng())?;
+        let setup = Arc::clone(&draft.sheet.setup);
+        let players: Vec<_> = visitors.iter().filter(|visitor| visitor.owner.is_some()).collect();
+        let followed = players.iter().any(|visitor| visitor.pace == Pace::Followable);
+        let mut caller = None;
+        if draft.sheet.awaits_call() {
+            // A player who wants no pauses must not be kept waiting for somebody else's call.
+            let brisk = players.iter().find(|visitor| visitor.pace == Pace::Brisk);
+            let chosen = brisk.or_else(|| players.choose(&mut rand::rng()));
+            let seats: Vec<_> = chosen.and_then(|it| it.owner).into_iter().flat_map(|it| setup.seats_of(it)).collect();
+            let seat = seats.choose(&mut rand::rng()).copied().unwrap_or(Seat::FIRST);
+            if followed && brisk.is_none() {
+                caller = Some((seat, Instant::now() + CALL_TIME));
+            } else {
+                draft.add(&Entry::Call(seat, any_call()), &mut rand::rng())?;
+            }
+        }
+        if setup.tossed && followed && caller.is_none() {
+            draft.add(&Entry::Pause(TOSS_PAUSE), &mut rand::rng())?;
+        }
+        hall.store.create_match(&setup, progress(0, &mut draft, false)).await?;
+        tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), "match started");
+        let mut table = Self::new(hall, handle, draft.sheet, Vec::new());
+        (table.caller, table.series) = (caller, series);
+        Ok(table)
+    }
+
+    pub(super) async fn load(
+        hall: Arc<Hall>,
+        handle: TableHandle,
+        guests_gone: Vec<(SeatCode, Uptime)>,
+    ) -> Result<Self, Refusal> {
+        let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
+        let stored = hall.store.load_match(handle.id).await?.ok_or_else(missing)?;
+        let (sheet, _) = Sheet::replay(Arc::new(stored.setup), &stored.log)?;
+        let mut table = Self::new(hall, handle, sheet, guests_gone);
+        if let Some(summary) = stored.summary {
+            table.conclude(summary.outcome);
+            // The lobby may not have heard, if the last table failed just after its commit.
+            table.report_end(Vec::new()).await;
+        } else if table.sheet.awaits_call() {
+            table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
+        }
+        Ok(table)
+    }
+
+    pub(super) async fn enter(&mut self, entry: Entry) -> Result<(), Refusal> {
+        self.enter_all(&[entry]).await
+    }
+
+    /// Checks the entries on a copy, commits them, and only then shows them.
+    pub(super) async fn enter_all(&mut self, entries: &[Entry]) -> Result<(), Refusal> {
+        let now = self.hall.store.now();
+        let mut draft = self.draft(entries, now)?;
+        let forfeit = matches!(entries, [Entry::Restart]) && self.sheet.both_moved_in_round();
+        let stored = self.hall.store.record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit)).await;
+        let ratings = stored.inspect_err(|_| self.stall(now))?;
+        self.stalled = None;
+
+        let lapsed = self.offer().filter(|_| draft.sheet.ending.is_none());
+        self.sheet = draft.sheet;
+        let mut more = Vec::new();
+        if let Some(ending) = &self.sheet.ending {
+            self.hall.metrics.matches_finished.inc();
+            tracing::debug!(reason = ending.reason.id(), "match ended");
+            let (winner, reason, counted) = (ending.winner, ending.reason, ending.counted);
+            self.conclude(Outcome { winner, reason, counted, ratings: ratings.clone() });
+            self.report_end(ratings).await;
+            more.extend(self.over_event());
+        }
+        let cause = match entries.first() {
+            Some(Entry::Move(..)) => Cause::Move,
+            Some(Entry::Call(..)) => Cause::Arrived,
+            Some(Entry::Restart) => Cause::NewRound,
+            Some(Entry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => Cause::Retired,
+            _ => Cause::Update,
+        };
+        if cause != Cause::Update || self.outcome.is_some() {
+            self.caller = None;
+            self.computer.position_changed(self.sheet.turn(), draft.round_end.is_some());
+        }
+        self.hall.metrics.moves.inc_by(u64::from(cause == Cause::Move));
+        // Before the move is shown, so that whoever sees it and asks the lobby finds it there too.
+        self.report().await;
+        self.announce(cause, draft.round_end.as_ref(), &more);
+        if let (Some((_, offerers)), None, Some(Entry::Move(seat, _) | Entry::Retire(seat, _))) =
+            (lapsed, self.offer(), entries.first())
+            && let Some(owner) = self.sheet.setup.owner(*seat)
+        {
+            self.tell_withdrawn(OfferKind::Draw, &offerers, owner, WithdrawnReason::Declined);
+        }
+        Ok(())
+    }
+
+    fn draft(&self, entries: &[Entry], now: Uptime) -> Result<Draft, Refusal> {
+        let mut draft = Draft::new(&self.sheet, now);
+        let rng = &mut rand::rng();
+        if let Some(since) = self.stalled {
+            draft.add(&Entry::Pause(now - since), rng)?;
+        }
+        for entry in entries {
+            if draft.sheet.ending.is_none() {
+                draft.add(entry, rng)?;
+            }
+        }
+        if draft.sheet.ending.is_none() && self.company.wants(Pace::Followable) {
+            if matches!(entries, [Entry::Call(..)]) {
+                draft.add(&Entry::Pause(TOSS_PAUSE), rng)?;
+            } else if draft.round_end.is_some() && self.sheet.setup.terms.clock.is_some() {
+                draft.add(&Entry::Pause(ROUND_PAUSE), rng)?;
+            }
+        }
+        Ok(draft)
+    }
+
+    fn stall(&mut self, now: Uptime) {
+        self.computer.hold_off();
+        if self.stalled.is_none() {
+            self.stalled = Some(now);
+            let news = "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
+            self.announce(Cause::Update, None, &[NoticeKind::Trouble.saying(news)]);
+        }
+    }
+
+    fn conclude(&mut self, outcome: Outcome) {
+        match outcome.winner {
+            _ if !outcome.counted => {}
+            Some(winner) => self.series.wins[winner.index()] += 1,
+            None => self.series.draws += 1,
+        }
+        self.outcome = Some(outcome);
+    }
+
+    async fn report_end(&self, ratings: Vec<RatingChange>) {
+        let _ = self.hall.reports.send((self.handle.id, Report::Finished(ratings))).await;
+    }
+}
+
+pub(super) fn any_call() -> Coin {
+    if rand::rng().random() { Coin::Heads } else { Coin::Tails }
+}
+
+fn progress(first_index: usize, draft: &mut Draft, forfeit: bool) -> Progress {
+    Progress {
+        first_index,
+        lines: std::mem::take(&mut draft.lines),
+        turn: draft.sheet.turn(),
+        last_move: draft.sheet.last_move,
+        forfeit,
+        ending: draft.sheet.ending.clone(),
+    }
+}
