@@ -112,6 +112,8 @@ pub(super) enum Request {
     Say { session: Ticket, text: Arc<str>, reply: Reply<()> },
     Who { search: Option<String>, page: Page, reply: Reply<Answer> },
     Lookup { name: Name, reply: Reply<Option<Player>> },
+    Names { players: Vec<PlayerId>, reply: Reply<Vec<Name>> },
+    Address { player: PlayerId, reply: Reply<Option<IpAddr>> },
     Matches { player: PlayerId, reply: Reply<Vec<OwnMatch>> },
     Live { page: Page, reply: Reply<Paged<LiveMatch>> },
     Kick { whom: Kick, reason: Refusal, reply: Reply<usize> },
@@ -147,6 +149,15 @@ impl Lobby {
     /// The player of this name, if online.
     pub(crate) async fn lookup(&self, name: Name) -> Result<Option<Player>, Refusal> {
         self.ask(|reply| Request::Lookup { name, reply }).await
+    }
+
+    /// The names of those who are online.
+    pub(crate) async fn names(&self, players: Vec<PlayerId>) -> Result<Vec<Name>, Refusal> {
+        self.ask(|reply| Request::Names { players, reply }).await
+    }
+
+    pub(crate) async fn address(&self, player: PlayerId) -> Result<Option<IpAddr>, Refusal> {
+        self.ask(|reply| Request::Address { player, reply }).await
     }
 
     pub(crate) async fn matches(&self, player: PlayerId) -> Result<Vec<OwnMatch>, Refusal> {

@@ -158,6 +158,13 @@ impl State {
             Request::Lookup { name, reply } => {
                 drop(reply.send(Ok(self.roster.named(&name).map(|member| member.identity.player.clone()))));
             }
+            Request::Names { players, reply } => {
+                let here = players.into_iter().filter_map(|player| self.roster.member(player));
+                drop(reply.send(Ok(here.map(|member| member.identity.player.name.clone()).collect())));
+            }
+            Request::Address { player, reply } => {
+                drop(reply.send(Ok(self.roster.visits_of(player).next().map(|(_, visit)| visit.address))));
+            }
             Request::Matches { player, reply } => drop(reply.send(Ok(self.register.matches_of(player)))),
             Request::Live { page, reply } => drop(reply.send(Ok(page.of(self.live_matches())))),
             Request::Kick { whom, reason, reply } => drop(reply.send(Ok(self.kick(&whom, &reason)))),

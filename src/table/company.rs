@@ -168,6 +168,7 @@ impl Table {
             session: visitor.session,
             ticket: Ticket::next(),
             on_purpose: AtomicBool::new(false),
+            game: self.sheet.setup.terms.game,
             watching: visitor.owner.is_none(),
         };
         if let Some(owner) = visitor.owner {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::sync::{mpsc, oneshot};
 
 use super::Visitor;
-use crate::games::{Seat, View};
+use crate::games::{GameKind, Seat, View};
 use crate::post::{Ticket, send_last};
 use crate::protocol::{ErrorCode, MatchId, Player, RatingChange, Refusal, SeatCode, TableCommand};
 use crate::scoresheet::{Owner, Setup, Uptime};
@@ -123,6 +123,7 @@ pub(crate) struct Place {
     pub(super) session: Ticket,
     pub(super) ticket: Ticket,
     pub(super) on_purpose: AtomicBool,
+    pub(crate) game: GameKind,
     pub(crate) watching: bool,
 }
 

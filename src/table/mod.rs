@@ -71,6 +71,7 @@ pub(crate) fn open(hall: &Arc<Hall>, fixture: Fixture, reply: Reply<Answer>) -> 
         match Table::create(hall, handle, setup, &visitors, series).await {
             Ok(mut table) => {
                 table.seat_all(visitors);
+                table.report().await;
                 let _ = reply.send(Ok(Answer::DONE));
                 Ok(table)
             }

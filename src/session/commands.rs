@@ -1,0 +1,176 @@
+//! Carries out a command and answers it, once, ahead of what it causes.
+
+use std::sync::Arc;
+
+use super::sign_in::{check_sanction, identity_of};
+use super::{Exit, Session};
+use crate::limits::Rate;
+use crate::lobby::Change;
+use crate::protocol::{
+    Answer, Command, ErrorCode, Event, Feedback, First, Name, Proposal, Refusal, SanctionKind, SeatWish, Symbol, TableCommand, clean,
+};
+
+impl Session {
+    /// A refusal of the SSH command itself ends the session.
+    pub(super) async fn answer(&mut self, command: Result<Command, Refusal>, is_ssh_command: bool) -> Result<(), Exit> {
+        self.check_keeping_up()?;
+        self.mark_results_seen().await;
+        let quits = command == Ok(Command::Quit);
+        let answer = match command {
+            Ok(command) => self.carry_out(command).await,
+            Err(refusal) => Err(refusal),
+        };
+        match answer {
+            Ok(event) => self.show(&event),
+            Err(refusal) if is_ssh_command => return Err(Exit::Refused(refusal)),
+            Err(refusal) => self.show(&Event::Refused(refusal)),
+        }
+        if quits || self.deleted {
+            return Err(Exit::Quit);
+        }
+        // Leaving comes before the lobby's news; a hint or a prompt comes after the table's.
+        let (before, after): (Vec<_>, Vec<_>) = self.aftermath.drain(..).partition(|it| matches!(it, Event::Left));
+        before.iter().for_each(|event| self.show(event));
+        self.read_notes().await?;
+        after.iter().for_each(|event| self.show(event));
+        self.follow_face_setting().await;
+        Ok(())
+    }
+
+    pub(super) async fn carry_out(&mut self, command: Command) -> Result<Event, Refusal> {
+        let answer = match command {
+            Command::Query(query) => return Box::pin(self.query(query)).await,
+            Command::Table(command) => self.act(command).await,
+            Command::Lobby => Ok(self.go_to_lobby().await),
+            Command::Propose(proposal) => Box::pin(self.propose(proposal)).await,
+            Command::Accept(from) => self.pass.accept(from).await,
+            Command::Decline(from) => self.decline(from).await,
+            Command::Cancel => self.pass.cancel().await,
+            Command::Quick(game) => {
+                self.spend(Rate::NewMatch)?;
+                self.pass.quick(game).await
+            }
+            Command::Join(code) => Box::pin(self.join(&code)).await,
+            Command::Resume(what) => Box::pin(self.resume(what.as_deref())).await,
+            Command::Watch(whom) => Box::pin(self.watch(&whom)).await,
+            Command::Dismiss => self.dismiss().await,
+            Command::Say(text) => self.say(&text).await,
+            Command::Account(command) => Box::pin(self.manage_account(command)).await,
+            Command::Feedback(feedback) => self.send_feedback(feedback).await,
+            Command::Admin(command) => Box::pin(self.administer(command)).await,
+            Command::Quit => Ok(Answer::DONE),
+        };
+        answer.map(Event::Answer)
+    }
+
+    async fn propose(&mut self, proposal: Proposal) -> Result<Answer, Refusal> {
+        check_seats(&proposal, &self.identity.player.name)?;
+        let asks_others = proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
+        self.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
+        let mut accounts = Vec::new();
+        for seat in &proposal.seats {
+            if let SeatWish::Invited(name) = seat {
+                accounts.extend(self.services.store.account_by_name(name).await?.map(identity_of));
+            }
+        }
+        let answer = self.pass.propose(proposal.clone(), accounts).await?;
+        self.remember(proposal).await;
+        Ok(answer)
+    }
+
+    /// Keeps the choices for the next new-match dialog. Losing them is no reason to refuse the match.
+    async fn remember(&self, proposal: Proposal) {
+        if self.identity.settings.last.get(&proposal.terms.game) == Some(&proposal) {
+            return;
+        }
+        let mut settings = self.identity.settings.clone();
+        settings.last.insert(proposal.terms.game, proposal);
+        if let Some(account) = self.me().account() {
+            let _ = self.services.store.save_settings(account, &settings).await;
+        }
+        let _ = self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await;
+    }
+
+    /// With no invitation to turn down, it is the offer at the table that is meant.
+    async fn decline(&mut self, from: Option<Name>) -> Result<Answer, Refusal> {
+        match self.pass.decline(from).await {
+            Err(refusal) if self.place.is_some() => self.act(TableCommand::Decline).await.map_err(|_| refusal),
+            answer => answer,
+        }
+    }
+
+    async fn dismiss(&mut self) -> Result<Answer, Refusal> {
+        if let Some(account) = self.me().account() {
+            self.services.store.mark_seen(account, None).await?;
+        }
+        if std::mem::take(&mut self.lists_results) {
+            self.aftermath.push(Event::Results(Vec::new()));
+        }
+        Ok(Answer::DONE)
+    }
+
+    async fn say(&mut self, text: &str) -> Result<Answer, Refusal> {
+        let config = &self.services.config;
+        if !config.server.chat {
+            return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
+        }
+        check_sanction(&self.services, &self.arrival, SanctionKind::Mute, self.me().account())?;
+        let (text, most) = (clean::line(text), config.limits.chat_characters);
+        if text.is_empty() {
+            return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
+        }
+        let length = text.chars().count();
+        if length > most {
+            return Err(ErrorCode::TooLong.because(format!("A chat line may have {most} characters; yours has {length}.")));
+        }
+        self.spend(Rate::Chat)?;
+        match &self.place {
+            Some(place) => place.say(Arc::from(text)).await?,
+            None => self.pass.say(Arc::from(text)).await?,
+        }
+        Ok(Answer::DONE)
+    }
+
+    async fn send_feedback(&mut self, feedback: Feedback) -> Result<Answer, Refusal> {
+        let [name, email, message] = [feedback.name, feedback.email, feedback.message].map(|it| clean::line(&it));
+        let feedback = Feedback { name, email, message };
+        let faults: Vec<_> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
+        if !faults.is_empty() {
+            return Err(ErrorCode::BadArguments.because(faults.join(" ")));
+        }
+        self.spend(Rate::Feedback)?;
+        self.services.store.add_feedback(self.identity.player.name.clone(), feedback).await?;
+        Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
+    }
+}
+
+/// The checks that the grammar cannot make, since they depend on who is asking.
+fn check_seats(proposal: &Proposal, me: &Name) -> Result<(), Refusal> {
+    let computer = Name::computer(None);
+    let (mut names, mut marks) = (Vec::<&Name>::new(), Vec::<&Symbol>::new());
+    for seat in &proposal.seats {
+        let (name, mark) = match seat {
+            SeatWish::Me { mark } => (me, mark.as_ref()),
+            SeatWish::Local { name, mark } => (name, mark.as_ref()),
+            SeatWish::Invited(name) if name.key() != me.key() => (name, None),
+            SeatWish::Computer(_) if !names.contains(&&computer) => (&computer, None),
+            _ => continue,
+        };
+        if names.iter().any(|other| other.key() == name.key()) {
+            return Err(ErrorCode::BadName.because(format!("Two players at one table cannot both be {name}.")));
+        }
+        if let Some(mark) = mark.filter(|mark| marks.iter().any(|other| other.looks_like(mark.as_str()))) {
+            return Err(ErrorCode::BadArguments.because(format!("Two players cannot both have the mark {mark}.")));
+        }
+        names.push(name);
+        marks.extend(mark);
+    }
+    let computers = proposal.seats.iter().filter(|seat| matches!(seat, SeatWish::Computer(_))).count();
+    let numbered: Vec<_> = (1..=computers).map(|number| Name::computer(Some(number))).collect();
+    match &proposal.first {
+        Some(First::Named(first)) if !names.iter().copied().chain(&numbered).any(|it| it.key() == first.key()) => {
+            Err(ErrorCode::BadArguments.because(format!("{first} cannot start: they have no seat in this match.")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,132 @@
+//! The full screen and the line faces behind one set of calls.
+
+use std::time::{Duration, Instant};
+
+use super::{Arrival, Exit, Output, PATIENCE};
+use crate::config::Config;
+use crate::protocol::grammar::Format;
+use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
+use crate::table::Pace;
+use crate::text::Lines;
+use crate::ui::{Client, Screen};
+
+/// A long answer may be going into a pager.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(600);
+
+pub(super) enum Face {
+    Screen(Box<Screen>),
+    Lines(Box<Lines>),
+}
+
+impl Face {
+    pub(super) fn lines(arrival: &Arrival, format: Option<Format>, config: &Config) -> Self {
+        let format = format.unwrap_or(Format::Text);
+        Self::Lines(Box::new(Lines::new(format, arrival.terminal.is_some(), config.limits.line_bytes)))
+    }
+
+    /// The full screen, unless the client cannot show it or the player has asked for lines.
+    pub(super) fn choose(arrival: &Arrival, format: Option<Format>, preferred: FaceName, config: &Config) -> Self {
+        let wants_lines = format.is_some() || preferred == FaceName::Text || arrival.user.eq_ignore_ascii_case("text");
+        match &arrival.terminal {
+            Some(terminal) if !wants_lines && terminal.term != "dumb" => {
+                let client = Client {
+                    term: terminal.term.clone(),
+                    env: arrival.env.clone(),
+                    columns: terminal.columns,
+                    rows: terminal.rows,
+                    paste_bytes: config.limits.paste_bytes,
+                    line_bytes: config.limits.line_bytes,
+                };
+                Self::Screen(Box::new(Screen::new(client, Instant::now())))
+            }
+            _ => Self::lines(arrival, format, config),
+        }
+    }
+
+    pub(super) fn is_screen(&self) -> bool {
+        matches!(self, Self::Screen(_))
+    }
+
+    pub(super) fn pace(&self) -> Pace {
+        if self.is_screen() { Pace::Followable } else { Pace::Brisk }
+    }
+
+    pub(super) fn feed(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Screen(screen) => screen.feed(bytes, Instant::now()),
+            Self::Lines(lines) => lines.feed(bytes),
+        }
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        match self {
+            Self::Screen(screen) => screen.backlog(),
+            Self::Lines(lines) => lines.backlog(),
+        }
+    }
+
+    pub(super) fn next_command(&mut self) -> Option<Result<Command, Refusal>> {
+        match self {
+            Self::Screen(screen) => screen.next_command(Instant::now()).map(Ok),
+            Self::Lines(lines) => lines.next_command(),
+        }
+    }
+
+    pub(super) fn show(&mut self, event: &Event) {
+        match self {
+            Self::Screen(screen) => screen.show(event, Instant::now()),
+            Self::Lines(lines) => lines.show(event),
+        }
+    }
+
+    /// Bytes that wait for the client. The full screen has none: it skips frames instead.
+    pub(super) fn pending(&self) -> usize {
+        match self {
+            Self::Screen(_) => 0,
+            Self::Lines(lines) => lines.pending(),
+        }
+    }
+
+    pub(super) fn take_output(&mut self) -> Vec<u8> {
+        match self {
+            Self::Screen(screen) => screen.frame(Instant::now()),
+            Self::Lines(lines) => lines.take_output(),
+        }
+    }
+
+    pub(super) fn wake_at(&self) -> Option<Instant> {
+        match self {
+            Self::Screen(screen) => screen.wake_at(),
+            Self::Lines(_) => None,
+        }
+    }
+
+    /// What is still to be sent, what restores the terminal, and the words.
+    pub(super) fn last_bytes(self, words: &str, error: Option<ErrorCode>) -> Vec<u8> {
+        match self {
+            Self::Screen(mut screen) => screen.farewell(words),
+            Self::Lines(mut lines) => {
+                lines.farewell(words, error);
+                lines.take_output()
+            }
+        }
+    }
+
+    /// Sends what is left and the last words, and gives the exit status.
+    pub(super) async fn say_goodbye(self, exit: Exit, output: &impl Output) -> u32 {
+        let (words, refusal) = match &exit {
+            Exit::Gone => return 1,
+            Exit::Answered => ("", None),
+            Exit::Quit => (if self.is_screen() { "Thanks for playing. Goodbye!" } else { "" }, None),
+            Exit::Idle => ("You were idle for too long, so the server says goodbye. Your matches are kept.", None),
+            Exit::Stopping => ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None),
+            Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
+        };
+        let bytes = self.last_bytes(words, refusal.map(|refusal| refusal.code));
+        if !bytes.is_empty() {
+            let patience = if matches!(exit, Exit::Answered) { ANSWER_PATIENCE } else { PATIENCE };
+            let _ = tokio::time::timeout(patience, output.write(bytes.into())).await;
+        }
+        refusal.map_or(0, Refusal::exit_status)
+    }
+}

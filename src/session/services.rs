@@ -1,0 +1,124 @@
+//! What all sessions share.
+
+use std::net::{IpAddr, SocketAddr};
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Context;
+use tokio_util::sync::CancellationToken;
+
+use crate::config::Config;
+use crate::limits::{Exceeded, Limits};
+use crate::lobby::Lobby;
+use crate::metrics::Metrics;
+use crate::pool::Pool;
+use crate::protocol::{Address, ErrorCode, Refusal};
+use crate::store::Store;
+
+#[derive(Clone)]
+pub(crate) struct Services(Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(super) config: Arc<Config>,
+    pub(super) store: Store,
+    pub(super) limits: Limits,
+    pub(super) metrics: Metrics,
+    pub(super) stop: CancellationToken,
+    pub(super) lobby: Lobby,
+    pub(super) pool: Pool,
+    guests: AtomicU64,
+}
+
+/// Keeps a session in the metrics for as long as it lives.
+pub(super) struct Counted(Metrics);
+
+impl Services {
+    pub(crate) async fn start(
+        config: Arc<Config>,
+        store: Store,
+        limits: Limits,
+        metrics: Metrics,
+        stop: CancellationToken,
+    ) -> anyhow::Result<Self> {
+        let pool = Pool::start(config.play.engine_threads, metrics.clone()).context("cannot start the engines")?;
+        let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool.clone(), metrics.clone());
+        let lobby = lobby.await.context("cannot read the stored matches")?;
+        Ok(Self(Arc::new(Shared { config, store, limits, metrics, stop, lobby, pool, guests: AtomicU64::new(1) })))
+    }
+
+    pub(super) fn next_guest(&self) -> u64 {
+        self.guests.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub(super) fn guests_allowed(&self) -> bool {
+        self.config.access.guests && !self.config.access.members_only
+    }
+
+    pub(super) fn count_session(&self) -> Counted {
+        self.metrics.sessions.inc();
+        Counted(self.metrics.clone())
+    }
+
+    /// Where others reach the server: as configured, or else as this client did.
+    pub(super) fn address(&self, reached: SocketAddr) -> Address {
+        public_address(self.config.server.public_address.as_deref(), reached)
+    }
+}
+
+impl Deref for Services {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.sessions.dec();
+    }
+}
+
+impl From<Exceeded> for Refusal {
+    fn from(exceeded: Exceeded) -> Self {
+        ErrorCode::RateLimited.because(exceeded.to_string())
+    }
+}
+
+fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {
+    let from_ip = |ip: IpAddr, port| {
+        let ip = ip.to_canonical();
+        let host = if ip == IpAddr::from([127, 0, 0, 1]) { "localhost".to_owned() } else { ip.to_string() };
+        Address { host, port, loopback: ip.is_loopback() }
+    };
+    let Some(text) = configured else { return from_ip(reached.ip(), reached.port()) };
+    if let Ok(address) = text.parse::<SocketAddr>() {
+        return from_ip(address.ip(), address.port());
+    }
+    if let Ok(ip) = text.parse() {
+        return from_ip(ip, reached.port());
+    }
+    let with_port = text.split_once(':').and_then(|(host, port)| Some((host, port.parse().ok()?)));
+    let (host, port) = with_port.unwrap_or((text, reached.port()));
+    Address { host: host.to_owned(), port, loopback: host.eq_ignore_ascii_case("localhost") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_lines_use_the_configured_address_or_the_one_reached() {
+        let check = |configured, reached: &str, line: &str, loopback| {
+            let address = public_address(configured, reached.parse().unwrap());
+            assert_eq!((address.line_as("guest").as_str(), address.loopback), (line, loopback));
+        };
+        check(None, "127.0.0.1:2222", "ssh -p 2222 guest@localhost", true);
+        check(None, "[::ffff:192.0.2.7]:22", "ssh guest@192.0.2.7", false);
+        check(Some("games.example.org"), "127.0.0.1:2222", "ssh -p 2222 guest@games.example.org", false);
+        check(Some("games.example.org:22"), "127.0.0.1:2222", "ssh guest@games.example.org", false);
+        check(Some("[2001:db8::1]:2200"), "127.0.0.1:22", "ssh -p 2200 guest@2001:db8::1", false);
+        check(Some("2001:db8::1"), "127.0.0.1:22", "ssh guest@2001:db8::1", false);
+    }
+}

@@ -1,0 +1,136 @@
+//! From a key, or none, to a player with a name.
+
+use super::{Arrival, Services};
+use crate::limits::Rate;
+use crate::lobby::Pass;
+use crate::protocol::{
+    AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, Sanction, SanctionKind, Settings, clean, words,
+};
+use crate::store::{Account, StoreError};
+
+pub(super) struct SignedIn {
+    pub(super) pass: Pass,
+    pub(super) identity: Identity,
+    pub(super) greeting: Greeting,
+}
+
+#[derive(Default)]
+pub(super) struct Greeting {
+    pub(super) first_visit: bool,
+    pub(super) name_note: Option<String>,
+}
+
+pub(super) async fn sign_in(services: &Services, arrival: &Arrival) -> Result<SignedIn, Refusal> {
+    let pass = services.lobby.pass();
+    let check_ban = |account| check_sanction(services, arrival, SanctionKind::Ban, account);
+    let known = match &arrival.key {
+        Some(key) => services.store.account_by_key(key).await?,
+        None => None,
+    };
+    check_ban(known.as_ref().and_then(|account| account.player.id.account()))?;
+    let (identity, greeting) = match (known, &arrival.key) {
+        (Some(account), _) => (identity_of(account), Greeting::default()),
+        (None, None) => (guest(services), Greeting::default()),
+        (None, Some(key)) => match register(services, arrival, &pass, key).await {
+            Ok(registered) => registered,
+            // A full disk or a spent allowance need not keep anybody from playing.
+            Err(refusal) if services.guests_allowed() => {
+                let name_note = Some(format!("You are a guest for this visit. {refusal}"));
+                (guest(services), Greeting { first_visit: false, name_note })
+            }
+            Err(refusal) => return Err(refusal),
+        },
+    };
+    // A new account inherits any ban that its key carries.
+    check_ban(identity.player.id.account())?;
+    Ok(SignedIn { pass, identity, greeting })
+}
+
+pub(super) fn identity_of(account: Account) -> Identity {
+    let blocked = account.blocked.into_iter().map(PlayerId::Account).collect();
+    Identity { player: account.player, settings: account.settings, blocked }
+}
+
+fn guest(services: &Services) -> Identity {
+    let number = services.next_guest();
+    let player = Player { id: PlayerId::Guest(number), name: Name::guest(number), bot: false, ratings: Vec::new() };
+    Identity { player, settings: Settings::default(), blocked: Vec::new() }
+}
+
+async fn register(
+    services: &Services,
+    arrival: &Arrival,
+    pass: &Pass,
+    key: &str,
+) -> Result<(Identity, Greeting), Refusal> {
+    services.limits.take(Rate::NewAccount, arrival.address, None)?;
+    let wish = wished_name(&arrival.user);
+    for name in wish.iter().cloned().chain(Name::candidates(&arrival.user)) {
+        if !pass.hold_name(name.clone(), false).await? {
+            continue;
+        }
+        let account = match services.store.create_account(key, name).await {
+            Err(StoreError::NameTaken(_)) => continue,
+            created => created?,
+        };
+        let got = &account.player.name;
+        let name_note = match &wish {
+            Ok(wish) if wish == got => None,
+            Ok(wish) => Some(format!(
+                "The name {wish} is taken, so you are {got}. Change it with: name NEW. \
+                 If {wish} is you, run link there, then link CODE here."
+            )),
+            Err(why) => Some(format!("{why}You are {got}. Change it with: name NEW")),
+        };
+        tracing::info!(name = %got, "new account");
+        return Ok((identity_of(account), Greeting { first_visit: true, name_note }));
+    }
+    Err(ErrorCode::NameTaken.because("No free name could be found."))
+}
+
+/// The SSH user name as a name, or the start of a sentence on why it cannot be one.
+fn wished_name(user: &str) -> Result<Name, String> {
+    if user.eq_ignore_ascii_case("text") || join_code(user).is_some() {
+        return Err(String::new());
+    }
+    let name = Name::parse(user).map_err(|why| format!("{} cannot be a name. {why} ", clean::quote(user)))?;
+    name.check_unreserved().map_err(|why| format!("{why} "))?;
+    if name.is_default_user() {
+        return Err(format!("Too many people would be {name}. "));
+    }
+    Ok(name)
+}
+
+/// The code in the user name `join-CODE`.
+pub(super) fn join_code(user: &str) -> Option<&str> {
+    user.split_once('-').filter(|(word, _)| word.eq_ignore_ascii_case("join")).map(|(_, code)| code)
+}
+
+/// Admins are spared, so that a ban on their own network cannot lock them out.
+pub(super) fn check_sanction(
+    services: &Services,
+    arrival: &Arrival,
+    kind: SanctionKind,
+    account: Option<AccountId>,
+) -> Result<(), Refusal> {
+    match services.store.sanction_on(kind, account, arrival.address) {
+        Some(Sanction { until, reason, .. }) if !(arrival.admin)() => {
+            let left = until.map(|until| until.duration_since(jiff::Timestamp::now()).unsigned_abs());
+            Err(sanction_refusal(kind, left, &reason))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn sanction_refusal(kind: SanctionKind, left: Option<std::time::Duration>, reason: &str) -> Refusal {
+    let (code, state) = match kind {
+        SanctionKind::Ban => (ErrorCode::Banned, "banned from"),
+        SanctionKind::Mute => (ErrorCode::Muted, "muted on"),
+    };
+    let term = left.map(|left| format!(" for {}", words::duration(left))).unwrap_or_default();
+    code.because(format!("You are {state} this server{term}.{}", giving(reason)))
+}
+
+pub(super) fn giving(reason: &str) -> String {
+    if reason.is_empty() { String::new() } else { format!(" Reason: {reason}") }
+}
