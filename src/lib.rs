@@ -3,13 +3,17 @@
 mod cli;
 mod config;
 mod limits;
+mod lobby;
 mod metrics;
+mod pool;
+mod post;
 mod protocol;
 mod scoresheet;
 mod server;
 mod session;
 mod ssh;
 mod store;
+mod table;
 mod text;
 mod ui;
 

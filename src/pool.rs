@@ -80,7 +80,13 @@ impl Pool {
         let mut queue = shared.lock();
         let ahead = queue.jobs.len();
         if ahead < QUEUE_CAPACITY {
-            queue.jobs.push_back(Job { work, wanted, queued: Instant::now(), ahead, stop: Arc::clone(&stop) });
+            queue.jobs.push_back(Job {
+                work,
+                wanted,
+                queued: Instant::now(),
+                ahead,
+                stop: Arc::clone(&stop),
+            });
             shared.metrics.engine_queue.inc();
             shared.wake.notify_one();
         }
@@ -102,7 +108,8 @@ impl Shared {
         while let Some((job, behind)) = self.next_job() {
             if !job.stop.load(Ordering::Relaxed) {
                 let rivals = job.ahead.max(behind).div_ceil(self.threads);
-                let budget = Budget::time(share(job.wanted, rivals, job.queued.elapsed())).stop_when(job.stop);
+                let budget =
+                    Budget::time(share(job.wanted, rivals, job.queued.elapsed())).stop_when(job.stop);
                 // The panic hook has logged it, and the asker sees its answer dropped.
                 let _ = catch_unwind(AssertUnwindSafe(|| (job.work)(budget)));
             }

@@ -27,7 +27,13 @@ impl Chat {
 impl State {
     pub(super) fn say(&mut self, session: Ticket, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = &self.roster.identity(session)?.player;
-        let line = ChatLine { sender: speaker.id, from: speaker.name.clone(), text, room: Room::Lobby, earlier: false };
+        let line = ChatLine {
+            sender: speaker.id,
+            from: speaker.name.clone(),
+            text,
+            room: Room::Lobby,
+            earlier: false,
+        };
         if self.chat.recent.len() == SCROLL_BACK {
             self.chat.recent.pop_front();
         }

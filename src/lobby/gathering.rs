@@ -27,7 +27,10 @@ pub(super) struct Gathering {
 #[derive(Clone)]
 pub(super) enum Chair {
     /// The host's own, or that of somebody at their keyboard.
-    Host { local: Option<Name>, mark: Option<Symbol> },
+    Host {
+        local: Option<Name>,
+        mark: Option<Symbol>,
+    },
     Computer(Level),
     Invited(Player),
     Open,
@@ -44,7 +47,10 @@ pub(super) struct Sitter {
 
 impl Chair {
     /// The chair for a wish; an invitation needs the player that it names.
-    pub(super) fn for_wish<E>(wish: &SeatWish, find: impl FnOnce(&Name) -> Result<Player, E>) -> Result<Self, E> {
+    pub(super) fn for_wish<E>(
+        wish: &SeatWish,
+        find: impl FnOnce(&Name) -> Result<Player, E>,
+    ) -> Result<Self, E> {
         Ok(match wish {
             SeatWish::Me { mark } => Self::Host { local: None, mark: mark.clone() },
             SeatWish::Local { name, mark } => Self::Host { local: Some(name.clone()), mark: mark.clone() },
@@ -90,7 +96,8 @@ impl Gathering {
 
     /// The host, and those who have sat down.
     pub(super) fn sitters(&self) -> impl Iterator<Item = &Sitter> {
-        let taken = self.chairs.iter().filter_map(|chair| if let Chair::Taken(it) = chair { Some(it) } else { None });
+        let taken =
+            self.chairs.iter().filter_map(|chair| if let Chair::Taken(it) = chair { Some(it) } else { None });
         std::iter::once(&self.host).chain(taken)
     }
 

@@ -200,7 +200,9 @@ impl Pass {
 
     /// Gives the identity that the player's sessions share, and the number of players here.
     pub(crate) async fn enter(&self, caller: Caller) -> Result<(Arc<Identity>, usize), Refusal> {
-        self.lobby.ask(|reply| Request::Enter { session: self.session, caller: Box::new(caller), reply }).await
+        self.lobby
+            .ask(|reply| Request::Enter { session: self.session, caller: Box::new(caller), reply })
+            .await
     }
 
     pub(crate) async fn moved(&self, to: Whereabouts) {

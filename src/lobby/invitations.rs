@@ -10,8 +10,8 @@ use super::gathering::{Chair, Gathering, Sitter};
 use super::{Alarm, State};
 use crate::post::Ticket;
 use crate::protocol::{
-    Answer, ErrorCode, Event, First, Identity, JoinCode, MatchId, Name, NoticeKind, OfferKind, Player, PlayerId,
-    Proposal, Refusal, SeatWish, Withdrawn, WithdrawnReason, words,
+    Answer, ErrorCode, Event, First, Identity, JoinCode, MatchId, Name, NoticeKind, OfferKind, Player,
+    PlayerId, Proposal, Refusal, SeatWish, Withdrawn, WithdrawnReason, words,
 };
 use crate::store::{Letter, StoredInvitation};
 use crate::table::Reply;
@@ -20,7 +20,13 @@ use crate::table::Reply;
 const MOST_INCOMING: usize = 50;
 
 impl State {
-    pub(super) fn propose(&mut self, session: Ticket, proposal: Proposal, absent: Vec<Identity>, reply: Reply<Answer>) {
+    pub(super) fn propose(
+        &mut self,
+        session: Ticket,
+        proposal: Proposal,
+        absent: Vec<Identity>,
+        reply: Reply<Answer>,
+    ) {
         let mut gathering = match self.gather(session, proposal, &absent) {
             Ok(gathering) => gathering,
             Err(refusal) => return drop(reply.send(Err(refusal))),
@@ -37,12 +43,15 @@ impl State {
         }
 
         let host = gathering.host.player.id;
-        let repeats = |old: &Gathering| old.host.player.id == host && gathering.awaited().any(|it| old.awaits(it.id));
+        let repeats =
+            |old: &Gathering| old.host.player.id == host && gathering.awaited().any(|it| old.awaits(it.id));
         for id in self.gatherings.ids_of(host, repeats) {
             self.step_out(id, host);
         }
         if gathering.chairs.iter().any(|chair| matches!(chair, Chair::Open)) {
-            let is_free = |code: &JoinCode| self.gatherings.with_code(*code).is_none() && !self.register.has_code(*code);
+            let is_free = |code: &JoinCode| {
+                self.gatherings.with_code(*code).is_none() && !self.register.has_code(*code)
+            };
             gathering.code = std::iter::repeat_with(JoinCode::random).find(is_free);
         }
         for invited in gathering.awaited() {
@@ -60,7 +69,8 @@ impl State {
         let host = self.roster.identity(session)?.player.clone();
         self.check_room_for_match(host.id)?;
         let find = |name: &Name| self.invitee(session, &host, name, absent);
-        let chairs = proposal.seats.iter().map(|wish| Chair::for_wish(wish, find)).collect::<Result<_, _>>()?;
+        let chairs =
+            proposal.seats.iter().map(|wish| Chair::for_wish(wish, find)).collect::<Result<_, _>>()?;
         let mut gathering = Gathering {
             id: MatchId::random(),
             proposal,
@@ -77,7 +87,8 @@ impl State {
         let (config, host) = (&self.hall.config, gathering.host.player.id);
         let most = config.limits.invitations_per_player;
         if self.gatherings.of(host).filter(|it| it.host.player.id == host).count() >= most {
-            let why = format!("You have {most} invitations and open tables, the limit. Withdraw them with: cancel");
+            let why =
+                format!("You have {most} invitations and open tables, the limit. Withdraw them with: cancel");
             return Err(ErrorCode::LimitReached.because(why));
         }
         gathering.lasting = self.check_away(&gathering)?;
@@ -92,17 +103,28 @@ impl State {
     }
 
     /// Decides whether `host` may invite the player of this name.
-    fn invitee(&self, session: Ticket, host: &Player, name: &Name, absent: &[Identity]) -> Result<Player, Refusal> {
+    fn invitee(
+        &self,
+        session: Ticket,
+        host: &Player,
+        name: &Name,
+        absent: &[Identity],
+    ) -> Result<Player, Refusal> {
         let stored = || absent.iter().find(|identity| identity.player.name.key() == name.key());
         let Some(invited) = self.roster.named(name).map(|member| &*member.identity).or_else(stored) else {
-            return Err(ErrorCode::NoSuchPlayer.because(format!("There is no player {name}. See who is here: who")));
+            return Err(
+                ErrorCode::NoSuchPlayer.because(format!("There is no player {name}. See who is here: who"))
+            );
         };
         let name = &invited.player.name;
         if invited.player.id == host.id {
             let server = self.roster.visit(session).map(|visit| &visit.server);
-            let how = server.filter(|_| self.hall.config.access.guests && !self.hall.config.access.members_only);
-            let how = how.map(|it| format!(" For a second player, run in another terminal: {}", it.line_as("guest")));
-            return Err(ErrorCode::NotAllowed.because(format!("You cannot invite yourself.{}", how.unwrap_or_default())));
+            let how =
+                server.filter(|_| self.hall.config.access.guests && !self.hall.config.access.members_only);
+            let how = how
+                .map(|it| format!(" For a second player, run in another terminal: {}", it.line_as("guest")));
+            return Err(ErrorCode::NotAllowed
+                .because(format!("You cannot invite yourself.{}", how.unwrap_or_default())));
         }
         // The same words for both, so that being blocked cannot be told from this.
         if !invited.settings.invitations.is_on() || invited.blocked.contains(&host.id) {
@@ -116,8 +138,11 @@ impl State {
 
     /// Says whether somebody invited is away, if the invitation is one that can wait for them.
     fn check_away(&self, gathering: &Gathering) -> Result<bool, Refusal> {
-        let Some(away) = gathering.awaited().find(|it| self.roster.member(it.id).is_none()) else { return Ok(false) };
-        let unfilled = gathering.chairs.iter().filter(|chair| matches!(chair, Chair::Invited(_) | Chair::Open));
+        let Some(away) = gathering.awaited().find(|it| self.roster.member(it.id).is_none()) else {
+            return Ok(false);
+        };
+        let unfilled =
+            gathering.chairs.iter().filter(|chair| matches!(chair, Chair::Invited(_) | Chair::Open));
         let obstacle = if gathering.host.player.id.is_guest() {
             "a guest's invitation cannot wait for them"
         } else if gathering.proposal.terms.clock.is_some() {
@@ -152,7 +177,9 @@ impl State {
                 let life = words::duration(self.hall.config.play.away_invitation_life());
                 Answer::saying(format!("{names} is away. Your invitation will wait for {life}."))
             }
-            _ if names.is_empty() => Answer::saying("You have a seat. The match starts when the table is full."),
+            _ if names.is_empty() => {
+                Answer::saying("You have a seat. The match starts when the table is full.")
+            }
             _ => Answer::saying(format!("Waiting for {names} to accept.")),
         }
     }
@@ -241,8 +268,14 @@ impl State {
     fn dissolve(&mut self, gathering: &Gathering, reason: WithdrawnReason, decliner: Option<PlayerId>) {
         let host = &gathering.host.player;
         for other in gathering.others() {
-            let reason = if decliner.is_none_or(|id| id == other.id) { reason } else { WithdrawnReason::Cancelled };
-            let withdrawn = Withdrawn { from: host.name.clone(), to: other.name.clone(), kind: OfferKind::Invite, reason };
+            let reason =
+                if decliner.is_none_or(|id| id == other.id) { reason } else { WithdrawnReason::Cancelled };
+            let withdrawn = Withdrawn {
+                from: host.name.clone(),
+                to: other.name.clone(),
+                kind: OfferKind::Invite,
+                reason,
+            };
             self.deliver(host.id, Letter::Withdrawn(withdrawn.clone()), gathering.lasting);
             self.deliver(other.id, Letter::Withdrawn(withdrawn), gathering.lasting);
         }
@@ -278,7 +311,16 @@ impl State {
             let chairs = proposal.seats.iter().filter_map(chair).collect();
             let left = Duration::try_from(expires.duration_since(Timestamp::now())).unwrap_or_default();
             let (host, deadline) = (Sitter { player: from, session: None }, Instant::now() + left);
-            self.put_gathering(Gathering { id, proposal, chairs, host, code: None, lasting: true, expires, deadline });
+            self.put_gathering(Gathering {
+                id,
+                proposal,
+                chairs,
+                host,
+                code: None,
+                lasting: true,
+                expires,
+                deadline,
+            });
         }
     }
 }

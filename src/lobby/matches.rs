@@ -10,7 +10,8 @@ use super::register::Entry;
 use super::{Alarm, Found, State, Wanted, Whereabouts};
 use crate::post::Ticket;
 use crate::protocol::{
-    ErrorCode, JoinCode, LiveMatch, MatchId, Name, NoticeKind, PlayerId, Rating, RatingChange, Refusal, SeatCode,
+    ErrorCode, JoinCode, LiveMatch, MatchId, Name, NoticeKind, PlayerId, Rating, RatingChange, Refusal,
+    SeatCode,
 };
 use crate::scoresheet::{Owner, Uptime};
 use crate::store::Unfinished;
@@ -30,8 +31,10 @@ impl State {
             let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
             let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &self.hall.config) };
             let guest = |owner| if let Owner::Guest(code) = owner { Some((code, now)) } else { None };
-            let guests_gone = setup.seats.iter().filter(|it| !it.local).filter_map(|it| guest(it.owner)).collect();
-            let standing = Standing { turn, last_move, wake_at: Some(wake_at), guests_gone, ..Standing::default() };
+            let guests_gone =
+                setup.seats.iter().filter(|it| !it.local).filter_map(|it| guest(it.owner)).collect();
+            let standing =
+                Standing { turn, last_move, wake_at: Some(wake_at), guests_gone, ..Standing::default() };
             self.register.insert(Arc::new(setup), &[], now).standing = standing;
             self.set_alarm(id, Some(self.hall.store.instant(wake_at)));
         }
@@ -55,7 +58,9 @@ impl State {
         if (before.attended, before.watchers) != (entry.standing.attended, entry.standing.watchers) {
             self.rank(id);
         }
-        let Some(entry) = self.register.get(id).filter(|entry| entry.standing.turn != before.turn) else { return };
+        let Some(entry) = self.register.get(id).filter(|entry| entry.standing.turn != before.turn) else {
+            return;
+        };
         let is_here = |at| at == Whereabouts::Playing(id);
         entry.holders.iter().for_each(|holder| self.send_desk_unless(holder.player, is_here));
         if let Some(player) = entry.to_move().filter(|_| before.turn.is_some() && !entry.setup.is_solo())
@@ -85,7 +90,9 @@ impl State {
         for player in players {
             self.relist(player);
             self.send_desk(player);
-            if ratings.is_some() && !self.roster.visits_of(player).any(|(_, it)| it.at == Whereabouts::Playing(id)) {
+            if ratings.is_some()
+                && !self.roster.visits_of(player).any(|(_, it)| it.at == Whereabouts::Playing(id))
+            {
                 self.roster.post(player, &Note::ResultWaits);
             }
         }
@@ -102,7 +109,8 @@ impl State {
             return self.register.remove(id);
         }
         let now = Instant::now();
-        let due = wake_at.map(|at| self.hall.store.instant(at)).filter(|at| *at + Duration::from_secs(1) > now);
+        let due =
+            wake_at.map(|at| self.hall.store.instant(at)).filter(|at| *at + Duration::from_secs(1) > now);
         self.set_alarm(id, Some(due.unwrap_or(now + REST_AFTER_FAILURE)));
     }
 
@@ -138,7 +146,8 @@ impl State {
 
     fn players<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = (Name, Option<Rating>)> {
         entry.setup.seats.iter().map(|seat| {
-            let account = if let Owner::Account(id) = seat.owner { Some(PlayerId::Account(id)) } else { None };
+            let account =
+                if let Owner::Account(id) = seat.owner { Some(PlayerId::Account(id)) } else { None };
             let member = account.filter(|_| !seat.local).and_then(|player| self.roster.member(player));
             (seat.name.clone(), member.and_then(|it| it.identity.player.rating(entry.setup.terms.game)))
         })
@@ -161,10 +170,13 @@ impl State {
         let owner = entry.holder(player).map(|holder| holder.owner);
         let admitted = owner.is_some() || !entry.setup.terms.private;
         // Even a seat that looks occupied: the guest's dead connection may not have timed out yet.
-        let guests = entry.setup.seats.iter().filter(|seat| matches!(seat.owner, Owner::Guest(_)) && !seat.local);
+        let guests =
+            entry.setup.seats.iter().filter(|seat| matches!(seat.owner, Owner::Guest(_)) && !seat.local);
         let is_held = |owner| entry.holders.iter().any(|holder| holder.owner == owner);
         let empty_guest_seat = guests
-            .filter(|seat| by_code && owner.is_none() && !entry.over && (player.is_guest() || !is_held(seat.owner)))
+            .filter(|seat| {
+                by_code && owner.is_none() && !entry.over && (player.is_guest() || !is_held(seat.owner))
+            })
             .min_by_key(|seat| is_held(seat.owner))
             .map(|seat| seat.name.clone());
         if !admitted && empty_guest_seat.is_none() {
@@ -181,18 +193,23 @@ impl State {
                 self.interrupted(player).or_else(listed).ok_or_else(nothing)
             }
             Wanted::Interrupted => self.interrupted(player).ok_or_else(nothing),
-            Wanted::Own(id) => self.register.get(id).and_then(|it| it.holder(player)).map(|_| id).ok_or(no_match(id)),
+            Wanted::Own(id) => {
+                self.register.get(id).and_then(|it| it.holder(player)).map(|_| id).ok_or(no_match(id))
+            }
             Wanted::Seat(code) => self.take_seat(player, code),
             Wanted::Finished(setup, owner) => {
                 let id = self.register.revisit(setup).setup.id;
                 self.register.hold(id, player, owner);
                 Ok(id)
             }
-            Wanted::Code(code) => self.register.with_join_code(code).map(|it| it.setup.id).ok_or(unknown_code(code)),
+            Wanted::Code(code) => {
+                self.register.with_join_code(code).map(|it| it.setup.id).ok_or(unknown_code(code))
+            }
             Wanted::MatchOf(name) => {
                 let absent = || ErrorCode::NoSuchPlayer.because(format!("{name} is not here."));
                 let playing = |at| if let Whereabouts::Playing(id) = at { Some(id) } else { None };
-                let visits = self.roster.visits_of(self.roster.named(&name).ok_or_else(absent)?.identity.player.id);
+                let visits =
+                    self.roster.visits_of(self.roster.named(&name).ok_or_else(absent)?.identity.player.id);
                 let idle = || ErrorCode::NoSuchMatch.because(format!("{name} is not playing just now."));
                 visits.rev().find_map(|(_, visit)| playing(visit.at)).ok_or_else(idle)
             }
@@ -204,7 +221,8 @@ impl State {
         let id = match self.register.with_seat_code(code) {
             Some(id) => id,
             None => {
-                let unknown = || ErrorCode::BadCode.because("No seat has that code. Its match may have ended.");
+                let unknown =
+                    || ErrorCode::BadCode.because("No seat has that code. Its match may have ended.");
                 let setup = self.register.missed_ending(code).ok_or_else(unknown)?;
                 self.register.revisit(setup).setup.id
             }
@@ -222,8 +240,10 @@ impl State {
         let now = self.hall.store.now();
         let urgency = |entry: &Entry| -> Option<(bool, bool, Uptime)> {
             let timed = entry.setup.terms.clock.is_some();
-            let seated = self.roster.visits_of(player).any(|(_, it)| it.at == Whereabouts::Playing(entry.setup.id));
-            let (left, on_purpose) = entry.holder(player)?.departure.unwrap_or((entry.standing.last_move, false));
+            let seated =
+                self.roster.visits_of(player).any(|(_, it)| it.at == Whereabouts::Playing(entry.setup.id));
+            let (left, on_purpose) =
+                entry.holder(player)?.departure.unwrap_or((entry.standing.last_move, false));
             let warm = !on_purpose && (entry.standing.attended || now - left < STILL_WARM);
             (timed || seated || warm).then_some((timed, seated, left))
         };
@@ -237,5 +257,6 @@ fn no_match(id: MatchId) -> Refusal {
 }
 
 pub(super) fn unknown_code(code: JoinCode) -> Refusal {
-    ErrorCode::BadCode.because(format!("No table has the code {code}. It may have closed; ask for a new one."))
+    ErrorCode::BadCode
+        .because(format!("No table has the code {code}. It may have closed; ask for a new one."))
 }

@@ -145,16 +145,22 @@ impl State {
             Request::Moved { session, to } => self.moved(session, to),
             Request::CatchUp { session } => self.catch_up(session),
             Request::Change { player, change, reply } => drop(reply.send(Ok(self.change(player, change)))),
-            Request::Propose { session, proposal, absent, reply } => self.propose(session, *proposal, absent, reply),
+            Request::Propose { session, proposal, absent, reply } => {
+                self.propose(session, *proposal, absent, reply)
+            }
             Request::Accept { session, from, reply } => self.accept(session, from.as_ref(), reply),
-            Request::Decline { session, from, reply } => drop(reply.send(self.decline(session, from.as_ref()))),
+            Request::Decline { session, from, reply } => {
+                drop(reply.send(self.decline(session, from.as_ref())))
+            }
             Request::Cancel { session, reply } => drop(reply.send(self.cancel(session))),
             Request::Join { session, code, reply } => self.join(session, code, reply),
             Request::Quick { session, game, reply } => self.quick(session, game, reply),
             Request::Again { session, fixture, reply } => self.again(session, *fixture, reply),
             Request::Find { session, wanted, reply } => drop(reply.send(self.find(session, wanted))),
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
-            Request::Who { search, page, reply } => drop(reply.send(Ok(self.roster.who(search.as_deref(), page)))),
+            Request::Who { search, page, reply } => {
+                drop(reply.send(Ok(self.roster.who(search.as_deref(), page))))
+            }
             Request::Lookup { name, reply } => {
                 drop(reply.send(Ok(self.roster.named(&name).map(|member| member.identity.player.clone()))));
             }

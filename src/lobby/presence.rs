@@ -93,7 +93,9 @@ impl State {
         }
         self.roster.edit(player, |identity| match change {
             Change::Name(name) => identity.player.name = name,
-            Change::Settings(settings) => (identity.player.bot, identity.settings) = (settings.bot, *settings),
+            Change::Settings(settings) => {
+                (identity.player.bot, identity.settings) = (settings.bot, *settings)
+            }
             Change::Block(other, blocked) => {
                 identity.blocked.retain(|id| *id != other);
                 identity.blocked.extend(blocked.then_some(other));

@@ -116,13 +116,19 @@ impl Register {
 
     /// Their move first, then those against people, then the most recent.
     pub(super) fn matches_of(&self, player: PlayerId) -> Vec<OwnMatch> {
-        let mut matches: Vec<_> = self.of(player).map(|it| (it.as_seen_by(player), it.standing.last_move)).collect();
+        let mut matches: Vec<_> =
+            self.of(player).map(|it| (it.as_seen_by(player), it.standing.last_move)).collect();
         matches.sort_by_key(|(own, last_move)| (!own.your_move, own.solo, Reverse(*last_move)));
         matches.into_iter().map(|(own, _)| own).collect()
     }
 
     /// Accounts hold their own seats; `holders` need only name those who hold a guest's.
-    pub(super) fn insert(&mut self, setup: Arc<Setup>, holders: &[(PlayerId, Owner)], now: Uptime) -> &mut Entry {
+    pub(super) fn insert(
+        &mut self,
+        setup: Arc<Setup>,
+        holders: &[(PlayerId, Owner)],
+        now: Uptime,
+    ) -> &mut Entry {
         let id = setup.id;
         self.unfinished += 1;
         self.timed += usize::from(setup.terms.clock.is_some());
@@ -185,7 +191,9 @@ impl Register {
             let Some(entry) = self.entries.get_mut(id) else { continue };
             let owner = entry.holder(player).map(|holder| holder.owner);
             let seats = Arc::make_mut(&mut entry.setup).seats.iter_mut();
-            seats.filter(|seat| Some(seat.owner) == owner && !seat.local).for_each(|seat| seat.name = name.clone());
+            seats
+                .filter(|seat| Some(seat.owner) == owner && !seat.local)
+                .for_each(|seat| seat.name = name.clone());
         }
     }
 

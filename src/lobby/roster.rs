@@ -70,7 +70,9 @@ impl Roster {
 
     pub(super) fn identity(&self, session: Ticket) -> Result<Arc<Identity>, Refusal> {
         let member = self.visit(session).and_then(|visit| self.member(visit.player));
-        member.map(|it| Arc::clone(&it.identity)).ok_or_else(|| ErrorCode::Busy.because("You are not signed in."))
+        member
+            .map(|it| Arc::clone(&it.identity))
+            .ok_or_else(|| ErrorCode::Busy.because("You are not signed in."))
     }
 
     pub(super) fn named(&self, name: &Name) -> Option<&Member> {
@@ -151,9 +153,12 @@ impl Roster {
     /// Between two accounts the store decides; the lobby settles only what involves a guest.
     pub(super) fn hold_name(&mut self, session: Ticket, name: &Name, guest: bool) -> bool {
         let asker = self.visit(session).map(|visit| visit.player);
-        let bearer = self.listed.get(name.key()).map(|person| person.player.id).filter(|id| Some(*id) != asker);
-        let mut rivals = self.holds.iter().filter(|(holder, (key, _))| **holder != session && key == name.key());
-        let taken = bearer.is_some_and(|id| guest || id.is_guest()) || rivals.any(|(_, hold)| guest || hold.1);
+        let bearer =
+            self.listed.get(name.key()).map(|person| person.player.id).filter(|id| Some(*id) != asker);
+        let mut rivals =
+            self.holds.iter().filter(|(holder, (key, _))| **holder != session && key == name.key());
+        let taken =
+            bearer.is_some_and(|id| guest || id.is_guest()) || rivals.any(|(_, hold)| guest || hold.1);
         if !taken {
             self.holds.insert(session, (name.key().to_owned(), guest));
         }

@@ -11,8 +11,8 @@ use super::{State, Whereabouts};
 use crate::games::GameKind;
 use crate::post::Ticket;
 use crate::protocol::{
-    Answer, ErrorCode, Identity, JoinCode, MatchId, Name, Notice, NoticeKind, PlayerId, Proposal, Rating, Refusal,
-    SeatCode, SeatWish, Terms, words,
+    Answer, ErrorCode, Identity, JoinCode, MatchId, Name, Notice, NoticeKind, PlayerId, Proposal, Rating,
+    Refusal, SeatCode, SeatWish, Terms, words,
 };
 use crate::scoresheet::{Entrant, Owner, line_up};
 use crate::store::Letter;
@@ -24,7 +24,8 @@ impl State {
         if self.register.of(player).count() < most {
             return Ok(());
         }
-        let why = format!("You have {most} open matches, the limit. Finish or resign one first; see: matches");
+        let why =
+            format!("You have {most} open matches, the limit. Finish or resign one first; see: matches");
         Err(ErrorCode::LimitReached.because(why))
     }
 
@@ -66,11 +67,19 @@ impl State {
             return Err(ErrorCode::NotAllowed.because(why));
         }
         let open = || gathering.chairs.iter().position(|chair| matches!(chair, Chair::Open));
-        let full = || ErrorCode::Unavailable.because("The seats are spoken for. Once the match starts, you can watch.");
+        let full = || {
+            ErrorCode::Unavailable.because("The seats are spoken for. Once the match starts, you can watch.")
+        };
         Ok((gathering.id, gathering.chair_of(player).or_else(open).ok_or_else(full)?, sitter))
     }
 
-    pub(super) fn sit(&mut self, mut gathering: Gathering, chair: Option<usize>, sitter: Sitter, reply: Reply<Answer>) {
+    pub(super) fn sit(
+        &mut self,
+        mut gathering: Gathering,
+        chair: Option<usize>,
+        sitter: Sitter,
+        reply: Reply<Answer>,
+    ) {
         let (Some(chair), Some(session)) = (chair, sitter.session) else { return };
         let news = NoticeKind::Info.saying(format!("{} has taken a seat.", sitter.player.name));
         gathering.chairs[chair] = Chair::Taken(sitter);
@@ -92,7 +101,8 @@ impl State {
     pub(super) fn stop_seeking(&mut self, player: PlayerId) -> bool {
         let was_seeking = self.seeking(player).is_some();
         if was_seeking {
-            self.seeks.retain(|(session, _)| self.roster.visit(*session).is_some_and(|it| it.player != player));
+            self.seeks
+                .retain(|(session, _)| self.roster.visit(*session).is_some_and(|it| it.player != player));
             self.seeks_changed(player);
         }
         was_seeking
@@ -105,7 +115,8 @@ impl State {
     }
 
     pub(super) fn quick(&mut self, session: Ticket, game: GameKind, reply: Reply<Answer>) {
-        let (me, sitter) = match self.roster.identity(session).and_then(|me| Ok((me, self.sitter(session)?))) {
+        let (me, sitter) = match self.roster.identity(session).and_then(|me| Ok((me, self.sitter(session)?)))
+        {
             Ok(found) => found,
             Err(refusal) => return drop(reply.send(Err(refusal))),
         };
@@ -113,7 +124,10 @@ impl State {
         let Some(host) = self.nearest_seeker(&me, game) else {
             self.seeks.push((session, game));
             self.seeks_changed(me.player.id);
-            let news = format!("Waiting for somebody to play {}. You can play the computer meanwhile.", game.title());
+            let news = format!(
+                "Waiting for somebody to play {}. You can play the computer meanwhile.",
+                game.title()
+            );
             return drop(reply.send(Ok(Answer::saying(news))));
         };
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Open];
@@ -135,7 +149,9 @@ impl State {
         let (session, other) = (self.seeks.iter())
             .filter(|(_, wanted)| *wanted == game)
             .filter_map(|(session, _)| Some((*session, self.roster.identity(*session).ok()?)))
-            .filter(|(_, other)| !other.blocked.contains(&me.player.id) && !me.blocked.contains(&other.player.id))
+            .filter(|(_, other)| {
+                !other.blocked.contains(&me.player.id) && !me.blocked.contains(&other.player.id)
+            })
             .min_by_key(|(_, other)| points(other).abs_diff(points(me)))?;
         Some(Sitter { player: other.player.clone(), session: Some(session) })
     }
@@ -147,7 +163,8 @@ impl State {
             PlayerId::Guest(_) => (sitter.player.id, Owner::Guest(SeatCode::random())),
         };
         let holders: Vec<_> = gathering.sitters().map(owner_for).collect();
-        let entrants: Vec<_> = gathering.chairs.iter().filter_map(|it| self.entrant(&gathering, it, &holders)).collect();
+        let entrants: Vec<_> =
+            gathering.chairs.iter().filter_map(|it| self.entrant(&gathering, it, &holders)).collect();
         let is_host = |chair: &Chair| matches!(chair, Chair::Host { local: None, .. });
         let me = gathering.chairs.iter().position(is_host).unwrap_or_default();
         let picked_marks = entrants.iter().any(|entrant| entrant.mark.is_some());
@@ -162,7 +179,8 @@ impl State {
                 None => {
                     let names: Vec<_> = gathering.others().map(|other| other.name.as_str()).collect();
                     let (names, terms) = (names.join(" and "), words::terms(terms));
-                    let text = format!("{names} accepted your invitation to {terms}. To play: resume {}", setup.id);
+                    let text =
+                        format!("{names} accepted your invitation to {terms}. To play: resume {}", setup.id);
                     self.deliver(*player, Letter::Notice(Notice { kind: NoticeKind::Info, text }), true);
                 }
             }
@@ -172,7 +190,12 @@ impl State {
         self.open_table(Fixture { setup, visitors, series }, &holders, reply);
     }
 
-    fn entrant(&self, gathering: &Gathering, chair: &Chair, holders: &[(PlayerId, Owner)]) -> Option<Entrant> {
+    fn entrant(
+        &self,
+        gathering: &Gathering,
+        chair: &Chair,
+        holders: &[(PlayerId, Owner)],
+    ) -> Option<Entrant> {
         let (sitter, local, mark) = match chair {
             Chair::Host { local, mark } => (&gathering.host, local.clone(), mark.clone()),
             Chair::Taken(sitter) => (sitter, None, None),
@@ -201,7 +224,13 @@ impl State {
             (sitter.session?, self.roster.visit(sitter.session?)?)
         };
         let player = self.roster.identity(session).ok()?.player.clone();
-        Some(Visitor { session, mailbox: visit.mailbox.clone(), player, owner: Some(owner), pace: visit.pace })
+        Some(Visitor {
+            session,
+            mailbox: visit.mailbox.clone(),
+            player,
+            owner: Some(owner),
+            pace: visit.pace,
+        })
     }
 
     /// Starts a rematch, or a match begun again.
@@ -211,7 +240,9 @@ impl State {
         holders.retain(|(player, _)| !player.is_guest() || self.roster.member(*player).is_some());
         // Anybody who has gone to another table in the meantime stays there.
         let old_table = self.roster.visit(session).and_then(|visit| visit.at.table());
-        fixture.visitors.retain(|it| self.roster.visit(it.session).is_some_and(|it| it.at.table() == old_table));
+        fixture
+            .visitors
+            .retain(|it| self.roster.visit(it.session).is_some_and(|it| it.at.table() == old_table));
         self.open_table(fixture, &holders, reply);
     }
 

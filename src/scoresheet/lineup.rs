@@ -42,7 +42,8 @@ pub(crate) fn line_up(
     entrants.rotate_left(starter);
 
     let marks = if terms.game.has_marks() { sides(&entrants) } else { initials(&entrants) };
-    let seat = |(it, mark): (Entrant, String)| SeatSetup { owner: it.owner, local: it.local, name: it.name, mark };
+    let seat =
+        |(it, mark): (Entrant, String)| SeatSetup { owner: it.owner, local: it.local, name: it.name, mark };
     let seats = entrants.into_iter().zip(marks).map(seat).collect();
     Setup { id: MatchId::random(), terms, seats, tossed: *first == First::Toss, join_code: None }
 }
@@ -74,7 +75,8 @@ fn number_computers(entrants: &mut [Entrant]) {
 /// Of two wishes that look alike, the earlier seat's is granted.
 fn sides(entrants: &[Entrant]) -> Vec<String> {
     let mut granted: Vec<Option<Symbol>> = Vec::new();
-    let is_free = |granted: &[Option<Symbol>], mark: &str| granted.iter().flatten().all(|it| !it.looks_like(mark));
+    let is_free =
+        |granted: &[Option<Symbol>], mark: &str| granted.iter().flatten().all(|it| !it.looks_like(mark));
     for entrant in entrants {
         granted.push(entrant.mark.clone().filter(|wish| is_free(&granted, wish.as_str())));
     }

@@ -75,7 +75,8 @@ impl Sheet {
         for (index, line) in log.iter().enumerate() {
             let entry = Entry::parse(&line.text, &sheet.round, sheet.setup.seats.len());
             let Some(entry) = entry.filter(|entry| sheet.apply(entry, line.at).is_ok()) else {
-                let message = format!("Match {} is damaged at entry {index}. Please tell the host.", sheet.setup.id);
+                let message =
+                    format!("Match {} is damaged at entry {index}. Please tell the host.", sheet.setup.id);
                 return Err(ErrorCode::Storage.because(message));
             };
             let step = match entry {

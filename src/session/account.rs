@@ -48,7 +48,8 @@ impl Session {
 
     pub(super) async fn rename(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
         name.check_unreserved()?;
-        let taken = || ErrorCode::NameTaken.because(format!("The name {name} is taken, or looks like one that is."));
+        let taken =
+            || ErrorCode::NameTaken.because(format!("The name {name} is taken, or looks like one that is."));
         let store = &self.services.store;
         let renamed = async {
             if !self.pass.hold_name(name.clone(), player.is_guest()).await? {
@@ -74,7 +75,8 @@ impl Session {
         }
         self.face_changed = setting.name == "face";
         let lasting = if self.me().is_guest() { " for this visit" } else { "" };
-        let answer = Answer::saying(format!("{} is now {}{lasting}.", setting.name, (setting.get)(&settings)));
+        let answer =
+            Answer::saying(format!("{} is now {}{lasting}.", setting.name, (setting.get)(&settings)));
         self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await?;
         Ok(answer)
     }
@@ -108,11 +110,15 @@ impl Session {
     }
 
     async fn link(&mut self, code: &str) -> Result<Answer, Refusal> {
-        let Some(key) = self.arrival.key.clone() else { return self.account("link to an account").map(|_| Answer::DONE) };
+        let Some(key) = self.arrival.key.clone() else {
+            return self.account("link to an account").map(|_| Answer::DONE);
+        };
         self.may_guess()?;
         let linked = self.services.store.link(&key, code).await;
         let Linked { account, absorbed } = self.count_guess(linked.map_err(Refusal::from))?;
-        if let Err(banned) = check_sanction(&self.services, &self.arrival, SanctionKind::Ban, account.player.id.account()) {
+        if let Err(banned) =
+            check_sanction(&self.services, &self.arrival, SanctionKind::Ban, account.player.id.account())
+        {
             self.mailbox.dismiss(banned);
         }
         self.aftermath.extend(self.place.is_some().then_some(Event::Left));
@@ -135,9 +141,11 @@ impl Session {
         let (store, account) = (&self.services.store, self.account("have keys to remove")?);
         let keys = store.keys(account, self.arrival.key.as_deref().unwrap_or_default()).await?;
         let by_number = which.parse::<usize>().ok().and_then(|number| keys.get(number.wrapping_sub(1)));
-        let key = by_number.or_else(|| keys.iter().find(|key| key.fingerprint == which)).ok_or_else(|| {
-            ErrorCode::BadArguments.because(format!("You have no key {}. See them with: keys", clean::quote(which)))
-        })?;
+        let key =
+            by_number.or_else(|| keys.iter().find(|key| key.fingerprint == which)).ok_or_else(|| {
+                ErrorCode::BadArguments
+                    .because(format!("You have no key {}. See them with: keys", clean::quote(which)))
+            })?;
         store.remove_key(account, &key.fingerprint).await?;
         let reason = ErrorCode::Kicked.because("This key was removed from the account.");
         self.services.lobby.kick(Kick::Key(key.fingerprint.clone()), reason).await?;
@@ -170,7 +178,9 @@ impl Session {
             return Ok(player);
         }
         let account = self.services.store.account_by_name(name).await?;
-        account.map(|it| it.player).ok_or_else(|| ErrorCode::NoSuchPlayer.because(format!("There is no player {name}.")))
+        account
+            .map(|it| it.player)
+            .ok_or_else(|| ErrorCode::NoSuchPlayer.because(format!("There is no player {name}.")))
     }
 
     async fn block(&mut self, name: Name, blocked: bool) -> Result<Answer, Refusal> {
@@ -179,7 +189,9 @@ impl Session {
             return Err(ErrorCode::NotAllowed.because("You cannot block yourself."));
         }
         if blocked && self.identity.blocked.len() >= MOST_BLOCKS {
-            return Err(ErrorCode::LimitReached.because(format!("You can block {MOST_BLOCKS} players at most.")));
+            return Err(
+                ErrorCode::LimitReached.because(format!("You can block {MOST_BLOCKS} players at most."))
+            );
         }
         let accounts = self.me().account().zip(other.id.account());
         if let Some((me, other)) = accounts {
@@ -189,7 +201,9 @@ impl Session {
         Ok(Answer::saying(match (blocked, accounts) {
             (false, _) => format!("{} is no longer blocked.", other.name),
             (true, Some(_)) => format!("{} is blocked: no more chat or invitations from them.", other.name),
-            (true, None) => format!("{} is blocked for this visit: a guest leaves no lasting trace.", other.name),
+            (true, None) => {
+                format!("{} is blocked for this visit: a guest leaves no lasting trace.", other.name)
+            }
         }))
     }
 

@@ -40,7 +40,8 @@ impl Session {
             }
             AdminCommand::Impose { kind, target, duration, reason } => {
                 let (subject, label) = self.subject(target).await?;
-                let until = duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
+                let until =
+                    duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
                 let reason = clean::line(&reason);
                 let refusal = sanction_refusal(kind, duration, &reason);
                 let whom = match subject {
@@ -57,7 +58,9 @@ impl Session {
             AdminCommand::Lift { kind, target } => {
                 let (subject, label) = self.subject(target).await?;
                 if !store.lift(kind, subject).await? {
-                    return Err(ErrorCode::NoSuchPlayer.because(format!("{label} is not {}.", participle(kind))));
+                    return Err(
+                        ErrorCode::NoSuchPlayer.because(format!("{label} is not {}.", participle(kind)))
+                    );
                 }
                 Answer::saying(format!("{label} is no longer {}.", participle(kind)))
             }
@@ -68,7 +71,8 @@ impl Session {
             AdminCommand::Link { name, fingerprint } => {
                 let (account, name) = self.account_of(Some(name)).await?;
                 let absorbed = store.link_by_admin(&fingerprint, account).await?.absorbed;
-                self.close_account(absorbed, &format!("Your key now belongs to {name}. Connect again.")).await?;
+                self.close_account(absorbed, &format!("Your key now belongs to {name}. Connect again."))
+                    .await?;
                 Answer::saying(format!("That key now belongs to {name}."))
             }
             AdminCommand::Announce(text) => {

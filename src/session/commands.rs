@@ -7,12 +7,17 @@ use super::{Exit, Session};
 use crate::limits::Rate;
 use crate::lobby::Change;
 use crate::protocol::{
-    Answer, Command, ErrorCode, Event, Feedback, First, Name, Proposal, Refusal, SanctionKind, SeatWish, Symbol, TableCommand, clean,
+    Answer, Command, ErrorCode, Event, Feedback, First, Name, Proposal, Refusal, SanctionKind, SeatWish,
+    Symbol, TableCommand, clean,
 };
 
 impl Session {
     /// A refusal of the SSH command itself ends the session.
-    pub(super) async fn answer(&mut self, command: Result<Command, Refusal>, is_ssh_command: bool) -> Result<(), Exit> {
+    pub(super) async fn answer(
+        &mut self,
+        command: Result<Command, Refusal>,
+        is_ssh_command: bool,
+    ) -> Result<(), Exit> {
         self.check_keeping_up()?;
         self.mark_results_seen().await;
         let quits = command == Ok(Command::Quit);
@@ -29,7 +34,8 @@ impl Session {
             return Err(Exit::Quit);
         }
         // Leaving comes before the lobby's news; a hint or a prompt comes after the table's.
-        let (before, after): (Vec<_>, Vec<_>) = self.aftermath.drain(..).partition(|it| matches!(it, Event::Left));
+        let (before, after): (Vec<_>, Vec<_>) =
+            self.aftermath.drain(..).partition(|it| matches!(it, Event::Left));
         before.iter().for_each(|event| self.show(event));
         self.read_notes().await?;
         after.iter().for_each(|event| self.show(event));
@@ -65,7 +71,8 @@ impl Session {
 
     async fn propose(&mut self, proposal: Proposal) -> Result<Answer, Refusal> {
         check_seats(&proposal, &self.identity.player.name)?;
-        let asks_others = proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
+        let asks_others =
+            proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
         self.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
         let mut accounts = Vec::new();
         for seat in &proposal.seats {
@@ -94,7 +101,9 @@ impl Session {
     /// With no invitation to turn down, it is the offer at the table that is meant.
     async fn decline(&mut self, from: Option<Name>) -> Result<Answer, Refusal> {
         match self.pass.decline(from).await {
-            Err(refusal) if self.place.is_some() => self.act(TableCommand::Decline).await.map_err(|_| refusal),
+            Err(refusal) if self.place.is_some() => {
+                self.act(TableCommand::Decline).await.map_err(|_| refusal)
+            }
             answer => answer,
         }
     }
@@ -121,7 +130,8 @@ impl Session {
         }
         let length = text.chars().count();
         if length > most {
-            return Err(ErrorCode::TooLong.because(format!("A chat line may have {most} characters; yours has {length}.")));
+            return Err(ErrorCode::TooLong
+                .because(format!("A chat line may have {most} characters; yours has {length}.")));
         }
         self.spend(Rate::Chat)?;
         match &self.place {
@@ -132,7 +142,8 @@ impl Session {
     }
 
     async fn send_feedback(&mut self, feedback: Feedback) -> Result<Answer, Refusal> {
-        let [name, email, message] = [feedback.name, feedback.email, feedback.message].map(|it| clean::line(&it));
+        let [name, email, message] =
+            [feedback.name, feedback.email, feedback.message].map(|it| clean::line(&it));
         let feedback = Feedback { name, email, message };
         let faults: Vec<_> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
         if !faults.is_empty() {
@@ -157,10 +168,14 @@ fn check_seats(proposal: &Proposal, me: &Name) -> Result<(), Refusal> {
             _ => continue,
         };
         if names.iter().any(|other| other.key() == name.key()) {
-            return Err(ErrorCode::BadName.because(format!("Two players at one table cannot both be {name}.")));
+            return Err(
+                ErrorCode::BadName.because(format!("Two players at one table cannot both be {name}."))
+            );
         }
         if let Some(mark) = mark.filter(|mark| marks.iter().any(|other| other.looks_like(mark.as_str()))) {
-            return Err(ErrorCode::BadArguments.because(format!("Two players cannot both have the mark {mark}.")));
+            return Err(
+                ErrorCode::BadArguments.because(format!("Two players cannot both have the mark {mark}."))
+            );
         }
         names.push(name);
         marks.extend(mark);
@@ -168,8 +183,11 @@ fn check_seats(proposal: &Proposal, me: &Name) -> Result<(), Refusal> {
     let computers = proposal.seats.iter().filter(|seat| matches!(seat, SeatWish::Computer(_))).count();
     let numbered: Vec<_> = (1..=computers).map(|number| Name::computer(Some(number))).collect();
     match &proposal.first {
-        Some(First::Named(first)) if !names.iter().copied().chain(&numbered).any(|it| it.key() == first.key()) => {
-            Err(ErrorCode::BadArguments.because(format!("{first} cannot start: they have no seat in this match.")))
+        Some(First::Named(first))
+            if !names.iter().copied().chain(&numbered).any(|it| it.key() == first.key()) =>
+        {
+            Err(ErrorCode::BadArguments
+                .because(format!("{first} cannot start: they have no seat in this match.")))
         }
         _ => Ok(()),
     }

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::interim::{Client, Screen};
 use super::{Arrival, Exit, Output, PATIENCE};
 use crate::config::Config;
 use crate::protocol::grammar::Format;
 use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
 use crate::table::Pace;
 use crate::text::Lines;
-use crate::ui::{Client, Screen};
 
 /// A long answer may be going into a pager.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(600);
@@ -25,8 +25,14 @@ impl Face {
     }
 
     /// The full screen, unless the client cannot show it or the player has asked for lines.
-    pub(super) fn choose(arrival: &Arrival, format: Option<Format>, preferred: FaceName, config: &Config) -> Self {
-        let wants_lines = format.is_some() || preferred == FaceName::Text || arrival.user.eq_ignore_ascii_case("text");
+    pub(super) fn choose(
+        arrival: &Arrival,
+        format: Option<Format>,
+        preferred: FaceName,
+        config: &Config,
+    ) -> Self {
+        let wants_lines =
+            format.is_some() || preferred == FaceName::Text || arrival.user.eq_ignore_ascii_case("text");
         match &arrival.terminal {
             Some(terminal) if !wants_lines && terminal.term != "dumb" => {
                 let client = Client {
@@ -118,8 +124,12 @@ impl Face {
             Exit::Gone => return 1,
             Exit::Answered => ("", None),
             Exit::Quit => (if self.is_screen() { "Thanks for playing. Goodbye!" } else { "" }, None),
-            Exit::Idle => ("You were idle for too long, so the server says goodbye. Your matches are kept.", None),
-            Exit::Stopping => ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None),
+            Exit::Idle => {
+                ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
+            }
+            Exit::Stopping => {
+                ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None)
+            }
             Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
         };
         let bytes = self.last_bytes(words, refusal.map(|refusal| refusal.code));

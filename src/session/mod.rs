@@ -4,6 +4,7 @@ mod account;
 mod admin;
 mod commands;
 mod face;
+mod interim;
 mod link;
 mod notes;
 mod opening;
@@ -111,8 +112,10 @@ impl Session {
             (Face::lines(arrival, format, &services.config), Exit::Refused(refusal))
         };
         let command = command.map_err(|refusal| refuse(&arrival, refusal))?;
-        let signed_in = sign_in::sign_in(&services, &arrival).await.map_err(|refusal| refuse(&arrival, refusal))?;
-        let (mut session, greeting) = Self::new(services.clone(), arrival, format, command.as_ref(), signed_in);
+        let signed_in =
+            sign_in::sign_in(&services, &arrival).await.map_err(|refusal| refuse(&arrival, refusal))?;
+        let (mut session, greeting) =
+            Self::new(services.clone(), arrival, format, command.as_ref(), signed_in);
         match session.begin(command, greeting).await {
             Ok(()) => Ok(session),
             Err(exit) => Err(session.close(exit).await),
@@ -166,4 +169,3 @@ impl Session {
         }
     }
 }
-

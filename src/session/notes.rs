@@ -17,7 +17,9 @@ const MOST_PENDING: usize = 512 * 1024;
 const RECOVERY_GAP: Duration = Duration::from_secs(10);
 
 fn too_slow() -> Exit {
-    Exit::Refused(ErrorCode::TooSlow.because("Your client is not reading fast enough. Your matches are kept."))
+    Exit::Refused(
+        ErrorCode::TooSlow.because("Your client is not reading fast enough. Your matches are kept."),
+    )
 }
 
 impl Session {
@@ -102,11 +104,13 @@ impl Session {
         if self.table_id() != Some(id) {
             return;
         }
-        let rested = self.last_recovery.replace(Instant::now()).is_none_or(|last| last.elapsed() > RECOVERY_GAP);
+        let rested =
+            self.last_recovery.replace(Instant::now()).is_none_or(|last| last.elapsed() > RECOVERY_GAP);
         if !rested || self.go_to(Wanted::Show(id)).await.is_err() {
             self.stand_up().await;
             self.show(&Event::Left);
-            let news = format!("Something went wrong at that table. The match is kept; try later: resume {id}");
+            let news =
+                format!("Something went wrong at that table. The match is kept; try later: resume {id}");
             self.show(&NoticeKind::Trouble.saying(news));
         }
     }

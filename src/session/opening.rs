@@ -56,7 +56,8 @@ impl Session {
     pub(super) async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
         let online = self.enter(Identity::clone(&self.identity)).await.map_err(Exit::Refused)?;
         tracing::debug!(name = %self.identity.player.name, "session started");
-        let command = command.or_else(|| join_code(&self.arrival.user).map(|code| Command::Join(code.to_owned())));
+        let command =
+            command.or_else(|| join_code(&self.arrival.user).map(|code| Command::Join(code.to_owned())));
         if let Some(command) = command.as_ref().filter(|command| is_one_shot(command)) {
             let answer = self.carry_out(command.clone()).await.map_err(Exit::Refused)?;
             self.show(&answer);
@@ -124,7 +125,10 @@ impl Session {
             let matches = self.services.lobby.matches(self.me()).await.unwrap_or_default();
             if !matches.is_empty() {
                 let count = words::count(matches.len(), "unfinished match");
-                self.show(&NoticeKind::Info.saying(format!("You have {count}. Type resume, or matches for the list.")));
+                self.show(
+                    &NoticeKind::Info
+                        .saying(format!("You have {count}. Type resume, or matches for the list.")),
+                );
             }
         }
     }

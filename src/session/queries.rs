@@ -38,11 +38,15 @@ impl Session {
                 let (account, name) = self.account_of(name).await?;
                 Answer::History { name, matches: store.history(account, asker, page).await? }
             }
-            Query::Profile(name) => Answer::Profile(Box::new(store.profile(self.account_of(name).await?.0, asker).await?)),
+            Query::Profile(name) => {
+                Answer::Profile(Box::new(store.profile(self.account_of(name).await?.0, asker).await?))
+            }
             Query::Replay(id) => Answer::Replay(self.replay(id).await?),
             Query::Matches => Answer::Matches(lobby.matches(self.me()).await?),
             Query::Live(page) => Answer::Live(lobby.live(page).await?),
-            Query::Rules(game) => Answer::Rules(game.or(self.place.as_ref().map(|it| it.game)).ok_or_else(which_game)?),
+            Query::Rules(game) => {
+                Answer::Rules(game.or(self.place.as_ref().map(|it| it.game)).ok_or_else(which_game)?)
+            }
             Query::Help(topic) => Answer::Help { topic, admin: (self.arrival.admin)() },
             Query::Settings => Answer::Settings(self.identity.settings.clone()),
             Query::Keys => {
@@ -61,16 +65,20 @@ impl Session {
         };
         let found = self.services.store.account_by_name(&name).await?;
         found.and_then(|it| Some((it.player.id.account()?, it.player.name))).ok_or_else(|| {
-            ErrorCode::NoSuchPlayer.because(format!("No player with a key is called {name}. Guests keep no record."))
+            ErrorCode::NoSuchPlayer
+                .because(format!("No player with a key is called {name}. Guests keep no record."))
         })
     }
 
     /// Only of a finished match, so that it can give away no card and no advice.
     async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
-        let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
+        let missing =
+            || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
         let stored = self.services.store.load_match(id).await?.ok_or_else(missing)?;
-        let mut summary = stored.summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
-        summary.own_seat = self.me().account().and_then(|me| stored.setup.seats_of(Owner::Account(me)).next());
+        let mut summary =
+            stored.summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
+        summary.own_seat =
+            self.me().account().and_then(|me| stored.setup.seats_of(Owner::Account(me)).next());
         if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
             return Err(ErrorCode::Private.because("That match is private."));
         }
@@ -79,20 +87,26 @@ impl Session {
     }
 
     async fn review(&mut self, id: Option<MatchId>, round: Option<usize>) -> Result<Event, Refusal> {
-        let which = || ErrorCode::NotAtTable.because("Say which match, as in: review MATCH. See yours with: history");
+        let which =
+            || ErrorCode::NotAtTable.because("Say which match, as in: review MATCH. See yours with: history");
         let replay = self.replay(id.or(self.table_id()).ok_or_else(which)?).await?;
         let (game, rounds) = (replay.summary.terms.game, replay.rounds.len());
         if !game.has_review() || replay.summary.seats.len() != 2 {
             return Err(ErrorCode::NotAllowed.because("Reviews are for board games between two players."));
         }
         let round = round.unwrap_or(rounds).wrapping_sub(1);
-        let no_round = || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
+        let no_round =
+            || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
         let view = replay.rounds.get(round).ok_or_else(no_round)?.view_after(usize::MAX, None);
         if view.move_count() == 0 {
-            return Err(ErrorCode::NotAllowed.because("Nobody moved in that round, so there is nothing to review."));
+            return Err(
+                ErrorCode::NotAllowed.because("Nobody moved in that round, so there is nothing to review.")
+            );
         }
         self.spend(Rate::EngineWork)?;
-        let work = move |budget| Some(Event::Review(Arc::new(Reviewed { review: view.review(budget)?, replay, round })));
+        let work = move |budget| {
+            Some(Event::Review(Arc::new(Reviewed { review: view.review(budget)?, replay, round })))
+        };
         Ok(self.think(REVIEW_MOVES, work).await?.unwrap_or(Event::Answer(Answer::DONE)))
     }
 }

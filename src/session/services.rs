@@ -41,10 +41,20 @@ impl Services {
         metrics: Metrics,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
-        let pool = Pool::start(config.play.engine_threads, metrics.clone()).context("cannot start the engines")?;
+        let pool =
+            Pool::start(config.play.engine_threads, metrics.clone()).context("cannot start the engines")?;
         let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool.clone(), metrics.clone());
         let lobby = lobby.await.context("cannot read the stored matches")?;
-        Ok(Self(Arc::new(Shared { config, store, limits, metrics, stop, lobby, pool, guests: AtomicU64::new(1) })))
+        Ok(Self(Arc::new(Shared {
+            config,
+            store,
+            limits,
+            metrics,
+            stop,
+            lobby,
+            pool,
+            guests: AtomicU64::new(1),
+        })))
     }
 
     pub(super) fn next_guest(&self) -> u64 {

@@ -4,7 +4,8 @@ use super::{Arrival, Services};
 use crate::limits::Rate;
 use crate::lobby::Pass;
 use crate::protocol::{
-    AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, Sanction, SanctionKind, Settings, clean, words,
+    AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, Sanction, SanctionKind, Settings, clean,
+    words,
 };
 use crate::store::{Account, StoreError};
 
@@ -53,7 +54,8 @@ pub(super) fn identity_of(account: Account) -> Identity {
 
 fn guest(services: &Services) -> Identity {
     let number = services.next_guest();
-    let player = Player { id: PlayerId::Guest(number), name: Name::guest(number), bot: false, ratings: Vec::new() };
+    let player =
+        Player { id: PlayerId::Guest(number), name: Name::guest(number), bot: false, ratings: Vec::new() };
     Identity { player, settings: Settings::default(), blocked: Vec::new() }
 }
 
@@ -122,7 +124,11 @@ pub(super) fn check_sanction(
     }
 }
 
-pub(super) fn sanction_refusal(kind: SanctionKind, left: Option<std::time::Duration>, reason: &str) -> Refusal {
+pub(super) fn sanction_refusal(
+    kind: SanctionKind,
+    left: Option<std::time::Duration>,
+    reason: &str,
+) -> Refusal {
     let (code, state) = match kind {
         SanctionKind::Ban => (ErrorCode::Banned, "banned from"),
         SanctionKind::Mute => (ErrorCode::Muted, "muted on"),

@@ -20,7 +20,8 @@ pub(super) fn engine_busy() -> Refusal {
 impl Session {
     pub(super) async fn act(&mut self, command: TableCommand) -> Result<Answer, Refusal> {
         let place = self.place.clone().ok_or_else(|| {
-            ErrorCode::NotAtTable.because("You are not at a table. Start a match with play, or go back with resume.")
+            ErrorCode::NotAtTable
+                .because("You are not at a table. Start a match with play, or go back with resume.")
         })?;
         match command {
             TableCommand::Leave => return Ok(self.go_to_lobby().await),
@@ -33,7 +34,9 @@ impl Session {
             Acted::Again(fixture) => self.pass.again(fixture).await,
             Acted::Hint(view) => {
                 let (id, move_count) = (place.id(), view.move_count());
-                let work = move |budget| Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? });
+                let work = move |budget| {
+                    Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? })
+                };
                 let hint = self.think(1, work).await?;
                 self.aftermath.extend(hint);
                 Ok(Answer::DONE)
@@ -88,9 +91,12 @@ impl Session {
         let Found { table, owner, empty_guest_seat, admitted } = self.pass.find(wanted).await?;
         if admitted {
             let (session, mailbox, pace) = (self.pass.session, self.mailbox.clone(), self.face.pace());
-            table.attach(Visitor { session, mailbox, player: self.identity.player.clone(), owner, pace }).await?;
+            table
+                .attach(Visitor { session, mailbox, player: self.identity.player.clone(), owner, pace })
+                .await?;
         }
-        self.aftermath.extend(code.zip(empty_guest_seat).map(|(code, name)| Event::SeatCodeWanted { code, name }));
+        self.aftermath
+            .extend(code.zip(empty_guest_seat).map(|(code, name)| Event::SeatCodeWanted { code, name }));
         Ok(Answer::DONE)
     }
 
@@ -99,7 +105,10 @@ impl Session {
             if SeatCode::parse(typed).is_some() {
                 return self.resume(Some(typed)).await;
             }
-            let why = format!("{} is not a join code. One has six letters and digits, like k7fq2x.", clean::quote(typed));
+            let why = format!(
+                "{} is not a join code. One has six letters and digits, like k7fq2x.",
+                clean::quote(typed)
+            );
             return Err(ErrorCode::BadCode.because(why));
         };
         self.may_guess()?;
@@ -125,7 +134,10 @@ impl Session {
             };
         }
         let code = SeatCode::parse(typed).ok_or_else(|| {
-            let why = format!("{} is neither a match nor a seat code. See your matches with: matches", clean::quote(typed));
+            let why = format!(
+                "{} is neither a match nor a seat code. See your matches with: matches",
+                clean::quote(typed)
+            );
             ErrorCode::BadCode.because(why)
         })?;
         self.may_guess()?;
@@ -139,7 +151,10 @@ impl Session {
         let own = stored.zip(self.me().account().map(Owner::Account));
         match own.filter(|(stored, owner)| stored.setup.seats_of(*owner).next().is_some()) {
             Some((stored, owner)) => self.go_to(Wanted::Finished(Arc::new(stored.setup), owner)).await,
-            None => Err(ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches"))),
+            None => {
+                Err(ErrorCode::NoSuchMatch
+                    .because(format!("You have no match {id}. See yours with: matches")))
+            }
         }
     }
 
@@ -148,7 +163,9 @@ impl Session {
         self.spend(Rate::Query)?;
         let by_name = match Name::parse(typed) {
             Ok(name) => self.go_to(Wanted::MatchOf(name)).await,
-            Err(_) => Err(ErrorCode::NoSuchPlayer.because(format!("There is no player {}.", clean::quote(typed)))),
+            Err(_) => {
+                Err(ErrorCode::NoSuchPlayer.because(format!("There is no player {}.", clean::quote(typed))))
+            }
         };
         match (by_name, MatchId::parse(typed)) {
             (Err(refusal), Some(id)) if refusal.code == ErrorCode::NoSuchPlayer => {

@@ -28,7 +28,9 @@ impl Table {
                 Ok(DONE)
             }
             (TableCommand::Leave, _) | (TableCommand::Next, None) => Ok(DONE),
-            (_, None) => Err(ErrorCode::NotAllowed.because("You are watching this match, not playing in it.")),
+            (_, None) => {
+                Err(ErrorCode::NotAllowed.because("You are watching this match, not playing in it."))
+            }
             (TableCommand::Next, _) => {
                 self.computer.go_on();
                 Ok(DONE)
@@ -110,7 +112,9 @@ impl Table {
         };
         let now = self.hall.store.now();
         if now < from {
-            return Err(ErrorCode::NotYet.because(format!("You can claim in {}.", words::duration(from - now))));
+            return Err(
+                ErrorCode::NotYet.because(format!("You can claim in {}.", words::duration(from - now)))
+            );
         }
         self.retire(&[seat], Reason::Abandoned).await
     }
@@ -118,7 +122,9 @@ impl Table {
     async fn offer_draw(&mut self, owner: Owner) -> Result<Acted, Refusal> {
         let seats = self.active_seats_of(owner);
         if self.sheet.active_people().count() == seats.len() {
-            return Err(ErrorCode::NotAllowed.because("Draws are offered between people. You can restart or resign."));
+            return Err(
+                ErrorCode::NotAllowed.because("Draws are offered between people. You can restart or resign.")
+            );
         }
         let columns = || seats.iter().map(|seat| self.sheet.column(*seat));
         if columns().any(|column| column.offers_draw) {
@@ -130,13 +136,15 @@ impl Table {
         }
         self.enter_all(&seats.into_iter().map(Entry::OfferDraw).collect::<Vec<_>>()).await?;
         if is_first {
-            self.company.tell_players(Some(owner), Event::Offer { from: self.name_of(owner), kind: OfferKind::Draw });
+            self.company
+                .tell_players(Some(owner), Event::Offer { from: self.name_of(owner), kind: OfferKind::Draw });
         }
         Ok(Acted::Done(self.outcome.is_none().then_some("You have offered a draw.")))
     }
 
     async fn decline(&mut self, owner: Owner) -> Result<Acted, Refusal> {
-        let (kind, offerers) = self.offer().ok_or_else(|| ErrorCode::NoOffer.because("There is no offer."))?;
+        let (kind, offerers) =
+            self.offer().ok_or_else(|| ErrorCode::NoOffer.because("There is no offer."))?;
         if kind == OfferKind::Draw {
             self.enter(Entry::DeclineDraw).await?;
             self.tell_withdrawn(kind, &offerers, owner, WithdrawnReason::Declined);
@@ -148,7 +156,13 @@ impl Table {
     }
 
     /// `by` ended the offer. If it was their own, it is told as cancelled, whatever `reason` says.
-    pub(super) fn tell_withdrawn(&self, kind: OfferKind, offerers: &[Seat], by: Owner, reason: WithdrawnReason) {
+    pub(super) fn tell_withdrawn(
+        &self,
+        kind: OfferKind,
+        offerers: &[Seat],
+        by: Owner,
+        reason: WithdrawnReason,
+    ) {
         let setup = &self.sheet.setup;
         let offerers: Vec<_> = offerers.iter().filter_map(|seat| setup.owner(*seat)).collect();
         let other = setup.seats.iter().map(|seat| seat.owner).find(|owner| owner.is_person() && *owner != by);
@@ -204,7 +218,8 @@ impl Table {
             return Err(ErrorCode::LimitReached.because(why));
         }
         self.enter(Entry::Restart).await?;
-        self.company.tell_players(None, NoticeKind::Info.saying("The round starts again; the score is kept."));
+        self.company
+            .tell_players(None, NoticeKind::Info.saying("The round starts again; the score is kept."));
         Ok(DONE)
     }
 
@@ -213,7 +228,8 @@ impl Table {
         if self.outcome.is_some() {
             return Ok(());
         }
-        let against_one_computer = self.sheet.setup.seats.len() == 2 && self.active_seats_of(owner).len() == 1;
+        let against_one_computer =
+            self.sheet.setup.seats.len() == 2 && self.active_seats_of(owner).len() == 1;
         if against_one_computer && self.sheet.both_moved() {
             return self.forfeit(owner).await;
         }
@@ -224,6 +240,10 @@ impl Table {
         let mut series = self.series.clone();
         series.wins.rotate_left(starter);
         let setup = self.sheet.setup.again(starter, series.picked_marks);
-        Acted::Again(Box::new(Fixture { setup, visitors: self.company.everybody().cloned().collect(), series }))
+        Acted::Again(Box::new(Fixture {
+            setup,
+            visitors: self.company.everybody().cloned().collect(),
+            series,
+        }))
     }
 }

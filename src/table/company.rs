@@ -151,7 +151,8 @@ impl Table {
         let mut events = vec![self.state_for(visitor.owner, Cause::Arrived)];
         events.extend(self.standing_offer(visitor.owner).into_iter().chain(self.over_event()));
         if visitor.pace == Pace::Followable {
-            let audible = self.company.chat.iter().filter(|it| it.room == Room::Table || visitor.owner.is_none());
+            let audible =
+                self.company.chat.iter().filter(|it| it.room == Room::Table || visitor.owner.is_none());
             events.extend(audible.map(|line| Event::Chat(ChatLine { earlier: true, ..line.clone() })));
         }
         visitor.mailbox.post(Note::from_table(self.handle.id, events));
@@ -215,7 +216,8 @@ impl Table {
         let renamed = std::mem::replace(&mut visitor.player, player.clone()).name != player.name;
         let Some(owner) = visitor.owner else { return };
         self.recognise(owner, &player);
-        let own_seat = self.sheet.setup.seats_of(owner).find(|seat| !self.sheet.setup.seats[seat.index()].local);
+        let own_seat =
+            self.sheet.setup.seats_of(owner).find(|seat| !self.sheet.setup.seats[seat.index()].local);
         if let (Owner::Guest(_), Some(seat), true) = (owner, own_seat, renamed)
             && self.hall.store.rename_seat(self.handle.id, seat, player.name.clone()).await.is_ok()
         {
@@ -227,8 +229,15 @@ impl Table {
     /// Spectators hear the players. The players hear spectators only once the match is over.
     pub(super) fn say(&mut self, session: Ticket, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = self.company.get(session).ok_or_else(not_at_table)?;
-        let room = if speaker.owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
-        let line = ChatLine { sender: speaker.player.id, from: speaker.player.name.clone(), text, room, earlier: false };
+        let room =
+            if speaker.owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
+        let line = ChatLine {
+            sender: speaker.player.id,
+            from: speaker.player.name.clone(),
+            text,
+            room,
+            earlier: false,
+        };
         if room == Room::Table {
             self.company.tell_players(None, Event::Chat(line.clone()));
         }

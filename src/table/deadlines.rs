@@ -27,7 +27,9 @@ impl Table {
         let seat = self.sheet.turn()?;
         Some(match self.sheet.flag_fall() {
             Some((_, at)) => (seat, Reason::Timeout, at),
-            None => (seat, Reason::Abandoned, expiry(&self.sheet.setup, self.sheet.last_move, &self.hall.config)),
+            None => {
+                (seat, Reason::Abandoned, expiry(&self.sheet.setup, self.sheet.last_move, &self.hall.config))
+            }
         })
     }
 

@@ -153,6 +153,9 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let on_purpose = *self.on_purpose.get_mut();
-        send_last(&self.table.sender, Message::Detach { session: self.session, place: self.ticket, on_purpose });
+        send_last(
+            &self.table.sender,
+            Message::Detach { session: self.session, place: self.ticket, on_purpose },
+        );
     }
 }

@@ -51,7 +51,10 @@ impl Table {
     pub(super) fn offer(&self) -> Option<(OfferKind, Vec<Seat>)> {
         let (kind, seats) = match self.outcome {
             Some(_) => (OfferKind::Rematch, self.rematch_offers.clone()),
-            None => (OfferKind::Draw, self.sheet.active().filter(|it| self.sheet.column(*it).offers_draw).collect()),
+            None => (
+                OfferKind::Draw,
+                self.sheet.active().filter(|it| self.sheet.column(*it).offers_draw).collect(),
+            ),
         };
         (!seats.is_empty()).then_some((kind, seats))
     }

@@ -37,7 +37,8 @@ impl Table {
             // A player who wants no pauses must not be kept waiting for somebody else's call.
             let brisk = players.iter().find(|visitor| visitor.pace == Pace::Brisk);
             let chosen = brisk.or_else(|| players.choose(&mut rand::rng()));
-            let seats: Vec<_> = chosen.and_then(|it| it.owner).into_iter().flat_map(|it| setup.seats_of(it)).collect();
+            let seats: Vec<_> =
+                chosen.and_then(|it| it.owner).into_iter().flat_map(|it| setup.seats_of(it)).collect();
             let seat = seats.choose(&mut rand::rng()).copied().unwrap_or(Seat::FIRST);
             if followed && brisk.is_none() {
                 caller = Some((seat, Instant::now() + CALL_TIME));
@@ -83,7 +84,8 @@ impl Table {
         let now = self.hall.store.now();
         let mut draft = self.draft(entries, now)?;
         let forfeit = matches!(entries, [Entry::Restart]) && self.sheet.both_moved_in_round();
-        let stored = self.hall.store.record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit)).await;
+        let stored =
+            self.hall.store.record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit)).await;
         let ratings = stored.inspect_err(|_| self.stall(now))?;
         self.stalled = None;
 
@@ -102,7 +104,9 @@ impl Table {
             Some(Entry::Move(..)) => Cause::Move,
             Some(Entry::Call(..)) => Cause::Arrived,
             Some(Entry::Restart) => Cause::NewRound,
-            Some(Entry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => Cause::Retired,
+            Some(Entry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => {
+                Cause::Retired
+            }
             _ => Cause::Update,
         };
         if cause != Cause::Update || self.outcome.is_some() {
@@ -147,7 +151,8 @@ impl Table {
         self.computer.hold_off();
         if self.stalled.is_none() {
             self.stalled = Some(now);
-            let news = "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
+            let news =
+                "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
             self.announce(Cause::Update, None, &[NoticeKind::Trouble.saying(news)]);
         }
     }

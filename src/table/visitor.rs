@@ -29,7 +29,10 @@ pub(crate) enum Pace {
 #[derive(Clone)]
 pub(crate) enum Note {
     /// Events that belong together. Those of a table are stale once the session has left it.
-    Events { table: Option<MatchId>, events: Arc<[Event]> },
+    Events {
+        table: Option<MatchId>,
+        events: Arc<[Event]>,
+    },
     /// Ahead of the table's first state.
     Seated(Arc<Place>),
     /// The table failed with the session at it. The match is safe in the store.
