@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::interim::{Client, Screen};
 use super::{Arrival, Exit, Output, PATIENCE};
 use crate::config::Config;
 use crate::protocol::grammar::Format;
 use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
 use crate::table::Pace;
 use crate::text::Lines;
+use crate::ui::{Client, Screen};
 
 /// A long answer may be going into a pager.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(600);

@@ -4,7 +4,6 @@ mod account;
 mod admin;
 mod commands;
 mod face;
-mod interim;
 mod link;
 mod notes;
 mod opening;
