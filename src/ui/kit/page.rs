@@ -35,7 +35,7 @@ pub(crate) type Reply<'a> = Result<&'a Answer, &'a Refusal>;
 /// It keeps Ctrl-C, Ctrl-D, Ctrl-L, Ctrl-Y and Ctrl-N for itself, and `/` and `?` unless the page
 /// [takes every key](Page::takes_every_key). It redraws after every call that takes `&mut self`, and for
 /// [`Page::event`] if that says so.
-pub(crate) trait Page: Send {
+pub(crate) trait Page: Send + Sync {
     /// The canvas is the whole window but the footer, already cleared. Only scroll positions may change here:
     /// frames are skipped for a slow client.
     fn draw(&mut self, canvas: &mut Canvas, world: &World);
