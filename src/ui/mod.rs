@@ -15,5 +15,7 @@ mod table;
 mod terminal;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use screen::{Client, Screen};

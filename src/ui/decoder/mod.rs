@@ -229,7 +229,9 @@ impl Decoder {
         if byte == LONG_SILENCE || (goes_on && matched + 1 == PASTE_END.len()) {
             let pasted = std::mem::take(&mut self.held);
             let text: String = pasted.utf8_chunks().map(|chunk| chunk.valid()).collect();
-            return self.finish(Some(Decoded::Paste(clean::line(&text.replace(['\r', '\n', '\t'], " ")))));
+            return self.finish(Some(Decoded::Paste(clean::line(
+                &text.replace("\r\n", " ").replace(['\r', '\n', '\t'], " "),
+            ))));
         }
         if goes_on {
             self.state = State::Paste { matched: matched + 1 };

@@ -74,6 +74,7 @@ impl List {
                 canvas.text(0, y, look.glyphs.pointer, look.key);
                 if look.tints {
                     canvas.tint(area, look.hover);
+                    canvas.tint(area.split_left(2, 0).1, look.text);
                 }
             } else if more_above || more_below {
                 canvas.text(0, y, if more_above { look.glyphs.up } else { look.glyphs.down }, look.faint);

@@ -98,15 +98,18 @@ impl Roster {
         Rows::of(&self.found, world).len()
     }
 
-    /// Keeps only the names that hold `text`: the very name first, then those that start with it.
+    /// Keeps only the names that hold `text`: first those that start with it, shortest first.
     pub(crate) fn search(&mut self, text: &str, world: &World) {
         let text = text.trim().to_lowercase();
         self.found = (!text.is_empty()).then(|| {
             let others =
                 (0..).zip(&world.crowd.people).filter(|(_, person)| person.player.id != world.player.id);
-            let rank = |name: &str| find(name, &text).map(|at| (at > 0, name.len() != text.len()));
+            let rank = |name: &str| find(name, &text).map(|at| (at > 0, name.len()));
             let mut found: Vec<_> = others
-                .filter_map(|(index, person)| Some((rank(person.player.name.as_str())?, index)))
+                .filter_map(|(index, person)| {
+                    let name = person.player.name.as_str();
+                    Some(((rank(name)?, name), index))
+                })
                 .collect();
             found.sort_unstable();
             (world.crowd.clone(), found.iter().map(|(_, index)| *index).collect())

@@ -1,0 +1,118 @@
+//! What holds for every frame: its cost, the terminal's modes, and any size.
+
+use std::time::Duration;
+
+use proptest::prelude::*;
+use vt100::MouseProtocolMode;
+
+use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
+use super::{TOUR, samples};
+use crate::protocol::Command;
+use crate::ui::testing::seeded;
+
+#[test]
+fn frames_keep_to_their_budgets() {
+    for term in ["xterm-256color", "xterm-kitty"] {
+        let mut rig = Rig::welcomed(samples::welcome(), term, 80, 24);
+        samples::bustle().iter().for_each(|event| rig.screen.show(event, rig.now));
+        rig.press("");
+        assert!(rig.last_frame.len() < 8000, "{term}: {}", rig.last_frame.len());
+        rig.press("l");
+        rig.press(DOWN);
+        assert!((1..400).contains(&rig.last_frame.len()), "{term}: {}", rig.last_frame.len());
+    }
+}
+
+#[test]
+fn a_still_screen_sends_nothing_and_sleeps() {
+    for (page, keys) in TOUR {
+        let mut rig = Rig::busy(80, 24);
+        rig.press(keys);
+        assert_eq!(rig.screen.wake_at(), None, "{page}");
+        rig.wait(Duration::from_secs(3600));
+        assert_eq!(rig.last_frame, b"", "{page}");
+    }
+}
+
+#[test]
+fn motion_is_tracked_only_after_a_click_and_everything_is_undone_at_the_end() {
+    let mut rig = Rig::new(80, 24);
+    assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::PressRelease);
+    rig.click_on("Pull up");
+    assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::AnyMotion);
+    rig.press("b");
+    assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::None);
+    rig.press(ESC);
+
+    rig.emulator.process(&rig.screen.farewell("Good\x1bbye.\nCome again."));
+    let screen = rig.emulator.screen();
+    assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+    assert_eq!(screen.mouse_protocol_mode(), MouseProtocolMode::None);
+    assert_eq!(screen.contents(), "Goodbye.\nCome again.");
+    assert_eq!(rig.screen.frame(rig.now), b"");
+}
+
+#[test]
+fn a_window_that_is_too_small_says_so_and_takes_no_keys_but_quit() {
+    let mut rig = Rig::new(106, 14);
+    rig.sees("Needs 40x16");
+    rig.press("p\r\x03");
+    assert_eq!(rig.sent, [Command::Quit]);
+    rig.resize(40, 16);
+    rig.sees("Tic-Tac-Toe");
+}
+
+#[test]
+fn control_l_repaints_everything() {
+    let mut rig = Rig::busy(80, 24);
+    let before = rig.text();
+    rig.emulator.process(b"\x1b[5;5Hline noise");
+    rig.press("\x0c");
+    assert_eq!(rig.text(), before);
+}
+
+#[test]
+fn every_page_draws_at_every_awkward_size() {
+    for (_, keys) in TOUR {
+        let mut rig = Rig::busy(80, 24);
+        rig.press(keys);
+        for (columns, rows) in
+            [(0, 0), (1, 1), (400, 1), (1, 150), (39, 16), (40, 16), (41, 60), (76, 23), (300, 16)]
+        {
+            rig.screen.resize(columns, rows);
+            assert!(!rig.screen.frame(rig.now).is_empty());
+        }
+    }
+}
+
+fn gesture() -> impl Strategy<Value = String> {
+    let keys =
+        [UP, DOWN, DOWN, LEFT, RIGHT, RIGHT, ESC, "\r", "\t", "\x1b[6~", "\x7f", "\x1b[200~日本 x\x1b[201~"];
+    let mouse = (prop::sample::select(vec![0, 0, 35, 64, 65]), 1..80, 1..24);
+    prop_oneof![
+        prop::sample::select(keys.to_vec()).prop_map(str::to_owned),
+        "[a-z13?/ ]",
+        mouse.prop_map(|(button, x, y)| format!("\x1b[<{button};{x};{y}M")),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Binding one key twice panics, so this also checks the key table of every state that it reaches.
+    #[test]
+    fn no_run_of_keys_and_clicks_panics_or_leaves_stale_cells(
+        start in prop::sample::select(TOUR),
+        (columns, rows) in (40..130_u16, 16..40_u16),
+        gestures in prop::collection::vec(gesture(), 0..30),
+    ) {
+        let mut rig = Rig::busy(columns, rows);
+        rig.press(start.1);
+        gestures.iter().for_each(|gesture| rig.press(gesture));
+        rig.press("~");
+        let patched = rig.text();
+        rig.screen.resize(columns, rows);
+        rig.emulator.process(&rig.screen.frame(rig.now));
+        prop_assert_eq!(patched, rig.text());
+    }
+}

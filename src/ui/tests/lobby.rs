@@ -1,0 +1,182 @@
+//! The lobby, and the ways from it to a match.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
+use super::samples;
+use crate::games::GameKind;
+use crate::protocol::{Answer, Command, Desk, ErrorCode, Event, NoticeKind, Settings, Welcome};
+
+fn invite(rig: &mut Rig, from: &str) {
+    rig.show(Event::Invite(samples::invitation(from)));
+    rig.show(Event::Desk(Arc::new(Desk { invitations: vec![samples::invitation(from)], ..Desk::default() })));
+}
+
+#[test]
+fn two_keys_start_a_match_with_the_computer() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("P\r");
+    rig.has_sent(&["play tictactoe --first me"]);
+}
+
+#[test]
+fn the_dialog_opens_on_the_last_choices() {
+    let line =
+        "play dots --seats me,computer:hard,local:bob --size 4x6 --to 3 --clock 5+3 --first bob --private";
+    let Ok(Some(Command::Propose(last))) = crate::protocol::grammar::parse(line) else { panic!() };
+    let settings = Settings { last: [(GameKind::Dots, last)].into(), ..Settings::default() };
+    let mut rig = Rig::welcomed(Welcome { settings, ..samples::welcome() }, "xterm", 40, 16);
+    rig.press(&format!("{DOWN}\r\r"));
+    rig.has_sent(&[line]);
+}
+
+#[test]
+fn every_kind_of_opponent_can_be_chosen() {
+    let mut rig = Rig::new(80, 24);
+    rig.press(&format!("p{RIGHT}{DOWN}cl{RIGHT}\r"));
+    rig.press(&format!("p{RIGHT}{RIGHT}\r"));
+    rig.press(&format!("p{LEFT}{LEFT}\r"));
+    rig.press(&format!("p{LEFT}{DOWN}Quill{DOWN}@{DOWN}{RIGHT}{DOWN}{DOWN}{LEFT}\r"));
+    rig.has_sent(&[
+        "invite cleo tictactoe --first toss",
+        "quick tictactoe",
+        "open tictactoe --first toss",
+        "play tictactoe --seats me,local:Quill:@ --size 4x4 --first them",
+    ]);
+}
+
+#[test]
+fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
+    let mut rig = Rig::new(80, 24);
+    rig.press(&format!("p{LEFT}\r"));
+    rig.sees("Type their name.");
+    rig.press("ANN\r");
+    rig.sees("already has a seat");
+    rig.has_sent(&[]);
+    rig.refusal = Some(ErrorCode::LimitReached.because("You have too many matches."));
+    rig.press("A\r");
+    rig.sees("You have too many matches.");
+    rig.sees("ANNA");
+}
+
+#[test]
+fn clicks_do_what_keys_do() {
+    let mut rig = Rig::busy(80, 24);
+    for text in ["Accept", "kai", "Dots and Boxes", "medium", "Enter: Start", "Q quit"] {
+        rig.click_on(text);
+    }
+    rig.has_sent(&["accept dev", "quick three", "play dots --level hard --first me", "quit"]);
+}
+
+#[test]
+fn an_invitation_rings_and_stays_in_view_without_taking_keys() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("f");
+    invite(&mut rig, "bob");
+    assert_eq!(rig.emulator.callbacks().bells, 1);
+    assert_eq!(rig.emulator.callbacks().title, "bob invites you · Parlor");
+    rig.press("yn");
+    rig.wait(Duration::from_secs(60));
+    rig.sees("bob invites you");
+    rig.has_sent(&[]);
+    rig.press("\x19");
+    rig.has_sent(&["accept bob"]);
+}
+
+#[test]
+fn the_selection_follows_the_player_among_ten_thousand() {
+    let mut names: Vec<_> = (0..10_000).map(|number| format!("p{number}")).collect();
+    names.push("ann".to_owned());
+    let mut rig = Rig::new(80, 24);
+    rig.show(samples::crowd(&names));
+    rig.sees("10001 online");
+    rig.press(&format!("iP777{DOWN}{DOWN}{UP}"));
+    rig.sees("▸ p7770");
+    names.retain(|name| name != "p777");
+    names.push("p777-".to_owned());
+    names.push("p777.".to_owned());
+    rig.show(samples::crowd(&names));
+    rig.sees("▸ p7770");
+    names.retain(|name| name != "p7770");
+    rig.show(samples::crowd(&names));
+    rig.sees("p7770 has left");
+    rig.press("\r\r");
+    rig.has_sent(&["invite p7770 tictactoe --first toss"]);
+}
+
+#[test]
+fn an_open_table_shows_the_line_to_copy_until_it_is_gone() {
+    let mut rig = Rig::new(80, 24);
+    let pending = samples::open_table();
+    rig.show(Event::Answer(Answer::Opened {
+        code: pending.code.unwrap(),
+        line: String::new(),
+        loopback: false,
+    }));
+    rig.show(Event::Desk(Arc::new(Desk { pending: vec![pending], ..Desk::default() })));
+    rig.sees("  ssh -t -p 2222 games.example.org join k7fq2x\n");
+    assert_eq!(rig.emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    rig.show(Event::Desk(Arc::default()));
+    rig.sees("Pull up a chair");
+}
+
+#[test]
+fn the_join_box_tells_a_seat_code_from_a_join_code() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("jk7fq2x\rjk7fq2xk7fq\r");
+    rig.has_sent(&["join k7fq2x", "resume k7fq2xk7fq"]);
+}
+
+#[test]
+fn chat_takes_every_letter_and_keeps_a_refused_line() {
+    let mut rig = Rig::new(80, 24);
+    rig.refusal = Some(ErrorCode::RateLimited.because("Slow down."));
+    rig.press("tq? \x1b[200~a/b\r\nc\x1b[201~\r");
+    rig.sees("> q? a/b c");
+    rig.press("\r\r");
+    rig.has_sent(&["say q? a/b c"; 2]);
+}
+
+#[test]
+fn chat_scrolls_back_and_a_mention_rings() {
+    let mut rig = Rig::new(80, 24);
+    (0..30).for_each(|number| rig.show(samples::chat("bob", &format!("line {number}."))));
+    assert_eq!(rig.emulator.callbacks().bells, 0);
+    rig.show(samples::chat("bob", "your go, Ann"));
+    assert_eq!(rig.emulator.callbacks().bells, 1);
+    rig.press(&format!("t{}", "\x1b[5~".repeat(9)));
+    rig.sees("line 0.");
+}
+
+#[test]
+fn a_paste_outside_a_field_and_escape_do_nothing() {
+    let mut rig = Rig::busy(80, 24);
+    rig.press("\x1b[200~y\rq\r\x03\x1b[201~");
+    rig.press(ESC);
+    rig.has_sent(&[]);
+}
+
+#[test]
+fn notices_take_turns_and_go() {
+    let mut rig = Rig::new(80, 24);
+    rig.show(NoticeKind::Info.saying("First."));
+    rig.show(NoticeKind::Announcement.saying("Second."));
+    rig.sees("First.");
+    rig.wait(Duration::from_secs(2));
+    rig.sees("Second.");
+    rig.wait(Duration::from_secs(20));
+    assert!(!rig.text().contains("Second."));
+    assert_eq!(rig.screen.wake_at(), None);
+}
+
+#[test]
+fn a_guest_alone_learns_how_to_bring_a_friend_and_keep_a_name() {
+    for (columns, rows) in [(80, 24), (40, 16)] {
+        let welcome = Welcome { player: samples::player("guest-7"), first_visit: true, ..samples::welcome() };
+        let mut rig = Rig::welcomed(welcome, "xterm", columns, rows);
+        rig.press("");
+        rig.sees("ssh -p 2222 guest@games.example.org");
+        rig.sees("ssh-keygen -t ed25519");
+    }
+}

@@ -1,0 +1,29 @@
+//! The whole full screen but the table, from bytes in to an emulator's picture.
+
+mod frames;
+mod lobby;
+mod pages;
+mod rig;
+mod samples;
+
+/// The keys that lead from the lobby to each page.
+const TOUR: &[(&str, &str)] = &[
+    ("lobby", ""),
+    ("chat", "thello"),
+    ("new match", "\x1b[B\r"),
+    ("players", "ie"),
+    ("join", "j"),
+    ("watch", "w"),
+    ("leaders", "l"),
+    ("leaders against the computer", "l\t"),
+    ("rules", "r"),
+    ("settings", "s"),
+    ("profile", "m"),
+    ("history", "h"),
+    ("account", "a"),
+    ("bring a friend", "b"),
+    ("feedback", "f\rann\r\r"),
+    ("more", "?"),
+    ("commands", "/help\r"),
+    ("command line", "/re"),
+];

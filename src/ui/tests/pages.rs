@@ -1,0 +1,104 @@
+//! The pages behind the lobby, and the command line.
+
+use super::TOUR;
+use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
+
+fn tour(columns: u16, rows: u16) -> String {
+    let visit = |(page, keys): &(&str, &str)| {
+        let mut rig = if *page == "lobby" { Rig::busy(columns, rows) } else { Rig::new(columns, rows) };
+        rig.press(keys);
+        format!("== {page}\n{}", rig.text())
+    };
+    TOUR.iter().map(visit).collect()
+}
+
+#[test]
+fn every_page_on_a_terminal() {
+    insta::assert_snapshot!(tour(80, 24));
+}
+
+#[test]
+fn every_page_on_a_phone() {
+    insta::assert_snapshot!(tour(40, 16));
+}
+
+#[test]
+fn escape_leads_back_to_the_lobby_from_every_page() {
+    for (page, keys) in TOUR.iter().filter(|(page, _)| *page != "feedback") {
+        let mut rig = Rig::new(80, 24);
+        rig.press(keys);
+        rig.press(ESC);
+        assert!(rig.text().contains("Q quit"), "{page}");
+    }
+}
+
+#[test]
+fn the_lobbys_help_is_a_menu() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("?q?h");
+    rig.press("q?");
+    rig.click_on("Your profile");
+    rig.has_sent(&["history", "profile"]);
+}
+
+#[test]
+fn a_setting_shows_at_once() {
+    let mut rig = Rig::new(80, 24);
+    let background = |rig: &Rig| rig.emulator.screen().cell(0, 0).unwrap().bgcolor();
+    let dark = background(&rig);
+    rig.press(&format!("s{RIGHT}"));
+    assert_ne!(background(&rig), dark);
+    rig.press(&format!("{DOWN}{DOWN}\r"));
+    assert!(rig.text().is_ascii());
+    rig.has_sent(&["set theme light", "set ascii on"]);
+}
+
+#[test]
+fn feedback_shows_each_fault_beside_its_field_and_loses_nothing() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("f\rann.example.org\rMore games\r");
+    rig.sees("Your name is required.");
+    rig.sees("An email needs an @");
+    rig.press(ESC);
+    rig.press("nAnn\r\x01a@\r");
+    rig.has_sent(&["feedback Ann a@ann.example.org More games"]);
+    rig.sees("Thank you.");
+}
+
+#[test]
+fn lists_are_paged_and_lead_on() {
+    let mut rig = Rig::new(80, 24);
+    rig.press(&format!("hn\rqw\rql{RIGHT}\t{DOWN}\r"));
+    rig.has_sent(&[
+        "history",
+        "history ann --page 2",
+        "replay k3x9qa22",
+        "live",
+        "watch k3x9qa22",
+        "top tictactoe",
+        "top dots",
+        "top dots --computer --limit 5",
+        "profile randbot",
+    ]);
+}
+
+#[test]
+fn removing_a_key_asks_first() {
+    let mut rig = Rig::new(80, 24);
+    rig.press(&format!("a{DOWN}\r\r"));
+    rig.has_sent(&["keys", "blocked", "keys", "blocked"]);
+    rig.press("\ry");
+    rig.has_sent(&["unlink SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s", "keys", "blocked"]);
+}
+
+#[test]
+fn the_command_line_completes_remembers_and_suggests() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("/inv\tcl\tdo\t\r");
+    rig.press(&format!("/{UP}\r"));
+    rig.has_sent(&["invite cleo dots"; 2]);
+    rig.press("/plya dots\r");
+    rig.sees("plya");
+    rig.sees("play");
+    rig.sees("Q quit");
+}

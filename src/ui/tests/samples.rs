@@ -1,0 +1,197 @@
+//! Made-up players, events and answers.
+
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::games::{GameKind, Level, Seat};
+use crate::protocol::*;
+
+pub(super) fn name(text: &str) -> Name {
+    Name::trusted(text)
+}
+
+fn rating(points: i32) -> Rating {
+    Rating { points, provisional: points % 2 == 1 }
+}
+
+fn match_id() -> MatchId {
+    MatchId::parse("k3x9qa22").unwrap()
+}
+
+pub(super) fn player(text: &str) -> Player {
+    let number = text.bytes().fold(0, |number: u64, byte| number.wrapping_mul(131).wrapping_add(byte.into()));
+    let guest = text.starts_with("guest");
+    Player {
+        id: if guest { PlayerId::Guest(number) } else { PlayerId::Account(AccountId(number as i64)) },
+        name: name(text),
+        bot: text.ends_with("bot"),
+        ratings: if guest {
+            Vec::new()
+        } else {
+            vec![(GameKind::ALL[0], rating(1400 + (number % 300) as i32))]
+        },
+    }
+}
+
+pub(super) fn welcome() -> Welcome {
+    Welcome {
+        player: player("ann"),
+        settings: Settings::default(),
+        first_visit: false,
+        name_note: None,
+        message: None,
+        address: Address { host: "games.example.org".to_owned(), port: 2222, loopback: false },
+        chat: true,
+        chat_characters: 300,
+        guests_allowed: true,
+        admin: false,
+        online: 1,
+    }
+}
+
+fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
+    let activity =
+        |name: &str| if name.contains('e') { Activity::Playing(GameKind::Dots) } else { Activity::Lobby };
+    let person = |name: &str| Arc::new(Person { player: player(name), activity: activity(name) });
+    let mut people: Vec<_> = names.iter().map(|name| person(name.as_ref())).collect();
+    people.sort_by(|a, b| a.player.name.key().cmp(b.player.name.key()));
+    people
+}
+
+pub(super) fn crowd(names: &[impl AsRef<str>]) -> Event {
+    Event::Crowd(Arc::new(Crowd { people: people(names), ..Crowd::default() }))
+}
+
+pub(super) fn chat(from: &str, text: &str) -> Event {
+    let Player { id: sender, name: from, .. } = player(from);
+    Event::Chat(ChatLine { sender, from, text: text.into(), room: Room::Lobby, earlier: false })
+}
+
+pub(super) fn invitation(from: &str) -> Invitation {
+    let terms = Terms { to: 3, ..Terms::standard(GameKind::TicTacToe) };
+    Invitation { from: name(from), terms, seats: 2, expires: Timestamp::MAX }
+}
+
+pub(super) fn open_table() -> Pending {
+    Pending {
+        terms: Terms::standard(GameKind::Dots),
+        awaited: Vec::new(),
+        open_seats: 1,
+        code: JoinCode::parse("k7fq2x"),
+        lasting: false,
+        expires: Timestamp::MAX,
+    }
+}
+
+fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
+    let seat = |text: &str| SeatInfo { name: name(text), kind: SeatKind::Member, mark: "X".to_owned() };
+    let change = RatingChange { seat: Seat::FIRST, before: rating(1500), after: rating(1512) };
+    let ratings = Vec::from_iter((winner == Some(0)).then_some(change));
+    MatchSummary {
+        id: match_id(),
+        terms: Terms::standard(GameKind::Dots),
+        seats: vec![seat("ann"), seat(against)],
+        score: vec![1, 0],
+        outcome: Outcome { winner: winner.map(Seat::new), reason: Reason::Played, counted: true, ratings },
+        hinted: false,
+        ended: Timestamp::now() - SignedDuration::from_mins(190),
+        own_seat: Some(Seat::FIRST),
+    }
+}
+
+pub(super) fn bustle() -> Vec<Event> {
+    let names =
+        ["ann", "bob", "cleo", "dev", "guest-41", "kai", "maximilian-long", "randbot", "zoë", "山田太郎"];
+    let seeks = vec![Seek { name: name("kai"), game: GameKind::Three, rating: None }];
+    let own = |opponent: &str, game, solo| OwnMatch {
+        id: match_id(),
+        terms: Terms::standard(game),
+        opponents: vec![name(opponent)],
+        your_move: true,
+        solo,
+    };
+    let matches = vec![own("bob", GameKind::Dots, false), own("computer", GameKind::TicTacToe, true)];
+    vec![
+        Event::Crowd(Arc::new(Crowd { people: people(&names), seeks, live: Vec::new() })),
+        Event::Desk(Arc::new(Desk { invitations: vec![invitation("dev")], matches, ..Desk::default() })),
+        Event::Results(vec![summary("cleo", Some(0))]),
+        chat("cleo", "anyone for 8x8?"),
+        chat("山田太郎", "こんにちは 😀"),
+        chat("bob", "after this one"),
+    ]
+}
+
+fn leaders(game: GameKind, rated: bool) -> Leaders {
+    let leader = |(rank, text): (usize, &str)| Leader {
+        rank: Some(rank),
+        name: name(text),
+        bot: text.ends_with("bot"),
+        rating: rated.then(|| rating(1800 - 77 * rank as i32)),
+        record: Record { wins: 120 / rank as u32, losses: 3 * rank as u32, draws: 2 },
+    };
+    let rows = Page::default().of((1..).zip(["cleo", "randbot", "maximilian-long"]).map(leader));
+    Leaders { game, rows, you: Some(leader((12, "ann"))) }
+}
+
+fn profile(name: Name) -> Profile {
+    let game = |game| {
+        let played = game == GameKind::TicTacToe;
+        let record = if played { Record { wins: 7, losses: 4, draws: 1 } } else { Record::default() };
+        GameProfile {
+            game,
+            rating: played.then(|| rating(1612)),
+            record,
+            casual: Record::default(),
+            against_computer: Vec::from_iter(played.then_some((Level::Hard, record))),
+            streak: 2,
+            best_streak: 4,
+            graph: if played {
+                vec![1500, 1560, 1490, 1470, 1530, 1580, 1640, 1570, 1590, 1612]
+            } else {
+                Vec::new()
+            },
+        }
+    };
+    let rivals = vec![(self::name("bob"), Record { wins: 5, losses: 2, draws: 1 })];
+    Profile { name, bot: false, joined: Timestamp::UNIX_EPOCH, games: GameKind::ALL.map(game).into(), rivals }
+}
+
+pub(super) fn answer(query: &Query) -> Answer {
+    let whose = |asked: &Option<Name>| asked.clone().unwrap_or(name("ann"));
+    match query {
+        Query::Top { game, .. } => Answer::Top(leaders(*game, true)),
+        Query::TopAgainstComputer { game, .. } => {
+            let levels = [Level::Hard, Level::Easy].map(|level| (level, leaders(*game, false))).into();
+            Answer::TopAgainstComputer(ComputerLeaders { game: *game, levels })
+        }
+        Query::History { name, page } => {
+            let all = [("bob", Some(0)), ("cleo", Some(1)), ("山田太郎", None)].into_iter().cycle().take(60);
+            Answer::History {
+                name: whose(name),
+                matches: page.of(all.map(|(whom, winner)| summary(whom, winner))),
+            }
+        }
+        Query::Profile(name) => Answer::Profile(Box::new(profile(whose(name)))),
+        Query::Live(page) => {
+            let players = vec![(name("cleo"), Some(rating(1640))), (name("dev"), None)];
+            let live =
+                LiveMatch { id: match_id(), terms: Terms::standard(GameKind::Dots), players, watchers: 3 };
+            Answer::Live(page.of([live].into_iter()))
+        }
+        Query::Who { page, .. } => {
+            Answer::Who { players: page.of(people(&["ann", "bob"]).into_iter()), online: 2 }
+        }
+        Query::WhoAmI => Answer::WhoAmI { player: player("ann"), key: None, admin: false },
+        Query::Keys => {
+            let fingerprint = "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s".to_owned();
+            Answer::Keys(vec![KeyInfo { fingerprint, added: Timestamp::UNIX_EPOCH, current: true }])
+        }
+        Query::Blocked => Answer::Blocked(vec![name("mallory")]),
+        Query::Help(topic) => Answer::Help { topic: topic.clone(), admin: false },
+        Query::Rules(game) => Answer::Rules(game.unwrap_or(GameKind::TicTacToe)),
+        Query::Settings => Answer::Settings(Settings::default()),
+        Query::Matches => Answer::Matches(Vec::new()),
+        Query::Replay(_) | Query::Review { .. } => Answer::DONE,
+    }
+}
