@@ -7,7 +7,7 @@ mod lineup;
 mod setup;
 mod sheet;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 pub(crate) use draft::Draft;
 pub(crate) use entry::Entry;

@@ -7,8 +7,6 @@ mod deadlines;
 mod handle;
 mod picture;
 mod record;
-#[cfg(test)]
-mod tests;
 mod visitor;
 
 use std::sync::Arc;

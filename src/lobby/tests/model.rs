@@ -1,0 +1,146 @@
+//! Random interleavings of everything that seats a player, checked against who has consented to what.
+
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::protocol::{Answer, Cause, JoinCode};
+
+const PLAYERS: usize = 6;
+const STEPS: usize = 600;
+
+/// A session, and what the model knows of it.
+struct Actor {
+    client: Client,
+    /// Its player has asked for a match since last being seated or cancelling.
+    consents: bool,
+    /// Seats that the session has been given but has not got round to, as a busy one would not have.
+    unnoticed: Vec<Arc<Place>>,
+}
+
+struct Model {
+    world: World,
+    rng: ChaCha12Rng,
+    actors: Vec<Option<Actor>>,
+    codes: Vec<JoinCode>,
+    guests: u64,
+    matches: usize,
+}
+
+impl Model {
+    async fn step(&mut self) {
+        let index = self.rng.random_range(0..PLAYERS);
+        let Some(mut actor) = self.actors[index].take() else {
+            self.guests += 1;
+            let client = match index % 2 {
+                0 => self.world.member(&format!("player{index}")).await,
+                _ => self.world.guest(self.guests).await,
+            };
+            self.actors[index] = Some(Actor { client, consents: false, unnoticed: Vec::new() });
+            return;
+        };
+        let others: Vec<_> = self.actors.iter().flatten().map(|it| it.client.player.name.clone()).collect();
+        let chairs = self.rng.random_range(1..=2);
+        let pass = &actor.client.pass;
+        let asked = match self.rng.random_range(0..20) {
+            0..4 if others.len() >= chairs => {
+                let invited = others.sample(&mut self.rng, chairs).cloned().map(SeatWish::Invited);
+                pass.propose(proposal(invited), Vec::new()).await.ok()
+            }
+            4..8 => pass.accept(others.choose(&mut self.rng).cloned()).await.ok(),
+            8 => pass.propose(proposal(std::iter::repeat_n(SeatWish::Open, chairs)), Vec::new()).await.ok(),
+            9..12 => match self.codes.iter().rev().nth(self.rng.random_range(0..3)) {
+                Some(code) => pass.join(*code).await.ok(),
+                None => None,
+            },
+            12 | 13 => pass.quick(*GameKind::ALL.choose(&mut self.rng).unwrap()).await.ok(),
+            14 => pass.decline(others.choose(&mut self.rng).cloned()).await.ok().and(None),
+            15 => {
+                actor.consents = false;
+                pass.cancel().await.ok().and(None)
+            }
+            16 => {
+                actor.client.place = None;
+                pass.moved(Whereabouts::Lobby).await;
+                None
+            }
+            17 => return,
+            _ => {
+                for place in std::mem::take(&mut actor.unnoticed) {
+                    actor.client.sit(place).await;
+                }
+                None
+            }
+        };
+        if let Some(Answer::Opened { code, .. }) = asked {
+            self.codes.push(code);
+        }
+        actor.consents |= asked.is_some();
+        self.actors[index] = Some(actor);
+        self.check_new_seats();
+    }
+
+    fn check_new_seats(&mut self) {
+        let mut seated: Vec<(Name, Arc<TableState>)> = Vec::new();
+        for actor in self.actors.iter_mut().flatten() {
+            let name = &actor.client.player.name;
+            while let Some(delivery) = actor.client.inbox.try_next() {
+                match delivery {
+                    Delivery::Note(Note::Seated(place)) => {
+                        assert!(
+                            std::mem::take(&mut actor.consents),
+                            "{name} was seated twice or without consent"
+                        );
+                        actor.unnoticed.push(place);
+                    }
+                    Delivery::Note(Note::Events { events, .. }) => {
+                        if let Some(Event::State(state)) = events.first()
+                            && state.cause == Cause::Arrived
+                        {
+                            seated.push((name.clone(), Arc::clone(state)));
+                        }
+                    }
+                    Delivery::Note(_) => {}
+                    Delivery::Overflowed | Delivery::Dismissed(_) => panic!("{name} lost its mailbox"),
+                }
+            }
+        }
+        let Some((_, first)) = seated.first() else { return };
+        self.matches += 1;
+        assert_eq!(seated.len(), first.seats.len(), "a table was over- or under-filled");
+        for (name, state) in &seated {
+            assert_eq!((state.id, state.yours.len()), (first.id, 1));
+            assert_eq!(state.seats[state.yours[0].index()].info.name, *name);
+        }
+    }
+}
+
+fn proposal(others: impl Iterator<Item = SeatWish>) -> Proposal {
+    let seats = std::iter::once(SeatWish::Me { mark: None }).chain(others).collect();
+    Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None }
+}
+
+#[tokio::test(start_paused = true)]
+async fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() {
+    for seed in 0..8 {
+        let mut config = Config::default();
+        (config.play.forget_days, config.limits.open_matches_per_player) = (0.001, STEPS);
+        let (world, rng) = (World::new(config).await, ChaCha12Rng::seed_from_u64(seed));
+        let actors = (0..PLAYERS).map(|_| None).collect();
+        let mut model = Model { world, rng, actors, codes: Vec::new(), guests: 0, matches: 0 };
+        for _ in 0..STEPS {
+            model.step().await;
+        }
+        assert!(model.matches > 20, "seed {seed} made only {} matches", model.matches);
+
+        model.actors.clear();
+        pass_time(Duration::from_secs(5)).await;
+        let mut census = model.world.census().await;
+        assert_eq!(census.remove("matches_unfinished"), Some(model.matches as u64), "seed {seed}");
+        assert!(census.values().all(|size| *size == 0), "seed {seed}: {census:?}");
+        pass_time(Duration::from_secs(100)).await;
+        let census = model.world.census().await;
+        assert!(census.values().all(|size| *size == 0), "seed {seed}: {census:?}");
+    }
+}
