@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A Parlor bot: it accepts every invitation and plays all three games.
+"""A Parlor bot: it accepts invitations and plays all three games.
 
 Its arguments go to ssh:  python3 bot.py -i bot_key -p 2222 robo@localhost
 """
@@ -8,10 +8,12 @@ import json
 import random
 import subprocess
 import sys
+import time
 from collections import Counter
 from typing import Any
 
 Event = dict[str, Any]
+PATIENCE = 120  # Seconds of a silent opponent before it will play somebody else.
 
 
 def card_move(state: Event) -> str:
@@ -36,7 +38,7 @@ class Bot:
     """Turns events into commands, one match at a time."""
 
     def __init__(self) -> None:
-        self.playing = False
+        self.busy_until = 0.0
 
     def replies(self, event: Event) -> list[str]:
         kind = event["event"]
@@ -44,16 +46,15 @@ class Bot:
             print(f"Signed in as {event['name']}.", flush=True)
             return ["set bot on"]
         if kind == "invite":
-            return [f"{'decline' if self.playing else 'accept'} {event['from']}"]
+            busy = time.monotonic() < self.busy_until
+            return [f"{'decline' if busy else 'accept'} {event['from']}"]
         if kind == "offer":
             return ["rematch" if event["kind"] == "rematch" else "decline-offer"]
         if kind == "state":
-            self.playing = True
+            self.busy_until = time.monotonic() + PATIENCE
             return [f"move {choose(event)}"] if event["legal"] else []
-        if kind == "notice" and event["kind"] == "presence":
-            self.playing = False  # An opponent who walks away must not keep it from others.
         if kind in ("over", "left"):
-            self.playing = False
+            self.busy_until = 0.0
         if kind == "error":
             print(event["message"], file=sys.stderr)
         return []
