@@ -3,4 +3,5 @@
 // Test helpers fail by panicking, like the tests that call them.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod lines;
 mod support;

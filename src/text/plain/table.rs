@@ -147,11 +147,9 @@ impl Sitting {
 
     fn whole_position(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
         let cast = state.cast();
-        if cause == Cause::Retired {
+        if cause == Cause::Retired && state.outcome.is_none() {
             let gone = state.seats.iter().filter(|seat| seat.retired).map(|seat| &seat.info.name);
             say!(out, "Play goes on without {}.", words::list(gone, "and"));
-        } else if cause == Cause::NewRound && state.round == 1 {
-            out.line("Starting again.");
         } else if cause == Cause::NewRound {
             say!(out, "Round {}.", state.round);
         } else if state.terms.to > 1 && state.round > 1 {

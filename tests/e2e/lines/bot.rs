@@ -1,0 +1,50 @@
+//! The example bot, through the system's own `ssh`.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::json;
+use tokio::process::Command;
+
+use super::{fields, play_out};
+use crate::support::{Server, eventually};
+
+const BOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
+
+#[tokio::test]
+async fn the_example_bot_declares_itself_and_plays_every_game() {
+    for (program, flag) in [("python3", "--version"), ("ssh", "-V"), ("ssh-keygen", "-?")] {
+        if Command::new(program).arg(flag).output().await.is_err() {
+            // Straight to standard error, which the test runner does not capture.
+            return writeln!(std::io::stderr(), "skipped the example bot: {program} is not installed")
+                .unwrap();
+        }
+    }
+    let server = Server::start().await;
+    let key = server.scratch().join("bot_key");
+    let made =
+        Command::new("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f"]).arg(&key).status().await;
+    assert!(made.unwrap().success());
+    let options =
+        ["UserKnownHostsFile=/dev/null", "StrictHostKeyChecking=no", "IdentitiesOnly=yes", "LogLevel=ERROR"];
+    let _bot = Command::new("python3")
+        .args([BOT, "-F", "/dev/null", "-p", &server.address().port().to_string(), "-i"])
+        .arg(&key)
+        .args(options.into_iter().flat_map(|option| ["-o", option]))
+        .arg("robo@127.0.0.1")
+        .stdout(Stdio::null())
+        .kill_on_drop(true)
+        .spawn()
+        .unwrap();
+
+    let mut ann = server.player("ann").json().await;
+    eventually("the bot", async || ann.ok("who robo").await["players"][0]["bot"] == true).await;
+    for game in ["tictactoe", "dots", "three"] {
+        ann.ok(&format!("invite robo {game}")).await;
+        let (states, over) = play_out(&mut ann).await;
+        assert_eq!((&states[0]["game"], &over["reason"]), (&json!(game), &json!("played")));
+    }
+    let top = ann.ok("top dots").await;
+    let row = top["players"].as_array().unwrap().iter().find(|row| row["name"] == "robo").unwrap();
+    assert_eq!(fields(row, "bot"), json!([true]));
+}

@@ -1,0 +1,134 @@
+//! Plain text, as a screen reader would read it out.
+
+use super::{TOP_ROW, string};
+use crate::support::{Server, Text};
+
+/// Nothing but printable ASCII and line ends: no escape code, and nothing drawn.
+fn assert_plain(output: &str) {
+    assert!(output.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "{output:?}");
+    assert!(!output.contains("---") && !output.contains(" | "), "{output}");
+}
+
+fn assert_says(output: &str, phrases: &[&str]) {
+    let mut rest = output;
+    for phrase in phrases {
+        rest =
+            rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in its place in:\n{output}")).1;
+    }
+    assert_plain(output);
+}
+
+async fn in_the_lobby(server: &Server, name: &str) -> Text {
+    let mut player = server.player(name).text().await;
+    player.wait_for("type help").await;
+    player
+}
+
+#[tokio::test]
+async fn a_newcomer_alone_is_told_what_to_do() {
+    let server = Server::start().await;
+    let second_player = format!("ssh -p {} guest@", server.address().port());
+    let guest = server.guest().pipe("").await.output;
+    assert_says(
+        &guest,
+        &["Welcome to Parlor, guest-", "ssh-keygen -t ed25519", &second_player, "play tictactoe"],
+    );
+    let first = server.player("ann").pipe("invite ann dots").await.output;
+    assert_says(&first, &["Welcome to Parlor, ann.", "type name", "cannot invite yourself", &second_player]);
+    let again = server.player("ann").run("play dots").await.output;
+    assert!(again.starts_with("Welcome back to Parlor, ann.\nDots and Boxes 3x3"), "{again}");
+}
+
+#[tokio::test]
+async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (in_the_lobby(&server, "ann").await, in_the_lobby(&server, "bob").await);
+    ann.send("invite bob tictactoe --first me --clock 10+5").await;
+    bob.wait_for("ann invites you to Tic-Tac-Toe 3x3, 10+5. Type accept ann").await;
+    bob.send("accept ann").await;
+    bob.wait_for("you as O against ann as X").await;
+    server.player("cleo").run("say anyone?").await;
+    for (index, cell) in TOP_ROW.into_iter().enumerate() {
+        let player = if index % 2 == 0 { &mut ann } else { &mut bob };
+        player.wait_for("Your turn").await;
+        player.send(cell).await;
+    }
+    bob.wait_for("Type rematch").await;
+    let told = bob.raw();
+    let turn =
+        ["ann played X in cell 1.", "Row 1: X, 2, 3.", "Time left: ann 10:0", "Your turn. Type the number"];
+    assert_says(&told, &turn);
+    assert_says(
+        &told,
+        &["Row 1: X, X, X.", "ann wins with the top row.", "ann wins.", "Your rating goes from 1500"],
+    );
+    assert!(!told.contains("anyone?"), "{told}");
+
+    let history = server.player("ann").run("history --json").await.json();
+    let id = string(&history[0]["matches"][0], "match");
+    for (query, phrases) in [
+        ("history".to_owned(), &["Tic-Tac-Toe 3x3, 10+5: ann and bob, just now. ann wins.", id][..]),
+        (
+            format!("replay {id}"),
+            &["1. ann played X in cell 1.", "5. ann played X in cell 3.", "the top row"],
+        ),
+        (format!("review {id}"), &["2. bob played 4. This lost the round.", "Proven: ann is winning."]),
+        ("top tictactoe".to_owned(), &["1. ann (you), rated", "(provisional): 1 win, 0 losses, 0 draws."]),
+        ("profile bob".to_owned(), &["0 wins, 1 loss", "Dots and Boxes: not played yet", "with ann"]),
+    ] {
+        assert_says(&server.player("ann").run(&query).await.output, phrases);
+    }
+}
+
+#[tokio::test]
+async fn dots_is_told_edge_by_edge() {
+    let server = Server::start().await;
+    let edges = "a1b1 a1a2 a2b2 b1b2 b1c1 c1c2 b2c2 a2a3 a3b3 b2b3 b3c3 c2c3".replace(' ', "\n");
+    let told =
+        server.player("ann").command("play dots --size 2x2 --seats me,local:bob").pipe(edges).await.output;
+    assert_says(
+        &told,
+        &["ann against bob", "closed with b1b2", "bob drew b1b2 and closed a box.", "bob's turn again"],
+    );
+    assert_says(&told, &["bob wins with 4 boxes to 0.", "The match is over. bob wins."]);
+}
+
+#[tokio::test]
+async fn cards_are_told_by_name_from_the_toss_to_the_turned_over_hand() {
+    let server = Server::start().await;
+    let told = server.guest().command("play three").pipe("1\nh\n".repeat(250)).await.output;
+    assert_says(&told, &["The coin shows", "seat code: resume ", "You hold: 1, ", " of ", "Type 1 to 4"]);
+    assert_says(
+        &told,
+        &["You discarded the ", "Type h to draw", "You drew the ", "computer holds the ", "is over"],
+    );
+}
+
+#[tokio::test]
+async fn the_wait_for_a_guest_who_has_gone_is_counted_down() {
+    let server = Server::start().await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    ann.send("open tictactoe --first me").await;
+    let line = ann.wait_for("ssh -t").await;
+    ann.wait_for("only this machine").await;
+    let mut guest = server.guest().command(&line[line.rfind("join ").unwrap()..]).text().await;
+    ann.wait_for("Your turn").await;
+    ann.send("5").await;
+    guest.wait_for("Your turn").await;
+    guest.send("1\nquit").await;
+    ann.wait_for("you can claim the win in 10 minutes").await;
+}
+
+#[tokio::test]
+async fn help_and_rules_are_plain() {
+    let server = Server::start().await;
+    for (query, phrases) in [
+        ("help", &["play GAME", "offer-draw", "say TEXT", "quit"][..]),
+        ("help play", &["tictactoe", "--level", "--clock", "For example"]),
+        ("play --help", &["--seats"]),
+        ("rules tictactoe", &["three in a row", "magic square"]),
+        ("help dots", &["fourth side"]),
+    ] {
+        assert_says(&server.guest().run(query).await.output, phrases);
+    }
+}
