@@ -54,7 +54,7 @@ impl Lines {
     /// Call before the welcome, so that somebody who came to join a table is not told how to use the lobby.
     pub(crate) fn opens_with(&mut self, command: &Command) {
         if let Some(narrator) = &mut self.narrator {
-            narrator.passing_through = *command != Command::Lobby;
+            narrator.opens_with(command);
         }
     }
 
@@ -88,6 +88,9 @@ impl Lines {
             if echoes {
                 self.output.extend(b"\r\n");
                 self.prompt = if command.is_some() { Prompt::Held } else { Prompt::Due };
+            }
+            if let (Some(narrator), Some(Ok(command))) = (&mut self.narrator, &command) {
+                narrator.hear(command);
             }
             if command.is_some() {
                 return command;

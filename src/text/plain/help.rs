@@ -49,5 +49,4 @@ pub(super) fn rules(out: &mut Speech, game: GameKind) {
     say!(out, "{}: {}.", game.title(), game.tagline());
     rules.paragraphs.iter().for_each(|paragraph| out.line(paragraph));
     out.line(rules.history);
-    say!(out, "To play the computer, type: play {game}");
 }

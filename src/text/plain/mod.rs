@@ -18,7 +18,7 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Cause, ChatLine, Event, Invitation, MatchId, MatchSummary, Name, NoticeKind, OfferKind, Room, Welcome,
+    Answer, TableCommand, Command, Cause, ChatLine, Event, Invitation, MatchSummary, Name, NoticeKind, OfferKind, Room, Welcome,
     words,
 };
 
@@ -43,23 +43,54 @@ pub(super) struct Narrator {
     /// Unknown in a session that is a single query.
     you: Option<Name>,
     table: Commentary,
-    results_told: Vec<MatchId>,
-    /// The session's first command takes it somewhere else, so advice about the lobby would be noise.
-    pub(super) passing_through: bool,
+    opening: Opening,
+    /// The latest command was `restart`, so a match that ends now is only making way for the next.
+    restarting: bool,
+}
+
+/// What the SSH command came for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Opening {
+    #[default]
+    Lobby,
+    Match,
+    /// Something that is done once it is answered, although the session goes on.
+    Errand,
 }
 
 impl Narrator {
+    pub(super) fn opens_with(&mut self, command: &Command) {
+        self.opening = match command {
+            Command::Lobby => Opening::Lobby,
+            Command::Account(_) | Command::Say(_) | Command::Feedback(_) => Opening::Errand,
+            _ => Opening::Match,
+        };
+    }
+
+    pub(super) fn hear(&mut self, command: &Command) {
+        self.restarting = matches!(command, Command::Table(TableCommand::Restart(_)));
+    }
+
     /// `cause` stands in for a state's own.
     pub(super) fn tell(&mut self, event: &Event, cause: Cause) -> Speech {
         let mut speech = Speech::default();
         let out = &mut speech;
         match event {
             Event::Welcome(welcome) => self.welcome(out, welcome),
-            Event::Answer(answer) => answers::answer(out, answer),
-            Event::Refused(refusal) => out.line(refusal),
+            Event::Answer(Answer::Rules(game)) if self.table.is_seated() => help::rules(out, *game),
+            Event::Answer(answer) => {
+                answers::answer(out, answer);
+                if std::mem::take(&mut self.opening) == Opening::Errand {
+                    out.line("Type another command, or quit.");
+                }
+            }
+            Event::Refused(refusal) => {
+                self.restarting = false;
+                out.line(refusal);
+            }
             Event::You { player, .. } => self.you = Some(player.name.clone()),
             Event::Crowd(_) | Event::Desk(_) => {}
-            Event::Results(results) => self.results(out, results),
+            Event::Results(ended) => results(out, ended),
             Event::Invite(invitation) => invited(out, invitation),
             Event::Withdrawn(withdrawn) => {
                 out.line(words::withdrawn(withdrawn, self.you.as_ref().unwrap_or(&withdrawn.to)));
@@ -69,7 +100,15 @@ impl Narrator {
                 say!(out, "Announcement: {}", notice.text);
             }
             Event::Notice(notice) => out.line(&notice.text),
-            Event::State(state) => self.table.state(out, state, cause),
+            Event::State(state) => {
+                self.restarting &= cause == Cause::Update;
+                self.table.state(out, state, cause);
+            }
+            Event::Over { outcome, .. } if self.restarting => {
+                if outcome.counted {
+                    out.line("The match that you gave up counts as a loss.");
+                }
+            }
             Event::Offer { from, kind: OfferKind::Rematch } => {
                 say!(out, "{from} offers a rematch. Type rematch to accept, or decline-offer.");
             }
@@ -106,7 +145,7 @@ impl Narrator {
         if let Some(message) = &welcome.message {
             out.line(message);
         }
-        if self.passing_through {
+        if self.opening != Opening::Lobby {
             return;
         }
         if guest {
@@ -129,17 +168,6 @@ impl Narrator {
         say!(out, "To play the computer, type {games}. For everything else, type help.");
     }
 
-    fn results(&mut self, out: &mut Speech, results: &[MatchSummary]) {
-        let told =
-            std::mem::replace(&mut self.results_told, results.iter().map(|result| result.id).collect());
-        let fresh: Vec<_> = results.iter().filter(|result| !told.contains(&result.id)).collect();
-        if !fresh.is_empty() {
-            say!(out, "{} ended while you were away:", words::count(fresh.len(), "match"));
-            fresh.into_iter().for_each(|result| records::summary(out, result));
-            out.line("Type replay and a match's code to go through it, or dismiss to hear no more of it.");
-        }
-    }
-
     fn chat(&self, out: &mut Speech, line: &ChatLine) {
         if line.earlier || (line.room == Room::Lobby && self.table.is_seated()) {
             return;
@@ -160,4 +188,11 @@ fn invited(out: &mut Speech, Invitation { from, terms, seats, .. }: &Invitation)
         "{from} invites you to {}{company}. Type accept {from}, or decline {from}.",
         words::terms(terms)
     );
+}
+
+fn results(out: &mut Speech, results: &[MatchSummary]) {
+    if !results.is_empty() {
+        say!(out, "{} ended while you were away:", words::count(results.len(), "match"));
+        results.iter().for_each(|result| records::summary(out, result));
+    }
 }

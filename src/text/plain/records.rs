@@ -29,7 +29,11 @@ pub(super) fn top(out: &mut Speech, leaders: &Leaders) {
 pub(super) fn top_against_computer(out: &mut Speech, leaders: &ComputerLeaders) {
     for (level, leaders) in &leaders.levels {
         say!(out, "{} against the {level} computer:", leaders.game.title());
-        board(out, leaders, "Nobody has a record yet.");
+        if leaders.rows.items.is_empty() && leaders.rows.page.number == 1 {
+            out.line("Nobody has a record yet.");
+        } else {
+            board(out, leaders, "");
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Speech;
 use crate::games::Seat;
-use crate::protocol::{Cause, Coin, MatchId, Outcome, SeatInfo, SeatKind, TableState, Terms, Toss, words};
+use crate::protocol::{Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, words};
 use crate::text::time_left;
 
 /// A line of the position longer than this is read on request only, not before every move.
@@ -77,6 +77,9 @@ impl Commentary {
         let which =
             sitting.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
         say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
+        if !outcome.counted && outcome.reason != Reason::Aborted {
+            out.line("It ended before every side had moved, so it counts for nobody.");
+        }
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
                 Some(seat) if sitting.and_then(|sitting| sitting.you) != Some(change.seat) => {
@@ -96,7 +99,7 @@ impl Commentary {
             reviewable.then_some("review to go over the moves"),
             Some("leave for the lobby"),
         ];
-        say!(out, "Type {}.", words::list(choices.into_iter().flatten(), "or"));
+        say!(out, "Type {}.", choices.into_iter().flatten().collect::<Vec<_>>().join(", or "));
     }
 }
 
@@ -158,7 +161,10 @@ impl Sitting {
         if cause != Cause::Retired {
             state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
         }
-        state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+        // The computer is about to change the position, and it is told then.
+        if cause == Cause::Asked || !self.playing || !state.computer_to_move() {
+            state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+        }
         if let Some(ending) = state.view.ending(&cast) {
             say!(out, "{ending}.");
         }
@@ -170,7 +176,9 @@ impl Sitting {
                 say!(out, "The match is over. {}.", words::outcome(&seats, outcome));
             }
         }
-        clocks(out, state);
+        if cause == Cause::Asked || !state.computer_to_move() {
+clocks(out, state);
+}
         self.turn(out, state, cause == Cause::Asked, false);
         self.claim(out, state, cause == Cause::Asked);
     }
@@ -254,7 +262,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
     match state.toss {
         Some(Toss::Landed { caller, call, coin }) => {
             let (caller, call, coin) = (called(state, caller), side(call), side(coin));
-            say!(out, "The toss: {call} for {caller}. The coin shows {coin}, so {}.", starts(state));
+            say!(out, "The toss: {caller} called {call}. The coin shows {coin}, so {}.", starts(state));
         }
         Some(Toss::Lot) => say!(out, "The order was drawn by lot, and {}.", starts(state)),
         Some(Toss::Calling { .. }) | None => {}

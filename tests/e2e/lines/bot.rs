@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 use tokio::process::Command;
 
-use super::{fields, play_out};
+use super::play_out;
 use crate::support::{Server, eventually};
 
 const BOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
@@ -33,6 +33,7 @@ async fn the_example_bot_declares_itself_and_plays_every_game() {
         .args(options.into_iter().flat_map(|option| ["-o", option]))
         .arg("robo@127.0.0.1")
         .stdout(Stdio::null())
+        .stderr(std::fs::File::create(server.scratch().join("bot.log")).unwrap())
         .kill_on_drop(true)
         .spawn()
         .unwrap();
@@ -46,5 +47,6 @@ async fn the_example_bot_declares_itself_and_plays_every_game() {
     }
     let top = ann.ok("top dots").await;
     let row = top["players"].as_array().unwrap().iter().find(|row| row["name"] == "robo").unwrap();
-    assert_eq!(fields(row, "bot"), json!([true]));
+    assert_eq!(row["bot"], true);
+    assert_eq!(std::fs::read_to_string(server.scratch().join("bot.log")).unwrap(), "", "the bot was refused");
 }

@@ -135,7 +135,11 @@ async fn every_ending_has_its_reason() {
     let server = Server::with_config("[play]\nclaim_days = 0").await;
     let (mut ann, mut bob) = seated(&server, "tictactoe").await;
     ann.ok("resign").await;
-    assert_eq!(fields(&bob.event("over").await, "winner reason counted"), json!([null, "aborted", false]));
+    assert_eq!(fields(&bob.event("over").await, "reason counted ratings"), json!(["resigned", false, []]));
+    ann.ok("play dots").await;
+    ann.drain().await;
+    ann.ok("restart").await;
+    assert_eq!(fields(&ann.event("over").await, "winner reason"), json!([null, "aborted"]));
 
     for (ending, winner, reason) in [("resign", 0, "resigned"), ("claim", 1, "abandoned")] {
         let (mut ann, mut bob) = seated(&server, "tictactoe").await;

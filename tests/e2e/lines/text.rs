@@ -90,7 +90,7 @@ async fn dots_is_told_edge_by_edge() {
         &told,
         &["ann against bob", "closed with b1b2", "bob drew b1b2 and closed a box.", "bob's turn again"],
     );
-    assert_says(&told, &["bob wins with 4 boxes to 0.", "The match is over. bob wins."]);
+    assert_says(&told, &["bob wins with 3 boxes to 1.", "The match is over. bob wins."]);
 }
 
 #[tokio::test]
@@ -131,4 +131,12 @@ async fn help_and_rules_are_plain() {
     ] {
         assert_says(&server.guest().run(query).await.output, phrases);
     }
+}
+
+#[tokio::test]
+async fn a_restart_goes_straight_to_the_new_match() {
+    let server = Server::start().await;
+    let told = server.player("ann").command("play tictactoe").pipe("5\nrestart\nresign").await.output;
+    assert_says(&told, &["counts as a loss.\nTic-Tac-Toe 3x3", "ann resigned", "counts for nobody"]);
+    assert_eq!(told.matches("Type rematch").count(), 1, "{told}");
 }
