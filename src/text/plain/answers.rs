@@ -32,9 +32,9 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Matches(matches) => own_matches(out, matches),
         Answer::Live(matches) => live(out, matches),
         Answer::Rules(game) => {
-help::rules(out, *game);
-say!(out, "To play the computer, type: play {game}");
-}
+            help::rules(out, *game);
+            say!(out, "To play the computer, type: play {game}");
+        }
         Answer::Help { topic, admin } => help::help(out, topic.as_deref(), *admin),
         Answer::Settings(chosen) => settings(out, chosen),
         Answer::Keys(linked) => keys(out, linked),

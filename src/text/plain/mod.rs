@@ -18,8 +18,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, TableCommand, Command, Cause, ChatLine, Event, Invitation, MatchSummary, Name, NoticeKind, OfferKind, Room, Welcome,
-    words,
+    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, NoticeKind, OfferKind, Room,
+    TableCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.

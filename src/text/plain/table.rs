@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::Speech;
 use crate::games::Seat;
-use crate::protocol::{Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, words};
+use crate::protocol::{
+    Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, words,
+};
 use crate::text::time_left;
 
 /// A line of the position longer than this is read on request only, not before every move.
@@ -177,8 +179,8 @@ impl Sitting {
             }
         }
         if cause == Cause::Asked || !state.computer_to_move() {
-clocks(out, state);
-}
+            clocks(out, state);
+        }
         self.turn(out, state, cause == Cause::Asked, false);
         self.claim(out, state, cause == Cause::Asked);
     }
