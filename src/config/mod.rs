@@ -190,6 +190,10 @@ pub(crate) struct Limits {
     #[serde(deserialize_with = "values::count")]
     pub(crate) open_matches_per_player: usize,
     #[serde(deserialize_with = "values::count")]
+    pub(crate) open_matches_per_address: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) open_matches: usize,
+    #[serde(deserialize_with = "values::count")]
     pub(crate) keys_per_player: usize,
     #[serde(deserialize_with = "values::count")]
     pub(crate) accounts: usize,
@@ -244,6 +248,8 @@ impl Default for Limits {
             chat_characters: 300,
             invitations_per_player: 10,
             open_matches_per_player: 50,
+            open_matches_per_address: 2000,
+            open_matches: 100_000,
             keys_per_player: 20,
             accounts: 1_000_000,
             feedback_messages: 10_000,

@@ -34,6 +34,8 @@ pub(crate) struct Caller {
     /// It wants the crowd, its desk and earlier chat, not just single events.
     pub(crate) wants_pictures: bool,
     pub(crate) address: IpAddr,
+    /// The network that its matches count against; `None` if it is exempt.
+    pub(crate) origin: Option<IpAddr>,
     pub(crate) key: Option<String>,
     /// For the lines that it is given to share.
     pub(crate) server: Address,

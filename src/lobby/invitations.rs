@@ -67,7 +67,7 @@ impl State {
 
     fn gather(&self, session: Ticket, proposal: Proposal, absent: &[Identity]) -> Result<Gathering, Refusal> {
         let host = self.roster.identity(session)?.player.clone();
-        self.check_room_for_match(host.id)?;
+        self.check_room_for_match(session)?;
         let find = |name: &Name| self.invitee(session, &host, name, absent);
         let chairs =
             proposal.seats.iter().map(|wish| Chair::for_wish(wish, find)).collect::<Result<_, _>>()?;

@@ -144,7 +144,10 @@ impl State {
             Request::Leave { session } => self.leave(session),
             Request::Moved { session, to } => self.moved(session, to),
             Request::CatchUp { session } => self.catch_up(session),
-            Request::Change { player, change, reply } => drop(reply.send(Ok(self.change(player, change)))),
+            Request::Change { player, change, reply } => {
+                self.change(player, change);
+                drop(reply.send(Ok(())));
+            }
             Request::Propose { session, proposal, absent, reply } => {
                 self.propose(session, *proposal, absent, reply)
             }

@@ -17,13 +17,14 @@ const SMALL_CROWD: usize = 200;
 
 impl State {
     pub(super) fn enter(&mut self, session: Ticket, caller: Caller) -> (Arc<Identity>, usize) {
-        let Caller { identity, mailbox, pace, wants_pictures, address, key, server } = caller;
+        let Caller { identity, mailbox, pace, wants_pictures, address, origin, key, server } = caller;
         let player = identity.player.id;
         for invitation in self.gatherings.invitations_to(player) {
             mailbox.post(Note::news(Event::Invite(invitation)));
         }
         let at = Whereabouts::Lobby;
-        let visit = Visit { player, mailbox, pace, wants_pictures, address, key, server, at, heard: 0 };
+        let visit =
+            Visit { player, mailbox, pace, wants_pictures, address, origin, key, server, at, heard: 0 };
         let identity = self.roster.add(session, visit, identity);
         self.relist(player);
         self.come_to_lobby(session);

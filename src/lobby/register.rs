@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use tokio::time::Instant;
@@ -25,6 +26,8 @@ pub(super) struct Register {
     by_seat_code: HashMap<SeatCode, MatchId>,
     pub(super) live: BTreeSet<(Appeal, MatchId)>,
     missed_endings: VecDeque<Arc<Setup>>,
+    /// How many unfinished matches were begun from each network since the server started.
+    by_origin: HashMap<IpAddr, usize>,
     unfinished: usize,
     timed: usize,
 }
@@ -35,6 +38,7 @@ pub(super) struct Entry {
     pub(super) standing: Standing,
     pub(super) table: Option<TableHandle>,
     pub(super) over: bool,
+    origin: Option<IpAddr>,
     /// Its place in the list of live matches.
     pub(super) appeal: Option<Appeal>,
     /// When the lobby will wake it.
@@ -79,6 +83,18 @@ impl Register {
 
     pub(super) fn awake(&self) -> usize {
         self.entries.values().filter(|entry| entry.table.is_some()).count()
+    }
+
+    pub(super) fn begun_from(&self, origin: IpAddr) -> usize {
+        self.by_origin.get(&origin).copied().unwrap_or_default()
+    }
+
+    /// Counts a new match against the network that it was begun from.
+    pub(super) fn charge(&mut self, id: MatchId, origin: Option<IpAddr>) {
+        if let (Some(entry), Some(origin)) = (self.entries.get_mut(&id), origin) {
+            entry.origin = Some(origin);
+            *self.by_origin.entry(origin).or_default() += 1;
+        }
     }
 
     pub(super) fn has_timed_match(&self) -> bool {
@@ -155,6 +171,7 @@ impl Register {
             standing: Standing::default(),
             table: None,
             over: true,
+            origin: None,
             appeal: None,
             alarm: None,
         })
@@ -202,6 +219,11 @@ impl Register {
         let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.over) else { return false };
         entry.over = true;
         self.unfinished -= 1;
+        if let Some(origin) = entry.origin.take()
+            && let Some(count) = self.by_origin.remove(&origin).filter(|count| *count > 1)
+        {
+            self.by_origin.insert(origin, count - 1);
+        }
         self.timed -= usize::from(entry.setup.terms.clock.is_some());
         entry.holders.iter().for_each(|holder| unindex(&mut self.by_player, holder.player, id));
         if entry.setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Guest(_))) {

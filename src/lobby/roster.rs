@@ -28,6 +28,7 @@ pub(super) struct Visit {
     pub(super) pace: Pace,
     pub(super) wants_pictures: bool,
     pub(super) address: IpAddr,
+    pub(super) origin: Option<IpAddr>,
     pub(super) key: Option<String>,
     pub(super) server: Address,
     pub(super) at: Whereabouts,

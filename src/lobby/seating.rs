@@ -19,19 +19,26 @@ use crate::store::Letter;
 use crate::table::{self, Fixture, Reply, Series, Visitor};
 
 impl State {
-    pub(super) fn check_room_for_match(&self, player: PlayerId) -> Result<(), Refusal> {
-        let most = self.hall.config.limits.open_matches_per_player;
-        if self.register.of(player).count() < most {
+    pub(super) fn check_room_for_match(&self, session: Ticket) -> Result<(), Refusal> {
+        let (limits, Some(visit)) = (&self.hall.config.limits, self.roster.visit(session)) else {
             return Ok(());
-        }
-        let why =
-            format!("You have {most} open matches, the limit. Finish or resign one first; see: matches");
+        };
+        let (own, nearby) = (limits.open_matches_per_player, limits.open_matches_per_address);
+        let why = if self.register.of(visit.player).count() >= own {
+            format!("You have {own} open matches, the limit. Finish or resign one first; see: matches")
+        } else if visit.origin.is_some_and(|origin| self.register.begun_from(origin) >= nearby) {
+            format!("Your address has {nearby} open matches, the limit. Finish or resign one first.")
+        } else if self.register.unfinished() + self.gatherings.len() >= limits.open_matches {
+            format!("The server has {} open matches, the limit. Try again later.", limits.open_matches)
+        } else {
+            return Ok(());
+        };
         Err(ErrorCode::LimitReached.because(why))
     }
 
     fn sitter(&self, session: Ticket) -> Result<Sitter, Refusal> {
         let player = self.roster.identity(session)?.player.clone();
-        self.check_room_for_match(player.id)?;
+        self.check_room_for_match(session)?;
         Ok(Sitter { player, session: Some(session) })
     }
 
@@ -187,7 +194,7 @@ impl State {
         }
         self.chores.extend(gathering.lasting.then_some(Chore::Remove(gathering.id)));
         let series = Series::new(&setup).with_picked_marks(picked_marks);
-        self.open_table(Fixture { setup, visitors, series }, &holders, reply);
+        self.open_table(Fixture { setup, visitors, series }, &holders, asker, reply);
     }
 
     fn entrant(
@@ -243,18 +250,25 @@ impl State {
         fixture
             .visitors
             .retain(|it| self.roster.visit(it.session).is_some_and(|it| it.at.table() == old_table));
-        self.open_table(fixture, &holders, reply);
+        self.open_table(fixture, &holders, session, reply);
     }
 
-    fn open_table(&mut self, fixture: Fixture, holders: &[(PlayerId, Owner)], reply: Reply<Answer>) {
+    fn open_table(
+        &mut self,
+        fixture: Fixture,
+        holders: &[(PlayerId, Owner)],
+        asker: Ticket,
+        reply: Reply<Answer>,
+    ) {
         if !fixture.setup.is_solo() {
             for visitor in fixture.visitors.iter().filter(|visitor| visitor.owner.is_some()) {
                 self.withdraw_all(visitor.player.id, false);
             }
         }
-        let setup = Arc::new(fixture.setup.clone());
+        let (id, setup) = (fixture.setup.id, Arc::new(fixture.setup.clone()));
         let table = table::open(&self.hall, fixture, reply);
         self.register.insert(setup, holders, self.hall.store.now()).table = Some(table);
+        self.register.charge(id, self.roster.visit(asker).and_then(|visit| visit.origin));
         holders.iter().for_each(|(player, _)| self.send_desk(*player));
     }
 }

@@ -1,17 +1,14 @@
 //! The full screen and the line faces behind one set of calls.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{Arrival, Exit, Output, PATIENCE};
+use super::Arrival;
 use crate::config::Config;
 use crate::protocol::grammar::Format;
 use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
 use crate::table::Pace;
 use crate::text::Lines;
 use crate::ui::{Client, Screen};
-
-/// A long answer may be going into a pager.
-const ANSWER_PATIENCE: Duration = Duration::from_secs(600);
 
 pub(super) enum Face {
     Screen(Box<Screen>),
@@ -116,27 +113,5 @@ impl Face {
                 lines.take_output()
             }
         }
-    }
-
-    /// Sends what is left and the last words, and gives the exit status.
-    pub(super) async fn say_goodbye(self, exit: Exit, output: &impl Output) -> u32 {
-        let (words, refusal) = match &exit {
-            Exit::Gone => return 1,
-            Exit::Answered => ("", None),
-            Exit::Quit => (if self.is_screen() { "Thanks for playing. Goodbye!" } else { "" }, None),
-            Exit::Idle => {
-                ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
-            }
-            Exit::Stopping => {
-                ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None)
-            }
-            Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
-        };
-        let bytes = self.last_bytes(words, refusal.map(|refusal| refusal.code));
-        if !bytes.is_empty() {
-            let patience = if matches!(exit, Exit::Answered) { ANSWER_PATIENCE } else { PATIENCE };
-            let _ = tokio::time::timeout(patience, output.write(bytes.into())).await;
-        }
-        refusal.map_or(0, Refusal::exit_status)
     }
 }

@@ -4,6 +4,7 @@ mod account;
 mod admin;
 mod commands;
 mod face;
+mod goodbye;
 mod link;
 mod notes;
 mod opening;
@@ -14,12 +15,12 @@ mod sign_in;
 mod tables;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use face::Face;
+use goodbye::{Exit, say_goodbye};
 pub(crate) use link::{Arrival, Closed, Input, Output, Terminal};
 pub(crate) use services::Services;
 
@@ -30,9 +31,6 @@ use crate::post::{Inbox, Mailbox};
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{AccountId, ErrorCode, Event, Identity, MatchId, PlayerId, Refusal};
 use crate::table::{Note, Place};
-
-/// How long a client that has stopped reading may hold up its own goodbye.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 struct Session {
     services: Services,
@@ -65,18 +63,6 @@ struct Session {
     _counted: services::Counted,
 }
 
-/// Why a session ends.
-enum Exit {
-    Quit,
-    /// Its one query was answered.
-    Answered,
-    Refused(Refusal),
-    Idle,
-    Stopping,
-    /// The channel is gone, so nothing more can be said.
-    Gone,
-}
-
 /// Serves a channel until it ends, restores the client's terminal, and gives the exit status.
 pub(crate) async fn run(
     services: Services,
@@ -84,17 +70,18 @@ pub(crate) async fn run(
     mut input: mpsc::Receiver<Input>,
     output: impl Output,
 ) -> u32 {
-    // Boxed, so that what only the opening needs is freed once it is over.
-    let (face, exit) = match Box::pin(Session::open(services, arrival)).await {
+    let stop = services.stop.clone();
+    let mut writing = None;
+    // Boxed, so that what only the opening and the ending need is not held in between.
+    let ending = match Box::pin(Session::open(services, arrival)).await {
         Ok(mut session) => {
-            let exit = session.pump(&mut input, &output).await;
+            let write = |bytes: Vec<u8>| Box::pin(output.write(bytes.into()));
+            let exit = session.pump(&mut input, write, &mut writing).await;
             Box::pin(session.close(exit)).await
         }
-        Err(ended) => ended,
+        Err(ending) => ending,
     };
-    // From here on input is thrown away, so that it cannot keep the connection from sending.
-    drop(input);
-    Box::pin(face.say_goodbye(exit, &output)).await
+    Box::pin(say_goodbye(ending, writing, input, &output, &stop)).await
 }
 
 impl Session {

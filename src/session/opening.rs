@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::sign_in::{Greeting, SignedIn, join_code};
 use super::{Arrival, Exit, Face, Services, Session};
+use crate::limits::neighbourhood;
 use crate::lobby::{Caller, Wanted};
 use crate::post::mailbox;
 use crate::protocol::grammar::Format;
@@ -61,7 +62,7 @@ impl Session {
         if let Some(command) = command.as_ref().filter(|command| is_one_shot(command)) {
             let answer = self.carry_out(command.clone()).await.map_err(Exit::Refused)?;
             self.show(&answer);
-            return Err(Exit::Answered);
+            return Err(Exit::Quit);
         }
         if let (Face::Lines(lines), Some(command)) = (&mut self.face, &command) {
             lines.opens_with(command);
@@ -82,12 +83,14 @@ impl Session {
 
     /// Enters the lobby as this player, and says how many are there.
     pub(super) async fn enter(&mut self, identity: Identity) -> Result<usize, Refusal> {
+        let address = self.arrival.address.to_canonical();
         let caller = Caller {
             identity,
             mailbox: self.mailbox.clone(),
             pace: self.face.pace(),
             wants_pictures: self.face.is_screen(),
-            address: self.arrival.address.to_canonical(),
+            address,
+            origin: (!self.services.limits.is_exempt(address)).then(|| neighbourhood(address)),
             key: self.arrival.key.clone(),
             server: self.services.address(self.arrival.reached),
         };

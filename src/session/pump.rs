@@ -5,7 +5,7 @@ use std::pin::pin;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use super::{Exit, Face, Input, Output, PATIENCE, Session};
+use super::{Closed, Exit, Face, Input, Session};
 use crate::post::until;
 
 /// Input that may wait its turn before the client is slowed.
@@ -14,12 +14,17 @@ const MOST_BACKLOG: usize = 256 * 1024;
 const OUTPUT_PAUSE: usize = 32 * 1024;
 
 impl Session {
-    pub(super) async fn pump(&mut self, input: &mut mpsc::Receiver<Input>, output: &impl Output) -> Exit {
+    /// `writing` is the write in hand, which outlives the loop.
+    pub(super) async fn pump<W: Future<Output = Result<(), Closed>> + Unpin>(
+        &mut self,
+        input: &mut mpsc::Receiver<Input>,
+        write: impl Fn(Vec<u8>) -> W,
+        writing: &mut Option<W>,
+    ) -> Exit {
         let services = self.services.clone();
         let mut stopping = pin!(services.stop.cancelled());
-        let mut writing = pin!(None);
         let (mut input_ended, mut last_input) = (false, Instant::now());
-        let exit = loop {
+        loop {
             if let Err(exit) = self.read_notes().await {
                 break exit;
             }
@@ -38,10 +43,10 @@ impl Session {
                 // Taking the output may have made room for more lines.
                 busy |= !ready && self.is_ready_for_command();
                 if !bytes.is_empty() {
-                    writing.set(Some(Box::pin(output.write(bytes.into()))));
+                    *writing = Some(write(bytes));
                 }
             }
-            if input_ended && ready && !busy && writing.is_none() {
+            if input_ended && ready && !busy {
                 break Exit::Quit;
             }
 
@@ -51,8 +56,8 @@ impl Session {
             tokio::select! {
                 biased;
                 () = &mut stopping => break Exit::Stopping,
-                Some(written) = when_some(writing.as_mut().as_pin_mut()) => match written {
-                    Ok(()) => writing.set(None),
+                Some(written) = when_some(writing.as_mut()) => match written {
+                    Ok(()) => *writing = None,
                     Err(_) => break Exit::Gone,
                 },
                 received = input.recv(), if self.face.backlog() < MOST_BACKLOG => match received {
@@ -76,15 +81,6 @@ impl Session {
                     }
                 }
             }
-        };
-        // A frame cut short would leave the terminal in the middle of an escape sequence.
-        input.close();
-        match (&exit, writing.as_mut().as_pin_mut()) {
-            (Exit::Gone, _) | (_, None) => exit,
-            (_, Some(write)) => match tokio::time::timeout(PATIENCE, write).await {
-                Ok(Ok(())) => exit,
-                _ => Exit::Gone,
-            },
         }
     }
 

@@ -1,7 +1,7 @@
 //! Clocks, claims, expiry and the computer's pauses.
 
 use super::*;
-use crate::games::{Level, Seat};
+use crate::games::Seat;
 use crate::protocol::{Clock, Coin, ErrorCode, ROUND_PAUSE, Reason, Toss, WithdrawnReason};
 
 const DAY: u64 = 24 * 60 * 60;

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use tempfile::TempDir;
 
 use super::*;
+use crate::games::Level;
 use crate::post::{Delivery, Inbox, Mailbox, mailbox};
 use crate::protocol::{
     Address, Event, First, Identity, Name, Outcome, Player, PlayerId, Proposal, Refusal, SeatWish, Settings,
@@ -72,6 +73,7 @@ impl World {
             pace,
             wants_pictures: false,
             address: [127, 0, 0, 1].into(),
+            origin: Some([127, 0, 0, 1].into()),
             key: None,
             server: Address { host: "localhost".to_owned(), port: 2222, loopback: true },
         };
@@ -135,6 +137,28 @@ impl Client {
 
     async fn outcome(&mut self) -> Option<Outcome> {
         self.state().await.outcome.clone()
+    }
+}
+
+#[tokio::test]
+async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
+    for (own, nearby, all, whose) in
+        [(1, 9, 9, "You have"), (9, 1, 9, "Your address"), (9, 9, 1, "The server")]
+    {
+        let mut config = Config::default();
+        let limits = &mut config.limits;
+        (limits.open_matches_per_player, limits.open_matches_per_address, limits.open_matches) =
+            (own, nearby, all);
+        let world = World::new(config).await;
+        let mut ann = world.member("ann").await;
+        let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
+        let proposal = Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None };
+        ann.pass.propose(proposal.clone(), Vec::new()).await.unwrap();
+        let refusal = ann.pass.propose(proposal.clone(), Vec::new()).await.unwrap_err();
+        assert!(refusal.message.starts_with(whose), "{refusal}");
+        ann.read().await;
+        ann.act(TableCommand::Resign).await.unwrap();
+        ann.pass.propose(proposal, Vec::new()).await.unwrap();
     }
 }
 

@@ -1,0 +1,68 @@
+//! How a session ends: the last words, and how long a client gets to take them.
+
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::{Closed, Face, Input, Output};
+use crate::protocol::Refusal;
+
+/// How long a client that has stopped reading may hold up its own goodbye.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// Lines that were asked for may be going into a pager.
+const READING_TIME: Duration = Duration::from_secs(600);
+
+/// Why a session ends.
+pub(super) enum Exit {
+    /// By `quit`, the end of the input, or the answer to its one query.
+    Quit,
+    Refused(Refusal),
+    Idle,
+    Stopping,
+    /// The channel is gone, so nothing more can be said.
+    Gone,
+}
+
+/// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
+/// Then restores the terminal, says why, and gives the exit status.
+pub(super) async fn say_goodbye(
+    (face, exit): (Face, Exit),
+    writing: Option<impl Future<Output = Result<(), Closed>>>,
+    mut input: mpsc::Receiver<Input>,
+    output: &impl Output,
+    stop: &CancellationToken,
+) -> u32 {
+    let (words, refusal) = match &exit {
+        Exit::Gone => return 1,
+        Exit::Quit => (if face.is_screen() { "Thanks for playing. Goodbye!" } else { "" }, None),
+        Exit::Idle => {
+            ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
+        }
+        Exit::Stopping => ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None),
+        Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
+    };
+    let is_reading = matches!(exit, Exit::Quit) && !face.is_screen();
+    let bytes = face.last_bytes(words, refusal.map(|refusal| refusal.code));
+    let send = async {
+        if let Some(write) = writing {
+            write.await?;
+        }
+        if bytes.is_empty() { Ok(()) } else { output.write(bytes.into()).await }
+    };
+    let give_up = async {
+        if is_reading {
+            let _ = tokio::time::timeout(READING_TIME, stop.cancelled()).await;
+        }
+        tokio::time::sleep(PATIENCE).await;
+    };
+    // Input is still taken, and thrown away, so that it cannot keep the connection from sending.
+    let channel_gone = async { while input.recv().await.is_some() {} };
+    tokio::select! {
+        biased;
+        _ = send => {}
+        () = channel_gone => {}
+        () = give_up => {}
+    }
+    refusal.map_or(0, Refusal::exit_status)
+}
