@@ -1,6 +1,8 @@
 //! Rate limits for each player and address, in tables that strangers cannot grow without bound.
 
 mod allowance;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};

@@ -1,9 +1,11 @@
 //! What the host reads once the server is up.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use super::Folder;
 use crate::config::Config;
+use crate::protocol::Address;
+use crate::session::public_address;
 
 pub(super) struct Greeting<'a> {
     pub(super) config: &'a Config,
@@ -16,7 +18,9 @@ pub(super) struct Greeting<'a> {
 impl Greeting<'_> {
     pub(super) fn text(&self) -> String {
         let Some(&first) = self.listening.first() else { return String::new() };
-        let (host, port) = self.way_in(first);
+        let local =
+            if first.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, first.port()).into() } else { first };
+        let Address { host, port, .. } = public_address(self.config.server.public_address.as_deref(), local);
         let ssh = if port == 22 { "ssh".to_owned() } else { format!("ssh -p {port}") };
         let access = &self.config.access;
         let second = match (access.members_only, access.guests) {
@@ -47,18 +51,5 @@ impl Greeting<'_> {
         }
         lines.push("Ctrl-C stops the server. Matches are kept.\n".into());
         lines.join("\n")
-    }
-
-    fn way_in(&self, listening: SocketAddr) -> (String, u16) {
-        let Some(public) = &self.config.server.public_address else {
-            let ip = listening.ip();
-            let local = ip.is_unspecified() || ip == Ipv4Addr::LOCALHOST;
-            return (if local { "localhost".into() } else { ip.to_string() }, listening.port());
-        };
-        let with_port = public.rsplit_once(':').filter(|_| public.parse::<Ipv6Addr>().is_err());
-        match with_port.and_then(|(host, port)| Some((host, port.parse().ok()?))) {
-            Some((host, port)) => (host.trim_matches(['[', ']']).to_owned(), port),
-            None => (public.clone(), listening.port()),
-        }
     }
 }

@@ -22,7 +22,7 @@ use tokio::time::Instant;
 use face::Face;
 use goodbye::{Exit, say_goodbye};
 pub(crate) use link::{Arrival, Closed, Input, Output, Terminal};
-pub(crate) use services::Services;
+pub(crate) use services::{Services, public_address};
 
 use crate::limits::Rate;
 use crate::lobby::Pass;

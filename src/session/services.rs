@@ -96,7 +96,7 @@ impl From<Exceeded> for Refusal {
     }
 }
 
-fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {
+pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {
     let from_ip = |ip: IpAddr, port| {
         let ip = ip.to_canonical();
         let host = if ip == IpAddr::from([127, 0, 0, 1]) { "localhost".to_owned() } else { ip.to_string() };

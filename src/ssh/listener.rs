@@ -75,3 +75,18 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
     let _ = socket2::SockRef::from(socket).set_tcp_notsent_lowat(8192);
     socket.set_nodelay(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With Nagle's algorithm, a frame that closely follows another waits 40 ms.
+    #[tokio::test]
+    async fn frames_are_sent_without_delay() {
+        let listener = listen("127.0.0.1:0".parse().unwrap(), false).unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (socket, _) = listener.accept().await.unwrap();
+        tune(&socket).unwrap();
+        assert!(socket.nodelay().unwrap());
+    }
+}

@@ -96,7 +96,9 @@ impl Json {
     /// Sends a command and returns its answer: `ok`, `error`, or the event named after the query.
     pub(crate) async fn ask(&mut self, line: &str) -> Value {
         self.send(line).await;
-        let answers = ["ok", "error", line.split(' ').next().unwrap()];
+        let query = line.trim_start_matches("admin ").split(' ').next().unwrap();
+        // A hint is answered by `ok`, and its event follows.
+        let answers = ["ok", "error", if query == "hint" { "ok" } else { query }];
         let is_answer = |event: &Value| answers.iter().any(|&kind| event["event"] == kind);
         self.read_until(&format!("the answer to {line:?}"), is_answer).await
     }

@@ -143,8 +143,8 @@ impl Screen {
         assert_eq!(screen.mouse_protocol_encoding(), MouseProtocolEncoding::Default);
         assert_eq!(screen.attributes_formatted(), "\x1b[m", "colours are still set");
         assert_eq!(
-            exit.output.matches("\x1b[22;").count(),
-            exit.output.matches("\x1b[23;").count(),
+            exit.output.matches("\x1b[22;0t").count(),
+            exit.output.matches("\x1b[23;0t").count(),
             "titles"
         );
         assert!(exit.output.rfind("\x1b[?7l") <= exit.output.rfind("\x1b[?7h"), "lines still do not wrap");
