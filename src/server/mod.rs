@@ -5,7 +5,7 @@ mod folder;
 mod greeting;
 mod logging;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -71,12 +71,18 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
     let keyring = Keyring::load(&folder.keys())?;
     let listeners = ssh::bind(&config.server.listen)?;
     let metrics_listener = bind_metrics(&config).await?;
+    let has_served = folder.data().read_dir().is_ok_and(|mut files| files.next().is_some());
     let store = Store::open(&folder.data(), &config)?;
     store.report_to(&metrics);
     let host_key = match host_key {
         Some(key) => key,
-        None => HostKey::create(&folder.keys())
-            .inspect(|key| tracing::info!(fingerprint = key.fingerprint(), "made a new host key"))?,
+        None if has_served => {
+            tracing::warn!(
+                "the host key is missing, so here is a new one; returning players' ssh will warn that it has changed"
+            );
+            HostKey::create(&folder.keys())?
+        }
+        None => HostKey::create(&folder.keys())?,
     };
     folder.offer_config_file();
     for warning in keyring.faults().into_iter().chain(warnings(folder, &config, &keyring)) {
@@ -98,7 +104,7 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
         let (stop, store) = (stop.clone(), store.clone());
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
-    tokio::spawn(watch_key_files(keyring.clone(), hangup));
+    let watching = watch_key_files(keyring.clone(), hangup);
     let parts = Parts { config, host_key, keyring, services, limits, metrics, stop: stop.clone(), capacity };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
@@ -106,9 +112,10 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
     let _ = sd_notify::notify(&[NotifyState::Ready]);
 
     tokio::select! {
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-    }
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+    () = watching => {}
+        }
     tracing::info!("stopping");
     let _ = sd_notify::notify(&[NotifyState::Stopping]);
     stop.cancel();
@@ -143,12 +150,17 @@ fn trouble(stop: &CancellationToken, store: &Store) -> Option<&'static str> {
     }
 }
 
+/// Returns only if SIGHUP has its older meaning: the terminal that we were started in has closed.
 async fn watch_key_files(keyring: Keyring, mut hangup: Signal) {
+    let had_terminal = std::io::stdout().is_terminal();
     loop {
         let forced = tokio::select! {
             Some(()) = hangup.recv() => true,
             () = sleep(KEY_FILE_POLL) => false,
         };
+        if forced && had_terminal && !std::io::stdout().is_terminal() {
+            return;
+        }
         let keyring = keyring.clone();
         let _ = tokio::task::spawn_blocking(move || keyring.reload(forced)).await;
     }

@@ -68,7 +68,9 @@ impl Handler {
         // russh does not report the end of a channel that we closed.
         self.slots.retain(|slot| !slot.input.is_closed());
         let most = self.shared.config.limits.channels_per_connection;
-        if self.slots.len() >= most {
+        // A session that takes no more input still counts, for as long as its last words wait.
+        let unstarted = self.slots.iter().filter(|slot| slot.unstarted.is_some()).count();
+        if unstarted + self.progress.borrow().sessions >= most {
             return Err(Refusal::Channels(most));
         }
         if self.channels_opened >= CHANNELS_IN_A_LIFETIME {

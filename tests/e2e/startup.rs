@@ -61,6 +61,12 @@ async fn the_host_key_survives_a_restart_and_a_damaged_one_is_left_untouched() {
         assert_says(&server.fail_to_start().await, &[HOST_KEY, "damaged", "Restore it"]);
         assert_eq!(fs::read(server.path(HOST_KEY)).unwrap(), damaged);
     }
+
+    assert!(!server.log().contains("WARN"));
+    fs::remove_file(server.path(HOST_KEY)).unwrap();
+    server.start_again().await;
+    server.wait_for_log("the host key is missing").await;
+    assert_ne!(fingerprint(&server), first);
 }
 
 #[tokio::test]

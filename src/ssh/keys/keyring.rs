@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::net::IpAddr;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::anyhow;
@@ -28,6 +29,8 @@ pub(crate) struct Keyring {
 struct ListFile {
     path: PathBuf,
     read: Mutex<(Stamp, Arc<KeyList>)>,
+    /// The last attempt failed, and has been logged.
+    failing: AtomicBool,
 }
 
 impl Keyring {
@@ -74,24 +77,30 @@ impl ListFile {
         let list = read_list(&path).map_err(|error| {
             anyhow!("cannot read {}: {error}\nLet the user that runs Parlor read it.", path.display())
         })?;
-        Ok(Arc::new(Self { path, read: Mutex::new((stamp, Arc::new(list))) }))
+        Ok(Arc::new(Self {
+            path,
+            read: Mutex::new((stamp, Arc::new(list))),
+            failing: AtomicBool::new(false),
+        }))
     }
 
     fn reload(&self, forced: bool) {
         let stamp = stamp(&self.path);
-        if std::mem::replace(&mut self.read().0, stamp) == stamp && !forced {
+        if self.read().0 == stamp && !forced {
             return;
         }
         let file = self.path.display();
-        match read_list(&self.path) {
+        let list = read_list(&self.path);
+        let was_failing = self.failing.swap(list.is_err(), Ordering::Relaxed);
+        match list {
             Ok(list) => {
                 let keys = list.len();
-                self.read().1 = Arc::new(list);
+                *self.read() = (stamp, Arc::new(list));
                 self.faults().iter().for_each(|fault| tracing::warn!("{fault}"));
                 tracing::info!(%file, keys, "read again");
             }
+            Err(_) if was_failing && !forced => {}
             Err(error) => {
-                // Forgetting the stamp would retry, and log, every second; SIGHUP retries instead.
                 tracing::error!(%file, %error, "cannot read; keeping the keys that were there before");
             }
         }
@@ -125,5 +134,27 @@ fn read_list(path: &Path) -> io::Result<KeyList> {
     match read_text(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(KeyList::default()),
         text => Ok(KeyList::parse(&text?)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_read_keeps_its_keys_until_it_can() {
+        let (folder, address) = (tempfile::tempdir().unwrap(), IpAddr::from([192, 0, 2, 1]));
+        let (path, key) = (folder.path().join("admins"), format!("SHA256:{}", "A".repeat(43)));
+        fs::write(&path, &key).unwrap();
+        let keyring = Keyring::load(folder.path()).unwrap();
+
+        fs::remove_file(&path).unwrap();
+        fs::create_dir(&path).unwrap();
+        keyring.reload(false);
+        assert!(keyring.is_admin(&key, address));
+
+        fs::remove_dir(&path).unwrap();
+        keyring.reload(false);
+        assert!(!keyring.is_admin(&key, address));
     }
 }
