@@ -51,6 +51,12 @@ fn propose(game: GameKind, mut seats: Vec<SeatWish>, sorted: &Sorted<'_>) -> Res
         *own.ok_or_else(|| bad("--mark is for the seat called me. For another, write local:NAME:MARK."))? =
             Some(symbol);
     }
+    let marked = |seat: &SeatWish| {
+        matches!(seat, SeatWish::Me { mark: Some(_) } | SeatWish::Local { mark: Some(_), .. })
+    };
+    if !game.has_marks() && seats.iter().any(marked) {
+        return Err(bad(format!("{} is played without marks, so leave them out.", game.title())));
+    }
     let standard = Terms::standard(game);
     let terms = Terms {
         size: sorted.read("--size", |typed| size(game, typed))?.unwrap_or(standard.size),

@@ -24,8 +24,7 @@ const ME: SeatWish = SeatWish::Me { mark: None };
 
 #[test]
 fn every_option_reaches_the_proposal() {
-    let line =
-        "PLAY dots --size=4X5 --level Hard --to 3 --clock 0.5+2 --first them --mark x --keep-start --private";
+    let line = "PLAY dots --size=4X5 --level Hard --to 3 --clock 0.5+2 --first them --keep-start --private";
     let terms = Terms {
         game: GameKind::Dots,
         size: Some(Size { rows: 4, cols: 5 }),
@@ -34,7 +33,7 @@ fn every_option_reaches_the_proposal() {
         keep_start: true,
         private: true,
     };
-    let seats = vec![SeatWish::Me { mark: Symbol::parse("X").ok() }, SeatWish::Computer(Level::Hard)];
+    let seats = vec![ME, SeatWish::Computer(Level::Hard)];
     assert_eq!(proposal(line), Proposal { terms, seats, first: Some(First::Them) });
     assert_eq!(proposal("play three").terms, Terms::standard(GameKind::Three));
 }
@@ -42,14 +41,24 @@ fn every_option_reaches_the_proposal() {
 #[test]
 fn seats_may_be_any_mix() {
     let invited = |name| SeatWish::Invited(Name::trusted(name));
-    let bob = SeatWish::Local { name: Name::trusted("bob"), mark: Symbol::parse("*").ok() };
+    let bob = SeatWish::Local { name: Name::trusted("bob"), mark: None };
     let hard = SeatWish::Computer(Level::Hard);
     assert_eq!(
-        proposal("play dots --seats me,local:bob:*,computer:hard,cleo").seats,
+        proposal("play dots --seats me,local:bob,computer:hard,cleo").seats,
         [ME, bob, hard, invited("cleo")]
     );
     assert_eq!(proposal("invite bob, cleo dots").seats, [ME, invited("bob"), invited("cleo")]);
     assert_eq!(proposal("open dots --players 3").seats, [ME, SeatWish::Open, SeatWish::Open]);
+}
+
+#[test]
+fn each_seat_at_the_keyboard_may_have_a_mark() {
+    let me = SeatWish::Me { mark: Symbol::parse("O").ok() };
+    let bob = SeatWish::Local { name: Name::trusted("bob"), mark: Symbol::parse("*").ok() };
+    for line in ["play tictactoe --seats me:o,local:bob:*", "play tictactoe --seats me,local:bob:* --mark O"]
+    {
+        assert_eq!(proposal(line).seats, [me.clone(), bob.clone()]);
+    }
 }
 
 #[test]
@@ -138,6 +147,7 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("play dots --clock 0+5", BadArguments, "1 second"),
         ("play dots --clock NaN", BadArguments, "such as 5+3"),
         ("play dots --clock 5+-1", BadArguments, "such as 5+3"),
+        ("play dots --mark X", BadArguments, "without marks"),
         ("play tictactoe --mark 7", BadArguments, "digit"),
         ("play tictactoe --seats me,bob,cleo", BadArguments, "2 players, not 3"),
         ("play dots --seats me", BadArguments, "2 to 4 players"),
