@@ -14,3 +14,4 @@ mod signing_in;
 mod startup;
 mod stopping;
 mod support;
+mod table;

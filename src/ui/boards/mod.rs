@@ -61,8 +61,11 @@ pub(crate) trait Board {
         None
     }
 
-    fn hues(&self, _cast: &Cast, look: &Look) -> [Hue; MAX_SEATS] {
-        look.players
+    /// Colours go by name rather than by seat, so that a rematch, which moves the seats, does not swap them.
+    fn hues(&self, cast: &Cast, look: &Look) -> [Hue; MAX_SEATS] {
+        let order = |seat: usize| cast.names.get(seat).map(|name| (name.starts_with("computer"), name, seat));
+        let before = |seat| (0..cast.names.len()).filter(|other| order(*other) < order(seat)).count();
+        std::array::from_fn(|seat| look.players[before(seat) % MAX_SEATS])
     }
 
     /// What a seat has taken in this round, in a game that counts.
@@ -75,8 +78,8 @@ pub(crate) trait Board {
         None
     }
 
-    /// A letter that opens the menu, as Esc does.
-    fn menu_letter(&self) -> Option<char> {
+    /// A letter that opens the menu as Esc does, and how it is shown.
+    fn menu_letter(&self) -> Option<(char, &'static str)> {
         None
     }
 }

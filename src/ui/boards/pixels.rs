@@ -5,15 +5,18 @@ use ratatui::style::Style;
 use crate::ui::kit::{Area, Canvas};
 
 /// `ink` is asked about two pixels for each cell of `area`, counted from its corner. Where it says `None`,
-/// the background shows.
+/// the background shows. A style's own background names the colour that surrounds it, which lets a whole run
+/// of cells be sent in one pair of colours.
 pub(crate) fn paint(canvas: &mut Canvas, area: Area, ink: impl Fn(i32, i32) -> Option<Style>) {
     let [full, upper, lower] = canvas.look.pick(["█", "▀", "▄"], ["#", "\"", "o"]);
     for (y, x) in (0..area.height).flat_map(|y| (0..area.width).map(move |x| (y, x))) {
         let (symbol, style) = match (ink(x, 2 * y), ink(x, 2 * y + 1)) {
             (None, None) => continue,
-            (Some(top), None) => (upper, top),
-            (None, Some(bottom)) => (lower, bottom),
+            (Some(top), None) => (upper, Style { bg: None, ..top }),
+            (None, Some(bottom)) => (lower, Style { bg: None, ..bottom }),
+            (Some(top), Some(bottom)) if top == bottom && top.fg == top.bg && canvas.look.tints => (" ", top),
             (Some(top), Some(bottom)) if top.fg == bottom.fg || canvas.look.ascii => (full, top),
+            (Some(top), Some(bottom)) if bottom.bg == top.fg => (lower, bottom),
             (Some(top), Some(bottom)) => (upper, Style { bg: bottom.fg, ..top }),
         };
         canvas.fill(Area::new(area.x + x, area.y + y, 1, 1), symbol, style);

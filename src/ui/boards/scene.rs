@@ -102,11 +102,12 @@ pub(crate) struct Binding {
     pub(crate) cap: &'static str,
     pub(crate) label: &'static str,
     pub(crate) help: &'static str,
+    pub(crate) in_footer: bool,
 }
 
 impl Binding {
     pub(super) const fn new(keys: Keys, cap: &'static str, label: &'static str, help: &'static str) -> Self {
-        Self { keys, cap, label, help }
+        Self { keys, cap, label, help, in_footer: !cap.is_empty() }
     }
 
     pub(super) const fn unlisted(keys: Keys) -> Self {

@@ -81,16 +81,16 @@ pub(super) const DARK: Palette = Palette {
     players: [
         shades((0xbafc86, 156), (0x76a850, 71), (0x2c4420, 22), [LightGreen, Green]),
         shades((0xbb86fc, 177), (0x8560b8, 97), (0x382858, 53), [LightMagenta, Magenta]),
-        shades((0xffb86b, 215), (0xb87c3c, 137), (0x50361a, 58), [LightYellow, Yellow]),
+        shades((0xffb86b, 222), (0xb87c3c, 179), (0x50361a, 94), [LightYellow, Yellow]),
         shades((0x7cd4ff, 117), (0x4c8cb0, 67), (0x1a3c52, 24), [LightCyan, Cyan]),
     ],
     x: shades((0xff5f6d, 203), (0xb03c48, 131), (0x38181c, 52), [LightRed, Red]),
     o: shades((0x5fafff, 75), (0x3c70b0, 25), (0x14263e, 17), [LightBlue, Blue]),
-    gold: shades((0xffd75f, 221), (0xc09a30, 178), (0x443a14, 58), [LightYellow, Yellow]),
+    gold: shades((0xffd75f, 221), (0xc09a30, 178), (0x443a14, 236), [LightYellow, Yellow]),
     card: Paint(0xf6f2e8, 255, White),
     card_edge: Paint(0x8a8a8a, 245, DarkGray),
     gilt: Paint(0xffe082, 222, LightYellow),
-    card_back: shades((0x7888e0, 68), (0x5060b0, 61), (0x2a3470, 24), [LightBlue, Blue]),
+    card_back: shades((0x98a8f0, 153), (0x6070c8, 68), (0x2a3880, 25), [LightBlue, Blue]),
     red_suit: Paint(0xd01830, 160, Red),
     black_suit: Paint(0x16161c, 16, Black),
 };
@@ -106,7 +106,7 @@ pub(super) const LIGHT: Palette = Palette {
     muted: Paint(0x5f5f5f, 241, DarkGray),
     faint: Paint(0x868686, 244, DarkGray),
     accent: Paint(0xc62828, 160, Red),
-    title: Paint(0x946200, 130, Yellow),
+    title: Paint(0x946200, 130, Blue),
     good: Paint(0x1b7a2e, 28, Green),
     bad: Paint(0xb0143c, 124, Red),
     players: [
@@ -117,7 +117,7 @@ pub(super) const LIGHT: Palette = Palette {
     ],
     x: shades((0xd32030, 160), (0xe8808a, 210), (0xfce0e2, 224), [Red, LightRed]),
     o: shades((0x1560c8, 26), (0x78a8e8, 111), (0xdce9fc, 189), [Blue, LightBlue]),
-    gold: shades((0x946200, 130), (0xd8a820, 178), (0xffefb0, 229), [Yellow, Yellow]),
+    gold: shades((0x946200, 130), (0xd8a820, 178), (0xffefb0, 229), [Magenta, Magenta]),
     card: Paint(0xffffff, 231, White),
     card_back: shades((0xa8b8f8, 153), (0x7888d8, 68), (0x3c50a8, 25), [Blue, Blue]),
     ..DARK
@@ -144,7 +144,7 @@ pub(super) const NEON: Palette = Palette {
     ],
     x: shades((0xff2a6d, 197), (0xb01048, 125), (0x44061e, 52), [LightRed, Red]),
     o: shades((0x1ab8ff, 39), (0x0870c0, 26), (0x04224c, 17), [LightBlue, Blue]),
-    gold: shades((0xfff200, 226), (0xc0b000, 178), (0x403c00, 58), [LightYellow, Yellow]),
+    gold: shades((0xfff200, 226), (0xc0b000, 178), (0x403c00, 235), [LightYellow, Yellow]),
     card_back: shades((0xff5cf0, 207), (0xb020a8, 127), (0x4c0a6c, 54), [LightMagenta, Magenta]),
     ..DARK
 };

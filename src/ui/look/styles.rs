@@ -135,7 +135,7 @@ impl Styles {
         }
     }
 
-    /// The background may be light or dark, so this keeps to the colours that show on both.
+    /// The background may be light or dark, so this keeps to the colours that show on both: no yellow.
     fn terminal() -> Self {
         let ink = |color| Style::new().fg(color);
         let hue =
@@ -146,13 +146,13 @@ impl Styles {
             faint: PLAIN.dim(),
             accent: ink(Color::Cyan),
             key: ink(Color::Cyan).bold(),
-            title: ink(Color::Yellow).bold(),
+
             good: ink(Color::Green),
             bad: ink(Color::Red),
-            players: [Color::Green, Color::Magenta, Color::Yellow, Color::Cyan].map(hue),
+            players: [Color::Green, Color::Magenta, Color::Red, Color::LightBlue].map(hue),
             x: hue(Color::Red),
             o: hue(Color::LightBlue),
-            gold: hue(Color::Yellow),
+            gold: hue(Color::Magenta),
             card_back: hue(Color::LightBlue),
             red_suit: ink(Color::Red),
             colored: true,

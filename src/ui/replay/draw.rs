@@ -122,7 +122,9 @@ impl ReplayPage {
             (Some(step), _) if is_losing => {
                 (format!("{at}: {} was the losing move", step.played), look.bad.bold())
             }
-            (Some(step), _) if is_folded => (format!("{at}: {}", graph::standing(step, scene)), look.strong),
+            (Some(step), _) if is_folded => {
+                (format!("{at}: {}", graph::standing(step, boards::of(view), scene)), look.strong)
+            }
             (_, Some(sentence)) if !is_folded => (format!("{at}: {sentence}"), look.strong),
             _ if self.shown == 0 => (format!("The start of {}", words::count(length, "move")), look.strong),
             _ => (at, look.strong),

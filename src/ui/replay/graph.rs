@@ -15,11 +15,15 @@ fn leader(step: &Step) -> Option<Seat> {
     }
 }
 
-/// "ann +3, proven"
-pub(super) fn standing(step: &Step, scene: &Scene) -> String {
+/// "A +3, proven", or in a game that counts nothing "X is winning, proven".
+pub(super) fn standing(step: &Step, board: &dyn Board, scene: &Scene) -> String {
     let certainty = if step.exact { "proven" } else { "estimate" };
     match leader(step) {
-        Some(seat) => format!("{} +{}, {certainty}", scene.mark(seat), step.value.abs()),
+        Some(seat) if board.points(seat).is_some() => {
+            format!("{} +{}, {certainty}", scene.mark(seat), step.value.abs())
+        }
+        Some(seat) if step.exact => format!("{} is winning, {certainty}", scene.mark(seat)),
+        Some(seat) => format!("{} leads, {certainty}", scene.mark(seat)),
         None => format!("level, {certainty}"),
     }
 }
@@ -27,14 +31,13 @@ pub(super) fn standing(step: &Step, scene: &Scene) -> String {
 /// Each column with the move that it shows. Where moves must share one, the most telling has it.
 fn columns(review: &Review, shown: usize, room: i32) -> impl Iterator<Item = (i32, usize, &Step)> {
     let (count, room) = (review.steps.len(), room.max(0) as usize);
-    let used = if (1..=room).contains(&count) { room / count * count } else { room };
-    (0..used).filter_map(move |column| {
-        let first = column * count / used;
-        let shared = first..((column + 1) * count / used).max(first + 1);
+    (0..room).filter_map(move |column| {
+        let first = column * count / room;
+        let shared = first..((column + 1) * count / room).max(first + 1);
         let telling =
             [shown.checked_sub(1), review.losing_move].into_iter().flatten().find(|it| shared.contains(it));
         let index = telling.unwrap_or(shared.end - 1);
-        Some(((column + (room - used) / 2) as i32, index, review.steps.get(index)?))
+        Some((column as i32, index, review.steps.get(index)?))
     })
 }
 
@@ -79,7 +82,7 @@ pub(super) fn draw_panel(
         canvas.clickable(Area::new(x, 1, 1, 2 * half + 1), Target::new(MOVE_ZONE, index + 1));
     }
     if let Some(step) = shown.checked_sub(1).and_then(|index| review.steps.get(index)) {
-        canvas.centered(canvas.height() - 1, &standing(step, scene), look.muted);
+        canvas.centered(canvas.height() - 1, &standing(step, board, scene), look.muted);
     }
 }
 

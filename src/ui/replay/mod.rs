@@ -2,6 +2,8 @@
 
 mod draw;
 mod graph;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

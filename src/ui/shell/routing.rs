@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::banner::Tone;
-use super::{Kind, Request, Shell};
+use super::{Kind, Layer, Request, Shell};
 use crate::protocol::{
     Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, TableCommand, TableState,
     words,
@@ -106,9 +106,17 @@ impl Shell {
         if !state.solo && state.you.is_some() && (desk.seeking.is_some() || !desk.pending.is_empty()) {
             self.ring();
         }
+        // In a rematch the old table takes the new match, and keeps its chat.
+        let old = self.stack.iter().find(|layer| matches!(layer.kind, Kind::Table(_))).map(|layer| layer.id);
+        let event = Event::State(state.clone());
+        let kept = old.filter(|id| self.visit(*id, |page, cx| page.event(&event, cx)) == Some(true));
+        let kept = self.stack.extract_if(.., |layer| Some(layer.id) == kept).next();
         self.clear_to_lobby();
         self.notes.drop_reply(self.now);
-        self.push(Kind::Table(state.id), |cx| TablePage::new(state.clone(), cx));
+        match kept {
+            Some(layer) => self.stack.push(Layer { kind: Kind::Table(state.id), ..layer }),
+            None => self.push(Kind::Table(state.id), |cx| TablePage::new(state.clone(), cx)),
+        }
     }
 
     fn reply(&mut self, reply: Reply) {

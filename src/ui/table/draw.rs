@@ -50,7 +50,11 @@ impl TablePage {
             };
         }
         if wants_chat && chat.height >= LEAST_PANEL {
-            self.chat.draw(&mut canvas.panel(chat, "Chat", self.chatting), &self.said, self.chatting);
+            let (look, mut inside) = (canvas.look, canvas.panel(chat, "Chat", self.chatting));
+            if self.said.last().is_none() && !self.chatting {
+                inside.line(0, 0, "Tab to say hello", look.faint);
+            }
+            self.chat.draw(&mut inside, &self.said, self.chatting);
         }
         if let Some(dialog) = &self.dialog {
             let fits = dialog.size(layout.stage.width).1 <= layout.stage.height;
@@ -73,6 +77,14 @@ impl TablePage {
         let private = state.terms.private.then(|| "private".to_owned());
         let asides = [&watching, code.as_slice(), hinted.as_slice(), private.as_slice()];
         header::draw(canvas, &state.terms, state.round, &asides);
+    }
+
+    fn draw_moves(&self, canvas: &mut Canvas, area: Area, scene: &Scene) {
+        if area.height >= LEAST_PANEL {
+            let (mut list, count) = (canvas.panel(area, "Moves", false), self.shown().view.move_count());
+            let first = count.saturating_sub(list.height() as usize);
+            moves::draw(&mut list, self.board(), scene, first..count, count.saturating_sub(1));
+        }
     }
 
     /// Returns the place for the chat.
@@ -118,20 +130,19 @@ impl TablePage {
                     }
                 };
                 let for_moves = match wants_chat {
-                    true if rest.height < 10 => 0,
+                    true if rest.height < 9 => 0,
                     true => rest.height / 2,
                     false => rest.height,
                 };
                 let (area, chat) = rest.split_top(for_moves);
-                if area.height >= LEAST_PANEL {
-                    let (mut list, count) = (canvas.panel(area, "Moves", false), state.view.move_count());
-                    let first = count.saturating_sub(list.height() as usize);
-                    moves::draw(&mut list, board, &scene, first..count, count.saturating_sub(1));
-                }
+                self.draw_moves(canvas, area, &scene);
                 chat
             }
             Panels::Folded { line, spare } => {
                 card.draw_line(canvas, line);
+                if !wants_chat {
+                    self.draw_moves(canvas, spare, &scene);
+                }
                 if let Some(outcome) = &state.outcome {
                     let (above, bar) = layout.status.split_top(layout.status.height - 2);
                     let headline = self.headline(look, &scene, canvas.width());

@@ -1,5 +1,6 @@
 //! What keys and clicks do at a table.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::menu::Choice;
@@ -7,7 +8,7 @@ use super::{Message, Phase, TablePage};
 use crate::games::Move;
 use crate::protocol::{Coin, Command, OfferKind, Query, TableCommand};
 use crate::ui::boards::{self, Step};
-use crate::ui::kit::{CHOOSE, ChatPanel, Context, Input, Key, Keymap, Keys, Typed, World};
+use crate::ui::kit::{CHOOSE, ChatPanel, Context, Input, Key, Keymap, Typed, World};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -66,8 +67,8 @@ impl TablePage {
         }
         if self.is_seated() {
             keys.add(Key::Esc, Action::Menu, "Esc", "menu").help("leave, resign and the rest").essential();
-            if let Some(letter) = self.board().menu_letter() {
-                keys.alias(letter, Action::Menu);
+            if let Some((letter, cap)) = self.board().menu_letter() {
+                keys.add(letter, Action::Menu, cap, "menu").help("the same menu").help_only();
             }
         } else {
             keys.add(Key::Esc, Action::Choose(Choice::Lobby), "Esc", "leave").essential();
@@ -77,7 +78,8 @@ impl TablePage {
 
     fn bind_play(&self, keys: &mut Keymap<Action>) {
         for binding in self.board().keys() {
-            keys.add(binding.keys, Action::Board, binding.cap, binding.label).help(binding.help);
+            keys.add(binding.keys, Action::Board, binding.cap, binding.label).help(binding.help).in_footer =
+                binding.in_footer;
         }
         keys.add(CHOOSE, Action::Confirm, "Enter", "play").help("play where the cursor is; a click does too");
         if self.state.solo {
@@ -93,7 +95,7 @@ impl TablePage {
             keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();
         }
         if let Some((action, label)) = self.look_back() {
-            keys.add(Keys::One(Key::Char('v')), action, "V", label).help("step through the match");
+            keys.add('v', action, "V", label).help("step through the match");
         }
     }
 
@@ -142,7 +144,7 @@ impl TablePage {
         let Some(action) = self.keymap(cx.world, cx.now).action_for(key) else {
             return self.wrong_key(key);
         };
-        let state = std::sync::Arc::clone(&self.state);
+        let state = Arc::clone(&self.state);
         let board = boards::of(&state.view);
         match action {
             Action::Board => {

@@ -39,7 +39,8 @@ impl Layout {
         let most = Extent::new(body.width - side - 2, body.height - status_rows);
         // Space is only left empty once there is more of it than at 80x24.
         let (air, leading) = ((most.width - STAGE.width) / 6, ((most.height - STAGE.height) / 4).max(0));
-        let extent = board.extent(Extent::new(most.width - air, most.height - leading));
+        let breath = i32::from(most.height >= STAGE.height);
+        let extent = board.extent(Extent::new(most.width - air, most.height - leading - breath));
         let width = (extent.width + air.min(20)).max(STAGE.width).min(most.width);
         let height = extent.height.max(STAGE.height).min(most.height);
         let gap = i32::from(leading > 0);
@@ -47,7 +48,7 @@ impl Layout {
         let stage = Area::new(group.x, group.y, width, height);
         let below = stage.bottom() + gap;
         Self {
-            board: stage.centered(extent.width, extent.height),
+            board: stage.split_top(i32::from(height > extent.height)).1.centered(extent.width, extent.height),
             stage,
             status: Area::new(0, below, body.width, body.bottom() - below),
             panels: Panels::Beside(Area::new(stage.right() + 1, stage.y, side, height)),

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::TablePage;
+use crate::games::Seat;
 use crate::protocol::{Command, OfferKind, Restart, TableCommand};
 use crate::ui::kit::{Context, Destination, Dialog};
 
@@ -27,6 +28,10 @@ pub(super) enum Choice {
 }
 
 impl TablePage {
+    fn is_in(&self, seat: Seat) -> bool {
+        self.state.seats.get(seat.index()).is_some_and(|seat| !seat.retired)
+    }
+
     fn offered(&self, kind: OfferKind) -> Option<bool> {
         let (_, by) =
             self.state.offer.as_ref().filter(|(offered, _)| *offered == kind && self.is_seated())?;
@@ -50,7 +55,8 @@ impl TablePage {
 
     pub(super) fn menu(&self, now: Instant) -> Dialog<Choice> {
         let state = &self.state;
-        let (playing, offered) = (state.outcome.is_none(), self.has_offered(OfferKind::Draw));
+        let playing = state.outcome.is_none() && state.you.is_some_and(|seat| self.is_in(seat));
+        let offered = self.has_offered(OfferKind::Draw);
         let draw = if self.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
         let entries = [
             (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
@@ -92,7 +98,11 @@ impl TablePage {
             }
             Choice::Leave => tell(TableCommand::Leave),
             Choice::GiveUp => {
-                tell(TableCommand::Resign);
+                // Each resignation takes out one seat, and the last seat left wins.
+
+                let yours = self.state.yours.iter().filter(|seat| self.is_in(**seat)).count();
+                let all = self.state.seats.iter().filter(|seat| !seat.retired).count();
+                (0..yours.min(all.saturating_sub(1))).for_each(|_| tell(TableCommand::Resign));
                 cx.send(Command::Lobby);
             }
             Choice::Lobby => cx.send(Command::Lobby),
@@ -110,7 +120,7 @@ impl TablePage {
     fn leaving(&self) -> Option<Dialog<Choice>> {
         let state = &self.state;
         let clock = state.terms.clock.map(|_| "Your clock keeps running.".to_owned());
-        let code = state.seat_code.map(|code| format!("To come back on another visit: resume {code}"));
+        let code = state.seat_code.map(|code| format!("Your seat code, to come back: {code}"));
         let warnings = clock.into_iter().chain(code).collect::<Vec<_>>().join("\n");
         if !state.solo {
             let question =

@@ -9,6 +9,8 @@ mod menu;
 pub(super) mod moves;
 pub(super) mod score;
 pub(super) mod status;
+#[cfg(test)]
+pub(super) mod tests;
 mod toss;
 
 use std::sync::Arc;
@@ -18,7 +20,7 @@ use super::boards::{self, Board, Cursor};
 use super::kit::{Canvas, ChatLog, ChatPanel, Context, Dialog, Hint, Input, Page, Reply, World};
 use crate::games::{self, GameKind, Seat};
 use crate::protocol::{
-    Cause, Command, Event, Query, ROUND_PAUSE, Room, TOSS_PAUSE, TableCommand, TableState, Toss,
+    Cause, Command, Event, ROUND_PAUSE, Room, SeatState, TOSS_PAUSE, TableCommand, TableState, Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -56,7 +58,7 @@ struct Held {
 
 enum Message {
     Complaint(String),
-    Progress(&'static str),
+    AwaitingHint,
 }
 
 /// What the table is about at this moment.
@@ -155,6 +157,17 @@ impl TablePage {
         }
     }
 
+    fn has_the_same_players(&self, next: &TableState) -> bool {
+        let was_here = |seat: &SeatState| self.state.seats.iter().any(|it| it.info.name == seat.info.name);
+        next.seats.len() == self.state.seats.len() && next.seats.iter().all(was_here)
+    }
+
+    /// The talk goes on into a rematch, so that a line half typed does not turn into moves.
+    fn start_afresh(&mut self, next: &Arc<TableState>, cx: &mut Context) {
+        let last = std::mem::replace(self, Self::new(Arc::clone(next), cx));
+        (self.chat, self.said, self.chatting) = (last.chat, last.said, last.chatting);
+    }
+
     fn next_round(&mut self, cx: &mut Context) {
         if self.held.take().is_some() {
             self.moved = None;
@@ -189,6 +202,7 @@ impl Page for TablePage {
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
         match event {
             Event::State(state) if state.id == self.state.id => self.follow(state, cx),
+            Event::State(state) if self.has_the_same_players(state) => self.start_afresh(state, cx),
             Event::Chat(line) if line.room != Room::Lobby && !(line.earlier && self.said.holds(line)) => {
                 self.said.push(line, cx.world.is_mentioned_in(line));
                 self.fresh_chat = !line.earlier;
@@ -199,7 +213,7 @@ impl Page for TablePage {
                 self.cursor.go(hint.play);
                 (self.hint, self.message) = (Some(hint.clone()), None);
             }
-            Event::Review(_) => self.message = None,
+
             _ => return false,
         }
         true
@@ -213,8 +227,9 @@ impl Page for TablePage {
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => {
                 Some(Message::Complaint(refusal.message.clone()))
             }
-            (Command::Table(TableCommand::Hint), Ok(_)) => Some(Message::Progress("Looking for a good move")),
-            (Command::Query(Query::Review { .. }), Ok(_)) => Some(Message::Progress("Going over the moves")),
+            (Command::Table(TableCommand::Hint), Ok(_)) => Some(Message::AwaitingHint),
+            // The state that follows says as much.
+            (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch), Ok(_)) => None,
             _ => return false,
         };
         true

@@ -2,8 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use ratatui::style::Style;
-
 use crate::games::Seat;
 use crate::protocol::{SeatKind, SeatState, words};
 use crate::ui::boards::{Board, Scene};
@@ -79,16 +77,20 @@ impl ScoreCard<'_> {
                 part.text(0, 0, look.glyphs.pointer, self.scene.hue(seat).ink.bold());
             }
             let roomy = each >= 16;
-            let mut end = part.width();
+            // Figures stay beside the name that they belong to.
+            let extras =
+                [(state.time_left.is_some(), 6), (self.to > 1, 4), (self.board.points(seat).is_some(), 3)];
+            let extras: i32 = extras.iter().filter(|(shows, _)| *shows).map(|(_, columns)| columns).sum();
+            let mut end =
+                part.width().min(2 + width(&state.info.mark) + width(state.info.name.as_str()) + extras);
             if roomy || self.turn == Some(seat) {
                 end = self.draw_clock(&mut part, end, 0, seat, state);
             }
             if roomy && self.to > 1 {
                 end = part.right(end, 0, &format!("{}/{}", state.score, self.to), look.muted) - 1;
             }
-            // With no clock or rounds to show, the points stay beside the name that they belong to.
-            let beside = 5 + width(&state.info.mark) + width(state.info.name.as_str());
-            end = self.draw_points(&mut part, end.min(beside), 0, seat);
+
+            end = self.draw_points(&mut part, end, 0, seat);
             self.draw_name(&mut part, Area::new(1, 0, end - 1, 1), seat, state);
         }
     }
@@ -130,16 +132,23 @@ impl ScoreCard<'_> {
 
     fn draw_clock(&self, canvas: &mut Canvas, end: i32, y: i32, seat: Seat, state: &SeatState) -> i32 {
         let (look, Some(mut left)) = (canvas.look, state.time_left) else { return end };
-        let mut style: Style = look.muted;
+        let mut style = look.muted;
         if let Some((_, since)) = self.running.filter(|(running, _)| *running == seat) {
             left = left.saturating_sub(canvas.now.saturating_duration_since(since));
-            if let Some(all_but_a_tick) = left.checked_sub(Duration::from_nanos(1)) {
-                let to_next_second = Duration::from_nanos(u64::from(all_but_a_tick.subsec_nanos()) + 1);
-                canvas.wake_at(canvas.now.max(since) + to_next_second);
+            if !left.is_zero() {
+                canvas.wake_at(canvas.now.max(since) + to_next_second(left));
             }
             style = if left <= SHORT_OF_TIME { look.bad.bold().reversed() } else { look.strong };
         }
         canvas.right(end, y, &words::clock(left), style) - 1
+    }
+}
+
+/// How long until a countdown reads differently.
+pub(super) fn to_next_second(left: Duration) -> Duration {
+    match left.subsec_nanos() {
+        0 => Duration::from_secs(1),
+        nanoseconds => Duration::from_nanos(nanoseconds.into()),
     }
 }
 
@@ -154,8 +163,7 @@ fn detail(seat: &SeatState) -> (String, bool) {
         _ if is_away(seat) => return ("away".into(), true),
         (SeatKind::Computer(level), _) => level.to_string(),
         (_, Some(rating)) => rating.to_string(),
-        (SeatKind::Guest, _) => "guest".into(),
-        (SeatKind::Member | SeatKind::Local, _) => String::new(),
+        (_, None) => String::new(),
     };
     (if seat.bot { format!("bot {about}") } else { about }, false)
 }

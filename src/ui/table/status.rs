@@ -5,7 +5,7 @@ use std::time::Duration;
 use ratatui::style::Style;
 
 use super::layout::Layout;
-use super::score::is_away;
+use super::score::{is_away, to_next_second};
 use super::{Message, Phase, TablePage, toss};
 use crate::games::Seat;
 use crate::protocol::{OfferKind, words};
@@ -60,13 +60,13 @@ impl TablePage {
                 if width(&text) + 3 > columns {
                     text = format!("Your turn{prompt}");
                 }
-                ("👉", text, scene.hue(seat).ink.bold())
+                ("⚡", text, scene.hue(seat).ink.bold())
             }
             (Phase::Playing, Some(seat)) if state.computer_to_move() => {
-                ("🤔", format!("{} is thinking{dots}", self.name(seat)), look.muted)
+                ("☕", format!("{} is thinking{dots}", self.name(seat)), look.muted)
             }
             (Phase::Playing, Some(seat)) if self.is_seated() => {
-                ("⏳", format!("Waiting for {}{dots}", self.name(seat)), look.muted)
+                ("☕", format!("Waiting for {}{dots}", self.name(seat)), look.muted)
             }
             (Phase::Playing, Some(seat)) => {
                 ("👀", format!("{} to move", self.name(seat)), scene.hue(seat).ink)
@@ -98,11 +98,14 @@ impl TablePage {
         let (look, state, columns) = (canvas.look, self.shown(), canvas.width());
         match (&self.message, &self.hint) {
             (Some(Message::Complaint(why)), _) => return Some((why.clone(), look.bad)),
-            (Some(Message::Progress(what)), _) => {
-                return Some((format!("{what}{}", look.pick("…", "...")), look.muted));
+            (Some(Message::AwaitingHint), _) => {
+                return Some((format!("Looking for a good move{}", look.pick("…", "...")), look.muted));
             }
             (None, Some(hint)) if !scene.covered => {
-                return Some((format!("Hint: {} {}.", hint.play, hint.why), look.gold.ink));
+                // A move of one letter is a key, and is shown as the board shows it.
+                let play = hint.play.to_string();
+                let play = if play.len() == 1 { play.to_uppercase() } else { play };
+                return Some((format!("Hint: {play} {}.", hint.why), look.gold.ink));
             }
             _ => {}
         }
@@ -149,10 +152,7 @@ impl TablePage {
         }
         let when = if left < 60 * MINUTE { words::clock(left) } else { words::duration(left) };
         if !left.is_zero() {
-            let step = if left <= 61 * MINUTE { Duration::from_secs(1) } else { MINUTE };
-            canvas.wake_at(
-                canvas.now + step - Duration::from_nanos(u64::from(999_999_999 - left.subsec_nanos())),
-            );
+            canvas.wake_at(canvas.now + if left <= 61 * MINUTE { to_next_second(left) } else { MINUTE });
         }
         let why = format!("{} {}.", self.name(seat), if away { "is away" } else { "has not moved" });
         Some(match (state.yours.contains(&seat), left.is_zero()) {

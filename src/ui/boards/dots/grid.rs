@@ -10,7 +10,7 @@ use crate::ui::kit::{Area, Canvas, Target, width};
 use crate::ui::look::Hue;
 
 /// Rows from one dot to the next.
-const PITCHES: [i32; 10] = [20, 16, 14, 12, 10, 8, 6, 4, 3, 2];
+const PITCHES: [i32; 11] = [20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2];
 /// The row numbers and their gap. As much again is kept on the right, so that the dots are centred.
 const MARGIN: i32 = 3;
 
@@ -142,9 +142,13 @@ impl Grid {
 
         let mut field = window.within(Area::new(MARGIN, -top, window.width() - MARGIN, all_rows));
         self.draw_position(&mut field, board, scene);
-        let style = if scene.active { look.key } else { look.faint };
-        if let Some(edge) = cursor.filter(|edge| typed.is_none() && board.edge_owner(*edge).is_none()) {
-            self.stroke(&mut field, edge, Stroke::Cursor, style);
+        let style = if scene.active { look.key } else { look.border };
+        match cursor.filter(|_| typed.is_none()) {
+            Some(edge) if board.edge_owner(edge).is_none() => {
+                self.stroke(&mut field, edge, Stroke::Cursor, style)
+            }
+            Some(edge) if scene.active => field.tint(self.line(edge), look.accent),
+            _ => {}
         }
         lit.into_iter().flatten().for_each(|dot| self.light_dot(&mut field, dot, style));
         if let Some(Move::Dots(edge)) = scene.advice {

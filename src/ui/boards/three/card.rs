@@ -20,7 +20,7 @@ const RANKS: [[&str; 5]; 13] = [
     ["###", "#.#", "###", "..#", "###"],
     ["#.###", "#.#.#", "#.#.#", "#.#.#", "#.###"],
     ["..#", "..#", "..#", "#.#", "###"],
-    [".###.", ".#.#.", ".#.#.", ".###.", "...##"],
+    [".###.", "#...#", "#...#", "#..#.", ".##.#"],
     ["#.#", "#.#", "##.", "#.#", "#.#"],
 ];
 
@@ -42,8 +42,7 @@ fn ink(card: Card, look: &Look) -> Style {
     if card.suit().is_red() { look.card.patch(look.red_suit) } else { look.card }
 }
 
-/// A card that is `overlapped` shows only its left side.
-pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card, overlapped: bool) {
+pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card) {
     let (look, mut canvas) = (canvas.look, canvas.within(area));
     let (rank, suit, ink) = (card.rank().label(), suit(card, look), ink(card, look));
     let (right, bottom) = (area.width - 1, area.height - 1);
@@ -51,16 +50,11 @@ pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card, overlapped: bool
     if bottom <= 2 {
         canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
         canvas.spans(1, 1, &[(rank, ink.bold()), (suit, ink)]);
-    } else if overlapped || look.ascii || (!look.bright_cards && bottom <= 4) {
+    } else if look.ascii || (!look.bright_cards && bottom <= 4) {
         canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
         canvas.text(1, 1, rank, ink.bold());
-        canvas.text(
-            if overlapped { 1 } else { right / 2 },
-            if overlapped { 2 } else { bottom / 2 },
-            suit,
-            ink,
-        );
-        canvas.right(right, bottom - 1, if overlapped { "" } else { rank }, ink.bold());
+        canvas.text(right / 2, bottom / 2, suit, ink);
+        canvas.right(right, bottom - 1, rank, ink.bold());
     } else {
         let inset = i32::from(!look.bright_cards);
         if !look.bright_cards {
@@ -68,7 +62,7 @@ pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card, overlapped: bool
         }
         canvas.spans(1, inset, &[(rank, ink.bold()), (suit, ink)]);
         canvas.text(right - 1, bottom - inset, suit, ink);
-        let middle = canvas.area().inset(1, 1 + inset);
+        let middle = canvas.area().inset(inset, 1 + inset);
         let scale = (middle.width / 5).min(2 * middle.height / 5).max(1);
         stamp(&mut canvas, middle, &RANKS[card.rank().index()], scale, ink);
     }

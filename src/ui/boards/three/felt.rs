@@ -1,24 +1,25 @@
 //! Where the cards lie.
 
-use ratatui::style::Style;
-
 use super::{MOVES, card};
 use crate::games::three::{self, Action, Card, Source};
 use crate::games::{Move, Seat};
 use crate::ui::boards::{Board, Extent, Scene, ZONE};
 use crate::ui::kit::{Area, Canvas, Target, width};
 
-const CARDS: [Extent; 6] = [
+const CARDS: [Extent; 8] = [
     Extent::new(23, 15),
     Extent::new(19, 13),
     Extent::new(13, 9),
     Extent::new(11, 7),
+    Extent::new(9, 7),
     Extent::new(7, 5),
+    Extent::new(5, 5),
     Extent::new(5, 3),
 ];
 /// The discards shown before the top one, and how much of each.
 const FAN: i32 = 4;
 const SLIVER: i32 = 3;
+const SCORE_WIDTH: i32 = 12;
 const SLIDE_FRAMES: i32 = 4;
 
 pub(super) struct Felt {
@@ -52,7 +53,7 @@ impl Felt {
     }
 
     fn is_small(&self) -> bool {
-        self.card.height <= 3
+        self.card.width <= 5
     }
 
     fn at(&self, x: i32, row: i32) -> Area {
@@ -61,13 +62,14 @@ impl Felt {
     }
 
     fn place(&self, side: Side, place: usize) -> Area {
-        let (margin, gap) = ((self.card.width + 2).max(9), if self.is_small() { 1 } else { 2 });
+        let margin = if self.is_small() { 9 } else { (self.card.width + 2).max(11) };
+        let gap = (self.card.width / 5).max(1);
         self.at(margin + place as i32 * (self.card.width + gap), if side == Side::Far { 0 } else { 2 })
     }
 
     /// Where a discard waits for the draw.
     fn apart(&self, side: Side) -> Area {
-        self.place(side, 4).moved(i32::from(self.is_small()), 0)
+        self.place(side, 4).moved(if self.is_small() { 1 } else { 2 }, 0)
     }
 
     fn pile(&self) -> Area {
@@ -76,7 +78,8 @@ impl Felt {
     }
 
     fn deck(&self) -> Area {
-        self.at(if self.is_small() { 2 } else { self.place(Side::Far, 0).x }, 1)
+        let leaves_the_score_room = self.pile().x - SCORE_WIDTH - 2 - self.card.width;
+        self.at(self.place(Side::Far, 0).x.min(leaves_the_score_room), 1)
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, view: &three::View, scene: &Scene) {
@@ -92,7 +95,7 @@ impl Felt {
         let lying =
             view.pending().zip(view.status().turn()).map(|(card, seat)| (self.apart(side(seat)), Some(card)));
         match flight.map(|flight| (flight.area, flight.card)).or(lying) {
-            Some((area, Some(card))) => card::face(canvas, area, card, false),
+            Some((area, Some(card))) => card::face(canvas, area, card),
             Some((area, None)) => card::back(canvas, area),
             None => {}
         }
@@ -148,7 +151,7 @@ impl Felt {
             match card.filter(|_| (place as i32) < turned) {
                 _ if gap == Some(place) => card::space(canvas, area),
                 Some(card) => {
-                    card::face(canvas, area, card, false);
+                    card::face(canvas, area, card);
                     let advised = side == Side::Near && scene.advice == Some(MOVES[place].into());
                     if advised || winning == Some(card.rank()) {
                         card::gild(canvas, area);
@@ -168,12 +171,12 @@ impl Felt {
             card::sliver(canvas, sliver, *card);
         }
         match view.revealed() {
-            Some(card) => card::face(canvas, pile, card, false),
+            Some(card) => card::face(canvas, pile, card),
             None => card::space(canvas, pile),
         }
 
         let between = Area::new(deck.right(), deck.y, pile.x - deck.right(), deck.height).inset(1, 0);
-        let mut score = canvas.within(between.centered(12, 3));
+        let mut score = canvas.within(between.centered(SCORE_WIDTH, 3));
         for (y, seat) in [(0, near.other()), (2, near)] {
             score.fitted(0, y, score.width() - 2, scene.name(seat), look.muted);
             score.right(
@@ -201,10 +204,8 @@ impl Felt {
                 }
             };
             let (play, open) = (Move::from(play), scene.active && super::choices(view).contains(&play));
-            if open {
-                canvas.clickable(Area { height: area.height + 1, ..area }, Target::new(ZONE, index));
-            }
-            let style: Style = match () {
+
+            let style = match () {
                 () if scene.advice == Some(play) => look.gold.solid,
                 () if aim == Some(play) => look.selection,
                 () if open => look.key,
@@ -215,7 +216,12 @@ impl Felt {
                 false => format!(" {word} {} {count}", look.glyphs.separator),
             });
             let x = area.x + (area.width - width(cap) - width(&about)) / 2;
-            canvas.spans(x, area.bottom(), &[(cap, style), (&about, look.muted)]);
+            let end = canvas.spans(x, area.bottom(), &[(cap, style), (&about, look.muted)]);
+            if open {
+                for part in [area, Area::new(x, area.bottom(), end - x, 1)] {
+                    canvas.clickable(part, Target::new(ZONE, index));
+                }
+            }
         }
         if view.pending().is_some() && view.status().turn() == Some(view.viewer().unwrap_or(Seat::FIRST)) {
             let apart = self.apart(Side::Near);

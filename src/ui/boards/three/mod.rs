@@ -32,7 +32,10 @@ const DRAW_KEYS: &[Binding] = &[
     Binding::unlisted(Keys::Letters("1234")),
     CHOOSE,
 ];
-const CHOOSE: Binding = Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from card to card");
+const CHOOSE: Binding = Binding {
+    in_footer: false,
+    ..Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from card to card")
+};
 
 /// The moves of the half of a turn that the viewer plays next.
 fn choices(view: &three::View) -> &'static [three::Move] {
@@ -67,9 +70,9 @@ impl Board for three::View {
     }
 
     fn picture(&self, canvas: &mut Canvas) {
-        for (x, card) in [(0, "9c"), (5, "9d"), (10, "9s")] {
+        for (x, card) in [(0, "9c"), (6, "9d"), (12, "9s")] {
             if let Ok(card) = card.parse() {
-                card::face(canvas, Area::new(x, 0, 7, 5), card, x < 10);
+                card::face(canvas, Area::new(x, 0, 5, 5), card);
             }
         }
     }
@@ -128,7 +131,7 @@ impl Board for three::View {
         Some(format!("{subject} {}.{after}", deeds.join(" and ")))
     }
 
-    fn menu_letter(&self) -> Option<char> {
-        Some('b')
+    fn menu_letter(&self) -> Option<(char, &'static str)> {
+        Some(('b', "B"))
     }
 }

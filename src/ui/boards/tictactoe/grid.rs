@@ -12,13 +12,18 @@ const TALLEST_CELL: i32 = 23;
 
 pub(super) struct Grid {
     side: i32,
-    /// Both are odd, so that a cell has a middle.
+    /// Its height is odd, so that the number has a middle row.
     cell: Extent,
 }
 
 impl Grid {
     pub(super) fn fitting(side: usize, room: Extent) -> Self {
-        let with_rows = |rows| Self { side: side as i32, cell: Extent::new(2 * rows + 3, rows) };
+        let columns = |rows| match rows {
+            1 => 5,
+            3 => 8,
+            _ => 2 * rows + 4,
+        };
+        let with_rows = |rows| Self { side: side as i32, cell: Extent::new(columns(rows), rows) };
         let mut grids = (1..=TALLEST_CELL).rev().step_by(2).map(with_rows);
         grids.find(|grid| grid.extent().fits(room)).unwrap_or(with_rows(1))
     }
@@ -53,7 +58,7 @@ impl Grid {
         let cursor = scene.cursor.map(|cursor| cell_under(board, cursor));
         let (pulse, flash) = match line.is_empty() {
             true => (None, scene.frame(canvas, 140, 1)),
-            false => (scene.frame(canvas, 220, 6), None),
+            false => (scene.frame(canvas, 220, 5), None),
         };
         self.draw_lines(canvas);
         for cell in (0..cell_count(board)).map(Cell::new) {
@@ -65,7 +70,7 @@ impl Grid {
             }
             if let Some(seat) = board.owner(cell) {
                 let light = match (line.contains(&cell), pulse) {
-                    (true, Some(1 | 3 | 5)) => Light::Glowing,
+                    (true, Some(0 | 2 | 4)) => Light::Glowing,
                     (true, _) => Light::Winning,
                     _ if !line.is_empty() => Light::Dimmed,
                     _ if last && flash.is_some() => Light::Flashing,
@@ -73,8 +78,7 @@ impl Grid {
                 };
                 marks::draw(&mut canvas, scene.mark(seat), scene.hue(seat), light);
                 if last && line.is_empty() && !aimed {
-                    let corner = canvas.width() - 1 - i32::from(canvas.height() > 3);
-                    canvas.text(corner, 0, look.pick("•", "*"), scene.hue(seat).ink);
+                    canvas.text(canvas.width() - 1, 0, look.pick("•", "*"), scene.hue(seat).ink);
                 }
             } else if advised {
                 canvas.tint(canvas.area(), look.gold.tint);
@@ -85,7 +89,7 @@ impl Grid {
             if advised {
                 draw_corners(&mut canvas, look.gold.ink);
                 if canvas.height() > 1 {
-                    canvas.centered(0, look.glyphs.star, look.gold.ink);
+                    canvas.text(canvas.width() / 2, 0, look.glyphs.star, look.gold.ink);
                 }
             } else if aimed {
                 draw_corners(&mut canvas, if scene.active { look.accent } else { look.border });
@@ -96,18 +100,21 @@ impl Grid {
 
 fn draw_number(canvas: &mut Canvas, cell: Cell, style: Style) {
     let number = cell.to_string();
-    canvas.text((canvas.width() - width(&number)) / 2, canvas.height() / 2, &number, style);
+    canvas.text((canvas.width() + 1 - width(&number)) / 2, canvas.height() / 2, &number, style);
 }
 
 fn draw_corners(canvas: &mut Canvas, style: Style) {
-    let (look, right, bottom) = (canvas.look, canvas.width(), canvas.height() - 1);
-    let (inset, corners) = match bottom {
-        0 => (0, ["[", "]", "[", "]"]),
-        1..=2 => (0, look.pick(["┏", "┓", "┗", "┛"], ["+"; 4])),
-        _ => (1, look.pick(["┏╸", "╺┓", "┗╸", "╺┛"], ["+-", "-+", "+-", "-+"])),
-    };
-    for (y, pair) in [(0, &corners[..2]), (bottom, &corners[2..])] {
-        canvas.text(inset, y, pair[0], style);
-        canvas.right(right - inset, y, pair[1], style);
+    let (border, rows) = (&canvas.look.glyphs.heavy, canvas.height());
+    if rows == 1 {
+        canvas.text(0, 0, "[", style);
+        canvas.right(canvas.width(), 0, "]", style);
+        return;
+    }
+    let frame = canvas.area().inset(i32::from(rows > 5), 0);
+    let (columns, rows) = ((rows + 1) / 3, rows / 6 + 1);
+    for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+        let corner =
+            Area::new(frame.x + x * (frame.width - columns), y * (frame.height - rows), columns, rows);
+        canvas.within(corner).outline(frame.moved(-corner.x, -corner.y), border, style);
     }
 }

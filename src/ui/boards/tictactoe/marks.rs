@@ -1,9 +1,9 @@
 //! X, O and players' own symbols, at any size.
 
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 
-use crate::ui::boards::paint;
-use crate::ui::kit::{Area, Canvas, width};
+use crate::ui::boards::pixels::{paint, stamp};
+use crate::ui::kit::{Canvas, width};
 use crate::ui::look::Hue;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,14 @@ impl Shape {
                 length(x.abs() - along, y.abs() - along)
             }
             Self::Ring => (length(x, y) - radius).abs(),
+        }
+    }
+
+    /// At this size every pixel has to be placed by eye.
+    fn small(self) -> [&'static str; 6] {
+        match self {
+            Self::Cross => ["#....#", ".#..#.", "..##..", "..##..", ".#..#.", "#....#"],
+            Self::Ring => [".####.", "#....#", "#....#", "#....#", "#....#", ".####."],
         }
     }
 
@@ -66,22 +74,22 @@ pub(super) fn draw(canvas: &mut Canvas, mark: &str, hue: Hue, light: Light) {
                 canvas.centered(y, row, ink.bold());
             }
         }
-        Some(shape) => {
-            draw_shape(canvas, shape, ink, glow.filter(|_| !look.ascii).map(|glow| Style::new().fg(glow)))
-        }
+        Some(shape) if middle == 1 => stamp(canvas, canvas.area(), &shape.small(), 1, ink),
+        Some(shape) => draw_shape(canvas, shape, ink, glow.filter(|_| !look.ascii)),
         None => draw_symbol(canvas, mark, ink, Style { bg: glow, ..ink }),
     }
 }
 
-fn draw_shape(canvas: &mut Canvas, shape: Shape, ink: Style, glow: Option<Style>) {
+fn draw_shape(canvas: &mut Canvas, shape: Shape, ink: Style, glow: Option<Color>) {
+    let (ink, glow) = (Style { bg: glow.or(ink.bg), ..ink }, glow.map(|glow| Style::new().fg(glow).bg(glow)));
     let (columns, rows) = (canvas.width(), canvas.height());
-    let across = (2 * rows - 3 - 2 * (rows / 7)).max(5) as f32;
-    let stroke = (across / 12.0).max(0.5);
-    let (radius, halo) = (across / 2.0 - stroke, stroke + (across / 14.0).max(0.6));
+    let across = (2 * (rows - 1 - rows / 7)) as f32;
+    let stroke = across / 10.0;
+    let (radius, halo) = (across / 2.0 - stroke + 0.02, stroke + (across / 16.0).max(0.8));
     paint(canvas, canvas.area(), |x, y| {
-        match shape.distance((x - columns / 2) as f32, (y - rows + 1) as f32, radius) {
+        match shape.distance((2 * x + 1 - columns) as f32 / 2.0, (y - rows) as f32 + 0.5, radius) {
             distance if distance <= stroke => Some(ink),
-            distance if distance <= halo && rows > 3 => glow,
+            distance if distance <= halo => glow,
             _ => None,
         }
     });
@@ -90,7 +98,7 @@ fn draw_shape(canvas: &mut Canvas, shape: Shape, ink: Style, glow: Option<Style>
 /// A symbol cannot be enlarged, so it gets a plaque of the size that a mark would have.
 fn draw_symbol(canvas: &mut Canvas, mark: &str, ink: Style, surface: Style) {
     let rows = (canvas.height() * 2 / 3) | 1;
-    let plaque: Area = canvas.area().centered(2 * rows + 1, rows);
+    let plaque = canvas.area().centered(2 * rows + 2 - canvas.width() % 2, rows);
     canvas.tint(plaque, surface);
     canvas.outline(plaque, &canvas.look.glyphs.border, ink);
     canvas.text((canvas.width() - width(mark)) / 2, canvas.height() / 2, mark, ink.bold());

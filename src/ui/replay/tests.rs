@@ -1,0 +1,73 @@
+use std::sync::Arc;
+
+use super::{PLAYBACK_STEP, ReplayPage};
+use crate::games::Budget;
+use crate::protocol::{Event, Query, Replay, Reviewed};
+use crate::ui::kit::{Effect, Page};
+use crate::ui::table::tests::rig::{Match, Rig};
+
+fn open(replay: Arc<Replay>) -> Rig<ReplayPage> {
+    Rig::new(|cx| ReplayPage::new(replay, cx))
+}
+
+fn reviewed(table: &Match) -> Rig<ReplayPage> {
+    let review = table.shared().view.review(Budget::nodes(200_000)).unwrap();
+    let mut rig = open(table.replay());
+    rig.event(Event::Review(Arc::new(Reviewed { replay: table.replay(), round: 0, review })));
+    rig
+}
+
+#[test]
+fn a_replay_steps_through_moves_and_on_into_the_next_round() {
+    let [first, second] =
+        ["1 4 2 5 3", "1 2 5 4 6 9 8"].map(|moves| Match::new("tictactoe", 2).play(moves).replay());
+    let mut summary = first.summary.clone();
+    summary.terms.to = 3;
+    let mut rig = open(Arc::new(Replay { summary, rounds: [&first.rounds[..], &second.rounds].concat() }));
+    rig.shows("round 1").press("←→→");
+    rig.shows("Move 2 of 5: bob played O in cell 4.").hides("●").press("lll");
+    rig.shows("ann wins with the top row").shows("●○○").press("→→");
+    rig.shows("round 2").shows("Move 1 of 7").shows("●○○").press("←←");
+    rig.shows("Move 5 of 5").press("↓↓");
+    let review = Query::Review { id: Some(first.summary.id), round: Some(2) };
+    assert_eq!(rig.shows("round 2").press("v⎋"), [Effect::Send(review.into()), Effect::Close]);
+}
+
+#[test]
+fn playback_stops_by_itself_at_the_end() {
+    let mut rig = open(Match::new("tictactoe", 2).play("1 4 2 5 3").replay());
+    rig.press("⏎");
+    for _ in 0..5 {
+        rig.wait(PLAYBACK_STEP);
+    }
+    assert_eq!(rig.shows("Move 5 of 5").page.deadline(), None);
+}
+
+#[test]
+fn a_card_game_can_be_seen_from_either_side() {
+    let mut rig = open(Match::new("three", 2).play("1 h").replay());
+    let own = rig.text();
+    assert_eq!(rig.press("fv"), [], "cards have no review");
+    assert_ne!(rig.text(), own);
+}
+
+#[test]
+fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
+    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
+    rig.shows("Move 2 of 5: 4 was the losing move").shows("★").shows("??").shows("proven");
+    rig.resize(40, 16).shows("★").press("←");
+    rig.hides("★").shows("level, proven").press("m");
+    rig.shows("★");
+}
+
+#[test]
+fn a_long_review_is_drawn_at_any_size_and_owns_up_to_estimates() {
+    let mut rig = reviewed(Match::new("dots 6x6", 2).play_at_random(200));
+    rig.page.show(0, 3);
+    rig.shows("estimate");
+    for (columns, rows) in
+        (0..100).step_by(9).flat_map(|columns| (0..40).step_by(6).map(move |rows| (columns, rows)))
+    {
+        rig.resize(columns, rows).click(60, 4);
+    }
+}

@@ -1,0 +1,112 @@
+//! Playing by keys and by mouse.
+
+use std::collections::BTreeSet;
+
+use super::rig::{Match, moves};
+use crate::games::Hint;
+use crate::protocol::{Command, ErrorCode, Event, TableCommand};
+use crate::ui::boards::ZONE;
+use crate::ui::kit::{Context, Effect, Input, Page, Spot, Target};
+
+#[test]
+fn keys_become_moves() {
+    let check = |game, before, keys, played: &[&str]| {
+        let effects = Match::new(game, 2).hot_seat().play(before).sit().press(keys);
+        assert_eq!(moves(effects), played, "{game}: {keys}");
+    };
+    check("tictactoe", "", "7", &["7"]);
+    check("tictactoe", "", "7⏎", &["7"]);
+    check("tictactoe", "", "⏎", &["5"]);
+    check("tictactoe", "", "↑↑← ", &["1"]);
+    check("tictactoe", "", "JL⏎", &["9"]);
+    check("tictactoe", "", "0q", &[]);
+    check("tictactoe 4x4", "", "12", &[]);
+    check("tictactoe 4x4", "", "12⏎1⏎10⏎", &["12", "1", "10"]);
+    check("tictactoe 4x4", "", "17⏎", &["7"]);
+    check("tictactoe 4x4", "", "1⌫2⏎", &["2"]);
+    check("dots", "", "B1a1⏎", &["a1b1"]);
+    check("dots", "", "a1b⌫a2", &["a1a2"]);
+    check("dots", "", "a1⎋c2c3", &["c2c3"]);
+    check("dots", "", "a1c3a1⏎", &[]);
+    check("dots", "", "⏎↓⏎→⏎", &["b2c2", "b2b3", "c2c3"]);
+    check("dots 8x8", "", "h9i9", &["h9i9"]);
+    check("three", "", "⏎2H", &["2", "h"]);
+    check("three", "", "⏎→→⏎", &["3"]);
+    check("three", "1", "⏎→⏎", &["r"]);
+}
+
+#[test]
+fn arrows_reach_every_edge() {
+    let table = Match::new("dots 2x3", 2);
+    let mut reached = BTreeSet::new();
+    for (down, right) in (0..5).flat_map(|down| (0..4).map(move |right| (down, right))) {
+        reached.extend(moves(table.sit().press(&format!("↑↑←{}{}⏎", "↓".repeat(down), "→".repeat(right)))));
+    }
+    assert_eq!(reached, table.shared().view.legal().iter().map(ToString::to_string).collect());
+}
+
+#[test]
+fn every_legal_move_can_be_clicked_and_hovered() {
+    for (game, before) in [("tictactoe 5x5", ""), ("dots 4x8", ""), ("three", ""), ("three", "1")] {
+        for (columns, rows) in [(80, 24), (40, 16)] {
+            let mut table = Match::new(game, 2);
+            let mut rig = table.play(before).sit();
+            rig.resize(columns.into(), rows.into()).buffer();
+            let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
+            let spots: Vec<_> = cells.filter_map(|(x, y)| rig.marks.spot_at(x, y)).collect();
+            let mut clicked = BTreeSet::new();
+            for spot in spots {
+                let Spot::Target(target @ Target { zone: ZONE, .. }) = spot else { continue };
+                rig.input(Input::Hover(target));
+                let by_enter = moves(rig.press("⏎"));
+                assert_eq!(by_enter, moves(rig.input(Input::Click(target))));
+                clicked.extend(by_enter);
+            }
+            assert_eq!(
+                clicked,
+                table.shared().view.legal().iter().map(ToString::to_string).collect(),
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_slip_gets_a_short_message_and_costs_nothing() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = table.sit();
+    assert_eq!(rig.press("z"), []);
+    rig.shows("Z does nothing here").press("←");
+    rig.hides("does nothing");
+
+    let (command, refusal) =
+        (TableCommand::Move("5".into()).into(), ErrorCode::IllegalMove.because("Cell 5 is taken."));
+    assert!(rig.page.reply(&command, Err(&refusal), &mut Context::new(&rig.world, rig.now)));
+    rig.shows("Cell 5 is taken.").event(table.play("5").event());
+    assert_eq!(rig.hides("taken").press("1"), []);
+    rig.shows("It is not your turn.");
+}
+
+#[test]
+fn chat_takes_every_letter_and_a_paste_never_plays() {
+    let mut rig = Match::new("tictactoe", 2).sit();
+    assert_eq!(rig.input(Input::Paste("5 x y".into())), []);
+    assert_eq!(rig.press("⇥5 x⏎"), [Effect::Send(Command::Say("5 x".into()))]);
+    assert!(rig.page.takes_every_key());
+    assert_eq!(moves(rig.press("⎋5")), ["5"]);
+}
+
+#[test]
+fn a_hint_is_shown_for_its_own_position_only_and_enter_plays_it() {
+    let mut table = Match::new("tictactoe", 2).against_computer();
+    let mut rig = table.play("4 1 9 2").sit();
+    assert_eq!(rig.press("t"), [Effect::Send(TableCommand::Hint.into())]);
+    let hint = Hint { play: table.round.parse_move("3").unwrap(), why: "blocks the top row".into() };
+    rig.event(Event::Hint { id: table.state.id, move_count: 2, hint: hint.clone() });
+    rig.hides("Hint").event(Event::Hint { id: table.state.id, move_count: 4, hint });
+    assert_eq!(moves(rig.shows("Hint: 3 blocks the top row.").shows("★").press("⏎")), ["3"]);
+    rig.event(table.play("3").event());
+    rig.hides("Hint").hides("★");
+
+    assert_eq!(Match::new("tictactoe", 2).sit().press("t"), [], "no hints between people");
+}

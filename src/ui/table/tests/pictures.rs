@@ -1,0 +1,219 @@
+//! What the table looks like, at every size, and what that costs.
+
+use std::time::Duration;
+
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::rig::{ANN, BOB, Match, Rig};
+use crate::games::GameKind;
+use crate::protocol::{Clock, Coin, Name, OfferKind, Reason, SeatCode, Terms, Toss};
+use crate::ui::boards;
+use crate::ui::kit::{Canvas, Marks};
+use crate::ui::replay::ReplayPage;
+
+const DOTS: &str = "a1b1 a1a2 a2b2 b1b2 b1c1 b2c2 c1c2 d1e1 c2c3 d2d3 c3d3 a3a4 d3d4 a4b4 d4e4 c4c5 b5c5";
+const LOOKS: [&str; 5] =
+    ["", "theme=light", "theme=terminal", "colors=none animation=off", "ascii=on colors=16"];
+
+fn every_board() -> impl Iterator<Item = (String, usize)> {
+    GameKind::ALL.into_iter().flat_map(|game| {
+        let sized: Vec<_> = game.sizes().iter().map(|size| format!("{game} {size}")).collect();
+        let names = if sized.is_empty() { vec![game.to_string()] } else { sized };
+        names.into_iter().zip(game.seats().cycle())
+    })
+}
+
+#[test]
+fn each_game_at_the_usual_size_and_on_a_phone() {
+    for (name, game, moves) in [
+        ("tictactoe", "tictactoe", "5 3 1 7"),
+        ("dots", "dots 4x4", DOTS),
+        ("three", "three", "1 h 2 h 1 h 3 r"),
+    ] {
+        let mut rig = Match::new(game, 2).against_computer().play(moves).sit();
+        for (columns, rows) in [(80, 24), (40, 16)] {
+            let text = rig.resize(columns, rows).set("colors=none").text();
+            insta::assert_snapshot!(format!("{name}_{columns}x{rows}"), text);
+        }
+    }
+}
+
+/// A table in some state or other, with some of everything that can be on it.
+fn random_table(game: &str, seats: usize, rng: &mut ChaCha12Rng) -> Match {
+    let mut table = Match::new(game, seats);
+    table = match rng.random_range(0..4) {
+        0 => table.against_computer(),
+        1 => table.hot_seat(),
+        2 => table.watched(),
+        _ => table,
+    };
+    table.state.terms.to = *Terms::LENGTHS.choose(rng).unwrap();
+    table.play_at_random(rng.random_range(0..150) >> rng.random_range(0..6));
+    let state = &mut table.state;
+    if rng.random_bool(0.3) {
+        state.terms.clock = Some(Clock { seconds: 7200, increment: 30 });
+        state.seats.iter_mut().for_each(|seat| seat.time_left = Some(Duration::from_secs(7200)));
+    }
+    if rng.random_bool(0.3) {
+        state.seats[0].info.name = Name::trusted("日本語の長い名前のプレイヤーです");
+        (state.seats[0].info.mark, state.seats[1].present) = ("🐱".to_owned(), false);
+    }
+    let landed = Toss::Landed { caller: BOB, call: Coin::Heads, coin: Coin::Tails };
+    let tosses = [Toss::Calling { caller: ANN }, landed, Toss::Lot];
+    state.toss = tosses.choose(rng).copied().filter(|_| rng.random_bool(0.15));
+    state.offer =
+        [OfferKind::Draw, OfferKind::Rematch].get(rng.random_range(0..5)).map(|kind| (*kind, vec![BOB]));
+    state.claim = rng.random_bool(0.3).then(|| (BOB, std::time::Instant::now()));
+    state.seat_code = SeatCode::parse("abcdefghjk").filter(|_| rng.random());
+    if rng.random_bool(0.1) {
+        table.end(Some(BOB), Reason::Timeout);
+    }
+    table
+}
+
+/// A key that is bound twice panics in a debug build, so this is the test for that too.
+#[test]
+fn no_size_position_or_key_causes_a_panic() {
+    let mut rng = ChaCha12Rng::seed_from_u64(1);
+    let keys: Vec<_> = "⏎⎋⇥⌫←→↑↓→→ 0123456789abcdefghijklmnrtvwxyzé".chars().map(String::from).collect();
+    let few_sizes = ["tictactoe", "tictactoe 5x5", "three", "three"].map(|game| (game.to_owned(), 2));
+    for (game, seats) in every_board().chain(few_sizes.into_iter().cycle().take(48)) {
+        let mut table = random_table(&game, seats, &mut rng);
+        let look = LOOKS.choose(&mut rng).unwrap();
+        let (mut rig, mut replay) = (table.sit(), Rig::new(|cx| ReplayPage::new(table.replay(), cx)));
+        rig.set(look).event(table.play_at_random(1).event());
+        for most in [0, 2, 8, 20, 50, 50, 100, 100, 130] {
+            let (columns, rows) = (rng.random_range(0..=most), rng.random_range(0..=most / 3 + 1));
+            let keys = keys.sample(&mut rng, 3).cloned().collect::<String>();
+            rig.resize(columns, rows).press(&keys);
+            rig.wait(Duration::from_millis(40));
+            rig.click(rng.random_range(0..80), rng.random_range(0..24));
+            replay.set(look).resize(columns, rows).press(&keys);
+            replay.buffer();
+        }
+    }
+}
+
+#[test]
+fn every_board_fits_the_usual_window_and_only_large_ones_scroll_on_a_phone() {
+    for (game, seats) in every_board() {
+        let table = Match::new(&game, seats);
+        let terms = table.state.terms;
+        assert!(boards::fits(&terms, 80, 24), "{game}");
+        let scrolls = terms.game == GameKind::Dots && terms.size.unwrap().rows > 4;
+        assert_eq!(boards::fits(&terms, 40, 16), !scrolls, "{game}");
+        let text = table.sit().resize(40, 16).text();
+        assert_eq!(text.contains(['▴', '▾']), scrolls, "{text}");
+    }
+}
+
+#[test]
+fn a_board_that_does_not_fit_follows_the_cursor_under_its_letters() {
+    let mut rig = Match::new("dots 8x8", 2).sit();
+    rig.resize(40, 16).press(&"↑".repeat(9));
+    rig.shows("\n1  ●").hides("\n9  ●").press(&"↓".repeat(17));
+    rig.shows("\n9  ●").hides("\n1  ●").shows("a   b   c");
+}
+
+#[test]
+fn boards_grow_with_the_window_and_stay_centred() {
+    for game in ["tictactoe", "dots", "three"] {
+        let text = Match::new(game, 2).sit().resize(300, 90).text();
+        let rows: Vec<_> = text.split('\n').skip(1).collect();
+        let above = rows.iter().take_while(|row| row.is_empty()).count();
+        let below = rows.iter().rev().take_while(|row| row.is_empty()).count();
+        assert!(
+            above.abs_diff(below) <= 2 && above + below < 36,
+            "{game}: {above} rows above, {below} below"
+        );
+    }
+}
+
+#[test]
+fn a_first_frame_and_a_cursor_step_keep_to_their_budgets() {
+    for (game, moves) in
+        [("tictactoe", 6), ("tictactoe 5x5", 10), ("dots", 16), ("dots 8x8", 60), ("three", 12)]
+    {
+        for look in LOOKS.into_iter().chain(["colors=true"]) {
+            let mut rig = Match::new(game, 2).hot_seat().play_at_random(moves).sit();
+            rig.set(look).press(if game == "three" { "⏎" } else { "" });
+            let first = rig.frame().len();
+            // Each change of a true colour costs twice the bytes.
+            assert!(
+                first < if look == "colors=true" { 12_000 } else { 8000 },
+                "{game} {look}: a first frame of {first} bytes"
+            );
+            let steps: Vec<_> = "→↓←←↑↑→→"
+                .chars()
+                .map(|arrow| (rig.press(&arrow.to_string()), rig.frame().len()).1)
+                .collect();
+            assert!(
+                (1..400).contains(steps.iter().max().unwrap()),
+                "{game} {look}: steps of {steps:?} bytes"
+            );
+        }
+    }
+}
+
+#[test]
+fn animations_end_by_themselves_and_can_be_turned_off() {
+    for (game, before, last) in
+        [("tictactoe", "1 4 2 5", "3"), ("dots", "a1b1 a1a2 a2b2", "b1b2"), ("three", "1", "h")]
+    {
+        let mut table = Match::new(game, 2);
+        let (mut lively, mut still) = (table.play(before).sit(), table.sit());
+        table.play(last);
+        still.set("animation=off").event(table.event());
+        lively.event(table.event());
+        assert!(lively.buffer() != still.buffer(), "{game}");
+        assert_eq!(still.marks.wake, None, "{game}");
+        lively.frames();
+        assert!(lively.buffer() == still.buffer(), "{game}");
+        lively.wait(Duration::from_secs(60));
+        assert_eq!(lively.frame(), b"", "{game}");
+    }
+}
+
+#[test]
+fn the_ascii_look_draws_nothing_else() {
+    let mut rng = ChaCha12Rng::seed_from_u64(2);
+    for game in ["tictactoe", "tictactoe 5x5", "dots", "three"].repeat(6) {
+        let mut table = random_table(game, 2, &mut rng);
+        table.state.seats[0].info = table.state.seats[1].info.clone();
+        for (columns, rows) in [(40, 16), (80, 24), (130, 45)] {
+            let text = table.sit().set("ascii=on").resize(columns, rows).text();
+            assert!(text.is_ascii(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn x_is_red_and_o_is_blue_whoever_holds_them() {
+    for (marks, first_is_red) in
+        [(["X", "O"], true), (["O", "X"], false), (["猫", "X"], false), (["猫", "O"], true)]
+    {
+        let mut table = Match::new("tictactoe 5x5", 2);
+        table.state.seats.iter_mut().zip(marks).for_each(|(seat, mark)| seat.info.mark = mark.to_owned());
+        let mut rig = table.play("1").sit();
+        let (look, buffer) = (rig.world.look, rig.resize(40, 16).buffer());
+        let mark = buffer.content.iter().rfind(|cell| cell.symbol() == marks[0]).unwrap();
+        assert_eq!(Some(mark.fg), if first_is_red { look.x.ink.fg } else { look.o.ink.fg }, "{marks:?}");
+    }
+}
+
+#[test]
+fn each_game_has_a_picture_that_fills_its_frame() {
+    let rig = Match::new("three", 2).sit();
+    for game in GameKind::ALL {
+        let (mut buffer, mut marks) = (Buffer::empty(Rect::new(0, 0, 17, 5)), Marks::default());
+        let mut canvas = Canvas::new(&mut buffer, &mut marks, &rig.world.look, rig.now);
+        let area = canvas.area();
+        boards::picture(game, &mut canvas, area);
+        let inked = buffer.content.iter().filter(|cell| cell.symbol() != " ").count();
+        assert!(inked > 20, "{game}");
+    }
+}

@@ -1,0 +1,355 @@
+//! A match without a server, and a page without the shell.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use crate::games::{Chance, GameKind, Level, Move, Round, Seat, Variant};
+use crate::protocol::*;
+use crate::ui::kit::{Canvas, ChatLog, Context, Effect, Input, Key, Marks, Page, Spot, World};
+use crate::ui::look::{Client, Look};
+use crate::ui::table::TablePage;
+use crate::ui::terminal::{Terminal, Trim};
+
+pub(in crate::ui) const ANN: Seat = Seat::new(0);
+pub(in crate::ui) const BOB: Seat = Seat::new(1);
+
+/// Seen from ann's seat until `state` is changed.
+pub(in crate::ui) struct Match {
+    pub(in crate::ui) state: TableState,
+    pub(in crate::ui) round: Round,
+    pub(in crate::ui) record: RoundRecord,
+    rng: ChaCha12Rng,
+}
+
+impl Match {
+    /// `game` is such as `dots 4x4`.
+    pub(in crate::ui) fn new(game: &str, seats: usize) -> Self {
+        let mut table = Self::undealt(game, seats);
+        table.shuffle();
+        table
+    }
+
+    pub(in crate::ui) fn undealt(game: &str, seats: usize) -> Self {
+        let (game, size) =
+            game.split_once(' ').map_or((game, None), |(game, size)| (game, size.parse().ok()));
+        let game: GameKind = game.parse().unwrap();
+        let round = Round::new(Variant { game, size, seats }, ANN).unwrap();
+        let marks = if game.has_marks() { ["X", "O", "", ""] } else { ["A", "B", "C", "D"] };
+        let seat = |(name, mark): (&str, &str)| SeatState {
+            info: SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: mark.to_owned() },
+            bot: false,
+            rating: Some(Rating { points: 1540, provisional: name != "ann" }),
+            score: 0,
+            tally: 0,
+            time_left: None,
+            present: true,
+            retired: false,
+        };
+        let state = TableState {
+            id: MatchId::parse("k3x9qa2b").unwrap(),
+            cause: Cause::Arrived,
+            terms: Terms { size: round.variant().size, ..Terms::standard(game) },
+            seats: ["ann", "bob", "cleo", "dev"].into_iter().zip(marks).take(seats).map(seat).collect(),
+            you: Some(ANN),
+            yours: vec![ANN],
+            round: 1,
+            view: round.view(Some(ANN)),
+            toss: None,
+            running: None,
+            offer: None,
+            claim: None,
+            outcome: None,
+            watchers: Vec::new(),
+            watcher_count: 0,
+            solo: false,
+            hinted: false,
+            tally_draws: 0,
+            seat_code: None,
+            join_code: None,
+        };
+        let record = RoundRecord { start: round.clone(), steps: Vec::new() };
+        Self { state, round, record, rng: ChaCha12Rng::seed_from_u64(7) }
+    }
+
+    pub(in crate::ui) fn against_computer(mut self) -> Self {
+        let info = &mut self.state.seats[1].info;
+        (info.name, info.kind) = (Name::computer(None), SeatKind::Computer(Level::Hard));
+        if !self.state.terms.game.has_marks() {
+            info.mark = "C".to_owned();
+        }
+        self.state.solo = true;
+        self
+    }
+
+    pub(in crate::ui) fn hot_seat(mut self) -> Self {
+        self.state.yours = (0..self.state.seats.len()).map(Seat::new).collect();
+        self.state.solo = true;
+        self
+    }
+
+    pub(in crate::ui) fn watched(mut self) -> Self {
+        (self.state.you, self.state.yours) = (None, Vec::new());
+        self
+    }
+
+    pub(in crate::ui) fn deal(&mut self, chance: Chance) {
+        self.round.apply_chance(&chance).unwrap();
+        self.record.steps.push(RoundStep::Chance(chance));
+    }
+
+    fn shuffle(&mut self) {
+        if let Some(chance) = self.round.roll(&mut self.rng) {
+            self.deal(chance);
+        }
+    }
+
+    fn make(&mut self, play: Move) {
+        let seat = self.round.status().turn().unwrap();
+        self.round.play(seat, play).unwrap();
+        self.record.steps.push(RoundStep::Play(seat, play));
+        self.shuffle();
+        self.state.cause = Cause::Move;
+        let status = self.round.status();
+        if let Some(winner) = status.winner() {
+            self.state.seats[winner.index()].score += 1;
+        }
+        if status.is_over() && self.state.terms.to == 1 {
+            self.end(status.winner(), Reason::Played);
+        }
+    }
+
+    pub(in crate::ui) fn play(&mut self, moves: &str) -> &mut Self {
+        for text in moves.split_whitespace() {
+            self.make(self.round.parse_move(text).unwrap());
+        }
+        self
+    }
+
+    /// Stops early if the round ends.
+    pub(in crate::ui) fn play_at_random(&mut self, moves: usize) -> &mut Self {
+        for _ in 0..moves {
+            let legal = self.round.view(self.round.status().turn()).legal();
+            let Some(play) = legal.choose(&mut self.rng) else { break };
+            self.make(*play);
+        }
+        self
+    }
+
+    pub(in crate::ui) fn end(&mut self, winner: Option<Seat>, reason: Reason) {
+        self.state.outcome = Some(Outcome { winner, reason, counted: true, ratings: Vec::new() });
+    }
+
+    pub(in crate::ui) fn next_round(&mut self) -> &mut Self {
+        self.round = self.record.start.clone();
+        self.shuffle();
+        (self.state.round, self.state.cause) = (self.state.round + 1, Cause::NewRound);
+        self
+    }
+
+    pub(in crate::ui) fn shared(&self) -> Arc<TableState> {
+        let turn = self.round.status().turn().filter(|seat| self.state.yours.contains(seat));
+        let you = turn.or(self.state.you);
+        Arc::new(TableState { you, view: self.round.view(you), ..self.state.clone() })
+    }
+
+    pub(in crate::ui) fn event(&self) -> Event {
+        Event::State(self.shared())
+    }
+
+    pub(in crate::ui) fn replay(&self) -> Arc<Replay> {
+        let state = &self.state;
+        let resigned =
+            Outcome { winner: Some(ANN), reason: Reason::Resigned, counted: true, ratings: Vec::new() };
+        let summary = MatchSummary {
+            id: state.id,
+            terms: state.terms,
+            seats: state.seats.iter().map(|seat| seat.info.clone()).collect(),
+            score: state.seats.iter().map(|seat| seat.score).collect(),
+            outcome: state.outcome.clone().unwrap_or(resigned),
+            hinted: false,
+            ended: jiff::Timestamp::UNIX_EPOCH,
+            own_seat: state.you,
+        };
+        Arc::new(Replay { summary, rounds: vec![self.record.clone()] })
+    }
+
+    pub(in crate::ui) fn sit(&self) -> Rig<TablePage> {
+        Rig::new(|cx| TablePage::new(self.shared(), cx))
+    }
+}
+
+pub(in crate::ui) struct Rig<P> {
+    pub(in crate::ui) page: P,
+    pub(in crate::ui) world: World,
+    pub(in crate::ui) now: Instant,
+    pub(in crate::ui) marks: Marks,
+    terminal: Terminal,
+}
+
+fn look(settings: &Settings) -> Look {
+    Look::new(settings, Client::detect("xterm-256color", &[]))
+}
+
+fn world() -> World {
+    let player =
+        Player { id: PlayerId::Guest(1), name: Name::trusted("ann"), bot: false, ratings: Vec::new() };
+    let welcome = Welcome {
+        player: player.clone(),
+        settings: Settings::default(),
+        first_visit: false,
+        name_note: None,
+        message: None,
+        address: Address { host: "games.example.org".to_owned(), port: 22, loopback: false },
+        chat: true,
+        chat_characters: 200,
+        guests_allowed: true,
+        admin: false,
+        online: 2,
+    };
+    World {
+        welcome: Arc::new(welcome),
+        player,
+        settings: Settings::default(),
+        look: look(&Settings::default()),
+        crowd: Arc::default(),
+        desk: Arc::default(),
+        results: Vec::new(),
+        chat: ChatLog::default(),
+        line_bytes: 1024,
+        columns: 80,
+        rows: 24,
+    }
+}
+
+impl<P: Page> Rig<P> {
+    pub(in crate::ui) fn new(open: impl FnOnce(&mut Context) -> P) -> Self {
+        let (world, now) = (world(), Instant::now());
+        let page = open(&mut Context::new(&world, now));
+        Self { page, world, now, marks: Marks::default(), terminal: Terminal::default() }
+    }
+
+    pub(in crate::ui) fn resize(&mut self, columns: i32, rows: i32) -> &mut Self {
+        (self.world.columns, self.world.rows) = (columns, rows);
+        self
+    }
+
+    /// Such as `theme=light colors=16`.
+    pub(in crate::ui) fn set(&mut self, settings: &str) -> &mut Self {
+        for (name, value) in settings.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+            self.world.settings.set(name, value).unwrap();
+        }
+        self.world.look = look(&self.world.settings);
+        self
+    }
+
+    fn with(&mut self, act: impl FnOnce(&mut P, &mut Context)) -> Vec<Effect> {
+        let mut cx = Context::new(&self.world, self.now);
+        act(&mut self.page, &mut cx);
+        cx.effects
+    }
+
+    pub(in crate::ui) fn event(&mut self, event: Event) -> Vec<Effect> {
+        self.with(|page, cx| drop(page.event(&event, cx)))
+    }
+
+    pub(in crate::ui) fn input(&mut self, input: Input) -> Vec<Effect> {
+        self.with(|page, cx| page.input(input, cx))
+    }
+
+    /// Letters stand for themselves, and `⏎⎋⇥⌫←→↑↓` for their keys.
+    pub(in crate::ui) fn press(&mut self, keys: &str) -> Vec<Effect> {
+        let key = |letter| match letter {
+            '⏎' => Key::Enter,
+            '⎋' => Key::Esc,
+            '⇥' => Key::Tab,
+            '⌫' => Key::Backspace,
+            '←' => Key::Left,
+            '→' => Key::Right,
+            '↑' => Key::Up,
+            '↓' => Key::Down,
+            letter => Key::Char(letter),
+        };
+        keys.chars().flat_map(|letter| self.input(Input::Key(key(letter)))).collect()
+    }
+
+    pub(in crate::ui) fn click(&mut self, x: u16, y: u16) -> Vec<Effect> {
+        self.buffer();
+        match self.marks.spot_at(x, y) {
+            Some(Spot::Key(key)) => self.input(Input::Key(key)),
+            Some(Spot::Target(target)) => self.input(Input::Click(target)),
+            None => Vec::new(),
+        }
+    }
+
+    pub(in crate::ui) fn wait(&mut self, time: Duration) -> Vec<Effect> {
+        self.now += time;
+        let is_due = self.page.deadline().is_some_and(|deadline| deadline <= self.now);
+        if is_due { self.with(P::tick) } else { Vec::new() }
+    }
+
+    /// All of the window but its footer.
+    pub(in crate::ui) fn buffer(&mut self) -> Buffer {
+        let world = &self.world;
+        let mut buffer = Buffer::empty(Rect::new(0, 0, world.columns as u16, (world.rows - 1).max(0) as u16));
+        self.marks.clear();
+        let mut canvas = Canvas::new(&mut buffer, &mut self.marks, &world.look, self.now);
+        canvas.clear(canvas.area(), world.look.background);
+        self.page.draw(&mut canvas, world);
+        self.page.hints(world, self.now);
+        buffer
+    }
+
+    pub(in crate::ui) fn text(&mut self) -> String {
+        let buffer = self.buffer();
+        let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
+        let rows =
+            rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned());
+        rows.collect::<Vec<_>>().join("\n")
+    }
+
+    #[track_caller]
+    pub(in crate::ui) fn shows(&mut self, wanted: &str) -> &mut Self {
+        let text = self.text();
+        assert!(text.contains(wanted), "no {wanted:?} in\n{text}");
+        self
+    }
+
+    #[track_caller]
+    pub(in crate::ui) fn hides(&mut self, unwanted: &str) -> &mut Self {
+        let text = self.text();
+        assert!(!text.contains(unwanted), "{unwanted:?} in\n{text}");
+        self
+    }
+
+    /// What the client is sent for one frame.
+    pub(in crate::ui) fn frame(&mut self) -> Vec<u8> {
+        let buffer = self.buffer();
+        self.terminal.update(&buffer, &Trim::default())
+    }
+
+    /// Every frame until the screen is still.
+    pub(in crate::ui) fn frames(&mut self) -> Vec<u8> {
+        let mut bytes = self.frame();
+        for _ in 0..40 {
+            let Some(wake) = self.marks.wake else { return bytes };
+            self.wait(wake - self.now);
+            bytes.extend(self.frame());
+        }
+        panic!("the screen never came to rest");
+    }
+}
+
+/// The moves among a page's effects.
+pub(in crate::ui) fn moves(effects: Vec<Effect>) -> Vec<String> {
+    let played = |effect| match effect {
+        Effect::Send(Command::Table(TableCommand::Move(text))) => Some(text),
+        _ => None,
+    };
+    effects.into_iter().filter_map(played).collect()
+}
