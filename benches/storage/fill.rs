@@ -35,7 +35,11 @@ pub(crate) async fn fill(data_dir: &Path, players: u32, matches: u32) -> Result<
         let winner = [None, Some(0), Some(0), Some(1), Some(1)][rng.random_range(0..5)].map(Seat::new);
         let storage = storage.clone();
         running.spawn(async move {
-            let begun = storage.begin(game, player, opponent).await?;
+            // Among a million random ids, two may well be the same. A player too would just try again.
+            let begun = match storage.begin(game, player, opponent).await {
+                Ok(begun) => begun,
+                Err(_) => storage.begin(game, player, opponent).await?,
+            };
             if number < matches { storage.finish(begun, &LOG, winner).await } else { Ok(()) }
         });
         if running.len() >= AT_ONCE {

@@ -3,15 +3,22 @@
 // Test helpers fail by panicking, like the tests that call them.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod accounts;
 mod clients;
+mod coming_back;
 mod command_line;
 mod connections;
+mod crash;
+mod formats;
 mod lines;
 mod link;
+mod moderation;
 mod observing;
 mod player_limits;
+mod records;
 mod signing_in;
 mod startup;
 mod stopping;
+mod storage;
 mod support;
 mod table;

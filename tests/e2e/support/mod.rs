@@ -14,6 +14,7 @@ mod channel;
 mod client;
 pub(crate) mod keys;
 mod lines;
+pub(crate) mod play;
 mod relay;
 mod screen;
 mod server;

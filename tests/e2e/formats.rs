@@ -1,0 +1,220 @@
+//! A database of each released format must open whole: the server gives the answers that it gave then.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::support::play::{alternate, beat, seat};
+use crate::support::{Json, Server, Setup};
+
+/// Fields that depend on the moment of asking.
+const FLEETING: [&str; 3] = ["clocks_ms", "claim", "expires"];
+
+fn formats() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
+}
+
+/// Asks in a session of its own. For `resume` the answer is the state; `await EVENT` sends nothing.
+async fn answer(server: &Server, player: &str, command: &str) -> Value {
+    let mut session = if player == "guest" { server.guest() } else { server.player(player) }.json().await;
+    let mut answer = match command.split_once(' ') {
+        Some(("await", event)) => session.event(event).await,
+        Some(("resume", _)) => {
+            session.ok(command).await;
+            session.event("state").await
+        }
+        _ => session.ask(command).await,
+    };
+    let fields = answer.as_object_mut().unwrap();
+    // A later release may word a message differently. Seats say who is present, and a guest's bears a new name.
+    fields.retain(|field, _| !FLEETING.contains(&field.as_str()) && field != "message");
+    if command.starts_with("resume") {
+        fields.retain(|field, _| field != "seats" && (player != "guest" || field != "players"));
+    }
+    // They repeat the moves, in sentences.
+    for round in fields.get_mut("rounds").and_then(Value::as_array_mut).into_iter().flatten() {
+        round.as_object_mut().unwrap().remove("steps");
+    }
+    answer
+}
+
+/// Later releases may add fields, and games to a profile.
+fn holds(answer: &Value, recorded: &Value) -> bool {
+    match (answer, recorded) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().all(|(name, recorded)| match name.as_str() {
+                "games" => recorded
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .enumerate()
+                    .all(|(i, game)| holds(&answer[name][i], game)),
+                _ => holds(&answer[name], recorded),
+            })
+        }
+        (Value::Array(items), Value::Array(recorded)) => {
+            items.len() == recorded.len()
+                && items.iter().zip(recorded).all(|(item, recorded)| holds(item, recorded))
+        }
+        _ => answer == recorded,
+    }
+}
+
+async fn serving(database: &Path) -> Server {
+    Setup::new().admins(&["ann"]).file("data/parlor.db", fs::read(database).unwrap()).start().await
+}
+
+#[tokio::test]
+async fn every_format_opens_whole() {
+    let paths = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path());
+    let databases: Vec<_> = paths.filter(|path| path.extension().is_some_and(|kind| kind == "db")).collect();
+    assert!(databases.contains(&formats().join("1.db")));
+    for database in databases {
+        let server = serving(&database).await;
+        for line in fs::read_to_string(database.with_extension("jsonl")).unwrap().lines() {
+            let (player, command, recorded): (String, String, Value) = serde_json::from_str(line).unwrap();
+            let answer = answer(&server, &player, &command).await;
+            assert!(
+                holds(&answer, &recorded),
+                "{database:?}, {player}: {command}\nwas {recorded}\nis  {answer}"
+            );
+        }
+        assert_eq!(server.parlor(&["check"]).await.status, Some(0));
+    }
+}
+
+/// Moves for whoever is to move, `most` times or to the end of the match. The first moves vary. After them the
+/// first legal one is played, which in Three of a Kind runs through the deck and has it reshuffled.
+async fn play_on(players: &mut [&mut Json], most: usize) {
+    for number in 0..most {
+        let mut moved = false;
+        for player in players.iter_mut() {
+            player.drain().await;
+            player.ok("board").await;
+            if let Some(play) = player.event("state").await["legal"][usize::from(number < 2)].as_str() {
+                player.ok(&format!("move {play}")).await;
+                moved = true;
+                break;
+            }
+        }
+        if !moved {
+            break;
+        }
+    }
+    for player in players {
+        player.drain().await;
+    }
+}
+
+/// Uses every feature that stores something, and returns who should ask what to see it all.
+async fn live_a_little(server: &Server) -> Vec<(&'static str, String)> {
+    let join = async |name| server.player(name).json().await;
+    let (mut ann, mut bob, mut cleo) = (join("ann").await, join("bob").await, join("cleo").await);
+    let mut questions = vec![("dev", "await invite".to_owned()), ("eve", "await withdrawn".to_owned())];
+    let (mut finished, mut unfinished) = (Vec::new(), Vec::new());
+
+    finished.push(beat(&mut ann, &mut bob).await["match"].as_str().unwrap().to_owned());
+    for (terms, moves) in [("dots --size 2x3 --clock 90+5", 99), ("three --private", 2000)] {
+        finished.push(seat(&mut bob, &mut ann, terms).await);
+        play_on(&mut [&mut ann, &mut bob], moves).await;
+    }
+    finished.push(seat(&mut cleo, &mut ann, "tictactoe --size 4x4").await);
+    alternate(&mut cleo, &mut ann, &["6", "7"]).await;
+    for line in ["offer-draw", "decline-offer"] {
+        cleo.ok(line).await;
+    }
+    ann.ok("offer-draw").await;
+    cleo.ok("offer-draw").await;
+    ann.drain().await;
+    cleo.ok("delete-account cleo").await;
+
+    let mut fay = join("fay").await;
+    seat(&mut fay, &mut ann, "tictactoe").await;
+    fay.ok("quit").await;
+    fay.wait_for_exit().await;
+    ann.ok("resign").await;
+    ann.drain().await;
+
+    bob.ok("play tictactoe --level hard --to 3").await;
+    finished.push(bob.event("state").await["match"].as_str().unwrap().to_owned());
+    for line in ["hint", "move 5", "restart round", "move 1", "resign"] {
+        bob.ok(line).await;
+        if let Some(play) = line.strip_prefix("move ") {
+            bob.wait_until("the reply", |event| event["moves"][0] == play && event["turn"] == 0).await;
+        }
+    }
+    bob.drain().await;
+
+    for (terms, moves) in [("tictactoe --to 3", 10), ("dots --size 4x5 --clock 90+5", 9), ("three --to 7", 9)]
+    {
+        unfinished.push(seat(&mut ann, &mut bob, terms).await);
+        play_on(&mut [&mut ann, &mut bob], moves).await;
+    }
+    bob.ok("play dots --seats me,local:Zoë,local:李雷 --first toss").await;
+    questions.push(("bob", format!("resume {}", bob.event("state").await["match"].as_str().unwrap())));
+    play_on(&mut [&mut bob], 4).await;
+
+    let mut guest = server.guest().json().await;
+    guest.ok(&format!("join {}", ann.ok("open three").await["code"].as_str().unwrap())).await;
+    questions
+        .push(("guest", format!("resume {}", guest.event("state").await["seat_code"].as_str().unwrap())));
+    play_on(&mut [&mut ann, &mut guest], 1).await;
+
+    for name in ["dev", "eve", "troll"] {
+        server.player(name).pipe("").await;
+    }
+    server.player("eve").pipe("invite dev dots\n").await;
+    server.player("dev").pipe("decline eve\n").await;
+    ann.ok("invite dev three --to 5").await;
+    for line in
+        ["set theme neon", "set mark ★", "set bot on", "block troll", "feedback Bob bob@example.org Hello"]
+    {
+        bob.ok(line).await;
+    }
+    for line in ["admin mute troll rude", "admin ban 192.0.2.0/24 a flood"] {
+        ann.ok(line).await;
+    }
+    let recovery = bob.ok("recovery").await["code"].as_str().unwrap().to_owned();
+
+    questions.push(("fay", "await results".to_owned()));
+    for player in ["ann", "bob"] {
+        let queries = ["whoami", "profile", "history", "settings", "keys", "blocked"].map(str::to_owned);
+        let replays = finished.iter().map(|id| format!("replay {id}"));
+        let resumes = unfinished.iter().map(|id| format!("resume {id}"));
+        questions.extend(queries.into_iter().chain(replays).chain(resumes).map(|command| (player, command)));
+    }
+    let boards = ["top tictactoe", "top dots", "top three", "top tictactoe --computer"];
+    questions.extend(
+        boards.into_iter().chain(["admin sanctions", "admin feedback"]).map(|it| ("ann", it.to_owned())),
+    );
+    questions.extend([
+        ("troll", "say hi".to_owned()),
+        ("new", format!("link {recovery}")),
+        ("new", "whoami".to_owned()),
+    ]);
+    questions
+}
+
+#[tokio::test]
+#[ignore = "writes tests/formats; run it once for each new format"]
+async fn record() {
+    // The invitation must still be waiting in many years.
+    let server = Setup::new().admins(&["ann"]).config("[play]\naway_invitation_days = 36500").start().await;
+    let questions = live_a_little(&server).await;
+    let copy = server.scratch().join("copy.db");
+    assert_eq!(server.parlor(&["backup", copy.to_str().unwrap()]).await.status, Some(0));
+    let bytes = fs::read(&copy).unwrap();
+    let format = u32::from_be_bytes(bytes[60..64].try_into().unwrap());
+    let database = formats().join(format!("{format}.db"));
+    assert!(!database.exists(), "format {format} has been recorded, and must stay as it is");
+
+    let mut answers = String::new();
+    let server = serving(&copy).await;
+    for (player, command) in questions {
+        answers += &format!("{}\n", json!([player, command, answer(&server, player, &command).await]));
+    }
+    fs::create_dir_all(formats()).unwrap();
+    fs::write(database.with_extension("jsonl"), answers).unwrap();
+    fs::write(database, bytes).unwrap();
+}
