@@ -55,7 +55,7 @@ pub(super) struct Spent;
 
 impl Meter {
     /// Nodes between looks at the clock and the stop flag.
-    const STRIDE: u64 = 128;
+    const STRIDE: u64 = 512;
 
     /// Pays for `nodes` positions.
     #[inline]
@@ -77,6 +77,16 @@ impl Meter {
             };
     }
 
+    /// How many nodes have been paid for.
+    pub(super) fn used(&self) -> u64 {
+        self.used
+    }
+
+    /// Runs `work` on so many nodes, whatever is left. The stop flag still holds.
+    pub(super) fn grant<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.run(Limit::Nodes(nodes), work)
+    }
+
     /// Runs `work` on a fraction of what is left.
     pub(super) fn share<T>(&mut self, fraction: f64, work: impl FnOnce(&mut Self) -> T) -> T {
         let limit = match self.budget.limit {
@@ -86,6 +96,10 @@ impl Meter {
                 Limit::Time(Duration::try_from_secs_f64(left.as_secs_f64() * fraction).unwrap_or(left))
             }
         };
+        self.run(limit, work)
+    }
+
+    fn run<T>(&mut self, limit: Limit, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut part = Budget { limit, stop: self.budget.stop.clone() }.start();
         let result = work(&mut part);
         self.used += part.used;

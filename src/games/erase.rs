@@ -7,6 +7,7 @@ macro_rules! games {
 
         /// Which game.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum GameKind {
             $(#[$doc] $name,)+
         }
@@ -24,6 +25,7 @@ macro_rules! games {
 
         /// A move of any game. It displays in the game's notation.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum Move {
             $(#[$doc] $name($module::Move),)+
         }
@@ -164,6 +166,7 @@ macro_rules! games {
 
         /// What one seat, or a spectator, knows of a round. It holds nobody else's secrets.
         #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
         pub enum View {
             $(#[$doc] $name($module::View),)+
         }

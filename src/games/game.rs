@@ -36,6 +36,7 @@ impl Illegal {
 
 /// A good move, and the reason for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Hint {
     /// The move.
     pub play: super::Move,
@@ -140,15 +141,15 @@ pub(super) trait Engine: Sight {
     /// The move of [`Level::Hard`].
     fn think(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
     /// What a good move achieves, as a phrase that follows its name.
-    fn explain(&self, play: Self::Move) -> String;
+    fn explain(&self, play: Self::Move, meter: &mut Meter) -> String;
 
     /// The position's worth, in a game for two without secrets.
     fn evaluate(&self, _meter: &mut Meter) -> Option<Verdict<Self::Move>> {
         None
     }
 
-    /// The finished round's value for seat 0, and the largest that a value can be.
-    fn outcome(&self) -> Option<(i32, i32)> {
+    /// The value of the finished round for seat 0, wherever `evaluate` has an opinion.
+    fn outcome(&self) -> Option<i32> {
         None
     }
 }

@@ -21,6 +21,7 @@ pub struct Variant {
 
 /// A game's rules, for players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Rules {
     /// How to play, as unwrapped paragraphs.
     pub paragraphs: &'static [&'static str],

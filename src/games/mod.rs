@@ -23,11 +23,13 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod bits;
 mod budget;
 mod cast;
 mod erase;
 mod game;
 mod kind;
+mod memo;
 mod options;
 mod review;
 mod seat;
@@ -56,3 +58,6 @@ erase::games! {
 
 // After the list, which defines the macro that it uses.
 mod view;
+
+#[cfg(test)]
+mod tests;

@@ -42,6 +42,7 @@ pub(super) fn is_digits(text: &str) -> bool {
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Level {
     /// Lets a child win.
     Easy,

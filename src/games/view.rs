@@ -72,7 +72,7 @@ impl View {
 
     /// The computer's move for the viewer; `None` unless it is the viewer's turn.
     pub fn choose(&self, level: Level, budget: Budget, rng: &mut impl Rng) -> Option<Move> {
-        typed!(self, view => choose(view, level, budget, rng).map(Move::from))
+        typed!(self, view => choose(view, level, &mut budget.start(), rng).map(Move::from))
     }
 
     /// Like [`choose`](Self::choose), but only if the answer takes mere microseconds.
@@ -83,8 +83,9 @@ impl View {
     /// A good move for the viewer, and why; `None` unless it is the viewer's turn.
     pub fn hint(&self, budget: Budget, rng: &mut impl Rng) -> Option<Hint> {
         typed!(self, view => {
-            let play = choose(view, Level::Hard, budget, rng)?;
-            Some(Hint { play: play.into(), why: view.explain(play) })
+            let meter = &mut budget.start();
+            let play = choose(view, Level::Hard, meter, rng)?;
+            Some(Hint { play: play.into(), why: view.explain(play, meter) })
         })
     }
 
@@ -102,9 +103,9 @@ impl View {
     }
 }
 
-fn choose<V: Engine>(view: &V, level: Level, budget: Budget, rng: &mut impl Rng) -> Option<V::Move> {
+fn choose<V: Engine>(view: &V, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<V::Move> {
     if !view.is_to_move() {
         return None;
     }
-    view.sure_move(level, rng).or_else(|| view.think(&mut budget.start(), rng))
+    view.sure_move(level, rng).or_else(|| view.think(meter, rng))
 }

@@ -1,9 +1,18 @@
 //! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
 
+mod coins;
+mod crowd;
 mod edge;
 mod engine;
+mod reasons;
+mod ropes;
 mod rules;
+mod sampler;
+mod solver;
 mod words;
+
+#[cfg(test)]
+mod tests;
 
 pub use edge::{Direction, Edge};
 pub use rules::Board;

@@ -107,7 +107,7 @@ impl Board {
     }
 
     /// The seats still playing, starting with the one after `seat`.
-    fn active_after(&self, seat: Seat) -> impl Iterator<Item = Seat> {
+    pub(super) fn active_after(&self, seat: Seat) -> impl Iterator<Item = Seat> {
         let seats = (1..=self.seats).map(move |step| Seat::new((seat.index() + step) % self.seats));
         seats.filter(|&seat| !self.is_retired(seat))
     }
@@ -222,7 +222,10 @@ impl Sight for Board {
         let mut board = Self::new(Some(self.size), self.seats, self.first).view(self.viewer);
         for made in 0..=moves.min(self.moves.len()) {
             for seat in (0..self.seats).filter(|&seat| self.retired[seat] == Some(made as u8)) {
-                board.retire(Seat::new(seat));
+                // A retirement that ended the round is not part of the position.
+                if board.active_after(self.first).count() > 2 {
+                    board.retire(Seat::new(seat));
+                }
             }
             if let Some(&edge) = self.moves.get(made).filter(|_| made < moves) {
                 board.play(self.edge_owner(edge)?, edge).ok()?;

@@ -50,12 +50,7 @@ impl Words for Board {
             let out = if self.is_retired(Seat::new(seat)) { " (out)" } else { "" };
             format!("{} {score}{out}", cast.object(Seat::new(seat)))
         });
-        let mut lines = vec![format!(
-            "Boxes: {}; {} left. The dots run from a1 to {}.",
-            list(scores, "and"),
-            self.boxes_left(),
-            dot_name(size.rows, size.cols)
-        )];
+        let mut lines = vec![format!("Boxes: {}; {} left.", list(scores, "and"), self.boxes_left())];
         if self.status().is_over() {
             return lines;
         }
@@ -64,7 +59,7 @@ impl Words for Board {
         let (open, mut drawn) = (self.options(), self.history().map(|(_, edge)| edge).collect::<Vec<Edge>>());
         drawn.sort_unstable();
         lines.push(match drawn.len() {
-            0 => "No edge is drawn yet.".into(),
+            0 => format!("No edge is drawn yet. The dots run from a1 to {}.", dot_name(size.rows, size.cols)),
             some if some < open.len() => format!("Drawn: {}.", list(drawn, "and")),
             _ => format!("Still open: {}.", list(&open, "and")),
         });

@@ -1,10 +1,15 @@
 //! Three of a Kind: discard, draw, and be the first to hold three cards of one rank.
 
+mod belief;
 mod card;
 mod engine;
+mod odds;
 mod rules;
 mod view;
 mod words;
+
+#[cfg(test)]
+mod tests;
 
 pub use card::{Card, Rank, Suit};
 pub(super) use rules::Table;

@@ -45,6 +45,7 @@ impl fmt::Display for Move {
 
 /// Something that happened at the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Action {
     /// A player discarded.
     Discarded {
@@ -86,6 +87,8 @@ pub(in crate::games) struct Table {
     /// The top is last, as it is in `pile`.
     deck: Vec<Card>,
     pile: Vec<Card>,
+    /// The card that started the pile.
+    turned_up: Option<Card>,
     /// The discard that lies apart until its owner has drawn.
     pending: Option<Card>,
     turns: usize,
@@ -164,6 +167,7 @@ impl Game for Table {
             hands: [[None; 4]; 2],
             deck: Vec::new(),
             pile: Vec::new(),
+            turned_up: None,
             pending: None,
             turns: 0,
             log: Vec::new(),
@@ -209,6 +213,7 @@ impl Game for Table {
             hands: [0, 1].map(|seat| may_see(Seat::new(seat)).then_some(self.hands[seat])),
             deck: self.deck.len(),
             pile: self.pile.clone(),
+            turned_up: self.turned_up,
             pending: self.pending,
             turns: self.turns,
             log: self.log.iter().map(censor).collect(),
@@ -251,7 +256,8 @@ impl Game for Table {
             self.log.push(Action::Reshuffled);
         } else {
             self.hands.as_flattened_mut().fill_with(|| self.deck.pop());
-            self.pile.extend(self.deck.pop());
+            self.turned_up = self.deck.pop();
+            self.pile.extend(self.turned_up);
         }
         Ok(())
     }

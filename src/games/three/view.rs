@@ -15,6 +15,7 @@ pub struct View {
     pub(super) hands: [Option<Hand>; 2],
     pub(super) deck: usize,
     pub(super) pile: Vec<Card>,
+    pub(super) turned_up: Option<Card>,
     pub(super) pending: Option<Card>,
     pub(super) turns: usize,
     pub(super) log: Vec<Action>,

@@ -1,78 +1,199 @@
-//! The computer's three levels.
+//! The computer's three levels, and the reasons that it gives.
+
+use std::cmp::Reverse;
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::{IteratorRandom, SliceRandom};
 
-use super::lines::{Grid, bits};
+use super::solver::{NEVER, Solver, Survey};
 use super::{Board, Cell};
+use crate::games::bits::{bits, several};
 use crate::games::budget::{Meter, Spent};
-use crate::games::game::{Engine, Verdict};
+use crate::games::cast::list;
+use crate::games::game::{Engine, Sight, Verdict};
+use crate::games::memo::Memo;
 use crate::games::{Level, Seat};
+
+/// Nodes granted for finding a move that keeps the position's value, however small the budget.
+const SOUND_PLAY: u64 = 2_000_000;
+
+/// How often a person overlooks a plain threat, against a quiet trap.
+const OVERLOOKED: f64 = 0.25;
 
 fn pick(cells: u32, rng: &mut impl Rng) -> Option<Cell> {
     bits(cells).choose(rng).map(Cell::new)
 }
 
-fn solve(grid: &Grid, mine: u32, theirs: u32, meter: &mut Meter) -> Result<i32, Spent> {
-    meter.spend(1)?;
-    let free = grid.cells & !(mine | theirs);
-    if free == 0 || grid.winning_cells(mine, theirs) != 0 {
-        return Ok(i32::from(free != 0));
+impl Board {
+    fn survey(&self) -> Survey {
+        let (mine, theirs) = self.players();
+        Survey::new(self.grid(), &mine, &theirs, [NEVER; 2])
     }
-    let threats = grid.winning_cells(theirs, mine);
-    let mut best = -1;
-    for cell in bits(if threats == 0 { free } else { threats }) {
-        best = best.max(-solve(grid, theirs, mine | 1 << cell, meter)?);
-        if best == 1 {
-            break;
+
+    /// Sorts moves by how promising they look; equals keep their order.
+    fn by_promise(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
+        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let survey = self.survey();
+        let (wins, blocks) = (grid.winning_cells(mine, theirs), grid.winning_cells(theirs, mine));
+        cells.sort_by_key(|cell| {
+            Reverse((wins & cell.bit() != 0, blocks & cell.bit() != 0, survey.weight(cell.index())))
+        });
+        cells
+    }
+
+    /// Whether `cell` forces a line within so many moves, this one included.
+    fn wins_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, Spent> {
+        let (mine, theirs) = self.players();
+        let completes = self.grid().threats(&mine, &theirs) & cell.bit() != 0;
+        Ok(completes || solver.wins_waiting(&self.grid().add(mine, cell.index()), &theirs, moves - 1)?)
+    }
+
+    /// Whether, after `cell`, the opponent can force a line within so many moves.
+    fn loses_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, Spent> {
+        let (mine, theirs) = self.players();
+        solver.wins(&theirs, &self.grid().add(mine, cell.index()), moves)
+    }
+
+    /// The position's value, and the first of `cells` that keeps it: by the quickest win, a draw,
+    /// or the slowest loss.
+    fn solve(&self, solver: &mut Solver, cells: &[Cell]) -> Result<(i32, Cell), Spent> {
+        let (mine, theirs) = self.players();
+        if solver.wins(&mine, &theirs, NEVER)? {
+            for moves in 1..NEVER {
+                for &cell in cells {
+                    if self.wins_with(solver, cell, moves)? {
+                        return Ok((1, cell));
+                    }
+                }
+            }
         }
+        for moves in (1..=NEVER).rev() {
+            for &cell in cells {
+                if !self.loses_with(solver, cell, moves)? {
+                    return Ok((if moves == NEVER { 0 } else { -1 }, cell));
+                }
+            }
+        }
+        Ok((-1, cells[0]))
     }
-    Ok(best)
+
+    /// How likely a person is to answer `cell` with a losing move; `None` if `cell` itself loses.
+    fn trickiness(&self, solver: &mut Solver, cell: Cell) -> Result<Option<f64>, Spent> {
+        if self.loses_with(solver, cell, NEVER)? {
+            return Ok(None);
+        }
+        let (grid, (mine, theirs)) = (self.grid(), self.players());
+        let mine = grid.add(mine, cell.index());
+        let replies = self.free() & !cell.bit();
+        let mut wrong = 0;
+        for reply in bits(replies) {
+            wrong += u32::from(solver.wins(&mine, &grid.add(theirs, reply), NEVER)?);
+        }
+        let share = f64::from(wrong) / f64::from(replies.count_ones().max(1));
+        Ok(Some(if grid.threats(&mine, &theirs) == 0 { share } else { share * OVERLOOKED }))
+    }
+
+    /// The verdict of `hard`, which prefers the earlier of equal `cells`.
+    fn judge(&self, meter: &mut Meter, cells: &[Cell]) -> Option<Verdict<Cell>> {
+        let (grid, &likeliest) = (self.grid(), cells.first()?);
+        Memo::with(|memo| {
+            let solved =
+                meter.grant(SOUND_PLAY, |meter| self.solve(&mut Solver { grid, memo, meter }, cells));
+            let Ok((value, sound)) = solved else {
+                return Some(Verdict { value: 0, exact: false, best: vec![likeliest] });
+            };
+            let mut draws = Vec::new();
+            let mut solver = Solver { grid, memo, meter };
+            for &cell in cells.iter().filter(|_| value == 0) {
+                match self.trickiness(&mut solver, cell) {
+                    Ok(trickiness) => draws.extend(trickiness.map(|trickiness| (trickiness, cell))),
+                    Err(Spent) => break,
+                }
+            }
+            draws.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let best = if draws.is_empty() { vec![sound] } else { draws.iter().map(|draw| draw.1).collect() };
+            Some(Verdict { value, exact: true, best })
+        })
+    }
+
+    /// The names of the lines through `cell` in which `owner` lacks so many cells.
+    fn lines_through(&self, cell: Cell, (owner, other): (u32, u32), missing: u32) -> Vec<String> {
+        let lines = self.grid().open_lines(owner, other, missing).filter(|line| line & cell.bit() != 0);
+        let mut names: Vec<_> = lines.map(|line| self.line_name(line)).collect();
+        names.dedup();
+        names
+    }
+
+    /// The reason for a move that neither completes nor blocks a line at once.
+    fn explain_plan(&self, solver: &mut Solver, cell: Cell) -> Result<Option<String>, Spent> {
+        let (mine, theirs) = self.sides();
+        if self.wins_with(solver, cell, NEVER)? {
+            for moves in 2..NEVER {
+                if self.wins_with(solver, cell, moves)? {
+                    return Ok(Some(format!("forces a win in {moves} moves")));
+                }
+            }
+        }
+        if self.loses_with(solver, cell, NEVER)? {
+            return Ok(Some("holds out longest against a forced win".into()));
+        }
+        if several(self.grid().winning_cells(theirs | cell.bit(), mine)) {
+            return Ok(Some("takes the cell where your opponent could make two threats at once".into()));
+        }
+        for other in self.by_promise(self.options()) {
+            if other != cell && !self.loses_with(solver, other, NEVER)? {
+                return Ok(None);
+            }
+        }
+        Ok(several(self.free()).then(|| "is the only move that holds the draw".into()))
+    }
 }
 
 impl Engine for Board {
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Cell> {
-        let (mine, theirs) = self.sides();
-        let wins = self.grid().winning_cells(mine, theirs);
-        let blocks = self.grid().winning_cells(theirs, mine);
-        match level {
-            Level::Easy => pick(self.free(), rng),
-            Level::Medium => pick(wins, rng).or_else(|| pick(blocks, rng)).or_else(|| pick(self.free(), rng)),
-            Level::Hard => pick(wins, rng).or_else(|| pick(blocks, rng)),
+        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let urgent = [grid.winning_cells(mine, theirs), grid.winning_cells(theirs, mine)];
+        match urgent.into_iter().find(|&cells| cells != 0) {
+            Some(cells) if level != Level::Easy => pick(cells, rng),
+            _ if level == Level::Hard && several(self.free()) => None,
+            _ => pick(self.free(), rng),
         }
     }
 
     fn think(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Cell> {
-        self.evaluate(meter)?.best.choose(rng).copied()
+        let mut cells = self.options();
+        cells.shuffle(rng);
+        self.judge(meter, &self.by_promise(cells))?.best.first().copied()
     }
 
-    fn explain(&self, cell: Cell) -> String {
-        let (mine, theirs) = self.sides();
-        let through =
-            |mine, theirs| self.grid().open_lines(mine, theirs, 1).find(|line| line & cell.bit() != 0);
-        match (through(mine, theirs), through(theirs, mine)) {
-            (Some(line), _) => format!("completes {}", self.line_name(line)),
-            (_, Some(line)) => format!("blocks {}", self.line_name(line)),
-            _ => "keeps the most chances".into(),
+    fn explain(&self, cell: Cell, meter: &mut Meter) -> String {
+        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        if let Some(line) = self.lines_through(cell, (mine, theirs), 1).first() {
+            return format!("completes {line}");
+        }
+        if let Some(line) = self.lines_through(cell, (theirs, mine), 1).first() {
+            return format!("blocks {line}");
+        }
+        let threatened = list(self.lines_through(cell, (mine, theirs), 2), "and");
+        if several(grid.winning_cells(mine | cell.bit(), theirs)) {
+            return format!("makes two threats at once, in {threatened}");
+        }
+        let plan = Memo::with(|memo| {
+            meter.grant(SOUND_PLAY, |meter| self.explain_plan(&mut Solver { grid, memo, meter }, cell))
+        });
+        match plan {
+            Ok(Some(plan)) => plan,
+            _ if !threatened.is_empty() => format!("threatens to complete {threatened}"),
+            _ if self.survey().weight(cell.index()) == 0 => "is safe".into(),
+            _ => "is safe, and leaves your opponent the most ways to go wrong".into(),
         }
     }
 
     fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Cell>> {
-        let (mine, theirs) = self.sides();
-        let wins = self.grid().winning_cells(mine, theirs);
-        if wins != 0 {
-            return Some(Verdict { value: 1, exact: true, best: bits(wins).map(Cell::new).collect() });
-        }
-        let values: Vec<_> = bits(self.free())
-            .map(|cell| (cell, solve(self.grid(), theirs, mine | 1 << cell, meter)))
-            .collect();
-        let value = values.iter().map(|(_, value)| -value.unwrap_or(0)).max()?;
-        let best = values.iter().filter(|(_, reply)| -reply.unwrap_or(0) == value);
-        let exact = values.iter().all(|(_, value)| value.is_ok());
-        Some(Verdict { value, exact, best: best.map(|&(cell, _)| Cell::new(cell)).collect() })
+        self.judge(meter, &self.by_promise(self.options()))
     }
 
-    fn outcome(&self) -> Option<(i32, i32)> {
-        Some((self.status().winner().map_or(0, |seat| if seat == Seat::FIRST { 1 } else { -1 }), 1))
+    fn outcome(&self) -> Option<i32> {
+        Some(self.status().winner().map_or(0, |seat| if seat == Seat::FIRST { 1 } else { -1 }))
     }
 }

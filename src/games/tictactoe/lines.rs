@@ -2,14 +2,26 @@
 
 use std::sync::LazyLock;
 
+use crate::games::bits::{bits, scramble};
+
+/// A line's weight when it lacks no cell. Each missing cell halves it.
+pub(super) const FULL: u32 = 16;
+
+/// Erdős and Selfridge: if the lines of the player to move weigh less than this, the opponent stops
+/// them all by always taking the heaviest cell.
+pub(super) const HARMLESS: u32 = FULL / 2;
+
 /// A board's shape.
 #[derive(Debug)]
 pub(super) struct Grid {
-    pub(super) side: usize,
     /// How many in a row win.
     pub(super) run: u32,
     pub(super) cells: u32,
     pub(super) lines: Vec<u32>,
+    /// For each cell, the lines through it, a bit for each.
+    pub(super) through: [u32; 25],
+    /// For each cell, where the eight turns and flips of the board take it.
+    images: [[u32; 8]; 25],
 }
 
 impl Grid {
@@ -31,7 +43,48 @@ impl Grid {
                 lines.extend((0..run).map(cell).sum::<Option<u32>>());
             }
         }
-        Self { side, run: run as u32, cells: (1 << (side * side)) - 1, lines }
+        let through =
+            std::array::from_fn(|cell| lines.iter().rev().fold(0, |set, line| set << 1 | line >> cell & 1));
+        let images = std::array::from_fn(|cell| {
+            let (row, col) = (cell / side % side, cell % side);
+            let flip = |index: usize, flips: usize| if flips == 0 { index } else { side - 1 - index };
+            std::array::from_fn(|way| {
+                let (row, col) = if way & 4 == 0 { (row, col) } else { (col, row) };
+                1 << (flip(row, way & 1) * side + flip(col, way & 2))
+            })
+        });
+        Self { run: run as u32, cells: (1 << (side * side)) - 1, lines, through, images }
+    }
+
+    /// A player who holds these cells.
+    pub(super) fn marks(&self, cells: u32) -> Marks {
+        let lacking = [1, 2, 3, 4].map(|most| if self.run <= most { (1 << self.lines.len()) - 1 } else { 0 });
+        bits(cells).fold(Marks { cells: 0, touched: 0, lacking, images: [0; 8] }, |marks, cell| {
+            self.add(marks, cell)
+        })
+    }
+
+    #[inline]
+    pub(super) fn add(&self, marks: Marks, cell: usize) -> Marks {
+        let (through, [one, two, three, four]) = (self.through[cell], marks.lacking);
+        Marks {
+            cells: marks.cells | 1 << cell,
+            touched: marks.touched | through,
+            lacking: [one | two & through, two | three & through, three | four & through, four],
+            images: std::array::from_fn(|way| marks.images[way] | self.images[cell][way]),
+        }
+    }
+
+    /// Every cell of these lines.
+    #[inline]
+    pub(super) fn cells_of(&self, lines: u32) -> u32 {
+        bits(lines).fold(0, |cells, line| cells | self.lines[line])
+    }
+
+    /// The free cells that would complete a line for `mine`.
+    #[inline]
+    pub(super) fn threats(&self, mine: &Marks, theirs: &Marks) -> u32 {
+        self.cells_of(mine.winnable(theirs, 1)) & !mine.cells
     }
 
     /// The lines in which `mine` lacks exactly `missing` cells and `theirs` has none.
@@ -42,22 +95,41 @@ impl Grid {
             .filter(move |line| line & theirs == 0 && (line & !mine).count_ones() == missing)
     }
 
-    /// The free cells that would complete a line for `mine`.
+    /// [`threats`](Self::threats), from the players' cells alone.
     pub(super) fn winning_cells(&self, mine: u32, theirs: u32) -> u32 {
-        self.open_lines(mine, theirs, 1).fold(0, |cells, line| cells | line & !mine)
-    }
-
-    /// Whether `mine` could still fill a line with this many moves.
-    pub(super) fn is_winnable(&self, mine: u32, theirs: u32, moves: u32) -> bool {
-        self.lines.iter().any(|line| line & theirs == 0 && (line & !mine).count_ones() <= moves)
+        self.threats(&self.marks(mine), &self.marks(theirs))
     }
 }
 
-/// The index of each bit that is set, lowest first.
-pub(super) fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(index)
-    })
+/// One player's cells, and what they make of each line. Sets of lines have a bit for each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Marks {
+    pub(super) cells: u32,
+    touched: u32,
+    /// The lines that lack at most one of this player's marks, at most two, three, and four.
+    lacking: [u32; 4],
+    /// `cells`, under each turn and flip of the board.
+    images: [u32; 8],
+}
+
+impl Marks {
+    /// The lines that this player could still fill with so many moves.
+    #[inline]
+    pub(super) fn winnable(&self, theirs: &Self, moves: u32) -> u32 {
+        if moves == 0 { 0 } else { self.lacking[moves.min(4) as usize - 1] & !theirs.touched }
+    }
+
+    /// The weight of a line that is not yet complete.
+    #[inline]
+    pub(super) fn weight(&self, line: usize) -> u32 {
+        let [one, two, three, _] = self.lacking;
+        1 << ((one >> line & 1) + (two >> line & 1) + (three >> line & 1))
+    }
+
+    /// Equal for positions that differ only by a turn or a flip.
+    #[inline]
+    pub(super) fn key(&self, theirs: &Self) -> u64 {
+        let image = |way: usize| u64::from(self.images[way]) << 32 | u64::from(theirs.images[way]);
+        scramble((0..8).map(image).fold(u64::MAX, u64::min))
+    }
 }

@@ -1,9 +1,14 @@
 //! Tic-Tac-Toe: three in a row on 3x3, four in a row on 4x4 and 5x5.
 
+mod blockade;
 mod engine;
 mod lines;
 mod rules;
+mod solver;
 mod words;
+
+#[cfg(test)]
+mod tests;
 
 pub use rules::{Board, Cell};
 

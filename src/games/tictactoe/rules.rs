@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde_json::json;
 
-use super::lines::{Grid, bits};
+use super::lines::{Grid, Marks};
+use crate::games::bits::bits;
 use crate::games::game::{About, Game, Sight};
 use crate::games::options::number;
 use crate::games::{Illegal, Seat, Size, Status};
@@ -108,6 +109,12 @@ impl Board {
         (self.marks[mover.index()], self.marks[mover.other().index()])
     }
 
+    /// [`sides`](Self::sides), with what each makes of the lines.
+    pub(super) fn players(&self) -> (Marks, Marks) {
+        let (next, last) = self.sides();
+        (self.grid().marks(next), self.grid().marks(last))
+    }
+
     fn mover(&self, ply: usize) -> Seat {
         if ply.is_multiple_of(2) { self.first } else { self.first.other() }
     }
@@ -119,11 +126,10 @@ impl Board {
     fn mark(&mut self, seat: Seat, cell: Cell) {
         self.marks[seat.index()] |= cell.bit();
         self.moves.push(cell);
-        let (next, last) = self.sides();
-        let (grid, free) = (self.grid(), self.free().count_ones());
+        let ((next, last), free) = (self.players(), self.free().count_ones());
         self.status = if self.completed().next().is_some() {
             Status::Won(seat)
-        } else if grid.is_winnable(next, last, free.div_ceil(2)) || grid.is_winnable(last, next, free / 2) {
+        } else if next.winnable(&last, free.div_ceil(2)) | last.winnable(&next, free / 2) != 0 {
             Status::Playing(seat.other())
         } else {
             Status::Drawn

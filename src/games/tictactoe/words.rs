@@ -1,11 +1,11 @@
 //! Tic-Tac-Toe in words.
 
-use super::lines::bits;
 use super::{Board, Cell};
+use crate::games::bits::bits;
 use crate::games::cast::list;
 use crate::games::game::{About, Sight, Sizes, Words};
 use crate::games::options::is_digits;
-use crate::games::{Cast, Rules, Seat, Size, Status};
+use crate::games::{Cast, Rules, Size, Status};
 
 pub(super) const ABOUT: About = About {
     id: "tictactoe",
@@ -55,15 +55,13 @@ impl Board {
 
 impl Words for Board {
     fn describe(&self, cast: &Cast) -> Vec<String> {
-        let sides =
-            [0, 1].map(Seat::new).map(|seat| format!("{} {}", cast.does(seat, "play"), cast.mark(seat)));
         let rows = (0..self.side()).map(|row| {
             let cells = (0..self.side()).map(|col| Cell::new(row * self.side() + col));
             let said =
                 cells.map(|cell| self.owner(cell).map_or(cell.to_string(), |seat| cast.mark(seat).into()));
             format!("Row {}: {}.", row + 1, said.collect::<Vec<_>>().join(", "))
         });
-        std::iter::once(format!("{}.", sides.join(". "))).chain(rows).collect()
+        rows.collect()
     }
 
     fn last_move(&self, cast: &Cast) -> Option<String> {
