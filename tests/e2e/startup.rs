@@ -62,7 +62,7 @@ async fn the_host_key_survives_a_restart_and_a_damaged_one_is_left_untouched() {
         assert_eq!(fs::read(server.path(HOST_KEY)).unwrap(), damaged);
     }
 
-    assert!(!server.log().contains("WARN"));
+    assert!(!server.log().contains("host key"));
     fs::remove_file(server.path(HOST_KEY)).unwrap();
     server.start_again().await;
     server.wait_for_log("the host key is missing").await;
