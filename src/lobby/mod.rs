@@ -228,7 +228,7 @@ impl State {
             ("sessions", sessions),
             ("invitations", self.gatherings.len()),
             ("seeks", self.seeks.len()),
-            ("matches_unfinished", self.register.unfinished()),
+            ("open_matches", self.register.unfinished()),
             ("tables", self.register.awake()),
         ];
         sizes.into_iter().map(|(name, size)| (name, size as u64)).collect()

@@ -11,7 +11,7 @@ use super::{Mailbox, Ticket};
 /// Sixteen listeners every 8 ms: a small crowd hears at once, and 2,000 within a second.
 const BATCH: usize = 16;
 const REST: Duration = Duration::from_millis(8);
-/// A listener further behind than this has overflowed.
+/// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
 
 pub(crate) struct Audience<T> {
@@ -65,6 +65,10 @@ impl<T: Clone> Audience<T> {
             return;
         }
         if self.news.len() == BACKLOG {
+            let is_last = |listener: &Listener<T>| self.told - listener.heard >= BACKLOG as u64;
+            let last: Vec<_> =
+                self.listeners.iter().filter(|(_, it)| is_last(it)).map(|(ticket, _)| *ticket).collect();
+            last.into_iter().for_each(|ticket| self.serve(ticket));
             self.news.pop_front();
         }
         self.news.push_back(news);
@@ -112,10 +116,9 @@ impl<T: Clone> Audience<T> {
         let Some(listener) = self.listeners.get_mut(&ticket) else { return };
         let missed = usize::try_from(self.told - listener.heard).unwrap_or(usize::MAX);
         listener.heard = self.told;
-        match self.news.len().checked_sub(missed) {
-            Some(start) => self.news.range(start..).for_each(|news| listener.mailbox.post(news.clone())),
-            None => listener.mailbox.overflow(),
-        }
+        self.news
+            .range(self.news.len().saturating_sub(missed)..)
+            .for_each(|news| listener.mailbox.post(news.clone()));
         if let (Some(seen), Some(picture)) = (&mut listener.seen, &self.picture)
             && *seen < self.pictures
         {
@@ -167,10 +170,10 @@ mod tests {
     }
 
     #[test]
-    fn a_listener_left_too_far_behind_is_told_so() {
+    fn news_that_comes_faster_than_the_rounds_is_not_lost() {
         let (mut audience, mut inboxes) = crowd(BATCH + 1);
         (0..=BACKLOG).for_each(|news| audience.tell(news));
         finish(&mut audience);
-        assert_eq!(heard(&mut inboxes[0]), [None]);
+        assert_eq!(heard(&mut inboxes[0]), (0..=BACKLOG).map(Some).collect::<Vec<_>>());
     }
 }

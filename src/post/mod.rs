@@ -66,17 +66,14 @@ impl<T> Clone for Mailbox<T> {
 impl<T> Mailbox<T> {
     pub(crate) fn post(&self, note: T) {
         if let Err(TrySendError::Full(_)) = self.sender.try_send(Some(note)) {
-            self.overflow();
+            self.flags.overflowed.store(true, Ordering::Release);
+            // The queue may have been emptied since.
+            self.knock();
         }
     }
 
     pub(crate) fn dismiss(&self, reason: Refusal) {
         let _ = self.flags.dismissed.set(reason);
-        self.knock();
-    }
-
-    fn overflow(&self) {
-        self.flags.overflowed.store(true, Ordering::Release);
         self.knock();
     }
 

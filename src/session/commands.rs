@@ -49,7 +49,7 @@ impl Session {
             Command::Table(command) => self.act(command).await,
             Command::Lobby => Ok(self.go_to_lobby().await),
             Command::Propose(proposal) => Box::pin(self.propose(proposal)).await,
-            Command::Accept(from) => self.pass.accept(from).await,
+            Command::Accept(from) => self.accept(from).await,
             Command::Decline(from) => self.decline(from).await,
             Command::Cancel => self.pass.cancel().await,
             Command::Quick(game) => {
@@ -98,12 +98,22 @@ impl Session {
         let _ = self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await;
     }
 
+    /// It never takes a draw: an invitation that has just expired must not cost anybody their match.
+    async fn accept(&self, from: Option<Name>) -> Result<Answer, Refusal> {
+        let may_mean_offer = from.is_none() && self.place.is_some();
+        self.pass.accept(from).await.map_err(|mut refusal| {
+            if may_mean_offer && refusal.code == ErrorCode::NoInvitation {
+                refusal.message += " To accept an offer at the table, type offer-draw or rematch.";
+            }
+            refusal
+        })
+    }
+
     /// With no invitation to turn down, it is the offer at the table that is meant.
     async fn decline(&mut self, from: Option<Name>) -> Result<Answer, Refusal> {
+        let may_mean_offer = from.is_none() && self.place.is_some();
         match self.pass.decline(from).await {
-            Err(refusal) if self.place.is_some() => {
-                self.act(TableCommand::Decline).await.map_err(|_| refusal)
-            }
+            Err(refusal) if may_mean_offer => self.act(TableCommand::Decline).await.map_err(|_| refusal),
             answer => answer,
         }
     }

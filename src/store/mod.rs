@@ -137,9 +137,8 @@ impl Store {
 
     /// Figures for `admin stats`, each under its JSON field name.
     pub(crate) async fn counts(&self) -> Result<Vec<(&'static str, u64)>> {
-        const FIGURES: [(&str, &str); 5] = [
+        const FIGURES: [(&str, &str); 4] = [
             ("accounts", "SELECT accounts FROM server"),
-            ("unfinished_matches", "SELECT count(*) FROM in_play"),
             ("finished_matches", "SELECT count(*) FROM results"),
             ("feedback_messages", "SELECT count(*) FROM feedback"),
             ("database_bytes", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"),

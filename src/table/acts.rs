@@ -4,7 +4,7 @@ use super::{Acted, Fixture, Note, Table, not_at_table};
 use crate::games::Seat;
 use crate::post::Ticket;
 use crate::protocol::{
-    Cause, Coin, ErrorCode, Event, NoticeKind, OfferKind, Reason, Refusal, Restart, TableCommand, Withdrawn,
+    Cause, Coin, ErrorCode, Event, OfferKind, Reason, Refusal, Restart, TableCommand, Withdrawn,
     WithdrawnReason, words,
 };
 use crate::scoresheet::{Entry, Owner};
@@ -218,9 +218,7 @@ impl Table {
             return Err(ErrorCode::LimitReached.because(why));
         }
         self.enter(Entry::Restart).await?;
-        self.company
-            .tell_players(None, NoticeKind::Info.saying("The round starts again; the score is kept."));
-        Ok(DONE)
+        Ok(Acted::Done(Some("The round starts again; the score is kept.")))
     }
 
     /// Ends a match at one keyboard at once, however many computers could play on.

@@ -17,6 +17,7 @@ mod observing;
 mod player_limits;
 mod records;
 mod signing_in;
+mod spectators;
 mod startup;
 mod stopping;
 mod storage;

@@ -62,7 +62,7 @@ async fn a_flag_falls_at_a_table_that_has_gone_to_sleep() {
     drop((ann, bob));
     seconds(30).await;
     let census = world.census().await;
-    assert_eq!((census["tables"], census["matches_unfinished"]), (0, 1));
+    assert_eq!((census["tables"], census["open_matches"]), (0, 1));
     seconds(31).await;
     assert_eq!(world.store.unseen(account).await.unwrap()[0].outcome.reason, Reason::Timeout);
 }
@@ -131,7 +131,7 @@ async fn a_forgotten_match_expires_against_whoever_was_to_move() {
     let account = ann.player.id.account().unwrap();
     drop((ann, bob));
     seconds(DAY / 8 - 1).await;
-    assert_eq!(world.census().await["matches_unfinished"], 1);
+    assert_eq!(world.census().await["open_matches"], 1);
     seconds(2).await;
     let outcome = world.store.unseen(account).await.unwrap().pop().map(|summary| summary.outcome);
     assert_eq!(result(outcome), Some((Some(1), Reason::Abandoned)));

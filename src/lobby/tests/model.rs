@@ -137,7 +137,7 @@ async fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() 
         model.actors.clear();
         pass_time(Duration::from_secs(5)).await;
         let mut census = model.world.census().await;
-        assert_eq!(census.remove("matches_unfinished"), Some(model.matches as u64), "seed {seed}");
+        assert_eq!(census.remove("open_matches"), Some(model.matches as u64), "seed {seed}");
         assert!(census.values().all(|size| *size == 0), "seed {seed}: {census:?}");
         pass_time(Duration::from_secs(100)).await;
         let census = model.world.census().await;
