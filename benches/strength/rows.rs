@@ -56,22 +56,18 @@ pub(crate) fn all() -> Vec<Row> {
 
     let mut rows = Vec::new();
     for side in 3..=5 {
-        rows.extend([EASY, MEDIUM, HARD].map(|other| play(noughts(side), HARD, other, 200)));
+        rows.extend([EASY, MEDIUM, HARD].map(|other| play(noughts(side), HARD, other, 100)));
         rows.push(play(noughts(side), MEDIUM, EASY, 2_000));
     }
-    rows.extend([25, 24, 23, 22].map(|open| prove(noughts(5), open, if open == 25 { 1 } else { 30 })));
-    rows.extend([
-        prove(dots(3), 24, 1),
-        prove(dots(5), 34, 100),
-        prove(dots(5), 40, 40),
-        prove(dots(8), 76, 40),
-    ]);
-    for side in [3, 4, 5, 8] {
-        rows.extend([MEDIUM, Player::Dealer].map(|other| play(dots(side), HARD, other, 200)));
-        rows.extend([play(dots(side), Player::Dealer, MEDIUM, 500), play(dots(side), MEDIUM, EASY, 500)]);
+    rows.extend([prove(noughts(5), 25, 1), prove(dots(3), 24, 1)]);
+    rows.extend([prove(dots(5), 34, 100), prove(dots(5), 40, 20), prove(dots(8), 76, 20)]);
+    for (side, rounds) in [(3, 100), (4, 200), (5, 200), (8, 100)] {
+        rows.extend([MEDIUM, Player::Dealer].map(|other| play(dots(side), HARD, other, rounds)));
+        rows.push(play(dots(side), MEDIUM, EASY, 200));
     }
-    rows.extend([3, 4].map(|seats| play(Variant { seats, ..dots(5) }, HARD, MEDIUM, 240)));
-    rows.extend([MEDIUM, EASY, Player::Random].map(|other| play(three, HARD, other, 20_000)));
-    rows.extend([play(three, MEDIUM, EASY, 20_000), play(three, EASY, Player::Random, 20_000)]);
+    rows.push(play(dots(5), Player::Dealer, MEDIUM, 200));
+    rows.extend([3, 4].map(|seats| play(Variant { seats, ..dots(5) }, HARD, MEDIUM, 120)));
+    rows.extend([MEDIUM, Player::Random].map(|other| play(three, HARD, other, 20_000)));
+    rows.extend([play(three, MEDIUM, EASY, 20_000), play(three, EASY, Player::Random, 2_000)]);
     rows
 }

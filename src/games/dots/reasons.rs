@@ -1,8 +1,11 @@
 //! Why a move is good, in a player's words.
 
-use super::coins::{GROUND, Layout, Run};
+use std::cmp::Ordering;
+
+use super::coins::{Layout, Run};
 use super::words::boxes;
 use super::{Board, Edge};
+use crate::games::game::Game;
 
 fn amount(count: usize) -> String {
     match count {
@@ -13,8 +16,28 @@ fn amount(count: usize) -> String {
     }
 }
 
-fn is_long_chain(run: &Run) -> bool {
-    run.ends == Some([GROUND; 2]) && run.coins() > 2
+fn long_chains(layout: &Layout) -> usize {
+    layout.runs.iter().filter(|run| run.ends.is_some() && run.coins() > 2).count()
+}
+
+/// The reason for an edge that gives nothing away.
+fn explain_safe(board: &Board, before: &Layout, edge: Edge, duel: bool) -> Option<String> {
+    let mut board = board.clone();
+    board.play(board.status().turn()?, edge).ok()?;
+    let after = Layout::of(&board);
+    let chains = long_chains(&after);
+    match chains.cmp(&long_chains(before)) {
+        _ if after.safe_edges().next().is_none() => {
+            Some("leaves no safe edge, so the next player must give boxes away".into())
+        }
+        Ordering::Greater if duel => Some(format!(
+            "safely builds a long chain, making {chains}: their number decides who gets control"
+        )),
+        Ordering::Less if duel => {
+            Some(format!("safely joins long chains, leaving {chains}: their number decides who gets control"))
+        }
+        _ => None,
+    }
 }
 
 /// The reason for `edge`, which the engine has chosen. Control matters only in a `duel`.
@@ -48,16 +71,7 @@ pub(super) fn explain(board: &Board, edge: Edge, duel: bool) -> String {
     let least = layout.runs.iter().map(Run::coins).min().unwrap_or(0);
     let given = amount(run.coins());
     match run.coins() {
-        0 if layout.safe_edges().count() == 1 => {
-            "is the last safe edge: the next player must give boxes away".into()
-        }
-        0 => match layout.runs.iter().filter(|run| is_long_chain(run)).count() {
-            chains if chains > 0 && duel => {
-                let chains = crate::games::cast::count(chains, "long chain", "long chains");
-                format!("gives nothing away; with {chains} so far, play to make your opponent open the first")
-            }
-            _ => "gives nothing away".into(),
-        },
+        0 => explain_safe(board, &layout, edge, duel).unwrap_or_else(|| "gives nothing away".into()),
         _ if least == 0 => format!("sacrifices {given} now, to fight for control of the long chains"),
         1 => "gives away only one box".into(),
         2 => "gives away two boxes, split so that they cannot be handed back".into(),

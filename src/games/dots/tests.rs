@@ -186,6 +186,11 @@ fn hard_takes_a_chain_at_once_and_thinks_only_over_its_last_two() {
 fn hints_name_what_is_given_away() {
     assert!(hint(&position("dots 2x4", TWO_CHAINS)).ends_with(" opens the shortest chain, of four boxes"));
     assert!(hint(&position("dots 2x2", RING)).contains(" opens a loop of four boxes"));
+    let reason = |moves, edge: &str| {
+        super::reasons::explain(&board(&position("dots 2x4", moves)), edge.parse().unwrap(), true)
+    };
+    assert!(reason("a1b1 b1c1 c1d1 a2b2 b2c2", "c2d2").starts_with("safely builds a long chain, making 1"));
+    assert!(reason(TWO_CHAINS.trim_end_matches(" d3e3"), "d3e3").starts_with("leaves no safe edge"));
     assert!(hint(&start("dots 8x8", 2)).ends_with(" gives nothing away"));
 }
 

@@ -8,7 +8,6 @@ use super::odds::Odds;
 use super::{Card, Hand, Move, Source, View};
 use crate::games::Level;
 use crate::games::budget::Meter;
-use crate::games::cast::count;
 use crate::games::game::{Engine, Sight};
 
 /// How often `easy` moves at random.
@@ -71,11 +70,7 @@ impl Turn {
         let others = || self.hand.iter().flatten().map(|card| card.rank()).filter(|&other| other != rank);
         let feared = others()
             .find(|other| self.held[other.index()] == 1 && odds.ranks[other.index()].fatal > WORRYING);
-        let unseen = usize::from(odds.ranks[rank.index()].unseen);
-        let left = format!(
-            "{} still unseen",
-            count(unseen, &format!("{} is", rank.name()), &format!("{} are", rank.plural()))
-        );
+        let unseen = odds.ranks[rank.index()].unseen;
         match feared {
             _ if self.matches() == 2 => format!("makes room for the {}, which wins", self.revealed.name()),
             Some(other) => {
@@ -83,7 +78,7 @@ impl Turn {
             }
             None if unseen == 0 => format!("sheds the {name}, as every other {} has been seen", rank.name()),
             None if self.held[rank.index()] == 2 => {
-                format!("breaks up your {}, as only {left}", rank.plural())
+                format!("breaks up your {}, as your other cards are the better bet", rank.plural())
             }
             None => match others().find(|other| self.held[other.index()] == 2) {
                 Some(pair) => format!("sheds the {name}, and keeps your pair of {}", pair.plural()),

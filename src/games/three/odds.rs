@@ -13,7 +13,7 @@ const NO_PAIR_STRENGTH: f32 = 0.16;
 const WASTED_TURN: f32 = 0.02;
 /// How often a careless opponent uses the discard that would win.
 const CARELESS_WIN: f32 = 0.3;
-/// The chance that they throw a given single card in their next turn.
+/// The chance that a sensible one throws a given single card in their next turn.
 const THROWN_NEXT: f32 = 0.45;
 /// The chance that they throw it in time, if not then.
 const THROWN_LATER: f32 = 0.55;
@@ -29,9 +29,11 @@ const LUCK: f32 = 0.01;
 pub(super) struct Outlook {
     pub(super) unseen: u8,
     /// How many the hidden deck is expected to hold.
-    pub(super) in_deck: f32,
+    in_deck: f32,
     /// The chance that the opponent holds exactly one.
-    pub(super) single: f32,
+    single: f32,
+    /// The chance that their next discard is one.
+    next: f32,
     /// The chance that a discard of this rank wins the round for the opponent.
     pub(super) fatal: f32,
     /// How much it would help them otherwise. Luring them into a poor pair counts against that.
@@ -44,7 +46,14 @@ impl Outlook {
         let unseen = self.unseen.saturating_sub(1);
         let left = f32::from(unseen) / f32::from(self.unseen.max(1));
         let fatal = if unseen < 2 { 0.0 } else { self.fatal * left * left };
-        Self { unseen, in_deck: self.in_deck * left, single: self.single * left, fatal, ..self }
+        Self {
+            unseen,
+            in_deck: self.in_deck * left,
+            single: self.single * left,
+            next: self.next * left,
+            fatal,
+            ..self
+        }
     }
 
     /// What discarding this rank multiplies the chance of winning by.
@@ -75,12 +84,14 @@ impl Odds {
             for &(rank, held) in hand {
                 let outlook = &mut outlooks[rank];
                 outlook.in_deck -= chance * f32::from(held);
+                outlook.next += (chance - sensible) * f32::from(held) / 4.0;
                 if held > 1 {
                     outlook.fatal += sensible + CARELESS_WIN * (chance - sensible);
                     continue;
                 }
                 let new = strength(outlook.unseen.saturating_sub(1));
                 outlook.single += chance;
+                outlook.next += THROWN_NEXT * sensible;
                 outlook.help += sensible
                     * pair.map_or(new - NO_PAIR_STRENGTH, |old| (new - strength(old)) / 2.0 - WASTED_TURN);
             }
@@ -108,8 +119,7 @@ impl Odds {
 
     /// Four cards, with the opponent to move.
     fn of_hand(&self, hand: Counts) -> f32 {
-        let fed: f32 =
-            ranks().filter(|&rank| hand[rank] == 2).map(|rank| THROWN_NEXT * self.ranks[rank].single).sum();
+        let fed: f32 = ranks().filter(|&rank| hand[rank] == 2).map(|rank| self.ranks[rank].next).sum();
         let throw = |thrown: usize| {
             let mut kept = hand;
             kept[thrown] -= 1;
@@ -125,7 +135,7 @@ impl Odds {
         let held = pair.map_or(0.0, |pair| self.of_pair(pair));
         let (mut gain, mut pace) = (0.0, self.danger + pair.map_or(0.0, |pair| self.pace(pair)));
         for single in ranks().filter(|&rank| kept[rank] == 1).map(|rank| self.ranks[rank]) {
-            let pairs = self.pace(single) + THROWN_NEXT * single.single;
+            let pairs = self.pace(single) + single.next;
             gain += pairs * (self.of_pair(single.less_one()) - held).max(0.0);
             pace += pairs;
         }

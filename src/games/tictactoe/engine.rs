@@ -99,11 +99,11 @@ impl Board {
         Memo::with(|memo| {
             let solved =
                 meter.grant(SOUND_PLAY, |meter| self.solve(&mut Solver { grid, memo, meter }, cells));
-            let Ok((value, sound)) = solved else {
+            let mut solver = Solver { grid, memo, meter };
+            let Ok((value, sound)) = solved.or_else(|Spent| self.solve(&mut solver, cells)) else {
                 return Some(Verdict { value: 0, exact: false, best: vec![likeliest] });
             };
             let mut draws = Vec::new();
-            let mut solver = Solver { grid, memo, meter };
             for &cell in cells.iter().filter(|_| value == 0) {
                 match self.trickiness(&mut solver, cell) {
                     Ok(trickiness) => draws.extend(trickiness.map(|trickiness| (trickiness, cell))),
