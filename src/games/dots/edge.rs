@@ -79,6 +79,17 @@ impl Edge {
         [before, (row, col)].into_iter().filter(move |&(row, col)| row < size.rows && col < size.cols)
     }
 
+    /// Where one of the eight turns and flips of the board takes it. Only the first four fit an oblong.
+    pub(super) fn image(self, size: Size, way: usize) -> Self {
+        let [one, other] = [(self.row(), self.col()), self.end()].map(|(row, col)| {
+            let row = if way & 1 == 0 { row } else { size.rows - row };
+            let col = if way & 2 == 0 { col } else { size.cols - col };
+            if way & 4 == 0 { (row, col) } else { (col, row) }
+        });
+        let (row, col) = one.min(other);
+        Self::new(row, col, if one.0 == other.0 { Direction::Across } else { Direction::Down })
+    }
+
     fn end(self) -> (usize, usize) {
         match self.direction {
             Direction::Across => (self.row(), self.col() + 1),

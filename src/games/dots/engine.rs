@@ -24,14 +24,17 @@ const REACH: u32 = 64;
 struct Study {
     /// The cuts that might be best, likeliest first, each with bounds on its value.
     cuts: Vec<(usize, Bounds)>,
+    /// For each rope, a name that it shares with its mirror images.
+    twins: Vec<Option<Edge>>,
     estimate: i32,
 }
 
 impl Study {
-    fn new(ropes: &Ropes, sampler: &Sampler) -> Self {
+    fn new(ropes: &Ropes, twins: Vec<Option<Edge>>, sampler: &Sampler) -> Self {
         let ranking = sampler.ranking();
         Self {
             cuts: ranking.iter().map(|&(rope, _)| (rope, Bounds::within(ropes.coins()))).collect(),
+            twins,
             estimate: ranking.first().map_or(0, |&(_, value)| value.round() as i32),
         }
     }
@@ -57,12 +60,12 @@ impl Study {
         while !self.bounds().is_exact() {
             let known = self.bounds();
             target = target.clamp(known.low + 1, known.high);
-            for (rope, bounds) in &mut self.cuts {
-                if !bounds.decide(target) {
-                    *bounds = bounds.and(solver.test_cut(*rope, target, meter)?);
-                }
-                if bounds.low >= target {
-                    break;
+            while !self.bounds().decide(target)
+                && let Some(&(rope, _)) = self.cuts.iter().find(|cut| !cut.1.decide(target))
+            {
+                let found = solver.test_cut(rope, target, meter)?;
+                for (_, bounds) in self.cuts.iter_mut().filter(|cut| self.twins[cut.0] == self.twins[rope]) {
+                    *bounds = bounds.and(found);
                 }
             }
             target = self.estimate;
@@ -82,10 +85,17 @@ impl Study {
 }
 
 /// Studies a position whose mover leads by `lead`. The first question put to the solver is `target`.
-fn study(ropes: &Ropes, lead: i32, target: i32, meter: &mut Meter, rng: &mut impl Rng) -> Study {
+fn study(
+    ropes: &Ropes,
+    twins: Vec<Option<Edge>>,
+    lead: i32,
+    target: i32,
+    meter: &mut Meter,
+    rng: &mut impl Rng,
+) -> Study {
     let mut sampler = Sampler::new(ropes.clone(), lead);
     meter.grant(GLANCE, |meter| sampler.run(meter, rng));
-    let mut study = Study::new(ropes, &sampler);
+    let mut study = Study::new(ropes, twins, &sampler);
     let in_reach = ropes.alive().count_ones() + ropes.safe().count_ones() <= REACH;
     Memo::with(|memo| {
         let mut solver = Solver::new(ropes.clone(), memo);
@@ -105,7 +115,13 @@ fn study(ropes: &Ropes, lead: i32, target: i32, meter: &mut Meter, rng: &mut imp
 }
 
 /// The verdict for a player who leads the only opponent by `lead`.
-fn duel(layout: &Layout, lead: i32, meter: &mut Meter, rng: &mut impl Rng) -> Option<Verdict<Edge>> {
+fn duel(
+    board: &Board,
+    layout: &Layout,
+    lead: i32,
+    meter: &mut Meter,
+    rng: &mut impl Rng,
+) -> Option<Verdict<Edge>> {
     let taken = lead + layout.on_offer as i32;
     let Some(ropes) = Ropes::new(&layout.runs).filter(|ropes| ropes.coins() > 0) else {
         let best = layout.capture.or_else(|| layout.safe_edges().choose(rng))?;
@@ -115,7 +131,8 @@ fn duel(layout: &Layout, lead: i32, meter: &mut Meter, rng: &mut impl Rng) -> Op
     let decline = layout.decline.map_or(0, |decline| decline.boxes as i32);
     let offer = Gift { boxes: layout.on_offer as i32, decline };
     let to_win = 1 - taken;
-    let study = study(&ropes, taken, if decline > 0 { -decline } else { to_win }, meter, rng);
+    let study =
+        study(&ropes, board.twins(layout), taken, if decline > 0 { -decline } else { to_win }, meter, rng);
     let best = match layout.free_capture() {
         Some(capture) => capture,
         None if offer.declines(study.value()) => layout.decline?.edge,
@@ -136,6 +153,15 @@ impl Board {
             self.active_after(mover).map(|seat| scores[seat.index()] as i32).collect();
         standings.rotate_right(1);
         standings
+    }
+
+    /// For each run, the least edge that the position's symmetries take it to.
+    fn twins(&self, layout: &Layout) -> Vec<Option<Edge>> {
+        let (size, open) = (self.size(), self.options());
+        let keeps = |&way: &usize| open.iter().all(|edge| self.edge_owner(edge.image(size, way)).is_none());
+        let ways: Vec<_> = (0..if size.rows == size.cols { 8 } else { 4 }).filter(keeps).collect();
+        let least = |edge: &Edge| ways.iter().map(|&way| edge.image(size, way)).min();
+        layout.runs.iter().map(|run| run.edges.iter().filter_map(least).min()).collect()
     }
 
     /// Takes a box, or else avoids drawing a third side, or else plays at random.
@@ -169,7 +195,7 @@ impl Engine for Board {
         // Equal moves are preferred in this order, so it varies the play.
         layout.runs.shuffle(rng);
         match self.standings().as_slice() {
-            [mine, theirs] => duel(&layout, mine - theirs, meter, rng)?.best.pop(),
+            [mine, theirs] => duel(self, &layout, mine - theirs, meter, rng)?.best.pop(),
             scores => crowd::choose(&layout, &Ropes::new(&layout.runs)?, scores, meter, rng),
         }
     }
@@ -180,7 +206,7 @@ impl Engine for Board {
 
     fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Edge>> {
         let &[mine, theirs] = self.standings().as_slice() else { return None };
-        duel(&Layout::of(self), mine - theirs, meter, &mut Xoshiro256PlusPlus::seed_from_u64(0))
+        duel(self, &Layout::of(self), mine - theirs, meter, &mut Xoshiro256PlusPlus::seed_from_u64(0))
     }
 
     fn outcome(&self) -> Option<i32> {

@@ -155,6 +155,7 @@ fn small_boards_have_their_published_values() {
     // On 2x2 an outer first edge wins, and an inner one ties.
     assert_eq!(value("dots 2x2 a1b1"), Ok((-2, true)));
     assert_eq!(value("dots 2x2 b1b2"), Ok((0, true)));
+    assert_eq!(value("dots 2x2"), Ok((2, true)));
 }
 
 #[test]
