@@ -211,15 +211,9 @@ impl Screen {
 
 fn draw_too_small(canvas: &mut Canvas) {
     let (look, (columns, rows)) = (canvas.look, SMALLEST);
-    let need = format!("Needs {columns}x{rows}");
-    let have = format!("This window is {}x{}.", canvas.width(), canvas.height());
-    let lines =
-        [(&*need, look.title), (&have, look.muted), ("Enlarge it to go on, or Ctrl-C to quit.", look.muted)];
-    let columns = canvas.width();
-    let rows =
-        || lines.iter().flat_map(|(text, style)| super::kit::wrap(text, columns).map(|row| (row, *style)));
-    let top = ((canvas.height() - rows().count() as i32) / 2).max(0);
-    for (y, (row, style)) in (top..).zip(rows()) {
-        canvas.centered(y, row, style);
-    }
+    canvas.in_the_middle(&[
+        (format!("Needs {columns}x{rows}"), look.title),
+        (format!("This window is {}x{}.", canvas.width(), canvas.height()), look.muted),
+        ("Enlarge it to go on, or Ctrl-C to quit.".to_owned(), look.muted),
+    ]);
 }

@@ -171,6 +171,16 @@ impl<'a> Canvas<'a> {
         })
     }
 
+    /// Paragraphs, wrapped and centred both ways. If they are too many, the last are cut.
+    pub(crate) fn in_the_middle(&mut self, paragraphs: &[(String, Style)]) {
+        let columns = self.width();
+        let rows =
+            || paragraphs.iter().flat_map(|(text, style)| wrap(text, columns).map(|row| (row, *style)));
+        for (y, (row, style)) in ((self.height() - rows().count() as i32).max(0) / 2..).zip(rows()) {
+            self.centered(y, row, style);
+        }
+    }
+
     /// `symbol` must be one column wide.
     pub(crate) fn fill(&mut self, area: Area, symbol: &str, style: Style) {
         self.each_cell(area, |cell| {

@@ -32,7 +32,7 @@ impl ChatLog {
         self.lines.back().map(|said| &said.line)
     }
 
-    /// Whether the line is already here: scroll-back is sent afresh on each return to a room.
+    /// Whether the line is already here: a table sends its scroll-back afresh on catching up.
     pub(crate) fn holds(&self, line: &ChatLine) -> bool {
         self.lines.iter().any(|said| said.line.sender == line.sender && said.line.text == line.text)
     }

@@ -106,7 +106,7 @@ pub(crate) struct Keymap<A> {
 
 impl<A: Copy> Keymap<A> {
     pub(crate) fn new() -> Self {
-        Self { hints: Vec::with_capacity(16), actions: Vec::with_capacity(16) }
+        Self { hints: Vec::with_capacity(24), actions: Vec::with_capacity(24) }
     }
 
     /// In a debug build, and so in every test, binding a key twice panics.

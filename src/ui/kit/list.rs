@@ -25,6 +25,11 @@ impl List {
         Self { selected: 0, zone, top: 0, rows: 10 }
     }
 
+    /// The indices that were in view when it was last drawn.
+    pub(crate) fn view(&self) -> std::ops::Range<usize> {
+        self.top..self.top + self.rows
+    }
+
     /// Takes [`List::KEYS`], `j`, `k`, the wheel and clicks.
     pub(crate) fn input(&mut self, input: &Input, length: usize) -> Option<Picked> {
         let last = length.checked_sub(1)?;

@@ -116,6 +116,14 @@ impl Roster {
         });
     }
 
+    /// Whether the rows in view differ between two crowds. In a large one they seldom do.
+    pub(crate) fn differs(&self, before: &Crowd, world: &World) -> bool {
+        let [before, now] = [before, &world.crowd]
+            .map(|crowd| Rows::Everybody { crowd, except: place_in(crowd, &world.player.name) });
+        let moved = self.chosen.as_ref().is_some_and(|name| before.row_of(name) != now.row_of(name));
+        moved || self.list.view().any(|row| before.get(row) != now.get(row))
+    }
+
     pub(crate) fn choose_first(&mut self, world: &World) {
         self.list.selected = 0;
         self.chosen = Rows::of(&self.found, world).get(0).map(|person| person.player.name.clone());
@@ -166,7 +174,7 @@ fn draw_person(row: &mut Canvas, person: &Person, game: GameKind) {
             style,
         );
     }
-    let tag = if player.bot { " bot" } else { "" };
+    let tag = if player.bot { " (bot)" } else { "" };
     let name = player.name.as_str();
     // A whole name matters more than a rating.
     if let Some(rating) = player.rating(game).filter(|_| width(name) + width(tag) < activity_x - 6) {

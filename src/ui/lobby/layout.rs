@@ -25,9 +25,10 @@ impl Lobby {
         let (header, rest) = canvas.area().split_top(if grand { 6 } else { 4 });
         panels::header(&mut canvas.within(header), world, grand);
 
-        let left = canvas.width() * 4 / 7;
-        let (top, mut rest) =
-            rest.split_top(if canvas.height() >= 30 { 11 } else { 8 }.max(games_rows() + 3));
+        let left = canvas.width() * 3 / 5;
+        let (top, mut rest) = rest.split_top(
+            games_rows(if canvas.height() >= 30 { 3 } else { 2 }) + i32::from(canvas.height() >= 30),
+        );
         let (games, mut players) = top.split_left(left, 1);
         self.draw_games(canvas, games);
         if grand {
@@ -42,9 +43,14 @@ impl Lobby {
             let (errands, invitation) =
                 take(&mut rest, (errands + FRAME).clamp(INVITATION_ROWS, most)).split_left(left, 1);
             self.draw_errands(canvas, errands, world);
-            panels::invitation(canvas, invitation, world);
+            panels::invitation(canvas, invitation, world, self.focus == Focus::Chat);
         } else {
-            panels::invitation(canvas, take(&mut rest, if invited { INVITATION_ROWS } else { 0 }), world);
+            panels::invitation(
+                canvas,
+                take(&mut rest, if invited { INVITATION_ROWS } else { 0 }),
+                world,
+                self.focus == Focus::Chat,
+            );
             self.draw_errands(canvas, take(&mut rest, framed(errands).min(most)), world);
         }
         let kept = if world.welcome.chat {
@@ -63,11 +69,16 @@ impl Lobby {
         let invited = !world.desk.invitations.is_empty();
         let games = match rest.height {
             _ if invited && self.focus != Focus::Games && rest.height < 20 => 0,
-            ..22 => games_rows(),
-            _ => games_rows() + 3,
+            ..22 => games_rows(1),
+            _ => games_rows(2),
         };
         self.draw_games(canvas, take(&mut rest, games));
-        panels::invitation(canvas, take(&mut rest, if invited { INVITATION_ROWS } else { 0 }), world);
+        panels::invitation(
+            canvas,
+            take(&mut rest, if invited { INVITATION_ROWS } else { 0 }),
+            world,
+            self.focus == Focus::Chat,
+        );
         match self.focus {
             Focus::Players => return self.draw_players(canvas, rest, world),
             Focus::Chat => return self.draw_chat(canvas, rest, world),
@@ -100,8 +111,8 @@ impl Lobby {
     }
 }
 
-fn games_rows() -> i32 {
-    GameKind::ALL.len() as i32 + FRAME
+fn games_rows(rows_each: i32) -> i32 {
+    GameKind::ALL.len() as i32 * rows_each + FRAME
 }
 
 /// The height of a panel with so many rows; an empty one is left out.

@@ -5,6 +5,7 @@ mod layout;
 mod notes;
 mod panels;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use self::errands::Errand;
@@ -13,7 +14,7 @@ use super::kit::{
     Reply, Roster, Target, Typed, World,
 };
 use crate::games::GameKind;
-use crate::protocol::{self, Command, Event, Query, Room, Seek};
+use crate::protocol::{self, Command, Crowd, Event, Query, Room, Seek};
 
 const GAMES_ZONE: u8 = 0;
 const PLAYERS_ZONE: u8 = 1;
@@ -62,6 +63,8 @@ pub(super) struct Lobby {
     players: Roster,
     errands: List,
     chat: ChatPanel,
+    /// The crowd that the screen shows.
+    crowd: Arc<Crowd>,
 }
 
 /// Who waits for each game, with the digit that joins them.
@@ -81,6 +84,7 @@ impl Lobby {
             players: Roster::new(PLAYERS_ZONE),
             errands: List::new(ERRANDS_ZONE),
             chat: ChatPanel::new(world),
+            crowd: world.crowd.clone(),
         }
     }
 
@@ -102,10 +106,10 @@ impl Lobby {
         keys.add(CHOOSE, Action::Choose, "Enter", enter).help("Choose").in_footer =
             self.focus != Focus::Games;
         if desk.seeking.is_some() || !desk.pending.is_empty() {
-            keys.add('c', Action::Cancel, "C", "cancel").help("Stop waiting");
+            keys.add('c', Action::Cancel, "C", "cancel").help("Stop waiting").help_only();
         }
         if !world.results.is_empty() {
-            keys.add('d', Action::Dismiss, "D", "dismiss").help("Mark results as seen");
+            keys.add('d', Action::Dismiss, "D", "dismiss").help("Mark results as seen").help_only();
         }
         for (digit, seek) in seekers(world) {
             keys.add(digit, Action::JoinSeeker(seek.game), digit, "Play who is waiting").help_only();
@@ -280,7 +284,15 @@ impl Page for Lobby {
         {
             self.focus = Focus::Games;
         }
-        matches!(event, Event::Crowd(_) | Event::Chat(protocol::ChatLine { room: Room::Lobby, .. }))
+        match event {
+            Event::Crowd(crowd) => {
+                let before = std::mem::replace(&mut self.crowd, crowd.clone());
+                let [was, is] = [&before, crowd].map(|crowd| panels::Headcount::of(crowd.people.len()));
+                was != is || before.seeks != crowd.seeks || self.players.differs(&before, cx.world)
+            }
+            Event::Chat(line) => line.room == Room::Lobby,
+            _ => false,
+        }
     }
 
     fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {

@@ -19,13 +19,9 @@ pub(super) fn all(world: &World) -> Vec<Note> {
     let mut notes = Vec::new();
     if player.name == welcome.player.name {
         if let Some(name_note) = &welcome.name_note {
-            notes.push(note(name_note, "", 'a'));
+            notes.push(note(&format!("{name_note} To type a command, press"), "/", 'a'));
         } else if welcome.first_visit && !player.id.is_guest() {
-            notes.push(note(
-                &format!("Welcome! Your name here is {}. To change it:", player.name),
-                "/name NEW",
-                'a',
-            ));
+            notes.push(note(&format!("Your name here is {}. To change it:", player.name), "/name NEW", 'a'));
         }
     }
     if world.crowd.people.len() == 1 || (world.crowd.people.is_empty() && welcome.online <= 1) {

@@ -4,10 +4,10 @@ use super::{Focus, GAMES_ZONE, Lobby, errands, seekers};
 use crate::games::GameKind;
 use crate::protocol::words;
 use crate::ui::boards;
-use crate::ui::kit::{Area, Canvas, Key, Target, World, width};
+use crate::ui::kit::{Area, Canvas, Key, Spot, Target, World, width};
 
 const BUTTON_ZONE: u8 = 3;
-const PICTURE_COLUMNS: i32 = 19;
+const TAGLINE_X: i32 = 19;
 
 /// A click that presses a lobby key even while the chat has the keyboard.
 pub(super) fn button(letter: char) -> Target {
@@ -18,9 +18,22 @@ pub(super) fn key_of_button(target: Target) -> Option<Key> {
     char::from_u32(target.index_in(BUTTON_ZONE)? as u32).map(Key::Char)
 }
 
+/// Exact up to a thousand. Past that, every arrival would redraw every lobby for the sake of a digit.
+#[derive(PartialEq)]
+pub(super) struct Headcount(usize);
+
+impl Headcount {
+    const EXACT: usize = 1000;
+
+    pub(super) fn of(people: usize) -> Self {
+        Self(if people < Self::EXACT { people } else { people - people % 100 })
+    }
+}
+
 fn online(world: &World) -> String {
-    let count = if world.crowd.people.is_empty() { world.welcome.online } else { world.crowd.people.len() };
-    format!("{count} online")
+    let people = if world.crowd.people.is_empty() { world.welcome.online } else { world.crowd.people.len() };
+    let Headcount(count) = Headcount::of(people);
+    format!("{count}{} online", if count < Headcount::EXACT { "" } else { "+" })
 }
 
 /// Each half block of the logo becomes two whole ones.
@@ -69,11 +82,15 @@ pub(super) fn small_header(canvas: &mut Canvas, world: &World) {
     canvas.fitted(end + 2, 0, x - end - 3, world.player.name.as_str(), look.strong);
 }
 
-pub(super) fn invitation(canvas: &mut Canvas, area: Area, world: &World) {
+/// While the player is `typing`, letters are letters.
+pub(super) fn invitation(canvas: &mut Canvas, area: Area, world: &World, typing: bool) {
     let invitations = &world.desk.invitations;
     let Some(invitation) = invitations.first().filter(|_| !area.is_empty()) else { return };
     let look = canvas.look;
     let title = match invitations.len() {
+        _ if !boards::fits(&invitation.terms, world.columns, world.rows) => {
+            "Invitation: board will scroll".to_owned()
+        }
         1 => "Invitation".to_owned(),
         count => format!("Invitation, 1 of {count}"),
     };
@@ -82,20 +99,18 @@ pub(super) fn invitation(canvas: &mut Canvas, area: Area, world: &World) {
     if invitation.seats > 2 {
         terms += &format!(", {} players", invitation.seats);
     }
-    if !boards::fits(&invitation.terms, world.columns, world.rows) {
-        terms += ". It will scroll here.";
-    }
     let (from, last) = (invitation.from.as_str(), inside.height() - 1);
     let mut text = inside.within(inside.area().split_top(last).0);
-    if width(&terms) <= text.width() {
+    if width(&terms).max(width(from) + 15) <= text.width() {
         text.spans(0, 0, &[(from, look.title), (" invites you to", look.text)]);
         text.text(0, 1, &terms, look.text);
     } else {
         text.paragraph(0, 0, &format!("{from}: {terms}"), look.text);
         text.text(0, 0, from, look.title);
     }
-    let end = inside.button(0, last, "Y", "Accept", button('y'));
-    inside.button(end + 3, last, "N", "Decline", button('n'));
+    let (yes, no) = if typing { ("^Y", "^N") } else { ("Y", "N") };
+    let end = inside.button(0, last, yes, "Accept", button('y'));
+    inside.button(end + 2, last, no, "Decline", button('n'));
 }
 
 /// Returns the rows taken.
@@ -117,7 +132,7 @@ fn draw_seekers(canvas: &mut Canvas, world: &World) -> i32 {
 /// The players' panel, folded.
 pub(super) fn players_line(canvas: &mut Canvas, world: &World) {
     if draw_seekers(canvas, world) == 0 {
-        let names: Vec<_> = world.others().take(12).map(|person| person.player.name.as_str()).collect();
+        let names: Vec<_> = world.others().take(10).map(|person| person.player.name.as_str()).collect();
         if !names.is_empty() {
             canvas.line(0, 0, &format!("Here: {}", names.join(", ")), canvas.look.muted);
             canvas.hot(canvas.area().row(0), button('i'));
@@ -129,42 +144,33 @@ impl Lobby {
     pub(super) fn draw_games(&mut self, canvas: &mut Canvas, area: Area) {
         let (look, focused, chosen) = (canvas.look, self.focus == Focus::Games, self.chosen_game());
         let mut inside = canvas.panel(area, "Play", focused);
-        let count = GameKind::ALL.len() as i32;
-        let pictured = inside.height() >= count + 3 && inside.width() >= 36;
-        let airy = inside.height() >= 3 * count;
-        let columns = if pictured {
-            (inside.width() - PICTURE_COLUMNS).min(inside.width() / 2)
-        } else {
-            inside.width()
-        };
+        let pitch = (inside.height() / GameKind::ALL.len() as i32).clamp(1, 3);
+        let taglines = GameKind::ALL.map(|game| width(game.tagline())).into_iter().max().unwrap_or(0);
+        let names = (taglines + 3).max(inside.width() * 2 / 5);
+        let pictured = pitch > 1 && inside.width() > names + boards::PICTURE.0;
+        let columns = if pictured { names } else { inside.width() };
         for (index, game) in GameKind::ALL.into_iter().enumerate() {
-            let y = index as i32 * if airy { 3 } else { 1 };
-            let row = Area::new(0, y, columns, if airy { 2 } else { 1 });
-            inside.text(2, y, game.title(), if game == chosen { look.strong } else { look.text });
-            if airy {
-                inside.fitted(2, y + 1, columns - 2, game.tagline(), look.muted);
-            } else if !pictured {
-                inside.line(18, y, game.tagline(), look.muted);
+            let row = Area::new(0, index as i32 * pitch + pitch / 3, columns, pitch.min(2));
+            inside.text(2, row.y, game.title(), look.strong);
+            if pitch > 1 {
+                inside.text(2, row.y + 1, game.tagline(), look.muted);
+            } else if TAGLINE_X + taglines <= columns {
+                inside.text(TAGLINE_X, row.y, game.tagline(), look.muted);
             }
             inside.hot(row, Target::new(GAMES_ZONE, index));
             if game == chosen {
-                inside.text(0, y, look.glyphs.pointer, if focused { look.key } else { look.faint });
+                inside.text(0, row.y, look.glyphs.pointer, if focused { look.key } else { look.faint });
                 if focused && look.tints {
                     inside.tint(row, look.hover);
                 }
             }
         }
-        if !pictured {
-            return;
-        }
-        let (picture, last) = inside.area().split_top(inside.height() - 1);
-        boards::picture(chosen, &mut inside, picture.split_left(columns, 1).1);
-        if !airy {
-            inside.text(2, last.y - 1, chosen.tagline(), look.muted);
+        if pictured {
+            let picture = inside.area().split_left(columns, 1).1;
+            boards::picture(chosen, &mut inside, picture);
         }
         if focused {
-            let end = inside.spans(2, last.y, &[("Enter", look.key), (" to choose an opponent", look.muted)]);
-            inside.hot(Area::new(2, last.y, end - 2, 1), Key::Enter);
+            corner_hints(canvas, area, &[("Enter", "to choose an opponent", Key::Enter.into())]);
         }
     }
 
@@ -172,7 +178,7 @@ impl Lobby {
         let (look, focused, game) = (canvas.look, self.focus == Focus::Players, self.chosen_game());
         let mut inside = canvas.panel(area, "Players", focused);
         let count = self.players.len(world) as i32;
-        if count == 0 {
+        if count == 0 && !world.crowd.people.is_empty() {
             inside.paragraph(
                 0,
                 0,
@@ -185,7 +191,9 @@ impl Lobby {
         let mut rest = inside.area().split_top(seekers).1;
         if count > rest.height && rest.height > 1 {
             rest.height -= 1;
-            let more = format!("{} {} more; ", look.glyphs.ellipsis, count - rest.height);
+            let exact = world.crowd.people.len() < Headcount::EXACT;
+            let hidden = if exact { (count - rest.height).to_string() } else { "many".to_owned() };
+            let more = format!("{} {hidden} more; ", look.glyphs.ellipsis);
             inside.spans(
                 0,
                 rest.bottom(),
@@ -205,9 +213,14 @@ impl Lobby {
         self.errands.draw(&mut inside, errands::all(world).count(), focused, |row, index| {
             errands::all(world).nth(index).into_iter().for_each(|errand| errand.draw(row));
         });
-        if self.focus == Focus::Games {
-            corner_hint(canvas, area, "Tab", "to choose");
-        }
+        let waits = world.desk.seeking.is_some() || !world.desk.pending.is_empty();
+        let hints = [
+            (self.focus == Focus::Games, ("Tab", "choose", Key::Tab.into())),
+            (waits, ("C", "cancel", button('c').into())),
+            (!world.results.is_empty(), ("D", "dismiss", button('d').into())),
+        ];
+        let hints = hints.into_iter().filter(|(works, _)| *works && self.focus != Focus::Chat);
+        corner_hints(canvas, area, &hints.map(|(_, hint)| hint).collect::<Vec<_>>());
     }
 
     pub(super) fn draw_chat(&mut self, canvas: &mut Canvas, area: Area, world: &World) {
@@ -215,18 +228,31 @@ impl Lobby {
             return;
         }
         let focused = self.focus == Focus::Chat;
-        self.chat.draw(&mut canvas.panel(area, "Chat", focused), &world.chat, focused);
+        let mut inside = canvas.panel(area, "Chat", focused);
+        if world.chat.last().is_none() && !focused {
+            inside.centered((inside.height() - 1) / 2, "All quiet. Say hello!", inside.look.faint);
+        }
+        self.chat.draw(&mut inside, &world.chat, focused);
         if !focused {
-            corner_hint(canvas, area, "T", "to talk");
+            corner_hints(canvas, area, &[("T", "to talk", button('t').into())]);
         }
     }
 }
 
-/// A key and what it does, set into a panel's bottom border.
-fn corner_hint(canvas: &mut Canvas, area: Area, cap: &str, label: &str) {
-    let look = canvas.look;
-    let x = area.right() - 5 - width(cap) - width(label);
-    let parts =
-        [(" ", look.muted), (cap, look.key), (" ", look.muted), (label, look.muted), (" ", look.muted)];
-    canvas.spans(x, area.bottom() - 1, &parts);
+/// Keys and what they do, set into a panel's bottom border from the right, for as long as they fit.
+fn corner_hints(canvas: &mut Canvas, area: Area, hints: &[(&str, &str, Spot)]) {
+    let (look, y, mut end) = (canvas.look, area.bottom() - 1, area.right() - 2);
+    for (cap, label, spot) in hints {
+        let x = end - width(cap) - width(label) - 3;
+        if x <= area.x || area.is_empty() {
+            return;
+        }
+        canvas.spans(
+            x,
+            y,
+            &[(" ", look.muted), (cap, look.key), (" ", look.muted), (label, look.muted), (" ", look.muted)],
+        );
+        canvas.hot(Area::new(x, y, end - x, 1), *spot);
+        end = x;
+    }
 }

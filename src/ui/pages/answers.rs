@@ -28,7 +28,8 @@ pub(in crate::ui) fn message(text: &str) -> Sheet {
 }
 
 pub(in crate::ui) fn secret(code: &str, text: &str) -> Sheet {
-    Sheet::new("Your code", vec![Block::Code(code.to_owned()), Block::Gap, Block::Text(text.to_owned())])
+    let tip = Block::Muted("On the full screen, press / first.".to_owned());
+    Sheet::new("Your code", vec![Block::Code(code.to_owned()), Block::Gap, Block::Text(text.to_owned()), tip])
         .for_copying()
 }
 

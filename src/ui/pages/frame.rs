@@ -96,8 +96,6 @@ pub(super) fn neighbour<T: PartialEq + Clone>(ring: &[T], current: &T, forwards:
 
 /// A sentence in the middle of a list that has no rows.
 pub(super) fn empty(canvas: &mut Canvas, text: &str) {
-    let rows: Vec<_> = crate::ui::kit::wrap(text, canvas.width().min(56)).collect();
-    for (y, row) in ((canvas.height() - rows.len() as i32).max(0) / 3..).zip(rows) {
-        canvas.centered(y, row, canvas.look.muted);
-    }
+    let (style, area) = (canvas.look.muted, canvas.area().centered(56, canvas.height()));
+    canvas.within(area).in_the_middle(&[(text.to_owned(), style)]);
 }

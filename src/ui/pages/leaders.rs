@@ -6,7 +6,8 @@ use super::frame;
 use crate::games::{GameKind, Level};
 use crate::protocol::{self, Answer, Command, ComputerLeaders, Leader, Leaders, Paged, Query};
 use crate::ui::kit::{
-    CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked, Reply, Target, World,
+    Area, CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked, Reply, Target,
+    World,
 };
 
 const ROWS_ZONE: u8 = 0;
@@ -122,8 +123,8 @@ fn draw_row(row: &mut Canvas, level: Option<Level>, leader: &Leader, world: &Wor
     let rank_style = if matches!(leader.rank, Some(1..=3)) { look.title } else { look.muted };
     let name = name.max(row.text((name - 2 - rank.len() as i32).max(0), 0, &rank, rank_style) + 1);
     let (tag, style) = match leader {
-        _ if leader.name == world.player.name => (" you", look.key),
-        Leader { bot: true, .. } => (" bot", look.text),
+        _ if leader.name == world.player.name => (" (you)", look.key),
+        Leader { bot: true, .. } => (" (bot)", look.text),
         _ => ("", look.text),
     };
     let end = row.fitted(name, 0, rating - name - 1 - tag.len() as i32, leader.name.as_str(), style);
@@ -145,7 +146,7 @@ impl Page for Leaderboard {
         let mut inside = frame::page(canvas, "Leaders");
         self.draw_tabs(&mut inside);
         let (heading, mut rows) = inside.area().split_top(2).1.split_top(1);
-        let indented = |row: crate::ui::kit::Area| row.split_left(2, 0).1;
+        let indented = |row: Area| row.split_left(2, 0).1;
         if let Some(own) = &self.own {
             rows.height -= 2;
             inside.fill(rows.row(rows.height), inside.look.glyphs.border.horizontal, inside.look.border);

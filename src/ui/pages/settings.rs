@@ -7,8 +7,8 @@ use crate::games::GameKind;
 use crate::protocol::{AccountCommand, Command, SETTINGS};
 use crate::ui::boards;
 use crate::ui::kit::{
-    CHOOSE, Canvas, Context, Destination, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked, Question,
-    Reply, Target, World,
+    Area, CHOOSE, Canvas, Context, Destination, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked,
+    Question, Reply, Target, World,
 };
 
 const ROWS_ZONE: u8 = 0;
@@ -51,27 +51,35 @@ impl SettingsPage {
         let Some(setting) = SETTINGS.get(self.list.selected) else { return };
         let current = (setting.get)(&cx.world.settings);
         let value = frame::neighbour(setting.values, &current.as_str(), forwards).to_owned();
-        cx.send(AccountCommand::Set { name: setting.name.to_owned(), value }.into());
+        let leaves_screen = setting.name == "face" && value == "text";
+        let command = AccountCommand::Set { name: setting.name.to_owned(), value }.into();
+        if leaves_screen {
+            let text = "This leaves the full screen at once. To come back, type: set face full".to_owned();
+            cx.open(Destination::Confirm { title: "Plain text?", text, command });
+        } else {
+            cx.send(command);
+        }
     }
 }
 
+/// A picture of each game, as many as fit, and then the players' colours.
 fn draw_preview(canvas: &mut Canvas) {
-    let (look, (_, rows)) = (canvas.look, boards::PICTURE);
-    let (across, down) = (canvas.width() / (boards::PICTURE.0 + 2), (canvas.height() + 1) / (rows + 1));
-    let mut places = (0..down)
-        .flat_map(|row| (0..across).map(move |column| (column, row)))
-        .map(|(column, row)| {
-            let columns = canvas.width() / across;
-            crate::ui::kit::Area::new(column * columns, row * (rows + 1), columns, rows)
-        })
-        .collect::<Vec<_>>()
-        .into_iter();
+    let (look, (columns, rows)) = (canvas.look, boards::PICTURE);
+    let (across, down) = (canvas.width() / (columns + 2), (canvas.height() + 1) / (rows + 1));
+    let pitch = canvas.width() / across.max(1);
+    let mut places =
+        (0..across * down).map(|at| Area::new(at % across * pitch, at / across * (rows + 1), pitch, rows));
     for (game, area) in GameKind::ALL.into_iter().zip(places.by_ref()) {
         boards::picture(game, canvas, area);
     }
     if let Some(area) = places.next() {
-        for (y, (name, hue)) in (area.y..).zip(["ann", "bob", "cleo", "dev"].into_iter().zip(look.players)) {
-            canvas.spans(area.x + 6, y, &[(look.glyphs.dot, hue.ink), (" ", hue.ink), (name, hue.ink)]);
+        for (y, (number, hue)) in (area.y..).zip((1..).zip(look.players)) {
+            canvas.text(
+                area.x + (pitch - 10) / 2,
+                y,
+                &format!("{} player {number}", look.glyphs.dot),
+                hue.ink,
+            );
         }
     }
 }
@@ -114,9 +122,8 @@ impl Page for SettingsPage {
         }
     }
 
-    /// The row shows what has changed; only a change of face needs explaining.
-    fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
+    /// The row itself shows what has changed.
+    fn reply(&mut self, _command: &Command, reply: Reply, _cx: &mut Context) -> bool {
         reply.is_ok()
-            && !matches!(command, Command::Account(AccountCommand::Set { name, .. }) if name == "face")
     }
 }

@@ -6,7 +6,7 @@ use super::frame;
 use crate::games::GameKind;
 use crate::ui::boards;
 use crate::ui::kit::{
-    Area, Canvas, Context, Effect, Hint, Input, Key, Keymap, Keys, Page, Target, World, width,
+    Area, Canvas, Context, Effect, Hint, Input, Key, Keymap, Keys, List, Page, Target, World, width,
 };
 
 const ASIDE_COLUMNS: i32 = 31;
@@ -84,7 +84,7 @@ impl Sheet {
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        keys.add(crate::ui::kit::List::KEYS, Action::Scroll, "Up Down", "scroll").in_footer = self.hidden > 0;
+        keys.add(List::KEYS, Action::Scroll, "Up Down", "scroll").in_footer = self.hidden > 0;
         for (index, link) in self.links.iter().enumerate() {
             keys.add(link.keys, Action::Follow(index), link.cap, link.label);
         }

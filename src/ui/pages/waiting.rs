@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::frame;
+use ratatui::style::Style;
+
 use crate::games::GameKind;
 use crate::protocol::{Command, Event, Pending, words};
-use crate::ui::kit::{Canvas, Context, Destination, Hint, Input, Key, Keymap, Page, World, width};
+use crate::ui::kit::{Canvas, Context, Destination, Hint, Input, Key, Keymap, Page, World};
 
 pub(in crate::ui) struct Waiting;
 
@@ -27,47 +28,53 @@ impl Waiting {
     }
 }
 
-/// Returns the row after it.
-fn draw_pending(canvas: &mut Canvas, mut y: i32, pending: &Pending, world: &World) -> i32 {
-    let (look, address) = (canvas.look, &world.welcome.address);
-    let gap = i32::from(canvas.height() > 15);
-    y = canvas.paragraph(0, y, &words::terms(&pending.terms), look.strong);
+/// Paragraphs, with an empty one for a gap.
+fn describe(pending: &Pending, world: &World) -> Vec<(String, Style)> {
+    let (look, address) = (&world.look, &world.welcome.address);
+    let gap = || (String::new(), look.text);
+    let mut lines = vec![(words::terms(&pending.terms), look.strong)];
     if !pending.awaited.is_empty() {
         let lasting = if pending.lasting { " The invitation waits until they return." } else { "" };
-        y = canvas.paragraph(
-            0,
-            y,
-            &format!("Waiting for {}.{lasting}", words::list(&pending.awaited, "and")),
+        lines.push((format!("Waiting for {}.{lasting}", words::list(&pending.awaited, "and")), look.muted));
+    }
+    if let Some(code) = pending.code.filter(|_| pending.open_seats > 0) {
+        let whom = if pending.open_seats == 1 {
+            "a friend".to_owned()
+        } else {
+            words::count(pending.open_seats, "friend")
+        };
+        lines.extend([
+            (format!("Send this line to {whom}:"), look.muted),
+            gap(),
+            (address.join_line(code), look.key),
+            gap(),
+        ]);
+        lines.extend(address.loopback.then(|| ("Only this machine can use it.".to_owned(), look.title)));
+        lines.push((format!("The code is {code}."), look.text));
+        lines.push((
+            format!("It also works after J in the lobby, and as the user name join-{code}."),
             look.muted,
-        );
+        ));
     }
-    let Some(code) = pending.code.filter(|_| pending.open_seats > 0) else { return y };
-    let whom = if pending.open_seats == 1 {
-        "a friend".to_owned()
-    } else {
-        words::count(pending.open_seats, "friend")
-    };
-    y = canvas.paragraph(0, y + gap, &format!("Send this line to {whom}:"), look.muted);
-    let line = address.join_line(code);
-    y = canvas.paragraph(if width(&line) + 2 <= canvas.width() { 2 } else { 0 }, y + 1, &line, look.key) + 1;
-    if address.loopback {
-        y = canvas.paragraph(0, y, "Only this machine can use that line.", look.title);
-    }
-    canvas.spans(0, y + gap, &[("The code is ", look.muted), (code.as_str(), look.key), (".", look.muted)]);
-    let ways = format!("It also works after J in the lobby, and as the user name join-{code}.");
-    canvas.paragraph(0, y + gap + 1, &ways, look.muted)
+    lines
 }
 
 impl Page for Waiting {
+    /// It has no border, which would be copied along with the line.
     fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::bare_page(canvas, "Waiting for players");
+        let look = canvas.look;
         let mut pending: Vec<_> = world.desk.pending.iter().rev().collect();
         pending.sort_by_key(|pending| pending.open_seats == 0);
-        let y = pending.into_iter().fold(0, |y, pending| draw_pending(&mut inside, y, pending, world) + 1);
-        if let Some(game) = world.desk.seeking {
-            let y = inside.paragraph(0, y, game.title(), inside.look.strong);
-            inside.paragraph(0, y, "The match starts as soon as anyone else wants one.", inside.look.muted);
+        let mut lines = vec![("Waiting for players".to_owned(), look.title)];
+        for pending in pending {
+            lines.push((String::new(), look.text));
+            lines.extend(describe(pending, world));
         }
+        if let Some(game) = world.desk.seeking {
+            lines.extend([(String::new(), look.text), (game.title().to_owned(), look.strong)]);
+            lines.push(("The match starts as soon as anyone else wants one.".to_owned(), look.muted));
+        }
+        canvas.in_the_middle(&lines);
     }
 
     fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {

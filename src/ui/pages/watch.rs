@@ -87,10 +87,9 @@ impl Page for Watch {
     }
 
     fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
-        // The crowd carries only the best few, so a longer list is left alone until it is asked for again.
-        const FEW: usize = 10;
         let Event::Crowd(crowd) = event else { return false };
-        let follows = self.matches.page.number == 1 && self.matches.items.len() <= crowd.live.len().max(FEW);
+        // The crowd carries the first page.
+        let follows = self.matches.page == protocol::Page::default();
         let changed = follows && self.matches.items != crowd.live;
         if changed {
             self.replace(Paged { items: crowd.live.clone(), ..self.matches });

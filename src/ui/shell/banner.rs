@@ -84,7 +84,7 @@ pub(super) fn draw(canvas: &mut Canvas, invitations: &[Invitation], notes: &Note
     }
     let Some(note) = notes.queue.front() else { return };
     let style = match note.tone {
-        Tone::Plain => look.selection,
+        Tone::Plain => look.o.solid,
         Tone::Loud => look.gold.solid,
         Tone::Bad => look.x.solid,
     };

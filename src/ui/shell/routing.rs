@@ -20,6 +20,8 @@ use crate::ui::table::TablePage;
 
 /// A longer answer gets a page instead of the top rows.
 const LONGEST_NOTE: usize = 230;
+/// So few names are worth keeping at a table, to complete commands with.
+const SMALL_CROWD: usize = 32;
 
 impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
@@ -85,7 +87,7 @@ impl Shell {
 
     fn hear(&mut self, line: &ChatLine) {
         let mentioned = self.world.is_mentioned_in(line);
-        if line.room == Room::Lobby && !(line.earlier && self.world.chat.holds(line)) {
+        if line.room == Room::Lobby {
             self.world.chat.push(line, mentioned);
         }
         if mentioned && !line.earlier {
@@ -112,6 +114,10 @@ impl Shell {
         let kept = old.filter(|id| self.visit(*id, |page, cx| page.event(&event, cx)) == Some(true));
         let kept = self.stack.extract_if(.., |layer| Some(layer.id) == kept).next();
         self.clear_to_lobby();
+        // No news of the crowd comes at a table, and thousands of players must not each keep an old one alive.
+        if self.world.crowd.people.len() > SMALL_CROWD {
+            self.show(&Event::Crowd(Arc::default()), self.now);
+        }
         self.notes.drop_reply(self.now);
         match kept {
             Some(layer) => self.stack.push(Layer { kind: Kind::Table(state.id), ..layer }),

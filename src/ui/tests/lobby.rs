@@ -90,7 +90,7 @@ fn the_selection_follows_the_player_among_ten_thousand() {
     names.push("ann".to_owned());
     let mut rig = Rig::new(80, 24);
     rig.show(samples::crowd(&names));
-    rig.sees("10001 online");
+    rig.sees("10000+ online");
     rig.press(&format!("iP777{DOWN}{DOWN}{UP}"));
     rig.sees("▸ p7770");
     names.retain(|name| name != "p777");
@@ -103,6 +103,19 @@ fn the_selection_follows_the_player_among_ten_thousand() {
     rig.sees("p7770 has left");
     rig.press("\r\r");
     rig.has_sent(&["invite p7770 tictactoe --first toss"]);
+}
+
+#[test]
+fn a_large_crowd_redraws_the_lobby_only_when_it_shows() {
+    let mut names: Vec<_> = (0..1500).map(|number| format!("p{number}")).chain(["ann".to_owned()]).collect();
+    let mut rig = Rig::new(80, 24);
+    rig.show(samples::crowd(&names));
+    names.push("zed".to_owned());
+    rig.show(samples::crowd(&names));
+    assert_eq!(rig.last_frame, b"");
+    names.push("bob".to_owned());
+    rig.show(samples::crowd(&names));
+    rig.sees("bob");
 }
 
 #[test]

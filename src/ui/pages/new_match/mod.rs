@@ -155,7 +155,7 @@ impl Page for NewMatch {
         let gap = i32::from(canvas.height() > 17);
         // The top stays put while rows come and go, so that nothing moves under the pointer.
         let height = (rows.len() as i32 + fault_rows + gap + 3).min(canvas.height() - 1);
-        let top = ((canvas.height() - 16) / 2).min(canvas.height() - height).max(1);
+        let top = ((canvas.height() - 14) / 2).min(canvas.height() - height).max(1);
         let mut inside =
             canvas.popup(Area::new((canvas.width() - columns) / 2, top, columns, height), "New match");
         let (list, below) = inside.area().split_top(inside.height() - fault_rows - gap - 1);
