@@ -2,6 +2,9 @@
 
 use super::{Canvas, Input, Key, Target};
 
+/// A wider row has many inks. Selected, it takes just one, which halves the bytes of a step.
+const WIDE: i32 = 50;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Picked {
     Moved,
@@ -79,6 +82,8 @@ impl List {
                 canvas.text(0, y, look.glyphs.pointer, look.key);
                 if look.tints {
                     canvas.tint(area, look.hover);
+                }
+                if area.width > WIDE {
                     canvas.tint(area.split_left(2, 0).1, look.text);
                 }
             } else if more_above || more_below {

@@ -153,14 +153,14 @@ impl Roster {
 
 fn draw_person(row: &mut Canvas, person: &Person, game: GameKind) {
     let (look, player) = (row.look, &person.player);
-    let roomy = row.width() >= 44;
+    let roomy = row.width() >= 42;
     let (doing, style) = match person.activity {
         Activity::Lobby => (if roomy { "in the lobby" } else { "lobby" }, look.good),
         Activity::Waiting(_) => ("waiting", look.accent),
         Activity::Playing(_) => ("playing", look.muted),
         Activity::Watching(_) => ("watching", look.muted),
     };
-    let activity_x = if roomy { 27 } else { row.width() - 8 };
+    let activity_x = if roomy { (row.width() - 21).clamp(23, 28) } else { row.width() - 8 };
     let end = row.text(activity_x, 0, doing, style);
     if let (true, Activity::Waiting(game) | Activity::Playing(game) | Activity::Watching(game)) =
         (roomy, person.activity)

@@ -5,7 +5,7 @@ use crate::games::GameKind;
 use crate::ui::kit::{Area, Canvas, ChatPanel, World};
 
 const WIDEST: i32 = 124;
-const TALLEST: i32 = 44;
+const TALLEST: i32 = 40;
 const FRAME: i32 = 2;
 const INVITATION_ROWS: i32 = 5;
 const LEAST_CHAT_ROWS: i32 = 4;
@@ -128,9 +128,6 @@ fn take(rest: &mut Area, rows: i32) -> Area {
 
 /// Leaves at least `kept` rows.
 fn draw_notes(canvas: &mut Canvas, rest: &mut Area, kept: i32, world: &World) {
-    let notes = notes::all(world);
-    let rows = framed(notes::rows(&notes, rest.width - 4)).min(rest.height - kept);
-    if rows > FRAME {
-        notes::draw(&mut canvas.panel(take(rest, rows), "Welcome", false), &notes);
-    }
+    let rows = notes::draw(canvas, *rest, rest.height - kept, world);
+    take(rest, rows);
 }

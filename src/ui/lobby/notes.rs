@@ -2,10 +2,12 @@
 
 use crate::ui::kit::{Area, Canvas, World, width, wrap};
 
-use super::panels::button;
+use super::panels::{button, corner_hints};
+
+const HELP: char = '?';
 
 /// A sentence, and perhaps something to type, which is never broken across rows if it can be helped.
-pub(super) struct Note {
+struct Note {
     text: String,
     typed: String,
     /// The key that a click on it presses.
@@ -13,7 +15,7 @@ pub(super) struct Note {
 }
 
 /// Most pressing first.
-pub(super) fn all(world: &World) -> Vec<Note> {
+fn all(world: &World) -> Vec<Note> {
     let (welcome, player) = (&world.welcome, &world.player);
     let note = |text: &str, typed: &str, key| Note { text: text.to_owned(), typed: typed.to_owned(), key };
     let mut notes = Vec::new();
@@ -34,7 +36,7 @@ pub(super) fn all(world: &World) -> Vec<Note> {
     if player.id.is_guest() {
         notes.push(note("You are a guest. A key keeps a name and a rating:", "ssh-keygen -t ed25519", 'a'));
     }
-    notes.extend(welcome.message.iter().map(|message| note(message, "", '?')));
+    notes.extend(welcome.message.iter().map(|message| note(message, "", HELP)));
     notes
 }
 
@@ -51,28 +53,32 @@ impl Note {
     }
 }
 
-pub(super) fn rows(notes: &[Note], columns: i32) -> i32 {
-    notes.iter().map(|note| note.rows(columns)).sum()
-}
-
-/// Those that do not fit are left out, unless nothing has been drawn yet or it is the host's own message.
-pub(super) fn draw(canvas: &mut Canvas, notes: &[Note]) {
-    let (look, columns) = (canvas.look, canvas.width());
-    let mut y = 0;
-    for note in notes {
-        let rows = note.rows(columns);
-        if y + rows > canvas.height() && y > 0 && note.key != '?' {
-            continue;
-        }
-        canvas.paragraph(0, y, &note.text, if note.key == '?' { look.text } else { look.muted });
-        let (x, below) = note.end_of_text(columns);
-        canvas.paragraph(x, y + below, &note.typed, look.accent);
-        if y + rows > canvas.height() && y < canvas.height() {
-            canvas.right(columns, canvas.height() - 1, look.glyphs.ellipsis, look.key);
-        }
-        if note.key != '?' {
-            canvas.hot(Area::new(0, y, columns, rows), button(note.key));
-        }
-        y += rows;
+/// Draws as many as fit whole in `room` rows, in a panel at the top of `area`. Returns the rows taken.
+pub(super) fn draw(canvas: &mut Canvas, area: Area, room: i32, world: &World) -> i32 {
+    let (look, columns, room) = (canvas.look, area.width - 4, room - 2);
+    let (mut notes, mut used) = (all(world), 0);
+    notes.retain(|note| {
+        // The host's message may be of any length, so it is cut instead; the help has all of it.
+        let fits = used + if note.key == HELP { 1 } else { note.rows(columns) } <= room;
+        used += if fits { note.rows(columns) } else { 0 };
+        fits
+    });
+    if notes.is_empty() {
+        return 0;
     }
+    let area = area.split_top(used.min(room) + 2).0;
+    let (mut inside, mut y) = (canvas.panel(area, "Welcome", false), 0);
+    for note in notes {
+        let (x, below) = note.end_of_text(columns);
+        inside.paragraph(0, y, &note.text, if note.key == HELP { look.text } else { look.muted });
+        inside.paragraph(x, y + below, &note.typed, look.accent);
+        if note.key != HELP {
+            inside.hot(Area::new(0, y, columns, note.rows(columns)), button(note.key));
+        }
+        y += note.rows(columns);
+    }
+    if used > room {
+        corner_hints(canvas, area, &[("?", "for the rest", HELP.into())]);
+    }
+    area.height
 }

@@ -240,7 +240,7 @@ impl Lobby {
 }
 
 /// Keys and what they do, set into a panel's bottom border from the right, for as long as they fit.
-fn corner_hints(canvas: &mut Canvas, area: Area, hints: &[(&str, &str, Spot)]) {
+pub(super) fn corner_hints(canvas: &mut Canvas, area: Area, hints: &[(&str, &str, Spot)]) {
     let (look, y, mut end) = (canvas.look, area.bottom() - 1, area.right() - 2);
     for (cap, label, spot) in hints {
         let x = end - width(cap) - width(label) - 3;

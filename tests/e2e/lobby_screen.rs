@@ -1,0 +1,220 @@
+//! Finding a match and somebody to talk to, on the full screen.
+
+use vt100::MouseProtocolMode;
+
+use crate::support::keys::{DOWN, ESC, LEFT, RIGHT, TAB};
+use crate::support::{Screen, Server};
+
+async fn in_lobby(server: &Server, name: &str) -> Screen {
+    let screen = server.player(name).screen().await;
+    screen.wait_for("Pull up a chair").await;
+    screen
+}
+
+#[tokio::test]
+async fn a_newcomer_is_told_their_name_and_moves_within_three_keys() {
+    let server = Server::start().await;
+    let ann = in_lobby(&server, "ann").await;
+    ann.wait_for("Your name here is ann").await;
+    ann.wait_for("guest@localhost").await;
+    ann.press("p\r5").await;
+    ann.wait_for("X 5").await;
+}
+
+#[tokio::test]
+async fn players_see_each_other_come_play_and_go() {
+    let server = Server::start().await;
+    let ann = in_lobby(&server, "ann").await;
+    let mut bob = server.player("bob").json().await;
+    bob.ok("set bot on").await;
+    ann.wait_for("bob (bot)").await;
+    bob.ok("play dots").await;
+    ann.wait_for("playing").await;
+    drop(bob);
+    ann.wait_for("Nobody else is here").await;
+}
+
+#[tokio::test]
+async fn a_player_is_found_by_search_and_declines_and_then_accepts() {
+    let server = Server::start().await;
+    let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
+    let _bert = server.player("bert").json().await;
+    ann.wait_for("3 online").await;
+    ann.press("iOB\r\r").await;
+    bob.wait_for("ann invites you").await;
+    bob.press("n").await;
+    ann.wait_for("bob declined your invitation").await;
+
+    // The dialog remembers whom.
+    ann.press("p\r").await;
+    bob.click_on("Accept").await;
+    ann.wait_for("Esc menu").await;
+    bob.wait_for("Esc menu").await;
+}
+
+#[tokio::test]
+async fn an_invitation_follows_the_player_to_a_table_and_takes_no_keys_there() {
+    let server = Server::start().await;
+    let ann = server.player("ann").command("play tictactoe").screen().await;
+    ann.wait_for("Your turn").await;
+    let mut bob = server.player("bob").json().await;
+    bob.ok("invite ann dots").await;
+    ann.wait_for("bob invites you: Dots and Boxes").await;
+    assert!(ann.raw().contains("\x1b]2;bob invites you"));
+    ann.press("y5").await;
+    assert!(ann.wait_for("X 5").await.contains("bob invites you"));
+    ann.press("\x19").await;
+    assert_eq!(bob.event("state").await["game"], "dots");
+}
+
+#[tokio::test]
+async fn a_cancelled_invitation_goes_and_is_explained() {
+    let server = Server::start().await;
+    let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
+    ann.command("invite bob three").await;
+    bob.wait_for("Accept").await;
+    ann.click_on("C cancel").await;
+    bob.wait_for("ann's invitation was cancelled").await;
+    bob.wait_until_gone("Accept").await;
+}
+
+#[tokio::test]
+async fn a_friend_pastes_the_line_into_the_join_box_and_a_third_watches() {
+    let server = Server::start().await;
+    let ann = in_lobby(&server, "ann").await;
+    ann.press(&format!("p{LEFT}{LEFT}\r")).await;
+    let shown = ann.wait_for("Only this machine").await;
+    ann.wait_for_emulator("the mouse to be free", |screen| {
+        screen.mouse_protocol_mode() == MouseProtocolMode::None
+    })
+    .await;
+    let line = shown.lines().find(|line| line.contains("ssh -t")).unwrap().trim();
+
+    let friend = server.guest().size(40, 16).screen().await;
+    friend.press("jnosuch\r").await;
+    friend.wait_for("nosuch").await;
+    friend.press("\x15").await;
+    friend.paste(line).await;
+    friend.press("\r").await;
+    ann.wait_for("Esc menu").await;
+
+    let code = line.rsplit(' ').next().unwrap();
+    let third = server.guest().user(&format!("join-{code}")).screen().await;
+    third.wait_for("Esc leave").await;
+}
+
+#[tokio::test]
+async fn one_key_joins_whoever_waits_even_while_they_play_the_computer() {
+    let server = Server::start().await;
+    let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
+    ann.press(&format!("{DOWN}p{RIGHT}{RIGHT}\r")).await;
+    ann.wait_for("anyone").await;
+    ann.command("play tictactoe").await;
+    ann.wait_for("Your turn").await;
+    bob.wait_for("[2] ann").await;
+    bob.press("2").await;
+    ann.wait_for("Dots and Boxes").await;
+    bob.wait_for("Esc menu").await;
+}
+
+#[tokio::test]
+async fn a_match_appears_in_the_watch_list_as_it_starts() {
+    let server = Server::start().await;
+    let cleo = in_lobby(&server, "cleo").await;
+    cleo.press("w").await;
+    cleo.wait_for("Nobody is playing").await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    ann.ok("invite bob tictactoe --first me").await;
+    bob.ok("accept ann").await;
+    cleo.click_on("ann vs bob").await;
+    cleo.wait_for("Esc leave").await;
+    ann.ok("move 5").await;
+    cleo.wait_for("X 5").await;
+}
+
+#[tokio::test]
+async fn chat_wraps_wide_characters_inside_its_panel_and_passes_no_control_code() {
+    let server = Server::start().await;
+    let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
+    bob.press("t").await;
+    bob.paste(&format!("\x1b[31m\u{9b}\u{202e}\x07{}❤\u{fe0f} end", "日本語".repeat(14))).await;
+    bob.press("\r").await;
+    ann.wait_for(" end").await;
+    assert!(!ann.raw().contains(['\u{9b}', '\u{202e}']) && !ann.raw().contains("\x1b[31m"));
+    let (screen, (_, row)) = (ann.emulator(), ann.find(" end").unwrap());
+    for row in [row - 1, row] {
+        assert_eq!(screen.cell(row, 78).unwrap().contents(), "│");
+    }
+}
+
+#[tokio::test]
+async fn a_move_and_a_result_that_came_meanwhile_wait_in_the_lobby() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    ann.ok("invite bob tictactoe --first me").await;
+    bob.ok("accept ann").await;
+    ann.ok("move 5").await;
+    bob.ok("move 1").await;
+    ann.ok("leave").await;
+    drop(ann);
+
+    let ann = in_lobby(&server, "ann").await;
+    ann.wait_for("your move").await;
+    ann.press(&format!("{TAB}\r")).await;
+    ann.wait_for("Your turn").await;
+    ann.command("leave").await;
+    ann.wait_for("Pull up a chair").await;
+    bob.ok("resign").await;
+    ann.wait_for("D dismiss").await;
+    ann.click_on("won").await;
+    ann.wait_for("ann wins").await;
+    ann.command("lobby").await;
+    ann.wait_until("an empty lobby", |screen| screen.contains("Pull up") && !screen.contains("D dismiss"))
+        .await;
+}
+
+#[tokio::test]
+async fn a_guest_who_follows_the_line_again_is_asked_for_the_seat_code() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let code = ann.ok("open tictactoe --first them").await["code"].as_str().unwrap().to_owned();
+    let client = server.guest().command(&format!("join {code}"));
+    let mut guest = client.json().await;
+    let seat_code = guest.event("state").await["seat_code"].as_str().unwrap().to_owned();
+    drop(guest);
+    ann.event("notice").await;
+
+    let guest = client.screen().await;
+    guest.wait_for("Is this your seat?").await;
+    guest.press(&format!("{seat_code}\r")).await;
+    guest.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn split_sequences_replies_and_pastes_press_nothing_else() {
+    let server = Server::start().await;
+    let ann = in_lobby(&server, "ann").await;
+    ann.paste("q\rq\x03").await;
+    for piece in ["\x1b[?1;2c\x1b]11;rgb:0/0/0\x07\x1b[", "B", "\x1bOB"] {
+        ann.press(piece).await;
+    }
+    ann.wait_for("▸ Three of a Kind").await;
+    ann.press("\r\n").await;
+    ann.wait_for("New match").await;
+    ann.press(ESC).await;
+    ann.wait_until("the lobby", |screen| screen.contains("Q quit")).await;
+}
+
+#[tokio::test]
+async fn every_way_of_quitting_restores_the_terminal_from_any_page() {
+    let server = Server::start().await;
+    for keys in ["q", "thalf a line\x03", "s\x04", "/quit\r", "p\r\x03"] {
+        let guest = server.guest().screen().await;
+        guest.click_on("Pull up").await;
+        guest
+            .wait_for_emulator("hover", |screen| screen.mouse_protocol_mode() == MouseProtocolMode::AnyMotion)
+            .await;
+        guest.press(keys).await;
+        assert_eq!(guest.wait_until_restored().await.status, Some(0), "{keys:?}");
+    }
+}
