@@ -37,6 +37,9 @@ impl Session {
                     break exit;
                 }
                 tokio::task::coop::consume_budget().await;
+            } else if self.face.is_screen() && self.face.backlog() > 0 {
+                busy = true;
+                tokio::task::yield_now().await;
             }
             if writing.is_none() && !(busy && self.face.is_screen() && self.face.backlog() > 0) {
                 let bytes = self.take_output();

@@ -13,6 +13,7 @@ use crate::protocol::{Command, Event};
 
 const SMALLEST: (u16, u16) = (40, 16);
 const USUAL: (u16, u16) = (80, 24);
+const INPUTS_AT_A_TIME: usize = 32;
 
 /// What the client said of its terminal, and the limits on its input.
 #[derive(Clone, Debug)]
@@ -69,10 +70,12 @@ impl Screen {
     }
 
     /// Works through input and timers until one asks for a command. Show its reply before calling again.
+    ///
+    /// It also stops after a few dozen keys, leaving a backlog, so that a flood cannot hold the thread.
     pub(crate) fn next_command(&mut self, now: Instant) -> Option<Command> {
         self.catch_up(now);
         self.shell.as_mut()?.tick(now);
-        loop {
+        for _ in 0..INPUTS_AT_A_TIME {
             let shell = self.shell.as_mut()?;
             if let Some(command) = shell.next_command() {
                 return Some(command);
@@ -88,6 +91,7 @@ impl Screen {
                 Decoded::Mouse(mouse, x, y) => self.mouse(mouse, self.marks.spot_at(x, y), now),
             }
         }
+        self.shell.as_mut()?.next_command()
     }
 
     /// A frame that has come due waits as `stale`, so that a client too slow to take it does not keep us awake.

@@ -18,7 +18,7 @@ async fn a_newcomer_is_told_their_name_and_moves_within_three_keys() {
     ann.wait_for("Your name here is ann").await;
     ann.wait_for("guest@localhost").await;
     ann.press("p\r5").await;
-    ann.wait_for("X 5").await;
+    ann.wait_for("2 computer").await;
 }
 
 #[tokio::test]
@@ -62,7 +62,7 @@ async fn an_invitation_follows_the_player_to_a_table_and_takes_no_keys_there() {
     ann.wait_for("bob invites you: Dots and Boxes").await;
     assert!(ann.raw().contains("\x1b]2;bob invites you"));
     ann.press("y5").await;
-    assert!(ann.wait_for("X 5").await.contains("bob invites you"));
+    assert!(ann.wait_for("2 computer").await.contains("bob invites you"));
     ann.press("\x19").await;
     assert_eq!(bob.event("state").await["game"], "dots");
 }
@@ -99,7 +99,7 @@ async fn a_friend_pastes_the_line_into_the_join_box_and_a_third_watches() {
     ann.wait_for("Esc menu").await;
 
     let code = line.rsplit(' ').next().unwrap();
-    let third = server.guest().user(&format!("join-{code}")).screen().await;
+    let third = server.player("cleo").user(&format!("join-{code}")).screen().await;
     third.wait_for("Esc leave").await;
 }
 
@@ -129,7 +129,7 @@ async fn a_match_appears_in_the_watch_list_as_it_starts() {
     cleo.click_on("ann vs bob").await;
     cleo.wait_for("Esc leave").await;
     ann.ok("move 5").await;
-    cleo.wait_for("X 5").await;
+    cleo.wait_for("bob to move").await;
 }
 
 #[tokio::test]

@@ -35,8 +35,9 @@ async fn settings_and_last_choices_are_there_on_the_next_visit() {
     ann.wait_for("+- Settings").await;
     ann.press(&format!("qp{DOWN}{RIGHT}{DOWN}{RIGHT}\r")).await;
     ann.wait_for("Your turn").await;
-    ann.command("leave").await;
-    ann.wait_for("paused").await;
+    ann.command("resign").await;
+    ann.press("y").await;
+    ann.wait_for("Play again").await;
     server.restart().await;
 
     let ann = server.player("ann").screen().await;
@@ -87,7 +88,7 @@ async fn an_unknown_command_offers_the_nearest_and_a_typed_resignation_asks_firs
     let shown = ann.wait_for("plya").await;
     assert!(shown.lines().next().unwrap().contains("play"), "{shown}");
     ann.press("/pl\tti\t\r5").await;
-    ann.wait_for("X 5").await;
+    ann.wait_for("2 computer").await;
     ann.command("resign").await;
     ann.wait_for("Give up this match?").await;
     ann.press("y").await;

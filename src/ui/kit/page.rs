@@ -141,7 +141,6 @@ pub(crate) enum Effect {
     Press(Key),
     Ring,
     Notify(String),
-    Complain(String),
 }
 
 /// What a page can see and do while it handles something.
@@ -178,10 +177,5 @@ impl<'a> Context<'a> {
     /// A sentence on the top row, for a few seconds.
     pub(crate) fn notify(&mut self, text: impl Into<String>) {
         self.effects.push(Effect::Notify(text.into()));
-    }
-
-    /// The same, for something that went wrong.
-    pub(crate) fn complain(&mut self, text: impl Into<String>) {
-        self.effects.push(Effect::Complain(text.into()));
     }
 }

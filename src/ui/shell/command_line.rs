@@ -25,8 +25,9 @@ pub(super) struct CommandLine {
 #[derive(Debug)]
 struct Editor {
     field: Field,
-    /// Whole lines.
+    /// Whole lines, worked out only when they are shown or used: there may be ten thousand names to try.
     completions: Vec<String>,
+    edited: bool,
     /// The one that Tab has reached.
     chosen: Option<usize>,
     /// How far Up has gone back: 0 is a new line.
@@ -39,14 +40,14 @@ impl CommandLine {
     }
 
     pub(super) fn open(&mut self, world: &World) {
-        let mut editor = Editor {
-            field: Field::new(world.line_bytes),
+        let field = Field::new(world.line_bytes);
+        self.editor = Some(Box::new(Editor {
+            field,
             completions: Vec::new(),
+            edited: true,
             chosen: None,
             recalled: 0,
-        };
-        editor.complete(world);
-        self.editor = Some(Box::new(editor));
+        }));
     }
 
     pub(super) fn input(&mut self, input: &Input, world: &World) -> Option<Entered> {
@@ -61,11 +62,10 @@ impl CommandLine {
                 editor.recalled = editor.recalled.saturating_add_signed(step).min(self.history.len());
                 let line = editor.recalled.checked_sub(1).and_then(|index| self.history.get(index));
                 editor.field.set(line.map_or("", String::as_str));
-                editor.complete(world);
+                editor.edited = true;
             }
-            Input::Click(target) => editor.accept(target.index_in(ZONE)?, world),
-            _ if editor.field.input(input) => editor.complete(world),
-            _ => {}
+            Input::Click(target) => editor.accept(target.index_in(ZONE)?),
+            _ => editor.edited |= editor.field.input(input),
         }
         None
     }
@@ -87,8 +87,9 @@ impl CommandLine {
     }
 
     /// Takes the last row, and as many above it as the suggestions need.
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let Some(editor) = &self.editor else { return };
+    pub(super) fn draw(&mut self, canvas: &mut Canvas, world: &World) {
+        let Some(editor) = &mut self.editor else { return };
+        editor.complete(world);
         let (look, line) = (canvas.look, canvas.area().row(canvas.height() - 1));
         canvas.cover();
         editor.draw_suggestions(canvas);
@@ -100,6 +101,9 @@ impl CommandLine {
 
 impl Editor {
     fn complete(&mut self, world: &World) {
+        if !std::mem::take(&mut self.edited) {
+            return;
+        }
         let inviters = world.desk.invitations.iter().map(|invitation| &invitation.from);
         let names = inviters.chain(world.crowd.people.iter().map(|person| &person.player.name));
         self.completions =
@@ -108,17 +112,18 @@ impl Editor {
         self.chosen = None;
     }
 
-    fn accept(&mut self, index: usize, world: &World) {
+    fn accept(&mut self, index: usize) {
         if let Some(line) = self.completions.get(index) {
             self.field.set(&format!("{} ", line.trim_end()));
-            self.complete(world);
+            self.edited = true;
         }
     }
 
     fn cycle(&mut self, forwards: bool, world: &World) {
+        self.complete(world);
         let count = self.completions.len();
         if count <= 1 {
-            return self.accept(0, world);
+            return self.accept(0);
         }
         let index = match (self.chosen, forwards) {
             (Some(index), true) => (index + 1) % count,

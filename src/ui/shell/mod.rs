@@ -207,7 +207,6 @@ impl Shell {
                 Effect::Press(key) => self.input(Input::Key(key), self.now),
                 Effect::Ring => self.ring(),
                 Effect::Notify(text) => self.notes.reply(text, Tone::Plain, self.now),
-                Effect::Complain(text) => self.notes.reply(text, Tone::Bad, self.now),
             }
         }
     }
@@ -248,7 +247,7 @@ impl Shell {
         let invitations = if top.kind == Kind::Lobby { &[][..] } else { &self.world.desk.invitations };
         banner::draw(&mut canvas.within(body), invitations, &self.notes, &self.world);
         if self.command_line.is_open() {
-            self.command_line.draw(canvas);
+            self.command_line.draw(canvas, &self.world);
             return;
         }
         let help = match top.kind {

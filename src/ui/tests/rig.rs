@@ -116,7 +116,13 @@ impl Rig {
     }
 
     fn settle(&mut self) {
-        while let Some(command) = self.screen.next_command(self.now) {
+        loop {
+            let Some(command) = self.screen.next_command(self.now) else {
+                if self.screen.backlog() == 0 {
+                    break;
+                }
+                continue;
+            };
             for event in self.serve(&command) {
                 self.screen.show(&event, self.now);
             }
