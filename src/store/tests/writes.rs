@@ -130,7 +130,8 @@ async fn the_log_is_copied_and_reused_while_commits_keep_coming() {
     let store = Scratch::new();
     store.sql("CREATE TABLE ballast (bytes BLOB); INSERT INTO ballast VALUES (zeroblob(70000000))").await;
     let onlooker = Connection::open(store.dir.path().join("parlor.db")).unwrap();
-    let pages_in_log = || onlooker.one("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get::<_, i64>(1)).unwrap();
+    let pages_in_log =
+        || onlooker.one("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get::<_, i64>(1)).unwrap();
     let keep_committing = async {
         while !(0..16_000).contains(&pages_in_log()) {
             store.sql("UPDATE server SET uptime = uptime + 1").await;

@@ -27,21 +27,15 @@ pub(crate) struct Glyphs {
     /// Between the parts of a heading.
     pub(crate) separator: &'static str,
     pub(crate) ellipsis: &'static str,
-    pub(crate) check: &'static str,
     pub(crate) star: &'static str,
     pub(crate) shade: &'static str,
     pub(crate) block: &'static str,
-    pub(crate) spinner: [&'static str; 4],
     /// From lowest to highest.
     pub(crate) bars: [&'static str; 8],
     /// Clubs, diamonds, hearts, spades.
     pub(crate) suits: [&'static str; 4],
-    /// Two rows, both [`Glyphs::LOGO_WIDTH`] wide.
+    /// Two rows, as wide in ASCII as in Unicode.
     pub(crate) logo: [&'static str; 2],
-}
-
-impl Glyphs {
-    pub(crate) const LOGO_WIDTH: u16 = 23;
 }
 
 const fn border(parts: [&'static str; 7]) -> Border {
@@ -61,11 +55,9 @@ pub(super) static UNICODE: Glyphs = Glyphs {
     ring: "○",
     separator: "·",
     ellipsis: "…",
-    check: "✓",
     star: "★",
     shade: "░",
     block: "█",
-    spinner: ["◜", "◝", "◞", "◟"],
     bars: ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"],
     suits: ["♣", "♦", "♥", "♠"],
     logo: ["█▀█ ▄▀█ █▀█ █   █▀█ █▀█", "█▀▀ █▀█ █▀▄ █▄▄ █▄█ █▀▄"],
@@ -83,11 +75,9 @@ pub(super) static ASCII: Glyphs = Glyphs {
     ring: "o",
     separator: "-",
     ellipsis: "~",
-    check: "+",
     star: "*",
     shade: ":",
     block: "#",
-    spinner: ["|", "/", "-", "\\"],
     bars: ["_", "_", ".", "-", "-", "=", "#", "#"],
     suits: ["c", "d", "h", "s"],
     logo: [r"|_)  /\  |_) |   /\ |_)", r"|   /--\ | \ |__ \/ | \"],

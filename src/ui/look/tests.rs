@@ -43,7 +43,7 @@ fn settings_overrule_the_client() {
 fn the_ascii_glyphs_are_ascii_and_logos_keep_their_width() {
     assert!(format!("{:?}", glyphs::ASCII).is_ascii());
     for row in glyphs::ASCII.logo.iter().chain(&glyphs::UNICODE.logo) {
-        assert_eq!(row.width(), usize::from(Glyphs::LOGO_WIDTH));
+        assert_eq!(row.width(), 23);
     }
 }
 

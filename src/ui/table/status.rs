@@ -29,7 +29,7 @@ pub(in crate::ui) fn draw(canvas: &mut Canvas, layout: &Layout, headline: &Line,
     let headlines = wrap(&headline.0, columns).map(|row| (row, headline.1));
     let headlines = headlines.take(rows.saturating_sub(details.len()));
     for (y, (text, style)) in (0..).zip(headlines.chain(details.iter().copied())) {
-        canvas.text((middle - width(text) / 2).min(columns - width(text)).max(0), y, text, style);
+        canvas.text((middle - width(text) / 2).max(1).min(columns - width(text)).max(0), y, text, style);
     }
 }
 
@@ -116,6 +116,9 @@ impl TablePage {
             Some((wrap(&said, columns).next()?.to_owned(), look.text))
         });
         let quiet = || match self.phase() {
+            Phase::RoundOver if self.held.as_ref().is_some_and(|held| held.until.is_some()) => {
+                Some(format!("Round {} starts in a moment.", self.state.round))
+            }
             Phase::RoundOver if self.held.is_some() => {
                 Some(format!("Press Enter for round {}.", self.state.round))
             }

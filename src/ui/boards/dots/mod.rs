@@ -145,6 +145,7 @@ impl Board for dots::View {
 
     fn remark(&self) -> Option<String> {
         match self.boxes_left() {
+            0 => Some("No boxes left".into()),
             1 => Some("1 box left".into()),
             left => Some(format!("{left} boxes left")),
         }

@@ -7,6 +7,7 @@ use crate::ui::boards::pixels::stamp;
 use crate::ui::kit::{Area, Canvas};
 use crate::ui::look::Look;
 
+const WIDEST_RANK: i32 = 5;
 /// From ace to king. Ranks are all that count in this game, so they are what is drawn large.
 const RANKS: [[&str; 5]; 13] = [
     [".#.", "#.#", "###", "#.#", "#.#"],
@@ -43,29 +44,39 @@ fn ink(card: Card, look: &Look) -> Style {
 }
 
 pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card) {
+    if area.width >= WIDEST_RANK + 2 { bold_face(canvas, area, card) } else { plain_face(canvas, area, card) }
+}
+
+fn plain_face(canvas: &mut Canvas, area: Area, card: Card) {
     let (look, mut canvas) = (canvas.look, canvas.within(area));
     let (rank, suit, ink) = (card.rank().label(), suit(card, look), ink(card, look));
-    let (right, bottom) = (area.width - 1, area.height - 1);
     canvas.clear(canvas.area(), look.card);
-    if bottom <= 2 {
-        canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
-        canvas.spans(1, 1, &[(rank, ink.bold()), (suit, ink)]);
-    } else if look.ascii || (!look.bright_cards && bottom <= 4) {
-        canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
-        canvas.text(1, 1, rank, ink.bold());
-        canvas.text(right / 2, bottom / 2, suit, ink);
-        canvas.right(right, bottom - 1, rank, ink.bold());
+    canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
+    let after_rank = canvas.text(1, 1, rank, ink.bold());
+    if area.height <= 3 {
+        canvas.text(after_rank, 1, suit, ink);
     } else {
-        let inset = i32::from(!look.bright_cards);
-        if !look.bright_cards {
-            canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
-        }
-        canvas.spans(1, inset, &[(rank, ink.bold()), (suit, ink)]);
-        canvas.text(right - 1, bottom - inset, suit, ink);
-        let middle = canvas.area().inset(inset, 1 + inset);
-        let scale = (middle.width / 5).min(2 * middle.height / 5).max(1);
-        stamp(&mut canvas, middle, &RANKS[card.rank().index()], scale, ink);
+        canvas.text(area.width / 2, area.height / 2, suit, ink);
+        canvas.right(area.width - 1, area.height - 2, rank, ink.bold());
     }
+}
+
+/// With its rank drawn large, if the look allows that at this height.
+pub(super) fn bold_face(canvas: &mut Canvas, area: Area, card: Card) {
+    let (look, inset) = (canvas.look, i32::from(!canvas.look.bright_cards));
+    if look.ascii || area.height < 5 + 2 * inset {
+        return plain_face(canvas, area, card);
+    }
+    let (mut canvas, suit, ink) = (canvas.within(area), suit(card, look), ink(card, look));
+    canvas.clear(canvas.area(), look.card);
+    if !look.bright_cards {
+        canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
+    }
+    canvas.spans(1, inset, &[(card.rank().label(), ink.bold()), (suit, ink)]);
+    canvas.text(area.width - 2, area.height - 1 - inset, suit, ink);
+    let middle = canvas.area().inset(1, 1 + inset);
+    let scale = (middle.width / WIDEST_RANK).min(2 * middle.height / 5).max(1);
+    stamp(&mut canvas, middle, &RANKS[card.rank().index()], scale, ink);
 }
 
 pub(super) fn back(canvas: &mut Canvas, area: Area) {

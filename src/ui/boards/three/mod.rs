@@ -72,7 +72,7 @@ impl Board for three::View {
     fn picture(&self, canvas: &mut Canvas) {
         for (x, card) in [(0, "9c"), (6, "9d"), (12, "9s")] {
             if let Ok(card) = card.parse() {
-                card::face(canvas, Area::new(x, 0, 5, 5), card);
+                card::bold_face(canvas, Area::new(x, 0, 5, 5), card);
             }
         }
     }

@@ -58,6 +58,11 @@ pub(super) fn draw(canvas: &mut Canvas, mark: &str, hue: Hue, light: Light) {
         Light::Glowing => (hue.ink, hue.tint.bg),
         Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),
         Light::Dimmed => (hue.soft, None),
+        // A mark that reaches the edge of its cell would cut a solid block to pieces.
+        Light::Winning if middle == 1 && look.tints => {
+            canvas.clear(canvas.area(), hue.tint);
+            (look.text, None)
+        }
         Light::Winning => {
             canvas.clear(canvas.area(), hue.solid);
             (hue.solid, None)

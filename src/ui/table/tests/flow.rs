@@ -88,6 +88,16 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
 }
 
 #[test]
+fn a_line_half_typed_does_not_turn_into_moves_when_the_rematch_starts() {
+    let mut rig = Match::new("tictactoe", 2).play("1 4 2 5 3").sit();
+    rig.press("y⇥best of ");
+    let mut rematch = Match::new("tictactoe", 2);
+    rematch.state.id = MatchId::parse("22334455").unwrap();
+    rig.event(rematch.event());
+    assert_eq!(rig.shows("Your turn").press("3⏎"), sent(Command::Say("best of 3".into())));
+}
+
+#[test]
 fn whatever_throws_a_game_away_asks_first() {
     let check = |solo: bool, to, keys, commands: &[Command]| {
         let mut table = Match::new("tictactoe", 2);

@@ -255,7 +255,9 @@ impl<P: Page> Rig<P> {
     }
 
     pub(in crate::ui) fn event(&mut self, event: Event) -> Vec<Effect> {
-        self.with(|page, cx| drop(page.event(&event, cx)))
+        self.with(|page, cx| {
+            page.event(&event, cx);
+        })
     }
 
     pub(in crate::ui) fn input(&mut self, input: Input) -> Vec<Effect> {
