@@ -123,7 +123,7 @@ impl Account {
 
 impl Page for Account {
     fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page(canvas, "Your account");
+        let mut inside = frame::page_for(canvas, "Your account", self.rows(world).len() as i32 + 6);
         let (look, rows, mut list) = (inside.look, self.rows(world), self.list);
         let note = if world.player.id.is_guest() { GUEST_NOTE } else { "" };
         let room = inside.height() - 3 - wrap(note, inside.width() - 2).count() as i32;

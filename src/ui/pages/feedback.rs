@@ -11,6 +11,7 @@ use crate::ui::kit::{
 const FIELDS: [(FeedbackField, &str); 3] =
     [(FeedbackField::Name, "Name"), (FeedbackField::Email, "Email"), (FeedbackField::Message, "Message")];
 const MESSAGE: usize = 2;
+const MESSAGE_ROWS: i32 = 8;
 const LABEL_COLUMNS: i32 = 9;
 
 pub(in crate::ui) struct FeedbackForm {
@@ -67,13 +68,13 @@ impl FeedbackForm {
 
 impl Page for FeedbackForm {
     fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        let mut inside = frame::page(canvas, "Feedback");
+        let mut inside = frame::page_for(canvas, "Feedback", MESSAGE_ROWS + 8);
         let look = inside.look;
         let faults = if self.tried { self.feedback().faults() } else { Vec::new() };
         let mut y = inside.paragraph(0, 0, "Write to the host of this server.", look.muted) + 1;
         for (index, ((kind, label), field)) in FIELDS.into_iter().zip(&self.fields).enumerate() {
             let focused = index == self.focus;
-            let rows = if index == MESSAGE { (inside.height() - y - 2).clamp(1, 8) } else { 1 };
+            let rows = if index == MESSAGE { (inside.height() - y - 2).clamp(1, MESSAGE_ROWS) } else { 1 };
             let area = Area::new(LABEL_COLUMNS, y, inside.width() - LABEL_COLUMNS, rows);
             inside.text(0, y, label, if focused { look.key } else { look.muted });
             inside.tint(area, look.hover);

@@ -4,14 +4,25 @@ use crate::protocol::{self, Paged};
 use crate::ui::kit::{Area, Canvas, Key, Keymap, List, Spot, width};
 
 const WIDEST: i32 = 100;
-const TALLEST: i32 = 34;
+const SHORTEST: i32 = 23;
+const TALLEST: i32 = 40;
 /// Below this a border costs more than it gives.
 const NARROW: i32 = 60;
 
 /// Draws the heading, and returns the room under it. The top row holds nothing that a notice may not cover.
 pub(super) fn page<'a>(canvas: &'a mut Canvas, title: &str) -> Canvas<'a> {
+    page_for(canvas, title, TALLEST)
+}
+
+/// The columns inside a page.
+pub(super) fn columns(canvas: &Canvas) -> i32 {
+    (canvas.width() - 2).min(WIDEST) - if canvas.width() < NARROW { 0 } else { 4 }
+}
+
+/// A page that, in a tall window, is no taller than `rows` need.
+pub(super) fn page_for<'a>(canvas: &'a mut Canvas, title: &str, rows: i32) -> Canvas<'a> {
     let look = canvas.look;
-    let stage = canvas.area().centered((canvas.width() - 2).min(WIDEST), TALLEST);
+    let stage = canvas.area().centered((canvas.width() - 2).min(WIDEST), (rows + 3).clamp(SHORTEST, TALLEST));
     let (heading, body) = stage.split_top(1);
     if canvas.width() < NARROW {
         canvas.fitted(heading.x, heading.y, heading.width, title, look.title);

@@ -32,9 +32,7 @@ impl Prompt {
             Question::SeatCode(name) => {
                 ("Is this your seat?", format!("If you were {name}, type your seat code. Esc just watches."))
             }
-            Question::NewName => {
-                ("Your name", "2 to 15 characters in any script, with no spaces.".to_owned())
-            }
+            Question::NewName => ("Your name", "2 to 15 characters, any script, no spaces.".to_owned()),
             Question::LinkCode => (
                 "Link this key",
                 "Type a link code from your other computer, or your recovery code.".to_owned(),

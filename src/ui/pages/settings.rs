@@ -86,7 +86,7 @@ fn draw_preview(canvas: &mut Canvas) {
 
 impl Page for SettingsPage {
     fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page(canvas, "Settings");
+        let mut inside = frame::page_for(canvas, "Settings", SETTINGS.len() as i32 + 5);
         let (look, selected) = (inside.look, self.list.selected);
         let (top, below) = inside.area().split_top((SETTINGS.len() as i32 + 2).min(inside.height() - 3));
         let (rows, preview) = top.split_left(if top.width >= 56 { LIST_COLUMNS } else { top.width }, 3);

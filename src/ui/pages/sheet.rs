@@ -112,6 +112,11 @@ impl Sheet {
         .clamp(0, i16::MAX.into());
     }
 
+    /// By drawing it where it cannot be seen.
+    fn measure(&self, canvas: &mut Canvas, columns: i32) -> i32 {
+        self.draw_blocks(&mut canvas.within(Area::new(0, 0, columns, 0)), 0)
+    }
+
     /// Returns the rows that it takes, seen or not.
     fn draw_blocks(&self, canvas: &mut Canvas, top: i32) -> i32 {
         let beside = !self.aside.is_empty() && canvas.width() >= 70;
@@ -151,7 +156,7 @@ fn draw_column(canvas: &mut Canvas, blocks: &[Block], first_index: usize, mut y:
             }
             Block::Pair(term, text) => pair(canvas, y, term, look.accent, text),
             Block::Key(hint) => {
-                let below = pair(canvas, y, hint.cap, look.key, hint.help);
+                let below = pair(canvas, y, hint.cap, look.key, &capitalized(hint.help));
                 if hint.keys.clicked().is_some() {
                     canvas.hot(Area::new(0, y, canvas.width(), below - y), Target::new(ROW_ZONE, index));
                 }
@@ -166,6 +171,11 @@ fn draw_column(canvas: &mut Canvas, blocks: &[Block], first_index: usize, mut y:
         };
     }
     y
+}
+
+fn capitalized(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Bars from a little under the lowest point, with the range written beside them.
@@ -194,13 +204,12 @@ impl Page for Sheet {
         let mut inside = if self.to_copy {
             frame::bare_page(canvas, &self.title)
         } else {
-            frame::page(canvas, &self.title)
+            let rows = self.measure(canvas, frame::columns(canvas));
+            frame::page_for(canvas, &self.title, rows)
         };
         let (look, columns) = (inside.look, inside.width());
         self.rows = inside.height();
-        // Measured by drawing it where it cannot be seen.
-        self.hidden =
-            (self.draw_blocks(&mut inside.within(Area::new(0, 0, columns, 0)), 0) - self.rows).max(0);
+        self.hidden = (self.measure(&mut inside, columns) - self.rows).max(0);
         if self.hidden > 0 {
             self.rows -= 1;
             self.hidden += 1;

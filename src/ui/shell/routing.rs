@@ -139,7 +139,7 @@ impl Shell {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;
                 if !claimed {
-                    self.notes.reply("Going through the moves…".to_owned(), Tone::Plain, self.now);
+                    self.notes.reply("Going through the moves.".to_owned(), Tone::Plain, self.now);
                 }
             }
             _ if claimed => {}

@@ -326,7 +326,7 @@ fn step_name(field: &mut Field, forwards: bool, world: &World) {
     let names = world.others().map(|person| person.player.name.as_str());
     let next = match names.clone().position(|name| name == field.text()) {
         Some(at) if forwards => names.cycle().nth(at + 1),
-        Some(0) => names.last(),
+        Some(0) => names.clone().next_back(),
         Some(at) => names.clone().nth(at - 1),
         None => names.clone().find(|name| name.to_lowercase().starts_with(&typed)),
     };
