@@ -127,7 +127,7 @@ pub(crate) enum Toss {
 pub(crate) struct Outcome {
     pub(crate) winner: Option<Seat>,
     pub(crate) reason: Reason,
-    /// False if it ended before every side had moved: then it is on nobody's record.
+    /// False if it was broken off before two seats had moved: then it is on nobody's record.
     pub(crate) counted: bool,
     /// Empty unless the match was rated.
     pub(crate) ratings: Vec<RatingChange>,

@@ -117,7 +117,7 @@ pub(crate) struct LogLine {
 pub(crate) struct Ending {
     pub(crate) winner: Option<Seat>,
     pub(crate) reason: Reason,
-    /// Every side had moved. If not, the match goes on nobody's record.
+    /// It was played out, or two seats had moved. If not, the match goes on nobody's record.
     pub(crate) counted: bool,
     /// The seats that the result counts against. In a draw, all the others drew.
     pub(crate) losers: Vec<Seat>,

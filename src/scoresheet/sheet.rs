@@ -264,7 +264,8 @@ impl Sheet {
         self.ending = Some(Ending {
             winner,
             reason,
-            counted: reason != Reason::Aborted && self.both_moved(),
+            // Three of a Kind can be won on the first turn.
+            counted: reason == Reason::Played || (reason != Reason::Aborted && self.both_moved()),
             losers: self.setup.all_seats().filter(lost).collect(),
             score: self.setup.all_seats().map(|seat| self.column(seat).score).collect(),
             hinted: self.hinted,

@@ -200,3 +200,13 @@ fn the_toss_is_fair() {
     let ann_starts = (0..1000).filter(|_| toss().seats[0].name.as_str() == "ann").count();
     assert!((450..550).contains(&ann_starts), "{ann_starts}");
 }
+
+#[test]
+fn a_match_won_before_the_other_side_has_moved_counts() {
+    let won_at_once = (0..2000).find_map(|seed| {
+        let mut played = Played::new(Terms::standard("three".parse().unwrap()), people(2), seed);
+        played.play("1 h");
+        played.sheet.ending.is_some().then(|| played.result())
+    });
+    assert_eq!(won_at_once, Some((Some(0), Reason::Played, true)));
+}
