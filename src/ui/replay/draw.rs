@@ -61,8 +61,8 @@ impl ReplayPage {
                 }
             }
         }
-        let is_folded = matches!(layout.panels, Panels::Folded { .. });
-        let (headline, detail) = self.captions(look, view, &scene, is_folded);
+
+        let (headline, detail) = self.captions(look, view, &scene, &layout);
         status::draw(canvas, &layout, &headline, detail.as_ref());
     }
 
@@ -112,7 +112,8 @@ impl ReplayPage {
         }
     }
 
-    fn captions(&self, look: &Look, view: &View, scene: &Scene, is_folded: bool) -> (Line, Option<Line>) {
+    fn captions(&self, look: &Look, view: &View, scene: &Scene, layout: &Layout) -> (Line, Option<Line>) {
+        let is_folded = matches!(layout.panels, Panels::Folded { .. });
         let (summary, length) = (&self.replay.summary, self.length());
         let index = self.shown.checked_sub(1);
         let step = self.review().zip(index).and_then(|(review, index)| review.steps.get(index));
@@ -137,7 +138,10 @@ impl ReplayPage {
             let round = view.ending(scene.cast).filter(|_| played_out || !is_the_end);
             round.or(outcome).map(|text| (text, look.title))
         };
-        let comment = step.and_then(|step| step.comment.clone()).map(|text| (text, look.gold.ink));
+        let whole =
+            step.and_then(|step| step.comment.clone()).filter(|text| status::has_room_for(layout, text));
+        let brief = || Some(format!("Better was {}.", step?.better?));
+        let comment = whole.or_else(brief).map(|text| (text, look.gold.ink));
         let waiting = self
             .awaits_review
             .then(|| (format!("Going over the moves{}", look.pick("…", "...")), look.muted));

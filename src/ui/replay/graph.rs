@@ -51,7 +51,7 @@ pub(super) fn draw_panel(
 ) {
     let (look, mut canvas) = (canvas.look, canvas.panel(area, "Who stood better", false));
     let half = ((canvas.height() - 4) / 2).max(0);
-    let axis = half + 1;
+    let (axis, mut unmarked) = (half + 1, review.losing_move);
     for (y, seat) in [(0, Seat::FIRST), (axis + half + 1, Seat::FIRST.other())] {
         let ink = scene.hue(seat).ink;
         let points = board.points(seat).map_or(String::new(), |points| points.to_string());
@@ -75,7 +75,9 @@ pub(super) fn draw_panel(
             }
         }
         match () {
-            () if review.losing_move == Some(index) => canvas.text(x, axis, "?", look.bad.bold()),
+            () if unmarked.take_if(|losing| *losing == index).is_some() => {
+                canvas.text(x, axis, "?", look.bad.bold())
+            }
             () if index + 1 == shown => canvas.text(x, axis, look.glyphs.heavy.horizontal, look.key),
             () => canvas.text(x, axis, look.glyphs.border.horizontal, look.faint),
         };
@@ -88,12 +90,14 @@ pub(super) fn draw_panel(
 
 /// The same in one row: the higher the bar, the better for the first seat.
 pub(super) fn draw_line(canvas: &mut Canvas, review: &Review, shown: usize, scene: &Scene) {
-    let look = canvas.look;
+    let (look, mut unmarked) = (canvas.look, review.losing_move);
     for (x, index, step) in columns(review, shown, canvas.width()) {
         let height = (7 * (step.value + review.scale) / (2 * review.scale.max(1))).clamp(0, 7);
         let ink = leader(step).map_or(look.faint, |seat| scene.hue(seat).soft);
         match () {
-            () if review.losing_move == Some(index) => canvas.text(x, 0, "?", look.bad.bold()),
+            () if unmarked.take_if(|losing| *losing == index).is_some() => {
+                canvas.text(x, 0, "?", look.bad.bold())
+            }
             () if index + 1 == shown => canvas.text(x, 0, look.glyphs.bars[height as usize], look.key),
             () => canvas.text(x, 0, look.glyphs.bars[height as usize], ink),
         };

@@ -55,7 +55,7 @@ fn a_card_game_can_be_seen_from_either_side() {
 fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
     let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
     rig.shows("Move 2 of 5: 4 was the losing move").shows("★").shows("??").shows("proven");
-    rig.resize(40, 16).shows("★").press("←");
+    rig.resize(40, 16).shows("★").shows("Better was 5").hides("??").press("←");
     rig.hides("★").shows("level, proven").press("m");
     rig.shows("★");
 }

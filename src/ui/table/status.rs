@@ -29,8 +29,17 @@ pub(in crate::ui) fn draw(canvas: &mut Canvas, layout: &Layout, headline: &Line,
     let headlines = wrap(&headline.0, columns).map(|row| (row, headline.1));
     let headlines = headlines.take(rows.saturating_sub(details.len()));
     for (y, (text, style)) in (0..).zip(headlines.chain(details.iter().copied())) {
+        if y + 1 == canvas.height() && details.len() > rows {
+            canvas.line(0, y, &format!("{text} {}", canvas.look.glyphs.ellipsis), style);
+            break;
+        }
         canvas.text((middle - width(text) / 2).max(1).min(columns - width(text)).max(0), y, text, style);
     }
+}
+
+/// Whether `text` would be shown whole.
+pub(in crate::ui) fn has_room_for(layout: &Layout, text: &str) -> bool {
+    wrap(text, layout.status.width).count() as i32 <= layout.status.height
 }
 
 fn with_emoji(look: &Look, emoji: &str, text: String) -> String {
