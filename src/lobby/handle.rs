@@ -83,8 +83,9 @@ pub(crate) struct Found {
     pub(crate) table: TableHandle,
     /// Whose seats the session may take; `None` to watch.
     pub(crate) owner: Option<Owner>,
-    /// A guest whose seat stands empty, if a guest who holds none has come by the join code.
-    pub(crate) empty_guest_seat: Option<Name>,
+    /// For somebody who came by the join code and has no seat: a guest's seat that may be theirs, and whether it
+    /// stands empty.
+    pub(crate) guest_seat: Option<(Name, bool)>,
     /// False if all that the session may do is offer a seat code.
     pub(crate) admitted: bool,
 }

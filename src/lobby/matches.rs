@@ -173,16 +173,16 @@ impl State {
         let guests =
             entry.setup.seats.iter().filter(|seat| matches!(seat.owner, Owner::Guest(_)) && !seat.local);
         let is_held = |owner| entry.holders.iter().any(|holder| holder.owner == owner);
-        let empty_guest_seat = guests
+        let guest_seat = guests
             .filter(|seat| {
                 by_code && owner.is_none() && !entry.over && (player.is_guest() || !is_held(seat.owner))
             })
             .min_by_key(|seat| is_held(seat.owner))
-            .map(|seat| seat.name.clone());
-        if !admitted && empty_guest_seat.is_none() {
+            .map(|seat| (seat.name.clone(), !is_held(seat.owner)));
+        if !admitted && guest_seat.is_none() {
             return Err(ErrorCode::Private.because("That match is private."));
         }
-        Ok(Found { table: self.wake(id).ok_or_else(|| no_match(id))?, owner, empty_guest_seat, admitted })
+        Ok(Found { table: self.wake(id).ok_or_else(|| no_match(id))?, owner, guest_seat, admitted })
     }
 
     fn match_wanted(&mut self, player: PlayerId, wanted: Wanted) -> Result<MatchId, Refusal> {

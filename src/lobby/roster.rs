@@ -16,6 +16,8 @@ pub(super) struct Roster {
     visits: HashMap<Ticket, Visit>,
     members: HashMap<PlayerId, Member>,
     /// By [`Name::key`].
+    bearers: HashMap<String, PlayerId>,
+    /// By [`Name::spelling`].
     listed: BTreeMap<String, Arc<Person>>,
     /// The key of the name that a session is trying for, and whether it is a guest.
     holds: HashMap<Ticket, (String, bool)>,
@@ -77,7 +79,7 @@ impl Roster {
     }
 
     pub(super) fn named(&self, name: &Name) -> Option<&Member> {
-        self.member(self.listed.get(name.key())?.player.id)
+        self.member(*self.bearers.get(name.key())?)
     }
 
     pub(super) fn people(&self) -> impl Iterator<Item = &Arc<Person>> {
@@ -132,10 +134,14 @@ impl Roster {
 
     fn unlist(&mut self, player: PlayerId) {
         let Some(member) = self.members.get(&player) else { return };
-        let key = member.identity.player.name.key();
+        let name = &member.identity.player.name;
         // Two players can swap names in the store before the lobby has heard of both changes.
-        if self.listed.get(key).is_some_and(|person| person.player.id == player) {
-            self.listed.remove(key);
+        if self.bearers.get(name.key()) == Some(&player) {
+            self.bearers.remove(name.key());
+        }
+        let spelling: String = name.spelling().collect();
+        if self.listed.get(&spelling).is_some_and(|person| person.player.id == player) {
+            self.listed.remove(&spelling);
         }
     }
 
@@ -143,10 +149,11 @@ impl Roster {
     pub(super) fn list(&mut self, player: PlayerId, activity: Activity) -> bool {
         let Some(member) = self.members.get(&player) else { return true };
         let person = Person { player: member.identity.player.clone(), activity };
-        let key = member.identity.player.name.key();
-        let changed = self.listed.get(key).is_none_or(|listed| **listed != person);
+        let spelling: String = person.player.name.spelling().collect();
+        let changed = self.listed.get(&spelling).is_none_or(|listed| **listed != person);
         if changed {
-            self.listed.insert(key.to_owned(), Arc::new(person));
+            self.bearers.insert(person.player.name.key().to_owned(), player);
+            self.listed.insert(spelling, Arc::new(person));
         }
         changed
     }
@@ -154,8 +161,7 @@ impl Roster {
     /// Between two accounts the store decides; the lobby settles only what involves a guest.
     pub(super) fn hold_name(&mut self, session: Ticket, name: &Name, guest: bool) -> bool {
         let asker = self.visit(session).map(|visit| visit.player);
-        let bearer =
-            self.listed.get(name.key()).map(|person| person.player.id).filter(|id| Some(*id) != asker);
+        let bearer = self.bearers.get(name.key()).copied().filter(|id| Some(*id) != asker);
         let mut rivals =
             self.holds.iter().filter(|(holder, (key, _))| **holder != session && key == name.key());
         let taken =

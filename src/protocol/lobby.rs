@@ -10,7 +10,7 @@ use crate::games::GameKind;
 /// One snapshot, shared by everybody who looks at it.
 #[derive(Debug, Default)]
 pub(crate) struct Crowd {
-    /// Everybody online, once each, sorted by [`Name::key`].
+    /// Everybody online, once each, sorted by [`Name::spelling`].
     pub(crate) people: Vec<Arc<Person>>,
     /// Who waits for a quick match: at most a few, since two who want the same game are paired.
     pub(crate) seeks: Vec<Seek>,

@@ -212,7 +212,7 @@ impl Session {
         if let Some(account) = self.me().account() {
             names.extend(self.services.store.blocked_names(account).await?);
         }
-        names.sort_by(|a, b| a.key().cmp(b.key()));
+        names.sort_by(|a, b| a.spelling().cmp(b.spelling()));
         names.dedup();
         Ok(names)
     }

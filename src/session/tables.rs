@@ -8,7 +8,7 @@ use crate::games::Budget;
 use crate::limits::Rate;
 use crate::lobby::{Found, Wanted, Whereabouts};
 use crate::protocol::{
-    Answer, ErrorCode, Event, JoinCode, MatchId, Name, Refusal, SeatCode, TableCommand, clean,
+    Answer, ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, Refusal, SeatCode, TableCommand, clean,
 };
 use crate::scoresheet::Owner;
 use crate::table::{Acted, Visitor};
@@ -88,15 +88,20 @@ impl Session {
 
     async fn try_table(&mut self, wanted: Wanted) -> Result<Answer, Refusal> {
         let code = if let Wanted::Code(code) = wanted { Some(code) } else { None };
-        let Found { table, owner, empty_guest_seat, admitted } = self.pass.find(wanted).await?;
+        let Found { table, owner, guest_seat, admitted } = self.pass.find(wanted).await?;
         if admitted {
             let (session, mailbox, pace) = (self.pass.session, self.mailbox.clone(), self.face.pace());
             table
                 .attach(Visitor { session, mailbox, player: self.identity.player.clone(), owner, pace })
                 .await?;
         }
-        self.aftermath
-            .extend(code.zip(empty_guest_seat).map(|(code, name)| Event::SeatCodeWanted { code, name }));
+        self.aftermath.extend(code.zip(guest_seat).map(|(code, (name, empty))| {
+            if empty || !admitted {
+                return Event::SeatCodeWanted { code, name };
+            }
+            // Most likely a friend who has come to watch, so no question is put in their way.
+            NoticeKind::Info.saying(format!("Are you {name}? Enter your seat code: resume CODE"))
+        }));
         Ok(Answer::DONE)
     }
 

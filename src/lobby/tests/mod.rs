@@ -11,8 +11,8 @@ use super::*;
 use crate::games::Level;
 use crate::post::{Delivery, Inbox, Mailbox, mailbox};
 use crate::protocol::{
-    Address, Event, First, Identity, Name, Outcome, Player, PlayerId, Proposal, Refusal, SeatWish, Settings,
-    TableCommand, TableState, Terms,
+    Address, Answer, Event, First, Identity, Name, Outcome, Page, Player, PlayerId, Proposal, Refusal,
+    SeatWish, Settings, TableCommand, TableState, Terms,
 };
 use crate::table::{Pace, Place, Visitor};
 
@@ -160,6 +160,18 @@ async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
         ann.act(TableCommand::Resign).await.unwrap();
         ann.pass.propose(proposal, Vec::new()).await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn players_are_listed_as_a_dictionary_would() {
+    let world = World::new(Config::default()).await;
+    let mut present = Vec::new();
+    for name in ["pat", "Mia", "kim", "ivy"] {
+        present.push(world.member(name).await);
+    }
+    let Ok(Answer::Who { players, .. }) = world.lobby.who(None, Page::default()).await else { panic!() };
+    let names: Vec<_> = players.items.iter().map(|person| person.player.name.as_str()).collect();
+    assert_eq!(names, ["ivy", "kim", "Mia", "pat"]);
 }
 
 /// Time is paused, so this takes none: it runs every timer that falls due on the way.

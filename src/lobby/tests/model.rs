@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::protocol::{Answer, Cause, JoinCode};
+use crate::protocol::{Cause, JoinCode};
 
 const PLAYERS: usize = 6;
 const STEPS: usize = 600;

@@ -139,6 +139,11 @@ impl Name {
         &self.both[self.length..]
     }
 
+    /// What lists are sorted by. The key would not do: it files `m` under `rn`.
+    pub(crate) fn spelling(&self) -> impl Iterator<Item = char> {
+        self.as_str().chars().flat_map(char::to_lowercase)
+    }
+
     pub(crate) fn check_unreserved(&self) -> Result<(), Refusal> {
         let after = |word: &str| self.key().strip_prefix(key_of(word).as_str());
         // In a key, `l` and `o` stand for the digits 1 and 0.

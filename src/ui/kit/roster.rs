@@ -21,7 +21,7 @@ enum Rows<'a> {
 }
 
 fn place_in(crowd: &Crowd, name: &Name) -> Option<usize> {
-    crowd.people.binary_search_by(|person| person.player.name.key().cmp(name.key())).ok()
+    crowd.people.binary_search_by(|person| person.player.name.spelling().cmp(name.spelling())).ok()
 }
 
 impl World {

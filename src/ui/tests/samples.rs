@@ -55,7 +55,7 @@ fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
         |name: &str| if name.contains('e') { Activity::Playing(GameKind::Dots) } else { Activity::Lobby };
     let person = |name: &str| Arc::new(Person { player: player(name), activity: activity(name) });
     let mut people: Vec<_> = names.iter().map(|name| person(name.as_ref())).collect();
-    people.sort_by(|a, b| a.player.name.key().cmp(b.player.name.key()));
+    people.sort_by(|a, b| a.player.name.spelling().cmp(b.player.name.spelling()));
     people
 }
 
