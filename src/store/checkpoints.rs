@@ -6,12 +6,12 @@
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
+use tokio::sync::{Mutex, RwLock};
 
 use super::sql::Sql;
 use super::{Result, database};
@@ -19,48 +19,53 @@ use super::{Result, database};
 const FLUSH_AFTER: Duration = Duration::from_secs(1);
 /// In pages of 4 KiB, as are the next two.
 const COPY_FROM: i64 = 2_000;
-/// SQLite reuses the log only if a commit finds all of it copied, which never happens while commits come
-/// without pause. From this length on, the writer copies the last few pages itself.
+/// SQLite reuses the log only if a commit finds all of it copied and nobody reading it, which never happens on
+/// a busy server. From this length on, the last few pages are copied behind closed gates.
 const REWIND_FROM: i64 = 16_000;
-const WRITER_COPIES_AT_MOST: i64 = 500;
-const CATCH_UP_PASSES: usize = 5;
+const FEW_PAGES: i64 = 200;
+const CATCH_UP_PASSES: usize = 4;
+
+/// Held for each read and each commit. They are tokio's because those are fair.
+#[derive(Default)]
+pub(super) struct Gates {
+    pub(super) reads: RwLock<()>,
+    pub(super) commits: Mutex<()>,
+}
 
 pub(super) struct Checkpoints {
     committed: SyncSender<()>,
     stop: SyncSender<()>,
-    rewind: Arc<AtomicBool>,
     thread: JoinHandle<()>,
 }
 
 struct Keeper {
     connection: Connection,
     log: File,
-    rewind: Arc<AtomicBool>,
+    gates: Arc<Gates>,
+}
+
+#[derive(Clone, Copy)]
+struct Log {
+    length: i64,
+    copied: i64,
 }
 
 impl Checkpoints {
-    pub(super) fn start(path: &Path) -> Result<Self> {
+    pub(super) fn start(path: &Path, gates: Arc<Gates>) -> Result<Self> {
         let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; SELECT 1 FROM server")?;
         // Closing a file drops the process's locks on it, but SQLite holds none on the log.
         let log = File::open(database::with_suffix(path, "-wal"))?;
-        let rewind = Arc::<AtomicBool>::default();
-        let keeper = Keeper { connection, log, rewind: Arc::clone(&rewind) };
+        let keeper = Keeper { connection, log, gates };
         let ((committed, commits), (stop, stopped)) = (mpsc::sync_channel(1), mpsc::sync_channel(0));
         let thread = thread::Builder::new()
             .name("store-flush".to_owned())
             .spawn(move || keeper.run(&commits, &stopped))?;
-        Ok(Self { committed, stop, rewind, thread })
+        Ok(Self { committed, stop, thread })
     }
 
-    /// The writer calls this between transactions, once it has sent its replies.
-    pub(super) fn after_commit(&self, writer: &Connection) {
+    pub(super) fn note_commit(&self) {
         let _ = self.committed.try_send(());
-        if self.rewind.swap(false, Ordering::Relaxed)
-            && let Err(error) = copy(writer)
-        {
-            tracing::warn!(%error, "cannot finish a checkpoint");
-        }
     }
 
     pub(super) fn stop(self) {
@@ -85,35 +90,35 @@ impl Keeper {
 
     fn flush(&self) -> Result<()> {
         self.log.sync_data()?;
-        let log = measure(&self.connection)?;
-        if log.length < COPY_FROM {
+        let before = self.measure()?;
+        if before.length < COPY_FROM {
             return Ok(());
         }
+        let mut log = self.copy()?;
         for _ in 0..CATCH_UP_PASSES {
-            copy(&self.connection)?;
-            let log = measure(&self.connection)?;
-            if log.length < REWIND_FROM || log.copied == log.length {
-                break;
+            if log.length >= REWIND_FROM && log.length - log.copied > FEW_PAGES {
+                log = self.copy()?;
             }
-            if log.length - log.copied <= WRITER_COPIES_AT_MOST {
-                self.rewind.store(true, Ordering::Relaxed);
-                break;
-            }
+        }
+        // If nothing could be copied, another program, such as a backup, is still reading an old state.
+        let held_up = log.copied == before.copied && log.length - log.copied > FEW_PAGES;
+        if log.length >= REWIND_FROM && !held_up {
+            // In this order, so that no commit waits for a read to end.
+            let _reads = self.gates.reads.blocking_write();
+            let _commits = self.gates.commits.blocking_lock();
+            self.copy()?;
         }
         Ok(())
     }
-}
 
-struct Log {
-    length: i64,
-    copied: i64,
-}
+    fn measure(&self) -> rusqlite::Result<Log> {
+        let log = |row: &rusqlite::Row<'_>| Ok(Log { length: row.get(1)?, copied: row.get(2)? });
+        self.connection.one("PRAGMA wal_checkpoint(NOOP)", [], log)
+    }
 
-fn measure(db: &Connection) -> rusqlite::Result<Log> {
-    db.one("PRAGMA wal_checkpoint(NOOP)", [], |row| Ok(Log { length: row.get(1)?, copied: row.get(2)? }))
-}
-
-/// Waits for no reader or writer, and makes none wait.
-fn copy(db: &Connection) -> rusqlite::Result<()> {
-    db.one("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
+    /// Waits for no reader or writer, and makes none wait. Returns how the log stands afterwards.
+    fn copy(&self) -> rusqlite::Result<Log> {
+        self.connection.one("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
+        self.measure()
+    }
 }

@@ -90,9 +90,10 @@ impl Store {
         let uptime = connection.value("SELECT uptime FROM server", [])?;
         let sanctions = InForce::default();
         sanctions.replace(sanctions::load(&connection)?);
+        let gates = Arc::default();
         Ok(Self(Arc::new(Shared {
-            readers: Readers::open(path)?,
-            writer: Writer::start(path, connection, lock, sanctions.clone())?,
+            readers: Readers::open(path, Arc::clone(&gates))?,
+            writer: Writer::start(path, connection, lock, gates, sanctions.clone())?,
             clock: UptimeClock::resuming_from(uptime),
             sanctions,
             caps: Caps {
@@ -116,9 +117,14 @@ impl Store {
         self.0.metrics.get_or_init(|| metrics.clone());
     }
 
-    /// Whether the latest batch of writes was committed.
+    /// Whether the latest batch of writes was committed. If not, another is tried, so that the answer changes
+    /// after a cure even on a server that nobody is using.
     pub(crate) fn is_healthy(&self) -> bool {
-        self.0.writer.is_healthy()
+        let healthy = self.0.writer.is_healthy();
+        if !healthy {
+            self.beat();
+        }
+        healthy
     }
 
     pub(crate) fn now(&self) -> Uptime {

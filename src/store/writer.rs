@@ -12,7 +12,7 @@ use std::thread;
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
-use super::checkpoints::Checkpoints;
+use super::checkpoints::{Checkpoints, Gates};
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
@@ -82,11 +82,18 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn start(path: &Path, connection: Connection, lock: File, sanctions: InForce) -> Result<Self> {
+    pub(super) fn start(
+        path: &Path,
+        connection: Connection,
+        lock: File,
+        gates: Arc<Gates>,
+        sanctions: InForce,
+    ) -> Result<Self> {
         let (queue, requests) = mpsc::channel(QUEUE);
         let healthy = Arc::new(AtomicBool::new(true));
-        let checkpoints = Checkpoints::start(path)?;
-        let worker = Worker { connection, checkpoints, lock, sanctions, healthy: Arc::clone(&healthy) };
+        let checkpoints = Checkpoints::start(path, Arc::clone(&gates))?;
+        let worker =
+            Worker { connection, checkpoints, gates, lock, sanctions, healthy: Arc::clone(&healthy) };
         thread::Builder::new().name("store-write".to_owned()).spawn(move || worker.run(requests))?;
         Ok(Self { queue, healthy })
     }
@@ -131,6 +138,7 @@ async fn wait_for<T: Send + 'static>(answer: oneshot::Receiver<T>) -> Option<T> 
 struct Worker {
     connection: Connection,
     checkpoints: Checkpoints,
+    gates: Arc<Gates>,
     lock: File,
     sanctions: InForce,
     healthy: Arc<AtomicBool>,
@@ -153,7 +161,7 @@ impl Worker {
                 }
             }
             self.commit_and_answer(jobs, uptime);
-            self.checkpoints.after_commit(&self.connection);
+            self.checkpoints.note_commit();
         }
         self.checkpoints.stop();
         drop(self.connection);
@@ -165,6 +173,7 @@ impl Worker {
     }
 
     fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, uptime: Uptime) {
+        let _gate = self.gates.commits.blocking_lock();
         let commit = self.commit(&mut jobs, uptime);
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");

@@ -56,8 +56,13 @@ async fn nothing_in_a_batch_that_is_not_committed_is_reported_as_stored() {
         async move { drop(hold) },
     );
     assert!(moved.is_err() && spoiled.is_err() && !store.is_healthy());
+    let recovery = async {
+        while !store.is_healthy() {
+            tokio::task::yield_now().await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), recovery).await.expect("asking alone brings it back");
     store.record(id, step(0, &["1"])).await.unwrap();
-    assert!(store.is_healthy());
 }
 
 #[tokio::test]
@@ -126,7 +131,7 @@ async fn other_handles_are_refused_after_closing() {
 }
 
 #[tokio::test]
-async fn the_log_is_copied_and_reused_while_commits_keep_coming() {
+async fn the_log_is_reused_while_commits_and_reads_never_pause() {
     let store = Scratch::new();
     store.sql("CREATE TABLE ballast (bytes BLOB); INSERT INTO ballast VALUES (zeroblob(70000000))").await;
     let onlooker = Connection::open(store.dir.path().join("parlor.db")).unwrap();
@@ -137,5 +142,13 @@ async fn the_log_is_copied_and_reused_while_commits_keep_coming() {
             store.sql("UPDATE server SET uptime = uptime + 1").await;
         }
     };
-    tokio::time::timeout(Duration::from_secs(60), keep_committing).await.expect("the log only grows");
+    let keep_reading = async || loop {
+        store.rows("ballast WHERE bytes || '' <> ''").await;
+    };
+    tokio::select! {
+        () = keep_committing => {}
+        () = keep_reading() => {}
+        () = keep_reading() => {}
+        () = tokio::time::sleep(Duration::from_secs(60)) => panic!("the log only grows"),
+    }
 }
