@@ -44,6 +44,7 @@ async fn a_player_is_found_by_search_and_declines_and_then_accepts() {
     bob.wait_for("ann invites you").await;
     bob.press("n").await;
     ann.wait_for("bob declined your invitation").await;
+    bob.wait_until_gone("Accept").await;
 
     // The dialog remembers whom.
     ann.press("p\r").await;
