@@ -2,10 +2,8 @@
 
 use std::time::Instant;
 
-use ratatui::buffer::Buffer;
-
 use super::decoder::{Decoded, Decoder, Mouse};
-use super::kit::{Canvas, Input, Key, Marks, Spot};
+use super::kit::{Canvas, Grid, Input, Key, Marks, Spot};
 use super::look;
 use super::shell::Shell;
 use super::terminal::{Terminal, Tracking, Trim, with_scratch};
@@ -183,20 +181,28 @@ impl Screen {
             (true, false) => Tracking::Clicks,
             (true, true) => Tracking::Motion,
         };
-        with_scratch(self.size.0, self.size.1, |buffer| {
-            self.draw(buffer, now);
+        with_scratch(self.size.0, self.size.1, |grid| {
+            self.draw(grid, now);
             self.terminal
-                .update(buffer, &Trim { title: &title, cursor: self.marks.cursor, tracking, bell, ascii })
+                .update(grid, &Trim { title: &title, cursor: self.marks.cursor, tracking, bell, ascii })
         })
     }
 
-    /// Draws the present picture over the whole of `buffer`.
-    pub(crate) fn draw(&mut self, buffer: &mut Buffer, now: Instant) {
+    /// Draws the present picture onto a blank ratatui buffer of the screen's size.
+    #[cfg(feature = "internals")]
+    pub(crate) fn draw_to(&mut self, buffer: &mut ratatui::buffer::Buffer, now: Instant) {
+        with_scratch(self.size.0, self.size.1, |grid| {
+            self.draw(grid, now);
+            grid.copy_to(buffer);
+        });
+    }
+
+    fn draw(&mut self, grid: &mut Grid, now: Instant) {
         let too_small = self.is_too_small();
         let Some(shell) = &mut self.shell else { return };
         let look = shell.look();
         self.marks.clear();
-        let mut canvas = Canvas::new(buffer, &mut self.marks, &look, now);
+        let mut canvas = Canvas::new(grid, &mut self.marks, &look, now);
         canvas.clear(canvas.area(), look.background);
         if too_small { draw_too_small(&mut canvas) } else { shell.draw(&mut canvas) }
     }

@@ -1,12 +1,11 @@
 //! Drawing that is clipped, and so cannot fail at any size.
 
-use std::num::NonZeroU16;
 use std::time::{Duration, Instant};
 
-use ratatui::buffer::{Buffer, Cell, CellDiffOption};
 use ratatui::style::{Modifier, Style};
 
-use super::text::{for_each_cluster, prefix};
+use super::grid::{Brush, Cell, Grid, Part};
+use super::text::{for_each_cluster, is_simple, prefix};
 use super::{Area, Spot, width, wrap};
 use crate::ui::look::Look;
 
@@ -47,9 +46,9 @@ impl Marks {
 ///
 /// Text without a background of its own keeps the one that is there.
 pub(crate) struct Canvas<'a> {
-    buffer: &'a mut Buffer,
+    grid: &'a mut Grid,
     marks: &'a mut Marks,
-    /// This canvas, and the part of it that can be seen, in the buffer's coordinates.
+    /// This canvas, and the part of it that can be seen, in the grid's coordinates.
     place: Area,
     clip: Area,
     pub(crate) look: &'a Look,
@@ -57,9 +56,9 @@ pub(crate) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(buffer: &'a mut Buffer, marks: &'a mut Marks, look: &'a Look, now: Instant) -> Self {
-        let place = Area::new(0, 0, buffer.area.width.into(), buffer.area.height.into());
-        Self { buffer, marks, place, clip: place, look, now }
+    pub(crate) fn new(grid: &'a mut Grid, marks: &'a mut Marks, look: &'a Look, now: Instant) -> Self {
+        let place = Area::new(0, 0, grid.size().0.into(), grid.size().1.into());
+        Self { grid, marks, place, clip: place, look, now }
     }
 
     pub(crate) fn width(&self) -> i32 {
@@ -78,7 +77,7 @@ impl<'a> Canvas<'a> {
     pub(crate) fn within(&mut self, area: Area) -> Canvas<'_> {
         let place = area.moved(self.place.x, self.place.y);
         let clip = place.intersection(self.clip);
-        Canvas { buffer: self.buffer, marks: self.marks, place, clip, look: self.look, now: self.now }
+        Canvas { grid: self.grid, marks: self.marks, place, clip, look: self.look, now: self.now }
     }
 
     fn visible(&self, area: Area) -> Area {
@@ -87,42 +86,44 @@ impl<'a> Canvas<'a> {
 
     fn cell(&mut self, x: i32, y: i32) -> Option<&mut Cell> {
         let (x, y) = (x + self.place.x, y + self.place.y);
-        let index = y * i32::from(self.buffer.area.width) + x;
-        self.clip.contains(x, y).then(|| self.buffer.content.get_mut(index as usize))?
+        let index = y * i32::from(self.grid.size().0) + x;
+        self.clip.contains(x, y).then(|| self.grid.cells.get_mut(index as usize))?
     }
 
     fn each_cell(&mut self, area: Area, mut change: impl FnMut(&mut Cell)) {
         let area = self.visible(area);
         for y in area.y..area.bottom() {
-            let start = (y * i32::from(self.buffer.area.width) + area.x) as usize;
-            let row = self.buffer.content.get_mut(start..start + area.width as usize);
-            row.into_iter().flatten().for_each(&mut change);
+            let start = (y * i32::from(self.grid.size().0) + area.x) as usize;
+            if let Some(row) = self.grid.cells.get_mut(start..start + area.width as usize) {
+                row.iter_mut().for_each(&mut change);
+            }
         }
     }
 
-    /// The two halves of a wide symbol are marked, so that the terminal can blank one whose partner was drawn over.
-    fn cluster(&mut self, x: i32, y: i32, symbol: &str, columns: i32, style: Style) {
-        let mut write = |x, symbol, role| {
-            if let Some(cell) = self.cell(x, y) {
-                cell.modifier = Modifier::empty();
-                cell.set_symbol(symbol).set_style(style).set_diff_option(role);
-            }
-        };
-        match columns {
-            1 => write(x, symbol, CellDiffOption::None),
-            2 => {
-                write(x, symbol, CellDiffOption::ForcedWidth(NonZeroU16::MIN.saturating_add(1)));
-                write(x + 1, " ", CellDiffOption::Skip);
-            }
-            _ => {}
+    fn write(&mut self, x: i32, y: i32, code: u32, part: Part, brush: Brush) {
+        if let Some(cell) = self.cell(x, y) {
+            brush.write(cell, code, part);
         }
     }
 
     /// Returns the column after the text.
     pub(crate) fn text(&mut self, x: i32, y: i32, text: &str, style: Style) -> i32 {
-        let mut x = x;
+        let (mut x, brush) = (x, Brush::new(style));
+        if text.chars().all(is_simple) {
+            for character in text.chars() {
+                self.write(x, y, character.into(), Part::Whole, brush);
+                x += 1;
+            }
+            return x;
+        }
         for_each_cluster(text, |_, cluster, columns| {
-            self.cluster(x, y, cluster, columns, style);
+            let code = self.grid.code(cluster);
+            if columns == 1 {
+                self.write(x, y, code, Part::Whole, brush);
+            } else if columns == 2 {
+                self.write(x, y, code, Part::LeftHalf, brush);
+                self.write(x + 1, y, Cell::BLANK.code, Part::RightHalf, brush);
+            }
             x += columns;
             true
         });
@@ -183,25 +184,21 @@ impl<'a> Canvas<'a> {
 
     /// `symbol` must be one column wide.
     pub(crate) fn fill(&mut self, area: Area, symbol: &str, style: Style) {
-        self.each_cell(area, |cell| {
-            cell.modifier = Modifier::empty();
-            cell.set_symbol(symbol).set_style(style).set_diff_option(CellDiffOption::None);
-        });
+        let (code, brush) = (self.grid.code(symbol), Brush::new(style));
+        self.each_cell(area, |cell| brush.write(cell, code, Part::Whole));
     }
 
     /// Blanks an area, keeping nothing of the style that was there.
     pub(crate) fn clear(&mut self, area: Area, style: Style) {
-        self.each_cell(area, |cell| {
-            cell.reset();
-            cell.set_style(style);
-        });
+        let mut blank = Cell::BLANK;
+        Brush::new(style).tint(&mut blank);
+        self.each_cell(area, |cell| *cell = blank);
     }
 
     /// Restyles what is already drawn.
     pub(crate) fn tint(&mut self, area: Area, style: Style) {
-        self.each_cell(area, |cell| {
-            cell.set_style(style);
-        });
+        let brush = Brush::new(style);
+        self.each_cell(area, |cell| brush.tint(cell));
     }
 
     /// Makes a click on `area` stand for a key or a target. Returns whether the pointer is on it.

@@ -28,7 +28,15 @@ pub(super) fn for_each_cluster(text: &str, mut each: impl FnMut(usize, &str, i32
     }
 }
 
+/// The commonest text of all: a column for each byte.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
 pub(crate) fn width(text: &str) -> i32 {
+    if is_plain(text) {
+        return text.len() as i32;
+    }
     let mut columns = 0;
     for_each_cluster(text, |_, _, width| {
         columns += width;
@@ -39,6 +47,9 @@ pub(crate) fn width(text: &str) -> i32 {
 
 /// The longest start of `text` that fits.
 pub(super) fn prefix(text: &str, columns: i32) -> &str {
+    if is_plain(text) {
+        return &text[..text.len().min(columns.max(0) as usize)];
+    }
     let (mut left, mut end) = (columns, 0);
     for_each_cluster(text, |at, cluster, width| {
         left -= width;

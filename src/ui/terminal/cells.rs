@@ -1,20 +1,15 @@
 //! The cells that a client shows, at four bytes each, and the painting of those that differ.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use crossterm::cursor::{MoveRight, MoveTo};
-use ratatui::buffer::{Buffer, Cell, CellDiffOption};
 use unicode_normalization::UnicodeNormalization;
 
 use super::pen::Pen;
 use super::queue;
-use crate::ui::kit::is_simple;
+use crate::ui::kit::{Cell, Grid, Part, SYMBOL_BITS, is_simple};
 
 /// A cell is a symbol in the low bits, and an index into [`Shown::pens`] above them.
-const SYMBOL_BITS: u32 = 21;
-/// Symbols past the last character are hashes of clusters.
-const FIRST_CLUSTER: u32 = char::MAX as u32 + 1;
 const MOST_PENS: usize = 1 << (32 - SYMBOL_BITS);
+const USUAL_FRAME_BYTES: usize = 512;
 /// The right half of a wide symbol.
 const COVERED: u32 = 0;
 /// Equal to no cell, so always painted.
@@ -24,6 +19,8 @@ const UNKNOWN: u32 = 1;
 pub(super) struct Shown {
     columns: u16,
     cells: Vec<u32>,
+    /// A hash of each row as it was drawn. Most rows of most frames need no closer look.
+    rows: Vec<u64>,
     pens: Vec<Pen>,
     pen: Pen,
     /// `None` after a symbol whose width terminals may disagree about.
@@ -34,36 +31,39 @@ pub(super) struct Shown {
 type Recent = [(Pen, u32); 2];
 
 impl Shown {
-    pub(super) fn blank(buffer: &Buffer) -> Self {
-        let cells = vec![u32::from(' '); buffer.content.len()];
-        Self { columns: buffer.area.width, cells, pens: vec![Pen::default()], ..Self::default() }
+    pub(super) fn blank(grid: &Grid) -> Self {
+        let (columns, rows) = (grid.size().0, usize::from(grid.size().1));
+        let cells = vec![u32::from(' '); usize::from(columns) * rows];
+        Self { columns, cells, rows: vec![0; rows], pens: vec![Pen::default()], ..Self::default() }
     }
 
-    pub(super) fn can_follow(&self, buffer: &Buffer) -> bool {
-        let same_size = self.columns == buffer.area.width && self.cells.len() == buffer.content.len();
+    pub(super) fn can_follow(&self, grid: &Grid) -> bool {
+        let same_size = (self.columns, self.rows.len() as u16) == grid.size();
         same_size && (1..MOST_PENS / 2).contains(&self.pens.len())
     }
 
-    pub(super) fn paint(&mut self, buffer: &Buffer, ascii: bool, out: &mut String) {
-        let mut recent = Recent::default();
-        for (y, row) in buffer.content.chunks(usize::from(self.columns).max(1)).enumerate() {
-            self.paint_row(row, y, ascii, &mut recent, out);
+    pub(super) fn paint(&mut self, grid: &Grid, ascii: bool, out: &mut String) {
+        for (y, row) in grid.rows().enumerate() {
+            let hash = hash(row, ascii);
+            if std::mem::replace(&mut self.rows[y], hash) != hash {
+                self.paint_row(grid, row, y, ascii, out);
+            }
         }
     }
 
-    fn paint_row(&mut self, row: &[Cell], y: usize, ascii: bool, recent: &mut Recent, out: &mut String) {
-        let start = y * row.len();
+    fn paint_row(&mut self, grid: &Grid, row: &[Cell], y: usize, ascii: bool, out: &mut String) {
+        let (start, mut recent) = (y * row.len(), Recent::default());
         let mut x = 0;
         while let Some(cell) = row.get(x) {
-            let (symbol, columns) = match cell.diff_option {
-                CellDiffOption::None => (cell.symbol(), 1),
-                CellDiffOption::ForcedWidth(_) if ascii => ("?", 1),
-                CellDiffOption::ForcedWidth(_) if row.get(x + 1).is_some_and(is_covered) => {
-                    (cell.symbol(), 2)
+            let (code, columns) = match cell.part {
+                Part::Whole if ascii => (ascii_code(grid, cell.code), 1),
+                Part::Whole => (cell.code.max(' '.into()), 1),
+                Part::LeftHalf if ascii => ('?'.into(), 1),
+                Part::LeftHalf if row.get(x + 1).is_some_and(|next| next.part == Part::RightHalf) => {
+                    (cell.code, 2)
                 }
-                _ => (" ", 1),
+                Part::LeftHalf | Part::RightHalf => (' '.into(), 1),
             };
-            let code = symbol_code(symbol, ascii);
             let is_space = code == u32::from(' ');
             let pen = if is_space { Pen::of(cell).for_space() } else { Pen::of(cell) };
             let slot = &mut recent[usize::from(is_space)];
@@ -72,6 +72,9 @@ impl Shown {
             }
             let packed = slot.1 << SYMBOL_BITS | code;
             if self.cells[start + x] != packed {
+                if out.is_empty() {
+                    out.reserve(USUAL_FRAME_BYTES);
+                }
                 self.move_to(x as u16, y as u16, out);
                 if !is_space || self.pen.for_space() != pen {
                     self.pen.change_to(pen, out);
@@ -82,7 +85,7 @@ impl Shown {
                         out.push(character);
                         self.cursor = (x + 1 < row.len()).then_some((x as u16 + 1, y as u16));
                     }
-                    None => self.paint_doubtful(symbol, columns, x, y, out),
+                    None => self.paint_doubtful(grid.symbol(code, &mut [0; 4]), columns, x, y, out),
                 }
             }
             x += columns;
@@ -122,23 +125,20 @@ impl Shown {
     }
 }
 
-fn is_covered(cell: &Cell) -> bool {
-    cell.diff_option == CellDiffOption::Skip
+/// A chain of folded multiplications, as in wyhash. A collision would only leave a row stale.
+fn hash(row: &[Cell], ascii: bool) -> u64 {
+    const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+    row.iter().fold(u64::from(ascii), |hash, cell| {
+        let [low, high] = cell.words();
+        let product = u128::from(low ^ hash ^ ODD[0]) * u128::from(high ^ ODD[1]);
+        product as u64 ^ (product >> 64) as u64
+    })
 }
 
-fn symbol_code(symbol: &str, ascii: bool) -> u32 {
-    if let [byte] = symbol.as_bytes() {
-        return (*byte).clamp(b' ', b'~').into();
-    }
-    let mut characters = symbol.chars();
-    match (characters.next().unwrap_or(' '), characters.next()) {
-        (first, _) if ascii => to_ascii(first).into(),
-        (only, None) => only.into(),
-        _ => {
-            let mut hasher = DefaultHasher::new();
-            symbol.hash(&mut hasher);
-            FIRST_CLUSTER + hasher.finish() as u32 % ((1 << SYMBOL_BITS) - FIRST_CLUSTER)
-        }
+fn ascii_code(grid: &Grid, code: u32) -> u32 {
+    match code {
+        0x20..0x7f => code,
+        _ => grid.symbol(code, &mut [0; 4]).chars().next().map_or(' ', to_ascii).clamp(' ', '~').into(),
     }
 }
 

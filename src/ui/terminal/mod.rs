@@ -12,9 +12,8 @@ use crossterm::cursor::{Hide, Show};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
+use super::kit::Grid;
 use cells::Shown;
 
 // crossterm has commands for these only with its `events` feature, which reads the server's own terminal.
@@ -31,12 +30,12 @@ const PLAIN: &str = "\x1b[0m";
 /// With more to paint than this, a visible cursor would be seen darting about.
 const SMALL_CHANGE: usize = 256;
 
-/// Lends out this thread's one buffer, still holding somebody else's frame: the borrower clears all of it.
-pub(super) fn with_scratch<T>(columns: u16, rows: u16, draw: impl FnOnce(&mut Buffer) -> T) -> T {
-    thread_local!(static SCRATCH: RefCell<Buffer> = RefCell::default());
-    SCRATCH.with_borrow_mut(|buffer| {
-        buffer.resize(Rect::new(0, 0, columns, rows));
-        draw(buffer)
+/// Lends out this thread's one grid, still holding somebody else's frame: the borrower clears all of it.
+pub(super) fn with_scratch<T>(columns: u16, rows: u16, draw: impl FnOnce(&mut Grid) -> T) -> T {
+    thread_local!(static SCRATCH: RefCell<Grid> = RefCell::default());
+    SCRATCH.with_borrow_mut(|grid| {
+        grid.reuse(columns, rows);
+        draw(grid)
     })
 }
 
@@ -78,7 +77,7 @@ impl Terminal {
         self.shown = Shown::default();
     }
 
-    pub(super) fn update(&mut self, buffer: &Buffer, trim: &Trim) -> Vec<u8> {
+    pub(super) fn update(&mut self, grid: &Grid, trim: &Trim) -> Vec<u8> {
         let mut out = String::new();
         if !std::mem::replace(&mut self.set_up, true) {
             out.push_str(PUSH_TITLE);
@@ -87,13 +86,13 @@ impl Terminal {
             queue(&mut out, DisableLineWrap);
             out.push_str(PASTE_ON);
         }
-        if !self.shown.can_follow(buffer) {
-            self.shown = Shown::blank(buffer);
-            out.reserve(3 * buffer.content.len());
+        if !self.shown.can_follow(grid) {
+            self.shown = Shown::blank(grid);
+            out.reserve(3 * grid.rows().map(<[_]>::len).sum::<usize>());
             out.push_str(PLAIN);
             queue(&mut out, Clear(ClearType::All));
         }
-        self.shown.paint(buffer, trim.ascii, &mut out);
+        self.shown.paint(grid, trim.ascii, &mut out);
         self.place_cursor(trim.cursor, &mut out);
         self.track(trim.tracking, &mut out);
         self.entitle(trim.title, trim.ascii, &mut out);

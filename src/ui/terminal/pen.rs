@@ -4,8 +4,9 @@
 
 use std::fmt::Write;
 
-use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
+
+use crate::ui::kit::{Cell, Shade};
 
 const ATTRIBUTES: [(Modifier, u8); 5] = [
     (Modifier::BOLD, 1),
@@ -17,14 +18,14 @@ const ATTRIBUTES: [(Modifier, u8); 5] = [
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pen {
-    ink: Color,
-    paper: Color,
+    ink: Shade,
+    paper: Shade,
     modifier: Modifier,
 }
 
 impl Pen {
     pub(super) fn of(cell: &Cell) -> Self {
-        Self { ink: cell.fg, paper: cell.bg, modifier: cell.modifier }
+        Self { ink: cell.ink, paper: cell.paper, modifier: cell.modifier }
     }
 
     fn inks_spaces(self) -> bool {
@@ -44,7 +45,7 @@ impl Pen {
         let dropped = self.modifier - wanted.modifier;
         if dropped == Modifier::BOLD
             && !wanted.modifier.contains(Modifier::DIM)
-            && wanted.paper != Color::Reset
+            && wanted.paper != Shade::default()
         {
             out.push_str("22;");
         } else if !dropped.is_empty() {
@@ -57,10 +58,10 @@ impl Pen {
             let _ = write!(out, "{code};");
         }
         if self.ink != wanted.ink {
-            color(wanted.ink, 30, out);
+            color(wanted.ink.into(), 30, out);
         }
         if self.paper != wanted.paper {
-            color(wanted.paper, 40, out);
+            color(wanted.paper.into(), 40, out);
         }
         if out.ends_with(';') {
             out.pop();

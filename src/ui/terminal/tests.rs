@@ -24,13 +24,13 @@ type Stroke = (i32, i32, &'static str, usize);
 
 fn frame(terminal: &mut Terminal, strokes: &[Stroke], ascii: bool) -> Vec<u8> {
     let (look, mut marks) = (Look::new(&Settings::default(), Client::detect("xterm", &[])), Marks::default());
-    with_scratch(COLUMNS, ROWS, |buffer| {
-        let mut canvas = Canvas::new(buffer, &mut marks, &look, Instant::now());
+    with_scratch(COLUMNS, ROWS, |grid| {
+        let mut canvas = Canvas::new(grid, &mut marks, &look, Instant::now());
         canvas.clear(canvas.area(), Style::new());
         for (x, y, text, style) in strokes {
             canvas.text(*x, *y, text, STYLES[*style]);
         }
-        terminal.update(buffer, &Trim { ascii, ..Trim::default() })
+        terminal.update(grid, &Trim { ascii, ..Trim::default() })
     })
 }
 

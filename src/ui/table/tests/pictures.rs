@@ -5,14 +5,12 @@ use std::time::Duration;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
 use super::rig::{ANN, BOB, Match, Rig};
 use crate::games::GameKind;
 use crate::protocol::{Clock, Coin, Name, OfferKind, Reason, SeatCode, Terms, Toss};
 use crate::ui::boards;
-use crate::ui::kit::{Canvas, Marks};
+use crate::ui::kit::{Canvas, Grid, Marks};
 use crate::ui::replay::ReplayPage;
 
 const DOTS: &str = "a1b1 a1a2 a2b2 b1b2 b1c1 b2c2 c1c2 d1e1 c2c3 d2d3 c3d3 a3a4 d3d4 a4b4 d4e4 c4c5 b5c5";
@@ -209,10 +207,12 @@ fn x_is_red_and_o_is_blue_whoever_holds_them() {
 fn each_game_has_a_picture_that_fills_its_frame() {
     let rig = Match::new("three", 2).sit();
     for game in GameKind::ALL {
-        let (mut buffer, mut marks) = (Buffer::empty(Rect::new(0, 0, 17, 5)), Marks::default());
-        let mut canvas = Canvas::new(&mut buffer, &mut marks, &rig.world.look, rig.now);
-        let area = canvas.area();
-        boards::picture(game, &mut canvas, area);
+        let buffer = Grid::sketch(17, 5, |grid| {
+            let mut marks = Marks::default();
+            let mut canvas = Canvas::new(grid, &mut marks, &rig.world.look, rig.now);
+            let area = canvas.area();
+            boards::picture(game, &mut canvas, area);
+        });
         let inked = buffer.content.iter().filter(|cell| cell.symbol() != " ").count();
         assert!(inked > 20, "{game}");
     }

@@ -7,14 +7,13 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
 use crate::games::{Chance, GameKind, Level, Move, Round, Seat, Variant};
 use crate::protocol::*;
-use crate::ui::kit::{Canvas, ChatLog, Context, Effect, Input, Key, Marks, Page, Spot, World};
+use crate::ui::kit::{Canvas, ChatLog, Context, Effect, Grid, Input, Key, Marks, Page, Spot, World};
 use crate::ui::look::{Client, Look};
 use crate::ui::table::TablePage;
-use crate::ui::terminal::{Terminal, Trim};
+use crate::ui::terminal::{Terminal, Trim, with_scratch};
 
 pub(in crate::ui) const ANN: Seat = Seat::new(0);
 pub(in crate::ui) const BOB: Seat = Seat::new(1);
@@ -296,15 +295,22 @@ impl<P: Page> Rig<P> {
     }
 
     /// All of the window but its footer.
-    pub(in crate::ui) fn buffer(&mut self) -> Buffer {
+    fn size(&self) -> (u16, u16) {
+        (self.world.columns as u16, (self.world.rows - 1).max(0) as u16)
+    }
+
+    fn draw(&mut self, grid: &mut Grid) {
         let world = &self.world;
-        let mut buffer = Buffer::empty(Rect::new(0, 0, world.columns as u16, (world.rows - 1).max(0) as u16));
         self.marks.clear();
-        let mut canvas = Canvas::new(&mut buffer, &mut self.marks, &world.look, self.now);
+        let mut canvas = Canvas::new(grid, &mut self.marks, &world.look, self.now);
         canvas.clear(canvas.area(), world.look.background);
         self.page.draw(&mut canvas, world);
         self.page.hints(world, self.now);
-        buffer
+    }
+
+    pub(in crate::ui) fn buffer(&mut self) -> Buffer {
+        let (columns, rows) = self.size();
+        Grid::sketch(columns, rows, |grid| self.draw(grid))
     }
 
     pub(in crate::ui) fn text(&mut self) -> String {
@@ -331,8 +337,11 @@ impl<P: Page> Rig<P> {
 
     /// What the client is sent for one frame.
     pub(in crate::ui) fn frame(&mut self) -> Vec<u8> {
-        let buffer = self.buffer();
-        self.terminal.update(&buffer, &Trim::default())
+        let (columns, rows) = self.size();
+        with_scratch(columns, rows, |grid| {
+            self.draw(grid);
+            self.terminal.update(grid, &Trim::default())
+        })
     }
 
     /// Every frame until the screen is still.
