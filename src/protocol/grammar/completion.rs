@@ -7,9 +7,13 @@ use crate::protocol::{Name, SETTINGS};
 
 const MOST_COMPLETIONS: usize = 60;
 
+pub(crate) fn last_word(line: &str) -> &str {
+    line.rsplit(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default()
+}
+
 /// Every whole line that `line` becomes when its last word is finished. `names` are the players to offer.
 pub(crate) fn complete<'a>(line: &str, names: impl Iterator<Item = &'a Name>) -> Vec<String> {
-    let word = line.rsplit(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
+    let word = last_word(line);
     let before = &line[..line.len() - word.len()];
     let (mut choices, wants_names) = choices(before.trim_start(), word);
     let typed = word.to_lowercase();

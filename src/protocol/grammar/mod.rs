@@ -10,7 +10,7 @@ mod queries;
 mod values;
 
 pub(crate) use commands::{COMMANDS, Group, Spelling};
-pub(crate) use completion::complete;
+pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
 use super::{AccountCommand, Command, ErrorCode, Query, Refusal, TableCommand, clean, words};

@@ -29,6 +29,15 @@ impl World {
         self.crowd.people.get(place_in(&self.crowd, name)?).map(|person| &**person)
     }
 
+    /// Everybody online whose name starts with `start`, and some whose name only looks as if it did.
+    pub(crate) fn named_like(&self, start: &str) -> impl Iterator<Item = &Name> {
+        // Only in ASCII does a name's key start with the key of its start, and even there `rn` becomes `m`.
+        let start = Name::trusted(if start.is_ascii() { start.trim_end_matches(['r', 'R']) } else { "" });
+        let first = self.crowd.people.partition_point(|person| person.player.name.key() < start.key());
+        let names = self.crowd.people[first..].iter().map(|person| &person.player.name);
+        names.take_while(move |name| name.key().starts_with(start.key()))
+    }
+
     /// Everybody online but this player, in the order of the list.
     pub(crate) fn others(&self) -> impl DoubleEndedIterator<Item = &Person> + Clone {
         self.crowd.people.iter().map(|person| &**person).filter(|person| person.player.id != self.player.id)

@@ -105,7 +105,7 @@ impl Editor {
             return;
         }
         let inviters = world.desk.invitations.iter().map(|invitation| &invitation.from);
-        let names = inviters.chain(world.crowd.people.iter().map(|person| &person.player.name));
+        let names = inviters.chain(world.named_like(grammar::last_word(self.field.text())));
         self.completions =
             grammar::complete(self.field.text(), names.filter(|name| **name != world.player.name));
         self.completions.retain(|line| world.welcome.admin || !line.starts_with("admin"));

@@ -2,6 +2,7 @@
 
 use super::TOUR;
 use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
+use super::samples::crowd;
 
 fn tour(columns: u16, rows: u16) -> String {
     let visit = |(page, keys): &(&str, &str)| {
@@ -89,6 +90,18 @@ fn removing_a_key_asks_first() {
     rig.has_sent(&["keys", "blocked", "keys", "blocked"]);
     rig.press("\ry");
     rig.has_sent(&["unlink SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s", "keys", "blocked"]);
+}
+
+#[test]
+fn every_start_of_a_name_completes_it() {
+    for name in ["Arne", "mila", "bo10", "Åsa", "bjørn"] {
+        for (end, _) in name.char_indices().skip(1) {
+            let mut rig = Rig::new(80, 24);
+            rig.show(crowd(&["Arne", "mila", "bo10", "Åsa", "bjørn", "zed"]));
+            rig.press(&format!("/watch {}", name[..end].to_lowercase()));
+            rig.sees(&format!("│ {name} "));
+        }
+    }
 }
 
 #[test]
