@@ -95,7 +95,7 @@ impl State {
             gatherings: Gatherings::default(),
             seeks: Vec::new(),
             register: Register::default(),
-            audience: Audience::new(),
+            audience: Audience::unhurried(),
             chat: Chat::default(),
             crowd: Arc::default(),
             crowd_is_stale: false,

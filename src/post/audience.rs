@@ -11,6 +11,8 @@ use super::{Mailbox, Ticket};
 /// Sixteen listeners every 8 ms: a small crowd hears at once, and 2,000 within a second.
 const BATCH: usize = 16;
 const REST: Duration = Duration::from_millis(8);
+/// Sixteen every 32 ms, for pictures that can wait.
+const LONG_REST: Duration = Duration::from_millis(32);
 /// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
 
@@ -26,6 +28,9 @@ pub(crate) struct Audience<T> {
     last_served: Option<Ticket>,
     unserved: usize,
     rested: Instant,
+    /// How many of those have yet to hear news, and the rest between batches when none has.
+    uninformed: usize,
+    picture_rest: Duration,
 }
 
 struct Listener<T> {
@@ -46,7 +51,14 @@ impl<T: Clone> Audience<T> {
             last_served: None,
             unserved: 0,
             rested: Instant::now(),
+            uninformed: 0,
+            picture_rest: REST,
         }
+    }
+
+    /// Pictures go round at a quarter of the speed of news.
+    pub(crate) fn unhurried() -> Self {
+        Self { picture_rest: LONG_REST, ..Self::new() }
     }
 
     /// The newcomer hears what comes from now on.
@@ -73,6 +85,7 @@ impl<T: Clone> Audience<T> {
         }
         self.news.push_back(news);
         self.told += 1;
+        self.uninformed = self.listeners.len();
         self.start_round();
     }
 
@@ -105,7 +118,8 @@ impl<T: Clone> Audience<T> {
             }
         }
         self.unserved -= batch;
-        self.rested = Instant::now() + REST;
+        self.uninformed = self.uninformed.min(self.unserved + batch).saturating_sub(batch);
+        self.rested = Instant::now() + if self.uninformed > 0 { REST } else { self.picture_rest };
         if self.unserved == 0 {
             self.news.clear();
         }
@@ -153,6 +167,18 @@ mod tests {
     fn heard(inbox: &mut Inbox<usize>) -> Vec<Option<usize>> {
         let note = |delivery| if let Delivery::Note(note) = delivery { Some(note) } else { None };
         std::iter::from_fn(|| inbox.try_next()).map(note).collect()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_unhurried_crowd_still_gets_news_at_full_speed() {
+        let (audience, _inboxes) = crowd(4 * BATCH);
+        let mut audience = Audience { listeners: audience.listeners, ..Audience::unhurried() };
+        audience.show(1);
+        audience.serve_batch();
+        assert_eq!(audience.due(), Some(Instant::now() + LONG_REST));
+        audience.tell(2);
+        audience.serve_batch();
+        assert_eq!(audience.due(), Some(Instant::now() + REST));
     }
 
     #[test]
