@@ -67,7 +67,8 @@ async fn register(
 ) -> Result<(Identity, Greeting), Refusal> {
     services.limits.take(Rate::NewAccount, arrival.address, None)?;
     let wish = wished_name(&arrival.user);
-    for name in wish.iter().cloned().chain(Name::candidates(&arrival.user)) {
+    let others = std::iter::once_with(|| Name::candidates(&arrival.user)).flatten();
+    for name in wish.iter().cloned().chain(others) {
         if !pass.hold_name(name.clone(), false).await? {
             continue;
         }
