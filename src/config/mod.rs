@@ -15,6 +15,8 @@ use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::load::TEMPLATE;
+#[cfg(feature = "internals")]
+pub(crate) use self::text_file::decode;
 pub(crate) use self::text_file::read_text;
 pub(crate) use self::values::{parse_network, parse_public_address, parse_socket_address};
 
@@ -183,6 +185,8 @@ pub(crate) struct Limits {
     #[serde(deserialize_with = "values::count")]
     pub(crate) input_bytes_per_second: u32,
     #[serde(deserialize_with = "values::count")]
+    pub(crate) session_cpu_percent: u32,
+    #[serde(deserialize_with = "values::count")]
     pub(crate) chat_characters: usize,
 
     #[serde(deserialize_with = "values::count")]
@@ -245,6 +249,7 @@ impl Default for Limits {
             paste_bytes: 4096,
             command_bytes: 4096,
             input_bytes_per_second: 131_072,
+            session_cpu_percent: 3,
             chat_characters: 300,
             invitations_per_player: 10,
             open_matches_per_player: 50,

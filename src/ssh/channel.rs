@@ -15,6 +15,7 @@ use tokio::time::timeout;
 
 use super::connection::Progress;
 use super::refusal::Refusal;
+use super::throttle::Throttle;
 use crate::config;
 use crate::session::{self, Arrival, Closed, Input, Output, Services, Terminal};
 
@@ -68,11 +69,12 @@ impl Unstarted {
         services: Services,
         arrival: Arrival,
         running: Running,
+        cpu_percent: Option<u32>,
     ) -> impl Future<Output = ()> {
         let (writer, has_terminal) = (self.writer, arrival.terminal.is_some());
         let session = Box::pin(session::run(services, arrival, self.input, writer.clone()));
         async move {
-            let status = survive(session).await;
+            let status = Throttle::new(Box::pin(survive(session)), cpu_percent).await;
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };
                 writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;

@@ -119,7 +119,9 @@ impl Handler {
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
-        let task = channel.serve(self.shared.services.clone(), arrival, Running::new(&self.progress));
+        let Shared { config, limits, services, .. } = &*self.shared;
+        let cpu_percent = (!limits.is_exempt(address)).then_some(config.limits.session_cpu_percent);
+        let task = channel.serve(services.clone(), arrival, Running::new(&self.progress), cpu_percent);
         self.shared.tasks.spawn(task.in_current_span());
         Ok(())
     }

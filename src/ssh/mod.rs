@@ -13,6 +13,7 @@ mod listener;
 mod proxy;
 mod refusal;
 mod sign_in;
+mod throttle;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -103,7 +104,7 @@ const SIGNATURES: &[Algorithm] = &[
     Algorithm::Rsa { hash: Some(HashAlg::Sha256) },
 ];
 
-fn transport(config: &Config, host_key: HostKey) -> russh::server::Config {
+pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Config {
     let keepalive = config.server.keepalive();
     russh::server::Config {
         server_id: SshId::Standard(Cow::Borrowed(VERSION_LINE)),
