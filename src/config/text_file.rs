@@ -17,7 +17,7 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };

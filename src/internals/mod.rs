@@ -1,3 +1,5 @@
 //! What the benchmarks and fuzz targets need of the inner parts. Not a stable interface.
 
+pub mod baseline;
+pub mod fuzz;
 pub mod storage;
