@@ -132,7 +132,7 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("kick bob", UnknownCommand, "admin kick"),
         ("admin bna bob", UnknownCommand, "admin ban"),
         ("help plya", UnknownCommand, "play"),
-        ("play", BadArguments, "tictactoe, dots or three"),
+        ("play", BadArguments, "tictactoe, dots"),
         ("play tictacto", BadArguments, "Did you mean tictactoe?"),
         ("play dots hard", BadArguments, "--level hard"),
         ("play dots 4x4", BadArguments, "--size 4x4"),

@@ -7,7 +7,7 @@ use crate::games::{GameKind, Level};
 use crate::protocol::{self, Answer, Command, ComputerLeaders, Leader, Leaders, Paged, Query};
 use crate::ui::kit::{
     Area, CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked, Reply, Target,
-    World,
+    World, width,
 };
 
 const ROWS_ZONE: u8 = 0;
@@ -81,7 +81,8 @@ impl Leaderboard {
     }
 
     fn draw_tabs(&self, canvas: &mut Canvas) {
-        let (mut x, roomy) = (0, canvas.width() >= 50);
+        let titles: i32 = GameKind::ALL.iter().map(|game| width(game.title()) + 2).sum();
+        let (mut x, roomy) = (0, canvas.width() >= titles.max(50));
         for (index, game) in GameKind::ALL.into_iter().enumerate() {
             let label = if roomy { game.title() } else { game.id() };
             x = frame::tab(canvas, x, 0, label, game == self.game, Target::new(GAMES_ZONE, index));

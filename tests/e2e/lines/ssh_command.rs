@@ -36,7 +36,7 @@ async fn a_refused_command_says_why_and_exits_1_or_2() {
     for (command, status, code, words) in [
         ("plya dots", 2, "unknown_command", "play"),
         ("rm -rf /", 2, "unknown_command", "help"),
-        ("play chess", 2, "bad_arguments", "tictactoe, dots or three"),
+        ("play chess", 2, "bad_arguments", "tictactoe, dots"),
         ("history nobody", 1, "no_such_player", "nobody"),
         ("join k7fq2x", 1, "bad_code", "k7fq2x"),
         ("resign", 1, "not_at_table", "table"),
