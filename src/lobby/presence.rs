@@ -39,7 +39,8 @@ impl State {
         if let Whereabouts::Playing(id) = visit.at {
             self.register.note_departure(id, visit.player, false, self.hall.store.now());
         }
-        if visit.player.is_guest() {
+        // A guest who changes faces enters anew before the old session leaves.
+        if visit.player.is_guest() && self.roster.member(visit.player).is_none() {
             self.register.release(visit.player);
         }
         self.relist(visit.player);

@@ -16,7 +16,7 @@ use crate::protocol::{
 };
 use crate::scoresheet::{Entrant, Owner, line_up};
 use crate::store::Letter;
-use crate::table::{self, Fixture, Reply, Series, Visitor};
+use crate::table::{self, Fixture, Note, Reply, Series, Visitor};
 
 impl State {
     pub(super) fn check_room_for_match(&self, session: Ticket) -> Result<(), Refusal> {
@@ -242,6 +242,13 @@ impl State {
 
     /// Starts a rematch, or a match begun again.
     pub(super) fn again(&mut self, session: Ticket, mut fixture: Fixture, reply: Reply<Answer>) {
+        if let Err(refusal) = self.check_room_for_match(session) {
+            let news =
+                NoticeKind::Info.saying("The rematch could not start: there are too many open matches.");
+            let others = fixture.visitors.iter().filter(|it| it.owner.is_some() && it.session != session);
+            others.for_each(|visitor| visitor.mailbox.post(Note::news(news.clone())));
+            return drop(reply.send(Err(refusal)));
+        }
         let holder = |visitor: &Visitor| Some((visitor.player.id, visitor.owner?));
         let mut holders: Vec<_> = fixture.visitors.iter().filter_map(holder).collect();
         holders.retain(|(player, _)| !player.is_guest() || self.roster.member(*player).is_some());

@@ -192,7 +192,9 @@ impl Sheet {
     }
 
     fn start_clock(&mut self, at: Uptime) {
-        (self.last_move, self.clock_start) = (at, at);
+        // A pause outlasts an early move, since the other side may still be looking at the toss or the result.
+        self.clock_start = if self.setup.is_solo() { at } else { self.clock_start.max(at) };
+        self.last_move = at;
     }
 
     fn stop_clock(&mut self, running: Option<Seat>, at: Uptime) {

@@ -141,6 +141,15 @@ fn a_turn_of_several_moves_earns_one_increment() {
 }
 
 #[test]
+fn a_move_made_during_a_pause_does_not_start_the_other_clock_early() {
+    let clock = Some(Clock { seconds: 60, increment: 0 });
+    let mut played = Played::new(Terms { clock, ..Terms::standard(GameKind::TicTacToe) }, people(2), 0);
+    played.enter(&Entry::Pause(Duration::from_secs(4)));
+    played.play("5");
+    assert_eq!(played.sheet.flag_fall(), Some((Seat::new(1), Uptime(64_000))));
+}
+
+#[test]
 fn replaying_the_log_gives_the_same_match() {
     for (seed, game) in (0..30).zip(GameKind::ALL.iter().cycle()) {
         let terms =

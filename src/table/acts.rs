@@ -24,7 +24,8 @@ impl Table {
         match (command, seated) {
             (TableCommand::Board, _) => {
                 self.company.audience.serve(session);
-                mailbox.post(Note::from_table(self.handle.id, [self.state_for(owner, Cause::Asked)]));
+                let events = [self.state_for(owner, Cause::Asked)].into_iter().chain(self.trouble());
+                mailbox.post(Note::from_table(self.handle.id, events));
                 Ok(DONE)
             }
             (TableCommand::Leave, _) | (TableCommand::Next, None) => Ok(DONE),
@@ -39,9 +40,7 @@ impl Table {
             (TableCommand::Decline, Some((owner, _))) => self.decline(owner).await,
             (TableCommand::Restart(what), Some((owner, _))) => self.restart(owner, what).await,
             _ if self.outcome.is_some() => Err(ErrorCode::MatchOver.because("This match is over.")),
-            (_, Some((_, seat))) if self.sheet.column(seat).retired => {
-                Err(ErrorCode::NotAllowed.because("You are out of this match."))
-            }
+            (_, Some((_, seat))) if self.sheet.column(seat).retired => Err(out_of_match()),
             (TableCommand::Move(text), Some((_, seat))) => self.play(seat, &text).await,
             (TableCommand::Call(coin), Some((owner, _))) => self.call(owner, coin).await,
             (TableCommand::Hint, Some((_, seat))) => self.hint(seat).await,
@@ -146,6 +145,9 @@ impl Table {
         let (kind, offerers) =
             self.offer().ok_or_else(|| ErrorCode::NoOffer.because("There is no offer."))?;
         if kind == OfferKind::Draw {
+            if self.active_seats_of(owner).is_empty() {
+                return Err(out_of_match());
+            }
             self.enter(Entry::DeclineDraw).await?;
             self.tell_withdrawn(kind, &offerers, owner, WithdrawnReason::Declined);
         } else {
@@ -244,4 +246,8 @@ impl Table {
             series,
         }))
     }
+}
+
+fn out_of_match() -> Refusal {
+    ErrorCode::NotAllowed.because("You are out of this match.")
 }

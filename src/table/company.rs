@@ -150,6 +150,8 @@ impl Table {
         self.give_place(visitor.clone());
         let mut events = vec![self.state_for(visitor.owner, Cause::Arrived)];
         events.extend(self.standing_offer(visitor.owner).into_iter().chain(self.over_event()));
+        // One who returns is told with everybody else, below.
+        events.extend(self.trouble().filter(|_| returning.is_none()));
         if visitor.pace == Pace::Followable {
             let audible =
                 self.company.chat.iter().filter(|it| it.room == Room::Table || visitor.owner.is_none());

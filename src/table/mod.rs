@@ -201,7 +201,7 @@ impl Table {
     }
 
     fn refresh(&mut self) {
-        self.announce(Cause::Update, None, &[]);
+        self.announce(Cause::Update, None, self.trouble().as_slice());
     }
 }
 

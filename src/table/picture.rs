@@ -26,7 +26,7 @@ impl Table {
     pub(super) fn announce_watchers(&self) {
         for visitor in self.company.players() {
             let state = self.state_for(visitor.owner, Cause::Update);
-            visitor.mailbox.post(Note::from_table(self.handle.id, [state]));
+            visitor.mailbox.post(Note::from_table(self.handle.id, [state].into_iter().chain(self.trouble())));
         }
     }
 

@@ -10,8 +10,8 @@ use tokio::time::Instant;
 use super::{Hall, Pace, Report, Series, Table, TableHandle, Visitor};
 use crate::games::Seat;
 use crate::protocol::{
-    Cause, Coin, ErrorCode, NoticeKind, OfferKind, Outcome, ROUND_PAUSE, RatingChange, Refusal, SeatCode,
-    TOSS_PAUSE, WithdrawnReason,
+    Cause, Coin, ErrorCode, Event, NoticeKind, OfferKind, Outcome, ROUND_PAUSE, RatingChange, Refusal,
+    SeatCode, TOSS_PAUSE, WithdrawnReason,
 };
 use crate::scoresheet::{Draft, Entry, Setup, Sheet, Uptime};
 use crate::store::Progress;
@@ -110,7 +110,7 @@ impl Table {
             _ => Cause::Update,
         };
         if cause != Cause::Update || self.outcome.is_some() {
-            self.caller = None;
+            self.caller = self.caller.filter(|_| self.sheet.awaits_call());
             self.computer.position_changed(self.sheet.turn(), draft.round_end.is_some());
         }
         self.hall.metrics.moves.inc_by(u64::from(cause == Cause::Move));
@@ -151,10 +151,15 @@ impl Table {
         self.computer.hold_off();
         if self.stalled.is_none() {
             self.stalled = Some(now);
-            let news =
-                "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
-            self.announce(Cause::Update, None, &[NoticeKind::Trouble.saying(news)]);
+            self.refresh();
         }
+    }
+
+    /// Follows every state while the table is stalled, or a line session would wait for the computer's move.
+    pub(super) fn trouble(&self) -> Option<Event> {
+        let news =
+            "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
+        self.stalled.map(|_| NoticeKind::Trouble.saying(news))
     }
 
     fn conclude(&mut self, outcome: Outcome) {

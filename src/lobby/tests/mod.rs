@@ -1,6 +1,7 @@
 //! The real lobby, tables and store, on paused time, with sessions cut down to their mailboxes.
 
 mod clocks;
+mod corners;
 mod model;
 
 use std::collections::HashMap;
