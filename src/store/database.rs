@@ -90,7 +90,7 @@ fn prepare(connection: &mut Connection) -> Result<()> {
     connection.execute_batch(
         "PRAGMA synchronous = NORMAL;
          PRAGMA wal_autocheckpoint = 0;
-         PRAGMA journal_size_limit = 100000000;
+         PRAGMA journal_size_limit = 200000000;
          PRAGMA foreign_keys = ON;
          PRAGMA temp_store = MEMORY;
          PRAGMA cache_size = -8192;",

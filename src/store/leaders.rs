@@ -12,27 +12,51 @@ use crate::protocol::{AccountId, ComputerLeaders, Leader, Leaders, Page, Rating,
 
 /// The queries of one board. Each takes the game and the kind of record first.
 struct Board {
-    /// The accounts on a page, in order.
+    /// The accounts on a page, in order, counting from the top of a tier.
     page: &'static str,
-    /// How many rank above an account. Two ranges of an index, which are much quicker to count than an `OR`.
-    ahead: &'static str,
+    /// An account's tier, and how many in that tier rank above it.
+    place: &'static str,
 }
 
 const BY_RATING: Board = Board {
-    page: "SELECT account FROM ratings WHERE game = ?1 ORDER BY rating DESC, account LIMIT ?3 OFFSET ?4",
-    ahead: "SELECT (SELECT count(*) FROM ratings WHERE game = ?1 AND rating > own.rating)
-                 + (SELECT count(*) FROM ratings WHERE game = ?1 AND rating = own.rating AND account < ?3)
+    page: "SELECT account FROM ratings WHERE game = ?1 AND rating < ?3 + 1 ORDER BY rating DESC, account
+           LIMIT ?4 OFFSET ?5",
+    place: "SELECT tier,
+                (SELECT count(*) FROM ratings WHERE game = ?1 AND rating > own.rating AND rating < own.tier + 1)
+              + (SELECT count(*) FROM ratings WHERE game = ?1 AND rating = own.rating AND account < ?3)
             FROM ratings AS own WHERE account = ?3 AND game = ?1",
 };
 
 const BY_RECORD: Board = Board {
-    page: "SELECT account FROM records WHERE game = ?1 AND kind = ?2 ORDER BY merit DESC, account
-           LIMIT ?3 OFFSET ?4",
-    ahead: "SELECT (SELECT count(*) FROM records WHERE game = ?1 AND kind = ?2 AND merit > own.merit)
-                 + (SELECT count(*) FROM records
-                    WHERE game = ?1 AND kind = ?2 AND merit = own.merit AND account < ?3)
+    page: "SELECT account FROM records WHERE game = ?1 AND kind = ?2 AND merit <= ?3 ORDER BY merit DESC, account
+           LIMIT ?4 OFFSET ?5",
+    place: "SELECT merit,
+                (SELECT count(*) FROM records WHERE game = ?1 AND kind = ?2 AND merit = own.merit AND account < ?3)
             FROM records AS own WHERE account = ?3 AND game = ?1 AND kind = ?2",
 };
+
+impl Board {
+    fn accounts(&self, db: &Connection, game: GameKind, kind: &str, page: Page) -> Result<Vec<AccountId>> {
+        let (limit, mut offset) = window(page);
+        let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
+        for tier in db.prepare_cached(sql)?.query_map(params![game, kind], |row| row.try_into())? {
+            let (tier, players): (i64, i64) = tier?;
+            if offset < players {
+                return Ok(db.values(self.page, params![game, kind, tier, limit, offset])?);
+            }
+            offset -= players;
+        }
+        Ok(Vec::new())
+    }
+
+    fn rank(&self, db: &Connection, game: GameKind, kind: &str, account: AccountId) -> Result<Option<usize>> {
+        let place: Option<(i64, u32)> =
+            db.maybe(self.place, params![game, kind, account], |row| row.try_into())?;
+        let Some((tier, ahead_in_tier)) = place else { return Ok(None) };
+        let sql = "SELECT coalesce(sum(players), 0) FROM tiers WHERE game = ?1 AND kind = ?2 AND tier > ?3";
+        Ok(Some(db.count(sql, params![game, kind, tier])? + ahead_in_tier as usize + 1))
+    }
+}
 
 impl Store {
     pub(crate) async fn leaders(
@@ -81,22 +105,15 @@ fn leaders(
         )
     };
 
-    let (limit, offset) = window(page);
-    let accounts: Vec<AccountId> = db.values(board.page, params![game, kind, limit, offset])?;
+    let accounts = board.accounts(db, game, kind, page)?;
     let rank_at = |place: usize| page.offset() + place + 1;
     let mut rows = Vec::new();
     for (place, account) in accounts.iter().enumerate() {
         rows.extend(leader(*account, Some(rank_at(place)))?);
     }
     let you = match asker {
+        Some(asker) => leader(asker, board.rank(db, game, kind, asker)?)?,
         None => None,
-        Some(asker) => match accounts.iter().position(|account| *account == asker) {
-            Some(place) => leader(asker, Some(rank_at(place)))?,
-            None => {
-                let ahead = db.maybe(board.ahead, params![game, kind, asker], |row| row.get::<_, u32>(0))?;
-                leader(asker, ahead.map(|ahead| ahead as usize + 1))?
-            }
-        },
     };
     Ok(Leaders { game, rows: paged(page, rows), you })
 }

@@ -140,6 +140,8 @@ CREATE TABLE ratings (
     last_played INTEGER NOT NULL,
     streak      INTEGER NOT NULL,
     best_streak INTEGER NOT NULL,
+    -- The rating, rounded down.
+    tier        INTEGER GENERATED ALWAYS AS (CAST(rating AS INTEGER) - (rating < CAST(rating AS INTEGER))),
     PRIMARY KEY (account, game)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX ratings_by_rank ON ratings (game, rating DESC, account);
@@ -156,6 +158,39 @@ CREATE TABLE records (
     PRIMARY KEY (account, game, kind)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX records_by_rank ON records (game, kind, merit DESC, account);
+
+-- How many players each leaderboard has at each whole rating or each merit, kept by triggers. A rank is a sum of
+-- a few thousand of these rather than a count of every player above it.
+CREATE TABLE tiers (
+    game    TEXT NOT NULL,
+    kind    TEXT NOT NULL, -- rated, or a level of the computer
+    tier    INTEGER NOT NULL,
+    players INTEGER NOT NULL,
+    PRIMARY KEY (game, kind, tier)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER tier_emptied AFTER UPDATE ON tiers WHEN new.players = 0 BEGIN
+    DELETE FROM tiers WHERE (game, kind, tier) = (new.game, new.kind, new.tier);
+END;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO tiers VALUES (new.game, 'rated', new.tier, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE ON ratings BEGIN
+    INSERT INTO tiers VALUES (new.game, 'rated', new.tier, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+    UPDATE tiers SET players = players - 1 WHERE (game, kind, tier) = (old.game, 'rated', old.tier);
+END;
+CREATE TRIGGER rating_gone AFTER DELETE ON ratings BEGIN
+    UPDATE tiers SET players = players - 1 WHERE (game, kind, tier) = (old.game, 'rated', old.tier);
+END;
+CREATE TRIGGER record_added AFTER INSERT ON records WHEN new.kind NOT IN ('rated', 'casual') BEGIN
+    INSERT INTO tiers VALUES (new.game, new.kind, new.merit, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+END;
+CREATE TRIGGER record_changed AFTER UPDATE ON records WHEN new.kind NOT IN ('rated', 'casual') BEGIN
+    INSERT INTO tiers VALUES (new.game, new.kind, new.merit, 1) ON CONFLICT DO UPDATE SET players = players + 1;
+    UPDATE tiers SET players = players - 1 WHERE (game, kind, tier) = (old.game, old.kind, old.merit);
+END;
+CREATE TRIGGER record_gone AFTER DELETE ON records WHEN old.kind NOT IN ('rated', 'casual') BEGIN
+    UPDATE tiers SET players = players - 1 WHERE (game, kind, tier) = (old.game, old.kind, old.merit);
+END;
 
 -- Rated matches between two players. Each pair has a row from either side.
 CREATE TABLE rivals (

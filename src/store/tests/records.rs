@@ -148,3 +148,42 @@ async fn records_against_the_computer_rank_by_wins_then_draws_then_fewest_losses
     assert_eq!((you.rank, you.rating, you.record), (Some(4), None, record(0, 1, 0)));
     assert_eq!(boards[1].1.you.as_ref().unwrap().rank, None);
 }
+
+#[tokio::test]
+async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_deletions() {
+    use rand::{RngExt, SeedableRng};
+
+    let (store, mut rng) = (Scratch::new(), rand::rngs::ChaCha12Rng::seed_from_u64(1));
+    let mut ids = Vec::new();
+    for number in 0..30 {
+        ids.push(store.member(&format!("player{number}")).await);
+    }
+    for _ in 0..120 {
+        let [one, other] = [(); 2].map(|()| Owner::Account(ids[rng.random_range(0..ids.len())]));
+        let other = if one == other || rng.random() { HARD } else { other };
+        store.play(&[one, other], [None, Some(0), Some(1)][rng.random_range(0..3)]).await;
+    }
+    for id in ids.drain(..4) {
+        store.delete_account(id).await.unwrap();
+    }
+    // Several to a tier, on both sides of zero.
+    store.sql("UPDATE ratings SET rating = round((rating - 1500) / 100, 1)").await;
+
+    let by_rating = "SELECT account FROM ratings ORDER BY rating DESC, account";
+    let by_record =
+        "SELECT account FROM records WHERE kind = 'hard' ORDER BY wins DESC, draws DESC, losses, account";
+    for sql in [by_rating, by_record] {
+        let sorted: Vec<AccountId> = store.read(|db| Ok(db.values(sql, [])?)).await.unwrap();
+        assert!(sorted.len() > 15);
+        for (number, id) in (1..).zip(sorted) {
+            let page = Page { limit: 1, number };
+            let board = if sql == by_rating {
+                store.leaders(GAME, page, Some(id)).await.unwrap()
+            } else {
+                store.computer_leaders(GAME, page, Some(id)).await.unwrap().levels.swap_remove(0).1
+            };
+            assert_eq!(board.rows.items, [board.you.unwrap()]);
+        }
+    }
+    assert_eq!(store.rows("tiers WHERE players < 1").await, 0);
+}

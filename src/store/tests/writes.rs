@@ -133,12 +133,12 @@ async fn other_handles_are_refused_after_closing() {
 #[tokio::test]
 async fn the_log_is_reused_while_commits_and_reads_never_pause() {
     let store = Scratch::new();
-    store.sql("CREATE TABLE ballast (bytes BLOB); INSERT INTO ballast VALUES (zeroblob(70000000))").await;
+    store.sql("CREATE TABLE ballast (bytes BLOB); INSERT INTO ballast VALUES (zeroblob(20000000))").await;
     let onlooker = Connection::open(store.dir.path().join("parlor.db")).unwrap();
     let pages_in_log =
         || onlooker.one("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get::<_, i64>(1)).unwrap();
     let keep_committing = async {
-        while !(0..16_000).contains(&pages_in_log()) {
+        while !(0..checkpoints::REWIND_FROM).contains(&pages_in_log()) {
             store.sql("UPDATE server SET uptime = uptime + 1").await;
         }
     };
