@@ -21,14 +21,6 @@ pub(crate) struct Account {
 }
 
 impl Store {
-    pub(crate) async fn account(&self, id: AccountId) -> Result<Option<Account>> {
-        self.read(move |db| match load(db, id) {
-            Err(StoreError::NoSuchAccount) => Ok(None),
-            account => account.map(Some),
-        })
-        .await
-    }
-
     /// `key` is a fingerprint, as everywhere in the store.
     pub(crate) async fn account_by_key(&self, key: &str) -> Result<Option<Account>> {
         let key = key.to_owned();

@@ -40,7 +40,7 @@ pub(crate) use self::feedback::feedback_report;
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{backup, check};
-pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
+pub(crate) use self::matches::{Progress, Unfinished};
 use self::readers::Readers;
 use self::sanctions::InForce;
 pub(crate) use self::sanctions::Subject;

@@ -50,7 +50,7 @@ async fn settings_and_blocks_are_kept() {
     assert_eq!(store.blocked_names(ann).await.unwrap(), [name("cleo")]);
 
     store.sql("UPDATE accounts SET settings = 'nonsense'").await;
-    assert_eq!(store.account(bob).await.unwrap().unwrap().settings, Settings::default());
+    assert_eq!(store.account_by_key("bob").await.unwrap().unwrap().settings, Settings::default());
 }
 
 #[tokio::test]
@@ -62,7 +62,7 @@ async fn blocks_are_capped() {
     }
     let last = store.member("last").await;
     assert_eq!(refusal(store.set_blocked(ann, last, true).await).code, ErrorCode::LimitReached);
-    assert!(!store.account(ann).await.unwrap().unwrap().blocked.contains(&last));
+    assert!(!store.account_by_key("ann").await.unwrap().unwrap().blocked.contains(&last));
 }
 
 #[tokio::test]

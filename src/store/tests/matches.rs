@@ -1,5 +1,6 @@
 use super::*;
 use crate::protocol::{Clock, JoinCode, SeatKind};
+use crate::store::matches::StoredMatch;
 
 #[tokio::test]
 async fn a_match_comes_back_exactly() {

@@ -57,7 +57,7 @@ async fn streaks_and_the_graph_follow_rated_matches() {
     let profile = records(&store, ann).await;
     assert_eq!((profile.record, profile.streak, profile.best_streak), (record(6, 1, 1), 2, 3));
     assert_eq!(profile.graph, graph);
-    let player = store.account(ann).await.unwrap().unwrap().player;
+    let player = store.account_by_key("ann").await.unwrap().unwrap().player;
     assert_eq!(player.ratings, [(GAME, Rating { points: graph[7], provisional: true })]);
     assert_eq!(store.profile(bob, None).await.unwrap().rivals, [(name("ann"), record(1, 6, 1))]);
 }
