@@ -4,6 +4,7 @@
 
 mod chat;
 mod clerk;
+mod finding;
 mod gathering;
 mod handle;
 mod invitations;

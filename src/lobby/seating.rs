@@ -64,7 +64,7 @@ impl State {
     }
 
     fn free_chair(&self, session: Ticket, code: JoinCode) -> Result<(MatchId, usize, Sitter), Refusal> {
-        let gathering = self.gatherings.with_code(code).ok_or_else(|| super::matches::unknown_code(code))?;
+        let gathering = self.gatherings.with_code(code).ok_or_else(|| super::finding::unknown_code(code))?;
         let sitter = self.sitter(session)?;
         let player = sitter.player.id;
         if gathering.sitters().any(|seated| seated.player.id == player) {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::sign_in::{check_sanction, identity_of};
+use super::sign_in::check_sanction;
 use super::{Exit, Session};
 use crate::limits::Rate;
-use crate::lobby::Change;
 use crate::protocol::{
-    Answer, Command, ErrorCode, Event, Feedback, First, Name, Proposal, Refusal, SanctionKind, SeatWish,
-    Symbol, TableCommand, clean,
+    Answer, Command, ErrorCode, Event, Feedback, Name, Refusal, SanctionKind, TableCommand, clean,
 };
 
 impl Session {
@@ -67,35 +65,6 @@ impl Session {
             Command::Quit => Ok(Answer::DONE),
         };
         answer.map(Event::Answer)
-    }
-
-    async fn propose(&mut self, proposal: Proposal) -> Result<Answer, Refusal> {
-        check_seats(&proposal, &self.identity.player.name)?;
-        let asks_others =
-            proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
-        self.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
-        let mut accounts = Vec::new();
-        for seat in &proposal.seats {
-            if let SeatWish::Invited(name) = seat {
-                accounts.extend(self.services.store.account_by_name(name).await?.map(identity_of));
-            }
-        }
-        let answer = self.pass.propose(proposal.clone(), accounts).await?;
-        self.remember(proposal).await;
-        Ok(answer)
-    }
-
-    /// Keeps the choices for the next new-match dialog. Losing them is no reason to refuse the match.
-    async fn remember(&self, proposal: Proposal) {
-        if self.identity.settings.last.get(&proposal.terms.game) == Some(&proposal) {
-            return;
-        }
-        let mut settings = self.identity.settings.clone();
-        settings.last.insert(proposal.terms.game, proposal);
-        if let Some(account) = self.me().account() {
-            let _ = self.services.store.save_settings(account, &settings).await;
-        }
-        let _ = self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await;
     }
 
     /// It never takes a draw: an invitation that has just expired must not cost anybody their match.
@@ -162,43 +131,5 @@ impl Session {
         self.spend(Rate::Feedback)?;
         self.services.store.add_feedback(self.identity.player.name.clone(), feedback).await?;
         Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
-    }
-}
-
-/// The checks that the grammar cannot make, since they depend on who is asking.
-fn check_seats(proposal: &Proposal, me: &Name) -> Result<(), Refusal> {
-    let computer = Name::computer(None);
-    let (mut names, mut marks) = (Vec::<&Name>::new(), Vec::<&Symbol>::new());
-    for seat in &proposal.seats {
-        let (name, mark) = match seat {
-            SeatWish::Me { mark } => (me, mark.as_ref()),
-            SeatWish::Local { name, mark } => (name, mark.as_ref()),
-            SeatWish::Invited(name) if name.key() != me.key() => (name, None),
-            SeatWish::Computer(_) if !names.contains(&&computer) => (&computer, None),
-            _ => continue,
-        };
-        if names.iter().any(|other| other.key() == name.key()) {
-            return Err(
-                ErrorCode::BadName.because(format!("Two players at one table cannot both be {name}."))
-            );
-        }
-        if let Some(mark) = mark.filter(|mark| marks.iter().any(|other| other.looks_like(mark.as_str()))) {
-            return Err(
-                ErrorCode::BadArguments.because(format!("Two players cannot both have the mark {mark}."))
-            );
-        }
-        names.push(name);
-        marks.extend(mark);
-    }
-    let computers = proposal.seats.iter().filter(|seat| matches!(seat, SeatWish::Computer(_))).count();
-    let numbered: Vec<_> = (1..=computers).map(|number| Name::computer(Some(number))).collect();
-    match &proposal.first {
-        Some(First::Named(first))
-            if !names.iter().copied().chain(&numbered).any(|it| it.key() == first.key()) =>
-        {
-            Err(ErrorCode::BadArguments
-                .because(format!("{first} cannot start: they have no seat in this match.")))
-        }
-        _ => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ mod goodbye;
 mod link;
 mod notes;
 mod opening;
+mod proposing;
 mod pump;
 mod queries;
 mod services;
