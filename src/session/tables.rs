@@ -116,6 +116,7 @@ impl Session {
             );
             return Err(ErrorCode::BadCode.because(why));
         };
+        self.spend(Rate::Query)?;
         self.may_guess()?;
         let joined = match self.pass.join(code).await {
             Err(refusal) if refusal.code == ErrorCode::BadCode => self.go_to(Wanted::Code(code)).await,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::{Pace, Table};
-use crate::games::{Move, Seat};
+use crate::games::{Level, Move, Seat, View};
 use crate::pool::{LEAST_BUDGET, Thought};
 use crate::protocol::Reason;
 use crate::scoresheet::{Entry, Owner};
@@ -114,15 +114,34 @@ impl Table {
 
     pub(super) async fn play_for_computer(&mut self, play: Option<Move>) {
         let Some(seat) = self.sheet.turn() else { return };
-        let legal = self.sheet.round.view(Some(seat)).legal();
-        let play = play.filter(|play| legal.contains(play)).or_else(|| {
-            tracing::error!("the engine gave no move, so the first legal one is played");
-            legal.first().copied()
-        });
-        match play {
+        match checked(play, &self.sheet.round.view(Some(seat))) {
             // A failure stalls the table, and the move is offered again once the store works.
             Some(play) => drop(self.enter(Entry::Move(seat, play)).await),
             None => drop(self.enter(Entry::Retire(seat, Reason::Resigned)).await),
         }
+    }
+}
+
+/// An engine that failed, or found the queue full, must not hand over an easy win.
+fn checked(play: Option<Move>, view: &View) -> Option<Move> {
+    play.filter(|play| view.legal().contains(play)).or_else(|| {
+        tracing::error!("the engine gave no move, so one of the medium level is played");
+        view.sure_move(Level::Medium, &mut rand::rng())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{GameKind, Round, Variant};
+
+    #[test]
+    fn without_its_engine_the_computer_still_takes_a_box() {
+        let mut round =
+            Round::new(Variant { game: GameKind::Dots, size: None, seats: 2 }, Seat::FIRST).unwrap();
+        for (seat, edge) in [(0, "c3d3"), (1, "c3c4"), (0, "d3d4")] {
+            round.play(Seat::new(seat), round.parse_move(edge).unwrap()).unwrap();
+        }
+        assert_eq!(checked(None, &round.view(Some(Seat::new(1)))).unwrap().to_string(), "c4d4");
     }
 }

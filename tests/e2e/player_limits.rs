@@ -31,6 +31,7 @@ async fn each_rate_refuses_by_name() {
         ),
         ("renames_per_hour", &["name anna", "name annie"], "name changes"),
         ("queries_per_minute", &["history", "top tictactoe"], "queries"),
+        ("queries_per_minute", &["history", "join k7fq2x"], "queries"),
     ] {
         let told = last_is_refused(&format!("{setting} = 1"), commands).await;
         assert!(told.starts_with(&format!("Too many {noun}: the limit is 1 a")), "{setting}: {told}");
