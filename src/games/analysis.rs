@@ -37,8 +37,11 @@ pub fn analyze(line: &str, budget: Budget) -> Result<Analysis, String> {
     if !game.has_review() {
         return Err(format!("{} has hidden cards, so it cannot be analysed.", game.title()));
     }
-    let size = words.next().ok_or_else(|| format!("The size is missing. {FORM}"))?.parse()?;
-    let mut round = Round::new(Variant { game, size: Some(size), seats: 2 }, Seat::FIRST)?;
+    let size = match game.default_size() {
+        Some(_) => Some(words.next().ok_or_else(|| format!("The size is missing. {FORM}"))?.parse()?),
+        None => None,
+    };
+    let mut round = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST)?;
     for (index, word) in words.enumerate() {
         let seat = round.status().turn().unwrap_or(Seat::FIRST);
         round

@@ -43,7 +43,7 @@ impl Cast {
 }
 
 /// "a, b and c", with `last` for the "and".
-pub(super) fn list<T: ToString>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),

@@ -41,6 +41,7 @@ pub mod tictactoe;
 pub use analysis::{Analysis, analyze};
 pub use budget::Budget;
 pub use cast::Cast;
+pub(crate) use cast::list;
 pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
 pub use options::{Level, Size};

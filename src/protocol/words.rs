@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Activity, Clock, Name, OfferKind, Outcome, Reason, SeatInfo, Terms, Withdrawn, WithdrawnReason};
+pub(crate) use crate::games::list;
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
@@ -110,15 +111,6 @@ pub(crate) fn count(number: impl fmt::Display, noun: &str) -> String {
         _ => "s",
     };
     format!("{number} {noun}{ending}")
-}
-
-/// "ann", "ann and bob", "ann, bob and cleo"
-pub(crate) fn list(items: impl IntoIterator<Item = impl fmt::Display>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn whole_seconds(duration: Duration) -> u64 {

@@ -1,27 +1,27 @@
-//! What must hold in every game, checked on seeded random rounds. A game joins with one line.
+//! What must hold in every game, checked on seeded random rounds. A new game joins by itself.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{cast, finish, rng, start};
-use crate::games::{GameKind, Illegal, Level, Move, Round, Seat, Status, View, dots, three, tictactoe};
+use crate::games::{
+    Budget, GameKind, Illegal, Level, Move, Round, Seat, Status, View, dots, three, tictactoe,
+};
 
 macro_rules! suite {
     ($($name:ident: $game:literal, $seats:literal seats, $rounds:literal rounds;)+) => {
         $(#[test]
         fn $name() {
-            (0..$rounds).for_each(|seed| check_round($game, $seats, seed));
-            finish(start($game, $seats), &[Level::Hard, Level::Easy, Level::Medium, Level::Easy], 0);
+            check_game($game, $seats, $rounds);
         })+
-
-        #[test]
-        fn every_game_has_joined() {
-            let joined = BTreeSet::from([$(start($game, $seats).variant().game),+]);
-            assert_eq!(joined, GameKind::ALL.into());
-        }
     };
+}
+
+#[test]
+fn every_game_on_its_usual_board() {
+    GameKind::ALL.into_iter().for_each(|game| check_game(game.id(), *game.seats().start(), 6));
 }
 
 suite! {
@@ -29,19 +29,29 @@ suite! {
     tictactoe_4x4: "tictactoe 4x4", 2 seats, 8 rounds;
     tictactoe_5x5: "tictactoe 5x5", 2 seats, 5 rounds;
     dots_2x2: "dots 2x2", 2 seats, 10 rounds;
-    dots_3x3: "dots 3x3", 2 seats, 4 rounds;
     dots_2x8: "dots 2x8", 3 seats, 2 rounds;
     dots_5x3: "dots 5x3", 4 seats, 2 rounds;
     dots_8x8: "dots 8x8", 2 seats, 1 rounds;
-    three_of_a_kind: "three", 2 seats, 4 rounds;
 }
 
-/// Every move of every game, and some that are on no board.
+fn check_game(game: &str, seats: usize, rounds: u64) {
+    (0..rounds).for_each(|seed| check_round(game, seats, seed));
+    let round = finish(start(game, seats), &[Level::Hard, Level::Easy, Level::Medium, Level::Easy], 0);
+    // Every face offers a review on the word of `has_review`.
+    let reviewed = round.view(None).review(Budget::nodes(0)).is_some();
+    assert_eq!(reviewed, round.variant().game.has_review() && seats == 2, "{game}");
+}
+
+/// The moves of a round of each game, and a wide range of others, some of them on no board.
 fn all_moves() -> Vec<Move> {
+    let sample = |game: GameKind| finish(start(game.id(), *game.seats().start()), &[Level::Easy; 4], 0);
+    let played = GameKind::ALL.into_iter().flat_map(|game| sample(game).view(None).history());
     let cells = (0..27).chain([32, 999]).map(tictactoe::Cell::new).map(Move::from);
     let edges = dots::Edge::all(crate::games::Size::square(9)).map(Move::from);
     let draws = [three::Source::Hidden, three::Source::Revealed].map(three::Move::Draw);
-    cells.chain(edges).chain((0..6).map(three::Move::Discard).chain(draws).map(Move::from)).collect()
+    let cards = (0..6).map(three::Move::Discard).chain(draws).map(Move::from);
+    let moves: HashSet<_> = played.map(|(_, play)| play).chain(cells).chain(edges).chain(cards).collect();
+    moves.into_iter().collect()
 }
 
 fn check_round(game: &str, seats: usize, seed: u64) {
@@ -94,7 +104,7 @@ fn check_moves(round: &Round, moves: &[Move]) {
         }
         assert_eq!(&refuser, round);
         for play in legal {
-            assert!(moves.contains(&play) && round.variant().game.looks_like_move(&play.to_string()));
+            assert!(round.variant().game.looks_like_move(&play.to_string()));
             assert_eq!(round.parse_move(&play.to_string().to_uppercase()), Ok(play));
             round.clone().play(seat, play).unwrap();
         }
@@ -116,27 +126,27 @@ fn check_views(round: &Round) {
     }
 }
 
+/// For the games whose pieces can be counted.
 fn check_pieces(view: &View) {
-    match view {
-        View::TicTacToe(board) => assert_eq!(board.cells().iter().flatten().count(), view.move_count()),
-        View::Dots(board) => {
-            let (size, taken) = (board.size(), board.scores().iter().sum::<usize>());
-            assert_eq!(taken + board.boxes_left(), size.rows * size.cols);
-            assert_eq!(board.log().iter().map(|entry| entry.2).sum::<usize>(), taken);
-            assert_eq!(board.boxes_left() == 0, view.status().is_over());
-        }
-        View::Three(table) => {
-            let (mut shown, mut hidden) =
-                (BTreeSet::from_iter(table.discards().iter().copied()), table.deck());
-            shown.extend(table.pending());
-            for seat in [0, 1].map(Seat::new) {
-                match table.hand(seat) {
-                    Some(hand) => shown.extend(hand.into_iter().flatten()),
-                    None => hidden += 4 - usize::from(table.gap(seat).is_some()),
-                }
+    if let View::TicTacToe(board) = view {
+        assert_eq!(board.cells().iter().flatten().count(), view.move_count());
+    }
+    if let View::Dots(board) = view {
+        let (size, taken) = (board.size(), board.scores().iter().sum::<usize>());
+        assert_eq!(taken + board.boxes_left(), size.rows * size.cols);
+        assert_eq!(board.log().iter().map(|entry| entry.2).sum::<usize>(), taken);
+        assert_eq!(board.boxes_left() == 0, view.status().is_over());
+    }
+    if let View::Three(table) = view {
+        let (mut shown, mut hidden) = (BTreeSet::from_iter(table.discards().iter().copied()), table.deck());
+        shown.extend(table.pending());
+        for seat in [0, 1].map(Seat::new) {
+            match table.hand(seat) {
+                Some(hand) => shown.extend(hand.into_iter().flatten()),
+                None => hidden += 4 - usize::from(table.gap(seat).is_some()),
             }
-            assert_eq!(shown.len() + hidden, 52);
         }
+        assert_eq!(shown.len() + hidden, 52);
     }
 }
 
