@@ -245,3 +245,33 @@ async fn a_spectator_follows_the_moves_and_is_seen() {
     take_turns([&ann, &bob], &["1", "4", "2", "5", "3"]).await;
     assert!(!cleo.wait_for("ann wins with the top row").await.contains("Play again"));
 }
+
+#[tokio::test]
+async fn a_phones_footer_keeps_the_keys_that_are_needed() {
+    let server = brisk_server().await;
+    let ann = server.player("ann").size(40, 16).screen().await;
+    for (game, keys, footer) in [
+        ("dots", "", "arrows move  Enter play  Esc menu  ?"),
+        ("tictactoe --size 4x4", "", "number jump  Enter play  Esc menu  ?"),
+        ("three", "1", "H hidden   R revealed   Esc menu   ?"),
+        ("tictactoe --seats me,local:bob", "14253", "Y play again  N lobby  V review  ?"),
+    ] {
+        ann.command("lobby").await;
+        ann.wait_for("Q quit").await;
+        ann.command(&format!("play {game} --first me")).await;
+        ann.wait_for("Your turn").await;
+        for key in keys.chars() {
+            ann.press(&key.to_string()).await;
+        }
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        ann.wait_until(footer, |screen| words(screen).contains(&words(footer))).await;
+    }
+}
+
+#[tokio::test]
+async fn a_guest_is_told_why_their_history_is_empty() {
+    let server = brisk_server().await;
+    let guest = server.guest().screen().await;
+    guest.command("history").await;
+    guest.wait_for("A guest has no history").await;
+}

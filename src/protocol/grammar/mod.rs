@@ -134,7 +134,8 @@ fn unknown(name: &str) -> Refusal {
     let advice = if let Ok(game) = values::game(name) {
         format!("To start a match, type: play {}", game.id())
     } else if matches!(typed.as_str(), "y" | "yes" | "n" | "no") {
-        "An invitation is answered with accept or decline. Type help for the list.".to_owned()
+        "Answer an invitation with accept or decline, and an offer with rematch, offer-draw or decline-offer."
+            .to_owned()
     } else if let Some(spelling) = in_admin {
         format!("Did you mean {}? Type help for the list.", spelling.name)
     } else {

@@ -119,6 +119,10 @@ impl Name {
         Self::trusted(&format!("guest-{number}"))
     }
 
+    pub(crate) fn is_guest(&self) -> bool {
+        self.as_str().strip_prefix("guest-").is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
     /// `computer`, or `computer-2` at a table that has several.
     pub(crate) fn computer(number: Option<usize>) -> Self {
         Self::trusted(&number.map_or("computer".to_owned(), |number| format!("computer-{number}")))

@@ -54,7 +54,11 @@ fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
 }
 
 pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummary>) {
-    page(out, matches, &format!("{name} has no finished match yet."), summary);
+    let nothing = match name.is_guest() {
+        true => "A guest has no history. To keep one, make a key with: ssh-keygen -t ed25519".to_owned(),
+        false => format!("{name} has no finished match yet."),
+    };
+    page(out, matches, &nothing, summary);
     if let Some(newest) = matches.items.first() {
         say!(out, "To go through one, type replay and its code, as in: replay {}", newest.id);
     }

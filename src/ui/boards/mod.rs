@@ -9,7 +9,7 @@ mod tictactoe;
 use std::ops::Range;
 
 pub(crate) use pixels::paint;
-pub(crate) use scene::{Binding, Cursor, Entry, Extent, Scene, Step};
+pub(crate) use scene::{Binding, Cursor, Entry, Extent, Need, Scene, Step};
 
 use super::kit::{Area, Canvas, Key};
 use super::look::{Hue, Look};

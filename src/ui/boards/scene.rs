@@ -103,11 +103,26 @@ pub(crate) struct Binding {
     pub(crate) label: &'static str,
     pub(crate) help: &'static str,
     pub(crate) in_footer: bool,
+    pub(crate) need: Need,
+}
+
+/// What the narrowest footer must say for a move to be made with a binding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// There is another way.
+    Nothing,
+    Itself,
+    /// It only moves the cursor.
+    WithEnter,
 }
 
 impl Binding {
     pub(super) const fn new(keys: Keys, cap: &'static str, label: &'static str, help: &'static str) -> Self {
-        Self { keys, cap, label, help, in_footer: !cap.is_empty() }
+        Self { keys, cap, label, help, in_footer: !cap.is_empty(), need: Need::Nothing }
+    }
+
+    pub(super) const fn needing(self, need: Need) -> Self {
+        Self { need, ..self }
     }
 
     pub(super) const fn unlisted(keys: Keys) -> Self {

@@ -176,12 +176,11 @@ fn draw_person(row: &mut Canvas, person: &Person, game: GameKind) {
     {
         let link = if matches!(person.activity, Activity::Waiting(_)) { " for " } else { " " };
         let end = row.text(end, 0, link, style);
-        row.line(
-            end,
-            0,
-            if end + width(game.title()) <= row.width() { game.title() } else { game.id() },
-            style,
-        );
+        // Titles for all or for none, so that the column reads alike.
+        let titled = GameKind::ALL
+            .iter()
+            .all(|game| activity_x + width("waiting for ") + width(game.title()) <= row.width());
+        row.line(end, 0, if titled { game.title() } else { game.id() }, style);
     }
     let tag = if player.bot { " (bot)" } else { "" };
     let name = player.name.as_str();

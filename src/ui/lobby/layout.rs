@@ -53,10 +53,11 @@ impl Lobby {
             );
             self.draw_errands(canvas, take(&mut rest, framed(errands).min(most)), world);
         }
-        let kept = if world.welcome.chat {
-            LEAST_CHAT_ROWS - 1 + i32::from(self.focus == Focus::Chat) * 2
-        } else {
-            0
+        let kept = match () {
+            () if !world.welcome.chat => 0,
+            () if self.focus == Focus::Chat => LEAST_CHAT_ROWS + 1,
+            () if world.chat.last().is_some() => LEAST_CHAT_ROWS,
+            () => LEAST_CHAT_ROWS - 1,
         };
         draw_notes(canvas, &mut rest, kept, world);
         self.draw_chat(canvas, rest, world);

@@ -78,7 +78,11 @@ impl Page for History {
         let mut inside = frame::page(canvas, &title);
         let look = inside.look;
         let Some(chosen) = self.chosen() else {
-            return frame::empty(&mut inside, "No finished matches yet.");
+            let text = match self.name.is_guest() {
+                true => "A guest has no history. A key keeps one: ssh-keygen -t ed25519",
+                false => "No finished matches yet.",
+            };
+            return frame::empty(&mut inside, text);
         };
         let (rows, detail) = inside.area().split_top(inside.height() - 3);
         let score: Vec<_> = chosen.score.iter().map(u8::to_string).collect();

@@ -75,7 +75,8 @@ impl TablePage {
             state.seat_code.filter(|_| state.outcome.is_none()).map(|code| format!("seat code {code}"));
         let hinted = state.hinted.then(|| "hinted".to_owned());
         let private = state.terms.private.then(|| "private".to_owned());
-        let asides = [&watching, code.as_slice(), hinted.as_slice(), private.as_slice()];
+        let tally = self.tally().filter(|_| self.state.outcome.is_none());
+        let asides = [&watching, code.as_slice(), tally.as_slice(), hinted.as_slice(), private.as_slice()];
         header::draw(canvas, &state.terms, state.round, &asides);
     }
 

@@ -50,13 +50,13 @@ impl TablePage {
         [again, self.is_seated().then_some(("N", "Lobby", 'n')), back].into_iter().flatten()
     }
 
-    /// "Matches 2-1, 1 drawn", once there has been more than one.
-    fn tally(&self) -> Option<String> {
+    /// "Tally 2-1, 1 drawn", from the start of the first rematch on.
+    pub(super) fn tally(&self) -> Option<String> {
         let (seats, draws) = (&self.state.seats, self.state.tally_draws);
         let wins: Vec<_> = seats.iter().map(|seat| seat.tally.to_string()).collect();
         let drawn = if draws > 0 { format!(", {draws} drawn") } else { String::new() };
         let played = seats.iter().map(|seat| seat.tally).sum::<u32>() + draws;
-        (played > 1).then(|| format!("Tally {}{drawn}", wins.join("-")))
+        (played > u32::from(self.state.outcome.is_some())).then(|| format!("Tally {}{drawn}", wins.join("-")))
     }
 
     /// "1512? +12"

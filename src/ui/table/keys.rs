@@ -7,7 +7,7 @@ use super::menu::Choice;
 use super::{Message, Phase, TablePage};
 use crate::games::Move;
 use crate::protocol::{Coin, Command, OfferKind, Query, TableCommand};
-use crate::ui::boards::{self, Step};
+use crate::ui::boards::{self, Need, Step};
 use crate::ui::kit::{CHOOSE, ChatPanel, Context, Input, Key, Keymap, Typed, World};
 
 #[derive(Clone, Copy)]
@@ -66,7 +66,8 @@ impl TablePage {
             hint.in_footer = self.has_company();
         }
         if self.is_seated() {
-            keys.add(Key::Esc, Action::Menu, "Esc", "menu").help("leave, resign and the rest").essential();
+            let menu = keys.add(Key::Esc, Action::Menu, "Esc", "menu").help("leave, resign and the rest");
+            menu.essential = self.phase() != Phase::MatchOver;
             if let Some((letter, cap)) = self.board().menu_letter() {
                 keys.add(letter, Action::Menu, cap, "menu").help("the same menu").help_only();
             }
@@ -77,11 +78,14 @@ impl TablePage {
     }
 
     fn bind_play(&self, keys: &mut Keymap<Action>) {
-        for binding in self.board().keys() {
-            keys.add(binding.keys, Action::Board, binding.cap, binding.label).help(binding.help).in_footer =
-                binding.in_footer;
+        let bindings = self.board().keys();
+        for binding in bindings {
+            let hint = keys.add(binding.keys, Action::Board, binding.cap, binding.label).help(binding.help);
+            (hint.in_footer, hint.essential) = (binding.in_footer, binding.need != Need::Nothing);
         }
-        keys.add(CHOOSE, Action::Confirm, "Enter", "play").help("play where the cursor is; a click does too");
+        let enter = keys.add(CHOOSE, Action::Confirm, "Enter", "play");
+        enter.help("play where the cursor is; a click does too");
+        enter.essential = bindings.iter().any(|binding| binding.need == Need::WithEnter);
         if self.state.solo {
             keys.add('t', Action::Hint, "T", "hint").help("show a good move; the match is then not ranked");
         }
@@ -95,7 +99,7 @@ impl TablePage {
             keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();
         }
         if let Some((action, label)) = self.look_back() {
-            keys.add('v', action, "V", label).help("step through the match");
+            keys.add('v', action, "V", label).help("step through the match").essential();
         }
     }
 

@@ -71,12 +71,18 @@ impl ScoreCard<'_> {
         let count = self.seats.len().max(1) as i32;
         let each = ((line.width + 1) / count).min(30);
         let line = line.centered(each * count - 1, 1);
+        let roomy = each >= 16;
+        // Where only the mover's clock is shown, each of the others lends it a column.
+        let timed = self.seats.iter().any(|state| state.time_left.is_some());
+        let lent = i32::from(timed && !roomy && self.turn.is_some());
+        let mut x = line.x;
         for (seat, state) in self.each_seat() {
-            let mut part = canvas.within(Area::new(line.x + each * seat.index() as i32, line.y, each - 1, 1));
+            let columns = if self.turn == Some(seat) { each + lent * (count - 1) } else { each - lent };
+            let mut part = canvas.within(Area::new(x, line.y, columns - 1, 1));
+            x += columns;
             if self.turn == Some(seat) {
                 part.text(0, 0, look.glyphs.pointer, self.scene.hue(seat).ink.bold());
             }
-            let roomy = each >= 16;
             // Figures stay beside the name that they belong to.
             let extras =
                 [(state.time_left.is_some(), 6), (self.to > 1, 4), (self.board.points(seat).is_some(), 3)];

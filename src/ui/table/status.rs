@@ -180,6 +180,6 @@ impl TablePage {
         let code = state.seat_code.filter(|_| state.round == 1 && state.view.move_count() < 2)?;
         let line = world.welcome.address.line_running(&format!("resume {code}"));
         let long = format!("If you get cut off: {line}");
-        Some(if width(&long) <= columns { long } else { format!("Your seat code is {code}") })
+        Some(if width(&long) <= columns { long } else { format!("Seat code, to come back: {code}") })
     }
 }

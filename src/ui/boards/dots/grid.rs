@@ -41,17 +41,20 @@ impl Stroke {
 pub(super) struct Grid {
     size: Size,
     pitch: i32,
+    /// The letters have a row of their own. Without one they stand in for the top dots.
+    headed: bool,
 }
 
 impl Grid {
     pub(super) fn fitting(size: Size, room: Extent) -> Self {
-        let mut grids = PITCHES.into_iter().map(|pitch| Self { size, pitch });
-        grids.find(|grid| grid.extent().fits(room)).unwrap_or(Self { size, pitch: 2 })
+        let headed = |pitch| Self { size, pitch, headed: true };
+        let mut grids = PITCHES.into_iter().map(headed).chain([Self { size, pitch: 2, headed: false }]);
+        grids.find(|grid| grid.extent().fits(room)).unwrap_or(headed(2))
     }
 
     pub(super) fn extent(&self) -> Extent {
         let (x, y) = self.dot(self.size.rows, self.size.cols);
-        Extent::new(x + 1 + 2 * MARGIN, y + 2)
+        Extent::new(x + 1 + 2 * MARGIN, y + 1 + i32::from(self.headed))
     }
 
     fn dot(&self, row: usize, col: usize) -> (i32, i32) {
@@ -117,16 +120,13 @@ impl Grid {
         };
 
         // The letters stay where they are while the rest scrolls.
-        let (rows, all_rows) = (canvas.height() - 1, self.extent().height - 1);
+        let heading = i32::from(self.headed);
+        let (rows, all_rows) = (canvas.height() - heading, self.extent().height - heading);
         let followed = lit.filter(|_| scene.active).or(board.last().map(ends)).or(lit);
         let middle = followed.map_or(0, |[(top, _), _]| self.pitch * top as i32);
         let top = (middle - rows / 2 + 1).min(all_rows - rows).max(0);
         let look = canvas.look;
         let label = |is_lit: bool| if is_lit && scene.active { look.key } else { look.faint };
-        for (col, letter) in (0..=self.size.cols).zip('a'..) {
-            let is_lit = lit.iter().flatten().any(|dot| dot.1 == col);
-            canvas.put(MARGIN + self.dot(0, col).0, 0, letter, label(is_lit));
-        }
         for (more, y, arrow) in
             [(top > 0, 1, look.glyphs.up), (top + rows < all_rows, rows, look.glyphs.down)]
         {
@@ -134,7 +134,7 @@ impl Grid {
                 canvas.text(canvas.width() - 1, y, arrow, look.key);
             }
         }
-        let mut window = canvas.within(canvas.area().split_top(1).1);
+        let mut window = canvas.within(canvas.area().split_top(heading).1);
         for (row, digit) in (0..=self.size.rows).zip('1'..) {
             let is_lit = lit.iter().flatten().any(|dot| dot.0 == row);
             window.put(0, self.dot(row, 0).1 - top, digit, label(is_lit));
@@ -154,6 +154,10 @@ impl Grid {
         if let Some(Move::Dots(edge)) = scene.advice {
             self.stroke(&mut field, edge, Stroke::Advice, look.gold.ink.bold());
             ends(edge).into_iter().for_each(|dot| self.light_dot(&mut field, dot, look.gold.ink));
+        }
+        for (col, letter) in (0..=self.size.cols).zip('a'..) {
+            let is_lit = lit.iter().flatten().any(|dot| dot.1 == col);
+            canvas.put(MARGIN + self.dot(0, col).0, 0, letter, label(is_lit));
         }
     }
 
@@ -190,7 +194,8 @@ fn ends(edge: Edge) -> [(usize, usize); 2] {
 }
 
 pub(super) fn picture(canvas: &mut Canvas) {
-    let (grid, [one, other, ..]) = (Grid { size: Size { rows: 2, cols: 4 }, pitch: 2 }, canvas.look.players);
+    let grid = Grid { size: Size { rows: 2, cols: 4 }, pitch: 2, headed: false };
+    let [one, other, ..] = canvas.look.players;
     grid.draw_dots(canvas);
     for (row, col, mark, hue) in [(0, 0, "A", one), (1, 2, "B", other), (0, 1, "A", one)] {
         grid.fill_box(canvas, (row, col), mark, hue, false);

@@ -6,14 +6,16 @@ use std::ops::Range;
 
 use grid::Grid;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Scene, Step};
+use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
 use crate::games::dots::{self, Direction, Edge};
 use crate::games::{Cast, Move, Seat, Size};
 use crate::ui::kit::{ARROWS, Canvas, Key, Keys};
 use crate::ui::look::Look;
 
+const MOST_ROWS_ON_A_PHONE: usize = 5;
+
 const KEYS: &[Binding] = &[
-    Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge"),
+    Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge").needing(Need::WithEnter),
     Binding::new(Keys::Letters("abcdefghi"), "a1b1", "type", "type an edge by its two dots"),
     Binding::unlisted(Keys::Letters("0123456789")),
     Binding::unlisted(Keys::One(Key::Backspace)),
@@ -128,10 +130,15 @@ impl Board for dots::View {
         })
     }
 
-    fn narrate(&self, cast: &Cast, _look: &Look, _briefly: bool) -> Option<String> {
+    fn narrate(&self, cast: &Cast, _look: &Look, briefly: bool) -> Option<String> {
         let (edge, seat) = (self.last()?, self.status().turn()?);
         let closed =
             edge.boxes(self.size()).filter(|&(row, col)| self.box_owner(row, col) == Some(seat)).count();
+        if closed == 0 && briefly && self.size().rows > MOST_ROWS_ON_A_PHONE {
+            // The edge may have scrolled out of sight.
+            let mover = self.edge_owner(edge).filter(|mover| cast.you != Some(*mover))?;
+            return Some(format!("{} drew {edge}.", cast.names.get(mover.index())?));
+        }
         let boxes = ["a box", "two boxes"].get(closed.checked_sub(1)?)?;
         Some(match cast.names.get(seat.index()).filter(|_| cast.you != Some(seat)) {
             Some(name) => format!("{name} closed {boxes} and moves again."),

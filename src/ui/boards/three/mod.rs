@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use felt::Felt;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Scene, Step};
+use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
 use crate::games::three::{self, Action, Source};
 use crate::games::{Cast, Move, Seat};
 use crate::ui::kit::{ARROWS, Area, Canvas, Key, Keys};
@@ -22,13 +22,14 @@ const MOVE_KEYS: &str = "1234hr";
 
 /// Both halves of a turn are always bound, so that `2h` typed in one breath is played as written.
 const DISCARD_KEYS: &[Binding] = &[
-    Binding::new(Keys::Letters("1234"), "1-4", "discard", "discard that card; then H or R draws"),
+    Binding::new(Keys::Letters("1234"), "1-4", "discard", "discard that card; then H or R draws")
+        .needing(Need::Itself),
     Binding::unlisted(Keys::Letters("hr")),
     CHOOSE,
 ];
 const DRAW_KEYS: &[Binding] = &[
-    Binding::new(Keys::One(Key::Char('h')), "H", "hidden", "draw from the hidden deck"),
-    Binding::new(Keys::One(Key::Char('r')), "R", "revealed", "take the revealed card"),
+    Binding::new(Keys::One(Key::Char('h')), "H", "hidden", "draw from the hidden deck").needing(Need::Itself),
+    Binding::new(Keys::One(Key::Char('r')), "R", "revealed", "take the revealed card").needing(Need::Itself),
     Binding::unlisted(Keys::Letters("1234")),
     CHOOSE,
 ];

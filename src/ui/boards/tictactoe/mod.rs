@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use grid::Grid;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Scene, Step};
+use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
 use crate::games::tictactoe::{self, Cell};
 use crate::games::{Cast, MAX_SEATS, Move, View};
 use crate::ui::kit::{ARROWS, Canvas, Key, Keys};
@@ -17,9 +17,10 @@ const MOVE: Binding = Binding::new(Keys::Many(ARROWS), "arrows", "move", "move t
 const VI_KEYS: Binding = Binding::unlisted(Keys::Letters("hjkl"));
 const DIGITS: Keys = Keys::Letters("0123456789");
 
-const SMALL_BOARD_KEYS: &[Binding] = &[Binding::new(DIGITS, "1-9", "play", "play that cell"), MOVE, VI_KEYS];
+const SMALL_BOARD_KEYS: &[Binding] =
+    &[Binding::new(DIGITS, "1-9", "play", "play that cell").needing(Need::Itself), MOVE, VI_KEYS];
 const LARGE_BOARD_KEYS: &[Binding] = &[
-    Binding::new(DIGITS, "number", "jump", "put the cursor on that cell"),
+    Binding::new(DIGITS, "number", "jump", "put the cursor on that cell").needing(Need::WithEnter),
     Binding::unlisted(Keys::One(Key::Backspace)),
     MOVE,
     VI_KEYS,

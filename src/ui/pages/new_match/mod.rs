@@ -90,7 +90,7 @@ impl NewMatch {
             _ if !boards::fits(&self.form.terms, world.columns, world.rows) => "This board will scroll here.",
             Row::Game => self.form.terms.game.tagline(),
             Row::Who(index) => match who(index) {
-                Who::Computer => "Or a player, a friend or anyone.",
+                Who::Computer => "Left or Right to play people.",
                 Who::Player => "Invite somebody, here or away.",
                 Who::Anyone => "Whoever is waiting, or comes next.",
                 Who::Friend => "You get a line to send to anyone.",

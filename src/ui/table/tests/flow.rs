@@ -178,6 +178,14 @@ fn only_a_long_wait_rings() {
 }
 
 #[test]
+fn the_tally_shows_during_a_rematch() {
+    let mut table = Match::new("tictactoe", 2);
+    table.sit().hides("Tally");
+    table.state.seats[0].tally = 1;
+    table.sit().shows("Tally 1-0");
+}
+
+#[test]
 fn a_guest_is_shown_the_seat_code_at_any_size() {
     let mut table = Match::new("dots", 2);
     table.state.seat_code = SeatCode::parse("abcdefghjk");

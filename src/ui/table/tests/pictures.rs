@@ -102,7 +102,7 @@ fn every_board_fits_the_usual_window_and_only_large_ones_scroll_on_a_phone() {
         let table = Match::new(&game, seats);
         let terms = table.state.terms;
         assert!(boards::fits(&terms, 80, 24), "{game}");
-        let scrolls = terms.game == GameKind::Dots && terms.size.unwrap().rows > 4;
+        let scrolls = terms.game == GameKind::Dots && terms.size.unwrap().rows > 5;
         assert_eq!(boards::fits(&terms, 40, 16), !scrolls, "{game}");
         let text = table.sit().resize(40, 16).text();
         assert_eq!(text.contains(['▴', '▾']), scrolls, "{text}");
@@ -115,6 +115,25 @@ fn a_board_that_does_not_fit_follows_the_cursor_under_its_letters() {
     rig.resize(40, 16).press(&"↑".repeat(9));
     rig.shows("\n1  ●").hides("\n9  ●").press(&"↓".repeat(17));
     rig.shows("\n9  ●").hides("\n1  ●").shows("a   b   c");
+}
+
+#[test]
+fn five_rows_fit_a_phone_with_letters_for_their_top_dots() {
+    let mut rig = Match::new("dots 5x5", 2).play("a1b1 a1a2").sit();
+    rig.resize(40, 16).shows("1  a━━━b   c").shows("6  ●   ●");
+}
+
+#[test]
+fn a_move_that_may_be_out_of_sight_is_told() {
+    let mut rig = Match::new("dots 8x8", 2).play("a9b9 a1b1").sit();
+    rig.hides("bob drew").resize(40, 16).shows("bob drew a1b1.");
+}
+
+#[test]
+fn a_mover_among_four_keeps_mark_boxes_and_clock_apart_on_a_phone() {
+    let mut table = Match::new("dots", 4);
+    table.state.seats.iter_mut().for_each(|seat| seat.time_left = Some(Duration::from_secs(600)));
+    table.sit().resize(40, 16).shows(" 0 10:00");
 }
 
 #[test]
