@@ -67,7 +67,8 @@ pub(crate) async fn settle(players: &[Player]) {
 /// An echo has no screen to read, so any output answers it.
 pub(crate) async fn press_keys(players: &[Player], schedule: Schedule, is_echo: bool) -> Result<Waits> {
     let mut tasks = JoinSet::new();
-    for player in players.iter().cloned() {
+    for player in players {
+        let player = player.clone();
         tasks.spawn(async move {
             let mut answers = Vec::new();
             for (due, (key, shown)) in schedule.staggered().zip(LOBBY_STEPS.into_iter().cycle()) {
