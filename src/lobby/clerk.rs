@@ -21,7 +21,9 @@ pub(super) fn start(store: Store) -> mpsc::Sender<Chore> {
             match chore {
                 Chore::Save(invitation, answer, reply) => {
                     let saved = store.save_invitation(*invitation).await;
-                    let _ = reply.send(saved.map(|()| answer).map_err(Into::into));
+                    // The invitation stands either way, so a refusal would be untrue.
+                    let unsaved = "Your invitation stands, but could not be saved: a restart of the server would lose it.";
+                    let _ = reply.send(Ok(saved.map_or_else(|_| Answer::saying(unsaved), |()| answer)));
                 }
                 Chore::Remove(id) => drop(store.remove_invitation(id).await),
                 Chore::Post(account, letter) => drop(store.post(account, letter).await),
