@@ -10,8 +10,8 @@ use crate::protocol::{
 };
 use crate::store::Linked;
 
-/// For a guest, whose blocks live in memory. The store caps an account's.
-const MOST_BLOCKS: usize = 1000;
+/// Blocks by or of a guest live in memory, so the store's cap does not reach them.
+const MOST_BLOCKS: usize = 500;
 
 impl Session {
     pub(super) async fn manage_account(&mut self, command: AccountCommand) -> Result<Answer, Refusal> {
