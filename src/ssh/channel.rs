@@ -14,6 +14,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::Progress;
+use super::inlet::Link;
 use super::refusal::Refusal;
 use super::throttle::Throttle;
 use crate::config;
@@ -44,9 +45,10 @@ pub(super) struct Unstarted {
 
 impl Unstarted {
     /// Also returns the way in, which some clients use before they ask for a shell.
-    pub(super) fn new(writer: ChannelWriteHalf<Msg>) -> (Self, mpsc::Sender<Input>) {
+    pub(super) fn new(channel: ChannelWriteHalf<Msg>, link: Link) -> (Self, mpsc::Sender<Input>) {
         let (sender, input) = mpsc::channel(QUEUED_INPUTS);
-        (Self { writer: Writer(Arc::new(writer)), terminal: None, env: Vec::new(), input }, sender)
+        let writer = Writer { channel: Arc::new(channel), link };
+        (Self { writer, terminal: None, env: Vec::new(), input }, sender)
     }
 
     pub(super) fn set_terminal(&mut self, term: &str, (columns, rows): (u16, u16)) {
@@ -131,26 +133,31 @@ impl Drop for Running {
 
 /// Writes within the channel's own window, so a stalled channel holds up no other.
 #[derive(Clone)]
-struct Writer(Arc<ChannelWriteHalf<Msg>>);
+struct Writer {
+    channel: Arc<ChannelWriteHalf<Msg>>,
+    link: Link,
+}
 
 impl Writer {
     async fn complain(&self, message: String, has_terminal: bool) {
         let line = message + if has_terminal { "\r\n" } else { "\n" };
-        let _ = timeout(LAST_WORDS, self.0.extended_data_bytes(STANDARD_ERROR, line)).await;
+        let _ = timeout(LAST_WORDS, self.channel.extended_data_bytes(STANDARD_ERROR, line)).await;
     }
 
     /// Without a status `ssh` exits 255, and without the close it hangs. None of these needs room
     /// in the window, and each fails at once if the connection is gone.
     async fn finish(&self, status: u32) {
-        let _ = self.0.exit_status(status).await;
-        let _ = self.0.eof().await;
-        let _ = self.0.close().await;
+        let _ = self.channel.exit_status(status).await;
+        let _ = self.channel.eof().await;
+        let _ = self.channel.close().await;
     }
 }
 
 impl Output for Writer {
     async fn write(&self, bytes: Bytes) -> Result<(), Closed> {
-        self.0.data_bytes(bytes).await.map_err(|_| Closed)
+        self.channel.data_bytes(bytes).await.map_err(|_| Closed)?;
+        self.link.drained().await;
+        Ok(())
     }
 }
 

@@ -97,7 +97,7 @@ async fn open(
             (!shared.limits.is_exempt(ends.client)).then_some(shared.config.limits.input_bytes_per_second);
         let (brake, (report, progress)) = (Brake::default(), watch::channel(Progress::default()));
         let inlet = Inlet::new(socket, brake.clone(), rate);
-        let handler = Handler::new(shared.clone(), ends, ticket, brake, report);
+        let handler = Handler::new(shared.clone(), ends, ticket, brake, inlet.link(), report);
         match russh::server::start_stream(shared.transport.clone(), inlet, handler).await {
             Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress)),
             Err(error) => {

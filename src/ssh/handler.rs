@@ -14,7 +14,7 @@ use tracing::Instrument;
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{Ends, Progress};
 use super::door::Ticket;
-use super::inlet::Brake;
+use super::inlet::{Brake, Link};
 use super::refusal::Refusal;
 use super::sign_in::{self, Identity, SignIn};
 use super::{PACKET_BYTES, Shared};
@@ -35,6 +35,7 @@ pub(super) struct Handler {
     ends: Ends,
     ticket: Ticket,
     brake: Brake,
+    link: Link,
     progress: watch::Sender<Progress>,
     identity: Option<Identity>,
     slots: Vec<Slot>,
@@ -47,9 +48,20 @@ impl Handler {
         ends: Ends,
         ticket: Ticket,
         brake: Brake,
+        link: Link,
         progress: watch::Sender<Progress>,
     ) -> Self {
-        Self { shared, ends, ticket, brake, progress, identity: None, slots: Vec::new(), channels_opened: 0 }
+        Self {
+            shared,
+            ends,
+            ticket,
+            brake,
+            link,
+            progress,
+            identity: None,
+            slots: Vec::new(),
+            channels_opened: 0,
+        }
     }
 
     fn sign_in(&mut self) -> SignIn<'_> {
@@ -223,7 +235,7 @@ impl russh::server::Handler for Handler {
         // An unread half would fill up and stop the connection; input comes by `data` instead.
         let (_, writer) = channel.split();
         let id = writer.id();
-        let (unstarted, input) = Unstarted::new(writer);
+        let (unstarted, input) = Unstarted::new(writer, self.link.clone());
         self.slots.push(Slot { id, input, unstarted: Some(Box::new(unstarted)) });
         answer.accept().await;
         Ok(())

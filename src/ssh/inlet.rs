@@ -10,6 +10,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::sync::watch;
 use tokio::time::{Instant, Sleep};
 
 use crate::limits::Allowance;
@@ -49,12 +50,34 @@ impl Brake {
     }
 }
 
+/// Tells whether the link is taking output more slowly than it is made.
+#[derive(Clone)]
+pub(super) struct Link(watch::Receiver<bool>);
+
+impl Link {
+    /// Between two writes russh reads only a packet or so, and on a slow link a write takes long. With
+    /// a frame always waiting, keys would queue up unread. So a session lets the last frames go, and
+    /// leaves a moment for reading, before it draws another.
+    pub(super) async fn drained(&self) {
+        const READING_TIME: Duration = Duration::from_millis(2);
+        // What russh may hold: another channel's output must not keep this one waiting for ever.
+        const MOST_WRITES: usize = 4;
+        for _ in 0..MOST_WRITES {
+            if !*self.0.borrow() || self.0.clone().wait_for(|is_clogged| !is_clogged).await.is_err() {
+                return;
+            }
+            tokio::time::sleep(READING_TIME).await;
+        }
+    }
+}
+
 pub(super) struct Inlet<S> {
     socket: S,
     brake: Brake,
     allowance: Option<Allowance>,
     paid_off: Instant,
     pause: Option<Pin<Box<Sleep>>>,
+    is_clogged: watch::Sender<bool>,
 }
 
 impl<S> Inlet<S> {
@@ -62,7 +85,18 @@ impl<S> Inlet<S> {
     pub(super) fn new(socket: S, brake: Brake, bytes_per_second: Option<u32>) -> Self {
         let allowance =
             bytes_per_second.map(|rate| Allowance::new(rate, Duration::from_secs(1)).saving_for(BURST));
-        Self { socket, brake, allowance, paid_off: Instant::now(), pause: None }
+        Self {
+            socket,
+            brake,
+            allowance,
+            paid_off: Instant::now(),
+            pause: None,
+            is_clogged: watch::Sender::new(false),
+        }
+    }
+
+    pub(super) fn link(&self) -> Link {
+        Link(self.is_clogged.subscribe())
     }
 
     fn charge(&mut self, bytes: usize) {
@@ -93,7 +127,10 @@ impl<S: AsyncRead + Unpin> AsyncRead for Inlet<S> {
 
 impl<S: AsyncWrite + Unpin> AsyncWrite for Inlet<S> {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(context, bytes)
+        let poll = Pin::new(&mut self.socket).poll_write(context, bytes);
+        self.is_clogged
+            .send_if_modified(|was| std::mem::replace(was, poll.is_pending()) != poll.is_pending());
+        poll
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
@@ -107,7 +144,7 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Inlet<S> {
 
 #[cfg(test)]
 mod tests {
-    use tokio::io::AsyncReadExt;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
 
@@ -124,6 +161,20 @@ mod tests {
         assert_eq!(seconds_to_read(8_000, Brake::default(), Some(1000)).await, 0);
         assert_eq!(seconds_to_read(20_000, Brake::default(), Some(1000)).await, 12);
         assert_eq!(seconds_to_read(20_000, Brake::default(), None).await, 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_link_is_drained_only_once_its_blocked_write_has_gone() {
+        let (socket, mut client) = tokio::io::duplex(4);
+        let mut inlet = Inlet::new(socket, Brake::default(), None);
+        let link = inlet.link();
+        let is_drained = async || tokio::time::timeout(Duration::from_secs(1), link.drained()).await.is_ok();
+        assert!(is_drained().await);
+        let _writing = tokio::spawn(async move { (inlet.write_all(b"a frame").await, inlet) });
+        client.read_exact(&mut [0; 1]).await.unwrap();
+        assert!(!is_drained().await);
+        client.read_exact(&mut [0; 6]).await.unwrap();
+        assert!(is_drained().await);
     }
 
     #[tokio::test(start_paused = true)]

@@ -91,7 +91,7 @@ pub(super) async fn far_away(options: &Options, report: &mut Report) -> Result<(
     let (key, shown) = LOBBY_STEPS[0];
     time_key(&player, key, Cue::text(shown), &mut behind).await;
     let work = format!("Far away: a key behind {REPAINTS_A_SECOND} repaints a second");
-    report.figure(work, behind.percentile(100), "ms", Target::None);
+    report.figure(work, behind.percentile(100), "ms", Target::Under(2000.0));
 
     let mut animated = Waits::default();
     player.command("play dots --first toss").await;
