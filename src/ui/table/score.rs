@@ -8,6 +8,8 @@ use crate::ui::boards::{Board, Scene};
 use crate::ui::kit::{Area, Canvas, width};
 
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
+/// As long as a new mark or edge flashes, so that one frame ends both.
+const SLIDE: Duration = Duration::from_millis(140);
 const ROWS_EACH: i32 = 2;
 
 pub(in crate::ui) struct ScoreCard<'a> {
@@ -62,7 +64,8 @@ impl ScoreCard<'_> {
         let row = |seat: Seat| ROWS_EACH * seat.index() as i32;
         let Some((from, since)) = self.passed else { return row(seat) };
         let way = row(seat) - row(from);
-        let frame = canvas.animation(since, Duration::from_millis(70), way.unsigned_abs().saturating_sub(1));
+        let frames = way.unsigned_abs().saturating_sub(1);
+        let frame = canvas.animation(since, SLIDE / frames.max(1), frames);
         frame.map_or(row(seat), |frame| row(from) + way.signum() * (frame as i32 + 1))
     }
 

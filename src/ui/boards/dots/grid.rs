@@ -162,7 +162,7 @@ impl Grid {
     }
 
     fn draw_position(&self, canvas: &mut Canvas, board: &dots::View, scene: &Scene) {
-        let fresh = board.last().filter(|_| scene.frame(canvas, 220, 1).is_some());
+        let fresh = board.last().filter(|_| scene.frame(canvas, 140, 1).is_some());
         self.draw_dots(canvas);
         for (row, col) in (0..self.size.rows).flat_map(|row| (0..self.size.cols).map(move |col| (row, col))) {
             if let Some(seat) = board.box_owner(row, col) {
