@@ -77,6 +77,12 @@ pub(crate) struct Access {
     pub(crate) guests: bool,
 }
 
+impl Access {
+    pub(crate) fn admits_guests(&self) -> bool {
+        self.guests && !self.members_only
+    }
+}
+
 impl Default for Access {
     fn default() -> Self {
         Self { members_only: false, guests: true }

@@ -119,8 +119,7 @@ impl State {
         let name = &invited.player.name;
         if invited.player.id == host.id {
             let server = self.roster.visit(session).map(|visit| &visit.server);
-            let how =
-                server.filter(|_| self.hall.config.access.guests && !self.hall.config.access.members_only);
+            let how = server.filter(|_| self.hall.config.access.admits_guests());
             let how = how
                 .map(|it| format!(" For a second player, run in another terminal: {}", it.line_as("guest")));
             return Err(ErrorCode::NotAllowed

@@ -111,7 +111,7 @@ impl Session {
             address: self.services.address(self.arrival.reached),
             chat: config.server.chat,
             chat_characters: config.limits.chat_characters,
-            guests_allowed: self.services.guests_allowed(),
+            guests_allowed: self.services.config.access.admits_guests(),
             admin: (self.arrival.admin)(),
             online,
         };

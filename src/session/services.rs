@@ -61,10 +61,6 @@ impl Services {
         self.guests.fetch_add(1, Ordering::Relaxed)
     }
 
-    pub(super) fn guests_allowed(&self) -> bool {
-        self.config.access.guests && !self.config.access.members_only
-    }
-
     pub(super) fn count_session(&self) -> Counted {
         self.metrics.sessions.inc();
         Counted(self.metrics.clone())

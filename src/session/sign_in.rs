@@ -35,7 +35,7 @@ pub(super) async fn sign_in(services: &Services, arrival: &Arrival) -> Result<Si
         (None, Some(key)) => match register(services, arrival, &pass, key).await {
             Ok(registered) => registered,
             // A full disk or a spent allowance need not keep anybody from playing.
-            Err(refusal) if services.guests_allowed() => {
+            Err(refusal) if services.config.access.admits_guests() => {
                 let name_note = Some(format!("You are a guest for this visit. {refusal}"));
                 (guest(services), Greeting { first_visit: false, name_note })
             }

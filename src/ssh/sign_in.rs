@@ -29,10 +29,6 @@ pub(super) struct Identity {
     pub(super) key: Option<String>,
 }
 
-fn guests_allowed(access: &Access) -> bool {
-    access.guests && !access.members_only
-}
-
 /// Only advertised: russh calls the handler for any method, so each callback checks for itself.
 pub(super) fn methods(access: &Access) -> MethodSet {
     let all = [MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password];
@@ -69,7 +65,7 @@ impl SignIn<'_> {
     /// Where a client with no key ends up. A round with no prompts can carry a reason.
     pub(super) fn interactively(self, user: &str, first_round: bool) -> Auth {
         let access = &self.shared.config.access;
-        if guests_allowed(access) {
+        if access.admits_guests() {
             self.admit_guest(user)
         } else if first_round && !access.members_only {
             self.shared.doorman.record("guests");
@@ -91,7 +87,7 @@ impl SignIn<'_> {
 
     pub(super) fn with_verified_key(self, user: &str, key: &KeyData) -> Auth {
         let key = fingerprint(key);
-        if user.eq_ignore_ascii_case(GUEST) && guests_allowed(&self.shared.config.access) {
+        if user.eq_ignore_ascii_case(GUEST) && self.shared.config.access.admits_guests() {
             self.accept(user, None)
         } else if self.lets_in(&key) {
             self.accept(user, Some(key))
@@ -110,7 +106,7 @@ impl SignIn<'_> {
     }
 
     fn admit_guest(self, user: &str) -> Auth {
-        if guests_allowed(&self.shared.config.access) { self.accept(user, None) } else { Auth::reject() }
+        if self.shared.config.access.admits_guests() { self.accept(user, None) } else { Auth::reject() }
     }
 
     fn accept(self, user: &str, key: Option<String>) -> Auth {
