@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 
 use crate::config::Config;
 use crate::protocol::{
-    AccountId, Activity, Address, Crowd, Event, Name, Person, Player, PlayerId, Settings, Welcome,
+    AccountId, Activity, Address, Event, LobbySnapshot, Name, Person, Player, PlayerId, Settings, Welcome,
 };
 use crate::ssh::keys::HostKey;
 use crate::ui::{Client, Screen};
@@ -45,9 +45,9 @@ impl Default for Lobby {
 
 /// An 80x24 lobby with enough company to fill its list.
 pub(super) fn welcomed(now: Instant) -> Screen {
-    thread_local!(static CROWD: Arc<Crowd> = {
+    thread_local!(static CROWD: Arc<LobbySnapshot> = {
         let person = |number| Arc::new(Person { player: player(number), activity: Activity::Lobby });
-        Arc::new(Crowd { people: (0..50).map(person).collect(), ..Crowd::default() })
+        Arc::new(LobbySnapshot { people: (0..50).map(person).collect(), ..LobbySnapshot::default() })
     });
     let limits = Config::default().limits;
     let client = Client {
@@ -73,7 +73,7 @@ pub(super) fn welcomed(now: Instant) -> Screen {
     };
     let mut screen = Screen::new(client, now);
     screen.show(&Event::Welcome(Arc::new(welcome)), now);
-    screen.show(&Event::Crowd(CROWD.with(Arc::clone)), now);
+    screen.show(&Event::LobbySnapshot(CROWD.with(Arc::clone)), now);
     screen
 }
 

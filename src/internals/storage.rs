@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, MatchId, Name, Page, Reason, Terms};
+use crate::protocol::{AccountId, MatchId, Name, Paging, Reason, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup};
 use crate::store::{Progress, Store};
 
@@ -29,8 +29,8 @@ fn account(player: u32) -> AccountId {
     AccountId(i64::from(player) + 1)
 }
 
-fn page(number: usize) -> Page {
-    Page { number, ..Page::default() }
+fn page(number: usize) -> Paging {
+    Paging { number, ..Paging::default() }
 }
 
 impl Storage {

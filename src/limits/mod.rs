@@ -85,7 +85,7 @@ impl Limits {
         let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let mut debts = [None; 2];
-        let spenders = player.into_iter().chain([Spender::Address(neighbourhood(address))]);
+        let spenders = player.into_iter().chain([Spender::Address(network_of(address))]);
         for (spender, debt) in spenders.zip(&mut debts) {
             let count = self.count(rate, spender);
             let paid_off = rate
@@ -124,7 +124,7 @@ impl Limits {
 }
 
 /// What counts as one address: an IPv6 customer is given a whole /64.
-pub(crate) fn neighbourhood(address: IpAddr) -> IpAddr {
+pub(crate) fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -9,8 +9,8 @@ use tokio::sync::{mpsc, oneshot};
 use crate::games::GameKind;
 use crate::post::{Mailbox, Ticket, send_last};
 use crate::protocol::{
-    Address, Answer, ErrorCode, Identity, JoinCode, LiveMatch, MatchId, Name, OwnMatch, Page, Paged, Player,
-    PlayerId, Proposal, Refusal, SeatCode, Settings,
+    Address, Answer, ErrorCode, Identity, JoinCode, LiveMatch, MatchId, Name, OwnMatch, Paged, Paging,
+    Player, PlayerId, Proposal, Refusal, SeatCode, Settings,
 };
 use crate::scoresheet::{Owner, Setup};
 use crate::table::{Fixture, Note, Pace, Reply, TableHandle};
@@ -113,12 +113,12 @@ pub(super) enum Request {
     Again { session: Ticket, fixture: Box<Fixture>, reply: Reply<Answer> },
     Find { session: Ticket, wanted: Wanted, reply: Reply<Found> },
     Say { session: Ticket, text: Arc<str>, reply: Reply<()> },
-    Who { search: Option<String>, page: Page, reply: Reply<Answer> },
+    Who { search: Option<String>, page: Paging, reply: Reply<Answer> },
     Lookup { name: Name, reply: Reply<Option<Player>> },
     Names { players: Vec<PlayerId>, reply: Reply<Vec<Name>> },
     Address { player: PlayerId, reply: Reply<Option<IpAddr>> },
     Matches { player: PlayerId, reply: Reply<Vec<OwnMatch>> },
-    Live { page: Page, reply: Reply<Paged<LiveMatch>> },
+    Live { page: Paging, reply: Reply<Paged<LiveMatch>> },
     Kick { whom: Kick, reason: Refusal, reply: Reply<usize> },
     Forget { player: PlayerId },
     Announce { text: String },
@@ -145,7 +145,7 @@ impl Lobby {
         self.ask(|reply| Request::Change { player, change, reply }).await
     }
 
-    pub(crate) async fn who(&self, search: Option<String>, page: Page) -> Result<Answer, Refusal> {
+    pub(crate) async fn who(&self, search: Option<String>, page: Paging) -> Result<Answer, Refusal> {
         self.ask(|reply| Request::Who { search, page, reply }).await
     }
 
@@ -167,7 +167,7 @@ impl Lobby {
         self.ask(|reply| Request::Matches { player, reply }).await
     }
 
-    pub(crate) async fn live(&self, page: Page) -> Result<Paged<LiveMatch>, Refusal> {
+    pub(crate) async fn live(&self, page: Paging) -> Result<Paged<LiveMatch>, Refusal> {
         self.ask(|reply| Request::Live { page, reply }).await
     }
 

@@ -10,8 +10,8 @@ use super::gathering::{Chair, Gathering, Sitter};
 use super::{Alarm, State};
 use crate::post::Ticket;
 use crate::protocol::{
-    Answer, ErrorCode, Event, First, Identity, JoinCode, MatchId, Name, NoticeKind, OfferKind, Player,
-    PlayerId, Proposal, Refusal, SeatWish, Withdrawn, WithdrawnReason, words,
+    Answer, ErrorCode, Event, First, Identity, JoinCode, MatchId, Name, NoticeKind, Player, PlayerId,
+    Proposal, Refusal, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason, words,
 };
 use crate::store::{Letter, StoredInvitation};
 use crate::table::Reply;
@@ -272,7 +272,7 @@ impl State {
             let withdrawn = Withdrawn {
                 from: host.name.clone(),
                 to: other.name.clone(),
-                kind: OfferKind::Invite,
+                kind: WithdrawnKind::Invite,
                 reason,
             };
             self.deliver(host.id, Letter::Withdrawn(withdrawn.clone()), gathering.lasting);

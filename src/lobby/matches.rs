@@ -49,7 +49,7 @@ impl State {
     fn stand(&mut self, id: MatchId, standing: Standing) {
         let Some(entry) = self.register.get_mut(id) else { return };
         let before = std::mem::replace(&mut entry.standing, standing);
-        if (before.attended, before.watchers) != (entry.standing.attended, entry.standing.watchers) {
+        if (before.attended, before.spectators) != (entry.standing.attended, entry.standing.spectators) {
             self.rank(id);
         }
         let Some(entry) = self.register.get(id).filter(|entry| entry.standing.turn != before.turn) else {
@@ -96,7 +96,7 @@ impl State {
         // Another table may have been woken for the match before this report came.
         let stopped = |entry: &&mut Entry| entry.table.as_ref().is_some_and(TableHandle::is_closed);
         let Some(entry) = self.register.get_mut(id).filter(stopped) else { return };
-        (entry.table, entry.standing.attended, entry.standing.watchers) = (None, false, 0);
+        (entry.table, entry.standing.attended, entry.standing.spectators) = (None, false, 0);
         let (over, wake_at) = (entry.over, entry.standing.wake_at);
         self.rank(id);
         if over {
@@ -130,7 +130,7 @@ impl State {
         let shown = entry.standing.attended && !entry.over && !entry.setup.terms.private;
         let appeal = shown.then(|| {
             let points = self.players(entry).map(|(_, rating)| rating.unwrap_or(Rating::UNRATED).points);
-            Reverse((!entry.setup.is_solo(), points.min().unwrap_or_default(), entry.standing.watchers))
+            Reverse((!entry.setup.is_solo(), points.min().unwrap_or_default(), entry.standing.spectators))
         });
         let old = self.register.get_mut(id).and_then(|entry| std::mem::replace(&mut entry.appeal, appeal));
         old.map(|old| self.register.live.remove(&(old, id)));
@@ -152,7 +152,7 @@ impl State {
             id: entry.setup.id,
             terms: entry.setup.terms,
             players: self.players(entry).collect(),
-            watchers: entry.standing.watchers,
+            spectators: entry.standing.spectators,
         })
     }
 }

@@ -37,7 +37,7 @@ use crate::games::GameKind;
 use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::post::{Audience, Ticket, until};
-use crate::protocol::{Crowd, MatchId};
+use crate::protocol::{LobbySnapshot, MatchId};
 use crate::store::{Store, StoreError};
 use crate::table::{Hall, Note, Report};
 
@@ -55,7 +55,7 @@ struct State {
     /// The sessions that are not at a table.
     audience: Audience<Note>,
     chat: Chat,
-    crowd: Arc<Crowd>,
+    crowd: Arc<LobbySnapshot>,
     crowd_is_stale: bool,
     published: Instant,
     last_beat: Instant,

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::roster::Visit;
 use super::{Caller, Change, Kick, State, Whereabouts};
 use crate::post::Ticket;
-use crate::protocol::{Activity, Crowd, Desk, Event, Identity, PlayerId, Refusal, Seek};
+use crate::protocol::{Activity, Agenda, Event, Identity, LobbySnapshot, PlayerId, Refusal, Seek};
 use crate::table::Note;
 
 const LIVE_SHOWN: usize = 50;
@@ -80,7 +80,7 @@ impl State {
 
     pub(super) fn catch_up(&self, session: Ticket) {
         let Some(visit) = self.roster.visit(session) else { return };
-        let crowd = (visit.at == Whereabouts::Lobby).then(|| Event::Crowd(Arc::clone(&self.crowd)));
+        let crowd = (visit.at == Whereabouts::Lobby).then(|| Event::LobbySnapshot(Arc::clone(&self.crowd)));
         let events = crowd.into_iter().chain([self.desk(visit.player)]).collect();
         visit.mailbox.post(Note::Events { table: None, events });
     }
@@ -133,15 +133,15 @@ impl State {
     pub(super) fn publish(&mut self) {
         (self.crowd_is_stale, self.published) = (false, Instant::now());
         self.crowd = self.draw_crowd();
-        self.audience.show(Note::news(Event::Crowd(Arc::clone(&self.crowd))));
+        self.audience.show(Note::news(Event::LobbySnapshot(Arc::clone(&self.crowd))));
     }
 
-    fn draw_crowd(&self) -> Arc<Crowd> {
+    fn draw_crowd(&self) -> Arc<LobbySnapshot> {
         let seek = |(session, game): &(Ticket, _)| {
             let player = &self.roster.identity(*session).ok()?.player;
             Some(Seek { name: player.name.clone(), game: *game, rating: player.rating(*game) })
         };
-        Arc::new(Crowd {
+        Arc::new(LobbySnapshot {
             people: self.roster.people().cloned().collect(),
             seeks: self.seeks.iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
             live: self.live_matches().take(LIVE_SHOWN).collect(),
@@ -149,7 +149,7 @@ impl State {
     }
 
     fn desk(&self, player: PlayerId) -> Event {
-        Event::Desk(Arc::new(Desk {
+        Event::Agenda(Arc::new(Agenda {
             invitations: self.gatherings.invitations_to(player).collect(),
             pending: self.gatherings.pending_for(player).collect(),
             seeking: self.seeking(player),

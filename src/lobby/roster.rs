@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Whereabouts;
 use crate::post::{Mailbox, Ticket};
 use crate::protocol::{
-    Activity, Address, Answer, ErrorCode, Event, Identity, Name, Page, Person, PlayerId, Refusal,
+    Activity, Address, Answer, ErrorCode, Event, Identity, Name, Paging, Person, PlayerId, Refusal,
 };
 use crate::table::{Note, Pace};
 
@@ -86,7 +86,7 @@ impl Roster {
         self.listed.values()
     }
 
-    pub(super) fn who(&self, search: Option<&str>, page: Page) -> Answer {
+    pub(super) fn who(&self, search: Option<&str>, page: Paging) -> Answer {
         let search = search.map(str::to_lowercase).unwrap_or_default();
         let matches = |name: &Name| search.is_empty() || name.as_str().to_lowercase().contains(&search);
         let found = self.people().filter(|person| matches(&person.player.name));

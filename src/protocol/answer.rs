@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    ComputerLeaders, FeedbackEntry, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch,
-    Paged, Person, Player, Profile, Replay, SanctionKind, Settings,
+    ComputerLeaders, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person,
+    Player, Profile, Replay, SanctionKind, Settings, StoredFeedback,
 };
 use crate::games::GameKind;
 
@@ -58,7 +58,7 @@ pub(crate) enum Answer {
     /// Each figure under its JSON field name.
     Stats(Vec<(&'static str, u64)>),
     Sanctions(Vec<Sanction>),
-    Feedback(Paged<FeedbackEntry>),
+    Feedback(Paged<StoredFeedback>),
 }
 
 impl Answer {

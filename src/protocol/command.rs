@@ -72,21 +72,21 @@ pub(crate) enum Restart {
 pub(crate) enum Query {
     Who {
         search: Option<String>,
-        page: Page,
+        page: Paging,
     },
     WhoAmI,
     Top {
         game: GameKind,
-        page: Page,
+        page: Paging,
     },
     /// The second page of the leaderboard: the best records against each level of the computer.
     TopAgainstComputer {
         game: GameKind,
-        page: Page,
+        page: Paging,
     },
     History {
         name: Option<Name>,
-        page: Page,
+        page: Paging,
     },
     Profile(Option<Name>),
     Replay(MatchId),
@@ -98,7 +98,7 @@ pub(crate) enum Query {
     /// Your unfinished matches.
     Matches,
     /// Matches that can be watched, best first.
-    Live(Page),
+    Live(Paging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.
     Help(Option<String>),
@@ -108,14 +108,14 @@ pub(crate) enum Query {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Page {
-    /// 1 to [`Page::MAX_LIMIT`].
+pub(crate) struct Paging {
+    /// 1 to [`Paging::MAX_LIMIT`].
     pub(crate) limit: usize,
     /// Counts from 1.
     pub(crate) number: usize,
 }
 
-impl Page {
+impl Paging {
     pub(crate) const MAX_LIMIT: usize = 1000;
 
     pub(crate) fn offset(self) -> usize {
@@ -129,7 +129,7 @@ impl Page {
     }
 }
 
-impl Default for Page {
+impl Default for Paging {
     fn default() -> Self {
         Self { limit: 50, number: 1 }
     }
@@ -138,7 +138,7 @@ impl Default for Page {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Paged<T> {
     pub(crate) items: Vec<T>,
-    pub(crate) page: Page,
+    pub(crate) page: Paging,
     pub(crate) more: bool,
 }
 
@@ -190,7 +190,7 @@ pub(crate) enum AdminCommand {
         fingerprint: String,
     },
     Announce(String),
-    Feedback(Page),
+    Feedback(Paging),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Answer, Crowd, Desk, Invitation, JoinCode, MatchId, MatchSummary, Name, Outcome, Player, PlayerId,
-    Refusal, Replay, SeatInfo, Settings, TableState, Terms,
+    Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind, Outcome,
+    Player, PlayerId, Refusal, Replay, SeatInfo, Settings, TableState, Terms,
 };
 use crate::games::{Hint, Review};
 
@@ -23,9 +23,9 @@ pub(crate) enum Event {
         settings: Settings,
     },
     /// Who is here. Only the full screen gets it, and only away from a table.
-    Crowd(Arc<Crowd>),
+    LobbySnapshot(Arc<LobbySnapshot>),
     /// Your invitations and matches as they now stand. Line faces have the single events instead.
-    Desk(Arc<Desk>),
+    Agenda(Arc<Agenda>),
     /// Every result that you have not seen yet, newest first. `Resume` opens one; `Dismiss` clears them.
     Results(Vec<MatchSummary>),
     Invite(Invitation),
@@ -114,18 +114,18 @@ impl Address {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum OfferKind {
+pub(crate) enum WithdrawnKind {
     Invite,
-    Draw,
-    Rematch,
+    #[serde(untagged)]
+    Offer(OfferKind),
 }
 
-/// An offer came to nothing. Both sides are told.
+/// An invitation or an offer came to nothing. Both sides are told.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Withdrawn {
     pub(crate) from: Name,
     pub(crate) to: Name,
-    pub(crate) kind: OfferKind,
+    pub(crate) kind: WithdrawnKind,
     pub(crate) reason: WithdrawnReason,
 }
 

@@ -9,7 +9,7 @@ use crate::games::GameKind;
 
 /// One snapshot, shared by everybody who looks at it.
 #[derive(Debug, Default)]
-pub(crate) struct Crowd {
+pub(crate) struct LobbySnapshot {
     /// Everybody online, once each, sorted by [`Name::spelling`].
     pub(crate) people: Vec<Arc<Person>>,
     /// Who waits for a quick match: at most a few, since two who want the same game are paired.
@@ -45,12 +45,12 @@ pub(crate) struct LiveMatch {
     pub(crate) id: MatchId,
     pub(crate) terms: Terms,
     pub(crate) players: Vec<(Name, Option<Rating>)>,
-    pub(crate) watchers: usize,
+    pub(crate) spectators: usize,
 }
 
 /// One player's own business.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Desk {
+pub(crate) struct Agenda {
     /// Oldest first.
     pub(crate) invitations: Vec<Invitation>,
     /// Matches that you have proposed or agreed to, and that still wait for somebody.

@@ -90,7 +90,7 @@ pub(crate) struct KeyInfo {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct FeedbackEntry {
+pub(crate) struct StoredFeedback {
     pub(crate) sent: Timestamp,
     /// The sender's name on the server.
     pub(crate) player: Name,

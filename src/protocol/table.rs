@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{JoinCode, MatchId, Name, OfferKind, Rating, SeatCode, Terms};
+use super::{JoinCode, MatchId, Name, Rating, SeatCode, Terms};
 use crate::games::{Cast, Level, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
@@ -30,14 +30,13 @@ pub(crate) struct TableState {
     pub(crate) toss: Option<Toss>,
     /// Whose clock runs, and from when: `time_left` is as of that instant, which may lie ahead.
     pub(crate) running: Option<(Seat, Instant)>,
-    /// Who has offered a draw, or once the match is over a rematch.
-    pub(crate) offer: Option<(OfferKind, Vec<Seat>)>,
+    pub(crate) offer: Option<Offer>,
     /// The seat against which `Claim` wins, and from when.
     pub(crate) claim: Option<(Seat, Instant)>,
     pub(crate) outcome: Option<Outcome>,
     /// The first few spectators.
-    pub(crate) watchers: Vec<Name>,
-    pub(crate) watcher_count: usize,
+    pub(crate) spectators: Vec<Name>,
+    pub(crate) spectator_count: usize,
     /// No other connected player has a seat: restart and hints are on offer, and draw offers are not.
     pub(crate) solo: bool,
     pub(crate) hinted: bool,
@@ -47,6 +46,21 @@ pub(crate) struct TableState {
     pub(crate) seat_code: Option<SeatCode>,
     /// For players: the code with which others can come and watch.
     pub(crate) join_code: Option<JoinCode>,
+}
+
+/// Something that happens at a table once every person there has agreed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Offer {
+    pub(crate) kind: OfferKind,
+    /// The seats that have agreed, starting with the one that made the offer.
+    pub(crate) seats: Vec<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OfferKind {
+    Draw,
+    Rematch,
 }
 
 /// Why a state was sent. Line faces show every one but `Update`.

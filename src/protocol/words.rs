@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{Activity, Clock, Name, OfferKind, Outcome, Reason, SeatInfo, Terms, Withdrawn, WithdrawnReason};
+use super::{
+    Activity, Clock, Name, OfferKind, Outcome, Reason, SeatInfo, Terms, Withdrawn, WithdrawnKind,
+    WithdrawnReason,
+};
 pub(crate) use crate::games::list;
 
 const MINUTE: u64 = 60;
@@ -55,9 +58,9 @@ pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
 pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
     let Withdrawn { from, to, kind, reason } = withdrawn;
     let offer = match kind {
-        OfferKind::Invite => "invitation",
-        OfferKind::Draw => "offer of a draw",
-        OfferKind::Rematch => "offer of a rematch",
+        WithdrawnKind::Invite => "invitation",
+        WithdrawnKind::Offer(OfferKind::Draw) => "offer of a draw",
+        WithdrawnKind::Offer(OfferKind::Rematch) => "offer of a rematch",
     };
     let (yours, to_you) = (from.key() == you.key(), to.key() == you.key());
     match reason {

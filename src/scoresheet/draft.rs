@@ -2,39 +2,39 @@
 
 use rand::Rng;
 
-use super::{Entry, LogLine, Sheet, Uptime};
+use super::{LogEntry, LogLine, Scoresheet, Uptime};
 use crate::protocol::Refusal;
 
 pub(crate) struct Draft {
-    pub(crate) sheet: Sheet,
+    pub(crate) sheet: Scoresheet,
     /// The sheet as a round ended, if the next has since begun.
-    pub(crate) round_end: Option<Sheet>,
+    pub(crate) round_end: Option<Scoresheet>,
     pub(crate) lines: Vec<LogLine>,
     at: Uptime,
 }
 
 impl Draft {
-    pub(crate) fn new(sheet: &Sheet, at: Uptime) -> Self {
+    pub(crate) fn new(sheet: &Scoresheet, at: Uptime) -> Self {
         Self { sheet: sheet.clone(), round_end: None, lines: Vec::new(), at }
     }
 
     /// Adds an entry and whatever must follow before anybody can move: the next round, a deal, a reshuffle.
-    pub(crate) fn add(&mut self, entry: &Entry, rng: &mut impl Rng) -> Result<(), Refusal> {
+    pub(crate) fn add(&mut self, entry: &LogEntry, rng: &mut impl Rng) -> Result<(), Refusal> {
         self.write(entry)?;
         if self.sheet.ending.is_some() {
             return Ok(());
         }
         if self.sheet.round.status().is_over() {
             self.round_end = Some(self.sheet.clone());
-            self.write(&Entry::Round)?;
+            self.write(&LogEntry::Round)?;
         }
         while let Some(chance) = self.sheet.round.roll(rng) {
-            self.write(&Entry::Chance(chance))?;
+            self.write(&LogEntry::Chance(chance))?;
         }
         Ok(())
     }
 
-    fn write(&mut self, entry: &Entry) -> Result<(), Refusal> {
+    fn write(&mut self, entry: &LogEntry) -> Result<(), Refusal> {
         self.sheet.apply(entry, self.at)?;
         self.lines.push(LogLine { at: self.at, text: entry.to_string() });
         Ok(())

@@ -2,15 +2,15 @@
 //! server, history and review are one mechanism.
 
 mod draft;
-mod entry;
 mod lineup;
+mod log_entry;
 mod setup;
-mod sheet;
+mod state;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use draft::Draft;
-pub(crate) use entry::Entry;
 pub(crate) use lineup::{Entrant, line_up};
+pub(crate) use log_entry::LogEntry;
 pub(crate) use setup::*;
-pub(crate) use sheet::Sheet;
+pub(crate) use state::Scoresheet;

@@ -26,7 +26,7 @@ fn people(count: usize) -> Vec<Entrant> {
 }
 
 struct Played {
-    sheet: Sheet,
+    sheet: Scoresheet,
     log: Vec<LogLine>,
     now: Uptime,
     rng: ChaCha12Rng,
@@ -36,9 +36,9 @@ impl Played {
     fn new(terms: Terms, entrants: Vec<Entrant>, seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
         let setup = line_up(terms, entrants, 0, Some(&First::Me), &mut rng);
-        let sheet = Sheet::new(Arc::new(setup)).unwrap();
+        let sheet = Scoresheet::new(Arc::new(setup)).unwrap();
         let mut played = Self { sheet, log: Vec::new(), now: Uptime(0), rng };
-        played.enter(&Entry::Round);
+        played.enter(&LogEntry::Round);
         played
     }
 
@@ -46,7 +46,7 @@ impl Played {
         Self::new(Terms { to, ..Terms::standard(GameKind::TicTacToe) }, people(2), 0)
     }
 
-    fn enter(&mut self, entry: &Entry) {
+    fn enter(&mut self, entry: &LogEntry) {
         let mut draft = Draft::new(&self.sheet, self.now);
         draft.add(entry, &mut self.rng).unwrap();
         self.sheet = draft.sheet;
@@ -55,7 +55,10 @@ impl Played {
 
     fn play(&mut self, moves: &str) {
         for text in moves.split(' ') {
-            self.enter(&Entry::Move(self.sheet.turn().unwrap(), self.sheet.round.parse_move(text).unwrap()));
+            self.enter(&LogEntry::Move(
+                self.sheet.turn().unwrap(),
+                self.sheet.round.parse_move(text).unwrap(),
+            ));
         }
     }
 
@@ -97,10 +100,10 @@ fn a_restart_keeps_the_score_and_the_starter() {
     let mut played = Played::tictactoe(3);
     played.play(X_WINS);
     played.play("5 1");
-    played.enter(&Entry::Restart);
+    played.enter(&LogEntry::Restart);
     assert_eq!((played.sheet.round_number, played.sheet.turn()), (2, Some(Seat::new(1))));
-    assert_eq!(played.sheet.column(Seat::FIRST).score, 1);
-    let (_, rounds) = Sheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
+    assert_eq!(played.sheet.seat(Seat::FIRST).score, 1);
+    let (_, rounds) = Scoresheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
     assert_eq!(rounds.iter().map(|round| round.moves().count()).collect::<Vec<_>>(), [5, 0]);
 }
 
@@ -113,7 +116,7 @@ fn a_match_that_ends_before_both_have_moved_counts_for_nobody() {
     ] {
         let mut played = Played::tictactoe(1);
         played.play("5");
-        played.enter(&Entry::Retire(Seat::new(1), reason));
+        played.enter(&LogEntry::Retire(Seat::new(1), reason));
         assert_eq!(played.result(), result);
     }
 }
@@ -122,10 +125,10 @@ fn a_match_that_ends_before_both_have_moved_counts_for_nobody() {
 fn a_seat_that_retires_is_skipped_and_the_last_one_left_wins() {
     let mut played = Played::new(Terms::standard(GameKind::Dots), people(3), 0);
     played.play("a1b1");
-    played.enter(&Entry::Retire(Seat::new(1), Reason::Resigned));
+    played.enter(&LogEntry::Retire(Seat::new(1), Reason::Resigned));
     assert_eq!(played.sheet.turn(), Some(Seat::new(2)));
     played.play("b1c1");
-    played.enter(&Entry::Retire(Seat::FIRST, Reason::Timeout));
+    played.enter(&LogEntry::Retire(Seat::FIRST, Reason::Timeout));
     assert_eq!(played.result(), (Some(2), Reason::Timeout, true));
 }
 
@@ -144,7 +147,7 @@ fn a_turn_of_several_moves_earns_one_increment() {
 fn a_move_made_during_a_pause_does_not_start_the_other_clock_early() {
     let clock = Some(Clock { seconds: 60, increment: 0 });
     let mut played = Played::new(Terms { clock, ..Terms::standard(GameKind::TicTacToe) }, people(2), 0);
-    played.enter(&Entry::Pause(Duration::from_secs(4)));
+    played.enter(&LogEntry::Pause(Duration::from_secs(4)));
     played.play("5");
     assert_eq!(played.sheet.flag_fall(), Some((Seat::new(1), Uptime(64_000))));
 }
@@ -160,17 +163,17 @@ fn replaying_the_log_gives_the_same_match() {
             played.now = played.now + Duration::from_millis(played.rng.random_range(0..3000));
             let play = *played.sheet.round.view(Some(seat)).legal().choose(&mut played.rng).unwrap();
             let entry = match played.rng.random_range(0..100) {
-                0 => Entry::Retire(seat, Reason::Resigned),
-                1 => Entry::Restart,
-                2 => Entry::Hint,
-                3 => Entry::Pause(Duration::from_secs(4)),
-                4 => Entry::DeclineDraw,
-                5..10 => Entry::OfferDraw(seat),
-                _ => Entry::Move(seat, play),
+                0 => LogEntry::Retire(seat, Reason::Resigned),
+                1 => LogEntry::Restart,
+                2 => LogEntry::Hint,
+                3 => LogEntry::Pause(Duration::from_secs(4)),
+                4 => LogEntry::DeclineDraw,
+                5..10 => LogEntry::OfferDraw(seat),
+                _ => LogEntry::Move(seat, play),
             };
             played.enter(&entry);
         }
-        let (replayed, _) = Sheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
+        let (replayed, _) = Scoresheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
         assert_eq!(format!("{replayed:?}"), format!("{:?}", played.sheet), "seed {seed}");
     }
 }
@@ -181,7 +184,7 @@ fn a_damaged_log_names_its_entry() {
     played.play("5");
     for text in ["move 1 5", "move 9 1", "retire 7 resigned", "nonsense", ""] {
         let log = [played.log.clone(), vec![LogLine { at: Uptime(0), text: text.to_owned() }]].concat();
-        let refusal = Sheet::replay(Arc::clone(&played.sheet.setup), &log).unwrap_err();
+        let refusal = Scoresheet::replay(Arc::clone(&played.sheet.setup), &log).unwrap_err();
         assert!(refusal.message.contains("entry 2"), "{refusal}");
     }
 }

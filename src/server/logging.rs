@@ -17,14 +17,14 @@ use crate::metrics::Metrics;
 const QUEUED_LINES: usize = 4096;
 const FLUSH_TIME: Duration = Duration::from_millis(250);
 
-enum Entry {
+enum Request {
     Line(Vec<u8>),
     Flush(SyncSender<()>),
 }
 
 #[derive(Clone)]
 struct Queue {
-    entries: SyncSender<Entry>,
+    requests: SyncSender<Request>,
     lost: Arc<AtomicU64>,
 }
 
@@ -32,14 +32,14 @@ struct Queue {
 pub(super) struct Logging(Queue);
 
 pub(super) fn start(settings: &config::Log, metrics: Metrics) -> anyhow::Result<Logging> {
-    let (entries, waiting) = mpsc::sync_channel(QUEUED_LINES);
-    let queue = Queue { entries, lost: Arc::default() };
+    let (requests, waiting) = mpsc::sync_channel(QUEUED_LINES);
+    let queue = Queue { requests, lost: Arc::default() };
     let lost = queue.lost.clone();
     std::thread::Builder::new().name("log".into()).spawn(move || {
         for entry in waiting {
             match entry {
-                Entry::Line(line) => drop(io::stderr().write_all(&line)),
-                Entry::Flush(done) => drop(done.send(())),
+                Request::Line(line) => drop(io::stderr().write_all(&line)),
+                Request::Flush(done) => drop(done.send(())),
             }
             if let lines @ 1.. = lost.swap(0, Ordering::Relaxed) {
                 tracing::warn!(lines, "standard error was not read fast enough; lines were lost");
@@ -76,7 +76,7 @@ pub(super) fn start(settings: &config::Log, metrics: Metrics) -> anyhow::Result<
 /// The formatter hands over each event in one write.
 impl Write for Queue {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        if self.entries.try_send(Entry::Line(line.to_vec())).is_err() {
+        if self.requests.try_send(Request::Line(line.to_vec())).is_err() {
             self.lost.fetch_add(1, Ordering::Relaxed);
         }
         Ok(line.len())
@@ -90,7 +90,7 @@ impl Write for Queue {
 impl Drop for Logging {
     fn drop(&mut self) {
         let (done, flushed) = mpsc::sync_channel(1);
-        if self.0.entries.try_send(Entry::Flush(done)).is_ok() {
+        if self.0.requests.try_send(Request::Flush(done)).is_ok() {
             let _ = flushed.recv_timeout(FLUSH_TIME);
         }
     }

@@ -2,8 +2,8 @@
 
 mod descriptors;
 mod folder;
-mod greeting;
 mod logging;
+mod startup_message;
 
 use std::io::{IsTerminal, Write};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::folder::Folder;
-use self::greeting::Greeting;
+use self::startup_message::StartupMessage;
 use crate::config::Config;
 use crate::limits::Limits;
 use crate::metrics::{self, Metrics};
@@ -89,7 +89,7 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
         tracing::warn!("{warning}");
     }
 
-    let greeting = Greeting {
+    let startup_message = StartupMessage {
         config: &config,
         folder,
         listening: &listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?,
@@ -108,7 +108,7 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
     let parts = Parts { config, host_key, keyring, services, limits, metrics, stop: stop.clone(), capacity };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
-    let _ = std::io::stdout().write_all(greeting.as_bytes());
+    let _ = std::io::stdout().write_all(startup_message.as_bytes());
     let _ = sd_notify::notify(&[NotifyState::Ready]);
 
     tokio::select! {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::Arrival;
+use super::SessionRequest;
 use crate::config::Config;
 use crate::protocol::grammar::Format;
 use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
@@ -16,14 +16,14 @@ pub(super) enum Face {
 }
 
 impl Face {
-    pub(super) fn lines(arrival: &Arrival, format: Option<Format>, config: &Config) -> Self {
+    pub(super) fn lines(arrival: &SessionRequest, format: Option<Format>, config: &Config) -> Self {
         let format = format.unwrap_or(Format::Text);
         Self::Lines(Box::new(Lines::new(format, arrival.terminal.is_some(), config.limits.line_bytes)))
     }
 
     /// The full screen, unless the client cannot show it or the player has asked for lines.
     pub(super) fn choose(
-        arrival: &Arrival,
+        arrival: &SessionRequest,
         format: Option<Format>,
         preferred: FaceName,
         config: &Config,

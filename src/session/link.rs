@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 /// All that is known of a client when it starts a shell or a command.
-pub(crate) struct Arrival {
+pub(crate) struct SessionRequest {
     /// The `SHA256:` fingerprint of a key whose signature was verified.
     pub(crate) key: Option<String>,
     pub(crate) user: String,

@@ -22,7 +22,7 @@ use tokio::time::Instant;
 
 use face::Face;
 use goodbye::{Exit, say_goodbye};
-pub(crate) use link::{Arrival, Closed, Input, Output, Terminal};
+pub(crate) use link::{Closed, Input, Output, SessionRequest, Terminal};
 pub(crate) use services::{Services, public_address};
 
 use crate::limits::Rate;
@@ -35,7 +35,7 @@ use crate::table::{Note, Place};
 
 struct Session {
     services: Services,
-    arrival: Arrival,
+    arrival: SessionRequest,
     face: Face,
     /// What `--json` or `--text` asked for.
     format: Option<Format>,
@@ -67,7 +67,7 @@ struct Session {
 /// Serves a channel until it ends, restores the client's terminal, and gives the exit status.
 pub(crate) async fn run(
     services: Services,
-    arrival: Arrival,
+    arrival: SessionRequest,
     mut input: mpsc::Receiver<Input>,
     output: impl Output,
 ) -> u32 {
@@ -87,7 +87,7 @@ pub(crate) async fn run(
 
 impl Session {
     /// Signs in and carries out the SSH command.
-    async fn open(services: Services, arrival: Arrival) -> Result<Box<Self>, (Face, Exit)> {
+    async fn open(services: Services, arrival: SessionRequest) -> Result<Box<Self>, (Face, Exit)> {
         let (format, command) = match &arrival.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
@@ -95,7 +95,7 @@ impl Session {
             }
             None => (None, Ok(None)),
         };
-        let refuse = |arrival: &Arrival, refusal| {
+        let refuse = |arrival: &SessionRequest, refusal| {
             (Face::lines(arrival, format, &services.config), Exit::Refused(refusal))
         };
         let command = command.map_err(|refusal| refuse(&arrival, refusal))?;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::sign_in::{Greeting, SignedIn, join_code};
-use super::{Arrival, Exit, Face, Services, Session};
-use crate::limits::neighbourhood;
+use super::{Exit, Face, Services, Session, SessionRequest};
+use crate::limits::network_of;
 use crate::lobby::{Caller, Wanted};
 use crate::post::mailbox;
 use crate::protocol::grammar::Format;
@@ -18,7 +18,7 @@ fn is_one_shot(command: &Command) -> bool {
 impl Session {
     pub(super) fn new(
         services: Services,
-        arrival: Arrival,
+        arrival: SessionRequest,
         format: Option<Format>,
         command: Option<&Command>,
         signed_in: SignedIn,
@@ -90,7 +90,7 @@ impl Session {
             pace: self.face.pace(),
             wants_pictures: self.face.is_screen(),
             address,
-            origin: (!self.services.limits.is_exempt(address)).then(|| neighbourhood(address)),
+            origin: (!self.services.limits.is_exempt(address)).then(|| network_of(address)),
             key: self.arrival.key.clone(),
             server: self.services.address(self.arrival.reached),
         };

@@ -8,7 +8,7 @@ use crate::limits::Rate;
 use crate::protocol::{
     AccountId, Answer, ErrorCode, Event, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, words,
 };
-use crate::scoresheet::{Owner, Sheet};
+use crate::scoresheet::{Owner, Scoresheet};
 
 /// A review of a round may take the time of this many moves.
 const REVIEW_MOVES: u32 = 3;
@@ -82,7 +82,7 @@ impl Session {
         if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
             return Err(ErrorCode::Private.because("That match is private."));
         }
-        let (_, rounds) = Sheet::replay(Arc::new(stored.setup), &stored.log)?;
+        let (_, rounds) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
         Ok(Arc::new(Replay { summary, rounds }))
     }
 

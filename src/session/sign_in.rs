@@ -1,6 +1,6 @@
 //! From a key, or none, to a player with a name.
 
-use super::{Arrival, Services};
+use super::{Services, SessionRequest};
 use crate::limits::Rate;
 use crate::lobby::Pass;
 use crate::protocol::{
@@ -21,7 +21,7 @@ pub(super) struct Greeting {
     pub(super) name_note: Option<String>,
 }
 
-pub(super) async fn sign_in(services: &Services, arrival: &Arrival) -> Result<SignedIn, Refusal> {
+pub(super) async fn sign_in(services: &Services, arrival: &SessionRequest) -> Result<SignedIn, Refusal> {
     let pass = services.lobby.pass();
     let check_ban = |account| check_sanction(services, arrival, SanctionKind::Ban, account);
     let known = match &arrival.key {
@@ -61,7 +61,7 @@ fn guest(services: &Services) -> Identity {
 
 async fn register(
     services: &Services,
-    arrival: &Arrival,
+    arrival: &SessionRequest,
     pass: &Pass,
     key: &str,
 ) -> Result<(Identity, Greeting), Refusal> {
@@ -112,7 +112,7 @@ pub(super) fn join_code(user: &str) -> Option<&str> {
 /// Admins are spared, so that a ban on their own network cannot lock them out.
 pub(super) fn check_sanction(
     services: &Services,
-    arrival: &Arrival,
+    arrival: &SessionRequest,
     kind: SanctionKind,
     account: Option<AccountId>,
 ) -> Result<(), Refusal> {

@@ -14,11 +14,11 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::Progress;
-use super::inlet::Link;
-use super::refusal::Refusal;
-use super::throttle::Throttle;
+use super::rejection::Rejection;
+use super::socket::Congestion;
+use super::throttle::CpuThrottle;
 use crate::config;
-use crate::session::{self, Arrival, Closed, Input, Output, Services, Terminal};
+use crate::session::{self, Closed, Input, Output, Services, SessionRequest, Terminal};
 
 /// The variables that say what a terminal can show. No other is kept.
 const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
@@ -44,10 +44,10 @@ pub(super) struct Unstarted {
 }
 
 impl Unstarted {
-    /// Also returns the way in, which some clients use before they ask for a shell.
-    pub(super) fn new(channel: ChannelWriteHalf<Msg>, link: Link) -> (Self, mpsc::Sender<Input>) {
+    /// Also returns the sender of its input, since some clients type before they ask for a shell.
+    pub(super) fn new(channel: ChannelWriteHalf<Msg>, congestion: Congestion) -> (Self, mpsc::Sender<Input>) {
         let (sender, input) = mpsc::channel(QUEUED_INPUTS);
-        let writer = Writer { channel: Arc::new(channel), link };
+        let writer = Writer { channel: Arc::new(channel), congestion };
         (Self { writer, terminal: None, env: Vec::new(), input }, sender)
     }
 
@@ -69,14 +69,14 @@ impl Unstarted {
     pub(super) fn serve(
         self,
         services: Services,
-        arrival: Arrival,
+        arrival: SessionRequest,
         running: Running,
         cpu_percent: Option<u32>,
     ) -> impl Future<Output = ()> {
         let (writer, has_terminal) = (self.writer, arrival.terminal.is_some());
         let session = Box::pin(session::run(services, arrival, self.input, writer.clone()));
         async move {
-            let status = Throttle::new(Box::pin(survive(session)), cpu_percent).await;
+            let status = CpuThrottle::new(Box::pin(survive(session)), cpu_percent).await;
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };
                 writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;
@@ -86,9 +86,9 @@ impl Unstarted {
         }
     }
 
-    pub(super) async fn refuse(self, refusal: Refusal) {
+    pub(super) async fn refuse(self, rejection: Rejection) {
         drop(self.input);
-        self.writer.complain(refusal.to_string(), self.terminal.is_some()).await;
+        self.writer.complain(rejection.to_string(), self.terminal.is_some()).await;
         self.writer.finish(1).await;
     }
 }
@@ -135,7 +135,7 @@ impl Drop for Running {
 #[derive(Clone)]
 struct Writer {
     channel: Arc<ChannelWriteHalf<Msg>>,
-    link: Link,
+    congestion: Congestion,
 }
 
 impl Writer {
@@ -156,7 +156,7 @@ impl Writer {
 impl Output for Writer {
     async fn write(&self, bytes: Bytes) -> Result<(), Closed> {
         self.channel.data_bytes(bytes).await.map_err(|_| Closed)?;
-        self.link.drained().await;
+        self.congestion.drained().await;
         Ok(())
     }
 }

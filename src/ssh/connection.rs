@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 use tracing::{Instrument, Span, field};
 
 use super::handler::Handler;
-use super::inlet::{Brake, Inlet};
+use super::socket::{ReadPause, ThrottledSocket};
 use super::{Shared, proxy};
 
 /// Holds a key press's whole packet, which russh would otherwise read in three system calls.
@@ -86,19 +86,19 @@ async fn open(
         let (socket, ends) =
             find_ends(BufReader::with_capacity(READ_BUFFER_BYTES, socket), direct, shared).await?;
         Span::current().record("address", field::display(ends.client));
-        let ticket = match shared.door.admit(Some(ends.client)) {
-            Ok(ticket) => ticket,
-            Err(refusal) => {
-                shared.doorman.turn_away(socket, refusal).await;
+        let permit = match shared.admission.admit(Some(ends.client)) {
+            Ok(permit) => permit,
+            Err(rejection) => {
+                shared.rejections.turn_away(socket, rejection).await;
                 return None;
             }
         };
         let rate =
             (!shared.limits.is_exempt(ends.client)).then_some(shared.config.limits.input_bytes_per_second);
-        let (brake, (report, progress)) = (Brake::default(), watch::channel(Progress::default()));
-        let inlet = Inlet::new(socket, brake.clone(), rate);
-        let handler = Handler::new(shared.clone(), ends, ticket, brake, inlet.link(), report);
-        match russh::server::start_stream(shared.transport.clone(), inlet, handler).await {
+        let (read_pause, (report, progress)) = (ReadPause::default(), watch::channel(Progress::default()));
+        let socket = ThrottledSocket::new(socket, read_pause.clone(), rate);
+        let handler = Handler::new(shared.clone(), ends, permit, read_pause, socket.congestion(), report);
+        match russh::server::start_stream(shared.transport.clone(), socket, handler).await {
             Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress)),
             Err(error) => {
                 tracing::debug!(why = describe(&error), "closed before signing in");
@@ -107,7 +107,7 @@ async fn open(
         }
     };
     shared.stop.run_until_cancelled(timeout_at(sign_in_by, opening)).await?.unwrap_or_else(|_| {
-        shared.doorman.record("login_seconds");
+        shared.rejections.record("login_seconds");
         None
     })
 }
@@ -117,10 +117,10 @@ async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<
     if !shared.config.server.proxies.iter().any(|network| network.contains(&direct.client)) {
         return Some((socket, direct));
     }
-    let _place_while_waiting = match shared.door.admit(None) {
-        Ok(ticket) => ticket,
-        Err(refusal) => {
-            shared.doorman.turn_away(socket, refusal).await;
+    let _place_while_waiting = match shared.admission.admit(None) {
+        Ok(permit) => permit,
+        Err(rejection) => {
+            shared.rejections.turn_away(socket, rejection).await;
             return None;
         }
     };
@@ -129,7 +129,7 @@ async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<
         Err(error) => {
             if error.kind() == std::io::ErrorKind::InvalidData {
                 Span::current().record("address", field::display(direct.client));
-                shared.doorman.record("no_proxy_header");
+                shared.rejections.record("no_proxy_header");
             }
             None
         }
@@ -170,7 +170,7 @@ async fn supervise(
             },
         }
     };
-    shared.doorman.record(setting);
+    shared.rejections.record(setting);
     // russh sends nothing during a key exchange, so the message gets a moment and no more.
     let tell = async {
         let _ = handle.disconnect(Disconnect::ByApplication, message, String::new()).await;

@@ -11,15 +11,15 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
 
+use super::admission::ConnectionPermit;
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{Ends, Progress};
-use super::door::Ticket;
-use super::inlet::{Brake, Link};
-use super::refusal::Refusal;
-use super::sign_in::{self, Identity, SignIn};
+use super::rejection::Rejection;
+use super::sign_in::{self, Credentials, SignIn};
+use super::socket::{Congestion, ReadPause};
 use super::{PACKET_BYTES, Shared};
 use crate::limits::Rate;
-use crate::session::{Arrival, Input};
+use crate::session::{Input, SessionRequest};
 
 /// russh keeps a few kilobytes for each channel that we close, until the connection ends.
 const CHANNELS_IN_A_LIFETIME: u32 = 1000;
@@ -33,11 +33,11 @@ struct Slot {
 pub(super) struct Handler {
     shared: Arc<Shared>,
     ends: Ends,
-    ticket: Ticket,
-    brake: Brake,
-    link: Link,
+    permit: ConnectionPermit,
+    read_pause: ReadPause,
+    congestion: Congestion,
     progress: watch::Sender<Progress>,
-    identity: Option<Identity>,
+    credentials: Option<Credentials>,
     slots: Vec<Slot>,
     channels_opened: u32,
 }
@@ -46,26 +46,26 @@ impl Handler {
     pub(super) fn new(
         shared: Arc<Shared>,
         ends: Ends,
-        ticket: Ticket,
-        brake: Brake,
-        link: Link,
+        permit: ConnectionPermit,
+        read_pause: ReadPause,
+        congestion: Congestion,
         progress: watch::Sender<Progress>,
     ) -> Self {
         Self {
             shared,
             ends,
-            ticket,
-            brake,
-            link,
+            permit,
+            read_pause,
+            congestion,
             progress,
-            identity: None,
+            credentials: None,
             slots: Vec::new(),
             channels_opened: 0,
         }
     }
 
     fn sign_in(&mut self) -> SignIn<'_> {
-        SignIn { shared: &self.shared, address: self.ends.client, identity: &mut self.identity }
+        SignIn { shared: &self.shared, address: self.ends.client, credentials: &mut self.credentials }
     }
 
     fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
@@ -76,35 +76,36 @@ impl Handler {
         self.slot(id)?.unstarted.as_deref_mut()
     }
 
-    fn may_open_channel(&mut self) -> Result<(), Refusal> {
+    fn may_open_channel(&mut self) -> Result<(), Rejection> {
         // russh does not report the end of a channel that we closed.
         self.slots.retain(|slot| !slot.input.is_closed());
         let most = self.shared.config.limits.channels_per_connection;
         // A session that takes no more input still counts, for as long as its last words wait.
         let unstarted = self.slots.iter().filter(|slot| slot.unstarted.is_some()).count();
         if unstarted + self.progress.borrow().sessions >= most {
-            return Err(Refusal::Channels(most));
+            return Err(Rejection::Channels(most));
         }
         if self.channels_opened >= CHANNELS_IN_A_LIFETIME {
-            return Err(Refusal::WornOut);
+            return Err(Rejection::WornOut);
         }
         // Otherwise one connection could come and go in the lobby faster than many.
         if self.channels_opened > 0 {
-            self.shared.limits.take(Rate::Connection, self.ends.client, None).map_err(Refusal::TooFast)?;
+            self.shared.limits.take(Rate::Connection, self.ends.client, None).map_err(Rejection::TooFast)?;
         }
         self.channels_opened += 1;
         Ok(())
     }
 
-    fn may_start(&self, identity: &Identity, command: Option<&[u8]>) -> Result<(), Refusal> {
+    fn may_start(&self, credentials: &Credentials, command: Option<&[u8]>) -> Result<(), Rejection> {
         let Shared { config, keyring, stop, .. } = &*self.shared;
-        let is_member = || identity.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
+        let is_member =
+            || credentials.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
         if stop.is_cancelled() {
-            Err(Refusal::Stopping)
+            Err(Rejection::Stopping)
         } else if command.is_some_and(|command| command.len() > config.limits.command_bytes) {
-            Err(Refusal::LongCommand(config.limits.command_bytes))
+            Err(Rejection::LongCommand(config.limits.command_bytes))
         } else if config.access.members_only && !is_member() {
-            Err(Refusal::NoLongerMember)
+            Err(Rejection::NoLongerMember)
         } else {
             Ok(())
         }
@@ -112,18 +113,19 @@ impl Handler {
 
     fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Result<(), Error> {
         let channel = self.slot(id).and_then(|slot| slot.unstarted.take());
-        let (Some(mut channel), Some(identity)) = (channel, self.identity.clone()) else {
+        let (Some(mut channel), Some(credentials)) = (channel, self.credentials.clone()) else {
             return session.channel_failure(id);
         };
         session.channel_success(id)?;
-        if let Err(refusal) = self.may_start(&identity, command) {
-            self.refuse(*channel, refusal);
+        if let Err(rejection) = self.may_start(&credentials, command) {
+            self.refuse(*channel, rejection);
             return Ok(());
         }
-        let (keyring, key, address) = (self.shared.keyring.clone(), identity.key.clone(), self.ends.client);
-        let arrival = Arrival {
-            key: identity.key,
-            user: identity.user,
+        let (keyring, key, address) =
+            (self.shared.keyring.clone(), credentials.key.clone(), self.ends.client);
+        let arrival = SessionRequest {
+            key: credentials.key,
+            user: credentials.user,
             address,
             reached: self.ends.reached,
             admin: Arc::new(move || key.as_ref().is_some_and(|key| keyring.is_admin(key, address))),
@@ -138,9 +140,9 @@ impl Handler {
         Ok(())
     }
 
-    fn refuse(&self, channel: Unstarted, refusal: Refusal) {
-        self.shared.doorman.record(refusal.label());
-        self.shared.tasks.spawn(channel.refuse(refusal));
+    fn refuse(&self, channel: Unstarted, rejection: Rejection) {
+        self.shared.rejections.record(rejection.label());
+        self.shared.tasks.spawn(channel.refuse(rejection));
     }
 
     /// Hands input to its session. If the session is behind, the socket is not read until it has
@@ -153,7 +155,7 @@ impl Handler {
                 return Err(Error::Inconsistent);
             }
             let sender = slot.input.clone();
-            self.brake.hold_until(async move {
+            self.read_pause.hold_until(async move {
                 let _ = sender.send(input).await;
             });
         }
@@ -212,10 +214,10 @@ impl russh::server::Handler for Handler {
     }
 
     async fn auth_succeeded(&mut self, _: &mut Session) -> Result<(), Error> {
-        self.ticket.signed_in();
+        self.permit.signed_in();
         self.progress.send_modify(|progress| progress.signed_in = true);
         self.shared.metrics.sign_ins.inc();
-        let key = self.identity.as_ref().and_then(|identity| identity.key.as_deref());
+        let key = self.credentials.as_ref().and_then(|credentials| credentials.key.as_deref());
         tracing::info!(key = key.unwrap_or("none"), "signed in");
         Ok(())
     }
@@ -226,16 +228,16 @@ impl russh::server::Handler for Handler {
         answer: ChannelOpenHandle,
         _: &mut Session,
     ) -> Result<(), Error> {
-        if let Err(refusal) = self.may_open_channel() {
-            self.shared.doorman.record(refusal.label());
+        if let Err(rejection) = self.may_open_channel() {
+            self.shared.rejections.record(rejection.label());
             let code = ChannelOpenFailure::ResourceShortage.code();
-            answer.reject(ChannelOpenFailure::Other { code, reason: refusal.to_string() }).await;
+            answer.reject(ChannelOpenFailure::Other { code, reason: rejection.to_string() }).await;
             return Ok(());
         }
         // An unread half would fill up and stop the connection; input comes by `data` instead.
         let (_, writer) = channel.split();
         let id = writer.id();
-        let (unstarted, input) = Unstarted::new(writer, self.link.clone());
+        let (unstarted, input) = Unstarted::new(writer, self.congestion.clone());
         self.slots.push(Slot { id, input, unstarted: Some(Box::new(unstarted)) });
         answer.accept().await;
         Ok(())
@@ -287,7 +289,7 @@ impl russh::server::Handler for Handler {
         session: &mut Session,
     ) -> Result<(), Error> {
         if let Some(channel) = self.slot(id).and_then(|slot| slot.unstarted.take()) {
-            self.refuse(*channel, Refusal::Subsystem);
+            self.refuse(*channel, Rejection::Subsystem);
         }
         session.channel_failure(id)
     }

@@ -3,16 +3,16 @@
 //! This is the only module that names russh. Each connection is one task, which runs russh's loop
 //! and our callbacks inside it, so no callback may wait: while it does, nothing is sent.
 
+mod admission;
 mod channel;
 mod connection;
-mod door;
 mod handler;
-mod inlet;
 pub(crate) mod keys;
 mod listener;
 mod proxy;
-mod refusal;
+mod rejection;
 mod sign_in;
+mod socket;
 mod throttle;
 
 use std::borrow::Cow;
@@ -25,10 +25,10 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use self::door::Door;
+use self::admission::Admission;
 use self::keys::{HostKey, Keyring};
 pub(crate) use self::listener::bind;
-use self::refusal::Doorman;
+use self::rejection::Rejections;
 use crate::config::Config;
 use crate::limits::Limits;
 use crate::metrics::Metrics;
@@ -36,7 +36,7 @@ use crate::session::Services;
 
 /// The most input that a client may put in one packet, and so in one place of a session's queue.
 const PACKET_BYTES: u32 = 8192;
-/// Small, because a client's leave to send it more output waits behind the input in flight.
+/// Small, because a client's window adjustments wait behind the input in flight.
 const WINDOW_BYTES: u32 = 4 * PACKET_BYTES;
 const MISSED_KEEPALIVES: u32 = 3;
 
@@ -61,8 +61,8 @@ struct Shared {
     services: Services,
     limits: Limits,
     metrics: Metrics,
-    door: Arc<Door>,
-    doorman: Doorman,
+    admission: Arc<Admission>,
+    rejections: Rejections,
     stop: CancellationToken,
     tasks: TaskTracker,
 }
@@ -73,8 +73,8 @@ pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
     let tasks = TaskTracker::new();
     let shared = Arc::new(Shared {
         transport: Arc::new(transport(&config, host_key)),
-        door: Arc::new(Door::new(&config, capacity, limits.clone(), metrics.clone())),
-        doorman: Doorman::new(metrics.clone()),
+        admission: Arc::new(Admission::new(&config, capacity, limits.clone(), metrics.clone())),
+        rejections: Rejections::new(metrics.clone()),
         tasks: tasks.clone(),
         config,
         keyring,
@@ -121,7 +121,7 @@ pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Co
         max_auth_attempts: 32,
         window_size: WINDOW_BYTES,
         maximum_packet_size: PACKET_BYTES,
-        // Whatever waits here is a picture that a slow client must see before the latest one.
+        // Whatever waits here is a frame that a slow client must see before the latest one.
         event_buffer_size: 2,
         keepalive_interval: Some(keepalive),
         keepalive_max: MISSED_KEEPALIVES as usize,

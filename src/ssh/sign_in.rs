@@ -23,7 +23,7 @@ const NO_GUESTS: &str = "This server takes no guests, so you need an SSH key. \
                          Make one with `ssh-keygen -t ed25519`, then connect again.";
 
 #[derive(Clone)]
-pub(super) struct Identity {
+pub(super) struct Credentials {
     pub(super) user: String,
     /// The fingerprint of a key whose signature was verified. A guest has none.
     pub(super) key: Option<String>,
@@ -48,7 +48,7 @@ pub(super) fn banner(access: &Access) -> Option<String> {
 pub(super) struct SignIn<'a> {
     pub(super) shared: &'a Shared,
     pub(super) address: IpAddr,
-    pub(super) identity: &'a mut Option<Identity>,
+    pub(super) credentials: &'a mut Option<Credentials>,
 }
 
 impl SignIn<'_> {
@@ -68,7 +68,7 @@ impl SignIn<'_> {
         if access.admits_guests() {
             self.admit_guest(user)
         } else if first_round && !access.members_only {
-            self.shared.doorman.record("guests");
+            self.shared.rejections.record("guests");
             Auth::Partial { name: "".into(), instructions: NO_GUESTS.into(), prompts: Cow::Borrowed(&[]) }
         } else {
             Auth::Reject {
@@ -100,7 +100,7 @@ impl SignIn<'_> {
         let allowed =
             !self.shared.config.access.members_only || self.shared.keyring.is_member(key, self.address);
         if !allowed {
-            self.shared.doorman.record("members_only");
+            self.shared.rejections.record("members_only");
         }
         allowed
     }
@@ -110,7 +110,7 @@ impl SignIn<'_> {
     }
 
     fn accept(self, user: &str, key: Option<String>) -> Auth {
-        *self.identity = Some(Identity { user: user.chars().take(USER_CHARACTERS).collect(), key });
+        *self.credentials = Some(Credentials { user: user.chars().take(USER_CHARACTERS).collect(), key });
         Auth::Accept
     }
 }

@@ -14,7 +14,7 @@ const BURST: Duration = Duration::from_secs(8);
 /// A step that seems longer than this was held up by the machine, which is no fault of the player's.
 const LONGEST_STEP: Duration = Duration::from_millis(50);
 
-pub(super) struct Throttle<F> {
+pub(super) struct CpuThrottle<F> {
     work: F,
     /// In microseconds of work.
     allowance: Option<Allowance>,
@@ -22,14 +22,14 @@ pub(super) struct Throttle<F> {
     pause: Option<Pin<Box<Sleep>>>,
 }
 
-impl<F> Throttle<F> {
+impl<F> CpuThrottle<F> {
     pub(super) fn new(work: F, percent: Option<u32>) -> Self {
         let allowance = percent.map(|it| Allowance::new(it, Duration::from_micros(100)).saving_for(BURST));
         Self { work, allowance, paid_off: Instant::now(), pause: None }
     }
 }
 
-impl<F: Future + Unpin> Future for Throttle<F> {
+impl<F: Future + Unpin> Future for CpuThrottle<F> {
     type Output = F::Output;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<F::Output> {
@@ -60,7 +60,7 @@ mod tests {
             }
         };
         let start = Instant::now();
-        Throttle::new(Box::pin(work), percent).await;
+        CpuThrottle::new(Box::pin(work), percent).await;
         start.elapsed()
     }
 

@@ -20,14 +20,14 @@ const FLUSH_AFTER: Duration = Duration::from_secs(1);
 /// In pages of 4 KiB, as are the next two.
 const COPY_FROM: i64 = 2_000;
 /// SQLite reuses the log only if a commit finds all of it copied and nobody reading it, which never happens on
-/// a busy server. From this length on, the last few pages are copied behind closed gates.
+/// a busy server. From this length on, the last few pages are copied while reads and commits wait.
 pub(super) const REWIND_FROM: i64 = if cfg!(test) { 4_000 } else { 32_000 };
 const FEW_PAGES: i64 = 200;
 const CATCH_UP_PASSES: usize = 4;
 
 /// Held for each read and each commit. They are tokio's because those are fair.
 #[derive(Default)]
-pub(super) struct Gates {
+pub(super) struct AccessLocks {
     pub(super) reads: RwLock<()>,
     pub(super) commits: Mutex<()>,
 }
@@ -38,10 +38,10 @@ pub(super) struct Checkpoints {
     thread: JoinHandle<()>,
 }
 
-struct Keeper {
+struct Flusher {
     connection: Connection,
     log: File,
-    gates: Arc<Gates>,
+    locks: Arc<AccessLocks>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,16 +51,16 @@ struct Log {
 }
 
 impl Checkpoints {
-    pub(super) fn start(path: &Path, gates: Arc<Gates>) -> Result<Self> {
+    pub(super) fn start(path: &Path, locks: Arc<AccessLocks>) -> Result<Self> {
         let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; SELECT 1 FROM server")?;
         // Closing a file drops the process's locks on it, but SQLite holds none on the log.
         let log = File::open(database::with_suffix(path, "-wal"))?;
-        let keeper = Keeper { connection, log, gates };
+        let flusher = Flusher { connection, log, locks };
         let ((committed, commits), (stop, stopped)) = (mpsc::sync_channel(1), mpsc::sync_channel(0));
         let thread = thread::Builder::new()
             .name("store-flush".to_owned())
-            .spawn(move || keeper.run(&commits, &stopped))?;
+            .spawn(move || flusher.run(&commits, &stopped))?;
         Ok(Self { committed, stop, thread })
     }
 
@@ -74,7 +74,7 @@ impl Checkpoints {
     }
 }
 
-impl Keeper {
+impl Flusher {
     fn run(self, commits: &Receiver<()>, stopped: &Receiver<()>) {
         while commits.recv().is_ok() {
             if stopped.recv_timeout(FLUSH_AFTER) != Err(mpsc::RecvTimeoutError::Timeout) {
@@ -104,8 +104,8 @@ impl Keeper {
         let held_up = log.copied == before.copied && log.length - log.copied > FEW_PAGES;
         if log.length >= REWIND_FROM && !held_up {
             // In this order, so that no commit waits for a read to end.
-            let _reads = self.gates.reads.blocking_write();
-            let _commits = self.gates.commits.blocking_lock();
+            let _reads = self.locks.reads.blocking_write();
+            let _commits = self.locks.commits.blocking_lock();
             self.copy()?;
         }
         Ok(())

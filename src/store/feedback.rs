@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::columns::Date;
 use super::sql::{Sql, paged, window};
 use super::{OpenError, Result, Store, StoreError, database, maintenance};
-use crate::protocol::{Feedback, FeedbackEntry, Name, Page, Paged, clean};
+use crate::protocol::{Feedback, Name, Paged, Paging, StoredFeedback, clean};
 
 const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
 
@@ -33,16 +33,16 @@ impl Store {
     }
 
     /// Newest first.
-    pub(crate) async fn feedback(&self, page: Page) -> Result<Paged<FeedbackEntry>> {
+    pub(crate) async fn feedback(&self, page: Paging) -> Result<Paged<StoredFeedback>> {
         self.read(move |db| Ok(paged(page, newest(db, window(page))?))).await
     }
 }
 
-fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<FeedbackEntry>> {
+fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<StoredFeedback>> {
     let sql = "SELECT sent, player, name, email, message FROM feedback ORDER BY id DESC LIMIT ?1 OFFSET ?2";
     db.all(sql, [limit, offset], |row| {
         let (Date(sent), player, name, email, message) = row.try_into()?;
-        Ok(FeedbackEntry { sent, player, feedback: Feedback { name, email, message } })
+        Ok(StoredFeedback { sent, player, feedback: Feedback { name, email, message } })
     })
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<String, Open
     if csv { as_csv(&rows).map_err(|error| OpenError::of(&path, error)) } else { Ok(as_table(&rows)) }
 }
 
-fn cells(entry: &FeedbackEntry) -> [String; 5] {
+fn cells(entry: &StoredFeedback) -> [String; 5] {
     let (sent, Feedback { name, email, message }) = (format!("{:.0}", entry.sent), &entry.feedback);
     [&sent, entry.player.as_str(), name, email, message].map(clean::line)
 }

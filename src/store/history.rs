@@ -7,25 +7,25 @@ use super::matches::{self, MatchRow};
 use super::sql::{Sql, integer, paged, window};
 use super::{Result, Store};
 use crate::games::Seat;
-use crate::protocol::{AccountId, MatchId, MatchSummary, Outcome, Page, Paged, Rating, RatingChange};
+use crate::protocol::{AccountId, MatchId, MatchSummary, Outcome, Paged, Paging, Rating, RatingChange};
 use crate::scoresheet::{SeatSetup, Setup};
 
 const UNSEEN_SHOWN: i64 = 20;
 
 /// A result's id, and the account's seat in it.
-type Entry = (i64, Seat);
+type HistoryRow = (i64, Seat);
 
 impl Store {
     /// The latest results that the player has not seen, newest first.
     pub(crate) async fn unseen(&self, account: AccountId) -> Result<Vec<MatchSummary>> {
         self.read(move |db| {
-            let entries = db.all(
+            let rows = db.all(
                 "SELECT result, seat FROM history INDEXED BY history_unseen
                  WHERE account = ?1 AND seen = 0 ORDER BY result DESC LIMIT ?2",
                 params![account, UNSEEN_SHOWN],
                 |row| row.try_into(),
             )?;
-            summaries(db, entries)
+            summaries(db, rows)
         })
         .await
     }
@@ -54,11 +54,11 @@ impl Store {
         &self,
         account: AccountId,
         asker: Option<AccountId>,
-        page: Page,
+        page: Paging,
     ) -> Result<Paged<MatchSummary>> {
         self.read(move |db| {
             let (limit, offset) = window(page);
-            let entries = db.all(
+            let rows = db.all(
                 "SELECT result, seat FROM history AS theirs
                  WHERE account = ?1
                    AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE account = ?2 AND result = theirs.result))
@@ -66,18 +66,18 @@ impl Store {
                 params![account, asker, limit, offset],
                 |row| row.try_into(),
             )?;
-            Ok(paged(page, summaries(db, entries)?))
+            Ok(paged(page, summaries(db, rows)?))
         })
         .await
     }
 }
 
-fn summaries(db: &Connection, entries: Vec<Entry>) -> Result<Vec<MatchSummary>> {
+fn summaries(db: &Connection, rows: Vec<HistoryRow>) -> Result<Vec<MatchSummary>> {
     let summarise = |(result, seat)| {
         let row = db.value("SELECT match_id FROM results WHERE id = ?1", [result])?;
         summary(db, row, &matches::setup(db, row)?, Some(seat))
     };
-    entries.into_iter().map(summarise).collect()
+    rows.into_iter().map(summarise).collect()
 }
 
 pub(super) fn summary(

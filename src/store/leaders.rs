@@ -8,7 +8,7 @@ use super::results::RATED;
 use super::sql::{Sql, paged, window};
 use super::{Result, Store};
 use crate::games::{GameKind, Level};
-use crate::protocol::{AccountId, ComputerLeaders, Leader, Leaders, Page, Rating, Record};
+use crate::protocol::{AccountId, ComputerLeaders, Leader, Leaders, Paging, Rating, Record};
 
 /// The queries of one board. Each takes the game and the kind of record first.
 struct Board {
@@ -36,7 +36,7 @@ const BY_RECORD: Board = Board {
 };
 
 impl Board {
-    fn accounts(&self, db: &Connection, game: GameKind, kind: &str, page: Page) -> Result<Vec<AccountId>> {
+    fn accounts(&self, db: &Connection, game: GameKind, kind: &str, page: Paging) -> Result<Vec<AccountId>> {
         let (limit, mut offset) = window(page);
         let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
         for tier in db.prepare_cached(sql)?.query_map(params![game, kind], |row| row.try_into())? {
@@ -62,7 +62,7 @@ impl Store {
     pub(crate) async fn leaders(
         &self,
         game: GameKind,
-        page: Page,
+        page: Paging,
         asker: Option<AccountId>,
     ) -> Result<Leaders> {
         self.read(move |db| leaders(db, game, RATED, page, asker)).await
@@ -71,7 +71,7 @@ impl Store {
     pub(crate) async fn computer_leaders(
         &self,
         game: GameKind,
-        page: Page,
+        page: Paging,
         asker: Option<AccountId>,
     ) -> Result<ComputerLeaders> {
         self.read(move |db| {
@@ -89,7 +89,7 @@ fn leaders(
     db: &Connection,
     game: GameKind,
     kind: &str,
-    page: Page,
+    page: Paging,
     asker: Option<AccountId>,
 ) -> Result<Leaders> {
     let rated = kind == RATED;

@@ -90,10 +90,10 @@ impl Store {
         let uptime = connection.value("SELECT uptime FROM server", [])?;
         let sanctions = InForce::default();
         sanctions.replace(sanctions::load(&connection)?);
-        let gates = Arc::default();
+        let locks = Arc::default();
         Ok(Self(Arc::new(Shared {
-            readers: Readers::open(path, Arc::clone(&gates))?,
-            writer: Writer::start(path, connection, lock, gates, sanctions.clone())?,
+            readers: Readers::open(path, Arc::clone(&locks))?,
+            writer: Writer::start(path, connection, lock, locks, sanctions.clone())?,
             clock: UptimeClock::resuming_from(uptime),
             sanctions,
             caps: Caps {

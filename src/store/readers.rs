@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rusqlite::{Connection, OpenFlags};
 use tokio::sync::Semaphore;
 
-use super::checkpoints::Gates;
+use super::checkpoints::AccessLocks;
 use super::{Result, StoreError, database};
 
 const CONNECTIONS: u32 = 3;
@@ -15,7 +15,7 @@ pub(super) struct Readers {
     idle: Arc<Mutex<Vec<Connection>>>,
     /// One permit for each idle connection. Callers wait in line, so nothing queues up but they themselves.
     turns: Arc<Semaphore>,
-    gates: Arc<Gates>,
+    locks: Arc<AccessLocks>,
 }
 
 /// A connection that goes back to the others whatever happens to its query.
@@ -32,14 +32,14 @@ impl Drop for Loan {
 
 impl Readers {
     /// All are opened now, so that reads still work when the process has run out of file descriptors.
-    pub(super) fn open(path: &Path, gates: Arc<Gates>) -> Result<Self> {
+    pub(super) fn open(path: &Path, locks: Arc<AccessLocks>) -> Result<Self> {
         let open = |_| {
             let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             connection.execute_batch("PRAGMA temp_store = MEMORY; SELECT 1 FROM server")?;
             Ok(connection)
         };
         let idle = (0..CONNECTIONS).map(open).collect::<Result<Vec<_>>>()?;
-        Ok(Self { turns: Arc::new(Semaphore::new(idle.len())), idle: Arc::new(Mutex::new(idle)), gates })
+        Ok(Self { turns: Arc::new(Semaphore::new(idle.len())), idle: Arc::new(Mutex::new(idle)), locks })
     }
 
     pub(super) async fn read<T: Send + 'static>(
@@ -47,9 +47,9 @@ impl Readers {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = Arc::clone(&self.turns).acquire_owned().await.map_err(|_| StoreError::Closed)?;
-        let (idle, gates) = (Arc::clone(&self.idle), Arc::clone(&self.gates));
+        let (idle, locks) = (Arc::clone(&self.idle), Arc::clone(&self.locks));
         let read = tokio::task::spawn_blocking(move || {
-            let (_turn, _gate) = (turn, gates.reads.blocking_read());
+            let (_turn, _lock) = (turn, locks.reads.blocking_read());
             let connection = locked(&idle).pop();
             let mut loan = Loan { connection, idle };
             let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;

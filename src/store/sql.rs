@@ -3,7 +3,7 @@
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
-use crate::protocol::{Page, Paged};
+use crate::protocol::{Paged, Paging};
 
 type Result<T> = rusqlite::Result<T>;
 
@@ -70,13 +70,13 @@ pub(super) fn integer(number: usize) -> i64 {
 }
 
 /// The `LIMIT` and `OFFSET` of a page. One row more than it holds tells whether another page follows.
-pub(super) fn window(page: Page) -> (i64, i64) {
-    (integer(page.limit.min(Page::MAX_LIMIT) + 1), integer(page.offset()))
+pub(super) fn window(page: Paging) -> (i64, i64) {
+    (integer(page.limit.min(Paging::MAX_LIMIT) + 1), integer(page.offset()))
 }
 
 /// Makes a page of the rows that [`window`] selected.
-pub(super) fn paged<T>(page: Page, mut items: Vec<T>) -> Paged<T> {
-    let limit = page.limit.min(Page::MAX_LIMIT);
+pub(super) fn paged<T>(page: Paging, mut items: Vec<T>) -> Paged<T> {
+    let limit = page.limit.min(Paging::MAX_LIMIT);
     let more = items.len() > limit;
     items.truncate(limit);
     Paged { items, page, more }

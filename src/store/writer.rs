@@ -12,7 +12,7 @@ use std::thread;
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
-use super::checkpoints::{Checkpoints, Gates};
+use super::checkpoints::{AccessLocks, Checkpoints};
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
@@ -86,14 +86,14 @@ impl Writer {
         path: &Path,
         connection: Connection,
         lock: File,
-        gates: Arc<Gates>,
+        locks: Arc<AccessLocks>,
         sanctions: InForce,
     ) -> Result<Self> {
         let (queue, requests) = mpsc::channel(QUEUE);
         let healthy = Arc::new(AtomicBool::new(true));
-        let checkpoints = Checkpoints::start(path, Arc::clone(&gates))?;
+        let checkpoints = Checkpoints::start(path, Arc::clone(&locks))?;
         let worker =
-            Worker { connection, checkpoints, gates, lock, sanctions, healthy: Arc::clone(&healthy) };
+            Worker { connection, checkpoints, locks, lock, sanctions, healthy: Arc::clone(&healthy) };
         thread::Builder::new().name("store-write".to_owned()).spawn(move || worker.run(requests))?;
         Ok(Self { queue, healthy })
     }
@@ -138,7 +138,7 @@ async fn wait_for<T: Send + 'static>(answer: oneshot::Receiver<T>) -> Option<T> 
 struct Worker {
     connection: Connection,
     checkpoints: Checkpoints,
-    gates: Arc<Gates>,
+    locks: Arc<AccessLocks>,
     lock: File,
     sanctions: InForce,
     healthy: Arc<AtomicBool>,
@@ -173,7 +173,7 @@ impl Worker {
     }
 
     fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, uptime: Uptime) {
-        let _gate = self.gates.commits.blocking_lock();
+        let _lock = self.locks.commits.blocking_lock();
         let commit = self.commit(&mut jobs, uptime);
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");

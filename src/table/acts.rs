@@ -7,7 +7,7 @@ use crate::protocol::{
     Cause, Coin, ErrorCode, Event, OfferKind, Reason, Refusal, Restart, TableCommand, Withdrawn,
     WithdrawnReason, words,
 };
-use crate::scoresheet::{Entry, Owner};
+use crate::scoresheet::{LogEntry, Owner};
 
 /// Keeps one match's log from growing without end.
 const MOST_RESTARTS: u32 = 50;
@@ -40,7 +40,7 @@ impl Table {
             (TableCommand::Decline, Some((owner, _))) => self.decline(owner).await,
             (TableCommand::Restart(what), Some((owner, _))) => self.restart(owner, what).await,
             _ if self.outcome.is_some() => Err(ErrorCode::MatchOver.because("This match is over.")),
-            (_, Some((_, seat))) if self.sheet.column(seat).retired => Err(out_of_match()),
+            (_, Some((_, seat))) if self.sheet.seat(seat).retired => Err(out_of_match()),
             (TableCommand::Move(text), Some((_, seat))) => self.play(seat, &text).await,
             (TableCommand::Call(coin), Some((owner, _))) => self.call(owner, coin).await,
             (TableCommand::Hint, Some((_, seat))) => self.hint(seat).await,
@@ -64,13 +64,13 @@ impl Table {
     async fn play(&mut self, seat: Seat, text: &str) -> Result<Acted, Refusal> {
         self.check_turn(seat)?;
         let play = self.sheet.round.parse_move(text)?;
-        self.enter(Entry::Move(seat, play)).await.map(|()| DONE)
+        self.enter(LogEntry::Move(seat, play)).await.map(|()| DONE)
     }
 
     async fn call(&mut self, owner: Owner, coin: Coin) -> Result<Acted, Refusal> {
         match self.caller {
             Some((seat, _)) if self.sheet.setup.owner(seat) == Some(owner) => {
-                self.enter(Entry::Call(seat, coin)).await.map(|()| DONE)
+                self.enter(LogEntry::Call(seat, coin)).await.map(|()| DONE)
             }
             _ => Err(ErrorCode::NotAllowed.because("There is no toss for you to call.")),
         }
@@ -82,7 +82,7 @@ impl Table {
         }
         self.check_turn(seat)?;
         if !self.sheet.hinted {
-            self.enter(Entry::Hint).await?;
+            self.enter(LogEntry::Hint).await?;
         }
         Ok(Acted::Hint(Box::new(self.sheet.round.view(Some(seat)))))
     }
@@ -92,7 +92,7 @@ impl Table {
     }
 
     async fn retire(&mut self, seats: &[Seat], reason: Reason) -> Result<Acted, Refusal> {
-        let entries: Vec<_> = seats.iter().map(|seat| Entry::Retire(*seat, reason)).collect();
+        let entries: Vec<_> = seats.iter().map(|seat| LogEntry::Retire(*seat, reason)).collect();
         self.enter_all(&entries).await.map(|()| DONE)
     }
 
@@ -125,15 +125,15 @@ impl Table {
                 ErrorCode::NotAllowed.because("Draws are offered between people. You can restart or resign.")
             );
         }
-        let columns = || seats.iter().map(|seat| self.sheet.column(*seat));
-        if columns().any(|column| column.offers_draw) {
+        let progress = || seats.iter().map(|seat| self.sheet.seat(*seat));
+        if progress().any(|progress| progress.offers_draw) {
             return Ok(Acted::Done(Some("Your offer of a draw stands.")));
         }
         let is_first = self.offer().is_none();
-        if is_first && columns().all(|column| column.has_offered) {
+        if is_first && progress().all(|progress| progress.has_offered) {
             return Err(ErrorCode::NotYet.because("You can offer a draw again after your next move."));
         }
-        self.enter_all(&seats.into_iter().map(Entry::OfferDraw).collect::<Vec<_>>()).await?;
+        self.enter_all(&seats.into_iter().map(LogEntry::OfferDraw).collect::<Vec<_>>()).await?;
         if is_first {
             self.company
                 .tell_players(Some(owner), Event::Offer { from: self.name_of(owner), kind: OfferKind::Draw });
@@ -148,7 +148,7 @@ impl Table {
             if self.active_seats_of(owner).is_empty() {
                 return Err(out_of_match());
             }
-            self.enter(Entry::DeclineDraw).await?;
+            self.enter(LogEntry::DeclineDraw).await?;
             self.tell_withdrawn(kind, &offerers, owner, WithdrawnReason::Declined);
         } else {
             self.drop_rematch(owner);
@@ -173,7 +173,12 @@ impl Table {
             (Some(offerer), _) => (*offerer, by, reason),
             (None, _) => return,
         };
-        let withdrawn = Withdrawn { from: self.name_of(from), to: self.name_of(to), kind, reason };
+        let withdrawn = Withdrawn {
+            from: self.name_of(from),
+            to: self.name_of(to),
+            kind: crate::protocol::WithdrawnKind::Offer(kind),
+            reason,
+        };
         self.company.tell_players(None, Event::Withdrawn(withdrawn));
     }
 
@@ -219,7 +224,7 @@ impl Table {
             let why = format!("A match allows {MOST_RESTARTS} restarts of a round. Restart the whole match.");
             return Err(ErrorCode::LimitReached.because(why));
         }
-        self.enter(Entry::Restart).await?;
+        self.enter(LogEntry::Restart).await?;
         Ok(Acted::Done(Some("The round starts again; the score is kept.")))
     }
 
@@ -233,7 +238,7 @@ impl Table {
         if against_one_computer && self.sheet.both_moved() {
             return self.forfeit(owner).await;
         }
-        self.enter(Entry::Abort).await
+        self.enter(LogEntry::Abort).await
     }
 
     fn again(&self, starter: usize) -> Acted {

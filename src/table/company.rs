@@ -21,7 +21,7 @@ pub(super) struct Company {
     id: MatchId,
     /// Each with the ticket of its place: a session that sits down again must not be removed by its old one.
     players: Vec<(Ticket, Visitor)>,
-    watchers: BTreeMap<Ticket, (Ticket, Visitor)>,
+    spectators: BTreeMap<Ticket, (Ticket, Visitor)>,
     pub(super) audience: Audience<Note>,
     guests_gone: Vec<(SeatCode, Uptime)>,
     /// Each seat's owner as last seen here.
@@ -42,7 +42,7 @@ impl Company {
         Self {
             id: setup.id,
             players: Vec::new(),
-            watchers: BTreeMap::new(),
+            spectators: BTreeMap::new(),
             audience: Audience::new(),
             guests_gone,
             known: vec![None; setup.seats.len()],
@@ -56,16 +56,16 @@ impl Company {
     }
 
     pub(super) fn everybody(&self) -> impl Iterator<Item = &Visitor> {
-        self.players().chain(self.watchers.values().map(|(_, visitor)| visitor))
+        self.players().chain(self.spectators.values().map(|(_, visitor)| visitor))
     }
 
     pub(super) fn get(&self, session: Ticket) -> Option<&Visitor> {
-        let watcher = || self.watchers.get(&session).map(|(_, visitor)| visitor);
+        let watcher = || self.spectators.get(&session).map(|(_, visitor)| visitor);
         self.players().find(|visitor| visitor.session == session).or_else(watcher)
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.players.is_empty() && self.watchers.is_empty()
+        self.players.is_empty() && self.spectators.is_empty()
     }
 
     pub(super) fn has(&self, owner: Owner) -> bool {
@@ -80,12 +80,16 @@ impl Company {
         &self.guests_gone
     }
 
-    pub(super) fn watcher_count(&self) -> usize {
-        self.watchers.len()
+    pub(super) fn spectator_count(&self) -> usize {
+        self.spectators.len()
     }
 
     pub(super) fn watcher_names(&self) -> Vec<Name> {
-        self.watchers.values().take(NAMED_WATCHERS).map(|(_, visitor)| visitor.player.name.clone()).collect()
+        self.spectators
+            .values()
+            .take(NAMED_WATCHERS)
+            .map(|(_, visitor)| visitor.player.name.clone())
+            .collect()
     }
 
     pub(super) fn due(&self) -> Option<Instant> {
@@ -113,14 +117,14 @@ impl Company {
             self.players.push((place, visitor));
         } else {
             self.audience.add(visitor.session, visitor.mailbox.clone(), visitor.pace == Pace::Followable);
-            self.watchers.insert(visitor.session, (place, visitor));
+            self.spectators.insert(visitor.session, (place, visitor));
             self.watchers_changed();
         }
     }
 
     fn remove(&mut self, session: Ticket) {
         self.players.retain(|(_, visitor)| visitor.session != session);
-        if self.watchers.remove(&session).is_some() {
+        if self.spectators.remove(&session).is_some() {
             self.audience.remove(session);
             self.watchers_changed();
         }
@@ -193,7 +197,7 @@ impl Table {
     }
 
     pub(super) fn see_out(&mut self, session: Ticket, place: Ticket, on_purpose: bool) {
-        let mut places = self.company.players.iter().chain(self.company.watchers.get(&session));
+        let mut places = self.company.players.iter().chain(self.company.spectators.get(&session));
         let Some((_, visitor)) = places.find(|(ticket, _)| *ticket == place).cloned() else { return };
         self.company.remove(session);
         let Some(owner) = visitor.owner.filter(|owner| !self.company.has(*owner)) else { return };
@@ -213,7 +217,7 @@ impl Table {
 
     pub(super) async fn update_player(&mut self, session: Ticket, player: Player) {
         let company = &mut self.company;
-        let everybody = company.players.iter_mut().chain(company.watchers.get_mut(&session));
+        let everybody = company.players.iter_mut().chain(company.spectators.get_mut(&session));
         let Some((_, visitor)) = everybody.into_iter().find(|(_, it)| it.session == session) else { return };
         let renamed = std::mem::replace(&mut visitor.player, player.clone()).name != player.name;
         let Some(owner) = visitor.owner else { return };

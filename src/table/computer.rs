@@ -8,7 +8,7 @@ use super::{Pace, Table};
 use crate::games::{Level, Move, Seat, View};
 use crate::pool::{LEAST_BUDGET, Thought};
 use crate::protocol::Reason;
-use crate::scoresheet::{Entry, Owner};
+use crate::scoresheet::{LogEntry, Owner};
 
 /// Before each move of one turn: a long chain of captures gathers speed.
 const PAUSES_MS: [u64; 5] = [550, 600, 300, 180, 110];
@@ -116,8 +116,8 @@ impl Table {
         let Some(seat) = self.sheet.turn() else { return };
         match checked(play, &self.sheet.round.view(Some(seat))) {
             // A failure stalls the table, and the move is offered again once the store works.
-            Some(play) => drop(self.enter(Entry::Move(seat, play)).await),
-            None => drop(self.enter(Entry::Retire(seat, Reason::Resigned)).await),
+            Some(play) => drop(self.enter(LogEntry::Move(seat, play)).await),
+            None => drop(self.enter(LogEntry::Retire(seat, Reason::Resigned)).await),
         }
     }
 }

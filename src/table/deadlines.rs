@@ -9,7 +9,7 @@ use super::record::any_call;
 use crate::config::Config;
 use crate::games::Seat;
 use crate::protocol::Reason;
-use crate::scoresheet::{Entry, Owner, Setup, Uptime};
+use crate::scoresheet::{LogEntry, Owner, Setup, Uptime};
 
 /// Nobody with a key is waiting for a match among guests, and a stranger can make any number of them.
 const GUEST_MATCH_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
@@ -69,8 +69,8 @@ impl Table {
         // A failure stalls the table, which brings it back here later.
         let _ = match (self.stalled, self.caller, self.ending_deadline()) {
             (Some(_), ..) => self.enter_all(&[]).await,
-            (None, Some((seat, _)), _) => self.enter(Entry::Call(seat, any_call())).await,
-            (None, None, Some((seat, reason, _))) => self.enter(Entry::Retire(seat, reason)).await,
+            (None, Some((seat, _)), _) => self.enter(LogEntry::Call(seat, any_call())).await,
+            (None, None, Some((seat, reason, _))) => self.enter(LogEntry::Retire(seat, reason)).await,
             (None, None, None) => Ok(()),
         };
     }

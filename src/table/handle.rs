@@ -83,7 +83,7 @@ pub(crate) struct Standing {
     pub(crate) guests_gone: Vec<(SeatCode, Uptime)>,
     /// A player is at the table.
     pub(crate) attended: bool,
-    pub(crate) watchers: usize,
+    pub(crate) spectators: usize,
 }
 
 impl Message {

@@ -29,7 +29,7 @@ use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::post::until;
 use crate::protocol::{Answer, Cause, ErrorCode, MatchId, NoticeKind, Outcome, Refusal, SeatCode};
-use crate::scoresheet::{Sheet, Uptime};
+use crate::scoresheet::{Scoresheet, Uptime};
 use crate::store::Store;
 
 const INBOX: usize = 32;
@@ -48,7 +48,7 @@ pub(crate) struct Hall {
 struct Table {
     hall: Arc<Hall>,
     handle: TableHandle,
-    sheet: Sheet,
+    sheet: Scoresheet,
     outcome: Option<Outcome>,
     company: Company,
     computer: Computer,
@@ -126,7 +126,12 @@ where
 }
 
 impl Table {
-    fn new(hall: Arc<Hall>, handle: TableHandle, sheet: Sheet, guests_gone: Vec<(SeatCode, Uptime)>) -> Self {
+    fn new(
+        hall: Arc<Hall>,
+        handle: TableHandle,
+        sheet: Scoresheet,
+        guests_gone: Vec<(SeatCode, Uptime)>,
+    ) -> Self {
         Self {
             company: Company::new(&sheet.setup, guests_gone, hall.store.now()),
             series: Series::new(&sheet.setup),
@@ -192,7 +197,7 @@ impl Table {
             wake_at: self.ending_deadline().map(|(_, _, at)| at),
             guests_gone: self.company.guests_gone().to_vec(),
             attended: self.company.players().next().is_some(),
-            watchers: self.company.watcher_count(),
+            spectators: self.company.spectator_count(),
         };
         if self.reported.as_ref() != Some(&standing) {
             self.reported = Some(standing.clone());

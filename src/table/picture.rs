@@ -5,18 +5,18 @@ use std::sync::Arc;
 use super::{Note, Table};
 use crate::games::Seat;
 use crate::protocol::{Cause, Coin, Event, Name, OfferKind, SeatState, TableState, Toss};
-use crate::scoresheet::{Owner, Sheet};
+use crate::scoresheet::{Owner, Scoresheet};
 
 impl Table {
     /// Sends everybody the state, after that of `round_end` if a round has just ended, and then `more`.
-    pub(super) fn announce(&mut self, cause: Cause, round_end: Option<&Sheet>, more: &[Event]) {
+    pub(super) fn announce(&mut self, cause: Cause, round_end: Option<&Scoresheet>, more: &[Event]) {
         let note = |owner| {
             let ended = round_end.map(|sheet| self.picture(sheet, owner, cause));
             let current = self.state_for(owner, if ended.is_some() { Cause::NewRound } else { cause });
             Note::from_table(self.handle.id, ended.into_iter().chain([current]).chain(more.iter().cloned()))
         };
         self.company.players().for_each(|visitor| visitor.mailbox.post(note(visitor.owner)));
-        if self.company.watcher_count() > 0 {
+        if self.company.spectator_count() > 0 {
             let note = note(None);
             self.company.audience.tell(note);
         }
@@ -51,10 +51,9 @@ impl Table {
     pub(super) fn offer(&self) -> Option<(OfferKind, Vec<Seat>)> {
         let (kind, seats) = match self.outcome {
             Some(_) => (OfferKind::Rematch, self.rematch_offers.clone()),
-            None => (
-                OfferKind::Draw,
-                self.sheet.active().filter(|it| self.sheet.column(*it).offers_draw).collect(),
-            ),
+            None => {
+                (OfferKind::Draw, self.sheet.active().filter(|it| self.sheet.seat(*it).offers_draw).collect())
+            }
         };
         (!seats.is_empty()).then_some((kind, seats))
     }
@@ -65,13 +64,13 @@ impl Table {
     }
 
     /// The seat that this owner acts for: the one to move if it is theirs, else the first still playing.
-    pub(super) fn acting_seat(sheet: &Sheet, owner: Owner) -> Option<Seat> {
+    pub(super) fn acting_seat(sheet: &Scoresheet, owner: Owner) -> Option<Seat> {
         let status = sheet.round.status();
         let in_focus = status.turn().or(status.winner());
-        sheet.setup.seats_of(owner).min_by_key(|seat| (Some(*seat) != in_focus, sheet.column(*seat).retired))
+        sheet.setup.seats_of(owner).min_by_key(|seat| (Some(*seat) != in_focus, sheet.seat(*seat).retired))
     }
 
-    fn picture(&self, sheet: &Sheet, owner: Option<Owner>, cause: Cause) -> Event {
+    fn picture(&self, sheet: &Scoresheet, owner: Option<Owner>, cause: Cause) -> Event {
         let setup = &sheet.setup;
         let you = owner.and_then(|owner| Self::acting_seat(sheet, owner));
         let instant = |at| self.hall.store.instant(at).into_std();
@@ -87,11 +86,11 @@ impl Table {
             view: sheet.round.view(you),
             toss: self.toss(sheet),
             running: running.map(|(seat, _)| (seat, instant(sheet.clock_start))),
-            offer: self.offer(),
+            offer: self.offer().map(|(kind, seats)| crate::protocol::Offer { kind, seats }),
             claim: self.claim(owner).map(|(seat, at)| (seat, instant(at))),
             outcome: self.outcome.clone(),
-            watchers: self.company.watcher_names(),
-            watcher_count: self.company.watcher_count(),
+            spectators: self.company.watcher_names(),
+            spectator_count: self.company.spectator_count(),
             solo: setup.is_solo(),
             hinted: sheet.hinted,
             tally_draws: self.series.draws,
@@ -100,24 +99,24 @@ impl Table {
         }))
     }
 
-    fn seat_state(&self, sheet: &Sheet, seat: Seat) -> SeatState {
+    fn seat_state(&self, sheet: &Scoresheet, seat: Seat) -> SeatState {
         let setup = &sheet.setup.seats[seat.index()];
         let known = self.company.known[seat.index()].as_ref();
         SeatState {
             info: setup.info(),
             bot: known.is_some_and(|player| player.bot),
             rating: known.and_then(|player| player.rating(sheet.setup.terms.game)),
-            score: sheet.column(seat).score,
+            score: sheet.seat(seat).score,
             tally: self.series.wins[seat.index()],
             time_left: sheet.time_left(seat),
             present: !setup.owner.is_person() || self.company.has(setup.owner),
-            retired: sheet.column(seat).retired && sheet.ending.is_none(),
+            retired: sheet.seat(seat).retired && sheet.ending.is_none(),
         }
     }
 
     /// The order of seats was drawn fairly when the match was made, so the coin shows the call exactly when the
     /// caller has seat 0: half of the time, whatever they call.
-    fn toss(&self, sheet: &Sheet) -> Option<Toss> {
+    fn toss(&self, sheet: &Scoresheet) -> Option<Toss> {
         if !sheet.setup.tossed || sheet.has_begun() || sheet.ending.is_some() {
             return None;
         }

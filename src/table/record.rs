@@ -13,7 +13,7 @@ use crate::protocol::{
     Cause, Coin, ErrorCode, Event, NoticeKind, OfferKind, Outcome, ROUND_PAUSE, RatingChange, Refusal,
     SeatCode, TOSS_PAUSE, WithdrawnReason,
 };
-use crate::scoresheet::{Draft, Entry, Setup, Sheet, Uptime};
+use crate::scoresheet::{Draft, LogEntry, Scoresheet, Setup, Uptime};
 use crate::store::Progress;
 
 /// How long a player has to call the toss.
@@ -27,8 +27,8 @@ impl Table {
         visitors: &[Visitor],
         series: Series,
     ) -> Result<Self, Refusal> {
-        let mut draft = Draft::new(&Sheet::new(Arc::new(setup))?, hall.store.now());
-        draft.add(&Entry::Round, &mut rand::rng())?;
+        let mut draft = Draft::new(&Scoresheet::new(Arc::new(setup))?, hall.store.now());
+        draft.add(&LogEntry::Round, &mut rand::rng())?;
         let setup = Arc::clone(&draft.sheet.setup);
         let players: Vec<_> = visitors.iter().filter(|visitor| visitor.owner.is_some()).collect();
         let followed = players.iter().any(|visitor| visitor.pace == Pace::Followable);
@@ -43,11 +43,11 @@ impl Table {
             if followed && brisk.is_none() {
                 caller = Some((seat, Instant::now() + CALL_TIME));
             } else {
-                draft.add(&Entry::Call(seat, any_call()), &mut rand::rng())?;
+                draft.add(&LogEntry::Call(seat, any_call()), &mut rand::rng())?;
             }
         }
         if setup.tossed && followed && caller.is_none() {
-            draft.add(&Entry::Pause(TOSS_PAUSE), &mut rand::rng())?;
+            draft.add(&LogEntry::Pause(TOSS_PAUSE), &mut rand::rng())?;
         }
         hall.store.create_match(&setup, progress(0, &mut draft, false)).await?;
         tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), "match started");
@@ -63,7 +63,7 @@ impl Table {
     ) -> Result<Self, Refusal> {
         let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
         let stored = hall.store.load_match(handle.id).await?.ok_or_else(missing)?;
-        let (sheet, _) = Sheet::replay(Arc::new(stored.setup), &stored.log)?;
+        let (sheet, _) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
         let mut table = Self::new(hall, handle, sheet, guests_gone);
         if let Some(summary) = stored.summary {
             table.conclude(summary.outcome);
@@ -75,15 +75,15 @@ impl Table {
         Ok(table)
     }
 
-    pub(super) async fn enter(&mut self, entry: Entry) -> Result<(), Refusal> {
+    pub(super) async fn enter(&mut self, entry: LogEntry) -> Result<(), Refusal> {
         self.enter_all(&[entry]).await
     }
 
     /// Checks the entries on a copy, commits them, and only then shows them.
-    pub(super) async fn enter_all(&mut self, entries: &[Entry]) -> Result<(), Refusal> {
+    pub(super) async fn enter_all(&mut self, entries: &[LogEntry]) -> Result<(), Refusal> {
         let now = self.hall.store.now();
         let mut draft = self.draft(entries, now)?;
-        let forfeit = matches!(entries, [Entry::Restart]) && self.sheet.both_moved_in_round();
+        let forfeit = matches!(entries, [LogEntry::Restart]) && self.sheet.both_moved_in_round();
         let stored =
             self.hall.store.record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit)).await;
         let ratings = stored.inspect_err(|_| self.stall(now))?;
@@ -101,10 +101,10 @@ impl Table {
             more.extend(self.over_event());
         }
         let cause = match entries.first() {
-            Some(Entry::Move(..)) => Cause::Move,
-            Some(Entry::Call(..)) => Cause::Arrived,
-            Some(Entry::Restart) => Cause::NewRound,
-            Some(Entry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => {
+            Some(LogEntry::Move(..)) => Cause::Move,
+            Some(LogEntry::Call(..)) => Cause::Arrived,
+            Some(LogEntry::Restart) => Cause::NewRound,
+            Some(LogEntry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => {
                 Cause::Retired
             }
             _ => Cause::Update,
@@ -117,7 +117,7 @@ impl Table {
         // Before the move is shown, so that whoever sees it and asks the lobby finds it there too.
         self.report().await;
         self.announce(cause, draft.round_end.as_ref(), &more);
-        if let (Some((_, offerers)), None, Some(Entry::Move(seat, _) | Entry::Retire(seat, _))) =
+        if let (Some((_, offerers)), None, Some(LogEntry::Move(seat, _) | LogEntry::Retire(seat, _))) =
             (lapsed, self.offer(), entries.first())
             && let Some(owner) = self.sheet.setup.owner(*seat)
         {
@@ -126,11 +126,11 @@ impl Table {
         Ok(())
     }
 
-    fn draft(&self, entries: &[Entry], now: Uptime) -> Result<Draft, Refusal> {
+    fn draft(&self, entries: &[LogEntry], now: Uptime) -> Result<Draft, Refusal> {
         let mut draft = Draft::new(&self.sheet, now);
         let rng = &mut rand::rng();
         if let Some(since) = self.stalled {
-            draft.add(&Entry::Pause(now - since), rng)?;
+            draft.add(&LogEntry::Pause(now - since), rng)?;
         }
         for entry in entries {
             if draft.sheet.ending.is_none() {
@@ -138,10 +138,10 @@ impl Table {
             }
         }
         if draft.sheet.ending.is_none() && self.company.wants(Pace::Followable) {
-            if matches!(entries, [Entry::Call(..)]) {
-                draft.add(&Entry::Pause(TOSS_PAUSE), rng)?;
+            if matches!(entries, [LogEntry::Call(..)]) {
+                draft.add(&LogEntry::Pause(TOSS_PAUSE), rng)?;
             } else if draft.round_end.is_some() && self.sheet.setup.terms.clock.is_some() {
-                draft.add(&Entry::Pause(ROUND_PAUSE), rng)?;
+                draft.add(&LogEntry::Pause(ROUND_PAUSE), rng)?;
             }
         }
         Ok(draft)

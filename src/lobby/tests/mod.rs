@@ -12,7 +12,7 @@ use super::*;
 use crate::games::Level;
 use crate::post::{Delivery, Inbox, Mailbox, mailbox};
 use crate::protocol::{
-    Address, Answer, Event, First, Identity, Name, Outcome, Page, Player, PlayerId, Proposal, Refusal,
+    Address, Answer, Event, First, Identity, Name, Outcome, Paging, Player, PlayerId, Proposal, Refusal,
     SeatWish, Settings, TableCommand, TableState, Terms,
 };
 use crate::table::{Pace, Place, Visitor};
@@ -170,7 +170,7 @@ async fn players_are_listed_as_a_dictionary_would() {
     for name in ["pat", "Mia", "kim", "ivy"] {
         present.push(world.member(name).await);
     }
-    let Ok(Answer::Who { players, .. }) = world.lobby.who(None, Page::default()).await else { panic!() };
+    let Ok(Answer::Who { players, .. }) = world.lobby.who(None, Paging::default()).await else { panic!() };
     let names: Vec<_> = players.items.iter().map(|person| person.player.name.as_str()).collect();
     assert_eq!(names, ["ivy", "kim", "Mia", "pat"]);
 }

@@ -1,6 +1,6 @@
 //! Reads what follows a command's name: words, options and free text.
 
-use super::{Spelling, bad, nearest};
+use super::{CommandSpec, bad, nearest};
 use crate::protocol::{Refusal, clean};
 
 /// The text up to the first space, and the rest without its leading spaces.
@@ -10,7 +10,7 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 }
 
 pub(super) struct Arguments<'a> {
-    spelling: &'static Spelling,
+    spec: &'static CommandSpec,
     rest: &'a str,
 }
 
@@ -21,8 +21,8 @@ pub(super) struct Sorted<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(spelling: &'static Spelling, rest: &'a str) -> Self {
-        Self { spelling, rest: rest.trim() }
+    pub(super) fn new(spec: &'static CommandSpec, rest: &'a str) -> Self {
+        Self { spec, rest: rest.trim() }
     }
 
     /// The next word. Quotes hold a word together, and so does a comma before a space, as in `ann, bob`.
@@ -80,7 +80,7 @@ impl<'a> Arguments<'a> {
             }
             let (name, joined) =
                 word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-            let option = self.spelling.options().find(|option| option.name.eq_ignore_ascii_case(name));
+            let option = self.spec.options().find(|option| option.name.eq_ignore_ascii_case(name));
             let option = option.ok_or_else(|| self.unknown_option(name))?;
             let value = match (option.value, joined) {
                 ("", None) => "",
@@ -99,25 +99,25 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn missing(&self, what: &str) -> Refusal {
-        bad(format!("{} needs {what}. Usage: {}", self.spelling.name, self.spelling.usage))
+        bad(format!("{} needs {what}. Usage: {}", self.spec.name, self.spec.usage))
     }
 
     fn unexpected(&self, word: &str) -> Refusal {
-        let (name, quoted) = (self.spelling.name, clean::quote(word));
+        let (name, quoted) = (self.spec.name, clean::quote(word));
         let word = word.to_lowercase();
-        let advice = match self.spelling.options().find(|option| (option.choices)().contains(&word)) {
+        let advice = match self.spec.options().find(|option| (option.choices)().contains(&word)) {
             Some(option) => format!("Did you mean {} {word}?", option.name),
-            None => format!("Usage: {}", self.spelling.usage),
+            None => format!("Usage: {}", self.spec.usage),
         };
         bad(format!("{name} did not expect {quoted}. {advice}"))
     }
 
     fn unknown_option(&self, name: &str) -> Refusal {
-        let advice = match nearest(name, self.spelling.options().map(|option| option.name)) {
+        let advice = match nearest(name, self.spec.options().map(|option| option.name)) {
             Some((option, true)) => format!("Did you mean {option}?"),
-            _ => format!("Type help {} for those it has.", self.spelling.name),
+            _ => format!("Type help {} for those it has.", self.spec.name),
         };
-        bad(format!("{} has no option {}. {advice}", self.spelling.name, clean::quote(name)))
+        bad(format!("{} has no option {}. {advice}", self.spec.name, clean::quote(name)))
     }
 }
 

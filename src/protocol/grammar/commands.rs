@@ -8,7 +8,7 @@ use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, Restart, Ta
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
 
 /// How one command is typed.
-pub(crate) struct Spelling {
+pub(crate) struct CommandSpec {
     pub(crate) name: &'static str,
     pub(crate) usage: &'static str,
     pub(crate) summary: &'static str,
@@ -46,8 +46,8 @@ impl Group {
         }
     }
 
-    pub(crate) fn commands(self) -> impl Iterator<Item = &'static Spelling> {
-        COMMANDS.iter().filter(move |spelling| spelling.group == self)
+    pub(crate) fn commands(self) -> impl Iterator<Item = &'static CommandSpec> {
+        COMMANDS.iter().filter(move |spec| spec.group == self)
     }
 
     const fn command(
@@ -56,13 +56,13 @@ impl Group {
         usage: &'static str,
         summary: &'static str,
         read: Reader,
-    ) -> Spelling {
+    ) -> CommandSpec {
         let admin = matches!(self, Self::Admin);
-        Spelling { name, usage, summary, group: self, admin, example: None, option_sets: &[], read }
+        CommandSpec { name, usage, summary, group: self, admin, example: None, option_sets: &[], read }
     }
 }
 
-impl Spelling {
+impl CommandSpec {
     pub(crate) fn options(&self) -> impl Iterator<Item = &'static CommandOption> + use<> {
         self.option_sets.iter().copied().flatten()
     }
@@ -84,7 +84,7 @@ macro_rules! bare {
 }
 
 #[rustfmt::skip]
-pub(crate) static COMMANDS: &[Spelling] = {
+pub(crate) static COMMANDS: &[CommandSpec] = {
     use Group::{Account, Admin, General, People, Records, Start, Table};
     use options::{LIST, MATCH, OPEN, PLAY, REVIEW, TOP};
     &[

@@ -1,7 +1,7 @@
 //! Completes the last word of a command line.
 
 use super::options::strings;
-use super::{COMMANDS, Spelling, command_name, find};
+use super::{COMMANDS, CommandSpec, command_name, find};
 use crate::games::GameKind;
 use crate::protocol::{Name, SETTINGS};
 
@@ -35,37 +35,36 @@ pub(crate) fn complete<'a>(line: &str, names: impl Iterator<Item = &'a Name>) ->
 fn choices(before: &str, word: &str) -> (Vec<String>, bool) {
     let (name, rest) = command_name(before);
     match find(&name) {
-        Some(spelling) => argument_choices(spelling, rest, word),
+        Some(spec) => argument_choices(spec, rest, word),
         None if name.is_empty() => (command_names(), false),
         None if name.eq_ignore_ascii_case("admin") => {
-            (strings(COMMANDS.iter().filter_map(|spelling| spelling.name.strip_prefix("admin "))), false)
+            (strings(COMMANDS.iter().filter_map(|spec| spec.name.strip_prefix("admin "))), false)
         }
         None => (Vec::new(), false),
     }
 }
 
 fn command_names() -> Vec<String> {
-    strings(COMMANDS.iter().map(|spelling| if spelling.admin { "admin" } else { spelling.name }))
+    strings(COMMANDS.iter().map(|spec| if spec.admin { "admin" } else { spec.name }))
 }
 
-fn argument_choices(spelling: &Spelling, rest: &str, word: &str) -> (Vec<String>, bool) {
+fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> (Vec<String>, bool) {
     let mut given: Vec<&str> = rest.split_whitespace().collect();
     if rest.ends_with(',') {
         given.pop();
     }
-    if let Some(option) = spelling.options().find(|option| Some(&option.name) == given.last())
+    if let Some(option) = spec.options().find(|option| Some(&option.name) == given.last())
         && !option.value.is_empty()
     {
         return ((option.choices)(), matches!(option.name, "--first" | "--seats"));
     }
-    let options =
-        || strings(spelling.options().map(|option| option.name).filter(|name| !given.contains(name)));
+    let options = || strings(spec.options().map(|option| option.name).filter(|name| !given.contains(name)));
     if word.starts_with('-') {
         return (options(), false);
     }
-    let placeholders = spelling.usage[spelling.name.len()..].split_whitespace();
+    let placeholders = spec.usage[spec.name.len()..].split_whitespace();
     let placeholder = placeholders.map(|word| word.trim_matches(['[', ']'])).nth(given.len());
-    match (spelling.name, &given[..], placeholder.unwrap_or_default()) {
+    match (spec.name, &given[..], placeholder.unwrap_or_default()) {
         ("set", [], _) => (strings(SETTINGS.iter().map(|setting| setting.name)), false),
         ("set", [name], _) => {
             let named = SETTINGS.iter().filter(|setting| setting.name == *name);

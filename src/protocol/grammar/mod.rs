@@ -9,7 +9,7 @@ mod proposal;
 mod queries;
 mod values;
 
-pub(crate) use commands::{COMMANDS, Group, Spelling};
+pub(crate) use commands::{COMMANDS, CommandSpec, Group};
 pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
@@ -47,18 +47,18 @@ pub(crate) fn parse_ssh(line: &str) -> (Option<Format>, Result<Command, Refusal>
 }
 
 /// The command called `name`, such as `play` or `admin ban`.
-pub(crate) fn find(name: &str) -> Option<&'static Spelling> {
+pub(crate) fn find(name: &str) -> Option<&'static CommandSpec> {
     let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
     let name = alias.map_or(name, |(_, command)| command);
-    COMMANDS.iter().find(|spelling| spelling.name.eq_ignore_ascii_case(name))
+    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
 /// The commands that `help` lists for a topic. Admins' commands are kept out of other players' way.
-pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static Spelling> {
-    COMMANDS.iter().filter(move |spelling| match topic {
-        None => admin || !spelling.admin,
-        Some("admin") => spelling.admin,
-        Some(name) => spelling.name == name,
+pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static CommandSpec> {
+    COMMANDS.iter().filter(move |spec| match topic {
+        None => admin || !spec.admin,
+        Some("admin") => spec.admin,
+        Some(name) => spec.name == name,
     })
 }
 
@@ -70,8 +70,8 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     }
     let (name, rest) = command_name(line);
     let command = match find(&name) {
-        Some(spelling) if matches!(rest, "--help" | "-h") && spelling.name != "say" => help(spelling.name),
-        Some(spelling) => (spelling.read)(&mut Arguments::new(spelling, rest))?,
+        Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
+        Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
         None if name.eq_ignore_ascii_case("admin") => help("admin"),
         None if GameKind::ALL.iter().any(|game| game.looks_like_move(line)) => {
             Command::Table(TableCommand::Move(line.to_owned()))
@@ -130,17 +130,17 @@ fn take_format(line: &str) -> (Option<Format>, String) {
 
 fn unknown(name: &str) -> Refusal {
     let typed = name.to_lowercase();
-    let in_admin = COMMANDS.iter().find(|spelling| spelling.name.strip_prefix("admin ") == Some(&typed));
+    let in_admin = COMMANDS.iter().find(|spec| spec.name.strip_prefix("admin ") == Some(&typed));
     let advice = if let Ok(game) = values::game(name) {
         format!("To start a match, type: play {}", game.id())
     } else if matches!(typed.as_str(), "y" | "yes" | "n" | "no") {
         "Answer an invitation with accept or decline, and an offer with rematch, offer-draw or decline-offer."
             .to_owned()
-    } else if let Some(spelling) = in_admin {
-        format!("Did you mean {}? Type help for the list.", spelling.name)
+    } else if let Some(spec) = in_admin {
+        format!("Did you mean {}? Type help for the list.", spec.name)
     } else {
-        let names = COMMANDS.iter().filter(|spelling| spelling.admin == typed.starts_with("admin "));
-        match nearest(&typed, names.map(|spelling| spelling.name)) {
+        let names = COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin "));
+        match nearest(&typed, names.map(|spec| spec.name)) {
             Some((name, true)) => format!("Did you mean {name}? Type help for the list."),
             Some((name, false)) => format!("The nearest is {name}. Type help for the list."),
             None => String::new(),

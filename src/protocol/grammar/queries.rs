@@ -2,16 +2,16 @@
 
 use super::arguments::{Arguments, Sorted};
 use super::{command_name, find, unknown, values};
-use crate::protocol::{Command, Page, Query, Refusal, clean};
+use crate::protocol::{Command, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
 const LAST_ROUND: usize = 1000;
 
-pub(super) fn page(sorted: &Sorted<'_>) -> Result<Page, Refusal> {
-    let standard = Page::default();
-    let limit = sorted.read("--limit", |typed| values::number("--limit", typed, 1..=Page::MAX_LIMIT))?;
+pub(super) fn page(sorted: &Sorted<'_>) -> Result<Paging, Refusal> {
+    let standard = Paging::default();
+    let limit = sorted.read("--limit", |typed| values::number("--limit", typed, 1..=Paging::MAX_LIMIT))?;
     let number = sorted.read("--page", |typed| values::number("--page", typed, 1..=LAST_PAGE))?;
-    Ok(Page { limit: limit.unwrap_or(standard.limit), number: number.unwrap_or(standard.number) })
+    Ok(Paging { limit: limit.unwrap_or(standard.limit), number: number.unwrap_or(standard.number) })
 }
 
 pub(super) fn who(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
@@ -55,8 +55,8 @@ pub(super) fn rules(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let Some(typed) = arguments.text() else { return Ok(Query::Help(None).into()) };
     let (name, _) = command_name(typed);
-    if let Some(spelling) = find(&name) {
-        Ok(super::help(spelling.name))
+    if let Some(spec) = find(&name) {
+        Ok(super::help(spec.name))
     } else if name.eq_ignore_ascii_case("admin") {
         Ok(super::help("admin"))
     } else {

@@ -6,7 +6,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::games::{Level, Size};
 use crate::protocol::{
-    AdminCommand, Clock, Feedback, First, Name, Page, Proposal, SanctionKind, SeatWish, Symbol, Target, Terms,
+    AdminCommand, Clock, Feedback, First, Name, Paging, Proposal, SanctionKind, SeatWish, Symbol, Target,
+    Terms,
 };
 
 fn command(line: &str) -> Command {
@@ -80,7 +81,7 @@ fn a_bare_move_is_a_move() {
 
 #[test]
 fn the_format_may_stand_anywhere_but_in_chat() {
-    let who = Ok(Query::Who { search: None, page: Page { limit: 5, number: 1 } }.into());
+    let who = Ok(Query::Who { search: None, page: Paging { limit: 5, number: 1 } }.into());
     for line in ["who --json --limit 5", "--json who --limit 5", "who --limit 5 --json"] {
         assert_eq!(parse_ssh(line), (Some(Format::Json), who.clone()));
     }
@@ -175,11 +176,11 @@ fn a_refusal_names_the_cause_and_the_cure() {
 
 #[test]
 fn every_command_is_found_and_its_example_is_read() {
-    for spelling in COMMANDS {
-        assert!(spelling.usage.starts_with(spelling.name));
-        assert_eq!(command(&format!("help {}", spelling.name)), help(spelling.name));
-        assert!(GameKind::ALL.iter().all(|game| !game.looks_like_move(spelling.name)));
-        spelling.example.into_iter().for_each(|example| drop(command(example)));
+    for spec in COMMANDS {
+        assert!(spec.usage.starts_with(spec.name));
+        assert_eq!(command(&format!("help {}", spec.name)), help(spec.name));
+        assert!(GameKind::ALL.iter().all(|game| !game.looks_like_move(spec.name)));
+        spec.example.into_iter().for_each(|example| drop(command(example)));
     }
 }
 
@@ -209,9 +210,9 @@ fn the_manual_lists_every_command_option_and_setting() {
     let manual = include_str!("../../../docs/commands.md").replace("\\|", "|");
     let rows: Vec<&str> = manual.lines().filter(|line| line.starts_with("| `")).collect();
     let mut expected = Vec::new();
-    for spelling in COMMANDS {
-        expected.push(format!("| `{}` | {}", spelling.usage, spelling.summary));
-        for option in spelling.options() {
+    for spec in COMMANDS {
+        expected.push(format!("| `{}` | {}", spec.usage, spec.summary));
+        for option in spec.options() {
             let usage = format!("{} {}", option.name, option.value);
             expected.push(format!("| `{}` | {}", usage.trim_end(), option.about));
         }
@@ -229,8 +230,8 @@ fn the_manual_lists_every_command_option_and_setting() {
 
 /// Lines built from the grammar's own words, so that they get past the first one.
 fn plausible_line() -> impl Strategy<Value = String> {
-    let names = proptest::sample::select(COMMANDS.iter().map(|spelling| spelling.name).collect::<Vec<_>>());
-    let options = COMMANDS.iter().flat_map(Spelling::options).map(|option| option.name.to_owned());
+    let names = proptest::sample::select(COMMANDS.iter().map(|spec| spec.name).collect::<Vec<_>>());
+    let options = COMMANDS.iter().flat_map(CommandSpec::options).map(|option| option.name.to_owned());
     let word = prop_oneof![
         proptest::sample::select(options.collect::<Vec<_>>()),
         "dots|tictactoe|three|me|local:|computer:|bob|--json|[0-9]{1,22}|[0-9.]{1,3}[x+][0-9]{1,2}",

@@ -63,7 +63,7 @@ async fn feedback_is_capped_and_reported_as_a_table() {
     }
     let full = refusal(store.add_feedback(name("ann"), feedback_saying("third")).await);
     assert_eq!(full.code, ErrorCode::LimitReached);
-    let newest = store.feedback(Page { limit: 1, number: 1 }).await.unwrap();
+    let newest = store.feedback(Paging { limit: 1, number: 1 }).await.unwrap();
     assert_eq!((newest.items[0].feedback.message.as_str(), newest.more), ("second[2J line", true));
 
     store.sql("UPDATE feedback SET sent = 1700000000500").await;

@@ -70,7 +70,7 @@ async fn a_result_is_counted_once() {
     assert_eq!(points, [(1500, 1662), (1500, 1338)]);
     assert_eq!(store.load_match(id).await.unwrap().unwrap().summary.unwrap().outcome.ratings, changes);
     assert_eq!(store.profile(ann, None).await.unwrap().games[0].record, record(1, 0, 0));
-    assert_eq!(store.history(bob, None, Page::default()).await.unwrap().items.len(), 1);
+    assert_eq!(store.history(bob, None, Paging::default()).await.unwrap().items.len(), 1);
 }
 
 #[tokio::test]
@@ -120,7 +120,7 @@ async fn history_is_paged_in_the_order_of_endings_and_hides_private_matches() {
     store.record(slow, last_step(0, ending(2, Some(1)))).await.unwrap();
 
     let page = async |asker, number| {
-        let page = store.history(ann, asker, Page { limit: 2, number }).await.unwrap();
+        let page = store.history(ann, asker, Paging { limit: 2, number }).await.unwrap();
         (page.items.iter().map(|summary| summary.id).collect::<Vec<_>>(), page.more)
     };
     for asker in [ann, bob] {
@@ -164,12 +164,12 @@ async fn deleting_an_account_leaves_opponents_histories_whole() {
 
     assert_eq!(store.account_by_key("bob").await.unwrap(), None);
     assert!(store.member("bob").await > bob, "an id is never reused");
-    let history = store.history(ann, None, Page::default()).await.unwrap().items;
+    let history = store.history(ann, None, Paging::default()).await.unwrap().items;
     assert_eq!((history[0].id, history[0].outcome.ratings.len()), (shared, 2));
     assert_eq!((&history[0].seats[1].name, history[0].seats[1].kind), (&Name::deleted(), SeatKind::Member));
     assert_eq!(store.profile(ann, None).await.unwrap().games, before);
     assert_eq!((store.rows("results").await, store.rows("rivals").await), (1, 0));
-    assert_eq!(store.leaders(GAME, Page::default(), None).await.unwrap().rows.items.len(), 1);
+    assert_eq!(store.leaders(GAME, Paging::default(), None).await.unwrap().rows.items.len(), 1);
 
     assert_eq!(store.load_match(unfinished).await.unwrap().unwrap().setup.seats[1].owner, Owner::Deleted);
     assert_eq!(store.record(unfinished, last_step(0, ending(2, Some(0)))).await.unwrap(), []);

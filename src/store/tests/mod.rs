@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{
-    AccountId, ErrorCode, MatchId, Name, Page, RatingChange, Reason, Record, Refusal, SeatCode, Terms,
+    AccountId, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode, Terms,
 };
 use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup};
 

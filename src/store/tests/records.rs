@@ -31,7 +31,7 @@ async fn each_kind_of_match_goes_on_its_own_record() {
         store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, winner) }).await;
     }
     assert_eq!(records(&store, id).await, blank);
-    assert_eq!(store.history(id, None, Page::default()).await.unwrap().items.len(), 6);
+    assert_eq!(store.history(id, None, Paging::default()).await.unwrap().items.len(), 6);
 
     store.play(&[ann, guest()], Some(0)).await;
     store.play(&[bob, ann, HARD], None).await;
@@ -105,18 +105,18 @@ async fn the_leaderboard_ranks_the_asker_on_any_page() {
     store.beats(ids[1], ids[0]).await;
     store.beats(ids[3], ids[2]).await;
 
-    let all = store.leaders(GAME, Page::default(), None).await.unwrap();
+    let all = store.leaders(GAME, Paging::default(), None).await.unwrap();
     assert_eq!(ranking(&all), [(1, "bob"), (2, "dev"), (3, "ann"), (4, "cleo")]);
     assert_eq!((all.rows.items[0].bot, all.rows.items[0].record, all.you), (true, record(1, 0, 0), None));
     for (asker, row) in [ids[1], ids[3], ids[0], ids[2]].into_iter().zip(&all.rows.items) {
         for number in 1..=5 {
-            let page = store.leaders(GAME, Page { limit: 1, number }, Some(asker)).await.unwrap();
+            let page = store.leaders(GAME, Paging { limit: 1, number }, Some(asker)).await.unwrap();
             assert_eq!((page.you.as_ref(), page.rows.more), (Some(row), number < 4));
         }
     }
-    let newcomer = store.leaders(GAME, Page::default(), Some(ids[4])).await.unwrap().you.unwrap();
+    let newcomer = store.leaders(GAME, Paging::default(), Some(ids[4])).await.unwrap().you.unwrap();
     assert_eq!((newcomer.rank, newcomer.rating), (None, Some(Rating::UNRATED)));
-    assert_eq!(store.leaders(GameKind::ALL[1], Page::default(), None).await.unwrap().rows.items, []);
+    assert_eq!(store.leaders(GameKind::ALL[1], Paging::default(), None).await.unwrap().rows.items, []);
 }
 
 #[tokio::test]
@@ -138,7 +138,7 @@ async fn records_against_the_computer_rank_by_wins_then_draws_then_fewest_losses
         }
     }
     let boards =
-        store.computer_leaders(GAME, Page { limit: 3, number: 1 }, Some(ids[0])).await.unwrap().levels;
+        store.computer_leaders(GAME, Paging { limit: 3, number: 1 }, Some(ids[0])).await.unwrap().levels;
     assert_eq!(
         boards.iter().map(|board| board.0).collect::<Vec<_>>(),
         [Level::Hard, Level::Medium, Level::Easy]
@@ -176,7 +176,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
         let sorted: Vec<AccountId> = store.read(|db| Ok(db.values(sql, [])?)).await.unwrap();
         assert!(sorted.len() > 15);
         for (number, id) in (1..).zip(sorted) {
-            let page = Page { limit: 1, number };
+            let page = Paging { limit: 1, number };
             let board = if sql == by_rating {
                 store.leaders(GAME, page, Some(id)).await.unwrap()
             } else {

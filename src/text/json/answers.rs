@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{each, joined, player, table, terms, time};
 use crate::games::GameKind;
-use crate::protocol::grammar::{self, Spelling};
+use crate::protocol::grammar::{self, CommandSpec};
 use crate::protocol::{
     Activity, Answer, ComputerLeaders, GameProfile, Leader, Leaders, Paged, Person, Profile, Rating, Record,
     SETTINGS, SanctionKind,
@@ -42,7 +42,7 @@ pub(super) fn answer(answer: &Answer) -> Value {
             "live",
             paged("matches", matches, |live| {
                 let players = each(&live.players, |(name, _)| json!(name));
-                let company = json!({ "players": players, "watchers": live.watchers });
+                let company = json!({ "players": players, "watchers": live.spectators });
                 joined([json!({ "match": live.id }), terms(&live.terms), company])
             }),
         ),
@@ -183,11 +183,11 @@ fn rules(game: GameKind) -> Value {
     })
 }
 
-fn command(spelling: &Spelling) -> Value {
+fn command(spec: &CommandSpec) -> Value {
     json!({
-        "name": spelling.name,
-        "usage": spelling.usage,
-        "summary": spelling.summary,
-        "options": each(spelling.options(), |option| json!(option.name)),
+        "name": spec.name,
+        "usage": spec.usage,
+        "summary": spec.summary,
+        "options": each(spec.options(), |option| json!(option.name)),
     })
 }

@@ -22,7 +22,7 @@ pub(super) fn event(event: &Event, cause: Cause) -> Option<Value> {
         ]),
         Event::Answer(answer) => answers::answer(answer),
         Event::Refused(refusal) => error(refusal.code, &refusal.message),
-        Event::You { .. } | Event::Crowd(_) | Event::Desk(_) => return None,
+        Event::You { .. } | Event::LobbySnapshot(_) | Event::Agenda(_) => return None,
         Event::Results(results) if results.is_empty() => return None,
         Event::Results(results) => json!({ "event": "results", "matches": each(results, table::summary) }),
         Event::Invite(invitation) => joined([

@@ -40,7 +40,7 @@ pub(super) fn state(state: &TableState) -> Value {
             ])),
             "clocks_ms": clocks.collect::<Option<Vec<_>>>(),
             "claim": state.claim.map(claim),
-            "watchers": state.watcher_count,
+            "watchers": state.spectator_count,
         }),
         state.toss.map_or(Value::Null, toss),
         state.seat_code.map_or(Value::Null, |code| json!({ "seat_code": code })),

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use super::{Speech, help, records, replay};
 use crate::protocol::{
-    Answer, FeedbackEntry, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction,
-    SanctionKind, Settings, words,
+    Answer, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind, Settings,
+    StoredFeedback, words,
 };
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
@@ -117,7 +117,8 @@ fn live(out: &mut Speech, matches: &Paged<LiveMatch>) {
             Some(rating) => format!("{name} ({})", rating.points),
             None => name.to_string(),
         });
-        let crowd = if live.watchers > 0 { format!(", {} watching", live.watchers) } else { String::new() };
+        let crowd =
+            if live.spectators > 0 { format!(", {} watching", live.spectators) } else { String::new() };
         say!(
             out,
             "{}: {}{crowd}. Type watch {}",
@@ -162,8 +163,8 @@ fn sanctions(out: &mut Speech, sanctions: &[Sanction]) {
     }
 }
 
-fn feedback(out: &mut Speech, entries: &Paged<FeedbackEntry>) {
-    page(out, entries, "There is no feedback yet.", |out, FeedbackEntry { sent, player, feedback }| {
+fn feedback(out: &mut Speech, entries: &Paged<StoredFeedback>) {
+    page(out, entries, "There is no feedback yet.", |out, StoredFeedback { sent, player, feedback }| {
         let sent = words::ago(*sent, Timestamp::now());
         say!(
             out,

@@ -2,20 +2,20 @@
 
 use super::Speech;
 use crate::games::GameKind;
-use crate::protocol::grammar::{self, Group, Spelling};
+use crate::protocol::grammar::{self, CommandSpec, Group};
 use crate::protocol::words;
 
 pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
-    if let Some(spelling) = topic.and_then(grammar::find) {
-        return command(out, spelling);
+    if let Some(spec) = topic.and_then(grammar::find) {
+        return command(out, spec);
     }
     let mut group = None;
-    for spelling in grammar::about(topic, admin) {
-        if group.replace(spelling.group) != Some(spelling.group) {
-            let gap = if spelling.group == Group::ALL[0] || topic.is_some() { "" } else { "\n" };
-            say!(out, "{gap}{}:", spelling.group.title());
+    for spec in grammar::about(topic, admin) {
+        if group.replace(spec.group) != Some(spec.group) {
+            let gap = if spec.group == Group::ALL[0] || topic.is_some() { "" } else { "\n" };
+            say!(out, "{gap}{}:", spec.group.title());
         }
-        say!(out, "  {}: {}.", spelling.usage, spelling.summary);
+        say!(out, "  {}: {}.", spec.usage, spec.summary);
     }
     if topic.is_none() {
         say!(out, "\n{}", games());
@@ -23,18 +23,18 @@ pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
     }
 }
 
-fn command(out: &mut Speech, spelling: &Spelling) {
-    say!(out, "{}: {}.", spelling.usage, spelling.summary);
-    if spelling.usage.contains("GAME") {
+fn command(out: &mut Speech, spec: &CommandSpec) {
+    say!(out, "{}: {}.", spec.usage, spec.summary);
+    if spec.usage.contains("GAME") {
         out.line(games());
     }
-    if spelling.usage.contains("MOVE") {
+    if spec.usage.contains("MOVE") {
         GameKind::ALL.into_iter().for_each(|game| say!(out, "{}: {}", game.title(), game.move_help()));
     }
-    for option in spelling.options() {
+    for option in spec.options() {
         say!(out, "  {}: {}.", format!("{} {}", option.name, option.value).trim_end(), option.about);
     }
-    if let Some(example) = spelling.example {
+    if let Some(example) = spec.example {
         say!(out, "For example: {example}");
     }
 }

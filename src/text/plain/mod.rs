@@ -55,14 +55,14 @@ enum Opening {
     Lobby,
     Match,
     /// Something that is done once it is answered, although the session goes on.
-    Errand,
+    OneOff,
 }
 
 impl Narrator {
     pub(super) fn opens_with(&mut self, command: &Command) {
         self.opening = match command {
             Command::Lobby => Opening::Lobby,
-            Command::Account(_) | Command::Say(_) | Command::Feedback(_) => Opening::Errand,
+            Command::Account(_) | Command::Say(_) | Command::Feedback(_) => Opening::OneOff,
             _ => Opening::Match,
         };
     }
@@ -80,7 +80,7 @@ impl Narrator {
             Event::Answer(Answer::Rules(game)) if self.table.is_seated() => help::rules(out, *game),
             Event::Answer(answer) => {
                 answers::answer(out, answer);
-                if std::mem::take(&mut self.opening) == Opening::Errand {
+                if std::mem::take(&mut self.opening) == Opening::OneOff {
                     out.line("Type another command, or quit.");
                 }
             }
@@ -89,7 +89,7 @@ impl Narrator {
                 out.line(refusal);
             }
             Event::You { player, .. } => self.you = Some(player.name.clone()),
-            Event::Crowd(_) | Event::Desk(_) => {}
+            Event::LobbySnapshot(_) | Event::Agenda(_) => {}
             Event::Results(ended) => results(out, ended),
             Event::Invite(invitation) => invited(out, invitation),
             Event::Withdrawn(withdrawn) => {

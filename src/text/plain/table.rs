@@ -16,13 +16,13 @@ const GUIDED_TURNS: u8 = 2;
 
 #[derive(Default)]
 pub(super) struct Commentary {
-    sitting: Option<Sitting>,
+    current: Option<MatchCommentary>,
     /// The table's commands have been listed once in this session.
     introduced: bool,
 }
 
 /// What has been said of the match at this table.
-struct Sitting {
+struct MatchCommentary {
     id: MatchId,
     /// The seat to address as "you".
     you: Option<Seat>,
@@ -38,32 +38,32 @@ struct Sitting {
 
 impl Commentary {
     pub(super) fn is_seated(&self) -> bool {
-        self.sitting.is_some()
+        self.current.is_some()
     }
 
     pub(super) fn leave(&mut self) {
-        self.sitting = None;
+        self.current = None;
     }
 
     pub(super) fn state(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
-        self.sitting.take_if(|sitting| sitting.id != state.id);
-        let sitting = self.sitting.get_or_insert_with(|| Sitting::new(state));
-        sitting.follow(state);
+        self.current.take_if(|current| current.id != state.id);
+        let current = self.current.get_or_insert_with(|| MatchCommentary::new(state));
+        current.follow(state);
         match cause {
-            Cause::Update => sitting.update(out, state),
-            Cause::Move => sitting.moved(out, state),
+            Cause::Update => current.update(out, state),
+            Cause::Move => current.moved(out, state),
             Cause::Arrived => {
                 introduce(out, state);
                 if state.outcome.is_none() && !std::mem::replace(&mut self.introduced, true) {
                     out.line(table_commands(state));
                 }
-                sitting.whole_position(out, state, cause);
+                current.whole_position(out, state, cause);
             }
             Cause::Asked => {
                 out.line(line_up(state));
-                sitting.whole_position(out, state, cause);
+                current.whole_position(out, state, cause);
             }
-            Cause::NewRound | Cause::Retired => sitting.whole_position(out, state, cause),
+            Cause::NewRound | Cause::Retired => current.whole_position(out, state, cause),
         }
     }
 
@@ -75,29 +75,29 @@ impl Commentary {
         seats: &[SeatInfo],
         outcome: &Outcome,
     ) {
-        let sitting = self.sitting.as_ref().filter(|sitting| sitting.id == id);
+        let current = self.current.as_ref().filter(|current| current.id == id);
         let which =
-            sitting.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
+            current.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
         say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
         if !outcome.counted && outcome.reason != Reason::Aborted {
             out.line("It ended before every side had moved, so it counts for nobody.");
         }
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
-                Some(seat) if sitting.and_then(|sitting| sitting.you) != Some(change.seat) => {
+                Some(seat) if current.and_then(|current| current.you) != Some(change.seat) => {
                     format!("{}'s", seat.name)
                 }
                 _ => "Your".to_owned(),
             };
             say!(out, "{whose} rating goes from {} to {}.", change.before.points, change.after.points);
         }
-        let Some(sitting) = sitting else { return };
-        if let Some(tally) = &sitting.tally {
+        let Some(current) = current else { return };
+        if let Some(tally) = &current.tally {
             out.line(tally);
         }
         let reviewable = terms.game.has_review() && seats.len() == 2 && outcome.counted;
         let choices = [
-            sitting.playing.then_some("rematch to play again"),
+            current.playing.then_some("rematch to play again"),
             reviewable.then_some("review to go over the moves"),
             Some("leave for the lobby"),
         ];
@@ -105,7 +105,7 @@ impl Commentary {
     }
 }
 
-impl Sitting {
+impl MatchCommentary {
     fn new(state: &TableState) -> Self {
         Self {
             id: state.id,
@@ -116,7 +116,7 @@ impl Sitting {
             toss_awaited: false,
             claim_told: false,
             board_offered: false,
-            most_watchers: state.watcher_count,
+            most_watchers: state.spectator_count,
         }
     }
 
@@ -142,10 +142,10 @@ impl Sitting {
             return;
         }
         // Only while each can be named: a crowd coming in must not drown the match.
-        let all_named = state.watcher_count == state.watchers.len();
-        if self.playing && all_named && state.watcher_count > self.most_watchers {
-            self.most_watchers = state.watcher_count;
-            watchers(out, state);
+        let all_named = state.spectator_count == state.spectators.len();
+        if self.playing && all_named && state.spectator_count > self.most_watchers {
+            self.most_watchers = state.spectator_count;
+            spectators(out, state);
         }
         self.claim(out, state, false);
     }
@@ -171,7 +171,7 @@ impl Sitting {
             say!(out, "{ending}.");
         }
         if cause == Cause::Asked {
-            watchers(out, state);
+            spectators(out, state);
             seat_code(out, state);
             if let Some(outcome) = &state.outcome {
                 let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
@@ -275,14 +275,14 @@ fn introduce(out: &mut Speech, state: &TableState) {
 /// "Tic-Tac-Toe 3x3: you as X against the hard computer as O."
 fn line_up(state: &TableState) -> String {
     let mut players: Vec<(Seat, String)> = Vec::new();
-    for (seat, sitter) in seats(state).zip(&state.seats) {
-        let mut player = match sitter.info.kind {
-            SeatKind::Computer(level) => format!("{} ({level})", sitter.info.name),
-            _ if sitter.bot && addressed(state) != Some(seat) => format!("{} (a bot)", sitter.info.name),
+    for (seat, held) in seats(state).zip(&state.seats) {
+        let mut player = match held.info.kind {
+            SeatKind::Computer(level) => format!("{} ({level})", held.info.name),
+            _ if held.bot && addressed(state) != Some(seat) => format!("{} (a bot)", held.info.name),
             _ => called(state, seat),
         };
         if state.terms.game.has_marks() {
-            player = format!("{player} as {}", sitter.info.mark);
+            player = format!("{player} as {}", held.info.mark);
         }
         players.push((seat, player));
     }
@@ -312,11 +312,11 @@ fn seat_code(out: &mut Speech, state: &TableState) {
     }
 }
 
-fn watchers(out: &mut Speech, state: &TableState) {
-    let unnamed = state.watcher_count.saturating_sub(state.watchers.len());
+fn spectators(out: &mut Speech, state: &TableState) {
+    let unnamed = state.spectator_count.saturating_sub(state.spectators.len());
     let others = (unnamed > 0).then(|| words::count(unnamed, "other"));
-    let names = words::list(state.watchers.iter().map(ToString::to_string).chain(others), "and");
-    match state.watcher_count {
+    let names = words::list(state.spectators.iter().map(ToString::to_string).chain(others), "and");
+    match state.spectator_count {
         0 => {}
         1 => say!(out, "{names} is watching."),
         _ => say!(out, "{names} are watching."),
@@ -351,7 +351,7 @@ fn addressed(state: &TableState) -> Option<Seat> {
 
 fn called(state: &TableState, seat: Seat) -> String {
     match state.seats.get(seat.index()) {
-        Some(sitter) if addressed(state) != Some(seat) => sitter.info.name.to_string(),
+        Some(held) if addressed(state) != Some(seat) => held.info.name.to_string(),
         _ => "you".to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Canvas, ChatLog, Hint, Input, Key};
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, Command, Crowd, Desk, Event, MatchSummary, Name, Player, Refusal, Settings, Welcome,
+    Agenda, Answer, Command, Event, LobbySnapshot, MatchSummary, Name, Player, Refusal, Settings, Welcome,
 };
 use crate::ui::look::Look;
 
@@ -16,8 +16,8 @@ pub(crate) struct World {
     pub(crate) player: Player,
     pub(crate) settings: Settings,
     pub(crate) look: Look,
-    pub(crate) crowd: Arc<Crowd>,
-    pub(crate) desk: Arc<Desk>,
+    pub(crate) crowd: Arc<LobbySnapshot>,
+    pub(crate) desk: Arc<Agenda>,
     pub(crate) results: Vec<MatchSummary>,
     /// The lobby's chat. A table keeps its own.
     pub(crate) chat: ChatLog,

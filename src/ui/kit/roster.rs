@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use super::{Canvas, Input, List, Picked, World, width};
 use crate::games::GameKind;
-use crate::protocol::{Activity, Crowd, Name, Person};
+use crate::protocol::{Activity, LobbySnapshot, Name, Person};
 
 #[derive(Debug)]
 pub(crate) struct Roster {
     list: List,
     chosen: Option<Name>,
     /// While searching: the crowd that was searched, and the indices that matched, best first.
-    found: Option<(Arc<Crowd>, Vec<u32>)>,
+    found: Option<(Arc<LobbySnapshot>, Vec<u32>)>,
 }
 
 /// The rows of a roster at one moment.
 enum Rows<'a> {
-    Everybody { crowd: &'a Crowd, except: Option<usize> },
-    Found(&'a Crowd, &'a [u32]),
+    Everybody { crowd: &'a LobbySnapshot, except: Option<usize> },
+    Found(&'a LobbySnapshot, &'a [u32]),
 }
 
-fn place_in(crowd: &Crowd, name: &Name) -> Option<usize> {
+fn place_in(crowd: &LobbySnapshot, name: &Name) -> Option<usize> {
     crowd.people.binary_search_by(|person| person.player.name.spelling().cmp(name.spelling())).ok()
 }
 
@@ -45,7 +45,7 @@ impl World {
 }
 
 impl<'a> Rows<'a> {
-    fn of(found: &'a Option<(Arc<Crowd>, Vec<u32>)>, world: &'a World) -> Self {
+    fn of(found: &'a Option<(Arc<LobbySnapshot>, Vec<u32>)>, world: &'a World) -> Self {
         match found {
             Some((crowd, indices)) => Self::Found(crowd, indices),
             None => {
@@ -126,7 +126,7 @@ impl Roster {
     }
 
     /// Whether the rows in view differ between two crowds. In a large one they seldom do.
-    pub(crate) fn differs(&self, before: &Crowd, world: &World) -> bool {
+    pub(crate) fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
         let [before, now] = [before, &world.crowd]
             .map(|crowd| Rows::Everybody { crowd, except: place_in(crowd, &world.player.name) });
         let moved = self.chosen.as_ref().is_some_and(|name| before.row_of(name) != now.row_of(name));

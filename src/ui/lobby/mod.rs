@@ -14,7 +14,7 @@ use super::kit::{
     Reply, Roster, Target, Typed, World,
 };
 use crate::games::GameKind;
-use crate::protocol::{self, Command, Crowd, Event, Query, Room, Seek};
+use crate::protocol::{self, Command, Event, LobbySnapshot, Query, Room, Seek};
 
 const GAMES_ZONE: u8 = 0;
 const PLAYERS_ZONE: u8 = 1;
@@ -64,7 +64,7 @@ pub(super) struct Lobby {
     errands: List,
     chat: ChatPanel,
     /// The crowd that the screen shows.
-    crowd: Arc<Crowd>,
+    crowd: Arc<LobbySnapshot>,
 }
 
 /// Who waits for each game, with the digit that joins them.
@@ -193,7 +193,7 @@ impl Lobby {
     }
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
-        let (game, page) = (self.chosen_game(), protocol::Page::default());
+        let (game, page) = (self.chosen_game(), protocol::Paging::default());
         let inviter = cx.world.desk.invitations.first().map(|invitation| invitation.from.clone());
         match action {
             Action::Step => {
@@ -285,7 +285,7 @@ impl Page for Lobby {
             self.focus = Focus::Games;
         }
         match event {
-            Event::Crowd(crowd) => {
+            Event::LobbySnapshot(crowd) => {
                 let before = std::mem::replace(&mut self.crowd, crowd.clone());
                 let [was, is] = [&before, crowd].map(|crowd| panels::Headcount::of(crowd.people.len()));
                 was != is || before.seeks != crowd.seeks || self.players.differs(&before, cx.world)

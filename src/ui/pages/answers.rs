@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::sheet::{Block, Sheet};
-use crate::protocol::{FeedbackEntry, OwnMatch, Paged, Person, Player, Sanction, SanctionKind, words};
+use crate::protocol::{OwnMatch, Paged, Person, Player, Sanction, SanctionKind, StoredFeedback, words};
 
 fn listing(
     title: impl Into<String>,
@@ -80,9 +80,9 @@ pub(in crate::ui) fn sanctions(sanctions: &[Sanction]) -> Sheet {
     listing("Bans and mutes", rows, "Nobody is banned or muted.", false)
 }
 
-pub(in crate::ui) fn feedback(entries: &Paged<FeedbackEntry>) -> Sheet {
+pub(in crate::ui) fn feedback(entries: &Paged<StoredFeedback>) -> Sheet {
     let now = Timestamp::now();
-    let blocks = entries.items.iter().flat_map(|FeedbackEntry { sent, player, feedback }| {
+    let blocks = entries.items.iter().flat_map(|StoredFeedback { sent, player, feedback }| {
         [
             Block::Heading(format!("{} <{}>", feedback.name, feedback.email)),
             Block::Muted(format!("as {player}, {}", words::ago(*sent, now))),

@@ -53,13 +53,17 @@ pub(super) fn back_keys<A: Copy>(keys: &mut Keymap<A>, back: A) {
 }
 
 /// Binds N and B to the neighbouring pages that there are.
-pub(super) fn paging_keys<A: Copy, T>(keys: &mut Keymap<A>, list: &Paged<T>, turn: fn(protocol::Page) -> A) {
+pub(super) fn paging_keys<A: Copy, T>(
+    keys: &mut Keymap<A>,
+    list: &Paged<T>,
+    turn: fn(protocol::Paging) -> A,
+) {
     let page = list.page;
     if list.more {
-        keys.add('n', turn(protocol::Page { number: page.number + 1, ..page }), "N", "next page");
+        keys.add('n', turn(protocol::Paging { number: page.number + 1, ..page }), "N", "next page");
     }
     if page.number > 1 {
-        keys.add('b', turn(protocol::Page { number: page.number - 1, ..page }), "B", "page before");
+        keys.add('b', turn(protocol::Paging { number: page.number - 1, ..page }), "B", "page before");
     }
 }
 

@@ -4,7 +4,7 @@ use super::frame::neighbour;
 use super::sheet::{Block, Sheet};
 use crate::games::GameKind;
 use crate::protocol::Query;
-use crate::protocol::grammar::{self, Group, Spelling};
+use crate::protocol::grammar::{self, CommandSpec, Group};
 use crate::ui::kit::{Destination, Effect, Hint, Key, Keys, World};
 
 fn key_blocks(hints: &[Hint]) -> impl Iterator<Item = Block> {
@@ -101,7 +101,7 @@ pub(in crate::ui) fn commands(topic: Option<&str>, admin: bool) -> Sheet {
     Sheet::new("Commands", blocks)
 }
 
-fn one_command(command: &Spelling) -> Sheet {
+fn one_command(command: &CommandSpec) -> Sheet {
     let mut blocks =
         vec![Block::Heading(command.usage.to_owned()), Block::Text(command.summary.to_owned()), Block::Gap];
     blocks.extend(command.options().map(|option| {

@@ -20,7 +20,7 @@ enum Action {
     Step,
     Replay,
     Review,
-    Turn(protocol::Page),
+    Turn(protocol::Paging),
     Back,
 }
 

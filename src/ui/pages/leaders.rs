@@ -14,7 +14,7 @@ const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
 const BOARDS_ZONE: u8 = 2;
 /// So that all three levels are in view at once.
-const FOR_EACH_LEVEL: protocol::Page = protocol::Page { limit: 5, number: 1 };
+const FOR_EACH_LEVEL: protocol::Paging = protocol::Paging { limit: 5, number: 1 };
 
 type Row = (Option<Level>, Leader);
 
@@ -33,7 +33,7 @@ enum Action {
     Profile,
     OtherGame,
     OtherBoard,
-    Turn(protocol::Page),
+    Turn(protocol::Paging),
     Back,
 }
 
@@ -93,7 +93,7 @@ impl Leaderboard {
     }
 }
 
-fn ask(game: GameKind, against_computer: bool, page: Option<protocol::Page>, cx: &mut Context) {
+fn ask(game: GameKind, against_computer: bool, page: Option<protocol::Paging>, cx: &mut Context) {
     cx.send(Command::Query(if against_computer {
         Query::TopAgainstComputer { game, page: page.unwrap_or(FOR_EACH_LEVEL) }
     } else {

@@ -147,7 +147,7 @@ impl Page for Players {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        let crowd_changed = matches!(event, Event::Crowd(_));
+        let crowd_changed = matches!(event, Event::LobbySnapshot(_));
         if crowd_changed {
             self.roster.search(self.search.text(), cx.world);
             if self.whom().is_none() {

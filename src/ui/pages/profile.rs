@@ -49,7 +49,7 @@ pub(in crate::ui) fn sheet(profile: &Profile, world: &World) -> Sheet {
     }
 
     let title = if profile.bot { format!("{name} (bot)") } else { name.to_string() };
-    let history = Query::History { name: Some(name.clone()), page: protocol::Page::default() };
+    let history = Query::History { name: Some(name.clone()), page: protocol::Paging::default() };
     let sheet = Sheet::new(title, games.collect()).beside(aside).link(
         'h',
         "H",

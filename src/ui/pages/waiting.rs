@@ -94,7 +94,7 @@ impl Page for Waiting {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        if matches!(event, Event::Desk(desk) if desk.pending.is_empty() && desk.seeking.is_none()) {
+        if matches!(event, Event::Agenda(desk) if desk.pending.is_empty() && desk.seeking.is_none()) {
             cx.close();
         }
         false

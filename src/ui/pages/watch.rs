@@ -15,7 +15,7 @@ pub(in crate::ui) struct Watch {
 enum Action {
     Step,
     Watch,
-    Turn(protocol::Page),
+    Turn(protocol::Paging),
     Back,
 }
 
@@ -56,8 +56,9 @@ fn draw_row(row: &mut Canvas, live: &LiveMatch) {
         row.right(row.width(), 0, live.terms.game.id(), look.muted);
         return;
     }
-    let watchers = if live.watchers > 0 { format!(" {} watching", live.watchers) } else { String::new() };
-    let end = row.right(row.width(), 0, &watchers, look.accent);
+    let spectators =
+        if live.spectators > 0 { format!(" {} watching", live.spectators) } else { String::new() };
+    let end = row.right(row.width(), 0, &spectators, look.accent);
     row.fitted(game_x, 0, end - game_x, &words::terms(&live.terms), look.muted);
 }
 
@@ -87,9 +88,9 @@ impl Page for Watch {
     }
 
     fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
-        let Event::Crowd(crowd) = event else { return false };
+        let Event::LobbySnapshot(crowd) = event else { return false };
         // The crowd carries the first page.
-        let follows = self.matches.page == protocol::Page::default();
+        let follows = self.matches.page == protocol::Paging::default();
         let changed = follows && self.matches.items != crowd.live;
         if changed {
             self.replace(Paged { items: crowd.live.clone(), ..self.matches });

@@ -35,8 +35,8 @@ impl Shell {
                 (self.world.player, self.world.settings) = (player.clone(), settings.clone());
                 self.world.look = Look::new(settings, self.abilities);
             }
-            Event::Crowd(crowd) => self.world.crowd = crowd.clone(),
-            Event::Desk(desk) => self.world.desk = desk.clone(),
+            Event::LobbySnapshot(crowd) => self.world.crowd = crowd.clone(),
+            Event::Agenda(desk) => self.world.desk = desk.clone(),
             Event::Results(results) => self.world.results.clone_from(results),
             Event::Invite(_) => self.ring(),
             Event::Withdrawn(withdrawn) => {
@@ -55,7 +55,7 @@ impl Shell {
         }
         let taken_on_top = self.broadcast(event);
         // A crowd's comings and goings redraw only the pages that show them.
-        self.changed |= !matches!(event, Event::Crowd(_) | Event::Chat(_));
+        self.changed |= !matches!(event, Event::LobbySnapshot(_) | Event::Chat(_));
         if let Event::Notice(notice) = event {
             self.notice(notice, taken_on_top);
         }
@@ -116,7 +116,7 @@ impl Shell {
         self.clear_to_lobby();
         // No news of the crowd comes at a table, and thousands of players must not each keep an old one alive.
         if self.world.crowd.people.len() > SMALL_CROWD {
-            self.show(&Event::Crowd(Arc::default()), self.now);
+            self.show(&Event::LobbySnapshot(Arc::default()), self.now);
         }
         self.notes.drop_reply(self.now);
         match kept {

@@ -13,7 +13,7 @@ const LEAST_PANEL: i32 = 3;
 impl TablePage {
     /// There is somebody to talk to, or somebody has talked.
     pub(super) fn has_company(&self) -> bool {
-        !self.state.solo || !self.is_seated() || self.state.watcher_count > 0 || self.said.last().is_some()
+        !self.state.solo || !self.is_seated() || self.state.spectator_count > 0 || self.said.last().is_some()
     }
 
     pub(super) fn draw_table(&mut self, canvas: &mut Canvas, world: &World) {
@@ -64,7 +64,7 @@ impl TablePage {
 
     fn draw_header(&self, canvas: &mut Canvas) {
         let state = self.shown();
-        let (count, named) = (self.state.watcher_count, &self.state.watchers);
+        let (count, named) = (self.state.spectator_count, &self.state.spectators);
         let mut watching = Vec::new();
         if count > 0 {
             let more = (count > named.len()).then(|| format!("{} more", count - named.len()));

@@ -27,13 +27,13 @@ impl TablePage {
     /// The question, and before it what the others have said to it.
     fn question(&self, look: &Look) -> (Option<Line>, Option<Line>) {
         let gone = self.gone();
-        let keen = self.state.offer.as_ref().filter(|(kind, _)| *kind == OfferKind::Rematch);
+        let keen = self.state.offer.as_ref().filter(|it| it.kind == OfferKind::Rematch).map(|it| &it.seats);
         let news = match keen {
             _ if !gone.is_empty() => Some((format!("{} left.", self.names(&gone)), look.muted)),
             Some(_) if self.has_offered(OfferKind::Rematch) => {
                 Some(("Rematch offered.".to_owned(), look.accent))
             }
-            Some((_, by)) => {
+            Some(by) => {
                 let verb = if by.len() == 1 { "wants" } else { "want" };
                 Some((format!("{} {verb} a rematch.", self.names(by)), look.accent))
             }

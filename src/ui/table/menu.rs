@@ -33,8 +33,7 @@ impl TablePage {
     }
 
     fn offered(&self, kind: OfferKind) -> Option<bool> {
-        let (_, by) =
-            self.state.offer.as_ref().filter(|(offered, _)| *offered == kind && self.is_seated())?;
+        let by = &self.state.offer.as_ref().filter(|offer| offer.kind == kind && self.is_seated())?.seats;
         Some(self.state.yours.iter().any(|seat| by.contains(seat)))
     }
 

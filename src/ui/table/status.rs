@@ -144,7 +144,7 @@ impl TablePage {
     }
 
     fn draw_offer(&self) -> Option<String> {
-        let (_, by) = self.state.offer.as_ref().filter(|(kind, _)| *kind == OfferKind::Draw)?;
+        let by = &self.state.offer.as_ref().filter(|offer| offer.kind == OfferKind::Draw)?.seats;
         let verb = if by.len() == 1 { "offers" } else { "offer" };
         match () {
             () if self.state.outcome.is_some() => None,

@@ -6,11 +6,14 @@ use std::time::Duration;
 use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::samples;
 use crate::games::GameKind;
-use crate::protocol::{Answer, Command, Desk, ErrorCode, Event, NoticeKind, Settings, Welcome};
+use crate::protocol::{Agenda, Answer, Command, ErrorCode, Event, NoticeKind, Settings, Welcome};
 
 fn invite(rig: &mut Rig, from: &str) {
     rig.show(Event::Invite(samples::invitation(from)));
-    rig.show(Event::Desk(Arc::new(Desk { invitations: vec![samples::invitation(from)], ..Desk::default() })));
+    rig.show(Event::Agenda(Arc::new(Agenda {
+        invitations: vec![samples::invitation(from)],
+        ..Agenda::default()
+    })));
 }
 
 #[test]
@@ -127,10 +130,10 @@ fn an_open_table_shows_the_line_to_copy_until_it_is_gone() {
         line: String::new(),
         loopback: false,
     }));
-    rig.show(Event::Desk(Arc::new(Desk { pending: vec![pending], ..Desk::default() })));
+    rig.show(Event::Agenda(Arc::new(Agenda { pending: vec![pending], ..Agenda::default() })));
     rig.sees("  ssh -t -p 2222 games.example.org join k7fq2x\n");
     assert_eq!(rig.emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-    rig.show(Event::Desk(Arc::default()));
+    rig.show(Event::Agenda(Arc::default()));
     rig.sees("Pull up a chair");
 }
 

@@ -60,7 +60,7 @@ fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
 }
 
 pub(super) fn crowd(names: &[impl AsRef<str>]) -> Event {
-    Event::Crowd(Arc::new(Crowd { people: people(names), ..Crowd::default() }))
+    Event::LobbySnapshot(Arc::new(LobbySnapshot { people: people(names), ..LobbySnapshot::default() }))
 }
 
 pub(super) fn chat(from: &str, text: &str) -> Event {
@@ -113,8 +113,12 @@ pub(super) fn bustle() -> Vec<Event> {
     };
     let matches = vec![own("bob", GameKind::Dots, false), own("computer", GameKind::TicTacToe, true)];
     vec![
-        Event::Crowd(Arc::new(Crowd { people: people(&names), seeks, live: Vec::new() })),
-        Event::Desk(Arc::new(Desk { invitations: vec![invitation("dev")], matches, ..Desk::default() })),
+        Event::LobbySnapshot(Arc::new(LobbySnapshot { people: people(&names), seeks, live: Vec::new() })),
+        Event::Agenda(Arc::new(Agenda {
+            invitations: vec![invitation("dev")],
+            matches,
+            ..Agenda::default()
+        })),
         Event::Results(vec![summary("cleo", Some(0))]),
         chat("cleo", "anyone for 8x8?"),
         chat("山田太郎", "こんにちは 😀"),
@@ -130,7 +134,7 @@ fn leaders(game: GameKind, rated: bool) -> Leaders {
         rating: rated.then(|| rating(1800 - 77 * rank as i32)),
         record: Record { wins: 120 / rank as u32, losses: 3 * rank as u32, draws: 2 },
     };
-    let rows = Page::default().of((1..).zip(["cleo", "randbot", "maximilian-long"]).map(leader));
+    let rows = Paging::default().of((1..).zip(["cleo", "randbot", "maximilian-long"]).map(leader));
     Leaders { game, rows, you: Some(leader((12, "ann"))) }
 }
 
@@ -176,7 +180,7 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::Live(page) => {
             let players = vec![(name("cleo"), Some(rating(1640))), (name("dev"), None)];
             let live =
-                LiveMatch { id: match_id(), terms: Terms::standard(GameKind::Dots), players, watchers: 3 };
+                LiveMatch { id: match_id(), terms: Terms::standard(GameKind::Dots), players, spectators: 3 };
             Answer::Live(page.of([live].into_iter()))
         }
         Query::Who { page, .. } => {

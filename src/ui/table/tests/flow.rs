@@ -79,7 +79,7 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
     assert_eq!(rig.press("v"), sent(Query::Review { id: Some(table.state.id), round: None }));
     assert_eq!(rig.press("n"), sent(Command::Lobby));
 
-    table.state.offer = Some((OfferKind::Rematch, vec![BOB]));
+    table.state.offer = Some(crate::protocol::Offer { kind: OfferKind::Rematch, seats: vec![BOB] });
     rig.event(table.event());
     rig.shows("bob wants a rematch");
     table.state.seats[1].present = false;
@@ -127,7 +127,7 @@ fn whatever_throws_a_game_away_asks_first() {
 #[test]
 fn a_draw_offer_leaves_the_keys_to_the_game() {
     let mut table = Match::new("dots", 2);
-    table.state.offer = Some((OfferKind::Draw, vec![BOB]));
+    table.state.offer = Some(crate::protocol::Offer { kind: OfferKind::Draw, seats: vec![BOB] });
     let mut rig = table.sit();
     assert_eq!(moves(rig.shows("bob offers a draw. Accept? Y/N").press("a1a2")), ["a1a2"]);
     assert_eq!(rig.press("y"), sent(TableCommand::OfferDraw));
@@ -198,7 +198,7 @@ fn a_guest_is_shown_the_seat_code_at_any_size() {
 #[test]
 fn a_spectator_can_only_look_talk_and_leave() {
     let mut table = Match::new("three", 2).watched();
-    (table.state.watchers, table.state.watcher_count) = (vec![Name::trusted("cleo")], 3);
+    (table.state.spectators, table.state.spectator_count) = (vec![Name::trusted("cleo")], 3);
     let mut rig = table.sit();
     assert_eq!(rig.shows("ann to move").shows("cleo and 2 more watching").press("1⏎txy"), []);
     assert_eq!(rig.press("⎋"), sent(Command::Lobby));

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::rig::{ANN, BOB, Match, Rig};
 use crate::games::GameKind;
-use crate::protocol::{Clock, Coin, Name, OfferKind, Reason, SeatCode, Terms, Toss};
+use crate::protocol::{Clock, Coin, Name, Offer, OfferKind, Reason, SeatCode, Terms, Toss};
 use crate::ui::boards;
 use crate::ui::kit::{Canvas, Grid, Marks};
 use crate::ui::replay::ReplayPage;
@@ -63,8 +63,9 @@ fn random_table(game: &str, seats: usize, rng: &mut ChaCha12Rng) -> Match {
     let landed = Toss::Landed { caller: BOB, call: Coin::Heads, coin: Coin::Tails };
     let tosses = [Toss::Calling { caller: ANN }, landed, Toss::Lot];
     state.toss = tosses.choose(rng).copied().filter(|_| rng.random_bool(0.15));
-    state.offer =
-        [OfferKind::Draw, OfferKind::Rematch].get(rng.random_range(0..5)).map(|kind| (*kind, vec![BOB]));
+    state.offer = [OfferKind::Draw, OfferKind::Rematch]
+        .get(rng.random_range(0..5))
+        .map(|kind| Offer { kind: *kind, seats: vec![BOB] });
     state.claim = rng.random_bool(0.3).then(|| (BOB, std::time::Instant::now()));
     state.seat_code = SeatCode::parse("abcdefghjk").filter(|_| rng.random());
     if rng.random_bool(0.1) {

@@ -18,43 +18,43 @@ use crate::limits::Allowance;
 /// How many seconds' worth of input may come at once.
 const BURST: Duration = Duration::from_secs(8);
 
-type Errand = Pin<Box<dyn Future<Output = ()> + Send>>;
+type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// Lets a callback put off the next packet until something that it could not wait for is done.
 #[derive(Clone, Default)]
-pub(super) struct Brake(Arc<Mutex<Option<Errand>>>);
+pub(super) struct ReadPause(Arc<Mutex<Option<Wait>>>);
 
-impl Brake {
-    pub(super) fn hold_until(&self, errand: impl Future<Output = ()> + Send + 'static) {
+impl ReadPause {
+    pub(super) fn hold_until(&self, wait: impl Future<Output = ()> + Send + 'static) {
         let mut held = self.held();
         *held = Some(match held.take() {
-            None => Box::pin(errand),
+            None => Box::pin(wait),
             Some(earlier) => Box::pin(async {
                 earlier.await;
-                errand.await;
+                wait.await;
             }),
         });
     }
 
     fn poll_released(&self, context: &mut Context) -> Poll<()> {
         let mut held = self.held();
-        if let Some(errand) = held.as_mut() {
-            ready!(errand.as_mut().poll(context));
+        if let Some(wait) = held.as_mut() {
+            ready!(wait.as_mut().poll(context));
             *held = None;
         }
         Poll::Ready(())
     }
 
-    fn held(&self) -> MutexGuard<'_, Option<Errand>> {
+    fn held(&self) -> MutexGuard<'_, Option<Wait>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Tells whether the link is taking output more slowly than it is made.
 #[derive(Clone)]
-pub(super) struct Link(watch::Receiver<bool>);
+pub(super) struct Congestion(watch::Receiver<bool>);
 
-impl Link {
+impl Congestion {
     /// Between two writes russh reads only a packet or so, and on a slow link a write takes long. With
     /// a frame always waiting, keys would queue up unread. So a session lets the last frames go, and
     /// leaves a moment for reading, before it draws another.
@@ -63,7 +63,7 @@ impl Link {
         // What russh may hold: another channel's output must not keep this one waiting for ever.
         const MOST_WRITES: usize = 4;
         for _ in 0..MOST_WRITES {
-            if !*self.0.borrow() || self.0.clone().wait_for(|is_clogged| !is_clogged).await.is_err() {
+            if !*self.0.borrow() || self.0.clone().wait_for(|is_congested| !is_congested).await.is_err() {
                 return;
             }
             tokio::time::sleep(READING_TIME).await;
@@ -71,32 +71,32 @@ impl Link {
     }
 }
 
-pub(super) struct Inlet<S> {
+pub(super) struct ThrottledSocket<S> {
     socket: S,
-    brake: Brake,
+    read_pause: ReadPause,
     allowance: Option<Allowance>,
     paid_off: Instant,
     pause: Option<Pin<Box<Sleep>>>,
-    is_clogged: watch::Sender<bool>,
+    is_congested: watch::Sender<bool>,
 }
 
-impl<S> Inlet<S> {
+impl<S> ThrottledSocket<S> {
     /// The rate counts every byte, so that floods of resizes or key exchanges are slowed too.
-    pub(super) fn new(socket: S, brake: Brake, bytes_per_second: Option<u32>) -> Self {
+    pub(super) fn new(socket: S, read_pause: ReadPause, bytes_per_second: Option<u32>) -> Self {
         let allowance =
             bytes_per_second.map(|rate| Allowance::new(rate, Duration::from_secs(1)).saving_for(BURST));
         Self {
             socket,
-            brake,
+            read_pause,
             allowance,
             paid_off: Instant::now(),
             pause: None,
-            is_clogged: watch::Sender::new(false),
+            is_congested: watch::Sender::new(false),
         }
     }
 
-    pub(super) fn link(&self) -> Link {
-        Link(self.is_clogged.subscribe())
+    pub(super) fn congestion(&self) -> Congestion {
+        Congestion(self.is_congested.subscribe())
     }
 
     fn charge(&mut self, bytes: usize) {
@@ -108,13 +108,13 @@ impl<S> Inlet<S> {
     }
 }
 
-impl<S: AsyncRead + Unpin> AsyncRead for Inlet<S> {
+impl<S: AsyncRead + Unpin> AsyncRead for ThrottledSocket<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context,
         into: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        ready!(self.brake.poll_released(context));
+        ready!(self.read_pause.poll_released(context));
         if let Some(pause) = &mut self.pause {
             ready!(pause.as_mut().poll(context));
         }
@@ -125,10 +125,10 @@ impl<S: AsyncRead + Unpin> AsyncRead for Inlet<S> {
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for Inlet<S> {
+impl<S: AsyncWrite + Unpin> AsyncWrite for ThrottledSocket<S> {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         let poll = Pin::new(&mut self.socket).poll_write(context, bytes);
-        self.is_clogged
+        self.is_congested
             .send_if_modified(|was| std::mem::replace(was, poll.is_pending()) != poll.is_pending());
         poll
     }
@@ -148,29 +148,31 @@ mod tests {
 
     use super::*;
 
-    async fn seconds_to_read(bytes: usize, brake: Brake, rate: Option<u32>) -> u64 {
-        let (start, mut inlet) = (Instant::now(), Inlet::new(tokio::io::repeat(0), brake, rate));
+    async fn seconds_to_read(bytes: usize, read_pause: ReadPause, rate: Option<u32>) -> u64 {
+        let (start, mut socket) =
+            (Instant::now(), ThrottledSocket::new(tokio::io::repeat(0), read_pause, rate));
         for _ in 0..bytes / 100 {
-            inlet.read_exact(&mut [0; 100]).await.unwrap();
+            socket.read_exact(&mut [0; 100]).await.unwrap();
         }
         start.elapsed().as_secs_f64().round() as u64
     }
 
     #[tokio::test(start_paused = true)]
     async fn input_past_the_burst_comes_at_the_set_rate() {
-        assert_eq!(seconds_to_read(8_000, Brake::default(), Some(1000)).await, 0);
-        assert_eq!(seconds_to_read(20_000, Brake::default(), Some(1000)).await, 12);
-        assert_eq!(seconds_to_read(20_000, Brake::default(), None).await, 0);
+        assert_eq!(seconds_to_read(8_000, ReadPause::default(), Some(1000)).await, 0);
+        assert_eq!(seconds_to_read(20_000, ReadPause::default(), Some(1000)).await, 12);
+        assert_eq!(seconds_to_read(20_000, ReadPause::default(), None).await, 0);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_link_is_drained_only_once_its_blocked_write_has_gone() {
         let (socket, mut client) = tokio::io::duplex(4);
-        let mut inlet = Inlet::new(socket, Brake::default(), None);
-        let link = inlet.link();
-        let is_drained = async || tokio::time::timeout(Duration::from_secs(1), link.drained()).await.is_ok();
+        let mut socket = ThrottledSocket::new(socket, ReadPause::default(), None);
+        let congestion = socket.congestion();
+        let is_drained =
+            async || tokio::time::timeout(Duration::from_secs(1), congestion.drained()).await.is_ok();
         assert!(is_drained().await);
-        let _writing = tokio::spawn(async move { (inlet.write_all(b"a frame").await, inlet) });
+        let _writing = tokio::spawn(async move { (socket.write_all(b"a frame").await, socket) });
         client.read_exact(&mut [0; 1]).await.unwrap();
         assert!(!is_drained().await);
         client.read_exact(&mut [0; 6]).await.unwrap();
@@ -178,11 +180,11 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn nothing_is_read_until_every_errand_is_done() {
-        let brake = Brake::default();
+    async fn nothing_is_read_until_every_wait_is_over() {
+        let read_pause = ReadPause::default();
         for seconds in [3, 4] {
-            brake.hold_until(async move { tokio::time::sleep(Duration::from_secs(seconds)).await });
+            read_pause.hold_until(async move { tokio::time::sleep(Duration::from_secs(seconds)).await });
         }
-        assert_eq!(seconds_to_read(100, brake, None).await, 7);
+        assert_eq!(seconds_to_read(100, read_pause, None).await, 7);
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::refusal::Refusal;
+use super::rejection::Rejection;
 use crate::config::Config;
-use crate::limits::{Limits, Rate, neighbourhood};
+use crate::limits::{Limits, Rate, network_of};
 use crate::metrics::Metrics;
 
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ struct Counts {
     by_address: HashMap<IpAddr, Count>,
 }
 
-pub(super) struct Door {
+pub(super) struct Admission {
     most: Count,
     most_per_address: Count,
     limits: Limits,
@@ -30,14 +30,14 @@ pub(super) struct Door {
     counts: Mutex<Counts>,
 }
 
-/// A connection's place, given back when dropped.
-pub(super) struct Ticket {
-    door: Arc<Door>,
+/// Counts a connection until it is dropped.
+pub(super) struct ConnectionPermit {
+    admission: Arc<Admission>,
     address: Option<IpAddr>,
     signing_in: bool,
 }
 
-impl Door {
+impl Admission {
     pub(super) fn new(config: &Config, capacity: usize, limits: Limits, metrics: Metrics) -> Self {
         let settings = &config.limits;
         Self {
@@ -53,31 +53,31 @@ impl Door {
     }
 
     /// With no address, as for a proxy that has not yet named one, only the total is checked.
-    pub(super) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<Ticket, Refusal> {
+    pub(super) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
         let limited = address.filter(|&address| !self.limits.is_exempt(address));
         let mut counts = self.counts();
         if counts.all.open >= self.most.open {
-            return Err(Refusal::Full(self.most.open));
+            return Err(Rejection::Full(self.most.open));
         }
         if let Some(address) = limited {
-            let own = counts.by_address.get(&neighbourhood(address)).copied().unwrap_or_default();
+            let own = counts.by_address.get(&network_of(address)).copied().unwrap_or_default();
             if own.open >= self.most_per_address.open {
-                return Err(Refusal::AddressFull(self.most_per_address.open));
+                return Err(Rejection::AddressFull(self.most_per_address.open));
             }
             if own.signing_in >= self.most_per_address.signing_in {
-                return Err(Refusal::AddressSigningIn(self.most_per_address.signing_in));
+                return Err(Rejection::AddressSigningIn(self.most_per_address.signing_in));
             }
             if counts.all.signing_in >= self.most.signing_in {
-                return Err(Refusal::SigningIn(self.most.signing_in));
+                return Err(Rejection::SigningIn(self.most.signing_in));
             }
-            self.limits.take(Rate::Connection, address, None).map_err(Refusal::TooFast)?;
+            self.limits.take(Rate::Connection, address, None).map_err(Rejection::TooFast)?;
         }
-        let address = limited.map(neighbourhood);
+        let address = limited.map(network_of);
         self.adjust(&mut counts, address, |count| {
             count.open += 1;
             count.signing_in += 1;
         });
-        Ok(Ticket { door: self.clone(), address, signing_in: true })
+        Ok(ConnectionPermit { admission: self.clone(), address, signing_in: true })
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -98,17 +98,17 @@ impl Door {
     }
 }
 
-impl Ticket {
+impl ConnectionPermit {
     pub(super) fn signed_in(&mut self) {
         if std::mem::take(&mut self.signing_in) {
-            self.door.adjust(&mut self.door.counts(), self.address, |count| count.signing_in -= 1);
+            self.admission.adjust(&mut self.admission.counts(), self.address, |count| count.signing_in -= 1);
         }
     }
 }
 
-impl Drop for Ticket {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.door.adjust(&mut self.door.counts(), self.address, |count| {
+        self.admission.adjust(&mut self.admission.counts(), self.address, |count| {
             count.open -= 1;
             count.signing_in -= usize::from(self.signing_in);
         });

@@ -7,7 +7,7 @@ use crate::games::{Chance, Move, Round, Seat};
 use crate::protocol::{Coin, Reason};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Entry {
+pub(crate) enum LogEntry {
     /// Begins the first round, or the next.
     Round,
     /// Begins this round again.
@@ -26,7 +26,7 @@ pub(crate) enum Entry {
     Abort,
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for LogEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Round => f.write_str("round"),
@@ -45,7 +45,7 @@ impl fmt::Display for Entry {
     }
 }
 
-impl Entry {
+impl LogEntry {
     /// Reads an entry of a match with `seats` seats, whose current round is `round`.
     pub(super) fn parse(text: &str, round: &Round, seats: usize) -> Option<Self> {
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Ending, Entry, LogLine, Setup, Uptime};
+use super::{Ending, LogEntry, LogLine, Setup, Uptime};
 use crate::games::{Illegal, MAX_SEATS, Round, Seat, Status};
 use crate::protocol::{Coin, ErrorCode, Reason, Refusal, RoundRecord, RoundStep};
 
@@ -11,7 +11,7 @@ use crate::protocol::{Coin, ErrorCode, Reason, Refusal, RoundRecord, RoundStep};
 const ROUNDS_PER_WIN: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Column {
+pub(crate) struct SeatProgress {
     pub(crate) score: u8,
     pub(crate) retired: bool,
     pub(crate) offers_draw: bool,
@@ -23,7 +23,7 @@ pub(crate) struct Column {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct Scoresheet {
     pub(crate) setup: Arc<Setup>,
     pub(crate) round: Round,
     /// Counts from 1.
@@ -39,7 +39,7 @@ pub(crate) struct Sheet {
     pub(crate) clock_start: Uptime,
     /// Entries applied so far.
     pub(crate) length: usize,
-    columns: [Column; MAX_SEATS],
+    seats: [SeatProgress; MAX_SEATS],
 }
 
 impl From<Illegal> for Refusal {
@@ -49,7 +49,7 @@ impl From<Illegal> for Refusal {
     }
 }
 
-impl Sheet {
+impl Scoresheet {
     /// A match whose log is empty.
     pub(crate) fn new(setup: Arc<Setup>) -> Result<Self, Refusal> {
         let time_left = setup.terms.clock.map(|clock| clock.initial()).unwrap_or_default();
@@ -64,7 +64,7 @@ impl Sheet {
             last_move: Uptime::default(),
             clock_start: Uptime::default(),
             length: 0,
-            columns: [Column { time_left, ..Column::default() }; MAX_SEATS],
+            seats: [SeatProgress { time_left, ..SeatProgress::default() }; MAX_SEATS],
         })
     }
 
@@ -73,21 +73,21 @@ impl Sheet {
         let mut sheet = Self::new(setup)?;
         let mut rounds: Vec<RoundRecord> = Vec::new();
         for (index, line) in log.iter().enumerate() {
-            let entry = Entry::parse(&line.text, &sheet.round, sheet.setup.seats.len());
+            let entry = LogEntry::parse(&line.text, &sheet.round, sheet.setup.seats.len());
             let Some(entry) = entry.filter(|entry| sheet.apply(entry, line.at).is_ok()) else {
                 let message =
                     format!("Match {} is damaged at entry {index}. Please tell the host.", sheet.setup.id);
                 return Err(ErrorCode::Storage.because(message));
             };
             let step = match entry {
-                Entry::Round | Entry::Restart => {
+                LogEntry::Round | LogEntry::Restart => {
                     rounds.truncate(sheet.round_number.saturating_sub(1));
                     rounds.push(RoundRecord { start: sheet.round.clone(), steps: Vec::new() });
                     continue;
                 }
-                Entry::Chance(chance) => RoundStep::Chance(chance),
-                Entry::Move(seat, play) => RoundStep::Play(seat, play),
-                Entry::Retire(seat, _) if sheet.ending.is_none() => RoundStep::Retire(seat),
+                LogEntry::Chance(chance) => RoundStep::Chance(chance),
+                LogEntry::Move(seat, play) => RoundStep::Play(seat, play),
+                LogEntry::Retire(seat, _) if sheet.ending.is_none() => RoundStep::Retire(seat),
                 _ => continue,
             };
             if let Some(round) = rounds.last_mut() {
@@ -97,13 +97,13 @@ impl Sheet {
         Ok((sheet, rounds))
     }
 
-    pub(crate) fn column(&self, seat: Seat) -> Column {
-        self.columns[seat.index()]
+    pub(crate) fn seat(&self, seat: Seat) -> SeatProgress {
+        self.seats[seat.index()]
     }
 
     /// The seats that have not retired.
     pub(crate) fn active(&self) -> impl Iterator<Item = Seat> {
-        self.setup.all_seats().filter(|seat| !self.column(*seat).retired)
+        self.setup.all_seats().filter(|seat| !self.seat(*seat).retired)
     }
 
     pub(crate) fn active_people(&self) -> impl Iterator<Item = Seat> {
@@ -120,16 +120,16 @@ impl Sheet {
     }
 
     pub(crate) fn has_begun(&self) -> bool {
-        self.columns.iter().any(|column| column.moved_in_match)
+        self.seats.iter().any(|progress| progress.moved_in_match)
     }
 
     pub(crate) fn both_moved_in_round(&self) -> bool {
-        self.columns.iter().filter(|column| column.moved_in_round).count() >= 2
+        self.seats.iter().filter(|progress| progress.moved_in_round).count() >= 2
     }
 
     /// As of `clock_start`. The computer has no clock: its pauses are for the player's sake.
     pub(crate) fn time_left(&self, seat: Seat) -> Option<Duration> {
-        (self.setup.terms.clock.is_some() && self.setup.is_person(seat)).then(|| self.column(seat).time_left)
+        (self.setup.terms.clock.is_some() && self.setup.is_person(seat)).then(|| self.seat(seat).time_left)
     }
 
     /// Whose clock is running, and when it runs out.
@@ -139,39 +139,39 @@ impl Sheet {
     }
 
     /// A refused entry changes nothing.
-    pub(super) fn apply(&mut self, entry: &Entry, at: Uptime) -> Result<(), Refusal> {
+    pub(super) fn apply(&mut self, entry: &LogEntry, at: Uptime) -> Result<(), Refusal> {
         if self.ending.is_some() {
             return Err(ErrorCode::MatchOver.because("This match is over."));
         }
         match *entry {
-            Entry::Round => self.begin_round(self.round_number + 1, at)?,
-            Entry::Restart => {
+            LogEntry::Round => self.begin_round(self.round_number + 1, at)?,
+            LogEntry::Restart => {
                 self.stop_clock(self.turn(), at);
                 self.begin_round(self.round_number.max(1), at)?;
                 self.restarts += 1;
             }
-            Entry::Call(seat, coin) => {
+            LogEntry::Call(seat, coin) => {
                 self.call = Some((seat, coin));
                 self.start_clock(at);
             }
-            Entry::Chance(ref chance) => self.round.apply_chance(chance)?,
-            Entry::Move(seat, play) => {
+            LogEntry::Chance(ref chance) => self.round.apply_chance(chance)?,
+            LogEntry::Move(seat, play) => {
                 self.round.play(seat, play)?;
                 self.moved(seat, at);
             }
-            Entry::Pause(pause) => self.clock_start = self.clock_start + pause,
-            Entry::Retire(seat, reason) => self.retire(seat, reason, at),
-            Entry::OfferDraw(seat) => {
-                let column = &mut self.columns[seat.index()];
-                (column.offers_draw, column.has_offered) = (true, true);
-                if self.active_people().all(|seat| self.column(seat).offers_draw) {
+            LogEntry::Pause(pause) => self.clock_start = self.clock_start + pause,
+            LogEntry::Retire(seat, reason) => self.retire(seat, reason, at),
+            LogEntry::OfferDraw(seat) => {
+                let progress = &mut self.seats[seat.index()];
+                (progress.offers_draw, progress.has_offered) = (true, true);
+                if self.active_people().all(|seat| self.seat(seat).offers_draw) {
                     self.stop_clock(self.turn(), at);
                     self.end(None, Reason::Agreed);
                 }
             }
-            Entry::DeclineDraw => self.clear_draw_offers(),
-            Entry::Hint => self.hinted = true,
-            Entry::Abort => self.end(None, Reason::Aborted),
+            LogEntry::DeclineDraw => self.clear_draw_offers(),
+            LogEntry::Hint => self.hinted = true,
+            LogEntry::Abort => self.end(None, Reason::Aborted),
         }
         self.length += 1;
         Ok(())
@@ -182,8 +182,8 @@ impl Sheet {
         self.round = fresh_round(&self.setup, Seat::new(passes % self.setup.seats.len()))?;
         self.round_number = number;
         for seat in self.setup.all_seats() {
-            self.columns[seat.index()].moved_in_round = false;
-            if self.column(seat).retired {
+            self.seats[seat.index()].moved_in_round = false;
+            if self.seat(seat).retired {
                 self.round.retire(seat);
             }
         }
@@ -199,28 +199,28 @@ impl Sheet {
 
     fn stop_clock(&mut self, running: Option<Seat>, at: Uptime) {
         if let Some(seat) = running {
-            let column = &mut self.columns[seat.index()];
-            column.time_left = column.time_left.saturating_sub(at - self.clock_start);
+            let progress = &mut self.seats[seat.index()];
+            progress.time_left = progress.time_left.saturating_sub(at - self.clock_start);
         }
         self.start_clock(at);
     }
 
     fn moved(&mut self, seat: Seat, at: Uptime) {
         self.stop_clock(Some(seat), at);
-        if self.setup.is_person(seat) && !self.column(seat).offers_draw {
+        if self.setup.is_person(seat) && !self.seat(seat).offers_draw {
             self.clear_draw_offers();
         }
         let turn_is_over = self.round.status().turn() != Some(seat);
-        let column = &mut self.columns[seat.index()];
-        (column.moved_in_match, column.moved_in_round, column.has_offered) = (true, true, false);
+        let progress = &mut self.seats[seat.index()];
+        (progress.moved_in_match, progress.moved_in_round, progress.has_offered) = (true, true, false);
         if let Some(clock) = self.setup.terms.clock.filter(|_| turn_is_over) {
-            column.time_left += clock.bonus();
+            progress.time_left += clock.bonus();
         }
         self.score_round();
     }
 
     fn clear_draw_offers(&mut self) {
-        self.columns.iter_mut().for_each(|column| column.offers_draw = false);
+        self.seats.iter_mut().for_each(|progress| progress.offers_draw = false);
     }
 
     fn retire(&mut self, seat: Seat, reason: Reason, at: Uptime) {
@@ -228,7 +228,7 @@ impl Sheet {
         if ends_match || self.turn() == Some(seat) {
             self.stop_clock(self.turn(), at);
         }
-        self.columns[seat.index()].retired = true;
+        self.seats[seat.index()].retired = true;
         self.clear_draw_offers();
         if reason != Reason::Resigned && !self.both_moved() {
             self.end(None, Reason::Aborted);
@@ -244,32 +244,32 @@ impl Sheet {
     fn score_round(&mut self) {
         match self.round.status() {
             Status::Playing(_) => return,
-            Status::Won(seat) => self.columns[seat.index()].score += 1,
+            Status::Won(seat) => self.seats[seat.index()].score += 1,
             Status::Drawn => {}
         }
         let target = self.setup.terms.to;
         let most_rounds = if target == 1 { 1 } else { usize::from(target) * ROUNDS_PER_WIN };
-        let best = self.active().map(|seat| self.column(seat).score).max().unwrap_or(0);
+        let best = self.active().map(|seat| self.seat(seat).score).max().unwrap_or(0);
         // Computers left to themselves finish the round and no more.
         if best >= target || self.round_number >= most_rounds || self.active_people().next().is_none() {
-            let leaders: Vec<_> = self.active().filter(|seat| self.column(*seat).score == best).collect();
+            let leaders: Vec<_> = self.active().filter(|seat| self.seat(*seat).score == best).collect();
             self.end(if let [leader] = leaders[..] { Some(leader) } else { None }, Reason::Played);
         }
     }
 
     pub(crate) fn both_moved(&self) -> bool {
-        self.columns.iter().filter(|column| column.moved_in_match).count() >= 2
+        self.seats.iter().filter(|progress| progress.moved_in_match).count() >= 2
     }
 
     fn end(&mut self, winner: Option<Seat>, reason: Reason) {
-        let lost = |seat: &Seat| winner.map_or(self.column(*seat).retired, |winner| winner != *seat);
+        let lost = |seat: &Seat| winner.map_or(self.seat(*seat).retired, |winner| winner != *seat);
         self.ending = Some(Ending {
             winner,
             reason,
             // Three of a Kind can be won on the first turn.
             counted: reason == Reason::Played || (reason != Reason::Aborted && self.both_moved()),
             losers: self.setup.all_seats().filter(lost).collect(),
-            score: self.setup.all_seats().map(|seat| self.column(seat).score).collect(),
+            score: self.setup.all_seats().map(|seat| self.seat(seat).score).collect(),
             hinted: self.hinted,
         });
         self.clear_draw_offers();

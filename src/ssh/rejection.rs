@@ -18,7 +18,7 @@ const LINGER: Duration = Duration::from_secs(2);
 const LOG_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Refusal {
+pub(super) enum Rejection {
     #[error("This server is full: it holds {0} connections. Please try again later.")]
     Full(usize),
     #[error("Too many connections from your address: the limit is {0}. Close one and try again.")]
@@ -43,7 +43,7 @@ pub(super) enum Refusal {
     Stopping,
 }
 
-impl Refusal {
+impl Rejection {
     /// For logs and metrics: the name of the setting, where there is one.
     pub(super) fn label(self) -> &'static str {
         match self {
@@ -62,13 +62,13 @@ impl Refusal {
     }
 }
 
-pub(super) struct Doorman {
+pub(super) struct Rejections {
     lingering: Semaphore,
     last_logged: Mutex<Option<Instant>>,
     metrics: Metrics,
 }
 
-impl Doorman {
+impl Rejections {
     pub(super) fn new(metrics: Metrics) -> Self {
         Self { lingering: Semaphore::new(LINGERING), last_logged: Mutex::default(), metrics }
     }
@@ -85,10 +85,14 @@ impl Doorman {
         }
     }
 
-    pub(super) async fn turn_away(&self, mut socket: impl AsyncRead + AsyncWrite + Unpin, refusal: Refusal) {
-        self.record(refusal.label());
+    pub(super) async fn turn_away(
+        &self,
+        mut socket: impl AsyncRead + AsyncWrite + Unpin,
+        rejection: Rejection,
+    ) {
+        self.record(rejection.label());
         let farewell = async {
-            socket.write_all(&farewell(&refusal.to_string())).await?;
+            socket.write_all(&farewell(&rejection.to_string())).await?;
             if let Ok(_place) = self.lingering.try_acquire() {
                 let mut unread = tokio::io::AsyncReadExt::take(&mut socket, 65_536);
                 tokio::io::copy(&mut unread, &mut tokio::io::sink()).await?;

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::protocol::Address;
 use crate::session::public_address;
 
-pub(super) struct Greeting<'a> {
+pub(super) struct StartupMessage<'a> {
     pub(super) config: &'a Config,
     pub(super) folder: &'a Folder,
     pub(super) listening: &'a [SocketAddr],
@@ -15,7 +15,7 @@ pub(super) struct Greeting<'a> {
     pub(super) fingerprint: &'a str,
 }
 
-impl Greeting<'_> {
+impl StartupMessage<'_> {
     pub(super) fn text(&self) -> String {
         let Some(&first) = self.listening.first() else { return String::new() };
         let local =
