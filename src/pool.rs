@@ -35,11 +35,11 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<QueuedJob>,
     closed: bool,
 }
 
-struct Job {
+struct QueuedJob {
     work: Box<dyn FnOnce(Budget) + Send>,
     wanted: Duration,
     queued: Instant,
@@ -48,7 +48,7 @@ struct Job {
 }
 
 /// An answer on its way: `None` if the queue was full or the engine failed. Dropping it stops the work.
-pub(crate) struct Thought<T> {
+pub(crate) struct EngineJob<T> {
     answer: oneshot::Receiver<T>,
     stop: Arc<AtomicBool>,
 }
@@ -72,7 +72,7 @@ impl Pool {
         &self,
         wanted: Duration,
         work: impl FnOnce(Budget) -> T + Send + 'static,
-    ) -> Thought<T> {
+    ) -> EngineJob<T> {
         let shared = &self.0.0;
         let (sender, answer) = oneshot::channel();
         let stop = Arc::new(AtomicBool::new(false));
@@ -80,7 +80,7 @@ impl Pool {
         let mut queue = shared.lock();
         let ahead = queue.jobs.len();
         if ahead < QUEUE_CAPACITY {
-            queue.jobs.push_back(Job {
+            queue.jobs.push_back(QueuedJob {
                 work,
                 wanted,
                 queued: Instant::now(),
@@ -90,7 +90,7 @@ impl Pool {
             shared.metrics.engine_queue.inc();
             shared.wake.notify_one();
         }
-        Thought { answer, stop }
+        EngineJob { answer, stop }
     }
 }
 
@@ -116,7 +116,7 @@ impl Shared {
         }
     }
 
-    fn next_job(&self) -> Option<(Job, usize)> {
+    fn next_job(&self) -> Option<(QueuedJob, usize)> {
         let waited = self.wake.wait_while(self.lock(), |queue| queue.jobs.is_empty() && !queue.closed);
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
         let job = queue.jobs.pop_front()?;
@@ -142,7 +142,7 @@ impl Drop for Owner {
     }
 }
 
-impl<T> Future for Thought<T> {
+impl<T> Future for EngineJob<T> {
     type Output = Option<T>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<T>> {
@@ -150,7 +150,7 @@ impl<T> Future for Thought<T> {
     }
 }
 
-impl<T> Drop for Thought<T> {
+impl<T> Drop for EngineJob<T> {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
     }

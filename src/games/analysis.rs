@@ -51,12 +51,12 @@ pub fn analyze(line: &str, budget: Budget) -> Result<Analysis, String> {
     }
 
     let status = round.status();
-    let verdict = status.turn().and_then(|seat| round.view(Some(seat)).evaluate(&mut budget.start()));
+    let evaluation = status.turn().and_then(|seat| round.view(Some(seat)).evaluate(&mut budget.start()));
     Ok(Analysis {
         status: status.id(),
         turn: status.turn(),
-        value: verdict.as_ref().map(|verdict| verdict.value),
-        exact: verdict.as_ref().map(|verdict| verdict.exact),
-        best: verdict.iter().flat_map(|verdict| &verdict.best).map(ToString::to_string).collect(),
+        value: evaluation.as_ref().map(|evaluation| evaluation.value),
+        exact: evaluation.as_ref().map(|evaluation| evaluation.exact),
+        best: evaluation.iter().flat_map(|evaluation| &evaluation.best).map(ToString::to_string).collect(),
     })
 }

@@ -35,7 +35,7 @@ impl Budget {
     }
 
     pub(super) fn start(self) -> Meter {
-        Meter { budget: self, started: Instant::now(), used: 0, next_look: 0, spent: false }
+        Meter { budget: self, started: Instant::now(), used: 0, next_check: 0, spent: false }
     }
 }
 
@@ -45,31 +45,31 @@ pub(super) struct Meter {
     budget: Budget,
     started: Instant,
     used: u64,
-    next_look: u64,
+    next_check: u64,
     spent: bool,
 }
 
 /// The budget ran out before a search finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Spent;
+pub(super) struct OutOfBudget;
 
 impl Meter {
-    /// Nodes between looks at the clock and the stop flag.
+    /// Nodes between checks of the clock and the stop flag.
     const STRIDE: u64 = 512;
 
     /// Pays for `nodes` positions.
     #[inline]
-    pub(super) fn spend(&mut self, nodes: u64) -> Result<(), Spent> {
+    pub(super) fn spend(&mut self, nodes: u64) -> Result<(), OutOfBudget> {
         self.used += nodes;
-        if self.used >= self.next_look {
-            self.look();
+        if self.used >= self.next_check {
+            self.check();
         }
-        if self.spent { Err(Spent) } else { Ok(()) }
+        if self.spent { Err(OutOfBudget) } else { Ok(()) }
     }
 
     #[cold]
-    fn look(&mut self) {
-        self.next_look = self.used + Self::STRIDE;
+    fn check(&mut self) {
+        self.next_check = self.used + Self::STRIDE;
         self.spent = self.budget.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
             || match self.budget.limit {
                 Limit::Nodes(nodes) => self.used >= nodes,
@@ -103,7 +103,7 @@ impl Meter {
         let mut part = Budget { limit, stop: self.budget.stop.clone() }.start();
         let result = work(&mut part);
         self.used += part.used;
-        self.look();
+        self.check();
         result
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rand::Rng;
 
 use super::budget::Meter;
-use super::{Cast, Level, Rules, Seat, Size, Status};
+use super::{Level, PlayerNames, Rules, Seat, Size, Status};
 
 /// Why a move or a deal was refused. Its text is a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,7 +75,7 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
     type Move: Copy + Eq + Debug + Display;
     /// An outcome of shuffling; `Infallible` in a game without luck.
     type Chance: Clone + Debug + Display;
-    type View: Sight<Move = Self::Move> + Words + Engine;
+    type View: GameView<Move = Self::Move> + Describe + Engine;
 
     const ABOUT: &'static About;
 
@@ -106,7 +106,7 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
 }
 
 /// What one seat, or a spectator, knows of a round.
-pub(super) trait Sight: Clone + Debug + PartialEq + Send + Sync {
+pub(super) trait GameView: Clone + Debug + PartialEq + Send + Sync {
     type Move: Copy + Eq;
 
     fn status(&self) -> Status;
@@ -127,15 +127,15 @@ pub(super) trait Sight: Clone + Debug + PartialEq + Send + Sync {
 }
 
 /// A view in sentences that read well aloud.
-pub(super) trait Words {
-    fn describe(&self, cast: &Cast) -> Vec<String>;
-    fn last_move(&self, cast: &Cast) -> Option<String>;
+pub(super) trait Describe {
+    fn describe(&self, players: &PlayerNames) -> Vec<String>;
+    fn last_move(&self, players: &PlayerNames) -> Option<String>;
     fn prompt(&self) -> String;
-    fn ending(&self, cast: &Cast) -> Option<String>;
+    fn ending(&self, players: &PlayerNames) -> Option<String>;
 }
 
 /// The computer. It acts for the seat to move, and is never asked about a finished round.
-pub(super) trait Engine: Sight {
+pub(super) trait Engine: GameView {
     /// A move that needs no search. Below [`Level::Hard`], every move is one.
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Self::Move>;
     /// The move of [`Level::Hard`].
@@ -144,7 +144,7 @@ pub(super) trait Engine: Sight {
     fn explain(&self, play: Self::Move, meter: &mut Meter) -> String;
 
     /// The position's worth, in a game for two without secrets.
-    fn evaluate(&self, _meter: &mut Meter) -> Option<Verdict<Self::Move>> {
+    fn evaluate(&self, _meter: &mut Meter) -> Option<Evaluation<Self::Move>> {
         None
     }
 
@@ -156,7 +156,7 @@ pub(super) trait Engine: Sight {
 
 /// An engine's opinion of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Verdict<M> {
+pub(super) struct Evaluation<M> {
     /// For the seat to move.
     pub(super) value: i32,
     pub(super) exact: bool,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::cast::list;
+use super::names::list;
 use super::options::{quoted, serde_as_text};
 use super::{GameKind, Size};
 

@@ -25,11 +25,11 @@
 mod analysis;
 mod bits;
 mod budget;
-mod cast;
 mod erase;
 mod game;
 mod kind;
 mod memo;
+mod names;
 mod options;
 mod review;
 mod seat;
@@ -40,10 +40,10 @@ pub mod tictactoe;
 
 pub use analysis::{Analysis, analyze};
 pub use budget::Budget;
-pub use cast::Cast;
-pub(crate) use cast::list;
 pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
+pub(crate) use names::list;
+pub use names::{Cast, PlayerNames};
 pub use options::{Level, Size};
 pub use review::{Review, Step};
 pub use seat::{MAX_SEATS, Seat, Status};

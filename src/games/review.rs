@@ -59,9 +59,9 @@ fn standings<V: Engine>(view: &V, meter: &mut Meter) -> Option<Vec<Standing<V::M
         };
         let is_proving = standings.last().is_none_or(|later| later.exact);
         let shares = if is_proving { (moves + 1).min(3) } else { moves + 1 };
-        let verdict = meter.share(1.0 / shares as f64, |meter| position.evaluate(meter))?;
-        let best = verdict.best.first().copied();
-        standings.push(Standing { value: for_seat(seat, verdict.value), exact: verdict.exact, best });
+        let evaluation = meter.share(1.0 / shares as f64, |meter| position.evaluate(meter))?;
+        let best = evaluation.best.first().copied();
+        standings.push(Standing { value: for_seat(seat, evaluation.value), exact: evaluation.exact, best });
     }
     standings.reverse();
     Some(standings)

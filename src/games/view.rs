@@ -3,33 +3,33 @@
 use rand::Rng;
 
 use super::budget::Meter;
-use super::game::{Engine, Sight, Verdict, Words};
-use super::{Budget, Cast, Hint, Level, Move, Review, Seat, Status, View, review};
+use super::game::{Describe, Engine, Evaluation, GameView};
+use super::{Budget, Hint, Level, Move, PlayerNames, Review, Seat, Status, View, review};
 
 impl View {
     /// Whose turn it is, or how the round ended.
     pub fn status(&self) -> Status {
-        typed!(self, view => Sight::status(view))
+        typed!(self, view => GameView::status(view))
     }
 
     /// The seat whose view this is; `None` is a spectator.
     pub fn viewer(&self) -> Option<Seat> {
-        typed!(self, view => Sight::viewer(view))
+        typed!(self, view => GameView::viewer(view))
     }
 
     /// The round's moves, and who made each.
     pub fn history(&self) -> Vec<(Seat, Move)> {
-        typed!(self, view => Sight::history(view).map(|(seat, play)| (seat, play.into())).collect())
+        typed!(self, view => GameView::history(view).map(|(seat, play)| (seat, play.into())).collect())
     }
 
     /// The round's moves, in notation.
     pub fn moves(&self) -> Vec<String> {
-        typed!(self, view => Sight::history(view).map(|(_, play)| play.to_string()).collect())
+        typed!(self, view => GameView::history(view).map(|(_, play)| play.to_string()).collect())
     }
 
     /// How many moves the round has had.
     pub fn move_count(&self) -> usize {
-        typed!(self, view => Sight::history(view).count())
+        typed!(self, view => GameView::history(view).count())
     }
 
     /// The viewer's moves; none unless it is the viewer's turn.
@@ -51,13 +51,13 @@ impl View {
     }
 
     /// The position, in lines that read well aloud.
-    pub fn describe(&self, cast: &Cast) -> Vec<String> {
-        typed!(self, view => view.describe(cast))
+    pub fn describe(&self, players: &PlayerNames) -> Vec<String> {
+        typed!(self, view => view.describe(players))
     }
 
     /// The latest move, as a sentence.
-    pub fn last_move(&self, cast: &Cast) -> Option<String> {
-        typed!(self, view => Words::last_move(view, cast))
+    pub fn last_move(&self, players: &PlayerNames) -> Option<String> {
+        typed!(self, view => Describe::last_move(view, players))
     }
 
     /// What the player to move should type, as a sentence.
@@ -66,8 +66,8 @@ impl View {
     }
 
     /// How the round ended, with no full stop.
-    pub fn ending(&self, cast: &Cast) -> Option<String> {
-        typed!(self, view => view.ending(cast))
+    pub fn ending(&self, players: &PlayerNames) -> Option<String> {
+        typed!(self, view => view.ending(players))
     }
 
     /// The computer's move for the viewer; `None` unless it is the viewer's turn.
@@ -95,10 +95,10 @@ impl View {
         typed!(self, view => review::review(view, &mut budget.start()))
     }
 
-    pub(super) fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Move>> {
+    pub(super) fn evaluate(&self, meter: &mut Meter) -> Option<Evaluation<Move>> {
         typed!(self, view => {
-            let Verdict { value, exact, best } = view.evaluate(meter)?;
-            Some(Verdict { value, exact, best: best.into_iter().map(Move::from).collect() })
+            let Evaluation { value, exact, best } = view.evaluate(meter)?;
+            Some(Evaluation { value, exact, best: best.into_iter().map(Move::from).collect() })
         })
     }
 }

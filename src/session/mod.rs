@@ -27,7 +27,7 @@ pub(crate) use services::{Services, public_address};
 
 use crate::limits::Rate;
 use crate::lobby::Pass;
-use crate::pool::Thought;
+use crate::pool::EngineJob;
 use crate::post::{Inbox, Mailbox};
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{AccountId, ErrorCode, Event, Identity, MatchId, PlayerId, Refusal};
@@ -47,7 +47,7 @@ struct Session {
     /// The computer is to move at this session's table.
     awaits_computer: bool,
     /// A hint or review that is being worked out while the full screen stays live.
-    thought: Option<Thought<Option<Event>>>,
+    thought: Option<EngineJob<Option<Event>>>,
     /// Events caused by the command in hand, to be shown after its answer.
     aftermath: Vec<Event>,
     /// Results that were sent. They count as seen only on a sign of life, since the link may be dead.

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::{Pace, Table};
 use crate::games::{Level, Move, Seat, View};
-use crate::pool::{LEAST_BUDGET, Thought};
+use crate::pool::{EngineJob, LEAST_BUDGET};
 use crate::protocol::Reason;
 use crate::scoresheet::{LogEntry, Owner};
 
@@ -31,7 +31,7 @@ pub(super) struct Computer {
 }
 
 enum Plan {
-    Thinking(Thought<Option<Move>>),
+    Thinking(EngineJob<Option<Move>>),
     Ready(Option<Move>),
 }
 

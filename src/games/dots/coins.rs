@@ -2,7 +2,7 @@
 //! ties it to its neighbour or to the ground. Cutting a coin's last string takes it.
 
 use super::{Board, Edge};
-use crate::games::game::Sight;
+use crate::games::game::GameView;
 
 /// The outside of the board. Coins are numbered below it.
 pub(super) const GROUND: usize = 64;

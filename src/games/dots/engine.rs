@@ -8,14 +8,14 @@ use super::coins::Layout;
 use super::ropes::{Gift, MAX_ROPES, Ropes};
 use super::sampler::Sampler;
 use super::solver::Solver;
-use super::{Board, Edge, crowd, reasons};
+use super::{Board, Edge, multiplayer, reasons};
 use crate::games::Level;
-use crate::games::budget::{Meter, Spent};
-use crate::games::game::{Engine, Sight, Verdict};
+use crate::games::budget::{Meter, OutOfBudget};
+use crate::games::game::{Engine, Evaluation, GameView};
 use crate::games::memo::{Bounds, Memo};
 
 /// Nodes that any budget gets, so that a plain ending is never misplayed.
-const GLANCE: u64 = 5_000;
+const MIN_NODES: u64 = 5_000;
 
 /// Past this many ropes, counting safe ones twice, a proof takes far longer than a second.
 const REACH: u32 = 64;
@@ -56,7 +56,7 @@ impl Study {
     }
 
     /// Asks first whether the value reaches `target`, and then closes in on it.
-    fn prove(&mut self, solver: &mut Solver, mut target: i32, meter: &mut Meter) -> Result<(), Spent> {
+    fn prove(&mut self, solver: &mut Solver, mut target: i32, meter: &mut Meter) -> Result<(), OutOfBudget> {
         while !self.bounds().is_exact() {
             let known = self.bounds();
             target = target.clamp(known.low + 1, known.high);
@@ -94,12 +94,12 @@ fn study(
     rng: &mut impl Rng,
 ) -> Study {
     let mut sampler = Sampler::new(ropes.clone(), lead);
-    meter.grant(GLANCE, |meter| sampler.run(meter, rng));
+    meter.grant(MIN_NODES, |meter| sampler.run(meter, rng));
     let mut study = Study::new(ropes, twins, &sampler);
     let in_reach = ropes.alive().count_ones() + ropes.safe().count_ones() <= REACH;
     Memo::with(|memo| {
         let mut solver = Solver::new(ropes.clone(), memo);
-        if in_reach && meter.grant(GLANCE, |meter| study.prove(&mut solver, target, meter)).is_ok() {
+        if in_reach && meter.grant(MIN_NODES, |meter| study.prove(&mut solver, target, meter)).is_ok() {
             return;
         }
         // Short turns first, so that an easy proof is not kept waiting.
@@ -114,18 +114,18 @@ fn study(
     study
 }
 
-/// The verdict for a player who leads the only opponent by `lead`.
+/// The evaluation for a player who leads the only opponent by `lead`.
 fn duel(
     board: &Board,
     layout: &Layout,
     lead: i32,
     meter: &mut Meter,
     rng: &mut impl Rng,
-) -> Option<Verdict<Edge>> {
+) -> Option<Evaluation<Edge>> {
     let taken = lead + layout.on_offer as i32;
     let Some(ropes) = Ropes::new(&layout.runs).filter(|ropes| ropes.coins() > 0) else {
         let best = layout.capture.or_else(|| layout.safe_edges().choose(rng))?;
-        return Some(Verdict { value: taken, exact: layout.runs.is_empty(), best: vec![best] });
+        return Some(Evaluation { value: taken, exact: layout.runs.is_empty(), best: vec![best] });
     };
 
     let decline = layout.decline.map_or(0, |decline| decline.boxes as i32);
@@ -138,7 +138,7 @@ fn duel(
         None if offer.declines(study.value()) => layout.decline?.edge,
         None => layout.capture.or_else(|| Some(layout.runs[study.choice(to_win)?].opening()))?,
     };
-    Some(Verdict {
+    Some(Evaluation {
         value: lead - offer.value(study.value()),
         exact: study.bounds().is_exact(),
         best: vec![best],
@@ -166,7 +166,7 @@ impl Board {
 
     /// Takes a box, or else avoids drawing a third side, or else plays at random.
     fn greedy_move(&self, rng: &mut impl Rng) -> Option<Edge> {
-        let appeal = |edge| [1, 1, 0, 2][self.pressure(edge)];
+        let appeal = |edge| [1, 1, 0, 2][self.most_sides(edge)];
         let edges: Vec<_> = self.options().into_iter().map(|edge| (appeal(edge), edge)).collect();
         let most = edges.iter().map(|edge| edge.0).max()?;
         edges.iter().filter(|edge| edge.0 == most).choose(rng).map(|edge| edge.1)
@@ -196,7 +196,7 @@ impl Engine for Board {
         layout.runs.shuffle(rng);
         match self.standings().as_slice() {
             [mine, theirs] => duel(self, &layout, mine - theirs, meter, rng)?.best.pop(),
-            scores => crowd::choose(&layout, &Ropes::new(&layout.runs)?, scores, meter, rng),
+            scores => multiplayer::choose(&layout, &Ropes::new(&layout.runs)?, scores, meter, rng),
         }
     }
 
@@ -204,7 +204,7 @@ impl Engine for Board {
         reasons::explain(self, edge, self.standings().len() == 2)
     }
 
-    fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Edge>> {
+    fn evaluate(&self, meter: &mut Meter) -> Option<Evaluation<Edge>> {
         let &[mine, theirs] = self.standings().as_slice() else { return None };
         duel(self, &Layout::of(self), mine - theirs, meter, &mut Xoshiro256PlusPlus::seed_from_u64(0))
     }

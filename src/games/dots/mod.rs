@@ -1,9 +1,9 @@
 //! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
 
 mod coins;
-mod crowd;
 mod edge;
 mod engine;
+mod multiplayer;
 mod reasons;
 mod ropes;
 mod rules;

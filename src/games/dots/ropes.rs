@@ -178,18 +178,18 @@ impl Ropes {
         let Rope { ends: [one, other], coins, .. } = self.remove(index);
         let mut boxes = i32::from(coins);
         if one != other {
-            self.slacken(one, &mut undo);
-            self.slacken(other, &mut undo);
+            self.splice(one, &mut undo);
+            self.splice(other, &mut undo);
         } else if usize::from(one) < GROUND {
             let left = self.ropes_at(one);
             let stem = left.trailing_zeros() as usize;
             if several(left) || self.ropes[stem].returns() {
-                self.slacken(one, &mut undo);
+                self.splice(one, &mut undo);
             } else {
                 // A loop on a stem: the joint falls too, and then the stem.
                 let stem = self.remove(stem);
                 boxes += 1 + i32::from(stem.coins);
-                self.slacken(stem.beyond(one), &mut undo);
+                self.splice(stem.beyond(one), &mut undo);
             }
         }
         self.summary.coins -= boxes;
@@ -212,7 +212,7 @@ impl Ropes {
 
     /// Makes a joint that is down to two strings part of a rope.
     #[inline]
-    fn slacken(&mut self, joint: u8, undo: &mut Undo) {
+    fn splice(&mut self, joint: u8, undo: &mut Undo) {
         if usize::from(joint) >= GROUND {
             return;
         }

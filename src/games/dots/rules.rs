@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Edge;
 use super::edge::dot_name;
-use crate::games::game::{About, Game, Sight};
+use crate::games::game::{About, Game, GameView};
 use crate::games::{Illegal, MAX_SEATS, Seat, Size, Status};
 
 /// A round of Dots and Boxes.
@@ -92,7 +92,7 @@ impl Board {
     }
 
     /// The most sides that a box beside `edge` has: 3 means that drawing it scores.
-    pub(super) fn pressure(&self, edge: Edge) -> usize {
+    pub(super) fn most_sides(&self, edge: Edge) -> usize {
         edge.boxes(self.size).map(|(row, col)| self.sides(row, col)).max().unwrap_or(0)
     }
 
@@ -195,7 +195,7 @@ impl Game for Board {
     }
 }
 
-impl Sight for Board {
+impl GameView for Board {
     type Move = Edge;
 
     fn status(&self) -> Status {

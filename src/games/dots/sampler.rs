@@ -12,7 +12,7 @@ use crate::games::budget::Meter;
 /// 20 bytes each, so 5 MiB.
 const MAX_NODES: usize = 1 << 18;
 /// How strongly the search is drawn to moves that it has tried little.
-const CURIOSITY: f32 = 0.1;
+const EXPLORATION: f32 = 0.1;
 /// The same for a needless sacrifice, as a share of that.
 const SACRIFICE_PRIOR: f32 = 0.3;
 /// The visits after which a position gets children.
@@ -91,7 +91,7 @@ impl Sampler {
     /// The child with the best mean reward, counting a bonus for being little tried.
     fn select(&self, index: usize, ropes: &Ropes) -> Option<usize> {
         let parent = &self.nodes[index];
-        let urge = CURIOSITY * (parent.visits as f32).sqrt();
+        let urge = EXPLORATION * (parent.visits as f32).sqrt();
         let unknown = 1.0 - parent.reward / parent.visits.max(1) as f32;
         let cheapest = ropes.cheapest();
         let mut best = (f32::MIN, None);

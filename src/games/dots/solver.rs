@@ -2,7 +2,7 @@
 
 use super::ropes::{Gift, Ropes};
 use crate::games::bits::bits;
-use crate::games::budget::{Meter, Spent};
+use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::memo::{Bounds, Memo};
 
 /// A cut, and what is known of the position after it.
@@ -30,14 +30,19 @@ impl<'a> Solver<'a> {
     }
 
     /// Bounds on the value of cutting `rope`, tight enough to tell whether it reaches `target`.
-    pub(super) fn test_cut(&mut self, rope: usize, target: i32, meter: &mut Meter) -> Result<Bounds, Spent> {
+    pub(super) fn test_cut(
+        &mut self,
+        rope: usize,
+        target: i32,
+        meter: &mut Meter,
+    ) -> Result<Bounds, OutOfBudget> {
         let (gift, undo) = self.ropes.cut(rope);
         let bounds = self.test_gift(gift, target, meter);
         self.ropes.undo(&undo);
         bounds
     }
 
-    fn test_gift(&mut self, gift: Gift, target: i32, meter: &mut Meter) -> Result<Bounds, Spent> {
+    fn test_gift(&mut self, gift: Gift, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
         let mut rest = self.known();
         // The cut fails if the opponent does well by taking all, or by declining.
         let take_all = 1 - target - gift.boxes;
@@ -55,7 +60,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Tightens `known` until it tells whether the value reaches `target`.
-    fn test(&mut self, known: Bounds, target: i32, meter: &mut Meter) -> Result<Bounds, Spent> {
+    fn test(&mut self, known: Bounds, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
         let (base, before) = (self.branches.len(), meter.used());
         let found = self.search(target, meter);
         self.branches.truncate(base);
@@ -64,7 +69,7 @@ impl<'a> Solver<'a> {
         Ok(bounds)
     }
 
-    fn search(&mut self, target: i32, meter: &mut Meter) -> Result<Bounds, Spent> {
+    fn search(&mut self, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
         let (base, coins) = (self.branches.len(), self.ropes.coins());
         let mut bounds = Bounds { low: -coins, high: -coins };
         let mut looked = 0;

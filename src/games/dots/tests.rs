@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use super::{Board, Edge};
-use crate::games::game::Sight;
-use crate::games::tests::{ample, cast, hint, mover, play, position, record, rng, start};
+use crate::games::game::GameView;
+use crate::games::tests::{ample, hint, mover, play, players, position, record, rng, start};
 use crate::games::{Budget, Level, Move, Round, Seat, Status, View, analyze};
 
 /// Two rows of four, with every edge across drawn: two chains of four.
@@ -40,7 +40,7 @@ fn the_closer_scores_whoever_drew_the_other_sides() {
 #[test]
 fn one_edge_closes_two_boxes_and_earns_one_more_move() {
     let mut round = position("dots 2x3", "a1b1 b1c1 a2b2 b2c2 a1a2 c1c2 b1b2");
-    assert_eq!(round.view(None).last_move(&cast(None)).unwrap(), "ann drew b1b2 and closed two boxes.");
+    assert_eq!(round.view(None).last_move(&players(None)).unwrap(), "ann drew b1b2 and closed two boxes.");
     play(&mut round, "d2d3");
     assert_eq!((board(&round).scores(), round.status()), (vec![2, 0], Status::Playing(Seat::new(1))));
 }
@@ -55,7 +55,7 @@ fn declined_boxes_wait_for_a_move() {
         "Still open: d1d2, a2a3, b2b3, c2c3, d2d3 and e2e3.",
         "A box can be closed with d1d2.",
     ];
-    assert_eq!(round.view(None).describe(&cast(Some(0))), said);
+    assert_eq!(round.view(None).describe(&players(Some(0))), said);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_tie_for_most_is_a_draw() {
     play(&mut round, TWO_CHAINS);
     play(&mut round, "a1a2 b1b2 c1c2 d1d2 e1e2 a2a3 b2b3 c2c3 d2d3 e2e3");
     assert_eq!(board(&round).scores(), [0, 4, 4]);
-    assert_eq!(round.view(None).ending(&cast(None)).unwrap(), "Draw: a tie at 4 boxes each");
+    assert_eq!(round.view(None).ending(&players(None)).unwrap(), "Draw: a tie at 4 boxes each");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_retired_seat_is_skipped_and_cannot_win() {
 
     let mut deserted = round.clone();
     deserted.retire(Seat::new(1));
-    assert_eq!(deserted.view(None).ending(&cast(None)).unwrap(), "cleo wins as the last player left");
+    assert_eq!(deserted.view(None).ending(&players(None)).unwrap(), "cleo wins as the last player left");
 
     play(&mut round, "b2b3");
     assert_eq!(round.status(), Status::Won(Seat::new(1)));
@@ -132,13 +132,13 @@ fn hard_agrees_with_plain_minimax() {
         let (mut reference, mut open) = (Reference::new(&board(&round)), (1 << 10) - 1);
         while let Some(seat) = round.status().turn() {
             let (view, scores) = (mover(&round), board(&round).scores());
-            let (verdict, value) = (view.evaluate(&mut ample().start()).unwrap(), reference.value(open));
+            let (evaluation, value) = (view.evaluate(&mut ample().start()).unwrap(), reference.value(open));
             let lead = scores[seat.index()] as i32 - scores[seat.other().index()] as i32;
-            assert_eq!((verdict.value, verdict.exact), (lead + value, true), "{:?}", view.moves());
+            assert_eq!((evaluation.value, evaluation.exact), (lead + value, true), "{:?}", view.moves());
 
             let edges = reference.edges.clone();
             let index = |play| edges.iter().position(|&edge| Move::Dots(edge) == play).unwrap();
-            for best in [verdict.best[0], view.choose(Level::Hard, ample(), rng).unwrap()] {
+            for best in [evaluation.best[0], view.choose(Level::Hard, ample(), rng).unwrap()] {
                 assert_eq!(reference.after(open, index(best)), value, "{best} after {:?}", view.moves());
             }
             let next = view.sure_move(level, rng).unwrap();

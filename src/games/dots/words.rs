@@ -2,9 +2,9 @@
 
 use super::edge::{dot_name, split_dot};
 use super::{Board, Edge};
-use crate::games::cast::{count, list};
-use crate::games::game::{About, Sight, Sizes, Words};
-use crate::games::{Cast, Rules, Seat, Size, Status};
+use crate::games::game::{About, Describe, GameView, Sizes};
+use crate::games::names::{count, list};
+use crate::games::{PlayerNames, Rules, Seat, Size, Status};
 
 pub(super) const ABOUT: About = About {
     id: "dots",
@@ -43,12 +43,12 @@ pub(super) fn boxes(amount: usize) -> String {
     count(amount, "box", "boxes")
 }
 
-impl Words for Board {
-    fn describe(&self, cast: &Cast) -> Vec<String> {
+impl Describe for Board {
+    fn describe(&self, players: &PlayerNames) -> Vec<String> {
         let size = self.size();
         let scores = self.scores().into_iter().enumerate().map(|(seat, score)| {
             let out = if self.is_retired(Seat::new(seat)) { " (out)" } else { "" };
-            format!("{} {score}{out}", cast.object(Seat::new(seat)))
+            format!("{} {score}{out}", players.object(Seat::new(seat)))
         });
         let mut lines = vec![format!("Boxes: {}; {} left.", list(scores, "and"), self.boxes_left())];
         if self.status().is_over() {
@@ -63,16 +63,16 @@ impl Words for Board {
             some if some < open.len() => format!("Drawn: {}.", list(drawn, "and")),
             _ => format!("Still open: {}.", list(&open, "and")),
         });
-        let closing: Vec<_> = open.into_iter().filter(|&edge| self.pressure(edge) == 3).collect();
+        let closing: Vec<_> = open.into_iter().filter(|&edge| self.most_sides(edge) == 3).collect();
         if !closing.is_empty() {
             lines.push(format!("A box can be closed with {}.", list(closing, "or")));
         }
         lines
     }
 
-    fn last_move(&self, cast: &Cast) -> Option<String> {
+    fn last_move(&self, players: &PlayerNames) -> Option<String> {
         let (seat, edge) = self.history().last()?;
-        let drew = format!("{} drew {edge}", cast.subject(seat));
+        let drew = format!("{} drew {edge}", players.subject(seat));
         Some(match edge.boxes(self.size()).filter(|&(row, col)| self.sides(row, col) == 4).count() {
             0 => format!("{drew}."),
             1 => format!("{drew} and closed a box."),
@@ -85,16 +85,18 @@ impl Words for Board {
         format!("Type an edge by its two dots, such as {example}.")
     }
 
-    fn ending(&self, cast: &Cast) -> Option<String> {
+    fn ending(&self, players: &PlayerNames) -> Option<String> {
         let scores = self.scores();
         let playing = (0..self.seats()).filter(|&seat| !self.is_retired(Seat::new(seat)));
         let mut ranked: Vec<_> = playing.map(|seat| scores[seat]).collect();
         ranked.sort_unstable_by(|a, b| b.cmp(a));
         match (self.status(), ranked.as_slice()) {
             (Status::Playing(_), _) | (_, []) => None,
-            (Status::Won(seat), [_]) => Some(format!("{} as the last player left", cast.does(seat, "win"))),
+            (Status::Won(seat), [_]) => {
+                Some(format!("{} as the last player left", players.does(seat, "win")))
+            }
             (Status::Won(seat), [most, rest @ ..]) => {
-                Some(format!("{} with {} to {}", cast.does(seat, "win"), boxes(*most), list(rest, "and")))
+                Some(format!("{} with {} to {}", players.does(seat, "win"), boxes(*most), list(rest, "and")))
             }
             (Status::Drawn, [most, ..]) => Some(format!("Draw: a tie at {} each", boxes(*most))),
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{cast, finish, rng, start};
+use super::{finish, players, rng, start};
 use crate::games::{
     Budget, GameKind, Illegal, Level, Move, Round, Seat, Status, View, dots, three, tictactoe,
 };
@@ -114,12 +114,13 @@ fn check_moves(round: &Round, moves: &[Move]) {
 /// Every view agrees with the round, reads as plain text, and loses no piece.
 fn check_views(round: &Round) {
     for viewer in [None, Some(0), Some(1)] {
-        let (view, cast) = (round.view(viewer.map(Seat::new)), cast(viewer));
+        let (view, players) = (round.view(viewer.map(Seat::new)), players(viewer));
         assert_eq!(view.status(), round.status());
-        assert_eq!(view.ending(&cast).is_some(), round.status().is_over());
-        assert_eq!(view.last_move(&cast).is_some(), view.move_count() > 0);
+        assert_eq!(view.ending(&players).is_some(), round.status().is_over());
+        assert_eq!(view.last_move(&players).is_some(), view.move_count() > 0);
         assert_eq!(view.sure_move(Level::Medium, &mut rng(0)).is_some(), !view.legal().is_empty());
-        for line in view.describe(&cast).into_iter().chain(view.last_move(&cast)).chain([view.prompt()]) {
+        for line in view.describe(&players).into_iter().chain(view.last_move(&players)).chain([view.prompt()])
+        {
             assert!(line.ends_with('.') && line.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{line}");
         }
         check_pieces(&view);

@@ -152,7 +152,7 @@ fn a_resigned_round_is_reviewed_as_the_board_stood() {
 }
 
 #[test]
-fn cards_and_crowds_have_no_review() {
+fn cards_and_games_for_three_have_no_review() {
     for (game, seats) in [("three", 2), ("dots 2x2", 3)] {
         assert_eq!(finish(start(game, seats), &[Level::Medium; 3], 0).view(None).review(ample()), None);
     }

@@ -6,7 +6,7 @@ mod interface;
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
-use super::{Budget, Cast, Level, Round, Seat, Variant, View};
+use super::{Budget, Level, PlayerNames, Round, Seat, Variant, View};
 
 pub(super) fn rng(seed: u64) -> ChaCha12Rng {
     ChaCha12Rng::seed_from_u64(seed)
@@ -17,8 +17,8 @@ pub(super) fn ample() -> Budget {
     Budget::nodes(5_000_000)
 }
 
-pub(super) fn cast(you: Option<usize>) -> Cast {
-    Cast {
+pub(super) fn players(you: Option<usize>) -> PlayerNames {
+    PlayerNames {
         names: ["ann", "bob", "cleo", "dev"].map(String::from).into(),
         marks: vec!["X".into(), "O".into()],
         you: you.map(Seat::new),

@@ -8,7 +8,7 @@ use super::odds::Odds;
 use super::{Card, Hand, Move, Source, View};
 use crate::games::Level;
 use crate::games::budget::Meter;
-use crate::games::game::{Engine, Sight};
+use crate::games::game::{Engine, GameView};
 
 /// How often `easy` moves at random.
 const LOOSENESS: f64 = 0.5;

@@ -3,7 +3,7 @@ use rand::seq::SliceRandom;
 use super::belief::Belief;
 use super::rules::triple;
 use super::{Action, Card, Source};
-use crate::games::tests::{ample, cast, hint, mover, play, record, rng, start};
+use crate::games::tests::{ample, hint, mover, play, players, record, rng, start};
 use crate::games::{Level, Round, Seat, Status, View};
 
 /// These cards, and then the rest of the deck in order.
@@ -36,7 +36,7 @@ fn a_discard_lies_apart_until_the_draw() {
         "The revealed card is the queen of spades. The hidden deck has 43 cards.",
         "You hold: 1, nine of clubs; 2, nine of diamonds; 3, ten of diamonds; 4, three of hearts.",
     ];
-    assert_eq!(round.view(Some(Seat::FIRST)).describe(&cast(Some(0))), said);
+    assert_eq!(round.view(Some(Seat::FIRST)).describe(&players(Some(0))), said);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn three_of_a_rank_wins_and_turns_the_hands_over() {
     assert_eq!(round.status(), Status::Playing(Seat::FIRST), "two pairs win nothing");
     assert_eq!(round.view(None).json().get("hands"), None);
     play(&mut round, "3 h");
-    assert_eq!(round.view(None).ending(&cast(None)).unwrap(), "ann wins with three nines");
+    assert_eq!(round.view(None).ending(&players(None)).unwrap(), "ann wins with three nines");
     assert_eq!(
         round.view(None).json()["hands"].to_string(),
         r#"[["9c","9d","9h","Qd"],["5c","4s","6s","8s"]]"#
@@ -103,7 +103,7 @@ fn cards_that_a_seat_cannot_see_change_nothing_that_it_gets() {
             let twin =
                 std::iter::repeat_with(|| redeal(&view, &chance.to_string(), rng)).flatten().next().unwrap();
             assert_ne!(twin, round);
-            // Words, JSON, hints and the computer's moves are all made from the view alone.
+            // Describe, JSON, hints and the computer's moves are all made from the view alone.
             assert_eq!(twin.view(viewer), view);
             let hint = |round: &Round| round.view(viewer).hint(ample(), &mut self::rng(seed));
             assert_eq!(hint(&twin), hint(&round));
@@ -139,7 +139,7 @@ fn redeal(view: &View, deal: &str, rng: &mut impl rand::Rng) -> Option<Round> {
 #[test]
 fn a_hidden_draw_is_named_only_to_its_owner() {
     let round = deal("9c 9d Qs 3h 2s 4s 6s 8s Td Kh", "3 h");
-    let told = |seat: Option<usize>| round.view(seat.map(Seat::new)).last_move(&cast(seat)).unwrap();
+    let told = |seat: Option<usize>| round.view(seat.map(Seat::new)).last_move(&players(seat)).unwrap();
     assert_eq!(told(Some(0)), "You drew the king of hearts.");
     assert_eq!([told(Some(1)), told(None)], ["ann drew a hidden card."; 2]);
 }

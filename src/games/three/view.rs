@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::rules::triple;
 use super::{Action, Card, Hand, Move, Rank, Source};
-use crate::games::game::Sight;
+use crate::games::game::GameView;
 use crate::games::{Seat, Status};
 
 /// A round of Three of a Kind, as one seat or a spectator sees it.
@@ -81,7 +81,7 @@ impl View {
     }
 }
 
-impl Sight for View {
+impl GameView for View {
     type Move = Move;
 
     fn status(&self) -> Status {

@@ -2,10 +2,10 @@
 
 use super::rules::TURN_LIMIT;
 use super::{Action, Source, View};
-use crate::games::cast::{count, list};
-use crate::games::game::{About, Words};
+use crate::games::game::{About, Describe};
+use crate::games::names::{count, list};
 use crate::games::options::is_digits;
-use crate::games::{Cast, Rules, Seat, Status};
+use crate::games::{PlayerNames, Rules, Seat, Status};
 
 pub(super) const ABOUT: About = About {
     id: "three",
@@ -41,10 +41,10 @@ pub(super) const ABOUT: About = About {
 };
 
 impl View {
-    fn describe_hand(&self, seat: Seat, cast: &Cast) -> Option<String> {
+    fn describe_hand(&self, seat: Seat, players: &PlayerNames) -> Option<String> {
         let places = self.hand(seat)?.into_iter().enumerate();
         let cards = places.filter_map(|(place, card)| Some((place + 1, card?.name())));
-        let holds = cast.does(seat, "hold");
+        let holds = players.does(seat, "hold");
         Some(if self.status.is_over() || self.pending.is_some() {
             format!("{holds} the {}.", list(cards.map(|(_, name)| name), "and"))
         } else {
@@ -54,8 +54,8 @@ impl View {
     }
 }
 
-impl Words for View {
-    fn describe(&self, cast: &Cast) -> Vec<String> {
+impl Describe for View {
+    fn describe(&self, players: &PlayerNames) -> Vec<String> {
         let Some(revealed) = self.revealed() else { return vec!["The cards are being dealt.".into()] };
         let mut lines = Vec::new();
         if !self.status.is_over() {
@@ -67,11 +67,11 @@ impl Words for View {
             }
             lines.extend(self.pending.map(|card| format!("The {} lies apart until the draw.", card.name())));
         }
-        lines.extend([0, 1].into_iter().filter_map(|seat| self.describe_hand(Seat::new(seat), cast)));
+        lines.extend([0, 1].into_iter().filter_map(|seat| self.describe_hand(Seat::new(seat), players)));
         lines
     }
 
-    fn last_move(&self, cast: &Cast) -> Option<String> {
+    fn last_move(&self, players: &PlayerNames) -> Option<String> {
         let (last, after) = match self.log.as_slice() {
             [.., last, Action::Reshuffled] => (last, " The discards were shuffled into a new hidden deck."),
             log => (log.last()?, ""),
@@ -85,7 +85,7 @@ impl Words for View {
             Action::Drew { seat, card: None, .. } => (seat, "drew a hidden card".into()),
             Action::Reshuffled => return None,
         };
-        Some(format!("{} {did}.{after}", cast.subject(seat)))
+        Some(format!("{} {did}.{after}", players.subject(seat)))
     }
 
     fn prompt(&self) -> String {
@@ -95,13 +95,13 @@ impl Words for View {
         }
     }
 
-    fn ending(&self, cast: &Cast) -> Option<String> {
+    fn ending(&self, players: &PlayerNames) -> Option<String> {
         match (self.status, self.winning_rank()) {
             (Status::Playing(_), _) => None,
             (Status::Drawn, _) => Some(format!("Draw: no three of a kind in {TURN_LIMIT} turns")),
-            (Status::Won(seat), None) => Some(cast.does(seat, "win")),
+            (Status::Won(seat), None) => Some(players.does(seat, "win")),
             (Status::Won(seat), Some(rank)) => {
-                Some(format!("{} with three {}", cast.does(seat, "win"), rank.plural()))
+                Some(format!("{} with three {}", players.does(seat, "win"), rank.plural()))
             }
         }
     }

@@ -6,7 +6,7 @@
 use super::lines::{FULL, Grid, HARMLESS};
 use super::solver::Solver;
 use crate::games::bits::{bits, scramble, several};
-use crate::games::budget::Spent;
+use crate::games::budget::OutOfBudget;
 use crate::games::memo::Bounds;
 
 /// How many of the likeliest blocks are tried. A proof that is missed costs only time.
@@ -76,7 +76,7 @@ fn heaviest(mut cells: u32, weights: [u32; 25]) -> impl Iterator<Item = usize> {
 
 impl Solver<'_> {
     /// Whether a blockade is found, with the attacker to move.
-    pub(super) fn is_blockaded(&mut self, attack: Attack) -> Result<bool, Spent> {
+    pub(super) fn is_blockaded(&mut self, attack: Attack) -> Result<bool, OutOfBudget> {
         self.meter.spend(Self::COST)?;
         let grid = self.grid;
         let (attack, strongest) = attack.without_pairs(grid);
@@ -102,7 +102,7 @@ impl Solver<'_> {
     }
 
     /// Whether a blockade is found, with the defender to move.
-    pub(super) fn can_block(&mut self, attack: Attack) -> Result<bool, Spent> {
+    pub(super) fn can_block(&mut self, attack: Attack) -> Result<bool, OutOfBudget> {
         let (weights, total, threats) = attack.weigh(self.grid);
         let cells = if threats == 0 { attack.cells(self.grid) } else { threats };
         for cell in heaviest(cells, weights).take(BLOCKS) {

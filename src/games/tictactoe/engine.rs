@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
 
-use super::solver::{NEVER, Solver, Survey};
+use super::solver::{CellWeights, NEVER, Solver};
 use super::{Board, Cell};
 use crate::games::bits::{bits, several};
-use crate::games::budget::{Meter, Spent};
-use crate::games::cast::list;
-use crate::games::game::{Engine, Sight, Verdict};
+use crate::games::budget::{Meter, OutOfBudget};
+use crate::games::game::{Engine, Evaluation, GameView};
 use crate::games::memo::Memo;
+use crate::games::names::list;
 use crate::games::{Level, Seat};
 
 /// Nodes granted for finding a move that keeps the position's value, however small the budget.
@@ -25,38 +25,38 @@ fn pick(cells: u32, rng: &mut impl Rng) -> Option<Cell> {
 }
 
 impl Board {
-    fn survey(&self) -> Survey {
+    fn cell_weights(&self) -> CellWeights {
         let (mine, theirs) = self.players();
-        Survey::new(self.grid(), &mine, &theirs, [NEVER; 2])
+        CellWeights::new(self.grid(), &mine, &theirs, [NEVER; 2])
     }
 
     /// Sorts moves by how promising they look; equals keep their order.
     fn by_promise(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
         let (grid, (mine, theirs)) = (self.grid(), self.sides());
-        let survey = self.survey();
+        let cell_weights = self.cell_weights();
         let (wins, blocks) = (grid.winning_cells(mine, theirs), grid.winning_cells(theirs, mine));
         cells.sort_by_key(|cell| {
-            Reverse((wins & cell.bit() != 0, blocks & cell.bit() != 0, survey.weight(cell.index())))
+            Reverse((wins & cell.bit() != 0, blocks & cell.bit() != 0, cell_weights.weight(cell.index())))
         });
         cells
     }
 
     /// Whether `cell` forces a line within so many moves, this one included.
-    fn wins_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, Spent> {
+    fn wins_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, OutOfBudget> {
         let (mine, theirs) = self.players();
         let completes = self.grid().threats(&mine, &theirs) & cell.bit() != 0;
         Ok(completes || solver.wins_waiting(&self.grid().add(mine, cell.index()), &theirs, moves - 1)?)
     }
 
     /// Whether, after `cell`, the opponent can force a line within so many moves.
-    fn loses_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, Spent> {
+    fn loses_with(&self, solver: &mut Solver, cell: Cell, moves: u32) -> Result<bool, OutOfBudget> {
         let (mine, theirs) = self.players();
         solver.wins(&theirs, &self.grid().add(mine, cell.index()), moves)
     }
 
     /// The position's value, and the first of `cells` that keeps it: by the quickest win, a draw,
     /// or the slowest loss.
-    fn solve(&self, solver: &mut Solver, cells: &[Cell]) -> Result<(i32, Cell), Spent> {
+    fn solve(&self, solver: &mut Solver, cells: &[Cell]) -> Result<(i32, Cell), OutOfBudget> {
         let (mine, theirs) = self.players();
         if solver.wins(&mine, &theirs, NEVER)? {
             for moves in 1..NEVER {
@@ -78,7 +78,7 @@ impl Board {
     }
 
     /// How likely a person is to answer `cell` with a losing move; `None` if `cell` itself loses.
-    fn trickiness(&self, solver: &mut Solver, cell: Cell) -> Result<Option<f64>, Spent> {
+    fn trickiness(&self, solver: &mut Solver, cell: Cell) -> Result<Option<f64>, OutOfBudget> {
         if self.loses_with(solver, cell, NEVER)? {
             return Ok(None);
         }
@@ -93,26 +93,26 @@ impl Board {
         Ok(Some(if grid.threats(&mine, &theirs) == 0 { share } else { share * OVERLOOKED }))
     }
 
-    /// The verdict of `hard`, which prefers the earlier of equal `cells`.
-    fn judge(&self, meter: &mut Meter, cells: &[Cell]) -> Option<Verdict<Cell>> {
+    /// The evaluation of `hard`, which prefers the earlier of equal `cells`.
+    fn judge(&self, meter: &mut Meter, cells: &[Cell]) -> Option<Evaluation<Cell>> {
         let (grid, &likeliest) = (self.grid(), cells.first()?);
         Memo::with(|memo| {
             let solved =
                 meter.grant(SOUND_PLAY, |meter| self.solve(&mut Solver { grid, memo, meter }, cells));
             let mut solver = Solver { grid, memo, meter };
-            let Ok((value, sound)) = solved.or_else(|Spent| self.solve(&mut solver, cells)) else {
-                return Some(Verdict { value: 0, exact: false, best: vec![likeliest] });
+            let Ok((value, sound)) = solved.or_else(|OutOfBudget| self.solve(&mut solver, cells)) else {
+                return Some(Evaluation { value: 0, exact: false, best: vec![likeliest] });
             };
             let mut draws = Vec::new();
             for &cell in cells.iter().filter(|_| value == 0) {
                 match self.trickiness(&mut solver, cell) {
                     Ok(trickiness) => draws.extend(trickiness.map(|trickiness| (trickiness, cell))),
-                    Err(Spent) => break,
+                    Err(OutOfBudget) => break,
                 }
             }
             draws.sort_by(|a, b| b.0.total_cmp(&a.0));
             let best = if draws.is_empty() { vec![sound] } else { draws.iter().map(|draw| draw.1).collect() };
-            Some(Verdict { value, exact: true, best })
+            Some(Evaluation { value, exact: true, best })
         })
     }
 
@@ -125,7 +125,7 @@ impl Board {
     }
 
     /// The reason for a move that neither completes nor blocks a line at once.
-    fn explain_plan(&self, solver: &mut Solver, cell: Cell) -> Result<Option<String>, Spent> {
+    fn explain_plan(&self, solver: &mut Solver, cell: Cell) -> Result<Option<String>, OutOfBudget> {
         let (mine, theirs) = self.sides();
         if self.wins_with(solver, cell, NEVER)? {
             for moves in 2..NEVER {
@@ -184,12 +184,12 @@ impl Engine for Board {
         match plan {
             Ok(Some(plan)) => plan,
             _ if !threatened.is_empty() => format!("threatens to complete {threatened}"),
-            _ if self.survey().weight(cell.index()) == 0 => "is safe".into(),
+            _ if self.cell_weights().weight(cell.index()) == 0 => "is safe".into(),
             _ => "is safe, and leaves your opponent the most ways to go wrong".into(),
         }
     }
 
-    fn evaluate(&self, meter: &mut Meter) -> Option<Verdict<Cell>> {
+    fn evaluate(&self, meter: &mut Meter) -> Option<Evaluation<Cell>> {
         self.judge(meter, &self.by_promise(self.options()))
     }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::lines::{Grid, Marks};
 use crate::games::bits::bits;
-use crate::games::game::{About, Game, Sight};
+use crate::games::game::{About, Game, GameView};
 use crate::games::options::number;
 use crate::games::{Illegal, Seat, Size, Status};
 
@@ -180,7 +180,7 @@ impl Game for Board {
     }
 }
 
-impl Sight for Board {
+impl GameView for Board {
     type Move = Cell;
 
     fn status(&self) -> Status {

@@ -3,14 +3,14 @@
 use super::blockade::Attack;
 use super::lines::{FULL, Grid, HARMLESS, Marks};
 use crate::games::bits::{bits, several};
-use crate::games::budget::{Meter, Spent};
+use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::memo::{Bounds, Memo};
 
 /// More moves than any player gets.
 pub(super) const NEVER: u32 = 14;
 
 /// What each free cell is good for.
-pub(super) struct Survey {
+pub(super) struct CellWeights {
     grid: &'static Grid,
     /// The lines that are of use to either player.
     live: u32,
@@ -20,7 +20,7 @@ pub(super) struct Survey {
     total: u32,
 }
 
-impl Survey {
+impl CellWeights {
     /// Counts only the lines that each player could fill in so many `moves`.
     pub(super) fn new(grid: &'static Grid, attacker: &Marks, defender: &Marks, moves: [u32; 2]) -> Self {
         let live = [attacker.winnable(defender, moves[0]), defender.winnable(attacker, moves[1])];
@@ -69,7 +69,12 @@ impl Solver<'_> {
     pub(super) const COST: u64 = 8;
 
     /// Whether the attacker, who is to move, can force a line within so many of their own `moves`.
-    pub(super) fn wins(&mut self, attacker: &Marks, defender: &Marks, moves: u32) -> Result<bool, Spent> {
+    pub(super) fn wins(
+        &mut self,
+        attacker: &Marks,
+        defender: &Marks,
+        moves: u32,
+    ) -> Result<bool, OutOfBudget> {
         let free = self.grid.cells & !(attacker.cells | defender.cells);
         let moves = moves.min(free.count_ones().div_ceil(2));
         let wins_now = attacker.winnable(defender, moves.min(1)) != 0;
@@ -97,18 +102,18 @@ impl Solver<'_> {
         Ok(needs.high <= moves as i32)
     }
 
-    fn attack(&mut self, attacker: &Marks, defender: &Marks, moves: u32) -> Result<bool, Spent> {
+    fn attack(&mut self, attacker: &Marks, defender: &Marks, moves: u32) -> Result<bool, OutOfBudget> {
         self.meter.spend(Self::COST)?;
-        let survey = Survey::new(self.grid, attacker, defender, [moves, moves - 1]);
-        if survey.total < HARMLESS {
+        let cell_weights = CellWeights::new(self.grid, attacker, defender, [moves, moves - 1]);
+        if cell_weights.total < HARMLESS {
             return Ok(false);
         }
         // With more weight than this, a blockade is too rare to be worth looking for.
         let attack = Attack { lines: attacker.winnable(defender, moves), marks: attacker.cells };
-        if survey.total < FULL && self.is_blockaded(attack)? {
+        if cell_weights.total < FULL && self.is_blockaded(attack)? {
             return Ok(false);
         }
-        for cell in survey.candidates(self.grid.cells & !(attacker.cells | defender.cells)) {
+        for cell in cell_weights.candidates(self.grid.cells & !(attacker.cells | defender.cells)) {
             if self.wins_waiting(&self.grid.add(*attacker, cell), defender, moves - 1)? {
                 return Ok(true);
             }
@@ -122,7 +127,7 @@ impl Solver<'_> {
         attacker: &Marks,
         defender: &Marks,
         moves: u32,
-    ) -> Result<bool, Spent> {
+    ) -> Result<bool, OutOfBudget> {
         let free = self.grid.cells & !(attacker.cells | defender.cells);
         let moves = moves.min(free.count_ones() / 2);
         if moves == 0 || defender.winnable(attacker, 1) != 0 {
@@ -134,11 +139,11 @@ impl Solver<'_> {
             return Ok(several(threats) || self.wins(attacker, &blocked, moves)?);
         }
         self.meter.spend(Self::COST)?;
-        let survey = Survey::new(self.grid, attacker, defender, [moves, moves]);
-        if bits(free).any(|cell| survey.total - survey.weights[0][cell] < HARMLESS) {
+        let cell_weights = CellWeights::new(self.grid, attacker, defender, [moves, moves]);
+        if bits(free).any(|cell| cell_weights.total - cell_weights.weights[0][cell] < HARMLESS) {
             return Ok(false);
         }
-        for cell in survey.candidates(free) {
+        for cell in cell_weights.candidates(free) {
             if !self.wins(attacker, &self.grid.add(*defender, cell), moves)? {
                 return Ok(false);
             }

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 
 use super::lines::Grid;
 use crate::games::bits::bits;
-use crate::games::tests::{ample, cast, hint, mover, play, position, record, rng, start};
+use crate::games::tests::{ample, hint, mover, play, players, position, record, rng, start};
 use crate::games::{Budget, Level, Round, Seat, Status, View, analyze};
 
 #[test]
@@ -12,19 +12,19 @@ fn the_draw_comes_as_soon_as_no_line_can_be_completed() {
     let mut round = position("tictactoe 3x3", "1 2 5 4 6 9");
     assert_eq!(round.status(), Status::Playing(Seat::FIRST));
     play(&mut round, "8");
-    assert_eq!(round.view(None).ending(&cast(None)).unwrap(), "Draw: no line can be completed");
+    assert_eq!(round.view(None).ending(&players(None)).unwrap(), "Draw: no line can be completed");
 }
 
 #[test]
 fn the_last_free_cell_can_win() {
     let view = position("tictactoe 3x3", "1 2 3 4 5 6 8 7 9").view(None);
-    assert_eq!(view.ending(&cast(None)).unwrap(), "ann wins with the diagonal from 1 to 9");
+    assert_eq!(view.ending(&players(None)).unwrap(), "ann wins with the diagonal from 1 to 9");
 }
 
 #[test]
 fn five_in_a_row_is_one_winning_line() {
     let view = position("tictactoe 5x5", "1 6 2 7 4 21 5 22 3").view(None);
-    assert_eq!(view.ending(&cast(Some(0))).unwrap(), "You win with the top row");
+    assert_eq!(view.ending(&players(Some(0))).unwrap(), "You win with the top row");
     let View::TicTacToe(board) = view else { unreachable!() };
     assert_eq!(board.winning_line().iter().map(|cell| cell.number()).collect::<Vec<_>>(), [1, 2, 3, 4, 5]);
 }
@@ -39,8 +39,8 @@ fn lines_do_not_wrap_round_the_edge() {
 fn the_board_reads_aloud() {
     let view = position("tictactoe 3x3", "5 1").view(None);
     let said = ["Row 1: O, 2, 3.", "Row 2: 4, X, 6.", "Row 3: 7, 8, 9."];
-    assert_eq!(view.describe(&cast(Some(0))), said);
-    assert_eq!(view.last_move(&cast(Some(0))).unwrap(), "bob played O in cell 1.");
+    assert_eq!(view.describe(&players(Some(0))), said);
+    assert_eq!(view.last_move(&players(Some(0))).unwrap(), "bob played O in cell 1.");
     assert_eq!(view.json().to_string(), r#"{"cells":[1,null,null,null,0,null,null,null,null]}"#);
 }
 
@@ -124,16 +124,19 @@ fn hard_wins_soonest_and_loses_latest() {
             play(&mut round, &next.to_string());
         }
         let View::TicTacToe(board) = mover(&round) else { unreachable!() };
-        let Some(verdict) = round.status().turn().and_then(|_| mover(&round).evaluate(&mut ample().start()))
+        let Some(evaluation) =
+            round.status().turn().and_then(|_| mover(&round).evaluate(&mut ample().start()))
         else {
             continue;
         };
         let (grid, (mine, theirs), seen) = (board.grid(), board.sides(), &mut HashMap::new());
         let value = minimax(grid, mine, theirs, seen);
-        assert_eq!((verdict.value, verdict.exact), (value.signum(), true));
-        let crate::games::Move::TicTacToe(cell) = verdict.best.choose(rng).unwrap() else { unreachable!() };
+        assert_eq!((evaluation.value, evaluation.exact), (value.signum(), true));
+        let crate::games::Move::TicTacToe(cell) = evaluation.best.choose(rng).unwrap() else {
+            unreachable!()
+        };
         assert_eq!(-minimax(grid, theirs, mine | cell.bit(), seen), value, "{board:?}");
-        values.insert(verdict.value);
+        values.insert(evaluation.value);
     }
     assert_eq!(values, [-1, 0, 1].into());
 }

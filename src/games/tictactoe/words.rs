@@ -2,10 +2,10 @@
 
 use super::{Board, Cell};
 use crate::games::bits::bits;
-use crate::games::cast::list;
-use crate::games::game::{About, Sight, Sizes, Words};
+use crate::games::game::{About, Describe, GameView, Sizes};
+use crate::games::names::list;
 use crate::games::options::is_digits;
-use crate::games::{Cast, Rules, Size, Status};
+use crate::games::{PlayerNames, Rules, Size, Status};
 
 pub(super) const ABOUT: About = About {
     id: "tictactoe",
@@ -53,34 +53,34 @@ impl Board {
     }
 }
 
-impl Words for Board {
-    fn describe(&self, cast: &Cast) -> Vec<String> {
+impl Describe for Board {
+    fn describe(&self, players: &PlayerNames) -> Vec<String> {
         let rows = (0..self.side()).map(|row| {
             let cells = (0..self.side()).map(|col| Cell::new(row * self.side() + col));
             let said =
-                cells.map(|cell| self.owner(cell).map_or(cell.to_string(), |seat| cast.mark(seat).into()));
+                cells.map(|cell| self.owner(cell).map_or(cell.to_string(), |seat| players.mark(seat).into()));
             format!("Row {}: {}.", row + 1, said.collect::<Vec<_>>().join(", "))
         });
         rows.collect()
     }
 
-    fn last_move(&self, cast: &Cast) -> Option<String> {
+    fn last_move(&self, players: &PlayerNames) -> Option<String> {
         let (seat, cell) = self.history().last()?;
-        Some(format!("{} played {} in cell {cell}.", cast.subject(seat), cast.mark(seat)))
+        Some(format!("{} played {} in cell {cell}.", players.subject(seat), players.mark(seat)))
     }
 
     fn prompt(&self) -> String {
         format!("Type the number of a free cell, from 1 to {}.", self.side() * self.side())
     }
 
-    fn ending(&self, cast: &Cast) -> Option<String> {
+    fn ending(&self, players: &PlayerNames) -> Option<String> {
         match self.status() {
             Status::Playing(_) => None,
             Status::Drawn => Some("Draw: no line can be completed".into()),
             Status::Won(seat) => {
                 let mut lines: Vec<_> = self.completed().map(|line| self.line_name(line)).collect();
                 lines.dedup();
-                let wins = cast.does(seat, "win");
+                let wins = players.does(seat, "win");
                 Some(if lines.is_empty() { wins } else { format!("{wins} with {}", list(lines, "and")) })
             }
         }

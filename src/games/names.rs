@@ -4,7 +4,7 @@ use super::Seat;
 
 /// Who sits where, for putting a position into words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cast {
+pub struct PlayerNames {
     /// Each seat's name.
     pub names: Vec<String>,
     /// Each seat's symbol, in games that have them.
@@ -13,7 +13,10 @@ pub struct Cast {
     pub you: Option<Seat>,
 }
 
-impl Cast {
+/// Another name for [`PlayerNames`].
+pub type Cast = PlayerNames;
+
+impl PlayerNames {
     pub(super) fn is_you(&self, seat: Seat) -> bool {
         self.you == Some(seat)
     }
