@@ -63,7 +63,10 @@ impl Switch {
 
 /// One row of the settings, for `set`, the settings screen and the help.
 pub(crate) struct Setting {
+    /// As `set` takes it.
     pub(crate) name: &'static str,
+    /// As a label or a sentence says it.
+    pub(crate) title: &'static str,
     /// `mark` also takes any symbol.
     pub(crate) values: &'static [&'static str],
     pub(crate) about: &'static str,
@@ -72,9 +75,10 @@ pub(crate) struct Setting {
 }
 
 macro_rules! choice {
-    ($field:ident: $kind:ident, $about:literal) => {
+    ($field:ident: $kind:ident, $title:literal, $about:literal) => {
         Setting {
             name: stringify!($field),
+            title: $title,
             values: $kind::WORDS,
             about: $about,
             get: |settings| settings.$field.word().to_owned(),
@@ -84,16 +88,17 @@ macro_rules! choice {
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    choice!(theme: ThemeName, "The colours of the full screen"),
-    choice!(colors: Colors, "How many colours your terminal shows"),
-    choice!(ascii: Ascii, "Draw with plain ASCII characters"),
-    choice!(animation: Switch, "Pulses, slides and spinning coins"),
-    choice!(mouse: Switch, "Clicks and hover"),
-    choice!(bell: Switch, "Ring for invitations, mentions and your turn"),
-    choice!(invitations: Switch, "Let other players invite you"),
-    choice!(face: FaceName, "The full screen, or plain lines for screen readers"),
+    choice!(theme: ThemeName, "Theme", "The colours of the full screen"),
+    choice!(colors: Colors, "Colours", "How many colours your terminal shows"),
+    choice!(ascii: Ascii, "ASCII only", "Draw with plain ASCII characters"),
+    choice!(animation: Switch, "Animation", "Pulses, slides and spinning coins"),
+    choice!(mouse: Switch, "Mouse", "Clicks and hover"),
+    choice!(bell: Switch, "Bell", "Ring for invitations, mentions and your turn"),
+    choice!(invitations: Switch, "Invitations", "Let other players invite you"),
+    choice!(face: FaceName, "Display", "The full screen, or plain lines for screen readers"),
     Setting {
         name: "mark",
+        title: "Your mark",
         values: &["auto", "X", "O"],
         about: "Your mark on a board: X, O or any one symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
@@ -105,6 +110,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "bot",
+        title: "Bot label",
         values: &["off", "on"],
         about: "Show others that this account is a program",
         get: |settings| if settings.bot { "on" } else { "off" }.to_owned(),
@@ -113,6 +119,24 @@ pub(crate) const SETTINGS: &[Setting] = &[
         },
     },
 ];
+
+impl Setting {
+    /// The value in words, where the one that `set` takes would not be understood alone.
+    pub(crate) fn value_in_words(&self, settings: &Settings) -> String {
+        let value = (self.get)(settings);
+        match (self.name, value.as_str()) {
+            ("face", "full") => "full screen".to_owned(),
+            ("face", "text") => "plain text".to_owned(),
+            ("colors", "true") => "true colour".to_owned(),
+            _ => value,
+        }
+    }
+
+    /// "Colours set to 16", with no full stop.
+    pub(crate) fn confirmation(&self, settings: &Settings) -> String {
+        format!("{} set to {}", self.title, self.value_in_words(settings))
+    }
+}
 
 impl Settings {
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<&'static Setting, Refusal> {

@@ -132,9 +132,9 @@ impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Lobby => f.pad("in the lobby"),
-            Self::Waiting(game) => f.pad(&format!("waiting for {}", game.id())),
-            Self::Playing(game) => f.pad(&format!("playing {}", game.id())),
-            Self::Watching(game) => f.pad(&format!("watching {}", game.id())),
+            Self::Waiting(game) => f.pad(&format!("waiting for {}", game.title())),
+            Self::Playing(game) => f.pad(&format!("playing {}", game.title())),
+            Self::Watching(game) => f.pad(&format!("watching {}", game.title())),
         }
     }
 }

@@ -75,8 +75,7 @@ impl Session {
         }
         self.face_changed = setting.name == "face";
         let lasting = if self.me().is_guest() { " for this visit" } else { "" };
-        let answer =
-            Answer::saying(format!("{} is now {}{lasting}.", setting.name, (setting.get)(&settings)));
+        let answer = Answer::saying(format!("{}{lasting}.", setting.confirmation(&settings)));
         self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await?;
         Ok(answer)
     }

@@ -39,7 +39,7 @@ impl Turn {
         self.held[self.revealed.rank().index()]
     }
 
-    /// Keeps pairs, takes a match, and sheds a single card of another rank.
+    /// Keeps pairs, takes a match, and discards a single card of another rank.
     fn plain_move(&self, rng: &mut impl Rng) -> Option<Move> {
         if self.pending.is_some() {
             return Some(Move::Draw(if self.matches() > 0 { Source::Revealed } else { Source::Hidden }));
@@ -74,15 +74,20 @@ impl Turn {
         match feared {
             _ if self.matches() == 2 => format!("makes room for the {}, which wins", self.revealed.name()),
             Some(other) => {
-                format!("sheds the {name}, and holds back the {}, which your opponent may need", other.name())
+                format!(
+                    "discards the {name}, and holds back the {}, which your opponent may need",
+                    other.name()
+                )
             }
-            None if unseen == 0 => format!("sheds the {name}, as every other {} has been seen", rank.name()),
+            None if unseen == 0 => {
+                format!("discards the {name}, as every other {} has been seen", rank.name())
+            }
             None if self.held[rank.index()] == 2 => {
                 format!("breaks up your {}, as your other cards are the better bet", rank.plural())
             }
             None => match others().find(|other| self.held[other.index()] == 2) {
-                Some(pair) => format!("sheds the {name}, and keeps your pair of {}", pair.plural()),
-                None => format!("sheds the {name}, the card that you can best spare"),
+                Some(pair) => format!("discards the {name}, and keeps your pair of {}", pair.plural()),
+                None => format!("discards the {name}, the card that you can best spare"),
             },
         }
     }

@@ -89,7 +89,7 @@ pub(in crate::games) struct Table {
     pile: Vec<Card>,
     /// The card that started the pile.
     turned_up: Option<Card>,
-    /// The discard that lies apart until its owner has drawn.
+    /// The discard that is set aside until its owner has drawn.
     pending: Option<Card>,
     turns: usize,
     log: Vec<Action>,

@@ -152,7 +152,7 @@ fn hard_infers_a_pair_from_a_taken_card_and_holds_back_the_third() {
     assert!(sevens > 0.4, "{sevens}");
     assert_eq!(
         hint(&round),
-        "4 sheds the three of hearts, and holds back the seven, which your opponent may need"
+        "4 discards the three of hearts, and holds back the seven, which your opponent may need"
     );
 }
 

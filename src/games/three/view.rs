@@ -52,7 +52,7 @@ impl View {
         self.pile.last().copied()
     }
 
-    /// The discard that lies apart while the seat to move has yet to draw.
+    /// The discard that is set aside while the seat to move has yet to draw.
     pub fn pending(&self) -> Option<Card> {
         self.pending
     }

@@ -23,7 +23,7 @@ pub(super) const ABOUT: About = About {
         paragraphs: &[
             "Each player holds four cards. The first to hold three of one rank wins; two pairs win nothing.",
             "On your turn, first discard a card: 1 to 4. Then draw: h takes the top of the hidden deck, and \
-             r takes the revealed card. Your own discard lies apart until you have drawn, so you can never \
+             r takes the revealed card. Your own discard is set aside until you have drawn, so you can never \
              take it back.",
             "When the hidden deck is empty, all discards but the top one are shuffled into it. A round that \
              reaches 500 turns is drawn.",
@@ -65,7 +65,8 @@ impl Describe for View {
             if !earlier.is_empty() {
                 lines.push(format!("Discarded before it: {}.", list(earlier, "and")));
             }
-            lines.extend(self.pending.map(|card| format!("The {} lies apart until the draw.", card.name())));
+            lines
+                .extend(self.pending.map(|card| format!("The {} is set aside until the draw.", card.name())));
         }
         lines.extend([0, 1].into_iter().filter_map(|seat| self.describe_hand(Seat::new(seat), players)));
         lines

@@ -72,7 +72,7 @@ async fn a_spectator_of_cards_is_sent_neither_hand() {
     let (own, other) = take_turns(&mut ann, &mut bob, &["1"]).await;
     json.event("state").await;
     text.send("board").await;
-    text.wait_for("lies apart").await;
+    text.wait_for("is set aside").await;
     for (state, opponent) in [(own, bob.raw()), (other, ann.raw())] {
         for card in state["view"]["hand"].as_array().unwrap() {
             assert!(
