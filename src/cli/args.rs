@@ -74,6 +74,8 @@ pub(super) enum Command {
         #[arg(long, default_value_t = 1000, value_name = "N")]
         ms: u32,
     },
+    /// Print the JSON Schema that every event of the JSON face satisfies
+    Schema,
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it

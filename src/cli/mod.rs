@@ -16,6 +16,7 @@ use self::args::{Cli, Command};
 use crate::config::Config;
 use crate::server::{self, Folder};
 use crate::store;
+use crate::text;
 
 /// Runs the `parlor` command with this process's arguments, and returns its exit status.
 pub fn run() -> ExitCode {
@@ -75,6 +76,7 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Analyze { ms }) => {
             return Ok(analyze::run(io::stdin().lock(), out, Duration::from_millis(ms.into()))?);
         }
+        Some(Command::Schema) => writeln!(out, "{}", serde_json::to_string_pretty(&text::schema())?)?,
         Some(Command::Completions { shell }) => {
             // Through a buffer, because the generator panics if its writer fails.
             let mut script = Vec::new();

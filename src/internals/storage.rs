@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::config::Config;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{AccountId, MatchId, Name, Paging, Reason, Terms};
-use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup};
+use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 use crate::store::{Progress, Store};
 
 #[derive(Clone)]
@@ -59,13 +59,7 @@ impl Storage {
             Opponent::Computer(level) => Owner::Computer(level),
         };
         let seats = vec![seat(Owner::Account(account(player)), "X"), seat(opponent, "O")];
-        let setup = Setup {
-            id: MatchId::random(),
-            terms: Terms::standard(game),
-            seats,
-            tossed: false,
-            join_code: None,
-        };
+        let setup = Setup::new(Terms::standard(game), seats, Origin::Invitation);
         let mut begun = Match { id: setup.id, lines: 0 };
         self.0.create_match(&setup, self.step(&mut begun, &["round"])).await?;
         Ok(begun)

@@ -1,4 +1,5 @@
-//! The arithmetic of a rate limit. A spender's whole state is the time when its debt is paid off.
+//! The arithmetic of a rate limit. Each use pushes a time forward, and that time is all that is kept:
+//! a use is allowed while the time is not too far ahead.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -24,13 +25,13 @@ impl Allowance {
         Self { credit, ..self }
     }
 
-    /// The new time of paying off after `uses` more, and how long to wait until they are allowed.
+    /// The new time after `uses` more, and how long to wait until they are allowed.
     pub(crate) fn borrow(self, paid_off: Instant, now: Instant, uses: u32) -> (Instant, Duration) {
         let paid_off = paid_off.max(now) + self.period * uses / self.count;
         (paid_off, paid_off.saturating_duration_since(now + self.credit))
     }
 
-    /// The new time of paying off if `uses` more are allowed now, or else how long to wait.
+    /// The new time if `uses` more are allowed now, or else how long to wait.
     pub(super) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
         match self.borrow(paid_off, now, uses) {
             (paid_off, Duration::ZERO) => Ok(paid_off),
@@ -39,7 +40,7 @@ impl Allowance {
     }
 }
 
-/// Debts, in two generations. When the young one fills, the old one is forgiven: a flood of
+/// Those times, in two generations. When the young one fills, the old one is dropped: a flood of
 /// strangers can then neither exhaust memory nor lock anyone out.
 pub(super) struct Ledger<K> {
     capacity: usize,

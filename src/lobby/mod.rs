@@ -1,22 +1,26 @@
 //! One task that knows who is here, who has invited whom, and which matches exist.
 //!
-//! It never waits for a session or a table, and each request is handled whole, so seating is atomic.
+//! It handles each request whole, and never waits for a session or a table. Each of its parts keeps one kind of
+//! thing and notes whom a change concerns; [`LobbyState::flush`] then tells them.
 
-mod chat;
-mod clerk;
+mod changes;
 mod finding;
-mod gathering;
 mod handle;
 mod invitations;
-mod matches;
+mod news;
+mod open_matches;
+mod pending;
 mod presence;
-mod register;
+mod queries;
+mod quick;
+mod reports;
 mod roster;
-mod seating;
+mod seeks;
+mod starting;
 #[cfg(test)]
 mod tests;
+mod writes;
 
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,50 +28,39 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use chat::Chat;
-use clerk::Chore;
-use gathering::Gatherings;
+pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
-pub(crate) use handle::{Caller, Change, Found, Kick, Lobby, Pass, Wanted, Whereabouts};
-use register::Register;
+pub(crate) use handle::{IdentityChange, Kick, Lobby, LobbyMembership, Matchmaking};
+use news::News;
+use open_matches::OpenMatches;
+use pending::PendingMatches;
 use roster::Roster;
+pub(crate) use roster::{FaceWants, Location, SessionInfo};
+use seeks::Seeks;
+use starting::Starts;
+use writes::DeferredWrite;
 
 use crate::config::Config;
-use crate::games::GameKind;
+use crate::mailbox::{SessionId, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::post::{Audience, Ticket, until};
-use crate::protocol::{LobbySnapshot, MatchId};
+use crate::protocol::{Answer, MatchId, Refusal};
 use crate::store::{Store, StoreError};
-use crate::table::{Hall, Note, Report};
+use crate::table::{Reply, Report, TableServices};
 
 const QUEUE: usize = 1024;
-/// The list of who is here is published no more often than this.
-const PUBLISH_EVERY: Duration = Duration::from_millis(200);
 
-struct State {
-    hall: Arc<Hall>,
+pub(crate) struct LobbyState {
+    services: Arc<TableServices>,
     roster: Roster,
-    gatherings: Gatherings,
-    /// Who waits for a quick match, longest first.
-    seeks: Vec<(Ticket, GameKind)>,
-    register: Register,
-    /// The sessions that are not at a table.
-    audience: Audience<Note>,
-    chat: Chat,
-    crowd: Arc<LobbySnapshot>,
-    crowd_is_stale: bool,
-    published: Instant,
-    last_beat: Instant,
-    alarms: BTreeSet<(Instant, Alarm)>,
-    /// Writes caused by the request in hand.
-    chores: Vec<Chore>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Alarm {
-    Expire(MatchId),
-    Wake(MatchId),
+    pending: PendingMatches,
+    seeks: Seeks,
+    starts: Starts,
+    matches: OpenMatches,
+    news: News,
+    /// Caused by the request in hand.
+    writes: Vec<DeferredWrite>,
+    uptime_stored: Instant,
 }
 
 impl Lobby {
@@ -80,38 +73,36 @@ impl Lobby {
     ) -> Result<Self, StoreError> {
         let (reports, inbox) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
-        let mut state = State::new(Arc::new(Hall { config, store: store.clone(), pool, metrics, reports }));
-        state.restore_matches(store.unfinished().await?);
-        state.restore_invitations(store.invitations().await?);
-        tokio::spawn(state.run(requests, inbox, clerk::start(store)));
+        let mut state = LobbyState {
+            services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
+            roster: Roster::default(),
+            pending: PendingMatches::default(),
+            seeks: Seeks::default(),
+            starts: Starts::default(),
+            matches: OpenMatches::default(),
+            news: News::new(),
+            writes: Vec::new(),
+            uptime_stored: Instant::now(),
+        };
+        store
+            .unfinished()
+            .await?
+            .into_iter()
+            .for_each(|stored| state.matches.restore(stored, &state.services));
+        for (invitation, from, to) in store.invitations().await? {
+            state.pending.insert(pending::PendingMatch::restored(invitation, from, &to));
+        }
+        tokio::spawn(state.run(requests, inbox, writes::start(store)));
         Ok(Self { sender })
     }
 }
 
-impl State {
-    fn new(hall: Arc<Hall>) -> Self {
-        Self {
-            hall,
-            roster: Roster::default(),
-            gatherings: Gatherings::default(),
-            seeks: Vec::new(),
-            register: Register::default(),
-            audience: Audience::unhurried(),
-            chat: Chat::default(),
-            crowd: Arc::default(),
-            crowd_is_stale: false,
-            published: Instant::now(),
-            last_beat: Instant::now(),
-            alarms: BTreeSet::new(),
-            chores: Vec::new(),
-        }
-    }
-
+impl LobbyState {
     async fn run(
         mut self,
         mut requests: mpsc::Receiver<Request>,
         mut reports: mpsc::Receiver<(MatchId, Report)>,
-        clerk: mpsc::Sender<Chore>,
+        writer: mpsc::Sender<DeferredWrite>,
     ) {
         loop {
             tokio::select! {
@@ -124,114 +115,116 @@ impl State {
                     None => return,
                 },
             }
-            for chore in std::mem::take(&mut self.chores) {
-                let _ = clerk.send(chore).await;
+            // The only wait for the disk, and only when `QUEUE` writes are behind already.
+            for write in std::mem::take(&mut self.writes) {
+                let _ = writer.send(write).await;
             }
         }
     }
 
     /// A fault in one request must not close the lobby on everybody. The panic hook logs it.
     fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
-        let _ = catch_unwind(AssertUnwindSafe(|| work(self)));
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            work(self);
+            self.flush();
+        }));
+    }
+
+    /// Does the work, posts what it causes, and only then replies.
+    fn answer<T>(&mut self, reply: Reply<T>, work: impl FnOnce(&mut Self) -> Result<T, Refusal>) {
+        let answer = work(self);
+        self.flush();
+        let _ = reply.send(answer);
     }
 
     fn receive(&mut self, request: Request) {
         match request {
-            Request::HoldName { session, name, guest, reply } => {
-                drop(reply.send(Ok(self.roster.hold_name(session, &name, guest))));
+            Request::Read(read) => read(self),
+            Request::HoldName { session, hold, reply } => {
+                self.answer(reply, |lobby| Ok(lobby.roster.hold_name(session, hold)));
             }
-            Request::ReleaseName { session } => self.roster.release_name(session),
-            Request::Enter { session, caller, reply } => drop(reply.send(Ok(self.enter(session, *caller)))),
-            Request::Leave { session } => self.leave(session),
-            Request::Moved { session, to } => self.moved(session, to),
-            Request::CatchUp { session } => self.catch_up(session),
-            Request::Change { player, change, reply } => {
-                self.change(player, change);
-                drop(reply.send(Ok(())));
+            Request::ReleaseName(session) => self.roster.release_name(session),
+            Request::Enter { session, info, identity, reply } => {
+                self.answer(reply, |lobby| Ok(lobby.enter(session, *info, *identity)));
             }
-            Request::Propose { session, proposal, absent, reply } => {
-                self.propose(session, *proposal, absent, reply)
+            Request::Leave(session) => self.leave(session),
+            Request::Moved(session, to) => self.moved(session, to),
+            Request::ChangeFace { session, wants, reply } => {
+                self.answer(reply, |it| it.change_face(session, wants))
             }
-            Request::Accept { session, from, reply } => self.accept(session, from.as_ref(), reply),
-            Request::Decline { session, from, reply } => {
-                drop(reply.send(self.decline(session, from.as_ref())))
+            Request::Follow { session, reply } => self.answer(reply, |lobby| lobby.follow(session)),
+            Request::CatchUp(session) => self.catch_up(session),
+            Request::ChangeIdentity { player, change, reply } => {
+                self.change_identity(player, change);
+                self.answer(reply, |_| Ok(()));
             }
-            Request::Cancel { session, reply } => drop(reply.send(self.cancel(session))),
-            Request::Join { session, code, reply } => self.join(session, code, reply),
-            Request::Quick { session, game, reply } => self.quick(session, game, reply),
-            Request::Again { session, fixture, reply } => self.again(session, *fixture, reply),
-            Request::Find { session, wanted, reply } => drop(reply.send(self.find(session, wanted))),
-            Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
-            Request::Who { search, page, reply } => {
-                drop(reply.send(Ok(self.roster.who(search.as_deref(), page))))
+            Request::Matchmaking { session, request, reply } => self.make_match(session, request, reply),
+            Request::Find { session, wanted, reply } => {
+                self.answer(reply, |lobby| lobby.find(session, wanted))
             }
-            Request::Lookup { name, reply } => {
-                drop(reply.send(Ok(self.roster.named(&name).map(|member| member.identity.player.clone()))));
+            Request::Say { session, text, reply } => self.answer(reply, |lobby| lobby.say(session, text)),
+            Request::Freeze { player, reply } => self.answer(reply, |lobby| Ok(lobby.freeze(player))),
+            Request::Unfreeze(player) => self.starts.unfreeze(player),
+            Request::WithdrawAll(player) => self.withdraw(player, |_| true),
+        }
+    }
+
+    fn make_match(&mut self, session: SessionId, request: Matchmaking, reply: Reply<Answer>) {
+        let step = match request {
+            Matchmaking::Propose { proposal, absent } => self.propose(session, *proposal, &absent),
+            Matchmaking::Accept(from) => self.accept(session, from.as_ref()),
+            Matchmaking::Decline(from) => self.decline(session, from.as_ref()).map(Step::Answer),
+            Matchmaking::Cancel => self.cancel(session).map(Step::Answer),
+            Matchmaking::Join(code) => self.join(session, code),
+            Matchmaking::Quick(game) => self.quick(session, game),
+        };
+        match step {
+            Ok(Step::Start(new)) => self.start_match(*new, reply),
+            Ok(Step::Save(invitation, answer)) => {
+                self.writes.push(DeferredWrite::Save(invitation, answer, reply))
             }
-            Request::Names { players, reply } => {
-                let here = players.into_iter().filter_map(|player| self.roster.member(player));
-                drop(reply.send(Ok(here.map(|member| member.identity.player.name.clone()).collect())));
-            }
-            Request::Address { player, reply } => {
-                drop(reply.send(Ok(self.roster.visits_of(player).next().map(|(_, visit)| visit.address))));
-            }
-            Request::Matches { player, reply } => drop(reply.send(Ok(self.register.matches_of(player)))),
-            Request::Live { page, reply } => drop(reply.send(Ok(page.of(self.live_matches())))),
-            Request::Kick { whom, reason, reply } => drop(reply.send(Ok(self.kick(&whom, &reason)))),
-            Request::Forget { player } => self.withdraw_all(player, true),
-            Request::Announce { text } => self.announce(text),
-            Request::Census { reply } => drop(reply.send(Ok(self.census()))),
+            Ok(Step::Answer(answer)) => self.answer(reply, |_| Ok(answer)),
+            Err(refusal) => self.answer(reply, |_| Err(refusal)),
         }
     }
 
     fn next_deadline(&self) -> Option<Instant> {
-        let alarm = self.alarms.first().map(|(at, _)| *at);
-        [alarm, self.audience.due(), self.publish_due(), self.beat_due()].into_iter().flatten().min()
-    }
-
-    fn publish_due(&self) -> Option<Instant> {
-        self.crowd_is_stale.then_some(self.published + PUBLISH_EVERY)
+        let deadlines =
+            [self.pending.due(), self.seeks.due(), self.matches.due(), self.news.due(), self.uptime_due()];
+        deadlines.into_iter().flatten().min()
     }
 
     /// The uptime that a crash forgets is given back to whoever was to move, so it is stored often while clocks run.
-    fn beat_due(&self) -> Option<Instant> {
-        let every = if self.register.has_timed_match() { 1 } else { 60 };
-        (self.register.unfinished() > 0).then_some(self.last_beat + Duration::from_secs(every))
+    fn uptime_due(&self) -> Option<Instant> {
+        let every = if self.matches.has_timed_match() { 1 } else { 60 };
+        (self.matches.unfinished() > 0).then_some(self.uptime_stored + Duration::from_secs(every))
     }
 
     fn meet_deadlines(&mut self) {
         let now = Instant::now();
-        let is_due = |deadline: Option<Instant>| deadline.is_some_and(|at| at <= now);
-        if is_due(self.alarms.first().map(|(at, _)| *at)) {
-            match self.alarms.pop_first() {
-                Some((_, Alarm::Expire(id))) => self.expire(id),
-                Some((_, Alarm::Wake(id))) => drop(self.wake(id)),
-                None => {}
-            }
+        if let Some(expired) = self.pending.take_expired(now) {
+            self.expire(&expired);
         }
-        if is_due(self.beat_due()) {
-            self.last_beat = now;
-            self.hall.store.beat();
+        if self.seeks.take_retry(now) {
+            self.pair_seekers();
         }
-        if is_due(self.publish_due()) {
-            self.publish();
+        self.matches.wake_due(now, &self.services);
+        if self.uptime_due().is_some_and(|at| at <= now) {
+            self.uptime_stored = now;
+            self.services.store.beat();
         }
-        if is_due(self.audience.due()) {
-            self.audience.serve_batch();
+        if self.news.take_snapshot_due(now) {
+            self.news.publish(self.snapshot());
         }
+        self.news.serve(now);
     }
+}
 
-    /// The size of everything that the lobby keeps, under its name in `admin stats`.
-    fn census(&self) -> Vec<(&'static str, u64)> {
-        let (players, sessions) = self.roster.size();
-        let sizes = [
-            ("players_online", players),
-            ("sessions", sessions),
-            ("invitations", self.gatherings.len()),
-            ("seeks", self.seeks.len()),
-            ("open_matches", self.register.unfinished()),
-            ("tables", self.register.awake()),
-        ];
-        sizes.into_iter().map(|(name, size)| (name, size as u64)).collect()
-    }
+/// What a matchmaking request comes to, which decides who answers it.
+enum Step {
+    Answer(Answer),
+    /// The answer waits until the invitation is stored.
+    Save(Box<crate::store::StoredInvitation>, Answer),
+    /// The new table answers.
+    Start(Box<starting::NewMatch>),
 }

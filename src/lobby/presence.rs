@@ -1,170 +1,161 @@
-//! Coming, going, and the pictures of it that sessions are sent.
+//! Sessions coming, going and changing, and telling them of what has changed.
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
+use super::changes::Changed;
+use super::open_matches::Departure;
+use super::roster::OnlineSession;
+use super::{FaceWants, IdentityChange, LobbyState, Location, SessionInfo};
+use crate::mailbox::SessionId;
+use crate::protocol::{Activity, ChatLine, Event, Identity, MatchId, PlayerId, Refusal, Room};
+use crate::table::SessionMessage;
 
-use super::roster::Visit;
-use super::{Caller, Change, Kick, State, Whereabouts};
-use crate::post::Ticket;
-use crate::protocol::{Activity, Agenda, Event, Identity, LobbySnapshot, PlayerId, Refusal, Seek};
-use crate::table::Note;
+/// Below this many players, a newcomer's first snapshot is made afresh, so that they are in it.
+const FEW_PLAYERS: usize = 200;
 
-const LIVE_SHOWN: usize = 50;
-const SEEKS_SHOWN: usize = 12;
-/// Below this many players, a newcomer's first picture is made afresh, so that they are in it.
-const SMALL_CROWD: usize = 200;
-
-impl State {
-    pub(super) fn enter(&mut self, session: Ticket, caller: Caller) -> (Arc<Identity>, usize) {
-        let Caller { identity, mailbox, pace, wants_pictures, address, origin, key, server } = caller;
-        let player = identity.player.id;
-        for invitation in self.gatherings.invitations_to(player) {
-            mailbox.post(Note::news(Event::Invite(invitation)));
-        }
-        let at = Whereabouts::Lobby;
-        let visit =
-            Visit { player, mailbox, pace, wants_pictures, address, origin, key, server, at, heard: 0 };
-        let identity = self.roster.add(session, visit, identity);
-        self.relist(player);
-        self.come_to_lobby(session);
-        (identity, self.roster.size().0)
+impl LobbyState {
+    pub(super) fn enter(
+        &mut self,
+        session: SessionId,
+        info: SessionInfo,
+        identity: Identity,
+    ) -> Arc<Identity> {
+        let identity = self.roster.add(session, info, identity);
+        self.repeat_invitations(session);
+        identity
     }
 
-    pub(super) fn leave(&mut self, session: Ticket) {
-        // While still on the roster, so that those who are told get the right name.
-        self.abandon_offers(session);
-        self.audience.remove(session);
-        let Some(visit) = self.roster.remove(session) else { return };
-        if let Whereabouts::Playing(id) = visit.at {
-            self.register.note_departure(id, visit.player, false, self.hall.store.now());
+    fn repeat_invitations(&self, session: SessionId) {
+        let Ok(online) = self.roster.session(session) else { return };
+        for invitation in self.pending.invitations_to(online.player) {
+            online.info.mailbox.post(SessionMessage::news(Event::Invite(invitation)));
         }
-        // A guest who changes faces enters anew before the old session leaves.
-        if visit.player.is_guest() && self.roster.member(visit.player).is_none() {
-            self.register.release(visit.player);
-        }
-        self.relist(visit.player);
     }
 
-    pub(super) fn moved(&mut self, session: Ticket, to: Whereabouts) {
-        let said = self.chat.said;
-        let Some(visit) = self.roster.visit_mut(session) else { return };
-        let (player, from) = (visit.player, std::mem::replace(&mut visit.at, to));
-        match from {
-            _ if from == to => return,
-            Whereabouts::Lobby => {
-                visit.heard = said;
-                self.audience.remove(session);
+    pub(super) fn leave(&mut self, session: SessionId) {
+        self.news.unsubscribe(session);
+        let Some(OnlineSession { player, at, .. }) = self.roster.remove(session) else { return };
+        self.withdraw_absent(player, session);
+        self.depart(player, at, false);
+        if player.is_guest() && self.roster.player(player).is_none() {
+            self.matches.release(player);
+        }
+    }
+
+    pub(super) fn moved(&mut self, session: SessionId, to: Location) {
+        let Ok(online) = self.roster.session_mut(session) else { return };
+        let (player, from) = (online.player, std::mem::replace(&mut online.at, to));
+        if from == to {
+            return;
+        }
+        if from == Location::Lobby {
+            online.heard = self.news.unsubscribe(session);
+        }
+        self.roster.arrived.extend((to == Location::Lobby).then_some(session));
+        self.depart(player, from, true);
+    }
+
+    fn depart(&mut self, player: PlayerId, from: Location, on_purpose: bool) {
+        if let Location::Playing(id) = from {
+            self.matches.set_departure(id, player, Departure { at: self.services.store.now(), on_purpose });
+        }
+    }
+
+    pub(super) fn change_face(&mut self, session: SessionId, wants: FaceWants) -> Result<(), Refusal> {
+        let online = self.roster.session_mut(session)?;
+        (online.info.wants, online.heard) = (wants, 0);
+        if online.at == Location::Lobby {
+            self.roster.arrived.push(session);
+        }
+        self.repeat_invitations(session);
+        Ok(())
+    }
+
+    pub(super) fn follow(&mut self, session: SessionId) -> Result<Vec<MatchId>, Refusal> {
+        let online = self.roster.session_mut(session)?;
+        online.follows = true;
+        Ok(self.matches.of(online.player).map(|open| open.setup.id).collect())
+    }
+
+    pub(super) fn catch_up(&self, session: SessionId) {
+        let Ok(online) = self.roster.session(session) else { return };
+        let snapshot = (online.at == Location::Lobby).then(|| self.news.snapshot_event());
+        let events = snapshot.into_iter().chain([self.agenda(online.player)]).collect();
+        online.info.mailbox.post(SessionMessage::Events { table: None, events });
+    }
+
+    pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
+        let speaker = &self.roster.identity(session)?.player;
+        let (sender, from) = (speaker.id, speaker.name.clone());
+        self.news.say(session, ChatLine { sender, from, text, room: Room::Lobby, earlier: false });
+        Ok(())
+    }
+
+    pub(super) fn change_identity(&mut self, player: PlayerId, change: IdentityChange) {
+        match change {
+            IdentityChange::Name(name) => {
+                self.matches.rename(player, &name);
+                self.pending.rename(player, &name);
+                self.roster.edit(player, |it| it.player.name = name);
             }
-            Whereabouts::Playing(id) => self.register.note_departure(id, player, true, self.hall.store.now()),
-            Whereabouts::Watching(_) => {}
-        }
-        self.relist(player);
-        if to == Whereabouts::Lobby {
-            self.come_to_lobby(session);
+            IdentityChange::Settings(settings) => {
+                self.roster.edit(player, |it| (it.player.bot, it.settings) = (settings.bot, *settings));
+            }
+            IdentityChange::Block(other) => {
+                self.step_out_of(player, |pending| pending.host.player.id == other);
+                self.roster
+                    .edit(player, |it| it.blocked.extend((!it.blocked.contains(&other)).then_some(other)));
+            }
+            IdentityChange::Unblock(other) => {
+                self.roster.edit(player, |it| it.blocked.retain(|id| *id != other))
+            }
         }
     }
 
-    fn come_to_lobby(&mut self, session: Ticket) {
-        let Some(visit) = self.roster.visit(session) else { return };
-        let (mailbox, wants_pictures, heard) = (visit.mailbox.clone(), visit.wants_pictures, visit.heard);
-        if wants_pictures {
-            if self.crowd_is_stale && self.roster.size().0 < SMALL_CROWD {
-                self.crowd = self.draw_crowd();
+    /// Tells whomever the parts have noted as concerned by their changes. It follows every request and report.
+    pub(super) fn flush(&mut self) {
+        self.news.snapshot_is_old |= !self.seeks.changed.is_empty();
+        let parts = [
+            &mut self.roster.changed,
+            &mut self.pending.changed,
+            &mut self.seeks.changed,
+            &mut self.matches.changed,
+        ];
+        let mut changed: Vec<_> = parts.into_iter().flat_map(std::mem::take).collect();
+        changed.sort_unstable();
+        changed.dedup();
+        for Changed { player, turn_in } in changed {
+            if turn_in.is_none() {
+                self.news.snapshot_is_old |= self.roster.list(player, self.activity(player));
             }
-            self.catch_up(session);
-            mailbox.post(Note::Events { table: None, events: self.chat.since(heard).collect() });
+            let mut message = None;
+            for (_, online) in self.roster.sessions_of(player) {
+                if online.info.wants.snapshots && turn_in.is_none_or(|id| online.at != Location::Playing(id))
+                {
+                    let agenda = message.get_or_insert_with(|| SessionMessage::news(self.agenda(player)));
+                    online.info.mailbox.post(agenda.clone());
+                }
+            }
         }
-        self.audience.add(session, mailbox, wants_pictures);
+        for session in std::mem::take(&mut self.roster.arrived) {
+            let Ok(online) = self.roster.session(session) else { continue };
+            if online.info.wants.snapshots && self.news.snapshot_is_old && self.online() < FEW_PLAYERS {
+                self.news.snapshot = self.snapshot();
+            }
+            self.news.subscribe(session, online);
+        }
     }
 
-    pub(super) fn catch_up(&self, session: Ticket) {
-        let Some(visit) = self.roster.visit(session) else { return };
-        let crowd = (visit.at == Whereabouts::Lobby).then(|| Event::LobbySnapshot(Arc::clone(&self.crowd)));
-        let events = crowd.into_iter().chain([self.desk(visit.player)]).collect();
-        visit.mailbox.post(Note::Events { table: None, events });
-    }
-
-    pub(super) fn change(&mut self, player: PlayerId, change: Change) {
-        if let Change::Name(name) = &change {
-            self.register.rename(player, name);
-            self.gatherings.rename(player, name);
-        }
-        if let Change::Block(other, true) = change {
-            self.decline_all_from(player, other);
-        }
-        self.roster.edit(player, |identity| match change {
-            Change::Name(name) => identity.player.name = name,
-            Change::Settings(settings) => {
-                (identity.player.bot, identity.settings) = (settings.bot, *settings)
-            }
-            Change::Block(other, blocked) => {
-                identity.blocked.retain(|id| *id != other);
-                identity.blocked.extend(blocked.then_some(other));
-            }
+    fn activity(&self, player: PlayerId) -> Activity {
+        let game = |id| self.matches.get(id).map(|open| open.setup.terms.game);
+        let at_table = self.roster.sessions_of(player).filter_map(|(_, online)| match online.at {
+            Location::Lobby => None,
+            Location::Playing(id) => game(id).map(Activity::Playing),
+            Location::Watching(id) => game(id).map(Activity::Watching),
         });
-        self.relist(player);
-    }
-
-    pub(super) fn kick(&self, whom: &Kick, reason: &Refusal) -> usize {
-        let is_meant = |visit: &&Visit| match whom {
-            Kick::Player(player) => visit.player == *player,
-            Kick::Network(network) => network.contains(&visit.address),
-            Kick::Key(key) => visit.key.as_ref() == Some(key),
-        };
-        self.roster.visits().filter(is_meant).map(|visit| visit.mailbox.dismiss(reason.clone())).count()
-    }
-
-    /// Brings the player's row in the list up to date.
-    pub(super) fn relist(&mut self, player: PlayerId) {
-        let game = |id| self.register.get(id).map(|entry| entry.setup.terms.game);
-        let doing = |(_, visit): (Ticket, &Visit)| match visit.at {
-            Whereabouts::Lobby => None,
-            Whereabouts::Playing(id) => game(id).map(Activity::Playing),
-            Whereabouts::Watching(id) => game(id).map(Activity::Watching),
-        };
-        let at_table = self.roster.visits_of(player).filter_map(doing);
-        let activity = at_table
+        at_table
             .max_by_key(|activity| matches!(activity, Activity::Playing(_)))
-            .or_else(|| self.seeking(player).map(Activity::Waiting));
-        self.crowd_is_stale |= self.roster.list(player, activity.unwrap_or(Activity::Lobby));
-    }
-
-    pub(super) fn publish(&mut self) {
-        (self.crowd_is_stale, self.published) = (false, Instant::now());
-        self.crowd = self.draw_crowd();
-        self.audience.show(Note::news(Event::LobbySnapshot(Arc::clone(&self.crowd))));
-    }
-
-    fn draw_crowd(&self) -> Arc<LobbySnapshot> {
-        let seek = |(session, game): &(Ticket, _)| {
-            let player = &self.roster.identity(*session).ok()?.player;
-            Some(Seek { name: player.name.clone(), game: *game, rating: player.rating(*game) })
-        };
-        Arc::new(LobbySnapshot {
-            people: self.roster.people().cloned().collect(),
-            seeks: self.seeks.iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
-            live: self.live_matches().take(LIVE_SHOWN).collect(),
-        })
-    }
-
-    fn desk(&self, player: PlayerId) -> Event {
-        Event::Agenda(Arc::new(Agenda {
-            invitations: self.gatherings.invitations_to(player).collect(),
-            pending: self.gatherings.pending_for(player).collect(),
-            seeking: self.seeking(player),
-            matches: self.register.matches_of(player),
-        }))
-    }
-
-    pub(super) fn send_desk(&self, player: PlayerId) {
-        self.send_desk_unless(player, |_| false);
-    }
-
-    pub(super) fn send_desk_unless(&self, player: PlayerId, skip: impl Fn(Whereabouts) -> bool) {
-        let mut note = None;
-        for (_, visit) in self.roster.visits_of(player).filter(|(_, it)| it.wants_pictures && !skip(it.at)) {
-            visit.mailbox.post(note.get_or_insert_with(|| Note::news(self.desk(player))).clone());
-        }
+            .or_else(|| self.seeks.of(player).map(|seeker| Activity::Waiting(seeker.game)))
+            .unwrap_or(Activity::Lobby)
     }
 }

@@ -4,140 +4,204 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::Whereabouts;
-use crate::post::{Mailbox, Ticket};
+use tokio::sync::Mutex;
+
+use super::changes::Changed;
+use crate::mailbox::{Mailbox, SessionId};
 use crate::protocol::{
-    Activity, Address, Answer, ErrorCode, Event, Identity, Name, Paging, Person, PlayerId, Refusal,
+    Activity, Address, ErrorCode, Event, Identity, MatchId, Name, Person, PlayerId, Refusal,
 };
-use crate::table::{Note, Pace};
+use crate::table::{Pace, SessionMessage};
 
 #[derive(Default)]
 pub(super) struct Roster {
-    visits: HashMap<Ticket, Visit>,
-    members: HashMap<PlayerId, Member>,
+    sessions: HashMap<SessionId, OnlineSession>,
+    players: HashMap<PlayerId, OnlinePlayer>,
     /// By [`Name::key`].
-    bearers: HashMap<String, PlayerId>,
+    by_name: HashMap<String, PlayerId>,
     /// By [`Name::spelling`].
     listed: BTreeMap<String, Arc<Person>>,
-    /// The key of the name that a session is trying for, and whether it is a guest.
-    holds: HashMap<Ticket, (String, bool)>,
+    holds: HashMap<SessionId, NameHold>,
+    pub(super) changed: Vec<Changed>,
+    /// Sessions that must be shown the lobby, once the list has been brought up to date.
+    pub(super) arrived: Vec<SessionId>,
 }
 
-/// One session.
-pub(super) struct Visit {
+/// What a session tells the lobby of itself.
+pub(crate) struct SessionInfo {
+    pub(crate) mailbox: Mailbox<SessionMessage>,
+    pub(crate) wants: FaceWants,
+    pub(crate) address: IpAddr,
+    /// The network that its matches count against; `None` if it is exempt.
+    pub(crate) network: Option<IpAddr>,
+    pub(crate) key: Option<String>,
+    /// For the `ssh` lines that it is given to share.
+    pub(crate) server: Address,
+}
+
+/// All that the rest of the server knows of a face.
+#[derive(Clone, Copy)]
+pub(crate) struct FaceWants {
+    pub(crate) pace: Pace,
+    /// It shows the present, not a stream: it wants the lobby, its agenda and earlier chat, and can miss events.
+    pub(crate) snapshots: bool,
+    /// Its input may be a script, so a command waits until the computer has answered the one before.
+    pub(crate) lockstep: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Location {
+    Lobby,
+    Playing(MatchId),
+    Watching(MatchId),
+}
+
+pub(super) struct OnlineSession {
+    pub(super) info: SessionInfo,
     pub(super) player: PlayerId,
-    pub(super) mailbox: Mailbox<Note>,
-    pub(super) pace: Pace,
-    pub(super) wants_pictures: bool,
-    pub(super) address: IpAddr,
-    pub(super) origin: Option<IpAddr>,
-    pub(super) key: Option<String>,
-    pub(super) server: Address,
-    pub(super) at: Whereabouts,
+    pub(super) at: Location,
+    pub(super) follows: bool,
     /// How many lines of the lobby's chat had been said when it last left the lobby.
     pub(super) heard: u64,
 }
 
 /// One player, however many times connected.
-pub(super) struct Member {
+pub(super) struct OnlinePlayer {
     pub(super) identity: Arc<Identity>,
+    /// Held by whoever changes the identity, so that the store and the lobby get changes in the same order.
+    pub(super) editing: Arc<Mutex<()>>,
     /// Oldest first.
-    pub(super) sessions: Vec<Ticket>,
+    sessions: Vec<SessionId>,
+}
+
+/// A name that a session is trying for.
+pub(super) struct NameHold {
+    pub(super) key: String,
+    pub(super) for_guest: bool,
+}
+
+impl Location {
+    pub(super) fn table(self) -> Option<MatchId> {
+        match self {
+            Self::Lobby => None,
+            Self::Playing(id) | Self::Watching(id) => Some(id),
+        }
+    }
+}
+
+impl OnlineSession {
+    /// Whether the table of this match of the player's sends it events.
+    pub(super) fn attends(&self, id: MatchId) -> bool {
+        self.follows || self.at == Location::Playing(id)
+    }
+}
+
+fn not_signed_in() -> Refusal {
+    ErrorCode::Busy.because("You are not signed in.")
 }
 
 impl Roster {
-    pub(super) fn size(&self) -> (usize, usize) {
-        (self.members.len(), self.visits.len())
+    pub(super) fn player_count(&self) -> usize {
+        self.players.len()
     }
 
-    pub(super) fn visit(&self, session: Ticket) -> Option<&Visit> {
-        self.visits.get(&session)
+    pub(super) fn session(&self, session: SessionId) -> Result<&OnlineSession, Refusal> {
+        self.sessions.get(&session).ok_or_else(not_signed_in)
     }
 
-    pub(super) fn visit_mut(&mut self, session: Ticket) -> Option<&mut Visit> {
-        self.visits.get_mut(&session)
+    pub(super) fn session_mut(&mut self, session: SessionId) -> Result<&mut OnlineSession, Refusal> {
+        let online = self.sessions.get_mut(&session).ok_or_else(not_signed_in)?;
+        self.changed.push(online.player.into());
+        Ok(online)
     }
 
-    pub(super) fn visits(&self) -> impl Iterator<Item = &Visit> {
-        self.visits.values()
+    pub(super) fn sessions(&self) -> impl ExactSizeIterator<Item = &OnlineSession> {
+        self.sessions.values()
     }
 
-    pub(super) fn visits_of(&self, player: PlayerId) -> impl DoubleEndedIterator<Item = (Ticket, &Visit)> {
-        let sessions = self.members.get(&player).into_iter().flat_map(|member| &member.sessions);
-        sessions.filter_map(|session| Some((*session, self.visits.get(session)?)))
+    pub(super) fn sessions_of(
+        &self,
+        player: PlayerId,
+    ) -> impl DoubleEndedIterator<Item = (SessionId, &OnlineSession)> {
+        let sessions = self.players.get(&player).into_iter().flat_map(|online| &online.sessions);
+        sessions.filter_map(|session| Some((*session, self.sessions.get(session)?)))
     }
 
-    pub(super) fn member(&self, player: PlayerId) -> Option<&Member> {
-        self.members.get(&player)
+    pub(super) fn follows(&self, player: PlayerId) -> bool {
+        self.sessions_of(player).any(|(_, online)| online.follows)
     }
 
-    pub(super) fn identity(&self, session: Ticket) -> Result<Arc<Identity>, Refusal> {
-        let member = self.visit(session).and_then(|visit| self.member(visit.player));
-        member
-            .map(|it| Arc::clone(&it.identity))
-            .ok_or_else(|| ErrorCode::Busy.because("You are not signed in."))
+    pub(super) fn player(&self, player: PlayerId) -> Option<&OnlinePlayer> {
+        self.players.get(&player)
     }
 
-    pub(super) fn named(&self, name: &Name) -> Option<&Member> {
-        self.member(*self.bearers.get(name.key())?)
+    pub(super) fn identity(&self, session: SessionId) -> Result<&Arc<Identity>, Refusal> {
+        Ok(&self.player(self.session(session)?.player).ok_or_else(not_signed_in)?.identity)
+    }
+
+    pub(super) fn named(&self, name: &Name) -> Option<&Identity> {
+        Some(&self.player(*self.by_name.get(name.key())?)?.identity)
     }
 
     pub(super) fn people(&self) -> impl Iterator<Item = &Arc<Person>> {
         self.listed.values()
     }
 
-    pub(super) fn who(&self, search: Option<&str>, page: Paging) -> Answer {
-        let search = search.map(str::to_lowercase).unwrap_or_default();
-        let matches = |name: &Name| search.is_empty() || name.as_str().to_lowercase().contains(&search);
-        let found = self.people().filter(|person| matches(&person.player.name));
-        Answer::Who { players: page.of(found.cloned()), online: self.members.len() }
-    }
-
     pub(super) fn tell(&self, player: PlayerId, event: Event) {
-        self.post(player, &Note::news(event));
+        self.post(player, &SessionMessage::news(event));
     }
 
-    pub(super) fn post(&self, player: PlayerId, note: &Note) {
-        self.visits_of(player).for_each(|(_, visit)| visit.mailbox.post(note.clone()));
+    pub(super) fn post(&self, player: PlayerId, message: &SessionMessage) {
+        self.sessions_of(player).for_each(|(_, online)| online.info.mailbox.post(message.clone()));
     }
 
     /// A player who is here already keeps the identity that their other sessions have.
-    pub(super) fn add(&mut self, session: Ticket, visit: Visit, identity: Identity) -> Arc<Identity> {
-        let newcomer = || Member { identity: Arc::new(identity), sessions: Vec::new() };
-        let member = self.members.entry(visit.player).or_insert_with(newcomer);
-        member.sessions.push(session);
-        self.visits.insert(session, visit);
+    pub(super) fn add(&mut self, session: SessionId, info: SessionInfo, identity: Identity) -> Arc<Identity> {
+        let player = identity.player.id;
+        let online = self.players.entry(player).or_insert_with(|| OnlinePlayer {
+            identity: Arc::new(identity),
+            editing: Arc::default(),
+            sessions: Vec::new(),
+        });
+        online.sessions.push(session);
+        self.sessions
+            .insert(session, OnlineSession { info, player, at: Location::Lobby, follows: false, heard: 0 });
         self.holds.remove(&session);
-        Arc::clone(&member.identity)
+        self.changed.push(player.into());
+        self.arrived.push(session);
+        Arc::clone(&online.identity)
     }
 
-    pub(super) fn remove(&mut self, session: Ticket) -> Option<Visit> {
+    pub(super) fn remove(&mut self, session: SessionId) -> Option<OnlineSession> {
         self.holds.remove(&session);
-        let visit = self.visits.remove(&session)?;
-        let member = self.members.get_mut(&visit.player)?;
-        member.sessions.retain(|other| *other != session);
-        if member.sessions.is_empty() {
-            self.unlist(visit.player);
-            self.members.remove(&visit.player);
+        let gone = self.sessions.remove(&session)?;
+        self.changed.push(gone.player.into());
+        let online = self.players.get_mut(&gone.player)?;
+        online.sessions.retain(|other| *other != session);
+        if online.sessions.is_empty() {
+            self.unlist(gone.player);
+            self.players.remove(&gone.player);
         }
-        Some(visit)
+        Some(gone)
     }
 
-    /// The player must be listed again afterwards, since their name may change.
+    /// Changes an identity, and sends it to the player's sessions.
     pub(super) fn edit(&mut self, player: PlayerId, edit: impl FnOnce(&mut Identity)) {
+        // The name may change, so the next flush lists them afresh.
         self.unlist(player);
-        let Some(member) = self.members.get_mut(&player) else { return };
-        edit(Arc::make_mut(&mut member.identity));
-        let note = Note::Identity(Arc::clone(&member.identity));
-        self.post(player, &note);
+        let Some(online) = self.players.get_mut(&player) else { return };
+        edit(Arc::make_mut(&mut online.identity));
+        let message = SessionMessage::Identity(Arc::clone(&online.identity));
+        self.post(player, &message);
+        self.changed.push(player.into());
     }
 
     fn unlist(&mut self, player: PlayerId) {
-        let Some(member) = self.members.get(&player) else { return };
-        let name = &member.identity.player.name;
+        let Some(online) = self.players.get(&player) else { return };
+        let name = &online.identity.player.name;
         // Two players can swap names in the store before the lobby has heard of both changes.
-        if self.bearers.get(name.key()) == Some(&player) {
-            self.bearers.remove(name.key());
+        if self.by_name.get(name.key()) == Some(&player) {
+            self.by_name.remove(name.key());
         }
         let spelling: String = name.spelling().collect();
         if self.listed.get(&spelling).is_some_and(|person| person.player.id == player) {
@@ -145,34 +209,33 @@ impl Roster {
         }
     }
 
-    /// Says whether the list changed.
+    /// Brings the player's row up to date. Says whether it has changed, or may have gone.
     pub(super) fn list(&mut self, player: PlayerId, activity: Activity) -> bool {
-        let Some(member) = self.members.get(&player) else { return true };
-        let person = Person { player: member.identity.player.clone(), activity };
+        let Some(online) = self.players.get(&player) else { return true };
+        let person = Person { player: online.identity.player.clone(), activity };
         let spelling: String = person.player.name.spelling().collect();
         let changed = self.listed.get(&spelling).is_none_or(|listed| **listed != person);
         if changed {
-            self.bearers.insert(person.player.name.key().to_owned(), player);
+            self.by_name.insert(person.player.name.key().to_owned(), player);
             self.listed.insert(spelling, Arc::new(person));
         }
         changed
     }
 
     /// Between two accounts the store decides; the lobby settles only what involves a guest.
-    pub(super) fn hold_name(&mut self, session: Ticket, name: &Name, guest: bool) -> bool {
-        let asker = self.visit(session).map(|visit| visit.player);
-        let bearer = self.bearers.get(name.key()).copied().filter(|id| Some(*id) != asker);
-        let mut rivals =
-            self.holds.iter().filter(|(holder, (key, _))| **holder != session && key == name.key());
-        let taken =
-            bearer.is_some_and(|id| guest || id.is_guest()) || rivals.any(|(_, hold)| guest || hold.1);
+    pub(super) fn hold_name(&mut self, session: SessionId, hold: NameHold) -> bool {
+        let asker = self.sessions.get(&session).map(|online| online.player);
+        let bearer = self.by_name.get(&hold.key).copied().filter(|id| Some(*id) != asker);
+        let mut rivals = self.holds.iter().filter(|(holder, it)| **holder != session && it.key == hold.key);
+        let taken = bearer.is_some_and(|id| hold.for_guest || id.is_guest())
+            || rivals.any(|(_, rival)| hold.for_guest || rival.for_guest);
         if !taken {
-            self.holds.insert(session, (name.key().to_owned(), guest));
+            self.holds.insert(session, hold);
         }
         !taken
     }
 
-    pub(super) fn release_name(&mut self, session: Ticket) {
+    pub(super) fn release_name(&mut self, session: SessionId) {
         self.holds.remove(&session);
     }
 }

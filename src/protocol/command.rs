@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use ipnet::IpNet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{Coin, Feedback, MatchId, Name, Proposal};
 use crate::games::GameKind;
@@ -29,7 +31,12 @@ pub(crate) enum Command {
     Watch(String),
     /// Marks every waiting result as seen.
     Dismiss,
+    /// For the table at which it was typed.
     Table(TableCommand),
+    /// With `--match` or `--ply`.
+    Aimed(Aim, TableCommand),
+    /// From now on the session is present at all the player's matches.
+    Follow,
     /// Raw text; it is cleaned and measured on the way in.
     Say(String),
     Query(Query),
@@ -37,6 +44,15 @@ pub(crate) enum Command {
     Feedback(Feedback),
     Admin(AdminCommand),
     Quit,
+}
+
+/// The match and the position that a table command is meant for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Aim {
+    /// `None` for the table at which the command was typed.
+    pub(crate) match_id: Option<MatchId>,
+    /// How many moves of the round the sender had seen. At any other position the command is stale.
+    pub(crate) ply: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -199,7 +215,8 @@ pub(crate) enum Target {
     Address(IpNet),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum SanctionKind {
     Ban,
     Mute,

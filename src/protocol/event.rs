@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -22,9 +23,9 @@ pub(crate) enum Event {
         player: Player,
         settings: Settings,
     },
-    /// Who is here. Only the full screen gets it, and only away from a table.
+    /// Who is here and what can be watched. Only the full screen gets it, and only away from a table.
     LobbySnapshot(Arc<LobbySnapshot>),
-    /// Your invitations and matches as they now stand. Line faces have the single events instead.
+    /// Your invitations and matches as they now stand. Only the full screen gets it.
     Agenda(Arc<Agenda>),
     /// Every result that you have not seen yet, newest first. `Resume` opens one; `Dismiss` clears them.
     Results(Vec<MatchSummary>),
@@ -37,6 +38,7 @@ pub(crate) enum Event {
     State(Arc<TableState>),
     /// Somebody else offers a draw or a rematch.
     Offer {
+        id: MatchId,
         from: Name,
         kind: OfferKind,
     },
@@ -45,6 +47,8 @@ pub(crate) enum Event {
         id: MatchId,
         terms: Terms,
         seats: Vec<SeatInfo>,
+        /// Rounds won by each seat.
+        score: Vec<u8>,
         outcome: Outcome,
     },
     /// You are back in the lobby.
@@ -63,6 +67,13 @@ pub(crate) enum Event {
     },
     /// On a line face, the answer to `Query::Review`. The full screen gets an `Ok` at once and this when ready.
     Review(Arc<Reviewed>),
+}
+
+impl Event {
+    /// Whether a line face takes it for the answer to a command.
+    pub(crate) fn is_answer(&self) -> bool {
+        matches!(self, Self::Answer(_) | Self::Refused(_) | Self::Review(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -112,7 +123,7 @@ impl Address {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum WithdrawnKind {
     Invite,
@@ -127,9 +138,12 @@ pub(crate) struct Withdrawn {
     pub(crate) to: Name,
     pub(crate) kind: WithdrawnKind,
     pub(crate) reason: WithdrawnReason,
+    /// `None` for an invitation.
+    #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
+    pub(crate) match_id: Option<MatchId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum WithdrawnReason {
     Declined,
@@ -147,7 +161,7 @@ pub(crate) struct ChatLine {
     pub(crate) earlier: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Room {
     Lobby,
@@ -160,9 +174,12 @@ pub(crate) enum Room {
 pub(crate) struct Notice {
     pub(crate) kind: NoticeKind,
     pub(crate) text: String,
+    /// The match that it is about, if any.
+    #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
+    pub(crate) match_id: Option<MatchId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum NoticeKind {
     Info,
@@ -177,7 +194,11 @@ pub(crate) enum NoticeKind {
 
 impl NoticeKind {
     pub(crate) fn saying(self, text: impl Into<String>) -> Event {
-        Event::Notice(Notice { kind: self, text: text.into() })
+        Event::Notice(Notice { kind: self, text: text.into(), match_id: None })
+    }
+
+    pub(crate) fn about(self, id: MatchId, text: impl Into<String>) -> Event {
+        Event::Notice(Notice { kind: self, text: text.into(), match_id: Some(id) })
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct LiveMatch {
     pub(crate) spectators: usize,
 }
 
-/// One player's own business.
+/// The invitations and matches of one player.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Agenda {
     /// Oldest first.

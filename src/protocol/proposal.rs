@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Symbol};
@@ -13,7 +14,7 @@ pub(crate) struct Proposal {
     pub(crate) terms: Terms,
     /// In order of play, before `first` is applied.
     pub(crate) seats: Vec<SeatWish>,
-    /// `None` takes the default of the game and the company.
+    /// `None` takes the default for this game and these seats.
     pub(crate) first: Option<First>,
 }
 
@@ -30,18 +31,29 @@ pub(crate) struct Terms {
     pub(crate) keep_start: bool,
     /// Nobody may watch, and only its players find it in a history.
     pub(crate) private: bool,
+    /// Ratings are at stake. It follows from who plays, so a proposal leaves it false.
+    #[serde(skip)]
+    pub(crate) rated: bool,
 }
 
 impl Terms {
     pub(crate) const LENGTHS: [u8; 4] = [1, 3, 5, 7];
 
     pub(crate) fn standard(game: GameKind) -> Self {
-        Self { game, size: game.default_size(), to: 1, clock: None, keep_start: false, private: false }
+        Self {
+            game,
+            size: game.default_size(),
+            to: 1,
+            clock: None,
+            keep_start: false,
+            private: false,
+            rated: false,
+        }
     }
 }
 
 /// Each seat's time for the whole match, and what every finished turn adds to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Clock {
     pub(crate) seconds: u32,
     pub(crate) increment: u32,

@@ -1,6 +1,8 @@
 //! What is remembered: results, leaders, profiles, keys and feedback.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{Feedback, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
@@ -20,7 +22,7 @@ pub(crate) struct MatchSummary {
     pub(crate) own_seat: Option<Seat>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct Record {
     pub(crate) wins: u32,
     pub(crate) losses: u32,

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{JoinCode, MatchId, Name, Rating, SeatCode, Terms};
@@ -56,11 +57,29 @@ pub(crate) struct Offer {
     pub(crate) seats: Vec<Seat>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OfferKind {
     Draw,
     Rematch,
+}
+
+impl OfferKind {
+    /// Completes "ann offers".
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Draw => "a draw",
+            Self::Rematch => "a rematch",
+        }
+    }
+
+    /// The command that makes or accepts it.
+    pub(crate) fn command(self) -> &'static str {
+        match self {
+            Self::Draw => "offer-draw",
+            Self::Rematch => "rematch",
+        }
+    }
 }
 
 /// Why a state was sent. Line faces show every one but `Update`.
@@ -114,7 +133,7 @@ pub(crate) struct SeatState {
     pub(crate) retired: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Coin {
     Heads,
@@ -154,7 +173,8 @@ pub(crate) struct RatingChange {
     pub(crate) after: Rating,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Reason {
     Played,
     Resigned,
@@ -168,7 +188,7 @@ impl Reason {
     const ALL: [Self; 6] =
         [Self::Played, Self::Resigned, Self::Agreed, Self::Timeout, Self::Abandoned, Self::Aborted];
 
-    /// As in JSON and in the database.
+    /// As in the database.
     pub(crate) fn id(self) -> &'static str {
         match self {
             Self::Played => "played",

@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Clock, Name, OfferKind, Outcome, Reason, SeatInfo, Terms, Withdrawn, WithdrawnKind,
-    WithdrawnReason,
+    Activity, Cause, Clock, Event, Name, Notice, NoticeKind, Outcome, Reason, SeatInfo, Terms, Withdrawn,
+    WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 
@@ -15,13 +15,14 @@ const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
-/// "Tic-Tac-Toe 4x4, first to 3, 5+3"
+/// "Tic-Tac-Toe 4x4, first to 3, 5+3, rated"
 pub(crate) fn terms(terms: &Terms) -> String {
     let game = terms.game.title();
     let parts = [
         Some(terms.size.map_or(game.to_owned(), |size| format!("{game} {size}"))),
         (terms.to > 1).then(|| format!("first to {}", terms.to)),
         terms.clock.map(|clock| clock.to_string()),
+        terms.rated.then(|| "rated".to_owned()),
         terms.private.then(|| "private".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -56,11 +57,10 @@ pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
 
 /// A whole sentence, as `you` should hear it.
 pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
-    let Withdrawn { from, to, kind, reason } = withdrawn;
+    let Withdrawn { from, to, kind, reason, .. } = withdrawn;
     let offer = match kind {
-        WithdrawnKind::Invite => "invitation",
-        WithdrawnKind::Offer(OfferKind::Draw) => "offer of a draw",
-        WithdrawnKind::Offer(OfferKind::Rematch) => "offer of a rematch",
+        WithdrawnKind::Invite => "invitation".to_owned(),
+        WithdrawnKind::Offer(kind) => format!("offer of {}", kind.noun()),
     };
     let (yours, to_you) = (from.key() == you.key(), to.key() == you.key());
     match reason {
@@ -72,6 +72,38 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
         WithdrawnReason::Expired if yours => format!("Your {offer} to {to} expired."),
         WithdrawnReason::Expired => format!("{from}'s {offer} expired."),
     }
+}
+
+/// An event of a followed match as a notice that names the match, if it needs the player's attention.
+pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
+    Some(match event {
+        Event::State(state)
+            if state.cause == Cause::Asked || (state.cause != Cause::Update && state.is_your_turn()) =>
+        {
+            let (kind, standing) = match state.turn() {
+                _ if state.is_your_turn() => (NoticeKind::YourMove, "It is your move"),
+                Some(_) => (NoticeKind::Info, "It is not your move"),
+                None => (NoticeKind::Info, "Nobody is to move"),
+            };
+            kind.about(
+                state.id,
+                format!("{standing} in {}. To go there: resume {}", state.terms.game.title(), state.id),
+            )
+        }
+        Event::Offer { id, from, kind } => {
+            let (offer, command) = (kind.noun(), kind.command());
+            NoticeKind::Info.about(*id, format!("{from} offers {offer}. To accept: {command} --match {id}"))
+        }
+        Event::Over { id, terms, seats, outcome: ended, .. } => {
+            let (game, result) = (terms.game.title(), outcome(seats, ended));
+            NoticeKind::Info.about(*id, format!("Your match {id} of {game} is over. {result}."))
+        }
+        Event::Notice(Notice { kind, text, match_id: Some(id) }) => {
+            kind.about(*id, format!("Match {id}: {text}"))
+        }
+        Event::Withdrawn(_) => event.clone(),
+        _ => return None,
+    })
 }
 
 /// "13 days", "9 minutes", "1 second": the nearest whole number of one unit.

@@ -1,4 +1,4 @@
-//! Entries tried out on a copy of the sheet, to be stored before anybody sees them.
+//! Entries tried out on a copy of the scoresheet, to be stored before anybody sees them.
 
 use rand::Rng;
 
@@ -7,7 +7,7 @@ use crate::protocol::Refusal;
 
 pub(crate) struct Draft {
     pub(crate) sheet: Scoresheet,
-    /// The sheet as a round ended, if the next has since begun.
+    /// The scoresheet as a round ended, if the next has since begun.
     pub(crate) round_end: Option<Scoresheet>,
     pub(crate) lines: Vec<LogLine>,
     at: Uptime,

@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Owner, SeatSetup, Setup};
+use super::{Origin, Owner, SeatSetup, Setup};
 use crate::protocol::{First, MatchId, Name, Symbol, Terms};
 
 /// In order of play, for those who have not picked their own.
@@ -23,6 +23,7 @@ pub(crate) fn line_up(
     mut entrants: Vec<Entrant>,
     me: usize,
     first: Option<&First>,
+    origin: Origin,
     rng: &mut impl Rng,
 ) -> Setup {
     number_computers(&mut entrants);
@@ -45,7 +46,7 @@ pub(crate) fn line_up(
     let seat =
         |(it, mark): (Entrant, String)| SeatSetup { owner: it.owner, local: it.local, name: it.name, mark };
     let seats = entrants.into_iter().zip(marks).map(seat).collect();
-    Setup { id: MatchId::random(), terms, seats, tossed: *first == First::Toss, join_code: None }
+    Setup { tossed: *first == First::Toss, ..Setup::new(terms, seats, origin) }
 }
 
 impl Setup {
@@ -56,7 +57,7 @@ impl Setup {
         if self.terms.game.has_marks() && !picked_marks {
             seats.iter_mut().zip(SIDES).for_each(|(seat, side)| seat.mark = side.to_owned());
         }
-        Self { id: MatchId::random(), seats, tossed: false, ..self.clone() }
+        Self { id: MatchId::random(), seats, tossed: false, origin: Origin::Rematch, ..self.clone() }
     }
 
     pub(crate) fn has_usual_marks(&self) -> bool {

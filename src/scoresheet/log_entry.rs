@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::games::{Chance, Move, Round, Seat};
-use crate::protocol::{Coin, Reason};
+use crate::protocol::{Coin, OfferKind, Reason};
 
 #[derive(Clone, Debug)]
 pub(crate) enum LogEntry {
@@ -19,8 +19,10 @@ pub(crate) enum LogEntry {
     Pause(Duration),
     /// A seat gives up, runs out of time or is claimed against.
     Retire(Seat, Reason),
-    OfferDraw(Seat),
-    DeclineDraw,
+    /// A seat makes an offer, or agrees to the one that stands.
+    Offer(Seat, OfferKind),
+    /// The offer that stands is refused or withdrawn.
+    Decline,
     Hint,
     /// Ends the match with no result.
     Abort,
@@ -37,8 +39,9 @@ impl fmt::Display for LogEntry {
             Self::Move(seat, play) => write!(f, "move {} {play}", seat.index()),
             Self::Pause(pause) => write!(f, "pause {}", pause.as_millis()),
             Self::Retire(seat, reason) => write!(f, "retire {} {}", seat.index(), reason.id()),
-            Self::OfferDraw(seat) => write!(f, "offer {}", seat.index()),
-            Self::DeclineDraw => f.write_str("decline"),
+            Self::Offer(seat, OfferKind::Draw) => write!(f, "offer {}", seat.index()),
+            Self::Offer(seat, OfferKind::Rematch) => write!(f, "offer {} rematch", seat.index()),
+            Self::Decline => f.write_str("decline"),
             Self::Hint => f.write_str("hint"),
             Self::Abort => f.write_str("abort"),
         }
@@ -60,8 +63,8 @@ impl LogEntry {
             ("move", _) => Self::Move(seat()?, round.parse_move(detail).ok()?),
             ("pause", _) => Self::Pause(Duration::from_millis(number.parse().ok()?)),
             ("retire", _) => Self::Retire(seat()?, Reason::from_id(detail)?),
-            ("offer", _) => Self::OfferDraw(seat()?),
-            ("decline", _) => Self::DeclineDraw,
+            ("offer", "") => Self::Offer(seat()?, OfferKind::Draw),
+            ("decline", _) => Self::Decline,
             ("hint", _) => Self::Hint,
             ("abort", _) => Self::Abort,
             _ => return None,

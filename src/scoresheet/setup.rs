@@ -37,6 +37,34 @@ pub(crate) struct Setup {
     /// The order of seats was drawn by lot.
     pub(crate) tossed: bool,
     pub(crate) join_code: Option<JoinCode>,
+    pub(crate) stakes: Stakes,
+    pub(crate) origin: Origin,
+}
+
+/// Which record a match goes on. It is decided once, at the start, and stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stakes {
+    /// Both players' ratings.
+    Rated,
+    /// The casual record of each account that has a seat of its own.
+    Casual,
+    /// The record against the computer's level.
+    Computer,
+    Unrecorded,
+}
+
+/// How the players came together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Nobody else had to agree.
+    Solo,
+    Invitation,
+    OpenTable,
+    QuickMatch,
+    /// A rematch, or a match begun again.
+    Rematch,
+    /// Stored in format 1, which did not say.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +105,32 @@ impl SeatSetup {
     }
 }
 
+impl Stakes {
+    fn of(seats: &[SeatSetup]) -> Self {
+        let accounts = seats.iter().filter(|seat| !seat.local && matches!(seat.owner, Owner::Account(_)));
+        let computers = seats.iter().filter(|seat| !seat.owner.is_person());
+        match (seats.len(), accounts.count(), computers.count()) {
+            (2, 2, _) => Self::Rated,
+            (2, 1, 1) => Self::Computer,
+            _ if share_a_keyboard(seats) => Self::Unrecorded,
+            _ => Self::Casual,
+        }
+    }
+}
+
+fn share_a_keyboard(seats: &[SeatSetup]) -> bool {
+    let mut people = seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person());
+    people.next().is_none_or(|first| people.all(|owner| owner == first))
+}
+
 impl Setup {
+    /// A new match between these seats, in this order.
+    pub(crate) fn new(terms: Terms, seats: Vec<SeatSetup>, origin: Origin) -> Self {
+        let stakes = Stakes::of(&seats);
+        let terms = Terms { rated: stakes == Stakes::Rated, ..terms };
+        Self { id: MatchId::random(), terms, seats, tossed: false, join_code: None, stakes, origin }
+    }
+
     pub(crate) fn variant(&self) -> Variant {
         Variant { game: self.terms.game, size: self.terms.size, seats: self.seats.len() }
     }
@@ -100,8 +153,18 @@ impl Setup {
 
     /// Every person in the match sits at one keyboard.
     pub(crate) fn is_solo(&self) -> bool {
-        let mut people = self.seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person());
-        people.next().is_none_or(|first| people.all(|owner| owner == first))
+        share_a_keyboard(&self.seats)
+    }
+
+    /// Whoever leaves this table loses time to somebody else.
+    pub(crate) fn is_timed_between_people(&self) -> bool {
+        self.terms.clock.is_some() && !self.is_solo()
+    }
+
+    /// The name of the owner's own seat, or else of the first at their keyboard.
+    pub(crate) fn name_of(&self, owner: Owner) -> Name {
+        let seats = self.seats.iter().filter(|seat| seat.owner == owner);
+        seats.min_by_key(|seat| seat.local).map_or_else(Name::deleted, |seat| seat.name.clone())
     }
 }
 

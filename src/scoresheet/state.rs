@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Ending, LogEntry, LogLine, Setup, Uptime};
+use super::{Ending, LogEntry, LogLine, Owner, Setup, Uptime};
 use crate::games::{Illegal, MAX_SEATS, Round, Seat, Status};
-use crate::protocol::{Coin, ErrorCode, Reason, Refusal, RoundRecord, RoundStep};
+use crate::protocol::{Coin, ErrorCode, Offer, OfferKind, Reason, Refusal, RoundRecord, RoundStep};
 
 /// A longer match stops after this many times its target in rounds, so that perfect players finish.
 const ROUNDS_PER_WIN: usize = 5;
@@ -14,8 +14,7 @@ const ROUNDS_PER_WIN: usize = 5;
 pub(crate) struct SeatProgress {
     pub(crate) score: u8,
     pub(crate) retired: bool,
-    pub(crate) offers_draw: bool,
-    /// Has offered a draw since it last moved. One offer a move keeps a nuisance out of the log.
+    /// Has made an offer since it last moved. One offer a move keeps the log from being flooded.
     pub(crate) has_offered: bool,
     moved_in_match: bool,
     moved_in_round: bool,
@@ -32,6 +31,7 @@ pub(crate) struct Scoresheet {
     pub(crate) call: Option<(Seat, Coin)>,
     pub(crate) hinted: bool,
     pub(crate) restarts: u32,
+    pub(crate) offer: Option<Offer>,
     pub(crate) ending: Option<Ending>,
     /// When the seat to move got the turn.
     pub(crate) last_move: Uptime,
@@ -60,6 +60,7 @@ impl Scoresheet {
             call: None,
             hinted: false,
             restarts: 0,
+            offer: None,
             ending: None,
             last_move: Uptime::default(),
             clock_start: Uptime::default(),
@@ -110,6 +111,23 @@ impl Scoresheet {
         self.active().filter(|seat| self.setup.is_person(*seat))
     }
 
+    /// The seats that must agree to such an offer.
+    pub(crate) fn voters(&self, kind: OfferKind) -> impl Iterator<Item = Seat> {
+        let has_say = move |seat: &Seat| kind == OfferKind::Rematch || !self.seat(*seat).retired;
+        self.setup.all_seats().filter(|seat| self.setup.is_person(*seat)).filter(has_say)
+    }
+
+    pub(crate) fn has_agreed(&self, seat: Seat) -> bool {
+        self.offer.as_ref().is_some_and(|offer| offer.seats.contains(&seat))
+    }
+
+    /// The seat that this owner acts for: the one to move if it is theirs, else the first still playing.
+    pub(crate) fn acting_seat(&self, owner: Owner) -> Option<Seat> {
+        let status = self.round.status();
+        let in_focus = status.turn().or(status.winner());
+        self.setup.seats_of(owner).min_by_key(|seat| (Some(*seat) != in_focus, self.seat(*seat).retired))
+    }
+
     pub(crate) fn awaits_call(&self) -> bool {
         self.setup.tossed && self.setup.seats.len() == 2 && self.call.is_none() && self.ending.is_none()
     }
@@ -140,7 +158,8 @@ impl Scoresheet {
 
     /// A refused entry changes nothing.
     pub(super) fn apply(&mut self, entry: &LogEntry, at: Uptime) -> Result<(), Refusal> {
-        if self.ending.is_some() {
+        let may_follow_end = matches!(entry, LogEntry::Offer(_, OfferKind::Rematch) | LogEntry::Decline);
+        if self.ending.is_some() && !may_follow_end {
             return Err(ErrorCode::MatchOver.because("This match is over."));
         }
         match *entry {
@@ -161,15 +180,8 @@ impl Scoresheet {
             }
             LogEntry::Pause(pause) => self.clock_start = self.clock_start + pause,
             LogEntry::Retire(seat, reason) => self.retire(seat, reason, at),
-            LogEntry::OfferDraw(seat) => {
-                let progress = &mut self.seats[seat.index()];
-                (progress.offers_draw, progress.has_offered) = (true, true);
-                if self.active_people().all(|seat| self.seat(seat).offers_draw) {
-                    self.stop_clock(self.turn(), at);
-                    self.end(None, Reason::Agreed);
-                }
-            }
-            LogEntry::DeclineDraw => self.clear_draw_offers(),
+            LogEntry::Offer(seat, kind) => self.agree(seat, kind, at),
+            LogEntry::Decline => self.offer = None,
             LogEntry::Hint => self.hinted = true,
             LogEntry::Abort => self.end(None, Reason::Aborted),
         }
@@ -207,8 +219,8 @@ impl Scoresheet {
 
     fn moved(&mut self, seat: Seat, at: Uptime) {
         self.stop_clock(Some(seat), at);
-        if self.setup.is_person(seat) && !self.seat(seat).offers_draw {
-            self.clear_draw_offers();
+        if self.setup.is_person(seat) && !self.has_agreed(seat) {
+            self.offer = None;
         }
         let turn_is_over = self.round.status().turn() != Some(seat);
         let progress = &mut self.seats[seat.index()];
@@ -219,8 +231,16 @@ impl Scoresheet {
         self.score_round();
     }
 
-    fn clear_draw_offers(&mut self) {
-        self.seats.iter_mut().for_each(|progress| progress.offers_draw = false);
+    /// A rematch that all have agreed to is a new match, so it changes nothing in this one.
+    fn agree(&mut self, seat: Seat, kind: OfferKind, at: Uptime) {
+        self.seats[seat.index()].has_offered = true;
+        if !self.has_agreed(seat) {
+            self.offer.get_or_insert(Offer { kind, seats: Vec::new() }).seats.push(seat);
+        }
+        if kind == OfferKind::Draw && self.voters(kind).all(|seat| self.has_agreed(seat)) {
+            self.stop_clock(self.turn(), at);
+            self.end(None, Reason::Agreed);
+        }
     }
 
     fn retire(&mut self, seat: Seat, reason: Reason, at: Uptime) {
@@ -229,7 +249,7 @@ impl Scoresheet {
             self.stop_clock(self.turn(), at);
         }
         self.seats[seat.index()].retired = true;
-        self.clear_draw_offers();
+        self.offer = None;
         if reason != Reason::Resigned && !self.both_moved() {
             self.end(None, Reason::Aborted);
         } else if ends_match {
@@ -272,7 +292,7 @@ impl Scoresheet {
             score: self.setup.all_seats().map(|seat| self.seat(seat).score).collect(),
             hinted: self.hinted,
         });
-        self.clear_draw_offers();
+        self.offer = None;
     }
 }
 

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, Clock, First, Name, Reason, Symbol, Terms};
+use crate::protocol::{AccountId, Clock, First, Name, OfferKind, Reason, Symbol, Terms};
 
 const X_WINS: &str = "1 4 2 5 3";
 const DRAWN: &str = "1 2 5 4 6 9 8";
@@ -35,7 +35,7 @@ struct Played {
 impl Played {
     fn new(terms: Terms, entrants: Vec<Entrant>, seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
-        let setup = line_up(terms, entrants, 0, Some(&First::Me), &mut rng);
+        let setup = line_up(terms, entrants, 0, Some(&First::Me), Origin::Solo, &mut rng);
         let sheet = Scoresheet::new(Arc::new(setup)).unwrap();
         let mut played = Self { sheet, log: Vec::new(), now: Uptime(0), rng };
         played.enter(&LogEntry::Round);
@@ -167,8 +167,8 @@ fn replaying_the_log_gives_the_same_match() {
                 1 => LogEntry::Restart,
                 2 => LogEntry::Hint,
                 3 => LogEntry::Pause(Duration::from_secs(4)),
-                4 => LogEntry::DeclineDraw,
-                5..10 => LogEntry::OfferDraw(seat),
+                4 => LogEntry::Decline,
+                5..10 => LogEntry::Offer(seat, OfferKind::Draw),
                 _ => LogEntry::Move(seat, play),
             };
             played.enter(&entry);
@@ -192,7 +192,7 @@ fn a_damaged_log_names_its_entry() {
 #[test]
 fn seats_get_their_order_names_and_marks() {
     let check = |game, entrants, first: First, expected: &str| {
-        let setup = line_up(Terms::standard(game), entrants, 0, Some(&first), &mut rand::rng());
+        let setup = line_up(Terms::standard(game), entrants, 0, Some(&first), Origin::Solo, &mut rand::rng());
         let seats: Vec<_> = setup.seats.iter().map(|seat| format!("{}={}", seat.name, seat.mark)).collect();
         assert_eq!(seats.join(" "), expected);
     };
@@ -208,7 +208,8 @@ fn seats_get_their_order_names_and_marks() {
 #[test]
 fn the_toss_is_fair() {
     let mut rng = ChaCha12Rng::seed_from_u64(1);
-    let mut toss = || line_up(Terms::standard(GameKind::TicTacToe), people(2), 0, None, &mut rng);
+    let mut toss =
+        || line_up(Terms::standard(GameKind::TicTacToe), people(2), 0, None, Origin::Invitation, &mut rng);
     let ann_starts = (0..1000).filter(|_| toss().seats[0].name.as_str() == "ann").count();
     assert!((450..550).contains(&ann_starts), "{ann_starts}");
 }

@@ -1,158 +1,144 @@
 //! A player's name, settings, keys and blocks.
 
-use super::sign_in::{Greeting, check_sanction, identity_of};
-use super::{Face, Session};
+use tokio::sync::OwnedMutexGuard;
+
+use super::sign_in::identity_of;
+use super::user::key_needed;
+use super::{Handled, Sequel, Services, User};
 use crate::limits::Rate;
-use crate::lobby::{Change, Found, Kick, Wanted};
+use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, AccountId, Answer, ErrorCode, Event, FaceName, Identity, Name, Player, PlayerId, Refusal,
-    SanctionKind, clean,
+    AccountCommand, AccountId, Answer, ErrorCode, Name, PlayerId, Refusal, SanctionKind, Settings, clean,
 };
-use crate::store::Linked;
+use crate::store::{BLOCKS_PER_PLAYER, Linked};
 
-/// Blocks by or of a guest live in memory, so the store's cap does not reach them.
-const MOST_BLOCKS: usize = 500;
+pub(super) struct Accounts<'a>(pub(super) &'a User);
 
-impl Session {
-    pub(super) async fn manage_account(&mut self, command: AccountCommand) -> Result<Answer, Refusal> {
-        self.spend(Rate::Query)?;
-        let store = &self.services.store;
-        match command {
+impl Accounts<'_> {
+    pub(super) async fn carry_out(&self, command: AccountCommand) -> Result<Handled, Refusal> {
+        let (user, store) = (self.0, &self.0.services.store);
+        user.spend(Rate::Query)?;
+        let answer = match command {
+            AccountCommand::Set { name, value } => return self.set(name, value).await,
+            AccountCommand::Link(Some(code)) => return self.link(&code).await,
+            AccountCommand::Delete(confirmation) => return self.delete(confirmation.as_deref()).await,
             AccountCommand::Rename(name) => {
-                self.spend(Rate::Rename)?;
-                self.rename(self.me(), &name).await?;
-                let lasting = if self.me().is_guest() { " for this visit" } else { "" };
-                Ok(Answer::saying(format!("You are now {name}{lasting}.")))
+                user.spend(Rate::Rename)?;
+                self.rename(user.id(), &name).await?;
+                Answer::saying(format!("You are now {name}{}.", self.how_long()))
             }
-            AccountCommand::Set { name, value } => self.set(&name, &value).await,
             AccountCommand::Link(None) => {
-                let code = store.new_link_code(self.account("link keys")?).await?.to_string();
+                let code = store.new_link_code(user.account("link keys")?).await?.to_string();
                 let text = format!("Within ten minutes, sign in with your other key and type: link {code}");
-                Ok(Answer::Secret { code, text })
+                Answer::Secret { code, text }
             }
-            AccountCommand::Link(Some(code)) => self.link(&code).await,
             AccountCommand::Recovery => {
-                let code = store.new_recovery_code(self.account("have a recovery code")?).await?.to_string();
+                let code = store.new_recovery_code(user.account("have a recovery code")?).await?.to_string();
                 let text = format!(
                     "Keep this code safe: it is shown only now, and replaces any earlier one. \
                      If you lose your keys, sign in with a new one and type: link {code}"
                 );
-                Ok(Answer::Secret { code, text })
+                Answer::Secret { code, text }
             }
-            AccountCommand::Unlink(which) => self.unlink(&which).await,
-            AccountCommand::Delete(confirmation) => self.delete(confirmation.as_deref()).await,
-            AccountCommand::Block(name) => self.block(name, true).await,
-            AccountCommand::Unblock(name) => self.block(name, false).await,
-        }
+            AccountCommand::Unlink(which) => self.unlink(&which).await?,
+            AccountCommand::Block(name) => self.block(name, true).await?,
+            AccountCommand::Unblock(name) => self.block(name, false).await?,
+        };
+        Ok(answer.into())
+    }
+
+    fn how_long(&self) -> &'static str {
+        if self.0.id().is_guest() { " for this visit" } else { "" }
+    }
+
+    /// Waits until no other session is changing this player's identity.
+    async fn lock(&self, player: PlayerId) -> Result<OwnedMutexGuard<()>, Refusal> {
+        Ok(self.0.services.lobby.read(move |lobby| lobby.identity_lock(player)).await?.lock_owned().await)
     }
 
     pub(super) async fn rename(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
         name.check_unreserved()?;
         let taken =
             || ErrorCode::NameTaken.because(format!("The name {name} is taken, or looks like one that is."));
-        let store = &self.services.store;
+        let (User { services, lobby, .. }, _lock) = (self.0, self.lock(player).await?);
         let renamed = async {
-            if !self.pass.hold_name(name.clone(), player.is_guest()).await? {
+            if !lobby.hold_name(name, player.is_guest()).await? {
                 return Err(taken());
             }
             match player.account() {
-                Some(account) => store.rename(account, name.clone()).await?,
-                None if store.account_by_name(name).await?.is_some() => return Err(taken()),
+                Some(account) => services.store.rename(account, name.clone()).await?,
+                None if services.store.account_by_name(name).await?.is_some() => return Err(taken()),
                 None => {}
             }
-            self.services.lobby.change(player, Change::Name(name.clone())).await
+            services.lobby.change(player, IdentityChange::Name(name.clone())).await
         }
         .await;
-        self.pass.release_name().await;
+        lobby.release_name().await;
         renamed
     }
 
-    async fn set(&mut self, name: &str, value: &str) -> Result<Answer, Refusal> {
-        let mut settings = self.identity.settings.clone();
-        let setting = settings.set(name, value)?;
-        if let Some(account) = self.me().account() {
-            self.services.store.save_settings(account, &settings).await?;
-        }
-        self.face_changed = setting.name == "face";
-        let lasting = if self.me().is_guest() { " for this visit" } else { "" };
-        let answer = Answer::saying(format!("{}{lasting}.", setting.confirmation(&settings)));
-        self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await?;
-        Ok(answer)
-    }
-
-    /// After `set face`, changes faces on the spot: somebody who cannot read the full screen should not have to
-    /// find their way out of it.
-    pub(super) async fn follow_face_setting(&mut self) {
-        if !std::mem::take(&mut self.face_changed) {
-            return;
-        }
-        let preferred = self.identity.settings.face;
-        let face = Face::choose(&self.arrival, self.format, preferred, &self.services.config);
-        if face.is_screen() == self.face.is_screen() || (preferred == FaceName::Full) != face.is_screen() {
-            return;
-        }
-        self.leftovers.extend(std::mem::replace(&mut self.face, face).last_bytes("", None));
-        let table = self.table_id();
-        if let Ok(online) = self.enter_again(Identity::clone(&self.identity)).await {
-            self.welcome(Greeting::default(), online);
-        }
-        if let Some(id) = table {
-            let _ = self.go_to(Wanted::Show(id)).await;
-        }
-    }
-
-    /// The old pass is given up only after the new one has entered, so that a guest keeps their seats.
-    async fn enter_again(&mut self, identity: Identity) -> Result<usize, Refusal> {
-        self.stand_up().await;
-        let _old = std::mem::replace(&mut self.pass, self.services.lobby.pass());
-        self.enter(identity).await
-    }
-
-    async fn link(&mut self, code: &str) -> Result<Answer, Refusal> {
-        let Some(key) = self.arrival.key.clone() else {
-            return self.account("link to an account").map(|_| Answer::DONE);
+    /// Edits an account's settings as they are stored: this session's copy may be behind another's change.
+    pub(super) async fn edit_settings(
+        &self,
+        edit: impl FnOnce(&mut Settings) + Send + 'static,
+    ) -> Result<(), Refusal> {
+        let (user, _lock) = (self.0, self.lock(self.0.id()).await?);
+        let settings = match user.id().account() {
+            Some(account) => user.services.store.edit_settings(account, edit).await?,
+            None => {
+                let mut settings = user.identity.settings.clone();
+                edit(&mut settings);
+                settings
+            }
         };
-        self.may_guess()?;
-        let linked = self.services.store.link(&key, code).await;
-        let Linked { account, absorbed } = self.count_guess(linked.map_err(Refusal::from))?;
-        if let Err(banned) =
-            check_sanction(&self.services, &self.arrival, SanctionKind::Ban, account.player.id.account())
-        {
-            self.mailbox.dismiss(banned);
-        }
-        self.aftermath.extend(self.place.is_some().then_some(Event::Left));
-        self.enter_again(identity_of(account)).await?;
-        self.close_account(absorbed, "This key now belongs to another account. Connect again.").await?;
-        let Identity { player, settings, .. } = Identity::clone(&self.identity);
-        let answer = Answer::saying(format!("This key is linked. You are {}.", player.name));
-        self.aftermath.push(Event::You { player, settings });
-        Ok(answer)
+        user.services.lobby.change(user.id(), IdentityChange::Settings(Box::new(settings))).await
     }
 
-    /// Ends the sessions and invitations of an account that is no more.
-    pub(super) async fn close_account(&self, account: Option<AccountId>, why: &str) -> Result<(), Refusal> {
-        let Some(player) = account.map(PlayerId::Account) else { return Ok(()) };
-        self.services.lobby.forget(player).await;
-        self.services.lobby.kick(Kick::Player(player), ErrorCode::Kicked.because(why)).await.map(drop)
+    async fn set(&self, name: String, value: String) -> Result<Handled, Refusal> {
+        let mut trial = self.0.identity.settings.clone();
+        let setting = trial.set(&name, &value)?;
+        self.edit_settings(move |settings| drop(settings.set(&name, &value))).await?;
+        let answer = Answer::saying(format!("{}{}.", setting.confirmation(&trial), self.how_long()));
+        Ok(Handled::then(answer, (setting.name == "face").then_some(Sequel::ChangeFace)))
+    }
+
+    async fn link(&self, code: &str) -> Result<Handled, Refusal> {
+        let user = self.0;
+        let key = user.request.key.as_ref().ok_or_else(|| key_needed("link to an account"))?;
+        let Linked { account, absorbed } =
+            user.guess(async { Ok(user.services.store.link(key, code).await?) }).await?;
+        if let Err(banned) = user.check_sanction(SanctionKind::Ban, account.player.id) {
+            user.mailbox.dismiss(banned);
+        }
+        let answer = Answer::saying(format!("This key is linked. You are {}.", account.player.name));
+        Ok(Handled::then(answer, Sequel::Become { identity: Box::new(identity_of(account)), absorbed }))
+    }
+
+    /// Ends the sessions and invitations of an account that a key has left empty.
+    pub(super) async fn end_sessions(&self, account: Option<AccountId>, why: &str) -> Result<(), Refusal> {
+        match account {
+            Some(account) => remove_from_lobby(&self.0.services, account, why).await,
+            None => Ok(()),
+        }
     }
 
     async fn unlink(&self, which: &str) -> Result<Answer, Refusal> {
-        let (store, account) = (&self.services.store, self.account("have keys to remove")?);
-        let keys = store.keys(account, self.arrival.key.as_deref().unwrap_or_default()).await?;
+        let (User { services, request, .. }, account) = (self.0, self.0.account("have keys to remove")?);
+        let keys = services.store.keys(account, request.key.as_deref().unwrap_or_default()).await?;
         let by_number = which.parse::<usize>().ok().and_then(|number| keys.get(number.wrapping_sub(1)));
         let key =
             by_number.or_else(|| keys.iter().find(|key| key.fingerprint == which)).ok_or_else(|| {
                 ErrorCode::BadArguments
                     .because(format!("You have no key {}. See them with: keys", clean::quote(which)))
             })?;
-        store.remove_key(account, &key.fingerprint).await?;
+        services.store.remove_key(account, &key.fingerprint).await?;
         let reason = ErrorCode::Kicked.because("This key was removed from the account.");
-        self.services.lobby.kick(Kick::Key(key.fingerprint.clone()), reason).await?;
+        services.kick(Kick::Key(key.fingerprint.clone()), reason).await?;
         Ok(Answer::saying(format!("The key {} is removed.", key.fingerprint)))
     }
 
-    async fn delete(&mut self, confirmation: Option<&str>) -> Result<Answer, Refusal> {
-        let (account, name) = (self.account("have an account")?, self.identity.player.name.clone());
+    async fn delete(&self, confirmation: Option<&str>) -> Result<Handled, Refusal> {
+        let (account, name) = (self.0.account("have an account")?, self.0.name());
         if confirmation.is_none_or(|typed| typed.to_lowercase() != name.as_str().to_lowercase()) {
             let why = format!(
                 "This resigns your open matches and deletes your name, keys and ratings for good. \
@@ -160,43 +146,29 @@ impl Session {
             );
             return Err(ErrorCode::BadArguments.because(why));
         }
-        for own in self.services.lobby.matches(self.me()).await? {
-            if let Ok(Found { table, owner: Some(owner), .. }) = self.pass.find(Wanted::Own(own.id)).await {
-                table.forfeit(owner).await?;
-            }
-        }
-        self.services.store.delete_account(account).await?;
-        self.deleted = true;
-        self.close_account(Some(account), "This account has been deleted.").await?;
-        Ok(Answer::saying("Your account is deleted."))
+        // A task of its own, so that the deletion is finished even if the player hangs up.
+        let deletion = tokio::spawn(delete(self.0.services.clone(), account));
+        deletion.await.unwrap_or_else(|_| Err(ErrorCode::Busy.because("That did not work. Try again.")))?;
+        Ok(Handled::then(Answer::saying("Your account is deleted."), Sequel::Quit))
     }
 
-    /// The player of this name: here now, or with a key.
-    pub(super) async fn player_named(&self, name: &Name) -> Result<Player, Refusal> {
-        if let Some(player) = self.services.lobby.lookup(name.clone()).await? {
-            return Ok(player);
-        }
-        let account = self.services.store.account_by_name(name).await?;
-        account
-            .map(|it| it.player)
-            .ok_or_else(|| ErrorCode::NoSuchPlayer.because(format!("There is no player {name}.")))
-    }
-
-    async fn block(&mut self, name: Name, blocked: bool) -> Result<Answer, Refusal> {
-        let other = self.player_named(&name).await?;
-        if other.id == self.me() {
+    async fn block(&self, name: Name, blocked: bool) -> Result<Answer, Refusal> {
+        let (user, other) = (self.0, self.0.player_named(&name).await?);
+        if other.id == user.id() {
             return Err(ErrorCode::NotAllowed.because("You cannot block yourself."));
         }
-        if blocked && self.identity.blocked.len() >= MOST_BLOCKS {
-            return Err(
-                ErrorCode::LimitReached.because(format!("You can block {MOST_BLOCKS} players at most."))
-            );
+        // Blocks by or of a guest live in memory, so the store does not count them.
+        if blocked && user.identity.blocked.len() >= BLOCKS_PER_PLAYER {
+            return Err(ErrorCode::LimitReached
+                .because(format!("You can block {BLOCKS_PER_PLAYER} players at most.")));
         }
-        let accounts = self.me().account().zip(other.id.account());
+        let (accounts, _lock) = (user.id().account().zip(other.id.account()), self.lock(user.id()).await?);
         if let Some((me, other)) = accounts {
-            self.services.store.set_blocked(me, other, blocked).await?;
+            user.services.store.set_blocked(me, other, blocked).await?;
         }
-        self.services.lobby.change(self.me(), Change::Block(other.id, blocked)).await?;
+        let change =
+            if blocked { IdentityChange::Block(other.id) } else { IdentityChange::Unblock(other.id) };
+        user.services.lobby.change(user.id(), change).await?;
         Ok(Answer::saying(match (blocked, accounts) {
             (false, _) => format!("{} is no longer blocked.", other.name),
             (true, Some(_)) => format!("{} is blocked: no more chat or invitations from them.", other.name),
@@ -205,14 +177,20 @@ impl Session {
             }
         }))
     }
+}
 
-    pub(super) async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {
-        let mut names = self.services.lobby.names(self.identity.blocked.clone()).await?;
-        if let Some(account) = self.me().account() {
-            names.extend(self.services.store.blocked_names(account).await?);
-        }
-        names.sort_by(|a, b| a.spelling().cmp(b.spelling()));
-        names.dedup();
-        Ok(names)
-    }
+/// No match starts for the account from the first step on, so none is left with a deleted player in it.
+async fn delete(services: Services, account: AccountId) -> Result<(), Refusal> {
+    let (_frozen, tables) = services.lobby.freeze(PlayerId::Account(account)).await?;
+    // All at once, since a table that is woken and left alone soon sleeps again.
+    let forfeits = tables.into_iter().map(|(table, owner)| async move { table.forfeit(owner).await });
+    forfeits.collect::<tokio::task::JoinSet<_>>().join_all().await.into_iter().collect::<Result<(), _>>()?;
+    services.store.delete_account(account).await?;
+    remove_from_lobby(&services, account, "This account has been deleted.").await
+}
+
+async fn remove_from_lobby(services: &Services, account: AccountId, why: &str) -> Result<(), Refusal> {
+    let player = PlayerId::Account(account);
+    services.lobby.withdraw_all(player).await;
+    services.kick(Kick::Player(player), ErrorCode::Kicked.because(why)).await.map(drop)
 }

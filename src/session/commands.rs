@@ -2,107 +2,134 @@
 
 use std::sync::Arc;
 
-use super::sign_in::check_sanction;
-use super::{Exit, Session};
+use super::account::Accounts;
+use super::face::Typed;
+use super::finding::TableFinder;
+use super::moderation::Moderation;
+use super::playing::Playing;
+use super::queries::Queries;
+use super::services::engine_busy;
+use super::{Exit, Handled, Sequel, Session, proposing};
 use crate::limits::Rate;
+use crate::lobby::Matchmaking;
 use crate::protocol::{
-    Answer, Command, ErrorCode, Event, Feedback, Name, Refusal, SanctionKind, TableCommand, clean,
+    Aim, Answer, Command, ErrorCode, Event, Feedback, Name, Refusal, SanctionKind, TableCommand, clean,
 };
 
 impl Session {
-    /// A refusal of the SSH command itself ends the session.
-    pub(super) async fn answer(
-        &mut self,
-        command: Result<Command, Refusal>,
-        is_ssh_command: bool,
-    ) -> Result<(), Exit> {
+    pub(super) async fn answer(&mut self, Typed { command, is_stale }: Typed) -> Result<(), Exit> {
         self.check_keeping_up()?;
-        self.mark_results_seen().await;
-        let quits = command == Ok(Command::Quit);
-        let answer = match command {
+        self.results.mark_seen(&self.user).await.inspect(|list| self.face.show(list));
+        let handled = match command {
+            Ok(command) if is_stale && depends_on_table(&command) => Err(ErrorCode::Stale.because(
+                "That was sent before you were seated at this table, so it was not carried out. \
+                 For your other matches, see: matches",
+            )),
             Ok(command) => self.carry_out(command).await,
             Err(refusal) => Err(refusal),
         };
-        match answer {
-            Ok(event) => self.show(&event),
-            Err(refusal) if is_ssh_command => return Err(Exit::Refused(refusal)),
-            Err(refusal) => self.show(&Event::Refused(refusal)),
-        }
-        if quits || self.deleted {
-            return Err(Exit::Quit);
-        }
-        // Leaving comes before the lobby's news; a hint or a prompt comes after the table's.
-        let (before, after): (Vec<_>, Vec<_>) =
-            self.aftermath.drain(..).partition(|it| matches!(it, Event::Left));
-        before.iter().for_each(|event| self.show(event));
-        self.read_notes().await?;
-        after.iter().for_each(|event| self.show(event));
-        self.follow_face_setting().await;
-        Ok(())
+        self.finish(
+            handled.unwrap_or_else(|refusal| Handled { answer: Event::Refused(refusal), sequel: None }),
+        )
+        .await
     }
 
-    pub(super) async fn carry_out(&mut self, command: Command) -> Result<Event, Refusal> {
+    /// Shows the answer, and then all that follows from it.
+    pub(super) async fn finish(&mut self, Handled { answer, sequel }: Handled) -> Result<(), Exit> {
+        self.face.show(&answer);
+        match sequel {
+            None => {}
+            Some(Sequel::Show(event)) => {
+                self.read_messages().await?;
+                self.face.show(&event);
+            }
+            Some(Sequel::Left) => self.show_left(),
+            Some(Sequel::Think(job)) => self.engine_job = Some(job),
+            Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
+            Some(Sequel::Become { identity, absorbed }) => {
+                Box::pin(self.become_account(*identity, absorbed)).await?
+            }
+            Some(Sequel::Quit) => return Err(Exit::Quit),
+        }
+        self.read_messages().await
+    }
+
+    pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
+        let handled = self.dispatch(command).await?;
+        match handled.sequel {
+            // The full screen stays live while the engine thinks. A script waits.
+            Some(Sequel::Think(job)) if self.face.wants().lockstep => {
+                let done = self.user.services.stop.run_until_cancelled(job).await;
+                Ok(match done.flatten().flatten().ok_or_else(engine_busy)? {
+                    answer if answer.is_answer() => Handled { answer, sequel: None },
+                    event => Handled { answer: handled.answer, sequel: Some(Sequel::Show(event)) },
+                })
+            }
+            _ => Ok(handled),
+        }
+    }
+
+    /// The larger futures are boxed, so that a move does not pay for their room.
+    async fn dispatch(&mut self, command: Command) -> Result<Handled, Refusal> {
+        let user = &self.user;
+        let finder = TableFinder { user, pace: self.face.wants().pace };
         let answer = match command {
-            Command::Query(query) => return Box::pin(self.query(query)).await,
-            Command::Table(command) => self.act(command).await,
-            Command::Lobby => Ok(self.go_to_lobby().await),
-            Command::Propose(proposal) => Box::pin(self.propose(proposal)).await,
-            Command::Accept(from) => self.accept(from).await,
-            Command::Decline(from) => self.decline(from).await,
-            Command::Cancel => self.pass.cancel().await,
-            Command::Quick(game) => {
-                self.spend(Rate::NewMatch)?;
-                self.pass.quick(game).await
+            Command::Table(command) => return self.playing().act(Aim::default(), command).await,
+            Command::Aimed(aim, command) => return self.playing().act(aim, command).await,
+            Command::Lobby => return Ok(self.playing().go_to_lobby().await),
+            Command::Query(query) => {
+                return Box::pin(Queries { user, place: self.places.current() }.answer(query)).await;
             }
-            Command::Join(code) => Box::pin(self.join(&code)).await,
-            Command::Resume(what) => Box::pin(self.resume(what.as_deref())).await,
-            Command::Watch(whom) => Box::pin(self.watch(&whom)).await,
-            Command::Dismiss => self.dismiss().await,
-            Command::Say(text) => self.say(&text).await,
-            Command::Account(command) => Box::pin(self.manage_account(command)).await,
-            Command::Feedback(feedback) => self.send_feedback(feedback).await,
-            Command::Admin(command) => Box::pin(self.administer(command)).await,
-            Command::Quit => Ok(Answer::DONE),
+            Command::Join(code) => return Box::pin(finder.join(&code)).await,
+            Command::Resume(None) => return Box::pin(finder.resume_next(self.results.latest())).await,
+            Command::Resume(Some(what)) => return Box::pin(finder.resume(&what)).await,
+            Command::Watch(whom) => return Box::pin(finder.watch(&whom)).await,
+            Command::Account(command) => return Box::pin(Accounts(user).carry_out(command)).await,
+            Command::Decline(from) => return Box::pin(self.decline(from)).await,
+            Command::Dismiss => {
+                return Ok(Handled::then(Answer::DONE, self.results.dismiss(user).await?.map(Sequel::Show)));
+            }
+            Command::Quit => return Ok(Handled::then(Answer::DONE, Sequel::Quit)),
+            Command::Propose(proposal) => Box::pin(proposing::propose(user, proposal)).await?,
+            Command::Accept(from) => user.lobby.ask(Matchmaking::Accept(from)).await?,
+            Command::Cancel => user.lobby.ask(Matchmaking::Cancel).await?,
+            Command::Quick(game) => {
+                user.spend(Rate::NewMatch)?;
+                user.lobby.ask(Matchmaking::Quick(game)).await?
+            }
+            Command::Follow => {
+                user.spend(Rate::Query)?;
+                self.places.start_following(user.lobby.follow().await?);
+                Answer::saying("You are following all your matches. To act in one, add --match and its code.")
+            }
+            Command::Say(text) => self.say(&text).await?,
+            Command::Feedback(feedback) => self.send_feedback(feedback).await?,
+            Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await?,
         };
-        answer.map(Event::Answer)
+        Ok(answer.into())
     }
 
-    /// It never takes a draw: an invitation that has just expired must not cost anybody their match.
-    async fn accept(&self, from: Option<Name>) -> Result<Answer, Refusal> {
-        let may_mean_offer = from.is_none() && self.place.is_some();
-        self.pass.accept(from).await.map_err(|mut refusal| {
-            if may_mean_offer && refusal.code == ErrorCode::NoInvitation {
-                refusal.message += " To accept an offer at the table, type offer-draw or rematch.";
-            }
-            refusal
-        })
+    fn playing(&mut self) -> Playing<'_> {
+        Playing { user: &self.user, places: &mut self.places, wants: self.face.wants() }
     }
 
     /// With no invitation to turn down, it is the offer at the table that is meant.
-    async fn decline(&mut self, from: Option<Name>) -> Result<Answer, Refusal> {
-        let may_mean_offer = from.is_none() && self.place.is_some();
-        match self.pass.decline(from).await {
-            Err(refusal) if may_mean_offer => self.act(TableCommand::Decline).await.map_err(|_| refusal),
-            answer => answer,
+    async fn decline(&mut self, from: Option<Name>) -> Result<Handled, Refusal> {
+        let may_mean_offer = from.is_none() && self.places.current().is_some();
+        match self.user.lobby.ask(Matchmaking::Decline(from)).await {
+            Err(refusal) if may_mean_offer => {
+                self.playing().act(Aim::default(), TableCommand::Decline).await.map_err(|_| refusal)
+            }
+            answer => answer.map(Handled::from),
         }
-    }
-
-    async fn dismiss(&mut self) -> Result<Answer, Refusal> {
-        if let Some(account) = self.me().account() {
-            self.services.store.mark_seen(account, None).await?;
-        }
-        if std::mem::take(&mut self.lists_results) {
-            self.aftermath.push(Event::Results(Vec::new()));
-        }
-        Ok(Answer::DONE)
     }
 
     async fn say(&mut self, text: &str) -> Result<Answer, Refusal> {
-        let config = &self.services.config;
+        let config = &self.user.services.config;
         if !config.server.chat {
             return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
         }
-        check_sanction(&self.services, &self.arrival, SanctionKind::Mute, self.me().account())?;
+        self.user.check_sanction(SanctionKind::Mute, self.user.id())?;
         let (text, most) = (clean::line(text), config.limits.chat_characters);
         if text.is_empty() {
             return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
@@ -112,10 +139,10 @@ impl Session {
             return Err(ErrorCode::TooLong
                 .because(format!("A chat line may have {most} characters; yours has {length}.")));
         }
-        self.spend(Rate::Chat)?;
-        match &self.place {
+        self.user.spend(Rate::Chat)?;
+        match self.places.current() {
             Some(place) => place.say(Arc::from(text)).await?,
-            None => self.pass.say(Arc::from(text)).await?,
+            None => self.user.lobby.say(Arc::from(text)).await?,
         }
         Ok(Answer::DONE)
     }
@@ -128,8 +155,16 @@ impl Session {
         if !faults.is_empty() {
             return Err(ErrorCode::BadArguments.because(faults.join(" ")));
         }
-        self.spend(Rate::Feedback)?;
-        self.services.store.add_feedback(self.identity.player.name.clone(), feedback).await?;
+        self.user.spend(Rate::Feedback)?;
+        self.user.services.store.add_feedback(self.user.name().clone(), feedback).await?;
         Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
     }
+}
+
+/// Whether the command would act on whichever table the session is at.
+fn depends_on_table(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::Table(_) | Command::Aimed(Aim { match_id: None, .. }, _) | Command::Lobby | Command::Say(_)
+    )
 }

@@ -3,115 +3,201 @@
 use std::time::Instant;
 
 use super::SessionRequest;
+use super::stale::{Backlog, StaleInput};
 use crate::config::Config;
+use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
-use crate::protocol::{Command, ErrorCode, Event, FaceName, Refusal};
+use crate::protocol::{Command, Event, FaceName, Refusal, words};
 use crate::table::Pace;
 use crate::text::Lines;
 use crate::ui::{Client, Screen};
 
-pub(super) enum Face {
+pub(super) struct Face {
+    kind: Kind,
+    /// What `--json` or `--text` asked for.
+    format: Option<Format>,
+    /// The last bytes of the face that this one has replaced.
+    unsent: Vec<u8>,
+    stale: StaleInput,
+}
+
+enum Kind {
     Screen(Box<Screen>),
     Lines(Box<Lines>),
 }
 
+/// A command, or why a line was not one.
+pub(super) struct Typed {
+    pub(super) command: Result<Command, Refusal>,
+    /// It was sent before the player could know that they had been brought to their present table.
+    pub(super) is_stale: bool,
+}
+
 impl Face {
-    pub(super) fn lines(arrival: &SessionRequest, format: Option<Format>, config: &Config) -> Self {
-        let format = format.unwrap_or(Format::Text);
-        Self::Lines(Box::new(Lines::new(format, arrival.terminal.is_some(), config.limits.line_bytes)))
+    pub(super) fn lines(request: &SessionRequest, format: Option<Format>, config: &Config) -> Self {
+        let lines =
+            Lines::new(format.unwrap_or(Format::Text), request.terminal.is_some(), config.limits.line_bytes);
+        Self::new(Kind::Lines(Box::new(lines)), format)
     }
 
     /// The full screen, unless the client cannot show it or the player has asked for lines.
     pub(super) fn choose(
-        arrival: &SessionRequest,
+        request: &SessionRequest,
         format: Option<Format>,
         preferred: FaceName,
         config: &Config,
     ) -> Self {
         let wants_lines =
-            format.is_some() || preferred == FaceName::Text || arrival.user.eq_ignore_ascii_case("text");
-        match &arrival.terminal {
+            format.is_some() || preferred == FaceName::Text || request.user.eq_ignore_ascii_case("text");
+        match &request.terminal {
             Some(terminal) if !wants_lines && terminal.term != "dumb" => {
                 let client = Client {
                     term: terminal.term.clone(),
-                    env: arrival.env.clone(),
+                    env: request.env.clone(),
                     columns: terminal.columns,
                     rows: terminal.rows,
                     paste_bytes: config.limits.paste_bytes,
                     line_bytes: config.limits.line_bytes,
                 };
-                Self::Screen(Box::new(Screen::new(client, Instant::now())))
+                Self::new(Kind::Screen(Box::new(Screen::new(client, Instant::now()))), format)
             }
-            _ => Self::lines(arrival, format, config),
+            _ => Self::lines(request, format, config),
         }
     }
 
-    pub(super) fn is_screen(&self) -> bool {
-        matches!(self, Self::Screen(_))
+    fn new(kind: Kind, format: Option<Format>) -> Self {
+        Self { kind, format, unsent: Vec::new(), stale: StaleInput::default() }
     }
 
-    pub(super) fn pace(&self) -> Pace {
-        if self.is_screen() { Pace::Followable } else { Pace::Brisk }
+    /// Becomes the face that the player now prefers, if the client allows. Says whether it changed.
+    pub(super) fn change(&mut self, request: &SessionRequest, preferred: FaceName, config: &Config) -> bool {
+        let new = Self::choose(request, self.format, preferred, config);
+        let changes = std::mem::discriminant(&new.kind) != std::mem::discriminant(&self.kind);
+        if changes {
+            self.unsent = std::mem::replace(self, new).last_bytes("", None);
+        }
+        changes
+    }
+
+    pub(super) fn wants(&self) -> FaceWants {
+        match self.kind {
+            Kind::Screen(_) => FaceWants { pace: Pace::Followable, snapshots: true, lockstep: false },
+            Kind::Lines(_) => FaceWants { pace: Pace::Brisk, snapshots: false, lockstep: true },
+        }
+    }
+
+    /// Call before the welcome, with the SSH command.
+    pub(super) fn opens_with(&mut self, command: &Command) {
+        if let Kind::Lines(lines) = &mut self.kind {
+            lines.opens_with(command);
+        }
     }
 
     pub(super) fn feed(&mut self, bytes: &[u8]) {
-        match self {
-            Self::Screen(screen) => screen.feed(bytes, Instant::now()),
-            Self::Lines(lines) => lines.feed(bytes),
+        match &mut self.kind {
+            Kind::Screen(screen) => screen.feed(bytes, Instant::now()),
+            Kind::Lines(lines) => lines.feed(bytes),
+        }
+        self.stale.fed(self.backlog());
+    }
+
+    pub(super) fn end_input(&mut self) {
+        if let Kind::Lines(lines) = &mut self.kind {
+            lines.end_input();
         }
     }
 
-    pub(super) fn backlog(&self) -> usize {
-        match self {
-            Self::Screen(screen) => screen.backlog(),
-            Self::Lines(lines) => lines.backlog(),
+    pub(super) fn resize(&mut self, columns: u16, rows: u16) {
+        if let Kind::Screen(screen) = &mut self.kind {
+            screen.resize(columns, rows);
         }
     }
 
-    pub(super) fn next_command(&mut self) -> Option<Result<Command, Refusal>> {
-        match self {
-            Self::Screen(screen) => screen.next_command(Instant::now()).map(Ok),
-            Self::Lines(lines) => lines.next_command(),
+    fn backlog(&self) -> Backlog {
+        match &self.kind {
+            Kind::Screen(screen) => Backlog { unread: screen.backlog(), has_partial_line: false },
+            Kind::Lines(lines) => {
+                Backlog { unread: lines.backlog(), has_partial_line: lines.has_partial_line() }
+            }
         }
+    }
+
+    /// Input bytes that it has yet to read.
+    pub(super) fn unread(&self) -> usize {
+        self.backlog().unread
+    }
+
+    /// The session has changed tables: by its own command, or `unasked` by somebody else's.
+    pub(super) fn changed_tables(&mut self, unasked: bool) {
+        self.stale = if unasked { StaleInput::after_seating(self.backlog()) } else { StaleInput::default() };
+    }
+
+    /// The client has yet to be sent the table that the session was brought to.
+    pub(super) fn owes_new_table(&self) -> bool {
+        self.stale.is_growing()
+    }
+
+    pub(super) fn next_command(&mut self) -> Option<Typed> {
+        let before = self.backlog();
+        let command = match &mut self.kind {
+            Kind::Screen(screen) => screen.next_command(Instant::now()).map(Ok),
+            Kind::Lines(lines) => lines.next_command(),
+        };
+        let is_stale = self.stale.read(before, self.backlog());
+        command.map(|command| Typed { command, is_stale })
     }
 
     pub(super) fn show(&mut self, event: &Event) {
-        match self {
-            Self::Screen(screen) => screen.show(event, Instant::now()),
-            Self::Lines(lines) => lines.show(event),
+        if matches!(event, Event::State(_)) {
+            self.stale.state_shown();
+        }
+        match &mut self.kind {
+            Kind::Screen(screen) => screen.show(event, Instant::now()),
+            Kind::Lines(lines) => lines.show(event),
+        }
+    }
+
+    /// Shows an event of a match at whose table the session does not sit.
+    pub(super) fn show_elsewhere(&mut self, event: &Event) {
+        match &mut self.kind {
+            Kind::Screen(_) => words::elsewhere(event).iter().for_each(|notice| self.show(notice)),
+            Kind::Lines(lines) => lines.show_elsewhere(event),
         }
     }
 
     /// Bytes that wait for the client. The full screen has none: it skips frames instead.
     pub(super) fn pending(&self) -> usize {
-        match self {
-            Self::Screen(_) => 0,
-            Self::Lines(lines) => lines.pending(),
+        match &self.kind {
+            Kind::Screen(_) => 0,
+            Kind::Lines(lines) => lines.pending(),
         }
     }
 
     pub(super) fn take_output(&mut self) -> Vec<u8> {
-        match self {
-            Self::Screen(screen) => screen.frame(Instant::now()),
-            Self::Lines(lines) => lines.take_output(),
-        }
+        self.stale.output_taken();
+        let bytes = match &mut self.kind {
+            Kind::Screen(screen) => screen.frame(Instant::now()),
+            Kind::Lines(lines) => lines.take_output(),
+        };
+        if self.unsent.is_empty() { bytes } else { [std::mem::take(&mut self.unsent), bytes].concat() }
     }
 
     pub(super) fn wake_at(&self) -> Option<Instant> {
-        match self {
-            Self::Screen(screen) => screen.wake_at(),
-            Self::Lines(_) => None,
+        match &self.kind {
+            Kind::Screen(screen) => screen.wake_at(),
+            Kind::Lines(_) => None,
         }
     }
 
-    /// What is still to be sent, what restores the terminal, and the words.
-    pub(super) fn last_bytes(self, words: &str, error: Option<ErrorCode>) -> Vec<u8> {
-        match self {
-            Self::Screen(mut screen) => screen.farewell(words),
-            Self::Lines(mut lines) => {
-                lines.farewell(words, error);
+    /// What is still to be sent, what restores the terminal, and the words. In JSON a refusal is an `error`.
+    pub(super) fn last_bytes(self, words: &str, refusal: Option<&Refusal>) -> Vec<u8> {
+        let bytes = match self.kind {
+            Kind::Screen(mut screen) => screen.farewell(words),
+            Kind::Lines(mut lines) => {
+                lines.farewell(words, refusal);
                 lines.take_output()
             }
-        }
+        };
+        [self.unsent, bytes].concat()
     }
 }

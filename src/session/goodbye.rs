@@ -24,6 +24,12 @@ pub(super) enum Exit {
     Gone,
 }
 
+impl From<Refusal> for Exit {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
 /// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
 /// Then restores the terminal, says why, and gives the exit status.
 pub(super) async fn say_goodbye(
@@ -33,17 +39,18 @@ pub(super) async fn say_goodbye(
     output: &impl Output,
     stop: &CancellationToken,
 ) -> u32 {
+    let may_be_piped = face.wants().lockstep;
     let (words, refusal) = match &exit {
         Exit::Gone => return 1,
-        Exit::Quit => (if face.is_screen() { "Thanks for playing. Goodbye!" } else { "" }, None),
+        Exit::Quit => (if may_be_piped { "" } else { "Thanks for playing. Goodbye!" }, None),
         Exit::Idle => {
             ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
         }
         Exit::Stopping => ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None),
         Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
     };
-    let is_reading = matches!(exit, Exit::Quit) && !face.is_screen();
-    let bytes = face.last_bytes(words, refusal.map(|refusal| refusal.code));
+    let is_reading = matches!(exit, Exit::Quit) && may_be_piped;
+    let bytes = face.last_bytes(words, refusal);
     let send = async {
         if let Some(write) = writing {
             write.await?;

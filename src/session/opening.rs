@@ -1,14 +1,15 @@
-//! The start of a visit: entering the lobby, the welcome, what waited, and the SSH command.
+//! Starting a session, and starting it afresh with another face or another account.
 
 use std::sync::Arc;
 
-use super::sign_in::{Greeting, SignedIn, join_code};
-use super::{Exit, Face, Services, Session, SessionRequest};
-use crate::limits::network_of;
-use crate::lobby::{Caller, Wanted};
-use crate::post::mailbox;
-use crate::protocol::grammar::Format;
-use crate::protocol::{Command, Event, Identity, NoticeKind, Refusal, Welcome, clean, words};
+use super::account::Accounts;
+use super::sign_in::{self, Greeting, SignedIn, join_code};
+use super::{Exit, Face, Places, Services, Session, SessionRequest, UnseenResults, User};
+use crate::mailbox::Inbox;
+use crate::protocol::{
+    AccountId, Command, Event, Identity, NoticeKind, Refusal, Welcome, clean, grammar, words,
+};
+use crate::table::Seating;
 
 /// Commands that are answered and done with when given as the SSH command.
 fn is_one_shot(command: &Command) -> bool {
@@ -16,123 +17,149 @@ fn is_one_shot(command: &Command) -> bool {
 }
 
 impl Session {
-    pub(super) fn new(
-        services: Services,
-        arrival: SessionRequest,
-        format: Option<Format>,
-        command: Option<&Command>,
-        signed_in: SignedIn,
-    ) -> (Box<Self>, Greeting) {
-        let SignedIn { pass, identity, greeting } = signed_in;
-        let face = match command {
-            Some(command) if is_one_shot(command) => Face::lines(&arrival, format, &services.config),
-            _ => Face::choose(&arrival, format, identity.settings.face, &services.config),
+    /// Signs in and carries out the SSH command.
+    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, (Face, Exit)> {
+        let (format, command) = match &request.command {
+            Some(bytes) => {
+                let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
+                (format, command.map(Some))
+            }
+            None => (None, Ok(None)),
         };
-        let (mailbox, inbox) = mailbox();
-        let session = Self {
-            _counted: services.count_session(),
-            services,
-            arrival,
+        let lines = || Face::lines(&request, format, &services.config);
+        let command = command.map_err(|refusal| (lines(), Exit::Refused(refusal)))?;
+        let SignedIn { lobby, identity, greeting } = sign_in::sign_in(&services, &request)
+            .await
+            .map_err(|refusal| (lines(), Exit::Refused(refusal)))?;
+        let face = match &command {
+            Some(command) if is_one_shot(command) => lines(),
+            _ => Face::choose(&request, format, identity.settings.face, &services.config),
+        };
+        let (inbox, identity, _counted) = (Inbox::new(), Arc::new(identity), services.count_session());
+        let mut session = Box::new(Self {
+            user: User { services, request, identity, lobby, mailbox: inbox.mailbox(), _counted },
             face,
-            format,
-            identity: Arc::new(identity),
-            pass,
-            mailbox,
             inbox,
-            place: None,
-            awaits_computer: false,
-            thought: None,
-            aftermath: Vec::new(),
-            shown_results: Vec::new(),
-            lists_results: false,
-            latest_result: None,
-            leftovers: Vec::new(),
-            face_changed: false,
-            deleted: false,
-            last_recovery: None,
-        };
-        (Box::new(session), greeting)
+            places: Places::default(),
+            results: UnseenResults::default(),
+            engine_job: None,
+        });
+        match session.begin(command, greeting).await {
+            Ok(()) => Ok(session),
+            Err(exit) => Err(session.close(exit).await),
+        }
     }
 
-    pub(super) async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
-        let online = self.enter(Identity::clone(&self.identity)).await.map_err(Exit::Refused)?;
-        tracing::debug!(name = %self.identity.player.name, "session started");
+    /// A refusal of the SSH command ends the session.
+    async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
+        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants()).await?;
+        tracing::debug!(name = %self.user.name(), "session started");
         let command =
-            command.or_else(|| join_code(&self.arrival.user).map(|code| Command::Join(code.to_owned())));
-        if let Some(command) = command.as_ref().filter(|command| is_one_shot(command)) {
-            let answer = self.carry_out(command.clone()).await.map_err(Exit::Refused)?;
-            self.show(&answer);
+            command.or_else(|| join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned())));
+        if let Some(command) = command.clone().filter(is_one_shot) {
+            let handled = self.carry_out(command).await?;
+            self.face.show(&handled.answer);
             return Err(Exit::Quit);
         }
-        if let (Face::Lines(lines), Some(command)) = (&mut self.face, &command) {
-            lines.opens_with(command);
-        }
-        self.welcome(greeting, online);
+        command.as_ref().inspect(|command| self.face.opens_with(command));
+        self.welcome(greeting).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
-        match command {
-            Some(command) => self.answer(Ok(command), true).await?,
-            None => self.read_notes().await?,
+        if let Some(command) = command {
+            let handled = self.carry_out(command).await?;
+            self.finish(handled).await?;
         }
-        self.tell_what_waited(came_for_lobby).await;
-        if came_for_lobby && self.face.is_screen() {
-            // Usually there is no such match, which is no news.
-            let _ = self.go_to(Wanted::Interrupted).await;
+        self.read_messages().await?;
+        self.tell_what_waited().await;
+        if came_for_lobby {
+            self.offer_unfinished_matches().await?;
         }
         Ok(())
     }
 
-    /// Enters the lobby as this player, and says how many are there.
-    pub(super) async fn enter(&mut self, identity: Identity) -> Result<usize, Refusal> {
-        let address = self.arrival.address.to_canonical();
-        let caller = Caller {
-            identity,
-            mailbox: self.mailbox.clone(),
-            pace: self.face.pace(),
-            wants_pictures: self.face.is_screen(),
-            address,
-            origin: (!self.services.limits.is_exempt(address)).then(|| network_of(address)),
-            key: self.arrival.key.clone(),
-            server: self.services.address(self.arrival.reached),
-        };
-        let (identity, online) = self.pass.enter(caller).await?;
-        self.identity = identity;
-        Ok(online)
-    }
-
-    pub(super) fn welcome(&mut self, greeting: Greeting, online: usize) {
-        let config = &self.services.config;
+    async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
+        let User { services, request, identity, .. } = &self.user;
+        let config = &services.config;
         let cleaned = |text: &String| text.lines().map(clean::line).collect::<Vec<_>>().join("\n");
         let welcome = Welcome {
-            player: self.identity.player.clone(),
-            settings: self.identity.settings.clone(),
+            online: services.lobby.read(|lobby| lobby.online()).await?,
+            player: identity.player.clone(),
+            settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,
             message: config.server.welcome.as_ref().map(cleaned).filter(|text| !text.trim().is_empty()),
-            address: self.services.address(self.arrival.reached),
+            address: services.address(request.reached),
             chat: config.server.chat,
             chat_characters: config.limits.chat_characters,
-            guests_allowed: self.services.config.access.admits_guests(),
-            admin: (self.arrival.admin)(),
-            online,
+            guests_allowed: config.access.admits_guests(),
+            admin: self.user.is_admin(),
         };
-        self.show(&Event::Welcome(Arc::new(welcome)));
+        self.face.show(&Event::Welcome(Arc::new(welcome)));
+        Ok(())
     }
 
-    async fn tell_what_waited(&mut self, in_lobby: bool) {
-        let Some(account) = self.me().account() else { return };
-        for letter in self.services.store.take_mail(account).await.unwrap_or_default() {
-            self.show(&letter.into());
+    async fn tell_what_waited(&mut self) {
+        let Some(account) = self.user.id().account() else { return };
+        for letter in self.user.services.store.take_mail(account).await.unwrap_or_default() {
+            self.face.show(&letter.into());
         }
         self.list_results().await;
-        if in_lobby && !self.face.is_screen() {
-            let matches = self.services.lobby.matches(self.me()).await.unwrap_or_default();
-            if !matches.is_empty() {
-                let count = words::count(matches.len(), "unfinished match");
-                self.show(
-                    &NoticeKind::Info
-                        .saying(format!("You have {count}. Type resume, or matches for the list.")),
-                );
+    }
+
+    /// A person goes back to the match that they were cut off from. A script is only told, since its next line
+    /// expects the lobby.
+    async fn offer_unfinished_matches(&mut self) -> Result<(), Refusal> {
+        let me = self.user.id();
+        let read =
+            self.user.services.lobby.read(move |it| (it.interrupted_match(me), it.matches_of(me).len()));
+        match (read.await?, self.face.wants().lockstep) {
+            // If its table cannot be opened, the lobby still lists it.
+            ((Some(id), _), false) => drop(self.attach(id, Seating::Asked).await),
+            ((_, count @ 1..), true) => {
+                let count = words::count(count, "unfinished match");
+                let news = format!("You have {count}. Type resume, or matches for the list.");
+                self.face.show(&NoticeKind::Info.saying(news));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Changes faces on the spot: somebody who cannot read the full screen should not have to find their way out
+    /// of it. The session stays in the lobby and at its tables, so it loses nothing.
+    pub(super) async fn change_face(&mut self) -> Result<(), Exit> {
+        // The new setting is among them.
+        self.read_messages().await?;
+        let User { services, request, identity, .. } = &self.user;
+        if !self.face.change(request, identity.settings.face, &services.config) {
+            return Ok(());
+        }
+        self.welcome(Greeting::default()).await?;
+        self.user.lobby.change_face(self.face.wants()).await?;
+        if let Some(id) = self.places.current_id() {
+            // Sitting down again tells the table the new pace.
+            if self.attach(id, Seating::Asked).await.is_err() {
+                self.places.forget(id);
+                self.user.lobby.moved(crate::lobby::Location::Lobby).await;
             }
         }
+        Ok(())
+    }
+
+    /// After `link`: leaves as the old player, and enters as this one.
+    pub(super) async fn become_account(
+        &mut self,
+        identity: Identity,
+        absorbed: Option<AccountId>,
+    ) -> Result<(), Exit> {
+        if std::mem::take(&mut self.places).stand_up() {
+            self.show_left();
+        }
+        self.user.lobby = self.user.services.lobby.membership();
+        self.user.enter_lobby(identity, self.face.wants()).await?;
+        Accounts(&self.user)
+            .end_sessions(absorbed, "This key now belongs to another account. Connect again.")
+            .await?;
+        self.show_identity();
+        Ok(())
     }
 }

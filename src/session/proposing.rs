@@ -1,40 +1,31 @@
 //! Proposing a match: the checks, the invited players' accounts, and remembering the choices.
 
-use super::Session;
+use super::User;
+use super::account::Accounts;
 use super::sign_in::identity_of;
 use crate::limits::Rate;
-use crate::lobby::Change;
+use crate::lobby::Matchmaking;
 use crate::protocol::{Answer, ErrorCode, First, Name, Proposal, Refusal, SeatWish, Symbol};
 
-impl Session {
-    pub(super) async fn propose(&mut self, proposal: Proposal) -> Result<Answer, Refusal> {
-        check_seats(&proposal, &self.identity.player.name)?;
-        let asks_others =
-            proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
-        self.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
-        let mut accounts = Vec::new();
-        for seat in &proposal.seats {
-            if let SeatWish::Invited(name) = seat {
-                accounts.extend(self.services.store.account_by_name(name).await?.map(identity_of));
-            }
+pub(super) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, Refusal> {
+    check_seats(&proposal, user.name())?;
+    let asks_others = proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
+    user.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
+    let mut absent = Vec::new();
+    for seat in &proposal.seats {
+        if let SeatWish::Invited(name) = seat {
+            absent.extend(user.services.store.account_by_name(name).await?.map(identity_of));
         }
-        let answer = self.pass.propose(proposal.clone(), accounts).await?;
-        self.remember(proposal).await;
-        Ok(answer)
     }
-
-    /// Keeps the choices for the next new-match dialog. Losing them is no reason to refuse the match.
-    async fn remember(&self, proposal: Proposal) {
-        if self.identity.settings.last.get(&proposal.terms.game) == Some(&proposal) {
-            return;
-        }
-        let mut settings = self.identity.settings.clone();
-        settings.last.insert(proposal.terms.game, proposal);
-        if let Some(account) = self.me().account() {
-            let _ = self.services.store.save_settings(account, &settings).await;
-        }
-        let _ = self.services.lobby.change(self.me(), Change::Settings(Box::new(settings))).await;
+    let answer =
+        user.lobby.ask(Matchmaking::Propose { proposal: Box::new(proposal.clone()), absent }).await?;
+    let game = proposal.terms.game;
+    if user.identity.settings.last.get(&game) != Some(&proposal) {
+        // The choices fill the next new-match dialog. Losing them is no reason to refuse the match.
+        let _ =
+            Accounts(user).edit_settings(move |settings| drop(settings.last.insert(game, proposal))).await;
     }
+    Ok(answer)
 }
 
 /// The checks that the grammar cannot make, since they depend on who is asking.

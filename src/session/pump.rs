@@ -5,13 +5,19 @@ use std::pin::pin;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use super::{Closed, Exit, Face, Input, Session};
-use crate::post::until;
+use super::{Closed, Exit, Input, Session};
+use crate::mailbox::until;
 
 /// Input that may wait its turn before the client is slowed.
 const MOST_BACKLOG: usize = 256 * 1024;
 /// With this much output waiting, further lines wait too, for as long as there is room for them.
 const OUTPUT_PAUSE: usize = 32 * 1024;
+
+/// What the client has sent so far.
+struct Heard {
+    last: Instant,
+    ended: bool,
+}
 
 impl Session {
     /// `writing` is the write in hand, which outlives the loop.
@@ -21,41 +27,41 @@ impl Session {
         write: impl Fn(Vec<u8>) -> W,
         writing: &mut Option<W>,
     ) -> Exit {
-        let services = self.services.clone();
+        let services = self.user.services.clone();
         let mut stopping = pin!(services.stop.cancelled());
-        let (mut input_ended, mut last_input) = (false, Instant::now());
+        let mut heard = Heard { last: Instant::now(), ended: false };
         loop {
-            if let Err(exit) = self.read_notes().await {
+            if let Err(exit) = self.read_messages().await {
                 break exit;
             }
             let ready = self.is_ready_for_command();
-            let command = if ready { self.face.next_command() } else { None };
-            let mut busy = command.is_some();
-            if let Some(command) = command {
-                // Boxed, so that an idle session does not hold the room that commands need.
-                if let Err(exit) = Box::pin(self.answer(command, false)).await {
-                    break exit;
+            let mut busy = match self.work(ready).await {
+                Ok(busy) => busy,
+                Err(exit) => break exit,
+            };
+            if writing.is_none() && !self.has_keys_waiting() {
+                // What has already arrived was sent without knowing of the new table.
+                while self.face.owes_new_table()
+                    && self.face.unread() < MOST_BACKLOG
+                    && let Ok(received) = input.try_recv()
+                {
+                    self.take_input(received, &mut heard);
+                    busy = true;
                 }
-                tokio::task::coop::consume_budget().await;
-            } else if self.face.is_screen() && self.face.backlog() > 0 {
-                busy = true;
-                tokio::task::yield_now().await;
-            }
-            if writing.is_none() && !(busy && self.face.is_screen() && self.face.backlog() > 0) {
-                let bytes = self.take_output();
+                let bytes = self.face.take_output();
                 // Taking the output may have made room for more lines.
                 busy |= !ready && self.is_ready_for_command();
                 if !bytes.is_empty() {
                     *writing = Some(write(bytes));
                 }
             }
-            if input_ended && ready && !busy {
+            if heard.ended && ready && !busy {
                 break Exit::Quit;
             }
 
             // While a frame is on its way there is no use in waking to draw another.
             let redraw = self.face.wake_at().filter(|_| writing.is_none()).map(Instant::from_std);
-            let idle = services.config.limits.idle_after().map(|limit| last_input + limit);
+            let idle = services.config.limits.idle_after().map(|limit| heard.last + limit);
             tokio::select! {
                 biased;
                 () = &mut stopping => break Exit::Stopping,
@@ -63,12 +69,8 @@ impl Session {
                     Ok(()) => *writing = None,
                     Err(_) => break Exit::Gone,
                 },
-                received = input.recv(), if self.face.backlog() < MOST_BACKLOG => match received {
-                    Some(received) => {
-                        input_ended |= matches!(received, Input::Eof);
-                        last_input = if matches!(received, Input::Bytes(_)) { Instant::now() } else { last_input };
-                        self.take_input(received);
-                    }
+                received = input.recv(), if self.face.unread() < MOST_BACKLOG => match received {
+                    Some(received) => self.take_input(received, &mut heard),
                     None => break Exit::Gone,
                 },
                 () = std::future::ready(()), if busy => {}
@@ -77,7 +79,7 @@ impl Session {
                         break exit;
                     }
                 }
-                Some(event) = when_some(self.thought.as_mut()) => self.finish_thought(event.flatten()),
+                Some(event) = when_some(self.engine_job.as_mut()) => self.finish_engine_job(event.flatten()),
                 () = until(redraw.into_iter().chain(idle).min()) => {
                     if idle.is_some_and(|idle| idle <= Instant::now()) {
                         break Exit::Idle;
@@ -87,30 +89,50 @@ impl Session {
         }
     }
 
+    /// Does one piece of the work that waits, and says whether there may be more. The futures are boxed, so that
+    /// an idle session does not hold the room that they need.
+    async fn work(&mut self, ready: bool) -> Result<bool, Exit> {
+        if let Some(id) = self.places.next_owed() {
+            Box::pin(self.send_followed(id)).await;
+        } else if ready && let Some(typed) = self.face.next_command() {
+            Box::pin(self.answer(typed)).await?;
+            tokio::task::coop::consume_budget().await;
+        } else if self.has_keys_waiting() {
+            tokio::task::yield_now().await;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// A frame drawn now would be out of date at once.
+    fn has_keys_waiting(&self) -> bool {
+        self.face.wants().snapshots && self.face.unread() > 0
+    }
+
     /// A script plays as written: its next line waits for the computer's reply.
     fn is_ready_for_command(&self) -> bool {
-        let has_room = self.face.pending() < OUTPUT_PAUSE || self.face.backlog() >= MOST_BACKLOG;
-        self.face.is_screen() || (has_room && !self.awaits_computer)
+        let has_room = self.face.pending() < OUTPUT_PAUSE || self.face.unread() >= MOST_BACKLOG;
+        !self.face.wants().lockstep || (has_room && !self.places.awaits_computer())
     }
 
-    fn take_output(&mut self) -> Vec<u8> {
-        let bytes = self.face.take_output();
-        if self.leftovers.is_empty() { bytes } else { [std::mem::take(&mut self.leftovers), bytes].concat() }
-    }
-
-    fn take_input(&mut self, input: Input) {
-        match (input, &mut self.face) {
-            (Input::Bytes(bytes), face) => face.feed(&bytes),
-            (Input::Resize { columns, rows }, face) => {
-                if let Some(terminal) = &mut self.arrival.terminal {
+    fn take_input(&mut self, input: Input, heard: &mut Heard) {
+        match input {
+            Input::Bytes(bytes) => {
+                heard.last = Instant::now();
+                self.face.feed(&bytes);
+            }
+            Input::Resize { columns, rows } => {
+                // For the face that `set face` may make.
+                if let Some(terminal) = &mut self.user.request.terminal {
                     (terminal.columns, terminal.rows) = (columns, rows);
                 }
-                if let Face::Screen(screen) = face {
-                    screen.resize(columns, rows);
-                }
+                self.face.resize(columns, rows);
             }
-            (Input::Eof, Face::Lines(lines)) => lines.end_input(),
-            (Input::Eof, Face::Screen(_)) => {}
+            Input::Eof => {
+                heard.ended = true;
+                self.face.end_input();
+            }
         }
     }
 }

@@ -2,29 +2,43 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use super::{Handled, Sequel, User};
 use crate::games::GameKind;
 use crate::limits::Rate;
 use crate::protocol::{
-    AccountId, Answer, ErrorCode, Event, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, words,
+    Answer, ErrorCode, Event, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, words,
 };
 use crate::scoresheet::{Owner, Scoresheet};
+use crate::table::Place;
 
 /// A review of a round may take the time of this many moves.
 const REVIEW_MOVES: u32 = 3;
 
-impl Session {
-    pub(super) async fn query(&mut self, query: Query) -> Result<Event, Refusal> {
+pub(super) struct Queries<'a> {
+    pub(super) user: &'a User,
+    pub(super) place: Option<&'a Arc<Place>>,
+}
+
+impl Queries<'_> {
+    pub(super) async fn answer(&self, query: Query) -> Result<Handled, Refusal> {
+        let (user, me) = (self.user, self.user.id());
         if !matches!(query, Query::WhoAmI | Query::Help(_) | Query::Rules(_) | Query::Settings) {
-            self.spend(Rate::Query)?;
+            user.spend(Rate::Query)?;
         }
-        let (store, lobby, asker) = (&self.services.store, &self.services.lobby, self.me().account());
+        let (store, lobby, asker) = (&user.services.store, &user.services.lobby, me.account());
         let answer = match query {
             Query::Review { id, round } => return self.review(id, round).await,
-            Query::Who { search, page } => lobby.who(search, page).await?,
+            Query::Who { search, page } => {
+                lobby
+                    .read(move |it| Answer::Who {
+                        players: page.of(it.people(search.as_deref())),
+                        online: it.online(),
+                    })
+                    .await?
+            }
             Query::WhoAmI => {
-                let key = self.arrival.key.clone().filter(|_| asker.is_some());
-                Answer::WhoAmI { player: self.identity.player.clone(), key, admin: (self.arrival.admin)() }
+                let key = user.request.key.clone().filter(|_| asker.is_some());
+                Answer::WhoAmI { player: user.identity.player.clone(), key, admin: user.is_admin() }
             }
             Query::Top { game, page } => Answer::Top(store.leaders(game, page, asker).await?),
             Query::TopAgainstComputer { game, page } => {
@@ -32,53 +46,58 @@ impl Session {
             }
             Query::History { name: None, page } if asker.is_none() => {
                 let matches = Paged { items: Vec::new(), page, more: false };
-                Answer::History { name: self.identity.player.name.clone(), matches }
+                Answer::History { name: user.identity.player.name.clone(), matches }
             }
             Query::History { name, page } => {
-                let (account, name) = self.account_of(name).await?;
+                let (account, name) = user.account_named(name).await?;
                 Answer::History { name, matches: store.history(account, asker, page).await? }
             }
             Query::Profile(name) => {
-                Answer::Profile(Box::new(store.profile(self.account_of(name).await?.0, asker).await?))
+                Answer::Profile(Box::new(store.profile(user.account_named(name).await?.0, asker).await?))
             }
             Query::Replay(id) => Answer::Replay(self.replay(id).await?),
-            Query::Matches => Answer::Matches(lobby.matches(self.me()).await?),
-            Query::Live(page) => Answer::Live(lobby.live(page).await?),
+            Query::Matches => Answer::Matches(lobby.read(move |it| it.matches_of(me)).await?),
+            Query::Live(page) => Answer::Live(lobby.read(move |it| page.of(it.live_matches())).await?),
             Query::Rules(game) => {
-                Answer::Rules(game.or(self.place.as_ref().map(|it| it.game)).ok_or_else(which_game)?)
+                Answer::Rules(game.or(self.place.map(|it| it.setup.terms.game)).ok_or_else(which_game)?)
             }
-            Query::Help(topic) => Answer::Help { topic, admin: (self.arrival.admin)() },
-            Query::Settings => Answer::Settings(self.identity.settings.clone()),
+            Query::Help(topic) => Answer::Help { topic, admin: user.is_admin() },
+            Query::Settings => Answer::Settings(user.identity.settings.clone()),
             Query::Keys => {
-                let current = self.arrival.key.as_deref().unwrap_or_default();
-                Answer::Keys(store.keys(self.account("have an account")?, current).await?)
+                let current = user.request.key.as_deref().unwrap_or_default();
+                Answer::Keys(store.keys(user.account("have an account")?, current).await?)
             }
             Query::Blocked => Answer::Blocked(self.blocked_names().await?),
         };
-        Ok(Event::Answer(answer))
+        Ok(answer.into())
     }
 
-    /// The account of this name, or without one the asker's own.
-    pub(super) async fn account_of(&self, name: Option<Name>) -> Result<(AccountId, Name), Refusal> {
-        let Some(name) = name else {
-            return Ok((self.account("keep a record")?, self.identity.player.name.clone()));
-        };
-        let found = self.services.store.account_by_name(&name).await?;
-        found.and_then(|it| Some((it.player.id.account()?, it.player.name))).ok_or_else(|| {
-            ErrorCode::NoSuchPlayer
-                .because(format!("No player with a key is called {name}. Guests keep no record."))
-        })
+    async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {
+        let (services, identity) = (&self.user.services, Arc::clone(&self.user.identity));
+        let online =
+            services.lobby.read(move |it| identity.blocked.iter().filter_map(|id| it.name_of(*id)).collect());
+        let mut names: Vec<Name> = online.await?;
+        if let Some(account) = self.user.id().account() {
+            names.extend(services.store.blocked_names(account).await?);
+        }
+        names.sort_by(|a, b| a.spelling().cmp(b.spelling()));
+        names.dedup();
+        Ok(names)
+    }
+
+    fn table_id(&self) -> Option<MatchId> {
+        self.place.map(|place| place.match_id())
     }
 
     /// Only of a finished match, so that it can give away no card and no advice.
     async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
         let missing =
             || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
-        let stored = self.services.store.load_match(id).await?.ok_or_else(missing)?;
+        let stored = self.user.services.store.load_match(id).await?.ok_or_else(missing)?;
         let mut summary =
             stored.summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
         summary.own_seat =
-            self.me().account().and_then(|me| stored.setup.seats_of(Owner::Account(me)).next());
+            self.user.id().account().and_then(|me| stored.setup.seats_of(Owner::Account(me)).next());
         if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
             return Err(ErrorCode::Private.because("That match is private."));
         }
@@ -86,7 +105,7 @@ impl Session {
         Ok(Arc::new(Replay { summary, rounds }))
     }
 
-    async fn review(&mut self, id: Option<MatchId>, round: Option<usize>) -> Result<Event, Refusal> {
+    async fn review(&self, id: Option<MatchId>, round: Option<usize>) -> Result<Handled, Refusal> {
         let which =
             || ErrorCode::NotAtTable.because("Say which match, as in: review MATCH. See yours with: history");
         let replay = self.replay(id.or(self.table_id()).ok_or_else(which)?).await?;
@@ -103,11 +122,11 @@ impl Session {
                 ErrorCode::NotAllowed.because("Nobody moved in that round, so there is nothing to review.")
             );
         }
-        self.spend(Rate::EngineWork)?;
+        self.user.spend(Rate::EngineWork)?;
         let work = move |budget| {
             Some(Event::Review(Arc::new(Reviewed { review: view.review(budget)?, replay, round })))
         };
-        Ok(self.think(REVIEW_MOVES, work).await?.unwrap_or(Event::Answer(Answer::DONE)))
+        Ok(Handled::then(Answer::DONE, Sequel::Think(self.user.services.think(REVIEW_MOVES, work))))
     }
 }
 

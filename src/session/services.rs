@@ -4,16 +4,18 @@ use std::net::{IpAddr, SocketAddr};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Config;
+use crate::games::Budget;
 use crate::limits::{Exceeded, Limits};
-use crate::lobby::Lobby;
+use crate::lobby::{Kick, Lobby};
 use crate::metrics::Metrics;
-use crate::pool::Pool;
-use crate::protocol::{Address, ErrorCode, Refusal};
+use crate::pool::{EngineJob, Pool};
+use crate::protocol::{Address, ErrorCode, Event, Refusal};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -66,6 +68,20 @@ impl Services {
         Counted(self.metrics.clone())
     }
 
+    /// Gives the engine the time of so many moves.
+    pub(super) fn think(
+        &self,
+        moves: u32,
+        work: impl FnOnce(Budget) -> Option<Event> + Send + 'static,
+    ) -> EngineJob<Option<Event>> {
+        self.pool.think(Duration::from_millis(self.config.play.think_ms) * moves, work)
+    }
+
+    /// Says how many sessions were told to end.
+    pub(super) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<usize, Refusal> {
+        self.lobby.read(move |lobby| lobby.kick(&whom, &reason)).await
+    }
+
     /// Where others reach the server: as configured, or else as this client did.
     pub(super) fn address(&self, reached: SocketAddr) -> Address {
         public_address(self.config.server.public_address.as_deref(), reached)
@@ -88,8 +104,12 @@ impl Drop for Counted {
 
 impl From<Exceeded> for Refusal {
     fn from(exceeded: Exceeded) -> Self {
-        ErrorCode::RateLimited.because(exceeded.to_string())
+        ErrorCode::RateLimited.because(exceeded.to_string()).retry_after(exceeded.retry_after)
     }
+}
+
+pub(super) fn engine_busy() -> Refusal {
+    ErrorCode::Busy.because("The computer is too busy just now. Try again in a moment.")
 }
 
 pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {

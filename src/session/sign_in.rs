@@ -2,7 +2,7 @@
 
 use super::{Services, SessionRequest};
 use crate::limits::Rate;
-use crate::lobby::Pass;
+use crate::lobby::LobbyMembership;
 use crate::protocol::{
     AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, Sanction, SanctionKind, Settings, clean,
     words,
@@ -10,7 +10,7 @@ use crate::protocol::{
 use crate::store::{Account, StoreError};
 
 pub(super) struct SignedIn {
-    pub(super) pass: Pass,
+    pub(super) lobby: LobbyMembership,
     pub(super) identity: Identity,
     pub(super) greeting: Greeting,
 }
@@ -21,18 +21,18 @@ pub(super) struct Greeting {
     pub(super) name_note: Option<String>,
 }
 
-pub(super) async fn sign_in(services: &Services, arrival: &SessionRequest) -> Result<SignedIn, Refusal> {
-    let pass = services.lobby.pass();
-    let check_ban = |account| check_sanction(services, arrival, SanctionKind::Ban, account);
-    let known = match &arrival.key {
+pub(super) async fn sign_in(services: &Services, request: &SessionRequest) -> Result<SignedIn, Refusal> {
+    let lobby = services.lobby.membership();
+    let check_ban = |account| check_sanction(services, request, SanctionKind::Ban, account);
+    let known = match &request.key {
         Some(key) => services.store.account_by_key(key).await?,
         None => None,
     };
     check_ban(known.as_ref().and_then(|account| account.player.id.account()))?;
-    let (identity, greeting) = match (known, &arrival.key) {
+    let (identity, greeting) = match (known, &request.key) {
         (Some(account), _) => (identity_of(account), Greeting::default()),
         (None, None) => (guest(services), Greeting::default()),
-        (None, Some(key)) => match register(services, arrival, &pass, key).await {
+        (None, Some(key)) => match register(services, request, &lobby, key).await {
             Ok(registered) => registered,
             // A full disk or a spent allowance need not keep anybody from playing.
             Err(refusal) if services.config.access.admits_guests() => {
@@ -44,7 +44,7 @@ pub(super) async fn sign_in(services: &Services, arrival: &SessionRequest) -> Re
     };
     // A new account inherits any ban that its key carries.
     check_ban(identity.player.id.account())?;
-    Ok(SignedIn { pass, identity, greeting })
+    Ok(SignedIn { lobby, identity, greeting })
 }
 
 pub(super) fn identity_of(account: Account) -> Identity {
@@ -61,15 +61,15 @@ fn guest(services: &Services) -> Identity {
 
 async fn register(
     services: &Services,
-    arrival: &SessionRequest,
-    pass: &Pass,
+    request: &SessionRequest,
+    lobby: &LobbyMembership,
     key: &str,
 ) -> Result<(Identity, Greeting), Refusal> {
-    services.limits.take(Rate::NewAccount, arrival.address, None)?;
-    let wish = wished_name(&arrival.user);
-    let others = std::iter::once_with(|| Name::candidates(&arrival.user)).flatten();
+    services.limits.take(Rate::NewAccount, request.address, None)?;
+    let wish = wished_name(&request.user);
+    let others = std::iter::once_with(|| Name::candidates(&request.user)).flatten();
     for name in wish.iter().cloned().chain(others) {
-        if !pass.hold_name(name.clone(), false).await? {
+        if !lobby.hold_name(&name, false).await? {
             continue;
         }
         let account = match services.store.create_account(key, name).await {
@@ -112,12 +112,12 @@ pub(super) fn join_code(user: &str) -> Option<&str> {
 /// Admins are spared, so that a ban on their own network cannot lock them out.
 pub(super) fn check_sanction(
     services: &Services,
-    arrival: &SessionRequest,
+    request: &SessionRequest,
     kind: SanctionKind,
     account: Option<AccountId>,
 ) -> Result<(), Refusal> {
-    match services.store.sanction_on(kind, account, arrival.address) {
-        Some(Sanction { until, reason, .. }) if !(arrival.admin)() => {
+    match services.store.sanction_on(kind, account, request.address) {
+        Some(Sanction { until, reason, .. }) if !(request.admin)() => {
             let left = until.map(|until| until.duration_since(jiff::Timestamp::now()).unsigned_abs());
             Err(sanction_refusal(kind, left, &reason))
         }
@@ -135,7 +135,7 @@ pub(super) fn sanction_refusal(
         SanctionKind::Mute => (ErrorCode::Muted, "muted on"),
     };
     let term = left.map(|left| format!(" for {}", words::duration(left))).unwrap_or_default();
-    code.because(format!("You are {state} this server{term}.{}", giving(reason)))
+    code.because(format!("You are {state} this server{term}.{}", giving(reason))).retry_after(left)
 }
 
 pub(super) fn giving(reason: &str) -> String {

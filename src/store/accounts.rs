@@ -9,7 +9,7 @@ use super::{Result, Store, StoreError, Tx, history, keys, sanctions};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, Name, Player, PlayerId, Settings};
 
-pub(super) const BLOCKS_PER_PLAYER: usize = 500;
+pub(crate) const BLOCKS_PER_PLAYER: usize = 500;
 /// A long history is deleted this many rows at a time, so that moves are committed in between.
 pub(super) const DELETED_AT_ONCE: usize = 100;
 
@@ -70,13 +70,21 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn save_settings(&self, id: AccountId, settings: &Settings) -> Result<()> {
-        let (json, bot) = (serde_json::to_string(settings)?, settings.bot);
+    /// Reads, changes and writes the settings in one transaction, and returns them.
+    pub(crate) async fn edit_settings(
+        &self,
+        id: AccountId,
+        edit: impl FnOnce(&mut Settings) + Send + 'static,
+    ) -> Result<Settings> {
         self.write(move |tx| {
-            found(
-                tx.run("UPDATE accounts SET settings = ?2, bot = ?3 WHERE id = ?1", params![id, json, bot])?
-                    > 0,
-            )
+            let mut settings = load(tx, id)?.settings;
+            edit(&mut settings);
+            let json = serde_json::to_string(&settings)?;
+            tx.run(
+                "UPDATE accounts SET settings = ?2, bot = ?3 WHERE id = ?1",
+                params![id, json, settings.bot],
+            )?;
+            Ok(settings)
         })
         .await
     }
@@ -116,13 +124,8 @@ impl Store {
             }
             remove(tx, id).map(|()| true)
         };
-        // A task of its own, so that the deletion is finished even if the player hangs up.
-        let store = self.clone();
-        let deletion = tokio::spawn(async move {
-            while !store.write(step).await? {}
-            Ok(())
-        });
-        deletion.await.map_err(|error| StoreError::Failed(error.to_string()))?
+        while !self.write(step).await? {}
+        Ok(())
     }
 }
 

@@ -21,7 +21,7 @@ const FLUSH_AFTER: Duration = Duration::from_secs(1);
 const COPY_FROM: i64 = 2_000;
 /// SQLite reuses the log only if a commit finds all of it copied and nobody reading it, which never happens on
 /// a busy server. From this length on, the last few pages are copied while reads and commits wait.
-pub(super) const REWIND_FROM: i64 = if cfg!(test) { 4_000 } else { 32_000 };
+pub(super) const REWIND_FROM: i64 = 32_000;
 const FEW_PAGES: i64 = 200;
 const CATCH_UP_PASSES: usize = 4;
 

@@ -7,7 +7,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 use super::sql::integer;
 use crate::games::{GameKind, Level, Seat, Size};
 use crate::protocol::{AccountId, Code, Name, Reason, Record, SanctionKind};
-use crate::scoresheet::Uptime;
+use crate::scoresheet::{Origin, Stakes, Uptime};
 
 /// A date, stored as Unix milliseconds.
 #[derive(Clone, Copy, Debug)]
@@ -47,16 +47,28 @@ column!(GameKind as String, |game| game.id(), |id| id.parse().ok());
 column!(Level as String, |level| level.id(), |id| id.parse().ok());
 column!(Size as String, |size| size.to_string(), |size| size.parse().ok());
 column!(Reason as String, |reason| reason.id(), |id| Self::from_id(&id));
-column!(SanctionKind as String, |kind| sanction_id(*kind), |id| [Self::Ban, Self::Mute]
-    .into_iter()
-    .find(|kind| sanction_id(*kind) == id));
 
-fn sanction_id(kind: SanctionKind) -> &'static str {
-    match kind {
-        SanctionKind::Ban => "ban",
-        SanctionKind::Mute => "mute",
-    }
+/// Stores each variant of an enum as a word.
+macro_rules! word_column {
+    ($kind:ty { $($variant:ident = $word:literal),+ }) => {
+        column!(
+            $kind as String,
+            |value| match value { $(Self::$variant => $word),+ },
+            |word| match word.as_str() { $($word => Some(Self::$variant),)+ _ => None }
+        );
+    };
 }
+
+word_column!(SanctionKind { Ban = "ban", Mute = "mute" });
+word_column!(Stakes { Rated = "rated", Casual = "casual", Computer = "computer", Unrecorded = "unrecorded" });
+word_column!(Origin {
+    Solo = "solo",
+    Invitation = "invitation",
+    OpenTable = "open_table",
+    QuickMatch = "quick_match",
+    Rematch = "rematch",
+    Unknown = "unknown"
+});
 
 impl<const N: usize> ToSql for Code<N> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {

@@ -18,7 +18,8 @@ const FILE_NAME: &str = "parlor.db";
 /// "Prlr", in the file's header.
 const APPLICATION_ID: i32 = 0x5072_6c72;
 /// The format's number is the length of this list.
-const MIGRATIONS: &[M<'static>] = &[M::up(include_str!("migrations/0001_initial.sql"))];
+const MIGRATIONS: &[M<'static>] =
+    &[M::up(include_str!("migrations/0001_initial.sql")), M::up(include_str!("migrations/0002_stakes.sql"))];
 
 /// A file up to this size is read whole at every start. A larger one would take too long.
 const CHECKED_WHOLE_UP_TO: u64 = 32 << 20;

@@ -1,7 +1,7 @@
 //! What waits for a player who is away: invitations and letters.
 
 use jiff::Timestamp;
-use rusqlite::params;
+use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use super::columns::Date;
@@ -14,6 +14,7 @@ pub(super) const LETTERS_PER_PLAYER: i64 = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredInvitation {
+    /// The id that its match will have.
     pub(crate) id: MatchId,
     pub(crate) from: AccountId,
     pub(crate) to: AccountId,
@@ -47,7 +48,7 @@ impl Store {
     }
 
     pub(crate) async fn remove_invitation(&self, id: MatchId) -> Result<()> {
-        self.write(move |tx| Ok(tx.run("DELETE FROM invitations WHERE code = ?1", [id]).map(drop)?)).await
+        self.write(move |tx| remove_invitation(tx, id)).await
     }
 
     /// Each with its sender and its recipient, oldest first. Expired ones too: both sides have yet to be told.
@@ -95,4 +96,8 @@ impl Store {
         })
         .await
     }
+}
+
+pub(super) fn remove_invitation(db: &Connection, id: MatchId) -> Result<()> {
+    Ok(db.run("DELETE FROM invitations WHERE code = ?1", [id]).map(drop)?)
 }

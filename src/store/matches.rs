@@ -4,10 +4,10 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Result, Store, StoreError, history, results};
+use super::{Result, Store, StoreError, accounts, history, mail, results};
 use crate::games::Seat;
 use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
-use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
+use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Stakes, Uptime};
 
 /// One step of a match. All of it is stored, or none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,9 +42,14 @@ pub(crate) struct Unfinished {
 pub(super) type MatchRow = i64;
 
 impl Store {
+    /// A stored invitation with the match's id is used up in the same transaction.
     pub(crate) async fn create_match(&self, setup: &Setup, progress: Progress) -> Result<()> {
         let setup = setup.clone();
-        self.write(move |tx| advance(tx, insert(tx, &setup)?, &progress).map(drop)).await
+        self.write(move |tx| {
+            mail::remove_invitation(tx, setup.id)?;
+            advance(tx, insert(tx, &setup)?, &progress).map(drop)
+        })
+        .await
     }
 
     /// Stores a step, and with an ending the result, the ratings and the records.
@@ -86,13 +91,14 @@ pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
 }
 
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
-    let Terms { game, size, to, clock, keep_start, private } = setup.terms;
+    let Terms { game, size, to, clock, keep_start, private, rated: _ } = setup.terms;
+    let Setup { id, tossed, join_code, stakes, origin, .. } = setup;
     let (seconds, increment) = clock.map(|clock| (clock.seconds, clock.increment)).unzip();
     db.run(
         "INSERT INTO matches (code, game, size, first_to, clock_seconds, clock_increment, keep_start, private,
-                              tossed, join_code, started)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (setup.id, game, size, to, seconds, increment, keep_start, private, setup.tossed, setup.join_code, Date::now()),
+                              tossed, join_code, started, stakes, origin)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin),
     )?;
     let row = db.last_insert_rowid();
     db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
@@ -103,6 +109,7 @@ fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
             Owner::Guest(code) => ("guest", None, Some(code), None),
             Owner::Computer(level) => ("computer", None, None, Some(level)),
         };
+        account.map_or(Ok(()), |account| accounts::must_exist(db, account))?;
         let name = (seat.local || owner != "account").then_some(&seat.name);
         db.run(
             "INSERT INTO seats (match_id, seat, owner, account, seat_code, level, local, name, mark)
@@ -166,11 +173,13 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
         seat_setup,
     )?;
     db.one(
-        "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code
+        "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code,
+                stakes, origin
          FROM matches WHERE id = ?1",
         [row],
         |row| {
             let clock = Option::zip(row.get(4)?, row.get(5)?);
+            let (stakes, origin) = (row.get(10)?, row.get(11)?);
             let terms = Terms {
                 game: row.get(1)?,
                 size: row.get(2)?,
@@ -178,8 +187,9 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
                 clock: clock.map(|(seconds, increment)| Clock { seconds, increment }),
                 keep_start: row.get(6)?,
                 private: row.get(7)?,
+                rated: stakes == Stakes::Rated,
             };
-            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)? })
+            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, stakes, origin })
         },
     )
 }

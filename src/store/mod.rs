@@ -33,7 +33,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-pub(crate) use self::accounts::Account;
+pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
 use self::clock::UptimeClock;
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::feedback::feedback_report;
@@ -158,7 +158,7 @@ impl Store {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.readers.read(query).await.inspect_err(|error| self.note(error))
+        self.0.readers.read(query).await.inspect_err(|error| self.record_fault(error))
     }
 
     /// Returns once `change` is committed. If it fails, none of it is stored.
@@ -166,10 +166,10 @@ impl Store {
         &self,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.writer.write(self.now(), change).await.inspect_err(|error| self.note(error))
+        self.0.writer.write(self.now(), change).await.inspect_err(|error| self.record_fault(error))
     }
 
-    fn note(&self, error: &StoreError) {
+    fn record_fault(&self, error: &StoreError) {
         if !error.is_fault() {
             return;
         }

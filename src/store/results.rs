@@ -10,7 +10,7 @@ use super::rating::Skill;
 use super::sql::Sql;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{AccountId, RatingChange};
-use crate::scoresheet::{Ending, Owner, Setup};
+use crate::scoresheet::{Ending, Owner, SeatSetup, Setup, Stakes};
 
 /// The kinds of record besides the computer's levels.
 pub(super) const RATED: &str = "rated";
@@ -20,47 +20,21 @@ pub(super) const CASUAL: &str = "casual";
 pub(super) const GUEST_MATCHES: i64 = 10_000;
 
 #[derive(Clone, Copy)]
-struct Member {
+struct SeatedAccount {
     seat: Seat,
     account: AccountId,
 }
 
-/// Which record a match goes on.
-enum Stakes {
-    Rated([Member; 2]),
-    AgainstComputer(Member, Level),
-    Casual,
-    Nothing,
-}
-
-impl Stakes {
-    fn of(setup: &Setup) -> Self {
-        if setup.seats.iter().any(|seat| seat.local) {
-            return Self::Nothing;
-        }
-        let level = setup.seats.iter().find_map(|seat| match seat.owner {
-            Owner::Computer(level) => Some(level),
-            _ => None,
-        });
-        match (setup.seats.len(), &members(setup)[..], level) {
-            (2, &[one, other], _) => Self::Rated([one, other]),
-            (2, &[member], Some(level)) => Self::AgainstComputer(member, level),
-            _ if setup.is_solo() => Self::Nothing,
-            _ => Self::Casual,
-        }
-    }
-}
-
 /// Each account in the match once, in its own seat if it has one.
-fn members(setup: &Setup) -> Vec<Member> {
+fn members(setup: &Setup) -> Vec<SeatedAccount> {
     let mut seats: Vec<_> = setup.all_seats().zip(&setup.seats).collect();
     seats.sort_by_key(|(_, seat)| seat.local);
-    let mut members = Vec::<Member>::new();
+    let mut members = Vec::<SeatedAccount>::new();
     for (seat, held) in seats {
         if let Owner::Account(account) = held.owner
             && members.iter().all(|member| member.account != account)
         {
-            members.push(Member { seat, account });
+            members.push(SeatedAccount { seat, account });
         }
     }
     members
@@ -79,13 +53,16 @@ fn tally(outcome: Outcomes) -> [bool; 3] {
     [Outcomes::WIN, Outcomes::LOSS, Outcomes::DRAW].map(|kind| outcome == kind)
 }
 
+/// The account and the level, in a match that goes on the record against the computer.
+fn against_computer(setup: &Setup) -> Option<(SeatedAccount, Level)> {
+    let level = |seat: &SeatSetup| if let Owner::Computer(level) = seat.owner { Some(level) } else { None };
+    let member = members(setup).pop().filter(|_| setup.stakes == Stakes::Computer);
+    member.zip(setup.seats.iter().find_map(level))
+}
+
 pub(super) fn forfeit(db: &Connection, setup: &Setup) -> Result<()> {
-    match Stakes::of(setup) {
-        Stakes::AgainstComputer(member, level) => {
-            add_to_record(db, member.account, setup.terms.game, level.id(), Outcomes::LOSS)
-        }
-        _ => Ok(()),
-    }
+    let Some((member, level)) = against_computer(setup) else { return Ok(()) };
+    add_to_record(db, member.account, setup.terms.game, level.id(), Outcomes::LOSS)
 }
 
 pub(super) fn settle(
@@ -115,7 +92,7 @@ pub(super) fn settle(
         )?;
     }
     let members = members(setup);
-    for &Member { seat, account } in &members {
+    for &SeatedAccount { seat, account } in &members {
         let rating = change_of(seat).map(|change| change.after.points);
         db.run(
             "INSERT INTO history (account, result, seat, game, private, seen, rating) VALUES (?, ?, ?, ?, ?, 0, ?)",
@@ -134,26 +111,34 @@ pub(super) fn settle(
 
 fn count(db: &Connection, setup: &Setup, ending: &Ending) -> Result<Vec<RatingChange>> {
     let game = setup.terms.game;
-    match Stakes::of(setup) {
-        Stakes::Rated(pair) => return rate(db, game, pair, ending),
-        Stakes::AgainstComputer(member, level) => {
-            let outcome = outcome(ending, member.seat);
-            if !ending.hinted || outcome == Outcomes::LOSS {
-                add_to_record(db, member.account, game, level.id(), outcome)?;
-            }
-        }
-        Stakes::Casual => {
-            for member in members(setup) {
+    match (setup.stakes, &members(setup)[..]) {
+        (Stakes::Rated, &[one, other]) => return rate(db, game, [one, other], ending),
+        // A rated match has one member if the other account has been deleted.
+        (Stakes::Rated | Stakes::Casual, members) => {
+            for member in members.iter().filter(|member| !setup.seats[member.seat.index()].local) {
                 add_to_record(db, member.account, game, CASUAL, outcome(ending, member.seat))?;
             }
         }
-        Stakes::Nothing => {}
+        (Stakes::Computer, _) => {
+            if let Some((member, level)) = against_computer(setup) {
+                let outcome = outcome(ending, member.seat);
+                if !ending.hinted || outcome == Outcomes::LOSS {
+                    add_to_record(db, member.account, game, level.id(), outcome)?;
+                }
+            }
+        }
+        (Stakes::Unrecorded, _) => {}
     }
     Ok(Vec::new())
 }
 
-fn rate(db: &Connection, game: GameKind, pair: [Member; 2], ending: &Ending) -> Result<Vec<RatingChange>> {
-    let skill_of = |member: Member| {
+fn rate(
+    db: &Connection,
+    game: GameKind,
+    pair: [SeatedAccount; 2],
+    ending: &Ending,
+) -> Result<Vec<RatingChange>> {
+    let skill_of = |member: SeatedAccount| {
         db.maybe(
             "SELECT rating, deviation, volatility, last_played FROM ratings WHERE account = ?1 AND game = ?2",
             params![member.account, game],

@@ -106,7 +106,7 @@ impl Writer {
         let (reply, answer) = oneshot::channel();
         let job = Box::new(Write { change: Some(change), outcome: Err(StoreError::Closed), reply });
         self.queue.send((now, Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
-        wait_for(answer).await.ok_or(StoreError::Closed)?
+        answer.await.map_err(|_| StoreError::Closed)?
     }
 
     pub(super) fn beat(&self, now: Uptime) {
@@ -117,21 +117,12 @@ impl Writer {
     pub(super) async fn close(&self, now: Uptime) {
         let (reply, closed) = oneshot::channel();
         if self.queue.send((now, Request::Close(reply))).await.is_ok() {
-            wait_for(closed).await;
+            let _ = closed.await;
         }
     }
 
     pub(super) fn is_healthy(&self) -> bool {
         self.healthy.load(Ordering::Relaxed)
-    }
-}
-
-async fn wait_for<T: Send + 'static>(answer: oneshot::Receiver<T>) -> Option<T> {
-    if cfg!(test) {
-        // Paused time leaps ahead whenever the runtime is idle, unless a blocking task is under way.
-        tokio::task::spawn_blocking(|| answer.blocking_recv().ok()).await.ok().flatten()
-    } else {
-        answer.await.ok()
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Pace, Table};
+use super::{Pace, Reply, Table};
 use crate::games::{Level, Move, Seat, View};
 use crate::pool::{EngineJob, LEAST_BUDGET};
 use crate::protocol::Reason;
@@ -28,6 +28,8 @@ pub(super) struct Computer {
     /// A round has ended, and no player has said that they have seen it.
     awaits_next: bool,
     held_until: Option<Instant>,
+    /// Sessions, each with one command, that wait for the computer's turn to end.
+    pub(super) waiting: Vec<Reply<()>>,
 }
 
 enum Plan {
@@ -40,11 +42,21 @@ impl Computer {
         self.plan.is_some()
     }
 
+    /// Answers those who wait, unless a move is on its way. Says whether there were any.
+    pub(super) fn release_waiting(&mut self) -> bool {
+        let releases = !self.waiting.is_empty() && (self.plan.is_none() || self.release.is_none());
+        if releases {
+            self.waiting.drain(..).for_each(|reply| drop(reply.send(Ok(()))));
+        }
+        releases
+    }
+
     pub(super) fn position_changed(&mut self, turn: Option<Seat>, round_ended: bool) {
         let same_turn = turn == self.turn && !round_ended;
         let moves_this_turn = if same_turn { self.moves_this_turn + 1 } else { 0 };
         let changed = Some(Instant::now());
-        *self = Self { turn, moves_this_turn, changed, awaits_next: round_ended, ..Self::default() };
+        let waiting = std::mem::take(&mut self.waiting);
+        *self = Self { turn, moves_this_turn, changed, awaits_next: round_ended, waiting, ..Self::default() };
     }
 
     pub(super) fn go_on(&mut self) {
@@ -85,13 +97,15 @@ impl Table {
         let unopposed = self.sheet.active_people().next().is_none();
         if self.computer.plan.is_none() {
             let view = self.sheet.round.view(Some(seat));
-            let think = Duration::from_millis(self.hall.config.play.think_ms);
+            let think = Duration::from_millis(self.services.config.play.think_ms);
             self.computer.changed.get_or_insert_with(Instant::now);
             self.computer.plan = Some(match view.sure_move(level, &mut rand::rng()) {
                 Some(play) => Plan::Ready(Some(play)),
                 None => {
                     let work = move |budget| view.choose(level, budget, &mut rand::rng());
-                    Plan::Thinking(self.hall.pool.think(if unopposed { LEAST_BUDGET } else { think }, work))
+                    Plan::Thinking(
+                        self.services.pool.think(if unopposed { LEAST_BUDGET } else { think }, work),
+                    )
                 }
             });
         }
@@ -100,13 +114,13 @@ impl Table {
 
     fn release_time(&self) -> Option<Instant> {
         let changed = self.computer.changed?;
-        if !self.company.wants(Pace::Followable) {
+        if !self.attendance.wants(Pace::Followable) {
             return Some(changed);
         }
         let pause = PAUSES_MS[self.computer.moves_this_turn.min(PAUSES_MS.len() - 1)];
-        let start = changed.max(self.hall.store.instant(self.sheet.clock_start));
+        let start = changed.max(self.services.store.instant(self.sheet.clock_start));
         let setup = &self.sheet.setup;
-        if self.computer.awaits_next && setup.terms.clock.is_none() && !self.company.wants(Pace::Brisk) {
+        if self.computer.awaits_next && setup.terms.clock.is_none() && !self.attendance.wants(Pace::Brisk) {
             return (!setup.is_solo()).then_some(start + LINGERING);
         }
         Some(start + Duration::from_millis(pause))

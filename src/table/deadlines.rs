@@ -1,4 +1,4 @@
-//! What happens when nobody moves: flags fall, wins can be claimed, forgotten matches expire.
+//! What happens when nobody moves: clocks run out, wins can be claimed, forgotten matches expire.
 
 use std::time::Duration;
 
@@ -27,23 +27,25 @@ impl Table {
         let seat = self.sheet.turn()?;
         Some(match self.sheet.flag_fall() {
             Some((_, at)) => (seat, Reason::Timeout, at),
-            None => {
-                (seat, Reason::Abandoned, expiry(&self.sheet.setup, self.sheet.last_move, &self.hall.config))
-            }
+            None => (
+                seat,
+                Reason::Abandoned,
+                expiry(&self.sheet.setup, self.sheet.last_move, &self.services.config),
+            ),
         })
     }
 
     /// Whom this owner can claim against, and from when. With no owner: whom anybody can.
     pub(super) fn claim(&self, owner: Option<Owner>) -> Option<(Seat, Uptime)> {
-        let (setup, play) = (&self.sheet.setup, &self.hall.config.play);
+        let (setup, play) = (&self.sheet.setup, &self.services.config.play);
         if setup.terms.clock.is_some() || setup.is_solo() || self.sheet.ending.is_some() {
             return None;
         }
         let claim_against = |seat: Seat| {
             let idle = (self.sheet.turn() == Some(seat)).then(|| self.sheet.last_move + play.claim_after());
-            let mut guests = self.company.guests_gone().iter();
-            let gone = guests.find(|(code, _)| setup.owner(seat) == Some(Owner::Guest(*code)));
-            let gone = gone.map(|(_, since)| *since + play.guest_claim_after());
+            let mut guests = self.attendance.guests_gone().iter();
+            let gone = guests.find(|guest| setup.owner(seat) == Some(Owner::Guest(guest.code)));
+            let gone = gone.map(|guest| guest.since + play.guest_claim_after());
             Some((seat, idle.into_iter().chain(gone).min()?))
         };
         let others = self.sheet.active_people().filter(|seat| setup.owner(*seat) != owner);
@@ -54,14 +56,14 @@ impl Table {
         if self.stalled.is_some() {
             return self.computer.held_until();
         }
-        let ending = self.ending_deadline().map(|(_, _, at)| self.hall.store.instant(at));
+        let ending = self.ending_deadline().map(|(_, _, at)| self.services.store.instant(at));
         ending.into_iter().chain(self.caller.map(|(_, at)| at)).min()
     }
 
     pub(super) async fn meet_deadlines(&mut self) {
         let now = Instant::now();
-        if self.company.catch_up(now) {
-            self.announce_watchers();
+        if self.attendance.serve_spectators(now) {
+            self.announce_spectators();
         }
         if self.next_deadline().is_none_or(|due| now < due) {
             return;

@@ -1,94 +1,57 @@
-//! The messages that a table takes and sends.
+//! What sessions can ask of a table.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::Visitor;
-use crate::games::{GameKind, Seat, View};
-use crate::post::{Ticket, send_last};
-use crate::protocol::{ErrorCode, MatchId, Player, RatingChange, Refusal, SeatCode, TableCommand};
-use crate::scoresheet::{Owner, Setup, Uptime};
+use super::{SessionAtTable, SessionMessage};
+use crate::games::View;
+use crate::mailbox::{Mailbox, SessionId, send_last};
+use crate::protocol::{ErrorCode, MatchId, Player, Refusal, TableCommand};
+use crate::scoresheet::{Owner, Setup};
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 
 #[derive(Clone)]
 pub(crate) struct TableHandle {
     pub(crate) id: MatchId,
-    pub(super) sender: mpsc::Sender<Message>,
+    pub(super) sender: mpsc::Sender<Request>,
 }
 
-/// Every event that a message causes is posted before its reply is sent.
-pub(super) enum Message {
-    Attach { visitor: Box<Visitor>, reply: Reply<()> },
-    Detach { session: Ticket, place: Ticket, on_purpose: bool },
-    Act { session: Ticket, command: TableCommand, reply: Reply<Acted> },
-    Say { session: Ticket, text: Arc<str>, reply: Reply<()> },
-    Update { session: Ticket, player: Player },
+/// The events that a request causes for its sender are posted before the reply is sent.
+pub(super) enum Request {
+    Attach { session: Box<SessionAtTable>, reply: Reply<()> },
+    Detach { session: SessionId, place: PlaceId, on_purpose: bool },
+    Resend { session: SessionId, reply: Reply<()> },
+    AwaitComputer { reply: Reply<()> },
+    Act { actor: Actor, command: TableCommand, reply: Reply<Acted> },
+    Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
+    Update { session: SessionId, player: Player },
     Forfeit { owner: Owner, reply: Reply<()> },
 }
 
-/// What is left for the session to do after a command.
+/// Who sends a table command. They need not be at the table.
+pub(crate) struct Actor {
+    pub(crate) session: SessionId,
+    pub(crate) mailbox: Mailbox<SessionMessage>,
+    /// `None` for a spectator.
+    pub(crate) owner: Option<Owner>,
+    /// How many moves of the round they had seen, if they say.
+    pub(crate) ply: Option<usize>,
+}
+
 pub(crate) enum Acted {
-    Done(Option<&'static str>),
-    /// Work out a hint for this view.
+    Done(Option<String>),
+    /// The session is to work out a hint for this view.
     Hint(Box<View>),
-    /// Have the lobby start this match.
-    Again(Box<Fixture>),
 }
 
-/// A match that is ready to start.
-pub(crate) struct Fixture {
-    pub(crate) setup: Setup,
-    pub(crate) visitors: Vec<Visitor>,
-    pub(crate) series: Series,
-}
-
-/// What rematches carry over.
-#[derive(Clone)]
-pub(crate) struct Series {
-    pub(super) wins: Vec<u32>,
-    pub(super) draws: u32,
-    pub(super) picked_marks: bool,
-}
-
-impl Series {
-    pub(crate) fn new(setup: &Setup) -> Self {
-        Self { wins: vec![0; setup.seats.len()], draws: 0, picked_marks: !setup.has_usual_marks() }
-    }
-
-    pub(crate) fn with_picked_marks(self, picked_marks: bool) -> Self {
-        Self { picked_marks, ..self }
-    }
-}
-
-/// What a table tells the lobby.
-#[derive(Debug)]
-pub(crate) enum Report {
-    Standing(Standing),
-    Finished(Vec<RatingChange>),
-    /// The task has ended; the match stays in the store.
-    Asleep,
-    /// The store refused the new match.
-    NeverStarted,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Standing {
-    pub(crate) turn: Option<Seat>,
-    pub(crate) last_move: Uptime,
-    /// When the match ends by itself, if nobody moves.
-    pub(crate) wake_at: Option<Uptime>,
-    pub(crate) guests_gone: Vec<(SeatCode, Uptime)>,
-    /// A player is at the table.
-    pub(crate) attended: bool,
-    pub(crate) spectators: usize,
-}
-
-impl Message {
+impl Request {
+    /// Answers, for a table that could not open, those who can ask without being at it.
     pub(super) fn refuse(self, refusal: &Refusal) {
-        if let Self::Attach { reply, .. } | Self::Forfeit { reply, .. } = self {
+        if let Self::Attach { reply, .. } | Self::AwaitComputer { reply } | Self::Forfeit { reply, .. } = self
+        {
             let _ = reply.send(Err(refusal.clone()));
         }
     }
@@ -100,48 +63,63 @@ impl TableHandle {
         self.sender.is_closed()
     }
 
-    /// Refused as `Busy` if the table fell asleep first.
-    pub(crate) async fn attach(&self, visitor: Visitor) -> Result<(), Refusal> {
-        self.ask(|reply| Message::Attach { visitor: Box::new(visitor), reply }).await
+    /// The session's [`Place`] comes through its mailbox, in order with the table's events.
+    pub(crate) async fn attach(&self, session: SessionAtTable) -> Result<(), Refusal> {
+        self.ask(|reply| Request::Attach { session: Box::new(session), reply }).await
+    }
+
+    /// Returns once no move of the computer is on its way. The table then stays awake for a moment.
+    pub(crate) async fn await_computer(&self) -> Result<(), Refusal> {
+        self.ask(|reply| Request::AwaitComputer { reply }).await
+    }
+
+    pub(crate) async fn act(&self, actor: Actor, command: TableCommand) -> Result<Acted, Refusal> {
+        self.ask(|reply| Request::Act { actor, command, reply }).await
     }
 
     /// Resigns every seat of this owner.
     pub(crate) async fn forfeit(&self, owner: Owner) -> Result<(), Refusal> {
-        self.ask(|reply| Message::Forfeit { owner, reply }).await
+        self.ask(|reply| Request::Forfeit { owner, reply }).await
     }
 
-    async fn ask<T>(&self, message: impl FnOnce(Reply<T>) -> Message) -> Result<T, Refusal> {
+    async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.sender.send(message(reply)).await;
+        let _ = self.sender.send(request(reply)).await;
         answer.await.unwrap_or_else(|_| Err(ErrorCode::Busy.because("The table did not answer. Try again.")))
     }
 }
 
-/// A session's place at a table. Dropping it leaves the table, so no way out can leave a ghost behind.
+/// Tells the places of one table apart: a session that sits down again must not be removed by its old place.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct PlaceId(pub(super) u64);
+
+/// A session's place at a table. Dropping it leaves the table, so no way of ending a session can forget to.
 pub(crate) struct Place {
-    pub(super) table: TableHandle,
-    pub(super) session: Ticket,
-    pub(super) ticket: Ticket,
+    pub(crate) table: TableHandle,
+    pub(crate) setup: Arc<Setup>,
+    /// `None` for a spectator.
+    pub(crate) owner: Option<Owner>,
+    pub(super) session: SessionId,
+    pub(super) id: PlaceId,
     pub(super) on_purpose: AtomicBool,
-    pub(crate) game: GameKind,
-    pub(crate) watching: bool,
 }
 
 impl Place {
-    pub(crate) fn id(&self) -> MatchId {
+    pub(crate) fn match_id(&self) -> MatchId {
         self.table.id
     }
 
-    pub(crate) async fn act(&self, command: TableCommand) -> Result<Acted, Refusal> {
-        self.table.ask(|reply| Message::Act { session: self.session, command, reply }).await
+    /// Has the table post all that it shows to somebody who sits down.
+    pub(crate) async fn resend(&self) -> Result<(), Refusal> {
+        self.table.ask(|reply| Request::Resend { session: self.session, reply }).await
     }
 
     pub(crate) async fn say(&self, text: Arc<str>) -> Result<(), Refusal> {
-        self.table.ask(|reply| Message::Say { session: self.session, text, reply }).await
+        self.table.ask(|reply| Request::Say { session: self.session, text, reply }).await
     }
 
     pub(crate) async fn update(&self, player: Player) {
-        let _ = self.table.sender.send(Message::Update { session: self.session, player }).await;
+        let _ = self.table.sender.send(Request::Update { session: self.session, player }).await;
     }
 
     /// Leaves by choice, not through a lost connection.
@@ -153,9 +131,6 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let on_purpose = *self.on_purpose.get_mut();
-        send_last(
-            &self.table.sender,
-            Message::Detach { session: self.session, place: self.ticket, on_purpose },
-        );
+        send_last(&self.table.sender, Request::Detach { session: self.session, place: self.id, on_purpose });
     }
 }

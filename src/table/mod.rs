@@ -1,13 +1,16 @@
 //! One task for each match that somebody is at. It alone changes the match, and shows nothing before it is stored.
 
 mod acts;
-mod company;
+mod attendance;
 mod computer;
 mod deadlines;
 mod handle;
-mod picture;
+mod offers;
+mod presence;
 mod record;
-mod visitor;
+mod report;
+mod session;
+mod states;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,20 +19,22 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tracing::Instrument;
 
-use company::Company;
+pub(crate) use attendance::AbsentGuest;
+use attendance::Attendance;
 use computer::Computer;
 pub(crate) use deadlines::expiry;
-use handle::Message;
-pub(crate) use handle::{Acted, Fixture, Place, Reply, Report, Series, Standing, TableHandle};
-pub(crate) use visitor::{Note, Pace, Visitor};
+pub(crate) use handle::{Acted, Actor, Place, Reply, TableHandle};
+use handle::{PlaceId, Request};
+pub(crate) use report::{Rematch, Report, Series, TableStatus};
+pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
 use crate::config::Config;
 use crate::games::Seat;
+use crate::mailbox::until;
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::post::until;
-use crate::protocol::{Answer, Cause, ErrorCode, MatchId, NoticeKind, Outcome, Refusal, SeatCode};
-use crate::scoresheet::{Scoresheet, Uptime};
+use crate::protocol::{Answer, Cause, ErrorCode, MatchId, Outcome, Refusal};
+use crate::scoresheet::{Scoresheet, Setup, Uptime};
 use crate::store::Store;
 
 const INBOX: usize = 32;
@@ -37,7 +42,7 @@ const INBOX: usize = 32;
 const LINGER: Duration = Duration::from_secs(2);
 
 /// What every table works with.
-pub(crate) struct Hall {
+pub(crate) struct TableServices {
     pub(crate) config: Arc<Config>,
     pub(crate) store: Store,
     pub(crate) pool: Pool,
@@ -46,57 +51,61 @@ pub(crate) struct Hall {
 }
 
 struct Table {
-    hall: Arc<Hall>,
+    services: Arc<TableServices>,
     handle: TableHandle,
     sheet: Scoresheet,
     outcome: Option<Outcome>,
-    company: Company,
+    attendance: Attendance,
     computer: Computer,
     series: Series,
-    rematch_offers: Vec<Seat>,
     /// Who is to call the toss, and when the server calls for them.
     caller: Option<(Seat, Instant)>,
     /// Since when the store has been refusing this match. No clock runs meanwhile.
     stalled: Option<Uptime>,
     last_attended: Instant,
-    reported: Option<Standing>,
+    reported: Option<TableStatus>,
 }
 
-/// Starts a new match. `reply` is answered once the match is stored and its players are seated.
-pub(crate) fn open(hall: &Arc<Hall>, fixture: Fixture, reply: Reply<Answer>) -> TableHandle {
-    spawn(hall, fixture.setup.id, move |hall, handle| async move {
-        let Fixture { setup, visitors, series } = fixture;
-        match Table::create(hall, handle, setup, &visitors, series).await {
+/// Stores a new match and seats these sessions, and then answers `reply`. A failure goes to the lobby instead.
+pub(crate) fn open(
+    services: &Arc<TableServices>,
+    setup: Setup,
+    series: Series,
+    sessions: Vec<SessionAtTable>,
+    reply: Reply<Answer>,
+) -> TableHandle {
+    spawn(services, setup.id, move |services, handle| async move {
+        match Table::create(services, handle, setup, &sessions, series).await {
             Ok(mut table) => {
-                table.seat_all(visitors);
-                table.report().await;
+                table.report(Report::Stored).await;
+                table.seat_all(sessions);
+                table.report_status().await;
                 let _ = reply.send(Ok(Answer::DONE));
                 Ok(table)
             }
-            Err(refusal) => {
-                let news = NoticeKind::Trouble.saying(format!("The match could not start. {refusal}"));
-                visitors.iter().for_each(|visitor| visitor.mailbox.post(Note::news(news.clone())));
-                let _ = reply.send(Err(refusal.clone()));
-                Err((Report::NeverStarted, refusal))
-            }
+            Err(refusal) => Err((Report::NotStored(refusal.clone(), reply), refusal)),
         }
     })
 }
 
-/// Brings a stored match back. `guests_gone` is what its last [`Standing`] said.
-pub(crate) fn wake(hall: &Arc<Hall>, id: MatchId, guests_gone: Vec<(SeatCode, Uptime)>) -> TableHandle {
-    spawn(hall, id, move |hall, handle| async move {
-        Table::load(hall, handle, guests_gone).await.map_err(|refusal| (Report::Asleep, refusal))
+/// Brings a stored match back. `guests_gone` is what its last [`TableStatus`] said.
+pub(crate) fn wake(services: &Arc<TableServices>, id: MatchId, guests_gone: Vec<AbsentGuest>) -> TableHandle {
+    spawn(services, id, move |services, handle| async move {
+        Table::load(services, handle, guests_gone).await.map_err(|refusal| (Report::Asleep, refusal))
     })
 }
 
-fn spawn<F>(hall: &Arc<Hall>, id: MatchId, start: impl FnOnce(Arc<Hall>, TableHandle) -> F) -> TableHandle
+fn spawn<F>(
+    services: &Arc<TableServices>,
+    id: MatchId,
+    start: impl FnOnce(Arc<TableServices>, TableHandle) -> F,
+) -> TableHandle
 where
     F: Future<Output = Result<Table, (Report, Refusal)>> + Send + 'static,
 {
     let (sender, mut inbox) = mpsc::channel(INBOX);
     let handle = TableHandle { id, sender };
-    let starting = Box::pin(start(Arc::clone(hall), handle.clone()));
+    let starting = Box::pin(start(Arc::clone(services), handle.clone()));
     let life = async move {
         match starting.await {
             Ok(table) => {
@@ -106,41 +115,40 @@ where
             Err((report, refusal)) => {
                 tracing::warn!(%refusal, "table did not open");
                 inbox.close();
-                while let Ok(message) = inbox.try_recv() {
-                    message.refuse(&refusal);
+                while let Ok(request) = inbox.try_recv() {
+                    request.refuse(&refusal);
                 }
                 report
             }
         }
     };
     let task = tokio::spawn(life.instrument(tracing::info_span!(parent: None, "match", %id)));
-    let hall = Arc::clone(hall);
+    let services = Arc::clone(services);
     // Watched from outside, so that the lobby hears of the end even after a panic.
     tokio::spawn(async move {
-        hall.metrics.tables.inc();
+        services.metrics.tables.inc();
         let report = task.await.unwrap_or(Report::Asleep);
-        hall.metrics.tables.dec();
-        let _ = hall.reports.send((id, report)).await;
+        services.metrics.tables.dec();
+        let _ = services.reports.send((id, report)).await;
     });
     handle
 }
 
 impl Table {
     fn new(
-        hall: Arc<Hall>,
+        services: Arc<TableServices>,
         handle: TableHandle,
         sheet: Scoresheet,
-        guests_gone: Vec<(SeatCode, Uptime)>,
+        guests_gone: Vec<AbsentGuest>,
     ) -> Self {
         Self {
-            company: Company::new(&sheet.setup, guests_gone, hall.store.now()),
+            attendance: Attendance::new(&sheet.setup, guests_gone, services.store.now()),
             series: Series::new(&sheet.setup),
-            hall,
+            services,
             handle,
             sheet,
             outcome: None,
             computer: Computer::default(),
-            rematch_offers: Vec::new(),
             caller: None,
             stalled: None,
             last_attended: Instant::now(),
@@ -148,60 +156,63 @@ impl Table {
         }
     }
 
-    async fn run(mut self: Box<Self>, mut inbox: mpsc::Receiver<Message>) {
+    async fn run(mut self: Box<Self>, mut inbox: mpsc::Receiver<Request>) {
         loop {
-            self.report().await;
+            self.report_status().await;
             self.prompt_computer();
-            let sleepy = self.company.is_empty() && !self.computer.is_busy() && self.stalled.is_none();
-            let bedtime = sleepy.then_some(self.last_attended + LINGER);
-            let deadline = [self.next_deadline(), self.company.due()].into_iter().flatten().min();
+            if self.computer.release_waiting() {
+                self.last_attended = Instant::now();
+            }
+            let unused = self.attendance.is_empty() && !self.computer.is_busy() && self.stalled.is_none();
+            let closing = unused.then_some(self.last_attended + LINGER);
+            let deadline = [self.next_deadline(), self.attendance.due()].into_iter().flatten().min();
             // The handlers are boxed so that a table at rest stays small.
             tokio::select! {
                 biased;
                 () = until(deadline) => Box::pin(self.meet_deadlines()).await,
                 play = self.computer.next_move() => Box::pin(self.play_for_computer(play)).await,
-                Some(message) = inbox.recv() => Box::pin(self.receive(message)).await,
-                () = until(bedtime) => return,
+                Some(request) = inbox.recv() => Box::pin(self.receive(request)).await,
+                () = until(closing) => return,
             }
         }
     }
 
-    async fn receive(&mut self, message: Message) {
+    async fn receive(&mut self, request: Request) {
         self.last_attended = Instant::now();
-        match message {
-            Message::Attach { visitor, reply } => {
-                self.admit(*visitor);
+        match request {
+            Request::Attach { session, reply } => {
+                self.admit(*session);
                 let _ = reply.send(Ok(()));
             }
-            Message::Detach { session, place, on_purpose } => self.see_out(session, place, on_purpose),
-            Message::Act { session, command, reply } => {
-                let _ = reply.send(self.act(session, command).await);
-            }
-            Message::Say { session, text, reply } => {
-                let _ = reply.send(self.say(session, text));
-            }
-            Message::Update { session, player } => self.update_player(session, player).await,
-            Message::Forfeit { owner, reply } => {
-                let _ = reply.send(self.forfeit(owner).await);
-            }
+            Request::Detach { session, place, on_purpose } => self.detach(session, place, on_purpose),
+            Request::Resend { session, reply } => drop(reply.send(self.resend(session))),
+            Request::AwaitComputer { reply } => self.computer.waiting.push(reply),
+            Request::Act { actor, command, reply } => drop(reply.send(self.act(&actor, command).await)),
+            Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
+            Request::Update { session, player } => self.update_player(session, player).await,
+            Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
         }
     }
 
-    async fn report(&mut self) {
+    async fn report(&self, report: Report) {
+        let _ = self.services.reports.send((self.handle.id, report)).await;
+    }
+
+    async fn report_status(&mut self) {
         if self.outcome.is_some() {
             return;
         }
-        let standing = Standing {
+        let status = TableStatus {
             turn: self.sheet.turn(),
             last_move: self.sheet.last_move,
             wake_at: self.ending_deadline().map(|(_, _, at)| at),
-            guests_gone: self.company.guests_gone().to_vec(),
-            attended: self.company.players().next().is_some(),
-            spectators: self.company.spectator_count(),
+            guests_gone: self.attendance.guests_gone().to_vec(),
+            attended: self.attendance.players().next().is_some(),
+            spectators: self.attendance.spectator_count(),
         };
-        if self.reported.as_ref() != Some(&standing) {
-            self.reported = Some(standing.clone());
-            let _ = self.hall.reports.send((self.handle.id, Report::Standing(standing))).await;
+        if self.reported.as_ref() != Some(&status) {
+            self.reported = Some(status.clone());
+            self.report(Report::Status(status)).await;
         }
     }
 

@@ -7,12 +7,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tokio::time::Instant;
 
-use super::{Hall, Pace, Report, Series, Table, TableHandle, Visitor};
+use super::{AbsentGuest, Pace, Report, Series, SessionAtTable, Table, TableHandle, TableServices};
 use crate::games::Seat;
-use crate::protocol::{
-    Cause, Coin, ErrorCode, Event, NoticeKind, OfferKind, Outcome, ROUND_PAUSE, RatingChange, Refusal,
-    SeatCode, TOSS_PAUSE, WithdrawnReason,
-};
+use crate::protocol::{Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Refusal, TOSS_PAUSE};
 use crate::scoresheet::{Draft, LogEntry, Scoresheet, Setup, Uptime};
 use crate::store::Progress;
 
@@ -21,21 +18,21 @@ const CALL_TIME: Duration = Duration::from_secs(10);
 
 impl Table {
     pub(super) async fn create(
-        hall: Arc<Hall>,
+        services: Arc<TableServices>,
         handle: TableHandle,
         setup: Setup,
-        visitors: &[Visitor],
+        sessions: &[SessionAtTable],
         series: Series,
     ) -> Result<Self, Refusal> {
-        let mut draft = Draft::new(&Scoresheet::new(Arc::new(setup))?, hall.store.now());
+        let mut draft = Draft::new(&Scoresheet::new(Arc::new(setup))?, services.store.now());
         draft.add(&LogEntry::Round, &mut rand::rng())?;
         let setup = Arc::clone(&draft.sheet.setup);
-        let players: Vec<_> = visitors.iter().filter(|visitor| visitor.owner.is_some()).collect();
-        let followed = players.iter().any(|visitor| visitor.pace == Pace::Followable);
+        let players: Vec<_> = sessions.iter().filter(|session| session.owner.is_some()).collect();
+        let followed = players.iter().any(|session| session.pace == Pace::Followable);
         let mut caller = None;
         if draft.sheet.awaits_call() {
             // A player who wants no pauses must not be kept waiting for somebody else's call.
-            let brisk = players.iter().find(|visitor| visitor.pace == Pace::Brisk);
+            let brisk = players.iter().find(|session| session.pace == Pace::Brisk);
             let chosen = brisk.or_else(|| players.choose(&mut rand::rng()));
             let seats: Vec<_> =
                 chosen.and_then(|it| it.owner).into_iter().flat_map(|it| setup.seats_of(it)).collect();
@@ -49,26 +46,26 @@ impl Table {
         if setup.tossed && followed && caller.is_none() {
             draft.add(&LogEntry::Pause(TOSS_PAUSE), &mut rand::rng())?;
         }
-        hall.store.create_match(&setup, progress(0, &mut draft, false)).await?;
-        tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), "match started");
-        let mut table = Self::new(hall, handle, draft.sheet, Vec::new());
+        services.store.create_match(&setup, progress(0, &mut draft, false)).await?;
+        tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), origin = ?setup.origin, "match started");
+        let mut table = Self::new(services, handle, draft.sheet, Vec::new());
         (table.caller, table.series) = (caller, series);
         Ok(table)
     }
 
     pub(super) async fn load(
-        hall: Arc<Hall>,
+        services: Arc<TableServices>,
         handle: TableHandle,
-        guests_gone: Vec<(SeatCode, Uptime)>,
+        guests_gone: Vec<AbsentGuest>,
     ) -> Result<Self, Refusal> {
         let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
-        let stored = hall.store.load_match(handle.id).await?.ok_or_else(missing)?;
+        let stored = services.store.load_match(handle.id).await?.ok_or_else(missing)?;
         let (sheet, _) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
-        let mut table = Self::new(hall, handle, sheet, guests_gone);
+        let mut table = Self::new(services, handle, sheet, guests_gone);
         if let Some(summary) = stored.summary {
             table.conclude(summary.outcome);
             // The lobby may not have heard, if the last table failed just after its commit.
-            table.report_end(Vec::new()).await;
+            table.report(Report::Finished(Vec::new())).await;
         } else if table.sheet.awaits_call() {
             table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
         }
@@ -81,23 +78,26 @@ impl Table {
 
     /// Checks the entries on a copy, commits them, and only then shows them.
     pub(super) async fn enter_all(&mut self, entries: &[LogEntry]) -> Result<(), Refusal> {
-        let now = self.hall.store.now();
+        let now = self.services.store.now();
         let mut draft = self.draft(entries, now)?;
         let forfeit = matches!(entries, [LogEntry::Restart]) && self.sheet.both_moved_in_round();
-        let stored =
-            self.hall.store.record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit)).await;
+        let stored = self
+            .services
+            .store
+            .record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit))
+            .await;
         let ratings = stored.inspect_err(|_| self.stall(now))?;
         self.stalled = None;
 
-        let lapsed = self.offer().filter(|_| draft.sheet.ending.is_none());
+        let lapsed = self.sheet.offer.clone().filter(|_| draft.sheet.ending.is_none());
         self.sheet = draft.sheet;
         let mut more = Vec::new();
         if let Some(ending) = &self.sheet.ending {
-            self.hall.metrics.matches_finished.inc();
+            self.services.metrics.matches_finished.inc();
             tracing::debug!(reason = ending.reason.id(), "match ended");
             let (winner, reason, counted) = (ending.winner, ending.reason, ending.counted);
             self.conclude(Outcome { winner, reason, counted, ratings: ratings.clone() });
-            self.report_end(ratings).await;
+            self.report(Report::Finished(ratings)).await;
             more.extend(self.over_event());
         }
         let cause = match entries.first() {
@@ -113,15 +113,15 @@ impl Table {
             self.caller = self.caller.filter(|_| self.sheet.awaits_call());
             self.computer.position_changed(self.sheet.turn(), draft.round_end.is_some());
         }
-        self.hall.metrics.moves.inc_by(u64::from(cause == Cause::Move));
+        self.services.metrics.moves.inc_by(u64::from(cause == Cause::Move));
         // Before the move is shown, so that whoever sees it and asks the lobby finds it there too.
-        self.report().await;
+        self.report_status().await;
         self.announce(cause, draft.round_end.as_ref(), &more);
-        if let (Some((_, offerers)), None, Some(LogEntry::Move(seat, _) | LogEntry::Retire(seat, _))) =
-            (lapsed, self.offer(), entries.first())
+        if let (Some(offer), None, Some(LogEntry::Move(seat, _) | LogEntry::Retire(seat, _))) =
+            (lapsed, &self.sheet.offer, entries.first())
             && let Some(owner) = self.sheet.setup.owner(*seat)
         {
-            self.tell_withdrawn(OfferKind::Draw, &offerers, owner, WithdrawnReason::Declined);
+            self.tell_withdrawn(&offer, owner);
         }
         Ok(())
     }
@@ -137,7 +137,7 @@ impl Table {
                 draft.add(entry, rng)?;
             }
         }
-        if draft.sheet.ending.is_none() && self.company.wants(Pace::Followable) {
+        if draft.sheet.ending.is_none() && self.attendance.wants(Pace::Followable) {
             if matches!(entries, [LogEntry::Call(..)]) {
                 draft.add(&LogEntry::Pause(TOSS_PAUSE), rng)?;
             } else if draft.round_end.is_some() && self.sheet.setup.terms.clock.is_some() {
@@ -159,7 +159,7 @@ impl Table {
     pub(super) fn trouble(&self) -> Option<Event> {
         let news =
             "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
-        self.stalled.map(|_| NoticeKind::Trouble.saying(news))
+        self.stalled.map(|_| NoticeKind::Trouble.about(self.handle.id, news))
     }
 
     fn conclude(&mut self, outcome: Outcome) {
@@ -169,10 +169,6 @@ impl Table {
             None => self.series.draws += 1,
         }
         self.outcome = Some(outcome);
-    }
-
-    async fn report_end(&self, ratings: Vec<RatingChange>) {
-        let _ = self.hall.reports.send((self.handle.id, Report::Finished(ratings))).await;
     }
 }
 

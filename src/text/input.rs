@@ -72,6 +72,10 @@ impl LineReader {
         self.unread.len()
     }
 
+    pub(super) fn has_partial_line(&self) -> bool {
+        !self.line.is_empty()
+    }
+
     /// The unfinished line, as it was echoed.
     pub(super) fn typed(&self) -> String {
         visible(&self.line[..self.echoed])

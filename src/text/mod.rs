@@ -8,10 +8,11 @@ mod stepping;
 use std::time::{Duration, Instant};
 
 use self::input::{LineReader, Typed};
+pub(crate) use self::json::schema;
 use self::plain::Narrator;
 use crate::games::Seat;
 use crate::protocol::grammar::{self, Format};
-use crate::protocol::{Cause, Command, ErrorCode, Event, Leader, Leaders, Refusal, TableState, Toss};
+use crate::protocol::{Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss};
 
 const PROMPT: &str = "> ";
 
@@ -73,6 +74,11 @@ impl Lines {
         self.reader.backlog()
     }
 
+    /// Part of a line has been read, and its end has not come.
+    pub(crate) fn has_partial_line(&self) -> bool {
+        self.reader.has_partial_line()
+    }
+
     /// The next command, or why its line was not one. `None` once the input so far is used up.
     pub(crate) fn next_command(&mut self) -> Option<Result<Command, Refusal>> {
         while self.reader.backlog() > 0 {
@@ -113,9 +119,25 @@ impl Lines {
         }
         self.prompt = match (event, self.prompt) {
             (Event::Welcome(_), _) if self.terminal && self.narrator.is_some() => Prompt::Due,
-            (Event::Answer(_) | Event::Refused(_) | Event::Review(_), Prompt::Held) => Prompt::Due,
+            (event, Prompt::Held) if event.is_answer() => Prompt::Due,
             (_, unchanged) => unchanged,
         };
+    }
+
+    /// Shows an event of a match at whose table the session does not sit. Its chat is left out.
+    pub(crate) fn show_elsewhere(&mut self, event: &Event) {
+        let cause = match event {
+            Event::Chat(_) => return,
+            Event::State(state) if !awaits_toss(state) => state.cause,
+            _ => Cause::Update,
+        };
+        match &mut self.narrator {
+            Some(narrator) => {
+                let said = narrator.tell_elsewhere(event, cause);
+                self.write_lines(said.as_str());
+            }
+            None => self.write_json(json::event(event, cause)),
+        }
     }
 
     /// Output bytes waiting.
@@ -131,19 +153,18 @@ impl Lines {
     }
 
     /// The session's last words.
-    pub(crate) fn farewell(&mut self, text: &str, error: Option<ErrorCode>) {
+    pub(crate) fn farewell(&mut self, text: &str, refusal: Option<&Refusal>) {
         if self.narrator.is_some() {
             self.step_off_prompt();
             self.write_lines(text);
         } else {
-            self.write_json(json::farewell(text, error));
+            self.write_json(json::farewell(text, refusal));
         }
         self.prompt = Prompt::Off;
     }
 
-    /// The order of seats gives the toss away, so nothing is shown until the coin has landed.
     fn cause_to_show(&mut self, state: &TableState) -> Cause {
-        if matches!(state.toss, Some(Toss::Calling { .. })) && state.outcome.is_none() {
+        if awaits_toss(state) {
             self.state_owed = true;
             Cause::Update
         } else if std::mem::take(&mut self.state_owed) && state.outcome.is_none() {
@@ -177,7 +198,7 @@ impl Lines {
         }
     }
 
-    fn write_json(&mut self, event: Option<serde_json::Value>) {
+    fn write_json(&mut self, event: Option<json::Line<'_>>) {
         if event.is_some_and(|event| serde_json::to_writer(&mut self.output, &event).is_ok()) {
             self.end_line();
         }
@@ -186,6 +207,11 @@ impl Lines {
     fn end_line(&mut self) {
         self.output.extend(if self.terminal { &b"\r\n"[..] } else { b"\n" });
     }
+}
+
+/// The order of seats gives the toss away, so no state is shown until the coin has landed.
+fn awaits_toss(state: &TableState) -> bool {
+    matches!(state.toss, Some(Toss::Calling { .. })) && state.outcome.is_none()
 }
 
 /// What a seat's clock reads at `now`, in a timed match.

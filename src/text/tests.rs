@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::games::{GameKind, Round, Variant};
 use crate::protocol::{
-    Address, Answer, Coin, MatchId, Name, NoticeKind, Outcome, Player, PlayerId, Reason, SeatInfo, SeatKind,
-    SeatState, Settings, Terms, Welcome,
+    Address, Answer, Coin, ErrorCode, MatchId, Name, NoticeKind, Outcome, Player, PlayerId, Reason, SeatInfo,
+    SeatKind, SeatState, Settings, Terms, Welcome,
 };
 
 const LINE_BYTES: usize = 40;
@@ -107,7 +107,7 @@ fn a_single_query_has_no_prompt_and_json_no_echo() {
     let mut json = Lines::new(Format::Json, true, LINE_BYTES);
     assert_eq!(read(&mut json, b"say a\r"), [said("a")]);
     json.farewell("", None);
-    json.farewell("Slow.", Some(ErrorCode::TooSlow));
+    json.farewell("Slow.", Some(&ErrorCode::TooSlow.because("Slow.")));
     assert_eq!(output(&mut json), "{\"event\":\"error\",\"code\":\"too_slow\",\"message\":\"Slow.\"}\r\n");
 }
 

@@ -9,7 +9,7 @@ async fn analyze_answers_each_line_and_goes_on_after_a_bad_one() {
     let exit = parlor(&["analyze"], "\u{feff}tictactoe 3x3 1 4 2 5\r  tictactoe 3x3 1 4 2 5 3\r\n\r\n").await;
     let playing = json!({"status": "playing", "turn": 0, "value": 1, "exact": true, "best": ["3"]});
     let won = json!({"status": "won", "turn": null, "value": null, "exact": null, "best": []});
-    let (answers, keys) = (exit.json(), ["status", "turn", "value", "exact"]);
+    let (answers, keys) = (exit.values(), ["status", "turn", "value", "exact"]);
     assert_eq!((exit.status, answers.len()), (Some(0), 2));
     assert!(
         keys.iter().all(|&key| answers[0][key] == playing[key] && answers[1][key] == won[key]),
@@ -19,7 +19,7 @@ async fn analyze_answers_each_line_and_goes_on_after_a_bad_one() {
 
     let lines = [b"chess 8x8\n\xff\n", &[b'1'; 200_000][..], b"\ndots 1x1 zz\ntictactoe 3x3 5\n"].concat();
     let exit = parlor(&["analyze", "--ms", "50"], lines).await;
-    let errors: Vec<_> = exit.json().iter().map(|answer| answer["error"].is_string()).collect();
+    let errors: Vec<_> = exit.values().iter().map(|answer| answer["error"].is_string()).collect();
     assert_eq!((exit.status, errors), (Some(1), vec![true, true, true, true, false]));
 }
 

@@ -84,6 +84,23 @@ async fn every_format_opens_whole() {
     }
 }
 
+#[tokio::test]
+async fn matches_of_format_1_keep_their_stakes() {
+    let server = serving(&formats().join("1.db")).await;
+    let mut bob = server.player("bob").json().await;
+    let (finished, unfinished) = (bob.ok("history").await, bob.ok("matches").await);
+    for own in finished["matches"].as_array().unwrap() {
+        assert_eq!(own["rated"], own["ratings"] != json!([]), "{own}");
+    }
+    for own in unfinished["matches"].as_array().unwrap() {
+        let against_ann = own["opponents"] == json!(["ann"]);
+        assert_eq!(own["rated"], against_ann, "{own}");
+        bob.ok(&format!("resume {}", own["match"].as_str().unwrap())).await;
+        while bob.ask("resign").await["event"] == "ok" {}
+        assert_eq!(bob.event("over").await["ratings"] != json!([]), against_ann, "{own}");
+    }
+}
+
 /// Moves for whoever is to move, `most` times or to the end of the match. The first moves vary. After them the
 /// first legal one is played, which in Three of a Kind runs through the deck and has it reshuffled.
 async fn play_on(players: &mut [&mut Json], most: usize) {

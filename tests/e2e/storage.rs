@@ -51,22 +51,25 @@ async fn a_second_server_and_a_damaged_database_are_refused() {
     assert!(fs::read(server.path("data/parlor.db")).unwrap() == bytes);
 }
 
-/// A limit on file size fails every write, the log's too, as a full disk does.
+/// A limit on file size fails every write, the log's too, as a full disk does. `None` lifts it.
+#[cfg(target_os = "linux")]
+fn limit_files(server: &Server, bytes: Option<u64>) {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let usual = getrlimit(Resource::Fsize);
+    let limit = Rlimit { current: bytes.or(usual.current), ..usual };
+    prlimit(Pid::from_raw(server.pid() as i32), Resource::Fsize, limit).unwrap();
+}
+
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_move_that_cannot_be_stored_is_refused_and_play_goes_on_once_it_can() {
-    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
-
     let server = Setup::new().args(&["--metrics", "127.0.0.1:0"]).start().await;
-    let limit_files = |current| {
-        let limit = Rlimit { current, ..getrlimit(Resource::Fsize) };
-        prlimit(Pid::from_raw(server.pid() as i32), Resource::Fsize, limit).unwrap();
-    };
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;
     alternate(&mut ann, &mut bob, &["1", "4", "2", "5"]).await;
 
-    limit_files(Some(0));
+    limit_files(&server, Some(0));
     let refused = ann.ask("move 3").await;
     assert!(
         refused["code"] == "storage" && refused["message"].as_str().unwrap().contains("nothing was changed")
@@ -76,10 +79,43 @@ async fn a_move_that_cannot_be_stored_is_refused_and_play_goes_on_once_it_can() 
     assert!(bob.drain().await.iter().all(|event| event["event"] != "state" && event["event"] != "over"));
     assert_eq!(server.player("bob").json().await.ok("history").await["matches"], json!([]));
 
-    limit_files(getrlimit(Resource::Fsize).current);
+    limit_files(&server, None);
     ann.ok("move 3").await;
     assert_eq!(bob.event("over").await["ratings"][0]["after"], 1662);
     assert!(server.http_get("/health").await.starts_with("HTTP/1.1 200"));
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_match_that_cannot_be_stored_uses_nothing_up() {
+    let server = Server::start().await;
+    let join = async |name| server.player(name).json().await;
+    let (mut ann, mut bob, mut cleo) = (join("ann").await, join("bob").await, join("cleo").await);
+    seat(&mut ann, &mut bob, "tictactoe").await;
+    ann.ok("resign").await;
+    ann.ok("rematch").await;
+    server.player("dev").pipe("").await;
+    ann.ok("invite dev three").await;
+    let mut dev = join("dev").await;
+    ann.ok("invite cleo dots").await;
+    ann.ok("quick dots").await;
+    let code = ann.ok("open dots").await["code"].as_str().unwrap().to_owned();
+    ann.drain().await;
+
+    limit_files(&server, Some(0));
+    assert_eq!(bob.refused("rematch").await, "storage");
+    assert_eq!(dev.refused("accept").await, "storage");
+    for line in ["accept", &format!("join {code}"), "quick dots"].repeat(2) {
+        let refused = cleo.ask(line).await;
+        assert_eq!((&refused["code"], &refused["retry_ms"]), (&json!("storage"), &json!(1000)), "{line}");
+    }
+    assert_eq!(ann.drain().await, [] as [serde_json::Value; 0]);
+
+    limit_files(&server, None);
+    cleo.ok(&format!("join {code}")).await;
+    assert_eq!(ann.event("state").await["players"].as_array().unwrap().len(), 2);
+    dev.ok("accept").await;
+    assert_eq!(ann.ok("matches").await["matches"].as_array().unwrap().len(), 2);
 }
 
 #[tokio::test]

@@ -36,166 +36,190 @@ fn result(outcome: Option<Outcome>) -> Option<(Option<usize>, Reason)> {
     outcome.map(|outcome| (outcome.winner.map(Seat::index), outcome.reason))
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_move_costs_its_time_and_earns_the_increment() {
-    let (_world, mut ann, _bob) = under_way(Config::default(), timed(60, 3)).await;
-    seconds(20).await;
-    ann.play("2").await;
-    assert_eq!(clocks(&mut ann).await, [46, 63]);
+#[test]
+fn a_move_costs_its_time_and_earns_the_increment() {
+    on_paused_time(async {
+        let (_world, mut ann, _bob) = under_way(Config::default(), timed(60, 3)).await;
+        seconds(20).await;
+        ann.play("2").await;
+        assert_eq!(clocks(&mut ann).await, [46, 63]);
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn an_absent_players_clock_runs_out() {
-    let (_world, ann, mut bob) = under_way(Config::default(), timed(60, 0)).await;
-    drop(ann);
-    seconds(59).await;
-    assert_eq!(bob.outcome().await, None);
-    seconds(2).await;
-    assert_eq!(result(bob.outcome().await), Some((Some(1), Reason::Timeout)));
-    assert_eq!(bob.outcome().await.unwrap().ratings.len(), 2);
+#[test]
+fn an_absent_players_clock_runs_out() {
+    on_paused_time(async {
+        let (_world, ann, mut bob) = under_way(Config::default(), timed(60, 0)).await;
+        drop(ann);
+        seconds(59).await;
+        assert_eq!(bob.outcome().await, None);
+        seconds(2).await;
+        assert_eq!(result(bob.outcome().await), Some((Some(1), Reason::Timeout)));
+        assert_eq!(bob.outcome().await.unwrap().ratings.len(), 2);
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_flag_falls_at_a_table_that_has_gone_to_sleep() {
-    let (world, ann, bob) = under_way(Config::default(), timed(60, 0)).await;
-    let account = bob.player.id.account().unwrap();
-    drop((ann, bob));
-    seconds(30).await;
-    let census = world.census().await;
-    assert_eq!((census["tables"], census["open_matches"]), (0, 1));
-    seconds(31).await;
-    assert_eq!(world.store.unseen(account).await.unwrap()[0].outcome.reason, Reason::Timeout);
+#[test]
+fn a_flag_falls_at_a_table_that_has_gone_to_sleep() {
+    on_paused_time(async {
+        let (world, ann, bob) = under_way(Config::default(), timed(60, 0)).await;
+        let account = bob.player.id.account().unwrap();
+        drop((ann, bob));
+        seconds(30).await;
+        let sizes = world.sizes().await;
+        assert_eq!((sizes["tables"], sizes["open_matches"]), (0, 1));
+        seconds(31).await;
+        assert_eq!(world.store.unseen(account).await.unwrap()[0].outcome.reason, Reason::Timeout);
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn time_spent_down_is_charged_to_nobody() {
-    let (world, ann, bob) = under_way(Config::default(), timed(60, 0)).await;
-    drop((ann, bob));
-    seconds(20).await;
-    let world = world.restart_after(Duration::from_secs(3600)).await;
-    let mut ann = world.member("ann").await;
-    ann.resume(Wanted::Interrupted).await;
-    ann.play("2").await;
-    assert_eq!(clocks(&mut ann).await, [40, 60]);
+#[test]
+fn time_spent_down_is_charged_to_nobody() {
+    on_paused_time(async {
+        let (world, ann, bob) = under_way(Config::default(), timed(60, 0)).await;
+        drop((ann, bob));
+        seconds(20).await;
+        let world = world.restart_after(Duration::from_secs(3600)).await;
+        let mut ann = world.member("ann").await;
+        ann.resume().await;
+        ann.play("2").await;
+        assert_eq!(clocks(&mut ann).await, [40, 60]);
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn clocks_stop_while_a_full_screen_shows_how_the_round_ended() {
-    let world = World::new(Config::default()).await;
-    let (mut ann, mut bob) = (world.member_at("ann", Pace::Followable).await, world.member("bob").await);
-    ann.challenge(&mut bob, Terms { to: 3, ..timed(60, 0) }).await;
-    for (own, reply) in [("1", "4"), ("2", "5")] {
-        ann.play(own).await;
-        bob.play(reply).await;
-    }
-    ann.play("3").await;
-    pass_time(ROUND_PAUSE + Duration::from_secs(1)).await;
-    bob.play("5").await;
-    assert_eq!(clocks(&mut bob).await, [60, 59]);
+#[test]
+fn clocks_stop_while_a_full_screen_shows_how_the_round_ended() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
+        let (mut ann, mut bob) = (world.member_at("ann", Pace::Followable).await, world.member("bob").await);
+        ann.challenge(&mut bob, Terms { to: 3, ..timed(60, 0) }).await;
+        for (own, reply) in [("1", "4"), ("2", "5")] {
+            ann.play(own).await;
+            bob.play(reply).await;
+        }
+        ann.play("3").await;
+        pass_time(ROUND_PAUSE + Duration::from_secs(1)).await;
+        bob.play("5").await;
+        assert_eq!(clocks(&mut bob).await, [60, 59]);
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn the_waiting_player_can_claim_after_fourteen_days() {
-    let (_world, mut ann, mut bob) = under_way(Config::default(), untimed()).await;
-    assert_eq!(bob.state().await.claim.map(|(seat, _)| seat), Some(Seat::FIRST));
-    tokio::time::advance(Duration::from_secs(14 * DAY - 1)).await;
-    assert_eq!(bob.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotYet);
-    seconds(1).await;
-    assert_eq!(ann.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotAllowed);
-    bob.act(TableCommand::Claim).await.unwrap();
-    assert_eq!(result(ann.outcome().await), Some((Some(1), Reason::Abandoned)));
+#[test]
+fn the_waiting_player_can_claim_after_fourteen_days() {
+    on_paused_time(async {
+        let (_world, mut ann, mut bob) = under_way(Config::default(), untimed()).await;
+        assert_eq!(bob.state().await.claim.map(|(seat, _)| seat), Some(Seat::FIRST));
+        tokio::time::advance(Duration::from_secs(14 * DAY - 1)).await;
+        assert_eq!(bob.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotYet);
+        seconds(1).await;
+        assert_eq!(ann.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotAllowed);
+        bob.act(TableCommand::Claim).await.unwrap();
+        assert_eq!(result(ann.outcome().await), Some((Some(1), Reason::Abandoned)));
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_guests_ten_minutes_run_on_while_the_table_sleeps() {
-    let world = World::new(Config::default()).await;
-    let (mut ann, mut guest) = (world.member("ann").await, world.guest(1).await);
-    ann.challenge(&mut guest, untimed()).await;
-    ann.play("1").await;
-    guest.play("4").await;
-    drop((ann, guest));
-    seconds(599).await;
-    let mut ann = world.member("ann").await;
-    ann.resume(Wanted::Next).await;
-    assert_eq!(ann.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotYet);
-    seconds(1).await;
-    ann.act(TableCommand::Claim).await.unwrap();
-    assert_eq!(result(ann.outcome().await), Some((Some(0), Reason::Abandoned)));
+#[test]
+fn a_guests_ten_minutes_run_on_while_the_table_sleeps() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
+        let (mut ann, mut guest) = (world.member("ann").await, world.guest(1).await);
+        ann.challenge(&mut guest, untimed()).await;
+        ann.play("1").await;
+        guest.play("4").await;
+        drop((ann, guest));
+        seconds(599).await;
+        let mut ann = world.member("ann").await;
+        ann.resume().await;
+        assert_eq!(ann.act(TableCommand::Claim).await.unwrap_err().code, ErrorCode::NotYet);
+        seconds(1).await;
+        ann.act(TableCommand::Claim).await.unwrap();
+        assert_eq!(result(ann.outcome().await), Some((Some(0), Reason::Abandoned)));
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_forgotten_match_expires_against_whoever_was_to_move() {
-    let mut config = Config::default();
-    config.play.forget_days = 0.125;
-    let (world, ann, bob) = under_way(config, untimed()).await;
-    let account = ann.player.id.account().unwrap();
-    drop((ann, bob));
-    seconds(DAY / 8 - 1).await;
-    assert_eq!(world.census().await["open_matches"], 1);
-    seconds(2).await;
-    let outcome = world.store.unseen(account).await.unwrap().pop().map(|summary| summary.outcome);
-    assert_eq!(result(outcome), Some((Some(1), Reason::Abandoned)));
+#[test]
+fn a_forgotten_match_expires_against_whoever_was_to_move() {
+    on_paused_time(async {
+        let mut config = Config::default();
+        config.play.forget_days = 0.125;
+        let (world, ann, bob) = under_way(config, untimed()).await;
+        let account = ann.player.id.account().unwrap();
+        drop((ann, bob));
+        seconds(DAY / 8 - 1).await;
+        assert_eq!(world.sizes().await["open_matches"], 1);
+        seconds(2).await;
+        let outcome = world.store.unseen(account).await.unwrap().pop().map(|summary| summary.outcome);
+        assert_eq!(result(outcome), Some((Some(1), Reason::Abandoned)));
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn both_sides_hear_when_an_invitation_expires() {
-    let world = World::new(Config::default()).await;
-    let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
-    let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(bob.player.name.clone())];
-    ann.pass.propose(Proposal { terms: untimed(), seats, first: None }, Vec::new()).await.unwrap();
-    pass_time(world.config.play.invitation_life() + Duration::from_secs(1)).await;
-    for client in [&mut ann, &mut bob] {
-        client.read().await;
-        let last = client.events.last();
-        assert!(
-            matches!(last, Some(Event::Withdrawn(it)) if it.reason == WithdrawnReason::Expired),
-            "{last:?}"
-        );
-    }
-    assert_eq!(bob.pass.accept(None).await.unwrap_err().code, ErrorCode::NoInvitation);
+#[test]
+fn both_sides_hear_when_an_invitation_expires() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
+        let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+        let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(bob.player.name.clone())];
+        ann.propose(Proposal { terms: untimed(), seats, first: None }).await.unwrap();
+        pass_time(world.config.play.invitation_life() + Duration::from_secs(1)).await;
+        for client in [&mut ann, &mut bob] {
+            client.read().await;
+            let last = client.events.last();
+            assert!(
+                matches!(last, Some(Event::Withdrawn(it)) if it.reason == WithdrawnReason::Expired),
+                "{last:?}"
+            );
+        }
+        assert_eq!(bob.accept().await.unwrap_err().code, ErrorCode::NoInvitation);
+    });
 }
 
 async fn against_computer(world: &World, pace: Pace, first: First) -> Client {
     let mut ann = world.member_at("ann", pace).await;
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
-    ann.pass.propose(Proposal { terms: untimed(), seats, first: Some(first) }, Vec::new()).await.unwrap();
+    ann.propose(Proposal { terms: untimed(), seats, first: Some(first) }).await.unwrap();
     ann.read().await;
     ann
 }
 
-#[tokio::test(start_paused = true)]
-async fn the_computer_pauses_only_for_a_player_who_wants_to_follow() {
-    for (pace, moves_at_once) in [(Pace::Brisk, 1), (Pace::Followable, 0)] {
+#[test]
+fn the_computer_pauses_only_for_a_player_who_wants_to_follow() {
+    on_paused_time(async {
+        for (pace, moves_at_once) in [(Pace::Brisk, 1), (Pace::Followable, 0)] {
+            let world = World::new(Config::default()).await;
+            let mut ann = against_computer(&world, pace, First::Them).await;
+            pass_time(Duration::from_millis(5)).await;
+            assert_eq!(ann.state().await.view.move_count(), moves_at_once);
+            seconds(1).await;
+            assert_eq!(ann.state().await.view.move_count(), 1);
+        }
+    });
+}
+
+#[test]
+fn the_coin_shows_the_call_exactly_when_the_caller_starts() {
+    on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let mut ann = against_computer(&world, pace, First::Them).await;
-        pass_time(Duration::from_millis(5)).await;
-        assert_eq!(ann.state().await.view.move_count(), moves_at_once);
-        seconds(1).await;
-        assert_eq!(ann.state().await.view.move_count(), 1);
-    }
+        for _ in 0..16 {
+            let mut ann = against_computer(&world, Pace::Followable, First::Toss).await;
+            assert_eq!(
+                ann.act(TableCommand::Move("5".to_owned())).await.unwrap_err().code,
+                ErrorCode::NotYourTurn
+            );
+            ann.act(TableCommand::Call(Coin::Tails)).await.unwrap();
+            let state = ann.state().await;
+            let Some(Toss::Landed { coin, .. }) = state.toss else { panic!("{:?}", state.toss) };
+            assert_eq!(coin == Coin::Tails, state.is_your_turn());
+            ann.act(TableCommand::Resign).await.unwrap();
+        }
+    });
 }
 
-#[tokio::test(start_paused = true)]
-async fn the_coin_shows_the_call_exactly_when_the_caller_starts() {
-    let world = World::new(Config::default()).await;
-    for _ in 0..16 {
+#[test]
+fn the_server_calls_for_a_player_who_does_not() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
         let mut ann = against_computer(&world, Pace::Followable, First::Toss).await;
-        assert_eq!(
-            ann.act(TableCommand::Move("5".to_owned())).await.unwrap_err().code,
-            ErrorCode::NotYourTurn
-        );
-        ann.act(TableCommand::Call(Coin::Tails)).await.unwrap();
-        let state = ann.state().await;
-        let Some(Toss::Landed { coin, .. }) = state.toss else { panic!("{:?}", state.toss) };
-        assert_eq!(coin == Coin::Tails, state.is_your_turn());
-        ann.act(TableCommand::Resign).await.unwrap();
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn the_server_calls_for_a_player_who_does_not() {
-    let world = World::new(Config::default()).await;
-    let mut ann = against_computer(&world, Pace::Followable, First::Toss).await;
-    seconds(11).await;
-    assert!(ann.state().await.turn().is_some());
+        seconds(11).await;
+        assert!(ann.state().await.turn().is_some());
+    });
 }

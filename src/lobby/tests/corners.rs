@@ -2,19 +2,11 @@
 
 use super::*;
 use crate::protocol::{Coin, ErrorCode, NoticeKind, Reason, Restart};
-use crate::table::Acted;
 
 async fn play_computer(client: &mut Client, terms: Terms, first: First) {
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
-    client.pass.propose(Proposal { terms, seats, first: Some(first) }, Vec::new()).await.unwrap();
+    client.propose(Proposal { terms, seats, first: Some(first) }).await.unwrap();
     client.read().await;
-}
-
-async fn start_again(client: &mut Client, command: TableCommand) -> Result<(), Refusal> {
-    let Acted::Again(fixture) = client.place.as_ref().unwrap().act(command).await? else { panic!() };
-    client.pass.again(fixture).await?;
-    client.read().await;
-    Ok(())
 }
 
 #[tokio::test]
@@ -28,10 +20,10 @@ async fn a_rematch_counts_against_the_cap_on_open_matches_and_a_restart_does_not
     ann.act(TableCommand::Resign).await.unwrap();
     play_computer(&mut ann_again, terms, First::Me).await;
 
-    let refusal = start_again(&mut ann, TableCommand::Rematch).await.unwrap_err();
+    let refusal = ann.act(TableCommand::Rematch).await.unwrap_err();
     assert_eq!(refusal.code, ErrorCode::LimitReached);
-    start_again(&mut ann_again, TableCommand::Restart(Restart::Match)).await.unwrap();
-    assert_eq!(world.census().await["open_matches"], 1);
+    ann_again.act(TableCommand::Restart(Restart::Match)).await.unwrap();
+    assert_eq!(world.sizes().await["open_matches"], 1);
 }
 
 #[tokio::test]
@@ -39,23 +31,25 @@ async fn a_guest_keeps_their_seat_until_their_last_session_leaves() {
     let world = World::new(Config::default()).await;
     let mut before = world.guest(1).await;
     play_computer(&mut before, Terms::standard(GameKind::Dots), First::Me).await;
-    let (id, player) = (before.state().await.id, before.player.id);
+    let player = before.player.id;
     let mut after = world.guest(1).await;
     drop(before);
-    after.resume(Wanted::Show(id)).await;
+    after.resume().await;
     assert!(after.state().await.is_your_turn());
     drop(after);
-    assert!(world.lobby.matches(player).await.unwrap().is_empty());
+    assert!(world.lobby.read(move |it| it.matches_of(player)).await.unwrap().is_empty());
 }
 
-#[tokio::test(start_paused = true)]
-async fn the_toss_can_still_be_called_after_a_restart() {
-    let world = World::new(Config::default()).await;
-    let mut ann = world.member_at("ann", Pace::Followable).await;
-    play_computer(&mut ann, Terms { to: 3, ..Terms::standard(GameKind::Dots) }, First::Toss).await;
-    ann.act(TableCommand::Restart(Restart::Round)).await.unwrap();
-    ann.act(TableCommand::Call(Coin::Heads)).await.unwrap();
-    assert!(ann.state().await.turn().is_some());
+#[test]
+fn the_toss_can_still_be_called_after_a_restart() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
+        let mut ann = world.member_at("ann", Pace::Followable).await;
+        play_computer(&mut ann, Terms { to: 3, ..Terms::standard(GameKind::Dots) }, First::Toss).await;
+        ann.act(TableCommand::Restart(Restart::Round)).await.unwrap();
+        ann.act(TableCommand::Call(Coin::Heads)).await.unwrap();
+        assert!(ann.state().await.turn().is_some());
+    });
 }
 
 #[tokio::test]
@@ -66,9 +60,9 @@ async fn a_player_who_has_resigned_has_no_say_in_a_draw() {
     let invited = |client: &Client| SeatWish::Invited(client.player.name.clone());
     let seats = vec![SeatWish::Me { mark: None }, invited(&bob), invited(&cleo)];
     let proposal = Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None };
-    ann.pass.propose(proposal, Vec::new()).await.unwrap();
-    bob.pass.accept(None).await.unwrap();
-    cleo.pass.accept(None).await.unwrap();
+    ann.propose(proposal).await.unwrap();
+    bob.accept().await.unwrap();
+    cleo.accept().await.unwrap();
     for client in [&mut ann, &mut bob, &mut cleo] {
         client.read().await;
     }
@@ -92,6 +86,6 @@ async fn every_state_of_a_stalled_table_comes_with_the_reason() {
     assert!(is_told(&ann));
     ann.act(TableCommand::Board).await.unwrap();
     assert!(is_told(&ann));
-    latecomer.resume(Wanted::Next).await;
+    latecomer.resume().await;
     assert!(is_told(&latecomer));
 }

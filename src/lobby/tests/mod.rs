@@ -3,19 +3,22 @@
 mod clocks;
 mod corners;
 mod model;
+mod starts;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::task::{Context, Waker};
 
 use tempfile::TempDir;
 
 use super::*;
-use crate::games::Level;
-use crate::post::{Delivery, Inbox, Mailbox, mailbox};
+use crate::games::{GameKind, Level};
+use crate::mailbox::{Delivery, Inbox};
 use crate::protocol::{
-    Address, Answer, Event, First, Identity, Name, Outcome, Paging, Player, PlayerId, Proposal, Refusal,
-    SeatWish, Settings, TableCommand, TableState, Terms,
+    Address, Answer, Event, First, Identity, Name, Outcome, Player, PlayerId, Proposal, Refusal, SeatWish,
+    Settings, TableCommand, TableState, Terms,
 };
-use crate::table::{Pace, Place, Visitor};
+use crate::table::{self, Pace, Place, Seating, SessionAtTable, SessionMessage};
 
 struct World {
     lobby: Lobby,
@@ -27,9 +30,9 @@ struct World {
 struct Client {
     player: Player,
     pace: Pace,
-    pass: Pass,
-    mailbox: Mailbox<Note>,
-    inbox: Inbox<Note>,
+    server: Lobby,
+    lobby: LobbyMembership,
+    inbox: Inbox<SessionMessage>,
     place: Option<Arc<Place>>,
     events: Vec<Event>,
 }
@@ -41,6 +44,7 @@ impl World {
 
     async fn open(config: Arc<Config>, dir: TempDir) -> Self {
         let store = Store::open(dir.path(), &config).unwrap();
+        STORE.set(Some(store.clone()));
         let pool = Pool::start(1, Metrics::default()).unwrap();
         let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool, Metrics::default()).await.unwrap();
         Self { lobby, store, config, dir }
@@ -67,60 +71,81 @@ impl World {
     }
 
     async fn enter(&self, player: Player, pace: Pace) -> Client {
-        let (pass, (mailbox, inbox)) = (self.lobby.pass(), mailbox());
-        let caller = Caller {
-            identity: Identity { player: player.clone(), settings: Settings::default(), blocked: Vec::new() },
-            mailbox: mailbox.clone(),
-            pace,
-            wants_pictures: false,
+        let (lobby, inbox) = (self.lobby.membership(), Inbox::new());
+        let info = SessionInfo {
+            mailbox: inbox.mailbox(),
+            wants: FaceWants { pace, snapshots: false, lockstep: true },
             address: [127, 0, 0, 1].into(),
-            origin: Some([127, 0, 0, 1].into()),
+            network: Some([127, 0, 0, 1].into()),
             key: None,
             server: Address { host: "localhost".to_owned(), port: 2222, loopback: true },
         };
-        pass.enter(caller).await.unwrap();
-        Client { player, pace, pass, mailbox, inbox, place: None, events: Vec::new() }
+        let identity =
+            Identity { player: player.clone(), settings: Settings::default(), blocked: Vec::new() };
+        lobby.enter(info, identity).await.unwrap();
+        Client { player, pace, server: self.lobby.clone(), lobby, inbox, place: None, events: Vec::new() }
     }
 
-    async fn census(&self) -> HashMap<&'static str, u64> {
-        self.lobby.census().await.unwrap().into_iter().collect()
+    async fn sizes(&self) -> HashMap<&'static str, u64> {
+        self.lobby.read(|it| it.sizes()).await.unwrap().into_iter().collect()
     }
 }
 
 impl Client {
     async fn read(&mut self) {
-        while let Some(Delivery::Note(note)) = self.inbox.try_next() {
-            match note {
-                Note::Seated(place) => self.sit(place).await,
-                Note::Events { events, .. } => self.events.extend(events.iter().cloned()),
+        while let Some(Delivery::Message(message)) = self.inbox.try_next() {
+            match message {
+                SessionMessage::Seated(place, _) => self.sit(place).await,
+                SessionMessage::Events { events, .. } => self.events.extend(events.iter().cloned()),
                 _ => {}
             }
         }
     }
 
     async fn sit(&mut self, place: Arc<Place>) {
-        self.pass.moved(Whereabouts::Playing(place.id())).await;
+        self.lobby.moved(Location::Playing(place.match_id())).await;
         self.place = Some(place);
     }
 
     /// Starts a match in which this client moves first.
     async fn challenge(&mut self, other: &mut Self, terms: Terms) {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(other.player.name.clone())];
-        self.pass.propose(Proposal { terms, seats, first: Some(First::Me) }, Vec::new()).await.unwrap();
-        other.pass.accept(None).await.unwrap();
+        self.propose(Proposal { terms, seats, first: Some(First::Me) }).await.unwrap();
+        other.accept().await.unwrap();
         self.read().await;
         other.read().await;
     }
 
-    async fn resume(&mut self, wanted: Wanted) {
-        let Found { table, owner, .. } = self.pass.find(wanted).await.unwrap();
-        let (session, mailbox, player) = (self.pass.session, self.mailbox.clone(), self.player.clone());
-        table.attach(Visitor { session, mailbox, player, owner, pace: self.pace }).await.unwrap();
+    async fn propose(&self, proposal: Proposal) -> Result<Answer, Refusal> {
+        self.lobby.ask(Matchmaking::Propose { proposal: Box::new(proposal), absent: Vec::new() }).await
+    }
+
+    async fn accept(&self) -> Result<Answer, Refusal> {
+        self.lobby.ask(Matchmaking::Accept(None)).await
+    }
+
+    /// Goes to the player's first match.
+    async fn resume(&mut self) {
+        let player = self.player.clone();
+        let id = self.server.read(move |it| it.matches_of(player.id)[0].id).await.unwrap();
+        let FoundTable { table, owner, .. } = self.lobby.find(WantedTable::Match(id)).await.unwrap();
+        let (session, mailbox, pace) = (self.lobby.session, self.inbox.mailbox(), self.pace);
+        table
+            .attach(SessionAtTable { session, mailbox, player, owner, pace, seating: Seating::Asked })
+            .await
+            .unwrap();
         self.read().await;
     }
 
     async fn act(&mut self, command: TableCommand) -> Result<(), Refusal> {
-        let acted = self.place.as_ref().unwrap().act(command).await;
+        let Place { table, owner, .. } = &**self.place.as_ref().unwrap();
+        let actor = table::Actor {
+            session: self.lobby.session,
+            mailbox: self.inbox.mailbox(),
+            owner: *owner,
+            ply: None,
+        };
+        let acted = table.act(actor, command).await;
         self.read().await;
         acted.map(drop)
     }
@@ -154,12 +179,12 @@ async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
         let mut ann = world.member("ann").await;
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
         let proposal = Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None };
-        ann.pass.propose(proposal.clone(), Vec::new()).await.unwrap();
-        let refusal = ann.pass.propose(proposal.clone(), Vec::new()).await.unwrap_err();
+        ann.propose(proposal.clone()).await.unwrap();
+        let refusal = ann.propose(proposal.clone()).await.unwrap_err();
         assert!(refusal.message.starts_with(whose), "{refusal}");
         ann.read().await;
         ann.act(TableCommand::Resign).await.unwrap();
-        ann.pass.propose(proposal, Vec::new()).await.unwrap();
+        ann.propose(proposal).await.unwrap();
     }
 }
 
@@ -170,9 +195,27 @@ async fn players_are_listed_as_a_dictionary_would() {
     for name in ["pat", "Mia", "kim", "ivy"] {
         present.push(world.member(name).await);
     }
-    let Ok(Answer::Who { players, .. }) = world.lobby.who(None, Paging::default()).await else { panic!() };
-    let names: Vec<_> = players.items.iter().map(|person| person.player.name.as_str()).collect();
+    let players: Vec<_> = world.lobby.read(|it| it.people(None).collect()).await.unwrap();
+    let names: Vec<_> = players.iter().map(|person| person.player.name.as_str()).collect();
     assert_eq!(names, ["ivy", "kim", "Mia", "pat"]);
+}
+
+thread_local! {
+    static STORE: RefCell<Option<Store>> = const { RefCell::new(None) };
+}
+
+/// Paused time leaps ahead whenever the runtime is idle, which it is while the store's own thread commits. So
+/// before it idles, this runtime waits for a write that is queued behind all others.
+fn on_paused_time(test: impl Future<Output = ()>) {
+    let await_commits = || {
+        let Some(store) = STORE.with_borrow(Clone::clone) else { return };
+        let mut write = std::pin::pin!(store.remove_invitation(MatchId::random()));
+        while write.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            std::thread::yield_now();
+        }
+    };
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_time().start_paused(true).on_thread_park(await_commits).build().unwrap().block_on(test);
 }
 
 /// Time is paused, so this takes none: it runs every timer that falls due on the way.

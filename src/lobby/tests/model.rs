@@ -41,28 +41,30 @@ impl Model {
             return;
         };
         let others: Vec<_> = self.actors.iter().flatten().map(|it| it.client.player.name.clone()).collect();
-        let chairs = self.rng.random_range(1..=2);
-        let pass = &actor.client.pass;
+        let seats = self.rng.random_range(1..=2);
+        let (client, lobby) = (&actor.client, &actor.client.lobby);
         let asked = match self.rng.random_range(0..20) {
-            0..4 if others.len() >= chairs => {
-                let invited = others.sample(&mut self.rng, chairs).cloned().map(SeatWish::Invited);
-                pass.propose(proposal(invited), Vec::new()).await.ok()
+            0..4 if others.len() >= seats => {
+                let invited = others.sample(&mut self.rng, seats).cloned().map(SeatWish::Invited);
+                client.propose(proposal(invited)).await.ok()
             }
-            4..8 => pass.accept(others.choose(&mut self.rng).cloned()).await.ok(),
-            8 => pass.propose(proposal(std::iter::repeat_n(SeatWish::Open, chairs)), Vec::new()).await.ok(),
+            4..8 => lobby.ask(Matchmaking::Accept(others.choose(&mut self.rng).cloned())).await.ok(),
+            8 => client.propose(proposal(std::iter::repeat_n(SeatWish::Open, seats))).await.ok(),
             9..12 => match self.codes.iter().rev().nth(self.rng.random_range(0..3)) {
-                Some(code) => pass.join(*code).await.ok(),
+                Some(code) => lobby.ask(Matchmaking::Join(*code)).await.ok(),
                 None => None,
             },
-            12 | 13 => pass.quick(*GameKind::ALL.choose(&mut self.rng).unwrap()).await.ok(),
-            14 => pass.decline(others.choose(&mut self.rng).cloned()).await.ok().and(None),
+            12 | 13 => {
+                lobby.ask(Matchmaking::Quick(*GameKind::ALL.choose(&mut self.rng).unwrap())).await.ok()
+            }
+            14 => lobby.ask(Matchmaking::Decline(others.choose(&mut self.rng).cloned())).await.ok().and(None),
             15 => {
                 actor.consents = false;
-                pass.cancel().await.ok().and(None)
+                lobby.ask(Matchmaking::Cancel).await.ok().and(None)
             }
             16 => {
                 actor.client.place = None;
-                pass.moved(Whereabouts::Lobby).await;
+                lobby.moved(Location::Lobby).await;
                 None
             }
             17 => return,
@@ -87,21 +89,21 @@ impl Model {
             let name = &actor.client.player.name;
             while let Some(delivery) = actor.client.inbox.try_next() {
                 match delivery {
-                    Delivery::Note(Note::Seated(place)) => {
+                    Delivery::Message(SessionMessage::Seated(place, _)) => {
                         assert!(
                             std::mem::take(&mut actor.consents),
                             "{name} was seated twice or without consent"
                         );
                         actor.unnoticed.push(place);
                     }
-                    Delivery::Note(Note::Events { events, .. }) => {
+                    Delivery::Message(SessionMessage::Events { events, .. }) => {
                         if let Some(Event::State(state)) = events.first()
                             && state.cause == Cause::Arrived
                         {
                             seated.push((name.clone(), Arc::clone(state)));
                         }
                     }
-                    Delivery::Note(_) => {}
+                    Delivery::Message(_) => {}
                     Delivery::Overflowed | Delivery::Dismissed(_) => panic!("{name} lost its mailbox"),
                 }
             }
@@ -121,26 +123,28 @@ fn proposal(others: impl Iterator<Item = SeatWish>) -> Proposal {
     Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None }
 }
 
-#[tokio::test(start_paused = true)]
-async fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() {
-    for seed in 0..8 {
-        let mut config = Config::default();
-        (config.play.forget_days, config.limits.open_matches_per_player) = (0.001, STEPS);
-        let (world, rng) = (World::new(config).await, ChaCha12Rng::seed_from_u64(seed));
-        let actors = (0..PLAYERS).map(|_| None).collect();
-        let mut model = Model { world, rng, actors, codes: Vec::new(), guests: 0, matches: 0 };
-        for _ in 0..STEPS {
-            model.step().await;
-        }
-        assert!(model.matches > 20, "seed {seed} made only {} matches", model.matches);
+#[test]
+fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() {
+    on_paused_time(async {
+        for seed in 0..8 {
+            let mut config = Config::default();
+            (config.play.forget_days, config.limits.open_matches_per_player) = (0.001, STEPS);
+            let (world, rng) = (World::new(config).await, ChaCha12Rng::seed_from_u64(seed));
+            let actors = (0..PLAYERS).map(|_| None).collect();
+            let mut model = Model { world, rng, actors, codes: Vec::new(), guests: 0, matches: 0 };
+            for _ in 0..STEPS {
+                model.step().await;
+            }
+            assert!(model.matches > 20, "seed {seed} made only {} matches", model.matches);
 
-        model.actors.clear();
-        pass_time(Duration::from_secs(5)).await;
-        let mut census = model.world.census().await;
-        assert_eq!(census.remove("open_matches"), Some(model.matches as u64), "seed {seed}");
-        assert!(census.values().all(|size| *size == 0), "seed {seed}: {census:?}");
-        pass_time(Duration::from_secs(100)).await;
-        let census = model.world.census().await;
-        assert!(census.values().all(|size| *size == 0), "seed {seed}: {census:?}");
-    }
+            model.actors.clear();
+            pass_time(Duration::from_secs(5)).await;
+            let mut sizes = model.world.sizes().await;
+            assert_eq!(sizes.remove("open_matches"), Some(model.matches as u64), "seed {seed}");
+            assert!(sizes.values().all(|size| *size == 0), "seed {seed}: {sizes:?}");
+            pass_time(Duration::from_secs(100)).await;
+            let sizes = model.world.sizes().await;
+            assert!(sizes.values().all(|size| *size == 0), "seed {seed}: {sizes:?}");
+        }
+    });
 }

@@ -16,7 +16,7 @@ pub(super) struct Arguments<'a> {
 
 /// A command's arguments, sorted.
 pub(super) struct Sorted<'a> {
-    words: Vec<&'a str>,
+    pub(super) words: Vec<&'a str>,
     options: Vec<(&'static str, &'a str)>,
 }
 

@@ -2,8 +2,8 @@
 
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
-use super::{admin, proposal, queries, values};
-use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, Restart, TableCommand};
+use super::{admin, proposal, queries, table, values};
+use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, TableCommand};
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
 
@@ -15,8 +15,24 @@ pub(crate) struct CommandSpec {
     pub(crate) group: Group,
     pub(crate) admin: bool,
     pub(crate) example: Option<&'static str>,
+    /// What stands after the name, in order, as far as it can be completed.
+    pub(crate) arguments: &'static [Argument],
     option_sets: &'static [&'static [CommandOption]],
     pub(super) read: Reader,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Argument {
+    Game,
+    Player,
+    Move,
+    CommandName,
+    Setting,
+    /// A value of the setting before it.
+    SettingValue,
+    OneOf(&'static [&'static str]),
+    /// The rest of the line, in which players may be named.
+    Chat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +74,27 @@ impl Group {
         read: Reader,
     ) -> CommandSpec {
         let admin = matches!(self, Self::Admin);
-        CommandSpec { name, usage, summary, group: self, admin, example: None, option_sets: &[], read }
+        CommandSpec {
+            name,
+            usage,
+            summary,
+            group: self,
+            admin,
+            example: None,
+            arguments: &[],
+            option_sets: &[],
+            read,
+        }
     }
 }
 
 impl CommandSpec {
     pub(crate) fn options(&self) -> impl Iterator<Item = &'static CommandOption> + use<> {
         self.option_sets.iter().copied().flatten()
+    }
+
+    const fn with(self, arguments: &'static [Argument]) -> Self {
+        Self { arguments, ..self }
     }
 
     const fn taking(self, option_sets: &'static [&'static [CommandOption]]) -> Self {
@@ -83,64 +113,77 @@ macro_rules! bare {
     };
 }
 
+/// A table command without arguments.
+macro_rules! at_table {
+    ($name:literal, $summary:literal, $command:ident) => {
+        Group::Table
+            .command($name, $name, $summary, |arguments| table::bare(arguments, TableCommand::$command))
+            .taking(&[options::AIM])
+    };
+}
+
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
     use Group::{Account, Admin, General, People, Records, Start, Table};
-    use options::{LIST, MATCH, OPEN, PLAY, REVIEW, TOP};
+    use options::{AIM, LIST, MATCH, OPEN, PLAY, PLY, REVIEW, TOP};
+    use Argument::{Chat, CommandName, Game, Move, OneOf, Player, Setting, SettingValue};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
-            .taking(&[PLAY, MATCH]).like("play tictactoe --level hard --size 4x4"),
+            .with(&[Game]).taking(&[PLAY, MATCH]).like("play tictactoe --level hard --size 4x4"),
         Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
-            proposal::invite).taking(&[MATCH]).like("invite bob dots --clock 5+3"),
+            proposal::invite).with(&[Player, Game]).taking(&[MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",
-            |a| optional_name(a).map(Command::Accept)),
+            |a| optional_name(a).map(Command::Accept)).with(&[Player]),
         Start.command("decline", "decline [NAME]", "Decline an invitation",
-            |a| optional_name(a).map(Command::Decline)),
+            |a| optional_name(a).map(Command::Decline)).with(&[Player]),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
-            .taking(&[OPEN, MATCH]).like("open dots --players 3"),
+            .with(&[Game]).taking(&[OPEN, MATCH]).like("open dots --players 3"),
         Start.command("join", "join CODE", "Sit down at an open table, or watch it if it is full",
             |a| a.required_text("the code that your friend got").map(Command::Join)),
         Start.command("quick", "quick GAME", "Play whoever else is waiting",
-            |a| values::next_game(a).and_then(|game| a.end(Command::Quick(game)))).like("quick three"),
+            |a| values::next_game(a).and_then(|game| a.end(Command::Quick(game)))).with(&[Game]).like("quick three"),
         bare!(Start, "cancel", "Withdraw your invitations, open table and quick match", Command::Cancel),
         bare!(Start, "matches", "List your unfinished matches", Query::Matches),
         Start.command("resume", "resume [MATCH or SEAT-CODE]", "Go back to a match",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
+        bare!(Start, "follow", "Be present at all your matches at once", Command::Follow),
 
-        Table.command("move", "move MOVE", "Make a move; the move alone will do",
-            |a| a.required_text("a move").map(|play| TableCommand::Move(play).into())).like("move 5"),
-        bare!(Table, "board", "Tell the position again", TableCommand::Board),
-        bare!(Table, "hint", "Get a good move, against the computer or in hot seat", TableCommand::Hint),
+        Table.command("move", "move MOVE", "Make a move; the move alone will do", table::play)
+            .with(&[Move]).taking(&[AIM, PLY]).like("move 5"),
+        at_table!("board", "Tell the position again", Board),
+        at_table!("hint", "Get a good move, against the computer or in hot seat", Hint),
         Table.command("restart", "restart [round|match]", "Start again, against the computer or in hot seat",
-            restart),
-        bare!(Table, "resign", "Give up the match", TableCommand::Resign),
-        bare!(Table, "offer-draw", "Offer a draw, or accept one", TableCommand::OfferDraw),
-        bare!(Table, "rematch", "Offer to play again, or accept", TableCommand::Rematch),
-        bare!(Table, "decline-offer", "Turn down a draw or rematch, or take yours back", TableCommand::Decline),
-        bare!(Table, "claim", "Claim the win from an opponent who has stayed away", TableCommand::Claim),
-        bare!(Table, "leave", "Leave the table, keeping the match for later", TableCommand::Leave),
-        Table.command("call", "call heads|tails", "Call the toss, on the full screen", call),
-        bare!(Table, "next", "Go on to the next round, on the full screen", TableCommand::Next),
+            table::restart).with(&[OneOf(&["round", "match"])]).taking(&[AIM]),
+        at_table!("resign", "Give up the match", Resign),
+        at_table!("offer-draw", "Offer a draw, or accept one", OfferDraw),
+        at_table!("rematch", "Offer to play again, or accept", Rematch),
+        at_table!("decline-offer", "Turn down a draw or rematch, or take yours back", Decline),
+        at_table!("claim", "Claim the win from an opponent who has stayed away", Claim),
+        at_table!("leave", "Leave the table, keeping the match for later", Leave),
+        Table.command("call", "call heads|tails", "Call the toss, on the full screen", table::call)
+            .with(&[OneOf(&["heads", "tails"])]).taking(&[AIM]),
+        at_table!("next", "Go on to the next round, on the full screen", Next),
 
         People.command("who", "who [TEXT]", "List who is here, or only names that hold TEXT", queries::who)
             .taking(&[LIST]),
         People.command("say", "say TEXT", "Chat, at your table or else in the lobby",
-            |a| a.required_text("something to say").map(Command::Say)).like("say good game!"),
+            |a| a.required_text("something to say").map(Command::Say)).with(&[Chat]).like("say good game!"),
         People.command("live", "live", "List the matches that can be watched", queries::live).taking(&[LIST]),
         People.command("watch", "watch NAME|MATCH", "Look on at a match",
-            |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.to_owned())))),
+            |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.to_owned()))))
+            .with(&[Player]),
         People.command("block", "block NAME", "Silence a player's chat and invitations",
-            |a| name(a).map(|name| AccountCommand::Block(name).into())),
+            |a| name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),
         People.command("unblock", "unblock NAME", "Hear a blocked player again",
-            |a| name(a).map(|name| AccountCommand::Unblock(name).into())),
+            |a| name(a).map(|name| AccountCommand::Unblock(name).into())).with(&[Player]),
         bare!(People, "blocked", "List the players you have blocked", Query::Blocked),
 
         Records.command("top", "top GAME", "Show the leaderboard", queries::top)
-            .taking(&[TOP, LIST]).like("top dots --computer"),
+            .with(&[Game]).taking(&[TOP, LIST]).like("top dots --computer"),
         Records.command("profile", "profile [NAME]", "Show a player's ratings and records",
-            |a| optional_name(a).map(|name| Query::Profile(name).into())),
+            |a| optional_name(a).map(|name| Query::Profile(name).into())).with(&[Player]),
         Records.command("history", "history [NAME]", "List finished matches, newest first", queries::history)
-            .taking(&[LIST]).like("history bob --limit 10 --page 2"),
+            .with(&[Player]).taking(&[LIST]).like("history bob --limit 10 --page 2"),
         Records.command("replay", "replay MATCH", "Go through a finished match", queries::replay),
         Records.command("review", "review [MATCH]", "Learn where a finished round was won and lost",
             queries::review).taking(&[REVIEW]),
@@ -149,7 +192,8 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         bare!(Account, "whoami", "Show your name and key", Query::WhoAmI),
         Account.command("name", "name NEW", "Change your name", rename).like("name ann"),
         bare!(Account, "settings", "List your settings", Query::Settings),
-        Account.command("set", "set NAME VALUE", "Change a setting", set).like("set face text"),
+        Account.command("set", "set NAME VALUE", "Change a setting", set).with(&[Setting, SettingValue])
+            .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
         Account.command("link", "link [CODE]", "Get a code that adds another key, or use one",
             |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
@@ -161,8 +205,9 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
             |a| Ok(AccountCommand::Delete(a.text().map(str::to_owned)).into())),
 
         General.command("help", "help [COMMAND]", "List the commands, or explain one", queries::help)
-            .like("help play"),
-        General.command("rules", "rules [GAME]", "Explain a game", queries::rules).like("rules dots"),
+            .with(&[CommandName]).like("help play"),
+        General.command("rules", "rules [GAME]", "Explain a game", queries::rules).with(&[Game])
+            .like("rules dots"),
         General.command("feedback", "feedback NAME EMAIL MESSAGE", "Write to the host", values::feedback)
             .like("feedback \"Ann Lee\" ann@example.org More games, please"),
         bare!(General, "lobby", "Go to the lobby", Command::Lobby),
@@ -170,17 +215,19 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
 
         Admin.command("admin stats", "admin stats", "Show the server's figures", admin::stats),
         Admin.command("admin announce", "admin announce TEXT", "Tell everybody something", admin::announce),
-        Admin.command("admin kick", "admin kick NAME|ADDRESS [REASON]", "End somebody's sessions", admin::kick),
+        Admin.command("admin kick", "admin kick NAME|ADDRESS [REASON]", "End somebody's sessions", admin::kick)
+            .with(&[Player]),
         Admin.command("admin mute", "admin mute NAME|ADDRESS [DURATION] [REASON]", "Stop somebody's chat",
-            admin::mute).like("admin mute bob 30m calm down"),
-        Admin.command("admin unmute", "admin unmute NAME|ADDRESS", "Lift a mute", admin::unmute),
+            admin::mute).with(&[Player]).like("admin mute bob 30m calm down"),
+        Admin.command("admin unmute", "admin unmute NAME|ADDRESS", "Lift a mute", admin::unmute).with(&[Player]),
         Admin.command("admin ban", "admin ban NAME|ADDRESS [DURATION] [REASON]", "Keep somebody out",
-            admin::ban).like("admin ban 203.0.113.0/24 7d spam"),
-        Admin.command("admin unban", "admin unban NAME|ADDRESS", "Lift a ban", admin::unban),
+            admin::ban).with(&[Player]).like("admin ban 203.0.113.0/24 7d spam"),
+        Admin.command("admin unban", "admin unban NAME|ADDRESS", "Lift a ban", admin::unban).with(&[Player]),
         Admin.command("admin sanctions", "admin sanctions", "List the bans and mutes", admin::sanctions),
-        Admin.command("admin rename", "admin rename NAME NEW", "Change a player's name", admin::rename),
+        Admin.command("admin rename", "admin rename NAME NEW", "Change a player's name", admin::rename)
+            .with(&[Player]),
         Admin.command("admin link", "admin link NAME FINGERPRINT", "Add a key to an account that lost its own",
-            admin::link),
+            admin::link).with(&[Player]),
         Admin.command("admin feedback", "admin feedback", "Read the feedback", admin::feedback).taking(&[LIST]),
     ]
 };
@@ -206,15 +253,4 @@ fn set(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let Some(name) = arguments.word() else { return Ok(Query::Settings.into()) };
     let value = arguments.required("a value; type settings to see the choices")?;
     arguments.end(AccountCommand::Set { name: name.to_owned(), value: value.to_owned() }.into())
-}
-
-fn restart(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let choices = [("round", Restart::Round), ("match", Restart::Match)];
-    let what = values::choice("thing to restart called", arguments.word().unwrap_or("round"), &choices)?;
-    arguments.end(TableCommand::Restart(what).into())
-}
-
-fn call(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let side = values::coin(arguments.required("heads or tails")?)?;
-    arguments.end(TableCommand::Call(side).into())
 }

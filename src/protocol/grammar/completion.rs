@@ -1,11 +1,25 @@
 //! Completes the last word of a command line.
 
 use super::options::strings;
-use super::{COMMANDS, CommandSpec, command_name, find};
+use super::{Argument, COMMANDS, CommandSpec, command_name, find};
 use crate::games::GameKind;
 use crate::protocol::{Name, SETTINGS};
 
 const MOST_COMPLETIONS: usize = 60;
+
+/// What may come next on a line.
+#[derive(Default)]
+struct Choices {
+    words: Vec<String>,
+    /// So may a player's name.
+    players: bool,
+}
+
+impl Choices {
+    fn words(words: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { words: strings(words), players: false }
+    }
+}
 
 pub(crate) fn last_word(line: &str) -> &str {
     line.rsplit(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default()
@@ -15,11 +29,11 @@ pub(crate) fn last_word(line: &str) -> &str {
 pub(crate) fn complete<'a>(line: &str, names: impl Iterator<Item = &'a Name>) -> Vec<String> {
     let word = last_word(line);
     let before = &line[..line.len() - word.len()];
-    let (mut choices, wants_names) = choices(before.trim_start(), word);
+    let Choices { words: mut choices, players } = choices(before.trim_start(), word);
     let typed = word.to_lowercase();
     let fits = |choice: &str| choice.to_lowercase().starts_with(&typed);
     choices.retain(|choice| fits(choice));
-    if wants_names {
+    if players {
         choices.extend(names.filter(|name| fits(name.as_str())).take(MOST_COMPLETIONS).map(Name::to_string));
     }
     let mut lines = Vec::new();
@@ -31,24 +45,23 @@ pub(crate) fn complete<'a>(line: &str, names: impl Iterator<Item = &'a Name>) ->
     lines
 }
 
-/// The words that may follow `before`, and whether a player's name may too.
-fn choices(before: &str, word: &str) -> (Vec<String>, bool) {
+fn choices(before: &str, word: &str) -> Choices {
     let (name, rest) = command_name(before);
     match find(&name) {
         Some(spec) => argument_choices(spec, rest, word),
-        None if name.is_empty() => (command_names(), false),
+        None if name.is_empty() => command_names(),
         None if name.eq_ignore_ascii_case("admin") => {
-            (strings(COMMANDS.iter().filter_map(|spec| spec.name.strip_prefix("admin "))), false)
+            Choices::words(COMMANDS.iter().filter_map(|spec| spec.name.strip_prefix("admin ")))
         }
-        None => (Vec::new(), false),
+        None => Choices::default(),
     }
 }
 
-fn command_names() -> Vec<String> {
-    strings(COMMANDS.iter().map(|spec| if spec.admin { "admin" } else { spec.name }))
+fn command_names() -> Choices {
+    Choices::words(COMMANDS.iter().map(|spec| if spec.admin { "admin" } else { spec.name }))
 }
 
-fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> (Vec<String>, bool) {
+fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {
     let mut given: Vec<&str> = rest.split_whitespace().collect();
     if rest.ends_with(',') {
         given.pop();
@@ -56,26 +69,26 @@ fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> (Vec<String>,
     if let Some(option) = spec.options().find(|option| Some(&option.name) == given.last())
         && !option.value.is_empty()
     {
-        return ((option.choices)(), matches!(option.name, "--first" | "--seats"));
+        return Choices { words: (option.choices)(), players: option.takes_player };
     }
-    let options = || strings(spec.options().map(|option| option.name).filter(|name| !given.contains(name)));
+    let options =
+        || Choices::words(spec.options().map(|option| option.name).filter(|name| !given.contains(name)));
     if word.starts_with('-') {
-        return (options(), false);
+        return options();
     }
-    let placeholders = spec.usage[spec.name.len()..].split_whitespace();
-    let placeholder = placeholders.map(|word| word.trim_matches(['[', ']'])).nth(given.len());
-    match (spec.name, &given[..], placeholder.unwrap_or_default()) {
-        ("set", [], _) => (strings(SETTINGS.iter().map(|setting| setting.name)), false),
-        ("set", [name], _) => {
-            let named = SETTINGS.iter().filter(|setting| setting.name == *name);
-            (strings(named.flat_map(|setting| setting.values)), false)
+    let chat = spec.arguments.last().filter(|last| **last == Argument::Chat);
+    match spec.arguments.get(given.len()).or(chat) {
+        Some(Argument::Game) => Choices::words(GameKind::ALL.map(GameKind::id)),
+        Some(Argument::Player) => Choices { words: Vec::new(), players: true },
+        Some(Argument::Chat) => Choices { words: Vec::new(), players: !word.is_empty() },
+        Some(Argument::Move) => Choices::default(),
+        Some(Argument::CommandName) => command_names(),
+        Some(Argument::Setting) => Choices::words(SETTINGS.iter().map(|setting| setting.name)),
+        Some(Argument::SettingValue) => {
+            let named = SETTINGS.iter().filter(|setting| Some(&setting.name) == given.last());
+            Choices::words(named.flat_map(|setting| setting.values))
         }
-        ("feedback", ..) => (Vec::new(), false),
-        ("say", ..) => (Vec::new(), !word.is_empty()),
-        (.., "COMMAND") => (command_names(), false),
-        (.., "GAME") => (strings(GameKind::ALL.map(GameKind::id)), false),
-        (.., name) if name.starts_with("NAME") => (Vec::new(), true),
-        (.., words) if words.contains('|') => (strings(words.split('|')), false),
-        _ => (options(), false),
+        Some(Argument::OneOf(words)) => Choices::words(*words),
+        None => options(),
     }
 }

@@ -7,9 +7,10 @@ mod completion;
 mod options;
 mod proposal;
 mod queries;
+mod table;
 mod values;
 
-pub(crate) use commands::{COMMANDS, CommandSpec, Group};
+pub(crate) use commands::{Argument, COMMANDS, CommandSpec, Group};
 pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
@@ -73,12 +74,15 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
         Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
         Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
         None if name.eq_ignore_ascii_case("admin") => help("admin"),
-        None if GameKind::ALL.iter().any(|game| game.looks_like_move(line)) => {
-            Command::Table(TableCommand::Move(line.to_owned()))
-        }
+        None if is_bare_move(line) => return parse_command(&format!("move {line}")),
         None => return Err(unknown(&name)),
     };
     Ok(Some(command))
+}
+
+fn is_bare_move(line: &str) -> bool {
+    let play = line.split_once(" --").map_or(line, |(play, _)| play.trim_end());
+    GameKind::ALL.iter().any(|game| game.looks_like_move(play))
 }
 
 fn help(topic: &str) -> Command {

@@ -10,15 +10,21 @@ pub(crate) struct CommandOption {
     pub(crate) about: &'static str,
     /// Values to offer in completions and suggestions. Others may be valid too.
     pub(super) choices: fn() -> Vec<String>,
+    /// Its value may be a player's name.
+    pub(super) takes_player: bool,
 }
 
 const fn option(name: &'static str, value: &'static str, about: &'static str) -> CommandOption {
-    CommandOption { name, value, about, choices: Vec::new }
+    CommandOption { name, value, about, choices: Vec::new, takes_player: false }
 }
 
 impl CommandOption {
     const fn offering(self, choices: fn() -> Vec<String>) -> Self {
         Self { choices, ..self }
+    }
+
+    const fn or_a_player(self) -> Self {
+        Self { takes_player: true, ..self }
     }
 }
 
@@ -30,7 +36,8 @@ pub(super) const MATCH: &[CommandOption] = &[
     option("--size", "SIZE", "The board, such as 4x4")
         .offering(|| strings(GameKind::ALL.iter().flat_map(|game| game.sizes()))),
     option("--first", "WHO", "Who starts: me, them, toss or a name")
-        .offering(|| strings(["me", "them", "toss"])),
+        .offering(|| strings(["me", "them", "toss"]))
+        .or_a_player(),
     option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
         .offering(|| strings(Terms::LENGTHS)),
     option("--clock", "MINUTES+SECONDS", "Each side's time, and what every turn adds, such as 5+3")
@@ -44,7 +51,8 @@ pub(super) const PLAY: &[CommandOption] = &[
     option("--level", "LEVEL", "The computer's strength: easy, medium or hard")
         .offering(|| strings(Level::ALL.map(Level::id))),
     option("--seats", "SEAT,SEAT", "Who plays: me, local:NAME, computer:LEVEL, open, or a player's name")
-        .offering(|| strings(["me,computer", "me,open", "me,local:"])),
+        .offering(|| strings(["me,computer", "me,open", "me,local:"]))
+        .or_a_player(),
 ];
 
 pub(super) const OPEN: &[CommandOption] =
@@ -57,6 +65,12 @@ pub(super) const LIST: &[CommandOption] = &[
 
 pub(super) const TOP: &[CommandOption] =
     &[option("--computer", "", "The best records against each level of the computer")];
+
+pub(super) const AIM: &[CommandOption] =
+    &[option("--match", "MATCH", "Any match of yours, without going to its table")];
+
+pub(super) const PLY: &[CommandOption] =
+    &[option("--ply", "NUMBER", "The moves that you have seen in the round; refused if there are others")];
 
 pub(super) const REVIEW: &[CommandOption] =
     &[option("--round", "NUMBER", "Which round: the last unless given")];

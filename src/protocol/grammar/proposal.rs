@@ -42,7 +42,7 @@ pub(super) fn open(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 
 fn propose(game: GameKind, mut seats: Vec<SeatWish>, sorted: &Sorted<'_>) -> Result<Command, Refusal> {
     check_seat_count(game, seats.len())?;
-    check_company(&seats)?;
+    check_seat_wishes(&seats)?;
     if let Some(symbol) = sorted.read("--mark", Symbol::parse)? {
         let own = seats.iter_mut().find_map(|seat| match seat {
             SeatWish::Me { mark } => Some(mark),
@@ -78,7 +78,7 @@ fn check_seat_count(game: GameKind, count: usize) -> Result<(), Refusal> {
     Err(bad(format!("{} is for {allowed} players, not {count}.", game.title())))
 }
 
-fn check_company(seats: &[SeatWish]) -> Result<(), Refusal> {
+fn check_seat_wishes(seats: &[SeatWish]) -> Result<(), Refusal> {
     if seats.iter().filter(|seat| matches!(seat, SeatWish::Me { .. })).count() > 1 {
         return Err(bad("You can have one seat. For somebody else at your keyboard, write local:NAME."));
     }

@@ -9,6 +9,7 @@ use crate::protocol::{
     AdminCommand, Clock, Feedback, First, Name, Paging, Proposal, SanctionKind, SeatWish, Symbol, Target,
     Terms,
 };
+use crate::protocol::{Aim, MatchId, Restart};
 
 fn command(line: &str) -> Command {
     parse(line).unwrap_or_else(|fault| panic!("{line}: {fault}")).unwrap()
@@ -33,6 +34,7 @@ fn every_option_reaches_the_proposal() {
         clock: Some(Clock { seconds: 30, increment: 2 }),
         keep_start: true,
         private: true,
+        rated: false,
     };
     let seats = vec![ME, SeatWish::Computer(Level::Hard)];
     assert_eq!(proposal(line), Proposal { terms, seats, first: Some(First::Them) });
@@ -77,6 +79,25 @@ fn a_bare_move_is_a_move() {
         assert_eq!(command(&format!(" move  {line} ")), command(line));
     }
     assert_eq!(parse(" \t"), Ok(None));
+}
+
+#[test]
+fn a_table_command_may_be_aimed() {
+    let aim = Aim { match_id: MatchId::parse("abcdefgh"), ply: None };
+    let five = || TableCommand::Move("5".to_owned());
+    for line in
+        ["move 5 --match abcdefgh --ply 0", "5 --ply=0 --MATCH ABCDEFGH", "move --ply 0 --match abcdefgh 5"]
+    {
+        assert_eq!(command(line), Command::Aimed(Aim { ply: Some(0), ..aim }, five()), "{line}");
+    }
+    assert_eq!(
+        command("restart match --match abcdefgh"),
+        Command::Aimed(aim, TableCommand::Restart(Restart::Match))
+    );
+    assert!(Group::Table.commands().all(|spec| spec.options().any(|option| option.name == "--match")));
+    for line in ["resign --ply 3", "move 5 --ply -1", "move 5 --match", "move --match abcdefgh"] {
+        assert_eq!(parse(line).unwrap_err().code, ErrorCode::BadArguments, "{line}");
+    }
 }
 
 #[test]

@@ -39,7 +39,8 @@ async fn settings_and_blocks_are_kept() {
     }
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Hard)];
     settings.last.insert(GAME, Proposal { terms: Terms::standard(GAME), seats, first: None });
-    store.save_settings(ann, &settings).await.unwrap();
+    let wanted = settings.clone();
+    store.edit_settings(ann, |stored| *stored = wanted).await.unwrap();
     for (other, blocked) in [(bob, true), (cleo, true), (cleo, true), (bob, false)] {
         store.set_blocked(ann, other, blocked).await.unwrap();
     }

@@ -39,7 +39,9 @@ async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
 async fn the_newest_letters_are_handed_out_once() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let letter = |number: i64| Letter::Notice(Notice { kind: NoticeKind::Info, text: number.to_string() });
+    let letter = |number: i64| {
+        Letter::Notice(Notice { kind: NoticeKind::Info, text: number.to_string(), match_id: None })
+    };
     for number in 0..=mail::LETTERS_PER_PLAYER {
         store.post(ann, letter(number)).await.unwrap();
     }

@@ -17,7 +17,7 @@ use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{
     AccountId, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode, Terms,
 };
-use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup};
+use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 
 const GAME: GameKind = GameKind::ALL[0];
 
@@ -113,7 +113,13 @@ fn setup(owners: &[Owner]) -> Setup {
         mark: index.to_string(),
     };
     let seats = owners.iter().enumerate().map(seat).collect();
-    Setup { id: MatchId::random(), terms: Terms::standard(GAME), seats, tossed: false, join_code: None }
+    Setup::new(Terms::standard(GAME), seats, Origin::Invitation)
+}
+
+fn with_first_seat_local(owners: &[Owner]) -> Setup {
+    let Setup { terms, mut seats, origin, .. } = setup(owners);
+    seats[0].local = true;
+    Setup::new(terms, seats, origin)
 }
 
 fn ending(seats: usize, winner: Option<usize>) -> Ending {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::protocol::{GameProfile, Leaders, Rating, Settings};
+use crate::protocol::{GameProfile, Leaders, Rating};
 
 const HARD: Owner = Owner::Computer(Level::Hard);
 
@@ -18,13 +18,9 @@ async fn each_kind_of_match_goes_on_its_own_record() {
     let (ann, bob) = (Owner::Account(id), Owner::Account(store.member("bob").await));
     let blank = records(&store, id).await;
 
-    let mut hot_seat = setup(&[ann, ann]);
-    hot_seat.seats[0].local = true;
-    store.finish(&hot_seat, ending(2, Some(1))).await;
+    store.finish(&with_first_seat_local(&[ann, ann]), ending(2, Some(1))).await;
     assert_eq!(store.unseen(id).await.unwrap()[0].own_seat, Some(Seat::new(1)));
-    let mut stand_in = setup(&[ann, bob]);
-    stand_in.seats[0].local = true;
-    store.finish(&stand_in, ending(2, Some(0))).await;
+    store.finish(&with_first_seat_local(&[ann, bob]), ending(2, Some(0))).await;
     store.finish(&setup(&[ann, bob]), Ending { counted: false, ..ending(2, Some(0)) }).await;
     store.play(&[ann, HARD, HARD], Some(0)).await;
     for winner in [Some(0), None] {
@@ -101,7 +97,7 @@ async fn the_leaderboard_ranks_the_asker_on_any_page() {
     for player in ["ann", "bob", "cleo", "dev", "eve"] {
         ids.push(store.member(player).await);
     }
-    store.save_settings(ids[1], &Settings { bot: true, ..Settings::default() }).await.unwrap();
+    store.edit_settings(ids[1], |settings| settings.bot = true).await.unwrap();
     store.beats(ids[1], ids[0]).await;
     store.beats(ids[3], ids[2]).await;
 

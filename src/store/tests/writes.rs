@@ -134,6 +134,8 @@ async fn other_handles_are_refused_after_closing() {
 async fn the_log_is_reused_while_commits_and_reads_never_pause() {
     let store = Scratch::new();
     store.sql("CREATE TABLE ballast (bytes BLOB); INSERT INTO ballast VALUES (zeroblob(20000000))").await;
+    let long_enough = checkpoints::REWIND_FROM * 4096;
+    store.sql(&format!("CREATE TABLE filler AS SELECT zeroblob({long_enough})")).await;
     let onlooker = Connection::open(store.dir.path().join("parlor.db")).unwrap();
     let pages_in_log =
         || onlooker.one("PRAGMA wal_checkpoint(NOOP)", [], |row| row.get::<_, i64>(1)).unwrap();

@@ -1,193 +1,295 @@
 //! Answers in JSON: an `ok`, or an event named after the query.
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::{each, joined, player, table, terms, time};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::records::{Leaderboard, Profile};
+use super::table::{Replay, Summary};
+use super::{Player, Terms, Time, each};
 use crate::games::GameKind;
 use crate::protocol::grammar::{self, CommandSpec};
-use crate::protocol::{
-    Activity, Answer, ComputerLeaders, GameProfile, Leader, Leaders, Paged, Person, Profile, Rating, Record,
-    SETTINGS, SanctionKind,
-};
+use crate::protocol::{self, KeyInfo, Name, Paged, SETTINGS, SanctionKind, StoredFeedback};
 
-pub(super) fn answer(answer: &Answer) -> Value {
-    let (name, fields) = match answer {
-        Answer::Ok(None) => ("ok", Value::Null),
-        Answer::Ok(Some(message)) => ("ok", json!({ "message": message })),
-        Answer::Opened { code, line, loopback } => {
-            ("ok", json!({ "code": code, "line": line, "loopback": loopback }))
-        }
-        Answer::Secret { code, text } => ("ok", json!({ "code": code, "message": text })),
-        Answer::Who { players, online } => {
-            ("who", joined([paged("players", players, |one| person(one)), json!({ "online": online })]))
-        }
-        Answer::WhoAmI { player: you, key, admin } => {
-            ("whoami", joined([player(you), json!({ "key": key, "admin": admin })]))
-        }
-        Answer::Top(leaders) => ("top", top(leaders)),
-        Answer::TopAgainstComputer(leaders) => ("top", top_against_computer(leaders)),
-        Answer::History { name, matches } => {
-            ("history", joined([json!({ "name": name }), paged("matches", matches, table::summary)]))
-        }
-        Answer::Profile(found) => ("profile", profile(found)),
-        Answer::Replay(replay) => return table::replay(replay),
-        Answer::Matches(matches) => {
-            let matches = each(matches, |own| {
-                let standing = json!({ "opponents": own.opponents, "your_move": own.your_move });
-                joined([json!({ "match": own.id }), terms(&own.terms), standing])
-            });
-            ("matches", json!({ "matches": matches }))
-        }
-        Answer::Live(matches) => (
-            "live",
-            paged("matches", matches, |live| {
-                let players = each(&live.players, |(name, _)| json!(name));
-                let company = json!({ "players": players, "watchers": live.spectators });
-                joined([json!({ "match": live.id }), terms(&live.terms), company])
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(in crate::text) enum Answer<'a> {
+    Ok(Done<'a>),
+    Who {
+        players: Vec<Person<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+        online: usize,
+    },
+    Whoami {
+        #[serde(flatten)]
+        player: Player<'a>,
+        /// The fingerprint that this session signed in with.
+        key: Option<&'a str>,
+        admin: bool,
+    },
+    Top(Leaderboard<'a>),
+    History {
+        name: &'a str,
+        matches: Vec<Summary<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+    },
+    Profile(Profile<'a>),
+    Replay(Replay<'a>),
+    Matches {
+        matches: Vec<OwnMatch<'a>>,
+    },
+    Live {
+        matches: Vec<LiveMatch<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+    },
+    Rules(Rules),
+    Help {
+        commands: Vec<Command>,
+    },
+    Settings {
+        settings: BTreeMap<&'static str, String>,
+    },
+    Keys {
+        keys: Vec<Key<'a>>,
+    },
+    Blocked {
+        names: Vec<&'a str>,
+    },
+    /// A field for each figure.
+    Stats(BTreeMap<&'static str, u64>),
+    Sanctions {
+        sanctions: Vec<Sanction<'a>>,
+    },
+    Feedback {
+        messages: Vec<Feedback<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+    },
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(in crate::text) struct Done<'a> {
+    /// A join, link or recovery code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<&'a str>,
+    /// For people.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    /// The `ssh` line to share.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<&'a str>,
+    /// Only this machine can use the line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loopback: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Paging {
+    pub(super) page: usize,
+    pub(super) more: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Person<'a> {
+    #[serde(flatten)]
+    player: Player<'a>,
+    activity: Activity,
+    game: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Activity {
+    Lobby,
+    Waiting,
+    Playing,
+    Watching,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct OwnMatch<'a> {
+    r#match: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    opponents: Vec<&'a str>,
+    your_move: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct LiveMatch<'a> {
+    r#match: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    players: Vec<&'a str>,
+    watchers: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Rules {
+    game: &'static str,
+    title: &'static str,
+    text: String,
+    notation: &'static str,
+    history: &'static str,
+    sizes: Vec<String>,
+    seats: Vec<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Command {
+    name: &'static str,
+    usage: &'static str,
+    summary: &'static str,
+    options: Vec<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Key<'a> {
+    fingerprint: &'a str,
+    added: Time,
+    current: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Sanction<'a> {
+    kind: SanctionKind,
+    target: &'a str,
+    until: Option<Time>,
+    reason: &'a str,
+    by: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Feedback<'a> {
+    sent: Time,
+    player: &'a str,
+    name: &'a str,
+    email: &'a str,
+    message: &'a str,
+}
+
+impl<'a> From<&'a protocol::Answer> for Answer<'a> {
+    fn from(answer: &'a protocol::Answer) -> Self {
+        use protocol::Answer as Source;
+        match answer {
+            Source::Ok(message) => Self::Ok(Done { message: message.as_deref(), ..Done::default() }),
+            Source::Opened { code, line, loopback } => Self::Ok(Done {
+                code: Some(code.as_str()),
+                message: None,
+                line: Some(line),
+                loopback: Some(*loopback),
             }),
-        ),
-        Answer::Rules(game) => ("rules", rules(*game)),
-        Answer::Help { topic, admin } => {
-            ("help", json!({ "commands": each(grammar::about(topic.as_deref(), *admin), command) }))
+            Source::Secret { code, text } => {
+                Self::Ok(Done { code: Some(code), message: Some(text), ..Done::default() })
+            }
+            Source::Who { players, online } => Self::Who {
+                players: each(players.items.iter().map(|it| &**it)),
+                paging: players.into(),
+                online: *online,
+            },
+            Source::WhoAmI { player, key, admin } => {
+                Self::Whoami { player: player.into(), key: key.as_deref(), admin: *admin }
+            }
+            Source::Top(leaders) => Self::Top(leaders.into()),
+            Source::TopAgainstComputer(leaders) => Self::Top(leaders.into()),
+            Source::History { name, matches } => {
+                Self::History { name: name.as_str(), matches: each(&matches.items), paging: matches.into() }
+            }
+            Source::Profile(profile) => Self::Profile(profile.as_ref().into()),
+            Source::Replay(replay) => Self::Replay(replay.as_ref().into()),
+            Source::Matches(matches) => Self::Matches { matches: each(matches) },
+            Source::Live(matches) => Self::Live { matches: each(&matches.items), paging: matches.into() },
+            Source::Rules(game) => Self::Rules((*game).into()),
+            Source::Help { topic, admin } => {
+                Self::Help { commands: each(grammar::about(topic.as_deref(), *admin)) }
+            }
+            Source::Settings(settings) => {
+                Self::Settings { settings: SETTINGS.iter().map(|it| (it.name, (it.get)(settings))).collect() }
+            }
+            Source::Keys(keys) => Self::Keys { keys: each(keys) },
+            Source::Blocked(names) => Self::Blocked { names: names.iter().map(Name::as_str).collect() },
+            Source::Stats(figures) => Self::Stats(figures.iter().copied().collect()),
+            Source::Sanctions(sanctions) => Self::Sanctions { sanctions: each(sanctions) },
+            Source::Feedback(messages) => {
+                Self::Feedback { messages: each(&messages.items), paging: messages.into() }
+            }
         }
-        Answer::Settings(settings) => {
-            let values = SETTINGS.iter().map(|setting| (setting.name, (setting.get)(settings)));
-            ("settings", json!({ "settings": Value::from_iter(values) }))
+    }
+}
+
+impl<T> From<&Paged<T>> for Paging {
+    fn from(list: &Paged<T>) -> Self {
+        Self { page: list.page.number, more: list.more }
+    }
+}
+
+impl<'a> From<&'a protocol::Person> for Person<'a> {
+    fn from(person: &'a protocol::Person) -> Self {
+        let (activity, game) = match person.activity {
+            protocol::Activity::Lobby => (Activity::Lobby, None),
+            protocol::Activity::Waiting(game) => (Activity::Waiting, Some(game.id())),
+            protocol::Activity::Playing(game) => (Activity::Playing, Some(game.id())),
+            protocol::Activity::Watching(game) => (Activity::Watching, Some(game.id())),
+        };
+        Self { player: (&person.player).into(), activity, game }
+    }
+}
+
+impl<'a> From<&'a protocol::OwnMatch> for OwnMatch<'a> {
+    fn from(own: &'a protocol::OwnMatch) -> Self {
+        let opponents = own.opponents.iter().map(Name::as_str).collect();
+        Self { r#match: own.id.as_str(), terms: own.terms.into(), opponents, your_move: own.your_move }
+    }
+}
+
+impl<'a> From<&'a protocol::LiveMatch> for LiveMatch<'a> {
+    fn from(live: &'a protocol::LiveMatch) -> Self {
+        let players = live.players.iter().map(|(name, _)| name.as_str()).collect();
+        Self { r#match: live.id.as_str(), terms: live.terms.into(), players, watchers: live.spectators }
+    }
+}
+
+impl From<GameKind> for Rules {
+    fn from(game: GameKind) -> Self {
+        let rules = game.rules();
+        Self {
+            game: game.id(),
+            title: game.title(),
+            text: rules.paragraphs.join("\n"),
+            notation: game.move_help(),
+            history: rules.history,
+            sizes: game.sizes().iter().map(ToString::to_string).collect(),
+            seats: game.seats().collect(),
         }
-        Answer::Keys(keys) => {
-            let keys = each(
-                keys,
-                |key| json!({ "fingerprint": key.fingerprint, "added": time(key.added), "current": key.current }),
-            );
-            ("keys", json!({ "keys": keys }))
-        }
-        Answer::Blocked(names) => ("blocked", json!({ "names": names })),
-        Answer::Stats(figures) => ("stats", figures.iter().copied().collect()),
-        Answer::Sanctions(sanctions) => {
-            let sanctions = each(sanctions, |sanction| {
-                json!({
-                    "kind": if sanction.kind == SanctionKind::Ban { "ban" } else { "mute" },
-                    "target": sanction.target,
-                    "until": sanction.until.map(time),
-                    "reason": sanction.reason,
-                    "by": sanction.by,
-                })
-            });
-            ("sanctions", json!({ "sanctions": sanctions }))
-        }
-        Answer::Feedback(entries) => (
-            "feedback",
-            paged("messages", entries, |entry| {
-                json!({
-                    "sent": time(entry.sent),
-                    "player": entry.player,
-                    "name": entry.feedback.name,
-                    "email": entry.feedback.email,
-                    "message": entry.feedback.message,
-                })
-            }),
-        ),
-    };
-    joined([json!({ "event": name }), fields])
+    }
 }
 
-fn paged<T>(field: &str, list: &Paged<T>, write: impl FnMut(&T) -> Value) -> Value {
-    json!({ field: each(&list.items, write), "page": list.page.number, "more": list.more })
+impl From<&CommandSpec> for Command {
+    fn from(spec: &CommandSpec) -> Self {
+        let options = spec.options().map(|option| option.name).collect();
+        Self { name: spec.name, usage: spec.usage, summary: spec.summary, options }
+    }
 }
 
-fn person(person: &Person) -> Value {
-    let (activity, game) = match person.activity {
-        Activity::Lobby => ("lobby", None),
-        Activity::Waiting(game) => ("waiting", Some(game)),
-        Activity::Playing(game) => ("playing", Some(game)),
-        Activity::Watching(game) => ("watching", Some(game)),
-    };
-    joined([player(&person.player), json!({ "activity": activity, "game": game })])
+impl<'a> From<&'a KeyInfo> for Key<'a> {
+    fn from(key: &'a KeyInfo) -> Self {
+        Self { fingerprint: &key.fingerprint, added: key.added.into(), current: key.current }
+    }
 }
 
-fn top(leaders: &Leaders) -> Value {
-    json!({
-        "game": leaders.game,
-        "players": each(crate::text::leader_rows(leaders), leader),
-        "page": leaders.rows.page.number,
-        "more": leaders.rows.more,
-    })
+impl<'a> From<&'a protocol::Sanction> for Sanction<'a> {
+    fn from(protocol::Sanction { kind, target, until, reason, by }: &'a protocol::Sanction) -> Self {
+        Self { kind: *kind, target, until: until.map(Time::from), reason, by: by.as_str() }
+    }
 }
 
-fn top_against_computer(ComputerLeaders { game, levels }: &ComputerLeaders) -> Value {
-    let rows = levels.iter().flat_map(|(level, leaders)| {
-        crate::text::leader_rows(leaders).map(move |row| joined([leader(row), json!({ "level": level })]))
-    });
-    json!({
-        "game": game,
-        "players": Value::from_iter(rows),
-        "page": levels.first().map_or(1, |(_, leaders)| leaders.rows.page.number),
-        "more": levels.iter().any(|(_, leaders)| leaders.rows.more),
-    })
-}
-
-fn leader(leader: &Leader) -> Value {
-    joined([
-        json!({ "rank": leader.rank, "name": leader.name, "bot": leader.bot }),
-        rating(leader.rating),
-        record(leader.record),
-    ])
-}
-
-fn rating(rating: Option<Rating>) -> Value {
-    json!({
-        "rating": rating.map(|rating| rating.points),
-        "provisional": rating.map(|rating| rating.provisional),
-    })
-}
-
-fn record(Record { wins, losses, draws }: Record) -> Value {
-    json!({ "wins": wins, "losses": losses, "draws": draws })
-}
-
-fn profile(profile: &Profile) -> Value {
-    let game = |game: &GameProfile| {
-        let computer = game.against_computer.iter().map(|(level, against)| (level.id(), record(*against)));
-        joined([
-            json!({ "game": game.game }),
-            rating(game.rating),
-            record(game.record),
-            json!({
-                "streak": game.streak,
-                "best_streak": game.best_streak,
-                "graph": game.graph,
-                "casual": record(game.casual),
-                "computer": Value::from_iter(computer),
-            }),
-        ])
-    };
-    json!({
-        "name": profile.name,
-        "bot": profile.bot,
-        "joined": time(profile.joined),
-        "games": each(&profile.games, game),
-        "rivals": each(&profile.rivals, |(name, against)| joined([json!({ "name": name }), record(*against)])),
-    })
-}
-
-fn rules(game: GameKind) -> Value {
-    let rules = game.rules();
-    json!({
-        "game": game,
-        "title": game.title(),
-        "text": rules.paragraphs.join("\n"),
-        "notation": game.move_help(),
-        "history": rules.history,
-        "sizes": game.sizes(),
-        "seats": Vec::from_iter(game.seats()),
-    })
-}
-
-fn command(spec: &CommandSpec) -> Value {
-    json!({
-        "name": spec.name,
-        "usage": spec.usage,
-        "summary": spec.summary,
-        "options": each(spec.options(), |option| json!(option.name)),
-    })
+impl<'a> From<&'a StoredFeedback> for Feedback<'a> {
+    fn from(StoredFeedback { sent, player, feedback }: &'a StoredFeedback) -> Self {
+        let protocol::Feedback { name, email, message } = feedback;
+        Self { sent: (*sent).into(), player: player.as_str(), name, email, message }
+    }
 }

@@ -1,103 +1,248 @@
-//! Events as JSON objects. Every name here is a promise to bots; docs/bots.md lists them.
+//! Events as JSON objects. Every name here is a promise to bots.
+//!
+//! The schema is derived from these types, and their doc comments become its descriptions.
 
 mod answers;
+mod records;
 mod table;
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
-use crate::protocol::{Cause, ErrorCode, Event, Player, Terms};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
 
-/// `None` for an event that a program has no use for. `cause` stands in for a state's own.
-pub(super) fn event(event: &Event, cause: Cause) -> Option<Value> {
-    Some(match event {
-        Event::Welcome(welcome) => joined([
-            json!({ "event": "welcome" }),
-            player(&welcome.player),
-            json!({
-                "first_visit": welcome.first_visit,
-                "online": welcome.online,
-                "note": welcome.name_note,
-                "message": welcome.message,
-            }),
-        ]),
-        Event::Answer(answer) => answers::answer(answer),
-        Event::Refused(refusal) => error(refusal.code, &refusal.message),
-        Event::You { .. } | Event::LobbySnapshot(_) | Event::Agenda(_) => return None,
-        Event::Results(results) if results.is_empty() => return None,
-        Event::Results(results) => json!({ "event": "results", "matches": each(results, table::summary) }),
-        Event::Invite(invitation) => joined([
-            json!({ "event": "invite", "from": invitation.from }),
-            terms(&invitation.terms),
-            json!({ "seats": invitation.seats, "expires": time(invitation.expires) }),
-        ]),
-        Event::Withdrawn(withdrawn) => joined([json!({ "event": "withdrawn" }), json!(withdrawn)]),
-        Event::Chat(line) if line.earlier => return None,
-        Event::Chat(line) => {
-            json!({ "event": "chat", "from": line.from, "text": line.text, "room": line.room })
-        }
-        Event::Notice(notice) => json!({ "event": "notice", "kind": notice.kind, "message": notice.text }),
-        Event::State(_) if cause == Cause::Update => return None,
-        Event::State(state) => table::state(state),
-        Event::Offer { from, kind } => json!({ "event": "offer", "from": from, "kind": kind }),
-        Event::Over { id, seats, outcome, .. } => joined([
-            json!({ "event": "over", "match": id }),
-            table::outcome(outcome),
-            json!({ "players": each(seats, |seat| json!(seat.name)) }),
-        ]),
-        Event::Left => json!({ "event": "left" }),
-        Event::SeatCodeWanted { code, name } => json!({ "event": "seat_empty", "code": code, "name": name }),
-        Event::Hint { id, hint, .. } => {
-            json!({ "event": "hint", "match": id, "move": hint.play.to_string(), "why": hint.why })
-        }
-        Event::Review(reviewed) => table::review(reviewed),
-    })
+use self::answers::Answer;
+use self::table::{Outcome, Review, State, Summary};
+use crate::protocol::{
+    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, WithdrawnKind, WithdrawnReason,
+};
+
+/// It changes only if a program written for the last number could stop working.
+const PROTOCOL: u32 = 1;
+
+/// One line of a session in JSON. Later releases add events and fields.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(title = "Parlor event")]
+pub(super) enum Line<'a> {
+    Event(Box<Event<'a>>),
+    Answer(Box<Answer<'a>>),
 }
 
-pub(super) fn farewell(text: &str, code: Option<ErrorCode>) -> Option<Value> {
-    match code {
-        Some(code) => Some(error(code, text)),
-        None => (!text.is_empty()).then(|| json!({ "event": "goodbye", "message": text })),
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(super) enum Event<'a> {
+    Welcome {
+        #[serde(flatten)]
+        player: Player<'a>,
+        first_visit: bool,
+        online: usize,
+        /// Why you did not get the name that you came with.
+        note: Option<&'a str>,
+        /// The host's own words.
+        message: Option<&'a str>,
+        protocol: u32,
+    },
+    Error {
+        code: ErrorCode,
+        message: &'a str,
+        /// When to try again, if waiting helps.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        retry_ms: Option<u64>,
+    },
+    /// Matches that ended while you were away.
+    Results {
+        matches: Vec<Summary<'a>>,
+    },
+    Invite {
+        from: &'a str,
+        #[serde(flatten)]
+        terms: Terms,
+        seats: usize,
+        expires: Time,
+    },
+    Withdrawn {
+        from: &'a str,
+        to: &'a str,
+        kind: WithdrawnKind,
+        reason: WithdrawnReason,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        r#match: Option<&'a str>,
+    },
+    Chat {
+        from: &'a str,
+        text: &'a str,
+        room: Room,
+    },
+    Notice {
+        kind: NoticeKind,
+        message: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        r#match: Option<&'a str>,
+    },
+    State(State<'a>),
+    Offer {
+        from: &'a str,
+        kind: OfferKind,
+        r#match: &'a str,
+    },
+    Over {
+        r#match: &'a str,
+        #[serde(flatten)]
+        terms: Terms,
+        #[serde(flatten)]
+        outcome: Outcome,
+        players: Vec<&'a str>,
+        /// Rounds won by each seat.
+        score: &'a [u8],
+    },
+    /// You are back in the lobby.
+    Left,
+    /// A guest's seat stands empty in the match that you have joined.
+    SeatEmpty {
+        code: &'a str,
+        name: &'a str,
+    },
+    Hint {
+        r#match: &'a str,
+        r#move: String,
+        why: &'a str,
+    },
+    Review(Review<'a>),
+    /// The server is ending the session.
+    Goodbye {
+        message: &'a str,
+    },
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Player<'a> {
+    name: &'a str,
+    guest: bool,
+    bot: bool,
+    /// By game.
+    ratings: BTreeMap<&'static str, i32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Terms {
+    game: &'static str,
+    size: Option<String>,
+    /// Round wins that take the match.
+    to: u8,
+    clock: Option<Clock>,
+    private: bool,
+    rated: bool,
+}
+
+/// RFC 3339, in UTC and whole seconds.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Time(String);
+
+pub(crate) fn schema() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Line<'_>>()
+}
+
+/// `None` for an event that a program has no use for. `cause` stands in for a state's own.
+pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
+    use protocol::Event as Source;
+    let event = match event {
+        Source::Answer(answer) => return Some(Line::Answer(Box::new(answer.into()))),
+        Source::You { .. } | Source::LobbySnapshot(_) | Source::Agenda(_) => return None,
+        Source::Results(results) if results.is_empty() => return None,
+        Source::Chat(line) if line.earlier => return None,
+        Source::State(_) if cause == Cause::Update => return None,
+        Source::Welcome(welcome) => Event::Welcome {
+            player: (&welcome.player).into(),
+            first_visit: welcome.first_visit,
+            online: welcome.online,
+            note: welcome.name_note.as_deref(),
+            message: welcome.message.as_deref(),
+            protocol: PROTOCOL,
+        },
+        Source::Refused(refusal) => error(refusal),
+        Source::Results(results) => Event::Results { matches: each(results) },
+        Source::Invite(it) => Event::Invite {
+            from: it.from.as_str(),
+            terms: it.terms.into(),
+            seats: it.seats,
+            expires: it.expires.into(),
+        },
+        Source::Withdrawn(it) => Event::Withdrawn {
+            from: it.from.as_str(),
+            to: it.to.as_str(),
+            kind: it.kind,
+            reason: it.reason,
+            r#match: it.match_id.as_ref().map(|id| id.as_str()),
+        },
+        Source::Chat(line) => Event::Chat { from: line.from.as_str(), text: &line.text, room: line.room },
+        Source::Notice(it) => Event::Notice {
+            kind: it.kind,
+            message: &it.text,
+            r#match: it.match_id.as_ref().map(|id| id.as_str()),
+        },
+        Source::State(state) => Event::State(state.as_ref().into()),
+        Source::Offer { id, from, kind } => {
+            Event::Offer { from: from.as_str(), kind: *kind, r#match: id.as_str() }
+        }
+        Source::Over { id, terms, seats, score, outcome } => Event::Over {
+            r#match: id.as_str(),
+            terms: (*terms).into(),
+            outcome: outcome.into(),
+            players: seats.iter().map(|seat| seat.name.as_str()).collect(),
+            score,
+        },
+        Source::Left => Event::Left,
+        Source::SeatCodeWanted { code, name } => {
+            Event::SeatEmpty { code: code.as_str(), name: name.as_str() }
+        }
+        Source::Hint { id, hint, .. } => {
+            Event::Hint { r#match: id.as_str(), r#move: hint.play.to_string(), why: &hint.why }
+        }
+        Source::Review(reviewed) => Event::Review(reviewed.as_ref().into()),
+    };
+    Some(Line::Event(Box::new(event)))
+}
+
+pub(super) fn farewell<'a>(message: &'a str, refusal: Option<&'a Refusal>) -> Option<Line<'a>> {
+    let goodbye = || (!message.is_empty()).then_some(Event::Goodbye { message });
+    Some(Line::Event(Box::new(refusal.map(error).or_else(goodbye)?)))
+}
+
+fn error(refusal: &Refusal) -> Event<'_> {
+    // Rounded up, so that whoever waits that long is not refused again.
+    let retry_ms =
+        refusal.retry_after.map(|wait| milliseconds(wait.saturating_add(Duration::from_nanos(999_999))));
+    Event::Error { code: refusal.code, message: &refusal.message, retry_ms }
+}
+
+impl<'a> From<&'a protocol::Player> for Player<'a> {
+    fn from(player: &'a protocol::Player) -> Self {
+        let ratings = player.ratings.iter().map(|(game, rating)| (game.id(), rating.points)).collect();
+        Self { name: player.name.as_str(), guest: player.id.is_guest(), bot: player.bot, ratings }
     }
 }
 
-fn error(code: ErrorCode, message: &str) -> Value {
-    json!({ "event": "error", "code": code, "message": message })
+impl From<protocol::Terms> for Terms {
+    fn from(
+        protocol::Terms { game, size, to, clock, private, rated, keep_start: _ }: protocol::Terms,
+    ) -> Self {
+        Self { game: game.id(), size: size.map(|size| size.to_string()), to, clock, private, rated }
+    }
 }
 
-fn player(player: &Player) -> Value {
-    let ratings = player.ratings.iter().map(|(game, rating)| (game.id(), rating.points));
-    json!({
-        "name": player.name,
-        "guest": player.id.is_guest(),
-        "bot": player.bot,
-        "ratings": Value::from_iter(ratings),
-    })
+impl From<jiff::Timestamp> for Time {
+    fn from(when: jiff::Timestamp) -> Self {
+        Self(format!("{when:.0}"))
+    }
 }
 
-fn terms(terms: &Terms) -> Value {
-    json!({
-        "game": terms.game,
-        "size": terms.size,
-        "to": terms.to,
-        "clock": terms.clock,
-        "private": terms.private,
-    })
+fn milliseconds(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
 }
 
-/// RFC 3339, in whole seconds.
-fn time(when: jiff::Timestamp) -> String {
-    format!("{when:.0}")
-}
-
-fn each<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> Value) -> Value {
-    items.into_iter().map(write).collect()
-}
-
-/// One object with the fields of all the parts, in order.
-fn joined<const N: usize>(parts: [Value; N]) -> Value {
-    let fields = parts.into_iter().filter_map(|part| match part {
-        Value::Object(fields) => Some(fields),
-        _ => None,
-    });
-    Value::Object(fields.flatten().collect())
+fn each<T, U: From<T>>(items: impl IntoIterator<Item = T>) -> Vec<U> {
+    items.into_iter().map(U::from).collect()
 }

@@ -1,138 +1,331 @@
 //! Matches in JSON: in play, summed up, replayed and reviewed.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::{each, joined, terms, time};
-use crate::games::Seat;
-use crate::protocol::{MatchSummary, Outcome, Replay, Reviewed, SeatInfo, SeatKind, TableState, Toss};
+use super::{Terms, Time, each, milliseconds};
+use crate::games::{self, Seat};
+use crate::protocol::{self, Coin, MatchSummary, Reason, Reviewed, SeatKind, SeatState, TableState};
 use crate::text::{stepping, time_left};
 
-pub(super) fn state(state: &TableState) -> Value {
-    let status = state.view.status();
-    let legal = if state.is_your_turn() { state.view.legal() } else { Vec::new() };
-    let now = Instant::now();
-    let clocks = (0..state.seats.len()).map(|seat| time_left(state, Seat::new(seat), now).map(milliseconds));
-    let claim = |(seat, from): (Seat, Instant)| json!({ "against": seat, "in_ms": milliseconds(from.saturating_duration_since(now)) });
-    joined([
-        json!({ "event": "state", "match": state.id }),
-        terms(&state.terms),
-        json!({
-            "players": each(&state.seats, |seat| json!(seat.info.name)),
-            "you": state.you,
-            "round": state.round,
-            "score": each(&state.seats, |seat| json!(seat.score)),
-            "status": status.id(),
-            "turn": state.turn(),
-            "winner": status.winner(),
-            "moves": state.view.moves(),
-            "legal": each(legal, |play| json!(play.to_string())),
-            "view": state.view.json(),
-            "seats": each(&state.seats, |seat| joined([
-                seat_info(&seat.info),
-                json!({
-                    "bot": seat.bot,
-                    "rating": seat.rating.map(|rating| rating.points),
-                    "present": seat.present,
-                    "retired": seat.retired,
-                }),
-            ])),
-            "clocks_ms": clocks.collect::<Option<Vec<_>>>(),
-            "claim": state.claim.map(claim),
-            "watchers": state.spectator_count,
-        }),
-        state.toss.map_or(Value::Null, toss),
-        state.seat_code.map_or(Value::Null, |code| json!({ "seat_code": code })),
-        state.join_code.map_or(Value::Null, |code| json!({ "join_code": code })),
-    ])
+/// An index into `players`.
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct SeatIndex(usize);
+
+/// The position as one seat, or a spectator, sees it. Each game has fields of its own.
+#[derive(Serialize, JsonSchema)]
+struct View(#[schemars(with = "serde_json::Map<String, serde_json::Value>")] serde_json::Value);
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum RoundStatus {
+    Playing,
+    Won,
+    Drawn,
 }
 
-fn toss(toss: Toss) -> Value {
-    match toss {
-        Toss::Landed { caller, call, coin } => {
-            json!({ "toss": { "caller": caller, "call": call, "coin": coin } })
-        }
-        Toss::Calling { .. } | Toss::Lot => Value::Null,
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct State<'a> {
+    r#match: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    players: Vec<&'a str>,
+    /// The seat that this session now acts for; null for a spectator.
+    you: Option<SeatIndex>,
+    round: usize,
+    /// Rounds won by each seat.
+    score: Vec<u8>,
+    status: RoundStatus,
+    turn: Option<SeatIndex>,
+    /// Of the round.
+    winner: Option<SeatIndex>,
+    moves: Vec<String>,
+    /// Empty unless it is your turn.
+    legal: Vec<String>,
+    view: View,
+    seats: Vec<SeatInPlay<'a>>,
+    clocks_ms: Option<Vec<u64>>,
+    claim: Option<Claim>,
+    watchers: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    toss: Option<Toss>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seat_code: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    join_code: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SeatInfo<'a> {
+    kind: Occupant,
+    level: Option<&'static str>,
+    mark: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Occupant {
+    Member,
+    Guest,
+    Local,
+    Computer,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SeatInPlay<'a> {
+    #[serde(flatten)]
+    info: SeatInfo<'a>,
+    bot: bool,
+    rating: Option<i32>,
+    present: bool,
+    retired: bool,
+}
+
+/// After `in_ms`, the command `claim` wins.
+#[derive(Serialize, JsonSchema)]
+struct Claim {
+    against: SeatIndex,
+    in_ms: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Toss {
+    caller: SeatIndex,
+    call: Coin,
+    coin: Coin,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Outcome {
+    winner: Option<SeatIndex>,
+    reason: Reason,
+    /// False if it ended before every side had moved.
+    counted: bool,
+    ratings: Vec<RatingChange>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RatingChange {
+    seat: SeatIndex,
+    before: i32,
+    after: i32,
+    provisional: bool,
+}
+
+/// A finished match.
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Summary<'a> {
+    r#match: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    players: Vec<&'a str>,
+    score: &'a [u8],
+    #[serde(flatten)]
+    outcome: Outcome,
+    seats: Vec<SeatInfo<'a>>,
+    hinted: bool,
+    ended: Time,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Replay<'a> {
+    #[serde(flatten)]
+    summary: Summary<'a>,
+    rounds: Vec<ReplayRound>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReplayRound {
+    status: RoundStatus,
+    winner: Option<SeatIndex>,
+    moves: Vec<String>,
+    steps: Vec<ReplayStep>,
+    /// Each seat's first view, in a game with secrets.
+    deal: Option<Vec<View>>,
+    view: View,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReplayStep {
+    seat: SeatIndex,
+    /// Null where the seat dropped out instead.
+    r#move: Option<String>,
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Review<'a> {
+    #[serde(flatten)]
+    summary: Summary<'a>,
+    round: usize,
+    rounds: usize,
+    /// An index into `steps`.
+    losing_move: Option<usize>,
+    steps: Vec<ReviewStep<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReviewStep<'a> {
+    seat: SeatIndex,
+    r#move: String,
+    /// After the move, for seat 0.
+    value: i32,
+    /// The value is proven.
+    exact: bool,
+    better: Option<String>,
+    comment: Option<&'a str>,
+}
+
+impl From<Seat> for SeatIndex {
+    fn from(seat: Seat) -> Self {
+        Self(seat.index())
     }
 }
 
-fn milliseconds(duration: Duration) -> u64 {
-    duration.as_millis().try_into().unwrap_or(u64::MAX)
+impl From<games::Status> for RoundStatus {
+    fn from(status: games::Status) -> Self {
+        match status {
+            games::Status::Playing(_) => Self::Playing,
+            games::Status::Won(_) => Self::Won,
+            games::Status::Drawn => Self::Drawn,
+        }
+    }
 }
 
-fn seat_info(seat: &SeatInfo) -> Value {
-    let (kind, level) = match seat.kind {
-        SeatKind::Member => ("member", None),
-        SeatKind::Guest => ("guest", None),
-        SeatKind::Local => ("local", None),
-        SeatKind::Computer(level) => ("computer", Some(level)),
-    };
-    json!({ "kind": kind, "level": level, "mark": seat.mark })
+impl<'a> From<&'a TableState> for State<'a> {
+    fn from(state: &'a TableState) -> Self {
+        let (status, now) = (state.view.status(), Instant::now());
+        let legal = if state.is_your_turn() { state.view.legal() } else { Vec::new() };
+        let clock = |seat| time_left(state, Seat::new(seat), now).map(milliseconds);
+        Self {
+            r#match: state.id.as_str(),
+            terms: state.terms.into(),
+            players: state.seats.iter().map(|seat| seat.info.name.as_str()).collect(),
+            you: state.you.map(SeatIndex::from),
+            round: state.round,
+            score: state.seats.iter().map(|seat| seat.score).collect(),
+            status: status.into(),
+            turn: state.turn().map(SeatIndex::from),
+            winner: status.winner().map(SeatIndex::from),
+            moves: state.view.moves(),
+            legal: legal.iter().map(ToString::to_string).collect(),
+            view: View(state.view.json()),
+            seats: each(&state.seats),
+            clocks_ms: (0..state.seats.len()).map(clock).collect(),
+            claim: state.claim.map(|(seat, from)| Claim {
+                against: seat.into(),
+                in_ms: milliseconds(from.saturating_duration_since(now)),
+            }),
+            watchers: state.spectator_count,
+            toss: state.toss.and_then(|toss| match toss {
+                protocol::Toss::Landed { caller, call, coin } => {
+                    Some(Toss { caller: caller.into(), call, coin })
+                }
+                protocol::Toss::Calling { .. } | protocol::Toss::Lot => None,
+            }),
+            seat_code: state.seat_code.as_ref().map(|code| code.as_str()),
+            join_code: state.join_code.as_ref().map(|code| code.as_str()),
+        }
+    }
 }
 
-pub(super) fn outcome(outcome: &Outcome) -> Value {
-    json!({
-        "winner": outcome.winner,
-        "reason": outcome.reason.id(),
-        "counted": outcome.counted,
-        "ratings": each(&outcome.ratings, |change| json!({
-            "seat": change.seat,
-            "before": change.before.points,
-            "after": change.after.points,
-            "provisional": change.after.provisional,
-        })),
-    })
+impl<'a> From<&'a protocol::SeatInfo> for SeatInfo<'a> {
+    fn from(seat: &'a protocol::SeatInfo) -> Self {
+        let (kind, level) = match seat.kind {
+            SeatKind::Member => (Occupant::Member, None),
+            SeatKind::Guest => (Occupant::Guest, None),
+            SeatKind::Local => (Occupant::Local, None),
+            SeatKind::Computer(level) => (Occupant::Computer, Some(level.id())),
+        };
+        Self { kind, level, mark: &seat.mark }
+    }
 }
 
-pub(super) fn summary(summary: &MatchSummary) -> Value {
-    joined([
-        json!({ "match": summary.id }),
-        terms(&summary.terms),
-        json!({ "players": each(&summary.seats, |seat| json!(seat.name)), "score": summary.score }),
-        outcome(&summary.outcome),
-        json!({ "seats": each(&summary.seats, seat_info), "hinted": summary.hinted, "ended": time(summary.ended) }),
-    ])
+impl<'a> From<&'a SeatState> for SeatInPlay<'a> {
+    fn from(seat: &'a SeatState) -> Self {
+        let SeatState { bot, present, retired, .. } = *seat;
+        Self { info: (&seat.info).into(), bot, rating: seat.rating.map(|it| it.points), present, retired }
+    }
 }
 
-pub(super) fn replay(replay: &Replay) -> Value {
-    let cast = replay.cast();
-    let seats = || (0..replay.summary.seats.len()).map(Seat::new);
-    let rounds = each(&replay.rounds, |record| {
-        let end = record.view_after(usize::MAX, None);
-        let deal = || each(seats(), |seat| record.view_after(0, Some(seat)).json());
-        json!({
-            "status": end.status().id(),
-            "winner": end.status().winner(),
-            "moves": end.moves(),
-            "steps": each(stepping::steps(record, &cast), |step| json!({
-                "seat": step.seat,
-                "move": step.play.map(|play| play.to_string()),
-                "text": step.sentence,
-            })),
-            "deal": replay.summary.terms.game.has_secrets().then(deal),
-            "view": end.json(),
-        })
-    });
-    joined([json!({ "event": "replay" }), summary(&replay.summary), json!({ "rounds": rounds })])
+impl From<&protocol::Outcome> for Outcome {
+    fn from(outcome: &protocol::Outcome) -> Self {
+        let change = |protocol::RatingChange { seat, before, after }: &protocol::RatingChange| RatingChange {
+            seat: (*seat).into(),
+            before: before.points,
+            after: after.points,
+            provisional: after.provisional,
+        };
+        Self {
+            winner: outcome.winner.map(SeatIndex::from),
+            reason: outcome.reason,
+            counted: outcome.counted,
+            ratings: outcome.ratings.iter().map(change).collect(),
+        }
+    }
 }
 
-pub(super) fn review(Reviewed { replay, round, review }: &Reviewed) -> Value {
-    joined([
-        json!({ "event": "review" }),
-        summary(&replay.summary),
-        json!({
-            "round": round + 1,
-            "rounds": replay.rounds.len(),
-            "losing_move": review.losing_move,
-            "steps": each(&review.steps, |step| json!({
-                "seat": step.seat,
-                "move": step.played.to_string(),
-                "value": step.value,
-                "exact": step.exact,
-                "better": step.better.map(|play| play.to_string()),
-                "comment": step.comment,
-            })),
-        }),
-    ])
+impl<'a> From<&'a MatchSummary> for Summary<'a> {
+    fn from(summary: &'a MatchSummary) -> Self {
+        Self {
+            r#match: summary.id.as_str(),
+            terms: summary.terms.into(),
+            players: summary.seats.iter().map(|seat| seat.name.as_str()).collect(),
+            score: &summary.score,
+            outcome: (&summary.outcome).into(),
+            seats: each(&summary.seats),
+            hinted: summary.hinted,
+            ended: summary.ended.into(),
+        }
+    }
+}
+
+impl<'a> From<&'a protocol::Replay> for Replay<'a> {
+    fn from(replay: &'a protocol::Replay) -> Self {
+        let (summary, cast) = (&replay.summary, replay.cast());
+        let step = |step: stepping::Told| ReplayStep {
+            seat: step.seat.into(),
+            r#move: step.play.map(|play| play.to_string()),
+            text: step.sentence,
+        };
+        let round = |record: &protocol::RoundRecord| {
+            let end = record.view_after(usize::MAX, None);
+            let first_view = |seat| View(record.view_after(0, Some(Seat::new(seat))).json());
+            ReplayRound {
+                status: end.status().into(),
+                winner: end.status().winner().map(SeatIndex::from),
+                moves: end.moves(),
+                steps: stepping::steps(record, &cast).into_iter().map(step).collect(),
+                deal: summary
+                    .terms
+                    .game
+                    .has_secrets()
+                    .then(|| (0..summary.seats.len()).map(first_view).collect()),
+                view: View(end.json()),
+            }
+        };
+        Self { summary: summary.into(), rounds: replay.rounds.iter().map(round).collect() }
+    }
+}
+
+impl<'a> From<&'a Reviewed> for Review<'a> {
+    fn from(Reviewed { replay, round, review }: &'a Reviewed) -> Self {
+        let step = |step: &'a games::Step| ReviewStep {
+            seat: step.seat.into(),
+            r#move: step.played.to_string(),
+            value: step.value,
+            exact: step.exact,
+            better: step.better.map(|play| play.to_string()),
+            comment: step.comment.as_deref(),
+        };
+        Self {
+            summary: (&replay.summary).into(),
+            round: round + 1,
+            rounds: replay.rounds.len(),
+            losing_move: review.losing_move,
+            steps: review.steps.iter().map(step).collect(),
+        }
+    }
 }

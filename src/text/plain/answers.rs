@@ -117,11 +117,11 @@ fn live(out: &mut Speech, matches: &Paged<LiveMatch>) {
             Some(rating) => format!("{name} ({})", rating.points),
             None => name.to_string(),
         });
-        let crowd =
+        let watching =
             if live.spectators > 0 { format!(", {} watching", live.spectators) } else { String::new() };
         say!(
             out,
-            "{}: {}{crowd}. Type watch {}",
+            "{}: {}{watching}. Type watch {}",
             words::terms(&live.terms),
             words::list(players, "and"),
             live.id

@@ -2,7 +2,7 @@
 
 use super::Speech;
 use crate::games::GameKind;
-use crate::protocol::grammar::{self, CommandSpec, Group};
+use crate::protocol::grammar::{self, Argument, CommandSpec, Group};
 use crate::protocol::words;
 
 pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
@@ -25,10 +25,10 @@ pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
 
 fn command(out: &mut Speech, spec: &CommandSpec) {
     say!(out, "{}: {}.", spec.usage, spec.summary);
-    if spec.usage.contains("GAME") {
+    if spec.arguments.contains(&Argument::Game) {
         out.line(games());
     }
-    if spec.usage.contains("MOVE") {
+    if spec.arguments.contains(&Argument::Move) {
         GameKind::ALL.into_iter().for_each(|game| say!(out, "{}: {}", game.title(), game.move_help()));
     }
     for option in spec.options() {

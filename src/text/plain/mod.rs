@@ -18,8 +18,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, NoticeKind, OfferKind, Room,
-    TableCommand, Welcome, words,
+    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, NoticeKind, Room, TableCommand,
+    Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -109,13 +109,15 @@ impl Narrator {
                     out.line("The match that you gave up counts as a loss.");
                 }
             }
-            Event::Offer { from, kind: OfferKind::Rematch } => {
-                say!(out, "{from} offers a rematch. Type rematch to accept, or decline-offer.");
+            Event::Offer { from, kind, .. } => {
+                say!(
+                    out,
+                    "{from} offers {}. Type {} to accept, or decline-offer.",
+                    kind.noun(),
+                    kind.command()
+                );
             }
-            Event::Offer { from, .. } => {
-                say!(out, "{from} offers a draw. Type offer-draw to accept, or decline-offer.");
-            }
-            Event::Over { id, terms, seats, outcome } => self.table.over(out, *id, terms, seats, outcome),
+            Event::Over { id, terms, seats, outcome, .. } => self.table.over(out, *id, terms, seats, outcome),
             Event::Left => {
                 self.table.leave();
                 out.line("You are in the lobby.");
@@ -125,6 +127,16 @@ impl Narrator {
             }
             Event::Hint { hint, .. } => say!(out, "Hint: {} {}.", hint.play, hint.why),
             Event::Review(reviewed) => replay::review(out, reviewed),
+        }
+        speech
+    }
+
+    /// Like [`tell`](Self::tell), for a match at whose table the player does not sit.
+    pub(super) fn tell_elsewhere(&mut self, event: &Event, cause: Cause) -> Speech {
+        let mut speech = Speech::default();
+        match event {
+            Event::State(state) => table::elsewhere(&mut speech, state, cause),
+            _ => speech = words::elsewhere(event).map(|notice| self.tell(&notice, cause)).unwrap_or_default(),
         }
         speech
     }
@@ -182,12 +194,8 @@ impl Narrator {
 }
 
 fn invited(out: &mut Speech, Invitation { from, terms, seats, .. }: &Invitation) {
-    let company = if *seats > 2 { format!(", for {seats} players") } else { String::new() };
-    say!(
-        out,
-        "{from} invites you to {}{company}. Type accept {from}, or decline {from}.",
-        words::terms(terms)
-    );
+    let table = if *seats > 2 { format!(", for {seats} players") } else { String::new() };
+    say!(out, "{from} invites you to {}{table}. Type accept {from}, or decline {from}.", words::terms(terms));
 }
 
 fn results(out: &mut Speech, results: &[MatchSummary]) {

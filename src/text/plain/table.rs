@@ -141,7 +141,7 @@ impl MatchCommentary {
             }
             return;
         }
-        // Only while each can be named: a crowd coming in must not drown the match.
+        // Only while each can be named: many coming in must not drown the match.
         let all_named = state.spectator_count == state.spectators.len();
         if self.playing && all_named && state.spectator_count > self.most_watchers {
             self.most_watchers = state.spectator_count;
@@ -251,6 +251,25 @@ impl MatchCommentary {
                 say!(out, "If {name} does not {act}, you can claim the win in {}.", words::duration(wait));
             }
         }
+    }
+}
+
+/// Another match is told whole, since it was not the last thing heard, but only when that is of use.
+pub(super) fn elsewhere(out: &mut Speech, state: &TableState, cause: Cause) {
+    let is_asked = matches!(cause, Cause::Arrived | Cause::Asked);
+    if !(is_asked || (cause != Cause::Update && state.is_your_turn())) {
+        return;
+    }
+    say!(out, "Match {}. {}", state.id, line_up(state));
+    let cast = state.cast();
+    state.view.last_move(&cast).into_iter().chain(state.view.describe(&cast)).for_each(|line| out.line(line));
+    clocks(out, state);
+    match state.turn() {
+        Some(_) if state.is_your_turn() => {
+            say!(out, "Your turn there. Type your move and --match {}", state.id)
+        }
+        Some(seat) => say!(out, "Waiting for {}.", called(state, seat)),
+        None => {}
     }
 }
 

@@ -9,15 +9,23 @@ use tokio::process::Command;
 use super::play_out;
 use crate::support::{Server, eventually};
 
-const BOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py");
-
 #[tokio::test]
 async fn the_example_bot_declares_itself_and_plays_every_game() {
+    plays_every_game(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")).await;
+}
+
+/// A program written against a release keeps working, so this copy is never edited.
+#[tokio::test]
+async fn the_bot_of_the_first_release_still_plays() {
+    plays_every_game(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/bot_45dc7c7.py")).await;
+}
+
+async fn plays_every_game(bot: &str) {
     for (program, flag) in [("python3", "--version"), ("ssh", "-V"), ("ssh-keygen", "-?")] {
         if Command::new(program).arg(flag).output().await.is_err() {
             // Straight to standard error, which the test runner does not capture.
-            return writeln!(std::io::stderr(), "skipped the example bot: {program} is not installed")
-                .unwrap();
+            let _ = writeln!(std::io::stderr(), "skipped the example bot: {program} is not installed");
+            return;
         }
     }
     let server = Server::start().await;
@@ -28,7 +36,7 @@ async fn the_example_bot_declares_itself_and_plays_every_game() {
     let options =
         ["UserKnownHostsFile=/dev/null", "StrictHostKeyChecking=no", "IdentitiesOnly=yes", "LogLevel=ERROR"];
     let _bot = Command::new("python3")
-        .args([BOT, "-F", "/dev/null", "-p", &server.address().port().to_string(), "-i"])
+        .args([bot, "-F", "/dev/null", "-p", &server.address().port().to_string(), "-i"])
         .arg(&key)
         .args(options.into_iter().flat_map(|option| ["-o", option]))
         .arg("robo@127.0.0.1")

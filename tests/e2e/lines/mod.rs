@@ -1,10 +1,13 @@
 //! The plain text and JSON faces, and the commands that all faces share.
 
+mod aiming;
 mod bot;
 mod commands;
+mod following;
 mod json;
 mod meeting;
 mod races;
+mod schema;
 mod ssh_command;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{TOP_ROW, fields, kinds, seated, take_turns};
+use super::{TOP_ROW, fields, kinds, seated, string, take_turns};
 use crate::support::Server;
 
 /// The state after each move of a hot-seat script, none of which may be refused.
@@ -141,4 +141,57 @@ async fn accepting_an_invitation_ends_the_wait_for_a_quick_match() {
     ann.ok("5").await;
     assert_eq!(ann.event("state").await["match"], state["match"]);
     assert!(!kinds(&cleo.drain().await).contains(&"state"));
+}
+
+#[tokio::test]
+async fn two_sessions_change_two_settings_at_once_and_both_hold() {
+    let server = Server::start().await;
+    let (mut one, mut two) = (server.player("ann").json().await, server.player("ann").json().await);
+    for (bot, mouse) in [("on", "off"), ("off", "on")].repeat(10) {
+        let lines = (format!("set bot {bot}"), format!("set mouse {mouse}"));
+        tokio::join!(one.ok(&lines.0), two.ok(&lines.1));
+        assert_eq!(fields(&one.ok("settings").await["settings"], "bot mouse"), json!([bot, mouse]));
+    }
+    // Proposing a match writes the settings too.
+    tokio::join!(one.ok("play dots --size 4x4"), two.ok("set theme neon"));
+    for mut session in [one, two] {
+        session.ok("quit").await;
+        session.wait_for_exit().await;
+    }
+    let stored = server.player("ann").json().await.ok("settings").await;
+    assert_eq!(fields(&stored["settings"], "bot mouse theme"), json!(["off", "on", "neon"]));
+}
+
+#[tokio::test]
+async fn nobody_is_left_facing_an_account_that_was_being_deleted() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    for queries_first in 0..12 {
+        let mut ann = server.player("ann").json().await;
+        let opened = ann.ok("open dots").await;
+        ann.send(&format!("delete-account {}", ann.name)).await;
+        // Each moves the join a little further into the deletion.
+        bob.send(&"history\n".repeat(queries_first / 3)).await;
+        bob.ask(&format!("join {}", string(&opened, "code"))).await;
+        ann.wait_for_exit().await;
+        assert_eq!(bob.ok("matches").await["matches"], json!([]));
+    }
+}
+
+#[tokio::test]
+async fn a_match_against_a_shared_keyboard_goes_on_the_casual_record() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    ann.ok("play dots --size 2x2 --seats me,local:xy,bob --first me").await;
+    bob.ok("accept").await;
+    ann.ok("a1b1").await;
+    ann.ok("a3b3").await;
+    bob.ok("c1c2").await;
+    ann.ok("resign").await;
+    ann.ok("resign").await;
+    assert_eq!(fields(&bob.event("over").await, "winner counted rated"), json!([2, true, false]));
+    for (name, record) in [("bob", [1, 0]), ("ann", [0, 1])] {
+        let profile = bob.ok(&format!("profile {name}")).await;
+        assert_eq!(fields(&profile["games"][1]["casual"], "wins losses"), json!(record));
+    }
 }

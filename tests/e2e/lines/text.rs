@@ -44,7 +44,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (in_the_lobby(&server, "ann").await, in_the_lobby(&server, "bob").await);
     ann.send("invite bob tictactoe --first me --clock 10+5").await;
-    bob.wait_for("ann invites you to Tic-Tac-Toe 3x3, 10+5. Type accept ann").await;
+    bob.wait_for("ann invites you to Tic-Tac-Toe 3x3, 10+5, rated. Type accept ann").await;
     bob.send("accept ann").await;
     bob.wait_for("you as O against ann as X").await;
     server.player("cleo").run("say anyone?").await;
@@ -67,7 +67,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
     let history = server.player("ann").run("history --json").await.json();
     let id = string(&history[0]["matches"][0], "match");
     for (query, phrases) in [
-        ("history".to_owned(), &["Tic-Tac-Toe 3x3, 10+5: ann and bob, just now. ann wins.", id][..]),
+        ("history".to_owned(), &["Tic-Tac-Toe 3x3, 10+5, rated: ann and bob, just now. ann wins.", id][..]),
         (
             format!("replay {id}"),
             &["1. ann played X in cell 1.", "5. ann played X in cell 3.", "the top row"],

@@ -38,11 +38,14 @@ impl Exit {
         Self { status, output: text(output), errors: text(errors) }
     }
 
-    /// The output, each line of which must be JSON.
+    /// The output, each line of which must be an event.
     pub(crate) fn json(&self) -> Vec<Value> {
-        let parse =
-            |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line:?} in {self:?}"));
-        self.output.lines().map(parse).collect()
+        self.output.lines().map(super::schema::event).collect()
+    }
+
+    /// The output, each line of which must be JSON of any kind.
+    pub(crate) fn values(&self) -> Vec<Value> {
+        self.output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 

@@ -126,7 +126,7 @@ impl Json {
     async fn read_until(&mut self, what: &str, fits: impl Fn(&Value) -> bool) -> Value {
         loop {
             let line = self.text.read_through("", what).await;
-            let event = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line:?}"));
+            let event = super::schema::event(&line);
             if fits(&event) {
                 return event;
             }

@@ -16,6 +16,7 @@ pub(crate) mod keys;
 mod lines;
 pub(crate) mod play;
 mod relay;
+pub(crate) mod schema;
 mod screen;
 mod server;
 

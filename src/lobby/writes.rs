@@ -1,4 +1,4 @@
-//! Does the lobby's writes, in order, so that the lobby never waits for the disk.
+//! Does the lobby's writes, in order, on a task of their own.
 
 use tokio::sync::mpsc;
 
@@ -6,27 +6,27 @@ use crate::protocol::{AccountId, Answer, MatchId};
 use crate::store::{Letter, Store, StoredInvitation};
 use crate::table::Reply;
 
-pub(super) enum Chore {
-    /// The answer is given only once the invitation is safe.
+pub(super) enum DeferredWrite {
+    /// The answer is given only once the invitation is stored.
     Save(Box<StoredInvitation>, Answer, Reply<Answer>),
     Remove(MatchId),
     Post(AccountId, Letter),
 }
 
-pub(super) fn start(store: Store) -> mpsc::Sender<Chore> {
-    let (sender, mut chores) = mpsc::channel(super::QUEUE);
+pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
+    let (sender, mut writes) = mpsc::channel(super::QUEUE);
     // The store logs its own failures.
     tokio::spawn(async move {
-        while let Some(chore) = chores.recv().await {
-            match chore {
-                Chore::Save(invitation, answer, reply) => {
+        while let Some(write) = writes.recv().await {
+            match write {
+                DeferredWrite::Save(invitation, answer, reply) => {
                     let saved = store.save_invitation(*invitation).await;
                     // The invitation stands either way, so a refusal would be untrue.
                     let unsaved = "Your invitation stands, but could not be saved: a restart of the server would lose it.";
                     let _ = reply.send(Ok(saved.map_or_else(|_| Answer::saying(unsaved), |()| answer)));
                 }
-                Chore::Remove(id) => drop(store.remove_invitation(id).await),
-                Chore::Post(account, letter) => drop(store.post(account, letter).await),
+                DeferredWrite::Remove(id) => drop(store.remove_invitation(id).await),
+                DeferredWrite::Post(account, letter) => drop(store.post(account, letter).await),
             }
         }
     });

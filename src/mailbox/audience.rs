@@ -1,4 +1,4 @@
-//! Tells a crowd the same news a few listeners at a time, so that their redraws never hold up a player's move.
+//! Tells many listeners the same news, a few at a time, so that their redraws never hold up a player's move.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Bound;
@@ -6,70 +6,71 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Mailbox, Ticket};
+use super::{Mailbox, Message, SessionId};
 
-/// Sixteen listeners every 8 ms: a small crowd hears at once, and 2,000 within a second.
+/// Sixteen listeners every 8 ms: a few hear at once, and 2,000 within a second.
 const BATCH: usize = 16;
 const REST: Duration = Duration::from_millis(8);
-/// Sixteen every 32 ms, for pictures that can wait.
+/// Sixteen every 32 ms, for snapshots that can wait.
 const LONG_REST: Duration = Duration::from_millis(32);
 /// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
 
 pub(crate) struct Audience<T> {
-    listeners: BTreeMap<Ticket, Listener<T>>,
+    listeners: BTreeMap<SessionId, Listener<T>>,
     /// News that everybody must get, in order; `told` counts all there has ever been.
     news: VecDeque<T>,
     told: u64,
-    /// A picture of the present: only the latest matters.
-    picture: Option<T>,
-    pictures: u64,
+    /// The present state, of which only the latest matters.
+    snapshot: Option<T>,
+    snapshots: u64,
     /// Where the round of listeners has got to, and how many are left before all have heard everything.
-    last_served: Option<Ticket>,
+    last_served: Option<SessionId>,
     unserved: usize,
     rested: Instant,
     /// How many of those have yet to hear news, and the rest between batches when none has.
     uninformed: usize,
-    picture_rest: Duration,
+    snapshot_rest: Duration,
 }
 
 struct Listener<T> {
     mailbox: Mailbox<T>,
     heard: u64,
-    /// The last picture seen; `None` for a listener who wants none.
+    /// The last snapshot seen; `None` for a listener who wants none.
     seen: Option<u64>,
 }
 
-impl<T: Clone> Audience<T> {
+impl<T: Clone + Message> Audience<T> {
     pub(crate) fn new() -> Self {
         Self {
             listeners: BTreeMap::new(),
             news: VecDeque::new(),
             told: 0,
-            picture: None,
-            pictures: 0,
+            snapshot: None,
+            snapshots: 0,
             last_served: None,
             unserved: 0,
             rested: Instant::now(),
             uninformed: 0,
-            picture_rest: REST,
+            snapshot_rest: REST,
         }
     }
 
-    /// Pictures go round at a quarter of the speed of news.
+    /// Snapshots go round at a quarter of the speed of news.
     pub(crate) fn unhurried() -> Self {
-        Self { picture_rest: LONG_REST, ..Self::new() }
+        Self { snapshot_rest: LONG_REST, ..Self::new() }
     }
 
     /// The newcomer hears what comes from now on.
-    pub(crate) fn add(&mut self, ticket: Ticket, mailbox: Mailbox<T>, wants_pictures: bool) {
-        let listener = Listener { mailbox, heard: self.told, seen: wants_pictures.then_some(self.pictures) };
-        self.listeners.insert(ticket, listener);
+    pub(crate) fn add(&mut self, session: SessionId, mailbox: Mailbox<T>, wants_snapshots: bool) {
+        let listener =
+            Listener { mailbox, heard: self.told, seen: wants_snapshots.then_some(self.snapshots) };
+        self.listeners.insert(session, listener);
         self.unserved += usize::from(self.unserved > 0);
     }
 
-    pub(crate) fn remove(&mut self, ticket: Ticket) {
-        self.listeners.remove(&ticket);
+    pub(crate) fn remove(&mut self, session: SessionId) {
+        self.listeners.remove(&session);
     }
 
     pub(crate) fn tell(&mut self, news: T) {
@@ -79,8 +80,8 @@ impl<T: Clone> Audience<T> {
         if self.news.len() == BACKLOG {
             let is_last = |listener: &Listener<T>| self.told - listener.heard >= BACKLOG as u64;
             let last: Vec<_> =
-                self.listeners.iter().filter(|(_, it)| is_last(it)).map(|(ticket, _)| *ticket).collect();
-            last.into_iter().for_each(|ticket| self.serve(ticket));
+                self.listeners.iter().filter(|(_, it)| is_last(it)).map(|(session, _)| *session).collect();
+            last.into_iter().for_each(|session| self.serve(session));
             self.news.pop_front();
         }
         self.news.push_back(news);
@@ -89,9 +90,9 @@ impl<T: Clone> Audience<T> {
         self.start_round();
     }
 
-    pub(crate) fn show(&mut self, picture: T) {
-        self.picture = Some(picture);
-        self.pictures += 1;
+    pub(crate) fn show(&mut self, snapshot: T) {
+        self.snapshot = Some(snapshot);
+        self.snapshots += 1;
         self.start_round();
     }
 
@@ -112,46 +113,52 @@ impl<T: Clone> Audience<T> {
         for _ in 0..batch {
             let after = self.last_served.map_or(Bound::Unbounded, Bound::Excluded);
             let next = self.listeners.range((after, Bound::Unbounded)).next();
-            self.last_served = next.or(self.listeners.first_key_value()).map(|(ticket, _)| *ticket);
-            if let Some(ticket) = self.last_served {
-                self.serve(ticket);
+            self.last_served = next.or(self.listeners.first_key_value()).map(|(session, _)| *session);
+            if let Some(session) = self.last_served {
+                self.serve(session);
             }
         }
         self.unserved -= batch;
         self.uninformed = self.uninformed.min(self.unserved + batch).saturating_sub(batch);
-        self.rested = Instant::now() + if self.uninformed > 0 { REST } else { self.picture_rest };
+        self.rested = Instant::now() + if self.uninformed > 0 { REST } else { self.snapshot_rest };
         if self.unserved == 0 {
             self.news.clear();
         }
     }
 
     /// Brings one listener up to date out of turn, such as the one who has just spoken.
-    pub(crate) fn serve(&mut self, ticket: Ticket) {
-        let Some(listener) = self.listeners.get_mut(&ticket) else { return };
+    pub(crate) fn serve(&mut self, session: SessionId) {
+        let Some(listener) = self.listeners.get_mut(&session) else { return };
         let missed = usize::try_from(self.told - listener.heard).unwrap_or(usize::MAX);
         listener.heard = self.told;
         self.news
             .range(self.news.len().saturating_sub(missed)..)
             .for_each(|news| listener.mailbox.post(news.clone()));
-        if let (Some(seen), Some(picture)) = (&mut listener.seen, &self.picture)
-            && *seen < self.pictures
+        if let (Some(seen), Some(snapshot)) = (&mut listener.seen, &self.snapshot)
+            && *seen < self.snapshots
         {
-            *seen = self.pictures;
-            listener.mailbox.post(picture.clone());
+            *seen = self.snapshots;
+            listener.mailbox.post(snapshot.clone());
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Delivery, Inbox, mailbox};
+    use super::super::{Delivery, Inbox};
     use super::*;
 
-    fn crowd(size: usize) -> (Audience<usize>, Vec<Inbox<usize>>) {
+    impl Message for usize {
+        fn is_essential(&self) -> bool {
+            false
+        }
+    }
+
+    fn listeners(size: usize) -> (Audience<usize>, Vec<Inbox<usize>>) {
         let mut audience = Audience::new();
         let join = |_| {
-            let (mailbox, inbox) = mailbox();
-            audience.add(Ticket::next(), mailbox, true);
+            let inbox = Inbox::new();
+            audience.add(SessionId::next(), inbox.mailbox(), true);
             inbox
         };
         let inboxes = (0..size).map(join).collect();
@@ -165,13 +172,13 @@ mod tests {
     }
 
     fn heard(inbox: &mut Inbox<usize>) -> Vec<Option<usize>> {
-        let note = |delivery| if let Delivery::Note(note) = delivery { Some(note) } else { None };
-        std::iter::from_fn(|| inbox.try_next()).map(note).collect()
+        let message = |delivery| if let Delivery::Message(it) = delivery { Some(it) } else { None };
+        std::iter::from_fn(|| inbox.try_next()).map(message).collect()
     }
 
     #[tokio::test(start_paused = true)]
-    async fn an_unhurried_crowd_still_gets_news_at_full_speed() {
-        let (audience, _inboxes) = crowd(4 * BATCH);
+    async fn an_unhurried_audience_still_gets_news_at_full_speed() {
+        let (audience, _inboxes) = listeners(4 * BATCH);
         let mut audience = Audience { listeners: audience.listeners, ..Audience::unhurried() };
         audience.show(1);
         audience.serve_batch();
@@ -182,8 +189,8 @@ mod tests {
     }
 
     #[test]
-    fn a_crowd_gets_all_news_in_order_and_only_the_latest_picture() {
-        let (mut audience, mut inboxes) = crowd(100);
+    fn an_audience_gets_all_news_in_order_and_only_the_latest_snapshot() {
+        let (mut audience, mut inboxes) = listeners(100);
         audience.tell(1);
         audience.serve_batch();
         audience.tell(2);
@@ -197,7 +204,7 @@ mod tests {
 
     #[test]
     fn news_that_comes_faster_than_the_rounds_is_not_lost() {
-        let (mut audience, mut inboxes) = crowd(BATCH + 1);
+        let (mut audience, mut inboxes) = listeners(BATCH + 1);
         (0..=BACKLOG).for_each(|news| audience.tell(news));
         finish(&mut audience);
         assert_eq!(heard(&mut inboxes[0]), (0..=BACKLOG).map(Some).collect::<Vec<_>>());

@@ -1,20 +1,21 @@
-//! A session as tables and the lobby know it.
+//! A session as a table knows it, and what tables and the lobby send to it.
 
 use std::sync::Arc;
 
 use super::Place;
-use crate::post::{Mailbox, Ticket};
+use crate::mailbox::{Mailbox, Message, SessionId};
 use crate::protocol::{Event, Identity, MatchId, Player};
 use crate::scoresheet::Owner;
 
 #[derive(Clone)]
-pub(crate) struct Visitor {
-    pub(crate) session: Ticket,
-    pub(crate) mailbox: Mailbox<Note>,
+pub(crate) struct SessionAtTable {
+    pub(crate) session: SessionId,
+    pub(crate) mailbox: Mailbox<SessionMessage>,
     pub(crate) player: Player,
     /// Whose seats the session holds; `None` for a spectator.
     pub(crate) owner: Option<Owner>,
     pub(crate) pace: Pace,
+    pub(crate) seating: Seating,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,16 +26,30 @@ pub(crate) enum Pace {
     Followable,
 }
 
+/// How a session comes to a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seating {
+    /// By a command of its own.
+    Asked,
+    /// By somebody else's, at a moment that it could not foresee.
+    Brought,
+    /// Through `follow`: it is present, but does not change tables.
+    Following,
+}
+
 /// What arrives in a session's mailbox.
 #[derive(Clone)]
-pub(crate) enum Note {
-    /// Events that belong together. Those of a table are stale once the session has left it.
+pub(crate) enum SessionMessage {
+    /// Events that belong together. Those of a table are dropped if the session has left it.
     Events {
         table: Option<MatchId>,
         events: Arc<[Event]>,
     },
-    /// Ahead of the table's first state.
-    Seated(Arc<Place>),
+    /// Events that the session asked for, of a table at which it is not.
+    Elsewhere(Arc<[Event]>),
+    /// The session is to change tables. It comes ahead of the table's first state.
+    Seated(Arc<Place>, Seating),
+    Following(Arc<Place>),
     /// The table failed with the session at it. The match is safe in the store.
     TableLost(MatchId),
     Identity(Arc<Identity>),
@@ -42,7 +57,7 @@ pub(crate) enum Note {
     ResultWaits,
 }
 
-impl Note {
+impl SessionMessage {
     /// An event that belongs to no table.
     pub(crate) fn news(event: Event) -> Self {
         Self::Events { table: None, events: Arc::new([event]) }
@@ -50,5 +65,11 @@ impl Note {
 
     pub(super) fn from_table(id: MatchId, events: impl IntoIterator<Item = Event>) -> Self {
         Self::Events { table: Some(id), events: events.into_iter().collect() }
+    }
+}
+
+impl Message for SessionMessage {
+    fn is_essential(&self) -> bool {
+        matches!(self, Self::Seated(..) | Self::Identity(_))
     }
 }

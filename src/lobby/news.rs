@@ -1,0 +1,99 @@
+//! What goes to everybody in the lobby: its chat, and snapshots of who is here.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::roster::OnlineSession;
+use crate::mailbox::{Audience, SessionId};
+use crate::protocol::{ChatLine, Event, LobbySnapshot};
+use crate::table::SessionMessage;
+
+const SCROLL_BACK: usize = 20;
+/// A snapshot is published no more often than this.
+const PUBLISH_EVERY: Duration = Duration::from_millis(200);
+
+pub(super) struct News {
+    /// The sessions that are not at a table.
+    audience: Audience<SessionMessage>,
+    recent_chat: VecDeque<ChatLine>,
+    lines_said: u64,
+    pub(super) snapshot: Arc<LobbySnapshot>,
+    pub(super) snapshot_is_old: bool,
+    published: Instant,
+}
+
+impl News {
+    pub(super) fn new() -> Self {
+        Self {
+            audience: Audience::unhurried(),
+            recent_chat: VecDeque::new(),
+            lines_said: 0,
+            snapshot: Arc::default(),
+            snapshot_is_old: false,
+            published: Instant::now(),
+        }
+    }
+
+    /// A face that wants snapshots gets the latest, and the chat that it has missed.
+    pub(super) fn subscribe(&mut self, session: SessionId, online: &OnlineSession) {
+        let (mailbox, snapshots) = (online.info.mailbox.clone(), online.info.wants.snapshots);
+        if snapshots {
+            let missed = usize::try_from(self.lines_said - online.heard).unwrap_or(usize::MAX);
+            let chat = self.recent_chat.range(self.recent_chat.len().saturating_sub(missed)..);
+            let events = [self.snapshot_event()].into_iter().chain(chat.cloned().map(Event::Chat)).collect();
+            mailbox.post(SessionMessage::Events { table: None, events });
+        }
+        self.audience.add(session, mailbox, snapshots);
+    }
+
+    /// Gives the number of chat lines said so far.
+    pub(super) fn unsubscribe(&mut self, session: SessionId) -> u64 {
+        self.audience.remove(session);
+        self.lines_said
+    }
+
+    pub(super) fn say(&mut self, speaker: SessionId, line: ChatLine) {
+        if self.recent_chat.len() == SCROLL_BACK {
+            self.recent_chat.pop_front();
+        }
+        self.recent_chat.push_back(ChatLine { earlier: true, ..line.clone() });
+        self.lines_said += 1;
+        self.audience.tell(SessionMessage::news(Event::Chat(line)));
+        self.audience.serve(speaker);
+    }
+
+    pub(super) fn snapshot_event(&self) -> Event {
+        Event::LobbySnapshot(Arc::clone(&self.snapshot))
+    }
+
+    pub(super) fn publish(&mut self, snapshot: Arc<LobbySnapshot>) {
+        self.snapshot = snapshot;
+        self.audience.show(SessionMessage::news(self.snapshot_event()));
+    }
+
+    fn snapshot_due(&self) -> Option<Instant> {
+        self.snapshot_is_old.then_some(self.published + PUBLISH_EVERY)
+    }
+
+    /// Says whether a snapshot is due, and if so takes it to be published now.
+    pub(super) fn take_snapshot_due(&mut self, now: Instant) -> bool {
+        let is_due = self.snapshot_due().is_some_and(|at| at <= now);
+        if is_due {
+            (self.snapshot_is_old, self.published) = (false, now);
+        }
+        is_due
+    }
+
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.snapshot_due().into_iter().chain(self.audience.due()).min()
+    }
+
+    pub(super) fn serve(&mut self, now: Instant) {
+        if self.audience.due().is_some_and(|at| at <= now) {
+            self.audience.serve_batch();
+        }
+    }
+}

@@ -1,0 +1,358 @@
+//! Every unfinished match, awake or asleep, and the finished ones that somebody is still at.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::changes::{Changed, PlayerIndex};
+use crate::protocol::{JoinCode, MatchId, Name, OwnMatch, PlayerId, SeatCode};
+use crate::scoresheet::{Owner, Setup, Uptime};
+use crate::store::Unfinished;
+use crate::table::{self, AbsentGuest, TableHandle, TableServices, TableStatus};
+
+/// How many finished matches are remembered for guests who were away at the end.
+const ENDINGS_KEPT: usize = 1000;
+/// A table that stopped with work overdue, such as one that cannot be read, is not woken sooner than this.
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(super) struct OpenMatches {
+    all: HashMap<MatchId, OpenMatch>,
+    /// Unfinished matches only.
+    by_player: PlayerIndex,
+    by_join_code: HashMap<JoinCode, MatchId>,
+    by_seat_code: HashMap<SeatCode, MatchId>,
+    by_wake_time: BTreeSet<(Instant, MatchId)>,
+    live: BTreeSet<(Reverse<LiveRank>, MatchId)>,
+    missed_endings: VecDeque<Arc<Setup>>,
+    /// How many unfinished matches were begun from each network since the server started.
+    by_network: HashMap<IpAddr, usize>,
+    unfinished: usize,
+    timed: usize,
+    pub(super) changed: Vec<Changed>,
+}
+
+pub(super) struct OpenMatch {
+    pub(super) setup: Arc<Setup>,
+    pub(super) holders: Vec<SeatHolder>,
+    pub(super) status: TableStatus,
+    pub(super) table: Option<TableHandle>,
+    pub(super) ended: Option<Instant>,
+    network: Option<IpAddr>,
+    live_rank: Option<LiveRank>,
+    wake_time: Option<Instant>,
+}
+
+/// What makes a match worth watching, most important first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LiveRank {
+    pub(super) between_people: bool,
+    pub(super) lowest_rating: i32,
+    pub(super) spectators: usize,
+}
+
+/// The player who may sit in an owner's seats.
+pub(super) struct SeatHolder {
+    pub(super) player: PlayerId,
+    pub(super) owner: Owner,
+    pub(super) departure: Option<Departure>,
+}
+
+/// How a player last left a table.
+#[derive(Clone, Copy)]
+pub(super) struct Departure {
+    pub(super) at: Uptime,
+    pub(super) on_purpose: bool,
+}
+
+impl SeatHolder {
+    pub(super) fn new(player: PlayerId, owner: Owner) -> Self {
+        Self { player, owner, departure: None }
+    }
+}
+
+impl OpenMatch {
+    pub(super) fn holder(&self, player: PlayerId) -> Option<&SeatHolder> {
+        self.holders.iter().find(|holder| holder.player == player)
+    }
+
+    pub(super) fn to_move(&self) -> Option<PlayerId> {
+        let owner = self.setup.owner(self.status.turn?)?;
+        self.holders.iter().find(|holder| holder.owner == owner).map(|holder| holder.player)
+    }
+
+    fn as_seen_by(&self, player: PlayerId) -> OwnMatch {
+        let own = self.holder(player).map(|holder| holder.owner);
+        let others = self.setup.seats.iter().filter(|seat| seat.local || Some(seat.owner) != own);
+        OwnMatch {
+            id: self.setup.id,
+            terms: self.setup.terms,
+            opponents: others.map(|seat| seat.name.clone()).collect(),
+            your_move: self.to_move() == Some(player),
+            solo: self.setup.is_solo(),
+        }
+    }
+}
+
+impl OpenMatches {
+    pub(super) fn unfinished(&self) -> usize {
+        self.unfinished
+    }
+
+    pub(super) fn awake(&self) -> usize {
+        self.all.values().filter(|open| open.table.is_some()).count()
+    }
+
+    pub(super) fn begun_from(&self, network: IpAddr) -> usize {
+        self.by_network.get(&network).copied().unwrap_or_default()
+    }
+
+    pub(super) fn has_timed_match(&self) -> bool {
+        self.timed > 0
+    }
+
+    pub(super) fn get(&self, id: MatchId) -> Option<&OpenMatch> {
+        self.all.get(&id)
+    }
+
+    pub(super) fn with_join_code(&self, code: JoinCode) -> Option<MatchId> {
+        self.by_join_code.get(&code).copied()
+    }
+
+    /// A match that ended without its guest is opened again.
+    pub(super) fn with_seat_code(&mut self, code: SeatCode) -> Option<MatchId> {
+        let has_seat = |setup: &&Arc<Setup>| setup.seats_of(Owner::Guest(code)).next().is_some();
+        match self.by_seat_code.get(&code) {
+            Some(id) => Some(*id),
+            None => Some(self.reopen(Arc::clone(self.missed_endings.iter().rfind(has_seat)?)).setup.id),
+        }
+    }
+
+    /// The player's unfinished matches, oldest first.
+    pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &OpenMatch> {
+        self.by_player.of(player).iter().filter_map(|id| self.get(*id))
+    }
+
+    /// Their move first, then those against people, then the most recent.
+    pub(super) fn listed_for(&self, player: PlayerId) -> Vec<OwnMatch> {
+        let mut matches: Vec<_> =
+            self.of(player).map(|it| (it.as_seen_by(player), it.status.last_move)).collect();
+        matches.sort_by_key(|(own, last_move)| (!own.your_move, own.solo, Reverse(*last_move)));
+        matches.into_iter().map(|(own, _)| own).collect()
+    }
+
+    /// Best first.
+    pub(super) fn live(&self) -> impl Iterator<Item = &OpenMatch> {
+        self.live.iter().filter_map(|(_, id)| self.get(*id))
+    }
+
+    /// With `None` the match cannot be watched. Says whether that changed anything.
+    pub(super) fn set_live_rank(&mut self, id: MatchId, rank: Option<LiveRank>) -> bool {
+        let old = self.all.get_mut(&id).and_then(|open| std::mem::replace(&mut open.live_rank, rank));
+        old.map(|old| self.live.remove(&(Reverse(old), id)));
+        self.live.extend(rank.map(|rank| (Reverse(rank), id)));
+        old != rank
+    }
+
+    /// Accounts hold their own seats; `holders` need only name those who hold a guest's.
+    pub(super) fn insert(
+        &mut self,
+        setup: Arc<Setup>,
+        holders: Vec<SeatHolder>,
+        network: Option<IpAddr>,
+        now: Uptime,
+    ) -> &mut OpenMatch {
+        let id = setup.id;
+        self.unfinished += 1;
+        self.timed += usize::from(setup.terms.clock.is_some());
+        network.inspect(|network| *self.by_network.entry(*network).or_default() += 1);
+        self.by_join_code.extend(setup.join_code.map(|code| (code, id)));
+        let open = self.reopen(Arc::clone(&setup));
+        (open.ended, open.network, open.status.last_move) = (None, network, now);
+        for seat in &setup.seats {
+            match seat.owner {
+                Owner::Account(account) => self.hold(id, PlayerId::Account(account), seat.owner),
+                Owner::Guest(code) => drop(self.by_seat_code.insert(code, id)),
+                Owner::Computer(_) | Owner::Deleted => {}
+            }
+        }
+        holders.into_iter().for_each(|holder| self.hold(id, holder.player, holder.owner));
+        self.reopen(setup)
+    }
+
+    /// Adds a match from before the server started, asleep.
+    pub(super) fn restore(
+        &mut self,
+        Unfinished { setup, turn, last_move }: Unfinished,
+        services: &TableServices,
+    ) {
+        let (id, now) = (setup.id, services.store.now());
+        // Only its table can tell when a clock runs out, make the computer's move or call a toss.
+        let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
+        let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config) };
+        let guests_gone = AbsentGuest::all(&setup, Vec::new(), now);
+        self.insert(Arc::new(setup), Vec::new(), None, now).status =
+            TableStatus { turn, last_move, wake_at: Some(wake_at), guests_gone, ..TableStatus::default() };
+        self.set_wake_time(id, Some(services.store.instant(wake_at)));
+    }
+
+    /// The match, which is taken to be finished if it is not here yet.
+    pub(super) fn reopen(&mut self, setup: Arc<Setup>) -> &mut OpenMatch {
+        self.all.entry(setup.id).or_insert_with(|| OpenMatch {
+            setup,
+            holders: Vec::new(),
+            status: TableStatus::default(),
+            table: None,
+            ended: Some(Instant::now()),
+            network: None,
+            live_rank: None,
+            wake_time: None,
+        })
+    }
+
+    /// Gives the owner's seats to this player, in place of any other.
+    pub(super) fn hold(&mut self, id: MatchId, player: PlayerId, owner: Owner) {
+        let Some(open) = self.all.get_mut(&id) else { return };
+        for former in open.holders.extract_if(.., |holder| holder.owner == owner) {
+            self.by_player.remove(former.player, id);
+            self.changed.push(former.player.into());
+        }
+        open.holders.push(SeatHolder::new(player, owner));
+        if open.ended.is_none() {
+            self.by_player.add(player, id);
+            self.changed.push(player.into());
+        }
+    }
+
+    /// A guest has gone: only their seat codes lead back to their matches now.
+    pub(super) fn release(&mut self, player: PlayerId) {
+        for id in self.by_player.of(player).to_vec() {
+            self.by_player.remove(player, id);
+            if let Some(open) = self.all.get_mut(&id) {
+                open.holders.retain(|holder| holder.player != player);
+            }
+        }
+    }
+
+    pub(super) fn set_departure(&mut self, id: MatchId, player: PlayerId, departure: Departure) {
+        let holders = self.all.get_mut(&id).into_iter().flat_map(|open| &mut open.holders);
+        holders.filter(|it| it.player == player).for_each(|it| it.departure = Some(departure));
+    }
+
+    pub(super) fn rename(&mut self, player: PlayerId, name: &Name) {
+        for id in self.by_player.of(player) {
+            let Some(open) = self.all.get_mut(id) else { continue };
+            self.changed.extend(open.holders.iter().map(|holder| Changed::from(holder.player)));
+            let owner = open.holder(player).map(|holder| holder.owner);
+            let seats = Arc::make_mut(&mut open.setup).seats.iter_mut();
+            seats
+                .filter(|seat| Some(seat.owner) == owner && !seat.local)
+                .for_each(|seat| seat.name = name.clone());
+        }
+    }
+
+    /// Gives the status before.
+    pub(super) fn set_status(&mut self, id: MatchId, status: TableStatus) -> Option<TableStatus> {
+        let open = self.all.get_mut(&id)?;
+        if open.status.turn != status.turn {
+            self.changed
+                .extend(open.holders.iter().map(|it| Changed { player: it.player, turn_in: Some(id) }));
+        }
+        Some(std::mem::replace(&mut open.status, status))
+    }
+
+    /// Says whether the match was unfinished until now.
+    pub(super) fn finish(&mut self, id: MatchId) -> bool {
+        let Some(setup) = self.close(id) else { return false };
+        if setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Guest(_))) {
+            if self.missed_endings.len() == ENDINGS_KEPT {
+                self.missed_endings.pop_front();
+            }
+            self.missed_endings.push_back(setup);
+        }
+        true
+    }
+
+    /// Takes an unfinished match out of the counts and off its players' lists.
+    fn close(&mut self, id: MatchId) -> Option<Arc<Setup>> {
+        let open = self.all.get_mut(&id).filter(|open| open.ended.is_none())?;
+        open.ended = Some(Instant::now());
+        self.unfinished -= 1;
+        self.timed -= usize::from(open.setup.terms.clock.is_some());
+        if let Some(network) = open.network.take()
+            && let Some(count) = self.by_network.remove(&network).filter(|count| *count > 1)
+        {
+            self.by_network.insert(network, count - 1);
+        }
+        for holder in &open.holders {
+            self.by_player.remove(holder.player, id);
+            self.changed.push(holder.player.into());
+        }
+        Some(Arc::clone(&open.setup))
+    }
+
+    /// Forgets a match that is over, or that never came to be.
+    pub(super) fn discard(&mut self, id: MatchId) {
+        self.close(id);
+        self.set_live_rank(id, None);
+        let Some(open) = self.all.remove(&id) else { return };
+        // A rematch takes the codes over.
+        if let Some(code) = open.setup.join_code.filter(|code| self.with_join_code(*code) == Some(id)) {
+            self.by_join_code.remove(&code);
+        }
+        for seat in &open.setup.seats {
+            if let Owner::Guest(code) = seat.owner
+                && self.by_seat_code.get(&code) == Some(&id)
+            {
+                self.by_seat_code.remove(&code);
+            }
+        }
+    }
+
+    pub(super) fn wake(&mut self, id: MatchId, services: &Arc<TableServices>) -> Option<TableHandle> {
+        self.set_wake_time(id, None);
+        let open = self.all.get_mut(&id)?;
+        open.table.take_if(|table| table.is_closed());
+        let guests_gone = &open.status.guests_gone;
+        Some(open.table.get_or_insert_with(|| table::wake(services, id, guests_gone.clone())).clone())
+    }
+
+    /// The match's table has ended. If the match has not, it is woken again for its next deadline.
+    pub(super) fn put_to_sleep(&mut self, id: MatchId, services: &TableServices) {
+        // Another table may have been woken for the match before this report came.
+        let stopped = |open: &&mut OpenMatch| open.table.as_ref().is_some_and(TableHandle::is_closed);
+        let Some(open) = self.all.get_mut(&id).filter(stopped) else { return };
+        if open.ended.is_some() {
+            return self.discard(id);
+        }
+        (open.table, open.status.attended, open.status.spectators) = (None, false, 0);
+        let now = Instant::now();
+        let due = open.status.wake_at.map(|at| services.store.instant(at));
+        let due = due.filter(|at| *at + Duration::from_secs(1) > now);
+        self.set_wake_time(id, Some(due.unwrap_or(now + REST_AFTER_FAILURE)));
+    }
+
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.by_wake_time.first().map(|(at, _)| *at)
+    }
+
+    pub(super) fn wake_due(&mut self, now: Instant, services: &Arc<TableServices>) {
+        if self.due().is_some_and(|at| at <= now)
+            && let Some((_, id)) = self.by_wake_time.pop_first()
+        {
+            self.wake(id, services);
+        }
+    }
+
+    fn set_wake_time(&mut self, id: MatchId, at: Option<Instant>) {
+        let Some(open) = self.all.get_mut(&id) else { return };
+        if let Some(old) = std::mem::replace(&mut open.wake_time, at) {
+            self.by_wake_time.remove(&(old, id));
+        }
+        self.by_wake_time.extend(at.map(|at| (at, id)));
+    }
+}

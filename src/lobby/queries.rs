@@ -1,0 +1,165 @@
+//! What can be asked of the lobby without changing it, through [`Lobby::read`](super::Lobby::read).
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+
+use super::open_matches::{Departure, OpenMatch};
+use super::roster::OnlineSession;
+use super::seeks::Seeker;
+use super::{Kick, LobbyState, Location};
+use crate::protocol::{
+    Agenda, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch, Person, Player,
+    PlayerId, Rating, Refusal, Seek,
+};
+use crate::scoresheet::Owner;
+use crate::table::SessionMessage;
+
+const LIVE_SHOWN: usize = 50;
+const SEEKS_SHOWN: usize = 12;
+/// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
+const RECENTLY: Duration = Duration::from_secs(30 * 60);
+
+impl LobbyState {
+    pub(crate) fn online(&self) -> usize {
+        self.roster.player_count()
+    }
+
+    /// Those whose names hold `search`, in the order of a dictionary.
+    pub(crate) fn people(&self, search: Option<&str>) -> impl Iterator<Item = Arc<Person>> {
+        let search = search.map(str::to_lowercase).unwrap_or_default();
+        let fits = move |name: &Name| search.is_empty() || name.as_str().to_lowercase().contains(&search);
+        self.roster.people().filter(move |person| fits(&person.player.name)).cloned()
+    }
+
+    pub(crate) fn player_named(&self, name: &Name) -> Option<&Player> {
+        self.roster.named(name).map(|identity| &identity.player)
+    }
+
+    pub(crate) fn name_of(&self, player: PlayerId) -> Option<Name> {
+        self.roster.player(player).map(|online| online.identity.player.name.clone())
+    }
+
+    pub(crate) fn address_of(&self, player: PlayerId) -> Option<IpAddr> {
+        self.roster.sessions_of(player).next().map(|(_, online)| online.info.address)
+    }
+
+    /// To be held while changing the identity of a player who is online.
+    pub(crate) fn identity_lock(&self, player: PlayerId) -> Arc<Mutex<()>> {
+        self.roster.player(player).map(|online| Arc::clone(&online.editing)).unwrap_or_default()
+    }
+
+    /// The player's unfinished matches, the one that most needs them first.
+    pub(crate) fn matches_of(&self, player: PlayerId) -> Vec<OwnMatch> {
+        self.matches.listed_for(player)
+    }
+
+    pub(crate) fn is_open(&self, id: MatchId) -> bool {
+        self.matches.get(id).is_some()
+    }
+
+    pub(crate) fn holds_seat(&self, player: PlayerId, id: MatchId) -> bool {
+        self.matches.get(id).is_some_and(|open| open.holder(player).is_some())
+    }
+
+    pub(crate) fn match_with_code(&self, code: JoinCode) -> Option<MatchId> {
+        self.matches.with_join_code(code)
+    }
+
+    /// The match at whose table the player sits.
+    pub(crate) fn current_match(&self, player: PlayerId) -> Option<MatchId> {
+        let playing = |at| if let Location::Playing(id) = at { Some(id) } else { None };
+        self.roster.sessions_of(player).rev().find_map(|(_, online)| playing(online.at))
+    }
+
+    /// The match in which a clock is running, or which the player did not mean to leave.
+    pub(crate) fn interrupted_match(&self, player: PlayerId) -> Option<MatchId> {
+        let now = self.services.store.now();
+        let by_urgency = |open: &OpenMatch| {
+            let (id, timed) = (open.setup.id, open.setup.terms.clock.is_some());
+            let seated = self.roster.sessions_of(player).any(|(_, it)| it.at == Location::Playing(id));
+            let left = open
+                .holder(player)?
+                .departure
+                .unwrap_or(Departure { at: open.status.last_move, on_purpose: false });
+            let cut_off = !left.on_purpose && (open.status.attended || now - left.at < RECENTLY);
+            (timed || seated || cut_off).then_some((timed, seated, left.at, id))
+        };
+        self.matches.of(player).filter_map(by_urgency).max().map(|(.., id)| id)
+    }
+
+    /// The matches that can be watched, best first.
+    pub(crate) fn live_matches(&self) -> impl Iterator<Item = LiveMatch> {
+        self.matches.live().map(|open| LiveMatch {
+            id: open.setup.id,
+            terms: open.setup.terms,
+            players: self.seated(open).collect(),
+            spectators: open.status.spectators,
+        })
+    }
+
+    /// Each seat's name, and its rating if its player is here.
+    pub(super) fn seated<'a>(&'a self, open: &'a OpenMatch) -> impl Iterator<Item = (Name, Option<Rating>)> {
+        open.setup.seats.iter().map(|seat| {
+            let account =
+                if let Owner::Account(id) = seat.owner { Some(PlayerId::Account(id)) } else { None };
+            let online = account.filter(|_| !seat.local).and_then(|player| self.roster.player(player));
+            (seat.name.clone(), online.and_then(|it| it.identity.player.rating(open.setup.terms.game)))
+        })
+    }
+
+    /// Tells sessions to end, without waiting for them, and says how many.
+    pub(crate) fn kick(&self, whom: &Kick, reason: &Refusal) -> usize {
+        let is_meant = |online: &&OnlineSession| match whom {
+            Kick::Player(player) => online.player == *player,
+            Kick::Network(network) => network.contains(&online.info.address),
+            Kick::Key(key) => online.info.key.as_ref() == Some(key),
+        };
+        self.roster
+            .sessions()
+            .filter(is_meant)
+            .map(|online| online.info.mailbox.dismiss(reason.clone()))
+            .count()
+    }
+
+    pub(crate) fn announce(&self, text: String) {
+        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
+        self.roster.sessions().for_each(|online| online.info.mailbox.post(message.clone()));
+    }
+
+    /// The size of everything that the lobby keeps, under its name in `admin stats`.
+    pub(crate) fn sizes(&self) -> Vec<(&'static str, u64)> {
+        let sizes = [
+            ("players_online", self.online()),
+            ("sessions", self.roster.sessions().len()),
+            ("invitations", self.pending.len()),
+            ("seeks", self.seeks.all().len()),
+            ("open_matches", self.matches.unfinished()),
+            ("tables", self.matches.awake()),
+        ];
+        sizes.into_iter().map(|(name, size)| (name, size as u64)).collect()
+    }
+
+    pub(super) fn snapshot(&self) -> Arc<LobbySnapshot> {
+        let seek = |Seeker { session, game, .. }: &Seeker| {
+            let player = &self.roster.identity(*session).ok()?.player;
+            Some(Seek { name: player.name.clone(), game: *game, rating: player.rating(*game) })
+        };
+        Arc::new(LobbySnapshot {
+            people: self.roster.people().cloned().collect(),
+            seeks: self.seeks.all().iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
+            live: self.live_matches().take(LIVE_SHOWN).collect(),
+        })
+    }
+
+    pub(super) fn agenda(&self, player: PlayerId) -> Event {
+        Event::Agenda(Arc::new(Agenda {
+            invitations: self.pending.invitations_to(player).collect(),
+            pending: self.pending.agreed_by(player).collect(),
+            seeking: self.seeks.of(player).map(|seeker| seeker.game),
+            matches: self.matches_of(player),
+        }))
+    }
+}

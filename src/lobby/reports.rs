@@ -1,0 +1,81 @@
+//! What the lobby does with the reports of tables.
+
+use super::LobbyState;
+use super::open_matches::LiveRank;
+use crate::protocol::{MatchId, NoticeKind, PlayerId, Rating, RatingChange};
+use crate::scoresheet::Owner;
+use crate::table::{Report, SessionMessage, TableStatus};
+
+impl LobbyState {
+    pub(super) fn hear(&mut self, id: MatchId, report: Report) {
+        match report {
+            Report::Stored => self.match_stored(id),
+            Report::NotStored(refusal, reply) => {
+                self.match_not_stored(id);
+                self.answer(reply, |_| Err(refusal));
+            }
+            Report::Status(status) => self.update_status(id, status),
+            Report::Finished(ratings) => self.finish(id, &ratings),
+            Report::Rematch(rematch, reply) => self.start_rematch(id, *rematch, reply),
+            Report::Asleep => {
+                // A table that panicked as it opened has reported nothing else.
+                self.match_stored(id);
+                self.matches.put_to_sleep(id, &self.services);
+                self.rank(id);
+            }
+        }
+    }
+
+    fn update_status(&mut self, id: MatchId, status: TableStatus) {
+        let (turn, attended, spectators) = (status.turn, status.attended, status.spectators);
+        let Some(before) = self.matches.set_status(id, status) else { return };
+        if (before.attended, before.spectators) != (attended, spectators) {
+            self.rank(id);
+        }
+        if before.turn.is_some_and(|seat| Some(seat) != turn)
+            && let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo())
+            && let Some(player) = open.to_move().filter(|player| !self.attends(*player, id))
+        {
+            let news = format!("It is your move in {}. To play: resume {id}", open.setup.terms.game.title());
+            self.roster.tell(player, NoticeKind::YourMove.about(id, news));
+        }
+    }
+
+    fn finish(&mut self, id: MatchId, ratings: &[RatingChange]) {
+        if !self.matches.finish(id) {
+            return;
+        }
+        self.rank(id);
+        let Some(open) = self.matches.get(id) else { return };
+        let game = open.setup.terms.game;
+        for change in ratings {
+            let Some(Owner::Account(account)) = open.setup.owner(change.seat) else { continue };
+            self.roster.edit(PlayerId::Account(account), |identity| {
+                identity.player.ratings.retain(|(rated, _)| *rated != game);
+                identity.player.ratings.push((game, change.after));
+            });
+        }
+        for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
+            self.roster.post(holder.player, &SessionMessage::ResultWaits);
+        }
+    }
+
+    fn attends(&self, player: PlayerId, id: MatchId) -> bool {
+        self.roster.sessions_of(player).any(|(_, online)| online.attends(id))
+    }
+
+    /// Puts the match in its place among the live ones, or takes it out.
+    fn rank(&mut self, id: MatchId) {
+        let shown = (self.matches.get(id))
+            .filter(|open| open.status.attended && open.ended.is_none() && !open.setup.terms.private);
+        let rank = shown.map(|open| {
+            let points = self.seated(open).map(|(_, rating)| rating.unwrap_or(Rating::UNRATED).points);
+            LiveRank {
+                between_people: !open.setup.is_solo(),
+                lowest_rating: points.min().unwrap_or_default(),
+                spectators: open.status.spectators,
+            }
+        });
+        self.news.snapshot_is_old |= self.matches.set_live_rank(id, rank);
+    }
+}

@@ -1,0 +1,94 @@
+//! Who waits for a quick match.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::changes::Changed;
+use crate::games::GameKind;
+use crate::mailbox::SessionId;
+use crate::protocol::PlayerId;
+
+/// Two who want the same game are left waiting only if one is busy or blocked, which can end at any moment.
+const RETRY_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub(super) struct Seeker {
+    pub(super) session: SessionId,
+    pub(super) player: PlayerId,
+    pub(super) game: GameKind,
+}
+
+#[derive(Default)]
+pub(super) struct Seeks {
+    /// One for each player at most, longest wait first.
+    waiting: Vec<Seeker>,
+    retry: Option<Instant>,
+    pub(super) changed: Vec<Changed>,
+}
+
+impl Seeks {
+    pub(super) fn all(&self) -> &[Seeker] {
+        &self.waiting
+    }
+
+    pub(super) fn of(&self, player: PlayerId) -> Option<&Seeker> {
+        self.waiting.iter().find(|seeker| seeker.player == player)
+    }
+
+    pub(super) fn add(&mut self, seeker: Seeker) {
+        self.remove(seeker.player);
+        self.waiting.push(seeker);
+        self.changed.push(seeker.player.into());
+        self.plan_retry(Instant::now());
+    }
+
+    /// Says whether they were waiting.
+    pub(super) fn remove(&mut self, player: PlayerId) -> bool {
+        let was_waiting = self.waiting.extract_if(.., |seeker| seeker.player == player).count() > 0;
+        self.changed.extend(was_waiting.then_some(Changed::from(player)));
+        was_waiting
+    }
+
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.retry
+    }
+
+    /// Says whether it is time to try pairing again.
+    pub(super) fn take_retry(&mut self, now: Instant) -> bool {
+        let is_due = self.retry.take_if(|at| *at <= now).is_some();
+        if is_due {
+            self.plan_retry(now);
+        }
+        is_due
+    }
+
+    fn plan_retry(&mut self, now: Instant) {
+        let wanted_by_two = |game| self.waiting.iter().filter(|seeker| seeker.game == game).nth(1).is_some();
+        if GameKind::ALL.into_iter().any(wanted_by_two) {
+            self.retry.get_or_insert(now + RETRY_EVERY);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seeker(number: u64, game: usize) -> Seeker {
+        Seeker { session: SessionId::next(), player: PlayerId::Guest(number), game: GameKind::ALL[game] }
+    }
+
+    #[test]
+    fn pairing_is_tried_again_only_while_two_want_the_same_game() {
+        let mut seeks = Seeks::default();
+        [seeker(1, 0), seeker(1, 1), seeker(2, 0)].into_iter().for_each(|it| seeks.add(it));
+        assert_eq!((seeks.all().len(), seeks.due()), (2, None));
+
+        seeks.add(seeker(3, 0));
+        let first = seeks.due().unwrap();
+        assert!(!seeks.take_retry(first - RETRY_EVERY) && seeks.take_retry(first));
+        assert!(seeks.remove(PlayerId::Guest(3)) && seeks.take_retry(first + RETRY_EVERY));
+        assert_eq!(seeks.due(), None);
+    }
+}

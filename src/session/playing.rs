@@ -1,0 +1,73 @@
+//! Sends a table command to the match that it is aimed at.
+
+use super::finding::TableFinder;
+use super::{Handled, Places, Sequel, User};
+use crate::limits::Rate;
+use crate::lobby::{FaceWants, Location};
+use crate::protocol::{Aim, Answer, ErrorCode, Event, MatchId, Refusal, TableCommand};
+use crate::table::{Acted, Actor};
+
+pub(super) struct Playing<'a> {
+    pub(super) user: &'a User,
+    pub(super) places: &'a mut Places,
+    pub(super) wants: FaceWants,
+}
+
+impl Playing<'_> {
+    pub(super) async fn act(&mut self, aim: Aim, command: TableCommand) -> Result<Handled, Refusal> {
+        let id = aim.match_id.or(self.places.current_id()).ok_or_else(|| {
+            ErrorCode::NotAtTable
+                .because("You are not at a table. Start a match with play, or go back with resume.")
+        })?;
+        self.places.set_aiming(aim.match_id.is_some());
+        let user = self.user;
+        let mut ply = aim.ply;
+        match command {
+            TableCommand::Leave => return self.leave(id).await,
+            TableCommand::Hint => user.spend(Rate::EngineWork)?,
+            TableCommand::Restart(_) | TableCommand::Rematch => user.spend(Rate::NewMatch)?,
+            // A key is meant for the position on the screen; a script's line for whatever it comes to.
+            TableCommand::Move(_) if aim == Aim::default() && !self.wants.lockstep => ply = self.places.ply(),
+            _ => {}
+        }
+        let (table, owner) = match self.places.get(id) {
+            Some(place) => (place.table.clone(), place.owner),
+            None => {
+                // It may have to be read from the store.
+                user.spend(Rate::Query)?;
+                let found = Box::pin(TableFinder { user, pace: self.wants.pace }.visit(id)).await?;
+                (found.table, found.owner)
+            }
+        };
+        let actor = Actor { session: user.lobby.session, mailbox: user.mailbox.clone(), owner, ply };
+        Ok(match table.act(actor, command).await? {
+            Acted::Done(words) => Answer::Ok(words).into(),
+            Acted::Hint(view) => {
+                let move_count = view.move_count();
+                let job = user.services.think(1, move |budget| {
+                    Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? })
+                });
+                Handled::then(Answer::DONE, Sequel::Think(job))
+            }
+        })
+    }
+
+    async fn leave(&mut self, id: MatchId) -> Result<Handled, Refusal> {
+        if self.places.current_id() == Some(id) {
+            return Ok(self.go_to_lobby().await);
+        }
+        self.places
+            .get(id)
+            .ok_or_else(|| ErrorCode::NotAtTable.because(format!("You are not at the table of {id}.")))?;
+        self.places.leave_if_finished(id);
+        Ok(Answer::DONE.into())
+    }
+
+    pub(super) async fn go_to_lobby(&mut self) -> Handled {
+        if !self.places.stand_up() {
+            return Answer::DONE.into();
+        }
+        self.user.lobby.moved(Location::Lobby).await;
+        Handled::then(Answer::DONE, Sequel::Left)
+    }
+}

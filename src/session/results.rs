@@ -1,0 +1,58 @@
+//! Results that the player has not seen.
+
+use super::User;
+use crate::protocol::{Event, MatchId, Refusal};
+
+/// Beyond this many between two commands, a result is merely shown once more.
+const MOST_SHOWN: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct UnseenResults {
+    /// Sent to the client. They count as seen only on a sign of life, since the link may be dead.
+    shown: Vec<MatchId>,
+    /// The face holds a list of them, which must be kept true.
+    is_listed: bool,
+    /// The newest that was listed, for a plain `resume` to open.
+    latest: Option<MatchId>,
+}
+
+impl UnseenResults {
+    pub(super) fn latest(&self) -> Option<MatchId> {
+        self.latest
+    }
+
+    pub(super) fn note_shown(&mut self, id: MatchId) {
+        self.shown.extend((self.shown.len() < MOST_SHOWN).then_some(id));
+    }
+
+    /// The list to show, if there is anything to say. A face that does not keep it is told each result once.
+    pub(super) async fn list(&mut self, user: &User, face_keeps_list: bool) -> Option<Event> {
+        let mut results = user.services.store.unseen(user.id().account()?).await.ok()?;
+        results.retain(|result| !self.shown.contains(&result.id));
+        self.latest = results.first().map(|result| result.id).or(self.latest);
+        if !face_keeps_list {
+            results.iter().for_each(|result| self.note_shown(result.id));
+        }
+        let was_listed = std::mem::replace(&mut self.is_listed, face_keeps_list && !results.is_empty());
+        (was_listed || !results.is_empty()).then_some(Event::Results(results))
+    }
+
+    /// The player is alive, so they have seen what was shown. Gives the shorter list, if the face keeps one.
+    pub(super) async fn mark_seen(&mut self, user: &User) -> Option<Event> {
+        let shown = std::mem::take(&mut self.shown);
+        let account = user.id().account().filter(|_| !shown.is_empty())?;
+        for id in shown {
+            // If this fails, the result is merely shown once more.
+            let _ = user.services.store.mark_seen(account, Some(id)).await;
+        }
+        if self.is_listed { self.list(user, true).await } else { None }
+    }
+
+    /// Marks them all as seen. Gives the empty list, if the face keeps one.
+    pub(super) async fn dismiss(&mut self, user: &User) -> Result<Option<Event>, Refusal> {
+        if let Some(account) = user.id().account() {
+            user.services.store.mark_seen(account, None).await?;
+        }
+        Ok(std::mem::take(&mut self.is_listed).then_some(Event::Results(Vec::new())))
+    }
+}

@@ -1,0 +1,109 @@
+//! Who a session acts for, and what they are allowed.
+
+use std::sync::Arc;
+
+use super::services::Counted;
+use super::sign_in::check_sanction;
+use super::{Services, SessionRequest};
+use crate::limits::{Rate, network_of};
+use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
+use crate::mailbox::Mailbox;
+use crate::protocol::{AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind};
+use crate::table::SessionMessage;
+
+pub(super) struct User {
+    pub(super) services: Services,
+    pub(super) request: SessionRequest,
+    pub(super) identity: Arc<Identity>,
+    pub(super) lobby: LobbyMembership,
+    pub(super) mailbox: Mailbox<SessionMessage>,
+    pub(super) _counted: Counted,
+}
+
+impl User {
+    pub(super) fn id(&self) -> PlayerId {
+        self.identity.player.id
+    }
+
+    pub(super) fn name(&self) -> &Name {
+        &self.identity.player.name
+    }
+
+    pub(super) fn is_admin(&self) -> bool {
+        (self.request.admin)()
+    }
+
+    /// The account, for something that a guest cannot do: `what` completes "You need a key to".
+    pub(super) fn account(&self, what: &str) -> Result<AccountId, Refusal> {
+        self.id().account().ok_or_else(|| key_needed(what))
+    }
+
+    pub(super) async fn enter_lobby(&mut self, identity: Identity, wants: FaceWants) -> Result<(), Refusal> {
+        let address = self.request.address.to_canonical();
+        let info = SessionInfo {
+            mailbox: self.mailbox.clone(),
+            wants,
+            address,
+            network: (!self.services.limits.is_exempt(address)).then(|| network_of(address)),
+            key: self.request.key.clone(),
+            server: self.services.address(self.request.reached),
+        };
+        self.identity = self.lobby.enter(info, identity).await?;
+        Ok(())
+    }
+
+    pub(super) fn check_sanction(&self, kind: SanctionKind, player: PlayerId) -> Result<(), Refusal> {
+        check_sanction(&self.services, &self.request, kind, player.account())
+    }
+
+    pub(super) fn spend(&self, rate: Rate) -> Result<(), Refusal> {
+        Ok(self.services.limits.take(rate, self.request.address, Some(self.spender()))?)
+    }
+
+    /// Tries a code. Only wrong ones cost, but none is tried once they run out.
+    pub(super) async fn guess<T>(
+        &self,
+        attempt: impl Future<Output = Result<T, Refusal>>,
+    ) -> Result<T, Refusal> {
+        self.services.limits.peek(Rate::CodeGuess, self.request.address, Some(self.spender()))?;
+        let result = attempt.await;
+        if result.as_ref().is_err_and(|it| matches!(it.code, ErrorCode::BadCode | ErrorCode::NoSuchMatch)) {
+            self.spend(Rate::CodeGuess)?;
+        }
+        result
+    }
+
+    fn spender(&self) -> u64 {
+        match self.id() {
+            PlayerId::Account(AccountId(id)) => id.unsigned_abs() << 1,
+            PlayerId::Guest(number) => number << 1 | 1,
+        }
+    }
+
+    /// The player of this name: here now, or with a key.
+    pub(super) async fn player_named(&self, name: &Name) -> Result<Player, Refusal> {
+        let wanted = name.clone();
+        if let Some(player) = self.services.lobby.read(move |it| it.player_named(&wanted).cloned()).await? {
+            return Ok(player);
+        }
+        let account = self.services.store.account_by_name(name).await?;
+        account
+            .map(|it| it.player)
+            .ok_or_else(|| ErrorCode::NoSuchPlayer.because(format!("There is no player {name}.")))
+    }
+
+    /// The account of this name, or without one the user's own.
+    pub(super) async fn account_named(&self, name: Option<Name>) -> Result<(AccountId, Name), Refusal> {
+        let Some(name) = name else { return Ok((self.account("keep a record")?, self.name().clone())) };
+        let found = self.services.store.account_by_name(&name).await?;
+        found.and_then(|it| Some((it.player.id.account()?, it.player.name))).ok_or_else(|| {
+            ErrorCode::NoSuchPlayer
+                .because(format!("No player with a key is called {name}. Guests keep no record."))
+        })
+    }
+}
+
+pub(super) fn key_needed(what: &str) -> Refusal {
+    let how = "Make one with: ssh-keygen -t ed25519, then connect under a name of your own.";
+    ErrorCode::KeyNeeded.because(format!("You need an SSH key to {what}. {how}"))
+}

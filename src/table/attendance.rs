@@ -1,0 +1,191 @@
+//! The sessions at one table, and what they have said.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{Pace, PlaceId, SessionAtTable, SessionMessage};
+use crate::mailbox::{Audience, SessionId};
+use crate::protocol::{ChatLine, Event, MatchId, Name, Player, Room, SeatCode};
+use crate::scoresheet::{Owner, Setup, Uptime};
+
+const NAMED_SPECTATORS: usize = 5;
+const CHAT_KEPT: usize = 20;
+/// Spectators who come and go within this time cost the players one redraw.
+const SPECTATOR_NEWS: Duration = Duration::from_millis(400);
+
+pub(super) struct Attendance {
+    id: MatchId,
+    players: Vec<(PlaceId, SessionAtTable)>,
+    spectators: BTreeMap<SessionId, (PlaceId, SessionAtTable)>,
+    last_place: PlaceId,
+    /// Paces what goes to the spectators.
+    pub(super) audience: Audience<SessionMessage>,
+    guests_gone: Vec<AbsentGuest>,
+    /// Each seat's owner as last seen here.
+    pub(super) known: Vec<Option<Player>>,
+    chat: VecDeque<ChatLine>,
+    spectator_news: Option<Instant>,
+}
+
+/// A guest who has a seat and is not at the table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct AbsentGuest {
+    pub(crate) code: SeatCode,
+    pub(crate) since: Uptime,
+}
+
+impl AbsentGuest {
+    /// `known`, and every other guest of the match as gone from `now`.
+    pub(crate) fn all(setup: &Setup, mut known: Vec<Self>, now: Uptime) -> Vec<Self> {
+        for seat in &setup.seats {
+            if let Owner::Guest(code) = seat.owner
+                && known.iter().all(|guest| guest.code != code)
+            {
+                known.push(Self { code, since: now });
+            }
+        }
+        known
+    }
+}
+
+impl Attendance {
+    pub(super) fn new(setup: &Setup, guests_gone: Vec<AbsentGuest>, now: Uptime) -> Self {
+        Self {
+            id: setup.id,
+            players: Vec::new(),
+            spectators: BTreeMap::new(),
+            last_place: PlaceId::default(),
+            audience: Audience::new(),
+            guests_gone: AbsentGuest::all(setup, guests_gone, now),
+            known: vec![None; setup.seats.len()],
+            chat: VecDeque::new(),
+            spectator_news: None,
+        }
+    }
+
+    pub(super) fn players(&self) -> impl Iterator<Item = &SessionAtTable> {
+        self.players.iter().map(|(_, player)| player)
+    }
+
+    pub(super) fn everybody(&self) -> impl Iterator<Item = &SessionAtTable> {
+        self.players().chain(self.spectators.values().map(|(_, spectator)| spectator))
+    }
+
+    fn find(&self, session: SessionId) -> Option<&(PlaceId, SessionAtTable)> {
+        self.players.iter().find(|(_, it)| it.session == session).or_else(|| self.spectators.get(&session))
+    }
+
+    pub(super) fn get(&self, session: SessionId) -> Option<&SessionAtTable> {
+        self.find(session).map(|(_, found)| found)
+    }
+
+    pub(super) fn get_mut(&mut self, session: SessionId) -> Option<&mut SessionAtTable> {
+        let candidates = self.players.iter_mut().chain(self.spectators.get_mut(&session));
+        candidates.map(|(_, it)| it).find(|it| it.session == session)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.players.is_empty() && self.spectators.is_empty()
+    }
+
+    pub(super) fn has(&self, owner: Owner) -> bool {
+        self.players().any(|player| player.owner == Some(owner))
+    }
+
+    pub(super) fn wants(&self, pace: Pace) -> bool {
+        self.players().any(|player| player.pace == pace)
+    }
+
+    pub(super) fn guests_gone(&self) -> &[AbsentGuest] {
+        &self.guests_gone
+    }
+
+    pub(super) fn spectator_count(&self) -> usize {
+        self.spectators.len()
+    }
+
+    pub(super) fn spectator_names(&self) -> Vec<Name> {
+        self.spectators.values().take(NAMED_SPECTATORS).map(|(_, it)| it.player.name.clone()).collect()
+    }
+
+    pub(super) fn due(&self) -> Option<Instant> {
+        [self.audience.due(), self.spectator_news].into_iter().flatten().min()
+    }
+
+    /// Does what is due, and says whether the players should hear of a change among the spectators.
+    pub(super) fn serve_spectators(&mut self, now: Instant) -> bool {
+        if self.audience.due().is_some_and(|due| due <= now) {
+            self.audience.serve_batch();
+        }
+        self.spectator_news.take_if(|due| *due <= now).is_some()
+    }
+
+    /// Tells the players, except those who hold the seats of `but`.
+    pub(super) fn tell_players(&self, but: Option<Owner>, event: Event) {
+        let message = SessionMessage::from_table(self.id, [event]);
+        self.players().filter(|it| it.owner != but).for_each(|it| it.mailbox.post(message.clone()));
+    }
+
+    pub(super) fn say(&mut self, speaker: SessionId, line: ChatLine) {
+        if line.room == Room::Table {
+            self.tell_players(None, Event::Chat(line.clone()));
+        }
+        self.audience.tell(SessionMessage::from_table(self.id, [Event::Chat(line.clone())]));
+        self.audience.serve(speaker);
+        if self.chat.len() == CHAT_KEPT {
+            self.chat.pop_front();
+        }
+        self.chat.push_back(ChatLine { earlier: true, ..line });
+    }
+
+    pub(super) fn earlier_chat(&self, owner: Option<Owner>) -> impl Iterator<Item = Event> {
+        self.chat.iter().filter(move |it| it.room == Room::Table || owner.is_none()).cloned().map(Event::Chat)
+    }
+
+    /// It replaces any place that the session had here.
+    pub(super) fn add(&mut self, newcomer: SessionAtTable) -> PlaceId {
+        self.forget(newcomer.session);
+        self.last_place.0 += 1;
+        if let Some(owner) = newcomer.owner {
+            self.guests_gone.retain(|guest| Owner::Guest(guest.code) != owner);
+            self.players.push((self.last_place, newcomer));
+        } else {
+            self.audience.add(newcomer.session, newcomer.mailbox.clone(), false);
+            self.spectators.insert(newcomer.session, (self.last_place, newcomer));
+            self.spectators_changed();
+        }
+        self.last_place
+    }
+
+    /// Gives the owner whose last session this was.
+    pub(super) fn remove(&mut self, session: SessionId, place: PlaceId, now: Uptime) -> Option<Owner> {
+        let owner = self.find(session).filter(|(held, _)| *held == place)?.1.owner;
+        self.forget(session);
+        let owner = owner.filter(|owner| !self.has(*owner))?;
+        if let Owner::Guest(code) = owner {
+            self.guests_gone.push(AbsentGuest { code, since: now });
+        }
+        Some(owner)
+    }
+
+    fn forget(&mut self, session: SessionId) {
+        self.players.retain(|(_, player)| player.session != session);
+        if self.spectators.remove(&session).is_some() {
+            self.audience.remove(session);
+            self.spectators_changed();
+        }
+    }
+
+    fn spectators_changed(&mut self) {
+        self.spectator_news.get_or_insert_with(|| Instant::now() + SPECTATOR_NEWS);
+    }
+}
+
+impl Drop for Attendance {
+    /// A table that ends in good order is empty, so this tells only of a panic.
+    fn drop(&mut self) {
+        self.everybody().for_each(|it| it.mailbox.post(SessionMessage::TableLost(self.id)));
+    }
+}

@@ -1,0 +1,116 @@
+//! Coming to a table, leaving it and talking at it.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::{Pace, Place, PlaceId, Seating, SessionAtTable, SessionMessage, Table, not_at_table};
+use crate::mailbox::SessionId;
+use crate::protocol::{Cause, ChatLine, NoticeKind, Player, Refusal, Room};
+use crate::scoresheet::Owner;
+
+impl Table {
+    /// Seats the first sessions of a new match, so that each finds the others already there.
+    pub(super) fn seat_all(&mut self, sessions: Vec<SessionAtTable>) {
+        sessions.into_iter().for_each(|session| self.give_place(session));
+        self.announce(Cause::Arrived, None, &[]);
+    }
+
+    pub(super) fn admit(&mut self, newcomer: SessionAtTable) {
+        let returning = newcomer.owner.filter(|owner| !self.attendance.has(*owner));
+        self.give_place(newcomer.clone());
+        // One who returns hears of any trouble with everybody else, below.
+        self.show_table(&newcomer, returning.is_none());
+        if let Some(owner) = returning {
+            self.tell_of_presence(owner, format!("{} is back at the table.", newcomer.player.name));
+            self.refresh();
+        }
+    }
+
+    pub(super) fn resend(&mut self, session: SessionId) -> Result<(), Refusal> {
+        // What a spectator is still owed must not come after the present state.
+        self.attendance.audience.serve(session);
+        self.show_table(self.attendance.get(session).ok_or_else(not_at_table)?, true);
+        Ok(())
+    }
+
+    fn show_table(&self, to: &SessionAtTable, with_trouble: bool) {
+        let mut events = vec![self.state_for(to.owner, Cause::Arrived)];
+        events.extend(self.standing_offer(to.owner).into_iter().chain(self.over_event()));
+        events.extend(self.trouble().filter(|_| with_trouble));
+        if to.pace == Pace::Followable {
+            events.extend(self.attendance.earlier_chat(to.owner));
+        }
+        to.mailbox.post(SessionMessage::from_table(self.handle.id, events));
+    }
+
+    fn give_place(&mut self, newcomer: SessionAtTable) {
+        let SessionAtTable { session, owner, seating, .. } = newcomer;
+        if let Some(owner) = owner {
+            self.recognise(owner, &newcomer.player);
+        }
+        let mailbox = newcomer.mailbox.clone();
+        let place = Arc::new(Place {
+            table: self.handle.clone(),
+            setup: Arc::clone(&self.sheet.setup),
+            owner,
+            session,
+            id: self.attendance.add(newcomer),
+            on_purpose: AtomicBool::new(false),
+        });
+        mailbox.post(match seating {
+            Seating::Following => SessionMessage::Following(place),
+            Seating::Asked | Seating::Brought => SessionMessage::Seated(place, seating),
+        });
+    }
+
+    fn recognise(&mut self, owner: Owner, player: &Player) {
+        let setup = Arc::clone(&self.sheet.setup);
+        for seat in setup.seats_of(owner).map(|seat| seat.index()).filter(|seat| !setup.seats[*seat].local) {
+            self.attendance.known[seat] = Some(player.clone());
+            if matches!(owner, Owner::Account(_)) && setup.seats[seat].name != player.name {
+                Arc::make_mut(&mut self.sheet.setup).seats[seat].name = player.name.clone();
+            }
+        }
+    }
+
+    pub(super) fn detach(&mut self, session: SessionId, place: PlaceId, on_purpose: bool) {
+        let Some(owner) = self.attendance.remove(session, place, self.services.store.now()) else { return };
+        let name = self.sheet.setup.name_of(owner);
+        let news = match (on_purpose, &self.outcome) {
+            (_, Some(_)) => format!("{name} has left the table."),
+            (true, None) => format!("{name} has left the table. Their seat is kept."),
+            (false, None) => format!("{name} has disconnected. Their seat is kept."),
+        };
+        self.tell_of_presence(owner, news);
+        self.drop_rematch_offer(owner);
+        self.refresh();
+    }
+
+    fn tell_of_presence(&self, owner: Owner, news: String) {
+        self.attendance.tell_players(Some(owner), NoticeKind::Presence.about(self.handle.id, news));
+    }
+
+    pub(super) async fn update_player(&mut self, session: SessionId, player: Player) {
+        let Some(present) = self.attendance.get_mut(session) else { return };
+        let renamed = std::mem::replace(&mut present.player, player.clone()).name != player.name;
+        let Some(owner) = present.owner else { return };
+        self.recognise(owner, &player);
+        let own_seat =
+            self.sheet.setup.seats_of(owner).find(|seat| !self.sheet.setup.seats[seat.index()].local);
+        if let (Owner::Guest(_), Some(seat), true) = (owner, own_seat, renamed)
+            && self.services.store.rename_seat(self.handle.id, seat, player.name.clone()).await.is_ok()
+        {
+            Arc::make_mut(&mut self.sheet.setup).seats[seat.index()].name = player.name;
+        }
+        self.refresh();
+    }
+
+    /// Spectators hear the players. The players hear spectators only once the match is over.
+    pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
+        let SessionAtTable { player, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
+        let room = if owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
+        let line = ChatLine { sender: player.id, from: player.name.clone(), text, room, earlier: false };
+        self.attendance.say(session, line);
+        Ok(())
+    }
+}

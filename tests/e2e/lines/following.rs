@@ -1,0 +1,93 @@
+//! `follow`: one session at many tables.
+
+use serde_json::{Value, json};
+
+use super::{column, fields, kinds, seated, string};
+use crate::support::{Json, Server};
+
+async fn event_of(session: &mut Json, kind: &str, id: &Value) -> Value {
+    session.wait_until(kind, |event| event["event"] == kind && event["match"] == *id).await
+}
+
+#[tokio::test]
+async fn a_follower_plays_old_and_new_matches_at_once() {
+    let server = Server::start().await;
+    let (mut ann, mut robo) = seated(&server, "tictactoe").await;
+    robo.ok("quit").await;
+    ann.event("notice").await;
+    let mut robo = server.player("bob").json().await;
+    robo.ok("follow").await;
+    let first = robo.event("state").await["match"].clone();
+    assert_eq!(fields(&ann.event("notice").await, "kind match"), json!(["presence", first]));
+
+    let (mut cleo, mut dev) = (server.player("cleo").json().await, server.player("dev").json().await);
+    for other in [&mut cleo, &mut dev] {
+        other.ok("invite bob dots --first them").await;
+    }
+    robo.ok("accept cleo").await;
+    robo.ok("accept dev").await;
+    let second = cleo.event("state").await["match"].clone();
+    dev.event("state").await;
+    robo.ok(&format!("move a1b1 --match {} --ply 0", second.as_str().unwrap())).await;
+    assert_eq!(column(&cleo.event("state").await["seats"], "present"), json!([true, true]));
+
+    ann.ok("5").await;
+    assert_eq!(event_of(&mut robo, "state", &first).await["moves"], json!(["5"]));
+    ann.ok("offer-draw").await;
+    assert_eq!(event_of(&mut robo, "offer", &first).await["kind"], "draw");
+    robo.ok(&format!("offer-draw --match {}", first.as_str().unwrap())).await;
+    assert_eq!(event_of(&mut robo, "over", &first).await["reason"], "agreed");
+
+    ann.ok("rematch").await;
+    assert_eq!(event_of(&mut robo, "offer", &first).await["kind"], "rematch");
+    robo.drain().await;
+    robo.ok(&format!("rematch --match {}", first.as_str().unwrap())).await;
+    assert_eq!(fields(&robo.event("state").await, "players moves"), json!([["bob", "ann"], []]));
+    robo.ok("a1b1").await;
+    assert_eq!(
+        dev.event("state").await["moves"],
+        json!(["a1b1"]),
+        "its own table is still the last it went to"
+    );
+    assert!(!kinds(&robo.drain().await).contains(&"results"));
+}
+
+#[tokio::test]
+async fn a_match_that_another_session_starts_is_followed_too() {
+    let server = Server::start().await;
+    let (mut follower, mut other) = (server.player("ann").json().await, server.player("ann").json().await);
+    follower.ok("follow").await;
+    other.ok("play tictactoe").await;
+    assert_eq!(follower.event("state").await["match"], other.event("state").await["match"]);
+    assert_eq!(follower.refused("5").await, "not_at_table");
+}
+
+#[tokio::test]
+async fn following_more_matches_than_a_mailbox_holds_sends_each_state() {
+    const MATCHES: usize = 150;
+    let server = Server::with_config("[limits]\nopen_matches_per_player = 200").await;
+    server.player("ann").pipe("play tictactoe\n".repeat(MATCHES)).await;
+    let events = server.player("ann").run("follow --json").await.json();
+    assert_eq!(kinds(&events).iter().filter(|kind| **kind == "state").count(), MATCHES);
+}
+
+#[tokio::test]
+async fn text_and_the_full_screen_name_the_match_that_needs_you() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = seated(&server, "tictactoe").await;
+    let id = string(&bob.ok("matches").await["matches"][0], "match").to_owned();
+    let mut text = server.player("bob").command("follow").text().await;
+    text.wait_for(&format!("Match {id}. Tic-Tac-Toe 3x3, rated")).await;
+    let screen = server.player("bob").command("follow").screen().await;
+    screen.wait_for("following all your matches").await;
+    screen.command("whoami").await;
+    screen.wait_for("SHA256").await;
+
+    ann.ok("5").await;
+    text.wait_for(&format!("Type your move and --match {id}")).await;
+    screen.wait_for("It is your move in Tic-Tac-Toe").await;
+    text.send(&format!("1 --match {id}")).await;
+    ann.wait_until("bob's move", |event| event["moves"] == json!(["5", "1"])).await;
+    ann.ok("resign").await;
+    text.wait_for("is over. bob wins").await;
+}
