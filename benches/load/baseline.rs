@@ -21,7 +21,7 @@ use crate::screen::{COLUMNS, ROWS};
 pub(crate) enum Baseline {
     /// russh, echoing what it is sent.
     Floor,
-    /// russh with a stock ratatui `Terminal` for each session, drawing Parlor's lobby.
+    /// russh with a stock ratatui `Terminal` for each session, into which the widgets of Parlor's lobby render.
     Plain,
 }
 
@@ -115,7 +115,7 @@ impl Display {
 
     fn answer(&mut self, keys: &[u8]) -> Result<Vec<u8>> {
         self.lobby.press(keys);
-        self.terminal.draw(|frame| self.lobby.draw(frame.buffer_mut()))?;
+        self.terminal.draw(|frame| self.lobby.render(frame.buffer_mut()))?;
         Ok(std::mem::take(&mut self.outbox.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 }

@@ -32,8 +32,9 @@ impl Lobby {
         while self.0.next_command(now).is_some() {}
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer) {
-        self.0.draw_to(buffer, Instant::now());
+    /// Renders the same widgets as the server does, straight into a `Terminal`'s buffer.
+    pub fn render(&mut self, buffer: &mut Buffer) {
+        self.0.render(buffer, Instant::now());
     }
 }
 

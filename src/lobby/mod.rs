@@ -16,6 +16,7 @@ mod quick;
 mod reports;
 mod roster;
 mod seeks;
+mod showcase;
 mod starting;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ use pending::PendingMatches;
 use roster::Roster;
 pub(crate) use roster::{FaceWants, Location, SessionInfo};
 use seeks::Seeks;
+use showcase::Showcase;
 use starting::Starts;
 use writes::DeferredWrite;
 
@@ -58,6 +60,7 @@ pub(crate) struct LobbyState {
     starts: Starts,
     matches: OpenMatches,
     news: News,
+    showcase: Showcase,
     /// Caused by the request in hand.
     writes: Vec<DeferredWrite>,
     uptime_stored: Instant,
@@ -81,6 +84,7 @@ impl Lobby {
             starts: Starts::default(),
             matches: OpenMatches::default(),
             news: News::new(),
+            showcase: Showcase::default(),
             writes: Vec::new(),
             uptime_stored: Instant::now(),
         };

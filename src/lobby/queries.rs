@@ -12,7 +12,7 @@ use super::seeks::Seeker;
 use super::{Kick, LobbyState, Location};
 use crate::protocol::{
     Agenda, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch, Person, Player,
-    PlayerId, Rating, Refusal, Seek,
+    PlayerId, Rating, RecentResult, Refusal, Seek,
 };
 use crate::scoresheet::Owner;
 use crate::table::SessionMessage;
@@ -100,6 +100,10 @@ impl LobbyState {
         })
     }
 
+    pub(crate) fn recent_results(&self) -> Vec<Arc<RecentResult>> {
+        self.showcase.results()
+    }
+
     /// Each seat's name, and its rating if its player is here.
     pub(super) fn seated<'a>(&'a self, open: &'a OpenMatch) -> impl Iterator<Item = (Name, Option<Rating>)> {
         open.setup.seats.iter().map(|seat| {
@@ -147,10 +151,18 @@ impl LobbyState {
             let player = &self.roster.identity(*session).ok()?.player;
             Some(Seek { name: player.name.clone(), game: *game, rating: player.rating(*game) })
         };
+        let best = self.matches.live().next();
         Arc::new(LobbySnapshot {
             people: self.roster.people().cloned().collect(),
             seeks: self.seeks.all().iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
             live: self.live_matches().take(LIVE_SHOWN).collect(),
+            // The order of seats would give away a toss that the players are still watching.
+            featured: best
+                .and_then(|open| self.showcase.position_of(open.setup.id))
+                .filter(|it| it.toss.is_none())
+                .cloned(),
+            recent: self.recent_results(),
+            ..LobbySnapshot::default()
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::LobbyState;
 use super::open_matches::LiveRank;
-use crate::protocol::{MatchId, NoticeKind, PlayerId, Rating, RatingChange};
+use crate::protocol::{MatchId, NoticeKind, Outcome, PlayerId, Rating};
 use crate::scoresheet::Owner;
 use crate::table::{Report, SessionMessage, TableStatus};
 
@@ -15,7 +15,8 @@ impl LobbyState {
                 self.answer(reply, |_| Err(refusal));
             }
             Report::Status(status) => self.update_status(id, status),
-            Report::Finished(ratings) => self.finish(id, &ratings),
+            Report::Position(state) => self.news.snapshot_is_old |= self.showcase.show(state),
+            Report::Finished(outcome) => self.finish(id, outcome),
             Report::Rematch(rematch, reply) => self.start_rematch(id, *rematch, reply),
             Report::Asleep => {
                 // A table that panicked as it opened has reported nothing else.
@@ -31,6 +32,8 @@ impl LobbyState {
         let Some(before) = self.matches.set_status(id, status) else { return };
         if (before.attended, before.spectators) != (attended, spectators) {
             self.rank(id);
+        } else {
+            self.follow_best_match(id);
         }
         if before.turn.is_some_and(|seat| Some(seat) != turn)
             && let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo())
@@ -41,14 +44,14 @@ impl LobbyState {
         }
     }
 
-    fn finish(&mut self, id: MatchId, ratings: &[RatingChange]) {
+    fn finish(&mut self, id: MatchId, outcome: Outcome) {
         if !self.matches.finish(id) {
             return;
         }
         self.rank(id);
         let Some(open) = self.matches.get(id) else { return };
         let game = open.setup.terms.game;
-        for change in ratings {
+        for change in &outcome.ratings {
             let Some(Owner::Account(account)) = open.setup.owner(change.seat) else { continue };
             self.roster.edit(PlayerId::Account(account), |identity| {
                 identity.player.ratings.retain(|(rated, _)| *rated != game);
@@ -58,6 +61,7 @@ impl LobbyState {
         for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
             self.roster.post(holder.player, &SessionMessage::ResultWaits);
         }
+        self.news.snapshot_is_old |= self.showcase.record(&open.setup, outcome);
     }
 
     fn attends(&self, player: PlayerId, id: MatchId) -> bool {
@@ -77,5 +81,16 @@ impl LobbyState {
             }
         });
         self.news.snapshot_is_old |= self.matches.set_live_rank(id, rank);
+        self.follow_best_match(id);
+    }
+
+    /// Asks for the position of the best match, if that is the one which has `changed` or is not yet known.
+    fn follow_best_match(&self, changed: MatchId) {
+        if let Some(best) = self.matches.live().next()
+            && (best.setup.id == changed || self.showcase.position_of(best.setup.id).is_none())
+            && let Some(table) = &best.table
+        {
+            table.ask_for_position();
+        }
     }
 }

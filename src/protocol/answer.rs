@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     ComputerLeaders, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person,
-    Player, Profile, Replay, SanctionKind, Settings, StoredFeedback,
+    Player, Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
 };
 use crate::games::GameKind;
 
@@ -45,7 +45,11 @@ pub(crate) enum Answer {
     Profile(Box<Profile>),
     Replay(Arc<Replay>),
     Matches(Vec<OwnMatch>),
-    Live(Paged<LiveMatch>),
+    Live {
+        matches: Paged<LiveMatch>,
+        /// Newest first.
+        recent: Vec<Arc<RecentResult>>,
+    },
     Rules(GameKind),
     /// The faces take the words from the grammar. `topic` is a command's name.
     Help {

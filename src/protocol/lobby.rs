@@ -1,10 +1,10 @@
 //! What the lobby shows.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 
-use super::{JoinCode, MatchId, Name, Player, Rating, Terms};
+use super::{JoinCode, MatchId, Name, Outcome, Player, Rating, SeatInfo, TableState, Terms};
 use crate::games::GameKind;
 
 /// One snapshot, shared by everybody who looks at it.
@@ -16,6 +16,44 @@ pub(crate) struct LobbySnapshot {
     pub(crate) seeks: Vec<Seek>,
     /// The best of the matches that can be watched, best first.
     pub(crate) live: Vec<LiveMatch>,
+    /// The first of `live`, as a spectator sees it.
+    pub(crate) featured: Option<Arc<TableState>>,
+    /// The latest matches to end that anybody could have watched, newest first.
+    pub(crate) recent: Vec<Arc<RecentResult>>,
+    /// Starts empty: see [`LobbySnapshot::free_first`].
+    pub(crate) order: OnceLock<Vec<u32>>,
+}
+
+impl LobbySnapshot {
+    /// Where somebody stands in `people`.
+    pub(crate) fn index_of(&self, name: &Name) -> Option<usize> {
+        self.people.binary_search_by(|person| person.player.name.spelling().cmp(name.spelling())).ok()
+    }
+
+    /// Indices into `people`: those who are free, and then the rest. The first reader works it out for all.
+    pub(crate) fn free_first(&self) -> &[u32] {
+        self.order.get_or_init(|| {
+            let is_free = |index: &u32| self.people[*index as usize].activity.is_free();
+            let (free, busy): (Vec<_>, Vec<_>) = (0..self.people.len() as u32).partition(is_free);
+            [free, busy].concat()
+        })
+    }
+
+    /// Where somebody stands in [`LobbySnapshot::free_first`].
+    pub(crate) fn place_among_free_first(&self, name: &Name) -> Option<usize> {
+        let rank = |index: usize| (!self.people[index].activity.is_free(), index);
+        self.free_first()
+            .binary_search_by_key(&rank(self.index_of(name)?), |index| rank(*index as usize))
+            .ok()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RecentResult {
+    pub(crate) id: MatchId,
+    pub(crate) terms: Terms,
+    pub(crate) seats: Vec<SeatInfo>,
+    pub(crate) outcome: Outcome,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +68,13 @@ pub(crate) enum Activity {
     Waiting(GameKind),
     Playing(GameKind),
     Watching(GameKind),
+}
+
+impl Activity {
+    /// Not at a table, and so able to start a match at once.
+    pub(crate) fn is_free(self) -> bool {
+        matches!(self, Self::Lobby | Self::Waiting(_))
+    }
 }
 
 /// `Quick` with the same game joins them.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Cause, Clock, Event, Name, Notice, NoticeKind, Outcome, Reason, SeatInfo, Terms, Withdrawn,
-    WithdrawnKind, WithdrawnReason,
+    Activity, Cause, Clock, Event, Invitation, Name, Notice, NoticeKind, Outcome, Reason, RecentResult,
+    SeatInfo, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 
@@ -26,6 +26,24 @@ pub(crate) fn terms(terms: &Terms) -> String {
         terms.private.then(|| "private".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// The terms, and how many would play if that is more than two.
+pub(crate) fn invitation_terms(invitation: &Invitation) -> String {
+    let players =
+        if invitation.seats > 2 { format!(", {} players", invitation.seats) } else { String::new() };
+    terms(&invitation.terms) + &players
+}
+
+/// "ann beat bob", "ann and bob drew". No full stop.
+pub(crate) fn result(result: &RecentResult) -> String {
+    let winner = result.outcome.winner.map(|seat| seat.index());
+    let others = result.seats.iter().enumerate().filter(|(index, _)| Some(*index) != winner);
+    let others = list(others.map(|(_, seat)| &seat.name), "and");
+    match winner.and_then(|index| result.seats.get(index)) {
+        Some(winner) => format!("{} beat {others}", winner.name),
+        None => format!("{others} drew"),
+    }
 }
 
 /// "ann wins", "ann wins: bob resigned", "Drawn by agreement". No full stop.

@@ -57,7 +57,14 @@ impl Queries<'_> {
             }
             Query::Replay(id) => Answer::Replay(self.replay(id).await?),
             Query::Matches => Answer::Matches(lobby.read(move |it| it.matches_of(me)).await?),
-            Query::Live(page) => Answer::Live(lobby.read(move |it| page.of(it.live_matches())).await?),
+            Query::Live(page) => {
+                lobby
+                    .read(move |it| Answer::Live {
+                        matches: page.of(it.live_matches()),
+                        recent: it.recent_results(),
+                    })
+                    .await?
+            }
             Query::Rules(game) => {
                 Answer::Rules(game.or(self.place.map(|it| it.setup.terms.game)).ok_or_else(which_game)?)
             }

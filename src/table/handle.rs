@@ -29,6 +29,7 @@ pub(super) enum Request {
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
     Update { session: SessionId, player: Player },
     Forfeit { owner: Owner, reply: Reply<()> },
+    ReportPosition,
 }
 
 /// Who sends a table command. They need not be at the table.
@@ -75,6 +76,12 @@ impl TableHandle {
 
     pub(crate) async fn act(&self, actor: Actor, command: TableCommand) -> Result<Acted, Refusal> {
         self.ask(|reply| Request::Act { actor, command, reply }).await
+    }
+
+    /// It comes as a [`Report::Position`](super::Report::Position). This never waits: a table whose queue is
+    /// full is asked again after its next move.
+    pub(crate) fn ask_for_position(&self) {
+        let _ = self.sender.try_send(Request::ReportPosition);
     }
 
     /// Resigns every seat of this owner.

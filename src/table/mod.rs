@@ -191,6 +191,7 @@ impl Table {
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
             Request::Update { session, player } => self.update_player(session, player).await,
             Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
+            Request::ReportPosition => self.report(Report::Position(self.spectators_state())).await,
         }
     }
 

@@ -63,9 +63,10 @@ impl Table {
         let (sheet, _) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
         let mut table = Self::new(services, handle, sheet, guests_gone);
         if let Some(summary) = stored.summary {
+            let outcome = Outcome { ratings: Vec::new(), ..summary.outcome.clone() };
             table.conclude(summary.outcome);
             // The lobby may not have heard, if the last table failed just after its commit.
-            table.report(Report::Finished(Vec::new())).await;
+            table.report(Report::Finished(outcome)).await;
         } else if table.sheet.awaits_call() {
             table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
         }
@@ -96,8 +97,9 @@ impl Table {
             self.services.metrics.matches_finished.inc();
             tracing::debug!(reason = ending.reason.id(), "match ended");
             let (winner, reason, counted) = (ending.winner, ending.reason, ending.counted);
-            self.conclude(Outcome { winner, reason, counted, ratings: ratings.clone() });
-            self.report(Report::Finished(ratings)).await;
+            let outcome = Outcome { winner, reason, counted, ratings };
+            self.conclude(outcome.clone());
+            self.report(Report::Finished(outcome)).await;
             more.extend(self.over_event());
         }
         let cause = match entries.first() {

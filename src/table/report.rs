@@ -1,9 +1,11 @@
 //! What a table tells the lobby.
 
+use std::sync::Arc;
+
 use super::{AbsentGuest, Reply};
 use crate::games::Seat;
 use crate::mailbox::SessionId;
-use crate::protocol::{Answer, RatingChange, Refusal};
+use crate::protocol::{Answer, Outcome, Refusal, TableState};
 use crate::scoresheet::{Setup, Uptime};
 
 pub(crate) enum Report {
@@ -12,7 +14,10 @@ pub(crate) enum Report {
     /// The new match could not be committed. The lobby undoes the start, and then passes the refusal on.
     NotStored(Refusal, Reply<Answer>),
     Status(TableStatus),
-    Finished(Vec<RatingChange>),
+    /// The table as a spectator sees it, which the lobby asked for.
+    Position(Arc<TableState>),
+    /// Its ratings are only those that the lobby has yet to hear of.
+    Finished(Outcome),
     Rematch(Box<Rematch>, Reply<Answer>),
     /// The task has ended; the match stays in the store.
     Asleep,

@@ -46,12 +46,20 @@ impl Table {
         Some(Event::Over { id: setup.id, terms: setup.terms, seats, score, outcome: self.outcome.clone()? })
     }
 
+    pub(super) fn spectators_state(&self) -> Arc<TableState> {
+        self.table_state(&self.sheet, None, Cause::Update)
+    }
+
     fn state_of(&self, sheet: &Scoresheet, owner: Option<Owner>, cause: Cause) -> Event {
+        Event::State(self.table_state(sheet, owner, cause))
+    }
+
+    fn table_state(&self, sheet: &Scoresheet, owner: Option<Owner>, cause: Cause) -> Arc<TableState> {
         let setup = &sheet.setup;
         let you = owner.and_then(|owner| sheet.acting_seat(owner));
         let instant = |at| self.services.store.instant(at).into_std();
         let running = sheet.flag_fall().filter(|_| self.stalled.is_none());
-        Event::State(Arc::new(TableState {
+        Arc::new(TableState {
             id: setup.id,
             cause,
             terms: setup.terms,
@@ -72,7 +80,7 @@ impl Table {
             tally_draws: self.series.draws,
             seat_code: if let Some(Owner::Guest(code)) = owner { Some(code) } else { None },
             join_code: setup.join_code.filter(|_| owner.is_some()),
-        }))
+        })
     }
 
     fn seat_state(&self, sheet: &Scoresheet, seat: Seat) -> SeatState {

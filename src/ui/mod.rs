@@ -1,13 +1,18 @@
 //! The full screen: bytes from a terminal become commands, and events become frames.
 //!
-//! It knows nothing of SSH or tasks, and reads no clock that drives it: every call is told the time.
+//! Everything that draws is a ratatui widget. The module knows nothing of SSH or tasks, and reads no clock
+//! that drives it: every call is told the time.
 
 mod boards;
 mod decoder;
-mod kit;
+mod input;
+mod keymap;
 mod lobby;
 mod look;
+mod page;
 mod pages;
+mod prelude;
+mod render;
 mod replay;
 mod screen;
 mod shell;
@@ -17,5 +22,7 @@ mod terminal;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod widgets;
+mod world;
 
 pub(crate) use screen::{Client, Screen};

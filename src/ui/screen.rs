@@ -2,15 +2,19 @@
 
 use std::time::Instant;
 
+use ratatui::layout::{Position, Size};
+
 use super::decoder::{Decoded, Decoder, Mouse};
-use super::kit::{Canvas, Grid, Input, Key, Marks, Spot};
-use super::look;
+use super::look::Abilities;
+use super::prelude::*;
+use super::render::Rendered;
 use super::shell::Shell;
-use super::terminal::{Terminal, Tracking, Trim, with_scratch};
+use super::terminal::{FrameExtras, Terminal, Tracking, with_scratch};
+use super::widgets::Centered;
 use crate::protocol::{Command, Event};
 
-const SMALLEST: (u16, u16) = (40, 16);
-const USUAL: (u16, u16) = (80, 24);
+const SMALLEST: Size = Size::new(40, 16);
+const USUAL: Size = Size::new(80, 24);
 const INPUTS_AT_A_TIME: usize = 32;
 
 /// What the client said of its terminal, and the limits on its input.
@@ -27,19 +31,21 @@ pub(crate) struct Client {
 pub(crate) struct Screen {
     decoder: Decoder,
     terminal: Terminal,
-    abilities: look::Client,
+    abilities: Abilities,
     line_bytes: usize,
-    size: (u16, u16),
+    size: Size,
     /// From the welcome on.
     shell: Option<Shell>,
-    marks: Marks,
+    rendered: Rendered,
+    /// What the pointer rests on.
+    hovered: Option<Control>,
     /// Motion is tracked only for those who use the mouse: left on by a dropped link, it fills a shell with junk.
     has_clicked: bool,
     stale: bool,
 }
 
-fn usable(columns: u16, rows: u16) -> (u16, u16) {
-    if columns == 0 || rows == 0 { USUAL } else { (columns, rows) }
+fn usable(columns: u16, rows: u16) -> Size {
+    if columns == 0 || rows == 0 { USUAL } else { Size::new(columns, rows) }
 }
 
 impl Screen {
@@ -47,11 +53,12 @@ impl Screen {
         Self {
             decoder: Decoder::new(client.paste_bytes, now),
             terminal: Terminal::default(),
-            abilities: look::Client::detect(&client.term, &client.env),
+            abilities: Abilities::detect(&client.term, &client.env),
             line_bytes: client.line_bytes,
             size: usable(client.columns, client.rows),
             shell: None,
-            marks: Marks::default(),
+            rendered: Rendered::default(),
+            hovered: None,
             has_clicked: false,
             stale: true,
         }
@@ -82,11 +89,13 @@ impl Screen {
                 Decoded::Key(Key::Ctrl('c' | 'd')) => return Some(Command::Quit),
                 Decoded::Key(Key::Ctrl('l')) => self.repaint(),
                 Decoded::Key(key) => {
-                    self.marks.hovered = None;
+                    self.hovered = None;
                     self.input(Input::Key(key), now);
                 }
                 Decoded::Paste(text) => self.input(Input::Paste(text), now),
-                Decoded::Mouse(mouse, x, y) => self.mouse(mouse, self.marks.spot_at(x, y), now),
+                Decoded::Mouse(mouse, x, y) => {
+                    self.mouse(mouse, self.rendered.control_at(Position::new(x, y)), now)
+                }
             }
         }
         self.shell.as_mut()?.next_command()
@@ -94,7 +103,7 @@ impl Screen {
 
     /// A frame that has come due waits as `stale`, so that a client too slow to take it does not keep us awake.
     fn catch_up(&mut self, now: Instant) {
-        self.stale |= self.marks.wake.take_if(|wake| *wake <= now).is_some();
+        self.stale |= self.rendered.wake.take_if(|wake| *wake <= now).is_some();
     }
 
     fn repaint(&mut self) {
@@ -103,7 +112,7 @@ impl Screen {
     }
 
     fn is_too_small(&self) -> bool {
-        self.size.0 < SMALLEST.0 || self.size.1 < SMALLEST.1
+        self.size.width < SMALLEST.width || self.size.height < SMALLEST.height
     }
 
     fn input(&mut self, input: Input, now: Instant) {
@@ -119,26 +128,26 @@ impl Screen {
         let top = shell.top_id();
         change(shell);
         if shell.top_id() != top {
-            self.marks.clear();
-            self.marks.hovered = None;
+            self.rendered = Rendered::default();
+            self.hovered = None;
         }
     }
 
-    fn mouse(&mut self, mouse: Mouse, spot: Option<Spot>, now: Instant) {
+    fn mouse(&mut self, mouse: Mouse, control: Option<Control>, now: Instant) {
         if !self.shell.as_ref().is_some_and(Shell::wants_mouse) {
             return;
         }
-        let over = match spot {
-            Some(Spot::Target(target)) => Some(target),
+        let over = match control {
+            Some(Control::Target(target)) => Some(target),
             _ => None,
         };
-        let moved = std::mem::replace(&mut self.marks.hovered, spot) != spot;
+        let moved = std::mem::replace(&mut self.hovered, control) != control;
         self.stale |= moved || (mouse == Mouse::Click && !self.has_clicked);
         self.has_clicked |= mouse == Mouse::Click;
-        let input = match (mouse, spot) {
-            (Mouse::Click, Some(Spot::Key(key))) => Input::Key(key),
-            (Mouse::Click, Some(Spot::Target(target))) => Input::Click(target),
-            (Mouse::Move, Some(Spot::Target(target))) if moved => Input::Hover(target),
+        let input = match (mouse, control) {
+            (Mouse::Click, Some(Control::Key(key))) => Input::Key(key),
+            (Mouse::Click, Some(Control::Target(target))) => Input::Click(target),
+            (Mouse::Move, Some(Control::Target(target))) if moved => Input::Hover(target),
             (Mouse::WheelUp, _) => Input::Scroll { rows: -1, over },
             (Mouse::WheelDown, _) => Input::Scroll { rows: 1, over },
             (Mouse::Click | Mouse::Move, _) => return,
@@ -148,7 +157,8 @@ impl Screen {
 
     pub(crate) fn show(&mut self, event: &Event, now: Instant) {
         if let (None, Event::Welcome(welcome)) = (&self.shell, event) {
-            self.shell = Some(Shell::new(welcome.clone(), self.abilities, self.line_bytes, self.size, now));
+            let world = World::new(welcome.clone(), self.abilities, self.line_bytes, self.size);
+            self.shell = Some(Shell::new(world, self.abilities, now));
         } else {
             self.with_shell(|shell| shell.show(event, now));
         }
@@ -158,14 +168,14 @@ impl Screen {
         let size = usable(columns, rows);
         self.size = size;
         self.with_shell(|shell| shell.resize(size));
-        self.marks.clear();
+        self.rendered = Rendered::default();
         self.repaint();
     }
 
     /// When to call [`Screen::next_command`] and [`Screen::frame`] although nothing has happened.
     pub(crate) fn wake_at(&self) -> Option<Instant> {
         let shell = self.shell.as_ref()?;
-        [shell.deadline(), self.decoder.deadline(), self.marks.wake].into_iter().flatten().min()
+        [shell.deadline(), self.decoder.deadline(), self.rendered.wake].into_iter().flatten().min()
     }
 
     /// The bytes that bring the client up to date: none if nothing has changed.
@@ -175,36 +185,31 @@ impl Screen {
         if !(shell.take_changed() | std::mem::take(&mut self.stale)) {
             return Vec::new();
         }
-        let (title, bell, ascii) = (shell.title(), shell.take_bell(), shell.look().ascii);
+        let (title, bell, ascii) = (shell.title(), shell.take_bell(), shell.world().look.ascii);
         let tracking = match (shell.wants_mouse(), self.has_clicked) {
             (false, _) => Tracking::Off,
             (true, false) => Tracking::Clicks,
             (true, true) => Tracking::Motion,
         };
-        with_scratch(self.size.0, self.size.1, |grid| {
-            self.draw(grid, now);
-            self.terminal
-                .update(grid, &Trim { title: &title, cursor: self.marks.cursor, tracking, bell, ascii })
+        with_scratch(self.size, |buf| {
+            self.render(buf, now);
+            let extras = FrameExtras { title: &title, cursor: self.rendered.cursor, tracking, bell, ascii };
+            self.terminal.update(buf, &extras)
         })
     }
 
-    /// Draws the present picture onto a blank ratatui buffer of the screen's size.
-    #[cfg(feature = "internals")]
-    pub(crate) fn draw_to(&mut self, buffer: &mut ratatui::buffer::Buffer, now: Instant) {
-        with_scratch(self.size.0, self.size.1, |grid| {
-            self.draw(grid, now);
-            grid.copy_to(buffer);
-        });
-    }
-
-    fn draw(&mut self, grid: &mut Grid, now: Instant) {
-        let too_small = self.is_too_small();
+    /// Renders onto a blank buffer of the window's size.
+    pub(crate) fn render(&mut self, buf: &mut Buffer, now: Instant) {
+        let (area, too_small) = (buf.area, self.is_too_small());
         let Some(shell) = &mut self.shell else { return };
-        let look = shell.look();
-        self.marks.clear();
-        let mut canvas = Canvas::new(grid, &mut self.marks, &look, now);
-        canvas.clear(canvas.area(), look.background);
-        if too_small { draw_too_small(&mut canvas) } else { shell.draw(&mut canvas) }
+        let mut ui = Ui::new(shell.world().clone(), now, self.hovered);
+        buf.set_style(area, ui.look.background);
+        if too_small {
+            size_needed(area, ui.look).render(area, buf);
+        } else {
+            shell.render(area, buf, &mut ui);
+        }
+        self.rendered = ui.rendered;
     }
 
     /// Gives the terminal back as it was found, and leaves `text` on it.
@@ -219,11 +224,10 @@ impl Screen {
     }
 }
 
-fn draw_too_small(canvas: &mut Canvas) {
-    let (look, (columns, rows)) = (canvas.look, SMALLEST);
-    canvas.in_the_middle(&[
-        (format!("Needs {columns}x{rows}"), look.title),
-        (format!("This window is {}x{}.", canvas.width(), canvas.height()), look.muted),
-        ("Enlarge it to go on, or Ctrl-C to quit.".to_owned(), look.muted),
-    ]);
+fn size_needed(window: Rect, look: Look) -> Centered<'static> {
+    Centered(Text::from(vec![
+        Line::styled(format!("Needs {SMALLEST}"), look.title),
+        Line::styled(format!("This window is {}.", window.as_size()), look.muted),
+        Line::styled("Enlarge it to go on, or Ctrl-C to quit.", look.muted),
+    ]))
 }

@@ -29,7 +29,10 @@ async fn players_see_each_other_come_play_and_go() {
     bob.ok("set bot on").await;
     ann.wait_for("bob (bot)").await;
     bob.ok("play dots").await;
-    ann.wait_for("playing").await;
+    ann.wait_until("his game", |screen| {
+        screen.lines().any(|row| row.contains("(bot)") && row.contains("Dots and Boxes"))
+    })
+    .await;
     drop(bob);
     ann.wait_for("Nobody else is here").await;
 }
@@ -134,6 +137,38 @@ async fn a_match_appears_in_the_watch_list_as_it_starts() {
 }
 
 #[tokio::test]
+async fn a_large_lobby_follows_the_best_match_and_lists_public_results() {
+    let server = Server::start().await;
+    let cleo = server.player("cleo").size(200, 55).screen().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    for is_private in [true, false] {
+        ann.ok(&format!("invite bob dots --first me{}", if is_private { " --private" } else { "" })).await;
+        bob.ok("accept ann").await;
+        ann.event("state").await;
+        for (player, edge, stroke) in [(&mut ann, "a1b1", "═══"), (&mut bob, "a1a2", "║")] {
+            player.ok(&format!("move {edge}")).await;
+            if !is_private {
+                assert!(cleo.wait_for(stroke).await.contains("Live: Dots and Boxes"));
+            }
+        }
+        bob.ok("resign").await;
+    }
+    assert_eq!(cleo.wait_for("ann beat bob").await.matches(" beat ").count(), 1);
+    cleo.wait_until_gone("Live: ").await;
+    let recent = &bob.ask("live").await["recent"];
+    assert_eq!(recent.as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&recent[0]["game"], &recent[0]["players"][0], &recent[0]["winner"]),
+        (&"dots".into(), &"ann".into(), &0.into())
+    );
+    let mut text = server.player("dev").text().await;
+    text.send("live").await;
+    text.wait_for("Just finished: ann beat bob at Dots and Boxes.").await;
+    cleo.click_on("ann beat bob").await;
+    cleo.wait_for("The start of 2 moves").await;
+}
+
+#[tokio::test]
 async fn chat_wraps_wide_characters_inside_its_panel_and_passes_no_control_code() {
     let server = Server::start().await;
     let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
@@ -154,6 +189,7 @@ async fn a_move_and_a_result_that_came_meanwhile_wait_in_the_lobby() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     ann.ok("invite bob tictactoe --first me").await;
     bob.ok("accept ann").await;
+    ann.event("state").await;
     ann.ok("move 5").await;
     bob.ok("move 1").await;
     ann.ok("leave").await;

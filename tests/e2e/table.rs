@@ -135,7 +135,7 @@ async fn dots_is_played_by_typing_and_by_mouse() {
     table.press(&EDGES.concat()).await;
     table.wait_for("bob wins with 4 boxes to 0").await;
 
-    table.click_on("Again").await;
+    table.click_on("[Y] Yes").await;
     table.wait_for("Your turn, bob").await;
     let half_box = (right - left) / 4;
     for edge in EDGES.map(str::as_bytes) {
@@ -253,8 +253,8 @@ async fn a_phones_footer_keeps_the_keys_that_are_needed() {
     for (game, keys, footer) in [
         ("dots", "", "arrows move  Enter play  Esc menu  ?"),
         ("tictactoe --size 4x4", "", "number jump  Enter play  Esc menu  ?"),
-        ("three", "1", "H hidden   R revealed   Esc menu   ?"),
-        ("tictactoe --seats me,local:bob", "14253", "Y play again  N lobby  V review  ?"),
+        ("three", "1", "H hidden   R revealed   Esc/B menu   ?"),
+        ("tictactoe --seats me,local:bob", "14253", "Y yes  N lobby  V review  ?"),
     ] {
         ann.command("lobby").await;
         ann.wait_for("Q quit").await;

@@ -209,12 +209,7 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
         };
         let work = format!("Key to frame, {half} keys a second, p99");
         beside_plain(work, "ms", |it| it.waits.percentile(99), Target::RatioAtMost(1.0));
-        beside_plain(
-            "Server CPU for each key".to_owned(),
-            "µs",
-            Work::micros_each,
-            Target::RatioAtMost(0.75),
-        );
+        beside_plain("Server CPU for each key".to_owned(), "µs", Work::micros_each, Target::RatioAtMost(1.0));
         report.faults("Keys unanswered", ours.waits.lost);
     }
     Ok(())

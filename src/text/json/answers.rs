@@ -43,6 +43,7 @@ pub(in crate::text) enum Answer<'a> {
     },
     Live {
         matches: Vec<LiveMatch<'a>>,
+        recent: Vec<RecentResult<'a>>,
         #[serde(flatten)]
         paging: Paging,
     },
@@ -129,6 +130,16 @@ pub(in crate::text) struct LiveMatch<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct RecentResult<'a> {
+    r#match: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    players: Vec<&'a str>,
+    /// An index into `players`; null if nobody won.
+    winner: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub(in crate::text) struct Rules {
     game: &'static str,
     title: &'static str,
@@ -202,7 +213,11 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             Source::Profile(profile) => Self::Profile(profile.as_ref().into()),
             Source::Replay(replay) => Self::Replay(replay.as_ref().into()),
             Source::Matches(matches) => Self::Matches { matches: each(matches) },
-            Source::Live(matches) => Self::Live { matches: each(&matches.items), paging: matches.into() },
+            Source::Live { matches, recent } => Self::Live {
+                matches: each(&matches.items),
+                recent: each(recent.iter().map(AsRef::as_ref)),
+                paging: matches.into(),
+            },
             Source::Rules(game) => Self::Rules((*game).into()),
             Source::Help { topic, admin } => {
                 Self::Help { commands: each(grammar::about(topic.as_deref(), *admin)) }
@@ -250,6 +265,14 @@ impl<'a> From<&'a protocol::LiveMatch> for LiveMatch<'a> {
     fn from(live: &'a protocol::LiveMatch) -> Self {
         let players = live.players.iter().map(|(name, _)| name.as_str()).collect();
         Self { r#match: live.id.as_str(), terms: live.terms.into(), players, watchers: live.spectators }
+    }
+}
+
+impl<'a> From<&'a protocol::RecentResult> for RecentResult<'a> {
+    fn from(result: &'a protocol::RecentResult) -> Self {
+        let players = result.seats.iter().map(|seat| seat.name.as_str()).collect();
+        let winner = result.outcome.winner.map(|seat| seat.index());
+        Self { r#match: result.id.as_str(), terms: result.terms.into(), players, winner }
     }
 }
 

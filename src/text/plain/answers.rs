@@ -30,7 +30,18 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Profile(profile) => records::profile(out, profile),
         Answer::Replay(found) => replay::replay(out, found),
         Answer::Matches(matches) => own_matches(out, matches),
-        Answer::Live(matches) => live(out, matches),
+        Answer::Live { matches, recent } => {
+            live(out, matches);
+            for result in recent {
+                say!(
+                    out,
+                    "Just finished: {} at {}. Type replay {}",
+                    words::result(result),
+                    result.terms.game.title(),
+                    result.id
+                );
+            }
+        }
         Answer::Rules(game) => {
             help::rules(out, *game);
             say!(out, "To play the computer, type: play {game}");

@@ -1,55 +1,62 @@
 //! How each game is drawn and played on the full screen. Nothing outside this module names a game.
 
 mod dots;
-mod pixels;
 mod scene;
 mod three;
 mod tictactoe;
 
 use std::ops::Range;
 
-pub(crate) use pixels::paint;
-pub(crate) use scene::{Binding, Cursor, Entry, Extent, Need, Scene, Step};
+use ratatui::layout::Size;
+pub(crate) use scene::{Cursor, ListedMove, MoveKeys, Pressed, Scene};
 
-use super::kit::{Area, Canvas, Key};
-use super::look::{Hue, Look};
-use crate::games::{Cast, GameKind, MAX_SEATS, Move, Round, Seat, Size, Variant, View};
+use super::prelude::*;
+use super::widgets::{Scrolled, scrollbar};
+use crate::games::{self, GameKind, MAX_SEATS, Move, PlayerNames, Round, Seat, Variant, View};
 use crate::protocol::Terms;
 
 /// The zone of the targets that [`Board::target`] reads.
 pub(crate) const ZONE: u8 = 0;
-/// The columns and rows of a [`picture`].
-pub(crate) const PICTURE: (i32, i32) = (17, 5);
+/// The heading, the line of seats, two rows of status and the footer.
+const ROWS_AROUND: u16 = 5;
 
 /// A game's screen, implemented by its view.
 pub(crate) trait Board {
     /// The largest drawing that fits in `room`, or else the smallest there is.
-    fn extent(&self, room: Extent) -> Extent;
+    fn size(&self, room: Size) -> Size;
 
-    /// `canvas` is as large as the [extent](Self::extent), or smaller if the board must scroll.
-    fn draw(&self, canvas: &mut Canvas, scene: &Scene);
+    /// `area` has exactly one of the board's [sizes](Self::size).
+    fn render(&self, area: Rect, buf: &mut Buffer, scene: &Scene, ui: &mut Ui);
 
-    /// A typical position, [`PICTURE`] large.
-    fn picture(&self, canvas: &mut Canvas);
+    /// The row to keep in view when a board of this size has to scroll. Its top row always stays.
+    fn row_to_follow(&self, _size: Size, _scene: &Scene) -> u16 {
+        0
+    }
+
+    /// A typical position, as large as fits. `area` is no smaller than [`Illustration::SMALLEST`].
+    fn illustrate(&self, area: Rect, buf: &mut Buffer, look: Look);
+
+    /// How the game is won, in a sentence that fits a phone.
+    fn goal(&self) -> &'static str;
 
     /// The keys for [`press`](Self::press). Enter and Space go to [`confirm`](Self::confirm) instead.
-    fn keys(&self) -> &'static [Binding];
+    fn keys(&self) -> MoveKeys;
 
     /// `key` is one of its own, in lower case.
-    fn press(&self, key: Key, cursor: &mut Cursor) -> Step;
+    fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed;
 
     /// The move that the cursor stands for.
     fn aim(&self, cursor: &Cursor) -> Move;
 
-    fn confirm(&self, cursor: &Cursor) -> Step {
-        Step::Play(self.aim(cursor))
+    fn confirm(&self, cursor: &Cursor) -> Pressed {
+        Pressed::Play(self.aim(cursor))
     }
 
     /// The move that a click on a target in [`ZONE`] stands for.
     fn target(&self, index: usize) -> Option<Move>;
 
     /// These of the round's moves, for the list beside the board.
-    fn journal(&self, moves: Range<usize>, look: &Look) -> Vec<Entry>;
+    fn listed_moves(&self, moves: Range<usize>, look: Look) -> Vec<ListedMove>;
 
     /// What follows "Your turn".
     fn prompt(&self, _cursor: &Cursor) -> Option<String> {
@@ -57,12 +64,12 @@ pub(crate) trait Board {
     }
 
     /// What just happened, where the board does not show it.
-    fn narrate(&self, _cast: &Cast, _look: &Look, _briefly: bool) -> Option<String> {
+    fn narrate(&self, _cast: &PlayerNames, _look: Look, _briefly: bool) -> Option<String> {
         None
     }
 
     /// Colours go by name rather than by seat, so that a rematch, which moves the seats, does not swap them.
-    fn hues(&self, cast: &Cast, look: &Look) -> [Hue; MAX_SEATS] {
+    fn hues(&self, cast: &PlayerNames, look: Look) -> [Hue; MAX_SEATS] {
         let order = |seat: usize| cast.names.get(seat).map(|name| (name.starts_with("computer"), name, seat));
         let before = |seat| (0..cast.names.len()).filter(|other| order(*other) < order(seat)).count();
         std::array::from_fn(|seat| look.players[before(seat) % MAX_SEATS])
@@ -73,13 +80,13 @@ pub(crate) trait Board {
         None
     }
 
-    /// A line for the foot of the score card.
+    /// A line for the foot of the list of moves.
     fn remark(&self) -> Option<String> {
         None
     }
 
-    /// A letter that opens the menu as Esc does, and how it is shown.
-    fn menu_letter(&self) -> Option<(char, &'static str)> {
+    /// A letter that opens the menu as Esc does, and how the footer shows the two.
+    fn menu_key(&self) -> Option<KeyHelp> {
         None
     }
 }
@@ -92,19 +99,59 @@ pub(crate) fn of(view: &View) -> &dyn Board {
     }
 }
 
-fn opening(game: GameKind, size: Option<Size>) -> Option<Round> {
+fn opening(game: GameKind, size: Option<games::Size>) -> Option<Round> {
     Round::new(Variant { game, size, seats: *game.seats().start() }, Seat::FIRST).ok()
 }
 
-/// A small picture of a game, in the middle of `area`.
-pub(crate) fn picture(game: GameKind, canvas: &mut Canvas, area: Area) {
-    if let Some(round) = opening(game, None) {
-        of(&round.view(None)).picture(&mut canvas.within(area.centered(PICTURE.0, PICTURE.1)));
-    }
+fn fits_in(size: Size, room: Size) -> bool {
+    size.width <= room.width && size.height <= room.height
 }
 
 /// Whether the whole board shows at once in a window of this size.
-pub(crate) fn fits(terms: &Terms, columns: i32, rows: i32) -> bool {
-    let room = Extent::room_in(columns, rows);
-    opening(terms.game, terms.size).is_none_or(|round| of(&round.view(None)).extent(room).fits(room))
+pub(crate) fn fits(terms: &Terms, window: Size) -> bool {
+    let room = Size::new(window.width, window.height.saturating_sub(ROWS_AROUND));
+    opening(terms.game, terms.size).is_none_or(|round| fits_in(of(&round.view(None)).size(room), room))
+}
+
+/// A position, as large as fits and in the middle. One that is too tall scrolls.
+#[derive(Clone, Copy)]
+pub(crate) struct BoardView<'a> {
+    pub(crate) board: &'a dyn Board,
+    pub(crate) scene: &'a Scene<'a>,
+}
+
+impl StatefulWidget for BoardView<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let size = self.board.size(area.as_size());
+        let area = area.centered(Length(size.width), Length(size.height));
+        if area.as_size() == size {
+            return self.board.render(area, buf, self.scene, ui);
+        }
+        let [heading, rest] = Layout::vertical([Length(1), Min(0)]).areas(area);
+        let followed = self.board.row_to_follow(size, self.scene);
+        let top = followed.saturating_sub(rest.height / 2).min(size.height - area.height);
+        Scrolled { widget: self, size, top: 0 }.render(heading, buf, ui);
+        Scrolled { widget: self, size, top: top + 1 }.render(rest, buf, ui);
+        let beside = Rect { width: rest.width.saturating_sub(1), ..rest };
+        scrollbar(beside, buf, usize::from(size.height - 1), top.into(), ui.look);
+    }
+}
+
+/// A typical position of a game, for the lobby and the rules.
+pub(crate) struct Illustration(pub(crate) GameKind);
+
+impl Illustration {
+    pub(crate) const SMALLEST: Size = Size::new(17, 5);
+}
+
+impl StatefulWidget for Illustration {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        if let Some(round) = opening(self.0, None).filter(|_| fits_in(Self::SMALLEST, area.as_size())) {
+            of(&round.view(None)).illustrate(area, buf, ui.look);
+        }
+    }
 }

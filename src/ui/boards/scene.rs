@@ -2,41 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use crate::games::{Cast, MAX_SEATS, Move, Seat};
-use crate::ui::kit::{Canvas, Keys};
-use crate::ui::look::Hue;
+use crate::games::{MAX_SEATS, Move, PlayerNames, Seat};
+use crate::protocol::SeatState;
+use crate::ui::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
-    pub(crate) width: i32,
-    pub(crate) height: i32,
-}
-
-impl Extent {
-    /// The heading, the score line, two rows of status and the footer.
-    const ROWS_AROUND: i32 = 5;
-
-    pub(crate) const fn new(width: i32, height: i32) -> Self {
-        Self { width, height }
-    }
-
-    /// What a window leaves for the board once the panels have folded.
-    pub(crate) fn room_in(columns: i32, rows: i32) -> Self {
-        Self::new(columns, rows - Self::ROWS_AROUND)
-    }
-
-    pub(crate) fn of(canvas: &Canvas) -> Self {
-        Self::new(canvas.width(), canvas.height())
-    }
-
-    pub(crate) fn fits(self, room: Self) -> bool {
-        self.width <= room.width && self.height <= room.height
-    }
-}
+use super::Board;
 
 /// Everything that a board shows besides the position.
 pub(crate) struct Scene<'a> {
-    pub(crate) cast: &'a Cast,
+    pub(crate) cast: &'a PlayerNames,
     pub(crate) hues: [Hue; MAX_SEATS],
     /// Rounds won by each seat.
     pub(crate) score: [u8; MAX_SEATS],
@@ -52,7 +26,21 @@ pub(crate) struct Scene<'a> {
     pub(crate) covered: bool,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    /// As a spectator sees it, with nothing moving.
+    pub(crate) fn still(board: &dyn Board, cast: &'a PlayerNames, seats: &[SeatState], look: Look) -> Self {
+        Self {
+            cast,
+            hues: board.hues(cast, look),
+            score: std::array::from_fn(|seat| seats.get(seat).map_or(0, |seat| seat.score)),
+            cursor: None,
+            active: false,
+            advice: None,
+            moved: None,
+            covered: false,
+        }
+    }
+
     pub(crate) fn hue(&self, seat: Seat) -> Hue {
         self.hues[seat.index() % MAX_SEATS]
     }
@@ -66,8 +54,8 @@ impl Scene<'_> {
     }
 
     /// The frame that an animation of the last move has reached, while it lasts.
-    pub(super) fn frame(&self, canvas: &mut Canvas, milliseconds: u64, frames: u32) -> Option<i32> {
-        canvas.animation(self.moved?, Duration::from_millis(milliseconds), frames).map(|frame| frame as i32)
+    pub(super) fn frame(&self, ui: &mut Ui, milliseconds: u64, frames: u16) -> Option<u16> {
+        ui.animation(self.moved?, Duration::from_millis(milliseconds), frames)
     }
 }
 
@@ -88,7 +76,7 @@ impl Cursor {
 
 /// What came of a key.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Pressed {
     Stay,
     Play(Move),
     /// Like `Play`, but an Enter typed after it out of habit is not a second move.
@@ -96,42 +84,27 @@ pub(crate) enum Step {
     Refuse(String),
 }
 
-pub(crate) struct Binding {
-    pub(crate) keys: Keys,
-    /// Empty for keys that work without being shown.
-    pub(crate) cap: &'static str,
-    pub(crate) label: &'static str,
-    pub(crate) help: &'static str,
-    pub(crate) in_footer: bool,
-    pub(crate) need: Need,
+/// The keys with which moves are made. The essential ones are what a move cannot be made without.
+pub(crate) struct MoveKeys {
+    pub(crate) keys: &'static [KeyHelp],
+    /// The essential keys only move the cursor.
+    pub(crate) need_enter: bool,
 }
 
-/// What the narrowest footer must say for a move to be made with a binding.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Need {
-    /// There is another way.
-    Nothing,
-    Itself,
-    /// It only moves the cursor.
-    WithEnter,
+pub(super) const fn key(keys: Keys, cap: &'static str, label: &'static str, about: &'static str) -> KeyHelp {
+    KeyHelp { about, ..KeyHelp::new(keys, cap, label) }
 }
 
-impl Binding {
-    pub(super) const fn new(keys: Keys, cap: &'static str, label: &'static str, help: &'static str) -> Self {
-        Self { keys, cap, label, help, in_footer: !cap.is_empty(), need: Need::Nothing }
-    }
+pub(super) const fn essential(key: KeyHelp) -> KeyHelp {
+    KeyHelp { essential: true, ..key }
+}
 
-    pub(super) const fn needing(self, need: Need) -> Self {
-        Self { need, ..self }
-    }
-
-    pub(super) const fn unlisted(keys: Keys) -> Self {
-        Self::new(keys, "", "", "")
-    }
+pub(super) const fn unlisted(keys: Keys) -> KeyHelp {
+    KeyHelp::new(keys, "", "")
 }
 
 /// A move in the list beside the board.
-pub(crate) struct Entry {
+pub(crate) struct ListedMove {
     pub(crate) seat: Seat,
     pub(crate) text: String,
 }

@@ -7,7 +7,7 @@ mod tests;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::kit::Key;
+use super::input::Key;
 use crate::protocol::clean;
 
 /// An ESC with nothing after it for this long is the Esc key.

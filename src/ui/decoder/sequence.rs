@@ -1,7 +1,7 @@
 //! What a whole escape sequence means. Those that mean nothing here are dropped.
 
 use super::{Decoded, Mouse};
-use crate::ui::kit::Key;
+use crate::ui::input::Key;
 
 pub(super) fn ss3(last: u8) -> Option<Key> {
     match last {

@@ -1,134 +1,159 @@
-//! Where the lobby's panels go, from a phone to a wall.
+//! Which panels the lobby shows, and where, from a phone to a wall.
+//!
+//! A new panel is a variant of [`Panel`], a place in each list of [`Shape::columns`], and its arms in
+//! `view.rs`.
 
-use super::{Focus, Lobby, errands, notes, panels};
-use crate::games::GameKind;
-use crate::ui::kit::{Area, Canvas, ChatPanel, World};
+use ratatui::layout::Size;
 
-const WIDEST: i32 = 124;
-const TALLEST: i32 = 40;
-const FRAME: i32 = 2;
-const INVITATION_ROWS: i32 = 5;
-const LEAST_CHAT_ROWS: i32 = 4;
+use crate::ui::prelude::*;
 
-impl Lobby {
-    pub(super) fn lay_out(&mut self, canvas: &mut Canvas, world: &World) {
-        if canvas.width() >= 76 && canvas.height() >= 22 {
-            let stage = canvas.area().centered((canvas.width() - 2).min(WIDEST), TALLEST);
-            self.side_by_side(&mut canvas.within(stage), world);
-        } else {
-            self.stacked(canvas, world);
+/// In the order in which they are given rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Panel {
+    Invitation,
+    Play,
+    Matches,
+    Tips,
+    Players,
+    Chat,
+    Featured,
+    Live,
+    Recent,
+    HowToPlay,
+}
+
+impl Panel {
+    fn can_stretch(self) -> bool {
+        matches!(self, Self::Play | Self::Players | Self::Chat | Self::Featured | Self::HowToPlay)
+    }
+}
+
+/// The height that a panel asks for, border included. Each step is offered to all panels before the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rows {
+    /// All of these, or the panel is left out.
+    pub(super) least: u16,
+    /// As many of these as there are.
+    pub(super) wanted: u16,
+    /// All of these, or no more than it has.
+    pub(super) roomy: u16,
+}
+
+impl Rows {
+    /// For a panel with nothing to say.
+    pub(super) const NONE: Self = Self::exactly(0);
+
+    pub(super) const fn exactly(rows: u16) -> Self {
+        Self { least: rows, wanted: rows, roomy: rows }
+    }
+
+    pub(super) fn between(least: u16, wanted: u16) -> Self {
+        Self { least, wanted, roomy: 0 }
+    }
+
+    /// For a panel that only fills room which no other wants.
+    pub(super) fn if_spare(rows: u16) -> Self {
+        Self { roomy: rows, ..Self::NONE }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Shape {
+    Phone,
+    Usual,
+    Large,
+    Wall,
+}
+
+impl Shape {
+    /// `size` leaves out the footer.
+    pub(super) fn of(size: Size) -> Self {
+        match (size.width, size.height) {
+            (140.., 35..) => Self::Wall,
+            (104.., 31..) => Self::Large,
+            (76.., 19..) => Self::Usual,
+            _ => Self::Phone,
         }
     }
 
-    fn side_by_side(&mut self, canvas: &mut Canvas, world: &World) {
-        let grand = canvas.width() >= 110 && canvas.height() >= 35;
-        let (header, rest) = canvas.area().split_top(if grand { 6 } else { 4 });
-        panels::header(&mut canvas.within(header), world, grand);
-
-        let left = canvas.width() * 3 / 5;
-        let (top, mut rest) = rest.split_top(
-            games_rows(if canvas.height() >= 30 { 3 } else { 2 }) + i32::from(canvas.height() >= 30),
-        );
-        let (games, mut players) = top.split_left(left, 1);
-        self.draw_games(canvas, games);
-        if grand {
-            players.height += rest.height;
-            rest.width = left;
+    fn columns(self) -> &'static [(Constraint, &'static [Panel])] {
+        use Panel::*;
+        match self {
+            Self::Phone => &[(Min(0), &[Play, Invitation, Matches, Tips, Players, Chat])],
+            Self::Usual | Self::Large => &[
+                (Constraint::Fill(4), &[Play, Invitation, Matches, Tips, Chat]),
+                (Constraint::Fill(3), &[Players, Featured, Live, Recent, HowToPlay]),
+            ],
+            Self::Wall => &[
+                (Length(50), &[Play, Invitation, Matches, Recent]),
+                (Min(0), &[Featured, HowToPlay]),
+                (Length(44), &[Players, Live, Tips, Chat]),
+            ],
         }
-        self.draw_players(canvas, players, world);
+    }
+}
 
-        let (errands, invited) = (errands::all(world).count() as i32, !world.desk.invitations.is_empty());
-        let most = (rest.height / 2).max(INVITATION_ROWS);
-        if errands > 0 && invited && !grand {
-            let (errands, invitation) =
-                take(&mut rest, (errands + FRAME).clamp(INVITATION_ROWS, most)).split_left(left, 1);
-            self.draw_errands(canvas, errands, world);
-            panels::invitation(canvas, invitation, world, self.focus == Focus::Chat);
-        } else {
-            panels::invitation(
-                canvas,
-                take(&mut rest, if invited { INVITATION_ROWS } else { 0 }),
-                world,
-                self.focus == Focus::Chat,
-            );
-            self.draw_errands(canvas, take(&mut rest, framed(errands).min(most)), world);
-        }
-        let kept = match () {
-            () if !world.welcome.chat => 0,
-            () if self.focus == Focus::Chat => LEAST_CHAT_ROWS + 1,
-            () if world.chat.last().is_some() => LEAST_CHAT_ROWS,
-            () => LEAST_CHAT_ROWS - 1,
+pub(super) struct LobbyLayout {
+    pub(super) header: Rect,
+    pub(super) panels: Vec<(Panel, Rect)>,
+}
+
+impl LobbyLayout {
+    /// `rows` says what a panel asks for at a width. The one with the `focus` is served first.
+    pub(super) fn new(area: Rect, focus: Panel, rows: impl Fn(Panel, u16) -> Rows) -> Self {
+        let shape = Shape::of(area.as_size());
+        // The tallest that the panels may be, and the shortest that they are when they have little to say.
+        let (width, header, tallest, shortest) = match shape {
+            Shape::Phone => (area.width, 1, area.height, area.height),
+            Shape::Usual => ((area.width - 2).min(102), 3, 27, 20),
+            Shape::Large => ((area.width - 2).min(124), 6, 34, 24),
+            Shape::Wall => ((area.width - 2).min(164), 6, 38, 32),
         };
-        draw_notes(canvas, &mut rest, kept, world);
-        self.draw_chat(canvas, rest, world);
-    }
-
-    /// The panel with the focus gets the room that there is; players and chat fold into a line each.
-    fn stacked(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut rest = canvas.area();
-        panels::small_header(&mut canvas.within(take(&mut rest, 1)), world);
-        let invited = !world.desk.invitations.is_empty();
-        let games = match rest.height {
-            _ if invited && self.focus != Focus::Games && rest.height < 20 => 0,
-            ..22 => games_rows(1),
-            _ => games_rows(2),
+        let stage = area.centered(Length(width), Length(header + tallest));
+        let [header, body] = Layout::vertical([Length(header), Min(0)]).areas(stage);
+        let areas = Layout::horizontal(shape.columns().iter().map(|(width, _)| width)).spacing(1).split(body);
+        let ask = |((_, panels), area): (&(_, &[Panel]), &Rect)| {
+            Vec::from_iter(panels.iter().map(|panel| (*panel, rows(*panel, area.width))))
         };
-        self.draw_games(canvas, take(&mut rest, games));
-        panels::invitation(
-            canvas,
-            take(&mut rest, if invited { INVITATION_ROWS } else { 0 }),
-            world,
-            self.focus == Focus::Chat,
-        );
-        match self.focus {
-            Focus::Players => return self.draw_players(canvas, rest, world),
-            Focus::Chat => return self.draw_chat(canvas, rest, world),
-            Focus::Errands => return self.draw_errands(canvas, rest, world),
-            Focus::Games => {}
-        }
-        let (others, said) = (self.players.len(world) as i32, world.chat.last());
-        let folded = i32::from(others > 0) + i32::from(said.is_some());
-        let errands =
-            framed(errands::all(world).count() as i32).min((rest.height - folded).clamp(FRAME + 1, 6));
-        self.draw_errands(canvas, take(&mut rest, errands), world);
-        draw_notes(canvas, &mut rest, folded, world);
+        let columns: Vec<_> = shape.columns().iter().zip(areas.iter()).map(ask).collect();
 
-        let chat_rows = if world.welcome.chat && rest.height >= 8 { rest.height / 2 } else { 0 };
-        let players_rows = rest.height - chat_rows.max(said.is_some().into());
-        let players = take(&mut rest, players_rows);
-        if players.height > FRAME {
-            self.draw_players(canvas, players, world);
-        } else {
-            panels::players_line(&mut canvas.within(players.inset(1, 0)), world);
+        let ideal = |asked: &Vec<(_, Rows)>| asked.iter().map(|(_, rows)| rows.wanted.max(rows.roomy)).sum();
+        let height = columns.iter().map(ideal).max().unwrap_or(0).max(shortest).min(body.height);
+        let mut panels = Vec::new();
+        for (asked, area) in columns.iter().zip(areas.iter()) {
+            let areas = Layout::vertical(share(asked, height, focus)).split(*area);
+            let placed = asked.iter().map(|(panel, _)| *panel).zip(areas.iter().copied());
+            panels.extend(placed.filter(|(_, area)| !area.is_empty()));
         }
-        if chat_rows > 0 {
-            self.draw_chat(canvas, rest, world);
-        } else if let Some(line) = said {
-            let (look, mut row) = (canvas.look, canvas.within(rest.inset(1, 0)));
-            let end = row.text(0, 0, line.from.as_str(), look.accent);
-            row.line(end + 2, 0, &line.text, look.text);
-            row.hot(row.area(), ChatPanel::TARGET);
-        }
+        Self { header, panels }
     }
 }
 
-fn games_rows(rows_each: i32) -> i32 {
-    GameKind::ALL.len() as i32 * rows_each + FRAME
-}
-
-/// The height of a panel with so many rows; an empty one is left out.
-fn framed(rows: i32) -> i32 {
-    if rows > 0 { rows + FRAME } else { 0 }
-}
-
-fn take(rest: &mut Area, rows: i32) -> Area {
-    let taken;
-    (taken, *rest) = rest.split_top(rows);
-    taken
-}
-
-/// Leaves at least `kept` rows.
-fn draw_notes(canvas: &mut Canvas, rest: &mut Area, kept: i32, world: &World) {
-    let rows = notes::draw(canvas, *rest, rest.height - kept, world);
-    take(rest, rows);
+/// Shares a column's `height` among its panels. What is left over goes to the lowest that can use it.
+fn share(asked: &[(Panel, Rows)], height: u16, focus: Panel) -> Vec<u16> {
+    let mut order: Vec<_> = asked.iter().enumerate().collect();
+    order.sort_by_key(|(_, (panel, _))| (*panel != focus, *panel));
+    let (mut given, mut left) = (vec![0; asked.len()], height);
+    order.retain(|(index, (_, rows))| {
+        let fits = rows.least <= left;
+        if fits {
+            (given[*index], left) = (rows.least, left - rows.least);
+        }
+        fits
+    });
+    for (index, (_, rows)) in &order {
+        let more = rows.wanted.saturating_sub(given[*index]).min(left);
+        (given[*index], left) = (given[*index] + more, left - more);
+    }
+    for (index, (_, rows)) in &order {
+        let more = rows.roomy.saturating_sub(given[*index]);
+        if more <= left {
+            (given[*index], left) = (given[*index] + more, left - more);
+        }
+    }
+    let shown = given.iter_mut().zip(asked).filter(|(rows, _)| **rows > 0);
+    if let Some((lowest, _)) = shown.max_by_key(|(_, (panel, _))| panel.can_stretch()) {
+        *lowest += left;
+    }
+    given
 }

@@ -1,40 +1,40 @@
 //! The lobby: what its keys and clicks do.
 
-mod errands;
+mod agenda;
+mod chat;
+mod header;
 mod layout;
-mod notes;
-mod panels;
+mod live;
+mod play;
+mod players;
+mod tips;
+mod view;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use self::errands::Errand;
-use super::kit::{
-    CHOOSE, Canvas, ChatPanel, Context, Destination, Hint, Input, Key, Keymap, List, Page, Picked, Question,
-    Reply, Roster, Target, Typed, World,
-};
+use self::agenda::AgendaItem;
+use self::layout::Panel;
+use super::prelude::*;
+use super::widgets::{ChatBox, Picked, Roster, Selection, Typed};
 use crate::games::GameKind;
-use crate::protocol::{self, Command, Event, LobbySnapshot, Query, Room, Seek};
+use crate::protocol::{Command, Event, LobbySnapshot, Paging, Query, Room, Seek};
 
-const GAMES_ZONE: u8 = 0;
+const MENU_ZONE: u8 = 0;
 const PLAYERS_ZONE: u8 = 1;
-const ERRANDS_ZONE: u8 = 2;
+const MATCHES_ZONE: u8 = 2;
+const BUTTON_ZONE: u8 = 3;
+const FEATURED_ZONE: u8 = 4;
+const LIVE_ZONE: u8 = 5;
+const RECENT_ZONE: u8 = 6;
 /// The digit that joins somebody waiting for each game.
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Focus {
-    Games,
-    Errands,
-    Chat,
-    Players,
-}
 
 #[derive(Clone, Copy)]
 enum Action {
     Step,
     Choose,
-    Turn,
+    NextPanel,
     Back,
     Accept,
     Decline,
@@ -58,20 +58,26 @@ enum Action {
 }
 
 pub(super) struct Lobby {
-    focus: Focus,
-    games: List,
+    focus: Panel,
+    menu: Selection,
     players: Roster,
-    errands: List,
-    chat: ChatPanel,
-    /// The crowd that the screen shows.
-    crowd: Arc<LobbySnapshot>,
+    matches: Selection,
+    chat: ChatBox,
+    /// The snapshot and the panels that the screen shows.
+    snapshot: Arc<LobbySnapshot>,
+    shown: Vec<Panel>,
+}
+
+/// A click that presses a lobby key even while the chat has the keyboard.
+fn button(letter: char) -> Target {
+    Target::new(BUTTON_ZONE, letter as usize)
 }
 
 /// Who waits for each game, with the digit that joins them.
 fn seekers(world: &World) -> impl Iterator<Item = (&'static str, &Seek)> {
     DIGITS.into_iter().zip(GameKind::ALL).filter_map(|(digit, game)| {
         let seek =
-            world.crowd.seeks.iter().find(|seek| seek.game == game && seek.name != world.player.name)?;
+            world.lobby.seeks.iter().find(|seek| seek.game == game && seek.name != world.player.name)?;
         Some((digit, seek))
     })
 }
@@ -79,82 +85,83 @@ fn seekers(world: &World) -> impl Iterator<Item = (&'static str, &Seek)> {
 impl Lobby {
     pub(super) fn new(world: &World) -> Self {
         Self {
-            focus: Focus::Games,
-            games: List::new(GAMES_ZONE),
+            focus: Panel::Play,
+            menu: Selection::new(MENU_ZONE),
             players: Roster::new(PLAYERS_ZONE),
-            errands: List::new(ERRANDS_ZONE),
-            chat: ChatPanel::new(world),
-            crowd: world.crowd.clone(),
+            matches: Selection::new(MATCHES_ZONE),
+            chat: ChatBox::new(world),
+            snapshot: world.lobby.clone(),
+            shown: Vec::new(),
         }
     }
 
     fn chosen_game(&self) -> GameKind {
-        GameKind::ALL[self.games.selected % GameKind::ALL.len()]
+        GameKind::ALL.get(self.menu.index).copied().unwrap_or(GameKind::ALL[0])
     }
 
     fn keymap(&self, world: &World) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        let desk = &world.desk;
-        if !desk.invitations.is_empty() {
-            keys.add('y', Action::Accept, "Y", "accept").help("Accept the invitation").help_only();
-            keys.add('n', Action::Decline, "N", "decline").help("Decline it").help_only();
+        let agenda = &world.agenda;
+        if !agenda.invitations.is_empty() {
+            keys.add('y', Action::Accept, "Y", "accept").about("Accept the invitation").not_in_footer();
+            keys.add('n', Action::Decline, "N", "decline").about("Decline it").not_in_footer();
         }
         let enter = match self.focus {
-            Focus::Players => "invite",
+            Panel::Players => "invite",
             _ => "open",
         };
-        keys.add(CHOOSE, Action::Choose, "Enter", enter).help("Choose").in_footer =
-            self.focus != Focus::Games;
-        if desk.seeking.is_some() || !desk.pending.is_empty() {
-            keys.add('c', Action::Cancel, "C", "cancel").help("Stop waiting").help_only();
+        keys.add(CHOOSE, Action::Choose, "Enter", enter).about("Choose").in_footer =
+            self.focus != Panel::Play;
+        if world.is_waiting() {
+            keys.add('c', Action::Cancel, "C", "cancel").about("Stop waiting").not_in_footer();
         }
         if !world.results.is_empty() {
-            keys.add('d', Action::Dismiss, "D", "dismiss").help("Mark results as seen").help_only();
+            keys.add('d', Action::Dismiss, "D", "dismiss").about("Mark results as seen").not_in_footer();
         }
         for (digit, seek) in seekers(world) {
-            keys.add(digit, Action::JoinSeeker(seek.game), digit, "Play who is waiting").help_only();
+            keys.add(digit, Action::JoinSeeker(seek.game), digit, "Play who is waiting").not_in_footer();
         }
-        keys.add('p', Action::Play, "P", "play").help("Play").essential();
-        let search = if self.focus == Focus::Players { "search" } else { "invite" };
-        keys.add('i', Action::Invite, "I", search).help("Find and invite a player");
-        keys.add('j', Action::Join, "J", "join").help("Join with a code");
-        keys.add('w', Action::Watch, "W", "watch").help("Watch a match");
-        keys.add('l', Action::Leaders, "L", "leaders").help("Leaders");
-        keys.add('r', Action::Rules, "R", "rules").help("Rules");
-        keys.add('s', Action::Settings, "S", "settings").help("Settings and themes");
+        keys.add('p', Action::Play, "P", "play").about("Play").essential();
+        let search = if self.focus == Panel::Players { "search" } else { "invite" };
+        keys.add('i', Action::Invite, "I", search).about("Find and invite a player");
+        keys.add('j', Action::Join, "J", "join").about("Join with a code");
+        keys.add('w', Action::Watch, "W", "watch").about("Watch a match");
+        keys.add('l', Action::Leaders, "L", "leaders").about("Leaders");
+        keys.add('r', Action::Rules, "R", "rules").about("Rules");
+        keys.add('s', Action::Settings, "S", "settings").about("Settings and themes");
         if world.welcome.chat {
-            keys.add('t', Action::Talk, "T", "talk").help("Talk in the chat");
+            keys.add('t', Action::Talk, "T", "talk").about("Talk in the chat");
         }
-        keys.add('m', Action::Profile, "M", "me").help("Your profile");
-        keys.add('h', Action::History, "H", "history").help("Your history");
-        keys.add('a', Action::Account, "A", "account").help("Your name, keys and account");
-        keys.add('b', Action::Friend, "B", "friend").help("Bring a friend").help_only();
-        keys.add('f', Action::Feedback, "F", "feedback").help("Feedback to the host").help_only();
-        keys.add(&[Key::Tab, Key::BackTab][..], Action::Turn, "Tab", "Next panel").help_only();
-        keys.add('q', Action::Quit, "Q", "quit").help("Quit").essential();
-        keys.alias(List::KEYS, Action::Step);
+        keys.add('m', Action::Profile, "M", "me").about("Your profile");
+        keys.add('h', Action::History, "H", "history").about("Your history");
+        keys.add('a', Action::Account, "A", "account").about("Your name, keys and account");
+        keys.add('b', Action::Friend, "B", "friend").about("Bring a friend").not_in_footer();
+        keys.add('f', Action::Feedback, "F", "feedback").about("Feedback to the host").not_in_footer();
+        keys.add(&[Key::Tab, Key::BackTab][..], Action::NextPanel, "Tab", "Next panel").not_in_footer();
+        keys.add('q', Action::Quit, "Q", "quit").about("Quit").essential();
+        keys.alias(Selection::KEYS, Action::Step);
         keys.alias(Key::Esc, Action::Back);
         keys
     }
 
-    fn can_focus(&self, focus: Focus, world: &World) -> bool {
-        match focus {
-            Focus::Games => true,
-            Focus::Errands => errands::all(world).next().is_some(),
-            Focus::Chat => world.welcome.chat,
-            Focus::Players => self.players.len(world) > 0,
+    fn can_focus(&self, panel: Panel, world: &World) -> bool {
+        match panel {
+            Panel::Matches => AgendaItem::all(world).next().is_some(),
+            Panel::Chat => world.welcome.chat,
+            Panel::Players => self.players.len(world) > 0,
+            other => other == Panel::Play,
         }
     }
 
-    fn turn(&mut self, forwards: bool, world: &World) {
-        let mut order = [Focus::Games, Focus::Errands, Focus::Players, Focus::Chat];
-        if !forwards {
+    fn focus_next(&mut self, backwards: bool, world: &World) {
+        let mut order = [Panel::Play, Panel::Matches, Panel::Players, Panel::Chat];
+        if backwards {
             order.reverse();
         }
-        let after = order.into_iter().cycle().skip_while(|focus| *focus != self.focus).skip(1);
+        let after = order.into_iter().cycle().skip_while(|panel| *panel != self.focus).skip(1);
         self.focus =
-            after.take(order.len()).find(|focus| self.can_focus(*focus, world)).unwrap_or(Focus::Games);
-        if self.focus == Focus::Players
+            after.take(order.len()).find(|panel| self.can_focus(*panel, world)).unwrap_or(Panel::Play);
+        if self.focus == Panel::Players
             && self.players.chosen().is_none_or(|name| world.person(name).is_none())
         {
             self.players.choose_first(world);
@@ -162,47 +169,90 @@ impl Lobby {
     }
 
     /// Moves the selection of one panel.
-    fn step(&mut self, focus: Focus, input: &Input, cx: &mut Context) -> Option<Picked> {
-        match focus {
-            Focus::Games => self.games.input(input, GameKind::ALL.len()),
-            Focus::Errands => self.errands.input(input, errands::all(cx.world).count()),
-            Focus::Players => self.players.input(input, cx.world),
-            Focus::Chat => {
+    fn step(&mut self, panel: Panel, input: &Input, cx: &mut Context) -> Option<Picked> {
+        match panel {
+            Panel::Matches => self.matches.input(input, AgendaItem::all(cx.world).count()),
+            Panel::Players => self.players.input(input, cx.world),
+            Panel::Chat => {
                 self.chat.input(input, cx);
                 None
             }
+            _ => self.menu.input(input, play::menu(cx.world).len()),
         }
     }
 
     fn choose(&mut self, cx: &mut Context) {
+        let world = cx.world;
         match self.focus {
-            Focus::Games => cx.open(Destination::NewMatch(self.chosen_game())),
-            Focus::Players => {
+            Panel::Play => play::menu(world)
+                .into_iter()
+                .nth(self.menu.index)
+                .into_iter()
+                .for_each(|item| cx.open(item.opens)),
+            Panel::Players => {
                 if let Some(name) = self.players.chosen() {
                     cx.open(Destination::Invite(self.chosen_game(), name.clone()));
                 }
             }
-            Focus::Errands => match errands::all(cx.world).nth(self.errands.selected) {
-                Some(Errand::Result(summary)) => cx.send(Command::Resume(Some(summary.id.to_string()))),
-                Some(Errand::Match(own)) => cx.send(Command::Resume(Some(own.id.to_string()))),
-                Some(Errand::Pending(_) | Errand::Seeking(_)) => cx.open(Destination::Waiting),
-                None => {}
-            },
-            Focus::Chat => {}
+            Panel::Matches => {
+                AgendaItem::all(world).nth(self.matches.index).into_iter().for_each(|item| item.open(cx))
+            }
+            _ => {}
         }
     }
 
+    fn click(&mut self, target: Target, cx: &mut Context) {
+        let (lobby, index) = (&cx.world.lobby, usize::from(target.index));
+        let command = match target.zone {
+            BUTTON_ZONE => {
+                self.focus = Panel::Play;
+                return self.input(Input::Key(Key::Char(char::from(target.index as u8))), cx);
+            }
+            FEATURED_ZONE => lobby.featured.as_ref().map(|state| Command::Watch(state.id.to_string())),
+            LIVE_ZONE => lobby.live.get(index).map(|live| Command::Watch(live.id.to_string())),
+            RECENT_ZONE => lobby.recent.get(index).map(|result| Query::Replay(result.id).into()),
+            _ => {
+                self.focus = panel_of(target);
+                if self.step(self.focus, &Input::Click(target), cx) == Some(Picked::Clicked) {
+                    self.choose(cx);
+                }
+                None
+            }
+        };
+        command.into_iter().for_each(|command| cx.send(command));
+    }
+
+    /// Whether the screen would look different from how it did with `before`.
+    fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
+        let now = &*world.lobby;
+        let [live_before, live] = [before, now].map(|it| &it.live[..it.live.len().min(live::LISTED)]);
+        let [featured_before, featured] = [before, now].map(|it| it.featured.as_ref().map(Arc::as_ptr));
+        // A panel that is not on show matters only when it asks for a different height.
+        let differs =
+            |panel, resized: bool, changed: bool| resized || (changed && self.shown.contains(&panel));
+        header::rounded(before.people.len()) != header::rounded(now.people.len())
+            || before.seeks != now.seeks
+            || self.players.differs(before, world)
+            || differs(Panel::Live, live_before.len() != live.len(), live_before != live)
+            || differs(Panel::Recent, before.recent.len() != now.recent.len(), before.recent != now.recent)
+            || differs(
+                Panel::Featured,
+                featured_before.is_some() != featured.is_some(),
+                featured_before != featured,
+            )
+    }
+
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
-        let (game, page) = (self.chosen_game(), protocol::Paging::default());
-        let inviter = cx.world.desk.invitations.first().map(|invitation| invitation.from.clone());
+        let (game, page) = (self.chosen_game(), Paging::default());
+        let inviter = cx.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
         match action {
             Action::Step => {
                 self.step(self.focus, &Input::Key(key), cx);
             }
             Action::Choose => self.choose(cx),
-            Action::Turn => self.turn(key == Key::Tab, cx.world),
-            Action::Back => self.focus = Focus::Games,
-            Action::Talk => self.focus = Focus::Chat,
+            Action::NextPanel => self.focus_next(key.is_backwards(), cx.world),
+            Action::Back => self.focus = Panel::Play,
+            Action::Talk => self.focus = Panel::Chat,
             Action::Accept => cx.send(Command::Accept(inviter)),
             Action::Decline => cx.send(Command::Decline(inviter)),
             Action::Cancel => cx.send(Command::Cancel),
@@ -225,48 +275,31 @@ impl Lobby {
     }
 }
 
-fn panel_of(target: Target) -> Focus {
+fn panel_of(target: Target) -> Panel {
     match target.zone {
-        PLAYERS_ZONE => Focus::Players,
-        ERRANDS_ZONE => Focus::Errands,
-        Target::CHAT_ZONE => Focus::Chat,
-        _ => Focus::Games,
+        PLAYERS_ZONE => Panel::Players,
+        MATCHES_ZONE => Panel::Matches,
+        Target::CHAT_ZONE => Panel::Chat,
+        _ => Panel::Play,
     }
 }
 
 impl Page for Lobby {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        self.lay_out(canvas, world);
-    }
-
-    fn hints(&self, world: &World, _now: Instant) -> Vec<Hint> {
-        if self.focus == Focus::Chat { self.chat.hints() } else { self.keymap(world).into_hints() }
+    fn keys(&self, world: &World, _now: Instant) -> Vec<KeyHelp> {
+        if self.focus == Panel::Chat { self.chat.keys() } else { self.keymap(world).into_help() }
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         match input {
-            Input::Hover(target) => {
-                self.games.selected = target.index_in(GAMES_ZONE).unwrap_or(self.games.selected)
-            }
+            Input::Hover(target) => self.menu.index = target.index_in(MENU_ZONE).unwrap_or(self.menu.index),
             Input::Scroll { over, .. } => {
                 self.step(over.map_or(self.focus, panel_of), &input, cx);
             }
-            Input::Click(target) => match panels::key_of_button(target) {
-                Some(key) => {
-                    self.focus = Focus::Games;
-                    self.input(Input::Key(key), cx);
-                }
-                None => {
-                    self.focus = panel_of(target);
-                    if self.step(self.focus, &input, cx) == Some(Picked::Clicked) {
-                        self.choose(cx);
-                    }
-                }
-            },
-            Input::Key(key @ (Key::Tab | Key::BackTab)) => self.turn(key == Key::Tab, cx.world),
-            _ if self.focus == Focus::Chat => {
+            Input::Click(target) => self.click(target, cx),
+            Input::Key(key @ (Key::Tab | Key::BackTab)) => self.focus_next(key.is_backwards(), cx.world),
+            _ if self.focus == Panel::Chat => {
                 if self.chat.input(&input, cx) == Typed::Leave {
-                    self.focus = Focus::Games;
+                    self.focus = Panel::Play;
                 }
             }
             _ => {
@@ -280,15 +313,14 @@ impl Page for Lobby {
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
         // An emptied player list keeps the focus: Enter must not come to mean something else.
         if matches!(event, Event::Left)
-            || (self.focus == Focus::Errands && !self.can_focus(self.focus, cx.world))
+            || (self.focus == Panel::Matches && !self.can_focus(self.focus, cx.world))
         {
-            self.focus = Focus::Games;
+            self.focus = Panel::Play;
         }
         match event {
-            Event::LobbySnapshot(crowd) => {
-                let before = std::mem::replace(&mut self.crowd, crowd.clone());
-                let [was, is] = [&before, crowd].map(|crowd| panels::Headcount::of(crowd.people.len()));
-                was != is || before.seeks != crowd.seeks || self.players.differs(&before, cx.world)
+            Event::LobbySnapshot(snapshot) => {
+                let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
+                self.differs(&before, cx.world)
             }
             Event::Chat(line) => line.room == Room::Lobby,
             _ => false,
@@ -300,11 +332,15 @@ impl Page for Lobby {
         false
     }
 
+    fn role(&self) -> Role {
+        Role::Lobby
+    }
+
     fn takes_every_key(&self) -> bool {
-        self.focus == Focus::Chat
+        self.focus == Panel::Chat
     }
 
     fn title(&self, world: &World) -> Option<String> {
-        world.desk.matches.iter().any(|own| own.your_move && !own.solo).then(|| "Your move".to_owned())
+        world.agenda.matches.iter().any(|own| own.your_move && !own.solo).then(|| "Your move".to_owned())
     }
 }

@@ -1,21 +1,14 @@
 //! The characters that screens are drawn with. Each is one cell wide.
 
-#[derive(Debug)]
-pub(crate) struct Border {
-    pub(crate) horizontal: &'static str,
-    pub(crate) vertical: &'static str,
-    pub(crate) top_left: &'static str,
-    pub(crate) top_right: &'static str,
-    pub(crate) bottom_left: &'static str,
-    pub(crate) bottom_right: &'static str,
-    pub(crate) cross: &'static str,
-}
+use ratatui::symbols::{bar, border, line};
 
 #[derive(Debug)]
 pub(crate) struct Glyphs {
-    pub(crate) border: Border,
+    pub(crate) border: border::Set<'static>,
     /// For what has the focus, so that colour is not the only sign of it.
-    pub(crate) heavy: Border,
+    pub(crate) heavy_border: border::Set<'static>,
+    pub(crate) line: line::Set<'static>,
+    pub(crate) heavy_line: line::Set<'static>,
     /// Before the chosen row, or whoever is to move.
     pub(crate) pointer: &'static str,
     pub(crate) left: &'static str,
@@ -29,23 +22,47 @@ pub(crate) struct Glyphs {
     pub(crate) ellipsis: &'static str,
     pub(crate) star: &'static str,
     pub(crate) shade: &'static str,
-    pub(crate) block: &'static str,
-    /// From lowest to highest.
-    pub(crate) bars: [&'static str; 8],
+    pub(crate) bars: bar::Set<'static>,
     /// Clubs, diamonds, hearts, spades.
     pub(crate) suits: [&'static str; 4],
     /// Two rows, as wide in ASCII as in Unicode.
     pub(crate) logo: [&'static str; 2],
 }
 
-const fn border(parts: [&'static str; 7]) -> Border {
-    let [horizontal, vertical, top_left, top_right, bottom_left, bottom_right, cross] = parts;
-    Border { horizontal, vertical, top_left, top_right, bottom_left, bottom_right, cross }
+const fn ascii_border(horizontal: &'static str, corner: &'static str) -> border::Set<'static> {
+    border::Set {
+        top_left: corner,
+        top_right: corner,
+        bottom_left: corner,
+        bottom_right: corner,
+        vertical_left: "|",
+        vertical_right: "|",
+        horizontal_top: horizontal,
+        horizontal_bottom: horizontal,
+    }
+}
+
+const fn ascii_line(horizontal: &'static str, joint: &'static str) -> line::Set<'static> {
+    line::Set {
+        vertical: "|",
+        horizontal,
+        top_right: joint,
+        top_left: joint,
+        bottom_right: joint,
+        bottom_left: joint,
+        vertical_left: joint,
+        vertical_right: joint,
+        horizontal_down: joint,
+        horizontal_up: joint,
+        cross: joint,
+    }
 }
 
 pub(super) static UNICODE: Glyphs = Glyphs {
-    border: border(["─", "│", "╭", "╮", "╰", "╯", "┼"]),
-    heavy: border(["━", "┃", "┏", "┓", "┗", "┛", "╋"]),
+    border: border::ROUNDED,
+    heavy_border: border::THICK,
+    line: line::NORMAL,
+    heavy_line: line::THICK,
     pointer: "▸",
     left: "◂",
     right: "▸",
@@ -57,15 +74,16 @@ pub(super) static UNICODE: Glyphs = Glyphs {
     ellipsis: "…",
     star: "★",
     shade: "░",
-    block: "█",
-    bars: ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"],
+    bars: bar::NINE_LEVELS,
     suits: ["♣", "♦", "♥", "♠"],
     logo: ["█▀█ ▄▀█ █▀█ █   █▀█ █▀█", "█▀▀ █▀█ █▀▄ █▄▄ █▄█ █▀▄"],
 };
 
 pub(super) static ASCII: Glyphs = Glyphs {
-    border: border(["-", "|", "+", "+", "+", "+", "+"]),
-    heavy: border(["=", "|", "#", "#", "#", "#", "#"]),
+    border: ascii_border("-", "+"),
+    heavy_border: ascii_border("=", "#"),
+    line: ascii_line("-", "+"),
+    heavy_line: ascii_line("=", "#"),
     pointer: ">",
     left: "<",
     right: ">",
@@ -77,8 +95,17 @@ pub(super) static ASCII: Glyphs = Glyphs {
     ellipsis: "~",
     star: "*",
     shade: ":",
-    block: "#",
-    bars: ["_", "_", ".", "-", "-", "=", "#", "#"],
+    bars: bar::Set {
+        empty: " ",
+        one_eighth: "_",
+        one_quarter: "_",
+        three_eighths: ".",
+        half: "-",
+        five_eighths: "-",
+        three_quarters: "=",
+        seven_eighths: "#",
+        full: "#",
+    },
     suits: ["c", "d", "h", "s"],
     logo: [r"|_)  /\  |_) |   /\ |_)", r"|   /--\ | \ |__ \/ | \"],
 };

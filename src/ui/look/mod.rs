@@ -1,6 +1,6 @@
 //! How things look on one player's terminal: styles named by meaning, and the glyphs that it can show.
 
-mod client;
+mod abilities;
 mod glyphs;
 mod palette;
 mod styles;
@@ -9,8 +9,8 @@ mod tests;
 
 use std::ops::Deref;
 
-pub(crate) use client::{Client, Depth};
-pub(crate) use glyphs::{Border, Glyphs};
+pub(crate) use abilities::{Abilities, Depth};
+pub(crate) use glyphs::Glyphs;
 pub(crate) use styles::{Hue, Styles};
 
 use crate::protocol::{Ascii, Colors, Settings};
@@ -26,7 +26,7 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    pub(crate) fn new(settings: &Settings, client: Client) -> Self {
+    pub(crate) fn new(settings: &Settings, client: Abilities) -> Self {
         let depth = match settings.colors {
             Colors::Auto => client.depth,
             Colors::True => Depth::True,

@@ -1,4 +1,4 @@
-//! The colours of each theme. Every one is chosen by eye three times over: in true colour, of 256 and of 16.
+//! The colours of each theme. Each is given three times: in true colour, of 256 and of 16.
 
 use ratatui::style::Color::{
     self, Black, Blue, Cyan, DarkGray, Gray, Green, LightBlue, LightCyan, LightGreen, LightMagenta, LightRed,
@@ -105,8 +105,8 @@ pub(super) const LIGHT: Palette = Palette {
     text: Paint(0x000000, 16, Black),
     muted: Paint(0x5f5f5f, 241, DarkGray),
     faint: Paint(0x868686, 244, DarkGray),
-    accent: Paint(0xc62828, 160, Red),
-    title: Paint(0x946200, 130, Blue),
+    accent: Paint(0x0a5fa8, 25, Blue),
+    title: Paint(0xc62828, 160, Red),
     good: Paint(0x1b7a2e, 28, Green),
     bad: Paint(0xb0143c, 124, Red),
     players: [

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ratatui::style::{Color, Style};
+use ratatui::style::{Color, Modifier, Style};
 
 use super::Depth;
 use super::palette::{self, Paint, Palette, Shades};
@@ -31,6 +31,8 @@ pub(crate) struct Styles {
     /// The name of a key, in a footer or on a button.
     pub(crate) key: Style,
     pub(crate) title: Style,
+    /// Something that waits for the player.
+    pub(crate) notable: Style,
     pub(crate) good: Style,
     pub(crate) bad: Style,
     pub(crate) players: [Hue; 4],
@@ -67,7 +69,12 @@ pub(crate) struct Hue {
     pub(crate) solid: Style,
 }
 
-const PLAIN: Style = Style::new().fg(Color::Reset);
+/// ratatui adds a style's modifiers to those already in a cell, so each of ours first removes them all.
+const fn ink(color: Color) -> Style {
+    Style::new().fg(color).remove_modifier(Modifier::all())
+}
+
+const PLAIN: Style = ink(Color::Reset);
 
 impl Styles {
     pub(super) fn of(theme: ThemeName, depth: Depth) -> &'static Self {
@@ -94,7 +101,7 @@ impl Styles {
 
     fn painted(palette: &Palette, depth: Depth) -> Self {
         let tints = depth >= Depth::Indexed;
-        let ink = |paint: Paint| Style::new().fg(paint.at(depth));
+        let ink = |paint: Paint| ink(paint.at(depth));
         let on = |text: Paint, surface: Paint| ink(text).bg(surface.at(depth));
         let hue = |shades: Shades| Hue {
             ink: ink(shades.ink),
@@ -116,6 +123,7 @@ impl Styles {
             accent: ink(palette.accent),
             key: ink(palette.accent).bold(),
             title: ink(palette.title).bold(),
+            notable: ink(palette.gold.ink).bold(),
             good: ink(palette.good),
             bad: ink(palette.bad),
             players: palette.players.map(hue),
@@ -137,7 +145,6 @@ impl Styles {
 
     /// The background may be light or dark, so this keeps to the colours that show on both: no yellow.
     fn terminal() -> Self {
-        let ink = |color| Style::new().fg(color);
         let hue =
             |color| Hue { ink: ink(color), soft: ink(color), tint: ink(color), solid: ink(color).reversed() };
         Self {
@@ -146,7 +153,6 @@ impl Styles {
             faint: PLAIN.dim(),
             accent: ink(Color::Cyan),
             key: ink(Color::Cyan).bold(),
-
             good: ink(Color::Green),
             bad: ink(Color::Red),
             players: [Color::Green, Color::Magenta, Color::Red, Color::LightBlue].map(hue),
@@ -177,6 +183,7 @@ impl Styles {
             accent: PLAIN.bold(),
             key: PLAIN.bold(),
             title: PLAIN.bold(),
+            notable: PLAIN.bold(),
             good: PLAIN.bold(),
             bad: PLAIN.bold(),
             players: [hue; 4],

@@ -4,9 +4,9 @@ use unicode_width::UnicodeWidthStr;
 use super::*;
 use crate::protocol::ThemeName;
 
-fn client(term: &str, env: &[(&str, &str)]) -> Client {
+fn client(term: &str, env: &[(&str, &str)]) -> Abilities {
     let env: Vec<_> = env.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-    Client::detect(term, &env)
+    Abilities::detect(term, &env)
 }
 
 #[test]
@@ -37,6 +37,21 @@ fn settings_overrule_the_client() {
     let settings = Settings { colors: Colors::None, ascii: Ascii::On, ..Settings::default() };
     let look = Look::new(&settings, client("xterm-kitty", &[]));
     assert!(look.ascii && !look.emoji && !look.colored);
+}
+
+#[test]
+fn no_key_has_the_colour_of_an_error() {
+    let is_reddish = |color| match color {
+        Some(Color::Rgb(red, green, blue)) => red > green.max(blue),
+        Some(Color::Indexed(cube)) => (cube - 16) / 36 > ((cube - 16) / 6 % 6).max((cube - 16) % 6),
+        other => matches!(other, Some(Color::Red | Color::LightRed)),
+    };
+    for theme in [ThemeName::Dark, ThemeName::Light, ThemeName::Neon, ThemeName::Terminal] {
+        for depth in [Depth::Basic, Depth::Indexed, Depth::True] {
+            let styles = Styles::of(theme, depth);
+            assert!(is_reddish(styles.bad.fg) && !is_reddish(styles.key.fg), "{theme:?} {depth:?}");
+        }
+    }
 }
 
 #[test]

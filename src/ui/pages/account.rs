@@ -2,20 +2,19 @@
 
 use std::time::Instant;
 
-use super::frame;
+use super::frame::{self, PageFrame};
 use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
-use crate::ui::kit::{
-    CHOOSE, Canvas, Context, Destination, Hint, Input, Keymap, List, Page, Picked, Question, Reply, World,
-    wrap,
-};
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Listing, Picked, Selection};
 
-const GUEST_NOTE: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
+const FOR_GUESTS: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
                           matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again.";
 
-pub(in crate::ui) struct Account {
+pub(super) struct Account {
     keys: Vec<KeyInfo>,
     blocked: Vec<Name>,
-    list: List,
+    selection: Selection,
 }
 
 #[derive(Clone, Copy)]
@@ -94,8 +93,8 @@ impl<'a> Row<'a> {
 }
 
 impl Account {
-    pub(in crate::ui) fn new(cx: &mut Context) -> Self {
-        let mut account = Self { keys: Vec::new(), blocked: Vec::new(), list: List::new(0) };
+    pub(super) fn new(cx: &mut Context) -> Self {
+        let mut account = Self { keys: Vec::new(), blocked: Vec::new(), selection: Selection::new(0) };
         account.uncovered(cx);
         account
     }
@@ -113,7 +112,7 @@ impl Account {
 
     fn keymap(&self, world: &World) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        let verb = self.rows(world).get(self.list.selected).map_or("choose", |row| row.purpose().0);
+        let verb = self.rows(world).get(self.selection.index).map_or("choose", |row| row.purpose().0);
         keys.add(CHOOSE, Action::Choose, "Enter", verb);
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
@@ -121,36 +120,48 @@ impl Account {
     }
 }
 
-impl Page for Account {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page_for(canvas, "Your account", self.rows(world).len() as i32 + 6);
-        let (look, rows, mut list) = (inside.look, self.rows(world), self.list);
-        let note = if world.player.id.is_guest() { GUEST_NOTE } else { "" };
-        let room = inside.height() - 3 - wrap(note, inside.width() - 2).count() as i32;
-        let area = inside.area().split_top((rows.len() as i32).min(room)).0;
-        list.draw(&mut inside.within(area), rows.len(), true, |row, index| {
-            let (label, value) = rows[index].words(world);
-            row.text(0, 0, label, look.muted);
-            row.line(11, 0, value, look.text);
-        });
-        let about = rows.get(list.selected).map_or("", |row| row.purpose().1);
-        let y = inside.paragraph(2, area.bottom() + 1, about, look.muted);
-        inside.paragraph(2, y + 1, note, look.text);
-        self.list = list;
-    }
+impl StatefulWidget for &mut Account {
+    type State = Ui;
 
-    fn hints(&self, world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap(world).into_hints()
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let (entries, mut selection) = (self.rows(&world), self.selection);
+        let inner = PageFrame {
+            title: "Your account",
+            rows: entries.len() + if world.player.id.is_guest() { 7 } else { 3 },
+            look,
+        }
+        .surround(area, buf);
+        let about = entries.get(selection.index).map_or("", |row| row.purpose().1);
+        let mut text = Text::from(Line::styled(about, look.muted));
+        text.extend(["", FOR_GUESTS].into_iter().filter(|_| world.player.id.is_guest()));
+        let text = wrapped(text);
+        let room = inner.height.saturating_sub(rows(&text, inner.width.saturating_sub(2)).max(2) + 1).max(1);
+        let height = entries.len().min(room.into()) as u16;
+        let [list, below] = Layout::vertical([Length(height), Min(0)]).spacing(1).areas(inner);
+        let row = |index: usize| {
+            let (label, value) = entries[index].words(&world);
+            [Line::styled(label, look.muted), value.into()]
+        };
+        Listing::new(&mut selection, entries.len(), [Length(10), Min(0)], row).render(list, buf, ui);
+        text.block(Block::new().padding(Padding::left(2))).render(below, buf);
+        self.selection = selection;
+    }
+}
+
+impl Page for Account {
+    fn keys(&self, world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap(world).into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.list.input(&input, self.rows(cx.world).len()) == Some(Picked::Clicked);
+        let clicked = self.selection.input(&input, self.rows(cx.world).len()) == Some(Picked::Clicked);
         let action = if clicked {
             Some(Action::Choose)
         } else {
             self.keymap(cx.world).find(&input).map(|(action, _)| action)
         };
-        match (action, self.rows(cx.world).get(self.list.selected)) {
+        match (action, self.rows(cx.world).get(self.selection.index)) {
             (Some(Action::Choose), Some(row)) => row.choose(cx),
             (Some(Action::Back), _) => cx.close(),
             _ => {}

@@ -3,26 +3,31 @@
 use std::time::Instant;
 
 use crate::protocol::Command;
-use crate::ui::kit::{Canvas, Context, Dialog, Hint, Input, Page, World};
+use crate::ui::prelude::*;
+use crate::ui::widgets::Dialog;
 
-pub(in crate::ui) struct Confirm {
+pub(super) struct Confirm {
     dialog: Dialog<bool>,
     command: Command,
 }
 
 impl Confirm {
-    pub(in crate::ui) fn new(title: &str, text: String, command: Command) -> Self {
+    pub(super) fn new(title: &str, text: String, command: Command) -> Self {
         Self { dialog: Dialog::confirm(title, text, true, false), command }
     }
 }
 
-impl Page for Confirm {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        self.dialog.draw(canvas);
-    }
+impl StatefulWidget for &mut Confirm {
+    type State = Ui;
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.dialog.hints()
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        self.dialog.render(area, buf, ui);
+    }
+}
+
+impl Page for Confirm {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.dialog.keys()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {

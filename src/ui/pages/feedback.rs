@@ -2,19 +2,19 @@
 
 use std::time::Instant;
 
-use super::frame;
+use super::frame::PageFrame;
 use crate::protocol::{Answer, Command, Feedback, FeedbackField};
-use crate::ui::kit::{
-    Area, Canvas, Context, Dialog, Field, Hint, Input, Key, Keymap, Page, Reply, Target, World,
-};
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Dialog, Field};
 
 const FIELDS: [(FeedbackField, &str); 3] =
     [(FeedbackField::Name, "Name"), (FeedbackField::Email, "Email"), (FeedbackField::Message, "Message")];
 const MESSAGE: usize = 2;
-const MESSAGE_ROWS: i32 = 8;
-const LABEL_COLUMNS: i32 = 9;
+const MESSAGE_ROWS: u16 = 8;
+const LABEL_COLUMNS: u16 = 9;
 
-pub(in crate::ui) struct FeedbackForm {
+pub(super) struct FeedbackForm {
     fields: [Field; 3],
     focus: usize,
     /// Faults are shown once the player has tried to send, and go as they are mended.
@@ -30,7 +30,7 @@ enum Action {
 }
 
 impl FeedbackForm {
-    pub(in crate::ui) fn new() -> Self {
+    pub(super) fn new() -> Self {
         let fields = FIELDS.map(|(field, _)| Field::new(field.max_characters()));
         Self { fields, focus: 0, tried: false, leaving: None }
     }
@@ -66,31 +66,44 @@ impl FeedbackForm {
     }
 }
 
-impl Page for FeedbackForm {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        let mut inside = frame::page_for(canvas, "Feedback", MESSAGE_ROWS + 8);
-        let look = inside.look;
+impl StatefulWidget for &mut FeedbackForm {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let look = ui.look;
+        let inner =
+            PageFrame { title: "Feedback", rows: usize::from(MESSAGE_ROWS) + 9, look }.surround(area, buf);
         let faults = if self.tried { self.feedback().faults() } else { Vec::new() };
-        let mut y = inside.paragraph(0, 0, "Write to the host of this server.", look.muted) + 1;
-        for (index, ((kind, label), field)) in FIELDS.into_iter().zip(&self.fields).enumerate() {
+        let [intro, mut rest] = Layout::vertical([Length(2), Min(0)]).areas(inner);
+        Span::styled("Write to the host of this server.", look.muted).render(intro, buf);
+        for (index, ((kind, name), field)) in FIELDS.into_iter().zip(&self.fields).enumerate() {
             let focused = index == self.focus;
-            let rows = if index == MESSAGE { (inside.height() - y - 2).clamp(1, MESSAGE_ROWS) } else { 1 };
-            let area = Area::new(LABEL_COLUMNS, y, inside.width() - LABEL_COLUMNS, rows);
-            inside.text(0, y, label, if focused { look.key } else { look.muted });
-            inside.tint(area, look.hover);
-            inside.clickable(Area { x: 0, width: inside.width(), ..area }, Target::new(0, index));
-            field.draw_wrapped(&mut inside.within(area), focused);
-            let full = field.is_full().then_some("That is as much as fits.");
             let fault = faults.iter().find(|(faulty, _)| *faulty == kind).map(|(_, fault)| fault.as_str());
-            y = inside.paragraph(LABEL_COLUMNS, area.bottom(), fault.or(full).unwrap_or_default(), look.bad);
+            let fault =
+                wrapped(fault.or(field.is_full().then_some("That is as much as fits.")).unwrap_or_default());
+            let height =
+                if index == MESSAGE { rest.height.saturating_sub(2).clamp(1, MESSAGE_ROWS) } else { 1 };
+            let fault_rows = rows(&fault, rest.width.saturating_sub(LABEL_COLUMNS));
+            let [row, below, after] =
+                Layout::vertical([Length(height), Length(fault_rows), Min(0)]).areas(rest);
+            let columns = Layout::horizontal([Length(LABEL_COLUMNS), Min(0)]);
+            let ([label, input], [_, below]) = (columns.areas(row), columns.areas(below));
+            Span::styled(name, if focused { look.key } else { look.muted }).render(label, buf);
+            field.view("", focused).render(input, buf, ui);
+            buf.set_style(input, look.hover);
+            fault.style(look.bad).render(below, buf);
+            ui.clickable(row, Target::new(0, index));
+            rest = after;
         }
         if let Some(dialog) = &self.leaving {
-            dialog.draw(canvas);
+            dialog.render(area, buf, ui);
         }
     }
+}
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.leaving.as_ref().map_or_else(|| self.keymap().into_hints(), Dialog::hints)
+impl Page for FeedbackForm {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.leaving.as_ref().map_or_else(|| self.keymap().into_help(), Dialog::keys)
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
@@ -125,9 +138,13 @@ impl Page for FeedbackForm {
             cx.close();
         }
         if let Ok(Answer::Ok(None)) = reply {
-            cx.notify("Thank you. The host will read it.");
+            cx.toast("Thank you. The host will read it.");
         }
         false
+    }
+
+    fn role(&self) -> Role {
+        Role::Draft
     }
 
     fn takes_every_key(&self) -> bool {

@@ -4,14 +4,16 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
-use super::{frame, summary};
-use crate::protocol::{self, Answer, Command, MatchSummary, Name, Paged, Query, words};
-use crate::ui::kit::{CHOOSE, Canvas, Context, Hint, Input, Keymap, List, Page, Picked, Reply, World};
+use super::frame::{self, PageFrame};
+use super::summary;
+use crate::protocol::{Answer, Command, MatchSummary, Name, Paged, Paging, Query, words};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Picked, Selection};
 
-pub(in crate::ui) struct History {
+pub(super) struct History {
     name: Name,
     matches: Paged<MatchSummary>,
-    list: List,
+    selection: Selection,
     fetched: Timestamp,
 }
 
@@ -20,25 +22,30 @@ enum Action {
     Step,
     Replay,
     Review,
-    Turn(protocol::Paging),
+    Turn(Paging),
     Back,
 }
 
 impl History {
-    pub(in crate::ui) fn new(name: &Name, matches: &Paged<MatchSummary>) -> Self {
-        Self { name: name.clone(), matches: matches.clone(), list: List::new(0), fetched: Timestamp::now() }
+    pub(super) fn new(name: &Name, matches: &Paged<MatchSummary>) -> Self {
+        Self {
+            name: name.clone(),
+            matches: matches.clone(),
+            selection: Selection::new(0),
+            fetched: Timestamp::now(),
+        }
     }
 
     fn chosen(&self) -> Option<&MatchSummary> {
-        self.matches.items.get(self.list.selected)
+        self.matches.items.get(self.selection.index)
     }
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         if let Some(chosen) = self.chosen() {
-            keys.add(CHOOSE, Action::Replay, "Enter", "replay").help("Step through the match");
+            keys.add(CHOOSE, Action::Replay, "Enter", "replay").about("Step through the match");
             if chosen.terms.game.has_review() && chosen.seats.len() == 2 {
-                keys.add('v', Action::Review, "V", "review").help("See where it was won and lost");
+                keys.add('v', Action::Review, "V", "review").about("See where it was won and lost");
             }
         }
         frame::paging_keys(&mut keys, &self.matches, Action::Turn);
@@ -48,70 +55,66 @@ impl History {
     }
 }
 
-fn draw_row(row: &mut Canvas, result: &MatchSummary, now: Timestamp) {
-    let look = row.look;
-    let (verdict, style) = summary::verdict(result, look);
-    let roomy = row.width() >= 68;
-    let end = row.text(0, 0, if roomy || verdict.len() < 6 { verdict } else { "-" }, style);
-    let game = result.terms.game;
-    if !roomy {
-        let x = row.right(row.width(), 0, game.id(), look.muted);
-        row.fitted(6, 0, x - 7, &summary::opponents(result), look.text);
-        return;
+/// The result, the opponents, the game and when.
+fn cells(result: &MatchSummary, now: Timestamp, roomy: bool, look: Look) -> [Line<'static>; 4] {
+    let mut verdict = summary::verdict(result, look);
+    if let Some(change) = result.outcome.ratings.iter().find(|it| roomy && Some(it.seat) == result.own_seat) {
+        verdict.content = format!("{verdict} {:+}", change.after.points - change.before.points).into();
     }
-    if let Some(change) = result.outcome.ratings.iter().find(|change| Some(change.seat) == result.own_seat) {
-        row.text(end + 1, 0, &format!("{:+}", change.after.points - change.before.points), style);
-    }
-    let game_x = row.width() - 35;
-    row.fitted(11, 0, game_x - 12, &summary::opponents(result), look.text);
-    let end = row.text(game_x, 0, game.title(), look.muted);
-    row.text(end + 1, 0, &result.terms.size.map_or(String::new(), |size| size.to_string()), look.muted);
-    row.right(row.width(), 0, &words::ago(result.ended, now), look.faint);
+    let size = result.terms.size.filter(|_| roomy).map_or(String::new(), |size| format!(" {size}"));
+    let game = Line::styled(format!("{}{size}", result.terms.game.title()), look.muted);
+    let when = Line::styled(words::ago(result.ended, now), look.faint).right_aligned();
+    [verdict.into(), summary::opponents(result).into(), game, when]
 }
 
-impl Page for History {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
+fn details(result: &MatchSummary, look: Look) -> [Line<'static>; 2] {
+    let score: Vec<_> = result.score.iter().map(u8::to_string).collect();
+    let score = if result.terms.to > 1 { format!(", {}", score.join("-")) } else { String::new() };
+    let hinted = if result.hinted { ", with hints" } else { "" };
+    [
+        format!("  {}{score}{hinted}", words::outcome(&result.seats, &result.outcome)).into(),
+        Line::styled(format!("  {}, match {}", words::terms(&result.terms), result.id), look.muted),
+    ]
+}
+
+impl StatefulWidget for &mut History {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, items) = (ui.look, &self.matches.items);
         let title = match self.matches.page.number {
             1 => format!("History of {}", self.name),
             page => format!("History of {}, page {page}", self.name),
         };
-        let mut inside = frame::page(canvas, &title);
-        let look = inside.look;
+        let inner = PageFrame { title: &title, rows: items.len() + 3, look }.surround(area, buf);
         let Some(chosen) = self.chosen() else {
             let text = match self.name.is_guest() {
                 true => "A guest has no history. A key keeps one: ssh-keygen -t ed25519",
                 false => "No finished matches yet.",
             };
-            return frame::empty(&mut inside, text);
+            return frame::placeholder(text, inner, buf, look);
         };
-        let (rows, detail) = inside.area().split_top(inside.height() - 3);
-        let score: Vec<_> = chosen.score.iter().map(u8::to_string).collect();
-        let score = if chosen.terms.to > 1 { format!(", {}", score.join("-")) } else { String::new() };
-        let hinted = if chosen.hinted { ", with hints" } else { "" };
-        inside.line(
-            2,
-            detail.y + 1,
-            &format!("{}{score}{hinted}", words::outcome(&chosen.seats, &chosen.outcome)),
-            look.text,
-        );
-        inside.line(
-            2,
-            detail.y + 2,
-            &format!("{}, match {}", words::terms(&chosen.terms), chosen.id),
-            look.muted,
-        );
-        let items = &self.matches.items;
-        self.list.draw(&mut inside.within(rows), items.len(), true, |row, index| {
-            draw_row(row, &items[index], self.fetched)
-        });
+        let [list, below] = Layout::vertical([Min(0), Length(2)]).spacing(1).areas(inner);
+        Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))
+            .render(below, buf);
+        let roomy = inner.width >= 70;
+        let widths = if roomy {
+            [Length(10), Min(0), Length(19), Length(14)]
+        } else {
+            [Length(5), Min(0), Length(15), Length(0)]
+        };
+        let row = |index: usize| cells(&items[index], self.fetched, roomy, look);
+        Listing::new(&mut self.selection, items.len(), widths, row).render(list, buf, ui);
     }
+}
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+impl Page for History {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.list.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
+        let clicked = self.selection.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
         let action =
             if clicked { Some(Action::Replay) } else { self.keymap().find(&input).map(|(action, _)| action) };
         match (action, self.chosen().map(|chosen| chosen.id)) {

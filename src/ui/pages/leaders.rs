@@ -2,29 +2,31 @@
 
 use std::time::Instant;
 
-use super::frame;
+use super::frame::{self, PageFrame};
 use crate::games::{GameKind, Level};
-use crate::protocol::{self, Answer, Command, ComputerLeaders, Leader, Leaders, Paged, Query};
-use crate::ui::kit::{
-    Area, CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked, Reply, Target,
-    World, width,
-};
+use crate::protocol::{Answer, Command, ComputerLeaders, Leader, Leaders, Paged, Paging, Query};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Picked, Selection, TabBar, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
 const BOARDS_ZONE: u8 = 2;
 /// So that all three levels are in view at once.
-const FOR_EACH_LEVEL: protocol::Paging = protocol::Paging { limit: 5, number: 1 };
+const FOR_EACH_LEVEL: Paging = Paging { limit: 5, number: 1 };
 
-type Row = (Option<Level>, Leader);
+struct Row {
+    /// On the board against the computer.
+    level: Option<Level>,
+    leader: Leader,
+}
 
-pub(in crate::ui) struct Leaderboard {
+pub(super) struct Leaderboard {
     game: GameKind,
     against_computer: bool,
     rows: Paged<Row>,
     /// The player's own row, kept in view under the rated board.
     own: Option<Leader>,
-    list: List,
+    selection: Selection,
 }
 
 #[derive(Clone, Copy)]
@@ -33,15 +35,15 @@ enum Action {
     Profile,
     OtherGame,
     OtherBoard,
-    Turn(protocol::Paging),
+    Turn(Paging),
     Back,
 }
 
 impl Leaderboard {
-    pub(in crate::ui) fn rated(leaders: &Leaders) -> Self {
+    pub(super) fn rated(leaders: &Leaders) -> Self {
         let Paged { items, page, more } = &leaders.rows;
         let rows = Paged {
-            items: items.iter().map(|leader| (None, leader.clone())).collect(),
+            items: items.iter().map(|leader| Row { level: None, leader: leader.clone() }).collect(),
             page: *page,
             more: *more,
         };
@@ -50,19 +52,21 @@ impl Leaderboard {
             against_computer: false,
             rows,
             own: leaders.you.clone(),
-            list: List::new(ROWS_ZONE),
+            selection: Selection::new(ROWS_ZONE),
         }
     }
 
-    pub(in crate::ui) fn against_computer(all: &ComputerLeaders) -> Self {
+    pub(super) fn against_computer(all: &ComputerLeaders) -> Self {
         let mut rows = Paged { items: Vec::new(), page: FOR_EACH_LEVEL, more: false };
         for (level, leaders) in &all.levels {
             let listed = &leaders.rows.items;
             let own = leaders.you.iter().filter(|own| own.rank.is_some() && !listed.contains(own));
-            rows.items.extend(listed.iter().chain(own).map(|leader| (Some(*level), leader.clone())));
+            rows.items.extend(
+                listed.iter().chain(own).map(|leader| Row { level: Some(*level), leader: leader.clone() }),
+            );
             (rows.page, rows.more) = (leaders.rows.page, rows.more || leaders.rows.more);
         }
-        Self { game: all.game, against_computer: true, rows, own: None, list: List::new(ROWS_ZONE) }
+        Self { game: all.game, against_computer: true, rows, own: None, selection: Selection::new(ROWS_ZONE) }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -80,20 +84,25 @@ impl Leaderboard {
         keys
     }
 
-    fn draw_tabs(&self, canvas: &mut Canvas) {
-        let titles: i32 = GameKind::ALL.iter().map(|game| width(game.title()) + 2).sum();
-        let (mut x, roomy) = (0, canvas.width() >= titles.max(50));
-        for (index, game) in GameKind::ALL.into_iter().enumerate() {
-            let label = if roomy { game.title() } else { game.id() };
-            x = frame::tab(canvas, x, 0, label, game == self.game, Target::new(GAMES_ZONE, index));
-        }
-        let (x, y) = if canvas.width() >= x + 24 { (canvas.width() - 22, 0) } else { (0, 1) };
-        let x = frame::tab(canvas, x, y, "Ratings", !self.against_computer, Target::new(BOARDS_ZONE, 0));
-        frame::tab(canvas, x, y, "vs computer", self.against_computer, Target::new(BOARDS_ZONE, 1));
+    /// Renders them at the top of `area`, and returns the rest.
+    fn render_tabs(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
+        let chosen = GameKind::ALL.iter().position(|game| *game == self.game).unwrap_or(0);
+        let games = TabBar::new(GameKind::ALL.map(GameKind::title), chosen, Target::new(GAMES_ZONE, 0));
+        let boards = TabBar::new(
+            ["Ratings", "vs computer"],
+            self.against_computer.into(),
+            Target::new(BOARDS_ZONE, 0),
+        );
+        let (game_rows, is_beside) = (games.height(area.width), games.width() + boards.width() <= area.width);
+        let [top, below, rest] = Layout::vertical([Length(game_rows), Length(1), Min(0)]).areas(area);
+        let [_, beside] = Layout::horizontal([Min(0), Length(boards.width())]).areas(top);
+        games.render(top, buf, ui);
+        boards.render(if is_beside { beside } else { below }, buf, ui);
+        rest
     }
 }
 
-fn ask(game: GameKind, against_computer: bool, page: Option<protocol::Paging>, cx: &mut Context) {
+fn ask(game: GameKind, against_computer: bool, page: Option<Paging>, cx: &mut Context) {
     cx.send(Command::Query(if against_computer {
         Query::TopAgainstComputer { game, page: page.unwrap_or(FOR_EACH_LEVEL) }
     } else {
@@ -101,75 +110,62 @@ fn ask(game: GameKind, against_computer: bool, page: Option<protocol::Paging>, c
     }));
 }
 
-/// Where the name and the rating start, and where each of wins, losses and draws ends.
-fn columns(width: i32) -> (i32, i32, [i32; 3]) {
-    let (name, step) = if width >= 56 { (7, 8) } else { (4, 4) };
-    let width = width.min(72);
-    (name, width - 3 * step - 6, [width - 2 * step, width - step, width])
-}
-
-fn draw_heading(row: &mut Canvas, against_computer: bool) {
-    let (style, (name, rating, ends)) = (row.look.faint, columns(row.width()));
-    row.right(name - 2, 0, "#", style);
-    row.text(name, 0, "Player", style);
-    row.text(rating, 0, if against_computer { "Level" } else { "Rating" }, style);
-    for (end, word) in ends.into_iter().zip(["Won", "Lost", "Drawn"]) {
-        row.right(end, 0, if row.width() >= 56 { word } else { &word[..1] }, style);
-    }
-}
-
-fn draw_row(row: &mut Canvas, level: Option<Level>, leader: &Leader, world: &World) {
-    let (look, (name, rating, ends)) = (row.look, columns(row.width()));
+fn cells<'a>(level: Option<Level>, leader: &'a Leader, world: &World) -> [Line<'a>; 6] {
+    let look = world.look;
     let rank = leader.rank.map_or("-".to_owned(), |rank| rank.to_string());
-    let rank_style = if matches!(leader.rank, Some(1..=3)) { look.title } else { look.muted };
-    let name = name.max(row.text((name - 2 - rank.len() as i32).max(0), 0, &rank, rank_style) + 1);
+    let rank = Span::styled(rank, if matches!(leader.rank, Some(1..=3)) { look.notable } else { look.muted });
     let (tag, style) = match leader {
         _ if leader.name == world.player.name => (" (you)", look.key),
         Leader { bot: true, .. } => (" (bot)", look.text),
         _ => ("", look.text),
     };
-    let end = row.fitted(name, 0, rating - name - 1 - tag.len() as i32, leader.name.as_str(), style);
-    row.text(end, 0, tag, look.muted);
     let strength = level.map(|level| level.to_string()).or(leader.rating.map(|rating| rating.to_string()));
-    row.text(rating, 0, &strength.unwrap_or_default(), look.strong);
-    let record = leader.record;
-    for (end, (count, style)) in ends.into_iter().zip([
-        (record.wins, look.good),
-        (record.losses, look.bad),
-        (record.draws, look.muted),
-    ]) {
-        row.right(end, 0, &count.to_string(), style);
-    }
+    let count = |count: u32, style| Span::styled(count.to_string(), style).into_right_aligned_line();
+    [
+        (rank + " ".into()).right_aligned(),
+        Span::styled(leader.name.as_str(), style) + Span::styled(tag, look.muted),
+        Span::styled(strength.unwrap_or_default(), look.strong).into(),
+        count(leader.record.wins, look.good),
+        count(leader.record.losses, look.bad),
+        count(leader.record.draws, look.muted),
+    ]
 }
 
-impl Page for Leaderboard {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page(canvas, "Leaders");
-        self.draw_tabs(&mut inside);
-        let (heading, mut rows) = inside.area().split_top(2).1.split_top(1);
-        let indented = |row: Area| row.split_left(2, 0).1;
-        if let Some(own) = &self.own {
-            rows.height -= 2;
-            inside.fill(rows.row(rows.height), inside.look.glyphs.border.horizontal, inside.look.border);
-            draw_row(&mut inside.within(indented(rows.row(rows.height + 1))), None, own, world);
-        }
-        let items = &self.rows.items;
+impl StatefulWidget for &mut Leaderboard {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world, items) = (ui.look, ui.world(), &self.rows.items);
+        let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
+        let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
             let text = if self.against_computer {
                 "Nobody has a record against the computer yet. Matches with hints, and guests', do not count."
             } else {
                 "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
             };
-            return frame::empty(&mut inside.within(rows), text);
+            return frame::placeholder(text, list, buf, look);
         }
-        draw_heading(&mut inside.within(indented(heading)), self.against_computer);
-        self.list.draw(&mut inside.within(rows), items.len(), true, |row, index| {
-            draw_row(row, items[index].0, &items[index].1, world);
-        });
+        let roomy = list.width >= 58;
+        let ranks = items.iter().map(|row| &row.leader).chain(&self.own).filter_map(|leader| leader.rank);
+        let (rank, count) =
+            (ranks.max().unwrap_or(1).to_string().columns() + 1, Length(if roomy { 7 } else { 3 }));
+        let widths = [Length(rank), Min(0), Length(6), count, count, count];
+        let [won, lost, drawn] = ["Won", "Lost", "Drawn"]
+            .map(|word| Line::from(if roomy { word } else { &word[..1] }).right_aligned());
+        let strength = if self.against_computer { "Level" } else { "Rating" };
+        Listing::new(&mut self.selection, items.len(), widths, |index| {
+            cells(items[index].level, &items[index].leader, &world)
+        })
+        .header([Line::from("# ").right_aligned(), "Player".into(), strength.into(), won, lost, drawn])
+        .footer(self.own.as_ref().map(|own| cells(None, own, &world)))
+        .render(list, buf, ui);
     }
+}
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+impl Page for Leaderboard {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
@@ -180,14 +176,14 @@ impl Page for Leaderboard {
                 ask(self.game, board == 1, None, cx);
             }
         }
-        let clicked = self.list.input(&input, self.rows.items.len()) == Some(Picked::Clicked);
+        let clicked = self.selection.input(&input, self.rows.items.len()) == Some(Picked::Clicked);
         match if clicked { Some((Action::Profile, Key::Enter)) } else { self.keymap().find(&input) } {
             Some((Action::Profile, _)) => {
-                let name = self.rows.items.get(self.list.selected).map(|(_, leader)| leader.name.clone());
+                let name = self.rows.items.get(self.selection.index).map(|row| row.leader.name.clone());
                 cx.send(Query::Profile(name).into());
             }
             Some((Action::OtherGame, key)) => {
-                let game = frame::neighbour(&GameKind::ALL, &self.game, key.direction() == Some((1, 0)));
+                let game = neighbour(&GameKind::ALL, &self.game, key.is_backwards());
                 ask(game, self.against_computer, None, cx);
             }
             Some((Action::OtherBoard, _)) => ask(self.game, !self.against_computer, None, cx),

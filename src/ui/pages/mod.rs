@@ -1,31 +1,86 @@
-//! Every page but the lobby, the table and the replay.
+//! Every page but the lobby, the table and the replay, and which answer or destination opens each.
 
 mod account;
-pub(super) mod answers;
+mod answers;
 mod confirm;
 mod feedback;
 mod frame;
-pub(super) mod help;
+mod help;
 mod history;
 mod leaders;
 mod new_match;
 mod players;
-pub(super) mod profile;
+mod profile;
 mod prompt;
+mod section;
 mod settings;
-mod sheet;
 pub(super) mod summary;
+mod text_page;
 mod waiting;
 mod watch;
 
-pub(super) use account::Account;
-pub(super) use confirm::Confirm;
-pub(super) use feedback::FeedbackForm;
-pub(super) use history::History;
-pub(super) use leaders::Leaderboard;
-pub(super) use new_match::NewMatch;
-pub(super) use players::Players;
-pub(super) use prompt::Prompt;
-pub(super) use settings::SettingsPage;
-pub(super) use waiting::Waiting;
-pub(super) use watch::Watch;
+use std::time::Instant;
+
+use self::new_match::NewMatch;
+use super::prelude::*;
+use super::replay::ReplayPage;
+use crate::protocol::Answer;
+
+/// The page that shows an answer which no open page has taken.
+pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
+    match answer {
+        Answer::Ok(text) => message(text.as_deref().unwrap_or_default()),
+        Answer::Opened { .. } => open(Destination::Waiting, at_table, cx),
+        Answer::Rules(game) => open(Destination::Rules(*game), at_table, cx),
+        Answer::Settings(_) => open(Destination::Settings, at_table, cx),
+        Answer::Keys(_) | Answer::Blocked(_) => open(Destination::Account, at_table, cx),
+        Answer::Replay(replay) => Box::new(ReplayPage::new(replay.clone())),
+        Answer::Top(leaders) => Box::new(leaders::Leaderboard::rated(leaders)),
+        Answer::TopAgainstComputer(all) => Box::new(leaders::Leaderboard::against_computer(all)),
+        Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
+        Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
+        Answer::Profile(about) => Box::new(profile::page(about, cx.world)),
+        Answer::Help { topic, admin } => Box::new(help::commands(topic.as_deref(), *admin)),
+        Answer::Secret { code, text } => Box::new(answers::secret(code, text)),
+        Answer::Who { players, online } => Box::new(answers::who(players, *online)),
+        Answer::WhoAmI { player, key, admin } => Box::new(answers::who_am_i(player, key.as_deref(), *admin)),
+        Answer::Matches(matches) => Box::new(answers::matches(matches)),
+        Answer::Stats(figures) => Box::new(answers::stats(figures)),
+        Answer::Sanctions(sanctions) => Box::new(answers::sanctions(sanctions)),
+        Answer::Feedback(entries) => Box::new(answers::feedback(entries)),
+    }
+}
+
+pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
+    match destination {
+        Destination::Rules(game) => Box::new(help::rules(game, !at_table)),
+        Destination::Settings => Box::new(settings::SettingsPage::new()),
+        Destination::NewMatch(game) => Box::new(NewMatch::new(game, cx.world)),
+        Destination::Practice(game) => Box::new(NewMatch::against_computer(game, cx.world)),
+        Destination::Invite(game, name) => Box::new(NewMatch::inviting(game, &name, cx.world)),
+        Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
+        Destination::Account => Box::new(account::Account::new(cx)),
+        Destination::Feedback => Box::new(feedback::FeedbackForm::new()),
+        Destination::Waiting => Box::new(waiting::Waiting),
+        Destination::BringFriend => Box::new(help::bring_friend(cx.world)),
+        Destination::Prompt(question) => Box::new(prompt::Prompt::new(question, cx.world)),
+        Destination::Confirm { title, text, command } => {
+            Box::new(confirm::Confirm::new(title, text, command))
+        }
+    }
+}
+
+/// What `?` opens over a page.
+pub(super) fn help_for(page: &dyn Page, world: &World, now: Instant) -> Box<dyn Page> {
+    let keys = page.keys(world, now);
+    Box::new(if page.role() == Role::Lobby {
+        help::lobby(&keys, world)
+    } else {
+        help::page(&keys, page.game())
+    })
+}
+
+/// A sentence that is too long for a toast.
+pub(super) fn message(text: &str) -> Box<dyn Page> {
+    Box::new(answers::message(text))
+}

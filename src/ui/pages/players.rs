@@ -2,20 +2,25 @@
 
 use std::time::Instant;
 
-use super::frame;
+use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{AccountCommand, Activity, Command, Event, Name, Query};
-use crate::ui::kit::{
-    Canvas, Context, Destination, Dialog, Field, Hint, Input, Key, Keymap, Page, Picked, Roster, World,
-};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Dialog, Field, Picked, Roster, RosterView};
 
 const MOST_CHARACTERS: usize = 30;
 
-pub(in crate::ui) struct Players {
+pub(super) struct Players {
     game: GameKind,
     search: Field,
     roster: Roster,
-    menu: Option<(Name, Dialog<Action>)>,
+    menu: Option<Menu>,
+}
+
+/// What can be done with one player.
+struct Menu {
+    name: Name,
+    dialog: Dialog<Action>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +36,7 @@ enum Action {
 }
 
 impl Players {
-    pub(in crate::ui) fn new(game: GameKind, world: &World) -> Self {
+    pub(super) fn new(game: GameKind, world: &World) -> Self {
         let mut roster = Roster::new(0);
         roster.choose_first(world);
         Self { game, search: Field::new(MOST_CHARACTERS), roster, menu: None }
@@ -69,10 +74,8 @@ impl Players {
                 {
                     menu = menu.choice("W", "Watch", Action::Watch);
                 }
-                self.menu = Some((
-                    name,
-                    menu.choice("P", "Profile", Action::Profile).choice("B", "Block", Action::Block),
-                ));
+                let dialog = menu.choice("P", "Profile", Action::Profile).choice("B", "Block", Action::Block);
+                self.menu = Some(Menu { name, dialog });
             }
             Action::Watch => cx.send(Command::Watch(name.to_string())),
             Action::Profile => cx.send(Query::Profile(Some(name)).into()),
@@ -82,22 +85,25 @@ impl Players {
     }
 }
 
-impl Page for Players {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page(canvas, "Players");
-        let (look, count) = (inside.look, self.roster.len(world));
-        let (line, rows) = inside.area().split_top(2);
+impl StatefulWidget for &mut Players {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        // Its height does not follow the search, or the field would move while it is typed in.
+        let inner =
+            PageFrame { title: "Players", rows: world.lobby.people.len() + 2, look }.surround(area, buf);
+        let (count, [line, list]) =
+            (self.roster.len(&world), Layout::vertical([Length(1), Min(0)]).spacing(1).areas(inner));
         let gone = self.roster.chosen().filter(|name| world.person(name).is_none());
-        let tally = gone.map_or(format!("{count} here"), |name| format!("{name} has left"));
-        let end = inside.right(line.width, 0, &tally, look.muted);
-        let start = inside.text(0, 0, "Search ", look.key);
-        self.search.draw(
-            &mut inside,
-            line.row(0).split_left(end - 1, 0).0.split_left(start, 0).1,
-            "type a name",
-            true,
-        );
-        self.roster.draw(&mut inside.within(rows), world, self.game, true);
+        let tally =
+            Span::styled(gone.map_or(format!("{count} here"), |name| format!("{name} has left")), look.muted);
+        let [label, field, right] =
+            Layout::horizontal([Length(6), Min(0), Length(tally.columns())]).spacing(1).areas(line);
+        Span::styled("Search", look.key).render(label, buf);
+        self.search.view("type a name", true).render(field, buf, ui);
+        tally.render(right, buf);
+        RosterView { roster: &mut self.roster, game: self.game, focused: true }.render(list, buf, ui);
         if count == 0 {
             let text = match self.whom() {
                 Some(name) => format!("{name} is not here. Enter leaves an invitation for when they return."),
@@ -106,22 +112,24 @@ impl Page for Players {
                 }
                 None => "Nobody here has such a name.".to_owned(),
             };
-            frame::empty(&mut inside.within(rows), &text);
+            frame::placeholder(&text, list, buf, look);
         }
-        if let Some((_, menu)) = &self.menu {
-            menu.draw(canvas);
+        if let Some(menu) = &self.menu {
+            menu.dialog.render(area, buf, ui);
         }
     }
+}
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.menu.as_ref().map_or_else(|| self.keymap().into_hints(), |(_, menu)| menu.hints())
+impl Page for Players {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.menu.as_ref().map_or_else(|| self.keymap().into_help(), |menu| menu.dialog.keys())
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        if let Some((name, mut menu)) = self.menu.take() {
-            match menu.input(&input) {
-                Some(action) => self.act(action, name, cx),
-                None => self.menu = Some((name, menu)),
+        if let Some(mut menu) = self.menu.take() {
+            match menu.dialog.input(&input) {
+                Some(action) => self.act(action, menu.name, cx),
+                None => self.menu = Some(menu),
             }
             return;
         }
@@ -147,14 +155,14 @@ impl Page for Players {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        let crowd_changed = matches!(event, Event::LobbySnapshot(_));
-        if crowd_changed {
+        let lobby_changed = matches!(event, Event::LobbySnapshot(_));
+        if lobby_changed {
             self.roster.search(self.search.text(), cx.world);
             if self.whom().is_none() {
                 self.roster.choose_first(cx.world);
             }
         }
-        crowd_changed
+        lobby_changed
     }
 
     fn takes_every_key(&self) -> bool {

@@ -1,63 +1,84 @@
 //! A player's ratings, records and rivals.
 
-use super::sheet::{Block, Sheet};
+use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
-use crate::protocol::{self, AccountCommand, GameProfile, Profile, Query, Record};
-use crate::ui::kit::{Destination, Effect, World};
+use crate::protocol::{AccountCommand, GameProfile, Paging, Profile, Query, Rating, Record};
+use crate::ui::page::Effect;
+use crate::ui::prelude::*;
+
+fn matches(record: Record) -> usize {
+    (record.wins + record.losses + record.draws) as usize
+}
 
 fn record(record: Record) -> String {
     format!("{} won, {} lost, {} drawn", record.wins, record.losses, record.draws)
 }
 
-fn game_blocks(game: &GameProfile) -> Vec<Block> {
-    let pair = |term: &str, text| Block::Pair(term.to_owned(), text);
-    let rating = game.rating.map_or(String::new(), |rating| format!("  {rating}"));
-    let mut blocks = vec![Block::Heading(format!("{}{rating}", game.game.title()))];
-    if game.graph.len() > 1 {
-        blocks.push(Block::Graph(game.graph.clone()));
-    }
-    if game.record != Record::default() {
-        blocks.push(pair("Rated", record(game.record)));
-        blocks.push(pair("Streak", format!("{} now, {} at best", game.streak, game.best_streak)));
-    }
-    if game.casual != Record::default() {
-        blocks.push(pair("Unrated", record(game.casual)));
-    }
-    blocks.extend(
-        game.against_computer.iter().map(|(level, results)| pair(&format!("vs {level}"), record(*results))),
-    );
-    if blocks.len() == 1 {
-        blocks.push(Block::Muted("Not played yet".to_owned()));
-    }
-    blocks
+/// Against people and the computer alike.
+fn overall(game: &GameProfile) -> Record {
+    let all =
+        [game.record, game.casual].into_iter().chain(game.against_computer.iter().map(|(_, record)| *record));
+    all.fold(Record::default(), |sum, it| Record {
+        wins: sum.wins + it.wins,
+        losses: sum.losses + it.losses,
+        draws: sum.draws + it.draws,
+    })
 }
 
-pub(in crate::ui) fn sheet(profile: &Profile, world: &World) -> Sheet {
+fn game_sections(game: &GameProfile) -> Vec<Section> {
+    let pair = |term: &str, text| Section::Pair(term.to_owned(), text);
+    let rating = game.rating.map_or(String::new(), |rating| format!("  {rating}"));
+    let mut sections = vec![Section::Heading(format!("{}{rating}", game.game.title()))];
+    if !game.graph.is_empty() {
+        // A graph that reaches back to the first rated match starts from the rating that everybody begins with.
+        let start = (game.graph.len() >= matches(game.record)).then_some(Rating::UNRATED.points);
+        sections.push(Section::Ratings(start.into_iter().chain(game.graph.iter().copied()).collect()));
+    }
+    if game.record != Record::default() {
+        sections.push(pair("Rated", record(game.record)));
+        sections.push(pair("Streak", format!("{} now, {} at best", game.streak, game.best_streak)));
+    }
+    if game.casual != Record::default() {
+        sections.push(pair("Unrated", record(game.casual)));
+    }
+    sections.extend(
+        game.against_computer.iter().map(|(level, results)| pair(&format!("vs {level}"), record(*results))),
+    );
+    sections.push(match overall(game) {
+        all if all == Record::default() => Section::Muted("Not played yet".to_owned()),
+        all => Section::Shares(all),
+    });
+    sections
+}
+
+pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     let name = &profile.name;
+    let mut games: Vec<_> = profile.games.iter().collect();
+    games.sort_by_key(|game| std::cmp::Reverse((matches(game.record), matches(overall(game)))));
     let games =
-        profile.games.iter().flat_map(|game| std::iter::once(Block::Gap).chain(game_blocks(game))).skip(1);
-    let mut aside = vec![Block::Heading("Head to head".to_owned())];
+        games.into_iter().flat_map(|game| std::iter::once(Section::Gap).chain(game_sections(game))).skip(1);
+    let mut aside = vec![Section::Heading("Head to head".to_owned())];
     if profile.rivals.is_empty() {
-        aside.push(Block::Muted("No rivals yet".to_owned()));
+        aside.push(Section::Muted("No rivals yet".to_owned()));
     }
     aside.extend(profile.rivals.iter().map(|(rival, Record { wins, losses, draws })| {
-        Block::Pair(rival.to_string(), format!("{wins}W {losses}L {draws}D"))
+        Section::Pair(rival.to_string(), format!("{wins}W {losses}L {draws}D"))
     }));
-    aside.extend([Block::Gap, Block::Muted(profile.joined.strftime("Here since %-d %B %Y").to_string())]);
+    aside.extend([Section::Gap, Section::Muted(profile.joined.strftime("Here since %-d %B %Y").to_string())]);
     if profile.games.iter().any(|game| game.rating.is_some_and(|rating| rating.provisional)) {
-        aside.push(Block::Muted("A ? marks a provisional rating.".to_owned()));
+        aside.push(Section::Muted("A ? marks a provisional rating.".to_owned()));
     }
 
     let title = if profile.bot { format!("{name} (bot)") } else { name.to_string() };
-    let history = Query::History { name: Some(name.clone()), page: protocol::Paging::default() };
-    let sheet = Sheet::new(title, games.collect()).beside(aside).link(
+    let history = Query::History { name: Some(name.clone()), page: Paging::default() };
+    let page = TextPage::new(title, games.collect()).beside(aside).link(
         'h',
         "H",
         "history",
         vec![Effect::Send(history.into())],
     );
     if *name == world.player.name {
-        return sheet;
+        return page;
     }
     let block = Destination::Confirm {
         title: "Block",
@@ -65,7 +86,7 @@ pub(in crate::ui) fn sheet(profile: &Profile, world: &World) -> Sheet {
         command: AccountCommand::Block(name.clone()).into(),
     };
     let invite = Destination::Invite(GameKind::ALL[0], name.clone());
-    sheet.link('i', "I", "invite", vec![Effect::Open(invite)]).link(
+    page.link('i', "I", "invite", vec![Effect::Open(invite)]).link(
         'b',
         "B",
         "block",

@@ -3,13 +3,15 @@
 use std::time::Instant;
 
 use crate::protocol::{AccountCommand, Command, MatchId, Name, Refusal, SeatCode};
-use crate::ui::kit::{Canvas, Context, Field, Hint, Input, Key, Keymap, Page, Question, Reply, World, wrap};
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Field, Popup};
 
-const COLUMNS: i32 = 52;
+const COLUMNS: u16 = 52;
 /// Room for a whole `ssh` line to be pasted.
 const MOST_CHARACTERS: usize = 320;
 
-pub(in crate::ui) struct Prompt {
+pub(super) struct Prompt {
     question: Question,
     title: &'static str,
     text: String,
@@ -24,7 +26,7 @@ enum Action {
 }
 
 impl Prompt {
-    pub(in crate::ui) fn new(question: Question, world: &World) -> Self {
+    pub(super) fn new(question: Question, world: &World) -> Self {
         let (title, text) = match &question {
             Question::JoinCode => {
                 ("Join", "Type the code that your friend got, or your seat code.".to_owned())
@@ -81,22 +83,28 @@ fn code_in(typed: &str) -> &str {
     after.map_or(typed, |(_, rest)| rest.split('@').next().unwrap_or(rest))
 }
 
-impl Page for Prompt {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        let (look, columns) = (canvas.look, COLUMNS.min(canvas.width()));
-        let rows = |text| wrap(text, columns - 4).count() as i32;
-        let area = canvas.area().centered(columns, rows(&self.text) + rows(&self.fault) + 4);
-        let mut inside = canvas.popup(area, self.title);
-        let y = inside.paragraph(0, 0, &self.text, look.muted) + 1;
-        let line = inside.area().row(y);
-        inside.tint(line, look.hover);
-        inside.text(0, y, ">", look.key);
-        self.field.draw(&mut inside, line.split_left(2, 0).1, "", true);
-        inside.paragraph(0, y + 1, &self.fault, look.bad);
-    }
+impl StatefulWidget for &mut Prompt {
+    type State = Ui;
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, width) = (ui.look, COLUMNS.min(area.width));
+        let (text, fault) = (wrapped(&*self.text).style(look.muted), wrapped(&*self.fault).style(look.bad));
+        let [text_rows, fault_rows] = [&text, &fault].map(|text| rows(text, width.saturating_sub(4)));
+        let area = area.centered(Length(width), Length(text_rows + fault_rows + 4));
+        let inner = Popup::new(self.title, ui).surround(area, buf);
+        let [above, line, below] = Layout::vertical([Min(0), Length(1), Length(fault_rows)]).areas(inner);
+        let [prompt, field] = Layout::horizontal([Length(2), Min(0)]).areas(line);
+        text.render(above, buf);
+        Span::styled(">", look.key).render(prompt, buf);
+        self.field.view("", true).render(field, buf, ui);
+        buf.set_style(line, look.hover);
+        fault.render(below, buf);
+    }
+}
+
+impl Page for Prompt {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {

@@ -2,22 +2,21 @@
 
 use std::time::Instant;
 
-use super::frame;
+use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{AccountCommand, Command, SETTINGS};
-use crate::ui::boards;
-use crate::ui::kit::{
-    Area, CHOOSE, Canvas, Context, Destination, Hint, Input, Key, Keymap, LEFT_RIGHT, List, Page, Picked,
-    Question, Reply, Target, World,
-};
+use crate::ui::boards::Illustration;
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Picked, Selection, Stepper, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 /// The arrow that steps a row backwards.
 const BACK_ZONE: u8 = 1;
-const LIST_COLUMNS: i32 = 32;
+const LIST_COLUMNS: u16 = 32;
+const LABEL_COLUMNS: u16 = 12;
 
-pub(in crate::ui) struct SettingsPage {
-    list: List,
+pub(super) struct SettingsPage {
+    selection: Selection,
 }
 
 #[derive(Clone, Copy)]
@@ -29,15 +28,15 @@ enum Action {
 }
 
 impl SettingsPage {
-    pub(in crate::ui) fn new() -> Self {
-        Self { list: List::new(ROWS_ZONE) }
+    pub(super) fn new() -> Self {
+        Self { selection: Selection::new(ROWS_ZONE) }
     }
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(LEFT_RIGHT, Action::Change, "Left Right", "change");
         keys.alias("hl", Action::Change);
-        if SETTINGS.get(self.list.selected).is_some_and(|setting| setting.name == "mark") {
+        if SETTINGS.get(self.selection.index).is_some_and(|setting| setting.name == "mark") {
             keys.add(CHOOSE, Action::OwnMark, "Enter", "any symbol");
         } else {
             keys.alias(CHOOSE, Action::Change);
@@ -47,10 +46,10 @@ impl SettingsPage {
         keys
     }
 
-    fn change(&self, forwards: bool, cx: &mut Context) {
-        let Some(setting) = SETTINGS.get(self.list.selected) else { return };
+    fn change(&self, backwards: bool, cx: &mut Context) {
+        let Some(setting) = SETTINGS.get(self.selection.index) else { return };
         let current = (setting.get)(&cx.world.settings);
-        let value = frame::neighbour(setting.values, &current.as_str(), forwards).to_owned();
+        let value = neighbour(setting.values, &current.as_str(), backwards).to_owned();
         let leaves_screen = setting.name == "face" && value == "text";
         let command = AccountCommand::Set { name: setting.name.to_owned(), value }.into();
         if leaves_screen {
@@ -62,60 +61,77 @@ impl SettingsPage {
     }
 }
 
-/// A picture of each game, as many as fit, and then the players' colours.
-fn draw_preview(canvas: &mut Canvas) {
-    let (look, (columns, rows)) = (canvas.look, boards::PICTURE);
-    let (across, down) = (canvas.width() / (columns + 2), (canvas.height() + 1) / (rows + 1));
-    let pitch = canvas.width() / across.max(1);
-    let mut places =
-        (0..across * down).map(|at| Area::new(at % across * pitch, at / across * (rows + 1), pitch, rows));
-    for (game, area) in GameKind::ALL.into_iter().zip(places.by_ref()) {
-        boards::picture(game, canvas, area);
-    }
-    if let Some(area) = places.next() {
-        for (y, (number, hue)) in (area.y..).zip((1..).zip(look.players)) {
-            canvas.text(
-                area.x + (pitch - 10) / 2,
-                y,
-                &format!("{} player {number}", look.glyphs.dot),
-                hue.ink,
-            );
+/// An illustration of each game, as many as fit, and then the players' colours.
+struct Preview;
+
+impl StatefulWidget for Preview {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, each) = (ui.look, Illustration::SMALLEST);
+        let (across, down) = (area.width / (each.width + 2), (area.height + 1) / (each.height + 1));
+        let columns = Layout::horizontal((0..across).map(|_| each.width)).flex(Flex::SpaceAround);
+        let rows = Layout::vertical((0..down).map(|_| each.height)).spacing(1).split(area);
+        let mut places = rows.iter().flat_map(|row| row.layout_vec(&columns));
+        for (game, area) in GameKind::ALL.into_iter().zip(places.by_ref()) {
+            Illustration(game).render(area, buf, ui);
+        }
+        if let Some(area) = places.next() {
+            let player = |(number, hue): (u8, Hue)| {
+                Span::styled(format!("{} player {number}", look.glyphs.dot), hue.ink)
+            };
+            Text::from_iter((1..).zip(look.players).map(player)).centered().render(area, buf);
         }
     }
 }
 
-impl Page for SettingsPage {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let mut inside = frame::page_for(canvas, "Settings", SETTINGS.len() as i32 + 5);
-        let (look, selected) = (inside.look, self.list.selected);
-        let (top, below) = inside.area().split_top((SETTINGS.len() as i32 + 2).min(inside.height() - 3));
-        let (rows, preview) = top.split_left(if top.width >= 56 { LIST_COLUMNS } else { top.width }, 3);
-        self.list.draw(&mut inside.within(rows), SETTINGS.len(), true, |row, index| {
-            let setting = &SETTINGS[index];
-            row.text(0, 0, setting.name, look.muted);
-            let spots = [BACK_ZONE, ROWS_ZONE].map(|zone| Target::new(zone, index).into());
-            frame::stepper(row, 13, &(setting.get)(&world.settings), index == selected, spots);
-        });
-        draw_preview(&mut inside.within(preview));
-        let mut y = below.y + i32::from(below.height > 3);
-        y = inside.paragraph(2, y, SETTINGS.get(selected).map_or("", |setting| setting.about), look.text);
-        if world.player.id.is_guest() {
-            inside.paragraph(2, y, "A guest's settings last one visit.", look.muted);
-        }
-    }
+impl StatefulWidget for &mut SettingsPage {
+    type State = Ui;
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let inner = PageFrame { title: "Settings", rows: SETTINGS.len() + 5, look }.surround(area, buf);
+        let height = (SETTINGS.len() as u16 + 2).min(inner.height.saturating_sub(3));
+        let [top, below] = Layout::vertical([Length(height), Min(0)]).areas(inner);
+        let [list, preview] =
+            Layout::horizontal([Length(if top.width >= 56 { LIST_COLUMNS } else { top.width }), Min(0)])
+                .areas(top);
+        let row = |index: usize| [Line::styled(SETTINGS[index].title, look.muted)];
+        Listing::new(&mut self.selection, SETTINGS.len(), [Min(0)], row).render(list, buf, ui);
+        let [_, values] = Layout::horizontal([Length(2 + LABEL_COLUMNS), Min(0)]).areas(list);
+        for ((index, setting), row) in
+            SETTINGS.iter().enumerate().skip(self.selection.in_view().start).zip(values.rows())
+        {
+            let [back, forward] = [BACK_ZONE, ROWS_ZONE].map(|zone| Target::new(zone, index));
+            let value = &setting.value_in_words(&world.settings);
+            Stepper { value, focused: index == self.selection.index, back, forward }.render(row, buf, ui);
+        }
+        Preview.render(preview, buf, ui);
+        let mut text = Text::from(SETTINGS.get(self.selection.index).map_or("", |setting| setting.about));
+        text.extend(
+            world
+                .player
+                .id
+                .is_guest()
+                .then(|| Line::styled("A guest's settings last one visit.", look.muted)),
+        );
+        wrapped(text).block(Block::new().padding(Padding::left(2))).render(below, buf);
+    }
+}
+
+impl Page for SettingsPage {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         if let Input::Click(Target { zone: BACK_ZONE, index }) = input {
-            self.list.selected = index.into();
-            return self.change(false, cx);
+            self.selection.index = index.into();
+            return self.change(true, cx);
         }
-        let clicked = self.list.input(&input, SETTINGS.len()) == Some(Picked::Clicked);
+        let clicked = self.selection.input(&input, SETTINGS.len()) == Some(Picked::Clicked);
         match if clicked { Some((Action::Change, Key::Right)) } else { self.keymap().find(&input) } {
-            Some((Action::Change, key)) => self.change(key.direction() != Some((-1, 0)), cx),
+            Some((Action::Change, key)) => self.change(key.is_backwards(), cx),
             Some((Action::OwnMark, _)) => cx.open(Destination::Prompt(Question::Mark)),
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Step, _)) | None => {}

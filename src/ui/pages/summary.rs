@@ -1,9 +1,7 @@
 //! A finished match in a few words, from the side of the player whose match it is.
 
-use ratatui::style::Style;
-
 use crate::protocol::{MatchSummary, Reason, SeatKind, words};
-use crate::ui::look::Look;
+use crate::ui::prelude::*;
 
 pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
     let own = summary.own_seat.map(|seat| seat.index());
@@ -15,12 +13,13 @@ pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
     words::list(names, "and")
 }
 
-pub(in crate::ui) fn verdict(summary: &MatchSummary, look: &Look) -> (&'static str, Style) {
-    match (summary.outcome.winner, summary.own_seat) {
+pub(in crate::ui) fn verdict(summary: &MatchSummary, look: Look) -> Span<'static> {
+    let (word, style) = match (summary.outcome.winner, summary.own_seat) {
         _ if summary.outcome.reason == Reason::Aborted => ("no result", look.faint),
         (None, _) => ("drawn", look.muted),
         (winner, own) if winner == own => ("won", look.good),
         (Some(_), Some(_)) => ("lost", look.bad),
         (Some(_), None) => ("played", look.muted),
-    }
+    };
+    Span::styled(word, style)
 }

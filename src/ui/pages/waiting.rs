@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use ratatui::style::Style;
-
 use crate::games::GameKind;
 use crate::protocol::{Command, Event, Pending, words};
-use crate::ui::kit::{Canvas, Context, Destination, Hint, Input, Key, Keymap, Page, World};
+use crate::ui::prelude::*;
+use crate::ui::widgets::Centered;
 
-pub(in crate::ui) struct Waiting;
+pub(super) struct Waiting;
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -20,22 +19,23 @@ enum Action {
 impl Waiting {
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
-        keys.add('c', Action::Cancel, "C", "cancel").help("Stop waiting");
-        keys.add('p', Action::Play, "P", "play meanwhile").help("Play the computer while you wait");
-        keys.add(Key::Esc, Action::Back, "Esc", "lobby").help("Go on waiting in the lobby").essential();
+        keys.add('c', Action::Cancel, "C", "cancel").about("Stop waiting");
+        keys.add('p', Action::Play, "P", "play meanwhile").about("Play the computer while you wait");
+        keys.add(Key::Esc, Action::Back, "Esc", "lobby").about("Go on waiting in the lobby").essential();
         keys.alias('q', Action::Back);
         keys
     }
 }
 
-/// Paragraphs, with an empty one for a gap.
-fn describe(pending: &Pending, world: &World) -> Vec<(String, Style)> {
-    let (look, address) = (&world.look, &world.welcome.address);
-    let gap = || (String::new(), look.text);
-    let mut lines = vec![(words::terms(&pending.terms), look.strong)];
+fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
+    let (look, address) = (world.look, &world.welcome.address);
+    let mut lines = vec![Line::styled(words::terms(&pending.terms), look.strong)];
     if !pending.awaited.is_empty() {
         let lasting = if pending.lasting { " The invitation waits until they return." } else { "" };
-        lines.push((format!("Waiting for {}.{lasting}", words::list(&pending.awaited, "and")), look.muted));
+        lines.push(Line::styled(
+            format!("Waiting for {}.{lasting}", words::list(&pending.awaited, "and")),
+            look.muted,
+        ));
     }
     if let Some(code) = pending.code.filter(|_| pending.open_seats > 0) {
         let whom = if pending.open_seats == 1 {
@@ -44,14 +44,14 @@ fn describe(pending: &Pending, world: &World) -> Vec<(String, Style)> {
             words::count(pending.open_seats, "friend")
         };
         lines.extend([
-            (format!("Send this line to {whom}:"), look.muted),
-            gap(),
-            (address.join_line(code), look.key),
-            gap(),
+            Line::styled(format!("Send this line to {whom}:"), look.muted),
+            Line::default(),
+            Line::styled(address.join_line(code), look.key),
+            Line::default(),
         ]);
-        lines.extend(address.loopback.then(|| ("Only this machine can use it.".to_owned(), look.title)));
-        lines.push((format!("The code is {code}."), look.text));
-        lines.push((
+        lines.extend(address.loopback.then(|| Line::styled("Only this machine can use it.", look.notable)));
+        lines.push(Line::styled(format!("The code is {code}."), look.text));
+        lines.push(Line::styled(
             format!("It also works after J in the lobby, and as the user name join-{code}."),
             look.muted,
         ));
@@ -59,33 +59,37 @@ fn describe(pending: &Pending, world: &World) -> Vec<(String, Style)> {
     lines
 }
 
-impl Page for Waiting {
-    /// It has no border, which would be copied along with the line.
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        let look = canvas.look;
-        let mut pending: Vec<_> = world.desk.pending.iter().rev().collect();
-        pending.sort_by_key(|pending| pending.open_seats == 0);
-        let mut lines = vec![("Waiting for players".to_owned(), look.title)];
-        for pending in pending {
-            lines.push((String::new(), look.text));
-            lines.extend(describe(pending, world));
-        }
-        if let Some(game) = world.desk.seeking {
-            lines.extend([(String::new(), look.text), (game.title().to_owned(), look.strong)]);
-            lines.push(("The match starts as soon as anyone else wants one.".to_owned(), look.muted));
-        }
-        canvas.in_the_middle(&lines);
-    }
+/// It has no border, which would be copied along with the line.
+impl StatefulWidget for &mut Waiting {
+    type State = Ui;
 
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        Self::keymap().into_hints()
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let mut pending: Vec<_> = world.agenda.pending.iter().rev().collect();
+        pending.sort_by_key(|pending| pending.open_seats == 0);
+        let mut text = Text::from(Line::styled("Waiting for players", look.title));
+        for pending in pending {
+            text.push_line("");
+            text.extend(describe(pending, &world));
+        }
+        if let Some(game) = world.agenda.seeking {
+            text.extend([Line::default(), Line::styled(game.title(), look.strong)]);
+            text.push_line(Line::styled("The match starts as soon as anyone else wants one.", look.muted));
+        }
+        Centered(text).render(area, buf);
+    }
+}
+
+impl Page for Waiting {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        Self::keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         let Some((action, _)) = Self::keymap().find(&input) else { return };
         cx.close();
-        let desk = &cx.world.desk;
-        let game = desk.seeking.or(desk.pending.last().map(|pending| pending.terms.game));
+        let agenda = &cx.world.agenda;
+        let game = agenda.seeking.or(agenda.pending.last().map(|pending| pending.terms.game));
         match action {
             Action::Play => cx.open(Destination::Practice(game.unwrap_or(GameKind::ALL[0]))),
             Action::Cancel => cx.send(Command::Cancel),
@@ -94,13 +98,13 @@ impl Page for Waiting {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        if matches!(event, Event::Agenda(desk) if desk.pending.is_empty() && desk.seeking.is_none()) {
+        if matches!(event, Event::Agenda(agenda) if agenda.pending.is_empty() && agenda.seeking.is_none()) {
             cx.close();
         }
         false
     }
 
     fn releases_mouse(&self, world: &World) -> bool {
-        world.desk.pending.iter().any(|pending| pending.open_seats > 0)
+        world.agenda.pending.iter().any(|pending| pending.open_seats > 0)
     }
 }

@@ -2,26 +2,27 @@
 
 use std::time::Instant;
 
-use super::frame;
-use crate::protocol::{self, Answer, Command, Event, LiveMatch, Paged, Query, words};
-use crate::ui::kit::{CHOOSE, Canvas, Context, Hint, Input, Keymap, List, Page, Picked, Reply, World};
+use super::frame::{self, PageFrame};
+use crate::protocol::{Answer, Command, Event, LiveMatch, Paged, Paging, Query, words};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Picked, Selection};
 
-pub(in crate::ui) struct Watch {
+pub(super) struct Watch {
     matches: Paged<LiveMatch>,
-    list: List,
+    selection: Selection,
 }
 
 #[derive(Clone, Copy)]
 enum Action {
     Step,
     Watch,
-    Turn(protocol::Paging),
+    Turn(Paging),
     Back,
 }
 
 impl Watch {
-    pub(in crate::ui) fn new(matches: &Paged<LiveMatch>) -> Self {
-        Self { matches: matches.clone(), list: List::new(0) }
+    pub(super) fn new(matches: &Paged<LiveMatch>) -> Self {
+        Self { matches: matches.clone(), selection: Selection::new(0) }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -38,48 +39,62 @@ impl Watch {
 
     /// The selection stays with its match.
     fn replace(&mut self, matches: Paged<LiveMatch>) {
-        let chosen = self.matches.items.get(self.list.selected).map(|live| live.id);
-        self.list.selected = matches.items.iter().position(|live| Some(live.id) == chosen).unwrap_or(0);
+        let chosen = self.matches.items.get(self.selection.index).map(|live| live.id);
+        self.selection.index = matches.items.iter().position(|live| Some(live.id) == chosen).unwrap_or(0);
         self.matches = matches;
     }
 }
 
-fn draw_row(row: &mut Canvas, live: &LiveMatch) {
-    let (look, roomy) = (row.look, row.width() >= 68);
+fn cells(live: &LiveMatch, roomy: bool, look: Look) -> [Line<'static>; 3] {
     let players = live.players.iter().map(|(name, rating)| match rating {
         Some(rating) if roomy => format!("{name} {rating}"),
         _ => name.to_string(),
     });
-    let game_x = if roomy { row.width() - 36 } else { row.width() - 9 };
-    row.fitted(0, 0, game_x - 1, &players.collect::<Vec<_>>().join(" vs "), look.text);
-    if !roomy {
-        row.right(row.width(), 0, live.terms.game.id(), look.muted);
-        return;
-    }
+    let game = if roomy { words::terms(&live.terms) } else { live.terms.game.title().to_owned() };
     let spectators =
-        if live.spectators > 0 { format!(" {} watching", live.spectators) } else { String::new() };
-    let end = row.right(row.width(), 0, &spectators, look.accent);
-    row.fitted(game_x, 0, end - game_x, &words::terms(&live.terms), look.muted);
+        if live.spectators > 0 { format!("{} watching", live.spectators) } else { String::new() };
+    [
+        players.collect::<Vec<_>>().join(" vs ").into(),
+        Line::styled(game, look.muted),
+        Line::styled(spectators, look.accent).right_aligned(),
+    ]
+}
+
+impl StatefulWidget for &mut Watch {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, items) = (ui.look, &self.matches.items);
+        let inner = PageFrame { title: "Watch", rows: items.len(), look }.surround(area, buf);
+        if items.is_empty() {
+            return frame::placeholder(
+                "Nobody is playing just now. Matches appear here as they start.",
+                inner,
+                buf,
+                look,
+            );
+        }
+        let roomy = inner.width >= 70;
+        let widths = if roomy {
+            [Min(0), Length(inner.width / 3), Length(12)]
+        } else {
+            [Min(0), Length(15), Length(0)]
+        };
+        Listing::new(&mut self.selection, items.len(), widths, |index| cells(&items[index], roomy, look))
+            .render(inner, buf, ui);
+    }
 }
 
 impl Page for Watch {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        let (items, mut inside) = (&self.matches.items, frame::page(canvas, "Watch"));
-        if items.is_empty() {
-            frame::empty(&mut inside, "Nobody is playing just now. Matches appear here as they start.");
-        }
-        self.list.draw(&mut inside, items.len(), true, |row, index| draw_row(row, &items[index]));
-    }
-
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.list.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
+        let clicked = self.selection.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
         let action =
             if clicked { Some(Action::Watch) } else { self.keymap().find(&input).map(|(action, _)| action) };
-        match (action, self.matches.items.get(self.list.selected)) {
+        match (action, self.matches.items.get(self.selection.index)) {
             (Some(Action::Watch), Some(live)) => cx.send(Command::Watch(live.id.to_string())),
             (Some(Action::Turn(page)), _) => cx.send(Query::Live(page).into()),
             (Some(Action::Back), _) => cx.close(),
@@ -88,18 +103,18 @@ impl Page for Watch {
     }
 
     fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
-        let Event::LobbySnapshot(crowd) = event else { return false };
-        // The crowd carries the first page.
-        let follows = self.matches.page == protocol::Paging::default();
-        let changed = follows && self.matches.items != crowd.live;
+        let Event::LobbySnapshot(lobby) = event else { return false };
+        // The snapshot carries the first page.
+        let follows = self.matches.page == Paging::default();
+        let changed = follows && self.matches.items != lobby.live;
         if changed {
-            self.replace(Paged { items: crowd.live.clone(), ..self.matches });
+            self.replace(Paged { items: lobby.live.clone(), ..self.matches });
         }
         changed
     }
 
     fn reply(&mut self, _command: &Command, reply: Reply, _cx: &mut Context) -> bool {
-        let Ok(Answer::Live(matches)) = reply else { return false };
+        let Ok(Answer::Live { matches, .. }) = reply else { return false };
         self.replace(matches.clone());
         true
     }

@@ -2,10 +2,13 @@
 
 use std::cmp::Ordering;
 
+use ratatui::symbols::Marker;
+use ratatui::widgets::{Axis, Chart, Dataset, GraphType, Sparkline, SparklineBar};
+
 use super::MOVE_ZONE;
 use crate::games::{Review, Seat, Step};
 use crate::ui::boards::{Board, Scene};
-use crate::ui::kit::{Area, Canvas, Target};
+use crate::ui::prelude::*;
 
 fn leader(step: &Step) -> Option<Seat> {
     match step.value.cmp(&0) {
@@ -28,79 +31,126 @@ pub(super) fn standing(step: &Step, board: &dyn Board, scene: &Scene) -> String 
     }
 }
 
-/// Each column with the move that it shows. Where moves must share one, the most telling has it.
-fn columns(review: &Review, shown: usize, room: i32) -> impl Iterator<Item = (i32, usize, &Step)> {
-    let (count, room) = (review.steps.len(), room.max(0) as usize);
-    (0..room).filter_map(move |column| {
-        let first = column * count / room;
-        let shared = first..((column + 1) * count / room).max(first + 1);
-        let telling =
-            [shown.checked_sub(1), review.losing_move].into_iter().flatten().find(|it| shared.contains(it));
-        let index = telling.unwrap_or(shared.end - 1);
-        Some((column as i32, index, review.steps.get(index)?))
-    })
+/// In a panel as a chart, or in one row as a sparkline.
+pub(super) struct Graph<'a> {
+    pub(super) review: &'a Review,
+    /// How many moves the board shows.
+    pub(super) shown: usize,
+    pub(super) board: &'a dyn Board,
+    pub(super) scene: &'a Scene<'a>,
 }
 
-pub(super) fn draw_panel(
-    canvas: &mut Canvas,
-    area: Area,
-    review: &Review,
-    shown: usize,
-    board: &dyn Board,
-    scene: &Scene,
-) {
-    let (look, mut canvas) = (canvas.look, canvas.panel(area, "Who stood better", false));
-    let half = ((canvas.height() - 4) / 2).max(0);
-    let (axis, mut unmarked) = (half + 1, review.losing_move);
-    for (y, seat) in [(0, Seat::FIRST), (axis + half + 1, Seat::FIRST.other())] {
-        let ink = scene.hue(seat).ink;
-        let points = board.points(seat).map_or(String::new(), |points| points.to_string());
-        let x = canvas.text(0, y, scene.mark(seat), ink.bold()) + 1;
-        canvas.fitted(x, y, canvas.width() - x - 3, scene.name(seat), ink);
-        canvas.right(canvas.width(), y, &points, ink.bold());
+impl Graph<'_> {
+    /// For each column, the index of the move that it shows. Where moves share one, the most telling has it.
+    fn columns(&self, width: u16) -> Vec<usize> {
+        let (count, width) = (self.review.steps.len(), usize::from(width));
+        let column = |column: usize| {
+            let first = column * count / width;
+            let shared = first..((column + 1) * count / width).max(first + 1);
+            let mut telling = [self.shown.checked_sub(1), self.review.losing_move].into_iter().flatten();
+            telling.find(|index| shared.contains(index)).unwrap_or(shared.end - 1)
+        };
+        (0..width).map(column).filter(|index| *index < count).collect()
     }
-    for (x, index, step) in columns(review, shown, canvas.width()) {
-        if let Some(seat) = leader(step) {
-            let (hue, up) = (scene.hue(seat), step.value > 0);
-            let halves = (2 * half * step.value.abs() + review.scale - 1) / review.scale.max(1);
-            for row in 0..((halves + 1) / 2).min(half) {
-                let glyph = match () {
-                    () if !step.exact => look.glyphs.shade,
-                    () if 2 * row + 1 < halves || look.ascii => look.glyphs.block,
-                    () if up => "▄",
-                    () => "▀",
-                };
-                let y = if up { axis - 1 - row } else { axis + 1 + row };
-                canvas.text(x, y, glyph, if index + 1 == shown { hue.ink } else { hue.soft });
-            }
+
+    fn ink(&self, index: usize, look: Look) -> Style {
+        match leader(&self.review.steps[index]).map(|seat| self.scene.hue(seat)) {
+            Some(hue) if index + 1 == self.shown => hue.ink,
+            Some(hue) => hue.soft,
+            None => look.faint,
         }
-        match () {
-            () if unmarked.take_if(|losing| *losing == index).is_some() => {
-                canvas.text(x, axis, "?", look.bad.bold())
-            }
-            () if index + 1 == shown => canvas.text(x, axis, look.glyphs.heavy.horizontal, look.key),
-            () => canvas.text(x, axis, look.glyphs.border.horizontal, look.faint),
-        };
-        canvas.clickable(Area::new(x, 1, 1, 2 * half + 1), Target::new(MOVE_ZONE, index + 1));
     }
-    if let Some(step) = shown.checked_sub(1).and_then(|index| review.steps.get(index)) {
-        canvas.centered(canvas.height() - 1, &standing(step, board, scene), look.muted);
+
+    fn render_chart(&self, area: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
+        // A lead is rounded up to whole rows, so that the smallest still shows beside the axis.
+        let (steps, half) = (&self.review.steps, f64::from(area.height / 2));
+        let rows = |value: i32| {
+            (half * f64::from(value.abs()) / f64::from(self.review.scale)).ceil().copysign(value.into())
+        };
+        let bars: Vec<_> =
+            (0_u16..).zip(columns).map(|(x, index)| [(x.into(), rows(steps[*index].value))]).collect();
+        let datasets = bars.iter().zip(columns).map(|(bar, index)| {
+            // An estimate is hatched, so that it is not taken for a proof.
+            let symbol = if steps[*index].exact { look.pick('█', '#') } else { look.pick('░', ':') };
+            Dataset::default()
+                .data(bar)
+                .graph_type(GraphType::Bar)
+                .marker(Marker::Custom(symbol))
+                .style(self.ink(*index, look))
+        });
+        Chart::new(datasets.collect())
+            .x_axis(Axis::default().bounds([0.0, area.width.saturating_sub(1).into()]))
+            .y_axis(Axis::default().bounds([-half, half]))
+            .style(look.panel)
+            .render(area, buf);
+        for (cell, index) in area.centered_vertically(Length(1)).columns().zip(columns) {
+            let (line, style) = if index + 1 == self.shown {
+                (look.glyphs.heavy_line, look.key)
+            } else {
+                (look.glyphs.line, look.faint)
+            };
+            Span::styled(line.horizontal, style).render(cell, buf);
+        }
+    }
+
+    /// The higher the bar, the better for the first seat.
+    fn render_sparkline(&self, area: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
+        let scale = self.review.scale.max(1);
+        let bar = |index: &usize| {
+            let eighths =
+                1 + (7 * (self.review.steps[*index].value + scale) / (2 * scale)).clamp(0, 7) as u64;
+            SparklineBar::from(eighths).style(if index + 1 == self.shown {
+                look.key
+            } else {
+                self.ink(*index, look)
+            })
+        };
+        Sparkline::default()
+            .data(columns.iter().map(bar))
+            .max(8)
+            .bar_set(look.glyphs.bars.clone())
+            .render(area, buf);
+    }
+
+    /// Renders the panel and the two names, and returns the room for the chart: an odd number of rows.
+    fn render_frame(&self, area: Rect, buf: &mut Buffer, look: Look) -> Rect {
+        let mut block = panel("Who stood better", false, look);
+        if let Some(step) = self.shown.checked_sub(1).and_then(|index| self.review.steps.get(index)) {
+            let standing = format!(" {} ", standing(step, self.board, self.scene));
+            block = block.title_bottom(Span::styled(standing, look.muted).into_centered_line());
+        }
+        let inner = block.surround(area, buf);
+        let rows = inner.height.saturating_sub(3) | 1;
+        let [above, chart, below] = Layout::vertical([1, rows, 1]).areas(inner);
+        for (row, seat) in [(above, Seat::FIRST), (below, Seat::FIRST.other())] {
+            let (ink, points) = (self.scene.hue(seat).ink, self.board.points(seat));
+            let name = Span::styled(format!("{} {}", self.scene.mark(seat), self.scene.name(seat)), ink);
+            ellipsize(name, row.width.saturating_sub(3), look).render(row, buf);
+            let points = points.map_or(String::new(), |points| points.to_string());
+            Span::styled(points, ink.bold()).into_right_aligned_line().render(row, buf);
+        }
+        chart
     }
 }
 
-/// The same in one row: the higher the bar, the better for the first seat.
-pub(super) fn draw_line(canvas: &mut Canvas, review: &Review, shown: usize, scene: &Scene) {
-    let (look, mut unmarked) = (canvas.look, review.losing_move);
-    for (x, index, step) in columns(review, shown, canvas.width()) {
-        let height = (7 * (step.value + review.scale) / (2 * review.scale.max(1))).clamp(0, 7);
-        let ink = leader(step).map_or(look.faint, |seat| scene.hue(seat).soft);
-        match () {
-            () if unmarked.take_if(|losing| *losing == index).is_some() => {
-                canvas.text(x, 0, "?", look.bad.bold())
+impl StatefulWidget for Graph<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, is_framed) = (ui.look, area.height > 1);
+        let area = if is_framed { self.render_frame(area, buf, look) } else { area };
+        let columns = self.columns(area.width);
+        if is_framed {
+            self.render_chart(area, buf, &columns, look);
+        } else {
+            self.render_sparkline(area, buf, &columns, look);
+        }
+        let mut unmarked = self.review.losing_move;
+        for (column, index) in area.columns().zip(columns) {
+            if unmarked.take_if(|losing| *losing == index).is_some() {
+                Span::styled("?", look.bad.bold()).render(column.centered_vertically(Length(1)), buf);
             }
-            () if index + 1 == shown => canvas.text(x, 0, look.glyphs.bars[height as usize], look.key),
-            () => canvas.text(x, 0, look.glyphs.bars[height as usize], ink),
-        };
-        canvas.clickable(Area::new(x, 0, 1, 1), Target::new(MOVE_ZONE, index + 1));
+            ui.clickable(column, Target::new(MOVE_ZONE, index + 1));
+        }
     }
 }

@@ -1,16 +1,14 @@
 //! A finished match, stepped through on the real board, with the engine's review if there is one.
 
-mod draw;
 mod graph;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::kit::{
-    CHOOSE, Canvas, Context, Hint, Input, Key, Keymap, LEFT_RIGHT, Page, Reply, UP_DOWN, World,
-};
+use super::prelude::*;
 use crate::games::{GameKind, Review, Seat, View};
 use crate::protocol::{Command, Event, Query, Replay, Reviewed};
 
@@ -23,14 +21,19 @@ pub(crate) struct ReplayPage {
     round: usize,
     /// Whose cards show, in a game with secrets.
     viewer: Seat,
-    /// The round as it ended, and after `shown` moves. `None` only for a replay without rounds.
-    views: Option<(View, View)>,
+    /// `None` only for a replay without rounds.
+    views: Option<Views>,
     shown: usize,
     moved: Option<Instant>,
     /// When playback takes its next step.
     playing: Option<Instant>,
     reviewed: Option<Arc<Reviewed>>,
     awaits_review: bool,
+}
+
+struct Views {
+    at_the_end: View,
+    shown: View,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ enum Action {
 }
 
 impl ReplayPage {
-    pub(crate) fn new(replay: Arc<Replay>, _cx: &mut Context) -> Self {
+    pub(crate) fn new(replay: Arc<Replay>) -> Self {
         let viewer = replay.summary.own_seat.unwrap_or(Seat::FIRST);
         let mut page = Self {
             replay,
@@ -67,11 +70,11 @@ impl ReplayPage {
         let Some(record) = self.replay.rounds.get(round) else { return };
         (self.round, self.shown, self.moved) = (round, moves.min(record.moves().count()), None);
         let view_after = |moves| record.view_after(moves, Some(self.viewer));
-        self.views = Some((view_after(usize::MAX), view_after(self.shown)));
+        self.views = Some(Views { at_the_end: view_after(usize::MAX), shown: view_after(self.shown) });
     }
 
     fn length(&self) -> usize {
-        self.views.as_ref().map_or(0, |(last, _)| last.move_count())
+        self.views.as_ref().map_or(0, |views| views.at_the_end.move_count())
     }
 
     /// The review of the round on show.
@@ -114,24 +117,24 @@ impl ReplayPage {
         }
         keys.add(CHOOSE, Action::Play, "Enter", if self.playing.is_some() { "pause" } else { "play" });
         if self.next_mistake().is_some() {
-            keys.add('m', Action::Mistake, "M", "mistake").help("go to the next mistake");
+            keys.add('m', Action::Mistake, "M", "mistake").about("go to the next mistake");
         }
         let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
         if reviewable && self.review().is_none() {
             keys.add('v', Action::Review, "V", "review")
-                .help("see who stood better, and what lost the round");
+                .about("see who stood better, and what lost the round");
         }
         if summary.terms.game.has_secrets() {
-            keys.add('f', Action::Flip, "F", "other hand").help("see it from the other side of the table");
+            keys.add('f', Action::Flip, "F", "other hand").about("see it from the other side of the table");
         }
-        keys.add(&[Key::Home, Key::End][..], Action::Jump, "Home End", "first or last move").help_only();
+        keys.add(&[Key::Home, Key::End][..], Action::Jump, "Home End", "first or last move").not_in_footer();
         keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
         keys
     }
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
         let was_playing = self.playing.take().is_some();
-        let forward = key.direction().is_some_and(|(right, down)| right + down > 0);
+        let forward = !key.is_backwards();
         match action {
             Action::Step => {
                 self.step(forward, cx.now);
@@ -160,12 +163,8 @@ impl ReplayPage {
 }
 
 impl Page for ReplayPage {
-    fn draw(&mut self, canvas: &mut Canvas, _world: &World) {
-        self.draw_replay(canvas);
-    }
-
-    fn hints(&self, _world: &World, _now: Instant) -> Vec<Hint> {
-        self.keymap().into_hints()
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
@@ -205,6 +204,10 @@ impl Page for ReplayPage {
 
     fn tick(&mut self, cx: &mut Context) {
         self.playing = self.step(true, cx.now).then(|| cx.now + PLAYBACK_STEP);
+    }
+
+    fn role(&self) -> Role {
+        Role::Replay
     }
 
     fn game(&self) -> Option<GameKind> {

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use super::{PLAYBACK_STEP, ReplayPage};
 use crate::games::Budget;
 use crate::protocol::{Event, Query, Replay, Reviewed};
-use crate::ui::kit::{Effect, Page};
+use crate::ui::page::{Effect, Page};
 use crate::ui::table::tests::rig::{Match, Rig};
 
 fn open(replay: Arc<Replay>) -> Rig<ReplayPage> {
-    Rig::new(|cx| ReplayPage::new(replay, cx))
+    Rig::new(|_| ReplayPage::new(replay))
 }
 
 fn reviewed(table: &Match) -> Rig<ReplayPage> {
@@ -70,4 +70,15 @@ fn a_long_review_is_drawn_at_any_size_and_owns_up_to_estimates() {
     {
         rig.resize(columns, rows).click(60, 4);
     }
+}
+
+#[test]
+fn a_comment_wraps_inside_its_own_panel() {
+    let text = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3")).text();
+    let panel =
+        text.lines().skip_while(|row| !row.contains("Comment")).skip(1).take_while(|row| !row.contains('╰'));
+    let rows: Vec<_> =
+        panel.map(|row| row.strip_suffix('│').unwrap().rsplit('│').next().unwrap().trim()).collect();
+    assert!(rows.len() > 1 && rows.join(" ").contains("Better was 5, which"), "{text}");
+    assert!(rows.join(" ").ends_with('.'), "{text}");
 }

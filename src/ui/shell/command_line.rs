@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use crate::protocol::{Command, grammar};
-use crate::ui::kit::{Area, Canvas, Destination, Field, Input, Key, Target, World, width};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Field, Listing, Popup, Selection};
 
 const REMEMBERED: usize = 10;
-const MOST_ROWS: i32 = 7;
-const ZONE: u8 = 253;
+const MOST_ROWS: u16 = 7;
 
 pub(super) enum Entered {
     Command(Command),
@@ -64,7 +64,7 @@ impl CommandLine {
                 editor.field.set(line.map_or("", String::as_str));
                 editor.edited = true;
             }
-            Input::Click(target) => editor.accept(target.index_in(ZONE)?),
+            Input::Click(target) => editor.accept(target.index_in(Target::COMPLETIONS_ZONE)?),
             _ => editor.edited |= editor.field.input(input),
         }
         None
@@ -85,17 +85,22 @@ impl CommandLine {
         grammar::parse(line)
             .map_or_else(|fault| Some(Entered::Fault(fault.message)), |it| it.map(Entered::Command))
     }
+}
 
-    /// Takes the last row, and as many above it as the suggestions need.
-    pub(super) fn draw(&mut self, canvas: &mut Canvas, world: &World) {
+/// Takes the last row, and as many above it as the suggestions need.
+impl StatefulWidget for &mut CommandLine {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let Some(editor) = &mut self.editor else { return };
-        editor.complete(world);
-        let (look, line) = (canvas.look, canvas.area().row(canvas.height() - 1));
-        canvas.cover();
-        editor.draw_suggestions(canvas);
-        canvas.clear(line, look.raised);
-        canvas.text(1, line.y, "/", look.key);
-        editor.field.draw(canvas, line.inset(2, 0), "command   Tab completes   Esc back", true);
+        editor.complete(&ui.world());
+        let [above, line] = Layout::vertical([Min(0), Length(1)]).areas(area);
+        ui.disable_background();
+        editor.render_suggestions(above, buf, ui);
+        buf.set_style(line, ui.look.raised);
+        let [slash, field] = Layout::horizontal([Length(1), Min(0)]).horizontal_margin(1).areas(line);
+        Span::styled("/", ui.look.key).render(slash, buf);
+        editor.field.view("command   Tab completes   Esc back", true).render(field, buf, ui);
     }
 }
 
@@ -104,7 +109,7 @@ impl Editor {
         if !std::mem::take(&mut self.edited) {
             return;
         }
-        let inviters = world.desk.invitations.iter().map(|invitation| &invitation.from);
+        let inviters = world.agenda.invitations.iter().map(|invitation| &invitation.from);
         let names = inviters.chain(world.named_like(grammar::last_word(self.field.text())));
         self.completions =
             grammar::complete(self.field.text(), names.filter(|name| **name != world.player.name));
@@ -134,33 +139,32 @@ impl Editor {
         self.field.set(self.completions.get(index).map_or("", |line| line.trim_end()));
     }
 
-    fn draw_suggestions(&self, canvas: &mut Canvas) {
-        let look = canvas.look;
+    fn render_suggestions(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let look = ui.look;
         let command =
             self.field.text().trim_start().split_once(' ').and_then(|(name, _)| grammar::find(name));
-        let rows = (self.completions.len() as i32).min(MOST_ROWS).min(canvas.height() / 3);
-        let height = rows + i32::from(command.is_some());
+        let rows = self.completions.len().min(MOST_ROWS.min(area.height / 3).into()) as u16;
+        let height = rows + u16::from(command.is_some());
         if height == 0 {
             return;
         }
-        let area = Area::new(0, canvas.height() - 3 - height, canvas.width().min(80), height + 2);
-        let mut inside = canvas.popup(area, command.map_or("Commands", |command| command.usage));
+        let [popup] =
+            Layout::vertical([height + 2]).flex(Flex::End).areas(Rect { width: area.width.min(80), ..area });
+        let inner = Popup::new(command.map_or("Commands", |command| command.usage), ui).surround(popup, buf);
+        let [summary, list] = Layout::vertical([Min(0), Length(rows)]).areas(inner);
         if let Some(command) = command {
-            inside.line(0, 0, command.summary, look.muted);
+            ellipsize(Span::styled(command.summary, look.muted), summary.width, look).render(summary, buf);
         }
-        let first = (self.chosen.unwrap_or(0) + 1).saturating_sub(rows as usize);
-        for (y, (index, line)) in (height - rows..height).zip(self.completions.iter().enumerate().skip(first))
-        {
-            let word = line.trim_end().rsplit([' ', ',']).next().unwrap_or_default();
-            inside.text(0, y, word, look.text);
-            if let Some(command) = grammar::find(line.trim_end()) {
-                inside.line((width(word) + 2).max(12), y, command.summary, look.muted);
-            }
-            let row = inside.area().row(y);
-            inside.hot(row, Target::new(ZONE, index));
-            if self.chosen == Some(index) {
-                inside.tint(row, look.selection);
-            }
-        }
+        let row = |index: usize| {
+            let line = self.completions[index].trim_end();
+            let word = line.rsplit([' ', ',']).next().unwrap_or_default();
+            [word.into(), Line::styled(grammar::find(line).map_or("", |command| command.summary), look.muted)]
+        };
+        let widths = if command.is_some() { [Min(0), Length(0)] } else { [Length(14), Min(0)] };
+        let mut selection = Selection::new(Target::COMPLETIONS_ZONE);
+        selection.index = self.chosen.unwrap_or(0);
+        Listing::new(&mut selection, self.completions.len(), widths, row)
+            .focused(self.chosen.is_some())
+            .render(list, buf, ui);
     }
 }

@@ -1,44 +1,54 @@
 //! The line of keys that work now.
 
-use crate::ui::kit::{Area, Canvas, Hint, Key, Keys, width};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Button, Buttons};
 
-fn columns(hints: &[Hint], gap: i32) -> i32 {
-    hints.iter().map(|hint| hint_columns(hint) + gap).sum::<i32>() - gap
+pub(super) struct Footer {
+    pub(super) keys: Vec<KeyHelp>,
+    /// What `?` is called here, if it works.
+    pub(super) help: Option<&'static str>,
 }
 
-fn hint_columns(hint: &Hint) -> i32 {
-    width(hint.cap) + i32::from(!hint.label.is_empty()) + width(hint.label)
+impl Footer {
+    fn width(&self, spacing: u16) -> u16 {
+        let each = |key: &KeyHelp| key.cap.columns() + u16::from(!key.label.is_empty()) + key.label.columns();
+        self.keys.iter().map(|key| each(key) + spacing).sum::<u16>().saturating_sub(spacing)
+    }
+
+    /// The essential keys go only when nothing else is left, and `?` never: it leads to all the rest.
+    fn shorten_to(&mut self, room: u16) {
+        while self.width(2) > room {
+            if let Some(spare) = self.keys.iter().rposition(|key| !key.essential) {
+                self.keys.remove(spare);
+            } else if let Some(help) =
+                self.keys.iter_mut().find(|key| key.cap == "?" && !key.label.is_empty())
+            {
+                help.label = "";
+            } else if let Some(last) = self.keys.iter().rposition(|key| key.cap != "?") {
+                self.keys.remove(last);
+            } else {
+                break;
+            }
+        }
+    }
 }
 
-/// `help` is what `?` is called here, if it works.
-pub(super) fn draw(canvas: &mut Canvas, mut hints: Vec<Hint>, help: Option<&'static str>) {
-    let (look, room) = (canvas.look, canvas.width() - 2);
-    hints.retain(|hint| hint.in_footer);
-    if let Some(label) = help {
-        let quit = hints.iter().position(|hint| hint.label == "quit").unwrap_or(hints.len());
-        let keys = Keys::One(Key::Char('?'));
-        hints.insert(quit, Hint { keys, cap: "?", label, help: label, in_footer: true, essential: true });
-    }
-    while columns(&hints, 2) > room {
-        // The essential ones go only when nothing else is left, and `?` never: it leads to all the rest.
-        if let Some(spare) = hints.iter().rposition(|hint| !hint.essential) {
-            hints.remove(spare);
-        } else if let Some(help) = hints.iter_mut().find(|hint| hint.cap == "?" && !hint.label.is_empty()) {
-            help.label = "";
-        } else if let Some(last) = hints.iter().rposition(|hint| hint.cap != "?") {
-            hints.remove(last);
-        } else {
-            break;
+impl StatefulWidget for Footer {
+    type State = Ui;
+
+    fn render(mut self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, area) = (ui.look, area.inner(Margin::new(1, 0)));
+        self.keys.retain(|key| key.in_footer);
+        if let Some(label) = self.help {
+            let quit = self.keys.iter().position(|key| key.label == "quit").unwrap_or(self.keys.len());
+            self.keys.insert(quit, *KeyHelp::new('?'.into(), "?", label).essential());
         }
-    }
-    let gap = if columns(&hints, 3) <= room { 3 } else { 2 };
-    let mut x = if canvas.width() > 120 { (canvas.width() - columns(&hints, gap)) / 2 } else { 1 };
-    for hint in hints {
-        canvas.spans(x, 0, &[(hint.cap, look.key), (" ", look.muted), (hint.label, look.muted)]);
-        let end = x + hint_columns(&hint);
-        if let Some(key) = hint.keys.clicked() {
-            canvas.hot(Area::new(x, 0, end - x, 1), key);
-        }
-        x = end + gap;
+        self.shorten_to(area.width);
+        let button =
+            |key: &KeyHelp| Button::plain(key.cap, key.label, key.keys.clicked().map(Control::Key), look);
+        Buttons::new(self.keys.iter().map(button))
+            .spacing(if self.width(3) <= area.width { 3 } else { 2 })
+            .flex(if area.width > 100 { Flex::Center } else { Flex::Start })
+            .render(area, buf, ui);
     }
 }

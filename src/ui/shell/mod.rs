@@ -1,38 +1,33 @@
-//! The stack of pages, and what surrounds them: the footer, notices and the command line.
+//! The stack of pages, and what surrounds them: the footer, toasts, an invitation and the command line.
 
-mod banner;
 mod command_line;
 mod footer;
+mod invitation_bar;
 mod routing;
+mod toasts;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
-use self::banner::{Notes, Tone};
+use ratatui::layout::Size;
+
 use self::command_line::{CommandLine, Entered};
-use super::kit::{Canvas, ChatLog, Context, Destination, Effect, Input, Key, Page, World};
+use self::footer::Footer;
+use self::invitation_bar::InvitationBar;
+use self::toasts::{Toasts, Tone};
 use super::lobby::Lobby;
-use super::look::{self, Look};
-use crate::protocol::{Command, MatchId, Welcome};
+use super::look::Abilities;
+use super::page::Effect;
+use super::pages;
+use super::prelude::*;
+use crate::protocol::{Command, MatchId};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Lobby,
-    Table(MatchId),
-    Help,
-    Replay,
-    /// Holds something that the player has typed, and so stays under a table that opens.
-    Draft,
-    Other,
-}
-
 struct Layer {
     id: u32,
-    kind: Kind,
     page: Box<dyn Page>,
 }
 
@@ -43,15 +38,15 @@ struct Request {
 }
 
 pub(super) struct Shell {
-    world: World,
-    abilities: look::Client,
+    world: Arc<World>,
+    abilities: Abilities,
     stack: Vec<Layer>,
     last_id: u32,
     outbox: VecDeque<Request>,
     sent: Option<Request>,
     /// A page asked for a review and will show it itself.
     review_claimed: bool,
-    notes: Notes,
+    toasts: Toasts,
     command_line: CommandLine,
     /// The latest time that anybody has told us.
     now: Instant,
@@ -60,35 +55,16 @@ pub(super) struct Shell {
 }
 
 impl Shell {
-    pub(super) fn new(
-        welcome: Arc<Welcome>,
-        abilities: look::Client,
-        line_bytes: usize,
-        (columns, rows): (u16, u16),
-        now: Instant,
-    ) -> Self {
-        let world = World {
-            player: welcome.player.clone(),
-            settings: welcome.settings.clone(),
-            look: Look::new(&welcome.settings, abilities),
-            welcome,
-            crowd: Arc::default(),
-            desk: Arc::default(),
-            results: Vec::new(),
-            chat: ChatLog::default(),
-            line_bytes,
-            columns: columns.into(),
-            rows: rows.into(),
-        };
+    pub(super) fn new(world: World, abilities: Abilities, now: Instant) -> Self {
         Self {
-            stack: vec![Layer { id: 0, kind: Kind::Lobby, page: Box::new(Lobby::new(&world)) }],
-            world,
+            stack: vec![Layer { id: 0, page: Box::new(Lobby::new(&world)) }],
+            world: Arc::new(world),
             abilities,
             last_id: 0,
             outbox: VecDeque::new(),
             sent: None,
             review_claimed: false,
-            notes: Notes::default(),
+            toasts: Toasts::default(),
             command_line: CommandLine::default(),
             now,
             bell: false,
@@ -96,12 +72,17 @@ impl Shell {
         }
     }
 
-    pub(super) fn look(&self) -> Look {
-        self.world.look
+    pub(super) fn world(&self) -> &Arc<World> {
+        &self.world
     }
 
-    pub(super) fn resize(&mut self, (columns, rows): (u16, u16)) {
-        (self.world.columns, self.world.rows) = (columns.into(), rows.into());
+    /// The world is shared only while a frame is rendered, so this never copies it.
+    fn world_mut(&mut self) -> &mut World {
+        Arc::make_mut(&mut self.world)
+    }
+
+    pub(super) fn resize(&mut self, window: Size) {
+        self.world_mut().window = window;
     }
 
     pub(super) fn take_changed(&mut self) -> bool {
@@ -116,36 +97,42 @@ impl Shell {
         self.stack.last().map_or(0, |layer| layer.id)
     }
 
-    fn top_is(&self, test: impl FnOnce(&Layer) -> bool) -> bool {
-        self.stack.last().is_some_and(test)
+    fn top_is(&self, test: impl FnOnce(&dyn Page) -> bool) -> bool {
+        self.stack.last().is_some_and(|top| test(&*top.page))
+    }
+
+    fn top_role(&self) -> Role {
+        self.stack.last().map_or(Role::Lobby, |top| top.page.role())
     }
 
     fn table(&self) -> Option<MatchId> {
-        self.stack.iter().find_map(|layer| if let Kind::Table(id) = layer.kind { Some(id) } else { None })
+        self.stack
+            .iter()
+            .find_map(|layer| if let Role::Table(id) = layer.page.role() { Some(id) } else { None })
     }
 
     pub(super) fn is_typing(&self) -> bool {
-        self.command_line.is_open() || self.top_is(|top| top.page.takes_every_key())
+        self.command_line.is_open() || self.top_is(|top| top.takes_every_key())
     }
 
     pub(super) fn wants_mouse(&self) -> bool {
-        self.world.settings.mouse.is_on() && !self.top_is(|top| top.page.releases_mouse(&self.world))
+        self.world.settings.mouse.is_on() && !self.top_is(|top| top.releases_mouse(&self.world))
     }
 
     pub(super) fn title(&self) -> String {
-        let invitation = self.world.desk.invitations.first().map(|it| format!("{} invites you", it.from));
+        let invitation = self.world.agenda.invitations.first().map(|it| format!("{} invites you", it.from));
         let own = || self.stack.iter().rev().find_map(|layer| layer.page.title(&self.world));
         invitation.or_else(own).map_or("Parlor".to_owned(), |title| format!("{title} · Parlor"))
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
         let pages = self.stack.iter().filter_map(|layer| layer.page.deadline());
-        pages.chain(self.notes.deadline()).chain(self.outbox.front().map(|_| self.now)).min()
+        pages.chain(self.toasts.deadline()).chain(self.outbox.front().map(|_| self.now)).min()
     }
 
     pub(super) fn tick(&mut self, now: Instant) {
         self.now = now;
-        self.changed |= self.notes.tick(now);
+        self.changed |= self.toasts.tick(now);
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
         for id in self.stack.iter().filter(is_due).map(|layer| layer.id).collect::<Vec<_>>() {
             self.changed = true;
@@ -160,19 +147,19 @@ impl Shell {
 
     pub(super) fn input(&mut self, input: Input, now: Instant) {
         (self.now, self.changed) = (now, true);
-        let inviter = self.world.desk.invitations.first().map(|invitation| invitation.from.clone());
+        let inviter = self.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
         match input.key() {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
             Some(Key::Ctrl('n')) if inviter.is_some() => self.send(None, Command::Decline(inviter)),
             _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
                 Some(Entered::Command(command)) => self.run_typed(command),
                 Some(Entered::Page(destination)) => self.open(destination),
-                Some(Entered::Fault(fault)) => self.notes.reply(fault, Tone::Bad, now),
+                Some(Entered::Fault(fault)) => self.toasts.reply(fault, Tone::Bad, now),
                 None => {}
             },
             Some(Key::Char('/')) if !self.is_typing() => self.command_line.open(&self.world),
-            Some(Key::Char('?')) if self.top_is(|top| top.kind == Kind::Help) => self.close(self.top_id()),
-            Some(Key::Char('?')) if !self.is_typing() => self.open(Destination::Help),
+            Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
+            Some(Key::Char('?')) if !self.is_typing() => self.open_help(),
             _ => {
                 self.visit(self.top_id(), |page, cx| page.input(input, cx));
             }
@@ -206,57 +193,81 @@ impl Shell {
                 Effect::Close => self.close(id),
                 Effect::Press(key) => self.input(Input::Key(key), self.now),
                 Effect::Ring => self.ring(),
-                Effect::Notify(text) => self.notes.reply(text, Tone::Plain, self.now),
+                Effect::Toast(text) => self.toasts.reply(text, Tone::Plain, self.now),
             }
         }
     }
 
-    fn push<P: Page + 'static>(&mut self, kind: Kind, make: impl FnOnce(&mut Context) -> P) {
+    fn open(&mut self, destination: Destination) {
+        let at_table = self.table().is_some();
+        self.push(|cx| pages::open(destination, at_table, cx));
+    }
+
+    fn open_help(&mut self) {
+        let Some(top) = self.stack.last() else { return };
+        let help = pages::help_for(&*top.page, &self.world, self.now);
+        self.push(|_| help);
+    }
+
+    fn push(&mut self, make: impl FnOnce(&mut Context) -> Box<dyn Page>) {
         let mut cx = Context::new(&self.world, self.now);
-        let page = Box::new(make(&mut cx));
-        let effects = cx.effects;
-        let spare = self.stack.iter().position(|layer| !matches!(layer.kind, Kind::Lobby | Kind::Table(_)));
+        let (page, effects) = (make(&mut cx), cx.effects);
+        let spare = self.stack.iter().position(|it| !matches!(it.page.role(), Role::Lobby | Role::Table(_)));
         if let Some(oldest) = spare.filter(|_| self.stack.len() >= MOST_PAGES) {
             self.stack.remove(oldest);
         }
         self.last_id = self.last_id.wrapping_add(1).max(1);
-        self.stack.push(Layer { id: self.last_id, kind, page });
+        self.stack.push(Layer { id: self.last_id, page });
         self.changed = true;
         self.carry_out(self.last_id, effects);
     }
 
     fn close(&mut self, id: u32) {
         let was_top = self.top_id() == id;
-        self.stack.retain(|layer| layer.id != id || layer.kind == Kind::Lobby);
+        self.stack.retain(|layer| layer.id != id || layer.page.role() == Role::Lobby);
         if was_top {
             self.visit(self.top_id(), |page, cx| page.uncovered(cx));
         }
     }
+}
 
-    pub(super) fn draw(&mut self, canvas: &mut Canvas) {
-        let (body, foot) = canvas.area().split_top(canvas.height() - 1);
+impl StatefulWidget for &mut Shell {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let [body, footer] = Layout::vertical([Min(0), Length(1)]).areas(area);
+        // The lobby has a panel for invitations.
+        let invitation = self.world.agenda.invitations.first().filter(|_| self.top_role() != Role::Lobby);
+        let bar = invitation.map(|invitation| InvitationBar::new(invitation, &self.world));
+        let bar_rows = bar.as_ref().map_or(0, |bar| bar.height(body));
+        let [bar_area, under_bar] = Layout::vertical([Length(bar_rows), Min(0)]).areas(body);
+        // The bar covers a page's heading. If it needs more rows, the page moves down instead of being hidden.
+        let [_, page] = Layout::vertical([Length(bar_rows.saturating_sub(1)), Min(0)]).areas(body);
+
         let bottom = self.stack.iter().rposition(|layer| !layer.page.floats()).unwrap_or(0);
         for (depth, layer) in self.stack.iter_mut().skip(bottom).enumerate() {
             if depth > 0 {
-                canvas.recede(body);
+                buf.set_style(page, ui.look.background.patch(ui.look.border));
+                ui.disable_background();
             }
-            layer.page.draw(&mut canvas.within(body), &self.world);
+            layer.page.render_dyn(page, buf, ui);
         }
-        let Some(top) = self.stack.last() else { return };
-        // The lobby has a panel for invitations.
-        let invitations = if top.kind == Kind::Lobby { &[][..] } else { &self.world.desk.invitations };
-        banner::draw(&mut canvas.within(body), invitations, &self.notes, &self.world);
+        if let Some(bar) = bar {
+            bar.render(bar_area, buf, ui);
+        }
+        self.toasts.render(under_bar, buf, ui);
+
         if self.command_line.is_open() {
-            self.command_line.draw(canvas, &self.world);
-            return;
+            self.command_line.render(area, buf, ui);
+        } else if let Some(Layer { page, .. }) = self.stack.last() {
+            let help = match page.role() {
+                _ if page.takes_every_key() => None,
+                Role::Help => None,
+                Role::Lobby => Some("more"),
+                _ if page.game().is_some() => Some("rules"),
+                _ => Some("keys"),
+            };
+            Footer { keys: page.keys(&self.world, self.now), help }.render(footer, buf, ui);
         }
-        let help = match top.kind {
-            _ if top.page.takes_every_key() => None,
-            Kind::Help => None,
-            Kind::Lobby => Some("more"),
-            _ if top.page.game().is_some() => Some("rules"),
-            _ => Some("keys"),
-        };
-        footer::draw(&mut canvas.within(foot), top.page.hints(&self.world, self.now), help);
     }
 }

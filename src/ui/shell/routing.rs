@@ -1,27 +1,23 @@
-//! Which page each event, answer and destination leads to.
+//! What the shell does with each event and each reply.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::banner::Tone;
-use super::{Kind, Layer, Request, Shell};
+use super::toasts::Tone;
+use super::{Request, Shell};
 use crate::protocol::{
     Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, TableCommand, TableState,
     words,
 };
-use crate::ui::kit::{Destination, Question, Reply};
-use crate::ui::look::Look;
-use crate::ui::pages::{
-    Account, Confirm, FeedbackForm, History, Leaderboard, NewMatch, Players, Prompt, SettingsPage, Waiting,
-    Watch, answers, help, profile,
-};
+use crate::ui::pages;
+use crate::ui::prelude::*;
 use crate::ui::replay::ReplayPage;
 use crate::ui::table::TablePage;
 
-/// A longer answer gets a page instead of the top rows.
-const LONGEST_NOTE: usize = 230;
+/// A longer sentence gets a page instead.
+const LONGEST_TOAST: usize = 230;
 /// So few names are worth keeping at a table, to complete commands with.
-const SMALL_CROWD: usize = 32;
+const SMALL_LOBBY: usize = 32;
 
 impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
@@ -32,29 +28,32 @@ impl Shell {
             Event::State(state) if self.table() != Some(state.id) => return self.sit_down(state),
             Event::Left => self.clear_to_lobby(),
             Event::You { player, settings } => {
-                (self.world.player, self.world.settings) = (player.clone(), settings.clone());
-                self.world.look = Look::new(settings, self.abilities);
+                let look = Look::new(settings, self.abilities);
+                let world = self.world_mut();
+                (world.player, world.settings, world.look) = (player.clone(), settings.clone(), look);
             }
-            Event::LobbySnapshot(crowd) => self.world.crowd = crowd.clone(),
-            Event::Agenda(desk) => self.world.desk = desk.clone(),
-            Event::Results(results) => self.world.results.clone_from(results),
+            Event::LobbySnapshot(lobby) => self.world_mut().lobby = lobby.clone(),
+            Event::Agenda(agenda) => self.world_mut().agenda = agenda.clone(),
+            Event::Results(results) => self.world_mut().results.clone_from(results),
             Event::Invite(_) => self.ring(),
             Event::Withdrawn(withdrawn) => {
-                self.notes.announce(words::withdrawn(withdrawn, &self.world.player.name), Tone::Plain, now);
+                self.toasts.announce(words::withdrawn(withdrawn, &self.world.player.name), Tone::Plain, now);
             }
             Event::Chat(line) => self.hear(line),
             Event::SeatCodeWanted { name, .. } => {
                 self.open(Destination::Prompt(Question::SeatCode(name.clone())))
             }
-            Event::Review(reviewed)
-                if !self.review_claimed && !self.top_is(|top| top.kind == Kind::Replay) =>
-            {
-                self.push(Kind::Replay, |cx| ReplayPage::new(reviewed.replay.clone(), cx));
+            Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
+                self.toasts.drop_reply(now);
+                self.push(|_| Box::new(ReplayPage::new(reviewed.replay.clone())));
             }
-            _ => {}
+            // For the pages alone.
+            Event::State(_) | Event::Hint { .. } | Event::Review(_) | Event::Notice(_) => {}
+            // The shell was made from the welcome, and a table's state holds its offer and its outcome.
+            Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
         }
         let taken_on_top = self.broadcast(event);
-        // A crowd's comings and goings redraw only the pages that show them.
+        // These two are frequent, so they are rendered only for a page that shows them.
         self.changed |= !matches!(event, Event::LobbySnapshot(_) | Event::Chat(_));
         if let Event::Notice(notice) = event {
             self.notice(notice, taken_on_top);
@@ -81,47 +80,49 @@ impl Shell {
             self.ring();
         }
         if !already_shown {
-            self.notes.announce(notice.text.clone(), tone, self.now);
+            self.toasts.announce(notice.text.clone(), tone, self.now);
         }
     }
 
     fn hear(&mut self, line: &ChatLine) {
         let mentioned = self.world.is_mentioned_in(line);
         if line.room == Room::Lobby {
-            self.world.chat.push(line, mentioned);
+            self.world_mut().chat.push(line, mentioned);
         }
         if mentioned && !line.earlier {
             self.ring();
-            if !self.top_is(|top| matches!(top.kind, Kind::Lobby | Kind::Table(_))) {
-                self.notes.announce(format!("{}: {}", line.from, line.text), Tone::Plain, self.now);
+            if !matches!(self.top_role(), Role::Lobby | Role::Table(_)) {
+                self.toasts.announce(format!("{}: {}", line.from, line.text), Tone::Plain, self.now);
             }
         }
     }
 
     fn clear_to_lobby(&mut self) {
-        self.stack.retain(|layer| matches!(layer.kind, Kind::Lobby | Kind::Draft));
+        self.stack.retain(|layer| matches!(layer.page.role(), Role::Lobby | Role::Draft));
         self.changed = true;
     }
 
     fn sit_down(&mut self, state: &Arc<TableState>) {
-        let desk = &self.world.desk;
-        if !state.solo && state.you.is_some() && (desk.seeking.is_some() || !desk.pending.is_empty()) {
+        if !state.solo && state.you.is_some() && self.world.is_waiting() {
             self.ring();
         }
         // In a rematch the old table takes the new match, and keeps its chat.
-        let old = self.stack.iter().find(|layer| matches!(layer.kind, Kind::Table(_))).map(|layer| layer.id);
+        let old = self.stack.iter().find(|it| matches!(it.page.role(), Role::Table(_))).map(|layer| layer.id);
         let event = Event::State(state.clone());
         let kept = old.filter(|id| self.visit(*id, |page, cx| page.event(&event, cx)) == Some(true));
         let kept = self.stack.extract_if(.., |layer| Some(layer.id) == kept).next();
         self.clear_to_lobby();
-        // No news of the crowd comes at a table, and thousands of players must not each keep an old one alive.
-        if self.world.crowd.people.len() > SMALL_CROWD {
+        // No snapshot of the lobby comes at a table, and thousands of players must not each keep an old one alive.
+        if self.world.lobby.people.len() > SMALL_LOBBY {
             self.show(&Event::LobbySnapshot(Arc::default()), self.now);
         }
-        self.notes.drop_reply(self.now);
+        self.toasts.drop_reply(self.now);
         match kept {
-            Some(layer) => self.stack.push(Layer { kind: Kind::Table(state.id), ..layer }),
-            None => self.push(Kind::Table(state.id), |cx| TablePage::new(state.clone(), cx)),
+            Some(layer) => self.stack.push(layer),
+            None => self.push(|cx| Box::new(TablePage::new(state.clone(), cx))),
+        }
+        if state.you.is_some() && !self.world.played.contains(&state.terms.game) {
+            self.world_mut().played.push(state.terms.game);
         }
     }
 
@@ -139,98 +140,42 @@ impl Shell {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;
                 if !claimed {
-                    self.notes.reply("Going through the moves.".to_owned(), Tone::Plain, self.now);
+                    self.toasts.reply("Going through the moves.".to_owned(), Tone::Plain, self.now);
                 }
             }
             _ if claimed => {}
             (Some(Command::Lobby), Ok(_)) if self.table().is_none() => self.clear_to_lobby(),
-            (_, Ok(answer)) => self.show_answer(answer),
+            (_, Ok(Answer::Ok(text))) => text.iter().for_each(|text| self.say(text, Tone::Plain)),
+            (_, Ok(answer)) => {
+                let at_table = self.table().is_some();
+                self.push(|cx| pages::for_answer(answer, at_table, cx));
+            }
             (_, Err(refusal)) => self.say(&refusal.message, Tone::Bad),
         }
     }
 
     fn say(&mut self, text: &str, tone: Tone) {
-        if text.chars().count() <= LONGEST_NOTE.min(4 * self.world.columns as usize) {
-            self.notes.reply(text.to_owned(), tone, self.now);
+        if text.chars().count() <= LONGEST_TOAST.min(4 * usize::from(self.world.window.width)) {
+            self.toasts.reply(text.to_owned(), tone, self.now);
         } else {
-            self.push(Kind::Other, |_| answers::message(text));
-        }
-    }
-
-    fn show_answer(&mut self, answer: &Answer) {
-        let sheet = match answer {
-            Answer::Ok(None) => return,
-            Answer::Ok(Some(text)) => return self.say(text, Tone::Plain),
-            Answer::Opened { .. } => return self.open(Destination::Waiting),
-            Answer::Rules(game) => return self.open(Destination::Rules(*game)),
-            Answer::Settings(_) => return self.open(Destination::Settings),
-            Answer::Keys(_) | Answer::Blocked(_) => return self.open(Destination::Account),
-            Answer::Replay(replay) => {
-                return self.push(Kind::Replay, |cx| ReplayPage::new(replay.clone(), cx));
-            }
-            Answer::Top(leaders) => return self.push(Kind::Other, |_| Leaderboard::rated(leaders)),
-            Answer::TopAgainstComputer(all) => {
-                return self.push(Kind::Other, |_| Leaderboard::against_computer(all));
-            }
-            Answer::History { name, matches } => {
-                return self.push(Kind::Other, |_| History::new(name, matches));
-            }
-            Answer::Live(matches) => return self.push(Kind::Other, |_| Watch::new(matches)),
-            Answer::Profile(about) => profile::sheet(about, &self.world),
-            Answer::Help { topic, admin } => help::commands(topic.as_deref(), *admin),
-            Answer::Secret { code, text } => answers::secret(code, text),
-            Answer::Who { players, online } => answers::who(players, *online),
-            Answer::WhoAmI { player, key, admin } => answers::who_am_i(player, key.as_deref(), *admin),
-            Answer::Matches(matches) => answers::matches(matches),
-            Answer::Stats(figures) => answers::stats(figures),
-            Answer::Sanctions(sanctions) => answers::sanctions(sanctions),
-            Answer::Feedback(entries) => answers::feedback(entries),
-        };
-        self.push(Kind::Other, |_| sheet);
-    }
-
-    pub(super) fn open(&mut self, destination: Destination) {
-        let at_table = self.table().is_some();
-        match destination {
-            Destination::Help => {
-                let Some(top) = self.stack.last() else { return };
-                let hints = top.page.hints(&self.world, self.now);
-                let sheet = match top.kind {
-                    Kind::Lobby => help::lobby(&hints, &self.world),
-                    _ => help::page(&hints, top.page.game()),
-                };
-                self.push(Kind::Help, |_| sheet);
-            }
-            Destination::Rules(game) => self.push(Kind::Help, |_| help::rules(game, !at_table)),
-            Destination::Settings => self.push(Kind::Other, |_| SettingsPage::new()),
-            Destination::NewMatch(game) => self.push(Kind::Other, |cx| NewMatch::new(game, cx.world)),
-            Destination::Practice(game) => {
-                self.push(Kind::Other, |cx| NewMatch::against_computer(game, cx.world))
-            }
-            Destination::Invite(game, name) => {
-                self.push(Kind::Other, |cx| NewMatch::inviting(game, &name, cx.world))
-            }
-            Destination::Players(game) => self.push(Kind::Other, |cx| Players::new(game, cx.world)),
-            Destination::Account => self.push(Kind::Other, Account::new),
-            Destination::Feedback => self.push(Kind::Draft, |_| FeedbackForm::new()),
-            Destination::Waiting => self.push(Kind::Other, |_| Waiting),
-            Destination::BringFriend => self.push(Kind::Other, |cx| help::bring_friend(cx.world)),
-            Destination::Prompt(question) => self.push(Kind::Other, |cx| Prompt::new(question, cx.world)),
-            Destination::Confirm { title, text, command } => {
-                self.push(Kind::Other, |_| Confirm::new(title, text, command));
-            }
+            self.push(|_| pages::message(text));
         }
     }
 
     /// Whatever throws a game away asks first, even when it was spelled out.
     pub(super) fn run_typed(&mut self, command: Command) {
-        let (title, text) = match command {
-            _ if self.table().is_none() => return self.send(None, command),
-            Command::Table(TableCommand::Resign) => ("Resign", "Give up this match?"),
-            Command::Table(TableCommand::Restart(Restart::Round)) => ("Restart", "Throw this round away?"),
-            Command::Table(TableCommand::Restart(Restart::Match)) => ("Restart", "Throw this match away?"),
+        let (act, named) = match &command {
+            Command::Table(act) if self.table().is_some() => (act, None),
+            Command::Aimed(aim, act) => (act, aim.match_id),
             _ => return self.send(None, command),
         };
-        self.open(Destination::Confirm { title, text: text.to_owned(), command });
+        let which = named.map_or("this match".to_owned(), |id| format!("match {id}"));
+        let (title, text) = match act {
+            TableCommand::Resign => ("Resign", format!("Give up {which}?")),
+            TableCommand::Restart(Restart::Round) => ("Restart", format!("Throw away a round of {which}?")),
+            TableCommand::Restart(Restart::Match) => ("Restart", format!("Throw away {which}?")),
+            _ => return self.send(None, command),
+        };
+        self.open(Destination::Confirm { title, text, command });
     }
 }

@@ -1,34 +1,44 @@
-//! The top row.
+//! The row above a board: the game, its terms, and whatever else there is room for.
 
 use crate::protocol::Terms;
-use crate::ui::kit::{Canvas, width};
+use crate::ui::prelude::*;
 
-/// `asides` go on the right, the most wanted first, each in its longest form that there is room for.
-pub(in crate::ui) fn draw(canvas: &mut Canvas, terms: &Terms, round: usize, asides: &[&[String]]) {
-    let look = canvas.look;
-    let separator = format!(" {} ", look.glyphs.separator);
-    let long_match = terms.to > 1;
-    let mut parts: Vec<String> = [
-        terms.size.map(|size| size.to_string()),
-        terms.clock.map(|clock| clock.to_string()),
-        long_match.then(|| format!("first to {}", terms.to)),
-        long_match.then(|| format!("round {round}")),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
+pub(in crate::ui) struct Header<'a> {
+    pub(in crate::ui) terms: &'a Terms,
+    pub(in crate::ui) round: usize,
+    /// On the right, the most wanted first. Each is in several forms, and the first that fits is shown.
+    pub(in crate::ui) asides: Vec<Vec<String>>,
+}
 
-    let mut x = canvas.text(1, 0, terms.game.title(), look.title);
-    while x + parts.iter().map(|part| width(part) + 3).sum::<i32>() > canvas.width() && !parts.is_empty() {
-        parts.remove(0);
-    }
-    for part in &parts {
-        x = canvas.spans(x, 0, &[(&separator, look.faint), (part, look.muted)]);
-    }
-    let mut end = canvas.width() - 1;
-    for forms in asides {
-        if let Some(aside) = forms.iter().find(|form| end - width(form) >= x + 2) {
-            end = canvas.right(end, 0, aside, look.faint) - 3;
+impl StatefulWidget for Header<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, terms, area) = (ui.look, self.terms, area.inner(Margin::new(1, 0)));
+        let is_long = terms.to > 1;
+        let parts = [
+            terms.size.map(|size| size.to_string()),
+            terms.clock.map(|clock| clock.to_string()),
+            terms.rated.then(|| "rated".to_owned()),
+            is_long.then(|| format!("first to {}", terms.to)),
+            is_long.then(|| format!("round {}", self.round)),
+        ];
+        let separated = |part| Span::styled(format!(" {} {part}", look.glyphs.separator), look.muted);
+        let mut title = Line::from(Span::styled(terms.game.title(), look.title));
+        title.extend(parts.into_iter().flatten().map(separated));
+        // The size and the clock show on the table itself, so they are the first to go.
+        while title.columns() > area.width && title.spans.len() > 1 {
+            title.spans.remove(1);
         }
+
+        let mut asides = Line::default().right_aligned();
+        for forms in self.asides {
+            let room = area.width.saturating_sub(title.columns() + asides.columns());
+            if let Some(form) = forms.into_iter().find(|form| form.columns() + 2 <= room) {
+                asides.spans.insert(0, Span::styled(format!("  {form}"), look.faint));
+            }
+        }
+        asides.render(area, buf);
+        title.render(area, buf);
     }
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::menu::Choice;
-use super::{Message, Phase, TablePage};
+use super::menu::{self, Choice};
+use super::options::LookBack;
+use super::{COMPLAINT_TIME, Message, Phase, TablePage};
 use crate::games::Move;
 use crate::protocol::{Coin, Command, OfferKind, Query, TableCommand};
-use crate::ui::boards::{self, Need, Step};
-use crate::ui::kit::{CHOOSE, ChatPanel, Context, Input, Key, Keymap, Typed, World};
+use crate::ui::boards::{self, Pressed};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{ChatBox, Typed};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -20,8 +22,7 @@ pub(super) enum Action {
     NextRound,
     Hint,
     Rematch,
-    Review,
-    Replay,
+    LookBack(LookBack),
     Decline,
     Chat,
     Menu,
@@ -37,7 +38,7 @@ impl TablePage {
                 keys.add('h', Action::Call(Coin::Heads), "H", "heads").essential();
                 keys.add('t', Action::Call(Coin::Tails), "T", "tails").essential();
             }
-            Phase::Tossing { .. } => {
+            Phase::Tossing => {
                 keys.add(CHOOSE, Action::SkipToss, "Enter", "start");
             }
             Phase::Covered => {
@@ -46,97 +47,93 @@ impl TablePage {
             Phase::RoundOver if self.held.is_some() => {
                 keys.add(CHOOSE, Action::NextRound, "Enter", "next round").essential();
             }
-            Phase::Playing if self.is_seated() => self.bind_play(&mut keys),
-            Phase::MatchOver => self.bind_finale(&mut keys),
+            Phase::Playing if self.state.is_seated() => self.bind_play(&mut keys),
+            Phase::MatchOver => self.bind_match_over(&mut keys),
             Phase::Calling { .. } | Phase::RoundOver | Phase::Playing => {}
         }
-        if self.is_asked_for(OfferKind::Draw) {
-            keys.add('y', Action::Choose(Choice::OfferDraw), "Y", "accept").help("accept the draw");
-            keys.add('n', Action::Decline, "N", "decline").help("decline the draw");
+        if state.is_asked_for(OfferKind::Draw) {
+            keys.add('y', Action::Choose(Choice::OfferDraw), "Y", "accept").about("accept the draw");
+            keys.add('n', Action::Decline, "N", "decline").about("decline the draw");
         }
-        if self.can_claim(now) {
+        if state.can_claim(now) {
             keys.add('w', Action::Choose(Choice::Claim), "W", "claim the win");
         }
-        if state.solo && self.is_seated() && matches!(self.phase(), Phase::Playing | Phase::Covered) {
+        if state.solo && self.state.is_seated() && matches!(self.phase(), Phase::Playing | Phase::Covered) {
             keys.add('x', Action::Choose(Choice::AskRestart), "X", "restart")
-                .help("restart the round or the match");
+                .about("restart the round or the match");
         }
         if world.welcome.chat {
-            let hint = keys.add(&[Key::Tab, Key::BackTab][..], Action::Chat, "Tab", "chat");
-            hint.in_footer = self.has_company();
+            keys.add(&[Key::Tab, Key::BackTab][..], Action::Chat, "Tab", "chat").in_footer =
+                self.has_company();
         }
-        if self.is_seated() {
-            let menu = keys.add(Key::Esc, Action::Menu, "Esc", "menu").help("leave, resign and the rest");
-            menu.essential = self.phase() != Phase::MatchOver;
-            if let Some((letter, cap)) = self.board().menu_letter() {
-                keys.add(letter, Action::Menu, cap, "menu").help("the same menu").help_only();
-            }
+        if state.is_seated() {
+            let letter = self.board().menu_key();
+            let menu = keys.add(Key::Esc, Action::Menu, letter.map_or("Esc", |letter| letter.cap), "menu");
+            menu.about("leave, resign and the rest").essential = self.phase() != Phase::MatchOver;
+            letter.into_iter().for_each(|letter| keys.alias(letter.keys, Action::Menu));
         } else {
             keys.add(Key::Esc, Action::Choose(Choice::Lobby), "Esc", "leave").essential();
         }
         keys
     }
 
+    /// Out of turn the keys still move the cursor or say why not, but the footer does not offer them.
     fn bind_play(&self, keys: &mut Keymap<Action>) {
-        let bindings = self.board().keys();
-        for binding in bindings {
-            let hint = keys.add(binding.keys, Action::Board, binding.cap, binding.label).help(binding.help);
-            (hint.in_footer, hint.essential) = (binding.in_footer, binding.need != Need::Nothing);
+        let (moves, in_turn) = (self.board().keys(), self.state.is_your_turn());
+        for key in moves.keys {
+            *keys.add(key.keys, Action::Board, key.cap, key.label) =
+                KeyHelp { in_footer: key.in_footer && in_turn, ..*key };
         }
-        let enter = keys.add(CHOOSE, Action::Confirm, "Enter", "play");
-        enter.help("play where the cursor is; a click does too");
-        enter.essential = bindings.iter().any(|binding| binding.need == Need::WithEnter);
+        let enter = keys
+            .add(CHOOSE, Action::Confirm, "Enter", "play")
+            .about("play where the cursor is; a click does too");
+        (enter.in_footer, enter.essential) = (in_turn, moves.need_enter);
         if self.state.solo {
-            keys.add('t', Action::Hint, "T", "hint").help("show a good move; the match is then not ranked");
+            keys.add('t', Action::Hint, "T", "hint")
+                .about("show a good move; the match is then not ranked")
+                .in_footer = in_turn;
         }
     }
 
-    fn bind_finale(&self, keys: &mut Keymap<Action>) {
-        if self.can_ask_for_rematch() {
-            keys.add('y', Action::Rematch, "Y", "play again").essential();
+    fn bind_match_over(&self, keys: &mut Keymap<Action>) {
+        if self.state.can_ask_for_rematch() {
+            keys.add('y', Action::Rematch, "Y", "yes").about("play again").essential();
         }
-        if self.is_seated() {
+        if self.state.is_seated() {
             keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();
         }
-        if let Some((action, label)) = self.look_back() {
-            keys.add('v', action, "V", label).help("step through the match").essential();
+        if let Some(look_back) = self.state.look_back() {
+            let label = if look_back == LookBack::Review { "review" } else { "replay" };
+            keys.add('v', Action::LookBack(look_back), "V", label)
+                .about("step through the match")
+                .essential();
         }
-    }
-
-    /// A review where the game allows one, or else a plain replay.
-    pub(super) fn look_back(&self) -> Option<(Action, &'static str)> {
-        let state = &self.state;
-        let reviewable =
-            state.terms.game.has_review() && state.seats.len() == 2 && state.view.move_count() > 0;
-        let counted = state.outcome.as_ref()?.counted;
-        counted.then_some(if reviewable { (Action::Review, "review") } else { (Action::Replay, "replay") })
     }
 
     pub(super) fn handle(&mut self, input: &Input, cx: &mut Context) {
         if let Some(dialog) = &mut self.dialog {
             if let Some(choice) = dialog.input(input) {
-                self.dialog = None;
-                self.choose(choice, cx);
+                self.dialog = menu::choose(choice, &self.state, cx);
             }
             return;
         }
         match input {
-            Input::Click(ChatPanel::TARGET) => self.chatting = true,
-            Input::Scroll { over: Some(ChatPanel::TARGET), .. } => {
-                self.chat.input(input, cx);
+            Input::Click(ChatBox::TARGET) => self.chat.focused = true,
+            Input::Scroll { over: Some(ChatBox::TARGET), .. } => {
+                self.chat.input.input(input, cx);
             }
             Input::Hover(target) | Input::Click(target) => {
-                let playing = self.phase() == Phase::Playing && self.is_seated();
+                let playing = self.phase() == Phase::Playing && self.state.is_seated();
                 let index = target.index_in(boards::ZONE).filter(|_| playing);
                 if let Some(play) = index.and_then(|index| self.board().target(index)) {
                     self.cursor.go(play);
                     if matches!(input, Input::Click(_)) {
-                        (self.chatting, self.message) = (false, None);
+                        (self.chat.focused, self.message) = (false, None);
                         self.play(play, cx);
                     }
                 }
             }
-            _ if self.chatting => self.chatting = self.chat.input(input, cx) == Typed::Stay,
+            _ if self.chat.focused => self.chat.focused = self.chat.input.input(input, cx) == Typed::Stay,
             Input::Key(key) => self.press(key.folded(), cx),
             Input::Paste(_) | Input::Scroll { .. } => {}
         }
@@ -146,52 +143,61 @@ impl TablePage {
         let just_typed = std::mem::take(&mut self.just_typed);
         self.message = None;
         let Some(action) = self.keymap(cx.world, cx.now).action_for(key) else {
-            return self.wrong_key(key);
+            return self.wrong_key(key, cx.now);
         };
         let state = Arc::clone(&self.state);
         let board = boards::of(&state.view);
         match action {
             Action::Board => {
-                let step = board.press(key, &mut self.cursor);
-                self.take(step, cx);
+                let pressed = board.press(key, &mut self.cursor);
+                self.take(pressed, cx);
             }
             Action::Confirm if just_typed => {}
             Action::Confirm => self.take(board.confirm(&self.cursor), cx),
             Action::Call(coin) => cx.send(Command::Table(TableCommand::Call(coin))),
-            Action::SkipToss => self.tossed = None,
+            Action::SkipToss => self.thrown = None,
             Action::Uncover => (self.uncovered, self.moved) = (state.you, None),
             Action::NextRound => self.next_round(cx),
-            Action::Hint if !state.is_your_turn() => self.complain("Hints come when it is your turn."),
+            Action::Hint if !state.is_your_turn() => {
+                self.complain("Hints come when it is your turn.", cx.now)
+            }
             Action::Hint => cx.send(Command::Table(TableCommand::Hint)),
             Action::Rematch => cx.send(Command::Table(TableCommand::Rematch)),
-            Action::Review => cx.send(Command::Query(Query::Review { id: Some(state.id), round: None })),
-            Action::Replay => cx.send(Command::Query(Query::Replay(state.id))),
+            Action::LookBack(LookBack::Review) => {
+                cx.send(Command::Query(Query::Review { id: Some(state.id), round: None }))
+            }
+            Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
-            Action::Chat => self.chatting = true,
+            Action::Chat => self.chat.focused = true,
             Action::Menu if !self.cursor.typed.is_empty() && key == Key::Esc => self.cursor.typed.clear(),
-            Action::Menu => self.dialog = Some(self.menu(cx.now)),
-            Action::Choose(choice) => self.choose(choice, cx),
+            Action::Menu => self.dialog = Some(menu::menu(&state, cx.now)),
+            Action::Choose(choice) => self.dialog = menu::choose(choice, &state, cx),
         }
     }
 
-    fn wrong_key(&mut self, key: Key) {
+    fn wrong_key(&mut self, key: Key, now: Instant) {
         match (self.phase(), key) {
-            (Phase::Tossing { .. }, _) => self.tossed = None,
-            (Phase::Playing, Key::Char(_)) if !self.is_seated() => self.complain("You are only watching."),
-            (Phase::Playing, Key::Char('q')) => self.complain("To leave the table, press Esc."),
+            (Phase::Tossing, _) => self.thrown = None,
+            (Phase::Playing, Key::Char(_)) if !self.state.is_seated() => {
+                self.complain("You are only watching.", now)
+            }
+            (Phase::Playing, Key::Char('q')) => self.complain("To leave the table, press Esc.", now),
             (Phase::Playing, Key::Char(letter @ '!'..='~')) => {
-                self.complain(format!("{} does nothing here. Try ? for help.", letter.to_ascii_uppercase()));
+                self.complain(
+                    format!("{} does nothing here. Try ? for help.", letter.to_ascii_uppercase()),
+                    now,
+                );
             }
             _ => {}
         }
     }
 
-    fn take(&mut self, step: Step, cx: &mut Context) {
-        match step {
-            Step::Stay => {}
-            Step::Refuse(why) => self.complain(why),
-            Step::Play(play) => self.play(play, cx),
-            Step::Typed(play) => {
+    fn take(&mut self, pressed: Pressed, cx: &mut Context) {
+        match pressed {
+            Pressed::Stay => {}
+            Pressed::Refuse(why) => self.complain(why, cx.now),
+            Pressed::Play(play) => self.play(play, cx),
+            Pressed::Typed(play) => {
                 self.just_typed = true;
                 self.play(play, cx);
             }
@@ -204,11 +210,11 @@ impl TablePage {
         if self.state.is_your_turn() {
             cx.send(Command::Table(TableCommand::Move(play.to_string())));
         } else {
-            self.complain("It is not your turn.");
+            self.complain("It is not your turn.", cx.now);
         }
     }
 
-    fn complain(&mut self, why: impl Into<String>) {
-        self.message = Some(Message::Complaint(why.into()));
+    pub(super) fn complain(&mut self, why: impl Into<String>, now: Instant) {
+        self.message = Some(Message::Complaint { text: why.into(), until: now + COMPLAINT_TIME });
     }
 }

@@ -1,71 +1,106 @@
 //! Where the board and the panels go in a window.
 
-use crate::ui::boards::{Board, Extent};
-use crate::ui::kit::Area;
+use ratatui::layout::Size;
+
+use crate::ui::boards::Board;
+use crate::ui::prelude::*;
 
 /// The narrowest window that has panels beside the board.
-const WIDE: i32 = 80;
+const WIDE: u16 = 80;
 /// The stage at 80x24. A smaller board is centred in it, so that the panels keep their place.
-const STAGE: Extent = Extent::new(52, 20);
+const STAGE: Size = Size::new(52, 19);
+const TALLEST_SIDE: u16 = 34;
+const STATUS_ROWS: u16 = 2;
 
-pub(in crate::ui) struct Layout {
-    pub(in crate::ui) board: Area,
+pub(in crate::ui) struct TableLayout {
+    pub(in crate::ui) header: Rect,
+    pub(in crate::ui) board: Rect,
     /// The board and the space around it.
-    pub(in crate::ui) stage: Area,
-    /// Under the stage, and as wide as the window.
-    pub(in crate::ui) status: Area,
+    pub(in crate::ui) stage: Rect,
+    /// Under the board, and as wide. Empty where there is no row to spare.
+    pub(in crate::ui) turn_marker: Rect,
+    /// Under the stage and the panels.
+    pub(in crate::ui) status: Rect,
     pub(in crate::ui) panels: Panels,
 }
 
 #[derive(Clone, Copy)]
 pub(in crate::ui) enum Panels {
-    Beside(Area),
-    /// Into one line above the board. A tall window has rows to spare at the bottom.
+    Beside(Rect),
+    /// The seats are one line above the board. A tall window has rows to spare at the bottom.
     Folded {
-        line: Area,
-        spare: Area,
+        seats: Rect,
+        spare: Rect,
     },
 }
 
-impl Layout {
-    /// `window` leaves out the footer. Its first row is the heading's.
-    pub(in crate::ui) fn new(window: Area, board: &dyn Board, status_rows: i32) -> Self {
-        let body = window.split_top(1).1;
-        if window.width >= WIDE { Self::wide(body, board, status_rows) } else { Self::narrow(body, board) }
-    }
+/// What a page asks of the layout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::ui) enum Emphasis {
+    Board,
+    /// The chat must have rows, even those of the status.
+    Chat,
+    /// Wider panels, for a review's graph and comments.
+    Panels,
+}
 
-    fn wide(body: Area, board: &dyn Board, status_rows: i32) -> Self {
-        let side = (26 + (body.width - WIDE) / 5).min(40);
-        let most = Extent::new(body.width - side - 2, body.height - status_rows);
-        // Space is only left empty once there is more of it than at 80x24.
-        let (air, leading) = ((most.width - STAGE.width) / 6, ((most.height - STAGE.height) / 4).max(0));
-        let breath = i32::from(most.height >= STAGE.height);
-        let extent = board.extent(Extent::new(most.width - air, most.height - leading - breath));
-        let width = (extent.width + air.min(20)).max(STAGE.width).min(most.width);
-        let height = extent.height.max(STAGE.height).min(most.height);
-        let gap = i32::from(leading > 0);
-        let group = body.centered(width + side + 2, height + gap + status_rows);
-        let stage = Area::new(group.x, group.y, width, height);
-        let below = stage.bottom() + gap;
-        Self {
-            board: stage.split_top(i32::from(height > extent.height)).1.centered(extent.width, extent.height),
-            stage,
-            status: Area::new(0, below, body.width, body.bottom() - below),
-            panels: Panels::Beside(Area::new(stage.right() + 1, stage.y, side, height)),
+impl TableLayout {
+    pub(in crate::ui) fn new(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
+        if area.width >= WIDE {
+            Self::wide(area, board, emphasis)
+        } else {
+            Self::narrow(area, board, emphasis)
         }
     }
 
-    fn narrow(body: Area, board: &dyn Board) -> Self {
-        const STATUS_ROWS: i32 = 3;
-        const LEAST_SPARE: i32 = 6;
-        let (line, rest) = body.split_top(1);
-        let room = Extent::room_in(body.width, body.height + 2);
-        let extent = board.extent(room);
-        let free = rest.height - extent.height - STATUS_ROWS;
-        let spare = if free >= LEAST_SPARE + 2 { (free - 2).min(12) } else { 0 };
-        let (rest, spare) = rest.split_top(rest.height - spare);
-        let (stage, status) = rest.split_top((rest.height - STATUS_ROWS).max(extent.height).min(room.height));
-        let board = stage.centered(extent.width, extent.height);
-        Self { board, stage, status, panels: Panels::Folded { line: line.inset(1, 0), spare } }
+    fn wide(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
+        let side = (if emphasis == Emphasis::Panels { 33 } else { 26 } + (area.width - WIDE) / 5).min(40);
+        let most = Size::new(area.width - side - 2, area.height.saturating_sub(2 + STATUS_ROWS));
+        // Space is only left empty once there is more of it than at 80x24.
+        let air = Size::new(
+            most.width.saturating_sub(STAGE.width) / 6,
+            most.height.saturating_sub(STAGE.height) / 5,
+        );
+        let size = board.size(Size::new(most.width - air.width, most.height - air.height));
+        let width = (size.width + air.width.min(20)).max(STAGE.width).min(most.width);
+        let height = size.height.max(STAGE.height).min(most.height);
+        let gap = u16::from(air.height >= 2);
+
+        let group = area.centered_horizontally(Length(width + side + 2));
+        let [header, _, main, status] =
+            Layout::vertical([1, gap, height + gap + 1, STATUS_ROWS]).flex(Flex::Center).areas(group);
+        let [left, side] = Layout::horizontal([width, side]).spacing(1).areas(main);
+        let [stage, marker] = Layout::vertical([Min(0), Length(1)]).spacing(gap).areas(left);
+        let board = stage.centered(Length(size.width), Length(size.height));
+        let panels = Panels::Beside(side.centered_vertically(Length(TALLEST_SIDE)));
+        Self { header, board, stage, turn_marker: marker_under(board, marker), status, panels }
     }
+
+    fn narrow(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
+        const CHAT_ROWS: u16 = 6;
+        let [header, seats, rest] = Layout::vertical([Length(1), Length(1), Min(0)]).areas(area);
+        let leaving = |rows: u16| board.size(Size::new(rest.width, rest.height.saturating_sub(rows)));
+        let mut size = leaving(STATUS_ROWS);
+        let free = |size: Size| rest.height.saturating_sub(size.height).max(STATUS_ROWS);
+        let [marker, status, spare] = match free(size) {
+            rows @ 11.. => [1, 3, (rows - 5).min(12)],
+            _ if emphasis == Emphasis::Chat => {
+                size = std::cmp::min_by_key(size, leaving(CHAT_ROWS), |size| size.height);
+                [0, 0, free(size)]
+            }
+            4.. => [1, 3, 0],
+            3 => [1, 2, 0],
+            _ => [0, 2, 0],
+        };
+        let [stage, marker, status, spare] =
+            Layout::vertical([Min(0), Length(marker), Length(status), Length(spare)]).areas(rest);
+        let board = stage.centered(Length(size.width), Length(size.height));
+        let panels = Panels::Folded { seats: seats.inner(Margin::new(1, 0)), spare };
+        Self { header, board, stage, turn_marker: marker_under(board, marker), status, panels }
+    }
+}
+
+/// The part of `row` that lies under the board, clear of the window's edge.
+fn marker_under(board: Rect, row: Rect) -> Rect {
+    Rect { x: board.x, width: board.width, ..row }.intersection(row.inner(Margin::new(1, 0)))
 }

@@ -2,10 +2,9 @@
 
 use std::time::Instant;
 
-use super::TablePage;
-use crate::games::Seat;
-use crate::protocol::{Command, OfferKind, Restart, TableCommand};
-use crate::ui::kit::{Context, Destination, Dialog};
+use crate::protocol::{Command, OfferKind, Restart, TableCommand, TableState};
+use crate::ui::prelude::*;
+use crate::ui::widgets::Dialog;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -21,149 +20,112 @@ pub(super) enum Choice {
     Restart(Restart),
     Resign,
     OfferDraw,
-    TakeBack,
+    WithdrawOffer,
     Claim,
     Rules,
     Settings,
 }
 
-impl TablePage {
-    fn is_in(&self, seat: Seat) -> bool {
-        self.state.seats.get(seat.index()).is_some_and(|seat| !seat.retired)
-    }
+pub(super) fn menu(state: &TableState, now: Instant) -> Dialog<Choice> {
+    let playing = state.outcome.is_none() && state.you.is_some_and(|seat| state.is_in_play(seat));
+    let offered = state.has_offered(OfferKind::Draw);
+    let draw = if state.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
+    let entries = [
+        (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
+        (playing && state.solo, "X", "Restart", Choice::AskRestart),
+        (playing, "R", "Resign", Choice::AskResign),
+        (playing && !state.solo && !offered, "D", draw, Choice::AskDraw),
+        (playing && offered, "D", "Withdraw the draw offer", Choice::WithdrawOffer),
+        (state.can_claim(now), "W", "Claim the win", Choice::Claim),
+        (true, "?", "Rules", Choice::Rules),
+        (true, "S", "Settings", Choice::Settings),
+        (true, "B", "Back to the game", Choice::Back),
+    ];
+    let codes = [
+        state.seat_code.filter(|_| playing).map(|code| format!("Your seat code: {code}")),
+        state.join_code.map(|code| format!("To watch: join {code}")),
+    ];
+    let text = codes.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    let entries = entries.into_iter().filter(|(is_open, ..)| *is_open);
+    entries.fold(Dialog::new("Menu", text, Choice::Back), |menu, (_, cap, label, choice)| {
+        menu.choice(cap, label, choice)
+    })
+}
 
-    fn offered(&self, kind: OfferKind) -> Option<bool> {
-        let by = &self.state.offer.as_ref().filter(|offer| offer.kind == kind && self.is_seated())?.seats;
-        Some(self.state.yours.iter().any(|seat| by.contains(seat)))
-    }
-
-    pub(super) fn has_offered(&self, kind: OfferKind) -> bool {
-        self.offered(kind) == Some(true)
-    }
-
-    pub(super) fn is_asked_for(&self, kind: OfferKind) -> bool {
-        let over = self.state.outcome.is_some();
-        self.offered(kind) == Some(false) && over == (kind == OfferKind::Rematch)
-    }
-
-    pub(super) fn can_claim(&self, now: Instant) -> bool {
-        let state = &self.state;
-        let is_due = state.claim.is_some_and(|(seat, from)| from <= now && !state.yours.contains(&seat));
-        is_due && self.is_seated() && state.outcome.is_none()
-    }
-
-    pub(super) fn menu(&self, now: Instant) -> Dialog<Choice> {
-        let state = &self.state;
-        let playing = state.outcome.is_none() && state.you.is_some_and(|seat| self.is_in(seat));
-        let offered = self.has_offered(OfferKind::Draw);
-        let draw = if self.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
-        let entries = [
-            (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
-            (playing && state.solo, "X", "Restart", Choice::AskRestart),
-            (playing, "R", "Resign", Choice::AskResign),
-            (playing && !state.solo && !offered, "D", draw, Choice::AskDraw),
-            (playing && offered, "D", "Withdraw the draw offer", Choice::TakeBack),
-            (self.can_claim(now), "W", "Claim the win", Choice::Claim),
-            (true, "?", "Rules", Choice::Rules),
-            (true, "S", "Settings", Choice::Settings),
-            (true, "B", "Back to the game", Choice::Back),
-        ];
-        let codes = [
-            state.seat_code.filter(|_| playing).map(|code| format!("Your seat code: {code}")),
-            state.join_code.map(|code| format!("To watch: join {code}")),
-        ];
-        let text = codes.into_iter().flatten().collect::<Vec<_>>().join("\n");
-        let entries = entries.into_iter().filter(|(is_open, ..)| *is_open);
-        entries.fold(Dialog::new("Menu", text, Choice::Back), |menu, (_, cap, label, choice)| {
-            menu.choice(cap, label, choice)
-        })
-    }
-
-    pub(super) fn choose(&mut self, choice: Choice, cx: &mut Context) {
-        let confirm = |title, text: &str, yes| Some(Dialog::confirm(title, text, yes, Choice::Back));
-        let mut tell = |command| cx.send(Command::Table(command));
-        match choice {
-            Choice::Back => {}
-            Choice::AskLeave => match self.leaving() {
-                Some(question) => self.dialog = Some(question),
-                None => tell(TableCommand::Leave),
-            },
-            Choice::AskRestart => self.dialog = Some(self.restarting()),
-            Choice::AskResign => self.dialog = confirm("Resign?", &self.cost_of_resigning(), Choice::Resign),
-            Choice::AskDraw if self.is_asked_for(OfferKind::Draw) => tell(TableCommand::OfferDraw),
-            Choice::AskDraw => {
-                self.dialog =
-                    confirm("Offer a draw?", "If it is accepted, the match ends.", Choice::OfferDraw);
-            }
-            Choice::Leave => tell(TableCommand::Leave),
-            Choice::GiveUp => {
-                // Each resignation takes out one seat, and the last seat left wins.
-
-                let yours = self.state.yours.iter().filter(|seat| self.is_in(**seat)).count();
-                let all = self.state.seats.iter().filter(|seat| !seat.retired).count();
-                (0..yours.min(all.saturating_sub(1))).for_each(|_| tell(TableCommand::Resign));
-                cx.send(Command::Lobby);
-            }
-            Choice::Lobby => cx.send(Command::Lobby),
-            Choice::Restart(what) => tell(TableCommand::Restart(what)),
-            Choice::Resign => tell(TableCommand::Resign),
-            Choice::OfferDraw => tell(TableCommand::OfferDraw),
-            Choice::TakeBack => tell(TableCommand::Decline),
-            Choice::Claim => tell(TableCommand::Claim),
-            Choice::Rules => cx.open(Destination::Rules(self.state.terms.game)),
-            Choice::Settings => cx.open(Destination::Settings),
+/// Returns the question that the choice leads to, if any.
+pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Option<Dialog<Choice>> {
+    let confirm = |title, text: &str, yes| Some(Dialog::confirm(title, text, yes, Choice::Back));
+    let mut tell = |command| cx.send(Command::Table(command));
+    match choice {
+        Choice::Back => {}
+        Choice::AskLeave => match leaving(state) {
+            Some(question) => return Some(question),
+            None => tell(TableCommand::Leave),
+        },
+        Choice::AskRestart => return Some(restarting(state)),
+        Choice::AskResign => return confirm("Resign?", &cost_of_resigning(state), Choice::Resign),
+        Choice::AskDraw if state.is_asked_for(OfferKind::Draw) => tell(TableCommand::OfferDraw),
+        Choice::AskDraw => {
+            return confirm("Offer a draw?", "If it is accepted, the match ends.", Choice::OfferDraw);
         }
-    }
-
-    /// `None` if leaving costs nothing and needs no telling.
-    fn leaving(&self) -> Option<Dialog<Choice>> {
-        let state = &self.state;
-        let clock = state.terms.clock.map(|_| "Your clock keeps running.".to_owned());
-        let code = state.seat_code.map(|code| format!("Your seat code, to come back: {code}"));
-        let warnings = clock.into_iter().chain(code).collect::<Vec<_>>().join("\n");
-        if !state.solo {
-            let question =
-                Dialog::confirm("Leave the table?", warnings.as_str(), Choice::Leave, Choice::Back);
-            return (!warnings.is_empty()).then_some(question);
+        Choice::Leave => tell(TableCommand::Leave),
+        Choice::GiveUp => {
+            // Each resignation takes out one seat, and the last seat left wins.
+            let yours = state.yours.iter().filter(|seat| state.is_in_play(**seat)).count();
+            let all = state.seats.iter().filter(|seat| !seat.retired).count();
+            (0..yours.min(all.saturating_sub(1))).for_each(|_| tell(TableCommand::Resign));
+            cx.send(Command::Lobby);
         }
-        let text = format!("The match is not over.{}\n{warnings}", self.loss_warning("Giving up"));
-        let question = Dialog::new("Leave the table?", text.trim_end(), Choice::Back);
-        Some(question.choice("K", "Keep it for later", Choice::Leave).choice(
-            "G",
-            "Give it up",
-            Choice::GiveUp,
-        ))
+        Choice::Lobby => cx.send(Command::Lobby),
+        Choice::Restart(what) => tell(TableCommand::Restart(what)),
+        Choice::Resign => tell(TableCommand::Resign),
+        Choice::OfferDraw => tell(TableCommand::OfferDraw),
+        Choice::WithdrawOffer => tell(TableCommand::Decline),
+        Choice::Claim => tell(TableCommand::Claim),
+        Choice::Rules => cx.open(Destination::Rules(state.terms.game)),
+        Choice::Settings => cx.open(Destination::Settings),
     }
+    None
+}
 
-    fn restarting(&self) -> Dialog<Choice> {
-        let warning = self.loss_warning("It");
-        if self.state.terms.to == 1 && self.state.round == 1 {
-            let text = format!("The match starts afresh.{warning}");
-            return Dialog::confirm("Restart?", text, Choice::Restart(Restart::Match), Choice::Back);
-        }
-        Dialog::new("Restart?", format!("Restarting the round keeps the score.{warning}"), Choice::Back)
-            .choice("R", "This round", Choice::Restart(Restart::Round))
-            .choice("M", "The whole match", Choice::Restart(Restart::Match))
-            .choice("N", "No", Choice::Back)
-            .selecting(2)
+/// `None` if leaving costs nothing and needs no telling.
+fn leaving(state: &TableState) -> Option<Dialog<Choice>> {
+    let clock = state.terms.clock.map(|_| "Your clock keeps running.".to_owned());
+    let code = state.seat_code.map(|code| format!("Your seat code, to come back: {code}"));
+    let warnings = clock.into_iter().chain(code).collect::<Vec<_>>().join("\n");
+    if !state.solo {
+        let question = Dialog::confirm("Leave the table?", warnings.as_str(), Choice::Leave, Choice::Back);
+        return (!warnings.is_empty()).then_some(question);
     }
+    let text = format!("The match is not over.{}\n{warnings}", loss_warning(state, "Giving up"));
+    let question = Dialog::new("Leave the table?", text.trim_end(), Choice::Back);
+    Some(question.choice("K", "Keep it for later", Choice::Leave).choice("G", "Give it up", Choice::GiveUp))
+}
 
-    /// Against the computer, a match thrown away after both sides have moved goes on the record.
-    fn loss_warning(&self, subject: &str) -> String {
-        let (state, history) = (&self.state, self.state.view.history());
-        let both_moved = state.round > 1 || history.windows(2).any(|pair| pair[0].0 != pair[1].0);
-        if both_moved && state.yours.len() == 1 {
-            format!(" {subject} counts as a loss.")
-        } else {
-            String::new()
-        }
+fn restarting(state: &TableState) -> Dialog<Choice> {
+    let warning = loss_warning(state, "It");
+    if state.terms.to == 1 && state.round == 1 {
+        let text = format!("The match starts afresh.{warning}");
+        return Dialog::confirm("Restart?", text, Choice::Restart(Restart::Match), Choice::Back);
     }
+    Dialog::new("Restart?", format!("Restarting the round keeps the score.{warning}"), Choice::Back)
+        .choice("R", "This round", Choice::Restart(Restart::Round))
+        .choice("M", "The whole match", Choice::Restart(Restart::Match))
+        .choice("N", "No", Choice::Back)
+        .selecting(2)
+}
 
-    fn cost_of_resigning(&self) -> String {
-        let shared = self.state.you.filter(|_| self.state.yours.len() > 1);
-        match shared.and_then(|seat| self.state.seats.get(seat.index())) {
-            Some(seat) => format!("{} gives up the whole match.", seat.info.name),
-            None => "You give up the whole match.".to_owned(),
-        }
+/// Against the computer, a match thrown away after both sides have moved goes on the record.
+fn loss_warning(state: &TableState, subject: &str) -> String {
+    let history = state.view.history();
+    let both_moved = state.round > 1 || history.windows(2).any(|pair| pair[0].0 != pair[1].0);
+    if both_moved && state.yours.len() == 1 { format!(" {subject} counts as a loss.") } else { String::new() }
+}
+
+fn cost_of_resigning(state: &TableState) -> String {
+    let shared = state.you.filter(|_| state.yours.len() > 1);
+    match shared.and_then(|seat| state.seats.get(seat.index())) {
+        Some(seat) => format!("{} gives up the whole match.", seat.info.name),
+        None => "You give up the whole match.".to_owned(),
     }
 }

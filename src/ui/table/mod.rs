@@ -1,23 +1,30 @@
-//! The table: a board with its score card, moves, chat and dialogs. It names no game.
+//! The table: a board with its seats, moves, chat and dialogs. It names no game.
 
-mod draw;
-mod finale;
+mod chat;
+mod clock;
 pub(super) mod header;
 mod keys;
 pub(super) mod layout;
+mod match_over;
 mod menu;
 pub(super) mod moves;
-pub(super) mod score;
+mod options;
+pub(super) mod seats;
 pub(super) mod status;
 #[cfg(test)]
 pub(super) mod tests;
 mod toss;
+mod view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::chat::TableChat;
+use self::seats::TurnPassed;
+use self::toss::Thrown;
 use super::boards::{self, Board, Cursor};
-use super::kit::{Canvas, ChatLog, ChatPanel, Context, Dialog, Hint, Input, Page, Reply, World};
+use super::prelude::*;
+use super::widgets::Dialog;
 use crate::games::{self, GameKind, Seat};
 use crate::protocol::{
     Cause, Command, Event, ROUND_PAUSE, Room, SeatState, TOSS_PAUSE, TableCommand, TableState, Toss,
@@ -25,12 +32,14 @@ use crate::protocol::{
 
 /// After waiting this long, a player may be looking at another window.
 const LONG_WAIT: Duration = Duration::from_secs(10);
+/// How long a wrong key's message stays.
+const COMPLAINT_TIME: Duration = Duration::from_secs(4);
 
 pub(crate) struct TablePage {
     state: Arc<TableState>,
     held: Option<Held>,
-    /// A coin that is in the air or has just landed, and when it was thrown.
-    tossed: Option<(Toss, Instant)>,
+    /// A coin that is in the air or has just landed.
+    thrown: Option<Thrown>,
     /// In hot seat, the seat whose player has said that the others are not looking.
     uncovered: Option<Seat>,
     cursor: Cursor,
@@ -39,14 +48,11 @@ pub(crate) struct TablePage {
     hint: Option<games::Hint>,
     message: Option<Message>,
     dialog: Option<Dialog<menu::Choice>>,
-    chat: ChatPanel,
-    said: ChatLog,
-    chatting: bool,
-    /// The last line of chat is newer than the last move.
-    fresh_chat: bool,
+    chat: TableChat,
+    /// The player is new to this game, and is told how it is won.
+    is_first_match: bool,
     moved: Option<Instant>,
-    /// Who was to move before the turn last passed, and when that was.
-    passed: (Option<Seat>, Instant),
+    passed: Option<TurnPassed>,
     waiting_since: Instant,
 }
 
@@ -57,15 +63,24 @@ struct Held {
 }
 
 enum Message {
-    Complaint(String),
+    Complaint { text: String, until: Instant },
     AwaitingHint,
+}
+
+impl Message {
+    fn until(&self) -> Option<Instant> {
+        match self {
+            Self::Complaint { until, .. } => Some(*until),
+            Self::AwaitingHint => None,
+        }
+    }
 }
 
 /// What the table is about at this moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Calling { caller: Seat },
-    Tossing { toss: Toss, thrown: Instant },
+    Tossing,
     Covered,
     Playing,
     RoundOver,
@@ -75,7 +90,8 @@ enum Phase {
 impl TablePage {
     pub(crate) fn new(state: Arc<TableState>, cx: &mut Context) -> Self {
         Self {
-            tossed: thrown(&state, cx.now),
+            thrown: thrown(&state, cx.now),
+            is_first_match: cx.world.is_new_to(state.terms.game),
             state,
             held: None,
             uncovered: None,
@@ -84,12 +100,9 @@ impl TablePage {
             hint: None,
             message: None,
             dialog: None,
-            chat: ChatPanel::new(cx.world),
-            said: ChatLog::default(),
-            chatting: false,
-            fresh_chat: false,
+            chat: TableChat::new(cx.world),
             moved: None,
-            passed: (None, cx.now),
+            passed: None,
             waiting_since: cx.now,
         }
     }
@@ -102,18 +115,19 @@ impl TablePage {
         boards::of(&self.shown().view)
     }
 
-    fn is_seated(&self) -> bool {
-        !self.state.yours.is_empty()
+    /// There is somebody to talk to, or somebody has talked.
+    fn has_company(&self) -> bool {
+        !self.state.solo || !self.state.is_seated() || self.state.spectator_count > 0 || !self.chat.is_empty()
     }
 
     fn phase(&self) -> Phase {
         let state = self.shown();
         let shares_secrets = state.terms.game.has_secrets() && state.yours.len() > 1;
-        match (state.toss, self.tossed) {
+        match (state.toss, self.thrown) {
             _ if state.outcome.is_some() => Phase::MatchOver,
             _ if state.view.status().is_over() => Phase::RoundOver,
             (Some(Toss::Calling { caller }), _) => Phase::Calling { caller },
-            (_, Some((toss, thrown))) => Phase::Tossing { toss, thrown },
+            (_, Some(_)) => Phase::Tossing,
             _ if shares_secrets && self.uncovered != state.you => Phase::Covered,
             _ => Phase::Playing,
         }
@@ -124,7 +138,7 @@ impl TablePage {
         let new_round = next.cause == Cause::NewRound || next.round != last.round;
         let ended = next.outcome.is_some() && last.outcome.is_none();
         if new_round {
-            let hurried = next.terms.clock.is_some() || !self.is_seated();
+            let hurried = next.terms.clock.is_some() || !self.state.is_seated();
             let until = hurried.then(|| cx.now + ROUND_PAUSE);
             self.held = last.view.status().is_over().then(|| Held { state: Arc::clone(&last), until });
             self.moved = self.moved.filter(|_| self.held.is_some());
@@ -134,22 +148,23 @@ impl TablePage {
             self.moved = Some(cx.now);
         }
         if new_round || ended || next.cause == Cause::Move {
-            (self.hint, self.message, self.fresh_chat) = (None, None, false);
+            (self.hint, self.message) = (None, None);
+            self.chat.mark_read();
         }
         if next.toss.is_some() && (next.toss != last.toss || new_round) {
-            self.tossed = thrown(next, cx.now);
+            self.thrown = thrown(next, cx.now);
         }
         if ended {
-            (self.held, self.tossed, self.dialog) = (None, None, None);
+            (self.held, self.thrown, self.dialog) = (None, None, None);
         }
         if next.turn() != last.turn() {
-            self.passed = (last.turn(), cx.now);
+            self.passed = last.turn().map(|from| TurnPassed { from, at: cx.now });
         }
 
         let is_wanted = next.is_your_turn() || next.view.status().is_over() || ended;
         if last.is_your_turn() {
             self.waiting_since = cx.now;
-        } else if is_wanted && last.outcome.is_none() && self.is_seated() {
+        } else if is_wanted && last.outcome.is_none() && self.state.is_seated() {
             if cx.now.saturating_duration_since(self.waiting_since) >= LONG_WAIT {
                 cx.ring();
             }
@@ -165,33 +180,30 @@ impl TablePage {
     /// The talk goes on into a rematch, so that a line half typed does not turn into moves.
     fn start_afresh(&mut self, next: &Arc<TableState>, cx: &mut Context) {
         let last = std::mem::replace(self, Self::new(Arc::clone(next), cx));
-        (self.chat, self.said, self.chatting) = (last.chat, last.said, last.chatting);
+        self.chat = last.chat;
+        self.chat.mark_read();
     }
 
     fn next_round(&mut self, cx: &mut Context) {
         if self.held.take().is_some() {
             self.moved = None;
-            if self.is_seated() {
+            if self.state.is_seated() {
                 cx.send(Command::Table(TableCommand::Next));
             }
         }
     }
 }
 
-fn thrown(state: &TableState, now: Instant) -> Option<(Toss, Instant)> {
-    state.toss.filter(|toss| !matches!(toss, Toss::Calling { .. })).map(|toss| (toss, now))
+fn thrown(state: &TableState, now: Instant) -> Option<Thrown> {
+    state.toss.filter(|toss| !matches!(toss, Toss::Calling { .. })).map(|toss| Thrown { toss, at: now })
 }
 
 impl Page for TablePage {
-    fn draw(&mut self, canvas: &mut Canvas, world: &World) {
-        self.draw_table(canvas, world);
-    }
-
-    fn hints(&self, world: &World, now: Instant) -> Vec<Hint> {
+    fn keys(&self, world: &World, now: Instant) -> Vec<KeyHelp> {
         match &self.dialog {
-            Some(dialog) => dialog.hints(),
-            None if self.chatting => self.chat.hints(),
-            None => self.keymap(world, now).into_hints(),
+            Some(dialog) => dialog.keys(),
+            None if self.chat.focused => self.chat.input.keys(),
+            None => self.keymap(world, now).into_help(),
         }
     }
 
@@ -203,52 +215,53 @@ impl Page for TablePage {
         match event {
             Event::State(state) if state.id == self.state.id => self.follow(state, cx),
             Event::State(state) if self.has_the_same_players(state) => self.start_afresh(state, cx),
-            Event::Chat(line) if line.room != Room::Lobby && !(line.earlier && self.said.holds(line)) => {
-                self.said.push(line, cx.world.is_mentioned_in(line));
-                self.fresh_chat = !line.earlier;
-            }
+            Event::Chat(line) if line.room != Room::Lobby => return self.chat.hear(line, cx.world),
             Event::Hint { id, move_count, hint }
                 if *id == self.state.id && *move_count == self.state.view.move_count() =>
             {
                 self.cursor.go(hint.play);
                 (self.hint, self.message) = (Some(hint.clone()), None);
             }
-
             _ => return false,
         }
         true
     }
 
-    fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
-        self.chat.reply(command, reply);
-        self.message = match (command, reply) {
+    fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
+        self.chat.input.reply(command, reply);
+        match (command, reply) {
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
-            (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => return true,
-            (Command::Table(TableCommand::Move(_)), Err(refusal)) => {
-                Some(Message::Complaint(refusal.message.clone()))
-            }
-            (Command::Table(TableCommand::Hint), Ok(_)) => Some(Message::AwaitingHint),
+            (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
+            (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
+            (Command::Table(TableCommand::Hint), Ok(_)) => self.message = Some(Message::AwaitingHint),
             // The state that follows says as much.
-            (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch), Ok(_)) => None,
+            (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch), Ok(_)) => self.message = None,
             _ => return false,
-        };
+        }
         true
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let landing = self.tossed.map(|(_, thrown)| thrown + TOSS_PAUSE);
-        landing.into_iter().chain(self.held.as_ref().and_then(|held| held.until)).min()
+        let landing = self.thrown.map(|thrown| thrown.at + TOSS_PAUSE);
+        let held = self.held.as_ref().and_then(|held| held.until);
+        [landing, held, self.message.as_ref().and_then(Message::until)].into_iter().flatten().min()
     }
 
     fn tick(&mut self, cx: &mut Context) {
-        self.tossed.take_if(|(_, thrown)| *thrown + TOSS_PAUSE <= cx.now);
-        if self.held.as_ref().and_then(|held| held.until).is_some_and(|until| until <= cx.now) {
+        let is_due = |when: Option<Instant>| when.is_some_and(|when| when <= cx.now);
+        self.thrown.take_if(|thrown| is_due(Some(thrown.at + TOSS_PAUSE)));
+        self.message.take_if(|message| is_due(message.until()));
+        if is_due(self.held.as_ref().and_then(|held| held.until)) {
             self.next_round(cx);
         }
     }
 
+    fn role(&self) -> Role {
+        Role::Table(self.state.id)
+    }
+
     fn takes_every_key(&self) -> bool {
-        self.chatting || self.dialog.is_some()
+        self.chat.focused || self.dialog.is_some()
     }
 
     fn game(&self) -> Option<GameKind> {

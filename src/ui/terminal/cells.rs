@@ -1,110 +1,126 @@
 //! The cells that a client shows, at four bytes each, and the painting of those that differ.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use crossterm::cursor::{MoveRight, MoveTo};
+use ratatui::buffer::{Buffer, Cell, CellWidth};
+use ratatui::layout::{Position, Size};
 use unicode_normalization::UnicodeNormalization;
 
 use super::pen::Pen;
 use super::queue;
-use crate::ui::kit::{Cell, Grid, Part, SYMBOL_BITS, is_simple};
 
-/// A cell is a symbol in the low bits, and an index into [`Shown::pens`] above them.
+/// A cell is a symbol's code in this many low bits, and an index into [`Shown::pens`] above them.
+const SYMBOL_BITS: u32 = 21;
 const MOST_PENS: usize = 1 << (32 - SYMBOL_BITS);
-const USUAL_FRAME_BYTES: usize = 512;
-/// The right half of a wide symbol.
+/// Codes past the last character are hashes of clusters.
+const FIRST_CLUSTER: u32 = char::MAX as u32 + 1;
+const SPACE: u32 = ' ' as u32;
+/// A cell under the right part of a wide symbol.
 const COVERED: u32 = 0;
 /// Equal to no cell, so always painted.
 const UNKNOWN: u32 = 1;
+const USUAL_FRAME_BYTES: usize = 512;
 
 #[derive(Debug, Default)]
 pub(super) struct Shown {
-    columns: u16,
+    size: Size,
     cells: Vec<u32>,
-    /// A hash of each row as it was drawn. Most rows of most frames need no closer look.
-    rows: Vec<u64>,
     pens: Vec<Pen>,
     pen: Pen,
     /// `None` after a symbol whose width terminals may disagree about.
-    cursor: Option<(u16, u16)>,
+    cursor: Option<Position>,
 }
 
-/// The last pen looked up for a space, and for anything else.
-type Recent = [(Pen, u32); 2];
+/// A cell's symbol as this client is sent it.
+struct Symbol {
+    code: u32,
+    columns: usize,
+}
+
+impl Symbol {
+    /// Of the first of `cells`, which run to the end of its row.
+    fn of(cells: &[Cell], ascii: bool) -> Self {
+        let narrow = |character: char| Self { code: character.into(), columns: 1 };
+        let text = cells[0].symbol();
+        if let [byte @ b' '..=b'~'] = text.as_bytes() {
+            return narrow(char::from(*byte));
+        }
+        let mut characters = text.chars().filter(|character| !is_unsafe(*character));
+        let Some(first) = characters.next() else { return narrow(' ') };
+        let code = match characters.next() {
+            _ if ascii => return narrow(to_ascii(first)),
+            None if is_simple(first) => return narrow(first),
+            None => first.into(),
+            Some(_) => {
+                let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
+                FIRST_CLUSTER + hash as u32 % ((1 << SYMBOL_BITS) - FIRST_CLUSTER)
+            }
+        };
+        // A wide symbol that a later widget has partly covered cannot be shown.
+        let columns = usize::from(text.cell_width());
+        let is_whole = cells.get(1..columns).is_some_and(|rest| rest.iter().all(|cell| cell.symbol() == " "));
+        if is_whole { Self { code, columns } } else { narrow(' ') }
+    }
+}
 
 impl Shown {
-    pub(super) fn blank(grid: &Grid) -> Self {
-        let (columns, rows) = (grid.size().0, usize::from(grid.size().1));
-        let cells = vec![u32::from(' '); usize::from(columns) * rows];
-        Self { columns, cells, rows: vec![0; rows], pens: vec![Pen::default()], ..Self::default() }
+    pub(super) fn blank(buf: &Buffer) -> Self {
+        let (size, cells) = (buf.area.as_size(), vec![SPACE; buf.content.len()]);
+        Self { size, cells, pens: vec![Pen::default()], ..Self::default() }
     }
 
-    pub(super) fn can_follow(&self, grid: &Grid) -> bool {
-        let same_size = (self.columns, self.rows.len() as u16) == grid.size();
-        same_size && (1..MOST_PENS / 2).contains(&self.pens.len())
+    pub(super) fn can_follow(&self, buf: &Buffer) -> bool {
+        self.size == buf.area.as_size() && (1..MOST_PENS / 2).contains(&self.pens.len())
     }
 
-    pub(super) fn paint(&mut self, grid: &Grid, ascii: bool, out: &mut String) {
-        for (y, row) in grid.rows().enumerate() {
-            let hash = hash(row, ascii);
-            if std::mem::replace(&mut self.rows[y], hash) != hash {
-                self.paint_row(grid, row, y, ascii, out);
+    pub(super) fn paint(&mut self, buf: &Buffer, ascii: bool, out: &mut String) {
+        // The last pen looked up for anything but a space, and for a space.
+        let mut recent = [(Pen::default(), 0); 2];
+        for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
+            let (start, mut x) = (usize::from(y) * row.len(), 0);
+            while let Some(cell) = row.get(x) {
+                let symbol = Symbol::of(&row[x..], ascii);
+                let is_space = symbol.code == SPACE;
+                let pen = if is_space { Pen::of(cell).for_space() } else { Pen::of(cell) };
+                let slot = &mut recent[usize::from(is_space)];
+                if slot.0 != pen {
+                    *slot = (pen, self.index_of(pen));
+                }
+                let packed = slot.1 << SYMBOL_BITS | symbol.code;
+                if std::mem::replace(&mut self.cells[start + x], packed) != packed {
+                    self.paint_cell(Position::new(x as u16, y), &symbol, cell.symbol(), pen, out);
+                }
+                x += symbol.columns;
             }
         }
     }
 
-    fn paint_row(&mut self, grid: &Grid, row: &[Cell], y: usize, ascii: bool, out: &mut String) {
-        let (start, mut recent) = (y * row.len(), Recent::default());
-        let mut x = 0;
-        while let Some(cell) = row.get(x) {
-            let (code, columns) = match cell.part {
-                Part::Whole if ascii => (ascii_code(grid, cell.code), 1),
-                Part::Whole => (cell.code.max(' '.into()), 1),
-                Part::LeftHalf if ascii => ('?'.into(), 1),
-                Part::LeftHalf if row.get(x + 1).is_some_and(|next| next.part == Part::RightHalf) => {
-                    (cell.code, 2)
-                }
-                Part::LeftHalf | Part::RightHalf => (' '.into(), 1),
-            };
-            let is_space = code == u32::from(' ');
-            let pen = if is_space { Pen::of(cell).for_space() } else { Pen::of(cell) };
-            let slot = &mut recent[usize::from(is_space)];
-            if slot.0 != pen {
-                *slot = (pen, self.index_of(pen));
-            }
-            let packed = slot.1 << SYMBOL_BITS | code;
-            if self.cells[start + x] != packed {
-                if out.is_empty() {
-                    out.reserve(USUAL_FRAME_BYTES);
-                }
-                self.move_to(x as u16, y as u16, out);
-                if !is_space || self.pen.for_space() != pen {
-                    self.pen.change_to(pen, out);
-                }
-                self.cells[start + x] = packed;
-                match char::from_u32(code).filter(|character| is_simple(*character)) {
-                    Some(character) => {
-                        out.push(character);
-                        self.cursor = (x + 1 < row.len()).then_some((x as u16 + 1, y as u16));
-                    }
-                    None => self.paint_doubtful(grid.symbol(code, &mut [0; 4]), columns, x, y, out),
-                }
-            }
-            x += columns;
+    fn paint_cell(&mut self, at: Position, symbol: &Symbol, text: &str, pen: Pen, out: &mut String) {
+        if out.is_empty() {
+            out.reserve(USUAL_FRAME_BYTES);
         }
-    }
-
-    /// A terminal may draw a symbol narrower than it should, leaving a stale cell, or draw each character of
-    /// a cluster, running over the cells that follow.
-    fn paint_doubtful(&mut self, symbol: &str, columns: usize, x: usize, y: usize, out: &mut String) {
-        if columns == 2 {
-            out.push_str("  ");
-            queue(out, MoveTo(x as u16, y as u16));
+        self.move_to(at, out);
+        if symbol.code != SPACE || self.pen.for_space() != pen {
+            self.pen.change_to(pen, out);
         }
-        out.push_str(symbol);
+        if let Some(character) = char::from_u32(symbol.code).filter(|character| is_simple(*character)) {
+            out.push(character);
+            self.cursor = (at.x + 1 < self.size.width).then_some(Position::new(at.x + 1, at.y));
+            return;
+        }
+        // A terminal may draw any other symbol too narrow, leaving a stale cell, or draw each character of a
+        // cluster, running over the cells that follow.
+        if symbol.columns > 1 {
+            out.extend(std::iter::repeat_n(' ', symbol.columns));
+            queue(out, MoveTo(at.x, at.y));
+        }
+        out.extend(text.chars().filter(|character| !is_unsafe(*character)));
         self.cursor = None;
-        let width = usize::from(self.columns);
-        let reach = self.cells[y * width..][..width].iter_mut().skip(x).take(2 * symbol.chars().count());
-        for (offset, cell) in reach.enumerate().skip(1) {
-            *cell = if offset < columns { COVERED } else { UNKNOWN };
+        let width = usize::from(self.size.width);
+        let rest = self.cells[usize::from(at.y) * width..][..width].iter_mut().skip(at.x.into());
+        for (offset, cell) in rest.take(symbol.columns.max(2 * text.chars().count())).enumerate().skip(1) {
+            *cell = if offset < symbol.columns { COVERED } else { UNKNOWN };
         }
     }
 
@@ -116,40 +132,36 @@ impl Shown {
         (index % MOST_PENS) as u32
     }
 
-    pub(super) fn move_to(&mut self, x: u16, y: u16, out: &mut String) {
-        match self.cursor.replace((x, y)) {
-            Some(at) if at == (x, y) => {}
-            Some((column, row)) if row == y && column < x => queue(out, MoveRight(x - column)),
-            _ => queue(out, MoveTo(x, y)),
+    pub(super) fn move_to(&mut self, to: Position, out: &mut String) {
+        match self.cursor.replace(to) {
+            Some(at) if at == to => {}
+            Some(at) if at.y == to.y && at.x < to.x => queue(out, MoveRight(to.x - at.x)),
+            _ => queue(out, MoveTo(to.x, to.y)),
         }
     }
 }
 
-/// A chain of folded multiplications, as in wyhash. A collision would only leave a row stale.
-fn hash(row: &[Cell], ascii: bool) -> u64 {
-    const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
-    row.iter().fold(u64::from(ascii), |hash, cell| {
-        let [low, high] = cell.words();
-        let product = u128::from(low ^ hash ^ ODD[0]) * u128::from(high ^ ODD[1]);
-        product as u64 ^ (product >> 64) as u64
-    })
+/// Control codes, and the marks that reorder or break a line. ratatui lets the latter through.
+fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn ascii_code(grid: &Grid, code: u32) -> u32 {
-    match code {
-        0x20..0x7f => code,
-        _ => grid.symbol(code, &mut [0; 4]).chars().next().map_or(' ', to_ascii).clamp(' ', '~').into(),
-    }
+/// Latin letters, punctuation, arrows, box drawing and blocks: one column each on every terminal.
+pub(super) fn is_simple(character: char) -> bool {
+    matches!(character, ' '..='~' | '\u{ae}'..='\u{2ff}' | '\u{2010}'..='\u{2027}' | '\u{2190}'..='\u{21ff}' | '\u{2500}'..='\u{25fc}')
 }
 
-/// For what players and the server wrote. Screens choose their own ASCII glyphs.
+/// For what players and the server wrote, and the axes of ratatui's charts. Screens choose their own glyphs.
 pub(super) fn to_ascii(character: char) -> char {
     match character {
-        '·' | '–' | '—' | '−' => '-',
+        '·' | '–' | '—' | '−' | '─' => '-',
         '‘' | '’' => '\'',
         '“' | '”' => '"',
         '…' => '~',
         '×' => 'x',
+        '│' => '|',
+        '└' => '+',
         _ => std::iter::once(character).nfd().next().filter(char::is_ascii).unwrap_or('?'),
     }
 }

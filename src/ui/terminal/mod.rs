@@ -6,14 +6,16 @@ mod pen;
 mod tests;
 
 use std::cell::RefCell;
+use std::num::NonZeroUsize;
 
 use crossterm::Command;
 use crossterm::cursor::{Hide, Show};
 use crossterm::terminal::{
     Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
 };
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Layout, Position, Rect, Size};
 
-use super::kit::Grid;
 use cells::Shown;
 
 // crossterm has commands for these only with its `events` feature, which reads the server's own terminal.
@@ -30,12 +32,19 @@ const PLAIN: &str = "\x1b[0m";
 /// With more to paint than this, a visible cursor would be seen darting about.
 const SMALL_CHANGE: usize = 256;
 
-/// Lends out this thread's one grid, still holding somebody else's frame: the borrower clears all of it.
-pub(super) fn with_scratch<T>(columns: u16, rows: u16, draw: impl FnOnce(&mut Grid) -> T) -> T {
-    thread_local!(static SCRATCH: RefCell<Grid> = RefCell::default());
-    SCRATCH.with_borrow_mut(|grid| {
-        grid.reuse(columns, rows);
-        draw(grid)
+/// ratatui's cache is for a thread, and its default suits one window. A thread here serves many sizes.
+const LAYOUTS_CACHED: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
+
+/// Lends out this thread's one buffer, blank. A `Buffer` for each session would be most of its memory.
+pub(super) fn with_scratch<T>(size: Size, render: impl FnOnce(&mut Buffer) -> T) -> T {
+    thread_local!(static SCRATCH: RefCell<Buffer> = {
+        Layout::init_cache(LAYOUTS_CACHED);
+        RefCell::default()
+    });
+    SCRATCH.with_borrow_mut(|buf| {
+        buf.resize(Rect::from(size));
+        buf.reset();
+        render(buf)
     })
 }
 
@@ -49,9 +58,9 @@ pub(super) enum Tracking {
 
 /// Everything about a frame but its cells.
 #[derive(Debug, Default)]
-pub(super) struct Trim<'a> {
+pub(super) struct FrameExtras<'a> {
     pub(super) title: &'a str,
-    pub(super) cursor: Option<(u16, u16)>,
+    pub(super) cursor: Option<Position>,
     pub(super) tracking: Tracking,
     pub(super) bell: bool,
     pub(super) ascii: bool,
@@ -77,7 +86,7 @@ impl Terminal {
         self.shown = Shown::default();
     }
 
-    pub(super) fn update(&mut self, grid: &Grid, trim: &Trim) -> Vec<u8> {
+    pub(super) fn update(&mut self, buf: &Buffer, extras: &FrameExtras) -> Vec<u8> {
         let mut out = String::new();
         if !std::mem::replace(&mut self.set_up, true) {
             out.push_str(PUSH_TITLE);
@@ -86,31 +95,31 @@ impl Terminal {
             queue(&mut out, DisableLineWrap);
             out.push_str(PASTE_ON);
         }
-        if !self.shown.can_follow(grid) {
-            self.shown = Shown::blank(grid);
-            out.reserve(3 * grid.rows().map(<[_]>::len).sum::<usize>());
+        if !self.shown.can_follow(buf) {
+            self.shown = Shown::blank(buf);
+            out.reserve(3 * buf.content.len());
             out.push_str(PLAIN);
             queue(&mut out, Clear(ClearType::All));
         }
-        self.shown.paint(grid, trim.ascii, &mut out);
-        self.place_cursor(trim.cursor, &mut out);
-        self.track(trim.tracking, &mut out);
-        self.entitle(trim.title, trim.ascii, &mut out);
-        if trim.bell {
+        self.shown.paint(buf, extras.ascii, &mut out);
+        self.place_cursor(extras.cursor, &mut out);
+        self.track(extras.tracking, &mut out);
+        self.set_title(extras.title, extras.ascii, &mut out);
+        if extras.bell {
             out.push('\x07');
         }
         out.into_bytes()
     }
 
-    fn place_cursor(&mut self, cursor: Option<(u16, u16)>, out: &mut String) {
+    fn place_cursor(&mut self, cursor: Option<Position>, out: &mut String) {
         if self.cursor_visible && (cursor.is_none() || out.len() > SMALL_CHANGE) {
             let mut hide = String::new();
             queue(&mut hide, Hide);
             out.insert_str(0, &hide);
             self.cursor_visible = false;
         }
-        if let Some((x, y)) = cursor {
-            self.shown.move_to(x, y, out);
+        if let Some(position) = cursor {
+            self.shown.move_to(position, out);
             if !std::mem::replace(&mut self.cursor_visible, true) {
                 queue(out, Show);
             }
@@ -130,7 +139,7 @@ impl Terminal {
         out.extend(codes.iter().copied());
     }
 
-    fn entitle(&mut self, title: &str, ascii: bool, out: &mut String) {
+    fn set_title(&mut self, title: &str, ascii: bool, out: &mut String) {
         if self.title != title {
             title.clone_into(&mut self.title);
             out.push_str("\x1b]2;");
@@ -150,11 +159,11 @@ impl Terminal {
             queue(&mut out, EnableLineWrap);
             // For terminals that have only one screen.
             queue(&mut out, Clear(ClearType::All));
-            self.shown.move_to(0, 0, &mut out);
+            self.shown.move_to(Position::ORIGIN, &mut out);
             queue(&mut out, LeaveAlternateScreen);
             queue(&mut out, Show);
             // An empty title is the default one, on terminals that keep no stack of them.
-            self.entitle("", true, &mut out);
+            self.set_title("", true, &mut out);
             out.push_str(POP_TITLE);
         }
         *self = Self::default();

@@ -4,9 +4,8 @@
 
 use std::fmt::Write;
 
+use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
-
-use crate::ui::kit::{Cell, Shade};
 
 const ATTRIBUTES: [(Modifier, u8); 5] = [
     (Modifier::BOLD, 1),
@@ -18,14 +17,14 @@ const ATTRIBUTES: [(Modifier, u8); 5] = [
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pen {
-    ink: Shade,
-    paper: Shade,
+    ink: Color,
+    paper: Color,
     modifier: Modifier,
 }
 
 impl Pen {
     pub(super) fn of(cell: &Cell) -> Self {
-        Self { ink: cell.ink, paper: cell.paper, modifier: cell.modifier }
+        Self { ink: cell.fg, paper: cell.bg, modifier: cell.modifier }
     }
 
     fn inks_spaces(self) -> bool {
@@ -45,7 +44,7 @@ impl Pen {
         let dropped = self.modifier - wanted.modifier;
         if dropped == Modifier::BOLD
             && !wanted.modifier.contains(Modifier::DIM)
-            && wanted.paper != Shade::default()
+            && wanted.paper != Color::default()
         {
             out.push_str("22;");
         } else if !dropped.is_empty() {
@@ -58,10 +57,10 @@ impl Pen {
             let _ = write!(out, "{code};");
         }
         if self.ink != wanted.ink {
-            color(wanted.ink.into(), 30, out);
+            color(wanted.ink, 30, out);
         }
         if self.paper != wanted.paper {
-            color(wanted.paper.into(), 40, out);
+            color(wanted.paper, 40, out);
         }
         if out.ends_with(';') {
             out.pop();

@@ -1,12 +1,9 @@
-use std::time::Instant;
-
 use proptest::prelude::*;
 use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+use ratatui::widgets::Widget;
 
 use super::*;
-use crate::protocol::Settings;
-use crate::ui::kit::{Canvas, Marks};
-use crate::ui::look::{Client, Look};
 use crate::ui::testing::{seeded, side};
 
 const COLUMNS: u16 = 12;
@@ -20,17 +17,16 @@ const STYLES: [Style; 6] = [
     Style::new().bg(Color::LightBlue).dim(),
 ];
 
-type Stroke = (i32, i32, &'static str, usize);
+/// A column, a row, a text and the index of its style.
+type Stroke = (u16, u16, &'static str, usize);
 
 fn frame(terminal: &mut Terminal, strokes: &[Stroke], ascii: bool) -> Vec<u8> {
-    let (look, mut marks) = (Look::new(&Settings::default(), Client::detect("xterm", &[])), Marks::default());
-    with_scratch(COLUMNS, ROWS, |grid| {
-        let mut canvas = Canvas::new(grid, &mut marks, &look, Instant::now());
-        canvas.clear(canvas.area(), Style::new());
+    with_scratch(Size::new(COLUMNS, ROWS), |buf| {
         for (x, y, text, style) in strokes {
-            canvas.text(*x, *y, text, STYLES[*style]);
+            Span::styled(*text, Style::reset().patch(STYLES[*style]))
+                .render(Rect::new(*x, *y, COLUMNS, 1), buf);
         }
-        terminal.update(grid, &Trim { ascii, ..Trim::default() })
+        terminal.update(buf, &FrameExtras { ascii, ..FrameExtras::default() })
     })
 }
 
@@ -62,7 +58,7 @@ fn shown(strokes: &[Stroke], ascii: bool) -> vt100::Parser {
 fn half_a_wide_character_is_left_blank() {
     let first_row = |strokes| shown(strokes, false).screen().rows(0, COLUMNS).next().unwrap();
     assert_eq!(first_row(&[(0, 0, "日本語", 0), (1, 0, "ab", 0)]), " ab 語");
-    assert_eq!(first_row(&[(-1, 0, "日x", 0), (11, 0, "本", 0)]).trim_end(), " x");
+    assert_eq!(first_row(&[(0, 0, "x", 0), (11, 0, "本", 0)]), "x");
 }
 
 #[test]
@@ -72,9 +68,11 @@ fn a_symbol_that_the_terminal_draws_narrow_shifts_nothing() {
 }
 
 #[test]
-fn control_codes_never_leave_the_canvas() {
+fn control_codes_never_reach_the_client() {
     let bytes = frame(&mut Terminal::default(), &[(0, 0, "a\x1b\x07\u{9b}\u{202e}\nb", 0)], false);
-    assert!(String::from_utf8(bytes).unwrap().ends_with("ab"));
+    let sent = String::from_utf8(bytes).unwrap();
+    assert!(!sent.contains(['\x07', '\u{9b}', '\u{202e}', '\n']), "{sent:?}");
+    assert_eq!(shown(&[(0, 0, "a\x1b\x07\u{9b}\u{202e}\nb", 0)], false).screen().contents().trim_end(), "ab");
 }
 
 #[test]
@@ -90,16 +88,23 @@ fn sixteen_colours_are_sent_as_such() {
     assert!(String::from_utf8(bytes).unwrap().ends_with("\x1b[1;31ma\x1b[0;2;104mb"));
 }
 
+#[test]
+fn a_simple_character_takes_one_column() {
+    for character in ('\0'..'\u{3000}').filter(|character| cells::is_simple(*character)) {
+        assert_eq!(Span::raw(character.to_string()).width(), 1, "{character:?}");
+    }
+}
+
 fn strokes() -> impl Strategy<Value = Vec<Stroke>> {
     let texts = prop::sample::select(vec!["a", "word", "  ", "日本", "😀", "e\u{301}", "──", "x語y"]);
-    prop::collection::vec((-2..14, -1..4, texts, 0..STYLES.len()), 0..10)
+    prop::collection::vec((0..14_u16, 0..4_u16, texts, 0..STYLES.len()), 0..10)
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn differences_add_up_to_the_last_picture(frames in prop::collection::vec(strokes(), 1..5)) {
+    fn differences_add_up_to_the_last_frame(frames in prop::collection::vec(strokes(), 1..5)) {
         let (mut terminal, mut emulator) = (Terminal::default(), emulator());
         for strokes in &frames {
             emulator.process(&frame(&mut terminal, strokes, false));

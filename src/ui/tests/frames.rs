@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use vt100::MouseProtocolMode;
 
 use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
@@ -91,6 +93,20 @@ fn every_page_draws_at_every_awkward_size() {
         {
             rig.screen.resize(columns, rows);
             assert!(!rig.screen.frame(rig.now).is_empty());
+        }
+    }
+}
+
+/// The screen keeps windows under 40x16 from the pages, but a page must not depend on that.
+#[test]
+fn no_page_panics_in_any_small_area() {
+    for (_, keys) in TOUR {
+        let mut rig = Rig::busy(80, 24);
+        rig.press(keys);
+        for (width, height) in
+            (0..42).step_by(3).flat_map(|width| [0, 1, 2, 3, 5, 9].map(|rows| (width, rows)))
+        {
+            rig.screen.render(&mut Buffer::empty(Rect::new(0, 0, width, height)), rig.now);
         }
     }
 }

@@ -7,6 +7,7 @@ use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::samples;
 use crate::games::GameKind;
 use crate::protocol::{Agenda, Answer, Command, ErrorCode, Event, NoticeKind, Settings, Welcome};
+use crate::protocol::{Clock, Invitation, Terms};
 
 fn invite(rig: &mut Rig, from: &str) {
     rig.show(Event::Invite(samples::invitation(from)));
@@ -92,17 +93,17 @@ fn the_selection_follows_the_player_among_ten_thousand() {
     let mut names: Vec<_> = (0..10_000).map(|number| format!("p{number}")).collect();
     names.push("ann".to_owned());
     let mut rig = Rig::new(80, 24);
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     rig.sees("10000+ online");
     rig.press(&format!("iP777{DOWN}{DOWN}{UP}"));
     rig.sees("▸ p7770");
     names.retain(|name| name != "p777");
     names.push("p777-".to_owned());
     names.push("p777.".to_owned());
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     rig.sees("▸ p7770");
     names.retain(|name| name != "p7770");
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     rig.sees("p7770 has left");
     rig.press("\r\r");
     rig.has_sent(&["invite p7770 tictactoe --first toss"]);
@@ -112,12 +113,12 @@ fn the_selection_follows_the_player_among_ten_thousand() {
 fn a_large_crowd_redraws_the_lobby_only_when_it_shows() {
     let mut names: Vec<_> = (0..1500).map(|number| format!("p{number}")).chain(["ann".to_owned()]).collect();
     let mut rig = Rig::new(80, 24);
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     names.push("zed".to_owned());
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     assert_eq!(rig.last_frame, b"");
     names.push("bob".to_owned());
-    rig.show(samples::crowd(&names));
+    rig.show(samples::lobby(&names));
     rig.sees("bob");
 }
 
@@ -194,5 +195,44 @@ fn a_guest_alone_learns_how_to_bring_a_friend_and_keep_a_name() {
         rig.press("");
         rig.sees("ssh -p 2222 guest@games.example.org");
         rig.sees("ssh-keygen -t ed25519");
+    }
+}
+
+#[test]
+fn free_players_are_listed_before_busy_ones() {
+    let busy = (0..30).map(|number| format!("abe{number}"));
+    let mut rig = Rig::new(80, 24);
+    rig.show(samples::lobby(&busy.chain(["ann", "yan", "zu"].map(String::from)).collect::<Vec<_>>()));
+    let text = rig.text();
+    assert!(text.find("zu ").unwrap() < text.find("abe0").unwrap(), "{text}");
+    rig.press(&format!("\t{DOWN}\r\r"));
+    rig.has_sent(&["invite zu tictactoe --first toss"]);
+}
+
+#[test]
+fn a_phone_shows_all_the_terms_of_an_invitation_on_any_page() {
+    let clock = Some(Clock { seconds: 60, increment: 0 });
+    let terms = Terms { to: 3, clock, rated: true, ..Terms::standard(GameKind::Dots) };
+    for keys in ["", "s"] {
+        let mut rig = Rig::new(40, 16);
+        rig.press(keys);
+        let invitations = vec![Invitation { terms, ..samples::invitation("maximilian-long") }];
+        rig.show(Event::Agenda(Arc::new(Agenda { invitations, ..Agenda::default() })));
+        ["maximilian-long", "3x3", "1+0", "rated"].into_iter().for_each(|part| rig.sees(part));
+    }
+}
+
+#[test]
+fn every_kind_of_opponent_is_in_view_and_a_size_is_one_control() {
+    for (columns, rows) in [(80, 24), (40, 16)] {
+        let mut rig = Rig::new(columns, rows);
+        rig.press(&format!("{DOWN}p"));
+        ["computer", "a player", "anyone", "hot seat"].into_iter().for_each(|kind| rig.sees(kind));
+        rig.click_on("by code");
+        rig.press(&format!("{DOWN}{RIGHT}+++-"));
+        rig.click_on("+");
+        rig.sees("4x7");
+        rig.press("\r");
+        rig.has_sent(&["open dots --size 4x7 --first toss"]);
     }
 }

@@ -1,10 +1,10 @@
-//! The whole full screen but the table, from bytes in to an emulator's picture.
+//! The whole full screen but the table, from bytes in to an emulator's screen.
 
 mod frames;
 mod lobby;
 mod pages;
 mod rig;
-mod samples;
+pub(super) mod samples;
 
 /// The keys that lead from the lobby to each page.
 const TOUR: &[(&str, &str)] = &[

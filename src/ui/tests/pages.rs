@@ -2,13 +2,13 @@
 
 use super::TOUR;
 use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
-use super::samples::crowd;
+use super::samples::lobby;
 
 fn tour(columns: u16, rows: u16) -> String {
     let visit = |(page, keys): &(&str, &str)| {
         let mut rig = if *page == "lobby" { Rig::busy(columns, rows) } else { Rig::new(columns, rows) };
         rig.press(keys);
-        format!("== {page}\n{}", rig.text())
+        format!("== {page}\n{}\n", rig.snapshot())
     };
     TOUR.iter().map(visit).collect()
 }
@@ -21,6 +21,23 @@ fn every_page_on_a_terminal() {
 #[test]
 fn every_page_on_a_phone() {
     insta::assert_snapshot!(tour(40, 16));
+}
+
+#[test]
+fn the_lobby_on_a_wall() {
+    insta::assert_snapshot!(Rig::busy(200, 55).snapshot());
+}
+
+#[test]
+fn a_command_that_throws_a_named_match_away_asks_first() {
+    for command in ["resign", "restart round", "restart match"] {
+        let (mut rig, line) = (Rig::new(80, 24), format!("{command} --match k3x9qa22"));
+        rig.press(&format!("/{line}\r"));
+        rig.sees("match k3x9qa22?");
+        rig.has_sent(&[]);
+        rig.press("y");
+        rig.has_sent(&[&line]);
+    }
 }
 
 #[test]
@@ -97,9 +114,9 @@ fn every_start_of_a_name_completes_it() {
     for name in ["Arne", "mila", "bo10", "Åsa", "bjørn"] {
         for (end, _) in name.char_indices().skip(1) {
             let mut rig = Rig::new(80, 24);
-            rig.show(crowd(&["Arne", "mila", "bo10", "Åsa", "bjørn", "zed"]));
+            rig.show(lobby(&["Arne", "mila", "bo10", "Åsa", "bjørn", "zed"]));
             rig.press(&format!("/watch {}", name[..end].to_lowercase()));
-            rig.sees(&format!("│ {name} "));
+            rig.sees(&format!("│   {name} "));
         }
     }
 }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
 use super::samples;
 use crate::protocol::{AccountCommand, Answer, Command, Event, Player, Refusal, Settings, Welcome};
-use crate::ui::testing::side;
+use crate::ui::testing::{side, text_of};
 use crate::ui::{Client, Screen};
 
 pub(super) const UP: &str = "\x1b[A";
@@ -70,7 +73,7 @@ impl Rig {
     /// ann, with bob, cleo and dev.
     pub(super) fn new(columns: u16, rows: u16) -> Self {
         let mut rig = Self::welcomed(samples::welcome(), "xterm-256color", columns, rows);
-        rig.show(samples::crowd(&["ann", "bob", "cleo", "dev"]));
+        rig.show(samples::lobby(&["ann", "bob", "cleo", "dev"]));
         rig
     }
 
@@ -148,6 +151,15 @@ impl Rig {
             }
             _ => vec![Event::Answer(Answer::DONE)],
         }
+    }
+
+    /// What the widgets render, which must also be what the emulator shows.
+    pub(super) fn snapshot(&mut self) -> String {
+        let (rows, columns) = self.emulator.screen().size();
+        let mut buf = Buffer::empty(Rect::new(0, 0, columns.get(), rows.get()));
+        self.screen.render(&mut buf, self.now);
+        assert_eq!(text_of(&buf) + "\n", self.text());
+        text_of(&buf)
     }
 
     pub(super) fn text(&self) -> String {

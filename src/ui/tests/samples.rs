@@ -34,7 +34,7 @@ pub(super) fn player(text: &str) -> Player {
     }
 }
 
-pub(super) fn welcome() -> Welcome {
+pub(in crate::ui) fn welcome() -> Welcome {
     Welcome {
         player: player("ann"),
         settings: Settings::default(),
@@ -59,11 +59,11 @@ fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
     people
 }
 
-pub(super) fn crowd(names: &[impl AsRef<str>]) -> Event {
+pub(super) fn lobby(names: &[impl AsRef<str>]) -> Event {
     Event::LobbySnapshot(Arc::new(LobbySnapshot { people: people(names), ..LobbySnapshot::default() }))
 }
 
-pub(super) fn chat(from: &str, text: &str) -> Event {
+pub(in crate::ui) fn chat(from: &str, text: &str) -> Event {
     let Player { id: sender, name: from, .. } = player(from);
     Event::Chat(ChatLine { sender, from, text: text.into(), room: Room::Lobby, earlier: false })
 }
@@ -113,7 +113,11 @@ pub(super) fn bustle() -> Vec<Event> {
     };
     let matches = vec![own("bob", GameKind::Dots, false), own("computer", GameKind::TicTacToe, true)];
     vec![
-        Event::LobbySnapshot(Arc::new(LobbySnapshot { people: people(&names), seeks, live: Vec::new() })),
+        Event::LobbySnapshot(Arc::new(LobbySnapshot {
+            people: people(&names),
+            seeks,
+            ..LobbySnapshot::default()
+        })),
         Event::Agenda(Arc::new(Agenda {
             invitations: vec![invitation("dev")],
             matches,
@@ -181,7 +185,7 @@ pub(super) fn answer(query: &Query) -> Answer {
             let players = vec![(name("cleo"), Some(rating(1640))), (name("dev"), None)];
             let live =
                 LiveMatch { id: match_id(), terms: Terms::standard(GameKind::Dots), players, spectators: 3 };
-            Answer::Live(page.of([live].into_iter()))
+            Answer::Live { matches: page.of([live].into_iter()), recent: Vec::new() }
         }
         Query::Who { page, .. } => {
             Answer::Who { players: page.of(people(&["ann", "bob"]).into_iter()), online: 2 }

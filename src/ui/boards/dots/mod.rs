@@ -1,24 +1,28 @@
 //! Dots and Boxes at the table.
 
+mod geometry;
 mod grid;
 
 use std::ops::Range;
 
+use ratatui::layout;
+
+use geometry::{Dot, Geometry};
 use grid::Grid;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
+use super::scene::{essential, key, unlisted};
+use super::{Board, Cursor, ListedMove, MoveKeys, Pressed, Scene};
 use crate::games::dots::{self, Direction, Edge};
-use crate::games::{Cast, Move, Seat, Size};
-use crate::ui::kit::{ARROWS, Canvas, Key, Keys};
-use crate::ui::look::Look;
+use crate::games::{Move, PlayerNames, Seat, Size};
+use crate::ui::prelude::*;
 
 const MOST_ROWS_ON_A_PHONE: usize = 5;
 
-const KEYS: &[Binding] = &[
-    Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge").needing(Need::WithEnter),
-    Binding::new(Keys::Letters("abcdefghi"), "a1b1", "type", "type an edge by its two dots"),
-    Binding::unlisted(Keys::Letters("0123456789")),
-    Binding::unlisted(Keys::One(Key::Backspace)),
+const KEYS: &[KeyHelp] = &[
+    essential(key(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge")),
+    key(Keys::Letters("abcdefghi"), "a1b1", "type", "type an edge by its two dots"),
+    unlisted(Keys::Letters("0123456789")),
+    unlisted(Keys::One(Key::Backspace)),
 ];
 
 fn edge_under(size: Size, cursor: &Cursor) -> Edge {
@@ -29,83 +33,93 @@ fn edge_under(size: Size, cursor: &Cursor) -> Edge {
 }
 
 /// Edges lie in lines, across and down by turns. Left and right keep to a line; up and down change it.
-fn neighbour(size: Size, edge: Edge, (right, down): (i32, i32)) -> Edge {
+fn neighbour(size: Size, edge: Edge, step: Offset) -> Edge {
     let line = 2 * edge.row() + usize::from(edge.direction() == Direction::Down);
-    let line = line.saturating_add_signed(down as isize).min(2 * size.rows);
+    let line = line.saturating_add_signed(step.y as isize).min(2 * size.rows);
     let (direction, last) = if line.is_multiple_of(2) {
         (Direction::Across, size.cols - 1)
     } else {
         (Direction::Down, size.cols)
     };
-    Edge::new(line / 2, edge.col().saturating_add_signed(right as isize).min(last), direction)
+    Edge::new(line / 2, edge.col().saturating_add_signed(step.x as isize).min(last), direction)
 }
 
-/// The row and column of the dot with which a typed edge starts.
-fn typed_dot(typed: &str) -> Option<(usize, usize)> {
+/// The dot with which a typed edge starts.
+fn typed_dot(typed: &str) -> Option<Dot> {
     let [letter, digit, ..] = typed.as_bytes() else { return None };
-    Some((digit.checked_sub(b'1')?.into(), letter.checked_sub(b'a')?.into()))
+    Some(Dot { row: digit.checked_sub(b'1')?.into(), col: letter.checked_sub(b'a')?.into() })
 }
 
-fn type_character(size: Size, character: char, cursor: &mut Cursor) -> Step {
+fn type_character(size: Size, character: char, cursor: &mut Cursor) -> Pressed {
     let (last_letter, last_digit) = (char::from(b'a' + size.cols as u8), char::from(b'1' + size.rows as u8));
     let wants_letter = cursor.typed.len().is_multiple_of(2);
     if character.is_ascii_digit() && wants_letter {
-        return Step::Refuse("A dot is a letter, then a number. An edge is two dots, such as a1b1.".into());
+        return Pressed::Refuse(
+            "A dot is a letter, then a number. An edge is two dots, such as a1b1.".into(),
+        );
     }
     if !(('a'..=last_letter).contains(&character) || ('1'..=last_digit).contains(&character)) {
         cursor.typed.clear();
-        return Step::Refuse(format!("The dots run from a1 to {last_letter}{last_digit}."));
+        return Pressed::Refuse(format!("The dots run from a1 to {last_letter}{last_digit}."));
     }
     if character.is_ascii_alphabetic() && !wants_letter {
         cursor.typed.pop();
     }
     cursor.typed.push(character);
     if cursor.typed.len() < 4 {
-        return Step::Stay;
+        return Pressed::Stay;
     }
     match std::mem::take(&mut cursor.typed).parse::<Edge>() {
         Ok(edge) => {
             cursor.go(edge);
-            Step::Typed(edge.into())
+            Pressed::Typed(edge.into())
         }
-        Err(why) => Step::Refuse(why.to_string()),
+        Err(why) => Pressed::Refuse(why.to_string()),
     }
 }
 
 impl Board for dots::View {
-    fn extent(&self, room: Extent) -> Extent {
-        Grid::fitting(self.size(), room).extent()
+    fn size(&self, room: layout::Size) -> layout::Size {
+        Geometry::fitting(self.size(), room).size()
     }
 
-    fn draw(&self, canvas: &mut Canvas, scene: &Scene) {
-        Grid::fitting(self.size(), Extent::of(canvas)).draw(canvas, self, scene);
+    fn render(&self, area: Rect, buf: &mut Buffer, scene: &Scene, ui: &mut Ui) {
+        Grid { board: self, scene }.render(area, buf, ui);
     }
 
-    fn picture(&self, canvas: &mut Canvas) {
-        grid::picture(canvas);
+    fn row_to_follow(&self, size: layout::Size, scene: &Scene) -> u16 {
+        Grid { board: self, scene }.row_to_follow(size)
     }
 
-    fn keys(&self) -> &'static [Binding] {
-        KEYS
+    fn illustrate(&self, area: Rect, buf: &mut Buffer, look: Look) {
+        grid::illustrate(area, buf, look);
     }
 
-    fn press(&self, key: Key, cursor: &mut Cursor) -> Step {
+    fn goal(&self) -> &'static str {
+        "Close the most boxes to win."
+    }
+
+    fn keys(&self) -> MoveKeys {
+        MoveKeys { keys: KEYS, need_enter: true }
+    }
+
+    fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
         match (key, key.direction()) {
             (Key::Char(character), _) => return type_character(self.size(), character, cursor),
             (_, Some(way)) => cursor.go(neighbour(self.size(), edge_under(self.size(), cursor), way)),
             _ => cursor.typed.truncate(cursor.typed.len().saturating_sub(1)),
         }
-        Step::Stay
+        Pressed::Stay
     }
 
     fn aim(&self, cursor: &Cursor) -> Move {
         edge_under(self.size(), cursor).into()
     }
 
-    fn confirm(&self, cursor: &Cursor) -> Step {
+    fn confirm(&self, cursor: &Cursor) -> Pressed {
         match cursor.typed.as_str() {
-            "" => Step::Play(self.aim(cursor)),
-            typed => Step::Refuse(format!("{typed} is half an edge. Name both its dots, as in a1b1.")),
+            "" => Pressed::Play(self.aim(cursor)),
+            typed => Pressed::Refuse(format!("{typed} is half an edge. Name both its dots, as in a1b1.")),
         }
     }
 
@@ -113,10 +127,10 @@ impl Board for dots::View {
         Edge::all(self.size()).nth(index).map(Move::from)
     }
 
-    fn journal(&self, moves: Range<usize>, _look: &Look) -> Vec<Entry> {
+    fn listed_moves(&self, moves: Range<usize>, _look: Look) -> Vec<ListedMove> {
         let entry = |(seat, edge, closed)| match closed {
-            0 => Entry { seat, text: format!("{edge}") },
-            _ => Entry { seat, text: format!("{edge} +{closed}") },
+            0 => ListedMove { seat, text: format!("{edge}") },
+            _ => ListedMove { seat, text: format!("{edge} +{closed}") },
         };
         self.log().into_iter().take(moves.end).skip(moves.start).map(entry).collect()
     }
@@ -130,7 +144,7 @@ impl Board for dots::View {
         })
     }
 
-    fn narrate(&self, cast: &Cast, _look: &Look, briefly: bool) -> Option<String> {
+    fn narrate(&self, cast: &PlayerNames, _look: Look, briefly: bool) -> Option<String> {
         let (edge, seat) = (self.last()?, self.status().turn()?);
         let closed =
             edge.boxes(self.size()).filter(|&(row, col)| self.box_owner(row, col) == Some(seat)).count();

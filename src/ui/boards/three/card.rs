@@ -1,13 +1,12 @@
 //! Playing cards, at any size.
 
-use ratatui::style::Style;
+use ratatui::widgets::Borders;
 
 use crate::games::three::{Card, Suit};
-use crate::ui::boards::pixels::stamp;
-use crate::ui::kit::{Area, Canvas};
-use crate::ui::look::Look;
+use crate::ui::prelude::*;
+use crate::ui::widgets::Bitmap;
 
-const WIDEST_RANK: i32 = 5;
+const WIDEST_RANK: u16 = 5;
 /// From ace to king. Ranks are all that count in this game, so they are what is drawn large.
 const RANKS: [[&str; 5]; 13] = [
     [".#.", "#.#", "###", "#.#", "#.#"],
@@ -25,7 +24,7 @@ const RANKS: [[&str; 5]; 13] = [
     ["#.#", "#.#", "##.", "#.#", "#.#"],
 ];
 
-fn suit(card: Card, look: &Look) -> &'static str {
+fn suit(card: Card, look: Look) -> &'static str {
     let [clubs, diamonds, hearts, spades] = look.glyphs.suits;
     match card.suit() {
         Suit::Clubs => clubs,
@@ -35,77 +34,103 @@ fn suit(card: Card, look: &Look) -> &'static str {
     }
 }
 
-pub(super) fn name(card: Card, look: &Look) -> String {
+pub(super) fn name(card: Card, look: Look) -> String {
     format!("{}{}", card.rank().label(), suit(card, look))
 }
 
-fn ink(card: Card, look: &Look) -> Style {
-    if card.suit().is_red() { look.card.patch(look.red_suit) } else { look.card }
+fn outline(style: Style, look: Look) -> Block<'static> {
+    Block::bordered().border_set(look.glyphs.border).border_style(style)
 }
 
-pub(super) fn face(canvas: &mut Canvas, area: Area, card: Card) {
-    if area.width >= WIDEST_RANK + 2 { bold_face(canvas, area, card) } else { plain_face(canvas, area, card) }
+pub(super) struct CardFace {
+    card: Card,
+    look: Look,
+    large_rank: bool,
+    gilded: bool,
 }
 
-fn plain_face(canvas: &mut Canvas, area: Area, card: Card) {
-    let (look, mut canvas) = (canvas.look, canvas.within(area));
-    let (rank, suit, ink) = (card.rank().label(), suit(card, look), ink(card, look));
-    canvas.clear(canvas.area(), look.card);
-    canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
-    let after_rank = canvas.text(1, 1, rank, ink.bold());
-    if area.height <= 3 {
-        canvas.text(after_rank, 1, suit, ink);
-    } else {
-        canvas.text(area.width / 2, area.height / 2, suit, ink);
-        canvas.right(area.width - 1, area.height - 2, rank, ink.bold());
+impl CardFace {
+    pub(super) fn new(card: Card, look: Look) -> Self {
+        Self { card, look, large_rank: false, gilded: false }
+    }
+
+    /// Even on a card too narrow for the widest ranks.
+    pub(super) fn with_large_rank(self) -> Self {
+        Self { large_rank: true, ..self }
+    }
+
+    /// For a winning card, or one that a hint names.
+    pub(super) fn gilded(self, gilded: bool) -> Self {
+        Self { gilded, ..self }
     }
 }
 
-/// With its rank drawn large, if the look allows that at this height.
-pub(super) fn bold_face(canvas: &mut Canvas, area: Area, card: Card) {
-    let (look, inset) = (canvas.look, i32::from(!canvas.look.bright_cards));
-    if look.ascii || area.height < 5 + 2 * inset {
-        return plain_face(canvas, area, card);
+impl Widget for CardFace {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let Self { card, look, .. } = self;
+        let ink = if card.suit().is_red() { look.red_suit } else { Style { bg: None, ..look.card } };
+        let (rank, suit) =
+            (Span::styled(card.rank().label(), ink.bold()), Span::styled(suit(card, look), ink));
+        let has_room = (self.large_rank || area.width >= WIDEST_RANK + 2) && !look.ascii;
+        let is_large = has_room && area.height >= if look.bright_cards { 5 } else { 7 };
+        let mut block = match is_large && look.bright_cards {
+            true => Block::new().padding(Padding::horizontal(1)),
+            false => outline(look.card_edge, look),
+        }
+        .style(look.card);
+        match look.gilt {
+            _ if !self.gilded => {}
+            Some(gilt) => block = block.style(look.card.patch(gilt)),
+            None => block = block.border_set(look.glyphs.heavy_border).border_style(look.gold.ink),
+        }
+        Clear.render(area, buf);
+        let inner = block.surround(area, buf);
+        if inner.height <= 1 {
+            return (rank + suit).render(inner, buf);
+        }
+        let [top, middle, bottom] = Layout::vertical([Length(1), Min(0), Length(1)]).areas(inner);
+        if is_large {
+            let scale = (middle.width / WIDEST_RANK).min(2 * middle.height / 5);
+            Bitmap { rows: &RANKS[card.rank().index()], scale, style: ink, look }.render(middle, buf);
+            (rank + suit.clone()).render(top, buf);
+            suit.into_right_aligned_line().render(bottom, buf);
+        } else {
+            (&rank).render(top, buf);
+            suit.into_centered_line().render(middle.centered_vertically(Length(1)), buf);
+            rank.into_right_aligned_line().render(bottom, buf);
+        }
     }
-    let (mut canvas, suit, ink) = (canvas.within(area), suit(card, look), ink(card, look));
-    canvas.clear(canvas.area(), look.card);
-    if !look.bright_cards {
-        canvas.outline(canvas.area(), &look.glyphs.border, look.card_edge);
-    }
-    canvas.spans(1, inset, &[(card.rank().label(), ink.bold()), (suit, ink)]);
-    canvas.text(area.width - 2, area.height - 1 - inset, suit, ink);
-    let middle = canvas.area().inset(1, 1 + inset);
-    let scale = (middle.width / WIDEST_RANK).min(2 * middle.height / 5).max(1);
-    stamp(&mut canvas, middle, &RANKS[card.rank().index()], scale, ink);
 }
 
-pub(super) fn back(canvas: &mut Canvas, area: Area) {
-    let look = canvas.look;
-    canvas.clear(area, look.background.patch(look.card_back.tint));
-    canvas.outline(area, &look.glyphs.border, look.card_back.ink);
-    let pattern = if look.tints { look.pick("╳", "x") } else { look.glyphs.shade };
-    canvas.fill(area.inset(1, 1), pattern, look.card_back.soft);
+pub(super) struct CardBack(pub(super) Look);
+
+impl Widget for CardBack {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let Self(look) = self;
+        let block = outline(look.card_back.ink, look).style(look.background.patch(look.card_back.tint));
+        let pattern = if look.tints { look.pick("╳", "x") } else { look.glyphs.shade };
+        Fill::new(pattern).style(look.card_back.soft).render(block.surround(area, buf), buf);
+    }
 }
 
 /// Where a card was, or will be.
-pub(super) fn space(canvas: &mut Canvas, area: Area) {
-    canvas.outline(area, &canvas.look.glyphs.border, canvas.look.border);
-}
-
-/// Turns a face that is already drawn to gold.
-pub(super) fn gild(canvas: &mut Canvas, area: Area) {
-    let look = canvas.look;
-    match look.gilt {
-        Some(gilt) => canvas.tint(area, gilt),
-        None => canvas.outline(area, &look.glyphs.heavy, look.gold.ink),
-    }
+pub(super) fn empty_place(look: Look) -> Block<'static> {
+    outline(look.border, look)
 }
 
 /// The edge of a card that lies under the one on its left.
-pub(super) fn sliver(canvas: &mut Canvas, area: Area, card: Card) {
-    let (look, mut canvas) = (canvas.look, canvas.within(area));
-    let ink = if card.suit().is_red() { look.x.ink } else { look.text };
-    canvas.outline(Area::new(-1, 0, area.width + 1, area.height), &look.glyphs.border, look.faint);
-    canvas.right(2, 1, card.rank().label(), ink);
-    canvas.text(1, 2, suit(card, look), ink);
+pub(super) struct CardEdge(pub(super) Card, pub(super) Look);
+
+impl Widget for CardEdge {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let Self(card, look) = self;
+        let ink = if card.suit().is_red() { look.x.ink } else { look.text };
+        let inner = outline(look.faint, look).borders(Borders::ALL - Borders::LEFT).surround(area, buf);
+        // On the smallest cards the suit stands in the bottom border.
+        for (text, row) in
+            [card.rank().label(), suit(card, look)].into_iter().zip(Rect { height: 2, ..inner }.rows())
+        {
+            Span::styled(text, ink).into_right_aligned_line().render(row, buf);
+        }
+    }
 }

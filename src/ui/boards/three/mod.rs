@@ -1,17 +1,22 @@
 //! Three of a Kind at the table.
 
 mod card;
-mod felt;
+mod geometry;
+mod spread;
 
 use std::ops::Range;
 
-use felt::Felt;
+use ratatui::layout;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
+use card::CardFace;
+use geometry::Geometry;
+use spread::Spread;
+
+use super::scene::{essential, key, unlisted};
+use super::{Board, Cursor, ListedMove, MoveKeys, Pressed, Scene};
 use crate::games::three::{self, Action, Source};
-use crate::games::{Cast, Move, Seat};
-use crate::ui::kit::{ARROWS, Area, Canvas, Key, Keys};
-use crate::ui::look::Look;
+use crate::games::{Move, PlayerNames, Seat};
+use crate::ui::prelude::*;
 
 /// In the order of their keys and of their targets.
 const MOVES: [three::Move; 6] = {
@@ -21,22 +26,19 @@ const MOVES: [three::Move; 6] = {
 const MOVE_KEYS: &str = "1234hr";
 
 /// Both halves of a turn are always bound, so that `2h` typed in one breath is played as written.
-const DISCARD_KEYS: &[Binding] = &[
-    Binding::new(Keys::Letters("1234"), "1-4", "discard", "discard that card; then H or R draws")
-        .needing(Need::Itself),
-    Binding::unlisted(Keys::Letters("hr")),
-    CHOOSE,
+const DISCARD_KEYS: &[KeyHelp] = &[
+    essential(key(Keys::Letters("1234"), "1-4", "discard", "discard that card; then H or R draws")),
+    unlisted(Keys::Letters("hr")),
+    STEP,
 ];
-const DRAW_KEYS: &[Binding] = &[
-    Binding::new(Keys::One(Key::Char('h')), "H", "hidden", "draw from the hidden deck").needing(Need::Itself),
-    Binding::new(Keys::One(Key::Char('r')), "R", "revealed", "take the revealed card").needing(Need::Itself),
-    Binding::unlisted(Keys::Letters("1234")),
-    CHOOSE,
+const DRAW_KEYS: &[KeyHelp] = &[
+    essential(key(Keys::One(Key::Char('h')), "H", "hidden", "draw from the hidden deck")),
+    essential(key(Keys::One(Key::Char('r')), "R", "revealed", "take the revealed card")),
+    unlisted(Keys::Letters("1234")),
+    STEP,
 ];
-const CHOOSE: Binding = Binding {
-    in_footer: false,
-    ..Binding::new(Keys::Many(ARROWS), "arrows", "move", "move from card to card")
-};
+const STEP: KeyHelp =
+    KeyHelp { in_footer: false, ..key(Keys::Many(ARROWS), "arrows", "move", "move from card to card") };
 
 /// The moves of the half of a turn that the viewer plays next.
 fn choices(view: &three::View) -> &'static [three::Move] {
@@ -48,11 +50,9 @@ fn chosen(view: &three::View, cursor: &Cursor) -> usize {
 }
 
 /// A hidden draw is never named: in hot seat the next player reads the same screen.
-fn deed(action: Action, look: &Look, [discarded, hidden]: [&str; 2]) -> Option<(Seat, String)> {
+fn describe(action: Action, look: Look, hidden: &str) -> Option<(Seat, String)> {
     match action {
-        Action::Discarded { seat, card, .. } => {
-            Some((seat, format!("{discarded} {}", card::name(card, look))))
-        }
+        Action::Discarded { seat, card, .. } => Some((seat, format!("discarded {}", card::name(card, look)))),
         Action::Drew { seat, source: Source::Revealed, card: Some(card) } => {
             Some((seat, format!("took {}", card::name(card, look))))
         }
@@ -62,37 +62,45 @@ fn deed(action: Action, look: &Look, [discarded, hidden]: [&str; 2]) -> Option<(
 }
 
 impl Board for three::View {
-    fn extent(&self, room: Extent) -> Extent {
-        Felt::fitting(room).extent()
+    fn size(&self, room: layout::Size) -> layout::Size {
+        Geometry::fitting(room).size()
     }
 
-    fn draw(&self, canvas: &mut Canvas, scene: &Scene) {
-        Felt::fitting(Extent::of(canvas)).draw(canvas, self, scene);
+    fn render(&self, area: Rect, buf: &mut Buffer, scene: &Scene, ui: &mut Ui) {
+        Spread { view: self, scene }.render(area, buf, ui);
     }
 
-    fn picture(&self, canvas: &mut Canvas) {
-        for (x, card) in [(0, "9c"), (6, "9d"), (12, "9s")] {
+    fn illustrate(&self, area: Rect, buf: &mut Buffer, look: Look) {
+        let fits = |(width, height): &(u16, u16)| 3 * width + 2 <= area.width && *height <= area.height;
+        let (width, height) = [(13, 9), (9, 7), (7, 5)].into_iter().find(fits).unwrap_or((5, 5));
+        let row = Layout::horizontal([width; 3]).spacing(1).flex(Flex::Center);
+        for (area, card) in row.split(area.centered_vertically(Length(height))).iter().zip(["9c", "9d", "9s"])
+        {
             if let Ok(card) = card.parse() {
-                card::bold_face(canvas, Area::new(x, 0, 5, 5), card);
+                CardFace::new(card, look).with_large_rank().render(*area, buf);
             }
         }
     }
 
-    fn keys(&self) -> &'static [Binding] {
-        if choices(self).len() == 4 { DISCARD_KEYS } else { DRAW_KEYS }
+    fn goal(&self) -> &'static str {
+        "Hold three cards of one rank to win."
     }
 
-    fn press(&self, key: Key, cursor: &mut Cursor) -> Step {
+    fn keys(&self) -> MoveKeys {
+        MoveKeys { keys: if choices(self).len() == 4 { DISCARD_KEYS } else { DRAW_KEYS }, need_enter: false }
+    }
+
+    fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
         if let Key::Char(letter) = key {
             return MOVE_KEYS
                 .find(letter)
                 .and_then(|index| self.target(index))
-                .map_or(Step::Stay, Step::Play);
+                .map_or(Pressed::Stay, Pressed::Play);
         }
-        let (choices, (right, down)) = (choices(self), key.direction().unwrap_or_default());
-        let next = chosen(self, cursor).saturating_add_signed((right + down) as isize);
+        let (choices, step) = (choices(self), key.direction().unwrap_or_default());
+        let next = chosen(self, cursor).saturating_add_signed((step.x + step.y) as isize);
         cursor.go(choices[next.min(choices.len() - 1)]);
-        Step::Stay
+        Pressed::Stay
     }
 
     fn aim(&self, cursor: &Cursor) -> Move {
@@ -103,36 +111,39 @@ impl Board for three::View {
         MOVES.get(index).copied().map(Move::from)
     }
 
-    fn journal(&self, moves: Range<usize>, look: &Look) -> Vec<Entry> {
+    fn listed_moves(&self, moves: Range<usize>, look: Look) -> Vec<ListedMove> {
         let actions = self.log().iter().filter(|action| **action != Action::Reshuffled);
-        let deeds =
-            actions.take(moves.end).skip(moves.start).filter_map(|it| deed(*it, look, ["shed", "drew"]));
-        deeds.map(|(seat, text)| Entry { seat, text }).collect()
+        let phrases = actions.take(moves.end).skip(moves.start).filter_map(|it| describe(*it, look, "drew"));
+        phrases.map(|(seat, text)| ListedMove { seat, text }).collect()
     }
 
     fn prompt(&self, _cursor: &Cursor) -> Option<String> {
         Some(if self.pending().is_some() { "draw a card" } else { "discard a card" }.into())
     }
 
-    fn narrate(&self, cast: &Cast, look: &Look, briefly: bool) -> Option<String> {
+    fn narrate(&self, cast: &PlayerNames, look: Look, briefly: bool) -> Option<String> {
         let (log, after) = match self.log() {
             [log @ .., Action::Reshuffled] => (log, " The discards were shuffled."),
             log => (log, ""),
         };
         let turn = &log[log.len().saturating_sub(if self.pending().is_some() { 1 } else { 2 })..];
-        let verbs = if briefly { ["shed", "drew"] } else { ["discarded", "drew a hidden card"] };
-        let deeds = turn.iter().filter_map(|it| deed(*it, look, verbs));
-        let (seats, deeds): (Vec<_>, Vec<_>) = deeds.unzip();
+        let hidden = if briefly { "drew" } else { "drew a hidden card" };
+        let phrases = turn.iter().filter_map(|it| describe(*it, look, hidden));
+        let (seats, phrases): (Vec<_>, Vec<_>) = phrases.unzip();
         let seat = *seats.first()?;
         let subject = match cast.names.get(seat.index())?.as_str() {
             _ if cast.you == Some(seat) => "You",
             "computer" if !briefly => "The computer",
             name => name,
         };
-        Some(format!("{subject} {}.{after}", deeds.join(" and ")))
+        Some(format!("{subject} {}.{after}", phrases.join(" and ")))
     }
 
-    fn menu_letter(&self) -> Option<(char, &'static str)> {
-        Some(('b', "B"))
+    fn remark(&self) -> Option<String> {
+        Some("3 of a rank wins".to_owned())
+    }
+
+    fn menu_key(&self) -> Option<KeyHelp> {
+        Some(KeyHelp::new('b'.into(), "Esc/B", "menu"))
     }
 }

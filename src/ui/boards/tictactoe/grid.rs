@@ -1,72 +1,81 @@
 //! The grid and what lies in its cells.
 
-use ratatui::style::Style;
+use ratatui::layout::Size;
 
-use super::marks::{self, Light};
+use super::marks::{Light, Mark};
 use super::{cell_count, cell_under};
 use crate::games::tictactoe::{self, Cell};
-use crate::ui::boards::{Extent, Scene, ZONE};
-use crate::ui::kit::{Area, Canvas, Target, width};
+use crate::ui::boards::{Scene, ZONE, fits_in};
+use crate::ui::prelude::*;
 
-const TALLEST_CELL: i32 = 23;
+const TALLEST_CELL: u16 = 23;
 
-pub(super) struct Grid {
-    side: i32,
+#[derive(Clone, Copy)]
+pub(super) struct Geometry {
+    side: u16,
     /// Its height is odd, so that the number has a middle row.
-    cell: Extent,
+    cell: Size,
 }
 
-impl Grid {
-    pub(super) fn fitting(side: usize, room: Extent) -> Self {
+impl Geometry {
+    pub(super) fn fitting(side: usize, room: Size) -> Self {
         let columns = |rows| match rows {
             1 => 5,
             3 => 8,
             _ => 2 * rows + 4,
         };
-        let with_rows = |rows| Self { side: side as i32, cell: Extent::new(columns(rows), rows) };
-        let mut grids = (1..=TALLEST_CELL).rev().step_by(2).map(with_rows);
-        grids.find(|grid| grid.extent().fits(room)).unwrap_or(with_rows(1))
+        let with_rows = |rows| Self { side: side as u16, cell: Size::new(columns(rows), rows) };
+        let mut choices = (1..=TALLEST_CELL).rev().step_by(2).map(with_rows);
+        choices.find(|it| fits_in(it.size(), room)).unwrap_or(with_rows(1))
     }
 
-    pub(super) fn extent(&self) -> Extent {
-        Extent::new(self.side * (self.cell.width + 1) - 1, self.side * (self.cell.height + 1) - 1)
+    pub(super) fn size(self) -> Size {
+        Size::new(self.side * (self.cell.width + 1) - 1, self.side * (self.cell.height + 1) - 1)
     }
 
-    pub(super) fn place(&self, cell: Cell) -> Area {
-        let (row, column) = (cell.index() as i32 / self.side, cell.index() as i32 % self.side);
-        let Extent { width, height } = self.cell;
-        Area::new(column * (width + 1), row * (height + 1), width, height)
+    fn place(self, area: Rect, cell: Cell) -> Rect {
+        let (row, column) = (cell.index() as u16 / self.side, cell.index() as u16 % self.side);
+        let Size { width, height } = self.cell;
+        Rect::new(area.x + column * (width + 1), area.y + row * (height + 1), width, height)
     }
 
-    pub(super) fn draw_lines(&self, canvas: &mut Canvas) {
-        let (look, extent) = (canvas.look, self.extent());
-        let lines = if self.cell.height > 5 { &look.glyphs.heavy } else { &look.glyphs.border };
-        for line in 1..self.side {
-            let x = line * (self.cell.width + 1) - 1;
-            canvas.fill(Area::new(x, 0, 1, extent.height), lines.vertical, look.faint);
+    fn render_lines(self, area: Rect, buf: &mut Buffer, look: Look) {
+        let lines = if self.cell.height > 5 { look.glyphs.heavy_line } else { look.glyphs.line };
+        let columns =
+            || area.columns().skip(self.cell.width.into()).step_by(usize::from(self.cell.width) + 1);
+        for column in columns() {
+            Fill::new(lines.vertical).style(look.faint).render(column, buf);
         }
-        for y in (1..self.side).map(|line| line * (self.cell.height + 1) - 1) {
-            canvas.fill(Area::new(0, y, extent.width, 1), lines.horizontal, look.faint);
-            for line in 1..self.side {
-                canvas.text(line * (self.cell.width + 1) - 1, y, lines.cross, look.faint);
-            }
+        for row in area.rows().skip(self.cell.height.into()).step_by(usize::from(self.cell.height) + 1) {
+            Fill::new(lines.horizontal).style(look.faint).render(row, buf);
+            columns().for_each(|column| Fill::new(lines.cross).render(column.intersection(row), buf));
         }
     }
+}
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, board: &tictactoe::View, scene: &Scene) {
-        let (look, line) = (canvas.look, board.winning_line());
+pub(super) struct Grid<'a> {
+    pub(super) board: &'a tictactoe::View,
+    pub(super) scene: &'a Scene<'a>,
+}
+
+impl StatefulWidget for Grid<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (Self { board, scene }, look) = (self, ui.look);
+        let (geometry, line) = (Geometry::fitting(board.side(), area.as_size()), board.winning_line());
         let cursor = scene.cursor.map(|cursor| cell_under(board, cursor));
         let (pulse, flash) = match line.is_empty() {
-            true => (None, scene.frame(canvas, 140, 1)),
-            false => (scene.frame(canvas, 220, 5), None),
+            true => (None, scene.frame(ui, 140, 1)),
+            false => (scene.frame(ui, 220, 5), None),
         };
-        self.draw_lines(canvas);
+        geometry.render_lines(area, buf, look);
         for cell in (0..cell_count(board)).map(Cell::new) {
-            let mut canvas = canvas.within(self.place(cell));
+            let area = geometry.place(area, cell);
             let (advised, aimed) = (scene.advice == Some(cell.into()), cursor == Some(cell));
             let last = board.last() == Some(cell);
             if cursor.is_some() {
-                canvas.clickable(canvas.area(), Target::new(ZONE, cell.index()));
+                ui.clickable(area, Target::new(ZONE, cell.index()));
             }
             if let Some(seat) = board.owner(cell) {
                 let light = match (line.contains(&cell), pulse) {
@@ -76,45 +85,67 @@ impl Grid {
                     _ if last && flash.is_some() => Light::Flashing,
                     _ => Light::Glowing,
                 };
-                marks::draw(&mut canvas, scene.mark(seat), scene.hue(seat), light);
+                Mark { symbol: scene.mark(seat), hue: scene.hue(seat), light, look }.render(area, buf);
                 if last && line.is_empty() && !aimed {
-                    canvas.text(canvas.width() - 1, 0, look.pick("•", "*"), scene.hue(seat).ink);
+                    Span::styled(look.pick("•", "*"), scene.hue(seat).ink)
+                        .into_right_aligned_line()
+                        .render(area, buf);
                 }
-            } else if advised {
-                canvas.tint(canvas.area(), look.gold.tint);
-                draw_number(&mut canvas, cell, look.gold.ink.bold());
             } else {
-                draw_number(&mut canvas, cell, if aimed && scene.active { look.key } else { look.faint });
+                let style = if aimed && scene.active { look.key } else { look.faint };
+                let number = Span::styled(cell.to_string(), if advised { look.notable } else { style });
+                if advised {
+                    buf.set_style(area, look.gold.tint);
+                }
+                let middle = area.centered(Length(number.columns()), Length(1));
+                number.render(middle, buf);
             }
             if advised {
-                draw_corners(&mut canvas, look.gold.ink);
-                if canvas.height() > 1 {
-                    canvas.text(canvas.width() / 2, 0, look.glyphs.star, look.gold.ink);
+                Corners { style: look.gold.ink, look }.render(area, buf);
+                if area.height > 1 {
+                    Span::styled(look.glyphs.star, look.gold.ink)
+                        .render(area.centered_horizontally(Length(1)), buf);
                 }
             } else if aimed {
-                draw_corners(&mut canvas, if scene.active { look.accent } else { look.border });
+                Corners { style: if scene.active { look.accent } else { look.border }, look }
+                    .render(area, buf);
             }
         }
     }
 }
 
-fn draw_number(canvas: &mut Canvas, cell: Cell, style: Style) {
-    let number = cell.to_string();
-    canvas.text((canvas.width() + 1 - width(&number)) / 2, canvas.height() / 2, &number, style);
+/// The cursor: only the corners of a border, which cost fewer bytes to move than all of it.
+struct Corners {
+    style: Style,
+    look: Look,
 }
 
-fn draw_corners(canvas: &mut Canvas, style: Style) {
-    let (border, rows) = (&canvas.look.glyphs.heavy, canvas.height());
-    if rows == 1 {
-        canvas.text(0, 0, "[", style);
-        canvas.right(canvas.width(), 0, "]", style);
-        return;
+impl Widget for Corners {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        if area.height == 1 {
+            Span::styled("[", self.style).render(area, buf);
+            return Span::styled("]", self.style).into_right_aligned_line().render(area, buf);
+        }
+        let frame = area.inner(Margin::new((area.height > 5).into(), 0));
+        let mut border = Buffer::empty(frame);
+        Block::bordered().border_set(self.look.glyphs.heavy_border).render(frame, &mut border);
+        let (columns, rows) = ((area.height + 1) / 3, area.height / 6 + 1);
+        for at in frame.positions() {
+            let near_side = (at.x - frame.x).min(frame.right() - 1 - at.x) < columns;
+            let near_end = (at.y - frame.y).min(frame.bottom() - 1 - at.y) < rows;
+            if near_side && near_end && border[at].symbol() != " " {
+                buf[at].set_symbol(border[at].symbol()).set_style(self.style);
+            }
+        }
     }
-    let frame = canvas.area().inset(i32::from(rows > 5), 0);
-    let (columns, rows) = ((rows + 1) / 3, rows / 6 + 1);
-    for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-        let corner =
-            Area::new(frame.x + x * (frame.width - columns), y * (frame.height - rows), columns, rows);
-        canvas.within(corner).outline(frame.moved(-corner.x, -corner.y), border, style);
+}
+
+pub(super) fn illustrate(area: Rect, buf: &mut Buffer, look: Look) {
+    let geometry = Geometry::fitting(3, area.as_size());
+    let area = area.centered(Length(geometry.size().width), Length(geometry.size().height));
+    geometry.render_lines(area, buf, look);
+    for (cell, symbol) in [(0, "X"), (2, "O"), (4, "X"), (6, "O"), (8, "X")] {
+        let hue = if symbol == "X" { look.x } else { look.o };
+        Mark { symbol, hue, light: Light::Glowing, look }.render(geometry.place(area, Cell::new(cell)), buf);
     }
 }

@@ -1,10 +1,9 @@
 //! X, O and players' own symbols, at any size.
 
-use ratatui::style::{Color, Style};
+use ratatui::style::Color;
 
-use crate::ui::boards::pixels::{paint, stamp};
-use crate::ui::kit::{Canvas, width};
-use crate::ui::look::Hue;
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Bitmap, Pixels};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Light {
@@ -35,7 +34,7 @@ impl Shape {
         }
     }
 
-    /// At this size every pixel has to be placed by eye.
+    /// The formula gives ragged shapes at this size.
     fn small(self) -> [&'static str; 6] {
         match self {
             Self::Cross => ["#....#", ".#..#.", "..##..", "..##..", ".#..#.", "#....#"],
@@ -51,60 +50,74 @@ impl Shape {
     }
 }
 
-/// `canvas` is the cell.
-pub(super) fn draw(canvas: &mut Canvas, mark: &str, hue: Hue, light: Light) {
-    let (look, middle) = (canvas.look, canvas.height() / 2);
-    let (ink, glow) = match light {
-        Light::Glowing => (hue.ink, hue.tint.bg),
-        Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),
-        Light::Dimmed => (hue.soft, None),
-        // A mark that reaches the edge of its cell would cut a solid block to pieces.
-        Light::Winning if middle == 1 && look.tints => {
-            canvas.clear(canvas.area(), hue.tint);
-            (look.text, None)
-        }
-        Light::Winning => {
-            canvas.clear(canvas.area(), hue.solid);
-            (hue.solid, None)
-        }
-    };
-    let shape = match mark {
-        "X" => Some(Shape::Cross),
-        "O" => Some(Shape::Ring),
-        _ => None,
-    };
-    match shape.filter(|_| middle > 0) {
-        Some(shape) if look.ascii && middle <= 2 => {
-            for (y, row) in (middle - 1..).zip(shape.ascii()) {
-                canvas.centered(y, row, ink.bold());
+/// Fills a cell of the grid.
+pub(super) struct Mark<'a> {
+    pub(super) symbol: &'a str,
+    pub(super) hue: Hue,
+    pub(super) light: Light,
+    pub(super) look: Look,
+}
+
+impl Widget for Mark<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let (hue, look, is_small) = (self.hue, self.look, area.height == 3);
+        let (ink, glow) = match self.light {
+            Light::Glowing => (hue.ink, hue.tint.bg),
+            Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),
+            Light::Dimmed => (hue.soft, None),
+            // A mark that reaches the edge of its cell would cut a solid block to pieces.
+            Light::Winning if is_small && look.tints => {
+                buf.set_style(area, hue.tint);
+                (look.text, None)
+            }
+            Light::Winning => {
+                buf.set_style(area, hue.solid);
+                (hue.solid, None)
+            }
+        };
+        let shape = match self.symbol {
+            "X" => Some(Shape::Cross),
+            "O" => Some(Shape::Ring),
+            _ => None,
+        };
+        match shape.filter(|_| area.height > 1) {
+            Some(shape) if look.ascii && area.height <= 5 => {
+                let rows = shape.ascii().map(|row| Span::styled(row, ink.bold()));
+                Text::from_iter(rows).centered().render(area.centered_vertically(Length(3)), buf);
+            }
+            Some(shape) if is_small => {
+                Bitmap { rows: &shape.small(), scale: 1, style: ink, look }.render(area, buf)
+            }
+            Some(shape) => drawing(shape, area, ink, glow.filter(|_| !look.ascii), look).render(area, buf),
+            None => {
+                // A symbol cannot be enlarged, so it gets a frame of the size that a mark would have.
+                let rows = (area.height * 2 / 3) | 1;
+                let frame = area.centered(Length(2 * rows + 2 - area.width % 2), Length(rows));
+                let block =
+                    if rows > 1 { Block::bordered().border_set(look.glyphs.border) } else { Block::new() };
+                block.style(Style { bg: glow, ..ink }).render(frame, buf);
+                Span::styled(self.symbol, ink.bold())
+                    .into_centered_line()
+                    .render(area.centered_vertically(Length(1)), buf);
             }
         }
-        Some(shape) if middle == 1 => stamp(canvas, canvas.area(), &shape.small(), 1, ink),
-        Some(shape) => draw_shape(canvas, shape, ink, glow.filter(|_| !look.ascii)),
-        None => draw_symbol(canvas, mark, ink, Style { bg: glow, ..ink }),
     }
 }
 
-fn draw_shape(canvas: &mut Canvas, shape: Shape, ink: Style, glow: Option<Color>) {
-    let (ink, glow) = (Style { bg: glow.or(ink.bg), ..ink }, glow.map(|glow| Style::new().fg(glow).bg(glow)));
-    let (columns, rows) = (canvas.width(), canvas.height());
+fn drawing(shape: Shape, area: Rect, ink: Style, glow: Option<Color>, look: Look) -> impl Widget {
+    let (stroke_ink, glow) = (Style { bg: glow.or(ink.bg), ..ink }, glow.map(|glow| ink.fg(glow).bg(glow)));
+    let (columns, rows) = (i32::from(area.width), i32::from(area.height));
     let across = (2 * (rows - 1 - rows / 7)) as f32;
     let stroke = across / 10.0;
     let (radius, halo) = (across / 2.0 - stroke + 0.02, stroke + (across / 16.0).max(0.8));
-    paint(canvas, canvas.area(), |x, y| {
-        match shape.distance((2 * x + 1 - columns) as f32 / 2.0, (y - rows) as f32 + 0.5, radius) {
-            distance if distance <= stroke => Some(ink),
-            distance if distance <= halo => glow,
-            _ => None,
-        }
-    });
-}
-
-/// A symbol cannot be enlarged, so it gets a plaque of the size that a mark would have.
-fn draw_symbol(canvas: &mut Canvas, mark: &str, ink: Style, surface: Style) {
-    let rows = (canvas.height() * 2 / 3) | 1;
-    let plaque = canvas.area().centered(2 * rows + 2 - canvas.width() % 2, rows);
-    canvas.tint(plaque, surface);
-    canvas.outline(plaque, &canvas.look.glyphs.border, ink);
-    canvas.text((canvas.width() - width(mark)) / 2, canvas.height() / 2, mark, ink.bold());
+    let ink = move |x: i32, y: i32| match shape.distance(
+        (2 * x + 1 - columns) as f32 / 2.0,
+        (y - rows) as f32 + 0.5,
+        radius,
+    ) {
+        distance if distance <= stroke => Some(stroke_ink),
+        distance if distance <= halo => glow,
+        _ => None,
+    };
+    Pixels { ink, look }
 }

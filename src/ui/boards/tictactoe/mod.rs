@@ -5,23 +5,25 @@ mod marks;
 
 use std::ops::Range;
 
-use grid::Grid;
+use ratatui::layout;
 
-use super::{Binding, Board, Cursor, Entry, Extent, Need, Scene, Step};
+use grid::{Geometry, Grid};
+
+use super::scene::{essential, key, unlisted};
+use super::{Board, Cursor, ListedMove, MoveKeys, Pressed, Scene};
 use crate::games::tictactoe::{self, Cell};
-use crate::games::{Cast, MAX_SEATS, Move, View};
-use crate::ui::kit::{ARROWS, Canvas, Key, Keys};
-use crate::ui::look::{Hue, Look};
+use crate::games::{MAX_SEATS, Move, PlayerNames, View};
+use crate::ui::prelude::*;
 
-const MOVE: Binding = Binding::new(Keys::Many(ARROWS), "arrows", "move", "move the cursor; hjkl do too");
-const VI_KEYS: Binding = Binding::unlisted(Keys::Letters("hjkl"));
+const MOVE: KeyHelp = key(Keys::Many(ARROWS), "arrows", "move", "move the cursor; hjkl do too");
+const VI_KEYS: KeyHelp = unlisted(Keys::Letters("hjkl"));
 const DIGITS: Keys = Keys::Letters("0123456789");
 
-const SMALL_BOARD_KEYS: &[Binding] =
-    &[Binding::new(DIGITS, "1-9", "play", "play that cell").needing(Need::Itself), MOVE, VI_KEYS];
-const LARGE_BOARD_KEYS: &[Binding] = &[
-    Binding::new(DIGITS, "number", "jump", "put the cursor on that cell").needing(Need::WithEnter),
-    Binding::unlisted(Keys::One(Key::Backspace)),
+const SMALL_BOARD_KEYS: &[KeyHelp] =
+    &[essential(key(DIGITS, "1-9", "play", "play that cell")), MOVE, VI_KEYS];
+const LARGE_BOARD_KEYS: &[KeyHelp] = &[
+    essential(key(DIGITS, "number", "jump", "put the cursor on that cell")),
+    unlisted(Keys::One(Key::Backspace)),
     MOVE,
     VI_KEYS,
 ];
@@ -37,56 +39,57 @@ fn cell_under(board: &tictactoe::View, cursor: &Cursor) -> Cell {
     }
 }
 
-fn type_digit(board: &tictactoe::View, digit: char, cursor: &mut Cursor) -> Step {
+fn type_digit(board: &tictactoe::View, digit: char, cursor: &mut Cursor) -> Pressed {
     let cells = cell_count(board);
     let numbers = [format!("{}{digit}", cursor.typed), digit.to_string()];
     let Some(number) = numbers.iter().filter_map(|text| text.parse().ok()).find(|n| (1..=cells).contains(n))
     else {
         cursor.typed.clear();
-        return Step::Refuse(format!("The cells are numbered 1 to {cells}."));
+        return Pressed::Refuse(format!("The cells are numbered 1 to {cells}."));
     };
     let cell = Cell::new(number - 1);
     cursor.go(cell);
     if cells <= 9 {
-        return Step::Typed(cell.into());
+        return Pressed::Typed(cell.into());
     }
     cursor.typed = number.to_string();
-    Step::Stay
+    Pressed::Stay
 }
 
 impl Board for tictactoe::View {
-    fn extent(&self, room: Extent) -> Extent {
-        Grid::fitting(self.side(), room).extent()
+    fn size(&self, room: layout::Size) -> layout::Size {
+        Geometry::fitting(self.side(), room).size()
     }
 
-    fn draw(&self, canvas: &mut Canvas, scene: &Scene) {
-        Grid::fitting(self.side(), Extent::of(canvas)).draw(canvas, self, scene);
+    fn render(&self, area: Rect, buf: &mut Buffer, scene: &Scene, ui: &mut Ui) {
+        Grid { board: self, scene }.render(area, buf, ui);
     }
 
-    fn picture(&self, canvas: &mut Canvas) {
-        let (look, grid) = (canvas.look, Grid::fitting(3, Extent::of(canvas)));
-        grid.draw_lines(canvas);
-        for (cell, mark) in [(0, "X"), (2, "O"), (4, "X"), (6, "O"), (8, "X")] {
-            let hue = if mark == "X" { look.x } else { look.o };
-            marks::draw(&mut canvas.within(grid.place(Cell::new(cell))), mark, hue, marks::Light::Glowing);
-        }
+    fn illustrate(&self, area: Rect, buf: &mut Buffer, look: Look) {
+        grid::illustrate(area, buf, look);
     }
 
-    fn keys(&self) -> &'static [Binding] {
-        if cell_count(self) <= 9 { SMALL_BOARD_KEYS } else { LARGE_BOARD_KEYS }
+    fn goal(&self) -> &'static str {
+        if self.run() == 3 { "Get three in a row to win." } else { "Get four in a row to win." }
     }
 
-    fn press(&self, key: Key, cursor: &mut Cursor) -> Step {
+    fn keys(&self) -> MoveKeys {
+        let is_large = cell_count(self) > 9;
+        MoveKeys { keys: if is_large { LARGE_BOARD_KEYS } else { SMALL_BOARD_KEYS }, need_enter: is_large }
+    }
+
+    fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
         match (key, key.direction()) {
-            (_, Some((right, down))) => {
+            (_, Some(step)) => {
                 let (side, at) = (self.side() as i32, cell_under(self, cursor).index() as i32);
-                let [row, column] = [at / side + down, at % side + right].map(|line| line.clamp(0, side - 1));
+                let [row, column] =
+                    [at / side + step.y, at % side + step.x].map(|line| line.clamp(0, side - 1));
                 cursor.go(Cell::new((row * side + column) as usize));
             }
             (Key::Char(digit), _) => return type_digit(self, digit, cursor),
             _ => cursor.typed.clear(),
         }
-        Step::Stay
+        Pressed::Stay
     }
 
     fn aim(&self, cursor: &Cursor) -> Move {
@@ -97,9 +100,9 @@ impl Board for tictactoe::View {
         (index < cell_count(self)).then(|| Cell::new(index).into())
     }
 
-    fn journal(&self, moves: Range<usize>, _look: &Look) -> Vec<Entry> {
+    fn listed_moves(&self, moves: Range<usize>, _look: Look) -> Vec<ListedMove> {
         let history = View::from(self.clone()).history().into_iter().take(moves.end).skip(moves.start);
-        history.map(|(seat, cell)| Entry { seat, text: cell.to_string() }).collect()
+        history.map(|(seat, cell)| ListedMove { seat, text: cell.to_string() }).collect()
     }
 
     fn prompt(&self, cursor: &Cursor) -> Option<String> {
@@ -107,7 +110,7 @@ impl Board for tictactoe::View {
     }
 
     /// X is red and O is blue; a symbol of a player's own takes whichever is left.
-    fn hues(&self, cast: &Cast, look: &Look) -> [Hue; MAX_SEATS] {
+    fn hues(&self, cast: &PlayerNames, look: Look) -> [Hue; MAX_SEATS] {
         let is =
             |seat: usize, mark: &str| cast.marks.get(seat).is_some_and(|own| own.eq_ignore_ascii_case(mark));
         let (first, second) = if is(0, "O") || is(1, "X") { (look.o, look.x) } else { (look.x, look.o) };

@@ -2,8 +2,8 @@
 
 use crate::games::{GameKind, Level, Size};
 use crate::protocol::{Clock, Command, First, Name, Proposal, SeatWish, Symbol, Terms};
-use crate::ui::kit::{Field, World};
-use crate::ui::pages::frame::neighbour;
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Field, neighbour};
 
 const NAME_CHARACTERS: usize = 30;
 /// Minutes, and seconds added for each turn.
@@ -15,7 +15,19 @@ pub(super) enum Who {
     Player,
     Anyone,
     Friend,
-    Here,
+    HotSeat,
+}
+
+impl Who {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Computer => "computer",
+            Self::Player => "a player",
+            Self::Anyone => "anyone",
+            Self::Friend => "by code",
+            Self::HotSeat => "hot seat",
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -43,13 +55,12 @@ pub(super) enum Row {
     Name(usize),
     TheirMark(usize),
     Size,
-    Columns,
     Length,
     Starter,
     LaterRounds,
     MyMark,
     Clock,
-    Watchers,
+    Spectators,
 }
 
 #[derive(Debug)]
@@ -73,13 +84,13 @@ impl Opponent {
             SeatWish::Invited(name) => Self::new(Who::Player, name.as_str()),
             SeatWish::Open => Self::new(Who::Friend, ""),
             SeatWish::Local { name, mark } => {
-                Self { mark: mark.clone(), ..Self::new(Who::Here, name.as_str()) }
+                Self { mark: mark.clone(), ..Self::new(Who::HotSeat, name.as_str()) }
             }
         })
     }
 
     fn is_named(&self) -> bool {
-        matches!(self.who, Who::Player | Who::Here)
+        matches!(self.who, Who::Player | Who::HotSeat)
     }
 }
 
@@ -126,6 +137,23 @@ impl Form {
         self.opponents.resize_with(seats - 1, || Opponent::new(Who::Computer, ""));
     }
 
+    /// Who can take an opponent's seat. A quick match is only for two.
+    pub(super) fn kinds_of_opponent(&self) -> Vec<Who> {
+        let all = [Who::Computer, Who::Player, Who::Anyone, Who::Friend, Who::HotSeat];
+        all.into_iter().filter(|who| *who != Who::Anyone || self.opponents.len() == 1).collect()
+    }
+
+    pub(super) fn has_oblong_boards(&self) -> bool {
+        self.terms.game.sizes().iter().any(|size| size.rows != size.cols)
+    }
+
+    /// Adds or removes a column, if the game has such a board.
+    pub(super) fn widen(&mut self, columns: isize) {
+        let wanted =
+            self.terms.size.map(|size| Size { cols: size.cols.saturating_add_signed(columns), ..size });
+        self.terms.size = wanted.filter(|size| self.terms.game.sizes().contains(size)).or(self.terms.size);
+    }
+
     pub(super) fn is_quick(&self) -> bool {
         self.opponents.iter().any(|opponent| opponent.who == Who::Anyone)
     }
@@ -151,16 +179,14 @@ impl Form {
             rows.push(Row::Who(index));
             rows.extend((opponent.who == Who::Computer).then_some(Row::Level(index)));
             rows.extend(opponent.is_named().then_some(Row::Name(index)));
-            rows.extend((opponent.who == Who::Here && game.has_marks()).then_some(Row::TheirMark(index)));
+            rows.extend((opponent.who == Who::HotSeat && game.has_marks()).then_some(Row::TheirMark(index)));
         }
         if !self.is_quick() {
-            let sizes = game.sizes();
-            rows.extend((sizes.len() > 1).then_some(Row::Size));
-            rows.extend(sizes.iter().any(|size| size.rows != size.cols).then_some(Row::Columns));
+            rows.extend((game.sizes().len() > 1).then_some(Row::Size));
             rows.extend([Row::Length, Row::Starter]);
             rows.extend((self.terms.to > 1).then_some(Row::LaterRounds));
             rows.extend(game.has_marks().then_some(Row::MyMark));
-            rows.extend([Row::Clock, Row::Watchers]);
+            rows.extend([Row::Clock, Row::Spectators]);
         }
         rows
     }
@@ -175,13 +201,12 @@ impl Form {
             Row::Name(_) => "  Name",
             Row::TheirMark(_) => "  Mark",
             Row::Size => "Size",
-            Row::Columns => "  Columns",
             Row::Length => "Length",
             Row::Starter => "Who starts",
             Row::LaterRounds => "  After",
             Row::MyMark => "Your mark",
             Row::Clock => "Clock",
-            Row::Watchers => "Watchers",
+            Row::Spectators => "Spectators",
         }
     }
 
@@ -190,18 +215,11 @@ impl Form {
         let text = match row {
             Row::Game => terms.game.title(),
             Row::Seats => return (self.opponents.len() + 1).to_string(),
-            Row::Who(index) => match self.opponents[index].who {
-                Who::Computer => "the computer",
-                Who::Player => "a player",
-                Who::Anyone => "anyone",
-                Who::Friend => "a friend, by code",
-                Who::Here => "at this keyboard",
-            },
+            Row::Who(index) => self.opponents[index].who.label(),
             Row::Level(index) => self.opponents[index].level.id(),
             Row::Name(index) => self.opponents[index].name.text(),
             Row::TheirMark(index) => self.opponents[index].mark.as_ref().map_or("auto", Symbol::as_str),
             Row::Size => return terms.size.map(|size| size.to_string()).unwrap_or_default(),
-            Row::Columns => return terms.size.map(|size| size.cols.to_string()).unwrap_or_default(),
             Row::Length if terms.to == 1 => "one round",
             Row::Length => return format!("first to {}", terms.to),
             Row::Starter => match self.starter() {
@@ -217,59 +235,54 @@ impl Form {
             Row::LaterRounds => "take turns",
             Row::MyMark => self.mark.as_ref().or(world.settings.mark.as_ref()).map_or("auto", Symbol::as_str),
             Row::Clock => return terms.clock.map_or("none".to_owned(), |clock| clock.to_string()),
-            Row::Watchers if terms.private => "none: private",
-            Row::Watchers => "welcome",
+            Row::Spectators if terms.private => "none: private",
+            Row::Spectators => "welcome",
         };
         text.to_owned()
     }
 
-    pub(super) fn step(&mut self, row: Row, forwards: bool, world: &World) {
+    pub(super) fn step(&mut self, row: Row, backwards: bool, world: &World) {
         let (game, starter) = (self.terms.game, self.starter());
-        let sizes = |keep: &dyn Fn(&Size) -> bool| {
-            game.sizes().into_iter().filter(keep).map(Some).collect::<Vec<_>>()
-        };
         match row {
             Row::Game => {
-                let game = neighbour(&GameKind::ALL, &game, forwards);
+                let game = neighbour(&GameKind::ALL, &game, backwards);
                 let last = world.settings.last.get(&game).map(|last| last.terms);
                 self.terms = last.unwrap_or_else(|| Terms::standard(game));
                 self.fit_seats();
             }
-            Row::Seats => {
-                self.seat(neighbour(&game.seats().collect::<Vec<_>>(), &(self.opponents.len() + 1), forwards))
-            }
+            Row::Seats => self.seat(neighbour(
+                &game.seats().collect::<Vec<_>>(),
+                &(self.opponents.len() + 1),
+                backwards,
+            )),
             Row::Who(index) => {
-                let mut ring = vec![Who::Computer, Who::Player, Who::Anyone, Who::Friend, Who::Here];
-                ring.retain(|who| *who != Who::Anyone || self.opponents.len() == 1);
-                self.opponents[index].who = neighbour(&ring, &self.opponents[index].who, forwards);
+                self.opponents[index].who =
+                    neighbour(&self.kinds_of_opponent(), &self.opponents[index].who, backwards);
             }
             Row::Level(index) => {
-                self.opponents[index].level = neighbour(&Level::ALL, &self.opponents[index].level, forwards)
+                self.opponents[index].level = neighbour(&Level::ALL, &self.opponents[index].level, backwards)
             }
             Row::Name(index) if self.opponents[index].who == Who::Player => {
-                step_name(&mut self.opponents[index].name, forwards, world);
+                step_name(&mut self.opponents[index].name, backwards, world);
             }
             Row::Name(_) => {}
-            Row::TheirMark(index) => step_mark(&mut self.opponents[index].mark, forwards, world),
-            Row::MyMark => step_mark(&mut self.mark, forwards, world),
+            Row::TheirMark(index) => step_mark(&mut self.opponents[index].mark, backwards, world),
+            Row::MyMark => step_mark(&mut self.mark, backwards, world),
             Row::Size => {
                 let square = self.terms.size.map(|size| Size::square(size.rows));
-                self.terms.size = neighbour(&sizes(&|size| size.rows == size.cols), &square, forwards);
+                let squares: Vec<_> =
+                    game.sizes().into_iter().filter(|size| size.rows == size.cols).map(Some).collect();
+                self.terms.size = neighbour(&squares, &square, backwards);
             }
-            Row::Columns => {
-                let rows = self.terms.size.map(|size| size.rows);
-                self.terms.size =
-                    neighbour(&sizes(&|size| Some(size.rows) == rows), &self.terms.size, forwards);
-            }
-            Row::Length => self.terms.to = neighbour(&Terms::LENGTHS, &self.terms.to, forwards),
-            Row::Starter => self.starter = Some(neighbour(&self.starters(), &starter, forwards)),
+            Row::Length => self.terms.to = neighbour(&Terms::LENGTHS, &self.terms.to, backwards),
+            Row::Starter => self.starter = Some(neighbour(&self.starters(), &starter, backwards)),
             Row::LaterRounds => self.terms.keep_start ^= true,
             Row::Clock => {
                 let clocks =
                     CLOCKS.map(|(minutes, increment)| Some(Clock { seconds: 60 * minutes, increment }));
-                self.terms.clock = neighbour(&[&[None][..], &clocks].concat(), &self.terms.clock, forwards);
+                self.terms.clock = neighbour(&[&[None][..], &clocks].concat(), &self.terms.clock, backwards);
             }
-            Row::Watchers => self.terms.private ^= true,
+            Row::Spectators => self.terms.private ^= true,
         }
     }
 
@@ -287,7 +300,7 @@ impl Form {
                 Who::Computer => SeatWish::Computer(opponent.level),
                 Who::Friend | Who::Anyone => SeatWish::Open,
                 Who::Player => SeatWish::Invited(name()?),
-                Who::Here => SeatWish::Local { name: name()?, mark: marked(&opponent.mark) },
+                Who::HotSeat => SeatWish::Local { name: name()?, mark: marked(&opponent.mark) },
             });
         }
         let first = match self.starter() {
@@ -312,7 +325,7 @@ impl Form {
         let is_same =
             |other: &Opponent| Name::parse(other.name.text().trim()).is_ok_and(|it| it.key() == name.key());
         let mut taken = self.opponents[..index].iter().any(|other| other.is_named() && is_same(other));
-        if opponent.who == Who::Here {
+        if opponent.who == Who::HotSeat {
             name.check_unreserved().map_err(|fault| fault.message)?;
             taken |= name.key() == world.player.name.key();
         }
@@ -321,11 +334,11 @@ impl Form {
 }
 
 /// Goes through the players who are here, starting with those whose names begin with what is typed.
-fn step_name(field: &mut Field, forwards: bool, world: &World) {
+fn step_name(field: &mut Field, backwards: bool, world: &World) {
     let typed = field.text().to_lowercase();
     let names = world.others().map(|person| person.player.name.as_str());
     let next = match names.clone().position(|name| name == field.text()) {
-        Some(at) if forwards => names.cycle().nth(at + 1),
+        Some(at) if !backwards => names.cycle().nth(at + 1),
         Some(0) => names.clone().next_back(),
         Some(at) => names.clone().nth(at - 1),
         None => names.clone().find(|name| name.to_lowercase().starts_with(&typed)),
@@ -335,8 +348,8 @@ fn step_name(field: &mut Field, forwards: bool, world: &World) {
     }
 }
 
-fn step_mark(mark: &mut Option<Symbol>, forwards: bool, world: &World) {
+fn step_mark(mark: &mut Option<Symbol>, backwards: bool, world: &World) {
     let offered = world.look.pick(["X", "O", "★", "♥", "◆"], ["X", "O", "*", "#", "@"]);
     let ring: Vec<_> = [None].into_iter().chain(offered.map(|symbol| Symbol::parse(symbol).ok())).collect();
-    *mark = neighbour(&ring, mark, forwards);
+    *mark = neighbour(&ring, mark, backwards);
 }

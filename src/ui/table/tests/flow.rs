@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::rig::{ANN, BOB, Match, moves};
 use crate::protocol::*;
-use crate::ui::kit::{Effect, Page};
+use crate::ui::page::{Context, Effect, Page};
+use crate::ui::table::TablePage;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -72,7 +73,7 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
             .shows("Play again? Y/N")
             .shows("1512 +12")
             .shows("Tally 2-1");
-        rig.shows(" 9").hides("Menu");
+        assert_eq!(rig.shows(" 9").hides("Menu").text().to_lowercase().matches("again").count(), 1);
     }
     assert_eq!(rig.press("⏎5x"), []);
     assert_eq!(rig.press("y"), sent(TableCommand::Rematch));
@@ -140,8 +141,8 @@ fn a_claim_counts_down_and_then_has_a_key() {
     let mut rig = table.play("5").sit();
     (table.state.seats[1].present, table.state.claim) = (false, Some((BOB, rig.now + 600 * SECOND)));
     rig.event(table.event());
-    rig.set("animation=off").shows("bob is away. You can claim the win in 10:00.");
-    assert_eq!(rig.marks.wake, Some(rig.now + SECOND));
+    rig.set("animation=off").shows("bob is not at this table. You can claim the win in 10:00.");
+    assert_eq!(rig.rendered.wake, Some(rig.now + SECOND));
     assert_eq!(rig.press("w"), []);
     rig.wait(600 * SECOND);
     assert_eq!(rig.press("w"), sent(TableCommand::Claim));
@@ -155,12 +156,12 @@ fn a_running_clock_is_redrawn_once_a_second() {
     table.state.running = Some((ANN, rig.now));
     rig.event(table.event());
     rig.shows("1:01").hides("1:00");
-    assert_eq!(rig.marks.wake, Some(rig.now + Duration::from_millis(300)));
+    assert_eq!(rig.rendered.wake, Some(rig.now + Duration::from_millis(300)));
     rig.wait(Duration::from_millis(300));
     rig.shows("1:00").shows("1:01");
-    assert_eq!(rig.marks.wake, Some(rig.now + SECOND));
+    assert_eq!(rig.rendered.wake, Some(rig.now + SECOND));
     rig.wait(100 * SECOND);
-    assert_eq!(rig.shows("0:00").marks.wake, None);
+    assert_eq!(rig.shows("0:00").rendered.wake, None);
 }
 
 #[test]
@@ -202,4 +203,26 @@ fn a_spectator_can_only_look_talk_and_leave() {
     let mut rig = table.sit();
     assert_eq!(rig.shows("ann to move").shows("cleo and 2 more watching").press("1⏎txy"), []);
     assert_eq!(rig.press("⎋"), sent(Command::Lobby));
+}
+
+#[test]
+fn a_newcomer_to_a_game_is_told_how_to_win_until_they_have_moved() {
+    let mut table = Match::new("three", 2);
+    (table.state.you, table.state.yours) = (Some(BOB), vec![BOB]);
+    table.play("1 h").sit().hides("to win");
+    let mut rig = table.sit();
+    rig.world.played.clear();
+    rig.page = TablePage::new(table.shared(), &mut Context::new(&rig.world, rig.now));
+    rig.shows("Hold three cards of one rank to win.")
+        .resize(40, 16)
+        .shows("Hold three cards of one rank to win.");
+    rig.event(table.play("1").event());
+    rig.hides("to win");
+}
+
+#[test]
+fn the_footer_offers_moves_only_in_turn() {
+    let mut table = Match::new("three", 2);
+    assert_eq!(table.sit().footer(), ["1-4", "Enter", "Tab", "Esc/B"]);
+    assert_eq!(table.play("1 h").sit().footer(), ["Tab", "Esc/B"]);
 }

@@ -6,7 +6,9 @@ use super::rig::{Match, moves};
 use crate::games::Hint;
 use crate::protocol::{Command, ErrorCode, Event, TableCommand};
 use crate::ui::boards::ZONE;
-use crate::ui::kit::{Context, Effect, Input, Page, Spot, Target};
+use crate::ui::input::{Control, Input, Target};
+use crate::ui::page::{Context, Effect, Page};
+use crate::ui::table::COMPLAINT_TIME;
 
 #[test]
 fn keys_become_moves() {
@@ -51,12 +53,12 @@ fn every_legal_move_can_be_clicked_and_hovered() {
         for (columns, rows) in [(80, 24), (40, 16)] {
             let mut table = Match::new(game, 2);
             let mut rig = table.play(before).sit();
-            rig.resize(columns.into(), rows.into()).buffer();
+            rig.resize(columns, rows).buffer();
             let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
-            let spots: Vec<_> = cells.filter_map(|(x, y)| rig.marks.spot_at(x, y)).collect();
+            let controls: Vec<_> = cells.filter_map(|cell| rig.rendered.control_at(cell.into())).collect();
             let mut clicked = BTreeSet::new();
-            for spot in spots {
-                let Spot::Target(target @ Target { zone: ZONE, .. }) = spot else { continue };
+            for control in controls {
+                let Control::Target(target @ Target { zone: ZONE, .. }) = control else { continue };
                 rig.input(Input::Hover(target));
                 let by_enter = moves(rig.press("⏎"));
                 assert_eq!(by_enter, moves(rig.input(Input::Click(target))));
@@ -77,7 +79,9 @@ fn a_slip_gets_a_short_message_and_costs_nothing() {
     let mut rig = table.sit();
     assert_eq!(rig.press("z"), []);
     rig.shows("Z does nothing here").press("←");
-    rig.hides("does nothing");
+    rig.hides("does nothing").press("n");
+    rig.shows("N does nothing here").wait(COMPLAINT_TIME);
+    assert_eq!(rig.hides("does nothing").page.deadline(), None);
 
     let (command, refusal) =
         (TableCommand::Move("5".into()).into(), ErrorCode::IllegalMove.because("Cell 5 is taken."));

@@ -1,5 +1,5 @@
 mod flow;
 mod keys;
-mod pictures;
+mod looks;
 pub(in crate::ui) mod rig;
 mod secrecy;

@@ -7,13 +7,19 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect, Size};
 
 use crate::games::{Chance, GameKind, Level, Move, Round, Seat, Variant};
 use crate::protocol::*;
-use crate::ui::kit::{Canvas, ChatLog, Context, Effect, Grid, Input, Key, Marks, Page, Spot, World};
-use crate::ui::look::{Client, Look};
+use crate::ui::input::{Control, Input, Key};
+use crate::ui::look::Look;
+use crate::ui::page::{Context, Effect, Page};
+use crate::ui::render::{Rendered, Ui};
 use crate::ui::table::TablePage;
-use crate::ui::terminal::{Terminal, Trim, with_scratch};
+use crate::ui::terminal::{FrameExtras, Terminal};
+use crate::ui::testing::{abilities, text_of};
+use crate::ui::tests::samples;
+use crate::ui::world::World;
 
 pub(in crate::ui) const ANN: Seat = Seat::new(0);
 pub(in crate::ui) const BOB: Seat = Seat::new(1);
@@ -187,54 +193,26 @@ pub(in crate::ui) struct Rig<P> {
     pub(in crate::ui) page: P,
     pub(in crate::ui) world: World,
     pub(in crate::ui) now: Instant,
-    pub(in crate::ui) marks: Marks,
+    pub(in crate::ui) rendered: Rendered,
     terminal: Terminal,
 }
 
-fn look(settings: &Settings) -> Look {
-    Look::new(settings, Client::detect("xterm-256color", &[]))
-}
-
 fn world() -> World {
-    let player =
-        Player { id: PlayerId::Guest(1), name: Name::trusted("ann"), bot: false, ratings: Vec::new() };
-    let welcome = Welcome {
-        player: player.clone(),
-        settings: Settings::default(),
-        first_visit: false,
-        name_note: None,
-        message: None,
-        address: Address { host: "games.example.org".to_owned(), port: 22, loopback: false },
-        chat: true,
-        chat_characters: 200,
-        guests_allowed: true,
-        admin: false,
-        online: 2,
-    };
-    World {
-        welcome: Arc::new(welcome),
-        player,
-        settings: Settings::default(),
-        look: look(&Settings::default()),
-        crowd: Arc::default(),
-        desk: Arc::default(),
-        results: Vec::new(),
-        chat: ChatLog::default(),
-        line_bytes: 1024,
-        columns: 80,
-        rows: 24,
-    }
+    let address = Address { host: "games.example.org".to_owned(), port: 22, loopback: false };
+    let world =
+        World::new(Arc::new(Welcome { address, ..samples::welcome() }), abilities(), 1024, Size::new(80, 24));
+    World { played: GameKind::ALL.into(), ..world }
 }
 
 impl<P: Page> Rig<P> {
     pub(in crate::ui) fn new(open: impl FnOnce(&mut Context) -> P) -> Self {
         let (world, now) = (world(), Instant::now());
         let page = open(&mut Context::new(&world, now));
-        Self { page, world, now, marks: Marks::default(), terminal: Terminal::default() }
+        Self { page, world, now, rendered: Rendered::default(), terminal: Terminal::default() }
     }
 
-    pub(in crate::ui) fn resize(&mut self, columns: i32, rows: i32) -> &mut Self {
-        (self.world.columns, self.world.rows) = (columns, rows);
+    pub(in crate::ui) fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.world.window = Size::new(columns, rows);
         self
     }
 
@@ -243,7 +221,7 @@ impl<P: Page> Rig<P> {
         for (name, value) in settings.split_whitespace().filter_map(|pair| pair.split_once('=')) {
             self.world.settings.set(name, value).unwrap();
         }
-        self.world.look = look(&self.world.settings);
+        self.world.look = Look::new(&self.world.settings, abilities());
         self
     }
 
@@ -281,9 +259,9 @@ impl<P: Page> Rig<P> {
 
     pub(in crate::ui) fn click(&mut self, x: u16, y: u16) -> Vec<Effect> {
         self.buffer();
-        match self.marks.spot_at(x, y) {
-            Some(Spot::Key(key)) => self.input(Input::Key(key)),
-            Some(Spot::Target(target)) => self.input(Input::Click(target)),
+        match self.rendered.control_at(Position::new(x, y)) {
+            Some(Control::Key(key)) => self.input(Input::Key(key)),
+            Some(Control::Target(target)) => self.input(Input::Click(target)),
             None => Vec::new(),
         }
     }
@@ -295,30 +273,24 @@ impl<P: Page> Rig<P> {
     }
 
     /// All of the window but its footer.
-    fn size(&self) -> (u16, u16) {
-        (self.world.columns as u16, (self.world.rows - 1).max(0) as u16)
-    }
-
-    fn draw(&mut self, grid: &mut Grid) {
-        let world = &self.world;
-        self.marks.clear();
-        let mut canvas = Canvas::new(grid, &mut self.marks, &world.look, self.now);
-        canvas.clear(canvas.area(), world.look.background);
-        self.page.draw(&mut canvas, world);
-        self.page.hints(world, self.now);
-    }
-
     pub(in crate::ui) fn buffer(&mut self) -> Buffer {
-        let (columns, rows) = self.size();
-        Grid::sketch(columns, rows, |grid| self.draw(grid))
+        let Size { width, height } = self.world.window;
+        let area = Rect::new(0, 0, width, height.saturating_sub(1));
+        let (mut buf, mut ui) = (Buffer::empty(area), Ui::new(Arc::new(self.world.clone()), self.now, None));
+        buf.set_style(area, ui.look.background);
+        self.page.render_dyn(area, &mut buf, &mut ui);
+        self.page.keys(&self.world, self.now);
+        self.rendered = ui.rendered;
+        buf
     }
 
     pub(in crate::ui) fn text(&mut self) -> String {
-        let buffer = self.buffer();
-        let rows = buffer.content.chunks(usize::from(buffer.area.width).max(1));
-        let rows =
-            rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned());
-        rows.collect::<Vec<_>>().join("\n")
+        text_of(&self.buffer())
+    }
+
+    /// The names of the keys that the footer is given.
+    pub(in crate::ui) fn footer(&self) -> Vec<&'static str> {
+        self.page.keys(&self.world, self.now).iter().filter(|key| key.in_footer).map(|key| key.cap).collect()
     }
 
     #[track_caller]
@@ -337,18 +309,15 @@ impl<P: Page> Rig<P> {
 
     /// What the client is sent for one frame.
     pub(in crate::ui) fn frame(&mut self) -> Vec<u8> {
-        let (columns, rows) = self.size();
-        with_scratch(columns, rows, |grid| {
-            self.draw(grid);
-            self.terminal.update(grid, &Trim::default())
-        })
+        let buf = self.buffer();
+        self.terminal.update(&buf, &FrameExtras::default())
     }
 
     /// Every frame until the screen is still.
     pub(in crate::ui) fn frames(&mut self) -> Vec<u8> {
         let mut bytes = self.frame();
         for _ in 0..40 {
-            let Some(wake) = self.marks.wake else { return bytes };
+            let Some(wake) = self.rendered.wake else { return bytes };
             self.wait(wake - self.now);
             bytes.extend(self.frame());
         }

@@ -1,0 +1,156 @@
+//! The player's own business: an invitation, what they wait for, unseen results and matches under way.
+
+use super::button;
+use super::layout::{Panel, Rows};
+use super::view::BorderKeys;
+use crate::games::GameKind;
+use crate::protocol::{Command, Invitation, MatchSummary, OwnMatch, Pending, Terms, words};
+use crate::ui::boards;
+use crate::ui::pages::summary;
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Button, Buttons, Listing, Selection};
+
+pub(super) struct InvitationPanel {
+    /// Letters go to the chat, so the answers are control keys.
+    pub(super) is_typing: bool,
+}
+
+impl InvitationPanel {
+    fn text(invitation: &Invitation, look: Look) -> Paragraph<'_> {
+        let from = Span::styled(invitation.from.as_str(), look.notable) + Span::raw(" invites you to");
+        wrapped(vec![from, words::invitation_terms(invitation).into()])
+    }
+
+    pub(super) fn rows(width: u16, world: &World) -> Rows {
+        let needed = |invitation| Rows::exactly(rows(&Self::text(invitation, world.look), width) + 3);
+        world.agenda.invitations.first().map_or(Rows::NONE, needed)
+    }
+}
+
+impl StatefulWidget for InvitationPanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let Some(invitation) = world.agenda.invitations.first() else { return };
+        let title = match world.agenda.invitations.len() {
+            _ if !boards::fits(&invitation.terms, world.window) => "Invitation: board will scroll".to_owned(),
+            1 => "Invitation".to_owned(),
+            count => format!("Invitation, 1 of {count}"),
+        };
+        let block = panel(Span::styled(title, look.notable), true, look).border_style(look.gold.ink);
+        let [text, answers] = Layout::vertical([Min(0), Length(1)]).areas(block.surround(area, buf));
+        Self::text(invitation, look).render(text, buf);
+        let [yes, no] = if self.is_typing { ["^Y", "^N"] } else { ["Y", "N"] };
+        let buttons = [
+            Button::boxed(yes, "Accept", button('y'), look),
+            Button::boxed(no, "Decline", button('n'), look),
+        ];
+        Buttons::new(buttons).render(answers, buf, ui);
+    }
+}
+
+/// A row of "Your matches".
+#[derive(Clone, Copy)]
+pub(super) enum AgendaItem<'a> {
+    Pending(&'a Pending),
+    Seeking(GameKind),
+    Result(&'a MatchSummary),
+    Match(&'a OwnMatch),
+}
+
+impl<'a> AgendaItem<'a> {
+    pub(super) fn all(world: &'a World) -> impl Iterator<Item = Self> {
+        let agenda = &world.agenda;
+        let waiting = agenda.pending.iter().map(Self::Pending).chain(agenda.seeking.map(Self::Seeking));
+        waiting.chain(world.results.iter().map(Self::Result)).chain(agenda.matches.iter().map(Self::Match))
+    }
+
+    pub(super) fn open(self, cx: &mut Context) {
+        match self {
+            Self::Result(MatchSummary { id, .. }) | Self::Match(OwnMatch { id, .. }) => {
+                cx.send(Command::Resume(Some(id.to_string())))
+            }
+            Self::Pending(_) | Self::Seeking(_) => cx.open(Destination::Waiting),
+        }
+    }
+
+    fn company(self) -> String {
+        match self {
+            Self::Pending(Pending { code: Some(code), awaited, .. }) if awaited.is_empty() => {
+                code.to_string()
+            }
+            Self::Pending(pending) => words::list(&pending.awaited, "and"),
+            Self::Seeking(_) => "anyone".to_owned(),
+            Self::Result(result) => summary::opponents(result),
+            Self::Match(own) => words::list(&own.opponents, "and"),
+        }
+    }
+
+    fn terms(self) -> Terms {
+        match self {
+            Self::Pending(Pending { terms, .. })
+            | Self::Result(MatchSummary { terms, .. })
+            | Self::Match(OwnMatch { terms, .. }) => *terms,
+            Self::Seeking(game) => Terms::standard(game),
+        }
+    }
+
+    fn state(self, look: Look) -> Span<'static> {
+        match self {
+            Self::Pending(pending) if !pending.awaited.is_empty() => Span::styled("invited", look.accent),
+            Self::Pending(_) | Self::Seeking(_) => Span::styled("waiting", look.accent),
+            Self::Result(result) => summary::verdict(result, look),
+            Self::Match(own) if own.solo => Span::styled("paused", look.muted),
+            Self::Match(own) if own.your_move => Span::styled("your move", look.notable),
+            Self::Match(_) => Span::styled("their move", look.muted),
+        }
+    }
+}
+
+pub(super) struct MatchesPanel<'a> {
+    pub(super) selection: &'a mut Selection,
+    pub(super) focus: Panel,
+}
+
+impl MatchesPanel<'_> {
+    pub(super) fn rows(world: &World) -> Rows {
+        match AgendaItem::all(world).take(10).count() as u16 {
+            0 => Rows::NONE,
+            count => Rows { least: 3, wanted: count.min(4) + 2, roomy: count + 2 },
+        }
+    }
+}
+
+impl StatefulWidget for MatchesPanel<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world, focused) = (ui.look, ui.world(), self.focus == Panel::Matches);
+        let inner = panel("Your matches", focused, look).surround(area, buf);
+        let items: Vec<_> = AgendaItem::all(&world).collect();
+        let (state, roomy) =
+            (items.iter().map(|item| item.state(look).columns()).max().unwrap_or(0), inner.width >= 56);
+        let row = |index: usize| {
+            let (item, terms) = (items[index], items[index].terms());
+            let game = if roomy { words::terms(&terms) } else { terms.game.title().to_owned() };
+            [
+                item.company().into(),
+                Line::styled(game, look.muted),
+                item.state(look).into_right_aligned_line(),
+            ]
+        };
+        let widths = [Min(0), Length(if roomy { 26 } else { 15 }), Length(state)];
+        Listing::new(self.selection, items.len(), widths, row).focused(focused).render(inner, buf, ui);
+
+        let keys = [
+            world.is_waiting().then_some(("C", "cancel", button('c').into())),
+            (!world.results.is_empty()).then_some(("D", "dismiss", button('d').into())),
+            (self.focus == Panel::Play).then_some(("Tab", "choose", Key::Tab.into())),
+        ];
+        if self.focus != Panel::Chat {
+            BorderKeys(&Vec::from_iter(keys.into_iter().flatten())).render(area, buf, ui);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What others are playing, and how their matches ended.
+
+use ratatui::layout::Size;
+
+use super::layout::{Rows, Shape};
+use super::view::BorderKeys;
+use super::{FEATURED_ZONE, LIVE_ZONE, RECENT_ZONE, button};
+use crate::games::Seat;
+use crate::protocol::words;
+use crate::ui::boards::{self, BoardView, Scene};
+use crate::ui::prelude::*;
+use crate::ui::table::seats::{SeatLine, Seats};
+use crate::ui::widgets::{Listing, Selection};
+
+/// The most matches that a panel lists.
+pub(super) const LISTED: usize = 5;
+
+fn list_rows(count: usize) -> Rows {
+    if count == 0 { Rows::NONE } else { Rows::if_spare(count.min(LISTED) as u16 + 2) }
+}
+
+/// Who played, and where there is room, what.
+fn list_widths(area: Rect) -> [Constraint; 2] {
+    [Min(0), Length(if area.width >= 36 { 15 } else { 0 })]
+}
+
+/// The board of the best match in play.
+pub(super) struct FeaturedPanel;
+
+impl FeaturedPanel {
+    pub(super) fn rows(width: u16, shape: Shape, world: &World) -> Rows {
+        let Some(state) = world.lobby.featured.as_ref().filter(|_| shape >= Shape::Large) else {
+            return Rows::NONE;
+        };
+        let size = boards::of(&state.view).size(Size::new(width, if shape == Shape::Wall { 19 } else { 11 }));
+        if size.width <= width { Rows::if_spare(size.height + 4) } else { Rows::NONE }
+    }
+}
+
+impl StatefulWidget for FeaturedPanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let Some(state) = &world.lobby.featured else { return };
+        let inner = panel(format!("Live: {}", state.terms.game.title()), false, look).surround(area, buf);
+        let [line, field] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(inner);
+        let (board, cast) = (boards::of(&state.view), state.cast());
+        let scene = &Scene::still(board, &cast, &state.seats, look);
+        // Without clocks, which would send every lobby a frame each second.
+        let mut seats = state.seats.clone();
+        seats.iter_mut().for_each(|seat| seat.time_left = None);
+        let seats = Seats {
+            seats: &seats,
+            terms: &state.terms,
+            board,
+            scene,
+            near: Seat::FIRST,
+            turn: state.turn(),
+            running: None,
+        };
+        SeatLine(&seats).render(line, buf, ui);
+        BoardView { board, scene }.render(field, buf, ui);
+        ui.clickable(inner, Target::new(FEATURED_ZONE, 0));
+        BorderKeys(&[("W", "to watch", button('w').into())]).render(area, buf, ui);
+    }
+}
+
+pub(super) struct LivePanel;
+
+impl LivePanel {
+    pub(super) fn rows(world: &World) -> Rows {
+        list_rows(world.lobby.live.len())
+    }
+}
+
+impl StatefulWidget for LivePanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let (inner, live) = (panel("In play", false, look).surround(area, buf), &world.lobby.live);
+        let row = |index: usize| {
+            let names: Vec<_> = live[index].players.iter().map(|(name, _)| name.as_str()).collect();
+            [names.join(" vs ").into(), Line::styled(live[index].terms.game.title(), look.muted)]
+        };
+        Listing::new(&mut Selection::new(LIVE_ZONE), live.len().min(LISTED), list_widths(inner), row)
+            .without_pointer()
+            .render(inner, buf, ui);
+        BorderKeys(&[("W", "to watch", button('w').into())]).render(area, buf, ui);
+    }
+}
+
+pub(super) struct RecentPanel;
+
+impl RecentPanel {
+    pub(super) fn rows(world: &World) -> Rows {
+        list_rows(world.lobby.recent.len())
+    }
+}
+
+impl StatefulWidget for RecentPanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world) = (ui.look, ui.world());
+        let (inner, recent) = (panel("Recent results", false, look).surround(area, buf), &world.lobby.recent);
+        let row = |index: usize| {
+            let result = &recent[index];
+            [words::result(result).into(), Line::styled(result.terms.game.title(), look.muted)]
+        };
+        Listing::new(&mut Selection::new(RECENT_ZONE), recent.len().min(LISTED), list_widths(inner), row)
+            .without_pointer()
+            .render(inner, buf, ui);
+    }
+}

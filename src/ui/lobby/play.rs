@@ -1,0 +1,147 @@
+//! The menu of things to play, and the rules of the one that is chosen.
+
+use ratatui::widgets::{Row, Table, TableState};
+
+use super::MENU_ZONE;
+use super::layout::{Rows, Shape};
+use super::view::BorderKeys;
+use crate::games::GameKind;
+use crate::ui::boards::Illustration;
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+
+pub(super) struct MenuItem {
+    title: &'static str,
+    tagline: &'static str,
+    /// How far the player has come.
+    progress: Option<String>,
+    pub(super) opens: Destination,
+}
+
+/// The games come first, in their own order.
+pub(super) fn menu(world: &World) -> Vec<MenuItem> {
+    let game = |game: GameKind| MenuItem {
+        title: game.title(),
+        tagline: game.tagline(),
+        progress: world.player.rating(game).map(|rating| rating.to_string()),
+        opens: Destination::NewMatch(game),
+    };
+    GameKind::ALL.map(game).into()
+}
+
+impl MenuItem {
+    /// In one row, the tagline shows only where there is no progress to show instead.
+    fn text(&self, height: u16, width: u16, look: Look) -> Text<'static> {
+        const ROOM_FOR_BOTH: u16 = 38;
+        let title = Span::styled(format!("{:16}", self.title), look.strong);
+        let (tagline, progress) = (Span::styled(self.tagline, look.muted), self.progress.clone());
+        let progress = progress.map(|progress| Span::styled(progress, look.accent));
+        if height > 1 {
+            return Text::from(vec![title + progress.unwrap_or_default(), tagline.into()]);
+        }
+        (title
+            + Span::raw(" ")
+            + progress.or((width >= ROOM_FOR_BOTH).then_some(tagline)).unwrap_or_default())
+        .into()
+    }
+}
+
+pub(super) struct PlayPanel {
+    pub(super) selected: usize,
+    pub(super) game: GameKind,
+    pub(super) focused: bool,
+}
+
+impl PlayPanel {
+    /// With this many rows for each, every game has its own illustration.
+    const ILLUSTRATED: u16 = Illustration::SMALLEST.height + 1;
+
+    pub(super) fn rows(shape: Shape, world: &World) -> Rows {
+        let with = |each| menu(world).len() as u16 * each + 2;
+        let (least, roomy) = match shape {
+            Shape::Phone | Shape::Usual => (1, 2),
+            Shape::Large => (2, 3),
+            Shape::Wall => (3, Self::ILLUSTRATED),
+        };
+        Rows { least: with(least), wanted: 0, roomy: with(roomy) }
+    }
+}
+
+impl StatefulWidget for PlayPanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, items) = (ui.look, menu(&ui.world()));
+        let inner = panel("Play", self.focused, look).surround(area, buf);
+        let each = (inner.height / items.len() as u16).max(1);
+        let words = items.iter().map(|item| item.tagline.columns()).max().unwrap_or(0) + 3;
+        let has_room = each > 1 && inner.width >= words + Illustration::SMALLEST.width;
+        let [list, illustration] =
+            Layout::horizontal([Length(if has_room { words } else { inner.width }), Min(0)]).areas(inner);
+
+        let (height, above) = (each.min(2), each.saturating_sub(1) / 2);
+        let row = |item: &MenuItem| {
+            let text = item.text(height, list.width.saturating_sub(2), look);
+            Row::new([text]).height(height).top_margin(above).bottom_margin(each - height - above)
+        };
+        let pointer = Span::styled(look.glyphs.pointer, if self.focused { look.key } else { look.faint });
+        let table = Table::new(items.iter().map(row), [Min(0)])
+            .highlight_symbol(pointer + Span::raw(" "))
+            .row_highlight_style(if self.focused && look.tints { look.hover } else { Style::new() });
+        StatefulWidget::render(table, list, buf, &mut TableState::new().with_selected(self.selected));
+
+        for (index, place) in Layout::vertical(items.iter().map(|_| each)).split(list).iter().enumerate() {
+            let row = Rect { y: place.y + above, height, ..*place }.intersection(list);
+            ui.button(row, buf, Target::new(MENU_ZONE, index));
+            if let Some(game) = GameKind::ALL.get(index).filter(|_| each >= Self::ILLUSTRATED) {
+                let beside = Rect { y: place.y + 1, height: each - 1, ..illustration };
+                Illustration(*game).render(beside, buf, ui);
+                ui.clickable(beside, Target::new(MENU_ZONE, index));
+            }
+        }
+        if each < Self::ILLUSTRATED {
+            Illustration(self.game).render(illustration, buf, ui);
+        }
+        if self.focused {
+            BorderKeys(&[("Enter", "to choose an opponent", Key::Enter.into())]).render(area, buf, ui);
+        }
+    }
+}
+
+pub(super) struct HowToPlayPanel(pub(super) GameKind);
+
+impl HowToPlayPanel {
+    pub(super) const ROWS: Rows = Rows { least: 0, wanted: 0, roomy: 8 };
+}
+
+impl StatefulWidget for HowToPlayPanel {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, rules) = (ui.look, self.0.rules());
+        let inner = panel(self.0.title(), false, look).surround(area, buf);
+        // Whole paragraphs, for as long as they fit.
+        let paragraphs =
+            rules.paragraphs.iter().map(|text| (*text, look.muted)).chain([(rules.history, look.faint)]);
+        let (mut text, mut used) = (Text::default(), 0);
+        for (paragraph, style) in paragraphs {
+            let needed = rows(&wrapped(paragraph), inner.width);
+            if used > 0 && used + needed > inner.height {
+                break;
+            }
+            text.extend([
+                Line::styled(paragraph, if used == 0 { look.text } else { style }),
+                Line::default(),
+            ]);
+            used += needed + 1;
+        }
+        let spare = inner.height.saturating_sub(used);
+        let [illustration, words] = Layout::vertical([
+            Length(if spare > Illustration::SMALLEST.height { spare + 1 } else { 0 }),
+            Min(0),
+        ])
+        .areas(inner);
+        Illustration(self.0).render(illustration.inner(Margin::new(0, 1)), buf, ui);
+        wrapped(text).render(words, buf);
+    }
+}

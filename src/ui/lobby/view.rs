@@ -1,0 +1,80 @@
+//! Asks each panel for its height, and renders those that get a place.
+
+use super::Lobby;
+use super::agenda::{InvitationPanel, MatchesPanel};
+use super::chat::ChatPanel;
+use super::header::Header;
+use super::layout::{LobbyLayout, Panel, Rows, Shape};
+use super::live::{FeaturedPanel, LivePanel, RecentPanel};
+use super::play::{HowToPlayPanel, PlayPanel};
+use super::players::PlayersPanel;
+use super::tips::TipsPanel;
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Button, Buttons};
+
+impl Lobby {
+    fn rows(&self, panel: Panel, width: u16, shape: Shape, world: &World) -> Rows {
+        let (inner, focused) = (width.saturating_sub(4), self.focus == panel);
+        match panel {
+            Panel::Invitation => InvitationPanel::rows(inner, world),
+            Panel::Play => PlayPanel::rows(shape, world),
+            Panel::Matches => MatchesPanel::rows(world),
+            Panel::Tips => TipsPanel::rows(inner, world),
+            Panel::Players => PlayersPanel::rows(&self.players, focused, shape, world),
+            Panel::Chat => ChatPanel::rows(focused, shape, world),
+            Panel::Featured => FeaturedPanel::rows(inner, shape, world),
+            Panel::Live => LivePanel::rows(world),
+            Panel::Recent => RecentPanel::rows(world),
+            Panel::HowToPlay => HowToPlayPanel::ROWS,
+        }
+    }
+}
+
+impl StatefulWidget for &mut Lobby {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (world, shape, focus, game) =
+            (ui.world(), Shape::of(area.as_size()), self.focus, self.chosen_game());
+        let layout = LobbyLayout::new(area, focus, |panel, width| self.rows(panel, width, shape, &world));
+        Header.render(layout.header, buf, ui);
+        self.shown = layout.panels.iter().map(|(panel, _)| *panel).collect();
+        for (panel, area) in layout.panels {
+            let focused = focus == panel;
+            match panel {
+                Panel::Invitation => {
+                    InvitationPanel { is_typing: focus == Panel::Chat }.render(area, buf, ui)
+                }
+                Panel::Play => PlayPanel { selected: self.menu.index, game, focused }.render(area, buf, ui),
+                Panel::Matches => MatchesPanel { selection: &mut self.matches, focus }.render(area, buf, ui),
+                Panel::Tips => TipsPanel.render(area, buf, ui),
+                Panel::Players => {
+                    PlayersPanel { roster: &mut self.players, game, focused }.render(area, buf, ui)
+                }
+                Panel::Chat => ChatPanel { chat: &mut self.chat, focused }.render(area, buf, ui),
+                Panel::Featured => FeaturedPanel.render(area, buf, ui),
+                Panel::Live => LivePanel.render(area, buf, ui),
+                Panel::Recent => RecentPanel.render(area, buf, ui),
+                Panel::HowToPlay => HowToPlayPanel(game).render(area, buf, ui),
+            }
+        }
+    }
+}
+
+/// Keys and what they do, set into the bottom border of a panel.
+pub(super) struct BorderKeys<'a>(pub(super) &'a [(&'a str, &'a str, Control)]);
+
+impl StatefulWidget for BorderKeys<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, Some(border)) = (ui.look, area.inner(Margin::new(2, 0)).rows().next_back()) else {
+            return;
+        };
+        let buttons = self
+            .0
+            .iter()
+            .map(|(cap, label, control)| Button::plain(cap, label, Some(*control), look).padded());
+        Buttons::new(buttons).spacing(0).flex(Flex::End).render(border, buf, ui);
+    }
+}

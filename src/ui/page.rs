@@ -1,0 +1,194 @@
+//! How a page and the shell talk to each other.
+
+use std::time::Instant;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::StatefulWidget;
+
+use super::input::{Input, Key};
+use super::keymap::KeyHelp;
+use super::render::Ui;
+use super::world::World;
+use crate::games::GameKind;
+use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
+
+pub(crate) type Reply<'a> = Result<&'a Answer, &'a Refusal>;
+
+/// Lets the shell render a `dyn Page`, which `StatefulWidget` cannot, as it takes `self` by value.
+pub(crate) trait DynWidget {
+    fn render_dyn(&mut self, area: Rect, buf: &mut Buffer, ui: &mut Ui);
+}
+
+impl<W> DynWidget for W
+where
+    for<'a> &'a mut W: StatefulWidget<State = Ui>,
+{
+    fn render_dyn(&mut self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        StatefulWidget::render(self, area, buf, ui);
+    }
+}
+
+/// A page is a `StatefulWidget` (implemented for `&mut Self`, with [`Ui`] as its state) that also takes input.
+/// Its area is the window without the footer. Rendering may change nothing but scroll positions, because
+/// frames are skipped for a slow client.
+///
+/// Pages lie in a stack, with the lobby at the bottom, and the top one gets the input. The shell renders the
+/// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C,
+/// Ctrl-D, Ctrl-L, Ctrl-Y and Ctrl-N for itself, and `/` and `?` unless the page
+/// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
+/// after [`Page::event`] if that says so.
+pub(crate) trait Page: DynWidget + Send + Sync {
+    /// The keys that work now: the page's [`Keymap`](super::keymap::Keymap), or that of its open dialog.
+    fn keys(&self, world: &World, now: Instant) -> Vec<KeyHelp>;
+
+    fn input(&mut self, input: Input, cx: &mut Context);
+
+    /// Every event but answers and refusals, also while the page is covered. Returns whether the page now
+    /// looks different. A [`Event::Notice`] that the top page does not take this way is shown by the shell.
+    fn event(&mut self, _event: &Event, _cx: &mut Context) -> bool {
+        false
+    }
+
+    /// The reply to a command that this page sent. Returns whether the page has dealt with it; if not, the
+    /// shell shows it: a sentence as a toast, a replay or a profile as a new page.
+    fn reply(&mut self, _command: &Command, _reply: Reply, _cx: &mut Context) -> bool {
+        false
+    }
+
+    /// When [`Page::tick`] is due. For changes of state; what only looks different uses [`Ui::wake_at`].
+    fn deadline(&self) -> Option<Instant> {
+        None
+    }
+
+    /// Must move or clear the deadline.
+    fn tick(&mut self, _cx: &mut Context) {}
+
+    /// The page that lay over this one has closed.
+    fn uncovered(&mut self, _cx: &mut Context) {}
+
+    fn role(&self) -> Role {
+        Role::Other
+    }
+
+    /// It is a dialog, with the page below showing around it.
+    fn floats(&self) -> bool {
+        false
+    }
+
+    /// A text field has the keyboard.
+    fn takes_every_key(&self) -> bool {
+        false
+    }
+
+    /// The game whose rules `?` shows beside the keys.
+    fn game(&self) -> Option<GameKind> {
+        None
+    }
+
+    /// For the window's title, such as "Your turn".
+    fn title(&self, _world: &World) -> Option<String> {
+        None
+    }
+
+    /// There is text to copy.
+    fn releases_mouse(&self, _world: &World) -> bool {
+        false
+    }
+}
+
+/// The pages that the shell must tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Lobby,
+    Table(MatchId),
+    Help,
+    Replay,
+    /// Holds something that the player has typed, and so stays under a table that opens.
+    Draft,
+    Other,
+}
+
+/// The pages that need nothing from the server first. The others open when their query is answered.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Destination {
+    Rules(GameKind),
+    Settings,
+    NewMatch(GameKind),
+    Invite(GameKind, Name),
+    /// A new match against the computer, whoever the last one was against.
+    Practice(GameKind),
+    Players(GameKind),
+    Account,
+    Feedback,
+    Waiting,
+    BringFriend,
+    Prompt(Question),
+    /// Asks before sending `command`.
+    Confirm {
+        title: &'static str,
+        text: String,
+        command: Command,
+    },
+}
+
+/// What a one-line prompt asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
+    JoinCode,
+    /// For the empty seat of this guest.
+    SeatCode(Name),
+    NewName,
+    LinkCode,
+    Mark,
+    WhomToBlock,
+    NameToDelete,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    Send(Command),
+    Open(Destination),
+    Close,
+    /// Presses a key on whichever page is then on top.
+    Press(Key),
+    Ring,
+    Toast(String),
+}
+
+/// What a page can see and do while it handles something.
+pub(crate) struct Context<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) now: Instant,
+    pub(crate) effects: Vec<Effect>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(world: &'a World, now: Instant) -> Self {
+        Self { world, now, effects: Vec::new() }
+    }
+
+    /// No further input is handled until the reply has come, so keys typed ahead act on what it leads to.
+    pub(crate) fn send(&mut self, command: Command) {
+        self.effects.push(Effect::Send(command));
+    }
+
+    pub(crate) fn open(&mut self, destination: Destination) {
+        self.effects.push(Effect::Open(destination));
+    }
+
+    /// Closes this page. A table is closed by [`Event::Left`] instead.
+    pub(crate) fn close(&mut self) {
+        self.effects.push(Effect::Close);
+    }
+
+    /// Rings the bell, if the player has it on.
+    pub(crate) fn ring(&mut self) {
+        self.effects.push(Effect::Ring);
+    }
+
+    /// A sentence on the top row, for a few seconds.
+    pub(crate) fn toast(&mut self, text: impl Into<String>) {
+        self.effects.push(Effect::Toast(text.into()));
+    }
+}

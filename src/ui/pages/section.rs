@@ -1,0 +1,145 @@
+//! The parts of a page to read.
+
+use ratatui::symbols::Marker;
+use ratatui::widgets::{Axis, Chart, Dataset, GraphType};
+
+use crate::games::GameKind;
+use crate::protocol::Record;
+use crate::ui::boards::Illustration;
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+
+const CHART_ROWS: u16 = 7;
+
+pub(super) enum Section {
+    Gap,
+    Heading(String),
+    Text(String),
+    Muted(String),
+    /// Something to type or copy.
+    Code(String),
+    /// A term and its text, in two columns.
+    Pair(String, String),
+    /// A key of the page below. A click closes this page and presses it.
+    Key(KeyHelp),
+    Illustration(GameKind),
+    /// Ratings, oldest first.
+    Ratings(Vec<i32>),
+    /// A bar of wins, draws and losses in proportion.
+    Shares(Record),
+}
+
+impl Section {
+    /// The column at which the texts of pairs start. A term too long for it gets a row of its own.
+    pub(super) fn indent(sections: &[Self], width: u16) -> u16 {
+        let terms = sections.iter().map(|section| match section {
+            Self::Pair(term, _) => term.columns(),
+            Self::Key(key) => key.cap.columns(),
+            _ => 0,
+        });
+        terms.filter(|columns| *columns <= width * 2 / 5).max().unwrap_or(0) + 2
+    }
+}
+
+pub(super) struct SectionView<'a> {
+    pub(super) section: &'a Section,
+    pub(super) indent: u16,
+    /// What a click on a key stands for.
+    pub(super) target: Target,
+    pub(super) look: Look,
+}
+
+impl<'a> SectionView<'a> {
+    /// Its paragraphs, each with its place in an area of this width that starts at the origin.
+    fn paragraphs(&self, width: u16) -> Vec<(Paragraph<'a>, Rect)> {
+        let look = self.look;
+        let placed = |text: Text<'a>, x: u16, y: u16| {
+            let (paragraph, width) = (wrapped(text), width.saturating_sub(x));
+            let area = Rect::new(x, y, width, rows(&paragraph, width));
+            (paragraph, area)
+        };
+        let pair = |term: Text<'a>, text: Text<'a>| {
+            let is_beside = term.columns() + 2 <= self.indent;
+            let term = placed(term, 0, 0);
+            let text = placed(text, self.indent, if is_beside { 0 } else { term.1.bottom() });
+            vec![term, text]
+        };
+        let whole = |text: &'a str, style| vec![placed(Text::styled(text, style), 0, 0)];
+        match self.section {
+            Section::Heading(text) => whole(text, look.title),
+            Section::Text(text) => whole(text, look.text),
+            Section::Muted(text) => whole(text, look.muted),
+            Section::Code(text) => {
+                vec![placed(Text::styled(text, look.key), if text.columns() + 2 <= width { 2 } else { 0 }, 0)]
+            }
+            Section::Pair(term, text) => pair(Text::styled(term, look.accent), Text::raw(text)),
+            Section::Key(key) => pair(Text::styled(key.cap, look.key), capitalized(key.about).into()),
+            Section::Gap | Section::Illustration(_) | Section::Ratings(_) | Section::Shares(_) => Vec::new(),
+        }
+    }
+
+    pub(super) fn height(&self, width: u16) -> u16 {
+        match self.section {
+            Section::Illustration(_) => Illustration::SMALLEST.height,
+            Section::Ratings(_) => CHART_ROWS,
+            _ => self.paragraphs(width).iter().map(|(_, area)| area.bottom()).max().unwrap_or(1),
+        }
+    }
+}
+
+impl StatefulWidget for SectionView<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        for (paragraph, place) in self.paragraphs(area.width) {
+            paragraph.render(place.offset(area.as_position().into()), buf);
+        }
+        match self.section {
+            Section::Key(key) if key.keys.clicked().is_some() => ui.button(area, buf, self.target),
+            Section::Illustration(game) => Illustration(*game).render(area, buf, ui),
+            Section::Ratings(ratings) => render_ratings(ratings, area, buf, ui.look),
+            Section::Shares(record) => render_shares(*record, area, buf, ui.look),
+            _ => {}
+        }
+    }
+}
+
+fn capitalized(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn render_ratings(ratings: &[i32], area: Rect, buf: &mut Buffer, look: Look) {
+    let (Some(&low), Some(&high), Some(corner)) =
+        (ratings.iter().min(), ratings.iter().max(), buf.cell(area.as_position()))
+    else {
+        return;
+    };
+    let points: Vec<_> =
+        (0_u32..).zip(ratings).map(|(x, rating)| (f64::from(x), f64::from(*rating))).collect();
+    let line = Dataset::default().data(&points).graph_type(GraphType::Line).style(look.accent);
+    let labels = [low, high].map(|rating| Span::styled(rating.to_string(), look.muted));
+    Chart::new(vec![line.marker(if look.colored && !look.ascii {
+        Marker::HalfBlock
+    } else {
+        Marker::Custom('*')
+    })])
+    .x_axis(Axis::default().bounds([0.0, (points.len() - 1) as f64]))
+    .y_axis(Axis::default().bounds([low.into(), high.max(low + 1).into()]).labels(labels).style(look.border))
+    .style(Style::new().bg(corner.bg))
+    .render(area, buf);
+}
+
+fn render_shares(record: Record, area: Rect, buf: &mut Buffer, look: Look) {
+    let (heavy, light) = (look.glyphs.heavy_line.horizontal, look.glyphs.line.horizontal);
+    let parts = [
+        (record.wins, heavy, look.good),
+        (record.draws, look.glyphs.separator, look.muted),
+        (record.losses, light, look.bad),
+    ];
+    let all = parts.iter().map(|(count, ..)| count).sum::<u32>().max(1);
+    let areas = Layout::horizontal(parts.map(|(count, ..)| Constraint::Ratio(count, all))).split(area);
+    for ((_, glyph, style), area) in parts.into_iter().zip(areas.iter()) {
+        Fill::new(glyph).style(style).render(*area, buf);
+    }
+}

@@ -1,0 +1,97 @@
+//! The state that our widgets share while a frame is rendered.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Offset, Position, Rect};
+
+use super::input::Control;
+use super::look::Look;
+use super::world::World;
+
+/// The `State` of every `StatefulWidget` of ours. It says how things look to this player, and collects what
+/// a `Buffer` has no place for.
+pub(crate) struct Ui {
+    world: Arc<World>,
+    pub(crate) look: Look,
+    pub(crate) now: Instant,
+    hovered: Option<Control>,
+    pub(crate) rendered: Rendered,
+}
+
+/// What a frame leaves behind, apart from its cells.
+#[derive(Debug, Default)]
+pub(crate) struct Rendered {
+    regions: Vec<(Rect, Control)>,
+    /// When the frame will be out of date.
+    pub(crate) wake: Option<Instant>,
+    /// Where the terminal's own cursor shows.
+    pub(crate) cursor: Option<Position>,
+}
+
+impl Rendered {
+    /// Of overlapping regions, the one rendered last.
+    pub(crate) fn control_at(&self, position: Position) -> Option<Control> {
+        self.regions.iter().rfind(|(area, _)| area.contains(position)).map(|(_, control)| *control)
+    }
+}
+
+impl Ui {
+    pub(crate) fn new(world: Arc<World>, now: Instant, hovered: Option<Control>) -> Self {
+        Self { look: world.look, world, now, hovered, rendered: Rendered::default() }
+    }
+
+    /// A handle of its own, so that a page can read the world while it lends `self` to its widgets.
+    pub(crate) fn world(&self) -> Arc<World> {
+        Arc::clone(&self.world)
+    }
+
+    /// Makes a click on `area` stand for a key or a target.
+    pub(crate) fn clickable(&mut self, area: Rect, control: impl Into<Control>) {
+        if !area.is_empty() {
+            self.rendered.regions.push((area, control.into()));
+        }
+    }
+
+    /// Makes what is already rendered in `area` clickable, and lights it up under the pointer.
+    pub(crate) fn button(&mut self, area: Rect, buf: &mut Buffer, control: impl Into<Control>) {
+        let control = control.into();
+        self.clickable(area, control);
+        if self.hovered == Some(control) {
+            buf.set_style(area, self.look.hover);
+        }
+    }
+
+    /// Nothing rendered so far can be clicked or typed in: a dialog lies over it.
+    pub(crate) fn disable_background(&mut self) {
+        self.rendered.regions.clear();
+        self.rendered.cursor = None;
+    }
+
+    /// Moves the regions that `render` adds by `offset`, and keeps what falls inside `area`.
+    pub(crate) fn translated(&mut self, offset: Offset, area: Rect, render: impl FnOnce(&mut Self)) {
+        let earlier = std::mem::take(&mut self.rendered.regions);
+        render(self);
+        let source = area.offset(Offset::new(-offset.x, -offset.y));
+        for (region, control) in std::mem::replace(&mut self.rendered.regions, earlier) {
+            self.clickable(region.intersection(source).offset(offset), control);
+        }
+    }
+
+    /// Asks to be rendered again then. It holds for this frame only, and a time that has passed is ignored.
+    pub(crate) fn wake_at(&mut self, when: Instant) {
+        if when > self.now {
+            self.rendered.wake = Some(self.rendered.wake.map_or(when, |earlier| earlier.min(when)));
+        }
+    }
+
+    /// Which of `frames` frames, each `step` long, an animation that began at `start` has reached, asking for
+    /// the next. `None` once it is over, or if the player has turned animation off.
+    pub(crate) fn animation(&mut self, start: Instant, step: Duration, frames: u16) -> Option<u16> {
+        let frame = self.now.saturating_duration_since(start).as_millis() / step.as_millis().max(1);
+        let frame = u16::try_from(frame).ok().filter(|frame| *frame < frames && self.look.animate)?;
+        self.wake_at(start + step * u32::from(frame + 1));
+        Some(frame)
+    }
+}

@@ -1,0 +1,94 @@
+//! Sentences on the top rows that come and go. They take no key from the page.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+
+const MOST_WAITING: usize = 8;
+const MOST_ROWS: u16 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tone {
+    Plain,
+    Loud,
+    Bad,
+}
+
+#[derive(Debug)]
+struct Toast {
+    text: String,
+    tone: Tone,
+    /// It answers something that the player did.
+    is_reply: bool,
+}
+
+/// Toasts take turns. A reply goes first, and replaces the one before.
+#[derive(Debug, Default)]
+pub(super) struct Toasts {
+    queue: VecDeque<Toast>,
+    shown_since: Option<Instant>,
+}
+
+impl Toasts {
+    pub(super) fn reply(&mut self, text: String, tone: Tone, now: Instant) {
+        self.queue.retain(|toast| !toast.is_reply);
+        self.queue.push_front(Toast { text, tone, is_reply: true });
+        self.shown_since = Some(now);
+    }
+
+    pub(super) fn drop_reply(&mut self, now: Instant) {
+        if self.queue.pop_front_if(|toast| toast.is_reply).is_some() {
+            self.shown_since = self.queue.front().map(|_| now);
+        }
+    }
+
+    pub(super) fn announce(&mut self, text: String, tone: Tone, now: Instant) {
+        self.drop_reply(now);
+        if self.queue.len() >= MOST_WAITING {
+            self.queue.remove(1);
+        }
+        self.queue.push_back(Toast { text, tone, is_reply: false });
+        self.shown_since.get_or_insert(now);
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        let toast = self.queue.front()?;
+        let least = match toast.tone {
+            _ if self.queue.len() > 1 => 1,
+            Tone::Plain => 3,
+            Tone::Bad => 5,
+            Tone::Loud => 10,
+        };
+        let reading = Duration::from_millis(40) * toast.text.len().min(500) as u32;
+        Some(self.shown_since? + Duration::from_secs(least) + reading)
+    }
+
+    /// Returns whether a toast has gone.
+    pub(super) fn tick(&mut self, now: Instant) -> bool {
+        let over = self.deadline().is_some_and(|deadline| deadline <= now);
+        if over {
+            self.queue.pop_front();
+            self.shown_since = self.queue.front().map(|_| now);
+        }
+        over
+    }
+}
+
+impl StatefulWidget for &Toasts {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let Some(toast) = self.queue.front() else { return };
+        let hue = match toast.tone {
+            Tone::Plain => ui.look.o,
+            Tone::Loud => ui.look.gold,
+            Tone::Bad => ui.look.x,
+        };
+        let text = wrapped(&*toast.text).centered();
+        let [top] = Layout::vertical([rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS)]).areas(area);
+        Clear.render(top, buf);
+        text.block(Block::new().padding(Padding::horizontal(1))).style(hue.solid).render(top, buf);
+    }
+}

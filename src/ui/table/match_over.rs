@@ -1,0 +1,153 @@
+//! The end of a match, told beside or under the board so that the board stays in view.
+
+use super::options::LookBack;
+use crate::games::Seat;
+use crate::protocol::{OfferKind, Outcome, TableState, words};
+use crate::ui::boards::{self, Scene};
+use crate::ui::prelude::*;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Button, Buttons};
+
+pub(super) fn verdict(state: &TableState, outcome: &Outcome) -> String {
+    let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
+    words::outcome(&seats, outcome)
+}
+
+/// "Tally 2-1, 1 drawn", from the start of the first rematch on.
+pub(super) fn tally(state: &TableState) -> Option<String> {
+    let (seats, draws) = (&state.seats, state.tally_draws);
+    let played = seats.iter().map(|seat| seat.tally).sum::<u32>() + draws;
+    (played > u32::from(state.outcome.is_some())).then(|| {
+        let wins: Vec<_> = seats.iter().map(|seat| seat.tally.to_string()).collect();
+        let drawn = if draws > 0 { format!(", {draws} drawn") } else { String::new() };
+        format!("Tally {}{drawn}", wins.join("-"))
+    })
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MatchOver<'a> {
+    pub(super) state: &'a TableState,
+    pub(super) outcome: &'a Outcome,
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) look: Look,
+}
+
+impl<'a> MatchOver<'a> {
+    /// What has become of a rematch.
+    fn news(self) -> Option<Span<'a>> {
+        let (state, absent) = (self.state, self.state.absent_seats());
+        let (text, style) = match state.offering(OfferKind::Rematch) {
+            _ if !absent.is_empty() => (format!("{} left.", state.names_of(&absent)), self.look.muted),
+            [] => return None,
+            _ if state.has_offered(OfferKind::Rematch) => ("Rematch offered.".to_owned(), self.look.accent),
+            [seat] => (format!("{} wants a rematch.", state.name_of(*seat)), self.look.accent),
+            seats => (format!("{} want a rematch.", state.names_of(seats)), self.look.accent),
+        };
+        Some(Span::styled(text, style))
+    }
+
+    fn question(self) -> Option<Span<'a>> {
+        self.state.can_ask_for_rematch().then(|| Span::styled("Play again? Y/N", self.look.strong))
+    }
+
+    fn tally(self) -> Option<Span<'a>> {
+        tally(self.state).map(|tally| Span::styled(tally, self.look.muted))
+    }
+
+    /// "1512? +12"
+    fn rating_change(self, seat: Seat) -> Option<Span<'a>> {
+        let change = self.outcome.ratings.iter().find(|change| change.seat == seat)?;
+        let gain = change.after.points - change.before.points;
+        Some(Span::styled(
+            format!("{} {gain:+}", change.after),
+            if gain < 0 { self.look.bad } else { self.look.good },
+        ))
+    }
+
+    fn buttons(self) -> Vec<Button<'a>> {
+        let look_back =
+            self.state.look_back().map(|it| if it == LookBack::Review { "Review" } else { "Replay" });
+        let buttons = [
+            self.state.can_ask_for_rematch().then_some(("Y", "Yes", 'y')),
+            self.state.is_seated().then_some(("N", "Lobby", 'n')),
+            look_back.map(|label| ("V", label, 'v')),
+        ];
+        buttons
+            .into_iter()
+            .flatten()
+            .map(|(cap, label, key)| Button::boxed(cap, label, key, self.look))
+            .collect()
+    }
+
+    fn results(self, width: u16) -> Text<'a> {
+        let (state, mut text) = (self.state, Text::default());
+        for (seat, player) in (0..).map(Seat::new).zip(&state.seats) {
+            let ink = self.scene.hue(seat).ink;
+            let points = boards::of(&state.view).points(seat).filter(|_| state.terms.to == 1);
+            let points = points.unwrap_or(player.score.into()).to_string();
+            let name = Span::styled(format!("{} {}", player.info.mark, player.info.name), ink);
+            let mut line = ellipsize(name, width.saturating_sub(3), self.look);
+            let room = usize::from(width.saturating_sub(line.columns()));
+            line.push_span(Span::styled(format!("{points:>room$}"), ink.bold()));
+            text.push_line(line);
+            text.extend(self.rating_change(seat).map(|change| Span::raw("  ") + change));
+        }
+        text
+    }
+
+    /// Renders a panel at the top of `area`, and returns the rows that it leaves.
+    pub(super) fn render_panel(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
+        let (look, width, verdict) =
+            (self.look, area.width.saturating_sub(4), verdict(self.state, self.outcome));
+        let styled = verdict
+            .splitn(2, ": ")
+            .zip([look.notable, look.muted])
+            .map(|(text, style)| Span::styled(text, style));
+        let heading = wrapped(Text::from_iter(styled)).centered();
+        let results = self.results(width);
+        let notes =
+            wrapped(Text::from_iter([self.tally(), self.news(), self.question()].into_iter().flatten()))
+                .centered();
+        let mut buttons = self.buttons();
+        let second_row = buttons.split_off(buttons.len().min(2));
+
+        let bottom = rows(&notes, width) + u16::from(!buttons.is_empty()) + u16::from(!second_row.is_empty());
+        let heights = [rows(&heading, width), results.height() as u16, bottom];
+        let needed = heights.iter().sum::<u16>() + 2;
+        let gap = u16::from(needed + 2 <= area.height);
+        let [frame, rest] = Layout::vertical([Length(needed + 2 * gap), Min(0)]).areas(area);
+        let inner = panel("Match over", true, look).surround(frame, buf);
+        let [top, middle, bottom] =
+            Layout::vertical([Length(heights[0]), Min(0), Length(heights[2])]).spacing(gap).areas(inner);
+        let [text, first, second] = Layout::vertical([
+            Min(0),
+            Length((!buttons.is_empty()).into()),
+            Length((!second_row.is_empty()).into()),
+        ])
+        .areas(bottom);
+        heading.render(top, buf);
+        results.render(middle, buf);
+        notes.render(text, buf);
+        Buttons::new(buttons).flex(Flex::Center).render(first, buf, ui);
+        Buttons::new(second_row).flex(Flex::Center).render(second, buf, ui);
+        rest
+    }
+}
+
+/// Two rows, for a narrow window. The footer has the buttons.
+impl Widget for MatchOver<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let verdict = Span::styled(verdict(self.state, self.outcome), self.look.notable);
+        let change = self.state.you.and_then(|seat| self.rating_change(seat));
+        let pairs = [[Some(verdict), change], [self.question(), self.news().or(self.tally())]];
+        buf.set_style(area, self.look.raised);
+        for (pair, row) in pairs.into_iter().zip(area.rows()) {
+            let mut line =
+                Line::from_iter(pair.into_iter().flatten().flat_map(|span| ["  ".into(), span]).skip(1));
+            if line.columns() > row.width {
+                line.spans.truncate(1);
+            }
+            ellipsize(line, row.width, self.look).centered().render(row, buf);
+        }
+    }
+}

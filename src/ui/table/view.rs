@@ -1,0 +1,161 @@
+//! Puts the widgets of the table together.
+
+use super::header::Header;
+use super::layout::{Emphasis, Panels, TableLayout};
+use super::match_over::{self, MatchOver};
+use super::moves::MoveList;
+use super::seats::{SeatLine, Seats, TurnMarker};
+use super::status::{Narrator, StatusLines};
+use super::toss::CoinToss;
+use super::{Phase, TablePage};
+use crate::games::Seat;
+use crate::protocol::words;
+use crate::ui::boards::{BoardView, Scene};
+use crate::ui::prelude::*;
+
+/// A panel with one row inside.
+const LEAST_PANEL: u16 = 3;
+
+impl StatefulWidget for &mut TablePage {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let emphasis = if self.chat.focused { Emphasis::Chat } else { Emphasis::Board };
+        let layout = TableLayout::new(area, self.board(), emphasis);
+        let wants_chat = ui.world().welcome.chat && (self.has_company() || self.chat.focused);
+        self.header().render(layout.header, buf, ui);
+
+        let mut chat = Rect::ZERO;
+        match self.phase() {
+            Phase::Calling { .. } | Phase::Tossing => {
+                let under_header = Layout::vertical([Length(1), Min(0)]).split(area)[1];
+                CoinToss { state: &self.state, thrown: self.thrown }.render(under_header, buf, ui);
+            }
+            _ => chat = self.render_play(&layout, buf, wants_chat, ui),
+        }
+        if self.chat.focused && chat.is_empty() {
+            chat = match layout.panels {
+                Panels::Beside(side) => side,
+                Panels::Folded { spare, .. } => spare,
+            };
+        }
+        if !chat.is_empty() {
+            let hues = self.board().hues(&self.state.cast(), ui.look);
+            let players: Vec<_> = self
+                .state
+                .seats
+                .iter()
+                .zip(hues)
+                .map(|(seat, hue)| (seat.info.name.clone(), hue.ink))
+                .collect();
+            self.chat.panel(&players).render(chat, buf, ui);
+        }
+        if let Some(dialog) = &self.dialog {
+            let fits = dialog.size(layout.stage.width, ui.look).height <= layout.stage.height;
+            dialog.render(if fits { layout.stage } else { area }, buf, ui);
+        }
+    }
+}
+
+impl TablePage {
+    fn header(&self) -> Header<'_> {
+        let state = self.shown();
+        let (count, named) = (self.state.spectator_count, &self.state.spectators);
+        let mut asides = Vec::new();
+        if count > 0 {
+            let more = (count > named.len()).then(|| format!("{} more", count - named.len()));
+            let names = words::list(named.iter().map(ToString::to_string).chain(more), "and");
+            asides.push(vec![format!("{names} watching"), format!("{count} watching")]);
+        }
+        let is_on = self.state.outcome.is_none();
+        let others = [
+            state.seat_code.filter(|_| is_on).map(|code| format!("seat code {code}")),
+            match_over::tally(&self.state).filter(|_| is_on),
+            state.hinted.then(|| "hinted".to_owned()),
+            state.terms.private.then(|| "private".to_owned()),
+        ];
+        asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));
+        Header { terms: &state.terms, round: state.round, asides }
+    }
+
+    /// Renders all but the chat, and returns the place for that.
+    fn render_play(&self, layout: &TableLayout, buf: &mut Buffer, wants_chat: bool, ui: &mut Ui) -> Rect {
+        let (look, state, board, phase) = (ui.look, self.shown(), self.board(), self.phase());
+        let (cast, playing) = (state.cast(), phase == Phase::Playing && state.is_seated());
+        let scene = &Scene {
+            cursor: playing.then_some(&self.cursor),
+            active: playing && state.is_your_turn(),
+            advice: self.hint.as_ref().filter(|_| playing).map(|hint| hint.play),
+            moved: self.moved,
+            covered: phase == Phase::Covered,
+            ..Scene::still(board, &cast, &state.seats, look)
+        };
+        let seats = &Seats {
+            seats: &state.seats,
+            terms: &state.terms,
+            board,
+            scene,
+            near: state.yours.first().copied().unwrap_or(Seat::FIRST),
+            turn: state.turn(),
+            running: state.running.filter(|_| self.held.is_none()),
+        };
+        let over = state.outcome.as_ref().map(|outcome| MatchOver { state, outcome, scene, look });
+        if matches!(phase, Phase::Covered | Phase::RoundOver) {
+            ui.clickable(layout.stage, Key::Enter);
+            ui.clickable(layout.status, Key::Enter);
+        }
+        BoardView { board, scene }.render(layout.board, buf, ui);
+        TurnMarker { seats, passed: self.passed }.render(layout.turn_marker, buf, ui);
+
+        let [moves, chat] = match layout.panels {
+            Panels::Beside(side) => {
+                let rest = match over {
+                    Some(over) => over.render_panel(side, buf, ui),
+                    None => seats.render_cards(side, buf, ui),
+                };
+                Layout::vertical([Min(0), Length(if wants_chat { self.chat_rows(rest.height) } else { 0 })])
+                    .areas(rest)
+            }
+            Panels::Folded { seats: line, spare } => {
+                SeatLine(seats).render(line, buf, ui);
+                if wants_chat { [Rect::ZERO, spare] } else { [spare, Rect::ZERO] }
+            }
+        };
+        let length = state.view.move_count();
+        MoveList { board, scene, length, shown: length, review: None, zone: None }.render(moves, buf, ui);
+
+        let narrator = Narrator { page: self, scene, look, width: layout.status.width.saturating_sub(2) };
+        let mut status = StatusLines { headline: narrator.headline(), detail: None, stage: layout.stage };
+        match (over, layout.panels) {
+            (Some(over), Panels::Folded { .. }) => {
+                let below = if layout.turn_marker.is_empty() {
+                    layout.status
+                } else {
+                    layout.status.union(layout.turn_marker)
+                };
+                let [above, bar] = Layout::vertical([Min(0), Length(2)]).areas(below);
+                if state.view.status().is_over() {
+                    status.render(above, buf);
+                }
+                over.render(bar, buf);
+            }
+            _ => {
+                status.detail = narrator.detail(!chat.is_empty(), ui);
+                status.render(layout.status, buf);
+            }
+        }
+        chat
+    }
+
+    /// The chat's share of the rows that it and the moves have between them.
+    fn chat_rows(&self, rows: u16) -> u16 {
+        let is_used = self.chat.focused || !self.chat.is_empty();
+        match rows {
+            ..LEAST_PANEL => 0,
+            ..7 if !is_used => 0,
+            _ if !is_used => LEAST_PANEL,
+            LEAST_PANEL..8 => rows,
+            _ => rows / 2,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Widgets that several screens share, each made of ratatui's own.
+
+mod buttons;
+mod chat;
+mod dialog;
+mod field;
+mod frames;
+mod listing;
+mod pixels;
+mod roster;
+mod scrolled;
+mod selectors;
+pub(super) mod text;
+
+pub(super) use buttons::{Button, Buttons};
+pub(super) use chat::{ChatBox, ChatLog, ChatView, Typed};
+pub(super) use dialog::Dialog;
+pub(super) use field::Field;
+pub(super) use frames::{Popup, Surround, panel};
+pub(super) use listing::{Listing, Picked, Selection, scrollbar};
+pub(super) use pixels::{Bitmap, Pixels};
+pub(super) use roster::{Roster, RosterView};
+pub(super) use scrolled::Scrolled;
+pub(super) use selectors::{Stepper, TabBar, neighbour};
+pub(super) use text::Centered;

@@ -1,0 +1,51 @@
+//! Drawings made of half blocks, which are nearly square.
+
+use crate::ui::prelude::*;
+
+/// Asks `ink` about two pixels for each cell, counted from the area's corner. Where it says `None`, the
+/// background shows. A style's own background names the colour that surrounds it, which lets a whole run of
+/// cells be sent in one pair of colours.
+pub(crate) struct Pixels<F> {
+    pub(crate) ink: F,
+    pub(crate) look: Look,
+}
+
+impl<F: Fn(i32, i32) -> Option<Style>> Widget for Pixels<F> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let (look, [full, upper, lower]) = (self.look, self.look.pick(["█", "▀", "▄"], ["#", "\"", "o"]));
+        for position in area.intersection(buf.area).positions() {
+            let (x, y) = (i32::from(position.x - area.x), 2 * i32::from(position.y - area.y));
+            let (symbol, style) = match ((self.ink)(x, y), (self.ink)(x, y + 1)) {
+                (None, None) => continue,
+                (Some(top), None) => (upper, Style { bg: None, ..top }),
+                (None, Some(bottom)) => (lower, Style { bg: None, ..bottom }),
+                (Some(top), Some(bottom)) if top == bottom && top.fg == top.bg && look.tints => (" ", top),
+                (Some(top), Some(bottom)) if top.fg == bottom.fg || look.ascii => (full, top),
+                (Some(top), Some(bottom)) if bottom.bg == top.fg => (lower, bottom),
+                (Some(top), Some(bottom)) => (upper, Style { bg: bottom.fg, ..top }),
+            };
+            buf[position].set_symbol(symbol).set_style(style);
+        }
+    }
+}
+
+/// Rows of `#` and `.` in the middle of the area, each `scale` pixels wide and high.
+pub(crate) struct Bitmap<'a> {
+    pub(crate) rows: &'a [&'a str],
+    pub(crate) scale: u16,
+    pub(crate) style: Style,
+    pub(crate) look: Look,
+}
+
+impl Widget for Bitmap<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let (rows, scale) = (self.rows, i32::from(self.scale.max(1)));
+        let left = (i32::from(area.width) - rows.first().map_or(0, |row| row.len() as i32) * scale) / 2;
+        let top = (2 * i32::from(area.height) - rows.len() as i32 * scale + 1) / 2;
+        let ink = |x: i32, y: i32| {
+            let [x, y] = [x - left, y - top].map(|pixel| usize::try_from(pixel.div_euclid(scale)).ok());
+            (*rows.get(y?)?.as_bytes().get(x?)? == b'#').then_some(self.style)
+        };
+        Pixels { ink, look: self.look }.render(area, buf);
+    }
+}

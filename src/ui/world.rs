@@ -1,0 +1,81 @@
+//! What the server has told this session, kept up to date by the shell.
+
+use std::sync::Arc;
+
+use ratatui::layout::Size;
+
+use super::look::{Abilities, Look};
+use super::widgets::ChatLog;
+use crate::games::GameKind;
+use crate::protocol::{
+    Agenda, ChatLine, LobbySnapshot, MatchSummary, Name, Person, Player, Settings, Welcome, clean,
+};
+
+#[derive(Clone)]
+pub(crate) struct World {
+    pub(crate) welcome: Arc<Welcome>,
+    pub(crate) player: Player,
+    pub(crate) settings: Settings,
+    pub(crate) look: Look,
+    pub(crate) lobby: Arc<LobbySnapshot>,
+    pub(crate) agenda: Arc<Agenda>,
+    pub(crate) results: Vec<MatchSummary>,
+    /// The lobby's chat. A table keeps its own.
+    pub(crate) chat: ChatLog,
+    /// The games at which the player has sat down during this visit.
+    pub(crate) played: Vec<GameKind>,
+    /// The most that a text field need hold, in bytes.
+    pub(crate) line_bytes: usize,
+    pub(crate) window: Size,
+}
+
+impl World {
+    pub(crate) fn new(welcome: Arc<Welcome>, abilities: Abilities, line_bytes: usize, window: Size) -> Self {
+        Self {
+            player: welcome.player.clone(),
+            settings: welcome.settings.clone(),
+            look: Look::new(&welcome.settings, abilities),
+            welcome,
+            lobby: Arc::default(),
+            agenda: Arc::default(),
+            results: Vec::new(),
+            chat: ChatLog::default(),
+            played: Vec::new(),
+            line_bytes,
+            window,
+        }
+    }
+
+    /// Earlier visits show only as a rating or a remembered proposal, so this errs toward "new".
+    pub(crate) fn is_new_to(&self, game: GameKind) -> bool {
+        let earlier = self.player.rating(game).is_some() || self.welcome.settings.last.contains_key(&game);
+        !earlier && !self.played.contains(&game)
+    }
+
+    pub(crate) fn is_mentioned_in(&self, line: &ChatLine) -> bool {
+        line.sender != self.player.id && clean::mentions(&line.text, &self.player.name)
+    }
+
+    pub(crate) fn person(&self, name: &Name) -> Option<&Person> {
+        self.lobby.people.get(self.lobby.index_of(name)?).map(|person| &**person)
+    }
+
+    /// Everybody online whose name starts with `start`, and some whose name only looks as if it did.
+    pub(crate) fn named_like(&self, start: &str) -> impl Iterator<Item = &Name> {
+        // Only in ASCII does a name's key start with the key of its start, and even there `rn` becomes `m`.
+        let start = Name::trusted(if start.is_ascii() { start.trim_end_matches(['r', 'R']) } else { "" });
+        let first = self.lobby.people.partition_point(|person| person.player.name.key() < start.key());
+        let names = self.lobby.people[first..].iter().map(|person| &person.player.name);
+        names.take_while(move |name| name.key().starts_with(start.key()))
+    }
+
+    /// Everybody online but this player, by name.
+    pub(crate) fn others(&self) -> impl DoubleEndedIterator<Item = &Person> + Clone {
+        self.lobby.people.iter().map(|person| &**person).filter(|person| person.player.id != self.player.id)
+    }
+
+    /// The player has invited somebody, opened a table or asked for a quick match.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.agenda.seeking.is_some() || !self.agenda.pending.is_empty()
+    }
+}
