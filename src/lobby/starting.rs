@@ -216,7 +216,7 @@ impl LobbyState {
             let Some(session) = session.filter(|session| *session != asker && !pending.lasting) else {
                 continue;
             };
-            if self.roster.follows(player.id) {
+            if self.roster.session(session).is_ok_and(|online| online.follows) {
                 continue;
             }
             if self.starts.is_starting(player.id) {

@@ -21,7 +21,7 @@ impl Session {
         self.check_keeping_up()?;
         self.results.mark_seen(&self.user).await.inspect(|list| self.face.show(list));
         let handled = match command {
-            Ok(command) if is_stale && depends_on_table(&command) => Err(ErrorCode::Stale.because(
+            Ok(command) if is_stale && self.depends_on_table(&command) => Err(ErrorCode::Stale.because(
                 "That was sent before you were seated at this table, so it was not carried out. \
                  For your other matches, see: matches",
             )),
@@ -32,6 +32,22 @@ impl Session {
             handled.unwrap_or_else(|refusal| Handled { answer: Event::Refused(refusal), sequel: None }),
         )
         .await
+    }
+
+    /// Whether the command would act on whichever table the session is at, or leave its clock running.
+    fn depends_on_table(&self, command: &Command) -> bool {
+        match command {
+            Command::Table(_)
+            | Command::Aimed(Aim { match_id: None, .. }, _)
+            | Command::Lobby
+            | Command::Say(_) => true,
+            Command::Propose(_)
+            | Command::Accept(_)
+            | Command::Join(_)
+            | Command::Resume(_)
+            | Command::Watch(_) => self.places.is_on_the_clock() && !self.places.is_following(),
+            _ => false,
+        }
     }
 
     /// Shows the answer, and then all that follows from it.
@@ -159,12 +175,4 @@ impl Session {
         self.user.services.store.add_feedback(self.user.name().clone(), feedback).await?;
         Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
     }
-}
-
-/// Whether the command would act on whichever table the session is at.
-fn depends_on_table(command: &Command) -> bool {
-    matches!(
-        command,
-        Command::Table(_) | Command::Aimed(Aim { match_id: None, .. }, _) | Command::Lobby | Command::Say(_)
-    )
 }

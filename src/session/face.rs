@@ -115,7 +115,9 @@ impl Face {
 
     fn backlog(&self) -> Backlog {
         match &self.kind {
-            Kind::Screen(screen) => Backlog { unread: screen.backlog(), has_partial_line: false },
+            Kind::Screen(screen) => {
+                Backlog { unread: screen.backlog(), has_partial_line: screen.has_partial_command() }
+            }
             Kind::Lines(lines) => {
                 Backlog { unread: lines.backlog(), has_partial_line: lines.has_partial_line() }
             }

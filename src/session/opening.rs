@@ -151,11 +151,15 @@ impl Session {
         identity: Identity,
         absorbed: Option<AccountId>,
     ) -> Result<(), Exit> {
+        let was_following = self.places.is_following();
         if std::mem::take(&mut self.places).stand_up() {
             self.show_left();
         }
         self.user.lobby = self.user.services.lobby.membership();
         self.user.enter_lobby(identity, self.face.wants()).await?;
+        if was_following {
+            self.places.start_following(self.user.lobby.follow().await?);
+        }
         Accounts(&self.user)
             .end_sessions(absorbed, "This key now belongs to another account. Connect again.")
             .await?;

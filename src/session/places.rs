@@ -90,19 +90,30 @@ impl Places {
         self.following.iter_mut().for_each(|following| following.is_aiming = is_aiming);
     }
 
+    /// The player sits in a timed match against a person.
+    pub(super) fn is_on_the_clock(&self) -> bool {
+        (self.current.as_ref()).is_some_and(|it| {
+            it.place.owner.is_some() && !it.is_out && it.place.setup.is_timed_between_people()
+        })
+    }
+
     /// Changes tables, unless that would take the player unasked from a timed match against a person.
     pub(super) fn sit_down(&mut self, place: Arc<Place>, seating: Seating) -> bool {
-        let clock_runs =
-            |it: &Current| it.place.owner.is_some() && !it.is_out && it.place.setup.is_timed_between_people();
         let id = place.match_id();
-        let old = self.current.as_ref().filter(|current| current.place.match_id() != id);
-        if seating == Seating::Brought && old.is_some_and(clock_runs) {
+        if seating == Seating::Brought && self.is_on_the_clock() && self.current_id() != Some(id) {
             self.follow(place);
             return false;
         }
-        if old.is_some() {
-            self.stand_up();
+        if let Some(Current { place: old, is_over, .. }) =
+            self.current.take_if(|it| it.place.match_id() != id)
+        {
+            let old_id = old.match_id();
+            self.follow(old);
+            if is_over {
+                self.note_finished(old_id);
+            }
         }
+        self.set_aiming(false);
         self.unfollow(id);
         self.current =
             Some(Current { place, ply: None, awaits_computer: false, is_out: false, is_over: false });
@@ -179,18 +190,17 @@ impl Places {
             (Some(current), Event::Notice(notice)) if notice.kind == NoticeKind::Trouble => {
                 current.awaits_computer = false;
             }
-            (None, Event::Over { .. }) => {
-                let Some(following) = self.following.as_mut().filter(|it| !it.finished.contains(&table))
-                else {
-                    return;
-                };
-                following.finished.push(table);
-                if following.finished.len() > FINISHED_FOLLOWED {
-                    let oldest = following.finished[0];
-                    self.unfollow(oldest);
-                }
-            }
+            (None, Event::Over { .. }) => self.note_finished(table),
             _ => {}
+        }
+    }
+
+    fn note_finished(&mut self, id: MatchId) {
+        let Some(following) = self.following.as_mut().filter(|it| !it.finished.contains(&id)) else { return };
+        following.finished.push(id);
+        if following.finished.len() > FINISHED_FOLLOWED {
+            let oldest = following.finished[0];
+            self.unfollow(oldest);
         }
     }
 

@@ -4,7 +4,7 @@ use super::finding::TableFinder;
 use super::{Handled, Places, Sequel, User};
 use crate::limits::Rate;
 use crate::lobby::{FaceWants, Location};
-use crate::protocol::{Aim, Answer, ErrorCode, Event, MatchId, Refusal, TableCommand};
+use crate::protocol::{Aim, Answer, ErrorCode, Event, MatchId, Refusal, Restart, TableCommand};
 use crate::table::{Acted, Actor};
 
 pub(super) struct Playing<'a> {
@@ -32,6 +32,10 @@ impl Playing<'_> {
         }
         let (table, owner) = match self.places.get(id) {
             Some(place) => (place.table.clone(), place.owner),
+            None if matches!(command, TableCommand::Rematch | TableCommand::Restart(Restart::Match)) => {
+                let why = format!("That starts a new match at its table, so go there first: resume {id}");
+                return Err(ErrorCode::NotAtTable.because(why));
+            }
             None => {
                 // It may have to be read from the store.
                 user.spend(Rate::Query)?;
@@ -60,7 +64,8 @@ impl Playing<'_> {
             .get(id)
             .ok_or_else(|| ErrorCode::NotAtTable.because(format!("You are not at the table of {id}.")))?;
         self.places.leave_if_finished(id);
-        Ok(Answer::DONE.into())
+        let stays = self.places.get(id).map(|_| "You follow that match until it is over.".to_owned());
+        Ok(Answer::Ok(stays).into())
     }
 
     pub(super) async fn go_to_lobby(&mut self) -> Handled {

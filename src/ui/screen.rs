@@ -74,6 +74,10 @@ impl Screen {
         self.decoder.backlog()
     }
 
+    pub(crate) fn has_partial_command(&self) -> bool {
+        self.shell.as_ref().is_some_and(Shell::has_command_line)
+    }
+
     /// Works through input and timers until one asks for a command. Show its reply before calling again.
     ///
     /// It also stops after a few dozen keys, leaving a backlog, so that a flood cannot hold the thread.

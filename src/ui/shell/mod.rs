@@ -111,6 +111,10 @@ impl Shell {
             .find_map(|layer| if let Role::Table(id) = layer.page.role() { Some(id) } else { None })
     }
 
+    pub(super) fn has_command_line(&self) -> bool {
+        self.command_line.is_open()
+    }
+
     pub(super) fn is_typing(&self) -> bool {
         self.command_line.is_open() || self.top_is(|top| top.takes_every_key())
     }

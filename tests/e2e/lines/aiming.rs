@@ -123,3 +123,45 @@ async fn an_error_says_when_to_try_again_where_waiting_helps() {
     assert!(bob.ask("claim").await["retry_ms"].as_u64().unwrap() > 13 * 86_400_000);
     assert_eq!(bob.ask("5").await.get("retry_ms"), None);
 }
+
+#[tokio::test]
+async fn a_waiting_line_does_not_take_you_from_the_timed_match_that_you_were_brought_to() {
+    let server = Server::with_config("[play]\nthink_ms = 60000").await;
+    let (mut ann, mut gus) = (server.player("ann").json().await, server.player("gus").json().await);
+    ann.ok("invite gus dots --first me --clock 5+0").await;
+    ann.ok("play dots --level hard --size 5x5 --first them").await;
+    ann.send("play tictactoe\nwatch gus").await;
+    server.player("ann").command("whoami").open_on(&ann.connection, false).await.wait_for_exit().await;
+    gus.ok("accept").await;
+    for _ in 0..2 {
+        assert_eq!(ann.event("error").await["code"], "stale");
+    }
+    assert_eq!(kinds(&gus.drain().await), ["invite", "state"]);
+}
+
+#[tokio::test]
+async fn a_half_typed_command_on_the_full_screen_is_not_played_at_the_new_table() {
+    let server = Server::start().await;
+    let (ann, mut bob) = (server.player("ann").screen().await, server.player("bob").json().await);
+    ann.command("invite bob tictactoe --first me").await;
+    ann.press("/play tictactoe\r/move 5").await;
+    ann.wait_for("move 5").await;
+    bob.ok("accept").await;
+    ann.wait_for("O bob").await;
+    ann.press("\r").await;
+    ann.wait_for("sent before you were seated").await;
+    ann.press("1").await;
+    bob.wait_until("ann's move", |event| event["moves"] == json!(["1"])).await;
+}
+
+#[tokio::test]
+async fn a_new_match_is_not_started_at_a_table_where_you_are_not() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    ann.ok("play tictactoe").await;
+    let id = string(&ann.event("state").await, "match").to_owned();
+    ann.ok("leave").await;
+    for command in ["restart match", "rematch"] {
+        assert_eq!(ann.refused(&format!("{command} --match {id}")).await, "not_at_table");
+    }
+}
