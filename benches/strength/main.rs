@@ -1,9 +1,11 @@
-//! Measures how well the computer plays: `cargo bench --bench strength -- --help`.
+//! Measures how well the computer plays: `cargo bench --features internals --bench strength -- --help`.
 
 mod dealer;
 mod matches;
+mod positions;
 mod proofs;
 mod rows;
+mod threads;
 
 use std::time::{Duration, Instant};
 
@@ -22,10 +24,10 @@ struct Options {
     /// Rounds or positions in each row, instead of the row's own number
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     rounds: Option<u64>,
-    /// Nodes for each move, instead of the row's own number; such runs repeat exactly
+    /// Nodes for each move of hard, instead of the row's own number; such runs repeat exactly
     #[arg(long, conflicts_with = "ms")]
     nodes: Option<u64>,
-    /// Milliseconds for each move, instead of nodes
+    /// Milliseconds for each move of hard, instead of nodes
     #[arg(long)]
     ms: Option<u64>,
     /// The first round's seed
@@ -45,6 +47,8 @@ struct Trial {
 /// The time that this thread has spent on a core, where Linux tells; else the time since the first call.
 fn cpu_time() -> Duration {
     static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    // The figure is brought up to date only when the scheduler runs.
+    std::thread::yield_now();
     let nanos =
         || std::fs::read_to_string("/proc/thread-self/schedstat").ok()?.split(' ').next()?.parse().ok();
     nanos().map_or_else(|| START.elapsed(), Duration::from_nanos)
@@ -53,6 +57,9 @@ fn cpu_time() -> Duration {
 /// A rate, with its 95% Wilson interval.
 fn rate(hits: u64, tries: u64) -> String {
     const Z: f64 = 1.96;
+    if tries == 0 {
+        return "none".to_owned();
+    }
     let (tries, share) = (tries as f64, hits as f64 / tries as f64);
     let centre = share + Z * Z / (2.0 * tries);
     let spread = Z * (share * (1.0 - share) / tries + Z * Z / (4.0 * tries * tries)).sqrt();
@@ -78,7 +85,7 @@ fn main() -> anyhow::Result<()> {
             None => (Budget::nodes(nodes), format!("{nodes} nodes")),
         };
         let seeds = options.seed..options.seed.saturating_add(options.rounds.unwrap_or(row.rounds));
-        println!("{:<34} {}; limit {limit}", row.name(), row.run(&Trial { seeds, budget })?);
+        println!("{:<38} {}; limit {limit}", row.name(), row.run(&Trial { seeds, budget })?);
     }
     Ok(())
 }

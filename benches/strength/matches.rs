@@ -7,15 +7,12 @@ use anyhow::{Context, anyhow};
 use parlor::games::{Budget, Level, Move, Round, Seat, Variant, View};
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
-use rand::seq::IndexedRandom;
 
 use crate::{Trial, cpu_time, dealer, rate};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Player {
     Computer(Level),
-    /// Any legal move.
-    Random,
     /// See [`dealer`].
     Dealer,
 }
@@ -24,7 +21,6 @@ impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Computer(level) => level.id(),
-            Self::Random => "random",
             Self::Dealer => "dealer",
         })
     }
@@ -36,16 +32,9 @@ impl Player {
         match (self, view) {
             (Self::Computer(level), _) => view.sure_move(level, rng),
             (Self::Dealer, View::Dots(board)) => dealer::choose(board, rng).map(Move::Dots),
-            _ => view.legal().choose(rng).copied(),
+            (Self::Dealer, _) => None,
         }
     }
-}
-
-/// The time taken by moves that needed a search.
-#[derive(Default)]
-struct Thinking {
-    moves: u32,
-    total: Duration,
 }
 
 fn play_round(
@@ -53,18 +42,18 @@ fn play_round(
     players: &[Player],
     budget: &Budget,
     rng: &mut ChaCha12Rng,
-    thinking: &mut Thinking,
+    thinking: &mut [Duration],
 ) -> anyhow::Result<Option<Seat>> {
     while let Some(seat) = round.status().turn() {
         if let Some(chance) = round.roll(rng) {
             round.apply_chance(&chance)?;
         }
         let view = round.view(Some(seat));
-        let play = players[seat.index()].sure_move(&view, rng).or_else(|| {
-            let started = cpu_time();
-            let play = view.choose(Level::Hard, budget.clone(), rng);
-            thinking.total += cpu_time() - started;
-            thinking.moves += 1;
+        let player = players[seat.index()];
+        let play = player.sure_move(&view, rng).or_else(|| {
+            let (Player::Computer(level), started) = (player, cpu_time()) else { return None };
+            let play = view.choose(level, budget.clone(), rng);
+            thinking[seat.index()] += cpu_time() - started;
             play
         });
         round.play(seat, play.context("a player found no move")?)?;
@@ -74,20 +63,28 @@ fn play_round(
 
 /// Plays `one` in each seat by turns, with `other` in the rest.
 pub(crate) fn run(variant: Variant, one: Player, other: Player, trial: &Trial) -> anyhow::Result<String> {
-    let (mut won, mut drawn, mut lost, mut thinking) = (0, 0, 0, Thinking::default());
+    let (mut won, mut drawn, mut lost, mut own, mut others) = (0, 0, 0, Duration::ZERO, Duration::ZERO);
     for seed in trial.seeds.clone() {
         let seat = (seed % variant.seats as u64) as usize;
         let mut players = vec![other; variant.seats];
         players[seat] = one;
         let round = Round::new(variant, Seat::FIRST).map_err(|why| anyhow!(why))?;
         let rng = &mut ChaCha12Rng::seed_from_u64(seed);
+        let mut thinking = vec![Duration::ZERO; variant.seats];
         match play_round(round, &players, &trial.budget, rng, &mut thinking)? {
             Some(winner) if winner.index() == seat => won += 1,
             Some(_) => lost += 1,
             None => drawn += 1,
         }
+        own += thinking.remove(seat);
+        others += thinking.iter().sum();
     }
-    let mean = 1e3 * thinking.total.as_secs_f64() / f64::from(thinking.moves.max(1));
-    let wins = rate(won, won + drawn + lost);
-    Ok(format!("wins {wins}; won {won}, drew {drawn}, lost {lost}; {mean:.1} ms a search"))
+    let (rounds, ms) =
+        (won + drawn + lost, |time: Duration| time.as_millis() / u128::from(won + drawn + lost));
+    Ok(format!(
+        "wins {}; won {won}, drew {drawn}, lost {lost}; {} against {} ms of search a round",
+        rate(won, rounds),
+        ms(own),
+        ms(others)
+    ))
 }

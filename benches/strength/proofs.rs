@@ -1,34 +1,21 @@
-//! How many positions the engine proves.
+//! How many positions the engine proves, and how well it does where it has no proof.
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use parlor::games::{Level, Round, Seat, Variant, analyze};
+use anyhow::Context;
+use parlor::games::{Level, Seat, Variant};
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
+use crate::positions::{UNLIMITED, analysis, position, value_for};
 use crate::{Trial, cpu_time, rate};
-
-/// A line for `analyze`: `medium` plays itself until only `open` moves are left.
-fn position(variant: Variant, open: usize, seed: u64) -> anyhow::Result<String> {
-    let mut round = Round::new(variant, Seat::FIRST).map_err(|why| anyhow!(why))?;
-    let rng = &mut ChaCha12Rng::seed_from_u64(seed);
-    while let Some(seat) = round.status().turn().filter(|&seat| round.view(Some(seat)).legal().len() > open) {
-        round.play(
-            seat,
-            round.view(Some(seat)).sure_move(Level::Medium, rng).context("medium found no move")?,
-        )?;
-    }
-    let size = variant.size.context("the game has no board")?;
-    Ok(format!("{} {size} {}", variant.game, round.view(None).moves().join(" ")))
-}
 
 pub(crate) fn run(variant: Variant, open: usize, trial: &Trial) -> anyhow::Result<String> {
     let (mut proven, mut times, mut value) = (0, Vec::new(), None);
     for seed in trial.seeds.clone() {
-        let line = position(variant, open, seed)?;
+        let round = position(variant, open, seed)?;
         let started = cpu_time();
-        let analysis = analyze(&line, trial.budget.clone()).map_err(|why| anyhow!(why))?;
+        let analysis = analysis(&round, trial.budget.clone())?;
         times.push(cpu_time() - started);
         proven += u64::from(analysis.exact == Some(true));
         value = analysis.value;
@@ -45,4 +32,43 @@ pub(crate) fn run(variant: Variant, open: usize, trial: &Trial) -> anyhow::Resul
             format!("proves {share}; {proven} of {all}; median {median} ms, longest {longest} ms")
         }
     })
+}
+
+/// Reviews rounds that stop at the position, and checks each estimate of it against the first proof that
+/// `nodes` can find.
+pub(crate) fn estimates(variant: Variant, open: usize, nodes: u64, trial: &Trial) -> anyhow::Result<String> {
+    let (mut proven, mut unclear, mut shown, mut right) = (0, 0, 0, 0);
+    for seed in trial.seeds.clone() {
+        let round = position(variant, open, seed)?;
+        let review = round.view(None).review(trial.budget.clone()).context("no review")?;
+        match review.steps.last().context("no move was made")? {
+            step if step.exact => proven += 1,
+            step if step.unclear => unclear += 1,
+            step => {
+                shown += 1;
+                right += u64::from(value_for(Seat::FIRST, &round, nodes)?.signum() == step.value.signum());
+            }
+        }
+    }
+    Ok(format!(
+        "names the winner {}; {right} of {shown} estimates; {proven} proven, {unclear} unclear",
+        rate(right, shown)
+    ))
+}
+
+/// How often the move of `hard` keeps a won position won.
+pub(crate) fn wins_kept(variant: Variant, open: usize, trial: &Trial) -> anyhow::Result<String> {
+    let (mut won, mut kept) = (0, 0);
+    for seed in trial.seeds.clone() {
+        let mut round = position(variant, open, seed)?;
+        let seat = round.status().turn().context("the round is over")?;
+        if value_for(seat, &round, UNLIMITED)? > 0 {
+            let rng = &mut ChaCha12Rng::seed_from_u64(seed);
+            let play = round.view(Some(seat)).choose(Level::Hard, trial.budget.clone(), rng);
+            round.play(seat, play.context("hard found no move")?)?;
+            won += 1;
+            kept += u64::from(value_for(seat, &round, UNLIMITED)? > 0);
+        }
+    }
+    Ok(format!("keeps {}; {kept} of {won} wins", rate(kept, won)))
 }

@@ -3,27 +3,39 @@
 use parlor::games::{GameKind, Level, Size, Variant};
 
 use crate::matches::{self, Player};
-use crate::{Trial, proofs};
+use crate::positions::UNLIMITED;
+use crate::{Trial, proofs, threads};
 
 const HARD: Player = Player::Computer(Level::Hard);
 const MEDIUM: Player = Player::Computer(Level::Medium);
-const EASY: Player = Player::Computer(Level::Easy);
+const VETERAN: Player = Player::Computer(Level::Veteran);
 
-/// A little under a second of one core.
-const FULL: u64 = 20_000_000;
-/// About what the server gives when it is busiest.
-const BRIEF: u64 = 250_000;
+/// About a second of one core, which is what a quiet server gives `hard`.
+const FULL: u64 = 15_000_000;
+/// What the server gives it when it is busiest.
+const LEAST: u64 = 160_000;
+/// With this, it takes no more time over a round than `veteran` does.
+const AS_VETERAN: u64 = 1_200_000;
 
 enum Task {
     /// The first player against the second in every other seat.
     Match(Player, Player),
     /// Proving positions of `medium` self-play that have so many moves open.
     Proof(usize),
+    /// Checking what reviews estimate of such positions, against proofs of so many nodes.
+    Estimate(usize, u64),
+    /// Keeping such positions won.
+    Keep(usize),
+    /// Replying beside ten reviews.
+    Reply,
+    Memory,
 }
 
 pub(crate) struct Row {
     variant: Variant,
     task: Task,
+    /// Sets apart rows that differ only in their budgets.
+    label: &'static str,
     pub(crate) rounds: u64,
     pub(crate) nodes: u64,
 }
@@ -33,8 +45,14 @@ impl Row {
         let Variant { game, size, seats } = self.variant;
         let board = size.map_or(game.to_string(), |size| format!("{game}/{size}"));
         match self.task {
-            Task::Match(one, other) => format!("{board}/{one}{}", format!("-{other}").repeat(seats - 1)),
+            Task::Match(one, other) => {
+                format!("{board}/{}{one}{}", self.label, format!("-{other}").repeat(seats - 1))
+            }
             Task::Proof(open) => format!("{board}/proof-{open}"),
+            Task::Estimate(open, _) => format!("{board}/estimate-{open}"),
+            Task::Keep(open) => format!("{board}/keep-{open}"),
+            Task::Reply => format!("{board}/reply"),
+            Task::Memory => "memory".to_owned(),
         }
     }
 
@@ -42,32 +60,64 @@ impl Row {
         match self.task {
             Task::Match(one, other) => matches::run(self.variant, one, other, trial),
             Task::Proof(open) => proofs::run(self.variant, open, trial),
+            Task::Estimate(open, nodes) => proofs::estimates(self.variant, open, nodes, trial),
+            Task::Keep(open) => proofs::wins_kept(self.variant, open, trial),
+            Task::Reply => threads::replies(self.variant, trial),
+            Task::Memory => threads::memory(trial),
         }
     }
+}
+
+fn row(variant: Variant, task: Task, rounds: u64, nodes: u64) -> Row {
+    Row { variant, task, label: "", rounds, nodes }
+}
+
+/// Each level against the one below. `rounds` goes by the upper level.
+fn ladder(variant: Variant, rounds: impl Fn(Level) -> u64) -> impl Iterator<Item = Row> {
+    variant.game.ladder().windows(2).map(move |pair| {
+        let task = Task::Match(Player::Computer(pair[1].level), Player::Computer(pair[0].level));
+        Row { label: "ladder/", ..row(variant, task, rounds(pair[1].level), FULL) }
+    })
 }
 
 pub(crate) fn all() -> Vec<Row> {
     let board = |game, side| Variant { game, size: Some(Size::square(side)), seats: 2 };
     let (noughts, dots) = (|side| board(GameKind::TicTacToe, side), |side| board(GameKind::Dots, side));
     let three = Variant { game: GameKind::Three, size: None, seats: 2 };
-    let play =
-        |variant, one, other, rounds| Row { variant, task: Task::Match(one, other), rounds, nodes: BRIEF };
-    let prove = |variant, open, rounds| Row { variant, task: Task::Proof(open), rounds, nodes: FULL };
 
+    // Levels that search for long get fewer rounds.
     let mut rows = Vec::new();
-    for side in 3..=5 {
-        rows.extend([EASY, MEDIUM, HARD].map(|other| play(noughts(side), HARD, other, 100)));
-        rows.push(play(noughts(side), MEDIUM, EASY, 2_000));
+    for (side, top) in [(3, 1_000), (4, 400), (5, 40)] {
+        rows.extend(ladder(noughts(side), |level| if level == Level::Hard { top } else { 2_000 }));
     }
-    rows.extend([prove(noughts(5), 25, 1), prove(dots(3), 24, 1)]);
-    rows.extend([prove(dots(5), 34, 100), prove(dots(5), 40, 20), prove(dots(8), 76, 20)]);
-    for (side, rounds) in [(3, 100), (4, 200), (5, 200), (8, 100)] {
-        rows.extend([MEDIUM, Player::Dealer].map(|other| play(dots(side), HARD, other, rounds)));
-        rows.push(play(dots(side), MEDIUM, EASY, 200));
+    rows.extend(ladder(three, |_| 10_000));
+    for (side, [low, thinker, veteran, hard]) in
+        [(3, [600, 400, 200, 100]), (5, [600, 300, 100, 60]), (8, [300, 200, 40, 20])]
+    {
+        rows.extend(ladder(dots(side), |level| match level {
+            Level::Hard => hard,
+            Level::Veteran => veteran,
+            Level::Thinker => thinker,
+            _ => low,
+        }));
     }
-    rows.push(play(dots(5), Player::Dealer, MEDIUM, 200));
-    rows.extend([3, 4].map(|seats| play(Variant { seats, ..dots(5) }, HARD, MEDIUM, 120)));
-    rows.extend([MEDIUM, Player::Random].map(|other| play(three, HARD, other, 20_000)));
-    rows.extend([play(three, MEDIUM, EASY, 20_000), play(three, EASY, Player::Random, 2_000)]);
+    for (side, rounds) in [(5, 150), (8, 40)] {
+        rows.push(Row {
+            label: "equal-time/",
+            ..row(dots(side), Task::Match(HARD, VETERAN), rounds, AS_VETERAN)
+        });
+        rows.push(row(dots(side), Task::Match(HARD, Player::Dealer), 100, LEAST));
+    }
+    rows.extend([3, 4].map(|seats| row(Variant { seats, ..dots(5) }, Task::Match(HARD, MEDIUM), 300, LEAST)));
+    rows.extend([row(noughts(5), Task::Proof(25), 1, FULL), row(dots(3), Task::Proof(24), 1, FULL)]);
+    rows.extend(
+        [(5, 40, 20), (5, 42, 100), (8, 76, 20)]
+            .map(|(side, open, rounds)| row(dots(side), Task::Proof(open), rounds, FULL)),
+    );
+    rows.push(row(dots(5), Task::Estimate(42, UNLIMITED), 100, FULL));
+    rows.push(row(dots(8), Task::Estimate(90, FULL / 10), 40, FULL));
+    rows.push(row(dots(4), Task::Keep(24), 600, LEAST));
+    rows.extend([noughts(3), dots(3)].map(|variant| row(variant, Task::Reply, 44, FULL)));
+    rows.push(row(dots(5), Task::Memory, 1, FULL));
     rows
 }

@@ -11,7 +11,12 @@ use crate::games::{self, Analysis, Budget};
 /// Many times the longest game.
 const LINE_BYTES: usize = 65_536;
 
-pub(super) fn run(mut input: impl BufRead, mut out: impl Write, time: Duration) -> io::Result<ExitCode> {
+pub(super) fn run(
+    mut input: impl BufRead,
+    mut out: impl Write,
+    time: Duration,
+    level: Option<&str>,
+) -> io::Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     let mut answer = |analysis: Result<Analysis, String>| {
         let line = match analysis {
@@ -31,7 +36,12 @@ pub(super) fn run(mut input: impl BufRead, mut out: impl Write, time: Duration) 
         } else if let Ok(text) = str::from_utf8(&line) {
             let positions = text.trim_start_matches('\u{feff}').split('\r').map(str::trim);
             for position in positions.filter(|position| !position.is_empty()) {
-                answer(games::analyze(position, Budget::time(time)))?;
+                answer(match level {
+                    Some(level) => {
+                        games::analyze_at_level(position, level, Budget::time(time), &mut rand::rng())
+                    }
+                    None => games::analyze(position, Budget::time(time)),
+                })?;
             }
         } else {
             answer(Err("This line is not UTF-8. Save the file as UTF-8.".to_owned()))?;

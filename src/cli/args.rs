@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use ipnet::IpNet;
 
 use crate::config::{Config, LogFormat, LogLevel, parse_network, parse_public_address, parse_socket_address};
+use crate::games::{GameKind, Level};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +31,15 @@ A position is GAME SIZE MOVE... A bad line gets {\"error\":...} and makes the ex
 Examples:
   echo 'tictactoe 3x3 1 2' | parlor analyze
   echo 'dots 2x2 a1b1 a1a2' | parlor analyze --ms 200";
+
+/// Refuses a level that no game has. Whether a line's game has it is found at that line.
+fn any_level(text: &str) -> Result<String, String> {
+    let longest = GameKind::ALL.into_iter().max_by_key(|game| game.ladder().len());
+    match longest.map(|game| game.parse_level(text)) {
+        Some(Err(fault)) if text.parse::<Level>().is_err() => Err(fault),
+        _ => Ok(text.to_owned()),
+    }
+}
 
 /// A game server that people reach with ssh
 ///
@@ -73,6 +83,9 @@ pub(super) enum Command {
         /// Milliseconds to think about each position
         #[arg(long, default_value_t = 1000, value_name = "N")]
         ms: u32,
+        /// Give this level's move as `best`: a number or a name on the game's ladder
+        #[arg(long, value_name = "LEVEL", value_parser = any_level)]
+        level: Option<String>,
     },
     /// Print the JSON Schema that every event of the JSON face satisfies
     Schema,

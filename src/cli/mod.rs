@@ -73,8 +73,13 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Feedback { csv }) => {
             out.write_all(store::feedback_report(&folder()?.data(), csv)?.as_bytes())?
         }
-        Some(Command::Analyze { ms }) => {
-            return Ok(analyze::run(io::stdin().lock(), out, Duration::from_millis(ms.into()))?);
+        Some(Command::Analyze { ms, level }) => {
+            return Ok(analyze::run(
+                io::stdin().lock(),
+                out,
+                Duration::from_millis(ms.into()),
+                level.as_deref(),
+            )?);
         }
         Some(Command::Schema) => writeln!(out, "{}", serde_json::to_string_pretty(&text::schema())?)?,
         Some(Command::Completions { shell }) => {

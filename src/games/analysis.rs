@@ -1,9 +1,11 @@
 //! One line of `parlor analyze`.
 
+use rand::Rng;
 use serde::Serialize;
 
+use super::game::{Certainty, Depth};
 use super::options::quoted;
-use super::{Budget, GameKind, Round, Seat, Variant};
+use super::{Budget, GameKind, Level, Round, Seat, Variant};
 
 /// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,6 +33,27 @@ pub struct Analysis {
 /// # Ok::<(), String>(())
 /// ```
 pub fn analyze(line: &str, budget: Budget) -> Result<Analysis, String> {
+    Ok(Analysis::of(&read(line)?, budget))
+}
+
+/// Like [`analyze`], but `best` holds just the move of `level`: a number or a name on the game's ladder.
+pub fn analyze_at_level(
+    line: &str,
+    level: &str,
+    budget: Budget,
+    rng: &mut impl Rng,
+) -> Result<Analysis, String> {
+    let round = read(line)?;
+    let level = round.variant().game.parse_level(level)?;
+    let analysis = Analysis::of(&round, budget.clone());
+    if level == Level::Hard {
+        return Ok(Analysis { best: analysis.best.into_iter().take(1).collect(), ..analysis });
+    }
+    let play = round.view(round.status().turn()).choose(level, budget, rng);
+    Ok(Analysis { best: play.iter().map(ToString::to_string).collect(), ..analysis })
+}
+
+fn read(line: &str) -> Result<Round, String> {
     const FORM: &str = "Write GAME SIZE MOVE..., such as: tictactoe 3x3 1 2";
     let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
     let game: GameKind = words.next().ok_or_else(|| format!("The line is empty. {FORM}"))?.parse()?;
@@ -49,14 +72,21 @@ pub fn analyze(line: &str, budget: Budget) -> Result<Analysis, String> {
             .and_then(|play| round.play(seat, play))
             .map_err(|why| format!("Move {}, {}: {why}", index + 1, quoted(word)))?;
     }
+    Ok(round)
+}
 
-    let status = round.status();
-    let evaluation = status.turn().and_then(|seat| round.view(Some(seat)).evaluate(&mut budget.start()));
-    Ok(Analysis {
-        status: status.id(),
-        turn: status.turn(),
-        value: evaluation.as_ref().map(|evaluation| evaluation.value),
-        exact: evaluation.as_ref().map(|evaluation| evaluation.exact),
-        best: evaluation.iter().flat_map(|evaluation| &evaluation.best).map(ToString::to_string).collect(),
-    })
+impl Analysis {
+    fn of(round: &Round, budget: Budget) -> Self {
+        let status = round.status();
+        let found = status
+            .turn()
+            .and_then(|seat| round.view(Some(seat)).evaluate(Depth::Choice, &mut budget.start()));
+        Self {
+            status: status.id(),
+            turn: status.turn(),
+            value: found.as_ref().map(|found| found.value),
+            exact: found.as_ref().map(|found| found.certainty == Certainty::Proven),
+            best: found.iter().flat_map(|found| &found.best).map(ToString::to_string).collect(),
+        }
+    }
 }

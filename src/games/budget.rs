@@ -4,28 +4,53 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::memo::Generation;
+
 /// A limit on thinking. When it runs out, the engine answers with the best that it has.
 #[derive(Clone, Debug)]
 pub struct Budget {
     limit: Limit,
     stop: Option<Arc<AtomicBool>>,
+    search: Option<Arc<Search>>,
 }
 
+/// It is reached once both the nodes and the time are spent.
 #[derive(Clone, Copy, Debug)]
-enum Limit {
-    Nodes(u64),
-    Time(Duration),
+struct Limit {
+    nodes: u64,
+    time: Duration,
+}
+
+/// One question that an engine is asked again and again, a slice of time at each go. Each slice finds
+/// what the earlier ones proved, so together they do nearly what one long search would.
+#[derive(Debug)]
+pub(crate) struct Search {
+    generation: Generation,
+    /// Every slice makes the same random choices, and so works on the same moves.
+    seed: u64,
+    unfinished: AtomicBool,
+}
+
+impl Search {
+    pub(crate) fn new(seed: u64) -> Arc<Self> {
+        Arc::new(Self { generation: Generation::fresh(), seed, unfinished: AtomicBool::new(false) })
+    }
+
+    /// Whether another slice might better the latest answer.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.unfinished.load(Ordering::Relaxed)
+    }
 }
 
 impl Budget {
     /// About this many positions, so that a seeded run repeats exactly.
     pub fn nodes(nodes: u64) -> Self {
-        Self { limit: Limit::Nodes(nodes), stop: None }
+        Self { limit: Limit { nodes, time: Duration::ZERO }, stop: None, search: None }
     }
 
     /// This much time, counted from when the engine starts.
     pub fn time(time: Duration) -> Self {
-        Self { limit: Limit::Time(time), stop: None }
+        Self { limit: Limit { nodes: 0, time }, stop: None, search: None }
     }
 
     /// Also stops as soon as `flag` is set.
@@ -34,8 +59,20 @@ impl Budget {
         Self { stop: Some(flag), ..self }
     }
 
+    /// Allows so many nodes, however long they take.
+    pub(crate) fn at_least(self, nodes: u64) -> Self {
+        Self { limit: Limit { nodes, ..self.limit }, ..self }
+    }
+
+    /// Makes this the next slice of `search`.
+    pub(crate) fn slice_of(self, search: &Arc<Search>) -> Self {
+        search.unfinished.store(false, Ordering::Relaxed);
+        Self { search: Some(Arc::clone(search)), ..self }
+    }
+
     pub(super) fn start(self) -> Meter {
-        Meter { budget: self, started: Instant::now(), used: 0, next_check: 0, spent: false }
+        let generation = self.search.as_ref().map_or_else(Generation::fresh, |search| search.generation);
+        Meter::new(self, generation)
     }
 }
 
@@ -43,6 +80,7 @@ impl Budget {
 #[derive(Debug)]
 pub(super) struct Meter {
     budget: Budget,
+    generation: Generation,
     started: Instant,
     used: u64,
     next_check: u64,
@@ -57,6 +95,15 @@ impl Meter {
     /// Nodes between checks of the clock and the stop flag.
     const STRIDE: u64 = 512;
 
+    fn new(budget: Budget, generation: Generation) -> Self {
+        Self { budget, generation, started: Instant::now(), used: 0, next_check: 0, spent: false }
+    }
+
+    /// No budget but what is granted, and what `generation` has proven.
+    pub(super) fn within(generation: Generation) -> Self {
+        Self::new(Budget::nodes(0), generation)
+    }
+
     /// Pays for `nodes` positions.
     #[inline]
     pub(super) fn spend(&mut self, nodes: u64) -> Result<(), OutOfBudget> {
@@ -69,12 +116,19 @@ impl Meter {
 
     #[cold]
     fn check(&mut self) {
+        let Limit { nodes, time } = self.budget.limit;
         self.next_check = self.used + Self::STRIDE;
         self.spent = self.budget.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-            || match self.budget.limit {
-                Limit::Nodes(nodes) => self.used >= nodes,
-                Limit::Time(time) => self.started.elapsed() >= time,
-            };
+            || (self.used >= nodes && self.started.elapsed() >= time);
+    }
+
+    pub(super) fn is_spent(&mut self) -> bool {
+        self.check();
+        self.spent
+    }
+
+    pub(super) fn is_slice(&self) -> bool {
+        self.budget.search.is_some()
     }
 
     /// How many nodes have been paid for.
@@ -82,25 +136,38 @@ impl Meter {
         self.used
     }
 
+    /// The entries of the memo that this search may read.
+    pub(super) fn generation(&self) -> Generation {
+        self.generation
+    }
+
+    /// The seed for random choices, if this is a slice of a longer search.
+    pub(super) fn seed(&self) -> Option<u64> {
+        self.budget.search.as_ref().map(|search| search.seed)
+    }
+
+    /// Asks for another slice. Only work that is kept from one slice to the next should.
+    pub(super) fn ask_for_more(&self) {
+        if let Some(search) = &self.budget.search {
+            search.unfinished.store(true, Ordering::Relaxed);
+        }
+    }
+
     /// Runs `work` on so many nodes, whatever is left. The stop flag still holds.
     pub(super) fn grant<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.run(Limit::Nodes(nodes), work)
+        self.run(Limit { nodes, time: Duration::ZERO }, work)
     }
 
     /// Runs `work` on a fraction of what is left.
     pub(super) fn share<T>(&mut self, fraction: f64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let limit = match self.budget.limit {
-            Limit::Nodes(nodes) => Limit::Nodes((nodes.saturating_sub(self.used) as f64 * fraction) as u64),
-            Limit::Time(time) => {
-                let left = time.saturating_sub(self.started.elapsed());
-                Limit::Time(Duration::try_from_secs_f64(left.as_secs_f64() * fraction).unwrap_or(left))
-            }
-        };
-        self.run(limit, work)
+        let nodes = (self.budget.limit.nodes.saturating_sub(self.used) as f64 * fraction) as u64;
+        let left = self.budget.limit.time.saturating_sub(self.started.elapsed());
+        let time = Duration::try_from_secs_f64(left.as_secs_f64() * fraction).unwrap_or(left);
+        self.run(Limit { nodes, time }, work)
     }
 
     fn run<T>(&mut self, limit: Limit, work: impl FnOnce(&mut Self) -> T) -> T {
-        let mut part = Budget { limit, stop: self.budget.stop.clone() }.start();
+        let mut part = Self::new(Budget { limit, ..self.budget.clone() }, self.generation);
         let result = work(&mut part);
         self.used += part.used;
         self.check();

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rand::Rng;
 
 use super::budget::Meter;
-use super::{Level, PlayerNames, Rules, Seat, Size, Status};
+use super::{Idea, Level, PlayerNames, Rules, Rung, Seat, Size, Status};
 
 /// Why a move or a deal was refused. Its text is a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,6 +59,10 @@ pub(super) struct About {
     pub(super) move_help: &'static str,
     pub(super) looks_like_move: fn(&str) -> bool,
     pub(super) rules: Rules,
+    /// Weakest first, from `easy` to `hard`.
+    pub(super) ladder: &'static [Rung],
+    /// The boards that are solved, and what perfect play gives whoever starts: 1, 0 or -1.
+    pub(super) solved: &'static [(Size, i32)],
 }
 
 /// The boards on which a game is played.
@@ -136,15 +140,25 @@ pub(super) trait Describe {
 
 /// The computer. It acts for the seat to move, and is never asked about a finished round.
 pub(super) trait Engine: GameView {
-    /// A move that needs no search. Below [`Level::Hard`], every move is one.
+    /// A move that needs no search. `level` is on the game's ladder.
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Self::Move>;
-    /// The move of [`Level::Hard`].
-    fn think(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
+    /// The move where there is no sure one. Only [`Level::Hard`] may depend on the budget.
+    fn think(&self, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
     /// What a good move achieves, as a phrase that follows its name.
     fn explain(&self, play: Self::Move, meter: &mut Meter) -> String;
 
+    /// What `better`, which keeps `value`, achieves that `played` did not, as such a phrase.
+    fn contrast(&self, better: Self::Move, _played: Self::Move, _value: i32, meter: &mut Meter) -> String {
+        self.explain(better, meter)
+    }
+
+    /// The idea in a move, with a sentence on it. A sound move is known to keep a good result.
+    fn idea(&self, _play: Self::Move, _is_sound: bool) -> Option<(Idea, String)> {
+        None
+    }
+
     /// The position's worth, in a game for two without secrets.
-    fn evaluate(&self, _meter: &mut Meter) -> Option<Evaluation<Self::Move>> {
+    fn evaluate(&self, _depth: Depth, _meter: &mut Meter) -> Option<Evaluation<Self::Move>> {
         None
     }
 
@@ -154,12 +168,33 @@ pub(super) trait Engine: GameView {
     }
 }
 
+/// How much is wanted of an evaluation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Depth {
+    /// What can be had without a long proof.
+    Estimate,
+    /// The proven value, and a move that keeps it.
+    Value,
+    /// That, and the best of the moves that keep it.
+    Choice,
+}
+
+/// How far a value can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Certainty {
+    /// It is a guess, not fit to be shown.
+    Unclear,
+    /// It is of a kind that is measured to name the winner well.
+    Estimated,
+    Proven,
+}
+
 /// An engine's opinion of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Evaluation<M> {
     /// For the seat to move.
     pub(super) value: i32,
-    pub(super) exact: bool,
-    /// The engine's choice first. When `exact`, each keeps `value`.
+    pub(super) certainty: Certainty,
+    /// The engine's choice first. When proven, each keeps `value`.
     pub(super) best: Vec<M>,
 }

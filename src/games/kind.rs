@@ -1,5 +1,6 @@
 //! What can be said of a game before a round starts.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -104,6 +105,13 @@ impl GameKind {
     /// Whether a finished round between two seats can be reviewed.
     pub fn has_review(self) -> bool {
         !self.has_secrets()
+    }
+
+    /// What perfect play by two gives whoever starts on this board, where that is known: `Greater` is a win.
+    pub fn perfect_result(self, size: Size) -> Option<Ordering> {
+        let turned = Size { rows: size.cols, cols: size.rows };
+        let (_, value) = self.about().solved.iter().find(|(solved, _)| [size, turned].contains(solved))?;
+        Some(value.cmp(&0))
     }
 
     /// One line on how to write a move.

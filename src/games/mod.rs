@@ -28,6 +28,7 @@ mod budget;
 mod erase;
 mod game;
 mod kind;
+mod level;
 mod memo;
 mod names;
 mod options;
@@ -38,14 +39,17 @@ pub mod dots;
 pub mod three;
 pub mod tictactoe;
 
-pub use analysis::{Analysis, analyze};
+pub use analysis::{Analysis, analyze, analyze_at_level};
 pub use budget::Budget;
+pub(crate) use budget::Search;
 pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
+pub use level::{Level, Rung};
 pub(crate) use names::list;
 pub use names::{Cast, PlayerNames};
-pub use options::{Level, Size};
-pub use review::{Review, Step};
+pub use options::Size;
+pub use review::{Idea, Review, Step};
+pub(crate) use reviewer::Reviewer;
 pub use seat::{MAX_SEATS, Seat, Status};
 
 erase::games! {
@@ -57,7 +61,8 @@ erase::games! {
     Three => three::Table,
 }
 
-// After the list, which defines the macro that it uses.
+// After the list, which defines the macro that they use.
+mod reviewer;
 mod view;
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The choices made before a round: the computer's level and the board's size.
+//! A board's size, and helpers for reading what a player chose.
 
 use std::fmt;
 use std::str::FromStr;
@@ -39,52 +39,6 @@ pub(super) fn number(text: &str) -> Option<usize> {
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
-
-/// How well the computer plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Level {
-    /// Lets a child win.
-    Easy,
-    /// A fair fight.
-    #[default]
-    Medium,
-    /// As near to perfect as its budget allows.
-    Hard,
-}
-
-impl Level {
-    /// Every level, weakest first.
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
-
-    /// Its name in commands.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-        }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.id())
-    }
-}
-
-impl FromStr for Level {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::ALL
-            .into_iter()
-            .find(|level| level.id().eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| format!("There is no level {}. Choose easy, medium or hard.", quoted(text)))
-    }
-}
-
-serde_as_text!(Level);
 
 /// A board's size in cells or boxes, written `RxC`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,8 +1,7 @@
-//! Judging a round, move by move.
+//! A round, judged move by move. Only a proof may blame a move.
 
-use super::budget::Meter;
-use super::game::Engine;
-use super::{Move, Seat};
+use super::names::count;
+use super::{Move, PlayerNames, Seat};
 
 /// A round, with the engine's opinion of each move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,11 +9,17 @@ use super::{Move, Seat};
 pub struct Review {
     /// One for each move, in order.
     pub steps: Vec<Step>,
-    /// The index in `steps` of the move after which the loser never again stood level.
-    /// `None` after a draw, or if the loser never did.
+    /// The index in `steps` of the move after which the loser never again stood level. `None` unless
+    /// that is proven.
     pub losing_move: Option<usize>,
+    /// The index of the first step from which on the loss is proven. `None` if nobody is proven lost.
+    pub lost_by: Option<usize>,
     /// The height of a graph: every value lies between `-scale` and `scale`. At least 1.
     pub scale: i32,
+    /// Whether the value of the empty board is proven.
+    pub(super) start_is_exact: bool,
+    /// After a resignation or a timeout, it need not be the seat that the board favours.
+    pub(super) winner: Option<Seat>,
 }
 
 /// One move of a [`Review`].
@@ -29,81 +34,110 @@ pub struct Step {
     pub value: i32,
     /// Whether `value` is proven, not estimated.
     pub exact: bool,
-    /// A move that would have done better.
+    /// Whether the engine has no estimate worth showing. `value` is then 0.
+    pub unclear: bool,
+    /// A move that is proven to do better.
     pub better: Option<Move>,
-    /// A sentence or two on what went wrong.
+    /// The idea that the move carries out.
+    pub idea: Option<Idea>,
+    /// A sentence or two on the idea, or on what went wrong.
     pub comment: Option<String>,
 }
 
-/// What a position is worth to seat 0, and the engine's move in it.
-struct Standing<M> {
-    value: i32,
-    exact: bool,
-    best: Option<M>,
+/// Something worth learning that a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Idea {
+    /// Gives boxes away while safe edges remain, and is right to.
+    Sacrifice,
+    /// Leaves the last boxes of a chain or a loop, so that the opponent must open the next.
+    DoubleCross,
+    /// Leaves the opponent nothing but long chains and loops to open.
+    Control,
+    /// Makes two threats at once.
+    Fork,
 }
 
-fn for_seat(seat: Seat, value: i32) -> i32 {
-    if seat == Seat::FIRST { value } else { -value }
-}
-
-/// The standing before each move, and after the last.
-fn standings<V: Engine>(view: &V, meter: &mut Meter) -> Option<Vec<Standing<V::Move>>> {
-    let mut standings: Vec<Standing<_>> = Vec::new();
-    // Proofs get harder toward the start, so they get the most time until one fails.
-    for moves in (0..=view.history().count()).rev() {
-        let position = view.rewind(moves)?;
-        let outcome = position.outcome()?;
-        let Some(seat) = position.status().turn() else {
-            standings.push(Standing { value: outcome, exact: true, best: None });
-            continue;
-        };
-        let is_proving = standings.last().is_none_or(|later| later.exact);
-        let shares = if is_proving { (moves + 1).min(3) } else { moves + 1 };
-        let evaluation = meter.share(1.0 / shares as f64, |meter| position.evaluate(meter))?;
-        let best = evaluation.best.first().copied();
-        standings.push(Standing { value: for_seat(seat, evaluation.value), exact: evaluation.exact, best });
-    }
-    standings.reverse();
-    Some(standings)
-}
-
-/// What a move did to its player's prospects.
-fn harm(before: i32, after: i32, proven: bool) -> String {
-    match (before.signum(), after.signum()) {
-        _ if !proven => "This is probably where the round was lost.".into(),
-        (1, 0) => "This turns a win into a draw.".into(),
-        (1, -1) => "This turns a win into a loss.".into(),
-        (0, -1) => "This turns a draw into a loss.".into(),
-        _ => format!("This costs {} in the final margin.", before - after),
-    }
-}
-
-pub(super) fn review<V: Engine>(view: &V, meter: &mut Meter) -> Option<Review>
-where
-    Move: From<V::Move>,
-{
-    let standings = standings(view, meter)?;
-    let last = standings.last()?.value;
-    let loser = if last > 0 { Seat::FIRST.other() } else { Seat::FIRST };
-    let last_level = standings.iter().rposition(|standing| for_seat(loser, standing.value) >= 0);
-
-    let mut review = Review { steps: Vec::new(), losing_move: None, scale: 1 };
-    for (index, (seat, played)) in view.history().enumerate() {
-        let (before, after) = (&standings[index], &standings[index + 1]);
-        let (was, is) = (for_seat(seat, before.value), for_seat(seat, after.value));
-        let (proven, lost_it) = (before.exact && after.exact, seat == loser && last_level == Some(index));
-        // Estimates swing from move to move, so they are blamed only for the turning point.
-        let better = before.best.filter(|&best| best != played && is < was && (proven || lost_it));
-        let mut comment = None;
-        if let Some(better) = better {
-            let why = view.rewind(index)?.explain(better, meter);
-            comment =
-                Some(format!("{} Better was {}, which {why}.", harm(was, is, proven), Move::from(better)));
-            review.losing_move = review.losing_move.or(lost_it.then_some(index));
+impl Idea {
+    /// Its name for players.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sacrifice => "sacrifice",
+            Self::DoubleCross => "double-cross",
+            Self::Control => "control",
+            Self::Fork => "fork",
         }
-        let (played, better) = (played.into(), better.map(Move::from));
-        review.steps.push(Step { seat, played, value: after.value, exact: after.exact, better, comment });
-        review.scale = review.scale.max(after.value.abs());
     }
-    Some(review)
+}
+
+impl Review {
+    /// The seat that is proven lost when the moves end.
+    pub fn loser(&self) -> Option<Seat> {
+        let value = self.steps.get(self.lost_by?)?.value;
+        Some(if value > 0 { Seat::FIRST.other() } else { Seat::FIRST })
+    }
+
+    /// Where the round was decided, and then how well the reader played (each player, for a spectator).
+    pub fn verdict(&self, players: &PlayerNames) -> Vec<String> {
+        let seats = players.you.map_or_else(|| vec![Seat::FIRST, Seat::FIRST.other()], |you| vec![you]);
+        let accuracy = seats.into_iter().filter_map(|seat| self.accuracy(seat, players));
+        std::iter::once(self.decision(players)).chain(accuracy).collect()
+    }
+
+    /// Who stands better after the step at `index`, and how sure that is. No full stop.
+    pub fn standing(&self, index: usize, players: &PlayerNames) -> String {
+        let Some(step) = self.steps.get(index).filter(|step| !step.unclear) else { return "Unclear".into() };
+        let leader = if step.value > 0 { Seat::FIRST } else { Seat::FIRST.other() };
+        let leads =
+            format!("{} {}", players.object(leader), if players.is_you(leader) { "are" } else { "is" });
+        match step.value.abs() {
+            0 => "Proven: level".into(),
+            _ if !step.exact => format!("Estimate: {leads} ahead"),
+            _ if self.scale == 1 => format!("Proven: {leads} winning"),
+            margin => format!("Proven: {leads} winning by {margin}"),
+        }
+    }
+
+    fn decision(&self, players: &PlayerNames) -> String {
+        let Some((index, loser)) = self.lost_by.zip(self.loser()) else {
+            return match self.steps.last() {
+                Some(last) if last.exact && self.winner.is_none() => "The round ended level.".into(),
+                Some(last) if last.exact => "The position was level when the round stopped.".into(),
+                _ => "The round stopped before its result could be proven.".into(),
+            };
+        };
+        let (who, number) = (players.subject(loser), index + 1);
+        let was = if players.is_you(loser) { "were" } else { "was" };
+        match self.losing_move {
+            _ if self.winner != Some(loser.other()) => {
+                format!("{who} {was} losing from move {number} on, but the round was not played out.")
+            }
+            Some(_) => {
+                format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)
+            }
+            None if index == 0 && self.start_is_exact => {
+                format!("{who} {was} lost from the start: this seat cannot hold against perfect play.")
+            }
+            None => format!("{who} {was} already lost by move {number}. No earlier move is proven to blame."),
+        }
+    }
+
+    fn accuracy(&self, seat: Seat, players: &PlayerNames) -> Option<String> {
+        let own = || self.steps.iter().enumerate().filter(|(_, step)| step.seat == seat);
+        let is_judged = |index: usize| {
+            self.steps[index].exact
+                && index.checked_sub(1).map_or(self.start_is_exact, |last| self.steps[last].exact)
+        };
+        let (who, mistakes) =
+            (players.subject(seat), own().filter(|(_, step)| step.better.is_some()).count());
+        match own().rfind(|&(index, _)| !is_judged(index)) {
+            _ if mistakes > 0 => {
+                Some(format!("{who} made {}.", count(mistakes, "proven mistake", "proven mistakes")))
+            }
+            None => own().next().map(|_| format!("{who} made no mistake.")),
+            Some((unjudged, _)) => own()
+                .find(|&(index, _)| index > unjudged)
+                .map(|(index, _)| format!("{who} made no mistake from move {} on.", index + 1)),
+        }
+    }
 }

@@ -1,10 +1,11 @@
 //! What can be asked of a view, whatever the game.
 
-use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
 
 use super::budget::Meter;
-use super::game::{Describe, Engine, Evaluation, GameView};
-use super::{Budget, Hint, Level, Move, PlayerNames, Review, Seat, Status, View, review};
+use super::game::{Depth, Describe, Engine, Evaluation, GameView};
+use super::{Budget, Hint, Level, Move, PlayerNames, Review, Reviewer, Seat, Status, View};
 
 impl View {
     /// Whose turn it is, or how the round ended.
@@ -71,12 +72,16 @@ impl View {
     }
 
     /// The computer's move for the viewer; `None` unless it is the viewer's turn.
+    ///
+    /// Only [`Level::Hard`] spends `budget`. The others have fixed budgets, and heed only its stop flag.
     pub fn choose(&self, level: Level, budget: Budget, rng: &mut impl Rng) -> Option<Move> {
+        let level = self.game().rung(level).level;
         typed!(self, view => choose(view, level, &mut budget.start(), rng).map(Move::from))
     }
 
     /// Like [`choose`](Self::choose), but only if the answer takes mere microseconds.
     pub fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Move> {
+        let level = self.game().rung(level).level;
         typed!(self, view => view.is_to_move().then(|| view.sure_move(level, rng))?.map(Move::from))
     }
 
@@ -92,13 +97,15 @@ impl View {
     /// Judges every move so far, within one budget for them all.
     /// `None` for a game with secrets, or with more than two seats.
     pub fn review(&self, budget: Budget) -> Option<Review> {
-        typed!(self, view => review::review(view, &mut budget.start()))
+        let mut reviewer = Reviewer::new(self.clone())?;
+        reviewer.advance(budget);
+        Some(reviewer.finish())
     }
 
-    pub(super) fn evaluate(&self, meter: &mut Meter) -> Option<Evaluation<Move>> {
+    pub(super) fn evaluate(&self, depth: Depth, meter: &mut Meter) -> Option<Evaluation<Move>> {
         typed!(self, view => {
-            let Evaluation { value, exact, best } = view.evaluate(meter)?;
-            Some(Evaluation { value, exact, best: best.into_iter().map(Move::from).collect() })
+            let Evaluation { value, certainty, best } = view.evaluate(depth, meter)?;
+            Some(Evaluation { value, certainty, best: best.into_iter().map(Move::from).collect() })
         })
     }
 }
@@ -107,5 +114,8 @@ fn choose<V: Engine>(view: &V, level: Level, meter: &mut Meter, rng: &mut impl R
     if !view.is_to_move() {
         return None;
     }
-    view.sure_move(level, rng).or_else(|| view.think(meter, rng))
+    view.sure_move(level, rng).or_else(|| {
+        let seed = meter.seed().unwrap_or_else(|| rng.next_u64());
+        view.think(level, meter, &mut Xoshiro256PlusPlus::seed_from_u64(seed))
+    })
 }

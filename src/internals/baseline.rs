@@ -80,5 +80,11 @@ pub(super) fn welcomed(now: Instant) -> Screen {
 
 fn player(number: i64) -> Player {
     let name = Name::trusted(&format!("p{number:05}"));
-    Player { id: PlayerId::Account(AccountId(number)), name, bot: false, ratings: Vec::new() }
+    Player {
+        id: PlayerId::Account(AccountId(number)),
+        name,
+        bot: false,
+        ratings: Vec::new(),
+        beaten: Default::default(),
+    }
 }

@@ -1,5 +1,6 @@
 //! What the benchmarks and fuzz targets need of the inner parts. Not a stable interface.
 
 pub mod baseline;
+pub mod engines;
 pub mod fuzz;
 pub mod storage;

@@ -98,8 +98,7 @@ impl Storage {
     }
 
     pub async fn computer_leaders(&self, game: GameKind, asker: u32) -> Result<usize> {
-        let boards = self.0.computer_leaders(game, page(1), Some(account(asker))).await?.levels;
-        Ok(boards.iter().map(|(_, board)| board.rows.items.len()).sum())
+        Ok(self.0.computer_leaders(game, page(1), Some(account(asker))).await?.rows.items.len())
     }
 
     pub async fn profile(&self, player: u32, asker: u32) -> Result<usize> {

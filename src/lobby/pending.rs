@@ -320,7 +320,7 @@ mod tests {
     use crate::protocol::AccountId;
 
     fn player(id: PlayerId, name: &str) -> Player {
-        Player { id, name: Name::trusted(name), bot: false, ratings: Vec::new() }
+        Player { id, name: Name::trusted(name), bot: false, ratings: Vec::new(), beaten: Default::default() }
     }
 
     fn ann_invites(other: Player) -> PendingMatch {

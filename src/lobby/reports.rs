@@ -2,6 +2,7 @@
 
 use super::LobbyState;
 use super::open_matches::LiveRank;
+use crate::games::Level;
 use crate::protocol::{MatchId, NoticeKind, Outcome, PlayerId, Rating};
 use crate::scoresheet::Owner;
 use crate::table::{Report, SessionMessage, TableStatus};
@@ -16,7 +17,7 @@ impl LobbyState {
             }
             Report::Status(status) => self.update_status(id, status),
             Report::Position(state) => self.news.snapshot_is_old |= self.showcase.show(state),
-            Report::Finished(outcome) => self.finish(id, outcome),
+            Report::Finished { outcome, beaten } => self.finish(id, outcome, beaten),
             Report::Rematch(rematch, reply) => self.start_rematch(id, *rematch, reply),
             Report::Asleep => {
                 // A table that panicked as it opened has reported nothing else.
@@ -44,7 +45,7 @@ impl LobbyState {
         }
     }
 
-    fn finish(&mut self, id: MatchId, outcome: Outcome) {
+    fn finish(&mut self, id: MatchId, outcome: Outcome, beaten: Option<Level>) {
         if !self.matches.finish(id) {
             return;
         }
@@ -57,6 +58,9 @@ impl LobbyState {
                 identity.player.ratings.retain(|(rated, _)| *rated != game);
                 identity.player.ratings.push((game, change.after));
             });
+        }
+        for (holder, level) in open.holders.iter().zip(beaten) {
+            self.roster.edit(holder.player, |identity| identity.player.beaten.add(game, level));
         }
         for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
             self.roster.post(holder.player, &SessionMessage::ResultWaits);

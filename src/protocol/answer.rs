@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    ComputerLeaders, JoinCode, KeyInfo, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person,
-    Player, Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
+    JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person, Player,
+    Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
 };
 use crate::games::GameKind;
 
@@ -37,7 +37,8 @@ pub(crate) enum Answer {
         admin: bool,
     },
     Top(Leaders),
-    TopAgainstComputer(ComputerLeaders),
+    TopAgainstComputer(Leaders),
+    Levels(Ladder),
     History {
         name: Name,
         matches: Paged<MatchSummary>,

@@ -95,7 +95,7 @@ pub(crate) enum Query {
         game: GameKind,
         page: Paging,
     },
-    /// The second page of the leaderboard: the best records against each level of the computer.
+    /// The second page of the leaderboard: by the highest level of the computer beaten.
     TopAgainstComputer {
         game: GameKind,
         page: Paging,
@@ -104,6 +104,7 @@ pub(crate) enum Query {
         name: Option<Name>,
         page: Paging,
     },
+    Levels(GameKind),
     Profile(Option<Name>),
     Replay(MatchId),
     /// Without an id: the match at this table. `round` counts from 1; the default is the last.

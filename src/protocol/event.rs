@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind, Outcome,
-    Player, PlayerId, Refusal, Replay, SeatInfo, Settings, TableState, Terms,
+    Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Suggestion, TableState, Terms,
 };
-use crate::games::{Hint, Review};
+use crate::games::{Hint, PlayerNames, Review, Seat};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
@@ -51,6 +51,8 @@ pub(crate) enum Event {
         score: Vec<u8>,
         outcome: Outcome,
     },
+    /// It may follow the `Over` of a match against the computer.
+    Suggestion(Box<Suggestion>),
     /// You are back in the lobby.
     Left,
     /// A guest followed a join line to a match in which a guest's seat stands empty. They watch meanwhile;
@@ -64,6 +66,11 @@ pub(crate) enum Event {
         id: MatchId,
         move_count: usize,
         hint: Hint,
+    },
+    /// How far the review of this match has come.
+    Reviewing {
+        id: MatchId,
+        percent: u8,
     },
     /// On a line face, the answer to `Query::Review`. The full screen gets an `Ok` at once and this when ready.
     Review(Arc<Reviewed>),
@@ -208,4 +215,12 @@ pub(crate) struct Reviewed {
     /// Indexes `replay.rounds`.
     pub(crate) round: usize,
     pub(crate) review: Review,
+    /// The asker's seat, if they played.
+    pub(crate) you: Option<Seat>,
+}
+
+impl Reviewed {
+    pub(crate) fn verdict(&self) -> Vec<String> {
+        self.review.verdict(&PlayerNames { you: self.you, ..self.replay.cast() })
+    }
 }

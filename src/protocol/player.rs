@@ -1,6 +1,6 @@
 //! Who somebody is.
 
-use super::{Name, Settings};
+use super::{Beaten, Name, Settings};
 use crate::games::GameKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -51,6 +51,8 @@ pub(crate) struct Player {
     pub(crate) bot: bool,
     /// Only the games in which they have played a rated match.
     pub(crate) ratings: Vec<(GameKind, Rating)>,
+    /// A guest's last for the visit.
+    pub(crate) beaten: Beaten,
 }
 
 impl Player {

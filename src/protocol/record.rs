@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Feedback, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
+use super::{Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
 
 /// A finished match.
@@ -33,7 +33,7 @@ pub(crate) struct Record {
 pub(crate) struct Leaders {
     pub(crate) game: GameKind,
     pub(crate) rows: Paged<Leader>,
-    /// The asker's own row, wherever it ranks. `None` for a guest.
+    /// The asker's own row, wherever it ranks. `None` for a guest, and against the computer for one who has not won.
     pub(crate) you: Option<Leader>,
 }
 
@@ -43,16 +43,11 @@ pub(crate) struct Leader {
     pub(crate) rank: Option<usize>,
     pub(crate) name: Name,
     pub(crate) bot: bool,
-    /// `None` on the boards against the computer.
+    /// `None` on the board against the computer.
     pub(crate) rating: Option<Rating>,
+    /// On that board: the highest level beaten unaided, which `record` is against.
+    pub(crate) level: Option<Level>,
     pub(crate) record: Record,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ComputerLeaders {
-    pub(crate) game: GameKind,
-    /// Hardest first.
-    pub(crate) levels: Vec<(Level, Leaders)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +70,7 @@ pub(crate) struct GameProfile {
     /// Every other counted match with people: guests, and tables of three or four.
     pub(crate) casual: Record,
     /// Only the levels played.
-    pub(crate) against_computer: Vec<(Level, Record)>,
+    pub(crate) against_computer: Vec<(Level, LevelRecord)>,
     /// Rated wins in a row, now and at best.
     pub(crate) streak: u32,
     pub(crate) best_streak: u32,

@@ -221,6 +221,15 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
+    /// Your seat and the level, if you alone are playing one computer.
+    pub(crate) fn against_computer(&self) -> Option<(Seat, Level)> {
+        let (&[you], [_, _]) = (&self.yours[..], &self.seats[..]) else { return None };
+        match [you, you.other()].map(|seat| self.seats[seat.index()].info.kind) {
+            [SeatKind::Member | SeatKind::Guest, SeatKind::Computer(level)] => Some((you, level)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn computer_to_move(&self) -> bool {
         let seat = self.turn().and_then(|seat| self.seats.get(seat.index()));
         seat.is_some_and(|seat| matches!(seat.info.kind, SeatKind::Computer(_)))

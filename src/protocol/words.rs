@@ -10,6 +10,7 @@ use super::{
     SeatInfo, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
+use crate::games::{GameKind, Level};
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
@@ -44,6 +45,11 @@ pub(crate) fn result(result: &RecentResult) -> String {
         Some(winner) => format!("{} beat {others}", winner.name),
         None => format!("{others} drew"),
     }
+}
+
+/// "level 5 (miser)"
+pub(crate) fn level(game: GameKind, level: Level) -> String {
+    format!("level {} ({level})", game.level_number(level))
 }
 
 /// "ann wins", "ann wins: bob resigned", "Drawn by agreement". No full stop.

@@ -8,7 +8,6 @@ use super::finding::TableFinder;
 use super::moderation::Moderation;
 use super::playing::Playing;
 use super::queries::Queries;
-use super::services::engine_busy;
 use super::{Exit, Handled, Sequel, Session, proposing};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
@@ -52,7 +51,10 @@ impl Session {
 
     /// Shows the answer, and then all that follows from it.
     pub(super) async fn finish(&mut self, Handled { answer, sequel }: Handled) -> Result<(), Exit> {
-        self.face.show(&answer);
+        // On a line face the review itself is the answer.
+        if !(self.face.wants().lockstep && matches!(&sequel, Some(Sequel::Think(it)) if it.is_review())) {
+            self.face.show(&answer);
+        }
         match sequel {
             None => {}
             Some(Sequel::Show(event)) => {
@@ -60,7 +62,7 @@ impl Session {
                 self.face.show(&event);
             }
             Some(Sequel::Left) => self.show_left(),
-            Some(Sequel::Think(job)) => self.engine_job = Some(job),
+            Some(Sequel::Think(thinking)) => self.thinking = Some(thinking),
             Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
             Some(Sequel::Become { identity, absorbed }) => {
                 Box::pin(self.become_account(*identity, absorbed)).await?
@@ -73,13 +75,10 @@ impl Session {
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
         let handled = self.dispatch(command).await?;
         match handled.sequel {
-            // The full screen stays live while the engine thinks. A script waits.
-            Some(Sequel::Think(job)) if self.face.wants().lockstep => {
-                let done = self.user.services.stop.run_until_cancelled(job).await;
-                Ok(match done.flatten().flatten().ok_or_else(engine_busy)? {
-                    answer if answer.is_answer() => Handled { answer, sequel: None },
-                    event => Handled { answer: handled.answer, sequel: Some(Sequel::Show(event)) },
-                })
+            // A script's hint must come before its next answer, or be refused in place of the `ok`.
+            Some(Sequel::Think(thinking)) if self.face.wants().lockstep && !thinking.is_review() => {
+                let hint = self.await_engine(thinking).await?;
+                Ok(Handled { answer: handled.answer, sequel: Some(Sequel::Show(hint)) })
             }
             _ => Ok(handled),
         }

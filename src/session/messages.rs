@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::finding::TableFinder;
 use super::places::Attention;
-use super::services::engine_busy;
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
 use crate::mailbox::Delivery;
@@ -77,6 +76,15 @@ impl Session {
             }
             if is_playing && matches!(event, Event::Over { .. }) {
                 self.results.note_shown(id);
+                let last = events
+                    .iter()
+                    .rev()
+                    .find_map(|it| if let Event::State(state) = it { Some(state) } else { None });
+                if let Some(next) = last.and_then(|state| self.climbing.after(state))
+                    && attention == Attention::Current
+                {
+                    self.face.show(&Event::Suggestion(Box::new(next)));
+                }
             }
             self.places.observe(id, event);
         }
@@ -91,13 +99,13 @@ impl Session {
         }
         if before != Some(id) {
             self.face.changed_tables(seating == Seating::Brought);
-            self.engine_job = None;
+            self.stop_thinking();
         }
         self.user.lobby.moved(if is_playing { Location::Playing(id) } else { Location::Watching(id) }).await;
     }
 
     pub(super) fn show_left(&mut self) {
-        self.engine_job = None;
+        self.stop_thinking();
         self.face.changed_tables(false);
         self.face.show(&Event::Left);
     }
@@ -173,10 +181,5 @@ impl Session {
         }
         let news = format!("Something went wrong at that table. The match is kept; try later: resume {id}");
         self.face.show(&NoticeKind::Trouble.about(id, news));
-    }
-
-    pub(super) fn finish_engine_job(&mut self, event: Option<Event>) {
-        self.engine_job = None;
-        self.face.show(&event.unwrap_or_else(|| NoticeKind::Trouble.saying(engine_busy().message)));
     }
 }

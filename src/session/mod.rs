@@ -1,6 +1,7 @@
 //! Joins one channel to the lobby, its tables and one face.
 
 mod account;
+mod climbing;
 mod commands;
 mod face;
 mod finding;
@@ -19,21 +20,25 @@ mod sign_in;
 mod stale;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod transport;
 mod user;
 
 use tokio::sync::mpsc;
 
+use climbing::Climbing;
 use face::Face;
 use goodbye::{Exit, say_goodbye};
 use places::Places;
+#[cfg(feature = "internals")]
+pub(crate) use queries::REVIEW_MOVES;
 use results::UnseenResults;
 pub(crate) use services::{Services, public_address};
+use thinking::Thinking;
 pub(crate) use transport::{Closed, Input, Output, SessionRequest, Terminal};
 use user::User;
 
 use crate::mailbox::Inbox;
-use crate::pool::EngineJob;
 use crate::protocol::{AccountId, Answer, Event, Identity};
 use crate::table::SessionMessage;
 
@@ -43,8 +48,9 @@ struct Session {
     inbox: Inbox<SessionMessage>,
     places: Places,
     results: UnseenResults,
-    /// A hint or review that is being worked out while the full screen stays live.
-    engine_job: Option<EngineJob<Option<Event>>>,
+    climbing: Climbing,
+    /// The full screen stays live meanwhile; a line face's next command waits.
+    thinking: Option<Thinking>,
 }
 
 /// What came of a command.
@@ -59,7 +65,7 @@ enum Sequel {
     Show(Event),
     Left,
     /// The engine is working out a hint or a review.
-    Think(EngineJob<Option<Event>>),
+    Think(Thinking),
     ChangeFace,
     /// The key now belongs to this account, and the one that it had is gone.
     Become {

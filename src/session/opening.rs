@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::account::Accounts;
 use super::sign_in::{self, Greeting, SignedIn, join_code};
-use super::{Exit, Face, Places, Services, Session, SessionRequest, UnseenResults, User};
+use super::{Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User};
 use crate::mailbox::Inbox;
 use crate::protocol::{
     AccountId, Command, Event, Identity, NoticeKind, Refusal, Welcome, clean, grammar, words,
@@ -42,7 +42,8 @@ impl Session {
             inbox,
             places: Places::default(),
             results: UnseenResults::default(),
-            engine_job: None,
+            climbing: Default::default(),
+            thinking: None,
         });
         match session.begin(command, greeting).await {
             Ok(()) => Ok(session),
@@ -58,7 +59,11 @@ impl Session {
             command.or_else(|| join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned())));
         if let Some(command) = command.clone().filter(is_one_shot) {
             let handled = self.carry_out(command).await?;
-            self.face.show(&handled.answer);
+            let answer = match handled.sequel {
+                Some(Sequel::Think(thinking)) => self.await_engine(thinking).await?,
+                _ => handled.answer,
+            };
+            self.face.show(&answer);
             return Err(Exit::Quit);
         }
         command.as_ref().inspect(|command| self.face.opens_with(command));

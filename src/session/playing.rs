@@ -1,9 +1,10 @@
 //! Sends a table command to the match that it is aimed at.
 
 use super::finding::TableFinder;
-use super::{Handled, Places, Sequel, User};
+use super::{Handled, Places, Sequel, Thinking, User};
 use crate::limits::Rate;
 use crate::lobby::{FaceWants, Location};
+use crate::pool::Priority;
 use crate::protocol::{Aim, Answer, ErrorCode, Event, MatchId, Refusal, Restart, TableCommand};
 use crate::table::{Acted, Actor};
 
@@ -48,10 +49,10 @@ impl Playing<'_> {
             Acted::Done(words) => Answer::Ok(words).into(),
             Acted::Hint(view) => {
                 let move_count = view.move_count();
-                let job = user.services.think(1, move |budget| {
+                let job = user.services.pool.think(user.engine_request(Priority::Move, 1), move |budget| {
                     Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? })
                 });
-                Handled::then(Answer::DONE, Sequel::Think(job))
+                Handled::then(Answer::DONE, Sequel::Think(Thinking::hint(job)))
             }
         })
     }

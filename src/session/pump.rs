@@ -79,7 +79,7 @@ impl Session {
                         break exit;
                     }
                 }
-                Some(event) = when_some(self.engine_job.as_mut()) => self.finish_engine_job(event.flatten()),
+                Some(news) = when_some(self.thinking.as_mut().map(|it| it.job.news())) => self.hear_engine(news),
                 () = until(redraw.into_iter().chain(idle).min()) => {
                     if idle.is_some_and(|idle| idle <= Instant::now()) {
                         break Exit::Idle;
@@ -110,10 +110,10 @@ impl Session {
         self.face.wants().snapshots && self.face.unread() > 0
     }
 
-    /// A script plays as written: its next line waits for the computer's reply.
+    /// A script plays as written: its next line waits for the computer's reply, or its review.
     fn is_ready_for_command(&self) -> bool {
         let has_room = self.face.pending() < OUTPUT_PAUSE || self.face.unread() >= MOST_BACKLOG;
-        !self.face.wants().lockstep || (has_room && !self.places.awaits_computer())
+        !self.face.wants().lockstep || (has_room && !self.places.awaits_computer() && self.thinking.is_none())
     }
 
     fn take_input(&mut self, input: Input, heard: &mut Heard) {

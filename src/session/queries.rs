@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Handled, Sequel, User};
-use crate::games::GameKind;
+use super::{Handled, Sequel, Thinking, User};
+use crate::games::{GameKind, Reviewer, Seat};
 use crate::limits::Rate;
+use crate::pool::Priority;
 use crate::protocol::{
-    Answer, ErrorCode, Event, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, words,
+    Answer, ErrorCode, Event, Ladder, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, SeatKind, words,
 };
 use crate::scoresheet::{Owner, Scoresheet};
 use crate::table::Place;
 
 /// A review of a round may take the time of this many moves.
-const REVIEW_MOVES: u32 = 3;
+pub(crate) const REVIEW_MOVES: u32 = 3;
 
 pub(super) struct Queries<'a> {
     pub(super) user: &'a User,
@@ -44,6 +45,7 @@ impl Queries<'_> {
             Query::TopAgainstComputer { game, page } => {
                 Answer::TopAgainstComputer(store.computer_leaders(game, page, asker).await?)
             }
+            Query::Levels(game) => Answer::Levels(self.ladder(game).await?),
             Query::History { name: None, page } if asker.is_none() => {
                 let matches = Paged { items: Vec::new(), page, more: false };
                 Answer::History { name: user.identity.player.name.clone(), matches }
@@ -77,6 +79,17 @@ impl Queries<'_> {
             Query::Blocked => Answer::Blocked(self.blocked_names().await?),
         };
         Ok(answer.into())
+    }
+
+    async fn ladder(&self, game: GameKind) -> Result<Ladder, Refusal> {
+        let services = &self.user.services;
+        if let Some(account) = self.user.id().account() {
+            return Ok(services.store.ladder(account, game).await?);
+        }
+        // The lobby hears of a guest's win before this session does.
+        let name = self.user.name().clone();
+        let beaten = services.lobby.read(move |it| it.player_named(&name).map(|guest| guest.beaten.clone()));
+        Ok(Ladder { game, beaten: beaten.await?.unwrap_or_default(), records: Vec::new() })
     }
 
     async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {
@@ -116,24 +129,36 @@ impl Queries<'_> {
         let which =
             || ErrorCode::NotAtTable.because("Say which match, as in: review MATCH. See yours with: history");
         let replay = self.replay(id.or(self.table_id()).ok_or_else(which)?).await?;
-        let (game, rounds) = (replay.summary.terms.game, replay.rounds.len());
-        if !game.has_review() || replay.summary.seats.len() != 2 {
-            return Err(ErrorCode::NotAllowed.because("Reviews are for board games between two players."));
-        }
+        let (id, rounds) = (replay.summary.id, replay.rounds.len());
         let round = round.unwrap_or(rounds).wrapping_sub(1);
         let no_round =
             || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
         let view = replay.rounds.get(round).ok_or_else(no_round)?.view_after(usize::MAX, None);
-        if view.move_count() == 0 {
+        let moves = view.move_count();
+        let reviewer = Reviewer::new(view).ok_or_else(|| {
+            ErrorCode::NotAllowed.because("Reviews are for board games between two players.")
+        })?;
+        if moves == 0 {
             return Err(
                 ErrorCode::NotAllowed.because("Nobody moved in that round, so there is nothing to review.")
             );
         }
         self.user.spend(Rate::EngineWork)?;
-        let work = move |budget| {
-            Some(Event::Review(Arc::new(Reviewed { review: view.review(budget)?, replay, round })))
+        let you = self.own_seat(&replay);
+        let finish = move |reviewer: Reviewer| {
+            Some(Event::Review(Arc::new(Reviewed { review: reviewer.finish(), replay, round, you })))
         };
-        Ok(Handled::then(Answer::DONE, Sequel::Think(self.user.services.think(REVIEW_MOVES, work))))
+        let request = self.user.engine_request(Priority::Review, REVIEW_MOVES);
+        let job = self.user.services.pool.work_on(request, reviewer, Reviewer::advance, finish);
+        Ok(Handled::then(Answer::DONE, Sequel::Think(Thinking::review(job, id))))
+    }
+
+    /// The seat to address as "you". A guest is known only at the table, and in hot seat both would be.
+    fn own_seat(&self, replay: &Replay) -> Option<Seat> {
+        let place = self.place.filter(|place| place.match_id() == replay.summary.id);
+        let seat =
+            place.and_then(|place| place.setup.seats_of(place.owner?).next()).or(replay.summary.own_seat);
+        seat.filter(|_| replay.summary.seats.iter().all(|seat| seat.kind != SeatKind::Local))
     }
 }
 

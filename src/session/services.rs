@@ -4,18 +4,16 @@ use std::net::{IpAddr, SocketAddr};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Config;
-use crate::games::Budget;
 use crate::limits::{Exceeded, Limits};
 use crate::lobby::{Kick, Lobby};
 use crate::metrics::Metrics;
-use crate::pool::{EngineJob, Pool};
-use crate::protocol::{Address, ErrorCode, Event, Refusal};
+use crate::pool::Pool;
+use crate::protocol::{Address, ErrorCode, Refusal};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -66,15 +64,6 @@ impl Services {
     pub(super) fn count_session(&self) -> Counted {
         self.metrics.sessions.inc();
         Counted(self.metrics.clone())
-    }
-
-    /// Gives the engine the time of so many moves.
-    pub(super) fn think(
-        &self,
-        moves: u32,
-        work: impl FnOnce(Budget) -> Option<Event> + Send + 'static,
-    ) -> EngineJob<Option<Event>> {
-        self.pool.think(Duration::from_millis(self.config.play.think_ms) * moves, work)
     }
 
     /// Says how many sessions were told to end.

@@ -54,8 +54,13 @@ pub(super) fn identity_of(account: Account) -> Identity {
 
 fn guest(services: &Services) -> Identity {
     let number = services.next_guest();
-    let player =
-        Player { id: PlayerId::Guest(number), name: Name::guest(number), bot: false, ratings: Vec::new() };
+    let player = Player {
+        id: PlayerId::Guest(number),
+        name: Name::guest(number),
+        bot: false,
+        ratings: Vec::new(),
+        beaten: Default::default(),
+    };
     Identity { player, settings: Settings::default(), blocked: Vec::new() }
 }
 

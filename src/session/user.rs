@@ -1,6 +1,7 @@
 //! Who a session acts for, and what they are allowed.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::services::Counted;
 use super::sign_in::check_sanction;
@@ -8,6 +9,7 @@ use super::{Services, SessionRequest};
 use crate::limits::{Rate, network_of};
 use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
 use crate::mailbox::Mailbox;
+use crate::pool::{Asker, Priority, Request};
 use crate::protocol::{AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind};
 use crate::table::SessionMessage;
 
@@ -58,6 +60,12 @@ impl User {
 
     pub(super) fn spend(&self, rate: Rate) -> Result<(), Refusal> {
         Ok(self.services.limits.take(rate, self.request.address, Some(self.spender()))?)
+    }
+
+    /// Asks the engines for the time of so many moves.
+    pub(super) fn engine_request(&self, priority: Priority, moves: u32) -> Request {
+        let wanted = Duration::from_millis(self.services.config.play.think_ms) * moves;
+        Request { asker: Asker::of(self.id()), priority, wanted }
     }
 
     /// Tries a code. Only wrong ones cost, but none is tried once they run out.

@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::rating::Skill;
 use super::sql::{Sql, integer};
-use super::{Result, Store, StoreError, Tx, history, keys, sanctions};
+use super::{Result, Store, StoreError, Tx, history, keys, ladder, sanctions};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, Name, Player, PlayerId, Settings};
 
@@ -172,7 +172,7 @@ pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
         |row| Ok((row.get(0)?, Skill::at(row, 1)?.shown())),
     )?;
     ratings.sort_by_key(|(game, _)| *game);
-    Ok(Player { id: PlayerId::Account(id), name, bot, ratings })
+    Ok(Player { id: PlayerId::Account(id), name, bot, ratings, beaten: ladder::beaten(db, id)? })
 }
 
 pub(super) fn load(db: &Connection, id: AccountId) -> Result<Account> {

@@ -12,6 +12,7 @@ mod error;
 mod feedback;
 mod history;
 mod keys;
+mod ladder;
 mod leaders;
 mod mail;
 mod maintenance;

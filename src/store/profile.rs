@@ -5,8 +5,8 @@ use rusqlite::{Connection, params};
 use super::columns::{Date, record_at};
 use super::results::{CASUAL, RATED};
 use super::sql::Sql;
-use super::{Result, Store, accounts};
-use crate::games::{GameKind, Level};
+use super::{Result, Store, accounts, ladder};
+use crate::games::GameKind;
 use crate::protocol::{AccountId, GameProfile, Name, Profile, Rating, Record};
 
 const GRAPH_POINTS: i64 = 100;
@@ -54,10 +54,7 @@ fn game_profile(
         rating,
         record: record(RATED).unwrap_or_default(),
         casual: record(CASUAL).unwrap_or_default(),
-        against_computer: Level::ALL
-            .into_iter()
-            .filter_map(|level| Some((level, record(level.id())?)))
-            .collect(),
+        against_computer: ladder::records(db, id, game)?,
         streak,
         best_streak,
         graph,

@@ -3,11 +3,11 @@
 use rusqlite::{Connection, params};
 use skillratings::Outcomes;
 
-use super::Result;
 use super::columns::Date;
 use super::matches::MatchRow;
 use super::rating::Skill;
 use super::sql::Sql;
+use super::{Result, ladder};
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{AccountId, RatingChange};
 use crate::scoresheet::{Ending, Owner, SeatSetup, Setup, Stakes};
@@ -121,10 +121,12 @@ fn count(db: &Connection, setup: &Setup, ending: &Ending) -> Result<Vec<RatingCh
         }
         (Stakes::Computer, _) => {
             if let Some((member, level)) = against_computer(setup) {
-                let outcome = outcome(ending, member.seat);
-                if !ending.hinted || outcome == Outcomes::LOSS {
-                    add_to_record(db, member.account, game, level.id(), outcome)?;
+                match (outcome(ending, member.seat), ending.hinted) {
+                    (Outcomes::WIN, true) => ladder::add_helped_win(db, member.account, game, level)?,
+                    (Outcomes::DRAW, true) => {}
+                    (outcome, _) => add_to_record(db, member.account, game, level.id(), outcome)?,
                 }
+                ladder::mark_highest(db, member.account, game)?;
             }
         }
         (Stakes::Unrecorded, _) => {}

@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use super::{Pace, Reply, Table};
 use crate::games::{Level, Move, Seat, View};
-use crate::pool::{EngineJob, LEAST_BUDGET};
-use crate::protocol::Reason;
+use crate::pool::{Asker, EngineJob, Priority, Request};
+use crate::protocol::{PlayerId, Reason};
 use crate::scoresheet::{LogEntry, Owner};
 
 /// Before each move of one turn: a long chain of captures gathers speed.
@@ -33,7 +33,7 @@ pub(super) struct Computer {
 }
 
 enum Plan {
-    Thinking(EngineJob<Option<Move>>),
+    Thinking(EngineJob<Move>),
     Ready(Option<Move>),
 }
 
@@ -75,8 +75,8 @@ impl Computer {
 
     /// Cancel-safe. Gives `None` if the engine failed.
     pub(super) async fn next_move(&mut self) -> Option<Move> {
-        if let Some(Plan::Thinking(thought)) = &mut self.plan {
-            self.plan = Some(Plan::Ready(thought.await.flatten()));
+        if let Some(Plan::Thinking(job)) = &mut self.plan {
+            self.plan = Some(Plan::Ready(job.await));
         }
         let (Some(Plan::Ready(play)), Some(release)) = (&self.plan, self.release) else {
             return std::future::pending().await;
@@ -94,22 +94,29 @@ impl Table {
     pub(super) fn prompt_computer(&mut self) {
         let Some(seat) = self.sheet.turn() else { return };
         let Some(Owner::Computer(level)) = self.sheet.setup.owner(seat) else { return };
-        let unopposed = self.sheet.active_people().next().is_none();
         if self.computer.plan.is_none() {
             let view = self.sheet.round.view(Some(seat));
-            let think = Duration::from_millis(self.services.config.play.think_ms);
             self.computer.changed.get_or_insert_with(Instant::now);
             self.computer.plan = Some(match view.sure_move(level, &mut rand::rng()) {
                 Some(play) => Plan::Ready(Some(play)),
                 None => {
-                    let work = move |budget| view.choose(level, budget, &mut rand::rng());
-                    Plan::Thinking(
-                        self.services.pool.think(if unopposed { LEAST_BUDGET } else { think }, work),
-                    )
+                    let question = move |budget| view.choose(level, budget, &mut rand::rng());
+                    Plan::Thinking(self.services.pool.think(self.engine_request(), question))
                 }
             });
         }
         self.computer.release = self.release_time().filter(|_| self.stalled.is_none());
+    }
+
+    /// The time comes out of an opponent's share. With no person left in the match, the least will do.
+    fn engine_request(&self) -> Request {
+        let opponent = self.sheet.active_people().next().and_then(|seat| self.sheet.setup.owner(seat));
+        let asker = match opponent {
+            Some(Owner::Account(account)) => Asker::of(PlayerId::Account(account)),
+            other => Asker::of(other),
+        };
+        let wanted = Duration::from_millis(opponent.map_or(0, |_| self.services.config.play.think_ms));
+        Request { asker, priority: Priority::Move, wanted }
     }
 
     fn release_time(&self) -> Option<Instant> {

@@ -8,8 +8,10 @@ use rand::seq::IndexedRandom;
 use tokio::time::Instant;
 
 use super::{AbsentGuest, Pace, Report, Series, SessionAtTable, Table, TableHandle, TableServices};
-use crate::games::Seat;
-use crate::protocol::{Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Refusal, TOSS_PAUSE};
+use crate::games::{Level, Seat};
+use crate::protocol::{
+    Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Refusal, SeatKind, TOSS_PAUSE,
+};
 use crate::scoresheet::{Draft, LogEntry, Scoresheet, Setup, Uptime};
 use crate::store::Progress;
 
@@ -66,7 +68,7 @@ impl Table {
             let outcome = Outcome { ratings: Vec::new(), ..summary.outcome.clone() };
             table.conclude(summary.outcome);
             // The lobby may not have heard, if the last table failed just after its commit.
-            table.report(Report::Finished(outcome)).await;
+            table.report(Report::Finished { outcome, beaten: None }).await;
         } else if table.sheet.awaits_call() {
             table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
         }
@@ -99,7 +101,7 @@ impl Table {
             let (winner, reason, counted) = (ending.winner, ending.reason, ending.counted);
             let outcome = Outcome { winner, reason, counted, ratings };
             self.conclude(outcome.clone());
-            self.report(Report::Finished(outcome)).await;
+            self.report(Report::Finished { outcome, beaten: self.level_beaten() }).await;
             more.extend(self.over_event());
         }
         let cause = match entries.first() {
@@ -162,6 +164,15 @@ impl Table {
         let news =
             "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
         self.stalled.map(|_| NoticeKind::Trouble.about(self.handle.id, news))
+    }
+
+    fn level_beaten(&self) -> Option<Level> {
+        let ending = self.sheet.ending.as_ref().filter(|ending| ending.counted && !ending.hinted)?;
+        let ([_, _], winner) = (&self.sheet.setup.seats[..], ending.winner?) else { return None };
+        match [winner, winner.other()].map(|seat| self.sheet.setup.seats[seat.index()].info().kind) {
+            [SeatKind::Member | SeatKind::Guest, SeatKind::Computer(level)] => Some(level),
+            _ => None,
+        }
     }
 
     fn conclude(&mut self, outcome: Outcome) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AbsentGuest, Reply};
-use crate::games::Seat;
+use crate::games::{Level, Seat};
 use crate::mailbox::SessionId;
 use crate::protocol::{Answer, Outcome, Refusal, TableState};
 use crate::scoresheet::{Setup, Uptime};
@@ -16,8 +16,12 @@ pub(crate) enum Report {
     Status(TableStatus),
     /// The table as a spectator sees it, which the lobby asked for.
     Position(Arc<TableState>),
-    /// Its ratings are only those that the lobby has yet to hear of.
-    Finished(Outcome),
+    Finished {
+        /// Its ratings are only those that the lobby has yet to hear of.
+        outcome: Outcome,
+        /// The level that the only person at the table has beaten unaided.
+        beaten: Option<Level>,
+    },
     Rematch(Box<Rematch>, Reply<Answer>),
     /// The task has ended; the match stays in the store.
     Asleep,

@@ -33,7 +33,13 @@ fn output(lines: &mut Lines) -> String {
 fn terminal() -> Lines {
     let mut lines = Lines::new(Format::Text, true, LINE_BYTES);
     lines.show(&Event::Welcome(Arc::new(Welcome {
-        player: Player { id: PlayerId::Guest(1), name: Name::guest(1), bot: false, ratings: Vec::new() },
+        player: Player {
+            id: PlayerId::Guest(1),
+            name: Name::guest(1),
+            bot: false,
+            ratings: Vec::new(),
+            beaten: Default::default(),
+        },
         settings: Settings::default(),
         first_visit: true,
         name_note: None,

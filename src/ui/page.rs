@@ -10,7 +10,7 @@ use super::input::{Input, Key};
 use super::keymap::KeyHelp;
 use super::render::Ui;
 use super::world::World;
-use crate::games::GameKind;
+use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
 
 pub(crate) type Reply<'a> = Result<&'a Answer, &'a Refusal>;
@@ -118,6 +118,8 @@ pub(crate) enum Destination {
     Invite(GameKind, Name),
     /// A new match against the computer, whoever the last one was against.
     Practice(GameKind),
+    /// The same, at this level.
+    Level(GameKind, Level),
     Players(GameKind),
     Account,
     Feedback,

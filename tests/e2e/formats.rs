@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::play::{alternate, beat, seat};
+use crate::support::play::{alternate, beat, column, seat};
 use crate::support::{Json, Server, Setup};
 
 /// Fields that depend on the moment of asking.
@@ -73,7 +73,12 @@ async fn every_format_opens_whole() {
     for database in databases {
         let server = serving(&database).await;
         for line in fs::read_to_string(database.with_extension("jsonl")).unwrap().lines() {
-            let (player, command, recorded): (String, String, Value) = serde_json::from_str(line).unwrap();
+            let (player, command, mut recorded): (String, String, Value) =
+                serde_json::from_str(line).unwrap();
+            if command.ends_with("--computer") {
+                // Format 1's release also listed players who had never won.
+                recorded["players"].as_array_mut().unwrap().retain(|row| row["wins"] != 0);
+            }
             let answer = answer(&server, &player, &command).await;
             assert!(
                 holds(&answer, &recorded),
@@ -99,6 +104,26 @@ async fn matches_of_format_1_keep_their_stakes() {
         while bob.ask("resign").await["event"] == "ok" {}
         assert_eq!(bob.event("over").await["ratings"] != json!([]), against_ann, "{own}");
     }
+}
+
+#[tokio::test]
+async fn wins_of_format_1_are_ranked_by_level_and_its_helped_wins_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("1.db");
+    fs::copy(formats().join("1.db"), &database).unwrap();
+    let wins = "UPDATE results SET winner = 0 WHERE hinted;
+                INSERT INTO records SELECT id, 'dots', kind, 1, 0, 0 FROM accounts,
+                    (SELECT 'easy' AS kind UNION SELECT 'medium') WHERE name IN ('ann', 'bob')";
+    rusqlite::Connection::open(&database).unwrap().execute_batch(wins).unwrap();
+
+    let server = serving(&database).await;
+    let mut bob = server.player("bob").json().await;
+    assert_eq!(
+        bob.ok("profile").await["games"][0]["computer"]["hard"],
+        json!({"wins": 0, "losses": 2, "draws": 0, "helped": 1})
+    );
+    let rows = bob.ok("top dots --computer").await["players"].take();
+    assert_eq!((column(&rows, "rank"), column(&rows, "level")), (json!([1, 1]), json!(["medium", "medium"])));
 }
 
 /// Moves for whoever is to move, `most` times or to the end of the match. The first moves vary. After them the

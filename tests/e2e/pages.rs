@@ -43,7 +43,7 @@ async fn settings_and_last_choices_are_there_on_the_next_visit() {
     let ann = server.player("ann").screen().await;
     ann.press("p").await;
     let dialog = ann.wait_for("Enter: Start").await;
-    assert!(dialog.contains("hard") && dialog.contains("4x4"), "{dialog}");
+    assert!(dialog.contains("planner") && dialog.contains("4x4"), "{dialog}");
     assert!(ann.raw().is_ascii());
 }
 

@@ -56,9 +56,9 @@ async fn what_is_thrown_away_against_the_computer_is_a_loss_once_both_have_moved
             .await;
         ann.ok(ending).await;
     }
-    let rows = server.guest().json().await.ok("top tictactoe --computer").await["players"].take();
-    assert_eq!([&rows[0]["name"], &rows[0]["level"]], ["ann", "easy"]);
-    assert_eq!((column(&rows, "wins"), column(&rows, "losses")), (json!([0]), json!([3])));
+    let easy = ann.ok("levels tictactoe").await["levels"][0].take();
+    assert_eq!([&easy["name"], &easy["wins"], &easy["losses"]], [&json!("easy"), &json!(0), &json!(3)]);
+    assert_eq!(ann.ok("top tictactoe --computer").await["players"], json!([]));
 }
 
 #[tokio::test]

@@ -33,6 +33,11 @@ impl Run {
         self.edges.len() - usize::from(self.ends.is_some())
     }
 
+    /// Whether whoever is handed it can decline its last boxes.
+    pub(super) fn is_long(&self) -> bool {
+        self.coins() > 2
+    }
+
     /// The best edge to open it with. The middle of a run of two leaves no way to decline it.
     pub(super) fn opening(&self) -> Edge {
         self.edges[self.edges.len() / 2]

@@ -1,9 +1,15 @@
 //! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
 
 mod coins;
+mod control;
+mod duel;
 mod edge;
 mod engine;
+mod ideas;
+mod levels;
 mod multiplayer;
+mod nimstring;
+mod proof;
 mod reasons;
 mod ropes;
 mod rules;

@@ -3,28 +3,43 @@
 use std::cmp::Ordering;
 
 use super::coins::{Layout, Run};
+use super::nimstring::Nimstring;
+use super::ropes::{NARROW, Ropes};
 use super::words::boxes;
 use super::{Board, Edge};
-use crate::games::game::Game;
+use crate::games::budget::Meter;
+use crate::games::memo::Memo;
 
-fn amount(count: usize) -> String {
+/// The most nodes spent on finding whether a move wins control.
+const CONTROL_NODES: u64 = 200_000;
+
+pub(super) fn amount(count: usize) -> String {
     match count {
         1 => "one box".into(),
         2 => "two boxes".into(),
+        3 => "three boxes".into(),
         4 => "four boxes".into(),
         _ => boxes(count),
     }
 }
 
 fn long_chains(layout: &Layout) -> usize {
-    layout.runs.iter().filter(|run| run.ends.is_some() && run.coins() > 2).count()
+    layout.runs.iter().filter(|run| run.ends.is_some() && run.is_long()).count()
+}
+
+/// Whether `edge`, drawn with no box on offer, is proven to make the only opponent open the first long chain.
+fn wins_control(board: &Board, edge: Edge, meter: &mut Meter) -> Option<bool> {
+    let after = Layout::of(&board.after(edge).filter(|board| board.players().len() == 2)?);
+    let ropes = &mut Ropes::<NARROW>::new(&after.runs)?;
+    let mover_wins = Memo::with(meter.generation(), |memo| {
+        meter.grant(CONTROL_NODES, |meter| Nimstring::default().mover_wins(ropes, memo, meter))
+    });
+    Some(!mover_wins.ok()? && after.decline.is_none() && ropes.coins() > 2)
 }
 
 /// The reason for an edge that gives nothing away.
-fn explain_safe(board: &Board, before: &Layout, edge: Edge, duel: bool) -> Option<String> {
-    let mut board = board.clone();
-    board.play(board.status().turn()?, edge).ok()?;
-    let after = Layout::of(&board);
+fn explain_safe(board: &Board, before: &Layout, edge: Edge, meter: &mut Meter) -> Option<String> {
+    let (after, duel) = (Layout::of(&board.after(edge)?), board.players().len() == 2);
     let chains = long_chains(&after);
     match chains.cmp(&long_chains(before)) {
         _ if after.safe_edges().next().is_none() => {
@@ -36,22 +51,46 @@ fn explain_safe(board: &Board, before: &Layout, edge: Edge, duel: bool) -> Optio
         Ordering::Less if duel => {
             Some(format!("safely joins long chains, leaving {chains}: their number decides who gets control"))
         }
+        _ if wins_control(board, edge, meter)? => {
+            Some("gives nothing away, and wins the fight for control".into())
+        }
         _ => None,
     }
 }
 
-/// The reason for `edge`, which the engine has chosen. Control matters only in a `duel`.
-pub(super) fn explain(board: &Board, edge: Edge, duel: bool) -> String {
-    let layout = Layout::of(board);
+/// Why `better`, which keeps the margin at `value`, beats `played`. It names only what sets them apart.
+pub(super) fn contrast(board: &Board, better: Edge, played: Edge, value: i32, meter: &mut Meter) -> String {
+    let given = |edge| {
+        board.after(edge).map(|board| Layout::of(&board)).map(|left| (left.on_offer, left.decline.is_some()))
+    };
+    let takes = |edge| board.most_sides(edge) == 3;
+    let is_quiet = Layout::of(board).on_offer == 0;
+    if takes(better) != takes(played) || (is_quiet && given(better) != given(played)) {
+        return explain(board, better, meter);
+    }
+    let result = match value.cmp(&0) {
+        Ordering::Greater => format!("wins by {value}"),
+        Ordering::Equal => "holds the draw".into(),
+        Ordering::Less => format!("loses by only {}", -value),
+    };
+    if is_quiet && [better, played].map(|edge| wins_control(board, edge, meter)) == [Some(true), Some(false)]
+    {
+        format!("takes control and {result}")
+    } else {
+        result
+    }
+}
+
+/// The reason for `edge`, which the engine has chosen.
+pub(super) fn explain(board: &Board, edge: Edge, meter: &mut Meter) -> String {
+    let (layout, duel) = (Layout::of(board), board.players().len() == 2);
     let closed = edge.boxes(board.size()).filter(|&(row, col)| board.sides(row, col) == 3).count();
     if closed > 0 {
         return match layout.free_capture() {
             _ if closed == board.boxes_left() => {
                 format!("takes the last {}", if closed == 1 { "box" } else { "two boxes" })
             }
-            None => {
-                "takes a box, as giving up the last ones to keep control would cost more than it gains".into()
-            }
+            None => "takes a box, as declining the last ones would cost more than it gains".into(),
             Some(_) if closed == 2 => "closes two boxes at once".into(),
             Some(_) => "takes a box, and you move again".into(),
         };
@@ -71,8 +110,11 @@ pub(super) fn explain(board: &Board, edge: Edge, duel: bool) -> String {
     let least = layout.runs.iter().map(Run::coins).min().unwrap_or(0);
     let given = amount(run.coins());
     match run.coins() {
-        0 => explain_safe(board, &layout, edge, duel).unwrap_or_else(|| "gives nothing away".into()),
-        _ if least == 0 => format!("sacrifices {given} now, to fight for control of the long chains"),
+        0 => explain_safe(board, &layout, edge, meter).unwrap_or_else(|| "gives nothing away".into()),
+        _ if least == 0 && wins_control(board, edge, meter) == Some(true) => {
+            format!("sacrifices {given} now, to win control of the long chains")
+        }
+        _ if least == 0 => format!("sacrifices {given} now, to get more back in the ending"),
         1 => "gives away only one box".into(),
         2 => "gives away two boxes, split so that they cannot be handed back".into(),
         _ if run.ends.is_none() => format!("opens a loop of {given}, where keeping control costs four"),

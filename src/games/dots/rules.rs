@@ -96,6 +96,13 @@ impl Board {
         edge.boxes(self.size).map(|(row, col)| self.sides(row, col)).max().unwrap_or(0)
     }
 
+    /// The board once the seat to move has drawn `edge`.
+    pub(super) fn after(&self, edge: Edge) -> Option<Self> {
+        let mut board = self.clone();
+        board.play(self.status.turn()?, edge).ok()?;
+        Some(board)
+    }
+
     fn slot(&self, edge: Edge) -> Option<usize> {
         edge.fits(self.size)
             .then(|| 2 * (edge.row() * (self.size.cols + 1) + edge.col()) + edge.direction() as usize)

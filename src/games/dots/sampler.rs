@@ -3,12 +3,12 @@
 //! A sampled game draws safe edges at random and then gives away as little as it can. It is scored
 //! from the end backward, so each player declines a chain exactly when that pays.
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
-use super::ropes::{Gift, MAX_ROPES, Ropes};
-use crate::games::bits::bits;
+use super::ropes::{Gift, NARROW, Ropes};
 use crate::games::budget::Meter;
 
+const MAX_ROPES: usize = 64 * NARROW;
 /// 20 bytes each, so 5 MiB.
 const MAX_NODES: usize = 1 << 18;
 /// How strongly the search is drawn to moves that it has tried little.
@@ -31,25 +31,15 @@ struct Node {
     value: f32,
 }
 
-/// One of the cheapest ropes, at random.
-#[inline]
-pub(super) fn plain_cut(ropes: &Ropes, rng: &mut impl Rng) -> Option<usize> {
-    let cheapest = ropes.cheapest();
-    match cheapest.count_ones() {
-        0 | 1 => bits(cheapest).next(),
-        choices => bits(cheapest).nth(rng.random_range(0..choices) as usize),
-    }
-}
-
 pub(super) struct Sampler {
-    root: Ropes,
+    root: Ropes<NARROW>,
     /// The boxes by which the player to move already leads.
     lead: i32,
     nodes: Vec<Node>,
 }
 
 impl Sampler {
-    pub(super) fn new(root: Ropes, lead: i32) -> Self {
+    pub(super) fn new(root: Ropes<NARROW>, lead: i32) -> Self {
         let mut sampler = Self { root: root.clone(), lead, nodes: vec![Node::default()] };
         sampler.expand(0, &root);
         sampler
@@ -79,17 +69,17 @@ impl Sampler {
         first_child as usize..first_child as usize + usize::from(children)
     }
 
-    fn expand(&mut self, index: usize, ropes: &Ropes) {
+    fn expand(&mut self, index: usize, ropes: &Ropes<NARROW>) {
         let (cheapest, candidates) = (ropes.cheapest(), ropes.candidates());
         let first_child = self.nodes.len();
-        let order = bits(candidates & cheapest).chain(bits(candidates & !cheapest));
+        let order = (candidates & cheapest).iter().chain((candidates - cheapest).iter());
         self.nodes.extend(order.map(|rope| Node { rope: rope as u8, ..Node::default() }));
         self.nodes[index].first_child = first_child as u32;
         self.nodes[index].children = (self.nodes.len() - first_child) as u8;
     }
 
     /// The child with the best mean reward, counting a bonus for being little tried.
-    fn select(&self, index: usize, ropes: &Ropes) -> Option<usize> {
+    fn select(&self, index: usize, ropes: &Ropes<NARROW>) -> Option<usize> {
         let parent = &self.nodes[index];
         let urge = EXPLORATION * (parent.visits as f32).sqrt();
         let unknown = 1.0 - parent.reward / parent.visits.max(1) as f32;
@@ -97,7 +87,7 @@ impl Sampler {
         let mut best = (f32::MIN, None);
         for child in self.children(index) {
             let Node { rope, visits, reward, .. } = self.nodes[child];
-            let prior = if cheapest >> rope & 1 == 1 { 1.0 } else { SACRIFICE_PRIOR };
+            let prior = if cheapest.contains(rope.into()) { 1.0 } else { SACRIFICE_PRIOR };
             let first = if index == 0 { 2.0 } else { unknown };
             let score = (reward + first + prior * urge) / (visits + 1) as f32;
             if score > best.0 {
@@ -119,7 +109,7 @@ impl Sampler {
         if self.nodes[index].visits >= EXPAND_AFTER && self.nodes.len() + MAX_ROPES <= MAX_NODES {
             self.expand(index, &ropes);
         }
-        while let Some(rope) = plain_cut(&ropes, rng) {
+        while let Some(rope) = ropes.plain_cut(rng) {
             gifts.push(ropes.cut(rope).0);
         }
 

@@ -1,32 +1,41 @@
 //! Proves a position's value: how many more of the remaining boxes the player to move will take.
 
-use super::ropes::{Gift, Ropes};
-use crate::games::bits::bits;
+use super::coins::Run;
+use super::nimstring::Nimstring;
+use super::ropes::{Gift, NARROW, Preview, Ropes};
 use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::memo::{Bounds, Memo};
 
-/// A cut, and what is known of the position after it.
+/// Past this many ropes, counting safe ones twice, a proof takes far longer than a second.
+const REACH: usize = 64;
+
+/// With fewer ropes, asking who gets control costs more than it saves.
+const CONTROL_PAYS: usize = 13;
+
+/// A cut, and the key of the position after it.
 #[derive(Clone, Copy)]
 struct Branch {
-    rope: usize,
-    gift: Gift,
     key: u64,
-    rest: Bounds,
+    gift: Gift,
+    rope: u8,
     /// Small gifts come first, and then cuts that leave few ropes.
-    order: i32,
+    order: i8,
 }
 
 /// A search that answers "is the value at least this?", and remembers what it learns on the way.
-pub(super) struct Solver<'a> {
-    ropes: Ropes,
-    memo: &'a mut Memo,
+pub(super) struct Solver {
+    ropes: Ropes<NARROW>,
+    /// If there is one, cuts that win control are tried first.
+    nimstring: Option<Nimstring<NARROW>>,
     /// The branches of every position on the current path.
     branches: Vec<Branch>,
 }
 
-impl<'a> Solver<'a> {
-    pub(super) fn new(ropes: Ropes, memo: &'a mut Memo) -> Self {
-        Self { ropes, memo, branches: Vec::new() }
+impl Solver {
+    /// `None` if the position is out of reach.
+    pub(super) fn new(runs: &[Run], nimstring: Option<Nimstring<NARROW>>) -> Option<Self> {
+        let ropes = Ropes::new(runs).filter(|ropes| ropes.alive().len() + ropes.safe().len() <= REACH)?;
+        Some(Self { ropes, nimstring, branches: Vec::new() })
     }
 
     /// Bounds on the value of cutting `rope`, tight enough to tell whether it reaches `target`.
@@ -34,82 +43,108 @@ impl<'a> Solver<'a> {
         &mut self,
         rope: usize,
         target: i32,
+        memo: &mut Memo,
         meter: &mut Meter,
     ) -> Result<Bounds, OutOfBudget> {
         let (gift, undo) = self.ropes.cut(rope);
-        let bounds = self.test_gift(gift, target, meter);
+        let bounds = self.test_gift(gift, target, memo, meter);
         self.ropes.undo(&undo);
         bounds
     }
 
-    fn test_gift(&mut self, gift: Gift, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
-        let mut rest = self.known();
+    fn test_gift(
+        &mut self,
+        gift: Gift,
+        target: i32,
+        memo: &mut Memo,
+        meter: &mut Meter,
+    ) -> Result<Bounds, OutOfBudget> {
+        let mut rest = memo.get(self.ropes.key()).unwrap_or(Bounds::within(self.ropes.coins()));
         // The cut fails if the opponent does well by taking all, or by declining.
         let take_all = 1 - target - gift.boxes;
         let decline = target + gift.boxes - 2 * gift.decline;
         for question in [decline, take_all].into_iter().skip(usize::from(gift.decline == 0)) {
             if !gift.bounds(rest).decide(target) && !rest.decide(question) {
-                rest = self.test(rest, question, meter)?;
+                rest = self.test(rest, question, memo, meter)?;
             }
         }
         Ok(gift.bounds(rest))
     }
 
-    fn known(&self) -> Bounds {
-        self.memo.get(self.ropes.key()).unwrap_or(Bounds::within(self.ropes.coins()))
-    }
-
     /// Tightens `known` until it tells whether the value reaches `target`.
-    fn test(&mut self, known: Bounds, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
+    fn test(
+        &mut self,
+        known: Bounds,
+        target: i32,
+        memo: &mut Memo,
+        meter: &mut Meter,
+    ) -> Result<Bounds, OutOfBudget> {
         let (base, before) = (self.branches.len(), meter.used());
-        let found = self.search(target, meter);
+        let found = self.search(target, memo, meter);
         self.branches.truncate(base);
         let bounds = known.and(found?);
-        self.memo.put(self.ropes.key(), bounds, meter.used() - before);
+        memo.put(self.ropes.key(), bounds, meter.used() - before);
         Ok(bounds)
     }
 
-    fn search(&mut self, target: i32, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
+    fn search(&mut self, target: i32, memo: &mut Memo, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
         let (base, coins) = (self.branches.len(), self.ropes.coins());
         let mut bounds = Bounds { low: -coins, high: -coins };
-        let mut looked = 0;
-        for rope in bits(self.ropes.candidates()) {
-            let (gift, undo) = self.ropes.cut(rope);
-            let (key, rest) = (self.ropes.key(), Bounds::within(self.ropes.coins()));
-            let order = 4 * gift.boxes + self.ropes.alive().count_ones() as i32;
-            self.ropes.undo(&undo);
-            looked += 1;
-            let most = gift.bounds(rest).high;
-            if most < target {
-                bounds.high = bounds.high.max(most);
-            } else {
-                self.branches.push(Branch { rope, gift, key, rest, order });
-            }
-        }
-        meter.spend(looked)?;
+        let cuts = self.ropes.candidates();
+        meter.spend(cuts.len() as u64)?;
+        self.ropes.preview(cuts, |rope, Preview { gift, key, shrinks }| {
+            self.branches.push(Branch { key, gift, rope: rope as u8, order: (gift.boxes - shrinks) as i8 });
+        });
 
-        // The table may settle it without any search. In a loop of their own, its cache misses overlap.
-        for branch in &mut self.branches[base..] {
-            branch.rest = self.memo.get(branch.key).unwrap_or(branch.rest);
-        }
-        let values = self.branches[base..].iter().map(|branch| branch.gift.bounds(branch.rest).low);
-        bounds.low = values.fold(bounds.low, i32::max);
-        if bounds.low >= target {
-            return Ok(Bounds { low: bounds.low, high: coins });
-        }
-
-        self.branches[base..].sort_unstable_by_key(|branch| branch.order);
+        // The table may settle it without any search.
+        memo.prefetch(self.branches[base..].iter().map(|branch| branch.key));
+        let mut open = base;
         for index in base..self.branches.len() {
-            let Branch { rope, gift, rest, .. } = self.branches[index];
-            let mut value = gift.bounds(rest);
-            if !value.decide(target) {
-                value = self.test_cut(rope, target, meter)?;
-            }
+            let branch = self.branches[index];
+            let value =
+                branch.gift.bounds(memo.get(branch.key).unwrap_or(Bounds::within(coins - branch.gift.boxes)));
             if value.low >= target {
                 return Ok(Bounds { low: value.low, high: coins });
             }
-            bounds = Bounds { low: bounds.low.max(value.low), high: bounds.high.max(value.high) };
+            // Written without a branch, which would often be mispredicted.
+            let fails = value.high < target;
+            bounds = bounds.or(if fails { value } else { bounds });
+            self.branches[open] = branch;
+            open += usize::from(!fails);
+        }
+        self.branches.truncate(open);
+
+        self.branches[base..].sort_unstable_by_key(|branch| branch.order);
+        self.promote_control(base, memo, meter)?;
+        for index in base..open {
+            let value = self.test_cut(self.branches[index].rope.into(), target, memo, meter)?;
+            if value.low >= target {
+                return Ok(Bounds { low: value.low, high: coins });
+            }
+            bounds = bounds.or(value);
         }
         Ok(bounds)
+    }
+
+    /// Moves the first branch from `base` on that wins control to the front. It nearly always settles the
+    /// question, where any branch does.
+    fn promote_control(
+        &mut self,
+        base: usize,
+        memo: &mut Memo,
+        meter: &mut Meter,
+    ) -> Result<(), OutOfBudget> {
+        let Self { ropes, nimstring: Some(nimstring), branches } = self else { return Ok(()) };
+        if ropes.alive().len() < CONTROL_PAYS || !nimstring.mover_wins(ropes, memo, meter)? {
+            return Ok(());
+        }
+        for index in base..branches.len() {
+            let Branch { rope, gift, .. } = branches[index];
+            if gift.decline == 0 && !nimstring.mover_wins_after(ropes, rope.into(), memo, meter)? {
+                branches[base..=index].rotate_right(1);
+                break;
+            }
+        }
+        Ok(())
     }
 }

@@ -18,6 +18,14 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     move_help: "A move is an edge, named by its two dots: a1b1 runs across, a1a2 down.",
     looks_like_move: |text| split_dot(text).is_some(),
+    ladder: super::levels::LADDER,
+    solved: &[
+        (Size::square(2), 1),
+        (Size { rows: 2, cols: 3 }, -1),
+        (Size { rows: 2, cols: 4 }, 1),
+        (Size { rows: 2, cols: 5 }, -1),
+        (Size::square(3), -1),
+    ],
     rules: Rules {
         paragraphs: &[
             "Take turns to draw an edge between two neighbouring dots. Whoever draws a box's fourth side \

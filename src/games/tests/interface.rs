@@ -1,4 +1,4 @@
-//! Names, errors, budgets, `analyze` and reviews.
+//! Names, errors, budgets and `analyze`.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::{ample, finish, mover, position, rng, start};
+use super::{ample, finish, mover, rng, start};
 use crate::games::{Budget, GameKind, Level, Round, Seat, Size, Variant, analyze};
 
 #[test]
@@ -117,43 +117,4 @@ fn a_stopped_engine_still_answers_with_a_legal_move() {
 fn a_budget_of_nodes_repeats_exactly() {
     let round = || finish(start("dots 4x4", 2), &[Level::Hard, Level::Medium], 7);
     assert_eq!(round(), round());
-}
-
-#[test]
-fn a_review_marks_the_move_that_lost() {
-    let review = position("tictactoe 3x3", "1 2 5 9 7 3 4").view(None).review(ample()).unwrap();
-    assert_eq!(review.steps.iter().map(|step| step.value).collect::<Vec<_>>(), [0, 1, 1, 1, 1, 1, 1]);
-    assert!(review.steps.iter().all(|step| step.exact));
-    assert_eq!(review.losing_move, Some(1));
-    assert_eq!(review.steps.iter().filter(|step| step.better.is_some()).count(), 1);
-    assert_eq!(
-        review.steps[1].comment.as_deref(),
-        Some("This turns a draw into a loss. Better was 5, which is the only move that holds the draw.")
-    );
-}
-
-#[test]
-fn a_review_tells_proofs_from_estimates() {
-    let view = finish(start("dots 5x5", 2), &[Level::Medium; 2], 1).view(None);
-    let review = view.review(Budget::nodes(100_000)).unwrap();
-    let (boxes, last) = (&view.json()["boxes"], &review.steps[59]);
-    assert_eq!(i64::from(last.value), boxes[0].as_i64().unwrap() - boxes[1].as_i64().unwrap());
-    assert!(!review.steps[0].exact && review.steps[45..].iter().all(|step| step.exact));
-    assert!(review.steps.iter().all(|step| step.value.abs() <= review.scale));
-}
-
-#[test]
-fn a_resigned_round_is_reviewed_as_the_board_stood() {
-    for (game, moves, value) in [("tictactoe 3x3", "1 2", 1), ("dots 2x2", "a1b1", 2)] {
-        let mut round = position(game, moves);
-        round.retire(Seat::FIRST);
-        assert_eq!(round.view(None).review(ample()).unwrap().steps.last().unwrap().value, value);
-    }
-}
-
-#[test]
-fn cards_and_games_for_three_have_no_review() {
-    for (game, seats) in [("three", 2), ("dots 2x2", 3)] {
-        assert_eq!(finish(start(game, seats), &[Level::Medium; 3], 0).view(None).review(ample()), None);
-    }
 }

@@ -2,6 +2,8 @@
 
 mod conformance;
 mod interface;
+mod levels;
+mod reviews;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;

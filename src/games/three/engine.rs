@@ -1,4 +1,4 @@
-//! The computer's three levels, and the reasons that it gives.
+//! The computer's levels, and the reasons that it gives.
 
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
@@ -6,9 +6,20 @@ use rand::{Rng, RngExt};
 use super::belief::{Belief, Counts, counts, ranks};
 use super::odds::Odds;
 use super::{Card, Hand, Move, Source, View};
-use crate::games::Level;
 use crate::games::budget::Meter;
 use crate::games::game::{Engine, GameView};
+use crate::games::{Level, Rung};
+
+pub(super) const LADDER: &[Rung] = &[
+    Rung::new(Level::Easy, 830, "Makes half of its moves without looking at its cards."),
+    Rung::new(Level::Medium, 1000, "Keeps any pair, even when the other two cards are gone."),
+    Rung::new(Level::Counter, 1040, "Remembers the cards that have gone, but throws you what you need."),
+    Rung::new(
+        Level::Hard,
+        1080,
+        "Reads your hand from what you take and throw, and holds back what you need.",
+    ),
+];
 
 /// How often `easy` moves at random.
 const LOOSENESS: f64 = 0.5;
@@ -47,6 +58,23 @@ impl Turn {
         let worth = |place: u8| {
             let rank = self.hand[usize::from(place)]?.rank();
             Some((rank == self.revealed.rank(), self.held[rank.index()]))
+        };
+        let least = (0..4).map(worth).min()?;
+        (0..4).filter(|&place| worth(place) == least).choose(rng).map(Move::Discard)
+    }
+
+    /// Keeps the cards of which most are still `unseen`, and gives no thought to the opponent.
+    fn counted_move(&self, unseen: &Counts, rng: &mut impl Rng) -> Option<Move> {
+        let revealed = self.revealed.rank().index();
+        let takes = self.matches() == 2 || (self.matches() == 1 && unseen[revealed] > 0);
+        if self.pending.is_some() {
+            let has_pair = ranks().any(|rank| self.held[rank] == 2 && unseen[rank] >= unseen[revealed]);
+            let takes = takes && (self.matches() == 2 || !has_pair);
+            return Some(Move::Draw(if takes { Source::Revealed } else { Source::Hidden }));
+        }
+        let worth = |place: u8| {
+            let rank = self.hand[usize::from(place)]?.rank().index();
+            Some((takes && rank == revealed, self.held[rank] == 2 && unseen[rank] > 0, unseen[rank]))
         };
         let least = (0..4).map(worth).min()?;
         (0..4).filter(|&place| worth(place) == least).choose(rng).map(Move::Discard)
@@ -108,6 +136,12 @@ impl Turn {
 }
 
 impl View {
+    /// For each rank, the cards that are neither in the viewer's hand nor discarded.
+    fn unseen(&self) -> Option<Counts> {
+        let hand = self.hand(self.viewer?)?;
+        Some(counts(hand.iter().flatten().chain(&self.pile).chain(&self.pending)).map(|seen| 4 - seen))
+    }
+
     fn odds(&self) -> Option<Odds> {
         Some(Odds::new(&Belief::of(self, self.viewer?)?, self.deck))
     }
@@ -118,12 +152,13 @@ impl Engine for View {
         let (turn, &any) = (Turn::of(self)?, self.options().choose(rng)?);
         match level {
             Level::Easy if rng.random_bool(LOOSENESS) => Some(any),
+            Level::Counter => turn.counted_move(&self.unseen()?, rng),
             Level::Hard if turn.matches() == 1 || (turn.matches() == 0 && turn.pending.is_none()) => None,
             _ => turn.plain_move(rng),
         }
     }
 
-    fn think(&self, _meter: &mut Meter, rng: &mut impl Rng) -> Option<Move> {
+    fn think(&self, _level: Level, _meter: &mut Meter, rng: &mut impl Rng) -> Option<Move> {
         let (turn, odds, mut options) = (Turn::of(self)?, self.odds()?, self.options());
         // Otherwise the place of a discard would hint at the cards beside it.
         options.shuffle(rng);

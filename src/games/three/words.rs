@@ -19,6 +19,8 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: true,
     move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
     looks_like_move: |text| is_digits(text) || matches!(text, "h" | "H" | "r" | "R"),
+    ladder: super::engine::LADDER,
+    solved: &[],
     rules: Rules {
         paragraphs: &[
             "Each player holds four cards. The first to hold three of one rank wins; two pairs win nothing.",

@@ -87,7 +87,7 @@ impl Solver<'_> {
 
         let marks = grid.cells_of(attack.lines) & attack.marks;
         let key = scramble(1 << 63 | u64::from(attack.lines) << 32 | u64::from(marks));
-        if let Some(known) = self.memo.get(key) {
+        if let Some(known) = self.memo.get::<Bounds>(key) {
             return Ok(known.low == 1);
         }
         let (before, mut holds) = (self.meter.used(), true);

@@ -1,18 +1,29 @@
-//! The computer's three levels, and the reasons that it gives.
+//! The computer's levels, and the reasons that it gives.
 
 use std::cmp::Reverse;
 
-use rand::Rng;
 use rand::seq::{IteratorRandom, SliceRandom};
+use rand::{Rng, RngExt};
 
 use super::solver::{CellWeights, NEVER, Solver};
 use super::{Board, Cell};
 use crate::games::bits::{bits, several};
 use crate::games::budget::{Meter, OutOfBudget};
-use crate::games::game::{Engine, Evaluation, GameView};
+use crate::games::game::{Certainty, Depth, Engine, Evaluation, GameView};
 use crate::games::memo::Memo;
 use crate::games::names::list;
-use crate::games::{Level, Seat};
+use crate::games::{Idea, Level, Rung, Seat};
+
+pub(super) const LADDER: &[Rung] = &[
+    Rung::new(Level::Easy, 600, "Plays anywhere, and walks past its own wins."),
+    Rung::new(Level::Grabber, 850, "Completes its own lines, but often overlooks yours."),
+    Rung::new(Level::Medium, 1000, "Blocks every threat, but cannot stop two at once."),
+    Rung::new(Level::Planner, 1100, "Builds forks of its own, but does not see yours coming."),
+    Rung::new(Level::Hard, 1300, "Never loses, and leaves you the most ways to go wrong."),
+];
+
+/// How often `grabber` sees a threat.
+const WATCHFULNESS: f64 = 0.5;
 
 /// Nodes granted for finding a move that keeps the position's value, however small the budget.
 const SOUND_PLAY: u64 = 2_000_000;
@@ -28,6 +39,13 @@ impl Board {
     fn cell_weights(&self) -> CellWeights {
         let (mine, theirs) = self.players();
         CellWeights::new(self.grid(), &mine, &theirs, [NEVER; 2])
+    }
+
+    /// The cells that would leave the player to move with two threats.
+    fn forks(&self) -> u32 {
+        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let forks = |cell: &usize| several(grid.winning_cells(mine | 1 << cell, theirs));
+        bits(self.free()).filter(forks).map(|cell| 1 << cell).sum()
     }
 
     /// Sorts moves by how promising they look; equals keep their order.
@@ -94,25 +112,29 @@ impl Board {
     }
 
     /// The evaluation of `hard`, which prefers the earlier of equal `cells`.
-    fn judge(&self, meter: &mut Meter, cells: &[Cell]) -> Option<Evaluation<Cell>> {
+    fn judge(&self, depth: Depth, meter: &mut Meter, cells: &[Cell]) -> Option<Evaluation<Cell>> {
         let (grid, &likeliest) = (self.grid(), cells.first()?);
-        Memo::with(|memo| {
+        Memo::with(meter.generation(), |memo| {
             let solved =
                 meter.grant(SOUND_PLAY, |meter| self.solve(&mut Solver { grid, memo, meter }, cells));
             let mut solver = Solver { grid, memo, meter };
             let Ok((value, sound)) = solved.or_else(|OutOfBudget| self.solve(&mut solver, cells)) else {
-                return Some(Evaluation { value: 0, exact: false, best: vec![likeliest] });
+                solver.meter.ask_for_more();
+                return Some(Evaluation { value: 0, certainty: Certainty::Unclear, best: vec![likeliest] });
             };
             let mut draws = Vec::new();
-            for &cell in cells.iter().filter(|_| value == 0) {
+            for &cell in cells.iter().filter(|_| value == 0 && depth == Depth::Choice) {
                 match self.trickiness(&mut solver, cell) {
                     Ok(trickiness) => draws.extend(trickiness.map(|trickiness| (trickiness, cell))),
-                    Err(OutOfBudget) => break,
+                    Err(OutOfBudget) => {
+                        solver.meter.ask_for_more();
+                        break;
+                    }
                 }
             }
             draws.sort_by(|a, b| b.0.total_cmp(&a.0));
             let best = if draws.is_empty() { vec![sound] } else { draws.iter().map(|draw| draw.1).collect() };
-            Some(Evaluation { value, exact: true, best })
+            Some(Evaluation { value, certainty: Certainty::Proven, best })
         })
     }
 
@@ -152,18 +174,26 @@ impl Board {
 impl Engine for Board {
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Cell> {
         let (grid, (mine, theirs)) = (self.grid(), self.sides());
-        let urgent = [grid.winning_cells(mine, theirs), grid.winning_cells(theirs, mine)];
-        match urgent.into_iter().find(|&cells| cells != 0) {
-            Some(cells) if level != Level::Easy => pick(cells, rng),
-            _ if level == Level::Hard && several(self.free()) => None,
-            _ => pick(self.free(), rng),
+        let sees_threats =
+            level > Level::Grabber || (level == Level::Grabber && rng.random_bool(WATCHFULNESS));
+        let wins = if level > Level::Easy { grid.winning_cells(mine, theirs) } else { 0 };
+        let blocks = if sees_threats { grid.winning_cells(theirs, mine) } else { 0 };
+        match [wins, blocks].into_iter().find(|&cells| cells != 0) {
+            Some(cells) => pick(cells, rng),
+            None if level == Level::Hard && several(self.free()) => None,
+            None if level == Level::Planner => pick(self.forks(), rng).or_else(|| {
+                // The better of two cells, so that it builds lines without always finding the best one.
+                let cells = [pick(self.free(), rng)?, pick(self.free(), rng)?];
+                self.by_promise(cells.into()).first().copied()
+            }),
+            None => pick(self.free(), rng),
         }
     }
 
-    fn think(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Cell> {
+    fn think(&self, _level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Cell> {
         let mut cells = self.options();
         cells.shuffle(rng);
-        self.judge(meter, &self.by_promise(cells))?.best.first().copied()
+        self.judge(Depth::Choice, meter, &self.by_promise(cells))?.best.first().copied()
     }
 
     fn explain(&self, cell: Cell, meter: &mut Meter) -> String {
@@ -178,7 +208,7 @@ impl Engine for Board {
         if several(grid.winning_cells(mine | cell.bit(), theirs)) {
             return format!("makes two threats at once, in {threatened}");
         }
-        let plan = Memo::with(|memo| {
+        let plan = Memo::with(meter.generation(), |memo| {
             meter.grant(SOUND_PLAY, |meter| self.explain_plan(&mut Solver { grid, memo, meter }, cell))
         });
         match plan {
@@ -189,8 +219,16 @@ impl Engine for Board {
         }
     }
 
-    fn evaluate(&self, meter: &mut Meter) -> Option<Evaluation<Cell>> {
-        self.judge(meter, &self.by_promise(self.options()))
+    fn idea(&self, cell: Cell, is_sound: bool) -> Option<(Idea, String)> {
+        let (mine, theirs) = self.sides();
+        let is_fork =
+            is_sound && self.grid().winning_cells(mine, theirs) == 0 && self.forks() & cell.bit() != 0;
+        let lines = || list(self.lines_through(cell, (mine, theirs), 2), "and");
+        is_fork.then(|| (Idea::Fork, format!("A fork: two threats at once, in {}.", lines())))
+    }
+
+    fn evaluate(&self, depth: Depth, meter: &mut Meter) -> Option<Evaluation<Cell>> {
+        self.judge(depth, meter, &self.by_promise(self.options()))
     }
 
     fn outcome(&self) -> Option<i32> {

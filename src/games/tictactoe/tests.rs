@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 
 use super::lines::Grid;
 use crate::games::bits::bits;
+use crate::games::game::{Certainty, Depth};
 use crate::games::tests::{ample, hint, mover, play, players, position, record, rng, start};
 use crate::games::{Budget, Level, Round, Seat, Status, View, analyze};
 
@@ -125,13 +126,13 @@ fn hard_wins_soonest_and_loses_latest() {
         }
         let View::TicTacToe(board) = mover(&round) else { unreachable!() };
         let Some(evaluation) =
-            round.status().turn().and_then(|_| mover(&round).evaluate(&mut ample().start()))
+            round.status().turn().and_then(|_| mover(&round).evaluate(Depth::Choice, &mut ample().start()))
         else {
             continue;
         };
         let (grid, (mine, theirs), seen) = (board.grid(), board.sides(), &mut HashMap::new());
         let value = minimax(grid, mine, theirs, seen);
-        assert_eq!((evaluation.value, evaluation.exact), (value.signum(), true));
+        assert_eq!((evaluation.value, evaluation.certainty), (value.signum(), Certainty::Proven));
         let crate::games::Move::TicTacToe(cell) = evaluation.best.choose(rng).unwrap() else {
             unreachable!()
         };

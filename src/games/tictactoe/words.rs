@@ -19,6 +19,8 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
     looks_like_move: |text| is_digits(text.strip_prefix('-').unwrap_or(text)),
+    ladder: super::engine::LADDER,
+    solved: &[(Size::square(3), 0), (Size::square(4), 0), (Size::square(5), 0)],
     rules: Rules {
         paragraphs: &[
             "Take turns to mark a free cell. The first to get three in a row, across, down or diagonally, \

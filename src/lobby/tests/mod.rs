@@ -67,7 +67,11 @@ impl World {
 
     async fn guest(&self, number: u64) -> Client {
         let (id, name) = (PlayerId::Guest(number), Name::guest(number));
-        self.enter(Player { id, name, bot: false, ratings: Vec::new() }, Pace::Brisk).await
+        self.enter(
+            Player { id, name, bot: false, ratings: Vec::new(), beaten: Default::default() },
+            Pace::Brisk,
+        )
+        .await
     }
 
     async fn enter(&self, player: Player, pace: Pace) -> Client {

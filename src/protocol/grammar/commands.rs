@@ -130,6 +130,9 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
             .with(&[Game]).taking(&[PLAY, MATCH]).like("play tictactoe --level hard --size 4x4"),
+        Start.command("levels", "levels GAME", "List the computer's levels, and those that you have beaten",
+            |a| values::next_game(a).and_then(|game| a.end(Query::Levels(game).into()))).with(&[Game])
+            .like("levels dots"),
         Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
             proposal::invite).with(&[Player, Game]).taking(&[MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",

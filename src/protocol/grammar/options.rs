@@ -48,8 +48,8 @@ pub(super) const MATCH: &[CommandOption] = &[
 ];
 
 pub(super) const PLAY: &[CommandOption] = &[
-    option("--level", "LEVEL", "The computer's strength: easy, medium or hard")
-        .offering(|| strings(Level::ALL.map(Level::id))),
+    option("--level", "LEVEL", "The computer's level: a number or a name, as levels lists them")
+        .offering(|| strings(Level::every())),
     option("--seats", "SEAT,SEAT", "Who plays: me, local:NAME, computer:LEVEL, open, or a player's name")
         .offering(|| strings(["me,computer", "me,open", "me,local:"]))
         .or_a_player(),
@@ -64,7 +64,7 @@ pub(super) const LIST: &[CommandOption] = &[
 ];
 
 pub(super) const TOP: &[CommandOption] =
-    &[option("--computer", "", "The best records against each level of the computer")];
+    &[option("--computer", "", "By the highest level of the computer beaten without help")];
 
 pub(super) const AIM: &[CommandOption] =
     &[option("--match", "MATCH", "Any match of yours, without going to its table")];

@@ -10,8 +10,8 @@ const ME: SeatWish = SeatWish::Me { mark: None };
 pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
     let game = values::required_game(arguments, sorted.word(0))?;
-    let level = sorted.read("--level", values::level)?.unwrap_or_default();
-    let seats = sorted.read("--seats", |list| seats(list, level))?;
+    let level = sorted.read("--level", |typed| values::level(game, typed))?.unwrap_or_default();
+    let seats = sorted.read("--seats", |list| seats(game, list, level))?;
     propose(game, seats.unwrap_or_else(|| vec![ME, SeatWish::Computer(level)]), &sorted)
 }
 
@@ -24,7 +24,7 @@ pub(super) fn invite(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
             Err(_) => fault,
         })?;
     let mut table = vec![ME];
-    table.extend(seats(names, Level::default())?);
+    table.extend(seats(game, names, Level::default())?);
     propose(game, table, &sorted)
 }
 
@@ -97,19 +97,21 @@ fn check_seat_wishes(seats: &[SeatWish]) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn seats(list: &str, level: Level) -> Result<Vec<SeatWish>, Refusal> {
-    list.split(',').map(|typed| seat(typed.trim(), level)).collect()
+fn seats(game: GameKind, list: &str, level: Level) -> Result<Vec<SeatWish>, Refusal> {
+    list.split(',').map(|typed| seat(game, typed.trim(), level)).collect()
 }
 
 /// `me[:MARK]`, `local:NAME[:MARK]`, `computer[:LEVEL]`, `open` or a name.
-fn seat(typed: &str, level: Level) -> Result<SeatWish, Refusal> {
+fn seat(game: GameKind, typed: &str, level: Level) -> Result<SeatWish, Refusal> {
     fn split(text: &str) -> (&str, Option<&str>) {
         text.split_once(':').map_or((text, None), |(head, tail)| (head, Some(tail)))
     }
     let (kind, detail) = split(typed);
     match (kind.to_ascii_lowercase().as_str(), detail) {
         ("me", mark) => Ok(SeatWish::Me { mark: mark.map(Symbol::parse).transpose()? }),
-        ("computer", named) => named.map_or(Ok(level), values::level).map(SeatWish::Computer),
+        ("computer", named) => {
+            named.map_or(Ok(level), |named| values::level(game, named)).map(SeatWish::Computer)
+        }
         ("open", None) => Ok(SeatWish::Open),
         ("local", None | Some("")) => Err(bad("A seat at this keyboard needs a name, as in local:bob.")),
         ("local", Some(detail)) => {

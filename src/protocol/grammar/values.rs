@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::arguments::Arguments;
-use super::{bad, not_one_of};
+use super::{bad, nearest, not_one_of};
 use crate::games::{GameKind, Level};
 use crate::protocol::{Clock, Coin, Command, ErrorCode, Feedback, MatchId, Name, Refusal, clean, words};
 
@@ -31,8 +31,14 @@ pub(super) fn next_game(arguments: &mut Arguments<'_>) -> Result<GameKind, Refus
     required_game(arguments, typed)
 }
 
-pub(super) fn level(typed: &str) -> Result<Level, Refusal> {
-    choice("level", typed, &Level::ALL.map(|level| (level.id(), level)))
+pub(super) fn level(game: GameKind, typed: &str) -> Result<Level, Refusal> {
+    game.parse_level(typed).map_err(|fault| {
+        let names = game.ladder().iter().map(|rung| rung.level.id());
+        match nearest(typed, names) {
+            Some((name, true)) => bad(format!("{} Did you mean {name}?", clean::line(&fault))),
+            _ => bad(clean::line(&fault)),
+        }
+    })
 }
 
 pub(super) fn coin(typed: &str) -> Result<Coin, Refusal> {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::protocol::LevelRecord;
 use crate::protocol::{GameProfile, Leaders, Rating};
 
 const HARD: Owner = Owner::Computer(Level::Hard);
@@ -23,20 +24,19 @@ async fn each_kind_of_match_goes_on_its_own_record() {
     store.finish(&with_first_seat_local(&[ann, bob]), ending(2, Some(0))).await;
     store.finish(&setup(&[ann, bob]), Ending { counted: false, ..ending(2, Some(0)) }).await;
     store.play(&[ann, HARD, HARD], Some(0)).await;
-    for winner in [Some(0), None] {
-        store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, winner) }).await;
-    }
+    store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, None) }).await;
     assert_eq!(records(&store, id).await, blank);
-    assert_eq!(store.history(id, None, Paging::default()).await.unwrap().items.len(), 6);
+    assert_eq!(store.history(id, None, Paging::default()).await.unwrap().items.len(), 5);
 
     store.play(&[ann, guest()], Some(0)).await;
     store.play(&[bob, ann, HARD], None).await;
     store.finish(&setup(&[ann, bob, guest()]), Ending { losers: vec![Seat::FIRST], ..ending(3, None) }).await;
     store.play(&[HARD, ann], None).await;
     store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, Some(1)) }).await;
+    store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, Some(0)) }).await;
     let restarted = store.begin(&[ann, HARD]).await.id;
     store.record(restarted, Progress { forfeit: true, ..step(0, &["restart"]) }).await.unwrap();
-    let against_computer = vec![(Level::Hard, record(0, 2, 1))];
+    let against_computer = vec![(Level::Hard, LevelRecord { record: record(0, 2, 1), helped: 1 })];
     assert_eq!(records(&store, id).await, GameProfile { casual: record(1, 1, 1), against_computer, ..blank });
 }
 
@@ -116,33 +116,38 @@ async fn the_leaderboard_ranks_the_asker_on_any_page() {
 }
 
 #[tokio::test]
-async fn records_against_the_computer_rank_by_wins_then_draws_then_fewest_losses() {
+async fn the_board_against_the_computer_ranks_winners_by_level_and_equal_records_alike() {
     let store = Scratch::new();
     let (won, lost) = (Some(0), Some(1));
-    let results: [(&str, &[Option<usize>]); 4] = [
-        ("ann", &[lost]),
-        ("bob", &[None, None, lost]),
-        ("cleo", &[None, None]),
-        ("dev", &[won, lost, lost]),
+    let (easy, medium, hard) = (Level::Easy, Level::Medium, Level::Hard);
+    let results: [(&str, &[_]); 6] = [
+        ("ann", &[(hard, lost), (hard, None)]),
+        ("bob", &[(easy, won), (easy, won), (easy, won)]),
+        ("cleo", &[(medium, won), (easy, won), (hard, lost)]),
+        ("dev", &[(easy, won), (medium, won)]),
+        ("eve", &[(medium, won), (medium, lost)]),
+        ("fay", &[(medium, won), (medium, won)]),
     ];
     let mut ids = Vec::new();
-    for (player, winners) in results {
+    for (player, matches) in results {
         let id = store.member(player).await;
         ids.push(id);
-        for winner in winners {
-            store.play(&[Owner::Account(id), HARD], *winner).await;
+        for &(level, winner) in matches {
+            store.play(&[Owner::Account(id), Owner::Computer(level)], winner).await;
         }
     }
-    let boards =
-        store.computer_leaders(GAME, Paging { limit: 3, number: 1 }, Some(ids[0])).await.unwrap().levels;
+    store.finish(&setup(&[Owner::Account(ids[0]), HARD]), Ending { hinted: true, ..ending(2, won) }).await;
+
+    let board = store.computer_leaders(GAME, Paging::default(), Some(ids[0])).await.unwrap();
+    assert_eq!(ranking(&board), [(1, "fay"), (2, "cleo"), (2, "dev"), (4, "eve"), (5, "bob")]);
+    assert_eq!((board.rows.items[1].level, board.you), (Some(medium), None));
+    let page = store.computer_leaders(GAME, Paging { limit: 2, number: 2 }, Some(ids[1])).await.unwrap();
+    assert_eq!((ranking(&page), page.rows.more), (vec![(2, "dev"), (4, "eve")], true));
     assert_eq!(
-        boards.iter().map(|board| board.0).collect::<Vec<_>>(),
-        [Level::Hard, Level::Medium, Level::Easy]
+        page.you.map(|you| (you.rank, you.level, you.record)),
+        Some((Some(5), Some(easy), record(3, 0, 0)))
     );
-    assert_eq!(ranking(&boards[0].1), [(1, "dev"), (2, "cleo"), (3, "bob")]);
-    let you = boards[0].1.you.as_ref().unwrap();
-    assert_eq!((you.rank, you.rating, you.record), (Some(4), None, record(0, 1, 0)));
-    assert_eq!(boards[1].1.you.as_ref().unwrap().rank, None);
+    assert_eq!(store.ladder(ids[2], GAME).await.unwrap().beaten.highest(GAME), Some(medium));
 }
 
 #[tokio::test]
@@ -154,9 +159,13 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
     for number in 0..30 {
         ids.push(store.member(&format!("player{number}")).await);
     }
-    for _ in 0..120 {
+    for _ in 0..300 {
         let [one, other] = [(); 2].map(|()| Owner::Account(ids[rng.random_range(0..ids.len())]));
-        let other = if one == other || rng.random() { HARD } else { other };
+        let other = if one == other || rng.random() {
+            Owner::Computer(Level::ALL[rng.random_range(0..3)])
+        } else {
+            other
+        };
         store.play(&[one, other], [None, Some(0), Some(1)][rng.random_range(0..3)]).await;
     }
     for id in ids.drain(..4) {
@@ -167,7 +176,9 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
 
     let by_rating = "SELECT account FROM ratings ORDER BY rating DESC, account";
     let by_record =
-        "SELECT account FROM records WHERE kind = 'hard' ORDER BY wins DESC, draws DESC, losses, account";
+        "SELECT account FROM (SELECT *, max(instr('easy medium hard', kind)) AS height FROM records
+                              WHERE wins > 0 AND kind NOT IN ('rated', 'casual') GROUP BY account)
+         ORDER BY height DESC, wins DESC, draws DESC, losses, account";
     for sql in [by_rating, by_record] {
         let sorted: Vec<AccountId> = store.read(|db| Ok(db.values(sql, [])?)).await.unwrap();
         assert!(sorted.len() > 15);
@@ -176,7 +187,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
             let board = if sql == by_rating {
                 store.leaders(GAME, page, Some(id)).await.unwrap()
             } else {
-                store.computer_leaders(GAME, page, Some(id)).await.unwrap().levels.swap_remove(0).1
+                store.computer_leaders(GAME, page, Some(id)).await.unwrap()
             };
             assert_eq!(board.rows.items, [board.you.unwrap()]);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::records::{Leaderboard, Profile};
+use super::records::{Leaderboard, Levels, Profile};
 use super::table::{Replay, Summary};
 use super::{Player, Terms, Time, each};
 use crate::games::GameKind;
@@ -30,6 +30,7 @@ pub(in crate::text) enum Answer<'a> {
         admin: bool,
     },
     Top(Leaderboard<'a>),
+    Levels(Levels),
     History {
         name: &'a str,
         matches: Vec<Summary<'a>>,
@@ -205,8 +206,8 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             Source::WhoAmI { player, key, admin } => {
                 Self::Whoami { player: player.into(), key: key.as_deref(), admin: *admin }
             }
-            Source::Top(leaders) => Self::Top(leaders.into()),
-            Source::TopAgainstComputer(leaders) => Self::Top(leaders.into()),
+            Source::Top(leaders) | Source::TopAgainstComputer(leaders) => Self::Top(leaders.into()),
+            Source::Levels(ladder) => Self::Levels(ladder.into()),
             Source::History { name, matches } => {
                 Self::History { name: name.as_str(), matches: each(&matches.items), paging: matches.into() }
             }

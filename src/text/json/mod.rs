@@ -16,7 +16,8 @@ use serde::Serialize;
 use self::answers::Answer;
 use self::table::{Outcome, Review, State, Summary};
 use crate::protocol::{
-    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, WithdrawnKind, WithdrawnReason,
+    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, SuggestionKind, WithdrawnKind,
+    WithdrawnReason,
 };
 
 /// It changes only if a program written for the last number could stop working.
@@ -98,6 +99,16 @@ pub(super) enum Event<'a> {
         /// Rounds won by each seat.
         score: &'a [u8],
     },
+    /// The match to try after one against the computer.
+    Suggestion {
+        /// The one that has ended.
+        r#match: &'a str,
+        kind: SuggestionKind,
+        level: &'static str,
+        /// The line that starts it.
+        command: String,
+        message: &'a str,
+    },
     /// You are back in the lobby.
     Left,
     /// A guest's seat stands empty in the match that you have joined.
@@ -109,6 +120,11 @@ pub(super) enum Event<'a> {
         r#match: &'a str,
         r#move: String,
         why: &'a str,
+    },
+    /// How far the review that you asked for has come.
+    Reviewing {
+        r#match: &'a str,
+        percent: u8,
     },
     Review(Review<'a>),
     /// The server is ending the session.
@@ -194,6 +210,14 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             players: seats.iter().map(|seat| seat.name.as_str()).collect(),
             score,
         },
+        Source::Suggestion(it) => Event::Suggestion {
+            r#match: it.after.as_str(),
+            kind: it.kind,
+            level: it.level.id(),
+            command: it.command(),
+            message: &it.reason,
+        },
+        Source::Reviewing { id, percent } => Event::Reviewing { r#match: id.as_str(), percent: *percent },
         Source::Left => Event::Left,
         Source::SeatCodeWanted { code, name } => {
             Event::SeatEmpty { code: code.as_str(), name: name.as_str() }

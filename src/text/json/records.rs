@@ -1,4 +1,4 @@
-//! Leaderboards and profiles in JSON.
+//! Leaderboards, ladders and profiles in JSON.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::answers::Paging;
 use super::{Time, each};
-use crate::protocol::{self, ComputerLeaders, Leaders, Record};
+use crate::protocol::{self, Ladder, LadderRow, Leaders, LevelRecord, Record};
 use crate::text::leader_rows;
 
 #[derive(Serialize, JsonSchema)]
@@ -28,9 +28,28 @@ struct Leader<'a> {
     rating: Rating,
     #[serde(flatten)]
     record: Record,
-    /// Only against the computer.
+    /// Only against the computer: the highest level beaten unaided, which the record is against.
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Levels {
+    game: &'static str,
+    /// Weakest first.
+    levels: Vec<Level>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Level {
+    number: usize,
+    name: &'static str,
+    habit: &'static str,
+    rating: u32,
+    /// You have beaten it unaided.
+    beaten: bool,
+    #[serde(flatten)]
+    record: LevelRecord,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -61,7 +80,7 @@ struct GameProfile<'a> {
     graph: &'a [i32],
     casual: Record,
     /// By level.
-    computer: BTreeMap<&'static str, Record>,
+    computer: BTreeMap<&'static str, LevelRecord>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,23 +96,31 @@ impl<'a> From<&'a Leaders> for Leaderboard<'a> {
     }
 }
 
-impl<'a> From<&'a ComputerLeaders> for Leaderboard<'a> {
-    fn from(ComputerLeaders { game, levels }: &'a ComputerLeaders) -> Self {
-        let rows = levels.iter().flat_map(|(level, leaders)| {
-            leader_rows(leaders).map(|row| Leader { level: Some(level.id()), ..row.into() })
-        });
-        let paging = Paging {
-            page: levels.first().map_or(1, |(_, leaders)| leaders.rows.page.number),
-            more: levels.iter().any(|(_, leaders)| leaders.rows.more),
+impl From<&Ladder> for Levels {
+    fn from(ladder: &Ladder) -> Self {
+        let level = |LadderRow { number, rung, beaten, record }| Level {
+            number,
+            name: rung.level.id(),
+            habit: rung.habit,
+            rating: rung.rating,
+            beaten,
+            record,
         };
-        Self { game: game.id(), players: rows.collect(), paging }
+        Self { game: ladder.game.id(), levels: ladder.rows().map(level).collect() }
     }
 }
 
 impl<'a> From<&'a protocol::Leader> for Leader<'a> {
     fn from(leader: &'a protocol::Leader) -> Self {
-        let protocol::Leader { rank, bot, rating, record, .. } = *leader;
-        Self { rank, name: leader.name.as_str(), bot, rating: rating.into(), record, level: None }
+        let protocol::Leader { rank, bot, rating, level, record, .. } = *leader;
+        Self {
+            rank,
+            name: leader.name.as_str(),
+            bot,
+            rating: rating.into(),
+            record,
+            level: level.map(|it| it.id()),
+        }
     }
 }
 

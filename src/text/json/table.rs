@@ -161,8 +161,12 @@ pub(in crate::text) struct Review<'a> {
     summary: Summary<'a>,
     round: usize,
     rounds: usize,
-    /// An index into `steps`.
+    /// Where the round was decided, and how well you played.
+    verdict: String,
+    /// An index into `steps`; null unless that move is proven to have lost.
     losing_move: Option<usize>,
+    /// The index of the first step from which on the loss is proven.
+    lost_by: Option<usize>,
     steps: Vec<ReviewStep<'a>>,
 }
 
@@ -174,7 +178,12 @@ struct ReviewStep<'a> {
     value: i32,
     /// The value is proven.
     exact: bool,
+    /// There is no estimate worth showing, and `value` is 0.
+    unclear: bool,
+    /// A move that is proven to do better.
     better: Option<String>,
+    /// `sacrifice`, `double-cross`, `control` or `fork`.
+    idea: Option<&'static str>,
     comment: Option<&'a str>,
 }
 
@@ -311,12 +320,15 @@ impl<'a> From<&'a protocol::Replay> for Replay<'a> {
 }
 
 impl<'a> From<&'a Reviewed> for Review<'a> {
-    fn from(Reviewed { replay, round, review }: &'a Reviewed) -> Self {
+    fn from(reviewed: &'a Reviewed) -> Self {
+        let Reviewed { replay, round, review, .. } = reviewed;
         let step = |step: &'a games::Step| ReviewStep {
             seat: step.seat.into(),
             r#move: step.played.to_string(),
             value: step.value,
             exact: step.exact,
+            unclear: step.unclear,
+            idea: step.idea.map(games::Idea::name),
             better: step.better.map(|play| play.to_string()),
             comment: step.comment.as_deref(),
         };
@@ -324,7 +336,9 @@ impl<'a> From<&'a Reviewed> for Review<'a> {
             summary: (&replay.summary).into(),
             round: round + 1,
             rounds: replay.rounds.len(),
+            verdict: reviewed.verdict().join(" "),
             losing_move: review.losing_move,
+            lost_by: review.lost_by,
             steps: review.steps.iter().map(step).collect(),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Speech, help, records, replay};
+use super::{Speech, help, ladder, records, replay};
 use crate::protocol::{
     Answer, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind, Settings,
     StoredFeedback, words,
@@ -26,6 +26,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::WhoAmI { player, key, admin } => whoami(out, player, key.as_deref(), *admin),
         Answer::Top(leaders) => records::top(out, leaders),
         Answer::TopAgainstComputer(leaders) => records::top_against_computer(out, leaders),
+        Answer::Levels(levels) => ladder::levels(out, levels),
         Answer::History { name, matches } => records::history(out, name, matches),
         Answer::Profile(profile) => records::profile(out, profile),
         Answer::Replay(found) => replay::replay(out, found),

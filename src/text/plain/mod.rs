@@ -9,6 +9,7 @@ macro_rules! say {
 
 mod answers;
 mod help;
+mod ladder;
 mod records;
 mod replay;
 mod table;
@@ -118,6 +119,8 @@ impl Narrator {
                 );
             }
             Event::Over { id, terms, seats, outcome, .. } => self.table.over(out, *id, terms, seats, outcome),
+            Event::Suggestion(_) if self.restarting => {}
+            Event::Suggestion(suggestion) => ladder::suggestion(out, suggestion),
             Event::Left => {
                 self.table.leave();
                 out.line("You are in the lobby.");
@@ -126,6 +129,7 @@ impl Narrator {
                 say!(out, "The seat of {name} is empty. If it is yours, type resume and your seat code.");
             }
             Event::Hint { hint, .. } => say!(out, "Hint: {} {}.", hint.play, hint.why),
+            Event::Reviewing { percent, .. } => say!(out, "Reviewing: {percent}% done."),
             Event::Review(reviewed) => replay::review(out, reviewed),
         }
         speech

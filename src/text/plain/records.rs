@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::Speech;
 use super::answers::page;
 use crate::protocol::{
-    ComputerLeaders, GameProfile, Leader, Leaders, MatchSummary, Name, Paged, Profile, Rating, Record,
-    SeatKind, words,
+    GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Rating, Record, SeatKind,
+    words,
 };
 
 /// How many of a player's latest ratings are read out in place of a graph.
@@ -20,21 +20,25 @@ fn record(Record { wins, losses, draws }: Record) -> String {
     [words::count(wins, "win"), words::count(losses, "loss"), words::count(draws, "draw")].join(", ")
 }
 
+pub(super) fn level_record(LevelRecord { record: unaided, helped }: LevelRecord) -> String {
+    let helped = (helped > 0).then(|| format!(", and {} with help", words::count(helped, "win")));
+    record(unaided) + &helped.unwrap_or_default()
+}
+
 pub(super) fn top(out: &mut Speech, leaders: &Leaders) {
     say!(out, "The leaders in {}:", leaders.game.title());
     board(out, leaders, "Nobody has played a rated match yet.");
     say!(out, "For records against the computer, type top {} --computer", leaders.game);
 }
 
-pub(super) fn top_against_computer(out: &mut Speech, leaders: &ComputerLeaders) {
-    for (level, leaders) in &leaders.levels {
-        say!(out, "{} against the {level} computer:", leaders.game.title());
-        if leaders.rows.items.is_empty() && leaders.rows.page.number == 1 {
-            out.line("Nobody has a record yet.");
-        } else {
-            board(out, leaders, "");
-        }
-    }
+pub(super) fn top_against_computer(out: &mut Speech, leaders: &Leaders) {
+    say!(
+        out,
+        "The leaders in {}, by the highest level of the computer beaten without help:",
+        leaders.game.title()
+    );
+    board(out, leaders, "Nobody has beaten the computer yet.");
+    say!(out, "For the levels, type levels {}", leaders.game);
 }
 
 fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
@@ -46,8 +50,9 @@ fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
             (_, true) => " (a bot)",
             _ => "",
         };
-        let rated = row.rating.map(|points| format!(", {}", rating(points))).unwrap_or_default();
-        say!(out, "{rank} {}{note}{rated}: {}.", row.name, record(row.record));
+        let standing = row.rating.map(rating).or(row.level.map(|level| words::level(leaders.game, level)));
+        let standing = standing.map(|standing| format!(", {standing}")).unwrap_or_default();
+        say!(out, "{rank} {}{note}{standing}: {}.", row.name, record(row.record));
     };
     page(out, &leaders.rows, nothing, row);
     crate::text::leader_rows(leaders).skip(leaders.rows.items.len()).for_each(|own| row(out, own));
@@ -118,6 +123,6 @@ fn game_profile(out: &mut Speech, game: &GameProfile) {
         say!(out, "Unrated matches: {}.", record(game.casual));
     }
     for (level, against) in &game.against_computer {
-        say!(out, "Against the {level} computer: {}.", record(*against));
+        say!(out, "Against {}: {}.", words::level(game.game, *level), level_record(*against));
     }
 }

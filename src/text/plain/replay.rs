@@ -1,7 +1,7 @@
 //! Finished matches, move by move.
 
 use super::{Speech, records};
-use crate::games::{Cast, Seat, Step};
+use crate::games::{Cast, Seat};
 use crate::protocol::{Replay, Reviewed, RoundRecord};
 use crate::text::stepping;
 
@@ -43,42 +43,25 @@ fn deal(out: &mut Speech, record: &RoundRecord, cast: &Cast) {
     }
 }
 
-pub(super) fn review(out: &mut Speech, Reviewed { replay, round, review }: &Reviewed) {
+pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
+    let Reviewed { replay, round, review, .. } = reviewed;
+    out.line(reviewed.verdict().join(" "));
     records::summary(out, &replay.summary);
     if replay.rounds.len() > 1 {
         say!(out, "Round {} of {}. For another, add --round and its number.", round + 1, replay.rounds.len());
     }
-    let cast = replay.cast();
-    let name = |seat: Seat| cast.names.get(seat.index()).map_or("", String::as_str);
-    let standing = |step: &Step| {
-        let leader = name(if step.value > 0 { Seat::FIRST } else { Seat::FIRST.other() });
-        let certainty = if step.exact { "Proven" } else { "Estimate" };
-        match step.value.abs() {
-            0 => format!(" {certainty}: level."),
-            _ if review.scale == 1 => format!(" {certainty}: {leader} is winning."),
-            margin => format!(" {certainty}: {leader} is winning by {margin}."),
-        }
-    };
-    if review.steps.is_empty() {
-        return out.line("No move was made in this round.");
-    }
     out.line("Who stands better, with best play from there on, is told whenever it changes.");
-    let mut before = None;
+    let (players, mut before) = (replay.cast(), String::new());
     for (index, step) in review.steps.iter().enumerate() {
-        let changed = before.replace((step.value, step.exact)) != Some((step.value, step.exact));
+        let standing = format!("{}.", review.standing(index, &players));
         let notes = [
-            (review.losing_move == Some(index)).then(|| " This lost the round.".to_owned()),
-            match (&step.comment, step.better) {
-                (Some(comment), _) => Some(format!(" {comment}")),
-                (None, better) => better.map(|better| format!(" Better was {better}.")),
-            },
-            changed.then(|| standing(step)),
+            (review.losing_move == Some(index)).then_some("This was the losing move."),
+            step.comment.as_deref(),
+            (standing != before).then_some(standing.as_str()),
         ];
-        let notes: String = notes.into_iter().flatten().collect();
-        say!(out, "{}. {} played {}.{notes}", index + 1, name(step.seat), step.played);
-    }
-    match review.losing_move.and_then(|index| Some((index + 1, review.steps.get(index)?))) {
-        Some((number, step)) => say!(out, "{} lost the round at move {number}.", name(step.seat)),
-        None => out.line("No single move lost the round."),
+        let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
+        let name = players.names.get(step.seat.index()).map_or("", String::as_str);
+        say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
+        before = standing;
     }
 }

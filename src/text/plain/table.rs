@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Speech;
 use crate::games::Seat;
 use crate::protocol::{
-    Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, words,
+    Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, unwinnable, words,
 };
 use crate::text::time_left;
 
@@ -287,6 +287,14 @@ fn introduce(out: &mut Speech, state: &TableState) {
         }
         Some(Toss::Lot) => say!(out, "The order was drawn by lot, and {}.", starts(state)),
         Some(Toss::Calling { .. }) | None => {}
+    }
+    if let Some((you, level)) = state.against_computer().filter(|_| state.outcome.is_none())
+        && let Some((why, other_seat_wins)) = unwinnable(&state.terms, level, you == Seat::FIRST)
+    {
+        let first = if you == Seat::FIRST { "them" } else { "me" };
+        let remedy = other_seat_wins
+            .then(|| format!(" For the other seat, add --first {first} to your play command."));
+        say!(out, "{why}{}", remedy.unwrap_or_default());
     }
     seat_code(out, state);
 }

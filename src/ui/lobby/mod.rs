@@ -47,6 +47,7 @@ enum Action {
     Join,
     Watch,
     Leaders,
+    Levels,
     Rules,
     Settings,
     Profile,
@@ -127,6 +128,7 @@ impl Lobby {
         keys.add('j', Action::Join, "J", "join").about("Join with a code");
         keys.add('w', Action::Watch, "W", "watch").about("Watch a match");
         keys.add('l', Action::Leaders, "L", "leaders").about("Leaders");
+        keys.add('v', Action::Levels, "V", "levels").about("The computer's levels");
         keys.add('r', Action::Rules, "R", "rules").about("Rules");
         keys.add('s', Action::Settings, "S", "settings").about("Settings and themes");
         if world.welcome.chat {
@@ -262,6 +264,7 @@ impl Lobby {
             Action::Invite => cx.open(Destination::Players(game)),
             Action::Join => cx.open(Destination::Prompt(Question::JoinCode)),
             Action::Watch => cx.send(Query::Live(page).into()),
+            Action::Levels => cx.send(Query::Levels(self.chosen_game()).into()),
             Action::Leaders => cx.send(Query::Top { game, page }.into()),
             Action::Rules => cx.open(Destination::Rules(game)),
             Action::Settings => cx.open(Destination::Settings),

@@ -6,6 +6,7 @@ use super::MENU_ZONE;
 use super::layout::{Rows, Shape};
 use super::view::BorderKeys;
 use crate::games::GameKind;
+use crate::protocol::Player;
 use crate::ui::boards::Illustration;
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
@@ -13,9 +14,19 @@ use crate::ui::widgets::text::rows;
 pub(super) struct MenuItem {
     title: &'static str,
     tagline: &'static str,
-    /// How far the player has come.
-    progress: Option<String>,
+    /// Ways to say how far the player has come, longest first.
+    progress: Vec<String>,
     pub(super) opens: Destination,
+}
+
+/// The highest level beaten, and the rating: "level 4 of 13  1433?", and then "level 4  1433?".
+fn progress(game: GameKind, player: &Player) -> Vec<String> {
+    let rating = player.rating(game);
+    let Some(level) = player.beaten.highest(game).map(|level| game.level_number(level)) else {
+        return Vec::from_iter(rating.map(|rating| format!("rated {rating}")));
+    };
+    let rating = rating.map(|rating| format!("  {rating}")).unwrap_or_default();
+    vec![format!("level {level} of {}{rating}", game.ladder().len()), format!("level {level}{rating}")]
 }
 
 /// The games come first, in their own order.
@@ -23,26 +34,25 @@ pub(super) fn menu(world: &World) -> Vec<MenuItem> {
     let game = |game: GameKind| MenuItem {
         title: game.title(),
         tagline: game.tagline(),
-        progress: world.player.rating(game).map(|rating| rating.to_string()),
+        progress: progress(game, &world.player),
         opens: Destination::NewMatch(game),
     };
     GameKind::ALL.map(game).into()
 }
 
 impl MenuItem {
-    /// In one row, the tagline shows only where there is no progress to show instead.
+    /// The tagline shows only where there is no progress to show instead.
     fn text(&self, height: u16, width: u16, look: Look) -> Text<'static> {
-        const ROOM_FOR_BOTH: u16 = 38;
-        let title = Span::styled(format!("{:16}", self.title), look.strong);
-        let (tagline, progress) = (Span::styled(self.tagline, look.muted), self.progress.clone());
-        let progress = progress.map(|progress| Span::styled(progress, look.accent));
-        if height > 1 {
-            return Text::from(vec![title + progress.unwrap_or_default(), tagline.into()]);
-        }
-        (title
-            + Span::raw(" ")
-            + progress.or((width >= ROOM_FOR_BOTH).then_some(tagline)).unwrap_or_default())
-        .into()
+        const TITLE: u16 = 17;
+        let title = Span::styled(format!("{:1$}", self.title, TITLE.into()), look.strong);
+        let room = if height > 1 { width } else { width.saturating_sub(TITLE) };
+        let progress = self.progress.iter().find(|words| words.columns() <= room);
+        let detail = match progress {
+            Some(progress) => Span::styled(progress.clone(), look.accent),
+            None if self.tagline.columns() <= room => Span::styled(self.tagline, look.muted),
+            None => Span::default(),
+        };
+        if height > 1 { Text::from(vec![title.into(), detail.into()]) } else { (title + detail).into() }
     }
 }
 

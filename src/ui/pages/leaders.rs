@@ -1,30 +1,22 @@
-//! The leaderboard: ratings, and the best records against the computer.
+//! The leaderboard: by rating, or by the highest level of the computer beaten.
 
 use std::time::Instant;
 
 use super::frame::{self, PageFrame};
-use crate::games::{GameKind, Level};
-use crate::protocol::{Answer, Command, ComputerLeaders, Leader, Leaders, Paged, Paging, Query};
+use crate::games::GameKind;
+use crate::protocol::{Answer, Command, Leader, Leaders, Paged, Paging, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Picked, Selection, TabBar, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
 const BOARDS_ZONE: u8 = 2;
-/// So that all three levels are in view at once.
-const FOR_EACH_LEVEL: Paging = Paging { limit: 5, number: 1 };
-
-struct Row {
-    /// On the board against the computer.
-    level: Option<Level>,
-    leader: Leader,
-}
 
 pub(super) struct Leaderboard {
     game: GameKind,
     against_computer: bool,
-    rows: Paged<Row>,
-    /// The player's own row, kept in view under the rated board.
+    rows: Paged<Leader>,
+    /// The player's own row, kept in view under the board.
     own: Option<Leader>,
     selection: Selection,
 }
@@ -40,33 +32,9 @@ enum Action {
 }
 
 impl Leaderboard {
-    pub(super) fn rated(leaders: &Leaders) -> Self {
-        let Paged { items, page, more } = &leaders.rows;
-        let rows = Paged {
-            items: items.iter().map(|leader| Row { level: None, leader: leader.clone() }).collect(),
-            page: *page,
-            more: *more,
-        };
-        Self {
-            game: leaders.game,
-            against_computer: false,
-            rows,
-            own: leaders.you.clone(),
-            selection: Selection::new(ROWS_ZONE),
-        }
-    }
-
-    pub(super) fn against_computer(all: &ComputerLeaders) -> Self {
-        let mut rows = Paged { items: Vec::new(), page: FOR_EACH_LEVEL, more: false };
-        for (level, leaders) in &all.levels {
-            let listed = &leaders.rows.items;
-            let own = leaders.you.iter().filter(|own| own.rank.is_some() && !listed.contains(own));
-            rows.items.extend(
-                listed.iter().chain(own).map(|leader| Row { level: Some(*level), leader: leader.clone() }),
-            );
-            (rows.page, rows.more) = (leaders.rows.page, rows.more || leaders.rows.more);
-        }
-        Self { game: all.game, against_computer: true, rows, own: None, selection: Selection::new(ROWS_ZONE) }
+    pub(super) fn new(leaders: &Leaders, against_computer: bool) -> Self {
+        let Leaders { game, rows, you } = leaders.clone();
+        Self { game, against_computer, rows, own: you, selection: Selection::new(ROWS_ZONE) }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -102,15 +70,15 @@ impl Leaderboard {
     }
 }
 
-fn ask(game: GameKind, against_computer: bool, page: Option<Paging>, cx: &mut Context) {
+fn ask(game: GameKind, against_computer: bool, page: Paging, cx: &mut Context) {
     cx.send(Command::Query(if against_computer {
-        Query::TopAgainstComputer { game, page: page.unwrap_or(FOR_EACH_LEVEL) }
+        Query::TopAgainstComputer { game, page }
     } else {
-        Query::Top { game, page: page.unwrap_or_default() }
+        Query::Top { game, page }
     }));
 }
 
-fn cells<'a>(level: Option<Level>, leader: &'a Leader, world: &World) -> [Line<'a>; 6] {
+fn cells<'a>(game: GameKind, leader: &'a Leader, names_level: bool, world: &World) -> [Line<'a>; 6] {
     let look = world.look;
     let rank = leader.rank.map_or("-".to_owned(), |rank| rank.to_string());
     let rank = Span::styled(rank, if matches!(leader.rank, Some(1..=3)) { look.notable } else { look.muted });
@@ -119,7 +87,10 @@ fn cells<'a>(level: Option<Level>, leader: &'a Leader, world: &World) -> [Line<'
         Leader { bot: true, .. } => (" (bot)", look.text),
         _ => ("", look.text),
     };
-    let strength = level.map(|level| level.to_string()).or(leader.rating.map(|rating| rating.to_string()));
+    let level = leader.level.map(|level| {
+        format!("{:>2} {}", game.level_number(level), if names_level { level.id() } else { "" })
+    });
+    let strength = level.or(leader.rating.map(|rating| rating.to_string()));
     let count = |count: u32, style| Span::styled(count.to_string(), style).into_right_aligned_line();
     [
         (rank + " ".into()).right_aligned(),
@@ -140,25 +111,29 @@ impl StatefulWidget for &mut Leaderboard {
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
             let text = if self.against_computer {
-                "Nobody has a record against the computer yet. Matches with hints, and guests', do not count."
+                "Nobody has beaten the computer yet. Wins with hints, and guests' wins, are not ranked."
             } else {
                 "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
             };
             return frame::placeholder(text, list, buf, look);
         }
         let roomy = list.width >= 58;
-        let ranks = items.iter().map(|row| &row.leader).chain(&self.own).filter_map(|leader| leader.rank);
+        let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
         let (rank, count) =
             (ranks.max().unwrap_or(1).to_string().columns() + 1, Length(if roomy { 7 } else { 3 }));
-        let widths = [Length(rank), Min(0), Length(6), count, count, count];
+        let (strength, columns) = match (self.against_computer, roomy) {
+            (true, true) => ("Beat level", 10),
+            (true, false) => ("Level", 6),
+            (false, _) => ("Rating", 6),
+        };
+        let widths = [Length(rank), Min(0), Length(columns), count, count, count];
         let [won, lost, drawn] = ["Won", "Lost", "Drawn"]
             .map(|word| Line::from(if roomy { word } else { &word[..1] }).right_aligned());
-        let strength = if self.against_computer { "Level" } else { "Rating" };
         Listing::new(&mut self.selection, items.len(), widths, |index| {
-            cells(items[index].level, &items[index].leader, &world)
+            cells(self.game, &items[index], roomy, &world)
         })
         .header([Line::from("# ").right_aligned(), "Player".into(), strength.into(), won, lost, drawn])
-        .footer(self.own.as_ref().map(|own| cells(None, own, &world)))
+        .footer(self.own.as_ref().map(|own| cells(self.game, own, roomy, &world)))
         .render(list, buf, ui);
     }
 }
@@ -171,23 +146,23 @@ impl Page for Leaderboard {
     fn input(&mut self, input: Input, cx: &mut Context) {
         if let Input::Click(target) = input {
             if let Some(game) = target.index_in(GAMES_ZONE).and_then(|index| GameKind::ALL.get(index)) {
-                ask(*game, self.against_computer, None, cx);
+                ask(*game, self.against_computer, Paging::default(), cx);
             } else if let Some(board) = target.index_in(BOARDS_ZONE) {
-                ask(self.game, board == 1, None, cx);
+                ask(self.game, board == 1, Paging::default(), cx);
             }
         }
         let clicked = self.selection.input(&input, self.rows.items.len()) == Some(Picked::Clicked);
         match if clicked { Some((Action::Profile, Key::Enter)) } else { self.keymap().find(&input) } {
             Some((Action::Profile, _)) => {
-                let name = self.rows.items.get(self.selection.index).map(|row| row.leader.name.clone());
+                let name = self.rows.items.get(self.selection.index).map(|leader| leader.name.clone());
                 cx.send(Query::Profile(name).into());
             }
             Some((Action::OtherGame, key)) => {
                 let game = neighbour(&GameKind::ALL, &self.game, key.is_backwards());
-                ask(game, self.against_computer, None, cx);
+                ask(game, self.against_computer, Paging::default(), cx);
             }
-            Some((Action::OtherBoard, _)) => ask(self.game, !self.against_computer, None, cx),
-            Some((Action::Turn(page), _)) => ask(self.game, self.against_computer, Some(page), cx),
+            Some((Action::OtherBoard, _)) => ask(self.game, !self.against_computer, Paging::default(), cx),
+            Some((Action::Turn(page), _)) => ask(self.game, self.against_computer, page, cx),
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Step, _)) | None => {}
         }
@@ -195,8 +170,8 @@ impl Page for Leaderboard {
 
     fn reply(&mut self, _command: &Command, reply: Reply, _cx: &mut Context) -> bool {
         *self = match reply {
-            Ok(Answer::Top(leaders)) => Self::rated(leaders),
-            Ok(Answer::TopAgainstComputer(all)) => Self::against_computer(all),
+            Ok(Answer::Top(leaders)) => Self::new(leaders, false),
+            Ok(Answer::TopAgainstComputer(leaders)) => Self::new(leaders, true),
             _ => return false,
         };
         true

@@ -8,6 +8,7 @@ mod frame;
 mod help;
 mod history;
 mod leaders;
+mod levels;
 mod new_match;
 mod players;
 mod profile;
@@ -35,8 +36,9 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Settings(_) => open(Destination::Settings, at_table, cx),
         Answer::Keys(_) | Answer::Blocked(_) => open(Destination::Account, at_table, cx),
         Answer::Replay(replay) => Box::new(ReplayPage::new(replay.clone())),
-        Answer::Top(leaders) => Box::new(leaders::Leaderboard::rated(leaders)),
-        Answer::TopAgainstComputer(all) => Box::new(leaders::Leaderboard::against_computer(all)),
+        Answer::Top(leaders) => Box::new(leaders::Leaderboard::new(leaders, false)),
+        Answer::TopAgainstComputer(leaders) => Box::new(leaders::Leaderboard::new(leaders, true)),
+        Answer::Levels(ladder) => Box::new(levels::Levels::new(ladder)),
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
         Answer::Profile(about) => Box::new(profile::page(about, cx.world)),
@@ -57,6 +59,7 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Settings => Box::new(settings::SettingsPage::new()),
         Destination::NewMatch(game) => Box::new(NewMatch::new(game, cx.world)),
         Destination::Practice(game) => Box::new(NewMatch::against_computer(game, cx.world)),
+        Destination::Level(game, level) => Box::new(NewMatch::at_level(game, level, cx.world)),
         Destination::Invite(game, name) => Box::new(NewMatch::inviting(game, &name, cx.world)),
         Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
         Destination::Account => Box::new(account::Account::new(cx)),

@@ -2,7 +2,7 @@
 
 use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
-use crate::protocol::{AccountCommand, GameProfile, Paging, Profile, Query, Rating, Record};
+use crate::protocol::{AccountCommand, GameProfile, LevelRecord, Paging, Profile, Query, Rating, Record};
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 
@@ -14,10 +14,14 @@ fn record(record: Record) -> String {
     format!("{} won, {} lost, {} drawn", record.wins, record.losses, record.draws)
 }
 
+pub(super) fn level_record(LevelRecord { record: unaided, helped }: LevelRecord) -> String {
+    record(unaided) + &if helped > 0 { format!(", {helped} won with help") } else { String::new() }
+}
+
 /// Against people and the computer alike.
 fn overall(game: &GameProfile) -> Record {
-    let all =
-        [game.record, game.casual].into_iter().chain(game.against_computer.iter().map(|(_, record)| *record));
+    let with_help = |(_, it): &(_, LevelRecord)| Record { wins: it.record.wins + it.helped, ..it.record };
+    let all = [game.record, game.casual].into_iter().chain(game.against_computer.iter().map(with_help));
     all.fold(Record::default(), |sum, it| Record {
         wins: sum.wins + it.wins,
         losses: sum.losses + it.losses,
@@ -42,7 +46,9 @@ fn game_sections(game: &GameProfile) -> Vec<Section> {
         sections.push(pair("Unrated", record(game.casual)));
     }
     sections.extend(
-        game.against_computer.iter().map(|(level, results)| pair(&format!("vs {level}"), record(*results))),
+        game.against_computer
+            .iter()
+            .map(|(level, results)| pair(&format!("vs {level}"), level_record(*results))),
     );
     sections.push(match overall(game) {
         all if all == Record::default() => Section::Muted("Not played yet".to_owned()),

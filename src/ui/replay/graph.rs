@@ -22,7 +22,8 @@ fn leader(step: &Step) -> Option<Seat> {
 pub(super) fn standing(step: &Step, board: &dyn Board, scene: &Scene) -> String {
     let certainty = if step.exact { "proven" } else { "estimate" };
     match leader(step) {
-        Some(seat) if board.points(seat).is_some() => {
+        _ if step.unclear => "unclear".to_owned(),
+        Some(seat) if step.exact && board.points(seat).is_some() => {
             format!("{} +{}, {certainty}", scene.mark(seat), step.value.abs())
         }
         Some(seat) if step.exact => format!("{} is winning, {certainty}", scene.mark(seat)),
@@ -93,6 +94,28 @@ impl Graph<'_> {
         }
     }
 
+    /// Rubs out the columns of which nothing is known, so that they are not taken for level, and says so in
+    /// the longest run of them.
+    fn render_unclear(&self, row: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
+        let is_unclear = |index: &usize| self.review.steps[*index].unclear;
+        let (mut rest, mut longest) = (row, Rect::ZERO);
+        for run in columns.chunk_by(|one, other| is_unclear(one) == is_unclear(other)) {
+            let cells;
+            [cells, rest] = Layout::horizontal([Length(run.len() as u16), Min(0)]).areas(rest);
+            if run.iter().any(is_unclear) {
+                Span::styled(look.pick("·", ".").repeat(run.len()), look.faint).render(cells, buf);
+                longest = std::cmp::max_by_key(longest, cells, |cells| cells.width);
+            }
+        }
+        let label = Span::styled(" unclear ", look.muted);
+        if label.columns() <= longest.width {
+            label.into_centered_line().render(longest, buf);
+        }
+        let shown =
+            row.columns().zip(columns).filter(|(_, index)| *index + 1 == self.shown && is_unclear(index));
+        shown.for_each(|(cell, _)| buf.set_style(cell, look.key.reversed()));
+    }
+
     /// The higher the bar, the better for the first seat.
     fn render_sparkline(&self, area: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
         let scale = self.review.scale.max(1);
@@ -145,6 +168,7 @@ impl StatefulWidget for Graph<'_> {
         } else {
             self.render_sparkline(area, buf, &columns, look);
         }
+        self.render_unclear(area.centered_vertically(Length(1)), buf, &columns, look);
         let mut unmarked = self.review.losing_move;
         for (column, index) in area.columns().zip(columns) {
             if unmarked.take_if(|losing| *losing == index).is_some() {

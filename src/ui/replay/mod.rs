@@ -9,12 +9,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::prelude::*;
-use crate::games::{GameKind, Review, Seat, View};
+use crate::games::{GameKind, Review, Seat, Step, View};
 use crate::protocol::{Command, Event, Query, Replay, Reviewed};
 
 /// The zone of targets whose index is a number of moves to show.
 const MOVE_ZONE: u8 = 1;
 const PLAYBACK_STEP: Duration = Duration::from_millis(700);
+
+pub(super) fn reviewing(percent: u8) -> String {
+    format!("Going through the moves: {percent}%")
+}
 
 pub(crate) struct ReplayPage {
     replay: Arc<Replay>,
@@ -28,7 +32,10 @@ pub(crate) struct ReplayPage {
     /// When playback takes its next step.
     playing: Option<Instant>,
     reviewed: Option<Arc<Reviewed>>,
-    awaits_review: bool,
+    /// How far the review that this page asked for has come, in percent.
+    reviewing: Option<u8>,
+    /// A review opens with its verdict, which stays until another move is shown.
+    shows_verdict: bool,
 }
 
 struct Views {
@@ -43,7 +50,9 @@ enum Action {
     Round,
     Play,
     Mistake,
+    Idea,
     Review,
+    Verdict,
     Flip,
     Back,
 }
@@ -60,7 +69,8 @@ impl ReplayPage {
             moved: None,
             playing: None,
             reviewed: None,
-            awaits_review: false,
+            reviewing: None,
+            shows_verdict: false,
         };
         page.show(0, 0);
         page
@@ -69,6 +79,7 @@ impl ReplayPage {
     fn show(&mut self, round: usize, moves: usize) {
         let Some(record) = self.replay.rounds.get(round) else { return };
         (self.round, self.shown, self.moved) = (round, moves.min(record.moves().count()), None);
+        self.shows_verdict = false;
         let view_after = |moves| record.view_after(moves, Some(self.viewer));
         self.views = Some(Views { at_the_end: view_after(usize::MAX), shown: view_after(self.shown) });
     }
@@ -100,11 +111,26 @@ impl ReplayPage {
         true
     }
 
-    /// How many moves show the next mistake, going round to the first.
+    /// How many moves show the next step of this kind, going round to the first.
+    fn next(&self, is_wanted: fn(&Step) -> bool) -> Option<usize> {
+        let mut wanted =
+            (1..).zip(&self.review()?.steps).filter(|(_, step)| is_wanted(step)).map(|(moves, _)| moves);
+        wanted.clone().find(|moves| *moves > self.shown).or(wanted.next())
+    }
+
     fn next_mistake(&self) -> Option<usize> {
-        let steps = self.review()?.steps.iter().enumerate();
-        let mut mistakes = steps.filter(|(_, step)| step.better.is_some()).map(|(index, _)| index + 1);
-        mistakes.clone().find(|moves| *moves > self.shown).or(mistakes.next())
+        self.next(|step| step.better.is_some())
+    }
+
+    fn next_idea(&self) -> Option<usize> {
+        self.next(|step| step.idea.is_some())
+    }
+
+    /// Goes to where the round was decided.
+    fn show_verdict(&mut self) {
+        let Some(reviewed) = &self.reviewed else { return };
+        self.show(reviewed.round, reviewed.review.lost_by.map_or(usize::MAX, |index| index + 1));
+        self.shows_verdict = true;
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -118,6 +144,12 @@ impl ReplayPage {
         keys.add(CHOOSE, Action::Play, "Enter", if self.playing.is_some() { "pause" } else { "play" });
         if self.next_mistake().is_some() {
             keys.add('m', Action::Mistake, "M", "mistake").about("go to the next mistake");
+        }
+        if self.next_idea().is_some() {
+            keys.add('i', Action::Idea, "I", "idea").about("go to the next move that carries out an idea");
+        }
+        if self.review().is_some() && !self.shows_verdict {
+            keys.add('v', Action::Verdict, "V", "verdict").about("go to where the round was decided");
         }
         let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
         if reviewable && self.review().is_none() {
@@ -149,6 +181,8 @@ impl ReplayPage {
                 self.playing = Some(cx.now + PLAYBACK_STEP);
             }
             Action::Mistake => self.show(self.round, self.next_mistake().unwrap_or(self.shown)),
+            Action::Idea => self.show(self.round, self.next_idea().unwrap_or(self.shown)),
+            Action::Verdict => self.show_verdict(),
             Action::Review => {
                 let (id, round) = (Some(self.replay.summary.id), Some(self.round + 1));
                 cx.send(Command::Query(Query::Review { id, round }));
@@ -184,18 +218,21 @@ impl Page for ReplayPage {
     }
 
     fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
-        let Event::Review(reviewed) = event else { return false };
-        if reviewed.replay.summary.id != self.replay.summary.id {
-            return false;
+        match event {
+            Event::Reviewing { percent, .. } if self.reviewing.is_some() => self.reviewing = Some(*percent),
+            Event::Review(reviewed) if reviewed.replay.summary.id == self.replay.summary.id => {
+                (self.reviewed, self.reviewing, self.playing) = (Some(Arc::clone(reviewed)), None, None);
+                self.show_verdict();
+            }
+            _ => return false,
         }
-        self.show(reviewed.round, reviewed.review.losing_move.map_or(usize::MAX, |index| index + 1));
-        (self.reviewed, self.awaits_review, self.playing) = (Some(Arc::clone(reviewed)), false, None);
         true
     }
 
     fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
-        self.awaits_review = matches!(command, Command::Query(Query::Review { .. })) && reply.is_ok();
-        self.awaits_review
+        self.reviewing =
+            (matches!(command, Command::Query(Query::Review { .. })) && reply.is_ok()).then_some(0);
+        self.reviewing.is_some()
     }
 
     fn deadline(&self) -> Option<Instant> {

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::{PLAYBACK_STEP, ReplayPage};
-use crate::games::Budget;
-use crate::protocol::{Event, Query, Replay, Reviewed};
+use crate::games::{Budget, Seat};
+use crate::protocol::{Answer, Event, Query, Replay, Reviewed};
 use crate::ui::page::{Effect, Page};
 use crate::ui::table::tests::rig::{Match, Rig};
 
@@ -13,7 +13,12 @@ fn open(replay: Arc<Replay>) -> Rig<ReplayPage> {
 fn reviewed(table: &Match) -> Rig<ReplayPage> {
     let review = table.shared().view.review(Budget::nodes(200_000)).unwrap();
     let mut rig = open(table.replay());
-    rig.event(Event::Review(Arc::new(Reviewed { replay: table.replay(), round: 0, review })));
+    rig.event(Event::Review(Arc::new(Reviewed {
+        replay: table.replay(),
+        round: 0,
+        review,
+        you: Some(Seat::new(1)),
+    })));
     rig
 }
 
@@ -54,22 +59,48 @@ fn a_card_game_can_be_seen_from_either_side() {
 #[test]
 fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
     let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
-    rig.shows("Move 2 of 5: 4 was the losing move").shows("★").shows("??").shows("proven");
-    rig.resize(40, 16).shows("★").shows("Better was 5").hides("??").press("←");
+    rig.shows("You lost the round at move")
+        .shows("Move 2 of 5: 4 was the losing move")
+        .shows("★")
+        .shows("proven");
+    rig.resize(40, 16).shows("You lost the round at move 2").press("←→");
+    rig.resize(80, 24)
+        .shows("??")
+        .resize(40, 16)
+        .hides("You lost")
+        .shows("★")
+        .shows("Better was 5")
+        .hides("??")
+        .press("←");
     rig.hides("★").shows("level, proven").press("m");
     rig.shows("★");
 }
 
 #[test]
-fn a_long_review_is_drawn_at_any_size_and_owns_up_to_estimates() {
+fn a_long_review_is_drawn_at_any_size_and_owns_up_to_what_is_unclear() {
     let mut rig = reviewed(Match::new("dots 6x6", 2).play_at_random(200));
     rig.page.show(0, 3);
-    rig.shows("estimate");
+    rig.shows(" unclear ").hides("proven").hides("estimate");
     for (columns, rows) in
         (0..100).step_by(9).flat_map(|columns| (0..40).step_by(6).map(move |rows| (columns, rows)))
     {
         rig.resize(columns, rows).click(60, 4);
     }
+}
+
+#[test]
+fn a_review_shows_its_progress_and_leads_to_each_idea() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = open(table.play("1 2 5 9 7 3 4").replay());
+    let command = Query::Review { id: None, round: None }.into();
+    rig.with(|page, cx| assert!(page.reply(&command, Ok(&Answer::DONE), cx)));
+    rig.shows("Going through the moves: 0%").event(Event::Reviewing { id: table.state.id, percent: 40 });
+    rig.shows("Going through the moves: 40%");
+
+    let mut rig = reviewed(&table);
+    rig.press("i");
+    rig.hides("Verdict").shows("A fork: two threats").shows("7 !").press("v");
+    rig.shows("Verdict").shows("Move 2 of 7");
 }
 
 #[test]

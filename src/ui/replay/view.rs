@@ -1,7 +1,7 @@
 //! Puts the widgets of a replay together.
 
 use super::graph::{self, Graph};
-use super::{MOVE_ZONE, ReplayPage};
+use super::{MOVE_ZONE, ReplayPage, reviewing};
 use crate::games::{Seat, Status, Step, View};
 use crate::protocol::{Reason, SeatState, words};
 use crate::ui::boards::{self, BoardView, Scene};
@@ -27,6 +27,8 @@ impl StatefulWidget for &mut ReplayPage {
         let seats = &Seats { seats: &states, terms, board, scene, near: self.viewer, turn, running: None };
         let graph = review.map(|review| Graph { review, shown: self.shown, board, scene });
         let comment = self.step_shown().and_then(|step| step.comment.as_deref());
+        let verdict = self.reviewed.as_ref().filter(|_| self.shows_verdict).map(|it| it.verdict().join(" "));
+        let verdict = verdict.map(|verdict| wrapped(verdict).style(look.strong));
 
         let layout =
             TableLayout::new(area, board, if review.is_some() { Emphasis::Panels } else { Emphasis::Board });
@@ -38,7 +40,14 @@ impl StatefulWidget for &mut ReplayPage {
 
         let moves = match (layout.panels, graph) {
             (Panels::Beside(side), None) => seats.render_cards(side, buf, ui),
-            (Panels::Beside(side), Some(graph)) => {
+            (Panels::Beside(mut side), Some(graph)) => {
+                if let Some(verdict) = &verdict {
+                    let top;
+                    [top, side] =
+                        Layout::vertical([Length(rows(verdict, side.width.saturating_sub(4)) + 2), Min(0)])
+                            .areas(side);
+                    verdict.render(panel("Verdict", true, look).surround(top, buf), buf);
+                }
                 let text = comment.map(|comment| wrapped(comment).style(look.gold.ink));
                 let text_rows = text
                     .as_ref()
@@ -72,16 +81,26 @@ impl StatefulWidget for &mut ReplayPage {
 
         let is_folded = matches!(layout.panels, Panels::Folded { .. });
         let whole = comment.filter(|text| StatusLines::has_room_for(text, &layout)).map(str::to_owned);
-        let comment = whole.or_else(|| Some(format!("Better was {}.", advice?))).filter(|_| is_folded);
+        let idea = || Some(format!("The idea: {}.", self.step_shown()?.idea?.name()));
+        let comment =
+            whole.or_else(|| Some(format!("Better was {}.", advice?))).or_else(idea).filter(|_| is_folded);
         let detail = match comment {
-            _ if self.awaits_review => {
-                Some(Span::styled(format!("Going over the moves{}", look.pick("…", "...")), look.muted))
+            _ if self.reviewing.is_some() => {
+                self.reviewing.map(|percent| Span::styled(reviewing(percent), look.muted))
             }
             Some(comment) => Some(Span::styled(comment, look.gold.ink)),
             None => self.ending(view, scene).map(|ending| Span::styled(ending, look.notable)),
         };
         StatusLines { headline: self.headline(view, scene, is_folded, look), detail, stage: layout.stage }
             .render(layout.status, buf);
+        if let Some(verdict) = verdict.filter(|_| is_folded) {
+            // It takes the place of the status, and as many rows above that as it needs.
+            let needed = rows(&verdict, area.width).max(layout.status.height);
+            let [_, over] = Layout::vertical([Min(0), Length(needed)])
+                .areas(Rect { height: layout.status.bottom().saturating_sub(area.y), ..area });
+            Clear.render(over, buf);
+            verdict.centered().style(look.strong.patch(look.raised)).render(over, buf);
+        }
     }
 }
 

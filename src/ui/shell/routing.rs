@@ -11,7 +11,7 @@ use crate::protocol::{
 };
 use crate::ui::pages;
 use crate::ui::prelude::*;
-use crate::ui::replay::ReplayPage;
+use crate::ui::replay::{ReplayPage, reviewing};
 use crate::ui::table::TablePage;
 
 /// A longer sentence gets a page instead.
@@ -47,8 +47,12 @@ impl Shell {
                 self.toasts.drop_reply(now);
                 self.push(|_| Box::new(ReplayPage::new(reviewed.replay.clone())));
             }
+            Event::Reviewing { percent, .. } if !self.review_claimed => {
+                self.toasts.reply(reviewing(*percent), Tone::Plain, now);
+            }
             // For the pages alone.
-            Event::State(_) | Event::Hint { .. } | Event::Review(_) | Event::Notice(_) => {}
+            Event::State(_) | Event::Hint { .. } | Event::Suggestion(_) | Event::Notice(_) => {}
+            Event::Reviewing { .. } | Event::Review(_) => {}
             // The shell was made from the welcome, and a table's state holds its offer and its outcome.
             Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
         }
@@ -140,7 +144,7 @@ impl Shell {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;
                 if !claimed {
-                    self.toasts.reply("Going through the moves.".to_owned(), Tone::Plain, self.now);
+                    self.toasts.reply(reviewing(0), Tone::Plain, self.now);
                 }
             }
             _ if claimed => {}

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::menu::{self, Choice};
 use super::options::LookBack;
-use super::{COMPLAINT_TIME, Message, Phase, TablePage};
+use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
 use crate::games::Move;
 use crate::protocol::{Coin, Command, OfferKind, Query, TableCommand};
 use crate::ui::boards::{self, Pressed};
@@ -22,6 +22,7 @@ pub(super) enum Action {
     NextRound,
     Hint,
     Rematch,
+    TakeSuggestion,
     LookBack(LookBack),
     Decline,
     Chat,
@@ -90,12 +91,15 @@ impl TablePage {
         (enter.in_footer, enter.essential) = (in_turn, moves.need_enter);
         if self.state.solo {
             keys.add('t', Action::Hint, "T", "hint")
-                .about("show a good move; the match is then not ranked")
+                .about("show a good move; a win then counts as helped")
                 .in_footer = in_turn;
         }
     }
 
     fn bind_match_over(&self, keys: &mut Keymap<Action>) {
+        if let Some(suggestion) = &self.suggestion {
+            keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
+        }
         if self.state.can_ask_for_rematch() {
             keys.add('y', Action::Rematch, "Y", "yes").about("play again").essential();
         }
@@ -162,6 +166,11 @@ impl TablePage {
                 self.complain("Hints come when it is your turn.", cx.now)
             }
             Action::Hint => cx.send(Command::Table(TableCommand::Hint)),
+            Action::TakeSuggestion => {
+                self.suggestion
+                    .iter()
+                    .for_each(|suggestion| cx.send(Command::Propose(suggestion.proposal())));
+            }
             Action::Rematch => cx.send(Command::Table(TableCommand::Rematch)),
             Action::LookBack(LookBack::Review) => {
                 cx.send(Command::Query(Query::Review { id: Some(state.id), round: None }))

@@ -2,7 +2,7 @@
 
 use super::options::LookBack;
 use crate::games::Seat;
-use crate::protocol::{OfferKind, Outcome, TableState, words};
+use crate::protocol::{OfferKind, Outcome, Suggestion, SuggestionKind, TableState, words};
 use crate::ui::boards::{self, Scene};
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
@@ -10,7 +10,9 @@ use crate::ui::widgets::{Button, Buttons};
 
 pub(super) fn verdict(state: &TableState, outcome: &Outcome) -> String {
     let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
-    words::outcome(&seats, outcome)
+    let is_helped =
+        state.hinted && outcome.winner.is_some() && outcome.winner == state.against_computer().map(|it| it.0);
+    words::outcome(&seats, outcome) + if is_helped { ", with help" } else { "" }
 }
 
 /// "Tally 2-1, 1 drawn", from the start of the first rematch on.
@@ -24,10 +26,29 @@ pub(super) fn tally(state: &TableState) -> Option<String> {
     })
 }
 
+/// What the key that takes a suggestion is called.
+pub(super) fn label(suggestion: &Suggestion) -> &'static str {
+    match suggestion.kind {
+        SuggestionKind::NextLevel => "next level",
+        SuggestionKind::LevelBelow => "easier",
+        SuggestionKind::OtherSeat => "other seat",
+    }
+}
+
+/// What the key would start, after the reason if there is room for that.
+pub(super) fn advice(suggestion: &Suggestion, columns: u16) -> String {
+    let offer = match suggestion.kind {
+        SuggestionKind::OtherSeat => "P takes the other seat.".to_owned(),
+        _ => format!("P plays {}.", words::level(suggestion.terms.game, suggestion.level)),
+    };
+    Some(format!("{} {offer}", suggestion.reason)).filter(|both| both.columns() <= columns).unwrap_or(offer)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct MatchOver<'a> {
     pub(super) state: &'a TableState,
     pub(super) outcome: &'a Outcome,
+    pub(super) suggestion: Option<&'a Suggestion>,
     pub(super) scene: &'a Scene<'a>,
     pub(super) look: Look,
 }
@@ -110,8 +131,14 @@ impl<'a> MatchOver<'a> {
                 .centered();
         let mut buttons = self.buttons();
         let second_row = buttons.split_off(buttons.len().min(2));
+        let third_row = self.suggestion.map(|suggestion| match suggestion.kind {
+            SuggestionKind::NextLevel => Button::boxed("P", "Next level", 'p', look),
+            SuggestionKind::LevelBelow => Button::boxed("P", "Easier level", 'p', look),
+            SuggestionKind::OtherSeat => Button::boxed("P", "Other seat", 'p', look),
+        });
+        let button_rows = [!buttons.is_empty(), !second_row.is_empty(), third_row.is_some()].map(u16::from);
 
-        let bottom = rows(&notes, width) + u16::from(!buttons.is_empty()) + u16::from(!second_row.is_empty());
+        let bottom = rows(&notes, width) + button_rows.iter().sum::<u16>();
         let heights = [rows(&heading, width), results.height() as u16, bottom];
         let needed = heights.iter().sum::<u16>() + 2;
         let gap = u16::from(needed + 2 <= area.height);
@@ -119,17 +146,14 @@ impl<'a> MatchOver<'a> {
         let inner = panel("Match over", true, look).surround(frame, buf);
         let [top, middle, bottom] =
             Layout::vertical([Length(heights[0]), Min(0), Length(heights[2])]).spacing(gap).areas(inner);
-        let [text, first, second] = Layout::vertical([
-            Min(0),
-            Length((!buttons.is_empty()).into()),
-            Length((!second_row.is_empty()).into()),
-        ])
-        .areas(bottom);
+        let [text, first, second, third] =
+            Layout::vertical([Min(0)].into_iter().chain(button_rows.map(Length))).areas(bottom);
         heading.render(top, buf);
         results.render(middle, buf);
         notes.render(text, buf);
         Buttons::new(buttons).flex(Flex::Center).render(first, buf, ui);
         Buttons::new(second_row).flex(Flex::Center).render(second, buf, ui);
+        Buttons::new(third_row).flex(Flex::Center).render(third, buf, ui);
         rest
     }
 }
@@ -139,7 +163,13 @@ impl Widget for MatchOver<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let verdict = Span::styled(verdict(self.state, self.outcome), self.look.notable);
         let change = self.state.you.and_then(|seat| self.rating_change(seat));
-        let pairs = [[Some(verdict), change], [self.question(), self.news().or(self.tally())]];
+        let advice = self.suggestion.map(|it| Span::styled(advice(it, area.width), self.look.accent));
+        let below = if advice.is_some() {
+            [advice, self.question()]
+        } else {
+            [self.question(), self.news().or(self.tally())]
+        };
+        let pairs = [[Some(verdict), change], below];
         buf.set_style(area, self.look.raised);
         for (pair, row) in pairs.into_iter().zip(area.rows()) {
             let mut line =

@@ -27,7 +27,8 @@ use super::prelude::*;
 use super::widgets::Dialog;
 use crate::games::{self, GameKind, Seat};
 use crate::protocol::{
-    Cause, Command, Event, ROUND_PAUSE, Room, SeatState, TOSS_PAUSE, TableCommand, TableState, Toss,
+    Cause, Command, Event, ROUND_PAUSE, Room, SeatState, Suggestion, TOSS_PAUSE, TableCommand, TableState,
+    Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -46,6 +47,8 @@ pub(crate) struct TablePage {
     /// The last key completed a typed move.
     just_typed: bool,
     hint: Option<games::Hint>,
+    /// The match to try now that this one is over.
+    suggestion: Option<Box<Suggestion>>,
     message: Option<Message>,
     dialog: Option<Dialog<menu::Choice>>,
     chat: TableChat,
@@ -98,6 +101,7 @@ impl TablePage {
             cursor: Cursor::default(),
             just_typed: false,
             hint: None,
+            suggestion: None,
             message: None,
             dialog: None,
             chat: TableChat::new(cx.world),
@@ -222,6 +226,7 @@ impl Page for TablePage {
                 self.cursor.go(hint.play);
                 (self.hint, self.message) = (Some(hint.clone()), None);
             }
+            Event::Suggestion(next) if next.after == self.state.id => self.suggestion = Some(next.clone()),
             _ => return false,
         }
         true

@@ -25,6 +25,9 @@ impl MoveList<'_> {
             Some(review) if review.steps.get(index).is_some_and(|step| step.better.is_some()) => {
                 Span::styled("?", look.gold.ink)
             }
+            Some(review) if review.steps.get(index).is_some_and(|step| step.idea.is_some()) => {
+                Span::styled("!", look.good)
+            }
             _ => Span::default(),
         }
     }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::clock::to_next_second;
 use super::layout::TableLayout;
 use super::{Message, Phase, TablePage, match_over, toss};
-use crate::protocol::{OfferKind, TableState, words};
+use crate::games::Seat;
+use crate::protocol::{OfferKind, TableState, unwinnable, words};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
@@ -150,10 +151,21 @@ impl Narrator<'_> {
             (Phase::Playing, _) => {
                 let told = page.board().narrate(self.scene.cast, self.look, self.width < 60);
                 let tossed = || Some(toss::result(state.toss?, state)? + ".");
-                told.or_else(|| self.seat_code_advice(world)).or_else(tossed)
+                told.or_else(|| self.why_unwinnable())
+                    .or_else(|| self.seat_code_advice(world))
+                    .or_else(tossed)
             }
+            (Phase::MatchOver, _) => page.suggestion.as_ref().map(|it| match_over::advice(it, self.width)),
             _ => None,
         }
+    }
+
+    /// Until the player has moved.
+    fn why_unwinnable(&self) -> Option<String> {
+        let state = &self.page.state;
+        let (you, level) =
+            state.against_computer().filter(|_| state.round == 1 && state.view.move_count() < 2)?;
+        Some(unwinnable(&state.terms, level, you == Seat::FIRST)?.0)
     }
 
     fn seat_code_advice(&self, world: &World) -> Option<String> {

@@ -99,7 +99,9 @@ impl TablePage {
             turn: state.turn(),
             running: state.running.filter(|_| self.held.is_none()),
         };
-        let over = state.outcome.as_ref().map(|outcome| MatchOver { state, outcome, scene, look });
+        let suggestion = self.suggestion.as_deref();
+        let over =
+            state.outcome.as_ref().map(|outcome| MatchOver { state, outcome, suggestion, scene, look });
         if matches!(phase, Phase::Covered | Phase::RoundOver) {
             ui.clickable(layout.stage, Key::Enter);
             ui.clickable(layout.status, Key::Enter);

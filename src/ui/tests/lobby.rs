@@ -67,10 +67,10 @@ fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
 #[test]
 fn clicks_do_what_keys_do() {
     let mut rig = Rig::busy(80, 24);
-    for text in ["Accept", "kai", "Dots and Boxes", "medium", "Enter: Start", "Q quit"] {
+    for text in ["Accept", "kai", "Dots and Boxes", "miser", "Enter: Start", "Q quit"] {
         rig.click_on(text);
     }
-    rig.has_sent(&["accept dev", "quick three", "play dots --level hard --first me", "quit"]);
+    rig.has_sent(&["accept dev", "quick three", "play dots --level dabbler --first me", "quit"]);
 }
 
 #[test]

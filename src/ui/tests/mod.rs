@@ -16,6 +16,7 @@ const TOUR: &[(&str, &str)] = &[
     ("watch", "w"),
     ("leaders", "l"),
     ("leaders against the computer", "l\t"),
+    ("levels", "\x1b[Bv"),
     ("rules", "r"),
     ("settings", "s"),
     ("profile", "m"),

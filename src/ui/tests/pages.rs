@@ -95,7 +95,7 @@ fn lists_are_paged_and_lead_on() {
         "watch k3x9qa22",
         "top tictactoe",
         "top dots",
-        "top dots --computer --limit 5",
+        "top dots --computer",
         "profile randbot",
     ]);
 }

@@ -23,6 +23,7 @@ pub(super) fn player(text: &str) -> Player {
     let number = text.bytes().fold(0, |number: u64, byte| number.wrapping_mul(131).wrapping_add(byte.into()));
     let guest = text.starts_with("guest");
     Player {
+        beaten: Beaten(vec![(GameKind::Dots, Level::Guesser)]),
         id: if guest { PlayerId::Guest(number) } else { PlayerId::Account(AccountId(number as i64)) },
         name: name(text),
         bot: text.ends_with("bot"),
@@ -136,6 +137,7 @@ fn leaders(game: GameKind, rated: bool) -> Leaders {
         name: name(text),
         bot: text.ends_with("bot"),
         rating: rated.then(|| rating(1800 - 77 * rank as i32)),
+        level: (!rated).then(|| game.ladder()[game.ladder().len() - 1 - rank / 4].level),
         record: Record { wins: 120 / rank as u32, losses: 3 * rank as u32, draws: 2 },
     };
     let rows = Paging::default().of((1..).zip(["cleo", "randbot", "maximilian-long"]).map(leader));
@@ -151,7 +153,9 @@ fn profile(name: Name) -> Profile {
             rating: played.then(|| rating(1612)),
             record,
             casual: Record::default(),
-            against_computer: Vec::from_iter(played.then_some((Level::Hard, record))),
+            against_computer: Vec::from_iter(
+                played.then_some((Level::Hard, LevelRecord { record, helped: 2 })),
+            ),
             streak: 2,
             best_streak: 4,
             graph: if played {
@@ -169,9 +173,11 @@ pub(super) fn answer(query: &Query) -> Answer {
     let whose = |asked: &Option<Name>| asked.clone().unwrap_or(name("ann"));
     match query {
         Query::Top { game, .. } => Answer::Top(leaders(*game, true)),
-        Query::TopAgainstComputer { game, .. } => {
-            let levels = [Level::Hard, Level::Easy].map(|level| (level, leaders(*game, false))).into();
-            Answer::TopAgainstComputer(ComputerLeaders { game: *game, levels })
+        Query::TopAgainstComputer { game, .. } => Answer::TopAgainstComputer(leaders(*game, false)),
+        Query::Levels(game) => {
+            let record = |wins, helped| LevelRecord { record: Record { wins, losses: 3, draws: 0 }, helped };
+            let records = vec![(Level::Guesser, record(1, 0)), (Level::Miser, record(0, 1))];
+            Answer::Levels(Ladder { game: *game, beaten: player("ann").beaten, records })
         }
         Query::History { name, page } => {
             let all = [("bob", Some(0)), ("cleo", Some(1)), ("山田太郎", None)].into_iter().cycle().take(60);

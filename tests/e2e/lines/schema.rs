@@ -21,7 +21,7 @@ fn kinds_in(schema: &Value) -> BTreeSet<String> {
 
 #[tokio::test]
 async fn real_events_of_every_kind_satisfy_the_schema() {
-    let mut server = Setup::new().admins(&["ann"]).start().await;
+    let mut server = Setup::new().admins(&["ann"]).config("[play]\nthink_ms = 100\n").start().await;
     let (mut ann, mut bob) = seated(&server, "tictactoe --clock 5+3").await;
     ann.ok("offer-draw").await;
     bob.ok("decline-offer").await;
@@ -55,6 +55,10 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
         ann.ok(line).await;
     }
     let own = ann.ok("matches").await;
+    cleo.ok("levels dots").await;
+    for line in ["play dots --size 2x5 --level hard", "a1b1", "resign", "review"] {
+        cleo.ok(line).await;
+    }
     ann.ok(&format!("resign --match {}", string(&own["matches"][0], "match"))).await;
     ann.event("results").await;
     server.stop().await;

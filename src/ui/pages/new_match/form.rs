@@ -1,7 +1,7 @@
 //! The choices of the new-match dialog, and the command that they come to.
 
 use crate::games::{GameKind, Level, Size};
-use crate::protocol::{Clock, Command, First, Name, Proposal, SeatWish, Symbol, Terms};
+use crate::protocol::{Clock, Command, First, Name, Proposal, SeatWish, Symbol, Terms, unwinnable};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, neighbour};
 
@@ -33,7 +33,7 @@ impl Who {
 #[derive(Debug)]
 pub(super) struct Opponent {
     pub(super) who: Who,
-    level: Level,
+    pub(super) level: Level,
     pub(super) name: Field,
     pub(super) mark: Option<Symbol>,
 }
@@ -116,6 +116,8 @@ impl Form {
                 First::Named(name) => named(name).map(Starter::Opponent),
             });
             form.starter = starter.filter(|starter| *starter != form.starter());
+        } else {
+            form.against_level(world.player.beaten.next(game));
         }
         form.fit_seats();
         form
@@ -126,6 +128,19 @@ impl Form {
         self.opponents = vec![Opponent::new(who, name)];
         self.starter = None;
         self.fit_seats();
+    }
+
+    pub(super) fn against_level(&mut self, level: Level) {
+        self.against(Who::Computer, "");
+        self.opponents[0].level = level;
+    }
+
+    /// Why the player could not win the match as it is set up.
+    pub(super) fn why_unwinnable(&self) -> Option<String> {
+        let [Opponent { who: Who::Computer, level, .. }] = self.opponents[..] else { return None };
+        let starter = Some(self.starter()).filter(|starter| *starter != Starter::Toss)?;
+        let (why, other_seat_wins) = unwinnable(&self.terms, level, starter == Starter::Me)?;
+        Some(if other_seat_wins { why + " Change who starts." } else { why })
     }
 
     fn fit_seats(&mut self) {
@@ -216,7 +231,10 @@ impl Form {
             Row::Game => terms.game.title(),
             Row::Seats => return (self.opponents.len() + 1).to_string(),
             Row::Who(index) => self.opponents[index].who.label(),
-            Row::Level(index) => self.opponents[index].level.id(),
+            Row::Level(index) => {
+                let (level, levels) = (self.opponents[index].level, terms.game.ladder().len());
+                return format!("{} of {levels}: {level}", terms.game.level_number(level));
+            }
             Row::Name(index) => self.opponents[index].name.text(),
             Row::TheirMark(index) => self.opponents[index].mark.as_ref().map_or("auto", Symbol::as_str),
             Row::Size => return terms.size.map(|size| size.to_string()).unwrap_or_default(),
@@ -249,6 +267,9 @@ impl Form {
                 let last = world.settings.last.get(&game).map(|last| last.terms);
                 self.terms = last.unwrap_or_else(|| Terms::standard(game));
                 self.fit_seats();
+                self.opponents
+                    .iter_mut()
+                    .for_each(|opponent| opponent.level = game.rung(opponent.level).level);
             }
             Row::Seats => self.seat(neighbour(
                 &game.seats().collect::<Vec<_>>(),
@@ -260,7 +281,8 @@ impl Form {
                     neighbour(&self.kinds_of_opponent(), &self.opponents[index].who, backwards);
             }
             Row::Level(index) => {
-                self.opponents[index].level = neighbour(&Level::ALL, &self.opponents[index].level, backwards)
+                let levels: Vec<_> = game.ladder().iter().map(|rung| rung.level).collect();
+                self.opponents[index].level = neighbour(&levels, &self.opponents[index].level, backwards);
             }
             Row::Name(index) if self.opponents[index].who == Who::Player => {
                 step_name(&mut self.opponents[index].name, backwards, world);

@@ -8,7 +8,7 @@ use std::time::Instant;
 use ratatui::widgets::ListState;
 
 use self::form::{Form, Row, Who};
-use crate::games::GameKind;
+use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Name, Symbol};
 use crate::ui::boards;
 use crate::ui::prelude::*;
@@ -61,6 +61,12 @@ impl NewMatch {
         dialog
     }
 
+    pub(super) fn at_level(game: GameKind, level: Level, world: &World) -> Self {
+        let mut dialog = Self { focus: Row::Level(0), ..Self::new(game, world) };
+        dialog.form.against_level(level);
+        dialog
+    }
+
     fn verb(&self) -> &'static str {
         let has = |who| self.form.opponents.iter().any(|opponent| opponent.who == who);
         match () {
@@ -92,9 +98,11 @@ impl NewMatch {
     /// A line about the row that has the focus.
     fn about(&self, world: &World) -> String {
         let who = |index: usize| self.form.opponents[index].who;
+        let habit = |index: usize| self.form.terms.game.rung(self.form.opponents[index].level).habit;
         let text = match self.focus {
             _ if !boards::fits(&self.form.terms, world.window) => "This board will scroll here.",
             Row::Game => self.form.terms.game.tagline(),
+            Row::Level(index) => habit(index),
             Row::Who(index) => match who(index) {
                 Who::Computer => "It is always ready to play.",
                 Who::Player => "Invite somebody, here or away.",

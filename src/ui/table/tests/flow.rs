@@ -226,3 +226,22 @@ fn the_footer_offers_moves_only_in_turn() {
     assert_eq!(table.sit().footer(), ["1-4", "Enter", "Tab", "Esc/B"]);
     assert_eq!(table.play("1 h").sit().footer(), ["Tab", "Esc/B"]);
 }
+
+#[test]
+fn one_key_takes_the_suggested_match_and_a_helped_win_says_so() {
+    let mut table = Match::new("tictactoe", 2).against_computer();
+    table.state.hinted = true;
+    let mut rig = table.sit();
+    rig.event(table.play("1 4 2 5 3").event());
+    assert_eq!(rig.shows("ann wins, with help").press("p"), []);
+
+    let (after, terms, reason) = (table.state.id, table.state.terms, "You beat it.".to_owned());
+    let level = crate::games::Level::Planner;
+    let next = Suggestion { after, kind: SuggestionKind::NextLevel, reason, terms, level, first: None };
+    rig.event(Event::Suggestion(Box::new(next.clone())));
+    rig.shows("[P] Next level").shows("You beat it. P plays level 4 (planner).");
+    assert_eq!(
+        rig.resize(40, 16).shows("P plays level 4").press("p"),
+        sent(Command::Propose(next.proposal()))
+    );
+}

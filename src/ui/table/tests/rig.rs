@@ -225,7 +225,7 @@ impl<P: Page> Rig<P> {
         self
     }
 
-    fn with(&mut self, act: impl FnOnce(&mut P, &mut Context)) -> Vec<Effect> {
+    pub(in crate::ui) fn with(&mut self, act: impl FnOnce(&mut P, &mut Context)) -> Vec<Effect> {
         let mut cx = Context::new(&self.world, self.now);
         act(&mut self.page, &mut cx);
         cx.effects

@@ -1,8 +1,11 @@
 use std::collections::HashMap;
 
+mod levels;
+mod search;
+
 use super::{Board, Edge};
-use crate::games::game::GameView;
-use crate::games::tests::{ample, hint, mover, play, players, position, record, rng, start};
+use crate::games::game::{Certainty, Depth, GameView};
+use crate::games::tests::{ample, hint, mover, play, players, position, rng, start};
 use crate::games::{Budget, Level, Move, Round, Seat, Status, View, analyze};
 
 /// Two rows of four, with every edge across drawn: two chains of four.
@@ -132,9 +135,15 @@ fn hard_agrees_with_plain_minimax() {
         let (mut reference, mut open) = (Reference::new(&board(&round)), (1 << 10) - 1);
         while let Some(seat) = round.status().turn() {
             let (view, scores) = (mover(&round), board(&round).scores());
-            let (evaluation, value) = (view.evaluate(&mut ample().start()).unwrap(), reference.value(open));
+            let (evaluation, value) =
+                (view.evaluate(Depth::Choice, &mut ample().start()).unwrap(), reference.value(open));
             let lead = scores[seat.index()] as i32 - scores[seat.other().index()] as i32;
-            assert_eq!((evaluation.value, evaluation.exact), (lead + value, true), "{:?}", view.moves());
+            assert_eq!(
+                (evaluation.value, evaluation.certainty),
+                (lead + value, Certainty::Proven),
+                "{:?}",
+                view.moves()
+            );
 
             let edges = reference.edges.clone();
             let index = |play| edges.iter().position(|&edge| Move::Dots(edge) == play).unwrap();
@@ -188,17 +197,13 @@ fn hints_name_what_is_given_away() {
     assert!(hint(&position("dots 2x4", TWO_CHAINS)).ends_with(" opens the shortest chain, of four boxes"));
     assert!(hint(&position("dots 2x2", RING)).contains(" opens a loop of four boxes"));
     let reason = |moves, edge: &str| {
-        super::reasons::explain(&board(&position("dots 2x4", moves)), edge.parse().unwrap(), true)
+        super::reasons::explain(
+            &board(&position("dots 2x4", moves)),
+            edge.parse().unwrap(),
+            &mut ample().start(),
+        )
     };
     assert!(reason("a1b1 b1c1 c1d1 a2b2 b2c2", "c2d2").starts_with("safely builds a long chain, making 1"));
     assert!(reason(TWO_CHAINS.trim_end_matches(" d3e3"), "d3e3").starts_with("leaves no safe edge"));
     assert!(hint(&start("dots 8x8", 2)).ends_with(" gives nothing away"));
-}
-
-#[test]
-fn each_level_beats_the_one_below() {
-    let (won, lost) = record("dots 4x4", Level::Hard, Level::Medium, 8);
-    assert!(won >= 7, "{won}-{lost}");
-    let (won, lost) = record("dots 3x3", Level::Medium, Level::Easy, 20);
-    assert!(won >= 18, "{won}-{lost}");
 }

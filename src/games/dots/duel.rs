@@ -1,0 +1,158 @@
+//! The searches for two players. Each proves what it can, and estimates the rest in its own way.
+
+use rand::Rng;
+
+use super::coins::Layout;
+use super::control::Control;
+use super::nimstring::Nimstring;
+use super::proof::Proof;
+use super::ropes::{Gift, NARROW, Ropes, WIDE};
+use super::sampler::Sampler;
+use super::solver::Solver;
+use super::{Board, Edge};
+use crate::games::budget::Meter;
+use crate::games::game::{Certainty, Depth, Evaluation, GameView};
+use crate::games::memo::Memo;
+
+/// Nodes that any budget gets, so that a plain ending is never misplayed.
+const MIN_NODES: u64 = 5_000;
+
+/// An estimate nearer to level than this names the winner only three times in four, so it is not shown.
+const TELLING_MARGIN: i32 = 2;
+
+/// A position of two players, in which boxes will be left once those on offer are taken.
+pub(super) struct Duel<'a> {
+    pub(super) board: &'a Board,
+    pub(super) layout: &'a Layout,
+    /// The boxes by which the player to move leads.
+    pub(super) lead: i32,
+}
+
+impl Duel<'_> {
+    /// Goes by who gets control.
+    pub(super) fn by_control(
+        &self,
+        depth: Depth,
+        meter: &mut Meter,
+        rng: &mut impl Rng,
+    ) -> Option<Evaluation<Edge>> {
+        match Ropes::<NARROW>::new(&self.layout.runs) {
+            Some(ropes) => self.control(ropes, depth, meter, rng),
+            None => self.control(Ropes::<WIDE>::new(&self.layout.runs)?, depth, meter, rng),
+        }
+    }
+
+    fn control<const W: usize>(
+        &self,
+        ropes: Ropes<W>,
+        depth: Depth,
+        meter: &mut Meter,
+        rng: &mut impl Rng,
+    ) -> Option<Evaluation<Edge>> {
+        let (coins, mut control) = (ropes.coins(), Control::new(ropes, self.lead_after_taking()));
+        let mut solver = Solver::new(&self.layout.runs, Some(Nimstring::default()));
+        meter.share(0.1, |meter| control.sample(meter, rng));
+        let (mut proof, target) =
+            (Proof::new(coins, self.twins(), &control.ranking()), self.first_question());
+        let mut work = |memo: &mut Memo, meter: &mut Meter, proves: bool| {
+            let Some(solver) = solver.as_mut().filter(|_| proves) else {
+                return control.find_best(memo, meter);
+            };
+            // A cut that fails is soon refuted, so one that holds out until time is up probably wins.
+            while let Some(rope) = control.next_winner(0.0, memo, meter)?
+                && !proof.test(solver, rope, target, memo, meter)?
+            {}
+            proof.reorder(&control.ranking());
+            proof.prove(solver, target, memo, meter)
+        };
+        let finished = Memo::with(meter.generation(), |memo| {
+            meter
+                .grant(MIN_NODES, |meter| work(memo, meter, true))
+                .or_else(|_| work(memo, meter, depth != Depth::Estimate))
+        });
+        if finished.is_err() {
+            meter.ask_for_more();
+        }
+        proof.reorder(&control.ranking());
+        self.conclude(&proof, control.is_settled())
+    }
+
+    /// Goes by a tree search over sampled games. `None` if there are too many ropes for that.
+    pub(super) fn by_sampling(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Evaluation<Edge>> {
+        let ropes = Ropes::new(&self.layout.runs)?;
+        let (coins, mut sampler) = (ropes.coins(), Sampler::new(ropes, self.lead_after_taking()));
+        meter.grant(MIN_NODES, |meter| sampler.run(meter, rng));
+        let mut proof = Proof::new(coins, self.twins(), &sampler.ranking());
+        let mut solver = Solver::new(&self.layout.runs, None);
+        // Short turns first, so that an easy proof is not kept waiting. Far from any proof, more samples
+        // choose no better.
+        let turns: &[_] =
+            if solver.is_some() { &[(0.01, 0.1), (0.1, 0.9), (1.0, 0.0)] } else { &[(0.05, 0.0)] };
+        Memo::with(meter.generation(), |memo| {
+            let mut proves = |proof: &mut Proof, meter: &mut Meter| {
+                solver
+                    .as_mut()
+                    .is_some_and(|solver| proof.prove(solver, self.first_question(), memo, meter).is_ok())
+            };
+            if meter.grant(MIN_NODES, |meter| proves(&mut proof, meter)) {
+                return;
+            }
+            for &(sampling, proving) in turns {
+                meter.share(sampling, |meter| sampler.run(meter, rng));
+                proof.reorder(&sampler.ranking());
+                if meter.share(proving, |meter| proves(&mut proof, meter)) {
+                    return;
+                }
+            }
+        });
+        self.conclude(&proof, false)
+    }
+
+    fn offer(&self) -> Gift {
+        let decline = self.layout.decline.map_or(0, |decline| decline.boxes as i32);
+        Gift { boxes: self.layout.on_offer as i32, decline }
+    }
+
+    fn lead_after_taking(&self) -> i32 {
+        self.lead + self.offer().boxes
+    }
+
+    /// The value that the rest must reach: to be worth moving first in, or else to win.
+    fn first_question(&self) -> i32 {
+        match self.offer().decline {
+            0 => 1 - self.lead_after_taking(),
+            decline => -decline,
+        }
+    }
+
+    /// For each run, the least edge that the position's symmetries take it to.
+    fn twins(&self) -> Vec<Option<Edge>> {
+        let (size, open) = (self.board.size(), self.board.options());
+        let keeps =
+            |&way: &usize| open.iter().all(|edge| self.board.edge_owner(edge.image(size, way)).is_none());
+        let ways: Vec<_> = (0..if size.rows == size.cols { 8 } else { 4 }).filter(keeps).collect();
+        let least = |edge: &Edge| ways.iter().map(|&way| edge.image(size, way)).min();
+        self.layout.runs.iter().map(|run| run.edges.iter().filter_map(least).min()).collect()
+    }
+
+    fn conclude(&self, proof: &Proof, control_is_known: bool) -> Option<Evaluation<Edge>> {
+        let Self { layout, lead, .. } = *self;
+        let opening = || Some(layout.runs[proof.choice(1 - self.lead_after_taking())?].opening());
+        let best = match layout.free_capture() {
+            Some(capture) => capture,
+            None if self.offer().declines(proof.value()) => layout.decline?.edge,
+            None => layout.capture.or_else(opening)?,
+        };
+        let mut value = lead - self.offer().value(proof.value());
+        // A margin is odd or even as the number of boxes is.
+        if (value - lead - self.board.boxes_left() as i32) % 2 != 0 {
+            value -= value.signum();
+        }
+        let certainty = match control_is_known {
+            _ if proof.bounds().is_exact() => Certainty::Proven,
+            true if value.abs() >= TELLING_MARGIN => Certainty::Estimated,
+            _ => Certainty::Unclear,
+        };
+        Some(Evaluation { value, certainty, best: vec![best] })
+    }
+}

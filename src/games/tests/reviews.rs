@@ -1,0 +1,194 @@
+//! Reviews blame only what they prove, and name what decided the round.
+
+use super::{ample, finish, players, position, start};
+use crate::games::{Budget, Idea, Level, Review, Reviewer, Search, Seat, analyze};
+
+/// Two rows of four, with every edge across drawn: two chains of four.
+const TWO_CHAINS: &str = "a1b1 b1c1 c1d1 d1e1 a2b2 b2c2 c2d2 d2e2 a3b3 b3c3 c3d3 d3e3";
+
+fn review(game: &str, moves: &str) -> Review {
+    position(game, moves).view(None).review(Budget::nodes(0)).unwrap()
+}
+
+#[test]
+fn a_review_marks_the_move_that_lost() {
+    let review = position("tictactoe 3x3", "1 2 5 9 7 3 4").view(None).review(ample()).unwrap();
+    assert_eq!(review.steps.iter().map(|step| step.value).collect::<Vec<_>>(), [0, 1, 1, 1, 1, 1, 1]);
+    assert!(review.steps.iter().all(|step| step.exact));
+    assert_eq!(review.losing_move, Some(1));
+    assert_eq!(review.steps.iter().filter(|step| step.better.is_some()).count(), 1);
+    assert_eq!(
+        review.steps[1].comment.as_deref(),
+        Some("This turns a draw into a loss. Better was 5, which is the only move that holds the draw.")
+    );
+}
+
+#[test]
+fn a_review_tells_proofs_from_estimates() {
+    let view = finish(start("dots 5x5", 2), &[Level::Medium; 2], 1).view(None);
+    let review = view.review(Budget::nodes(100_000)).unwrap();
+    let (boxes, last) = (&view.json()["boxes"], &review.steps[59]);
+    assert_eq!(i64::from(last.value), boxes[0].as_i64().unwrap() - boxes[1].as_i64().unwrap());
+    assert!(!review.steps[0].exact && review.steps[45..].iter().all(|step| step.exact));
+    assert!(review.steps.iter().all(|step| step.value.abs() <= review.scale));
+}
+
+#[test]
+fn a_resigned_round_is_reviewed_as_the_board_stood() {
+    for (game, moves, value) in [("tictactoe 3x3", "1 2", 1), ("dots 2x2", "a1b1", 2)] {
+        let mut round = position(game, moves);
+        round.retire(Seat::FIRST);
+        assert_eq!(round.view(None).review(ample()).unwrap().steps.last().unwrap().value, value);
+    }
+}
+
+#[test]
+fn the_verdict_on_a_resigned_round_does_not_say_that_its_winner_lost() {
+    for (moves, resigner, said) in [
+        ("1 2", 0, "bob was losing from move 2 on, but the round was not played out."),
+        ("1 2", 1, "bob lost the round at move 2, by playing 2."),
+        ("1 5", 1, "The position was level when the round stopped."),
+    ] {
+        let mut round = position("tictactoe 3x3", moves);
+        round.retire(Seat::new(resigner));
+        assert_eq!(round.view(None).review(ample()).unwrap().verdict(&players(None))[0], said);
+    }
+}
+
+#[test]
+fn cards_and_games_for_three_have_no_review() {
+    for (game, seats) in [("three", 2), ("dots 2x2", 3)] {
+        assert_eq!(finish(start(game, seats), &[Level::Medium; 3], 0).view(None).review(ample()), None);
+    }
+}
+
+#[test]
+fn the_verdict_names_the_losing_move_and_tells_a_clean_player_so() {
+    let review = review("tictactoe 3x3", "1 2 5 9 7 3 4");
+    assert_eq!(
+        review.verdict(&players(Some(0))),
+        ["bob lost the round at move 2, by playing 2.", "You made no mistake."]
+    );
+    assert_eq!(
+        review.verdict(&players(Some(1))),
+        ["You lost the round at move 2, by playing 2.", "You made 1 proven mistake."]
+    );
+    assert_eq!(review.steps[4].idea, Some(Idea::Fork));
+}
+
+#[test]
+fn a_seat_that_cannot_be_held_is_not_blamed() {
+    let mut round = start("dots 2x2", 2);
+    while let Some(seat) = round.status().turn() {
+        round
+            .play(seat, round.view(Some(seat)).choose(Level::Hard, ample(), &mut super::rng(0)).unwrap())
+            .unwrap();
+    }
+    let review = round.view(None).review(ample()).unwrap();
+    assert_eq!((review.losing_move, review.lost_by), (None, Some(0)));
+    let said =
+        ["You were lost from the start: this seat cannot hold against perfect play.", "You made no mistake."];
+    assert_eq!(review.verdict(&players(Some(1))), said);
+}
+
+#[test]
+fn no_move_is_blamed_without_a_proof_on_both_sides_of_it() {
+    let mut lost_early = 0;
+    for seed in 0..6 {
+        let view = finish(start("dots 5x5", 2), &[Level::Keeper, Level::Miser], seed).view(None);
+        let review = view.review(Budget::nodes(0)).unwrap();
+        let blamed =
+            review.steps.iter().enumerate().filter(|(_, step)| step.better.is_some()).map(|(index, _)| index);
+        for index in blamed.chain(review.losing_move) {
+            let (before, step) = (&review.steps[index - 1], &review.steps[index]);
+            assert!(before.exact && step.exact && before.value != step.value);
+            let line = format!("dots 5x5 {} {}", view.moves()[..index].join(" "), step.better.unwrap());
+            let after = analyze(&line, ample()).unwrap();
+            assert_eq!(
+                after.value.unwrap() * if after.turn == Some(Seat::FIRST) { 1 } else { -1 },
+                before.value
+            );
+        }
+        assert!(
+            review.steps[..10].iter().all(|step| step.unclear && step.value == 0 && step.comment.is_none())
+        );
+        assert!(
+            review.steps.iter().all(|step| step.unclear || step.value % 2 != 0),
+            "25 boxes leave an odd margin"
+        );
+        let lost_by = review.lost_by.unwrap();
+        assert!(review.steps[lost_by..].iter().all(|step| step.exact));
+        if review.losing_move.is_none() {
+            lost_early += 1;
+            assert!(
+                review.verdict(&players(None))[0]
+                    .contains(&format!("was already lost by move {}.", lost_by + 1))
+            );
+        }
+    }
+    assert!(lost_early > 0);
+}
+
+#[test]
+fn a_double_cross_is_named_and_so_is_a_missed_one() {
+    let kept = review("dots 2x4", &format!("{TWO_CHAINS} a1a2 b1b2 c1c2 e1e2"));
+    assert_eq!(kept.steps[15].idea, Some(Idea::DoubleCross));
+    assert_eq!(kept.steps[11].idea, Some(Idea::Control));
+    let missed = review("dots 2x4", &format!("{TWO_CHAINS} a1a2 b1b2 c1c2 d1d2"));
+    let comment = missed.steps[15].comment.as_deref().unwrap();
+    assert!(
+        comment.starts_with("This turns a win into a draw. Better was e1e2, which gives up two boxes"),
+        "{comment}"
+    );
+}
+
+#[test]
+fn a_sacrifice_is_named_only_when_it_is_right() {
+    let opening = "b1b2 e3f3 a2b2 e1e2 a2a3 d2e2 f2f3 c3d3 b2c2 b3b4 c1d1 c5c6 b5c5 f1f2 a5a6 b3c3 d4e4 d5d6 \
+                   d3e3 f5f6 c2d2 a3a4 a4a5 e4f4 b4b5 a6b6 e5e6 c4d4 f4f5";
+    let last_step = |edge| {
+        let view = position("dots 5x5", &format!("{opening} {edge}")).view(None);
+        view.review(Budget::nodes(100_000)).unwrap().steps.remove(29)
+    };
+    assert_eq!(last_step("c6d6").idea, Some(Idea::Sacrifice));
+    let wrong = last_step("d1d2");
+    assert!(wrong.idea.is_none() && wrong.better.is_some(), "{wrong:?}");
+}
+
+#[test]
+fn advice_never_praises_what_the_move_played_did_too() {
+    let mut quiet_mistakes = 0;
+    for seed in 0..8 {
+        let view = finish(start("dots 2x3", 2), &[Level::Grabber, Level::Hard], seed).view(None);
+        for (index, step) in view.review(ample()).unwrap().steps.into_iter().enumerate() {
+            let is_safe = !view
+                .rewind(index + 1)
+                .unwrap()
+                .describe(&players(None))
+                .concat()
+                .contains("can be closed")
+                && !view.rewind(index).unwrap().describe(&players(None)).concat().contains("can be closed");
+            let comment = step.comment.unwrap_or_default();
+            assert!(!(is_safe && comment.contains("gives nothing away")), "{comment}");
+            quiet_mistakes +=
+                usize::from(comment.contains("which takes control and") || comment.contains("which wins by"));
+        }
+    }
+    assert!(quiet_mistakes > 0);
+    let inner_edge = position("dots 2x2", "b1b2").view(None).review(ample()).unwrap();
+    assert!(inner_edge.steps[0].comment.as_deref().unwrap().ends_with("wins by 2."), "{inner_edge:?}");
+}
+
+#[test]
+fn a_review_in_slices_proves_what_one_in_a_single_go_does() {
+    let view = finish(start("dots 2x4", 2), &[Level::Medium; 2], 3).view(None);
+    let (mut reviewer, search, mut slices) = (Reviewer::new(view.clone()).unwrap(), Search::new(0), 0);
+    while slices == 0 || search.is_unfinished() {
+        reviewer.advance(Budget::nodes(10_000).slice_of(&search));
+        slices += 1;
+    }
+    let values =
+        |review: Review| review.steps.iter().map(|step| (step.value, step.exact)).collect::<Vec<_>>();
+    assert!(slices > 5);
+    assert_eq!(values(reviewer.finish()), values(view.review(ample()).unwrap()));
+}

@@ -1,0 +1,139 @@
+//! Whose turn it is on an engine thread.
+//!
+//! Moves go before reviews. Within each kind, time is shared between players, not jobs, by start-time
+//! fair queueing: a job is due when its player's earlier slices would have ended, had each player had a
+//! thread to themselves.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use super::SLICE;
+
+/// Reviews get one slice after this many of moves, so that a busy server still finishes them.
+const MOVES_PER_REVIEW: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Priority {
+    /// A move or a hint, which holds up a game.
+    Move,
+    Review,
+}
+
+/// The player whose share of the engines' time a job uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Asker(u64);
+
+impl Asker {
+    pub(crate) fn of(player: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        player.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+/// The jobs of one priority.
+struct Lane<J> {
+    /// By when they are due, and then by arrival.
+    jobs: BTreeMap<(Duration, u64), J>,
+    /// When the job last started was due.
+    clock: Duration,
+    /// When each player's next job is due, if that is after `clock`.
+    due: HashMap<Asker, Duration>,
+}
+
+pub(super) struct Queue<J> {
+    lanes: [Lane<J>; 2],
+    arrivals: u64,
+    /// Slices of moves since a review last had one.
+    reviews_passed_over: u32,
+}
+
+impl<J> Queue<J> {
+    pub(super) fn new() -> Self {
+        let lane = |()| Lane { jobs: BTreeMap::new(), clock: Duration::ZERO, due: HashMap::new() };
+        Self { lanes: [(); 2].map(lane), arrivals: 0, reviews_passed_over: 0 }
+    }
+
+    pub(super) fn waiting(&self, priority: Priority) -> usize {
+        self.lanes[priority as usize].jobs.len()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.jobs.len()).sum()
+    }
+
+    /// Queues a job for one slice, and charges its player for a whole one.
+    pub(super) fn push(&mut self, priority: Priority, asker: Asker, job: J) {
+        let Lane { jobs, clock, due } = &mut self.lanes[priority as usize];
+        let due = due.entry(asker).or_default();
+        let start = (*due).max(*clock);
+        *due = start + SLICE;
+        self.arrivals += 1;
+        jobs.insert((start, self.arrivals), job);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<J> {
+        let reviews_wait = self.waiting(Priority::Review) > 0;
+        let review_is_due = reviews_wait && self.reviews_passed_over >= MOVES_PER_REVIEW;
+        let takes_move = self.waiting(Priority::Move) > 0 && !review_is_due;
+        self.reviews_passed_over = if takes_move && reviews_wait { self.reviews_passed_over + 1 } else { 0 };
+        let lane = &mut self.lanes[if takes_move { Priority::Move } else { Priority::Review } as usize];
+        let ((start, _), job) = lane.jobs.pop_first()?;
+        lane.clock = start;
+        Some(job)
+    }
+
+    /// Corrects the charge for a slice, now that it is known what it `took`.
+    pub(super) fn settle(&mut self, priority: Priority, asker: Asker, took: Duration) {
+        let Lane { jobs, clock, due } = &mut self.lanes[priority as usize];
+        due.entry(asker).and_modify(|due| *due = (*due + took).saturating_sub(SLICE));
+        // Time that nobody else wanted is free.
+        due.retain(|_, due| *due > *clock && !jobs.is_empty());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn queue(jobs: &[(Priority, &'static str)]) -> Queue<&'static str> {
+        let mut queue = Queue::new();
+        jobs.iter().for_each(|&(priority, player)| queue.push(priority, Asker::of(player), player));
+        queue
+    }
+
+    fn drain(mut queue: Queue<&'static str>) -> Vec<&'static str> {
+        std::iter::from_fn(|| queue.pop()).collect()
+    }
+
+    #[test]
+    fn a_move_goes_before_the_reviews_that_came_first() {
+        let jobs = [(Priority::Review, "ann"), (Priority::Review, "bob"), (Priority::Move, "cleo")];
+        assert_eq!(drain(queue(&jobs)), ["cleo", "ann", "bob"]);
+    }
+
+    #[test]
+    fn a_player_with_many_jobs_gets_no_more_turns_than_another() {
+        let jobs = ["ann", "ann", "ann", "bob", "cleo", "bob"].map(|player| (Priority::Move, player));
+        assert_eq!(drain(queue(&jobs)), ["ann", "bob", "cleo", "ann", "bob", "ann"]);
+    }
+
+    #[test]
+    fn a_player_whose_job_ran_long_waits_for_those_whose_jobs_were_short() {
+        let mut queue = queue(&["ann", "bob", "cleo"].map(|player| (Priority::Move, player)));
+        for took in [5 * SLICE, SLICE / 10] {
+            let player = queue.pop().unwrap();
+            queue.settle(Priority::Move, Asker::of(player), took);
+            queue.push(Priority::Move, Asker::of(player), player);
+        }
+        assert_eq!(drain(queue), ["cleo", "bob", "ann"]);
+    }
+
+    #[test]
+    fn moves_cannot_starve_a_review() {
+        let mut jobs = vec![(Priority::Move, "ann"); 100];
+        jobs.push((Priority::Review, "bob"));
+        assert_eq!(drain(queue(&jobs))[MOVES_PER_REVIEW as usize], "bob");
+    }
+}

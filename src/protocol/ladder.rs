@@ -1,0 +1,145 @@
+//! A player's way up the computer's levels.
+
+use std::cmp::Ordering;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{First, MatchId, Proposal, Record, SeatWish, Terms};
+use crate::games::{GameKind, Level, Rung};
+
+/// The levels that a player has beaten without help.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Beaten(pub(crate) Vec<(GameKind, Level)>);
+
+impl Beaten {
+    pub(crate) fn contains(&self, game: GameKind, level: Level) -> bool {
+        self.0.contains(&(game, level))
+    }
+
+    pub(crate) fn add(&mut self, game: GameKind, level: Level) {
+        if !self.contains(game, level) {
+            self.0.push((game, level));
+        }
+    }
+
+    pub(crate) fn highest(&self, game: GameKind) -> Option<Level> {
+        self.0.iter().filter(|(beaten, _)| *beaten == game).map(|(_, level)| *level).max()
+    }
+
+    /// The level to try now: the one above the highest beaten, or `medium` to begin with.
+    pub(crate) fn next(&self, game: GameKind) -> Level {
+        let above = |level| game.level(game.level_number(level) + 1).unwrap_or(level);
+        self.highest(game).map_or_else(Level::default, above)
+    }
+}
+
+/// How an account has done against one level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub(crate) struct LevelRecord {
+    #[serde(flatten)]
+    pub(crate) record: Record,
+    /// Wins with help, which are not among `wins`.
+    pub(crate) helped: u32,
+}
+
+/// One game's levels, and how the asker has done against them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ladder {
+    pub(crate) game: GameKind,
+    pub(crate) beaten: Beaten,
+    /// Only the levels played. A guest has none.
+    pub(crate) records: Vec<(Level, LevelRecord)>,
+}
+
+/// A row of a [`Ladder`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LadderRow {
+    pub(crate) number: usize,
+    pub(crate) rung: Rung,
+    pub(crate) beaten: bool,
+    pub(crate) record: LevelRecord,
+}
+
+impl Ladder {
+    /// Weakest first.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = LadderRow> {
+        (1..).zip(self.game.ladder()).map(|(number, &rung)| {
+            let record =
+                self.records.iter().find(|(level, _)| *level == rung.level).map(|(_, record)| *record);
+            LadderRow {
+                number,
+                rung,
+                beaten: self.beaten.contains(self.game, rung.level),
+                record: record.unwrap_or_default(),
+            }
+        })
+    }
+}
+
+/// The match to try after one against the computer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Suggestion {
+    /// The match that has ended.
+    pub(crate) after: MatchId,
+    pub(crate) kind: SuggestionKind,
+    /// Why, in a sentence or two.
+    pub(crate) reason: String,
+    pub(crate) terms: Terms,
+    pub(crate) level: Level,
+    pub(crate) first: Option<First>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SuggestionKind {
+    NextLevel,
+    LevelBelow,
+    /// The player's seat loses against perfect play.
+    OtherSeat,
+}
+
+impl Suggestion {
+    pub(crate) fn proposal(&self) -> Proposal {
+        let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(self.level)];
+        Proposal { terms: self.terms, seats, first: self.first.clone() }
+    }
+
+    /// The line that starts it.
+    pub(crate) fn command(&self) -> String {
+        let Terms { game, size, to, clock, keep_start, private, .. } = self.terms;
+        let parts = [
+            Some(format!("play {game} --level {}", game.level_number(self.level))),
+            size.filter(|_| size != game.default_size()).map(|size| format!("--size {size}")),
+            self.first
+                .as_ref()
+                .map(|first| format!("--first {}", if *first == First::Them { "them" } else { "me" })),
+            (to > 1).then(|| format!("--to {to}")),
+            clock.map(|clock| {
+                format!("--clock {}+{}", (f64::from(clock.seconds) / 0.06).round() / 1000.0, clock.increment)
+            }),
+            keep_start.then(|| "--keep-start".to_owned()),
+            private.then(|| "--private".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A sentence, if `level` plays nearly perfectly on this board, and so a player who always `starts`, or never
+/// does, cannot win. Also whether the other seat can.
+pub(crate) fn unwinnable(terms: &Terms, level: Level, starts: bool) -> Option<(String, bool)> {
+    let size = terms.size.filter(|_| level >= Level::Veteran)?;
+    let keeps_seat = terms.to == 1 || terms.keep_start;
+    match (terms.game.perfect_result(size)?, starts) {
+        (Ordering::Equal, _) => {
+            Some((format!("Against perfect play, a draw is the best to be had on {size}."), false))
+        }
+        (Ordering::Less, true) if keeps_seat => {
+            Some((format!("Against perfect play, whoever starts on {size} loses."), true))
+        }
+        (Ordering::Greater, false) if keeps_seat => {
+            Some((format!("With perfect play, whoever starts on {size} wins."), true))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,63 @@
+//! A hint or a review that the engines are working out for this session.
+
+use super::Session;
+use super::services::engine_busy;
+use crate::pool::{EngineJob, JobNews};
+use crate::protocol::{Event, MatchId, NoticeKind, Refusal};
+
+/// The steps, in percent, in which a review's progress is drawn, and in which it is told in lines.
+const DRAWN_STEP: u8 = 4;
+const TOLD_STEP: u8 = 25;
+
+pub(super) struct Thinking {
+    pub(super) job: EngineJob<Event>,
+    /// The match under review; `None` for a hint.
+    reviews: Option<MatchId>,
+    percent_shown: u8,
+}
+
+impl Thinking {
+    pub(super) fn hint(job: EngineJob<Event>) -> Self {
+        Self { job, reviews: None, percent_shown: 0 }
+    }
+
+    pub(super) fn review(job: EngineJob<Event>, id: MatchId) -> Self {
+        Self { job, reviews: Some(id), percent_shown: 0 }
+    }
+
+    pub(super) fn is_review(&self) -> bool {
+        self.reviews.is_some()
+    }
+}
+
+impl Session {
+    pub(super) fn hear_engine(&mut self, news: JobNews<Event>) {
+        let lockstep = self.face.wants().lockstep;
+        match (news, &mut self.thinking) {
+            (JobNews::Progress(percent), Some(Thinking { reviews: Some(id), percent_shown, .. })) => {
+                let percent = percent - percent % if lockstep { TOLD_STEP } else { DRAWN_STEP };
+                if std::mem::replace(percent_shown, percent) < percent {
+                    self.face.show(&Event::Reviewing { id: *id, percent });
+                }
+            }
+            (JobNews::Progress(_), _) => {}
+            (JobNews::Done(event), _) => {
+                self.thinking = None;
+                self.face.show(&match event {
+                    Some(event) => event,
+                    None if lockstep => Event::Refused(engine_busy()),
+                    None => NoticeKind::Trouble.saying(engine_busy().message),
+                });
+            }
+        }
+    }
+
+    pub(super) async fn await_engine(&mut self, thinking: Thinking) -> Result<Event, Refusal> {
+        self.user.services.stop.run_until_cancelled(thinking.job).await.flatten().ok_or_else(engine_busy)
+    }
+
+    /// At another table the full screen has no use for the answer. A line face is owed it.
+    pub(super) fn stop_thinking(&mut self) {
+        self.thinking.take_if(|_| !self.face.wants().lockstep);
+    }
+}

@@ -1,0 +1,138 @@
+//! Records against the computer's levels, and the board that ranks them.
+
+use rusqlite::{Connection, params};
+
+use super::columns::record_at;
+use super::results::{CASUAL, RATED};
+use super::sql::{Sql, integer, paged, window};
+use super::{Result, Store};
+use crate::games::{GameKind, Level};
+use crate::protocol::{AccountId, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging};
+
+/// Players whose highest level, and whose record against it, are the same. They share a rank.
+#[derive(Clone, Copy)]
+struct Tier {
+    level: Level,
+    merit: i64,
+    players: i64,
+    /// How many players rank higher.
+    above: i64,
+}
+
+impl Store {
+    pub(crate) async fn ladder(&self, account: AccountId, game: GameKind) -> Result<Ladder> {
+        self.read(move |db| {
+            Ok(Ladder { game, beaten: beaten(db, account)?, records: records(db, account, game)? })
+        })
+        .await
+    }
+
+    /// By the highest level beaten unaided, and then by the record against it.
+    pub(crate) async fn computer_leaders(
+        &self,
+        game: GameKind,
+        page: Paging,
+        asker: Option<AccountId>,
+    ) -> Result<Leaders> {
+        self.read(move |db| {
+            let (tiers, (limit, offset)) = (tiers(db, game)?, window(page));
+            let mut rows = Vec::new();
+            for tier in
+                tiers.iter().filter(|tier| tier.above + tier.players > offset && tier.above < offset + limit)
+            {
+                let accounts = db.values(
+                    "SELECT account FROM records WHERE highest AND game = ?1 AND kind = ?2 AND merit = ?3
+                     ORDER BY account LIMIT ?4 OFFSET ?5",
+                    params![
+                        game,
+                        tier.level,
+                        tier.merit,
+                        limit - integer(rows.len()),
+                        (offset - tier.above).max(0)
+                    ],
+                )?;
+                for account in accounts {
+                    rows.extend(leader(db, account, game, &tiers)?);
+                }
+            }
+            let you = asker.map(|asker| leader(db, asker, game, &tiers)).transpose()?.flatten();
+            Ok(Leaders { game, rows: paged(page, rows), you })
+        })
+        .await
+    }
+}
+
+/// Best first.
+fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
+    let (mut tiers, mut above) = (Vec::new(), 0);
+    for level in game.ladder().iter().rev().map(|rung| rung.level) {
+        let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
+        for (merit, players) in db.all(sql, params![game, level], |row| row.try_into())? {
+            tiers.push(Tier { level, merit, players, above });
+            above += players;
+        }
+    }
+    Ok(tiers)
+}
+
+/// `None` for an account that has beaten no level.
+fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -> Result<Option<Leader>> {
+    let sql = "SELECT name, bot, kind, merit, wins, losses, draws FROM records NOT INDEXED JOIN accounts ON id = account
+               WHERE account = ?1 AND game = ?2 AND highest";
+    Ok(db.maybe(sql, params![account, game], |row| {
+        let (level, merit): (Level, i64) = (row.get(2)?, row.get(3)?);
+        let tier = tiers.get(tiers.partition_point(|tier| (tier.level, tier.merit) > (level, merit)));
+        let rank = tier.map(|tier| tier.above as usize + 1);
+        Ok(Leader {
+            rank,
+            name: row.get(0)?,
+            bot: row.get(1)?,
+            rating: None,
+            level: Some(level),
+            record: record_at(row, 4)?,
+        })
+    })?)
+}
+
+pub(super) fn beaten(db: &Connection, account: AccountId) -> Result<Beaten> {
+    let sql = "SELECT game, kind FROM records WHERE account = ?1 AND kind NOT IN (?2, ?3) AND wins > 0";
+    Ok(Beaten(db.all(sql, params![account, RATED, CASUAL], |row| row.try_into())?))
+}
+
+/// The levels played, weakest first.
+pub(super) fn records(
+    db: &Connection,
+    account: AccountId,
+    game: GameKind,
+) -> Result<Vec<(Level, LevelRecord)>> {
+    let mut records: Vec<(Level, _)> = db.all(
+        "SELECT kind, helped, wins, losses, draws FROM records WHERE account = ?1 AND game = ?2 AND kind NOT IN (?3, ?4)",
+        params![account, game, RATED, CASUAL],
+        |row| Ok((row.get(0)?, LevelRecord { helped: row.get(1)?, record: record_at(row, 2)? })),
+    )?;
+    records.sort_by_key(|(level, _)| *level);
+    Ok(records)
+}
+
+pub(super) fn add_helped_win(
+    db: &Connection,
+    account: AccountId,
+    game: GameKind,
+    level: Level,
+) -> Result<()> {
+    db.run(
+        "INSERT INTO records (account, game, kind, wins, losses, draws, helped) VALUES (?1, ?2, ?3, 0, 0, 0, 1)
+         ON CONFLICT DO UPDATE SET helped = helped + 1",
+        params![account, game, level],
+    )?;
+    Ok(())
+}
+
+/// Has the account ranked by the highest level that it has now beaten.
+pub(super) fn mark_highest(db: &Connection, account: AccountId, game: GameKind) -> Result<()> {
+    db.run(
+        "UPDATE records SET highest = NOT highest WHERE account = ?1 AND game = ?2 AND highest <> (kind IS ?3)",
+        params![account, game, beaten(db, account)?.highest(game)],
+    )?;
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! Climbing the computer's levels.
+
+use parlor::games::{Budget, analyze};
+use serde_json::{Value, json};
+
+use crate::support::play::column;
+use crate::support::{Json, Server, parlor};
+
+/// The best move after `moves` on 2x2, where whoever starts wins.
+fn best(moves: &str) -> String {
+    analyze(&format!("dots 2x2 {moves}"), Budget::nodes(1_000_000)).unwrap().best.remove(0)
+}
+
+/// Beats the level, and gives the suggestion that follows.
+async fn beat(player: &mut Json, level: &str, with_hint: bool) -> Value {
+    player.ok(&format!("play dots --size 2x2 --level {level}")).await;
+    if with_hint {
+        player.ok("hint").await;
+    }
+    loop {
+        let event = player.next().await;
+        if event["event"] == "suggestion" {
+            return event;
+        } else if event["legal"][0].is_string() {
+            let moves: Vec<_> = event["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+            player.ok(&best(&moves.join(" "))).await;
+        }
+    }
+}
+
+async fn give_up(player: &mut Json, play: &str) -> Vec<Value> {
+    player.ok(play).await;
+    let state = player.wait_until("its turn", |event| event["legal"][0].is_string()).await;
+    player.ok(state["legal"][0].as_str().unwrap()).await;
+    player.ok("resign").await;
+    player.drain().await.into_iter().filter(|event| event["event"] == "suggestion").collect()
+}
+
+#[tokio::test]
+async fn levels_are_listed_and_chosen_by_number_or_name() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let levels = ann.ok("levels three").await["levels"].take();
+    assert_eq!(column(&levels, "name"), json!(["easy", "medium", "counter", "hard"]));
+    assert_eq!((column(&levels, "number"), &levels[1]["rating"]), (json!([1, 2, 3, 4]), &json!(1000)));
+
+    for (line, names) in [
+        ("play dots --level 5", json!([null, "miser"])),
+        ("play tictactoe --level 5", json!([null, "hard"])),
+        ("play dots --seats me,computer:2,computer:Keeper", json!([null, "grabber", "keeper"])),
+    ] {
+        ann.ok(line).await;
+        assert_eq!(column(&ann.event("state").await["seats"], "level"), names);
+    }
+    let refusal = ann.ask("play three --level miser").await;
+    assert_eq!(refusal["code"], "bad_arguments");
+    assert!(
+        refusal["message"].as_str().unwrap().contains("Choose 1 to 4, or easy, medium, counter or hard.")
+    );
+    assert!(
+        ann.ask("play dots --level misre").await["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("Did you mean miser?")
+    );
+
+    let told = server.guest().run("levels dots").await.output;
+    assert!(told.contains("5. miser, rated ") && told.ends_with("type: play dots --level 3\n"), "{told}");
+}
+
+#[tokio::test]
+async fn a_win_is_kept_and_offers_the_next_level_and_a_helped_one_is_marked() {
+    let mut server = Server::start().await;
+    let (mut ann, mut guest) = (server.player("ann").json().await, server.guest().json().await);
+    for player in [&mut ann, &mut guest] {
+        let next = beat(player, "2", false).await;
+        assert_eq!(
+            [&next["kind"], &next["level"], &next["command"]],
+            ["next_level", "medium", "play dots --level 3 --size 2x2"]
+        );
+        assert!(beat(player, "3", true).await["message"].as_str().unwrap().contains("with help"));
+        let beaten = column(&player.ok("levels dots").await["levels"], "beaten");
+        assert_eq!(beaten.as_array().unwrap()[..3], [false, true, false]);
+    }
+
+    server.restart().await;
+    let mut ann = server.player("ann").json().await;
+    let records = ann.ok("profile").await["games"][1]["computer"].take();
+    assert_eq!(records["medium"], json!({"wins": 0, "losses": 0, "draws": 0, "helped": 1}));
+    let rows = ann.ok("top dots --computer").await["players"].take();
+    assert_eq!((column(&rows, "level"), column(&rows, "rank")), (json!(["grabber"]), json!([1])));
+    server.player("ann").screen().await.wait_for("level 2 of 13").await;
+}
+
+#[tokio::test]
+async fn three_losses_offer_the_level_below_and_a_lost_seat_the_other_one() {
+    let server = Server::with_config("[play]\nthink_ms = 20\n").await;
+    let mut ann = server.guest().json().await;
+    for losses in 1..=3 {
+        let offers = give_up(&mut ann, "play dots --level miser --first them --clock 0.5+2").await;
+        let wanted = (losses == 3).then_some("play dots --level 4 --first them --clock 0.5+2");
+        assert_eq!(offers.first().and_then(|offer| offer["command"].as_str()), wanted);
+    }
+    let offer = give_up(&mut ann, "play dots --level hard --size 2x3").await.remove(0);
+    assert_eq!(
+        [&offer["kind"], &offer["command"]],
+        ["other_seat", "play dots --level 13 --size 2x3 --first them"]
+    );
+
+    let mut text = server.guest().text().await;
+    text.send("play dots --level hard").await;
+    text.wait_for("Against perfect play, whoever starts on 3x3 loses. For the other seat, add --first them")
+        .await;
+}
+
+#[tokio::test]
+async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_other_seat() {
+    let server = Server::with_config("[play]\nthink_ms = 20\n").await;
+    let ann = server.player("ann").screen().await;
+    ann.command("levels dots").await;
+    ann.wait_for("Avoids third sides").await;
+    ann.click_on("hard").await;
+    ann.wait_for("whoever starts on 3x3 loses").await;
+    ann.press("\r").await;
+    ann.wait_for("Your turn").await;
+    ann.press("a1b1").await;
+    ann.wait_for("2 computer").await;
+    ann.command("resign").await;
+    ann.press("y").await;
+    ann.wait_for("P takes the other seat").await;
+    ann.press("p").await;
+    ann.wait_for("1 computer").await;
+}
+
+#[tokio::test]
+async fn analyze_plays_a_level() {
+    let line = "dots 2x4 a1b1 b1c1 c1d1 d1e1 a2b2 b2c2 c2d2 d2e2 a3b3 b3c3 c3d3 d3e3 a1a2 b1b2 c1c2\n";
+    for (level, play) in [("miser", "d1d2"), ("7", "e1e2")] {
+        assert_eq!(parlor(&["analyze", "--level", level], line).await.values()[0]["best"], json!([play]));
+    }
+    let other_game = parlor(&["analyze", "--level", "miser"], "tictactoe 3x3\n").await;
+    assert!(
+        other_game.values()[0]["error"].as_str().unwrap().starts_with("Tic-Tac-Toe has no level 'miser'.")
+    );
+    assert_eq!(parlor(&["analyze", "--level", "99"], "").await.status, Some(2));
+}

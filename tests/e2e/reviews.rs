@@ -1,0 +1,67 @@
+//! Reviews, in text and JSON, and what they cost other players.
+
+use serde_json::Value;
+
+use crate::support::play::beat;
+use crate::support::{Json, Server};
+
+/// Plays a round of 5x5 at one keyboard, with a first half that no review can prove.
+async fn finish_large_round(player: &mut Json) -> String {
+    player.ok("play dots --size 5x5 --seats me,local:bob --first me").await;
+    loop {
+        let state = player.event("state").await;
+        let legal = state["legal"].as_array().unwrap();
+        match legal.iter().filter_map(Value::as_str).min_by_key(|edge| edge[..1] == edge[2..3]) {
+            Some(edge) => player.ok(edge).await,
+            None => return state["match"].as_str().unwrap().to_owned(),
+        };
+    }
+}
+
+#[tokio::test]
+async fn text_leads_with_the_verdict_and_json_has_it_too() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let id = beat(&mut ann, &mut bob).await["match"].take();
+    let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
+    assert!(told.starts_with("bob lost the round at move 2, by playing 4. You made no mistake.\n"), "{told}");
+    let review = bob.ok("review").await;
+    assert_eq!((&review["losing_move"], &review["lost_by"]), (&1.into(), &1.into()));
+    assert!(review["verdict"].as_str().unwrap().starts_with("You lost the round at move 2"));
+}
+
+#[tokio::test]
+async fn a_long_review_tells_its_progress_answers_in_order_and_calls_the_opening_unclear() {
+    let server = Server::with_config("[play]\nthink_ms = 300\n").await;
+    let mut ann = server.player("ann").json().await;
+    finish_large_round(&mut ann).await;
+    ann.drain().await;
+    ann.send("review\nwhoami").await;
+    let mut percent = 0;
+    let review = loop {
+        let event = ann.next().await;
+        let Some(now) = event["percent"].as_u64() else { break event };
+        assert!(std::mem::replace(&mut percent, now) < now && now < 100);
+    };
+    assert!(percent > 0);
+    assert_eq!([&review["event"], &ann.next().await["event"]], ["review", "whoami"]);
+    let first = &review["steps"][0];
+    assert!(first["unclear"] == true && first["value"] == 0 && first["comment"].is_null(), "{first}");
+    let lost_by = review["lost_by"].as_u64().unwrap() as usize;
+    assert_eq!(review["steps"][lost_by]["exact"], true);
+}
+
+#[tokio::test]
+async fn the_computer_replies_while_a_review_is_under_way_on_the_only_thread() {
+    let server = Server::with_config("[play]\nthink_ms = 60000\nengine_threads = 1\n").await;
+    let mut ann = server.player("ann").json().await;
+    let id = finish_large_round(&mut ann).await;
+    ann.send(&format!("review {id}")).await;
+
+    let mut bob = server.player("bob").json().await;
+    bob.ok("play tictactoe --level hard").await;
+    bob.ok("1").await;
+    bob.wait_until("the reply", |event| event["moves"][1] == "5").await;
+    bob.ok("hint").await;
+    bob.event("hint").await;
+}
