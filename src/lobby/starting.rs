@@ -187,8 +187,12 @@ impl LobbyState {
             .filter(|holder| !holder.player.is_guest() || self.roster.player(holder.player).is_some())
             .map(|holder| SeatHolder::new(holder.player, holder.owner))
             .collect();
-        // Anybody who has gone to another table in the meantime stays there.
-        sessions.retain(|session| self.roster.session(*session).is_ok_and(|it| it.at.table() == Some(old)));
+        // Anybody who has gone to another table in the meantime stays there. An asker who does not follow is
+        // at the table, though word of that may still be queued behind this report.
+        sessions.retain(|&session| {
+            (self.roster.session(session))
+                .is_ok_and(|it| it.at.table() == Some(old) || (session == asker && !it.follows))
+        });
         self.start_match(
             NewMatch { setup, series, holders, sessions, asker: Some(asker), uses: None },
             reply,
