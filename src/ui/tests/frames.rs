@@ -118,6 +118,7 @@ fn gesture() -> impl Strategy<Value = String> {
     prop_oneof![
         prop::sample::select(keys.to_vec()).prop_map(str::to_owned),
         "[a-z13?/ ]",
+        "\x1b\\[200~a{0,40}\u{1100}{2,30}xx\x1b\\[201~",
         mouse.prop_map(|(button, x, y)| format!("\x1b[<{button};{x};{y}M")),
     ]
 }

@@ -156,6 +156,21 @@ fn chat_takes_every_letter_and_keeps_a_refused_line() {
 }
 
 #[test]
+fn a_chat_line_with_a_very_wide_grapheme_wraps_like_any_other() {
+    for (columns, rows) in [(40, 16), (80, 24), (200, 55)] {
+        let mut rig = Rig::new(columns, rows);
+        rig.press("t");
+        for letters in 0..45 {
+            rig.show(samples::chat(
+                "bob",
+                &format!("{}{}xx end{letters}", "a".repeat(letters), "\u{1100}".repeat(17)),
+            ));
+            rig.sees(&format!("end{letters}"));
+        }
+    }
+}
+
+#[test]
 fn chat_scrolls_back_and_a_mention_rings() {
     let mut rig = Rig::new(80, 24);
     (0..30).for_each(|number| rig.show(samples::chat("bob", &format!("line {number}."))));

@@ -108,9 +108,8 @@ impl FieldView<'_> {
         let (before, rest) = self.field.text().split_at(self.field.cursor());
         let (under, after) = rest.split_at(rest.graphemes(true).next().map_or(0, str::len));
         let under = Span::styled(if under.trim().is_empty() { NO_BREAK_SPACE } else { under }, MARK);
-        let paragraph = |after| {
-            Paragraph::new(Span::raw(before) + under.clone() + Span::raw(after)).wrap(Wrap { trim: false })
-        };
+        let paragraph =
+            |after| wrapped(Span::raw(before) + under.clone() + Span::raw(after)).wrap(Wrap { trim: false });
         let rest_of_word = after.split(' ').next().unwrap_or_default();
         let scroll = rows(&paragraph(rest_of_word), area.width).saturating_sub(area.height);
         paragraph(after).style(look.text).scroll((scroll, 0)).render(area, buf);
