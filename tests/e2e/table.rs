@@ -254,7 +254,7 @@ async fn a_phones_footer_keeps_the_keys_that_are_needed() {
         ("dots", "", "arrows move  Enter play  Esc menu  ?"),
         ("tictactoe --size 4x4", "", "number jump  Enter play  Esc menu  ?"),
         ("three", "1", "H hidden   R revealed   Esc/B menu   ?"),
-        ("tictactoe --seats me,local:bob", "14253", "Y yes  N lobby  V review  ?"),
+        ("tictactoe --seats me,local:bob", "14253", "Y again  N lobby  V review  ?"),
     ] {
         ann.command("lobby").await;
         ann.wait_for("Q quit").await;

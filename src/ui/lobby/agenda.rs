@@ -141,7 +141,7 @@ impl StatefulWidget for MatchesPanel<'_> {
                 item.state(look).into_right_aligned_line(),
             ]
         };
-        let widths = [Min(0), Length(if roomy { 26 } else { 15 }), Length(state)];
+        let widths = [Min(0), Length(if roomy { 26 } else { 15 }), Length(state + 1)];
         Listing::new(self.selection, items.len(), widths, row).focused(focused).render(inner, buf, ui);
 
         let keys = [

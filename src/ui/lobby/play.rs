@@ -84,10 +84,12 @@ impl StatefulWidget for PlayPanel {
         let (look, items) = (ui.look, menu(&ui.world()));
         let inner = panel("Play", self.focused, look).surround(area, buf);
         let each = (inner.height / items.len() as u16).max(1);
-        let words = items.iter().map(|item| item.tagline.columns()).max().unwrap_or(0) + 3;
-        let has_room = each > 1 && inner.width >= words + Illustration::SMALLEST.width;
+        let words = items.iter().map(|item| item.tagline.columns()).max().unwrap_or(0) + 2;
+        let has_room = each > 1 && inner.width > words + Illustration::SMALLEST.width;
         let [list, illustration] =
-            Layout::horizontal([Length(if has_room { words } else { inner.width }), Min(0)]).areas(inner);
+            Layout::horizontal([Length(if has_room { words } else { inner.width }), Min(0)])
+                .spacing(u16::from(has_room))
+                .areas(inner);
 
         let (height, above) = (each.min(2), each.saturating_sub(1) / 2);
         let row = |item: &MenuItem| {

@@ -129,11 +129,13 @@ impl StatefulWidget for &mut Leaderboard {
         let widths = [Length(rank), Min(0), Length(columns), count, count, count];
         let [won, lost, drawn] = ["Won", "Lost", "Drawn"]
             .map(|word| Line::from(if roomy { word } else { &word[..1] }).right_aligned());
+        let all_in_view = items.len() < list.height.into();
+        let own = self.own.as_ref().filter(|own| !(all_in_view && items.contains(own)));
         Listing::new(&mut self.selection, items.len(), widths, |index| {
             cells(self.game, &items[index], roomy, &world)
         })
         .header([Line::from("# ").right_aligned(), "Player".into(), strength.into(), won, lost, drawn])
-        .footer(self.own.as_ref().map(|own| cells(self.game, own, roomy, &world)))
+        .footer(own.map(|own| cells(self.game, own, roomy, &world)))
         .render(list, buf, ui);
     }
 }

@@ -76,7 +76,8 @@ impl StatefulWidget for &mut Watch {
         }
         let roomy = inner.width >= 70;
         let widths = if roomy {
-            [Min(0), Length(inner.width / 3), Length(12)]
+            let terms = items.iter().map(|live| words::terms(&live.terms).columns()).max().unwrap_or(0);
+            [Min(0), Length(terms.min(inner.width / 2 - 6)), Length(12)]
         } else {
             [Min(0), Length(15), Length(0)]
         };

@@ -123,7 +123,7 @@ impl Graph<'_> {
             let eighths =
                 1 + (7 * (self.review.steps[*index].value + scale) / (2 * scale)).clamp(0, 7) as u64;
             SparklineBar::from(eighths).style(if index + 1 == self.shown {
-                look.key
+                look.strong
             } else {
                 self.ink(*index, look)
             })

@@ -55,7 +55,8 @@ impl ClockFace {
     fn style(&self) -> Style {
         match self.running {
             _ if self.is_urgent() => self.look.bad.bold().reversed(),
-            true => self.hue.solid.bold(),
+            // Not the player's colour: X is red, and would always look short of time.
+            true => self.look.strong.reversed(),
             false => self.look.muted,
         }
     }
@@ -79,7 +80,7 @@ impl ClockFace {
             false => self.hue.soft,
         };
         LineGauge::default()
-            .ratio(self.left.div_duration_f64(whole.max(Duration::from_secs(1))).min(1.0))
+            .ratio((self.left.as_secs_f64().ceil() / whole.as_secs_f64().max(1.0)).min(1.0))
             .label(label)
             .filled_symbol(look.glyphs.heavy_line.horizontal)
             .unfilled_symbol(look.glyphs.line.horizontal)

@@ -19,14 +19,14 @@ impl StatefulWidget for Header<'_> {
         let parts = [
             terms.size.map(|size| size.to_string()),
             terms.clock.map(|clock| clock.to_string()),
-            terms.rated.then(|| "rated".to_owned()),
             is_long.then(|| format!("first to {}", terms.to)),
             is_long.then(|| format!("round {}", self.round)),
+            terms.rated.then(|| "rated".to_owned()),
         ];
         let separated = |part| Span::styled(format!(" {} {part}", look.glyphs.separator), look.muted);
         let mut title = Line::from(Span::styled(terms.game.title(), look.title));
         title.extend(parts.into_iter().flatten().map(separated));
-        // The size and the clock show on the table itself, so they are the first to go.
+        // The size, the clock and the length show on the table itself, so they are the first to go.
         while title.columns() > area.width && title.spans.len() > 1 {
             title.spans.remove(1);
         }

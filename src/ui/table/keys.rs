@@ -101,7 +101,7 @@ impl TablePage {
             keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
         }
         if self.state.can_ask_for_rematch() {
-            keys.add('y', Action::Rematch, "Y", "yes").about("play again").essential();
+            keys.add('y', Action::Rematch, "Y", "again").about("play again").essential();
         }
         if self.state.is_seated() {
             keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();

@@ -11,11 +11,11 @@ const SCROLL_BACK: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ChatLog {
-    lines: VecDeque<Said>,
+    lines: VecDeque<LoggedLine>,
 }
 
 #[derive(Clone, Debug)]
-struct Said {
+struct LoggedLine {
     line: ChatLine,
     mentions_me: bool,
 }
@@ -26,7 +26,7 @@ impl ChatLog {
         if self.lines.len() == SCROLL_BACK {
             self.lines.pop_front();
         }
-        self.lines.push_back(Said { line: line.clone(), mentions_me });
+        self.lines.push_back(LoggedLine { line: line.clone(), mentions_me });
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -34,12 +34,12 @@ impl ChatLog {
     }
 
     pub(crate) fn last(&self) -> Option<&ChatLine> {
-        self.lines.back().map(|said| &said.line)
+        self.lines.back().map(|logged| &logged.line)
     }
 
     /// Whether the line is already here: a table sends its scroll-back afresh on catching up.
     pub(crate) fn holds(&self, line: &ChatLine) -> bool {
-        self.lines.iter().any(|said| said.line.sender == line.sender && said.line.text == line.text)
+        self.lines.iter().any(|logged| logged.line.sender == line.sender && logged.line.text == line.text)
     }
 }
 
@@ -140,7 +140,7 @@ impl StatefulWidget for ChatView<'_> {
         // Each line takes a row at least, so no earlier one can be in view.
         let wanted = usize::from(lines.height) + usize::from(chat.rows_back);
         let latest = self.log.lines.iter().skip(self.log.len().saturating_sub(wanted));
-        let text = wrapped(Text::from_iter(latest.map(|said| said.line(self.name_style, look))));
+        let text = wrapped(Text::from_iter(latest.map(|logged| logged.line(self.name_style, look))));
         let height = rows(&text, lines.width);
         let hidden = height.saturating_sub(lines.height);
         chat.rows_back = chat.rows_back.min(hidden);
@@ -152,7 +152,7 @@ impl StatefulWidget for ChatView<'_> {
     }
 }
 
-impl Said {
+impl LoggedLine {
     fn line(&self, name_style: &dyn Fn(&Name) -> Style, look: Look) -> Line<'_> {
         let ChatLine { from, text, room, earlier, .. } = &self.line;
         let style = match (self.mentions_me, earlier) {

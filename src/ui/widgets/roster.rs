@@ -22,7 +22,7 @@ struct Search {
 }
 
 /// The rows of a roster at one moment.
-struct Rows<'a> {
+struct RosterRows<'a> {
     lobby: &'a LobbySnapshot,
     order: &'a [u32],
     /// Where the player stands in `order`.
@@ -30,7 +30,7 @@ struct Rows<'a> {
     is_search: bool,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RosterRows<'a> {
     fn everybody(lobby: &'a LobbySnapshot, me: &Name) -> Self {
         Self { lobby, order: lobby.free_first(), own: lobby.place_among_free_first(me), is_search: false }
     }
@@ -81,12 +81,12 @@ impl Roster {
     }
 
     pub(crate) fn len(&self, world: &World) -> usize {
-        Rows::of(&self.search, world).len()
+        RosterRows::of(&self.search, world).len()
     }
 
     /// The first few rows.
     pub(crate) fn first<'a>(&'a self, count: usize, world: &'a World) -> impl Iterator<Item = &'a Person> {
-        let rows = Rows::of(&self.search, world);
+        let rows = RosterRows::of(&self.search, world);
         (0..count).map_while(move |row| rows.get(row))
     }
 
@@ -110,26 +110,27 @@ impl Roster {
 
     /// Whether the rows in view differ between two snapshots. In a large lobby they seldom do.
     pub(crate) fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
-        let [before, now] = [before, &world.lobby].map(|lobby| Rows::everybody(lobby, &world.player.name));
+        let [before, now] =
+            [before, &world.lobby].map(|lobby| RosterRows::everybody(lobby, &world.player.name));
         let moved = self.chosen.as_ref().is_some_and(|name| before.row_of(name) != now.row_of(name));
         moved || self.selection.in_view().any(|row| before.get(row) != now.get(row))
     }
 
     pub(crate) fn choose_first(&mut self, world: &World) {
         self.selection.index = 0;
-        self.chosen = Rows::of(&self.search, world).get(0).map(|person| person.player.name.clone());
+        self.chosen = RosterRows::of(&self.search, world).get(0).map(|person| person.player.name.clone());
     }
 
     /// Moves the selection to wherever the chosen player now is. Returns whether they are still here.
     fn follow(&mut self, world: &World) -> bool {
-        let row = self.chosen.as_ref().and_then(|name| Rows::of(&self.search, world).row_of(name));
+        let row = self.chosen.as_ref().and_then(|name| RosterRows::of(&self.search, world).row_of(name));
         self.selection.index = row.unwrap_or(self.selection.index);
         row.is_some()
     }
 
     pub(crate) fn input(&mut self, input: &Input, world: &World) -> Option<Picked> {
         self.follow(world);
-        let rows = Rows::of(&self.search, world);
+        let rows = RosterRows::of(&self.search, world);
         let picked = self.selection.input(input, rows.len())?;
         self.chosen = rows.get(self.selection.index).map(|person| person.player.name.clone());
         Some(picked)
@@ -149,7 +150,7 @@ impl StatefulWidget for RosterView<'_> {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, world) = (ui.look, ui.world());
         let focused = self.roster.follow(&world) && self.focused;
-        let rows = Rows::of(&self.roster.search, &world);
+        let rows = RosterRows::of(&self.roster.search, &world);
         let title = GameKind::ALL.iter().map(|game| game.title().columns()).max().unwrap_or(0);
         let (widths, verbose) = match area.width {
             60.. => ([Length(22), Length(6), Min(0)], true),

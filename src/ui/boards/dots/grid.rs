@@ -47,10 +47,10 @@ impl Painter<'_> {
         Fill::new(glyph).style(style).render(self.geometry.line(edge), self.buf);
     }
 
-    fn dot(&mut self, dot: Dot, glyph: &str, style: Style) {
-        let (area, look) = (self.geometry.dot(dot), self.look);
+    fn dot(&mut self, dot: Dot) {
+        let (area, look, style) = (self.geometry.dot(dot), self.look, self.look.muted);
         if !self.geometry.is_thick() || look.ascii {
-            return Fill::new(glyph).style(style).render(area, self.buf);
+            return Fill::new(look.pick("●", "+")).style(style).render(area, self.buf);
         }
         let radius = if self.geometry.pitch >= 12 { 3.0 } else { 2.2 };
         let ink = |x: i32, y: i32| ((x as f32 - 2.5).hypot(y as f32 - 2.5) <= radius).then_some(style);
@@ -59,12 +59,16 @@ impl Painter<'_> {
 
     fn all_dots(&mut self) {
         for dot in self.geometry.dots() {
-            self.dot(dot, self.look.pick("●", "+"), self.look.muted);
+            self.dot(dot);
         }
     }
 
+    /// Of a large dot only the middle is lit: the whole of it would triple the bytes of a step.
     fn lit_dots(&mut self, dots: [Dot; 2], style: Style) {
-        dots.into_iter().for_each(|dot| self.dot(dot, self.look.pick("◆", "@"), style));
+        let large = if self.look.colored { "█" } else { "▒" };
+        let glyph = self.look.pick(if self.geometry.is_thick() { large } else { "◆" }, "@");
+        dots.into_iter()
+            .for_each(|dot| Fill::new(glyph).style(style).render(self.geometry.dot(dot), self.buf));
     }
 
     fn owned_box(&mut self, corner: Dot, mark: &str, hue: Hue, fresh: bool) {

@@ -137,7 +137,8 @@ impl Spread<'_> {
                 ui.clickable(part, Target::new(ZONE, index));
             }
         }
-        if view.pending().is_some() && view.status().turn() == Some(self.near()) {
+        // Under small cards the word would run on from "[4]", and seem to be that key's meaning.
+        if view.pending().is_some() && view.status().turn() == Some(self.near()) && !at.is_small() {
             label_under(at.discard(Side::Near), Line::styled("discard", look.faint));
         }
     }

@@ -16,12 +16,12 @@ pub(super) enum Light {
 }
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum Figure {
     Cross,
     Ring,
 }
 
-impl Shape {
+impl Figure {
     /// How far a point lies from the middle of the stroke.
     fn distance(self, x: f32, y: f32, radius: f32) -> f32 {
         let length = |x: f32, y: f32| (x * x + y * y).sqrt();
@@ -75,20 +75,20 @@ impl Widget for Mark<'_> {
                 (hue.solid, None)
             }
         };
-        let shape = match self.symbol {
-            "X" => Some(Shape::Cross),
-            "O" => Some(Shape::Ring),
+        let figure = match self.symbol {
+            "X" => Some(Figure::Cross),
+            "O" => Some(Figure::Ring),
             _ => None,
         };
-        match shape.filter(|_| area.height > 1) {
-            Some(shape) if look.ascii && area.height <= 5 => {
-                let rows = shape.ascii().map(|row| Span::styled(row, ink.bold()));
+        match figure.filter(|_| area.height > 1) {
+            Some(figure) if look.ascii && area.height <= 5 => {
+                let rows = figure.ascii().map(|row| Span::styled(row, ink.bold()));
                 Text::from_iter(rows).centered().render(area.centered_vertically(Length(3)), buf);
             }
-            Some(shape) if is_small => {
-                Bitmap { rows: &shape.small(), scale: 1, style: ink, look }.render(area, buf)
+            Some(figure) if is_small => {
+                Bitmap { rows: &figure.small(), scale: 1, style: ink, look }.render(area, buf)
             }
-            Some(shape) => drawing(shape, area, ink, glow.filter(|_| !look.ascii), look).render(area, buf),
+            Some(figure) => drawing(figure, area, ink, glow.filter(|_| !look.ascii), look).render(area, buf),
             None => {
                 // A symbol cannot be enlarged, so it gets a frame of the size that a mark would have.
                 let rows = (area.height * 2 / 3) | 1;
@@ -104,13 +104,13 @@ impl Widget for Mark<'_> {
     }
 }
 
-fn drawing(shape: Shape, area: Rect, ink: Style, glow: Option<Color>, look: Look) -> impl Widget {
+fn drawing(figure: Figure, area: Rect, ink: Style, glow: Option<Color>, look: Look) -> impl Widget {
     let (stroke_ink, glow) = (Style { bg: glow.or(ink.bg), ..ink }, glow.map(|glow| ink.fg(glow).bg(glow)));
     let (columns, rows) = (i32::from(area.width), i32::from(area.height));
     let across = (2 * (rows - 1 - rows / 7)) as f32;
     let stroke = across / 10.0;
     let (radius, halo) = (across / 2.0 - stroke + 0.02, stroke + (across / 16.0).max(0.8));
-    let ink = move |x: i32, y: i32| match shape.distance(
+    let ink = move |x: i32, y: i32| match figure.distance(
         (2 * x + 1 - columns) as f32 / 2.0,
         (y - rows) as f32 + 0.5,
         radius,

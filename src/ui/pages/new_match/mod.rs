@@ -104,7 +104,7 @@ impl NewMatch {
             Row::Game => self.form.terms.game.tagline(),
             Row::Level(index) => habit(index),
             Row::Who(index) => match who(index) {
-                Who::Computer => "It is always ready to play.",
+                Who::Computer => "The computer is always ready.",
                 Who::Player => "Invite somebody, here or away.",
                 Who::Anyone => "Whoever is waiting, or comes next.",
                 Who::Friend => "You get a line to send to a friend.",

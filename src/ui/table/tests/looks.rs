@@ -167,16 +167,27 @@ fn a_first_frame_and_a_cursor_step_keep_to_their_budgets() {
                 first < if look == "colors=true" { 12_000 } else { 8000 },
                 "{game} {look}: a first frame of {first} bytes"
             );
-            let steps: Vec<_> = "→↓←←↑↑→→"
-                .chars()
-                .map(|arrow| (rig.press(&arrow.to_string()), rig.frame().len()).1)
-                .collect();
-            assert!(
-                (1..400).contains(steps.iter().max().unwrap()),
-                "{game} {look}: steps of {steps:?} bytes"
-            );
+            // On a phone a large board scrolls, and in a large window the cursor covers many cells.
+            for (columns, rows, budget) in [(80, 24, 400), (40, 16, 1100), (200, 55, 1100)] {
+                rig.resize(columns, rows).frame();
+                let steps: Vec<_> = "→↓←←↑↑→→"
+                    .chars()
+                    .map(|arrow| (rig.press(&arrow.to_string()), rig.frame().len()).1)
+                    .collect();
+                assert!(
+                    (1..budget).contains(steps.iter().max().unwrap()),
+                    "{game} {look} at {columns}: steps of {steps:?} bytes"
+                );
+            }
         }
     }
+}
+
+#[test]
+fn a_phone_still_says_that_a_long_match_is_rated() {
+    let mut table = Match::new("tictactoe", 2);
+    (table.state.terms.rated, table.state.terms.to) = (true, 3);
+    table.sit().resize(40, 16).shows("round 1 · rated");
 }
 
 #[test]
