@@ -96,6 +96,20 @@ pub(crate) struct Play {
     pub(crate) claim_days: f64,
     #[serde(deserialize_with = "values::time")]
     pub(crate) guest_claim_minutes: f64,
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) timed_claim_seconds: f64,
+    #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) first_move_seconds: f64,
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) restart_wait_seconds: f64,
+    #[serde(deserialize_with = "values::within::<_, _, 0, 10_000>")]
+    pub(crate) lag_allowance_ms: u64,
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) walkout_wait_seconds: f64,
+    #[serde(deserialize_with = "values::time")]
+    pub(crate) refusal_wait_seconds: f64,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) quick_wins_rated: usize,
     #[serde(deserialize_with = "values::positive_time")]
     pub(crate) forget_days: f64,
     #[serde(deserialize_with = "values::positive_time")]
@@ -116,6 +130,13 @@ impl Default for Play {
         Self {
             claim_days: 14.0,
             guest_claim_minutes: 10.0,
+            timed_claim_seconds: 40.0,
+            first_move_seconds: 30.0,
+            restart_wait_seconds: 60.0,
+            lag_allowance_ms: 1000,
+            walkout_wait_seconds: 60.0,
+            refusal_wait_seconds: 10.0,
+            quick_wins_rated: 3,
             forget_days: 90.0,
             invitation_minutes: 10.0,
             open_table_minutes: 60.0,
@@ -133,6 +154,26 @@ impl Play {
 
     pub(crate) fn guest_claim_after(&self) -> Duration {
         Duration::from_secs_f64(self.guest_claim_minutes * MINUTE)
+    }
+
+    pub(crate) fn timed_claim_after(&self) -> Duration {
+        Duration::from_secs_f64(self.timed_claim_seconds)
+    }
+
+    pub(crate) fn first_move_time(&self) -> Duration {
+        Duration::from_secs_f64(self.first_move_seconds)
+    }
+
+    pub(crate) fn restart_wait(&self) -> Duration {
+        Duration::from_secs_f64(self.restart_wait_seconds)
+    }
+
+    pub(crate) fn walkout_wait(&self) -> Duration {
+        Duration::from_secs_f64(self.walkout_wait_seconds)
+    }
+
+    pub(crate) fn refusal_wait(&self) -> Duration {
+        Duration::from_secs_f64(self.refusal_wait_seconds)
     }
 
     pub(crate) fn forget_after(&self) -> Duration {

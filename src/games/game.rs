@@ -56,6 +56,8 @@ pub(super) struct About {
     pub(super) has_secrets: bool,
     pub(super) has_marks: bool,
     pub(super) tosses_by_default: bool,
+    /// The clock of a quick match: seconds for each side, and what a turn adds.
+    pub(super) standard_clock: (u32, u32),
     pub(super) move_help: &'static str,
     pub(super) looks_like_move: fn(&str) -> bool,
     pub(super) rules: Rules,

@@ -102,6 +102,11 @@ impl GameKind {
         self.about().tosses_by_default
     }
 
+    /// The clock of a quick match: seconds for each side, and what a turn adds.
+    pub(crate) fn standard_clock(self) -> (u32, u32) {
+        self.about().standard_clock
+    }
+
     /// Whether a finished round between two seats can be reviewed.
     pub fn has_review(self) -> bool {
         !self.has_secrets()

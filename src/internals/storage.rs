@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, MatchId, Name, Paging, Reason, Terms};
+use crate::protocol::{AccountId, Among, MatchId, Name, Paging, Reason, Terms};
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 use crate::store::{Progress, Store};
 
@@ -78,6 +78,7 @@ impl Storage {
             losers: winner.map(Seat::other).into_iter().collect(),
             score: (0..2).map(|seat| u8::from(winner == Some(Seat::new(seat)))).collect(),
             hinted: false,
+            quick: false,
         };
         self.0
             .record(at.id, Progress { turn: None, ending: Some(ending), ..self.step(&mut at, lines) })
@@ -94,7 +95,7 @@ impl Storage {
 
     /// Each query returns how many rows it found.
     pub async fn leaders(&self, game: GameKind, asker: u32, number: usize) -> Result<usize> {
-        Ok(self.0.leaders(game, page(number), Some(account(asker))).await?.rows.items.len())
+        Ok(self.0.leaders(game, Among::Everybody, page(number), Some(account(asker))).await?.rows.items.len())
     }
 
     pub async fn computer_leaders(&self, game: GameKind, asker: u32) -> Result<usize> {

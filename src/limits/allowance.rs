@@ -40,27 +40,32 @@ impl Allowance {
     }
 }
 
-/// Those times, in two generations. When the young one fills, the old one is dropped: a flood of
+/// What is known of each key, in two generations. When the young one fills, the old one is dropped: a flood of
 /// strangers can then neither exhaust memory nor lock anyone out.
-pub(super) struct Ledger<K> {
+pub(super) struct Ledger<K, V = Instant> {
     capacity: usize,
-    young: HashMap<K, Instant>,
-    old: HashMap<K, Instant>,
+    young: HashMap<K, V>,
+    old: HashMap<K, V>,
 }
 
-impl<K: Hash + Eq> Ledger<K> {
+impl<K: Hash + Eq, V: Copy> Ledger<K, V> {
     pub(super) fn new(capacity: usize) -> Self {
         Self { capacity, young: HashMap::new(), old: HashMap::new() }
     }
 
-    pub(super) fn get(&self, key: &K) -> Option<Instant> {
+    pub(super) fn get(&self, key: &K) -> Option<V> {
         self.young.get(key).or_else(|| self.old.get(key)).copied()
     }
 
-    pub(super) fn set(&mut self, key: K, paid_off: Instant) {
+    pub(super) fn remove(&mut self, key: &K) {
+        self.young.remove(key);
+        self.old.remove(key);
+    }
+
+    pub(super) fn set(&mut self, key: K, value: V) {
         if self.young.len() >= self.capacity {
             self.old = std::mem::take(&mut self.young);
         }
-        self.young.insert(key, paid_off);
+        self.young.insert(key, value);
     }
 }

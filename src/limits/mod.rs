@@ -1,6 +1,7 @@
 //! Rate limits for each player and address, in tables that strangers cannot grow without bound.
 
 mod allowance;
+mod backoff;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use tokio::time::Instant;
 
 pub(crate) use self::allowance::Allowance;
 use self::allowance::Ledger;
+pub(crate) use self::backoff::Backoff;
 use crate::config::{self, Config};
 
 /// Someone is remembered until at least this many other entries have been written.

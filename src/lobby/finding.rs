@@ -6,6 +6,7 @@ use super::LobbyState;
 use crate::mailbox::SessionId;
 use crate::protocol::{ErrorCode, JoinCode, MatchId, Name, PlayerId, Refusal, SeatCode};
 use crate::scoresheet::{Owner, Setup};
+use crate::store::GuestResult;
 use crate::table::TableHandle;
 
 #[derive(Clone)]
@@ -72,6 +73,9 @@ impl LobbyState {
             return Err(ErrorCode::NotAllowed.because("You already have another seat in that match."));
         }
         self.matches.hold(id, player, owner);
+        if self.matches.get(id).is_some_and(|open| open.ended.is_some()) {
+            self.roster.add_guest_result(player, GuestResult { id, seat: code });
+        }
         Ok(id)
     }
 }

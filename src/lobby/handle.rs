@@ -7,10 +7,9 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::roster::NameHold;
 use super::{FaceWants, FoundTable, LobbyState, Location, SessionInfo, WantedTable};
-use crate::games::GameKind;
 use crate::mailbox::{SessionId, send_last};
 use crate::protocol::{
-    Answer, ErrorCode, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, Refusal, Settings,
+    Answer, ErrorCode, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal, Settings,
 };
 use crate::scoresheet::Owner;
 use crate::table::{Reply, TableHandle};
@@ -42,7 +41,7 @@ pub(crate) enum Matchmaking {
     Decline(Option<Name>),
     Cancel,
     Join(JoinCode),
-    Quick(GameKind),
+    Quick(QuickTerms),
 }
 
 pub(crate) enum IdentityChange {

@@ -29,6 +29,10 @@ impl LobbyState {
             }
         }
         let mut pending = PendingMatch::new(proposal, self.participant(session)?, invited);
+        if pending.proposal.rated == Some(true) && !pending.proposal.terms.is_rated() {
+            let why = "Only a match between two players with keys can be rated. Leave out --rated.";
+            return Err(ErrorCode::NotAllowed.because(why));
+        }
         if pending.is_full() {
             return Ok(Step::Start(Box::new(self.new_match(&pending, Some(session)))));
         }
@@ -41,6 +45,10 @@ impl LobbyState {
             return self.take_seat(theirs, session);
         }
 
+        pending.awaited().try_for_each(|invited| self.conduct.check_may_approach(host, invited))?;
+        if pending.proposal.listed {
+            self.conduct.check_may_be_paired(host)?;
+        }
         let repeats =
             |old: &PendingMatch| old.host.player.id == host && pending.awaited().any(|it| old.awaits(it.id));
         self.step_out_of(host, repeats);
@@ -51,6 +59,7 @@ impl LobbyState {
             pending.code = std::iter::repeat_with(JoinCode::random).find(is_free);
         }
         for invited in pending.awaited() {
+            self.conduct.approached(host, invited.id);
             self.roster.tell(invited.id, Event::Invite(pending.invitation()));
         }
         let (answer, to_store) = (self.waiting_answer(&pending, session), pending.to_store());
@@ -169,6 +178,21 @@ impl LobbyState {
                 online.info.server.line_as("guest")
             )));
         }
+        let (host, joiner) = (pending.host.player.clone(), online.player);
+        if self.roster.player(host.id).is_some_and(|it| it.identity.blocked.contains(&joiner)) {
+            return Err(ErrorCode::Unavailable.because("That table is not open to you."));
+        }
+        if pending.proposal.rated == Some(true) && joiner.is_guest() {
+            return Err(ErrorCode::KeyNeeded.because("That table is for a rated match, which needs a key."));
+        }
+        if pending.proposal.listed {
+            self.conduct.check_may_be_paired(joiner)?;
+        }
+        // Unless it is the last, the host is told of each seat that is taken.
+        if pending.seats.iter().filter(|seat| seat.is_unfilled()).count() > 1 {
+            self.conduct.check_may_approach(joiner, &host)?;
+            self.conduct.approached(joiner, host.id);
+        }
         self.take_seat(pending.clone(), session)
     }
 
@@ -194,7 +218,9 @@ impl LobbyState {
 
     pub(super) fn decline(&mut self, session: SessionId, from: Option<&Name>) -> Result<Answer, Refusal> {
         let player = self.roster.session(session)?.player;
-        self.step_out(self.invitation_from(player, from)?.id, player);
+        let (id, host) = self.invitation_from(player, from).map(|it| (it.id, it.host.player.id))?;
+        self.conduct.approached(host, player);
+        self.step_out(id, player);
         Ok(Answer::DONE)
     }
 

@@ -4,6 +4,7 @@
 //! thing and notes whom a change concerns; [`LobbyState::flush`] then tells them.
 
 mod changes;
+mod conduct;
 mod finding;
 mod handle;
 mod invitations;
@@ -29,6 +30,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
+use conduct::Conduct;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
 pub(crate) use handle::{IdentityChange, Kick, Lobby, LobbyMembership, Matchmaking};
@@ -59,6 +61,7 @@ pub(crate) struct LobbyState {
     seeks: Seeks,
     starts: Starts,
     matches: OpenMatches,
+    conduct: Conduct,
     news: News,
     showcase: Showcase,
     /// Caused by the request in hand.
@@ -77,6 +80,7 @@ impl Lobby {
         let (reports, inbox) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
         let mut state = LobbyState {
+            conduct: Conduct::new(&config.play),
             services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
             roster: Roster::default(),
             pending: PendingMatches::default(),
@@ -180,7 +184,7 @@ impl LobbyState {
             Matchmaking::Decline(from) => self.decline(session, from.as_ref()).map(Step::Answer),
             Matchmaking::Cancel => self.cancel(session).map(Step::Answer),
             Matchmaking::Join(code) => self.join(session, code),
-            Matchmaking::Quick(game) => self.quick(session, game),
+            Matchmaking::Quick(wanted) => self.quick(session, wanted),
         };
         match step {
             Ok(Step::Start(new)) => self.start_match(*new, reply),

@@ -6,13 +6,14 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::changes::{Changed, PlayerIndex};
 use crate::protocol::{JoinCode, MatchId, Name, OwnMatch, PlayerId, SeatCode};
 use crate::scoresheet::{Owner, Setup, Uptime};
 use crate::store::Unfinished;
-use crate::table::{self, AbsentGuest, TableHandle, TableServices, TableStatus};
+use crate::table::{self, Absence, TableHandle, TableServices, TableStatus};
 
 /// How many finished matches are remembered for guests who were away at the end.
 const ENDINGS_KEPT: usize = 1000;
@@ -85,10 +86,12 @@ impl OpenMatch {
         self.holders.iter().find(|holder| holder.owner == owner).map(|holder| holder.player)
     }
 
-    fn as_seen_by(&self, player: PlayerId) -> OwnMatch {
+    pub(super) fn as_seen_by(&self, player: PlayerId, services: &TableServices) -> OwnMatch {
         let own = self.holder(player).map(|holder| holder.owner);
         let others = self.setup.seats.iter().filter(|seat| seat.local || Some(seat.owner) != own);
+        let left = table::expiry(&self.setup, self.status.last_move, &services.config) - services.store.now();
         OwnMatch {
+            deadline: self.setup.terms.days.and_then(|_| Timestamp::now().checked_add(left).ok()),
             id: self.setup.id,
             terms: self.setup.terms,
             opponents: others.map(|seat| seat.name.clone()).collect(),
@@ -138,9 +141,9 @@ impl OpenMatches {
     }
 
     /// Their move first, then those against people, then the most recent.
-    pub(super) fn listed_for(&self, player: PlayerId) -> Vec<OwnMatch> {
+    pub(super) fn listed_for(&self, player: PlayerId, services: &TableServices) -> Vec<OwnMatch> {
         let mut matches: Vec<_> =
-            self.of(player).map(|it| (it.as_seen_by(player), it.status.last_move)).collect();
+            self.of(player).map(|it| (it.as_seen_by(player, services), it.status.last_move)).collect();
         matches.sort_by_key(|(own, last_move)| (!own.your_move, own.solo, Reverse(*last_move)));
         matches.into_iter().map(|(own, _)| own).collect()
     }
@@ -194,9 +197,9 @@ impl OpenMatches {
         // Only its table can tell when a clock runs out, make the computer's move or call a toss.
         let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
         let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config) };
-        let guests_gone = AbsentGuest::all(&setup, Vec::new(), now);
+        let absences = Absence::all(&setup, Vec::new(), now);
         self.insert(Arc::new(setup), Vec::new(), None, now).status =
-            TableStatus { turn, last_move, wake_at: Some(wake_at), guests_gone, ..TableStatus::default() };
+            TableStatus { turn, last_move, wake_at: Some(wake_at), absences, ..TableStatus::default() };
         self.set_wake_time(id, Some(services.store.instant(wake_at)));
     }
 
@@ -317,8 +320,8 @@ impl OpenMatches {
         self.set_wake_time(id, None);
         let open = self.all.get_mut(&id)?;
         open.table.take_if(|table| table.is_closed());
-        let guests_gone = &open.status.guests_gone;
-        Some(open.table.get_or_insert_with(|| table::wake(services, id, guests_gone.clone())).clone())
+        let absences = &open.status.absences;
+        Some(open.table.get_or_insert_with(|| table::wake(services, id, absences.clone())).clone())
     }
 
     /// The match's table has ended. If the match has not, it is woken again for its next deadline.

@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::changes::{Changed, PlayerIndex};
-use crate::games::{GameKind, Level};
+use crate::games::Level;
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal, SeatCode, SeatWish,
-    Symbol, Terms,
+    AccountId, Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal,
+    QuickTerms, SeatCode, SeatWish, Symbol,
 };
 use crate::scoresheet::{Entrant, Origin, Owner, Setup, line_up};
 use crate::store::StoredInvitation;
@@ -100,14 +100,13 @@ impl PendingMatch {
         let mut pending =
             Self { id, proposal, seats, host, origin, code: None, lasting: false, expires, deadline };
         // So that an invitation can say what is at stake.
-        pending.proposal.terms.rated = pending.line_up(|_| None).terms.rated;
+        pending.proposal.terms = pending.line_up(|_| None).terms;
         pending
     }
 
-    pub(super) fn quick(game: GameKind, [host, other]: [Participant; 2]) -> Self {
+    pub(super) fn quick(QuickTerms { terms, rated }: QuickTerms, [host, other]: [Participant; 2]) -> Self {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Open];
-        let mut pending =
-            Self::new(Proposal { terms: Terms::standard(game), seats, first: None }, host, Vec::new());
+        let mut pending = Self::new(Proposal { rated, ..Proposal::new(terms, seats) }, host, Vec::new());
         (pending.seats[1], pending.origin) = (PendingSeat::Taken(other), Origin::QuickMatch);
         pending
     }
@@ -134,13 +133,14 @@ impl PendingMatch {
         self.deadline = Instant::now() + life;
     }
 
-    /// The match as it would start now, with a guest in each open seat.
+    /// The match as it would start now, with a player who has a key in each open seat.
     pub(super) fn line_up(&self, usual_mark: impl Fn(PlayerId) -> Option<Symbol>) -> Setup {
         let is_host = |seat: &PendingSeat| matches!(seat, PendingSeat::Host { local: None, .. });
         let me = self.seats.iter().position(is_host).unwrap_or_default();
         let Proposal { terms, first, .. } = &self.proposal;
         let setup =
             line_up(*terms, self.entrants(usual_mark), me, first.as_ref(), self.origin, &mut rand::rng());
+        let setup = if self.proposal.rated == Some(false) { setup.casual() } else { setup };
         Setup { id: self.id, join_code: self.code, ..setup }
     }
 
@@ -158,7 +158,7 @@ impl PendingMatch {
             PendingSeat::Host { local: None, mark } => person(&self.host, mark),
             PendingSeat::Taken(participant) => person(&participant, None),
             PendingSeat::Invited(player) => unnamed(owner_for(&player)),
-            PendingSeat::Open => unnamed(Owner::Guest(SeatCode::random())),
+            PendingSeat::Open => unnamed(Owner::Account(AccountId(0))),
             PendingSeat::Computer(level) => unnamed(Owner::Computer(level)),
         };
         self.seats.iter().map(entrant).collect()
@@ -204,15 +204,39 @@ impl PendingMatch {
 
     pub(super) fn invitation(&self) -> Invitation {
         let from = self.host.player.name.clone();
-        Invitation { from, terms: self.proposal.terms, seats: self.seats.len(), expires: self.expires }
+        Invitation {
+            sender: self.host.player.id,
+            from,
+            terms: self.proposal.terms,
+            seats: self.seats.len(),
+            expires: self.expires,
+        }
+    }
+
+    fn open_seats(&self) -> usize {
+        self.seats.iter().filter(|seat| matches!(seat, PendingSeat::Open)).count()
+    }
+
+    fn challenge(&self) -> Option<Challenge> {
+        let (terms, host) = (self.proposal.terms, &self.host.player);
+        let (from, rating) = (host.name.clone(), host.rating(terms.game));
+        Some(Challenge {
+            code: self.code?,
+            from,
+            rating,
+            terms,
+            seats: self.seats.len(),
+            open_seats: self.open_seats(),
+        })
     }
 
     fn summary(&self) -> Pending {
         Pending {
             terms: self.proposal.terms,
             awaited: self.awaited().map(|player| player.name.clone()).collect(),
-            open_seats: self.seats.iter().filter(|seat| matches!(seat, PendingSeat::Open)).count(),
+            open_seats: self.open_seats(),
             code: self.code,
+            listed: self.proposal.listed,
             lasting: self.lasting,
             expires: self.expires,
         }
@@ -226,6 +250,9 @@ pub(super) struct PendingMatches {
     by_player: PlayerIndex,
     by_code: HashMap<JoinCode, MatchId>,
     by_deadline: BTreeSet<(Instant, MatchId)>,
+    /// The listed ones, by deadline, which is oldest first.
+    listed: BTreeSet<(Instant, MatchId)>,
+    pub(super) listed_changed: bool,
     pub(super) changed: Vec<Changed>,
 }
 
@@ -241,6 +268,7 @@ impl PendingMatches {
         }
         self.by_code.extend(pending.code.map(|code| (code, pending.id)));
         self.by_deadline.insert((pending.deadline, pending.id));
+        self.listed_changed |= pending.proposal.listed && self.listed.insert((pending.deadline, pending.id));
         self.all.insert(pending.id, pending);
     }
 
@@ -252,6 +280,7 @@ impl PendingMatches {
         }
         pending.code.map(|code| self.by_code.remove(&code));
         self.by_deadline.remove(&(pending.deadline, id));
+        self.listed_changed |= self.listed.remove(&(pending.deadline, id));
         Some(pending)
     }
 
@@ -265,6 +294,12 @@ impl PendingMatches {
 
     pub(super) fn with_code(&self, code: JoinCode) -> Option<&PendingMatch> {
         self.all.get(self.by_code.get(&code)?)
+    }
+
+    /// Each with its host.
+    pub(super) fn challenges(&self) -> impl Iterator<Item = (PlayerId, Challenge)> {
+        let listed = self.listed.iter().filter_map(|(_, id)| self.all.get(id));
+        listed.filter_map(|pending| Some((pending.host.player.id, pending.challenge()?)))
     }
 
     /// Those that the player hosts, sits in or is invited to.
@@ -298,6 +333,7 @@ impl PendingMatches {
         for id in self.by_player.of(player) {
             let Some(pending) = self.all.get_mut(id) else { continue };
             self.changed.extend(pending.everybody().map(Changed::from));
+            self.listed_changed |= pending.proposal.listed;
             let seated = pending.seats.iter_mut().filter_map(|seat| match seat {
                 PendingSeat::Invited(player) | PendingSeat::Taken(Participant { player, .. }) => Some(player),
                 _ => None,
@@ -317,7 +353,8 @@ impl PendingMatches {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::AccountId;
+    use crate::games::GameKind;
+    use crate::protocol::Terms;
 
     fn player(id: PlayerId, name: &str) -> Player {
         Player { id, name: Name::trusted(name), bot: false, ratings: Vec::new(), beaten: Default::default() }
@@ -325,15 +362,15 @@ mod tests {
 
     fn ann_invites(other: Player) -> PendingMatch {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(other.name.clone())];
-        let proposal = Proposal { terms: Terms::standard(GameKind::ALL[0]), seats, first: None };
+        let proposal = Proposal::new(Terms::standard(GameKind::ALL[0]), seats);
         let host = Participant::new(player(PlayerId::Account(AccountId(1)), "ann"), None);
         PendingMatch::new(proposal, host, vec![other])
     }
 
     #[test]
     fn an_invitation_is_rated_only_between_accounts() {
-        assert!(ann_invites(player(PlayerId::Account(AccountId(2)), "bob")).invitation().terms.rated);
-        assert!(!ann_invites(player(PlayerId::Guest(2), "gus")).invitation().terms.rated);
+        assert!(ann_invites(player(PlayerId::Account(AccountId(2)), "bob")).invitation().terms.is_rated());
+        assert!(!ann_invites(player(PlayerId::Guest(2), "gus")).invitation().terms.is_rated());
     }
 
     #[test]

@@ -114,7 +114,8 @@ impl LobbyState {
 
     /// Tells whomever the parts have noted as concerned by their changes. It follows every request and report.
     pub(super) fn flush(&mut self) {
-        self.news.snapshot_is_old |= !self.seeks.changed.is_empty();
+        self.news.snapshot_is_old |=
+            std::mem::take(&mut self.pending.listed_changed) || !self.seeks.changed.is_empty();
         let parts = [
             &mut self.roster.changed,
             &mut self.pending.changed,
@@ -155,7 +156,7 @@ impl LobbyState {
         });
         at_table
             .max_by_key(|activity| matches!(activity, Activity::Playing(_)))
-            .or_else(|| self.seeks.of(player).map(|seeker| Activity::Waiting(seeker.game)))
+            .or_else(|| self.seeks.of(player).map(|seeker| Activity::Waiting(seeker.wanted.terms.game)))
             .unwrap_or(Activity::Lobby)
     }
 }

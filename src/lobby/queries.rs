@@ -11,10 +11,11 @@ use super::roster::OnlineSession;
 use super::seeks::Seeker;
 use super::{Kick, LobbyState, Location};
 use crate::protocol::{
-    Agenda, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch, Person, Player,
-    PlayerId, Rating, RecentResult, Refusal, Seek,
+    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
+    Person, Player, PlayerId, Rating, RecentResult, Refusal, Seek,
 };
 use crate::scoresheet::Owner;
+use crate::store::GuestResult;
 use crate::table::SessionMessage;
 
 const LIVE_SHOWN: usize = 50;
@@ -53,7 +54,18 @@ impl LobbyState {
 
     /// The player's unfinished matches, the one that most needs them first.
     pub(crate) fn matches_of(&self, player: PlayerId) -> Vec<OwnMatch> {
-        self.matches.listed_for(player)
+        self.matches.listed_for(player, &self.services)
+    }
+
+    /// The listed tables, without those of players whom the asker has blocked.
+    pub(crate) fn challenges(&self, asker: PlayerId) -> impl Iterator<Item = Challenge> {
+        let blocked = self.roster.player(asker).map_or(&[][..], |online| &online.identity.blocked);
+        self.pending.challenges().filter(|(host, _)| !blocked.contains(host)).map(|(_, challenge)| challenge)
+    }
+
+    /// The matches that a guest has finished during this visit, newest first.
+    pub(crate) fn guest_results(&self, guest: PlayerId) -> impl Iterator<Item = GuestResult> {
+        self.roster.player(guest).into_iter().flat_map(|online| online.guest_results.iter().rev().copied())
     }
 
     pub(crate) fn is_open(&self, id: MatchId) -> bool {
@@ -147,14 +159,19 @@ impl LobbyState {
     }
 
     pub(super) fn snapshot(&self) -> Arc<LobbySnapshot> {
-        let seek = |Seeker { session, game, .. }: &Seeker| {
+        let seek = |Seeker { session, wanted, .. }: &Seeker| {
             let player = &self.roster.identity(*session).ok()?.player;
-            Some(Seek { name: player.name.clone(), game: *game, rating: player.rating(*game) })
+            Some(Seek {
+                name: player.name.clone(),
+                wanted: *wanted,
+                rating: player.rating(wanted.terms.game),
+            })
         };
         let best = self.matches.live().next();
         Arc::new(LobbySnapshot {
             people: self.roster.people().cloned().collect(),
             seeks: self.seeks.all().iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
+            challenges: self.pending.challenges().map(|(_, it)| it).take(SEEKS_SHOWN).collect(),
             live: self.live_matches().take(LIVE_SHOWN).collect(),
             // The order of seats would give away a toss that the players are still watching.
             featured: best
@@ -170,7 +187,12 @@ impl LobbyState {
         Event::Agenda(Arc::new(Agenda {
             invitations: self.pending.invitations_to(player).collect(),
             pending: self.pending.agreed_by(player).collect(),
-            seeking: self.seeks.of(player).map(|seeker| seeker.game),
+            seeking: self.seeks.of(player).map(|seeker| seeker.wanted),
+            blocked: self
+                .roster
+                .player(player)
+                .map(|online| online.identity.blocked.clone())
+                .unwrap_or_default(),
             matches: self.matches_of(player),
         }))
     }

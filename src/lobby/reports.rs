@@ -1,10 +1,11 @@
 //! What the lobby does with the reports of tables.
 
 use super::LobbyState;
-use super::open_matches::LiveRank;
+use super::open_matches::{LiveRank, OpenMatch};
 use crate::games::Level;
-use crate::protocol::{MatchId, NoticeKind, Outcome, PlayerId, Rating};
-use crate::scoresheet::Owner;
+use crate::protocol::{MatchId, NoticeKind, Outcome, PlayerId, Rating, words};
+use crate::scoresheet::{Origin, Owner};
+use crate::store::GuestResult;
 use crate::table::{Report, SessionMessage, TableStatus};
 
 impl LobbyState {
@@ -18,6 +19,7 @@ impl LobbyState {
             Report::Status(status) => self.update_status(id, status),
             Report::Position(state) => self.news.snapshot_is_old |= self.showcase.show(state),
             Report::Finished { outcome, beaten } => self.finish(id, outcome, beaten),
+            Report::WalkedOut(owner) => self.note_walkout(id, owner),
             Report::Rematch(rematch, reply) => self.start_rematch(id, *rematch, reply),
             Report::Asleep => {
                 // A table that panicked as it opened has reported nothing else.
@@ -40,7 +42,9 @@ impl LobbyState {
             && let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo())
             && let Some(player) = open.to_move().filter(|player| !self.attends(*player, id))
         {
-            let news = format!("It is your move in {}. To play: resume {id}", open.setup.terms.game.title());
+            let opponents = words::list(open.as_seen_by(player, &self.services).opponents, "and");
+            let game = open.setup.terms.game.title();
+            let news = format!("It is your move in {game} against {opponents}.");
             self.roster.tell(player, NoticeKind::YourMove.about(id, news));
         }
     }
@@ -62,10 +66,25 @@ impl LobbyState {
         for (holder, level) in open.holders.iter().zip(beaten) {
             self.roster.edit(holder.player, |identity| identity.player.beaten.add(game, level));
         }
+        for holder in &open.holders {
+            if let Owner::Guest(seat) = holder.owner {
+                self.roster.add_guest_result(holder.player, GuestResult { id, seat });
+            }
+        }
         for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
             self.roster.post(holder.player, &SessionMessage::ResultWaits);
         }
         self.news.snapshot_is_old |= self.showcase.record(&open.setup, outcome);
+    }
+
+    /// Friends may call off a match as often as they like.
+    fn note_walkout(&mut self, id: MatchId, owner: Owner) {
+        let with_strangers =
+            |open: &&OpenMatch| matches!(open.setup.origin, Origin::QuickMatch | Origin::OpenTable);
+        let holders = self.matches.get(id).filter(with_strangers).into_iter().flat_map(|open| &open.holders);
+        holders
+            .filter(|holder| holder.owner == owner)
+            .for_each(|holder| self.conduct.walked_out(holder.player));
     }
 
     fn attends(&self, player: PlayerId, id: MatchId) -> bool {

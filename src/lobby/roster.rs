@@ -11,7 +11,11 @@ use crate::mailbox::{Mailbox, SessionId};
 use crate::protocol::{
     Activity, Address, ErrorCode, Event, Identity, MatchId, Name, Person, PlayerId, Refusal,
 };
+use crate::store::GuestResult;
 use crate::table::{Pace, SessionMessage};
+
+/// How many of a guest's matches are remembered.
+const GUEST_RESULTS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -70,6 +74,8 @@ pub(super) struct OnlinePlayer {
     pub(super) identity: Arc<Identity>,
     /// Held by whoever changes the identity, so that the store and the lobby get changes in the same order.
     pub(super) editing: Arc<Mutex<()>>,
+    /// A guest's history. Oldest first.
+    pub(super) guest_results: Vec<GuestResult>,
     /// Oldest first.
     sessions: Vec<SessionId>,
 }
@@ -161,6 +167,7 @@ impl Roster {
         let online = self.players.entry(player).or_insert_with(|| OnlinePlayer {
             identity: Arc::new(identity),
             editing: Arc::default(),
+            guest_results: Vec::new(),
             sessions: Vec::new(),
         });
         online.sessions.push(session);
@@ -183,6 +190,15 @@ impl Roster {
             self.players.remove(&gone.player);
         }
         Some(gone)
+    }
+
+    pub(super) fn add_guest_result(&mut self, guest: PlayerId, result: GuestResult) {
+        let Some(results) = self.players.get_mut(&guest).map(|online| &mut online.guest_results) else {
+            return;
+        };
+        results.retain(|earlier| *earlier != result);
+        results.drain(..results.len().saturating_sub(GUEST_RESULTS - 1));
+        results.push(result);
     }
 
     /// Changes an identity, and sends it to the player's sessions.

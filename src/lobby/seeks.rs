@@ -7,16 +7,28 @@ use tokio::time::Instant;
 use super::changes::Changed;
 use crate::games::GameKind;
 use crate::mailbox::SessionId;
-use crate::protocol::PlayerId;
+use crate::protocol::{PlayerId, QuickTerms};
 
-/// Two who want the same game are left waiting only if one is busy or blocked, which can end at any moment.
+/// Two who want the same game are left waiting if one is busy, which can end at any moment.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub(super) struct Seeker {
     pub(super) session: SessionId,
     pub(super) player: PlayerId,
-    pub(super) game: GameKind,
+    pub(super) wanted: QuickTerms,
+}
+
+impl Seeker {
+    /// A player with a key who does not say wants a rated match, but takes a casual one with a guest.
+    pub(super) fn suits(&self, other: &Self) -> bool {
+        let (mine, theirs) = (self.wanted.rated, other.wanted.rated);
+        let stakes_agree = match self.player.is_guest() || other.player.is_guest() {
+            true => mine != Some(true) && theirs != Some(true),
+            false => mine.unwrap_or(true) == theirs.unwrap_or(true),
+        };
+        self.player != other.player && self.wanted.terms == other.wanted.terms && stakes_agree
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +76,8 @@ impl Seeks {
     }
 
     fn plan_retry(&mut self, now: Instant) {
-        let wanted_by_two = |game| self.waiting.iter().filter(|seeker| seeker.game == game).nth(1).is_some();
+        let wanted_by_two =
+            |game| self.waiting.iter().filter(|seeker| seeker.wanted.terms.game == game).nth(1).is_some();
         if GameKind::ALL.into_iter().any(wanted_by_two) {
             self.retry.get_or_insert(now + RETRY_EVERY);
         }
@@ -76,7 +89,11 @@ mod tests {
     use super::*;
 
     fn seeker(number: u64, game: usize) -> Seeker {
-        Seeker { session: SessionId::next(), player: PlayerId::Guest(number), game: GameKind::ALL[game] }
+        Seeker {
+            session: SessionId::next(),
+            player: PlayerId::Guest(number),
+            wanted: QuickTerms::standard(GameKind::ALL[game]),
+        }
     }
 
     #[test]

@@ -90,7 +90,7 @@ impl LobbyState {
         let players: Vec<_> =
             holders.iter().map(|holder| holder.player).filter(|_| !setup.is_solo()).collect();
         let comes = |player: &PlayerId| {
-            sessions.iter().any(|it| it.player.id == *player && it.seating != Seating::Following)
+            sessions.iter().any(|it| it.identity.player.id == *player && it.seating != Seating::Following)
         };
         let brought = players.iter().copied().filter(comes).collect();
         let used = uses.and_then(|id| self.pending.take(id));
@@ -114,7 +114,7 @@ impl LobbyState {
             Some(SessionAtTable {
                 session,
                 mailbox: online.info.mailbox.clone(),
-                player: identity.player.clone(),
+                identity: Arc::clone(identity),
                 owner: new.holders.iter().find(|holder| holder.player == online.player).map(|it| it.owner),
                 pace: online.info.wants.pace,
                 seating,
@@ -125,6 +125,7 @@ impl LobbyState {
 
     pub(super) fn match_stored(&mut self, id: MatchId) {
         let Some(Start { players, brought, origin, used }) = self.starts.end(id) else { return };
+        self.conduct.played_together(&players);
         for player in players {
             // Whoever follows their matches plays many at once, and keeps their other invitations.
             if brought.contains(&player) && !self.roster.follows(player) {

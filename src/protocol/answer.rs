@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person, Player,
-    Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
+    Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person,
+    Player, Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
 };
 use crate::games::GameKind;
 
@@ -51,6 +51,7 @@ pub(crate) enum Answer {
         /// Newest first.
         recent: Vec<Arc<RecentResult>>,
     },
+    Challenges(Paged<Challenge>),
     Rules(GameKind),
     /// The faces take the words from the grammar. `topic` is a command's name.
     Help {

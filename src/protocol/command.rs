@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coin, Feedback, MatchId, Name, Proposal};
+use super::{Coin, Feedback, MatchId, Name, Proposal, QuickTerms};
 use crate::games::GameKind;
 
 /// Each command is answered, in order, by exactly one [`Event::Answer`](super::Event::Answer) or
@@ -24,7 +24,7 @@ pub(crate) enum Command {
     Cancel,
     /// The code as typed.
     Join(String),
-    Quick(GameKind),
+    Quick(QuickTerms),
     /// A match id or a seat code, as typed; without one, the match that most needs you.
     Resume(Option<String>),
     /// A player's name or a match id, as typed.
@@ -66,12 +66,16 @@ pub(crate) enum TableCommand {
     Hint,
     Restart(Restart),
     Resign,
+    /// Ends, with no result, a match that has not really begun.
+    Abort,
+    /// Takes back your last turn, or asks to, or agrees.
+    Undo,
     /// Offers a draw, or accepts the other side's offer.
     OfferDraw,
     Claim,
     /// Offers a rematch, or accepts the other side's offer.
     Rematch,
-    /// Turns down the draw or rematch on offer, or takes back your own.
+    /// Turns down what is on offer, or takes back your own.
     Decline,
     /// Keeps the match for later.
     Leave,
@@ -93,6 +97,7 @@ pub(crate) enum Query {
     WhoAmI,
     Top {
         game: GameKind,
+        among: Among,
         page: Paging,
     },
     /// The second page of the leaderboard: by the highest level of the computer beaten.
@@ -116,12 +121,22 @@ pub(crate) enum Query {
     Matches,
     /// Matches that can be watched, best first.
     Live(Paging),
+    /// Listed open tables, oldest first.
+    Challenges(Paging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.
     Help(Option<String>),
     Settings,
     Keys,
     Blocked,
+}
+
+/// Whom a leaderboard ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Among {
+    Everybody,
+    People,
+    Bots,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,7 +181,8 @@ pub(crate) enum AccountCommand {
         name: String,
         value: String,
     },
-    /// Without a code, makes one. With a link or recovery code, adds this key to that account.
+    /// Without a code, makes one. With a link or recovery code, adds this key to that account; with a
+    /// guest's code, takes over the results of that visit.
     Link(Option<String>),
     /// Makes a lasting recovery code, replacing any earlier one.
     Recovery,

@@ -36,7 +36,7 @@ pub(crate) enum Event {
 
     /// The table, whole. The first one with a new id means that you have sat down there.
     State(Arc<TableState>),
-    /// Somebody else offers a draw or a rematch.
+    /// Somebody else makes an offer.
     Offer {
         id: MatchId,
         from: Name,

@@ -102,7 +102,7 @@ pub(crate) enum SuggestionKind {
 impl Suggestion {
     pub(crate) fn proposal(&self) -> Proposal {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(self.level)];
-        Proposal { terms: self.terms, seats, first: self.first.clone() }
+        Proposal { first: self.first.clone(), ..Proposal::new(self.terms, seats) }
     }
 
     /// The line that starts it.

@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 
-use super::{JoinCode, MatchId, Name, Outcome, Player, Rating, SeatInfo, TableState, Terms};
+use super::{
+    JoinCode, MatchId, Name, Outcome, Player, PlayerId, QuickTerms, Rating, SeatInfo, TableState, Terms,
+};
 use crate::games::GameKind;
 
 /// One snapshot, shared by everybody who looks at it.
@@ -12,8 +14,10 @@ use crate::games::GameKind;
 pub(crate) struct LobbySnapshot {
     /// Everybody online, once each, sorted by [`Name::spelling`].
     pub(crate) people: Vec<Arc<Person>>,
-    /// Who waits for a quick match: at most a few, since two who want the same game are paired.
+    /// Who waits for a quick match: the few who have waited longest.
     pub(crate) seeks: Vec<Seek>,
+    /// The oldest of the listed open tables.
+    pub(crate) challenges: Vec<Challenge>,
     /// The best of the matches that can be watched, best first.
     pub(crate) live: Vec<LiveMatch>,
     /// The first of `live`, as a spectator sees it.
@@ -77,11 +81,23 @@ impl Activity {
     }
 }
 
-/// `Quick` with the same game joins them.
+/// An open table that the lobby lists. `Join` with its code takes a seat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Challenge {
+    pub(crate) code: JoinCode,
+    pub(crate) from: Name,
+    pub(crate) rating: Option<Rating>,
+    /// Its stakes are those for a player with a key.
+    pub(crate) terms: Terms,
+    pub(crate) seats: usize,
+    pub(crate) open_seats: usize,
+}
+
+/// `Quick` with the same terms joins them.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Seek {
     pub(crate) name: Name,
-    pub(crate) game: GameKind,
+    pub(crate) wanted: QuickTerms,
     pub(crate) rating: Option<Rating>,
 }
 
@@ -100,14 +116,16 @@ pub(crate) struct Agenda {
     pub(crate) invitations: Vec<Invitation>,
     /// Matches that you have proposed or agreed to, and that still wait for somebody.
     pub(crate) pending: Vec<Pending>,
-    /// The game for which you wait for a quick match.
-    pub(crate) seeking: Option<GameKind>,
+    /// The quick match that you wait for.
+    pub(crate) seeking: Option<QuickTerms>,
+    pub(crate) blocked: Vec<PlayerId>,
     /// Your move first.
     pub(crate) matches: Vec<OwnMatch>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Invitation {
+    pub(crate) sender: PlayerId,
     pub(crate) from: Name,
     pub(crate) terms: Terms,
     pub(crate) seats: usize,
@@ -121,6 +139,7 @@ pub(crate) struct Pending {
     pub(crate) awaited: Vec<Name>,
     pub(crate) open_seats: usize,
     pub(crate) code: Option<JoinCode>,
+    pub(crate) listed: bool,
     /// The invited player was away, so the invitation outlasts this visit.
     pub(crate) lasting: bool,
     pub(crate) expires: Timestamp,
@@ -132,6 +151,8 @@ pub(crate) struct OwnMatch {
     pub(crate) terms: Terms,
     pub(crate) opponents: Vec<Name>,
     pub(crate) your_move: bool,
+    /// When whoever is to move loses, in a match of days.
+    pub(crate) deadline: Option<Timestamp>,
     /// Nobody else plays in it but computers and people at your keyboard.
     pub(crate) solo: bool,
 }

@@ -16,6 +16,49 @@ pub(crate) struct Proposal {
     pub(crate) seats: Vec<SeatWish>,
     /// `None` takes the default for this game and these seats.
     pub(crate) first: Option<First>,
+    /// `--rated` or `--casual`. With neither, two accounts play rated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rated: Option<bool>,
+    /// The lobby shows its open seats to everybody.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) listed: bool,
+}
+
+impl Proposal {
+    pub(crate) fn new(terms: Terms, seats: Vec<SeatWish>) -> Self {
+        Self { terms, seats, first: None, rated: None, listed: false }
+    }
+}
+
+/// What `quick` asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct QuickTerms {
+    pub(crate) terms: Terms,
+    /// As in a [`Proposal`].
+    pub(crate) rated: Option<bool>,
+}
+
+impl QuickTerms {
+    pub(crate) fn standard(game: GameKind) -> Self {
+        let (seconds, increment) = game.standard_clock();
+        Self {
+            terms: Terms { clock: Some(Clock { seconds, increment }), ..Terms::standard(game) },
+            rated: None,
+        }
+    }
+}
+
+/// Which record a match goes on. It is decided once, at the start, and stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Stakes {
+    /// Both players' ratings.
+    Rated,
+    /// The casual record of each account that has a seat of its own.
+    Casual,
+    /// The record against the computer's level.
+    Computer,
+    #[default]
+    Unrecorded,
 }
 
 /// The rules of a match that all its seats share.
@@ -27,17 +70,30 @@ pub(crate) struct Terms {
     /// Round wins needed: one of [`Terms::LENGTHS`].
     pub(crate) to: u8,
     pub(crate) clock: Option<Clock>,
+    /// Days for each move, in a match without a clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) days: Option<u8>,
     /// The same seat starts every round.
     pub(crate) keep_start: bool,
     /// Nobody may watch, and only its players find it in a history.
     pub(crate) private: bool,
-    /// Ratings are at stake. It follows from who plays, so a proposal leaves it false.
+    /// It depends on who plays, so a proposal leaves it at its default.
     #[serde(skip)]
-    pub(crate) rated: bool,
+    pub(crate) stakes: Stakes,
 }
 
 impl Terms {
     pub(crate) const LENGTHS: [u8; 4] = [1, 3, 5, 7];
+
+    pub(crate) const MOST_DAYS: u8 = 30;
+
+    pub(crate) fn is_rated(self) -> bool {
+        self.stakes == Stakes::Rated
+    }
+
+    pub(crate) fn time_for_move(self) -> Option<Duration> {
+        self.days.map(|days| Duration::from_secs(u64::from(days) * 24 * 60 * 60))
+    }
 
     pub(crate) fn standard(game: GameKind) -> Self {
         Self {
@@ -47,7 +103,8 @@ impl Terms {
             clock: None,
             keep_start: false,
             private: false,
-            rated: false,
+            days: None,
+            stakes: Stakes::Unrecorded,
         }
     }
 }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
+use super::{Among, Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
 
 /// A finished match.
@@ -32,6 +32,7 @@ pub(crate) struct Record {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Leaders {
     pub(crate) game: GameKind,
+    pub(crate) among: Among,
     pub(crate) rows: Paged<Leader>,
     /// The asker's own row, wherever it ranks. `None` for a guest, and against the computer for one who has not won.
     pub(crate) you: Option<Leader>,

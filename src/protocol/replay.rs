@@ -52,6 +52,14 @@ impl RoundRecord {
         })
     }
 
+    /// Drops every step from the move after these on.
+    pub(crate) fn keep_moves(&mut self, moves: usize) {
+        let plays = self.steps.iter().enumerate().filter(|(_, step)| matches!(step, RoundStep::Play(..)));
+        if let Some(first_dropped) = plays.map(|(index, _)| index).nth(moves) {
+            self.steps.truncate(first_dropped);
+        }
+    }
+
     /// The position after `moves` moves, or the last one.
     pub(crate) fn view_after(&self, moves: usize, viewer: Option<Seat>) -> View {
         let mut round = self.start.clone();

@@ -34,6 +34,11 @@ pub(crate) struct TableState {
     pub(crate) offer: Option<Offer>,
     /// The seat against which `Claim` wins, and from when.
     pub(crate) claim: Option<(Seat, Instant)>,
+    pub(crate) deadline: Option<Deadline>,
+    /// `Abort` would work now.
+    pub(crate) may_abort: bool,
+    /// `Undo` would have a turn of this session's to take back.
+    pub(crate) may_undo: bool,
     pub(crate) outcome: Option<Outcome>,
     /// The first few spectators.
     pub(crate) spectators: Vec<Name>,
@@ -49,6 +54,24 @@ pub(crate) struct TableState {
     pub(crate) join_code: Option<JoinCode>,
 }
 
+/// What the seat to move must do by when, apart from its clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Deadline {
+    pub(crate) kind: DeadlineKind,
+    pub(crate) at: Instant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DeadlineKind {
+    /// Make a first move, or the match is aborted.
+    FirstMove,
+    /// Move, or lose a match of days.
+    Move,
+    /// Come back after the server's restart, or the clock starts anyway.
+    Return,
+}
+
 /// Something that happens at a table once every person there has agreed.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Offer {
@@ -57,19 +80,21 @@ pub(crate) struct Offer {
     pub(crate) seats: Vec<Seat>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OfferKind {
     Draw,
     Rematch,
+    /// Taking back the last turn of the seat that asked.
+    Undo,
 }
 
 impl OfferKind {
-    /// Completes "ann offers".
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Draw => "a draw",
             Self::Rematch => "a rematch",
+            Self::Undo => "a take-back",
         }
     }
 
@@ -78,6 +103,15 @@ impl OfferKind {
         match self {
             Self::Draw => "offer-draw",
             Self::Rematch => "rematch",
+            Self::Undo => "undo",
+        }
+    }
+
+    /// "ann offers a draw"
+    pub(crate) fn sentence(self, from: impl std::fmt::Display) -> String {
+        match self {
+            Self::Undo => format!("{from} asks to take back their last turn"),
+            Self::Draw | Self::Rematch => format!("{from} offers {}", self.noun()),
         }
     }
 }
@@ -93,6 +127,8 @@ pub(crate) enum Cause {
     NewRound,
     /// A seat dropped out of a match that goes on.
     Retired,
+    /// A turn was taken back, so there are fewer moves than before.
+    TakenBack,
     /// `board`.
     Asked,
     /// The position is the same: presence, offers, spectators, an uncalled toss, or an ending that is not a move.

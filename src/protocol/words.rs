@@ -6,11 +6,11 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Cause, Clock, Event, Invitation, Name, Notice, NoticeKind, Outcome, Reason, RecentResult,
-    SeatInfo, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
+    Activity, Cause, Clock, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId, QuickTerms,
+    Reason, RecentResult, SeatInfo, Stakes, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
-use crate::games::{GameKind, Level};
+use crate::games::{GameKind, Level, Seat};
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
@@ -23,17 +23,25 @@ pub(crate) fn terms(terms: &Terms) -> String {
         Some(terms.size.map_or(game.to_owned(), |size| format!("{game} {size}"))),
         (terms.to > 1).then(|| format!("first to {}", terms.to)),
         terms.clock.map(|clock| clock.to_string()),
-        terms.rated.then(|| "rated".to_owned()),
+        terms.days.map(days_a_move),
+        stakes(terms).map(str::to_owned),
         terms.private.then(|| "private".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+pub(crate) fn days_a_move(days: u8) -> String {
+    format!("{} a move", count(days, "day"))
+}
+
 /// The terms, and how many would play if that is more than two.
-pub(crate) fn invitation_terms(invitation: &Invitation) -> String {
-    let players =
-        if invitation.seats > 2 { format!(", {} players", invitation.seats) } else { String::new() };
-    terms(&invitation.terms) + &players
+pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
+    if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
+}
+
+/// What follows a guest's name, unless the name says so itself.
+pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {
+    if player.is_guest() && !name.is_guest() { " (guest)" } else { "" }
 }
 
 /// "ann beat bob", "ann and bob drew". No full stop.
@@ -50,6 +58,32 @@ pub(crate) fn result(result: &RecentResult) -> String {
 /// "level 5 (miser)"
 pub(crate) fn level(game: GameKind, level: Level) -> String {
     format!("level {} ({level})", game.level_number(level))
+}
+
+/// What somebody asks of a quick match, with its stakes if they named them.
+pub(crate) fn quick_terms(wanted: &QuickTerms) -> String {
+    let stakes = wanted.rated.map(|rated| if rated { Stakes::Rated } else { Stakes::Casual });
+    terms(&Terms { stakes: stakes.unwrap_or_default(), ..wanted.terms })
+}
+
+/// "rated" or "casual", for a match between people.
+pub(crate) fn stakes(terms: &Terms) -> Option<&'static str> {
+    match terms.stakes {
+        Stakes::Rated => Some("rated"),
+        Stakes::Casual => Some("casual"),
+        Stakes::Computer | Stakes::Unrecorded => None,
+    }
+}
+
+/// What becomes of a match whose first move is not made in time. A deal that has been seen counts.
+pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
+    if terms.game.has_secrets() { "lost" } else { "called off" }
+}
+
+/// Why a rated match that counted has changed no rating.
+pub(crate) fn unpaid(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
+    (terms.is_rated() && outcome.counted && outcome.ratings.is_empty())
+        .then_some("Ratings are unchanged: these two have had too many quick results today.")
 }
 
 /// "ann wins", "ann wins: bob resigned", "Drawn by agreement". No full stop.
@@ -84,6 +118,7 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
     let Withdrawn { from, to, kind, reason, .. } = withdrawn;
     let offer = match kind {
         WithdrawnKind::Invite => "invitation".to_owned(),
+        WithdrawnKind::Offer(OfferKind::Undo) => "request for a take-back".to_owned(),
         WithdrawnKind::Offer(kind) => format!("offer of {}", kind.noun()),
     };
     let (yours, to_you) = (from.key() == you.key(), to.key() == you.key());
@@ -104,19 +139,19 @@ pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
         Event::State(state)
             if state.cause == Cause::Asked || (state.cause != Cause::Update && state.is_your_turn()) =>
         {
+            let others = (0..).zip(&state.seats).filter(|(seat, _)| !state.yours.contains(&Seat::new(*seat)));
+            let others = list(others.map(|(_, seat)| &seat.info.name), "and");
+            let against = if others.is_empty() { others } else { format!(" against {others}") };
             let (kind, standing) = match state.turn() {
                 _ if state.is_your_turn() => (NoticeKind::YourMove, "It is your move"),
                 Some(_) => (NoticeKind::Info, "It is not your move"),
                 None => (NoticeKind::Info, "Nobody is to move"),
             };
-            kind.about(
-                state.id,
-                format!("{standing} in {}. To go there: resume {}", state.terms.game.title(), state.id),
-            )
+            kind.about(state.id, format!("{standing} in {}{against}.", state.terms.game.title()))
         }
         Event::Offer { id, from, kind } => {
-            let (offer, command) = (kind.noun(), kind.command());
-            NoticeKind::Info.about(*id, format!("{from} offers {offer}. To accept: {command} --match {id}"))
+            let (offer, command) = (kind.sentence(from), kind.command());
+            NoticeKind::Info.about(*id, format!("{offer}. To accept: {command} --match {id}"))
         }
         Event::Over { id, terms, seats, outcome: ended, .. } => {
             let (game, result) = (terms.game.title(), outcome(seats, ended));
@@ -138,6 +173,11 @@ pub(crate) fn duration(duration: Duration) -> String {
     let fits = |(length, _): &(u64, &str)| seconds >= 2 * length || seconds == *length;
     let (length, unit) = units.into_iter().find(fits).unwrap_or((1, "second"));
     count(seconds.saturating_add(length / 2) / length, unit)
+}
+
+/// Zero if it has passed.
+pub(crate) fn until(then: Timestamp) -> Duration {
+    then.duration_since(Timestamp::now()).try_into().unwrap_or_default()
 }
 
 /// "2:41", or "1:02:41". It reads 0:00 only when no time at all is left.

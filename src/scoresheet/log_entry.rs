@@ -23,6 +23,10 @@ pub(crate) enum LogEntry {
     Offer(Seat, OfferKind),
     /// The offer that stands is refused or withdrawn.
     Decline,
+    /// This seat's last turn is taken back, with all that followed it.
+    TakeBack(Seat),
+    /// This seat has been shown its first cards.
+    Seen(Seat),
     Hint,
     /// Ends the match with no result.
     Abort,
@@ -41,6 +45,9 @@ impl fmt::Display for LogEntry {
             Self::Retire(seat, reason) => write!(f, "retire {} {}", seat.index(), reason.id()),
             Self::Offer(seat, OfferKind::Draw) => write!(f, "offer {}", seat.index()),
             Self::Offer(seat, OfferKind::Rematch) => write!(f, "offer {} rematch", seat.index()),
+            Self::Offer(seat, OfferKind::Undo) => write!(f, "offer {} undo", seat.index()),
+            Self::TakeBack(seat) => write!(f, "undo {}", seat.index()),
+            Self::Seen(seat) => write!(f, "seen {}", seat.index()),
             Self::Decline => f.write_str("decline"),
             Self::Hint => f.write_str("hint"),
             Self::Abort => f.write_str("abort"),
@@ -64,6 +71,9 @@ impl LogEntry {
             ("pause", _) => Self::Pause(Duration::from_millis(number.parse().ok()?)),
             ("retire", _) => Self::Retire(seat()?, Reason::from_id(detail)?),
             ("offer", "") => Self::Offer(seat()?, OfferKind::Draw),
+            ("offer", "undo") => Self::Offer(seat()?, OfferKind::Undo),
+            ("undo", _) => Self::TakeBack(seat()?),
+            ("seen", _) => Self::Seen(seat()?),
             ("decline", _) => Self::Decline,
             ("hint", _) => Self::Hint,
             ("abort", _) => Self::Abort,

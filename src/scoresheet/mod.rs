@@ -6,6 +6,7 @@ mod lineup;
 mod log_entry;
 mod setup;
 mod state;
+mod take_back;
 #[cfg(test)]
 mod tests;
 

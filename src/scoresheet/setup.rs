@@ -4,7 +4,9 @@ use std::ops::{Add, Sub};
 use std::time::Duration;
 
 use crate::games::{Level, Seat, Variant};
-use crate::protocol::{AccountId, JoinCode, MatchId, Name, Reason, SeatCode, SeatInfo, SeatKind, Terms};
+use crate::protocol::{
+    AccountId, JoinCode, MatchId, Name, Reason, SeatCode, SeatInfo, SeatKind, Stakes, Terms,
+};
 
 /// Milliseconds for which the server has been up, summed over all its runs.
 ///
@@ -37,20 +39,7 @@ pub(crate) struct Setup {
     /// The order of seats was drawn by lot.
     pub(crate) tossed: bool,
     pub(crate) join_code: Option<JoinCode>,
-    pub(crate) stakes: Stakes,
     pub(crate) origin: Origin,
-}
-
-/// Which record a match goes on. It is decided once, at the start, and stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stakes {
-    /// Both players' ratings.
-    Rated,
-    /// The casual record of each account that has a seat of its own.
-    Casual,
-    /// The record against the computer's level.
-    Computer,
-    Unrecorded,
 }
 
 /// How the players came together.
@@ -105,16 +94,16 @@ impl SeatSetup {
     }
 }
 
-impl Stakes {
-    fn of(seats: &[SeatSetup]) -> Self {
-        let accounts = seats.iter().filter(|seat| !seat.local && matches!(seat.owner, Owner::Account(_)));
-        let computers = seats.iter().filter(|seat| !seat.owner.is_person());
-        match (seats.len(), accounts.count(), computers.count()) {
-            (2, 2, _) => Self::Rated,
-            (2, 1, 1) => Self::Computer,
-            _ if share_a_keyboard(seats) => Self::Unrecorded,
-            _ => Self::Casual,
-        }
+/// What these seats play for, unless they choose not to be rated.
+fn usual_stakes(seats: &[SeatSetup]) -> Stakes {
+    let own = || seats.iter().filter(|seat| !seat.local);
+    let accounts = own().filter(|seat| matches!(seat.owner, Owner::Account(_))).count();
+    let computers = own().filter(|seat| !seat.owner.is_person()).count();
+    match (seats.len(), own().count(), accounts, computers) {
+        (2, 2, 2, _) => Stakes::Rated,
+        (2, 2, _, 1) => Stakes::Computer,
+        _ if share_a_keyboard(seats) => Stakes::Unrecorded,
+        _ => Stakes::Casual,
     }
 }
 
@@ -126,9 +115,22 @@ fn share_a_keyboard(seats: &[SeatSetup]) -> bool {
 impl Setup {
     /// A new match between these seats, in this order.
     pub(crate) fn new(terms: Terms, seats: Vec<SeatSetup>, origin: Origin) -> Self {
-        let stakes = Stakes::of(&seats);
-        let terms = Terms { rated: stakes == Stakes::Rated, ..terms };
-        Self { id: MatchId::random(), terms, seats, tossed: false, join_code: None, stakes, origin }
+        let terms = Terms { stakes: usual_stakes(&seats), ..terms };
+        Self { id: MatchId::random(), terms, seats, tossed: false, join_code: None, origin }
+    }
+
+    /// The same match with no ratings at stake.
+    pub(crate) fn casual(mut self) -> Self {
+        if self.terms.is_rated() {
+            self.terms.stakes = Stakes::Casual;
+        }
+        self
+    }
+
+    /// A match begun in format 1 keeps its rules: it has no deadline for a first move, no claim while a clock runs,
+    /// and a deal that was seen does not make it count.
+    pub(crate) fn has_first_rules(&self) -> bool {
+        self.origin == Origin::Unknown
     }
 
     pub(crate) fn variant(&self) -> Variant {
@@ -180,10 +182,13 @@ pub(crate) struct LogLine {
 pub(crate) struct Ending {
     pub(crate) winner: Option<Seat>,
     pub(crate) reason: Reason,
-    /// It was played out, or two seats had moved. If not, the match goes on nobody's record.
+    /// It was played out, two seats had moved, or a loser had seen their cards. If not,
+    /// the match goes on nobody's record.
     pub(crate) counted: bool,
     /// The seats that the result counts against. In a draw, all the others drew.
     pub(crate) losers: Vec<Seat>,
     pub(crate) score: Vec<u8>,
     pub(crate) hinted: bool,
+    /// It took less than a minute, or was given up after very few moves.
+    pub(crate) quick: bool,
 }

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::take_back::TakeBackLimit;
 use super::{Ending, LogEntry, LogLine, Owner, Setup, Uptime};
 use crate::games::{Illegal, MAX_SEATS, Round, Seat, Status};
 use crate::protocol::{Coin, ErrorCode, Offer, OfferKind, Reason, Refusal, RoundRecord, RoundStep};
 
 /// A longer match stops after this many times its target in rounds, so that perfect players finish.
 const ROUNDS_PER_WIN: usize = 5;
+/// A match is quick if it is given up before this move, or ends within this time.
+const QUICK_MOVES: u32 = 10;
+const QUICK_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SeatProgress {
@@ -16,7 +20,8 @@ pub(crate) struct SeatProgress {
     pub(crate) retired: bool,
     /// Has made an offer since it last moved. One offer a move keeps the log from being flooded.
     pub(crate) has_offered: bool,
-    moved_in_match: bool,
+    pub(crate) seen_deal: bool,
+    pub(crate) moved_in_match: bool,
     moved_in_round: bool,
     time_left: Duration,
 }
@@ -29,8 +34,10 @@ pub(crate) struct Scoresheet {
     pub(crate) round_number: usize,
     /// Who called the toss, and what.
     pub(crate) call: Option<(Seat, Coin)>,
+    /// A hint was given, or a turn taken back without a person's consent.
     pub(crate) hinted: bool,
     pub(crate) restarts: u32,
+    pub(crate) take_backs: u32,
     pub(crate) offer: Option<Offer>,
     pub(crate) ending: Option<Ending>,
     /// When the seat to move got the turn.
@@ -40,6 +47,9 @@ pub(crate) struct Scoresheet {
     /// Entries applied so far.
     pub(crate) length: usize,
     seats: [SeatProgress; MAX_SEATS],
+    take_back_limit: TakeBackLimit,
+    started: Uptime,
+    moves: u32,
 }
 
 impl From<Illegal> for Refusal {
@@ -53,8 +63,13 @@ impl Scoresheet {
     /// A match whose log is empty.
     pub(crate) fn new(setup: Arc<Setup>) -> Result<Self, Refusal> {
         let time_left = setup.terms.clock.map(|clock| clock.initial()).unwrap_or_default();
+        let round = fresh_round(&setup, Seat::FIRST)?;
         Ok(Self {
-            round: fresh_round(&setup, Seat::FIRST)?,
+            take_back_limit: TakeBackLimit::at(&round),
+            round,
+            started: Uptime::default(),
+            moves: 0,
+            take_backs: 0,
             setup,
             round_number: 0,
             call: None,
@@ -84,6 +99,13 @@ impl Scoresheet {
                 LogEntry::Round | LogEntry::Restart => {
                     rounds.truncate(sheet.round_number.saturating_sub(1));
                     rounds.push(RoundRecord { start: sheet.round.clone(), steps: Vec::new() });
+                    continue;
+                }
+                LogEntry::TakeBack(_) => {
+                    rounds
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|it| it.keep_moves(sheet.round.view(None).move_count()));
                     continue;
                 }
                 LogEntry::Chance(chance) => RoundStep::Chance(chance),
@@ -141,8 +163,21 @@ impl Scoresheet {
         self.seats.iter().any(|progress| progress.moved_in_match)
     }
 
-    pub(crate) fn both_moved_in_round(&self) -> bool {
+    /// Whether throwing this round away is a loss.
+    pub(crate) fn round_counts(&self) -> bool {
         self.seats.iter().filter(|progress| progress.moved_in_round).count() >= 2
+            || self.seats.iter().any(|progress| progress.seen_deal)
+    }
+
+    /// Whether the match goes on this seat's record if it stops now.
+    pub(crate) fn counts_for(&self, seat: Seat) -> bool {
+        self.both_moved() || self.seat(seat).seen_deal
+    }
+
+    /// The seat of this owner whose turn a take-back would undo.
+    pub(crate) fn seat_to_take_back(&self, owner: Owner) -> Option<Seat> {
+        self.turn()?;
+        self.take_back_limit.last_mover(&self.round, |seat| self.setup.owner(seat) == Some(owner))
     }
 
     /// As of `clock_start`. The computer has no clock: its pauses are for the player's sake.
@@ -182,11 +217,48 @@ impl Scoresheet {
             LogEntry::Retire(seat, reason) => self.retire(seat, reason, at),
             LogEntry::Offer(seat, kind) => self.agree(seat, kind, at),
             LogEntry::Decline => self.offer = None,
+            LogEntry::TakeBack(seat) => self.take_back(seat, at)?,
+            LogEntry::Seen(seat) => self.seats[seat.index()].seen_deal = true,
             LogEntry::Hint => self.hinted = true,
             LogEntry::Abort => self.end(None, Reason::Aborted),
         }
+        if self.length == 0 {
+            self.started = at;
+        }
         self.length += 1;
+        let cannot_be_undone = match *entry {
+            LogEntry::Round | LogEntry::Restart | LogEntry::Chance(_) | LogEntry::Retire(..) => true,
+            // In a game with secrets, a finished turn has shown somebody a card.
+            LogEntry::Move(seat, _) => self.setup.terms.game.has_secrets() && self.turn() != Some(seat),
+            _ => false,
+        };
+        if cannot_be_undone {
+            self.take_back_limit = TakeBackLimit::at(&self.round);
+        }
         Ok(())
+    }
+
+    fn take_back(&mut self, seat: Seat, at: Uptime) -> Result<(), Refusal> {
+        let earlier = self.take_back_limit.before_turn_of(&self.round, seat);
+        let earlier =
+            earlier.ok_or_else(|| ErrorCode::NotAllowed.because("There is no turn to take back."))?;
+        self.stop_clock(self.turn(), at);
+        self.take_back_increments(earlier.view(None).move_count());
+        (self.round, self.offer) = (earlier, None);
+        self.take_backs += 1;
+        self.hinted |= self.setup.is_solo();
+        Ok(())
+    }
+
+    /// Those of the turns after these moves. It leaves one increment's worth, so that agreeing never loses on time.
+    fn take_back_increments(&mut self, moves: usize) {
+        let Some(bonus) = self.setup.terms.clock.map(|clock| clock.bonus()) else { return };
+        let undone = self.round.view(None).history().into_iter().skip(moves).map(|(seat, _)| seat);
+        let movers: Vec<_> = undone.chain(self.turn()).collect();
+        for turn in movers.windows(2).filter(|pair| pair[0] != pair[1]) {
+            let left = &mut self.seats[turn[0].index()].time_left;
+            *left = left.saturating_sub(bonus).max(bonus.min(*left));
+        }
     }
 
     fn begin_round(&mut self, number: usize, at: Uptime) -> Result<(), Refusal> {
@@ -219,7 +291,10 @@ impl Scoresheet {
 
     fn moved(&mut self, seat: Seat, at: Uptime) {
         self.stop_clock(Some(seat), at);
-        if self.setup.is_person(seat) && !self.has_agreed(seat) {
+        self.moves += 1;
+        // A request for a take-back is about one position. An offer of a draw stands until it is answered.
+        let asks_undo = self.offer.as_ref().is_some_and(|offer| offer.kind == OfferKind::Undo);
+        if asks_undo || (self.setup.is_person(seat) && !self.has_agreed(seat)) {
             self.offer = None;
         }
         let turn_is_over = self.round.status().turn() != Some(seat);
@@ -250,7 +325,7 @@ impl Scoresheet {
         }
         self.seats[seat.index()].retired = true;
         self.offer = None;
-        if reason != Reason::Resigned && !self.both_moved() {
+        if reason != Reason::Resigned && !self.counts_for(seat) {
             self.end(None, Reason::Aborted);
         } else if ends_match {
             let winner = self.active().next();
@@ -277,18 +352,22 @@ impl Scoresheet {
         }
     }
 
-    pub(crate) fn both_moved(&self) -> bool {
+    fn both_moved(&self) -> bool {
         self.seats.iter().filter(|progress| progress.moved_in_match).count() >= 2
     }
 
     fn end(&mut self, winner: Option<Seat>, reason: Reason) {
         let lost = |seat: &Seat| winner.map_or(self.seat(*seat).retired, |winner| winner != *seat);
+        let losers: Vec<_> = self.setup.all_seats().filter(lost).collect();
+        let has_begun = self.both_moved() || losers.iter().any(|seat| self.counts_for(*seat));
+        let given_up_early = reason != Reason::Played && self.moves < QUICK_MOVES;
         self.ending = Some(Ending {
             winner,
             reason,
             // Three of a Kind can be won on the first turn.
-            counted: reason == Reason::Played || (reason != Reason::Aborted && self.both_moved()),
-            losers: self.setup.all_seats().filter(lost).collect(),
+            counted: reason == Reason::Played || (reason != Reason::Aborted && has_begun),
+            losers,
+            quick: given_up_early || self.last_move - self.started < QUICK_TIME,
             score: self.setup.all_seats().map(|seat| self.seat(seat).score).collect(),
             hinted: self.hinted,
         });

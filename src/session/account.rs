@@ -8,7 +8,8 @@ use super::{Handled, Sequel, Services, User};
 use crate::limits::Rate;
 use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, AccountId, Answer, ErrorCode, Name, PlayerId, Refusal, SanctionKind, Settings, clean,
+    AccountCommand, AccountId, Answer, ErrorCode, Name, PlayerId, Refusal, SanctionKind, Settings, VisitCode,
+    clean, words,
 };
 use crate::store::{BLOCKS_PER_PLAYER, Linked};
 
@@ -104,6 +105,13 @@ impl Accounts<'_> {
 
     async fn link(&self, code: &str) -> Result<Handled, Refusal> {
         let user = self.0;
+        if let Some(code) = VisitCode::parse(code) {
+            let account = user.account("keep a guest's results")?;
+            let adopted =
+                user.guess(async { Ok(user.services.store.adopt_visit(account, code).await?) }).await?;
+            let matches = words::count(adopted, "match");
+            return Ok(Answer::saying(format!("Your history now has {matches} from that visit.")).into());
+        }
         let key = user.request.key.as_ref().ok_or_else(|| key_needed("link to an account"))?;
         let Linked { account, absorbed } =
             user.guess(async { Ok(user.services.store.link(key, code).await?) }).await?;

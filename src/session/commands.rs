@@ -108,9 +108,9 @@ impl Session {
             Command::Propose(proposal) => Box::pin(proposing::propose(user, proposal)).await?,
             Command::Accept(from) => user.lobby.ask(Matchmaking::Accept(from)).await?,
             Command::Cancel => user.lobby.ask(Matchmaking::Cancel).await?,
-            Command::Quick(game) => {
+            Command::Quick(wanted) => {
                 user.spend(Rate::NewMatch)?;
-                user.lobby.ask(Matchmaking::Quick(game)).await?
+                user.lobby.ask(Matchmaking::Quick(wanted)).await?
             }
             Command::Follow => {
                 user.spend(Rate::Query)?;

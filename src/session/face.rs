@@ -9,7 +9,7 @@ use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
 use crate::protocol::{Command, Event, FaceName, Refusal, words};
 use crate::table::Pace;
-use crate::text::Lines;
+use crate::text::{Farewell, Lines};
 use crate::ui::{Client, Screen};
 
 pub(super) struct Face {
@@ -74,7 +74,7 @@ impl Face {
         let new = Self::choose(request, self.format, preferred, config);
         let changes = std::mem::discriminant(&new.kind) != std::mem::discriminant(&self.kind);
         if changes {
-            self.unsent = std::mem::replace(self, new).last_bytes("", None);
+            self.unsent = std::mem::replace(self, new).last_bytes(&Farewell::default());
         }
         changes
     }
@@ -191,12 +191,12 @@ impl Face {
         }
     }
 
-    /// What is still to be sent, what restores the terminal, and the words. In JSON a refusal is an `error`.
-    pub(super) fn last_bytes(self, words: &str, refusal: Option<&Refusal>) -> Vec<u8> {
+    /// What is still to be sent, what restores the terminal, and the words.
+    pub(super) fn last_bytes(self, farewell: &Farewell<'_>) -> Vec<u8> {
         let bytes = match self.kind {
-            Kind::Screen(mut screen) => screen.farewell(words),
+            Kind::Screen(mut screen) => screen.farewell(farewell.text),
             Kind::Lines(mut lines) => {
-                lines.farewell(words, refusal);
+                lines.farewell(farewell);
                 lines.take_output()
             }
         };

@@ -39,7 +39,7 @@ impl TableFinder<'_> {
             let session = SessionAtTable {
                 session: self.user.lobby.session,
                 mailbox: self.user.mailbox.clone(),
-                player: self.user.identity.player.clone(),
+                identity: Arc::clone(&self.user.identity),
                 owner: found.owner,
                 pace: self.pace,
                 seating,

@@ -6,7 +6,9 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::{Closed, Face, Input, Output};
-use crate::protocol::Refusal;
+use crate::protocol::{Refusal, VisitCode, words};
+use crate::store::VISIT_CODE_LIFE;
+use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -24,6 +26,13 @@ pub(super) enum Exit {
     Gone,
 }
 
+/// All that is left of a session that has ended.
+pub(super) struct Ending {
+    pub(super) face: Face,
+    pub(super) exit: Exit,
+    pub(super) visit_code: Option<VisitCode>,
+}
+
 impl From<Refusal> for Exit {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
@@ -33,7 +42,7 @@ impl From<Refusal> for Exit {
 /// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
 /// Then restores the terminal, says why, and gives the exit status.
 pub(super) async fn say_goodbye(
-    (face, exit): (Face, Exit),
+    Ending { face, exit, visit_code }: Ending,
     writing: Option<impl Future<Output = Result<(), Closed>>>,
     mut input: mpsc::Receiver<Input>,
     output: &impl Output,
@@ -50,7 +59,12 @@ pub(super) async fn say_goodbye(
         Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
     };
     let is_reading = matches!(exit, Exit::Quit) && may_be_piped;
-    let bytes = face.last_bytes(words, refusal);
+    let keep = visit_code.map(|code| {
+        let life = words::duration(VISIT_CODE_LIFE.unsigned_abs());
+        format!("\nTo keep this visit's results, come back with a key within {life} and type: link {code}")
+    });
+    let text = format!("{words}{}", keep.unwrap_or_default());
+    let bytes = face.last_bytes(&Farewell { text: text.trim_start(), refusal, visit_code });
     let send = async {
         if let Some(write) = writing {
             write.await?;

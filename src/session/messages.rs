@@ -115,9 +115,9 @@ impl Session {
             return;
         }
         let before = std::mem::replace(&mut self.user.identity, identity);
-        if before.player != self.user.identity.player {
+        if (&before.player, &before.blocked) != (&self.user.identity.player, &self.user.identity.blocked) {
             for place in self.places.all() {
-                place.update(self.user.identity.player.clone()).await;
+                place.update(Arc::clone(&self.user.identity)).await;
             }
         }
         self.show_identity();

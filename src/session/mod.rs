@@ -28,14 +28,14 @@ use tokio::sync::mpsc;
 
 use climbing::Climbing;
 use face::Face;
-use goodbye::{Exit, say_goodbye};
+use goodbye::{Ending, Exit, say_goodbye};
 use places::Places;
 #[cfg(feature = "internals")]
 pub(crate) use queries::REVIEW_MOVES;
 use results::UnseenResults;
 pub(crate) use services::{Services, public_address};
 use thinking::Thinking;
-pub(crate) use transport::{Closed, Input, Output, SessionRequest, Terminal};
+pub(crate) use transport::{Closed, Input, Output, RoundTrip, SessionRequest, Terminal};
 use user::User;
 
 use crate::mailbox::Inbox;
@@ -110,10 +110,12 @@ pub(crate) async fn run(
 
 impl Session {
     /// Leaves the tables and the lobby before any last words, which a stalled client could hold up.
-    async fn close(mut self: Box<Self>, exit: Exit) -> (Face, Exit) {
+    async fn close(mut self: Box<Self>, exit: Exit) -> Ending {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
         }
-        (self.face, exit)
+        let can_be_told = matches!(exit, Exit::Quit | Exit::Idle | Exit::Stopping);
+        let visit_code = if can_be_told { results::visit_code(&self.user).await } else { None };
+        Ending { face: self.face, exit, visit_code }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::account::Accounts;
 use super::sign_in::{self, Greeting, SignedIn, join_code};
-use super::{Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User};
+use super::{Ending, Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User};
 use crate::mailbox::Inbox;
 use crate::protocol::{
     AccountId, Command, Event, Identity, NoticeKind, Refusal, Welcome, clean, grammar, words,
@@ -18,7 +18,7 @@ fn is_one_shot(command: &Command) -> bool {
 
 impl Session {
     /// Signs in and carries out the SSH command.
-    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, (Face, Exit)> {
+    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, Ending> {
         let (format, command) = match &request.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
@@ -27,10 +27,10 @@ impl Session {
             None => (None, Ok(None)),
         };
         let lines = || Face::lines(&request, format, &services.config);
-        let command = command.map_err(|refusal| (lines(), Exit::Refused(refusal)))?;
-        let SignedIn { lobby, identity, greeting } = sign_in::sign_in(&services, &request)
-            .await
-            .map_err(|refusal| (lines(), Exit::Refused(refusal)))?;
+        let refuse = |refusal| Ending { face: lines(), exit: Exit::Refused(refusal), visit_code: None };
+        let command = command.map_err(refuse)?;
+        let SignedIn { lobby, identity, greeting } =
+            sign_in::sign_in(&services, &request).await.map_err(refuse)?;
         let face = match &command {
             Some(command) if is_one_shot(command) => lines(),
             _ => Face::choose(&request, format, identity.settings.face, &services.config),

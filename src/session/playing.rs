@@ -44,7 +44,14 @@ impl Playing<'_> {
                 (found.table, found.owner)
             }
         };
-        let actor = Actor { session: user.lobby.session, mailbox: user.mailbox.clone(), owner, ply };
+        let actor = Actor {
+            session: user.lobby.session,
+            mailbox: user.mailbox.clone(),
+            owner,
+            ply,
+            player: user.id(),
+            round_trip: user.request.round_trip.get(),
+        };
         Ok(match table.act(actor, command).await? {
             Acted::Done(words) => Answer::Ok(words).into(),
             Acted::Hint(view) => {

@@ -7,7 +7,7 @@ use crate::games::{GameKind, Reviewer, Seat};
 use crate::limits::Rate;
 use crate::pool::Priority;
 use crate::protocol::{
-    Answer, ErrorCode, Event, Ladder, MatchId, Name, Paged, Query, Refusal, Replay, Reviewed, SeatKind, words,
+    Answer, ErrorCode, Event, Ladder, MatchId, Name, Query, Refusal, Replay, Reviewed, SeatKind, words,
 };
 use crate::scoresheet::{Owner, Scoresheet};
 use crate::table::Place;
@@ -41,14 +41,16 @@ impl Queries<'_> {
                 let key = user.request.key.clone().filter(|_| asker.is_some());
                 Answer::WhoAmI { player: user.identity.player.clone(), key, admin: user.is_admin() }
             }
-            Query::Top { game, page } => Answer::Top(store.leaders(game, page, asker).await?),
+            Query::Top { game, among, page } => Answer::Top(store.leaders(game, among, page, asker).await?),
             Query::TopAgainstComputer { game, page } => {
                 Answer::TopAgainstComputer(store.computer_leaders(game, page, asker).await?)
             }
             Query::Levels(game) => Answer::Levels(self.ladder(game).await?),
-            Query::History { name: None, page } if asker.is_none() => {
-                let matches = Paged { items: Vec::new(), page, more: false };
-                Answer::History { name: user.identity.player.name.clone(), matches }
+            Query::History { name, page }
+                if me.is_guest() && name.as_ref().is_none_or(|it| it.key() == user.name().key()) =>
+            {
+                let results = lobby.read(move |it| page.of(it.guest_results(me))).await?;
+                Answer::History { name: user.name().clone(), matches: store.guest_history(results).await? }
             }
             Query::History { name, page } => {
                 let (account, name) = user.account_named(name).await?;
@@ -66,6 +68,9 @@ impl Queries<'_> {
                         recent: it.recent_results(),
                     })
                     .await?
+            }
+            Query::Challenges(page) => {
+                Answer::Challenges(lobby.read(move |it| page.of(it.challenges(me))).await?)
             }
             Query::Rules(game) => {
                 Answer::Rules(game.or(self.place.map(|it| it.setup.terms.game)).ok_or_else(which_game)?)
@@ -116,8 +121,16 @@ impl Queries<'_> {
         let stored = self.user.services.store.load_match(id).await?.ok_or_else(missing)?;
         let mut summary =
             stored.summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
-        summary.own_seat =
-            self.user.id().account().and_then(|me| stored.setup.seats_of(Owner::Account(me)).next());
+        let me = self.user.id();
+        let owner = match me.account() {
+            Some(account) => Some(Owner::Account(account)),
+            None => {
+                let own =
+                    self.user.services.lobby.read(move |it| it.guest_results(me).find(|own| own.id == id));
+                own.await?.map(|own| Owner::Guest(own.seat))
+            }
+        };
+        summary.own_seat = owner.and_then(|owner| stored.setup.seats_of(owner).next());
         if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
             return Err(ErrorCode::Private.because("That match is private."));
         }

@@ -1,7 +1,7 @@
 //! Results that the player has not seen.
 
 use super::User;
-use crate::protocol::{Event, MatchId, Refusal};
+use crate::protocol::{Event, MatchId, Refusal, VisitCode};
 
 /// Beyond this many between two commands, a result is merely shown once more.
 const MOST_SHOWN: usize = 1000;
@@ -55,4 +55,12 @@ impl UnseenResults {
         }
         Ok(std::mem::take(&mut self.is_listed).then_some(Event::Results(Vec::new())))
     }
+}
+
+/// The code with which a guest who is leaving can give their results to a key, if they have any.
+pub(super) async fn visit_code(user: &User) -> Option<VisitCode> {
+    let guest = Some(user.id()).filter(|id| id.is_guest())?;
+    let results: Vec<_> =
+        user.services.lobby.read(move |lobby| lobby.guest_results(guest).collect()).await.ok()?;
+    if results.is_empty() { None } else { user.services.store.new_visit_code(results).await.ok()? }
 }

@@ -31,7 +31,7 @@ pub(super) async fn sign_in(services: &Services, request: &SessionRequest) -> Re
     check_ban(known.as_ref().and_then(|account| account.player.id.account()))?;
     let (identity, greeting) = match (known, &request.key) {
         (Some(account), _) => (identity_of(account), Greeting::default()),
-        (None, None) => (guest(services), Greeting::default()),
+        (None, None) => named_guest(services, request, &lobby).await?,
         (None, Some(key)) => match register(services, request, &lobby, key).await {
             Ok(registered) => registered,
             // A full disk or a spent allowance need not keep anybody from playing.
@@ -62,6 +62,27 @@ fn guest(services: &Services) -> Identity {
         beaten: Default::default(),
     };
     Identity { player, settings: Settings::default(), blocked: Vec::new() }
+}
+
+/// A guest has the name that they came with, for the visit, if nobody else has it.
+async fn named_guest(
+    services: &Services,
+    request: &SessionRequest,
+    lobby: &LobbyMembership,
+) -> Result<(Identity, Greeting), Refusal> {
+    let (mut identity, mut greeting) = (guest(services), Greeting::default());
+    if let Ok(wish) = wished_name(&request.user) {
+        if lobby.hold_name(&wish, true).await?
+            && matches!(services.store.account_by_name(&wish).await, Ok(None))
+        {
+            identity.player.name = wish;
+        } else {
+            let got = &identity.player.name;
+            greeting.name_note =
+                Some(format!("The name {wish} is taken, so you are {got}. Change it with: name NEW"));
+        }
+    }
+    Ok((identity, greeting))
 }
 
 async fn register(

@@ -64,6 +64,7 @@ fn request(name: &str, terminal: Option<Terminal>) -> SessionRequest {
         address: [127, 0, 0, 1].into(),
         reached: ([127, 0, 0, 1], 2222).into(),
         admin: Arc::new(|| false),
+        round_trip: RoundTrip::default(),
         terminal,
         env: Vec::new(),
         command: None,
@@ -189,7 +190,7 @@ async fn crash_table(session: &Session) {
     let spectator = SessionAtTable {
         session: crate::mailbox::SessionId::next(),
         mailbox: inbox.mailbox(),
-        player: user.identity.player.clone(),
+        identity: user.identity.clone(),
         owner: None,
         pace: Pace::Brisk,
         seating: Seating::Asked,

@@ -2,6 +2,8 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 use bytes::Bytes;
 
@@ -15,9 +17,24 @@ pub(crate) struct SessionRequest {
     pub(crate) reached: SocketAddr,
     /// Asked at each use, since the list of admins can change during a visit.
     pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
+    pub(crate) round_trip: RoundTrip,
     pub(crate) terminal: Option<Terminal>,
     pub(crate) env: Vec<(String, String)>,
     pub(crate) command: Option<Vec<u8>>,
+}
+
+/// How long the client takes to answer the server, as the transport last measured it. Zero until it has.
+#[derive(Clone, Default)]
+pub(crate) struct RoundTrip(Arc<AtomicU32>);
+
+impl RoundTrip {
+    pub(crate) fn set(&self, time: Duration) {
+        self.0.store(time.as_millis().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);
+    }
+
+    pub(super) fn get(&self) -> Duration {
+        Duration::from_millis(self.0.load(Ordering::Relaxed).into())
+    }
 }
 
 /// A pty, its size already clamped.

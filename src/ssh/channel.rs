@@ -69,12 +69,12 @@ impl Unstarted {
     pub(super) fn serve(
         self,
         services: Services,
-        arrival: SessionRequest,
+        request: SessionRequest,
         running: Running,
         cpu_percent: Option<u32>,
     ) -> impl Future<Output = ()> {
-        let (writer, has_terminal) = (self.writer, arrival.terminal.is_some());
-        let session = Box::pin(session::run(services, arrival, self.input, writer.clone()));
+        let (writer, has_terminal) = (self.writer, request.terminal.is_some());
+        let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
             let status = CpuThrottle::new(Box::pin(survive(session)), cpu_percent).await;
             if status.is_none() {

@@ -14,6 +14,7 @@ use tracing::Instrument;
 use super::admission::ConnectionPermit;
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{Ends, Progress};
+use super::ping::Pinger;
 use super::rejection::Rejection;
 use super::sign_in::{self, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
@@ -39,6 +40,7 @@ pub(super) struct Handler {
     progress: watch::Sender<Progress>,
     credentials: Option<Credentials>,
     slots: Vec<Slot>,
+    pinger: Pinger,
     channels_opened: u32,
 }
 
@@ -61,6 +63,7 @@ impl Handler {
             credentials: None,
             slots: Vec::new(),
             channels_opened: 0,
+            pinger: Pinger::default(),
         }
     }
 
@@ -123,21 +126,22 @@ impl Handler {
         }
         let (keyring, key, address) =
             (self.shared.keyring.clone(), credentials.key.clone(), self.ends.client);
-        let arrival = SessionRequest {
+        let request = SessionRequest {
             key: credentials.key,
             user: credentials.user,
             address,
             reached: self.ends.reached,
             admin: Arc::new(move || key.as_ref().is_some_and(|key| keyring.is_admin(key, address))),
+            round_trip: self.pinger.round_trip.clone(),
             terminal: channel.terminal.take(),
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
         let Shared { config, limits, services, .. } = &*self.shared;
         let cpu_percent = (!limits.is_exempt(address)).then_some(config.limits.session_cpu_percent);
-        let task = channel.serve(services.clone(), arrival, Running::new(&self.progress), cpu_percent);
+        let task = channel.serve(services.clone(), request, Running::new(&self.progress), cpu_percent);
         self.shared.tasks.spawn(task.in_current_span());
-        Ok(())
+        self.pinger.ping_if_due(session)
     }
 
     fn refuse(&self, channel: Unstarted, rejection: Rejection) {
@@ -328,11 +332,12 @@ impl russh::server::Handler for Handler {
         session.channel_success(id)
     }
 
-    async fn data(&mut self, id: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
+    async fn data(&mut self, id: ChannelId, data: &[u8], session: &mut Session) -> Result<(), Error> {
         // russh advertises the size of a packet and does not enforce it.
         if data.len() > PACKET_BYTES as usize {
             return Err(Error::PacketSize(data.len()));
         }
+        self.pinger.ping_if_due(session)?;
         self.deliver(id, Input::Bytes(Bytes::copy_from_slice(data)))
     }
 

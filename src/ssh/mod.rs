@@ -9,6 +9,7 @@ mod connection;
 mod handler;
 pub(crate) mod keys;
 mod listener;
+mod ping;
 mod proxy;
 mod rejection;
 mod sign_in;

@@ -6,8 +6,8 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 
 use super::sql::integer;
 use crate::games::{GameKind, Level, Seat, Size};
-use crate::protocol::{AccountId, Code, Name, Reason, Record, SanctionKind};
-use crate::scoresheet::{Origin, Stakes, Uptime};
+use crate::protocol::{AccountId, Code, Name, Reason, Record, SanctionKind, Stakes};
+use crate::scoresheet::{Origin, Uptime};
 
 /// A date, stored as Unix milliseconds.
 #[derive(Clone, Copy, Debug)]

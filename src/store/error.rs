@@ -16,6 +16,8 @@ pub(crate) enum StoreError {
         "That code is wrong, used or out of date. On a key that has the account, `link` makes a new one."
     )]
     BadCode,
+    #[error("That code is wrong, used or out of date. A guest is given one on leaving.")]
+    BadVisitCode,
     #[error("That account no longer exists.")]
     NoSuchAccount,
     #[error("{0}")]
@@ -69,7 +71,7 @@ impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         let code = match error {
             StoreError::NameTaken(_) => ErrorCode::NameTaken,
-            StoreError::BadCode => ErrorCode::BadCode,
+            StoreError::BadCode | StoreError::BadVisitCode => ErrorCode::BadCode,
             StoreError::NoSuchAccount => ErrorCode::NoSuchPlayer,
             StoreError::LimitReached(_) => ErrorCode::LimitReached,
             StoreError::NotAllowed(_) => ErrorCode::NotAllowed,

@@ -104,8 +104,9 @@ impl Store {
     }
 }
 
-/// A recovery code has 99 random bits, and a link code lasts ten minutes, so a fast hash is enough.
-fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
+/// A recovery code has 99 random bits, a link code lasts ten minutes, and a visit code is worth little,
+/// so a fast hash is enough.
+pub(super) fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
     Sha256::digest(code.as_str()).into()
 }
 

@@ -7,7 +7,7 @@ use super::results::{CASUAL, RATED};
 use super::sql::{Sql, integer, paged, window};
 use super::{Result, Store};
 use crate::games::{GameKind, Level};
-use crate::protocol::{AccountId, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging};
+use crate::protocol::{AccountId, Among, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging};
 
 /// Players whose highest level, and whose record against it, are the same. They share a rank.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Store {
                 }
             }
             let you = asker.map(|asker| leader(db, asker, game, &tiers)).transpose()?.flatten();
-            Ok(Leaders { game, rows: paged(page, rows), you })
+            Ok(Leaders { game, among: Among::Everybody, rows: paged(page, rows), you })
         })
         .await
     }

@@ -1,4 +1,5 @@
-//! The leaderboard by rating. Of two players who are level, the older account ranks first.
+//! The leaderboard by standing: a rating, raised above every provisional one if it is established.
+//! Of two players who are level, the older account ranks first.
 
 use rusqlite::{Connection, Row, params};
 
@@ -8,60 +9,71 @@ use super::results::RATED;
 use super::sql::{Sql, paged, window};
 use super::{Result, Store};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, Leader, Leaders, Paging, Rating, Record};
+use crate::protocol::{AccountId, Among, Leader, Leaders, Paging, Rating, Record};
 
 impl Store {
     pub(crate) async fn leaders(
         &self,
         game: GameKind,
+        among: Among,
         page: Paging,
         asker: Option<AccountId>,
     ) -> Result<Leaders> {
         self.read(move |db| {
             let mut rows = Vec::new();
-            for (rank, account) in (page.offset() + 1..).zip(accounts(db, game, page)?) {
+            for (rank, account) in (page.offset() + 1..).zip(accounts(db, game, among, page)?) {
                 rows.extend(leader(db, game, account, Some(rank))?);
             }
             let you = match asker {
-                Some(asker) => leader(db, game, asker, rank(db, game, asker)?)?,
+                Some(asker) => leader(db, game, asker, rank(db, game, among, asker)?)?,
                 None => None,
             };
-            Ok(Leaders { game, rows: paged(page, rows), you })
+            let you = you.filter(|you| among == Among::Everybody || you.bot == (among == Among::Bots));
+            Ok(Leaders { game, among, rows: paged(page, rows), you })
         })
         .await
     }
 }
 
+/// The board's kind in `tiers`, and the condition that selects its ratings of the game `?1`.
+fn board(among: Among) -> (&'static str, &'static str) {
+    match among {
+        Among::Everybody => (RATED, "game = ?1"),
+        Among::People => ("rated people", "game = ?1 AND bot = 0"),
+        Among::Bots => ("rated bots", "game = ?1 AND bot = 1"),
+    }
+}
+
 /// The accounts on a page, counted from the top of the tier in which it starts.
-fn accounts(db: &Connection, game: GameKind, page: Paging) -> Result<Vec<AccountId>> {
-    let (limit, mut offset) = window(page);
+fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Result<Vec<AccountId>> {
+    let ((kind, on_board), (limit, mut offset)) = (board(among), window(page));
     let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
-    for tier in db.prepare_cached(sql)?.query_map(params![game, RATED], |row| row.try_into())? {
+    for tier in db.prepare_cached(sql)?.query_map(params![game, kind], |row| row.try_into())? {
         let (tier, players): (i64, i64) = tier?;
         if offset < players {
-            return Ok(db.values(
-                "SELECT account FROM ratings WHERE game = ?1 AND rating < ?2 + 1 ORDER BY rating DESC, account
-                 LIMIT ?3 OFFSET ?4",
-                params![game, tier, limit, offset],
-            )?);
+            let sql = format!(
+                "SELECT account FROM ratings WHERE {on_board} AND standing < ?2 + 1
+                 ORDER BY standing DESC, account LIMIT ?3 OFFSET ?4"
+            );
+            return Ok(db.values(&sql, params![game, tier, limit, offset])?);
         }
         offset -= players;
     }
     Ok(Vec::new())
 }
 
-fn rank(db: &Connection, game: GameKind, account: AccountId) -> Result<Option<usize>> {
-    let place: Option<(i64, u32)> = db.maybe(
-        "SELECT tier,
-             (SELECT count(*) FROM ratings WHERE game = ?1 AND rating > own.rating AND rating < own.tier + 1)
-           + (SELECT count(*) FROM ratings WHERE game = ?1 AND rating = own.rating AND account < ?2)
-         FROM ratings AS own WHERE account = ?2 AND game = ?1",
-        params![game, account],
-        |row| row.try_into(),
-    )?;
+fn rank(db: &Connection, game: GameKind, among: Among, account: AccountId) -> Result<Option<usize>> {
+    let (kind, on_board) = board(among);
+    let sql = format!(
+        "SELECT standing_tier,
+             (SELECT count(*) FROM ratings WHERE {on_board} AND standing > own.standing AND standing < own.standing_tier + 1)
+           + (SELECT count(*) FROM ratings WHERE {on_board} AND standing = own.standing AND account < ?2)
+         FROM ratings AS own WHERE account = ?2 AND {on_board}"
+    );
+    let place: Option<(i64, u32)> = db.maybe(&sql, params![game, account], |row| row.try_into())?;
     let Some((tier, ahead_in_tier)) = place else { return Ok(None) };
     let sql = "SELECT coalesce(sum(players), 0) FROM tiers WHERE game = ?1 AND kind = ?2 AND tier > ?3";
-    Ok(Some(db.count(sql, params![game, RATED, tier])? + ahead_in_tier as usize + 1))
+    Ok(Some(db.count(sql, params![game, kind, tier])? + ahead_in_tier as usize + 1))
 }
 
 fn leader(
@@ -71,7 +83,7 @@ fn leader(
     rank: Option<usize>,
 ) -> Result<Option<Leader>> {
     Ok(db.maybe(
-        "SELECT name, bot, wins, losses, draws, rating, deviation, volatility, last_played FROM accounts
+        "SELECT name, accounts.bot, wins, losses, draws, rating, deviation, volatility, last_played FROM accounts
          LEFT JOIN records ON records.account = id AND records.game = ?1 AND kind = ?2
          LEFT JOIN ratings ON ratings.account = id AND ratings.game = ?1
          WHERE id = ?3",

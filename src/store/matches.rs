@@ -4,10 +4,10 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Result, Store, StoreError, accounts, history, mail, results};
+use super::{Caps, Result, Store, StoreError, accounts, history, mail, results};
 use crate::games::Seat;
 use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
-use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Stakes, Uptime};
+use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
 
 /// One step of a match. All of it is stored, or none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,16 +45,18 @@ impl Store {
     /// A stored invitation with the match's id is used up in the same transaction.
     pub(crate) async fn create_match(&self, setup: &Setup, progress: Progress) -> Result<()> {
         let setup = setup.clone();
+        let caps = self.0.caps;
         self.write(move |tx| {
             mail::remove_invitation(tx, setup.id)?;
-            advance(tx, insert(tx, &setup)?, &progress).map(drop)
+            advance(tx, insert(tx, &setup)?, &progress, caps).map(drop)
         })
         .await
     }
 
     /// Stores a step, and with an ending the result, the ratings and the records.
     pub(crate) async fn record(&self, id: MatchId, progress: Progress) -> Result<Vec<RatingChange>> {
-        self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress)).await
+        let caps = self.0.caps;
+        self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, caps)).await
     }
 
     pub(crate) async fn load_match(&self, id: MatchId) -> Result<Option<StoredMatch>> {
@@ -91,14 +93,14 @@ pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
 }
 
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
-    let Terms { game, size, to, clock, keep_start, private, rated: _ } = setup.terms;
-    let Setup { id, tossed, join_code, stakes, origin, .. } = setup;
+    let Terms { game, size, to, clock, days, keep_start, private, stakes } = setup.terms;
+    let Setup { id, tossed, join_code, origin, .. } = setup;
     let (seconds, increment) = clock.map(|clock| (clock.seconds, clock.increment)).unzip();
     db.run(
         "INSERT INTO matches (code, game, size, first_to, clock_seconds, clock_increment, keep_start, private,
-                              tossed, join_code, started, stakes, origin)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin),
+                              tossed, join_code, started, stakes, origin, days)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin, days),
     )?;
     let row = db.last_insert_rowid();
     db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
@@ -121,7 +123,7 @@ fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
     Ok(row)
 }
 
-fn advance(db: &Connection, row: MatchRow, progress: &Progress) -> Result<Vec<RatingChange>> {
+fn advance(db: &Connection, row: MatchRow, progress: &Progress, caps: Caps) -> Result<Vec<RatingChange>> {
     let first = integer(progress.first_index);
     let in_step = db.run(
         "UPDATE in_play SET lines = lines + ?3, turn = ?4, last_move = ?5 WHERE match_id = ?1 AND lines = ?2",
@@ -146,7 +148,7 @@ fn advance(db: &Connection, row: MatchRow, progress: &Progress) -> Result<Vec<Ra
         [row],
     )?;
     db.run("DELETE FROM in_play WHERE match_id = ?1", [row])?;
-    results::settle(db, row, &setup(db, row)?, ending)
+    results::settle(db, row, &setup(db, row)?, ending, caps.quick_wins)
 }
 
 fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
@@ -174,12 +176,11 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
     )?;
     db.one(
         "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code,
-                stakes, origin
+                stakes, origin, days
          FROM matches WHERE id = ?1",
         [row],
         |row| {
             let clock = Option::zip(row.get(4)?, row.get(5)?);
-            let (stakes, origin) = (row.get(10)?, row.get(11)?);
             let terms = Terms {
                 game: row.get(1)?,
                 size: row.get(2)?,
@@ -187,9 +188,10 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
                 clock: clock.map(|(seconds, increment)| Clock { seconds, increment }),
                 keep_start: row.get(6)?,
                 private: row.get(7)?,
-                rated: stakes == Stakes::Rated,
+                stakes: row.get(10)?,
+                days: row.get(12)?,
             };
-            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, stakes, origin })
+            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, origin: row.get(11)? })
         },
     )
 }

@@ -10,6 +10,7 @@ mod columns;
 mod database;
 mod error;
 mod feedback;
+mod guests;
 mod history;
 mod keys;
 mod ladder;
@@ -38,6 +39,7 @@ pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
 use self::clock::UptimeClock;
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::feedback::feedback_report;
+pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{backup, check};
@@ -62,19 +64,20 @@ pub(crate) struct Store(Arc<Shared>);
 struct Shared {
     writer: Writer,
     readers: Readers,
-    clock: UptimeClock,
+    clock: Arc<UptimeClock>,
     sanctions: InForce,
     caps: Caps,
     metrics: OnceLock<Metrics>,
     last_logged: Mutex<Option<Instant>>,
 }
 
-/// The most that strangers can make the database hold.
+/// The host's limits on what is stored.
 #[derive(Clone, Copy)]
 struct Caps {
     accounts: usize,
     keys_per_player: usize,
     feedback_messages: usize,
+    quick_wins: usize,
 }
 
 impl Store {
@@ -88,19 +91,20 @@ impl Store {
 
     fn start(path: &Path, connection: Connection, lock: File, config: &Config) -> Result<Self> {
         let limits = &config.limits;
-        let uptime = connection.value("SELECT uptime FROM server", [])?;
+        let clock = Arc::new(UptimeClock::resuming_from(connection.value("SELECT uptime FROM server", [])?));
         let sanctions = InForce::default();
         sanctions.replace(sanctions::load(&connection)?);
         let locks = Arc::default();
         Ok(Self(Arc::new(Shared {
             readers: Readers::open(path, Arc::clone(&locks))?,
-            writer: Writer::start(path, connection, lock, locks, sanctions.clone())?,
-            clock: UptimeClock::resuming_from(uptime),
+            writer: Writer::start(path, connection, lock, locks, sanctions.clone(), Arc::clone(&clock))?,
+            clock,
             sanctions,
             caps: Caps {
                 accounts: limits.accounts,
                 keys_per_player: limits.keys_per_player,
                 feedback_messages: limits.feedback_messages,
+                quick_wins: config.play.quick_wins_rated,
             },
             metrics: OnceLock::new(),
             last_logged: Mutex::default(),
@@ -110,7 +114,7 @@ impl Store {
     /// Commits what is queued, stores the uptime and frees the folder. Other handles fail from then on.
     pub(crate) async fn close(self) {
         self.0.readers.close().await;
-        self.0.writer.close(self.now()).await;
+        self.0.writer.close().await;
     }
 
     /// From now on, failures are counted in `metrics`.
@@ -121,7 +125,7 @@ impl Store {
     /// Whether the latest batch of writes was committed. If not, another is tried, so that the answer changes
     /// after a cure even on a server that nobody is using.
     pub(crate) fn is_healthy(&self) -> bool {
-        let healthy = self.0.writer.is_healthy();
+        let healthy = *self.0.writer.healthy.borrow();
         if !healthy {
             self.beat();
         }
@@ -129,7 +133,19 @@ impl Store {
     }
 
     pub(crate) fn now(&self) -> Uptime {
-        self.0.clock.now()
+        self.0.clock.at(tokio::time::Instant::now())
+    }
+
+    /// The uptime at which this run of the server began.
+    pub(crate) fn run_start(&self) -> Uptime {
+        self.0.clock.at_start
+    }
+
+    /// Returns once the latest batch of writes has failed.
+    pub(crate) async fn outage(&self) {
+        if self.0.writer.healthy.clone().wait_for(|healthy| !healthy).await.is_err() {
+            std::future::pending::<()>().await;
+        }
     }
 
     /// When the uptime was, or will be, `uptime`.
@@ -139,7 +155,7 @@ impl Store {
 
     /// Has the uptime stored soon, so that a crash gives little time back to a running clock.
     pub(crate) fn beat(&self) {
-        self.0.writer.beat(self.now());
+        self.0.writer.beat();
     }
 
     /// Figures for `admin stats`, each under its JSON field name.
@@ -167,7 +183,7 @@ impl Store {
         &self,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.writer.write(self.now(), change).await.inspect_err(|error| self.record_fault(error))
+        self.0.writer.write(change).await.inspect_err(|error| self.record_fault(error))
     }
 
     fn record_fault(&self, error: &StoreError) {

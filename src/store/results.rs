@@ -1,16 +1,17 @@
 //! What the end of a match changes: ratings, records, rivals and histories.
 
+use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
 use skillratings::Outcomes;
 
 use super::columns::Date;
 use super::matches::MatchRow;
-use super::rating::Skill;
-use super::sql::Sql;
-use super::{Result, ladder};
+use super::rating::{self, Skill};
+use super::sql::{Sql, integer};
+use super::{Result, StoreError, ladder};
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, RatingChange};
-use crate::scoresheet::{Ending, Owner, SeatSetup, Setup, Stakes};
+use crate::protocol::{AccountId, RatingChange, Reason, Stakes};
+use crate::scoresheet::{Ending, Owner, SeatSetup, Setup};
 
 /// The kinds of record besides the computer's levels.
 pub(super) const RATED: &str = "rated";
@@ -18,6 +19,9 @@ pub(super) const CASUAL: &str = "casual";
 
 /// How many finished matches are kept that are in nobody's history.
 pub(super) const GUEST_MATCHES: i64 = 10_000;
+
+/// Quick wins over one opponent are forgotten this long after the last.
+const QUICK_WIN_MEMORY: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Clone, Copy)]
 struct SeatedAccount {
@@ -56,7 +60,7 @@ fn tally(outcome: Outcomes) -> [bool; 3] {
 /// The account and the level, in a match that goes on the record against the computer.
 fn against_computer(setup: &Setup) -> Option<(SeatedAccount, Level)> {
     let level = |seat: &SeatSetup| if let Owner::Computer(level) = seat.owner { Some(level) } else { None };
-    let member = members(setup).pop().filter(|_| setup.stakes == Stakes::Computer);
+    let member = members(setup).pop().filter(|_| setup.terms.stakes == Stakes::Computer);
     member.zip(setup.seats.iter().find_map(level))
 }
 
@@ -70,13 +74,14 @@ pub(super) fn settle(
     row: MatchRow,
     setup: &Setup,
     ending: &Ending,
+    quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
     db.run(
         "INSERT INTO results (match_id, ended, winner, reason, counted, hinted) VALUES (?, ?, ?, ?, ?, ?)",
         params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted],
     )?;
     let result = db.last_insert_rowid();
-    let changes = if ending.counted { count(db, setup, ending)? } else { Vec::new() };
+    let changes = if ending.counted { count(db, setup, ending, quick_wins)? } else { Vec::new() };
     let change_of = |seat| changes.iter().find(|change| change.seat == seat);
 
     for seat in setup.all_seats() {
@@ -109,10 +114,15 @@ pub(super) fn settle(
     Ok(changes)
 }
 
-fn count(db: &Connection, setup: &Setup, ending: &Ending) -> Result<Vec<RatingChange>> {
+pub(super) fn count(
+    db: &Connection,
+    setup: &Setup,
+    ending: &Ending,
+    quick_wins: usize,
+) -> Result<Vec<RatingChange>> {
     let game = setup.terms.game;
-    match (setup.stakes, &members(setup)[..]) {
-        (Stakes::Rated, &[one, other]) => return rate(db, game, [one, other], ending),
+    match (setup.terms.stakes, &members(setup)[..]) {
+        (Stakes::Rated, &[one, other]) => return rate(db, game, [one, other], ending, quick_wins),
         // A rated match has one member if the other account has been deleted.
         (Stakes::Rated | Stakes::Casual, members) => {
             for member in members.iter().filter(|member| !setup.seats[member.seat.index()].local) {
@@ -134,42 +144,59 @@ fn count(db: &Connection, setup: &Setup, ending: &Ending) -> Result<Vec<RatingCh
     Ok(Vec::new())
 }
 
+/// While either is `quick_wins` ahead of the other, a quick match goes on the records, but moves no rating and no
+/// streak, whoever wins it.
 fn rate(
     db: &Connection,
     game: GameKind,
     pair: [SeatedAccount; 2],
     ending: &Ending,
+    quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
-    let skill_of = |member: SeatedAccount| {
-        db.maybe(
-            "SELECT rating, deviation, volatility, last_played FROM ratings WHERE account = ?1 AND game = ?2",
-            params![member.account, game],
-            |row| Skill::at(row, 0),
-        )
-        .map(|skill| (member, skill.unwrap_or_default()))
-    };
+    let mut pays = true;
+    for [member, rival] in [pair, [pair[1], pair[0]]] {
+        let outcome = outcome(ending, member.seat);
+        add_to_record(db, member.account, game, RATED, outcome)?;
+        let ahead = add_to_rivalry(db, [member.account, rival.account], outcome, ending)?;
+        pays &= !ending.quick || ahead < quick_wins;
+    }
+    if !pays {
+        return Ok(Vec::new());
+    }
+    let skill_of =
+        |member: SeatedAccount| Ok::<_, StoreError>((member, Skill::load(db, member.account, game)?));
     let (one, other) = (skill_of(pair[0])?, skill_of(pair[1])?);
     let mut changes = Vec::new();
-    for ((member, before), (rival, rivals_skill)) in [(one, other), (other, one)] {
+    for ((member, before), (_, rivals_skill)) in [(one, other), (other, one)] {
         let outcome = outcome(ending, member.seat);
         let after = before.after(&[(rivals_skill, outcome)]);
-        let [won, lost, drew] = tally(outcome);
-        db.run(
-            "INSERT INTO ratings (account, game, rating, deviation, volatility, last_played, streak, best_streak)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)
-             ON CONFLICT DO UPDATE SET rating = ?3, deviation = ?4, volatility = ?5, last_played = ?6,
-                 streak = (streak + 1) * ?7, best_streak = max(best_streak, (streak + 1) * ?7)",
-            (member.account, game, after.0.rating, after.0.deviation, after.0.volatility, Date::now(), won),
-        )?;
-        db.run(
-            "INSERT INTO rivals (account, rival, wins, losses, draws) VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5",
-            params![member.account, rival.account, won, lost, drew],
-        )?;
-        add_to_record(db, member.account, game, RATED, outcome)?;
+        after.save(db, member.account, game, outcome == Outcomes::WIN)?;
         changes.push(RatingChange { seat: member.seat, before: before.shown(), after: after.shown() });
     }
+    rating::demote_idle(db)?;
     Ok(changes)
+}
+
+/// Gives how many quick wins the account was ahead of its rival by. A quick agreed draw counts as one for both.
+fn add_to_rivalry(
+    db: &Connection,
+    pair: [AccountId; 2],
+    outcome: Outcomes,
+    ending: &Ending,
+) -> Result<usize> {
+    let ([account, rival], [won, lost, drew], now) = (pair, tally(outcome), Timestamp::now());
+    let sql = "SELECT coalesce(max(quick_wins), 0) FROM rivals WHERE account = ?1 AND rival = ?2 AND last_quick_win > ?3";
+    let ahead = db.count(sql, params![account, rival, Date(now - QUICK_WIN_MEMORY)])?;
+    let gains = ending.quick && (won || ending.reason == Reason::Agreed);
+    let after = integer((ahead + usize::from(gains)).saturating_sub(lost.into()));
+    db.run(
+        "INSERT INTO rivals (account, rival, wins, losses, draws, quick_wins, last_quick_win)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+         ON CONFLICT DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5, quick_wins = ?6,
+             last_quick_win = coalesce(?7, last_quick_win)",
+        (account, rival, won, lost, drew, after, gains.then_some(Date(now))),
+    )?;
+    Ok(ahead)
 }
 
 fn add_to_record(

@@ -6,13 +6,14 @@ use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use rusqlite::Connection;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::Instant;
 
 use super::checkpoints::{AccessLocks, Checkpoints};
+use super::clock::UptimeClock;
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
@@ -76,9 +77,10 @@ enum Request {
 }
 
 pub(super) struct Writer {
-    /// Each request bears the uptime at which it was made.
-    queue: mpsc::Sender<(Uptime, Request)>,
-    healthy: Arc<AtomicBool>,
+    /// Each request bears the instant at which it was made.
+    queue: mpsc::Sender<(Instant, Request)>,
+    /// Whether the latest batch was committed.
+    pub(super) healthy: watch::Receiver<bool>,
 }
 
 impl Writer {
@@ -88,41 +90,36 @@ impl Writer {
         lock: File,
         locks: Arc<AccessLocks>,
         sanctions: InForce,
+        clock: Arc<UptimeClock>,
     ) -> Result<Self> {
         let (queue, requests) = mpsc::channel(QUEUE);
-        let healthy = Arc::new(AtomicBool::new(true));
+        let (health, healthy) = watch::channel(true);
         let checkpoints = Checkpoints::start(path, Arc::clone(&locks))?;
-        let worker =
-            Worker { connection, checkpoints, locks, lock, sanctions, healthy: Arc::clone(&healthy) };
+        let worker = Worker { connection, checkpoints, locks, lock, sanctions, clock, health };
         thread::Builder::new().name("store-write".to_owned()).spawn(move || worker.run(requests))?;
         Ok(Self { queue, healthy })
     }
 
     pub(super) async fn write<T: Send + 'static>(
         &self,
-        now: Uptime,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         let job = Box::new(Write { change: Some(change), outcome: Err(StoreError::Closed), reply });
-        self.queue.send((now, Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
+        self.queue.send((Instant::now(), Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?
     }
 
-    pub(super) fn beat(&self, now: Uptime) {
+    pub(super) fn beat(&self) {
         // If the queue is full, the writes in it carry the uptime.
-        let _ = self.queue.try_send((now, Request::Beat));
+        let _ = self.queue.try_send((Instant::now(), Request::Beat));
     }
 
-    pub(super) async fn close(&self, now: Uptime) {
+    pub(super) async fn close(&self) {
         let (reply, closed) = oneshot::channel();
-        if self.queue.send((now, Request::Close(reply))).await.is_ok() {
+        if self.queue.send((Instant::now(), Request::Close(reply))).await.is_ok() {
             let _ = closed.await;
         }
-    }
-
-    pub(super) fn is_healthy(&self) -> bool {
-        self.healthy.load(Ordering::Relaxed)
     }
 }
 
@@ -132,16 +129,17 @@ struct Worker {
     locks: Arc<AccessLocks>,
     lock: File,
     sanctions: InForce,
-    healthy: Arc<AtomicBool>,
+    clock: Arc<UptimeClock>,
+    health: watch::Sender<bool>,
 }
 
 impl Worker {
-    fn run(self, mut requests: mpsc::Receiver<(Uptime, Request)>) {
+    fn run(self, mut requests: mpsc::Receiver<(Instant, Request)>) {
         let (mut batch, mut closers) = (Vec::new(), Vec::new());
         while requests.blocking_recv_many(&mut batch, BATCH) > 0 {
-            let (mut uptime, mut jobs) = (Uptime::default(), Vec::new());
-            for (made, request) in batch.drain(..) {
-                uptime = uptime.max(made);
+            let Some(latest) = batch.iter().map(|(made, _)| *made).max() else { continue };
+            let mut jobs = Vec::new();
+            for (_, request) in batch.drain(..) {
                 match request {
                     Request::Write(job) => jobs.push(job),
                     Request::Beat => {}
@@ -151,7 +149,7 @@ impl Worker {
                     }
                 }
             }
-            self.commit_and_answer(jobs, uptime);
+            self.commit_and_answer(jobs, latest);
             self.checkpoints.note_commit();
         }
         self.checkpoints.stop();
@@ -163,16 +161,19 @@ impl Worker {
         }
     }
 
-    fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, uptime: Uptime) {
+    fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, made: Instant) {
         let _lock = self.locks.commits.blocking_lock();
-        let commit = self.commit(&mut jobs, uptime);
+        let commit = self.commit(&mut jobs, self.clock.at(made));
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");
         }
-        match (self.healthy.swap(commit.is_ok(), Ordering::Relaxed), &commit) {
-            (true, Err(error)) => tracing::error!(%error, "cannot write to the database; moves are refused"),
-            (false, Ok(())) => tracing::info!("the database can be written to again"),
-            _ => {}
+        if *self.health.borrow() != commit.is_ok() {
+            self.clock.set_running(commit.is_ok(), made);
+            self.health.send_replace(commit.is_ok());
+            match &commit {
+                Err(error) => tracing::error!(%error, "cannot write to the database; moves are refused"),
+                Ok(()) => tracing::info!("the database can be written to again"),
+            }
         }
         for job in jobs {
             job.answer(commit.clone());

@@ -14,12 +14,19 @@ const DONE: Acted = Acted::Done(None);
 
 impl Table {
     pub(super) async fn act(&mut self, actor: &Actor, command: TableCommand) -> Result<Acted, Refusal> {
+        if let Some(owner) = actor.owner {
+            self.set_lag(owner, actor.round_trip);
+            self.stop_waiting_for(owner);
+        }
         // A clock that has run out comes before a move that was too late.
         self.meet_deadlines().await;
         self.check_ply(actor.ply)?;
         let seated = actor.owner.and_then(|owner| Some((owner, self.sheet.acting_seat(owner)?)));
         match (command, seated) {
             (TableCommand::Board, _) => {
+                if let Some(owner) = actor.owner {
+                    self.record_deal_seen(owner).await?;
+                }
                 self.show_board(actor);
                 Ok(DONE)
             }
@@ -36,11 +43,13 @@ impl Table {
             (TableCommand::Restart(what), Some((owner, _))) => self.restart(actor, owner, what).await,
             _ if self.outcome.is_some() => Err(ErrorCode::MatchOver.because("This match is over.")),
             (_, Some((_, seat))) if self.sheet.seat(seat).retired => Err(out_of_match()),
-            (TableCommand::Move(text), Some((_, seat))) => self.play(seat, &text).await,
+            (TableCommand::Move(text), Some((owner, seat))) => self.play(owner, seat, &text).await,
             (TableCommand::Call(coin), Some((owner, _))) => self.call(owner, coin).await,
             (TableCommand::Hint, Some((_, seat))) => self.hint(seat).await,
             (TableCommand::Resign, Some((_, seat))) => self.retire(&[seat], Reason::Resigned).await,
             (TableCommand::OfferDraw, Some((owner, _))) => self.offer(OfferKind::Draw, actor, owner).await,
+            (TableCommand::Undo, Some((owner, _))) => self.offer(OfferKind::Undo, actor, owner).await,
+            (TableCommand::Abort, Some((owner, seat))) => self.abort(owner, seat).await,
             (TableCommand::Claim, Some((owner, _))) => self.claim_win(owner).await,
         }
     }
@@ -75,9 +84,11 @@ impl Table {
         }
     }
 
-    async fn play(&mut self, seat: Seat, text: &str) -> Result<Acted, Refusal> {
+    async fn play(&mut self, owner: Owner, seat: Seat, text: &str) -> Result<Acted, Refusal> {
         self.check_turn(seat)?;
         let play = self.sheet.round.parse_move(text)?;
+        // Somebody who plays from elsewhere has not gone.
+        self.attendance.count_absence_from(owner, self.services.store.now());
         self.enter(LogEntry::Move(seat, play)).await.map(|()| DONE)
     }
 
@@ -118,9 +129,23 @@ impl Table {
         Ok(())
     }
 
+    async fn abort(&mut self, owner: Owner, seat: Seat) -> Result<Acted, Refusal> {
+        if self.sheet.counts_for(seat) {
+            let why =
+                if self.sheet.seat(seat).seen_deal { "You have seen your cards" } else { "Play has begun" };
+            return Err(ErrorCode::NotAllowed.because(format!("{why}, so the match counts. You can resign.")));
+        }
+        self.enter(LogEntry::Abort).await?;
+        // Nobody is to blame for giving up on somebody who is not there.
+        if self.attendance.absences().iter().all(|absence| absence.owner == owner) {
+            self.report(Report::WalkedOut(owner)).await;
+        }
+        Ok(DONE)
+    }
+
     async fn claim_win(&mut self, owner: Owner) -> Result<Acted, Refusal> {
         let Some((seat, from)) = self.claim(Some(owner)) else {
-            let why = "There is nothing to claim. A claim is for an untimed match in which the other side has gone.";
+            let why = "There is nothing to claim. A claim is for a match in which the other side has gone.";
             return Err(ErrorCode::NotAllowed.because(why));
         };
         let now = self.services.store.now();
@@ -155,7 +180,7 @@ impl Table {
         }
         let against_one_computer =
             self.sheet.setup.seats.len() == 2 && self.active_seats_of(owner).len() == 1;
-        if against_one_computer && self.sheet.both_moved() {
+        if against_one_computer && self.sheet.setup.seats_of(owner).any(|seat| self.sheet.counts_for(seat)) {
             return self.forfeit(owner).await;
         }
         self.enter(LogEntry::Abort).await

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::{Pace, PlaceId, SessionAtTable, SessionMessage};
 use crate::mailbox::{Audience, SessionId};
-use crate::protocol::{ChatLine, Event, MatchId, Name, Player, Room, SeatCode};
+use crate::protocol::{ChatLine, Event, MatchId, Name, Player, PlayerId, Room};
 use crate::scoresheet::{Owner, Setup, Uptime};
 
 const NAMED_SPECTATORS: usize = 5;
@@ -22,28 +22,26 @@ pub(super) struct Attendance {
     last_place: PlaceId,
     /// Paces what goes to the spectators.
     pub(super) audience: Audience<SessionMessage>,
-    guests_gone: Vec<AbsentGuest>,
+    absences: Vec<Absence>,
     /// Each seat's owner as last seen here.
     pub(super) known: Vec<Option<Player>>,
     chat: VecDeque<ChatLine>,
     spectator_news: Option<Instant>,
 }
 
-/// A guest who has a seat and is not at the table.
+/// A person who has a seat and is not at the table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct AbsentGuest {
-    pub(crate) code: SeatCode,
-    pub(crate) since: Uptime,
+pub(crate) struct Absence {
+    pub(super) owner: Owner,
+    since: Uptime,
 }
 
-impl AbsentGuest {
-    /// `known`, and every other guest of the match as gone from `now`.
+impl Absence {
+    /// `known`, and every other person in the match as gone from `now`.
     pub(crate) fn all(setup: &Setup, mut known: Vec<Self>, now: Uptime) -> Vec<Self> {
-        for seat in &setup.seats {
-            if let Owner::Guest(code) = seat.owner
-                && known.iter().all(|guest| guest.code != code)
-            {
-                known.push(Self { code, since: now });
+        for owner in setup.seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person()) {
+            if known.iter().all(|absence| absence.owner != owner) {
+                known.push(Self { owner, since: now });
             }
         }
         known
@@ -51,14 +49,14 @@ impl AbsentGuest {
 }
 
 impl Attendance {
-    pub(super) fn new(setup: &Setup, guests_gone: Vec<AbsentGuest>, now: Uptime) -> Self {
+    pub(super) fn new(setup: &Setup, absences: Vec<Absence>, now: Uptime) -> Self {
         Self {
             id: setup.id,
             players: Vec::new(),
             spectators: BTreeMap::new(),
             last_place: PlaceId::default(),
             audience: Audience::new(),
-            guests_gone: AbsentGuest::all(setup, guests_gone, now),
+            absences: Absence::all(setup, absences, now),
             known: vec![None; setup.seats.len()],
             chat: VecDeque::new(),
             spectator_news: None,
@@ -98,8 +96,24 @@ impl Attendance {
         self.players().any(|player| player.pace == pace)
     }
 
-    pub(super) fn guests_gone(&self) -> &[AbsentGuest] {
-        &self.guests_gone
+    pub(super) fn absences(&self) -> &[Absence] {
+        &self.absences
+    }
+
+    pub(super) fn absent_since(&self, owner: Owner) -> Option<Uptime> {
+        self.absences.iter().find(|absence| absence.owner == owner).map(|absence| absence.since)
+    }
+
+    pub(super) fn count_absence_from(&mut self, owner: Owner, since: Uptime) {
+        self.absences
+            .iter_mut()
+            .filter(|absence| absence.owner == owner)
+            .for_each(|absence| absence.since = since);
+    }
+
+    /// A player at the table who has blocked this one.
+    pub(super) fn blocker_of(&self, player: PlayerId) -> Option<&Name> {
+        self.players().find(|it| it.identity.blocked.contains(&player)).map(|it| &it.identity.player.name)
     }
 
     pub(super) fn spectator_count(&self) -> usize {
@@ -107,7 +121,11 @@ impl Attendance {
     }
 
     pub(super) fn spectator_names(&self) -> Vec<Name> {
-        self.spectators.values().take(NAMED_SPECTATORS).map(|(_, it)| it.player.name.clone()).collect()
+        self.spectators
+            .values()
+            .take(NAMED_SPECTATORS)
+            .map(|(_, it)| it.identity.player.name.clone())
+            .collect()
     }
 
     pub(super) fn due(&self) -> Option<Instant> {
@@ -149,7 +167,7 @@ impl Attendance {
         self.forget(newcomer.session);
         self.last_place.0 += 1;
         if let Some(owner) = newcomer.owner {
-            self.guests_gone.retain(|guest| Owner::Guest(guest.code) != owner);
+            self.absences.retain(|absence| absence.owner != owner);
             self.players.push((self.last_place, newcomer));
         } else {
             self.audience.add(newcomer.session, newcomer.mailbox.clone(), false);
@@ -159,15 +177,19 @@ impl Attendance {
         self.last_place
     }
 
-    /// Gives the owner whose last session this was.
-    pub(super) fn remove(&mut self, session: SessionId, place: PlaceId, now: Uptime) -> Option<Owner> {
-        let owner = self.find(session).filter(|(held, _)| *held == place)?.1.owner;
+    /// Gives the owner and the player whose last session this was.
+    pub(super) fn remove(
+        &mut self,
+        session: SessionId,
+        place: PlaceId,
+        now: Uptime,
+    ) -> Option<(Owner, PlayerId)> {
+        let (_, leaver) = self.find(session).filter(|(held, _)| *held == place)?;
+        let (owner, player) = (leaver.owner, leaver.identity.player.id);
         self.forget(session);
         let owner = owner.filter(|owner| !self.has(*owner))?;
-        if let Owner::Guest(code) = owner {
-            self.guests_gone.push(AbsentGuest { code, since: now });
-        }
-        Some(owner)
+        self.absences.push(Absence { owner, since: now });
+        Some((owner, player))
     }
 
     fn forget(&mut self, session: SessionId) {

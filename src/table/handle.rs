@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
 use super::{SessionAtTable, SessionMessage};
 use crate::games::View;
 use crate::mailbox::{Mailbox, SessionId, send_last};
-use crate::protocol::{ErrorCode, MatchId, Player, Refusal, TableCommand};
+use crate::protocol::{ErrorCode, Identity, MatchId, PlayerId, Refusal, TableCommand};
 use crate::scoresheet::{Owner, Setup};
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
@@ -27,7 +28,7 @@ pub(super) enum Request {
     AwaitComputer { reply: Reply<()> },
     Act { actor: Actor, command: TableCommand, reply: Reply<Acted> },
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
-    Update { session: SessionId, player: Player },
+    Update { session: SessionId, identity: Arc<Identity> },
     Forfeit { owner: Owner, reply: Reply<()> },
     ReportPosition,
 }
@@ -35,6 +36,8 @@ pub(super) enum Request {
 /// Who sends a table command. They need not be at the table.
 pub(crate) struct Actor {
     pub(crate) session: SessionId,
+    pub(crate) player: PlayerId,
+    pub(crate) round_trip: Duration,
     pub(crate) mailbox: Mailbox<SessionMessage>,
     /// `None` for a spectator.
     pub(crate) owner: Option<Owner>,
@@ -125,8 +128,8 @@ impl Place {
         self.table.ask(|reply| Request::Say { session: self.session, text, reply }).await
     }
 
-    pub(crate) async fn update(&self, player: Player) {
-        let _ = self.table.sender.send(Request::Update { session: self.session, player }).await;
+    pub(crate) async fn update(&self, identity: Arc<Identity>) {
+        let _ = self.table.sender.send(Request::Update { session: self.session, identity }).await;
     }
 
     /// Leaves by choice, not through a lost connection.

@@ -2,6 +2,7 @@
 
 mod acts;
 mod attendance;
+mod clocks;
 mod computer;
 mod deadlines;
 mod handle;
@@ -19,8 +20,9 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tracing::Instrument;
 
-pub(crate) use attendance::AbsentGuest;
+pub(crate) use attendance::Absence;
 use attendance::Attendance;
+use clocks::Excuses;
 use computer::Computer;
 pub(crate) use deadlines::expiry;
 pub(crate) use handle::{Acted, Actor, Place, Reply, TableHandle};
@@ -30,16 +32,19 @@ pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
 use crate::config::Config;
 use crate::games::Seat;
+use crate::limits::Backoff;
 use crate::mailbox::until;
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::protocol::{Answer, Cause, ErrorCode, MatchId, Outcome, Refusal};
-use crate::scoresheet::{Scoresheet, Setup, Uptime};
+use crate::protocol::{Answer, Cause, ErrorCode, MatchId, OfferKind, Outcome, Refusal};
+use crate::scoresheet::{Owner, Scoresheet, Setup, Uptime};
 use crate::store::Store;
 
 const INBOX: usize = 32;
 /// How long an empty table stays up, which gives whoever woke it the time to sit down.
 const LINGER: Duration = Duration::from_secs(2);
+/// Notices of one player's leaving and returning that are told however close together.
+const FREE_COMINGS: u32 = 5;
 
 /// What every table works with.
 pub(crate) struct TableServices {
@@ -62,6 +67,11 @@ struct Table {
     caller: Option<(Seat, Instant)>,
     /// Since when the store has been refusing this match. No clock runs meanwhile.
     stalled: Option<Uptime>,
+    excuses: Excuses,
+    /// Offers that came to nothing, by who made them.
+    refused: Backoff<(Owner, OfferKind)>,
+    /// Notices that somebody has left or come back.
+    comings: Backoff<Owner>,
     last_attended: Instant,
     reported: Option<TableStatus>,
 }
@@ -88,10 +98,10 @@ pub(crate) fn open(
     })
 }
 
-/// Brings a stored match back. `guests_gone` is what its last [`TableStatus`] said.
-pub(crate) fn wake(services: &Arc<TableServices>, id: MatchId, guests_gone: Vec<AbsentGuest>) -> TableHandle {
+/// Brings a stored match back. `absences` is what its last [`TableStatus`] said.
+pub(crate) fn wake(services: &Arc<TableServices>, id: MatchId, absences: Vec<Absence>) -> TableHandle {
     spawn(services, id, move |services, handle| async move {
-        Table::load(services, handle, guests_gone).await.map_err(|refusal| (Report::Asleep, refusal))
+        Table::load(services, handle, absences).await.map_err(|refusal| (Report::Asleep, refusal))
     })
 }
 
@@ -139,11 +149,14 @@ impl Table {
         services: Arc<TableServices>,
         handle: TableHandle,
         sheet: Scoresheet,
-        guests_gone: Vec<AbsentGuest>,
+        absences: Vec<Absence>,
     ) -> Self {
         Self {
-            attendance: Attendance::new(&sheet.setup, guests_gone, services.store.now()),
+            attendance: Attendance::new(&sheet.setup, absences, services.store.now()),
             series: Series::new(&sheet.setup),
+            excuses: Excuses::default(),
+            refused: Backoff::new(0, services.config.play.refusal_wait()),
+            comings: Backoff::new(FREE_COMINGS, services.config.play.refusal_wait()),
             services,
             handle,
             sheet,
@@ -163,7 +176,11 @@ impl Table {
             if self.computer.release_waiting() {
                 self.last_attended = Instant::now();
             }
-            let unused = self.attendance.is_empty() && !self.computer.is_busy() && self.stalled.is_none();
+            let unused = self.attendance.is_empty()
+                && !self.computer.is_busy()
+                && self.stalled.is_none()
+                && self.excuses.due().is_none();
+            let clock_runs = self.sheet.flag_fall().is_some() && self.stalled.is_none();
             let closing = unused.then_some(self.last_attended + LINGER);
             let deadline = [self.next_deadline(), self.attendance.due()].into_iter().flatten().min();
             // The handlers are boxed so that a table at rest stays small.
@@ -172,7 +189,11 @@ impl Table {
                 () = until(deadline) => Box::pin(self.meet_deadlines()).await,
                 play = self.computer.next_move() => Box::pin(self.play_for_computer(play)).await,
                 Some(request) = inbox.recv() => Box::pin(self.receive(request)).await,
-                () = until(closing) => return,
+                () = self.services.store.outage(), if clock_runs => self.stall(self.services.store.now()),
+                () = until(closing) => match self.excuses.unstored[..] {
+                    [] => return,
+                    _ => Box::pin(self.store_excuses()).await,
+                },
             }
         }
     }
@@ -180,16 +201,13 @@ impl Table {
     async fn receive(&mut self, request: Request) {
         self.last_attended = Instant::now();
         match request {
-            Request::Attach { session, reply } => {
-                self.admit(*session);
-                let _ = reply.send(Ok(()));
-            }
+            Request::Attach { session, reply } => drop(reply.send(self.admit(*session).await)),
             Request::Detach { session, place, on_purpose } => self.detach(session, place, on_purpose),
             Request::Resend { session, reply } => drop(reply.send(self.resend(session))),
             Request::AwaitComputer { reply } => self.computer.waiting.push(reply),
             Request::Act { actor, command, reply } => drop(reply.send(self.act(&actor, command).await)),
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
-            Request::Update { session, player } => self.update_player(session, player).await,
+            Request::Update { session, identity } => self.update_player(session, identity).await,
             Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
             Request::ReportPosition => self.report(Report::Position(self.spectators_state())).await,
         }
@@ -207,7 +225,7 @@ impl Table {
             turn: self.sheet.turn(),
             last_move: self.sheet.last_move,
             wake_at: self.ending_deadline().map(|(_, _, at)| at),
-            guests_gone: self.attendance.guests_gone().to_vec(),
+            absences: self.attendance.absences().to_vec(),
             attended: self.attendance.players().next().is_some(),
             spectators: self.attendance.spectator_count(),
         };

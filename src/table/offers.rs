@@ -4,9 +4,12 @@ use super::acts::out_of_match;
 use super::{Acted, Actor, Table};
 use crate::games::Seat;
 use crate::protocol::{
-    ErrorCode, Event, Offer, OfferKind, Refusal, Withdrawn, WithdrawnKind, WithdrawnReason,
+    ErrorCode, Event, Offer, OfferKind, PlayerId, Refusal, Withdrawn, WithdrawnKind, WithdrawnReason, words,
 };
 use crate::scoresheet::{Draft, LogEntry, Owner};
+
+/// Keeps one match's log from growing without end.
+const MOST_TAKE_BACKS: u32 = 200;
 
 impl Table {
     /// Makes the offer, or agrees to it if it stands.
@@ -16,55 +19,110 @@ impl Table {
         actor: &Actor,
         owner: Owner,
     ) -> Result<Acted, Refusal> {
-        let (own, others): (Vec<_>, Vec<_>) =
+        let (mut own, others): (Vec<_>, Vec<_>) =
             self.sheet.voters(kind).partition(|seat| self.sheet.setup.owner(*seat) == Some(owner));
-        self.check_offer(kind, &own, &others)?;
-        if own.iter().any(|seat| self.sheet.has_agreed(*seat)) {
+        let is_first = match &self.sheet.offer {
+            Some(standing)
+                if standing.kind != kind && self.outcome.is_none() && kind != OfferKind::Rematch =>
+            {
+                let why =
+                    format!("There is an offer of {} to settle first: decline-offer", standing.kind.noun());
+                return Err(ErrorCode::NotYet.because(why));
+            }
+            standing => standing.as_ref().is_none_or(|standing| standing.kind != kind),
+        };
+        if is_first {
+            self.check_new_offer(kind, owner, &own, &others)?;
+            self.check_welcome(kind, actor, owner, &others)?;
+            // The seat whose turn would be taken back stands first in the offer.
+            own.sort_by_key(|seat| Some(*seat) != self.sheet.seat_to_take_back(owner));
+        } else if own.iter().any(|seat| self.sheet.has_agreed(*seat)) {
             return Ok(Acted::Done(Some(format!("Your offer of {} stands.", kind.noun()))));
         }
-        let all_agree = others.iter().all(|seat| self.sheet.has_agreed(*seat));
-        if all_agree && kind == OfferKind::Rematch {
-            // If it cannot start, the offer stands.
-            let started = self.play_again(usize::from(!self.sheet.setup.terms.keep_start), actor).await?;
-            self.sheet.offer = None;
-            return Ok(started);
+        let entries: Vec<_> = own.iter().map(|seat| LogEntry::Offer(*seat, kind)).collect();
+        if others.iter().all(|seat| self.sheet.has_agreed(*seat)) {
+            let asker = self.sheet.offer.iter().flat_map(|offer| &offer.seats).chain(&own).next().copied();
+            match kind {
+                OfferKind::Draw => self.enter_all(&entries).await?,
+                OfferKind::Undo => self.enter(LogEntry::TakeBack(asker.ok_or_else(out_of_match)?)).await?,
+                OfferKind::Rematch => {
+                    // If it cannot start, the offer stands.
+                    self.play_again(usize::from(!self.sheet.setup.terms.keep_start), actor).await?;
+                    self.sheet.offer = None;
+                }
+            }
+            return Ok(Acted::Done(None));
         }
-        let is_first = self.sheet.offer.is_none();
-        self.enter_offer(&own.into_iter().map(|seat| LogEntry::Offer(seat, kind)).collect::<Vec<_>>())
-            .await?;
+        self.enter_offer(&entries).await?;
         if is_first {
             let from = self.sheet.setup.name_of(owner);
             self.attendance.tell_players(Some(owner), Event::Offer { id: self.handle.id, from, kind });
         }
-        Ok(Acted::Done((!all_agree).then(|| format!("You have offered {}.", kind.noun()))))
+        let verb = if kind == OfferKind::Undo { "asked for" } else { "offered" };
+        Ok(Acted::Done(Some(format!("You have {verb} {}.", kind.noun()))))
     }
 
-    fn check_offer(&self, kind: OfferKind, own: &[Seat], others: &[Seat]) -> Result<(), Refusal> {
-        let setup = &self.sheet.setup;
-        match kind {
-            OfferKind::Draw if others.is_empty() => {
-                Err(ErrorCode::NotAllowed
-                    .because("Draws are offered between people. You can restart or resign."))
+    /// Whether the rules allow it.
+    fn check_new_offer(
+        &self,
+        kind: OfferKind,
+        owner: Owner,
+        own: &[Seat],
+        others: &[Seat],
+    ) -> Result<(), Refusal> {
+        let (sheet, setup) = (&self.sheet, &self.sheet.setup);
+        let gone = others
+            .iter()
+            .map(|seat| &setup.seats[seat.index()])
+            .find(|seat| !self.attendance.has(seat.owner));
+        let has_offered = !others.is_empty() && own.iter().all(|seat| sheet.seat(*seat).has_offered);
+        Err(match (kind, gone) {
+            (OfferKind::Rematch, _) if self.outcome.is_none() => {
+                ErrorCode::NotYet.because("A rematch can be offered once this match is over.")
             }
-            OfferKind::Draw
-                if self.sheet.offer.is_none() && own.iter().all(|it| self.sheet.seat(*it).has_offered) =>
-            {
-                Err(ErrorCode::NotYet.because("You can offer a draw again after your next move."))
+            (OfferKind::Rematch, Some(gone)) => {
+                ErrorCode::Unavailable.because(format!("{} has left the table.", gone.name))
             }
-            OfferKind::Draw => Ok(()),
-            OfferKind::Rematch if self.outcome.is_none() => {
-                Err(ErrorCode::NotYet.because("A rematch can be offered once this match is over."))
+            (OfferKind::Draw, _) if others.is_empty() => {
+                ErrorCode::NotAllowed.because("Draws are offered between people. You can restart or resign.")
             }
-            OfferKind::Rematch => {
-                let mut others = others.iter().map(|seat| &setup.seats[seat.index()]);
-                match others.find(|seat| !self.attendance.has(seat.owner)) {
-                    Some(gone) => {
-                        Err(ErrorCode::Unavailable.because(format!("{} has left the table.", gone.name)))
-                    }
-                    None => Ok(()),
-                }
+            (OfferKind::Draw, _) if has_offered => {
+                ErrorCode::NotYet.because("You can offer a draw again after your next move.")
             }
+            (OfferKind::Undo, _) if sheet.seat_to_take_back(owner).is_none() => ErrorCode::NotAllowed
+                .because(if setup.terms.game.has_secrets() {
+                    "A card that has been seen cannot be taken back: only a discard, before you draw."
+                } else {
+                    "You have no turn to take back in this round."
+                }),
+            (OfferKind::Undo, _) if has_offered => {
+                ErrorCode::NotYet.because("You can ask again after your next move.")
+            }
+            (OfferKind::Undo, _) if sheet.take_backs >= MOST_TAKE_BACKS => {
+                ErrorCode::LimitReached.because(format!("A match allows {MOST_TAKE_BACKS} take-backs."))
+            }
+            _ => return Ok(()),
+        })
+    }
+
+    /// Whether the others should be troubled with it.
+    fn check_welcome(
+        &self,
+        kind: OfferKind,
+        actor: &Actor,
+        owner: Owner,
+        others: &[Seat],
+    ) -> Result<(), Refusal> {
+        if let Some(name) = self.attendance.blocker_of(actor.player).filter(|_| !others.is_empty()) {
+            return Err(ErrorCode::Unavailable.because(format!("{name} is not taking offers.")));
         }
+        self.refused.wait(&(owner, kind)).map_or(Ok(()), |wait| {
+            let why = format!(
+                "Your last offer came to nothing. You can make it again in {}.",
+                words::duration(wait)
+            );
+            Err(ErrorCode::NotYet.because(why).retry_after(wait))
+        })
     }
 
     pub(super) async fn decline(&mut self, owner: Owner) -> Result<(), Refusal> {
@@ -76,6 +134,14 @@ impl Table {
         self.enter_offer(&[LogEntry::Decline]).await?;
         self.tell_withdrawn(&offer, owner);
         Ok(())
+    }
+
+    /// For a player who arrives: a table knows whom they have blocked only while they are at it.
+    pub(super) async fn decline_if_blocked(&mut self, owner: Owner, blocked: &[PlayerId]) {
+        let offerer = self.sheet.offer.as_ref().and_then(|offer| self.owners(offer).first().copied());
+        if matches!(offerer, Some(Owner::Account(account)) if blocked.contains(&PlayerId::Account(account))) {
+            let _ = self.decline(owner).await;
+        }
     }
 
     /// A rematch needs everybody at the table, so whoever leaves ends the offer.
@@ -106,8 +172,9 @@ impl Table {
     }
 
     /// `by` ended the offer: it is cancelled if they had agreed to it, and declined if not.
-    pub(super) fn tell_withdrawn(&self, offer: &Offer, by: Owner) {
+    pub(super) fn tell_withdrawn(&mut self, offer: &Offer, by: Owner) {
         let (setup, agreed) = (&self.sheet.setup, self.owners(offer));
+        agreed.first().inspect(|offerer| self.refused.strike((**offerer, offer.kind)));
         let other = setup.seats.iter().map(|seat| seat.owner).find(|owner| owner.is_person() && *owner != by);
         let (from, to, reason) = match (agreed.first(), other) {
             (_, Some(other)) if agreed.contains(&by) => (by, other, WithdrawnReason::Cancelled),

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Pace, Place, PlaceId, Seating, SessionAtTable, SessionMessage, Table, not_at_table};
 use crate::mailbox::SessionId;
-use crate::protocol::{Cause, ChatLine, NoticeKind, Player, Refusal, Room};
+use crate::protocol::{Cause, ChatLine, Identity, NoticeKind, Player, PlayerId, Refusal, Room};
 use crate::scoresheet::Owner;
 
 impl Table {
@@ -15,15 +15,22 @@ impl Table {
         self.announce(Cause::Arrived, None, &[]);
     }
 
-    pub(super) fn admit(&mut self, newcomer: SessionAtTable) {
+    pub(super) async fn admit(&mut self, newcomer: SessionAtTable) -> Result<(), Refusal> {
+        if let Some(owner) = newcomer.owner {
+            self.record_deal_seen(owner).await?;
+            self.stop_waiting_for(owner);
+            self.decline_if_blocked(owner, &newcomer.identity.blocked).await;
+        }
         let returning = newcomer.owner.filter(|owner| !self.attendance.has(*owner));
         self.give_place(newcomer.clone());
         // One who returns hears of any trouble with everybody else, below.
         self.show_table(&newcomer, returning.is_none());
         if let Some(owner) = returning {
-            self.tell_of_presence(owner, format!("{} is back at the table.", newcomer.player.name));
+            let Player { id, name, .. } = &newcomer.identity.player;
+            self.tell_of_presence(owner, *id, format!("{name} is back at the table."));
             self.refresh();
         }
+        Ok(())
     }
 
     pub(super) fn resend(&mut self, session: SessionId) -> Result<(), Refusal> {
@@ -46,7 +53,7 @@ impl Table {
     fn give_place(&mut self, newcomer: SessionAtTable) {
         let SessionAtTable { session, owner, seating, .. } = newcomer;
         if let Some(owner) = owner {
-            self.recognise(owner, &newcomer.player);
+            self.recognise(owner, &newcomer.identity.player);
         }
         let mailbox = newcomer.mailbox.clone();
         let place = Arc::new(Place {
@@ -74,25 +81,32 @@ impl Table {
     }
 
     pub(super) fn detach(&mut self, session: SessionId, place: PlaceId, on_purpose: bool) {
-        let Some(owner) = self.attendance.remove(session, place, self.services.store.now()) else { return };
+        let Some((owner, player)) = self.attendance.remove(session, place, self.services.store.now()) else {
+            return;
+        };
         let name = self.sheet.setup.name_of(owner);
         let news = match (on_purpose, &self.outcome) {
             (_, Some(_)) => format!("{name} has left the table."),
             (true, None) => format!("{name} has left the table. Their seat is kept."),
             (false, None) => format!("{name} has disconnected. Their seat is kept."),
         };
-        self.tell_of_presence(owner, news);
+        self.tell_of_presence(owner, player, news);
         self.drop_rematch_offer(owner);
         self.refresh();
     }
 
-    fn tell_of_presence(&self, owner: Owner, news: String) {
-        self.attendance.tell_players(Some(owner), NoticeKind::Presence.about(self.handle.id, news));
+    /// Somebody who keeps coming and going is told of less and less often. The state still shows who is there.
+    fn tell_of_presence(&mut self, owner: Owner, player: PlayerId, news: String) {
+        if self.comings.wait(&owner).is_none() && self.attendance.blocker_of(player).is_none() {
+            self.comings.strike(owner);
+            self.attendance.tell_players(Some(owner), NoticeKind::Presence.about(self.handle.id, news));
+        }
     }
 
-    pub(super) async fn update_player(&mut self, session: SessionId, player: Player) {
+    pub(super) async fn update_player(&mut self, session: SessionId, identity: Arc<Identity>) {
+        let player = identity.player.clone();
         let Some(present) = self.attendance.get_mut(session) else { return };
-        let renamed = std::mem::replace(&mut present.player, player.clone()).name != player.name;
+        let renamed = std::mem::replace(&mut present.identity, identity).player.name != player.name;
         let Some(owner) = present.owner else { return };
         self.recognise(owner, &player);
         let own_seat =
@@ -107,8 +121,9 @@ impl Table {
 
     /// Spectators hear the players. The players hear spectators only once the match is over.
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
-        let SessionAtTable { player, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
+        let SessionAtTable { identity, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
         let room = if owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
+        let player = &identity.player;
         let line = ChatLine { sender: player.id, from: player.name.clone(), text, room, earlier: false };
         self.attendance.say(session, line);
         Ok(())

@@ -7,12 +7,12 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tokio::time::Instant;
 
-use super::{AbsentGuest, Pace, Report, Series, SessionAtTable, Table, TableHandle, TableServices};
+use super::{Absence, Pace, Report, Series, SessionAtTable, Table, TableHandle, TableServices};
 use crate::games::{Level, Seat};
 use crate::protocol::{
-    Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Refusal, SeatKind, TOSS_PAUSE,
+    Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Reason, Refusal, SeatKind, TOSS_PAUSE,
 };
-use crate::scoresheet::{Draft, LogEntry, Scoresheet, Setup, Uptime};
+use crate::scoresheet::{Draft, LogEntry, Owner, Scoresheet, Setup, Uptime};
 use crate::store::Progress;
 
 /// How long a player has to call the toss.
@@ -26,10 +26,16 @@ impl Table {
         sessions: &[SessionAtTable],
         series: Series,
     ) -> Result<Self, Refusal> {
-        let mut draft = Draft::new(&Scoresheet::new(Arc::new(setup))?, services.store.now());
+        let now = services.store.now();
+        let mut draft = Draft::new(&Scoresheet::new(Arc::new(setup))?, now);
         draft.add(&LogEntry::Round, &mut rand::rng())?;
         let setup = Arc::clone(&draft.sheet.setup);
         let players: Vec<_> = sessions.iter().filter(|session| session.owner.is_some()).collect();
+        for owner in players.iter().filter_map(|session| session.owner) {
+            for entry in deal_seen(&draft.sheet, owner) {
+                draft.add(&entry, &mut rand::rng())?;
+            }
+        }
         let followed = players.iter().any(|session| session.pace == Pace::Followable);
         let mut caller = None;
         if draft.sheet.awaits_call() {
@@ -52,18 +58,19 @@ impl Table {
         tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), origin = ?setup.origin, "match started");
         let mut table = Self::new(services, handle, draft.sheet, Vec::new());
         (table.caller, table.series) = (caller, series);
+        table.excuse_commit(now);
         Ok(table)
     }
 
     pub(super) async fn load(
         services: Arc<TableServices>,
         handle: TableHandle,
-        guests_gone: Vec<AbsentGuest>,
+        absences: Vec<Absence>,
     ) -> Result<Self, Refusal> {
         let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
         let stored = services.store.load_match(handle.id).await?.ok_or_else(missing)?;
         let (sheet, _) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
-        let mut table = Self::new(services, handle, sheet, guests_gone);
+        let mut table = Self::new(services, handle, sheet, absences);
         if let Some(summary) = stored.summary {
             let outcome = Outcome { ratings: Vec::new(), ..summary.outcome.clone() };
             table.conclude(summary.outcome);
@@ -72,7 +79,14 @@ impl Table {
         } else if table.sheet.awaits_call() {
             table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
         }
+        table.wait_after_restart(stored.log.last().map(|line| line.at).unwrap_or_default());
         Ok(table)
+    }
+
+    /// Comes before an owner is shown their cards, so that nobody can look at a deal and then walk away from it.
+    pub(super) async fn record_deal_seen(&mut self, owner: Owner) -> Result<(), Refusal> {
+        let entries = deal_seen(&self.sheet, owner);
+        if entries.is_empty() { Ok(()) } else { self.enter_all(&entries).await }
     }
 
     pub(super) async fn enter(&mut self, entry: LogEntry) -> Result<(), Refusal> {
@@ -81,19 +95,24 @@ impl Table {
 
     /// Checks the entries on a copy, commits them, and only then shows them.
     pub(super) async fn enter_all(&mut self, entries: &[LogEntry]) -> Result<(), Refusal> {
+        self.settle_wait();
         let now = self.services.store.now();
         let mut draft = self.draft(entries, now)?;
-        let forfeit = matches!(entries, [LogEntry::Restart]) && self.sheet.both_moved_in_round();
-        let stored = self
-            .services
-            .store
-            .record(self.handle.id, progress(self.sheet.length, &mut draft, forfeit))
-            .await;
+        draft.lines.splice(..0, self.excuses.unstored.iter().cloned());
+        let first_index = self.sheet.length - self.excuses.unstored.len();
+        let forfeit = matches!(entries, [LogEntry::Restart]) && self.sheet.round_counts();
+        let stored =
+            self.services.store.record(self.handle.id, progress(first_index, &mut draft, forfeit)).await;
         let ratings = stored.inspect_err(|_| self.stall(now))?;
         self.stalled = None;
+        self.excuses.unstored.clear();
 
         let lapsed = self.sheet.offer.clone().filter(|_| draft.sheet.ending.is_none());
         self.sheet = draft.sheet;
+        self.excuse_commit(now);
+        if let Some(owner) = entries.first().and_then(|entry| self.walkout(entry)) {
+            self.report(Report::WalkedOut(owner)).await;
+        }
         let mut more = Vec::new();
         if let Some(ending) = &self.sheet.ending {
             self.services.metrics.matches_finished.inc();
@@ -107,6 +126,7 @@ impl Table {
         let cause = match entries.first() {
             Some(LogEntry::Move(..)) => Cause::Move,
             Some(LogEntry::Call(..)) => Cause::Arrived,
+            Some(LogEntry::TakeBack(_)) => Cause::TakenBack,
             Some(LogEntry::Restart) => Cause::NewRound,
             Some(LogEntry::Retire(..)) if self.outcome.is_none() || self.sheet.round.status().is_over() => {
                 Cause::Retired
@@ -136,6 +156,11 @@ impl Table {
         if let Some(since) = self.stalled {
             draft.add(&LogEntry::Pause(now - since), rng)?;
         }
+        if let [LogEntry::Move(seat, _)] = entries
+            && let Some(pause) = self.lag_pause(&draft, *seat, now)
+        {
+            draft.add(&pause, rng)?;
+        }
         for entry in entries {
             if draft.sheet.ending.is_none() {
                 draft.add(entry, rng)?;
@@ -151,7 +176,16 @@ impl Table {
         Ok(draft)
     }
 
-    fn stall(&mut self, now: Uptime) {
+    /// The owner who, by this entry, has left before the match began or has let it end in their absence.
+    fn walkout(&self, entry: &LogEntry) -> Option<Owner> {
+        let LogEntry::Retire(seat, reason) = *entry else { return None };
+        let owner = self.sheet.setup.owner(seat)?;
+        let stayed_away = reason != Reason::Resigned && !self.attendance.has(owner);
+        let too_soon = !self.sheet.counts_for(seat) && (reason == Reason::Resigned || self.must_attend());
+        (too_soon || (stayed_away && self.must_attend())).then_some(owner)
+    }
+
+    pub(super) fn stall(&mut self, now: Uptime) {
         self.computer.hold_off();
         if self.stalled.is_none() {
             self.stalled = Some(now);
@@ -183,6 +217,18 @@ impl Table {
         }
         self.outcome = Some(outcome);
     }
+}
+
+/// The entries that note that this owner sees their first cards, where that is news and matters.
+fn deal_seen(sheet: &Scoresheet, owner: Owner) -> Vec<LogEntry> {
+    let matters =
+        sheet.setup.terms.game.has_secrets() && !sheet.setup.has_first_rules() && sheet.ending.is_none();
+    sheet
+        .setup
+        .seats_of(owner)
+        .filter(|seat| matters && !sheet.seat(*seat).seen_deal)
+        .map(LogEntry::Seen)
+        .collect()
 }
 
 pub(super) fn any_call() -> Coin {

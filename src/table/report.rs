@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{AbsentGuest, Reply};
+use super::{Absence, Reply};
 use crate::games::{Level, Seat};
 use crate::mailbox::SessionId;
 use crate::protocol::{Answer, Outcome, Refusal, TableState};
-use crate::scoresheet::{Setup, Uptime};
+use crate::scoresheet::{Owner, Setup, Uptime};
 
 pub(crate) enum Report {
     /// The new match is committed. Nobody has been seated yet.
@@ -22,6 +22,8 @@ pub(crate) enum Report {
         /// The level that the only person at the table has beaten unaided.
         beaten: Option<Level>,
     },
+    /// This owner has aborted the match, or stayed away from it, and so wasted somebody's time.
+    WalkedOut(Owner),
     Rematch(Box<Rematch>, Reply<Answer>),
     /// The task has ended; the match stays in the store.
     Asleep,
@@ -33,7 +35,7 @@ pub(crate) struct TableStatus {
     pub(crate) last_move: Uptime,
     /// When the match ends by itself, if nobody moves.
     pub(crate) wake_at: Option<Uptime>,
-    pub(crate) guests_gone: Vec<AbsentGuest>,
+    pub(crate) absences: Vec<Absence>,
     /// A player is at the table.
     pub(crate) attended: bool,
     pub(crate) spectators: usize,

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Place;
 use crate::mailbox::{Mailbox, Message, SessionId};
-use crate::protocol::{Event, Identity, MatchId, Player};
+use crate::protocol::{Event, Identity, MatchId};
 use crate::scoresheet::Owner;
 
 #[derive(Clone)]
 pub(crate) struct SessionAtTable {
     pub(crate) session: SessionId,
     pub(crate) mailbox: Mailbox<SessionMessage>,
-    pub(crate) player: Player,
+    pub(crate) identity: Arc<Identity>,
     /// Whose seats the session holds; `None` for a spectator.
     pub(crate) owner: Option<Owner>,
     pub(crate) pace: Pace,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{SessionMessage, Table};
 use crate::games::Seat;
-use crate::protocol::{Cause, Coin, Event, SeatState, TableState, Toss};
+use crate::protocol::{Cause, Coin, Deadline, Event, SeatState, TableState, Toss};
 use crate::scoresheet::{Owner, Scoresheet};
 
 impl Table {
@@ -58,7 +58,9 @@ impl Table {
         let setup = &sheet.setup;
         let you = owner.and_then(|owner| sheet.acting_seat(owner));
         let instant = |at| self.services.store.instant(at).into_std();
-        let running = sheet.flag_fall().filter(|_| self.stalled.is_none());
+        let running =
+            sheet.flag_fall().filter(|_| self.stalled.is_none() && self.clock_waits_until().is_none());
+        let deadline = self.deadline().filter(|_| self.stalled.is_none() && sheet.turn().is_some());
         Arc::new(TableState {
             id: setup.id,
             cause,
@@ -72,6 +74,9 @@ impl Table {
             running: running.map(|(seat, _)| (seat, instant(sheet.clock_start))),
             offer: sheet.offer.clone(),
             claim: self.claim(owner).map(|(seat, at)| (seat, instant(at))),
+            deadline: deadline.map(|(kind, at)| Deadline { kind, at: instant(at) }),
+            may_abort: sheet.ending.is_none() && you.is_some_and(|seat| !sheet.counts_for(seat)),
+            may_undo: owner.is_some_and(|owner| sheet.seat_to_take_back(owner).is_some()),
             outcome: self.outcome.clone(),
             spectators: self.attendance.spectator_names(),
             spectator_count: self.attendance.spectator_count(),

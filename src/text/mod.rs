@@ -12,7 +12,7 @@ pub(crate) use self::json::schema;
 use self::plain::Narrator;
 use crate::games::Seat;
 use crate::protocol::grammar::{self, Format};
-use crate::protocol::{Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss};
+use crate::protocol::{Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss, VisitCode};
 
 const PROMPT: &str = "> ";
 
@@ -26,6 +26,15 @@ pub(crate) struct Lines {
     prompt: Prompt,
     /// A state was kept back because the toss was still to be called.
     state_owed: bool,
+}
+
+/// A session's last words.
+#[derive(Default)]
+pub(crate) struct Farewell<'a> {
+    pub(crate) text: &'a str,
+    /// In JSON it makes them an `error`.
+    pub(crate) refusal: Option<&'a Refusal>,
+    pub(crate) visit_code: Option<VisitCode>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,13 +161,12 @@ impl Lines {
         std::mem::take(&mut self.output)
     }
 
-    /// The session's last words.
-    pub(crate) fn farewell(&mut self, text: &str, refusal: Option<&Refusal>) {
+    pub(crate) fn farewell(&mut self, farewell: &Farewell<'_>) {
         if self.narrator.is_some() {
             self.step_off_prompt();
-            self.write_lines(text);
+            self.write_lines(farewell.text);
         } else {
-            self.write_json(json::farewell(text, refusal));
+            self.write_json(json::farewell(farewell));
         }
         self.prompt = Prompt::Off;
     }

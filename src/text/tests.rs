@@ -100,7 +100,7 @@ fn news_does_not_cost_what_was_half_typed() {
     lines.show(&NoticeKind::Info.saying("Two."));
     assert_eq!(output(&mut lines), "say h\r\nTwo.\r\n> say h");
     assert_eq!(read(&mut lines, b"i\r"), [said("hi")]);
-    lines.farewell("Bye.", None);
+    lines.farewell(&Farewell { text: "Bye.", ..Farewell::default() });
     assert_eq!(output(&mut lines), "i\r\nBye.\r\n");
 }
 
@@ -112,8 +112,12 @@ fn a_single_query_has_no_prompt_and_json_no_echo() {
 
     let mut json = Lines::new(Format::Json, true, LINE_BYTES);
     assert_eq!(read(&mut json, b"say a\r"), [said("a")]);
-    json.farewell("", None);
-    json.farewell("Slow.", Some(&ErrorCode::TooSlow.because("Slow.")));
+    json.farewell(&Farewell::default());
+    json.farewell(&Farewell {
+        text: "Slow.",
+        refusal: Some(&ErrorCode::TooSlow.because("Slow.")),
+        visit_code: None,
+    });
     assert_eq!(output(&mut json), "{\"event\":\"error\",\"code\":\"too_slow\",\"message\":\"Slow.\"}\r\n");
 }
 
@@ -144,6 +148,9 @@ fn table(cause: Cause, toss: Option<Toss>) -> TableState {
         running: None,
         offer: None,
         claim: None,
+        deadline: None,
+        may_abort: false,
+        may_undo: false,
         outcome: None,
         spectators: Vec::new(),
         spectator_count: 0,

@@ -13,6 +13,8 @@ use super::world::World;
 use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
 
+pub(crate) const LEAVING_THE_CLOCK: &str = "Your clock keeps running, and the win can soon be claimed.";
+
 pub(crate) type Reply<'a> = Result<&'a Answer, &'a Refusal>;
 
 /// Lets the shell render a `dyn Page`, which `StatefulWidget` cannot, as it takes `self` by value.
@@ -35,7 +37,7 @@ where
 ///
 /// Pages lie in a stack, with the lobby at the bottom, and the top one gets the input. The shell renders the
 /// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C,
-/// Ctrl-D, Ctrl-L, Ctrl-Y and Ctrl-N for itself, and `/` and `?` unless the page
+/// Ctrl-D, Ctrl-G, Ctrl-L, Ctrl-Y and Ctrl-N for itself, and `/` and `?` unless the page
 /// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
 /// after [`Page::event`] if that says so.
 pub(crate) trait Page: DynWidget + Send + Sync {
@@ -177,6 +179,18 @@ impl<'a> Context<'a> {
 
     pub(crate) fn open(&mut self, destination: Destination) {
         self.effects.push(Effect::Open(destination));
+    }
+
+    /// Goes from the table `here`, if any, to another match. It asks first if that leaves an opponent on the clock.
+    pub(crate) fn go_to_match(&mut self, id: MatchId, here: Option<MatchId>) {
+        let command = Command::Resume(Some(id.to_string()));
+        let own = self.world.agenda.matches.iter().find(|own| Some(own.id) == here);
+        if own.is_some_and(|own| own.terms.clock.is_some() && !own.solo) {
+            let text = LEAVING_THE_CLOCK.to_owned();
+            self.open(Destination::Confirm { title: "Leave the table", text, command });
+        } else {
+            self.send(command);
+        }
     }
 
     /// Closes this page. A table is closed by [`Event::Left`] instead.

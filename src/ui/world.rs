@@ -8,7 +8,8 @@ use super::look::{Abilities, Look};
 use super::widgets::ChatLog;
 use crate::games::GameKind;
 use crate::protocol::{
-    Agenda, ChatLine, LobbySnapshot, MatchSummary, Name, Person, Player, Settings, Welcome, clean,
+    Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Person, Player, Settings,
+    Welcome, clean,
 };
 
 #[derive(Clone)]
@@ -72,6 +73,14 @@ impl World {
     /// Everybody online but this player, by name.
     pub(crate) fn others(&self) -> impl DoubleEndedIterator<Item = &Person> + Clone {
         self.lobby.people.iter().map(|person| &**person).filter(|person| person.player.id != self.player.id)
+    }
+
+    /// The matches in which somebody waits for the player's move, in turn from the one after `here`.
+    pub(crate) fn awaiting_move(&self, here: Option<MatchId>) -> Vec<&OwnMatch> {
+        let is_awaited = |own: &&OwnMatch| own.your_move && !own.solo && Some(own.id) != here;
+        let mut awaited: Vec<_> = self.agenda.matches.iter().filter(is_awaited).collect();
+        awaited.sort_by_key(|own| (Some(own.id) < here, own.id));
+        awaited
     }
 
     /// The player has invited somebody, opened a table or asked for a quick match.

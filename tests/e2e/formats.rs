@@ -260,3 +260,43 @@ async fn record() {
     fs::write(database.with_extension("jsonl"), answers).unwrap();
     fs::write(database, bytes).unwrap();
 }
+
+/// Serves format 1's database after `sql` has added what it lacks.
+async fn serving_format_1_after(sql: &str) -> Server {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("1.db");
+    fs::copy(formats().join("1.db"), &database).unwrap();
+    rusqlite::Connection::open(&database).unwrap().execute_batch(sql).unwrap();
+    serving(&database).await
+}
+
+#[tokio::test]
+async fn matches_begun_in_format_1_keep_the_rules_that_they_began_with() {
+    // A timed match and a card game, each before its first move.
+    let server = serving_format_1_after(
+        "DELETE FROM log_lines WHERE match_id IN (8, 9) AND text LIKE 'move %';
+         UPDATE in_play SET turn = 0, lines = match_id - 7 WHERE match_id IN (8, 9)",
+    )
+    .await;
+    let mut ann = server.player("ann").json().await;
+    ann.ok("resume 8tpf785p").await;
+    let state = ann.event("state").await;
+    assert_eq!([&state["moves"], &state["claim"]], [&json!([]), &Value::Null]);
+    assert_ne!(state["deadline"]["kind"], "first_move");
+    ann.ok("resume 4x5taxt2").await;
+    ann.ok("resign").await;
+    assert_eq!(ann.event("over").await["counted"], false);
+}
+
+#[tokio::test]
+async fn a_match_of_format_1_with_a_shared_keyboard_is_not_rated_and_goes_on_its_winners_record() {
+    let server = serving_format_1_after(
+        "UPDATE seats SET account = 1, local = 0, name = NULL WHERE match_id = 10 AND seat = 2",
+    )
+    .await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    bob.ok("resume b9dk7sj3").await;
+    while bob.ask("resign").await["event"] == "ok" {}
+    assert_eq!(bob.event("over").await["rated"], false);
+    assert_eq!(ann.ok("profile").await["games"][1]["casual"]["wins"], 1);
+}

@@ -9,6 +9,7 @@ mod coming_back;
 mod command_line;
 mod connections;
 mod crash;
+mod fair_play;
 mod formats;
 mod ladder;
 mod lines;

@@ -9,6 +9,7 @@ async fn the_leaders_lead_to_a_profile_its_history_and_a_replay() {
     let mut players = [server.player("ann").json().await, server.player("bob").json().await];
     players[0].ok("invite bob tictactoe --first me").await;
     players[1].ok("accept ann").await;
+    players[0].event("state").await;
     for (turn, cell) in ["1", "4", "2", "5", "3"].into_iter().enumerate() {
         players[turn % 2].ok(cell).await;
     }
@@ -24,7 +25,7 @@ async fn the_leaders_lead_to_a_profile_its_history_and_a_replay() {
     cleo.wait_for("Left Right step").await;
     cleo.command("top tictactoe").await;
     cleo.press(TAB).await;
-    cleo.wait_for("Tab ratings").await;
+    cleo.wait_for("Tab bots").await;
 }
 
 #[tokio::test]

@@ -87,6 +87,29 @@ async fn a_move_that_cannot_be_stored_is_refused_and_play_goes_on_once_it_can() 
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
+async fn an_outage_stops_the_clocks_of_a_match_that_was_not_writing() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;
+    alternate(&mut ann, &mut bob, &["1", "4"]).await;
+
+    limit_files(&server, Some(0));
+    assert_eq!(bob.refused("name robert").await, "storage");
+    ann.wait_until("the trouble", |event| event["kind"] == "trouble").await;
+    ann.drain().await;
+    let mut clocks = Vec::new();
+    for _ in 0..20 {
+        ann.ok("board").await;
+        clocks.push(ann.event("state").await["clocks_ms"].clone());
+    }
+    clocks.dedup();
+    assert_eq!(clocks.len(), 1, "{clocks:?}");
+    limit_files(&server, None);
+    ann.ok("move 2").await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
 async fn a_match_that_cannot_be_stored_uses_nothing_up() {
     let server = Server::start().await;
     let join = async |name| server.player(name).json().await;

@@ -269,9 +269,19 @@ async fn a_phones_footer_keeps_the_keys_that_are_needed() {
 }
 
 #[tokio::test]
-async fn a_guest_is_told_why_their_history_is_empty() {
+async fn a_guest_has_a_history_for_the_visit_and_a_code_on_leaving() {
     let server = brisk_server().await;
     let guest = server.guest().screen().await;
-    guest.command("history").await;
-    guest.wait_for("A guest has no history").await;
+    guest.press("p\r5").await;
+    guest.wait_for("2 computer").await;
+    guest.press("/resign\ry/history\r").await;
+    assert!(guest.wait_for("History of guest-1").await.contains("computer"));
+    guest.command("quit").await;
+    assert!(
+        guest
+            .wait_until_restored()
+            .await
+            .output
+            .contains("come back with a key within 30 days and type: link ")
+    );
 }

@@ -17,6 +17,7 @@ pub(super) const ABOUT: About = About {
     has_secrets: true,
     has_marks: false,
     tosses_by_default: true,
+    standard_clock: (180, 2),
     move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
     looks_like_move: |text| is_digits(text) || matches!(text, "h" | "H" | "r" | "R"),
     ladder: super::engine::LADDER,

@@ -17,6 +17,7 @@ pub(super) const ABOUT: About = About {
     has_secrets: false,
     has_marks: true,
     tosses_by_default: false,
+    standard_clock: (120, 2),
     move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
     looks_like_move: |text| is_digits(text.strip_prefix('-').unwrap_or(text)),
     ladder: super::engine::LADDER,

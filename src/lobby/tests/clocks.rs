@@ -4,22 +4,22 @@ use super::*;
 use crate::games::Seat;
 use crate::protocol::{Clock, Coin, ErrorCode, ROUND_PAUSE, Reason, Toss, WithdrawnReason};
 
-const DAY: u64 = 24 * 60 * 60;
+pub(super) const DAY: u64 = 24 * 60 * 60;
 
-fn untimed() -> Terms {
+pub(super) fn untimed() -> Terms {
     Terms::standard(GameKind::TicTacToe)
 }
 
-fn timed(seconds: u32, increment: u32) -> Terms {
+pub(super) fn timed(seconds: u32, increment: u32) -> Terms {
     Terms { clock: Some(Clock { seconds, increment }), ..untimed() }
 }
 
-async fn seconds(count: u64) {
+pub(super) async fn seconds(count: u64) {
     pass_time(Duration::from_secs(count)).await;
 }
 
 /// ann and bob have each moved once, and ann is to move.
-async fn under_way(config: Config, terms: Terms) -> (World, Client, Client) {
+pub(super) async fn under_way(config: Config, terms: Terms) -> (World, Client, Client) {
     let world = World::new(config).await;
     let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
     ann.challenge(&mut bob, terms).await;
@@ -28,11 +28,11 @@ async fn under_way(config: Config, terms: Terms) -> (World, Client, Client) {
     (world, ann, bob)
 }
 
-async fn clocks(client: &mut Client) -> Vec<u64> {
+pub(super) async fn clocks(client: &mut Client) -> Vec<u64> {
     client.state().await.seats.iter().map(|seat| seat.time_left.unwrap().as_secs()).collect()
 }
 
-fn result(outcome: Option<Outcome>) -> Option<(Option<usize>, Reason)> {
+pub(super) fn result(outcome: Option<Outcome>) -> Option<(Option<usize>, Reason)> {
     outcome.map(|outcome| (outcome.winner.map(Seat::index), outcome.reason))
 }
 
@@ -159,7 +159,7 @@ fn both_sides_hear_when_an_invitation_expires() {
         let world = World::new(Config::default()).await;
         let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(bob.player.name.clone())];
-        ann.propose(Proposal { terms: untimed(), seats, first: None }).await.unwrap();
+        ann.propose(Proposal::new(untimed(), seats)).await.unwrap();
         pass_time(world.config.play.invitation_life() + Duration::from_secs(1)).await;
         for client in [&mut ann, &mut bob] {
             client.read().await;
@@ -176,7 +176,7 @@ fn both_sides_hear_when_an_invitation_expires() {
 async fn against_computer(world: &World, pace: Pace, first: First) -> Client {
     let mut ann = world.member_at("ann", pace).await;
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
-    ann.propose(Proposal { terms: untimed(), seats, first: Some(first) }).await.unwrap();
+    ann.propose(Proposal { first: Some(first), ..Proposal::new(untimed(), seats) }).await.unwrap();
     ann.read().await;
     ann
 }

@@ -5,7 +5,7 @@ use crate::protocol::{Coin, ErrorCode, NoticeKind, Reason, Restart};
 
 async fn play_computer(client: &mut Client, terms: Terms, first: First) {
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
-    client.propose(Proposal { terms, seats, first: Some(first) }).await.unwrap();
+    client.propose(Proposal { first: Some(first), ..Proposal::new(terms, seats) }).await.unwrap();
     client.read().await;
 }
 
@@ -59,7 +59,7 @@ async fn a_player_who_has_resigned_has_no_say_in_a_draw() {
     let mut cleo = world.member("cleo").await;
     let invited = |client: &Client| SeatWish::Invited(client.player.name.clone());
     let seats = vec![SeatWish::Me { mark: None }, invited(&bob), invited(&cleo)];
-    let proposal = Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None };
+    let proposal = Proposal::new(Terms::standard(GameKind::Dots), seats);
     ann.propose(proposal).await.unwrap();
     bob.accept().await.unwrap();
     cleo.accept().await.unwrap();

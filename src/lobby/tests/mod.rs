@@ -2,6 +2,7 @@
 
 mod clocks;
 mod corners;
+mod fair_play;
 mod model;
 mod starts;
 
@@ -35,6 +36,7 @@ struct Client {
     inbox: Inbox<SessionMessage>,
     place: Option<Arc<Place>>,
     events: Vec<Event>,
+    round_trip: Duration,
 }
 
 impl World {
@@ -87,7 +89,16 @@ impl World {
         let identity =
             Identity { player: player.clone(), settings: Settings::default(), blocked: Vec::new() };
         lobby.enter(info, identity).await.unwrap();
-        Client { player, pace, server: self.lobby.clone(), lobby, inbox, place: None, events: Vec::new() }
+        Client {
+            player,
+            pace,
+            server: self.lobby.clone(),
+            lobby,
+            inbox,
+            place: None,
+            events: Vec::new(),
+            round_trip: Duration::ZERO,
+        }
     }
 
     async fn sizes(&self) -> HashMap<&'static str, u64> {
@@ -114,7 +125,7 @@ impl Client {
     /// Starts a match in which this client moves first.
     async fn challenge(&mut self, other: &mut Self, terms: Terms) {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(other.player.name.clone())];
-        self.propose(Proposal { terms, seats, first: Some(First::Me) }).await.unwrap();
+        self.propose(Proposal { first: Some(First::Me), ..Proposal::new(terms, seats) }).await.unwrap();
         other.accept().await.unwrap();
         self.read().await;
         other.read().await;
@@ -134,24 +145,31 @@ impl Client {
         let id = self.server.read(move |it| it.matches_of(player.id)[0].id).await.unwrap();
         let FoundTable { table, owner, .. } = self.lobby.find(WantedTable::Match(id)).await.unwrap();
         let (session, mailbox, pace) = (self.lobby.session, self.inbox.mailbox(), self.pace);
+        let identity = Arc::new(Identity { player, settings: Settings::default(), blocked: Vec::new() });
         table
-            .attach(SessionAtTable { session, mailbox, player, owner, pace, seating: Seating::Asked })
+            .attach(SessionAtTable { session, mailbox, identity, owner, pace, seating: Seating::Asked })
             .await
             .unwrap();
         self.read().await;
     }
 
     async fn act(&mut self, command: TableCommand) -> Result<(), Refusal> {
+        let acted = self.send(command).await;
+        self.read().await;
+        acted
+    }
+
+    async fn send(&self, command: TableCommand) -> Result<(), Refusal> {
         let Place { table, owner, .. } = &**self.place.as_ref().unwrap();
         let actor = table::Actor {
             session: self.lobby.session,
             mailbox: self.inbox.mailbox(),
             owner: *owner,
             ply: None,
+            player: self.player.id,
+            round_trip: self.round_trip,
         };
-        let acted = table.act(actor, command).await;
-        self.read().await;
-        acted.map(drop)
+        table.act(actor, command).await.map(drop)
     }
 
     async fn play(&mut self, text: &str) {
@@ -182,7 +200,7 @@ async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
         let world = World::new(config).await;
         let mut ann = world.member("ann").await;
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];
-        let proposal = Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None };
+        let proposal = Proposal::new(Terms::standard(GameKind::Dots), seats);
         ann.propose(proposal.clone()).await.unwrap();
         let refusal = ann.propose(proposal.clone()).await.unwrap_err();
         assert!(refusal.message.starts_with(whose), "{refusal}");

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::protocol::{Cause, JoinCode};
+use crate::protocol::{Cause, ErrorCode, JoinCode, QuickTerms};
 
 const PLAYERS: usize = 6;
 const STEPS: usize = 600;
@@ -26,6 +26,8 @@ struct Model {
     codes: Vec<JoinCode>,
     guests: u64,
     matches: usize,
+    aborted: usize,
+    challenges_taken: usize,
 }
 
 impl Model {
@@ -43,7 +45,7 @@ impl Model {
         let others: Vec<_> = self.actors.iter().flatten().map(|it| it.client.player.name.clone()).collect();
         let seats = self.rng.random_range(1..=2);
         let (client, lobby) = (&actor.client, &actor.client.lobby);
-        let asked = match self.rng.random_range(0..20) {
+        let asked = match self.rng.random_range(0..25) {
             0..4 if others.len() >= seats => {
                 let invited = others.sample(&mut self.rng, seats).cloned().map(SeatWish::Invited);
                 client.propose(proposal(invited)).await.ok()
@@ -55,7 +57,9 @@ impl Model {
                 None => None,
             },
             12 | 13 => {
-                lobby.ask(Matchmaking::Quick(*GameKind::ALL.choose(&mut self.rng).unwrap())).await.ok()
+                // Untimed, so that no match ends by itself between two steps.
+                let terms = Terms::standard(*GameKind::ALL.choose(&mut self.rng).unwrap());
+                lobby.ask(Matchmaking::Quick(QuickTerms { terms, rated: None })).await.ok()
             }
             14 => lobby.ask(Matchmaking::Decline(others.choose(&mut self.rng).cloned())).await.ok().and(None),
             15 => {
@@ -68,6 +72,27 @@ impl Model {
                 None
             }
             17 => return,
+            18 => {
+                let open = proposal(std::iter::repeat_n(SeatWish::Open, seats));
+                client.propose(Proposal { listed: true, ..open }).await.ok()
+            }
+            19 | 20 => {
+                let me = client.player.id;
+                match client.server.read(move |it| it.challenges(me).next()).await.unwrap() {
+                    Some(challenge) => {
+                        let taken = lobby.ask(Matchmaking::Join(challenge.code)).await;
+                        let is_gone = |refusal: &Refusal| refusal.code == ErrorCode::BadCode;
+                        assert!(!taken.as_ref().is_err_and(is_gone), "a challenge outlived its table");
+                        self.challenges_taken += usize::from(taken.is_ok());
+                        taken.ok()
+                    }
+                    None => None,
+                }
+            }
+            21 | 22 if client.place.is_some() => {
+                self.aborted += usize::from(client.send(TableCommand::Abort).await.is_ok());
+                None
+            }
             _ => {
                 for place in std::mem::take(&mut actor.unnoticed) {
                     actor.client.sit(place).await;
@@ -120,7 +145,7 @@ impl Model {
 
 fn proposal(others: impl Iterator<Item = SeatWish>) -> Proposal {
     let seats = std::iter::once(SeatWish::Me { mark: None }).chain(others).collect();
-    Proposal { terms: Terms::standard(GameKind::Dots), seats, first: None }
+    Proposal::new(Terms::standard(GameKind::Dots), seats)
 }
 
 #[test]
@@ -131,16 +156,30 @@ fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() {
             (config.play.forget_days, config.limits.open_matches_per_player) = (0.001, STEPS);
             let (world, rng) = (World::new(config).await, ChaCha12Rng::seed_from_u64(seed));
             let actors = (0..PLAYERS).map(|_| None).collect();
-            let mut model = Model { world, rng, actors, codes: Vec::new(), guests: 0, matches: 0 };
+            let mut model = Model {
+                world,
+                rng,
+                actors,
+                codes: Vec::new(),
+                guests: 0,
+                matches: 0,
+                aborted: 0,
+                challenges_taken: 0,
+            };
             for _ in 0..STEPS {
                 model.step().await;
             }
             assert!(model.matches > 20, "seed {seed} made only {} matches", model.matches);
+            assert!(model.aborted > 0 && model.challenges_taken > 0, "seed {seed}");
 
             model.actors.clear();
             pass_time(Duration::from_secs(5)).await;
             let mut sizes = model.world.sizes().await;
-            assert_eq!(sizes.remove("open_matches"), Some(model.matches as u64), "seed {seed}");
+            assert_eq!(
+                sizes.remove("open_matches"),
+                Some((model.matches - model.aborted) as u64),
+                "seed {seed}"
+            );
             assert!(sizes.values().all(|size| *size == 0), "seed {seed}: {sizes:?}");
             pass_time(Duration::from_secs(100)).await;
             let sizes = model.world.sizes().await;

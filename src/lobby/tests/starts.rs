@@ -2,15 +2,15 @@
 
 use super::*;
 use crate::lobby::starting::RESULT_READING_TIME;
-use crate::protocol::{Clock, ErrorCode};
-use crate::scoresheet::{Origin, Stakes};
+use crate::protocol::{Clock, ErrorCode, QuickTerms, Stakes};
+use crate::scoresheet::Origin;
 
 fn timed() -> Terms {
     Terms { clock: Some(Clock { seconds: 60, increment: 0 }), ..Terms::standard(GameKind::TicTacToe) }
 }
 
 fn with(terms: Terms, other: SeatWish) -> Proposal {
-    Proposal { terms, seats: vec![SeatWish::Me { mark: None }, other], first: None }
+    Proposal::new(terms, vec![SeatWish::Me { mark: None }, other])
 }
 
 fn invited(client: &Client) -> SeatWish {
@@ -30,17 +30,18 @@ async fn every_way_of_starting_stores_its_origin_and_stakes() {
         (world.member("ann").await, world.member("bob").await, world.guest(1).await);
     let stored = async |client: &mut Client| {
         let setup = world.store.load_match(client.state().await.id).await.unwrap().unwrap().setup;
-        assert_eq!(client.state().await.terms.rated, setup.stakes == Stakes::Rated);
-        (setup.origin, setup.stakes)
+        assert_eq!(client.state().await.terms.stakes, setup.terms.stakes);
+        (setup.origin, setup.terms.stakes)
     };
     ann.propose(with(timed(), SeatWish::Computer(Level::Easy))).await.unwrap();
     assert_eq!(stored(&mut ann).await, (Origin::Solo, Stakes::Computer));
     guest.lobby.ask(open_table(&ann).await).await.unwrap();
     assert_eq!(stored(&mut ann).await, (Origin::OpenTable, Stakes::Casual));
     for client in [&ann, &bob] {
-        client.lobby.ask(Matchmaking::Quick(GameKind::Dots)).await.unwrap();
+        client.lobby.ask(Matchmaking::Quick(QuickTerms::standard(GameKind::Dots))).await.unwrap();
     }
     assert_eq!(stored(&mut ann).await, (Origin::QuickMatch, Stakes::Rated));
+    ann.act(TableCommand::Abort).await.unwrap();
     ann.challenge(&mut bob, timed()).await;
     assert_eq!(stored(&mut ann).await, (Origin::Invitation, Stakes::Rated));
     ann.act(TableCommand::Resign).await.unwrap();
@@ -57,9 +58,9 @@ fn a_quick_match_waits_for_the_end_of_a_timed_one() {
         let mut cleo = world.member("cleo").await;
         ann.challenge(&mut bob, timed()).await;
         for client in [&ann, &cleo] {
-            client.lobby.ask(Matchmaking::Quick(GameKind::Dots)).await.unwrap();
+            client.lobby.ask(Matchmaking::Quick(QuickTerms::standard(GameKind::Dots))).await.unwrap();
         }
-        pass_time(Duration::from_secs(30)).await;
+        pass_time(Duration::from_secs(20)).await;
         bob.act(TableCommand::Resign).await.unwrap();
         pass_time(RESULT_READING_TIME - Duration::from_secs(1)).await;
         assert_eq!(ann.state().await.terms.game, GameKind::TicTacToe);
@@ -100,11 +101,11 @@ async fn no_match_starts_for_an_account_that_is_being_deleted() {
     let world = World::new(Config::default()).await;
     let (ann, bob) = (world.member("ann").await, world.member("bob").await);
     let (join, join_again) = (open_table(&ann).await, open_table(&ann).await);
-    ann.lobby.ask(Matchmaking::Quick(GameKind::Dots)).await.unwrap();
+    ann.lobby.ask(Matchmaking::Quick(QuickTerms::standard(GameKind::Dots))).await.unwrap();
 
     let (frozen, tables) = world.lobby.freeze(ann.player.id).await.unwrap();
     assert_eq!(bob.lobby.ask(join).await.unwrap_err().code, ErrorCode::Unavailable);
-    bob.lobby.ask(Matchmaking::Quick(GameKind::Dots)).await.unwrap();
+    bob.lobby.ask(Matchmaking::Quick(QuickTerms::standard(GameKind::Dots))).await.unwrap();
     assert_eq!((tables.len(), world.sizes().await["open_matches"]), (0, 0));
 
     // The store refuses too, for an account that `link` removes without a freeze.

@@ -125,26 +125,28 @@ macro_rules! at_table {
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
     use Group::{Account, Admin, General, People, Records, Start, Table};
-    use options::{AIM, LIST, MATCH, OPEN, PLAY, PLY, REVIEW, TOP};
+    use options::{AIM, LIST, MATCH, OPEN, PLAY, PLY, REVIEW, TERMS, TOP};
     use Argument::{Chat, CommandName, Game, Move, OneOf, Player, Setting, SettingValue};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
-            .with(&[Game]).taking(&[PLAY, MATCH]).like("play tictactoe --level hard --size 4x4"),
+            .with(&[Game]).taking(&[PLAY, TERMS, MATCH]).like("play tictactoe --level hard --size 4x4"),
         Start.command("levels", "levels GAME", "List the computer's levels, and those that you have beaten",
             |a| values::next_game(a).and_then(|game| a.end(Query::Levels(game).into()))).with(&[Game])
             .like("levels dots"),
         Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
-            proposal::invite).with(&[Player, Game]).taking(&[MATCH]).like("invite bob dots --clock 5+3"),
+            proposal::invite).with(&[Player, Game]).taking(&[TERMS, MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",
             |a| optional_name(a).map(Command::Accept)).with(&[Player]),
         Start.command("decline", "decline [NAME]", "Decline an invitation",
             |a| optional_name(a).map(Command::Decline)).with(&[Player]),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
-            .with(&[Game]).taking(&[OPEN, MATCH]).like("open dots --players 3"),
+            .with(&[Game]).taking(&[OPEN, TERMS, MATCH]).like("open dots --players 3"),
         Start.command("join", "join CODE", "Sit down at an open table, or watch it if it is full",
             |a| a.required_text("the code that your friend got").map(Command::Join)),
-        Start.command("quick", "quick GAME", "Play whoever else is waiting",
-            |a| values::next_game(a).and_then(|game| a.end(Command::Quick(game)))).with(&[Game]).like("quick three"),
+        Start.command("quick", "quick GAME [OPTIONS]", "Play whoever else wants the same", proposal::quick)
+            .with(&[Game]).taking(&[TERMS]).like("quick dots --size 5x5"),
+        Start.command("challenges", "challenges", "List the open tables that anybody may join",
+            queries::challenges).taking(&[LIST]),
         bare!(Start, "cancel", "Withdraw your invitations, open table and quick match", Command::Cancel),
         bare!(Start, "matches", "List your unfinished matches", Query::Matches),
         Start.command("resume", "resume [MATCH or SEAT-CODE]", "Go back to a match",
@@ -158,9 +160,11 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Table.command("restart", "restart [round|match]", "Start again, against the computer or in hot seat",
             table::restart).with(&[OneOf(&["round", "match"])]).taking(&[AIM]),
         at_table!("resign", "Give up the match", Resign),
+        at_table!("abort", "Call off a match that has not really begun", Abort),
+        at_table!("undo", "Take back your last turn, or ask to, or agree", Undo),
         at_table!("offer-draw", "Offer a draw, or accept one", OfferDraw),
         at_table!("rematch", "Offer to play again, or accept", Rematch),
-        at_table!("decline-offer", "Turn down a draw or rematch, or take yours back", Decline),
+        at_table!("decline-offer", "Turn down an offer, or withdraw yours", Decline),
         at_table!("claim", "Claim the win from an opponent who has stayed away", Claim),
         at_table!("leave", "Leave the table, keeping the match for later", Leave),
         Table.command("call", "call heads|tails", "Call the toss, on the full screen", table::call)
@@ -198,7 +202,7 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Account.command("set", "set NAME VALUE", "Change a setting", set).with(&[Setting, SettingValue])
             .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
-        Account.command("link", "link [CODE]", "Get a code that adds another key, or use one",
+        Account.command("link", "link [CODE]", "Get a code that adds another key, or use that or a guest's",
             |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
         Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",
             |a| a.required_text("a key's number or fingerprint").map(|key| AccountCommand::Unlink(key).into()))

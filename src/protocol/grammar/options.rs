@@ -32,16 +32,23 @@ pub(super) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<Str
     items.into_iter().map(|item| item.to_string()).collect()
 }
 
-pub(super) const MATCH: &[CommandOption] = &[
+/// What `quick` takes too.
+pub(super) const TERMS: &[CommandOption] = &[
     option("--size", "SIZE", "The board, such as 4x4")
         .offering(|| strings(GameKind::ALL.iter().flat_map(|game| game.sizes()))),
+    option("--clock", "MINUTES+SECONDS", "Each side's time, and what every turn adds, such as 5+3")
+        .offering(|| strings(["1+0", "3+2", "5+3", "10+0"])),
+    option("--days", "NUMBER", "Days for each move, in place of a clock: 1 to 30"),
+    option("--rated", "", "Ratings are at stake, so both players need a key"),
+    option("--casual", "", "Ratings are not at stake"),
+];
+
+pub(super) const MATCH: &[CommandOption] = &[
     option("--first", "WHO", "Who starts: me, them, toss or a name")
         .offering(|| strings(["me", "them", "toss"]))
         .or_a_player(),
     option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
         .offering(|| strings(Terms::LENGTHS)),
-    option("--clock", "MINUTES+SECONDS", "Each side's time, and what every turn adds, such as 5+3")
-        .offering(|| strings(["1+0", "3+2", "5+3", "10+0"])),
     option("--mark", "SYMBOL", "Your mark: X, O or any one symbol").offering(|| strings(["X", "O"])),
     option("--keep-start", "", "The same player starts every round"),
     option("--private", "", "Nobody may watch"),
@@ -55,16 +62,21 @@ pub(super) const PLAY: &[CommandOption] = &[
         .or_a_player(),
 ];
 
-pub(super) const OPEN: &[CommandOption] =
-    &[option("--players", "NUMBER", "Seats at the table, yours included")];
+pub(super) const OPEN: &[CommandOption] = &[
+    option("--players", "NUMBER", "Seats at the table, yours included"),
+    option("--listed", "", "The lobby shows it, for anybody to take"),
+];
 
 pub(super) const LIST: &[CommandOption] = &[
     option("--limit", "ROWS", "Rows on a page: 50 unless given, 1000 at most"),
     option("--page", "NUMBER", "Which page, counting from 1"),
 ];
 
-pub(super) const TOP: &[CommandOption] =
-    &[option("--computer", "", "By the highest level of the computer beaten without help")];
+pub(super) const TOP: &[CommandOption] = &[
+    option("--computer", "", "By the highest level of the computer beaten without help"),
+    option("--people", "", "Leave the bots out"),
+    option("--bots", "", "Only the bots"),
+];
 
 pub(super) const AIM: &[CommandOption] =
     &[option("--match", "MATCH", "Any match of yours, without going to its table")];

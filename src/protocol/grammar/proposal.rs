@@ -1,9 +1,11 @@
-//! `play`, `invite` and `open`.
+//! `play`, `invite`, `open` and `quick`.
 
 use super::arguments::{Arguments, Sorted};
 use super::{bad, values};
 use crate::games::{GameKind, Level, Size};
-use crate::protocol::{Command, First, Name, Proposal, Refusal, SeatWish, Symbol, Terms, clean, words};
+use crate::protocol::{
+    Command, First, Name, Proposal, QuickTerms, Refusal, SeatWish, Symbol, Terms, clean, words,
+};
 
 const ME: SeatWish = SeatWish::Me { mark: None };
 
@@ -57,16 +59,40 @@ fn propose(game: GameKind, mut seats: Vec<SeatWish>, sorted: &Sorted<'_>) -> Res
     if !game.has_marks() && seats.iter().any(marked) {
         return Err(bad(format!("{} is played without marks, so leave them out.", game.title())));
     }
-    let standard = Terms::standard(game);
+    let shared = read_terms(Terms::standard(game), sorted)?;
     let terms = Terms {
-        size: sorted.read("--size", |typed| size(game, typed))?.unwrap_or(standard.size),
-        to: sorted.read("--to", length)?.unwrap_or(standard.to),
-        clock: sorted.read("--clock", values::clock)?.flatten(),
+        to: sorted.read("--to", length)?.unwrap_or(shared.terms.to),
         keep_start: sorted.has("--keep-start"),
         private: sorted.has("--private"),
-        ..standard
+        ..shared.terms
     };
-    Ok(Command::Propose(Proposal { terms, seats, first: sorted.read("--first", first)? }))
+    let (first, listed) = (sorted.read("--first", first)?, sorted.has("--listed"));
+    Ok(Command::Propose(Proposal { terms, seats, first, rated: shared.rated, listed }))
+}
+
+pub(super) fn quick(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let game = values::required_game(arguments, sorted.word(0))?;
+    read_terms(QuickTerms::standard(game).terms, &sorted).map(Command::Quick)
+}
+
+/// Applies the options that `quick` shares with the others.
+fn read_terms(standard: Terms, sorted: &Sorted<'_>) -> Result<QuickTerms, Refusal> {
+    let days = sorted.read("--days", |typed| values::number("--days", typed, 1..=Terms::MOST_DAYS))?;
+    let clock = match (sorted.read("--clock", values::clock)?, days) {
+        (Some(Some(_)), Some(_)) => {
+            return Err(bad("A match has a --clock or --days for each move, not both."));
+        }
+        (None, None) => standard.clock,
+        (clock, _) => clock.flatten(),
+    };
+    let rated = match (sorted.has("--rated"), sorted.has("--casual")) {
+        (true, true) => return Err(bad("A match is --rated or --casual, not both.")),
+        (false, false) => None,
+        (rated, _) => Some(rated),
+    };
+    let size = sorted.read("--size", |typed| size(standard.game, typed))?.unwrap_or(standard.size);
+    Ok(QuickTerms { terms: Terms { size, clock, days, ..standard }, rated })
 }
 
 fn check_seat_count(game: GameKind, count: usize) -> Result<(), Refusal> {

@@ -1,8 +1,8 @@
 //! The commands that only ask.
 
 use super::arguments::{Arguments, Sorted};
-use super::{command_name, find, unknown, values};
-use crate::protocol::{Command, Paging, Query, Refusal, clean};
+use super::{bad, command_name, find, unknown, values};
+use crate::protocol::{Among, Command, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
 const LAST_ROUND: usize = 1000;
@@ -23,11 +23,21 @@ pub(super) fn live(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     Ok(Query::Live(page(&arguments.sort(0)?)?).into())
 }
 
+pub(super) fn challenges(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    Ok(Query::Challenges(page(&arguments.sort(0)?)?).into())
+}
+
 pub(super) fn top(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
     let (game, page) = (values::required_game(arguments, sorted.word(0))?, page(&sorted)?);
-    let computer = sorted.has("--computer");
-    Ok(if computer { Query::TopAgainstComputer { game, page } } else { Query::Top { game, page } }.into())
+    let query = match ["--computer", "--people", "--bots"].map(|option| sorted.has(option)) {
+        [false, false, false] => Query::Top { game, among: Among::Everybody, page },
+        [true, false, false] => Query::TopAgainstComputer { game, page },
+        [false, true, false] => Query::Top { game, among: Among::People, page },
+        [false, false, true] => Query::Top { game, among: Among::Bots, page },
+        _ => return Err(bad("Give one of --computer, --people and --bots.")),
+    };
+    Ok(query.into())
 }
 
 pub(super) fn history(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

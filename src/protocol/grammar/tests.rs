@@ -28,16 +28,15 @@ const ME: SeatWish = SeatWish::Me { mark: None };
 fn every_option_reaches_the_proposal() {
     let line = "PLAY dots --size=4X5 --level Hard --to 3 --clock 0.5+2 --first them --keep-start --private";
     let terms = Terms {
-        game: GameKind::Dots,
         size: Some(Size { rows: 4, cols: 5 }),
         to: 3,
         clock: Some(Clock { seconds: 30, increment: 2 }),
         keep_start: true,
         private: true,
-        rated: false,
+        ..Terms::standard(GameKind::Dots)
     };
     let seats = vec![ME, SeatWish::Computer(Level::Hard)];
-    assert_eq!(proposal(line), Proposal { terms, seats, first: Some(First::Them) });
+    assert_eq!(proposal(line), Proposal { first: Some(First::Them), ..Proposal::new(terms, seats) });
     assert_eq!(proposal("play three").terms, Terms::standard(GameKind::Three));
 }
 

@@ -1,6 +1,8 @@
 //! Reads single arguments, and says what is wrong with one that cannot be read.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use super::arguments::Arguments;
 use super::{bad, nearest, not_one_of};
@@ -63,7 +65,10 @@ pub(super) fn match_id(typed: &str) -> Result<MatchId, Refusal> {
     })
 }
 
-pub(super) fn number(option: &str, typed: &str, range: RangeInclusive<usize>) -> Result<usize, Refusal> {
+pub(super) fn number<N>(option: &str, typed: &str, range: RangeInclusive<N>) -> Result<N, Refusal>
+where
+    N: FromStr + PartialOrd + Display,
+{
     typed.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most, typed) = (range.start(), range.end(), clean::quote(typed));
         bad(format!("{option} takes a whole number from {least} to {most}, not {typed}."))

@@ -51,3 +51,63 @@ UPDATE records SET highest = 1 WHERE kind = (
     WHERE (won.account, won.game) = (records.account, records.game) AND wins > 0 AND kind IN ('easy', 'medium', 'hard')
     ORDER BY kind = 'hard' DESC, kind = 'medium' DESC LIMIT 1
 );
+
+ALTER TABLE matches ADD COLUMN days INTEGER; -- for each move
+
+-- Quick wins over the rival, less losses to them, and the date of the latest
+ALTER TABLE rivals ADD COLUMN quick_wins INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rivals ADD COLUMN last_quick_win INTEGER;
+
+-- The seats of a guest's visit, for the code that gives them to an account
+CREATE TABLE guest_results (
+    id        INTEGER PRIMARY KEY,
+    hash      BLOB NOT NULL, -- SHA-256 of the code
+    match_id  INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    seat_code TEXT NOT NULL,
+    expires   INTEGER NOT NULL
+) STRICT;
+CREATE INDEX guest_results_by_code ON guest_results (hash);
+CREATE INDEX guest_results_by_match ON guest_results (match_id);
+
+-- Established ratings rank above provisional ones, and people and bots have boards of their own.
+DROP TRIGGER rating_added;
+DROP TRIGGER rating_changed;
+DROP TRIGGER rating_gone;
+DROP INDEX ratings_by_rank;
+ALTER TABLE ratings ADD COLUMN bot INTEGER NOT NULL DEFAULT 0; -- repeats the account's
+-- The date on which idleness makes it provisional again; null while it is provisional.
+ALTER TABLE ratings ADD COLUMN established_until INTEGER;
+ALTER TABLE ratings ADD COLUMN standing REAL GENERATED ALWAYS AS (rating + 100000 * (established_until IS NOT NULL));
+ALTER TABLE ratings ADD COLUMN standing_tier INTEGER GENERATED ALWAYS AS (tier + 100000 * (established_until IS NOT NULL));
+UPDATE ratings SET
+    bot = (SELECT bot FROM accounts WHERE id = account),
+    -- The deviation passes 110 after this many idle periods of five days.
+    established_until = iif(deviation > 110, NULL, last_played + 432000000 *
+        (1 + CAST((110 * 110 - deviation * deviation) / (volatility * volatility * 173.7178 * 173.7178) AS INTEGER)));
+CREATE INDEX ratings_by_standing ON ratings (game, standing DESC, account);
+CREATE INDEX ratings_by_bot_and_standing ON ratings (game, bot, standing DESC, account);
+CREATE INDEX ratings_by_established_until ON ratings (established_until) WHERE established_until IS NOT NULL;
+
+DELETE FROM tiers WHERE kind = 'rated';
+INSERT INTO tiers SELECT game, 'rated', standing_tier, count(*) FROM ratings GROUP BY game, standing_tier;
+INSERT INTO tiers SELECT game, iif(bot, 'rated bots', 'rated people'), standing_tier, count(*) FROM ratings
+    GROUP BY game, bot, standing_tier;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO tiers
+        VALUES (new.game, 'rated', new.standing_tier, 1), (new.game, iif(new.bot, 'rated bots', 'rated people'), new.standing_tier, 1)
+        ON CONFLICT DO UPDATE SET players = players + 1;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE ON ratings BEGIN
+    INSERT INTO tiers
+        VALUES (new.game, 'rated', new.standing_tier, 1), (new.game, iif(new.bot, 'rated bots', 'rated people'), new.standing_tier, 1)
+        ON CONFLICT DO UPDATE SET players = players + 1;
+    UPDATE tiers SET players = players - 1
+        WHERE game = old.game AND kind IN ('rated', iif(old.bot, 'rated bots', 'rated people')) AND tier = old.standing_tier;
+END;
+CREATE TRIGGER rating_gone AFTER DELETE ON ratings BEGIN
+    UPDATE tiers SET players = players - 1
+        WHERE game = old.game AND kind IN ('rated', iif(old.bot, 'rated bots', 'rated people')) AND tier = old.standing_tier;
+END;
+CREATE TRIGGER bot_changed AFTER UPDATE OF bot ON accounts WHEN new.bot <> old.bot BEGIN
+    UPDATE ratings SET bot = new.bot WHERE account = new.id;
+END;

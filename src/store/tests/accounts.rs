@@ -38,7 +38,7 @@ async fn settings_and_blocks_are_kept() {
         settings.set(setting, value).unwrap();
     }
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Hard)];
-    settings.last.insert(GAME, Proposal { terms: Terms::standard(GAME), seats, first: None });
+    settings.last.insert(GAME, Proposal::new(Terms::standard(GAME), seats));
     let wanted = settings.clone();
     store.edit_settings(ann, |stored| *stored = wanted).await.unwrap();
     for (other, blocked) in [(bob, true), (cleo, true), (cleo, true), (bob, false)] {

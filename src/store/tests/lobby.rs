@@ -16,7 +16,7 @@ async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
         id: MatchId::random(),
         from: ann,
         to: bob,
-        proposal: Proposal { terms: Terms::standard(GAME), seats, first: None },
+        proposal: Proposal::new(Terms::standard(GAME), seats),
         expires: Timestamp::from_millisecond(1_900_000_000_123).unwrap(),
     };
     store.save_invitation(to_bob.clone()).await.unwrap();

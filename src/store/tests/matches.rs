@@ -169,7 +169,10 @@ async fn deleting_an_account_leaves_opponents_histories_whole() {
     assert_eq!((&history[0].seats[1].name, history[0].seats[1].kind), (&Name::deleted(), SeatKind::Member));
     assert_eq!(store.profile(ann, None).await.unwrap().games, before);
     assert_eq!((store.rows("results").await, store.rows("rivals").await), (1, 0));
-    assert_eq!(store.leaders(GAME, Paging::default(), None).await.unwrap().rows.items.len(), 1);
+    assert_eq!(
+        store.leaders(GAME, Among::Everybody, Paging::default(), None).await.unwrap().rows.items.len(),
+        1
+    );
 
     assert_eq!(store.load_match(unfinished).await.unwrap().unwrap().setup.seats[1].owner, Owner::Deleted);
     assert_eq!(store.record(unfinished, last_step(0, ending(2, Some(0)))).await.unwrap(), []);

@@ -15,7 +15,8 @@ use tempfile::TempDir;
 use super::*;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{
-    AccountId, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode, Terms,
+    AccountId, Among, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode,
+    Terms,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 
@@ -133,6 +134,7 @@ fn ending(seats: usize, winner: Option<usize>) -> Ending {
             .collect(),
         score: (0..seats).map(|seat| u8::from(winner == Some(seat))).collect(),
         hinted: false,
+        quick: false,
     }
 }
 

@@ -101,18 +101,25 @@ async fn the_leaderboard_ranks_the_asker_on_any_page() {
     store.beats(ids[1], ids[0]).await;
     store.beats(ids[3], ids[2]).await;
 
-    let all = store.leaders(GAME, Paging::default(), None).await.unwrap();
+    let all = store.leaders(GAME, Among::Everybody, Paging::default(), None).await.unwrap();
     assert_eq!(ranking(&all), [(1, "bob"), (2, "dev"), (3, "ann"), (4, "cleo")]);
     assert_eq!((all.rows.items[0].bot, all.rows.items[0].record, all.you), (true, record(1, 0, 0), None));
     for (asker, row) in [ids[1], ids[3], ids[0], ids[2]].into_iter().zip(&all.rows.items) {
         for number in 1..=5 {
-            let page = store.leaders(GAME, Paging { limit: 1, number }, Some(asker)).await.unwrap();
+            let page = store
+                .leaders(GAME, Among::Everybody, Paging { limit: 1, number }, Some(asker))
+                .await
+                .unwrap();
             assert_eq!((page.you.as_ref(), page.rows.more), (Some(row), number < 4));
         }
     }
-    let newcomer = store.leaders(GAME, Paging::default(), Some(ids[4])).await.unwrap().you.unwrap();
+    let newcomer =
+        store.leaders(GAME, Among::Everybody, Paging::default(), Some(ids[4])).await.unwrap().you.unwrap();
     assert_eq!((newcomer.rank, newcomer.rating), (None, Some(Rating::UNRATED)));
-    assert_eq!(store.leaders(GameKind::ALL[1], Paging::default(), None).await.unwrap().rows.items, []);
+    assert_eq!(
+        store.leaders(GameKind::ALL[1], Among::Everybody, Paging::default(), None).await.unwrap().rows.items,
+        []
+    );
 }
 
 #[tokio::test]
@@ -174,7 +181,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
     // Several to a tier, on both sides of zero.
     store.sql("UPDATE ratings SET rating = round((rating - 1500) / 100, 1)").await;
 
-    let by_rating = "SELECT account FROM ratings ORDER BY rating DESC, account";
+    let by_rating = "SELECT account FROM ratings ORDER BY established_until IS NULL, rating DESC, account";
     let by_record =
         "SELECT account FROM (SELECT *, max(instr('easy medium hard', kind)) AS height FROM records
                               WHERE wins > 0 AND kind NOT IN ('rated', 'casual') GROUP BY account)
@@ -185,7 +192,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
         for (number, id) in (1..).zip(sorted) {
             let page = Paging { limit: 1, number };
             let board = if sql == by_rating {
-                store.leaders(GAME, page, Some(id)).await.unwrap()
+                store.leaders(GAME, Among::Everybody, page, Some(id)).await.unwrap()
             } else {
                 store.computer_leaders(GAME, page, Some(id)).await.unwrap()
             };
@@ -193,4 +200,57 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
         }
     }
     assert_eq!(store.rows("tiers WHERE players < 1").await, 0);
+}
+
+#[tokio::test]
+async fn quick_wins_over_one_opponent_stop_paying() {
+    let store = Scratch::new();
+    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let pays = async |winner, quick| {
+        let pair = setup(&[ann, bob].map(Owner::Account));
+        !store.finish(&pair, Ending { quick, ..ending(2, Some(winner)) }).await.is_empty()
+    };
+    for expected in [true, true, true, false, false] {
+        assert_eq!(pays(0, true).await, expected);
+    }
+    assert!(pays(0, false).await, "a match that was played out");
+    assert!(!pays(1, true).await, "the loser has no free games");
+    assert_eq!(records(&store, ann).await.record, record(6, 1, 0));
+    store.sql("UPDATE rivals SET last_quick_win = last_quick_win - 86400000").await;
+    assert!(pays(0, true).await, "a day later");
+
+    let pair = [ann, store.member("cleo").await].map(Owner::Account);
+    for expected in [true, true, true, false] {
+        let agreed = Ending { quick: true, reason: Reason::Agreed, ..ending(2, None) };
+        assert_eq!(!store.finish(&setup(&pair), agreed).await.is_empty(), expected);
+    }
+}
+
+#[tokio::test]
+async fn established_ratings_rank_first_and_bots_have_a_board_of_their_own() {
+    let store = Scratch::new();
+    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    for _ in 0..8 {
+        store.beats(ann, bob).await;
+        store.beats(bob, ann).await;
+    }
+    let (new, stooge) = (store.member("new").await, store.member("stooge").await);
+    store.beats(new, stooge).await;
+    let names = async |among| {
+        let leaders = store.leaders(GAME, among, Paging::default(), Some(new)).await.unwrap();
+        let names: Vec<_> = ranking(&leaders).into_iter().map(|(_, name)| name).collect();
+        (names.join(" "), leaders.you.as_ref().and_then(|you| you.rank))
+    };
+    assert!(
+        records(&store, new).await.rating.unwrap().points > records(&store, bob).await.rating.unwrap().points
+    );
+    assert_eq!(names(Among::Everybody).await, ("bob ann new stooge".to_owned(), Some(3)));
+
+    store.sql("UPDATE accounts SET bot = 1 WHERE name = 'bob'").await;
+    assert_eq!(names(Among::People).await, ("ann new stooge".to_owned(), Some(2)));
+    assert_eq!(names(Among::Bots).await, ("bob".to_owned(), None));
+
+    store.sql("UPDATE ratings SET established_until = 1 WHERE established_until IS NOT NULL").await;
+    store.beats(new, stooge).await;
+    assert_eq!(names(Among::Everybody).await, ("new bob ann stooge".to_owned(), Some(1)));
 }

@@ -105,9 +105,7 @@ async fn uptime_stands_still_while_the_server_is_down() {
     tokio::time::advance(Duration::from_secs(90)).await;
     assert_eq!((store.now(), store.instant(Uptime(0))), (Uptime(90_000), started));
     store.beat();
-    // Bears no uptime of its own, and is answered after the beat.
-    store.0.writer.write(Uptime(0), |_| Ok(())).await.unwrap();
-    assert_eq!(store.rows("server WHERE uptime = 90000").await, 1);
+    while store.rows("server WHERE uptime = 90000").await == 0 {}
     tokio::time::advance(Duration::from_secs(10)).await;
 
     let dir = store.closed().await;

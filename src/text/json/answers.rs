@@ -48,6 +48,11 @@ pub(in crate::text) enum Answer<'a> {
         #[serde(flatten)]
         paging: Paging,
     },
+    Challenges {
+        challenges: Vec<Challenge<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+    },
     Rules(Rules),
     Help {
         commands: Vec<Command>,
@@ -119,6 +124,8 @@ pub(in crate::text) struct OwnMatch<'a> {
     terms: Terms,
     opponents: Vec<&'a str>,
     your_move: bool,
+    /// For the next move, in a match of days.
+    deadline: Option<Time>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -138,6 +145,17 @@ pub(in crate::text) struct RecentResult<'a> {
     players: Vec<&'a str>,
     /// An index into `players`; null if nobody won.
     winner: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Challenge<'a> {
+    code: &'a str,
+    from: &'a str,
+    rating: Option<i32>,
+    #[serde(flatten)]
+    terms: Terms,
+    seats: usize,
+    open_seats: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -219,6 +237,9 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 recent: each(recent.iter().map(AsRef::as_ref)),
                 paging: matches.into(),
             },
+            Source::Challenges(list) => {
+                Self::Challenges { challenges: each(&list.items), paging: list.into() }
+            }
             Source::Rules(game) => Self::Rules((*game).into()),
             Source::Help { topic, admin } => {
                 Self::Help { commands: each(grammar::about(topic.as_deref(), *admin)) }
@@ -258,7 +279,13 @@ impl<'a> From<&'a protocol::Person> for Person<'a> {
 impl<'a> From<&'a protocol::OwnMatch> for OwnMatch<'a> {
     fn from(own: &'a protocol::OwnMatch) -> Self {
         let opponents = own.opponents.iter().map(Name::as_str).collect();
-        Self { r#match: own.id.as_str(), terms: own.terms.into(), opponents, your_move: own.your_move }
+        Self {
+            r#match: own.id.as_str(),
+            terms: own.terms.into(),
+            opponents,
+            your_move: own.your_move,
+            deadline: own.deadline.map(Time::from),
+        }
     }
 }
 
@@ -274,6 +301,14 @@ impl<'a> From<&'a protocol::RecentResult> for RecentResult<'a> {
         let players = result.seats.iter().map(|seat| seat.name.as_str()).collect();
         let winner = result.outcome.winner.map(|seat| seat.index());
         Self { r#match: result.id.as_str(), terms: result.terms.into(), players, winner }
+    }
+}
+
+impl<'a> From<&'a protocol::Challenge> for Challenge<'a> {
+    fn from(challenge: &'a protocol::Challenge) -> Self {
+        let protocol::Challenge { rating, terms, seats, open_seats, .. } = *challenge;
+        let (code, from) = (challenge.code.as_str(), challenge.from.as_str());
+        Self { code, from, rating: rating.map(|it| it.points), terms: terms.into(), seats, open_seats }
     }
 }
 

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use self::answers::Answer;
 use self::table::{Outcome, Review, State, Summary};
+use super::Farewell;
 use crate::protocol::{
     self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, SuggestionKind, WithdrawnKind,
     WithdrawnReason,
@@ -76,6 +77,8 @@ pub(super) enum Event<'a> {
         from: &'a str,
         text: &'a str,
         room: Room,
+        /// The sender has no key.
+        guest: bool,
     },
     Notice {
         kind: NoticeKind,
@@ -127,9 +130,12 @@ pub(super) enum Event<'a> {
         percent: u8,
     },
     Review(Review<'a>),
-    /// The server is ending the session.
+    /// The server is ending the session, or a guest with results is leaving.
     Goodbye {
         message: &'a str,
+        /// `link CODE` gives a guest's results to an account.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<&'a str>,
     },
 }
 
@@ -151,6 +157,8 @@ pub(super) struct Terms {
     clock: Option<Clock>,
     private: bool,
     rated: bool,
+    /// For each move.
+    days: Option<u8>,
 }
 
 /// RFC 3339, in UTC and whole seconds.
@@ -193,7 +201,12 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             reason: it.reason,
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
-        Source::Chat(line) => Event::Chat { from: line.from.as_str(), text: &line.text, room: line.room },
+        Source::Chat(line) => Event::Chat {
+            from: line.from.as_str(),
+            text: &line.text,
+            room: line.room,
+            guest: line.sender.is_guest(),
+        },
         Source::Notice(it) => Event::Notice {
             kind: it.kind,
             message: &it.text,
@@ -230,9 +243,10 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
     Some(Line::Event(Box::new(event)))
 }
 
-pub(super) fn farewell<'a>(message: &'a str, refusal: Option<&'a Refusal>) -> Option<Line<'a>> {
-    let goodbye = || (!message.is_empty()).then_some(Event::Goodbye { message });
-    Some(Line::Event(Box::new(refusal.map(error).or_else(goodbye)?)))
+pub(super) fn farewell<'a>(farewell: &'a Farewell<'_>) -> Option<Line<'a>> {
+    let (message, code) = (farewell.text, farewell.visit_code.as_ref().map(|code| code.as_str()));
+    let goodbye = || (!message.is_empty()).then_some(Event::Goodbye { message, code });
+    Some(Line::Event(Box::new(farewell.refusal.map(error).or_else(goodbye)?)))
 }
 
 fn error(refusal: &Refusal) -> Event<'_> {
@@ -250,10 +264,10 @@ impl<'a> From<&'a protocol::Player> for Player<'a> {
 }
 
 impl From<protocol::Terms> for Terms {
-    fn from(
-        protocol::Terms { game, size, to, clock, private, rated, keep_start: _ }: protocol::Terms,
-    ) -> Self {
-        Self { game: game.id(), size: size.map(|size| size.to_string()), to, clock, private, rated }
+    fn from(terms: protocol::Terms) -> Self {
+        let protocol::Terms { game, size, to, clock, days, private, .. } = terms;
+        let (game, size) = (game.id(), size.map(|size| size.to_string()));
+        Self { game, size, to, clock, private, rated: terms.is_rated(), days }
     }
 }
 

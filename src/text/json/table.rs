@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::{Terms, Time, each, milliseconds};
 use crate::games::{self, Seat};
-use crate::protocol::{self, Coin, MatchSummary, Reason, Reviewed, SeatKind, SeatState, TableState};
+use crate::protocol::{
+    self, Coin, DeadlineKind, MatchSummary, Reason, Reviewed, SeatKind, SeatState, TableState,
+};
 use crate::text::{stepping, time_left};
 
 /// An index into `players`.
@@ -48,6 +50,7 @@ pub(in crate::text) struct State<'a> {
     seats: Vec<SeatInPlay<'a>>,
     clocks_ms: Option<Vec<u64>>,
     claim: Option<Claim>,
+    deadline: Option<Deadline>,
     watchers: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     toss: Option<Toss>,
@@ -87,6 +90,13 @@ struct SeatInPlay<'a> {
 #[derive(Serialize, JsonSchema)]
 struct Claim {
     against: SeatIndex,
+    in_ms: u64,
+}
+
+/// What the seat to move must do within `in_ms`, apart from its clock.
+#[derive(Serialize, JsonSchema)]
+struct Deadline {
+    kind: DeadlineKind,
     in_ms: u64,
 }
 
@@ -226,6 +236,10 @@ impl<'a> From<&'a TableState> for State<'a> {
             claim: state.claim.map(|(seat, from)| Claim {
                 against: seat.into(),
                 in_ms: milliseconds(from.saturating_duration_since(now)),
+            }),
+            deadline: state.deadline.map(|deadline| Deadline {
+                kind: deadline.kind,
+                in_ms: milliseconds(deadline.at.saturating_duration_since(now)),
             }),
             watchers: state.spectator_count,
             toss: state.toss.and_then(|toss| match toss {

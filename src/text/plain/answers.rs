@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use super::{Speech, help, ladder, records, replay};
 use crate::protocol::{
-    Answer, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind, Settings,
-    StoredFeedback, words,
+    Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind,
+    Settings, StoredFeedback, words,
 };
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
@@ -43,6 +43,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
                 );
             }
         }
+        Answer::Challenges(listed) => challenges(out, listed),
         Answer::Rules(game) => {
             help::rules(out, *game);
             say!(out, "To play the computer, type: play {game}");
@@ -91,7 +92,7 @@ fn standing(player: &Player) -> &'static str {
     match (player.bot, player.id.is_guest()) {
         (true, _) => ", a bot",
         // A guest's first name says so already.
-        (_, true) if player.name.check_unreserved().is_ok() => ", a guest",
+        (_, true) if !player.name.is_guest() => ", a guest",
         _ => "",
     }
 }
@@ -119,7 +120,11 @@ fn own_matches(out: &mut Speech, matches: &[OwnMatch]) {
             (_, true) => "your move",
             (_, false) => "their move",
         };
-        say!(out, "{terms}, against {opponents}: {standing}. Type resume {}", own.id);
+        let left = own
+            .deadline
+            .map(|at| format!(", within {}", words::duration(words::until(at))))
+            .unwrap_or_default();
+        say!(out, "{terms}, against {opponents}: {standing}{left}. Type resume {}", own.id);
     }
 }
 
@@ -139,6 +144,19 @@ fn live(out: &mut Speech, matches: &Paged<LiveMatch>) {
             live.id
         );
     });
+}
+
+fn challenges(out: &mut Speech, listed: &Paged<Challenge>) {
+    page(
+        out,
+        listed,
+        "There is no challenge just now. To make one, type: open GAME --listed",
+        |out, challenge| {
+            let Challenge { code, from, rating, terms, seats, .. } = challenge;
+            let rating = rating.map(|rating| format!(" ({})", rating.points)).unwrap_or_default();
+            say!(out, "{from}{rating}: {}. Type join {code}", words::terms_for(terms, *seats));
+        },
+    );
 }
 
 fn settings(out: &mut Speech, settings: &Settings) {
@@ -168,8 +186,7 @@ fn sanctions(out: &mut Speech, sanctions: &[Sanction]) {
     }
     for Sanction { kind, target, until, reason, by } in sanctions {
         let state = if *kind == SanctionKind::Ban { "banned" } else { "muted" };
-        let left = |until: Timestamp| until.duration_since(Timestamp::now()).try_into().unwrap_or_default();
-        let length = until.map_or("good".to_owned(), |until| words::duration(left(until)));
+        let length = until.map_or("good".to_owned(), |until| words::duration(words::until(until)));
         let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
         say!(out, "{target} is {state} for {length}, by {by}{reason}");
     }

@@ -19,8 +19,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, NoticeKind, Room, TableCommand,
-    Welcome, words,
+    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind, Room,
+    TableCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -100,6 +100,9 @@ impl Narrator {
             Event::Notice(notice) if notice.kind == NoticeKind::Announcement => {
                 say!(out, "Announcement: {}", notice.text);
             }
+            Event::Notice(Notice { kind: NoticeKind::YourMove, text, match_id: Some(id) }) => {
+                say!(out, "{text} To play: resume {id}");
+            }
             Event::Notice(notice) => out.line(&notice.text),
             Event::State(state) => {
                 self.restarting &= cause == Cause::Update;
@@ -111,12 +114,7 @@ impl Narrator {
                 }
             }
             Event::Offer { from, kind, .. } => {
-                say!(
-                    out,
-                    "{from} offers {}. Type {} to accept, or decline-offer.",
-                    kind.noun(),
-                    kind.command()
-                );
+                say!(out, "{}. Type {} to accept, or decline-offer.", kind.sentence(from), kind.command());
             }
             Event::Over { id, terms, seats, outcome, .. } => self.table.over(out, *id, terms, seats, outcome),
             Event::Suggestion(_) if self.restarting => {}
@@ -188,7 +186,8 @@ impl Narrator {
         if line.earlier || (line.room == Room::Lobby && self.table.is_seated()) {
             return;
         }
-        let aside = if line.room == Room::Spectators { ", watching," } else { "" };
+        let watching = if line.room == Room::Spectators { ", watching," } else { "" };
+        let aside = format!("{}{watching}", words::guest_mark(line.sender, &line.from));
         if self.you.as_ref() == Some(&line.from) {
             say!(out, "You say: {}", line.text);
         } else {
@@ -197,9 +196,14 @@ impl Narrator {
     }
 }
 
-fn invited(out: &mut Speech, Invitation { from, terms, seats, .. }: &Invitation) {
+fn invited(out: &mut Speech, Invitation { sender, from, terms, seats, .. }: &Invitation) {
     let table = if *seats > 2 { format!(", for {seats} players") } else { String::new() };
-    say!(out, "{from} invites you to {}{table}. Type accept {from}, or decline {from}.", words::terms(terms));
+    say!(
+        out,
+        "{from}{} invites you to {}{table}. Type accept {from}, or decline {from}.",
+        words::guest_mark(*sender, from),
+        words::terms(terms)
+    );
 }
 
 fn results(out: &mut Speech, results: &[MatchSummary]) {

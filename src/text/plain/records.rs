@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::Speech;
 use super::answers::page;
 use crate::protocol::{
-    GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Rating, Record, SeatKind,
-    words,
+    Among, GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Rating, Record,
+    SeatKind, words,
 };
 
 /// How many of a player's latest ratings are read out in place of a graph.
@@ -26,7 +26,12 @@ pub(super) fn level_record(LevelRecord { record: unaided, helped }: LevelRecord)
 }
 
 pub(super) fn top(out: &mut Speech, leaders: &Leaders) {
-    say!(out, "The leaders in {}:", leaders.game.title());
+    let among = match leaders.among {
+        Among::Everybody => "",
+        Among::People => ", without bots",
+        Among::Bots => ", among bots",
+    };
+    say!(out, "The leaders in {}{among}:", leaders.game.title());
     board(out, leaders, "Nobody has played a rated match yet.");
     say!(out, "For records against the computer, type top {} --computer", leaders.game);
 }
@@ -59,11 +64,7 @@ fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
 }
 
 pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummary>) {
-    let nothing = match name.is_guest() {
-        true => "A guest has no history. To keep one, make a key with: ssh-keygen -t ed25519".to_owned(),
-        false => format!("{name} has no finished match yet."),
-    };
-    page(out, matches, &nothing, summary);
+    page(out, matches, &format!("{name} has no finished match yet."), summary);
     if let Some(newest) = matches.items.first() {
         say!(out, "To go through one, type replay and its code, as in: replay {}", newest.id);
     }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::Speech;
 use crate::games::Seat;
 use crate::protocol::{
-    Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, unwinnable, words,
+    Cause, Coin, DeadlineKind, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss,
+    unwinnable, words,
 };
 use crate::text::time_left;
 
@@ -63,6 +64,10 @@ impl Commentary {
                 out.line(line_up(state));
                 current.whole_position(out, state, cause);
             }
+            Cause::TakenBack => {
+                out.line("The turn is taken back.");
+                current.whole_position(out, state, cause);
+            }
             Cause::NewRound | Cause::Retired => current.whole_position(out, state, cause),
         }
     }
@@ -82,6 +87,7 @@ impl Commentary {
         if !outcome.counted && outcome.reason != Reason::Aborted {
             out.line("It ended before every side had moved, so it counts for nobody.");
         }
+        words::unpaid(terms, outcome).into_iter().for_each(|line| out.line(line));
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
                 Some(seat) if current.and_then(|current| current.you) != Some(change.seat) => {
@@ -305,6 +311,9 @@ fn line_up(state: &TableState) -> String {
     for (seat, held) in seats(state).zip(&state.seats) {
         let mut player = match held.info.kind {
             SeatKind::Computer(level) => format!("{} ({level})", held.info.name),
+            SeatKind::Guest if !held.info.name.is_guest() && addressed(state) != Some(seat) => {
+                format!("{} (a guest)", held.info.name)
+            }
             _ if held.bot && addressed(state) != Some(seat) => format!("{} (a bot)", held.info.name),
             _ => called(state, seat),
         };
@@ -327,9 +336,11 @@ fn table_commands(state: &TableState) -> String {
     match (state.yours.is_empty(), state.solo) {
         (true, _) => "Type board to hear the position at any time, or leave for the lobby.".to_owned(),
         (_, true) => {
-            format!("At the table you can also type board, hint, {rules}, restart, resign or leave.")
+            format!("At the table you can also type board, hint, undo, {rules}, restart, resign or leave.")
         }
-        _ => format!("At the table you can also type board, say, {rules}, offer-draw, resign or leave."),
+        _ => {
+            format!("At the table you can also type board, say, {rules}, undo, offer-draw, resign or leave.")
+        }
     }
 }
 
@@ -351,6 +362,27 @@ fn spectators(out: &mut Speech, state: &TableState) {
 }
 
 fn clocks(out: &mut Speech, state: &TableState) {
+    if let Some((seat, deadline)) = state.turn().zip(state.deadline) {
+        let left = words::duration(deadline.at.saturating_duration_since(Instant::now()));
+        let who = if addressed(state) == Some(seat) {
+            "You have".to_owned()
+        } else {
+            format!("{} has", called(state, seat))
+        };
+        match deadline.kind {
+            DeadlineKind::FirstMove => {
+                say!(
+                    out,
+                    "{who} {left} for a first move, or the match is {}.",
+                    words::if_no_first_move(&state.terms)
+                )
+            }
+            DeadlineKind::Move => say!(out, "{who} {left} for this move."),
+            DeadlineKind::Return => {
+                say!(out, "The server has restarted. {who} {left} to come back before the clock runs.")
+            }
+        }
+    }
     if state.terms.clock.is_some() && state.turn().is_some() {
         let now = Instant::now();
         say!(out, "Time left: {}.", by_seat(state, |seat| time_left(state, seat, now).map(words::clock)));

@@ -3,8 +3,7 @@
 use super::button;
 use super::layout::{Panel, Rows};
 use super::view::BorderKeys;
-use crate::games::GameKind;
-use crate::protocol::{Command, Invitation, MatchSummary, OwnMatch, Pending, Terms, words};
+use crate::protocol::{Command, Invitation, MatchSummary, OwnMatch, Pending, QuickTerms, Terms, words};
 use crate::ui::boards;
 use crate::ui::pages::summary;
 use crate::ui::prelude::*;
@@ -18,8 +17,9 @@ pub(super) struct InvitationPanel {
 
 impl InvitationPanel {
     fn text(invitation: &Invitation, look: Look) -> Paragraph<'_> {
-        let from = Span::styled(invitation.from.as_str(), look.notable) + Span::raw(" invites you to");
-        wrapped(vec![from, words::invitation_terms(invitation).into()])
+        let from = Span::styled(invitation.from.as_str(), look.notable)
+            + Span::raw(format!("{} invites you to", words::guest_mark(invitation.sender, &invitation.from)));
+        wrapped(vec![from, words::terms_for(&invitation.terms, invitation.seats).into()])
     }
 
     pub(super) fn rows(width: u16, world: &World) -> Rows {
@@ -55,7 +55,7 @@ impl StatefulWidget for InvitationPanel {
 #[derive(Clone, Copy)]
 pub(super) enum AgendaItem<'a> {
     Pending(&'a Pending),
-    Seeking(GameKind),
+    Seeking(QuickTerms),
     Result(&'a MatchSummary),
     Match(&'a OwnMatch),
 }
@@ -93,7 +93,7 @@ impl<'a> AgendaItem<'a> {
             Self::Pending(Pending { terms, .. })
             | Self::Result(MatchSummary { terms, .. })
             | Self::Match(OwnMatch { terms, .. }) => *terms,
-            Self::Seeking(game) => Terms::standard(game),
+            Self::Seeking(wanted) => wanted.terms,
         }
     }
 
@@ -103,6 +103,9 @@ impl<'a> AgendaItem<'a> {
             Self::Pending(_) | Self::Seeking(_) => Span::styled("waiting", look.accent),
             Self::Result(result) => summary::verdict(result, look),
             Self::Match(own) if own.solo => Span::styled("paused", look.muted),
+            Self::Match(OwnMatch { your_move: true, deadline: Some(at), .. }) => {
+                Span::styled(format!("move in {}", words::duration(words::until(*at))), look.notable)
+            }
             Self::Match(own) if own.your_move => Span::styled("your move", look.notable),
             Self::Match(_) => Span::styled("their move", look.muted),
         }

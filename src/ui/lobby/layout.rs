@@ -13,6 +13,7 @@ pub(super) enum Panel {
     Invitation,
     Play,
     Matches,
+    Challenges,
     Players,
     Tips,
     Chat,
@@ -79,13 +80,13 @@ impl Shape {
     fn columns(self) -> &'static [(Constraint, &'static [Panel])] {
         use Panel::*;
         match self {
-            Self::Phone => &[(Min(0), &[Play, Invitation, Matches, Tips, Players, Chat])],
+            Self::Phone => &[(Min(0), &[Play, Invitation, Matches, Challenges, Tips, Players, Chat])],
             Self::Usual | Self::Large => &[
                 (Constraint::Fill(4), &[Play, Invitation, Matches, Tips, Chat]),
-                (Constraint::Fill(3), &[Players, Featured, Live, Recent, HowToPlay]),
+                (Constraint::Fill(3), &[Challenges, Players, Featured, Live, Recent, HowToPlay]),
             ],
             Self::Wall => &[
-                (Length(50), &[Play, Invitation, Matches, Recent]),
+                (Length(50), &[Play, Invitation, Matches, Challenges, Recent]),
                 (Min(0), &[Featured, HowToPlay]),
                 (Length(44), &[Players, Live, Tips, Chat]),
             ],

@@ -1,6 +1,7 @@
 //! The lobby: what its keys and clicks do.
 
 mod agenda;
+mod challenges;
 mod chat;
 mod header;
 mod layout;
@@ -14,11 +15,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use self::agenda::AgendaItem;
+use self::challenges::Challenges;
 use self::layout::Panel;
 use super::prelude::*;
 use super::widgets::{ChatBox, Picked, Roster, Selection, Typed};
 use crate::games::GameKind;
-use crate::protocol::{Command, Event, LobbySnapshot, Paging, Query, Room, Seek};
+use crate::protocol::{Among, Command, Event, LobbySnapshot, Paging, Query, Room};
 
 const MENU_ZONE: u8 = 0;
 const PLAYERS_ZONE: u8 = 1;
@@ -27,8 +29,6 @@ const BUTTON_ZONE: u8 = 3;
 const FEATURED_ZONE: u8 = 4;
 const LIVE_ZONE: u8 = 5;
 const RECENT_ZONE: u8 = 6;
-/// The digit that joins somebody waiting for each game.
-const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -40,7 +40,8 @@ enum Action {
     Decline,
     Cancel,
     Dismiss,
-    JoinSeeker(GameKind),
+    Take(&'static str),
+    Challenges,
     Talk,
     Play,
     Invite,
@@ -63,6 +64,7 @@ pub(super) struct Lobby {
     menu: Selection,
     players: Roster,
     matches: Selection,
+    challenges: Challenges,
     chat: ChatBox,
     /// The snapshot and the panels that the screen shows.
     snapshot: Arc<LobbySnapshot>,
@@ -74,15 +76,6 @@ fn button(letter: char) -> Target {
     Target::new(BUTTON_ZONE, letter as usize)
 }
 
-/// Who waits for each game, with the digit that joins them.
-fn seekers(world: &World) -> impl Iterator<Item = (&'static str, &Seek)> {
-    DIGITS.into_iter().zip(GameKind::ALL).filter_map(|(digit, game)| {
-        let seek =
-            world.lobby.seeks.iter().find(|seek| seek.game == game && seek.name != world.player.name)?;
-        Some((digit, seek))
-    })
-}
-
 impl Lobby {
     pub(super) fn new(world: &World) -> Self {
         Self {
@@ -90,6 +83,7 @@ impl Lobby {
             menu: Selection::new(MENU_ZONE),
             players: Roster::new(PLAYERS_ZONE),
             matches: Selection::new(MATCHES_ZONE),
+            challenges: Challenges::default(),
             chat: ChatBox::new(world),
             snapshot: world.lobby.clone(),
             shown: Vec::new(),
@@ -119,8 +113,8 @@ impl Lobby {
         if !world.results.is_empty() {
             keys.add('d', Action::Dismiss, "D", "dismiss").about("Mark results as seen").not_in_footer();
         }
-        for (digit, seek) in seekers(world) {
-            keys.add(digit, Action::JoinSeeker(seek.game), digit, "Play who is waiting").not_in_footer();
+        for digit in self.challenges.digits() {
+            keys.add(digit, Action::Take(digit), digit, "Take that challenge").not_in_footer();
         }
         keys.add('p', Action::Play, "P", "play").about("Play").essential();
         let search = if self.focus == Panel::Players { "search" } else { "invite" };
@@ -137,6 +131,7 @@ impl Lobby {
         keys.add('m', Action::Profile, "M", "me").about("Your profile");
         keys.add('h', Action::History, "H", "history").about("Your history");
         keys.add('a', Action::Account, "A", "account").about("Your name, keys and account");
+        keys.add('o', Action::Challenges, "O", "challenges").about("Open challenges").not_in_footer();
         keys.add('b', Action::Friend, "B", "friend").about("Bring a friend").not_in_footer();
         keys.add('f', Action::Feedback, "F", "feedback").about("Feedback to the host").not_in_footer();
         keys.add(&[Key::Tab, Key::BackTab][..], Action::NextPanel, "Tab", "Next panel").not_in_footer();
@@ -233,7 +228,6 @@ impl Lobby {
         let differs =
             |panel, resized: bool, changed: bool| resized || (changed && self.shown.contains(&panel));
         header::rounded(before.people.len()) != header::rounded(now.people.len())
-            || before.seeks != now.seeks
             || self.players.differs(before, world)
             || differs(Panel::Live, live_before.len() != live.len(), live_before != live)
             || differs(Panel::Recent, before.recent.len() != now.recent.len(), before.recent != now.recent)
@@ -259,13 +253,14 @@ impl Lobby {
             Action::Decline => cx.send(Command::Decline(inviter)),
             Action::Cancel => cx.send(Command::Cancel),
             Action::Dismiss => cx.send(Command::Dismiss),
-            Action::JoinSeeker(game) => cx.send(Command::Quick(game)),
+            Action::Take(digit) => self.challenges.take(digit, cx),
+            Action::Challenges => cx.send(Query::Challenges(page).into()),
             Action::Play => cx.open(Destination::NewMatch(game)),
             Action::Invite => cx.open(Destination::Players(game)),
             Action::Join => cx.open(Destination::Prompt(Question::JoinCode)),
             Action::Watch => cx.send(Query::Live(page).into()),
             Action::Levels => cx.send(Query::Levels(self.chosen_game()).into()),
-            Action::Leaders => cx.send(Query::Top { game, page }.into()),
+            Action::Leaders => cx.send(Query::Top { game, among: Among::People, page }.into()),
             Action::Rules => cx.open(Destination::Rules(game)),
             Action::Settings => cx.open(Destination::Settings),
             Action::Profile => cx.send(Query::Profile(None).into()),
@@ -323,8 +318,9 @@ impl Page for Lobby {
         match event {
             Event::LobbySnapshot(snapshot) => {
                 let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
-                self.differs(&before, cx.world)
+                self.challenges.update(cx.world) | self.differs(&before, cx.world)
             }
+            Event::Agenda(_) => self.challenges.update(cx.world),
             Event::Chat(line) => line.room == Room::Lobby,
             _ => false,
         }

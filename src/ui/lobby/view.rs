@@ -19,6 +19,7 @@ impl Lobby {
             Panel::Invitation => InvitationPanel::rows(inner, world),
             Panel::Play => PlayPanel::rows(shape, world),
             Panel::Matches => MatchesPanel::rows(world),
+            Panel::Challenges => self.challenges.rows(inner, world),
             Panel::Tips => TipsPanel::rows(inner, world),
             Panel::Players => PlayersPanel::rows(&self.players, focused, shape, world),
             Panel::Chat => ChatPanel::rows(focused, shape, world),
@@ -39,6 +40,7 @@ impl StatefulWidget for &mut Lobby {
         let layout = LobbyLayout::new(area, focus, |panel, width| self.rows(panel, width, shape, &world));
         Header.render(layout.header, buf, ui);
         self.shown = layout.panels.iter().map(|(panel, _)| *panel).collect();
+        self.challenges.in_view = 0;
         for (panel, area) in layout.panels {
             let focused = focus == panel;
             match panel {
@@ -47,6 +49,7 @@ impl StatefulWidget for &mut Lobby {
                 }
                 Panel::Play => PlayPanel { selected: self.menu.index, game, focused }.render(area, buf, ui),
                 Panel::Matches => MatchesPanel { selection: &mut self.matches, focus }.render(area, buf, ui),
+                Panel::Challenges => self.challenges.render(area, buf, ui),
                 Panel::Tips => TipsPanel.render(area, buf, ui),
                 Panel::Players => {
                     PlayersPanel { roster: &mut self.players, game, focused }.render(area, buf, ui)

@@ -9,7 +9,8 @@ use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Listing, Picked, Selection};
 
 const FOR_GUESTS: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
-                          matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again.";
+                          matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again. \
+                          When you leave you get a code that gives this visit's results to that key.";
 
 pub(super) struct Account {
     keys: Vec<KeyInfo>,

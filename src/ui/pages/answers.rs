@@ -5,7 +5,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::text_page::{Section, TextPage};
-use crate::protocol::{OwnMatch, Paged, Person, Player, Sanction, SanctionKind, StoredFeedback, words};
+use crate::protocol::{
+    Challenge, OwnMatch, Paged, Person, Player, Sanction, SanctionKind, StoredFeedback, words,
+};
 
 fn listing(
     title: impl Into<String>,
@@ -39,7 +41,11 @@ pub(super) fn secret(code: &str, text: &str) -> TextPage {
 
 pub(super) fn who(players: &Paged<Arc<Person>>, online: usize) -> TextPage {
     let rows = players.items.iter().map(|person| {
-        let tag = if person.player.bot { " (bot)" } else { "" };
+        let tag = if person.player.bot {
+            " (bot)"
+        } else {
+            words::guest_mark(person.player.id, &person.player.name)
+        };
         Section::Pair(format!("{}{tag}", person.player.name), person.activity.to_string())
     });
     listing(format!("{online} online"), rows, "Nobody here has such a name.", players.more)
@@ -69,6 +75,14 @@ pub(super) fn matches(matches: &[OwnMatch]) -> TextPage {
         Section::Pair(format!("/resume {}", own.id), format!("{terms}, with {opponents}{turn}"))
     });
     listing("Your matches", rows, "You have no unfinished match.", false)
+}
+
+pub(super) fn challenges(listed: &Paged<Challenge>) -> TextPage {
+    let rows = listed.items.iter().map(|Challenge { code, from, terms, seats, .. }| {
+        Section::Pair(format!("/join {code}"), format!("{from}: {}", words::terms_for(terms, *seats)))
+    });
+    let if_empty = "There is none just now. To make one, choose \"by code\" for a new match, and list it.";
+    listing("Challenges", rows, if_empty, listed.more)
 }
 
 pub(super) fn stats(figures: &[(&str, u64)]) -> TextPage {

@@ -18,6 +18,7 @@ fn everywhere() -> Vec<Section> {
     vec![
         Section::Heading("Everywhere".to_owned()),
         key('/'.into(), "/", "Type a command"),
+        key(unclickable, "Ctrl-G", "Go to your move"),
         key(unclickable, "Ctrl-L", "Redraw"),
         key(unclickable, "Ctrl-C", "Quit"),
     ]

@@ -88,11 +88,7 @@ impl StatefulWidget for &mut History {
         };
         let inner = PageFrame { title: &title, rows: items.len() + 3, look }.surround(area, buf);
         let Some(chosen) = self.chosen() else {
-            let text = match self.name.is_guest() {
-                true => "A guest has no history. A key keeps one: ssh-keygen -t ed25519",
-                false => "No finished matches yet.",
-            };
-            return frame::placeholder(text, inner, buf, look);
+            return frame::placeholder("No finished matches yet.", inner, buf, look);
         };
         let [list, below] = Layout::vertical([Min(0), Length(2)]).spacing(1).areas(inner);
         Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
-use crate::protocol::{Answer, Command, Leader, Leaders, Paged, Paging, Query};
+use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Picked, Selection, TabBar, neighbour};
 
@@ -14,11 +14,28 @@ const BOARDS_ZONE: u8 = 2;
 
 pub(super) struct Leaderboard {
     game: GameKind,
-    against_computer: bool,
+    board: Board,
     rows: Paged<Leader>,
     /// The player's own row, kept in view under the board.
     own: Option<Leader>,
     selection: Selection,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Board {
+    Rating(Among),
+    Level,
+}
+
+impl Board {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Rating(Among::Everybody) => "everybody",
+            Self::Rating(Among::People) => "people",
+            Self::Rating(Among::Bots) => "bots",
+            Self::Level => "vs computer",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -32,14 +49,25 @@ enum Action {
 }
 
 impl Leaderboard {
-    pub(super) fn new(leaders: &Leaders, against_computer: bool) -> Self {
-        let Leaders { game, rows, you } = leaders.clone();
-        Self { game, against_computer, rows, own: you, selection: Selection::new(ROWS_ZONE) }
+    pub(super) fn by_rating(leaders: &Leaders) -> Self {
+        let Leaders { game, among, rows, you } = leaders.clone();
+        Self { game, board: Board::Rating(among), rows, own: you, selection: Selection::new(ROWS_ZONE) }
+    }
+
+    pub(super) fn by_level(leaders: &Leaders) -> Self {
+        Self { board: Board::Level, ..Self::by_rating(leaders) }
+    }
+
+    /// People and bots share a board only if `top` was typed.
+    fn boards(&self) -> [Board; 3] {
+        let first =
+            if self.board == Board::Rating(Among::Everybody) { Among::Everybody } else { Among::People };
+        [Board::Rating(first), Board::Level, Board::Rating(Among::Bots)]
     }
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        let other = if self.against_computer { "ratings" } else { "vs computer" };
+        let other = neighbour(&self.boards(), &self.board, false).title();
         keys.add(&[Key::Tab, Key::BackTab][..], Action::OtherBoard, "Tab", other);
         keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game");
         keys.alias("hl", Action::OtherGame);
@@ -56,11 +84,8 @@ impl Leaderboard {
     fn render_tabs(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
         let chosen = GameKind::ALL.iter().position(|game| *game == self.game).unwrap_or(0);
         let games = TabBar::new(GameKind::ALL.map(GameKind::title), chosen, Target::new(GAMES_ZONE, 0));
-        let boards = TabBar::new(
-            ["Ratings", "vs computer"],
-            self.against_computer.into(),
-            Target::new(BOARDS_ZONE, 0),
-        );
+        let chosen = self.boards().iter().position(|board| *board == self.board).unwrap_or(0);
+        let boards = TabBar::new(self.boards().map(Board::title), chosen, Target::new(BOARDS_ZONE, 0));
         let (game_rows, is_beside) = (games.height(area.width), games.width() + boards.width() <= area.width);
         let [top, below, rest] = Layout::vertical([Length(game_rows), Length(1), Min(0)]).areas(area);
         let [_, beside] = Layout::horizontal([Min(0), Length(boards.width())]).areas(top);
@@ -70,11 +95,10 @@ impl Leaderboard {
     }
 }
 
-fn ask(game: GameKind, against_computer: bool, page: Paging, cx: &mut Context) {
-    cx.send(Command::Query(if against_computer {
-        Query::TopAgainstComputer { game, page }
-    } else {
-        Query::Top { game, page }
+fn ask(game: GameKind, board: Board, page: Paging, cx: &mut Context) {
+    cx.send(Command::Query(match board {
+        Board::Rating(among) => Query::Top { game, among, page },
+        Board::Level => Query::TopAgainstComputer { game, page },
     }));
 }
 
@@ -110,10 +134,14 @@ impl StatefulWidget for &mut Leaderboard {
         let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
-            let text = if self.against_computer {
-                "Nobody has beaten the computer yet. Wins with hints, and guests' wins, are not ranked."
-            } else {
-                "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
+            let text = match self.board {
+                Board::Level => {
+                    "Nobody has beaten the computer yet. Wins with help, and guests' wins, are not ranked."
+                }
+                Board::Rating(Among::Bots) => "No bot has played a rated match yet.",
+                Board::Rating(_) => {
+                    "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
+                }
             };
             return frame::placeholder(text, list, buf, look);
         }
@@ -121,7 +149,7 @@ impl StatefulWidget for &mut Leaderboard {
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
         let (rank, count) =
             (ranks.max().unwrap_or(1).to_string().columns() + 1, Length(if roomy { 7 } else { 3 }));
-        let (strength, columns) = match (self.against_computer, roomy) {
+        let (strength, columns) = match (self.board == Board::Level, roomy) {
             (true, true) => ("Beat level", 10),
             (true, false) => ("Level", 6),
             (false, _) => ("Rating", 6),
@@ -148,9 +176,11 @@ impl Page for Leaderboard {
     fn input(&mut self, input: Input, cx: &mut Context) {
         if let Input::Click(target) = input {
             if let Some(game) = target.index_in(GAMES_ZONE).and_then(|index| GameKind::ALL.get(index)) {
-                ask(*game, self.against_computer, Paging::default(), cx);
-            } else if let Some(board) = target.index_in(BOARDS_ZONE) {
-                ask(self.game, board == 1, Paging::default(), cx);
+                ask(*game, self.board, Paging::default(), cx);
+            } else if let Some(board) =
+                target.index_in(BOARDS_ZONE).and_then(|it| self.boards().get(it).copied())
+            {
+                ask(self.game, board, Paging::default(), cx);
             }
         }
         let clicked = self.selection.input(&input, self.rows.items.len()) == Some(Picked::Clicked);
@@ -161,10 +191,15 @@ impl Page for Leaderboard {
             }
             Some((Action::OtherGame, key)) => {
                 let game = neighbour(&GameKind::ALL, &self.game, key.is_backwards());
-                ask(game, self.against_computer, Paging::default(), cx);
+                ask(game, self.board, Paging::default(), cx);
             }
-            Some((Action::OtherBoard, _)) => ask(self.game, !self.against_computer, Paging::default(), cx),
-            Some((Action::Turn(page), _)) => ask(self.game, self.against_computer, page, cx),
+            Some((Action::OtherBoard, key)) => ask(
+                self.game,
+                neighbour(&self.boards(), &self.board, key.is_backwards()),
+                Paging::default(),
+                cx,
+            ),
+            Some((Action::Turn(page), _)) => ask(self.game, self.board, page, cx),
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Step, _)) | None => {}
         }
@@ -172,8 +207,8 @@ impl Page for Leaderboard {
 
     fn reply(&mut self, _command: &Command, reply: Reply, _cx: &mut Context) -> bool {
         *self = match reply {
-            Ok(Answer::Top(leaders)) => Self::new(leaders, false),
-            Ok(Answer::TopAgainstComputer(leaders)) => Self::new(leaders, true),
+            Ok(Answer::Top(leaders)) => Self::by_rating(leaders),
+            Ok(Answer::TopAgainstComputer(leaders)) => Self::by_level(leaders),
             _ => return false,
         };
         true

@@ -37,7 +37,8 @@ impl Prompt {
             Question::NewName => ("Your name", "2 to 15 characters, any script, no spaces.".to_owned()),
             Question::LinkCode => (
                 "Link this key",
-                "Type a link code from your other computer, or your recovery code.".to_owned(),
+                "Type a link code from your other computer, your recovery code, or a guest's code."
+                    .to_owned(),
             ),
             Question::Mark => ("Your mark", "Type any one character that is not a digit.".to_owned()),
             Question::WhomToBlock => ("Block", "Whose chat and invitations should be silenced?".to_owned()),

@@ -50,6 +50,7 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
             Line::default(),
         ]);
         lines.extend(address.loopback.then(|| Line::styled("Only this machine can use it.", look.notable)));
+        lines.extend(pending.listed.then(|| Line::styled("The lobby shows it to everybody.", look.text)));
         lines.push(Line::styled(format!("The code is {code}."), look.text));
         lines.push(Line::styled(
             format!("It also works after J in the lobby, and as the user name join-{code}."),
@@ -72,8 +73,8 @@ impl StatefulWidget for &mut Waiting {
             text.push_line("");
             text.extend(describe(pending, &world));
         }
-        if let Some(game) = world.agenda.seeking {
-            text.extend([Line::default(), Line::styled(game.title(), look.strong)]);
+        if let Some(wanted) = &world.agenda.seeking {
+            text.extend([Line::default(), Line::styled(words::quick_terms(wanted), look.strong)]);
             text.push_line(Line::styled("The match starts as soon as anyone else wants one.", look.muted));
         }
         Centered(text).render(area, buf);
@@ -89,9 +90,11 @@ impl Page for Waiting {
         let Some((action, _)) = Self::keymap().find(&input) else { return };
         cx.close();
         let agenda = &cx.world.agenda;
-        let game = agenda.seeking.or(agenda.pending.last().map(|pending| pending.terms.game));
+        let terms = agenda.seeking.map(|wanted| wanted.terms).or(agenda.pending.last().map(|it| it.terms));
         match action {
-            Action::Play => cx.open(Destination::Practice(game.unwrap_or(GameKind::ALL[0]))),
+            Action::Play => {
+                cx.open(Destination::Practice(terms.map_or(GameKind::ALL[0], |terms| terms.game)))
+            }
             Action::Cancel => cx.send(Command::Cancel),
             Action::Back => {}
         }

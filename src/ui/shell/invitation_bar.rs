@@ -17,7 +17,10 @@ pub(super) struct InvitationBar {
 
 impl InvitationBar {
     pub(super) fn new(invitation: &Invitation, world: &World) -> Self {
-        let (from, terms) = (&invitation.from, words::invitation_terms(invitation));
+        let (from, terms) = (
+            format!("{}{}", invitation.from, words::guest_mark(invitation.sender, &invitation.from)),
+            words::terms_for(&invitation.terms, invitation.seats),
+        );
         let scrolls = if boards::fits(&invitation.terms, world.window) { "" } else { " (scrolls)" };
         let roomy = world.window.width >= ROOMY;
         let long = format!("{from} invites you: {terms}{scrolls}");

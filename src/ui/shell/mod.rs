@@ -46,6 +46,8 @@ pub(super) struct Shell {
     sent: Option<Request>,
     /// A page asked for a review and will show it itself.
     review_claimed: bool,
+    /// The match of which the player was last told that it is their move.
+    announced: Option<MatchId>,
     toasts: Toasts,
     command_line: CommandLine,
     /// The latest time that anybody has told us.
@@ -64,6 +66,7 @@ impl Shell {
             outbox: VecDeque::new(),
             sent: None,
             review_claimed: false,
+            announced: None,
             toasts: Toasts::default(),
             command_line: CommandLine::default(),
             now,
@@ -155,6 +158,7 @@ impl Shell {
         match input.key() {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
             Some(Key::Ctrl('n')) if inviter.is_some() => self.send(None, Command::Decline(inviter)),
+            Some(Key::Ctrl('g')) => self.go_to_awaited_match(),
             _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
                 Some(Entered::Command(command)) => self.run_typed(command),
                 Some(Entered::Page(destination)) => self.open(destination),
@@ -168,6 +172,17 @@ impl Shell {
                 self.visit(self.top_id(), |page, cx| page.input(input, cx));
             }
         }
+    }
+
+    fn go_to_awaited_match(&mut self) {
+        let (here, announced) = (self.table(), self.announced.take());
+        let mut cx = Context::new(&self.world, self.now);
+        match self.world.awaiting_move(here).into_iter().min_by_key(|own| Some(own.id) != announced) {
+            Some(own) => cx.go_to_match(own.id, here),
+            None => cx.toast("No other match waits for your move."),
+        }
+        self.toasts.drop_loud(self.now);
+        self.carry_out(0, cx.effects);
     }
 
     fn send(&mut self, sender: Option<u32>, command: Command) {

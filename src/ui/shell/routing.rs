@@ -83,7 +83,10 @@ impl Shell {
         if tone == Tone::Loud {
             self.ring();
         }
-        if !already_shown {
+        if notice.kind == NoticeKind::YourMove {
+            self.announced = notice.match_id;
+            self.toasts.announce(format!("{} Ctrl-G goes there.", notice.text), tone, self.now);
+        } else if !already_shown {
             self.toasts.announce(notice.text.clone(), tone, self.now);
         }
     }
@@ -176,6 +179,7 @@ impl Shell {
         let which = named.map_or("this match".to_owned(), |id| format!("match {id}"));
         let (title, text) = match act {
             TableCommand::Resign => ("Resign", format!("Give up {which}?")),
+            TableCommand::Abort => ("Abort", format!("Call off {which}?")),
             TableCommand::Restart(Restart::Round) => ("Restart", format!("Throw away a round of {which}?")),
             TableCommand::Restart(Restart::Match) => ("Restart", format!("Throw away {which}?")),
             _ => return self.send(None, command),

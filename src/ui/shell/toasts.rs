@@ -44,6 +44,13 @@ impl Toasts {
         }
     }
 
+    /// The player has acted on it.
+    pub(super) fn drop_loud(&mut self, now: Instant) {
+        if self.queue.pop_front_if(|toast| toast.tone == Tone::Loud).is_some() {
+            self.shown_since = self.queue.front().map(|_| now);
+        }
+    }
+
     pub(super) fn announce(&mut self, text: String, tone: Tone, now: Instant) {
         self.drop_reply(now);
         if self.queue.len() >= MOST_WAITING {

@@ -1,6 +1,6 @@
 //! The row above a board: the game, its terms, and whatever else there is room for.
 
-use crate::protocol::Terms;
+use crate::protocol::{Terms, words};
 use crate::ui::prelude::*;
 
 pub(in crate::ui) struct Header<'a> {
@@ -19,9 +19,10 @@ impl StatefulWidget for Header<'_> {
         let parts = [
             terms.size.map(|size| size.to_string()),
             terms.clock.map(|clock| clock.to_string()),
+            terms.days.map(words::days_a_move),
             is_long.then(|| format!("first to {}", terms.to)),
             is_long.then(|| format!("round {}", self.round)),
-            terms.rated.then(|| "rated".to_owned()),
+            words::stakes(terms).map(str::to_owned),
         ];
         let separated = |part| Span::styled(format!(" {} {part}", look.glyphs.separator), look.muted);
         let mut title = Line::from(Span::styled(terms.game.title(), look.title));

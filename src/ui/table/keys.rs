@@ -7,7 +7,7 @@ use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
 use crate::games::Move;
-use crate::protocol::{Coin, Command, OfferKind, Query, TableCommand};
+use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, TableCommand};
 use crate::ui::boards::{self, Pressed};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, Typed};
@@ -21,10 +21,10 @@ pub(super) enum Action {
     Uncover,
     NextRound,
     Hint,
-    Rematch,
     TakeSuggestion,
     LookBack(LookBack),
     Decline,
+    GoTo(MatchId),
     Chat,
     Menu,
     /// A short cut past the menu.
@@ -52,9 +52,21 @@ impl TablePage {
             Phase::MatchOver => self.bind_match_over(&mut keys),
             Phase::Calling { .. } | Phase::RoundOver | Phase::Playing => {}
         }
-        if state.is_asked_for(OfferKind::Draw) {
-            keys.add('y', Action::Choose(Choice::OfferDraw), "Y", "accept").about("accept the draw");
-            keys.add('n', Action::Decline, "N", "decline").about("decline the draw");
+        if let Some(kind) = state.offer_in_play().filter(|kind| state.is_asked_for(*kind)) {
+            keys.add('y', Action::Choose(Choice::Offer(kind)), "Y", "accept").about("accept the offer");
+            keys.add('n', Action::Decline, "N", "decline").about("decline the offer");
+        }
+        if state.can_undo() && self.held.is_none() {
+            let about = if state.solo {
+                "take back a turn; a win then counts as helped"
+            } else {
+                "ask for a take-back"
+            };
+            keys.add('u', Action::Choose(Choice::Offer(OfferKind::Undo)), "U", "undo").about(about);
+        }
+        if let Some(next) = world.awaiting_move(Some(state.id)).first() {
+            keys.add('m', Action::GoTo(next.id), "M", "next match")
+                .about("go to the next match that waits for you");
         }
         if state.can_claim(now) {
             keys.add('w', Action::Choose(Choice::Claim), "W", "claim the win");
@@ -101,7 +113,9 @@ impl TablePage {
             keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
         }
         if self.state.can_ask_for_rematch() {
-            keys.add('y', Action::Rematch, "Y", "again").about("play again").essential();
+            keys.add('y', Action::Choose(Choice::Offer(OfferKind::Rematch)), "Y", "again")
+                .about("play again")
+                .essential();
         }
         if self.state.is_seated() {
             keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();
@@ -171,12 +185,12 @@ impl TablePage {
                     .iter()
                     .for_each(|suggestion| cx.send(Command::Propose(suggestion.proposal())));
             }
-            Action::Rematch => cx.send(Command::Table(TableCommand::Rematch)),
             Action::LookBack(LookBack::Review) => {
                 cx.send(Command::Query(Query::Review { id: Some(state.id), round: None }))
             }
             Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
+            Action::GoTo(id) => cx.go_to_match(id, Some(state.id)),
             Action::Chat => self.chat.focused = true,
             Action::Menu if !self.cursor.typed.is_empty() && key == Key::Esc => self.cursor.typed.clear(),
             Action::Menu => self.dialog = Some(menu::menu(&state, cx.now)),

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use crate::protocol::{Command, OfferKind, Restart, TableCommand, TableState};
+use crate::ui::page::LEAVING_THE_CLOCK;
 use crate::ui::prelude::*;
 use crate::ui::widgets::Dialog;
 
@@ -12,6 +13,7 @@ pub(super) enum Choice {
     AskLeave,
     AskRestart,
     AskResign,
+    AskAbort,
     AskDraw,
     /// Leaves, and keeps the match for later.
     Leave,
@@ -19,7 +21,9 @@ pub(super) enum Choice {
     Lobby,
     Restart(Restart),
     Resign,
-    OfferDraw,
+    Abort,
+    /// Makes the offer, or accepts it.
+    Offer(OfferKind),
     WithdrawOffer,
     Claim,
     Rules,
@@ -29,13 +33,17 @@ pub(super) enum Choice {
 pub(super) fn menu(state: &TableState, now: Instant) -> Dialog<Choice> {
     let playing = state.outcome.is_none() && state.you.is_some_and(|seat| state.is_in_play(seat));
     let offered = state.has_offered(OfferKind::Draw);
+    let undo = if state.solo { "Take back a turn" } else { "Ask for a take-back" };
     let draw = if state.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
     let entries = [
         (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
         (playing && state.solo, "X", "Restart", Choice::AskRestart),
+        (playing && state.may_abort && !state.solo, "A", "Abort", Choice::AskAbort),
         (playing, "R", "Resign", Choice::AskResign),
         (playing && !state.solo && !offered, "D", draw, Choice::AskDraw),
         (playing && offered, "D", "Withdraw the draw offer", Choice::WithdrawOffer),
+        (state.can_undo(), "U", undo, Choice::Offer(OfferKind::Undo)),
+        (state.has_offered(OfferKind::Undo), "U", "Withdraw the request", Choice::WithdrawOffer),
         (state.can_claim(now), "W", "Claim the win", Choice::Claim),
         (true, "?", "Rules", Choice::Rules),
         (true, "S", "Settings", Choice::Settings),
@@ -64,9 +72,16 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         },
         Choice::AskRestart => return Some(restarting(state)),
         Choice::AskResign => return confirm("Resign?", &cost_of_resigning(state), Choice::Resign),
+        Choice::AskAbort => {
+            return confirm("Abort?", "The match is called off, and does not count.", Choice::Abort);
+        }
         Choice::AskDraw if state.is_asked_for(OfferKind::Draw) => tell(TableCommand::OfferDraw),
         Choice::AskDraw => {
-            return confirm("Offer a draw?", "If it is accepted, the match ends.", Choice::OfferDraw);
+            return confirm(
+                "Offer a draw?",
+                "If it is accepted, the match ends.",
+                Choice::Offer(OfferKind::Draw),
+            );
         }
         Choice::Leave => tell(TableCommand::Leave),
         Choice::GiveUp => {
@@ -79,7 +94,10 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Lobby => cx.send(Command::Lobby),
         Choice::Restart(what) => tell(TableCommand::Restart(what)),
         Choice::Resign => tell(TableCommand::Resign),
-        Choice::OfferDraw => tell(TableCommand::OfferDraw),
+        Choice::Abort => tell(TableCommand::Abort),
+        Choice::Offer(OfferKind::Draw) => tell(TableCommand::OfferDraw),
+        Choice::Offer(OfferKind::Rematch) => tell(TableCommand::Rematch),
+        Choice::Offer(OfferKind::Undo) => tell(TableCommand::Undo),
         Choice::WithdrawOffer => tell(TableCommand::Decline),
         Choice::Claim => tell(TableCommand::Claim),
         Choice::Rules => cx.open(Destination::Rules(state.terms.game)),
@@ -90,7 +108,10 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
 
 /// `None` if leaving costs nothing and needs no telling.
 fn leaving(state: &TableState) -> Option<Dialog<Choice>> {
-    let clock = state.terms.clock.map(|_| "Your clock keeps running.".to_owned());
+    let clock = state
+        .terms
+        .clock
+        .map(|_| if state.solo { "Your clock keeps running." } else { LEAVING_THE_CLOCK }.to_owned());
     let code = state.seat_code.map(|code| format!("Your seat code, to come back: {code}"));
     let warnings = clock.into_iter().chain(code).collect::<Vec<_>>().join("\n");
     if !state.solo {
@@ -115,11 +136,10 @@ fn restarting(state: &TableState) -> Dialog<Choice> {
         .selecting(2)
 }
 
-/// Against the computer, a match thrown away after both sides have moved goes on the record.
+/// Against the computer, a match thrown away once it has begun goes on the record.
 fn loss_warning(state: &TableState, subject: &str) -> String {
-    let history = state.view.history();
-    let both_moved = state.round > 1 || history.windows(2).any(|pair| pair[0].0 != pair[1].0);
-    if both_moved && state.yours.len() == 1 { format!(" {subject} counts as a loss.") } else { String::new() }
+    let counts = !state.may_abort && state.yours.len() == 1;
+    if counts { format!(" {subject} counts as a loss.") } else { String::new() }
 }
 
 fn cost_of_resigning(state: &TableState) -> String {

@@ -150,8 +150,10 @@ impl TablePage {
             self.uncovered = None;
         } else if next.cause == Cause::Move && self.held.is_none() {
             self.moved = Some(cx.now);
+        } else if next.cause == Cause::TakenBack {
+            self.moved = None;
         }
-        if new_round || ended || next.cause == Cause::Move {
+        if new_round || ended || matches!(next.cause, Cause::Move | Cause::TakenBack) {
             (self.hint, self.message) = (None, None);
             self.chat.mark_read();
         }
@@ -240,7 +242,9 @@ impl Page for TablePage {
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
             (Command::Table(TableCommand::Hint), Ok(_)) => self.message = Some(Message::AwaitingHint),
             // The state that follows says as much.
-            (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch), Ok(_)) => self.message = None,
+            (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch | TableCommand::Undo), Ok(_)) => {
+                self.message = None
+            }
             _ => return false,
         }
         true

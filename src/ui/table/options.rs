@@ -54,6 +54,15 @@ impl TableState {
         self.is_seated() && !self.offering(kind).is_empty() && !self.has_offered(kind)
     }
 
+    /// The offer that stands in a match under way.
+    pub(in crate::ui) fn offer_in_play(&self) -> Option<OfferKind> {
+        self.offer.as_ref().map(|offer| offer.kind).filter(|_| self.outcome.is_none())
+    }
+
+    pub(in crate::ui) fn can_undo(&self) -> bool {
+        self.may_undo && self.offer_in_play().is_none()
+    }
+
     pub(in crate::ui) fn can_claim(&self, now: Instant) -> bool {
         let is_due = self.claim.is_some_and(|(seat, from)| from <= now && !self.yours.contains(&seat));
         is_due && self.is_seated() && self.outcome.is_none()

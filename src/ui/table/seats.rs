@@ -157,6 +157,7 @@ fn standing(seat: &SeatState, look: Look) -> Span<'static> {
         _ if seat.retired => return Span::styled(" out", look.bad),
         _ if is_absent(seat) => return Span::styled(" not here", look.bad),
         (SeatKind::Computer(level), _) => format!(" {level}"),
+        (SeatKind::Guest, _) if !seat.info.name.is_guest() => " guest".to_owned(),
         (_, Some(rating)) => format!(" {rating}"),
         (_, None) => String::new(),
     };

@@ -1,12 +1,12 @@
 //! The lines under the board: whose turn it is, and whatever else must be said.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::clock::to_next_second;
 use super::layout::TableLayout;
 use super::{Message, Phase, TablePage, match_over, toss};
 use crate::games::Seat;
-use crate::protocol::{OfferKind, TableState, unwinnable, words};
+use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, unwinnable, words};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
@@ -14,6 +14,8 @@ use crate::ui::widgets::text::rows;
 const MINUTE: Duration = Duration::from_secs(60);
 /// A claim that is further off than this is not worth counting down while the opponent is here.
 const NEAR_CLAIM: Duration = Duration::from_secs(24 * 60 * 60);
+/// The last of the time for a first move.
+const LAST_CALL: Duration = Duration::from_secs(15);
 
 /// Centred under the board if they fit there. A detail too long for its rows takes the headline's as well.
 pub(in crate::ui) struct StatusLines<'a> {
@@ -107,8 +109,9 @@ impl Narrator<'_> {
             Some(Span::raw(ellipsize(format!("{}: {}", line.from, line.text), self.width, look).to_string()))
         };
         self.answer()
-            .or_else(|| Some(Span::styled(draw_offer(&page.state)?, look.notable)))
+            .or_else(|| Some(Span::styled(offer(&page.state)?, look.notable)))
             .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
+            .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
             .or_else(overheard)
             .or_else(|| Some(Span::styled(self.goal()?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.commentary(&ui.world())?, look.muted)))
@@ -128,7 +131,31 @@ impl Narrator<'_> {
                 let play = if play.len() == 1 { play.to_uppercase() } else { play };
                 Span::styled(format!("Hint: {play} {}.", hint.why), look.gold.ink)
             }
+            (None, _) if self.page.state.cause == Cause::TakenBack => {
+                Span::styled("The turn is taken back.", look.muted)
+            }
             (None, _) => return None,
+        })
+    }
+
+    /// What the seat to move must do by when. A newcomer first has time to read how the game is won.
+    fn deadline(&self, ui: &mut Ui) -> Option<String> {
+        let state = &*self.page.state;
+        let (seat, deadline) = state.turn().zip(state.deadline)?;
+        let (left, when) = countdown(deadline.at, ui);
+        let name = state.name_of(seat);
+        Some(match (deadline.kind, state.yours.contains(&seat)) {
+            (DeadlineKind::FirstMove, _) if left > LAST_CALL && self.goal().is_some() => return None,
+            (DeadlineKind::FirstMove, true) => {
+                format!("Move within {when}, or the match is {}.", words::if_no_first_move(&state.terms))
+            }
+            (DeadlineKind::FirstMove, false) => format!("{name} has {when} to make a first move."),
+            (DeadlineKind::Move, _) if self.page.chat.unread().is_some() || self.goal().is_some() => {
+                return None;
+            }
+            (DeadlineKind::Move, true) => format!("You have {when} for this move."),
+            (DeadlineKind::Move, false) => format!("{name} has {when} for this move."),
+            (DeadlineKind::Return, _) => format!("The server restarted. The clock waits {when} for {name}."),
         })
     }
 
@@ -155,7 +182,10 @@ impl Narrator<'_> {
                     .or_else(|| self.seat_code_advice(world))
                     .or_else(tossed)
             }
-            (Phase::MatchOver, _) => page.suggestion.as_ref().map(|it| match_over::advice(it, self.width)),
+            (Phase::MatchOver, _) => {
+                let unpaid = || Some(words::unpaid(&state.terms, state.outcome.as_ref()?)?.to_owned());
+                page.suggestion.as_ref().map(|it| match_over::advice(it, self.width)).or_else(unpaid)
+            }
             _ => None,
         }
     }
@@ -177,27 +207,34 @@ impl Narrator<'_> {
     }
 }
 
-fn draw_offer(state: &TableState) -> Option<String> {
-    let by = Some(state.offering(OfferKind::Draw)).filter(|seats| !seats.is_empty())?;
-    let (names, verb) = (state.names_of(by), if by.len() == 1 { "offers" } else { "offer" });
-    Some(match state.is_seated() {
-        _ if state.has_offered(OfferKind::Draw) => "You have offered a draw.".to_owned(),
-        true => format!("{names} {verb} a draw. Accept? Y/N"),
-        false => format!("{names} {verb} a draw."),
+fn offer(state: &TableState) -> Option<String> {
+    let kind = state.offer_in_play()?;
+    let news = kind.sentence(state.name_of(*state.offering(kind).first()?));
+    Some(match (state.has_offered(kind), kind) {
+        (true, OfferKind::Undo) => "You have asked for a take-back.".to_owned(),
+        (true, _) => format!("You have offered {}.", kind.noun()),
+        (false, _) if state.is_seated() => format!("{news}. Accept? Y/N"),
+        (false, _) => format!("{news}."),
     })
+}
+
+/// The time until `at`, and that in words. It asks for the frame in which they change.
+fn countdown(at: Instant, ui: &mut Ui) -> (Duration, String) {
+    let left = at.saturating_duration_since(ui.now);
+    if !left.is_zero() {
+        ui.wake_at(ui.now + if left <= 61 * MINUTE { to_next_second(left) } else { MINUTE });
+    }
+    (left, if left < 60 * MINUTE { words::clock(left) } else { words::duration(left) })
 }
 
 /// The countdown to when the win can be claimed.
 fn claim(state: &TableState, ui: &mut Ui) -> Option<String> {
     let (seat, from) = state.claim.filter(|_| state.is_seated() && state.outcome.is_none())?;
-    let (left, is_absent) = (from.saturating_duration_since(ui.now), state.absent_seats().contains(&seat));
-    if left > NEAR_CLAIM && !is_absent {
+    let is_absent = state.absent_seats().contains(&seat);
+    if from > ui.now + NEAR_CLAIM && !is_absent {
         return None;
     }
-    let when = if left < 60 * MINUTE { words::clock(left) } else { words::duration(left) };
-    if !left.is_zero() {
-        ui.wake_at(ui.now + if left <= 61 * MINUTE { to_next_second(left) } else { MINUTE });
-    }
+    let (left, when) = countdown(from, ui);
     let why = format!(
         "{} {}.",
         state.name_of(seat),

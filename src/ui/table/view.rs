@@ -23,7 +23,7 @@ impl StatefulWidget for &mut TablePage {
         let emphasis = if self.chat.focused { Emphasis::Chat } else { Emphasis::Board };
         let layout = TableLayout::new(area, self.board(), emphasis);
         let wants_chat = ui.world().welcome.chat && (self.has_company() || self.chat.focused);
-        self.header().render(layout.header, buf, ui);
+        self.header(ui).render(layout.header, buf, ui);
 
         let mut chat = Rect::ZERO;
         match self.phase() {
@@ -58,10 +58,14 @@ impl StatefulWidget for &mut TablePage {
 }
 
 impl TablePage {
-    fn header(&self) -> Header<'_> {
+    fn header(&self, ui: &Ui) -> Header<'_> {
         let state = self.shown();
         let (count, named) = (self.state.spectator_count, &self.state.spectators);
         let mut asides = Vec::new();
+        if let waiting @ 1.. = ui.world().awaiting_move(Some(state.id)).len() {
+            let key = format!("{} M next", ui.look.glyphs.separator);
+            asides.push(vec![format!("{waiting} waiting for you {key}"), format!("{waiting} waiting {key}")]);
+        }
         if count > 0 {
             let more = (count > named.len()).then(|| format!("{} more", count - named.len()));
             let names = words::list(named.iter().map(ToString::to_string).chain(more), "and");
@@ -71,7 +75,7 @@ impl TablePage {
         let others = [
             state.seat_code.filter(|_| is_on).map(|code| format!("seat code {code}")),
             match_over::tally(&self.state).filter(|_| is_on),
-            state.hinted.then(|| "hinted".to_owned()),
+            state.hinted.then(|| "helped".to_owned()),
             state.terms.private.then(|| "private".to_owned()),
         ];
         asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));

@@ -227,7 +227,8 @@ fn free_players_are_listed_before_busy_ones() {
 #[test]
 fn a_phone_shows_all_the_terms_of_an_invitation_on_any_page() {
     let clock = Some(Clock { seconds: 60, increment: 0 });
-    let terms = Terms { to: 3, clock, rated: true, ..Terms::standard(GameKind::Dots) };
+    let terms =
+        Terms { to: 3, clock, stakes: crate::protocol::Stakes::Rated, ..Terms::standard(GameKind::Dots) };
     for keys in ["", "s"] {
         let mut rig = Rig::new(40, 16);
         rig.press(keys);

@@ -93,8 +93,8 @@ fn lists_are_paged_and_lead_on() {
         "replay k3x9qa22",
         "live",
         "watch k3x9qa22",
-        "top tictactoe",
-        "top dots",
+        "top tictactoe --people",
+        "top dots --people",
         "top dots --computer",
         "profile randbot",
     ]);

@@ -71,11 +71,12 @@ pub(in crate::ui) fn chat(from: &str, text: &str) -> Event {
 
 pub(super) fn invitation(from: &str) -> Invitation {
     let terms = Terms { to: 3, ..Terms::standard(GameKind::TicTacToe) };
-    Invitation { from: name(from), terms, seats: 2, expires: Timestamp::MAX }
+    Invitation { sender: player(from).id, from: name(from), terms, seats: 2, expires: Timestamp::MAX }
 }
 
 pub(super) fn open_table() -> Pending {
     Pending {
+        listed: false,
         terms: Terms::standard(GameKind::Dots),
         awaited: Vec::new(),
         open_seats: 1,
@@ -104,12 +105,13 @@ fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
 pub(super) fn bustle() -> Vec<Event> {
     let names =
         ["ann", "bob", "cleo", "dev", "guest-41", "kai", "maximilian-long", "randbot", "zoë", "山田太郎"];
-    let seeks = vec![Seek { name: name("kai"), game: GameKind::Three, rating: None }];
+    let seeks = vec![Seek { name: name("kai"), wanted: QuickTerms::standard(GameKind::Three), rating: None }];
     let own = |opponent: &str, game, solo| OwnMatch {
         id: match_id(),
         terms: Terms::standard(game),
         opponents: vec![name(opponent)],
         your_move: true,
+        deadline: None,
         solo,
     };
     let matches = vec![own("bob", GameKind::Dots, false), own("computer", GameKind::TicTacToe, true)];
@@ -141,7 +143,7 @@ fn leaders(game: GameKind, rated: bool) -> Leaders {
         record: Record { wins: 120 / rank as u32, losses: 3 * rank as u32, draws: 2 },
     };
     let rows = Paging::default().of((1..).zip(["cleo", "randbot", "maximilian-long"]).map(leader));
-    Leaders { game, rows, you: Some(leader((12, "ann"))) }
+    Leaders { game, among: Among::People, rows, you: Some(leader((12, "ann"))) }
 }
 
 fn profile(name: Name) -> Profile {
@@ -186,6 +188,14 @@ pub(super) fn answer(query: &Query) -> Answer {
                 matches: page.of(all.map(|(whom, winner)| summary(whom, winner))),
             }
         }
+        Query::Challenges(page) => Answer::Challenges(page.of(std::iter::once(Challenge {
+            code: JoinCode::parse("k7m2pq").unwrap(),
+            from: name("zoë"),
+            rating: Some(rating(1540)),
+            terms: Terms { days: Some(3), stakes: Stakes::Rated, ..Terms::standard(GameKind::Dots) },
+            seats: 2,
+            open_seats: 1,
+        }))),
         Query::Profile(name) => Answer::Profile(Box::new(profile(whose(name)))),
         Query::Live(page) => {
             let players = vec![(name("cleo"), Some(rating(1640))), (name("dev"), None)];

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Field;
 use super::text::rows;
-use crate::protocol::{ChatLine, Command, Name, Room};
+use crate::protocol::{ChatLine, Command, Name, Room, words};
 use crate::ui::prelude::*;
 
 const SCROLL_BACK: usize = 64;
@@ -154,7 +154,7 @@ impl StatefulWidget for ChatView<'_> {
 
 impl LoggedLine {
     fn line(&self, name_style: &dyn Fn(&Name) -> Style, look: Look) -> Line<'_> {
-        let ChatLine { from, text, room, earlier, .. } = &self.line;
+        let ChatLine { sender, from, text, room, earlier } = &self.line;
         let style = match (self.mentions_me, earlier) {
             (true, _) => look.notable,
             (false, true) => look.muted,
@@ -162,6 +162,7 @@ impl LoggedLine {
         };
         Line::from(vec![
             Span::styled(from.as_str(), name_style(from).bold()),
+            Span::styled(words::guest_mark(*sender, from), look.faint),
             Span::styled(if *room == Room::Spectators { " (watching)  " } else { "  " }, look.faint),
             Span::styled(&**text, style),
         ])

@@ -161,7 +161,9 @@ impl StatefulWidget for RosterView<'_> {
             let Some(Person { player, activity }) = rows.get(row) else { return Default::default() };
             let style = if player.id.is_guest() { look.muted } else { look.text };
             let bot = Span::styled(if player.bot { " (bot)" } else { "" }, look.accent);
-            let rating = player.rating(self.game).map_or(String::new(), |rating| rating.to_string());
+            let unrated =
+                || if player.id.is_guest() && !player.name.is_guest() { "guest" } else { "" }.to_owned();
+            let rating = player.rating(self.game).map_or_else(unrated, |rating| rating.to_string());
             let (rating, mut doing) =
                 (Span::styled(rating, look.muted), activity_line(*activity, verbose, look));
             // Without a column of its own, a rating is shown for those who can be asked to play.

@@ -164,9 +164,9 @@ impl Server {
         Client::new(self.address(), name).key(Some(Key::of(name)))
     }
 
-    /// A client with no key.
+    /// A client with no key, and a user name that is too common to become its name.
     pub(crate) fn guest(&self) -> Client {
-        Client::new(self.address(), "visitor")
+        Client::new(self.address(), "user")
     }
 
     pub(crate) fn pid(&self) -> u32 {

@@ -1,13 +1,17 @@
 //! The choices of the new-match dialog, and the command that they come to.
 
 use crate::games::{GameKind, Level, Size};
-use crate::protocol::{Clock, Command, First, Name, Proposal, SeatWish, Symbol, Terms, unwinnable};
+use crate::protocol::{
+    Clock, Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, unwinnable, words,
+};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, neighbour};
 
 const NAME_CHARACTERS: usize = 30;
 /// Minutes, and seconds added for each turn.
-const CLOCKS: [(u32, u32); 7] = [(1, 0), (1, 2), (3, 2), (5, 0), (5, 3), (10, 5), (15, 10)];
+const CLOCKS: [(u32, u32); 8] = [(1, 0), (1, 2), (2, 2), (3, 2), (5, 0), (5, 3), (10, 5), (15, 10)];
+/// For each move.
+const DAYS: [u8; 4] = [1, 3, 7, 14];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Who {
@@ -60,6 +64,8 @@ pub(super) enum Row {
     LaterRounds,
     MyMark,
     Clock,
+    Stakes,
+    Listed,
     Spectators,
 }
 
@@ -70,6 +76,10 @@ pub(super) struct Form {
     pub(super) mark: Option<Symbol>,
     /// `None` follows the company: a toss between people, otherwise the player.
     starter: Option<Starter>,
+    casual: bool,
+    listed: bool,
+    /// The player's own terms, while the standard ones of a quick match are shown.
+    set_aside: Option<Terms>,
 }
 
 impl Opponent {
@@ -97,10 +107,17 @@ impl Opponent {
 impl Form {
     /// As the player last had it for this game.
     pub(super) fn new(game: GameKind, world: &World) -> Self {
-        let mut form =
-            Self { terms: Terms::standard(game), opponents: Vec::new(), mark: None, starter: None };
+        let mut form = Self {
+            terms: Terms::standard(game),
+            opponents: Vec::new(),
+            mark: None,
+            starter: None,
+            casual: false,
+            listed: false,
+            set_aside: None,
+        };
         if let Some(last) = world.settings.last.get(&game) {
-            form.terms = last.terms;
+            (form.terms, form.casual, form.listed) = (last.terms, last.rated == Some(false), last.listed);
             form.opponents = last.seats.iter().filter_map(Opponent::of).collect();
             form.mark = last
                 .seats
@@ -158,6 +175,44 @@ impl Form {
         all.into_iter().filter(|who| *who != Who::Anyone || self.opponents.len() == 1).collect()
     }
 
+    /// A quick match starts from the standard terms, at which somebody else is likely to be waiting.
+    pub(super) fn set_opponent(&mut self, index: usize, who: Who) {
+        let Some(opponent) = self.opponents.get_mut(index) else { return };
+        let game = self.terms.game;
+        match (std::mem::replace(&mut opponent.who, who) == Who::Anyone, who == Who::Anyone) {
+            (false, true) => {
+                self.set_aside = Some(std::mem::replace(&mut self.terms, QuickTerms::standard(game).terms));
+            }
+            (true, false) => {
+                self.terms =
+                    self.set_aside.take().filter(|it| it.game == game).unwrap_or(Terms::standard(game));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn has(&self, who: Who) -> bool {
+        self.opponents.iter().any(|opponent| opponent.who == who)
+    }
+
+    fn has_distant_opponent(&self) -> bool {
+        [Who::Player, Who::Anyone, Who::Friend].into_iter().any(|who| self.has(who))
+    }
+
+    /// Whether both players have keys, as far as is known.
+    pub(super) fn can_be_rated(&self, world: &World) -> bool {
+        let is_guest = |opponent: &Opponent| {
+            let name = Name::parse(opponent.name.text().trim()).ok().filter(|_| opponent.who == Who::Player);
+            name.and_then(|name| world.person(&name)).is_some_and(|person| person.player.id.is_guest())
+        };
+        !world.player.id.is_guest() && !self.opponents.iter().any(is_guest)
+    }
+
+    /// Days for each move are only for people who are apart.
+    fn days(&self) -> Option<u8> {
+        self.terms.days.filter(|_| self.has_distant_opponent())
+    }
+
     pub(super) fn has_oblong_boards(&self) -> bool {
         self.terms.game.sizes().iter().any(|size| size.rows != size.cols)
     }
@@ -170,7 +225,7 @@ impl Form {
     }
 
     pub(super) fn is_quick(&self) -> bool {
-        self.opponents.iter().any(|opponent| opponent.who == Who::Anyone)
+        self.has(Who::Anyone)
     }
 
     fn starters(&self) -> Vec<Starter> {
@@ -196,13 +251,16 @@ impl Form {
             rows.extend(opponent.is_named().then_some(Row::Name(index)));
             rows.extend((opponent.who == Who::HotSeat && game.has_marks()).then_some(Row::TheirMark(index)));
         }
+        rows.extend((game.sizes().len() > 1).then_some(Row::Size));
         if !self.is_quick() {
-            rows.extend((game.sizes().len() > 1).then_some(Row::Size));
             rows.extend([Row::Length, Row::Starter]);
             rows.extend((self.terms.to > 1).then_some(Row::LaterRounds));
             rows.extend(game.has_marks().then_some(Row::MyMark));
-            rows.extend([Row::Clock, Row::Spectators]);
         }
+        rows.push(Row::Clock);
+        rows.extend((self.has_distant_opponent() && self.opponents.len() == 1).then_some(Row::Stakes));
+        rows.extend(self.has(Who::Friend).then_some(Row::Listed));
+        rows.extend((!self.is_quick()).then_some(Row::Spectators));
         rows
     }
 
@@ -221,6 +279,8 @@ impl Form {
             Row::LaterRounds => "  After",
             Row::MyMark => "Your mark",
             Row::Clock => "Clock",
+            Row::Stakes => "Stakes",
+            Row::Listed => "Open to",
             Row::Spectators => "Spectators",
         }
     }
@@ -252,7 +312,15 @@ impl Form {
             Row::LaterRounds if terms.keep_start => "the same starts",
             Row::LaterRounds => "take turns",
             Row::MyMark => self.mark.as_ref().or(world.settings.mark.as_ref()).map_or("auto", Symbol::as_str),
-            Row::Clock => return terms.clock.map_or("none".to_owned(), |clock| clock.to_string()),
+            Row::Clock => match (terms.clock, self.days()) {
+                (Some(clock), _) => return clock.to_string(),
+                (None, Some(days)) => return words::days_a_move(days),
+                (None, None) => "none",
+            },
+            Row::Stakes if self.casual || !self.can_be_rated(world) => "casual",
+            Row::Stakes => "rated",
+            Row::Listed if self.listed => "all, in the lobby",
+            Row::Listed => "who has the code",
             Row::Spectators if terms.private => "none: private",
             Row::Spectators => "welcome",
         };
@@ -265,7 +333,8 @@ impl Form {
             Row::Game => {
                 let game = neighbour(&GameKind::ALL, &game, backwards);
                 let last = world.settings.last.get(&game).map(|last| last.terms);
-                self.terms = last.unwrap_or_else(|| Terms::standard(game));
+                let own = last.unwrap_or_else(|| Terms::standard(game));
+                self.terms = if self.is_quick() { QuickTerms::standard(game).terms } else { own };
                 self.fit_seats();
                 self.opponents
                     .iter_mut()
@@ -277,8 +346,10 @@ impl Form {
                 backwards,
             )),
             Row::Who(index) => {
-                self.opponents[index].who =
-                    neighbour(&self.kinds_of_opponent(), &self.opponents[index].who, backwards);
+                self.set_opponent(
+                    index,
+                    neighbour(&self.kinds_of_opponent(), &self.opponents[index].who, backwards),
+                );
             }
             Row::Level(index) => {
                 let levels: Vec<_> = game.ladder().iter().map(|rung| rung.level).collect();
@@ -300,19 +371,26 @@ impl Form {
             Row::Starter => self.starter = Some(neighbour(&self.starters(), &starter, backwards)),
             Row::LaterRounds => self.terms.keep_start ^= true,
             Row::Clock => {
-                let clocks =
-                    CLOCKS.map(|(minutes, increment)| Some(Clock { seconds: 60 * minutes, increment }));
-                self.terms.clock = neighbour(&[&[None][..], &clocks].concat(), &self.terms.clock, backwards);
+                let clocks = CLOCKS
+                    .map(|(minutes, increment)| (Some(Clock { seconds: 60 * minutes, increment }), None));
+                let days =
+                    DAYS.into_iter().filter(|_| self.has_distant_opponent()).map(|days| (None, Some(days)));
+                let all: Vec<_> = [(None, None)].into_iter().chain(clocks).chain(days).collect();
+                (self.terms.clock, self.terms.days) =
+                    neighbour(&all, &(self.terms.clock, self.days()), backwards);
             }
+            Row::Stakes => self.casual ^= self.can_be_rated(world),
+            Row::Listed => self.listed ^= true,
             Row::Spectators => self.terms.private ^= true,
         }
     }
 
     /// Or else the row at fault, and why.
     pub(super) fn command(&self, world: &World) -> Result<Command, (Row, String)> {
-        let game = self.terms.game;
+        let (game, terms) = (self.terms.game, Terms { days: self.days(), ..self.terms });
+        let rated = self.casual.then_some(false);
         if self.is_quick() {
-            return Ok(Command::Quick(game));
+            return Ok(Command::Quick(QuickTerms { terms, rated }));
         }
         let marked = |mark: &Option<Symbol>| mark.clone().filter(|_| game.has_marks());
         let mut seats = vec![SeatWish::Me { mark: marked(&self.mark) }];
@@ -335,7 +413,8 @@ impl Form {
                 _ => First::Them,
             },
         };
-        Ok(Command::Propose(Proposal { terms: self.terms, seats, first: Some(first) }))
+        let listed = self.listed && self.has(Who::Friend);
+        Ok(Command::Propose(Proposal { terms, seats, first: Some(first), rated, listed }))
     }
 
     fn name_of(&self, index: usize, world: &World) -> Result<Name, String> {

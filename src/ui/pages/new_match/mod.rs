@@ -68,7 +68,7 @@ impl NewMatch {
     }
 
     fn verb(&self) -> &'static str {
-        let has = |who| self.form.opponents.iter().any(|opponent| opponent.who == who);
+        let has = |who| self.form.has(who);
         match () {
             () if has(Who::Anyone) => "Find a match",
             () if has(Who::Friend) => "Get a code",
@@ -123,6 +123,10 @@ impl NewMatch {
             Row::MyMark | Row::TheirMark(_) => "Or type any symbol.",
             Row::Size => "Rows by columns.",
             Row::LaterRounds => "Who starts the later rounds.",
+            Row::Stakes if !self.form.can_be_rated(world) => "A guest has no rating to play for.",
+            Row::Stakes => "Rated needs two players with keys.",
+            Row::Listed => "The lobby can show it as a challenge.",
+            Row::Clock if self.form.terms.days.is_some() => "Whoever takes longer loses.",
             Row::Clock => "Minutes each + seconds a turn.",
             _ => "",
         };
@@ -155,8 +159,9 @@ impl NewMatch {
         let index = usize::from(target.index);
         if let Some(opponent) = target.zone.checked_sub(FIRST_OPPONENT_ZONE).map(usize::from) {
             let who = self.form.kinds_of_opponent().get(index).copied();
-            if let Some((seat, who)) = self.form.opponents.get_mut(opponent).zip(who) {
-                (seat.who, self.focus) = (who, Row::Who(opponent));
+            if let Some(who) = who.filter(|_| opponent < self.form.opponents.len()) {
+                self.form.set_opponent(opponent, who);
+                self.focus = Row::Who(opponent);
             }
         } else if let Some(row) = self.form.rows().get(index) {
             self.focus = *row;

@@ -186,7 +186,7 @@ fn a_first_frame_and_a_cursor_step_keep_to_their_budgets() {
 #[test]
 fn a_phone_still_says_that_a_long_match_is_rated() {
     let mut table = Match::new("tictactoe", 2);
-    (table.state.terms.rated, table.state.terms.to) = (true, 3);
+    (table.state.terms.stakes, table.state.terms.to) = (crate::protocol::Stakes::Rated, 3);
     table.sit().resize(40, 16).shows("round 1 · rated");
 }
 

@@ -1,0 +1,109 @@
+//! A guest's results: their history for the visit, and giving them to an account afterwards.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::matches::{self, MatchRow};
+use super::sql::Sql;
+use super::{Result, Store, StoreError, accounts, history, keys, results};
+use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, SeatCode, VisitCode};
+use crate::scoresheet::{Ending, Owner};
+
+pub(crate) const VISIT_CODE_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// How many results wait for their codes, in all. The oldest give way.
+const RESULTS_KEPT: i64 = 100_000;
+
+/// A guest's seat in a finished match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GuestResult {
+    pub(crate) id: MatchId,
+    pub(crate) seat: SeatCode,
+}
+
+impl Store {
+    pub(crate) async fn guest_history(&self, page: Paged<GuestResult>) -> Result<Paged<MatchSummary>> {
+        self.read(move |db| {
+            let mut items = Vec::new();
+            for GuestResult { id, seat } in page.items {
+                let Some(row) = matches::find(db, id)? else { continue };
+                let setup = matches::setup(db, row)?;
+                let own = setup.seats_of(Owner::Guest(seat)).min_by_key(|it| setup.seats[it.index()].local);
+                items.push(history::summary(db, row, &setup, own)?);
+            }
+            Ok(Paged { items, page: page.page, more: page.more })
+        })
+        .await
+    }
+
+    /// Makes the code that gives these results to an account; none if no match among them counted.
+    pub(crate) async fn new_visit_code(&self, results: Vec<GuestResult>) -> Result<Option<VisitCode>> {
+        let (code, expires) = (VisitCode::random(), Date(Timestamp::now() + VISIT_CODE_LIFE));
+        self.write(move |tx| {
+            let mut kept = 0;
+            for GuestResult { id, seat } in results {
+                kept += tx.run(
+                    "INSERT INTO guest_results (hash, match_id, seat_code, expires)
+                     SELECT ?1, match_id, ?3, ?4 FROM matches JOIN results ON match_id = matches.id
+                     WHERE code = ?2 AND counted",
+                    params![keys::hash(code), id, seat, expires],
+                )?;
+            }
+            tx.run(
+                "DELETE FROM guest_results WHERE id <= (SELECT max(id) FROM guest_results) - ?1",
+                [RESULTS_KEPT],
+            )?;
+            Ok((kept > 0).then_some(code))
+        })
+        .await
+    }
+
+    /// Spends the code. Says how many matches are now the account's.
+    pub(crate) async fn adopt_visit(&self, account: AccountId, code: VisitCode) -> Result<usize> {
+        self.write(move |tx| {
+            accounts::must_exist(tx, account)?;
+            let seats: Vec<(MatchRow, SeatCode)> = tx.all(
+                "DELETE FROM guest_results WHERE hash = ?1 AND expires > ?2 RETURNING match_id, seat_code",
+                params![keys::hash(code), Date::now()],
+                |row| row.try_into(),
+            )?;
+            if seats.is_empty() {
+                return Err(StoreError::BadVisitCode);
+            }
+            seats.into_iter().map(|(row, seat)| adopt(tx, account, row, seat).map(usize::from)).sum()
+        })
+        .await
+    }
+}
+
+/// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
+fn adopt(db: &Connection, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
+    let (guest, mut setup) = (Owner::Guest(seat_code), matches::setup(db, row)?);
+    let own = setup.seats_of(guest).min_by_key(|seat| setup.seats[seat.index()].local);
+    let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
+        return Ok(false);
+    };
+    db.run(
+        "UPDATE seats SET owner = 'account', account = ?3, seat_code = NULL, name = iif(local, name, NULL)
+         WHERE match_id = ?1 AND seat_code = ?2",
+        params![row, seat_code, account],
+    )?;
+    db.run("UPDATE accounts SET played = 1 WHERE id = ?1", [account])?;
+    db.run("DELETE FROM guest_matches WHERE match_id = ?1", [row])?;
+    db.run(
+        "INSERT INTO history (account, result, seat, game, private, seen)
+         SELECT ?2, id, ?3, ?4, ?5, 1 FROM results WHERE match_id = ?1",
+        params![row, account, seat, setup.terms.game, setup.terms.private],
+    )?;
+
+    let MatchSummary { outcome, score, hinted, .. } = history::summary(db, row, &setup, None)?;
+    let (winner, reason) = (outcome.winner, outcome.reason);
+    // A guest chooses which visits to keep, and so, in a game of chance, which deals.
+    let hinted = hinted || setup.terms.game.has_secrets();
+    let ending = Ending { winner, reason, counted: true, losers: Vec::new(), score, hinted, quick: false };
+    // The other accounts have it on their records already.
+    for held in setup.seats.iter_mut().filter(|held| held.owner.is_person()) {
+        held.owner = if held.owner == guest { Owner::Account(account) } else { Owner::Deleted };
+    }
+    results::count(db, &setup, &ending, 0).map(|_| true)
+}
