@@ -5,8 +5,6 @@ use parlor::games::{Analysis, Budget, Level, Round, Seat, Variant, analyze};
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
-pub(crate) const UNLIMITED: u64 = u64::MAX;
-
 /// The round once only `open` moves are left.
 pub(crate) fn position(variant: Variant, open: usize, seed: u64) -> anyhow::Result<Round> {
     let mut round = Round::new(variant, Seat::FIRST).map_err(|why| anyhow!(why))?;
@@ -27,17 +25,9 @@ pub(crate) fn analysis(round: &Round, budget: Budget) -> anyhow::Result<Analysis
     analyze(&line, budget).map_err(|why| anyhow!(why))
 }
 
-/// The value for `seat` of the first position that `nodes` prove, as `hard` plays on for both sides. With
-/// [`UNLIMITED`] nodes, that is the position itself.
-pub(crate) fn value_for(seat: Seat, round: &Round, nodes: u64) -> anyhow::Result<i32> {
-    let mut round = round.clone();
-    loop {
-        let found = analysis(&round, Budget::nodes(nodes))?;
-        let (turn, value) = found.turn.zip(found.value).context("the round is over")?;
-        if found.exact == Some(true) {
-            return Ok(if turn == seat { value } else { -value });
-        }
-        anyhow::ensure!(nodes < UNLIMITED, "a position is out of reach");
-        round.play(turn, round.parse_move(found.best.first().context("hard found no move")?)?)?;
-    }
+/// The proven value for `seat`, however long that takes.
+pub(crate) fn value_for(seat: Seat, round: &Round) -> anyhow::Result<i32> {
+    let found = analysis(round, Budget::nodes(u64::MAX))?;
+    anyhow::ensure!(found.exact == Some(true), "a position is over, or out of reach");
+    Ok(found.value.unwrap_or(0) * if found.turn == Some(seat) { 1 } else { -1 })
 }

@@ -7,7 +7,7 @@ use parlor::games::{Level, Seat, Variant};
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
-use crate::positions::{UNLIMITED, analysis, position, value_for};
+use crate::positions::{analysis, position, value_for};
 use crate::{Trial, cpu_time, rate};
 
 pub(crate) fn run(variant: Variant, open: usize, trial: &Trial) -> anyhow::Result<String> {
@@ -16,37 +16,36 @@ pub(crate) fn run(variant: Variant, open: usize, trial: &Trial) -> anyhow::Resul
         let round = position(variant, open, seed)?;
         let started = cpu_time();
         let analysis = analysis(&round, trial.budget.clone())?;
-        times.push(cpu_time() - started);
-        proven += u64::from(analysis.exact == Some(true));
+        let took = cpu_time() - started;
+        times.push(took);
+        proven += u64::from(analysis.exact == Some(true) && took <= Duration::from_secs(1));
         value = analysis.value;
     }
     times.sort_unstable();
     let ms = |time: Option<&Duration>| time.map_or(0, Duration::as_millis);
     let (median, longest) = (ms(times.get(times.len() / 2)), ms(times.last()));
     Ok(match (times.len(), value) {
-        (1, Some(value)) => {
-            format!("{} value {value}; {longest} ms", if proven == 1 { "proven" } else { "estimated" })
-        }
+        (1, Some(value)) if proven == 1 => format!("proven value {value}; {longest} ms"),
         (all, _) => {
             let share = rate(proven, all as u64);
-            format!("proves {share}; {proven} of {all}; median {median} ms, longest {longest} ms")
+            format!("proves {share} within 1 s; {proven} of {all}; median {median} ms, longest {longest} ms")
         }
     })
 }
 
-/// Reviews rounds that stop at the position, and checks each estimate of it against the first proof that
-/// `nodes` can find.
-pub(crate) fn estimates(variant: Variant, open: usize, nodes: u64, trial: &Trial) -> anyhow::Result<String> {
+/// Reviews whole rounds, as the server does, and checks what each says of the position against its proof.
+pub(crate) fn estimates(variant: Variant, open: usize, trial: &Trial) -> anyhow::Result<String> {
     let (mut proven, mut unclear, mut shown, mut right) = (0, 0, 0, 0);
     for seed in trial.seeds.clone() {
         let round = position(variant, open, seed)?;
-        let review = round.view(None).review(trial.budget.clone()).context("no review")?;
-        match review.steps.last().context("no move was made")? {
+        let review =
+            position(variant, 0, seed)?.view(None).review(trial.budget.clone()).context("no review")?;
+        match review.steps.iter().nth_back(open).context("no move was made")? {
             step if step.exact => proven += 1,
             step if step.unclear => unclear += 1,
             step => {
                 shown += 1;
-                right += u64::from(value_for(Seat::FIRST, &round, nodes)?.signum() == step.value.signum());
+                right += u64::from(value_for(Seat::FIRST, &round)?.signum() == step.value.signum());
             }
         }
     }
@@ -62,12 +61,12 @@ pub(crate) fn wins_kept(variant: Variant, open: usize, trial: &Trial) -> anyhow:
     for seed in trial.seeds.clone() {
         let mut round = position(variant, open, seed)?;
         let seat = round.status().turn().context("the round is over")?;
-        if value_for(seat, &round, UNLIMITED)? > 0 {
+        if value_for(seat, &round)? > 0 {
             let rng = &mut ChaCha12Rng::seed_from_u64(seed);
             let play = round.view(Some(seat)).choose(Level::Hard, trial.budget.clone(), rng);
             round.play(seat, play.context("hard found no move")?)?;
             won += 1;
-            kept += u64::from(value_for(seat, &round, UNLIMITED)? > 0);
+            kept += u64::from(value_for(seat, &round)? > 0);
         }
     }
     Ok(format!("keeps {}; {kept} of {won} wins", rate(kept, won)))

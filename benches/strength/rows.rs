@@ -3,7 +3,6 @@
 use parlor::games::{GameKind, Level, Size, Variant};
 
 use crate::matches::{self, Player};
-use crate::positions::UNLIMITED;
 use crate::{Trial, proofs, threads};
 
 const HARD: Player = Player::Computer(Level::Hard);
@@ -14,16 +13,17 @@ const VETERAN: Player = Player::Computer(Level::Veteran);
 const FULL: u64 = 15_000_000;
 /// What the server gives it when it is busiest.
 const LEAST: u64 = 160_000;
-/// With this, it takes no more time over a round than `veteran` does.
-const AS_VETERAN: u64 = 1_200_000;
+/// The side of a board, the rounds, and the nodes with which `hard` takes no more time over a round there
+/// than `veteran` does. The row prints both times.
+const AS_VETERAN: [(usize, u64, u64); 2] = [(5, 200, 850_000), (8, 60, 750_000)];
 
 enum Task {
     /// The first player against the second in every other seat.
     Match(Player, Player),
-    /// Proving positions of `medium` self-play that have so many moves open.
+    /// Proving, within a second, positions of `medium` self-play that have so many moves open.
     Proof(usize),
-    /// Checking what reviews estimate of such positions, against proofs of so many nodes.
-    Estimate(usize, u64),
+    /// Checking what reviews estimate of such positions, against proofs of them.
+    Estimate(usize),
     /// Keeping such positions won.
     Keep(usize),
     /// Replying beside ten reviews.
@@ -49,7 +49,7 @@ impl Row {
                 format!("{board}/{}{one}{}", self.label, format!("-{other}").repeat(seats - 1))
             }
             Task::Proof(open) => format!("{board}/proof-{open}"),
-            Task::Estimate(open, _) => format!("{board}/estimate-{open}"),
+            Task::Estimate(open) => format!("{board}/estimate-{open}"),
             Task::Keep(open) => format!("{board}/keep-{open}"),
             Task::Reply => format!("{board}/reply"),
             Task::Memory => "memory".to_owned(),
@@ -60,7 +60,7 @@ impl Row {
         match self.task {
             Task::Match(one, other) => matches::run(self.variant, one, other, trial),
             Task::Proof(open) => proofs::run(self.variant, open, trial),
-            Task::Estimate(open, nodes) => proofs::estimates(self.variant, open, nodes, trial),
+            Task::Estimate(open) => proofs::estimates(self.variant, open, trial),
             Task::Keep(open) => proofs::wins_kept(self.variant, open, trial),
             Task::Reply => threads::replies(self.variant, trial),
             Task::Memory => threads::memory(trial),
@@ -87,12 +87,12 @@ pub(crate) fn all() -> Vec<Row> {
 
     // Levels that search for long get fewer rounds.
     let mut rows = Vec::new();
-    for (side, top) in [(3, 1_000), (4, 400), (5, 40)] {
+    for (side, top) in [(3, 1_000), (4, 200), (5, 20)] {
         rows.extend(ladder(noughts(side), |level| if level == Level::Hard { top } else { 2_000 }));
     }
     rows.extend(ladder(three, |_| 10_000));
     for (side, [low, thinker, veteran, hard]) in
-        [(3, [600, 400, 200, 100]), (5, [600, 300, 100, 60]), (8, [300, 200, 40, 20])]
+        [(3, [600, 400, 200, 100]), (5, [600, 300, 100, 20]), (8, [200, 100, 60, 4])]
     {
         rows.extend(ladder(dots(side), |level| match level {
             Level::Hard => hard,
@@ -101,21 +101,20 @@ pub(crate) fn all() -> Vec<Row> {
             _ => low,
         }));
     }
-    for (side, rounds) in [(5, 150), (8, 40)] {
-        rows.push(Row {
-            label: "equal-time/",
-            ..row(dots(side), Task::Match(HARD, VETERAN), rounds, AS_VETERAN)
-        });
+    for (side, rounds, nodes) in AS_VETERAN {
+        rows.push(Row { label: "equal-time/", ..row(dots(side), Task::Match(HARD, VETERAN), rounds, nodes) });
         rows.push(row(dots(side), Task::Match(HARD, Player::Dealer), 100, LEAST));
     }
-    rows.extend([3, 4].map(|seats| row(Variant { seats, ..dots(5) }, Task::Match(HARD, MEDIUM), 300, LEAST)));
+    for seats in [3, 4] {
+        let against_mediums = |one| row(Variant { seats, ..dots(5) }, Task::Match(one, MEDIUM), 300, LEAST);
+        rows.extend([HARD, VETERAN].map(against_mediums));
+    }
     rows.extend([row(noughts(5), Task::Proof(25), 1, FULL), row(dots(3), Task::Proof(24), 1, FULL)]);
     rows.extend(
-        [(5, 40, 20), (5, 42, 100), (8, 76, 20)]
-            .map(|(side, open, rounds)| row(dots(side), Task::Proof(open), rounds, FULL)),
+        [(5, 42, 60), (8, 76, 20)]
+            .map(|(side, open, rounds)| row(dots(side), Task::Proof(open), rounds, 2 * FULL)),
     );
-    rows.push(row(dots(5), Task::Estimate(42, UNLIMITED), 100, FULL));
-    rows.push(row(dots(8), Task::Estimate(90, FULL / 10), 40, FULL));
+    rows.push(row(dots(5), Task::Estimate(42), 50, 3 * FULL));
     rows.push(row(dots(4), Task::Keep(24), 600, LEAST));
     rows.extend([noughts(3), dots(3)].map(|variant| row(variant, Task::Reply, 44, FULL)));
     rows.push(row(dots(5), Task::Memory, 1, FULL));

@@ -1,7 +1,8 @@
 //! How long an engine may think.
 
-use std::sync::Arc;
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::memo::Generation;
@@ -29,11 +30,27 @@ pub(crate) struct Search {
     /// Every slice makes the same random choices, and so works on the same moves.
     seed: u64,
     unfinished: AtomicBool,
+    /// How far [`Meter::in_steps`] has come.
+    paused: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl Search {
     pub(crate) fn new(seed: u64) -> Arc<Self> {
-        Arc::new(Self { generation: Generation::fresh(), seed, unfinished: AtomicBool::new(false) })
+        Arc::new(Self {
+            generation: Generation::fresh(),
+            seed,
+            unfinished: false.into(),
+            paused: None.into(),
+        })
+    }
+
+    fn paused(&self) -> MutexGuard<'_, Option<Box<dyn Any + Send>>> {
+        self.paused.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether it has a fixed budget, and must be given slices until that is spent.
+    pub(crate) fn is_owed_more(&self) -> bool {
+        self.paused().is_some()
     }
 
     /// Whether another slice might better the latest answer.
@@ -156,6 +173,25 @@ impl Meter {
     /// Runs `work` on so many nodes, whatever is left. The stop flag still holds.
     pub(super) fn grant<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         self.run(Limit { nodes, time: Duration::ZERO }, work)
+    }
+
+    /// Runs `step` for as long as it says that there is more to do. A slice runs only the steps that it has
+    /// time for, and keeps their state for the next.
+    pub(super) fn in_steps<S: Clone + Send + 'static>(
+        &mut self,
+        start: impl FnOnce(&mut Self) -> S,
+        mut step: impl FnMut(&mut S, &mut Self) -> bool,
+    ) -> S {
+        let search = self.budget.search.clone();
+        let paused = search.as_ref().and_then(|search| search.paused().take()?.downcast().ok());
+        let mut state = paused.map_or_else(|| start(self), |state| *state);
+        while step(&mut state, self) {
+            if let Some(search) = search.as_ref().filter(|_| self.is_spent()) {
+                *search.paused() = Some(Box::new(state.clone()));
+                break;
+            }
+        }
+        state
     }
 
     /// Runs `work` on a fraction of what is left.

@@ -119,6 +119,12 @@ impl GameKind {
         Some(value.cmp(&0))
     }
 
+    /// Whether a board is smaller than the usual one. A win there can be learnt by heart, so it beats no level.
+    pub fn is_practice(self, size: Option<Size>) -> bool {
+        size.zip(self.default_size())
+            .is_some_and(|(size, usual)| size.rows * size.cols < usual.rows * usual.cols)
+    }
+
     /// One line on how to write a move.
     pub fn move_help(self) -> &'static str {
         self.about().move_help

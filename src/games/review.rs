@@ -20,6 +20,8 @@ pub struct Review {
     pub(super) start_is_exact: bool,
     /// After a resignation or a timeout, it need not be the seat that the board favours.
     pub(super) winner: Option<Seat>,
+    /// Whether the moves reach the end of the round.
+    pub(super) is_played_out: bool,
 }
 
 /// One move of a [`Review`].
@@ -101,7 +103,7 @@ impl Review {
     fn decision(&self, players: &PlayerNames) -> String {
         let Some((index, loser)) = self.lost_by.zip(self.loser()) else {
             return match self.steps.last() {
-                Some(last) if last.exact && self.winner.is_none() => "The round ended level.".into(),
+                Some(last) if last.exact && self.is_played_out => "The round ended level.".into(),
                 Some(last) if last.exact => "The position was level when the round stopped.".into(),
                 _ => "The round stopped before its result could be proven.".into(),
             };

@@ -135,6 +135,7 @@ impl Reviewer {
             scale: steps.iter().map(|step| step.value.abs()).fold(1, i32::max),
             start_is_exact: self.standings[0].is_proven(),
             winner: self.view.status().winner(),
+            is_played_out: self.view.rewind(steps.len()).is_some_and(|view| view.status().is_over()),
             steps,
         }
     }

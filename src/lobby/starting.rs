@@ -116,6 +116,7 @@ impl LobbyState {
                 mailbox: online.info.mailbox.clone(),
                 identity: Arc::clone(identity),
                 owner: new.holders.iter().find(|holder| holder.player == online.player).map(|it| it.owner),
+                asker: crate::pool::Asker::player(online.player, online.info.network),
                 pace: online.info.wants.pace,
                 seating,
             })

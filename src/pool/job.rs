@@ -11,7 +11,8 @@ use tokio::sync::{oneshot, watch};
 use super::{Asker, Priority, SLICE};
 use crate::games::{Budget, Search};
 
-/// Nodes that a job gets however busy the server is, which is enough to play an ending soundly.
+/// Nodes that every slice gets however busy the server is. They play an ending soundly even if all that
+/// earlier slices proved has been forgotten.
 const SOUND_NODES: u64 = 160_000;
 /// First slices shrink so that a thread gets through the moves that wait in about this time.
 const ROUND_TRIP: Duration = Duration::from_millis(1200);
@@ -97,10 +98,8 @@ impl QueuedJob {
     pub(super) fn run_slice(&mut self, rivals: u32) {
         let started = Instant::now();
         let time = SLICE.min(self.request.wanted.saturating_sub(self.spent));
-        let budget = match self.spent {
-            Duration::ZERO => Budget::time(time.min(ROUND_TRIP / (rivals + 1))).at_least(SOUND_NODES),
-            _ => Budget::time(time),
-        };
+        let time = if self.spent.is_zero() { time.min(ROUND_TRIP / (rivals + 1)) } else { time };
+        let budget = Budget::time(time).at_least(SOUND_NODES);
         self.work.slice(budget.stop_when(Arc::clone(&self.stop)).slice_of(&self.search));
         self.spent += started.elapsed();
         self.percent
@@ -110,7 +109,8 @@ impl QueuedJob {
     /// Whether it should queue for another slice, behind so many `rivals`.
     pub(super) fn goes_on(&self, rivals: u32) -> bool {
         let next_ends = self.asked.elapsed() + SLICE * (rivals + 1);
-        self.search.is_unfinished() && self.request.done(self.spent + SLICE / 2, next_ends) < 1.0
+        let has_time = self.request.done(self.spent + SLICE / 2, next_ends) < 1.0;
+        self.search.is_owed_more() || (self.search.is_unfinished() && has_time)
     }
 
     pub(super) fn answer(self) {

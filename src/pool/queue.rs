@@ -6,9 +6,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::IpAddr;
 use std::time::Duration;
 
 use super::SLICE;
+use crate::protocol::PlayerId;
 
 /// Reviews get one slice after this many of moves, so that a busy server still finishes them.
 const MOVES_PER_REVIEW: u32 = 8;
@@ -25,6 +27,11 @@ pub(crate) enum Priority {
 pub(crate) struct Asker(u64);
 
 impl Asker {
+    /// A guest can be many guests at no cost, so those of one `network` have one share between them.
+    pub(crate) fn player(id: PlayerId, network: Option<IpAddr>) -> Self {
+        network.filter(|_| id.is_guest()).map_or_else(|| Self::of(id), Self::of)
+    }
+
     pub(crate) fn of(player: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         player.hash(&mut hasher);
@@ -128,6 +135,17 @@ mod tests {
             queue.push(Priority::Move, Asker::of(player), player);
         }
         assert_eq!(drain(queue), ["cleo", "bob", "ann"]);
+    }
+
+    #[test]
+    fn guests_of_one_network_share_and_accounts_do_not() {
+        let asker = |id, network: &str| Asker::player(id, network.parse().ok());
+        let (home, away) = ("192.0.2.1", "192.0.2.2");
+        assert_eq!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(2), home));
+        assert_ne!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(1), away));
+        let account = |id| PlayerId::Account(crate::protocol::AccountId(id));
+        assert_ne!(asker(account(1), home), asker(account(2), home));
+        assert_eq!(asker(account(1), home), asker(account(1), away));
     }
 
     #[test]

@@ -97,6 +97,8 @@ pub(crate) enum SuggestionKind {
     LevelBelow,
     /// The player's seat loses against perfect play.
     OtherSeat,
+    /// The win was on a board that is only practice.
+    UsualBoard,
 }
 
 impl Suggestion {
@@ -123,6 +125,18 @@ impl Suggestion {
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
+}
+
+/// What a player who always `starts`, or never does, should know before playing `level` on this board. Also
+/// whether the other seat is the remedy.
+pub(crate) fn caveat(terms: &Terms, level: Level, starts: bool) -> Option<(String, bool)> {
+    unwinnable(terms, level, starts).or_else(|| Some((only_practice(terms)?, false)))
+}
+
+/// A sentence, if no level can be beaten on this board.
+pub(crate) fn only_practice(terms: &Terms) -> Option<String> {
+    let (size, usual) = (terms.size?, terms.game.default_size()?);
+    terms.game.is_practice(terms.size).then(|| format!("{size} is practice: levels count from {usual} up."))
 }
 
 /// A sentence, if `level` plays nearly perfectly on this board, and so a player who always `starts`, or never

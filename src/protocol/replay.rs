@@ -60,8 +60,12 @@ impl RoundRecord {
         }
     }
 
-    /// The position after `moves` moves, or the last one.
     pub(crate) fn view_after(&self, moves: usize, viewer: Option<Seat>) -> View {
+        self.after(moves).view(viewer)
+    }
+
+    /// The position after `moves` moves, or the last one.
+    pub(crate) fn after(&self, moves: usize) -> Round {
         let mut round = self.start.clone();
         let mut played = 0;
         for step in &self.steps {
@@ -70,6 +74,6 @@ impl RoundRecord {
                 break;
             }
         }
-        round.view(viewer)
+        round
     }
 }

@@ -95,13 +95,13 @@ impl SeatSetup {
 }
 
 /// What these seats play for, unless they choose not to be rated.
-fn usual_stakes(seats: &[SeatSetup]) -> Stakes {
+fn usual_stakes(terms: Terms, seats: &[SeatSetup]) -> Stakes {
     let own = || seats.iter().filter(|seat| !seat.local);
     let accounts = own().filter(|seat| matches!(seat.owner, Owner::Account(_))).count();
     let computers = own().filter(|seat| !seat.owner.is_person()).count();
     match (seats.len(), own().count(), accounts, computers) {
         (2, 2, 2, _) => Stakes::Rated,
-        (2, 2, _, 1) => Stakes::Computer,
+        (2, 2, _, 1) if !terms.game.is_practice(terms.size) => Stakes::Computer,
         _ if share_a_keyboard(seats) => Stakes::Unrecorded,
         _ => Stakes::Casual,
     }
@@ -115,7 +115,7 @@ fn share_a_keyboard(seats: &[SeatSetup]) -> bool {
 impl Setup {
     /// A new match between these seats, in this order.
     pub(crate) fn new(terms: Terms, seats: Vec<SeatSetup>, origin: Origin) -> Self {
-        let terms = Terms { stakes: usual_stakes(&seats), ..terms };
+        let terms = Terms { stakes: usual_stakes(terms, &seats), ..terms };
         Self { id: MatchId::random(), terms, seats, tossed: false, join_code: None, origin }
     }
 

@@ -1,7 +1,9 @@
 //! Suggests the next match to somebody who is playing the computer.
 
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{First, Suggestion, SuggestionKind, TableState, unwinnable, words};
+use crate::protocol::{
+    First, Suggestion, SuggestionKind, TableState, Terms, only_practice, unwinnable, words,
+};
 
 /// After this many losses in a row to one level, the one below is offered.
 const LOSSES: u8 = 3;
@@ -34,6 +36,13 @@ impl Climbing {
             first,
         };
         if winner == Some(you) {
+            if let Some(reason) = only_practice(&state.terms) {
+                let terms = Terms { size: game.default_size(), ..state.terms };
+                return Some(Suggestion {
+                    terms,
+                    ..suggest(SuggestionKind::UsualBoard, reason, level, same_seat)
+                });
+            }
             let help =
                 if state.hinted { " with help, which is on your record but not the leaderboard" } else { "" };
             let reason = format!("You beat {}{help}.", words::level(game, level));

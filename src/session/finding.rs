@@ -42,6 +42,7 @@ impl TableFinder<'_> {
                 identity: Arc::clone(&self.user.identity),
                 owner: found.owner,
                 pace: self.pace,
+                asker: self.user.asker(),
                 seating,
             };
             async move { if admitted { table.attach(session).await } else { Ok(()) } }

@@ -146,7 +146,10 @@ impl Queries<'_> {
         let round = round.unwrap_or(rounds).wrapping_sub(1);
         let no_round =
             || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
-        let view = replay.rounds.get(round).ok_or_else(no_round)?.view_after(usize::MAX, None);
+        let mut ended = replay.rounds.get(round).ok_or_else(no_round)?.after(usize::MAX);
+        // A resignation or a timeout ends the match and leaves its last round as it stood.
+        replay.summary.outcome.winner.inspect(|winner| ended.retire(winner.other()));
+        let view = ended.view(None);
         let moves = view.move_count();
         let reviewer = Reviewer::new(view).ok_or_else(|| {
             ErrorCode::NotAllowed.because("Reviews are for board games between two players.")

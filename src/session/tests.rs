@@ -193,6 +193,7 @@ async fn crash_table(session: &Session) {
         identity: user.identity.clone(),
         owner: None,
         pace: Pace::Brisk,
+        asker: user.asker(),
         seating: Seating::Asked,
     };
     let mut waiting = std::pin::pin!(inbox.next());

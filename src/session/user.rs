@@ -1,5 +1,6 @@
 //! Who a session acts for, and what they are allowed.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -46,7 +47,7 @@ impl User {
             mailbox: self.mailbox.clone(),
             wants,
             address,
-            network: (!self.services.limits.is_exempt(address)).then(|| network_of(address)),
+            network: self.network(),
             key: self.request.key.clone(),
             server: self.services.address(self.request.reached),
         };
@@ -62,10 +63,20 @@ impl User {
         Ok(self.services.limits.take(rate, self.request.address, Some(self.spender()))?)
     }
 
+    /// `None` for an address that limits do not apply to.
+    fn network(&self) -> Option<IpAddr> {
+        let address = self.request.address.to_canonical();
+        (!self.services.limits.is_exempt(address)).then(|| network_of(address))
+    }
+
+    pub(super) fn asker(&self) -> Asker {
+        Asker::player(self.id(), self.network())
+    }
+
     /// Asks the engines for the time of so many moves.
     pub(super) fn engine_request(&self, priority: Priority, moves: u32) -> Request {
         let wanted = Duration::from_millis(self.services.config.play.think_ms) * moves;
-        Request { asker: Asker::of(self.id()), priority, wanted }
+        Request { asker: self.asker(), priority, wanted }
     }
 
     /// Tries a code. Only wrong ones cost, but none is tried once they run out.

@@ -95,7 +95,8 @@ fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -
 }
 
 pub(super) fn beaten(db: &Connection, account: AccountId) -> Result<Beaten> {
-    let sql = "SELECT game, kind FROM records WHERE account = ?1 AND kind NOT IN (?2, ?3) AND wins > 0";
+    let sql =
+        "SELECT game, kind FROM records WHERE account = ?1 AND kind NOT IN (?2, ?3) AND wins > practice";
     Ok(Beaten(db.all(sql, params![account, RATED, CASUAL], |row| row.try_into())?))
 }
 

@@ -111,9 +111,12 @@ impl Table {
     /// The time comes out of an opponent's share. With no person left in the match, the least will do.
     fn engine_request(&self) -> Request {
         let opponent = self.sheet.active_people().next().and_then(|seat| self.sheet.setup.owner(seat));
-        let asker = match opponent {
-            Some(Owner::Account(account)) => Asker::of(PlayerId::Account(account)),
-            other => Asker::of(other),
+        let present = self.attendance.players().find(|session| session.owner == opponent);
+        let asker = match (present, opponent) {
+            (Some(session), _) => session.asker,
+            (None, Some(Owner::Account(account))) => Asker::player(PlayerId::Account(account), None),
+            // All guests who are away have one share between them.
+            (None, _) => Asker::of(()),
         };
         let wanted = Duration::from_millis(opponent.map_or(0, |_| self.services.config.play.think_ms));
         Request { asker, priority: Priority::Move, wanted }

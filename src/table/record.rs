@@ -10,7 +10,8 @@ use tokio::time::Instant;
 use super::{Absence, Pace, Report, Series, SessionAtTable, Table, TableHandle, TableServices};
 use crate::games::{Level, Seat};
 use crate::protocol::{
-    Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Reason, Refusal, SeatKind, TOSS_PAUSE,
+    Cause, Coin, ErrorCode, Event, NoticeKind, Outcome, ROUND_PAUSE, Reason, Refusal, SeatKind, Stakes,
+    TOSS_PAUSE,
 };
 use crate::scoresheet::{Draft, LogEntry, Owner, Scoresheet, Setup, Uptime};
 use crate::store::Progress;
@@ -202,7 +203,7 @@ impl Table {
 
     fn level_beaten(&self) -> Option<Level> {
         let ending = self.sheet.ending.as_ref().filter(|ending| ending.counted && !ending.hinted)?;
-        let ([_, _], winner) = (&self.sheet.setup.seats[..], ending.winner?) else { return None };
+        let winner = ending.winner.filter(|_| self.sheet.setup.terms.stakes == Stakes::Computer)?;
         match [winner, winner.other()].map(|seat| self.sheet.setup.seats[seat.index()].info().kind) {
             [SeatKind::Member | SeatKind::Guest, SeatKind::Computer(level)] => Some(level),
             _ => None,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Place;
 use crate::mailbox::{Mailbox, Message, SessionId};
+use crate::pool::Asker;
 use crate::protocol::{Event, Identity, MatchId};
 use crate::scoresheet::Owner;
 
@@ -15,6 +16,8 @@ pub(crate) struct SessionAtTable {
     /// Whose seats the session holds; `None` for a spectator.
     pub(crate) owner: Option<Owner>,
     pub(crate) pace: Pace,
+    /// Whose share of the engines the computer's moves against this session use.
+    pub(crate) asker: Asker,
     pub(crate) seating: Seating,
 }
 

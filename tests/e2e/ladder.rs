@@ -6,24 +6,26 @@ use serde_json::{Value, json};
 use crate::support::play::column;
 use crate::support::{Json, Server, parlor};
 
-/// The best move after `moves` on 2x2, where whoever starts wins.
-fn best(moves: &str) -> String {
-    analyze(&format!("dots 2x2 {moves}"), Budget::nodes(1_000_000)).unwrap().best.remove(0)
-}
-
-/// Beats the level, and gives the suggestion that follows.
-async fn beat(player: &mut Json, level: &str, with_hint: bool) -> Value {
-    player.ok(&format!("play dots --size 2x2 --level {level}")).await;
-    if with_hint {
-        player.ok("hint").await;
-    }
+/// Plays perfectly until a match is won, and gives the suggestion that follows.
+async fn beat(player: &mut Json, board: &str, level: &str, with_hint: bool) -> Value {
     loop {
-        let event = player.next().await;
-        if event["event"] == "suggestion" {
-            return event;
-        } else if event["legal"][0].is_string() {
-            let moves: Vec<_> = event["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
-            player.ok(&best(&moves.join(" "))).await;
+        player.ok(&format!("play {} --level {level}", board.replace(' ', " --size "))).await;
+        if with_hint {
+            player.ok("hint").await;
+        }
+        let over = loop {
+            let event = player.next().await;
+            if event["event"] == "over" {
+                break event;
+            } else if event["legal"][0].is_string() {
+                let moves: Vec<_> =
+                    event["moves"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+                let found = analyze(&format!("{board} {}", moves.join(" ")), Budget::nodes(1_000_000));
+                player.ok(&found.unwrap().best[0]).await;
+            }
+        };
+        if over["score"][0] == 1 {
+            return player.event("suggestion").await;
         }
     }
 }
@@ -73,23 +75,36 @@ async fn a_win_is_kept_and_offers_the_next_level_and_a_helped_one_is_marked() {
     let mut server = Server::start().await;
     let (mut ann, mut guest) = (server.player("ann").json().await, server.guest().json().await);
     for player in [&mut ann, &mut guest] {
-        let next = beat(player, "2", false).await;
+        let next = beat(player, "tictactoe 3x3", "2", false).await;
         assert_eq!(
             [&next["kind"], &next["level"], &next["command"]],
-            ["next_level", "medium", "play dots --level 3 --size 2x2"]
+            ["next_level", "medium", "play tictactoe --level 3"]
         );
-        assert!(beat(player, "3", true).await["message"].as_str().unwrap().contains("with help"));
-        let beaten = column(&player.ok("levels dots").await["levels"], "beaten");
+        assert!(
+            beat(player, "tictactoe 3x3", "3", true).await["message"].as_str().unwrap().contains("with help")
+        );
+        let beaten = column(&player.ok("levels tictactoe").await["levels"], "beaten");
         assert_eq!(beaten.as_array().unwrap()[..3], [false, true, false]);
     }
 
     server.restart().await;
     let mut ann = server.player("ann").json().await;
-    let records = ann.ok("profile").await["games"][1]["computer"].take();
+    let records = ann.ok("profile").await["games"][0]["computer"].take();
     assert_eq!(records["medium"], json!({"wins": 0, "losses": 0, "draws": 0, "helped": 1}));
-    let rows = ann.ok("top dots --computer").await["players"].take();
+    let rows = ann.ok("top tictactoe --computer").await["players"].take();
     assert_eq!((column(&rows, "level"), column(&rows, "rank")), (json!(["grabber"]), json!([1])));
-    server.player("ann").screen().await.wait_for("level 2 of 13").await;
+    server.player("ann").screen().await.wait_for("level 2 of 5").await;
+}
+
+#[tokio::test]
+async fn a_forced_win_on_a_tiny_board_beats_no_level() {
+    let server = Server::start().await;
+    for mut player in [server.player("ann").json().await, server.guest().json().await] {
+        let next = beat(&mut player, "dots 2x2", "hard", false).await;
+        assert_eq!([&next["kind"], &next["command"]], ["usual_board", "play dots --level 13"]);
+        assert_eq!(player.ok("levels dots").await["levels"][12]["beaten"], false);
+        assert_eq!(player.ok("top dots --computer").await["players"], json!([]));
+    }
 }
 
 #[tokio::test]

@@ -31,6 +31,22 @@ async fn text_leads_with_the_verdict_and_json_has_it_too() {
 }
 
 #[tokio::test]
+async fn a_resigned_round_is_not_said_to_have_ended_level() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    for (moves, said) in
+        [("1 5", "The position was level when the round stopped."), ("1 2 5", "bob lost the round at move 2")]
+    {
+        ann.ok("play tictactoe --seats me,local:bob --first me").await;
+        for line in moves.split(' ').chain(["resign"]) {
+            ann.ok(line).await;
+        }
+        let verdict = ann.ok("review").await["verdict"].take();
+        assert!(verdict.as_str().unwrap().starts_with(said), "{verdict}");
+    }
+}
+
+#[tokio::test]
 async fn a_long_review_tells_its_progress_answers_in_order_and_calls_the_opening_unclear() {
     let server = Server::with_config("[play]\nthink_ms = 300\n").await;
     let mut ann = server.player("ann").json().await;

@@ -1,6 +1,7 @@
 //! The searches for two players. Each proves what it can, and estimates the rest in its own way.
 
-use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
 
 use super::coins::Layout;
 use super::control::Control;
@@ -19,6 +20,30 @@ const MIN_NODES: u64 = 5_000;
 
 /// An estimate nearer to level than this names the winner only three times in four, so it is not shown.
 const TELLING_MARGIN: i32 = 2;
+
+/// A part of a fixed budget, in nodes. None takes much longer than a slice of the engines' time.
+#[derive(Clone, Copy)]
+enum Turn {
+    Sample(u64),
+    Prove(u64),
+}
+
+impl Turn {
+    const MOST_PROVING: u64 = 300_000;
+
+    /// Short turns come first, so that an easy proof is not kept waiting. Far from any proof, more samples
+    /// choose no better.
+    fn all(nodes: u64, is_in_reach: bool) -> Vec<Self> {
+        if !is_in_reach {
+            return vec![Self::Sample(nodes / 20)];
+        }
+        let (rest, mut turns) = (nodes * 3 / 4, vec![Self::Prove(MIN_NODES), Self::Sample(nodes / 100)]);
+        turns.extend([Self::Prove(nodes / 10), Self::Sample(nodes * 14 / 100)]);
+        let parts = rest.div_ceil(Self::MOST_PROVING);
+        turns.extend((0..parts).map(|_| Self::Prove(rest / parts)));
+        turns
+    }
+}
 
 /// A position of two players, in which boxes will be left once those on offer are taken.
 pub(super) struct Duel<'a> {
@@ -77,34 +102,38 @@ impl Duel<'_> {
         self.conclude(&proof, control.is_settled())
     }
 
-    /// Goes by a tree search over sampled games. `None` if there are too many ropes for that.
-    pub(super) fn by_sampling(&self, meter: &mut Meter, rng: &mut impl Rng) -> Option<Evaluation<Edge>> {
-        let ropes = Ropes::new(&self.layout.runs)?;
-        let (coins, mut sampler) = (ropes.coins(), Sampler::new(ropes, self.lead_after_taking()));
-        meter.grant(MIN_NODES, |meter| sampler.run(meter, rng));
-        let mut proof = Proof::new(coins, self.twins(), &sampler.ranking());
+    /// Goes by a tree search over sampled games, on a fixed budget of `nodes`. `None` if there are too many
+    /// ropes for that.
+    pub(super) fn by_sampling(
+        &self,
+        nodes: u64,
+        meter: &mut Meter,
+        rng: &mut impl Rng,
+    ) -> Option<Evaluation<Edge>> {
+        let (ropes, seed) = (Ropes::new(&self.layout.runs)?, rng.next_u64());
+        let ranking = |nodes, meter: &mut Meter| {
+            let mut sampler = Sampler::new(ropes.clone(), self.lead_after_taking());
+            meter.grant(nodes, |meter| sampler.run(meter, &mut Xoshiro256PlusPlus::seed_from_u64(seed)));
+            sampler.ranking()
+        };
         let mut solver = Solver::new(&self.layout.runs, None);
-        // Short turns first, so that an easy proof is not kept waiting. Far from any proof, more samples
-        // choose no better.
-        let turns: &[_] =
-            if solver.is_some() { &[(0.01, 0.1), (0.1, 0.9), (1.0, 0.0)] } else { &[(0.05, 0.0)] };
-        Memo::with(meter.generation(), |memo| {
-            let mut proves = |proof: &mut Proof, meter: &mut Meter| {
-                solver
-                    .as_mut()
-                    .is_some_and(|solver| proof.prove(solver, self.first_question(), memo, meter).is_ok())
-            };
-            if meter.grant(MIN_NODES, |meter| proves(&mut proof, meter)) {
-                return;
-            }
-            for &(sampling, proving) in turns {
-                meter.share(sampling, |meter| sampler.run(meter, rng));
-                proof.reorder(&sampler.ranking());
-                if meter.share(proving, |meter| proves(&mut proof, meter)) {
-                    return;
+        let turns = Turn::all(nodes, solver.is_some());
+        let (proof, _) = meter.in_steps(
+            |meter| (Proof::new(ropes.coins(), self.twins(), &ranking(MIN_NODES, meter)), 0),
+            |(proof, taken), meter| {
+                match (turns[*taken], &mut solver) {
+                    (Turn::Sample(nodes), _) => proof.reorder(&ranking(nodes, meter)),
+                    (Turn::Prove(nodes), Some(solver)) => Memo::with(meter.generation(), |memo| {
+                        meter
+                            .grant(nodes, |meter| proof.prove(solver, self.first_question(), memo, meter))
+                            .ok();
+                    }),
+                    (Turn::Prove(_), None) => {}
                 }
-            }
-        });
+                *taken += 1;
+                *taken < turns.len() && !proof.bounds().is_exact()
+            },
+        );
         self.conclude(&proof, false)
     }
 

@@ -27,18 +27,6 @@ impl Board {
         let score = |seat: Seat| self.scores()[seat.index()] as i32;
         Some(Duel { board: self, layout, lead: score(mover) - score(other) })
     }
-
-    fn search(&self, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Edge> {
-        let mut layout = Layout::of(self);
-        // Equal moves are preferred in this order, so it varies the play.
-        layout.runs.shuffle(rng);
-        match (self.duel(&layout), Ropes::<NARROW>::new(&layout.runs)) {
-            (Some(duel), _) if level == Level::Hard => duel.by_control(Depth::Choice, meter, rng)?.best.pop(),
-            (Some(duel), _) => duel.by_sampling(meter, rng)?.best.pop(),
-            (None, Some(ropes)) => multiplayer::choose(self, &layout, ropes, meter, rng),
-            (None, None) => multiplayer::choose(self, &layout, Ropes::<WIDE>::new(&layout.runs)?, meter, rng),
-        }
-    }
 }
 
 impl Engine for Board {
@@ -59,9 +47,21 @@ impl Engine for Board {
     }
 
     fn think(&self, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Edge> {
-        match levels::lookahead(level) {
-            Some(lookahead) => meter.grant(lookahead.nodes, |meter| self.search(level, meter, rng)),
-            None => self.search(level, meter, rng),
+        let mut layout = Layout::of(self);
+        // Equal moves are preferred in this order, so it varies the play.
+        layout.runs.shuffle(rng);
+        let lookahead = levels::lookahead(level);
+        match (self.duel(&layout), lookahead) {
+            (Some(duel), None) => duel.by_control(Depth::Choice, meter, rng)?.best.pop(),
+            (Some(duel), Some(lookahead)) => duel.by_sampling(lookahead.nodes, meter, rng)?.best.pop(),
+            (None, _) => {
+                let nodes =
+                    lookahead.map_or(multiplayer::MOST_NODES, |it| it.nodes / multiplayer::LEVEL_SHARE);
+                meter.grant(nodes, |meter| match Ropes::<NARROW>::new(&layout.runs) {
+                    Some(ropes) => multiplayer::choose(self, &layout, ropes, meter, rng),
+                    None => multiplayer::choose(self, &layout, Ropes::<WIDE>::new(&layout.runs)?, meter, rng),
+                })
+            }
         }
     }
 

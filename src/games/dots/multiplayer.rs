@@ -18,8 +18,10 @@ use crate::games::{MAX_SEATS, Seat};
 
 /// More samples of a choice than this change little.
 const ENOUGH: u32 = 4_000;
-/// The most nodes that a move takes. It cannot be sliced, so it must not hold a thread for long.
-const MAX_NODES: u64 = 1_000_000;
+/// What `hard` spends on a move, whatever its budget. It cannot be sliced, so it must fit in about one slice.
+pub(super) const MOST_NODES: u64 = 600_000;
+/// A lower level spends one in so many of the nodes that it has against a single opponent.
+pub(super) const LEVEL_SHARE: u64 = 100;
 /// An ending of up to this many ropes is searched to its end.
 const ENDING_ROPES: usize = 8;
 /// The most endings that are remembered, at some 20 bytes each.
@@ -243,10 +245,8 @@ pub(super) fn choose<const W: usize>(
 
     // The worse half of the choices is dropped after each stage.
     let mut endings = Endings { players, solved: HashMap::new() };
-    let limit = meter.used() + MAX_NODES;
     while choices.len() > 1 {
         let stages = (choices.len() - 1).ilog2() + 1;
-        let most = limit.saturating_sub(meter.used()) / u64::from(stages);
         meter.share(1.0 / f64::from(stages), |meter| {
             for _ in 0..ENOUGH {
                 let styles = sample_styles(&likely, &seats, rng);
@@ -254,7 +254,7 @@ pub(super) fn choose<const W: usize>(
                     choice.reward +=
                         i64::from(choice.game.clone().play_out(styles, &mut endings, meter, rng));
                 }
-                if meter.spend((choices.len() * layout.runs.len()) as u64).is_err() || meter.used() > most {
+                if meter.spend((choices.len() * layout.runs.len()) as u64).is_err() {
                     break;
                 }
             }

@@ -5,6 +5,7 @@ use super::solver::Solver;
 use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::memo::{Bounds, Memo};
 
+#[derive(Clone)]
 pub(super) struct Proof {
     /// The cuts that might be best, likeliest first, each with bounds on its value.
     cuts: Vec<(usize, Bounds)>,

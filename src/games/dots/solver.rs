@@ -9,8 +9,8 @@ use crate::games::memo::{Bounds, Memo};
 /// Past this many ropes, counting safe ones twice, a proof takes far longer than a second.
 const REACH: usize = 64;
 
-/// With fewer ropes, asking who gets control costs more than it saves.
-const CONTROL_PAYS: usize = 13;
+/// With fewer ropes, or fewer boxes, asking who gets control costs more than it saves.
+const CONTROL_PAYS: (usize, i32) = (13, 26);
 
 /// A cut, and the key of the position after it.
 #[derive(Clone, Copy)]
@@ -18,8 +18,8 @@ struct Branch {
     key: u64,
     gift: Gift,
     rope: u8,
-    /// Small gifts come first, and then cuts that leave few ropes.
-    order: i8,
+    /// Cuts that leave few ropes come first, and then small gifts.
+    order: i16,
 }
 
 /// A search that answers "is the value at least this?", and remembers what it learns on the way.
@@ -93,7 +93,8 @@ impl Solver {
         let cuts = self.ropes.candidates();
         meter.spend(cuts.len() as u64)?;
         self.ropes.preview(cuts, |rope, Preview { gift, key, shrinks }| {
-            self.branches.push(Branch { key, gift, rope: rope as u8, order: (gift.boxes - shrinks) as i8 });
+            let order = (gift.boxes - 3 * shrinks) as i16;
+            self.branches.push(Branch { key, gift, rope: rope as u8, order });
         });
 
         // The table may settle it without any search.
@@ -135,7 +136,8 @@ impl Solver {
         meter: &mut Meter,
     ) -> Result<(), OutOfBudget> {
         let Self { ropes, nimstring: Some(nimstring), branches } = self else { return Ok(()) };
-        if ropes.alive().len() < CONTROL_PAYS || !nimstring.mover_wins(ropes, memo, meter)? {
+        let pays = ropes.alive().len() >= CONTROL_PAYS.0 && ropes.coins() >= CONTROL_PAYS.1;
+        if !pays || !nimstring.mover_wins(ropes, memo, meter)? {
             return Ok(());
         }
         for index in base..branches.len() {

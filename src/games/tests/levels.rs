@@ -1,7 +1,9 @@
 //! What holds of every ladder.
 
+use rand::Rng;
+
 use super::{ample, finish, mover, record, rng, start};
-use crate::games::{Budget, GameKind, Level, Size, analyze, analyze_at_level};
+use crate::games::{Budget, GameKind, Level, Search, Size, analyze, analyze_at_level};
 
 #[test]
 fn every_ladder_rises_from_easy_through_medium_to_hard() {
@@ -49,6 +51,18 @@ fn below_the_top_a_level_plays_the_same_whatever_the_budget() {
             view.choose(level, ample(), &mut rng(1))
         );
     }
+}
+
+#[test]
+fn a_fixed_budget_is_spent_in_slices_and_comes_to_the_same_move() {
+    let moves = finish(start("dots 5x5", 2), &[Level::Medium; 2], 0).view(None).moves();
+    let view = mover(&super::position("dots 5x5", &moves[..20].join(" ")));
+    let (search, mut sliced) = (Search::new(rng(1).next_u64()), Vec::new());
+    while sliced.is_empty() || search.is_owed_more() {
+        sliced.push(view.choose(Level::Thinker, Budget::nodes(50_000).slice_of(&search), &mut rng(1)));
+    }
+    assert!(sliced.len() >= 4, "{sliced:?}");
+    assert_eq!(sliced.pop().unwrap(), view.choose(Level::Thinker, ample(), &mut rng(1)));
 }
 
 #[test]

@@ -56,6 +56,21 @@ fn the_verdict_on_a_resigned_round_does_not_say_that_its_winner_lost() {
 }
 
 #[test]
+fn only_a_round_that_is_played_out_ends_level() {
+    let verdict = |moves| review("tictactoe 3x3", moves).verdict(&players(None)).remove(0);
+    assert_eq!(verdict("1 5"), "The position was level when the round stopped.");
+    assert_eq!(verdict("1 5 2 3 7 4 6"), "The round ended level.");
+}
+
+#[test]
+fn a_quiet_move_is_praised_only_for_what_was_counted() {
+    let comment = review("tictactoe 3x3", "5 2").steps.remove(1).comment.unwrap();
+    assert!(comment.ends_with("Better was 1, which holds the draw."), "{comment}");
+    let hint = super::mover(&position("tictactoe 3x3", "")).hint(ample(), &mut super::rng(0)).unwrap();
+    assert_eq!(hint.why, "holds the draw, and wins against 7 of the 8 replies");
+}
+
+#[test]
 fn cards_and_games_for_three_have_no_review() {
     for (game, seats) in [("three", 2), ("dots 2x2", 3)] {
         assert_eq!(finish(start(game, seats), &[Level::Medium; 3], 0).view(None).review(ample()), None);

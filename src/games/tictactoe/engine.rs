@@ -19,7 +19,7 @@ pub(super) const LADDER: &[Rung] = &[
     Rung::new(Level::Grabber, 850, "Completes its own lines, but often overlooks yours."),
     Rung::new(Level::Medium, 1000, "Blocks every threat, but cannot stop two at once."),
     Rung::new(Level::Planner, 1100, "Builds forks of its own, but does not see yours coming."),
-    Rung::new(Level::Hard, 1300, "Never loses, and leaves you the most ways to go wrong."),
+    Rung::new(Level::Hard, 1300, "Never loses, and sets the traps that are easiest to fall into."),
 ];
 
 /// How often `grabber` sees a threat.
@@ -95,20 +95,25 @@ impl Board {
         Ok((-1, cells[0]))
     }
 
+    /// How many of the replies to `cell` lose.
+    fn losing_replies(&self, solver: &mut Solver, cell: Cell) -> Result<u32, OutOfBudget> {
+        let (grid, (mine, theirs)) = (self.grid(), self.players());
+        let mine = grid.add(mine, cell.index());
+        bits(self.free() & !cell.bit())
+            .map(|reply| solver.wins(&mine, &grid.add(theirs, reply), NEVER).map(u32::from))
+            .sum()
+    }
+
     /// How likely a person is to answer `cell` with a losing move; `None` if `cell` itself loses.
     fn trickiness(&self, solver: &mut Solver, cell: Cell) -> Result<Option<f64>, OutOfBudget> {
         if self.loses_with(solver, cell, NEVER)? {
             return Ok(None);
         }
         let (grid, (mine, theirs)) = (self.grid(), self.players());
-        let mine = grid.add(mine, cell.index());
-        let replies = self.free() & !cell.bit();
-        let mut wrong = 0;
-        for reply in bits(replies) {
-            wrong += u32::from(solver.wins(&mine, &grid.add(theirs, reply), NEVER)?);
-        }
-        let share = f64::from(wrong) / f64::from(replies.count_ones().max(1));
-        Ok(Some(if grid.threats(&mine, &theirs) == 0 { share } else { share * OVERLOOKED }))
+        let replies = (self.free().count_ones() - 1).max(1);
+        let share = f64::from(self.losing_replies(solver, cell)?) / f64::from(replies);
+        let is_quiet = grid.threats(&grid.add(mine, cell.index()), &theirs) == 0;
+        Ok(Some(if is_quiet { share } else { share * OVERLOOKED }))
     }
 
     /// The evaluation of `hard`, which prefers the earlier of equal `cells`.
@@ -208,15 +213,22 @@ impl Engine for Board {
         if several(grid.winning_cells(mine | cell.bit(), theirs)) {
             return format!("makes two threats at once, in {threatened}");
         }
-        let plan = Memo::with(meter.generation(), |memo| {
-            meter.grant(SOUND_PLAY, |meter| self.explain_plan(&mut Solver { grid, memo, meter }, cell))
-        });
-        match plan {
-            Ok(Some(plan)) => plan,
-            _ if !threatened.is_empty() => format!("threatens to complete {threatened}"),
-            _ if self.cell_weights().weight(cell.index()) == 0 => "is safe".into(),
-            _ => "is safe, and leaves your opponent the most ways to go wrong".into(),
-        }
+        Memo::with(meter.generation(), |memo| {
+            meter.grant(SOUND_PLAY, |meter| {
+                let solver = &mut Solver { grid, memo, meter };
+                match self.explain_plan(solver, cell) {
+                    Ok(Some(plan)) => plan,
+                    _ if !threatened.is_empty() => format!("threatens to complete {threatened}"),
+                    _ => match self.losing_replies(solver, cell) {
+                        Ok(0) | Err(OutOfBudget) => "holds the draw".into(),
+                        Ok(wrong) => {
+                            let replies = self.free().count_ones() - 1;
+                            format!("holds the draw, and wins against {wrong} of the {replies} replies")
+                        }
+                    },
+                }
+            })
+        })
     }
 
     fn idea(&self, cell: Cell, is_sound: bool) -> Option<(Idea, String)> {

@@ -146,8 +146,17 @@ impl Client {
         let FoundTable { table, owner, .. } = self.lobby.find(WantedTable::Match(id)).await.unwrap();
         let (session, mailbox, pace) = (self.lobby.session, self.inbox.mailbox(), self.pace);
         let identity = Arc::new(Identity { player, settings: Settings::default(), blocked: Vec::new() });
+        let asker = crate::pool::Asker::of(session);
         table
-            .attach(SessionAtTable { session, mailbox, identity, owner, pace, seating: Seating::Asked })
+            .attach(SessionAtTable {
+                session,
+                mailbox,
+                identity,
+                owner,
+                pace,
+                asker,
+                seating: Seating::Asked,
+            })
             .await
             .unwrap();
         self.read().await;

@@ -17,9 +17,13 @@ UPDATE matches SET stakes = (
     END
     FROM seats WHERE match_id = matches.id
 );
+UPDATE matches SET stakes = 'unrecorded'
+    WHERE stakes = 'computer' AND size IN ('2x2', '2x3', '3x2', '2x4', '4x2') AND id IN (SELECT match_id FROM in_play);
 
 -- Wins against the computer with help. They are not among `wins`, and format 1 kept them only in the history.
 ALTER TABLE records ADD COLUMN helped INTEGER NOT NULL DEFAULT 0;
+-- Those of `wins` that format 1 counted on boards which are now practice. They beat no level.
+ALTER TABLE records ADD COLUMN practice INTEGER NOT NULL DEFAULT 0;
 -- Marks the record against the highest level that the account has beaten unaided. Only that one is ranked.
 ALTER TABLE records ADD COLUMN highest INTEGER NOT NULL DEFAULT 0;
 
@@ -46,9 +50,16 @@ INSERT INTO records (account, game, kind, wins, losses, draws, helped)
     JOIN seats AS computer ON computer.match_id = matches.id AND computer.owner = 'computer'
     WHERE hinted AND counted AND stakes = 'computer' GROUP BY 1, 2, 3
     ON CONFLICT DO UPDATE SET helped = excluded.helped;
+UPDATE records SET practice = small.wins FROM (
+    SELECT won.account, game, computer.level, count(*) AS wins
+    FROM results JOIN matches ON matches.id = results.match_id
+    JOIN seats AS won ON won.match_id = matches.id AND won.seat = winner
+    JOIN seats AS computer ON computer.match_id = matches.id AND computer.owner = 'computer'
+    WHERE NOT hinted AND counted AND stakes = 'computer' AND size IN ('2x2', '2x3', '3x2', '2x4', '4x2') GROUP BY 1, 2, 3
+) AS small WHERE (records.account, records.game, kind) = (small.account, small.game, small.level);
 UPDATE records SET highest = 1 WHERE kind = (
     SELECT kind FROM records AS won
-    WHERE (won.account, won.game) = (records.account, records.game) AND wins > 0 AND kind IN ('easy', 'medium', 'hard')
+    WHERE (won.account, won.game) = (records.account, records.game) AND wins > practice AND kind IN ('easy', 'medium', 'hard')
     ORDER BY kind = 'hard' DESC, kind = 'medium' DESC LIMIT 1
 );
 

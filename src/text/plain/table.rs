@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::Speech;
 use crate::games::Seat;
 use crate::protocol::{
-    Cause, Coin, DeadlineKind, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss,
-    unwinnable, words,
+    Cause, Coin, DeadlineKind, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, caveat,
+    words,
 };
 use crate::text::time_left;
 
@@ -295,7 +295,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
         Some(Toss::Calling { .. }) | None => {}
     }
     if let Some((you, level)) = state.against_computer().filter(|_| state.outcome.is_none())
-        && let Some((why, other_seat_wins)) = unwinnable(&state.terms, level, you == Seat::FIRST)
+        && let Some((why, other_seat_wins)) = caveat(&state.terms, level, you == Seat::FIRST)
     {
         let first = if you == Seat::FIRST { "them" } else { "me" };
         let remedy = other_seat_wins

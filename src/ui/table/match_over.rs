@@ -32,6 +32,7 @@ pub(super) fn label(suggestion: &Suggestion) -> &'static str {
         SuggestionKind::NextLevel => "next level",
         SuggestionKind::LevelBelow => "easier",
         SuggestionKind::OtherSeat => "other seat",
+        SuggestionKind::UsualBoard => "usual board",
     }
 }
 
@@ -39,6 +40,7 @@ pub(super) fn label(suggestion: &Suggestion) -> &'static str {
 pub(super) fn advice(suggestion: &Suggestion, columns: u16) -> String {
     let offer = match suggestion.kind {
         SuggestionKind::OtherSeat => "P takes the other seat.".to_owned(),
+        SuggestionKind::UsualBoard => "P plays on the usual board.".to_owned(),
         _ => format!("P plays {}.", words::level(suggestion.terms.game, suggestion.level)),
     };
     Some(format!("{} {offer}", suggestion.reason)).filter(|both| both.columns() <= columns).unwrap_or(offer)
@@ -135,6 +137,7 @@ impl<'a> MatchOver<'a> {
             SuggestionKind::NextLevel => Button::boxed("P", "Next level", 'p', look),
             SuggestionKind::LevelBelow => Button::boxed("P", "Easier level", 'p', look),
             SuggestionKind::OtherSeat => Button::boxed("P", "Other seat", 'p', look),
+            SuggestionKind::UsualBoard => Button::boxed("P", "Usual board", 'p', look),
         });
         let button_rows = [!buttons.is_empty(), !second_row.is_empty(), third_row.is_some()].map(u16::from);
 

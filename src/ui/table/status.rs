@@ -6,7 +6,7 @@ use super::clock::to_next_second;
 use super::layout::TableLayout;
 use super::{Message, Phase, TablePage, match_over, toss};
 use crate::games::Seat;
-use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, unwinnable, words};
+use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, caveat, words};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
@@ -178,9 +178,7 @@ impl Narrator<'_> {
             (Phase::Playing, _) => {
                 let told = page.board().narrate(self.scene.cast, self.look, self.width < 60);
                 let tossed = || Some(toss::result(state.toss?, state)? + ".");
-                told.or_else(|| self.why_unwinnable())
-                    .or_else(|| self.seat_code_advice(world))
-                    .or_else(tossed)
+                told.or_else(|| self.caveat()).or_else(|| self.seat_code_advice(world)).or_else(tossed)
             }
             (Phase::MatchOver, _) => {
                 let unpaid = || Some(words::unpaid(&state.terms, state.outcome.as_ref()?)?.to_owned());
@@ -191,11 +189,11 @@ impl Narrator<'_> {
     }
 
     /// Until the player has moved.
-    fn why_unwinnable(&self) -> Option<String> {
+    fn caveat(&self) -> Option<String> {
         let state = &self.page.state;
         let (you, level) =
             state.against_computer().filter(|_| state.round == 1 && state.view.move_count() < 2)?;
-        Some(unwinnable(&state.terms, level, you == Seat::FIRST)?.0)
+        Some(caveat(&state.terms, level, you == Seat::FIRST)?.0)
     }
 
     fn seat_code_advice(&self, world: &World) -> Option<String> {

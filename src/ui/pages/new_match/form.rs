@@ -2,7 +2,7 @@
 
 use crate::games::{GameKind, Level, Size};
 use crate::protocol::{
-    Clock, Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, unwinnable, words,
+    Clock, Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, caveat, words,
 };
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, neighbour};
@@ -152,11 +152,11 @@ impl Form {
         self.opponents[0].level = level;
     }
 
-    /// Why the player could not win the match as it is set up.
-    pub(super) fn why_unwinnable(&self) -> Option<String> {
+    /// Why the player could not win the match as it is set up, or a win would not count.
+    pub(super) fn caveat(&self) -> Option<String> {
         let [Opponent { who: Who::Computer, level, .. }] = self.opponents[..] else { return None };
         let starter = Some(self.starter()).filter(|starter| *starter != Starter::Toss)?;
-        let (why, other_seat_wins) = unwinnable(&self.terms, level, starter == Starter::Me)?;
+        let (why, other_seat_wins) = caveat(&self.terms, level, starter == Starter::Me)?;
         Some(if other_seat_wins { why + " Change who starts." } else { why })
     }
 

@@ -91,7 +91,7 @@ impl StatefulWidget for &mut NewMatch {
         };
         let form: Vec<_> = self.form.rows().into_iter().map(|row| (row, height_of(row))).collect();
         let remark = match self.fault.as_str() {
-            "" => match (self.form.why_unwinnable(), Span::styled(self.about(&ui.world()), look.muted)) {
+            "" => match (self.form.caveat(), Span::styled(self.about(&ui.world()), look.muted)) {
                 (Some(why), _) => Line::styled(why, look.notable),
                 (None, habit) if matches!(self.focus, Row::Level(_)) => habit.into(),
                 (None, about) => ellipsize(about, width.saturating_sub(4), look),
