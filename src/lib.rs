@@ -15,6 +15,7 @@ mod ssh;
 mod store;
 mod table;
 mod text;
+mod tournament;
 mod ui;
 
 pub mod games;

@@ -17,6 +17,7 @@ const ORDER: &[&str] = &[
     "mailbox",
     "table",
     "lobby",
+    "tournament",
     "ui",
     "text",
     "session",

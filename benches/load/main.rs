@@ -39,6 +39,7 @@ enum Row {
     Growth,
     Engines,
     Spectators,
+    Arena,
     Bytes,
     Far,
     Soak,

@@ -80,6 +80,11 @@ impl Screen {
         str::from_utf8(self.cells.as_flattened()).is_ok_and(|all| all.contains(text))
     }
 
+    pub(crate) fn word_after(&self, text: &str) -> Option<String> {
+        let (_, rest) = str::from_utf8(self.cells.as_flattened()).ok()?.split_once(text)?;
+        rest.split(' ').next().map(str::to_owned)
+    }
+
     /// The numbers and edges in the Moves panel of Dots and Boxes, whose rows read `| 12 ann  a1b1`.
     pub(crate) fn moves(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells.iter().filter_map(|row| {

@@ -111,6 +111,8 @@ pub(crate) struct Play {
     #[serde(deserialize_with = "values::count")]
     pub(crate) quick_wins_rated: usize,
     #[serde(deserialize_with = "values::positive_time")]
+    pub(crate) tournament_absence_minutes: f64,
+    #[serde(deserialize_with = "values::positive_time")]
     pub(crate) forget_days: f64,
     #[serde(deserialize_with = "values::positive_time")]
     pub(crate) invitation_minutes: f64,
@@ -137,6 +139,7 @@ impl Default for Play {
             walkout_wait_seconds: 60.0,
             refusal_wait_seconds: 10.0,
             quick_wins_rated: 3,
+            tournament_absence_minutes: 5.0,
             forget_days: 90.0,
             invitation_minutes: 10.0,
             open_table_minutes: 60.0,
@@ -174,6 +177,10 @@ impl Play {
 
     pub(crate) fn refusal_wait(&self) -> Duration {
         Duration::from_secs_f64(self.refusal_wait_seconds)
+    }
+
+    pub(crate) fn tournament_absence(&self) -> Duration {
+        Duration::from_secs_f64(self.tournament_absence_minutes * MINUTE)
     }
 
     pub(crate) fn forget_after(&self) -> Duration {
@@ -245,6 +252,10 @@ pub(crate) struct Limits {
     #[serde(deserialize_with = "values::count")]
     pub(crate) open_matches: usize,
     #[serde(deserialize_with = "values::count")]
+    pub(crate) tournaments_per_player: usize,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) tournaments: usize,
+    #[serde(deserialize_with = "values::count")]
     pub(crate) keys_per_player: usize,
     #[serde(deserialize_with = "values::count")]
     pub(crate) accounts: usize,
@@ -302,6 +313,8 @@ impl Default for Limits {
             open_matches_per_player: 50,
             open_matches_per_address: 2000,
             open_matches: 100_000,
+            tournaments_per_player: 5,
+            tournaments: 100,
             keys_per_player: 20,
             accounts: 1_000_000,
             feedback_messages: 10_000,

@@ -3,20 +3,22 @@
 use std::sync::Arc;
 
 use ipnet::IpNet;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{broadcast, mpsc, oneshot};
 
 use super::roster::NameHold;
-use super::{FaceWants, FoundTable, LobbyState, Location, SessionInfo, WantedTable};
+use super::{FaceWants, FoundTable, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
 use crate::mailbox::{SessionId, send_last};
 use crate::protocol::{
-    Answer, ErrorCode, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal, Settings,
+    Answer, ErrorCode, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal,
+    Settings, TournamentCard, TournamentCode,
 };
 use crate::scoresheet::Owner;
-use crate::table::{Reply, TableHandle};
+use crate::table::{Reply, SessionMessage, TableHandle};
 
 #[derive(Clone)]
 pub(crate) struct Lobby {
     pub(super) sender: mpsc::Sender<Request>,
+    pub(super) endings: broadcast::Sender<TournamentCode>,
 }
 
 /// One session's link to the lobby. Dropping it leaves, so no way of ending a session can forget to.
@@ -38,7 +40,10 @@ pub(crate) enum Matchmaking {
         absent: Vec<Identity>,
     },
     Accept(Option<Name>),
-    Decline(Option<Name>),
+    Decline {
+        from: Option<Name>,
+        message: Option<String>,
+    },
     Cancel,
     Join(JoinCode),
     Quick(QuickTerms),
@@ -72,6 +77,8 @@ pub(super) enum Request {
     Find { session: SessionId, wanted: WantedTable, reply: Reply<FoundTable> },
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
     Freeze { player: PlayerId, reply: Reply<Vec<(TableHandle, Owner)>> },
+    StartPaired { paired: Box<PairedMatch>, reply: Reply<Answer> },
+    ListTournament { card: Box<TournamentCard>, members: Vec<PlayerId>, reply: Reply<()> },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
 }
@@ -111,6 +118,28 @@ impl Lobby {
     ) -> Result<(Frozen, Vec<(TableHandle, Owner)>), Refusal> {
         let frozen = Frozen { lobby: self.clone(), player };
         Ok((frozen, self.ask(|reply| Request::Freeze { player, reply }).await?))
+    }
+
+    /// Returns once the match is stored and its players are seated.
+    pub(crate) async fn start_paired(&self, paired: PairedMatch) -> Result<(), Refusal> {
+        self.ask(|reply| Request::StartPaired { paired: Box::new(paired), reply }).await.map(drop)
+    }
+
+    /// Gives the tournament of each match that ends from now on, once its result is stored.
+    pub(crate) fn tournament_endings(&self) -> broadcast::Receiver<TournamentCode> {
+        self.endings.subscribe()
+    }
+
+    /// `members` are its organiser and entrants, sorted.
+    pub(crate) async fn list_tournament(&self, card: TournamentCard, members: Vec<PlayerId>) {
+        let _ = self.ask(|reply| Request::ListTournament { card: Box::new(card), members, reply }).await;
+    }
+
+    pub(crate) async fn tell_players(&self, players: Vec<PlayerId>, event: Event) {
+        let message = SessionMessage::news(event);
+        let _ = self
+            .read(move |lobby| players.iter().for_each(|player| lobby.roster.post(*player, &message)))
+            .await;
     }
 
     /// Withdraws even the lasting invitations, from and to an account that is gone.

@@ -216,11 +216,17 @@ impl LobbyState {
         Ok(Step::Answer(answer))
     }
 
-    pub(super) fn decline(&mut self, session: SessionId, from: Option<&Name>) -> Result<Answer, Refusal> {
+    pub(super) fn decline(
+        &mut self,
+        session: SessionId,
+        from: Option<&Name>,
+        message: Option<String>,
+    ) -> Result<Answer, Refusal> {
         let player = self.roster.session(session)?.player;
         let (id, host) = self.invitation_from(player, from).map(|it| (it.id, it.host.player.id))?;
         self.conduct.approached(host, player);
-        self.step_out(id, player);
+        let is_heard = self.roster.player(host).is_some_and(|it| !it.identity.blocked.contains(&player));
+        self.step_out(id, player, message.filter(|_| is_heard));
         Ok(Answer::DONE)
     }
 
@@ -256,18 +262,18 @@ impl LobbyState {
     }
 
     pub(super) fn step_out_of(&mut self, player: PlayerId, which: impl Fn(&PendingMatch) -> bool) {
-        self.pending.ids_of(player, which).into_iter().for_each(|id| self.step_out(id, player));
+        self.pending.ids_of(player, which).into_iter().for_each(|id| self.step_out(id, player, None));
     }
 
     /// One who came by the code just frees their seat. If the host or an invited player goes, the match is off.
-    fn step_out(&mut self, id: MatchId, player: PlayerId) {
+    fn step_out(&mut self, id: MatchId, player: PlayerId, message: Option<String>) {
         let Some(mut pending) = self.pending.take(id) else { return };
         match pending.seat_of(player) {
             Some(seat) if pending.proposal.seats[seat] == SeatWish::Open => {
                 pending.seats[seat] = PendingSeat::Open;
                 self.pending.insert(pending);
             }
-            Some(_) => self.call_off(&pending, WithdrawnReason::Declined, Some(player)),
+            Some(_) => self.call_off(&pending, WithdrawnReason::Declined, Some((player, message))),
             None => self.call_off(&pending, WithdrawnReason::Cancelled, None),
         }
     }
@@ -281,13 +287,22 @@ impl LobbyState {
     }
 
     /// Tells both sides of each invitation. If one player declined, the others hear that theirs was cancelled.
-    fn call_off(&mut self, pending: &PendingMatch, reason: WithdrawnReason, decliner: Option<PlayerId>) {
+    fn call_off(
+        &mut self,
+        pending: &PendingMatch,
+        reason: WithdrawnReason,
+        decliner: Option<(PlayerId, Option<String>)>,
+    ) {
         let host = &pending.host.player;
         for other in pending.others() {
-            let reason =
-                if decliner.is_none_or(|id| id == other.id) { reason } else { WithdrawnReason::Cancelled };
+            let (reason, message) = match &decliner {
+                Some((id, message)) if *id == other.id => (reason, message.clone()),
+                Some(_) => (WithdrawnReason::Cancelled, None),
+                None => (reason, None),
+            };
             let (from, to) = (host.name.clone(), other.name.clone());
-            let withdrawn = Withdrawn { from, to, kind: WithdrawnKind::Invite, reason, match_id: None };
+            let withdrawn =
+                Withdrawn { from, to, kind: WithdrawnKind::Invite, reason, match_id: None, message };
             self.deliver(host.id, Letter::Withdrawn(withdrawn.clone()), pending.lasting);
             self.deliver(other.id, Letter::Withdrawn(withdrawn), pending.lasting);
         }

@@ -8,8 +8,10 @@ mod conduct;
 mod finding;
 mod handle;
 mod invitations;
+mod listings;
 mod news;
 mod open_matches;
+mod paired;
 mod pending;
 mod presence;
 mod queries;
@@ -27,15 +29,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
+use tokio::sync::{broadcast, mpsc};
 use tokio::time::Instant;
 
 use conduct::Conduct;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
 pub(crate) use handle::{IdentityChange, Kick, Lobby, LobbyMembership, Matchmaking};
+use listings::Listings;
 use news::News;
 use open_matches::OpenMatches;
+pub(crate) use paired::{Availability, PairedMatch, PairedPlayer};
 use pending::PendingMatches;
 use roster::Roster;
 pub(crate) use roster::{FaceWants, Location, SessionInfo};
@@ -48,7 +52,7 @@ use crate::config::Config;
 use crate::mailbox::{SessionId, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::protocol::{Answer, MatchId, Refusal};
+use crate::protocol::{Answer, MatchId, Refusal, TournamentCode};
 use crate::store::{Store, StoreError};
 use crate::table::{Reply, Report, TableServices};
 
@@ -62,6 +66,9 @@ pub(crate) struct LobbyState {
     starts: Starts,
     matches: OpenMatches,
     conduct: Conduct,
+    listings: Listings,
+    /// The tournament of each match that ends.
+    endings: broadcast::Sender<TournamentCode>,
     news: News,
     showcase: Showcase,
     /// Caused by the request in hand.
@@ -79,7 +86,10 @@ impl Lobby {
     ) -> Result<Self, StoreError> {
         let (reports, inbox) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
+        let endings = broadcast::Sender::new(QUEUE);
         let mut state = LobbyState {
+            listings: Listings::default(),
+            endings: endings.clone(),
             conduct: Conduct::new(&config.play),
             services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
             roster: Roster::default(),
@@ -101,7 +111,7 @@ impl Lobby {
             state.pending.insert(pending::PendingMatch::restored(invitation, from, &to));
         }
         tokio::spawn(state.run(requests, inbox, writes::start(store)));
-        Ok(Self { sender })
+        Ok(Self { sender, endings })
     }
 }
 
@@ -172,6 +182,12 @@ impl LobbyState {
             }
             Request::Say { session, text, reply } => self.answer(reply, |lobby| lobby.say(session, text)),
             Request::Freeze { player, reply } => self.answer(reply, |lobby| Ok(lobby.freeze(player))),
+            Request::StartPaired { paired, reply } => self.start_paired(*paired, reply),
+            Request::ListTournament { card, members, reply } => self.answer(reply, |lobby| {
+                lobby.news.snapshot_is_old |= card.plan.listed;
+                lobby.listings.set(*card, members);
+                Ok(())
+            }),
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
         }
@@ -181,7 +197,9 @@ impl LobbyState {
         let step = match request {
             Matchmaking::Propose { proposal, absent } => self.propose(session, *proposal, &absent),
             Matchmaking::Accept(from) => self.accept(session, from.as_ref()),
-            Matchmaking::Decline(from) => self.decline(session, from.as_ref()).map(Step::Answer),
+            Matchmaking::Decline { from, message } => {
+                self.decline(session, from.as_ref(), message).map(Step::Answer)
+            }
             Matchmaking::Cancel => self.cancel(session).map(Step::Answer),
             Matchmaking::Join(code) => self.join(session, code),
             Matchmaking::Quick(wanted) => self.quick(session, wanted),

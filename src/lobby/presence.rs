@@ -121,6 +121,7 @@ impl LobbyState {
             &mut self.pending.changed,
             &mut self.seeks.changed,
             &mut self.matches.changed,
+            &mut self.listings.changed,
         ];
         let mut changed: Vec<_> = parts.into_iter().flat_map(std::mem::take).collect();
         changed.sort_unstable();

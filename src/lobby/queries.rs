@@ -12,13 +12,14 @@ use super::seeks::Seeker;
 use super::{Kick, LobbyState, Location};
 use crate::protocol::{
     Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
-    Person, Player, PlayerId, Rating, RecentResult, Refusal, Seek,
+    Person, Player, PlayerId, Rating, RecentResult, Refusal, Seek, TournamentCard,
 };
 use crate::scoresheet::Owner;
 use crate::store::GuestResult;
-use crate::table::SessionMessage;
+use crate::table::{SessionMessage, TableHandle};
 
 const LIVE_SHOWN: usize = 50;
+const TOURNAMENTS_SHOWN: usize = 3;
 const SEEKS_SHOWN: usize = 12;
 /// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
 const RECENTLY: Duration = Duration::from_secs(30 * 60);
@@ -66,6 +67,24 @@ impl LobbyState {
     /// The matches that a guest has finished during this visit, newest first.
     pub(crate) fn guest_results(&self, guest: PlayerId) -> impl Iterator<Item = GuestResult> {
         self.roster.player(guest).into_iter().flat_map(|online| online.guest_results.iter().rev().copied())
+    }
+
+    pub(crate) fn tournaments_of(&self, player: PlayerId) -> impl Iterator<Item = &Arc<TournamentCard>> {
+        self.listings.of(player)
+    }
+
+    /// The player's own, and then the other listed ones.
+    pub(crate) fn tournaments_for(&self, player: PlayerId) -> Vec<Arc<TournamentCard>> {
+        let own: Vec<_> = self.listings.of(player).collect();
+        own.iter()
+            .copied()
+            .chain(self.listings.listed().filter(|card| !own.contains(card)))
+            .cloned()
+            .collect()
+    }
+
+    pub(crate) fn awake_table(&self, id: MatchId) -> Option<TableHandle> {
+        self.matches.get(id)?.table.clone()
     }
 
     pub(crate) fn is_open(&self, id: MatchId) -> bool {
@@ -172,6 +191,7 @@ impl LobbyState {
             people: self.roster.people().cloned().collect(),
             seeks: self.seeks.all().iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
             challenges: self.pending.challenges().map(|(_, it)| it).take(SEEKS_SHOWN).collect(),
+            tournaments: self.listings.listed().take(TOURNAMENTS_SHOWN).cloned().collect(),
             live: self.live_matches().take(LIVE_SHOWN).collect(),
             // The order of seats would give away a toss that the players are still watching.
             featured: best
@@ -193,6 +213,7 @@ impl LobbyState {
                 .player(player)
                 .map(|online| online.identity.blocked.clone())
                 .unwrap_or_default(),
+            tournaments: self.listings.of(player).cloned().collect(),
             matches: self.matches_of(player),
         }))
     }

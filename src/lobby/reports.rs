@@ -56,6 +56,8 @@ impl LobbyState {
         self.rank(id);
         let Some(open) = self.matches.get(id) else { return };
         let game = open.setup.terms.game;
+        // It fails only if no tournament is running.
+        open.setup.terms.tournament.map(|code| self.endings.send(code));
         for change in &outcome.ratings {
             let Some(Owner::Account(account)) = open.setup.owner(change.seat) else { continue };
             self.roster.edit(PlayerId::Account(account), |identity| {

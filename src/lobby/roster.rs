@@ -35,6 +35,8 @@ pub(super) struct Roster {
 pub(crate) struct SessionInfo {
     pub(crate) mailbox: Mailbox<SessionMessage>,
     pub(crate) wants: FaceWants,
+    /// It is not one that ends once its query is answered.
+    pub(crate) stays: bool,
     pub(crate) address: IpAddr,
     /// The network that its matches count against; `None` if it is exempt.
     pub(crate) network: Option<IpAddr>,

@@ -133,6 +133,8 @@ impl LobbyState {
                 self.withdraw(player, |it| !it.lasting);
             } else if origin == Origin::QuickMatch {
                 self.seeks.remove(player);
+            } else if origin == Origin::Tournament && !self.roster.follows(player) {
+                self.tell_of_pairing(player, id);
             }
         }
         let Some(used) = used.filter(|used| used.lasting) else { return };
@@ -204,16 +206,23 @@ impl LobbyState {
     pub(super) fn check_room_for_match(&self, session: SessionId) -> Result<(), Refusal> {
         let (limits, online) = (&self.services.config.limits, self.roster.session(session)?);
         let (own, nearby) = (limits.open_matches_per_player, limits.open_matches_per_address);
-        let why = if self.matches.of(online.player).count() >= own {
+        let why = if self.matches.of(online.player).filter(|it| !it.setup.is_binding()).count() >= own {
             format!("You have {own} open matches, the limit. Finish or resign one first; see: matches")
         } else if online.info.network.is_some_and(|network| self.matches.begun_from(network) >= nearby) {
             format!("Your address has {nearby} open matches, the limit. Finish or resign one first.")
-        } else if self.matches.unfinished() + self.pending.len() >= limits.open_matches {
-            format!("The server has {} open matches, the limit. Try again later.", limits.open_matches)
         } else {
-            return Ok(());
+            return self.check_room_on_server();
         };
         Err(ErrorCode::LimitReached.because(why))
+    }
+
+    pub(super) fn check_room_on_server(&self) -> Result<(), Refusal> {
+        let most = self.services.config.limits.open_matches;
+        if self.matches.unfinished() + self.pending.len() < most {
+            return Ok(());
+        }
+        Err(ErrorCode::LimitReached
+            .because(format!("The server has {most} open matches, the limit. Try again later.")))
     }
 
     /// Whether those who agreed earlier are still free to play, now that `asker` fills the last seat.

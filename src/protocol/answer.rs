@@ -5,12 +5,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged, Person,
-    Player, Profile, RecentResult, Replay, SanctionKind, Settings, StoredFeedback,
+    Admission, Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged,
+    Person, Player, Profile, RecentResult, Replay, SanctionKind, Settings, StandingsView, StoredFeedback,
+    TournamentCard,
 };
 use crate::games::GameKind;
 
-/// In JSON, `Ok`, `Opened` and `Secret` are an `ok`; the others are an event named after their query.
+/// In JSON, `Ok`, `Opened`, `Secret`, `Admission` and `ExportLine` are an `ok`; the others are an event named after their query.
 #[derive(Clone, Debug)]
 pub(crate) enum Answer {
     /// With a sentence where nothing else would show what happened.
@@ -26,6 +27,9 @@ pub(crate) enum Answer {
         code: String,
         text: String,
     },
+    Admission(Box<Admission>),
+    /// The `ssh` line that saves an export.
+    ExportLine(String),
     Who {
         players: Paged<Arc<Person>>,
         online: usize,
@@ -52,6 +56,8 @@ pub(crate) enum Answer {
         recent: Vec<Arc<RecentResult>>,
     },
     Challenges(Paged<Challenge>),
+    Tournaments(Vec<Arc<TournamentCard>>),
+    Standings(StandingsView),
     Rules(GameKind),
     /// The faces take the words from the grammar. `topic` is a command's name.
     Help {

@@ -98,6 +98,29 @@ impl MarkStack {
     }
 }
 
+/// One line of CSV, in which no cell can pass for a formula.
+pub(crate) fn csv_row(cells: impl IntoIterator<Item: AsRef<str>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    let _ = writer.write_record(cells.into_iter().map(|cell| defuse(cell.as_ref())));
+    writer.into_inner().unwrap_or_default()
+}
+
+/// Puts an apostrophe before a sign that could start a formula: at the start of the cell, and after a
+/// semicolon, where the spreadsheets of much of Europe split cells whatever the quotes say.
+fn defuse(cell: &str) -> String {
+    let mut defused = String::with_capacity(cell.len());
+    let mut at_start = true;
+    for c in cell.chars() {
+        if at_start && "=+-@＝＋－＠".contains(c) {
+            defused.push('\'');
+        }
+        at_start = c == ';' || (at_start && (c.is_whitespace() || c == '"'));
+        defused.push(c);
+    }
+    defused
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

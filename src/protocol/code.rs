@@ -13,6 +13,7 @@ const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 pub(crate) struct Code<const N: usize>([u8; N]);
 
 pub(crate) type JoinCode = Code<6>;
+pub(crate) type TournamentCode = Code<7>;
 pub(crate) type MatchId = Code<8>;
 pub(crate) type LinkCode = Code<9>;
 pub(crate) type SeatCode = Code<10>;

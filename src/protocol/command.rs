@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coin, Feedback, MatchId, Name, Proposal, QuickTerms};
+use super::{Coin, Export, Feedback, MatchId, Name, Proposal, QuickTerms, TournamentCode, TournamentCommand};
 use crate::games::GameKind;
 
 /// Each command is answered, in order, by exactly one [`Event::Answer`](super::Event::Answer) or
@@ -19,7 +19,11 @@ pub(crate) enum Command {
     Propose(Proposal),
     /// Without a name: the only invitation there is.
     Accept(Option<Name>),
-    Decline(Option<Name>),
+    Decline {
+        from: Option<Name>,
+        /// Raw text, for the inviter.
+        reason: Option<String>,
+    },
     /// Withdraws your invitations, open table and quick-match wait.
     Cancel,
     /// The code as typed.
@@ -40,6 +44,9 @@ pub(crate) enum Command {
     /// Raw text; it is cleaned and measured on the way in.
     Say(String),
     Query(Query),
+    Tournament(TournamentCommand),
+    /// As the SSH command it streams. Elsewhere its answer is the line that does.
+    Export(Export),
     Account(AccountCommand),
     Feedback(Feedback),
     Admin(AdminCommand),
@@ -123,6 +130,10 @@ pub(crate) enum Query {
     Live(Paging),
     /// Listed open tables, oldest first.
     Challenges(Paging),
+    /// Your own, and the listed ones.
+    Tournaments,
+    /// The paging is of its matches.
+    Standings(TournamentCode, Paging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.
     Help(Option<String>),

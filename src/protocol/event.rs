@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind, Outcome,
-    Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Suggestion, TableState, Terms,
+    Agenda, Answer, Code, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
+    Outcome, Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Standings, Suggestion, TableState, Terms,
 };
 use crate::games::{Hint, PlayerNames, Review, Seat};
 
@@ -33,6 +33,8 @@ pub(crate) enum Event {
     Withdrawn(Withdrawn),
     Chat(ChatLine),
     Notice(Notice),
+    /// A tournament of yours has started or ended.
+    Tournament(Arc<Standings>),
 
     /// The table, whole. The first one with a new id means that you have sat down there.
     State(Arc<TableState>),
@@ -120,12 +122,17 @@ impl Address {
         format!("ssh {}{user}@{}", self.port_flag(), self.host)
     }
 
+    /// `ssh -p 2222 games.example.org export`, without a terminal.
+    pub(crate) fn line_piping(&self, command: &str) -> String {
+        format!("ssh {}{} {command}", self.port_flag(), self.host)
+    }
+
     /// `ssh -t -p 2222 games.example.org join k7fq2x`
     pub(crate) fn line_running(&self, command: &str) -> String {
         format!("ssh -t {}{} {command}", self.port_flag(), self.host)
     }
 
-    pub(crate) fn join_line(&self, code: JoinCode) -> String {
+    pub(crate) fn join_line<const N: usize>(&self, code: Code<N>) -> String {
         self.line_running(&format!("join {code}"))
     }
 }
@@ -148,6 +155,9 @@ pub(crate) struct Withdrawn {
     /// `None` for an invitation.
     #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
     pub(crate) match_id: Option<MatchId>,
+    /// What the player who declined said, cleaned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) message: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     JoinCode, MatchId, Name, Outcome, Player, PlayerId, QuickTerms, Rating, SeatInfo, TableState, Terms,
+    TournamentCard,
 };
 use crate::games::GameKind;
 
@@ -18,6 +19,8 @@ pub(crate) struct LobbySnapshot {
     pub(crate) seeks: Vec<Seek>,
     /// The oldest of the listed open tables.
     pub(crate) challenges: Vec<Challenge>,
+    /// The oldest of the listed tournaments.
+    pub(crate) tournaments: Vec<Arc<TournamentCard>>,
     /// The best of the matches that can be watched, best first.
     pub(crate) live: Vec<LiveMatch>,
     /// The first of `live`, as a spectator sees it.
@@ -119,6 +122,8 @@ pub(crate) struct Agenda {
     /// The quick match that you wait for.
     pub(crate) seeking: Option<QuickTerms>,
     pub(crate) blocked: Vec<PlayerId>,
+    /// Those that you organise or have entered. Their counts of entrants may be behind.
+    pub(crate) tournaments: Vec<Arc<TournamentCard>>,
     /// Your move first.
     pub(crate) matches: Vec<OwnMatch>,
 }

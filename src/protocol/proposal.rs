@@ -1,11 +1,12 @@
 //! The match that a player asks for.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Symbol};
+use super::{Name, Symbol, TournamentCode};
 use crate::games::{GameKind, Level, Size};
 
 /// What `play`, `invite` and `open` all come down to. Stored as JSON, so field names are part of the format.
@@ -80,12 +81,22 @@ pub(crate) struct Terms {
     /// It depends on who plays, so a proposal leaves it at its default.
     #[serde(skip)]
     pub(crate) stakes: Stakes,
+    /// The tournament that has paired it.
+    #[serde(skip)]
+    pub(crate) tournament: Option<TournamentCode>,
 }
 
 impl Terms {
     pub(crate) const LENGTHS: [u8; 4] = [1, 3, 5, 7];
 
     pub(crate) const MOST_DAYS: u8 = 30;
+
+    /// The board is so small that anybody can hold the draw.
+    pub(crate) fn is_all_draws(&self) -> bool {
+        self.size.is_some_and(|size| {
+            size.rows * size.cols <= 9 && self.game.perfect_result(size).is_some_and(Ordering::is_eq)
+        })
+    }
 
     pub(crate) fn is_rated(self) -> bool {
         self.stakes == Stakes::Rated
@@ -105,6 +116,7 @@ impl Terms {
             private: false,
             days: None,
             stakes: Stakes::Unrecorded,
+            tournament: None,
         }
     }
 }

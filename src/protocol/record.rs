@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Among, Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Rating, SeatInfo, Terms};
+use super::{Among, Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Placing, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
 
 /// A finished match.
@@ -60,6 +60,8 @@ pub(crate) struct Profile {
     pub(crate) games: Vec<GameProfile>,
     /// This player's record against those they have met most, the asker always among them if they have met.
     pub(crate) rivals: Vec<(Name, Record)>,
+    /// The latest, newest first.
+    pub(crate) tournaments: Vec<Placing>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

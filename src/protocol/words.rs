@@ -77,7 +77,13 @@ pub(crate) fn stakes(terms: &Terms) -> Option<&'static str> {
 
 /// What becomes of a match whose first move is not made in time. A deal that has been seen counts.
 pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
-    if terms.game.has_secrets() { "lost" } else { "called off" }
+    if terms.tournament.is_some() {
+        "forfeited"
+    } else if terms.game.has_secrets() {
+        "lost"
+    } else {
+        "called off"
+    }
 }
 
 /// Why a rated match that counted has changed no rating.
@@ -115,7 +121,8 @@ pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
 
 /// A whole sentence, as `you` should hear it.
 pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
-    let Withdrawn { from, to, kind, reason, .. } = withdrawn;
+    let Withdrawn { from, to, kind, reason, message, .. } = withdrawn;
+    let said = message.as_ref().map_or(".".to_owned(), |message| format!(": {message}"));
     let offer = match kind {
         WithdrawnKind::Invite => "invitation".to_owned(),
         WithdrawnKind::Offer(OfferKind::Undo) => "request for a take-back".to_owned(),
@@ -123,7 +130,7 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
     };
     let (yours, to_you) = (from.key() == you.key(), to.key() == you.key());
     match reason {
-        WithdrawnReason::Declined if yours => format!("{to} declined your {offer}."),
+        WithdrawnReason::Declined if yours => format!("{to} declined your {offer}{said}"),
         WithdrawnReason::Declined if to_you => format!("You declined {from}'s {offer}."),
         WithdrawnReason::Declined => format!("{to} declined {from}'s {offer}."),
         WithdrawnReason::Cancelled if yours => format!("Your {offer} to {to} was cancelled."),

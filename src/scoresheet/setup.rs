@@ -52,6 +52,7 @@ pub(crate) enum Origin {
     QuickMatch,
     /// A rematch, or a match begun again.
     Rematch,
+    Tournament,
     /// Stored in format 1, which did not say.
     Unknown,
 }
@@ -131,6 +132,11 @@ impl Setup {
     /// and a deal that was seen does not make it count.
     pub(crate) fn has_first_rules(&self) -> bool {
         self.origin == Origin::Unknown
+    }
+
+    /// Somebody else has arranged it, so it cannot be aborted, taken back or played again.
+    pub(crate) fn is_binding(&self) -> bool {
+        self.origin == Origin::Tournament
     }
 
     pub(crate) fn variant(&self) -> Variant {

@@ -176,7 +176,7 @@ impl Scoresheet {
 
     /// The seat of this owner whose turn a take-back would undo.
     pub(crate) fn seat_to_take_back(&self, owner: Owner) -> Option<Seat> {
-        self.turn()?;
+        self.turn().filter(|_| !self.setup.is_binding())?;
         self.take_back_limit.last_mover(&self.round, |seat| self.setup.owner(seat) == Some(owner))
     }
 
@@ -325,7 +325,7 @@ impl Scoresheet {
         }
         self.seats[seat.index()].retired = true;
         self.offer = None;
-        if reason != Reason::Resigned && !self.counts_for(seat) {
+        if reason != Reason::Resigned && !self.counts_for(seat) && !self.setup.is_binding() {
             self.end(None, Reason::Aborted);
         } else if ends_match {
             let winner = self.active().next();

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::account::Accounts;
+use super::competing::Competing;
+use super::exporting::Exporter;
 use super::face::Typed;
 use super::finding::TableFinder;
 use super::moderation::Moderation;
@@ -93,14 +95,17 @@ impl Session {
             Command::Aimed(aim, command) => return self.playing().act(aim, command).await,
             Command::Lobby => return Ok(self.playing().go_to_lobby().await),
             Command::Query(query) => {
-                return Box::pin(Queries { user, place: self.places.current() }.answer(query)).await;
+                return Box::pin(
+                    Queries { user, place: self.places.current(), wants: self.face.wants() }.answer(query),
+                )
+                .await;
             }
             Command::Join(code) => return Box::pin(finder.join(&code)).await,
             Command::Resume(None) => return Box::pin(finder.resume_next(self.results.latest())).await,
             Command::Resume(Some(what)) => return Box::pin(finder.resume(&what)).await,
             Command::Watch(whom) => return Box::pin(finder.watch(&whom)).await,
             Command::Account(command) => return Box::pin(Accounts(user).carry_out(command)).await,
-            Command::Decline(from) => return Box::pin(self.decline(from)).await,
+            Command::Decline { from, reason } => return Box::pin(self.decline(from, reason)).await,
             Command::Dismiss => {
                 return Ok(Handled::then(Answer::DONE, self.results.dismiss(user).await?.map(Sequel::Show)));
             }
@@ -117,6 +122,14 @@ impl Session {
                 self.places.start_following(user.lobby.follow().await?);
                 Answer::saying("You are following all your matches. To act in one, add --match and its code.")
             }
+            Command::Tournament(command) => Box::pin(Competing(user).carry_out(command)).await?,
+            Command::Export(export) => {
+                // Whatever would refuse the line refuses this too.
+                Box::pin(Exporter::new(user, &export)).await?;
+                Answer::ExportLine(
+                    user.services.address(user.request.reached).line_piping(&export.shell_words()),
+                )
+            }
             Command::Say(text) => self.say(&text).await?,
             Command::Feedback(feedback) => self.send_feedback(feedback).await?,
             Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await?,
@@ -129,9 +142,14 @@ impl Session {
     }
 
     /// With no invitation to turn down, it is the offer at the table that is meant.
-    async fn decline(&mut self, from: Option<Name>) -> Result<Handled, Refusal> {
+    async fn decline(&mut self, from: Option<Name>, reason: Option<String>) -> Result<Handled, Refusal> {
         let may_mean_offer = from.is_none() && self.places.current().is_some();
-        match self.user.lobby.ask(Matchmaking::Decline(from)).await {
+        // Somebody who may not chat can still decline.
+        let message = match reason.map(|reason| self.chat_line(&reason)) {
+            Some(Err(refusal)) if refusal.code == ErrorCode::TooLong => return Err(refusal),
+            line => line.and_then(Result::ok),
+        };
+        match self.user.lobby.ask(Matchmaking::Decline { from, message }).await {
             Err(refusal) if may_mean_offer => {
                 self.playing().act(Aim::default(), TableCommand::Decline).await.map_err(|_| refusal)
             }
@@ -139,7 +157,8 @@ impl Session {
         }
     }
 
-    async fn say(&mut self, text: &str) -> Result<Answer, Refusal> {
+    /// The text, cleaned, if the player may say it.
+    fn chat_line(&self, text: &str) -> Result<String, Refusal> {
         let config = &self.user.services.config;
         if !config.server.chat {
             return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
@@ -154,6 +173,11 @@ impl Session {
             return Err(ErrorCode::TooLong
                 .because(format!("A chat line may have {most} characters; yours has {length}.")));
         }
+        Ok(text)
+    }
+
+    async fn say(&mut self, text: &str) -> Result<Answer, Refusal> {
+        let text = self.chat_line(text)?;
         self.user.spend(Rate::Chat)?;
         match self.places.current() {
             Some(place) => place.say(Arc::from(text)).await?,

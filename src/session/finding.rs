@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::competing::Competing;
 use super::{Handled, Sequel, User};
 use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
-    Answer, ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, Refusal, SeatCode, clean,
+    Answer, ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, Refusal, SeatCode, TournamentCode, clean,
 };
 use crate::scoresheet::Owner;
 use crate::table::{Pace, Seating, SessionAtTable};
@@ -92,8 +93,13 @@ impl TableFinder<'_> {
             if SeatCode::parse(typed).is_some() {
                 return self.resume(typed).await;
             }
+            if let Some(code) = TournamentCode::parse(typed) {
+                self.user.spend(Rate::Query)?;
+                return self.user.guess(self.enter(code, None)).await;
+            }
             let typed = clean::quote(typed);
-            let why = format!("{typed} is not a join code. One has six letters and digits, like k7fq2x.");
+            let why =
+                format!("{typed} is not a join code. One has six or seven letters and digits, like k7fq2x.");
             return Err(ErrorCode::BadCode.because(why));
         };
         self.user.spend(Rate::Query)?;
@@ -129,7 +135,25 @@ impl TableFinder<'_> {
             let why = format!("{typed} is neither a match nor a seat code. See your matches with: matches");
             ErrorCode::BadCode.because(why)
         })?;
-        self.user.guess(self.go_to(WantedTable::Seat(code))).await
+        let come_back = async {
+            match self.user.services.store.tournament_with_seat(code).await? {
+                Some(tournament) => self.enter(tournament, Some(code)).await,
+                None => self.go_to(WantedTable::Seat(code)).await,
+            }
+        };
+        self.user.guess(come_back).await
+    }
+
+    /// Enters a tournament, and goes to the player's match in it if one is in play.
+    async fn enter(&self, code: TournamentCode, seat_code: Option<SeatCode>) -> Result<Handled, Refusal> {
+        let (answer, in_match) = Competing(self.user).enter(code, seat_code).await?;
+        if let Some(id) = in_match {
+            // If it has ended meanwhile, they are in the tournament all the same.
+            let _ = self
+                .attach(seat_code.map_or(WantedTable::Match(id), WantedTable::Seat), Seating::Asked)
+                .await;
+        }
+        Ok(answer.into())
     }
 
     /// A word can be both a name and a match id; the player comes first.

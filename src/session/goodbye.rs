@@ -5,8 +5,9 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::exporting::Exporter;
 use super::{Closed, Face, Input, Output};
-use crate::protocol::{Refusal, VisitCode, words};
+use crate::protocol::{ErrorCode, Refusal, VisitCode, words};
 use crate::store::VISIT_CODE_LIFE;
 use crate::text::Farewell;
 
@@ -19,6 +20,8 @@ const READING_TIME: Duration = Duration::from_secs(600);
 pub(super) enum Exit {
     /// By `quit`, the end of the input, or the answer to its one query.
     Quit,
+    /// Its SSH command was `export`, which needs nothing else of the session.
+    Exporting(Box<Exporter>),
     Refused(Refusal),
     Idle,
     Stopping,
@@ -48,10 +51,20 @@ pub(super) async fn say_goodbye(
     output: &impl Output,
     stop: &CancellationToken,
 ) -> u32 {
+    let exit = match exit {
+        Exit::Exporting(exporter) => tokio::select! {
+            exit = export(exporter, output) => exit,
+            () = discard(&mut input) => Exit::Gone,
+            () = stop.cancelled() => ErrorCode::Busy.because("The server is stopping, so the export is cut short.").into(),
+        },
+        other => other,
+    };
     let may_be_piped = face.wants().lockstep;
     let (words, refusal) = match &exit {
         Exit::Gone => return 1,
-        Exit::Quit => (if may_be_piped { "" } else { "Thanks for playing. Goodbye!" }, None),
+        Exit::Quit | Exit::Exporting(_) => {
+            (if may_be_piped { "" } else { "Thanks for playing. Goodbye!" }, None)
+        }
         Exit::Idle => {
             ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
         }
@@ -77,13 +90,30 @@ pub(super) async fn say_goodbye(
         }
         tokio::time::sleep(PATIENCE).await;
     };
-    // Input is still taken, and thrown away, so that it cannot keep the connection from sending.
-    let channel_gone = async { while input.recv().await.is_some() {} };
     tokio::select! {
         biased;
         _ = send => {}
-        () = channel_gone => {}
+        () = discard(&mut input) => {}
         () = give_up => {}
     }
     refusal.map_or(0, Refusal::exit_status)
+}
+
+/// Input is still taken, so that it cannot keep the connection from sending. Returns once the channel is gone.
+async fn discard(input: &mut mpsc::Receiver<Input>) {
+    while input.recv().await.is_some() {}
+}
+
+async fn export(mut exporter: Box<Exporter>, output: &impl Output) -> Exit {
+    loop {
+        match exporter.next().await {
+            Ok(Some(bytes)) if bytes.is_empty() => {}
+            Ok(Some(bytes)) => match tokio::time::timeout(READING_TIME, output.write(bytes.into())).await {
+                Ok(Ok(())) => {}
+                Ok(Err(_)) | Err(_) => return Exit::Gone,
+            },
+            Ok(None) => return Exit::Quit,
+            Err(refusal) => return refusal.into(),
+        }
+    }
 }

@@ -3,6 +3,8 @@
 mod account;
 mod climbing;
 mod commands;
+mod competing;
+mod exporting;
 mod face;
 mod finding;
 mod goodbye;

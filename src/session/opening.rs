@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use super::account::Accounts;
+use super::exporting::Exporter;
 use super::sign_in::{self, Greeting, SignedIn, join_code};
 use super::{Ending, Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User};
 use crate::mailbox::Inbox;
 use crate::protocol::{
-    AccountId, Command, Event, Identity, NoticeKind, Refusal, Welcome, clean, grammar, words,
+    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, Welcome, clean, grammar, words,
 };
 use crate::table::Seating;
 
-/// Commands that are answered and done with when given as the SSH command.
-fn is_one_shot(command: &Command) -> bool {
-    matches!(command, Command::Query(_) | Command::Admin(_))
+/// Commands that are answered and done with when given as the SSH command. A full screen keeps standings up to date.
+fn is_one_shot(command: &Command, face: &Face) -> bool {
+    match command {
+        Command::Query(Query::Standings(..)) => !face.wants().snapshots,
+        other => matches!(other, Command::Query(_) | Command::Admin(_) | Command::Export(_)),
+    }
 }
 
 impl Session {
@@ -31,10 +35,8 @@ impl Session {
         let command = command.map_err(refuse)?;
         let SignedIn { lobby, identity, greeting } =
             sign_in::sign_in(&services, &request).await.map_err(refuse)?;
-        let face = match &command {
-            Some(command) if is_one_shot(command) => lines(),
-            _ => Face::choose(&request, format, identity.settings.face, &services.config),
-        };
+        let face = Face::choose(&request, format, identity.settings.face, &services.config);
+        let face = if command.as_ref().is_some_and(|it| is_one_shot(it, &face)) { lines() } else { face };
         let (inbox, identity, _counted) = (Inbox::new(), Arc::new(identity), services.count_session());
         let mut session = Box::new(Self {
             user: User { services, request, identity, lobby, mailbox: inbox.mailbox(), _counted },
@@ -53,11 +55,15 @@ impl Session {
 
     /// A refusal of the SSH command ends the session.
     async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
-        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants()).await?;
+        let stays = !command.as_ref().is_some_and(|command| is_one_shot(command, &self.face));
+        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), stays).await?;
         tracing::debug!(name = %self.user.name(), "session started");
         let command =
             command.or_else(|| join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned())));
-        if let Some(command) = command.clone().filter(is_one_shot) {
+        if let Some(Command::Export(export)) = &command {
+            return Err(Exit::Exporting(Box::new(Exporter::new(&self.user, export).await?)));
+        }
+        if let Some(command) = command.clone().filter(|_| !stays) {
             let handled = self.carry_out(command).await?;
             let answer = match handled.sequel {
                 Some(Sequel::Think(thinking)) => self.await_engine(thinking).await?,
@@ -161,7 +167,7 @@ impl Session {
             self.show_left();
         }
         self.user.lobby = self.user.services.lobby.membership();
-        self.user.enter_lobby(identity, self.face.wants()).await?;
+        self.user.enter_lobby(identity, self.face.wants(), true).await?;
         if was_following {
             self.places.start_following(self.user.lobby.follow().await?);
         }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::competing::Competing;
 use super::{Handled, Sequel, Thinking, User};
 use crate::games::{GameKind, Reviewer, Seat};
 use crate::limits::Rate;
+use crate::lobby::FaceWants;
 use crate::pool::Priority;
 use crate::protocol::{
     Answer, ErrorCode, Event, Ladder, MatchId, Name, Query, Refusal, Replay, Reviewed, SeatKind, words,
@@ -18,12 +20,21 @@ pub(crate) const REVIEW_MOVES: u32 = 3;
 pub(super) struct Queries<'a> {
     pub(super) user: &'a User,
     pub(super) place: Option<&'a Arc<Place>>,
+    pub(super) wants: FaceWants,
 }
 
 impl Queries<'_> {
     pub(super) async fn answer(&self, query: Query) -> Result<Handled, Refusal> {
         let (user, me) = (self.user, self.user.id());
-        if !matches!(query, Query::WhoAmI | Query::Help(_) | Query::Rules(_) | Query::Settings) {
+        let is_free = match query {
+            Query::WhoAmI | Query::Help(_) | Query::Rules(_) | Query::Settings => true,
+            // The full screen asks every second, and is handed what is there already.
+            Query::Standings(code, _) => {
+                self.wants.snapshots && user.services.tournaments.is_unfinished(code)
+            }
+            _ => false,
+        };
+        if !is_free {
             user.spend(Rate::Query)?;
         }
         let (store, lobby, asker) = (&user.services.store, &user.services.lobby, me.account());
@@ -72,6 +83,8 @@ impl Queries<'_> {
             Query::Challenges(page) => {
                 Answer::Challenges(lobby.read(move |it| page.of(it.challenges(me))).await?)
             }
+            Query::Tournaments => Answer::Tournaments(Competing(user).list().await?),
+            Query::Standings(code, page) => Answer::Standings(Competing(user).standings(code, page).await?),
             Query::Rules(game) => {
                 Answer::Rules(game.or(self.place.map(|it| it.setup.terms.game)).ok_or_else(which_game)?)
             }

@@ -15,6 +15,7 @@ use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::protocol::{Address, ErrorCode, Refusal};
 use crate::store::Store;
+use crate::tournament::Tournaments;
 
 #[derive(Clone)]
 pub(crate) struct Services(Arc<Shared>);
@@ -27,6 +28,9 @@ pub(crate) struct Shared {
     pub(super) stop: CancellationToken,
     pub(super) lobby: Lobby,
     pub(super) pool: Pool,
+    pub(super) tournaments: Tournaments,
+    /// Held by the export whose turn it is.
+    pub(super) exporting: tokio::sync::Mutex<()>,
     guests: AtomicU64,
 }
 
@@ -45,7 +49,11 @@ impl Services {
             Pool::start(config.play.engine_threads, metrics.clone()).context("cannot start the engines")?;
         let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool.clone(), metrics.clone());
         let lobby = lobby.await.context("cannot read the stored matches")?;
+        let tournaments = Tournaments::start(Arc::clone(&config), store.clone(), lobby.clone());
+        let tournaments = tournaments.await.context("cannot read the stored tournaments")?;
         Ok(Self(Arc::new(Shared {
+            tournaments,
+            exporting: Default::default(),
             config,
             store,
             limits,

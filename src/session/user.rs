@@ -41,11 +41,17 @@ impl User {
         self.id().account().ok_or_else(|| key_needed(what))
     }
 
-    pub(super) async fn enter_lobby(&mut self, identity: Identity, wants: FaceWants) -> Result<(), Refusal> {
+    pub(super) async fn enter_lobby(
+        &mut self,
+        identity: Identity,
+        wants: FaceWants,
+        stays: bool,
+    ) -> Result<(), Refusal> {
         let address = self.request.address.to_canonical();
         let info = SessionInfo {
             mailbox: self.mailbox.clone(),
             wants,
+            stays,
             address,
             network: self.network(),
             key: self.request.key.clone(),

@@ -5,8 +5,11 @@ use rusqlite::Row;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 
 use super::sql::integer;
+use super::tournaments::Entry;
 use crate::games::{GameKind, Level, Seat, Size};
-use crate::protocol::{AccountId, Code, Name, Reason, Record, SanctionKind, Stakes};
+use crate::protocol::{
+    AccountId, Code, Name, PairingResult, Points, Reason, Record, SanctionKind, Stakes, TournamentStatus,
+};
 use crate::scoresheet::{Origin, Uptime};
 
 /// A date, stored as Unix milliseconds.
@@ -41,6 +44,7 @@ macro_rules! column {
 column!(AccountId as i64, |id| id.0, |id| Some(Self(id)));
 column!(Date as i64, |date| date.0.as_millisecond(), |ms| Timestamp::from_millisecond(ms).ok().map(Self));
 column!(Uptime as i64, |at| i64::try_from(at.0).unwrap_or(i64::MAX), |ms| u64::try_from(ms).ok().map(Self));
+column!(Points as i64, |points| points.0.cast_signed(), |quarters| u64::try_from(quarters).ok().map(Self));
 column!(Seat as u8, |seat| integer(seat.index()), |index| Some(Self::new(index.into())));
 column!(Name as String, |name| name.as_str(), |name| Some(Self::trusted(&name)));
 column!(GameKind as String, |game| game.id(), |id| id.parse().ok());
@@ -67,8 +71,12 @@ word_column!(Origin {
     OpenTable = "open_table",
     QuickMatch = "quick_match",
     Rematch = "rematch",
+    Tournament = "tournament",
     Unknown = "unknown"
 });
+word_column!(TournamentStatus { Open = "open", Running = "running", Finished = "finished", Cancelled = "cancelled" });
+word_column!(Entry { Active = "active", Paused = "paused", Withdrawn = "withdrawn", Left = "left" });
+word_column!(PairingResult { FirstWon = "first", SecondWon = "second", Drawn = "drawn", BothLost = "neither" });
 
 impl<const N: usize> ToSql for Code<N> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {

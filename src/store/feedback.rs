@@ -51,7 +51,7 @@ pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<String, Open
     let (db, path) = (maintenance::open_to_read(data_dir)?, database::path_in(data_dir)?);
     let entries = newest(&db, (i64::MAX, 0)).map_err(|error| OpenError::of(&path, error))?;
     let rows: Vec<_> = entries.iter().rev().map(cells).collect();
-    if csv { as_csv(&rows).map_err(|error| OpenError::of(&path, error)) } else { Ok(as_table(&rows)) }
+    Ok(if csv { as_csv(&rows) } else { as_table(&rows) })
 }
 
 fn cells(entry: &StoredFeedback) -> [String; 5] {
@@ -77,27 +77,7 @@ fn as_table(rows: &[[String; 5]]) -> String {
     rows().map(line).collect()
 }
 
-fn as_csv(rows: &[[String; 5]]) -> std::io::Result<String> {
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
-    writer.write_record(HEADINGS)?;
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| defuse(cell)))?;
-    }
-    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Puts an apostrophe before a sign that could start a formula: at the start of the cell, and after a
-/// semicolon, where the spreadsheets of much of Europe split cells whatever the quotes say.
-fn defuse(cell: &str) -> String {
-    let mut defused = String::with_capacity(cell.len());
-    let mut at_start = true;
-    for c in cell.chars() {
-        if at_start && "=+-@＝＋－＠".contains(c) {
-            defused.push('\'');
-        }
-        at_start = c == ';' || (at_start && (c.is_whitespace() || c == '"'));
-        defused.push(c);
-    }
-    defused
+fn as_csv(rows: &[[String; 5]]) -> String {
+    let rows = std::iter::once(clean::csv_row(HEADINGS)).chain(rows.iter().map(clean::csv_row));
+    String::from_utf8_lossy(&rows.flatten().collect::<Vec<_>>()).into_owned()
 }

@@ -93,14 +93,14 @@ pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
 }
 
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
-    let Terms { game, size, to, clock, days, keep_start, private, stakes } = setup.terms;
+    let Terms { game, size, to, clock, days, keep_start, private, stakes, tournament } = setup.terms;
     let Setup { id, tossed, join_code, origin, .. } = setup;
     let (seconds, increment) = clock.map(|clock| (clock.seconds, clock.increment)).unzip();
     db.run(
         "INSERT INTO matches (code, game, size, first_to, clock_seconds, clock_increment, keep_start, private,
-                              tossed, join_code, started, stakes, origin, days)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin, days),
+                              tossed, join_code, started, stakes, origin, days, tournament)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin, days, tournament),
     )?;
     let row = db.last_insert_rowid();
     db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
@@ -151,7 +151,7 @@ fn advance(db: &Connection, row: MatchRow, progress: &Progress, caps: Caps) -> R
     results::settle(db, row, &setup(db, row)?, ending, caps.quick_wins)
 }
 
-fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
+pub(super) fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
     let setup = setup(db, row)?;
     let finished: Option<String> =
         db.maybe("SELECT lines FROM finished_logs WHERE match_id = ?1", [row], |row| row.get(0))?;
@@ -176,7 +176,7 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
     )?;
     db.one(
         "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code,
-                stakes, origin, days
+                stakes, origin, days, tournament
          FROM matches WHERE id = ?1",
         [row],
         |row| {
@@ -190,6 +190,7 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
                 private: row.get(7)?,
                 stakes: row.get(10)?,
                 days: row.get(12)?,
+                tournament: row.get(13)?,
             };
             Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, origin: row.get(11)? })
         },

@@ -9,6 +9,7 @@ mod clock;
 mod columns;
 mod database;
 mod error;
+mod export;
 mod feedback;
 mod guests;
 mod history;
@@ -26,6 +27,7 @@ mod sanctions;
 mod sql;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod writer;
 
 use std::fs::File;
@@ -38,16 +40,18 @@ use rusqlite::Connection;
 pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
 use self::clock::UptimeClock;
 pub(crate) use self::error::{OpenError, StoreError};
+pub(crate) use self::export::ExportCursor;
 pub(crate) use self::feedback::feedback_report;
 pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{backup, check};
-pub(crate) use self::matches::{Progress, Unfinished};
+pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
 use self::readers::Readers;
 use self::sanctions::InForce;
 pub(crate) use self::sanctions::Subject;
 use self::sql::Sql;
+pub(crate) use self::tournaments::{Entrant, Entry, Stage, StoredTournament, TournamentChange};
 use self::writer::{Tx, Writer};
 use crate::config::Config;
 use crate::metrics::Metrics;
@@ -78,6 +82,8 @@ struct Caps {
     keys_per_player: usize,
     feedback_messages: usize,
     quick_wins: usize,
+    tournaments_per_player: usize,
+    tournaments: usize,
 }
 
 impl Store {
@@ -105,6 +111,8 @@ impl Store {
                 keys_per_player: limits.keys_per_player,
                 feedback_messages: limits.feedback_messages,
                 quick_wins: config.play.quick_wins_rated,
+                tournaments_per_player: limits.tournaments_per_player,
+                tournaments: limits.tournaments,
             },
             metrics: OnceLock::new(),
             last_logged: Mutex::default(),

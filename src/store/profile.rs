@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::columns::{Date, record_at};
 use super::results::{CASUAL, RATED};
 use super::sql::Sql;
-use super::{Result, Store, accounts, ladder};
+use super::{Result, Store, accounts, ladder, tournaments};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, GameProfile, Name, Profile, Rating, Record};
 
@@ -19,7 +19,14 @@ impl Store {
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
             let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, player.rating(game)));
             let (games, rivals) = (games.collect::<Result<_>>()?, rivals(db, id, asker)?);
-            Ok(Profile { name: player.name, bot: player.bot, joined, games, rivals })
+            Ok(Profile {
+                name: player.name,
+                bot: player.bot,
+                joined,
+                games,
+                rivals,
+                tournaments: tournaments::placings(db, id)?,
+            })
         })
         .await
     }

@@ -38,6 +38,12 @@ impl Table {
                 self.computer.go_on();
                 Ok(DONE)
             }
+            (TableCommand::Rematch | TableCommand::Undo | TableCommand::Abort, _)
+                if self.sheet.setup.is_binding() =>
+            {
+                Err(ErrorCode::NotAllowed
+                    .because("A tournament's match cannot be aborted, taken back or played again."))
+            }
             (TableCommand::Rematch, Some((owner, _))) => self.offer(OfferKind::Rematch, actor, owner).await,
             (TableCommand::Decline, Some((owner, _))) => self.decline(owner).await.map(|()| DONE),
             (TableCommand::Restart(what), Some((owner, _))) => self.restart(actor, owner, what).await,

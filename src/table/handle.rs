@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::{SessionAtTable, SessionMessage};
 use crate::games::View;
 use crate::mailbox::{Mailbox, SessionId, send_last};
-use crate::protocol::{ErrorCode, Identity, MatchId, PlayerId, Refusal, TableCommand};
+use crate::protocol::{ErrorCode, Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
 use crate::scoresheet::{Owner, Setup};
 
 pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
@@ -31,6 +31,7 @@ pub(super) enum Request {
     Update { session: SessionId, identity: Arc<Identity> },
     Forfeit { owner: Owner, reply: Reply<()> },
     ReportPosition,
+    Position { reply: Reply<Arc<TableState>> },
 }
 
 /// Who sends a table command. They need not be at the table.
@@ -85,6 +86,11 @@ impl TableHandle {
     /// full is asked again after its next move.
     pub(crate) fn ask_for_position(&self) {
         let _ = self.sender.try_send(Request::ReportPosition);
+    }
+
+    /// As a spectator sees it.
+    pub(crate) async fn position(&self) -> Result<Arc<TableState>, Refusal> {
+        self.ask(|reply| Request::Position { reply }).await
     }
 
     /// Resigns every seat of this owner.

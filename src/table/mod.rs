@@ -209,6 +209,7 @@ impl Table {
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
             Request::Update { session, identity } => self.update_player(session, identity).await,
             Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
+            Request::Position { reply } => drop(reply.send(Ok(self.spectators_state()))),
             Request::ReportPosition => self.report(Report::Position(self.spectators_state())).await,
         }
     }

@@ -187,6 +187,7 @@ impl Table {
             kind: WithdrawnKind::Offer(offer.kind),
             reason,
             match_id: Some(setup.id),
+            message: None,
         };
         self.attendance.tell_players(None, Event::Withdrawn(withdrawn));
     }

@@ -75,7 +75,9 @@ impl Table {
             offer: sheet.offer.clone(),
             claim: self.claim(owner).map(|(seat, at)| (seat, instant(at))),
             deadline: deadline.map(|(kind, at)| Deadline { kind, at: instant(at) }),
-            may_abort: sheet.ending.is_none() && you.is_some_and(|seat| !sheet.counts_for(seat)),
+            may_abort: sheet.ending.is_none()
+                && !setup.is_binding()
+                && you.is_some_and(|seat| !sheet.counts_for(seat)),
             may_undo: owner.is_some_and(|owner| sheet.seat_to_take_back(owner).is_some()),
             outcome: self.outcome.clone(),
             spectators: self.attendance.spectator_names(),

@@ -1,5 +1,6 @@
 //! The two line faces: plain text for screen readers and pipes, and JSON for programs.
 
+mod export;
 mod input;
 mod json;
 mod plain;
@@ -7,6 +8,7 @@ mod stepping;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use self::export::ExportFormat;
 use self::input::{LineReader, Typed};
 pub(crate) use self::json::schema;
 use self::plain::Narrator;

@@ -122,6 +122,7 @@ pub(crate) enum Destination {
     Practice(GameKind),
     /// The same, at this level.
     Level(GameKind, Level),
+    NewTournament,
     Players(GameKind),
     Account,
     Feedback,

@@ -9,7 +9,7 @@ use super::widgets::ChatLog;
 use crate::games::GameKind;
 use crate::protocol::{
     Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Person, Player, Settings,
-    Welcome, clean,
+    TournamentCard, TournamentCode, Welcome, clean,
 };
 
 #[derive(Clone)]
@@ -81,6 +81,11 @@ impl World {
         let mut awaited: Vec<_> = self.agenda.matches.iter().filter(is_awaited).collect();
         awaited.sort_by_key(|own| (Some(own.id) < here, own.id));
         awaited
+    }
+
+    /// That tournament, if it is unfinished and the player organises it or has entered it.
+    pub(crate) fn tournament(&self, code: Option<TournamentCode>) -> Option<&TournamentCard> {
+        self.agenda.tournaments.iter().find(|card| Some(card.code) == code).map(AsRef::as_ref)
     }
 
     /// The player has invited somebody, opened a table or asked for a quick match.

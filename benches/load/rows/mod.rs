@@ -1,5 +1,6 @@
 //! The rows of the table. Every run starts its servers afresh.
 
+mod arena;
 mod beside;
 mod link;
 mod scale;
@@ -23,6 +24,9 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
     }
     if options.wants(Row::Spectators) {
         beside::spectators(options, report).await?;
+    }
+    if options.wants(Row::Arena) {
+        arena::measure(options, report).await?;
     }
     if options.wants(Row::Bytes) {
         link::bytes(options, report).await?;

@@ -318,7 +318,7 @@ fn a_refused_offer_or_invitation_backs_off() {
         let invitation = Proposal::new(untimed(), seats);
         for _ in 0..2 {
             ann.propose(invitation.clone()).await.unwrap();
-            bob.lobby.ask(Matchmaking::Decline(None)).await.unwrap();
+            bob.lobby.ask(Matchmaking::Decline { from: None, message: None }).await.unwrap();
         }
         assert_eq!(ann.propose(invitation.clone()).await.unwrap_err().code, ErrorCode::NotYet);
         seconds(20).await;

@@ -81,6 +81,7 @@ impl World {
         let info = SessionInfo {
             mailbox: inbox.mailbox(),
             wants: FaceWants { pace, snapshots: false, lockstep: true },
+            stays: true,
             address: [127, 0, 0, 1].into(),
             network: Some([127, 0, 0, 1].into()),
             key: None,

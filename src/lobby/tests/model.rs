@@ -61,7 +61,11 @@ impl Model {
                 let terms = Terms::standard(*GameKind::ALL.choose(&mut self.rng).unwrap());
                 lobby.ask(Matchmaking::Quick(QuickTerms { terms, rated: None })).await.ok()
             }
-            14 => lobby.ask(Matchmaking::Decline(others.choose(&mut self.rng).cloned())).await.ok().and(None),
+            14 => lobby
+                .ask(Matchmaking::Decline { from: others.choose(&mut self.rng).cloned(), message: None })
+                .await
+                .ok()
+                .and(None),
             15 => {
                 actor.consents = false;
                 lobby.ask(Matchmaking::Cancel).await.ok().and(None)

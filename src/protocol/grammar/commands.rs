@@ -2,8 +2,8 @@
 
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
-use super::{admin, proposal, queries, table, values};
-use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, TableCommand};
+use super::{admin, proposal, queries, table, tournament, values};
+use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, TableCommand, TournamentCommand};
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
 
@@ -39,6 +39,7 @@ pub(crate) enum Argument {
 pub(crate) enum Group {
     Start,
     Table,
+    Tournaments,
     People,
     Records,
     Account,
@@ -47,13 +48,22 @@ pub(crate) enum Group {
 }
 
 impl Group {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Start, Self::Table, Self::People, Self::Records, Self::Account, Self::General, Self::Admin];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Start,
+        Self::Table,
+        Self::Tournaments,
+        Self::People,
+        Self::Records,
+        Self::Account,
+        Self::General,
+        Self::Admin,
+    ];
 
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Start => "Starting a match",
             Self::Table => "At the table",
+            Self::Tournaments => "Tournaments",
             Self::People => "People",
             Self::Records => "Records",
             Self::Account => "Your account",
@@ -124,24 +134,23 @@ macro_rules! at_table {
 
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
-    use Group::{Account, Admin, General, People, Records, Start, Table};
-    use options::{AIM, LIST, MATCH, OPEN, PLAY, PLY, REVIEW, TERMS, TOP};
+    use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments};
+    use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT};
     use Argument::{Chat, CommandName, Game, Move, OneOf, Player, Setting, SettingValue};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
-            .with(&[Game]).taking(&[PLAY, TERMS, MATCH]).like("play tictactoe --level hard --size 4x4"),
+            .with(&[Game]).taking(&[PLAY, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("play tictactoe --level hard --size 4x4"),
         Start.command("levels", "levels GAME", "List the computer's levels, and those that you have beaten",
             |a| values::next_game(a).and_then(|game| a.end(Query::Levels(game).into()))).with(&[Game])
             .like("levels dots"),
         Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
-            proposal::invite).with(&[Player, Game]).taking(&[TERMS, MATCH]).like("invite bob dots --clock 5+3"),
+            proposal::invite).with(&[Player, Game]).taking(&[TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",
             |a| optional_name(a).map(Command::Accept)).with(&[Player]),
-        Start.command("decline", "decline [NAME]", "Decline an invitation",
-            |a| optional_name(a).map(Command::Decline)).with(&[Player]),
+        Start.command("decline", "decline [NAME [REASON]]", "Decline an invitation", decline).with(&[Player]),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
-            .with(&[Game]).taking(&[OPEN, TERMS, MATCH]).like("open dots --players 3"),
-        Start.command("join", "join CODE", "Sit down at an open table, or watch it if it is full",
+            .with(&[Game]).taking(&[OPEN, LISTED, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("open dots --players 3"),
+        Start.command("join", "join CODE", "Enter a tournament, or sit down at an open table, or watch a full one",
             |a| a.required_text("the code that your friend got").map(Command::Join)),
         Start.command("quick", "quick GAME [OPTIONS]", "Play whoever else wants the same", proposal::quick)
             .with(&[Game]).taking(&[TERMS]).like("quick dots --size 5x5"),
@@ -171,6 +180,22 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
             .with(&[OneOf(&["heads", "tails"])]).taking(&[AIM]),
         at_table!("next", "Go on to the next round, on the full screen", Next),
 
+        Tournaments.command("tournament create", "tournament create GAME --format FORMAT [OPTIONS]",
+            "Organise a tournament, and get a line to share", tournament::create)
+            .with(&[Game]).taking(&[TOURNAMENT, LISTED, TERMS, ROUNDS_AND_PRIVACY])
+            .like("tournament create dots --format arena --minutes 20 --name \"Lunch arena\""),
+        Tournaments.command("tournament start", "tournament start CODE", "Start your tournament",
+            |a| tournament::with_code(a, TournamentCommand::Start)),
+        Tournaments.command("tournament leave", "tournament leave CODE", "Pause in an arena, or else withdraw",
+            |a| tournament::with_code(a, TournamentCommand::Leave)),
+        Tournaments.command("tournament remove", "tournament remove CODE NAME", "Take somebody out of your tournament",
+            tournament::remove),
+        Tournaments.command("tournament cancel", "tournament cancel CODE", "Call your tournament off",
+            |a| tournament::with_code(a, TournamentCommand::Cancel)),
+        bare!(Tournaments, "tournaments", "List your tournaments, and the listed ones", Query::Tournaments),
+        Tournaments.command("standings", "standings CODE", "Show how a tournament stands", tournament::standings)
+            .taking(&[LIST]),
+
         People.command("who", "who [TEXT]", "List who is here, or only names that hold TEXT", queries::who)
             .taking(&[LIST]),
         People.command("say", "say TEXT", "Chat, at your table or else in the lobby",
@@ -194,6 +219,8 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Records.command("replay", "replay MATCH", "Go through a finished match", queries::replay),
         Records.command("review", "review [MATCH]", "Learn where a finished round was won and lost",
             queries::review).taking(&[REVIEW]),
+        Records.command("export", "export [NAME] [OPTIONS]", "Write out finished matches with their moves", queries::export)
+            .with(&[Player]).taking(&[EXPORT]).like("export --game dots --since 2026-01-31 --csv"),
         bare!(Records, "dismiss", "Mark the results that came while you were away as seen", Command::Dismiss),
 
         bare!(Account, "whoami", "Show your name and key", Query::WhoAmI),
@@ -247,6 +274,11 @@ fn name(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
 fn optional_name(arguments: &mut Arguments<'_>) -> Result<Option<Name>, Refusal> {
     let name = arguments.word().map(values::player).transpose()?;
     arguments.end(name)
+}
+
+fn decline(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let from = arguments.word().map(values::player).transpose()?;
+    Ok(Command::Decline { from, reason: arguments.text().map(str::to_owned) })
 }
 
 /// The whole rest of the line is the name, so that one with a space in it is told just that.

@@ -1,7 +1,7 @@
 //! Completes the last word of a command line.
 
 use super::options::strings;
-use super::{Argument, COMMANDS, CommandSpec, command_name, find};
+use super::{Argument, COMMANDS, CommandSpec, command_name, family, find};
 use crate::games::GameKind;
 use crate::protocol::{Name, SETTINGS};
 
@@ -50,15 +50,15 @@ fn choices(before: &str, word: &str) -> Choices {
     match find(&name) {
         Some(spec) => argument_choices(spec, rest, word),
         None if name.is_empty() => command_names(),
-        None if name.eq_ignore_ascii_case("admin") => {
-            Choices::words(COMMANDS.iter().filter_map(|spec| spec.name.strip_prefix("admin ")))
-        }
+        None if let Some(family) = family(&name) => Choices::words(
+            COMMANDS.iter().filter_map(|spec| spec.name.strip_prefix(family)?.strip_prefix(' ')),
+        ),
         None => Choices::default(),
     }
 }
 
 fn command_names() -> Choices {
-    Choices::words(COMMANDS.iter().map(|spec| if spec.admin { "admin" } else { spec.name }))
+    Choices::words(COMMANDS.iter().map(|spec| spec.name.split(' ').next().unwrap_or_default()))
 }
 
 fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {

@@ -8,6 +8,7 @@ mod options;
 mod proposal;
 mod queries;
 mod table;
+mod tournament;
 mod values;
 
 pub(crate) use commands::{Argument, COMMANDS, CommandSpec, Group};
@@ -23,6 +24,9 @@ pub(crate) enum Format {
     Text,
     Json,
 }
+
+/// The first words of the commands whose names have two.
+const FAMILIES: [&str; 2] = ["admin", "tournament"];
 
 /// Words that people try, and the commands that they mean.
 const ALIASES: &[(&str, &str)] = &[
@@ -58,8 +62,9 @@ pub(crate) fn find(name: &str) -> Option<&'static CommandSpec> {
 pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static CommandSpec> {
     COMMANDS.iter().filter(move |spec| match topic {
         None => admin || !spec.admin,
-        Some("admin") => spec.admin,
-        Some(name) => spec.name == name,
+        Some(name) => {
+            spec.name == name || spec.name.split_once(' ').is_some_and(|(family, _)| family == name)
+        }
     })
 }
 
@@ -73,11 +78,15 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     let command = match find(&name) {
         Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
         Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
-        None if name.eq_ignore_ascii_case("admin") => help("admin"),
+        None if let Some(family) = family(&name) => help(family),
         None if is_bare_move(line) => return parse_command(&format!("move {line}")),
         None => return Err(unknown(&name)),
     };
     Ok(Some(command))
+}
+
+fn family(word: &str) -> Option<&'static str> {
+    FAMILIES.into_iter().find(|family| family.eq_ignore_ascii_case(word))
 }
 
 fn is_bare_move(line: &str) -> bool {
@@ -89,12 +98,15 @@ fn help(topic: &str) -> Command {
     Command::Query(Query::Help(Some(topic.to_owned())))
 }
 
-/// Splits off the command's name, which for an admin's command is two words.
+/// Splits off the command's name, which in a family is two words.
 fn command_name(line: &str) -> (String, &str) {
     let (first, rest) = first_word(line);
     match first_word(rest) {
-        (second, rest) if first.eq_ignore_ascii_case("admin") && !second.is_empty() => {
-            (format!("admin {second}"), rest)
+        (second, rest)
+            if let Some(family) = family(first)
+                && !second.is_empty() =>
+        {
+            (format!("{family} {second}"), rest)
         }
         _ => (first.to_owned(), rest),
     }

@@ -43,15 +43,37 @@ pub(super) const TERMS: &[CommandOption] = &[
     option("--casual", "", "Ratings are not at stake"),
 ];
 
+/// What a tournament takes too.
+pub(super) const ROUNDS_AND_PRIVACY: &[CommandOption] = &[
+    option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
+        .offering(|| strings(Terms::LENGTHS)),
+    option("--private", "", "Nobody may watch"),
+];
+
+pub(super) const LISTED: &[CommandOption] =
+    &[option("--listed", "", "The lobby shows it, for anybody to join")];
+
+pub(super) const TOURNAMENT: &[CommandOption] = &[
+    option("--format", "FORMAT", "How it is played: arena or round-robin")
+        .offering(|| strings(["arena", "round-robin"])),
+    option("--minutes", "NUMBER", "How long an arena lasts: 30 unless given"),
+    option("--name", "TEXT", "What it is called, in quotes if that has spaces"),
+    option("--in", "MINUTES", "It starts by itself after so long"),
+];
+
+pub(super) const EXPORT: &[CommandOption] = &[
+    option("--game", "GAME", "Only this game").offering(|| strings(GameKind::ALL)),
+    option("--since", "DATE", "Only from this day on, such as 2026-01-31"),
+    option("--tournament", "CODE", "Only this tournament; without a name, all its matches"),
+    option("--csv", "", "As CSV, in place of JSON lines"),
+];
+
 pub(super) const MATCH: &[CommandOption] = &[
     option("--first", "WHO", "Who starts: me, them, toss or a name")
         .offering(|| strings(["me", "them", "toss"]))
         .or_a_player(),
-    option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
-        .offering(|| strings(Terms::LENGTHS)),
     option("--mark", "SYMBOL", "Your mark: X, O or any one symbol").offering(|| strings(["X", "O"])),
     option("--keep-start", "", "The same player starts every round"),
-    option("--private", "", "Nobody may watch"),
 ];
 
 pub(super) const PLAY: &[CommandOption] = &[
@@ -62,10 +84,8 @@ pub(super) const PLAY: &[CommandOption] = &[
         .or_a_player(),
 ];
 
-pub(super) const OPEN: &[CommandOption] = &[
-    option("--players", "NUMBER", "Seats at the table, yours included"),
-    option("--listed", "", "The lobby shows it, for anybody to take"),
-];
+pub(super) const OPEN: &[CommandOption] =
+    &[option("--players", "NUMBER", "Seats at the table, yours included")];
 
 pub(super) const LIST: &[CommandOption] = &[
     option("--limit", "ROWS", "Rows on a page: 50 unless given, 1000 at most"),

@@ -77,7 +77,7 @@ pub(super) fn quick(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 }
 
 /// Applies the options that `quick` shares with the others.
-fn read_terms(standard: Terms, sorted: &Sorted<'_>) -> Result<QuickTerms, Refusal> {
+pub(super) fn read_terms(standard: Terms, sorted: &Sorted<'_>) -> Result<QuickTerms, Refusal> {
     let days = sorted.read("--days", |typed| values::number("--days", typed, 1..=Terms::MOST_DAYS))?;
     let clock = match (sorted.read("--clock", values::clock)?, days) {
         (Some(Some(_)), Some(_)) => {
@@ -158,7 +158,7 @@ fn size(game: GameKind, typed: &str) -> Result<Option<Size>, Refusal> {
     typed.parse().and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
 }
 
-fn length(typed: &str) -> Result<u8, Refusal> {
+pub(super) fn length(typed: &str) -> Result<u8, Refusal> {
     typed.parse().ok().filter(|wins| Terms::LENGTHS.contains(wins)).ok_or_else(|| {
         bad(format!("--to takes {}, not {}.", words::list(Terms::LENGTHS, "or"), clean::quote(typed)))
     })

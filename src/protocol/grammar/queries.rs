@@ -1,8 +1,8 @@
 //! The commands that only ask.
 
 use super::arguments::{Arguments, Sorted};
-use super::{bad, command_name, find, unknown, values};
-use crate::protocol::{Among, Command, Paging, Query, Refusal, clean};
+use super::{bad, command_name, family, find, tournament, unknown, values};
+use crate::protocol::{Among, Command, Export, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
 const LAST_ROUND: usize = 1000;
@@ -40,6 +40,22 @@ pub(super) fn top(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     Ok(query.into())
 }
 
+pub(super) fn export(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let date = |typed: &str| {
+        typed.parse().map_err(|_| {
+            bad(format!("--since takes a date such as 2026-01-31, not {}.", clean::quote(typed)))
+        })
+    };
+    Ok(Command::Export(Export {
+        name: sorted.word(0).map(values::player).transpose()?,
+        game: sorted.read("--game", values::game)?,
+        since: sorted.read("--since", date)?,
+        tournament: sorted.read("--tournament", tournament::code)?,
+        csv: sorted.has("--csv"),
+    }))
+}
+
 pub(super) fn history(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
     Ok(Query::History { name: sorted.word(0).map(values::player).transpose()?, page: page(&sorted)? }.into())
@@ -61,14 +77,14 @@ pub(super) fn rules(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     Ok(Query::Rules(arguments.text().map(values::game).transpose()?).into())
 }
 
-/// The topic is a command's name, or `admin` for all of theirs. A game's name asks for its rules.
+/// The topic is a command's name, or a family's such as `admin`. A game's name asks for its rules.
 pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let Some(typed) = arguments.text() else { return Ok(Query::Help(None).into()) };
     let (name, _) = command_name(typed);
     if let Some(spec) = find(&name) {
         Ok(super::help(spec.name))
-    } else if name.eq_ignore_ascii_case("admin") {
-        Ok(super::help("admin"))
+    } else if let Some(family) = family(&name) {
+        Ok(super::help(family))
     } else {
         values::game(typed).map(|game| Query::Rules(Some(game)).into()).map_err(|_| unknown(&name))
     }

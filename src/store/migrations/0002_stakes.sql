@@ -2,7 +2,7 @@
 
 -- What a match is played for is decided at its start: rated, casual, computer or unrecorded.
 ALTER TABLE matches ADD COLUMN stakes TEXT NOT NULL DEFAULT 'unrecorded';
--- solo, invitation, open_table, quick_match or rematch. Format 1 did not say.
+-- solo, invitation, open_table, quick_match, rematch or tournament. Format 1 did not say.
 ALTER TABLE matches ADD COLUMN origin TEXT NOT NULL DEFAULT 'unknown';
 
 -- Format 1 worked the stakes out from the seats at the end, and recorded no match with a shared keyboard.
@@ -122,3 +122,48 @@ END;
 CREATE TRIGGER bot_changed AFTER UPDATE OF bot ON accounts WHEN new.bot <> old.bot BEGIN
     UPDATE ratings SET bot = new.bot WHERE account = new.id;
 END;
+
+-- Tournaments
+
+ALTER TABLE matches ADD COLUMN tournament TEXT; -- its code
+CREATE INDEX matches_by_tournament ON matches (tournament) WHERE tournament IS NOT NULL;
+
+CREATE TABLE tournaments (
+    id        INTEGER PRIMARY KEY,
+    code      TEXT NOT NULL UNIQUE,
+    organiser INTEGER NOT NULL, -- no foreign key: an id that is gone means a deleted player
+    plan      TEXT NOT NULL, -- JSON
+    created   INTEGER NOT NULL,
+    status    TEXT NOT NULL, -- open, running, finished, cancelled
+    ends      INTEGER, -- an arena's end, as an uptime
+    ended     INTEGER
+) STRICT;
+CREATE INDEX tournaments_unfinished ON tournaments (organiser) WHERE ended IS NULL;
+CREATE INDEX tournaments_by_organiser ON tournaments (organiser);
+CREATE INDEX tournaments_cancelled ON tournaments (id) WHERE status = 'cancelled';
+
+CREATE TABLE entrants (
+    tournament TEXT NOT NULL REFERENCES tournaments (code) ON DELETE CASCADE,
+    number     INTEGER NOT NULL,
+    account    INTEGER, -- as a seat's
+    seat_code  TEXT, -- this and the name are a guest's
+    name       TEXT,
+    entry      TEXT NOT NULL, -- active, paused, withdrawn, left
+    rank       INTEGER, -- this and the points, in quarters, are set when it finishes
+    points     INTEGER,
+    PRIMARY KEY (tournament, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX entrants_by_account ON entrants (account) WHERE account IS NOT NULL;
+CREATE INDEX entrants_by_seat_code ON entrants (seat_code) WHERE seat_code IS NOT NULL;
+
+-- A pairing is stored before its match, and takes a copy of the result: a match between guests is not kept for good.
+CREATE TABLE pairings (
+    id         INTEGER PRIMARY KEY,
+    tournament TEXT NOT NULL REFERENCES tournaments (code) ON DELETE CASCADE,
+    match_code TEXT NOT NULL UNIQUE,
+    first      INTEGER NOT NULL, -- entrants' numbers, in the order of seats
+    second     INTEGER NOT NULL,
+    result     TEXT -- first, second, drawn
+) STRICT;
+CREATE INDEX pairings_by_tournament ON pairings (tournament);
+CREATE INDEX pairings_in_play ON pairings (tournament) WHERE result IS NULL;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::records::{Leaderboard, Levels, Profile};
 use super::table::{Replay, Summary};
+use super::tournaments::{Standings, Tournament};
 use super::{Player, Terms, Time, each};
 use crate::games::GameKind;
 use crate::protocol::grammar::{self, CommandSpec};
@@ -53,6 +54,10 @@ pub(in crate::text) enum Answer<'a> {
         #[serde(flatten)]
         paging: Paging,
     },
+    Tournaments {
+        tournaments: Vec<Tournament<'a>>,
+    },
+    Standings(Standings<'a>),
     Rules(Rules),
     Help {
         commands: Vec<Command>,
@@ -80,7 +85,7 @@ pub(in crate::text) enum Answer<'a> {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(in crate::text) struct Done<'a> {
-    /// A join, link or recovery code.
+    /// A join, tournament, link or recovery code.
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<&'a str>,
     /// For people.
@@ -92,6 +97,9 @@ pub(in crate::text) struct Done<'a> {
     /// Only this machine can use the line.
     #[serde(skip_serializing_if = "Option::is_none")]
     loopback: Option<bool>,
+    /// For a guest who has entered a tournament: `join` with it comes back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seat_code: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -209,10 +217,22 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             Source::Ok(message) => Self::Ok(Done { message: message.as_deref(), ..Done::default() }),
             Source::Opened { code, line, loopback } => Self::Ok(Done {
                 code: Some(code.as_str()),
-                message: None,
                 line: Some(line),
                 loopback: Some(*loopback),
+                ..Done::default()
             }),
+            Source::Admission(it) => Self::Ok(Done {
+                code: Some(it.view.standings.card.code.as_str()),
+                message: Some(&it.text),
+                line: Some(&it.line),
+                seat_code: it.seat_code.as_ref().map(|code| code.as_str()),
+                loopback: None,
+            }),
+            Source::ExportLine(line) => Self::Ok(Done { line: Some(line), ..Done::default() }),
+            Source::Tournaments(cards) => {
+                Self::Tournaments { tournaments: each(cards.iter().map(AsRef::as_ref)) }
+            }
+            Source::Standings(view) => Self::Standings(view.into()),
             Source::Secret { code, text } => {
                 Self::Ok(Done { code: Some(code), message: Some(text), ..Done::default() })
             }
@@ -281,7 +301,7 @@ impl<'a> From<&'a protocol::OwnMatch> for OwnMatch<'a> {
         let opponents = own.opponents.iter().map(Name::as_str).collect();
         Self {
             r#match: own.id.as_str(),
-            terms: own.terms.into(),
+            terms: Terms::own(own.terms),
             opponents,
             your_move: own.your_move,
             deadline: own.deadline.map(Time::from),

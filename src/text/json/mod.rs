@@ -5,6 +5,7 @@
 mod answers;
 mod records;
 mod table;
+mod tournaments;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -15,6 +16,7 @@ use serde::Serialize;
 
 use self::answers::Answer;
 use self::table::{Outcome, Review, State, Summary};
+use self::tournaments::Tournament;
 use super::Farewell;
 use crate::protocol::{
     self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, SuggestionKind, WithdrawnKind,
@@ -72,6 +74,9 @@ pub(super) enum Event<'a> {
         reason: WithdrawnReason,
         #[serde(skip_serializing_if = "Option::is_none")]
         r#match: Option<&'a str>,
+        /// What the player who declined said.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<&'a str>,
     },
     Chat {
         from: &'a str,
@@ -86,6 +91,8 @@ pub(super) enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         r#match: Option<&'a str>,
     },
+    /// A tournament of yours has started or ended.
+    Tournament(Tournament<'a>),
     State(State<'a>),
     Offer {
         from: &'a str,
@@ -159,6 +166,9 @@ pub(super) struct Terms {
     rated: bool,
     /// For each move.
     days: Option<u8>,
+    /// Its code, for a player in a match of a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tournament: Option<String>,
 }
 
 /// RFC 3339, in UTC and whole seconds.
@@ -199,6 +209,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             to: it.to.as_str(),
             kind: it.kind,
             reason: it.reason,
+            message: it.message.as_deref(),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
         Source::Chat(line) => Event::Chat {
@@ -212,6 +223,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             message: &it.text,
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
+        Source::Tournament(standings) => Event::Tournament((&standings.card).into()),
         Source::State(state) => Event::State(state.as_ref().into()),
         Source::Offer { id, from, kind } => {
             Event::Offer { from: from.as_str(), kind: *kind, r#match: id.as_str() }
@@ -267,7 +279,14 @@ impl From<protocol::Terms> for Terms {
     fn from(terms: protocol::Terms) -> Self {
         let protocol::Terms { game, size, to, clock, days, private, .. } = terms;
         let (game, size) = (game.id(), size.map(|size| size.to_string()));
-        Self { game, size, to, clock, private, rated: terms.is_rated(), days }
+        Self { game, size, to, clock, private, rated: terms.is_rated(), days, tournament: None }
+    }
+}
+
+impl Terms {
+    /// For a player of the match. The code of a tournament lets anybody enter it, so others are not told.
+    fn own(terms: protocol::Terms) -> Self {
+        Self { tournament: terms.tournament.map(|code| code.to_string()), ..terms.into() }
     }
 }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::answers::Paging;
+use super::tournaments::Placing;
 use super::{Time, each};
 use crate::protocol::{self, Ladder, LadderRow, Leaders, LevelRecord, Record};
 use crate::text::leader_rows;
@@ -65,6 +66,8 @@ pub(in crate::text) struct Profile<'a> {
     joined: Time,
     games: Vec<GameProfile<'a>>,
     rivals: Vec<Rival<'a>>,
+    /// The latest, newest first.
+    tournaments: Vec<Placing>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -137,6 +140,7 @@ impl<'a> From<&'a protocol::Profile> for Profile<'a> {
             bot: profile.bot,
             joined: profile.joined.into(),
             games: each(&profile.games),
+            tournaments: each(&profile.tournaments),
             rivals: profile
                 .rivals
                 .iter()

@@ -220,7 +220,7 @@ impl<'a> From<&'a TableState> for State<'a> {
         let clock = |seat| time_left(state, Seat::new(seat), now).map(milliseconds);
         Self {
             r#match: state.id.as_str(),
-            terms: state.terms.into(),
+            terms: if state.you.is_some() { Terms::own(state.terms) } else { state.terms.into() },
             players: state.seats.iter().map(|seat| seat.info.name.as_str()).collect(),
             you: state.you.map(SeatIndex::from),
             round: state.round,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Speech, help, ladder, records, replay};
+use super::{Speech, help, ladder, records, replay, tournaments};
 use crate::protocol::{
     Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind,
     Settings, StoredFeedback, words,
@@ -22,6 +22,10 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         }
         Answer::Secret { code, text } if text.contains(code.as_str()) => out.line(text),
         Answer::Secret { code, text } => say!(out, "Your code is {code}\n{text}"),
+        Answer::Admission(admission) => tournaments::admission(out, admission),
+        Answer::ExportLine(line) => say!(out, "An export is saved from your own shell, with:\n{line}"),
+        Answer::Tournaments(cards) => tournaments::list(out, cards),
+        Answer::Standings(view) => tournaments::standings(out, view),
         Answer::Who { players, online } => who(out, players, *online),
         Answer::WhoAmI { player, key, admin } => whoami(out, player, key.as_deref(), *admin),
         Answer::Top(leaders) => records::top(out, leaders),

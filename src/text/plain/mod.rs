@@ -13,6 +13,7 @@ mod ladder;
 mod records;
 mod replay;
 mod table;
+mod tournaments;
 
 use std::fmt::{self, Write};
 
@@ -104,6 +105,7 @@ impl Narrator {
                 say!(out, "{text} To play: resume {id}");
             }
             Event::Notice(notice) => out.line(&notice.text),
+            Event::Tournament(standings) => tournaments::news(out, standings),
             Event::State(state) => {
                 self.restarting &= cause == Cause::Update;
                 self.table.state(out, state, cause);

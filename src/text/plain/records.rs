@@ -16,7 +16,7 @@ pub(super) fn rating(rating: Rating) -> String {
     format!("rated {}{}", rating.points, if rating.provisional { " (provisional)" } else { "" })
 }
 
-fn record(Record { wins, losses, draws }: Record) -> String {
+pub(super) fn record(Record { wins, losses, draws }: Record) -> String {
     [words::count(wins, "win"), words::count(losses, "loss"), words::count(draws, "draw")].join(", ")
 }
 
@@ -102,6 +102,7 @@ pub(super) fn profile(out: &mut Speech, profile: &Profile) {
     for (rival, against) in &profile.rivals {
         say!(out, "Head to head with {rival}: {}.", record(*against));
     }
+    profile.tournaments.iter().for_each(|placing| say!(out, "{}: {placing}.", placing.card.plan.title()));
 }
 
 fn game_profile(out: &mut Speech, game: &GameProfile) {

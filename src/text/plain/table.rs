@@ -84,7 +84,7 @@ impl Commentary {
         let which =
             current.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
         say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
-        if !outcome.counted && outcome.reason != Reason::Aborted {
+        if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
             out.line("It ended before every side had moved, so it counts for nobody.");
         }
         words::unpaid(terms, outcome).into_iter().for_each(|line| out.line(line));
@@ -102,8 +102,12 @@ impl Commentary {
             out.line(tally);
         }
         let reviewable = terms.game.has_review() && seats.len() == 2 && outcome.counted;
+        let standings = terms
+            .tournament
+            .filter(|_| current.playing)
+            .map(|code| format!("standings {code} while you wait"));
         let choices = [
-            current.playing.then_some("rematch to play again"),
+            standings.as_deref().or(current.playing.then_some("rematch to play again")),
             reviewable.then_some("review to go over the moves"),
             Some("leave for the lobby"),
         ];
@@ -339,7 +343,8 @@ fn table_commands(state: &TableState) -> String {
             format!("At the table you can also type board, hint, undo, {rules}, restart, resign or leave.")
         }
         _ => {
-            format!("At the table you can also type board, say, {rules}, undo, offer-draw, resign or leave.")
+            let undo = if state.terms.tournament.is_some() { "" } else { " undo," };
+            format!("At the table you can also type board, say, {rules},{undo} offer-draw, resign or leave.")
         }
     }
 }

@@ -1,9 +1,16 @@
-//! The player's own business: an invitation, what they wait for, unseen results and matches under way.
+//! The player's own business: an invitation, what they wait for, unseen results, matches under way,
+//! and tournaments.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::button;
 use super::layout::{Panel, Rows};
 use super::view::BorderKeys;
-use crate::protocol::{Command, Invitation, MatchSummary, OwnMatch, Pending, QuickTerms, Terms, words};
+use crate::protocol::{
+    Command, Invitation, MatchSummary, OwnMatch, Paging, Pending, Query, QuickTerms, Terms, TournamentCard,
+    TournamentStatus, words,
+};
 use crate::ui::boards;
 use crate::ui::pages::summary;
 use crate::ui::prelude::*;
@@ -58,13 +65,17 @@ pub(super) enum AgendaItem<'a> {
     Seeking(QuickTerms),
     Result(&'a MatchSummary),
     Match(&'a OwnMatch),
+    Tournament(&'a TournamentCard),
 }
 
 impl<'a> AgendaItem<'a> {
     pub(super) fn all(world: &'a World) -> impl Iterator<Item = Self> {
         let agenda = &world.agenda;
         let waiting = agenda.pending.iter().map(Self::Pending).chain(agenda.seeking.map(Self::Seeking));
-        waiting.chain(world.results.iter().map(Self::Result)).chain(agenda.matches.iter().map(Self::Match))
+        let is_new = |card: &&Arc<TournamentCard>| agenda.tournaments.iter().all(|own| own.code != card.code);
+        let tournaments = agenda.tournaments.iter().chain(world.lobby.tournaments.iter().filter(is_new));
+        let matches = world.results.iter().map(Self::Result).chain(agenda.matches.iter().map(Self::Match));
+        waiting.chain(matches).chain(tournaments.map(|card| Self::Tournament(card)))
     }
 
     pub(super) fn open(self, cx: &mut Context) {
@@ -73,10 +84,11 @@ impl<'a> AgendaItem<'a> {
                 cx.send(Command::Resume(Some(id.to_string())))
             }
             Self::Pending(_) | Self::Seeking(_) => cx.open(Destination::Waiting),
+            Self::Tournament(card) => cx.send(Query::Standings(card.code, Paging::default()).into()),
         }
     }
 
-    fn company(self) -> String {
+    fn company(self, look: Look) -> String {
         match self {
             Self::Pending(Pending { code: Some(code), awaited, .. }) if awaited.is_empty() => {
                 code.to_string()
@@ -85,6 +97,7 @@ impl<'a> AgendaItem<'a> {
             Self::Seeking(_) => "anyone".to_owned(),
             Self::Result(result) => summary::opponents(result),
             Self::Match(own) => words::list(&own.opponents, "and"),
+            Self::Tournament(card) => format!("{} {}", look.glyphs.star, card.plan.title()),
         }
     }
 
@@ -94,6 +107,7 @@ impl<'a> AgendaItem<'a> {
             | Self::Result(MatchSummary { terms, .. })
             | Self::Match(OwnMatch { terms, .. }) => *terms,
             Self::Seeking(wanted) => wanted.terms,
+            Self::Tournament(card) => card.plan.terms,
         }
     }
 
@@ -108,8 +122,19 @@ impl<'a> AgendaItem<'a> {
             }
             Self::Match(own) if own.your_move => Span::styled("your move", look.notable),
             Self::Match(_) => Span::styled("their move", look.muted),
+            Self::Tournament(card) => Span::styled(rough_progress(card), look.accent),
         }
     }
+}
+
+/// In minutes at the least: seconds would send every lobby a frame for each.
+fn rough_progress(card: &TournamentCard) -> String {
+    let Some(left) = card.due.map(words::until) else { return card.progress() };
+    let left = match left.as_secs().div_ceil(60) {
+        minutes @ ..120 => format!("{minutes} min"),
+        _ => words::duration(left),
+    };
+    if card.status == TournamentStatus::Open { format!("in {left}") } else { format!("{left} left") }
 }
 
 pub(super) struct MatchesPanel<'a> {
@@ -131,20 +156,26 @@ impl StatefulWidget for MatchesPanel<'_> {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, world, focused) = (ui.look, ui.world(), self.focus == Panel::Matches);
-        let inner = panel("Your matches", focused, look).surround(area, buf);
         let items: Vec<_> = AgendaItem::all(&world).collect();
+        let has_matches = !matches!(items.first(), Some(AgendaItem::Tournament(_)));
+        let inner = panel(if has_matches { "Your matches" } else { "Tournaments" }, focused, look)
+            .surround(area, buf);
+        if items.iter().any(|item| matches!(item, AgendaItem::Tournament(card) if card.due.is_some())) {
+            ui.wake_at(ui.now + Duration::from_secs(30));
+        }
         let (state, roomy) =
             (items.iter().map(|item| item.state(look).columns()).max().unwrap_or(0), inner.width >= 56);
         let row = |index: usize| {
             let (item, terms) = (items[index], items[index].terms());
             let game = if roomy { words::terms(&terms) } else { terms.game.title().to_owned() };
             [
-                item.company().into(),
+                item.company(look).into(),
                 Line::styled(game, look.muted),
                 item.state(look).into_right_aligned_line(),
             ]
         };
-        let widths = [Min(0), Length(if roomy { 26 } else { 15 }), Length(state + 1)];
+        let game = if roomy { 26 } else { 15 * u16::from(has_matches) };
+        let widths = [Min(0), Length(game), Length(state + 1)];
         Listing::new(self.selection, items.len(), widths, row).focused(focused).render(inner, buf, ui);
 
         let keys = [

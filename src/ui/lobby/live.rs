@@ -5,11 +5,10 @@ use ratatui::layout::Size;
 use super::layout::{Rows, Shape};
 use super::view::BorderKeys;
 use super::{FEATURED_ZONE, LIVE_ZONE, RECENT_ZONE, button};
-use crate::games::Seat;
 use crate::protocol::words;
-use crate::ui::boards::{self, BoardView, Scene};
+use crate::ui::boards;
 use crate::ui::prelude::*;
-use crate::ui::table::seats::{SeatLine, Seats};
+use crate::ui::table::seats::Onlooker;
 use crate::ui::widgets::{Listing, Selection};
 
 /// The most matches that a panel lists.
@@ -44,23 +43,7 @@ impl StatefulWidget for FeaturedPanel {
         let (look, world) = (ui.look, ui.world());
         let Some(state) = &world.lobby.featured else { return };
         let inner = panel(format!("Live: {}", state.terms.game.title()), false, look).surround(area, buf);
-        let [line, field] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(inner);
-        let (board, cast) = (boards::of(&state.view), state.cast());
-        let scene = &Scene::still(board, &cast, &state.seats, look);
-        // Without clocks, which would send every lobby a frame each second.
-        let mut seats = state.seats.clone();
-        seats.iter_mut().for_each(|seat| seat.time_left = None);
-        let seats = Seats {
-            seats: &seats,
-            terms: &state.terms,
-            board,
-            scene,
-            near: Seat::FIRST,
-            turn: state.turn(),
-            running: None,
-        };
-        SeatLine(&seats).render(line, buf, ui);
-        BoardView { board, scene }.render(field, buf, ui);
+        Onlooker(state).render(inner, buf, ui);
         ui.clickable(inner, Target::new(FEATURED_ZONE, 0));
         BorderKeys(&[("W", "to watch", button('w').into())]).render(area, buf, ui);
     }

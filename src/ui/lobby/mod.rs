@@ -42,6 +42,7 @@ enum Action {
     Dismiss,
     Take(&'static str),
     Challenges,
+    Tournaments,
     Talk,
     Play,
     Invite,
@@ -123,6 +124,7 @@ impl Lobby {
         keys.add('w', Action::Watch, "W", "watch").about("Watch a match");
         keys.add('l', Action::Leaders, "L", "leaders").about("Leaders");
         keys.add('v', Action::Levels, "V", "levels").about("The computer's levels");
+        keys.add('u', Action::Tournaments, "U", "tournaments").about("Tournaments");
         keys.add('r', Action::Rules, "R", "rules").about("Rules");
         keys.add('s', Action::Settings, "S", "settings").about("Settings and themes");
         if world.welcome.chat {
@@ -229,6 +231,7 @@ impl Lobby {
             |panel, resized: bool, changed: bool| resized || (changed && self.shown.contains(&panel));
         header::rounded(before.people.len()) != header::rounded(now.people.len())
             || self.players.differs(before, world)
+            || before.tournaments != now.tournaments
             || differs(Panel::Live, live_before.len() != live.len(), live_before != live)
             || differs(Panel::Recent, before.recent.len() != now.recent.len(), before.recent != now.recent)
             || differs(
@@ -250,11 +253,12 @@ impl Lobby {
             Action::Back => self.focus = Panel::Play,
             Action::Talk => self.focus = Panel::Chat,
             Action::Accept => cx.send(Command::Accept(inviter)),
-            Action::Decline => cx.send(Command::Decline(inviter)),
+            Action::Decline => cx.send(Command::Decline { from: inviter, reason: None }),
             Action::Cancel => cx.send(Command::Cancel),
             Action::Dismiss => cx.send(Command::Dismiss),
             Action::Take(digit) => self.challenges.take(digit, cx),
             Action::Challenges => cx.send(Query::Challenges(page).into()),
+            Action::Tournaments => cx.send(Query::Tournaments.into()),
             Action::Play => cx.open(Destination::NewMatch(game)),
             Action::Invite => cx.open(Destination::Players(game)),
             Action::Join => cx.open(Destination::Prompt(Question::JoinCode)),

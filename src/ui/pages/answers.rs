@@ -39,6 +39,11 @@ pub(super) fn secret(code: &str, text: &str) -> TextPage {
     .for_copying()
 }
 
+pub(super) fn export(line: &str) -> TextPage {
+    let text = Section::Text("An export is saved from your own shell, with:".to_owned());
+    TextPage::new("Export", vec![text, Section::Gap, Section::Code(line.to_owned())]).for_copying()
+}
+
 pub(super) fn who(players: &Paged<Arc<Person>>, online: usize) -> TextPage {
     let rows = players.items.iter().map(|person| {
         let tag = if person.player.bot {

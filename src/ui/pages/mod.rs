@@ -17,6 +17,7 @@ mod section;
 mod settings;
 pub(super) mod summary;
 mod text_page;
+mod tournament;
 mod waiting;
 mod watch;
 
@@ -48,6 +49,10 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::WhoAmI { player, key, admin } => Box::new(answers::who_am_i(player, key.as_deref(), *admin)),
         Answer::Matches(matches) => Box::new(answers::matches(matches)),
         Answer::Challenges(listed) => Box::new(answers::challenges(listed)),
+        Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
+        Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
+        Answer::Admission(admission) => Box::new(tournament::StandingsPage::admitted(admission, cx.now)),
+        Answer::ExportLine(line) => Box::new(answers::export(line)),
         Answer::Stats(figures) => Box::new(answers::stats(figures)),
         Answer::Sanctions(sanctions) => Box::new(answers::sanctions(sanctions)),
         Answer::Feedback(entries) => Box::new(answers::feedback(entries)),
@@ -62,6 +67,7 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Practice(game) => Box::new(NewMatch::against_computer(game, cx.world)),
         Destination::Level(game, level) => Box::new(NewMatch::at_level(game, level, cx.world)),
         Destination::Invite(game, name) => Box::new(NewMatch::inviting(game, &name, cx.world)),
+        Destination::NewTournament => Box::new(tournament::NewTournament::new()),
         Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
         Destination::Account => Box::new(account::Account::new(cx)),
         Destination::Feedback => Box::new(feedback::FeedbackForm::new()),

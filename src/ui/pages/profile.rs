@@ -70,6 +70,12 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     aside.extend(profile.rivals.iter().map(|(rival, Record { wins, losses, draws })| {
         Section::Pair(rival.to_string(), format!("{wins}W {losses}L {draws}D"))
     }));
+    if !profile.tournaments.is_empty() {
+        aside.extend([Section::Gap, Section::Heading("Tournaments".to_owned())]);
+    }
+    for placing in &profile.tournaments {
+        aside.extend([Section::Text(placing.card.plan.title()), Section::Muted(placing.to_string())]);
+    }
     aside.extend([Section::Gap, Section::Muted(profile.joined.strftime("Here since %-d %B %Y").to_string())]);
     if profile.games.iter().any(|game| game.rating.is_some_and(|rating| rating.provisional)) {
         aside.push(Section::Muted("A ? marks a provisional rating.".to_owned()));

@@ -157,7 +157,9 @@ impl Shell {
         let inviter = self.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
         match input.key() {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
-            Some(Key::Ctrl('n')) if inviter.is_some() => self.send(None, Command::Decline(inviter)),
+            Some(Key::Ctrl('n')) if inviter.is_some() => {
+                self.send(None, Command::Decline { from: inviter, reason: None })
+            }
             Some(Key::Ctrl('g')) => self.go_to_awaited_match(),
             _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
                 Some(Entered::Command(command)) => self.run_typed(command),

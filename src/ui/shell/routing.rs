@@ -39,6 +39,7 @@ impl Shell {
             Event::Withdrawn(withdrawn) => {
                 self.toasts.announce(words::withdrawn(withdrawn, &self.world.player.name), Tone::Plain, now);
             }
+            Event::Tournament(standings) => self.toasts.announce(standings.news(), Tone::Plain, now),
             Event::Chat(line) => self.hear(line),
             Event::SeatCodeWanted { name, .. } => {
                 self.open(Destination::Prompt(Question::SeatCode(name.clone())))

@@ -6,17 +6,9 @@ use ratatui::widgets::LineGauge;
 
 use crate::protocol::words;
 use crate::ui::prelude::*;
-use crate::ui::widgets::Bitmap;
+use crate::ui::widgets::Digits;
 
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
-/// The rows of 0 to 9.
-const DIGITS: [&str; 5] = [
-    "### .#. ### ### #.# ### ### ### ### ###",
-    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#",
-    "#.# .#. ### .## ### ### ### ..# ### ###",
-    "#.# .#. #.. ..# ..# ..# #.# ..# #.# ..#",
-    "### ### ### ### ..# ### ### ..# ### ###",
-];
 
 pub(super) struct ClockFace {
     left: Duration,
@@ -26,7 +18,7 @@ pub(super) struct ClockFace {
 }
 
 /// How long until a countdown reads differently.
-pub(super) fn to_next_second(left: Duration) -> Duration {
+pub(in crate::ui) fn to_next_second(left: Duration) -> Duration {
     match left.subsec_nanos() {
         0 => Duration::from_secs(1),
         nanoseconds => Duration::from_nanos(nanoseconds.into()),
@@ -89,21 +81,11 @@ impl ClockFace {
     }
 
     pub(super) fn large(&self, area: Rect, buf: &mut Buffer) {
-        let time = words::clock(self.left);
-        let rows = std::array::from_fn::<_, 5, _>(|y| {
-            let glyph = |character: char| match character.to_digit(10) {
-                Some(digit) => &DIGITS[y][4 * digit as usize..][..3],
-                None if y % 2 == 1 => "#",
-                None => ".",
-            };
-            time.chars().map(glyph).collect::<Vec<_>>().join(".")
-        });
         let style = match self.running {
             _ if self.is_urgent() => self.look.bad,
             true => self.look.text,
             false => self.look.faint,
         };
-        Bitmap { rows: &rows.each_ref().map(String::as_str), scale: 1, style, look: self.look }
-            .render(area, buf);
+        Digits { text: &words::clock(self.left), scale: 1, style, look: self.look }.render(area, buf);
     }
 }

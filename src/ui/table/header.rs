@@ -22,6 +22,7 @@ impl StatefulWidget for Header<'_> {
             terms.days.map(words::days_a_move),
             is_long.then(|| format!("first to {}", terms.to)),
             is_long.then(|| format!("round {}", self.round)),
+            terms.tournament.map(|_| "tournament".to_owned()),
             words::stakes(terms).map(str::to_owned),
         ];
         let separated = |part| Span::styled(format!(" {} {part}", look.glyphs.separator), look.muted);

@@ -7,7 +7,7 @@ use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
 use crate::games::Move;
-use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, TableCommand};
+use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, TableCommand, TournamentFormat};
 use crate::ui::boards::{self, Pressed};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, Typed};
@@ -49,7 +49,7 @@ impl TablePage {
                 keys.add(CHOOSE, Action::NextRound, "Enter", "next round").essential();
             }
             Phase::Playing if self.state.is_seated() => self.bind_play(&mut keys),
-            Phase::MatchOver => self.bind_match_over(&mut keys),
+            Phase::MatchOver => self.bind_match_over(&mut keys, world),
             Phase::Calling { .. } | Phase::RoundOver | Phase::Playing => {}
         }
         if let Some(kind) = state.offer_in_play().filter(|kind| state.is_asked_for(*kind)) {
@@ -108,7 +108,7 @@ impl TablePage {
         }
     }
 
-    fn bind_match_over(&self, keys: &mut Keymap<Action>) {
+    fn bind_match_over(&self, keys: &mut Keymap<Action>, world: &World) {
         if let Some(suggestion) = &self.suggestion {
             keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
         }
@@ -118,7 +118,16 @@ impl TablePage {
                 .essential();
         }
         if self.state.is_seated() {
-            keys.add('n', Action::Choose(Choice::Lobby), "N", "lobby").essential();
+            let tournament = self.state.terms.tournament;
+            keys.add('n', Action::Choose(Choice::Lobby), "N", tournament.map_or("lobby", |_| "standings"))
+                .essential();
+            if let Some(card) =
+                world.tournament(tournament).filter(|card| card.plan.format == TournamentFormat::Arena)
+            {
+                keys.add('p', Action::Choose(Choice::Pause(card.code)), "P", "pause")
+                    .about("take a break from the arena")
+                    .essential();
+            }
         }
         if let Some(look_back) = self.state.look_back() {
             let label = if look_back == LookBack::Review { "review" } else { "replay" };

@@ -60,6 +60,7 @@ impl<'a> MatchOver<'a> {
     fn news(self) -> Option<Span<'a>> {
         let (state, absent) = (self.state, self.state.absent_seats());
         let (text, style) = match state.offering(OfferKind::Rematch) {
+            _ if state.terms.tournament.is_some() => return None,
             _ if !absent.is_empty() => (format!("{} left.", state.names_of(&absent)), self.look.muted),
             [] => return None,
             _ if state.has_offered(OfferKind::Rematch) => ("Rematch offered.".to_owned(), self.look.accent),
@@ -92,7 +93,11 @@ impl<'a> MatchOver<'a> {
             self.state.look_back().map(|it| if it == LookBack::Review { "Review" } else { "Replay" });
         let buttons = [
             self.state.can_ask_for_rematch().then_some(("Y", "Yes", 'y')),
-            self.state.is_seated().then_some(("N", "Lobby", 'n')),
+            self.state.is_seated().then_some((
+                "N",
+                if self.state.terms.tournament.is_some() { "Standings" } else { "Lobby" },
+                'n',
+            )),
             look_back.map(|label| ("V", label, 'v')),
         ];
         buttons

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use crate::protocol::{Command, OfferKind, Restart, TableCommand, TableState};
+use crate::protocol::{
+    Command, OfferKind, Paging, Query, Restart, TableCommand, TableState, TournamentCode, TournamentCommand,
+};
 use crate::ui::page::LEAVING_THE_CLOCK;
 use crate::ui::prelude::*;
 use crate::ui::widgets::Dialog;
@@ -18,7 +20,9 @@ pub(super) enum Choice {
     /// Leaves, and keeps the match for later.
     Leave,
     GiveUp,
+    /// Or the standings, from a match of a tournament.
     Lobby,
+    Pause(TournamentCode),
     Restart(Restart),
     Resign,
     Abort,
@@ -91,7 +95,18 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
             (0..yours.min(all.saturating_sub(1))).for_each(|_| tell(TableCommand::Resign));
             cx.send(Command::Lobby);
         }
-        Choice::Lobby => cx.send(Command::Lobby),
+        Choice::Lobby => {
+            cx.send(Command::Lobby);
+            // A stranger who only looks on is not shown the code.
+            let is_member = state.is_seated() || cx.world.tournament(state.terms.tournament).is_some();
+            if let Some(code) = state.terms.tournament.filter(|_| is_member) {
+                cx.send(Query::Standings(code, Paging::default()).into());
+            }
+        }
+        Choice::Pause(code) => {
+            cx.send(Command::Tournament(TournamentCommand::Leave(code)));
+            return choose(Choice::Lobby, state, cx);
+        }
         Choice::Restart(what) => tell(TableCommand::Restart(what)),
         Choice::Resign => tell(TableCommand::Resign),
         Choice::Abort => tell(TableCommand::Abort),

@@ -1,7 +1,7 @@
 //! The table: a board with its seats, moves, chat and dialogs. It names no game.
 
 mod chat;
-mod clock;
+pub(super) mod clock;
 pub(super) mod header;
 mod keys;
 pub(super) mod layout;

@@ -69,7 +69,8 @@ impl TableState {
     }
 
     pub(in crate::ui) fn can_ask_for_rematch(&self) -> bool {
-        self.is_seated() && !self.has_offered(OfferKind::Rematch) && self.absent_seats().is_empty()
+        let is_open = self.terms.tournament.is_none() && !self.has_offered(OfferKind::Rematch);
+        self.is_seated() && is_open && self.absent_seats().is_empty()
     }
 
     pub(in crate::ui) fn look_back(&self) -> Option<LookBack> {

@@ -30,7 +30,8 @@ fn a_still_screen_sends_nothing_and_sleeps() {
     for (page, keys) in TOUR {
         let mut rig = Rig::busy(80, 24);
         rig.press(keys);
-        assert_eq!(rig.screen.wake_at(), None, "{page}");
+        // Standings are asked for again, until the tournament is over.
+        assert_eq!(rig.screen.wake_at().is_some(), *page == "round robin", "{page}");
         rig.wait(Duration::from_secs(3600));
         assert_eq!(rig.last_frame, b"", "{page}");
     }

@@ -42,7 +42,7 @@ fn a_command_that_throws_a_named_match_away_asks_first() {
 
 #[test]
 fn escape_leads_back_to_the_lobby_from_every_page() {
-    for (page, keys) in TOUR.iter().filter(|(page, _)| *page != "feedback") {
+    for (page, keys) in TOUR.iter().filter(|(page, _)| !["feedback", "new tournament"].contains(page)) {
         let mut rig = Rig::new(80, 24);
         rig.press(keys);
         rig.press(ESC);

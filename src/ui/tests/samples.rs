@@ -168,7 +168,68 @@ fn profile(name: Name) -> Profile {
         }
     };
     let rivals = vec![(self::name("bob"), Record { wins: 5, losses: 2, draws: 1 })];
-    Profile { name, bot: false, joined: Timestamp::UNIX_EPOCH, games: GameKind::ALL.map(game).into(), rivals }
+    let tournaments = vec![Placing { card: card(ARENA), rank: 3, points: Points(28) }];
+    Profile {
+        name,
+        bot: false,
+        joined: Timestamp::UNIX_EPOCH,
+        games: GameKind::ALL.map(game).into(),
+        rivals,
+        tournaments,
+    }
+}
+
+const ARENA: &str = "arena22";
+const ROUND_ROBIN: &str = "r2r2r2r";
+
+/// The arena has finished, and the round robin is under way.
+fn card(code: &str) -> TournamentCard {
+    let (title, format, status) = match code {
+        ARENA => ("Lunch arena", TournamentFormat::Arena, TournamentStatus::Finished),
+        _ => ("Class 7b", TournamentFormat::RoundRobin, TournamentStatus::Running),
+    };
+    let (terms, length) =
+        (QuickTerms::standard(GameKind::Dots).terms, (code == ARENA).then_some(TournamentPlan::USUAL_LENGTH));
+    let plan = TournamentPlan {
+        name: Some(title.to_owned()),
+        format,
+        terms,
+        rated: None,
+        length,
+        starts_in: None,
+        listed: false,
+    };
+    TournamentCard {
+        code: TournamentCode::parse(code).unwrap(),
+        plan,
+        organiser: name("ann"),
+        status,
+        entrants: 4,
+        due: None,
+    }
+}
+
+fn standings(card: TournamentCard) -> Standings {
+    let standing = |(rank, text): (usize, &str)| Standing {
+        rank,
+        name: name(text),
+        player: Some(player(text).id),
+        points: Points(8 - 2 * rank as u64),
+        record: Record::default(),
+        tie_break: Points(5 - rank as u64),
+        latest: [8, 8, 16, 4, 0].map(Points)[rank - 1..].to_vec(),
+        on_streak: false,
+        activity: if rank == 4 { EntrantActivity::Away } else { EntrantActivity::Ready },
+        in_match: None,
+    };
+    let pairing = |(players, result)| Pairing { id: Some(match_id()), players, result: Some(result) };
+    let results = [
+        ([0, 3], PairingResult::FirstWon),
+        ([2, 0], PairingResult::Drawn),
+        ([3, 1], PairingResult::SecondWon),
+    ];
+    let players = (1..).zip(["maximilian-long", "山田太郎", "ann", "guest-41"]).map(standing).collect();
+    Standings { card, players, matches: results.map(pairing).into(), top_board: None }
 }
 
 pub(super) fn answer(query: &Query) -> Answer {
@@ -196,6 +257,11 @@ pub(super) fn answer(query: &Query) -> Answer {
             seats: 2,
             open_seats: 1,
         }))),
+        Query::Tournaments => Answer::Tournaments([ROUND_ROBIN, ARENA].map(card).map(Arc::new).into()),
+        Query::Standings(code, page) => {
+            let standings = Arc::new(standings(card(code.as_str())));
+            Answer::Standings(StandingsView { standings, you: Some(2), may_run: true, page: *page })
+        }
         Query::Profile(name) => Answer::Profile(Box::new(profile(whose(name)))),
         Query::Live(page) => {
             let players = vec![(name("cleo"), Some(rating(1640))), (name("dev"), None)];

@@ -1,6 +1,17 @@
 //! Drawings made of half blocks, which are nearly square.
 
+use ratatui::layout::Size;
+
 use crate::ui::prelude::*;
+
+/// The rows of 0 to 9.
+const DIGITS: [&str; 5] = [
+    "### .#. ### ### #.# ### ### ### ### ###",
+    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#",
+    "#.# .#. ### .## ### ### ### ..# ### ###",
+    "#.# .#. #.. ..# ..# ..# #.# ..# #.# ..#",
+    "### ### ### ### ..# ### ### ..# ### ###",
+];
 
 /// Asks `ink` about two pixels for each cell, counted from the area's corner. Where it says `None`, the
 /// background shows. A style's own background names the colour that surrounds it, which lets a whole run of
@@ -47,5 +58,35 @@ impl Widget for Bitmap<'_> {
             (*rows.get(y?)?.as_bytes().get(x?)? == b'#').then_some(self.style)
         };
         Pixels { ink, look: self.look }.render(area, buf);
+    }
+}
+
+/// A number or a time, in large figures.
+pub(crate) struct Digits<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) scale: u16,
+    pub(crate) style: Style,
+    pub(crate) look: Look,
+}
+
+impl Digits<'_> {
+    fn row(&self, y: usize) -> String {
+        let glyph = |character: char| match character.to_digit(10) {
+            Some(digit) => &DIGITS[y][4 * digit as usize..][..3],
+            None if y % 2 == 1 => "#",
+            None => ".",
+        };
+        self.text.chars().map(glyph).collect::<Vec<_>>().join(".")
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size::new(self.row(0).columns() * self.scale, (DIGITS.len() as u16 * self.scale).div_ceil(2))
+    }
+}
+
+impl Widget for Digits<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let (rows, Self { scale, style, look, .. }) = (std::array::from_fn::<_, 5, _>(|y| self.row(y)), self);
+        Bitmap { rows: &rows.each_ref().map(String::as_str), scale, style, look }.render(area, buf);
     }
 }

@@ -184,6 +184,7 @@ async fn a_match_against_a_shared_keyboard_goes_on_the_casual_record() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     ann.ok("play dots --size 2x2 --seats me,local:xy,bob --first me").await;
     bob.ok("accept").await;
+    ann.event("state").await;
     ann.ok("a1b1").await;
     ann.ok("a3b3").await;
     bob.ok("c1c2").await;

@@ -55,6 +55,11 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     for line in ["admin stats", "admin sanctions", "admin feedback"] {
         ann.ok(line).await;
     }
+    let code = ann.ok("tournament create dots --format arena").await["code"].take();
+    for command in ["standings", "tournament cancel"] {
+        ann.ok(&format!("{command} {}", code.as_str().unwrap())).await;
+    }
+    ann.ok("tournaments").await;
     let own = ann.ok("matches").await;
     cleo.ok("levels dots").await;
     for line in ["play dots --size 2x5 --level hard", "a1b1", "resign", "review"] {

@@ -97,8 +97,8 @@ impl Json {
     pub(crate) async fn ask(&mut self, line: &str) -> Value {
         self.send(line).await;
         let query = line.trim_start_matches("admin ").split(' ').next().unwrap();
-        // A hint is answered by `ok`, and its event follows.
-        let answers = ["ok", "error", if query == "hint" { "ok" } else { query }];
+        // These two are answered by `ok`, and are also the names of events.
+        let answers = ["ok", "error", if ["hint", "tournament"].contains(&query) { "ok" } else { query }];
         let is_answer = |event: &Value| answers.iter().any(|&kind| event["event"] == kind);
         self.read_until(&format!("the answer to {line:?}"), is_answer).await
     }

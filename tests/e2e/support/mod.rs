@@ -10,6 +10,7 @@
 //! assert_eq!(bob.event("state").await["game"], "tictactoe");
 //! ```
 
+pub(crate) mod bot;
 mod channel;
 mod client;
 pub(crate) mod keys;

@@ -197,6 +197,13 @@ impl Server {
         (self.process, self.greeting) = self.setup.spawn().await;
     }
 
+    /// Kills it, and starts it on the same port, for clients that come back by themselves.
+    pub(crate) async fn crash(&mut self) {
+        self.kill().await;
+        self.setup.env.push(("PARLOR_LISTEN".to_owned(), self.address().to_string()));
+        self.start_again().await;
+    }
+
     pub(crate) async fn restart(&mut self) {
         self.stop().await;
         self.start_again().await;

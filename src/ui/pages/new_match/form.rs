@@ -361,21 +361,13 @@ impl Form {
             Row::Name(_) => {}
             Row::TheirMark(index) => step_mark(&mut self.opponents[index].mark, backwards, world),
             Row::MyMark => step_mark(&mut self.mark, backwards, world),
-            Row::Size => {
-                let square = self.terms.size.map(|size| Size::square(size.rows));
-                let squares: Vec<_> =
-                    game.sizes().into_iter().filter(|size| size.rows == size.cols).map(Some).collect();
-                self.terms.size = neighbour(&squares, &square, backwards);
-            }
+            Row::Size => self.terms.size = next_square(&self.terms, backwards),
             Row::Length => self.terms.to = neighbour(&Terms::LENGTHS, &self.terms.to, backwards),
             Row::Starter => self.starter = Some(neighbour(&self.starters(), &starter, backwards)),
             Row::LaterRounds => self.terms.keep_start ^= true,
             Row::Clock => {
-                let clocks = CLOCKS
-                    .map(|(minutes, increment)| (Some(Clock { seconds: 60 * minutes, increment }), None));
-                let days =
-                    DAYS.into_iter().filter(|_| self.has_distant_opponent()).map(|days| (None, Some(days)));
-                let all: Vec<_> = [(None, None)].into_iter().chain(clocks).chain(days).collect();
+                let all: Vec<_> =
+                    [(None, None)].into_iter().chain(time_controls(self.has_distant_opponent())).collect();
                 (self.terms.clock, self.terms.days) =
                     neighbour(&all, &(self.terms.clock, self.days()), backwards);
             }
@@ -453,4 +445,18 @@ fn step_mark(mark: &mut Option<Symbol>, backwards: bool, world: &World) {
     let offered = world.look.pick(["X", "O", "★", "♥", "◆"], ["X", "O", "*", "#", "@"]);
     let ring: Vec<_> = [None].into_iter().chain(offered.map(|symbol| Symbol::parse(symbol).ok())).collect();
     *mark = neighbour(&ring, mark, backwards);
+}
+
+pub(in crate::ui::pages) fn next_square(terms: &Terms, backwards: bool) -> Option<Size> {
+    let squares: Vec<_> =
+        terms.game.sizes().into_iter().filter(|size| size.rows == size.cols).map(Some).collect();
+    neighbour(&squares, &terms.size.map(|size| Size::square(size.rows)), backwards)
+}
+
+/// Each is a clock, or days for each move.
+pub(in crate::ui::pages) fn time_controls(
+    with_days: bool,
+) -> impl Iterator<Item = (Option<Clock>, Option<u8>)> {
+    let clocks = CLOCKS.map(|(minutes, increment)| (Some(Clock { seconds: 60 * minutes, increment }), None));
+    clocks.into_iter().chain(DAYS.into_iter().filter(move |_| with_days).map(|days| (None, Some(days))))
 }

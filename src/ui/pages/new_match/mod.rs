@@ -8,6 +8,7 @@ use std::time::Instant;
 use ratatui::widgets::ListState;
 
 use self::form::{Form, Row, Who};
+pub(super) use self::form::{next_square, time_controls};
 use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Name, Symbol};
 use crate::ui::boards;

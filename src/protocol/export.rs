@@ -1,0 +1,33 @@
+//! Which finished matches to write out, and how.
+
+use jiff::civil::Date;
+
+use super::{Name, TournamentCode};
+use crate::games::GameKind;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Export {
+    /// With neither this nor a tournament, the asker's own.
+    pub(crate) name: Option<Name>,
+    pub(crate) game: Option<GameKind>,
+    /// In UTC.
+    pub(crate) since: Option<Date>,
+    pub(crate) tournament: Option<TournamentCode>,
+    pub(crate) csv: bool,
+}
+
+impl Export {
+    /// What follows the host in a shell, to save it in a file.
+    pub(crate) fn shell_words(&self) -> String {
+        let parts = [
+            Some("export".to_owned()),
+            // A name may hold an apostrophe, and nothing that is special between double quotes.
+            self.name.as_ref().map(|name| format!("\"{name}\"")),
+            self.game.map(|game| format!("--game {game}")),
+            self.since.map(|date| format!("--since {date}")),
+            self.tournament.map(|code| format!("--tournament {code}")),
+            Some(if self.csv { "--csv > matches.csv" } else { "> matches.jsonl" }.to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}

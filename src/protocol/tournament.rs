@@ -1,0 +1,301 @@
+//! Tournaments: what is asked for, and how they stand.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{MatchId, Name, Paging, PlayerId, Record, SeatCode, TableState, Terms, TournamentCode, words};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum TournamentCommand {
+    Create(Box<TournamentPlan>),
+    Start(TournamentCode),
+    /// Pauses in an arena under way; otherwise withdraws.
+    Leave(TournamentCode),
+    Remove(TournamentCode, Name),
+    Cancel(TournamentCode),
+}
+
+/// Stored as JSON, so field names are part of the format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TournamentPlan {
+    /// Cleaned. Without one it is called after its game and format.
+    pub(crate) name: Option<String>,
+    pub(crate) format: TournamentFormat,
+    /// They always have a clock or days, so that every match ends.
+    pub(crate) terms: Terms,
+    /// As in a [`Proposal`](super::Proposal).
+    pub(crate) rated: Option<bool>,
+    /// Of an arena.
+    pub(crate) length: Option<Duration>,
+    /// From its creation. Without this it waits for its organiser.
+    pub(crate) starts_in: Option<Duration>,
+    pub(crate) listed: bool,
+}
+
+impl TournamentPlan {
+    pub(crate) const NAME_CHARACTERS: usize = 40;
+    pub(crate) const USUAL_LENGTH: Duration = Duration::from_secs(30 * 60);
+
+    pub(crate) const ALL_DRAWS: &str =
+        "On so small a board nearly every match is drawn. A larger one is better.";
+
+    pub(crate) fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format!("{} {}", self.terms.game.title(), self.format))
+    }
+
+    /// Its players are present and are seated at once, as against moving within days.
+    pub(crate) fn is_live(&self) -> bool {
+        self.terms.clock.is_some()
+    }
+
+    /// "Arena of 30 minutes: Dots and Boxes 3x3, 5+3"
+    pub(crate) fn summary(&self) -> String {
+        let terms = words::quick_terms(&super::QuickTerms { terms: self.terms, rated: self.rated });
+        match self.length {
+            Some(length) => format!("Arena of {}: {terms}", words::duration(length)),
+            None => format!("Round robin: {terms}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum TournamentFormat {
+    Arena,
+    RoundRobin,
+}
+
+impl TournamentFormat {
+    /// The fewest with whom it can start, and the most who can enter.
+    pub(crate) fn entrants(self) -> (usize, usize) {
+        match self {
+            Self::Arena => (2, 1000),
+            Self::RoundRobin => (3, 16),
+        }
+    }
+}
+
+impl fmt::Display for TournamentFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Arena { "arena" } else { "round robin" })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TournamentStatus {
+    Open,
+    Running,
+    Finished,
+    Cancelled,
+}
+
+impl TournamentStatus {
+    pub(crate) fn is_over(self) -> bool {
+        matches!(self, Self::Finished | Self::Cancelled)
+    }
+}
+
+/// A tournament as a list shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TournamentCard {
+    pub(crate) code: TournamentCode,
+    pub(crate) plan: TournamentPlan,
+    pub(crate) organiser: Name,
+    pub(crate) status: TournamentStatus,
+    pub(crate) entrants: usize,
+    /// When it starts by itself; when the arena ends; or when it ended.
+    pub(crate) due: Option<Timestamp>,
+}
+
+impl TournamentCard {
+    /// "starts in 12 minutes". No full stop.
+    pub(crate) fn progress(&self) -> String {
+        match (self.status, self.due.map(|due| words::duration(words::until(due)))) {
+            (TournamentStatus::Open, Some(left)) => format!("starts in {left}"),
+            (TournamentStatus::Open, None) => "open".to_owned(),
+            (TournamentStatus::Running, Some(left)) => format!("{left} left"),
+            (TournamentStatus::Running, None) => "under way".to_owned(),
+            (TournamentStatus::Finished, _) => "finished".to_owned(),
+            (TournamentStatus::Cancelled, _) => "cancelled".to_owned(),
+        }
+    }
+}
+
+/// In quarters: a tie-break counts half of a half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Points(pub(crate) u64);
+
+impl Points {
+    pub(crate) const HALF: Self = Self(2);
+    pub(crate) const ONE: Self = Self(4);
+
+    pub(crate) fn as_f64(self) -> f64 {
+        self.0 as f64 / 4.0
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.as_f64().to_string())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PairingResult {
+    FirstWon,
+    SecondWon,
+    Drawn,
+    /// Both had withdrawn.
+    BothLost,
+}
+
+impl PairingResult {
+    /// Two for the seat's win, and one for a draw.
+    pub(crate) fn halves(self, seat: usize) -> u64 {
+        if self.winner() == Some(seat) { 2 } else { (self == Self::Drawn).into() }
+    }
+
+    /// An index into the pairing's players.
+    pub(crate) fn winner(self) -> Option<usize> {
+        match self {
+            Self::FirstWon => Some(0),
+            Self::SecondWon => Some(1),
+            Self::Drawn | Self::BothLost => None,
+        }
+    }
+}
+
+/// One match of a tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pairing {
+    /// `None` for one that was forfeited by a withdrawal, and never begun.
+    pub(crate) id: Option<MatchId>,
+    /// Indices of entrants, in the order of seats.
+    pub(crate) players: [usize; 2],
+    pub(crate) result: Option<PairingResult>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Standings {
+    pub(crate) card: TournamentCard,
+    /// Best first.
+    pub(crate) players: Vec<Standing>,
+    /// Oldest first. Their players index `players`.
+    pub(crate) matches: Vec<Pairing>,
+    /// The match of the best player who is in one, as a spectator sees it.
+    pub(crate) top_board: Option<Arc<TableState>>,
+}
+
+impl Standings {
+    /// Those ranked first to third.
+    pub(crate) fn podium(&self) -> impl Iterator<Item = &Standing> {
+        self.players.iter().take(3).filter(|standing| standing.points > Points(0))
+    }
+
+    /// How the first of these two rows did against the second, in a round robin.
+    pub(crate) fn halves(&self, row: usize, other: usize) -> Option<u64> {
+        let pairing =
+            self.matches.iter().find(|it| it.players == [row, other] || it.players == [other, row])?;
+        Some(pairing.result?.halves(usize::from(pairing.players[0] != row)))
+    }
+
+    /// What an entrant is told as it starts or ends.
+    pub(crate) fn news(&self) -> String {
+        let winners = self.players.iter().take_while(|it| it.rank == 1 && it.points > Points(0));
+        let winners = words::list(winners.take(5).map(|it| &it.name), "and");
+        let title = self.card.plan.title();
+        match self.card.status {
+            TournamentStatus::Open | TournamentStatus::Running => format!("{title} has started."),
+            TournamentStatus::Finished if winners.is_empty() => format!("{title} is over."),
+            TournamentStatus::Finished => format!("{title} is over, and was won by {winners}."),
+            TournamentStatus::Cancelled => format!("{title} has been cancelled."),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Standing {
+    /// Those who are level in everything share one.
+    pub(crate) rank: usize,
+    pub(crate) name: Name,
+    /// `None` for a guest who has not been back since the server started.
+    pub(crate) player: Option<PlayerId>,
+    pub(crate) points: Points,
+    pub(crate) record: Record,
+    pub(crate) tie_break: Points,
+    /// What each of the latest matches scored, oldest first.
+    pub(crate) latest: Vec<Points>,
+    /// The next match of an arena scores double.
+    pub(crate) on_streak: bool,
+    pub(crate) activity: EntrantActivity,
+    pub(crate) in_match: Option<MatchId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum EntrantActivity {
+    Ready,
+    Playing,
+    /// Not connected.
+    Away,
+    Paused,
+    Withdrawn,
+    /// With no match left to play.
+    Done,
+}
+
+impl EntrantActivity {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Playing => "playing",
+            Self::Away => "away",
+            Self::Paused => "paused",
+            Self::Withdrawn => "withdrawn",
+            Self::Done => "done",
+        }
+    }
+}
+
+/// The standings as one player is shown them.
+#[derive(Clone, Debug)]
+pub(crate) struct StandingsView {
+    pub(crate) standings: Arc<Standings>,
+    /// An index into its players.
+    pub(crate) you: Option<usize>,
+    /// They may start it, cancel it and remove entrants.
+    pub(crate) may_run: bool,
+    /// Of its matches, newest first.
+    pub(crate) page: Paging,
+}
+
+/// The answer to creating a tournament, or to entering one.
+#[derive(Clone, Debug)]
+pub(crate) struct Admission {
+    pub(crate) view: StandingsView,
+    pub(crate) text: String,
+    /// The `ssh` line that enters it.
+    pub(crate) line: String,
+    /// For a guest, the code to come back with.
+    pub(crate) seat_code: Option<SeatCode>,
+}
+
+/// How a player did in a finished tournament.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placing {
+    pub(crate) card: TournamentCard,
+    pub(crate) rank: usize,
+    pub(crate) points: Points,
+}
+
+impl fmt::Display for Placing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "place {} of {}, {}", self.rank, self.card.entrants, words::count(self.points, "point"))
+    }
+}

@@ -1,0 +1,103 @@
+//! A player's dealings with tournaments.
+
+use std::sync::Arc;
+
+use super::User;
+use crate::limits::Rate;
+use crate::protocol::{
+    Admission, Answer, ErrorCode, MatchId, Paging, Refusal, SanctionKind, SeatCode, StandingsView,
+    TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
+};
+use crate::tournament::{Entered, Order, Published};
+
+pub(super) struct Competing<'a>(pub(super) &'a User);
+
+impl Competing<'_> {
+    pub(super) async fn carry_out(&self, command: TournamentCommand) -> Result<Answer, Refusal> {
+        let (user, tournaments) = (self.0, &self.0.services.tournaments);
+        user.spend(Rate::Query)?;
+        let (code, order, words) = match command {
+            TournamentCommand::Create(plan) => return self.create(&plan).await,
+            TournamentCommand::Leave(code) => {
+                return user.guess(tournaments.leave(code, user.id())).await.map(Answer::saying);
+            }
+            TournamentCommand::Start(code) => (code, Order::Start, None),
+            TournamentCommand::Cancel(code) => (code, Order::Cancel, None),
+            TournamentCommand::Remove(code, name) => {
+                (code, Order::Remove(name.clone()), Some(format!("{name} is out.")))
+            }
+        };
+        if !self.standings(code, Paging::default()).await?.may_run {
+            return Err(
+                ErrorCode::NotAllowed.because("Only the tournament's organiser, or an admin, can do that.")
+            );
+        }
+        tournaments.order(code, order).await.map(|()| Answer::Ok(words))
+    }
+
+    async fn create(&self, plan: &TournamentPlan) -> Result<Answer, Refusal> {
+        let (user, organiser) = (self.0, self.0.account("organise a tournament")?);
+        // Its name is shown to others, as chat is.
+        if plan.name.is_some() {
+            user.check_sanction(SanctionKind::Mute, user.id())?;
+        }
+        user.spend(Rate::Invitation)?;
+        let code = user.services.tournaments.create(organiser, plan).await?;
+        let mut text = format!("{} is open, with the code {code}. You have not entered it.", plan.title());
+        text.extend(plan.terms.is_all_draws().then(|| format!(" {}", TournamentPlan::ALL_DRAWS)));
+        self.admission(code, text, None).await
+    }
+
+    /// Enters, ends a pause, or with a seat code comes back. Gives the player's match that is in play, if any.
+    pub(super) async fn enter(
+        &self,
+        code: TournamentCode,
+        seat_code: Option<SeatCode>,
+    ) -> Result<(Answer, Option<MatchId>), Refusal> {
+        let tournaments = &self.0.services.tournaments;
+        let Entered { seat_code, in_match } =
+            tournaments.enter(code, self.0.identity.player.clone(), seat_code).await?;
+        let standings = tournaments.published(code).await?.standings;
+        let next = match standings.card.status {
+            _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
+            TournamentStatus::Open => "Stay connected: you are seated when it starts.",
+            _ => "Stay connected: you are seated as soon as an opponent is free.",
+        };
+        let text = format!("You are in {}. {next}", standings.card.plan.title());
+        Ok((self.admission(code, text, seat_code).await?, in_match))
+    }
+
+    async fn admission(
+        &self,
+        code: TournamentCode,
+        text: String,
+        seat_code: Option<SeatCode>,
+    ) -> Result<Answer, Refusal> {
+        let line = self.0.services.address(self.0.request.reached).join_line(code);
+        let view = self.standings(code, Paging::default()).await?;
+        Ok(Answer::Admission(Box::new(Admission { view, text, line, seat_code })))
+    }
+
+    pub(super) async fn standings(
+        &self,
+        code: TournamentCode,
+        page: Paging,
+    ) -> Result<StandingsView, Refusal> {
+        let (user, me) = (self.0, self.0.id());
+        let Published { standings, organiser } =
+            user.guess(user.services.tournaments.published(code)).await?;
+        let you = standings.players.iter().position(|standing| standing.player == Some(me));
+        let may_run = (organiser.is_some() && organiser == me.account()) || user.is_admin();
+        Ok(StandingsView { standings, you, may_run, page })
+    }
+
+    /// The player's own, then the other listed ones, then the latest of theirs that are over.
+    pub(super) async fn list(&self) -> Result<Vec<Arc<TournamentCard>>, Refusal> {
+        let (services, me) = (&self.0.services, self.0.id());
+        let mut cards = services.lobby.read(move |lobby| lobby.tournaments_for(me)).await?;
+        if let Some(account) = me.account() {
+            cards.extend(services.store.past_tournaments(account).await?.into_iter().map(Arc::new));
+        }
+        Ok(cards)
+    }
+}

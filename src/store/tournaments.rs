@@ -1,0 +1,303 @@
+//! Tournaments, their entrants and their pairings.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params};
+
+use super::columns::Date;
+use super::sql::{Sql, integer};
+use super::{Result, Store, StoreError, accounts};
+use crate::games::Seat;
+use crate::protocol::{
+    AccountId, MatchId, Name, Pairing, PairingResult, Placing, Points, SeatCode, TournamentCard,
+    TournamentCode, TournamentPlan, TournamentStatus,
+};
+use crate::scoresheet::{Owner, Uptime};
+
+/// How many of a player's tournaments that are over are listed.
+const LISTED: i64 = 10;
+/// How many are kept that were cancelled before any match.
+const UNPLAYED_KEPT: i64 = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StoredTournament {
+    pub(crate) code: TournamentCode,
+    pub(crate) plan: TournamentPlan,
+    /// `None` once their account is deleted.
+    pub(crate) organiser: Option<AccountId>,
+    pub(crate) organiser_name: Name,
+    pub(crate) created: Timestamp,
+    pub(crate) stage: Stage,
+    pub(crate) entrants: Vec<Entrant>,
+    /// Oldest first. Each has an id.
+    pub(crate) pairings: Vec<Pairing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stage {
+    pub(crate) status: TournamentStatus,
+    /// When an arena ends. It is an uptime, so a restart takes no minutes from it.
+    pub(crate) ends: Option<Uptime>,
+    pub(crate) ended: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entrant {
+    /// A guest has one seat code for all their matches.
+    pub(crate) owner: Owner,
+    pub(crate) name: Name,
+    pub(crate) entry: Entry,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    Active,
+    Paused,
+    Withdrawn,
+    /// Before the start, so they were never part of it.
+    Left,
+}
+
+/// One step of a tournament. All of it is stored, or none.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TournamentChange {
+    pub(crate) stage: Option<Stage>,
+    /// By index; the one after the last adds an entrant.
+    pub(crate) entrants: Vec<(usize, Entrant)>,
+    pub(crate) paired: Vec<Pairing>,
+    /// A result, or `None` to forget a pairing that does not count.
+    pub(crate) settled: Vec<(MatchId, Option<PairingResult>)>,
+    /// Each entrant's index, final rank and points.
+    pub(crate) placings: Vec<(usize, usize, Points)>,
+}
+
+/// A pairing whose match is no longer in play.
+pub(crate) struct EndedPairing {
+    pub(crate) id: MatchId,
+    /// `None` if the match was never stored.
+    pub(crate) result: Option<PairingResult>,
+    /// Its loser ran out of time, or stayed away, without a single move.
+    pub(crate) no_show: bool,
+}
+
+impl StoredTournament {
+    pub(crate) fn apply(&mut self, change: TournamentChange) {
+        self.stage = change.stage.unwrap_or(self.stage);
+        for (index, entrant) in change.entrants {
+            match self.entrants.get_mut(index) {
+                Some(old) => *old = entrant,
+                None => self.entrants.push(entrant),
+            }
+        }
+        self.pairings.extend(change.paired);
+        for (id, result) in change.settled {
+            match (self.pairings.iter().rposition(|pairing| pairing.id == Some(id)), result) {
+                (Some(index), Some(_)) => self.pairings[index].result = result,
+                (Some(index), None) => drop(self.pairings.remove(index)),
+                (None, _) => {}
+            }
+        }
+    }
+}
+
+impl Store {
+    pub(crate) async fn create_tournament(
+        &self,
+        organiser: AccountId,
+        plan: &TournamentPlan,
+    ) -> Result<StoredTournament> {
+        let (plan, caps, code) = (serde_json::to_string(plan)?, self.0.caps, TournamentCode::random());
+        self.write(move |tx| {
+            accounts::must_exist(tx, organiser)?;
+            let sql = "SELECT count(*), count(*) FILTER (WHERE organiser = ?1) FROM tournaments WHERE ended IS NULL";
+            let (all, own): (i64, i64) = tx.one(sql, [organiser], |row| row.try_into())?;
+            if own >= integer(caps.tournaments_per_player) {
+                let why = format!("You organise {own} tournaments, the limit. Cancel one, or let it finish.");
+                return Err(StoreError::LimitReached(why));
+            }
+            if all >= integer(caps.tournaments) {
+                let why = format!("The server has {all} tournaments, the limit. Try again later.");
+                return Err(StoreError::LimitReached(why));
+            }
+            tx.run(
+                "DELETE FROM tournaments WHERE id IN (SELECT id FROM tournaments WHERE status = 'cancelled'
+                     AND NOT EXISTS (SELECT 1 FROM pairings WHERE tournament = code) ORDER BY id DESC LIMIT -1 OFFSET ?1)",
+                [UNPLAYED_KEPT],
+            )?;
+            tx.run(
+                "INSERT INTO tournaments (code, organiser, plan, created, status) VALUES (?, ?, ?, ?, 'open')",
+                params![code, organiser, plan, Date::now()],
+            )?;
+            load(tx, code)?.ok_or(StoreError::OutOfStep)
+        })
+        .await
+    }
+
+    pub(crate) async fn tournament(&self, code: TournamentCode) -> Result<Option<StoredTournament>> {
+        self.read(move |db| load(db, code)).await
+    }
+
+    pub(crate) async fn unfinished_tournaments(&self) -> Result<Vec<StoredTournament>> {
+        self.read(|db| {
+            let codes = db.values("SELECT code FROM tournaments WHERE ended IS NULL", [])?;
+            codes.into_iter().filter_map(|code| load(db, code).transpose()).collect()
+        })
+        .await
+    }
+
+    /// The unfinished tournament in which a guest has this seat code.
+    pub(crate) async fn tournament_with_seat(&self, seat: SeatCode) -> Result<Option<TournamentCode>> {
+        let sql = "SELECT code FROM entrants JOIN tournaments ON code = tournament WHERE seat_code = ?1 AND ended IS NULL";
+        self.read(move |db| Ok(db.maybe(sql, [seat], |row| row.get(0))?)).await
+    }
+
+    /// The latest that are over, of those that the account organised or played in.
+    pub(crate) async fn past_tournaments(&self, account: AccountId) -> Result<Vec<TournamentCard>> {
+        self.read(move |db| {
+            let codes = db.values(
+                "SELECT code FROM tournaments WHERE ended IS NOT NULL AND (organiser = ?1
+                     OR code IN (SELECT tournament FROM entrants WHERE account = ?1 AND rank IS NOT NULL))
+                 ORDER BY ended DESC LIMIT ?2",
+                params![account, LISTED],
+            )?;
+            codes.into_iter().map(|code| past_card(db, code)).collect()
+        })
+        .await
+    }
+
+    /// Asked only while no match of the tournament is being started.
+    pub(crate) async fn ended_pairings(&self, code: TournamentCode) -> Result<Vec<EndedPairing>> {
+        let sql = r#"SELECT match_code, results.id IS NOT NULL, winner,
+                         reason IN ('timeout', 'abandoned') AND instr(lines, '"move ' || (1 - winner) || ' ') = 0
+                     FROM pairings LEFT JOIN matches ON matches.code = match_code
+                     LEFT JOIN results ON results.match_id = matches.id
+                     LEFT JOIN finished_logs ON finished_logs.match_id = matches.id
+                     WHERE pairings.tournament = ?1 AND result IS NULL AND (matches.id IS NULL OR results.id IS NOT NULL)"#;
+        let ended = |row: &Row<'_>| {
+            let (id, is_over, winner, no_show): (_, bool, Option<Seat>, Option<bool>) = row.try_into()?;
+            let result = match winner {
+                Some(Seat::FIRST) => PairingResult::FirstWon,
+                Some(_) => PairingResult::SecondWon,
+                None => PairingResult::Drawn,
+            };
+            Ok(EndedPairing { id, result: is_over.then_some(result), no_show: no_show == Some(true) })
+        };
+        self.read(move |db| Ok(db.all(sql, [code], ended)?)).await
+    }
+
+    pub(crate) async fn change_tournament(
+        &self,
+        code: TournamentCode,
+        change: TournamentChange,
+    ) -> Result<()> {
+        self.write(move |tx| {
+            if let Some(Stage { status, ends, ended }) = change.stage {
+                let sql = "UPDATE tournaments SET status = ?2, ends = ?3, ended = ?4 WHERE code = ?1";
+                tx.run(sql, params![code, status, ends, ended.map(Date)])?;
+            }
+            for (index, Entrant { owner, name, entry }) in change.entrants {
+                let (account, seat_code, name) = match owner {
+                    Owner::Account(account) => (Some(account), None, None),
+                    Owner::Guest(seat_code) => (None, Some(seat_code), Some(name)),
+                    Owner::Computer(_) | Owner::Deleted => (None, None, None),
+                };
+                tx.run(
+                    "INSERT OR REPLACE INTO entrants (tournament, number, account, seat_code, name, entry)
+                     VALUES (?, ?, ?, ?, ?, ?)",
+                    params![code, integer(index), account, seat_code, name, entry],
+                )?;
+            }
+            for Pairing { id, players: [first, second], .. } in change.paired {
+                let sql = "INSERT INTO pairings (tournament, match_code, first, second) VALUES (?, ?, ?, ?)";
+                tx.run(sql, params![code, id, integer(first), integer(second)])?;
+            }
+            for (id, result) in change.settled {
+                match result {
+                    Some(result) => {
+                        tx.run("UPDATE pairings SET result = ?2 WHERE match_code = ?1", params![id, result])
+                    }
+                    None => tx.run("DELETE FROM pairings WHERE match_code = ?1", [id]),
+                }?;
+            }
+            for (index, rank, points) in change.placings {
+                let sql = "UPDATE entrants SET rank = ?3, points = ?4 WHERE tournament = ?1 AND number = ?2";
+                tx.run(sql, params![code, integer(index), integer(rank), points])?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+/// Without its entrants and pairings.
+fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
+    let sql = "SELECT plan, accounts.id, name, created, status, ends, ended
+               FROM tournaments LEFT JOIN accounts ON accounts.id = organiser WHERE code = ?1";
+    let Some(row) = db.maybe(sql, [code], |row| row.try_into())? else { return Ok(None) };
+    let (plan, organiser, name, Date(created), status, ends, ended): (
+        String,
+        _,
+        Option<Name>,
+        _,
+        _,
+        _,
+        Option<Date>,
+    ) = row;
+    Ok(Some(StoredTournament {
+        code,
+        plan: serde_json::from_str(&plan)?,
+        organiser,
+        organiser_name: name.unwrap_or_else(Name::deleted),
+        created,
+        stage: Stage { status, ends, ended: ended.map(|Date(ended)| ended) },
+        entrants: Vec::new(),
+        pairings: Vec::new(),
+    }))
+}
+
+fn load(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
+    let Some(head) = load_head(db, code)? else { return Ok(None) };
+    let entrants = db.all(
+        "SELECT accounts.id, seat_code, coalesce(entrants.name, accounts.name), entry
+         FROM entrants LEFT JOIN accounts ON accounts.id = account WHERE tournament = ?1 ORDER BY number",
+        [code],
+        |row| {
+            let (account, seat_code, name, entry): (Option<_>, Option<_>, Option<_>, _) = row.try_into()?;
+            let owner = account.map(Owner::Account).or(seat_code.map(Owner::Guest)).unwrap_or(Owner::Deleted);
+            Ok(Entrant { owner, name: name.unwrap_or_else(Name::deleted), entry })
+        },
+    )?;
+    let sql = "SELECT match_code, first, second, result FROM pairings WHERE tournament = ?1 ORDER BY id";
+    let pairings = db.all(sql, [code], |row| {
+        let (id, first, second, result): (_, u16, u16, _) = row.try_into()?;
+        Ok(Pairing { id, players: [first.into(), second.into()], result })
+    })?;
+    Ok(Some(StoredTournament { entrants, pairings, ..head }))
+}
+
+fn past_card(db: &Connection, code: TournamentCode) -> Result<TournamentCard> {
+    let StoredTournament { plan, organiser_name, stage, .. } =
+        load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
+    let entrants =
+        db.count("SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry <> 'left'", [code])?;
+    Ok(TournamentCard {
+        code,
+        plan,
+        organiser: organiser_name,
+        status: stage.status,
+        entrants,
+        due: stage.ended,
+    })
+}
+
+/// The latest, newest first.
+pub(super) fn placings(db: &Connection, account: AccountId) -> Result<Vec<Placing>> {
+    let rows: Vec<(TournamentCode, u16, Points)> = db.all(
+        "SELECT code, rank, points FROM entrants JOIN tournaments ON code = tournament
+         WHERE account = ?1 AND rank IS NOT NULL ORDER BY ended DESC LIMIT ?2",
+        params![account, LISTED],
+        |row| row.try_into(),
+    )?;
+    rows.into_iter()
+        .map(|(code, rank, points)| Ok(Placing { card: past_card(db, code)?, rank: rank.into(), points }))
+        .collect()
+}

@@ -1,0 +1,163 @@
+//! One task for each unfinished tournament. It starts matches through the lobby, and reads their results from the
+//! store, in the same way after a crash as at any other time.
+
+mod entering;
+mod pairing;
+mod publishing;
+mod running;
+mod scoring;
+mod tally;
+mod task;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{mpsc, oneshot, watch};
+
+use self::task::{Request, Task};
+use crate::config::Config;
+use crate::lobby::Lobby;
+use crate::protocol::{
+    AccountId, ErrorCode, MatchId, Name, Player, PlayerId, Refusal, SeatCode, Standings, TournamentCode,
+    TournamentPlan,
+};
+use crate::store::{Store, StoreError, StoredTournament};
+use crate::table::Reply;
+
+const QUEUE: usize = 64;
+
+/// Every unfinished tournament.
+#[derive(Clone)]
+pub(crate) struct Tournaments(Arc<Shared>);
+
+struct Shared {
+    config: Arc<Config>,
+    store: Store,
+    lobby: Lobby,
+    running: Mutex<HashMap<TournamentCode, Handle>>,
+}
+
+#[derive(Clone)]
+struct Handle {
+    requests: mpsc::Sender<Request>,
+    published: watch::Receiver<Published>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Published {
+    pub(crate) standings: Arc<Standings>,
+    pub(crate) organiser: Option<AccountId>,
+}
+
+/// What only the organiser or an admin may do.
+pub(crate) enum Order {
+    Start,
+    Remove(Name),
+    Cancel,
+}
+
+pub(crate) struct Entered {
+    pub(crate) seat_code: Option<SeatCode>,
+    /// Their match that is in play, if any.
+    pub(crate) in_match: Option<MatchId>,
+}
+
+impl Tournaments {
+    pub(crate) async fn start(config: Arc<Config>, store: Store, lobby: Lobby) -> Result<Self, StoreError> {
+        let stored = store.unfinished_tournaments().await?;
+        let all = Self(Arc::new(Shared { config, store, lobby, running: Mutex::default() }));
+        for tournament in stored {
+            all.spawn(tournament).await;
+        }
+        Ok(all)
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashMap<TournamentCode, Handle>> {
+        self.0.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn spawn(&self, tournament: StoredTournament) {
+        let (code, (requests, inbox)) = (tournament.code, mpsc::channel(QUEUE));
+        let mut task = Task::new(&self.0, tournament);
+        task.publish().await;
+        self.running().insert(code, Handle { requests, published: task.subscribe() });
+        let (task, all) = (tokio::spawn(task.run(inbox)), Arc::downgrade(&self.0));
+        // Watched from outside, so that it is taken off the list even after a panic.
+        tokio::spawn(async move {
+            let _ = task.await;
+            all.upgrade().map(Self).inspect(|all| drop(all.running().remove(&code)));
+        });
+    }
+
+    pub(crate) async fn create(
+        &self,
+        organiser: AccountId,
+        plan: &TournamentPlan,
+    ) -> Result<TournamentCode, Refusal> {
+        let tournament = self.0.store.create_tournament(organiser, plan).await?;
+        let code = tournament.code;
+        self.spawn(tournament).await;
+        Ok(code)
+    }
+
+    pub(crate) fn is_unfinished(&self, code: TournamentCode) -> bool {
+        self.running().contains_key(&code)
+    }
+
+    pub(crate) async fn published(&self, code: TournamentCode) -> Result<Published, Refusal> {
+        let latest = self.running().get(&code).map(|handle| handle.published.borrow().clone());
+        match latest {
+            Some(published) => Ok(published),
+            None => {
+                Ok(publishing::of_stored(&self.0.store.tournament(code).await?.ok_or_else(|| unknown(code))?))
+            }
+        }
+    }
+
+    /// Enters the player, or ends their pause. With a seat code they take over that guest's entry.
+    pub(crate) async fn enter(
+        &self,
+        code: TournamentCode,
+        player: Player,
+        seat_code: Option<SeatCode>,
+    ) -> Result<Entered, Refusal> {
+        self.ask(code, |reply| Request::Enter { player, seat_code, reply }).await
+    }
+
+    /// Says what has become of their entry.
+    pub(crate) async fn leave(
+        &self,
+        code: TournamentCode,
+        player: PlayerId,
+    ) -> Result<&'static str, Refusal> {
+        self.ask(code, |reply| Request::Leave { player, reply }).await
+    }
+
+    pub(crate) async fn order(&self, code: TournamentCode, order: Order) -> Result<(), Refusal> {
+        self.ask(code, |reply| Request::Order { order, reply }).await
+    }
+
+    async fn ask<T>(
+        &self,
+        code: TournamentCode,
+        request: impl FnOnce(Reply<T>) -> Request,
+    ) -> Result<T, Refusal> {
+        let (handle, (reply, answer)) = (self.running().get(&code).cloned(), oneshot::channel());
+        if let Some(handle) = handle
+            && handle.requests.send(request(reply)).await.is_ok()
+            && let Ok(answer) = answer.await
+        {
+            return answer;
+        }
+        Err(match self.published(code).await?.standings.card.status.is_over() {
+            true => ErrorCode::NotAllowed.because(format!("That tournament is over. See: standings {code}")),
+            false => ErrorCode::Busy.because("The tournament did not answer. Try again."),
+        })
+    }
+}
+
+fn unknown(code: TournamentCode) -> Refusal {
+    ErrorCode::BadCode.because(format!("No tournament has the code {code}."))
+}

@@ -1,0 +1,168 @@
+//! A tournament's task: its state, and its loop.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::{mpsc, watch};
+use tokio::time::Instant;
+
+use super::tally::Tally;
+use super::{Entered, Order, Published, Shared, publishing};
+use crate::config::Config;
+use crate::lobby::{Availability, Lobby};
+use crate::mailbox::until;
+use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
+use crate::scoresheet::Owner;
+use crate::store::{Entrant, Store, StoredTournament, TournamentChange};
+use crate::table::Reply;
+
+/// How often a live tournament pairs, and how soon any tries again after a failure.
+const STEP_EVERY: Duration = Duration::from_millis(500);
+/// How often one that has not started looks at who is here.
+const GLANCE_EVERY: Duration = Duration::from_secs(5);
+
+pub(super) enum Request {
+    Enter { player: Player, seat_code: Option<SeatCode>, reply: Reply<Entered> },
+    Leave { player: PlayerId, reply: Reply<&'static str> },
+    Order { order: Order, reply: Reply<()> },
+}
+
+pub(super) struct Task {
+    pub(super) config: Arc<Config>,
+    pub(super) store: Store,
+    pub(super) lobby: Lobby,
+    pub(super) stored: StoredTournament,
+    /// Always that of `stored`.
+    pub(super) tally: Tally,
+    /// By entrant.
+    pub(super) presences: Vec<Presence>,
+    /// A match may have ended, or failed to start, since the store was last asked.
+    pub(super) has_news: bool,
+    pub(super) published: watch::Sender<Published>,
+    /// What the lobby was last told.
+    pub(super) listed: Option<(TournamentCard, Vec<PlayerId>)>,
+}
+
+/// What is known of an entrant and is not stored.
+#[derive(Clone, Copy)]
+pub(super) struct Presence {
+    pub(super) player: Option<PlayerId>,
+    pub(super) availability: Availability,
+    /// When they were last in a match or unable to play one: a wait for an opponent counts from here.
+    pub(super) last_unready: Instant,
+    /// When they were last in a match or able to play one: an absence counts from here.
+    pub(super) last_ready: Instant,
+}
+
+impl Presence {
+    pub(super) fn new(player: Option<PlayerId>, availability: Availability) -> Self {
+        Self { player, availability, last_unready: Instant::now(), last_ready: Instant::now() }
+    }
+}
+
+pub(super) fn account_of(entrant: &Entrant) -> Option<PlayerId> {
+    if let Owner::Account(account) = entrant.owner { Some(PlayerId::Account(account)) } else { None }
+}
+
+impl Task {
+    pub(super) fn new(shared: &Shared, stored: StoredTournament) -> Self {
+        Self {
+            config: Arc::clone(&shared.config),
+            store: shared.store.clone(),
+            lobby: shared.lobby.clone(),
+            tally: Tally::of(&stored),
+            presences: stored
+                .entrants
+                .iter()
+                .map(|it| Presence::new(account_of(it), Availability::Away))
+                .collect(),
+            has_news: true,
+            published: watch::Sender::new(publishing::of_stored(&stored)),
+            listed: None,
+            stored,
+        }
+    }
+
+    pub(super) fn subscribe(&self) -> watch::Receiver<Published> {
+        self.published.subscribe()
+    }
+
+    pub(super) fn status(&self) -> TournamentStatus {
+        self.stored.stage.status
+    }
+
+    pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Request>) {
+        let (mut endings, mut due) = (self.lobby.tournament_endings(), Some(Instant::now()));
+        while !self.status().is_over() {
+            tokio::select! {
+                biased;
+                () = until(due) => {
+                    let failed = self.step().await.is_err();
+                    self.publish().await;
+                    due = if failed || self.has_news { Some(STEP_EVERY) } else { self.rest() }.map(|rest| Instant::now() + rest);
+                }
+                ending = endings.recv() => match ending {
+                    Ok(code) if code != self.stored.code => {}
+                    Ok(_) | Err(RecvError::Lagged(_)) => {
+                        self.has_news = true;
+                        due.get_or_insert(Instant::now() + STEP_EVERY);
+                    }
+                    Err(RecvError::Closed) => return,
+                },
+                request = requests.recv() => {
+                    let (Some(request), before) = (request, self.status()) else { return };
+                    self.receive(request).await;
+                    due = due.filter(|_| self.status() == before).or(Some(Instant::now()));
+                }
+            }
+        }
+    }
+
+    /// How long until the next step, if nothing happens meanwhile.
+    fn rest(&self) -> Option<Duration> {
+        match self.status() {
+            TournamentStatus::Open => {
+                Some(self.starts().map_or(GLANCE_EVERY, words::until).min(GLANCE_EVERY))
+            }
+            _ => self.stored.plan.is_live().then_some(STEP_EVERY),
+        }
+    }
+
+    async fn receive(&mut self, request: Request) {
+        match request {
+            Request::Enter { player, seat_code, reply } => {
+                let entered = self.enter(player, seat_code).await;
+                self.answer(reply, entered).await;
+            }
+            Request::Leave { player, reply } => {
+                let left = self.leave(player).await;
+                self.answer(reply, left).await;
+            }
+            Request::Order { order, reply } => {
+                let done = match order {
+                    Order::Start => self.start().await,
+                    Order::Remove(name) => self.remove(&name).await,
+                    Order::Cancel => self.end(TournamentStatus::Cancelled).await,
+                };
+                self.answer(reply, done).await;
+            }
+        }
+    }
+
+    /// The standings show a change before its sender hears of it.
+    async fn answer<T>(&mut self, reply: Reply<T>, answer: Result<T, Refusal>) {
+        if answer.is_ok() {
+            self.publish().await;
+        }
+        let _ = reply.send(answer);
+    }
+
+    /// Stored, then shown.
+    pub(super) async fn commit(&mut self, change: TournamentChange) -> Result<(), Refusal> {
+        self.store.change_tournament(self.stored.code, change.clone()).await?;
+        self.stored.apply(change);
+        self.tally = Tally::of(&self.stored);
+        Ok(())
+    }
+}

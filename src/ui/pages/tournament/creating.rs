@@ -1,0 +1,248 @@
+//! The dialog that creates a tournament.
+
+use std::time::{Duration, Instant};
+
+use crate::games::GameKind;
+use crate::protocol::{
+    Command, QuickTerms, Terms, TournamentCommand, TournamentFormat, TournamentPlan, clean, words,
+};
+use crate::ui::pages::new_match::{next_square, time_controls};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Centered, Field, Popup, Stepper, neighbour};
+
+const COLUMNS: u16 = 60;
+const ARENA_MINUTES: [u64; 8] = [5, 10, 15, 20, 30, 45, 60, 120];
+const START_MINUTES: [u64; 6] = [2, 5, 15, 30, 60, 24 * 60];
+
+/// In these zones, a target's index is that of a row.
+const ROWS_ZONE: u8 = 0;
+const BACK_ZONE: u8 = 1;
+const FORWARD_ZONE: u8 = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Name,
+    Format,
+    Length,
+    Game,
+    Size,
+    Clock,
+    Stakes,
+    Start,
+    Listed,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Create,
+    Move,
+    Change,
+    Back,
+}
+
+pub(in crate::ui::pages) struct NewTournament {
+    plan: TournamentPlan,
+    name: Field,
+    focus: Row,
+    fault: String,
+}
+
+/// Those of a quick match, on a board where matches get decided.
+fn usual_terms(game: GameKind) -> Terms {
+    let terms = QuickTerms::standard(game).terms;
+    if terms.is_all_draws() { Terms { size: next_square(&terms, true), ..terms } } else { terms }
+}
+
+fn minutes(minutes: u64) -> Option<Duration> {
+    Some(Duration::from_mins(minutes))
+}
+
+impl NewTournament {
+    pub(in crate::ui::pages) fn new() -> Self {
+        let decisive = GameKind::ALL.into_iter().find(|game| !Terms::standard(*game).is_all_draws());
+        let plan = TournamentPlan {
+            name: None,
+            format: TournamentFormat::Arena,
+            terms: usual_terms(decisive.unwrap_or(GameKind::ALL[0])),
+            rated: None,
+            length: Some(TournamentPlan::USUAL_LENGTH),
+            starts_in: None,
+            listed: false,
+        };
+        Self {
+            plan,
+            name: Field::new(TournamentPlan::NAME_CHARACTERS),
+            focus: Row::Name,
+            fault: String::new(),
+        }
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let mut rows = vec![Row::Name, Row::Format];
+        rows.extend(self.plan.length.map(|_| Row::Length));
+        rows.push(Row::Game);
+        rows.extend((self.plan.terms.game.sizes().len() > 1).then_some(Row::Size));
+        rows.extend([Row::Clock, Row::Stakes, Row::Start, Row::Listed]);
+        rows
+    }
+
+    fn label_and_value(&self, row: Row) -> (&'static str, String) {
+        let TournamentPlan { format, terms, rated, length, starts_in, listed, .. } = &self.plan;
+        let clock = terms.clock.map(|clock| clock.to_string()).or(terms.days.map(words::days_a_move));
+        let start = starts_in.map(|wait| format!("in {}", words::duration(wait)));
+        match row {
+            Row::Name => ("Name", String::new()),
+            Row::Format => ("Format", format.to_string()),
+            Row::Length => ("Lasts", length.map(words::duration).unwrap_or_default()),
+            Row::Game => ("Game", terms.game.title().to_owned()),
+            Row::Size => ("Size", terms.size.map(|size| size.to_string()).unwrap_or_default()),
+            Row::Clock => ("Clock", clock.unwrap_or_default()),
+            Row::Stakes => ("Stakes", if rated.is_some() { "casual" } else { "rated" }.to_owned()),
+            Row::Start => ("Starts", start.unwrap_or("when you say".to_owned())),
+            Row::Listed => {
+                ("Open to", if *listed { "all, in the lobby" } else { "who has the code" }.to_owned())
+            }
+        }
+    }
+
+    fn remark(&self, world: &World) -> Line<'_> {
+        let about = match self.focus {
+            _ if !self.fault.is_empty() => return Line::styled(&self.fault, world.look.bad),
+            _ if world.player.id.is_guest() => {
+                return Line::styled("Guests can enter, but organising takes a key.", world.look.notable);
+            }
+            _ if self.plan.terms.is_all_draws() => {
+                return Line::styled(TournamentPlan::ALL_DRAWS, world.look.notable);
+            }
+            Row::Format if self.plan.format == TournamentFormat::Arena => {
+                "As many matches as fit in the time. Anybody can come late, or pause."
+            }
+            Row::Format => "Everyone meets everyone once. For 3 to 16, live or over days.",
+            Row::Clock if self.plan.is_live() => "Minutes each + seconds a turn.",
+            Row::Stakes => "A match with a guest is never rated.",
+            _ => "You get a line to send to the players, and need not play yourself.",
+        };
+        Line::styled(about, world.look.muted)
+    }
+
+    fn step(&mut self, row: Row, backwards: bool) {
+        let plan = &mut self.plan;
+        match row {
+            Row::Name => {}
+            Row::Format if plan.format == TournamentFormat::Arena => {
+                (plan.format, plan.length) = (TournamentFormat::RoundRobin, None);
+            }
+            Row::Format => {
+                (plan.format, plan.length) = (TournamentFormat::Arena, Some(TournamentPlan::USUAL_LENGTH));
+                (plan.terms.clock, plan.terms.days) =
+                    (plan.terms.clock.or(usual_terms(plan.terms.game).clock), None);
+            }
+            Row::Length => plan.length = neighbour(&ARENA_MINUTES.map(minutes), &plan.length, backwards),
+            Row::Game => plan.terms = usual_terms(neighbour(&GameKind::ALL, &plan.terms.game, backwards)),
+            Row::Size => plan.terms.size = next_square(&plan.terms, backwards),
+            Row::Clock => {
+                let all: Vec<_> = time_controls(plan.format == TournamentFormat::RoundRobin).collect();
+                (plan.terms.clock, plan.terms.days) =
+                    neighbour(&all, &(plan.terms.clock, plan.terms.days), backwards);
+            }
+            Row::Stakes => plan.rated = plan.rated.xor(Some(false)),
+            Row::Start => {
+                let all: Vec<_> = [None].into_iter().chain(START_MINUTES.map(minutes)).collect();
+                plan.starts_in = neighbour(&all, &plan.starts_in, backwards);
+            }
+            Row::Listed => plan.listed ^= true,
+        }
+    }
+
+    fn keymap(&self) -> Keymap<Action> {
+        let mut keys = Keymap::new();
+        keys.add(Key::Enter, Action::Create, "Enter", "create").essential();
+        if self.focus != Row::Name {
+            keys.add(LEFT_RIGHT, Action::Change, "Left Right", "change");
+            keys.alias(' ', Action::Change);
+        }
+        keys.add(&[Key::Up, Key::Down, Key::Tab, Key::BackTab][..], Action::Move, "Up Down", "move");
+        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys
+    }
+}
+
+impl StatefulWidget for &mut NewTournament {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world, rows) = (ui.look, ui.world(), self.rows());
+        let inner =
+            Popup::new("New tournament", ui).surround(area.centered(Length(COLUMNS), Length(15)), buf);
+        let [list, remark, last] = Layout::vertical([Min(0), Length(3), Length(1)]).areas(inner);
+        for ((index, row), place) in rows.into_iter().enumerate().zip(list.rows()) {
+            let ((label, value), focused) = (self.label_and_value(row), row == self.focus);
+            let [pointer, name, control] = Layout::horizontal([Length(2), Length(9), Min(0)]).areas(place);
+            Span::styled(if focused { look.glyphs.pointer } else { "" }, look.key).render(pointer, buf);
+            Span::styled(label, look.muted).render(name, buf);
+            ui.clickable(place, Target::new(ROWS_ZONE, index));
+            if row == Row::Name {
+                self.name.view("optional", focused).render(control.inner(Margin::new(2, 0)), buf, ui);
+            } else {
+                let [back, forward] = [BACK_ZONE, FORWARD_ZONE].map(|zone| Target::new(zone, index));
+                Stepper { value: &value, focused, back, forward }.render(control, buf, ui);
+            }
+            if focused && look.tints {
+                buf.set_style(place, look.hover);
+            }
+        }
+        Centered(self.remark(&world).into()).render(remark, buf);
+        let create = Span::styled("  Enter: Create  ", look.selection.bold());
+        let button = last.centered_horizontally(Length(create.columns()));
+        create.render(button, buf);
+        ui.clickable(button, Key::Enter);
+    }
+}
+
+impl Page for NewTournament {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        if input.key().is_some() {
+            self.fault.clear();
+        }
+        match (self.keymap().find(&input), &input) {
+            (Some((Action::Back, _)), _) => cx.close(),
+            (Some((Action::Create, _)), _) => {
+                let name = Some(clean::line(self.name.text())).filter(|name| !name.is_empty());
+                let plan = Box::new(TournamentPlan { name, ..self.plan.clone() });
+                cx.send(Command::Tournament(TournamentCommand::Create(plan)));
+            }
+            (Some((Action::Move, key)), _) => {
+                self.focus = neighbour(&self.rows(), &self.focus, key.is_backwards())
+            }
+            (Some((Action::Change, key)), _) => self.step(self.focus, key.is_backwards()),
+            (None, Input::Click(target)) => {
+                self.focus = self.rows().get(usize::from(target.index)).copied().unwrap_or(self.focus);
+                if target.zone != ROWS_ZONE {
+                    self.step(self.focus, target.zone == BACK_ZONE);
+                }
+            }
+            (None, _) if self.focus == Row::Name => drop(self.name.input(&input)),
+            (None, _) => {}
+        }
+    }
+
+    fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
+        match reply {
+            Ok(_) => cx.close(),
+            Err(refusal) => self.fault.clone_from(&refusal.message),
+        }
+        reply.is_err()
+    }
+
+    fn floats(&self) -> bool {
+        true
+    }
+
+    fn takes_every_key(&self) -> bool {
+        self.focus == Row::Name
+    }
+}

@@ -1,0 +1,48 @@
+//! The first three of a finished tournament, on steps.
+
+use crate::protocol::{Standings, TournamentStatus, words};
+use crate::ui::prelude::*;
+use crate::ui::widgets::Digits;
+
+pub(super) struct Podium<'a> {
+    pub(super) standings: &'a Standings,
+    pub(super) is_large: bool,
+    pub(super) look: Look,
+}
+
+impl Podium<'_> {
+    /// The rows that it takes of `area`: none until there is a winner.
+    pub(super) fn height(&self, area: Rect) -> u16 {
+        let has_winner = self.standings.card.status == TournamentStatus::Finished
+            && self.standings.podium().next().is_some();
+        let height = if self.is_large { 16 } else { 5 };
+        if has_winner && area.height >= 2 * height { height } else { 0 }
+    }
+}
+
+impl Widget for Podium<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let (look, (width, lowest, rise)) = (self.look, if self.is_large { (26, 7, 3) } else { (16, 1, 1) });
+        let width = width.min(area.width.saturating_sub(2) / 3);
+        let [second, first, third] = Layout::horizontal([width; 3]).spacing(1).flex(Flex::Center).areas(area);
+        for (standing, place) in self.standings.podium().zip([first, second, third]) {
+            let height = lowest + rise * 3_u16.saturating_sub(standing.rank as u16);
+            let [_, name, points, step] =
+                Layout::vertical([Min(0), Length(1), Length(1), Length(height)]).areas(place);
+            let (ink, surface) = if standing.rank == 1 {
+                (look.notable, look.gold.solid)
+            } else {
+                (look.strong, look.selection)
+            };
+            ellipsize(Span::styled(standing.name.as_str(), ink), width, look).centered().render(name, buf);
+            Line::styled(words::count(standing.points, "point"), look.muted).centered().render(points, buf);
+            buf.set_style(step, surface);
+            let rank = standing.rank.to_string();
+            if self.is_large {
+                Digits { text: &rank, scale: 2, style: surface, look }.render(step, buf);
+            } else {
+                Line::from(rank).centered().render(step.centered_vertically(Length(1)), buf);
+            }
+        }
+    }
+}

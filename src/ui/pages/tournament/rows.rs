@@ -1,0 +1,165 @@
+//! The standings as a table: with each player's latest scores in an arena, and as a crosstable in a round robin.
+
+use crate::protocol::{
+    EntrantActivity, Points, Standing, Standings, StandingsView, TournamentFormat, TournamentStatus,
+};
+use crate::ui::pages::frame;
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Selection};
+
+const NAME: u16 = 15;
+const POINTS: u16 = 6;
+const ACTIVITY: u16 = 9;
+const TIE_BREAK: u16 = 9;
+const LONGEST_BAR: u16 = 40;
+
+pub(super) struct StandingsTable<'a> {
+    pub(super) view: &'a StandingsView,
+    pub(super) selection: &'a mut Selection,
+    pub(super) focused: bool,
+}
+
+fn is_crosstable(standings: &Standings) -> bool {
+    standings.card.plan.format == TournamentFormat::RoundRobin
+        && standings.card.status != TournamentStatus::Open
+}
+
+/// The columns for each opponent of a crosstable. The numbers above them must fit.
+fn cell_width(standings: &Standings) -> usize {
+    if standings.players.len() > 9 { 3 } else { 2 }
+}
+
+impl StandingsTable<'_> {
+    /// With its border, and the whole of a crosstable.
+    pub(super) fn least_width(standings: &Standings) -> u16 {
+        let results =
+            if is_crosstable(standings) { cell_width(standings) * standings.players.len() } else { 10 };
+        NAME + POINTS + results as u16 + 13
+    }
+}
+
+fn crosstable_row(standings: &Standings, row: usize, look: Look) -> Line<'static> {
+    let (width, in_match) = (cell_width(standings), standings.players[row].in_match);
+    let cell = |(other, standing): (usize, &Standing)| {
+        let (text, style) = match standings.halves(row, other) {
+            _ if other == row => (look.glyphs.shade, look.border),
+            Some(0) => ("0", look.bad),
+            Some(1) => (look.pick("½", "="), look.text),
+            Some(_) => ("1", look.good),
+            None if in_match.is_some() && in_match == standing.in_match => (look.glyphs.dot, look.accent),
+            None => (look.glyphs.separator, look.faint),
+        };
+        Span::styled(format!("{text:>width$}"), style)
+    };
+    standings.players.iter().enumerate().map(cell).collect()
+}
+
+fn latest_scores(standing: &Standing, width: u16, look: Look) -> Line<'static> {
+    let score = |points: &Points| {
+        let style = match points.0 / Points::ONE.0 {
+            0 => look.faint,
+            1 => look.text,
+            2 => look.good,
+            _ => look.notable,
+        };
+        Span::styled(format!(" {points}"), style)
+    };
+    standing
+        .latest
+        .iter()
+        .skip(standing.latest.len().saturating_sub(usize::from(width / 2)))
+        .map(score)
+        .collect()
+}
+
+impl StatefulWidget for StandingsTable<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, standings, you) = (ui.look, &*self.view.standings, self.view.you);
+        let (players, has_begun) = (&standings.players, standings.card.status != TournamentStatus::Open);
+        let Some(best) = players.first() else {
+            return frame::placeholder("Nobody has entered yet.", area, buf, look);
+        };
+        // The columns are given room in this order, and a name gives way to a crosstable.
+        let (rank, points) = (players.len().to_string().columns() + 1, if has_begun { POINTS } else { 0 });
+        let name = if area.width < 50 { 10 } else { NAME + 2 };
+        let mut room = area.width.saturating_sub(2 + rank + 1 + name + 1 + points);
+        let mut take = |least: u16, most: u16| {
+            let given = if room > least { most.min(room - 1) } else { 0 };
+            room -= given + u16::from(given > 0);
+            given
+        };
+        let crosstable =
+            if is_crosstable(standings) { (cell_width(standings) * players.len()) as u16 } else { 0 };
+        let crosstable = take(crosstable, crosstable);
+        let activity = take(ACTIVITY, if standings.card.status.is_over() { 0 } else { ACTIVITY });
+        let has_latest = has_begun && !is_crosstable(standings);
+        let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
+        let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
+        let tie_break = take(TIE_BREAK, if has_begun { TIE_BREAK } else { 0 });
+        let bar = take(16, if has_begun { LONGEST_BAR } else { 0 });
+
+        let row = |index: usize| {
+            let standing = &players[index];
+            let is_placed = standing.rank <= 3 && standing.points > Points(0);
+            let number = if has_begun { standing.rank } else { index + 1 };
+            let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
+            let name =
+                Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
+            let length = u64::from(bar) * standing.points.0 / best.points.0.max(1);
+            let doing = match standing.activity {
+                EntrantActivity::Playing => look.accent,
+                EntrantActivity::Ready => look.good,
+                _ => look.muted,
+            };
+            [
+                Line::styled(format!("{number} "), if is_placed { look.notable } else { look.muted })
+                    .right_aligned(),
+                name + Span::styled(streak, look.notable),
+                Line::styled(standing.points.to_string(), look.strong).right_aligned(),
+                Line::styled(
+                    look.glyphs.heavy_line.horizontal.repeat(length as usize),
+                    if is_placed { look.gold.ink } else { look.accent },
+                ),
+                if crosstable > 0 {
+                    crosstable_row(standings, index, look)
+                } else {
+                    latest_scores(standing, results, look)
+                },
+                Line::styled(standing.tie_break.to_string(), look.muted).right_aligned(),
+                Line::styled(standing.activity.word(), doing).right_aligned(),
+            ]
+        };
+        let width = cell_width(standings);
+        let above = match crosstable {
+            0 => " Latest".to_owned(),
+            _ => players.iter().map(|standing| format!("{:>width$}", standing.rank)).collect(),
+        };
+        let right = |text| Line::from(text).right_aligned();
+        let header = [
+            right("# "),
+            "Player".into(),
+            right("Points"),
+            "".into(),
+            above.into(),
+            right("Tie-break"),
+            "".into(),
+        ];
+        let widths = [
+            Length(rank),
+            Min(0),
+            Length(points),
+            Length(bar),
+            Length(results),
+            Length(tie_break),
+            Length(activity),
+        ];
+        let own = you.filter(|_| players.len() >= area.height.into()).map(row);
+        Listing::new(self.selection, players.len(), widths, row)
+            .header(header)
+            .footer(own)
+            .focused(self.focused)
+            .render(area, buf, ui);
+    }
+}

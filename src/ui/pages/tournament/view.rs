@@ -1,0 +1,166 @@
+//! A tournament's page as a widget, from a phone to a projector.
+
+use std::time::Duration;
+
+use ratatui::layout::Size;
+
+use super::podium::Podium;
+use super::rows::StandingsTable;
+use super::standings::StandingsPage;
+use crate::protocol::{EntrantActivity, TournamentFormat, TournamentStatus, words};
+use crate::ui::boards;
+use crate::ui::prelude::*;
+use crate::ui::table::clock::to_next_second;
+use crate::ui::table::seats::Onlooker;
+use crate::ui::widgets::text::rows;
+use crate::ui::widgets::{Centered, Digits};
+
+/// A longer wait is told in words.
+const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
+const NARROWEST_PANEL: u16 = 26;
+
+impl StandingsPage {
+    /// "12:40", and what that is the time until. It asks for the frame of its next second.
+    fn countdown(&self, ui: &mut Ui) -> Option<(String, &'static str)> {
+        let card = &self.view.standings.card;
+        let left = words::until(card.due.filter(|_| !card.status.is_over())?);
+        (left < LONGEST_COUNTDOWN).then(|| {
+            ui.wake_at(ui.now + to_next_second(left));
+            (words::clock(left), if card.status == TournamentStatus::Open { "to go" } else { "left" })
+        })
+    }
+
+    /// What the player, or else the organiser, should know now.
+    fn advice(&self, look: Look) -> Option<Line<'static>> {
+        let card = &self.view.standings.card;
+        let text = match (card.status, self.own().map(|own| own.activity)) {
+            (TournamentStatus::Cancelled, _) => return None,
+            (TournamentStatus::Finished, _) => {
+                format!("You are in place {} of {}.", self.own()?.rank, card.entrants)
+            }
+            (TournamentStatus::Open, None) if self.view.may_run => {
+                "When everybody is in, press S.".to_owned()
+            }
+            (_, None) => return self.is_open().then(|| Line::styled("Press E to enter.", look.notable)),
+            (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
+            (_, Some(EntrantActivity::Withdrawn)) => "You are out of this tournament.".to_owned(),
+            (_, Some(EntrantActivity::Done)) => "You have played all your matches.".to_owned(),
+            (_, Some(EntrantActivity::Playing)) => "Your match is waiting in the lobby.".to_owned(),
+            _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
+            (TournamentStatus::Open, _) => "You are in, and are seated at the start.".to_owned(),
+            (TournamentStatus::Running, _) => "Waiting for an opponent to come free.".to_owned(),
+        };
+        Some(Line::styled(text, look.notable))
+    }
+
+    /// It has no border, which would be copied along with the line to share.
+    fn heading(&self, area: Rect, progress: Option<String>, world: &World) -> Paragraph<'static> {
+        let (look, card, is_small) =
+            (world.look, &self.view.standings.card, area.width < 60 || area.height < 20);
+        let progress = progress.map(|progress| Span::styled(format!("  {progress}"), look.key));
+        let room = area.width.saturating_sub(progress.as_ref().map_or(0, Measure::columns));
+        let mut title = ellipsize(Span::styled(card.plan.title(), look.title), room, look);
+        title.extend(progress);
+        let mut text = Text::from(title);
+        if !is_small || card.status == TournamentStatus::Open {
+            text.push_line(Line::styled(
+                format!("{}. By {}.", card.plan.summary(), card.organiser),
+                look.muted,
+            ));
+        }
+        if self.is_open() && (!is_small || (self.view.may_run && card.status == TournamentStatus::Open)) {
+            let address = &world.welcome.address;
+            let reach = if address.loopback { "From this machine: " } else { "To enter: " };
+            text.push_line(
+                Span::styled(reach, look.muted) + Span::styled(address.join_line(card.code), look.key),
+            );
+        }
+        text.extend(self.advice(look));
+        if let Some(code) = self.seat_code.filter(|_| !card.status.is_over()) {
+            text.push_line(
+                Span::styled("If cut off: ", look.muted) + Span::styled(format!("join {code}"), look.key),
+            );
+        }
+        wrapped(text)
+    }
+
+    fn scoring(&self) -> &'static str {
+        match self.view.standings.card.plan.format {
+            TournamentFormat::Arena => {
+                "A win is 2 points and a draw 1. After two wins in a row they double, until you fail to win."
+            }
+            TournamentFormat::RoundRobin => {
+                "A win is 1 point and a draw a half. Ties go by the points of those you beat, then by your own match."
+            }
+        }
+    }
+
+    /// Renders what stands beside the table, if anything fits, and returns the rest.
+    fn render_aside(&self, area: Rect, is_wall: bool, buf: &mut Buffer, ui: &mut Ui) -> Rect {
+        let (look, standings) = (ui.look, &*self.view.standings);
+        let spare =
+            area.width.saturating_sub(StandingsTable::least_width(standings) + 1).min(area.width * 2 / 5);
+        if spare < NARROWEST_PANEL || standings.card.status.is_over() {
+            return area;
+        }
+        let [table, aside] = Layout::horizontal([Min(0), Length(spare)]).spacing(1).areas(area);
+        let room = Size::new(spare - 4, aside.height.saturating_sub(4));
+        let fits = |size: Size| size.width <= room.width && size.height <= room.height;
+        match standings.top_board.as_ref().filter(|top| fits(boards::of(&top.view).size(room))) {
+            Some(top) => {
+                let inner = panel("Top board", false, look).surround(aside, buf);
+                Onlooker(top).render(inner, buf, ui);
+                ui.clickable(inner, 'w');
+            }
+            None => {
+                let inner = panel("Scoring", false, look).surround(aside, buf);
+                let [picture, text] =
+                    Layout::vertical([Constraint::Fill(is_wall.into()), Min(8)]).areas(inner);
+                boards::Illustration(standings.card.plan.terms.game).render(picture, buf, ui);
+                Centered(Text::styled(self.scoring(), look.muted)).render(text, buf);
+            }
+        }
+        table
+    }
+}
+
+impl StatefulWidget for &mut StandingsPage {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world, standings) = (ui.look, ui.world(), self.view.standings.clone());
+        let is_wall = area.width >= 140 && area.height >= 40;
+        let (widest, tallest) = if is_wall { (170, 50) } else { (120, 36) };
+        // The top row is for toasts.
+        let [_, area] = Layout::vertical([Length((area.height > 17).into()), Min(0)]).areas(area);
+        let stage = area.centered(Length(area.width.saturating_sub(2).min(widest)), Length(tallest));
+
+        let countdown = self.countdown(ui);
+        let large = countdown.as_ref().filter(|_| is_wall).map(|(time, _)| Digits {
+            text: time,
+            scale: 2,
+            style: look.accent,
+            look,
+        });
+        let progress =
+            countdown.as_ref().map_or(standings.card.progress(), |(time, what)| format!("{time} {what}"));
+        let clock_size = large.as_ref().map_or(Size::ZERO, Digits::size);
+        let [words, clock] = Layout::horizontal([Min(0), Length(clock_size.width)]).areas(stage);
+        let heading = self.heading(words, large.is_none().then_some(progress), &world);
+        let [top, body] =
+            Layout::vertical([Length(rows(&heading, words.width).max(clock_size.height)), Min(0)])
+                .spacing(u16::from(is_wall))
+                .areas(stage);
+        heading.render(words.intersection(top), buf);
+        large.render(clock.intersection(top), buf);
+
+        let podium = Podium { standings: &standings, is_large: is_wall, look };
+        let [above, body] = Layout::vertical([Length(podium.height(body)), Min(0)]).areas(body);
+        podium.render(above, buf);
+        let table = self.render_aside(body, is_wall, buf, ui);
+        let title = words::count(standings.card.entrants, "entrant");
+        let table = if stage.width < 58 { table } else { panel(title, true, look).surround(table, buf) };
+        let selection = &mut self.selection;
+        StandingsTable { view: &self.view, selection, focused: self.has_picked }.render(table, buf, ui);
+    }
+}
