@@ -19,6 +19,8 @@ pub(crate) struct World {
     pub(crate) settings: Settings,
     pub(crate) look: Look,
     pub(crate) lobby: Arc<LobbySnapshot>,
+    /// Where the player stands in [`LobbySnapshot::free_first`]. In a crowd that is too slow to find for each frame.
+    pub(crate) own_place: Option<usize>,
     pub(crate) agenda: Arc<Agenda>,
     pub(crate) results: Vec<MatchSummary>,
     /// The lobby's chat. A table keeps its own.
@@ -38,6 +40,7 @@ impl World {
             look: Look::new(&welcome.settings, abilities),
             welcome,
             lobby: Arc::default(),
+            own_place: None,
             agenda: Arc::default(),
             results: Vec::new(),
             chat: ChatLog::default(),

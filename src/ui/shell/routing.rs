@@ -31,8 +31,14 @@ impl Shell {
                 let look = Look::new(settings, self.abilities);
                 let world = self.world_mut();
                 (world.player, world.settings, world.look) = (player.clone(), settings.clone(), look);
+                // After a change of name, the snapshot may have either name.
+                world.own_place = world.lobby.place_among_free_first(&player.name).or(world.own_place);
             }
-            Event::LobbySnapshot(lobby) => self.world_mut().lobby = lobby.clone(),
+            Event::LobbySnapshot(lobby) => {
+                let world = self.world_mut();
+                (world.lobby, world.own_place) =
+                    (lobby.clone(), lobby.place_among_free_first(&world.player.name));
+            }
             Event::Agenda(agenda) => self.world_mut().agenda = agenda.clone(),
             Event::Results(results) => self.world_mut().results.clone_from(results),
             Event::Invite(_) => self.ring(),

@@ -46,6 +46,12 @@ impl Symbol {
         if let [byte @ b' '..=b'~'] = text.as_bytes() {
             return narrow(char::from(*byte));
         }
+        let mut characters = text.chars();
+        if let (Some(only), "", false) = (characters.next(), characters.as_str(), ascii)
+            && is_simple(only)
+        {
+            return narrow(only);
+        }
         let mut characters = text.chars().filter(|character| !is_unsafe(*character));
         let Some(first) = characters.next() else { return narrow(' ') };
         let code = match characters.next() {
@@ -75,20 +81,16 @@ impl Shown {
     }
 
     pub(super) fn paint(&mut self, buf: &Buffer, ascii: bool, out: &mut String) {
-        // The last pen looked up for anything but a space, and for a space.
-        let mut recent = [(Pen::default(), 0); 2];
         for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
             let (start, mut x) = (usize::from(y) * row.len(), 0);
             while let Some(cell) = row.get(x) {
                 let symbol = Symbol::of(&row[x..], ascii);
-                let is_space = symbol.code == SPACE;
-                let pen = if is_space { Pen::of(cell).for_space() } else { Pen::of(cell) };
-                let slot = &mut recent[usize::from(is_space)];
-                if slot.0 != pen {
-                    *slot = (pen, self.index_of(pen));
-                }
-                let packed = slot.1 << SYMBOL_BITS | symbol.code;
-                if std::mem::replace(&mut self.cells[start + x], packed) != packed {
+                let pen = if symbol.code == SPACE { Pen::of(cell).for_space() } else { Pen::of(cell) };
+                let shown = self.cells[start + x];
+                if shown % (1 << SYMBOL_BITS) != symbol.code
+                    || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
+                {
+                    self.cells[start + x] = self.index_of(pen) << SYMBOL_BITS | symbol.code;
                     self.paint_cell(Position::new(x as u16, y), &symbol, cell.symbol(), pen, out);
                 }
                 x += symbol.columns;

@@ -17,14 +17,14 @@ const ATTRIBUTES: [(Modifier, u8); 5] = [
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pen {
-    ink: Color,
-    paper: Color,
+    ink: ColorCode,
+    paper: ColorCode,
     modifier: Modifier,
 }
 
 impl Pen {
     pub(super) fn of(cell: &Cell) -> Self {
-        Self { ink: cell.fg, paper: cell.bg, modifier: cell.modifier }
+        Self { ink: cell.fg.into(), paper: cell.bg.into(), modifier: cell.modifier }
     }
 
     fn inks_spaces(self) -> bool {
@@ -44,7 +44,7 @@ impl Pen {
         let dropped = self.modifier - wanted.modifier;
         if dropped == Modifier::BOLD
             && !wanted.modifier.contains(Modifier::DIM)
-            && wanted.paper != Color::default()
+            && wanted.paper != ColorCode::default()
         {
             out.push_str("22;");
         } else if !dropped.is_empty() {
@@ -57,10 +57,10 @@ impl Pen {
             let _ = write!(out, "{code};");
         }
         if self.ink != wanted.ink {
-            color(wanted.ink, 30, out);
+            wanted.ink.write(30, out);
         }
         if self.paper != wanted.paper {
-            color(wanted.paper, 40, out);
+            wanted.paper.write(40, out);
         }
         if out.ends_with(';') {
             out.pop();
@@ -72,34 +72,51 @@ impl Pen {
     }
 }
 
-/// `base` is 30 for ink and 40 for paper.
-fn color(color: Color, base: u8, out: &mut String) {
-    let offset = match color {
-        Color::Rgb(red, green, blue) => {
-            let _ = write!(out, "{};2;{red};{green};{blue};", base + 8);
-            return;
-        }
-        Color::Indexed(index) => {
-            let _ = write!(out, "{};5;{index};", base + 8);
-            return;
-        }
-        Color::Black => 0,
-        Color::Red => 1,
-        Color::Green => 2,
-        Color::Yellow => 3,
-        Color::Blue => 4,
-        Color::Magenta => 5,
-        Color::Cyan => 6,
-        Color::Gray => 7,
-        Color::Reset => 9,
-        Color::DarkGray => 60,
-        Color::LightRed => 61,
-        Color::LightGreen => 62,
-        Color::LightYellow => 63,
-        Color::LightBlue => 64,
-        Color::LightMagenta => 65,
-        Color::LightCyan => 66,
-        Color::White => 67,
-    };
-    let _ = write!(out, "{};", base + offset);
+/// A `Color` as four plain bytes, which compare far faster than the enum: every cell of every frame is compared.
+/// The first is that which follows SGR 38 or 48, or 0 for a named colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct ColorCode([u8; 4]);
+
+impl Default for ColorCode {
+    fn default() -> Self {
+        Color::Reset.into()
+    }
+}
+
+impl From<Color> for ColorCode {
+    fn from(color: Color) -> Self {
+        let offset = match color {
+            Color::Rgb(red, green, blue) => return Self([2, red, green, blue]),
+            Color::Indexed(index) => return Self([5, index, 0, 0]),
+            Color::Black => 0,
+            Color::Red => 1,
+            Color::Green => 2,
+            Color::Yellow => 3,
+            Color::Blue => 4,
+            Color::Magenta => 5,
+            Color::Cyan => 6,
+            Color::Gray => 7,
+            Color::Reset => 9,
+            Color::DarkGray => 60,
+            Color::LightRed => 61,
+            Color::LightGreen => 62,
+            Color::LightYellow => 63,
+            Color::LightBlue => 64,
+            Color::LightMagenta => 65,
+            Color::LightCyan => 66,
+            Color::White => 67,
+        };
+        Self([0, offset, 0, 0])
+    }
+}
+
+impl ColorCode {
+    /// `base` is 30 for ink and 40 for paper.
+    fn write(self, base: u8, out: &mut String) {
+        let _ = match self.0 {
+            [2, red, green, blue] => write!(out, "{};2;{red};{green};{blue};", base + 8),
+            [5, index, ..] => write!(out, "{};5;{index};", base + 8),
+            [_, offset, ..] => write!(out, "{};", base + offset),
+        };
+    }
 }

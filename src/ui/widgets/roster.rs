@@ -31,14 +31,14 @@ struct RosterRows<'a> {
 }
 
 impl<'a> RosterRows<'a> {
-    fn everybody(lobby: &'a LobbySnapshot, me: &Name) -> Self {
-        Self { lobby, order: lobby.free_first(), own: lobby.place_among_free_first(me), is_search: false }
+    fn everybody(lobby: &'a LobbySnapshot, own: Option<usize>) -> Self {
+        Self { lobby, order: lobby.free_first(), own, is_search: false }
     }
 
     fn of(search: &'a Option<Search>, world: &'a World) -> Self {
         match search {
             Some(Search { lobby, found }) => Self { lobby, order: found, own: None, is_search: true },
-            None => Self::everybody(&world.lobby, &world.player.name),
+            None => Self::everybody(&world.lobby, world.own_place),
         }
     }
 
@@ -110,8 +110,8 @@ impl Roster {
 
     /// Whether the rows in view differ between two snapshots. In a large lobby they seldom do.
     pub(crate) fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
-        let [before, now] =
-            [before, &world.lobby].map(|lobby| RosterRows::everybody(lobby, &world.player.name));
+        let before = RosterRows::everybody(before, before.place_among_free_first(&world.player.name));
+        let now = RosterRows::everybody(&world.lobby, world.own_place);
         let moved = self.chosen.as_ref().is_some_and(|name| before.row_of(name) != now.row_of(name));
         moved || self.selection.in_view().any(|row| before.get(row) != now.get(row))
     }
