@@ -44,7 +44,7 @@ impl StatefulWidget for ChatPanel<'_> {
             return ui.button(row, buf, ChatBox::TARGET);
         }
         let inner = panel("Chat", self.focused, look).surround(area, buf);
-        if world.chat.last().is_none() && !self.focused {
+        if world.chat.last().is_none() && !self.focused && self.chat.line().is_empty() {
             Centered(Text::styled("All quiet. Say hello!", look.faint)).render(inner, buf);
         }
         ChatView { chat: self.chat, log: &world.chat, focused: self.focused, name_style }

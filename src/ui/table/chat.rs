@@ -64,7 +64,7 @@ impl StatefulWidget for ChatPanel<'_> {
         };
         Clear.render(area, buf);
         let inner = block.surround(area, buf);
-        if self.chat.is_empty() && !focused {
+        if self.chat.is_empty() && !focused && self.chat.input.line().is_empty() {
             Span::styled("Tab to say hello", look.faint).render(inner, buf);
         }
         let name_style = &|name: &Name| {

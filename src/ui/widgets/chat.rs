@@ -80,6 +80,10 @@ impl ChatBox {
         keys
     }
 
+    pub(crate) fn line(&self) -> &str {
+        self.field.text()
+    }
+
     pub(crate) fn keys(&self) -> Vec<KeyHelp> {
         Self::keymap().into_help()
     }

@@ -98,6 +98,7 @@ fn chat_takes_every_letter_and_a_paste_never_plays() {
     assert_eq!(rig.press("⇥5 x⏎"), [Effect::Send(Command::Say("5 x".into()))]);
     assert!(rig.page.takes_every_key());
     assert_eq!(moves(rig.press("⎋5")), ["5"]);
+    rig.shows("> 5 x  ").hides("hello");
 }
 
 #[test]
