@@ -76,6 +76,9 @@ pub(super) enum Command {
         /// Print CSV, for a spreadsheet
         #[arg(long)]
         csv: bool,
+        /// Then delete the messages that were printed, and no others
+        #[arg(long)]
+        clear: bool,
     },
     /// Read positions from standard input, and answer each with a line of JSON
     #[command(after_help = ANALYZE_EXAMPLES)]
@@ -117,26 +120,26 @@ pub(super) struct Overrides {
     metrics: Option<SocketAddr>,
 
     /// How much to log
-    #[arg(long, env = "PARLOR_LOG_LEVEL", value_name = "LEVEL")]
+    #[arg(long, env = "PARLOR_LOG_LEVEL", value_name = "LEVEL", ignore_case = true)]
     log_level: Option<LogLevel>,
 
     /// How to write the log
-    #[arg(long, env = "PARLOR_LOG_FORMAT", value_name = "FORMAT")]
+    #[arg(long, env = "PARLOR_LOG_FORMAT", value_name = "FORMAT", ignore_case = true)]
     log_format: Option<LogFormat>,
 }
 
 impl Overrides {
-    pub(super) fn apply(self, config: &mut Config) {
+    pub(super) fn apply(&self, config: &mut Config) {
         if !self.listen.is_empty() {
-            config.server.listen = self.listen;
+            config.server.listen.clone_from(&self.listen);
         }
         if !self.proxy.is_empty() {
-            config.server.proxies = self.proxy;
+            config.server.proxies.clone_from(&self.proxy);
         }
         if let Some(address) = self.metrics {
             (config.metrics.enabled, config.metrics.listen) = (true, address);
         }
-        config.server.public_address = self.public_address.or(config.server.public_address.take());
+        config.server.public_address = self.public_address.clone().or(config.server.public_address.take());
         config.log.level = self.log_level.unwrap_or(config.log.level);
         config.log.format = self.log_format.unwrap_or(config.log.format);
     }

@@ -59,9 +59,12 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
     match command {
         Some(Command::Serve(overrides)) => {
             let folder = folder()?;
-            let mut config = Config::load(&folder.config_file())?;
-            overrides.apply(&mut config);
-            server::serve(&folder, config)?;
+            let file = folder.config_file();
+            server::serve(&folder, move || {
+                let mut config = Config::load(&file)?;
+                overrides.apply(&mut config);
+                Ok(config)
+            })?;
         }
         Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
         Some(Command::Backup { file }) => {
@@ -70,8 +73,14 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
             writeln!(out, "Copied the database to {}.", file.display())?;
             writeln!(out, "Keep a copy of {} too: it holds the host key.", folder.keys().display())?;
         }
-        Some(Command::Feedback { csv }) => {
-            out.write_all(store::feedback_report(&folder()?.data(), csv)?.as_bytes())?
+        Some(Command::Feedback { csv, clear }) => {
+            let data = folder()?.data();
+            let (report, newest) = store::feedback_report(&data, csv)?;
+            out.write_all(report.as_bytes())?;
+            out.flush()?;
+            if clear {
+                store::clear_feedback(&data, newest)?;
+            }
         }
         Some(Command::Analyze { ms, level }) => {
             return Ok(analyze::run(

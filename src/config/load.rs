@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{anyhow, bail};
 
-use super::{Config, read_text};
+use super::{Config, STRAY_UTF_16, read_text};
 
 /// Every setting at its default. A new folder gets a copy.
 pub(crate) const TEMPLATE: &str = include_str!("../../config/parlor.toml");
@@ -36,13 +36,17 @@ impl Config {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, Fault> {
-        let garbled = |line: &str| line.contains('\u{fffd}') && !line.trim_start().starts_with('#');
-        if let Some(index) = text.lines().position(garbled) {
-            return Err(Fault {
-                line: index + 1,
-                message: "this is not UTF-8; save the file as UTF-8".into(),
-            });
+        for (line, number) in text.lines().zip(1..) {
+            let message = match line {
+                _ if line.contains('\0') => STRAY_UTF_16,
+                _ if line.contains('\u{fffd}') && !is_in_comment(line) => {
+                    "this is not UTF-8; save the file as UTF-8"
+                }
+                _ => continue,
+            };
+            return Err(Fault { line: number, message: message.to_owned() });
         }
+        let text = text.trim_start_matches('\u{feff}');
         // Text copied from a web page is often indented or padded with no-break spaces.
         let text = text.replace('\u{a0}', " ");
         toml::from_str(&text).map_err(|error| {
@@ -54,6 +58,12 @@ impl Config {
             }
         })
     }
+}
+
+/// Whether the line's first unreadable byte comes after a `#` that starts a comment.
+fn is_in_comment(line: &str) -> bool {
+    let before = line.split('\u{fffd}').next().unwrap_or_default();
+    before.match_indices('#').any(|(at, _)| before[..at].matches('"').count().is_multiple_of(2))
 }
 
 /// Each section's name and its keys.
@@ -79,6 +89,11 @@ fn explain(message: &str, line: &str) -> String {
         "; use straight quotes (\")"
     } else if is_yes_or_no || message.contains("expected a boolean") {
         "; a switch is true or false, in lower case and without quotes"
+    } else if value.starts_with(|c: char| c.is_ascii_digit())
+        && !message.contains("expected a")
+        && !message.contains("duplicate")
+    {
+        "; write a number with no separators and no unit, such as 20000 or 0.5, and put any text in quotes"
     } else if message.contains("duplicate") {
         "; keep one, and put all of a section's settings under one heading"
     } else {

@@ -2,6 +2,7 @@
 //!
 //! Each key is described in that file and in docs/configuration.md; tests keep both in step.
 
+mod live;
 mod load;
 #[cfg(test)]
 mod tests;
@@ -14,10 +15,9 @@ use std::time::Duration;
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::live::LiveConfig;
 pub(crate) use self::load::TEMPLATE;
-#[cfg(feature = "internals")]
-pub(crate) use self::text_file::decode;
-pub(crate) use self::text_file::read_text;
+pub(crate) use self::text_file::{STRAY_UTF_16, decode, read_text};
 pub(crate) use self::values::{parse_network, parse_public_address, parse_socket_address};
 
 const MINUTE: f64 = 60.0;
@@ -75,6 +75,9 @@ impl Server {
 pub(crate) struct Access {
     pub(crate) members_only: bool,
     pub(crate) guests: bool,
+    /// A `*` at either end stands for anything.
+    #[serde(deserialize_with = "values::names")]
+    pub(crate) refused_names: Vec<String>,
 }
 
 impl Access {
@@ -85,7 +88,7 @@ impl Access {
 
 impl Default for Access {
     fn default() -> Self {
-        Self { members_only: false, guests: true }
+        Self { members_only: false, guests: true, refused_names: Vec::new() }
     }
 }
 
@@ -297,7 +300,7 @@ impl Default for Limits {
             connections_per_second: 10,
             signing_in: 2000,
             signing_in_per_address: 100,
-            login_seconds: 30.0,
+            login_seconds: 120.0,
             no_session_seconds: 60.0,
             idle_minutes: 0.0,
             channels_per_connection: 8,
@@ -350,7 +353,9 @@ impl Limits {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Log {
+    #[serde(deserialize_with = "values::word")]
     pub(crate) level: LogLevel,
+    #[serde(deserialize_with = "values::word")]
     pub(crate) format: LogFormat,
 }
 

@@ -24,10 +24,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
         windows.clone().into_bytes(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        clean.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         clean.replace('\n', "\r").into_bytes(),
         clean.replace(" = ", "\u{a0}=\t").into_bytes(),
         [b"# caf\xe9\n", clean.as_bytes()].concat(),
+        [clean.as_bytes(), b"[log]\nlevel = \" INFO\" # caf\xe9\n"].concat(),
     ] {
         assert_eq!(Config::parse(&decode(&bytes)).unwrap(), expected);
     }
@@ -51,7 +51,12 @@ fn times_may_be_fractions() {
 
 #[test]
 fn each_mistake_is_told_with_its_line_and_cure() {
-    let cases: [(&[u8], &str); 19] = [
+    let cases: [(&[u8], &str); 24] = [
+        (b"[limits]\nconnections = 20,000", "such as 20000"),
+        (b"[limits]\nconnections = 20 000", "such as 20000"),
+        (b"[limits]\nlogin_seconds = 30s", "no unit"),
+        (b"[access]\nrefused_names = [\"*\"]", "every name"),
+        (b"[limits]\n\xff\xfec\0o\0n\0", "UTF-16"),
         (b"[limits]\nconections = 5", "did you mean `connections`?"),
         (b"[access]\nMembers-Only = true", "did you mean `members_only`?"),
         (b"[server]\nmembers_only = true", "belongs under [access]"),

@@ -6,7 +6,12 @@ use std::path::Path;
 
 const LARGEST_MEBIBYTES: u64 = 64;
 
-/// The file's text with plain line ends. It may be UTF-8 or, as PowerShell writes it, UTF-16.
+/// For a line with NULs in it.
+pub(crate) const STRAY_UTF_16: &str =
+    "this is UTF-16, as PowerShell's >> writes it; save the whole file as UTF-8";
+
+/// The file's text with plain line ends. It may be UTF-8 or, as PowerShell writes it, UTF-16 with its
+/// byte order mark.
 /// Bytes that are neither become U+FFFD, so that one bad comment spoils nothing else.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
@@ -18,13 +23,5 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ipnet::IpNet;
-use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
 
 /// Keeps every deadline far from overflowing a clock, even when the unit is days.
 const LONGEST_TIME: f64 = 100_000.0;
@@ -36,7 +36,7 @@ impl<'de, T> Visitor<'de> for OneOrMore<T> {
     type Value = Vec<T>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("an address in quotes, or a list of them in [brackets]")
+        out.write_str("text in quotes, or a list of such in [brackets]")
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Vec<T>, E> {
@@ -97,6 +97,22 @@ pub(super) fn socket_addresses<'de, D: Deserializer<'de>>(input: D) -> Result<Ve
 
 pub(super) fn networks<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<IpNet>, D::Error> {
     input.deserialize_any(OneOrMore(parse_network))
+}
+
+pub(super) fn names<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let name = |text: &str| match text.trim().trim_matches('*') {
+        "" => Err(format!("{text:?} would refuse every name")),
+        stem if stem.contains(['*', ' ', ',']) => {
+            Err(format!("{text:?} is not one name, with a * at most at its ends"))
+        }
+        _ => Ok(text.trim().to_owned()),
+    };
+    input.deserialize_any(OneOrMore(name))
+}
+
+/// One of an enum's words, in any case.
+pub(super) fn word<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(input)?.trim().to_lowercase().into_deserializer())
 }
 
 pub(super) fn public_address<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {

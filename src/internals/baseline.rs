@@ -15,7 +15,10 @@ use crate::ui::{Client, Screen};
 
 /// The server's own algorithms, windows and keepalives, with a new host key that is kept in `keys`.
 pub fn transport(keys: &Path) -> anyhow::Result<russh::server::Config> {
-    Ok(crate::ssh::transport(&Config::default(), HostKey::create(keys)?))
+    let config = Config::default();
+    let transport = crate::ssh::transport(&config, HostKey::create(keys)?);
+    // Parlor sends its own keepalives, as often.
+    Ok(russh::server::Config { keepalive_interval: Some(config.server.keepalive()), ..transport })
 }
 
 /// The lobby's screen with no server behind it.

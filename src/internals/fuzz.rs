@@ -105,7 +105,7 @@ pub fn key_file(bytes: &[u8]) {
     const GOOD_LINE: &str = "SHA256:47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU";
     let text = config::decode(bytes);
     let (list, lines) = (KeyList::parse(&text), text.lines().count());
-    assert!(list.len() + list.bad_lines.len() <= lines);
+    assert!(list.len().max(list.bad_lines.len()) <= lines);
     assert!(list.bad_lines.iter().all(|bad| (1..=lines).contains(&bad.number)));
     let longer = KeyList::parse(&format!("{text}\n{GOOD_LINE}\n"));
     assert!(longer.len() >= list.len().max(1), "a bad line locked somebody else out");

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{AccountId, Among, MatchId, Name, Paging, Reason, Terms};
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
@@ -35,7 +35,7 @@ fn page(number: usize) -> Paging {
 
 impl Storage {
     pub fn open(data_dir: &Path) -> Result<Self> {
-        Ok(Self(Store::open(data_dir, &Config::default())?))
+        Ok(Self(Store::open(data_dir, &LiveConfig::default())?))
     }
 
     pub async fn close(self) {

@@ -15,7 +15,7 @@ use tokio::time::Instant;
 pub(crate) use self::allowance::Allowance;
 use self::allowance::Ledger;
 pub(crate) use self::backoff::Backoff;
-use crate::config::{self, Config};
+use crate::config::{self, LiveConfig};
 
 /// Someone is remembered until at least this many other entries have been written.
 const REMEMBERED: usize = 50_000;
@@ -31,6 +31,7 @@ pub(crate) enum Rate {
     Chat,
     CodeGuess,
     Feedback,
+    Report,
     Rename,
     Query,
 }
@@ -54,19 +55,19 @@ pub(crate) struct Exceeded {
 pub(crate) struct Limits(Arc<Shared>);
 
 struct Shared {
-    settings: config::Limits,
+    config: LiveConfig,
     ledger: Mutex<Ledger<(Rate, Spender)>>,
 }
 
 impl Limits {
-    pub(crate) fn new(config: &Config) -> Self {
+    pub(crate) fn new(config: &LiveConfig) -> Self {
         let ledger = Mutex::new(Ledger::new(REMEMBERED));
-        Self(Arc::new(Shared { settings: config.limits.clone(), ledger }))
+        Self(Arc::new(Shared { config: config.clone(), ledger }))
     }
 
     pub(crate) fn is_exempt(&self, address: IpAddr) -> bool {
         let address = address.to_canonical();
-        self.0.settings.exempt.iter().any(|network| network.contains(&address))
+        self.0.config.get().limits.exempt.iter().any(|network| network.contains(&address))
     }
 
     /// Spends one use from the player's allowance and one from the address's, or neither.
@@ -83,13 +84,13 @@ impl Limits {
         if self.is_exempt(address) {
             return Ok(());
         }
-        let now = Instant::now();
+        let (now, config) = (Instant::now(), self.0.config.get());
         let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let mut debts = [None; 2];
         let spenders = player.into_iter().chain([Spender::Address(network_of(address))]);
         for (spender, debt) in spenders.zip(&mut debts) {
-            let count = self.count(rate, spender);
+            let count = Self::count(&config.limits, rate, spender);
             let paid_off = rate
                 .allowance(count)
                 .spend(ledger.get(&(rate, spender)).unwrap_or(now), now, 1)
@@ -104,8 +105,7 @@ impl Limits {
         Ok(())
     }
 
-    fn count(&self, rate: Rate, spender: Spender) -> u32 {
-        let settings = &self.0.settings;
+    fn count(settings: &config::Limits, rate: Rate, spender: Spender) -> u32 {
         let count = match rate {
             Rate::Connection => settings.connections_per_second,
             Rate::NewAccount => settings.new_accounts_per_hour,
@@ -114,7 +114,7 @@ impl Limits {
             Rate::EngineWork => settings.engine_requests_per_minute,
             Rate::Chat => settings.chat_lines_per_minute,
             Rate::CodeGuess => settings.wrong_codes_per_minute,
-            Rate::Feedback => settings.feedback_per_hour,
+            Rate::Feedback | Rate::Report => settings.feedback_per_hour,
             Rate::Rename => settings.renames_per_hour,
             Rate::Query => settings.queries_per_minute,
         };
@@ -141,7 +141,9 @@ impl Rate {
     fn period(self) -> (Duration, &'static str) {
         match self {
             Self::Connection => (Duration::from_secs(1), "a second"),
-            Self::NewAccount | Self::Feedback | Self::Rename => (Duration::from_secs(3600), "an hour"),
+            Self::NewAccount | Self::Feedback | Self::Report | Self::Rename => {
+                (Duration::from_secs(3600), "an hour")
+            }
             _ => (Duration::from_secs(60), "a minute"),
         }
     }
@@ -165,6 +167,7 @@ impl Rate {
             Self::Chat => "chat lines",
             Self::CodeGuess => "wrong codes",
             Self::Feedback => "feedback messages",
+            Self::Report => "reports",
             Self::Rename => "name changes",
             Self::Query => "queries",
         }

@@ -1,12 +1,13 @@
 use tokio::time::advance;
 
 use super::*;
+use crate::config::Config;
 
 /// Three chat lines a minute for a player, and six for an address.
 fn limits() -> Limits {
     let mut config = Config::default();
     (config.limits.chat_lines_per_minute, config.limits.address_share) = (3, 2);
-    Limits::new(&config)
+    Limits::new(&LiveConfig::new(config))
 }
 
 fn granted(limits: &Limits, rate: Rate, address: &str, player: Option<u64>) -> usize {

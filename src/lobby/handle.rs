@@ -59,6 +59,8 @@ pub(crate) enum IdentityChange {
 pub(crate) enum Kick {
     Player(PlayerId),
     Network(IpNet),
+    /// Those there who have no key.
+    Guests(IpNet),
     Key(String),
 }
 

@@ -77,8 +77,12 @@ impl LobbyState {
     /// Decides whether the session may invite the player of this name.
     fn invitee(&self, session: SessionId, name: &Name, absent: &[Identity]) -> Result<Player, Refusal> {
         let host = self.roster.session(session)?;
-        let stored = || absent.iter().find(|identity| identity.player.name.key() == name.key());
-        let Some(invited) = self.roster.named(name).or_else(stored) else {
+        let apart = name.set_apart();
+        let stored = [&apart, name]
+            .into_iter()
+            .find_map(|name| absent.iter().find(|it| it.player.name.key() == name.key()));
+        let here = stored.and_then(|it| self.roster.player(it.player.id)).map(|online| &*online.identity);
+        let Some(invited) = here.or(stored).or_else(|| self.roster.named(name)) else {
             return Err(
                 ErrorCode::NoSuchPlayer.because(format!("There is no player {name}. See who is here: who"))
             );
@@ -86,7 +90,7 @@ impl LobbyState {
         let name = &invited.player.name;
         if invited.player.id == host.player {
             let mut why = "You cannot invite yourself.".to_owned();
-            if self.services.config.access.admits_guests() {
+            if self.services.config.get().access.admits_guests() {
                 why += " For a second player, run in another terminal: ";
                 why += &host.info.server.line_as("guest");
             }
@@ -104,7 +108,7 @@ impl LobbyState {
 
     /// Decides whether the match may wait for its players, and for how long.
     fn set_life(&self, pending: &mut PendingMatch) -> Result<(), Refusal> {
-        let (config, host) = (&self.services.config, pending.host.player.id);
+        let (config, host) = (&self.services.config.get(), pending.host.player.id);
         let most = config.limits.invitations_per_player;
         if self.pending.of(host).filter(|it| it.host.player.id == host).count() >= most {
             let why =
@@ -133,7 +137,7 @@ impl LobbyState {
                 Answer::Opened { code, line: server.join_line(code), loopback: server.loopback }
             }
             _ if pending.lasting => {
-                let life = words::duration(self.services.config.play.away_invitation_life());
+                let life = words::duration(self.services.config.get().play.away_invitation_life());
                 Answer::saying(format!("{names} is away. Your invitation will wait for {life}."))
             }
             _ if names.is_empty() => {

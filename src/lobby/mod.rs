@@ -48,7 +48,7 @@ use showcase::Showcase;
 use starting::Starts;
 use writes::DeferredWrite;
 
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::mailbox::{SessionId, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
@@ -79,7 +79,7 @@ pub(crate) struct LobbyState {
 impl Lobby {
     /// Runs until every handle is dropped.
     pub(crate) async fn start(
-        config: Arc<Config>,
+        config: LiveConfig,
         store: Store,
         pool: Pool,
         metrics: Metrics,
@@ -90,7 +90,7 @@ impl Lobby {
         let mut state = LobbyState {
             listings: Listings::default(),
             endings: endings.clone(),
-            conduct: Conduct::new(&config.play),
+            conduct: Conduct::new(&config.get().play),
             services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
             roster: Roster::default(),
             pending: PendingMatches::default(),

@@ -89,7 +89,8 @@ impl OpenMatch {
     pub(super) fn as_seen_by(&self, player: PlayerId, services: &TableServices) -> OwnMatch {
         let own = self.holder(player).map(|holder| holder.owner);
         let others = self.setup.seats.iter().filter(|seat| seat.local || Some(seat.owner) != own);
-        let left = table::expiry(&self.setup, self.status.last_move, &services.config) - services.store.now();
+        let left =
+            table::expiry(&self.setup, self.status.last_move, &services.config.get()) - services.store.now();
         OwnMatch {
             deadline: self.setup.terms.days.and_then(|_| Timestamp::now().checked_add(left).ok()),
             id: self.setup.id,
@@ -196,7 +197,7 @@ impl OpenMatches {
         let (id, now) = (setup.id, services.store.now());
         // Only its table can tell when a clock runs out, make the computer's move or call a toss.
         let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
-        let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config) };
+        let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config.get()) };
         let absences = Absence::all(&setup, Vec::new(), now);
         self.insert(Arc::new(setup), Vec::new(), None, now).status =
             TableStatus { turn, last_move, wake_at: Some(wake_at), absences, ..TableStatus::default() };

@@ -44,8 +44,8 @@ impl LobbyState {
         self.roster.player(player).map(|online| online.identity.player.name.clone())
     }
 
-    pub(crate) fn address_of(&self, player: PlayerId) -> Option<IpAddr> {
-        self.roster.sessions_of(player).next().map(|(_, online)| online.info.address)
+    pub(crate) fn addresses_of(&self, player: PlayerId) -> Vec<IpAddr> {
+        self.roster.sessions_of(player).map(|(_, online)| online.info.address).collect()
     }
 
     /// To be held while changing the identity of a player who is online.
@@ -150,6 +150,7 @@ impl LobbyState {
         let is_meant = |online: &&OnlineSession| match whom {
             Kick::Player(player) => online.player == *player,
             Kick::Network(network) => network.contains(&online.info.address),
+            Kick::Guests(network) => online.info.key.is_none() && network.contains(&online.info.address),
             Kick::Key(key) => online.info.key.as_ref() == Some(key),
         };
         self.roster
@@ -157,6 +158,12 @@ impl LobbyState {
             .filter(is_meant)
             .map(|online| online.info.mailbox.dismiss(reason.clone()))
             .count()
+    }
+
+    pub(crate) fn tell_admins(&self, text: String) {
+        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
+        let admins = self.roster.sessions().filter(|online| online.info.stays && (online.info.admin)());
+        admins.for_each(|online| online.info.mailbox.post(message.clone()));
     }
 
     pub(crate) fn announce(&self, text: String) {

@@ -41,6 +41,7 @@ pub(crate) struct SessionInfo {
     /// The network that its matches count against; `None` if it is exempt.
     pub(crate) network: Option<IpAddr>,
     pub(crate) key: Option<String>,
+    pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     /// For the `ssh` lines that it is given to share.
     pub(crate) server: Address,
 }
@@ -148,7 +149,8 @@ impl Roster {
     }
 
     pub(super) fn named(&self, name: &Name) -> Option<&Identity> {
-        Some(&self.player(*self.by_name.get(name.key())?)?.identity)
+        let player = self.by_name.get(name.set_apart().key()).or(self.by_name.get(name.key()))?;
+        Some(&self.player(*player)?.identity)
     }
 
     pub(super) fn people(&self) -> impl Iterator<Item = &Arc<Person>> {

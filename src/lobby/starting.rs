@@ -204,7 +204,7 @@ impl LobbyState {
     }
 
     pub(super) fn check_room_for_match(&self, session: SessionId) -> Result<(), Refusal> {
-        let (limits, online) = (&self.services.config.limits, self.roster.session(session)?);
+        let (limits, online) = (&self.services.config.get().limits, self.roster.session(session)?);
         let (own, nearby) = (limits.open_matches_per_player, limits.open_matches_per_address);
         let why = if self.matches.of(online.player).filter(|it| !it.setup.is_binding()).count() >= own {
             format!("You have {own} open matches, the limit. Finish or resign one first; see: matches")
@@ -217,7 +217,7 @@ impl LobbyState {
     }
 
     pub(super) fn check_room_on_server(&self) -> Result<(), Refusal> {
-        let most = self.services.config.limits.open_matches;
+        let most = self.services.config.get().limits.open_matches;
         if self.matches.unfinished() + self.pending.len() < most {
             return Ok(());
         }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    Admission, Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Name, OwnMatch, Paged,
-    Person, Player, Profile, RecentResult, Replay, SanctionKind, Settings, StandingsView, StoredFeedback,
-    TournamentCard,
+    Admission, Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member, Name,
+    OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, SanctionKind, Settings,
+    StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
 
@@ -69,6 +69,9 @@ pub(crate) enum Answer {
     Blocked(Vec<Name>),
     /// Each figure under its JSON field name.
     Stats(Vec<(&'static str, u64)>),
+    Reports(Paged<Report>),
+    Whois(Box<Whois>),
+    Members(Vec<Member>),
     Sanctions(Vec<Sanction>),
     Feedback(Paged<StoredFeedback>),
 }
@@ -86,6 +89,8 @@ pub(crate) struct Sanction {
     pub(crate) kind: SanctionKind,
     /// A player's name or an address range.
     pub(crate) target: String,
+    /// For a guest: it touches whoever comes from here without a key.
+    pub(crate) guests_at: Option<ipnet::IpNet>,
     pub(crate) until: Option<Timestamp>,
     pub(crate) reason: String,
     pub(crate) by: Name,

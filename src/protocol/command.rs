@@ -6,7 +6,10 @@ use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Coin, Export, Feedback, MatchId, Name, Proposal, QuickTerms, TournamentCode, TournamentCommand};
+use super::{
+    Coin, Export, Feedback, MatchId, MemberChange, Name, Proposal, QuickTerms, TournamentCode,
+    TournamentCommand,
+};
 use crate::games::GameKind;
 
 /// Each command is answered, in order, by exactly one [`Event::Answer`](super::Event::Answer) or
@@ -47,6 +50,11 @@ pub(crate) enum Command {
     Tournament(TournamentCommand),
     /// As the SSH command it streams. Elsewhere its answer is the line that does.
     Export(Export),
+    Report {
+        about: Name,
+        /// Raw text.
+        reason: String,
+    },
     Account(AccountCommand),
     Feedback(Feedback),
     Admin(AdminCommand),
@@ -235,6 +243,9 @@ pub(crate) enum AdminCommand {
     },
     Announce(String),
     Feedback(Paging),
+    Reports(Paging),
+    Whois(Name),
+    Members(Option<MemberChange>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

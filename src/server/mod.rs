@@ -3,22 +3,24 @@
 mod descriptors;
 mod folder;
 mod logging;
+mod reloading;
 mod startup_message;
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{Signal, SignalKind, signal};
-use tokio::time::{sleep, timeout};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::folder::Folder;
+use self::reloading::{LoadConfig, Reloader};
 use self::startup_message::StartupMessage;
-use crate::config::Config;
+use crate::config::{Config, LiveConfig};
 use crate::limits::Limits;
 use crate::metrics::{self, Metrics};
 use crate::session::Services;
@@ -30,14 +32,12 @@ use crate::store::Store;
 const GOODBYE_TIME: Duration = Duration::from_millis(3200);
 const STORE_TIME: Duration = Duration::from_secs(1);
 
-const KEY_FILE_POLL: Duration = Duration::from_secs(1);
-
 /// Serves until SIGINT or SIGTERM.
-pub(crate) fn serve(folder: &Folder, config: Config) -> anyhow::Result<()> {
-    let metrics = Metrics::default();
+pub(crate) fn serve(folder: &Folder, load: impl LoadConfig) -> anyhow::Result<()> {
+    let (config, metrics) = (load()?, Metrics::default());
     let _logging = logging::start(&config.log, metrics.clone())?;
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
-    let outcome = runtime.block_on(run(folder, Arc::new(config), metrics));
+    let outcome = runtime.block_on(run(folder, config, load, metrics));
     runtime.shutdown_background();
     outcome
 }
@@ -57,7 +57,12 @@ pub(crate) fn warnings(folder: &Folder, config: &Config, keyring: &Keyring) -> V
     warnings
 }
 
-async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::Result<()> {
+async fn run(
+    folder: &Folder,
+    mut config: Config,
+    load: impl LoadConfig,
+    metrics: Metrics,
+) -> anyhow::Result<()> {
     // First, so that a signal sent the moment we say "listening" is not fatal.
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
@@ -66,13 +71,14 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
     let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
 
     // Whatever can refuse without writing comes before whatever writes.
-    let capacity = descriptors::make_room_for(config.limits.connections);
+    config.limits.connections = descriptors::make_room_for(config.limits.connections);
+    let live = LiveConfig::new(config.clone());
     let host_key = HostKey::load(&folder.keys())?;
     let keyring = Keyring::load(&folder.keys())?;
     let listeners = ssh::bind(&config.server.listen)?;
     let metrics_listener = bind_metrics(&config).await?;
     let has_served = folder.data().read_dir().is_ok_and(|mut files| files.next().is_some());
-    let store = Store::open(&folder.data(), &config)?;
+    let store = Store::open(&folder.data(), &live)?;
     store.report_to(&metrics);
     let host_key = match host_key {
         Some(key) => key,
@@ -97,25 +103,32 @@ async fn run(folder: &Folder, config: Arc<Config>, metrics: Metrics) -> anyhow::
         fingerprint: &host_key.fingerprint(),
     }
     .text();
-    let (limits, stop) = (Limits::new(&config), CancellationToken::new());
-    let services =
-        Services::start(config.clone(), store.clone(), limits.clone(), metrics.clone(), stop.clone()).await?;
+    let (limits, stop) = (Limits::new(&live), CancellationToken::new());
+    let services = Services::start(
+        live.clone(),
+        store.clone(),
+        limits.clone(),
+        Arc::new(keyring.clone()),
+        metrics.clone(),
+        stop.clone(),
+    )
+    .await?;
     if let Some(listener) = metrics_listener {
         let (stop, store) = (stop.clone(), store.clone());
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
-    let watching = watch_key_files(keyring.clone(), hangup);
-    let parts = Parts { config, host_key, keyring, services, limits, metrics, stop: stop.clone(), capacity };
+    let watching = Reloader { config: live.clone(), keyring: keyring.clone(), load }.run(hangup);
+    let parts = Parts { config: live, host_key, keyring, services, limits, metrics, stop: stop.clone() };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
     let _ = std::io::stdout().write_all(startup_message.as_bytes());
     let _ = sd_notify::notify(&[NotifyState::Ready]);
 
     tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-    () = watching => {}
-        }
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+        () = watching => {}
+    }
     tracing::info!("stopping");
     let _ = sd_notify::notify(&[NotifyState::Stopping]);
     stop.cancel();
@@ -145,23 +158,9 @@ async fn bind_metrics(config: &Config) -> anyhow::Result<Option<TcpListener>> {
 fn trouble(stop: &CancellationToken, store: &Store) -> Option<&'static str> {
     if stop.is_cancelled() {
         Some("stopping")
+    } else if !store.is_healthy() {
+        Some("the last write to the database failed")
     } else {
-        (!store.is_healthy()).then_some("the last write to the database failed")
-    }
-}
-
-/// Returns only if SIGHUP has its older meaning: the terminal that we were started in has closed.
-async fn watch_key_files(keyring: Keyring, mut hangup: Signal) {
-    let had_terminal = std::io::stdout().is_terminal();
-    loop {
-        let forced = tokio::select! {
-            Some(()) = hangup.recv() => true,
-            () = sleep(KEY_FILE_POLL) => false,
-        };
-        if forced && had_terminal && !std::io::stdout().is_terminal() {
-            return;
-        }
-        let keyring = keyring.clone();
-        let _ = tokio::task::spawn_blocking(move || keyring.reload(forced)).await;
+        (!store.reaches_disk()).then_some("the database cannot be flushed to the disk")
     }
 }

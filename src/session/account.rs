@@ -24,6 +24,7 @@ impl Accounts<'_> {
             AccountCommand::Link(Some(code)) => return self.link(&code).await,
             AccountCommand::Delete(confirmation) => return self.delete(confirmation.as_deref()).await,
             AccountCommand::Rename(name) => {
+                self.check_may_take(&name).await?;
                 user.spend(Rate::Rename)?;
                 self.rename(user.id(), &name).await?;
                 Answer::saying(format!("You are now {name}{}.", self.how_long()))
@@ -57,10 +58,30 @@ impl Accounts<'_> {
         Ok(self.0.services.lobby.read(move |lobby| lobby.identity_lock(player)).await?.lock_owned().await)
     }
 
+    /// What a player must pass to rename themselves, and an admin need not.
+    async fn check_may_take(&self, name: &Name) -> Result<(), Refusal> {
+        let (user, store) = (self.0, &self.0.services.store);
+        if user.is_admin() {
+            return Ok(());
+        }
+        user.check_sanction(SanctionKind::Mute, user.id())?;
+        if let Some(account) = user.id().account()
+            && let Some(until) = store.name_fixed_until(account).await?
+        {
+            let time = words::duration(words::until(until));
+            return Err(ErrorCode::NotAllowed
+                .because(format!("An admin gave you this name. You can change it in {time}.")));
+        }
+        if name.key() == user.name().key() {
+            return Ok(());
+        }
+        name.check_allowed(&user.services.config.get().access.refused_names)?;
+        if store.is_name_free(name).await? { Ok(()) } else { Err(name_taken(name)) }
+    }
+
     pub(super) async fn rename(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
         name.check_unreserved()?;
-        let taken =
-            || ErrorCode::NameTaken.because(format!("The name {name} is taken, or looks like one that is."));
+        let taken = || name_taken(name);
         let (User { services, lobby, .. }, _lock) = (self.0, self.lock(player).await?);
         let renamed = async {
             if !lobby.hold_name(name, player.is_guest()).await? {
@@ -185,6 +206,10 @@ impl Accounts<'_> {
             }
         }))
     }
+}
+
+fn name_taken(name: &Name) -> Refusal {
+    ErrorCode::NameTaken.because(format!("The name {name} is taken, or looks like one that is."))
 }
 
 /// No match starts for the account from the first step on, so none is left with a deleted player in it.

@@ -130,6 +130,7 @@ impl Session {
                     user.services.address(user.request.reached).line_piping(&export.shell_words()),
                 )
             }
+            Command::Report { about, reason } => Box::pin(self.chat.report(user, about, &reason)).await?,
             Command::Say(text) => self.say(&text).await?,
             Command::Feedback(feedback) => self.send_feedback(feedback).await?,
             Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await?,
@@ -159,7 +160,7 @@ impl Session {
 
     /// The text, cleaned, if the player may say it.
     fn chat_line(&self, text: &str) -> Result<String, Refusal> {
-        let config = &self.user.services.config;
+        let config = &self.user.services.config.get();
         if !config.server.chat {
             return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
         }

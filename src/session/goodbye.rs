@@ -36,6 +36,20 @@ pub(super) struct Ending {
     pub(super) visit_code: Option<VisitCode>,
 }
 
+impl Exit {
+    pub(super) fn cause(&self) -> Option<&'static str> {
+        match self {
+            Self::Refused(Refusal { code: ErrorCode::Banned, .. }) => Some("banned"),
+            Self::Refused(Refusal { code: ErrorCode::Kicked, .. }) => Some("kicked"),
+            Self::Refused(Refusal { code: ErrorCode::TooSlow, .. }) => {
+                Some("the client did not read its output")
+            }
+            Self::Idle => Some("idle_minutes"),
+            _ => None,
+        }
+    }
+}
+
 impl From<Refusal> for Exit {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)

@@ -60,9 +60,12 @@ impl Session {
     }
 
     fn pass_on(&mut self, event: &Event) {
-        if !matches!(event, Event::Chat(line) if self.user.identity.blocked.contains(&line.sender)) {
-            self.face.show(event);
+        match event {
+            Event::Chat(line) if self.user.identity.blocked.contains(&line.sender) => return,
+            Event::Chat(line) => self.chat.hear(line),
+            _ => {}
         }
+        self.face.show(event);
     }
 
     fn pass_on_from_table(&mut self, id: MatchId, events: &[Event]) {
@@ -115,6 +118,9 @@ impl Session {
             return;
         }
         let before = std::mem::replace(&mut self.user.identity, identity);
+        if before.player.name != *self.user.name() {
+            self.user.note_sighting(&before.player.name);
+        }
         if (&before.player, &before.blocked) != (&self.user.identity.player, &self.user.identity.blocked) {
             for place in self.places.all() {
                 place.update(Arc::clone(&self.user.identity)).await;

@@ -16,8 +16,10 @@ mod playing;
 mod proposing;
 mod pump;
 mod queries;
+mod reporting;
 mod results;
 mod services;
+mod sightings;
 mod sign_in;
 mod stale;
 #[cfg(test)]
@@ -31,9 +33,11 @@ use tokio::sync::mpsc;
 use climbing::Climbing;
 use face::Face;
 use goodbye::{Ending, Exit, say_goodbye};
+pub(crate) use moderation::MemberList;
 use places::Places;
 #[cfg(feature = "internals")]
 pub(crate) use queries::REVIEW_MOVES;
+use reporting::RecentChat;
 use results::UnseenResults;
 pub(crate) use services::{Services, public_address};
 use thinking::Thinking;
@@ -51,6 +55,7 @@ struct Session {
     places: Places,
     results: UnseenResults,
     climbing: Climbing,
+    chat: RecentChat,
     /// The full screen stays live meanwhile; a line face's next command waits.
     thinking: Option<Thinking>,
 }
@@ -89,13 +94,14 @@ impl From<Answer> for Handled {
     }
 }
 
-/// Serves a channel until it ends, restores the client's terminal, and gives the exit status.
+/// Serves a channel until it ends, restores the client's terminal, and gives the exit status. If the server ended
+/// it, a word for the log says why.
 pub(crate) async fn run(
     services: Services,
     request: SessionRequest,
     mut input: mpsc::Receiver<Input>,
     output: impl Output,
-) -> u32 {
+) -> (u32, Option<&'static str>) {
     let stop = services.stop.clone();
     let mut writing = None;
     // Boxed, so that what only the opening and the ending need is not held in between.
@@ -107,7 +113,8 @@ pub(crate) async fn run(
         }
         Err(ending) => ending,
     };
-    Box::pin(say_goodbye(ending, writing, input, &output, &stop)).await
+    let cause = ending.exit.cause();
+    (Box::pin(say_goodbye(ending, writing, input, &output, &stop)).await, cause)
 }
 
 impl Session {
@@ -116,6 +123,7 @@ impl Session {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
         }
+        self.user.note_sighting(self.user.name());
         let can_be_told = matches!(exit, Exit::Quit | Exit::Idle | Exit::Stopping);
         let visit_code = if can_be_told { results::visit_code(&self.user).await } else { None };
         Ending { face: self.face, exit, visit_code }

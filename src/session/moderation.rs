@@ -1,5 +1,9 @@
 //! Moderation. Every action is logged with the admin who took it.
 
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
 use ipnet::IpNet;
 use jiff::Timestamp;
 
@@ -8,9 +12,21 @@ use super::account::Accounts;
 use super::sign_in::{giving, sanction_refusal};
 use crate::lobby::Kick;
 use crate::protocol::{
-    AdminCommand, Answer, ErrorCode, PlayerId, Refusal, SanctionKind, Target, clean, words,
+    AdminCommand, Answer, ErrorCode, Member, MemberChange, Name, PlayerId, Refusal, SanctionKind, Target,
+    Whois, clean, words,
 };
-use crate::store::Subject;
+use crate::store::{RENAMING_HOLDS, Subject};
+
+/// Of each kind, in `admin whois`.
+const MOST_LISTED: usize = 20;
+
+/// The keys that a private server lets in.
+pub(crate) trait MemberList: Send + Sync {
+    fn members(&self) -> Vec<Member>;
+
+    /// Gives the member that was added or removed. This blocks.
+    fn change(&self, change: &MemberChange) -> Result<Member, Refusal>;
+}
 
 pub(super) struct Moderation<'a>(pub(super) &'a User);
 
@@ -19,10 +35,14 @@ impl Moderation<'_> {
         if !self.0.is_admin() {
             return Err(ErrorCode::NotAllowed.because("Only this server's admins can do that."));
         }
-        // Debug formatting escapes any control code in a reason or an announcement.
-        let action = format!("{command:?}");
-        let answer = self.moderate(command).await;
-        tracing::info!(admin = %self.0.name(), action, done = answer.is_ok(), "admin command");
+        let (admin, answer) = (self.0.name(), self.moderate(command).await);
+        match &answer {
+            Ok(Answer::Ok(Some(done))) => tracing::info!(%admin, done, "admin action"),
+            Ok(Answer::Whois(whois)) => {
+                tracing::info!(%admin, done = format!("Looked up {}.", whois.name), "admin action")
+            }
+            Ok(_) | Err(_) => {}
+        }
         answer
     }
 
@@ -35,44 +55,40 @@ impl Moderation<'_> {
             }
             AdminCommand::Sanctions => Answer::Sanctions(store.sanctions().await?),
             AdminCommand::Feedback(page) => Answer::Feedback(store.feedback(page).await?),
+            AdminCommand::Reports(page) => Answer::Reports(store.reports(page).await?),
+            AdminCommand::Whois(name) => Answer::Whois(Box::new(self.whois(&name).await?)),
+            AdminCommand::Members(None) => Answer::Members(services.members.members()),
+            AdminCommand::Members(Some(change)) => Answer::saying(self.change_members(change).await?),
             AdminCommand::Kick { target, reason } => {
-                let whom = match target {
-                    Target::Player(name) => Kick::Player(user.player_named(&name).await?.id),
-                    Target::Address(network) => Kick::Network(network),
+                let (whom, label) = match target {
+                    Target::Player(name) => {
+                        (Kick::Player(user.player_named(&name).await?.id), format!("of {name}"))
+                    }
+                    Target::Address(network) => (Kick::Network(network), format!("from {network}")),
                 };
-                let why = format!("An admin has ended your session.{}", giving(&clean::line(&reason)));
+                let why = format!("An admin has ended your session.{}", giving(&reason));
                 let ended = services.kick(whom, ErrorCode::Kicked.because(why)).await?;
-                Answer::saying(format!("Ended {}.", words::count(ended, "session")))
+                Answer::saying(format!(
+                    "Ended {} {label}.{}",
+                    words::count(ended, "session"),
+                    giving(&reason)
+                ))
             }
             AdminCommand::Impose { kind, target, duration, reason } => {
-                let (subject, label) = self.subject(target).await?;
-                let until =
-                    duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
-                let reason = clean::line(&reason);
-                let refusal = sanction_refusal(kind, duration, &reason);
-                let whom = match subject {
-                    Subject::Account(account) => Kick::Player(PlayerId::Account(account)),
-                    Subject::Address(network) => Kick::Network(network),
-                };
-                store.impose(kind, subject, until, reason, self.0.name().clone()).await?;
-                if kind == SanctionKind::Ban {
-                    services.kick(whom, refusal).await?;
-                }
-                let term = duration.map_or("good".to_owned(), words::duration);
-                Answer::saying(format!("{label} is {} for {term}.", participle(kind)))
+                Answer::saying(self.impose(kind, target, duration, reason).await?)
             }
-            AdminCommand::Lift { kind, target } => {
-                let (subject, label) = self.subject(target).await?;
-                if !store.lift(kind, subject).await? {
-                    return Err(
-                        ErrorCode::NoSuchPlayer.because(format!("{label} is not {}.", participle(kind)))
-                    );
-                }
-                Answer::saying(format!("{label} is no longer {}.", participle(kind)))
-            }
+            AdminCommand::Lift { kind, target } => Answer::saying(self.lift(kind, target).await?),
             AdminCommand::Rename { from, to } => {
-                Accounts(user).rename(user.player_named(&from).await?.id, &to).await?;
-                Answer::saying(format!("{from} is now {to}."))
+                let player = user.player_named(&from).await?;
+                Accounts(user).rename(player.id, &to).await?;
+                if player.id == user.id() {
+                    return Ok(Answer::saying(format!("{from} is now {to}.")));
+                }
+                store.retire_name(player.name, player.id.account()).await?;
+                let time = words::duration(RENAMING_HOLDS.unsigned_abs());
+                let fixed =
+                    if player.id.is_guest() { "" } else { ", and only an admin can change the new one" };
+                Answer::saying(format!("{from} is now {to}. For {time} nobody can take the old name{fixed}."))
             }
             AdminCommand::Link { name, fingerprint } => {
                 let (account, name) = user.account_named(Some(name)).await?;
@@ -80,36 +96,130 @@ impl Moderation<'_> {
                 Accounts(user)
                     .end_sessions(absorbed, &format!("Your key now belongs to {name}. Connect again."))
                     .await?;
-                Answer::saying(format!("That key now belongs to {name}."))
+                Answer::saying(format!("The key {fingerprint} now belongs to {name}."))
             }
             AdminCommand::Announce(text) => {
-                lobby.read(move |it| it.announce(clean::line(&text))).await?;
-                Answer::saying("Announced.")
+                let (text, done) = (clean::line(&text), format!("Announced: {text}"));
+                lobby.read(move |it| it.announce(text)).await?;
+                Answer::saying(done)
             }
         })
     }
 
-    /// A guest has no account to hold a sanction, so it falls on their address.
-    async fn subject(&self, target: Target) -> Result<(Subject, String), Refusal> {
-        let name = match target {
-            Target::Address(network) => return Ok((Subject::Address(network), network.to_string())),
-            Target::Player(name) => name,
+    async fn impose(
+        &self,
+        kind: SanctionKind,
+        target: Target,
+        duration: Option<Duration>,
+        reason: String,
+    ) -> Result<String, Refusal> {
+        let services = &self.0.services;
+        let (subject, whom, label) = match target {
+            Target::Address(network) => {
+                (Subject::Address(network), Kick::Network(network), network.to_string())
+            }
+            Target::Player(name) => match self.0.visitor_named(&name).await? {
+                player @ PlayerId::Account(account) => {
+                    (Subject::Account(account), Kick::Player(player), name.to_string())
+                }
+                // A guest has no account to hold a sanction.
+                guest @ PlayerId::Guest(_) => {
+                    let gone = || ErrorCode::NoSuchPlayer.because(format!("{name} has left."));
+                    let address = *self.addresses(guest).await?.first().ok_or_else(gone)?;
+                    let network = IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc();
+                    let label = format!("{name}, with every visitor without a key at {network},");
+                    (Subject::Guests(network, name), Kick::Guests(network), label)
+                }
+            },
         };
-        let player = self.0.player_named(&name).await?;
-        if let Some(account) = player.id.account() {
-            return Ok((Subject::Account(account), player.name.to_string()));
+        let until = duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
+        let term = duration.map_or("good".to_owned(), words::duration);
+        let done = format!("{label} is {} for {term}.{}", kind.participle(), giving(&reason));
+        let refusal = sanction_refusal(kind, duration, &reason);
+        services.store.impose(kind, subject, until, reason, self.0.name().clone()).await?;
+        if kind == SanctionKind::Ban {
+            services.kick(whom, refusal).await?;
         }
-        let gone = || ErrorCode::NoSuchPlayer.because(format!("{name} has left."));
-        let address =
-            self.0.services.lobby.read(move |it| it.address_of(player.id)).await?.ok_or_else(gone)?;
-        let network = IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc();
-        Ok((Subject::Address(network), format!("{network}, the address of {name},")))
+        Ok(done)
+    }
+
+    /// A name lifts what was imposed on its account, and on any guest who bore it.
+    async fn lift(&self, kind: SanctionKind, target: Target) -> Result<String, Refusal> {
+        let store = &self.0.services.store;
+        let (subjects, label) = match target {
+            Target::Address(network) => (vec![Subject::Address(network)], network.to_string()),
+            Target::Player(name) => {
+                let guests = store
+                    .sanctions()
+                    .await?
+                    .into_iter()
+                    .filter_map(|it| Some((it.guests_at?, Name::trusted(&it.target))));
+                let guests = guests
+                    .filter(|(_, guest)| guest.key() == name.key())
+                    .map(|(network, guest)| Subject::Guests(network, guest));
+                let account = store.account_by_name(&name).await?.and_then(|it| it.player.id.account());
+                (guests.chain(account.map(Subject::Account)).collect(), name.to_string())
+            }
+        };
+        let mut lifted = false;
+        for subject in subjects {
+            lifted |= store.lift(kind, subject).await?;
+        }
+        match lifted {
+            true => Ok(format!("{label} is no longer {}.", kind.participle())),
+            false => Err(ErrorCode::NoSuchPlayer
+                .because(format!("{label} is not {}. See: admin sanctions", kind.participle()))),
+        }
+    }
+
+    /// Newest first.
+    async fn addresses(&self, player: PlayerId) -> Result<Vec<IpAddr>, Refusal> {
+        let services = &self.0.services;
+        let now = services.lobby.read(move |it| it.addresses_of(player)).await?;
+        Ok(first_distinct(
+            now.into_iter().rev().chain(services.sightings.of(player).into_iter().map(|it| it.address)),
+        ))
+    }
+
+    async fn whois(&self, asked: &Name) -> Result<Whois, Refusal> {
+        let (services, player) = (&self.0.services, self.0.visitor_named(asked).await?);
+        let here = services.lobby.read(move |it| it.availability(player)).await?.map(|(name, _)| name);
+        let mut names = first_distinct(
+            here.iter().cloned().chain(services.sightings.of(player).into_iter().map(|it| it.name)),
+        );
+        let keys = match player.account() {
+            Some(account) => services.store.keys(account, "").await?,
+            None => Vec::new(),
+        };
+        Ok(Whois {
+            name: if names.is_empty() { asked.clone() } else { names.remove(0) },
+            guest: player.is_guest(),
+            online: here.is_some(),
+            addresses: self.addresses(player).await?,
+            earlier_names: names,
+            keys: keys.into_iter().map(|key| key.fingerprint).collect(),
+        })
+    }
+
+    async fn change_members(&self, change: MemberChange) -> Result<String, Refusal> {
+        let (list, is_adding) =
+            (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
+        let changed = tokio::task::spawn_blocking(move || list.change(&change)).await;
+        let Member { fingerprint, comment } =
+            changed.map_err(|_| ErrorCode::Busy.because("That did not work. Try again."))??;
+        let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
+        let note = match (self.0.services.config.get().access.members_only, is_adding) {
+            (false, _) => " This server lets anybody in, until members_only is set.",
+            (true, false) => " A session that it has goes on until admin kick ends it.",
+            (true, true) => "",
+        };
+        Ok(format!("{key} is {} a member.{note}", if is_adding { "now" } else { "no longer" }))
     }
 }
 
-fn participle(kind: SanctionKind) -> &'static str {
-    match kind {
-        SanctionKind::Ban => "banned",
-        SanctionKind::Mute => "muted",
-    }
+fn first_distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut distinct, item| {
+        distinct.extend((distinct.len() < MOST_LISTED && !distinct.contains(&item)).then_some(item));
+        distinct
+    })
 }

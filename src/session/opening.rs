@@ -30,12 +30,12 @@ impl Session {
             }
             None => (None, Ok(None)),
         };
-        let lines = || Face::lines(&request, format, &services.config);
+        let lines = || Face::lines(&request, format, &services.config.get());
         let refuse = |refusal| Ending { face: lines(), exit: Exit::Refused(refusal), visit_code: None };
         let command = command.map_err(refuse)?;
         let SignedIn { lobby, identity, greeting } =
             sign_in::sign_in(&services, &request).await.map_err(refuse)?;
-        let face = Face::choose(&request, format, identity.settings.face, &services.config);
+        let face = Face::choose(&request, format, identity.settings.face, &services.config.get());
         let face = if command.as_ref().is_some_and(|it| is_one_shot(it, &face)) { lines() } else { face };
         let (inbox, identity, _counted) = (Inbox::new(), Arc::new(identity), services.count_session());
         let mut session = Box::new(Self {
@@ -45,6 +45,7 @@ impl Session {
             places: Places::default(),
             results: UnseenResults::default(),
             climbing: Default::default(),
+            chat: Default::default(),
             thinking: None,
         });
         match session.begin(command, greeting).await {
@@ -57,7 +58,6 @@ impl Session {
     async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
         let stays = !command.as_ref().is_some_and(|command| is_one_shot(command, &self.face));
         self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), stays).await?;
-        tracing::debug!(name = %self.user.name(), "session started");
         let command =
             command.or_else(|| join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned())));
         if let Some(Command::Export(export)) = &command {
@@ -89,7 +89,7 @@ impl Session {
 
     async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
         let User { services, request, identity, .. } = &self.user;
-        let config = &services.config;
+        let config = &services.config.get();
         let cleaned = |text: &String| text.lines().map(clean::line).collect::<Vec<_>>().join("\n");
         let welcome = Welcome {
             online: services.lobby.read(|lobby| lobby.online()).await?,
@@ -141,7 +141,7 @@ impl Session {
         // The new setting is among them.
         self.read_messages().await?;
         let User { services, request, identity, .. } = &self.user;
-        if !self.face.change(request, identity.settings.face, &services.config) {
+        if !self.face.change(request, identity.settings.face, &services.config.get()) {
             return Ok(());
         }
         self.welcome(Greeting::default()).await?;

@@ -5,10 +5,22 @@ use super::account::Accounts;
 use super::sign_in::identity_of;
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
-use crate::protocol::{Answer, ErrorCode, First, Name, Proposal, Refusal, SeatWish, Symbol};
+use crate::protocol::{Answer, ErrorCode, First, Name, Proposal, Refusal, SanctionKind, SeatWish, Symbol};
 
 pub(super) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, Refusal> {
     check_seats(&proposal, user.name())?;
+    // A name at the keyboard is shown to whoever watches.
+    if proposal.listed
+        || proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Local { .. }))
+    {
+        user.check_sanction(SanctionKind::Mute, user.id())?;
+    }
+    let refused = &user.services.config.get().access.refused_names;
+    for seat in &proposal.seats {
+        if let SeatWish::Local { name, .. } = seat {
+            name.check_allowed(refused)?;
+        }
+    }
     let asks_others = proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
     user.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
     let mut absent = Vec::new();

@@ -61,7 +61,7 @@ impl Session {
 
             // While a frame is on its way there is no use in waking to draw another.
             let redraw = self.face.wake_at().filter(|_| writing.is_none()).map(Instant::from_std);
-            let idle = services.config.limits.idle_after().map(|limit| heard.last + limit);
+            let idle = services.config.get().limits.idle_after().map(|limit| heard.last + limit);
             tokio::select! {
                 biased;
                 () = &mut stopping => break Exit::Stopping,

@@ -4,11 +4,14 @@ use std::net::{IpAddr, SocketAddr};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
-use crate::config::Config;
+use super::MemberList;
+use super::sightings::Sightings;
+use crate::config::LiveConfig;
 use crate::limits::{Exceeded, Limits};
 use crate::lobby::{Kick, Lobby};
 use crate::metrics::Metrics;
@@ -21,7 +24,7 @@ use crate::tournament::Tournaments;
 pub(crate) struct Services(Arc<Shared>);
 
 pub(crate) struct Shared {
-    pub(super) config: Arc<Config>,
+    pub(super) config: LiveConfig,
     pub(super) store: Store,
     pub(super) limits: Limits,
     pub(super) metrics: Metrics,
@@ -31,6 +34,8 @@ pub(crate) struct Shared {
     pub(super) tournaments: Tournaments,
     /// Held by the export whose turn it is.
     pub(super) exporting: tokio::sync::Mutex<()>,
+    pub(super) members: Arc<dyn MemberList>,
+    pub(super) sightings: Sightings,
     guests: AtomicU64,
 }
 
@@ -39,20 +44,30 @@ pub(super) struct Counted(Metrics);
 
 impl Services {
     pub(crate) async fn start(
-        config: Arc<Config>,
+        config: LiveConfig,
         store: Store,
         limits: Limits,
+        members: Arc<dyn MemberList>,
         metrics: Metrics,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
-        let pool =
-            Pool::start(config.play.engine_threads, metrics.clone()).context("cannot start the engines")?;
-        let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool.clone(), metrics.clone());
+        let pool = Pool::start(config.get().play.engine_threads, metrics.clone())
+            .context("cannot start the engines")?;
+        let lobby = Lobby::start(config.clone(), store.clone(), pool.clone(), metrics.clone());
         let lobby = lobby.await.context("cannot read the stored matches")?;
-        let tournaments = Tournaments::start(Arc::clone(&config), store.clone(), lobby.clone());
+        let tournaments = Tournaments::start(config.clone(), store.clone(), lobby.clone());
         let tournaments = tournaments.await.context("cannot read the stored tournaments")?;
+        let cleaner = store.clone();
+        tokio::spawn(stop.clone().run_until_cancelled_owned(async move {
+            loop {
+                tokio::time::sleep(Duration::from_hours(1)).await;
+                let _ = cleaner.drop_old_reports().await;
+            }
+        }));
         Ok(Self(Arc::new(Shared {
             tournaments,
+            members,
+            sightings: Sightings::default(),
             exporting: Default::default(),
             config,
             store,
@@ -81,7 +96,7 @@ impl Services {
 
     /// Where others reach the server: as configured, or else as this client did.
     pub(super) fn address(&self, reached: SocketAddr) -> Address {
-        public_address(self.config.server.public_address.as_deref(), reached)
+        public_address(self.config.get().server.public_address.as_deref(), reached)
     }
 }
 

@@ -28,14 +28,21 @@ pub(super) async fn sign_in(services: &Services, request: &SessionRequest) -> Re
         Some(key) => services.store.account_by_key(key).await?,
         None => None,
     };
-    check_ban(known.as_ref().and_then(|account| account.player.id.account()))?;
+    let key = request.key.as_deref().unwrap_or("none");
+    check_ban(known.as_ref().and_then(|account| account.player.id.account())).inspect_err(|_| {
+        tracing::info!(
+            name = known.as_ref().map(|account| account.player.name.as_str()),
+            key,
+            "refused: banned"
+        );
+    })?;
     let (identity, greeting) = match (known, &request.key) {
         (Some(account), _) => (identity_of(account), Greeting::default()),
         (None, None) => named_guest(services, request, &lobby).await?,
         (None, Some(key)) => match register(services, request, &lobby, key).await {
             Ok(registered) => registered,
             // A full disk or a spent allowance need not keep anybody from playing.
-            Err(refusal) if services.config.access.admits_guests() => {
+            Err(refusal) if services.config.get().access.admits_guests() => {
                 let name_note = Some(format!("You are a guest for this visit. {refusal}"));
                 (guest(services), Greeting { first_visit: false, name_note })
             }
@@ -44,6 +51,7 @@ pub(super) async fn sign_in(services: &Services, request: &SessionRequest) -> Re
     };
     // A new account inherits any ban that its key carries.
     check_ban(identity.player.id.account())?;
+    tracing::info!(name = %identity.player.name, key, "signed in");
     Ok(SignedIn { lobby, identity, greeting })
 }
 
@@ -71,9 +79,9 @@ async fn named_guest(
     lobby: &LobbyMembership,
 ) -> Result<(Identity, Greeting), Refusal> {
     let (mut identity, mut greeting) = (guest(services), Greeting::default());
-    if let Ok(wish) = wished_name(&request.user) {
-        if lobby.hold_name(&wish, true).await?
-            && matches!(services.store.account_by_name(&wish).await, Ok(None))
+    let may_choose = check_sanction(services, request, SanctionKind::Mute, None).is_ok();
+    if let (Ok(wish), true) = (wished_name(services, request), may_choose) {
+        if lobby.hold_name(&wish, true).await? && matches!(services.store.is_name_free(&wish).await, Ok(true))
         {
             identity.player.name = wish;
         } else {
@@ -82,6 +90,10 @@ async fn named_guest(
                 Some(format!("The name {wish} is taken, so you are {got}. Change it with: name NEW"));
         }
     }
+    let why_a_guest = request
+        .unusable_key
+        .map(|why| format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
+    greeting.name_note = why_a_guest.or(greeting.name_note);
     Ok((identity, greeting))
 }
 
@@ -92,8 +104,9 @@ async fn register(
     key: &str,
 ) -> Result<(Identity, Greeting), Refusal> {
     services.limits.take(Rate::NewAccount, request.address, None)?;
-    let wish = wished_name(&request.user);
-    let others = std::iter::once_with(|| Name::candidates(&request.user)).flatten();
+    let wish = wished_name(services, request);
+    // A refused name with a number after it is no better.
+    let others = std::iter::once_with(|| Name::candidates(wish.as_ref().map_or("", Name::as_str))).flatten();
     for name in wish.iter().cloned().chain(others) {
         if !lobby.hold_name(&name, false).await? {
             continue;
@@ -118,7 +131,8 @@ async fn register(
 }
 
 /// The SSH user name as a name, or the start of a sentence on why it cannot be one.
-fn wished_name(user: &str) -> Result<Name, String> {
+fn wished_name(services: &Services, request: &SessionRequest) -> Result<Name, String> {
+    let user = &request.user;
     if user.eq_ignore_ascii_case("text") || join_code(user).is_some() {
         return Err(String::new());
     }
@@ -126,6 +140,9 @@ fn wished_name(user: &str) -> Result<Name, String> {
     name.check_unreserved().map_err(|why| format!("{why} "))?;
     if name.is_default_user() {
         return Err(format!("Too many people would be {name}. "));
+    }
+    if !(request.admin)() {
+        name.check_allowed(&services.config.get().access.refused_names).map_err(|why| format!("{why} "))?;
     }
     Ok(name)
 }
@@ -142,7 +159,7 @@ pub(super) fn check_sanction(
     kind: SanctionKind,
     account: Option<AccountId>,
 ) -> Result<(), Refusal> {
-    match services.store.sanction_on(kind, account, request.address) {
+    match services.store.sanction_on(kind, account, request.address, request.key.is_some()) {
         Some(Sanction { until, reason, .. }) if !(request.admin)() => {
             let left = until.map(|until| until.duration_since(jiff::Timestamp::now()).unsigned_abs());
             Err(sanction_refusal(kind, left, &reason))

@@ -10,12 +10,13 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::limits::Limits;
 use crate::lobby::WantedTable;
 use crate::mailbox::CAPACITY;
 use crate::metrics::Metrics;
 use crate::protocol::{Command, ErrorCode, grammar};
+use crate::protocol::{Member, MemberChange, Refusal};
 use crate::store::Store;
 use crate::table::{Pace, Seating, SessionAtTable};
 
@@ -39,11 +40,30 @@ impl Output for Client {
     }
 }
 
+struct NoMembers;
+
+impl MemberList for NoMembers {
+    fn members(&self) -> Vec<Member> {
+        Vec::new()
+    }
+
+    fn change(&self, _: &MemberChange) -> Result<Member, Refusal> {
+        unreachable!("nobody here is an admin")
+    }
+}
+
 impl World {
     async fn new() -> Self {
-        let (dir, config) = (TempDir::new().unwrap(), Arc::new(Config::default()));
+        let (dir, config) = (TempDir::new().unwrap(), LiveConfig::default());
         let (store, limits) = (Store::open(dir.path(), &config).unwrap(), Limits::new(&config));
-        let services = Services::start(config, store, limits, Metrics::default(), CancellationToken::new());
+        let services = Services::start(
+            config,
+            store,
+            limits,
+            Arc::new(NoMembers),
+            Metrics::default(),
+            CancellationToken::new(),
+        );
         Self { services: services.await.unwrap(), _dir: dir }
     }
 
@@ -64,6 +84,7 @@ fn request(name: &str, terminal: Option<Terminal>) -> SessionRequest {
         address: [127, 0, 0, 1].into(),
         reached: ([127, 0, 0, 1], 2222).into(),
         admin: Arc::new(|| false),
+        unusable_key: None,
         round_trip: RoundTrip::default(),
         terminal,
         env: Vec::new(),
@@ -170,7 +191,7 @@ async fn a_bot_that_stops_reading_is_told_too_slow_and_leaves_the_lobby() {
         assert!(announcements < CAPACITY, "the output waits without bound");
     }
     client.is_reading.send_replace(true);
-    assert_eq!(soon(session).await.unwrap(), 1);
+    assert_eq!(soon(session).await.unwrap().0, 1);
     let received = String::from_utf8(client.received.borrow().clone()).unwrap();
     assert!(received.lines().last().unwrap().contains(r#""code":"too_slow""#));
 }

@@ -11,6 +11,8 @@ use bytes::Bytes;
 pub(crate) struct SessionRequest {
     /// The `SHA256:` fingerprint of a key whose signature was verified.
     pub(crate) key: Option<String>,
+    /// Why a key that the client offered could not be used, as a sentence.
+    pub(crate) unusable_key: Option<&'static str>,
     pub(crate) user: String,
     pub(crate) address: IpAddr,
     /// The address that the client connected to.

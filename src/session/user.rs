@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::services::Counted;
+use super::sightings::Sighting;
 use super::sign_in::check_sanction;
 use super::{Services, SessionRequest};
 use crate::limits::{Rate, network_of};
@@ -55,6 +56,7 @@ impl User {
             address,
             network: self.network(),
             key: self.request.key.clone(),
+            admin: Arc::clone(&self.request.admin),
             server: self.services.address(self.request.reached),
         };
         self.identity = self.lobby.enter(info, identity).await?;
@@ -81,7 +83,7 @@ impl User {
 
     /// Asks the engines for the time of so many moves.
     pub(super) fn engine_request(&self, priority: Priority, moves: u32) -> Request {
-        let wanted = Duration::from_millis(self.services.config.play.think_ms) * moves;
+        let wanted = Duration::from_millis(self.services.config.get().play.think_ms) * moves;
         Request { asker: self.asker(), priority, wanted }
     }
 
@@ -108,13 +110,26 @@ impl User {
     /// The player of this name: here now, or with a key.
     pub(super) async fn player_named(&self, name: &Name) -> Result<Player, Refusal> {
         let wanted = name.clone();
-        if let Some(player) = self.services.lobby.read(move |it| it.player_named(&wanted).cloned()).await? {
-            return Ok(player);
+        let here = self.services.lobby.read(move |it| it.player_named(&wanted).cloned()).await?;
+        if let Some(player) = here.as_ref().filter(|player| player.name == *name) {
+            return Ok(player.clone());
         }
         let account = self.services.store.account_by_name(name).await?;
         account
             .map(|it| it.player)
+            .or(here)
             .ok_or_else(|| ErrorCode::NoSuchPlayer.because(format!("There is no player {name}.")))
+    }
+
+    /// The same, or else whoever has lately left with this name, or given it up.
+    pub(super) async fn visitor_named(&self, name: &Name) -> Result<PlayerId, Refusal> {
+        let found = self.player_named(name).await.map(|player| player.id);
+        found.or_else(|refusal| self.services.sightings.last_bearer(name).ok_or(refusal))
+    }
+
+    pub(super) fn note_sighting(&self, name: &Name) {
+        let address = self.request.address.to_canonical();
+        self.services.sightings.add(Sighting { player: self.id(), name: name.clone(), address });
     }
 
     /// The account of this name, or without one the user's own.

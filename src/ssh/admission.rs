@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::rejection::Rejection;
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::limits::{Limits, Rate, network_of};
 use crate::metrics::Metrics;
 
@@ -23,8 +23,7 @@ struct Counts {
 }
 
 pub(super) struct Admission {
-    most: Count,
-    most_per_address: Count,
+    config: LiveConfig,
     limits: Limits,
     metrics: Metrics,
     counts: Mutex<Counts>,
@@ -38,37 +37,27 @@ pub(super) struct ConnectionPermit {
 }
 
 impl Admission {
-    pub(super) fn new(config: &Config, capacity: usize, limits: Limits, metrics: Metrics) -> Self {
-        let settings = &config.limits;
-        Self {
-            most: Count { open: capacity, signing_in: settings.signing_in },
-            most_per_address: Count {
-                open: settings.connections_per_address,
-                signing_in: settings.signing_in_per_address,
-            },
-            limits,
-            metrics,
-            counts: Mutex::default(),
-        }
+    pub(super) fn new(config: LiveConfig, limits: Limits, metrics: Metrics) -> Self {
+        Self { config, limits, metrics, counts: Mutex::default() }
     }
 
     /// With no address, as for a proxy that has not yet named one, only the total is checked.
     pub(super) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
         let limited = address.filter(|&address| !self.limits.is_exempt(address));
-        let mut counts = self.counts();
-        if counts.all.open >= self.most.open {
-            return Err(Rejection::Full(self.most.open));
+        let (most, mut counts) = (&self.config.get().limits, self.counts());
+        if counts.all.open >= most.connections {
+            return Err(Rejection::Full(most.connections));
         }
         if let Some(address) = limited {
             let own = counts.by_address.get(&network_of(address)).copied().unwrap_or_default();
-            if own.open >= self.most_per_address.open {
-                return Err(Rejection::AddressFull(self.most_per_address.open));
+            if own.open >= most.connections_per_address {
+                return Err(Rejection::AddressFull(most.connections_per_address));
             }
-            if own.signing_in >= self.most_per_address.signing_in {
-                return Err(Rejection::AddressSigningIn(self.most_per_address.signing_in));
+            if own.signing_in >= most.signing_in_per_address {
+                return Err(Rejection::AddressSigningIn(most.signing_in_per_address));
             }
-            if counts.all.signing_in >= self.most.signing_in {
-                return Err(Rejection::SigningIn(self.most.signing_in));
+            if counts.all.signing_in >= most.signing_in {
+                return Err(Rejection::SigningIn(most.signing_in));
             }
             self.limits.take(Rate::Connection, address, None).map_err(Rejection::TooFast)?;
         }

@@ -76,7 +76,8 @@ impl Unstarted {
         let (writer, has_terminal) = (self.writer, request.terminal.is_some());
         let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
-            let status = CpuThrottle::new(Box::pin(survive(session)), cpu_percent).await;
+            let (status, cause) = CpuThrottle::new(Box::pin(survive(session)), cpu_percent).await.unzip();
+            running.0.send_modify(|progress| progress.ended_for = cause.flatten());
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };
                 writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;

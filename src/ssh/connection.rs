@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 use tracing::{Instrument, Span, field};
 
 use super::handler::Handler;
+use super::keepalive::{self, LastHeard};
 use super::socket::{ReadPause, ThrottledSocket};
 use super::{Shared, proxy};
 
@@ -45,27 +46,38 @@ impl Ends {
 pub(super) struct Progress {
     pub(super) signed_in: bool,
     pub(super) sessions: usize,
+    /// Why the server ended the latest session, if it did.
+    pub(super) ended_for: Option<&'static str>,
 }
 
 pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> impl Future<Output = ()> {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
     let span = tracing::error_span!("connection", id, address = field::Empty);
-    let sign_in_by = Instant::now() + shared.config.limits.login_time();
+    let sign_in_by = Instant::now() + shared.config.get().limits.login_time();
     async move {
         // Boxed, so that a long connection does not keep the room that its opening needed.
-        let Some((handle, conversation, progress)) = Box::pin(open(socket, peer, sign_in_by, &shared)).await
+        let Some((handle, conversation, progress, heard)) =
+            Box::pin(open(socket, peer, sign_in_by, &shared)).await
         else {
             return;
         };
-        let signed_in = progress.clone();
+        let mut latest = progress.clone();
+        let silence = async {
+            if latest.wait_for(|progress| progress.signed_in).await.is_err() {
+                std::future::pending::<()>().await;
+            }
+            keepalive::until_silent(&handle, &heard, &shared.config).await;
+        };
         let why = tokio::select! {
             biased;
             ended = conversation => ended.map_or_else(|error| describe(&error), |()| "the client left"),
-            why = supervise(progress, handle, sign_in_by, &shared) => why,
+            why = supervise(progress, &handle, sign_in_by, &shared) => why,
+            () = silence => "the client stopped answering",
         };
-        if signed_in.borrow().signed_in {
-            tracing::info!(why, "closed");
+        let Progress { signed_in, ended_for, .. } = *latest.borrow();
+        if signed_in {
+            tracing::info!(why = ended_for.unwrap_or(why), "closed");
         } else {
             tracing::debug!(why, "closed before signing in");
         }
@@ -80,7 +92,12 @@ async fn open(
     peer: SocketAddr,
     sign_in_by: Instant,
     shared: &Arc<Shared>,
-) -> Option<(Handle, impl Future<Output = Result<(), russh::Error>> + use<>, watch::Receiver<Progress>)> {
+) -> Option<(
+    Handle,
+    impl Future<Output = Result<(), russh::Error>> + use<>,
+    watch::Receiver<Progress>,
+    LastHeard,
+)> {
     let opening = async {
         let direct = Ends::new(peer, socket.local_addr().ok()?);
         let (socket, ends) =
@@ -93,13 +110,14 @@ async fn open(
                 return None;
             }
         };
-        let rate =
-            (!shared.limits.is_exempt(ends.client)).then_some(shared.config.limits.input_bytes_per_second);
+        let rate = (!shared.limits.is_exempt(ends.client))
+            .then_some(shared.config.get().limits.input_bytes_per_second);
         let (read_pause, (report, progress)) = (ReadPause::default(), watch::channel(Progress::default()));
         let socket = ThrottledSocket::new(socket, read_pause.clone(), rate);
+        let heard = socket.heard.clone();
         let handler = Handler::new(shared.clone(), ends, permit, read_pause, socket.congestion(), report);
         match russh::server::start_stream(shared.transport.clone(), socket, handler).await {
-            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress)),
+            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress, heard)),
             Err(error) => {
                 tracing::debug!(why = describe(&error), "closed before signing in");
                 None
@@ -114,7 +132,7 @@ async fn open(
 
 /// Believes a PROXY header from the configured proxies, who must send one, and from nobody else.
 async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<(Socket, Ends)> {
-    if !shared.config.server.proxies.iter().any(|network| network.contains(&direct.client)) {
+    if !shared.config.get().server.proxies.iter().any(|network| network.contains(&direct.client)) {
         return Some((socket, direct));
     }
     let _place_while_waiting = match shared.admission.admit(None) {
@@ -140,13 +158,13 @@ async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<
 /// no timer and does not watch `stop`: the session does that, and says goodbye first.
 async fn supervise(
     mut progress: watch::Receiver<Progress>,
-    handle: Handle,
+    handle: &Handle,
     sign_in_by: Instant,
     shared: &Shared,
 ) -> &'static str {
-    let limits = &shared.config.limits;
+    let limits = &shared.config.get().limits;
     let (setting, message) = loop {
-        let Progress { signed_in, sessions } = *progress.borrow_and_update();
+        let Progress { signed_in, sessions, .. } = *progress.borrow_and_update();
         if sessions > 0 {
             if progress.changed().await.is_err() {
                 // The handler is gone, so russh's loop is about to end.
@@ -184,8 +202,7 @@ async fn supervise(
 fn describe(error: &russh::Error) -> &'static str {
     match error {
         russh::Error::IO(_) | russh::Error::Disconnect | russh::Error::HUP => "the link closed",
-        russh::Error::KeepaliveTimeout => "the client stopped answering",
-        russh::Error::InactivityTimeout | russh::Error::Elapsed(_) => "the client stalled",
+        russh::Error::Elapsed(_) => "the client stalled",
         russh::Error::Version => "the client does not speak SSH 2",
         russh::Error::NoCommonAlgo { .. } => "no algorithm in common",
         _ => "the client broke the protocol",

@@ -16,7 +16,7 @@ use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{Ends, Progress};
 use super::ping::Pinger;
 use super::rejection::Rejection;
-use super::sign_in::{self, Credentials, SignIn};
+use super::sign_in::{self, Attempts, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
 use super::{PACKET_BYTES, Shared};
 use crate::limits::Rate;
@@ -38,7 +38,7 @@ pub(super) struct Handler {
     read_pause: ReadPause,
     congestion: Congestion,
     progress: watch::Sender<Progress>,
-    credentials: Option<Credentials>,
+    attempts: Attempts,
     slots: Vec<Slot>,
     pinger: Pinger,
     channels_opened: u32,
@@ -60,7 +60,7 @@ impl Handler {
             read_pause,
             congestion,
             progress,
-            credentials: None,
+            attempts: Attempts::default(),
             slots: Vec::new(),
             channels_opened: 0,
             pinger: Pinger::default(),
@@ -68,7 +68,7 @@ impl Handler {
     }
 
     fn sign_in(&mut self) -> SignIn<'_> {
-        SignIn { shared: &self.shared, address: self.ends.client, credentials: &mut self.credentials }
+        SignIn { shared: &self.shared, address: self.ends.client, attempts: &mut self.attempts }
     }
 
     fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
@@ -82,7 +82,7 @@ impl Handler {
     fn may_open_channel(&mut self) -> Result<(), Rejection> {
         // russh does not report the end of a channel that we closed.
         self.slots.retain(|slot| !slot.input.is_closed());
-        let most = self.shared.config.limits.channels_per_connection;
+        let most = self.shared.config.get().limits.channels_per_connection;
         // A session that takes no more input still counts, for as long as its last words wait.
         let unstarted = self.slots.iter().filter(|slot| slot.unstarted.is_some()).count();
         if unstarted + self.progress.borrow().sessions >= most {
@@ -100,7 +100,7 @@ impl Handler {
     }
 
     fn may_start(&self, credentials: &Credentials, command: Option<&[u8]>) -> Result<(), Rejection> {
-        let Shared { config, keyring, stop, .. } = &*self.shared;
+        let (Shared { keyring, stop, .. }, config) = (&*self.shared, self.shared.config.get());
         let is_member =
             || credentials.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
         if stop.is_cancelled() {
@@ -116,7 +116,7 @@ impl Handler {
 
     fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Result<(), Error> {
         let channel = self.slot(id).and_then(|slot| slot.unstarted.take());
-        let (Some(mut channel), Some(credentials)) = (channel, self.credentials.clone()) else {
+        let (Some(mut channel), Some(credentials)) = (channel, self.attempts.credentials.clone()) else {
             return session.channel_failure(id);
         };
         session.channel_success(id)?;
@@ -128,6 +128,7 @@ impl Handler {
             (self.shared.keyring.clone(), credentials.key.clone(), self.ends.client);
         let request = SessionRequest {
             key: credentials.key,
+            unusable_key: self.attempts.unusable_key,
             user: credentials.user,
             address,
             reached: self.ends.reached,
@@ -138,7 +139,7 @@ impl Handler {
             command: command.map(<[u8]>::to_vec),
         };
         let Shared { config, limits, services, .. } = &*self.shared;
-        let cpu_percent = (!limits.is_exempt(address)).then_some(config.limits.session_cpu_percent);
+        let cpu_percent = (!limits.is_exempt(address)).then(|| config.get().limits.session_cpu_percent);
         let task = channel.serve(services.clone(), request, Running::new(&self.progress), cpu_percent);
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
@@ -176,7 +177,7 @@ impl russh::server::Handler for Handler {
     type Error = Error;
 
     async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
-        Ok(sign_in::banner(&self.shared.config.access))
+        Ok(sign_in::banner(&self.shared.config.get().access))
     }
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
@@ -221,8 +222,7 @@ impl russh::server::Handler for Handler {
         self.permit.signed_in();
         self.progress.send_modify(|progress| progress.signed_in = true);
         self.shared.metrics.sign_ins.inc();
-        let key = self.credentials.as_ref().and_then(|credentials| credentials.key.as_deref());
-        tracing::info!(key = key.unwrap_or("none"), "signed in");
+        self.attempts.refused_keys = Vec::new();
         Ok(())
     }
 
@@ -258,7 +258,7 @@ impl russh::server::Handler for Handler {
         _modes: &[(Pty, u32)],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let size = clamp_size(columns, rows, &self.shared.config.limits);
+        let size = clamp_size(columns, rows, &self.shared.config.get().limits);
         let granted = self.unstarted(id).map(|channel| channel.set_terminal(term, size)).is_some();
         reply(granted, id, session)
     }
@@ -323,7 +323,7 @@ impl russh::server::Handler for Handler {
         _height: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let (columns, rows) = clamp_size(columns, rows, &self.shared.config.limits);
+        let (columns, rows) = clamp_size(columns, rows, &self.shared.config.get().limits);
         match self.unstarted(id).map(|channel| &mut channel.terminal) {
             Some(Some(terminal)) => (terminal.columns, terminal.rows) = (columns, rows),
             Some(None) => {}

@@ -7,6 +7,7 @@ mod admission;
 mod channel;
 mod connection;
 mod handler;
+mod keepalive;
 pub(crate) mod keys;
 mod listener;
 mod ping;
@@ -30,7 +31,7 @@ use self::admission::Admission;
 use self::keys::{HostKey, Keyring};
 pub(crate) use self::listener::bind;
 use self::rejection::Rejections;
-use crate::config::Config;
+use crate::config::{Config, LiveConfig};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
 use crate::session::Services;
@@ -39,24 +40,21 @@ use crate::session::Services;
 const PACKET_BYTES: u32 = 8192;
 /// Small, because a client's window adjustments wait behind the input in flight.
 const WINDOW_BYTES: u32 = 4 * PACKET_BYTES;
-const MISSED_KEEPALIVES: u32 = 3;
 
 /// What the SSH server is made from.
 pub(crate) struct Parts {
-    pub(crate) config: Arc<Config>,
+    pub(crate) config: LiveConfig,
     pub(crate) host_key: HostKey,
     pub(crate) keyring: Keyring,
     pub(crate) services: Services,
     pub(crate) limits: Limits,
     pub(crate) metrics: Metrics,
     pub(crate) stop: CancellationToken,
-    /// `limits.connections`, or fewer if there are not that many file descriptors.
-    pub(crate) capacity: usize,
 }
 
 /// What all connections share.
 struct Shared {
-    config: Arc<Config>,
+    config: LiveConfig,
     transport: Arc<russh::server::Config>,
     keyring: Keyring,
     services: Services,
@@ -70,11 +68,11 @@ struct Shared {
 
 /// Starts accepting. After `stop`, the tracker empties as the last goodbyes are delivered.
 pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
-    let Parts { config, host_key, keyring, services, limits, metrics, stop, capacity } = parts;
+    let Parts { config, host_key, keyring, services, limits, metrics, stop } = parts;
     let tasks = TaskTracker::new();
     let shared = Arc::new(Shared {
-        transport: Arc::new(transport(&config, host_key)),
-        admission: Arc::new(Admission::new(&config, capacity, limits.clone(), metrics.clone())),
+        transport: Arc::new(transport(&config.get(), host_key)),
+        admission: Arc::new(Admission::new(config.clone(), limits.clone(), metrics.clone())),
         rejections: Rejections::new(metrics.clone()),
         tasks: tasks.clone(),
         config,
@@ -106,14 +104,14 @@ const SIGNATURES: &[Algorithm] = &[
 ];
 
 pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Config {
-    let keepalive = config.server.keepalive();
     russh::server::Config {
         server_id: SshId::Standard(Cow::Borrowed(VERSION_LINE)),
         keys: vec![host_key.into_private_key()],
         // Key exchanges, ciphers and the lack of compression follow from russh's features.
         preferred: Preferred {
             key: Cow::Borrowed(SIGNATURES),
-            mac: Cow::Borrowed(&[mac::HMAC_SHA256_ETM, mac::HMAC_SHA512_ETM]),
+            // The last is for libssh2 1.10, which has no encrypt-then-MAC.
+            mac: Cow::Borrowed(&[mac::HMAC_SHA256_ETM, mac::HMAC_SHA512_ETM, mac::HMAC_SHA256]),
             ..Preferred::DEFAULT
         },
         methods: sign_in::methods(&config.access),
@@ -124,10 +122,9 @@ pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Co
         maximum_packet_size: PACKET_BYTES,
         // Whatever waits here is a frame that a slow client must see before the latest one.
         event_buffer_size: 2,
-        keepalive_interval: Some(keepalive),
-        keepalive_max: MISSED_KEEPALIVES as usize,
-        // The only timer that runs while a write to the socket is blocked.
-        inactivity_timeout: Some(keepalive * (MISSED_KEEPALIVES + 2)),
+        // russh's timers run before sign-in too. `connection` and `keepalive` have ours.
+        keepalive_interval: None,
+        inactivity_timeout: None,
         ..russh::server::Config::default()
     }
 }

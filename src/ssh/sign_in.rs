@@ -17,6 +17,9 @@ const GUEST: &str = "guest";
 const USER_CHARACTERS: usize = 100;
 /// OpenSSH's own floor.
 const LEAST_RSA_BITS: u32 = 1024;
+/// The `rsa` crate verifies no larger key.
+pub(super) const MOST_RSA_BITS: u32 = 8192;
+const REFUSED_KEYS_LOGGED: usize = 6;
 
 const PRIVATE: &str = "This server is private: only the keys on its host's list are let in.\r\n";
 const NO_GUESTS: &str = "This server takes no guests, so you need an SSH key. \
@@ -44,17 +47,42 @@ pub(super) fn banner(access: &Access) -> Option<String> {
     access.members_only.then(|| PRIVATE.to_owned())
 }
 
-/// One client's attempts to sign in.
+/// What has come of a client's attempts so far.
+#[derive(Default)]
+pub(super) struct Attempts {
+    pub(super) credentials: Option<Credentials>,
+    pub(super) unusable_key: Option<&'static str>,
+    /// By a private server. They are logged if the client leaves without getting in.
+    pub(super) refused_keys: Vec<String>,
+}
+
+impl Drop for Attempts {
+    fn drop(&mut self) {
+        if !self.refused_keys.is_empty() {
+            tracing::info!(keys = self.refused_keys.join(" "), "refused: not a member");
+        }
+    }
+}
+
+/// One attempt to sign in.
 pub(super) struct SignIn<'a> {
     pub(super) shared: &'a Shared,
     pub(super) address: IpAddr,
-    pub(super) credentials: &'a mut Option<Credentials>,
+    pub(super) attempts: &'a mut Attempts,
 }
 
 impl SignIn<'_> {
     /// Clients try this first, so accepting it from everyone would hide their keys.
     pub(super) fn without_proof(self, user: &str) -> Auth {
-        if user.eq_ignore_ascii_case(GUEST) { self.admit_guest(user) } else { Auth::reject() }
+        if user.eq_ignore_ascii_case(GUEST) { self.admit_guest(user) } else { self.offer_methods() }
+    }
+
+    /// Those of the settings now in force.
+    fn offer_methods(self) -> Auth {
+        Auth::Reject {
+            proceed_with_methods: Some(methods(&self.shared.config.get().access)),
+            partial_success: false,
+        }
     }
 
     /// Only the empty one: scanners stay out, and nobody learns to type a real password here.
@@ -64,7 +92,7 @@ impl SignIn<'_> {
 
     /// Where a client with no key ends up. A round with no prompts can carry a reason.
     pub(super) fn interactively(self, user: &str, first_round: bool) -> Auth {
-        let access = &self.shared.config.access;
+        let access = &self.shared.config.get().access;
         if access.admits_guests() {
             self.admit_guest(user)
         } else if first_round && !access.members_only {
@@ -79,15 +107,24 @@ impl SignIn<'_> {
     }
 
     /// An offer proves nothing, so this only says whether a signature is worth making.
-    pub(super) fn consider(self, key: &KeyData, algorithm: &Algorithm) -> Auth {
-        let strong =
-            SIGNATURES.contains(algorithm) && key.rsa().is_none_or(|rsa| rsa.key_size() >= LEAST_RSA_BITS);
-        if strong && self.lets_in(&fingerprint(key)) { Auth::Accept } else { Auth::reject() }
+    pub(super) fn consider(mut self, key: &KeyData, algorithm: &Algorithm) -> Auth {
+        let fault = match key.rsa().map(|rsa| rsa.key_size()) {
+            Some(bits) if bits > MOST_RSA_BITS => {
+                Some("Your RSA key has more than 8192 bits, the most that can be checked here.")
+            }
+            Some(..LEAST_RSA_BITS) => Some("Your RSA key has fewer than 1024 bits."),
+            _ if !SIGNATURES.contains(algorithm) => {
+                Some("Your key signs with DSA or SHA-1, which are too weak.")
+            }
+            _ => None,
+        };
+        self.attempts.unusable_key = fault.or(self.attempts.unusable_key);
+        if fault.is_none() && self.lets_in(&fingerprint(key)) { Auth::Accept } else { Auth::reject() }
     }
 
-    pub(super) fn with_verified_key(self, user: &str, key: &KeyData) -> Auth {
+    pub(super) fn with_verified_key(mut self, user: &str, key: &KeyData) -> Auth {
         let key = fingerprint(key);
-        if user.eq_ignore_ascii_case(GUEST) && self.shared.config.access.admits_guests() {
+        if user.eq_ignore_ascii_case(GUEST) && self.shared.config.get().access.admits_guests() {
             self.accept(user, None)
         } else if self.lets_in(&key) {
             self.accept(user, Some(key))
@@ -96,21 +133,24 @@ impl SignIn<'_> {
         }
     }
 
-    fn lets_in(&self, key: &str) -> bool {
+    fn lets_in(&mut self, key: &str) -> bool {
         let allowed =
-            !self.shared.config.access.members_only || self.shared.keyring.is_member(key, self.address);
+            !self.shared.config.get().access.members_only || self.shared.keyring.is_member(key, self.address);
         if !allowed {
             self.shared.rejections.record("members_only");
+            let refused = &mut self.attempts.refused_keys;
+            refused.extend((refused.len() < REFUSED_KEYS_LOGGED).then(|| key.to_owned()));
         }
         allowed
     }
 
     fn admit_guest(self, user: &str) -> Auth {
-        if self.shared.config.access.admits_guests() { self.accept(user, None) } else { Auth::reject() }
+        if self.shared.config.get().access.admits_guests() { self.accept(user, None) } else { Auth::reject() }
     }
 
     fn accept(self, user: &str, key: Option<String>) -> Auth {
-        *self.credentials = Some(Credentials { user: user.chars().take(USER_CHARACTERS).collect(), key });
+        self.attempts.credentials =
+            Some(Credentials { user: user.chars().take(USER_CHARACTERS).collect(), key });
         Auth::Accept
     }
 }

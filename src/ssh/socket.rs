@@ -13,6 +13,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::watch;
 use tokio::time::{Instant, Sleep};
 
+use super::keepalive::LastHeard;
 use crate::limits::Allowance;
 
 /// How many seconds' worth of input may come at once.
@@ -78,6 +79,7 @@ pub(super) struct ThrottledSocket<S> {
     paid_off: Instant,
     pause: Option<Pin<Box<Sleep>>>,
     is_congested: watch::Sender<bool>,
+    pub(super) heard: LastHeard,
 }
 
 impl<S> ThrottledSocket<S> {
@@ -92,6 +94,7 @@ impl<S> ThrottledSocket<S> {
             paid_off: Instant::now(),
             pause: None,
             is_congested: watch::Sender::new(false),
+            heard: LastHeard::new(),
         }
     }
 
@@ -120,6 +123,7 @@ impl<S: AsyncRead + Unpin> AsyncRead for ThrottledSocket<S> {
         }
         let before = into.filled().len();
         ready!(Pin::new(&mut self.socket).poll_read(context, into))?;
+        self.heard.set_now();
         self.charge(into.filled().len() - before);
         Poll::Ready(Ok(()))
     }

@@ -3,6 +3,7 @@
 use rusqlite::{Connection, params};
 
 use super::columns::Date;
+use super::names::{bearer, is_retired};
 use super::rating::Skill;
 use super::sql::{Sql, integer};
 use super::{Result, Store, StoreError, Tx, history, keys, ladder, sanctions};
@@ -34,7 +35,7 @@ impl Store {
 
     /// If the key has an account by now, returns that. A new one inherits the sanctions of the key's last.
     pub(crate) async fn create_account(&self, key: &str, name: Name) -> Result<Account> {
-        let (key, most) = (key.to_owned(), self.0.caps.accounts);
+        let (key, most) = (key.to_owned(), self.caps().accounts);
         self.write(move |tx| {
             if let Some(id) = keys::holder(tx, &key)? {
                 return load(tx, id);
@@ -44,7 +45,7 @@ impl Store {
                     "This server has as many accounts as it allows ({most}, limits.accounts)."
                 )));
             }
-            if bearer(tx, &name)?.is_some() {
+            if bearer(tx, &name)?.is_some() || is_retired(tx, &name)? {
                 return Err(StoreError::NameTaken(name));
             }
             tx.run(
@@ -124,7 +125,16 @@ impl Store {
             }
             remove(tx, id).map(|()| true)
         };
+        let name = self
+            .read(move |db| Ok(db.maybe("SELECT name FROM accounts WHERE id = ?1", [id], |row| row.get(0))?))
+            .await?;
         while !self.write(step).await? {}
+        if let Some(name) = name {
+            self.forget_name(name).await?;
+        }
+        // The log still has the old pages.
+        self.0.disk.empty_log();
+        self.beat();
         Ok(())
     }
 }
@@ -150,10 +160,6 @@ fn forget_rivals(db: &Connection, id: AccountId) -> Result<usize> {
     Ok(rivals.len())
 }
 
-fn bearer(db: &Connection, name: &Name) -> Result<Option<AccountId>> {
-    Ok(db.maybe("SELECT id FROM accounts WHERE name_key = ?1", [name.key()], |row| row.get(0))?)
-}
-
 fn found(exists: bool) -> Result<()> {
     if exists { Ok(()) } else { Err(StoreError::NoSuchAccount) }
 }
@@ -163,9 +169,10 @@ pub(super) fn must_exist(db: &Connection, id: AccountId) -> Result<()> {
 }
 
 pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
-    let (name, bot) = db
-        .maybe("SELECT name, bot FROM accounts WHERE id = ?1", [id], |row| row.try_into())?
+    let (name, key, bot): (Name, String, _) = db
+        .maybe("SELECT name, name_key, bot FROM accounts WHERE id = ?1", [id], |row| row.try_into())?
         .ok_or(StoreError::NoSuchAccount)?;
+    let name = if name.key() == key { name } else { name.set_apart() };
     let mut ratings: Vec<(GameKind, _)> = db.all(
         "SELECT game, rating, deviation, volatility, last_played FROM ratings WHERE account = ?1",
         [id],

@@ -12,14 +12,18 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use super::sql::Sql;
-use super::{OpenError, Result, StoreError};
+use super::{OpenError, Result, StoreError, names};
 
 const FILE_NAME: &str = "parlor.db";
 /// "Prlr", in the file's header.
 const APPLICATION_ID: i32 = 0x5072_6c72;
 /// The format's number is the length of this list.
-const MIGRATIONS: &[M<'static>] =
-    &[M::up(include_str!("migrations/0001_initial.sql")), M::up(include_str!("migrations/0002_stakes.sql"))];
+fn migrations() -> Vec<M<'static>> {
+    vec![
+        M::up(include_str!("migrations/0001_initial.sql")),
+        M::up_with_hook(include_str!("migrations/0002_stakes.sql"), |tx| Ok(names::renew_keys(tx)?)),
+    ]
+}
 
 /// A file up to this size is read whole at every start. A larger one would take too long.
 const CHECKED_WHOLE_UP_TO: u64 = 32 << 20;
@@ -32,7 +36,7 @@ pub(super) enum Depth {
     Format,
     /// As much as can be read without delaying the start.
     Start,
-    /// Every page.
+    /// Every page, and every index against its table.
     Whole,
 }
 
@@ -87,16 +91,17 @@ fn prepare(connection: &mut Connection) -> Result<()> {
     if mode != "wal" {
         return Err(StoreError::Failed("its file system cannot hold a write-ahead log".to_owned()));
     }
-    // Commits neither wait for the disk nor checkpoint: the `checkpoints` thread does both.
+    // The `checkpoints` threads flush and copy the log. With `synchronous = OFF` the commit that starts the log afresh
+    // would not wait for the disk either, but a power cut could then mix the old log with the new.
     connection.execute_batch(
         "PRAGMA synchronous = NORMAL;
          PRAGMA wal_autocheckpoint = 0;
-         PRAGMA journal_size_limit = 200000000;
+         PRAGMA secure_delete = ON;
          PRAGMA foreign_keys = ON;
          PRAGMA temp_store = MEMORY;
          PRAGMA cache_size = -8192;",
     )?;
-    Migrations::from_slice(MIGRATIONS).to_latest(connection).map_err(|error| match error {
+    Migrations::new(migrations()).to_latest(connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
         error => StoreError::Failed(error.to_string()),
     })
@@ -158,8 +163,8 @@ pub(super) fn inspect(path: &Path, depth: Depth) -> Result<bool, OpenError> {
 
     let connection = look_at(path, has_log).map_err(|error| failed(error.into()))?;
     let found = connection.count("PRAGMA user_version", []).map_err(|error| failed(error.into()))?;
-    if found > MIGRATIONS.len() {
-        return Err(OpenError::Newer { path: path.to_owned(), found, known: MIGRATIONS.len() });
+    if found > migrations().len() {
+        return Err(OpenError::Newer { path: path.to_owned(), found, known: migrations().len() });
     }
     match first_fault(&connection, depth).map_err(failed)? {
         Some(fault) => Err(damaged(&fault)),
@@ -183,7 +188,9 @@ fn first_fault(db: &Connection, depth: Depth) -> Result<Option<String>> {
         return Ok(None);
     }
     if depth == Depth::Whole || size as u64 <= CHECKED_WHOLE_UP_TO {
-        let verdict: String = db.value("PRAGMA quick_check(1)", [])?;
+        // Only the slower one compares each index with its table.
+        let check = if depth == Depth::Whole { "PRAGMA integrity_check(1)" } else { "PRAGMA quick_check(1)" };
+        let verdict: String = db.value(check, [])?;
         return Ok((verdict != "ok").then(|| verdict.lines().last().unwrap_or_default().to_owned()));
     }
     // Walks every table from its root to its first rows.

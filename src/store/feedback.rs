@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OpenFlags, params};
 use unicode_width::UnicodeWidthStr;
 
 use super::columns::Date;
@@ -14,7 +14,7 @@ const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
 
 impl Store {
     pub(crate) async fn add_feedback(&self, player: Name, feedback: Feedback) -> Result<()> {
-        let most = self.0.caps.feedback_messages;
+        let most = self.caps().feedback_messages;
         let [name, email, message] =
             [feedback.name, feedback.email, feedback.message].map(|text| clean::line(&text));
         self.write(move |tx| {
@@ -46,12 +46,30 @@ fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<
     })
 }
 
-/// All feedback, oldest first, as a table or as CSV. It ends with a newline.
-pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<String, OpenError> {
+/// All feedback, oldest first, as a table or as CSV. It ends with a newline. With it comes the newest message's id.
+pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<(String, i64), OpenError> {
     let (db, path) = (maintenance::open_to_read(data_dir)?, database::path_in(data_dir)?);
-    let entries = newest(&db, (i64::MAX, 0)).map_err(|error| OpenError::of(&path, error))?;
+    let read = || {
+        let snapshot = db.unchecked_transaction()?;
+        Ok::<_, rusqlite::Error>((
+            newest(&snapshot, (i64::MAX, 0))?,
+            snapshot.value("SELECT coalesce(max(id), 0) FROM feedback", [])?,
+        ))
+    };
+    let (entries, last) = read().map_err(|error| OpenError::of(&path, error))?;
     let rows: Vec<_> = entries.iter().rev().map(cells).collect();
-    Ok(if csv { as_csv(&rows) } else { as_table(&rows) })
+    Ok((if csv { as_csv(&rows) } else { as_table(&rows) }, last))
+}
+
+/// Deletes the messages up to the one with this id, whether or not a server is running.
+pub(crate) fn clear_feedback(data_dir: &Path, last: i64) -> Result<(), OpenError> {
+    let path = database::path_in(data_dir)?;
+    let clear = || {
+        let db = database::connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        db.execute_batch("PRAGMA secure_delete = ON")?;
+        db.run("DELETE FROM feedback WHERE id <= ?1", [last]).map(drop)
+    };
+    clear().map_err(|error| OpenError::of(&path, error))
 }
 
 fn cells(entry: &StoredFeedback) -> [String; 5] {

@@ -45,7 +45,7 @@ impl Store {
     /// A stored invitation with the match's id is used up in the same transaction.
     pub(crate) async fn create_match(&self, setup: &Setup, progress: Progress) -> Result<()> {
         let setup = setup.clone();
-        let caps = self.0.caps;
+        let caps = self.caps();
         self.write(move |tx| {
             mail::remove_invitation(tx, setup.id)?;
             advance(tx, insert(tx, &setup)?, &progress, caps).map(drop)
@@ -55,7 +55,7 @@ impl Store {
 
     /// Stores a step, and with an ending the result, the ratings and the records.
     pub(crate) async fn record(&self, id: MatchId, progress: Progress) -> Result<Vec<RatingChange>> {
-        let caps = self.0.caps;
+        let caps = self.caps();
         self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, caps)).await
     }
 

@@ -10,6 +10,7 @@ mod columns;
 mod database;
 mod error;
 mod export;
+mod faults;
 mod feedback;
 mod guests;
 mod history;
@@ -19,9 +20,11 @@ mod leaders;
 mod mail;
 mod maintenance;
 mod matches;
+mod names;
 mod profile;
 mod rating;
 mod readers;
+mod reports;
 mod results;
 mod sanctions;
 mod sql;
@@ -32,35 +35,34 @@ mod writer;
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use rusqlite::Connection;
 
 pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
+use self::checkpoints::{Checkpoints, DiskState};
 use self::clock::UptimeClock;
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::export::ExportCursor;
-pub(crate) use self::feedback::feedback_report;
+use self::faults::Faults;
+pub(crate) use self::feedback::{clear_feedback, feedback_report};
 pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{backup, check};
 pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
+pub(crate) use self::names::RENAMING_HOLDS;
 use self::readers::Readers;
 use self::sanctions::InForce;
 pub(crate) use self::sanctions::Subject;
 use self::sql::Sql;
 pub(crate) use self::tournaments::{Entrant, Entry, Stage, StoredTournament, TournamentChange};
 use self::writer::{Tx, Writer};
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::metrics::Metrics;
 use crate::scoresheet::Uptime;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
-
-/// A full disk fails every move; one line a second says so well enough.
-const LOG_FAILURES_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) struct Store(Arc<Shared>);
@@ -70,9 +72,9 @@ struct Shared {
     readers: Readers,
     clock: Arc<UptimeClock>,
     sanctions: InForce,
-    caps: Caps,
-    metrics: OnceLock<Metrics>,
-    last_logged: Mutex<Option<Instant>>,
+    config: LiveConfig,
+    faults: Arc<Faults>,
+    disk: Arc<DiskState>,
 }
 
 /// The host's limits on what is stored.
@@ -88,34 +90,34 @@ struct Caps {
 
 impl Store {
     /// Locks the folder, then makes or migrates the database. One that is refused is left as it was.
-    pub(crate) fn open(data_dir: &Path, config: &Config) -> Result<Self, OpenError> {
+    pub(crate) fn open(data_dir: &Path, config: &LiveConfig) -> Result<Self, OpenError> {
         let lock = database::lock(data_dir)?;
         let path = database::path_in(data_dir)?;
         let connection = database::open_to_write(&path)?;
         Self::start(&path, connection, lock, config).map_err(|error| OpenError::of(&path, error))
     }
 
-    fn start(path: &Path, connection: Connection, lock: File, config: &Config) -> Result<Self> {
-        let limits = &config.limits;
+    fn start(path: &Path, connection: Connection, lock: File, config: &LiveConfig) -> Result<Self> {
         let clock = Arc::new(UptimeClock::resuming_from(connection.value("SELECT uptime FROM server", [])?));
         let sanctions = InForce::default();
         sanctions.replace(sanctions::load(&connection)?);
-        let locks = Arc::default();
+        let (locks, faults, disk) = (Arc::default(), Arc::default(), Arc::default());
+        let checkpoints = Checkpoints::start(path, &locks, &disk, &faults)?;
         Ok(Self(Arc::new(Shared {
             readers: Readers::open(path, Arc::clone(&locks))?,
-            writer: Writer::start(path, connection, lock, locks, sanctions.clone(), Arc::clone(&clock))?,
+            writer: Writer::start(
+                connection,
+                checkpoints,
+                lock,
+                locks,
+                sanctions.clone(),
+                Arc::clone(&clock),
+            )?,
             clock,
             sanctions,
-            caps: Caps {
-                accounts: limits.accounts,
-                keys_per_player: limits.keys_per_player,
-                feedback_messages: limits.feedback_messages,
-                quick_wins: config.play.quick_wins_rated,
-                tournaments_per_player: limits.tournaments_per_player,
-                tournaments: limits.tournaments,
-            },
-            metrics: OnceLock::new(),
-            last_logged: Mutex::default(),
+            config: config.clone(),
+            faults,
+            disk,
         })))
     }
 
@@ -127,7 +129,7 @@ impl Store {
 
     /// From now on, failures are counted in `metrics`.
     pub(crate) fn report_to(&self, metrics: &Metrics) {
-        self.0.metrics.get_or_init(|| metrics.clone());
+        self.0.faults.report_to(metrics);
     }
 
     /// Whether the latest batch of writes was committed. If not, another is tried, so that the answer changes
@@ -138,6 +140,23 @@ impl Store {
             self.beat();
         }
         healthy
+    }
+
+    /// Whether the latest flush of the log, and the latest copy from it, succeeded.
+    pub(crate) fn reaches_disk(&self) -> bool {
+        self.0.disk.is_working()
+    }
+
+    fn caps(&self) -> Caps {
+        let config = self.0.config.get();
+        Caps {
+            accounts: config.limits.accounts,
+            keys_per_player: config.limits.keys_per_player,
+            feedback_messages: config.limits.feedback_messages,
+            quick_wins: config.play.quick_wins_rated,
+            tournaments_per_player: config.limits.tournaments_per_player,
+            tournaments: config.limits.tournaments,
+        }
     }
 
     pub(crate) fn now(&self) -> Uptime {
@@ -183,7 +202,7 @@ impl Store {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.readers.read(query).await.inspect_err(|error| self.record_fault(error))
+        self.0.readers.read(query).await.inspect_err(|error| self.0.faults.record(error))
     }
 
     /// Returns once `change` is committed. If it fails, none of it is stored.
@@ -191,21 +210,6 @@ impl Store {
         &self,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.writer.write(change).await.inspect_err(|error| self.record_fault(error))
-    }
-
-    fn record_fault(&self, error: &StoreError) {
-        if !error.is_fault() {
-            return;
-        }
-        if let Some(metrics) = self.0.metrics.get() {
-            metrics.store_errors.inc();
-        }
-        if let Ok(mut last) = self.0.last_logged.lock()
-            && last.is_none_or(|last| last.elapsed() >= LOG_FAILURES_EVERY)
-        {
-            *last = Some(Instant::now());
-            tracing::error!(%error, "the database failed");
-        }
+        self.0.writer.write(change).await.inspect_err(|error| self.0.faults.record(error))
     }
 }

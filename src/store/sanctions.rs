@@ -16,18 +16,21 @@ use crate::protocol::{AccountId, Name, Sanction, SanctionKind};
 /// How many sanctions are remembered for keys that have left their accounts.
 const KEY_SANCTIONS: i64 = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
     Account(AccountId),
     Address(IpNet),
+    /// Whoever comes from there without a key, on account of this guest.
+    Guests(IpNet, Name),
 }
 
 impl Subject {
-    /// Its `account` and `network` columns.
-    fn columns(self) -> (Option<AccountId>, Option<String>) {
+    /// Its `account`, `network` and `guest` columns.
+    fn columns(&self) -> (Option<AccountId>, Option<String>, &str) {
         match self {
-            Self::Account(id) => (Some(id), None),
-            Self::Address(network) => (None, Some(canonical(network).to_string())),
+            Self::Account(id) => (Some(*id), None, ""),
+            Self::Address(network) => (None, Some(canonical(*network).to_string()), ""),
+            Self::Guests(network, name) => (None, Some(canonical(*network).to_string()), name.as_str()),
         }
     }
 }
@@ -52,10 +55,10 @@ impl InForce {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = list;
     }
 
-    fn select(&self, wanted: impl Fn(Subject, &Sanction) -> bool) -> Vec<Sanction> {
+    fn select(&self, wanted: impl Fn(&Subject, &Sanction) -> bool) -> Vec<Sanction> {
         let list = self.0.read().unwrap_or_else(PoisonError::into_inner);
         list.iter()
-            .filter(|(subject, sanction)| wanted(*subject, sanction))
+            .filter(|(subject, sanction)| wanted(subject, sanction))
             .filter(|(_, sanction)| sanction.until.is_none_or(|until| until > Timestamp::now()))
             .map(|(_, sanction)| sanction.clone())
             .collect()
@@ -73,13 +76,13 @@ impl Store {
         by: Name,
     ) -> Result<()> {
         self.write(move |tx| {
-            let (account, network) = subject.columns();
+            let (account, network, guest) = subject.columns();
             account.map_or(Ok(()), |id| accounts::must_exist(tx, id))?;
             drop_expired(tx)?;
             tx.run(
-                "INSERT OR REPLACE INTO sanctions (kind, account, network, until, reason, admin)
-                 VALUES (?, ?, ?, ?, ?, ?)",
-                params![kind, account, network, until.map(Date), reason, by],
+                "INSERT OR REPLACE INTO sanctions (kind, account, network, guest, until, reason, admin)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![kind, account, network, guest, until.map(Date), reason, by],
             )?;
             tx.sanctions_changed();
             Ok(())
@@ -87,15 +90,15 @@ impl Store {
         .await
     }
 
-    /// Returns whether there was one.
+    /// Returns whether there was one. Lifting one from an address lifts those of its guests too.
     pub(crate) async fn lift(&self, kind: SanctionKind, subject: Subject) -> Result<bool> {
         self.write(move |tx| {
-            let (account, network) = subject.columns();
+            let (account, network, guest) = subject.columns();
             drop_expired(tx)?;
             tx.run("DELETE FROM key_sanctions WHERE kind = ?1 AND origin = ?2", params![kind, account])?;
             tx.sanctions_changed();
-            let sql = "DELETE FROM sanctions WHERE kind = ?1 AND account IS ?2 AND network IS ?3";
-            Ok(tx.run(sql, params![kind, account, network])? > 0)
+            let sql = "DELETE FROM sanctions WHERE kind = ?1 AND account IS ?2 AND network IS ?3 AND ?4 IN (guest, '')";
+            Ok(tx.run(sql, params![kind, account, network, guest])? > 0)
         })
         .await
     }
@@ -105,16 +108,18 @@ impl Store {
         Ok(self.0.sanctions.select(|_, _| true))
     }
 
-    /// Of the sanctions on the account and on the address, the one that lasts longest.
+    /// Of the sanctions that cover this visitor, the one that lasts longest.
     pub(crate) fn sanction_on(
         &self,
         kind: SanctionKind,
         account: Option<AccountId>,
         address: IpAddr,
+        has_key: bool,
     ) -> Option<Sanction> {
         let address = address.to_canonical();
-        let covers = |subject| match subject {
-            Subject::Account(id) => account == Some(id),
+        let covers = |subject: &Subject| match subject {
+            Subject::Account(id) => account == Some(*id),
+            Subject::Guests(network, _) => !has_key && network.contains(&address),
             Subject::Address(network) => network.contains(&address),
         };
         let found = self.0.sanctions.select(|subject, sanction| sanction.kind == kind && covers(subject));
@@ -124,19 +129,32 @@ impl Store {
 
 pub(super) fn load(db: &Connection) -> Result<List> {
     Ok(db.all(
-        "SELECT kind, account, coalesce(name, network), until, reason, admin
+        "SELECT kind, account, coalesce(name, network), until, reason, admin, guest
          FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id",
         [],
         |row| {
-            let (kind, account, target, until, reason, by): (_, _, String, Option<Date>, _, _) =
-                row.try_into()?;
+            let (kind, account, target, until, reason, by, guest): (
+                _,
+                _,
+                String,
+                Option<Date>,
+                _,
+                _,
+                String,
+            ) = row.try_into()?;
             let subject = match account {
                 Some(id) => Subject::Account(id),
                 None => Subject::Address(target.parse().map_err(|error| {
                     rusqlite::Error::FromSqlConversionFailure(2, Type::Text, Box::new(error))
                 })?),
             };
-            Ok((subject, Sanction { kind, target, until: until.map(|until| until.0), reason, by }))
+            let (subject, target, guests_at) = match subject {
+                Subject::Address(network) if !guest.is_empty() => {
+                    (Subject::Guests(network, Name::trusted(&guest)), guest, Some(network))
+                }
+                subject => (subject, target, None),
+            };
+            Ok((subject, Sanction { kind, target, guests_at, until: until.map(|until| until.0), reason, by }))
         },
     )?)
 }

@@ -105,7 +105,7 @@ impl Store {
         organiser: AccountId,
         plan: &TournamentPlan,
     ) -> Result<StoredTournament> {
-        let (plan, caps, code) = (serde_json::to_string(plan)?, self.0.caps, TournamentCode::random());
+        let (plan, caps, code) = (serde_json::to_string(plan)?, self.caps(), TournamentCode::random());
         self.write(move |tx| {
             accounts::must_exist(tx, organiser)?;
             let sql = "SELECT count(*), count(*) FILTER (WHERE organiser = ?1) FROM tournaments WHERE ended IS NULL";

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::fs::File;
 use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -22,6 +22,9 @@ use crate::scoresheet::Uptime;
 const QUEUE: usize = 1024;
 /// Bounds how long the first write of a batch waits for the last.
 const BATCH: usize = 256;
+const MEASURE_DISK_EVERY: Duration = Duration::from_secs(1);
+/// The log's file is cut back to this, when it starts afresh.
+const LOG_BYTES_KEPT: u64 = 200_000_000;
 
 /// The transaction that a write is part of.
 pub(super) struct Tx<'a> {
@@ -85,8 +88,8 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn start(
-        path: &Path,
         connection: Connection,
+        checkpoints: Checkpoints,
         lock: File,
         locks: Arc<AccessLocks>,
         sanctions: InForce,
@@ -94,7 +97,6 @@ impl Writer {
     ) -> Result<Self> {
         let (queue, requests) = mpsc::channel(QUEUE);
         let (health, healthy) = watch::channel(true);
-        let checkpoints = Checkpoints::start(path, Arc::clone(&locks))?;
         let worker = Worker { connection, checkpoints, locks, lock, sanctions, clock, health };
         thread::Builder::new().name("store-write".to_owned()).spawn(move || worker.run(requests))?;
         Ok(Self { queue, healthy })
@@ -135,7 +137,7 @@ struct Worker {
 
 impl Worker {
     fn run(self, mut requests: mpsc::Receiver<(Instant, Request)>) {
-        let (mut batch, mut closers) = (Vec::new(), Vec::new());
+        let (mut batch, mut closers, mut measured) = (Vec::new(), Vec::new(), None::<std::time::Instant>);
         while requests.blocking_recv_many(&mut batch, BATCH) > 0 {
             let Some(latest) = batch.iter().map(|(made, _)| *made).max() else { continue };
             let mut jobs = Vec::new();
@@ -149,6 +151,10 @@ impl Worker {
                     }
                 }
             }
+            if measured.is_none_or(|at| at.elapsed() >= MEASURE_DISK_EVERY) {
+                measured = Some(std::time::Instant::now());
+                self.fit_log_to_disk();
+            }
             self.commit_and_answer(jobs, latest);
             self.checkpoints.note_commit();
         }
@@ -161,11 +167,25 @@ impl Worker {
         }
     }
 
+    /// A log that fills the disk can never be copied, since the database has no room to grow. So past a quarter
+    /// of its room, commits copy it themselves. With half a gigabyte free, it never comes to that.
+    fn fit_log_to_disk(&self) {
+        let bytes = self.checkpoints.room_for_log().unwrap_or(u64::MAX) / 4;
+        let (pages, kept) = ((bytes / 4096).clamp(1, i32::MAX as u64), bytes.min(LOG_BYTES_KEPT));
+        let _ = self.connection.execute_batch(&format!(
+            "PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {kept}"
+        ));
+    }
+
     fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, made: Instant) {
         let _lock = self.locks.commits.blocking_lock();
         let commit = self.commit(&mut jobs, self.clock.at(made));
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");
+        }
+        if commit.is_err() {
+            // Perhaps that makes room.
+            self.checkpoints.disk.empty_log();
         }
         if *self.health.borrow() != commit.is_ok() {
             self.clock.set_running(commit.is_ok(), made);

@@ -48,7 +48,7 @@ impl Excuses {
 impl Table {
     /// The client cannot choose its round trip, but it can delay its answers, so the host caps it.
     pub(super) fn set_lag(&mut self, owner: Owner, round_trip: Duration) {
-        let lag = round_trip.min(Duration::from_millis(self.services.config.play.lag_allowance_ms));
+        let lag = round_trip.min(Duration::from_millis(self.services.config.get().play.lag_allowance_ms));
         self.sheet.setup.seats_of(owner).for_each(|seat| self.excuses.lag[seat.index()] = lag);
     }
 
@@ -78,7 +78,7 @@ impl Table {
     pub(super) fn wait_after_restart(&mut self, last_entry: Uptime) {
         let (store, setup) = (&self.services.store, &self.sheet.setup);
         let (start, until) =
-            (store.run_start(), store.run_start() + self.services.config.play.restart_wait());
+            (store.run_start(), store.run_start() + self.services.config.get().play.restart_wait());
         if setup.terms.clock.is_some() && self.outcome.is_none() && last_entry <= start && store.now() < until
         {
             let absent = self.sheet.active_people().filter_map(|seat| setup.owner(seat)).collect();

@@ -118,7 +118,7 @@ impl Table {
             // All guests who are away have one share between them.
             (None, _) => Asker::of(()),
         };
-        let wanted = Duration::from_millis(opponent.map_or(0, |_| self.services.config.play.think_ms));
+        let wanted = Duration::from_millis(opponent.map_or(0, |_| self.services.config.get().play.think_ms));
         Request { asker, priority: Priority::Move, wanted }
     }
 

@@ -24,7 +24,7 @@ pub(crate) fn expiry(setup: &Setup, last_move: Uptime, config: &Config) -> Uptim
 impl Table {
     /// What the seat to move must do by when, apart from its clock.
     pub(super) fn deadline(&self) -> Option<(DeadlineKind, Uptime)> {
-        let (sheet, config) = (&self.sheet, &self.services.config);
+        let (sheet, config) = (&self.sheet, &self.services.config.get());
         let seat = sheet.seat(sheet.turn()?);
         if let Some(until) = self.clock_waits_until() {
             Some((DeadlineKind::Return, until))
@@ -51,16 +51,17 @@ impl Table {
             (Some((DeadlineKind::Return, _)), _) => return None,
             (Some((_, at)), flag) => (Reason::Timeout, flag.map_or(at, |flag| flag.min(at))),
             (None, Some(flag)) => (Reason::Timeout, flag),
-            (None, None) => {
-                (Reason::Abandoned, expiry(&self.sheet.setup, self.sheet.last_move, &self.services.config))
-            }
+            (None, None) => (
+                Reason::Abandoned,
+                expiry(&self.sheet.setup, self.sheet.last_move, &self.services.config.get()),
+            ),
         };
         Some((seat, reason, at))
     }
 
     /// Whom this owner can claim against, and from when. With no owner: whom anybody can.
     pub(super) fn claim(&self, owner: Option<Owner>) -> Option<(Seat, Uptime)> {
-        let (setup, play) = (&self.sheet.setup, &self.services.config.play);
+        let (setup, play) = (&self.sheet.setup, &self.services.config.get().play);
         if setup.is_solo() || setup.terms.days.is_some() || self.sheet.ending.is_some() {
             return None;
         }

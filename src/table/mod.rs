@@ -30,7 +30,7 @@ use handle::{PlaceId, Request};
 pub(crate) use report::{Rematch, Report, Series, TableStatus};
 pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::games::Seat;
 use crate::limits::Backoff;
 use crate::mailbox::until;
@@ -48,7 +48,7 @@ const FREE_COMINGS: u32 = 5;
 
 /// What every table works with.
 pub(crate) struct TableServices {
-    pub(crate) config: Arc<Config>,
+    pub(crate) config: LiveConfig,
     pub(crate) store: Store,
     pub(crate) pool: Pool,
     pub(crate) metrics: Metrics,
@@ -155,8 +155,8 @@ impl Table {
             attendance: Attendance::new(&sheet.setup, absences, services.store.now()),
             series: Series::new(&sheet.setup),
             excuses: Excuses::default(),
-            refused: Backoff::new(0, services.config.play.refusal_wait()),
-            comings: Backoff::new(FREE_COMINGS, services.config.play.refusal_wait()),
+            refused: Backoff::new(0, services.config.get().play.refusal_wait()),
+            comings: Backoff::new(FREE_COMINGS, services.config.get().play.refusal_wait()),
             services,
             handle,
             sheet,

@@ -67,7 +67,7 @@ impl Task {
 
     async fn check_may_enter(&self, player: PlayerId) -> Result<(), Refusal> {
         let (plan, code, limit) =
-            (&self.stored.plan, self.stored.code, self.config.limits.tournaments_per_player);
+            (&self.stored.plan, self.stored.code, self.config.get().limits.tournaments_per_player);
         let (_, most) = plan.format.entrants();
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use self::task::{Request, Task};
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::lobby::Lobby;
 use crate::protocol::{
     AccountId, ErrorCode, MatchId, Name, Player, PlayerId, Refusal, SeatCode, Standings, TournamentCode,
@@ -33,7 +33,7 @@ const QUEUE: usize = 64;
 pub(crate) struct Tournaments(Arc<Shared>);
 
 struct Shared {
-    config: Arc<Config>,
+    config: LiveConfig,
     store: Store,
     lobby: Lobby,
     running: Mutex<HashMap<TournamentCode, Handle>>,
@@ -65,7 +65,7 @@ pub(crate) struct Entered {
 }
 
 impl Tournaments {
-    pub(crate) async fn start(config: Arc<Config>, store: Store, lobby: Lobby) -> Result<Self, StoreError> {
+    pub(crate) async fn start(config: LiveConfig, store: Store, lobby: Lobby) -> Result<Self, StoreError> {
         let stored = store.unfinished_tournaments().await?;
         let all = Self(Arc::new(Shared { config, store, lobby, running: Mutex::default() }));
         for tournament in stored {

@@ -155,7 +155,7 @@ impl Task {
 
     /// A round robin must end, so it does not wait for ever.
     async fn withdraw_absent(&mut self) -> Result<(), Refusal> {
-        let (patience, is_live) = (self.config.play.tournament_absence(), self.stored.plan.is_live());
+        let (patience, is_live) = (self.config.get().play.tournament_absence(), self.stored.plan.is_live());
         let is_absent = |index: &usize| {
             let is_late = is_live && self.presences[*index].last_ready.elapsed() > patience;
             self.tally.awaits(*index) && (is_late || self.stored.entrants[*index].owner == Owner::Deleted)

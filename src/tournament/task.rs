@@ -1,6 +1,5 @@
 //! A tournament's task: its state, and its loop.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::broadcast::error::RecvError;
@@ -9,7 +8,7 @@ use tokio::time::Instant;
 
 use super::tally::Tally;
 use super::{Entered, Order, Published, Shared, publishing};
-use crate::config::Config;
+use crate::config::LiveConfig;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::until;
 use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
@@ -29,7 +28,7 @@ pub(super) enum Request {
 }
 
 pub(super) struct Task {
-    pub(super) config: Arc<Config>,
+    pub(super) config: LiveConfig,
     pub(super) store: Store,
     pub(super) lobby: Lobby,
     pub(super) stored: StoredTournament,
@@ -68,7 +67,7 @@ pub(super) fn account_of(entrant: &Entrant) -> Option<PlayerId> {
 impl Task {
     pub(super) fn new(shared: &Shared, stored: StoredTournament) -> Self {
         Self {
-            config: Arc::clone(&shared.config),
+            config: shared.config.clone(),
             store: shared.store.clone(),
             lobby: shared.lobby.clone(),
             tally: Tally::of(&stored),

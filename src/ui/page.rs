@@ -147,6 +147,8 @@ pub(crate) enum Question {
     LinkCode,
     Mark,
     WhomToBlock,
+    /// With the name that is likely meant.
+    Report(Option<Name>),
     NameToDelete,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::support::play::{alternate, beat, column, seat};
-use crate::support::{Json, Server, Setup};
+use crate::support::{Json, Key, Server, Setup};
 
 /// Fields that depend on the moment of asking.
 const FLEETING: [&str; 3] = ["clocks_ms", "claim", "expires"];
@@ -299,4 +299,29 @@ async fn a_match_of_format_1_with_a_shared_keyboard_is_not_rated_and_goes_on_its
     while bob.ask("resign").await["event"] == "ok" {}
     assert_eq!(bob.event("over").await["rated"], false);
     assert_eq!(ann.ok("profile").await["games"][1]["casual"]["wins"], 1);
+}
+
+#[tokio::test]
+async fn two_accounts_of_format_1_that_look_alike_both_survive_and_are_told_apart() {
+    let account = |id, name: &str, name_key: &str, key: &str| {
+        let key = Key::of(key).fingerprint();
+        format!(
+            "INSERT INTO accounts (id, name, name_key, joined) VALUES ({id}, '{name}', '{name_key}', 0);
+             INSERT INTO keys (fingerprint, account, added) VALUES ('{key}', {id}, 0);"
+        )
+    };
+    let sql = [
+        account(101, "ali\u{3f2}e", "all\u{1a9}e", "twin"),
+        account(102, "alice", "allce", "alice"),
+        account(103, "admin", "admln", "old"),
+    ];
+    let server = serving_format_1_after(&sql.concat()).await;
+    let (mut twin, mut old) = (server.player("twin").json().await, server.player("old").json().await);
+    assert_eq!([&twin.name, &old.name], ["ali\u{3f2}e", "admin"]);
+    old.ok("invite alice dots").await;
+    old.ok("invite ali\u{3f2}e three").await;
+    assert_eq!(twin.event("invite").await["game"], "three");
+    let mut alice = server.player("alice").json().await;
+    assert_eq!((alice.event("invite").await["game"].as_str(), alice.name.as_str()), (Some("dots"), "alice"));
+    assert_eq!(old.refused("name ali\u{3f9}e").await, "name_taken");
 }

@@ -36,7 +36,15 @@ async fn only_an_admins_key_may_use_them() {
         ["stats", "announce hi", "kick boss", "mute boss", "unmute boss", "ban boss", "unban boss"];
     for client in [server.player("eve"), server.player("other").user("boss"), server.guest()] {
         let mut player = client.json().await;
-        for command in commands.into_iter().chain(["sanctions", "rename boss fool", "feedback", &link]) {
+        for command in commands.into_iter().chain([
+            "sanctions",
+            "rename boss fool",
+            "feedback",
+            &link,
+            "reports",
+            "whois boss",
+            "members",
+        ]) {
             assert_eq!(player.refused(&format!("admin {command}")).await, "not_allowed", "{command}");
         }
     }
@@ -88,7 +96,10 @@ async fn a_ban_ends_the_session_survives_a_restart_and_is_logged() {
     assert_ne!(ban["until"], Value::Null);
     boss.ok("admin unban ann").await;
     assert_eq!(server.player("ann").json().await.name, "ann");
-    wait_until_logged(&server, "Lift").await;
+    wait_until_logged(&server, "no longer banned").await;
+    for line in ["why=\"banned\"", "signed in name=ann", "refused: banned name=\"ann\""] {
+        server.wait_for_log(line).await;
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -113,7 +124,15 @@ async fn a_mute_stops_chat_and_is_not_shed_by_deleting_the_account() {
     let (server, mut boss) = server_and_admin().await;
     let mut ann = server.player("ann").json().await;
     boss.ok("admin mute ann 1h calm down").await;
-    assert_eq!(ann.refused("say hello").await, "muted");
+    for line in [
+        "say hello",
+        "name bossstinks",
+        "invite boss dots",
+        "open dots --listed",
+        "play dots --seats me,local:rude",
+    ] {
+        assert_eq!(ann.refused(line).await, "muted", "{line}");
+    }
     ann.ok("play tictactoe").await;
     assert_eq!(ann.refused("say hello").await, "muted");
     ann.ok("delete-account ann").await;
@@ -133,9 +152,80 @@ async fn an_admin_renames_a_player_and_links_a_lost_account() {
     assert_eq!(boss.refused("admin rename rude boss").await, "name_taken");
     boss.ok("admin rename rude polite").await;
     assert_eq!(rude.ok("whoami").await["name"], "polite");
+    assert_eq!(rude.refused("name rude2").await, "not_allowed");
+    assert_eq!(server.guest().json().await.refused("name Rude").await, "name_taken");
+    assert_ne!(server.guest().user("rude").json().await.name, "rude");
 
     server.player("new").json().await;
     boss.ok(&format!("admin link polite {}", Key::of("new").fingerprint())).await;
     assert_eq!(server.player("new").json().await.name, "polite");
     boss.refused("admin link polite SHA256:short").await;
+}
+
+#[tokio::test]
+async fn a_sanction_of_a_guest_touches_only_the_keyless_there_and_is_lifted_by_the_name() {
+    let (mut server, mut boss) = server_and_admin().await;
+    let (mut ann, mut carla) = (server.player("ann").json().await, server.guest().user("carla").json().await);
+    assert!(
+        boss.ok("admin mute carla").await["message"]
+            .as_str()
+            .unwrap()
+            .contains("every visitor without a key")
+    );
+    assert_eq!(carla.refused("say hi").await, "muted");
+    assert!(server.guest().user("rude").json().await.name.starts_with("guest-"));
+    ann.ok("say hi").await;
+    boss.ok("admin ban carla spam 1h").await;
+    assert_eq!(carla.event("error").await["code"], "banned");
+    ann.ok("whoami").await;
+    boss.ok("whoami").await;
+
+    server.restart().await;
+    assert_kept_out(&server.guest(), "spam").await;
+    assert_eq!(server.player("newcomer").json().await.name, "newcomer");
+    server.player("boss").json().await.ok("admin unban Carla").await;
+    server.guest().json().await;
+}
+
+#[tokio::test]
+async fn a_report_brings_the_chat_and_whois_finds_a_guest_who_has_left() {
+    let (server, mut boss) = server_and_admin().await;
+    let (ann, mut troll) = (server.player("ann").screen().await, server.guest().user("carla").json().await);
+    troll.ok("name troll").await;
+    troll.ok("invite ann dots --first me").await;
+    ann.wait_for("Accept").await;
+    ann.press("y").await;
+    troll.event("state").await;
+    troll.ok("say you stink").await;
+    ann.wait_for("stink").await;
+    troll.ok("quit").await;
+    troll.wait_for_exit().await;
+    ann.press("!").await;
+    ann.wait_for("> troll").await;
+    ann.press("insults\r").await;
+    ann.wait_for("Thank you.").await;
+
+    boss.wait_until("the alert", |event| event["message"] == "ann reports troll. See: admin reports").await;
+    let report = boss.ok("admin reports").await["reports"][0].take();
+    assert_eq!(
+        (&report["reason"], &report["chat"]),
+        (&json!("insults"), &json!([{"from": "troll", "text": "you stink"}]))
+    );
+    let whois = boss.ok("admin whois troll").await;
+    assert_eq!((&whois["addresses"], &whois["earlier_names"]), (&json!(["127.0.0.1"]), &json!(["carla"])));
+    assert_eq!(boss.ok("admin whois ann").await["keys"], json!([Key::of("ann").fingerprint()]));
+    assert!(server.player("boss").run("admin reports").await.output.contains("troll: you stink"));
+    boss.ok("admin ban troll 1h").await;
+}
+
+#[tokio::test]
+async fn the_staffs_names_and_the_hosts_list_are_refused_except_to_admins() {
+    let server =
+        Setup::new().admins(&["boss"]).config("[access]\nrefused_names = [\"*rude*\"]").start().await;
+    let mut ann = server.player("moderator").json().await;
+    assert!(!ann.name.contains("moderator") && server.guest().user("server").json().await.name != "server");
+    for name in ["Admin", "Parlor", "soRude"] {
+        assert_eq!(ann.refused(&format!("name {name}")).await, "bad_name");
+    }
+    server.player("boss").json().await.ok("name admin").await;
 }

@@ -158,4 +158,8 @@ async fn feedback_reaches_the_host_as_a_table_and_as_harmless_csv() {
         csv.ends_with("\"ann\",\"Ann Lee\",\"ann@example.org\",\"'=SUM(1,2) is my favourite\"\n"),
         "{csv}"
     );
+    assert_eq!(server.parlor(&["feedback", "--clear"]).await.output, table);
+    ann.ok("feedback Ann ann@example.org later").await;
+    let left = server.parlor(&["feedback"]).await.output;
+    assert!(left.lines().count() == 2 && left.ends_with("later\n"), "{left}");
 }

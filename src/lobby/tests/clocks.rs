@@ -160,7 +160,7 @@ fn both_sides_hear_when_an_invitation_expires() {
         let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(bob.player.name.clone())];
         ann.propose(Proposal::new(untimed(), seats)).await.unwrap();
-        pass_time(world.config.play.invitation_life() + Duration::from_secs(1)).await;
+        pass_time(world.config.get().play.invitation_life() + Duration::from_secs(1)).await;
         for client in [&mut ann, &mut bob] {
             client.read().await;
             let last = client.events.last();

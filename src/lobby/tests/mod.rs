@@ -13,6 +13,7 @@ use std::task::{Context, Waker};
 use tempfile::TempDir;
 
 use super::*;
+use crate::config::{Config, LiveConfig};
 use crate::games::{GameKind, Level};
 use crate::mailbox::{Delivery, Inbox};
 use crate::protocol::{
@@ -24,7 +25,7 @@ use crate::table::{self, Pace, Place, Seating, SessionAtTable, SessionMessage};
 struct World {
     lobby: Lobby,
     store: Store,
-    config: Arc<Config>,
+    config: LiveConfig,
     dir: TempDir,
 }
 
@@ -41,14 +42,14 @@ struct Client {
 
 impl World {
     async fn new(config: Config) -> Self {
-        Self::open(Arc::new(config), TempDir::new().unwrap()).await
+        Self::open(LiveConfig::new(config), TempDir::new().unwrap()).await
     }
 
-    async fn open(config: Arc<Config>, dir: TempDir) -> Self {
+    async fn open(config: LiveConfig, dir: TempDir) -> Self {
         let store = Store::open(dir.path(), &config).unwrap();
         STORE.set(Some(store.clone()));
         let pool = Pool::start(1, Metrics::default()).unwrap();
-        let lobby = Lobby::start(Arc::clone(&config), store.clone(), pool, Metrics::default()).await.unwrap();
+        let lobby = Lobby::start(config.clone(), store.clone(), pool, Metrics::default()).await.unwrap();
         Self { lobby, store, config, dir }
     }
 
@@ -82,6 +83,7 @@ impl World {
             mailbox: inbox.mailbox(),
             wants: FaceWants { pace, snapshots: false, lockstep: true },
             stays: true,
+            admin: Arc::new(|| false),
             address: [127, 0, 0, 1].into(),
             network: Some([127, 0, 0, 1].into()),
             key: None,

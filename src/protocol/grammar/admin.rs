@@ -4,12 +4,15 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use ipnet::IpNet;
+use jiff::Span;
+use jiff::civil::Date;
 
 use super::arguments::Arguments;
 use super::{bad, queries, values};
-use crate::protocol::{AdminCommand, Command, Name, Refusal, SanctionKind, Target, clean};
+use crate::protocol::{AdminCommand, Command, MemberChange, Name, Refusal, SanctionKind, Target, clean};
 
-const UNITS: [(&str, u64); 5] = [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("w", 604_800)];
+/// As in `1 hour 30 minutes`.
+const LONGEST_DURATION_WORDS: usize = 4;
 const LONGEST_SECONDS: u64 = 36_500 * 86_400;
 /// The length of a SHA-256 digest in unpadded Base64.
 const FINGERPRINT_LENGTH: usize = 43;
@@ -75,16 +78,51 @@ pub(super) fn feedback(arguments: &mut Arguments<'_>) -> Read {
     Ok(Command::Admin(AdminCommand::Feedback(queries::page(&arguments.sort(0)?)?)))
 }
 
+pub(super) fn reports(arguments: &mut Arguments<'_>) -> Read {
+    Ok(Command::Admin(AdminCommand::Reports(queries::page(&arguments.sort(0)?)?)))
+}
+
+pub(super) fn whois(arguments: &mut Arguments<'_>) -> Read {
+    let name = values::player(arguments.required("a player's name")?)?;
+    arguments.end(Command::Admin(AdminCommand::Whois(name)))
+}
+
+pub(super) fn members(arguments: &mut Arguments<'_>) -> Read {
+    let Some(verb) = arguments.word() else { return Ok(Command::Admin(AdminCommand::Members(None))) };
+    let is_adding = values::choice("change", verb, &[("add", true), ("remove", false)])?;
+    let key = arguments.required_text("a public key, or its fingerprint")?;
+    let key = ['"', '\'']
+        .into_iter()
+        .find_map(|quote| key.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(&key);
+    let change = if is_adding { MemberChange::Add } else { MemberChange::Remove };
+    Ok(Command::Admin(AdminCommand::Members(Some(change(clean::line(key))))))
+}
+
+/// A duration that passed for part of the reason would make the sanction permanent, so it may stand anywhere.
 fn impose(kind: SanctionKind, arguments: &mut Arguments<'_>) -> Read {
-    let target = target(arguments)?;
-    // A mistyped duration must not pass for a reason, which would make the sanction permanent.
-    let timed =
-        |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-') || *word == "forever";
-    let duration = match arguments.upcoming().next().filter(timed) {
-        Some(_) => duration(arguments.required("a duration")?)?,
-        None => None,
-    };
-    Ok(Command::Admin(AdminCommand::Impose { kind, target, duration, reason: reason(arguments) }))
+    let (target, text) = (target(arguments)?, reason(arguments));
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    let first = usize::from(words.first().is_some_and(|word| word.eq_ignore_ascii_case("for")));
+    let places = (0..words.len())
+        .flat_map(|start| (1..=LONGEST_DURATION_WORDS).rev().map(move |count| start..start + count));
+    let found =
+        places.into_iter().find_map(|place| Some((duration(&words.get(place.clone())?.join(" "))?, place)));
+    if let Some(word) =
+        words.get(first).filter(|word| word.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+        && found.as_ref().is_none_or(|(_, place)| place.start != first)
+    {
+        return Err(bad(format!(
+            "{} is not a duration. Write 30s, 10m, 1h30m, 7d, 4w or forever.",
+            clean::quote(word)
+        )));
+    }
+    let duration = found.and_then(|(duration, place)| {
+        let has_for = words[..place.start].last().is_some_and(|word| word.eq_ignore_ascii_case("for"));
+        words.drain(place.start - usize::from(has_for)..place.end);
+        duration
+    });
+    Ok(Command::Admin(AdminCommand::Impose { kind, target, duration, reason: words.join(" ") }))
 }
 
 fn lift(kind: SanctionKind, arguments: &mut Arguments<'_>) -> Read {
@@ -104,19 +142,16 @@ fn target(arguments: &mut Arguments<'_>) -> Result<Target, Refusal> {
     }
 }
 
-fn duration(typed: &str) -> Result<Option<Duration>, Refusal> {
+/// `Some(None)` for ever.
+fn duration(typed: &str) -> Option<Option<Duration>> {
+    let typed = typed.to_lowercase();
     if typed == "forever" {
-        return Ok(None);
+        return Some(None);
     }
-    let in_unit =
-        |(unit, seconds): (&str, u64)| typed.strip_suffix(unit)?.parse::<u64>().ok()?.checked_mul(seconds);
-    match UNITS.into_iter().find_map(in_unit) {
-        Some(seconds @ 1..=LONGEST_SECONDS) => Ok(Some(Duration::from_secs(seconds))),
-        _ => Err(bad(format!(
-            "{} is not a duration. Write 30s, 10m, 2h, 7d, 4w or forever.",
-            clean::quote(typed)
-        ))),
-    }
+    let is_plain = typed.starts_with(|c: char| c.is_ascii_digit()) && !typed.contains(':');
+    let span: Span = typed.trim_end_matches([',', '.']).parse().ok().filter(|_| is_plain)?;
+    let seconds = u64::try_from(span.to_duration(Date::ZERO).ok()?.as_secs()).ok()?;
+    (1..=LONGEST_SECONDS).contains(&seconds).then(|| Some(Duration::from_secs(seconds)))
 }
 
 fn reason(arguments: &mut Arguments<'_>) -> String {

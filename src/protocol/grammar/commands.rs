@@ -208,6 +208,8 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
             |a| name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),
         People.command("unblock", "unblock NAME", "Hear a blocked player again",
             |a| name(a).map(|name| AccountCommand::Unblock(name).into())).with(&[Player]),
+        People.command("report", "report NAME REASON", "Tell the admins about a player, with your recent chat", report)
+            .with(&[Player]).like("report bob insults in the lobby"),
         bare!(People, "blocked", "List the players you have blocked", Query::Blocked),
 
         Records.command("top", "top GAME", "Show the leaderboard", queries::top)
@@ -251,7 +253,7 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Admin.command("admin announce", "admin announce TEXT", "Tell everybody something", admin::announce),
         Admin.command("admin kick", "admin kick NAME|ADDRESS [REASON]", "End somebody's sessions", admin::kick)
             .with(&[Player]),
-        Admin.command("admin mute", "admin mute NAME|ADDRESS [DURATION] [REASON]", "Stop somebody's chat",
+        Admin.command("admin mute", "admin mute NAME|ADDRESS [DURATION] [REASON]", "Stop somebody's chat, invitations and new names",
             admin::mute).with(&[Player]).like("admin mute bob 30m calm down"),
         Admin.command("admin unmute", "admin unmute NAME|ADDRESS", "Lift a mute", admin::unmute).with(&[Player]),
         Admin.command("admin ban", "admin ban NAME|ADDRESS [DURATION] [REASON]", "Keep somebody out",
@@ -262,6 +264,11 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
             .with(&[Player]),
         Admin.command("admin link", "admin link NAME FINGERPRINT", "Add a key to an account that lost its own",
             admin::link).with(&[Player]),
+        Admin.command("admin reports", "admin reports", "Read players' reports", admin::reports).taking(&[LIST]),
+        Admin.command("admin whois", "admin whois NAME", "Show a player's addresses, keys and recent names", admin::whois)
+            .with(&[Player]),
+        Admin.command("admin members", "admin members [add KEY | remove KEY]", "List or change the members",
+            admin::members).with(&[OneOf(&["add", "remove"])]).like("admin members add ssh-ed25519 AAAAC3Nza… ann"),
         Admin.command("admin feedback", "admin feedback", "Read the feedback", admin::feedback).taking(&[LIST]),
     ]
 };
@@ -274,6 +281,11 @@ fn name(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
 fn optional_name(arguments: &mut Arguments<'_>) -> Result<Option<Name>, Refusal> {
     let name = arguments.word().map(values::player).transpose()?;
     arguments.end(name)
+}
+
+fn report(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let about = values::player(arguments.required("a player's name")?)?;
+    Ok(Command::Report { about, reason: arguments.required_text("what they did")? })
 }
 
 fn decline(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

@@ -186,7 +186,7 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("resign now", BadArguments, "did not expect"),
         ("say", BadArguments, "say TEXT"),
         ("feedback ann nowhere hello", BadArguments, "@"),
-        ("admin ban bob 7days", BadArguments, "not a duration"),
+        ("admin ban bob 7dys", BadArguments, "not a duration"),
         ("admin link bob abc", BadArguments, "SHA256:"),
     ] {
         let fault = parse(line).unwrap_err();
@@ -272,5 +272,30 @@ proptest! {
             prop_assert_eq!(clean::line(&refusal.message), refusal.message.as_str());
             prop_assert!(refusal.message.chars().count() < 400);
         }
+    }
+}
+
+#[test]
+fn a_sanctions_duration_is_found_however_it_is_written() {
+    for (typed, minutes, why) in [
+        ("for 1h", Some(60), ""),
+        ("spam 7d", Some(7 * 24 * 60), "spam"),
+        ("10min", Some(10), ""),
+        ("1h30m calm down", Some(90), "calm down"),
+        ("spam for 2 Hours again", Some(120), "spam again"),
+        ("4w", Some(28 * 24 * 60), ""),
+        ("for spam", None, "for spam"),
+        ("broke rule 7", None, "broke rule 7"),
+        ("forever spammed for 2h", None, "spammed for 2h"),
+    ] {
+        let Ok(Some(Command::Admin(crate::protocol::AdminCommand::Impose { duration, reason, .. }))) =
+            parse(&format!("admin ban bob {typed}"))
+        else {
+            panic!("{typed}");
+        };
+        assert_eq!((duration.map(|it| it.as_secs() / 60), reason.as_str()), (minutes, why), "{typed}");
+    }
+    for typed in ["7", "for 7", "7x spam", "0s", "-1h", "999999999w"] {
+        assert!(parse(&format!("admin ban bob {typed}")).is_err(), "{typed}");
     }
 }

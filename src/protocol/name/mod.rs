@@ -25,6 +25,8 @@ const PUNCTUATION: &str = "-_.'·・";
 const SPECIAL_WORDS: &[&str] = &["deleted", "me", "you", "them", "toss", "local", "open", "text", "join"];
 /// Reserved alone and with a number.
 const NUMBERED_WORDS: &[&str] = &["computer", "guest"];
+/// Refused to new bearers, alone and with a number.
+const STAFF_WORDS: &[&str] = &["admin", "administrator", "moderator", "server", "parlor"];
 /// Accounts that machines come with: they say nothing about who is at the keyboard.
 const DEFAULT_USERS: &[&str] = &[
     "admin",
@@ -115,6 +117,11 @@ impl Name {
         Self { both: format!("{name}{}", key_of(name)).into(), length: name.len() }
     }
 
+    /// The same name, with a key of its own: for an account that had it before it counted as a look-alike.
+    pub(crate) fn set_apart(&self) -> Self {
+        Self { both: format!("{self}{}\u{1}{self}", key_of(self.as_str())).into(), length: self.length }
+    }
+
     pub(crate) fn guest(number: u64) -> Self {
         Self::trusted(&format!("guest-{number}"))
     }
@@ -148,17 +155,41 @@ impl Name {
         self.as_str().chars().flat_map(char::to_lowercase)
     }
 
-    pub(crate) fn check_unreserved(&self) -> Result<(), Refusal> {
-        let after = |word: &str| self.key().strip_prefix(key_of(word).as_str());
+    fn after(&self, word: &str) -> Option<&str> {
+        self.key().strip_prefix(key_of(word).as_str())
+    }
+
+    fn is_numbered(&self, words: &[&str]) -> bool {
         // In a key, `l` and `o` stand for the digits 1 and 0.
         let numbered = |rest: &str| rest.starts_with('-') || rest.chars().all(|c| "23456789lo_.".contains(c));
-        let reserved = SPECIAL_WORDS.iter().any(|word| after(word) == Some(""))
-            || NUMBERED_WORDS.iter().any(|word| after(word).is_some_and(numbered))
-            || after("join-").is_some();
-        if reserved {
+        words.iter().any(|word| self.after(word).is_some_and(numbered))
+    }
+
+    fn refuse_if(&self, is_reserved: bool) -> Result<(), Refusal> {
+        if is_reserved {
             return Err(ErrorCode::BadName.because(format!("The name {self} is reserved. Choose another.")));
         }
         Ok(())
+    }
+
+    pub(crate) fn check_unreserved(&self) -> Result<(), Refusal> {
+        let is_special = SPECIAL_WORDS.iter().any(|word| self.after(word) == Some(""));
+        self.refuse_if(is_special || self.is_numbered(NUMBERED_WORDS) || self.after("join-").is_some())
+    }
+
+    /// Refuses a name that could pass for the staff's, or that fits one of the host's patterns.
+    pub(crate) fn check_allowed(&self, refused: &[String]) -> Result<(), Refusal> {
+        let fits = |pattern: &String| {
+            let stem = key_of(pattern.trim_matches('*'));
+            match (pattern.starts_with('*'), pattern.ends_with('*')) {
+                (true, true) => self.key().contains(&stem),
+                (true, false) => self.key().ends_with(&stem),
+                (false, true) => self.key().starts_with(&stem),
+                (false, false) => self.key() == stem,
+            }
+        };
+        let bare = Self::trusted(self.as_str().trim_start_matches('_'));
+        self.refuse_if(bare.is_numbered(STAFF_WORDS) || refused.iter().any(fits))
     }
 
     pub(crate) fn is_default_user(&self) -> bool {
@@ -199,7 +230,12 @@ fn key_of(text: &str) -> String {
     let among_latin = text.chars().any(|c| c.is_ascii_alphabetic());
     let shape = |letters: &str| skeleton(letters).collect::<String>().to_lowercase();
     let mut shapes = String::new();
-    for c in text.nfkd() {
+    // Decomposing turns some letters into others that look different: `ϲ` into `ς`, and `ſ` into `s`.
+    let as_it_looks = |c: char| {
+        let is_changed = !c.is_ascii() && !c.nfkd().eq([c]);
+        is_changed.then(|| shape(&c.to_string())).filter(|shape| shape.is_ascii()).unwrap_or_else(|| c.into())
+    };
+    for c in text.nfd().map(as_it_looks).collect::<String>().nfkd() {
         if c.is_ascii() {
             shapes.push(c.to_ascii_lowercase());
             continue;

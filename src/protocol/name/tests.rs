@@ -148,3 +148,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn no_letter_that_looks_like_a_latin_one_passes_beside_it() {
+    let key = |letter: &str| Name::trusted(&format!("x{letter}z")).key().to_owned();
+    let mut checked = 0;
+    for letter in ('\u{80}'..'\u{1ffff}').filter(|c| c.is_alphabetic()).map(String::from) {
+        let looks: String = skeleton(&letter).collect();
+        if looks.len() == 1 && looks.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            assert_eq!(key(&letter), key(&looks), "{letter}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 1000);
+    assert_eq!(["\u{3f2}", "\u{3f9}", "\u{17f}"].map(key), ["c", "c", "f"].map(key));
+}
+
+#[test]
+fn the_staffs_names_and_the_hosts_patterns_are_refused() {
+    let refused = ["teacher", "mr*", "*rude*"].map(str::to_owned);
+    let is_allowed = |name: &str| Name::parse(name).unwrap().check_allowed(&refused).is_ok();
+    for name in
+        ["Admin", "admin2", "_admin_", "M0derator", "server-1", "Par1or", "TEACHER", "mr.x", "soRUDEx"]
+    {
+        assert!(!is_allowed(name), "{name}");
+    }
+    for name in ["badminton", "observer", "teachers", "amr"] {
+        assert!(is_allowed(name), "{name}");
+    }
+}

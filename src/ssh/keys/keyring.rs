@@ -22,12 +22,14 @@ type Stamp = Option<(u64, u64, i64, i64)>;
 
 #[derive(Clone)]
 pub(crate) struct Keyring {
-    members: Arc<ListFile>,
+    pub(super) members: Arc<ListFile>,
     admins: Arc<ListFile>,
+    /// Held while the members' file is changed.
+    pub(super) editing: Arc<Mutex<()>>,
 }
 
-struct ListFile {
-    path: PathBuf,
+pub(super) struct ListFile {
+    pub(super) path: PathBuf,
     read: Mutex<(Stamp, Arc<KeyList>)>,
     /// The last attempt failed, and has been logged.
     failing: AtomicBool,
@@ -39,6 +41,7 @@ impl Keyring {
         Ok(Self {
             members: ListFile::load(keys.join("authorized_keys"))?,
             admins: ListFile::load(keys.join("admins"))?,
+            editing: Arc::default(),
         })
     }
 
@@ -84,7 +87,7 @@ impl ListFile {
         }))
     }
 
-    fn reload(&self, forced: bool) {
+    pub(super) fn reload(&self, forced: bool) {
         let stamp = stamp(&self.path);
         if self.read().0 == stamp && !forced {
             return;
@@ -117,7 +120,7 @@ impl ListFile {
         faults
     }
 
-    fn list(&self) -> Arc<KeyList> {
+    pub(super) fn list(&self) -> Arc<KeyList> {
         self.read().1.clone()
     }
 

@@ -7,9 +7,14 @@ use jiff::Timestamp;
 use russh::keys::ssh_key::Fingerprint;
 use russh::keys::{HashAlg, PublicKey};
 
-use super::options::{Conditions, split_outside_quotes};
+use super::options::{BAD_START, Conditions, split_outside_quotes};
+use crate::config::STRAY_UTF_16;
+use crate::protocol::{Member, clean};
+use crate::ssh::sign_in::MOST_RSA_BITS;
 
-/// A line that was skipped. It is never quoted, since it may be a private key pasted by mistake.
+const TWO_KEYS: &str = "two keys have run together, and the second is lost; put each on a line of its own";
+
+/// A line with a fault. It is never quoted, since it may be a private key pasted by mistake.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct BadLine {
     pub(crate) number: usize,
@@ -20,6 +25,8 @@ pub(crate) struct BadLine {
 pub(crate) struct KeyList {
     /// By fingerprint. A key may be on several lines, of which any may let it in.
     keys: HashMap<String, Vec<Conditions>>,
+    /// One for each line that has a key.
+    pub(super) members: Vec<Member>,
     pub(crate) bad_lines: Vec<BadLine>,
 }
 
@@ -27,16 +34,18 @@ impl KeyList {
     pub(crate) fn parse(text: &str) -> Self {
         let mut list = Self::default();
         let mut in_block = false;
-        for (line, number) in text.lines().zip(1..) {
-            // Joining files with `cat` leaves their byte order marks at the starts of lines.
-            let line = line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+        for (line, number) in text.lines().map(trimmed).zip(1..) {
             let parsed = parse_line(line);
             let is_rest_of_block = in_block && parsed.is_err();
             in_block = (is_rest_of_block || line.starts_with("----")) && !line.contains("END ");
-            match parsed {
-                _ if line.is_empty() || line.starts_with('#') || is_rest_of_block => {}
-                Ok((key, conditions)) => list.keys.entry(key).or_default().push(conditions),
-                Err(fault) => list.bad_lines.push(BadLine { number, fault }),
+            if line.is_empty() || line.starts_with('#') || is_rest_of_block {
+                continue;
+            }
+            let fault = if has_two_keys(line) { Some(TWO_KEYS) } else { parsed.as_ref().err().copied() };
+            list.bad_lines.extend(fault.map(|fault| BadLine { number, fault }));
+            if let Ok((member, conditions)) = parsed {
+                list.keys.entry(member.fingerprint.clone()).or_default().push(conditions);
+                list.members.push(member);
             }
         }
         list
@@ -51,7 +60,23 @@ impl KeyList {
     }
 }
 
-fn parse_line(line: &str) -> Result<(String, Conditions), &'static str> {
+/// Joining files with `cat` leaves their byte order marks at the starts of lines, and UTF-16 leaves a NUL.
+pub(super) fn trimmed(line: &str) -> &str {
+    line.trim_matches(|letter: char| letter.is_whitespace() || ['\u{feff}', '\0'].contains(&letter))
+}
+
+/// In Base64 every key begins with the length of its type's name.
+fn has_two_keys(line: &str) -> bool {
+    line.split_whitespace().filter(|word| word.starts_with("AAAA") && word.len() > 60).count() > 1
+}
+
+pub(super) fn parse_line(line: &str) -> Result<(Member, Conditions), &'static str> {
+    if line.contains('\0') {
+        return Err(STRAY_UTF_16);
+    }
+    if line.chars().count() > 20 && !line.chars().any(|letter| letter.is_ascii_alphanumeric()) {
+        return Err("this looks like UTF-8 added to a file of UTF-16; save the whole file as UTF-8");
+    }
     if line.contains("PRIVATE KEY--") || line.starts_with("PuTTY-User-Key-File") {
         return Err("this is a private key; remove it, and use the line in its .pub file");
     }
@@ -60,17 +85,15 @@ fn parse_line(line: &str) -> Result<(String, Conditions), &'static str> {
     }
     let words: Vec<_> = split_outside_quotes(line, char::is_whitespace).collect();
     let (conditions, key) = match words[..] {
-        [first, ..] if first.starts_with("SHA256:") => {
+        [first, ref comment @ ..] if first.starts_with("SHA256:") => {
             let key: Fingerprint = first.parse().map_err(|_| "this fingerprint is cut short or mistyped")?;
-            return Ok((key.to_string(), Conditions::default()));
+            return Ok((member(key, comment), Conditions::default()));
         }
-        [kind, ref rest @ ..] if is_key_type(kind) => (Conditions::default(), (kind, rest.first())),
-        [options, kind, ref rest @ ..] if is_key_type(kind) => {
-            (Conditions::parse(options)?, (kind, rest.first()))
-        }
-        _ => return Err("expected a public key, as in a .pub file: `ssh-ed25519 AAAA… comment`"),
+        [kind, ref rest @ ..] if is_key_type(kind) => (Conditions::default(), (kind, rest)),
+        [options, kind, ref rest @ ..] if is_key_type(kind) => (Conditions::parse(options)?, (kind, rest)),
+        _ => return Err(BAD_START),
     };
-    let (kind, Some(data)) = key else {
+    let (kind, [data, comment @ ..]) = key else {
         return Err("the key is missing after its type; keep each key on one line");
     };
     if kind.contains("-cert-") {
@@ -78,7 +101,14 @@ fn parse_line(line: &str) -> Result<(String, Conditions), &'static str> {
     }
     let key = PublicKey::from_openssh(&format!("{kind} {data}"))
         .map_err(|_| "this key is cut short or mistyped; copy it again, on one line")?;
-    Ok((key.fingerprint(HashAlg::Sha256).to_string(), conditions))
+    if key.key_data().rsa().is_some_and(|rsa| rsa.key_size() > MOST_RSA_BITS) {
+        return Err("an RSA key of more than 8192 bits cannot sign in here; use another key");
+    }
+    Ok((member(key.fingerprint(HashAlg::Sha256), comment), conditions))
+}
+
+fn member(fingerprint: Fingerprint, comment: &[&str]) -> Member {
+    Member { fingerprint: fingerprint.to_string(), comment: clean::line(&comment.join(" ")) }
 }
 
 fn is_key_type(word: &str) -> bool {

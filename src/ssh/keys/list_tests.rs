@@ -40,7 +40,9 @@ fn a_key_is_found_however_its_line_is_dressed() {
 fn a_bad_line_is_named_and_spoils_no_other() {
     let ((good, fingerprint), (other, _)) = (key(1), key(2));
     for (bad, fault) in [
-        ("ann".to_owned(), "expected a public key"),
+        ("ann".to_owned(), "must begin with the key's type"),
+        (format!("Ann Smith: {other}"), "or with its options"),
+        (other.encode_utf16().flat_map(u16::to_le_bytes).map(char::from).collect(), "UTF-16"),
         ("ssh-ed25519".to_owned(), "missing"),
         (other[..50].to_owned(), "cut short"),
         (other.replace("ssh-ed25519", "ssh-rsa"), "mistyped"),
@@ -75,6 +77,8 @@ fn from_and_expiry_time_are_honoured() {
         (r#"from="192.0.2.0/24""#, "198.51.100.1", false),
         (r#"from="*,!192.0.2.9""#, "192.0.2.9", false),
         (r#"from="*,!192.0.2.9""#, "192.0.2.8", true),
+        (r#"expiry-time="20200101",expiry-time="20400101""#, "192.0.2.9", false),
+        (r#"from="198.51.100.1",from="*""#, "192.0.2.9", false),
         (r#"expiry-time="20300602""#, "192.0.2.9", true),
         (r#"expiry-time="20300601""#, "192.0.2.9", false),
         (r#"expiry-time="203006011201Z""#, "192.0.2.9", true),
@@ -86,6 +90,19 @@ fn from_and_expiry_time_are_honoured() {
             "{options} {address}"
         );
     }
+}
+
+#[test]
+fn two_keys_on_a_line_are_named_and_the_key_after_utf_16_is_kept() {
+    let ((first, fingerprint), (second, _)) = (key(1), key(2));
+    let joined = format!("{first} bob@laptop{second} ann");
+    assert_eq!(KeyList::parse(&joined).bad_lines, [BadLine { number: 1, fault: TWO_KEYS }]);
+    assert!(allows(&joined, &fingerprint, "192.0.2.1"));
+    let appended =
+        format!("\u{feff}{second}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let text = crate::config::decode(&[b"# members\n", &appended[..], first.as_bytes()].concat());
+    assert!(allows(&text, &fingerprint, "192.0.2.1"));
+    assert_eq!(KeyList::parse(&text).bad_lines, [BadLine { number: 2, fault: STRAY_UTF_16 }]);
 }
 
 proptest! {

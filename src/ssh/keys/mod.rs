@@ -3,6 +3,7 @@
 mod host_key;
 mod keyring;
 mod list;
+mod members;
 mod options;
 
 pub(crate) use self::host_key::HostKey;

@@ -31,10 +31,13 @@ const WITHOUT_EFFECT: [&str; 18] = [
     "x11-forwarding",
 ];
 
+pub(super) const BAD_START: &str = "a line must begin with the key's type, such as ssh-ed25519, or with its options; a name goes after the key";
+
 /// From where and until when a line lets its key in.
 #[derive(Debug, Default)]
 pub(super) struct Conditions {
-    from: Option<Vec<Source>>,
+    /// Every one of these lists must let the address in.
+    from: Vec<Vec<Source>>,
     until: Option<Timestamp>,
 }
 
@@ -53,23 +56,24 @@ impl Conditions {
             let value = value.trim_matches('"');
             match name.to_ascii_lowercase().as_str() {
                 "from" => {
-                    conditions.from = Some(value.split(',').map(Source::parse).collect::<Result<_, _>>()?)
+                    conditions.from.push(value.split(',').map(Source::parse).collect::<Result<_, _>>()?)
                 }
                 "expiry-time" => {
-                    conditions.until =
-                        Some(parse_time(value).ok_or("expiry-time must be YYYYMMDD or YYYYMMDDHHMM[SS]")?);
+                    let until =
+                        parse_time(value).ok_or("expiry-time must be YYYYMMDD or YYYYMMDDHHMM[SS]")?;
+                    conditions.until = Some(conditions.until.map_or(until, |earlier| earlier.min(until)));
                 }
                 "cert-authority" | "principals" => return Err("certificate authorities are not supported"),
                 "verify-required" => return Err("the option verify-required is not supported"),
                 name if WITHOUT_EFFECT.contains(&name) => {}
-                _ => return Err("what stands before the key is not an option; a name goes after the key"),
+                _ => return Err(BAD_START),
             }
         }
         Ok(conditions)
     }
 
     pub(super) fn hold(&self, address: IpAddr, now: Timestamp) -> bool {
-        let from_here = self.from.as_ref().is_none_or(|sources| {
+        let from_here = self.from.iter().all(|sources| {
             let matching =
                 || sources.iter().filter(|source| source.network.is_none_or(|net| net.contains(&address)));
             matching().next().is_some() && matching().all(|source| !source.barred)

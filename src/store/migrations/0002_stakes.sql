@@ -167,3 +167,38 @@ CREATE TABLE pairings (
 ) STRICT;
 CREATE INDEX pairings_by_tournament ON pairings (tournament);
 CREATE INDEX pairings_in_play ON pairings (tournament) WHERE result IS NULL;
+
+-- Moderation. After this script, `names::renew_keys` brings the keys of names up to date.
+
+ALTER TABLE sanctions RENAME TO sanctions_1;
+CREATE TABLE sanctions (
+    id      INTEGER PRIMARY KEY,
+    kind    TEXT NOT NULL, -- ban, mute
+    account INTEGER REFERENCES accounts ON DELETE CASCADE,
+    network TEXT, -- 192.0.2.0/24
+    guest   TEXT NOT NULL DEFAULT '', -- with a guest's name here, it touches only those there who have no key
+    until   INTEGER, -- null: for good
+    reason  TEXT NOT NULL,
+    admin   TEXT NOT NULL,
+    CHECK ((account IS NULL) <> (network IS NULL)),
+    UNIQUE (account, kind),
+    UNIQUE (network, guest, kind)
+) STRICT;
+INSERT INTO sanctions (id, kind, account, network, until, reason, admin) SELECT * FROM sanctions_1;
+DROP TABLE sanctions_1;
+
+-- Names that an admin has taken away. Only admins add to it, so it needs no index.
+CREATE TABLE retired_names (
+    name_key TEXT NOT NULL,
+    account  INTEGER REFERENCES accounts ON DELETE SET NULL,
+    until    INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE reports (
+    id       INTEGER PRIMARY KEY,
+    sent     INTEGER NOT NULL,
+    reporter TEXT NOT NULL,
+    reported TEXT NOT NULL,
+    reason   TEXT NOT NULL,
+    chat     TEXT NOT NULL -- JSON
+) STRICT;

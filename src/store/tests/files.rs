@@ -18,7 +18,7 @@ async fn assert_refused(words: &str, harm: impl FnOnce(&Path)) {
     let path = dir.path().join("parlor.db");
     harm(&path);
     let before = contents(dir.path());
-    for error in [Store::open(dir.path(), &Config::default()).err(), check(dir.path()).err()] {
+    for error in [Store::open(dir.path(), &LiveConfig::default()).err(), check(dir.path()).err()] {
         let message = error.expect("it is refused").to_string();
         assert!(message.contains(words) && message.contains(path.to_str().unwrap()), "{message}");
     }
@@ -61,7 +61,7 @@ async fn a_log_without_its_database_is_refused_untouched() {
 #[tokio::test]
 async fn a_second_server_is_refused_until_the_first_has_stopped() {
     let store = Scratch::new();
-    let second = Store::open(store.dir.path(), &Config::default()).err().unwrap();
+    let second = Store::open(store.dir.path(), &LiveConfig::default()).err().unwrap();
     assert!(second.to_string().contains("another Parlor server"), "{second}");
     check(store.dir.path()).unwrap();
     store.member("ann").await;
@@ -73,7 +73,7 @@ async fn a_database_held_by_another_program_is_refused() {
     let dir = Scratch::new().closed().await;
     let shell = Connection::open(dir.path().join("parlor.db")).unwrap();
     shell.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert!(matches!(Store::open(dir.path(), &Config::default()), Err(OpenError::Busy(_))));
+    assert!(matches!(Store::open(dir.path(), &LiveConfig::default()), Err(OpenError::Busy(_))));
 }
 
 #[tokio::test]
@@ -83,7 +83,7 @@ async fn a_new_database_is_private_whatever_its_folder_is_called() {
     check(&data).unwrap();
     assert!(matches!(backup(&data, &dir.path().join("copy")), Err(OpenError::Missing(_))));
     assert!(!data.exists());
-    Store::open(&data, &Config::default()).unwrap().close().await;
+    Store::open(&data, &LiveConfig::default()).unwrap().close().await;
     check(&data).unwrap();
     assert_eq!(fs::metadata(data.join("parlor.db")).unwrap().permissions().mode() & 0o777, 0o600);
 }
@@ -100,9 +100,9 @@ async fn a_backup_of_a_running_store_can_be_restored() {
     assert_eq!(contents(restored.path()).len(), 1);
 
     fs::copy(store.dir.path().join("parlor.db-wal"), &log).unwrap();
-    assert!(matches!(Store::open(restored.path(), &Config::default()), Err(OpenError::StrayLog(_))));
+    assert!(matches!(Store::open(restored.path(), &LiveConfig::default()), Err(OpenError::StrayLog(_))));
     fs::remove_file(log).unwrap();
-    let restored = Store::open(restored.path(), &Config::default()).unwrap();
+    let restored = Store::open(restored.path(), &LiveConfig::default()).unwrap();
     assert_eq!(restored.load_match(id).await.unwrap(), store.load_match(id).await.unwrap());
     assert!(restored.account_by_key("ann").await.unwrap().is_some());
 }

@@ -59,7 +59,7 @@ async fn feedback_is_capped_and_reported_as_a_table() {
     let mut config = Config::default();
     config.limits.feedback_messages = 2;
     let store = Scratch::with(&config);
-    assert_eq!(feedback_report(store.dir.path(), false).unwrap(), "No feedback yet.\n");
+    assert_eq!(feedback_report(store.dir.path(), false).unwrap().0, "No feedback yet.\n");
     for message in ["first", "second\u{1b}[2J\nline"] {
         store.add_feedback(name("ann"), feedback_saying(message)).await.unwrap();
     }
@@ -70,7 +70,7 @@ async fn feedback_is_capped_and_reported_as_a_table() {
 
     store.sql("UPDATE feedback SET sent = 1700000000500").await;
     assert_eq!(
-        feedback_report(store.dir.path(), false).unwrap(),
+        feedback_report(store.dir.path(), false).unwrap().0,
         "SENT                  PLAYER  NAME    EMAIL            MESSAGE\n\
          2023-11-14T22:13:20Z  ann     Ann 李  ann@example.org  first\n\
          2023-11-14T22:13:20Z  ann     Ann 李  ann@example.org  second[2J line\n"
@@ -97,7 +97,7 @@ async fn no_csv_cell_can_act_as_a_formula() {
             Feedback { name: typed.to_owned(), email: typed.to_owned(), message: typed.to_owned() };
         store.add_feedback(name("-ann"), feedback).await.unwrap();
     }
-    let report = feedback_report(store.dir.path(), true).unwrap();
+    let report = feedback_report(store.dir.path(), true).unwrap().0;
     let mut reader = csv::Reader::from_reader(report.as_bytes());
     assert_eq!(reader.headers().unwrap(), vec!["sent", "player", "name", "email", "message"]);
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();

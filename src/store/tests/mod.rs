@@ -13,6 +13,7 @@ use std::ops::Deref;
 use tempfile::TempDir;
 
 use super::*;
+use crate::config::Config;
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{
     AccountId, Among, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode,
@@ -43,7 +44,7 @@ impl Scratch {
 
     fn with(config: &Config) -> Self {
         let dir = TempDir::new().unwrap();
-        Self { store: Store::open(dir.path(), config).unwrap(), dir }
+        Self { store: Store::open(dir.path(), &LiveConfig::new(config.clone())).unwrap(), dir }
     }
 
     async fn closed(self) -> TempDir {
@@ -53,7 +54,7 @@ impl Scratch {
 
     async fn reopened(self) -> Self {
         let dir = self.closed().await;
-        Self { store: Store::open(dir.path(), &Config::default()).unwrap(), dir }
+        Self { store: Store::open(dir.path(), &LiveConfig::default()).unwrap(), dir }
     }
 
     /// The account's key is its name.

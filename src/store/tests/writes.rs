@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use std::sync::mpsc;
 
 use super::*;
@@ -110,7 +112,8 @@ async fn uptime_stands_still_while_the_server_is_down() {
 
     let dir = store.closed().await;
     tokio::time::advance(Duration::from_secs(3600)).await;
-    let (store, now) = (Store::open(dir.path(), &Config::default()).unwrap(), tokio::time::Instant::now());
+    let (store, now) =
+        (Store::open(dir.path(), &LiveConfig::default()).unwrap(), tokio::time::Instant::now());
     assert_eq!(store.now(), Uptime(100_000));
     assert_eq!(store.instant(Uptime(99_000)), now - Duration::from_secs(1));
     assert_eq!(store.instant(Uptime(101_000)), now + Duration::from_secs(1));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::moderation::{Member, Report, Whois};
 use super::records::{Leaderboard, Levels, Profile};
 use super::table::{Replay, Summary};
 use super::tournaments::{Standings, Tournament};
@@ -73,6 +74,15 @@ pub(in crate::text) enum Answer<'a> {
     },
     /// A field for each figure.
     Stats(BTreeMap<&'static str, u64>),
+    Reports {
+        reports: Vec<Report<'a>>,
+        #[serde(flatten)]
+        paging: Paging,
+    },
+    Whois(Whois<'a>),
+    Members {
+        members: Vec<Member<'a>>,
+    },
     Sanctions {
         sanctions: Vec<Sanction<'a>>,
     },
@@ -196,6 +206,9 @@ pub(in crate::text) struct Key<'a> {
 pub(in crate::text) struct Sanction<'a> {
     kind: SanctionKind,
     target: &'a str,
+    /// For a guest: it touches whoever comes from this network without a key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guests_at: Option<String>,
     until: Option<Time>,
     reason: &'a str,
     by: &'a str,
@@ -270,6 +283,11 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             Source::Keys(keys) => Self::Keys { keys: each(keys) },
             Source::Blocked(names) => Self::Blocked { names: names.iter().map(Name::as_str).collect() },
             Source::Stats(figures) => Self::Stats(figures.iter().copied().collect()),
+            Source::Reports(reports) => {
+                Self::Reports { reports: each(&reports.items), paging: reports.into() }
+            }
+            Source::Whois(whois) => Self::Whois(whois.as_ref().into()),
+            Source::Members(members) => Self::Members { members: each(members) },
             Source::Sanctions(sanctions) => Self::Sanctions { sanctions: each(sanctions) },
             Source::Feedback(messages) => {
                 Self::Feedback { messages: each(&messages.items), paging: messages.into() }
@@ -361,8 +379,11 @@ impl<'a> From<&'a KeyInfo> for Key<'a> {
 }
 
 impl<'a> From<&'a protocol::Sanction> for Sanction<'a> {
-    fn from(protocol::Sanction { kind, target, until, reason, by }: &'a protocol::Sanction) -> Self {
-        Self { kind: *kind, target, until: until.map(Time::from), reason, by: by.as_str() }
+    fn from(
+        protocol::Sanction { kind, target, guests_at, until, reason, by }: &'a protocol::Sanction,
+    ) -> Self {
+        let guests_at = guests_at.map(|network| network.to_string());
+        Self { kind: *kind, target, guests_at, until: until.map(Time::from), reason, by: by.as_str() }
     }
 }
 

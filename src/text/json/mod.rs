@@ -3,6 +3,7 @@
 //! The schema is derived from these types, and their doc comments become its descriptions.
 
 mod answers;
+mod moderation;
 mod records;
 mod table;
 mod tournaments;

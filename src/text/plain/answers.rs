@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use super::{Speech, help, ladder, records, replay, tournaments};
 use crate::protocol::{
-    Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, SanctionKind,
-    Settings, StoredFeedback, words,
+    Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, Settings,
+    StoredFeedback, words,
 };
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
@@ -59,6 +59,15 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Blocked(names) => say!(out, "You have blocked {}.", words::list(names, "and")),
         Answer::Stats(figures) => {
             figures.iter().for_each(|(name, figure)| say!(out, "{}: {figure}", name.replace('_', " ")));
+        }
+        Answer::Reports(reports) => page(out, reports, "There are no reports.", |out, report| {
+            out.line(report.heading());
+            report.chat.iter().for_each(|line| say!(out, "  {}: {}", line.from, line.text));
+        }),
+        Answer::Whois(whois) => whois.facts().iter().for_each(|(term, text)| say!(out, "{term}: {text}")),
+        Answer::Members(members) if members.is_empty() => out.line("There are no members."),
+        Answer::Members(members) => {
+            members.iter().for_each(|it| out.line(format!("{} {}", it.fingerprint, it.comment).trim_end()))
         }
         Answer::Sanctions(imposed) => sanctions(out, imposed),
         Answer::Feedback(entries) => feedback(out, entries),
@@ -188,8 +197,8 @@ fn sanctions(out: &mut Speech, sanctions: &[Sanction]) {
     if sanctions.is_empty() {
         out.line("Nobody is banned or muted.");
     }
-    for Sanction { kind, target, until, reason, by } in sanctions {
-        let state = if *kind == SanctionKind::Ban { "banned" } else { "muted" };
+    for sanction @ Sanction { kind, until, reason, by, .. } in sanctions {
+        let (target, state) = (sanction.whom(), kind.participle());
         let length = until.map_or("good".to_owned(), |until| words::duration(words::until(until)));
         let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
         say!(out, "{target} is {state} for {length}, by {by}{reason}");

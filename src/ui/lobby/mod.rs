@@ -57,6 +57,7 @@ enum Action {
     Account,
     Friend,
     Feedback,
+    Report,
     Quit,
 }
 
@@ -136,6 +137,7 @@ impl Lobby {
         keys.add('o', Action::Challenges, "O", "challenges").about("Open challenges").not_in_footer();
         keys.add('b', Action::Friend, "B", "friend").about("Bring a friend").not_in_footer();
         keys.add('f', Action::Feedback, "F", "feedback").about("Feedback to the host").not_in_footer();
+        keys.add('!', Action::Report, "!", "report").about("Report a player").not_in_footer();
         keys.add(&[Key::Tab, Key::BackTab][..], Action::NextPanel, "Tab", "Next panel").not_in_footer();
         keys.add('q', Action::Quit, "Q", "quit").about("Quit").essential();
         keys.alias(Selection::KEYS, Action::Step);
@@ -272,6 +274,10 @@ impl Lobby {
             Action::Account => cx.open(Destination::Account),
             Action::Friend => cx.open(Destination::BringFriend),
             Action::Feedback => cx.open(Destination::Feedback),
+            Action::Report => {
+                let chosen = self.players.chosen().filter(|_| self.focus == Panel::Players);
+                cx.open(Destination::Prompt(Question::Report(chosen.cloned())));
+            }
             Action::Quit => cx.send(Command::Quit),
         }
     }

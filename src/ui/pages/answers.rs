@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::text_page::{Section, TextPage};
 use crate::protocol::{
-    Challenge, OwnMatch, Paged, Person, Player, Sanction, SanctionKind, StoredFeedback, words,
+    Challenge, Member, OwnMatch, Paged, Person, Player, Report, Sanction, StoredFeedback, Whois, words,
 };
 
 fn listing(
@@ -96,12 +96,12 @@ pub(super) fn stats(figures: &[(&str, u64)]) -> TextPage {
 }
 
 pub(super) fn sanctions(sanctions: &[Sanction]) -> TextPage {
-    let rows = sanctions.iter().map(|Sanction { kind, target, until, reason, by }| {
-        let kind = if *kind == SanctionKind::Ban { "banned" } else { "muted" };
+    let rows = sanctions.iter().map(|sanction @ Sanction { kind, until, reason, by, .. }| {
+        let kind = kind.participle();
         let until = until
             .map_or("for good".to_owned(), |until| until.strftime("until %Y-%m-%d %H:%M UTC").to_string());
         let colon = if reason.is_empty() { "" } else { ": " };
-        Section::Pair(target.clone(), format!("{kind} {until} by {by}{colon}{reason}"))
+        Section::Pair(sanction.whom(), format!("{kind} {until} by {by}{colon}{reason}"))
     });
     listing("Bans and mutes", rows, "Nobody is banned or muted.", false)
 }
@@ -117,4 +117,22 @@ pub(super) fn feedback(entries: &Paged<StoredFeedback>) -> TextPage {
         ]
     });
     listing("Feedback", sections, "Nobody has written yet.", entries.more).for_copying()
+}
+
+pub(super) fn reports(reports: &Paged<Report>) -> TextPage {
+    let sections = reports.items.iter().flat_map(|report| {
+        let chat = report.chat.iter().map(|line| Section::Pair(line.from.to_string(), line.text.clone()));
+        [Section::Heading(report.heading())].into_iter().chain(chat).chain([Section::Gap])
+    });
+    listing("Reports", sections, "There are no reports.", reports.more)
+}
+
+pub(super) fn whois(whois: &Whois) -> TextPage {
+    TextPage::new("Whois", whois.facts().map(|(term, text)| Section::Pair(term.to_owned(), text)).into())
+        .for_copying()
+}
+
+pub(super) fn members(members: &[Member]) -> TextPage {
+    let rows = members.iter().map(|member| Section::Pair(member.comment.clone(), member.fingerprint.clone()));
+    listing("Members", rows, "There are no members.", false).for_copying()
 }

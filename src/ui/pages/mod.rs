@@ -54,6 +54,9 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Admission(admission) => Box::new(tournament::StandingsPage::admitted(admission, cx.now)),
         Answer::ExportLine(line) => Box::new(answers::export(line)),
         Answer::Stats(figures) => Box::new(answers::stats(figures)),
+        Answer::Reports(reports) => Box::new(answers::reports(reports)),
+        Answer::Whois(whois) => Box::new(answers::whois(whois)),
+        Answer::Members(members) => Box::new(answers::members(members)),
         Answer::Sanctions(sanctions) => Box::new(answers::sanctions(sanctions)),
         Answer::Feedback(entries) => Box::new(answers::feedback(entries)),
     }

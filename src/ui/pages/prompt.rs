@@ -42,12 +42,18 @@ impl Prompt {
             ),
             Question::Mark => ("Your mark", "Type any one character that is not a digit.".to_owned()),
             Question::WhomToBlock => ("Block", "Whose chat and invitations should be silenced?".to_owned()),
+            Question::Report(_) => (
+                "Report",
+                "Type their name, and what they did. The admins also get your recent chat.".to_owned(),
+            ),
             Question::NameToDelete => (
                 "Delete your account",
                 format!("Your name, keys and ratings go for good. Type {} to confirm.", world.player.name),
             ),
         };
-        Self { question, title, text, field: Field::new(MOST_CHARACTERS), fault: String::new() }
+        let start =
+            if let Question::Report(Some(name)) = &question { format!("{name} ") } else { String::new() };
+        Self { question, title, text, field: Field::holding(MOST_CHARACTERS, &start), fault: String::new() }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -73,6 +79,13 @@ impl Prompt {
             Question::LinkCode => AccountCommand::Link(Some(typed)).into(),
             Question::Mark => AccountCommand::Set { name: "mark".to_owned(), value: typed }.into(),
             Question::WhomToBlock => AccountCommand::Block(Name::parse(&typed)?).into(),
+            Question::Report(_) => {
+                let (name, reason) = typed.split_once(' ').unwrap_or((&typed, ""));
+                Command::Report {
+                    about: Name::parse(name.trim_end_matches([':', ',']))?,
+                    reason: reason.to_owned(),
+                }
+            }
             Question::NameToDelete => AccountCommand::Delete(Some(typed)).into(),
         })
     }

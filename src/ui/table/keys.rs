@@ -75,6 +75,11 @@ impl TablePage {
             keys.add('x', Action::Choose(Choice::AskRestart), "X", "restart")
                 .about("restart the round or the match");
         }
+        if !state.solo {
+            keys.add('!', Action::Choose(Choice::Report), "!", "report")
+                .about("report a player")
+                .not_in_footer();
+        }
         if world.welcome.chat {
             keys.add(&[Key::Tab, Key::BackTab][..], Action::Chat, "Tab", "chat").in_footer =
                 self.has_company();

@@ -30,6 +30,7 @@ pub(super) enum Choice {
     Offer(OfferKind),
     WithdrawOffer,
     Claim,
+    Report,
     Rules,
     Settings,
 }
@@ -115,6 +116,11 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Offer(OfferKind::Undo) => tell(TableCommand::Undo),
         Choice::WithdrawOffer => tell(TableCommand::Decline),
         Choice::Claim => tell(TableCommand::Claim),
+        Choice::Report => {
+            let opponent =
+                state.you.filter(|_| state.seats.len() == 2).map(|you| &state.seats[1 - you.index()]);
+            cx.open(Destination::Prompt(Question::Report(opponent.map(|seat| seat.info.name.clone()))));
+        }
         Choice::Rules => cx.open(Destination::Rules(state.terms.game)),
         Choice::Settings => cx.open(Destination::Settings),
     }

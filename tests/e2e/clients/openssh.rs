@@ -1,10 +1,12 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
 
+use russh::keys::PublicKey;
 use tokio::process::Command;
 
 use super::{KEY_TYPES, OPEN, Running, installed, make_key, program, succeed, text, win_a_match};
-use crate::support::{Exit, Server, Setup, eventually};
+use crate::support::{Exit, Relay, Server, Setup, eventually};
 
 /// `ssh`, `scp` or `sftp`, before its host. Only an `-i` gives it a key.
 fn openssh(name: &str, server: &Server) -> Command {
@@ -89,7 +91,7 @@ async fn two_sessions_on_one_control_master_play_each_other() {
     assert_eq!(second.event("over").await["winner"], 0);
     first.quit().await;
     second.quit().await;
-    assert_eq!(server.log().matches("signed in").count(), 1);
+    assert!(server.log().contains("id=1") && !server.log().contains("id=2"), "{}", server.log());
 }
 
 #[tokio::test]
@@ -163,4 +165,47 @@ async fn shows_the_reason_for_each_refusal() {
             Exit::of(&mut ssh(&server, &["-o", &format!("BatchMode={batch}"), "eve@127.0.0.1"]), "").await;
         assert!(exit.status == Some(255) && exit.errors.contains(reason), "{exit:?}");
     }
+}
+
+#[tokio::test]
+async fn a_long_wait_at_the_passphrase_does_no_harm_and_keepalives_are_answered_afterwards() {
+    if !installed(&["ssh", "ssh-keygen"]) {
+        return;
+    }
+    let server = Server::with_config("[server]\nkeepalive_seconds = 0.5").await;
+    succeed(program("ssh-keygen", &server).args(["-q", "-t", "ed25519", "-N", "secret", "-f", "locked"]))
+        .await;
+    let (ask, scratch) = (server.scratch().join("ask"), server.scratch());
+    std::fs::write(&ask, "#!/bin/sh\ntouch asked\nuntil [ -e typed ]; do sleep 0.05; done\necho secret\n")
+        .unwrap();
+    std::fs::set_permissions(&ask, PermissionsExt::from_mode(0o700)).unwrap();
+    let mut command = ssh(&server, &["-i", "locked", "ann@127.0.0.1", "lobby --json"]);
+    let mut ann = Running::start(command.env("SSH_ASKPASS", &ask).env("SSH_ASKPASS_REQUIRE", "force"));
+    eventually("the prompt", async || scratch.join("asked").exists()).await;
+
+    // A dead client is dropped after four intervals.
+    let outlast_a_dead_client = async |count| {
+        let relay = Relay::to(server.address()).await;
+        let _dead = server.guest().via(relay.address).json().await;
+        relay.freeze();
+        eventually("its end", async || server.log().matches("stopped answering").count() >= count).await;
+    };
+    outlast_a_dead_client(1).await;
+    std::fs::write(scratch.join("typed"), "").unwrap();
+    assert_eq!(ann.event("welcome").await["guest"], false);
+    outlast_a_dead_client(2).await;
+    ann.quit().await;
+}
+
+#[tokio::test]
+async fn an_rsa_key_that_is_too_large_is_named_to_its_owner_and_by_check() {
+    let Some(server) = server().await else { return };
+    let field = |bytes: &[u8]| [&(bytes.len() as u32).to_be_bytes(), bytes].concat();
+    let key = PublicKey::from_bytes(&[field(b"ssh-rsa"), field(&[1, 0, 1]), field(&[0x7f; 1100])].concat())
+        .unwrap();
+    server.write("keys/admins", key.to_openssh().unwrap());
+    assert!(server.parlor(&["check"]).await.output.contains("line 1: an RSA key of more than 8192 bits"));
+    std::fs::write(server.scratch().join("large.pub"), key.to_openssh().unwrap()).unwrap();
+    let told = succeed(&mut ssh(&server, &["-i", "large.pub", "ann@127.0.0.1", "lobby"])).await.output;
+    assert!(told.contains("more than 8192 bits"), "{told}");
 }

@@ -94,6 +94,22 @@ async fn paramiko_plays_with_each_kind_of_key_and_with_none() {
 }
 
 #[tokio::test]
+async fn libssh2_signs_in_with_a_key() {
+    if !installed(&["ssh-keygen", "python3"]) {
+        return;
+    }
+    let server = Server::start().await;
+    let load = "import ctypes; ctypes.CDLL('libssh2.so.1')";
+    if Exit::of(program("python3", &server).args(["-c", load]), "").await.status != Some(0) {
+        return skip("libssh2");
+    }
+    let (mut command, key) = (program("python3", &server), make_key(&server, "ed25519", "ann").await);
+    command.args(["-c", include_str!("libssh2_command.py"), &server.address().port().to_string()]);
+    let whoami = succeed(command.args(["ann", "whoami --json", text(&key)])).await.json().remove(0);
+    assert!(whoami["name"] == "ann" && whoami["guest"] == false, "{whoami}");
+}
+
+#[tokio::test]
 async fn ssh_audit_reports_no_failure() {
     if !installed(&["ssh-audit"]) {
         return;

@@ -34,6 +34,7 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     ann.refused("5").await;
     ann.ok(&format!("replay {}", id.as_str().unwrap())).await;
 
+    ann.ok("admin unmute cleo").await;
     let mut guest = server.guest().json().await;
     let join = format!("join {}", string(&cleo.ok("open dots --listed").await, "code"));
     ann.ok("challenges").await;
@@ -52,7 +53,14 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     for line in ["profile", "matches", "live", "rules dots", "help", "settings", "keys", "blocked", "leave"] {
         ann.ok(line).await;
     }
-    for line in ["admin stats", "admin sanctions", "admin feedback"] {
+    for line in [
+        "admin stats",
+        "admin sanctions",
+        "admin feedback",
+        "admin reports",
+        "admin whois bob",
+        "admin members",
+    ] {
         ann.ok(line).await;
     }
     let code = ann.ok("tournament create dots --format arena").await["code"].take();

@@ -1,0 +1,59 @@
+//! A player's report of another, with the chat that they were sent.
+
+use std::collections::VecDeque;
+
+use jiff::Timestamp;
+
+use super::User;
+use crate::limits::Rate;
+use crate::protocol::{Answer, ChatLine, ErrorCode, Name, Refusal, Report, ReportedLine, clean};
+
+const LINES: usize = 20;
+const REASON_CHARACTERS: usize = 300;
+
+/// Oldest first.
+#[derive(Default)]
+pub(super) struct RecentChat(VecDeque<ChatLine>);
+
+impl RecentChat {
+    pub(super) fn hear(&mut self, line: &ChatLine) {
+        // Coming back to the lobby brings its last lines, which must not push a table's out.
+        if line.earlier && self.0.len() == LINES {
+            return;
+        }
+        if self.0.len() == LINES {
+            self.0.pop_front();
+        }
+        self.0.push_back(line.clone());
+    }
+
+    pub(super) async fn report(&self, user: &User, about: Name, reason: &str) -> Result<Answer, Refusal> {
+        let (services, reason) = (&user.services, clean::line(reason));
+        match reason.chars().count() {
+            0 => return Err(ErrorCode::BadArguments.because("Say what they did, after their name.")),
+            1..=REASON_CHARACTERS => {}
+            length => {
+                let why = format!("A reason may have {REASON_CHARACTERS} characters; yours has {length}.");
+                return Err(ErrorCode::TooLong.because(why));
+            }
+        }
+        user.spend(Rate::Query)?;
+        if user.visitor_named(&about).await? == user.id() {
+            return Err(ErrorCode::NotAllowed.because("You cannot report yourself."));
+        }
+        user.spend(Rate::Report)?;
+        let chat =
+            self.0.iter().map(|line| ReportedLine { from: line.from.clone(), text: line.text.to_string() });
+        let (from, alert) =
+            (user.name().clone(), format!("{} reports {about}. See: admin reports", user.name()));
+        let thanks =
+            format!("Thank you. The admins have your report. To hear no more of them: block {about}");
+        tracing::info!(%from, %about, "a player was reported");
+        services
+            .store
+            .add_report(Report { sent: Timestamp::now(), from, about, reason, chat: chat.collect() })
+            .await?;
+        services.lobby.read(move |lobby| lobby.tell_admins(alert)).await?;
+        Ok(Answer::saying(thanks))
+    }
+}

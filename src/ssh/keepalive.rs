@@ -1,0 +1,46 @@
+//! Asks a quiet client whether it is there.
+//!
+//! russh's own keepalives start before sign-in, where OpenSSH takes one for a fault. Outside a callback russh cannot
+//! send one, so we ask the client to cancel a forwarding that never was, which it refuses just as it would a keepalive.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use russh::server::Handle;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::config::LiveConfig;
+
+const INTERVALS_TO_ANSWER: u32 = 3;
+
+/// When the socket was last read from. It is not while a write to it is blocked.
+#[derive(Clone)]
+pub(super) struct LastHeard(Arc<Mutex<Instant>>);
+
+impl LastHeard {
+    pub(super) fn new() -> Self {
+        Self(Arc::new(Mutex::new(Instant::now())))
+    }
+
+    pub(super) fn set_now(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+    }
+
+    fn get(&self) -> Instant {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Returns once the client has stopped answering.
+pub(super) async fn until_silent(handle: &Handle, heard: &LastHeard, config: &LiveConfig) {
+    loop {
+        let (last, interval) = (heard.get(), config.get().server.keepalive());
+        sleep_until(last + interval).await;
+        if heard.get() == last {
+            let ask = handle.cancel_forward_tcpip(String::new(), 0);
+            let _ = Box::pin(timeout(interval * INTERVALS_TO_ANSWER, ask)).await;
+            if heard.get() == last {
+                return;
+            }
+        }
+    }
+}

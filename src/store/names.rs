@@ -1,0 +1,113 @@
+//! Who has a name, which names may be taken, and where else a name is written.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::mail::Letter;
+use super::sql::Sql;
+use super::{Result, Store, StoreError};
+use crate::protocol::{AccountId, First, Name, Proposal, SeatWish};
+
+/// How long an admin's renaming holds.
+pub(crate) const RENAMING_HOLDS: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+impl Store {
+    /// No account has it or its look-alike, and no admin has taken it away lately.
+    pub(crate) async fn is_name_free(&self, name: &Name) -> Result<bool> {
+        let name = name.clone();
+        self.read(move |db| Ok(bearer(db, &name)?.is_none() && !is_retired(db, &name)?)).await
+    }
+
+    /// For a while nobody can take the name, and the account that had it cannot change its new one.
+    pub(crate) async fn retire_name(&self, name: Name, account: Option<AccountId>) -> Result<()> {
+        self.write(move |tx| {
+            tx.run("DELETE FROM retired_names WHERE until <= ?1", [Date::now()])?;
+            let until = Date(Timestamp::now() + RENAMING_HOLDS);
+            tx.run(
+                "INSERT INTO retired_names (name_key, account, until) VALUES (?, ?, ?)",
+                params![name.key(), account, until],
+            )?;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Until when the account must keep the name that an admin gave it.
+    pub(crate) async fn name_fixed_until(&self, account: AccountId) -> Result<Option<Timestamp>> {
+        let sql =
+            "SELECT until FROM retired_names WHERE account = ?1 AND until > ?2 ORDER BY until DESC LIMIT 1";
+        self.read(move |db| {
+            Ok(db.maybe(sql, params![account, Date::now()], |row| row.get(0))?.map(|Date(until)| until))
+        })
+        .await
+    }
+
+    /// Takes a deleted account's name out of other players' last choices and waiting letters.
+    pub(super) async fn forget_name(&self, name: Name) -> Result<()> {
+        let quoted = serde_json::to_string(&name)?;
+        // These read whole tables, which the writer must not wait for.
+        let search = self.read(move |db| {
+            let accounts: Vec<AccountId> = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [&quoted])?;
+            let letters: Vec<(i64, String)> = db.all("SELECT id, letter FROM mail WHERE instr(letter, ?1)", [&quoted], |row| row.try_into())?;
+            let name: Name = serde_json::from_str(&quoted)?;
+            let invites = |id: &AccountId| super::accounts::load(db, *id).is_ok_and(|it| it.settings.last.values().any(|last| names(last, &name)));
+            let is_about = |(_, letter): &(i64, String)| {
+                matches!(serde_json::from_str(letter), Ok(Letter::Withdrawn(it)) if it.from == name || it.to == name)
+            };
+            Ok((Vec::from_iter(accounts.into_iter().filter(invites)), Vec::from_iter(letters.into_iter().filter(is_about))))
+        });
+        let (accounts, letters) = search.await?;
+        for account in accounts {
+            let name = name.clone();
+            match self
+                .edit_settings(account, move |settings| settings.last.retain(|_, last| !names(last, &name)))
+                .await
+            {
+                Ok(_) | Err(StoreError::NoSuchAccount) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        for (id, letter) in letters {
+            self.write(move |tx| {
+                Ok(tx.run("DELETE FROM mail WHERE id = ?1 AND letter = ?2", params![id, letter])?)
+            })
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+fn names(proposal: &Proposal, name: &Name) -> bool {
+    proposal.seats.contains(&SeatWish::Invited(name.clone()))
+        || proposal.first == Some(First::Named(name.clone()))
+}
+
+/// The account with just this name, or else with one that looks like it.
+pub(super) fn bearer(db: &Connection, name: &Name) -> Result<Option<AccountId>> {
+    // The range takes in the keys of `Name::set_apart`.
+    let sql = "SELECT id FROM accounts WHERE name_key >= ?1 AND name_key < ?1 || char(2) ORDER BY name = ?2 DESC, name_key LIMIT 1";
+    Ok(db.maybe(sql, params![name.key(), name], |row| row.get(0))?)
+}
+
+pub(super) fn is_retired(db: &Connection, name: &Name) -> Result<bool> {
+    Ok(db.exists(
+        "SELECT 1 FROM retired_names WHERE name_key = ?1 AND until > ?2",
+        params![name.key(), Date::now()],
+    )?)
+}
+
+/// Format 1 let a few look-alike letters pass. Where two accounts now have one key, that whose key is unchanged
+/// keeps it, or else the older; the other is set apart.
+pub(super) fn renew_keys(db: &Connection) -> rusqlite::Result<()> {
+    let sql = "SELECT id, name, name_key FROM accounts WHERE name GLOB '*[^ -~]*' ORDER BY id";
+    let mut changed: Vec<(AccountId, Name, String)> = db.all(sql, [], |row| row.try_into())?;
+    changed.retain(|(_, name, key)| name.key() != key);
+    for (id, name, _) in &changed {
+        db.run("UPDATE accounts SET name_key = ?2 WHERE id = ?1", params![id, name.set_apart().key()])?;
+    }
+    for (id, name, _) in &changed {
+        db.run("UPDATE OR IGNORE accounts SET name_key = ?2 WHERE id = ?1", params![id, name.key()])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! Players' reports of other players.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::params;
+
+use super::columns::Date;
+use super::sql::{Sql, paged, window};
+use super::{Result, Store};
+use crate::protocol::{Paged, Paging, Report};
+
+/// Past either, the oldest goes.
+const KEPT: i64 = 2000;
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
+
+impl Store {
+    pub(crate) async fn add_report(&self, Report { sent, from, about, reason, chat }: Report) -> Result<()> {
+        let chat = serde_json::to_string(&chat)?;
+        self.write(move |tx| {
+            let sql = "INSERT INTO reports (sent, reporter, reported, reason, chat) VALUES (?, ?, ?, ?, ?)";
+            tx.run(sql, params![Date(sent), from, about, reason, chat])?;
+            tx.run("DELETE FROM reports WHERE id <= ?1", [tx.last_insert_rowid() - KEPT])?;
+            Ok(())
+        })
+        .await?;
+        self.drop_old_reports().await
+    }
+
+    pub(crate) async fn drop_old_reports(&self) -> Result<()> {
+        self.write(|tx| {
+            Ok(tx
+                .run("DELETE FROM reports WHERE sent < ?1", [Date(Timestamp::now() - KEPT_FOR)])
+                .map(drop)?)
+        })
+        .await
+    }
+
+    /// Newest first.
+    pub(crate) async fn reports(&self, page: Paging) -> Result<Paged<Report>> {
+        self.read(move |db| {
+            let sql = "SELECT sent, reporter, reported, reason, chat FROM reports ORDER BY id DESC LIMIT ?1 OFFSET ?2";
+            let report = |(Date(sent), from, about, reason, chat): (_, _, _, _, String)| {
+                Ok(Report { sent, from, about, reason, chat: serde_json::from_str(&chat)? })
+            };
+            let rows = db.all(sql, window(page), |row| row.try_into())?;
+            Ok(paged(page, rows.into_iter().map(report).collect::<Result<_>>()?))
+        })
+        .await
+    }
+}
