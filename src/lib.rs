@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod keyboard;
 mod limits;
 mod lobby;
 mod mailbox;

@@ -9,6 +9,7 @@ const ORDER: &[&str] = &[
     "config",
     "games",
     "protocol",
+    "keyboard",
     "scoresheet",
     "metrics",
     "limits",
@@ -31,15 +32,16 @@ const ORDER: &[&str] = &[
 const NARROW: &[(&str, &[&str])] = &[
     ("games", &[]),
     ("protocol", &["games"]),
-    ("ui", &["games", "protocol"]),
-    ("text", &["games", "protocol"]),
+    ("keyboard", &["protocol"]),
+    ("ui", &["games", "protocol", "keyboard"]),
+    ("text", &["games", "protocol", "keyboard"]),
 ];
 
 /// Crates that belong to some modules only.
 const OWNERS: &[(&str, &[&str])] =
     &[("russh", &["ssh"]), ("rusqlite", &["store"]), ("ratatui", &["ui"]), ("crossterm", &["ui"])];
 
-const PURE: &[&str] = &["games", "protocol", "scoresheet", "ui", "text"];
+const PURE: &[&str] = &["games", "protocol", "keyboard", "scoresheet", "ui", "text"];
 const IMPURE_PATHS: &[&str] = &["tokio::", "std::fs", "std::process", "TcpStream", "println!"];
 
 struct Source {

@@ -35,7 +35,7 @@ pub(super) fn run(
             answer(Err(format!("This line is longer than {LINE_BYTES} bytes.")))?;
         } else if let Ok(text) = str::from_utf8(&line) {
             let positions = text.trim_start_matches('\u{feff}').split('\r').map(str::trim);
-            for position in positions.filter(|position| !position.is_empty()) {
+            for position in positions.filter(|position| !position.is_empty() && !position.starts_with('#')) {
                 answer(match level {
                     Some(level) => {
                         games::analyze_at_level(position, level, Budget::time(time), &mut rand::rng())

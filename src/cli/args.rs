@@ -16,7 +16,9 @@ Examples:
   parlor serve --listen 0.0.0.0:2222   Let other machines in
   parlor check --dir /var/lib/parlor   Try a folder's settings, keys and database
   parlor backup parlor-backup.db       Copy the database, even while it is in use
-  echo 'tictactoe 3x3 1 2' | parlor analyze";
+  echo 'tictactoe 3x3 1 2' | parlor analyze
+
+Players with a screen reader get plain text with: ssh -p 2222 text@localhost";
 
 const SERVE_EXAMPLES: &str = "\
 Each option overrides its setting in DIR/config/parlor.toml.
@@ -26,7 +28,7 @@ Examples:
   parlor serve --dir /var/lib/parlor --listen '[::]:22' --public-address games.example.org";
 
 const ANALYZE_EXAMPLES: &str = "\
-A position is GAME SIZE MOVE... A bad line gets {\"error\":...} and makes the exit status 1.
+A position is GAME SIZE MOVE... A # starts a comment. A bad line gets {\"error\":...} and makes the exit status 1.
 
 Examples:
   echo 'tictactoe 3x3 1 2' | parlor analyze

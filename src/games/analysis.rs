@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::game::{Certainty, Depth};
 use super::options::quoted;
-use super::{Budget, GameKind, Level, Round, Seat, Variant};
+use super::{Budget, GameKind, Level, Round, Seat, Variant, typing};
 
 /// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,7 +23,7 @@ pub struct Analysis {
     pub best: Vec<String>,
 }
 
-/// Evaluates a position written as `GAME SIZE MOVE…`.
+/// Evaluates a position written as `GAME SIZE MOVE…`. Moves are read as at a table, and `#` starts a comment.
 ///
 /// ```
 /// use parlor::games::{Budget, analyze};
@@ -54,23 +54,38 @@ pub fn analyze_at_level(
 }
 
 fn read(line: &str) -> Result<Round, String> {
+    const MOST_WORDS: usize = 4;
     const FORM: &str = "Write GAME SIZE MOVE..., such as: tictactoe 3x3 1 2";
-    let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
-    let game: GameKind = words.next().ok_or_else(|| format!("The line is empty. {FORM}"))?.parse()?;
+    let line = line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default();
+    let words: Vec<_> =
+        line.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect();
+    let first = words.first().ok_or_else(|| format!("The line is empty. {FORM}"))?;
+    let (game, length) =
+        GameKind::named_by(&words).map_or_else(|| first.parse().map(|game| (game, 1)), Ok)?;
+    let mut words = &words[length..];
     if !game.has_review() {
         return Err(format!("{} has hidden cards, so it cannot be analysed.", game.title()));
     }
     let size = match game.default_size() {
-        Some(_) => Some(words.next().ok_or_else(|| format!("The size is missing. {FORM}"))?.parse()?),
+        Some(_) => Some(
+            typing::fold(words.split_off_first().ok_or_else(|| format!("The size is missing. {FORM}"))?)
+                .parse()?,
+        ),
         None => None,
     };
     let mut round = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST)?;
-    for (index, word) in words.enumerate() {
-        let seat = round.status().turn().unwrap_or(Seat::FIRST);
-        round
-            .parse_move(word)
-            .and_then(|play| round.play(seat, play))
-            .map_err(|why| format!("Move {}, {}: {why}", index + 1, quoted(word)))?;
+    let mut made = 0;
+    while let Some(word) = words.first() {
+        made += 1;
+        let fault = |why| format!("Move {made}, {}: {why}", quoted(word));
+        // A move is the fewest words that read as one.
+        let read = |count: usize| Ok((round.read_moves(&words[..count].join(" "))?, count));
+        let longer = |why| (2..=words.len().min(MOST_WORDS)).find_map(|count| read(count).ok()).ok_or(why);
+        let (moves, count) = read(1).or_else(longer).map_err(fault)?;
+        for play in moves {
+            round.play(round.status().turn().unwrap_or(Seat::FIRST), play).map_err(fault)?;
+        }
+        words = &words[count..];
     }
     Ok(round)
 }

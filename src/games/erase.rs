@@ -134,6 +134,13 @@ macro_rules! games {
                 }
             }
 
+            /// Reads a move as people type it, such as `a1-a2` or `cell 5`, or both moves of a turn at cards.
+            pub(crate) fn read_moves(&self, text: &str) -> Result<Vec<Move>, Illegal> {
+                typing::with_words(text, |words| match &self.state {
+                    $(AnyState::$name(state) => Ok(state.read_moves(words)?.into_iter().map(Move::$name).collect()),)+
+                })
+            }
+
             /// Moves for `seat`. A refusal changes nothing.
             pub fn play(&mut self, seat: Seat, play: Move) -> Result<(), Illegal> {
                 if self.status().turn().ok_or(Illegal::RoundOver)? != seat {

@@ -59,7 +59,10 @@ pub(super) struct About {
     /// The clock of a quick match: seconds for each side, and what a turn adds.
     pub(super) standard_clock: (u32, u32),
     pub(super) move_help: &'static str,
+    /// Judges by the first word, in lower case.
     pub(super) looks_like_move: fn(&str) -> bool,
+    /// What [`Describe::tell`] can be asked for: how it is typed, and what it tells.
+    pub(super) parts: &'static [(&'static str, &'static str)],
     pub(super) rules: Rules,
     /// Weakest first, from `easy` to `hard`.
     pub(super) ladder: &'static [Rung],
@@ -88,6 +91,8 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
     fn new(size: Option<Size>, seats: usize, first: Seat) -> Self;
     fn status(&self) -> Status;
     fn parse_move(&self, text: &str) -> Result<Self::Move, Illegal>;
+    /// Reads a move as people say it, or the two of one turn. `words` are in lower case.
+    fn read_moves(&self, words: &[&str]) -> Result<Vec<Self::Move>, Illegal>;
     /// Moves for `seat`, whose turn it is. A refusal changes nothing.
     fn play(&mut self, seat: Seat, play: Self::Move) -> Result<(), Illegal>;
     /// Takes a seat out of a round that is still in play.
@@ -138,6 +143,13 @@ pub(super) trait Describe {
     fn last_move(&self, players: &PlayerNames) -> Option<String>;
     fn prompt(&self) -> String;
     fn ending(&self, players: &PlayerNames) -> Option<String>;
+    /// One of the game's [`About::parts`], or `score` if a round has one.
+    fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String>;
+
+    /// What somebody who has heard every move needs before their own.
+    fn before_turn(&self, players: &PlayerNames) -> Vec<String> {
+        self.describe(players)
+    }
 }
 
 /// The computer. It acts for the seat to move, and is never asked about a finished round.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use super::names::list;
 use super::options::{quoted, serde_as_text};
-use super::{GameKind, Size};
+use super::{GameKind, Size, typing};
 
 /// A game, with all that a round of it needs to start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,7 +137,22 @@ impl GameKind {
 
     /// Whether `text` is meant as a move, legal or not, rather than as a command.
     pub fn looks_like_move(self, text: &str) -> bool {
-        (self.about().looks_like_move)(text.trim())
+        typing::with_words(text, |words| {
+            words.first().is_some_and(|first| (self.about().looks_like_move)(first))
+        })
+    }
+
+    /// The parts of a position that can be asked for: how each is typed, and what it tells.
+    pub(crate) fn parts(self) -> &'static [(&'static str, &'static str)] {
+        self.about().parts
+    }
+
+    /// The game that the first few of `words` name, and how many they are.
+    pub(crate) fn named_by(words: &[&str]) -> Option<(Self, usize)> {
+        const LONGEST_NAME: usize = 4;
+        let is_word = |count: &usize| words[count - 1].ends_with(char::is_alphanumeric) || *count == 1;
+        let mut counts = (1..=words.len().min(LONGEST_NAME)).rev().filter(is_word);
+        counts.find_map(|count| Some((words[..count].concat().parse().ok()?, count)))
     }
 }
 
@@ -163,10 +178,13 @@ impl FromStr for GameKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let word = text.trim().to_ascii_lowercase();
+        let letters = |name: &str| typing::fold(name).replace('&', "and").replace([' ', '-', '_', '.'], "");
+        let word = letters(text.trim());
         Self::ALL
             .into_iter()
-            .find(|game| game.id() == word || game.about().aliases.contains(&word.as_str()))
+            .find(|game| {
+                game.id() == word || letters(game.title()) == word || game.about().aliases.contains(&&*word)
+            })
             .ok_or_else(|| format!("There is no game {}. Choose {}.", quoted(text), list(Self::ALL, "or")))
     }
 }

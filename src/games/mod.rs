@@ -34,6 +34,7 @@ mod names;
 mod options;
 mod review;
 mod seat;
+pub(crate) mod typing;
 
 pub mod dots;
 pub mod three;

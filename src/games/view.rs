@@ -56,6 +56,15 @@ impl View {
         typed!(self, view => view.describe(players))
     }
 
+    pub(crate) fn before_turn(&self, players: &PlayerNames) -> Vec<String> {
+        typed!(self, view => view.before_turn(players))
+    }
+
+    /// One of the game's [parts](super::GameKind::parts), as typed, or `score` if a round has one.
+    pub(crate) fn tell(&self, part: &str, players: &PlayerNames) -> Option<String> {
+        super::typing::with_words(part, |words| typed!(self, view => view.tell(words, players)))
+    }
+
     /// The latest move, as a sentence.
     pub fn last_move(&self, players: &PlayerNames) -> Option<String> {
         typed!(self, view => Describe::last_move(view, players))

@@ -68,6 +68,12 @@ pub fn moves(bytes: &[u8]) {
                 assert!(round.apply_chance(&chance).is_ok());
             }
             game.looks_like_move(line);
+            let read = round.read_moves(line).inspect_err(|why| assert_printable(&why.to_string()));
+            assert!(
+                round.parse_move(line).ok().is_none_or(|play| read == Ok(vec![play])),
+                "{line:?} has two meanings"
+            );
+            round.view(None).tell(line, &Default::default()).inspect(|told| assert_printable(told));
             match (round.parse_move(line), round.status().turn()) {
                 (Ok(play), Some(seat)) => {
                     assert_eq!(round.parse_move(&play.to_string()).ok(), Some(play));

@@ -87,6 +87,10 @@ impl LobbyState {
         self.matches.get(id)?.table.clone()
     }
 
+    pub(crate) fn inviters_of(&self, player: PlayerId) -> Vec<Name> {
+        self.pending.of(player).filter(|it| it.awaits(player)).map(|it| it.host.player.name.clone()).collect()
+    }
+
     pub(crate) fn is_open(&self, id: MatchId) -> bool {
         self.matches.get(id).is_some()
     }

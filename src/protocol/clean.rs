@@ -1,8 +1,8 @@
 //! Makes what players type safe to show to others.
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
+use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
 use super::Name;
 
@@ -10,17 +10,55 @@ use super::Name;
 const QUOTED_CHARACTERS: usize = 32;
 /// What the marks on one letter may weigh: enough for Vietnamese, Greek or Burmese, too little for a tower.
 const MARK_BUDGET: usize = 5;
+const NON_JOINER: char = '\u{200c}';
+const JOINER: char = '\u{200d}';
+/// The longest emoji, a family of four, has this many joiners.
+const MOST_EMOJI_JOINERS: usize = 3;
+const VIRAMA_CLASS: u8 = 9;
 
 /// One trimmed line in NFC, with no control, direction or invisible codes and no stacked accents.
+/// Joiners stay where a script or an emoji is spelt with them.
 pub(crate) fn line(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return text.trim().to_owned();
     }
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     let mut stack = MarkStack::default();
-    let kept: String =
-        spaced.filter(|c| !is_invisible(*c)).nfd().filter(|c| stack.admits(*c)).nfc().collect();
-    kept.trim().to_owned()
+    let kept: String = spaced
+        .filter(|c| is_joiner(*c) || !is_invisible(*c))
+        .nfd()
+        .filter(|c| stack.admits(*c))
+        .nfc()
+        .collect();
+    let spelt = without_stray_joiners(&kept);
+    // What a joiner kept apart may now compose.
+    if spelt.len() < kept.len() { line(&spelt) } else { spelt.trim().to_owned() }
+}
+
+fn is_joiner(c: char) -> bool {
+    matches!(c, NON_JOINER | JOINER)
+}
+
+fn without_stray_joiners(text: &str) -> String {
+    // From Arabic to Sinhala, and Myanmar, Khmer and Mongolian.
+    let joins = |c: char| {
+        matches!(c, '\u{600}'..='\u{dff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{18af}')
+            && (c.is_alphabetic() || is_combining_mark(c))
+    };
+    let is_emoji = |c: char| !c.is_ascii() && c.is_emoji_char();
+    let (mut kept, mut chained, mut rest) = (String::new(), 0, text.chars().peekable());
+    while let Some(c) = rest.next() {
+        let (before, after) = (kept.chars().next_back().unwrap_or(' '), rest.peek().copied().unwrap_or(' '));
+        if !is_joiner(c) {
+            chained = if before == JOINER || c.is_emoji_component() { chained } else { 0 };
+        } else if c == JOINER && is_emoji(before) && is_emoji(after) && chained < MOST_EMOJI_JOINERS {
+            chained += 1;
+        } else if !(joins(before) && (joins(after) || canonical_combining_class(before) == VIRAMA_CLASS)) {
+            continue;
+        }
+        kept.push(c);
+    }
+    kept
 }
 
 /// A player's input as an error may repeat it: cleaned, shortened and in quotes.
@@ -75,6 +113,9 @@ struct MarkStack {
 
 impl MarkStack {
     fn admits(&mut self, c: char) -> bool {
+        if is_joiner(c) {
+            return true;
+        }
         if !is_combining_mark(c) {
             *self = Self { room: if c == ' ' { 0 } else { MARK_BUDGET }, last: c };
             return true;
@@ -137,6 +178,19 @@ mod tests {
     }
 
     #[test]
+    fn joiners_stay_only_where_they_spell_something() {
+        let family = "👨\u{200d}👩\u{200d}👧\u{200d}👦";
+        for text in ["می\u{200c}خواهم", "ශ්\u{200d}රී", "അവന്\u{200d}", "👨🏽\u{200d}🌾", &family.repeat(2)]
+        {
+            assert_eq!(line(text), text);
+        }
+        assert_eq!(line("\u{200d}a\u{200c}nn 1\u{200d}2 \u{200c} 🎲\u{200c}🎲\u{200d}"), "ann 12  🎲🎲");
+        assert_eq!(line("می\u{200c}\u{200d}\u{200c}خواهم\u{200c}"), "می\u{200c}خواهم");
+        assert_eq!(line(&format!("{family}\u{200d}👦")), format!("{family}👦"));
+        assert!(Name::parse("می\u{200c}خواهم").is_err());
+    }
+
+    #[test]
     fn codes_and_towers_are_removed() {
         assert_eq!(line(" a\x1b[2J\0\x07\x7f\u{9b}\u{202e}\u{2066}\u{200b}\u{feff}b "), "a[2Jb");
         assert_eq!(line("one\ntwo\tthree\u{2028}four"), "one two three four");
@@ -166,9 +220,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn cleaning_leaves_nothing_to_clean(text in "(?s)(.|\\p{Cc}|\\p{Cf}|\\pM{1,9}|\\pZ|[a-z]){0,30}") {
+        fn cleaning_leaves_nothing_to_clean(text in "(?s)(.|\\p{Cc}|\\p{Cf}|\\pM{1,9}|\\pZ|[a-z]|[\u{200c}\u{200d}خක්👨🏽]{1,6}){0,30}") {
             let cleaned = line(&text);
-            prop_assert!(!cleaned.chars().any(|c| is_invisible(c) || (c.is_whitespace() && c != ' ')));
+            prop_assert!(!cleaned.chars().any(|c| (is_invisible(c) && !is_joiner(c)) || (c.is_whitespace() && c != ' ')));
             let marks = cleaned.split(|c| !is_combining_mark(c)).map(|run| run.chars().count()).max();
             prop_assert!(marks <= Some(MARK_BUDGET));
             prop_assert_eq!(line(&cleaned), cleaned);

@@ -27,6 +27,8 @@ pub(crate) enum Command {
         /// Raw text, for the inviter.
         reason: Option<String>,
     },
+    /// The session works out which command it stands for.
+    Short(Shorthand),
     /// Withdraws your invitations, open table and quick-match wait.
     Cancel,
     /// The code as typed.
@@ -61,6 +63,16 @@ pub(crate) enum Command {
     Quit,
 }
 
+/// A word whose meaning depends on where it is typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shorthand {
+    /// To the one invitation or offer that waits.
+    Yes,
+    No,
+    /// An offer, unless the game draws cards.
+    Draw,
+}
+
 /// The match and the position that a table command is meant for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Aim {
@@ -78,6 +90,8 @@ pub(crate) enum TableCommand {
     /// The player has seen how the round ended, so the computer may go on.
     Next,
     Board,
+    /// Answered in a sentence or a few.
+    Tell(Detail),
     Hint,
     Restart(Restart),
     Resign,
@@ -94,6 +108,17 @@ pub(crate) enum TableCommand {
     Decline,
     /// Keeps the match for later.
     Leave,
+}
+
+/// What can be asked about a match, short of its whole position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Score,
+    Time,
+    /// At most this many of the round's last moves.
+    Moves(usize),
+    /// Something that only the game knows of, such as `row 2`, as typed.
+    Part(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,7 +152,7 @@ pub(crate) enum Query {
     Levels(GameKind),
     Profile(Option<Name>),
     Replay(MatchId),
-    /// Without an id: the match at this table. `round` counts from 1; the default is the last.
+    /// Without an id: the match at this table, or else your last. `round` counts from 1; the default is the last.
     Review {
         id: Option<MatchId>,
         round: Option<usize>,

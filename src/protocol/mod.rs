@@ -6,6 +6,7 @@ mod answer;
 pub(crate) mod clean;
 mod code;
 mod command;
+pub(crate) mod details;
 mod event;
 mod export;
 mod feedback;

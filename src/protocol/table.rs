@@ -5,13 +5,16 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{JoinCode, MatchId, Name, Rating, SeatCode, Terms};
+use super::{JoinCode, MatchId, Name, Rating, SeatCode, TableCommand, Terms};
 use crate::games::{Cast, Level, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
 pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
 /// How long the computer and the clocks wait for the coin to land, if a full-screen player is seated.
 pub(crate) const TOSS_PAUSE: Duration = Duration::from_millis(2200);
+
+/// How long after seeing something change a person may still press the key that they had in mind before.
+pub(crate) const REACTION_TIME: Duration = Duration::from_millis(500);
 
 /// A table as one session may see it.
 #[derive(Clone, Debug)]
@@ -104,6 +107,14 @@ impl OfferKind {
             Self::Draw => "offer-draw",
             Self::Rematch => "rematch",
             Self::Undo => "undo",
+        }
+    }
+
+    pub(crate) fn table_command(self) -> TableCommand {
+        match self {
+            Self::Draw => TableCommand::OfferDraw,
+            Self::Rematch => TableCommand::Rematch,
+            Self::Undo => TableCommand::Undo,
         }
     }
 

@@ -41,6 +41,7 @@ impl Session {
             Command::Table(_)
             | Command::Aimed(Aim { match_id: None, .. }, _)
             | Command::Lobby
+            | Command::Short(_)
             | Command::Say(_) => true,
             Command::Propose(_)
             | Command::Accept(_)
@@ -75,6 +76,12 @@ impl Session {
     }
 
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
+        let command = match command {
+            Command::Short(_) | Command::Accept(_) | Command::Decline { .. } => {
+                Box::pin(self.spell_out(command)).await?
+            }
+            other => other,
+        };
         let handled = self.dispatch(command).await?;
         match handled.sequel {
             // A script's hint must come before its next answer, or be refused in place of the `ok`.
@@ -106,6 +113,7 @@ impl Session {
             Command::Watch(whom) => return Box::pin(finder.watch(&whom)).await,
             Command::Account(command) => return Box::pin(Accounts(user).carry_out(command)).await,
             Command::Decline { from, reason } => return Box::pin(self.decline(from, reason)).await,
+            Command::Short(_) => return Err(ErrorCode::NoInvitation.because("There is nothing to answer.")),
             Command::Dismiss => {
                 return Ok(Handled::then(Answer::DONE, self.results.dismiss(user).await?.map(Sequel::Show)));
             }

@@ -1,13 +1,14 @@
 //! The full screen and the line faces behind one set of calls.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::SessionRequest;
+use super::low_time::LowTime;
 use super::stale::{Backlog, StaleInput};
 use crate::config::Config;
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
-use crate::protocol::{Command, Event, FaceName, Refusal, words};
+use crate::protocol::{Command, Event, FaceName, NoticeKind, REACTION_TIME, Refusal, words};
 use crate::table::Pace;
 use crate::text::{Farewell, Lines};
 use crate::ui::{Client, Screen};
@@ -19,6 +20,7 @@ pub(super) struct Face {
     /// The last bytes of the face that this one has replaced.
     unsent: Vec<u8>,
     stale: StaleInput,
+    low_time: LowTime,
 }
 
 enum Kind {
@@ -66,7 +68,7 @@ impl Face {
     }
 
     fn new(kind: Kind, format: Option<Format>) -> Self {
-        Self { kind, format, unsent: Vec::new(), stale: StaleInput::default() }
+        Self { kind, format, unsent: Vec::new(), stale: StaleInput::default(), low_time: LowTime::default() }
     }
 
     /// Becomes the face that the player now prefers, if the client allows. Says whether it changed.
@@ -93,12 +95,16 @@ impl Face {
         }
     }
 
-    pub(super) fn feed(&mut self, bytes: &[u8]) {
+    pub(super) fn feed(&mut self, bytes: &[u8], round_trip: Duration) {
+        let now = Instant::now();
         match &mut self.kind {
-            Kind::Screen(screen) => screen.feed(bytes, Instant::now()),
-            Kind::Lines(lines) => lines.feed(bytes),
+            Kind::Screen(screen) => {
+                screen.set_round_trip(round_trip);
+                screen.feed(bytes, now);
+            }
+            Kind::Lines(lines) => lines.feed(bytes, now),
         }
-        self.stale.fed(self.backlog());
+        self.stale.fed(self.backlog(), now);
     }
 
     pub(super) fn end_input(&mut self) {
@@ -129,14 +135,35 @@ impl Face {
         self.backlog().unread
     }
 
-    /// The session has changed tables: by its own command, or `unasked` by somebody else's.
-    pub(super) fn changed_tables(&mut self, unasked: bool) {
-        self.stale = if unasked { StaleInput::after_seating(self.backlog()) } else { StaleInput::default() };
+    /// The session has changed tables by its own command.
+    pub(super) fn changed_tables(&mut self) {
+        self.stale = StaleInput::default();
+        if let Kind::Screen(screen) = &mut self.kind {
+            screen.set_brought(false);
+        }
+    }
+
+    /// Somebody else's command has seated the session. A person who was `in_play` elsewhere may have a move for that
+    /// table on its way, or in their fingers.
+    pub(super) fn brought_to_table(&mut self, in_play: bool, round_trip: Duration) {
+        if let Kind::Screen(screen) = &mut self.kind {
+            screen.set_brought(true);
+        }
+        let grace = if self.is_read_live() && in_play { REACTION_TIME + round_trip } else { Duration::ZERO };
+        self.stale = StaleInput::after_seating(self.backlog(), grace);
+    }
+
+    /// A person is at the other end, rather than a program.
+    pub(super) fn is_read_live(&self) -> bool {
+        match &self.kind {
+            Kind::Screen(_) => true,
+            Kind::Lines(lines) => lines.is_read_live(),
+        }
     }
 
     /// The client has yet to be sent the table that the session was brought to.
     pub(super) fn owes_new_table(&self) -> bool {
-        self.stale.is_growing()
+        self.stale.is_table_unsent()
     }
 
     pub(super) fn next_command(&mut self) -> Option<Typed> {
@@ -150,8 +177,13 @@ impl Face {
     }
 
     pub(super) fn show(&mut self, event: &Event) {
-        if matches!(event, Event::State(_)) {
-            self.stale.state_shown();
+        match event {
+            Event::State(state) => {
+                self.stale.state_shown();
+                self.low_time.follow(state);
+            }
+            Event::Left => self.low_time = LowTime::default(),
+            _ => {}
         }
         match &mut self.kind {
             Kind::Screen(screen) => screen.show(event, Instant::now()),
@@ -176,19 +208,28 @@ impl Face {
     }
 
     pub(super) fn take_output(&mut self) -> Vec<u8> {
-        self.stale.output_taken();
+        let now = Instant::now();
+        self.stale.output_taken(now);
+        match (self.low_time.take(now), &mut self.kind) {
+            (Some(warning), Kind::Screen(screen)) => screen.alert(warning, now),
+            (Some(warning), Kind::Lines(lines)) if self.format != Some(Format::Json) => {
+                lines.show(&NoticeKind::Info.saying(warning))
+            }
+            _ => {}
+        }
         let bytes = match &mut self.kind {
-            Kind::Screen(screen) => screen.frame(Instant::now()),
+            Kind::Screen(screen) => screen.frame(now),
             Kind::Lines(lines) => lines.take_output(),
         };
         if self.unsent.is_empty() { bytes } else { [std::mem::take(&mut self.unsent), bytes].concat() }
     }
 
     pub(super) fn wake_at(&self) -> Option<Instant> {
-        match &self.kind {
+        let redraw = match &self.kind {
             Kind::Screen(screen) => screen.wake_at(),
             Kind::Lines(_) => None,
-        }
+        };
+        redraw.into_iter().chain(self.low_time.next_at()).min()
     }
 
     /// What is still to be sent, what restores the terminal, and the words.

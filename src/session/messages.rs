@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use tokio::time::Instant;
+
 use super::finding::TableFinder;
 use super::places::Attention;
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
 use crate::mailbox::Delivery;
-use crate::protocol::{ErrorCode, Event, Identity, MatchId, NoticeKind, Refusal, words};
+use crate::protocol::{ErrorCode, Event, Identity, MatchId, NoticeKind, Refusal, WithdrawnReason, words};
 use crate::table::{Place, Seating, SessionMessage};
 
 /// A line session with more output than this waiting is closed. A full screen never has any.
@@ -63,6 +65,9 @@ impl Session {
         match event {
             Event::Chat(line) if self.user.identity.blocked.contains(&line.sender) => return,
             Event::Chat(line) => self.chat.hear(line),
+            Event::Withdrawn(it) if it.to == *self.user.name() && it.reason != WithdrawnReason::Declined => {
+                self.withdrawn_at = Some(Instant::now());
+            }
             _ => {}
         }
         self.face.show(event);
@@ -95,13 +100,18 @@ impl Session {
 
     async fn sit_down(&mut self, place: Arc<Place>, seating: Seating) {
         let (id, terms, is_playing) = (place.match_id(), place.setup.terms, place.owner.is_some());
-        let before = self.places.current_id();
+        let (before, was_in_play) = (self.places.current_id(), self.places.is_in_play());
         if !self.places.sit_down(place, seating) {
             let news = format!("Your match of {} has started. To play it: resume {id}", words::terms(&terms));
             return self.face.show(&NoticeKind::Info.about(id, news));
         }
         if before != Some(id) {
-            self.face.changed_tables(seating == Seating::Brought);
+            match seating {
+                Seating::Brought => {
+                    self.face.brought_to_table(was_in_play, self.user.request.round_trip.get())
+                }
+                _ => self.face.changed_tables(),
+            }
             self.stop_thinking();
         }
         self.user.lobby.moved(if is_playing { Location::Playing(id) } else { Location::Watching(id) }).await;
@@ -109,7 +119,7 @@ impl Session {
 
     pub(super) fn show_left(&mut self) {
         self.stop_thinking();
-        self.face.changed_tables(false);
+        self.face.changed_tables();
         self.face.show(&Event::Left);
     }
 

@@ -8,6 +8,7 @@ mod exporting;
 mod face;
 mod finding;
 mod goodbye;
+mod low_time;
 mod messages;
 mod moderation;
 mod opening;
@@ -16,6 +17,7 @@ mod playing;
 mod proposing;
 mod pump;
 mod queries;
+mod replying;
 mod reporting;
 mod results;
 mod services;
@@ -58,6 +60,8 @@ struct Session {
     chat: RecentChat,
     /// The full screen stays live meanwhile; a line face's next command waits.
     thinking: Option<Thinking>,
+    /// When an invitation or an offer to the player was last taken away.
+    withdrawn_at: Option<tokio::time::Instant>,
 }
 
 /// What came of a command.

@@ -47,6 +47,7 @@ impl Session {
             climbing: Default::default(),
             chat: Default::default(),
             thinking: None,
+            withdrawn_at: None,
         });
         match session.begin(command, greeting).await {
             Ok(()) => Ok(session),

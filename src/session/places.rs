@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::protocol::{Event, MatchId, NoticeKind};
+use crate::protocol::{Event, MatchId, NoticeKind, OfferKind};
 use crate::table::{Place, Seating};
 
 /// Finished matches are still followed, for the sake of a rematch, until this many have finished after them.
@@ -29,6 +29,8 @@ struct Current {
     /// The player has resigned, or the match is over.
     is_out: bool,
     is_over: bool,
+    /// The offer that waits for the player's answer.
+    offer: Option<OfferKind>,
 }
 
 #[derive(Default)]
@@ -90,6 +92,15 @@ impl Places {
         self.following.iter_mut().for_each(|following| following.is_aiming = is_aiming);
     }
 
+    pub(super) fn offer_to_answer(&self) -> Option<OfferKind> {
+        self.current.as_ref()?.offer
+    }
+
+    /// The player has a seat at this table, in a match that goes on.
+    pub(super) fn is_in_play(&self) -> bool {
+        self.current.as_ref().is_some_and(|it| it.place.owner.is_some() && !it.is_out)
+    }
+
     /// The player sits in a timed match against a person.
     pub(super) fn is_on_the_clock(&self) -> bool {
         (self.current.as_ref()).is_some_and(|it| {
@@ -115,8 +126,14 @@ impl Places {
         }
         self.set_aiming(false);
         self.unfollow(id);
-        self.current =
-            Some(Current { place, ply: None, awaits_computer: false, is_out: false, is_over: false });
+        self.current = Some(Current {
+            place,
+            ply: None,
+            awaits_computer: false,
+            is_out: false,
+            is_over: false,
+            offer: None,
+        });
         true
     }
 
@@ -182,6 +199,10 @@ impl Places {
             (Some(current), Event::State(state)) => {
                 current.ply = Some(state.view.move_count());
                 current.awaits_computer = state.you.is_some() && state.computer_to_move();
+                let is_asked =
+                    |seats: &[_]| !state.yours.is_empty() && !state.yours.iter().any(|it| seats.contains(it));
+                current.offer = state.offer.as_ref().filter(|it| is_asked(&it.seats)).map(|it| it.kind);
+                current.offer.take_if(|kind| (*kind == OfferKind::Rematch) != state.outcome.is_some());
                 current.is_over = state.outcome.is_some();
                 current.is_out =
                     current.is_over || state.yours.iter().all(|it| state.seats[it.index()].retired);

@@ -97,7 +97,7 @@ impl Session {
         } else if ready && let Some(typed) = self.face.next_command() {
             Box::pin(self.answer(typed)).await?;
             tokio::task::coop::consume_budget().await;
-        } else if self.has_keys_waiting() {
+        } else if ready && self.face.unread() > 0 {
             tokio::task::yield_now().await;
         } else {
             return Ok(false);
@@ -120,7 +120,7 @@ impl Session {
         match input {
             Input::Bytes(bytes) => {
                 heard.last = Instant::now();
-                self.face.feed(&bytes);
+                self.face.feed(&bytes, self.user.request.round_trip.get());
             }
             Input::Resize { columns, rows } => {
                 // For the face that `set face` may make.

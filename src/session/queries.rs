@@ -9,7 +9,8 @@ use crate::limits::Rate;
 use crate::lobby::FaceWants;
 use crate::pool::Priority;
 use crate::protocol::{
-    Answer, ErrorCode, Event, Ladder, MatchId, Name, Query, Refusal, Replay, Reviewed, SeatKind, words,
+    Answer, ErrorCode, Event, Ladder, MatchId, MatchSummary, Name, Paged, Paging, Query, Refusal, Replay,
+    Reviewed, SeatKind, words,
 };
 use crate::scoresheet::{Owner, Scoresheet};
 use crate::table::Place;
@@ -60,8 +61,7 @@ impl Queries<'_> {
             Query::History { name, page }
                 if me.is_guest() && name.as_ref().is_none_or(|it| it.key() == user.name().key()) =>
             {
-                let results = lobby.read(move |it| page.of(it.guest_results(me))).await?;
-                Answer::History { name: user.name().clone(), matches: store.guest_history(results).await? }
+                Answer::History { name: user.name().clone(), matches: self.own_history(page).await? }
             }
             Query::History { name, page } => {
                 let (account, name) = user.account_named(name).await?;
@@ -151,10 +151,30 @@ impl Queries<'_> {
         Ok(Arc::new(Replay { summary, rounds }))
     }
 
+    async fn own_history(&self, page: Paging) -> Result<Paged<MatchSummary>, Refusal> {
+        let (services, me) = (&self.user.services, self.user.id());
+        Ok(match me.account() {
+            Some(account) => services.store.history(account, Some(account), page).await?,
+            None => {
+                let results = services.lobby.read(move |it| page.of(it.guest_results(me))).await?;
+                services.store.guest_history(results).await?
+            }
+        })
+    }
+
+    async fn last_to_review(&self) -> Result<MatchId, Refusal> {
+        let recent = self.own_history(Paging::default()).await?.items;
+        let last = recent.iter().find(|it| it.terms.game.has_review() && it.seats.len() == 2);
+        let why = "You have no finished board game to review. For somebody else's, type: review MATCH";
+        last.map(|summary| summary.id).ok_or_else(|| ErrorCode::NotAtTable.because(why))
+    }
+
     async fn review(&self, id: Option<MatchId>, round: Option<usize>) -> Result<Handled, Refusal> {
-        let which =
-            || ErrorCode::NotAtTable.because("Say which match, as in: review MATCH. See yours with: history");
-        let replay = self.replay(id.or(self.table_id()).ok_or_else(which)?).await?;
+        let id = match id.or(self.table_id()) {
+            Some(id) => id,
+            None => self.last_to_review().await?,
+        };
+        let replay = self.replay(id).await?;
         let (id, rounds) = (replay.summary.id, replay.rounds.len());
         let round = round.unwrap_or(rounds).wrapping_sub(1);
         let no_round =

@@ -269,7 +269,7 @@ async fn keys_pressed_before_a_table_was_drawn_do_not_play_at_it() {
     bob.run_line("accept").await;
     ann.receive_next().await;
     for expected_moves in [0, 1] {
-        ann.face.feed(b"5");
+        ann.face.feed(b"5", std::time::Duration::ZERO);
         while let Some(typed) = ann.face.next_command() {
             assert!(ann.answer(typed).await.is_ok());
         }

@@ -323,6 +323,10 @@ impl russh::server::Handler for Handler {
         _height: u32,
         session: &mut Session,
     ) -> Result<(), Error> {
+        // Some clients send it for a window that is minimised.
+        if columns == 0 || rows == 0 {
+            return session.channel_success(id);
+        }
         let (columns, rows) = clamp_size(columns, rows, &self.shared.config.get().limits);
         match self.unstarted(id).map(|channel| &mut channel.terminal) {
             Some(Some(terminal)) => (terminal.columns, terminal.rows) = (columns, rows),

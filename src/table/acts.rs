@@ -1,10 +1,13 @@
 //! The commands of a player at the table.
 
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 
 use super::{Acted, Actor, Rematch, Report, SessionMessage, Table};
 use crate::games::Seat;
-use crate::protocol::{Cause, Coin, ErrorCode, OfferKind, Reason, Refusal, Restart, TableCommand, words};
+use crate::protocol::{
+    Cause, Coin, ErrorCode, OfferKind, Reason, Refusal, Restart, TableCommand, details, words,
+};
 use crate::scoresheet::{LogEntry, Owner};
 
 /// Keeps one match's log from growing without end.
@@ -29,6 +32,13 @@ impl Table {
                 }
                 self.show_board(actor);
                 Ok(DONE)
+            }
+            (TableCommand::Tell(detail), _) => {
+                if let Some(owner) = actor.owner {
+                    self.record_deal_seen(owner).await?;
+                }
+                let state = self.table_state(&self.sheet, actor.owner, Cause::Asked);
+                Ok(Acted::Done(Some(details::tell(&state, &detail, Instant::now().into_std())?)))
             }
             (TableCommand::Leave, _) | (TableCommand::Next, None) => Ok(DONE),
             (_, None) => {
@@ -92,10 +102,13 @@ impl Table {
 
     async fn play(&mut self, owner: Owner, seat: Seat, text: &str) -> Result<Acted, Refusal> {
         self.check_turn(seat)?;
-        let play = self.sheet.round.parse_move(text)?;
+        let moves = self.sheet.round.read_moves(text)?;
         // Somebody who plays from elsewhere has not gone.
         self.attendance.count_absence_from(owner, self.services.store.now());
-        self.enter(LogEntry::Move(seat, play)).await.map(|()| DONE)
+        for play in moves {
+            self.enter(LogEntry::Move(seat, play)).await?;
+        }
+        Ok(DONE)
     }
 
     async fn call(&mut self, owner: Owner, coin: Coin) -> Result<Acted, Refusal> {

@@ -54,7 +54,12 @@ impl Table {
         Event::State(self.table_state(sheet, owner, cause))
     }
 
-    fn table_state(&self, sheet: &Scoresheet, owner: Option<Owner>, cause: Cause) -> Arc<TableState> {
+    pub(super) fn table_state(
+        &self,
+        sheet: &Scoresheet,
+        owner: Option<Owner>,
+        cause: Cause,
+    ) -> Arc<TableState> {
         let setup = &sheet.setup;
         let you = owner.and_then(|owner| sheet.acting_seat(owner));
         let instant = |at| self.services.store.instant(at).into_std();

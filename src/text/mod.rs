@@ -1,33 +1,40 @@
 //! The two line faces: plain text for screen readers and pipes, and JSON for programs.
 
+mod editor;
 mod export;
 mod input;
 mod json;
 mod plain;
 mod stepping;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use self::editor::LineEditor;
 pub(crate) use self::export::ExportFormat;
-use self::input::{LineReader, Typed};
+use self::input::{PipeReader, Typed};
 pub(crate) use self::json::schema;
 use self::plain::Narrator;
-use crate::games::Seat;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss, VisitCode};
 
 const PROMPT: &str = "> ";
+/// So that a flood cannot hold the thread.
+const READS_AT_A_TIME: usize = 256;
 
 /// One line session: bytes in, commands out; events in, bytes out.
 pub(crate) struct Lines {
     /// `None` in JSON, which remembers nothing.
     narrator: Option<Narrator>,
-    terminal: bool,
-    reader: LineReader,
+    reader: Reader,
     output: Vec<u8>,
     prompt: Prompt,
     /// A state was kept back because the toss was still to be called.
     state_owed: bool,
+}
+
+enum Reader {
+    Pipe(PipeReader),
+    Terminal(Box<LineEditor>),
 }
 
 /// A session's last words.
@@ -55,8 +62,10 @@ impl Lines {
     pub(crate) fn new(format: Format, terminal: bool, line_bytes: usize) -> Self {
         Self {
             narrator: (format == Format::Text).then(Narrator::default),
-            terminal,
-            reader: LineReader::new(terminal, line_bytes),
+            reader: match terminal {
+                true => Reader::Terminal(Box::new(LineEditor::new(line_bytes))),
+                false => Reader::Pipe(PipeReader::new(line_bytes)),
+            },
             output: Vec::new(),
             prompt: Prompt::Off,
             state_owed: false,
@@ -71,33 +80,59 @@ impl Lines {
     }
 
     /// Only buffers: [`next_command`](Self::next_command) does the reading and the echo.
-    pub(crate) fn feed(&mut self, bytes: &[u8]) {
-        self.reader.feed(bytes);
+    pub(crate) fn feed(&mut self, bytes: &[u8], now: Instant) {
+        match &mut self.reader {
+            Reader::Pipe(pipe) => pipe.feed(bytes),
+            Reader::Terminal(editor) => editor.feed(bytes, now),
+        }
     }
 
     /// Makes a last line without a line end count.
     pub(crate) fn end_input(&mut self) {
-        self.reader.feed(b"\n");
+        self.feed(b"\n", Instant::now());
     }
 
     /// Input bytes not yet read.
     pub(crate) fn backlog(&self) -> usize {
-        self.reader.backlog()
+        match &self.reader {
+            Reader::Pipe(pipe) => pipe.backlog(),
+            Reader::Terminal(editor) => editor.backlog(),
+        }
+    }
+
+    /// It is plain text on a terminal, so presumably somebody is reading it.
+    pub(crate) fn is_read_live(&self) -> bool {
+        self.narrator.is_some() && self.is_terminal()
+    }
+
+    fn is_terminal(&self) -> bool {
+        matches!(self.reader, Reader::Terminal(_))
     }
 
     /// Part of a line has been read, and its end has not come.
     pub(crate) fn has_partial_line(&self) -> bool {
-        self.reader.has_partial_line()
+        match &self.reader {
+            Reader::Pipe(pipe) => pipe.has_partial_line(),
+            Reader::Terminal(editor) => editor.has_partial_line(),
+        }
     }
 
-    /// The next command, or why its line was not one. `None` once the input so far is used up.
+    /// The next command, or why its line was not one. It may stop early, leaving a backlog.
     pub(crate) fn next_command(&mut self) -> Option<Result<Command, Refusal>> {
-        while self.reader.backlog() > 0 {
+        for _ in 0..READS_AT_A_TIME {
+            if self.backlog() == 0 {
+                break;
+            }
             let echoes = self.prompt != Prompt::Off;
             if echoes {
                 self.write_prompt();
             }
-            let command = match self.reader.read(echoes.then_some(&mut self.output))? {
+            let typed = match &mut self.reader {
+                Reader::Pipe(pipe) => pipe.read(),
+                Reader::Terminal(editor) => editor.read(echoes.then_some(&mut self.output)),
+            };
+            let Some(typed) = typed else { continue };
+            let command = match typed {
                 Typed::Line(line) => grammar::parse(&line).transpose(),
                 Typed::Unreadable(refusal) => Some(Err(refusal)),
                 Typed::Quit => Some(Ok(Command::Quit)),
@@ -129,7 +164,7 @@ impl Lines {
             None => self.write_json(json::event(event, cause)),
         }
         self.prompt = match (event, self.prompt) {
-            (Event::Welcome(_), _) if self.terminal && self.narrator.is_some() => Prompt::Due,
+            (Event::Welcome(_), _) if self.is_read_live() => Prompt::Due,
             (event, Prompt::Held) if event.is_answer() => Prompt::Due,
             (_, unchanged) => unchanged,
         };
@@ -187,14 +222,16 @@ impl Lines {
     fn write_prompt(&mut self) {
         if std::mem::replace(&mut self.prompt, Prompt::Shown) != Prompt::Shown {
             self.output.extend(PROMPT.as_bytes());
-            self.output.extend(self.reader.typed().as_bytes());
+            if let Reader::Terminal(editor) = &self.reader {
+                editor.rewrite(&mut self.output);
+            }
         }
     }
 
     /// Makes room for output. What was half typed comes back with the next prompt.
     fn step_off_prompt(&mut self) {
         if self.prompt == Prompt::Shown {
-            self.output.extend(if self.reader.typed().is_empty() { &b"\r  \r"[..] } else { b"\r\n" });
+            self.output.extend(if self.has_partial_line() { &b"\r\n"[..] } else { b"\r  \r" });
             self.prompt = Prompt::Due;
         }
     }
@@ -215,20 +252,13 @@ impl Lines {
     }
 
     fn end_line(&mut self) {
-        self.output.extend(if self.terminal { &b"\r\n"[..] } else { b"\n" });
+        self.output.extend(if self.is_terminal() { &b"\r\n"[..] } else { b"\n" });
     }
 }
 
 /// The order of seats gives the toss away, so no state is shown until the coin has landed.
 fn awaits_toss(state: &TableState) -> bool {
     matches!(state.toss, Some(Toss::Calling { .. })) && state.outcome.is_none()
-}
-
-/// What a seat's clock reads at `now`, in a timed match.
-fn time_left(state: &TableState, seat: Seat, now: Instant) -> Option<Duration> {
-    let running = state.running.filter(|(running, _)| *running == seat);
-    let spent = running.map_or(Duration::ZERO, |(_, since)| now.saturating_duration_since(since));
-    Some(state.seats.get(seat.index())?.time_left?.saturating_sub(spent))
 }
 
 /// A page of a leaderboard, and after it the asker's own row if that is not on the page.

@@ -1,11 +1,12 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::games::{GameKind, Round, Variant};
+use crate::games::{GameKind, Round, Seat, Variant};
 use crate::protocol::{
     Address, Answer, Coin, ErrorCode, MatchId, Name, NoticeKind, Outcome, Player, PlayerId, Reason, SeatInfo,
     SeatKind, SeatState, Settings, Terms, Welcome,
@@ -18,8 +19,14 @@ fn said(text: &str) -> Result<Command, ErrorCode> {
 }
 
 fn read(lines: &mut Lines, input: &[u8]) -> Vec<Result<Command, ErrorCode>> {
-    lines.feed(input);
-    std::iter::from_fn(|| lines.next_command()).map(|read| read.map_err(|refusal| refusal.code)).collect()
+    // All at one instant, so that no pause of the test's own ends a sequence.
+    static NOW: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    lines.feed(input, *NOW);
+    let mut commands = Vec::new();
+    while lines.backlog() > 0 {
+        commands.extend(lines.next_command().map(|read| read.map_err(|refusal| refusal.code)));
+    }
+    commands
 }
 
 fn output(lines: &mut Lines) -> String {
@@ -79,16 +86,40 @@ fn an_unreadable_line_is_refused_once_and_the_next_is_read() {
 fn a_terminal_gets_echo_and_editing_without_escape_codes() {
     let mut lines = terminal();
     assert_eq!(
-        read(&mut lines, "no\x15say 猫\x7fa b\x17c\x1b[A\x1bOB\x1b]11;rgb:0/0/0\x07\r".as_bytes()),
+        read(&mut lines, "no\x15say 猫\x7fa b\x17c\x1b[[A\x1bq\x1b[8$\x1b]11;rgb:0/0/0\x07\r".as_bytes()),
         [said("a c")]
     );
     let rub = |columns| "\x08 \x08".repeat(columns);
     assert_eq!(output(&mut lines), format!("no{}say 猫{}a b{}c\r\n", rub(2), rub(2), rub(1)));
     lines.show(&Event::Answer(Answer::DONE));
     assert_eq!(output(&mut lines), "> ");
-    assert_eq!(read(&mut lines, b"\x7f\x1b\r"), []);
+    assert_eq!(read(&mut lines, b"\x7f\x1b\r\r"), []);
     assert_eq!(output(&mut lines), "\r\n> ");
     assert_eq!(read(&mut lines, b"resign\x03\x04"), [Ok(Command::Quit), Ok(Command::Quit)]);
+}
+
+#[test]
+fn a_terminal_recalls_and_edits_earlier_lines() {
+    let mut lines = terminal();
+    assert_eq!(read(&mut lines, b"say one\rsay two\r"), [said("one"), said("two")]);
+    assert_eq!(read(&mut lines, b"\x1b[A\x1b[A\r"), [said("one")]);
+    assert_eq!(read(&mut lines, b"say draft\x1b[A\x1b[B\r"), [said("draft")]);
+    lines.show(&Event::Answer(Answer::DONE));
+    output(&mut lines);
+
+    assert_eq!(read(&mut lines, "\x1b[A\x1bb\x04猫\x1b[C".as_bytes()), []);
+    let mut emulator = vt100::Parser::default();
+    emulator.process(output(&mut lines).as_bytes());
+    assert_eq!(emulator.screen().contents().trim_end(), "say 猫raft");
+    assert_eq!(emulator.screen().cursor_position(), (0, 7));
+    assert_eq!(read(&mut lines, b"\rsay caf\xe9\r"), [said("猫raft"), Err(ErrorCode::BadArguments)]);
+}
+
+#[test]
+fn a_flood_of_editing_keys_is_not_echoed_without_end() {
+    let mut lines = terminal();
+    read(&mut lines, &[[b'x'; 39].as_slice(), &b"\x01\x05".repeat(5000)].concat());
+    assert!(lines.pending() < 70_000);
 }
 
 #[test]

@@ -2,29 +2,7 @@
 
 use ratatui::layout::Offset;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
-    /// As typed; never a control character.
-    Char(char),
-    /// With a lower-case letter.
-    Ctrl(char),
-    Enter,
-    Esc,
-    Tab,
-    BackTab,
-    Backspace,
-    Delete,
-    Up,
-    Down,
-    Left,
-    Right,
-    WordLeft,
-    WordRight,
-    Home,
-    End,
-    PageUp,
-    PageDown,
-}
+pub(crate) use crate::keyboard::Key;
 
 impl Key {
     /// Letters work in either case.
@@ -64,6 +42,7 @@ impl Target {
     pub(crate) const DIALOG_ZONE: u8 = 255;
     pub(crate) const CHAT_ZONE: u8 = 254;
     pub(crate) const COMPLETIONS_ZONE: u8 = 253;
+    pub(crate) const INVITATION_ZONE: u8 = 252;
 
     pub(crate) fn new(zone: u8, index: usize) -> Self {
         Self { zone, index: u16::try_from(index).unwrap_or(u16::MAX) }

@@ -4,7 +4,6 @@
 //! that drives it: every call is told the time.
 
 mod boards;
-mod decoder;
 mod input;
 mod keymap;
 mod lobby;

@@ -9,6 +9,7 @@ use ratatui::widgets::StatefulWidget;
 use super::input::{Input, Key};
 use super::keymap::KeyHelp;
 use super::render::Ui;
+use super::widgets::ChatBox;
 use super::world::World;
 use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
@@ -36,8 +37,8 @@ where
 /// frames are skipped for a slow client.
 ///
 /// Pages lie in a stack, with the lobby at the bottom, and the top one gets the input. The shell renders the
-/// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C,
-/// Ctrl-D, Ctrl-G, Ctrl-L, Ctrl-Y and Ctrl-N for itself, and `/` and `?` unless the page
+/// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C and
+/// Ctrl-L for itself; Ctrl-D, Ctrl-G, Ctrl-Y and Ctrl-N outside a text field; and `/` and `?` unless the page
 /// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
 /// after [`Page::event`] if that says so.
 pub(crate) trait Page: DynWidget + Send + Sync {
@@ -78,10 +79,22 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         false
     }
 
-    /// A text field has the keyboard.
+    /// A text field or a dialog has the keyboard.
     fn takes_every_key(&self) -> bool {
         false
     }
+
+    /// A text field has the keyboard, and no event may take it away.
+    fn has_text_field(&self) -> bool {
+        self.takes_every_key()
+    }
+
+    /// If the chat has the keyboard, its line goes on in whichever page replaces this one.
+    fn give_up_chat(&mut self, _world: &World) -> Option<ChatBox> {
+        None
+    }
+
+    fn take_over_chat(&mut self, _chat: ChatBox) {}
 
     /// The game whose rules `?` shows beside the keys.
     fn game(&self) -> Option<GameKind> {

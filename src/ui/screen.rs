@@ -1,21 +1,23 @@
 //! One player's full screen, as the session sees it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Size};
 
-use super::decoder::{Decoded, Decoder, Mouse};
 use super::look::Abilities;
 use super::prelude::*;
 use super::render::Rendered;
 use super::shell::Shell;
 use super::terminal::{FrameExtras, Terminal, Tracking, with_scratch};
 use super::widgets::Centered;
+use crate::keyboard::{Decoded, Decoder, Mouse};
 use crate::protocol::{Command, Event};
 
 const SMALLEST: Size = Size::new(40, 16);
 const USUAL: Size = Size::new(80, 24);
 const INPUTS_AT_A_TIME: usize = 32;
+/// A click this soon after the window gained the focus is the click that gave it.
+const FOCUSING_CLICK: Duration = Duration::from_millis(250);
 
 /// What the client said of its terminal, and the limits on its input.
 #[derive(Clone, Debug)]
@@ -41,7 +43,15 @@ pub(crate) struct Screen {
     hovered: Option<Control>,
     /// Motion is tracked only for those who use the mouse: left on by a dropped link, it fills a shell with junk.
     has_clicked: bool,
+    focus: Focus,
     stale: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Focus {
+    Held,
+    Lost,
+    Gained(Instant),
 }
 
 fn usable(columns: u16, rows: u16) -> Size {
@@ -60,6 +70,7 @@ impl Screen {
             rendered: Rendered::default(),
             hovered: None,
             has_clicked: false,
+            focus: Focus::Held,
             stale: true,
         }
     }
@@ -89,20 +100,36 @@ impl Screen {
             if let Some(command) = shell.next_command() {
                 return Some(command);
             }
-            match self.decoder.next(now, shell.is_typing())? {
-                Decoded::Key(Key::Ctrl('c' | 'd')) => return Some(Command::Quit),
+            match self.decoder.next(now)? {
+                Decoded::Key(Key::Ctrl('c')) => return Some(Command::Quit),
+                Decoded::Key(Key::Ctrl('d')) if !shell.is_typing() => return Some(Command::Quit),
                 Decoded::Key(Key::Ctrl('l')) => self.repaint(),
                 Decoded::Key(key) => {
-                    self.hovered = None;
+                    (self.hovered, self.focus) = (None, Focus::Held);
                     self.input(Input::Key(key), now);
                 }
                 Decoded::Paste(text) => self.input(Input::Paste(text), now),
+                Decoded::Focus(true) => self.focus = Focus::Gained(now),
+                Decoded::Focus(false) => self.focus = Focus::Lost,
+                Decoded::NotUtf8 => {
+                    shell.complain("That key was not sent as UTF-8. Set your terminal to UTF-8.", now)
+                }
+                Decoded::Mouse(Mouse::Click, ..) if self.is_focusing_click(now) => {}
                 Decoded::Mouse(mouse, x, y) => {
                     self.mouse(mouse, self.rendered.control_at(Position::new(x, y)), now)
                 }
             }
         }
         self.shell.as_mut()?.next_command()
+    }
+
+    /// Terminals report the focus before the click that gave it, or after.
+    fn is_focusing_click(&mut self, now: Instant) -> bool {
+        match std::mem::replace(&mut self.focus, Focus::Held) {
+            Focus::Held => false,
+            Focus::Lost => true,
+            Focus::Gained(at) => now < at + FOCUSING_CLICK,
+        }
     }
 
     /// A frame that has come due waits as `stale`, so that a client too slow to take it does not keep us awake.
@@ -168,6 +195,20 @@ impl Screen {
         }
     }
 
+    /// Call before a new table's first state: whether somebody else's command led to it.
+    pub(crate) fn set_brought(&mut self, is_brought: bool) {
+        self.shell.iter_mut().for_each(|shell| shell.is_brought = is_brought);
+    }
+
+    pub(crate) fn set_round_trip(&mut self, round_trip: Duration) {
+        self.shell.iter_mut().for_each(|shell| shell.round_trip = round_trip);
+    }
+
+    /// Rings the bell and shows `text`.
+    pub(crate) fn alert(&mut self, text: String, now: Instant) {
+        self.with_shell(|shell| shell.alert(text, now));
+    }
+
     pub(crate) fn resize(&mut self, columns: u16, rows: u16) {
         let size = usable(columns, rows);
         self.size = size;
@@ -189,7 +230,7 @@ impl Screen {
         if !(shell.take_changed() | std::mem::take(&mut self.stale)) {
             return Vec::new();
         }
-        let (title, bell, ascii) = (shell.title(), shell.take_bell(), shell.world().look.ascii);
+        let (title, bell, ascii) = (shell.title(), shell.take_bell(), shell.world().look.only_ascii);
         let tracking = match (shell.wants_mouse(), self.has_clicked) {
             (false, _) => Tracking::Off,
             (true, false) => Tracking::Clicks,
@@ -197,7 +238,8 @@ impl Screen {
         };
         with_scratch(self.size, |buf| {
             self.render(buf, now);
-            let extras = FrameExtras { title: &title, cursor: self.rendered.cursor, tracking, bell, ascii };
+            let title = self.abilities.titles.then_some(&*title);
+            let extras = FrameExtras { title, cursor: self.rendered.cursor, tracking, bell, ascii };
             self.terminal.update(buf, &extras)
         })
     }

@@ -285,3 +285,29 @@ async fn a_guest_has_a_history_for_the_visit_and_a_code_on_leaving() {
             .contains("come back with a key within 30 days and type: link ")
     );
 }
+
+#[tokio::test]
+async fn a_line_begun_in_the_lobbys_chat_is_still_chat_when_the_match_starts() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = sit_down(&server, "invite bob tictactoe --first me --clock 5+0").await;
+    ann.press("tready").await;
+    ann.wait_for("> ready").await;
+    bob.ok("accept").await;
+    ann.wait_for("Your match has started").await;
+    ann.press(&format!(" in 5{ENTER}")).await;
+    assert_eq!(bob.event("chat").await["text"], "ready in 5");
+    assert_eq!(bob.ok("moves").await["message"], "Nobody has moved yet.");
+}
+
+#[tokio::test]
+async fn a_window_change_to_nothing_is_ignored() {
+    let server = Server::start().await;
+    let ann = server.player("ann").size(120, 40).command("play dots").screen().await;
+    ann.wait_for("Your turn").await;
+    let place = ann.find("Your turn");
+    ann.resize_unseen(0, 0).await;
+    ann.press("q").await;
+    ann.wait_for("To leave the table").await;
+    assert_eq!(ann.find("Your turn"), place);
+}

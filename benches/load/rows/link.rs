@@ -97,7 +97,7 @@ pub(super) async fn far_away(options: &Options, report: &mut Report) -> Result<(
     player.command("play dots --first toss").await;
     player.wait_for(Cue::text("Heads or tails")).await?;
     player.press("h").await;
-    player.wait_for(Cue::text("calls heads")).await?;
+    player.wait_for(Cue::text("has heads")).await?;
     sleep(Duration::from_millis(600)).await;
     time_key(&player, "/", Cue::text("Tab completes"), &mut animated).await;
     let wait = (animated.percentile(100), "ms");

@@ -15,6 +15,7 @@ mod ropes;
 mod rules;
 mod sampler;
 mod solver;
+mod telling;
 mod words;
 
 #[cfg(test)]

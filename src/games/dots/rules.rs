@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Edge;
 use super::edge::dot_name;
 use crate::games::game::{About, Game, GameView};
+use crate::games::typing::skip;
 use crate::games::{Illegal, MAX_SEATS, Seat, Size, Status};
 
 /// A round of Dots and Boxes.
@@ -164,6 +165,17 @@ impl Game for Board {
     fn parse_move(&self, text: &str) -> Result<Edge, Illegal> {
         let edge: Edge = text.parse()?;
         if edge.fits(self.size) { Ok(edge) } else { Err(self.off_the_board()) }
+    }
+
+    fn read_moves(&self, mut words: &[&str]) -> Result<Vec<Edge>, Illegal> {
+        for filler in ["draw", "edge", "from"] {
+            skip(&mut words, &[filler]);
+        }
+        let dots: String = match words {
+            [one, "to" | "-" | "–", other] | [one, other] => format!("{one}{other}"),
+            _ => words.join(" "),
+        };
+        Ok(vec![self.parse_move(&dots.replacen(['-', '–', ':', '/'], "", 1))?])
     }
 
     fn play(&mut self, seat: Seat, edge: Edge) -> Result<(), Illegal> {

@@ -4,11 +4,12 @@ use super::edge::{dot_name, split_dot};
 use super::{Board, Edge};
 use crate::games::game::{About, Describe, GameView, Sizes};
 use crate::games::names::{count, list};
+use crate::games::options::number;
 use crate::games::{PlayerNames, Rules, Seat, Size, Status};
 
 pub(super) const ABOUT: About = About {
     id: "dots",
-    aliases: &["dots-and-boxes", "dotsandboxes"],
+    aliases: &["boxes", "dotsboxes"],
     title: "Dots and Boxes",
     tagline: "close the most boxes",
     sizes: Some(Sizes { default: Size::square(3), sides: 2..=8, square_only: false }),
@@ -18,7 +19,14 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     standard_clock: (300, 3),
     move_help: "A move is an edge, named by its two dots: a1b1 runs across, a1a2 down.",
-    looks_like_move: |text| split_dot(text).is_some(),
+    looks_like_move: |word| split_dot(word).is_some() || matches!(word, "draw" | "edge"),
+    parts: &[
+        ("row NUMBER", "what each box in a row still needs"),
+        ("box DOT", "one box, named by its top left dot"),
+        ("safe", "the edges that give nothing away, and safe a1b1 what that edge would give"),
+        ("chains", "the chains and loops, with an edge that opens each"),
+        ("edges", "every edge that is still open"),
+    ],
     ladder: super::levels::LADDER,
     solved: &[
         (Size::square(2), 1),
@@ -54,27 +62,14 @@ pub(super) fn boxes(amount: usize) -> String {
 
 impl Describe for Board {
     fn describe(&self, players: &PlayerNames) -> Vec<String> {
-        let size = self.size();
-        let scores = self.scores().into_iter().enumerate().map(|(seat, score)| {
-            let out = if self.is_retired(Seat::new(seat)) { " (out)" } else { "" };
-            format!("{} {score}{out}", players.object(Seat::new(seat)))
-        });
-        let mut lines = vec![format!("Boxes: {}; {} left.", list(scores, "and"), self.boxes_left())];
-        if self.status().is_over() {
-            return lines;
-        }
-
-        // Whichever list is shorter tells the whole position.
-        let (open, mut drawn) = (self.options(), self.history().map(|(_, edge)| edge).collect::<Vec<Edge>>());
-        drawn.sort_unstable();
-        lines.push(match drawn.len() {
-            0 => format!("No edge is drawn yet. The dots run from a1 to {}.", dot_name(size.rows, size.cols)),
-            some if some < open.len() => format!("Drawn: {}.", list(drawn, "and")),
-            _ => format!("Still open: {}.", list(&open, "and")),
-        });
-        let closing: Vec<_> = open.into_iter().filter(|&edge| self.most_sides(edge) == 3).collect();
-        if !closing.is_empty() {
-            lines.push(format!("A box can be closed with {}.", list(closing, "or")));
+        let (size, mut lines) = (self.size(), vec![self.tell_score(players)]);
+        if self.last().is_none() {
+            lines.push(format!(
+                "No edge is drawn yet. The dots run from a1 to {}.",
+                dot_name(size.rows, size.cols)
+            ));
+        } else if !self.status().is_over() {
+            lines.extend((0..size.rows).map(|row| self.tell_row(row, players)).chain(self.tell_prospects()));
         }
         lines
     }
@@ -82,11 +77,42 @@ impl Describe for Board {
     fn last_move(&self, players: &PlayerNames) -> Option<String> {
         let (seat, edge) = self.history().last()?;
         let drew = format!("{} drew {edge}", players.subject(seat));
-        Some(match edge.boxes(self.size()).filter(|&(row, col)| self.sides(row, col) == 4).count() {
-            0 => format!("{drew}."),
-            1 => format!("{drew} and closed a box."),
-            _ => format!("{drew} and closed two boxes."),
+        let closed = edge.boxes(self.size()).filter(|&(row, col)| self.sides(row, col) == 4);
+        Some(match &closed.map(|(row, col)| dot_name(row, col)).collect::<Vec<_>>()[..] {
+            [] => format!("{drew}."),
+            [one] => format!("{drew} and closed a box, {one}."),
+            both => format!("{drew} and closed two boxes, {}.", list(both, "and")),
         })
+    }
+
+    fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String> {
+        let Size { rows, cols } = self.size();
+        Some(match part {
+            ["score"] => self.tell_score(players),
+            ["row", row] => match number(row)?.checked_sub(1).filter(|row| *row < rows) {
+                Some(row) => self.tell_row(row, players),
+                None => format!("The rows of boxes run from 1 to {rows}."),
+            },
+            ["box", dot] => {
+                let (letter, digits, "") = split_dot(dot)? else { return None };
+                match (number(digits)?.wrapping_sub(1), letter as usize - 'a' as usize) {
+                    (row, col) if row < rows && col < cols => {
+                        format!("Box {}.", self.tell_box(row, col, players))
+                    }
+                    _ => format!("The boxes run from a1 to {}.", dot_name(rows - 1, cols - 1)),
+                }
+            }
+            ["safe", edge @ ..] if let Ok(edge) = edge.concat().parse() => self.tell_edge(edge),
+            ["safe", ..] => self.tell_safe(usize::MAX),
+            ["chains", ..] => self.tell_chains(),
+            ["edges", ..] if self.boxes_left() == 0 => "Every edge is drawn.".into(),
+            ["edges", ..] => format!("Still open: {}.", list(self.options(), "and")),
+            _ => return None,
+        })
+    }
+
+    fn before_turn(&self, players: &PlayerNames) -> Vec<String> {
+        self.tell_before_turn(players)
     }
 
     fn prompt(&self) -> String {

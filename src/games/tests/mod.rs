@@ -4,6 +4,7 @@ mod conformance;
 mod interface;
 mod levels;
 mod reviews;
+mod typing;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;

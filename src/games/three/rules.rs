@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::{Card, Rank, View};
 use crate::games::game::{About, Game};
+use crate::games::typing::skip;
 use crate::games::{Illegal, Seat, Size, Status};
 
 /// A round that reaches this many turns is drawn.
@@ -154,6 +155,29 @@ impl Table {
     }
 }
 
+impl Table {
+    /// "discard 3" could mean the third card, or a three that is held in another place.
+    fn check_not_a_rank(&self, place: u8) -> Result<(), Illegal> {
+        let hand = self.status.turn().and_then(|seat| self.view(Some(seat)).hand(seat)).unwrap_or_default();
+        let is_of_rank =
+            |card: &Option<Card>| card.is_some_and(|card| card.rank().index() == usize::from(place));
+        match hand.iter().position(is_of_rank) {
+            Some(other) if place > 0 && !is_of_rank(&hand[usize::from(place)]) => {
+                Err(Illegal::because(format!(
+                    "Which card? Type {0} for the one in place {0}, or {1} for your {0}.",
+                    place + 1,
+                    other + 1
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn how_to_move() -> Illegal {
+    Illegal::because("Discard with 1 to 4, then draw with h (hidden) or r (revealed).")
+}
+
 impl Game for Table {
     type Move = Move;
     type Chance = Shuffle;
@@ -183,8 +207,39 @@ impl Game for Table {
             [digit @ b'1'..=b'4'] => Ok(Move::Discard(digit - b'1')),
             b"h" | b"H" => Ok(Move::Draw(Source::Hidden)),
             b"r" | b"R" => Ok(Move::Draw(Source::Revealed)),
-            _ => Err(Illegal::because("Discard with 1 to 4, then draw with h (hidden) or r (revealed).")),
+            _ => Err(how_to_move()),
         }
+    }
+
+    fn read_moves(&self, mut words: &[&str]) -> Result<Vec<Move>, Illegal> {
+        if let [word] = words
+            && let Some((place @ ("1" | "2" | "3" | "4"), source @ ("h" | "r"))) = word.split_at_checked(1)
+        {
+            return self.read_moves(&[place, source]);
+        }
+        let mut moves = Vec::new();
+        let is_spelt_out = skip(&mut words, &["discard"]);
+        let says_card = is_spelt_out && skip(&mut words, &["card"]);
+        if let Some(word) = words.first().filter(|word| is_spelt_out || word.starts_with(char::is_numeric)) {
+            let Move::Discard(place) = self.parse_move(word)? else { return Err(how_to_move()) };
+            if is_spelt_out && !says_card {
+                self.check_not_a_rank(place)?;
+            }
+            moves.push(Move::Discard(place));
+            words = &words[1..];
+            if words.is_empty() {
+                return Ok(moves);
+            }
+        }
+        for filler in [&["and"][..], &["then"], &["draw", "take"], &["from"], &["the", "a"]] {
+            skip(&mut words, filler);
+        }
+        moves.push(Move::Draw(match words {
+            ["h" | "hidden" | "deck"] | ["hidden", "card" | "deck"] => Source::Hidden,
+            ["r" | "revealed" | "pile"] | ["revealed", "card"] => Source::Revealed,
+            _ => return Err(how_to_move()),
+        }));
+        Ok(moves)
     }
 
     fn play(&mut self, seat: Seat, play: Move) -> Result<(), Illegal> {

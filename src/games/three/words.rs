@@ -9,7 +9,7 @@ use crate::games::{PlayerNames, Rules, Seat, Status};
 
 pub(super) const ABOUT: About = About {
     id: "three",
-    aliases: &["three-of-a-kind", "threeofakind"],
+    aliases: &["3ofakind"],
     title: "Three of a Kind",
     tagline: "a duel of cards",
     sizes: None,
@@ -19,7 +19,11 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: true,
     standard_clock: (180, 2),
     move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
-    looks_like_move: |text| is_digits(text) || matches!(text, "h" | "H" | "r" | "R"),
+    looks_like_move: |word| {
+        is_digits(word.strip_suffix(['h', 'r']).unwrap_or(word))
+            || matches!(word, "h" | "r" | "discard" | "draw" | "take" | "hidden" | "revealed")
+    },
+    parts: &[("hand", "your cards"), ("discards", "every card on the pile, from the top")],
     ladder: super::engine::LADDER,
     solved: &[],
     rules: Rules {
@@ -90,6 +94,21 @@ impl Describe for View {
             Action::Reshuffled => return None,
         };
         Some(format!("{} {did}.{after}", players.subject(seat)))
+    }
+
+    fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String> {
+        match part {
+            ["hand", ..] => {
+                let hand = self.viewer.and_then(|seat| self.describe_hand(seat, players));
+                Some(hand.unwrap_or_else(|| "You hold no cards.".into()))
+            }
+            ["discards", ..] if self.pile.is_empty() => Some("The pile is empty.".into()),
+            ["discards", ..] => Some(format!(
+                "From the top: {}.",
+                list(self.pile.iter().rev().map(|card| card.name()), "and")
+            )),
+            _ => None,
+        }
     }
 
     fn prompt(&self) -> String {

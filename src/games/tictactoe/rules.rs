@@ -9,6 +9,7 @@ use super::lines::{Grid, Marks};
 use crate::games::bits::bits;
 use crate::games::game::{About, Game, GameView};
 use crate::games::options::number;
+use crate::games::typing::skip;
 use crate::games::{Illegal, Seat, Size, Status};
 
 /// A cell. It displays as its number, counted from 1, row by row from the top left.
@@ -158,6 +159,22 @@ impl Game for Board {
             .filter(|number| (1..=self.side * self.side).contains(number))
             .map(|number| Cell::new(number - 1))
             .ok_or_else(|| self.no_such_cell())
+    }
+
+    fn read_moves(&self, mut words: &[&str]) -> Result<Vec<Cell>, Illegal> {
+        skip(&mut words, &["cell", "square"]);
+        let side = self.side;
+        // A column's letter and a row's number, as in Dots and Boxes.
+        let by_column = |word: &str| {
+            let (column, row) =
+                (usize::from(word.bytes().next()?.checked_sub(b'a')?), number(word.get(1..)?)?);
+            (column < side && (1..=side).contains(&row)).then(|| Cell::new((row - 1) * side + column))
+        };
+        Ok(vec![match words {
+            ["centre" | "center" | "middle"] if side % 2 == 1 => Cell::new(side * side / 2),
+            [word] => by_column(word).map_or_else(|| self.parse_move(word), Ok)?,
+            _ => return Err(self.no_such_cell()),
+        }])
     }
 
     fn play(&mut self, seat: Seat, cell: Cell) -> Result<(), Illegal> {

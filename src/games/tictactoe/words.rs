@@ -4,12 +4,12 @@ use super::{Board, Cell};
 use crate::games::bits::bits;
 use crate::games::game::{About, Describe, GameView, Sizes};
 use crate::games::names::list;
-use crate::games::options::is_digits;
+use crate::games::options::{is_digits, number};
 use crate::games::{PlayerNames, Rules, Size, Status};
 
 pub(super) const ABOUT: About = About {
     id: "tictactoe",
-    aliases: &["tic-tac-toe", "ttt"],
+    aliases: &["ttt", "noughtsandcrosses"],
     title: "Tic-Tac-Toe",
     tagline: "three in a row",
     sizes: Some(Sizes { default: Size::square(3), sides: 3..=5, square_only: true }),
@@ -19,7 +19,12 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     standard_clock: (120, 2),
     move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
-    looks_like_move: |text| is_digits(text.strip_prefix('-').unwrap_or(text)),
+    looks_like_move: |word| {
+        is_digits(word.strip_prefix('-').unwrap_or(word))
+            || matches!(word.as_bytes(), [b'a'..=b'e', b'1'..=b'5'])
+            || matches!(word, "cell" | "square" | "centre" | "center" | "middle")
+    },
+    parts: &[("row NUMBER", "one row of cells"), ("free", "the free cells")],
     ladder: super::engine::LADDER,
     solved: &[(Size::square(3), 0), (Size::square(4), 0), (Size::square(5), 0)],
     rules: Rules {
@@ -70,6 +75,21 @@ impl Describe for Board {
     fn last_move(&self, players: &PlayerNames) -> Option<String> {
         let (seat, cell) = self.history().last()?;
         Some(format!("{} played {} in cell {cell}.", players.subject(seat), players.mark(seat)))
+    }
+
+    fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String> {
+        match part {
+            ["row", row] => {
+                let told = self.describe(players).into_iter().nth(number(row)?.wrapping_sub(1));
+                Some(told.unwrap_or_else(|| format!("The rows run from 1 to {}.", self.side())))
+            }
+            ["free", ..] => {
+                let free = (0..self.side().pow(2)).map(Cell::new).filter(|cell| self.owner(*cell).is_none());
+                let free = list(free, "and");
+                Some(if free.is_empty() { "No cell is free.".into() } else { format!("Free: {free}.") })
+            }
+            _ => None,
+        }
     }
 
     fn prompt(&self) -> String {

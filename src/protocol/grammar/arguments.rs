@@ -1,7 +1,9 @@
 //! Reads what follows a command's name: words, options and free text.
 
-use super::{CommandSpec, bad, nearest};
-use crate::protocol::{Refusal, clean};
+use super::options::CommandOption;
+use super::{Argument, CommandSpec, bad, guessing, nearest};
+use crate::games::{GameKind, typing};
+use crate::protocol::{Refusal, clean, words};
 
 /// The text up to the first space, and the rest without its leading spaces.
 pub(super) fn first_word(text: &str) -> (&str, &str) {
@@ -13,6 +15,8 @@ pub(super) struct Arguments<'a> {
     spec: &'static CommandSpec,
     rest: &'a str,
 }
+
+type FoundOption<'a> = (&'static CommandOption, Option<&'a str>);
 
 /// A command's arguments, sorted.
 pub(super) struct Sorted<'a> {
@@ -44,6 +48,13 @@ impl<'a> Arguments<'a> {
         (!text.is_empty()).then_some(word)
     }
 
+    /// A game's name, however many words it has, if one comes next.
+    pub(super) fn game(&mut self) -> Option<&'static str> {
+        let (game, length) = GameKind::named_by(&self.upcoming().take(4).collect::<Vec<_>>())?;
+        (0..length).for_each(|_| self.rest = first_word(self.rest).1);
+        Some(game.id())
+    }
+
     /// The words not yet read.
     pub(super) fn upcoming(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.rest.split_whitespace()
@@ -70,18 +81,26 @@ impl<'a> Arguments<'a> {
     /// Sorts all that is left into at most `most_words` words and the options that the command takes.
     pub(super) fn sort(&mut self, most_words: usize) -> Result<Sorted<'a>, Refusal> {
         let mut sorted = Sorted { words: Vec::new(), options: Vec::new() };
-        while let Some(word) = self.word() {
-            if !word.starts_with("--") {
-                if sorted.words.len() == most_words {
-                    return Err(self.unexpected(word));
-                }
-                sorted.words.push(word);
+        let game_place = self.spec.arguments.iter().position(|argument| *argument == Argument::Game);
+        loop {
+            let place = sorted.words.len();
+            if game_place == Some(place)
+                && let Some(game) = self.game()
+            {
+                sorted.words.push(game);
                 continue;
             }
-            let (name, joined) =
-                word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-            let option = self.spec.options().find(|option| option.name.eq_ignore_ascii_case(name));
-            let option = option.ok_or_else(|| self.unknown_option(name))?;
+            let Some(word) = self.word() else { break };
+            // Where the word could be a name, it is one.
+            let may_guess = place == most_words || game_place.is_some_and(|game| place >= game);
+            let Some((option, joined)) = self.option_in(word, may_guess)? else {
+                match (may_guess && game_place.is_some() && guessing::is_filler(word), place < most_words) {
+                    (true, _) => {}
+                    (_, true) => sorted.words.push(word),
+                    _ => return Err(self.unexpected(word)),
+                }
+                continue;
+            };
             let value = match (option.value, joined) {
                 ("", None) => "",
                 ("", Some(_)) => return Err(bad(format!("{} takes no value.", option.name))),
@@ -98,14 +117,35 @@ impl<'a> Arguments<'a> {
         Ok(sorted)
     }
 
+    /// The option that `word` names or is a value of, and its value if the word holds that.
+    fn option_in(&self, word: &'a str, may_guess: bool) -> Result<Option<FoundOption<'a>>, Refusal> {
+        let has_dashes = word.starts_with("--");
+        if !has_dashes && !may_guess {
+            return Ok(None);
+        }
+        // Phones turn two hyphens into a dash.
+        let bare = word.trim_start_matches(['-', '–', '—']);
+        let (name, joined) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+        let called = |name: &str| self.spec.options().find(|option| option.name[2..] == typing::fold(name));
+        let is_filler =
+            bare == word && name.eq_ignore_ascii_case("to") && !self.rest.starts_with(char::is_numeric);
+        let named = called(name).filter(|_| !is_filler).map(|option| (option, joined));
+        let guessed = || Some((called(&guessing::option_for(self.spec, bare)?[2..])?, Some(bare)));
+        match named.or_else(guessed) {
+            None if has_dashes => Err(self.unknown_option(word.split('=').next().unwrap_or(word))),
+            found => Ok(found),
+        }
+    }
+
     pub(super) fn missing(&self, what: &str) -> Refusal {
         bad(format!("{} needs {what}. Usage: {}", self.spec.name, self.spec.usage))
     }
 
-    fn unexpected(&self, word: &str) -> Refusal {
+    pub(super) fn unexpected(&self, word: &str) -> Refusal {
         let (name, quoted) = (self.spec.name, clean::quote(word));
-        let word = word.to_lowercase();
+        let (readings, word) = (guessing::readings_of_number(self.spec, word), word.to_lowercase());
         let advice = match self.spec.options().find(|option| (option.choices)().contains(&word)) {
+            _ if !readings.is_empty() => format!("Did you mean {}?", words::list(readings, "or")),
             Some(option) => format!("Did you mean {} {word}?", option.name),
             None => format!("Usage: {}", self.spec.usage),
         };

@@ -3,7 +3,9 @@
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
 use super::{admin, proposal, queries, table, tournament, values};
-use crate::protocol::{AccountCommand, Command, Name, Query, Refusal, TableCommand, TournamentCommand};
+use crate::protocol::{
+    AccountCommand, Command, Detail, Name, Query, Refusal, Shorthand, TableCommand, TournamentCommand,
+};
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
 
@@ -26,6 +28,8 @@ pub(crate) enum Argument {
     Game,
     Player,
     Move,
+    /// Of a position.
+    Part,
     CommandName,
     Setting,
     /// A value of the setting before it.
@@ -136,7 +140,7 @@ macro_rules! at_table {
 pub(crate) static COMMANDS: &[CommandSpec] = {
     use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments};
     use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT};
-    use Argument::{Chat, CommandName, Game, Move, OneOf, Player, Setting, SettingValue};
+    use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
             .with(&[Game]).taking(&[PLAY, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("play tictactoe --level hard --size 4x4"),
@@ -148,6 +152,8 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Start.command("accept", "accept [NAME]", "Accept an invitation",
             |a| optional_name(a).map(Command::Accept)).with(&[Player]),
         Start.command("decline", "decline [NAME [REASON]]", "Decline an invitation", decline).with(&[Player]),
+        bare!(Start, "yes", "Accept the one invitation or offer that waits", Command::Short(Shorthand::Yes)),
+        bare!(Start, "no", "Turn it down", Command::Short(Shorthand::No)),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
             .with(&[Game]).taking(&[OPEN, LISTED, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("open dots --players 3"),
         Start.command("join", "join CODE", "Enter a tournament, or sit down at an open table, or watch a full one",
@@ -165,6 +171,14 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         Table.command("move", "move MOVE", "Make a move; the move alone will do", table::play)
             .with(&[Move]).taking(&[AIM, PLY]).like("move 5"),
         at_table!("board", "Tell the position again", Board),
+        Table.command("score", "score", "Tell the score", |a| table::bare(a, TableCommand::Tell(Detail::Score)))
+            .taking(&[AIM]),
+        Table.command("time", "time", "Tell the clocks", |a| table::bare(a, TableCommand::Tell(Detail::Time)))
+            .taking(&[AIM]),
+        Table.command("moves", "moves [NUMBER|all]", "Tell the round's last moves: ten unless given", table::moves)
+            .taking(&[AIM]),
+        Table.command("tell", "tell PART", "Tell a part of the position; the part alone will do", table::tell)
+            .with(&[Part]).taking(&[AIM]).like("tell row 2"),
         at_table!("hint", "Get a good move, against the computer or in hot seat", Hint),
         Table.command("restart", "restart [round|match]", "Start again, against the computer or in hot seat",
             table::restart).with(&[OneOf(&["round", "match"])]).taking(&[AIM]),
@@ -202,7 +216,7 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
             |a| a.required_text("something to say").map(Command::Say)).with(&[Chat]).like("say good game!"),
         People.command("live", "live", "List the matches that can be watched", queries::live).taking(&[LIST]),
         People.command("watch", "watch NAME|MATCH", "Look on at a match",
-            |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.to_owned()))))
+            |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.trim_start_matches('@').to_owned()))))
             .with(&[Player]),
         People.command("block", "block NAME", "Silence a player's chat and invitations",
             |a| name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),

@@ -1,5 +1,6 @@
 //! Completes the last word of a command line.
 
+use super::arguments::first_word;
 use super::options::strings;
 use super::{Argument, COMMANDS, CommandSpec, command_name, family, find};
 use crate::games::GameKind;
@@ -82,6 +83,9 @@ fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {
         Some(Argument::Player) => Choices { words: Vec::new(), players: true },
         Some(Argument::Chat) => Choices { words: Vec::new(), players: !word.is_empty() },
         Some(Argument::Move) => Choices::default(),
+        Some(Argument::Part) => Choices::words(
+            GameKind::ALL.iter().flat_map(|game| game.parts()).map(|(usage, _)| first_word(usage).0),
+        ),
         Some(Argument::CommandName) => command_names(),
         Some(Argument::Setting) => Choices::words(SETTINGS.iter().map(|setting| setting.name)),
         Some(Argument::SettingValue) => {

@@ -4,6 +4,7 @@ mod admin;
 mod arguments;
 mod commands;
 mod completion;
+mod guessing;
 mod options;
 mod proposal;
 mod queries;
@@ -15,8 +16,10 @@ pub(crate) use commands::{Argument, COMMANDS, CommandSpec, Group};
 pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
-use super::{AccountCommand, Command, ErrorCode, Query, Refusal, TableCommand, clean, words};
-use crate::games::GameKind;
+use super::{
+    AccountCommand, Command, ErrorCode, OfferKind, Query, Refusal, Shorthand, TableCommand, clean, words,
+};
+use crate::games::{GameKind, typing};
 
 /// How a line session is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +31,39 @@ pub(crate) enum Format {
 /// The first words of the commands whose names have two.
 const FAMILIES: [&str; 2] = ["admin", "tournament"];
 
+/// The topic of `help` that lists everything, at a table too.
+pub(crate) const EVERY_COMMAND: &str = "all";
+
+/// Commands that people write as two words.
+const PHRASES: &[(&str, &str)] = &[
+    ("offer draw", "offer-draw"),
+    ("offer rematch", "rematch"),
+    ("give up", "resign"),
+    ("take back", "undo"),
+    ("play again", "rematch"),
+];
+
 /// Words that people try, and the commands that they mean.
 const ALIASES: &[(&str, &str)] = &[
     ("?", "help"),
     ("--help", "help"),
     ("-h", "help"),
+    ("ls", "help"),
+    ("commands", "help"),
     ("exit", "quit"),
+    ("q", "quit"),
+    ("bye", "quit"),
+    ("logout", "quit"),
+    ("y", "yes"),
+    ("n", "no"),
+    ("players", "who"),
+    ("challenge", "invite"),
+    ("chat", "say"),
+    ("look", "board"),
+    ("clock", "time"),
+    ("clocks", "time"),
+    ("takeback", "undo"),
+    ("again", "rematch"),
     ("leaders", "top"),
     ("leaderboard", "top"),
 ];
@@ -53,15 +83,26 @@ pub(crate) fn parse_ssh(line: &str) -> (Option<Format>, Result<Command, Refusal>
 
 /// The command called `name`, such as `play` or `admin ban`.
 pub(crate) fn find(name: &str) -> Option<&'static CommandSpec> {
-    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
-    let name = alias.map_or(name, |(_, command)| command);
-    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+    let typed = typing::fold(name);
+    let typed = typed.trim_end_matches(['.', '!']);
+    let name = ALIASES.iter().find(|(alias, _)| *alias == typed).map_or(typed, |(_, command)| command);
+    COMMANDS.iter().find(|spec| spec.name == name)
+}
+
+/// The offer that is meant by a word after `accept` or `decline`, unless a player has it for a name.
+pub(crate) fn offer_named(word: &str) -> Option<OfferKind> {
+    match word.to_ascii_lowercase().as_str() {
+        "draw" => Some(OfferKind::Draw),
+        "rematch" => Some(OfferKind::Rematch),
+        "undo" | "takeback" | "take-back" => Some(OfferKind::Undo),
+        _ => None,
+    }
 }
 
 /// The commands that `help` lists for a topic. Admins' commands are kept out of other players' way.
 pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static CommandSpec> {
     COMMANDS.iter().filter(move |spec| match topic {
-        None => admin || !spec.admin,
+        None | Some(EVERY_COMMAND) => admin || !spec.admin,
         Some(name) => {
             spec.name == name || spec.name.split_once(' ').is_some_and(|(family, _)| family == name)
         }
@@ -74,13 +115,23 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     if line.is_empty() {
         return Ok(None);
     }
+    let folded = typing::fold(line);
+    let phrase = || folded.trim_end_matches(['.', '!', '?']).split_whitespace().filter(|word| *word != "a");
+    if let Some((_, command)) = PHRASES.iter().find(|(words, _)| words.split(' ').eq(phrase())) {
+        return parse_command(command);
+    }
     let (name, rest) = command_name(line);
     let command = match find(&name) {
+        Some(spec) if spec.name == "play" && is_bare_move(rest) && !names_a_game(rest) => {
+            return parse_command(&format!("move {rest}"));
+        }
         Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
         Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
         None if let Some(family) = family(&name) => help(family),
-        None if is_bare_move(line) => return parse_command(&format!("move {line}")),
-        None => return Err(unknown(&name)),
+        None if phrase().eq(["draw"]) => Command::Short(Shorthand::Draw),
+        None if is_bare_move(line) && !names_a_game(line) => return parse_command(&format!("move {line}")),
+        None if is_bare_part(&folded) => return parse_command(&format!("tell {line}")),
+        None => return Err(unknown(&name, rest)),
     };
     Ok(Some(command))
 }
@@ -90,8 +141,17 @@ fn family(word: &str) -> Option<&'static str> {
 }
 
 fn is_bare_move(line: &str) -> bool {
-    let play = line.split_once(" --").map_or(line, |(play, _)| play.trim_end());
-    GameKind::ALL.iter().any(|game| game.looks_like_move(play))
+    GameKind::ALL.iter().any(|game| game.looks_like_move(line))
+}
+
+fn names_a_game(line: &str) -> bool {
+    let words: Vec<_> = line.split_whitespace().take(8).collect();
+    (0..words.len()).any(|start| GameKind::named_by(&words[start..]).is_some())
+}
+
+fn is_bare_part(folded: &str) -> bool {
+    let first = first_word(folded).0.trim_end_matches(['.', '!', '?']);
+    GameKind::ALL.iter().flat_map(|game| game.parts()).any(|(usage, _)| first_word(usage).0 == first)
 }
 
 fn help(topic: &str) -> Command {
@@ -130,7 +190,7 @@ fn take_format(line: &str) -> (Option<Format>, String) {
         line = rest;
     }
     let rest = match first_word(line.trim_start_matches('/')).0.to_ascii_lowercase().as_str() {
-        "say" => line.to_owned(),
+        "say" | "chat" => line.to_owned(),
         "feedback" | "admin" => {
             while let Some((rest, word)) = line.rsplit_once(char::is_whitespace)
                 && take(word)
@@ -144,23 +204,22 @@ fn take_format(line: &str) -> (Option<Format>, String) {
     (format, rest)
 }
 
-fn unknown(name: &str) -> Refusal {
+fn unknown(name: &str, rest: &str) -> Refusal {
     let typed = name.to_lowercase();
     let in_admin = COMMANDS.iter().find(|spec| spec.name.strip_prefix("admin ") == Some(&typed));
-    let advice = if let Ok(game) = values::game(name) {
+    let words: Vec<_> = std::iter::once(name).chain(rest.split_whitespace()).take(4).collect();
+    let names =
+        COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin ")).map(|spec| spec.name);
+    let near = nearest(&typed, names).filter(|(_, is_near)| *is_near).map(|(name, _)| name);
+    let advice = if let Some((game, _)) = GameKind::named_by(&words) {
         format!("To start a match, type: play {}", game.id())
-    } else if matches!(typed.as_str(), "y" | "yes" | "n" | "no") {
-        "Answer an invitation with accept or decline, and an offer with rematch, offer-draw or decline-offer."
+    } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
+        format!("Did you mean {name}? Type help for the list.")
+    } else if typed.chars().all(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
+        "Commands and moves are in Latin letters, so check your keyboard layout. To chat, start with say."
             .to_owned()
-    } else if let Some(spec) = in_admin {
-        format!("Did you mean {}? Type help for the list.", spec.name)
     } else {
-        let names = COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin "));
-        match nearest(&typed, names.map(|spec| spec.name)) {
-            Some((name, true)) => format!("Did you mean {name}? Type help for the list."),
-            Some((name, false)) => format!("The nearest is {name}. Type help for the list."),
-            None => String::new(),
-        }
+        "Type help for the list. To chat, start the line with say.".to_owned()
     };
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
 }
@@ -175,7 +234,7 @@ fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Optio
     let likeness = |choice: &str| strsim::jaro_winkler(&typed, choice);
     let scored = choices.into_iter().map(|choice| (choice, distance(choice), likeness(choice)));
     let (choice, distance, _) = scored.min_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)))?;
-    Some((choice, distance <= 1 + typed.len() / 5))
+    Some((choice, typed.len() > 2 && distance <= 1 + typed.len() / 7))
 }
 
 /// Refuses a word that had to be one of `choices`.

@@ -1,8 +1,8 @@
 //! `play`, `invite`, `open` and `quick`.
 
 use super::arguments::{Arguments, Sorted};
-use super::{bad, values};
-use crate::games::{GameKind, Level, Size};
+use super::{bad, nearest, values};
+use crate::games::{GameKind, Level, Size, typing};
 use crate::protocol::{
     Command, First, Name, Proposal, QuickTerms, Refusal, SeatWish, Symbol, Terms, clean, words,
 };
@@ -10,11 +10,33 @@ use crate::protocol::{
 const ME: SeatWish = SeatWish::Me { mark: None };
 
 pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let sorted = arguments.sort(1)?;
+    let sorted = arguments.sort(2)?;
+    let person = sorted.words.iter().find(|word| values::game(word).is_err());
+    if let Some(advice) = person.and_then(|person| how_to_invite(person, &sorted.words)) {
+        return Err(advice);
+    }
     let game = values::required_game(arguments, sorted.word(0))?;
+    if let Some(extra) = sorted.word(1) {
+        return Err(arguments.unexpected(extra));
+    }
     let level = sorted.read("--level", |typed| values::level(game, typed))?.unwrap_or_default();
     let seats = sorted.read("--seats", |list| seats(game, list, level))?;
     propose(game, seats.unwrap_or_else(|| vec![ME, SeatWish::Computer(level)]), &sorted)
+}
+
+/// For `play bob` and `play dots with bob`, unless the word is more like a mistyped game.
+fn how_to_invite(word: &str, words: &[&str]) -> Option<Refusal> {
+    let is_like_game = nearest(word, GameKind::ALL.map(GameKind::id)).is_some_and(|(_, is_near)| is_near);
+    let name = values::player(word).ok().filter(|name| !is_like_game && name.check_unreserved().is_ok())?;
+    let games = words::list(GameKind::ALL.map(GameKind::id), "or");
+    Some(bad(match words.iter().find_map(|word| values::game(word).ok()) {
+        Some(game) => {
+            format!("To play a person called {name}, type: invite {name} {game}. For options: help play")
+        }
+        None => {
+            format!("There is no game \"{name}\". To play a person, type invite {name} and a game: {games}.")
+        }
+    }))
 }
 
 pub(super) fn invite(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
@@ -23,6 +45,11 @@ pub(super) fn invite(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
     let game =
         values::required_game(arguments, sorted.word(1)).map_err(|fault| match values::game(names) {
             Ok(_) => arguments.missing("a player's name first, and then the game"),
+            Err(_) if sorted.word(1).is_none() => {
+                let name = values::player(names).map_or("NAME".to_owned(), |name| name.to_string());
+                let lines = GameKind::ALL.map(|game| format!("invite {name} {game}"));
+                bad(format!("Which game? Type {}.", words::list(lines, "or")))
+            }
             Err(_) => fault,
         })?;
     let mut table = vec![ME];
@@ -34,7 +61,9 @@ pub(super) fn open(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
     let game = values::required_game(arguments, sorted.word(0))?;
     let players = sorted.read("--players", |typed| {
-        let players = typed.parse().map_err(|_| bad(format!("{} is not a number.", clean::quote(typed))))?;
+        let players = typing::fold(typed)
+            .parse()
+            .map_err(|_| bad(format!("{} is not a number.", clean::quote(typed))))?;
         check_seat_count(game, players).map(|()| players)
     })?;
     let mut table = vec![ME];
@@ -155,11 +184,11 @@ fn seat(game: GameKind, typed: &str, level: Level) -> Result<SeatWish, Refusal> 
 }
 
 fn size(game: GameKind, typed: &str) -> Result<Option<Size>, Refusal> {
-    typed.parse().and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
+    values::size(typed).and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
 }
 
 pub(super) fn length(typed: &str) -> Result<u8, Refusal> {
-    typed.parse().ok().filter(|wins| Terms::LENGTHS.contains(wins)).ok_or_else(|| {
+    typing::fold(typed).parse().ok().filter(|wins| Terms::LENGTHS.contains(wins)).ok_or_else(|| {
         bad(format!("--to takes {}, not {}.", words::list(Terms::LENGTHS, "or"), clean::quote(typed)))
     })
 }

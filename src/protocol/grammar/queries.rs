@@ -1,7 +1,7 @@
 //! The commands that only ask.
 
 use super::arguments::{Arguments, Sorted};
-use super::{bad, command_name, family, find, tournament, unknown, values};
+use super::{EVERY_COMMAND, bad, command_name, family, find, tournament, unknown, values};
 use crate::protocol::{Among, Command, Export, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
@@ -85,7 +85,9 @@ pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
         Ok(super::help(spec.name))
     } else if let Some(family) = family(&name) {
         Ok(super::help(family))
+    } else if name.eq_ignore_ascii_case(EVERY_COMMAND) {
+        Ok(super::help(EVERY_COMMAND))
     } else {
-        values::game(typed).map(|game| Query::Rules(Some(game)).into()).map_err(|_| unknown(&name))
+        values::game(typed).map(|game| Query::Rules(Some(game)).into()).map_err(|_| unknown(&name, ""))
     }
 }

@@ -2,10 +2,11 @@
 
 use super::arguments::{Arguments, Sorted};
 use super::values;
-use crate::protocol::{Aim, Command, Refusal, Restart, TableCommand};
+use crate::protocol::{Aim, Command, Detail, Refusal, Restart, TableCommand};
 
 /// More than any round has: Three of a Kind is drawn after 1,000 moves.
 const LAST_PLY: usize = 100_000;
+const MOVES_TOLD: usize = 10;
 
 /// A command without arguments of its own.
 pub(super) fn bare(arguments: &mut Arguments<'_>, command: TableCommand) -> Result<Command, Refusal> {
@@ -17,6 +18,21 @@ pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(usize::MAX)?;
     sorted.word(0).ok_or_else(|| arguments.missing("a move"))?;
     aimed(&sorted, TableCommand::Move(sorted.words.join(" ")))
+}
+
+pub(super) fn moves(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(1)?;
+    let most = match sorted.word(0) {
+        None => MOVES_TOLD,
+        Some(all) if all.eq_ignore_ascii_case("all") => LAST_PLY,
+        Some(number) => values::number("moves", number, 1..=LAST_PLY)?,
+    };
+    aimed(&sorted, TableCommand::Tell(Detail::Moves(most)))
+}
+
+pub(super) fn tell(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let sorted = arguments.sort(usize::MAX)?;
+    aimed(&sorted, TableCommand::Tell(Detail::Part(sorted.words.join(" "))))
 }
 
 pub(super) fn restart(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

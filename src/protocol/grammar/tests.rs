@@ -81,6 +81,59 @@ fn a_bare_move_is_a_move() {
 }
 
 #[test]
+fn a_line_with_one_meaning_is_read_as_that() {
+    for (typed, meant) in [
+        ("play tic tac toe", "play tictactoe"),
+        ("Play Noughts and Crosses", "play tictactoe"),
+        ("play dots and boxes", "play dots"),
+        ("play Dots & Boxes --private", "play dots --private"),
+        ("play three of a kind to 3", "play three --to 3"),
+        ("play 3 of a kind", "play three"),
+        ("play dots 5x5 hard", "play dots --size 5x5 --level hard"),
+        ("play hard dots against the computer", "play dots --level hard"),
+        ("play dots --hard", "play dots --level hard"),
+        ("play dots level 5 size 4*5", "play dots --level 5 --size 4x5"),
+        ("play dots —size ５ -level ۳", "play dots --size 5x5 --level 3"),
+        ("play dots --size 5", "play dots --size 5x5"),
+        ("play dots --clock 5m", "play dots --clock 5+0"),
+        ("play dots --clock 30s", "play dots --clock 0.5+0"),
+        ("play dots --clock 2:30+2s", "play dots --clock 2.5+2"),
+        ("quick dots 3+2 casual", "quick dots --clock 3+2 --casual"),
+        ("invite bob to dots", "invite bob dots"),
+        ("invite bob to a game of tic tac toe", "invite bob tictactoe"),
+        ("invite @bob dots", "invite bob dots"),
+        ("accept @bob", "accept bob"),
+        ("top dots and boxes bots", "top dots --bots"),
+        ("levels tic tac toe", "levels tictactoe"),
+        ("rules three of a kind", "rules three"),
+        ("ｈｅｌｐ", "help"),
+        ("ls", "help"),
+        ("q", "quit"),
+        ("Y", "yes"),
+        ("no.", "no"),
+        ("offer a draw", "offer-draw"),
+        ("give up", "resign"),
+        ("play a1 a2", "move a1 a2"),
+        ("draw hidden", "move draw hidden"),
+        ("row 2", "tell row 2"),
+        ("clock", "time"),
+    ] {
+        assert_eq!(command(typed), command(meant), "{typed}");
+    }
+}
+
+#[test]
+fn a_name_is_never_taken_for_an_option_or_a_filler() {
+    for name in ["to", "hard", "rated", "dots", "the"] {
+        assert_eq!(proposal(&format!("invite {name} dots")).seats[1], SeatWish::Invited(Name::trusted(name)));
+    }
+    assert_eq!(
+        command("who page"),
+        Query::Who { search: Some("page".into()), page: Paging::default() }.into()
+    );
+}
+
+#[test]
 fn a_table_command_may_be_aimed() {
     let aim = Aim { match_id: MatchId::parse("abcdefgh"), ply: None };
     let five = || TableCommand::Move("5".to_owned());
@@ -148,15 +201,27 @@ fn a_refusal_names_the_cause_and_the_cure() {
     for (line, code, advice) in [
         ("plya dots", UnknownCommand, "Did you mean play?"),
         ("hist", UnknownCommand, "Did you mean history?"),
-        ("xyzzy", UnknownCommand, "The nearest is"),
+        ("xyzzy", UnknownCommand, "\"xyzzy\". Type help for the list."),
+        ("hi all", UnknownCommand, "To chat, start the line with say."),
+        ("здфн dots", UnknownCommand, "keyboard layout"),
+        ("tic tac toe", UnknownCommand, "play tictactoe"),
+        ("3 of a kind", UnknownCommand, "play three"),
+        ("play bob", BadArguments, "type invite bob and a game"),
+        ("play dots with @bob", BadArguments, "invite bob dots"),
+        ("play bob dots", BadArguments, "invite bob dots"),
+        (
+            "invite bob",
+            BadArguments,
+            "Which game? Type invite bob tictactoe, invite bob dots or invite bob three.",
+        ),
         ("dots", UnknownCommand, "play dots"),
         ("kick bob", UnknownCommand, "admin kick"),
         ("admin bna bob", UnknownCommand, "admin ban"),
         ("help plya", UnknownCommand, "play"),
         ("play", BadArguments, "tictactoe, dots"),
         ("play tictacto", BadArguments, "Did you mean tictactoe?"),
-        ("play dots hard", BadArguments, "--level hard"),
-        ("play dots 4x4", BadArguments, "--size 4x4"),
+        ("play dots 5", BadArguments, "Did you mean --level 5, --size 5x5 or --clock 5+0?"),
+        ("play dots hard easy", BadArguments, "twice"),
         ("play dots --levl hard", BadArguments, "Did you mean --level?"),
         ("play dots --level", BadArguments, "needs a value"),
         ("play dots --to 3 --to 5", BadArguments, "twice"),

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::arguments::Arguments;
 use super::{bad, nearest, not_one_of};
-use crate::games::{GameKind, Level};
+use crate::games::{GameKind, Level, Size, typing};
 use crate::protocol::{Clock, Coin, Command, ErrorCode, Feedback, MatchId, Name, Refusal, clean, words};
 
 const MOST_CLOCK_MINUTES: u32 = 1440;
@@ -29,12 +29,12 @@ pub(super) fn required_game(arguments: &Arguments<'_>, typed: Option<&str>) -> R
 }
 
 pub(super) fn next_game(arguments: &mut Arguments<'_>) -> Result<GameKind, Refusal> {
-    let typed = arguments.word();
+    let typed = arguments.game().or_else(|| arguments.word());
     required_game(arguments, typed)
 }
 
 pub(super) fn level(game: GameKind, typed: &str) -> Result<Level, Refusal> {
-    game.parse_level(typed).map_err(|fault| {
+    game.parse_level(&typing::fold(typed)).map_err(|fault| {
         let names = game.ladder().iter().map(|rung| rung.level.id());
         match nearest(typed, names) {
             Some((name, true)) => bad(format!("{} Did you mean {name}?", clean::line(&fault))),
@@ -53,7 +53,7 @@ pub(super) fn coin(typed: &str) -> Result<Coin, Refusal> {
 
 /// The name of somebody who is meant to exist.
 pub(super) fn player(typed: &str) -> Result<Name, Refusal> {
-    Name::parse(typed).map_err(|fault| {
+    Name::parse(typed.strip_prefix('@').unwrap_or(typed)).map_err(|fault| {
         ErrorCode::NoSuchPlayer.because(format!("Nobody is called {}. {fault}", clean::quote(typed)))
     })
 }
@@ -69,26 +69,34 @@ pub(super) fn number<N>(option: &str, typed: &str, range: RangeInclusive<N>) -> 
 where
     N: FromStr + PartialOrd + Display,
 {
-    typed.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+    typing::fold(typed).parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most, typed) = (range.start(), range.end(), clean::quote(typed));
         bad(format!("{option} takes a whole number from {least} to {most}, not {typed}."))
     })
 }
 
-/// `5+3`, `0.5+0`, `10`, or `none`.
+/// `4x5`, `4*5`, or `4` for a square.
+pub(super) fn size(typed: &str) -> Result<Size, String> {
+    let folded = typing::fold(typed).replace("by", "x").replace(['*', 'х'], "x");
+    let square = || format!("{folded}x{folded}").parse();
+    folded.parse().or_else(|_| square()).or_else(|_: String| typed.parse())
+}
+
+/// `5+3`, `0.5+0`, `10`, `5m`, `30s`, `2:30+2s`, or `none`.
 pub(super) fn clock(typed: &str) -> Result<Option<Clock>, Refusal> {
     if typed.eq_ignore_ascii_case("none") {
         return Ok(None);
     }
-    let (minutes, increment) = typed.split_once('+').unwrap_or((typed, "0"));
-    let plain = typed.bytes().all(|byte| byte.is_ascii_digit() || b".+".contains(&byte));
-    let (true, Ok(minutes), Ok(increment)) = (plain, minutes.parse::<f64>(), increment.parse::<u32>()) else {
+    let folded = typing::fold(typed);
+    let (start, increment) = folded.split_once(['+', '|']).unwrap_or((&folded, "0"));
+    let increment = in_seconds(increment, 1.0).filter(|seconds| seconds.fract() == 0.0);
+    let (Some(start), Some(increment)) = (in_seconds(start, 60.0), increment) else {
         let typed = clean::quote(typed);
         return Err(bad(format!(
             "--clock takes minutes, a plus sign and whole seconds, such as 5+3, not {typed}."
         )));
     };
-    let seconds = (minutes * 60.0).round() as u32;
+    let (seconds, increment) = (start.round() as u32, increment as u32);
     if !(1..=MOST_CLOCK_MINUTES * 60).contains(&seconds) || increment > MOST_INCREMENT_SECONDS {
         return Err(bad(format!(
             "A clock starts with 1 second to {MOST_CLOCK_MINUTES} minutes, \
@@ -96,6 +104,24 @@ pub(super) fn clock(typed: &str) -> Result<Option<Clock>, Refusal> {
         )));
     }
     Ok(Some(Clock { seconds, increment }))
+}
+
+/// A number, of `unit` seconds unless it names a unit of its own.
+fn in_seconds(text: &str, unit: f64) -> Option<f64> {
+    if let Some((minutes, seconds)) = text.split_once(':') {
+        let whole =
+            |digits: &str| digits.parse::<u16>().ok().filter(|_| !digits.starts_with('+')).map(f64::from);
+        return Some(60.0 * whole(minutes)? + whole(seconds).filter(|it| *it < 60.0 && seconds.len() == 2)?);
+    }
+    let name = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let unit = match name {
+        "" => unit,
+        "s" | "sec" | "secs" | "seconds" => 1.0,
+        "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+        "h" | "hour" | "hours" => 3600.0,
+        _ => return None,
+    };
+    Some(text[..text.len() - name.len()].parse::<f64>().ok()? * unit)
 }
 
 /// `NAME EMAIL MESSAGE`. A name of several words needs no quotes, since the email shows where it ends.

@@ -300,7 +300,7 @@ impl Symbol {
         // Keyboards add a variation selector to many emoji, and terminals disagree on how wide it makes them.
         let typed: String = text.trim().trim_end_matches(['\u{fe0e}', '\u{fe0f}']).nfc().collect();
         let single = typed.graphemes(true).count() == 1 && (1..=2).contains(&typed.width());
-        if !single || clean::line(&typed) != typed {
+        if !single || clean::line(&typed) != typed || typed.contains(clean::is_invisible) {
             return refuse("is one visible character, such as X, O or *");
         }
         if typed.chars().any(char::is_numeric) {

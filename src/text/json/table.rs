@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::{Terms, Time, each, milliseconds};
 use crate::games::{self, Seat};
+use crate::protocol::details::time_left;
 use crate::protocol::{
     self, Coin, DeadlineKind, MatchSummary, Reason, Reviewed, SeatKind, SeatState, TableState,
 };
-use crate::text::{stepping, time_left};
+use crate::text::stepping;
 
 /// An index into `players`.
 #[derive(Serialize, JsonSchema)]

@@ -9,7 +9,7 @@ pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
     if let Some(spec) = topic.and_then(grammar::find) {
         return command(out, spec);
     }
-    let mut group = None;
+    let (topic, mut group) = (topic.filter(|topic| *topic != grammar::EVERY_COMMAND), None);
     for spec in grammar::about(topic, admin) {
         if group.replace(spec.group) != Some(spec.group) {
             let gap = if spec.group == Group::ALL[0] || topic.is_some() { "" } else { "\n" };
@@ -20,7 +20,17 @@ pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
     if topic.is_none() {
         say!(out, "\n{}", games());
         out.line("For a command's options and an example, type help and its name, as in: help play");
+        out.line("For plain text like this at every visit, as for a screen reader, type: set face text");
     }
+}
+
+/// Short, since it is read out in the middle of a match.
+pub(super) fn at_table(out: &mut Speech, game: GameKind) {
+    out.line(game.move_help());
+    out.line("board tells the whole position. score, time and moves tell just that.");
+    game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
+    out.line("Also at the table: hint, undo, restart, offer-draw, resign, rematch, say, rules and leave.");
+    say!(out, "For every command, type: help {}", grammar::EVERY_COMMAND);
 }
 
 fn command(out: &mut Speech, spec: &CommandSpec) {
@@ -30,6 +40,13 @@ fn command(out: &mut Speech, spec: &CommandSpec) {
     }
     if spec.arguments.contains(&Argument::Move) {
         GameKind::ALL.into_iter().for_each(|game| say!(out, "{}: {}", game.title(), game.move_help()));
+    }
+    if spec.arguments.contains(&Argument::Part) {
+        GameKind::ALL.into_iter().for_each(|game| {
+            game.parts()
+                .iter()
+                .for_each(|(usage, about)| say!(out, "{}: {usage} tells {about}.", game.title()));
+        });
     }
     for option in spec.options() {
         say!(out, "  {}: {}.", format!("{} {}", option.name, option.value).trim_end(), option.about);

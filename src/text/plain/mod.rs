@@ -80,6 +80,9 @@ impl Narrator {
         match event {
             Event::Welcome(welcome) => self.welcome(out, welcome),
             Event::Answer(Answer::Rules(game)) if self.table.is_seated() => help::rules(out, *game),
+            Event::Answer(Answer::Help { topic: None, .. }) if let Some(game) = self.table.game() => {
+                help::at_table(out, game)
+            }
             Event::Answer(answer) => {
                 answers::answer(out, answer);
                 if std::mem::take(&mut self.opening) == Opening::OneOff {

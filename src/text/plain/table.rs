@@ -3,15 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::Speech;
-use crate::games::Seat;
+use crate::games::{GameKind, Seat};
+use crate::protocol::details::{self, addressed, by_seat, called, rounds_won};
 use crate::protocol::{
-    Cause, Coin, DeadlineKind, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, caveat,
-    words,
+    Cause, Coin, MatchId, Outcome, Reason, SeatInfo, SeatKind, TableState, Terms, Toss, caveat, words,
 };
-use crate::text::time_left;
 
-/// A line of the position longer than this is read on request only, not before every move.
-const LONGEST_ROUTINE_LINE: usize = 160;
 /// How to write a move is repeated on this many of a match's turns.
 const GUIDED_TURNS: u8 = 2;
 
@@ -25,6 +22,7 @@ pub(super) struct Commentary {
 /// What has been said of the match at this table.
 struct MatchCommentary {
     id: MatchId,
+    game: GameKind,
     /// The seat to address as "you".
     you: Option<Seat>,
     playing: bool,
@@ -33,13 +31,16 @@ struct MatchCommentary {
     guided_turns: u8,
     toss_awaited: bool,
     claim_told: bool,
-    board_offered: bool,
     most_watchers: usize,
 }
 
 impl Commentary {
     pub(super) fn is_seated(&self) -> bool {
         self.current.is_some()
+    }
+
+    pub(super) fn game(&self) -> Option<GameKind> {
+        self.current.as_ref().map(|current| current.game)
     }
 
     pub(super) fn leave(&mut self) {
@@ -119,13 +120,13 @@ impl MatchCommentary {
     fn new(state: &TableState) -> Self {
         Self {
             id: state.id,
+            game: state.terms.game,
             you: None,
             playing: false,
             tally: None,
             guided_turns: 0,
             toss_awaited: false,
             claim_told: false,
-            board_offered: false,
             most_watchers: state.spectator_count,
         }
     }
@@ -168,7 +169,7 @@ impl MatchCommentary {
         } else if cause == Cause::NewRound {
             say!(out, "Round {}.", state.round);
         } else if state.terms.to > 1 && state.round > 1 {
-            say!(out, "Round {}. {}", state.round, score(state));
+            say!(out, "Round {}. {}", state.round, rounds_won(state));
         }
         if cause != Cause::Retired {
             state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
@@ -202,7 +203,7 @@ impl MatchCommentary {
             state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
             say!(out, "{ending}.");
             if state.terms.to > 1 {
-                out.line(score(state));
+                out.line(rounds_won(state));
             }
             return;
         }
@@ -215,12 +216,7 @@ impl MatchCommentary {
             // A turn at cards is two moves, and the position was told before the first.
             out.line(state.view.prompt());
         } else {
-            let (short, long): (Vec<_>, Vec<_>) =
-                state.view.describe(&cast).into_iter().partition(|line| line.len() <= LONGEST_ROUTINE_LINE);
-            short.into_iter().for_each(|line| out.line(line));
-            if !long.is_empty() && !std::mem::replace(&mut self.board_offered, true) {
-                out.line("From now on, type board to hear the whole position.");
-            }
+            state.view.before_turn(&cast).into_iter().for_each(|line| out.line(line));
             clocks(out, state);
             self.turn(out, state, false, again);
         }
@@ -293,7 +289,8 @@ fn introduce(out: &mut Speech, state: &TableState) {
     match state.toss {
         Some(Toss::Landed { caller, call, coin }) => {
             let (caller, call, coin) = (called(state, caller), side(call), side(coin));
-            say!(out, "The toss: {caller} called {call}. The coin shows {coin}, so {}.", starts(state));
+            // The server calls for whoever plays in lines.
+            say!(out, "The toss: {call} for {caller}. The coin shows {coin}, so {}.", starts(state));
         }
         Some(Toss::Lot) => say!(out, "The order was drawn by lot, and {}.", starts(state)),
         Some(Toss::Calling { .. }) | None => {}
@@ -312,7 +309,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
 /// "Tic-Tac-Toe 3x3: you as X against the hard computer as O."
 fn line_up(state: &TableState) -> String {
     let mut players: Vec<(Seat, String)> = Vec::new();
-    for (seat, held) in seats(state).zip(&state.seats) {
+    for (seat, held) in (0..).map(Seat::new).zip(&state.seats) {
         let mut player = match held.info.kind {
             SeatKind::Computer(level) => format!("{} ({level})", held.info.name),
             SeatKind::Guest if !held.info.name.is_guest() && addressed(state) != Some(seat) => {
@@ -336,15 +333,14 @@ fn line_up(state: &TableState) -> String {
 }
 
 fn table_commands(state: &TableState) -> String {
-    let rules = format!("rules {}", state.terms.game);
+    let parts = words::list(state.terms.game.parts().iter().map(|(usage, _)| usage), "or");
     match (state.yours.is_empty(), state.solo) {
         (true, _) => "Type board to hear the position at any time, or leave for the lobby.".to_owned(),
         (_, true) => {
-            format!("At the table you can also type board, hint, undo, {rules}, restart, resign or leave.")
+            format!("To hear the position, type board, {parts}. There are also hint, undo, leave and help.")
         }
         _ => {
-            let undo = if state.terms.tournament.is_some() { "" } else { " undo," };
-            format!("At the table you can also type board, say, {rules},{undo} offer-draw, resign or leave.")
+            format!("To hear the position, type board, {parts}. There are also say, resign, leave and help.")
         }
     }
 }
@@ -367,55 +363,5 @@ fn spectators(out: &mut Speech, state: &TableState) {
 }
 
 fn clocks(out: &mut Speech, state: &TableState) {
-    if let Some((seat, deadline)) = state.turn().zip(state.deadline) {
-        let left = words::duration(deadline.at.saturating_duration_since(Instant::now()));
-        let who = if addressed(state) == Some(seat) {
-            "You have".to_owned()
-        } else {
-            format!("{} has", called(state, seat))
-        };
-        match deadline.kind {
-            DeadlineKind::FirstMove => {
-                say!(
-                    out,
-                    "{who} {left} for a first move, or the match is {}.",
-                    words::if_no_first_move(&state.terms)
-                )
-            }
-            DeadlineKind::Move => say!(out, "{who} {left} for this move."),
-            DeadlineKind::Return => {
-                say!(out, "The server has restarted. {who} {left} to come back before the clock runs.")
-            }
-        }
-    }
-    if state.terms.clock.is_some() && state.turn().is_some() {
-        let now = Instant::now();
-        say!(out, "Time left: {}.", by_seat(state, |seat| time_left(state, seat, now).map(words::clock)));
-    }
-}
-
-fn score(state: &TableState) -> String {
-    format!("Rounds won: {}.", by_seat(state, |seat| state.seats.get(seat.index()).map(|seat| seat.score)))
-}
-
-/// "you 1, bob 0"
-fn by_seat<T: std::fmt::Display>(state: &TableState, figure: impl Fn(Seat) -> Option<T>) -> String {
-    let figures = seats(state).filter_map(|seat| Some(format!("{} {}", called(state, seat), figure(seat)?)));
-    figures.collect::<Vec<_>>().join(", ")
-}
-
-fn seats(state: &TableState) -> impl Iterator<Item = Seat> + use<> {
-    (0..state.seats.len()).map(Seat::new)
-}
-
-/// In hot seat "you" would be everybody, so there everybody goes by name.
-fn addressed(state: &TableState) -> Option<Seat> {
-    state.you.filter(|_| state.yours.len() == 1)
-}
-
-fn called(state: &TableState, seat: Seat) -> String {
-    match state.seats.get(seat.index()) {
-        Some(held) if addressed(state) != Some(seat) => held.info.name.to_string(),
-        _ => "you".to_owned(),
-    }
+    details::clocks(state, Instant::now()).into_iter().for_each(|line| out.line(line));
 }

@@ -18,7 +18,7 @@ use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Button, Buttons, Listing, Selection};
 
 pub(super) struct InvitationPanel {
-    /// Letters go to the chat, so the answers are control keys.
+    /// Letters go to the chat, so Esc must come first.
     pub(super) is_typing: bool,
 }
 
@@ -49,7 +49,7 @@ impl StatefulWidget for InvitationPanel {
         let block = panel(Span::styled(title, look.notable), true, look).border_style(look.gold.ink);
         let [text, answers] = Layout::vertical([Min(0), Length(1)]).areas(block.surround(area, buf));
         Self::text(invitation, look).render(text, buf);
-        let [yes, no] = if self.is_typing { ["^Y", "^N"] } else { ["Y", "N"] };
+        let [yes, no] = if self.is_typing { ["Esc Y", "Esc N"] } else { ["Y", "N"] };
         let buttons = [
             Button::boxed(yes, "Accept", button('y'), look),
             Button::boxed(no, "Decline", button('n'), look),

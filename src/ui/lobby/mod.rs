@@ -349,6 +349,15 @@ impl Page for Lobby {
         self.focus == Panel::Chat
     }
 
+    fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
+        self.focus = Panel::Play;
+        Some(std::mem::replace(&mut self.chat, ChatBox::new(world)))
+    }
+
+    fn take_over_chat(&mut self, chat: ChatBox) {
+        (self.chat, self.focus) = (chat, Panel::Chat);
+    }
+
     fn title(&self, world: &World) -> Option<String> {
         world.agenda.matches.iter().any(|own| own.your_move && !own.solo).then(|| "Your move".to_owned())
     }

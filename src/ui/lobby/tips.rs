@@ -45,6 +45,10 @@ fn tips(width: u16, world: &World) -> Vec<Tip> {
         let text = "You are a guest. A key keeps a name and a rating:";
         tips.push(tip(text.to_owned(), "ssh-keygen -t ed25519".to_owned(), 'a'));
     }
+    if (welcome.first_visit || player.id.is_guest()) && world.played.is_empty() {
+        let text = "Screen reader? Type".to_owned();
+        tips.push(tip(text, "/set face text".to_owned(), 's'));
+    }
     tips.extend(welcome.message.iter().map(|message| Tip { text: wrapped(message.clone()), key: None }));
     tips
 }

@@ -14,6 +14,9 @@ pub(crate) struct Abilities {
     pub(super) depth: Depth,
     pub(super) unicode: bool,
     pub(super) emoji: bool,
+    /// The Linux console, whose fonts hold 512 glyphs at most.
+    pub(super) console: bool,
+    pub(crate) titles: bool,
 }
 
 /// Words in `TERM` that promise true colour, which matters because `ssh` seldom forwards `COLORTERM`.
@@ -42,7 +45,7 @@ impl Abilities {
         let says = |words: &[&str]| term.split(['-', '.', '+']).any(|word| words.contains(&word));
         let is_vt =
             term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
-        let hardware = is_vt || says(&["dumb"]);
+        let (hardware, console) = (is_vt || says(&["dumb"]), term.starts_with("linux"));
 
         let offered =
             if matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit")) || says(TRUE_COLOR) {
@@ -61,7 +64,9 @@ impl Abilities {
         Self {
             depth: if variable("NO_COLOR").is_some() { Depth::None } else { offered },
             unicode,
-            emoji: unicode && offered >= Depth::Indexed && !says(&["linux"]),
+            emoji: unicode && offered >= Depth::Indexed && !console,
+            console,
+            titles: !(hardware || console || says(&["ansi", "cons25", "sun", "wsvt25"])),
         }
     }
 }

@@ -79,7 +79,21 @@ pub(super) static UNICODE: Glyphs = Glyphs {
     logo: ["█▀█ ▄▀█ █▀█ █   █▀█ █▀█", "█▀▀ █▀█ █▀▄ █▄▄ █▄█ █▀▄"],
 };
 
-pub(super) static ASCII: Glyphs = Glyphs {
+/// Only what both the kernel's own font and those of `console-setup` have.
+pub(super) static CONSOLE: Glyphs = Glyphs {
+    border: border::PLAIN,
+    heavy_border: border::DOUBLE,
+    line: line::NORMAL,
+    heavy_line: line::DOUBLE,
+    up: "▲",
+    down: "▼",
+    dot: "■",
+    separator: "·",
+    shade: "░",
+    ..ASCII
+};
+
+pub(super) const ASCII: Glyphs = Glyphs {
     border: ascii_border("-", "+"),
     heavy_border: ascii_border("=", "#"),
     line: ascii_line("-", "+"),

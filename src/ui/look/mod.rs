@@ -20,7 +20,10 @@ use crate::protocol::{Ascii, Colors, Settings};
 pub(crate) struct Look {
     styles: &'static Styles,
     pub(crate) glyphs: &'static Glyphs,
+    /// Boards and pictures are drawn in ASCII.
     pub(crate) ascii: bool,
+    /// So is what players write.
+    pub(crate) only_ascii: bool,
     pub(crate) emoji: bool,
     pub(crate) animate: bool,
 }
@@ -34,15 +37,21 @@ impl Look {
             Colors::Basic => Depth::Basic,
             Colors::None => Depth::None,
         };
-        let ascii = match settings.ascii {
+        let only_ascii = match settings.ascii {
             Ascii::Auto => !client.unicode,
             Ascii::On => true,
             Ascii::Off => false,
         };
+        let ascii = only_ascii || (client.console && settings.ascii == Ascii::Auto);
         Self {
             styles: Styles::of(settings.theme, depth),
-            glyphs: if ascii { &glyphs::ASCII } else { &glyphs::UNICODE },
+            glyphs: match (only_ascii, ascii) {
+                (true, _) => &glyphs::ASCII,
+                (_, true) => &glyphs::CONSOLE,
+                _ => &glyphs::UNICODE,
+            },
             ascii,
+            only_ascii,
             emoji: client.emoji && !ascii,
             animate: settings.animation.is_on(),
         }

@@ -46,4 +46,8 @@ impl Page for Confirm {
     fn takes_every_key(&self) -> bool {
         true
     }
+
+    fn has_text_field(&self) -> bool {
+        false
+    }
 }

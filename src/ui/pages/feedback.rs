@@ -150,4 +150,8 @@ impl Page for FeedbackForm {
     fn takes_every_key(&self) -> bool {
         true
     }
+
+    fn has_text_field(&self) -> bool {
+        self.leaving.is_none()
+    }
 }

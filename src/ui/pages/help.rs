@@ -34,6 +34,7 @@ pub(super) fn lobby(keys: &[KeyHelp], world: &World) -> TextPage {
     aside.push(Section::Gap);
     aside
         .push(Section::Muted("Whatever a key does, a click does too. Hold Shift to select text.".to_owned()));
+    aside.push(Section::Muted("For a screen reader: /set face text".to_owned()));
     if let Some(message) = &world.welcome.message {
         aside.extend([
             Section::Gap,
@@ -90,16 +91,19 @@ pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
     )
 }
 
-pub(super) fn commands(topic: Option<&str>, admin: bool) -> TextPage {
+pub(super) fn commands(topic: Option<&str>, admin: bool, at_table: bool) -> TextPage {
     if let Some(command) = topic.and_then(grammar::find) {
         return one_command(command);
     }
+    let topic = topic.filter(|topic| *topic != grammar::EVERY_COMMAND);
+    let mut groups = Group::ALL;
+    groups.sort_by_key(|group| !(at_table && *group == Group::Table));
     let is_wanted =
         |group: &Group| if *group == Group::Admin { admin || topic.is_some() } else { topic.is_none() };
     let mut sections = vec![Section::Muted(
         "Type / and then a command. Tab completes it, and help COMMAND says more.".to_owned(),
     )];
-    for group in Group::ALL.into_iter().filter(is_wanted) {
+    for group in groups.into_iter().filter(is_wanted) {
         sections.extend([Section::Gap, Section::Heading(group.title().to_owned())]);
         sections.extend(
             group

@@ -43,7 +43,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
         Answer::Profile(about) => Box::new(profile::page(about, cx.world)),
-        Answer::Help { topic, admin } => Box::new(help::commands(topic.as_deref(), *admin)),
+        Answer::Help { topic, admin } => Box::new(help::commands(topic.as_deref(), *admin, at_table)),
         Answer::Secret { code, text } => Box::new(answers::secret(code, text)),
         Answer::Who { players, online } => Box::new(answers::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => Box::new(answers::who_am_i(player, key.as_deref(), *admin)),

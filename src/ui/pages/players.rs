@@ -168,4 +168,8 @@ impl Page for Players {
     fn takes_every_key(&self) -> bool {
         true
     }
+
+    fn has_text_field(&self) -> bool {
+        self.menu.is_none()
+    }
 }

@@ -1,12 +1,10 @@
 //! The `/` line, with completion and history.
 
-use std::collections::VecDeque;
-
+use crate::keyboard::History;
 use crate::protocol::{Command, grammar};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Listing, Popup, Selection};
 
-const REMEMBERED: usize = 10;
 const MOST_ROWS: u16 = 7;
 
 pub(super) enum Entered {
@@ -18,8 +16,7 @@ pub(super) enum Entered {
 #[derive(Debug, Default)]
 pub(super) struct CommandLine {
     editor: Option<Box<Editor>>,
-    /// Newest first.
-    history: VecDeque<String>,
+    history: History,
 }
 
 #[derive(Debug)]
@@ -30,8 +27,6 @@ struct Editor {
     edited: bool,
     /// The one that Tab has reached.
     chosen: Option<usize>,
-    /// How far Up has gone back: 0 is a new line.
-    recalled: usize,
 }
 
 impl CommandLine {
@@ -41,13 +36,8 @@ impl CommandLine {
 
     pub(super) fn open(&mut self, world: &World) {
         let field = Field::new(world.line_bytes);
-        self.editor = Some(Box::new(Editor {
-            field,
-            completions: Vec::new(),
-            edited: true,
-            chosen: None,
-            recalled: 0,
-        }));
+        self.history.remember("");
+        self.editor = Some(Box::new(Editor { field, completions: Vec::new(), edited: true, chosen: None }));
     }
 
     pub(super) fn input(&mut self, input: &Input, world: &World) -> Option<Entered> {
@@ -55,13 +45,9 @@ impl CommandLine {
         match input {
             Input::Key(Key::Enter) => return self.enter(),
             Input::Key(Key::Esc) => self.editor = None,
-            Input::Key(Key::Backspace) if editor.field.text().is_empty() => self.editor = None,
             Input::Key(key @ (Key::Tab | Key::BackTab)) => editor.cycle(*key == Key::Tab, world),
             Input::Key(key @ (Key::Up | Key::Down)) => {
-                let step = if *key == Key::Up { 1 } else { -1 };
-                editor.recalled = editor.recalled.saturating_add_signed(step).min(self.history.len());
-                let line = editor.recalled.checked_sub(1).and_then(|index| self.history.get(index));
-                editor.field.set(line.map_or("", String::as_str));
+                self.history.step(*key == Key::Up, &mut editor.field);
                 editor.edited = true;
             }
             Input::Click(target) => editor.accept(target.index_in(Target::COMPLETIONS_ZONE)?),
@@ -73,12 +59,7 @@ impl CommandLine {
     fn enter(&mut self) -> Option<Entered> {
         let editor = self.editor.take()?;
         let line = editor.field.text().trim();
-        if line.is_empty() {
-            return None;
-        }
-        self.history.retain(|earlier| earlier != line);
-        self.history.truncate(REMEMBERED - 1);
-        self.history.push_front(line.to_owned());
+        self.history.remember(line);
         if line.eq_ignore_ascii_case("feedback") {
             return Some(Entered::Page(Destination::Feedback));
         }

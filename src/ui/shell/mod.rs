@@ -4,24 +4,27 @@ mod command_line;
 mod footer;
 mod invitation_bar;
 mod routing;
+mod surprise;
 mod toasts;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::Size;
 
 use self::command_line::{CommandLine, Entered};
 use self::footer::Footer;
 use self::invitation_bar::InvitationBar;
+use self::surprise::{Meanings, Surprise, has_consequences};
 use self::toasts::{Toasts, Tone};
 use super::lobby::Lobby;
 use super::look::Abilities;
 use super::page::Effect;
 use super::pages;
 use super::prelude::*;
-use crate::protocol::{Command, MatchId};
+use crate::games::typing;
+use crate::protocol::{Command, MatchId, REACTION_TIME};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
@@ -48,6 +51,14 @@ pub(super) struct Shell {
     review_claimed: bool,
     /// The match of which the player was last told that it is their move.
     announced: Option<MatchId>,
+    /// A page that came while the player was typing, and opens when they stop.
+    postponed: Option<Box<dyn Page>>,
+    /// What is being shown follows from the player's last command.
+    is_expected: bool,
+    /// The next table is one to which somebody else has brought the player.
+    pub(super) is_brought: bool,
+    pub(super) round_trip: Duration,
+    surprise: Surprise,
     toasts: Toasts,
     command_line: CommandLine,
     /// The latest time that anybody has told us.
@@ -67,6 +78,11 @@ impl Shell {
             sent: None,
             review_claimed: false,
             announced: None,
+            postponed: None,
+            is_expected: false,
+            is_brought: false,
+            round_trip: Duration::ZERO,
+            surprise: Surprise::default(),
             toasts: Toasts::default(),
             command_line: CommandLine::default(),
             now,
@@ -119,7 +135,7 @@ impl Shell {
     }
 
     pub(super) fn is_typing(&self) -> bool {
-        self.command_line.is_open() || self.top_is(|top| top.takes_every_key())
+        self.command_line.is_open() || self.top_is(|top| top.has_text_field())
     }
 
     pub(super) fn wants_mouse(&self) -> bool {
@@ -138,12 +154,12 @@ impl Shell {
     }
 
     pub(super) fn tick(&mut self, now: Instant) {
-        self.now = now;
+        (self.now, self.is_expected) = (now, false);
         self.changed |= self.toasts.tick(now);
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
         for id in self.stack.iter().filter(is_due).map(|layer| layer.id).collect::<Vec<_>>() {
             self.changed = true;
-            self.visit(id, |page, cx| page.tick(cx));
+            self.unasked(|shell| shell.visit(id, |page, cx| page.tick(cx)).unwrap_or_default());
         }
     }
 
@@ -152,10 +168,73 @@ impl Shell {
         self.sent.as_ref().map(|request| request.command.clone())
     }
 
+    fn meanings(&self) -> Meanings {
+        Meanings {
+            page: (self.top_id(), self.top_role()),
+            keys: self.stack.last().map(|top| top.page.keys(&self.world, self.now)).unwrap_or_default(),
+            invitation: self.world.agenda.invitations.first().cloned(),
+        }
+    }
+
+    /// Makes a change that the player did not see coming.
+    fn unasked(&mut self, change: impl FnOnce(&mut Self)) {
+        let before = self.meanings();
+        change(self);
+        self.surprise.note(&before, &self.meanings(), self.now + REACTION_TIME + self.round_trip);
+    }
+
+    pub(super) fn complain(&mut self, text: &str, now: Instant) {
+        self.changed = true;
+        self.toasts.reply(text.to_owned(), Tone::Bad, now);
+    }
+
+    /// A warning that must be noticed on whatever page.
+    pub(super) fn alert(&mut self, text: String, now: Instant) {
+        self.ring();
+        self.toasts.reply(text, Tone::Bad, now);
+    }
+
     pub(super) fn input(&mut self, input: Input, now: Instant) {
         (self.now, self.changed) = (now, true);
+        let (input, for_field) = match (input, self.is_typing()) {
+            (Input::Click(Target { zone: Target::INVITATION_ZONE, index }), _) => {
+                (Input::Key(Key::Ctrl(char::from(index as u8))), false)
+            }
+            (Input::Key(Key::Ctrl('p')), true) => (Input::Key(Key::Up), true),
+            (Input::Key(Key::Ctrl('n')), true) => (Input::Key(Key::Down), true),
+            (Input::Key(Key::Char(typed)), false) => match typing::to_ascii(typed) {
+                Some(character) => (Input::Key(Key::Char(character)), false),
+                // The same letter is on different keys in different layouts, so a guess could make a move.
+                None => return self.complain(&other_layout(typed), now),
+            },
+            (input @ Input::Key(_), is_typing) => (input, is_typing),
+            (input, _) => (input, false),
+        };
+        let (is_held_back, queued) = (!for_field && self.surprise.holds_back(&input, now), self.outbox.len());
+        self.dispatch(input, for_field);
+        if self.outbox.iter().skip(queued).any(|request| has_consequences(&request.command)) {
+            if is_held_back {
+                self.outbox.truncate(queued);
+                self.toasts.reply(
+                    "The screen had just changed, so nothing was done.".into(),
+                    Tone::Plain,
+                    now,
+                );
+            } else {
+                self.surprise.clear();
+            }
+        }
+        if !self.is_typing()
+            && let Some(page) = self.postponed.take()
+        {
+            self.push(|_| page);
+        }
+    }
+
+    fn dispatch(&mut self, input: Input, for_field: bool) {
+        let (now, takes_every_key) = (self.now, self.top_is(|top| top.takes_every_key()));
         let inviter = self.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
-        match input.key() {
+        match input.key().filter(|_| !for_field) {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
             Some(Key::Ctrl('n')) if inviter.is_some() => {
                 self.send(None, Command::Decline { from: inviter, reason: None })
@@ -167,9 +246,9 @@ impl Shell {
                 Some(Entered::Fault(fault)) => self.toasts.reply(fault, Tone::Bad, now),
                 None => {}
             },
-            Some(Key::Char('/')) if !self.is_typing() => self.command_line.open(&self.world),
+            Some(Key::Char('/')) if !takes_every_key => self.command_line.open(&self.world),
             Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
-            Some(Key::Char('?')) if !self.is_typing() => self.open_help(),
+            Some(Key::Char('?')) if !takes_every_key => self.open_help(),
             _ => {
                 self.visit(self.top_id(), |page, cx| page.input(input, cx));
             }
@@ -252,6 +331,11 @@ impl Shell {
     }
 }
 
+fn other_layout(typed: char) -> String {
+    let typed = if typed.is_alphabetic() { format!("\"{typed}\"") } else { "That".to_owned() };
+    format!("{typed} is not one of the keys. Switch to a Latin keyboard layout, or use the arrows and Enter.")
+}
+
 impl StatefulWidget for &mut Shell {
     type State = Ui;
 
@@ -259,7 +343,7 @@ impl StatefulWidget for &mut Shell {
         let [body, footer] = Layout::vertical([Min(0), Length(1)]).areas(area);
         // The lobby has a panel for invitations.
         let invitation = self.world.agenda.invitations.first().filter(|_| self.top_role() != Role::Lobby);
-        let bar = invitation.map(|invitation| InvitationBar::new(invitation, &self.world));
+        let bar = invitation.map(|invitation| InvitationBar::new(invitation, self.is_typing(), &self.world));
         let bar_rows = bar.as_ref().map_or(0, |bar| bar.height(body));
         let [bar_area, under_bar] = Layout::vertical([Length(bar_rows), Min(0)]).areas(body);
         // The bar covers a page's heading. If it needs more rows, the page moves down instead of being hidden.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::toasts::Tone;
-use super::{Request, Shell};
+use super::{Layer, Request, Shell};
 use crate::protocol::{
     Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, TableCommand, TableState,
     words,
@@ -13,20 +13,41 @@ use crate::ui::pages;
 use crate::ui::prelude::*;
 use crate::ui::replay::{ReplayPage, reviewing};
 use crate::ui::table::TablePage;
+use crate::ui::widgets::ChatBox;
 
 /// A longer sentence gets a page instead.
 const LONGEST_TOAST: usize = 230;
 /// So few names are worth keeping at a table, to complete commands with.
 const SMALL_LOBBY: usize = 32;
 
+/// What the player was typing when the pages changed.
+enum Typing {
+    Chat(ChatBox),
+    Page(Layer),
+}
+
 impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
         self.now = now;
+        let is_expected = match event {
+            Event::State(state) if self.table() != Some(state.id) => !self.is_brought,
+            _ => self.is_expected || event.is_answer() || matches!(event, Event::Chat(_)),
+        };
+        if is_expected { self.route(event) } else { self.unasked(|shell| shell.route(event)) }
+    }
+
+    fn route(&mut self, event: &Event) {
+        let now = self.now;
         match event {
             Event::Answer(answer) => return self.reply(Ok(answer)),
             Event::Refused(refusal) => return self.reply(Err(refusal)),
             Event::State(state) if self.table() != Some(state.id) => return self.sit_down(state),
-            Event::Left => self.clear_to_lobby(),
+            Event::Left => {
+                let typing = self.lift_typing(!self.is_expected);
+                self.clear_to_lobby();
+                self.broadcast(event);
+                return self.put_back(typing);
+            }
             Event::You { player, settings } => {
                 let look = Look::new(settings, self.abilities);
                 let world = self.world_mut();
@@ -52,7 +73,13 @@ impl Shell {
             }
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
-                self.push(|_| Box::new(ReplayPage::new(reviewed.replay.clone())));
+                if self.is_typing() {
+                    let mut page = Box::new(ReplayPage::new(reviewed.replay.clone()));
+                    page.event(event, &mut Context::new(&self.world, now));
+                    self.postponed = Some(page);
+                } else {
+                    self.push(|_| Box::new(ReplayPage::new(reviewed.replay.clone())));
+                }
             }
             Event::Reviewing { percent, .. } if !self.review_claimed => {
                 self.toasts.reply(reviewing(*percent), Tone::Plain, now);
@@ -116,7 +143,34 @@ impl Shell {
         self.changed = true;
     }
 
+    /// Takes the text field that has the keyboard off the stack, so that the pages can change under it.
+    fn lift_typing(&mut self, is_unasked: bool) -> Option<Typing> {
+        let top = self.stack.last_mut().filter(|top| is_unasked && top.page.has_text_field())?;
+        match top.page.give_up_chat(&self.world) {
+            Some(chat) => Some(Typing::Chat(chat)),
+            None => self.stack.pop().map(Typing::Page),
+        }
+    }
+
+    fn put_back(&mut self, typing: Option<Typing>) {
+        match typing {
+            Some(Typing::Page(layer)) => self.stack.push(layer),
+            Some(Typing::Chat(chat)) => {
+                if let Some(top) = self.stack.last_mut() {
+                    top.page.take_over_chat(chat);
+                }
+            }
+            None => {}
+        }
+    }
+
     fn sit_down(&mut self, state: &Arc<TableState>) {
+        let is_brought = std::mem::take(&mut self.is_brought);
+        if !is_brought {
+            self.surprise.clear();
+        }
+        let typing = self.lift_typing(is_brought);
+        self.postponed = None;
         if !state.solo && state.you.is_some() && self.world.is_waiting() {
             self.ring();
         }
@@ -128,20 +182,26 @@ impl Shell {
         self.clear_to_lobby();
         // No snapshot of the lobby comes at a table, and thousands of players must not each keep an old one alive.
         if self.world.lobby.people.len() > SMALL_LOBBY {
-            self.show(&Event::LobbySnapshot(Arc::default()), self.now);
+            self.route(&Event::LobbySnapshot(Arc::default()));
         }
         self.toasts.drop_reply(self.now);
         match kept {
             Some(layer) => self.stack.push(layer),
             None => self.push(|cx| Box::new(TablePage::new(state.clone(), cx))),
         }
+        if typing.is_some() && state.you.is_some() {
+            self.ring();
+            let news = "Your match has started. Esc goes to the board.";
+            self.toasts.reply(news.to_owned(), Tone::Plain, self.now);
+        }
+        self.put_back(typing);
         if state.you.is_some() && !self.world.played.contains(&state.terms.game) {
             self.world_mut().played.push(state.terms.game);
         }
     }
 
     fn reply(&mut self, reply: Reply) {
-        self.changed = true;
+        (self.changed, self.is_expected) = (true, true);
         let request = self.sent.take();
         let claimed = match &request {
             Some(Request { sender: Some(id), command }) => {

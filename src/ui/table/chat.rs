@@ -8,13 +8,24 @@ pub(super) struct TableChat {
     pub(super) input: ChatBox,
     log: ChatLog,
     pub(super) focused: bool,
+    /// Enter also gives the keys back to the board. It is settled when the chat is opened, so that no event changes it.
+    pub(super) is_for_one_line: bool,
+    /// The player has just been told that the line is a move, and may send it all the same.
+    pub(super) is_warned: bool,
     /// The last line is somebody else's, and newer than the last move.
     is_fresh: bool,
 }
 
 impl TableChat {
     pub(super) fn new(world: &World) -> Self {
-        Self { input: ChatBox::new(world), log: ChatLog::default(), focused: false, is_fresh: false }
+        Self {
+            input: ChatBox::new(world),
+            log: ChatLog::default(),
+            focused: false,
+            is_for_one_line: false,
+            is_warned: false,
+            is_fresh: false,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

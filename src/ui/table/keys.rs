@@ -53,7 +53,8 @@ impl TablePage {
             Phase::Calling { .. } | Phase::RoundOver | Phase::Playing => {}
         }
         if let Some(kind) = state.offer_in_play().filter(|kind| state.is_asked_for(*kind)) {
-            keys.add('y', Action::Choose(Choice::Offer(kind)), "Y", "accept").about("accept the offer");
+            let about = if kind == OfferKind::Draw { "accept the draw" } else { "allow the take-back" };
+            keys.add('y', Action::Choose(Choice::Offer(kind)), "Y", "accept").about(about);
             keys.add('n', Action::Decline, "N", "decline").about("decline the offer");
         }
         if state.can_undo() && self.held.is_none() {
@@ -150,7 +151,7 @@ impl TablePage {
             return;
         }
         match input {
-            Input::Click(ChatBox::TARGET) => self.chat.focused = true,
+            Input::Click(ChatBox::TARGET) => self.open_chat(),
             Input::Scroll { over: Some(ChatBox::TARGET), .. } => {
                 self.chat.input.input(input, cx);
             }
@@ -165,9 +166,28 @@ impl TablePage {
                     }
                 }
             }
-            _ if self.chat.focused => self.chat.focused = self.chat.input.input(input, cx) == Typed::Stay,
+            _ if self.chat.focused => self.type_in_chat(input, cx),
             Input::Key(key) => self.press(key.folded(), cx),
             Input::Paste(_) | Input::Scroll { .. } => {}
+        }
+    }
+
+    fn open_chat(&mut self) {
+        let state = &self.state;
+        self.chat.is_for_one_line =
+            state.terms.clock.is_some() && state.is_seated() && state.outcome.is_none();
+        self.chat.focused = true;
+    }
+
+    fn type_in_chat(&mut self, input: &Input, cx: &mut Context) {
+        let line = self.chat.input.line().trim();
+        let is_move =
+            || self.state.view.legal().iter().any(|play| play.to_string().eq_ignore_ascii_case(line));
+        self.chat.is_warned = input.key() == Some(Key::Enter) && !self.chat.is_warned && is_move();
+        if self.chat.is_warned {
+            self.complain("This is the chat. Esc for the board, Enter to say it.", cx.now);
+        } else {
+            self.chat.focused = self.chat.input.input(input, cx) == Typed::Stay;
         }
     }
 
@@ -205,7 +225,7 @@ impl TablePage {
             Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
             Action::GoTo(id) => cx.go_to_match(id, Some(state.id)),
-            Action::Chat => self.chat.focused = true,
+            Action::Chat => self.open_chat(),
             Action::Menu if !self.cursor.typed.is_empty() && key == Key::Esc => self.cursor.typed.clear(),
             Action::Menu => self.dialog = Some(menu::menu(&state, cx.now)),
             Action::Choose(choice) => self.dialog = menu::choose(choice, &state, cx),

@@ -111,9 +111,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Restart(what) => tell(TableCommand::Restart(what)),
         Choice::Resign => tell(TableCommand::Resign),
         Choice::Abort => tell(TableCommand::Abort),
-        Choice::Offer(OfferKind::Draw) => tell(TableCommand::OfferDraw),
-        Choice::Offer(OfferKind::Rematch) => tell(TableCommand::Rematch),
-        Choice::Offer(OfferKind::Undo) => tell(TableCommand::Undo),
+        Choice::Offer(kind) => tell(kind.table_command()),
         Choice::WithdrawOffer => tell(TableCommand::Decline),
         Choice::Claim => tell(TableCommand::Claim),
         Choice::Report => {

@@ -24,7 +24,7 @@ use self::seats::TurnPassed;
 use self::toss::Thrown;
 use super::boards::{self, Board, Cursor};
 use super::prelude::*;
-use super::widgets::Dialog;
+use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::protocol::{
     Cause, Command, Event, ROUND_PAUSE, Room, SeatState, Suggestion, TOSS_PAUSE, TableCommand, TableState,
@@ -237,6 +237,7 @@ impl Page for TablePage {
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
         self.chat.input.reply(command, reply);
         match (command, reply) {
+            (Command::Say(_), Ok(_)) => self.chat.focused &= !self.chat.is_for_one_line,
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
@@ -271,6 +272,19 @@ impl Page for TablePage {
 
     fn takes_every_key(&self) -> bool {
         self.chat.focused || self.dialog.is_some()
+    }
+
+    fn has_text_field(&self) -> bool {
+        self.chat.focused && self.dialog.is_none()
+    }
+
+    fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
+        self.chat.focused = false;
+        Some(std::mem::replace(&mut self.chat.input, ChatBox::new(world)))
+    }
+
+    fn take_over_chat(&mut self, chat: ChatBox) {
+        (self.chat.input, self.chat.focused, self.chat.is_for_one_line) = (chat, true, false);
     }
 
     fn game(&self) -> Option<GameKind> {

@@ -73,7 +73,8 @@ impl StatefulWidget for CoinToss<'_> {
                     // Until the last turn the faces go by the call, so the spin tells nothing.
                     coin.face =
                         Some(if frame.is_some_and(|frame| frame + 1 < SPIN.len()) { call } else { landed });
-                    Line::styled(format!("{} calls {}", state.name_of(caller), side(call)), look.muted)
+                    // The server may have called for them.
+                    Line::styled(format!("{} has {}", state.name_of(caller), side(call)), look.muted)
                 } else {
                     Line::styled("Who starts?", look.muted)
                 }

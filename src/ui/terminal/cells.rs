@@ -20,6 +20,7 @@ const SPACE: u32 = ' ' as u32;
 const COVERED: u32 = 0;
 /// Equal to no cell, so always painted.
 const UNKNOWN: u32 = 1;
+const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 const USUAL_FRAME_BYTES: usize = 512;
 
 #[derive(Debug, Default)]
@@ -36,12 +37,14 @@ pub(super) struct Shown {
 struct Symbol {
     code: u32,
     columns: usize,
+    /// It is the last of some right-to-left text.
+    ends_run: bool,
 }
 
 impl Symbol {
     /// Of the first of `cells`, which run to the end of its row.
     fn of(cells: &[Cell], ascii: bool) -> Self {
-        let narrow = |character: char| Self { code: character.into(), columns: 1 };
+        let narrow = |character: char| Self { code: character.into(), columns: 1, ends_run: false };
         let text = cells[0].symbol();
         if let [byte @ b' '..=b'~'] = text.as_bytes() {
             return narrow(char::from(*byte));
@@ -54,19 +57,20 @@ impl Symbol {
         }
         let mut characters = text.chars().filter(|character| !is_unsafe(*character));
         let Some(first) = characters.next() else { return narrow(' ') };
+        let ends_run = is_right_to_left(first) && !goes_on_right_to_left(&cells[1..]);
         let code = match characters.next() {
             _ if ascii => return narrow(to_ascii(first)),
             None if is_simple(first) => return narrow(first),
-            None => first.into(),
-            Some(_) => {
-                let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(text);
+            None if !ends_run => first.into(),
+            _ => {
+                let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((text, ends_run));
                 FIRST_CLUSTER + hash as u32 % ((1 << SYMBOL_BITS) - FIRST_CLUSTER)
             }
         };
         // A wide symbol that a later widget has partly covered cannot be shown.
         let columns = usize::from(text.cell_width());
         let is_whole = cells.get(1..columns).is_some_and(|rest| rest.iter().all(|cell| cell.symbol() == " "));
-        if is_whole { Self { code, columns } } else { narrow(' ') }
+        if is_whole { Self { code, columns, ends_run } } else { narrow(' ') }
     }
 }
 
@@ -118,6 +122,10 @@ impl Shown {
             queue(out, MoveTo(at.x, at.y));
         }
         out.extend(text.chars().filter(|character| !is_unsafe(*character)));
+        if symbol.ends_run {
+            // A terminal that reorders text would otherwise take the score beside a name for a part of it.
+            out.push(LEFT_TO_RIGHT_MARK);
+        }
         self.cursor = None;
         let width = usize::from(self.size.width);
         let rest = self.cells[usize::from(at.y) * width..][..width].iter_mut().skip(at.x.into());
@@ -141,6 +149,24 @@ impl Shown {
             _ => queue(out, MoveTo(to.x, to.y)),
         }
     }
+}
+
+/// The blocks that Unicode keeps for such scripts.
+fn is_right_to_left(character: char) -> bool {
+    matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}')
+        || matches!(character, '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
+/// Whether more right-to-left letters follow in the same phrase, which a border or a gap of two cells ends.
+fn goes_on_right_to_left(cells: &[Cell]) -> bool {
+    let mut after_space = false;
+    for character in cells.iter().filter_map(|cell| cell.symbol().chars().next()) {
+        let is_gap = std::mem::replace(&mut after_space, character == ' ') && after_space;
+        if is_gap || character.is_alphanumeric() && !character.is_ascii_digit() || character >= '\u{2500}' {
+            return is_right_to_left(character);
+        }
+    }
+    false
 }
 
 /// Control codes, and the marks that reorder or break a line. ratatui lets the latter through.

@@ -21,8 +21,9 @@ use cells::Shown;
 // crossterm has commands for these only with its `events` feature, which reads the server's own terminal.
 const PASTE_ON: &str = "\x1b[?2004h";
 const PASTE_OFF: &str = "\x1b[?2004l";
-const CLICKS_ON: &str = "\x1b[?1000h\x1b[?1006h";
-const CLICKS_OFF: &str = "\x1b[?1006l\x1b[?1000l";
+// With reports of the focus, which tell a click on the window from a click on the board.
+const CLICKS_ON: &str = "\x1b[?1000h\x1b[?1006h\x1b[?1004h";
+const CLICKS_OFF: &str = "\x1b[?1004l\x1b[?1006l\x1b[?1000l";
 const MOTION_ON: &str = "\x1b[?1003h";
 const MOTION_OFF: &str = "\x1b[?1003l";
 const PUSH_TITLE: &str = "\x1b[22;0t";
@@ -59,7 +60,8 @@ pub(super) enum Tracking {
 /// Everything about a frame but its cells.
 #[derive(Debug, Default)]
 pub(super) struct FrameExtras<'a> {
-    pub(super) title: &'a str,
+    /// `None` for a terminal that has no window.
+    pub(super) title: Option<&'a str>,
     pub(super) cursor: Option<Position>,
     pub(super) tracking: Tracking,
     pub(super) bell: bool,
@@ -70,7 +72,8 @@ pub(super) struct FrameExtras<'a> {
 pub(super) struct Terminal {
     shown: Shown,
     set_up: bool,
-    title: String,
+    /// `Some` once the terminal's own has been saved.
+    title: Option<String>,
     cursor_visible: bool,
     tracking: Tracking,
 }
@@ -89,7 +92,6 @@ impl Terminal {
     pub(super) fn update(&mut self, buf: &Buffer, extras: &FrameExtras) -> Vec<u8> {
         let mut out = String::new();
         if !std::mem::replace(&mut self.set_up, true) {
-            out.push_str(PUSH_TITLE);
             queue(&mut out, EnterAlternateScreen);
             queue(&mut out, Hide);
             queue(&mut out, DisableLineWrap);
@@ -104,7 +106,9 @@ impl Terminal {
         self.shown.paint(buf, extras.ascii, &mut out);
         self.place_cursor(extras.cursor, &mut out);
         self.track(extras.tracking, &mut out);
-        self.set_title(extras.title, extras.ascii, &mut out);
+        if let Some(title) = extras.title {
+            self.set_title(title, extras.ascii, &mut out);
+        }
         if extras.bell {
             out.push('\x07');
         }
@@ -140,8 +144,11 @@ impl Terminal {
     }
 
     fn set_title(&mut self, title: &str, ascii: bool, out: &mut String) {
-        if self.title != title {
-            title.clone_into(&mut self.title);
+        if self.title.is_none() {
+            out.push_str(PUSH_TITLE);
+        }
+        if self.title.as_deref() != Some(title) {
+            self.title = Some(title.to_owned());
             out.push_str("\x1b]2;");
             let printable = title.chars().filter(|character| !character.is_control());
             out.extend(printable.map(|character| if ascii { cells::to_ascii(character) } else { character }));
@@ -162,6 +169,8 @@ impl Terminal {
             self.shown.move_to(Position::ORIGIN, &mut out);
             queue(&mut out, LeaveAlternateScreen);
             queue(&mut out, Show);
+        }
+        if self.title.is_some() {
             // An empty title is the default one, on terminals that keep no stack of them.
             self.set_title("", true, &mut out);
             out.push_str(POP_TITLE);

@@ -42,7 +42,11 @@ impl Pen {
         }
         out.push_str("\x1b[");
         let dropped = self.modifier - wanted.modifier;
-        if dropped == Modifier::BOLD
+        // The Linux console makes a bright colour with bold, which outlasts the colour and ends with SGR 22.
+        if self.ink.is_bright() && !(wanted.ink.is_bright() && dropped.is_empty()) {
+            out.push_str("0;");
+            *self = Self::default();
+        } else if dropped == Modifier::BOLD
             && !wanted.modifier.contains(Modifier::DIM)
             && wanted.paper != ColorCode::default()
         {
@@ -111,6 +115,10 @@ impl From<Color> for ColorCode {
 }
 
 impl ColorCode {
+    fn is_bright(self) -> bool {
+        matches!(self.0, [0, 60..=67, ..])
+    }
+
     /// `base` is 30 for ink and 40 for paper.
     fn write(self, base: u8, out: &mut String) {
         let _ = match self.0 {

@@ -89,6 +89,39 @@ fn sixteen_colours_are_sent_as_such() {
 }
 
 #[test]
+fn a_bright_colour_is_ended_by_a_reset() {
+    let sent = with_scratch(Size::new(3, 1), |buf| {
+        let bright = Style::new().fg(Color::LightRed).bg(Color::Black);
+        for (x, style) in (0..).zip([bright.bold(), bright, bright.fg(Color::Red)]) {
+            buf.set_string(x, 0, "x", style);
+        }
+        Terminal::default().update(buf, &FrameExtras::default())
+    });
+    assert!(String::from_utf8(sent).unwrap().ends_with("\x1b[1;91;40mx\x1b[0;91;40mx\x1b[0;31;40mx"));
+}
+
+#[test]
+fn right_to_left_text_is_closed_before_a_number_that_is_not_part_of_it() {
+    let closed_after = |text: &'static str| {
+        let sent = String::from_utf8(frame(&mut Terminal::default(), &[(0, 0, text, 0)], false)).unwrap();
+        sent.match_indices('\u{200e}')
+            .filter_map(|(at, _)| sent[..at].chars().next_back())
+            .collect::<String>()
+    };
+    assert_eq!(closed_after("אב 12"), "ב");
+    assert_eq!(closed_after("אב  3  גד"), "בד");
+    assert_eq!(closed_after("אב 3│גד"), "בד");
+    assert_eq!(closed_after("אב 3 גד"), "ד");
+}
+
+#[test]
+fn a_joined_emoji_shifts_nothing_on_a_terminal_that_draws_its_parts() {
+    let emulator = shown(&[(0, 0, "👨\u{200d}🌾|5", 0)], false);
+    let cell = |x| emulator.screen().cell(0, x).unwrap().contents();
+    assert_eq!((cell(2), cell(3)), ("|", "5"));
+}
+
+#[test]
 fn a_simple_character_takes_one_column() {
     for character in ('\0'..'\u{3000}').filter(|character| cells::is_simple(*character)) {
         assert_eq!(Span::raw(character.to_string()).width(), 1, "{character:?}");

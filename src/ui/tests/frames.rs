@@ -144,3 +144,40 @@ proptest! {
         prop_assert_eq!(patched, rig.text());
     }
 }
+
+#[test]
+fn the_linux_console_is_sent_only_what_its_fonts_have() {
+    use crate::ui::table::tests::rig::Match;
+    let check = |rig: &Rig| {
+        let odd: String = rig
+            .text()
+            .chars()
+            .filter(|c| !c.is_ascii() && !"·░■▲▼─│┌┐└┘┼═║╔╗╚╝╬山田太郎ë".contains(*c))
+            .collect();
+        assert_eq!(odd, "", "on\n{}", rig.text());
+    };
+    for (columns, rows) in [(80, 25), (200, 56)] {
+        let console = || Rig::welcomed(samples::welcome(), "linux", columns, rows);
+        for (_, keys) in TOUR {
+            let mut rig = console();
+            rig.press(keys);
+            check(&rig);
+        }
+        for game in ["tictactoe", "dots", "three"] {
+            let mut rig = console();
+            rig.show(Match::new(game, 2).play_at_random(22).event());
+            check(&rig);
+        }
+    }
+}
+
+#[test]
+fn only_a_terminal_with_a_window_is_sent_a_title() {
+    for (term, has_title) in [("vt100", false), ("linux", false), ("ansi", false), ("xterm", true)] {
+        let mut rig = Rig::welcomed(samples::welcome(), term, 80, 24);
+        let sent = String::from_utf8([rig.screen.frame(rig.now), rig.screen.farewell("")].concat()).unwrap();
+        for code in ["\x1b]", "\x1b[22;0t", "\x1b[23;0t"] {
+            assert_eq!(sent.contains(code), has_title, "{term}: {code:?}");
+        }
+    }
+}

@@ -84,7 +84,12 @@ fn an_invitation_rings_and_stays_in_view_without_taking_keys() {
     rig.wait(Duration::from_secs(60));
     rig.sees("bob invites you");
     rig.has_sent(&[]);
+    rig.sees("Esc ^Y Accept");
+    rig.press("\x1b");
     rig.press("\x19");
+    rig.has_sent(&["accept bob"]);
+    rig.press("n");
+    rig.click_on("Accept");
     rig.has_sent(&["accept bob"]);
 }
 

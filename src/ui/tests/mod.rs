@@ -1,6 +1,7 @@
-//! The whole full screen but the table, from bytes in to an emulator's screen.
+//! The whole full screen, from bytes in to an emulator's screen.
 
 mod frames;
+mod intent;
 mod lobby;
 mod pages;
 mod rig;

@@ -150,7 +150,13 @@ async fn a_half_typed_command_on_the_full_screen_is_not_played_at_the_new_table(
     ann.wait_for("O bob").await;
     ann.press("\r").await;
     ann.wait_for("sent before you were seated").await;
-    ann.press("1").await;
+    // She came from another table, so her keys are stale for a moment longer.
+    let pressing = async {
+        while bob.ok("moves").await["message"] == "Nobody has moved yet." {
+            ann.press("1").await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(20), pressing).await.unwrap();
     bob.wait_until("ann's move", |event| event["moves"] == json!(["1"])).await;
 }
 

@@ -10,6 +10,7 @@ mod races;
 mod schema;
 mod ssh_command;
 mod text;
+mod typed;
 
 use serde_json::Value;
 

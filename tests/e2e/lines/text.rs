@@ -88,7 +88,7 @@ async fn dots_is_told_edge_by_edge() {
         server.player("ann").command("play dots --size 2x2 --seats me,local:bob").pipe(edges).await.output;
     assert_says(
         &told,
-        &["ann against bob", "closed with b1b2", "bob drew b1b2 and closed a box.", "bob's turn again"],
+        &["ann against bob", "closed with b1b2", "bob drew b1b2 and closed a box, a1.", "bob's turn again"],
     );
     assert_says(&told, &["bob wins with 3 boxes to 1.", "The match is over. bob wins."]);
 }

@@ -128,6 +128,11 @@ impl Screen {
         self.emulator();
         let emulated = emulated((columns, rows));
         self.terminal.lock().unwrap().parser.screen_mut().set_size(emulated.1, emulated.0);
+        self.resize_unseen(columns, rows).await;
+    }
+
+    /// Tells the server, and leaves the emulator as it is.
+    pub(crate) async fn resize_unseen(&self, columns: u32, rows: u32) {
         self.writer.window_change(columns, rows, 0, 0).await.unwrap();
     }
 
@@ -148,6 +153,10 @@ impl Screen {
             "titles"
         );
         assert!(exit.output.rfind("\x1b[?7l") <= exit.output.rfind("\x1b[?7h"), "lines still do not wrap");
+        assert!(
+            exit.output.rfind("\x1b[?1004h") <= exit.output.rfind("\x1b[?1004l"),
+            "focus is still reported"
+        );
         exit
     }
 }

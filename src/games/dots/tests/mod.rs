@@ -43,7 +43,10 @@ fn the_closer_scores_whoever_drew_the_other_sides() {
 #[test]
 fn one_edge_closes_two_boxes_and_earns_one_more_move() {
     let mut round = position("dots 2x3", "a1b1 b1c1 a2b2 b2c2 a1a2 c1c2 b1b2");
-    assert_eq!(round.view(None).last_move(&players(None)).unwrap(), "ann drew b1b2 and closed two boxes.");
+    assert_eq!(
+        round.view(None).last_move(&players(None)).unwrap(),
+        "ann drew b1b2 and closed two boxes, a1 and b1."
+    );
     play(&mut round, "d2d3");
     assert_eq!((board(&round).scores(), round.status()), (vec![2, 0], Status::Playing(Seat::new(1))));
 }
@@ -55,8 +58,10 @@ fn declined_boxes_wait_for_a_move() {
     assert_eq!((board(&round).scores(), round.status()), (vec![0, 2], Status::Playing(Seat::FIRST)));
     let said = [
         "Boxes: you 0 and bob 2; 6 left.",
-        "Still open: d1d2, a2a3, b2b3, c2c3, d2d3 and e2e3.",
-        "A box can be closed with d1d2.",
+        "Row 1: a1 is bob's; b1 is bob's; c1 needs d1d2; d1 needs d1d2.",
+        "Row 2: a2 needs a2a3 and b2b3; b2 needs b2b3 and c2c3; c2 needs c2c3 and d2d3; d2 needs d2d3 and e2e3.",
+        "2 boxes are on offer. One can be closed with d1d2.",
+        "After that comes no safe edge, only a chain of 4.",
     ];
     assert_eq!(round.view(None).describe(&players(Some(0))), said);
 }

@@ -22,7 +22,7 @@ fn the_toss_is_called_spins_and_says_who_starts() {
 
     table.state.toss = Some(Toss::Landed { caller: ANN, call: Coin::Tails, coin: Coin::Tails });
     rig.event(table.event());
-    rig.shows("ann calls tails").hides("starts").frames();
+    rig.shows("ann has tails").hides("starts").frames();
     rig.shows("It is tails: ann starts").hides("Your turn").wait(TOSS_PAUSE);
     rig.shows("Your turn").event(table.event());
     assert_eq!(rig.shows("Your turn").page.deadline(), None);
