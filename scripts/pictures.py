@@ -187,6 +187,17 @@ def main() -> None:
         ann.pose("three")
 
         ann.press("/leave\r")
+        ann.press("/lesson double-cross\rd3d4")
+        ann.wait_for("Solved!")
+        ann.press("/next\rs")
+        ann.wait_for("2/4")
+        ann.pose("lesson")
+
+        ann.press("/explore tictactoe\r159t")
+        ann.wait_for("With best play")
+        ann.pose("explore")
+
+        ann.press("/leave\r")
         ann.wait_for("Players")
         cleo.send("say anyone for 8x8?")
         dev.send("say after this one")

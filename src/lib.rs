@@ -3,6 +3,7 @@
 mod cli;
 mod config;
 mod keyboard;
+mod learning;
 mod limits;
 mod lobby;
 mod mailbox;

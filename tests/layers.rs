@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 const ORDER: &[&str] = &[
     "config",
     "games",
+    "learning",
     "protocol",
     "keyboard",
     "scoresheet",
@@ -31,17 +32,18 @@ const ORDER: &[&str] = &[
 /// Modules that may use less than the order allows.
 const NARROW: &[(&str, &[&str])] = &[
     ("games", &[]),
-    ("protocol", &["games"]),
+    ("learning", &["games"]),
+    ("protocol", &["games", "learning"]),
     ("keyboard", &["protocol"]),
-    ("ui", &["games", "protocol", "keyboard"]),
-    ("text", &["games", "protocol", "keyboard"]),
+    ("ui", &["games", "learning", "protocol", "keyboard"]),
+    ("text", &["games", "learning", "protocol", "keyboard"]),
 ];
 
 /// Crates that belong to some modules only.
 const OWNERS: &[(&str, &[&str])] =
     &[("russh", &["ssh"]), ("rusqlite", &["store"]), ("ratatui", &["ui"]), ("crossterm", &["ui"])];
 
-const PURE: &[&str] = &["games", "protocol", "keyboard", "scoresheet", "ui", "text"];
+const PURE: &[&str] = &["games", "learning", "protocol", "keyboard", "scoresheet", "ui", "text"];
 const IMPURE_PATHS: &[&str] = &["tokio::", "std::fs", "std::process", "TcpStream", "println!"];
 
 struct Source {
@@ -170,7 +172,8 @@ fn rules_and_faces_do_no_io() {
 #[test]
 fn only_a_games_own_modules_name_it() {
     for Source { module, path, code, .. } in sources() {
-        if !["games", "internals"].contains(&module.as_str()) && !path.iter().any(|part| part == "boards") {
+        let is_for_one_game = path.iter().any(|part| part == "boards" || part == "generator.rs");
+        if !["games", "internals"].contains(&module.as_str()) && !is_for_one_game {
             let mut variants = code.split("GameKind::").skip(1).chain(code.split(" View::").skip(1));
             let named = variants.find(|rest| {
                 let mut letters = rest.chars();

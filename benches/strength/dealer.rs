@@ -1,4 +1,4 @@
-//! A yardstick for Dots and Boxes that shares no code with the engine. It takes boxes, plays safe edges
+//! Yardsticks for Dots and Boxes that share no code with the engine. The dealer takes boxes, plays safe edges
 //! at random, gives the smallest sacrifice, and double-deals when what is left makes that pay.
 
 use std::collections::BTreeSet;
@@ -16,6 +16,11 @@ struct Open {
 }
 
 impl Open {
+    fn of(board: &Board) -> Self {
+        let size = board.size();
+        Self { size, edges: Edge::all(size).filter(|&edge| board.edge_owner(edge).is_none()).collect() }
+    }
+
     /// For each box beside `edge`, how many sides it lacks.
     fn lacking(&self, edge: Edge) -> impl Iterator<Item = usize> {
         let lacks =
@@ -77,10 +82,20 @@ impl Open {
     }
 }
 
+/// Knows only the first four lessons: it takes boxes, avoids third sides, opens the shortest chain by any edge,
+/// and leaves the last two boxes of a chain if it would otherwise have to open a long one.
+pub(crate) fn pupil(board: &Board, rng: &mut impl Rng) -> Option<Edge> {
+    let open = Open::of(board);
+    let mut rest = open.clone();
+    let (boxes, drawn) = rest.take_all(open.edges.iter().copied().collect());
+    let next = rest.cheapest(rng);
+    let declines = (boxes, drawn.len()) == (2, 2) && next.as_ref().is_some_and(|gift| gift.1 > 2);
+    let decline = drawn.iter().find(|&&edge| declines && open.closes(edge) == 0);
+    decline.or(drawn.first()).copied().or_else(|| rest.edges.difference(&next?.3.edges).copied().choose(rng))
+}
+
 pub(crate) fn choose(board: &Board, rng: &mut impl Rng) -> Option<Edge> {
-    let size = board.size();
-    let open =
-        Open { size, edges: Edge::all(size).filter(|&edge| board.edge_owner(edge).is_none()).collect() };
+    let open = Open::of(board);
     let mut rest = open.clone();
     let (boxes, drawn) = rest.take_all(open.edges.iter().copied().collect());
     // The last two of a chain, or the last four of a loop.

@@ -15,6 +15,7 @@ pub(crate) enum Player {
     Computer(Level),
     /// See [`dealer`].
     Dealer,
+    Pupil,
 }
 
 impl fmt::Display for Player {
@@ -22,6 +23,7 @@ impl fmt::Display for Player {
         f.pad(match self {
             Self::Computer(level) => level.id(),
             Self::Dealer => "dealer",
+            Self::Pupil => "pupil",
         })
     }
 }
@@ -32,7 +34,8 @@ impl Player {
         match (self, view) {
             (Self::Computer(level), _) => view.sure_move(level, rng),
             (Self::Dealer, View::Dots(board)) => dealer::choose(board, rng).map(Move::Dots),
-            (Self::Dealer, _) => None,
+            (Self::Pupil, View::Dots(board)) => dealer::pupil(board, rng).map(Move::Dots),
+            (Self::Dealer | Self::Pupil, _) => None,
         }
     }
 }

@@ -15,7 +15,7 @@ const FULL: u64 = 15_000_000;
 const LEAST: u64 = 160_000;
 /// The side of a board, the rounds, and the nodes with which `hard` takes no more time over a round there
 /// than `veteran` does. The row prints both times.
-const AS_VETERAN: [(usize, u64, u64); 2] = [(5, 200, 850_000), (8, 60, 750_000)];
+const AS_VETERAN: [(usize, u64, u64); 2] = [(5, 200, 1_000_000), (8, 60, 750_000)];
 
 enum Task {
     /// The first player against the second in every other seat.
@@ -104,6 +104,12 @@ pub(crate) fn all() -> Vec<Row> {
     for (side, rounds, nodes) in AS_VETERAN {
         rows.push(Row { label: "equal-time/", ..row(dots(side), Task::Match(HARD, VETERAN), rounds, nodes) });
         rows.push(row(dots(side), Task::Match(HARD, Player::Dealer), 100, LEAST));
+    }
+    for side in [3, 5] {
+        let levels = Level::every().filter(|level| (Level::Medium..=Level::Closer).contains(level));
+        rows.extend(
+            levels.map(|it| row(dots(side), Task::Match(Player::Pupil, Player::Computer(it)), 400, LEAST)),
+        );
     }
     for seats in [3, 4] {
         let against_mediums = |one| row(Variant { seats, ..dots(5) }, Task::Match(one, MEDIUM), 300, LEAST);

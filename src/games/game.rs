@@ -55,6 +55,7 @@ pub(super) struct About {
     pub(super) seats: RangeInclusive<usize>,
     pub(super) has_secrets: bool,
     pub(super) has_marks: bool,
+    pub(super) has_margins: bool,
     pub(super) tosses_by_default: bool,
     /// The clock of a quick match: seconds for each side, and what a turn adds.
     pub(super) standard_clock: (u32, u32),
@@ -130,6 +131,11 @@ pub(super) trait GameView: Clone + Debug + PartialEq + Send + Sync {
     /// The view after the first `moves` moves, in a game without secrets.
     fn rewind(&self, _moves: usize) -> Option<Self> {
         None
+    }
+
+    /// A bit for each thing on the board, after one of its eight turns and flips, in a game without secrets.
+    fn image(&self, _way: usize) -> [u128; 2] {
+        [0; 2]
     }
 
     fn is_to_move(&self) -> bool {

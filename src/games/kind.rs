@@ -97,6 +97,11 @@ impl GameKind {
         self.about().has_marks
     }
 
+    /// Whether a position's value is a margin, and not only a win, a draw or a loss.
+    pub fn has_margins(self) -> bool {
+        self.about().has_margins
+    }
+
     /// Whether a coin decides who starts, even against the computer.
     pub fn tosses_by_default(self) -> bool {
         self.about().tosses_by_default

@@ -49,6 +49,7 @@ pub use level::{Level, Rung};
 pub(crate) use names::list;
 pub use names::{Cast, PlayerNames};
 pub use options::Size;
+pub(crate) use prover::Prover;
 pub use review::{Idea, Review, Step};
 pub(crate) use reviewer::Reviewer;
 pub use seat::{MAX_SEATS, Seat, Status};
@@ -63,6 +64,8 @@ erase::games! {
 }
 
 // After the list, which defines the macro that they use.
+mod position;
+mod prover;
 mod reviewer;
 mod view;
 

@@ -34,6 +34,8 @@ pub struct Step {
     pub played: Move,
     /// The position's worth after the move, for seat 0, in the units of [`Analysis`](super::Analysis).
     pub value: i32,
+    /// The same before the move, as far as it is known.
+    pub(crate) before: i32,
     /// Whether `value` is proven, not estimated.
     pub exact: bool,
     /// Whether the engine has no estimate worth showing. `value` is then 0.

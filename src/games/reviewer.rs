@@ -153,7 +153,7 @@ impl Reviewer {
             })
         });
         let (exact, unclear) = (after.is_proven(), after.certainty == Certainty::Unclear);
-        Step { seat, played, value: after.value, exact, unclear, better, idea, comment }
+        Step { seat, played, value: after.value, before: before.value, exact, unclear, better, idea, comment }
     }
 }
 
@@ -168,7 +168,7 @@ fn standing(view: &View, depth: Depth, meter: &mut Meter) -> Option<Standing> {
 }
 
 /// A move as its own game's type.
-fn typed_move<V: GameView>(view: &V, play: Move) -> Option<V::Move>
+pub(super) fn typed_move<V: GameView>(view: &V, play: Move) -> Option<V::Move>
 where
     Move: From<V::Move>,
 {

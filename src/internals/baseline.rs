@@ -89,5 +89,6 @@ fn player(number: i64) -> Player {
         bot: false,
         ratings: Vec::new(),
         beaten: Default::default(),
+        learner: Default::default(),
     }
 }

@@ -4,3 +4,5 @@ pub mod baseline;
 pub mod engines;
 pub mod fuzz;
 pub mod storage;
+
+pub use crate::learning::generator::puzzles;

@@ -7,6 +7,7 @@ use tokio::sync::{broadcast, mpsc, oneshot};
 
 use super::roster::NameHold;
 use super::{FaceWants, FoundTable, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
+use crate::learning::{Day, Learner};
 use crate::mailbox::{SessionId, send_last};
 use crate::protocol::{
     Answer, ErrorCode, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal,
@@ -52,6 +53,7 @@ pub(crate) enum Matchmaking {
 pub(crate) enum IdentityChange {
     Name(Name),
     Settings(Box<Settings>),
+    Learner(Arc<Learner>),
     Block(PlayerId),
     Unblock(PlayerId),
 }
@@ -83,6 +85,7 @@ pub(super) enum Request {
     ListTournament { card: Box<TournamentCard>, members: Vec<PlayerId>, reply: Reply<()> },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
+    DailySolved { player: PlayerId, day: Day, solvers: u32 },
 }
 
 impl Lobby {
@@ -142,6 +145,11 @@ impl Lobby {
         let _ = self
             .read(move |lobby| players.iter().for_each(|player| lobby.roster.post(*player, &message)))
             .await;
+    }
+
+    /// `solvers` counts this player too.
+    pub(crate) async fn daily_solved(&self, player: PlayerId, day: Day, solvers: u32) {
+        self.tell(Request::DailySolved { player, day, solvers }).await;
     }
 
     /// Withdraws even the lasting invitations, from and to an account that is gone.

@@ -5,6 +5,7 @@
 
 mod changes;
 mod conduct;
+mod deeds;
 mod finding;
 mod handle;
 mod invitations;
@@ -33,6 +34,7 @@ use tokio::sync::{broadcast, mpsc};
 use tokio::time::Instant;
 
 use conduct::Conduct;
+use deeds::Deeds;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
 pub(crate) use handle::{IdentityChange, Kick, Lobby, LobbyMembership, Matchmaking};
@@ -49,6 +51,7 @@ use starting::Starts;
 use writes::DeferredWrite;
 
 use crate::config::LiveConfig;
+use crate::learning::Day;
 use crate::mailbox::{SessionId, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
@@ -69,6 +72,7 @@ pub(crate) struct LobbyState {
     listings: Listings,
     /// The tournament of each match that ends.
     endings: broadcast::Sender<TournamentCode>,
+    deeds: Deeds,
     news: News,
     showcase: Showcase,
     /// Caused by the request in hand.
@@ -87,6 +91,7 @@ impl Lobby {
         let (reports, inbox) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
         let endings = broadcast::Sender::new(QUEUE);
+        let today = Day::today();
         let mut state = LobbyState {
             listings: Listings::default(),
             endings: endings.clone(),
@@ -97,6 +102,7 @@ impl Lobby {
             seeks: Seeks::default(),
             starts: Starts::default(),
             matches: OpenMatches::default(),
+            deeds: Deeds::new(today, store.solvers(today).await?),
             news: News::new(),
             showcase: Showcase::default(),
             writes: Vec::new(),
@@ -188,6 +194,7 @@ impl LobbyState {
                 lobby.listings.set(*card, members);
                 Ok(())
             }),
+            Request::DailySolved { player, day, solvers } => self.daily_solved(player, day, solvers),
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
         }

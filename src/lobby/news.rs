@@ -56,13 +56,17 @@ impl News {
     }
 
     pub(super) fn say(&mut self, speaker: SessionId, line: ChatLine) {
+        self.tell(line);
+        self.audience.serve(speaker);
+    }
+
+    pub(super) fn tell(&mut self, line: ChatLine) {
         if self.recent_chat.len() == SCROLL_BACK {
             self.recent_chat.pop_front();
         }
         self.recent_chat.push_back(ChatLine { earlier: true, ..line.clone() });
         self.lines_said += 1;
         self.audience.tell(SessionMessage::news(Event::Chat(line)));
-        self.audience.serve(speaker);
     }
 
     pub(super) fn snapshot_event(&self) -> Event {

@@ -357,7 +357,14 @@ mod tests {
     use crate::protocol::Terms;
 
     fn player(id: PlayerId, name: &str) -> Player {
-        Player { id, name: Name::trusted(name), bot: false, ratings: Vec::new(), beaten: Default::default() }
+        Player {
+            id,
+            name: Name::trusted(name),
+            bot: false,
+            ratings: Vec::new(),
+            beaten: Default::default(),
+            learner: Default::default(),
+        }
     }
 
     fn ann_invites(other: Player) -> PendingMatch {

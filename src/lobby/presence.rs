@@ -87,7 +87,8 @@ impl LobbyState {
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = &self.roster.identity(session)?.player;
         let (sender, from) = (speaker.id, speaker.name.clone());
-        self.news.say(session, ChatLine { sender, from, text, room: Room::Lobby, earlier: false });
+        self.news
+            .say(session, ChatLine { sender, from, text, room: Room::Lobby, earlier: false, is_deed: false });
         Ok(())
     }
 
@@ -101,6 +102,7 @@ impl LobbyState {
             IdentityChange::Settings(settings) => {
                 self.roster.edit(player, |it| (it.player.bot, it.settings) = (settings.bot, *settings));
             }
+            IdentityChange::Learner(learner) => self.roster.edit(player, |it| it.player.learner = learner),
             IdentityChange::Block(other) => {
                 self.step_out_of(player, |pending| pending.host.player.id == other);
                 self.roster

@@ -210,6 +210,7 @@ impl LobbyState {
                 .filter(|it| it.toss.is_none())
                 .cloned(),
             recent: self.recent_results(),
+            daily: self.deeds.daily_puzzle(self.news.snapshot.daily.as_ref()),
             ..LobbySnapshot::default()
         })
     }

@@ -65,9 +65,6 @@ impl LobbyState {
                 identity.player.ratings.push((game, change.after));
             });
         }
-        for (holder, level) in open.holders.iter().zip(beaten) {
-            self.roster.edit(holder.player, |identity| identity.player.beaten.add(game, level));
-        }
         for holder in &open.holders {
             if let Owner::Guest(seat) = holder.owner {
                 self.roster.add_guest_result(holder.player, GuestResult { id, seat });
@@ -77,6 +74,9 @@ impl LobbyState {
             self.roster.post(holder.player, &SessionMessage::ResultWaits);
         }
         self.news.snapshot_is_old |= self.showcase.record(&open.setup, outcome);
+        if let Some((holder, level)) = open.holders.first().zip(beaten) {
+            self.level_beaten(holder.player, game, level, open.setup.terms.private);
+        }
     }
 
     /// Friends may call off a match as often as they like.

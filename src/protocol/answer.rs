@@ -10,6 +10,7 @@ use super::{
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
+use crate::learning::Learner;
 
 /// In JSON, `Ok`, `Opened`, `Secret`, `Admission` and `ExportLine` are an `ok`; the others are an event named after their query.
 #[derive(Clone, Debug)]
@@ -43,6 +44,10 @@ pub(crate) enum Answer {
     Top(Leaders),
     TopAgainstComputer(Leaders),
     Levels(Ladder),
+    Lessons {
+        game: Option<GameKind>,
+        learner: Arc<Learner>,
+    },
     History {
         name: Name,
         matches: Paged<MatchSummary>,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Coin, Export, Feedback, MatchId, MemberChange, Name, Proposal, QuickTerms, TournamentCode,
+    Coin, Export, Feedback, MatchId, MemberChange, Name, Proposal, QuickTerms, StudyCommand, TournamentCode,
     TournamentCommand,
 };
 use crate::games::GameKind;
@@ -57,6 +57,7 @@ pub(crate) enum Command {
         /// Raw text.
         reason: String,
     },
+    Study(StudyCommand),
     Account(AccountCommand),
     Feedback(Feedback),
     Admin(AdminCommand),
@@ -93,6 +94,8 @@ pub(crate) enum TableCommand {
     /// Answered in a sentence or a few.
     Tell(Detail),
     Hint,
+    /// The full screen asks leave to tint the chains, which is a help as a hint is.
+    ShowChains,
     Restart(Restart),
     Resign,
     /// Ends, with no result, a match that has not really begun.
@@ -150,6 +153,7 @@ pub(crate) enum Query {
         page: Paging,
     },
     Levels(GameKind),
+    Lessons(Option<GameKind>),
     Profile(Option<Name>),
     Replay(MatchId),
     /// Without an id: the match at this table, or else your last. `round` counts from 1; the default is the last.

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use super::{DeadlineKind, Detail, ErrorCode, Refusal, TableState, words};
-use crate::games::Seat;
+use super::{DeadlineKind, Detail, ErrorCode, Refusal, Study, TableState, words};
+use crate::games::{PlayerNames, Seat, View};
 
 pub(crate) fn tell(state: &TableState, detail: &Detail, now: Instant) -> Result<String, Refusal> {
     let or = |lines: Vec<String>, nothing: &str| {
@@ -17,20 +17,34 @@ pub(crate) fn tell(state: &TableState, detail: &Detail, now: Instant) -> Result<
             in_round.into_iter().chain(rounds).collect::<Vec<_>>().join(" ")
         }
         Detail::Time => or(clocks(state, now), "No clock is running."),
-        Detail::Moves(most) => moves(state, *most),
-        Detail::Part(part) => state.view.tell(part, &state.cast()).ok_or_else(|| {
-            let game = state.terms.game;
-            let parts = words::list(game.parts().iter().map(|(usage, _)| usage), "or");
-            ErrorCode::BadArguments.because(format!("In {} you can ask for {parts}.", game.title()))
-        })?,
+        Detail::Moves(most) => moves(&state.view, *most, |seat| called(state, seat)),
+        Detail::Part(name) => part(&state.view, name, &state.cast())?,
     })
 }
 
-fn moves(state: &TableState, most: usize) -> String {
-    let all = state.view.history();
+/// A study has no clock and no rounds.
+pub(crate) fn tell_of_study(study: &Study, detail: &Detail) -> Result<String, Refusal> {
+    let (view, cast) = (study.view(), study.cast());
+    Ok(match detail {
+        Detail::Score => view.tell("score", &cast).unwrap_or_else(|| "Nothing is scored here.".to_owned()),
+        Detail::Time => "No clock is running.".to_owned(),
+        Detail::Moves(most) => moves(&view, *most, |seat| cast.names[seat.index()].clone()),
+        Detail::Part(name) => part(&view, name, &cast)?,
+    })
+}
+
+fn part(view: &View, name: &str, cast: &PlayerNames) -> Result<String, Refusal> {
+    view.tell(name, cast).ok_or_else(|| {
+        let parts = words::list(view.game().parts().iter().map(|(usage, _)| usage), "or");
+        ErrorCode::BadArguments.because(format!("In {} you can ask for {parts}.", view.game().title()))
+    })
+}
+
+fn moves(view: &View, most: usize, called: impl Fn(Seat) -> String) -> String {
+    let all = view.history();
     let last = &all[all.len().saturating_sub(most)..];
     let turns = last.chunk_by(|one, other| one.0 == other.0).map(|turn| {
-        format!("{} {}", called(state, turn[0].0), words::list(turn.iter().map(|(_, play)| play), "and"))
+        format!("{} {}", called(turn[0].0), words::list(turn.iter().map(|(_, play)| play), "and"))
     });
     let turns = turns.collect::<Vec<_>>().join("; ");
     match all.len() {

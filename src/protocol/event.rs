@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Agenda, Answer, Code, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
-    Outcome, Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Standings, Suggestion, TableState, Terms,
+    Outcome, Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Standings, Study, StudyCause, Suggestion,
+    TableState, Terms,
 };
-use crate::games::{Hint, PlayerNames, Review, Seat};
+use crate::games::{Hint, PlayerNames, Review, Round, Seat};
+use crate::learning::{Advice, Exercise, Lesson};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
@@ -55,6 +57,19 @@ pub(crate) enum Event {
     },
     /// It may follow the `Over` of a match against the computer.
     Suggestion(Box<Suggestion>),
+    /// It may follow the `Over` of a loss to the computer.
+    LessonOffer {
+        after: MatchId,
+        lesson: &'static Lesson,
+    },
+    /// What you study, whole. Table commands go to it until `LeftStudy`, `Left` or a new table's `State`.
+    Study(Study, StudyCause),
+    /// Follows the `Ok` to `Hint` in a study.
+    Advice(Arc<Advice>),
+    /// You are back in the lobby, or at the finished match from which you came.
+    LeftStudy {
+        at_table: bool,
+    },
     /// You are back in the lobby.
     Left,
     /// A guest followed a join line to a match in which a guest's seat stands empty. They watch meanwhile;
@@ -176,6 +191,8 @@ pub(crate) struct ChatLine {
     pub(crate) room: Room,
     /// Said before this session came: shown as scroll-back, and never rings.
     pub(crate) earlier: bool,
+    /// The server tells what `from` has achieved, in words that follow their name.
+    pub(crate) is_deed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -230,6 +247,23 @@ pub(crate) struct Reviewed {
 }
 
 impl Reviewed {
+    /// The steps that are proven mistakes: the asker's, or both players' for a spectator.
+    pub(crate) fn mistakes(&self) -> Vec<usize> {
+        let steps = self.review.steps.iter().enumerate();
+        let own =
+            steps.filter(|(_, step)| step.better.is_some() && self.you.is_none_or(|you| you == step.seat));
+        own.map(|(index, _)| index).collect()
+    }
+
+    /// One of those, to be bettered.
+    pub(crate) fn exercise(&self, mistake: usize) -> Option<Exercise> {
+        let (at, record) = (*self.mistakes().get(mistake)?, self.replay.rounds.get(self.round)?);
+        let start = Round::of(record.start.variant(), record.moves().take(at).map(|(_, play)| play))?;
+        let step = &self.review.steps[at];
+        let sign = if step.seat == Seat::FIRST { 1 } else { -1 };
+        Some(Exercise::bettering(start, sign * step.before, sign * step.value))
+    }
+
     pub(crate) fn verdict(&self) -> Vec<String> {
         self.review.verdict(&PlayerNames { you: self.you, ..self.replay.cast() })
     }

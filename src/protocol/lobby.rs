@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use jiff::Timestamp;
 
 use super::{
-    JoinCode, MatchId, Name, Outcome, Player, PlayerId, QuickTerms, Rating, SeatInfo, TableState, Terms,
-    TournamentCard,
+    DailyPuzzle, JoinCode, MatchId, Name, Outcome, Player, PlayerId, QuickTerms, Rating, SeatInfo,
+    TableState, Terms, TournamentCard,
 };
 use crate::games::GameKind;
 
@@ -27,6 +27,7 @@ pub(crate) struct LobbySnapshot {
     pub(crate) featured: Option<Arc<TableState>>,
     /// The latest matches to end that anybody could have watched, newest first.
     pub(crate) recent: Vec<Arc<RecentResult>>,
+    pub(crate) daily: Option<Arc<DailyPuzzle>>,
     /// Starts empty: see [`LobbySnapshot::free_first`].
     pub(crate) order: OnceLock<Vec<u32>>,
 }

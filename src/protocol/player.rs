@@ -1,7 +1,10 @@
 //! Who somebody is.
 
+use std::sync::Arc;
+
 use super::{Beaten, Name, Settings};
 use crate::games::GameKind;
+use crate::learning::Learner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct AccountId(pub(crate) i64);
@@ -53,6 +56,8 @@ pub(crate) struct Player {
     pub(crate) ratings: Vec<(GameKind, Rating)>,
     /// A guest's last for the visit.
     pub(crate) beaten: Beaten,
+    /// So does this.
+    pub(crate) learner: Arc<Learner>,
 }
 
 impl Player {

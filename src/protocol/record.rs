@@ -1,11 +1,14 @@
 //! What is remembered: results, leaders, profiles, keys and feedback.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Among, Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Placing, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
+use crate::learning::Learner;
 
 /// A finished match.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +61,7 @@ pub(crate) struct Profile {
     pub(crate) joined: Timestamp,
     /// One for each game, played or not.
     pub(crate) games: Vec<GameProfile>,
+    pub(crate) learner: Arc<Learner>,
     /// This player's record against those they have met most, the asker always among them if they have met.
     pub(crate) rivals: Vec<(Name, Record)>,
     /// The latest, newest first.
@@ -66,6 +70,8 @@ pub(crate) struct Profile {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GameProfile {
+    /// The highest level beaten unaided.
+    pub(crate) beaten: Option<Level>,
     pub(crate) game: GameKind,
     pub(crate) rating: Option<Rating>,
     /// Rated matches.

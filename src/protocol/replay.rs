@@ -1,6 +1,6 @@
 //! A finished match, to step through.
 
-use super::{MatchSummary, cast};
+use super::{ErrorCode, MatchSummary, Refusal, cast, words};
 use crate::games::{Cast, Chance, Illegal, Move, Round, Seat, View};
 
 /// Made only for a match that is over, when its cards are no longer secret.
@@ -12,6 +12,14 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    /// The index of a round that is counted from 1, or else of the last.
+    pub(crate) fn round_index(&self, number: Option<usize>) -> Result<usize, Refusal> {
+        let rounds = self.rounds.len();
+        let no_round =
+            || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
+        number.unwrap_or(rounds).checked_sub(1).filter(|index| *index < rounds).ok_or_else(no_round)
+    }
+
     pub(crate) fn cast(&self) -> Cast {
         cast(&self.summary.seats, None)
     }

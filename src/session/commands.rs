@@ -65,6 +65,11 @@ impl Session {
                 self.face.show(&event);
             }
             Some(Sequel::Left) => self.show_left(),
+            Some(Sequel::Study(study, cause)) => {
+                self.read_messages().await?;
+                Box::pin(self.show_study(study, cause)).await;
+            }
+            Some(Sequel::LeftStudy) => self.show_left_study(),
             Some(Sequel::Think(thinking)) => self.thinking = Some(thinking),
             Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
             Some(Sequel::Become { identity, absorbed }) => {
@@ -95,6 +100,18 @@ impl Session {
 
     /// The larger futures are boxed, so that a move does not pay for their room.
     async fn dispatch(&mut self, command: Command) -> Result<Handled, Refusal> {
+        let command = match (command, self.studying.open.clone()) {
+            (Command::Table(command), Some(study)) => {
+                return Box::pin(self.act_in_study(study, None, command)).await;
+            }
+            (Command::Aimed(Aim { match_id: None, ply }, command), Some(study)) => {
+                return Box::pin(self.act_in_study(study, ply, command)).await;
+            }
+            (Command::Lobby, Some(_)) if self.places.current().is_none() => {
+                return Ok(Handled::then(Answer::DONE, Sequel::LeftStudy));
+            }
+            (command, _) => command,
+        };
         let user = &self.user;
         let finder = TableFinder { user, pace: self.face.wants().pace };
         let answer = match command {
@@ -107,6 +124,7 @@ impl Session {
                 )
                 .await;
             }
+            Command::Study(command) => return Box::pin(self.study(command)).await,
             Command::Join(code) => return Box::pin(finder.join(&code)).await,
             Command::Resume(None) => return Box::pin(finder.resume_next(self.results.latest())).await,
             Command::Resume(Some(what)) => return Box::pin(finder.resume(&what)).await,
@@ -146,7 +164,7 @@ impl Session {
         Ok(answer.into())
     }
 
-    fn playing(&mut self) -> Playing<'_> {
+    pub(super) fn playing(&mut self) -> Playing<'_> {
         Playing { user: &self.user, places: &mut self.places, wants: self.face.wants() }
     }
 

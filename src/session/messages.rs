@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
+use super::climbing::lesson_after;
 use super::finding::TableFinder;
 use super::places::Attention;
 use super::{Exit, Session};
@@ -11,6 +10,7 @@ use crate::lobby::{Location, WantedTable};
 use crate::mailbox::Delivery;
 use crate::protocol::{ErrorCode, Event, Identity, MatchId, NoticeKind, Refusal, WithdrawnReason, words};
 use crate::table::{Place, Seating, SessionMessage};
+use tokio::time::Instant;
 
 /// A line session with more output than this waiting is closed. A full screen never has any.
 const MOST_PENDING: usize = 512 * 1024;
@@ -93,6 +93,12 @@ impl Session {
                 {
                     self.face.show(&Event::Suggestion(Box::new(next)));
                 }
+                if let Some(lesson) =
+                    last.and_then(|state| lesson_after(state, &self.user.identity.player.learner))
+                    && attention == Attention::Current
+                {
+                    self.face.show(&Event::LessonOffer { after: id, lesson });
+                }
             }
             self.places.observe(id, event);
         }
@@ -105,7 +111,10 @@ impl Session {
             let news = format!("Your match of {} has started. To play it: resume {id}", words::terms(&terms));
             return self.face.show(&NoticeKind::Info.about(id, news));
         }
-        if before != Some(id) {
+        if before == Some(id) {
+            self.show_left_study();
+        } else {
+            self.close_study();
             match seating {
                 Seating::Brought => {
                     self.face.brought_to_table(was_in_play, self.user.request.round_trip.get())
@@ -118,6 +127,7 @@ impl Session {
     }
 
     pub(super) fn show_left(&mut self) {
+        self.close_study();
         self.stop_thinking();
         self.face.changed_tables();
         self.face.show(&Event::Left);

@@ -6,6 +6,7 @@ mod commands;
 mod competing;
 mod exporting;
 mod face;
+mod fair_advice;
 mod finding;
 mod goodbye;
 mod low_time;
@@ -23,7 +24,9 @@ mod results;
 mod services;
 mod sightings;
 mod sign_in;
+mod solving;
 mod stale;
+mod studying;
 #[cfg(test)]
 mod tests;
 mod thinking;
@@ -42,12 +45,13 @@ pub(crate) use queries::REVIEW_MOVES;
 use reporting::RecentChat;
 use results::UnseenResults;
 pub(crate) use services::{Services, public_address};
+use studying::Studying;
 use thinking::Thinking;
 pub(crate) use transport::{Closed, Input, Output, RoundTrip, SessionRequest, Terminal};
 use user::User;
 
 use crate::mailbox::Inbox;
-use crate::protocol::{AccountId, Answer, Event, Identity};
+use crate::protocol::{AccountId, Answer, Event, Identity, Study, StudyCause};
 use crate::table::SessionMessage;
 
 struct Session {
@@ -58,6 +62,7 @@ struct Session {
     results: UnseenResults,
     climbing: Climbing,
     chat: RecentChat,
+    studying: Studying,
     /// The full screen stays live meanwhile; a line face's next command waits.
     thinking: Option<Thinking>,
     /// When an invitation or an offer to the player was last taken away.
@@ -75,6 +80,8 @@ enum Sequel {
     /// Shown after whatever the command has caused in the mailbox.
     Show(Event),
     Left,
+    Study(Study, StudyCause),
+    LeftStudy,
     /// The engine is working out a hint or a review.
     Think(Thinking),
     ChangeFace,

@@ -46,6 +46,7 @@ impl Session {
             results: UnseenResults::default(),
             climbing: Default::default(),
             chat: Default::default(),
+            studying: Default::default(),
             thinking: None,
             withdrawn_at: None,
         });
@@ -153,6 +154,10 @@ impl Session {
                 self.places.forget(id);
                 self.user.lobby.moved(crate::lobby::Location::Lobby).await;
             }
+        }
+        if let Some(study) = self.studying.open.clone() {
+            self.read_messages().await?;
+            self.face.show(&Event::Study(study, crate::protocol::StudyCause::Opened));
         }
         Ok(())
     }

@@ -101,6 +101,10 @@ impl Places {
         self.current.as_ref().is_some_and(|it| it.place.owner.is_some() && !it.is_out)
     }
 
+    pub(super) fn is_at_unfinished_match(&self) -> bool {
+        self.current.as_ref().is_some_and(|it| !it.is_over)
+    }
+
     /// The player sits in a timed match against a person.
     pub(super) fn is_on_the_clock(&self) -> bool {
         (self.current.as_ref()).is_some_and(|it| {

@@ -1,7 +1,7 @@
 //! Sends a table command to the match that it is aimed at.
 
 use super::finding::TableFinder;
-use super::{Handled, Places, Sequel, Thinking, User};
+use super::{Handled, Places, Sequel, Thinking, User, fair_advice};
 use crate::limits::Rate;
 use crate::lobby::{FaceWants, Location};
 use crate::pool::Priority;
@@ -54,8 +54,9 @@ impl Playing<'_> {
         };
         Ok(match table.act(actor, command).await? {
             Acted::Done(words) => Answer::Ok(words).into(),
-            Acted::Hint(view) => {
+            Acted::Hint(variant, view) => {
                 let move_count = view.move_count();
+                Box::pin(fair_advice::check_round(user, variant, &view, move_count)).await?;
                 let job = user.services.pool.think(user.engine_request(Priority::Move, 1), move |budget| {
                     Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? })
                 });

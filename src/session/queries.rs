@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::competing::Competing;
-use super::{Handled, Sequel, Thinking, User};
+use super::{Handled, Sequel, Thinking, User, fair_advice};
 use crate::games::{GameKind, Reviewer, Seat};
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
@@ -56,6 +56,9 @@ impl Queries<'_> {
             Query::Top { game, among, page } => Answer::Top(store.leaders(game, among, page, asker).await?),
             Query::TopAgainstComputer { game, page } => {
                 Answer::TopAgainstComputer(store.computer_leaders(game, page, asker).await?)
+            }
+            Query::Lessons(game) => {
+                Answer::Lessons { game, learner: Arc::clone(&user.identity.player.learner) }
             }
             Query::Levels(game) => Answer::Levels(self.ladder(game).await?),
             Query::History { name, page }
@@ -128,7 +131,7 @@ impl Queries<'_> {
     }
 
     /// Only of a finished match, so that it can give away no card and no advice.
-    async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
+    pub(super) async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
         let missing =
             || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
         let stored = self.user.services.store.load_match(id).await?.ok_or_else(missing)?;
@@ -175,16 +178,13 @@ impl Queries<'_> {
             None => self.last_to_review().await?,
         };
         let replay = self.replay(id).await?;
-        let (id, rounds) = (replay.summary.id, replay.rounds.len());
-        let round = round.unwrap_or(rounds).wrapping_sub(1);
-        let no_round =
-            || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
-        let mut ended = replay.rounds.get(round).ok_or_else(no_round)?.after(usize::MAX);
+        let (id, round) = (replay.summary.id, replay.round_index(round)?);
+        let mut ended = replay.rounds[round].after(usize::MAX);
         // A resignation or a timeout ends the match and leaves its last round as it stood.
         replay.summary.outcome.winner.inspect(|winner| ended.retire(winner.other()));
         let view = ended.view(None);
         let moves = view.move_count();
-        let reviewer = Reviewer::new(view).ok_or_else(|| {
+        let reviewer = Reviewer::new(view.clone()).ok_or_else(|| {
             ErrorCode::NotAllowed.because("Reviews are for board games between two players.")
         })?;
         if moves == 0 {
@@ -193,6 +193,7 @@ impl Queries<'_> {
             );
         }
         self.user.spend(Rate::EngineWork)?;
+        fair_advice::check_round(self.user, ended.variant(), &view, 0).await?;
         let you = self.own_seat(&replay);
         let finish = move |reviewer: Reviewer| {
             Some(Event::Review(Arc::new(Reviewed { review: reviewer.finish(), replay, round, you })))

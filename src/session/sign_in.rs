@@ -68,6 +68,7 @@ fn guest(services: &Services) -> Identity {
         bot: false,
         ratings: Vec::new(),
         beaten: Default::default(),
+        learner: Default::default(),
     };
     Identity { player, settings: Settings::default(), blocked: Vec::new() }
 }

@@ -11,7 +11,7 @@ const TOLD_STEP: u8 = 25;
 
 pub(super) struct Thinking {
     pub(super) job: EngineJob<Event>,
-    /// The match under review; `None` for a hint.
+    /// The match under review; `None` for a hint or a move.
     reviews: Option<MatchId>,
     percent_shown: u8,
 }
@@ -42,12 +42,16 @@ impl Session {
             }
             (JobNews::Progress(_), _) => {}
             (JobNews::Done(event), _) => {
-                self.thinking = None;
-                self.face.show(&match event {
-                    Some(event) => event,
-                    None if lockstep => Event::Refused(engine_busy()),
-                    None => NoticeKind::Trouble.saying(engine_busy().message),
-                });
+                let was_review = self.thinking.take().is_some_and(|thinking| thinking.is_review());
+                if let Some(Event::Review(reviewed)) = &event {
+                    self.studying.review = Some(reviewed.clone());
+                }
+                match event {
+                    Some(Event::Study(study, cause)) => self.adopt_study(study, cause),
+                    Some(event) => self.face.show(&event),
+                    None if lockstep && was_review => self.face.show(&Event::Refused(engine_busy())),
+                    None => self.face.show(&NoticeKind::Trouble.saying(engine_busy().message)),
+                }
             }
         }
     }

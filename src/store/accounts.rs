@@ -179,7 +179,8 @@ pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
         |row| Ok((row.get(0)?, Skill::at(row, 1)?.shown())),
     )?;
     ratings.sort_by_key(|(game, _)| *game);
-    Ok(Player { id: PlayerId::Account(id), name, bot, ratings, beaten: ladder::beaten(db, id)? })
+    let (beaten, learner) = (ladder::beaten(db, id)?, super::learning::learner(db, id)?.into());
+    Ok(Player { id: PlayerId::Account(id), name, bot, ratings, beaten, learner })
 }
 
 pub(super) fn load(db: &Connection, id: AccountId) -> Result<Account> {

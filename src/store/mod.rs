@@ -17,6 +17,7 @@ mod history;
 mod keys;
 mod ladder;
 mod leaders;
+mod learning;
 mod mail;
 mod maintenance;
 mod matches;

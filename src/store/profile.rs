@@ -7,7 +7,7 @@ use super::results::{CASUAL, RATED};
 use super::sql::Sql;
 use super::{Result, Store, accounts, ladder, tournaments};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, GameProfile, Name, Profile, Rating, Record};
+use crate::protocol::{AccountId, GameProfile, Name, Player, Profile, Record};
 
 const GRAPH_POINTS: i64 = 100;
 pub(super) const RIVALS_SHOWN: usize = 5;
@@ -17,13 +17,14 @@ impl Store {
         self.read(move |db| {
             let player = accounts::player(db, id)?;
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
-            let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, player.rating(game)));
+            let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, &player));
             let (games, rivals) = (games.collect::<Result<_>>()?, rivals(db, id, asker)?);
             Ok(Profile {
                 name: player.name,
                 bot: player.bot,
                 joined,
                 games,
+                learner: player.learner,
                 rivals,
                 tournaments: tournaments::placings(db, id)?,
             })
@@ -32,12 +33,7 @@ impl Store {
     }
 }
 
-fn game_profile(
-    db: &Connection,
-    id: AccountId,
-    game: GameKind,
-    rating: Option<Rating>,
-) -> Result<GameProfile> {
+fn game_profile(db: &Connection, id: AccountId, game: GameKind, player: &Player) -> Result<GameProfile> {
     let records: Vec<(String, Record)> = db.all(
         "SELECT kind, wins, losses, draws FROM records WHERE account = ?1 AND game = ?2",
         params![id, game],
@@ -58,7 +54,8 @@ fn game_profile(
     graph.reverse();
     Ok(GameProfile {
         game,
-        rating,
+        rating: player.rating(game),
+        beaten: player.beaten.highest(game),
         record: record(RATED).unwrap_or_default(),
         casual: record(CASUAL).unwrap_or_default(),
         against_computer: ladder::records(db, id, game)?,

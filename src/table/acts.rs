@@ -62,6 +62,10 @@ impl Table {
             (TableCommand::Move(text), Some((owner, seat))) => self.play(owner, seat, &text).await,
             (TableCommand::Call(coin), Some((owner, _))) => self.call(owner, coin).await,
             (TableCommand::Hint, Some((_, seat))) => self.hint(seat).await,
+            (TableCommand::ShowChains, _) => {
+                self.check_solo()?;
+                self.note_help().await.map(|()| DONE)
+            }
             (TableCommand::Resign, Some((_, seat))) => self.retire(&[seat], Reason::Resigned).await,
             (TableCommand::OfferDraw, Some((owner, _))) => self.offer(OfferKind::Draw, actor, owner).await,
             (TableCommand::Undo, Some((owner, _))) => self.offer(OfferKind::Undo, actor, owner).await,
@@ -121,14 +125,20 @@ impl Table {
     }
 
     async fn hint(&mut self, seat: Seat) -> Result<Acted, Refusal> {
-        if !self.sheet.setup.is_solo() {
-            return Err(ErrorCode::NotAllowed.because("There are no hints in a match between people."));
-        }
+        self.check_solo()?;
         self.check_turn(seat)?;
-        if !self.sheet.hinted {
-            self.enter(LogEntry::Hint).await?;
-        }
-        Ok(Acted::Hint(Box::new(self.sheet.round.view(Some(seat)))))
+        self.note_help().await?;
+        Ok(Acted::Hint(self.sheet.setup.variant(), Box::new(self.sheet.round.view(Some(seat)))))
+    }
+
+    fn check_solo(&self) -> Result<(), Refusal> {
+        let between_people =
+            || ErrorCode::NotAllowed.because("There are no hints in a match between people.");
+        self.sheet.setup.is_solo().then_some(()).ok_or_else(between_people)
+    }
+
+    async fn note_help(&mut self) -> Result<(), Refusal> {
+        if self.sheet.hinted { Ok(()) } else { self.enter(LogEntry::Hint).await }
     }
 
     fn active_seats_of(&self, owner: Owner) -> Vec<Seat> {

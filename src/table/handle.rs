@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{SessionAtTable, SessionMessage};
-use crate::games::View;
+use crate::games::{Variant, View};
 use crate::mailbox::{Mailbox, SessionId, send_last};
 use crate::protocol::{ErrorCode, Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
 use crate::scoresheet::{Owner, Setup};
@@ -49,7 +49,7 @@ pub(crate) struct Actor {
 pub(crate) enum Acted {
     Done(Option<String>),
     /// The session is to work out a hint for this view.
-    Hint(Box<View>),
+    Hint(Variant, Box<View>),
 }
 
 impl Request {

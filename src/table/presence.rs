@@ -124,7 +124,14 @@ impl Table {
         let SessionAtTable { identity, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
         let room = if owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
         let player = &identity.player;
-        let line = ChatLine { sender: player.id, from: player.name.clone(), text, room, earlier: false };
+        let line = ChatLine {
+            sender: player.id,
+            from: player.name.clone(),
+            text,
+            room,
+            earlier: false,
+            is_deed: false,
+        };
         self.attendance.say(session, line);
         Ok(())
     }

@@ -46,6 +46,7 @@ fn terminal() -> Lines {
             bot: false,
             ratings: Vec::new(),
             beaten: Default::default(),
+            learner: Default::default(),
         },
         settings: Settings::default(),
         first_visit: true,

@@ -15,6 +15,7 @@ mod render;
 mod replay;
 mod screen;
 mod shell;
+mod study;
 mod table;
 mod terminal;
 #[cfg(test)]

@@ -119,6 +119,7 @@ pub(crate) enum Role {
     Table(MatchId),
     Help,
     Replay,
+    Study,
     /// Holds something that the player has typed, and so stays under a table that opens.
     Draft,
     Other,
@@ -141,6 +142,8 @@ pub(crate) enum Destination {
     Feedback,
     Waiting,
     BringFriend,
+    /// A line to copy.
+    Share(String),
     Prompt(Question),
     /// Asks before sending `command`.
     Confirm {

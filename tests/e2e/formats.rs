@@ -107,6 +107,23 @@ async fn matches_of_format_1_keep_their_stakes() {
 }
 
 #[tokio::test]
+async fn a_win_of_format_1_on_a_practice_board_is_kept_but_beats_no_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("1.db");
+    fs::copy(formats().join("1.db"), &database).unwrap();
+    let win = "UPDATE matches SET game = 'dots', size = '2x2' WHERE id IN (SELECT match_id FROM results WHERE hinted);
+               UPDATE results SET winner = 0, hinted = 0 WHERE hinted;
+               INSERT INTO records SELECT id, 'dots', 'hard', 1, 0, 0 FROM accounts WHERE name = 'bob'";
+    rusqlite::Connection::open(&database).unwrap().execute_batch(win).unwrap();
+
+    let server = serving(&database).await;
+    let mut bob = server.player("bob").json().await;
+    let hard = bob.ok("levels dots").await["levels"][12].take();
+    assert_eq!((&hard["wins"], &hard["beaten"]), (&json!(1), &json!(false)));
+    assert_eq!(bob.ok("top dots --computer").await["players"], json!([]));
+}
+
+#[tokio::test]
 async fn wins_of_format_1_are_ranked_by_level_and_its_helped_wins_are_found() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("1.db");

@@ -144,11 +144,17 @@ async fn a_large_lobby_follows_the_best_match_and_lists_public_results() {
     for is_private in [true, false] {
         ann.ok(&format!("invite bob dots --first me{}", if is_private { " --private" } else { "" })).await;
         bob.ok("accept ann").await;
-        ann.event("state").await;
+        ann.wait_until("the new match", |event| event["moves"] == serde_json::json!([])).await;
         for (player, edge, stroke) in [(&mut ann, "a1b1", "═══"), (&mut bob, "a1a2", "║")] {
             player.ok(&format!("move {edge}")).await;
             if !is_private {
-                assert!(cleo.wait_for(stroke).await.contains("Live: Dots and Boxes"));
+                // Today's puzzle, on the right, has a last move too.
+                let left =
+                    |screen: &str| screen.lines().flat_map(|row| row.chars().take(135)).collect::<String>();
+                cleo.wait_until(stroke, |screen| {
+                    left(screen).contains(stroke) && screen.contains("Live: Dots and Boxes")
+                })
+                .await;
             }
         }
         bob.ok("resign").await;

@@ -14,6 +14,7 @@ mod export;
 mod fair_play;
 mod formats;
 mod ladder;
+mod learning;
 mod lines;
 mod link;
 mod lobby_screen;

@@ -57,6 +57,8 @@ pub(super) struct Decline {
 pub(super) struct Layout {
     /// How many boxes can be taken in this turn.
     pub(super) on_offer: usize,
+    /// Those boxes, a bit for each.
+    pub(super) offered: u128,
     /// An edge that takes a box.
     pub(super) capture: Option<Edge>,
     /// The cheapest way to decline. `capture` spoils it only if no other box is on offer.
@@ -171,6 +173,7 @@ impl Layout {
         let next = ready.min_by_key(|coin| left.as_ref().is_some_and(|left| left.contains(coin)));
         Self {
             on_offer: coins.loose.count_ones() as usize,
+            offered: coins.loose,
             capture: next.map(|coin| coins.ties[coins.tied[coin][0]].edge),
             decline,
             runs: coins.runs(),

@@ -18,6 +18,9 @@ use crate::games::memo::Memo;
 /// Nodes that any budget gets, so that a plain ending is never misplayed.
 const MIN_NODES: u64 = 5_000;
 
+/// With no more ropes than this, a proof costs less than the samples that would guide it.
+const SMALL_PROOF: usize = 24;
+
 /// An estimate nearer to level than this names the winner only three times in four, so it is not shown.
 const TELLING_MARGIN: i32 = 2;
 
@@ -76,7 +79,8 @@ impl Duel<'_> {
     ) -> Option<Evaluation<Edge>> {
         let (coins, mut control) = (ropes.coins(), Control::new(ropes, self.lead_after_taking()));
         let mut solver = Solver::new(&self.layout.runs, Some(Nimstring::default()));
-        meter.share(0.1, |meter| control.sample(meter, rng));
+        let is_small_proof = depth == Depth::Value && self.layout.runs.len() <= SMALL_PROOF;
+        meter.share(if is_small_proof { 0.0 } else { 0.1 }, |meter| control.sample(meter, rng));
         let (mut proof, target) =
             (Proof::new(coins, self.twins(), &control.ranking()), self.first_question());
         let mut work = |memo: &mut Memo, meter: &mut Meter, proves: bool| {

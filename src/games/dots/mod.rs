@@ -1,5 +1,6 @@
 //! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
 
+mod chains;
 mod coins;
 mod control;
 mod duel;
@@ -21,6 +22,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use chains::Chains;
 pub use edge::{Direction, Edge};
 pub use rules::Board;
 

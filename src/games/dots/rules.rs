@@ -237,6 +237,14 @@ impl GameView for Board {
         json!({ "boxes": self.scores(), "owners": self.boxes })
     }
 
+    fn image(&self, way: usize) -> [u128; 2] {
+        let mut image = [0; 2];
+        for edge in self.moves.iter().map(|edge| edge.image(self.size, way)) {
+            image[edge.direction() as usize] |= 1 << (9 * edge.row() + edge.col());
+        }
+        image
+    }
+
     fn rewind(&self, moves: usize) -> Option<Self> {
         let mut board = Self::new(Some(self.size), self.seats, self.first).view(self.viewer);
         for made in 0..=moves.min(self.moves.len()) {

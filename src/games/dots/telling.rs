@@ -129,7 +129,7 @@ impl Board {
         } else {
             format!("You can open {}.", told.join("; "))
         };
-        self.tell_offer(&layout).into_iter().chain([chains]).collect::<Vec<_>>().join(" ")
+        self.tell_offer(&layout).into_iter().chain([chains, self.tell_safe(0)]).collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) const ABOUT: About = About {
     seats: 2..=4,
     has_secrets: false,
     has_marks: false,
+    has_margins: true,
     tosses_by_default: false,
     standard_clock: (300, 3),
     move_help: "A move is an edge, named by its two dots: a1b1 runs across, a1a2 down.",

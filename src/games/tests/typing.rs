@@ -114,7 +114,7 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
         ("safe edges", "No safe edge is left."),
         (
             "chains",
-            "2 boxes are on offer. One can be closed with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3.",
+            "2 boxes are on offer. One can be closed with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3. No safe edge is left.",
         ),
     ] {
         assert_eq!(opened.tell(part, &players).unwrap(), told);

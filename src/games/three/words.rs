@@ -16,6 +16,7 @@ pub(super) const ABOUT: About = About {
     seats: 2..=2,
     has_secrets: true,
     has_marks: false,
+    has_margins: false,
     tosses_by_default: true,
     standard_clock: (180, 2),
     move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",

@@ -109,7 +109,7 @@ pub(super) struct Marks {
     /// The lines that lack at most one of this player's marks, at most two, three, and four.
     lacking: [u32; 4],
     /// `cells`, under each turn and flip of the board.
-    images: [u32; 8],
+    pub(super) images: [u32; 8],
 }
 
 impl Marks {

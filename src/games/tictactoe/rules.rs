@@ -220,6 +220,11 @@ impl GameView for Board {
         json!({ "cells": self.cells() })
     }
 
+    fn image(&self, way: usize) -> [u128; 2] {
+        [self.first, self.first.other()]
+            .map(|seat| self.grid().marks(self.marks[seat.index()]).images[way].into())
+    }
+
     fn rewind(&self, moves: usize) -> Option<Self> {
         let mut board = Self::new(Some(Size::square(self.side)), 2, self.first).view(self.viewer);
         self.history().take(moves).for_each(|(seat, cell)| board.mark(seat, cell));

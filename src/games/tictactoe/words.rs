@@ -16,6 +16,7 @@ pub(super) const ABOUT: About = About {
     seats: 2..=2,
     has_secrets: false,
     has_marks: true,
+    has_margins: false,
     tosses_by_default: false,
     standard_clock: (120, 2),
     move_help: "A move is a cell's number, counted row by row from 1 at the top left.",

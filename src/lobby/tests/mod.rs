@@ -71,7 +71,14 @@ impl World {
     async fn guest(&self, number: u64) -> Client {
         let (id, name) = (PlayerId::Guest(number), Name::guest(number));
         self.enter(
-            Player { id, name, bot: false, ratings: Vec::new(), beaten: Default::default() },
+            Player {
+                id,
+                name,
+                bot: false,
+                ratings: Vec::new(),
+                beaten: Default::default(),
+                learner: Default::default(),
+            },
             Pace::Brisk,
         )
         .await

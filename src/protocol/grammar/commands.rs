@@ -2,9 +2,10 @@
 
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
-use super::{admin, proposal, queries, table, tournament, values};
+use super::{admin, proposal, queries, study, table, tournament, values};
 use crate::protocol::{
-    AccountCommand, Command, Detail, Name, Query, Refusal, Shorthand, TableCommand, TournamentCommand,
+    AccountCommand, Command, Detail, Name, Query, Refusal, Shorthand, StudyCommand, TableCommand,
+    TournamentCommand,
 };
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
@@ -26,6 +27,7 @@ pub(crate) struct CommandSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Argument {
     Game,
+    Lesson,
     Player,
     Move,
     /// Of a position.
@@ -43,6 +45,7 @@ pub(crate) enum Argument {
 pub(crate) enum Group {
     Start,
     Table,
+    Learn,
     Tournaments,
     People,
     Records,
@@ -52,9 +55,10 @@ pub(crate) enum Group {
 }
 
 impl Group {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Start,
         Self::Table,
+        Self::Learn,
         Self::Tournaments,
         Self::People,
         Self::Records,
@@ -67,6 +71,7 @@ impl Group {
         match self {
             Self::Start => "Starting a match",
             Self::Table => "At the table",
+            Self::Learn => "Learning",
             Self::Tournaments => "Tournaments",
             Self::People => "People",
             Self::Records => "Records",
@@ -138,9 +143,9 @@ macro_rules! at_table {
 
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
-    use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments};
-    use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT};
-    use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue};
+use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments, Learn};
+use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT, EXPLORE};
+use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue, Lesson};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
             .with(&[Game]).taking(&[PLAY, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("play tictactoe --level hard --size 4x4"),
@@ -192,7 +197,20 @@ pub(crate) static COMMANDS: &[CommandSpec] = {
         at_table!("leave", "Leave the table, keeping the match for later", Leave),
         Table.command("call", "call heads|tails", "Call the toss, on the full screen", table::call)
             .with(&[OneOf(&["heads", "tails"])]).taking(&[AIM]),
-        at_table!("next", "Go on to the next round, on the full screen", Next),
+        at_table!("next", "Go on to the next step, puzzle or, on the full screen, round", Next),
+
+        Learn.command("lessons", "lessons [GAME]", "List the lessons, and those that you have done", study::lessons)
+            .with(&[Game]),
+        Learn.command("lesson", "lesson [ID]", "Start a lesson, or the next one", study::lesson)
+            .with(&[Lesson]).like("lesson double-cross"),
+        Learn.command("puzzle", "puzzle [GAME|daily|ID]", "Solve a puzzle near your rating, today's, or that one",
+            study::puzzle).with(&[OneOf(&["daily", "dots", "tictactoe"])]).like("puzzle daily"),
+        bare!(Learn, "solution", "Give up a puzzle, and see its solution", StudyCommand::Solution),
+        bare!(Learn, "retry", "Turn the mistakes of your latest review into puzzles", StudyCommand::Retry),
+        Learn.command("explore", "explore [GAME|MATCH]", "Open the analysis board, to move for both sides",
+            study::explore).with(&[Game]).taking(&[EXPLORE, REVIEW]).like("explore dots --size 4x4"),
+        Learn.command("versus", "versus [LEVEL|off]", "On the analysis board, face a level from here",
+            study::versus).like("versus miser"),
 
         Tournaments.command("tournament create", "tournament create GAME --format FORMAT [OPTIONS]",
             "Organise a tournament, and get a line to share", tournament::create)

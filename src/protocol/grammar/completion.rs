@@ -4,6 +4,7 @@ use super::arguments::first_word;
 use super::options::strings;
 use super::{Argument, COMMANDS, CommandSpec, command_name, family, find};
 use crate::games::GameKind;
+use crate::learning::Lesson;
 use crate::protocol::{Name, SETTINGS};
 
 const MOST_COMPLETIONS: usize = 60;
@@ -80,6 +81,7 @@ fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {
     let chat = spec.arguments.last().filter(|last| **last == Argument::Chat);
     match spec.arguments.get(given.len()).or(chat) {
         Some(Argument::Game) => Choices::words(GameKind::ALL.map(GameKind::id)),
+        Some(Argument::Lesson) => Choices::words(Lesson::all().iter().map(|lesson| &lesson.id)),
         Some(Argument::Player) => Choices { words: Vec::new(), players: true },
         Some(Argument::Chat) => Choices { words: Vec::new(), players: !word.is_empty() },
         Some(Argument::Move) => Choices::default(),

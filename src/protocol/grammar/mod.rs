@@ -8,6 +8,7 @@ mod guessing;
 mod options;
 mod proposal;
 mod queries;
+mod study;
 mod table;
 mod tournament;
 mod values;

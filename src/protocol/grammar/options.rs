@@ -106,3 +106,8 @@ pub(super) const PLY: &[CommandOption] =
 
 pub(super) const REVIEW: &[CommandOption] =
     &[option("--round", "NUMBER", "Which round: the last unless given")];
+
+pub(super) const EXPLORE: &[CommandOption] = &[
+    option("--size", "SIZE", "With a game: the board, such as 4x4"),
+    option("--ply", "NUMBER", "With a match: after so many moves of the round; its end unless given"),
+];

@@ -5,7 +5,7 @@ use super::{EVERY_COMMAND, bad, command_name, family, find, tournament, unknown,
 use crate::protocol::{Among, Command, Export, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
-const LAST_ROUND: usize = 1000;
+pub(super) const LAST_ROUND: usize = 1000;
 
 pub(super) fn page(sorted: &Sorted<'_>) -> Result<Paging, Refusal> {
     let standard = Paging::default();

@@ -5,7 +5,7 @@ use super::values;
 use crate::protocol::{Aim, Command, Detail, Refusal, Restart, TableCommand};
 
 /// More than any round has: Three of a Kind is drawn after 1,000 moves.
-const LAST_PLY: usize = 100_000;
+pub(super) const LAST_PLY: usize = 100_000;
 const MOVES_TOLD: usize = 10;
 
 /// A command without arguments of its own.

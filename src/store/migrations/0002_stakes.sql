@@ -202,3 +202,29 @@ CREATE TABLE reports (
     reason   TEXT NOT NULL,
     chat     TEXT NOT NULL -- JSON
 ) STRICT;
+
+-- Lessons done, the puzzle rating and the daily streak
+CREATE TABLE learners (
+    account  INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    progress TEXT NOT NULL -- JSON
+) STRICT;
+
+-- Only the first try at a puzzle is rated.
+CREATE TABLE puzzles_tried (
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    puzzle  INTEGER NOT NULL,
+    PRIMARY KEY (account, puzzle)
+) STRICT, WITHOUT ROWID;
+
+-- A puzzle that no account has been rated against has no row, and keeps its first rating.
+CREATE TABLE puzzle_ratings (
+    puzzle     INTEGER PRIMARY KEY,
+    rating     REAL NOT NULL,
+    deviation  REAL NOT NULL,
+    volatility REAL NOT NULL
+) STRICT;
+
+CREATE TABLE daily_solvers (
+    day     INTEGER PRIMARY KEY, -- since 1970, in UTC
+    solvers INTEGER NOT NULL
+) STRICT;

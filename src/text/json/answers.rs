@@ -33,6 +33,9 @@ pub(in crate::text) enum Answer<'a> {
     },
     Top(Leaderboard<'a>),
     Levels(Levels),
+    Lessons {
+        lessons: Vec<super::study::Lesson>,
+    },
     History {
         name: &'a str,
         matches: Vec<Summary<'a>>,
@@ -258,6 +261,9 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 Self::Whoami { player: player.into(), key: key.as_deref(), admin: *admin }
             }
             Source::Top(leaders) | Source::TopAgainstComputer(leaders) => Self::Top(leaders.into()),
+            Source::Lessons { game, learner } => {
+                Self::Lessons { lessons: super::study::lessons(*game, learner) }
+            }
             Source::Levels(ladder) => Self::Levels(ladder.into()),
             Source::History { name, matches } => {
                 Self::History { name: name.as_str(), matches: each(&matches.items), paging: matches.into() }

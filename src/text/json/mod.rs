@@ -5,6 +5,7 @@
 mod answers;
 mod moderation;
 mod records;
+mod study;
 mod table;
 mod tournaments;
 
@@ -20,8 +21,8 @@ use self::table::{Outcome, Review, State, Summary};
 use self::tournaments::Tournament;
 use super::Farewell;
 use crate::protocol::{
-    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, SuggestionKind, WithdrawnKind,
-    WithdrawnReason,
+    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, Study, SuggestionKind,
+    WithdrawnKind, WithdrawnReason,
 };
 
 /// It changes only if a program written for the last number could stop working.
@@ -120,6 +121,21 @@ pub(super) enum Event<'a> {
         command: String,
         message: &'a str,
     },
+    /// The lesson that teaches how to beat the level that has just won.
+    LessonOffer {
+        r#match: &'a str,
+        id: &'static str,
+        title: &'static str,
+    },
+    /// A puzzle, a step of a lesson, or a mistake to better.
+    Puzzle(study::Problem<'a>),
+    /// The analysis board.
+    Position(study::Board),
+    /// Somebody has solved the daily puzzle, or beaten a high level.
+    News {
+        name: &'a str,
+        message: String,
+    },
     /// You are back in the lobby.
     Left,
     /// A guest's seat stands empty in the match that you have joined.
@@ -128,9 +144,13 @@ pub(super) enum Event<'a> {
         name: &'a str,
     },
     Hint {
-        r#match: &'a str,
+        /// Absent at a puzzle and on the analysis board.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        r#match: Option<&'a str>,
         r#move: String,
         why: &'a str,
+        #[serde(flatten)]
+        opinion: Option<study::Opinion>,
     },
     /// How far the review that you asked for has come.
     Reviewing {
@@ -213,6 +233,9 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             message: it.message.as_deref(),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
+        Source::Chat(line) if line.is_deed => {
+            Event::News { name: line.from.as_str(), message: format!("{} {}.", line.from, line.text) }
+        }
         Source::Chat(line) => Event::Chat {
             from: line.from.as_str(),
             text: &line.text,
@@ -244,13 +267,26 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             message: &it.reason,
         },
         Source::Reviewing { id, percent } => Event::Reviewing { r#match: id.as_str(), percent: *percent },
-        Source::Left => Event::Left,
+        Source::LeftStudy { at_table: true } => return None,
+        Source::Left | Source::LeftStudy { .. } => Event::Left,
         Source::SeatCodeWanted { code, name } => {
             Event::SeatEmpty { code: code.as_str(), name: name.as_str() }
         }
-        Source::Hint { id, hint, .. } => {
-            Event::Hint { r#match: id.as_str(), r#move: hint.play.to_string(), why: &hint.why }
+        Source::Hint { id, hint, .. } => Event::Hint {
+            r#match: Some(id.as_str()),
+            r#move: hint.play.to_string(),
+            why: &hint.why,
+            opinion: None,
+        },
+        Source::Advice(it) => {
+            let opinion = it.opinion.as_ref().map(Into::into);
+            Event::Hint { r#match: None, r#move: it.play.to_string(), why: &it.why, opinion }
         }
+        Source::LessonOffer { after, lesson } => {
+            Event::LessonOffer { r#match: after.as_str(), id: &lesson.id, title: &lesson.title }
+        }
+        Source::Study(Study::Problem(problem), _) => Event::Puzzle(problem.as_ref().into()),
+        Source::Study(Study::Board(board), _) => Event::Position(board.as_ref().into()),
         Source::Review(reviewed) => Event::Review(reviewed.as_ref().into()),
     };
     Some(Line::Event(Box::new(event)))

@@ -68,6 +68,7 @@ pub(in crate::text) struct Profile<'a> {
     rivals: Vec<Rival<'a>>,
     /// The latest, newest first.
     tournaments: Vec<Placing>,
+    learning: super::study::Learning,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -82,6 +83,8 @@ struct GameProfile<'a> {
     /// The rating after each of the latest rated matches, oldest first.
     graph: &'a [i32],
     casual: Record,
+    /// The highest level beaten unaided.
+    beaten: Option<&'static str>,
     /// By level.
     computer: BTreeMap<&'static str, LevelRecord>,
 }
@@ -141,6 +144,7 @@ impl<'a> From<&'a protocol::Profile> for Profile<'a> {
             joined: profile.joined.into(),
             games: each(&profile.games),
             tournaments: each(&profile.tournaments),
+            learning: profile.learner.as_ref().into(),
             rivals: profile
                 .rivals
                 .iter()
@@ -160,6 +164,7 @@ impl<'a> From<&'a protocol::GameProfile> for GameProfile<'a> {
             best_streak: game.best_streak,
             graph: &game.graph,
             casual: game.casual,
+            beaten: game.beaten.map(|level| level.id()),
             computer: game.against_computer.iter().map(|(level, record)| (level.id(), *record)).collect(),
         }
     }

@@ -19,11 +19,13 @@ pub(in crate::text) struct SeatIndex(usize);
 
 /// The position as one seat, or a spectator, sees it. Each game has fields of its own.
 #[derive(Serialize, JsonSchema)]
-struct View(#[schemars(with = "serde_json::Map<String, serde_json::Value>")] serde_json::Value);
+pub(super) struct View(
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")] pub(super) serde_json::Value,
+);
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum RoundStatus {
+pub(super) enum RoundStatus {
     Playing,
     Won,
     Drawn,

@@ -30,6 +30,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::WhoAmI { player, key, admin } => whoami(out, player, key.as_deref(), *admin),
         Answer::Top(leaders) => records::top(out, leaders),
         Answer::TopAgainstComputer(leaders) => records::top_against_computer(out, leaders),
+        Answer::Lessons { game, learner } => super::study::lessons(out, *game, learner),
         Answer::Levels(levels) => ladder::levels(out, levels),
         Answer::History { name, matches } => records::history(out, name, matches),
         Answer::Profile(profile) => records::profile(out, profile),

@@ -12,6 +12,7 @@ mod help;
 mod ladder;
 mod records;
 mod replay;
+mod study;
 mod table;
 mod tournaments;
 
@@ -124,7 +125,14 @@ impl Narrator {
             Event::Over { id, terms, seats, outcome, .. } => self.table.over(out, *id, terms, seats, outcome),
             Event::Suggestion(_) if self.restarting => {}
             Event::Suggestion(suggestion) => ladder::suggestion(out, suggestion),
-            Event::Left => {
+            Event::LessonOffer { .. } if self.restarting => {}
+            Event::LessonOffer { lesson, .. } => {
+                say!(out, "A lesson may help: {}. Type: lesson {}", lesson.title, lesson.id);
+            }
+            Event::Study(it, cause) => study::study(out, it, *cause),
+            Event::Advice(advice) => out.line(advice.sentence()),
+            Event::LeftStudy { at_table: true } => out.line("You are back at the finished match."),
+            Event::Left | Event::LeftStudy { .. } => {
                 self.table.leave();
                 out.line("You are in the lobby.");
             }
@@ -185,6 +193,7 @@ impl Narrator {
         }
         let games = words::list(GameKind::ALL.map(|game| format!("play {game}")), "or");
         say!(out, "To play the computer, type {games}. For everything else, type help.");
+        out.line("To learn, type lessons, or puzzle daily.");
     }
 
     fn chat(&self, out: &mut Speech, line: &ChatLine) {
@@ -193,7 +202,10 @@ impl Narrator {
         }
         let watching = if line.room == Room::Spectators { ", watching," } else { "" };
         let aside = format!("{}{watching}", words::guest_mark(line.sender, &line.from));
-        if self.you.as_ref() == Some(&line.from) {
+        let is_own = self.you.as_ref() == Some(&line.from);
+        if line.is_deed {
+            (!is_own).then(|| say!(out, "{} {}.", line.from, line.text));
+        } else if is_own {
             say!(out, "You say: {}", line.text);
         } else {
             say!(out, "{}{aside} says: {}", line.from, line.text);

@@ -99,6 +99,8 @@ pub(super) fn profile(out: &mut Speech, profile: &Profile) {
     let bot = if profile.bot { ", a bot," } else { "" };
     say!(out, "{}{bot} joined {}.", profile.name, words::ago(profile.joined, Timestamp::now()));
     profile.games.iter().for_each(|game| game_profile(out, game));
+    let learning = crate::protocol::learning_in_words(&profile.learner, crate::learning::Day::today());
+    out.line(learning.map(|(term, value)| format!("{term}: {value}.")).join(" "));
     for (rival, against) in &profile.rivals {
         say!(out, "Head to head with {rival}: {}.", record(*against));
     }
@@ -124,6 +126,7 @@ fn game_profile(out: &mut Speech, game: &GameProfile) {
     if game.casual != none {
         say!(out, "Unrated matches: {}.", record(game.casual));
     }
+    game.beaten.inspect(|level| say!(out, "Has beaten {}.", words::level(game.game, *level)));
     for (level, against) in &game.against_computer {
         say!(out, "Against {}: {}.", words::level(game.game, *level), level_record(*against));
     }

@@ -64,4 +64,11 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
         before = standing;
     }
+    let retry = if reviewed.mistakes().is_empty() { "" } else { "To better the mistakes, type retry. " };
+    let round = if replay.rounds.len() > 1 { format!(" --round {}", round + 1) } else { String::new() };
+    say!(
+        out,
+        "{retry}To try other moves, or hear the chains, type: explore {}{round} --ply and a move's number",
+        replay.summary.id
+    );
 }

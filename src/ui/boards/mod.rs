@@ -85,6 +85,11 @@ pub(crate) trait Board {
         None
     }
 
+    /// What [`Scene::chains`] shows, in a few words. `None` in a game without chains.
+    fn chain_counts(&self) -> Option<String> {
+        None
+    }
+
     /// A letter that opens the menu as Esc does, and how the footer shows the two.
     fn menu_key(&self) -> Option<KeyHelp> {
         None

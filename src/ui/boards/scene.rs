@@ -20,6 +20,10 @@ pub(crate) struct Scene<'a> {
     pub(crate) active: bool,
     /// A hint, or what would have been better than the last move.
     pub(crate) advice: Option<Move>,
+    /// Other moves that are as good.
+    pub(crate) also_advised: &'a [Move],
+    /// The chains are tinted and numbered, in a game that has them.
+    pub(crate) chains: bool,
     /// When the last move appeared, if it did so before the player's eyes.
     pub(crate) moved: Option<Instant>,
     /// The keyboard is changing hands, so nothing secret may show.
@@ -36,6 +40,8 @@ impl<'a> Scene<'a> {
             cursor: None,
             active: false,
             advice: None,
+            also_advised: &[],
+            chains: false,
             moved: None,
             covered: false,
         }

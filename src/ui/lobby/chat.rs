@@ -21,7 +21,8 @@ impl ChatPanel<'_> {
             Shape::Phone if lines == 0 => Rows::if_spare(3),
             Shape::Phone => Rows::between(1, lines + 2),
             Shape::Usual | Shape::Large | Shape::Wall => {
-                Rows { least: 3, wanted: lines.min(4) + 2, roomy: 0 }
+                // A lone line may wrap, and its start must not be lost.
+                Rows { least: 3, wanted: if lines == 1 { 4 } else { lines.min(4) + 2 }, roomy: 0 }
             }
         }
     }
@@ -37,7 +38,7 @@ impl StatefulWidget for ChatPanel<'_> {
         };
         if let Some(line) = world.chat.last().filter(|_| area.height < 3) {
             let said = Span::styled(line.from.as_str(), name_style(&line.from))
-                + "  ".into()
+                + if line.is_deed { " " } else { "  " }.into()
                 + Span::raw(&*line.text);
             let row = area.inner(Margin::new(1, 0));
             ellipsize(said, row.width, look).render(row, buf);

@@ -14,6 +14,7 @@ pub(super) enum Panel {
     Play,
     Matches,
     Challenges,
+    Daily,
     Players,
     Tips,
     Chat,
@@ -80,15 +81,15 @@ impl Shape {
     fn columns(self) -> &'static [(Constraint, &'static [Panel])] {
         use Panel::*;
         match self {
-            Self::Phone => &[(Min(0), &[Play, Invitation, Matches, Challenges, Tips, Players, Chat])],
+            Self::Phone => &[(Min(0), &[Play, Invitation, Matches, Challenges, Daily, Tips, Players, Chat])],
             Self::Usual | Self::Large => &[
                 (Constraint::Fill(4), &[Play, Invitation, Matches, Tips, Chat]),
-                (Constraint::Fill(3), &[Challenges, Players, Featured, Live, Recent, HowToPlay]),
+                (Constraint::Fill(3), &[Challenges, Daily, Players, Featured, Live, Recent, HowToPlay]),
             ],
             Self::Wall => &[
                 (Length(50), &[Play, Invitation, Matches, Challenges, Recent]),
                 (Min(0), &[Featured, HowToPlay]),
-                (Length(44), &[Players, Live, Tips, Chat]),
+                (Length(44), &[Daily, Players, Live, Tips, Chat]),
             ],
         }
     }

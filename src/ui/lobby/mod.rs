@@ -3,6 +3,7 @@
 mod agenda;
 mod challenges;
 mod chat;
+mod daily;
 mod header;
 mod layout;
 mod live;
@@ -20,7 +21,9 @@ use self::layout::Panel;
 use super::prelude::*;
 use super::widgets::{ChatBox, Picked, Roster, Selection, Typed};
 use crate::games::GameKind;
-use crate::protocol::{Among, Command, Event, LobbySnapshot, Paging, Query, Room};
+use crate::protocol::{
+    Among, Command, Event, ExploreFrom, LobbySnapshot, Paging, Query, Room, StudyCommand, WantedPuzzle,
+};
 
 const MENU_ZONE: u8 = 0;
 const PLAYERS_ZONE: u8 = 1;
@@ -50,6 +53,9 @@ enum Action {
     Watch,
     Leaders,
     Levels,
+    Lessons,
+    Daily,
+    Explore,
     Rules,
     Settings,
     Profile,
@@ -126,6 +132,9 @@ impl Lobby {
         keys.add('l', Action::Leaders, "L", "leaders").about("Leaders");
         keys.add('v', Action::Levels, "V", "levels").about("The computer's levels");
         keys.add('u', Action::Tournaments, "U", "tournaments").about("Tournaments");
+        keys.add('e', Action::Lessons, "E", "learn").about("Lessons").not_in_footer();
+        keys.add('z', Action::Daily, "Z", "puzzle").about("Today's puzzle").not_in_footer();
+        keys.add('x', Action::Explore, "X", "explore").about("The analysis board").not_in_footer();
         keys.add('r', Action::Rules, "R", "rules").about("Rules");
         keys.add('s', Action::Settings, "S", "settings").about("Settings and themes");
         if world.welcome.chat {
@@ -189,7 +198,7 @@ impl Lobby {
                 .into_iter()
                 .nth(self.menu.index)
                 .into_iter()
-                .for_each(|item| cx.open(item.opens)),
+                .for_each(|item| cx.effects.push(item.effect)),
             Panel::Players => {
                 if let Some(name) = self.players.chosen() {
                     cx.open(Destination::Invite(self.chosen_game(), name.clone()));
@@ -232,6 +241,7 @@ impl Lobby {
         let differs =
             |panel, resized: bool, changed: bool| resized || (changed && self.shown.contains(&panel));
         header::rounded(before.people.len()) != header::rounded(now.people.len())
+            || before.daily != now.daily
             || self.players.differs(before, world)
             || before.tournaments != now.tournaments
             || differs(Panel::Live, live_before.len() != live.len(), live_before != live)
@@ -267,6 +277,12 @@ impl Lobby {
             Action::Watch => cx.send(Query::Live(page).into()),
             Action::Levels => cx.send(Query::Levels(self.chosen_game()).into()),
             Action::Leaders => cx.send(Query::Top { game, among: Among::People, page }.into()),
+            Action::Lessons => cx.send(Query::Lessons(None).into()),
+            Action::Daily => cx.send(StudyCommand::Puzzle(WantedPuzzle::Daily).into()),
+            Action::Explore => {
+                let from = if game.has_review() { ExploreFrom::Empty(game, None) } else { ExploreFrom::Here };
+                cx.send(StudyCommand::Explore(from).into());
+            }
             Action::Rules => cx.open(Destination::Rules(game)),
             Action::Settings => cx.open(Destination::Settings),
             Action::Profile => cx.send(Query::Profile(None).into()),

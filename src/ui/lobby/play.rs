@@ -6,8 +6,10 @@ use super::MENU_ZONE;
 use super::layout::{Rows, Shape};
 use super::view::BorderKeys;
 use crate::games::GameKind;
-use crate::protocol::Player;
+use crate::learning::Lesson;
+use crate::protocol::{Player, Query, StudyCommand, WantedPuzzle};
 use crate::ui::boards::Illustration;
+use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 use crate::ui::widgets::text::rows;
 
@@ -16,7 +18,7 @@ pub(super) struct MenuItem {
     tagline: &'static str,
     /// Ways to say how far the player has come, longest first.
     progress: Vec<String>,
-    pub(super) opens: Destination,
+    pub(super) effect: Effect,
 }
 
 /// The highest level beaten, and the rating: "level 4 of 13  1433?", and then "level 4  1433?".
@@ -35,9 +37,25 @@ pub(super) fn menu(world: &World) -> Vec<MenuItem> {
         title: game.title(),
         tagline: game.tagline(),
         progress: progress(game, &world.player),
-        opens: Destination::NewMatch(game),
+        effect: Effect::Open(Destination::NewMatch(game)),
     };
-    GameKind::ALL.map(game).into()
+    let learner = &world.player.learner;
+    let lessons = Some(learner.lessons_done()).filter(|done| *done > 0);
+    let learn = MenuItem {
+        title: "Learn",
+        tagline: "lessons to play",
+        progress: Vec::from_iter(lessons.map(|done| format!("{done} of {} lessons", Lesson::all().len()))),
+        effect: Effect::Send(Query::Lessons(None).into()),
+    };
+    let puzzles = MenuItem {
+        title: "Puzzles",
+        tagline: "find the move",
+        progress: Vec::from_iter(
+            learner.is_rated().then(|| format!("rated {}", learner.strength().points())),
+        ),
+        effect: Effect::Send(StudyCommand::Puzzle(WantedPuzzle::Next(None)).into()),
+    };
+    GameKind::ALL.map(game).into_iter().chain([learn, puzzles]).collect()
 }
 
 impl MenuItem {
@@ -63,15 +81,11 @@ pub(super) struct PlayPanel {
 }
 
 impl PlayPanel {
-    /// With this many rows for each, every game has its own illustration.
-    const ILLUSTRATED: u16 = Illustration::SMALLEST.height + 1;
-
     pub(super) fn rows(shape: Shape, world: &World) -> Rows {
         let with = |each| menu(world).len() as u16 * each + 2;
         let (least, roomy) = match shape {
             Shape::Phone | Shape::Usual => (1, 2),
-            Shape::Large => (2, 3),
-            Shape::Wall => (3, Self::ILLUSTRATED),
+            Shape::Large | Shape::Wall => (2, 3),
         };
         Rows { least: with(least), wanted: 0, roomy: with(roomy) }
     }
@@ -105,17 +119,12 @@ impl StatefulWidget for PlayPanel {
         for (index, place) in Layout::vertical(items.iter().map(|_| each)).split(list).iter().enumerate() {
             let row = Rect { y: place.y + above, height, ..*place }.intersection(list);
             ui.button(row, buf, Target::new(MENU_ZONE, index));
-            if let Some(game) = GameKind::ALL.get(index).filter(|_| each >= Self::ILLUSTRATED) {
-                let beside = Rect { y: place.y + 1, height: each - 1, ..illustration };
-                Illustration(*game).render(beside, buf, ui);
-                ui.clickable(beside, Target::new(MENU_ZONE, index));
-            }
         }
-        if each < Self::ILLUSTRATED {
-            Illustration(self.game).render(illustration, buf, ui);
-        }
+        Illustration(self.game).render(illustration, buf, ui);
         if self.focused {
-            BorderKeys(&[("Enter", "to choose an opponent", Key::Enter.into())]).render(area, buf, ui);
+            let label =
+                if self.selected < GameKind::ALL.len() { "to choose an opponent" } else { "to start" };
+            BorderKeys(&[("Enter", label, Key::Enter.into())]).render(area, buf, ui);
         }
     }
 }

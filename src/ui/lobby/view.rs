@@ -3,6 +3,7 @@
 use super::Lobby;
 use super::agenda::{InvitationPanel, MatchesPanel};
 use super::chat::ChatPanel;
+use super::daily::DailyPanel;
 use super::header::Header;
 use super::layout::{LobbyLayout, Panel, Rows, Shape};
 use super::live::{FeaturedPanel, LivePanel, RecentPanel};
@@ -20,6 +21,7 @@ impl Lobby {
             Panel::Play => PlayPanel::rows(shape, world),
             Panel::Matches => MatchesPanel::rows(world),
             Panel::Challenges => self.challenges.rows(inner, world),
+            Panel::Daily => DailyPanel::rows(inner, shape, world),
             Panel::Tips => TipsPanel::rows(inner, world),
             Panel::Players => PlayersPanel::rows(&self.players, focused, shape, world),
             Panel::Chat => ChatPanel::rows(focused, shape, world),
@@ -50,6 +52,7 @@ impl StatefulWidget for &mut Lobby {
                 Panel::Play => PlayPanel { selected: self.menu.index, game, focused }.render(area, buf, ui),
                 Panel::Matches => MatchesPanel { selection: &mut self.matches, focus }.render(area, buf, ui),
                 Panel::Challenges => self.challenges.render(area, buf, ui),
+                Panel::Daily => DailyPanel.render(area, buf, ui),
                 Panel::Tips => TipsPanel.render(area, buf, ui),
                 Panel::Players => {
                     PlayersPanel { roster: &mut self.players, game, focused }.render(area, buf, ui)

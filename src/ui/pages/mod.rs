@@ -8,6 +8,7 @@ mod frame;
 mod help;
 mod history;
 mod leaders;
+mod lessons;
 mod levels;
 mod new_match;
 mod players;
@@ -39,6 +40,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Replay(replay) => Box::new(ReplayPage::new(replay.clone())),
         Answer::Top(leaders) => Box::new(leaders::Leaderboard::by_rating(leaders)),
         Answer::TopAgainstComputer(leaders) => Box::new(leaders::Leaderboard::by_level(leaders)),
+        Answer::Lessons { game, .. } => Box::new(lessons::Lessons::new(*game, cx.world)),
         Answer::Levels(ladder) => Box::new(levels::Levels::new(ladder)),
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
@@ -74,6 +76,8 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
         Destination::Account => Box::new(account::Account::new(cx)),
         Destination::Feedback => Box::new(feedback::FeedbackForm::new()),
+        // The command gets a row of its own, so that wrapping does not break it.
+        Destination::Share(line) => message(&line.replacen(" ssh ", "\nssh ", 1)),
         Destination::Waiting => Box::new(waiting::Waiting),
         Destination::BringFriend => Box::new(help::bring_friend(cx.world)),
         Destination::Prompt(question) => Box::new(prompt::Prompt::new(question, cx.world)),

@@ -2,7 +2,11 @@
 
 use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
-use crate::protocol::{AccountCommand, GameProfile, LevelRecord, Paging, Profile, Query, Rating, Record};
+use crate::learning::Day;
+use crate::protocol::{
+    AccountCommand, GameProfile, LevelRecord, Paging, Profile, Query, Rating, Record, learning_in_words,
+    words,
+};
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 
@@ -45,6 +49,7 @@ fn game_sections(game: &GameProfile) -> Vec<Section> {
     if game.casual != Record::default() {
         sections.push(pair("Unrated", record(game.casual)));
     }
+    sections.extend(game.beaten.map(|level| pair("Has beaten", words::level(game.game, level))));
     sections.extend(
         game.against_computer
             .iter()
@@ -63,7 +68,10 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     games.sort_by_key(|game| std::cmp::Reverse((matches(game.record), matches(overall(game)))));
     let games =
         games.into_iter().flat_map(|game| std::iter::once(Section::Gap).chain(game_sections(game))).skip(1);
-    let mut aside = vec![Section::Heading("Head to head".to_owned())];
+    let learning = learning_in_words(&profile.learner, Day::today());
+    let mut aside = vec![Section::Heading("Learning".to_owned())];
+    aside.extend(learning.map(|(term, value)| Section::Text(format!("{term}: {value}"))));
+    aside.extend([Section::Gap, Section::Heading("Head to head".to_owned())]);
     if profile.rivals.is_empty() {
         aside.push(Section::Muted("No rivals yet".to_owned()));
     }

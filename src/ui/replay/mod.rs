@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::prelude::*;
 use crate::games::{GameKind, Review, Seat, Step, View};
-use crate::protocol::{Command, Event, Query, Replay, Reviewed};
+use crate::protocol::{Command, Event, ExploreFrom, Query, Replay, Reviewed, StudyCommand};
 
 /// The zone of targets whose index is a number of moves to show.
 const MOVE_ZONE: u8 = 1;
@@ -36,6 +36,7 @@ pub(crate) struct ReplayPage {
     reviewing: Option<u8>,
     /// A review opens with its verdict, which stays until another move is shown.
     shows_verdict: bool,
+    shows_chains: bool,
 }
 
 struct Views {
@@ -53,6 +54,9 @@ enum Action {
     Idea,
     Review,
     Verdict,
+    Chains,
+    Explore,
+    Retry,
     Flip,
     Back,
 }
@@ -71,6 +75,7 @@ impl ReplayPage {
             reviewed: None,
             reviewing: None,
             shows_verdict: false,
+            shows_chains: false,
         };
         page.show(0, 0);
         page
@@ -141,20 +146,31 @@ impl ReplayPage {
             keys.add(UP_DOWN, Action::Round, "Up Down", "round");
             keys.alias("jk", Action::Round);
         }
-        keys.add(CHOOSE, Action::Play, "Enter", if self.playing.is_some() { "pause" } else { "play" });
+        keys.add(CHOOSE, Action::Play, "Enter", if self.playing.is_some() { "pause" } else { "play" })
+            .in_footer = self.review().is_none();
         if self.next_mistake().is_some() {
             keys.add('m', Action::Mistake, "M", "mistake").about("go to the next mistake");
+        }
+        let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
+        if reviewable && self.review().is_none() {
+            keys.add('v', Action::Review, "V", "review")
+                .about("see who stood better, and what lost the round");
+        }
+        if self.review().and(self.reviewed.as_ref()).is_some_and(|reviewed| !reviewed.mistakes().is_empty()) {
+            keys.add('r', Action::Retry, "R", "retry").about("retry your mistakes, as puzzles");
+        }
+        if reviewable {
+            keys.add('o', Action::Explore, "O", "explore")
+                .about("try other moves from here, on the analysis board");
+        }
+        if self.views.as_ref().is_some_and(|views| super::boards::of(&views.shown).chain_counts().is_some()) {
+            keys.add('s', Action::Chains, "S", "chains").about("show or hide the chains and loops");
         }
         if self.next_idea().is_some() {
             keys.add('i', Action::Idea, "I", "idea").about("go to the next move that carries out an idea");
         }
         if self.review().is_some() && !self.shows_verdict {
             keys.add('v', Action::Verdict, "V", "verdict").about("go to where the round was decided");
-        }
-        let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
-        if reviewable && self.review().is_none() {
-            keys.add('v', Action::Review, "V", "review")
-                .about("see who stood better, and what lost the round");
         }
         if summary.terms.game.has_secrets() {
             keys.add('f', Action::Flip, "F", "other hand").about("see it from the other side of the table");
@@ -186,6 +202,12 @@ impl ReplayPage {
             Action::Review => {
                 let (id, round) = (Some(self.replay.summary.id), Some(self.round + 1));
                 cx.send(Command::Query(Query::Review { id, round }));
+            }
+            Action::Chains => self.shows_chains ^= true,
+            Action::Retry => cx.send(StudyCommand::Retry.into()),
+            Action::Explore => {
+                let (id, round, ply) = (self.replay.summary.id, Some(self.round + 1), Some(self.shown));
+                cx.send(StudyCommand::Explore(ExploreFrom::Match { id, round, ply }).into());
             }
             Action::Flip => {
                 self.viewer = self.viewer.other();

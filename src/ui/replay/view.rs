@@ -22,7 +22,12 @@ impl StatefulWidget for &mut ReplayPage {
         let (view, board, cast, states) =
             (&views.shown, boards::of(&views.shown), self.replay.cast(), self.seats(&views.shown));
         let advice = self.step_shown().and_then(|step| step.better);
-        let scene = &Scene { advice, moved: self.moved, ..Scene::still(board, &cast, &states, look) };
+        let scene = &Scene {
+            advice,
+            chains: self.shows_chains,
+            moved: self.moved,
+            ..Scene::still(board, &cast, &states, look)
+        };
         let (terms, turn) = (&summary.terms, view.status().turn());
         let seats = &Seats { seats: &states, terms, board, scene, near: self.viewer, turn, running: None };
         let graph = review.map(|review| Graph { review, shown: self.shown, board, scene });
@@ -89,6 +94,7 @@ impl StatefulWidget for &mut ReplayPage {
                 self.reviewing.map(|percent| Span::styled(reviewing(percent), look.muted))
             }
             Some(comment) => Some(Span::styled(comment, look.gold.ink)),
+            None if self.shows_chains => board.chain_counts().map(|counts| Span::styled(counts, look.accent)),
             None => self.ending(view, scene).map(|ending| Span::styled(ending, look.notable)),
         };
         StatusLines { headline: self.headline(view, scene, is_folded, look), detail, stage: layout.stage }

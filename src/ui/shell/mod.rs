@@ -312,7 +312,10 @@ impl Shell {
     fn push(&mut self, make: impl FnOnce(&mut Context) -> Box<dyn Page>) {
         let mut cx = Context::new(&self.world, self.now);
         let (page, effects) = (make(&mut cx), cx.effects);
-        let spare = self.stack.iter().position(|it| !matches!(it.page.role(), Role::Lobby | Role::Table(_)));
+        let spare = self
+            .stack
+            .iter()
+            .position(|it| !matches!(it.page.role(), Role::Lobby | Role::Table(_) | Role::Study));
         if let Some(oldest) = spare.filter(|_| self.stack.len() >= MOST_PAGES) {
             self.stack.remove(oldest);
         }

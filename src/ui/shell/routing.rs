@@ -6,12 +6,13 @@ use std::time::Instant;
 use super::toasts::Tone;
 use super::{Layer, Request, Shell};
 use crate::protocol::{
-    Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, TableCommand, TableState,
-    words,
+    Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, StudyCause, TableCommand,
+    TableState, words,
 };
 use crate::ui::pages;
 use crate::ui::prelude::*;
 use crate::ui::replay::{ReplayPage, reviewing};
+use crate::ui::study::StudyPage;
 use crate::ui::table::TablePage;
 use crate::ui::widgets::ChatBox;
 
@@ -47,6 +48,11 @@ impl Shell {
                 self.clear_to_lobby();
                 self.broadcast(event);
                 return self.put_back(typing);
+            }
+            Event::LeftStudy { .. } => self.close_study(),
+            Event::Study(study, StudyCause::Opened) if self.top_role() != Role::Study => {
+                self.close_study();
+                self.push(|_| Box::new(StudyPage::new(study.clone())));
             }
             Event::You { player, settings } => {
                 let look = Look::new(settings, self.abilities);
@@ -87,6 +93,7 @@ impl Shell {
             // For the pages alone.
             Event::State(_) | Event::Hint { .. } | Event::Suggestion(_) | Event::Notice(_) => {}
             Event::Reviewing { .. } | Event::Review(_) => {}
+            Event::Study(..) | Event::Advice(_) | Event::LessonOffer { .. } => {}
             // The shell was made from the welcome, and a table's state holds its offer and its outcome.
             Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
         }
@@ -164,6 +171,10 @@ impl Shell {
         }
     }
 
+    fn close_study(&mut self) {
+        self.stack.retain(|layer| layer.page.role() != Role::Study);
+    }
+
     fn sit_down(&mut self, state: &Arc<TableState>) {
         let is_brought = std::mem::take(&mut self.is_brought);
         if !is_brought {
@@ -239,7 +250,7 @@ impl Shell {
     /// Whatever throws a game away asks first, even when it was spelled out.
     pub(super) fn run_typed(&mut self, command: Command) {
         let (act, named) = match &command {
-            Command::Table(act) if self.table().is_some() => (act, None),
+            Command::Table(act) if self.table().is_some() && self.top_role() != Role::Study => (act, None),
             Command::Aimed(aim, act) => (act, aim.match_id),
             _ => return self.send(None, command),
         };

@@ -7,7 +7,9 @@ use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
 use crate::games::Move;
-use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, TableCommand, TournamentFormat};
+use crate::protocol::{
+    Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, TournamentFormat,
+};
 use crate::ui::boards::{self, Pressed};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, Typed};
@@ -21,7 +23,9 @@ pub(super) enum Action {
     Uncover,
     NextRound,
     Hint,
+    Chains,
     TakeSuggestion,
+    TakeLesson,
     LookBack(LookBack),
     Decline,
     GoTo(MatchId),
@@ -111,12 +115,20 @@ impl TablePage {
             keys.add('t', Action::Hint, "T", "hint")
                 .about("show a good move; a win then counts as helped")
                 .in_footer = in_turn;
+            if self.board().chain_counts().is_some() {
+                keys.add('s', Action::Chains, "S", "chains")
+                    .about("show or hide the chains; a win then counts as helped")
+                    .in_footer = in_turn;
+            }
         }
     }
 
     fn bind_match_over(&self, keys: &mut Keymap<Action>, world: &World) {
         if let Some(suggestion) = &self.suggestion {
             keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
+        }
+        if self.lesson.is_some() {
+            keys.add('l', Action::TakeLesson, "L", "lesson").about("learn how to beat this level");
         }
         if self.state.can_ask_for_rematch() {
             keys.add('y', Action::Choose(Choice::Offer(OfferKind::Rematch)), "Y", "again")
@@ -214,6 +226,9 @@ impl TablePage {
                 self.complain("Hints come when it is your turn.", cx.now)
             }
             Action::Hint => cx.send(Command::Table(TableCommand::Hint)),
+            Action::Chains if self.shows_chains => self.shows_chains = false,
+            Action::Chains => cx.send(Command::Table(TableCommand::ShowChains)),
+            Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
                 self.suggestion
                     .iter()

@@ -26,6 +26,7 @@ use super::boards::{self, Board, Cursor};
 use super::prelude::*;
 use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
+use crate::learning::Lesson;
 use crate::protocol::{
     Cause, Command, Event, ROUND_PAUSE, Room, SeatState, Suggestion, TOSS_PAUSE, TableCommand, TableState,
     Toss,
@@ -49,6 +50,9 @@ pub(crate) struct TablePage {
     hint: Option<games::Hint>,
     /// The match to try now that this one is over.
     suggestion: Option<Box<Suggestion>>,
+    /// The lesson against the level that has just won.
+    lesson: Option<&'static Lesson>,
+    shows_chains: bool,
     message: Option<Message>,
     dialog: Option<Dialog<menu::Choice>>,
     chat: TableChat,
@@ -102,6 +106,8 @@ impl TablePage {
             just_typed: false,
             hint: None,
             suggestion: None,
+            lesson: None,
+            shows_chains: false,
             message: None,
             dialog: None,
             chat: TableChat::new(cx.world),
@@ -228,6 +234,7 @@ impl Page for TablePage {
                 self.cursor.go(hint.play);
                 (self.hint, self.message) = (Some(hint.clone()), None);
             }
+            Event::LessonOffer { after, lesson } if *after == self.state.id => self.lesson = Some(lesson),
             Event::Suggestion(next) if next.after == self.state.id => self.suggestion = Some(next.clone()),
             _ => return false,
         }
@@ -242,6 +249,7 @@ impl Page for TablePage {
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
             (Command::Table(TableCommand::Hint), Ok(_)) => self.message = Some(Message::AwaitingHint),
+            (Command::Table(TableCommand::ShowChains), Ok(_)) => self.shows_chains = true,
             // The state that follows says as much.
             (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch | TableCommand::Undo), Ok(_)) => {
                 self.message = None

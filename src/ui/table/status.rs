@@ -104,6 +104,7 @@ impl Narrator<'_> {
     /// The one most pressing thing. `chat_shows` is whether the chat has a panel.
     pub(super) fn detail(&self, chat_shows: bool, ui: &mut Ui) -> Option<Span<'static>> {
         let (page, look) = (self.page, self.look);
+        let shows_chains = page.shows_chains && page.phase() == Phase::Playing;
         let overheard = || {
             let line = page.chat.unread().filter(|_| !chat_shows)?;
             Some(Span::raw(ellipsize(format!("{}: {}", line.from, line.text), self.width, look).to_string()))
@@ -113,6 +114,9 @@ impl Narrator<'_> {
             .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
             .or_else(overheard)
+            .or_else(|| {
+                Some(Span::styled(page.board().chain_counts().filter(|_| shows_chains)?, look.accent))
+            })
             .or_else(|| Some(Span::styled(self.goal()?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.commentary(&ui.world())?, look.muted)))
     }
@@ -181,8 +185,13 @@ impl Narrator<'_> {
                 told.or_else(|| self.caveat()).or_else(|| self.seat_code_advice(world)).or_else(tossed)
             }
             (Phase::MatchOver, _) => {
+                let lesson = || Some(format!("L starts a lesson that helps: {}.", page.lesson?.title));
                 let unpaid = || Some(words::unpaid(&state.terms, state.outcome.as_ref()?)?.to_owned());
-                page.suggestion.as_ref().map(|it| match_over::advice(it, self.width)).or_else(unpaid)
+                page.suggestion
+                    .as_ref()
+                    .map(|it| match_over::advice(it, self.width))
+                    .or_else(lesson)
+                    .or_else(unpaid)
             }
             _ => None,
         }

@@ -68,7 +68,7 @@ fn a_window_that_is_too_small_says_so_and_takes_no_keys_but_quit() {
 #[test]
 fn a_flood_of_keys_is_taken_a_little_at_a_time_and_none_is_lost() {
     let mut rig = Rig::new(80, 24);
-    rig.screen.feed(format!("{}q", "z".repeat(5000)).as_bytes(), rig.now);
+    rig.screen.feed(format!("{}q", "k".repeat(5000)).as_bytes(), rig.now);
     assert_eq!(rig.screen.next_command(rig.now), None);
     assert!(rig.screen.backlog() > 4000);
     rig.press("");

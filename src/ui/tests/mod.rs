@@ -6,6 +6,7 @@ mod lobby;
 mod pages;
 mod rig;
 pub(super) mod samples;
+mod study;
 
 /// The keys that lead from the lobby to each page.
 const TOUR: &[(&str, &str)] = &[

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::games::{GameKind, Level, Seat};
+use crate::learning::{Day, Puzzle};
 use crate::protocol::*;
 
 pub(super) fn name(text: &str) -> Name {
@@ -24,6 +25,7 @@ pub(super) fn player(text: &str) -> Player {
     let guest = text.starts_with("guest");
     Player {
         beaten: Beaten(vec![(GameKind::Dots, Level::Guesser)]),
+        learner: Default::default(),
         id: if guest { PlayerId::Guest(number) } else { PlayerId::Account(AccountId(number as i64)) },
         name: name(text),
         bot: text.ends_with("bot"),
@@ -66,7 +68,14 @@ pub(super) fn lobby(names: &[impl AsRef<str>]) -> Event {
 
 pub(in crate::ui) fn chat(from: &str, text: &str) -> Event {
     let Player { id: sender, name: from, .. } = player(from);
-    Event::Chat(ChatLine { sender, from, text: text.into(), room: Room::Lobby, earlier: false })
+    Event::Chat(ChatLine {
+        sender,
+        from,
+        text: text.into(),
+        room: Room::Lobby,
+        earlier: false,
+        is_deed: false,
+    })
 }
 
 pub(super) fn invitation(from: &str) -> Invitation {
@@ -102,6 +111,13 @@ fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
     }
 }
 
+fn daily_puzzle() -> Arc<DailyPuzzle> {
+    let day = Day(20_000);
+    let exercise = Puzzle::of_day(day).unwrap().exercise().unwrap();
+    let (view, cast, goal) = (exercise.start.view(None), exercise.cast(), exercise.goal());
+    Arc::new(DailyPuzzle { day, view, cast, goal, solvers: 5 })
+}
+
 pub(super) fn bustle() -> Vec<Event> {
     let names =
         ["ann", "bob", "cleo", "dev", "guest-41", "kai", "maximilian-long", "randbot", "zoë", "山田太郎"];
@@ -119,6 +135,7 @@ pub(super) fn bustle() -> Vec<Event> {
         Event::LobbySnapshot(Arc::new(LobbySnapshot {
             people: people(&names),
             seeks,
+            daily: Some(daily_puzzle()),
             ..LobbySnapshot::default()
         })),
         Event::Agenda(Arc::new(Agenda {
@@ -151,6 +168,7 @@ fn profile(name: Name) -> Profile {
         let played = game == GameKind::TicTacToe;
         let record = if played { Record { wins: 7, losses: 4, draws: 1 } } else { Record::default() };
         GameProfile {
+            beaten: player("ann").beaten.highest(game),
             game,
             rating: played.then(|| rating(1612)),
             record,
@@ -174,6 +192,7 @@ fn profile(name: Name) -> Profile {
         bot: false,
         joined: Timestamp::UNIX_EPOCH,
         games: GameKind::ALL.map(game).into(),
+        learner: Default::default(),
         rivals,
         tournaments,
     }
@@ -237,6 +256,7 @@ pub(super) fn answer(query: &Query) -> Answer {
     match query {
         Query::Top { game, .. } => Answer::Top(leaders(*game, true)),
         Query::TopAgainstComputer { game, .. } => Answer::TopAgainstComputer(leaders(*game, false)),
+        Query::Lessons(game) => Answer::Lessons { game: *game, learner: Default::default() },
         Query::Levels(game) => {
             let record = |wins, helped| LevelRecord { record: Record { wins, losses: 3, draws: 0 }, helped };
             let records = vec![(Level::Guesser, record(1, 0)), (Level::Miser, record(0, 1))];

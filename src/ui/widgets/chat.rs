@@ -158,7 +158,10 @@ impl StatefulWidget for ChatView<'_> {
 
 impl LoggedLine {
     fn line(&self, name_style: &dyn Fn(&Name) -> Style, look: Look) -> Line<'_> {
-        let ChatLine { sender, from, text, room, earlier } = &self.line;
+        let ChatLine { sender, from, text, room, earlier, is_deed } = &self.line;
+        if *is_deed {
+            return Line::styled(format!("{} {from} {text}", look.glyphs.separator), look.muted);
+        }
         let style = match (self.mentions_me, earlier) {
             (true, _) => look.notable,
             (false, true) => look.muted,

@@ -73,12 +73,15 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     for line in ["play dots --size 2x5 --level hard", "a1b1", "resign", "review"] {
         cleo.ok(line).await;
     }
+    for line in ["play dots --level 3", "a1b1", "resign", "lessons", "explore", "puzzle 1", "solution"] {
+        cleo.ok(line).await;
+    }
     ann.ok(&format!("resign --match {}", string(&own["matches"][0], "match"))).await;
     ann.event("results").await;
     server.stop().await;
 
-    // Whether a review is slow enough to send this one depends on the machine.
-    let mut seen = BTreeSet::from(["reviewing".to_owned()]);
+    // Other tests provoke these: a review slow enough to tell its progress, and a solved daily puzzle.
+    let mut seen = BTreeSet::from(["reviewing", "news"].map(str::to_owned));
     for session in [&ann, &bob, &cleo, &returning] {
         seen.extend(
             session.wait_for_exit().await.json().iter().map(|event| string(event, "event").to_owned()),

@@ -71,6 +71,28 @@ impl Painter<'_> {
             .for_each(|dot| Fill::new(glyph).style(style).render(self.geometry.dot(dot), self.buf));
     }
 
+    /// Each box of a chain bears its length, with an `o` in a loop. Those that can be taken bear a `!`.
+    fn chains(&mut self, chains: &dots::Chains) {
+        let look = self.look;
+        let mut label = |&(row, col): &(usize, usize), text: &str, style: Style| {
+            let inside = self.geometry.inside(Dot { row, col });
+            self.buf.set_style(inside, style);
+            let middle = Rect { y: inside.y + (inside.height - 1) / 2, height: 1, ..inside };
+            Span::raw(text).into_centered_line().render(middle, self.buf);
+        };
+        let hued = || chains.all.iter().zip(look.players[2..].iter().rev().cycle());
+        for (chain, hue) in hued() {
+            let text = format!("{}{}", chain.boxes.len(), if chain.is_loop { "o" } else { "" });
+            let style = if chain.boxes.len() > 2 { hue.tint } else { look.muted };
+            chain.boxes.iter().for_each(|place| label(place, &text, style));
+        }
+        chains.on_offer.iter().for_each(|place| label(place, "!", look.gold.tint));
+        // The undrawn edges join a long chain's boxes into one band.
+        for (chain, hue) in hued().filter(|(chain, _)| chain.boxes.len() > 2) {
+            chain.edges.iter().for_each(|edge| self.buf.set_style(self.geometry.line(*edge), hue.tint));
+        }
+    }
+
     fn owned_box(&mut self, corner: Dot, mark: &str, hue: Hue, fresh: bool) {
         let (look, inside) = (self.look, self.geometry.inside(corner));
         let surface = if fresh { hue.solid } else { hue.tint };
@@ -149,6 +171,15 @@ impl StatefulWidget for Grid<'_> {
         let geometry = Geometry::fitting(board.size(), area.as_size()).centered_in(area);
         let mut painter = Painter { geometry, look, buf };
         self.paint_position(&mut painter, board.last().filter(|_| scene.frame(ui, 140, 1).is_some()));
+
+        if scene.chains {
+            painter.chains(&board.chains());
+        }
+        for play in scene.also_advised {
+            if let Move::Dots(edge) = play {
+                painter.edge(*edge, Stroke::Advice, look.notable);
+            }
+        }
 
         let cursor_style = if scene.active { look.key } else { look.border };
         match self.aimed() {

@@ -164,6 +164,10 @@ impl Board for dots::View {
         self.scores().get(seat.index()).copied()
     }
 
+    fn chain_counts(&self) -> Option<String> {
+        Some(self.chains().counts())
+    }
+
     fn remark(&self) -> Option<String> {
         match self.boxes_left() {
             0 => Some("No boxes left".into()),

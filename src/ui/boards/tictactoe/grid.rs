@@ -72,7 +72,8 @@ impl StatefulWidget for Grid<'_> {
         geometry.render_lines(area, buf, look);
         for cell in (0..cell_count(board)).map(Cell::new) {
             let area = geometry.place(area, cell);
-            let (advised, aimed) = (scene.advice == Some(cell.into()), cursor == Some(cell));
+            let advised = scene.advice == Some(cell.into()) || scene.also_advised.contains(&cell.into());
+            let aimed = cursor == Some(cell);
             let last = board.last() == Some(cell);
             if cursor.is_some() {
                 ui.clickable(area, Target::new(ZONE, cell.index()));
@@ -106,7 +107,8 @@ impl StatefulWidget for Grid<'_> {
                     Span::styled(look.glyphs.star, look.gold.ink)
                         .render(area.centered_horizontally(Length(1)), buf);
                 }
-            } else if aimed {
+            }
+            if aimed && scene.advice != Some(cell.into()) {
                 Corners { style: if scene.active { look.accent } else { look.border }, look }
                     .render(area, buf);
             }

@@ -1,0 +1,227 @@
+//! A position with a goal, and one try at it. The solver judges each move, so any that keeps the goal is right.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{Advice, result_in_words};
+use crate::games::{Level, Move, PlayerNames, Prover, Round, Seat, View};
+
+/// A puzzle is solved after this many turns, whatever is left to do.
+const MOST_TURNS: usize = 4;
+/// Of the defences that leave the least, so many are compared for how hard they are to answer.
+const DEFENCES_COMPARED: usize = 4;
+/// Where there are secrets, a wrong move is played out for this many more.
+const MOVES_SHOWN: usize = 7;
+
+/// A position, and what the player to move must achieve from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Exercise {
+    pub(crate) start: Round,
+    pub(super) goal: Goal,
+    /// The turns to play. `None`: until plain play would do the rest.
+    pub(super) turns: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Goal {
+    /// The least value that will do.
+    Value(i32),
+    /// For each move of the turn, those that are right. No solver knows a game with secrets.
+    Moves(Vec<Vec<Move>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AttemptStatus {
+    Solving,
+    Solved,
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Attempt {
+    pub(crate) exercise: Exercise,
+    pub(crate) round: Round,
+    pub(crate) status: AttemptStatus,
+    /// How many of the round's moves had been made before the latest answer.
+    pub(crate) answered_from: usize,
+    /// Why it failed.
+    pub(crate) remark: Option<String>,
+    /// The player gave up, and the moves are the solution.
+    pub(crate) is_revealed: bool,
+    turns: usize,
+}
+
+impl Exercise {
+    /// One turn in which to do as well as `value`: to win if that wins, and otherwise to reach it. `worse`
+    /// is a value that will not do.
+    pub(crate) fn bettering(start: Round, value: i32, worse: i32) -> Self {
+        let target = if value > 0 && worse <= 0 { 1 } else { value };
+        Self { start, goal: Goal::Value(target), turns: Some(1) }
+    }
+
+    pub(crate) fn you(&self) -> Seat {
+        self.start.status().turn().unwrap_or(Seat::FIRST)
+    }
+
+    pub(crate) fn target(&self) -> Option<i32> {
+        if let Goal::Value(target) = self.goal { Some(target) } else { None }
+    }
+
+    pub(crate) fn goal(&self) -> String {
+        match self.target() {
+            None => "Play the best turn.".to_owned(),
+            Some(0) => "Hold the draw.".to_owned(),
+            Some(1) => "Win from here.".to_owned(),
+            Some(margin @ 2..) => format!("Win by {margin} or more."),
+            Some(margin) => format!("Lose by no more than {}.", -margin),
+        }
+    }
+
+    pub(crate) fn cast(&self) -> PlayerNames {
+        let has_marks = self.start.variant().game.has_marks();
+        let side = |seat: usize| match (Seat::new(seat) == self.you(), has_marks.then_some(["X", "O"][seat]))
+        {
+            (true, mark) => ("you".to_owned(), mark.unwrap_or("Y").to_owned()),
+            (false, mark) => ("computer".to_owned(), mark.unwrap_or("C").to_owned()),
+        };
+        let (names, marks) = (0..2).map(side).unzip();
+        PlayerNames { names, marks, you: Some(self.you()) }
+    }
+}
+
+impl Attempt {
+    pub(crate) fn new(exercise: Exercise) -> Self {
+        let round = exercise.start.clone();
+        let answered_from = round.moves().len();
+        let status = AttemptStatus::Solving;
+        Self { exercise, round, status, answered_from, remark: None, is_revealed: false, turns: 0 }
+    }
+
+    pub(crate) fn view(&self) -> View {
+        self.round.view(Some(self.exercise.you()))
+    }
+
+    pub(crate) fn legal(&self) -> Vec<Move> {
+        if self.status == AttemptStatus::Solving { self.round.legal() } else { Vec::new() }
+    }
+
+    /// Judges a legal move, and answers it. `None` if the prover ran out of budget.
+    pub(crate) fn answer(&self, play: Move, prover: &mut Prover) -> Option<Self> {
+        let (you, round) = (self.exercise.you(), self.round.after(play).ok()?);
+        let mut next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
+        match &self.exercise.goal {
+            Goal::Value(target) => {
+                let value = prover.value(&next.round, you)?;
+                if value < *target {
+                    let result = result_in_words(value, self.round.variant().game);
+                    next.remark = Some(format!("After {play}, with best play, you {result}."));
+                    next.status = AttemptStatus::Failed;
+                    while !next.round.status().is_over() {
+                        next.round.advance(prover.best(&next.round)?).ok()?;
+                    }
+                    return Some(next);
+                }
+            }
+            Goal::Moves(_) if self.listed_moves().contains(&play) => {}
+            Goal::Moves(_) => {
+                next.status = AttemptStatus::Failed;
+                let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+                for _ in 0..MOVES_SHOWN {
+                    plain_move(&next.round, rng).and_then(|play| next.round.advance(play).ok());
+                }
+                return Some(next);
+            }
+        }
+        next.turns += usize::from(next.round.status().turn() != Some(you));
+        while let Some(target) =
+            next.exercise.target().filter(|_| next.round.status().turn() == Some(you.other()))
+        {
+            next.round.advance(defence(&next.round, target, prover)?).ok()?;
+        }
+        let is_done = match (self.exercise.turns, self.exercise.target()) {
+            _ if next.round.status().is_over() => true,
+            (None, Some(target)) => next.turns >= MOST_TURNS || is_plain(&next.round, target, prover)?,
+            (turns, _) => next.turns >= turns.unwrap_or(1),
+        };
+        next.status = if is_done { AttemptStatus::Solved } else { AttemptStatus::Solving };
+        Some(next)
+    }
+
+    fn listed_moves(&self) -> &[Move] {
+        let made = self.round.moves().len() - self.exercise.start.moves().len();
+        match &self.exercise.goal {
+            Goal::Moves(moves) => moves.get(made).map_or(&[], Vec::as_slice),
+            Goal::Value(_) => &[],
+        }
+    }
+
+    fn right_move(&self, prover: &mut Prover) -> Option<Move> {
+        self.listed_moves().first().copied().or_else(|| prover.best(&self.round))
+    }
+
+    pub(crate) fn hint(&self, prover: &mut Prover) -> Option<Advice> {
+        let play = self.right_move(prover)?;
+        Some(Advice::hint(&self.round, play, prover.explain(&self.round, play)))
+    }
+
+    /// The exercise, played rightly from its start.
+    pub(crate) fn solution(&self, prover: &mut Prover) -> Option<Self> {
+        let start = Self::new(self.exercise.clone());
+        let (mut line, answered_from) = (start.clone(), start.answered_from);
+        while line.status == AttemptStatus::Solving {
+            line = line.answer(line.right_move(prover)?, prover)?;
+        }
+        let own = line
+            .view()
+            .history()
+            .into_iter()
+            .skip(answered_from)
+            .filter(|made| made.0 == self.exercise.you());
+        let own: Vec<_> = own.map(|(_, play)| play.to_string()).collect();
+        let remark = Some(format!("The solution: {}.", own.join(", then ")));
+        Some(Self { status: AttemptStatus::Failed, is_revealed: true, answered_from, remark, ..line })
+    }
+}
+
+/// The move of somebody who takes, blocks and gives away little, and looks no further.
+fn plain_move(round: &Round, rng: &mut Xoshiro256PlusPlus) -> Option<Move> {
+    round.view(round.status().turn()).sure_move(Level::Miser, rng)
+}
+
+/// Whether plain moves reach `target` for the seat to move, against the best defence. They involve some
+/// chance, so they must succeed more than once.
+fn is_plain(start: &Round, target: i32, prover: &mut Prover) -> Option<bool> {
+    let (you, rng) = (start.status().turn()?, &mut Xoshiro256PlusPlus::seed_from_u64(0));
+    for _ in 0..3 {
+        let mut round = start.clone();
+        while let Some(seat) = round.status().turn() {
+            round.advance(if seat == you { plain_move(&round, rng)? } else { prover.best(&round)? }).ok()?;
+            if seat == you && prover.value(&round, you)? < target {
+                return Some(false);
+            }
+        }
+    }
+    Some(true)
+}
+
+/// Of the moves that leave the solver least, the one after which fewest answers reach `target`.
+fn defence(round: &Round, target: i32, prover: &mut Prover) -> Option<Move> {
+    let (seat, best) = (round.status().turn()?, prover.best(round)?);
+    let passes =
+        |play: Move| round.after(play).ok().filter(|after| after.status().turn() == Some(seat.other()));
+    // Where games differ in length, the slowest loss is the best defence.
+    if passes(best).is_none() || (target > 0 && !round.variant().game.has_margins()) {
+        return Some(best);
+    }
+    let value = prover.value(round, seat)?;
+    let mut compared = Vec::new();
+    for play in std::iter::once(best).chain(round.legal().into_iter().filter(|play| *play != best)) {
+        if let Some(after) = passes(play).filter(|_| compared.len() < DEFENCES_COMPARED)
+            && prover.value(&after, seat)? == value
+        {
+            let right = prover.values(&after)?.into_iter().filter(|(_, value)| *value >= target).count();
+            compared.push((right, play));
+        }
+    }
+    compared.into_iter().min_by_key(|(right, _)| *right).map(|(_, play)| play)
+}

@@ -1,0 +1,197 @@
+//! How far a player has come: lessons, the puzzle rating and the daily streak.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use skillratings::Outcomes;
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2};
+
+use super::Lesson;
+use crate::games::{GameKind, Level};
+
+const DAY_SECONDS: i64 = 86_400;
+/// A newcomer is taken to be as strong as `medium`.
+const FIRST_RATING: f64 = 1000.0;
+
+/// A date in UTC, as days since 1970.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Day(pub(crate) i32);
+
+impl Day {
+    pub(crate) fn of(time: Timestamp) -> Self {
+        Self(time.as_second().div_euclid(DAY_SECONDS) as i32)
+    }
+
+    pub(crate) fn today() -> Self {
+        Self::of(Timestamp::now())
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Timestamp::from_second(i64::from(self.0) * DAY_SECONDS)
+            .unwrap_or_default()
+            .strftime("%Y-%m-%d")
+            .fmt(f)
+    }
+}
+
+/// A Glicko-2 rating, of a player or of a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Strength {
+    pub(crate) rating: f64,
+    pub(crate) deviation: f64,
+    pub(crate) volatility: f64,
+}
+
+impl Strength {
+    pub(super) const fn new(rating: f64, deviation: f64) -> Self {
+        Self { rating, deviation, volatility: 0.06 }
+    }
+
+    pub(crate) fn points(self) -> i32 {
+        self.rating.round() as i32
+    }
+
+    /// Both ratings after a game between them.
+    fn meet(self, other: Self, outcome: Outcomes) -> [Self; 2] {
+        let [one, other] = [self, other].map(|Self { rating, deviation, volatility }| Glicko2Rating {
+            rating,
+            deviation,
+            volatility,
+        });
+        <[_; 2]>::from(glicko2(&one, &other, &outcome, &Glicko2Config::new()))
+            .map(|Glicko2Rating { rating, deviation, volatility }| Self { rating, deviation, volatility })
+    }
+}
+
+/// What a player has done at a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PuzzleResult {
+    Solved,
+    Failed,
+    Hinted,
+    /// They asked for the solution.
+    Revealed,
+}
+
+/// Stored as JSON, so field names are part of the format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Learner {
+    /// The ids of those that are done.
+    lessons: Vec<String>,
+    /// `None` until a puzzle has been rated.
+    strength: Option<Strength>,
+    /// Puzzles solved at the first try, unaided.
+    pub(crate) solved: u32,
+    /// Days in a row, up to `last_solved`, on which the daily puzzle was solved.
+    streak: u32,
+    pub(crate) best_streak: u32,
+    last_solved: Option<Day>,
+    daily: DailyTries,
+}
+
+/// The tries at the latest daily puzzle, until it was solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct DailyTries {
+    day: Day,
+    failed: u32,
+    hinted: bool,
+    revealed: bool,
+}
+
+impl Learner {
+    pub(crate) fn has_done(&self, lesson: &Lesson) -> bool {
+        self.lessons.contains(&lesson.id)
+    }
+
+    pub(crate) fn lessons_done(&self) -> usize {
+        Lesson::all().iter().filter(|lesson| self.has_done(lesson)).count()
+    }
+
+    pub(crate) fn finish(&mut self, lesson: &Lesson) {
+        self.lessons.extend((!self.has_done(lesson)).then(|| lesson.id.clone()));
+    }
+
+    /// The first lesson not yet done, or else the very first.
+    pub(crate) fn next_lesson(&self) -> Option<&'static Lesson> {
+        Lesson::all().iter().min_by_key(|lesson| self.has_done(lesson))
+    }
+
+    /// The lesson for somebody who has lost to `level`: one that beats it, or else the nearest above.
+    pub(crate) fn lesson_against(&self, game: GameKind, level: Level) -> Option<&'static Lesson> {
+        let useful = Lesson::all().iter().filter(|lesson| lesson.game == game && lesson.beats >= level);
+        useful.min_by_key(|lesson| (lesson.beats, self.has_done(lesson)))
+    }
+
+    pub(crate) fn is_rated(&self) -> bool {
+        self.strength.is_some()
+    }
+
+    pub(crate) fn strength(&self) -> Strength {
+        self.strength.unwrap_or(Strength::new(FIRST_RATING, 350.0))
+    }
+
+    /// Takes note of what the player did at a puzzle, which is the daily one of `day` if there is that. Only
+    /// the first thing done is rated, and `puzzle` is given only then. Gives the puzzle's new rating.
+    pub(crate) fn record(
+        &mut self,
+        result: PuzzleResult,
+        puzzle: Option<Strength>,
+        day: Option<Day>,
+    ) -> Option<Strength> {
+        day.inspect(|day| self.try_daily(*day, result));
+        self.rate(puzzle?, result)
+    }
+
+    fn rate(&mut self, puzzle: Strength, result: PuzzleResult) -> Option<Strength> {
+        let outcome = match result {
+            PuzzleResult::Solved => Outcomes::WIN,
+            PuzzleResult::Failed | PuzzleResult::Revealed => Outcomes::LOSS,
+            PuzzleResult::Hinted => return None,
+        };
+        let [own, puzzle] = self.strength().meet(puzzle, outcome);
+        (self.strength, self.solved) = (Some(own), self.solved + u32::from(outcome == Outcomes::WIN));
+        Some(puzzle)
+    }
+
+    /// It lasts until a whole day has been missed.
+    pub(crate) fn streak(&self, today: Day) -> u32 {
+        if self.last_solved >= Some(Day(today.0 - 1)) { self.streak } else { 0 }
+    }
+
+    pub(crate) fn has_solved(&self, day: Day) -> bool {
+        self.last_solved == Some(day)
+    }
+
+    fn try_daily(&mut self, day: Day, result: PuzzleResult) {
+        if day > self.daily.day {
+            self.daily = DailyTries { day, ..DailyTries::default() };
+        }
+        if day < self.daily.day || self.has_solved(day) || self.daily.revealed {
+            return;
+        }
+        match result {
+            PuzzleResult::Failed => self.daily.failed += 1,
+            PuzzleResult::Hinted => self.daily.hinted = true,
+            PuzzleResult::Revealed => self.daily.revealed = true,
+            PuzzleResult::Solved => {
+                (self.streak, self.last_solved) = (self.streak(day) + 1, Some(day));
+                self.best_streak = self.best_streak.max(self.streak);
+            }
+        }
+    }
+
+    /// How the puzzle of `day` was solved, such as "at the first try".
+    pub(crate) fn how_solved(&self, day: Day) -> Option<String> {
+        let tries = Some(self.daily).filter(|tries| tries.day == day && self.has_solved(day))?;
+        Some(match tries {
+            DailyTries { hinted: true, .. } => "with a hint".to_owned(),
+            DailyTries { failed: 0, .. } => "at the first try".to_owned(),
+            DailyTries { failed, .. } => format!("in {} tries", failed + 1),
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Keeps the engines' opinions from a player who could use them in an unfinished match against a person.
+
+use std::sync::Arc;
+
+use super::User;
+use crate::games::{Variant, View};
+use crate::protocol::{ErrorCode, MatchId, OwnMatch, Refusal};
+use crate::scoresheet::Scoresheet;
+
+/// Before this many moves, a position says nothing of any one match.
+const OPENING: usize = 2;
+
+fn refusal(id: MatchId) -> Refusal {
+    ErrorCode::NotAllowed.because(format!(
+        "The computer gives no opinion here until your match {id} against a person is over."
+    ))
+}
+
+/// Those on this board, whichever way it is turned.
+async fn matches_on(user: &User, variant: Variant) -> Result<Vec<MatchId>, Refusal> {
+    let sides = |size: Option<crate::games::Size>| {
+        size.map(|size| (size.rows.min(size.cols), size.rows.max(size.cols)))
+    };
+    let is_alike =
+        |own: &OwnMatch| (own.terms.game, sides(own.terms.size)) == (variant.game, sides(variant.size));
+    let me = user.id();
+    let matches = user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
+    Ok(matches.into_iter().filter(|own| !own.solo && is_alike(own)).map(|own| own.id).collect())
+}
+
+/// On the analysis board any line can be tried, so no position of that board is judged.
+pub(super) async fn check_board(user: &User, variant: Variant) -> Result<(), Refusal> {
+    matches_on(user, variant).await?.first().map_or(Ok(()), |id| Err(refusal(*id)))
+}
+
+/// A hint or a review is refused only for a round that copies the match: one whose position after some number
+/// of moves, from `judged_from` on, is within a move of it.
+pub(super) async fn check_round(
+    user: &User,
+    variant: Variant,
+    view: &View,
+    judged_from: usize,
+) -> Result<(), Refusal> {
+    if variant.game.has_secrets() {
+        return Ok(());
+    }
+    for id in matches_on(user, variant).await? {
+        let Some(stored) = user.services.store.load_match(id).await? else { continue };
+        let live = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?.0.round.view(None);
+        let made = live.move_count();
+        let mut near =
+            (made.saturating_sub(1).max(judged_from)..=made + 1).filter_map(|moves| view.rewind(moves));
+        if made >= OPENING && near.any(|position| position.is_within_a_move_of(&live)) {
+            return Err(refusal(id));
+        }
+    }
+    Ok(())
+}

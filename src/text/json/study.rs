@@ -1,0 +1,199 @@
+//! Puzzles, lessons and the analysis board in JSON.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::table::{RoundStatus, SeatIndex, View};
+use crate::games::{self, GameKind, Move, PlayerNames, Round};
+use crate::learning::{self, AttemptStatus, Exploration, Learner};
+use crate::protocol::{self, ProblemSource, command_after};
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Position {
+    game: &'static str,
+    size: Option<String>,
+    /// From the empty board.
+    moves: Vec<String>,
+    /// Empty unless you are to move.
+    legal: Vec<String>,
+    view: View,
+    /// The chains and the safe edges in words, in a game that has them.
+    chains: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Solving,
+    Solved,
+    Failed,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Problem<'a> {
+    /// A puzzle's number, a lesson's id, or the match in which a mistake was made.
+    id: String,
+    title: String,
+    #[serde(flatten)]
+    position: Position,
+    you: SeatIndex,
+    goal: String,
+    /// The least value for your seat that meets the goal; null in a game with secrets.
+    target: Option<i32>,
+    status: Status,
+    /// What to learn from it.
+    text: Option<String>,
+    /// In a lesson or among mistakes: which of `steps` this is, counting from 1.
+    step: Option<usize>,
+    steps: Option<usize>,
+    /// Your puzzle rating, once the try has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<i32>,
+    /// By how much the try moved it, if it was rated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<i32>,
+    /// A puzzle's idea, once it is solved or its solution shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    theme: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    streak: Option<u32>,
+    /// A line to paste, which gives nothing away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share: Option<&'a str>,
+    /// At the end of a lesson: the line that starts a match against the level that it beats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Board {
+    #[serde(flatten)]
+    position: Position,
+    status: RoundStatus,
+    turn: Option<SeatIndex>,
+    /// The seat that the computer plays after `versus`, and its level.
+    computer: Option<SeatIndex>,
+    level: Option<&'static str>,
+}
+
+/// On the analysis board.
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Opinion {
+    /// For the seat to move; null unless it is proven.
+    value: Option<i32>,
+    /// The moves that are proven to keep a win or a draw, or in a lost position to lose by least.
+    keeping: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Lesson {
+    id: &'static str,
+    game: &'static str,
+    title: &'static str,
+    done: bool,
+    /// The level that it teaches you to beat.
+    beats: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Learning {
+    /// The ids of those that are done.
+    lessons: Vec<&'static str>,
+    puzzle_rating: Option<i32>,
+    /// At the first try, and unaided.
+    puzzles_solved: u32,
+    /// Of daily puzzles.
+    streak: u32,
+    best_streak: u32,
+}
+
+fn names(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+fn position(round: &Round, view: &games::View, legal: &[Move]) -> Position {
+    Position {
+        game: view.game().id(),
+        size: round.variant().size.map(|size| size.to_string()),
+        moves: view.moves(),
+        legal: names(legal),
+        view: View(view.json()),
+        chains: view.tell("chains", &PlayerNames::default()),
+    }
+}
+
+impl<'a> From<&'a protocol::Problem> for Problem<'a> {
+    fn from(problem: &'a protocol::Problem) -> Self {
+        let (attempt, standing) = (&problem.attempt, problem.standing.as_ref());
+        let (daily, (step, steps)) = (standing.and_then(|it| it.daily.as_ref()), problem.step().unzip());
+        let is_shown = attempt.is_revealed || attempt.status == AttemptStatus::Solved;
+        Self {
+            id: problem.id(),
+            title: problem.title(),
+            position: position(&attempt.round, &attempt.view(), &attempt.legal()),
+            you: attempt.exercise.you().into(),
+            goal: attempt.exercise.goal(),
+            target: attempt.exercise.target(),
+            status: match attempt.status {
+                AttemptStatus::Solving => Status::Solving,
+                AttemptStatus::Solved => Status::Solved,
+                AttemptStatus::Failed => Status::Failed,
+            },
+            text: problem.text(),
+            step,
+            steps,
+            rating: standing.map(|it| it.rating),
+            change: standing.and_then(|it| it.change),
+            theme: match problem.source {
+                ProblemSource::Puzzle { puzzle, .. } if is_shown => Some(puzzle.theme.id),
+                _ => None,
+            },
+            streak: daily.map(|(streak, _)| *streak),
+            share: daily.map(|(_, line)| line.as_str()),
+            command: problem.finished_lesson().map(command_after),
+        }
+    }
+}
+
+impl From<&Exploration> for Board {
+    fn from(board: &Exploration) -> Self {
+        let (status, (computer, level)) = (board.round.status(), board.opponent.unzip());
+        Self {
+            position: position(&board.round, &board.view(), &board.legal()),
+            status: status.into(),
+            turn: status.turn().map(Into::into),
+            computer: computer.map(Into::into),
+            level: level.map(|level| level.id()),
+        }
+    }
+}
+
+impl From<&learning::Opinion> for Opinion {
+    fn from(opinion: &learning::Opinion) -> Self {
+        Self { value: opinion.value, keeping: names(&opinion.keeping) }
+    }
+}
+
+pub(super) fn lessons(game: Option<GameKind>, learner: &Learner) -> Vec<Lesson> {
+    let row = |lesson: &'static learning::Lesson| Lesson {
+        id: &lesson.id,
+        game: lesson.game.id(),
+        title: &lesson.title,
+        done: learner.has_done(lesson),
+        beats: lesson.beats.id(),
+    };
+    learning::Lesson::of(game).map(row).collect()
+}
+
+impl From<&Learner> for Learning {
+    fn from(learner: &Learner) -> Self {
+        let done = learning::Lesson::of(None).filter(|lesson| learner.has_done(lesson));
+        Self {
+            lessons: done.map(|lesson| lesson.id.as_str()).collect(),
+            puzzle_rating: learner.is_rated().then(|| learner.strength().points()),
+            puzzles_solved: learner.solved,
+            streak: learner.streak(learning::Day::today()),
+            best_streak: learner.best_streak,
+        }
+    }
+}

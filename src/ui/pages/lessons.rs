@@ -1,0 +1,99 @@
+//! The lessons, and which are done.
+
+use std::time::Instant;
+
+use super::frame::{self, PageFrame};
+use crate::games::GameKind;
+use crate::learning::Lesson;
+use crate::protocol::{Event, StudyCommand, level_after};
+use crate::ui::prelude::*;
+use crate::ui::widgets::{Listing, Picked, Selection};
+
+pub(super) struct Lessons {
+    lessons: Vec<&'static Lesson>,
+    selection: Selection,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Step,
+    Start,
+    Back,
+}
+
+impl Lessons {
+    pub(super) fn new(game: Option<GameKind>, world: &World) -> Self {
+        let mut page = Self { lessons: Lesson::of(game).collect(), selection: Selection::new(0) };
+        page.select_next(world);
+        page
+    }
+
+    /// The first from here on that is not done, if there is one.
+    fn select_next(&mut self, world: &World) {
+        let mut rest = self.lessons.iter().skip(self.selection.index);
+        self.selection.index += rest.position(|lesson| !world.player.learner.has_done(lesson)).unwrap_or(0);
+    }
+
+    fn keymap() -> Keymap<Action> {
+        let mut keys = Keymap::new();
+        keys.add(CHOOSE, Action::Start, "Enter", "start").about("Start this lesson").essential();
+        frame::list_keys(&mut keys, Action::Step);
+        frame::back_keys(&mut keys, Action::Back);
+        keys
+    }
+}
+
+impl StatefulWidget for &mut Lessons {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let (look, world, lessons) = (ui.look, ui.world(), &self.lessons);
+        let inner = PageFrame { title: "Lessons", rows: lessons.len() + 1, look }.surround(area, buf);
+        let row = |index: usize| {
+            let lesson = lessons[index];
+            [
+                Line::styled(lesson.title.as_str(), look.strong),
+                Line::styled(if world.player.learner.has_done(lesson) { "done" } else { "" }, look.good),
+                Line::styled(lesson.game.title(), look.muted),
+                Line::styled(level_after(lesson), look.muted),
+            ]
+        };
+        let if_roomy = |columns| Length(if inner.width >= 70 { columns } else { 0 });
+        Listing::new(
+            &mut self.selection,
+            lessons.len(),
+            [Min(0), Length(4), if_roomy(15), if_roomy(17)],
+            row,
+        )
+        .header(["Lesson", "", "Game", "Beats"].map(Line::from))
+        .render(inner, buf, ui);
+    }
+}
+
+impl Page for Lessons {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        Self::keymap().into_help()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        let clicked = self.selection.input(&input, self.lessons.len()) == Some(Picked::Clicked);
+        match if clicked { Some(Action::Start) } else { Self::keymap().find(&input).map(|found| found.0) } {
+            Some(Action::Start) => {
+                cx.send(StudyCommand::Lesson(self.lessons.get(self.selection.index).copied()).into())
+            }
+            Some(Action::Back) => cx.close(),
+            Some(Action::Step) | None => {}
+        }
+    }
+
+    fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
+        if matches!(event, Event::LeftStudy { .. }) {
+            self.select_next(cx.world);
+        }
+        false
+    }
+
+    fn game(&self) -> Option<GameKind> {
+        self.lessons.get(self.selection.index).map(|lesson| lesson.game)
+    }
+}

@@ -1,0 +1,347 @@
+//! A puzzle, a step of a lesson or the analysis board: what its keys do.
+
+mod view;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::boards::{self, Cursor, Pressed};
+use super::prelude::*;
+use crate::games::{GameKind, Move, View};
+use crate::learning::{Advice, AttemptStatus, Exploration, Lesson};
+use crate::protocol::{
+    Command, Event, ExploreFrom, Problem, Restart, Study, StudyCause, StudyCommand, TableCommand, match_after,
+};
+
+/// Before each move of an answer: a long one gathers speed.
+const PAUSES_MS: [u64; 4] = [650, 550, 400, 280];
+
+/// An Enter this soon after a typed move comes from habit, and must not skip the answer.
+const HABIT: Duration = Duration::from_secs(1);
+
+pub(crate) struct StudyPage {
+    study: Study,
+    /// The position on the screen, which is behind the study's while an answer is played out or stepped through.
+    view: View,
+    /// When the next move of an answer shows, and how many have.
+    playing: Option<(Instant, usize)>,
+    moved: Option<Instant>,
+    cursor: Cursor,
+    /// When the last key completed a typed move.
+    typed_move: Option<Instant>,
+    advice: Option<Arc<Advice>>,
+    /// On the analysis board: every position is judged.
+    wants_advice: bool,
+    shows_chains: bool,
+    complaint: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Board,
+    Confirm,
+    Step,
+    Chains,
+    Hint,
+    Advice,
+    Solution,
+    Restart,
+    Undo,
+    Next,
+    Explore,
+    Versus,
+    ChangeLevel,
+    Share,
+    Lesson(&'static Lesson),
+    PlayLevel(&'static Lesson),
+    Leave,
+}
+
+impl StudyPage {
+    pub(crate) fn new(study: Study) -> Self {
+        Self {
+            view: study.view(),
+            study,
+            playing: None,
+            moved: None,
+            cursor: Cursor::default(),
+            typed_move: None,
+            advice: None,
+            wants_advice: false,
+            shows_chains: false,
+            complaint: None,
+        }
+    }
+
+    fn takes_moves(&self) -> bool {
+        match &self.study {
+            Study::Problem(problem) => problem.attempt.status == AttemptStatus::Solving,
+            Study::Board(board) => !board.round.status().is_over(),
+        }
+    }
+
+    /// Where positions cannot be rewound, the last one shows.
+    fn show(&mut self, moves: usize) {
+        let last = self.study.view();
+        self.view = last.rewind(moves).unwrap_or(last);
+    }
+
+    fn follow(&mut self, study: &Study, cause: StudyCause, cx: &mut Context) {
+        (self.study, self.advice, self.complaint, self.playing) = (study.clone(), None, None, None);
+        self.moved = (cause == StudyCause::Moved).then_some(cx.now);
+        self.show(usize::MAX);
+        match study {
+            Study::Problem(problem) if cause == StudyCause::Moved && cx.world.look.animate => {
+                // The solution starts from the problem's own position, and any other answer with the player's move.
+                self.show(problem.attempt.answered_from + usize::from(!problem.attempt.is_revealed));
+                self.plan_next_move(0, cx.now);
+            }
+            Study::Board(_) => self.ask_for_advice(cx),
+            Study::Problem(_) => {}
+        }
+        if cause == StudyCause::Opened {
+            self.cursor = Cursor::default();
+        }
+    }
+
+    fn plan_next_move(&mut self, shown: usize, now: Instant) {
+        let pause = Duration::from_millis(PAUSES_MS[shown.min(PAUSES_MS.len() - 1)]);
+        self.playing =
+            (self.view.move_count() < self.study.view().move_count()).then_some((now + pause, shown));
+    }
+
+    fn ask_for_advice(&self, cx: &mut Context) {
+        if matches!(&self.study, Study::Board(board) if self.wants_advice && !board.legal().is_empty()) {
+            cx.send(TableCommand::Hint.into());
+        }
+    }
+
+    fn keymap(&self) -> Keymap<Action> {
+        let mut keys = Keymap::new();
+        if self.takes_moves() {
+            let moves = boards::of(&self.view).keys();
+            for key in moves.keys {
+                // The footer's room goes to the keys that a table lacks.
+                *keys.add(key.keys, Action::Board, key.cap, key.label) =
+                    KeyHelp { in_footer: key.essential, ..*key };
+            }
+            keys.add(CHOOSE, Action::Confirm, "Enter", "play").essential = moves.need_enter;
+        }
+        if boards::of(&self.view).chain_counts().is_some() {
+            keys.add('s', Action::Chains, "S", "chains")
+                .about("show or hide the chains and loops")
+                .in_footer = self.takes_moves();
+        }
+        match &self.study {
+            Study::Problem(problem) => bind_problem(problem, &mut keys),
+            Study::Board(board) => self.bind_board(board, &mut keys),
+        }
+        keys.add(Key::Esc, Action::Leave, "Esc", "back").essential();
+        keys
+    }
+
+    fn bind_board(&self, board: &Exploration, keys: &mut Keymap<Action>) {
+        keys.add('u', Action::Undo, "U", "undo").about("take back a move");
+        keys.add('t', Action::Advice, "T", "engine").about("show or hide the moves that keep the result");
+        if board.opponent.is_some() {
+            keys.add('p', Action::Versus, "P", "stop").about("move for both sides again");
+            keys.add("-+=", Action::ChangeLevel, "- +", "level").about("play a weaker or a stronger level");
+        } else if self.takes_moves() {
+            keys.add('p', Action::Versus, "P", "play on")
+                .about("the computer takes the side that is not to move");
+        }
+        keys.add('x', Action::Restart, "X", "restart").about("go back to where you began").not_in_footer();
+    }
+
+    fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
+        let board = boards::of(&self.view);
+        let opponent = if let Study::Board(board) = &self.study { board.opponent } else { None };
+        let command: Command = match action {
+            Action::Board => {
+                let pressed = board.press(key, &mut self.cursor);
+                return self.take(pressed, cx);
+            }
+            Action::Confirm => return self.take(board.confirm(&self.cursor), cx),
+            Action::Step => {
+                let first = if let Study::Problem(it) = &self.study {
+                    it.attempt.exercise.start.moves().len()
+                } else {
+                    0
+                };
+                let step = if key.is_backwards() { -1 } else { 1 };
+                return self.show(self.view.move_count().saturating_add_signed(step).max(first));
+            }
+            Action::Chains => return self.shows_chains ^= true,
+            Action::Advice => {
+                (self.wants_advice, self.advice) = (!self.wants_advice, None);
+                return self.ask_for_advice(cx);
+            }
+            Action::Share => return self.share(cx),
+            Action::Leave if !self.cursor.typed.is_empty() => return self.cursor.typed.clear(),
+            Action::Leave => TableCommand::Leave.into(),
+            Action::Hint => TableCommand::Hint.into(),
+            Action::Restart => TableCommand::Restart(Restart::Round).into(),
+            Action::Undo => TableCommand::Undo.into(),
+            Action::Next => TableCommand::Next.into(),
+            Action::Solution => StudyCommand::Solution.into(),
+            Action::Explore => StudyCommand::Explore(ExploreFrom::Here).into(),
+            Action::Versus => StudyCommand::Versus(opponent.map(|_| "off".to_owned())).into(),
+            Action::ChangeLevel => {
+                let (game, step) = (self.view.game(), if key == Key::Char('-') { -1 } else { 1 });
+                let number =
+                    opponent.map_or(0, |(_, level)| game.level_number(level)).saturating_add_signed(step);
+                StudyCommand::Versus(Some(number.clamp(1, game.ladder().len()).to_string())).into()
+            }
+            Action::Lesson(lesson) => StudyCommand::Lesson(Some(lesson)).into(),
+            Action::PlayLevel(lesson) => Command::Propose(match_after(lesson)),
+        };
+        cx.send(command);
+    }
+
+    fn share(&self, cx: &mut Context) {
+        if let Study::Problem(problem) = &self.study
+            && let Some((_, line)) = problem.standing.as_ref().and_then(|standing| standing.daily.clone())
+        {
+            cx.open(Destination::Share(line));
+        }
+    }
+
+    fn take(&mut self, pressed: Pressed, cx: &mut Context) {
+        self.typed_move = matches!(pressed, Pressed::Typed(_)).then_some(cx.now);
+        match pressed {
+            Pressed::Stay => {}
+            Pressed::Refuse(why) => self.complaint = Some(why),
+            Pressed::Play(play) | Pressed::Typed(play) => self.play(play, cx),
+        }
+    }
+
+    fn play(&mut self, play: Move, cx: &mut Context) {
+        self.cursor.typed.clear();
+        cx.send(TableCommand::Move(play.to_string()).into());
+    }
+}
+
+fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
+    let (attempt, game) = (&problem.attempt, problem.attempt.round.variant().game);
+    match (attempt.status, problem.finished_lesson()) {
+        (AttemptStatus::Solving, _) => {
+            keys.add('t', Action::Hint, "T", "hint").about("show a right move; a puzzle is then unrated")
+        }
+        (_, Some(lesson)) => {
+            keys.add('p', Action::PlayLevel(lesson), "P", "play")
+                .about("play the level that this lesson beats")
+                .essential();
+            let next = lesson.following();
+            keys.add(
+                CHOOSE,
+                next.map_or(Action::Leave, Action::Lesson),
+                "Enter",
+                next.map_or("done", |_| "next lesson"),
+            )
+            .essential()
+        }
+        (AttemptStatus::Failed, _) if problem.is_lesson() || !attempt.is_revealed => {
+            keys.add(CHOOSE, Action::Restart, "Enter", "try again").essential()
+        }
+        _ => keys.add(CHOOSE, Action::Next, "Enter", "next").essential(),
+    };
+    if problem.standing.as_ref().is_some_and(|standing| standing.daily.is_some()) {
+        keys.add('y', Action::Share, "Y", "share").about("get a line to paste, which gives nothing away");
+    }
+    if attempt.status != AttemptStatus::Solved && !attempt.is_revealed {
+        keys.add('v', Action::Solution, "V", "solution").about("give up, and see the solution");
+    }
+    if !problem.is_lesson() {
+        keys.add('n', Action::Next, "N", "next").about("go on to another").in_footer =
+            attempt.status == AttemptStatus::Failed && !attempt.is_revealed;
+    }
+    if attempt.status != AttemptStatus::Solving && game.has_review() {
+        keys.add(LEFT_RIGHT, Action::Step, "Left Right", "step").about("step through the moves");
+        keys.add('o', Action::Explore, "O", "explore").about("open it on the analysis board").in_footer =
+            !problem.is_lesson();
+    }
+    keys.add('x', Action::Restart, "X", "restart").about("start this position again").not_in_footer();
+}
+
+impl Page for StudyPage {
+    fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
+        self.keymap().into_help()
+    }
+
+    fn input(&mut self, input: Input, cx: &mut Context) {
+        let found = self.keymap().find(&input);
+        if matches!(input, Input::Key(_) | Input::Click(_)) {
+            if self.typed_move.take().is_some_and(|at| cx.now < at + HABIT) && input.key() == Some(Key::Enter)
+            {
+                return;
+            }
+            self.complaint = None;
+            // A key cuts the playing out short, so that it acts on the position that the server has.
+            if self.playing.take().is_some() && !matches!(found, Some((Action::Step, _))) {
+                self.show(usize::MAX);
+            }
+        }
+        match (&input, found) {
+            (_, Some((action, key))) => self.act(action, key, cx),
+            (Input::Hover(target) | Input::Click(target), _) if self.takes_moves() => {
+                let index = target.index_in(boards::ZONE);
+                if let Some(play) = index.and_then(|index| boards::of(&self.view).target(index)) {
+                    self.cursor.go(play);
+                    if matches!(input, Input::Click(_)) {
+                        self.play(play, cx);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
+        match event {
+            Event::Study(study, cause) => self.follow(study, *cause, cx),
+            Event::Advice(advice) if advice.move_count == self.study.view().move_count() => {
+                if advice.opinion.is_none() {
+                    self.cursor.go(advice.play);
+                }
+                self.advice = Some(Arc::clone(advice));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
+        let (Command::Table(_), Err(refusal)) = (command, reply) else { return false };
+        self.wants_advice &= *command != TableCommand::Hint.into();
+        self.complaint = Some(refusal.message.clone());
+        true
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.playing.map(|(at, _)| at)
+    }
+
+    fn tick(&mut self, cx: &mut Context) {
+        if let Some((_, shown)) = self.playing {
+            self.show(self.view.move_count() + 1);
+            self.moved = Some(cx.now);
+            self.plan_next_move(shown + 1, cx.now);
+        }
+    }
+
+    fn role(&self) -> Role {
+        Role::Study
+    }
+
+    fn game(&self) -> Option<GameKind> {
+        Some(self.view.game())
+    }
+
+    fn title(&self, _world: &World) -> Option<String> {
+        Some(if let Study::Problem(problem) = &self.study {
+            problem.title()
+        } else {
+            "Analysis board".to_owned()
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! Lessons, puzzles and the analysis board, in each face.
+
+use parlor::games::{Budget, analyze};
+use serde_json::{Value, json};
+
+use crate::support::play::{alternate, column, seat};
+use crate::support::{Json, Server};
+
+fn words(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().filter_map(Value::as_str).collect()
+}
+
+fn line(puzzle: &Value) -> String {
+    let [game, size] = ["game", "size"].map(|field| puzzle[field].as_str().unwrap());
+    format!("{game} {size} {}", words(&puzzle["moves"]).join(" "))
+}
+
+fn best(puzzle: &Value) -> String {
+    analyze(&line(puzzle), Budget::nodes(2_000_000)).unwrap().best.remove(0)
+}
+
+async fn step(player: &mut Json, command: &str) -> Value {
+    player.ok(command).await;
+    player.event("puzzle").await
+}
+
+/// Gives the last event, and the moves that the player made.
+async fn solve(player: &mut Json, command: &str) -> (Value, Vec<String>) {
+    let (mut puzzle, mut moves) = (step(player, command).await, Vec::new());
+    while puzzle["status"] == "solving" {
+        moves.push(best(&puzzle));
+        puzzle = step(player, &moves[moves.len() - 1]).await;
+    }
+    assert_eq!(puzzle["status"], "solved", "{puzzle}");
+    (puzzle, moves)
+}
+
+#[tokio::test]
+async fn a_lesson_plays_out_a_wrong_move_keeps_progress_and_offers_its_level() {
+    let mut server = Server::start().await;
+    for mut player in [server.player("ann").json().await, server.guest().json().await] {
+        let first = step(&mut player, "lesson blocking").await;
+        assert_eq!([&first["step"], &first["steps"], &first["target"], &first["you"]], [1, 3, 0, 0]);
+        assert_eq!(player.refused("next").await, "not_yet");
+        assert_eq!(player.refused("5").await, "illegal_move");
+        let failed = step(&mut player, "4").await;
+        assert_eq!(
+            (&failed["status"], words(&failed["moves"])[4..].join(" ")),
+            (&json!("failed"), "4 2".into())
+        );
+        solve(&mut player, "restart").await;
+        solve(&mut player, "next").await;
+        assert_eq!(solve(&mut player, "next").await.0["command"], "play tictactoe --level 2");
+        player.ok("next").await;
+        player.event("left").await;
+        assert_eq!(
+            column(&player.ok("lessons tictactoe").await["lessons"], "done"),
+            json!([true, false, false, false])
+        );
+    }
+    server.restart().await;
+    assert_eq!(
+        server.player("ann").json().await.ok("profile").await["learning"]["lessons"],
+        json!(["blocking"])
+    );
+}
+
+#[tokio::test]
+async fn a_loss_to_a_level_offers_its_lesson() {
+    let server = Server::start().await;
+    let ann = server.player("ann").screen().await;
+    ann.command("play dots --level miser").await;
+    ann.wait_for("Your turn").await;
+    ann.press("a1b1").await;
+    ann.wait_for("2 computer").await;
+    ann.command("resign").await;
+    ann.press("y").await;
+    ann.wait_for("L starts a lesson that helps: The double-cross.").await;
+    ann.press("l").await;
+    ann.wait_for("The double-cross 1/4").await;
+    ann.press("sc3d3").await;
+    ann.wait_for("Not that.").await;
+    ann.press("xd3d4").await;
+    ann.wait_for("Solved!").await;
+    ann.press("\x1b").await;
+    ann.wait_for("L starts a lesson").await;
+}
+
+#[tokio::test]
+async fn only_a_first_unaided_try_is_rated() {
+    let server = Server::start().await;
+    for mut player in [server.player("ann").json().await, server.guest().json().await] {
+        let (solved, _) = solve(&mut player, "puzzle tictactoe").await;
+        assert!(solved["rating"].as_i64() > Some(1000) && solved["theme"].is_string(), "{solved}");
+        let (again, _) = solve(&mut player, &format!("puzzle {}", solved["id"].as_str().unwrap())).await;
+        assert_eq!((&again["rating"], &again["change"]), (&solved["rating"], &Value::Null));
+
+        assert_ne!(step(&mut player, "next").await["id"], solved["id"]);
+        player.ok("hint").await;
+        let hint = player.event("hint").await["move"].take();
+        assert_ne!(step(&mut player, hint.as_str().unwrap()).await["status"], "failed");
+        assert_eq!(step(&mut player, "solution").await["rating"], solved["rating"]);
+
+        step(&mut player, "puzzle dots").await;
+        let given_up = step(&mut player, "solution").await;
+        assert!(given_up["change"].as_i64().unwrap() < 0 && given_up["status"] == "failed", "{given_up}");
+        assert_eq!(player.refused("puzzle three").await, "bad_arguments");
+    }
+}
+
+#[tokio::test]
+async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it() {
+    let server = Server::start().await;
+    let bob = server.player("bob").screen().await;
+    bob.wait_for("Be the first today").await;
+    let mut listener = server.guest().json().await;
+    let (solved, moves) = solve(&mut server.player("ann").json().await, "puzzle daily").await;
+    let share = solved["share"].as_str().unwrap();
+    assert!(
+        share.contains("solved at the first try, streak 1") && share.ends_with("localhost puzzle daily"),
+        "{share}"
+    );
+    bob.wait_for("ann solved today's puzzle at the first").await;
+    bob.wait_for("1 solved it").await;
+    assert_eq!(listener.event("news").await["name"], "ann");
+
+    let mut text = server.guest().text().await;
+    text.send(&format!("puzzle daily\n{}", moves.join("\n"))).await;
+    text.wait_for("Your streak is 1.").await;
+
+    bob.press("z").await;
+    bob.wait_for("Your move").await;
+    for play in &moves {
+        bob.command(&format!("move {play}")).await;
+    }
+    bob.wait_for("Your streak: 1.").await;
+    bob.press("\x1b").await;
+    bob.wait_for("3 solved it").await;
+    assert!(listener.drain().await.iter().all(|event| event["event"] != "news"), "a crowd is not flooded");
+    assert!(server.guest().run("puzzle daily").await.output.contains("Today's puzzle: "));
+}
+
+#[tokio::test]
+async fn a_streak_outlives_a_restart_grows_the_next_day_and_ends_after_a_missed_one() {
+    let mut server = Server::start().await;
+    solve(&mut server.player("ann").json().await, "puzzle daily").await;
+    for (days_later, before, after) in [(0, 1, 1), (1, 1, 2), (2, 0, 1)] {
+        server.stop().await;
+        let age = "UPDATE learners SET progress = json_set(progress,
+                   '$.last_solved', progress ->> '$.last_solved' - ?1, '$.daily.day', progress ->> '$.daily.day' - ?1)";
+        rusqlite::Connection::open(server.path("data/parlor.db"))
+            .unwrap()
+            .execute(age, [days_later])
+            .unwrap();
+        server.start_again().await;
+        let mut ann = server.player("ann").json().await;
+        assert_eq!(ann.ok("profile").await["learning"]["streak"], before);
+        assert_eq!(solve(&mut ann, "puzzle daily").await.0["streak"], after);
+    }
+}
+
+#[tokio::test]
+async fn a_lesson_and_a_puzzle_read_well_in_text() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").text().await;
+    for (line, said) in [
+        ("lesson shortest", "Giving the shortest, 1 of 3: Dots and Boxes 2x3."),
+        ("chains", "a chain of 5, by c2d2. No safe edge is left."),
+        ("a1b1", "Not that. After a1b1, with best play, you lose by 4."),
+        ("next\na2a3", "Solved. The computer took one box"),
+        ("lesson feeding\n3", "computer wins with three kings."),
+        ("puzzle 1\nsolution", "The solution: "),
+        ("leave", "You are in the lobby."),
+    ] {
+        ann.send(line).await;
+        ann.wait_for(said).await;
+    }
+}
+
+#[tokio::test]
+async fn a_finished_match_is_explored_played_on_and_its_mistakes_retried() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let id = seat(&mut ann, &mut bob, "tictactoe").await;
+    alternate(&mut ann, &mut bob, &["1", "4", "2", "5", "3"]).await;
+    assert_eq!(bob.refused("retry").await, "not_yet");
+    bob.ok("review").await;
+    assert_eq!(step(&mut bob, "retry").await["moves"], json!(["1"]));
+    assert_eq!(step(&mut bob, "5").await["status"], "solved");
+
+    bob.ok(&format!("explore {id} --ply 2")).await;
+    for (command, moves) in
+        [("board", "1 4"), ("undo", "1"), ("5", "1 5"), ("versus hard", "1 5"), ("2", "1 5 2 3")]
+    {
+        bob.ok(command).await;
+        bob.wait_until(moves, |it| it["event"] == "position" && words(&it["moves"]).join(" ") == moves).await;
+    }
+    bob.ok("hint").await;
+    assert_eq!(bob.event("hint").await["keeping"], json!(["7"]));
+    bob.ok("leave").await;
+    bob.ok("rematch").await;
+}
+
+#[tokio::test]
+async fn no_engine_helps_with_an_unfinished_match_against_a_person() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let id = seat(&mut ann, &mut bob, "tictactoe").await;
+    alternate(&mut ann, &mut bob, &["1", "2"]).await;
+    assert_eq!(ann.refused(&format!("explore {id}")).await, "not_yet");
+    let mirrored = ["9", "8"];
+    for (opening, refused) in
+        [("explore tictactoe", "hint versus"), ("play tictactoe --seats me,local:eve --first me", "hint")]
+    {
+        for line in [opening].iter().chain(&mirrored) {
+            ann.ok(line).await;
+        }
+        for line in refused.split(' ') {
+            assert_eq!(ann.refused(line).await, "not_allowed");
+        }
+    }
+    ann.ok("resign").await;
+    assert_eq!(ann.refused("review").await, "not_allowed");
+    bob.ok("resign").await;
+    ann.ok("review").await;
+}
+
+#[tokio::test]
+async fn showing_the_chains_is_a_help_against_the_computer() {
+    let server = Server::start().await;
+    let cleo = server.player("cleo").screen().await;
+    cleo.command("play dots").await;
+    cleo.wait_for("Your turn").await;
+    cleo.press("s").await;
+    cleo.wait_for("0 long chains, 24 safe edges").await;
+    cleo.wait_for("helped").await;
+}
