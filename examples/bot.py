@@ -63,6 +63,8 @@ class Session:
             self.send("follow")
             if self.tournament:
                 self.send(f"join {self.tournament}")
+        elif kind == "notice" and f"join {self.tournament}" in event["message"]:
+            self.send(f"join {self.tournament}")  # A missed first move has paused us.
         elif kind == "invite" and len(self.matches) >= MOST_MATCHES:
             self.send(f"decline {event['from']} I have too many matches just now.")
         elif kind == "invite":

@@ -24,6 +24,8 @@ pub(crate) struct PairedPlayer {
     pub(crate) name: Name,
     /// `None` for a guest who has yet to come back.
     pub(crate) player: Option<PlayerId>,
+    /// The one that entered. Another may be showing the standings to a room.
+    pub(crate) session: Option<SessionId>,
 }
 
 /// Whether a player could start a timed match now.
@@ -68,12 +70,14 @@ impl LobbyState {
     }
 
     /// A match of days takes nobody from a game, nor from a result that they are looking at.
-    fn idle_session(&self, player: PlayerId) -> Option<SessionId> {
+    fn idle_session(&self, player: PlayerId, only: Option<SessionId>) -> Option<SessionId> {
         let is_idle = |online: &OnlineSession| match online.at.table().and_then(|id| self.matches.get(id)) {
             Some(open) => open.ended.is_some() && online.info.wants.pace == Pace::Brisk,
             None => online.at == Location::Lobby,
         };
-        self.sessions_that_stay(player).find(|(_, online)| is_idle(online)).map(|(session, _)| session)
+        self.sessions_that_stay(player)
+            .find(|(session, online)| only.is_none_or(|only| only == *session) && is_idle(online))
+            .map(|(session, _)| session)
     }
 
     pub(super) fn start_paired(&mut self, paired: PairedMatch, reply: Reply<Answer>) {
@@ -93,10 +97,17 @@ impl LobbyState {
                 .iter()
                 .filter_map(|it| Some((it.player.filter(|id| self.name_of(*id).is_some())?, it.owner)))
         };
-        let seat = |(player, _)| {
-            if terms.clock.is_some() { self.free_session(player) } else { self.idle_session(player) }
+        let seat = |paired: &PairedPlayer| {
+            let player = paired.player?;
+            let mut here = self.sessions_that_stay(player).map(|(session, _)| session);
+            let entered =
+                here.find(|it| Some(*it) == paired.session).filter(|_| !self.roster.follows(player));
+            match terms.clock {
+                Some(_) => self.free_session(player).map(|newest| entered.unwrap_or(newest)),
+                None => self.idle_session(player, entered),
+            }
         };
-        let sessions: Vec<_> = here().filter_map(seat).collect();
+        let sessions: Vec<_> = players.iter().filter_map(seat).collect();
         if terms.clock.is_some() && sessions.len() < players.len() {
             return Err(ErrorCode::Unavailable.because("A player is no longer free."));
         }

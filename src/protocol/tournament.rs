@@ -193,9 +193,10 @@ pub(crate) struct Standings {
 }
 
 impl Standings {
-    /// Those ranked first to third.
-    pub(crate) fn podium(&self) -> impl Iterator<Item = &Standing> {
-        self.players.iter().take(3).filter(|standing| standing.points > Points(0))
+    /// The first three places, each with all who share it.
+    pub(crate) fn podium(&self) -> impl Iterator<Item = &[Standing]> {
+        let places = self.players.chunk_by(|one, other| one.rank == other.rank);
+        places.take_while(|place| place[0].rank <= 3 && place[0].points > Points(0))
     }
 
     /// How the first of these two rows did against the second, in a round robin.
@@ -207,8 +208,7 @@ impl Standings {
 
     /// What an entrant is told as it starts or ends.
     pub(crate) fn news(&self) -> String {
-        let winners = self.players.iter().take_while(|it| it.rank == 1 && it.points > Points(0));
-        let winners = words::list(winners.take(5).map(|it| &it.name), "and");
+        let winners = self.podium().next().map(|place| Standing::names(place, 5)).unwrap_or_default();
         let title = self.card.plan.title();
         match self.card.status {
             TournamentStatus::Open | TournamentStatus::Running => format!("{title} has started."),
@@ -226,6 +226,8 @@ pub(crate) struct Standing {
     pub(crate) name: Name,
     /// `None` for a guest who has not been back since the server started.
     pub(crate) player: Option<PlayerId>,
+    /// A guest's, to be shown to them alone.
+    pub(crate) seat_code: Option<SeatCode>,
     pub(crate) points: Points,
     pub(crate) record: Record,
     pub(crate) tie_break: Points,
@@ -237,6 +239,14 @@ pub(crate) struct Standing {
     pub(crate) in_match: Option<MatchId>,
 }
 
+impl Standing {
+    /// "amy, bob and 2 more", with at most `most` names.
+    pub(crate) fn names(all: &[Self], most: usize) -> String {
+        let more = all.len().checked_sub(most).filter(|more| *more > 0).map(|more| format!("{more} more"));
+        words::list(all.iter().take(most).map(|it| it.name.to_string()).chain(more), "and")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum EntrantActivity {
@@ -246,6 +256,8 @@ pub(crate) enum EntrantActivity {
     Away,
     Paused,
     Withdrawn,
+    /// By the organiser, which costs them their points.
+    Removed,
     /// With no match left to play.
     Done,
 }
@@ -258,6 +270,7 @@ impl EntrantActivity {
             Self::Away => "away",
             Self::Paused => "paused",
             Self::Withdrawn => "withdrawn",
+            Self::Removed => "removed",
             Self::Done => "done",
         }
     }

@@ -56,7 +56,7 @@ impl Competing<'_> {
     ) -> Result<(Answer, Option<MatchId>), Refusal> {
         let tournaments = &self.0.services.tournaments;
         let Entered { seat_code, in_match } =
-            tournaments.enter(code, self.0.identity.player.clone(), seat_code).await?;
+            tournaments.enter(code, self.0.identity.player.clone(), self.0.lobby.session, seat_code).await?;
         let standings = tournaments.published(code).await?.standings;
         let next = match standings.card.status {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",

@@ -24,7 +24,13 @@ impl Exporter {
         user.spend(Rate::Query)?;
         let Export { name, game, since, tournament, csv } = export.clone();
         if let Some(code) = tournament {
-            Competing(user).standings(code, Paging::default()).await?;
+            let view = Competing(user).standings(code, Paging::default()).await?;
+            if view.standings.card.plan.terms.private && (view.you.is_none() || user.id().is_guest()) {
+                let why = format!(
+                    "Its matches are private, so each goes only to its players' keys. For the results: standings {code}"
+                );
+                return Err(ErrorCode::NotAllowed.because(why));
+            }
         }
         let player = match (name, tournament) {
             (None, Some(_)) => None,

@@ -75,7 +75,7 @@ word_column!(Origin {
     Unknown = "unknown"
 });
 word_column!(TournamentStatus { Open = "open", Running = "running", Finished = "finished", Cancelled = "cancelled" });
-word_column!(Entry { Active = "active", Paused = "paused", Withdrawn = "withdrawn", Left = "left" });
+word_column!(Entry { Active = "active", Paused = "paused", Withdrawn = "withdrawn", Removed = "removed", Left = "left", Barred = "barred" });
 word_column!(PairingResult { FirstWon = "first", SecondWon = "second", Drawn = "drawn", BothLost = "neither" });
 
 impl<const N: usize> ToSql for Code<N> {

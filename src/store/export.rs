@@ -32,6 +32,7 @@ macro_rules! wanted {
             $select,
             " AND matches.game = coalesce(?4, matches.game) AND ended >= coalesce(?5, ended)
               AND (NOT matches.private OR EXISTS (SELECT 1 FROM seats WHERE seats.match_id = matches.id AND seats.account = ?6))
+              AND (?3 IS NULL OR EXISTS (SELECT 1 FROM pairings WHERE match_code = matches.code))
               ORDER BY 1 LIMIT ?7"
         )
     };
@@ -48,6 +49,7 @@ const OF_TOURNAMENT: &str = wanted!(
 
 impl Store {
     /// The next few, oldest first; none once all have been read. A private match goes only to its players.
+    /// Of a tournament, only those that count are read.
     pub(crate) async fn export_batch(&self, cursor: &mut ExportCursor) -> Result<Vec<StoredMatch>> {
         let ExportCursor { asker, player, tournament, game, since, mut after } = *cursor;
         let read = self.read(move |db| {

@@ -53,8 +53,24 @@ pub(crate) enum Entry {
     Active,
     Paused,
     Withdrawn,
+    /// By the organiser, after the start. They lose their points and their place.
+    Removed,
     /// Before the start, so they were never part of it.
     Left,
+    /// By the organiser, before the start. They cannot enter again.
+    Barred,
+}
+
+impl Entry {
+    /// They have a row in the standings.
+    pub(crate) fn is_listed(self) -> bool {
+        !matches!(self, Self::Left | Self::Barred)
+    }
+
+    /// They will be paired no more.
+    pub(crate) fn is_out(self) -> bool {
+        !matches!(self, Self::Active | Self::Paused)
+    }
 }
 
 /// One step of a tournament. All of it is stored, or none.
@@ -277,8 +293,10 @@ fn load(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament
 fn past_card(db: &Connection, code: TournamentCode) -> Result<TournamentCard> {
     let StoredTournament { plan, organiser_name, stage, .. } =
         load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
-    let entrants =
-        db.count("SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry <> 'left'", [code])?;
+    let entrants = db.count(
+        "SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry NOT IN ('left', 'barred')",
+        [code],
+    )?;
     Ok(TournamentCard {
         code,
         plan,

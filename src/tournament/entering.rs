@@ -3,11 +3,15 @@
 use super::Entered;
 use super::task::{Presence, Task};
 use crate::lobby::Availability;
+use crate::mailbox::SessionId;
 use crate::protocol::{
     ErrorCode, Name, Player, PlayerId, Refusal, SeatCode, TournamentFormat, TournamentStatus,
 };
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, TournamentChange};
+
+/// A barred entrant keeps a row, so beyond this many, those who are removed are forgotten.
+const MOST_ROWS: usize = 2000;
 
 impl Task {
     fn index_of(&self, player: PlayerId) -> Option<usize> {
@@ -17,12 +21,13 @@ impl Task {
     }
 
     fn index_named(&self, name: &Name) -> Option<usize> {
-        self.stored.entrants.iter().position(|it| it.entry != Entry::Left && it.name.key() == name.key())
+        self.stored.entrants.iter().position(|it| it.entry.is_listed() && it.name.key() == name.key())
     }
 
     pub(super) async fn enter(
         &mut self,
         player: Player,
+        session: SessionId,
         seat_code: Option<SeatCode>,
     ) -> Result<Entered, Refusal> {
         let has_seat =
@@ -37,13 +42,14 @@ impl Task {
             },
         };
         match self.stored.entrants[index].entry {
-            Entry::Withdrawn => return Err(ErrorCode::NotAllowed.because("You are out of that tournament.")),
+            Entry::Active => {}
             Entry::Paused => self.set_entries(&[index], Entry::Active).await?,
-            Entry::Active | Entry::Left => {}
+            _ => return Err(ErrorCode::NotAllowed.because("You are out of that tournament.")),
         }
         let presence = &mut self.presences[index];
         // Whether they are free is seen at the next step.
-        (presence.player, presence.availability) = (Some(player.id), Availability::Busy);
+        (presence.player, presence.session, presence.availability) =
+            (Some(player.id), Some(session), Availability::Busy);
         let seat_code =
             if let Owner::Guest(code) = self.stored.entrants[index].owner { Some(code) } else { None };
         Ok(Entered { seat_code, in_match: self.tally.scores[index].in_match })
@@ -51,13 +57,18 @@ impl Task {
 
     async fn add(&mut self, player: &Player) -> Result<usize, Refusal> {
         self.check_may_enter(player.id).await?;
-        let entrants = &self.stored.entrants;
-        let index = entrants.iter().position(|it| it.entry == Entry::Left).unwrap_or(entrants.len());
+        let index = self.free_row()?;
         let (owner, name) = match player.id.account() {
             Some(account) => (Owner::Account(account), player.name.clone()),
             None => (Owner::Guest(SeatCode::random()), self.name_for_guest(&player.name)?),
         };
-        let entrants = vec![(index, Entrant { owner, name, entry: Entry::Active })];
+        let mut entrants = Vec::new();
+        // The name is the account's, so a guest who entered under it gets a number.
+        if let Some(namesake) = self.index_named(&name).filter(|other| self.is_guest(*other)) {
+            let name = self.name_for_guest(&Name::guest(1))?;
+            entrants.push((namesake, Entrant { name, ..self.stored.entrants[namesake].clone() }));
+        }
+        entrants.push((index, Entrant { owner, name, entry: Entry::Active }));
         self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await?;
         let presence = Presence::new(Some(player.id), Availability::Busy);
         self.presences.resize(self.stored.entrants.len(), presence);
@@ -65,19 +76,53 @@ impl Task {
         Ok(index)
     }
 
+    fn is_guest(&self, index: usize) -> bool {
+        matches!(self.stored.entrants[index].owner, Owner::Guest(_))
+    }
+
+    /// Before a live tournament that is full, a guest who has gone gives way.
+    fn free_row(&self) -> Result<usize, Refusal> {
+        let (entrants, plan) = (&self.stored.entrants, &self.stored.plan);
+        let (_, most) = plan.format.entrants();
+        if self.tally.ranking.len() < most {
+            return Ok(entrants.iter().position(|it| it.entry == Entry::Left).unwrap_or(entrants.len()));
+        }
+        let has_gone = |index: &usize| {
+            self.is_guest(*index) && self.presences[*index].availability == Availability::Away
+        };
+        (self.tally.ranking.iter().map(|(_, index)| *index).find(has_gone))
+            .filter(|_| plan.is_live() && self.status() == TournamentStatus::Open)
+            .ok_or_else(|| {
+                ErrorCode::LimitReached
+                    .because(format!("That {} has {most} entrants, the limit.", plan.format))
+            })
+    }
+
+    /// Until the start, a guest's entry follows their name.
+    pub(super) async fn rename_guests(&mut self, names: Vec<(usize, Name)>) -> Result<(), Refusal> {
+        let entrants: Vec<_> = (names.into_iter())
+            .filter(|(_, name)| self.status() == TournamentStatus::Open && self.index_named(name).is_none())
+            .filter(|(index, _)| self.stored.entrants[*index].entry.is_listed())
+            .map(|(index, name)| (index, Entrant { name, ..self.stored.entrants[index].clone() }))
+            .collect();
+        if entrants.is_empty() {
+            return Ok(());
+        }
+        self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await
+    }
+
     async fn check_may_enter(&self, player: PlayerId) -> Result<(), Refusal> {
         let (plan, code, limit) =
             (&self.stored.plan, self.stored.code, self.config.get().limits.tournaments_per_player);
-        let (_, most) = plan.format.entrants();
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
         Err(if plan.format == TournamentFormat::RoundRobin && self.status() != TournamentStatus::Open {
+            let advice =
+                if player.is_guest() { " If you were cut off, join with your seat code." } else { "" };
             ErrorCode::NotAllowed
-                .because(format!("That round robin has started. To look on: standings {code}"))
+                .because(format!("That round robin has started.{advice} To look on: standings {code}"))
         } else if plan.rated == Some(true) && player.is_guest() {
             ErrorCode::KeyNeeded.because("That tournament is rated, so it needs a key.")
-        } else if self.tally.ranking.len() >= most {
-            ErrorCode::LimitReached.because(format!("That {} has {most} entrants, the limit.", plan.format))
         } else if others.await? >= limit {
             ErrorCode::LimitReached.because(format!("You are in {limit} tournaments, the limit."))
         } else {
@@ -100,8 +145,7 @@ impl Task {
     }
 
     pub(super) async fn leave(&mut self, player: PlayerId) -> Result<&'static str, Refusal> {
-        let index =
-            self.index_of(player).filter(|index| self.stored.entrants[*index].entry != Entry::Withdrawn);
+        let index = self.index_of(player).filter(|index| !self.stored.entrants[*index].entry.is_out());
         let index = index.ok_or_else(|| ErrorCode::NotAllowed.because("You are not in that tournament."))?;
         let (entry, words) = match (self.status(), self.stored.plan.format) {
             (TournamentStatus::Open, _) => (Entry::Left, "You have left the tournament."),
@@ -118,7 +162,11 @@ impl Task {
     pub(super) async fn remove(&mut self, name: &Name) -> Result<(), Refusal> {
         let unknown = || ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament."));
         let index = self.index_named(name).ok_or_else(unknown)?;
-        let entry = if self.status() == TournamentStatus::Open { Entry::Left } else { Entry::Withdrawn };
+        let entry = match self.status() {
+            TournamentStatus::Open if self.stored.entrants.len() < MOST_ROWS => Entry::Barred,
+            TournamentStatus::Open => Entry::Left,
+            _ => Entry::Removed,
+        };
         self.set_entries(&[index], entry).await?;
         self.tell(&[index], format!("You have been removed from {}.", self.stored.plan.title())).await;
         Ok(())

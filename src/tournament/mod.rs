@@ -19,6 +19,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use self::task::{Request, Task};
 use crate::config::LiveConfig;
 use crate::lobby::Lobby;
+use crate::mailbox::SessionId;
 use crate::protocol::{
     AccountId, ErrorCode, MatchId, Name, Player, PlayerId, Refusal, SeatCode, Standings, TournamentCode,
     TournamentPlan,
@@ -121,9 +122,10 @@ impl Tournaments {
         &self,
         code: TournamentCode,
         player: Player,
+        session: SessionId,
         seat_code: Option<SeatCode>,
     ) -> Result<Entered, Refusal> {
-        self.ask(code, |reply| Request::Enter { player, seat_code, reply }).await
+        self.ask(code, |reply| Request::Enter { player, session, seat_code, reply }).await
     }
 
     /// Says what has become of their entry.

@@ -65,7 +65,7 @@ pub(super) fn arena(waiting: &[Waiting], scores: &[Score], others_will_come: boo
 /// The pairs of a round robin that have not been begun, each with its starter first.
 pub(super) fn unplayed(entries: &[Entry], pairings: &[Pairing]) -> Vec<[usize; 2]> {
     let begun: HashSet<_> = pairings.iter().map(|pairing| pairing.players).collect();
-    let field: Vec<_> = (0..entries.len()).filter(|player| entries[*player] != Entry::Left).collect();
+    let field: Vec<_> = (0..entries.len()).filter(|player| entries[*player].is_listed()).collect();
     let places = (0..field.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     // This gives everybody as many starts as not, or one more or fewer.
     let pair = |(earlier, later): (usize, usize)| match (earlier + later) % 2 {
@@ -93,7 +93,7 @@ pub(super) fn round_robin(unplayed: &[[usize; 2]], is_free: impl Fn(usize) -> bo
 /// The matches of a round robin that withdrawals have decided.
 pub(super) fn forfeits(entries: &[Entry], unplayed: &[[usize; 2]]) -> Vec<Pairing> {
     let forfeit = |players: &[usize; 2]| {
-        let result = match players.map(|player| entries[player] == Entry::Withdrawn) {
+        let result = match players.map(|player| entries[player].is_out()) {
             [false, false] => return None,
             [false, true] => PairingResult::FirstWon,
             [true, false] => PairingResult::SecondWon,

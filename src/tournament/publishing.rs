@@ -9,7 +9,7 @@ use super::tally::Tally;
 use super::task::{Task, account_of};
 use crate::lobby::Availability;
 use crate::protocol::{Event, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus};
-use crate::store::{Entry, StoredTournament};
+use crate::store::StoredTournament;
 
 /// For a tournament that has no task.
 pub(super) fn of_stored(stored: &StoredTournament) -> Published {
@@ -76,7 +76,7 @@ impl Task {
     fn members(&self) -> Vec<PlayerId> {
         let entrants = self.stored.entrants.iter().zip(&self.presences);
         let entrants =
-            entrants.filter(|(it, _)| it.entry != Entry::Left).filter_map(|(_, presence)| presence.player);
+            entrants.filter(|(it, _)| it.entry.is_listed()).filter_map(|(_, presence)| presence.player);
         let mut members: Vec<_> = entrants.chain(self.stored.organiser.map(PlayerId::Account)).collect();
         members.sort_unstable();
         members.dedup();

@@ -58,13 +58,15 @@ impl Task {
         let players: Vec<_> = self.presences.iter().map(|presence| presence.player).collect();
         let seen =
             self.lobby.read(move |it| Vec::from_iter(players.iter().map(|id| it.availability((*id)?))));
-        let (seen, now) = (seen.await?, Instant::now());
+        let (seen, now, mut renamed) = (seen.await?, Instant::now(), Vec::new());
         for (index, seen) in seen.into_iter().enumerate() {
             let (presence, entrant) = (&mut self.presences[index], &mut self.stored.entrants[index]);
             presence.availability =
                 seen.as_ref().map_or(Availability::Away, |(_, availability)| *availability);
-            if let (Some((name, _)), Owner::Account(_)) = (seen, entrant.owner) {
-                entrant.name = name;
+            match (seen.map(|(name, _)| name).filter(|name| *name != entrant.name), entrant.owner) {
+                (Some(name), Owner::Account(_)) => entrant.name = name,
+                (Some(name), _) if !name.is_guest() => renamed.push((index, name)),
+                _ => {}
             }
             let is_ready = presence.availability == Availability::Free && entrant.entry == Entry::Active;
             let is_awaited = self.stored.stage.status == TournamentStatus::Running
@@ -76,7 +78,7 @@ impl Task {
                 presence.last_unready = now;
             }
         }
-        Ok(())
+        self.rename_guests(renamed).await
     }
 
     fn check_enough(&self) -> Result<(), Refusal> {
@@ -110,11 +112,14 @@ impl Task {
         self.take_results().await?;
         let unfinished = self.stored.pairings.iter().filter(|pairing| pairing.result.is_none());
         let placing = |&(rank, index): &(usize, usize)| (index, rank, self.tally.scores[index].points);
+        let is_placed = |(_, index): &&(usize, usize)| {
+            status == TournamentStatus::Finished && self.stored.entrants[*index].entry != Entry::Removed
+        };
         let Tally { ranking, .. } = &self.tally;
         let change = TournamentChange {
             stage: Some(Stage { status, ended: Some(Timestamp::now()), ..self.stored.stage }),
             settled: unfinished.filter_map(|pairing| Some((pairing.id?, None))).collect(),
-            placings: ranking.iter().filter(|_| status == TournamentStatus::Finished).map(placing).collect(),
+            placings: ranking.iter().filter(is_placed).map(placing).collect(),
             ..TournamentChange::default()
         };
         self.commit(change).await?;
@@ -233,6 +238,7 @@ impl Task {
                 owner: entrant.owner,
                 name: entrant.name.clone(),
                 player: self.presences[index].player,
+                session: self.presences[index].session,
             }
         };
         let plan = &self.stored.plan;

@@ -83,8 +83,9 @@ pub(super) fn ranking(entries: &[Entry], scores: &[Score], pairings: &[Pairing])
     {
         direct[player] += halves;
     }
-    let merit = |player: &usize| Reverse((level(*player), direct[*player]));
-    let mut order: Vec<_> = (0..scores.len()).filter(|player| entries[*player] != Entry::Left).collect();
+    let merit =
+        |player: &usize| Reverse((entries[*player] != Entry::Removed, level(*player), direct[*player]));
+    let mut order: Vec<_> = (0..scores.len()).filter(|player| entries[*player].is_listed()).collect();
     order.sort_by_key(merit);
     let mut ranking = Vec::new();
     for equals in order.chunk_by(|one, other| merit(one) == merit(other)) {

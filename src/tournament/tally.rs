@@ -3,6 +3,7 @@
 use super::pairing;
 use super::scoring::{self, Score};
 use crate::protocol::{EntrantActivity, Pairing, PlayerId, Standing, TournamentFormat, TournamentStatus};
+use crate::scoresheet::Owner;
 use crate::store::{Entry, StoredTournament};
 
 pub(super) struct Tally {
@@ -26,9 +27,12 @@ impl Tally {
         if format == TournamentFormat::RoundRobin && has_started {
             to_play = pairing::unplayed(&entries, &matches);
             matches.extend(pairing::forfeits(&entries, &to_play));
-            to_play.retain(|pair| pair.iter().all(|player| entries[*player] != Entry::Withdrawn));
+            to_play.retain(|pair| pair.iter().all(|player| !entries[*player].is_out()));
         }
-        let scores = scoring::scores(format, entries.len(), &matches);
+        let mut scores = scoring::scores(format, entries.len(), &matches);
+        for (score, _) in scores.iter_mut().zip(&entries).filter(|(_, entry)| **entry == Entry::Removed) {
+            (score.points, score.tie_break) = Default::default();
+        }
         let ranking = scoring::ranking(&entries, &scores, &matches);
         Self { matches, to_play, scores, ranking }
     }
@@ -58,6 +62,7 @@ impl Tally {
             let activity = match entrant.entry {
                 _ if score.in_match.is_some() => EntrantActivity::Playing,
                 Entry::Withdrawn | Entry::Left => EntrantActivity::Withdrawn,
+                Entry::Removed | Entry::Barred => EntrantActivity::Removed,
                 _ if status.is_over() || (ends_early && !self.awaits(index)) => EntrantActivity::Done,
                 Entry::Paused => EntrantActivity::Paused,
                 Entry::Active if is_away => EntrantActivity::Away,
@@ -67,6 +72,7 @@ impl Tally {
                 rank,
                 name: entrant.name.clone(),
                 player,
+                seat_code: if let Owner::Guest(code) = entrant.owner { Some(code) } else { None },
                 points: score.points,
                 record: score.record,
                 tie_break: score.tie_break,

@@ -10,7 +10,7 @@ use super::tally::Tally;
 use super::{Entered, Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
 use crate::lobby::{Availability, Lobby};
-use crate::mailbox::until;
+use crate::mailbox::{SessionId, until};
 use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Store, StoredTournament, TournamentChange};
@@ -22,7 +22,7 @@ const STEP_EVERY: Duration = Duration::from_millis(500);
 const GLANCE_EVERY: Duration = Duration::from_secs(5);
 
 pub(super) enum Request {
-    Enter { player: Player, seat_code: Option<SeatCode>, reply: Reply<Entered> },
+    Enter { player: Player, session: SessionId, seat_code: Option<SeatCode>, reply: Reply<Entered> },
     Leave { player: PlayerId, reply: Reply<&'static str> },
     Order { order: Order, reply: Reply<()> },
 }
@@ -47,6 +47,8 @@ pub(super) struct Task {
 #[derive(Clone, Copy)]
 pub(super) struct Presence {
     pub(super) player: Option<PlayerId>,
+    /// The one from which they last entered.
+    pub(super) session: Option<SessionId>,
     pub(super) availability: Availability,
     /// When they were last in a match or unable to play one: a wait for an opponent counts from here.
     pub(super) last_unready: Instant,
@@ -56,7 +58,7 @@ pub(super) struct Presence {
 
 impl Presence {
     pub(super) fn new(player: Option<PlayerId>, availability: Availability) -> Self {
-        Self { player, availability, last_unready: Instant::now(), last_ready: Instant::now() }
+        Self { player, session: None, availability, last_unready: Instant::now(), last_ready: Instant::now() }
     }
 }
 
@@ -130,8 +132,8 @@ impl Task {
 
     async fn receive(&mut self, request: Request) {
         match request {
-            Request::Enter { player, seat_code, reply } => {
-                let entered = self.enter(player, seat_code).await;
+            Request::Enter { player, session, seat_code, reply } => {
+                let entered = self.enter(player, session, seat_code).await;
                 self.answer(reply, entered).await;
             }
             Request::Leave { player, reply } => {

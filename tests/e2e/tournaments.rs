@@ -83,7 +83,10 @@ impl People {
                     self.ann.press("/resign\r").await;
                     self.ann.wait_for("Give up").await;
                     self.ann.press("y").await;
-                    self.ann.wait_for("N standings").await;
+                    // The end of the tournament goes to the standings by itself.
+                    self.ann
+                        .wait_until("the result", |it| it.contains("N standings") || it.contains("finished"))
+                        .await;
                     self.ann.press("n").await;
                 }
                 "bob" => {
@@ -144,7 +147,6 @@ async fn a_round_robin_in_every_face_goes_through_a_crash_to_its_podium() {
     );
     assert_eq!((&row(&end, "robo")["rank"], &row(&end, "robo")["wins"]), (&json!(1), &json!(3)));
     people.bob.wait_for("Class 7b is over, and was won by robo.").await;
-    people.ann.command(&format!("standings {code}")).await;
     people.ann.wait_for("3 points").await;
     let placing = people.cleo.ok("profile robo").await["tournaments"][0].take();
     assert_eq!((&placing["name"], &placing["rank"]), (&json!("Class 7b"), &json!(1)));
@@ -207,6 +209,60 @@ async fn a_missed_first_move_forfeits_and_pauses_and_an_unfinished_match_does_no
     late.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
     late.ok("resign").await;
     assert_eq!(column(&standings(&server, &code).await["players"], "points"), json!([2, 0]));
+    let exported = server.guest().run(&format!("export --tournament {code}")).await.json();
+    assert_eq!(column(&json!(exported), "match"), json!([first]));
+}
+
+#[tokio::test]
+async fn the_window_that_entered_is_seated_and_whoever_is_removed_loses_their_place() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let code = create(&mut ann, "dots --format arena --private").await;
+    let join = format!("join {code}");
+    let (mut ghost, mut pest) = (server.guest().user("bob").json().await, server.player("pest").json().await);
+    ghost.ok(&join).await;
+    ghost.ok("quit").await;
+    ghost.wait_for_exit().await;
+    pest.ok(&join).await;
+    ann.ok(&format!("tournament remove {code} pest")).await;
+    assert_eq!(pest.refused(&join).await, "not_allowed");
+    assert!(
+        pest.ask(&format!("export --tournament {code}")).await["message"].to_string().contains("private")
+    );
+
+    let mut bob = server.player("bob").json().await;
+    bob.ok(&join).await;
+    ann.ok(&join).await;
+    let _projector = server.player("ann").screen().await;
+    ann.ok(&format!("tournament start {code}")).await;
+    ann.event("state").await;
+    ann.ok(&format!("tournament leave {code}")).await;
+    ann.ok("resign").await;
+    let after = standings_when(&server, &code, "a result", |it| ended(it).len() == 1).await;
+    assert_eq!(column(&after["players"], "name"), json!(["bob", "guest-1", "ann"]));
+
+    ann.ok(&format!("tournament remove {code} bob")).await;
+    let last = standings(&server, &code).await["players"][2].take();
+    assert_eq!(
+        [&last["name"], &last["points"], &last["activity"]],
+        [&json!("bob"), &json!(0), &json!("removed")]
+    );
+}
+
+#[tokio::test]
+async fn a_guest_who_misses_a_move_is_shown_how_to_play_on_and_how_to_come_back() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 2").await;
+    let mut ann = server.player("ann").json().await;
+    let code = create(&mut ann, "dots --format arena").await;
+    let carla = server.guest().user("carla").command(&format!("join {code}")).screen().await;
+    carla.wait_for("You are in").await;
+    ann.ok(&format!("join {code}")).await;
+    ann.ok(&format!("tournament start {code}")).await;
+    if ann.event("state").await["you"] == 0 {
+        ann.ok("a1b1").await;
+    }
+    carla.wait_for("You are paused. Press E").await;
+    carla.wait_for("If cut off: join").await;
 }
 
 #[tokio::test]

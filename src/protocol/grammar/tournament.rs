@@ -59,10 +59,10 @@ fn name(typed: &str) -> Result<String, Refusal> {
 
 fn minutes(sorted: &Sorted<'_>, option: &str, most: f64) -> Result<Option<Duration>, Refusal> {
     sorted.read(option, |typed| {
-        let minutes = typed.parse().ok().filter(|minutes| *minutes > 0.0 && *minutes <= most);
+        let minutes = typed.parse().ok().filter(|minutes| *minutes >= 0.01 && *minutes <= most);
         minutes.map(|minutes: f64| Duration::from_secs_f64(minutes * 60.0)).ok_or_else(|| {
             bad(format!(
-                "{option} takes a number of minutes, above 0 and up to {most}, not {}.",
+                "{option} takes a number of minutes, from 0.01 to {most}, not {}.",
                 clean::quote(typed)
             ))
         })

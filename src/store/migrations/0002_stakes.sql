@@ -148,7 +148,7 @@ CREATE TABLE entrants (
     account    INTEGER, -- as a seat's
     seat_code  TEXT, -- this and the name are a guest's
     name       TEXT,
-    entry      TEXT NOT NULL, -- active, paused, withdrawn, left
+    entry      TEXT NOT NULL, -- active, paused, withdrawn, removed, left, barred
     rank       INTEGER, -- this and the points, in quarters, are set when it finishes
     points     INTEGER,
     PRIMARY KEY (tournament, number)

@@ -22,6 +22,8 @@ pub(in crate::text) struct Tournament<'a> {
     /// An arena's length.
     minutes: Option<f64>,
     listed: bool,
+    /// Guests cannot enter.
+    keys_only: bool,
     entrants: usize,
     /// When it starts by itself.
     starts: Option<Time>,
@@ -98,6 +100,7 @@ impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
             terms: Terms { rated: plan.rated != Some(false), ..plan.terms.into() },
             minutes: plan.length.map(|length| length.as_secs_f64() / 60.0),
             listed: plan.listed,
+            keys_only: plan.rated == Some(true),
             entrants: card.entrants,
             starts: card.due.filter(|_| is_open).map(Time::from),
             ends: card.due.filter(|_| !is_open).map(Time::from),

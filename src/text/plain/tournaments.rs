@@ -42,9 +42,10 @@ fn heading(card: &TournamentCard) -> String {
 pub(super) fn news(out: &mut Speech, standings: &Standings) {
     out.line(standings.news());
     if standings.card.status == TournamentStatus::Finished {
-        standings
-            .podium()
-            .for_each(|it| say!(out, "{}. {}, {}.", it.rank, it.name, words::count(it.points, "point")));
+        for place in standings.podium() {
+            let points = words::count(place[0].points, "point");
+            say!(out, "{}. {}, {points}.", place[0].rank, Standing::names(place, 16));
+        }
         say!(out, "For the rest, type: standings {}", standings.card.code);
     }
 }

@@ -28,8 +28,8 @@ use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::learning::Lesson;
 use crate::protocol::{
-    Cause, Command, Event, ROUND_PAUSE, Room, SeatState, Suggestion, TOSS_PAUSE, TableCommand, TableState,
-    Toss,
+    Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TOSS_PAUSE,
+    TableCommand, TableState, Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -168,6 +168,13 @@ impl TablePage {
         }
         if ended {
             (self.held, self.thrown, self.dialog) = (None, None, None);
+            // There is nothing to look at here, and the standings say how to end the pause that follows.
+            let is_late = |it: &Outcome| {
+                it.winner != next.you && matches!(it.reason, Reason::Timeout | Reason::Abandoned)
+            };
+            if next.outcome.as_ref().is_some_and(is_late) && next.round == 1 && next.view.move_count() < 3 {
+                self.go_to_standings(cx);
+            }
         }
         if next.turn() != last.turn() {
             self.passed = last.turn().map(|from| TurnPassed { from, at: cx.now });
@@ -181,6 +188,13 @@ impl TablePage {
                 cx.ring();
             }
             self.waiting_since = cx.now;
+        }
+    }
+
+    /// From a player's finished match in a tournament.
+    fn go_to_standings(&self, cx: &mut Context) {
+        if self.state.terms.tournament.is_some() && self.state.is_seated() && self.state.outcome.is_some() {
+            menu::choose(menu::Choice::Lobby, &self.state, cx);
         }
     }
 
@@ -236,6 +250,11 @@ impl Page for TablePage {
             }
             Event::LessonOffer { after, lesson } if *after == self.state.id => self.lesson = Some(lesson),
             Event::Suggestion(next) if next.after == self.state.id => self.suggestion = Some(next.clone()),
+            Event::Tournament(it)
+                if it.card.status.is_over() && Some(it.card.code) == self.state.terms.tournament =>
+            {
+                self.go_to_standings(cx);
+            }
             _ => return false,
         }
         true

@@ -230,6 +230,7 @@ fn card(code: &str) -> TournamentCard {
 
 fn standings(card: TournamentCard) -> Standings {
     let standing = |(rank, text): (usize, &str)| Standing {
+        seat_code: None,
         rank,
         name: name(text),
         player: Some(player(text).id),

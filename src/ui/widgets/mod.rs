@@ -18,7 +18,7 @@ pub(super) use dialog::Dialog;
 pub(super) use field::Field;
 pub(super) use frames::{Popup, Surround, panel};
 pub(super) use listing::{Listing, Picked, Selection, scrollbar};
-pub(super) use pixels::{Bitmap, Digits, Pixels};
+pub(super) use pixels::{Bitmap, Digits, Letters, Pixels};
 pub(super) use roster::{Roster, RosterView};
 pub(super) use scrolled::Scrolled;
 pub(super) use selectors::{Stepper, TabBar, neighbour};

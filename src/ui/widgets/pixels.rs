@@ -90,3 +90,22 @@ impl Widget for Digits<'_> {
         Bitmap { rows: &rows.each_ref().map(String::as_str), scale, style, look }.render(area, buf);
     }
 }
+
+/// ASCII, in letters of eight pixels by eight.
+pub(crate) struct Letters<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) style: Style,
+    pub(crate) look: Look,
+}
+
+impl Widget for Letters<'_> {
+    fn render(self, area: Rect, buf: &mut Buffer) {
+        let glyphs =
+            || self.text.bytes().filter_map(|byte| font8x8::legacy::BASIC_LEGACY.get(usize::from(byte)));
+        let pixels = |bits: u8| (0..8).map(move |x| if bits >> x & 1 == 1 { '#' } else { '.' });
+        let rows: [String; 8] =
+            std::array::from_fn(|y| glyphs().flat_map(|glyph| pixels(glyph[y])).collect());
+        Bitmap { rows: &rows.each_ref().map(String::as_str), scale: 1, style: self.style, look: self.look }
+            .render(area, buf);
+    }
+}

@@ -1,6 +1,6 @@
 //! The first three of a finished tournament, on steps.
 
-use crate::protocol::{Standings, TournamentStatus, words};
+use crate::protocol::{Standing, Standings, TournamentStatus, words};
 use crate::ui::prelude::*;
 use crate::ui::widgets::Digits;
 
@@ -25,7 +25,13 @@ impl Widget for Podium<'_> {
         let (look, (width, lowest, rise)) = (self.look, if self.is_large { (26, 7, 3) } else { (16, 1, 1) });
         let width = width.min(area.width.saturating_sub(2) / 3);
         let [second, first, third] = Layout::horizontal([width; 3]).spacing(1).flex(Flex::Center).areas(area);
-        for (standing, place) in self.standings.podium().zip([first, second, third]) {
+        for (sharers, place) in self.standings.podium().zip([first, second, third]) {
+            let standing = &sharers[0];
+            let mut names = (2..=4).rev().map(|most| Standing::names(sharers, most));
+            let names = names.find(|names| names.columns() <= width).unwrap_or_else(|| match sharers.len() {
+                1 => standing.name.to_string(),
+                count => format!("{count} players"),
+            });
             let height = lowest + rise * 3_u16.saturating_sub(standing.rank as u16);
             let [_, name, points, step] =
                 Layout::vertical([Min(0), Length(1), Length(1), Length(height)]).areas(place);
@@ -34,7 +40,7 @@ impl Widget for Podium<'_> {
             } else {
                 (look.strong, look.selection)
             };
-            ellipsize(Span::styled(standing.name.as_str(), ink), width, look).centered().render(name, buf);
+            ellipsize(Span::styled(names, ink), width, look).centered().render(name, buf);
             Line::styled(words::count(standing.points, "point"), look.muted).centered().render(points, buf);
             buf.set_style(step, surface);
             let rank = standing.rank.to_string();

@@ -24,22 +24,24 @@ fn is_crosstable(standings: &Standings) -> bool {
         && standings.card.status != TournamentStatus::Open
 }
 
-/// The columns for each opponent of a crosstable. The numbers above them must fit.
-fn cell_width(standings: &Standings) -> usize {
-    if standings.players.len() > 9 { 3 } else { 2 }
+/// Ranks can be shared, so a crosstable's rows and columns have letters.
+fn letter(row: usize) -> char {
+    ('a'..='z').nth(row).unwrap_or(' ')
+}
+
+fn crosstable_width(standings: &Standings) -> u16 {
+    if is_crosstable(standings) { 2 * standings.players.len() as u16 + 1 } else { 0 }
 }
 
 impl StandingsTable<'_> {
     /// With its border, and the whole of a crosstable.
     pub(super) fn least_width(standings: &Standings) -> u16 {
-        let results =
-            if is_crosstable(standings) { cell_width(standings) * standings.players.len() } else { 10 };
-        NAME + POINTS + results as u16 + 13
+        NAME + POINTS + crosstable_width(standings).max(10) + 17
     }
 }
 
 fn crosstable_row(standings: &Standings, row: usize, look: Look) -> Line<'static> {
-    let (width, in_match) = (cell_width(standings), standings.players[row].in_match);
+    let in_match = standings.players[row].in_match;
     let cell = |(other, standing): (usize, &Standing)| {
         let (text, style) = match standings.halves(row, other) {
             _ if other == row => (look.glyphs.shade, look.border),
@@ -49,9 +51,10 @@ fn crosstable_row(standings: &Standings, row: usize, look: Look) -> Line<'static
             None if in_match.is_some() && in_match == standing.in_match => (look.glyphs.dot, look.accent),
             None => (look.glyphs.separator, look.faint),
         };
-        Span::styled(format!("{text:>width$}"), style)
+        Span::styled(format!(" {text}"), style)
     };
-    standings.players.iter().enumerate().map(cell).collect()
+    let label = Span::styled(letter(row).to_string(), look.faint);
+    std::iter::once(label).chain(standings.players.iter().enumerate().map(cell)).collect()
 }
 
 fn latest_scores(standing: &Standing, width: u16, look: Look) -> Line<'static> {
@@ -90,10 +93,10 @@ impl StatefulWidget for StandingsTable<'_> {
             room -= given + u16::from(given > 0);
             given
         };
-        let crosstable =
-            if is_crosstable(standings) { (cell_width(standings) * players.len()) as u16 } else { 0 };
-        let crosstable = take(crosstable, crosstable);
-        let activity = take(ACTIVITY, if standings.card.status.is_over() { 0 } else { ACTIVITY });
+        let crosstable = take(crosstable_width(standings), crosstable_width(standings));
+        let has_activity = !standings.card.status.is_over()
+            || players.iter().any(|it| it.activity == EntrantActivity::Removed);
+        let activity = take(ACTIVITY, if has_activity { ACTIVITY } else { 0 });
         let has_latest = has_begun && !is_crosstable(standings);
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
         let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
@@ -131,10 +134,9 @@ impl StatefulWidget for StandingsTable<'_> {
                 Line::styled(standing.activity.word(), doing).right_aligned(),
             ]
         };
-        let width = cell_width(standings);
         let above = match crosstable {
             0 => " Latest".to_owned(),
-            _ => players.iter().map(|standing| format!("{:>width$}", standing.rank)).collect(),
+            _ => (0..players.len()).fold(" ".to_owned(), |above, row| format!("{above} {}", letter(row))),
         };
         let right = |text| Line::from(text).right_aligned();
         let header = [

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::protocol::{
-    Admission, Answer, Command, EntrantActivity, Event, Paging, Query, SeatCode, Standing, StandingsView,
-    TournamentCode, TournamentCommand, TournamentFormat, TournamentStatus,
+    Answer, Command, EntrantActivity, Event, Paging, Query, Standing, StandingsView, TournamentCode,
+    TournamentCommand, TournamentFormat, TournamentStatus,
 };
 use crate::ui::pages::frame;
 use crate::ui::prelude::*;
@@ -16,7 +16,6 @@ const SLOW_REFRESH: Duration = Duration::from_secs(5);
 pub(in crate::ui::pages) struct StandingsPage {
     pub(super) view: StandingsView,
     pub(super) selection: Selection,
-    pub(super) seat_code: Option<SeatCode>,
     /// Until the player picks a row, the list stays at its top.
     pub(super) has_picked: bool,
     refresh: Option<Instant>,
@@ -38,13 +37,9 @@ enum Action {
 impl StandingsPage {
     pub(in crate::ui::pages) fn new(view: &StandingsView, now: Instant) -> Self {
         let (view, selection) = (view.clone(), Selection::new(0));
-        let mut page = Self { view, selection, seat_code: None, has_picked: false, refresh: None };
+        let mut page = Self { view, selection, has_picked: false, refresh: None };
         page.plan_refresh(now);
         page
-    }
-
-    pub(in crate::ui::pages) fn admitted(admission: &Admission, now: Instant) -> Self {
-        Self { seat_code: admission.seat_code, ..Self::new(&admission.view, now) }
     }
 
     fn code(&self) -> TournamentCode {
@@ -92,7 +87,7 @@ impl StandingsPage {
             _ if status.is_over() => {}
             None if self.is_open() => drop(keys.add('e', Action::Join, "E", "enter").essential()),
             Some(EntrantActivity::Paused) => drop(keys.add('e', Action::Join, "E", "play on").essential()),
-            None | Some(EntrantActivity::Withdrawn | EntrantActivity::Done) => {}
+            None | Some(EntrantActivity::Withdrawn | EntrantActivity::Removed | EntrantActivity::Done) => {}
             Some(_) if status == TournamentStatus::Open => drop(keys.add('l', Action::Leave, "L", "leave")),
             Some(_) if is_arena => drop(keys.add('p', Action::Leave, "P", "pause").essential()),
             Some(_) => drop(keys.add('l', Action::Leave, "L", "withdraw")),
@@ -188,10 +183,7 @@ impl Page for StandingsPage {
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
         match (command, reply) {
             (_, Ok(Answer::Standings(view))) => self.replace(view, cx.now),
-            (_, Ok(Answer::Admission(admission))) => {
-                self.seat_code = admission.seat_code;
-                self.replace(&admission.view, cx.now);
-            }
+            (_, Ok(Answer::Admission(admission))) => self.replace(&admission.view, cx.now),
             (Command::Query(Query::Standings(..)), _) => self.refresh = Some(cx.now + SLOW_REFRESH),
             (Command::Tournament(_), Ok(_)) => {
                 self.tick(cx);

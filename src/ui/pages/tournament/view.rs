@@ -13,7 +13,7 @@ use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
 use crate::ui::table::seats::Onlooker;
 use crate::ui::widgets::text::rows;
-use crate::ui::widgets::{Centered, Digits};
+use crate::ui::widgets::{Centered, Digits, Letters};
 
 /// A longer wait is told in words.
 const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
@@ -35,6 +35,7 @@ impl StandingsPage {
         let card = &self.view.standings.card;
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
+            (_, Some(EntrantActivity::Removed)) => "You were removed from this tournament.".to_owned(),
             (TournamentStatus::Finished, _) => {
                 format!("You are in place {} of {}.", self.own()?.rank, card.entrants)
             }
@@ -45,7 +46,9 @@ impl StandingsPage {
             (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
             (_, Some(EntrantActivity::Withdrawn)) => "You are out of this tournament.".to_owned(),
             (_, Some(EntrantActivity::Done)) => "You have played all your matches.".to_owned(),
-            (_, Some(EntrantActivity::Playing)) => "Your match is waiting in the lobby.".to_owned(),
+            (_, Some(EntrantActivity::Playing)) => {
+                "Your match has begun. Pick your row, and press Enter.".to_owned()
+            }
             _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
             (TournamentStatus::Open, _) => "You are in, and are seated at the start.".to_owned(),
             (TournamentStatus::Running, _) => "Waiting for an opponent to come free.".to_owned(),
@@ -76,7 +79,7 @@ impl StandingsPage {
             );
         }
         text.extend(self.advice(look));
-        if let Some(code) = self.seat_code.filter(|_| !card.status.is_over()) {
+        if let Some(code) = self.own().and_then(|own| own.seat_code).filter(|_| !card.status.is_over()) {
             text.push_line(
                 Span::styled("If cut off: ", look.muted) + Span::styled(format!("join {code}"), look.key),
             );
@@ -93,6 +96,14 @@ impl StandingsPage {
                 "A win is 1 point and a draw a half. Ties go by the points of those you beat, then by your own match."
             }
         }
+    }
+
+    /// Large enough to read from the back of a room.
+    fn render_code(&self, area: Rect, buf: &mut Buffer, ui: &Ui) {
+        let (look, code) = (ui.look, self.view.standings.card.code);
+        let [line, large] = Layout::vertical([2, 6]).flex(Flex::Center).areas(area);
+        Line::styled(ui.world().welcome.address.join_line(code), look.key).centered().render(line, buf);
+        Letters { text: code.as_str(), style: look.accent, look }.render(large, buf);
     }
 
     /// Renders what stands beside the table, if anything fits, and returns the rest.
@@ -113,10 +124,16 @@ impl StandingsPage {
                 ui.clickable(inner, 'w');
             }
             None => {
-                let inner = panel("Scoring", false, look).surround(aside, buf);
+                let shows_code = is_wall && self.is_open();
+                let inner =
+                    panel(if shows_code { "To enter" } else { "Scoring" }, false, look).surround(aside, buf);
                 let [picture, text] =
                     Layout::vertical([Constraint::Fill(is_wall.into()), Min(8)]).areas(inner);
-                boards::Illustration(standings.card.plan.terms.game).render(picture, buf, ui);
+                if shows_code {
+                    self.render_code(picture, buf, ui);
+                } else {
+                    boards::Illustration(standings.card.plan.terms.game).render(picture, buf, ui);
+                }
                 Centered(Text::styled(self.scoring(), look.muted)).render(text, buf);
             }
         }
