@@ -60,7 +60,13 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Serve(overrides)) => {
             let folder = folder()?;
             let file = folder.config_file();
+            let had_settings = std::sync::atomic::AtomicBool::new(false);
             server::serve(&folder, move || {
+                // Going back to the defaults because of an editor's slip could open a private server.
+                let has_settings = file.metadata().is_ok_and(|it| it.len() > 0);
+                let is_lost = had_settings.fetch_or(has_settings, std::sync::atomic::Ordering::Relaxed)
+                    && !has_settings;
+                anyhow::ensure!(!is_lost, "{} is missing or empty", file.display());
                 let mut config = Config::load(&file)?;
                 overrides.apply(&mut config);
                 Ok(config)

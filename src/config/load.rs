@@ -94,6 +94,11 @@ fn explain(message: &str, line: &str) -> String {
         && !message.contains("duplicate")
     {
         "; write a number with no separators and no unit, such as 20000 or 0.5, and put any text in quotes"
+    } else if value.starts_with(char::is_alphabetic)
+        && !line.contains(['"', '\''])
+        && !message.contains("duplicate")
+    {
+        "; put text in quotes"
     } else if message.contains("duplicate") {
         "; keep one, and put all of a section's settings under one heading"
     } else {

@@ -280,6 +280,8 @@ pub(crate) enum AdminCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
     Player(Name),
+    /// `NAME@ADDRESS`, since guests can have had one name.
+    Guest(Name, std::net::IpAddr),
     Address(IpNet),
 }
 

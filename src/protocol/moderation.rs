@@ -12,6 +12,8 @@ pub(crate) struct Report {
     pub(crate) sent: Timestamp,
     pub(crate) from: Name,
     pub(crate) about: Name,
+    /// The address of a guest, whose name anybody may have next.
+    pub(crate) guest_at: Option<String>,
     pub(crate) reason: String,
     /// The last lines that the reporter was sent, oldest first.
     pub(crate) chat: Vec<ReportedLine>,
@@ -27,9 +29,10 @@ pub(crate) struct ReportedLine {
 impl Report {
     pub(crate) fn heading(&self) -> String {
         format!(
-            "{} reported {}, {}: {}",
+            "{} reported {}{}, {}: {}",
             self.from,
             self.about,
+            self.guest_at.as_ref().map(|address| format!("@{address}")).unwrap_or_default(),
             words::ago(self.sent, Timestamp::now()),
             self.reason
         )
@@ -67,6 +70,8 @@ pub(crate) struct Member {
     pub(crate) fingerprint: String,
     /// Cleaned.
     pub(crate) comment: String,
+    /// Such as `expiry-time=`, as written. Cleaned.
+    pub(crate) options: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

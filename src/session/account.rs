@@ -214,6 +214,8 @@ fn name_taken(name: &Name) -> Refusal {
 
 /// No match starts for the account from the first step on, so none is left with a deleted player in it.
 async fn delete(services: Services, account: AccountId) -> Result<(), Refusal> {
+    // The letters that this sends name the account, so they must be written before it is forgotten.
+    services.lobby.withdraw_all(PlayerId::Account(account)).await;
     let (_frozen, tables) = services.lobby.freeze(PlayerId::Account(account)).await?;
     // All at once, since a table that is woken and left alone soon sleeps again.
     let forfeits = tables.into_iter().map(|(table, owner)| async move { table.forfeit(owner).await });

@@ -7,9 +7,9 @@ use std::time::Duration;
 use ipnet::IpNet;
 use jiff::Timestamp;
 
-use super::User;
 use super::account::Accounts;
 use super::sign_in::{giving, sanction_refusal};
+use super::{Services, User};
 use crate::lobby::Kick;
 use crate::protocol::{
     AdminCommand, Answer, ErrorCode, Member, MemberChange, Name, PlayerId, Refusal, SanctionKind, Target,
@@ -64,6 +64,9 @@ impl Moderation<'_> {
                     Target::Player(name) => {
                         (Kick::Player(user.player_named(&name).await?.id), format!("of {name}"))
                     }
+                    Target::Guest(_, address) => {
+                        (Kick::Guests(network_of(address)), format!("of guests at {address}"))
+                    }
                     Target::Address(network) => (Kick::Network(network), format!("from {network}")),
                 };
                 let why = format!("An admin has ended your session.{}", giving(&reason));
@@ -114,7 +117,13 @@ impl Moderation<'_> {
         reason: String,
     ) -> Result<String, Refusal> {
         let services = &self.0.services;
+        let guests_at = |address, name: Name| {
+            let network = network_of(address);
+            let label = format!("{name}, with every visitor without a key at {network},");
+            (Subject::Guests(network, name), Kick::Guests(network), label)
+        };
         let (subject, whom, label) = match target {
+            Target::Guest(name, address) => guests_at(address, name),
             Target::Address(network) => {
                 (Subject::Address(network), Kick::Network(network), network.to_string())
             }
@@ -123,13 +132,7 @@ impl Moderation<'_> {
                     (Subject::Account(account), Kick::Player(player), name.to_string())
                 }
                 // A guest has no account to hold a sanction.
-                guest @ PlayerId::Guest(_) => {
-                    let gone = || ErrorCode::NoSuchPlayer.because(format!("{name} has left."));
-                    let address = *self.addresses(guest).await?.first().ok_or_else(gone)?;
-                    let network = IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc();
-                    let label = format!("{name}, with every visitor without a key at {network},");
-                    (Subject::Guests(network, name), Kick::Guests(network), label)
-                }
+                guest @ PlayerId::Guest(_) => guests_at(self.only_address(guest, &name).await?, name),
             },
         };
         let until = duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
@@ -148,6 +151,9 @@ impl Moderation<'_> {
         let store = &self.0.services.store;
         let (subjects, label) = match target {
             Target::Address(network) => (vec![Subject::Address(network)], network.to_string()),
+            Target::Guest(name, address) => {
+                (vec![Subject::Guests(network_of(address), name.clone())], name.to_string())
+            }
             Target::Player(name) => {
                 let guests = store
                     .sanctions()
@@ -172,13 +178,19 @@ impl Moderation<'_> {
         }
     }
 
-    /// Newest first.
-    async fn addresses(&self, player: PlayerId) -> Result<Vec<IpAddr>, Refusal> {
+    /// Of a guest who is here. If they have left, no guest may have had the name at another address.
+    async fn only_address(&self, guest: PlayerId, name: &Name) -> Result<IpAddr, Refusal> {
         let services = &self.0.services;
-        let now = services.lobby.read(move |it| it.addresses_of(player)).await?;
-        Ok(first_distinct(
-            now.into_iter().rev().chain(services.sightings.of(player).into_iter().map(|it| it.address)),
-        ))
+        let now = services.lobby.read(move |it| it.addresses_of(guest)).await?;
+        match (now.last(), &first_distinct(services.sightings.addresses_of_guests(name))[..]) {
+            (Some(address), _) | (None, [address]) => Ok(*address),
+            (None, []) => Err(ErrorCode::NoSuchPlayer.because(format!("{name} has left."))),
+            (None, several) => {
+                let choices = words::list(several.iter().map(|address| format!("{name}@{address}")), "or");
+                Err(ErrorCode::BadArguments
+                    .because(format!("Several guests have had that name. Say which: {choices}")))
+            }
+        }
     }
 
     async fn whois(&self, asked: &Name) -> Result<Whois, Refusal> {
@@ -195,7 +207,7 @@ impl Moderation<'_> {
             name: if names.is_empty() { asked.clone() } else { names.remove(0) },
             guest: player.is_guest(),
             online: here.is_some(),
-            addresses: self.addresses(player).await?,
+            addresses: addresses(services, player).await?,
             earlier_names: names,
             keys: keys.into_iter().map(|key| key.fingerprint).collect(),
         })
@@ -205,7 +217,7 @@ impl Moderation<'_> {
         let (list, is_adding) =
             (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
         let changed = tokio::task::spawn_blocking(move || list.change(&change)).await;
-        let Member { fingerprint, comment } =
+        let Member { fingerprint, comment, .. } =
             changed.map_err(|_| ErrorCode::Busy.because("That did not work. Try again."))??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
         let note = match (self.0.services.config.get().access.members_only, is_adding) {
@@ -217,8 +229,21 @@ impl Moderation<'_> {
     }
 }
 
-fn first_distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    items.fold(Vec::new(), |mut distinct, item| {
+/// Newest first.
+pub(super) async fn addresses(services: &Services, player: PlayerId) -> Result<Vec<IpAddr>, Refusal> {
+    let now = services.lobby.read(move |it| it.addresses_of(player)).await?;
+    Ok(first_distinct(
+        now.into_iter().rev().chain(services.sightings.of(player).into_iter().map(|it| it.address)),
+    ))
+}
+
+/// One household has a whole /64.
+fn network_of(address: IpAddr) -> IpNet {
+    IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc()
+}
+
+fn first_distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    items.into_iter().fold(Vec::new(), |mut distinct, item| {
         distinct.extend((distinct.len() < MOST_LISTED && !distinct.contains(&item)).then_some(item));
         distinct
     })

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use jiff::Timestamp;
 
-use super::User;
+use super::{User, moderation};
 use crate::limits::Rate;
 use crate::protocol::{Answer, ChatLine, ErrorCode, Name, Refusal, Report, ReportedLine, clean};
 
@@ -38,10 +38,13 @@ impl RecentChat {
             }
         }
         user.spend(Rate::Query)?;
-        if user.visitor_named(&about).await? == user.id() {
+        let reported = user.visitor_named(&about).await?;
+        if reported == user.id() {
             return Err(ErrorCode::NotAllowed.because("You cannot report yourself."));
         }
         user.spend(Rate::Report)?;
+        let addresses = moderation::addresses(services, reported).await?;
+        let guest_at = addresses.first().filter(|_| reported.is_guest()).map(ToString::to_string);
         let chat =
             self.0.iter().map(|line| ReportedLine { from: line.from.clone(), text: line.text.to_string() });
         let (from, alert) =
@@ -51,7 +54,14 @@ impl RecentChat {
         tracing::info!(%from, %about, "a player was reported");
         services
             .store
-            .add_report(Report { sent: Timestamp::now(), from, about, reason, chat: chat.collect() })
+            .add_report(Report {
+                sent: Timestamp::now(),
+                from,
+                about,
+                guest_at,
+                reason,
+                chat: chat.collect(),
+            })
             .await?;
         services.lobby.read(move |lobby| lobby.tell_admins(alert)).await?;
         Ok(Answer::saying(thanks))

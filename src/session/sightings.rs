@@ -43,6 +43,12 @@ impl Sightings {
         self.recent().iter().rev().map(|(_, it)| it).filter(|it| it.player == player).cloned().collect()
     }
 
+    /// Newest first.
+    pub(super) fn addresses_of_guests(&self, name: &Name) -> Vec<IpAddr> {
+        let bore_it = |it: &&Sighting| it.player.is_guest() && it.name.key() == name.key();
+        self.recent().iter().rev().map(|(_, it)| it).filter(bore_it).map(|it| it.address).collect()
+    }
+
     pub(super) fn last_bearer(&self, name: &Name) -> Option<PlayerId> {
         self.recent().iter().rfind(|(_, it)| it.name.key() == name.key()).map(|(_, it)| it.player)
     }

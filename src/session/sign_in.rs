@@ -105,7 +105,9 @@ async fn register(
     key: &str,
 ) -> Result<(Identity, Greeting), Refusal> {
     services.limits.take(Rate::NewAccount, request.address, None)?;
-    let wish = wished_name(services, request);
+    let is_muted = check_sanction(services, request, SanctionKind::Mute, None).is_err()
+        || services.store.key_carries(SanctionKind::Mute, key).await?;
+    let wish = if is_muted { Err(String::new()) } else { wished_name(services, request) };
     // A refused name with a number after it is no better.
     let others = std::iter::once_with(|| Name::candidates(wish.as_ref().map_or("", Name::as_str))).flatten();
     for name in wish.iter().cloned().chain(others) {

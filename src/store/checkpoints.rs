@@ -20,6 +20,8 @@ use super::{Result, StoreError, database};
 
 /// Emptying the log holds up reads and commits, and players can ask for it by deleting accounts.
 const EMPTY_AT_MOST_EVERY: Duration = Duration::from_secs(5);
+/// On a slow disk, a rest of this many times the pause follows it.
+const REST_FOR_EACH_PAUSE: u32 = 100;
 const FLUSH_AFTER: Duration = Duration::from_secs(1);
 /// In pages of 4 KiB, as are the next two.
 const COPY_FROM: i64 = 2_000;
@@ -70,7 +72,7 @@ struct AfterCommits {
 struct Copier {
     connection: Connection,
     locks: Arc<AccessLocks>,
-    emptied: Option<Instant>,
+    next_emptying: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +120,7 @@ impl Checkpoints {
             failed
         })?;
         let (state, record) = (Arc::clone(disk), Arc::clone(faults));
-        let mut copier = Copier { connection, locks: Arc::clone(locks), emptied: None };
+        let mut copier = Copier { connection, locks: Arc::clone(locks), next_emptying: Instant::now() };
         let copy = AfterCommits::start("store-copy", move || {
             let failed = copier.copy_if_long().inspect_err(|error| record.record(error)).is_err();
             state.copy_fails.store(failed, Ordering::Relaxed);
@@ -153,16 +155,19 @@ impl Checkpoints {
 impl Copier {
     /// Says whether it is done.
     fn empty(&mut self) -> bool {
-        if self.emptied.is_some_and(|last| last.elapsed() < EMPTY_AT_MOST_EVERY) {
+        if Instant::now() < self.next_emptying {
             return false;
         }
-        self.emptied = Some(Instant::now());
+        self.next_emptying = Instant::now() + EMPTY_AT_MOST_EVERY;
         // If some cannot be copied, another program is reading an old state, and must not be waited for.
         if !self.copy().is_ok_and(|log| log.length - log.copied <= FEW_PAGES) {
             return false;
         }
         let (_reads, _commits) = (self.locks.reads.blocking_write(), self.locks.commits.blocking_lock());
-        self.connection.value("PRAGMA wal_checkpoint(TRUNCATE)", []).is_ok_and(|is_busy: bool| !is_busy)
+        let paused = Instant::now();
+        let is_busy = self.connection.value("PRAGMA wal_checkpoint(TRUNCATE)", []);
+        self.next_emptying = self.next_emptying.max(paused + paused.elapsed() * REST_FOR_EACH_PAUSE);
+        is_busy.is_ok_and(|is_busy: bool| !is_busy)
     }
 
     fn copy_if_long(&self) -> Result<()> {

@@ -13,11 +13,14 @@ const KEPT: i64 = 2000;
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 impl Store {
-    pub(crate) async fn add_report(&self, Report { sent, from, about, reason, chat }: Report) -> Result<()> {
+    pub(crate) async fn add_report(
+        &self,
+        Report { sent, from, about, guest_at, reason, chat }: Report,
+    ) -> Result<()> {
         let chat = serde_json::to_string(&chat)?;
         self.write(move |tx| {
-            let sql = "INSERT INTO reports (sent, reporter, reported, reason, chat) VALUES (?, ?, ?, ?, ?)";
-            tx.run(sql, params![Date(sent), from, about, reason, chat])?;
+            let sql = "INSERT INTO reports (sent, reporter, reported, guest_at, reason, chat) VALUES (?, ?, ?, ?, ?, ?)";
+            tx.run(sql, params![Date(sent), from, about, guest_at, reason, chat])?;
             tx.run("DELETE FROM reports WHERE id <= ?1", [tx.last_insert_rowid() - KEPT])?;
             Ok(())
         })
@@ -37,9 +40,9 @@ impl Store {
     /// Newest first.
     pub(crate) async fn reports(&self, page: Paging) -> Result<Paged<Report>> {
         self.read(move |db| {
-            let sql = "SELECT sent, reporter, reported, reason, chat FROM reports ORDER BY id DESC LIMIT ?1 OFFSET ?2";
-            let report = |(Date(sent), from, about, reason, chat): (_, _, _, _, String)| {
-                Ok(Report { sent, from, about, reason, chat: serde_json::from_str(&chat)? })
+            let sql = "SELECT sent, reporter, reported, guest_at, reason, chat FROM reports ORDER BY id DESC LIMIT ?1 OFFSET ?2";
+            let report = |(Date(sent), from, about, guest_at, reason, chat): (_, _, _, _, _, String)| {
+                Ok(Report { sent, from, about, guest_at, reason, chat: serde_json::from_str(&chat)? })
             };
             let rows = db.all(sql, window(page), |row| row.try_into())?;
             Ok(paged(page, rows.into_iter().map(report).collect::<Result<_>>()?))

@@ -108,6 +108,13 @@ impl Store {
         Ok(self.0.sanctions.select(|_, _| true))
     }
 
+    /// Whether a key that has left its account would bring this to a new one.
+    pub(crate) async fn key_carries(&self, kind: SanctionKind, key: &str) -> Result<bool> {
+        let sql = "SELECT 1 FROM key_sanctions WHERE fingerprint = ?1 AND kind = ?2 AND (until IS NULL OR until > ?3)";
+        let key = key.to_owned();
+        self.read(move |db| Ok(db.exists(sql, params![key, kind, Date::now()])?)).await
+    }
+
     /// Of the sanctions that cover this visitor, the one that lasts longest.
     pub(crate) fn sanction_on(
         &self,

@@ -86,12 +86,17 @@ async fn a_deleted_accounts_name_is_gone_from_the_files() {
     let server = Server::start().await;
     let (mut ann, mut leaver) = (server.player("ann").json().await, server.player("zebulon").json().await);
     beat(&mut ann, &mut leaver).await;
+    leaver.ok("quit").await;
+    leaver.wait_for_exit().await;
+    ann.ok("invite zebulon dots").await;
+    ann.ok("quit").await;
+    ann.wait_for_exit().await;
     let holds_name = || {
         let files = ["data/parlor.db", "data/parlor.db-wal"].map(|file| fs::read(server.path(file)).unwrap());
         files.concat().windows(4).any(|bytes| bytes == b"zebu")
     };
     assert!(holds_name());
-    leaver.ok("delete-account zebulon").await;
+    server.player("zebulon").json().await.ok("delete-account zebulon").await;
     eventually("the name to go", async || !holds_name()).await;
 }
 

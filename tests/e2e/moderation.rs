@@ -140,7 +140,8 @@ async fn a_mute_stops_chat_and_is_not_shed_by_deleting_the_account() {
 
     let mut ann = server.player("ann").user("anna").json().await;
     assert_eq!(ann.refused("say hello").await, "muted");
-    boss.ok("admin unmute anna").await;
+    assert_ne!(ann.name, "anna");
+    boss.ok(&format!("admin unmute {}", ann.name)).await;
     ann.ok("say sorry").await;
     assert_eq!(boss.event("chat").await["text"], "sorry");
 }
@@ -215,7 +216,12 @@ async fn a_report_brings_the_chat_and_whois_finds_a_guest_who_has_left() {
     assert_eq!((&whois["addresses"], &whois["earlier_names"]), (&json!(["127.0.0.1"]), &json!(["carla"])));
     assert_eq!(boss.ok("admin whois ann").await["keys"], json!([Key::of("ann").fingerprint()]));
     assert!(server.player("boss").run("admin reports").await.output.contains("troll: you stink"));
-    boss.ok("admin ban troll 1h").await;
+    assert_eq!(report["guest_at"], "127.0.0.1");
+    server.guest().user("troll").source("127.0.0.3").pipe("quit\n").await;
+    assert_eq!(boss.refused("admin ban troll 1h").await, "bad_arguments");
+    boss.ok("admin ban troll@127.0.0.1 1h").await;
+    assert_kept_out(&server.guest(), "banned").await;
+    server.guest().source("127.0.0.3").json().await;
 }
 
 #[tokio::test]

@@ -27,6 +27,9 @@ async fn sighup_applies_the_welcome_chat_access_and_limits_and_names_what_needs_
     server.write("config/parlor.toml", "[server]\nchat = maybe");
     server.signal(Signal::HUP);
     server.wait_for_log("keeping the settings").await;
+    std::fs::remove_file(server.path("config/parlor.toml")).unwrap();
+    server.signal(Signal::HUP);
+    server.wait_for_log("is missing or empty").await;
     assert_eq!(ann.refused("say hi").await, "not_allowed");
 }
 

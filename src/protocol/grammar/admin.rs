@@ -11,8 +11,10 @@ use super::arguments::Arguments;
 use super::{bad, queries, values};
 use crate::protocol::{AdminCommand, Command, MemberChange, Name, Refusal, SanctionKind, Target, clean};
 
-/// As in `1 hour 30 minutes`.
-const LONGEST_DURATION_WORDS: usize = 4;
+/// As in `1 day 2 hours and 30 minutes`.
+const LONGEST_DURATION_WORDS: usize = 7;
+const TIME_WORDS: [&str; 9] =
+    ["second", "minute", "hour", "day", "week", "month", "year", "tonight", "tomorrow"];
 const LONGEST_SECONDS: u64 = 36_500 * 86_400;
 /// The length of a SHA-256 digest in unpadded Base64.
 const FINGERPRINT_LENGTH: usize = 43;
@@ -88,7 +90,9 @@ pub(super) fn whois(arguments: &mut Arguments<'_>) -> Read {
 }
 
 pub(super) fn members(arguments: &mut Arguments<'_>) -> Read {
-    let Some(verb) = arguments.word() else { return Ok(Command::Admin(AdminCommand::Members(None))) };
+    let Some(verb) = arguments.word().filter(|verb| !verb.eq_ignore_ascii_case("list")) else {
+        return Ok(Command::Admin(AdminCommand::Members(None)));
+    };
     let is_adding = values::choice("change", verb, &[("add", true), ("remove", false)])?;
     let key = arguments.required_text("a public key, or its fingerprint")?;
     let key = ['"', '\'']
@@ -99,30 +103,51 @@ pub(super) fn members(arguments: &mut Arguments<'_>) -> Read {
     Ok(Command::Admin(AdminCommand::Members(Some(change(clean::line(key))))))
 }
 
-/// A duration that passed for part of the reason would make the sanction permanent, so it may stand anywhere.
 fn impose(kind: SanctionKind, arguments: &mut Arguments<'_>) -> Read {
     let (target, text) = (target(arguments)?, reason(arguments));
-    let mut words: Vec<_> = text.split_whitespace().collect();
-    let first = usize::from(words.first().is_some_and(|word| word.eq_ignore_ascii_case("for")));
-    let places = (0..words.len())
-        .flat_map(|start| (1..=LONGEST_DURATION_WORDS).rev().map(move |count| start..start + count));
-    let found =
-        places.into_iter().find_map(|place| Some((duration(&words.get(place.clone())?.join(" "))?, place)));
-    if let Some(word) =
-        words.get(first).filter(|word| word.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
-        && found.as_ref().is_none_or(|(_, place)| place.start != first)
-    {
-        return Err(bad(format!(
-            "{} is not a duration. Write 30s, 10m, 1h30m, 7d, 4w or forever.",
-            clean::quote(word)
-        )));
+    let words: Vec<_> = text.split_whitespace().collect();
+    let (duration, reason) = split_duration(&words)?;
+    Ok(Command::Admin(AdminCommand::Impose { kind, target, duration, reason: reason.join(" ") }))
+}
+
+/// A duration stands before the reason, or is its last word; "cheated 3 days ago" has none. One that is mistyped must
+/// not pass for a reason, which would make the sanction permanent.
+fn split_duration<'a>(words: &'a [&'a str]) -> Result<(Option<Duration>, &'a [&'a str]), Refusal> {
+    let unreadable = |words: &[&str]| {
+        let typed = clean::quote(&words.join(" "));
+        bad(format!("{typed} is not a duration. Write 30s, 10m, 1h30m, 7d, 4w or forever."))
+    };
+    let is_for = |word: &str| ["for", "until"].contains(&word.to_lowercase().as_str());
+    let lead = &words[usize::from(words.first().is_some_and(|word| is_for(word)))..];
+    let mut lengths = (1..=LONGEST_DURATION_WORDS.min(lead.len())).rev();
+    if let Some(found) = lengths.find_map(|length| Some((duration(&lead[..length])?, &lead[length..]))) {
+        return Ok(found);
     }
-    let duration = found.and_then(|(duration, place)| {
-        let has_for = words[..place.start].last().is_some_and(|word| word.eq_ignore_ascii_case("for"));
-        words.drain(place.start - usize::from(has_for)..place.end);
-        duration
-    });
-    Ok(Command::Admin(AdminCommand::Impose { kind, target, duration, reason: words.join(" ") }))
+    let opening = &lead[..lead.len().min(2)];
+    let is_number =
+        |word: &&str| bare(word).starts_with(|c: char| c.is_ascii_digit()) || word.starts_with('-');
+    let is_time = |word: &&str| TIME_WORDS.contains(&bare(word).trim_end_matches('s'));
+    if lead.first().is_some_and(is_number) || (lead.len() < words.len() && opening.iter().any(is_time)) {
+        return Err(unreadable(opening));
+    }
+    let has_unit = |word: &&str| {
+        let word = bare(word);
+        let unit = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        unit.len() < word.len() && unit.starts_with(['s', 'm', 'h', 'd', 'w']) && unit != "st"
+    };
+    match words {
+        [reason @ .., last] if has_unit(last) => {
+            let reason =
+                &reason[..reason.len() - usize::from(reason.last().is_some_and(|word| is_for(word)))];
+            Ok((duration(&[last]).ok_or_else(|| unreadable(&[last]))?, reason))
+        }
+        _ => Ok((None, words)),
+    }
+}
+
+/// In lower case, without quotes, brackets or stops around it.
+fn bare(word: &str) -> String {
+    word.trim_matches(|c: char| !c.is_alphanumeric() && c != '-').to_lowercase()
 }
 
 fn lift(kind: SanctionKind, arguments: &mut Arguments<'_>) -> Read {
@@ -132,6 +157,11 @@ fn lift(kind: SanctionKind, arguments: &mut Arguments<'_>) -> Read {
 
 fn target(arguments: &mut Arguments<'_>) -> Result<Target, Refusal> {
     let typed = arguments.required("a player's name or an address")?;
+    if let Some((name, address)) = typed.split_once('@')
+        && let (Ok(name), Ok(address)) = (Name::parse(name), address.parse::<IpAddr>())
+    {
+        return Ok(Target::Guest(name, address.to_canonical()));
+    }
     let single = |_| typed.parse::<IpAddr>().map(|address| address.to_canonical().into());
     match typed.parse::<IpNet>().or_else(single) {
         Ok(range) => Ok(Target::Address(range.trunc())),
@@ -143,13 +173,13 @@ fn target(arguments: &mut Arguments<'_>) -> Result<Target, Refusal> {
 }
 
 /// `Some(None)` for ever.
-fn duration(typed: &str) -> Option<Option<Duration>> {
-    let typed = typed.to_lowercase();
+fn duration(words: &[&str]) -> Option<Option<Duration>> {
+    let typed = bare(&words.join(" ")).replace(" and ", " ");
     if typed == "forever" {
         return Some(None);
     }
     let is_plain = typed.starts_with(|c: char| c.is_ascii_digit()) && !typed.contains(':');
-    let span: Span = typed.trim_end_matches([',', '.']).parse().ok().filter(|_| is_plain)?;
+    let span: Span = typed.parse().ok().filter(|_| is_plain)?;
     let seconds = u64::try_from(span.to_duration(Date::ZERO).ok()?.as_secs()).ok()?;
     (1..=LONGEST_SECONDS).contains(&seconds).then(|| Some(Duration::from_secs(seconds)))
 }

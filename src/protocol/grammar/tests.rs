@@ -347,7 +347,11 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
         ("spam 7d", Some(7 * 24 * 60), "spam"),
         ("10min", Some(10), ""),
         ("1h30m calm down", Some(90), "calm down"),
-        ("spam for 2 Hours again", Some(120), "spam again"),
+        ("for 2 Hours and 5 minutes spam", Some(125), "spam"),
+        ("spam for (7d)!", Some(7 * 24 * 60), "spam"),
+        ("\"1h\"", Some(60), ""),
+        ("cheated 3 days ago", None, "cheated 3 days ago"),
+        ("always 1st", None, "always 1st"),
         ("4w", Some(28 * 24 * 60), ""),
         ("for spam", None, "for spam"),
         ("broke rule 7", None, "broke rule 7"),
@@ -360,7 +364,19 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
         };
         assert_eq!((duration.map(|it| it.as_secs() / 60), reason.as_str()), (minutes, why), "{typed}");
     }
-    for typed in ["7", "for 7", "7x spam", "0s", "-1h", "999999999w"] {
+    for typed in [
+        "7",
+        "for 7",
+        "7x spam",
+        "0s",
+        "-1h",
+        "999999999w",
+        "for a week",
+        "until tomorrow",
+        "spam 7dd",
+        "spam 1.5d",
+        "spam 0m",
+    ] {
         assert!(parse(&format!("admin ban bob {typed}")).is_err(), "{typed}");
     }
 }

@@ -13,6 +13,7 @@ use crate::protocol::{Member, clean};
 use crate::ssh::sign_in::MOST_RSA_BITS;
 
 const TWO_KEYS: &str = "two keys have run together, and the second is lost; put each on a line of its own";
+const KEY_IN_COMMENT: &str = "a key has run on to this comment, and is lost; put it on a line of its own";
 
 /// A line with a fault. It is never quoted, since it may be a private key pasted by mistake.
 #[derive(Debug, PartialEq, Eq)]
@@ -38,6 +39,9 @@ impl KeyList {
             let parsed = parse_line(line);
             let is_rest_of_block = in_block && parsed.is_err();
             in_block = (is_rest_of_block || line.starts_with("----")) && !line.contains("END ");
+            if line.starts_with('#') && has_key_after_comment(line) {
+                list.bad_lines.push(BadLine { number, fault: KEY_IN_COMMENT });
+            }
             if line.is_empty() || line.starts_with('#') || is_rest_of_block {
                 continue;
             }
@@ -65,9 +69,21 @@ pub(super) fn trimmed(line: &str) -> &str {
     line.trim_matches(|letter: char| letter.is_whitespace() || ['\u{feff}', '\0'].contains(&letter))
 }
 
-/// In Base64 every key begins with the length of its type's name.
 fn has_two_keys(line: &str) -> bool {
-    line.split_whitespace().filter(|word| word.starts_with("AAAA") && word.len() > 60).count() > 1
+    line.split_whitespace().filter(|word| is_key_data(word)).count()
+        + usize::from(line.starts_with("SHA256:"))
+        > 1
+}
+
+/// In Base64 every key begins with the length of its type's name.
+fn is_key_data(word: &str) -> bool {
+    word.starts_with("AAAA") && word.len() > 60
+}
+
+/// Unlike a key that was commented out, its type is stuck to the end of a word.
+fn has_key_after_comment(line: &str) -> bool {
+    let words: Vec<_> = line.split(|letter: char| letter.is_whitespace() || letter == '#').collect();
+    words.windows(2).any(|pair| is_key_data(pair[1]) && !is_key_type(pair[0]))
 }
 
 pub(super) fn parse_line(line: &str) -> Result<(Member, Conditions), &'static str> {
@@ -84,15 +100,16 @@ pub(super) fn parse_line(line: &str) -> Result<(Member, Conditions), &'static st
         return Err("this key is in PuTTY's format; convert it with `ssh-keygen -i -f FILE`");
     }
     let words: Vec<_> = split_outside_quotes(line, char::is_whitespace).collect();
-    let (conditions, key) = match words[..] {
+    let (options, key) = match words[..] {
         [first, ref comment @ ..] if first.starts_with("SHA256:") => {
             let key: Fingerprint = first.parse().map_err(|_| "this fingerprint is cut short or mistyped")?;
-            return Ok((member(key, comment), Conditions::default()));
+            return Ok((member(key, comment, None), Conditions::default()));
         }
-        [kind, ref rest @ ..] if is_key_type(kind) => (Conditions::default(), (kind, rest)),
-        [options, kind, ref rest @ ..] if is_key_type(kind) => (Conditions::parse(options)?, (kind, rest)),
+        [kind, ref rest @ ..] if is_key_type(kind) => (None, (kind, rest)),
+        [options, kind, ref rest @ ..] if is_key_type(kind) => (Some(options), (kind, rest)),
         _ => return Err(BAD_START),
     };
+    let conditions = options.map(Conditions::parse).transpose()?.unwrap_or_default();
     let (kind, [data, comment @ ..]) = key else {
         return Err("the key is missing after its type; keep each key on one line");
     };
@@ -104,11 +121,12 @@ pub(super) fn parse_line(line: &str) -> Result<(Member, Conditions), &'static st
     if key.key_data().rsa().is_some_and(|rsa| rsa.key_size() > MOST_RSA_BITS) {
         return Err("an RSA key of more than 8192 bits cannot sign in here; use another key");
     }
-    Ok((member(key.fingerprint(HashAlg::Sha256), comment), conditions))
+    Ok((member(key.fingerprint(HashAlg::Sha256), comment, options), conditions))
 }
 
-fn member(fingerprint: Fingerprint, comment: &[&str]) -> Member {
-    Member { fingerprint: fingerprint.to_string(), comment: clean::line(&comment.join(" ")) }
+fn member(fingerprint: Fingerprint, comment: &[&str], options: Option<&str>) -> Member {
+    let options = options.map(clean::line).unwrap_or_default();
+    Member { fingerprint: fingerprint.to_string(), comment: clean::line(&comment.join(" ")), options }
 }
 
 fn is_key_type(word: &str) -> bool {

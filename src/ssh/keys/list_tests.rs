@@ -98,6 +98,13 @@ fn two_keys_on_a_line_are_named_and_the_key_after_utf_16_is_kept() {
     let joined = format!("{first} bob@laptop{second} ann");
     assert_eq!(KeyList::parse(&joined).bad_lines, [BadLine { number: 1, fault: TWO_KEYS }]);
     assert!(allows(&joined, &fingerprint, "192.0.2.1"));
+    for (text, fault) in [
+        (format!("{fingerprint} ann@laptop{second}"), Some(TWO_KEYS)),
+        (format!("# class 4b{second}"), Some(KEY_IN_COMMENT)),
+        (format!("#{second}"), None),
+    ] {
+        assert_eq!(KeyList::parse(&text).bad_lines.first().map(|bad| bad.fault), fault, "{text}");
+    }
     let appended =
         format!("\u{feff}{second}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let text = crate::config::decode(&[b"# members\n", &appended[..], first.as_bytes()].concat());

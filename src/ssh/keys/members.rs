@@ -59,7 +59,7 @@ fn new_member(line: &str, listed: &[Member]) -> Result<Member, Refusal> {
         (Some(member), None) if listed.iter().all(|it| it.fingerprint != member.fingerprint) => {
             return Ok(member);
         }
-        (Some(_), None) => "it is a member already",
+        (Some(_), None) => "it is listed already; to change its options, remove it first",
         (_, bad) => bad.map_or("it is only a comment", |bad| bad.fault),
     };
     Err(ErrorCode::BadArguments.because(format!("That key was not added: {fault}.")))
@@ -67,15 +67,18 @@ fn new_member(line: &str, listed: &[Member]) -> Result<Member, Refusal> {
 
 fn listed_member(which: &str, listed: &[Member]) -> Result<Member, Refusal> {
     let key = parse_line(which).ok().map(|(member, _)| member.fingerprint);
-    let mut meant =
-        listed.iter().filter(|it| key.as_ref().map_or(it.comment == which, |key| *key == it.fingerprint));
+    let mut meant = listed.iter().filter(|it| {
+        key.as_ref().map_or(it.comment.to_lowercase() == which.to_lowercase(), |key| *key == it.fingerprint)
+    });
     match meant.next() {
         Some(member) if meant.all(|other| other.fingerprint == member.fingerprint) => Ok(member.clone()),
         Some(_) => {
             Err(ErrorCode::BadArguments.because("Several keys have that comment. Give the fingerprint."))
         }
-        None => Err(ErrorCode::NoSuchPlayer
-            .because(format!("No member is {}. See: admin members", clean::quote(which)))),
+        None => Err(ErrorCode::NoSuchPlayer.because(format!(
+            "No member is {}. Admins are in keys/admins; for the rest, see: admin members",
+            clean::quote(which)
+        ))),
     }
 }
 

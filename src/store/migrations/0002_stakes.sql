@@ -199,6 +199,7 @@ CREATE TABLE reports (
     sent     INTEGER NOT NULL,
     reporter TEXT NOT NULL,
     reported TEXT NOT NULL,
+    guest_at TEXT, -- a guest's address
     reason   TEXT NOT NULL,
     chat     TEXT NOT NULL -- JSON
 ) STRICT;

@@ -11,6 +11,8 @@ pub(in crate::text) struct Report<'a> {
     sent: Time,
     from: &'a str,
     about: &'a str,
+    /// A guest's address.
+    guest_at: &'a Option<String>,
     reason: &'a str,
     /// The last lines that the reporter was sent, oldest first.
     chat: Vec<ReportedLine<'a>>,
@@ -36,13 +38,15 @@ pub(in crate::text) struct Whois<'a> {
 pub(in crate::text) struct Member<'a> {
     fingerprint: &'a str,
     comment: &'a str,
+    /// Such as `expiry-time=`, as written.
+    options: &'a str,
 }
 
 impl<'a> From<&'a protocol::Report> for Report<'a> {
-    fn from(protocol::Report { sent, from, about, reason, chat }: &'a protocol::Report) -> Self {
+    fn from(protocol::Report { sent, from, about, guest_at, reason, chat }: &'a protocol::Report) -> Self {
         let chat =
             chat.iter().map(|line| ReportedLine { from: line.from.as_str(), text: &line.text }).collect();
-        Self { sent: (*sent).into(), from: from.as_str(), about: about.as_str(), reason, chat }
+        Self { sent: (*sent).into(), from: from.as_str(), about: about.as_str(), guest_at, reason, chat }
     }
 }
 
@@ -60,7 +64,7 @@ impl<'a> From<&'a protocol::Whois> for Whois<'a> {
 }
 
 impl<'a> From<&'a protocol::Member> for Member<'a> {
-    fn from(protocol::Member { fingerprint, comment }: &'a protocol::Member) -> Self {
-        Self { fingerprint, comment }
+    fn from(protocol::Member { fingerprint, comment, options }: &'a protocol::Member) -> Self {
+        Self { fingerprint, comment, options }
     }
 }

@@ -67,9 +67,9 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         }),
         Answer::Whois(whois) => whois.facts().iter().for_each(|(term, text)| say!(out, "{term}: {text}")),
         Answer::Members(members) if members.is_empty() => out.line("There are no members."),
-        Answer::Members(members) => {
-            members.iter().for_each(|it| out.line(format!("{} {}", it.fingerprint, it.comment).trim_end()))
-        }
+        Answer::Members(members) => members
+            .iter()
+            .for_each(|it| out.line(format!("{} {} {}", it.fingerprint, it.comment, it.options).trim_end())),
         Answer::Sanctions(imposed) => sanctions(out, imposed),
         Answer::Feedback(entries) => feedback(out, entries),
     }

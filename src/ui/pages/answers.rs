@@ -133,6 +133,8 @@ pub(super) fn whois(whois: &Whois) -> TextPage {
 }
 
 pub(super) fn members(members: &[Member]) -> TextPage {
-    let rows = members.iter().map(|member| Section::Pair(member.comment.clone(), member.fingerprint.clone()));
+    let rows = members.iter().map(|member| {
+        Section::Pair(member.comment.clone(), format!("{} {}", member.fingerprint, member.options))
+    });
     listing("Members", rows, "There are no members.", false).for_copying()
 }
