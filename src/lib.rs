@@ -2,6 +2,7 @@
 
 mod cli;
 mod config;
+mod cpu;
 mod keyboard;
 mod learning;
 mod limits;

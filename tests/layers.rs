@@ -14,6 +14,7 @@ const ORDER: &[&str] = &[
     "scoresheet",
     "metrics",
     "limits",
+    "cpu",
     "store",
     "pool",
     "mailbox",

@@ -10,6 +10,7 @@ mod relay;
 mod report;
 mod rows;
 mod screen;
+mod script;
 mod server;
 mod soak;
 mod timing;
@@ -39,6 +40,7 @@ enum Row {
     Growth,
     Engines,
     Spectators,
+    Replays,
     Arena,
     Bytes,
     Far,

@@ -2,9 +2,6 @@
 
 use std::fmt::Write;
 
-/// A p99 under this many milliseconds is within a shared machine's noise.
-const NOISE: f64 = 20.0;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     /// The figure is there to be read.
@@ -14,7 +11,6 @@ pub(crate) enum Target {
     Zero,
     RatioAtMost(f64),
     RatioAtLeast(f64),
-    RatioOrNoise(f64),
 }
 
 struct Line {
@@ -92,9 +88,6 @@ impl Line {
             Target::Zero => ("0".to_owned(), Some(self.values.iter().all(|value| *value == 0.0))),
             Target::RatioAtMost(most) => (format!("≤ {most} ×"), Some(ratio <= most)),
             Target::RatioAtLeast(least) => (format!("≥ {least} ×"), Some(ratio >= least)),
-            Target::RatioOrNoise(most) => {
-                (format!("≤ {most} × or < {NOISE} ms"), Some(ratio <= most || value < NOISE))
-            }
         }
     }
 

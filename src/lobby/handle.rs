@@ -7,6 +7,7 @@ use tokio::sync::{broadcast, mpsc, oneshot};
 
 use super::roster::NameHold;
 use super::{FaceWants, FoundTable, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
+use crate::cpu::Metered;
 use crate::learning::{Day, Learner};
 use crate::mailbox::{SessionId, send_last};
 use crate::protocol::{
@@ -108,7 +109,10 @@ impl Lobby {
         &self,
         query: impl FnOnce(&LobbyState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        self.ask(|reply| Request::Read(Box::new(move |state| drop(reply.send(Ok(query(state))))))).await
+        let read = |reply: Reply<_>| {
+            Request::Read(Box::new(move |state| drop(reply.send(Ok(Metered::run(|| query(state)))))))
+        };
+        self.ask(read).await.map(Metered::charge)
     }
 
     /// Every session of the player is sent their new identity before this returns.

@@ -8,9 +8,9 @@ use tokio::time::Instant;
 
 use super::{Mailbox, Message, SessionId};
 
-/// Sixteen listeners every 8 ms: a few hear at once, and 2,000 within a second.
+/// Sixteen listeners every 2 ms, and up to 1 more for the timer: a few hear at once, and 2,000 within half a second.
 const BATCH: usize = 16;
-const REST: Duration = Duration::from_millis(8);
+const REST: Duration = Duration::from_millis(2);
 /// Sixteen every 32 ms, for snapshots that can wait.
 const LONG_REST: Duration = Duration::from_millis(32);
 /// A listener this far behind is served out of turn.
@@ -56,7 +56,7 @@ impl<T: Clone + Message> Audience<T> {
         }
     }
 
-    /// Snapshots go round at a quarter of the speed of news.
+    /// Snapshots go round far more slowly than news.
     pub(crate) fn unhurried() -> Self {
         Self { snapshot_rest: LONG_REST, ..Self::new() }
     }

@@ -1,5 +1,7 @@
 //! A finished match, to step through.
 
+use std::sync::Arc;
+
 use super::{ErrorCode, MatchSummary, Refusal, cast, words};
 use crate::games::{Cast, Chance, Illegal, Move, Round, Seat, View};
 
@@ -8,7 +10,7 @@ use crate::games::{Cast, Chance, Illegal, Move, Round, Seat, View};
 pub(crate) struct Replay {
     pub(crate) summary: MatchSummary,
     /// Never empty. Rounds that were restarted are left out.
-    pub(crate) rounds: Vec<RoundRecord>,
+    pub(crate) rounds: Arc<[RoundRecord]>,
 }
 
 impl Replay {

@@ -1,22 +1,20 @@
 //! Streams finished matches, a few at a time, as fast as the client takes them.
 
-use std::sync::Arc;
-
 use jiff::tz::TimeZone;
 
 use super::competing::Competing;
 use super::{Services, User};
 use crate::limits::Rate;
 use crate::protocol::{ErrorCode, Export, Paging, Refusal, Replay};
-use crate::scoresheet::Scoresheet;
-use crate::store::{ExportCursor, StoredMatch};
-use crate::text::ExportFormat;
+use crate::store::ExportCursor;
+use crate::text::{ExportFormat, Pieces};
 
 pub(super) struct Exporter {
     services: Services,
     cursor: ExportCursor,
     format: ExportFormat,
-    has_begun: bool,
+    /// What has been read, and is still to be written.
+    pieces: Pieces,
 }
 
 impl Exporter {
@@ -39,31 +37,27 @@ impl Exporter {
         let since = since.and_then(|date| TimeZone::UTC.to_timestamp(date.into()).ok());
         let cursor = ExportCursor { asker: user.id().account(), player, tournament, game, since, after: 0 };
         let format = if csv { ExportFormat::Csv } else { ExportFormat::JsonLines };
-        Ok(Self { services: user.services.clone(), cursor, format, has_begun: false })
+        Ok(Self {
+            services: user.services.clone(),
+            cursor,
+            format,
+            pieces: Box::new(std::iter::once(format.heading())),
+        })
     }
 
     /// The next bytes, or `None` after the last.
     pub(super) async fn next(&mut self) -> Result<Option<Vec<u8>>, Refusal> {
-        if !std::mem::replace(&mut self.has_begun, true) {
-            return Ok(Some(self.format.heading()));
+        if let Some(piece) = self.services.streaming.make(|| self.pieces.next()).await {
+            return Ok(Some(piece));
         }
-        // All exports take turns, so together they keep one core busy at most.
-        let _turn = self.services.exporting.lock().await;
-        let (batch, format) = (self.services.store.export_batch(&mut self.cursor).await?, self.format);
-        if batch.is_empty() {
-            return Ok(None);
-        }
-        let write = move || {
-            let mut bytes = Vec::new();
-            for StoredMatch { setup, log, summary } in batch {
-                let (_, rounds) = Scoresheet::replay(Arc::new(setup), &log)?;
-                bytes.extend(
-                    summary.map(|summary| format.row(Replay { summary, rounds })).unwrap_or_default(),
-                );
-            }
-            Ok(Some(bytes))
-        };
-        let failed = |_| ErrorCode::Storage.because("The export failed before its end.");
-        tokio::task::spawn_blocking(write).await.map_err(failed)?
+        let (services, format) = (self.services.clone(), self.format);
+        let batch = self.services.store.export_batch(&mut self.cursor, move |stored| {
+            let rounds = services.rounds.of(&stored)?;
+            Ok(stored.summary.map(|summary| format.row(Replay { summary, rounds })))
+        });
+        let rows = batch.await?.into_iter().collect::<Result<Vec<_>, Refusal>>()?;
+        let has_more = !rows.is_empty();
+        self.pieces = Box::new(rows.into_iter().flatten().flatten());
+        Ok(has_more.then(Vec::new))
     }
 }

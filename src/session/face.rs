@@ -207,6 +207,11 @@ impl Face {
         }
     }
 
+    /// It gives its output a piece at a time.
+    pub(super) fn is_streaming(&self) -> bool {
+        matches!(&self.kind, Kind::Lines(lines) if lines.is_streaming())
+    }
+
     pub(super) fn take_output(&mut self) -> Vec<u8> {
         let now = Instant::now();
         self.stale.output_taken(now);

@@ -45,8 +45,10 @@ pub(super) async fn check_round(
         return Ok(());
     }
     for id in matches_on(user, variant).await? {
-        let Some(stored) = user.services.store.load_match(id).await? else { continue };
-        let live = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?.0.round.view(None);
+        let read = user.services.store.read_match(id, |stored| {
+            Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|(sheet, _)| sheet.round.view(None))
+        });
+        let Some(live) = read.await?.transpose()? else { continue };
         let made = live.move_count();
         let mut near =
             (made.saturating_sub(1).max(judged_from)..=made + 1).filter_map(|moves| view.rewind(moves));

@@ -79,10 +79,10 @@ impl TableFinder<'_> {
         if services.lobby.read(move |lobby| lobby.holds_seat(me, id)).await? {
             return Ok(WantedTable::Match(id));
         }
-        let stored = services.store.load_match(id).await?.filter(|stored| stored.summary.is_some());
-        (stored.zip(me.account().map(Owner::Account)))
-            .filter(|(stored, owner)| stored.setup.seats_of(*owner).next().is_some())
-            .map(|(stored, owner)| WantedTable::Finished(Arc::new(stored.setup), owner))
+        let setup = services.store.read_match(id, |stored| stored.summary.map(|_| stored.setup)).await?;
+        (setup.flatten().zip(me.account().map(Owner::Account)))
+            .filter(|(setup, owner)| setup.seats_of(*owner).next().is_some())
+            .map(|(setup, owner)| WantedTable::Finished(Arc::new(setup), owner))
             .ok_or_else(|| {
                 ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches"))
             })

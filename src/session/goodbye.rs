@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
 
 use super::exporting::Exporter;
-use super::{Closed, Face, Input, Output};
+use super::{Closed, Face, Input, Output, Services};
 use crate::protocol::{ErrorCode, Refusal, VisitCode, words};
 use crate::store::VISIT_CODE_LIFE;
 use crate::text::Farewell;
@@ -59,12 +58,13 @@ impl From<Refusal> for Exit {
 /// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
 /// Then restores the terminal, says why, and gives the exit status.
 pub(super) async fn say_goodbye(
-    Ending { face, exit, visit_code }: Ending,
+    Ending { mut face, exit, visit_code }: Ending,
     writing: Option<impl Future<Output = Result<(), Closed>>>,
     mut input: mpsc::Receiver<Input>,
     output: &impl Output,
-    stop: &CancellationToken,
+    services: &Services,
 ) -> u32 {
+    let stop = &services.stop;
     let exit = match exit {
         Exit::Exporting(exporter) => tokio::select! {
             exit = export(exporter, output) => exit,
@@ -91,11 +91,14 @@ pub(super) async fn say_goodbye(
         format!("\nTo keep this visit's results, come back with a key within {life} and type: link {code}")
     });
     let text = format!("{words}{}", keep.unwrap_or_default());
-    let bytes = face.last_bytes(&Farewell { text: text.trim_start(), refusal, visit_code });
     let send = async {
         if let Some(write) = writing {
             write.await?;
         }
+        while face.is_streaming() {
+            output.write(services.streaming.make(|| face.take_output()).await.into()).await?;
+        }
+        let bytes = face.last_bytes(&Farewell { text: text.trim_start(), refusal, visit_code });
         if bytes.is_empty() { Ok(()) } else { output.write(bytes.into()).await }
     };
     let give_up = async {

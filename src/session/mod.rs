@@ -18,6 +18,7 @@ mod playing;
 mod proposing;
 mod pump;
 mod queries;
+mod replays;
 mod replying;
 mod reporting;
 mod results;
@@ -26,6 +27,7 @@ mod sightings;
 mod sign_in;
 mod solving;
 mod stale;
+mod streaming;
 mod studying;
 #[cfg(test)]
 mod tests;
@@ -113,7 +115,7 @@ pub(crate) async fn run(
     mut input: mpsc::Receiver<Input>,
     output: impl Output,
 ) -> (u32, Option<&'static str>) {
-    let stop = services.stop.clone();
+    let shared = services.clone();
     let mut writing = None;
     // Boxed, so that what only the opening and the ending need is not held in between.
     let ending = match Box::pin(Session::open(services, request)).await {
@@ -125,7 +127,7 @@ pub(crate) async fn run(
         Err(ending) => ending,
     };
     let cause = ending.exit.cause();
-    (Box::pin(say_goodbye(ending, writing, input, &output, &stop)).await, cause)
+    (Box::pin(say_goodbye(ending, writing, input, &output, &shared)).await, cause)
 }
 
 impl Session {

@@ -48,7 +48,10 @@ impl Session {
                     self.take_input(received, &mut heard);
                     busy = true;
                 }
-                let bytes = self.face.take_output();
+                let bytes = match self.face.is_streaming() {
+                    true => Box::pin(services.streaming.make(|| self.face.take_output())).await,
+                    false => self.face.take_output(),
+                };
                 // Taking the output may have made room for more lines.
                 busy |= !ready && self.is_ready_for_command();
                 if !bytes.is_empty() {

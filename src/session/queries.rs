@@ -12,7 +12,7 @@ use crate::protocol::{
     Answer, ErrorCode, Event, Ladder, MatchId, MatchSummary, Name, Paged, Paging, Query, Refusal, Replay,
     Reviewed, SeatKind, words,
 };
-use crate::scoresheet::{Owner, Scoresheet};
+use crate::scoresheet::Owner;
 use crate::table::Place;
 
 /// A review of a round may take the time of this many moves.
@@ -51,7 +51,15 @@ impl Queries<'_> {
             }
             Query::WhoAmI => {
                 let key = user.request.key.clone().filter(|_| asker.is_some());
-                Answer::WhoAmI { player: user.identity.player.clone(), key, admin: user.is_admin() }
+                // The lobby hears of a new rating before this session does.
+                let name = user.name().clone();
+                let listed =
+                    lobby.read(move |it| it.player_named(&name).filter(|it| it.id == me).cloned()).await?;
+                Answer::WhoAmI {
+                    player: listed.unwrap_or_else(|| user.identity.player.clone()),
+                    key,
+                    admin: user.is_admin(),
+                }
             }
             Query::Top { game, among, page } => Answer::Top(store.leaders(game, among, page, asker).await?),
             Query::TopAgainstComputer { game, page } => {
@@ -134,9 +142,12 @@ impl Queries<'_> {
     pub(super) async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
         let missing =
             || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
-        let stored = self.user.services.store.load_match(id).await?.ok_or_else(missing)?;
-        let mut summary =
-            stored.summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
+        let services = self.user.services.clone();
+        let read = self.user.services.store.read_match(id, move |mut stored| {
+            Some((stored.summary.take()?, services.rounds.of(&stored), stored.setup))
+        });
+        let in_play = || ErrorCode::NotYet.because("That match is still in play.");
+        let (mut summary, rounds, setup) = read.await?.ok_or_else(missing)?.ok_or_else(in_play)?;
         let me = self.user.id();
         let owner = match me.account() {
             Some(account) => Some(Owner::Account(account)),
@@ -146,12 +157,11 @@ impl Queries<'_> {
                 own.await?.map(|own| Owner::Guest(own.seat))
             }
         };
-        summary.own_seat = owner.and_then(|owner| stored.setup.seats_of(owner).next());
+        summary.own_seat = owner.and_then(|owner| setup.seats_of(owner).next());
         if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
             return Err(ErrorCode::Private.because("That match is private."));
         }
-        let (_, rounds) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
-        Ok(Arc::new(Replay { summary, rounds }))
+        Ok(Arc::new(Replay { summary, rounds: rounds? }))
     }
 
     async fn own_history(&self, page: Paging) -> Result<Paged<MatchSummary>, Refusal> {

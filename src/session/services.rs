@@ -10,7 +10,9 @@ use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 use super::MemberList;
+use super::replays::SharedRounds;
 use super::sightings::Sightings;
+use super::streaming::Streaming;
 use crate::config::LiveConfig;
 use crate::limits::{Exceeded, Limits};
 use crate::lobby::{Kick, Lobby};
@@ -32,8 +34,8 @@ pub(crate) struct Shared {
     pub(super) lobby: Lobby,
     pub(super) pool: Pool,
     pub(super) tournaments: Tournaments,
-    /// Held by the export whose turn it is.
-    pub(super) exporting: tokio::sync::Mutex<()>,
+    pub(super) rounds: SharedRounds,
+    pub(super) streaming: Streaming,
     pub(super) members: Arc<dyn MemberList>,
     pub(super) sightings: Sightings,
     guests: AtomicU64,
@@ -68,7 +70,8 @@ impl Services {
             tournaments,
             members,
             sightings: Sightings::default(),
-            exporting: Default::default(),
+            rounds: SharedRounds::default(),
+            streaming: Streaming::new(),
             config,
             store,
             limits,

@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep};
 
+use crate::cpu::Metered;
 use crate::limits::Allowance;
 
 /// How many seconds' worth of work may come at once.
 const BURST: Duration = Duration::from_secs(8);
-/// A step that seems longer than this was held up by the machine, which is no fault of the player's.
-const LONGEST_STEP: Duration = Duration::from_millis(50);
 
 pub(super) struct CpuThrottle<F> {
     work: F,
@@ -37,9 +36,8 @@ impl<F: Future + Unpin> Future for CpuThrottle<F> {
         if let Some(pause) = &mut self.pause {
             ready!(pause.as_mut().poll(context));
         }
-        let start = std::time::Instant::now();
-        let poll = Pin::new(&mut self.work).poll(context);
-        let micros = start.elapsed().min(LONGEST_STEP).as_micros() as u32;
+        let Metered { result: poll, cost } = Metered::run(|| Pin::new(&mut self.work).poll(context));
+        let micros = u32::try_from(cost.as_micros()).unwrap_or(u32::MAX);
         let (paid_off, wait) = allowance.borrow(self.paid_off, Instant::now(), micros);
         self.paid_off = paid_off;
         self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
@@ -55,7 +53,7 @@ mod tests {
     async fn held_back(steps: u32, percent: Option<u32>) -> Duration {
         let work = async {
             for _ in 0..steps {
-                std::thread::sleep(Duration::from_millis(10));
+                Metered { result: (), cost: Duration::from_millis(10) }.charge();
                 tokio::task::yield_now().await;
             }
         };

@@ -6,7 +6,7 @@ use rusqlite::params;
 use super::columns::Date;
 use super::matches::{self, MatchRow, StoredMatch};
 use super::sql::Sql;
-use super::{Result, Store};
+use super::{Length, Result, Store};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, TournamentCode};
 
@@ -50,9 +50,13 @@ const OF_TOURNAMENT: &str = wanted!(
 impl Store {
     /// The next few, oldest first; none once all have been read. A private match goes only to its players.
     /// Of a tournament, only those that count are read.
-    pub(crate) async fn export_batch(&self, cursor: &mut ExportCursor) -> Result<Vec<StoredMatch>> {
+    pub(crate) async fn export_batch<T: Send + 'static>(
+        &self,
+        cursor: &mut ExportCursor,
+        digest: impl Fn(StoredMatch) -> T + Send + 'static,
+    ) -> Result<Vec<T>> {
         let ExportCursor { asker, player, tournament, game, since, mut after } = *cursor;
-        let read = self.read(move |db| {
+        let read = self.read_of(Length::Long, move |db| {
             let rows: Vec<(i64, MatchRow)> = db.all(
                 if player.is_some() { OF_PLAYER } else { OF_TOURNAMENT },
                 params![after, player, tournament, game, since.map(Date), asker, BATCH_MATCHES],
@@ -66,7 +70,7 @@ impl Store {
                     break;
                 }
             }
-            Ok((batch, after))
+            Ok((batch.into_iter().map(digest).collect(), after))
         });
         let batch;
         (batch, cursor.after) = read.await?;

@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::columns::Date;
 use super::matches::{self, MatchRow};
-use super::sql::{Sql, integer, paged, window};
+use super::sql::{Sql, integer, length_of, paged, window};
 use super::{Result, Store};
 use crate::games::Seat;
 use crate::protocol::{AccountId, MatchId, MatchSummary, Outcome, Paged, Paging, Rating, RatingChange};
@@ -56,7 +56,7 @@ impl Store {
         asker: Option<AccountId>,
         page: Paging,
     ) -> Result<Paged<MatchSummary>> {
-        self.read(move |db| {
+        self.read_of(length_of(page), move |db| {
             let (limit, offset) = window(page);
             let rows = db.all(
                 "SELECT result, seat FROM history AS theirs

@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::columns::record_at;
 use super::results::{CASUAL, RATED};
-use super::sql::{Sql, integer, paged, window};
+use super::sql::{Sql, integer, length_of, paged, window};
 use super::{Result, Store};
 use crate::games::{GameKind, Level};
 use crate::protocol::{AccountId, Among, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging};
@@ -34,7 +34,7 @@ impl Store {
         page: Paging,
         asker: Option<AccountId>,
     ) -> Result<Leaders> {
-        self.read(move |db| {
+        self.read_of(length_of(page), move |db| {
             let (tiers, (limit, offset)) = (tiers(db, game)?, window(page));
             let mut rows = Vec::new();
             for tier in

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row, params};
 use super::columns::record_at;
 use super::rating::Skill;
 use super::results::RATED;
-use super::sql::{Sql, paged, window};
+use super::sql::{Sql, length_of, paged, window};
 use super::{Result, Store};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, Among, Leader, Leaders, Paging, Rating, Record};
@@ -19,7 +19,7 @@ impl Store {
         page: Paging,
         asker: Option<AccountId>,
     ) -> Result<Leaders> {
-        self.read(move |db| {
+        self.read_of(length_of(page), move |db| {
             let mut rows = Vec::new();
             for (rank, account) in (page.offset() + 1..).zip(accounts(db, game, among, page)?) {
                 rows.extend(leader(db, game, account, Some(rank))?);

@@ -4,10 +4,13 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Caps, Result, Store, StoreError, accounts, history, mail, results};
+use super::{Caps, Length, Result, Store, StoreError, accounts, history, mail, results};
 use crate::games::Seat;
 use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
+
+/// In entries, each of which takes about 20 bytes.
+const LONG_LOG: i64 = 2000;
 
 /// One step of a match. All of it is stored, or none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,8 +62,24 @@ impl Store {
         self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, caps)).await
     }
 
+    /// A log can be very long, so `digest` is given it off the runtime's threads.
+    pub(crate) async fn read_match<T: Send + 'static>(
+        &self,
+        id: MatchId,
+        digest: impl FnOnce(StoredMatch) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM finished_logs WHERE match_id = id AND octet_length(lines) > 20 * ?2)
+                       OR EXISTS (SELECT 1 FROM log_lines WHERE match_id = id AND number > ?2)
+                   FROM matches WHERE code = ?1";
+        let is_long =
+            self.read(move |db| Ok(db.maybe(sql, params![id, LONG_LOG], |row| row.get(0))?)).await?;
+        let length = if is_long == Some(true) { Length::Long } else { Length::Short };
+        self.read_of(length, move |db| find(db, id)?.map(|row| load(db, row).map(digest)).transpose()).await
+    }
+
+    #[cfg(test)]
     pub(crate) async fn load_match(&self, id: MatchId) -> Result<Option<StoredMatch>> {
-        self.read(move |db| find(db, id)?.map(|row| load(db, row)).transpose()).await
+        self.read_match(id, |stored| stored).await
     }
 
     /// Oldest first.

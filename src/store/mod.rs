@@ -53,7 +53,7 @@ pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{backup, check};
 pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
 pub(crate) use self::names::RENAMING_HOLDS;
-use self::readers::Readers;
+use self::readers::{Length, Readers};
 use self::sanctions::InForce;
 pub(crate) use self::sanctions::Subject;
 use self::sql::Sql;
@@ -203,7 +203,15 @@ impl Store {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.readers.read(query).await.inspect_err(|error| self.0.faults.record(error))
+        self.read_of(Length::Short, query).await
+    }
+
+    async fn read_of<T: Send + 'static>(
+        &self,
+        length: Length,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.0.readers.read(length, query).await.inspect_err(|error| self.0.faults.record(error))
     }
 
     /// Returns once `change` is committed. If it fails, none of it is stored.

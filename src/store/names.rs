@@ -6,7 +6,7 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::mail::Letter;
 use super::sql::Sql;
-use super::{Result, Store, StoreError};
+use super::{Length, Result, Store, StoreError};
 use crate::protocol::{AccountId, First, Name, Proposal, SeatWish};
 
 /// How long an admin's renaming holds.
@@ -47,7 +47,7 @@ impl Store {
     pub(super) async fn forget_name(&self, name: Name) -> Result<()> {
         let quoted = serde_json::to_string(&name)?;
         // These read whole tables, which the writer must not wait for.
-        let search = self.read(move |db| {
+        let search = self.read_of(Length::Long, move |db| {
             let accounts: Vec<AccountId> = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [&quoted])?;
             let letters: Vec<(i64, String)> = db.all("SELECT id, letter FROM mail WHERE instr(letter, ?1)", [&quoted], |row| row.try_into())?;
             let name: Name = serde_json::from_str(&quoted)?;

@@ -5,9 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, OpenFlags};
 use tokio::sync::Semaphore;
+use tokio::task::JoinError;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::checkpoints::AccessLocks;
 use super::{Result, StoreError, database};
+use crate::cpu::Metered;
 
 const CONNECTIONS: u32 = 3;
 
@@ -15,7 +18,15 @@ pub(super) struct Readers {
     idle: Arc<Mutex<Vec<Connection>>>,
     /// One permit for each idle connection. Callers wait in line, so nothing queues up but they themselves.
     turns: Arc<Semaphore>,
+    /// Reads that a player can make long go one at a time, and leave the other connections free.
+    long_turn: Arc<Semaphore>,
     locks: Arc<AccessLocks>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Length {
+    Short,
+    Long,
 }
 
 /// A connection that goes back to the others whatever happens to its query.
@@ -39,23 +50,36 @@ impl Readers {
             Ok(connection)
         };
         let idle = (0..CONNECTIONS).map(open).collect::<Result<Vec<_>>>()?;
-        Ok(Self { turns: Arc::new(Semaphore::new(idle.len())), idle: Arc::new(Mutex::new(idle)), locks })
+        Ok(Self {
+            turns: Arc::new(Semaphore::new(idle.len())),
+            long_turn: Arc::new(Semaphore::new(1)),
+            idle: Arc::new(Mutex::new(idle)),
+            locks,
+        })
     }
 
     pub(super) async fn read<T: Send + 'static>(
         &self,
+        length: Length,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = Arc::clone(&self.turns).acquire_owned().await.map_err(|_| StoreError::Closed)?;
-        let (idle, locks) = (Arc::clone(&self.idle), Arc::clone(&self.locks));
-        let read = tokio::task::spawn_blocking(move || {
-            let (_turn, _lock) = (turn, locks.reads.blocking_read());
-            let connection = locked(&idle).pop();
-            let mut loan = Loan { connection, idle };
-            let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;
-            query(&snapshot)
-        });
-        read.await.map_err(|error| StoreError::Failed(error.to_string()))?
+        let (turns, idle, locks) = (Arc::clone(&self.turns), Arc::clone(&self.idle), Arc::clone(&self.locks));
+        let long_turn = (length == Length::Long).then(|| Arc::clone(&self.long_turn).acquire_owned());
+        let failed = |error: JoinError| StoreError::Failed(error.to_string());
+        // A task of its own waits in line. The caller may be slowed, and would keep others from a turn that came then.
+        let read = AbortOnDropHandle::new(tokio::spawn(async move {
+            let long_turn = if let Some(turn) = long_turn { turn.await.ok() } else { None };
+            let turn = turns.acquire_owned().await.map_err(|_| StoreError::Closed)?;
+            let read = move || {
+                let (_turns, _lock) = ((long_turn, turn), locks.reads.blocking_read());
+                let connection = locked(&idle).pop();
+                let mut loan = Loan { connection, idle };
+                let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;
+                query(&snapshot)
+            };
+            tokio::task::spawn_blocking(|| Metered::run(read)).await.map_err(failed)
+        }));
+        read.await.map_err(failed)??.charge()
     }
 
     /// Waits for the reads under way. The writer must close last, for only then is the log folded in and removed.

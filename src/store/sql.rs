@@ -3,6 +3,7 @@
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
+use super::Length;
 use crate::protocol::{Paged, Paging};
 
 type Result<T> = rusqlite::Result<T>;
@@ -80,4 +81,9 @@ pub(super) fn paged<T>(page: Paging, mut items: Vec<T>) -> Paged<T> {
     let more = items.len() > limit;
     items.truncate(limit);
     Paged { items, page, more }
+}
+
+/// The rows before a page are read too.
+pub(super) fn length_of(page: Paging) -> Length {
+    if page.offset().saturating_add(page.limit) > 200 { Length::Long } else { Length::Short }
 }

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Result, Store, StoreError, accounts};
+use super::{Length, Result, Store, StoreError, accounts};
 use crate::games::Seat;
 use crate::protocol::{
     AccountId, MatchId, Name, Pairing, PairingResult, Placing, Points, SeatCode, TournamentCard,
@@ -148,8 +148,13 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn tournament(&self, code: TournamentCode) -> Result<Option<StoredTournament>> {
-        self.read(move |db| load(db, code)).await
+    /// An arena can have very many pairings, so `digest` is given it off the runtime's threads.
+    pub(crate) async fn tournament<T: Send + 'static>(
+        &self,
+        code: TournamentCode,
+        digest: fn(StoredTournament) -> T,
+    ) -> Result<Option<T>> {
+        self.read_of(Length::Long, move |db| Ok(load(db, code)?.map(digest))).await
     }
 
     pub(crate) async fn unfinished_tournaments(&self) -> Result<Vec<StoredTournament>> {

@@ -69,10 +69,13 @@ impl Table {
         absences: Vec<Absence>,
     ) -> Result<Self, Refusal> {
         let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
-        let stored = services.store.load_match(handle.id).await?.ok_or_else(missing)?;
-        let (sheet, _) = Scoresheet::replay(Arc::new(stored.setup), &stored.log)?;
-        let mut table = Self::new(services, handle, sheet, absences);
-        if let Some(summary) = stored.summary {
+        let read = services.store.read_match(handle.id, |stored| {
+            let sheet = Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|(sheet, _)| sheet);
+            (sheet, stored.summary, stored.log.last().map(|line| line.at))
+        });
+        let (sheet, summary, last_entry) = read.await?.ok_or_else(missing)?;
+        let mut table = Self::new(services, handle, sheet?, absences);
+        if let Some(summary) = summary {
             let outcome = Outcome { ratings: Vec::new(), ..summary.outcome.clone() };
             table.conclude(summary.outcome);
             // The lobby may not have heard, if the last table failed just after its commit.
@@ -80,7 +83,7 @@ impl Table {
         } else if table.sheet.awaits_call() {
             table.caller = table.sheet.active_people().next().map(|seat| (seat, Instant::now()));
         }
-        table.wait_after_restart(stored.log.last().map(|line| line.at).unwrap_or_default());
+        table.wait_after_restart(last_entry.unwrap_or_default());
         Ok(table)
     }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::json;
+use super::replay::{self, Pieces};
 use crate::games::MAX_SEATS;
-use crate::protocol::{Answer, Cause, Event, MatchSummary, Replay, RoundRecord, clean};
+use crate::protocol::grammar::Format;
+use crate::protocol::{MatchSummary, Replay, RoundRecord, clean};
 
 const HEADINGS: [&str; 10 + MAX_SEATS] = [
     "match",
@@ -37,15 +38,10 @@ impl ExportFormat {
         }
     }
 
-    pub(crate) fn row(self, replay: Replay) -> Vec<u8> {
+    pub(crate) fn row(self, replay: Replay) -> Pieces {
         match self {
-            Self::Csv => clean::csv_row(cells(&replay)),
-            Self::JsonLines => {
-                let event = Event::Answer(Answer::Replay(Arc::new(replay)));
-                let mut line = serde_json::to_vec(&json::event(&event, Cause::Update)).unwrap_or_default();
-                line.push(b'\n');
-                line
-            }
+            Self::Csv => Box::new(std::iter::once(clean::csv_row(cells(&replay)))),
+            Self::JsonLines => replay::pieces(Arc::new(replay), Format::Json, "\n"),
         }
     }
 }

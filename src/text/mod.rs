@@ -5,8 +5,12 @@ mod export;
 mod input;
 mod json;
 mod plain;
+mod replay;
 mod stepping;
 
+use std::collections::VecDeque;
+use std::iter::Peekable;
+use std::sync::Arc;
 use std::time::Instant;
 
 use self::editor::LineEditor;
@@ -14,18 +18,23 @@ pub(crate) use self::export::ExportFormat;
 use self::input::{PipeReader, Typed};
 pub(crate) use self::json::schema;
 use self::plain::Narrator;
+pub(crate) use self::replay::Pieces;
 use crate::protocol::grammar::{self, Format};
-use crate::protocol::{Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss, VisitCode};
+use crate::protocol::{Answer, Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss, VisitCode};
 
 const PROMPT: &str = "> ";
 /// So that a flood cannot hold the thread.
 const READS_AT_A_TIME: usize = 256;
+/// What a replay that is still to be written counts as, in bytes.
+const UNWRITTEN_REPLAY: usize = 64 * 1024;
 
 /// One line session: bytes in, commands out; events in, bytes out.
 pub(crate) struct Lines {
     /// `None` in JSON, which remembers nothing.
     narrator: Option<Narrator>,
     reader: Reader,
+    /// Replays that are still to be written, each after the bytes that came before it. Then comes `output`.
+    replays: VecDeque<(Vec<u8>, Peekable<Pieces>)>,
     output: Vec<u8>,
     prompt: Prompt,
     /// A state was kept back because the toss was still to be called.
@@ -66,6 +75,7 @@ impl Lines {
                 true => Reader::Terminal(Box::new(LineEditor::new(line_bytes))),
                 false => Reader::Pipe(PipeReader::new(line_bytes)),
             },
+            replays: VecDeque::new(),
             output: Vec::new(),
             prompt: Prompt::Off,
             state_owed: false,
@@ -156,11 +166,19 @@ impl Lines {
             Event::State(state) => self.cause_to_show(state),
             _ => Cause::Update,
         };
+        let replay = if let Event::Answer(Answer::Replay(replay)) = event { Some(replay) } else { None };
+        if let Some(replay) = replay {
+            self.step_off_prompt();
+            let format = if self.narrator.is_some() { Format::Text } else { Format::Json };
+            let pieces = replay::pieces(Arc::clone(replay), format, self.line_end());
+            self.replays.push_back((std::mem::take(&mut self.output), pieces.peekable()));
+        }
         match &mut self.narrator {
             Some(narrator) => {
                 let said = narrator.tell(event, cause);
                 self.write_lines(said.as_str());
             }
+            None if replay.is_some() => {}
             None => self.write_json(json::event(event, cause)),
         }
         self.prompt = match (event, self.prompt) {
@@ -188,13 +206,30 @@ impl Lines {
 
     /// Output bytes waiting.
     pub(crate) fn pending(&self) -> usize {
-        self.output.len() + if self.prompt == Prompt::Due { PROMPT.len() } else { 0 }
+        let replays: usize = self.replays.iter().map(|(before, _)| before.len() + UNWRITTEN_REPLAY).sum();
+        replays + self.output.len() + if self.prompt == Prompt::Due { PROMPT.len() } else { 0 }
+    }
+
+    /// [`take_output`](Self::take_output) has more than it gives at once.
+    pub(crate) fn is_streaming(&self) -> bool {
+        !self.replays.is_empty()
     }
 
     pub(crate) fn take_output(&mut self) -> Vec<u8> {
+        let mut taken = Vec::new();
+        if let Some((before, pieces)) = self.replays.front_mut() {
+            taken = [std::mem::take(before), pieces.next().unwrap_or_default()].concat();
+            if pieces.peek().is_none() {
+                self.replays.pop_front();
+            }
+        }
+        if self.is_streaming() {
+            return taken;
+        }
         if self.prompt == Prompt::Due {
             self.write_prompt();
         }
+        self.output.splice(..0, taken);
         std::mem::take(&mut self.output)
     }
 
@@ -239,21 +274,25 @@ impl Lines {
     fn write_lines(&mut self, text: &str) {
         for line in text.lines() {
             self.step_off_prompt();
-            // Text is cleaned on its way in; this holds even if some path forgets.
-            self.output.extend(line.split(char::is_control).flat_map(str::bytes));
-            self.end_line();
+            let end = self.line_end();
+            push_line(&mut self.output, line, end);
         }
     }
 
     fn write_json(&mut self, event: Option<json::Line<'_>>) {
         if event.is_some_and(|event| serde_json::to_writer(&mut self.output, &event).is_ok()) {
-            self.end_line();
+            self.output.extend(self.line_end().bytes());
         }
     }
 
-    fn end_line(&mut self) {
-        self.output.extend(if self.is_terminal() { &b"\r\n"[..] } else { b"\n" });
+    fn line_end(&self) -> &'static str {
+        if self.is_terminal() { "\r\n" } else { "\n" }
     }
+}
+
+fn push_line(out: &mut Vec<u8>, line: &str, end: &str) {
+    // Text is cleaned on its way in; this holds even if some path forgets.
+    out.extend(line.split(char::is_control).chain([end]).flat_map(str::bytes));
 }
 
 /// The order of seats gives the toss away, so no state is shown until the coin has landed.

@@ -111,9 +111,12 @@ impl Tournaments {
         let latest = self.running().get(&code).map(|handle| handle.published.borrow().clone());
         match latest {
             Some(published) => Ok(published),
-            None => {
-                Ok(publishing::of_stored(&self.0.store.tournament(code).await?.ok_or_else(|| unknown(code))?))
-            }
+            None => self
+                .0
+                .store
+                .tournament(code, |it| publishing::of_stored(&it))
+                .await?
+                .ok_or_else(|| unknown(code)),
         }
     }
 

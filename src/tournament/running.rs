@@ -224,7 +224,7 @@ impl Task {
                 self.has_news = true;
                 if refusal.code == ErrorCode::NoSuchPlayer {
                     self.stored.entrants =
-                        self.store.tournament(self.stored.code).await?.ok_or(refusal)?.entrants;
+                        self.store.tournament(self.stored.code, |it| it.entrants).await?.ok_or(refusal)?;
                 }
             }
         }

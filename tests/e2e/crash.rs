@@ -174,7 +174,8 @@ async fn no_move_that_was_shown_is_lost_and_every_result_is_counted_once() {
         moves_seen: 0,
     };
     let pairs: Pairs = (0..TABLES).map(|number| Arc::new(Mutex::new(pair(number)))).collect();
-    let mut server = Server::start().await;
+    // Every result must move the ratings, so that one counted twice would show.
+    let mut server = Server::with_config("[play]\nquick_wins_rated = 1000000").await;
 
     for _ in 0..crashes {
         let (moves, mut moves_made) = watch::channel(0);

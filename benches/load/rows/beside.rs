@@ -8,12 +8,13 @@ use tokio::time::Instant;
 
 use super::MOVE_EVERY;
 use crate::matches::{self, LARGEST, Pair};
-use crate::player::Cue;
+use crate::player::{Cue, Route};
 use crate::report::{Report, Target};
+use crate::server::Server;
 use crate::timing::{Schedule, Waits};
-use crate::{Options, crowd, progress};
+use crate::{Options, crowd, progress, script};
 
-const AT_MOST_DOUBLES: Target = Target::RatioOrNoise(2.0);
+const AT_MOST_DOUBLES: Target = Target::RatioAtMost(2.0);
 
 fn compare(report: &mut Report, work: String, loaded: &Waits, quiet: &Waits) {
     progress(format!("    quiet: {quiet}"));
@@ -94,8 +95,48 @@ pub(super) async fn spectators(options: &Options, report: &mut Report) -> Result
     let views = Waits::gather(views).await?;
 
     compare(report, format!("Two players with {count} spectators, p99"), &loaded, &quiet);
-    report.figure("Move to a spectator's screen, p99", views.percentile(99), "ms", Target::None);
+    report.figure("Move to a spectator's screen, p99", views.percentile(99), "ms", Target::Under(500.0));
     let lost = quiet.lost + loaded.lost + views.lost + crowd::cut_off(&players) + server.panics()?;
     report.faults("Moves and spectators lost", lost);
+    server.stop().await
+}
+
+pub(super) async fn replays(options: &Options, report: &mut Report) -> Result<()> {
+    const EACH: usize = 6;
+    const EVERY: Duration = Duration::from_millis(50);
+
+    let (askers, turns) =
+        (options.players(16), options.players(script::LONGEST_MATCH).min(script::LONGEST_MATCH));
+    progress(format!("Parlor: {askers} at one address, under the limits, ask for a long replay"));
+    let server = Server::parlor(&options.program, "[limits]\nexempt = [\"127.0.0.1/32\"]\n").await?;
+    let id = script::long_match(server.route(), turns).await?;
+    let bystanders = crowd::sign_in(server.route(), 0..4).await?;
+    let mut pairs = Pair::seat_all(&bystanders).await?;
+    let before = (server.kibibytes()?, server.cpu()?);
+
+    let route = Route { from: Some([127, 2, 0, 1].into()), ..server.route() };
+    let ask = |number| {
+        let lines = format!("replay {id}\n").repeat(EACH);
+        async move { script::pipe(route, &format!("asker{number}"), lines).await }
+    };
+    let asking = tokio::spawn((0..askers).map(ask).collect::<JoinSet<_>>().join_all());
+    let (mut waits, mut peak) = (Waits::default(), 0.0_f64);
+    while !asking.is_finished() {
+        waits.add(matches::play_all(&mut pairs, Schedule::new(EVERY, 4 * EVERY)).await);
+        peak = peak.max(server.kibibytes()?);
+    }
+    let lines = asking.await?.into_iter().collect::<Result<Vec<_>>>()?.concat();
+    let answered = lines.iter().filter(|line| line.starts_with(r#"{"event":"replay""#)).count();
+
+    progress(format!("    bystanders: {waits}"));
+    report.figure(
+        "A bystander's slowest move beside long replays",
+        waits.percentile(100),
+        "ms",
+        Target::Under(50.0),
+    );
+    report.figure("Memory that the replays took", (peak - before.0) / 1024.0, "MiB", Target::Under(30.0));
+    report.figure("CPU that the replays took", (server.cpu()? - before.1).as_secs_f64(), "s", Target::None);
+    report.faults("Replays and moves lost", askers * EACH - answered + waits.lost + server.panics()?);
     server.stop().await
 }

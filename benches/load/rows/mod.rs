@@ -25,6 +25,9 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
     if options.wants(Row::Spectators) {
         beside::spectators(options, report).await?;
     }
+    if options.wants(Row::Replays) {
+        beside::replays(options, report).await?;
+    }
     if options.wants(Row::Arena) {
         arena::measure(options, report).await?;
     }

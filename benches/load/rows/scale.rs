@@ -168,7 +168,7 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     };
     if options.wants(Row::Memory) {
         let (work, target) =
-            (|count| format!("Memory for each idle player, at {count}"), Target::RatioAtMost(2.0));
+            (|count| format!("Memory for each idle player, at {count}"), Target::RatioAtMost(1.6));
         beside_floor(work(few), "KiB", |it| it.kibibytes_of_few, target);
         beside_floor(work(half), "KiB", |it| it.kibibytes_of_half, target);
     }
@@ -183,7 +183,7 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     if options.wants(Row::Moves) {
         let work = |percentile| format!("Move to the opponent's screen, {full} online, {percentile}");
         beside_floor(work("p50"), "ms", |it| it.moves.waits.percentile(50), Target::None);
-        beside_floor(work("p99"), "ms", |it| it.moves.waits.percentile(99), Target::RatioOrNoise(10.0));
+        beside_floor(work("p99"), "ms", |it| it.moves.waits.percentile(99), Target::RatioAtMost(10.0));
         beside_floor("Server CPU meanwhile".to_owned(), "%", |it| it.moves.cpu_percent, Target::None);
         report.faults("Moves and connections lost", parlor.moves.waits.lost);
     }
@@ -209,8 +209,13 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
         };
         let work = format!("Key to frame, {half} keys a second, p99");
         beside_plain(work, "ms", |it| it.waits.percentile(99), Target::RatioAtMost(1.0));
-        beside_plain("Server CPU for each key".to_owned(), "µs", Work::micros_each, Target::RatioAtMost(1.0));
+        beside_plain("Server CPU for each key".to_owned(), "µs", Work::micros_each, Target::RatioAtMost(0.9));
         report.faults("Keys unanswered", ours.waits.lost);
+        if options.wants(Row::Moves) {
+            let (work, cpu) =
+                (format!("Server CPU for each move, {full} online"), parlor.moves.micros_each());
+            report.compare(work, (cpu, "µs"), (plain.micros_each(), "plain's key"), Target::RatioAtMost(4.0));
+        }
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::player::{Player, Route};
 use crate::report::{Report, Target};
 use crate::server::Server;
 use crate::timing::{Schedule, Waits};
-use crate::{Options, crowd, progress};
+use crate::{Options, crowd, progress, script};
 
 const CAP_MEBIBYTES: u64 = 512;
 const MOVE_EVERY: Duration = Duration::from_secs(1);
@@ -28,9 +28,11 @@ fn route(server: Route, network: u8, number: usize) -> Route {
 }
 
 pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()> {
-    let server = Server::parlor(&options.program, "[limits]\nexempt = []\n").await?;
+    let server = Server::parlor(&options.program, "[limits]\nexempt = [\"127.0.0.1/32\"]\n").await?;
     server.cap_memory(CAP_MEBIBYTES << 20)?;
     let (direct, count) = (server.route(), options.players(200));
+    let long_match =
+        script::long_match(direct, options.players(script::LONGEST_MATCH).min(script::LONGEST_MATCH)).await?;
     progress(format!("Soak: {count} honest players by themselves"));
     let arrive =
         |number| async move { Player::sign_in(route(direct, 1, number), &crowd::name(number)).await };
@@ -44,7 +46,7 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
     let (stop, stopped) = oneshot::channel::<()>();
     let names: Arc<[_]> = players.iter().map(|player| player.name.clone()).collect();
     let each = options.players(200).div_ceil(50);
-    let nuisances = std::thread::spawn(move || nuisance::run(direct, names, each, stopped));
+    let nuisances = std::thread::spawn(move || nuisance::run(direct, names, &long_match, each, stopped));
     let (mut loaded, mut memory, mut descriptors) = (Waits::default(), Vec::new(), Vec::new());
     let (length, cpu) = (options.seconds(600), server.cpu()?);
     let parts = PARTS.min(length.div_duration_f64(MOVE_EVERY) as u32);
@@ -68,7 +70,7 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
         format!("Soak: moves of {count} honest players, p99"),
         p99.0,
         p99.1,
-        Target::RatioOrNoise(2.0),
+        Target::RatioAtMost(3.0),
     );
     report.figure("Soak: server CPU", cpu_percent, "%", Target::None);
     let peak = server.peak_kibibytes()? / 1024.0;

@@ -30,15 +30,17 @@ enum Manner {
     Stall,
     FloodKeys,
     FloodCommands,
+    AskMuch,
     Resize,
     Paste,
     Vanish,
 }
 
-const MANNERS: [(Manner, &str); 6] = [
+const MANNERS: [(Manner, &str); 7] = [
     (Manner::Stall, "stop reading"),
     (Manner::FloodKeys, "flood keys"),
     (Manner::FloodCommands, "flood commands"),
+    (Manner::AskMuch, "ask for long answers"),
     (Manner::Resize, "resize wildly"),
     (Manner::Paste, "paste 10 MB"),
     (Manner::Vanish, "vanish"),
@@ -61,6 +63,7 @@ enum Stage {
 pub(super) fn run(
     server: Route,
     honest: Arc<[Arc<str>]>,
+    long_match: &str,
     each: usize,
     stop: oneshot::Receiver<()>,
 ) -> Result<BTreeMap<&'static str, usize>> {
@@ -68,8 +71,14 @@ pub(super) fn run(
     let counts = MANNERS.map(|(manner, name)| (manner, name, Arc::new(AtomicUsize::new(0))));
     for (number, (manner, _, visits)) in counts.iter().cycle().take(each * MANNERS.len()).enumerate() {
         let (route, name) = (super::route(server, 2, number), format!("pest{number}"));
-        let nuisance =
-            Nuisance { manner: *manner, route, name, honest: honest.clone(), visits: visits.clone() };
+        let nuisance = Nuisance {
+            manner: *manner,
+            route,
+            name,
+            honest: honest.clone(),
+            long_match: long_match.to_owned(),
+            visits: visits.clone(),
+        };
         runtime.spawn(async move {
             loop {
                 // Being refused or thrown out is a fair answer to any of this.
@@ -87,6 +96,7 @@ struct Nuisance {
     route: Route,
     name: String,
     honest: Arc<[Arc<str>]>,
+    long_match: String,
     visits: Arc<AtomicUsize>,
 }
 
@@ -118,7 +128,7 @@ impl Nuisance {
         if ends_at(Channel) {
             return Ok(());
         }
-        if self.manner == Manner::FloodCommands {
+        if matches!(self.manner, Manner::FloodCommands | Manner::AskMuch) {
             channel.exec(false, "lobby --json").await?;
         } else {
             channel.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await?;
@@ -157,6 +167,10 @@ impl Nuisance {
             Manner::FloodCommands => {
                 let lines = format!("who\ntop dots\nsay hello\nwatch {someone}\nboard\nleave\nnonsense\n");
                 flood(channel, lines).await
+            }
+            Manner::AskMuch => {
+                let pages = "history staller --limit 1000\nwho --limit 1000\ntop dots --limit 1000\n";
+                flood(channel, format!("replay {}\n{pages}", self.long_match)).await
             }
             Manner::Resize => {
                 for _ in 0..FLOOD_TIME.as_millis() / 2 {

@@ -17,6 +17,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
 use self::answers::Answer;
+pub(super) use self::table::ReplayRound;
 use self::table::{Outcome, Review, State, Summary};
 use self::tournaments::Tournament;
 use super::Farewell;

@@ -150,7 +150,7 @@ pub(in crate::text) struct Replay<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct ReplayRound {
+pub(in crate::text) struct ReplayRound {
     status: RoundStatus,
     winner: Option<SeatIndex>,
     moves: Vec<String>,
@@ -309,30 +309,34 @@ impl<'a> From<&'a MatchSummary> for Summary<'a> {
 }
 
 impl<'a> From<&'a protocol::Replay> for Replay<'a> {
+    /// Without its rounds, which are written one by one.
     fn from(replay: &'a protocol::Replay) -> Self {
-        let (summary, cast) = (&replay.summary, replay.cast());
+        Self { summary: (&replay.summary).into(), rounds: Vec::new() }
+    }
+}
+
+impl ReplayRound {
+    pub(in crate::text) fn of(replay: &protocol::Replay, index: usize) -> Self {
+        let (summary, record, cast) = (&replay.summary, &replay.rounds[index], replay.cast());
         let step = |step: stepping::Told| ReplayStep {
             seat: step.seat.into(),
             r#move: step.play.map(|play| play.to_string()),
             text: step.sentence,
         };
-        let round = |record: &protocol::RoundRecord| {
-            let end = record.view_after(usize::MAX, None);
-            let first_view = |seat| View(record.view_after(0, Some(Seat::new(seat))).json());
-            ReplayRound {
-                status: end.status().into(),
-                winner: end.status().winner().map(SeatIndex::from),
-                moves: end.moves(),
-                steps: stepping::steps(record, &cast).into_iter().map(step).collect(),
-                deal: summary
-                    .terms
-                    .game
-                    .has_secrets()
-                    .then(|| (0..summary.seats.len()).map(first_view).collect()),
-                view: View(end.json()),
-            }
-        };
-        Self { summary: summary.into(), rounds: replay.rounds.iter().map(round).collect() }
+        let end = record.view_after(usize::MAX, None);
+        let first_view = |seat| View(record.view_after(0, Some(Seat::new(seat))).json());
+        Self {
+            status: end.status().into(),
+            winner: end.status().winner().map(SeatIndex::from),
+            moves: end.moves(),
+            steps: stepping::steps(record, &cast).into_iter().map(step).collect(),
+            deal: summary
+                .terms
+                .game
+                .has_secrets()
+                .then(|| (0..summary.seats.len()).map(first_view).collect()),
+            view: View(end.json()),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Speech, help, ladder, records, replay, tournaments};
+use super::{Speech, help, ladder, records, tournaments};
 use crate::protocol::{
     Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, Settings,
     StoredFeedback, words,
@@ -34,7 +34,8 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Levels(levels) => ladder::levels(out, levels),
         Answer::History { name, matches } => records::history(out, name, matches),
         Answer::Profile(profile) => records::profile(out, profile),
-        Answer::Replay(found) => replay::replay(out, found),
+        // It is written in pieces.
+        Answer::Replay(_) => {}
         Answer::Matches(matches) => own_matches(out, matches),
         Answer::Live { matches, recent } => {
             live(out, matches);

@@ -11,7 +11,7 @@ mod answers;
 mod help;
 mod ladder;
 mod records;
-mod replay;
+pub(super) mod replay;
 mod study;
 mod table;
 mod tournaments;

@@ -5,29 +5,34 @@ use crate::games::{Cast, Seat};
 use crate::protocol::{Replay, Reviewed, RoundRecord};
 use crate::text::stepping;
 
-pub(super) fn replay(out: &mut Speech, replay: &Replay) {
-    records::summary(out, &replay.summary);
-    let cast = replay.cast();
-    for (number, record) in (1..).zip(&replay.rounds) {
-        if replay.rounds.len() > 1 {
-            say!(out, "Round {number}.");
-        }
-        if replay.summary.terms.game.has_secrets() {
-            deal(out, record, &cast);
-        }
-        let mut moves = 0;
-        for step in stepping::steps(record, &cast) {
-            if step.play.is_some() {
-                moves += 1;
-                say!(out, "{moves}. {}", step.sentence);
-            } else {
-                out.line(step.sentence);
-            }
-        }
-        let end = record.view_after(usize::MAX, None);
-        end.describe(&cast).into_iter().for_each(|line| out.line(line));
-        say!(out, "{}.", end.ending(&cast).as_deref().unwrap_or("Play stopped here"));
+pub(in crate::text) fn heading(replay: &Replay) -> Speech {
+    let mut speech = Speech::default();
+    records::summary(&mut speech, &replay.summary);
+    speech
+}
+
+pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
+    let (mut speech, record, cast) = (Speech::default(), &replay.rounds[index], replay.cast());
+    let out = &mut speech;
+    if replay.rounds.len() > 1 {
+        say!(out, "Round {}.", index + 1);
     }
+    if replay.summary.terms.game.has_secrets() {
+        deal(out, record, &cast);
+    }
+    let mut moves = 0;
+    for step in stepping::steps(record, &cast) {
+        if step.play.is_some() {
+            moves += 1;
+            say!(out, "{moves}. {}", step.sentence);
+        } else {
+            out.line(step.sentence);
+        }
+    }
+    let end = record.view_after(usize::MAX, None);
+    end.describe(&cast).into_iter().for_each(|line| out.line(line));
+    say!(out, "{}.", end.ending(&cast).as_deref().unwrap_or("Play stopped here"));
+    speech
 }
 
 /// What each seat knew at the start, without repeating what they all did.

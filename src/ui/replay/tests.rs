@@ -28,7 +28,8 @@ fn a_replay_steps_through_moves_and_on_into_the_next_round() {
         ["1 4 2 5 3", "1 2 5 4 6 9 8"].map(|moves| Match::new("tictactoe", 2).play(moves).replay());
     let mut summary = first.summary.clone();
     summary.terms.to = 3;
-    let mut rig = open(Arc::new(Replay { summary, rounds: [&first.rounds[..], &second.rounds].concat() }));
+    let mut rig =
+        open(Arc::new(Replay { summary, rounds: [&first.rounds[..], &second.rounds].concat().into() }));
     rig.shows("round 1").press("←→→");
     rig.shows("Move 2 of 5: bob played O in cell 4.").hides("●").press("lll");
     rig.shows("ann wins with the top row").shows("●○○").press("→→");

@@ -134,3 +134,27 @@ async fn admins_are_answered_in_both_formats() {
         assert!(plain.output.contains(text) && json.output.contains(field), "{plain:?} {json:?}");
     }
 }
+
+#[tokio::test]
+async fn a_long_replay_comes_whole_and_in_order_however_it_is_asked_for() {
+    let server = Server::start().await;
+    let ann = server.player("ann");
+    let moves = "1\nr\n".repeat(1050);
+    ann.pipe(format!("play three --to 7 --seats me,local:bob --first me\n{moves}resign\n")).await;
+    let exported = ann.run("export").await.json().remove(0);
+    let steps = |round: &serde_json::Value| round["steps"].as_array().unwrap().len();
+    let lengths: Vec<_> = exported["rounds"].as_array().unwrap().iter().map(steps).collect();
+    assert_eq!(lengths.iter().sum::<usize>(), 2100);
+
+    let replay = format!("replay {}", exported["match"].as_str().unwrap());
+    assert_eq!(server.guest().run(&format!("{replay} --json")).await.json(), std::slice::from_ref(&exported));
+    let piped =
+        server.guest().command("lobby --json").pipe(format!("{replay}\n{replay}\nwhoami\n")).await.json();
+    let [.., first, second, last] = &piped[..] else { panic!("too few lines") };
+    assert!(*first == exported && *second == exported && last["event"] == "whoami");
+    let text = server.guest().run(&replay).await.output;
+    assert_eq!(
+        text.lines().filter(|line| line.starts_with("1. ")).count(),
+        lengths.iter().filter(|it| **it > 0).count()
+    );
+}

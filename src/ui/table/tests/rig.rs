@@ -184,7 +184,7 @@ impl Match {
             ended: jiff::Timestamp::UNIX_EPOCH,
             own_seat: state.you,
         };
-        Arc::new(Replay { summary, rounds: vec![self.record.clone()] })
+        Arc::new(Replay { summary, rounds: [self.record.clone()].into() })
     }
 
     pub(in crate::ui) fn sit(&self) -> Rig<TablePage> {
