@@ -30,7 +30,7 @@ impl<const N: usize> Code<N> {
     /// Reads a code in either case, ignoring the spaces and dashes that people add.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let letters: Vec<u8> =
-            text.bytes().filter(|byte| !b" -".contains(byte)).map(|byte| byte.to_ascii_lowercase()).collect();
+            crate::games::typing::fold(text).bytes().filter(|byte| !b" -".contains(byte)).collect();
         let letters: [u8; N] = letters.try_into().ok()?;
         letters.iter().all(|letter| ALPHABET.contains(letter)).then_some(Self(letters))
     }

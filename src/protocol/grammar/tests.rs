@@ -117,6 +117,8 @@ fn a_line_with_one_meaning_is_read_as_that() {
         ("draw hidden", "move draw hidden"),
         ("row 2", "tell row 2"),
         ("clock", "time"),
+        ("replay K７M۲PQ34", "replay k7m2pq34"),
+        ("draw a", "move draw a"),
     ] {
         assert_eq!(command(typed), command(meant), "{typed}");
     }
