@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::game::{Certainty, Depth};
 use super::options::quoted;
-use super::{Budget, GameKind, Level, Round, Seat, Variant, typing};
+use super::{Budget, GameKind, Level, Round, Seat, Size, Variant};
 
 /// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -67,10 +67,9 @@ fn read(line: &str) -> Result<Round, String> {
         return Err(format!("{} has hidden cards, so it cannot be analysed.", game.title()));
     }
     let size = match game.default_size() {
-        Some(_) => Some(
-            typing::fold(words.split_off_first().ok_or_else(|| format!("The size is missing. {FORM}"))?)
-                .parse()?,
-        ),
+        Some(_) => {
+            Some(Size::read(words.split_off_first().ok_or_else(|| format!("The size is missing. {FORM}"))?)?)
+        }
         None => None,
     };
     let mut round = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST)?;

@@ -54,6 +54,12 @@ impl Size {
     pub const fn square(side: usize) -> Self {
         Self { rows: side, cols: side }
     }
+
+    /// As people type it: `4x5`, `4*5`, `4 by 5`, or `4` for a square.
+    pub(crate) fn read(typed: &str) -> Result<Self, String> {
+        let folded = super::typing::fold(typed).replace(' ', "").replace("by", "x").replace(['*', 'х'], "x");
+        number(&folded).map(Self::square).or_else(|| folded.parse().ok()).map_or_else(|| typed.parse(), Ok)
+    }
 }
 
 impl fmt::Display for Size {

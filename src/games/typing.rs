@@ -26,8 +26,7 @@ pub(crate) fn fold(text: &str) -> String {
 pub(super) fn with_words<T>(text: &str, read: impl FnOnce(&[&str]) -> T) -> T {
     let folded = fold(text);
     let words = folded.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-    let words =
-        words.map(|word| word.trim_end_matches(['.', '!', '?', '。'])).filter(|word| !word.is_empty());
+    let words = words.map(|word| word.trim_end_matches(['.', '!', '。'])).filter(|word| !word.is_empty());
     read(&words.collect::<Vec<_>>())
 }
 

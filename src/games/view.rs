@@ -62,7 +62,10 @@ impl View {
 
     /// One of the game's [parts](super::GameKind::parts), as typed, or `score` if a round has one.
     pub(crate) fn tell(&self, part: &str, players: &PlayerNames) -> Option<String> {
-        super::typing::with_words(part, |words| typed!(self, view => view.tell(words, players)))
+        super::typing::with_words(
+            part.trim_end_matches('?'),
+            |words| typed!(self, view => view.tell(words, players)),
+        )
     }
 
     /// The latest move, as a sentence.

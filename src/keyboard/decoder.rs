@@ -173,7 +173,7 @@ impl Decoder {
             (State::MaybeReply(_) | State::Ss3, _) => self.retry(&[byte], None),
             (State::Csi, SHORT_SILENCE) if self.held.is_empty() => self.enter(State::PausedCsi),
             (_, SHORT_SILENCE) => None,
-            (State::PausedCsi, b' '..=b'Z') if more_follows || byte.is_ascii_uppercase() => {
+            (State::PausedCsi, b'0'..=b'?' | b'A'..=b'D') if more_follows || byte >= b'A' => {
                 self.state = State::Csi;
                 self.step(byte)
             }

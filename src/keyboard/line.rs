@@ -57,7 +57,14 @@ impl EditedLine {
             Key::End | Key::Ctrl('e') => InputRequest::GoToEnd,
             Key::Ctrl('u') => InputRequest::DeleteFromStart,
             Key::Ctrl('k') => InputRequest::DeleteTillEnd,
-            Key::Ctrl('w') => InputRequest::DeletePrevWord,
+            Key::Ctrl('w') => {
+                // tui-input's words end at punctuation, and a shell's at a space.
+                self.input.handle(InputRequest::DeletePrevWord);
+                while self.halves().0.ends_with(|c: char| !c.is_whitespace())
+                    && self.input.handle(InputRequest::DeletePrevWord).is_some()
+                {}
+                return true;
+            }
             Key::DeleteWord => InputRequest::DeleteNextWord,
             Key::Ctrl('y') => InputRequest::Yank,
             Key::Ctrl('t') => {

@@ -113,7 +113,7 @@ fn each_terminals_keys_are_read_whole() {
 fn alt_and_a_key_is_neither_esc_nor_that_key_and_costs_no_other() {
     let keys = (' '..='~').filter(|key| !"bfdBFD".contains(*key)).chain(['\r', '\n', '\x19', 'й', '５']);
     for key in keys {
-        for next in ['5', 'q', ' '] {
+        for next in ['5', 'q', 'L', ' '] {
             let (alt, typed) = (format!("\x1b{key}"), next.to_string());
             check_keys(&[(0, alt.as_bytes()), (80, typed.as_bytes())], &[Key::Char(next)]);
         }
@@ -142,6 +142,10 @@ fn a_line_is_edited_as_in_a_shell_and_stays_within_its_limit() {
     assert_eq!(after(&[Key::Ctrl('w'), Key::Home, Key::Ctrl('y')]), "two|one ");
     assert_eq!(after(&[Key::Ctrl('y'), Key::Ctrl('y'), Key::Char('x')]), "twotwo|one ");
     assert_eq!(after(&[Key::Ctrl('d'), Key::Ctrl('u')]), "|ne ");
+    let mut path = EditedLine::new(20);
+    path.set("say ab/x-y ");
+    path.press(Key::Ctrl('w'));
+    assert_eq!(path.text(), "say ");
     line.paste("日本語 and more");
     assert_eq!(line.halves(), ("日本語 and", "ne "));
 }

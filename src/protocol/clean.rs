@@ -12,6 +12,8 @@ const QUOTED_CHARACTERS: usize = 32;
 const MARK_BUDGET: usize = 5;
 const NON_JOINER: char = '\u{200c}';
 const JOINER: char = '\u{200d}';
+/// Kept only in a joined emoji, which without it falls into its parts.
+const AS_EMOJI: char = '\u{fe0f}';
 /// The longest emoji, a family of four, has this many joiners.
 const MOST_EMOJI_JOINERS: usize = 3;
 const VIRAMA_CLASS: u8 = 9;
@@ -25,7 +27,7 @@ pub(crate) fn line(text: &str) -> String {
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     let mut stack = MarkStack::default();
     let kept: String = spaced
-        .filter(|c| is_joiner(*c) || !is_invisible(*c))
+        .filter(|c| is_joiner(*c) || *c == AS_EMOJI || !is_invisible(*c))
         .nfd()
         .filter(|c| stack.admits(*c))
         .nfc()
@@ -49,9 +51,17 @@ fn without_stray_joiners(text: &str) -> String {
     let (mut kept, mut chained, mut rest) = (String::new(), 0, text.chars().peekable());
     while let Some(c) = rest.next() {
         let (before, after) = (kept.chars().next_back().unwrap_or(' '), rest.peek().copied().unwrap_or(' '));
-        if !is_joiner(c) {
+        if c == AS_EMOJI {
+            if !(is_emoji(before) && (after == JOINER || chained > 0)) {
+                continue;
+            }
+        } else if !is_joiner(c) {
             chained = if before == JOINER || c.is_emoji_component() { chained } else { 0 };
-        } else if c == JOINER && is_emoji(before) && is_emoji(after) && chained < MOST_EMOJI_JOINERS {
+        } else if c == JOINER
+            && (is_emoji(before) || before == AS_EMOJI)
+            && is_emoji(after)
+            && chained < MOST_EMOJI_JOINERS
+        {
             chained += 1;
         } else if !(joins(before) && (joins(after) || canonical_combining_class(before) == VIRAMA_CLASS)) {
             continue;
@@ -113,7 +123,7 @@ struct MarkStack {
 
 impl MarkStack {
     fn admits(&mut self, c: char) -> bool {
-        if is_joiner(c) {
+        if is_joiner(c) || c == AS_EMOJI {
             return true;
         }
         if !is_combining_mark(c) {
@@ -187,6 +197,9 @@ mod tests {
         assert_eq!(line("\u{200d}a\u{200c}nn 1\u{200d}2 \u{200c} 🎲\u{200c}🎲\u{200d}"), "ann 12  🎲🎲");
         assert_eq!(line("می\u{200c}\u{200d}\u{200c}خواهم\u{200c}"), "می\u{200c}خواهم");
         assert_eq!(line(&format!("{family}\u{200d}👦")), format!("{family}👦"));
+        for text in ["❤\u{fe0f}\u{200d}🔥", "👩\u{200d}⚕\u{fe0f}"] {
+            assert_eq!(line(&format!("{text}❤\u{fe0f}a\u{fe0f}\u{200d}")), format!("{text}❤a"));
+        }
         assert!(Name::parse("می\u{200c}خواهم").is_err());
     }
 
@@ -220,10 +233,10 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn cleaning_leaves_nothing_to_clean(text in "(?s)(.|\\p{Cc}|\\p{Cf}|\\pM{1,9}|\\pZ|[a-z]|[\u{200c}\u{200d}خක්👨🏽]{1,6}){0,30}") {
+        fn cleaning_leaves_nothing_to_clean(text in "(?s)(.|\\p{Cc}|\\p{Cf}|\\pM{1,9}|\\pZ|[a-z]|[\u{200c}\u{200d}خක්👨🏽❤\u{fe0f}]{1,6}){0,30}") {
             let cleaned = line(&text);
-            prop_assert!(!cleaned.chars().any(|c| (is_invisible(c) && !is_joiner(c)) || (c.is_whitespace() && c != ' ')));
-            let marks = cleaned.split(|c| !is_combining_mark(c)).map(|run| run.chars().count()).max();
+            prop_assert!(!cleaned.chars().any(|c| (is_invisible(c) && !is_joiner(c) && c != AS_EMOJI) || (c.is_whitespace() && c != ' ')));
+            let marks = cleaned.split(|c| !is_combining_mark(c) || c == AS_EMOJI).map(|run| run.chars().count()).max();
             prop_assert!(marks <= Some(MARK_BUDGET));
             prop_assert_eq!(line(&cleaned), cleaned);
         }

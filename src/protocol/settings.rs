@@ -93,7 +93,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     choice!(ascii: Ascii, "ASCII only", "Draw with plain ASCII characters"),
     choice!(animation: Switch, "Animation", "Pulses, slides and spinning coins"),
     choice!(mouse: Switch, "Mouse", "Clicks and hover"),
-    choice!(bell: Switch, "Bell", "Ring for invitations, mentions and your turn"),
+    choice!(bell: Switch, "Bell", "Ring for invitations, mentions, your turn and low time"),
     choice!(invitations: Switch, "Invitations", "Let other players invite you"),
     choice!(face: FaceName, "Display", "The full screen, or plain lines for screen readers"),
     Setting {

@@ -67,7 +67,7 @@ impl Session {
                 // Somebody may be called "draw".
                 _ if inviters.iter().any(|inviter| inviter.key() == name.key()) => Ok(command),
                 Some(standing) if standing == kind => Ok(Question::Offer(kind).command(yes)),
-                _ => Err(ErrorCode::NoOffer.because(format!("Nobody has offered you {}.", kind.noun()))),
+                _ => Err(ErrorCode::NoInvitation.because(format!("Nobody has offered you {}.", kind.noun()))),
             };
         }
 

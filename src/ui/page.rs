@@ -96,6 +96,11 @@ pub(crate) trait Page: DynWidget + Send + Sync {
 
     fn take_over_chat(&mut self, _chat: ChatBox) {}
 
+    /// The match that Enter would open, in a list that can change under the selection.
+    fn chosen_match(&self, _world: &World) -> Option<MatchId> {
+        None
+    }
+
     /// The game whose rules `?` shows beside the keys.
     fn game(&self) -> Option<GameKind> {
         None

@@ -64,7 +64,8 @@ impl Board {
     /// What drawing this edge would do.
     pub(super) fn tell_edge(&self, edge: Edge) -> String {
         match (self.after(edge), self.most_sides(edge)) {
-            (None, _) => format!("{edge} cannot be drawn."),
+            (None, _) if self.edge_owner(edge).is_some() => format!("{edge} is already drawn."),
+            (None, _) => "The round is over.".into(),
             (_, 0 | 1) => format!("{edge} is safe."),
             (Some(after), 2) => format!("{edge} leaves {} on offer.", boxes(Layout::of(&after).on_offer)),
             _ => format!("{edge} closes a box."),
@@ -91,7 +92,7 @@ impl Board {
         match layout.on_offer {
             0 => None,
             1 => Some(format!("A box can be closed with {closing}.")),
-            more => Some(format!("{more} boxes are on offer. One can be closed with {closing}.{decline}")),
+            more => Some(format!("{more} boxes are on offer. Start with {closing}.{decline}")),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::edge::{dot_name, split_dot};
 use super::{Board, Edge};
-use crate::games::game::{About, Describe, GameView, Sizes};
+use crate::games::game::{About, Describe, Game, GameView, Sizes};
 use crate::games::names::{count, list};
 use crate::games::options::number;
 use crate::games::{PlayerNames, Rules, Seat, Size, Status};
@@ -103,8 +103,11 @@ impl Describe for Board {
                     _ => format!("The boxes run from a1 to {}.", dot_name(rows - 1, cols - 1)),
                 }
             }
-            ["safe", edge @ ..] if let Ok(edge) = edge.concat().parse() => self.tell_edge(edge),
-            ["safe", ..] => self.tell_safe(usize::MAX),
+            ["safe"] | ["safe", "edges" | "moves"] => self.tell_safe(usize::MAX),
+            ["safe", edge @ ..] => match self.read_moves(edge) {
+                Ok(edges) => edges.into_iter().map(|edge| self.tell_edge(edge)).collect(),
+                Err(why) => why.to_string(),
+            },
             ["chains", ..] => self.tell_chains(),
             ["edges", ..] if self.boxes_left() == 0 => "Every edge is drawn.".into(),
             ["edges", ..] => format!("Still open: {}.", list(self.options(), "and")),

@@ -78,7 +78,7 @@ fn every_scripts_digits_have_their_value() {
 fn analyze_reads_moves_in_the_same_ways() {
     let value = |line| analyze(line, Budget::nodes(100_000));
     assert_eq!(value("Tic Tac Toe 3x3 cell 1, b1 ５. # the centre"), value("tictactoe 3x3 1 2 5"));
-    assert_eq!(value("dots and boxes 2x2 a1 a2 a1-b1 b1 to b2"), value("dots 2x2 a1a2 a1b1 b1b2"));
+    assert_eq!(value("dots and boxes 2 a1 a2 a1-b1 b1 to b2"), value("dots 2x2 a1a2 a1b1 b1b2"));
     assert!(value("dots 2x2 a1 a2 a1 a2").unwrap_err().starts_with("Move 2, 'a1': The edge a1a2 is already"));
 }
 
@@ -103,7 +103,7 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
     let told = opened.before_turn(&players).join(" ");
     assert_eq!(
         told,
-        "Boxes: you 1 and bob 0; 5 left. 2 boxes are on offer. One can be closed with c1c2. d1d2 would leave them. \
+        "Boxes: you 1 and bob 0; 5 left. 2 boxes are on offer. Start with c1c2. d1d2 would leave them. \
          After that comes no safe edge, only a chain of 3."
     );
     for (part, told) in [
@@ -111,10 +111,13 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
         ("row 3", "The rows of boxes run from 1 to 2."),
         ("box B2", "Box b2 needs b2b3 and c2c3."),
         ("box z9", "The boxes run from a1 to c2."),
+        ("safe c1 to c2?", "c1c2 closes a box."),
+        ("safe a1-a2", "a1a2 is already drawn."),
+        ("safe z9", "Name an edge by its two dots, such as a1b1 or a1a2."),
         ("safe edges", "No safe edge is left."),
         (
             "chains",
-            "2 boxes are on offer. One can be closed with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3. No safe edge is left.",
+            "2 boxes are on offer. Start with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3. No safe edge is left.",
         ),
     ] {
         assert_eq!(opened.tell(part, &players).unwrap(), told);

@@ -1,7 +1,7 @@
 //! Reads what follows a command's name: words, options and free text.
 
 use super::options::CommandOption;
-use super::{Argument, CommandSpec, bad, guessing, nearest};
+use super::{Argument, CommandSpec, bad, guessing, nearest, values};
 use crate::games::{GameKind, typing};
 use crate::protocol::{Refusal, clean, words};
 
@@ -55,6 +55,20 @@ impl<'a> Arguments<'a> {
         Some(game.id())
     }
 
+    /// A size or a time that is written with spaces, such as `5 x 5` or `5 min`, if one comes next.
+    fn quantity(&mut self) -> Option<&'a str> {
+        let is_number = |word: &str| word.chars().all(char::is_numeric);
+        let length = match self.upcoming().take(3).collect::<Vec<_>>()[..] {
+            _ if !self.spec.arguments.contains(&Argument::Game) => return None,
+            [one, "x" | "by" | "*" | "+", other] if is_number(one) && is_number(other) => 3,
+            [number, unit, ..] if is_number(number) && values::time_unit(unit).is_some() => 2,
+            _ => return None,
+        };
+        let text = self.rest;
+        (0..length).for_each(|_| self.rest = first_word(self.rest).1);
+        Some(text[..text.len() - self.rest.len()].trim_end())
+    }
+
     /// The words not yet read.
     pub(super) fn upcoming(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.rest.split_whitespace()
@@ -90,7 +104,7 @@ impl<'a> Arguments<'a> {
                 sorted.words.push(game);
                 continue;
             }
-            let Some(word) = self.word() else { break };
+            let Some(word) = self.quantity().or_else(|| self.word()) else { break };
             // Where the word could be a name, it is one.
             let may_guess = place == most_words || game_place.is_some_and(|game| place >= game);
             let Some((option, joined)) = self.option_in(word, may_guess)? else {
@@ -105,9 +119,13 @@ impl<'a> Arguments<'a> {
                 ("", None) => "",
                 ("", Some(_)) => return Err(bad(format!("{} takes no value.", option.name))),
                 (_, Some(value)) => value,
-                (value, None) => self.word().filter(|word| !word.starts_with("--")).ok_or_else(|| {
-                    bad(format!("{0} needs a value: {0} {value}. {1}.", option.name, option.about))
-                })?,
+                (value, None) => self
+                    .quantity()
+                    .or_else(|| self.word())
+                    .filter(|word| !word.starts_with("--"))
+                    .ok_or_else(|| {
+                        bad(format!("{0} needs a value: {0} {value}. {1}.", option.name, option.about))
+                    })?,
             };
             if sorted.option(option.name).is_some() {
                 return Err(bad(format!("{} is given twice.", option.name)));
@@ -127,8 +145,14 @@ impl<'a> Arguments<'a> {
         let bare = word.trim_start_matches(['-', '–', '—']);
         let (name, joined) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
         let called = |name: &str| self.spec.options().find(|option| option.name[2..] == typing::fold(name));
-        let is_filler =
-            bare == word && name.eq_ignore_ascii_case("to") && !self.rest.starts_with(char::is_numeric);
+        let is_filler = match &*word.to_ascii_lowercase() {
+            "to" => !self.rest.starts_with(char::is_numeric),
+            "first" => self.upcoming().next() == Some("to"),
+            "best" if called("to").is_some() => {
+                return Err(bad("A match goes to whoever first has 1, 3, 5 or 7 wins, as in: --to 3"));
+            }
+            _ => false,
+        };
         let named = called(name).filter(|_| !is_filler).map(|option| (option, joined));
         let guessed = || Some((called(&guessing::option_for(self.spec, bare)?[2..])?, Some(bare)));
         match named.or_else(guessed) {

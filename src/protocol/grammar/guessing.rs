@@ -1,11 +1,12 @@
 //! Reads options that were typed without their names or their dashes, as in `play dots 5x5 hard`.
 
 use super::{CommandSpec, values};
-use crate::games::{Level, typing};
+use crate::games::{Level, Size, typing};
 
 /// Words that say nothing, as in `invite bob to a game of dots`.
 const FILLERS: &[&str] = &[
-    "a", "against", "at", "computer", "for", "game", "of", "on", "play", "please", "the", "to", "vs", "with",
+    "a", "against", "at", "computer", "first", "for", "game", "of", "on", "play", "please", "the", "to",
+    "vs", "with",
 ];
 
 pub(super) fn is_filler(word: &str) -> bool {
@@ -18,7 +19,7 @@ pub(super) fn option_for(spec: &CommandSpec, word: &str) -> Option<&'static str>
     let is_number = folded.parse::<f64>().is_ok();
     let name = match () {
         () if is_number => return None,
-        () if values::size(&folded).is_ok() => "--size",
+        () if Size::read(&folded).is_ok() => "--size",
         () if folded.parse::<Level>().is_ok() => "--level",
         () if folded != "none" && values::clock(&folded).is_ok() => "--clock",
         () => return None,

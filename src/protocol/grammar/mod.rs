@@ -40,6 +40,8 @@ const PHRASES: &[(&str, &str)] = &[
     ("offer draw", "offer-draw"),
     ("offer rematch", "rematch"),
     ("give up", "resign"),
+    ("yes please", "yes"),
+    ("no thanks", "no"),
     ("take back", "undo"),
     ("play again", "rematch"),
 ];
@@ -109,28 +111,47 @@ pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'
     })
 }
 
+/// A question mark may end what only asks, and never what acts.
 fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
+    let (as_typed, unasked) = (read_command(line), line.trim_end().trim_end_matches(['?', '？']));
+    let is_unread = matches!(
+        as_typed,
+        Err(_) | Ok(Some(Command::Table(TableCommand::Move(_)) | Command::Aimed(_, TableCommand::Move(_))))
+    );
+    if !is_unread || unasked.len() == line.trim_end().len() {
+        return as_typed;
+    }
+    match read_command(unasked)? {
+        Some(asks @ (Command::Query(_) | Command::Table(TableCommand::Board | TableCommand::Tell(_)))) => {
+            Ok(Some(asks))
+        }
+        _ => Err(bad("That is a question, so nothing was done. To do it, leave out the question mark.")),
+    }
+}
+
+fn read_command(line: &str) -> Result<Option<Command>, Refusal> {
     let line = line.trim();
     let line = line.strip_prefix('/').unwrap_or(line).trim_start();
     if line.is_empty() {
         return Ok(None);
     }
     let folded = typing::fold(line);
-    let phrase = || folded.trim_end_matches(['.', '!', '?']).split_whitespace().filter(|word| *word != "a");
+    let phrase =
+        || folded.trim_end_matches(['.', '!']).split([' ', ',']).filter(|word| !matches!(*word, "" | "a"));
     if let Some((_, command)) = PHRASES.iter().find(|(words, _)| words.split(' ').eq(phrase())) {
-        return parse_command(command);
+        return read_command(command);
     }
     let (name, rest) = command_name(line);
     let command = match find(&name) {
         Some(spec) if spec.name == "play" && is_bare_move(rest) && !names_a_game(rest) => {
-            return parse_command(&format!("move {rest}"));
+            return read_command(&format!("move {rest}"));
         }
         Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
         Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
         None if let Some(family) = family(&name) => help(family),
-        None if folded.trim_end_matches(['.', '!', '?']) == "draw" => Command::Short(Shorthand::Draw),
-        None if is_bare_move(line) && !names_a_game(line) => return parse_command(&format!("move {line}")),
-        None if is_bare_part(&folded) => return parse_command(&format!("tell {line}")),
+        None if folded.trim_end_matches(['.', '!']) == "draw" => Command::Short(Shorthand::Draw),
+        None if is_bare_move(line) && !names_a_game(line) => return read_command(&format!("move {line}")),
+        None if is_bare_part(&folded) => return read_command(&format!("tell {line}")),
         None => return Err(unknown(&name, rest)),
     };
     Ok(Some(command))
@@ -150,7 +171,7 @@ fn names_a_game(line: &str) -> bool {
 }
 
 fn is_bare_part(folded: &str) -> bool {
-    let first = first_word(folded).0.trim_end_matches(['.', '!', '?']);
+    let first = first_word(folded).0.trim_end_matches(['.', '!']);
     GameKind::ALL.iter().flat_map(|game| game.parts()).any(|(usage, _)| first_word(usage).0 == first)
 }
 
@@ -210,12 +231,13 @@ fn unknown(name: &str, rest: &str) -> Refusal {
     let words: Vec<_> = std::iter::once(name).chain(rest.split_whitespace()).take(4).collect();
     let names =
         COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin ")).map(|spec| spec.name);
+    let names = names.filter(|name| name.chars().next() == typed.chars().next());
     let near = nearest(&typed, names).filter(|(_, is_near)| *is_near).map(|(name, _)| name);
     let advice = if let Some((game, _)) = GameKind::named_by(&words) {
         format!("To start a match, type: play {}", game.id())
     } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
         format!("Did you mean {name}? Type help for the list.")
-    } else if typed.chars().all(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
+    } else if typed.chars().any(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
         "Commands and moves are in Latin letters, so check your keyboard layout. To chat, start with say."
             .to_owned()
     } else {

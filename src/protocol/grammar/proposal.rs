@@ -184,7 +184,7 @@ fn seat(game: GameKind, typed: &str, level: Level) -> Result<SeatWish, Refusal> 
 }
 
 fn size(game: GameKind, typed: &str) -> Result<Option<Size>, Refusal> {
-    values::size(typed).and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
+    Size::read(typed).and_then(|size| game.check_size(Some(size))).map_err(|fault| bad(clean::line(&fault)))
 }
 
 pub(super) fn length(typed: &str) -> Result<u8, Refusal> {

@@ -85,6 +85,10 @@ pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
         Ok(super::help(spec.name))
     } else if let Some(family) = family(&name) {
         Ok(super::help(family))
+    } else if name.eq_ignore_ascii_case("draw") {
+        Ok(super::help("offer-draw"))
+    } else if super::is_bare_part(&name.to_ascii_lowercase()) {
+        Ok(super::help("tell"))
     } else if name.eq_ignore_ascii_case(EVERY_COMMAND) {
         Ok(super::help(EVERY_COMMAND))
     } else {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::arguments::Arguments;
 use super::{bad, nearest, not_one_of};
-use crate::games::{GameKind, Level, Size, typing};
+use crate::games::{GameKind, Level, typing};
 use crate::protocol::{Clock, Coin, Command, ErrorCode, Feedback, MatchId, Name, Refusal, clean, words};
 
 const MOST_CLOCK_MINUTES: u32 = 1440;
@@ -75,19 +75,12 @@ where
     })
 }
 
-/// `4x5`, `4*5`, or `4` for a square.
-pub(super) fn size(typed: &str) -> Result<Size, String> {
-    let folded = typing::fold(typed).replace("by", "x").replace(['*', 'х'], "x");
-    let square = || format!("{folded}x{folded}").parse();
-    folded.parse().or_else(|_| square()).or_else(|_: String| typed.parse())
-}
-
 /// `5+3`, `0.5+0`, `10`, `5m`, `30s`, `2:30+2s`, or `none`.
 pub(super) fn clock(typed: &str) -> Result<Option<Clock>, Refusal> {
     if typed.eq_ignore_ascii_case("none") {
         return Ok(None);
     }
-    let folded = typing::fold(typed);
+    let folded = typing::fold(typed).replace(' ', "");
     let (start, increment) = folded.split_once(['+', '|']).unwrap_or((&folded, "0"));
     let increment = in_seconds(increment, 1.0).filter(|seconds| seconds.fract() == 0.0);
     let (Some(start), Some(increment)) = (in_seconds(start, 60.0), increment) else {
@@ -114,14 +107,18 @@ fn in_seconds(text: &str, unit: f64) -> Option<f64> {
         return Some(60.0 * whole(minutes)? + whole(seconds).filter(|it| *it < 60.0 && seconds.len() == 2)?);
     }
     let name = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let unit = match name {
-        "" => unit,
-        "s" | "sec" | "secs" | "seconds" => 1.0,
-        "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
-        "h" | "hour" | "hours" => 3600.0,
-        _ => return None,
-    };
+    let unit = if name.is_empty() { unit } else { time_unit(name)? };
     Some(text[..text.len() - name.len()].parse::<f64>().ok()? * unit)
+}
+
+/// In seconds.
+pub(super) fn time_unit(name: &str) -> Option<f64> {
+    match name {
+        "s" | "sec" | "secs" | "seconds" => Some(1.0),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),
+        "h" | "hour" | "hours" => Some(3600.0),
+        _ => None,
+    }
 }
 
 /// `NAME EMAIL MESSAGE`. A name of several words needs no quotes, since the email shows where it ends.

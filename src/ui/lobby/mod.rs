@@ -22,7 +22,8 @@ use super::prelude::*;
 use super::widgets::{ChatBox, Picked, Roster, Selection, Typed};
 use crate::games::GameKind;
 use crate::protocol::{
-    Among, Command, Event, ExploreFrom, LobbySnapshot, Paging, Query, Room, StudyCommand, WantedPuzzle,
+    Among, Command, Event, ExploreFrom, LobbySnapshot, MatchId, Paging, Query, Room, StudyCommand,
+    WantedPuzzle,
 };
 
 const MENU_ZONE: u8 = 0;
@@ -363,6 +364,14 @@ impl Page for Lobby {
 
     fn takes_every_key(&self) -> bool {
         self.focus == Panel::Chat
+    }
+
+    fn chosen_match(&self, world: &World) -> Option<MatchId> {
+        match AgendaItem::all(world).nth(self.matches.index).filter(|_| self.focus == Panel::Matches)? {
+            AgendaItem::Result(result) => Some(result.id),
+            AgendaItem::Match(own) => Some(own.id),
+            _ => None,
+        }
     }
 
     fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {

@@ -173,6 +173,7 @@ impl Shell {
             page: (self.top_id(), self.top_role()),
             keys: self.stack.last().map(|top| top.page.keys(&self.world, self.now)).unwrap_or_default(),
             invitation: self.world.agenda.invitations.first().cloned(),
+            chosen: self.stack.last().and_then(|top| top.page.chosen_match(&self.world)),
         }
     }
 

@@ -10,6 +10,8 @@ pub(super) struct TableChat {
     pub(super) focused: bool,
     /// Enter also gives the keys back to the board. It is settled when the chat is opened, so that no event changes it.
     pub(super) is_for_one_line: bool,
+    /// What has been typed since the chat closed itself, for as long as that could be a move or another line.
+    pub(super) undecided: Option<String>,
     /// The player has just been told that the line is a move, and may send it all the same.
     pub(super) is_warned: bool,
     /// The last line is somebody else's, and newer than the last move.
@@ -23,6 +25,7 @@ impl TableChat {
             log: ChatLog::default(),
             focused: false,
             is_for_one_line: false,
+            undecided: None,
             is_warned: false,
             is_fresh: false,
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
-use crate::games::Move;
+use crate::games::{Move, typing};
 use crate::protocol::{
     Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, TournamentFormat,
 };
@@ -179,6 +179,7 @@ impl TablePage {
                 }
             }
             _ if self.chat.focused => self.type_in_chat(input, cx),
+            _ if self.chat.undecided.is_some() => self.move_or_chat(input, cx),
             Input::Key(key) => self.press(key.folded(), cx),
             Input::Paste(_) | Input::Scroll { .. } => {}
         }
@@ -188,14 +189,54 @@ impl TablePage {
         let state = &self.state;
         self.chat.is_for_one_line =
             state.terms.clock.is_some() && state.is_seated() && state.outcome.is_none();
+        (self.chat.focused, self.chat.undecided) = (true, None);
+    }
+
+    /// Gives the board what begins a move, and opens the chat again for anything else.
+    fn move_or_chat(&mut self, input: &Input, cx: &mut Context) {
+        let mut typed = self.chat.undecided.take().unwrap_or_default();
+        match input {
+            Input::Key(Key::Char(character)) => {
+                typed.push(*character);
+                let (folded, legal) = (typing::fold(&typed), self.state.view.legal());
+                // A move of one letter is more likely the start of a word.
+                let begins = |play: String| play.starts_with(&folded) && play.contains(char::is_numeric);
+                if self.phase() == Phase::Playing && legal.iter().map(Move::to_string).any(begins) {
+                    self.chat.undecided = Some(typed);
+                    return folded
+                        .chars()
+                        .next_back()
+                        .into_iter()
+                        .for_each(|key| self.press(Key::Char(key), cx));
+                }
+            }
+            Input::Paste(text) => typed.push_str(text),
+            Input::Key(Key::Enter) if typed.is_empty() => return,
+            Input::Key(Key::Esc) => return self.cursor.typed.clear(),
+            Input::Key(key @ (Key::Enter | Key::Tab | Key::Up | Key::Down | Key::Left | Key::Right)) => {
+                return self.press(*key, cx);
+            }
+            _ => {
+                self.reopen_chat(typed, cx);
+                return self.type_in_chat(input, cx);
+            }
+        }
+        self.reopen_chat(typed, cx);
+    }
+
+    pub(super) fn reopen_chat(&mut self, typed: String, cx: &mut Context) {
+        self.cursor.typed.clear();
         self.chat.focused = true;
+        self.chat.input.input(&Input::Paste(typed), cx);
     }
 
     fn type_in_chat(&mut self, input: &Input, cx: &mut Context) {
-        let line = self.chat.input.line().trim();
+        let (line, game) = (self.chat.input.line().trim(), self.state.terms.game);
+        let is_in_play = self.state.is_seated() && self.state.outcome.is_none();
+        let mut words = line.split_whitespace().filter(|word| !matches!(*word, "to" | "-"));
         let is_move =
-            || self.state.view.legal().iter().any(|play| play.to_string().eq_ignore_ascii_case(line));
-        self.chat.is_warned = input.key() == Some(Key::Enter) && !self.chat.is_warned && is_move();
+            is_in_play && game.looks_like_move(line) && words.all(|word| game.looks_like_move(word));
+        self.chat.is_warned = input.key() == Some(Key::Enter) && !self.chat.is_warned && is_move;
         if self.chat.is_warned {
             self.complain("This is the chat. Esc for the board, Enter to say it.", cx.now);
         } else {
@@ -279,6 +320,7 @@ impl TablePage {
     /// Whether the move is legal is for the server to say.
     fn play(&mut self, play: Move, cx: &mut Context) {
         self.cursor.typed.clear();
+        self.chat.undecided = None;
         if self.state.is_your_turn() {
             cx.send(Command::Table(TableCommand::Move(play.to_string())));
         } else {

@@ -168,6 +168,9 @@ impl TablePage {
         }
         if ended {
             (self.held, self.thrown, self.dialog) = (None, None, None);
+            if let Some(typed) = self.chat.undecided.take() {
+                self.reopen_chat(typed, cx);
+            }
             // There is nothing to look at here, and the standings say how to end the pause that follows.
             let is_late = |it: &Outcome| {
                 it.winner != next.you && matches!(it.reason, Reason::Timeout | Reason::Abandoned)
@@ -229,6 +232,12 @@ impl Page for TablePage {
         match &self.dialog {
             Some(dialog) => dialog.keys(),
             None if self.chat.focused => self.chat.input.keys(),
+            None if self.chat.undecided.is_some() => {
+                let mut keys = self.board().keys().keys.to_vec();
+                keys.push(KeyHelp::new(Keys::Letters(""), "words", "chat"));
+                keys.push(*KeyHelp::new(Key::Esc.into(), "Esc", "board").essential());
+                keys
+            }
             None => self.keymap(world, now).into_help(),
         }
     }
@@ -263,7 +272,9 @@ impl Page for TablePage {
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
         self.chat.input.reply(command, reply);
         match (command, reply) {
-            (Command::Say(_), Ok(_)) => self.chat.focused &= !self.chat.is_for_one_line,
+            (Command::Say(_), Ok(_)) if self.chat.is_for_one_line && self.state.outcome.is_none() => {
+                (self.chat.focused, self.chat.undecided) = (false, Some(String::new()))
+            }
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
@@ -302,11 +313,11 @@ impl Page for TablePage {
     }
 
     fn has_text_field(&self) -> bool {
-        self.chat.focused && self.dialog.is_none()
+        (self.chat.focused || self.chat.undecided.is_some()) && self.dialog.is_none()
     }
 
     fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
-        self.chat.focused = false;
+        (self.chat.focused, self.chat.undecided) = (false, None);
         Some(std::mem::replace(&mut self.chat.input, ChatBox::new(world)))
     }
 

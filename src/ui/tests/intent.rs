@@ -183,7 +183,41 @@ fn a_move_typed_after_a_chat_line_is_not_posted() {
     rig.has_sent(&["say gl"]);
     rig.sees("This is the chat.");
     rig.press("\r");
+    rig.press("a4 - b4\r");
     rig.has_sent(&["say a4b4"]);
+}
+
+#[test]
+fn a_second_chat_line_in_a_timed_match_is_chat() {
+    for game in ["tictactoe", "dots", "three"] {
+        let mut rig = seated(&timed(game));
+        rig.press("\tgl\rhave fun\ra1 day\rпока\ry\r\r");
+        rig.has_sent(&["say gl", "say have fun", "say a1 day", "say пока", "say y"]);
+        rig.press(if game == "dots" { "\x1b[A\r" } else { "1" });
+        rig.has_sent(&[if game == "dots" { "b1b2" } else { "1" }]);
+    }
+}
+
+#[test]
+fn enter_does_not_open_a_match_that_has_slid_under_the_selection() {
+    let own = |id| OwnMatch {
+        id: MatchId::parse(id).unwrap(),
+        terms: Terms::standard(crate::games::GameKind::Dots),
+        opponents: vec![samples::name("bob")],
+        your_move: true,
+        deadline: None,
+        solo: false,
+    };
+    let agenda = |matches| Event::Agenda(Arc::new(Agenda { matches, ..Agenda::default() }));
+    let mut rig = Rig::new(80, 24);
+    rig.show(agenda(vec![own("aaaaaaaa")]));
+    rig.press("\t");
+    rig.show(agenda(vec![own("bbbbbbbb"), own("aaaaaaaa")]));
+    rig.press("\r");
+    rig.has_sent(&[]);
+    rig.wait(REACTION_TIME);
+    rig.press("\r");
+    rig.has_sent(&["resume bbbbbbbb"]);
 }
 
 #[test]

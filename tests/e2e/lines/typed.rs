@@ -36,7 +36,7 @@ async fn yes_answers_the_one_thing_that_waits() {
         bob.ok("y").await;
         ann.wait_until("the new table", |it| it["moves"] == json!([])).await;
         bob.wait_until("the new table", |it| it["moves"] == json!([])).await;
-        assert_eq!(bob.refused("accept draw").await, "no_offer");
+        assert_eq!(bob.refused("accept draw").await, "no_invitation");
         ann.ok("draw").await;
         bob.event("offer").await;
         bob.ok(answer).await;

@@ -60,7 +60,7 @@ fn declined_boxes_wait_for_a_move() {
         "Boxes: you 0 and bob 2; 6 left.",
         "Row 1: a1 is bob's; b1 is bob's; c1 needs d1d2; d1 needs d1d2.",
         "Row 2: a2 needs a2a3 and b2b3; b2 needs b2b3 and c2c3; c2 needs c2c3 and d2d3; d2 needs d2d3 and e2e3.",
-        "2 boxes are on offer. One can be closed with d1d2.",
+        "2 boxes are on offer. Start with d1d2.",
         "After that comes no safe edge, only a chain of 4.",
     ];
     assert_eq!(round.view(None).describe(&players(Some(0))), said);
