@@ -42,6 +42,7 @@ enum Row {
     Spectators,
     Replays,
     Arena,
+    Puzzles,
     Bytes,
     Far,
     Soak,

@@ -27,6 +27,7 @@ pub(crate) const FIRST_FRAME: &str = "quit";
 pub(crate) enum Cue {
     Output,
     Text(String),
+    Gone(&'static str),
     /// The move with this number, counted from 1, and this edge unless it is left open.
     Move(usize, Option<String>),
 }
@@ -40,6 +41,7 @@ impl Cue {
         match self {
             Self::Output => true,
             Self::Text(text) => screen.shows(text),
+            Self::Gone(text) => !screen.shows(text),
             // A screen that skips frames may have scrolled past it.
             Self::Move(wanted, edge) => screen.moves().any(|(number, shown)| {
                 number > *wanted || (number == *wanted && edge.as_deref().is_none_or(|edge| edge == shown))

@@ -7,6 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::MOVE_EVERY;
+use super::beside::compare;
 use crate::matches::{self, Pair};
 use crate::player::{Cue, Player};
 use crate::report::{Report, Target};
@@ -43,15 +44,14 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     let loaded = matches::play_all(&mut pairs, Schedule::new(MOVE_EVERY, length)).await;
     let seated = Waits::gather(playing).await?;
 
-    progress(format!("    quiet: {quiet}\n    loaded: {loaded}\n    first pairings: {seated}"));
+    compare(report, format!("{count} people beside an arena of {count}, p99"), &loaded, &quiet);
+    progress(format!("    first pairings: {seated}"));
     report.figure(
         format!("An arena of {count} is all seated"),
         seated.percentile(100),
         "ms",
         Target::Under(2000.0),
     );
-    let (work, target) = (format!("{count} people beside that arena, p99"), Target::RatioAtMost(2.0));
-    report.compare(work, (loaded.percentile(99), "ms"), (quiet.percentile(99), "quiet"), target);
     report.faults(
         "Moves lost in and beside the arena",
         quiet.lost + loaded.lost + seated.lost + server.panics()?,

@@ -16,7 +16,7 @@ use crate::{Options, crowd, progress, script};
 
 const AT_MOST_DOUBLES: Target = Target::RatioAtMost(2.0);
 
-fn compare(report: &mut Report, work: String, loaded: &Waits, quiet: &Waits) {
+pub(super) fn compare(report: &mut Report, work: String, loaded: &Waits, quiet: &Waits) {
     progress(format!("    quiet: {quiet}"));
     progress(format!("    loaded: {loaded}"));
     report.compare(work, (loaded.percentile(99), "ms"), (quiet.percentile(99), "quiet"), AT_MOST_DOUBLES);

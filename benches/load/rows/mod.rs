@@ -3,6 +3,7 @@
 mod arena;
 mod beside;
 mod link;
+mod puzzles;
 mod scale;
 
 use std::time::Duration;
@@ -30,6 +31,9 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
     }
     if options.wants(Row::Arena) {
         arena::measure(options, report).await?;
+    }
+    if options.wants(Row::Puzzles) {
+        puzzles::measure(options, report).await?;
     }
     if options.wants(Row::Bytes) {
         link::bytes(options, report).await?;
