@@ -78,6 +78,17 @@ impl World {
         self.lobby.people.iter().map(|person| &**person).filter(|person| person.player.id != self.player.id)
     }
 
+    /// Those of [`World::others`] whose name starts with `start`, in any case.
+    pub(crate) fn others_starting_with(&self, start: &str) -> impl Iterator<Item = &str> {
+        let start = start.to_lowercase();
+        // There may be ten thousand names for each frame, so the usual ones are not copied.
+        let starts = move |name: &&str| match name.is_ascii() {
+            true => name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(&start)),
+            false => name.to_lowercase().starts_with(&start),
+        };
+        self.others().map(|person| person.player.name.as_str()).filter(starts)
+    }
+
     /// The matches in which somebody waits for the player's move, in turn from the one after `here`.
     pub(crate) fn awaiting_move(&self, here: Option<MatchId>) -> Vec<&OwnMatch> {
         let is_awaited = |own: &&OwnMatch| own.your_move && !own.solo && Some(own.id) != here;

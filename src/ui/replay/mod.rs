@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::prelude::*;
-use crate::games::{GameKind, Review, Seat, Step, View};
+use crate::games::{GameKind, Review, Seat, Status, Step, View};
 use crate::protocol::{Command, Event, ExploreFrom, Query, Replay, Reviewed, StudyCommand};
 
 /// The zone of targets whose index is a number of moves to show.
@@ -27,6 +27,8 @@ pub(crate) struct ReplayPage {
     viewer: Seat,
     /// `None` only for a replay without rounds.
     views: Option<Views>,
+    /// How each round ended, for those before the furthest one shown. Finding out means playing it through.
+    results: Vec<Status>,
     shown: usize,
     moved: Option<Instant>,
     /// When playback takes its next step.
@@ -69,6 +71,7 @@ impl ReplayPage {
             round: 0,
             viewer,
             views: None,
+            results: Vec::new(),
             shown: 0,
             moved: None,
             playing: None,
@@ -87,6 +90,8 @@ impl ReplayPage {
         self.shows_verdict = false;
         let view_after = |moves| record.view_after(moves, Some(self.viewer));
         self.views = Some(Views { at_the_end: view_after(usize::MAX), shown: view_after(self.shown) });
+        let passed = self.replay.rounds[..round].iter().skip(self.results.len());
+        self.results.extend(passed.map(|record| record.view_after(usize::MAX, None).status()));
     }
 
     fn length(&self) -> usize {

@@ -114,3 +114,15 @@ fn a_comment_wraps_inside_its_own_panel() {
     assert!(rows.len() > 1 && rows.join(" ").contains("Better was 5, which"), "{text}");
     assert!(rows.join(" ").ends_with('.'), "{text}");
 }
+
+#[test]
+fn going_back_a_round_takes_its_win_off_the_score() {
+    let won = Match::new("tictactoe", 2).play("1 4 2 5 3").replay();
+    let mut summary = won.summary.clone();
+    summary.terms.to = 3;
+    let mut rig = open(Arc::new(Replay { summary, rounds: vec![won.rounds[0].clone(); 3].into() }));
+    rig.press("↓↓");
+    rig.shows("round 3").shows("●●○").press("k");
+    rig.shows("round 2").shows("●○○").hides("●●○").press("k");
+    rig.shows("round 1").hides("●");
+}

@@ -118,14 +118,12 @@ impl ReplayPage {
 
     /// The seats as they stood at the position on show.
     fn seats(&self, view: &View) -> Vec<SeatState> {
-        let earlier = self.replay.rounds.iter().take(self.round);
-        let mut results: Vec<_> = earlier.map(|round| round.view_after(usize::MAX, None).status()).collect();
-        results.push(view.status());
+        let results = || self.results.iter().copied().take(self.round).chain([view.status()]);
         let seats = self.replay.summary.seats.iter().enumerate().map(|(index, info)| SeatState {
             info: info.clone(),
             bot: false,
             rating: None,
-            score: results.iter().filter(|result| **result == Status::Won(Seat::new(index))).count() as u8,
+            score: results().filter(|result| *result == Status::Won(Seat::new(index))).count() as u8,
             tally: 0,
             time_left: None,
             present: true,

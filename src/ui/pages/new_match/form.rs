@@ -428,13 +428,13 @@ impl Form {
 
 /// Goes through the players who are here, starting with those whose names begin with what is typed.
 fn step_name(field: &mut Field, backwards: bool, world: &World) {
-    let typed = field.text().to_lowercase();
+    let typed = field.text().to_owned();
     let names = world.others().map(|person| person.player.name.as_str());
-    let next = match names.clone().position(|name| name == field.text()) {
+    let next = match names.clone().position(|name| name == typed) {
         Some(at) if !backwards => names.cycle().nth(at + 1),
         Some(0) => names.clone().next_back(),
         Some(at) => names.clone().nth(at - 1),
-        None => names.clone().find(|name| name.to_lowercase().starts_with(&typed)),
+        None => world.others_starting_with(&typed).next(),
     };
     if let Some(name) = next {
         field.set(name);

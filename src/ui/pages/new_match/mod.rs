@@ -112,10 +112,8 @@ impl NewMatch {
                 Who::HotSeat => "Take turns at this keyboard.",
             },
             Row::Name(index) if who(index) == Who::Player => {
-                let typed = self.form.opponents[index].name.text().to_lowercase();
-                let names = world.others().map(|person| person.player.name.as_str());
-                let names: Vec<_> =
-                    names.filter(|name| name.to_lowercase().starts_with(&typed)).take(8).collect();
+                let typed = self.form.opponents[index].name.text();
+                let names: Vec<_> = world.others_starting_with(typed).take(8).collect();
                 if !names.is_empty() {
                     return format!("Here: {}", names.join(", "));
                 }
