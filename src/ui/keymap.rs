@@ -5,6 +5,8 @@ use super::input::{Input, Key};
 pub(crate) const ARROWS: &[Key] = &[Key::Up, Key::Down, Key::Left, Key::Right];
 pub(crate) const UP_DOWN: &[Key] = &[Key::Up, Key::Down];
 pub(crate) const LEFT_RIGHT: &[Key] = &[Key::Left, Key::Right];
+pub(crate) const SCROLLING: &[Key] = &[Key::Up, Key::Down, Key::PageUp, Key::PageDown];
+pub(crate) const TABS: &[Key] = &[Key::Tab, Key::BackTab];
 pub(crate) const CHOOSE: &[Key] = &[Key::Enter, Key::Char(' ')];
 
 /// Letters are given in lower case, and match either.
@@ -16,6 +18,9 @@ pub(crate) enum Keys {
 }
 
 impl Keys {
+    /// For help that stands for no key of the page's own.
+    pub(crate) const NONE: Self = Self::Many(&[]);
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Key> {
         let (one, letters, many) = match self {
             Self::One(key) => (Some(key), "", &[][..]),
@@ -113,7 +118,6 @@ impl<A: Copy> Keymap<A> {
         Self { help: Vec::with_capacity(24), actions: Vec::with_capacity(24) }
     }
 
-    /// In a debug build, and so in every test, binding a key twice panics.
     pub(crate) fn add(
         &mut self,
         keys: impl Into<Keys>,
@@ -121,13 +125,22 @@ impl<A: Copy> Keymap<A> {
         cap: &'static str,
         label: &'static str,
     ) -> &mut KeyHelp {
-        let keys = keys.into();
+        self.bind(KeyHelp::new(keys.into(), cap, label), action)
+    }
+
+    /// In a debug build, and so in every test, binding a key twice panics.
+    pub(crate) fn bind(&mut self, help: KeyHelp, action: A) -> &mut KeyHelp {
+        let keys = help.keys;
         debug_assert!(
             keys.iter().all(|key| self.action_for(key).is_none()),
             "{keys:?} would mean two things"
         );
         self.actions.push(action);
-        self.help.push_mut(KeyHelp::new(keys, cap, label))
+        self.help.push_mut(help)
+    }
+
+    pub(crate) fn add_back(&mut self, action: A) -> &mut KeyHelp {
+        self.add(Key::Esc, action, "Esc", "back").essential()
     }
 
     /// More keys for an action, shown nowhere.

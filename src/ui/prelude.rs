@@ -8,10 +8,10 @@ pub(super) use ratatui::text::{Line, Span, Text};
 pub(super) use ratatui::widgets::{Block, Clear, Fill, Padding, Paragraph, StatefulWidget, Widget};
 
 pub(super) use super::input::{Control, Input, Key, Target};
-pub(super) use super::keymap::{ARROWS, CHOOSE, KeyHelp, Keymap, Keys, LEFT_RIGHT, UP_DOWN};
+pub(super) use super::keymap::{ARROWS, CHOOSE, KeyHelp, Keymap, Keys, LEFT_RIGHT, SCROLLING, TABS, UP_DOWN};
 pub(super) use super::look::{Hue, Look};
 pub(super) use super::page::{Context, Destination, Page, Question, Reply, Role};
 pub(super) use super::render::Ui;
-pub(super) use super::widgets::text::{Measure, ellipsize, wrapped};
+pub(super) use super::widgets::text::{Measure, ellipsize, wrapped, wrapped_rows};
 pub(super) use super::widgets::{Surround, panel};
 pub(super) use super::world::World;

@@ -12,7 +12,7 @@ use crate::protocol::{
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
     match answer {
-        Answer::Ok(message) => message.iter().for_each(|message| out.line(message)),
+        Answer::Ok(message) => out.lines(message),
         Answer::Opened { code, line, loopback } => {
             say!(out, "Your table is open, with the code {code}. Send a friend this line:\n{line}");
             if *loopback {

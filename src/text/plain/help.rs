@@ -64,6 +64,6 @@ fn games() -> String {
 pub(super) fn rules(out: &mut Speech, game: GameKind) {
     let rules = game.rules();
     say!(out, "{}: {}.", game.title(), game.tagline());
-    rules.paragraphs.iter().for_each(|paragraph| out.line(paragraph));
+    out.lines(rules.paragraphs);
     out.line(rules.history);
 }

@@ -35,6 +35,10 @@ impl Speech {
         let _ = writeln!(self.0, "{line}");
     }
 
+    fn lines(&mut self, lines: impl IntoIterator<Item: fmt::Display>) {
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
     pub(super) fn as_str(&self) -> &str {
         &self.0
     }

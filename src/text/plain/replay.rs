@@ -30,7 +30,7 @@ pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
         }
     }
     let end = record.view_after(usize::MAX, None);
-    end.describe(&cast).into_iter().for_each(|line| out.line(line));
+    out.lines(end.describe(&cast));
     say!(out, "{}.", end.ending(&cast).as_deref().unwrap_or("Play stopped here"));
     speech
 }

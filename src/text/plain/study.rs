@@ -1,7 +1,7 @@
 //! Puzzles, lessons and the analysis board.
 
 use super::Speech;
-use crate::games::{GameKind, PlayerNames, View};
+use crate::games::GameKind;
 use crate::learning::{Attempt, AttemptStatus, Exploration, Learner, Lesson};
 use crate::protocol::{Problem, ProblemSource, Study, StudyCause, command_after, level_after, words};
 
@@ -16,10 +16,6 @@ pub(super) fn study(out: &mut Speech, study: &Study, cause: StudyCause) {
     }
 }
 
-fn position(out: &mut Speech, view: &View, cast: &PlayerNames) {
-    view.describe(cast).into_iter().for_each(|line| out.line(line));
-}
-
 fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     let (attempt, variant) = (&problem.attempt, problem.attempt.round.variant());
     let (view, cast) = (attempt.view(), attempt.exercise.cast());
@@ -28,11 +24,11 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     let mark =
         variant.game.has_marks().then(|| format!(" You are {}.", cast.marks[attempt.exercise.you().index()]));
     say!(out, "{}{step}: {}{size}.{}", problem.title(), variant.game.title(), mark.unwrap_or_default());
-    position(out, &view, &cast);
+    out.lines(view.describe(&cast));
     if attempt.status != AttemptStatus::Solving {
         return ending(out, problem);
     }
-    problem.text().into_iter().for_each(|text| out.line(text));
+    out.lines(problem.text());
     say!(out, "{} {}", attempt.exercise.goal(), view.prompt());
     if cause == StudyCause::Opened && problem.step().is_none_or(|(number, _)| number == 1) {
         let chains = if view.tell("chains", &cast).is_some() { "chains, " } else { "" };
@@ -46,7 +42,7 @@ fn answer(out: &mut Speech, problem: &Problem) {
     view.ending(&attempt.exercise.cast()).into_iter().for_each(|ending| say!(out, "{ending}."));
     if attempt.status == AttemptStatus::Solving {
         out.line("Right so far.");
-        position(out, &view, &attempt.exercise.cast());
+        out.lines(view.describe(&attempt.exercise.cast()));
         out.line(view.prompt());
     } else {
         ending(out, problem);
@@ -67,7 +63,7 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
     let (mut round, cast) = (attempt.exercise.start.clone(), attempt.exercise.cast());
     for (index, (_, play)) in history.iter().enumerate().skip(round.moves().len()) {
         if round.advance(*play).is_ok() && index >= attempt.answered_from {
-            round.view(Some(you)).last_move(&cast).into_iter().for_each(|sentence| out.line(sentence));
+            out.lines(round.view(Some(you)).last_move(&cast));
         }
     }
 }
@@ -112,7 +108,7 @@ fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
             say!(out, "The analysis board: {}{size}. You move for both sides.", variant.game.title());
             out.line("Type undo to go back, hint for the moves that keep the result, versus to face a level, or leave.");
         }
-        StudyCause::Moved => view.last_move(&cast).into_iter().for_each(|sentence| out.line(sentence)),
+        StudyCause::Moved => out.lines(view.last_move(&cast)),
         StudyCause::Asked => {
             let Some((seat, level)) = board.opponent else { return turn(out, board) };
             say!(
@@ -129,7 +125,7 @@ fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
 fn turn(out: &mut Speech, board: &Exploration) {
     let (view, cast) = (board.view(), board.cast());
     if board.awaited_level().is_none() {
-        position(out, &view, &cast);
+        out.lines(view.describe(&cast));
         match view.status().turn() {
             Some(seat) => say!(out, "{} is to move. {}", cast.names[seat.index()], view.prompt()),
             None => say!(out, "{}.", view.ending(&cast).unwrap_or_default()),

@@ -88,7 +88,7 @@ impl Commentary {
         if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
             out.line("It ended before every side had moved, so it counts for nobody.");
         }
-        words::unpaid(terms, outcome).into_iter().for_each(|line| out.line(line));
+        out.lines(words::unpaid(terms, outcome));
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
                 Some(seat) if current.and_then(|current| current.you) != Some(change.seat) => {
@@ -172,11 +172,11 @@ impl MatchCommentary {
             say!(out, "Round {}. {}", state.round, rounds_won(state));
         }
         if cause != Cause::Retired {
-            state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
+            out.lines(state.view.last_move(&cast));
         }
         // The computer is about to change the position, and it is told then.
         if cause == Cause::Asked || !self.playing || !state.computer_to_move() {
-            state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+            out.lines(state.view.describe(&cast));
         }
         if let Some(ending) = state.view.ending(&cast) {
             say!(out, "{ending}.");
@@ -198,9 +198,9 @@ impl MatchCommentary {
 
     fn moved(&mut self, out: &mut Speech, state: &TableState) {
         let cast = state.cast();
-        state.view.last_move(&cast).into_iter().for_each(|line| out.line(line));
+        out.lines(state.view.last_move(&cast));
         if let Some(ending) = state.view.ending(&cast) {
-            state.view.describe(&cast).into_iter().for_each(|line| out.line(line));
+            out.lines(state.view.describe(&cast));
             say!(out, "{ending}.");
             if state.terms.to > 1 {
                 out.line(rounds_won(state));
@@ -216,7 +216,7 @@ impl MatchCommentary {
             // A turn at cards is two moves, and the position was told before the first.
             out.line(state.view.prompt());
         } else {
-            state.view.before_turn(&cast).into_iter().for_each(|line| out.line(line));
+            out.lines(state.view.before_turn(&cast));
             clocks(out, state);
             self.turn(out, state, false, again);
         }
@@ -268,7 +268,8 @@ pub(super) fn elsewhere(out: &mut Speech, state: &TableState, cause: Cause) {
     }
     say!(out, "Match {}. {}", state.id, line_up(state));
     let cast = state.cast();
-    state.view.last_move(&cast).into_iter().chain(state.view.describe(&cast)).for_each(|line| out.line(line));
+    out.lines(state.view.last_move(&cast));
+    out.lines(state.view.describe(&cast));
     clocks(out, state);
     match state.turn() {
         Some(_) if state.is_your_turn() => {
@@ -363,5 +364,5 @@ fn spectators(out: &mut Speech, state: &TableState) {
 }
 
 fn clocks(out: &mut Speech, state: &TableState) {
-    details::clocks(state, Instant::now()).into_iter().for_each(|line| out.line(line));
+    out.lines(details::clocks(state, Instant::now()));
 }

@@ -108,7 +108,7 @@ fn opening(game: GameKind, size: Option<games::Size>) -> Option<Round> {
     Round::new(Variant { game, size, seats: *game.seats().start() }, Seat::FIRST).ok()
 }
 
-fn fits_in(size: Size, room: Size) -> bool {
+pub(crate) fn fits_in(size: Size, room: Size) -> bool {
     size.width <= room.width && size.height <= room.height
 }
 

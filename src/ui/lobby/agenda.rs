@@ -14,7 +14,6 @@ use crate::protocol::{
 use crate::ui::boards;
 use crate::ui::pages::summary;
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Button, Buttons, Listing, Selection};
 
 pub(super) struct InvitationPanel {
@@ -30,7 +29,7 @@ impl InvitationPanel {
     }
 
     pub(super) fn rows(width: u16, world: &World) -> Rows {
-        let needed = |invitation| Rows::exactly(rows(&Self::text(invitation, world.look), width) + 3);
+        let needed = |invitation| Rows::exactly(wrapped_rows(&Self::text(invitation, world.look), width) + 3);
         world.agenda.invitations.first().map_or(Rows::NONE, needed)
     }
 }

@@ -6,7 +6,6 @@ use super::view::BorderKeys;
 use crate::games::GameKind;
 use crate::protocol::{Challenge, Command, Name, Person, Rating, Seek, Stakes, Terms, words};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
@@ -104,8 +103,11 @@ impl Challenges {
     }
 
     pub(super) fn rows(&self, width: u16, world: &World) -> Rows {
-        let heights: Vec<_> =
-            self.listed.iter().map(|(digit, entry)| rows(&entry.text(*digit, world), width)).collect();
+        let heights: Vec<_> = self
+            .listed
+            .iter()
+            .map(|(digit, entry)| wrapped_rows(&entry.text(*digit, world), width))
+            .collect();
         let first = |count| heights.iter().take(count).sum::<u16>() + 2;
         if heights.is_empty() {
             Rows::NONE
@@ -128,7 +130,7 @@ impl StatefulWidget for &mut Challenges {
         };
         for (digit, entry) in &self.listed {
             let text = entry.text(*digit, &world);
-            let needed = rows(&text, rest.width);
+            let needed = wrapped_rows(&text, rest.width);
             if needed > rest.height {
                 if has_border {
                     BorderKeys(&[("O", "for more", button('o').into())]).render(area, buf, ui);

@@ -22,7 +22,7 @@ impl ChatPanel<'_> {
             Shape::Phone => Rows::between(1, lines + 2),
             Shape::Usual | Shape::Large | Shape::Wall => {
                 // A lone line may wrap, and its start must not be lost.
-                Rows { least: 3, wanted: if lines == 1 { 4 } else { lines.min(4) + 2 }, roomy: 0 }
+                Rows::between(3, if lines == 1 { 4 } else { lines.min(4) + 2 })
             }
         }
     }

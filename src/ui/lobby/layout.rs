@@ -54,7 +54,7 @@ impl Rows {
     }
 
     /// For a panel that only fills room which no other wants.
-    pub(super) fn if_spare(rows: u16) -> Self {
+    pub(super) const fn if_spare(rows: u16) -> Self {
         Self { roomy: rows, ..Self::NONE }
     }
 }

@@ -5,7 +5,8 @@ use ratatui::layout::Size;
 use super::layout::{Rows, Shape};
 use super::view::BorderKeys;
 use super::{FEATURED_ZONE, LIVE_ZONE, RECENT_ZONE, button};
-use crate::protocol::words;
+use crate::games::GameKind;
+use crate::protocol::{LiveMatch, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::seats::Onlooker;
@@ -18,9 +19,16 @@ fn list_rows(count: usize) -> Rows {
     if count == 0 { Rows::NONE } else { Rows::if_spare(count.min(LISTED) as u16 + 2) }
 }
 
-/// Who played, and where there is room, what.
-fn list_widths(area: Rect) -> [Constraint; 2] {
-    [Min(0), Length(if area.width >= 36 { 15 } else { 0 })]
+/// For each match: who plays, and where there is room, what.
+fn render_list(matches: &[(String, GameKind)], zone: u8, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+    let (look, widths) = (ui.look, [Min(0), Length(if area.width >= 36 { 15 } else { 0 })]);
+    let row = |index: usize| {
+        let (players, game) = &matches[index];
+        [players.as_str().into(), Line::styled(game.title(), look.muted)]
+    };
+    Listing::new(&mut Selection::new(zone), matches.len(), widths, row)
+        .without_pointer()
+        .render(area, buf, ui);
 }
 
 /// The board of the best match in play.
@@ -62,14 +70,12 @@ impl StatefulWidget for LivePanel {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, world) = (ui.look, ui.world());
-        let (inner, live) = (panel("In play", false, look).surround(area, buf), &world.lobby.live);
-        let row = |index: usize| {
-            let names: Vec<_> = live[index].players.iter().map(|(name, _)| name.as_str()).collect();
-            [names.join(" vs ").into(), Line::styled(live[index].terms.game.title(), look.muted)]
+        let row = |live: &LiveMatch| {
+            let names: Vec<_> = live.players.iter().map(|(name, _)| name.as_str()).collect();
+            (names.join(" vs "), live.terms.game)
         };
-        Listing::new(&mut Selection::new(LIVE_ZONE), live.len().min(LISTED), list_widths(inner), row)
-            .without_pointer()
-            .render(inner, buf, ui);
+        let matches: Vec<_> = world.lobby.live.iter().take(LISTED).map(row).collect();
+        render_list(&matches, LIVE_ZONE, panel("In play", false, look).surround(area, buf), buf, ui);
         BorderKeys(&[("W", "to watch", button('w').into())]).render(area, buf, ui);
     }
 }
@@ -87,13 +93,8 @@ impl StatefulWidget for RecentPanel {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, world) = (ui.look, ui.world());
-        let (inner, recent) = (panel("Recent results", false, look).surround(area, buf), &world.lobby.recent);
-        let row = |index: usize| {
-            let result = &recent[index];
-            [words::result(result).into(), Line::styled(result.terms.game.title(), look.muted)]
-        };
-        Listing::new(&mut Selection::new(RECENT_ZONE), recent.len().min(LISTED), list_widths(inner), row)
-            .without_pointer()
-            .render(inner, buf, ui);
+        let recent = world.lobby.recent.iter().take(LISTED);
+        let matches: Vec<_> = recent.map(|result| (words::result(result), result.terms.game)).collect();
+        render_list(&matches, RECENT_ZONE, panel("Recent results", false, look).surround(area, buf), buf, ui);
     }
 }

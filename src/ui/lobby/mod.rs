@@ -148,7 +148,7 @@ impl Lobby {
         keys.add('b', Action::Friend, "B", "friend").about("Bring a friend").not_in_footer();
         keys.add('f', Action::Feedback, "F", "feedback").about("Feedback to the host").not_in_footer();
         keys.add('!', Action::Report, "!", "report").about("Report a player").not_in_footer();
-        keys.add(&[Key::Tab, Key::BackTab][..], Action::NextPanel, "Tab", "Next panel").not_in_footer();
+        keys.add(TABS, Action::NextPanel, "Tab", "Next panel").not_in_footer();
         keys.add('q', Action::Quit, "Q", "quit").about("Quit").essential();
         keys.alias(Selection::KEYS, Action::Step);
         keys.alias(Key::Esc, Action::Back);
@@ -256,7 +256,7 @@ impl Lobby {
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
         let (game, page) = (self.chosen_game(), Paging::default());
-        let inviter = cx.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
+        let inviter = cx.world.inviter().cloned();
         match action {
             Action::Step => {
                 self.step(self.focus, &Input::Key(key), cx);
@@ -276,7 +276,7 @@ impl Lobby {
             Action::Invite => cx.open(Destination::Players(game)),
             Action::Join => cx.open(Destination::Prompt(Question::JoinCode)),
             Action::Watch => cx.send(Query::Live(page).into()),
-            Action::Levels => cx.send(Query::Levels(self.chosen_game()).into()),
+            Action::Levels => cx.send(Query::Levels(game).into()),
             Action::Leaders => cx.send(Query::Top { game, among: Among::People, page }.into()),
             Action::Lessons => cx.send(Query::Lessons(None).into()),
             Action::Daily => cx.send(StudyCommand::Puzzle(WantedPuzzle::Daily).into()),

@@ -11,7 +11,6 @@ use crate::protocol::{Player, Query, StudyCommand, WantedPuzzle};
 use crate::ui::boards::Illustration;
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 pub(super) struct MenuItem {
     title: &'static str,
@@ -132,7 +131,7 @@ impl StatefulWidget for PlayPanel {
 pub(super) struct HowToPlayPanel(pub(super) GameKind);
 
 impl HowToPlayPanel {
-    pub(super) const ROWS: Rows = Rows { least: 0, wanted: 0, roomy: 8 };
+    pub(super) const ROWS: Rows = Rows::if_spare(8);
 }
 
 impl StatefulWidget for HowToPlayPanel {
@@ -146,7 +145,7 @@ impl StatefulWidget for HowToPlayPanel {
             rules.paragraphs.iter().map(|text| (*text, look.muted)).chain([(rules.history, look.faint)]);
         let (mut text, mut used) = (Text::default(), 0);
         for (paragraph, style) in paragraphs {
-            let needed = rows(&wrapped(paragraph), inner.width);
+            let needed = wrapped_rows(&wrapped(paragraph), inner.width);
             if used > 0 && used + needed > inner.height {
                 break;
             }

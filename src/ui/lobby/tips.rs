@@ -4,7 +4,6 @@ use super::button;
 use super::layout::Rows;
 use super::view::BorderKeys;
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 struct Tip {
     text: Paragraph<'static>,
@@ -60,8 +59,10 @@ impl TipsPanel {
     const MOST_ROWS: u16 = 10;
 
     pub(super) fn rows(width: u16, world: &World) -> Rows {
-        let heights: Vec<_> =
-            tips(width, world).iter().map(|tip| rows(&tip.text, width).min(Self::MOST_ROWS)).collect();
+        let heights: Vec<_> = tips(width, world)
+            .iter()
+            .map(|tip| wrapped_rows(&tip.text, width).min(Self::MOST_ROWS))
+            .collect();
         let all = heights.iter().sum::<u16>();
         heights
             .first()
@@ -75,7 +76,7 @@ impl StatefulWidget for TipsPanel {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let mut rest = panel("Welcome", false, ui.look).surround(area, buf);
         for (index, tip) in tips(rest.width, &ui.world()).into_iter().enumerate() {
-            let needed = rows(&tip.text, rest.width);
+            let needed = wrapped_rows(&tip.text, rest.width);
             match tip.key {
                 Some(_) if needed > rest.height && index > 0 => continue,
                 None if needed > rest.height => {

@@ -57,6 +57,11 @@ impl Look {
         }
     }
 
+    /// After a sentence about something that is still going on.
+    pub(crate) fn trailing_dots(&self) -> &'static str {
+        self.pick("…", "...")
+    }
+
     /// For a glyph that only one screen needs.
     pub(crate) fn pick<T>(&self, unicode: T, ascii: T) -> T {
         if self.ascii { ascii } else { unicode }

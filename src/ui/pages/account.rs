@@ -5,8 +5,7 @@ use std::time::Instant;
 use super::frame::{self, PageFrame};
 use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
-use crate::ui::widgets::{Listing, Picked, Selection};
+use crate::ui::widgets::{Listing, Selection};
 
 const FOR_GUESTS: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
                           matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again. \
@@ -137,7 +136,8 @@ impl StatefulWidget for &mut Account {
         let mut text = Text::from(Line::styled(about, look.muted));
         text.extend(["", FOR_GUESTS].into_iter().filter(|_| world.player.id.is_guest()));
         let text = wrapped(text);
-        let room = inner.height.saturating_sub(rows(&text, inner.width.saturating_sub(2)).max(2) + 1).max(1);
+        let room =
+            inner.height.saturating_sub(wrapped_rows(&text, inner.width.saturating_sub(2)).max(2) + 1).max(1);
         let height = entries.len().min(room.into()) as u16;
         let [list, below] = Layout::vertical([Length(height), Min(0)]).spacing(1).areas(inner);
         let row = |index: usize| {
@@ -156,13 +156,9 @@ impl Page for Account {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.selection.input(&input, self.rows(cx.world).len()) == Some(Picked::Clicked);
-        let action = if clicked {
-            Some(Action::Choose)
-        } else {
-            self.keymap(cx.world).find(&input).map(|(action, _)| action)
-        };
-        match (action, self.rows(cx.world).get(self.selection.index)) {
+        let length = self.rows(cx.world).len();
+        let found = frame::list_input(&self.keymap(cx.world), &mut self.selection, length, &input);
+        match (found.map(|(action, _)| action), self.rows(cx.world).get(self.selection.index)) {
             (Some(Action::Choose), Some(row)) => row.choose(cx),
             (Some(Action::Back), _) => cx.close(),
             _ => {}

@@ -5,7 +5,6 @@ use std::time::Instant;
 use super::frame::PageFrame;
 use crate::protocol::{Answer, Command, Feedback, FeedbackField};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Dialog, Field};
 
 const FIELDS: [(FeedbackField, &str); 3] =
@@ -50,7 +49,7 @@ impl FeedbackForm {
         keys.add(Key::Enter, Action::Enter, "Enter", if self.enter_sends() { "send" } else { "next" })
             .essential();
         keys.add(&[Key::Tab, Key::BackTab, Key::Up, Key::Down][..], Action::Step, "Tab", "next field");
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add_back(Action::Back);
         keys
     }
 
@@ -83,7 +82,7 @@ impl StatefulWidget for &mut FeedbackForm {
                 wrapped(fault.or(field.is_full().then_some("That is as much as fits.")).unwrap_or_default());
             let height =
                 if index == MESSAGE { rest.height.saturating_sub(2).clamp(1, MESSAGE_ROWS) } else { 1 };
-            let fault_rows = rows(&fault, rest.width.saturating_sub(LABEL_COLUMNS));
+            let fault_rows = wrapped_rows(&fault, rest.width.saturating_sub(LABEL_COLUMNS));
             let [row, below, after] =
                 Layout::vertical([Length(height), Length(fault_rows), Min(0)]).areas(rest);
             let columns = Layout::horizontal([Length(LABEL_COLUMNS), Min(0)]);

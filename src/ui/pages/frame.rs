@@ -1,14 +1,17 @@
-//! What full pages have in common: their frame, their way back, and their paging.
+//! What full pages have in common: their frame, their way back, and the keys of their lists.
 
+use crate::games::GameKind;
 use crate::protocol::{Paged, Paging};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Centered, Selection};
+use crate::ui::widgets::{Centered, Picked, Selection, TabBar};
 
 const WIDEST: u16 = 100;
 const SHORTEST: u16 = 23;
 const TALLEST: u16 = 44;
 /// Below this a border costs more than it gives.
 const NARROW: u16 = 60;
+/// From this many columns inside the frame, a page shows all that it has.
+pub(super) const ROOMY: u16 = 70;
 
 /// A page's heading and border. The top row holds nothing that a toast may not cover.
 pub(super) struct PageFrame<'a> {
@@ -57,8 +60,21 @@ pub(super) fn list_keys<A: Copy>(keys: &mut Keymap<A>, step: A) {
     keys.alias("jk", step);
 }
 
+/// Moves the selection in a list of `length` rows, and returns what `input` asks for. A click on a row is Enter.
+pub(super) fn list_input<A: Copy>(
+    keys: &Keymap<A>,
+    selection: &mut Selection,
+    length: usize,
+    input: &Input,
+) -> Option<(A, Key)> {
+    match selection.input(input, length) {
+        Some(Picked::Clicked) => keys.find(&Input::Key(Key::Enter)),
+        _ => keys.find(input),
+    }
+}
+
 pub(super) fn back_keys<A: Copy>(keys: &mut Keymap<A>, back: A) {
-    keys.add(Key::Esc, back, "Esc", "back").about("Back").essential();
+    keys.add_back(back).about("Back");
     keys.alias('q', back);
 }
 
@@ -76,4 +92,10 @@ pub(super) fn paging_keys<A: Copy, T>(keys: &mut Keymap<A>, list: &Paged<T>, tur
 /// A sentence for the middle of a list that has no rows.
 pub(super) fn placeholder(text: &str, area: Rect, buf: &mut Buffer, look: Look) {
     Centered(Text::styled(text, look.muted)).render(area.centered_horizontally(Length(56)), buf);
+}
+
+/// A tab for each game, in the order of [`GameKind::ALL`].
+pub(super) fn game_tabs(chosen: GameKind, zone: u8) -> TabBar {
+    let chosen = GameKind::ALL.iter().position(|game| *game == chosen).unwrap_or(0);
+    TabBar::new(GameKind::ALL.map(GameKind::title), chosen, zone)
 }

@@ -14,13 +14,13 @@ fn key_sections(keys: &[KeyHelp]) -> impl Iterator<Item = Section> {
 
 fn everywhere() -> Vec<Section> {
     let key = |keys, cap, about| Section::Key(KeyHelp::new(keys, cap, about));
-    let unclickable = Keys::Letters("");
+
     vec![
         Section::Heading("Everywhere".to_owned()),
         key('/'.into(), "/", "Type a command"),
-        key(unclickable, "Ctrl-G", "Go to your move"),
-        key(unclickable, "Ctrl-L", "Redraw"),
-        key(unclickable, "Ctrl-C", "Quit"),
+        key(Keys::NONE, "Ctrl-G", "Go to your move"),
+        key(Keys::NONE, "Ctrl-L", "Redraw"),
+        key(Keys::NONE, "Ctrl-C", "Quit"),
     ]
 }
 

@@ -8,7 +8,7 @@ use super::frame::{self, PageFrame};
 use super::summary;
 use crate::protocol::{Answer, Command, MatchSummary, Name, Paged, Paging, Query, words};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Picked, Selection};
+use crate::ui::widgets::{Listing, Selection};
 
 pub(super) struct History {
     name: Name,
@@ -93,7 +93,7 @@ impl StatefulWidget for &mut History {
         let [list, below] = Layout::vertical([Min(0), Length(2)]).spacing(1).areas(inner);
         Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))
             .render(below, buf);
-        let roomy = inner.width >= 70;
+        let roomy = inner.width >= frame::ROOMY;
         let widths = if roomy {
             [Length(10), Min(0), Length(19), Length(14)]
         } else {
@@ -110,10 +110,8 @@ impl Page for History {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.selection.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
-        let action =
-            if clicked { Some(Action::Replay) } else { self.keymap().find(&input).map(|(action, _)| action) };
-        match (action, self.chosen().map(|chosen| chosen.id)) {
+        let found = frame::list_input(&self.keymap(), &mut self.selection, self.matches.items.len(), &input);
+        match (found.map(|(action, _)| action), self.chosen().map(|chosen| chosen.id)) {
             (Some(Action::Replay), Some(id)) => cx.send(Query::Replay(id).into()),
             (Some(Action::Review), id) => cx.send(Query::Review { id, round: None }.into()),
             (Some(Action::Turn(page)), _) => {

@@ -6,28 +6,28 @@ use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Picked, Selection, TabBar, neighbour};
+use crate::ui::widgets::{Listing, Selection, TabBar, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
-const BOARDS_ZONE: u8 = 2;
+const RANKINGS_ZONE: u8 = 2;
 
 pub(super) struct Leaderboard {
     game: GameKind,
-    board: Board,
+    ranking: Ranking,
     rows: Paged<Leader>,
-    /// The player's own row, kept in view under the board.
+    /// The player's own row, kept in view under the ranking.
     own: Option<Leader>,
     selection: Selection,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Board {
+enum Ranking {
     Rating(Among),
     Level,
 }
 
-impl Board {
+impl Ranking {
     fn title(self) -> &'static str {
         match self {
             Self::Rating(Among::Everybody) => "everybody",
@@ -43,7 +43,7 @@ enum Action {
     Step,
     Profile,
     OtherGame,
-    OtherBoard,
+    OtherRanking,
     Turn(Paging),
     Back,
 }
@@ -51,24 +51,24 @@ enum Action {
 impl Leaderboard {
     pub(super) fn by_rating(leaders: &Leaders) -> Self {
         let Leaders { game, among, rows, you } = leaders.clone();
-        Self { game, board: Board::Rating(among), rows, own: you, selection: Selection::new(ROWS_ZONE) }
+        Self { game, ranking: Ranking::Rating(among), rows, own: you, selection: Selection::new(ROWS_ZONE) }
     }
 
     pub(super) fn by_level(leaders: &Leaders) -> Self {
-        Self { board: Board::Level, ..Self::by_rating(leaders) }
+        Self { ranking: Ranking::Level, ..Self::by_rating(leaders) }
     }
 
-    /// People and bots share a board only if `top` was typed.
-    fn boards(&self) -> [Board; 3] {
+    /// People and bots share a ranking only if `top` was typed.
+    fn rankings(&self) -> [Ranking; 3] {
         let first =
-            if self.board == Board::Rating(Among::Everybody) { Among::Everybody } else { Among::People };
-        [Board::Rating(first), Board::Level, Board::Rating(Among::Bots)]
+            if self.ranking == Ranking::Rating(Among::Everybody) { Among::Everybody } else { Among::People };
+        [Ranking::Rating(first), Ranking::Level, Ranking::Rating(Among::Bots)]
     }
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        let other = neighbour(&self.boards(), &self.board, false).title();
-        keys.add(&[Key::Tab, Key::BackTab][..], Action::OtherBoard, "Tab", other);
+        let other = neighbour(&self.rankings(), &self.ranking, false).title();
+        keys.add(TABS, Action::OtherRanking, "Tab", other);
         keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game");
         keys.alias("hl", Action::OtherGame);
         if !self.rows.items.is_empty() {
@@ -82,23 +82,23 @@ impl Leaderboard {
 
     /// Renders them at the top of `area`, and returns the rest.
     fn render_tabs(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
-        let chosen = GameKind::ALL.iter().position(|game| *game == self.game).unwrap_or(0);
-        let games = TabBar::new(GameKind::ALL.map(GameKind::title), chosen, Target::new(GAMES_ZONE, 0));
-        let chosen = self.boards().iter().position(|board| *board == self.board).unwrap_or(0);
-        let boards = TabBar::new(self.boards().map(Board::title), chosen, Target::new(BOARDS_ZONE, 0));
-        let (game_rows, is_beside) = (games.height(area.width), games.width() + boards.width() <= area.width);
+        let games = frame::game_tabs(self.game, GAMES_ZONE);
+        let chosen = self.rankings().iter().position(|ranking| *ranking == self.ranking).unwrap_or(0);
+        let rankings = TabBar::new(self.rankings().map(Ranking::title), chosen, RANKINGS_ZONE);
+        let (game_rows, is_beside) =
+            (games.height(area.width), games.width() + rankings.width() <= area.width);
         let [top, below, rest] = Layout::vertical([Length(game_rows), Length(1), Min(0)]).areas(area);
-        let [_, beside] = Layout::horizontal([Min(0), Length(boards.width())]).areas(top);
+        let [_, beside] = Layout::horizontal([Min(0), Length(rankings.width())]).areas(top);
         games.render(top, buf, ui);
-        boards.render(if is_beside { beside } else { below }, buf, ui);
+        rankings.render(if is_beside { beside } else { below }, buf, ui);
         rest
     }
 }
 
-fn ask(game: GameKind, board: Board, page: Paging, cx: &mut Context) {
-    cx.send(Command::Query(match board {
-        Board::Rating(among) => Query::Top { game, among, page },
-        Board::Level => Query::TopAgainstComputer { game, page },
+fn ask(game: GameKind, ranking: Ranking, page: Paging, cx: &mut Context) {
+    cx.send(Command::Query(match ranking {
+        Ranking::Rating(among) => Query::Top { game, among, page },
+        Ranking::Level => Query::TopAgainstComputer { game, page },
     }));
 }
 
@@ -134,12 +134,12 @@ impl StatefulWidget for &mut Leaderboard {
         let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
-            let text = match self.board {
-                Board::Level => {
+            let text = match self.ranking {
+                Ranking::Level => {
                     "Nobody has beaten the computer yet. Wins with help, and guests' wins, are not ranked."
                 }
-                Board::Rating(Among::Bots) => "No bot has played a rated match yet.",
-                Board::Rating(_) => {
+                Ranking::Rating(Among::Bots) => "No bot has played a rated match yet.",
+                Ranking::Rating(_) => {
                     "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
                 }
             };
@@ -149,7 +149,7 @@ impl StatefulWidget for &mut Leaderboard {
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
         let (rank, count) =
             (ranks.max().unwrap_or(1).to_string().columns() + 1, Length(if roomy { 7 } else { 3 }));
-        let (strength, columns) = match (self.board == Board::Level, roomy) {
+        let (strength, columns) = match (self.ranking == Ranking::Level, roomy) {
             (true, true) => ("Beat level", 10),
             (true, false) => ("Level", 6),
             (false, _) => ("Rating", 6),
@@ -176,30 +176,29 @@ impl Page for Leaderboard {
     fn input(&mut self, input: Input, cx: &mut Context) {
         if let Input::Click(target) = input {
             if let Some(game) = target.index_in(GAMES_ZONE).and_then(|index| GameKind::ALL.get(index)) {
-                ask(*game, self.board, Paging::default(), cx);
-            } else if let Some(board) =
-                target.index_in(BOARDS_ZONE).and_then(|it| self.boards().get(it).copied())
+                ask(*game, self.ranking, Paging::default(), cx);
+            } else if let Some(ranking) =
+                target.index_in(RANKINGS_ZONE).and_then(|it| self.rankings().get(it).copied())
             {
-                ask(self.game, board, Paging::default(), cx);
+                ask(self.game, ranking, Paging::default(), cx);
             }
         }
-        let clicked = self.selection.input(&input, self.rows.items.len()) == Some(Picked::Clicked);
-        match if clicked { Some((Action::Profile, Key::Enter)) } else { self.keymap().find(&input) } {
+        match frame::list_input(&self.keymap(), &mut self.selection, self.rows.items.len(), &input) {
             Some((Action::Profile, _)) => {
                 let name = self.rows.items.get(self.selection.index).map(|leader| leader.name.clone());
                 cx.send(Query::Profile(name).into());
             }
             Some((Action::OtherGame, key)) => {
                 let game = neighbour(&GameKind::ALL, &self.game, key.is_backwards());
-                ask(game, self.board, Paging::default(), cx);
+                ask(game, self.ranking, Paging::default(), cx);
             }
-            Some((Action::OtherBoard, key)) => ask(
+            Some((Action::OtherRanking, key)) => ask(
                 self.game,
-                neighbour(&self.boards(), &self.board, key.is_backwards()),
+                neighbour(&self.rankings(), &self.ranking, key.is_backwards()),
                 Paging::default(),
                 cx,
             ),
-            Some((Action::Turn(page), _)) => ask(self.game, self.board, page, cx),
+            Some((Action::Turn(page), _)) => ask(self.game, self.ranking, page, cx),
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Step, _)) | None => {}
         }

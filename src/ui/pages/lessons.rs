@@ -7,7 +7,7 @@ use crate::games::GameKind;
 use crate::learning::Lesson;
 use crate::protocol::{Event, StudyCommand, level_after};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Picked, Selection};
+use crate::ui::widgets::{Listing, Selection};
 
 pub(super) struct Lessons {
     lessons: Vec<&'static Lesson>,
@@ -58,7 +58,7 @@ impl StatefulWidget for &mut Lessons {
                 Line::styled(level_after(lesson), look.muted),
             ]
         };
-        let if_roomy = |columns| Length(if inner.width >= 70 { columns } else { 0 });
+        let if_roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
         Listing::new(
             &mut self.selection,
             lessons.len(),
@@ -76,13 +76,12 @@ impl Page for Lessons {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.selection.input(&input, self.lessons.len()) == Some(Picked::Clicked);
-        match if clicked { Some(Action::Start) } else { Self::keymap().find(&input).map(|found| found.0) } {
-            Some(Action::Start) => {
+        match frame::list_input(&Self::keymap(), &mut self.selection, self.lessons.len(), &input) {
+            Some((Action::Start, _)) => {
                 cx.send(StudyCommand::Lesson(self.lessons.get(self.selection.index).copied()).into())
             }
-            Some(Action::Back) => cx.close(),
-            Some(Action::Step) | None => {}
+            Some((Action::Back, _)) => cx.close(),
+            Some((Action::Step, _)) | None => {}
         }
     }
 

@@ -6,8 +6,7 @@ use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{Answer, Command, Ladder, LadderRow, LevelRecord, Query};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
-use crate::ui::widgets::{Listing, Picked, Selection, TabBar, neighbour};
+use crate::ui::widgets::{Listing, Selection, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
@@ -34,7 +33,7 @@ impl Levels {
         Self { game, rows: ladder.rows().collect(), selection }
     }
 
-    fn keymap(&self) -> Keymap<Action> {
+    fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(CHOOSE, Action::Play, "Enter", "play").about("Play this level").essential();
         keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game");
@@ -69,10 +68,9 @@ impl StatefulWidget for &mut Levels {
         let (look, levels) = (ui.look, &self.rows);
         let longest = GameKind::ALL.map(|game| game.ladder().len()).into_iter().max().unwrap_or(0);
         let inner = PageFrame { title: "The computer's levels", rows: longest + 6, look }.surround(area, buf);
-        let chosen = GameKind::ALL.iter().position(|game| *game == self.game).unwrap_or(0);
-        let games = TabBar::new(GameKind::ALL.map(GameKind::title), chosen, Target::new(GAMES_ZONE, 0));
+        let games = frame::game_tabs(self.game, GAMES_ZONE);
         let habit_rows =
-            levels.iter().map(|row| rows(&wrapped(row.rung.habit), inner.width)).max().unwrap_or(0);
+            levels.iter().map(|row| wrapped_rows(&wrapped(row.rung.habit), inner.width)).max().unwrap_or(0);
         let [tabs, list, below] =
             Layout::vertical([Length(games.height(inner.width)), Min(0), Length(habit_rows)])
                 .spacing(u16::from(area.height > 18))
@@ -92,7 +90,7 @@ impl StatefulWidget for &mut Levels {
 
 impl Page for Levels {
     fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
-        self.keymap().into_help()
+        Self::keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
@@ -101,8 +99,7 @@ impl Page for Levels {
         {
             cx.send(Query::Levels(*game).into());
         }
-        let clicked = self.selection.input(&input, self.rows.len()) == Some(Picked::Clicked);
-        match if clicked { Some((Action::Play, Key::Enter)) } else { self.keymap().find(&input) } {
+        match frame::list_input(&Self::keymap(), &mut self.selection, self.rows.len(), &input) {
             Some((Action::Play, _)) => {
                 let level = self.game.level(self.selection.index + 1).unwrap_or_default();
                 cx.open(Destination::Level(self.game, level));

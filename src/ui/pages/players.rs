@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
+use super::forms::NAME_CHARACTERS;
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{AccountCommand, Activity, Command, Event, Name, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Dialog, Field, Picked, Roster, RosterView};
-
-const MOST_CHARACTERS: usize = 30;
 
 pub(super) struct Players {
     game: GameKind,
@@ -39,7 +38,7 @@ impl Players {
     pub(super) fn new(game: GameKind, world: &World) -> Self {
         let mut roster = Roster::new(0);
         roster.choose_first(world);
-        Self { game, search: Field::new(MOST_CHARACTERS), roster, menu: None }
+        Self { game, search: Field::new(NAME_CHARACTERS), roster, menu: None }
     }
 
     /// The chosen player, or else whoever has the name typed.
@@ -53,8 +52,8 @@ impl Players {
             keys.add(Key::Enter, Action::Invite, "Enter", "invite");
             keys.add(Key::Tab, Action::Menu, "Tab", "more");
         }
-        keys.add(&[Key::Up, Key::Down, Key::PageUp, Key::PageDown][..], Action::Step, "Up Down", "move");
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add(SCROLLING, Action::Step, "Up Down", "move");
+        keys.add_back(Action::Back);
         keys
     }
 

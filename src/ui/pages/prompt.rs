@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use super::forms;
 use crate::protocol::{AccountCommand, Command, MatchId, Name, Refusal, SeatCode};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Field, Popup};
 
 const COLUMNS: u16 = 52;
@@ -56,10 +56,10 @@ impl Prompt {
         Self { question, title, text, field: Field::holding(MOST_CHARACTERS, &start), fault: String::new() }
     }
 
-    fn keymap(&self) -> Keymap<Action> {
+    fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(Key::Enter, Action::Send, "Enter", "done").essential();
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add_back(Action::Back);
         keys
     }
 
@@ -103,7 +103,7 @@ impl StatefulWidget for &mut Prompt {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, width) = (ui.look, COLUMNS.min(area.width));
         let (text, fault) = (wrapped(&*self.text).style(look.muted), wrapped(&*self.fault).style(look.bad));
-        let [text_rows, fault_rows] = [&text, &fault].map(|text| rows(text, width.saturating_sub(4)));
+        let [text_rows, fault_rows] = [&text, &fault].map(|text| wrapped_rows(text, width.saturating_sub(4)));
         let area = area.centered(Length(width), Length(text_rows + fault_rows + 4));
         let inner = Popup::new(self.title, ui).surround(area, buf);
         let [above, line, below] = Layout::vertical([Min(0), Length(1), Length(fault_rows)]).areas(inner);
@@ -118,11 +118,11 @@ impl StatefulWidget for &mut Prompt {
 
 impl Page for Prompt {
     fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
-        self.keymap().into_help()
+        Self::keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        match self.keymap().find(&input) {
+        match Self::keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Send, _)) if self.field.text().trim().is_empty() => {}
             Some((Action::Send, _)) => match self.command() {
@@ -136,11 +136,7 @@ impl Page for Prompt {
     }
 
     fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        match reply {
-            Ok(_) => cx.close(),
-            Err(refusal) => self.fault.clone_from(&refusal.message),
-        }
-        reply.is_err()
+        forms::close_unless_refused(reply, &mut self.fault, cx)
     }
 
     fn floats(&self) -> bool {

@@ -7,7 +7,6 @@ use crate::games::GameKind;
 use crate::protocol::Record;
 use crate::ui::boards::Illustration;
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 const CHART_ROWS: u16 = 7;
 
@@ -55,7 +54,7 @@ impl<'a> SectionView<'a> {
         let look = self.look;
         let placed = |text: Text<'a>, x: u16, y: u16| {
             let (paragraph, width) = (wrapped(text), width.saturating_sub(x));
-            let area = Rect::new(x, y, width, rows(&paragraph, width));
+            let area = Rect::new(x, y, width, wrapped_rows(&paragraph, width));
             (paragraph, area)
         };
         let pair = |term: Text<'a>, text: Text<'a>| {

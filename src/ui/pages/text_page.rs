@@ -131,7 +131,7 @@ impl TextPage {
 }
 
 fn place<'a>(main: &'a [Section], aside: &'a [Section], width: u16, look: Look) -> Vec<Placed<'a>> {
-    let (all, is_beside) = (Rect::new(0, 0, width, 1), !aside.is_empty() && width >= 70);
+    let (all, is_beside) = (Rect::new(0, 0, width, 1), !aside.is_empty() && width >= frame::ROOMY);
     let columns = if is_beside {
         Layout::horizontal([Min(0), Length(ASIDE_COLUMNS)]).spacing(3).areas(all)
     } else {

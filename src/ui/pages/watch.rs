@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::frame::{self, PageFrame};
 use crate::protocol::{Answer, Command, Event, LiveMatch, Paged, Paging, Query, words};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Picked, Selection};
+use crate::ui::widgets::{Listing, Selection};
 
 pub(super) struct Watch {
     matches: Paged<LiveMatch>,
@@ -74,7 +74,7 @@ impl StatefulWidget for &mut Watch {
                 look,
             );
         }
-        let roomy = inner.width >= 70;
+        let roomy = inner.width >= frame::ROOMY;
         let widths = if roomy {
             let terms = items.iter().map(|live| words::terms(&live.terms).columns()).max().unwrap_or(0);
             [Min(0), Length(terms.min(inner.width / 2 - 6)), Length(12)]
@@ -92,10 +92,8 @@ impl Page for Watch {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.selection.input(&input, self.matches.items.len()) == Some(Picked::Clicked);
-        let action =
-            if clicked { Some(Action::Watch) } else { self.keymap().find(&input).map(|(action, _)| action) };
-        match (action, self.matches.items.get(self.selection.index)) {
+        let found = frame::list_input(&self.keymap(), &mut self.selection, self.matches.items.len(), &input);
+        match (found.map(|(action, _)| action), self.matches.items.get(self.selection.index)) {
             (Some(Action::Watch), Some(live)) => cx.send(Command::Watch(live.id.to_string())),
             (Some(Action::Turn(page)), _) => cx.send(Query::Live(page).into()),
             (Some(Action::Back), _) => cx.close(),

@@ -181,7 +181,7 @@ impl ReplayPage {
             keys.add('f', Action::Flip, "F", "other hand").about("see it from the other side of the table");
         }
         keys.add(&[Key::Home, Key::End][..], Action::Jump, "Home End", "first or last move").not_in_footer();
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add_back(Action::Back);
         keys
     }
 

@@ -11,7 +11,7 @@ use crate::ui::table::layout::{Emphasis, Panels, TableLayout};
 use crate::ui::table::moves::MoveList;
 use crate::ui::table::seats::{SeatLine, Seats, TurnMarker};
 use crate::ui::table::status::StatusLines;
-use crate::ui::widgets::text::rows;
+use crate::ui::widgets::panel_rows;
 
 impl StatefulWidget for &mut ReplayPage {
     type State = Ui;
@@ -49,15 +49,11 @@ impl StatefulWidget for &mut ReplayPage {
                 if let Some(verdict) = &verdict {
                     let top;
                     [top, side] =
-                        Layout::vertical([Length(rows(verdict, side.width.saturating_sub(4)) + 2), Min(0)])
-                            .areas(side);
+                        Layout::vertical([Length(panel_rows(verdict, side.width)), Min(0)]).areas(side);
                     verdict.render(panel("Verdict", true, look).surround(top, buf), buf);
                 }
                 let text = comment.map(|comment| wrapped(comment).style(look.gold.ink));
-                let text_rows = text
-                    .as_ref()
-                    .map_or(0, |text| rows(text, side.width.saturating_sub(4)) + 2)
-                    .min(side.height);
+                let text_rows = text.as_ref().map_or(0, |text| panel_rows(text, side.width)).min(side.height);
                 let graph_rows = ((side.height * 2 / 5) | 1).clamp(7, 15);
                 let graph_rows = if graph_rows + text_rows <= side.height { graph_rows } else { 1 };
                 let [top, middle, bottom] =
@@ -101,7 +97,7 @@ impl StatefulWidget for &mut ReplayPage {
             .render(layout.status, buf);
         if let Some(verdict) = verdict.filter(|_| is_folded) {
             // It takes the place of the status, and as many rows above that as it needs.
-            let needed = rows(&verdict, area.width).max(layout.status.height);
+            let needed = wrapped_rows(&verdict, area.width).max(layout.status.height);
             let [_, over] = Layout::vertical([Min(0), Length(needed)])
                 .areas(Rect { height: layout.status.bottom().saturating_sub(area.y), ..area });
             Clear.render(over, buf);

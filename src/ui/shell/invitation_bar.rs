@@ -4,7 +4,6 @@ use crate::protocol::{Invitation, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::widgets::Button;
-use crate::ui::widgets::text::rows;
 
 /// In a narrower window the answers stand one above the other.
 const ROOMY: u16 = 72;
@@ -43,7 +42,7 @@ impl InvitationBar {
     /// Enough for the whole of the terms: nobody should accept a clock that they were not shown.
     pub(super) fn height(&self, area: Rect) -> u16 {
         let [text, _] = self.columns().areas(area);
-        rows(&self.text, text.width).max(if self.roomy { 1 } else { 2 })
+        wrapped_rows(&self.text, text.width).max(if self.roomy { 1 } else { 2 })
     }
 }
 

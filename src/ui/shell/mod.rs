@@ -143,7 +143,7 @@ impl Shell {
     }
 
     pub(super) fn title(&self) -> String {
-        let invitation = self.world.agenda.invitations.first().map(|it| format!("{} invites you", it.from));
+        let invitation = self.world.inviter().map(|name| format!("{name} invites you"));
         let own = || self.stack.iter().rev().find_map(|layer| layer.page.title(&self.world));
         invitation.or_else(own).map_or("Parlor".to_owned(), |title| format!("{title} · Parlor"))
     }
@@ -192,7 +192,7 @@ impl Shell {
     /// A warning that must be noticed on whatever page.
     pub(super) fn alert(&mut self, text: String, now: Instant) {
         self.ring();
-        self.toasts.reply(text, Tone::Bad, now);
+        self.complain(&text, now);
     }
 
     pub(super) fn input(&mut self, input: Input, now: Instant) {
@@ -234,7 +234,7 @@ impl Shell {
 
     fn dispatch(&mut self, input: Input, for_field: bool) {
         let (now, takes_every_key) = (self.now, self.top_is(|top| top.takes_every_key()));
-        let inviter = self.world.agenda.invitations.first().map(|invitation| invitation.from.clone());
+        let inviter = self.world.inviter().cloned();
         match input.key().filter(|_| !for_field) {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
             Some(Key::Ctrl('n')) if inviter.is_some() => {

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 const MOST_WAITING: usize = 8;
 const MOST_ROWS: u16 = 6;
@@ -39,14 +38,16 @@ impl Toasts {
     }
 
     pub(super) fn drop_reply(&mut self, now: Instant) {
-        if self.queue.pop_front_if(|toast| toast.is_reply).is_some() {
-            self.shown_since = self.queue.front().map(|_| now);
-        }
+        self.drop_shown_if(|toast| toast.is_reply, now);
     }
 
     /// The player has acted on it.
     pub(super) fn drop_loud(&mut self, now: Instant) {
-        if self.queue.pop_front_if(|toast| toast.tone == Tone::Loud).is_some() {
+        self.drop_shown_if(|toast| toast.tone == Tone::Loud, now);
+    }
+
+    fn drop_shown_if(&mut self, test: impl FnOnce(&Toast) -> bool, now: Instant) {
+        if self.queue.pop_front_if(|toast| test(toast)).is_some() {
             self.shown_since = self.queue.front().map(|_| now);
         }
     }
@@ -75,10 +76,7 @@ impl Toasts {
     /// Returns whether a toast has gone.
     pub(super) fn tick(&mut self, now: Instant) -> bool {
         let over = self.deadline().is_some_and(|deadline| deadline <= now);
-        if over {
-            self.queue.pop_front();
-            self.shown_since = self.queue.front().map(|_| now);
-        }
+        self.drop_shown_if(|_| over, now);
         over
     }
 }
@@ -94,7 +92,8 @@ impl StatefulWidget for &Toasts {
             Tone::Bad => ui.look.x,
         };
         let text = wrapped(&*toast.text).centered();
-        let [top] = Layout::vertical([rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS)]).areas(area);
+        let [top] =
+            Layout::vertical([wrapped_rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS)]).areas(area);
         Clear.render(top, buf);
         text.block(Block::new().padding(Padding::horizontal(1))).style(hue.solid).render(top, buf);
     }

@@ -73,6 +73,13 @@ impl StudyPage {
         }
     }
 
+    fn heading(&self) -> String {
+        match &self.study {
+            Study::Problem(problem) => problem.title(),
+            Study::Board(_) => "Analysis board".to_owned(),
+        }
+    }
+
     fn takes_moves(&self) -> bool {
         match &self.study {
             Study::Problem(problem) => problem.attempt.status == AttemptStatus::Solving,
@@ -122,8 +129,7 @@ impl StudyPage {
             let moves = boards::of(&self.view).keys();
             for key in moves.keys {
                 // The footer's room goes to the keys that a table lacks.
-                *keys.add(key.keys, Action::Board, key.cap, key.label) =
-                    KeyHelp { in_footer: key.essential, ..*key };
+                keys.bind(KeyHelp { in_footer: key.essential, ..*key }, Action::Board);
             }
             keys.add(CHOOSE, Action::Confirm, "Enter", "play").essential = moves.need_enter;
         }
@@ -136,7 +142,7 @@ impl StudyPage {
             Study::Problem(problem) => bind_problem(problem, &mut keys),
             Study::Board(board) => self.bind_board(board, &mut keys),
         }
-        keys.add(Key::Esc, Action::Leave, "Esc", "back").essential();
+        keys.add_back(Action::Leave);
         keys
     }
 
@@ -338,10 +344,6 @@ impl Page for StudyPage {
     }
 
     fn title(&self, _world: &World) -> Option<String> {
-        Some(if let Study::Problem(problem) = &self.study {
-            problem.title()
-        } else {
-            "Analysis board".to_owned()
-        })
+        Some(self.heading())
     }
 }

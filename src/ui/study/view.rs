@@ -10,7 +10,7 @@ use crate::ui::boards::{self, BoardView, Scene};
 use crate::ui::prelude::*;
 use crate::ui::table::layout::{Emphasis, Panels, TableLayout};
 use crate::ui::table::status::StatusLines;
-use crate::ui::widgets::text::rows;
+use crate::ui::widgets::panel_rows;
 
 /// What the page says, most pressing first.
 struct Words {
@@ -51,7 +51,7 @@ impl StatefulWidget for &mut StudyPage {
             BoardView { board, scene }.render(layout.board, buf, ui);
             let lines = paragraphs.into_iter().flat_map(|text| [Line::default(), text.into()]);
             let text = wrapped(Text::from_iter([headline.into()].into_iter().chain(lines)));
-            let place = side.centered_vertically(Length(rows(&text, side.width.saturating_sub(4)) + 2));
+            let place = side.centered_vertically(Length(panel_rows(&text, side.width)));
             text.render(panel("", false, look).surround(place, buf), buf);
             let prompt = self.prompt().map_or_else(Span::default, |prompt| Span::styled(prompt, look.strong));
             let status = StatusLines { headline: prompt, detail: complaint.or(chains), stage: layout.stage };
@@ -67,12 +67,13 @@ impl StatefulWidget for &mut StudyPage {
         let paragraph = |spans: &[Span<'static>]| {
             wrapped(Line::from_iter(spans.iter().flat_map(|span| [span.clone(), Span::raw(" ")])))
         };
-        while spans.len() > 2 && rows(&paragraph(&spans), width) + least > body.height {
+        while spans.len() > 2 && wrapped_rows(&paragraph(&spans), width) + least > body.height {
             spans.pop();
         }
         let text = paragraph(&spans);
         let spare = body.height.saturating_sub(least).min(6);
-        let [top, bottom] = Layout::vertical([Min(0), Length(rows(&text, width).max(spare))]).areas(body);
+        let [top, bottom] =
+            Layout::vertical([Min(0), Length(wrapped_rows(&text, width).max(spare))]).areas(body);
         BoardView { board, scene }.render(top, buf, ui);
         text.render(bottom.inner(Margin::new(1, 0)), buf);
     }
@@ -82,10 +83,7 @@ impl StudyPage {
     /// The title, and on the right the boxes that each side has, or the player's mark.
     fn render_header(&self, area: Rect, buf: &mut Buffer, cast: &PlayerNames, scene: &Scene, look: Look) {
         let (area, board) = (area.inner(Margin::new(1, 0)), boards::of(&self.view));
-        let (title, step) = match &self.study {
-            Study::Problem(problem) => (problem.title(), problem.step()),
-            Study::Board(_) => ("Analysis board".to_owned(), None),
-        };
+        let step = if let Study::Problem(problem) = &self.study { problem.step() } else { None };
         let near = cast.you.unwrap_or(Seat::FIRST);
         let side = |seat: Seat| {
             let name = if area.width < 60 { scene.mark(seat) } else { scene.name(seat) };
@@ -101,7 +99,7 @@ impl StudyPage {
         let sides = Line::from_iter([near, near.other()].map(side)).right_aligned();
         let step = step.map(|(number, count)| format!(" {number}/{count}")).unwrap_or_default();
         let room = area.width.saturating_sub(sides.columns() + step.columns());
-        (ellipsize(Span::styled(title, look.title), room, look) + Span::styled(step, look.muted))
+        (ellipsize(Span::styled(self.heading(), look.title), room, look) + Span::styled(step, look.muted))
             .render(area, buf);
         sides.render(area, buf);
     }

@@ -86,8 +86,7 @@ impl TablePage {
                 .not_in_footer();
         }
         if world.welcome.chat {
-            keys.add(&[Key::Tab, Key::BackTab][..], Action::Chat, "Tab", "chat").in_footer =
-                self.has_company();
+            keys.add(TABS, Action::Chat, "Tab", "chat").in_footer = self.has_company();
         }
         if state.is_seated() {
             let letter = self.board().menu_key();
@@ -104,8 +103,7 @@ impl TablePage {
     fn bind_play(&self, keys: &mut Keymap<Action>) {
         let (moves, in_turn) = (self.board().keys(), self.state.is_your_turn());
         for key in moves.keys {
-            *keys.add(key.keys, Action::Board, key.cap, key.label) =
-                KeyHelp { in_footer: key.in_footer && in_turn, ..*key };
+            keys.bind(KeyHelp { in_footer: key.in_footer && in_turn, ..*key }, Action::Board);
         }
         let enter = keys
             .add(CHOOSE, Action::Confirm, "Enter", "play")

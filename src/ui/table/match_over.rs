@@ -5,7 +5,6 @@ use crate::games::Seat;
 use crate::protocol::{OfferKind, Outcome, Suggestion, SuggestionKind, TableState, words};
 use crate::ui::boards::{self, Scene};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Button, Buttons};
 
 pub(super) fn verdict(state: &TableState, outcome: &Outcome) -> String {
@@ -138,16 +137,19 @@ impl<'a> MatchOver<'a> {
                 .centered();
         let mut buttons = self.buttons();
         let second_row = buttons.split_off(buttons.len().min(2));
-        let third_row = self.suggestion.map(|suggestion| match suggestion.kind {
-            SuggestionKind::NextLevel => Button::boxed("P", "Next level", 'p', look),
-            SuggestionKind::LevelBelow => Button::boxed("P", "Easier level", 'p', look),
-            SuggestionKind::OtherSeat => Button::boxed("P", "Other seat", 'p', look),
-            SuggestionKind::UsualBoard => Button::boxed("P", "Usual board", 'p', look),
+        let third_row = self.suggestion.map(|suggestion| {
+            let label = match suggestion.kind {
+                SuggestionKind::NextLevel => "Next level",
+                SuggestionKind::LevelBelow => "Easier level",
+                SuggestionKind::OtherSeat => "Other seat",
+                SuggestionKind::UsualBoard => "Usual board",
+            };
+            Button::boxed("P", label, 'p', look)
         });
         let button_rows = [!buttons.is_empty(), !second_row.is_empty(), third_row.is_some()].map(u16::from);
 
-        let bottom = rows(&notes, width) + button_rows.iter().sum::<u16>();
-        let heights = [rows(&heading, width), results.height() as u16, bottom];
+        let bottom = wrapped_rows(&notes, width) + button_rows.iter().sum::<u16>();
+        let heights = [wrapped_rows(&heading, width), results.height() as u16, bottom];
         let needed = heights.iter().sum::<u16>() + 2;
         let gap = u16::from(needed + 2 <= area.height);
         let [frame, rest] = Layout::vertical([Length(needed + 2 * gap), Min(0)]).areas(area);

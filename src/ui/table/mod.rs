@@ -234,7 +234,7 @@ impl Page for TablePage {
             None if self.chat.focused => self.chat.input.keys(),
             None if self.chat.undecided.is_some() => {
                 let mut keys = self.board().keys().keys.to_vec();
-                keys.push(KeyHelp::new(Keys::Letters(""), "words", "chat"));
+                keys.push(KeyHelp::new(Keys::NONE, "words", "chat"));
                 keys.push(*KeyHelp::new(Key::Esc.into(), "Esc", "board").essential());
                 keys
             }

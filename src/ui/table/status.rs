@@ -9,7 +9,6 @@ use crate::games::Seat;
 use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, caveat, words};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// A claim that is further off than this is not worth counting down while the opponent is here.
@@ -27,7 +26,7 @@ pub(in crate::ui) struct StatusLines<'a> {
 impl StatusLines<'_> {
     /// Whether `detail` would be shown whole.
     pub(in crate::ui) fn has_room_for(detail: &str, layout: &TableLayout) -> bool {
-        rows(&wrapped(detail), layout.status.width.saturating_sub(2)) <= layout.status.height
+        wrapped_rows(&wrapped(detail), layout.status.width.saturating_sub(2)) <= layout.status.height
     }
 }
 
@@ -39,7 +38,7 @@ impl Widget for StatusLines<'_> {
             false if text.columns() <= rows.width => rows,
             false => rows.inner(Margin::new(1, 0)),
         };
-        let height = |text: &Span| rows(&wrapped(text.clone()), place(text, area).width);
+        let height = |text: &Span| wrapped_rows(&wrapped(text.clone()), place(text, area).width);
         let room = area.height.saturating_sub(self.detail.as_ref().map_or(0, height));
         let areas = Layout::vertical([Length(height(&self.headline).min(room)), Min(0)]).split(area);
         for (text, rows) in [self.headline.clone()].into_iter().chain(self.detail.clone()).zip(areas.iter()) {
@@ -61,7 +60,7 @@ pub(super) struct Narrator<'a> {
 impl Narrator<'_> {
     pub(super) fn headline(&self) -> Span<'static> {
         let Self { page, scene, look, .. } = *self;
-        let (state, dots) = (page.shown(), look.pick("…", "..."));
+        let (state, dots) = (page.shown(), look.trailing_dots());
         let (emoji, text, style) = match (page.phase(), state.turn()) {
             (Phase::Calling { .. } | Phase::Tossing, _) => return Span::default(),
             (Phase::Covered, _) => {
@@ -127,7 +126,7 @@ impl Narrator<'_> {
         Some(match (&self.page.message, &self.page.hint) {
             (Some(Message::Complaint { text, .. }), _) => Span::styled(text.clone(), look.bad),
             (Some(Message::AwaitingHint), _) => {
-                Span::styled(format!("Looking for a good move{}", look.pick("…", "...")), look.muted)
+                Span::styled(format!("Looking for a good move{}", look.trailing_dots()), look.muted)
             }
             (None, Some(hint)) if !self.scene.covered => {
                 // A move of one letter is a key, and is shown as the board shows it.

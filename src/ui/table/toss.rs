@@ -58,7 +58,7 @@ impl StatefulWidget for CoinToss<'_> {
                 Line::styled(format!("Heads or tails, {}?", state.name_of(caller)), look.strong)
             }
             (Some(Toss::Calling { caller }), _) => Line::styled(
-                format!("{} is calling the toss{}", state.name_of(caller), look.pick("…", "...")),
+                format!("{} is calling the toss{}", state.name_of(caller), look.trailing_dots()),
                 look.muted,
             ),
             (_, None) => Line::default(),

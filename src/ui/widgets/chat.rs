@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Field;
-use super::text::rows;
 use crate::protocol::{ChatLine, Command, Name, Room, words};
 use crate::ui::prelude::*;
 
@@ -75,7 +74,7 @@ impl ChatBox {
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(Key::Enter, Action::Send, "Enter", "send");
-        keys.add(&[Key::Up, Key::Down, Key::PageUp, Key::PageDown][..], Action::Scroll, "Up Down", "scroll");
+        keys.add(SCROLLING, Action::Scroll, "Up Down", "scroll");
         keys.add(&[Key::Esc, Key::Tab, Key::BackTab][..], Action::Leave, "Esc", "back").essential();
         keys
     }
@@ -145,7 +144,7 @@ impl StatefulWidget for ChatView<'_> {
         let wanted = usize::from(lines.height) + usize::from(chat.rows_back);
         let latest = self.log.lines.iter().skip(self.log.len().saturating_sub(wanted));
         let text = wrapped(Text::from_iter(latest.map(|logged| logged.line(self.name_style, look))));
-        let height = rows(&text, lines.width);
+        let height = wrapped_rows(&text, lines.width);
         let hidden = height.saturating_sub(lines.height);
         chat.rows_back = chat.rows_back.min(hidden);
         let [_, bottom] = Layout::vertical([Min(0), Length(height.min(lines.height))]).areas(lines);

@@ -2,7 +2,6 @@
 
 use ratatui::layout::Size;
 
-use super::text::rows;
 use super::{Button, Popup};
 use crate::ui::prelude::*;
 
@@ -61,9 +60,9 @@ impl<A: Copy> Dialog<A> {
             keys.add(letter, Action::Pick(index), choice.cap, choice.label).not_in_footer();
         }
         keys.add(ARROWS, Action::Step, "arrows", "move");
-        keys.alias(&[Key::Tab, Key::BackTab][..], Action::Step);
+        keys.alias(TABS, Action::Step);
         keys.add(CHOOSE, Action::Choose, "Enter", "choose");
-        keys.add(Key::Esc, Action::Escape, "Esc", "back").essential();
+        keys.add_back(Action::Escape);
         keys
     }
 
@@ -109,7 +108,7 @@ impl<A: Copy> Dialog<A> {
         };
         let text = Text::raw(&self.text).columns().min(TEXT_WIDTH);
         let width = buttons.max(text).max(self.title.columns() + 2).min(room);
-        let text_rows = if self.text.is_empty() { 0 } else { rows(&wrapped(&*self.text), width) + 1 };
+        let text_rows = if self.text.is_empty() { 0 } else { wrapped_rows(&wrapped(&*self.text), width) + 1 };
         Size::new(width + 4, text_rows + button_rows + 2)
     }
 }

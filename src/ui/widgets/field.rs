@@ -5,7 +5,6 @@ use ratatui::style::Modifier;
 use ratatui::widgets::Wrap;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::text::rows;
 use crate::keyboard::EditedLine;
 use crate::ui::prelude::*;
 
@@ -67,7 +66,7 @@ impl FieldView<'_> {
         let paragraph =
             |after| wrapped(Span::raw(before) + under.clone() + Span::raw(after)).wrap(Wrap { trim: false });
         let rest_of_word = after.split(' ').next().unwrap_or_default();
-        let scroll = rows(&paragraph(rest_of_word), area.width).saturating_sub(area.height);
+        let scroll = wrapped_rows(&paragraph(rest_of_word), area.width).saturating_sub(area.height);
         paragraph(after).style(look.text).scroll((scroll, 0)).render(area, buf);
 
         let cursor = area.positions().find(|position| buf[*position].modifier.contains(MARK))?;

@@ -18,6 +18,11 @@ pub(crate) fn panel<'a>(title: impl Into<Span<'a>>, focused: bool, look: Look) -
     block.title(vec![border.horizontal_top.into(), " ".into(), title.style(style), " ".into()])
 }
 
+/// The height of a [`panel`], `width` wide, that holds all of `text`.
+pub(crate) fn panel_rows(text: &Paragraph, width: u16) -> u16 {
+    wrapped_rows(text, width.saturating_sub(4)) + 2
+}
+
 pub(crate) trait Surround {
     /// Renders the frame, and returns the area for what goes in it.
     fn surround(self, area: Rect, buf: &mut Buffer) -> Rect;

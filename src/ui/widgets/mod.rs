@@ -16,7 +16,7 @@ pub(super) use buttons::{Button, Buttons};
 pub(super) use chat::{ChatBox, ChatLog, ChatView, Typed};
 pub(super) use dialog::Dialog;
 pub(super) use field::Field;
-pub(super) use frames::{Popup, Surround, panel};
+pub(super) use frames::{Popup, Surround, panel, panel_rows};
 pub(super) use listing::{Listing, Picked, Selection, scrollbar};
 pub(super) use pixels::{Bitmap, Digits, Letters, Pixels};
 pub(super) use roster::{Roster, RosterView};

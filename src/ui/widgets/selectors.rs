@@ -19,13 +19,13 @@ pub(crate) fn neighbour<T: PartialEq + Clone>(ring: &[T], current: &T, backwards
 pub(crate) struct TabBar {
     titles: Vec<String>,
     selected: usize,
-    /// That of the first tab. The others count on from it.
-    first: Target,
+    /// A click on a tab arrives as its index in this zone.
+    zone: u8,
 }
 
 impl TabBar {
-    pub(crate) fn new(titles: impl IntoIterator<Item: Into<String>>, selected: usize, first: Target) -> Self {
-        Self { titles: titles.into_iter().map(Into::into).collect(), selected, first }
+    pub(crate) fn new(titles: impl IntoIterator<Item: Into<String>>, selected: usize, zone: u8) -> Self {
+        Self { titles: titles.into_iter().map(Into::into).collect(), selected, zone }
     }
 
     pub(crate) fn width(&self) -> u16 {
@@ -54,7 +54,7 @@ impl StatefulWidget for TabBar {
         for (titles, row) in self.rows(area.width).zip(area.rows()) {
             let areas = Layout::horizontal(titles.iter().map(|title| title.columns() + 2)).split(row);
             for (index, area) in (start..).zip(areas.iter()) {
-                ui.button(*area, buf, Target::new(self.first.zone, usize::from(self.first.index) + index));
+                ui.button(*area, buf, Target::new(self.zone, index));
             }
             Tabs::new(titles.iter().map(|title| Span::styled(format!(" {title} "), ui.look.muted)))
                 .select(self.selected.checked_sub(start))

@@ -52,7 +52,7 @@ fn wrappable_pieces(span: &Span) -> Vec<Span<'static>> {
 }
 
 /// The rows that a paragraph takes at this width.
-pub(crate) fn rows(paragraph: &Paragraph, width: u16) -> u16 {
+pub(crate) fn wrapped_rows(paragraph: &Paragraph, width: u16) -> u16 {
     u16::try_from(paragraph.line_count(width)).unwrap_or(u16::MAX)
 }
 
@@ -81,7 +81,7 @@ pub(crate) struct Centered<'a>(pub(crate) Text<'a>);
 impl Widget for Centered<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let paragraph = wrapped(self.0).centered();
-        let area = area.centered_vertically(Length(rows(&paragraph, area.width)));
+        let area = area.centered_vertically(Length(wrapped_rows(&paragraph, area.width)));
         paragraph.render(area, buf);
     }
 }
@@ -110,7 +110,7 @@ mod tests {
             trim: bool,
         ) {
             let paragraph = wrapped(text).wrap(Wrap { trim });
-            let mut buf = Buffer::empty(Rect::new(0, 0, width, rows(&paragraph, width)));
+            let mut buf = Buffer::empty(Rect::new(0, 0, width, wrapped_rows(&paragraph, width)));
             paragraph.render(buf.area, &mut buf);
         }
     }

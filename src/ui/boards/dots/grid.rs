@@ -18,6 +18,10 @@ enum Stroke {
     Advice,
 }
 
+fn middle_row(area: Rect) -> Rect {
+    Rect { y: area.y + (area.height - 1) / 2, height: 1, ..area }
+}
+
 /// Renders the parts of one board.
 struct Painter<'a> {
     geometry: Geometry,
@@ -77,8 +81,7 @@ impl Painter<'_> {
         let mut label = |&(row, col): &(usize, usize), text: &str, style: Style| {
             let inside = self.geometry.inside(Dot { row, col });
             self.buf.set_style(inside, style);
-            let middle = Rect { y: inside.y + (inside.height - 1) / 2, height: 1, ..inside };
-            Span::raw(text).into_centered_line().render(middle, self.buf);
+            Span::raw(text).into_centered_line().render(middle_row(inside), self.buf);
         };
         let hued = || chains.all.iter().zip(look.players[2..].iter().rev().cycle());
         for (chain, hue) in hued() {
@@ -101,8 +104,9 @@ impl Painter<'_> {
         } else if self.geometry.pitch > 2 {
             Fill::new(look.glyphs.shade).style(hue.soft).render(inside, self.buf);
         }
-        let middle = Rect { y: inside.y + (inside.height - 1) / 2, height: 1, ..inside };
-        Span::styled(format!(" {mark} "), surface.bold()).into_centered_line().render(middle, self.buf);
+        Span::styled(format!(" {mark} "), surface.bold())
+            .into_centered_line()
+            .render(middle_row(inside), self.buf);
     }
 }
 

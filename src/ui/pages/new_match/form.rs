@@ -1,17 +1,11 @@
 //! The choices of the new-match dialog, and the command that they come to.
 
 use crate::games::{GameKind, Level, Size};
-use crate::protocol::{
-    Clock, Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, caveat, words,
-};
+use crate::protocol::{Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, caveat, words};
+use crate::ui::pages::forms::NAME_CHARACTERS;
+use crate::ui::pages::terms::{next_square, open_to, time_controls};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, neighbour};
-
-const NAME_CHARACTERS: usize = 30;
-/// Minutes, and seconds added for each turn.
-const CLOCKS: [(u32, u32); 8] = [(1, 0), (1, 2), (2, 2), (3, 2), (5, 0), (5, 3), (10, 5), (15, 10)];
-/// For each move.
-const DAYS: [u8; 4] = [1, 3, 7, 14];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Who {
@@ -319,8 +313,7 @@ impl Form {
             },
             Row::Stakes if self.casual || !self.can_be_rated(world) => "casual",
             Row::Stakes => "rated",
-            Row::Listed if self.listed => "all, in the lobby",
-            Row::Listed => "who has the code",
+            Row::Listed => open_to(self.listed),
             Row::Spectators if terms.private => "none: private",
             Row::Spectators => "welcome",
         };
@@ -445,18 +438,4 @@ fn step_mark(mark: &mut Option<Symbol>, backwards: bool, world: &World) {
     let offered = world.look.pick(["X", "O", "★", "♥", "◆"], ["X", "O", "*", "#", "@"]);
     let ring: Vec<_> = [None].into_iter().chain(offered.map(|symbol| Symbol::parse(symbol).ok())).collect();
     *mark = neighbour(&ring, mark, backwards);
-}
-
-pub(in crate::ui::pages) fn next_square(terms: &Terms, backwards: bool) -> Option<Size> {
-    let squares: Vec<_> =
-        terms.game.sizes().into_iter().filter(|size| size.rows == size.cols).map(Some).collect();
-    neighbour(&squares, &terms.size.map(|size| Size::square(size.rows)), backwards)
-}
-
-/// Each is a clock, or days for each move.
-pub(in crate::ui::pages) fn time_controls(
-    with_days: bool,
-) -> impl Iterator<Item = (Option<Clock>, Option<u8>)> {
-    let clocks = CLOCKS.map(|(minutes, increment)| (Some(Clock { seconds: 60 * minutes, increment }), None));
-    clocks.into_iter().chain(DAYS.into_iter().filter(move |_| with_days).map(|days| (None, Some(days))))
 }

@@ -8,19 +8,15 @@ use std::time::Instant;
 use ratatui::widgets::ListState;
 
 use self::form::{Form, Row, Who};
-pub(super) use self::form::{next_square, time_controls};
+use super::forms::{self, BACK_ZONE, FORWARD_ZONE, ROW_KEYS, ROWS_ZONE};
 use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Name, Symbol};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::widgets::neighbour;
 
-/// In these three zones, a target's index is that of a row.
-const ROWS_ZONE: u8 = 0;
-const BACK_ZONE: u8 = 1;
-const FORWARD_ZONE: u8 = 2;
 /// From here on there is a zone for each opponent, and the index is that of a kind of opponent.
-const FIRST_OPPONENT_ZONE: u8 = 3;
+const FIRST_OPPONENT_ZONE: u8 = FORWARD_ZONE + 1;
 
 pub(super) struct NewMatch {
     form: Form,
@@ -69,21 +65,16 @@ impl NewMatch {
     }
 
     fn verb(&self) -> &'static str {
-        let has = |who| self.form.has(who);
-        match () {
-            () if has(Who::Anyone) => "Find a match",
-            () if has(Who::Friend) => "Get a code",
-            () if has(Who::Player) => "Invite",
-            () => "Start",
-        }
+        let verbs = [(Who::Anyone, "Find a match"), (Who::Friend, "Get a code"), (Who::Player, "Invite")];
+        verbs.into_iter().find(|(who, _)| self.form.has(*who)).map_or("Start", |(_, verb)| verb)
     }
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(Key::Enter, Action::Start, "Enter", "start").essential();
         keys.add(LEFT_RIGHT, Action::Change, "Left Right", "change");
-        keys.add(&[Key::Up, Key::Down, Key::Tab, Key::BackTab][..], Action::Move, "Up Down", "move");
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add(ROW_KEYS, Action::Move, "Up Down", "move");
+        keys.add_back(Action::Back);
         if self.focus == Row::Size && self.form.has_oblong_boards() {
             keys.add('-', Action::Widen(-1), "-", "narrower").not_in_footer();
             keys.add('+', Action::Widen(1), "+", "wider").not_in_footer();
@@ -207,14 +198,10 @@ impl Page for NewMatch {
     }
 
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        match reply {
-            Ok(_) => cx.close(),
-            Err(refusal) => self.fault.clone_from(&refusal.message),
-        }
         if let (Command::Quick(_), Ok(Answer::Ok(None))) = (command, reply) {
             cx.toast("Waiting for an opponent. You can play the computer meanwhile.");
         }
-        reply.is_err()
+        forms::close_unless_refused(reply, &mut self.fault, cx)
     }
 
     fn floats(&self) -> bool {

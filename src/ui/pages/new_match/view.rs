@@ -3,9 +3,9 @@
 use ratatui::widgets::{HighlightSpacing, List};
 
 use super::form::Row;
-use super::{BACK_ZONE, FIRST_OPPONENT_ZONE, FORWARD_ZONE, NewMatch, ROWS_ZONE};
+use super::{FIRST_OPPONENT_ZONE, NewMatch};
+use crate::ui::pages::forms::{self, BACK_ZONE, FORWARD_ZONE, ROWS_ZONE};
 use crate::ui::prelude::*;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Button, Buttons, Popup, Stepper, TabBar, scrollbar};
 
 const COLUMNS: u16 = 66;
@@ -16,11 +16,7 @@ impl NewMatch {
     fn opponent_tabs(&self, opponent: usize) -> TabBar {
         let (kinds, who) = (self.form.kinds_of_opponent(), self.form.opponents[opponent].who);
         let chosen = kinds.iter().position(|kind| *kind == who).unwrap_or(0);
-        TabBar::new(
-            kinds.iter().map(|kind| kind.label()),
-            chosen,
-            Target::new(FIRST_OPPONENT_ZONE + opponent as u8, 0),
-        )
+        TabBar::new(kinds.iter().map(|kind| kind.label()), chosen, FIRST_OPPONENT_ZONE + opponent as u8)
     }
 
     fn render_control(&self, index: usize, row: Row, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
@@ -99,7 +95,8 @@ impl StatefulWidget for &mut NewMatch {
             fault => Line::styled(fault.to_owned(), look.bad),
         };
         let remark = wrapped(remark).centered();
-        let (remark_rows, gap) = (rows(&remark, width.saturating_sub(4)), u16::from(area.height > 17));
+        let (remark_rows, gap) =
+            (wrapped_rows(&remark, width.saturating_sub(4)), u16::from(area.height > 17));
 
         // The top stays put while rows come and go, so that nothing moves under the pointer.
         let height =
@@ -111,9 +108,6 @@ impl StatefulWidget for &mut NewMatch {
             Layout::vertical([Min(0), Length(gap), Length(remark_rows), Length(1)]).areas(inner);
         self.render_rows(&form, list, buf, ui);
         remark.render(below, buf);
-        let start = Span::styled(format!("  Enter: {}  ", self.verb()), look.selection.bold());
-        let button = last.centered_horizontally(Length(start.columns()));
-        start.render(button, buf);
-        ui.clickable(button, Key::Enter);
+        forms::render_submit(self.verb(), last, buf, ui);
     }
 }

@@ -6,18 +6,14 @@ use crate::games::GameKind;
 use crate::protocol::{
     Command, QuickTerms, Terms, TournamentCommand, TournamentFormat, TournamentPlan, clean, words,
 };
-use crate::ui::pages::new_match::{next_square, time_controls};
+use crate::ui::pages::forms::{self, BACK_ZONE, FORWARD_ZONE, ROW_KEYS, ROWS_ZONE};
+use crate::ui::pages::terms::{next_square, open_to, time_controls};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Centered, Field, Popup, Stepper, neighbour};
 
 const COLUMNS: u16 = 60;
 const ARENA_MINUTES: [u64; 8] = [5, 10, 15, 20, 30, 45, 60, 120];
 const START_MINUTES: [u64; 6] = [2, 5, 15, 30, 60, 24 * 60];
-
-/// In these zones, a target's index is that of a row.
-const ROWS_ZONE: u8 = 0;
-const BACK_ZONE: u8 = 1;
-const FORWARD_ZONE: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Row {
@@ -99,9 +95,7 @@ impl NewTournament {
             Row::Clock => ("Clock", clock.unwrap_or_default()),
             Row::Stakes => ("Stakes", if rated.is_some() { "casual" } else { "rated" }.to_owned()),
             Row::Start => ("Starts", start.unwrap_or("when you say".to_owned())),
-            Row::Listed => {
-                ("Open to", if *listed { "all, in the lobby" } else { "who has the code" }.to_owned())
-            }
+            Row::Listed => ("Open to", open_to(*listed).to_owned()),
         }
     }
 
@@ -161,8 +155,8 @@ impl NewTournament {
             keys.add(LEFT_RIGHT, Action::Change, "Left Right", "change");
             keys.alias(' ', Action::Change);
         }
-        keys.add(&[Key::Up, Key::Down, Key::Tab, Key::BackTab][..], Action::Move, "Up Down", "move");
-        keys.add(Key::Esc, Action::Back, "Esc", "back").essential();
+        keys.add(ROW_KEYS, Action::Move, "Up Down", "move");
+        keys.add_back(Action::Back);
         keys
     }
 }
@@ -192,10 +186,7 @@ impl StatefulWidget for &mut NewTournament {
             }
         }
         Centered(self.remark(&world).into()).render(remark, buf);
-        let create = Span::styled("  Enter: Create  ", look.selection.bold());
-        let button = last.centered_horizontally(Length(create.columns()));
-        create.render(button, buf);
-        ui.clickable(button, Key::Enter);
+        forms::render_submit("Create", last, buf, ui);
     }
 }
 
@@ -225,17 +216,15 @@ impl Page for NewTournament {
                     self.step(self.focus, target.zone == BACK_ZONE);
                 }
             }
-            (None, _) if self.focus == Row::Name => drop(self.name.input(&input)),
+            (None, _) if self.focus == Row::Name => {
+                self.name.input(&input);
+            }
             (None, _) => {}
         }
     }
 
     fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        match reply {
-            Ok(_) => cx.close(),
-            Err(refusal) => self.fault.clone_from(&refusal.message),
-        }
-        reply.is_err()
+        forms::close_unless_refused(reply, &mut self.fault, cx)
     }
 
     fn floats(&self) -> bool {

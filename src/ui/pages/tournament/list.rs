@@ -6,7 +6,7 @@ use std::time::Instant;
 use crate::protocol::{Answer, Command, Paging, Query, TournamentCard, words};
 use crate::ui::pages::frame::{self, PageFrame};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Picked, Selection};
+use crate::ui::widgets::{Listing, Selection};
 
 pub(in crate::ui::pages) struct TournamentList {
     cards: Vec<Arc<TournamentCard>>,
@@ -50,7 +50,7 @@ impl StatefulWidget for &mut TournamentList {
             let text = "None just now. Press N to organise one: you get a line to send to the players.";
             return frame::placeholder(text, inner, buf, look);
         }
-        let roomy = |columns| Length(if inner.width >= 70 { columns } else { 0 });
+        let roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
         let row = |index: usize| {
             let card = &cards[index];
             let style = if card.status.is_over() { look.muted } else { look.accent };
@@ -78,10 +78,8 @@ impl Page for TournamentList {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        let clicked = self.selection.input(&input, self.cards.len()) == Some(Picked::Clicked);
-        let action =
-            if clicked { Some(Action::Open) } else { self.keymap().find(&input).map(|(action, _)| action) };
-        match (action, self.cards.get(self.selection.index)) {
+        let found = frame::list_input(&self.keymap(), &mut self.selection, self.cards.len(), &input);
+        match (found.map(|(action, _)| action), self.cards.get(self.selection.index)) {
             (Some(Action::Open), Some(card)) => {
                 cx.send(Query::Standings(card.code, Paging::default()).into())
             }

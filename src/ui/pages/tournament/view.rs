@@ -12,7 +12,6 @@ use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
 use crate::ui::table::seats::Onlooker;
-use crate::ui::widgets::text::rows;
 use crate::ui::widgets::{Centered, Digits, Letters};
 
 /// A longer wait is told in words.
@@ -116,8 +115,12 @@ impl StandingsPage {
         }
         let [table, aside] = Layout::horizontal([Min(0), Length(spare)]).spacing(1).areas(area);
         let room = Size::new(spare - 4, aside.height.saturating_sub(4));
-        let fits = |size: Size| size.width <= room.width && size.height <= room.height;
-        match standings.top_board.as_ref().filter(|top| fits(boards::of(&top.view).size(room))) {
+
+        match standings
+            .top_board
+            .as_ref()
+            .filter(|top| boards::fits_in(boards::of(&top.view).size(room), room))
+        {
             Some(top) => {
                 let inner = panel("Top board", false, look).surround(aside, buf);
                 Onlooker(top).render(inner, buf, ui);
@@ -165,7 +168,7 @@ impl StatefulWidget for &mut StandingsPage {
         let [words, clock] = Layout::horizontal([Min(0), Length(clock_size.width)]).areas(stage);
         let heading = self.heading(words, large.is_none().then_some(progress), &world);
         let [top, body] =
-            Layout::vertical([Length(rows(&heading, words.width).max(clock_size.height)), Min(0)])
+            Layout::vertical([Length(wrapped_rows(&heading, words.width).max(clock_size.height)), Min(0)])
                 .spacing(u16::from(is_wall))
                 .areas(stage);
         heading.render(words.intersection(top), buf);
