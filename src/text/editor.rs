@@ -56,7 +56,9 @@ impl LineEditor {
             Decoded::Key(Key::Up | Key::Ctrl('p')) => self.history.step(true, &mut self.line),
             Decoded::Key(Key::Down | Key::Ctrl('n')) => self.history.step(false, &mut self.line),
             Decoded::Key(Key::Tab) => self.line.paste(" "),
-            Decoded::Key(key) => drop(self.line.press(key)),
+            Decoded::Key(key) => {
+                self.line.press(key);
+            }
             Decoded::Paste(text) => self.line.paste(&text),
             Decoded::NotUtf8 => self.line.paste("\u{fffd}"),
             Decoded::Mouse(..) | Decoded::Focus(_) => {}

@@ -1,6 +1,6 @@
 //! Walks through a finished round for `replay`.
 
-use crate::games::{Cast, Move, Seat};
+use crate::games::{Move, PlayerNames, Seat};
 use crate::protocol::{RoundRecord, RoundStep};
 
 pub(super) struct Told {
@@ -11,7 +11,7 @@ pub(super) struct Told {
 }
 
 /// Each move as its own player saw it, so that a card drawn unseen is named now that it is no secret.
-pub(super) fn steps(record: &RoundRecord, cast: &Cast) -> Vec<Told> {
+pub(super) fn steps(record: &RoundRecord, cast: &PlayerNames) -> Vec<Told> {
     let mut round = record.start.clone();
     let mut told = Vec::new();
     for step in &record.steps {

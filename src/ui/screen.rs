@@ -197,11 +197,15 @@ impl Screen {
 
     /// Call before a new table's first state: whether somebody else's command led to it.
     pub(crate) fn set_brought(&mut self, is_brought: bool) {
-        self.shell.iter_mut().for_each(|shell| shell.is_brought = is_brought);
+        if let Some(shell) = &mut self.shell {
+            shell.is_brought = is_brought;
+        }
     }
 
     pub(crate) fn set_round_trip(&mut self, round_trip: Duration) {
-        self.shell.iter_mut().for_each(|shell| shell.round_trip = round_trip);
+        if let Some(shell) = &mut self.shell {
+            shell.round_trip = round_trip;
+        }
     }
 
     /// Rings the bell and shows `text`.

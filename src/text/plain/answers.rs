@@ -99,11 +99,11 @@ fn who(out: &mut Speech, players: &Paged<Arc<Person>>, online: usize) {
         let player = &person.player;
         let best = player.ratings.iter().map(|(_, rating)| rating.points).max();
         let rated = best.map(|points| format!(", rated {points}")).unwrap_or_default();
-        say!(out, "{}{}{rated}: {}.", player.name, standing(player), person.activity);
+        say!(out, "{}{}{rated}: {}.", player.name, kind_of(player), person.activity);
     });
 }
 
-fn standing(player: &Player) -> &'static str {
+fn kind_of(player: &Player) -> &'static str {
     match (player.bot, player.id.is_guest()) {
         (true, _) => ", a bot",
         // A guest's first name says so already.

@@ -208,7 +208,9 @@ impl Narrator {
         let aside = format!("{}{watching}", words::guest_mark(line.sender, &line.from));
         let is_own = self.you.as_ref() == Some(&line.from);
         if line.is_deed {
-            (!is_own).then(|| say!(out, "{} {}.", line.from, line.text));
+            if !is_own {
+                say!(out, "{} {}.", line.from, line.text);
+            }
         } else if is_own {
             say!(out, "You say: {}", line.text);
         } else {

@@ -126,7 +126,9 @@ fn game_profile(out: &mut Speech, game: &GameProfile) {
     if game.casual != none {
         say!(out, "Unrated matches: {}.", record(game.casual));
     }
-    game.beaten.inspect(|level| say!(out, "Has beaten {}.", words::level(game.game, *level)));
+    if let Some(level) = game.beaten {
+        say!(out, "Has beaten {}.", words::level(game.game, level));
+    }
     for (level, against) in &game.against_computer {
         say!(out, "Against {}: {}.", words::level(game.game, *level), level_record(*against));
     }

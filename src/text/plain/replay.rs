@@ -1,7 +1,7 @@
 //! Finished matches, move by move.
 
 use super::{Speech, records};
-use crate::games::{Cast, Seat};
+use crate::games::{PlayerNames, Seat};
 use crate::protocol::{Replay, Reviewed, RoundRecord};
 use crate::text::stepping;
 
@@ -36,7 +36,7 @@ pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
 }
 
 /// What each seat knew at the start, without repeating what they all did.
-fn deal(out: &mut Speech, record: &RoundRecord, cast: &Cast) {
+fn deal(out: &mut Speech, record: &RoundRecord, cast: &PlayerNames) {
     let mut said = Vec::new();
     for seat in (0..cast.names.len()).map(Seat::new) {
         for line in record.view_after(0, Some(seat)).describe(cast) {

@@ -39,7 +39,9 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
 fn answer(out: &mut Speech, problem: &Problem) {
     let (attempt, view) = (&problem.attempt, problem.attempt.view());
     moves(out, attempt);
-    view.ending(&attempt.exercise.cast()).into_iter().for_each(|ending| say!(out, "{ending}."));
+    if let Some(ending) = view.ending(&attempt.exercise.cast()) {
+        say!(out, "{ending}.");
+    }
     if attempt.status == AttemptStatus::Solving {
         out.line("Right so far.");
         out.lines(view.describe(&attempt.exercise.cast()));
@@ -78,10 +80,9 @@ fn ending(out: &mut Speech, problem: &Problem) {
     out.line(format!("{verdict}{text}").trim_end());
     if let (ProblemSource::Puzzle { .. }, Some(standing)) = (&problem.source, &problem.standing) {
         out.line(standing.rating_in_words());
-        standing
-            .daily
-            .iter()
-            .for_each(|(streak, line)| say!(out, "Your streak is {streak}. To share:\n{line}"));
+        if let Some((streak, line)) = &standing.daily {
+            say!(out, "Your streak is {streak}. To share:\n{line}");
+        }
     }
     match (problem.finished_lesson(), attempt.status) {
         (Some(lesson), _) => {
@@ -91,7 +92,9 @@ fn ending(out: &mut Speech, problem: &Problem) {
                 level_after(lesson),
                 command_after(lesson)
             );
-            lesson.following().inspect(|next| say!(out, "For the next lesson, type: lesson {}", next.id));
+            if let Some(next) = lesson.following() {
+                say!(out, "For the next lesson, type: lesson {}", next.id);
+            }
         }
         (_, AttemptStatus::Solved) => out.line("Type next to go on, or leave."),
         _ if problem.is_lesson() => out.line("Type restart to try again."),
@@ -148,5 +151,7 @@ pub(super) fn lessons(out: &mut Speech, game: Option<GameKind>, learner: &Learne
         );
     }
     let next = Lesson::of(game).min_by_key(|lesson| learner.has_done(lesson));
-    next.inspect(|next| say!(out, "To start one, type lesson and its name, as in: lesson {}", next.id));
+    if let Some(next) = next {
+        say!(out, "To start one, type lesson and its name, as in: lesson {}", next.id);
+    }
 }

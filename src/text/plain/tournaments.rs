@@ -20,7 +20,9 @@ pub(super) fn admission(out: &mut Speech, Admission { view, text, line, seat_cod
         };
         say!(out, "{start}: tournament start {code}");
     }
-    seat_code.inspect(|seat_code| say!(out, "If you get cut off, come back with: join {seat_code}"));
+    if let Some(seat_code) = seat_code {
+        say!(out, "If you get cut off, come back with: join {seat_code}");
+    }
     say!(out, "To hear how it stands, type: standings {code}");
 }
 

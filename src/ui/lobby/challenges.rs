@@ -1,8 +1,8 @@
 //! Who is looking for an opponent, each with the digit that takes them on.
 
+use super::border_keys::BorderKeys;
 use super::button;
 use super::layout::Rows;
-use super::view::BorderKeys;
 use crate::games::GameKind;
 use crate::protocol::{Challenge, Command, Name, Person, Rating, Seek, Stakes, Terms, words};
 use crate::ui::prelude::*;

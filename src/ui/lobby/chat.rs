@@ -1,8 +1,8 @@
 //! The lobby's chat.
 
+use super::border_keys::BorderKeys;
 use super::button;
 use super::layout::{Rows, Shape};
-use super::view::BorderKeys;
 use crate::protocol::Name;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Centered, ChatBox, ChatView};

@@ -2,9 +2,9 @@
 
 use ratatui::layout::Size;
 
+use super::border_keys::BorderKeys;
 use super::button;
 use super::layout::{Rows, Shape};
-use super::view::BorderKeys;
 use crate::protocol::DailyPuzzle;
 use crate::ui::boards::{self, BoardView, Scene};
 use crate::ui::prelude::*;

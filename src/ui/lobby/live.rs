@@ -2,14 +2,14 @@
 
 use ratatui::layout::Size;
 
+use super::border_keys::BorderKeys;
 use super::layout::{Rows, Shape};
-use super::view::BorderKeys;
 use super::{FEATURED_ZONE, LIVE_ZONE, RECENT_ZONE, button};
 use crate::games::GameKind;
 use crate::protocol::{LiveMatch, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
-use crate::ui::table::seats::Onlooker;
+use crate::ui::table::preview::MatchPreview;
 use crate::ui::widgets::{Listing, Selection};
 
 /// The most matches that a panel lists.
@@ -51,7 +51,7 @@ impl StatefulWidget for FeaturedPanel {
         let (look, world) = (ui.look, ui.world());
         let Some(state) = &world.lobby.featured else { return };
         let inner = panel(format!("Live: {}", state.terms.game.title()), false, look).surround(area, buf);
-        Onlooker(state).render(inner, buf, ui);
+        MatchPreview(state).render(inner, buf, ui);
         ui.clickable(inner, Target::new(FEATURED_ZONE, 0));
         BorderKeys(&[("W", "to watch", button('w').into())]).render(area, buf, ui);
     }

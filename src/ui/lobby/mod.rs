@@ -1,10 +1,12 @@
 //! The lobby: what its keys and clicks do.
 
 mod agenda;
+mod border_keys;
 mod challenges;
 mod chat;
 mod daily;
 mod header;
+mod invitation;
 mod layout;
 mod live;
 mod play;
@@ -19,7 +21,7 @@ use self::agenda::AgendaItem;
 use self::challenges::Challenges;
 use self::layout::Panel;
 use super::prelude::*;
-use super::widgets::{ChatBox, Picked, Roster, Selection, Typed};
+use super::widgets::{ChatBox, ChatFocus, Picked, Roster, Selection};
 use crate::games::GameKind;
 use crate::protocol::{
     Among, Command, Event, ExploreFrom, LobbySnapshot, MatchId, Paging, Query, Room, StudyCommand,
@@ -195,18 +197,18 @@ impl Lobby {
     fn choose(&mut self, cx: &mut Context) {
         let world = cx.world;
         match self.focus {
-            Panel::Play => play::menu(world)
-                .into_iter()
-                .nth(self.menu.index)
-                .into_iter()
-                .for_each(|item| cx.effects.push(item.effect)),
+            Panel::Play => {
+                cx.effects.extend(play::menu(world).into_iter().nth(self.menu.index).map(|item| item.effect))
+            }
             Panel::Players => {
                 if let Some(name) = self.players.chosen() {
                     cx.open(Destination::Invite(self.chosen_game(), name.clone()));
                 }
             }
             Panel::Matches => {
-                AgendaItem::all(world).nth(self.matches.index).into_iter().for_each(|item| item.open(cx))
+                if let Some(item) = AgendaItem::all(world).nth(self.matches.index) {
+                    item.open(cx);
+                }
             }
             _ => {}
         }
@@ -230,7 +232,9 @@ impl Lobby {
                 None
             }
         };
-        command.into_iter().for_each(|command| cx.send(command));
+        if let Some(command) = command {
+            cx.send(command);
+        }
     }
 
     /// Whether the screen would look different from how it did with `before`.
@@ -323,7 +327,7 @@ impl Page for Lobby {
             Input::Click(target) => self.click(target, cx),
             Input::Key(key @ (Key::Tab | Key::BackTab)) => self.focus_next(key.is_backwards(), cx.world),
             _ if self.focus == Panel::Chat => {
-                if self.chat.input(&input, cx) == Typed::Leave {
+                if self.chat.input(&input, cx) == ChatFocus::Lost {
                     self.focus = Panel::Play;
                 }
             }

@@ -3,8 +3,8 @@
 use ratatui::widgets::{Row, Table, TableState};
 
 use super::MENU_ZONE;
+use super::border_keys::BorderKeys;
 use super::layout::{Rows, Shape};
-use super::view::BorderKeys;
 use crate::games::GameKind;
 use crate::learning::Lesson;
 use crate::protocol::{Player, Query, StudyCommand, WantedPuzzle};

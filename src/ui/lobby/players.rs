@@ -1,8 +1,8 @@
 //! Who else is here.
 
+use super::border_keys::BorderKeys;
 use super::button;
 use super::layout::{Rows, Shape};
-use super::view::BorderKeys;
 use crate::games::GameKind;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Button, Roster, RosterView};

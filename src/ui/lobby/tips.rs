@@ -1,8 +1,8 @@
 //! What the lobby has to tell a newcomer, a guest, or somebody who is alone.
 
+use super::border_keys::BorderKeys;
 use super::button;
 use super::layout::Rows;
-use super::view::BorderKeys;
 use crate::ui::prelude::*;
 
 struct Tip {
@@ -87,7 +87,9 @@ impl StatefulWidget for TipsPanel {
             let place;
             [place, rest] = Layout::vertical([Length(needed), Min(0)]).areas(rest);
             tip.text.render(place, buf);
-            tip.key.into_iter().for_each(|key| ui.button(place, buf, button(key)));
+            if let Some(key) = tip.key {
+                ui.button(place, buf, button(key));
+            }
         }
     }
 }

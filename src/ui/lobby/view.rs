@@ -1,17 +1,17 @@
 //! Asks each panel for its height, and renders those that get a place.
 
 use super::Lobby;
-use super::agenda::{InvitationPanel, MatchesPanel};
+use super::agenda::MatchesPanel;
 use super::chat::ChatPanel;
 use super::daily::DailyPanel;
 use super::header::Header;
+use super::invitation::InvitationPanel;
 use super::layout::{LobbyLayout, Panel, Rows, Shape};
 use super::live::{FeaturedPanel, LivePanel, RecentPanel};
 use super::play::{HowToPlayPanel, PlayPanel};
 use super::players::PlayersPanel;
 use super::tips::TipsPanel;
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Button, Buttons};
 
 impl Lobby {
     fn rows(&self, panel: Panel, width: u16, shape: Shape, world: &World) -> Rows {
@@ -64,23 +64,5 @@ impl StatefulWidget for &mut Lobby {
                 Panel::HowToPlay => HowToPlayPanel(game).render(area, buf, ui),
             }
         }
-    }
-}
-
-/// Keys and what they do, set into the bottom border of a panel.
-pub(super) struct BorderKeys<'a>(pub(super) &'a [(&'a str, &'a str, Control)]);
-
-impl StatefulWidget for BorderKeys<'_> {
-    type State = Ui;
-
-    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, Some(border)) = (ui.look, area.inner(Margin::new(2, 0)).rows().next_back()) else {
-            return;
-        };
-        let buttons = self
-            .0
-            .iter()
-            .map(|(cap, label, control)| Button::plain(cap, label, Some(*control), look).padded());
-        Buttons::new(buttons).spacing(0).flex(Flex::End).render(border, buf, ui);
     }
 }

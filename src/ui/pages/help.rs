@@ -14,7 +14,6 @@ fn key_sections(keys: &[KeyHelp]) -> impl Iterator<Item = Section> {
 
 fn everywhere() -> Vec<Section> {
     let key = |keys, cap, about| Section::Key(KeyHelp::new(keys, cap, about));
-
     vec![
         Section::Heading("Everywhere".to_owned()),
         key('/'.into(), "/", "Type a command"),

@@ -27,7 +27,7 @@ pub(crate) struct ReplayPage {
     viewer: Seat,
     /// `None` only for a replay without rounds.
     views: Option<Views>,
-    /// How each round ended, for those before the furthest one shown. Finding out means playing it through.
+    /// How the rounds before the furthest one shown ended. It is kept because finding out replays them.
     results: Vec<Status>,
     shown: usize,
     moved: Option<Instant>,
@@ -99,11 +99,12 @@ impl ReplayPage {
     }
 
     /// The review of the round on show.
+    fn reviewed(&self) -> Option<&Reviewed> {
+        self.reviewed.as_deref().filter(|reviewed| reviewed.round == self.round)
+    }
+
     fn review(&self) -> Option<&Review> {
-        self.reviewed
-            .as_ref()
-            .filter(|reviewed| reviewed.round == self.round)
-            .map(|reviewed| &reviewed.review)
+        self.reviewed().map(|reviewed| &reviewed.review)
     }
 
     /// Steps on into the next round, or back into the one before. Returns whether there was anywhere to go.
@@ -161,7 +162,7 @@ impl ReplayPage {
             keys.add('v', Action::Review, "V", "review")
                 .about("see who stood better, and what lost the round");
         }
-        if self.review().and(self.reviewed.as_ref()).is_some_and(|reviewed| !reviewed.mistakes().is_empty()) {
+        if self.reviewed().is_some_and(|reviewed| !reviewed.mistakes().is_empty()) {
             keys.add('r', Action::Retry, "R", "retry").about("retry your mistakes, as puzzles");
         }
         if reviewable {

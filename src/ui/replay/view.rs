@@ -70,10 +70,13 @@ impl StatefulWidget for &mut ReplayPage {
             }
             (Panels::Folded { seats: line, spare }, graph) => {
                 SeatLine(seats).render(line, buf, ui);
-                graph.map_or(spare, |graph| {
-                    graph.render(spare, buf, ui);
-                    Rect::ZERO
-                })
+                match graph {
+                    Some(graph) => {
+                        graph.render(spare, buf, ui);
+                        Rect::ZERO
+                    }
+                    None => spare,
+                }
             }
         };
         let (length, shown, zone) = (self.length(), self.shown, Some(MOVE_ZONE));

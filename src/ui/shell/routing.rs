@@ -230,7 +230,8 @@ impl Shell {
             }
             _ if claimed => {}
             (Some(Command::Lobby), Ok(_)) if self.table().is_none() => self.clear_to_lobby(),
-            (_, Ok(Answer::Ok(text))) => text.iter().for_each(|text| self.say(text, Tone::Plain)),
+            (_, Ok(Answer::Ok(None))) => {}
+            (_, Ok(Answer::Ok(Some(text)))) => self.say(text, Tone::Plain),
             (_, Ok(answer)) => {
                 let at_table = self.table().is_some();
                 self.push(|cx| pages::for_answer(answer, at_table, cx));

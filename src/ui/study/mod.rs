@@ -177,7 +177,10 @@ impl StudyPage {
                 let step = if key.is_backwards() { -1 } else { 1 };
                 return self.show(self.view.move_count().saturating_add_signed(step).max(first));
             }
-            Action::Chains => return self.shows_chains ^= true,
+            Action::Chains => {
+                self.shows_chains ^= true;
+                return;
+            }
             Action::Advice => {
                 (self.wants_advice, self.advice) = (!self.wants_advice, None);
                 return self.ask_for_advice(cx);

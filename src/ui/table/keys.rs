@@ -12,7 +12,7 @@ use crate::protocol::{
 };
 use crate::ui::boards::{self, Pressed};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{ChatBox, Typed};
+use crate::ui::widgets::{ChatBox, ChatFocus};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -92,7 +92,9 @@ impl TablePage {
             let letter = self.board().menu_key();
             let menu = keys.add(Key::Esc, Action::Menu, letter.map_or("Esc", |letter| letter.cap), "menu");
             menu.about("leave, resign and the rest").essential = self.phase() != Phase::MatchOver;
-            letter.into_iter().for_each(|letter| keys.alias(letter.keys, Action::Menu));
+            if let Some(letter) = letter {
+                keys.alias(letter.keys, Action::Menu);
+            }
         } else {
             keys.add(Key::Esc, Action::Choose(Choice::Lobby), "Esc", "leave").essential();
         }
@@ -201,11 +203,10 @@ impl TablePage {
                 let begins = |play: String| play.starts_with(&folded) && play.contains(char::is_numeric);
                 if self.phase() == Phase::Playing && legal.iter().map(Move::to_string).any(begins) {
                     self.chat.undecided = Some(typed);
-                    return folded
-                        .chars()
-                        .next_back()
-                        .into_iter()
-                        .for_each(|key| self.press(Key::Char(key), cx));
+                    if let Some(key) = folded.chars().next_back() {
+                        self.press(Key::Char(key), cx);
+                    }
+                    return;
                 }
             }
             Input::Paste(text) => typed.push_str(text),
@@ -238,7 +239,7 @@ impl TablePage {
         if self.chat.is_warned {
             self.complain("This is the chat. Esc for the board, Enter to say it.", cx.now);
         } else {
-            self.chat.focused = self.chat.input.input(input, cx) == Typed::Stay;
+            self.chat.focused = self.chat.input.input(input, cx) == ChatFocus::Kept;
         }
     }
 
@@ -269,9 +270,9 @@ impl TablePage {
             Action::Chains => cx.send(Command::Table(TableCommand::ShowChains)),
             Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
-                self.suggestion
-                    .iter()
-                    .for_each(|suggestion| cx.send(Command::Propose(suggestion.proposal())));
+                if let Some(suggestion) = &self.suggestion {
+                    cx.send(Command::Propose(suggestion.proposal()));
+                }
             }
             Action::LookBack(LookBack::Review) => {
                 cx.send(Command::Query(Query::Review { id: Some(state.id), round: None }))

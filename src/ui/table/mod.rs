@@ -8,7 +8,9 @@ pub(super) mod layout;
 mod match_over;
 mod menu;
 pub(super) mod moves;
+mod narrator;
 mod options;
+pub(super) mod preview;
 pub(super) mod seats;
 pub(super) mod status;
 #[cfg(test)]

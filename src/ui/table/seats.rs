@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::clock::ClockFace;
 use crate::games::Seat;
-use crate::protocol::{Clock, SeatKind, SeatState, TableState, Terms};
-use crate::ui::boards::{self, Board, BoardView, Scene};
+use crate::protocol::{Clock, SeatKind, SeatState, Terms};
+use crate::ui::boards::{Board, Scene};
 use crate::ui::prelude::*;
 
 /// As long as a new mark or edge flashes, so that one frame ends both.
@@ -113,10 +113,10 @@ impl SeatCard<'_> {
     fn render_seat(&self, area: Rect, buf: &mut Buffer, (seat, state): (Seat, &SeatState), ui: &mut Ui) {
         let (look, seats) = (ui.look, self.seats);
         let [top, large, bottom] = Layout::vertical(self.rows_of_each()).areas(area);
-        let (points, standing) = (seats.points(seat), standing(state, look));
-        let room = top.width.saturating_sub(points.columns() + standing.columns());
+        let (points, tag) = (seats.points(seat), tag(state, look));
+        let room = top.width.saturating_sub(points.columns() + tag.columns());
         let mut name = ellipsize(seats.name(seat, state, look), room, look);
-        name.push_span(standing);
+        name.push_span(tag);
         name.render(top, buf);
         points.into_right_aligned_line().render(top, buf);
 
@@ -152,7 +152,7 @@ impl StatefulWidget for SeatCard<'_> {
 }
 
 /// What follows a name on a card.
-fn standing(seat: &SeatState, look: Look) -> Span<'static> {
+fn tag(seat: &SeatState, look: Look) -> Span<'static> {
     let about = match (seat.info.kind, seat.rating) {
         _ if seat.retired => return Span::styled(" out", look.bad),
         _ if is_absent(seat) => return Span::styled(" not here", look.bad),
@@ -230,33 +230,5 @@ impl StatefulWidget for TurnMarker<'_> {
         });
         let bar = Rect { x: area.x + sliding.unwrap_or(start(turn)), width, ..area };
         Fill::new(ui.look.pick("▂", "_")).style(self.seats.scene.hue(turn).ink).render(bar, buf);
-    }
-}
-
-/// Somebody else's match, small: who plays, and the board.
-pub(in crate::ui) struct Onlooker<'a>(pub(in crate::ui) &'a TableState);
-
-impl StatefulWidget for Onlooker<'_> {
-    type State = Ui;
-
-    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, state) = (ui.look, self.0);
-        let [line, field] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(area);
-        let (board, cast) = (boards::of(&state.view), state.cast());
-        let scene = &Scene::still(board, &cast, &state.seats, look);
-        // Without clocks, which would send every onlooker a frame each second.
-        let mut seats = state.seats.clone();
-        seats.iter_mut().for_each(|seat| seat.time_left = None);
-        let seats = Seats {
-            seats: &seats,
-            terms: &state.terms,
-            board,
-            scene,
-            near: Seat::FIRST,
-            turn: state.turn(),
-            running: None,
-        };
-        SeatLine(&seats).render(line, buf, ui);
-        BoardView { board, scene }.render(field, buf, ui);
     }
 }

@@ -43,10 +43,10 @@ impl ChatLog {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Typed {
-    Stay,
+pub(crate) enum ChatFocus {
+    Kept,
     /// Esc or Tab: the page takes the keyboard back.
-    Leave,
+    Lost,
 }
 
 #[derive(Clone, Copy)]
@@ -88,21 +88,21 @@ impl ChatBox {
     }
 
     /// For every input while the box has the keyboard, and for the wheel over it.
-    pub(crate) fn input(&mut self, input: &Input, cx: &mut Context) -> Typed {
+    pub(crate) fn input(&mut self, input: &Input, cx: &mut Context) -> ChatFocus {
         match (input, Self::keymap().find(input)) {
             (Input::Scroll { rows, .. }, _) => self.scroll(-rows),
             (_, Some((Action::Scroll, key))) => {
                 let rows = if matches!(key, Key::Up | Key::Down) { 1 } else { 5 };
                 self.scroll(if matches!(key, Key::Up | Key::PageUp) { rows } else { -rows });
             }
-            (_, Some((Action::Leave, _))) => return Typed::Leave,
+            (_, Some((Action::Leave, _))) => return ChatFocus::Lost,
             (_, Some((Action::Send, _))) if self.field.text().trim().is_empty() => {}
             (_, Some((Action::Send, _))) => cx.send(Command::Say(self.field.text().to_owned())),
             (_, None) => {
                 self.field.input(input);
             }
         }
-        Typed::Stay
+        ChatFocus::Kept
     }
 
     /// Pass on the page's replies: the line is cleared only once it has been taken.

@@ -13,7 +13,7 @@ mod selectors;
 pub(super) mod text;
 
 pub(super) use buttons::{Button, Buttons};
-pub(super) use chat::{ChatBox, ChatLog, ChatView, Typed};
+pub(super) use chat::{ChatBox, ChatFocus, ChatLog, ChatView};
 pub(super) use dialog::Dialog;
 pub(super) use field::Field;
 pub(super) use frames::{Popup, Surround, panel, panel_rows};

@@ -194,10 +194,16 @@ impl StatefulWidget for Grid<'_> {
             _ => {}
         }
         let advice = if let Some(Move::Dots(edge)) = scene.advice { Some(edge) } else { None };
-        advice.into_iter().for_each(|edge| painter.edge(edge, Stroke::Advice, look.notable));
+        if let Some(edge) = advice {
+            painter.edge(edge, Stroke::Advice, look.notable);
+        }
         painter.all_dots();
-        self.lit().into_iter().for_each(|dots| painter.lit_dots(dots, cursor_style));
-        advice.into_iter().for_each(|edge| painter.lit_dots(Dot::ends_of(edge), look.gold.ink));
+        if let Some(dots) = self.lit() {
+            painter.lit_dots(dots, cursor_style);
+        }
+        if let Some(edge) = advice {
+            painter.lit_dots(Dot::ends_of(edge), look.gold.ink);
+        }
         self.render_labels(area, buf, geometry, look);
 
         for (index, edge) in Edge::all(board.size()).enumerate().filter(|_| scene.cursor.is_some()) {

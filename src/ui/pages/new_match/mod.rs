@@ -136,7 +136,10 @@ impl NewMatch {
         let typed = match input {
             Input::Key(Key::Char(character)) => character.to_string(),
             Input::Paste(text) => text.clone(),
-            Input::Key(Key::Backspace | Key::Delete) => return *mark = None,
+            Input::Key(Key::Backspace | Key::Delete) => {
+                *mark = None;
+                return;
+            }
             _ => return,
         };
         match Symbol::parse(&typed) {

@@ -85,12 +85,22 @@ impl StandingsPage {
         }
         match self.own().map(|own| own.activity) {
             _ if status.is_over() => {}
-            None if self.is_open() => drop(keys.add('e', Action::Join, "E", "enter").essential()),
-            Some(EntrantActivity::Paused) => drop(keys.add('e', Action::Join, "E", "play on").essential()),
+            None if self.is_open() => {
+                keys.add('e', Action::Join, "E", "enter").essential();
+            }
+            Some(EntrantActivity::Paused) => {
+                keys.add('e', Action::Join, "E", "play on").essential();
+            }
             None | Some(EntrantActivity::Withdrawn | EntrantActivity::Removed | EntrantActivity::Done) => {}
-            Some(_) if status == TournamentStatus::Open => drop(keys.add('l', Action::Leave, "L", "leave")),
-            Some(_) if is_arena => drop(keys.add('p', Action::Leave, "P", "pause").essential()),
-            Some(_) => drop(keys.add('l', Action::Leave, "L", "withdraw")),
+            Some(_) if status == TournamentStatus::Open => {
+                keys.add('l', Action::Leave, "L", "leave");
+            }
+            Some(_) if is_arena => {
+                keys.add('p', Action::Leave, "P", "pause").essential();
+            }
+            Some(_) => {
+                keys.add('l', Action::Leave, "L", "withdraw");
+            }
         }
         if let Some(picked) = self.picked() {
             let label = if picked.in_match.is_some() { "their match" } else { "profile" };
@@ -145,11 +155,9 @@ impl StandingsPage {
             }
             (Action::Look, Some(Standing { name, .. })) => cx.send(Query::Profile(Some(name.clone())).into()),
             (Action::Watch, _) => {
-                self.view
-                    .standings
-                    .top_board
-                    .iter()
-                    .for_each(|top| cx.send(Command::Watch(top.id.to_string())));
+                if let Some(top) = &self.view.standings.top_board {
+                    cx.send(Command::Watch(top.id.to_string()));
+                }
             }
             (Action::Back, _) => cx.close(),
             (Action::Step | Action::Look | Action::Remove, _) => {}
@@ -165,8 +173,9 @@ impl Page for StandingsPage {
     fn input(&mut self, input: Input, cx: &mut Context) {
         if self.selection.input(&input, self.view.standings.players.len()).is_some() {
             // The first step down lands on the first row.
-            let is_first_step = !self.has_picked && matches!(input.key(), Some(Key::Down | Key::Char('j')));
-            self.selection.index *= usize::from(!is_first_step);
+            if !self.has_picked && matches!(input.key(), Some(Key::Down | Key::Char('j'))) {
+                self.selection.index = 0;
+            }
             self.has_picked = true;
         } else if let Some((action, _)) = self.keymap().find(&input) {
             self.act(action, cx);

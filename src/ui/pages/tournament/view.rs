@@ -11,7 +11,7 @@ use crate::protocol::{EntrantActivity, TournamentFormat, TournamentStatus, words
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
-use crate::ui::table::seats::Onlooker;
+use crate::ui::table::preview::MatchPreview;
 use crate::ui::widgets::{Centered, Digits, Letters};
 
 /// A longer wait is told in words.
@@ -115,15 +115,11 @@ impl StandingsPage {
         }
         let [table, aside] = Layout::horizontal([Min(0), Length(spare)]).spacing(1).areas(area);
         let room = Size::new(spare - 4, aside.height.saturating_sub(4));
-
-        match standings
-            .top_board
-            .as_ref()
-            .filter(|top| boards::fits_in(boards::of(&top.view).size(room), room))
-        {
+        let fits = |view| boards::fits_in(boards::of(view).size(room), room);
+        match standings.top_board.as_ref().filter(|top| fits(&top.view)) {
             Some(top) => {
                 let inner = panel("Top board", false, look).surround(aside, buf);
-                Onlooker(top).render(inner, buf, ui);
+                MatchPreview(top).render(inner, buf, ui);
                 ui.clickable(inner, 'w');
             }
             None => {

@@ -1,0 +1,221 @@
+//! What the lines under the board say at a table: whose turn it is, and whatever else must be said.
+
+use std::time::{Duration, Instant};
+
+use super::clock::to_next_second;
+use super::{Message, Phase, TablePage, match_over, toss};
+use crate::games::Seat;
+use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, caveat, words};
+use crate::ui::boards::Scene;
+use crate::ui::prelude::*;
+
+const MINUTE: Duration = Duration::from_secs(60);
+/// A claim that is further off than this is not worth counting down while the opponent is here.
+const NEAR_CLAIM: Duration = Duration::from_secs(24 * 60 * 60);
+/// The last of the time for a first move.
+const LAST_CALL: Duration = Duration::from_secs(15);
+
+pub(super) struct Narrator<'a> {
+    pub(super) page: &'a TablePage,
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) look: Look,
+    /// The columns that a line may take.
+    pub(super) width: u16,
+}
+
+impl Narrator<'_> {
+    pub(super) fn headline(&self) -> Span<'static> {
+        let Self { page, scene, look, .. } = *self;
+        let (state, dots) = (page.shown(), look.trailing_dots());
+        let (emoji, text, style) = match (page.phase(), state.turn()) {
+            (Phase::Calling { .. } | Phase::Tossing, _) => return Span::default(),
+            (Phase::Covered, _) => {
+                let name = state.you.map_or("", |seat| state.name_of(seat));
+                ("🙈", format!("Pass the keyboard to {name}"), look.strong)
+            }
+            (Phase::Playing, Some(seat)) if state.yours.contains(&seat) => {
+                let prompt = page.board().prompt(&page.cursor).map_or(String::new(), |it| format!(": {it}"));
+                let mut text = format!("Your turn, {}{prompt}", state.name_of(seat));
+                if text.columns() + 3 > self.width {
+                    text = format!("Your turn{prompt}");
+                }
+                ("⚡", text, scene.hue(seat).ink.bold())
+            }
+            (Phase::Playing, Some(seat)) if state.computer_to_move() => {
+                ("☕", format!("{} is thinking{dots}", state.name_of(seat)), look.muted)
+            }
+            (Phase::Playing, Some(seat)) if state.is_seated() => {
+                ("☕", format!("Waiting for {}{dots}", state.name_of(seat)), look.muted)
+            }
+            (Phase::Playing, Some(seat)) => {
+                ("👀", format!("{} to move", state.name_of(seat)), scene.hue(seat).ink)
+            }
+            (Phase::Playing, None) | (Phase::RoundOver | Phase::MatchOver, _) => {
+                let ending = state.view.ending(scene.cast).map(|text| (state.view.status().winner(), text));
+                let outcome = state.outcome.as_ref().map(|it| (it.winner, match_over::verdict(state, it)));
+                match ending.or(outcome) {
+                    Some((Some(seat), text)) if state.is_seated() && !state.yours.contains(&seat) => {
+                        ("🏁", text, scene.hue(seat).ink.bold())
+                    }
+                    Some((Some(seat), text)) => ("🎉", text, scene.hue(seat).ink.bold()),
+                    Some((None, text)) => ("🤝", text, look.strong),
+                    None => return Span::default(),
+                }
+            }
+        };
+        Span::styled(if look.emoji { format!("{emoji} {text}") } else { text }, style)
+    }
+
+    /// The one most pressing thing. `chat_shows` is whether the chat has a panel.
+    pub(super) fn detail(&self, chat_shows: bool, ui: &mut Ui) -> Option<Span<'static>> {
+        let (page, look) = (self.page, self.look);
+        let shows_chains = page.shows_chains && page.phase() == Phase::Playing;
+        let overheard = || {
+            let line = page.chat.unread().filter(|_| !chat_shows)?;
+            Some(Span::raw(ellipsize(format!("{}: {}", line.from, line.text), self.width, look).to_string()))
+        };
+        self.answer()
+            .or_else(|| Some(Span::styled(offer(&page.state)?, look.notable)))
+            .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
+            .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
+            .or_else(overheard)
+            .or_else(|| {
+                Some(Span::styled(page.board().chain_counts().filter(|_| shows_chains)?, look.accent))
+            })
+            .or_else(|| Some(Span::styled(self.goal()?, look.gold.ink)))
+            .or_else(|| Some(Span::styled(self.commentary(&ui.world())?, look.muted)))
+    }
+
+    /// To something that the player has just done.
+    fn answer(&self) -> Option<Span<'static>> {
+        let look = self.look;
+        Some(match (&self.page.message, &self.page.hint) {
+            (Some(Message::Complaint { text, .. }), _) => Span::styled(text.clone(), look.bad),
+            (Some(Message::AwaitingHint), _) => {
+                Span::styled(format!("Looking for a good move{}", look.trailing_dots()), look.muted)
+            }
+            (None, Some(hint)) if !self.scene.covered => {
+                // A move of one letter is a key, and is shown as the board shows it.
+                let play = hint.play.to_string();
+                let play = if play.len() == 1 { play.to_uppercase() } else { play };
+                Span::styled(format!("Hint: {play} {}.", hint.why), look.gold.ink)
+            }
+            (None, _) if self.page.state.cause == Cause::TakenBack => {
+                Span::styled("The turn is taken back.", look.muted)
+            }
+            (None, _) => return None,
+        })
+    }
+
+    /// What the seat to move must do by when. A newcomer first has time to read how the game is won.
+    fn deadline(&self, ui: &mut Ui) -> Option<String> {
+        let state = &*self.page.state;
+        let (seat, deadline) = state.turn().zip(state.deadline)?;
+        let (left, when) = countdown(deadline.at, ui);
+        let name = state.name_of(seat);
+        Some(match (deadline.kind, state.yours.contains(&seat)) {
+            (DeadlineKind::FirstMove, _) if left > LAST_CALL && self.goal().is_some() => return None,
+            (DeadlineKind::FirstMove, true) => {
+                format!("Move within {when}, or the match is {}.", words::if_no_first_move(&state.terms))
+            }
+            (DeadlineKind::FirstMove, false) => format!("{name} has {when} to make a first move."),
+            (DeadlineKind::Move, _) if self.page.chat.unread().is_some() || self.goal().is_some() => {
+                return None;
+            }
+            (DeadlineKind::Move, true) => format!("You have {when} for this move."),
+            (DeadlineKind::Move, false) => format!("{name} has {when} for this move."),
+            (DeadlineKind::Return, _) => format!("The server restarted. The clock waits {when} for {name}."),
+        })
+    }
+
+    /// For somebody new to the game, until they have moved.
+    fn goal(&self) -> Option<&'static str> {
+        let (page, state) = (self.page, self.page.shown());
+        let is_wanted = page.is_first_match && state.round == 1 && page.phase() == Phase::Playing;
+        let has_moved = || state.view.history().iter().any(|(seat, _)| state.yours.contains(seat));
+        (is_wanted && state.is_seated() && !has_moved()).then(|| page.board().goal())
+    }
+
+    fn commentary(&self, world: &World) -> Option<String> {
+        let (page, state) = (self.page, self.page.shown());
+        match (page.phase(), &page.held) {
+            (Phase::RoundOver, Some(held)) if held.until.is_some() => {
+                Some(format!("Round {} starts in a moment.", page.state.round))
+            }
+            (Phase::RoundOver, Some(_)) => Some(format!("Press Enter for round {}.", page.state.round)),
+            (Phase::Covered, _) => Some("Press Enter when nobody else is looking.".to_owned()),
+            (Phase::Playing, _) => {
+                let told = page.board().narrate(self.scene.cast, self.look, self.width < 60);
+                let tossed = || Some(toss::result(state.toss?, state)? + ".");
+                told.or_else(|| self.caveat()).or_else(|| self.seat_code_advice(world)).or_else(tossed)
+            }
+            (Phase::MatchOver, _) => {
+                let lesson = || Some(format!("L starts a lesson that helps: {}.", page.lesson?.title));
+                let unpaid = || Some(words::unpaid(&state.terms, state.outcome.as_ref()?)?.to_owned());
+                page.suggestion
+                    .as_ref()
+                    .map(|it| match_over::advice(it, self.width))
+                    .or_else(lesson)
+                    .or_else(unpaid)
+            }
+            _ => None,
+        }
+    }
+
+    /// Until the player has moved.
+    fn caveat(&self) -> Option<String> {
+        let state = &self.page.state;
+        let (you, level) =
+            state.against_computer().filter(|_| state.round == 1 && state.view.move_count() < 2)?;
+        Some(caveat(&state.terms, level, you == Seat::FIRST)?.0)
+    }
+
+    fn seat_code_advice(&self, world: &World) -> Option<String> {
+        let state = &self.page.state;
+        let code = state.seat_code.filter(|_| state.round == 1 && state.view.move_count() < 4)?;
+        let long =
+            format!("If you get cut off: {}", world.welcome.address.line_running(&format!("resume {code}")));
+        Some(if long.columns() <= self.width { long } else { format!("Seat code, to come back: {code}") })
+    }
+}
+
+fn offer(state: &TableState) -> Option<String> {
+    let kind = state.offer_in_play()?;
+    let news = kind.sentence(state.name_of(*state.offering(kind).first()?));
+    Some(match (state.has_offered(kind), kind) {
+        (true, OfferKind::Undo) => "You have asked for a take-back.".to_owned(),
+        (true, _) => format!("You have offered {}.", kind.noun()),
+        (false, _) if state.is_seated() => format!("{news}. Accept? Y/N"),
+        (false, _) => format!("{news}."),
+    })
+}
+
+/// The time until `at`, and that in words. It asks for the frame in which they change.
+fn countdown(at: Instant, ui: &mut Ui) -> (Duration, String) {
+    let left = at.saturating_duration_since(ui.now);
+    if !left.is_zero() {
+        ui.wake_at(ui.now + if left <= 61 * MINUTE { to_next_second(left) } else { MINUTE });
+    }
+    (left, if left < 60 * MINUTE { words::clock(left) } else { words::duration(left) })
+}
+
+/// The countdown to when the win can be claimed.
+fn claim(state: &TableState, ui: &mut Ui) -> Option<String> {
+    let (seat, from) = state.claim.filter(|_| state.is_seated() && state.outcome.is_none())?;
+    let is_absent = state.absent_seats().contains(&seat);
+    if from > ui.now + NEAR_CLAIM && !is_absent {
+        return None;
+    }
+    let (left, when) = countdown(from, ui);
+    let why = format!(
+        "{} {}.",
+        state.name_of(seat),
+        if is_absent { "is not at this table" } else { "has not moved" }
+    );
+    Some(match (state.yours.contains(&seat), left.is_zero()) {
+        (true, true) => "Move now: the win can be claimed.".to_owned(),
+        (true, false) => format!("Move within {when}, or the win can be claimed."),
+        (false, true) => format!("{why} W claims the win."),
+        (false, false) => format!("{why} You can claim the win in {when}."),
+    })
+}
