@@ -6,16 +6,18 @@ mod backoff;
 mod tests;
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use ipnet::IpNet;
 use tokio::time::Instant;
 
 pub(crate) use self::allowance::Allowance;
 use self::allowance::Ledger;
 pub(crate) use self::backoff::Backoff;
 use crate::config::{self, LiveConfig};
+use crate::protocol::PlayerId;
 
 /// Someone is remembered until at least this many other entries have been written.
 const REMEMBERED: usize = 50_000;
@@ -38,7 +40,7 @@ pub(crate) enum Rate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Spender {
-    Player(u64),
+    Player(PlayerId),
     Address(IpAddr),
 }
 
@@ -71,16 +73,22 @@ impl Limits {
     }
 
     /// Spends one use from the player's allowance and one from the address's, or neither.
-    pub(crate) fn take(&self, rate: Rate, address: IpAddr, player: Option<u64>) -> Result<(), Exceeded> {
+    pub(crate) fn take(&self, rate: Rate, address: IpAddr, player: Option<PlayerId>) -> Result<(), Exceeded> {
         self.weigh(rate, address, player, true)
     }
 
     /// Says what `take` would say, and spends nothing.
-    pub(crate) fn peek(&self, rate: Rate, address: IpAddr, player: Option<u64>) -> Result<(), Exceeded> {
+    pub(crate) fn peek(&self, rate: Rate, address: IpAddr, player: Option<PlayerId>) -> Result<(), Exceeded> {
         self.weigh(rate, address, player, false)
     }
 
-    fn weigh(&self, rate: Rate, address: IpAddr, player: Option<u64>, spend: bool) -> Result<(), Exceeded> {
+    fn weigh(
+        &self,
+        rate: Rate,
+        address: IpAddr,
+        player: Option<PlayerId>,
+        spend: bool,
+    ) -> Result<(), Exceeded> {
         if self.is_exempt(address) {
             return Ok(());
         }
@@ -126,11 +134,14 @@ impl Limits {
 }
 
 /// What counts as one address: an IPv6 customer is given a whole /64.
+pub(crate) fn range_of(address: IpAddr) -> IpNet {
+    let address = address.to_canonical();
+    IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc()
+}
+
+/// The first address of [`range_of`], which stands for them all.
 pub(crate) fn network_of(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
-    }
+    range_of(address).addr()
 }
 
 impl Rate {

@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use ipnet::IpNet;
-use tokio::sync::{broadcast, mpsc, oneshot};
+use tokio::sync::{broadcast, mpsc};
 
 use super::roster::NameHold;
-use super::{FaceWants, FoundTable, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
+use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
 use crate::cpu::Metered;
 use crate::learning::{Day, Learner};
-use crate::mailbox::{SessionId, send_last};
+use crate::mailbox::{self, Reply, SessionId, send_last};
 use crate::protocol::{
-    Answer, ErrorCode, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal,
-    Settings, TournamentCard, TournamentCode,
+    Answer, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal, Settings,
+    TournamentCard, TournamentCode,
 };
 use crate::scoresheet::Owner;
-use crate::table::{Reply, SessionMessage, TableHandle};
+use crate::table::{SessionMessage, TableHandle};
 
 #[derive(Clone)]
 pub(crate) struct Lobby {
@@ -59,14 +58,6 @@ pub(crate) enum IdentityChange {
     Unblock(PlayerId),
 }
 
-pub(crate) enum Kick {
-    Player(PlayerId),
-    Network(IpNet),
-    /// Those there who have no key.
-    Guests(IpNet),
-    Key(String),
-}
-
 pub(super) enum Request {
     Read(Box<dyn FnOnce(&LobbyState) + Send>),
     HoldName { session: SessionId, hold: NameHold, reply: Reply<bool> },
@@ -99,9 +90,7 @@ impl Lobby {
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        let (reply, answer) = oneshot::channel();
-        self.tell(request(reply)).await;
-        answer.await.unwrap_or_else(|_| Err(ErrorCode::Busy.because("The lobby did not answer. Try again.")))
+        mailbox::ask("lobby", &self.sender, request).await
     }
 
     /// Runs `query` on the lobby's task, so it must be quick. `queries.rs` has what can be asked.
@@ -149,6 +138,11 @@ impl Lobby {
         let _ = self
             .read(move |lobby| players.iter().for_each(|player| lobby.roster.post(*player, &message)))
             .await;
+    }
+
+    /// Says how many sessions were told to end.
+    pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<usize, Refusal> {
+        self.read(move |lobby| lobby.kick(&whom, &reason)).await
     }
 
     /// `solvers` counts this player too.

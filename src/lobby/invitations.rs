@@ -1,5 +1,6 @@
 //! Making, answering and withdrawing invitations and open tables.
 
+use super::finding::unknown_code;
 use super::pending::{Participant, PendingMatch, PendingSeat};
 use super::starting::NewMatch;
 use super::writes::DeferredWrite;
@@ -173,7 +174,7 @@ impl LobbyState {
     }
 
     pub(super) fn join(&mut self, session: SessionId, code: JoinCode) -> Result<Step, Refusal> {
-        let pending = self.pending.with_code(code).ok_or_else(|| super::finding::unknown_code(code))?;
+        let pending = self.pending.with_code(code).ok_or_else(|| unknown_code(code))?;
         self.check_room_for_match(session)?;
         let online = self.roster.session(session)?;
         if pending.participants().any(|seated| seated.player.id == online.player) {
@@ -193,7 +194,7 @@ impl LobbyState {
             self.conduct.check_may_be_paired(joiner)?;
         }
         // Unless it is the last, the host is told of each seat that is taken.
-        if pending.seats.iter().filter(|seat| seat.is_unfilled()).count() > 1 {
+        if pending.unfilled_seats() > 1 {
             self.conduct.check_may_approach(joiner, &host)?;
             self.conduct.approached(joiner, host.id);
         }
@@ -260,7 +261,9 @@ impl LobbyState {
         self.step_out_of(player, |it| !it.lasting && it.participants().any(|it| it.session == Some(session)));
         if self.roster.player(player).is_none() {
             for id in self.pending.ids_of(player, |it| !it.lasting && it.awaits(player)) {
-                self.pending.take(id).inspect(|pending| self.expire(pending));
+                if let Some(pending) = self.pending.take(id) {
+                    self.expire(&pending);
+                }
             }
         }
     }
@@ -310,7 +313,9 @@ impl LobbyState {
             self.deliver(host.id, Letter::Withdrawn(withdrawn.clone()), pending.lasting);
             self.deliver(other.id, Letter::Withdrawn(withdrawn), pending.lasting);
         }
-        self.writes.extend(pending.lasting.then_some(DeferredWrite::Remove(pending.id)));
+        if pending.lasting {
+            self.writes.push(DeferredWrite::Remove(pending.id));
+        }
     }
 
     /// Tells a player now, or if they are away and it `keeps`, when they return.
@@ -329,7 +334,7 @@ fn obstacle_to_lasting(pending: &PendingMatch) -> Option<&'static str> {
         Some("a guest's invitation cannot wait for them")
     } else if pending.proposal.terms.clock.is_some() {
         Some("only an untimed match can wait for them")
-    } else if pending.seats.iter().filter(|seat| seat.is_unfilled()).count() > 1 {
+    } else if pending.unfilled_seats() > 1 {
         Some("only an invitation to one player can wait for them")
     } else {
         None

@@ -15,7 +15,7 @@ pub(super) struct Listings {
 impl Listings {
     /// One that is over is taken off the list.
     pub(super) fn set(&mut self, card: TournamentCard, members: Vec<PlayerId>) {
-        let (card, is_over) = (Arc::new(card), |it: &TournamentCard| it.status.is_over());
+        let card = Arc::new(card);
         let index = self.all.iter().position(|(old, _)| old.code == card.code).unwrap_or_else(|| {
             self.all.push((Arc::clone(&card), Vec::new()));
             self.all.len() - 1
@@ -29,7 +29,7 @@ impl Listings {
             self.changed.extend(concerned.map(|player| Changed::from(*player)));
         }
         self.all[index] = (card, members);
-        self.all.retain(|(card, _)| !is_over(card));
+        self.all.retain(|(card, _)| !card.status.is_over());
     }
 
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &Arc<TournamentCard>> {

@@ -10,6 +10,7 @@ mod finding;
 mod handle;
 mod invitations;
 mod listings;
+mod moderation;
 mod news;
 mod open_matches;
 mod paired;
@@ -37,27 +38,28 @@ use conduct::Conduct;
 use deeds::Deeds;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
-pub(crate) use handle::{IdentityChange, Kick, Lobby, LobbyMembership, Matchmaking};
+pub(crate) use handle::{IdentityChange, Lobby, LobbyMembership, Matchmaking};
 use listings::Listings;
+pub(crate) use moderation::Kick;
 use news::News;
 use open_matches::OpenMatches;
 pub(crate) use paired::{Availability, PairedMatch, PairedPlayer};
-use pending::PendingMatches;
+use pending::{PendingMatch, PendingMatches};
 use roster::Roster;
 pub(crate) use roster::{FaceWants, Location, SessionInfo};
 use seeks::Seeks;
 use showcase::Showcase;
-use starting::Starts;
+use starting::{NewMatch, Starts};
 use writes::DeferredWrite;
 
 use crate::config::LiveConfig;
 use crate::learning::Day;
-use crate::mailbox::{SessionId, until};
+use crate::mailbox::{Reply, SessionId, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::protocol::{Answer, MatchId, Refusal, TournamentCode};
-use crate::store::{Store, StoreError};
-use crate::table::{Reply, Report, TableServices};
+use crate::store::{Store, StoreError, StoredInvitation};
+use crate::table::{Report, TableServices};
 
 const QUEUE: usize = 1024;
 
@@ -108,13 +110,11 @@ impl Lobby {
             writes: Vec::new(),
             uptime_stored: Instant::now(),
         };
-        store
-            .unfinished()
-            .await?
-            .into_iter()
-            .for_each(|stored| state.matches.restore(stored, &state.services));
+        for stored in store.unfinished().await? {
+            state.matches.restore(stored, &state.services);
+        }
         for (invitation, from, to) in store.invitations().await? {
-            state.pending.insert(pending::PendingMatch::restored(invitation, from, &to));
+            state.pending.insert(PendingMatch::restored(invitation, from, &to));
         }
         tokio::spawn(state.run(requests, inbox, writes::start(store)));
         Ok(Self { sender, endings })
@@ -257,7 +257,7 @@ impl LobbyState {
 enum Step {
     Answer(Answer),
     /// The answer waits until the invitation is stored.
-    Save(Box<crate::store::StoredInvitation>, Answer),
+    Save(Box<StoredInvitation>, Answer),
     /// The new table answers.
-    Start(Box<starting::NewMatch>),
+    Start(Box<NewMatch>),
 }

@@ -1,6 +1,5 @@
 //! What goes to everybody in the lobby: its chat, and snapshots of who is here.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,16 +8,15 @@ use tokio::time::Instant;
 use super::roster::OnlineSession;
 use crate::mailbox::{Audience, SessionId};
 use crate::protocol::{ChatLine, Event, LobbySnapshot};
-use crate::table::SessionMessage;
+use crate::table::{ScrollBack, SessionMessage};
 
-const SCROLL_BACK: usize = 20;
 /// A snapshot is published no more often than this.
 const PUBLISH_EVERY: Duration = Duration::from_millis(200);
 
 pub(super) struct News {
     /// The sessions that are not at a table.
     audience: Audience<SessionMessage>,
-    recent_chat: VecDeque<ChatLine>,
+    recent_chat: ScrollBack,
     lines_said: u64,
     pub(super) snapshot: Arc<LobbySnapshot>,
     pub(super) snapshot_is_old: bool,
@@ -29,7 +27,7 @@ impl News {
     pub(super) fn new() -> Self {
         Self {
             audience: Audience::unhurried(),
-            recent_chat: VecDeque::new(),
+            recent_chat: ScrollBack::default(),
             lines_said: 0,
             snapshot: Arc::default(),
             snapshot_is_old: false,
@@ -42,7 +40,7 @@ impl News {
         let (mailbox, snapshots) = (online.info.mailbox.clone(), online.info.wants.snapshots);
         if snapshots {
             let missed = usize::try_from(self.lines_said - online.heard).unwrap_or(usize::MAX);
-            let chat = self.recent_chat.range(self.recent_chat.len().saturating_sub(missed)..);
+            let chat = self.recent_chat.lines().skip(self.recent_chat.lines().len().saturating_sub(missed));
             let events = [self.snapshot_event()].into_iter().chain(chat.cloned().map(Event::Chat)).collect();
             mailbox.post(SessionMessage::Events { table: None, events });
         }
@@ -61,10 +59,7 @@ impl News {
     }
 
     pub(super) fn tell(&mut self, line: ChatLine) {
-        if self.recent_chat.len() == SCROLL_BACK {
-            self.recent_chat.pop_front();
-        }
-        self.recent_chat.push_back(ChatLine { earlier: true, ..line.clone() });
+        self.recent_chat.add(line.clone());
         self.lines_said += 1;
         self.audience.tell(SessionMessage::news(Event::Chat(line)));
     }

@@ -157,7 +157,9 @@ impl OpenMatches {
     /// With `None` the match cannot be watched. Says whether that changed anything.
     pub(super) fn set_live_rank(&mut self, id: MatchId, rank: Option<LiveRank>) -> bool {
         let old = self.all.get_mut(&id).and_then(|open| std::mem::replace(&mut open.live_rank, rank));
-        old.map(|old| self.live.remove(&(Reverse(old), id)));
+        if let Some(old) = old {
+            self.live.remove(&(Reverse(old), id));
+        }
         self.live.extend(rank.map(|rank| (Reverse(rank), id)));
         old != rank
     }
@@ -173,7 +175,9 @@ impl OpenMatches {
         let id = setup.id;
         self.unfinished += 1;
         self.timed += usize::from(setup.terms.clock.is_some());
-        network.inspect(|network| *self.by_network.entry(*network).or_default() += 1);
+        if let Some(network) = network {
+            *self.by_network.entry(network).or_default() += 1;
+        }
         self.by_join_code.extend(setup.join_code.map(|code| (code, id)));
         let open = self.reopen(Arc::clone(&setup));
         (open.ended, open.network, open.status.last_move) = (None, network, now);

@@ -6,10 +6,10 @@ use super::open_matches::SeatHolder;
 use super::roster::OnlineSession;
 use super::starting::{NewMatch, RESULT_READING_TIME};
 use super::{LobbyState, Location};
-use crate::mailbox::SessionId;
+use crate::mailbox::{Reply, SessionId};
 use crate::protocol::{Answer, ErrorCode, First, MatchId, Name, NoticeKind, PlayerId, Refusal, Terms};
-use crate::scoresheet::{Entrant, Origin, Owner, Setup, line_up};
-use crate::table::{Pace, Reply, Series};
+use crate::scoresheet::{NewSeat, Origin, Owner, Setup, line_up};
+use crate::table::{Pace, Series};
 
 pub(crate) struct PairedMatch {
     pub(crate) id: MatchId,
@@ -111,12 +111,12 @@ impl LobbyState {
         if terms.clock.is_some() && sessions.len() < players.len() {
             return Err(ErrorCode::Unavailable.because("A player is no longer free."));
         }
-        let entrant =
-            |it: &PairedPlayer| Entrant { owner: it.owner, local: false, name: it.name.clone(), mark: None };
-        let entrants = players.iter().map(entrant).collect();
+        let new_seat =
+            |it: &PairedPlayer| NewSeat { owner: it.owner, local: false, name: it.name.clone(), mark: None };
+        let new_seats = players.iter().map(new_seat).collect();
         let setup = Setup {
             id,
-            ..line_up(terms, entrants, 0, Some(&First::Me), Origin::Tournament, &mut rand::rng())
+            ..line_up(terms, new_seats, 0, Some(&First::Me), Origin::Tournament, &mut rand::rng())
         };
         let setup = if casual { setup.casual() } else { setup };
         let holders = here().map(|(player, owner)| SeatHolder::new(player, owner)).collect();

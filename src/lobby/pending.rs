@@ -13,7 +13,7 @@ use crate::protocol::{
     AccountId, Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal,
     QuickTerms, SeatCode, SeatWish, Symbol,
 };
-use crate::scoresheet::{Entrant, Origin, Owner, Setup, line_up};
+use crate::scoresheet::{NewSeat, Origin, Owner, Setup, line_up};
 use crate::store::StoredInvitation;
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl PendingSeat {
         }
     }
 
-    pub(super) fn is_unfilled(&self) -> bool {
+    fn is_unfilled(&self) -> bool {
         matches!(self, Self::Invited(_) | Self::Open)
     }
 }
@@ -80,10 +80,12 @@ impl PendingSeat {
 impl PendingMatch {
     /// `invited` has a player for each seat that invites one, in order.
     pub(super) fn new(proposal: Proposal, host: Participant, invited: Vec<Player>) -> Self {
-        let origin = match () {
-            () if proposal.seats.contains(&SeatWish::Open) => Origin::OpenTable,
-            () if invited.is_empty() => Origin::Solo,
-            () => Origin::Invitation,
+        let origin = if proposal.seats.contains(&SeatWish::Open) {
+            Origin::OpenTable
+        } else if invited.is_empty() {
+            Origin::Solo
+        } else {
+            Origin::Invitation
         };
         let mut invited = invited.into_iter();
         let seat = |wish: &SeatWish| match wish {
@@ -139,21 +141,21 @@ impl PendingMatch {
         let me = self.seats.iter().position(is_host).unwrap_or_default();
         let Proposal { terms, first, .. } = &self.proposal;
         let setup =
-            line_up(*terms, self.entrants(usual_mark), me, first.as_ref(), self.origin, &mut rand::rng());
+            line_up(*terms, self.new_seats(usual_mark), me, first.as_ref(), self.origin, &mut rand::rng());
         let setup = if self.proposal.rated == Some(false) { setup.casual() } else { setup };
         Setup { id: self.id, join_code: self.code, ..setup }
     }
 
-    pub(super) fn entrants(&self, usual_mark: impl Fn(PlayerId) -> Option<Symbol>) -> Vec<Entrant> {
-        let unnamed = |owner| Entrant { owner, local: false, name: Name::computer(None), mark: None };
-        let person = |Participant { player, owner, .. }: &Participant, mark: Option<Symbol>| Entrant {
+    pub(super) fn new_seats(&self, usual_mark: impl Fn(PlayerId) -> Option<Symbol>) -> Vec<NewSeat> {
+        let unnamed = |owner| NewSeat { owner, local: false, name: Name::computer(None), mark: None };
+        let person = |Participant { player, owner, .. }: &Participant, mark: Option<Symbol>| NewSeat {
             name: player.name.clone(),
             mark: mark.or_else(|| usual_mark(player.id)),
             ..unnamed(*owner)
         };
-        let entrant = |seat: &PendingSeat| match seat.clone() {
+        let new_seat = |seat: &PendingSeat| match seat.clone() {
             PendingSeat::Host { local: Some(name), mark } => {
-                Entrant { owner: self.host.owner, local: true, name, mark }
+                NewSeat { owner: self.host.owner, local: true, name, mark }
             }
             PendingSeat::Host { local: None, mark } => person(&self.host, mark),
             PendingSeat::Taken(participant) => person(&participant, None),
@@ -161,7 +163,7 @@ impl PendingMatch {
             PendingSeat::Open => unnamed(Owner::Account(AccountId(0))),
             PendingSeat::Computer(level) => unnamed(Owner::Computer(level)),
         };
-        self.seats.iter().map(entrant).collect()
+        self.seats.iter().map(new_seat).collect()
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -211,6 +213,10 @@ impl PendingMatch {
             seats: self.seats.len(),
             expires: self.expires,
         }
+    }
+
+    pub(super) fn unfilled_seats(&self) -> usize {
+        self.seats.iter().filter(|seat| seat.is_unfilled()).count()
     }
 
     fn open_seats(&self) -> usize {
@@ -278,7 +284,9 @@ impl PendingMatches {
             self.by_player.remove(player, id);
             self.changed.push(player.into());
         }
-        pending.code.map(|code| self.by_code.remove(&code));
+        if let Some(code) = pending.code {
+            self.by_code.remove(&code);
+        }
         self.by_deadline.remove(&(pending.deadline, id));
         self.listed_changed |= self.listed.remove(&(pending.deadline, id));
         Some(pending)

@@ -51,7 +51,9 @@ impl LobbyState {
         if from == Location::Lobby {
             online.heard = self.news.unsubscribe(session);
         }
-        self.roster.arrived.extend((to == Location::Lobby).then_some(session));
+        if to == Location::Lobby {
+            self.roster.arrived.push(session);
+        }
         self.depart(player, from, true);
     }
 
@@ -105,8 +107,11 @@ impl LobbyState {
             IdentityChange::Learner(learner) => self.roster.edit(player, |it| it.player.learner = learner),
             IdentityChange::Block(other) => {
                 self.step_out_of(player, |pending| pending.host.player.id == other);
-                self.roster
-                    .edit(player, |it| it.blocked.extend((!it.blocked.contains(&other)).then_some(other)));
+                self.roster.edit(player, |it| {
+                    if !it.blocked.contains(&other) {
+                        it.blocked.push(other);
+                    }
+                });
             }
             IdentityChange::Unblock(other) => {
                 self.roster.edit(player, |it| it.blocked.retain(|id| *id != other))

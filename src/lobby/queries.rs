@@ -7,16 +7,16 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 
 use super::open_matches::{Departure, OpenMatch};
-use super::roster::OnlineSession;
+
 use super::seeks::Seeker;
-use super::{Kick, LobbyState, Location};
+use super::{LobbyState, Location};
 use crate::protocol::{
-    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
-    Person, Player, PlayerId, Rating, RecentResult, Refusal, Seek, TournamentCard,
+    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, OwnMatch, Person, Player,
+    PlayerId, Rating, RecentResult, Seek, TournamentCard,
 };
-use crate::scoresheet::Owner;
+
 use crate::store::GuestResult;
-use crate::table::{SessionMessage, TableHandle};
+use crate::table::TableHandle;
 
 const LIVE_SHOWN: usize = 50;
 const TOURNAMENTS_SHOWN: usize = 3;
@@ -142,37 +142,10 @@ impl LobbyState {
     /// Each seat's name, and its rating if its player is here.
     pub(super) fn seated<'a>(&'a self, open: &'a OpenMatch) -> impl Iterator<Item = (Name, Option<Rating>)> {
         open.setup.seats.iter().map(|seat| {
-            let account =
-                if let Owner::Account(id) = seat.owner { Some(PlayerId::Account(id)) } else { None };
-            let online = account.filter(|_| !seat.local).and_then(|player| self.roster.player(player));
+            let online =
+                seat.owner.player().filter(|_| !seat.local).and_then(|player| self.roster.player(player));
             (seat.name.clone(), online.and_then(|it| it.identity.player.rating(open.setup.terms.game)))
         })
-    }
-
-    /// Tells sessions to end, without waiting for them, and says how many.
-    pub(crate) fn kick(&self, whom: &Kick, reason: &Refusal) -> usize {
-        let is_meant = |online: &&OnlineSession| match whom {
-            Kick::Player(player) => online.player == *player,
-            Kick::Network(network) => network.contains(&online.info.address),
-            Kick::Guests(network) => online.info.key.is_none() && network.contains(&online.info.address),
-            Kick::Key(key) => online.info.key.as_ref() == Some(key),
-        };
-        self.roster
-            .sessions()
-            .filter(is_meant)
-            .map(|online| online.info.mailbox.dismiss(reason.clone()))
-            .count()
-    }
-
-    pub(crate) fn tell_admins(&self, text: String) {
-        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
-        let admins = self.roster.sessions().filter(|online| online.info.stays && (online.info.admin)());
-        admins.for_each(|online| online.info.mailbox.post(message.clone()));
-    }
-
-    pub(crate) fn announce(&self, text: String) {
-        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
-        self.roster.sessions().for_each(|online| online.info.mailbox.post(message.clone()));
     }
 
     /// The size of everything that the lobby keeps, under its name in `admin stats`.

@@ -56,11 +56,13 @@ impl LobbyState {
         self.rank(id);
         let Some(open) = self.matches.get(id) else { return };
         let game = open.setup.terms.game;
-        // It fails only if no tournament is running.
-        open.setup.terms.tournament.map(|code| self.endings.send(code));
+        if let Some(code) = open.setup.terms.tournament {
+            // It fails only if no tournament is running.
+            let _ = self.endings.send(code);
+        }
         for change in &outcome.ratings {
-            let Some(Owner::Account(account)) = open.setup.owner(change.seat) else { continue };
-            self.roster.edit(PlayerId::Account(account), |identity| {
+            let Some(player) = open.setup.owner(change.seat).and_then(Owner::player) else { continue };
+            self.roster.edit(player, |identity| {
                 identity.player.ratings.retain(|(rated, _)| *rated != game);
                 identity.player.ratings.push((game, change.after));
             });

@@ -55,11 +55,11 @@ impl Seeks {
         self.plan_retry(Instant::now());
     }
 
-    /// Says whether they were waiting.
-    pub(super) fn remove(&mut self, player: PlayerId) -> bool {
-        let was_waiting = self.waiting.extract_if(.., |seeker| seeker.player == player).count() > 0;
-        self.changed.extend(was_waiting.then_some(Changed::from(player)));
-        was_waiting
+    pub(super) fn remove(&mut self, player: PlayerId) {
+        if let Some(index) = self.waiting.iter().position(|seeker| seeker.player == player) {
+            self.waiting.remove(index);
+            self.changed.push(player.into());
+        }
     }
 
     pub(super) fn due(&self) -> Option<Instant> {
@@ -105,7 +105,8 @@ mod tests {
         seeks.add(seeker(3, 0));
         let first = seeks.due().unwrap();
         assert!(!seeks.take_retry(first - RETRY_EVERY) && seeks.take_retry(first));
-        assert!(seeks.remove(PlayerId::Guest(3)) && seeks.take_retry(first + RETRY_EVERY));
+        seeks.remove(PlayerId::Guest(3));
+        assert!(seeks.take_retry(first + RETRY_EVERY));
         assert_eq!(seeks.due(), None);
     }
 }

@@ -12,11 +12,12 @@ use super::open_matches::SeatHolder;
 use super::pending::{Participant, PendingMatch};
 use super::writes::DeferredWrite;
 use super::{LobbyState, Location};
-use crate::mailbox::SessionId;
+use crate::mailbox::{Reply, SessionId};
+use crate::pool::Asker;
 use crate::protocol::{Answer, ErrorCode, MatchId, Notice, NoticeKind, PlayerId, Refusal, words};
 use crate::scoresheet::{Origin, Owner, Setup};
 use crate::store::Letter;
-use crate::table::{self, Rematch, Reply, Seating, Series, SessionAtTable, TableHandle};
+use crate::table::{self, Rematch, Seating, Series, SessionAtTable, TableHandle};
 
 /// How long a player is left to look at the end of a timed match before a quick match takes them.
 pub(super) const RESULT_READING_TIME: Duration = Duration::from_secs(4);
@@ -63,7 +64,9 @@ impl Starts {
     }
 
     pub(super) fn unfreeze(&mut self, player: PlayerId) {
-        self.frozen.iter().position(|it| *it == player).map(|index| self.frozen.swap_remove(index));
+        if let Some(index) = self.frozen.iter().position(|it| *it == player) {
+            self.frozen.swap_remove(index);
+        }
     }
 
     fn begin(&mut self, id: MatchId, start: Start) {
@@ -116,7 +119,7 @@ impl LobbyState {
                 mailbox: online.info.mailbox.clone(),
                 identity: Arc::clone(identity),
                 owner: new.holders.iter().find(|holder| holder.player == online.player).map(|it| it.owner),
-                asker: crate::pool::Asker::player(online.player, online.info.network),
+                asker: Asker::player(online.player, online.info.network),
                 pace: online.info.wants.pace,
                 seating,
             })
@@ -162,7 +165,7 @@ impl LobbyState {
     pub(super) fn new_match(&self, pending: &PendingMatch, asker: Option<SessionId>) -> NewMatch {
         let usual_mark = |player| self.roster.player(player)?.identity.settings.mark.clone();
         let setup = pending.line_up(usual_mark);
-        let picked_marks = pending.entrants(usual_mark).iter().any(|entrant| entrant.mark.is_some());
+        let picked_marks = pending.new_seats(usual_mark).iter().any(|new_seat| new_seat.mark.is_some());
         let session_of = |participant: &Participant| {
             if !pending.lasting || participant.session == asker {
                 return participant.session;

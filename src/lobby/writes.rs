@@ -2,9 +2,9 @@
 
 use tokio::sync::mpsc;
 
+use crate::mailbox::Reply;
 use crate::protocol::{AccountId, Answer, MatchId};
 use crate::store::{Letter, Store, StoredInvitation};
-use crate::table::Reply;
 
 pub(super) enum DeferredWrite {
     /// The answer is given only once the invitation is stored.

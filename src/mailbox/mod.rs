@@ -1,6 +1,7 @@
 //! How messages reach sessions without any sender ever waiting for one.
 
 mod audience;
+mod requests;
 
 use std::collections::VecDeque;
 use std::mem::discriminant;
@@ -8,10 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::Notify;
-use tokio::sync::mpsc::{self, error::TrySendError};
-use tokio::time::Instant;
 
 pub(crate) use audience::Audience;
+pub(crate) use requests::{Reply, ask, send_last, unanswered, until};
 
 use crate::protocol::Refusal;
 
@@ -130,25 +130,6 @@ impl<T> Drop for Inbox<T> {
     fn drop(&mut self) {
         let mut queue = self.0.lock();
         (queue.closed, queue.messages) = (true, VecDeque::new());
-    }
-}
-
-/// Sleeps until the deadline, or for ever if there is none.
-pub(crate) async fn until(deadline: Option<Instant>) {
-    match deadline {
-        Some(deadline) => tokio::time::sleep_until(deadline).await,
-        None => std::future::pending().await,
-    }
-}
-
-/// Sends from where waiting is impossible, such as `Drop`. Callers send one such message in their life, which
-/// bounds the tasks that this can leave waiting.
-pub(crate) fn send_last<M: Send + 'static>(sender: &mpsc::Sender<M>, message: M) {
-    if let Err(TrySendError::Full(message)) = sender.try_send(message)
-        && let Ok(runtime) = tokio::runtime::Handle::try_current()
-    {
-        let sender = sender.clone();
-        runtime.spawn(async move { drop(sender.send(message).await) });
     }
 }
 

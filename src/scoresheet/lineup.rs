@@ -9,8 +9,9 @@ use crate::protocol::{First, MatchId, Name, Symbol, Terms};
 /// In order of play, for those who have not picked their own.
 const SIDES: [&str; 4] = ["X", "O", "+", "#"];
 
+/// A seat before the order of play is settled. Its mark is only a wish.
 #[derive(Clone, Debug)]
-pub(crate) struct Entrant {
+pub(crate) struct NewSeat {
     pub(crate) owner: Owner,
     pub(crate) local: bool,
     pub(crate) name: Name,
@@ -20,32 +21,32 @@ pub(crate) struct Entrant {
 /// Seat 0 of the result starts; the others keep their order round the table. `me` indexes the proposer.
 pub(crate) fn line_up(
     terms: Terms,
-    mut entrants: Vec<Entrant>,
+    mut new_seats: Vec<NewSeat>,
     me: usize,
     first: Option<&First>,
     origin: Origin,
     rng: &mut impl Rng,
 ) -> Setup {
-    number_computers(&mut entrants);
-    let one_keyboard = entrants.iter().all(|it| !it.owner.is_person() || it.owner == entrants[me].owner);
+    number_computers(&mut new_seats);
+    let one_keyboard = new_seats.iter().all(|it| !it.owner.is_person() || it.owner == new_seats[me].owner);
     let usual = if one_keyboard && !terms.game.tosses_by_default() { &First::Me } else { &First::Toss };
     let first = first.unwrap_or(usual);
     let starter = match first {
         First::Me => me,
         First::Them => usize::from(me == 0),
-        First::Toss => rng.random_range(0..entrants.len()),
+        First::Toss => rng.random_range(0..new_seats.len()),
         First::Named(name) => {
-            let named = entrants.iter().position(|it| it.name.key() == name.key());
+            let named = new_seats.iter().position(|it| it.name.key() == name.key());
             // Plain `computer` stands for the first of several.
-            named.or_else(|| entrants.iter().position(|it| !it.owner.is_person())).unwrap_or(me)
+            named.or_else(|| new_seats.iter().position(|it| !it.owner.is_person())).unwrap_or(me)
         }
     };
-    entrants.rotate_left(starter);
+    new_seats.rotate_left(starter);
 
-    let marks = if terms.game.has_marks() { sides(&entrants) } else { initials(&entrants) };
+    let marks = if terms.game.has_marks() { sides(&new_seats) } else { initials(&new_seats) };
     let seat =
-        |(it, mark): (Entrant, String)| SeatSetup { owner: it.owner, local: it.local, name: it.name, mark };
-    let seats = entrants.into_iter().zip(marks).map(seat).collect();
+        |(it, mark): (NewSeat, String)| SeatSetup { owner: it.owner, local: it.local, name: it.name, mark };
+    let seats = new_seats.into_iter().zip(marks).map(seat).collect();
     Setup { tossed: *first == First::Toss, ..Setup::new(terms, seats, origin) }
 }
 
@@ -65,8 +66,8 @@ impl Setup {
     }
 }
 
-fn number_computers(entrants: &mut [Entrant]) {
-    let computers: Vec<_> = entrants.iter_mut().filter(|it| !it.owner.is_person()).collect();
+fn number_computers(new_seats: &mut [NewSeat]) {
+    let computers: Vec<_> = new_seats.iter_mut().filter(|it| !it.owner.is_person()).collect();
     let several = computers.len() > 1;
     for (index, computer) in computers.into_iter().enumerate() {
         computer.name = Name::computer(several.then_some(index + 1));
@@ -74,12 +75,12 @@ fn number_computers(entrants: &mut [Entrant]) {
 }
 
 /// Of two wishes that look alike, the earlier seat's is granted.
-fn sides(entrants: &[Entrant]) -> Vec<String> {
+fn sides(new_seats: &[NewSeat]) -> Vec<String> {
     let mut granted: Vec<Option<Symbol>> = Vec::new();
     let is_free =
         |granted: &[Option<Symbol>], mark: &str| granted.iter().flatten().all(|it| !it.looks_like(mark));
-    for entrant in entrants {
-        granted.push(entrant.mark.clone().filter(|wish| is_free(&granted, wish.as_str())));
+    for new_seat in new_seats {
+        granted.push(new_seat.mark.clone().filter(|wish| is_free(&granted, wish.as_str())));
     }
     for seat in 0..granted.len() {
         if granted[seat].is_none() {
@@ -92,10 +93,10 @@ fn sides(entrants: &[Entrant]) -> Vec<String> {
 }
 
 /// Each name's first letter that nobody before it has; failing that, any letter.
-fn initials(entrants: &[Entrant]) -> Vec<String> {
+fn initials(new_seats: &[NewSeat]) -> Vec<String> {
     let mut taken: Vec<String> = Vec::new();
-    for entrant in entrants {
-        let own = entrant.name.as_str().to_uppercase();
+    for new_seat in new_seats {
+        let own = new_seat.name.as_str().to_uppercase();
         let letters = own.graphemes(true).chain("ABCD".graphemes(true));
         let mut usable = letters.filter(|letter| letter.starts_with(char::is_alphabetic));
         taken.push(usable.find(|letter| !taken.iter().any(|it| it == letter)).unwrap_or("?").to_owned());

@@ -11,7 +11,7 @@ mod take_back;
 mod tests;
 
 pub(crate) use draft::Draft;
-pub(crate) use lineup::{Entrant, line_up};
+pub(crate) use lineup::{NewSeat, line_up};
 pub(crate) use log_entry::LogEntry;
 pub(crate) use setup::*;
 pub(crate) use state::Scoresheet;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::games::{Level, Seat, Variant};
 use crate::protocol::{
-    AccountId, JoinCode, MatchId, Name, Reason, SeatCode, SeatInfo, SeatKind, Stakes, Terms,
+    AccountId, JoinCode, MatchId, Name, PlayerId, Reason, SeatCode, SeatInfo, SeatKind, Stakes, Terms,
 };
 
 /// Milliseconds for which the server has been up, summed over all its runs.
@@ -80,6 +80,15 @@ pub(crate) enum Owner {
 impl Owner {
     pub(crate) fn is_person(self) -> bool {
         !matches!(self, Self::Computer(_))
+    }
+
+    /// Only an account is one player for good: a guest's seat passes to whoever has its code.
+    pub(crate) fn player(self) -> Option<PlayerId> {
+        if let Self::Account(account) = self { Some(PlayerId::Account(account)) } else { None }
+    }
+
+    pub(crate) fn seat_code(self) -> Option<SeatCode> {
+        if let Self::Guest(code) = self { Some(code) } else { None }
     }
 }
 

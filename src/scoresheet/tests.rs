@@ -12,16 +12,16 @@ use crate::protocol::{AccountId, Clock, First, Name, OfferKind, Reason, Symbol, 
 const X_WINS: &str = "1 4 2 5 3";
 const DRAWN: &str = "1 2 5 4 6 9 8";
 
-fn person(number: i64, name: &str, mark: Option<&str>) -> Entrant {
+fn person(number: i64, name: &str, mark: Option<&str>) -> NewSeat {
     let mark = mark.map(|mark| Symbol::parse(mark).unwrap());
-    Entrant { owner: Owner::Account(AccountId(number)), local: false, name: Name::trusted(name), mark }
+    NewSeat { owner: Owner::Account(AccountId(number)), local: false, name: Name::trusted(name), mark }
 }
 
-fn computer() -> Entrant {
-    Entrant { owner: Owner::Computer(Level::Easy), local: false, name: Name::computer(None), mark: None }
+fn computer() -> NewSeat {
+    NewSeat { owner: Owner::Computer(Level::Easy), local: false, name: Name::computer(None), mark: None }
 }
 
-fn people(count: usize) -> Vec<Entrant> {
+fn people(count: usize) -> Vec<NewSeat> {
     (1..).zip(["ann", "bob", "cleo", "dev"]).take(count).map(|(id, name)| person(id, name, None)).collect()
 }
 
@@ -33,7 +33,7 @@ struct Played {
 }
 
 impl Played {
-    fn new(terms: Terms, entrants: Vec<Entrant>, seed: u64) -> Self {
+    fn new(terms: Terms, entrants: Vec<NewSeat>, seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
         let setup = line_up(terms, entrants, 0, Some(&First::Me), Origin::Solo, &mut rng);
         let sheet = Scoresheet::new(Arc::new(setup)).unwrap();

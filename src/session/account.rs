@@ -2,6 +2,7 @@
 
 use tokio::sync::OwnedMutexGuard;
 
+use super::services::task_failed;
 use super::sign_in::identity_of;
 use super::user::key_needed;
 use super::{Handled, Sequel, Services, User};
@@ -64,7 +65,7 @@ impl Accounts<'_> {
         if user.is_admin() {
             return Ok(());
         }
-        user.check_sanction(SanctionKind::Mute, user.id())?;
+        user.check_not_muted()?;
         if let Some(account) = user.id().account()
             && let Some(until) = store.name_fixed_until(account).await?
         {
@@ -162,7 +163,7 @@ impl Accounts<'_> {
             })?;
         services.store.remove_key(account, &key.fingerprint).await?;
         let reason = ErrorCode::Kicked.because("This key was removed from the account.");
-        services.kick(Kick::Key(key.fingerprint.clone()), reason).await?;
+        services.lobby.kick(Kick::Key(key.fingerprint.clone()), reason).await?;
         Ok(Answer::saying(format!("The key {} is removed.", key.fingerprint)))
     }
 
@@ -177,7 +178,7 @@ impl Accounts<'_> {
         }
         // A task of its own, so that the deletion is finished even if the player hangs up.
         let deletion = tokio::spawn(delete(self.0.services.clone(), account));
-        deletion.await.unwrap_or_else(|_| Err(ErrorCode::Busy.because("That did not work. Try again.")))?;
+        deletion.await.unwrap_or_else(|_| Err(task_failed()))?;
         Ok(Handled::then(Answer::saying("Your account is deleted."), Sequel::Quit))
     }
 
@@ -227,5 +228,5 @@ async fn delete(services: Services, account: AccountId) -> Result<(), Refusal> {
 async fn remove_from_lobby(services: &Services, account: AccountId, why: &str) -> Result<(), Refusal> {
     let player = PlayerId::Account(account);
     services.lobby.withdraw_all(player).await;
-    services.kick(Kick::Player(player), ErrorCode::Kicked.because(why)).await.map(drop)
+    services.lobby.kick(Kick::Player(player), ErrorCode::Kicked.because(why)).await.map(drop)
 }

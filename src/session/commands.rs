@@ -1,7 +1,5 @@
 //! Carries out a command and answers it, once, ahead of what it causes.
 
-use std::sync::Arc;
-
 use super::account::Accounts;
 use super::competing::Competing;
 use super::exporting::Exporter;
@@ -10,17 +8,17 @@ use super::finding::TableFinder;
 use super::moderation::Moderation;
 use super::playing::Playing;
 use super::queries::Queries;
-use super::{Exit, Handled, Sequel, Session, proposing};
+use super::{Exit, Handled, Sequel, Session, proposing, writing};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
-use crate::protocol::{
-    Aim, Answer, Command, ErrorCode, Event, Feedback, Name, Refusal, SanctionKind, TableCommand, clean,
-};
+use crate::protocol::{Aim, Answer, Command, ErrorCode, Event, Name, Refusal, TableCommand};
 
 impl Session {
     pub(super) async fn answer(&mut self, Typed { command, is_stale }: Typed) -> Result<(), Exit> {
         self.check_keeping_up()?;
-        self.results.mark_seen(&self.user).await.inspect(|list| self.face.show(list));
+        if let Some(list) = self.results.mark_seen(&self.user).await {
+            self.face.show(&list);
+        }
         let handled = match command {
             Ok(command) if is_stale && self.depends_on_table(&command) => Err(ErrorCode::Stale.because(
                 "That was sent before you were seated at this table, so it was not carried out. \
@@ -91,7 +89,7 @@ impl Session {
         match handled.sequel {
             // A script's hint must come before its next answer, or be refused in place of the `ok`.
             Some(Sequel::Think(thinking)) if self.face.wants().lockstep && !thinking.is_review() => {
-                let hint = self.await_engine(thinking).await?;
+                let hint = self.await_engine(thinking.job).await?;
                 Ok(Handled { answer: handled.answer, sequel: Some(Sequel::Show(hint)) })
             }
             _ => Ok(handled),
@@ -157,8 +155,8 @@ impl Session {
                 )
             }
             Command::Report { about, reason } => Box::pin(self.chat.report(user, about, &reason)).await?,
-            Command::Say(text) => self.say(&text).await?,
-            Command::Feedback(feedback) => self.send_feedback(feedback).await?,
+            Command::Say(text) => writing::say(user, self.places.current(), &text).await?,
+            Command::Feedback(feedback) => writing::send_feedback(user, feedback).await?,
             Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await?,
         };
         Ok(answer.into())
@@ -172,7 +170,7 @@ impl Session {
     async fn decline(&mut self, from: Option<Name>, reason: Option<String>) -> Result<Handled, Refusal> {
         let may_mean_offer = from.is_none() && self.places.current().is_some();
         // Somebody who may not chat can still decline.
-        let message = match reason.map(|reason| self.chat_line(&reason)) {
+        let message = match reason.map(|reason| writing::chat_line(&self.user, &reason)) {
             Some(Err(refusal)) if refusal.code == ErrorCode::TooLong => return Err(refusal),
             line => line.and_then(Result::ok),
         };
@@ -182,47 +180,5 @@ impl Session {
             }
             answer => answer.map(Handled::from),
         }
-    }
-
-    /// The text, cleaned, if the player may say it.
-    fn chat_line(&self, text: &str) -> Result<String, Refusal> {
-        let config = &self.user.services.config.get();
-        if !config.server.chat {
-            return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
-        }
-        self.user.check_sanction(SanctionKind::Mute, self.user.id())?;
-        let (text, most) = (clean::line(text), config.limits.chat_characters);
-        if text.is_empty() {
-            return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
-        }
-        let length = text.chars().count();
-        if length > most {
-            return Err(ErrorCode::TooLong
-                .because(format!("A chat line may have {most} characters; yours has {length}.")));
-        }
-        Ok(text)
-    }
-
-    async fn say(&mut self, text: &str) -> Result<Answer, Refusal> {
-        let text = self.chat_line(text)?;
-        self.user.spend(Rate::Chat)?;
-        match self.places.current() {
-            Some(place) => place.say(Arc::from(text)).await?,
-            None => self.user.lobby.say(Arc::from(text)).await?,
-        }
-        Ok(Answer::DONE)
-    }
-
-    async fn send_feedback(&mut self, feedback: Feedback) -> Result<Answer, Refusal> {
-        let [name, email, message] =
-            [feedback.name, feedback.email, feedback.message].map(|it| clean::line(&it));
-        let feedback = Feedback { name, email, message };
-        let faults: Vec<_> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
-        if !faults.is_empty() {
-            return Err(ErrorCode::BadArguments.because(faults.join(" ")));
-        }
-        self.user.spend(Rate::Feedback)?;
-        self.user.services.store.add_feedback(self.user.name().clone(), feedback).await?;
-        Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::User;
 use crate::limits::Rate;
 use crate::protocol::{
-    Admission, Answer, ErrorCode, MatchId, Paging, Refusal, SanctionKind, SeatCode, StandingsView,
-    TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
+    Admission, Answer, ErrorCode, MatchId, Paging, Refusal, SeatCode, StandingsView, TournamentCard,
+    TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
 };
 use crate::tournament::{Entered, Order, Published};
 
@@ -39,12 +39,15 @@ impl Competing<'_> {
         let (user, organiser) = (self.0, self.0.account("organise a tournament")?);
         // Its name is shown to others, as chat is.
         if plan.name.is_some() {
-            user.check_sanction(SanctionKind::Mute, user.id())?;
+            user.check_not_muted()?;
         }
         user.spend(Rate::Invitation)?;
         let code = user.services.tournaments.create(organiser, plan).await?;
         let mut text = format!("{} is open, with the code {code}. You have not entered it.", plan.title());
-        text.extend(plan.terms.is_all_draws().then(|| format!(" {}", TournamentPlan::ALL_DRAWS)));
+        if plan.terms.is_all_draws() {
+            text += " ";
+            text += TournamentPlan::ALL_DRAWS;
+        }
         self.admission(code, text, None).await
     }
 

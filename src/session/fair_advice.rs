@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::User;
-use crate::games::{Variant, View};
+use crate::games::{Size, Variant, View};
 use crate::protocol::{ErrorCode, MatchId, OwnMatch, Refusal};
 use crate::scoresheet::Scoresheet;
 
@@ -18,9 +18,7 @@ fn refusal(id: MatchId) -> Refusal {
 
 /// Those on this board, whichever way it is turned.
 async fn matches_on(user: &User, variant: Variant) -> Result<Vec<MatchId>, Refusal> {
-    let sides = |size: Option<crate::games::Size>| {
-        size.map(|size| (size.rows.min(size.cols), size.rows.max(size.cols)))
-    };
+    let sides = |size: Option<Size>| size.map(|size| (size.rows.min(size.cols), size.rows.max(size.cols)));
     let is_alike =
         |own: &OwnMatch| (own.terms.game, sides(own.terms.size)) == (variant.game, sides(variant.size));
     let me = user.id();

@@ -29,7 +29,7 @@ pub(super) enum Exit {
 }
 
 /// All that is left of a session that has ended.
-pub(super) struct Ending {
+pub(super) struct EndedSession {
     pub(super) face: Face,
     pub(super) exit: Exit,
     pub(super) visit_code: Option<VisitCode>,
@@ -58,7 +58,7 @@ impl From<Refusal> for Exit {
 /// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
 /// Then restores the terminal, says why, and gives the exit status.
 pub(super) async fn say_goodbye(
-    Ending { mut face, exit, visit_code }: Ending,
+    EndedSession { mut face, exit, visit_code }: EndedSession,
     writing: Option<impl Future<Output = Result<(), Closed>>>,
     mut input: mpsc::Receiver<Input>,
     output: &impl Output,

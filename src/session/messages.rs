@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::climbing::lesson_after;
+use tokio::time::Instant;
+
 use super::finding::TableFinder;
 use super::places::Attention;
+use super::suggesting::lesson_after;
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
 use crate::mailbox::Delivery;
 use crate::protocol::{ErrorCode, Event, Identity, MatchId, NoticeKind, Refusal, WithdrawnReason, words};
 use crate::table::{Place, Seating, SessionMessage};
-use tokio::time::Instant;
 
 /// A line session with more output than this waiting is closed. A full screen never has any.
 const MOST_PENDING: usize = 512 * 1024;
@@ -84,23 +85,26 @@ impl Session {
             }
             if is_playing && matches!(event, Event::Over { .. }) {
                 self.results.note_shown(id);
-                let last = events
-                    .iter()
-                    .rev()
-                    .find_map(|it| if let Event::State(state) = it { Some(state) } else { None });
-                if let Some(next) = last.and_then(|state| self.climbing.after(state))
-                    && attention == Attention::Current
-                {
-                    self.face.show(&Event::Suggestion(Box::new(next)));
-                }
-                if let Some(lesson) =
-                    last.and_then(|state| lesson_after(state, &self.user.identity.player.learner))
-                    && attention == Attention::Current
-                {
-                    self.face.show(&Event::LessonOffer { after: id, lesson });
-                }
+                self.suggest_what_next(events, attention == Attention::Current);
             }
             self.places.observe(id, event);
+        }
+    }
+
+    /// `events` end one of the player's matches. One at another table still counts towards a run of losses.
+    fn suggest_what_next(&mut self, events: &[Event], is_at_table: bool) {
+        let last =
+            events.iter().rev().find_map(|it| if let Event::State(state) = it { Some(state) } else { None });
+        let Some(state) = last else { return };
+        let next = self.suggester.after(state);
+        if !is_at_table {
+            return;
+        }
+        if let Some(next) = next {
+            self.face.show(&Event::Suggestion(Box::new(next)));
+        }
+        if let Some(lesson) = lesson_after(state, &self.user.identity.player.learner) {
+            self.face.show(&Event::LessonOffer { after: state.id, lesson });
         }
     }
 
@@ -155,7 +159,9 @@ impl Session {
     }
 
     pub(super) async fn list_results(&mut self) {
-        self.results.list(&self.user, self.face.wants().snapshots).await.inspect(|list| self.face.show(list));
+        if let Some(list) = self.results.list(&self.user, self.face.wants().snapshots).await {
+            self.face.show(&list);
+        }
     }
 
     /// Asks for all that an overflow can have lost. A new seat and a new identity are never among it.

@@ -1,7 +1,7 @@
 //! Joins one channel to the lobby, its tables and one face.
 
 mod account;
-mod climbing;
+
 mod commands;
 mod competing;
 mod exporting;
@@ -22,6 +22,7 @@ mod replays;
 mod replying;
 mod reporting;
 mod results;
+mod sanctions;
 mod services;
 mod sightings;
 mod sign_in;
@@ -29,17 +30,19 @@ mod solving;
 mod stale;
 mod streaming;
 mod studying;
+mod suggesting;
 #[cfg(test)]
 mod tests;
 mod thinking;
 mod transport;
 mod user;
+mod writing;
 
 use tokio::sync::mpsc;
+use tokio::time::Instant;
 
-use climbing::Climbing;
 use face::Face;
-use goodbye::{Ending, Exit, say_goodbye};
+use goodbye::{EndedSession, Exit, say_goodbye};
 pub(crate) use moderation::MemberList;
 use places::Places;
 #[cfg(feature = "internals")]
@@ -48,6 +51,7 @@ use reporting::RecentChat;
 use results::UnseenResults;
 pub(crate) use services::{Services, public_address};
 use studying::Studying;
+use suggesting::Suggester;
 use thinking::Thinking;
 pub(crate) use transport::{Closed, Input, Output, RoundTrip, SessionRequest, Terminal};
 use user::User;
@@ -62,13 +66,13 @@ struct Session {
     inbox: Inbox<SessionMessage>,
     places: Places,
     results: UnseenResults,
-    climbing: Climbing,
+    suggester: Suggester,
     chat: RecentChat,
     studying: Studying,
     /// The full screen stays live meanwhile; a line face's next command waits.
     thinking: Option<Thinking>,
     /// When an invitation or an offer to the player was last taken away.
-    withdrawn_at: Option<tokio::time::Instant>,
+    withdrawn_at: Option<Instant>,
 }
 
 /// What came of a command.
@@ -118,27 +122,27 @@ pub(crate) async fn run(
     let shared = services.clone();
     let mut writing = None;
     // Boxed, so that what only the opening and the ending need is not held in between.
-    let ending = match Box::pin(Session::open(services, request)).await {
+    let ended = match Box::pin(Session::open(services, request)).await {
         Ok(mut session) => {
             let write = |bytes: Vec<u8>| Box::pin(output.write(bytes.into()));
             let exit = session.pump(&mut input, write, &mut writing).await;
             Box::pin(session.close(exit)).await
         }
-        Err(ending) => ending,
+        Err(ended) => ended,
     };
-    let cause = ending.exit.cause();
-    (Box::pin(say_goodbye(ending, writing, input, &output, &shared)).await, cause)
+    let cause = ended.exit.cause();
+    (Box::pin(say_goodbye(ended, writing, input, &output, &shared)).await, cause)
 }
 
 impl Session {
     /// Leaves the tables and the lobby before any last words, which a stalled client could hold up.
-    async fn close(mut self: Box<Self>, exit: Exit) -> Ending {
+    async fn close(mut self: Box<Self>, exit: Exit) -> EndedSession {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
         }
         self.user.note_sighting(self.user.name());
         let can_be_told = matches!(exit, Exit::Quit | Exit::Idle | Exit::Stopping);
         let visit_code = if can_be_told { results::visit_code(&self.user).await } else { None };
-        Ending { face: self.face, exit, visit_code }
+        EndedSession { face: self.face, exit, visit_code }
     }
 }

@@ -4,12 +4,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ipnet::IpNet;
 use jiff::Timestamp;
 
 use super::account::Accounts;
-use super::sign_in::{giving, sanction_refusal};
+use super::sanctions::{reason_words, sanction_refusal};
+use super::services::task_failed;
 use super::{Services, User};
+use crate::limits::range_of;
 use crate::lobby::Kick;
 use crate::protocol::{
     AdminCommand, Answer, ErrorCode, Member, MemberChange, Name, PlayerId, Refusal, SanctionKind, Target,
@@ -65,16 +66,16 @@ impl Moderation<'_> {
                         (Kick::Player(user.player_named(&name).await?.id), format!("of {name}"))
                     }
                     Target::Guest(_, address) => {
-                        (Kick::Guests(network_of(address)), format!("of guests at {address}"))
+                        (Kick::Guests(range_of(address)), format!("of guests at {address}"))
                     }
                     Target::Address(network) => (Kick::Network(network), format!("from {network}")),
                 };
-                let why = format!("An admin has ended your session.{}", giving(&reason));
-                let ended = services.kick(whom, ErrorCode::Kicked.because(why)).await?;
+                let why = format!("An admin has ended your session.{}", reason_words(&reason));
+                let ended = lobby.kick(whom, ErrorCode::Kicked.because(why)).await?;
                 Answer::saying(format!(
                     "Ended {} {label}.{}",
                     words::count(ended, "session"),
-                    giving(&reason)
+                    reason_words(&reason)
                 ))
             }
             AdminCommand::Impose { kind, target, duration, reason } => {
@@ -118,7 +119,7 @@ impl Moderation<'_> {
     ) -> Result<String, Refusal> {
         let services = &self.0.services;
         let guests_at = |address, name: Name| {
-            let network = network_of(address);
+            let network = range_of(address);
             let label = format!("{name}, with every visitor without a key at {network},");
             (Subject::Guests(network, name), Kick::Guests(network), label)
         };
@@ -137,11 +138,11 @@ impl Moderation<'_> {
         };
         let until = duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
         let term = duration.map_or("good".to_owned(), words::duration);
-        let done = format!("{label} is {} for {term}.{}", kind.participle(), giving(&reason));
+        let done = format!("{label} is {} for {term}.{}", kind.participle(), reason_words(&reason));
         let refusal = sanction_refusal(kind, duration, &reason);
         services.store.impose(kind, subject, until, reason, self.0.name().clone()).await?;
         if kind == SanctionKind::Ban {
-            services.kick(whom, refusal).await?;
+            services.lobby.kick(whom, refusal).await?;
         }
         Ok(done)
     }
@@ -152,7 +153,7 @@ impl Moderation<'_> {
         let (subjects, label) = match target {
             Target::Address(network) => (vec![Subject::Address(network)], network.to_string()),
             Target::Guest(name, address) => {
-                (vec![Subject::Guests(network_of(address), name.clone())], name.to_string())
+                (vec![Subject::Guests(range_of(address), name.clone())], name.to_string())
             }
             Target::Player(name) => {
                 let guests = store
@@ -217,8 +218,7 @@ impl Moderation<'_> {
         let (list, is_adding) =
             (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
         let changed = tokio::task::spawn_blocking(move || list.change(&change)).await;
-        let Member { fingerprint, comment, .. } =
-            changed.map_err(|_| ErrorCode::Busy.because("That did not work. Try again."))??;
+        let Member { fingerprint, comment, .. } = changed.map_err(|_| task_failed())??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
         let note = match (self.0.services.config.get().access.members_only, is_adding) {
             (false, _) => " This server lets anybody in, until members_only is set.",
@@ -237,14 +237,12 @@ pub(super) async fn addresses(services: &Services, player: PlayerId) -> Result<V
     ))
 }
 
-/// One household has a whole /64.
-fn network_of(address: IpAddr) -> IpNet {
-    IpNet::new_assert(address, if address.is_ipv4() { 32 } else { 64 }).trunc()
-}
-
 fn first_distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    items.into_iter().fold(Vec::new(), |mut distinct, item| {
-        distinct.extend((distinct.len() < MOST_LISTED && !distinct.contains(&item)).then_some(item));
-        distinct
-    })
+    let mut distinct = Vec::new();
+    for item in items {
+        if distinct.len() < MOST_LISTED && !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
 }

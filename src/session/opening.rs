@@ -5,10 +5,14 @@ use std::sync::Arc;
 use super::account::Accounts;
 use super::exporting::Exporter;
 use super::sign_in::{self, Greeting, SignedIn, join_code};
-use super::{Ending, Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User};
+use super::{
+    EndedSession, Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User,
+};
+use crate::lobby::Location;
 use crate::mailbox::Inbox;
 use crate::protocol::{
-    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, Welcome, clean, grammar, words,
+    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, grammar,
+    words,
 };
 use crate::table::Seating;
 
@@ -22,7 +26,7 @@ fn is_one_shot(command: &Command, face: &Face) -> bool {
 
 impl Session {
     /// Signs in and carries out the SSH command.
-    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, Ending> {
+    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, EndedSession> {
         let (format, command) = match &request.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
@@ -31,7 +35,7 @@ impl Session {
             None => (None, Ok(None)),
         };
         let lines = || Face::lines(&request, format, &services.config.get());
-        let refuse = |refusal| Ending { face: lines(), exit: Exit::Refused(refusal), visit_code: None };
+        let refuse = |refusal| EndedSession { face: lines(), exit: Exit::Refused(refusal), visit_code: None };
         let command = command.map_err(refuse)?;
         let SignedIn { lobby, identity, greeting } =
             sign_in::sign_in(&services, &request).await.map_err(refuse)?;
@@ -44,7 +48,7 @@ impl Session {
             inbox,
             places: Places::default(),
             results: UnseenResults::default(),
-            climbing: Default::default(),
+            suggester: Default::default(),
             chat: Default::default(),
             studying: Default::default(),
             thinking: None,
@@ -68,13 +72,15 @@ impl Session {
         if let Some(command) = command.clone().filter(|_| !stays) {
             let handled = self.carry_out(command).await?;
             let answer = match handled.sequel {
-                Some(Sequel::Think(thinking)) => self.await_engine(thinking).await?,
+                Some(Sequel::Think(thinking)) => self.await_engine(thinking.job).await?,
                 _ => handled.answer,
             };
             self.face.show(&answer);
             return Err(Exit::Quit);
         }
-        command.as_ref().inspect(|command| self.face.opens_with(command));
+        if let Some(command) = &command {
+            self.face.opens_with(command);
+        }
         self.welcome(greeting).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
         if let Some(command) = command {
@@ -152,12 +158,12 @@ impl Session {
             // Sitting down again tells the table the new pace.
             if self.attach(id, Seating::Asked).await.is_err() {
                 self.places.forget(id);
-                self.user.lobby.moved(crate::lobby::Location::Lobby).await;
+                self.user.lobby.moved(Location::Lobby).await;
             }
         }
         if let Some(study) = self.studying.open.clone() {
             self.read_messages().await?;
-            self.face.show(&Event::Study(study, crate::protocol::StudyCause::Opened));
+            self.face.show(&Event::Study(study, StudyCause::Opened));
         }
         Ok(())
     }

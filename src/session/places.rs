@@ -89,7 +89,9 @@ impl Places {
     }
 
     pub(super) fn set_aiming(&mut self, is_aiming: bool) {
-        self.following.iter_mut().for_each(|following| following.is_aiming = is_aiming);
+        if let Some(following) = &mut self.following {
+            following.is_aiming = is_aiming;
+        }
     }
 
     pub(super) fn offer_to_answer(&self) -> Option<OfferKind> {
@@ -107,9 +109,7 @@ impl Places {
 
     /// The player sits in a timed match against a person.
     pub(super) fn is_on_the_clock(&self) -> bool {
-        (self.current.as_ref()).is_some_and(|it| {
-            it.place.owner.is_some() && !it.is_out && it.place.setup.is_timed_between_people()
-        })
+        self.is_in_play() && self.current().is_some_and(|place| place.setup.is_timed_between_people())
     }
 
     /// Changes tables, unless that would take the player unasked from a timed match against a person.
@@ -233,7 +233,9 @@ impl Places {
     pub(super) fn may_recover(&mut self, id: MatchId) -> bool {
         self.recoveries.retain(|(_, at)| at.elapsed() <= RECOVERY_GAP);
         let is_first = self.recoveries.iter().all(|(failed, _)| *failed != id);
-        self.recoveries.extend(is_first.then(|| (id, Instant::now())));
+        if is_first {
+            self.recoveries.push((id, Instant::now()));
+        }
         is_first
     }
 }

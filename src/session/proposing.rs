@@ -5,7 +5,7 @@ use super::account::Accounts;
 use super::sign_in::identity_of;
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
-use crate::protocol::{Answer, ErrorCode, First, Name, Proposal, Refusal, SanctionKind, SeatWish, Symbol};
+use crate::protocol::{Answer, ErrorCode, First, Name, Proposal, Refusal, SeatWish, Symbol};
 
 pub(super) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, Refusal> {
     check_seats(&proposal, user.name())?;
@@ -13,7 +13,7 @@ pub(super) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, R
     if proposal.listed
         || proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Local { .. }))
     {
-        user.check_sanction(SanctionKind::Mute, user.id())?;
+        user.check_not_muted()?;
     }
     let refused = &user.services.config.get().access.refused_names;
     for seat in &proposal.seats {

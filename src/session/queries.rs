@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::competing::Competing;
-use super::{Handled, Sequel, Thinking, User, fair_advice};
+use super::{Handled, Sequel, Thinking, User, fair_advice, replays};
 use crate::games::{GameKind, Reviewer, Seat};
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
@@ -12,7 +12,7 @@ use crate::protocol::{
     Answer, ErrorCode, Event, Ladder, MatchId, MatchSummary, Name, Paged, Paging, Query, Refusal, Replay,
     Reviewed, SeatKind, words,
 };
-use crate::scoresheet::Owner;
+
 use crate::table::Place;
 
 /// A review of a round may take the time of this many moves.
@@ -81,7 +81,7 @@ impl Queries<'_> {
             Query::Profile(name) => {
                 Answer::Profile(Box::new(store.profile(user.account_named(name).await?.0, asker).await?))
             }
-            Query::Replay(id) => Answer::Replay(self.replay(id).await?),
+            Query::Replay(id) => Answer::Replay(replays::load(self.user, id, self.table_id()).await?),
             Query::Matches => Answer::Matches(lobby.read(move |it| it.matches_of(me)).await?),
             Query::Live(page) => {
                 lobby
@@ -138,32 +138,6 @@ impl Queries<'_> {
         self.place.map(|place| place.match_id())
     }
 
-    /// Only of a finished match, so that it can give away no card and no advice.
-    pub(super) async fn replay(&self, id: MatchId) -> Result<Arc<Replay>, Refusal> {
-        let missing =
-            || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
-        let services = self.user.services.clone();
-        let read = self.user.services.store.read_match(id, move |mut stored| {
-            Some((stored.summary.take()?, services.rounds.of(&stored), stored.setup))
-        });
-        let in_play = || ErrorCode::NotYet.because("That match is still in play.");
-        let (mut summary, rounds, setup) = read.await?.ok_or_else(missing)?.ok_or_else(in_play)?;
-        let me = self.user.id();
-        let owner = match me.account() {
-            Some(account) => Some(Owner::Account(account)),
-            None => {
-                let own =
-                    self.user.services.lobby.read(move |it| it.guest_results(me).find(|own| own.id == id));
-                own.await?.map(|own| Owner::Guest(own.seat))
-            }
-        };
-        summary.own_seat = owner.and_then(|owner| setup.seats_of(owner).next());
-        if summary.terms.private && summary.own_seat.is_none() && self.table_id() != Some(id) {
-            return Err(ErrorCode::Private.because("That match is private."));
-        }
-        Ok(Arc::new(Replay { summary, rounds: rounds? }))
-    }
-
     async fn own_history(&self, page: Paging) -> Result<Paged<MatchSummary>, Refusal> {
         let (services, me) = (&self.user.services, self.user.id());
         Ok(match me.account() {
@@ -187,11 +161,13 @@ impl Queries<'_> {
             Some(id) => id,
             None => self.last_to_review().await?,
         };
-        let replay = self.replay(id).await?;
+        let replay = replays::load(self.user, id, self.table_id()).await?;
         let (id, round) = (replay.summary.id, replay.round_index(round)?);
         let mut ended = replay.rounds[round].after(usize::MAX);
         // A resignation or a timeout ends the match and leaves its last round as it stood.
-        replay.summary.outcome.winner.inspect(|winner| ended.retire(winner.other()));
+        if let Some(winner) = replay.summary.outcome.winner {
+            ended.retire(winner.other());
+        }
         let view = ended.view(None);
         let moves = view.move_count();
         let reviewer = Reviewer::new(view.clone()).ok_or_else(|| {

@@ -1,14 +1,41 @@
-//! The rounds of finished matches, shared by all who are being sent them or step through them.
+//! Finished matches, read from the store. All who are being sent one, or step through it, share its rounds.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use crate::protocol::{MatchId, Refusal, RoundRecord};
-use crate::scoresheet::Scoresheet;
+use super::User;
+use crate::protocol::{ErrorCode, MatchId, Refusal, Replay, RoundRecord};
+use crate::scoresheet::{Owner, Scoresheet};
 use crate::store::StoredMatch;
 
 /// A shorter log's rounds take too little room to be worth sharing.
 const SHARED_FROM: usize = 1000;
+
+/// Only of a finished match, so that it can give away no card and no advice. Whoever is at its `table` may
+/// see a private one.
+pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Result<Arc<Replay>, Refusal> {
+    let missing =
+        || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
+    let services = user.services.clone();
+    let read = user.services.store.read_match(id, move |mut stored| {
+        Some((stored.summary.take()?, services.rounds.of(&stored), stored.setup))
+    });
+    let in_play = || ErrorCode::NotYet.because("That match is still in play.");
+    let (mut summary, rounds, setup) = read.await?.ok_or_else(missing)?.ok_or_else(in_play)?;
+    let me = user.id();
+    let owner = match me.account() {
+        Some(account) => Some(Owner::Account(account)),
+        None => {
+            let own = user.services.lobby.read(move |it| it.guest_results(me).find(|own| own.id == id));
+            own.await?.map(|own| Owner::Guest(own.seat))
+        }
+    };
+    summary.own_seat = owner.and_then(|owner| setup.seats_of(owner).next());
+    if summary.terms.private && summary.own_seat.is_none() && table != Some(id) {
+        return Err(ErrorCode::Private.because("That match is private."));
+    }
+    Ok(Arc::new(Replay { summary, rounds: rounds? }))
+}
 
 #[derive(Default)]
 pub(super) struct SharedRounds(Mutex<HashMap<MatchId, Weak<[RoundRecord]>>>);

@@ -17,11 +17,11 @@ pub(super) struct RecentChat(VecDeque<ChatLine>);
 
 impl RecentChat {
     pub(super) fn hear(&mut self, line: &ChatLine) {
-        // Coming back to the lobby brings its last lines, which must not push a table's out.
-        if line.earlier && self.0.len() == LINES {
-            return;
-        }
         if self.0.len() == LINES {
+            // Coming back to the lobby brings its last lines, which must not push a table's out.
+            if line.earlier {
+                return;
+            }
             self.0.pop_front();
         }
         self.0.push_back(line.clone());

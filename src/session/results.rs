@@ -22,7 +22,9 @@ impl UnseenResults {
     }
 
     pub(super) fn note_shown(&mut self, id: MatchId) {
-        self.shown.extend((self.shown.len() < MOST_SHOWN).then_some(id));
+        if self.shown.len() < MOST_SHOWN {
+            self.shown.push(id);
+        }
     }
 
     /// The list to show, if there is anything to say. A face that does not keep it is told each result once.

@@ -15,7 +15,7 @@ use super::sightings::Sightings;
 use super::streaming::Streaming;
 use crate::config::LiveConfig;
 use crate::limits::{Exceeded, Limits};
-use crate::lobby::{Kick, Lobby};
+use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::protocol::{Address, ErrorCode, Refusal};
@@ -92,11 +92,6 @@ impl Services {
         Counted(self.metrics.clone())
     }
 
-    /// Says how many sessions were told to end.
-    pub(super) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<usize, Refusal> {
-        self.lobby.read(move |lobby| lobby.kick(&whom, &reason)).await
-    }
-
     /// Where others reach the server: as configured, or else as this client did.
     pub(super) fn address(&self, reached: SocketAddr) -> Address {
         public_address(self.config.get().server.public_address.as_deref(), reached)
@@ -123,8 +118,9 @@ impl From<Exceeded> for Refusal {
     }
 }
 
-pub(super) fn engine_busy() -> Refusal {
-    ErrorCode::Busy.because("The computer is too busy just now. Try again in a moment.")
+/// For a task of the server's own that has panicked.
+pub(super) fn task_failed() -> Refusal {
+    ErrorCode::Busy.because("That did not work. Try again.")
 }
 
 pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {

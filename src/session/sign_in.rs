@@ -1,12 +1,10 @@
 //! From a key, or none, to a player with a name.
 
+use super::sanctions::check_sanction;
 use super::{Services, SessionRequest};
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::{
-    AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, Sanction, SanctionKind, Settings, clean,
-    words,
-};
+use crate::protocol::{ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind, Settings, clean};
 use crate::store::{Account, StoreError};
 
 pub(super) struct SignedIn {
@@ -153,37 +151,4 @@ fn wished_name(services: &Services, request: &SessionRequest) -> Result<Name, St
 /// The code in the user name `join-CODE`.
 pub(super) fn join_code(user: &str) -> Option<&str> {
     user.split_once('-').filter(|(word, _)| word.eq_ignore_ascii_case("join")).map(|(_, code)| code)
-}
-
-/// Admins are spared, so that a ban on their own network cannot lock them out.
-pub(super) fn check_sanction(
-    services: &Services,
-    request: &SessionRequest,
-    kind: SanctionKind,
-    account: Option<AccountId>,
-) -> Result<(), Refusal> {
-    match services.store.sanction_on(kind, account, request.address, request.key.is_some()) {
-        Some(Sanction { until, reason, .. }) if !(request.admin)() => {
-            let left = until.map(|until| until.duration_since(jiff::Timestamp::now()).unsigned_abs());
-            Err(sanction_refusal(kind, left, &reason))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub(super) fn sanction_refusal(
-    kind: SanctionKind,
-    left: Option<std::time::Duration>,
-    reason: &str,
-) -> Refusal {
-    let (code, state) = match kind {
-        SanctionKind::Ban => (ErrorCode::Banned, "banned from"),
-        SanctionKind::Mute => (ErrorCode::Muted, "muted on"),
-    };
-    let term = left.map(|left| format!(" for {}", words::duration(left))).unwrap_or_default();
-    code.because(format!("You are {state} this server{term}.{}", giving(reason))).retry_after(left)
-}
-
-pub(super) fn giving(reason: &str) -> String {
-    if reason.is_empty() { String::new() } else { format!(" Reason: {reason}") }
 }

@@ -179,7 +179,9 @@ impl Session {
                 let (strength, mut after) =
                     (services.store.puzzle_strength(puzzle).await?, self.learner().clone());
                 after.record(result, is_first.then_some(strength), day);
-                self.studying.guest_tried.extend(is_first.then_some(puzzle.id));
+                if is_first {
+                    self.studying.guest_tried.push(puzzle.id);
+                }
                 [self.learner().clone(), after]
             }
         };

@@ -32,10 +32,10 @@ impl Streaming {
 
     fn spend(&self, cost: Duration) -> Duration {
         let allowance = Allowance::new(PERCENT, Duration::from_micros(100)).saving_for(BURST);
-        let (mut paid_off, micros) =
-            (self.0.lock().unwrap_or_else(PoisonError::into_inner), u32::try_from(cost.as_micros()));
-        let rest;
-        (*paid_off, rest) = allowance.borrow(*paid_off, Instant::now(), micros.unwrap_or(u32::MAX));
+        let micros = u32::try_from(cost.as_micros()).unwrap_or(u32::MAX);
+        let mut paid_off = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (later, rest) = allowance.borrow(*paid_off, Instant::now(), micros);
+        *paid_off = later;
         rest
     }
 }

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::queries::Queries;
-use super::services::engine_busy;
-use super::{Handled, Sequel, Session, Thinking, fair_advice};
-use crate::games::{Budget, GameKind, Prover, Round, Variant};
+use super::{Handled, Sequel, Session, Thinking, fair_advice, replays};
+use crate::games::{Budget, GameKind, Illegal, Prover, Round, Variant};
 use crate::learning::{Exploration, PuzzleId, PuzzleResult};
 use crate::limits::Rate;
 use crate::pool::{EngineJob, Priority, Request};
@@ -153,8 +151,7 @@ impl Session {
         question: impl Fn(&mut Prover) -> Option<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         let request = Request { wanted: PROOF_TIME, ..self.user.engine_request(Priority::Move, 1) };
-        let job = self.put_to_prover(request, question);
-        self.user.services.stop.run_until_cancelled(job).await.flatten().ok_or_else(engine_busy)
+        self.await_engine(self.put_to_prover(request, question)).await
     }
 
     async fn explore(&mut self, from: ExploreFrom) -> Result<Handled, Refusal> {
@@ -162,10 +159,7 @@ impl Session {
         let round = match (from, self.studying.open.clone()) {
             (ExploreFrom::Empty(game, size), _) => empty(game, size),
             (ExploreFrom::Match { id, round, ply }, _) => {
-                let replay =
-                    Queries { user: &self.user, place: self.places.current(), wants: self.face.wants() }
-                        .replay(id)
-                        .await?;
+                let replay = replays::load(&self.user, id, self.places.current_id()).await?;
                 let record = &replay.rounds[replay.round_index(round)?];
                 let (moves, length) = (record.moves().map(|(_, play)| play), record.moves().count());
                 if ply > Some(length) {
@@ -202,20 +196,19 @@ impl Session {
             board.opponent.map(|(seat, _)| seat).or(board.round.status().turn().map(|seat| seat.other()));
         board.opponent = seat.zip(level);
         if level.is_some() {
-            seat.ok_or(crate::games::Illegal::RoundOver)?;
+            seat.ok_or(Illegal::RoundOver)?;
             fair_advice::check_board(&self.user, board.round.variant()).await?;
         }
         Ok(on_the_board(board, StudyCause::Asked))
     }
 
     async fn act_on_board(&self, mut board: Exploration, command: TableCommand) -> Result<Handled, Refusal> {
-        let is_awaited = || ErrorCode::NotYourTurn.because("The computer is to move.");
         if board.opponent.is_some() || command == TableCommand::Hint {
             fair_advice::check_board(&self.user, board.round.variant()).await?;
         }
         match command {
             TableCommand::Move(_) | TableCommand::Hint if board.awaited_level().is_some() => {
-                Err(is_awaited())
+                Err(ErrorCode::NotYourTurn.because("The computer is to move."))
             }
             TableCommand::Move(text) => {
                 board.round.read_moves(&text)?.into_iter().try_for_each(|play| board.round.advance(play))?;
@@ -228,7 +221,7 @@ impl Session {
                 Ok(on_the_board(board, StudyCause::Asked))
             }
             TableCommand::Hint => {
-                board.round.status().turn().ok_or(crate::games::Illegal::RoundOver)?;
+                board.round.status().turn().ok_or(Illegal::RoundOver)?;
                 let request = self.user.engine_request(Priority::Review, 1);
                 let job = self.put_to_prover(request, move |prover| {
                     Some(Event::Advice(Arc::new(board.advice(prover)?)))

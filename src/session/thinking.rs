@@ -1,9 +1,9 @@
 //! A hint or a review that the engines are working out for this session.
 
 use super::Session;
-use super::services::engine_busy;
+
 use crate::pool::{EngineJob, JobNews};
-use crate::protocol::{Event, MatchId, NoticeKind, Refusal};
+use crate::protocol::{ErrorCode, Event, MatchId, NoticeKind, Refusal};
 
 /// The steps, in percent, in which a review's progress is drawn, and in which it is told in lines.
 const DRAWN_STEP: u8 = 4;
@@ -56,12 +56,16 @@ impl Session {
         }
     }
 
-    pub(super) async fn await_engine(&mut self, thinking: Thinking) -> Result<Event, Refusal> {
-        self.user.services.stop.run_until_cancelled(thinking.job).await.flatten().ok_or_else(engine_busy)
+    pub(super) async fn await_engine<T>(&self, job: EngineJob<T>) -> Result<T, Refusal> {
+        self.user.services.stop.run_until_cancelled(job).await.flatten().ok_or_else(engine_busy)
     }
 
     /// At another table the full screen has no use for the answer. A line face is owed it.
     pub(super) fn stop_thinking(&mut self) {
         self.thinking.take_if(|_| !self.face.wants().lockstep);
     }
+}
+
+fn engine_busy() -> Refusal {
+    ErrorCode::Busy.because("The computer is too busy just now. Try again in a moment.")
 }

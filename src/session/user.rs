@@ -4,9 +4,9 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::sanctions::check_sanction;
 use super::services::Counted;
 use super::sightings::Sighting;
-use super::sign_in::check_sanction;
 use super::{Services, SessionRequest};
 use crate::limits::{Rate, network_of};
 use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
@@ -67,8 +67,12 @@ impl User {
         check_sanction(&self.services, &self.request, kind, player.account())
     }
 
+    pub(super) fn check_not_muted(&self) -> Result<(), Refusal> {
+        self.check_sanction(SanctionKind::Mute, self.id())
+    }
+
     pub(super) fn spend(&self, rate: Rate) -> Result<(), Refusal> {
-        Ok(self.services.limits.take(rate, self.request.address, Some(self.spender()))?)
+        Ok(self.services.limits.take(rate, self.request.address, Some(self.id()))?)
     }
 
     /// `None` for an address that limits do not apply to.
@@ -92,19 +96,12 @@ impl User {
         &self,
         attempt: impl Future<Output = Result<T, Refusal>>,
     ) -> Result<T, Refusal> {
-        self.services.limits.peek(Rate::CodeGuess, self.request.address, Some(self.spender()))?;
+        self.services.limits.peek(Rate::CodeGuess, self.request.address, Some(self.id()))?;
         let result = attempt.await;
         if result.as_ref().is_err_and(|it| matches!(it.code, ErrorCode::BadCode | ErrorCode::NoSuchMatch)) {
             self.spend(Rate::CodeGuess)?;
         }
         result
-    }
-
-    fn spender(&self) -> u64 {
-        match self.id() {
-            PlayerId::Account(AccountId(id)) => id.unsigned_abs() << 1,
-            PlayerId::Guest(number) => number << 1 | 1,
-        }
     }
 
     /// The player of this name: here now, or with a key.

@@ -1,10 +1,10 @@
 //! The commands of a player at the table.
 
-use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use super::{Acted, Actor, Rematch, Report, SessionMessage, Table};
 use crate::games::Seat;
+use crate::mailbox;
 use crate::protocol::{
     Cause, Coin, ErrorCode, OfferKind, Reason, Refusal, Restart, TableCommand, details, words,
 };
@@ -24,19 +24,16 @@ impl Table {
         // A clock that has run out comes before a move that was too late.
         self.meet_deadlines().await;
         self.check_ply(actor.ply)?;
+        if let (TableCommand::Board | TableCommand::Tell(_), Some(owner)) = (&command, actor.owner) {
+            self.record_deal_seen(owner).await?;
+        }
         let seated = actor.owner.and_then(|owner| Some((owner, self.sheet.acting_seat(owner)?)));
         match (command, seated) {
             (TableCommand::Board, _) => {
-                if let Some(owner) = actor.owner {
-                    self.record_deal_seen(owner).await?;
-                }
                 self.show_board(actor);
                 Ok(DONE)
             }
             (TableCommand::Tell(detail), _) => {
-                if let Some(owner) = actor.owner {
-                    self.record_deal_seen(owner).await?;
-                }
                 let state = self.table_state(&self.sheet, actor.owner, Cause::Asked);
                 Ok(Acted::Done(Some(details::tell(&state, &detail, Instant::now().into_std())?)))
             }
@@ -132,9 +129,10 @@ impl Table {
     }
 
     fn check_solo(&self) -> Result<(), Refusal> {
-        let between_people =
-            || ErrorCode::NotAllowed.because("There are no hints in a match between people.");
-        self.sheet.setup.is_solo().then_some(()).ok_or_else(between_people)
+        if self.sheet.setup.is_solo() {
+            return Ok(());
+        }
+        Err(ErrorCode::NotAllowed.because("There are no hints in a match between people."))
     }
 
     async fn note_help(&mut self) -> Result<(), Refusal> {
@@ -225,11 +223,8 @@ impl Table {
             sessions: self.attendance.everybody().map(|it| it.session).collect(),
             asker: actor.session,
         };
-        let (reply, started) = oneshot::channel();
-        self.report(Report::Rematch(Box::new(rematch), reply)).await;
-        started
-            .await
-            .unwrap_or_else(|_| Err(ErrorCode::Busy.because("The lobby did not answer. Try again.")))?;
+        let report = |reply| (self.handle.id, Report::Rematch(Box::new(rematch), reply));
+        mailbox::ask("lobby", &self.services.reports, report).await?;
         Ok(DONE)
     }
 }

@@ -1,17 +1,16 @@
 //! The sessions at one table, and what they have said.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Pace, PlaceId, SessionAtTable, SessionMessage};
+use super::{Pace, PlaceId, ScrollBack, SessionAtTable, SessionMessage};
 use crate::mailbox::{Audience, SessionId};
 use crate::protocol::{ChatLine, Event, MatchId, Name, Player, PlayerId, Room};
 use crate::scoresheet::{Owner, Setup, Uptime};
 
 const NAMED_SPECTATORS: usize = 5;
-const CHAT_KEPT: usize = 20;
 /// Spectators who come and go within this time cost the players one redraw.
 const SPECTATOR_NEWS: Duration = Duration::from_millis(400);
 
@@ -25,7 +24,7 @@ pub(super) struct Attendance {
     absences: Vec<Absence>,
     /// Each seat's owner as last seen here.
     pub(super) known: Vec<Option<Player>>,
-    chat: VecDeque<ChatLine>,
+    chat: ScrollBack,
     spectator_news: Option<Instant>,
 }
 
@@ -58,7 +57,7 @@ impl Attendance {
             audience: Audience::new(),
             absences: Absence::all(setup, absences, now),
             known: vec![None; setup.seats.len()],
-            chat: VecDeque::new(),
+            chat: ScrollBack::default(),
             spectator_news: None,
         }
     }
@@ -152,14 +151,15 @@ impl Attendance {
         }
         self.audience.tell(SessionMessage::from_table(self.id, [Event::Chat(line.clone())]));
         self.audience.serve(speaker);
-        if self.chat.len() == CHAT_KEPT {
-            self.chat.pop_front();
-        }
-        self.chat.push_back(ChatLine { earlier: true, ..line });
+        self.chat.add(line);
     }
 
     pub(super) fn earlier_chat(&self, owner: Option<Owner>) -> impl Iterator<Item = Event> {
-        self.chat.iter().filter(move |it| it.room == Room::Table || owner.is_none()).cloned().map(Event::Chat)
+        self.chat
+            .lines()
+            .filter(move |it| it.room == Room::Table || owner.is_none())
+            .cloned()
+            .map(Event::Chat)
     }
 
     /// It replaces any place that the session had here.

@@ -103,14 +103,18 @@ impl Table {
 
     pub(super) fn stop_waiting_for(&mut self, owner: Owner) {
         self.settle_wait();
-        self.excuses.restart.iter_mut().for_each(|wait| wait.absent.retain(|absent| *absent != owner));
+        if let Some(wait) = &mut self.excuses.restart {
+            wait.absent.retain(|absent| *absent != owner);
+        }
     }
 
     /// Stores the wait so far, and ends it if it is over.
     pub(super) async fn store_wait(&mut self) {
         self.settle_wait();
         let now = self.services.store.now();
-        self.excuses.restart.iter_mut().for_each(|wait| wait.stored = now);
+        if let Some(wait) = &mut self.excuses.restart {
+            wait.stored = now;
+        }
         if let Some(wait) = self.excuses.restart.take_if(|wait| wait.until <= now || wait.absent.is_empty()) {
             wait.absent.into_iter().for_each(|owner| self.attendance.count_absence_from(owner, wait.until));
         }

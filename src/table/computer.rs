@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Pace, Reply, Table};
+use super::{Pace, Table};
 use crate::games::{Level, Move, Seat, View};
+use crate::mailbox::Reply;
 use crate::pool::{Asker, EngineJob, Priority, Request};
-use crate::protocol::{PlayerId, Reason};
+use crate::protocol::Reason;
 use crate::scoresheet::{LogEntry, Owner};
 
 /// Before each move of one turn: a long chain of captures gathers speed.
 const PAUSES_MS: [u64; 5] = [550, 600, 300, 180, 110];
 /// The longest that others are kept waiting for a player who lingers over the last round.
-const LINGERING: Duration = Duration::from_secs(10);
+const NEXT_ROUND_WAIT: Duration = Duration::from_secs(10);
 /// How long to wait before trying a store that has failed.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -112,11 +113,11 @@ impl Table {
     fn engine_request(&self) -> Request {
         let opponent = self.sheet.active_people().next().and_then(|seat| self.sheet.setup.owner(seat));
         let present = self.attendance.players().find(|session| session.owner == opponent);
-        let asker = match (present, opponent) {
+        let asker = match (present, opponent.and_then(Owner::player)) {
             (Some(session), _) => session.asker,
-            (None, Some(Owner::Account(account))) => Asker::player(PlayerId::Account(account), None),
+            (None, Some(player)) => Asker::player(player, None),
             // All guests who are away have one share between them.
-            (None, _) => Asker::of(()),
+            (None, None) => Asker::of(()),
         };
         let wanted = Duration::from_millis(opponent.map_or(0, |_| self.services.config.get().play.think_ms));
         Request { asker, priority: Priority::Move, wanted }
@@ -131,7 +132,7 @@ impl Table {
         let start = changed.max(self.services.store.instant(self.sheet.clock_start));
         let setup = &self.sheet.setup;
         if self.computer.awaits_next && setup.terms.clock.is_none() && !self.attendance.wants(Pace::Brisk) {
-            return (!setup.is_solo()).then_some(start + LINGERING);
+            return (!setup.is_solo()).then_some(start + NEXT_ROUND_WAIT);
         }
         Some(start + Duration::from_millis(pause))
     }

@@ -4,15 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 
 use super::{SessionAtTable, SessionMessage};
 use crate::games::{Variant, View};
-use crate::mailbox::{Mailbox, SessionId, send_last};
-use crate::protocol::{ErrorCode, Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
+use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
+use crate::protocol::{Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
 use crate::scoresheet::{Owner, Setup};
-
-pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 
 #[derive(Clone)]
 pub(crate) struct TableHandle {
@@ -99,9 +97,7 @@ impl TableHandle {
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        let (reply, answer) = oneshot::channel();
-        let _ = self.sender.send(request(reply)).await;
-        answer.await.unwrap_or_else(|_| Err(ErrorCode::Busy.because("The table did not answer. Try again.")))
+        mailbox::ask("table", &self.sender, request).await
     }
 }
 

@@ -10,6 +10,7 @@ mod offers;
 mod presence;
 mod record;
 mod report;
+mod scroll_back;
 mod session;
 mod states;
 
@@ -25,15 +26,16 @@ use attendance::Attendance;
 use clocks::Excuses;
 use computer::Computer;
 pub(crate) use deadlines::expiry;
-pub(crate) use handle::{Acted, Actor, Place, Reply, TableHandle};
+pub(crate) use handle::{Acted, Actor, Place, TableHandle};
 use handle::{PlaceId, Request};
 pub(crate) use report::{Rematch, Report, Series, TableStatus};
+pub(crate) use scroll_back::ScrollBack;
 pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
 use crate::config::LiveConfig;
 use crate::games::Seat;
 use crate::limits::Backoff;
-use crate::mailbox::until;
+use crate::mailbox::{Reply, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::protocol::{Answer, Cause, ErrorCode, MatchId, OfferKind, Outcome, Refusal};
@@ -42,9 +44,9 @@ use crate::store::Store;
 
 const INBOX: usize = 32;
 /// How long an empty table stays up, which gives whoever woke it the time to sit down.
-const LINGER: Duration = Duration::from_secs(2);
+const EMPTY_LIFE: Duration = Duration::from_secs(2);
 /// Notices of one player's leaving and returning that are told however close together.
-const FREE_COMINGS: u32 = 5;
+const FREE_PRESENCE_NOTICES: u32 = 5;
 
 /// What every table works with.
 pub(crate) struct TableServices {
@@ -71,7 +73,7 @@ struct Table {
     /// Offers that came to nothing, by who made them.
     refused: Backoff<(Owner, OfferKind)>,
     /// Notices that somebody has left or come back.
-    comings: Backoff<Owner>,
+    presence_notices: Backoff<Owner>,
     last_attended: Instant,
     reported: Option<TableStatus>,
 }
@@ -156,7 +158,7 @@ impl Table {
             series: Series::new(&sheet.setup),
             excuses: Excuses::default(),
             refused: Backoff::new(0, services.config.get().play.refusal_wait()),
-            comings: Backoff::new(FREE_COMINGS, services.config.get().play.refusal_wait()),
+            presence_notices: Backoff::new(FREE_PRESENCE_NOTICES, services.config.get().play.refusal_wait()),
             services,
             handle,
             sheet,
@@ -181,7 +183,7 @@ impl Table {
                 && self.stalled.is_none()
                 && self.excuses.due().is_none();
             let clock_runs = self.sheet.flag_fall().is_some() && self.stalled.is_none();
-            let closing = unused.then_some(self.last_attended + LINGER);
+            let closing = unused.then_some(self.last_attended + EMPTY_LIFE);
             let deadline = [self.next_deadline(), self.attendance.due()].into_iter().flatten().min();
             // The handlers are boxed so that a table at rest stays small.
             tokio::select! {

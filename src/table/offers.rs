@@ -139,7 +139,7 @@ impl Table {
     /// For a player who arrives: a table knows whom they have blocked only while they are at it.
     pub(super) async fn decline_if_blocked(&mut self, owner: Owner, blocked: &[PlayerId]) {
         let offerer = self.sheet.offer.as_ref().and_then(|offer| self.owners(offer).first().copied());
-        if matches!(offerer, Some(Owner::Account(account)) if blocked.contains(&PlayerId::Account(account))) {
+        if offerer.and_then(Owner::player).is_some_and(|player| blocked.contains(&player)) {
             let _ = self.decline(owner).await;
         }
     }
@@ -174,7 +174,9 @@ impl Table {
     /// `by` ended the offer: it is cancelled if they had agreed to it, and declined if not.
     pub(super) fn tell_withdrawn(&mut self, offer: &Offer, by: Owner) {
         let (setup, agreed) = (&self.sheet.setup, self.owners(offer));
-        agreed.first().inspect(|offerer| self.refused.strike((**offerer, offer.kind)));
+        if let Some(offerer) = agreed.first() {
+            self.refused.strike((*offerer, offer.kind));
+        }
         let other = setup.seats.iter().map(|seat| seat.owner).find(|owner| owner.is_person() && *owner != by);
         let (from, to, reason) = match (agreed.first(), other) {
             (_, Some(other)) if agreed.contains(&by) => (by, other, WithdrawnReason::Cancelled),

@@ -97,8 +97,8 @@ impl Table {
 
     /// Somebody who keeps coming and going is told of less and less often. The state still shows who is there.
     fn tell_of_presence(&mut self, owner: Owner, player: PlayerId, news: String) {
-        if self.comings.wait(&owner).is_none() && self.attendance.blocker_of(player).is_none() {
-            self.comings.strike(owner);
+        if self.presence_notices.wait(&owner).is_none() && self.attendance.blocker_of(player).is_none() {
+            self.presence_notices.strike(owner);
             self.attendance.tell_players(Some(owner), NoticeKind::Presence.about(self.handle.id, news));
         }
     }

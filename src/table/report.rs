@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Absence, Reply};
+use super::Absence;
 use crate::games::{Level, Seat};
-use crate::mailbox::SessionId;
+use crate::mailbox::{Reply, SessionId};
 use crate::protocol::{Answer, Outcome, Refusal, TableState};
 use crate::scoresheet::{Owner, Setup, Uptime};
 

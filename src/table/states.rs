@@ -11,7 +11,7 @@ impl Table {
     /// Sends everybody the state, after that of `round_end` if a round has just ended, and then `more`.
     pub(super) fn announce(&mut self, cause: Cause, round_end: Option<&Scoresheet>, more: &[Event]) {
         let message = |owner| {
-            let ended = round_end.map(|sheet| self.state_of(sheet, owner, cause));
+            let ended = round_end.map(|sheet| Event::State(self.table_state(sheet, owner, cause)));
             let current = self.state_for(owner, if ended.is_some() { Cause::NewRound } else { cause });
             SessionMessage::from_table(
                 self.handle.id,
@@ -36,7 +36,7 @@ impl Table {
     }
 
     pub(super) fn state_for(&self, owner: Option<Owner>, cause: Cause) -> Event {
-        self.state_of(&self.sheet, owner, cause)
+        Event::State(self.table_state(&self.sheet, owner, cause))
     }
 
     pub(super) fn over_event(&self) -> Option<Event> {
@@ -48,10 +48,6 @@ impl Table {
 
     pub(super) fn spectators_state(&self) -> Arc<TableState> {
         self.table_state(&self.sheet, None, Cause::Update)
-    }
-
-    fn state_of(&self, sheet: &Scoresheet, owner: Option<Owner>, cause: Cause) -> Event {
-        Event::State(self.table_state(sheet, owner, cause))
     }
 
     pub(super) fn table_state(
@@ -90,7 +86,7 @@ impl Table {
             solo: setup.is_solo(),
             hinted: sheet.hinted,
             tally_draws: self.series.draws,
-            seat_code: if let Some(Owner::Guest(code)) = owner { Some(code) } else { None },
+            seat_code: owner.and_then(Owner::seat_code),
             join_code: setup.join_code.filter(|_| owner.is_some()),
         })
     }

@@ -50,8 +50,7 @@ impl Task {
         // Whether they are free is seen at the next step.
         (presence.player, presence.session, presence.availability) =
             (Some(player.id), Some(session), Availability::Busy);
-        let seat_code =
-            if let Owner::Guest(code) = self.stored.entrants[index].owner { Some(code) } else { None };
+        let seat_code = self.stored.entrants[index].owner.seat_code();
         Ok(Entered { seat_code, in_match: self.tally.scores[index].in_match })
     }
 
@@ -133,15 +132,15 @@ impl Task {
     /// Guests' numbers start afresh with the server, so a newcomer can have that of an entrant.
     fn name_for_guest(&self, wanted: &Name) -> Result<Name, Refusal> {
         let others = (1..).map(Name::guest).take_while(|_| wanted.is_guest());
-        std::iter::once(wanted.clone())
-            .chain(others)
-            .find(|name| self.index_named(name).is_none())
-            .ok_or_else(|| {
-                ErrorCode::NameTaken.because(format!(
+        let free =
+            std::iter::once(wanted.clone()).chain(others).find(|name| self.index_named(name).is_none());
+        free.ok_or_else(|| {
+            let why = format!(
                 "{wanted} has entered already. If that is you, join with the seat code that you were given; \
                  if not, come under another name."
-            ))
-            })
+            );
+            ErrorCode::NameTaken.because(why)
+        })
     }
 
     pub(super) async fn leave(&mut self, player: PlayerId) -> Result<&'static str, Refusal> {

@@ -19,13 +19,12 @@ use tokio::sync::{mpsc, oneshot, watch};
 use self::task::{Request, Task};
 use crate::config::LiveConfig;
 use crate::lobby::Lobby;
-use crate::mailbox::SessionId;
+use crate::mailbox::{Reply, SessionId, unanswered};
 use crate::protocol::{
     AccountId, ErrorCode, MatchId, Name, Player, PlayerId, Refusal, SeatCode, Standings, TournamentCode,
     TournamentPlan,
 };
 use crate::store::{Store, StoreError, StoredTournament};
-use crate::table::Reply;
 
 const QUEUE: usize = 64;
 
@@ -88,7 +87,9 @@ impl Tournaments {
         // Watched from outside, so that it is taken off the list even after a panic.
         tokio::spawn(async move {
             let _ = task.await;
-            all.upgrade().map(Self).inspect(|all| drop(all.running().remove(&code)));
+            if let Some(all) = all.upgrade() {
+                Self(all).running().remove(&code);
+            }
         });
     }
 
@@ -158,7 +159,7 @@ impl Tournaments {
         }
         Err(match self.published(code).await?.standings.card.status.is_over() {
             true => ErrorCode::NotAllowed.because(format!("That tournament is over. See: standings {code}")),
-            false => ErrorCode::Busy.because("The tournament did not answer. Try again."),
+            false => unanswered("tournament"),
         })
     }
 }

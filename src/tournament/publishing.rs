@@ -6,14 +6,14 @@ use jiff::Timestamp;
 
 use super::Published;
 use super::tally::Tally;
-use super::task::{Task, account_of};
+use super::task::Task;
 use crate::lobby::Availability;
 use crate::protocol::{Event, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus};
 use crate::store::StoredTournament;
 
 /// For a tournament that has no task.
 pub(super) fn of_stored(stored: &StoredTournament) -> Published {
-    let seen = |index: usize| (account_of(&stored.entrants[index]), true);
+    let seen = |index: usize| (stored.entrants[index].owner.player(), true);
     published(stored, &Tally::of(stored), seen, stored.stage.ended, None)
 }
 

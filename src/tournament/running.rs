@@ -115,11 +115,11 @@ impl Task {
         let is_placed = |(_, index): &&(usize, usize)| {
             status == TournamentStatus::Finished && self.stored.entrants[*index].entry != Entry::Removed
         };
-        let Tally { ranking, .. } = &self.tally;
+
         let change = TournamentChange {
             stage: Some(Stage { status, ended: Some(Timestamp::now()), ..self.stored.stage }),
             settled: unfinished.filter_map(|pairing| Some((pairing.id?, None))).collect(),
-            placings: ranking.iter().filter(is_placed).map(placing).collect(),
+            placings: self.tally.ranking.iter().filter(is_placed).map(placing).collect(),
             ..TournamentChange::default()
         };
         self.commit(change).await?;
@@ -214,12 +214,8 @@ impl Task {
                 let (lobby, paired) = (self.lobby.clone(), self.paired_match(id, players));
                 async move { lobby.start_paired(paired).await }
             };
-            for refusal in JoinSet::from_iter(some.iter().map(start))
-                .join_all()
-                .await
-                .into_iter()
-                .filter_map(Result::err)
-            {
+            let started = JoinSet::from_iter(some.iter().map(start)).join_all().await;
+            for refusal in started.into_iter().filter_map(Result::err) {
                 // The store will say that there is no such match, and the pairing is then forgotten.
                 self.has_news = true;
                 if refusal.code == ErrorCode::NoSuchPlayer {

@@ -3,7 +3,7 @@
 use super::pairing;
 use super::scoring::{self, Score};
 use crate::protocol::{EntrantActivity, Pairing, PlayerId, Standing, TournamentFormat, TournamentStatus};
-use crate::scoresheet::Owner;
+
 use crate::store::{Entry, StoredTournament};
 
 pub(super) struct Tally {
@@ -72,7 +72,7 @@ impl Tally {
                 rank,
                 name: entrant.name.clone(),
                 player,
-                seat_code: if let Owner::Guest(code) = entrant.owner { Some(code) } else { None },
+                seat_code: entrant.owner.seat_code(),
                 points: score.points,
                 record: score.record,
                 tie_break: score.tie_break,

@@ -10,11 +10,10 @@ use super::tally::Tally;
 use super::{Entered, Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
 use crate::lobby::{Availability, Lobby};
-use crate::mailbox::{SessionId, until};
+use crate::mailbox::{Reply, SessionId, until};
 use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
-use crate::scoresheet::Owner;
-use crate::store::{Entrant, Store, StoredTournament, TournamentChange};
-use crate::table::Reply;
+
+use crate::store::{Store, StoredTournament, TournamentChange};
 
 /// How often a live tournament pairs, and how soon any tries again after a failure.
 const STEP_EVERY: Duration = Duration::from_millis(500);
@@ -62,10 +61,6 @@ impl Presence {
     }
 }
 
-pub(super) fn account_of(entrant: &Entrant) -> Option<PlayerId> {
-    if let Owner::Account(account) = entrant.owner { Some(PlayerId::Account(account)) } else { None }
-}
-
 impl Task {
     pub(super) fn new(shared: &Shared, stored: StoredTournament) -> Self {
         Self {
@@ -76,7 +71,7 @@ impl Task {
             presences: stored
                 .entrants
                 .iter()
-                .map(|it| Presence::new(account_of(it), Availability::Away))
+                .map(|it| Presence::new(it.owner.player(), Availability::Away))
                 .collect(),
             has_news: true,
             published: watch::Sender::new(publishing::of_stored(&stored)),
@@ -101,7 +96,8 @@ impl Task {
                 () = until(due) => {
                     let failed = self.step().await.is_err();
                     self.publish().await;
-                    due = if failed || self.has_news { Some(STEP_EVERY) } else { self.rest() }.map(|rest| Instant::now() + rest);
+                    let rest = if failed || self.has_news { Some(STEP_EVERY) } else { self.rest() };
+                    due = rest.map(|rest| Instant::now() + rest);
                 }
                 ending = endings.recv() => match ending {
                     Ok(code) if code != self.stored.code => {}

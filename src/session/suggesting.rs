@@ -20,12 +20,12 @@ pub(super) fn lesson_after(state: &TableState, learner: &Learner) -> Option<&'st
 
 /// Counts this session's losses in a row to one level.
 #[derive(Default)]
-pub(super) struct Climbing {
+pub(super) struct Suggester {
     losing_to: Option<(GameKind, Level)>,
     losses: u8,
 }
 
-impl Climbing {
+impl Suggester {
     /// Takes note of a match that has just ended.
     pub(super) fn after(&mut self, state: &TableState) -> Option<Suggestion> {
         let ((you, level), game) = (state.against_computer()?, state.terms.game);

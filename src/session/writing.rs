@@ -1,0 +1,50 @@
+//! Text that a player writes for others to read: chat, and feedback for the host.
+
+use std::sync::Arc;
+
+use super::User;
+use crate::limits::Rate;
+use crate::protocol::{Answer, ErrorCode, Feedback, Refusal, clean};
+use crate::table::Place;
+
+/// The text, cleaned, if the player may say it.
+pub(super) fn chat_line(user: &User, text: &str) -> Result<String, Refusal> {
+    let config = &user.services.config.get();
+    if !config.server.chat {
+        return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
+    }
+    user.check_not_muted()?;
+    let (text, most) = (clean::line(text), config.limits.chat_characters);
+    if text.is_empty() {
+        return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
+    }
+    let length = text.chars().count();
+    if length > most {
+        return Err(ErrorCode::TooLong
+            .because(format!("A chat line may have {most} characters; yours has {length}.")));
+    }
+    Ok(text)
+}
+
+/// At the table, or without one in the lobby.
+pub(super) async fn say(user: &User, place: Option<&Arc<Place>>, text: &str) -> Result<Answer, Refusal> {
+    let text = chat_line(user, text)?;
+    user.spend(Rate::Chat)?;
+    match place {
+        Some(place) => place.say(Arc::from(text)).await?,
+        None => user.lobby.say(Arc::from(text)).await?,
+    }
+    Ok(Answer::DONE)
+}
+
+pub(super) async fn send_feedback(user: &User, feedback: Feedback) -> Result<Answer, Refusal> {
+    let [name, email, message] = [feedback.name, feedback.email, feedback.message].map(|it| clean::line(&it));
+    let feedback = Feedback { name, email, message };
+    let faults: Vec<_> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
+    if !faults.is_empty() {
+        return Err(ErrorCode::BadArguments.because(faults.join(" ")));
+    }
+    user.spend(Rate::Feedback)?;
+    user.services.store.add_feedback(user.name().clone(), feedback).await?;
+    Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
+}

@@ -1,0 +1,24 @@
+//! The latest chat of a table or of the lobby, for those who come later.
+
+use std::collections::VecDeque;
+
+use crate::protocol::ChatLine;
+
+const LINES: usize = 20;
+
+#[derive(Default)]
+pub(crate) struct ScrollBack(VecDeque<ChatLine>);
+
+impl ScrollBack {
+    pub(crate) fn add(&mut self, line: ChatLine) {
+        if self.0.len() == LINES {
+            self.0.pop_front();
+        }
+        self.0.push_back(ChatLine { earlier: true, ..line });
+    }
+
+    /// Oldest first.
+    pub(crate) fn lines(&self) -> impl ExactSizeIterator<Item = &ChatLine> {
+        self.0.iter()
+    }
+}
