@@ -26,7 +26,7 @@ impl LobbyState {
             wait => wait.map(walkout_words),
         };
         if delay.is_none()
-            && let Some(new) = self.pair(seeker)
+            && let Some(new) = self.pair(seeker, self.seeks.all())
         {
             return Ok(Step::Start(Box::new(NewMatch { asker: Some(session), ..new })));
         }
@@ -38,12 +38,14 @@ impl LobbyState {
 
     /// Pairs those who could not be paired when they asked.
     pub(super) fn pair_seekers(&mut self) {
-        for seeker in self.seeks.all().to_vec() {
-            if self.is_free(&seeker)
-                && let Some(new) = self.pair(seeker)
-            {
-                // If it cannot start, both go on waiting.
-                self.start_match(new, oneshot::channel().0);
+        for group in self.seeks.groups() {
+            for seeker in &group {
+                if self.is_free(seeker)
+                    && let Some(new) = self.pair(*seeker, &group)
+                {
+                    // If it cannot start, both go on waiting.
+                    self.start_match(new, oneshot::channel().0);
+                }
             }
         }
     }
@@ -56,11 +58,12 @@ impl LobbyState {
     }
 
     /// A match with the free seeker whose rating is nearest.
-    fn pair(&self, seeker: Seeker) -> Option<NewMatch> {
+    fn pair(&self, seeker: Seeker, others: &[Seeker]) -> Option<NewMatch> {
         let me = self.roster.identity(seeker.session).ok()?;
         let points =
             |it: &Identity| it.player.rating(seeker.wanted.terms.game).unwrap_or(Rating::UNRATED).points;
-        let (other, _) = (self.seeks.all().iter())
+        let (other, _) = others
+            .iter()
             .filter(|other| other.suits(&seeker) && self.is_free(other))
             .filter_map(|other| Some((other, self.roster.identity(other.session).ok()?)))
             .filter(|(other, it)| !it.blocked.contains(&seeker.player) && !me.blocked.contains(&other.player))

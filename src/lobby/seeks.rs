@@ -1,5 +1,6 @@
 //! Who waits for a quick match.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -42,6 +43,17 @@ pub(super) struct Seeks {
 impl Seeks {
     pub(super) fn all(&self) -> &[Seeker] {
         &self.waiting
+    }
+
+    /// Only two of one group can suit each other. Comparing everybody with everybody would stall a full lobby.
+    pub(super) fn groups(&self) -> Vec<Vec<Seeker>> {
+        let mut groups = BTreeMap::<_, Vec<Seeker>>::new();
+        for seeker in &self.waiting {
+            let terms = seeker.wanted.terms;
+            let clock = terms.clock.map(|clock| (clock.seconds, clock.increment));
+            groups.entry((terms.game.id(), terms.size, clock, terms.days)).or_default().push(*seeker);
+        }
+        groups.into_values().filter(|group| group.len() > 1).collect()
     }
 
     pub(super) fn of(&self, player: PlayerId) -> Option<&Seeker> {
@@ -108,5 +120,15 @@ mod tests {
         seeks.remove(PlayerId::Guest(3));
         assert!(seeks.take_retry(first + RETRY_EVERY));
         assert_eq!(seeks.due(), None);
+    }
+
+    #[test]
+    fn only_those_who_want_the_same_terms_are_compared() {
+        let mut seeks = Seeks::default();
+        let mut untimed = seeker(2, 0);
+        untimed.wanted.terms.clock = None;
+        [seeker(1, 0), untimed, seeker(3, 1), seeker(4, 0)].into_iter().for_each(|it| seeks.add(it));
+        let grouped: Vec<_> = seeks.groups().concat().iter().map(|it| it.player).collect();
+        assert_eq!(grouped, [1, 4].map(PlayerId::Guest));
     }
 }

@@ -4,6 +4,7 @@
 mod draft;
 mod lineup;
 mod log_entry;
+mod replay;
 mod setup;
 mod state;
 mod take_back;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::take_back::TakeBackLimit;
-use super::{Ending, LogEntry, LogLine, Owner, Setup, Uptime};
+use super::{Ending, LogEntry, Owner, Setup, Uptime};
 use crate::games::{Illegal, MAX_SEATS, Round, Seat, Status};
-use crate::protocol::{Coin, ErrorCode, Offer, OfferKind, Reason, Refusal, RoundRecord, RoundStep};
+use crate::protocol::{Coin, ErrorCode, Offer, OfferKind, Reason, Refusal};
 
 /// A longer match stops after this many times its target in rounds, so that perfect players finish.
 const ROUNDS_PER_WIN: usize = 5;
@@ -82,42 +82,6 @@ impl Scoresheet {
             length: 0,
             seats: [SeatProgress { time_left, ..SeatProgress::default() }; MAX_SEATS],
         })
-    }
-
-    /// The state that a log leads to, and its rounds.
-    pub(crate) fn replay(setup: Arc<Setup>, log: &[LogLine]) -> Result<(Self, Vec<RoundRecord>), Refusal> {
-        let mut sheet = Self::new(setup)?;
-        let mut rounds: Vec<RoundRecord> = Vec::new();
-        for (index, line) in log.iter().enumerate() {
-            let entry = LogEntry::parse(&line.text, &sheet.round, sheet.setup.seats.len());
-            let Some(entry) = entry.filter(|entry| sheet.apply(entry, line.at).is_ok()) else {
-                let message =
-                    format!("Match {} is damaged at entry {index}. Please tell the host.", sheet.setup.id);
-                return Err(ErrorCode::Storage.because(message));
-            };
-            let step = match entry {
-                LogEntry::Round | LogEntry::Restart => {
-                    rounds.truncate(sheet.round_number.saturating_sub(1));
-                    rounds.push(RoundRecord { start: sheet.round.clone(), steps: Vec::new() });
-                    continue;
-                }
-                LogEntry::TakeBack(_) => {
-                    rounds
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|it| it.keep_moves(sheet.round.view(None).move_count()));
-                    continue;
-                }
-                LogEntry::Chance(chance) => RoundStep::Chance(chance),
-                LogEntry::Move(seat, play) => RoundStep::Play(seat, play),
-                LogEntry::Retire(seat, _) if sheet.ending.is_none() => RoundStep::Retire(seat),
-                _ => continue,
-            };
-            if let Some(round) = rounds.last_mut() {
-                round.steps.push(step);
-            }
-        }
-        Ok((sheet, rounds))
     }
 
     pub(crate) fn seat(&self, seat: Seat) -> SeatProgress {

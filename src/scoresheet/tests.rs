@@ -103,7 +103,7 @@ fn a_restart_keeps_the_score_and_the_starter() {
     played.enter(&LogEntry::Restart);
     assert_eq!((played.sheet.round_number, played.sheet.turn()), (2, Some(Seat::new(1))));
     assert_eq!(played.sheet.seat(Seat::FIRST).score, 1);
-    let (_, rounds) = Scoresheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
+    let rounds = Scoresheet::rounds(Arc::clone(&played.sheet.setup), &played.log).unwrap();
     assert_eq!(rounds.iter().map(|round| round.moves().count()).collect::<Vec<_>>(), [5, 0]);
 }
 
@@ -173,7 +173,7 @@ fn replaying_the_log_gives_the_same_match() {
             };
             played.enter(&entry);
         }
-        let (replayed, _) = Scoresheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
+        let replayed = Scoresheet::replay(Arc::clone(&played.sheet.setup), &played.log).unwrap();
         assert_eq!(format!("{replayed:?}"), format!("{:?}", played.sheet), "seed {seed}");
     }
 }

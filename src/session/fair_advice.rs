@@ -44,7 +44,7 @@ pub(super) async fn check_round(
     }
     for id in matches_on(user, variant).await? {
         let read = user.services.store.read_match(id, |stored| {
-            Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|(sheet, _)| sheet.round.view(None))
+            Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|sheet| sheet.round.view(None))
         });
         let Some(live) = read.await?.transpose()? else { continue };
         let made = live.move_count();

@@ -47,7 +47,7 @@ impl SharedRounds {
         if let Some(rounds) = all().get(&stored.setup.id).and_then(Weak::upgrade) {
             return Ok(rounds);
         }
-        let rounds = Arc::from(Scoresheet::replay(Arc::new(stored.setup.clone()), &stored.log)?.1);
+        let rounds = Arc::from(Scoresheet::rounds(Arc::new(stored.setup.clone()), &stored.log)?);
         if stored.log.len() >= SHARED_FROM {
             let mut all = all();
             all.retain(|_, rounds| rounds.strong_count() > 0);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::{SessionAtTable, SessionMessage};
+use crate::cpu::UnpaidCost;
 use crate::games::{Variant, View};
 use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
 use crate::protocol::{Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
@@ -16,6 +17,8 @@ use crate::scoresheet::{Owner, Setup};
 pub(crate) struct TableHandle {
     pub(crate) id: MatchId,
     pub(super) sender: mpsc::Sender<Request>,
+    /// What it took to load the match. The first to be answered pays, since they woke the table.
+    pub(super) loading: UnpaidCost,
 }
 
 /// The events that a request causes for its sender are posted before the reply is sent.
@@ -97,7 +100,9 @@ impl TableHandle {
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        mailbox::ask("table", &self.sender, request).await
+        let answer = mailbox::ask("table", &self.sender, request).await;
+        self.loading.charge();
+        answer
     }
 }
 

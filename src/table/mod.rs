@@ -33,6 +33,7 @@ pub(crate) use scroll_back::ScrollBack;
 pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
 use crate::config::LiveConfig;
+use crate::cpu::{Metered, UnpaidCost};
 use crate::games::Seat;
 use crate::limits::Backoff;
 use crate::mailbox::{Reply, until};
@@ -103,7 +104,9 @@ pub(crate) fn open(
 /// Brings a stored match back. `absences` is what its last [`TableStatus`] said.
 pub(crate) fn wake(services: &Arc<TableServices>, id: MatchId, absences: Vec<Absence>) -> TableHandle {
     spawn(services, id, move |services, handle| async move {
-        Table::load(services, handle, absences).await.map_err(|refusal| (Report::Asleep, refusal))
+        let loading = handle.loading.clone();
+        let loaded = loading.add(Metered::drive(Table::load(services, handle, absences)).await);
+        loaded.map_err(|refusal| (Report::Asleep, refusal))
     })
 }
 
@@ -116,7 +119,7 @@ where
     F: Future<Output = Result<Table, (Report, Refusal)>> + Send + 'static,
 {
     let (sender, mut inbox) = mpsc::channel(INBOX);
-    let handle = TableHandle { id, sender };
+    let handle = TableHandle { id, sender, loading: UnpaidCost::default() };
     let starting = Box::pin(start(Arc::clone(services), handle.clone()));
     let life = async move {
         match starting.await {

@@ -70,7 +70,7 @@ impl Table {
     ) -> Result<Self, Refusal> {
         let missing = || ErrorCode::NoSuchMatch.because(format!("There is no match {}.", handle.id));
         let read = services.store.read_match(handle.id, |stored| {
-            let sheet = Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|(sheet, _)| sheet);
+            let sheet = Scoresheet::replay(Arc::new(stored.setup), &stored.log);
             (sheet, stored.summary, stored.log.last().map(|line| line.at))
         });
         let (sheet, summary, last_entry) = read.await?.ok_or_else(missing)?;
