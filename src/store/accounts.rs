@@ -35,7 +35,7 @@ impl Store {
 
     /// If the key has an account by now, returns that. A new one inherits the sanctions of the key's last.
     pub(crate) async fn create_account(&self, key: &str, name: Name) -> Result<Account> {
-        let (key, most) = (key.to_owned(), self.caps().accounts);
+        let (key, most) = (key.to_owned(), self.config().limits.accounts);
         self.write(move |tx| {
             if let Some(id) = keys::holder(tx, &key)? {
                 return load(tx, id);

@@ -1,20 +1,15 @@
-//! Players' messages to the host, and the report of them.
+//! Players' messages to the host.
 
-use std::path::Path;
-
-use rusqlite::{Connection, OpenFlags, params};
-use unicode_width::UnicodeWidthStr;
+use rusqlite::{Connection, params};
 
 use super::columns::Date;
 use super::sql::{Sql, paged, window};
-use super::{OpenError, Result, Store, StoreError, database, maintenance};
+use super::{Result, Store, StoreError};
 use crate::protocol::{Feedback, Name, Paged, Paging, StoredFeedback, clean};
-
-const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
 
 impl Store {
     pub(crate) async fn add_feedback(&self, player: Name, feedback: Feedback) -> Result<()> {
-        let most = self.caps().feedback_messages;
+        let most = self.config().limits.feedback_messages;
         let [name, email, message] =
             [feedback.name, feedback.email, feedback.message].map(|text| clean::line(&text));
         self.write(move |tx| {
@@ -38,64 +33,10 @@ impl Store {
     }
 }
 
-fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<StoredFeedback>> {
+pub(super) fn newest(db: &Connection, (limit, offset): (i64, i64)) -> rusqlite::Result<Vec<StoredFeedback>> {
     let sql = "SELECT sent, player, name, email, message FROM feedback ORDER BY id DESC LIMIT ?1 OFFSET ?2";
     db.all(sql, [limit, offset], |row| {
         let (Date(sent), player, name, email, message) = row.try_into()?;
         Ok(StoredFeedback { sent, player, feedback: Feedback { name, email, message } })
     })
-}
-
-/// All feedback, oldest first, as a table or as CSV. It ends with a newline. With it comes the newest message's id.
-pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<(String, i64), OpenError> {
-    let (db, path) = (maintenance::open_to_read(data_dir)?, database::path_in(data_dir)?);
-    let read = || {
-        let snapshot = db.unchecked_transaction()?;
-        Ok::<_, rusqlite::Error>((
-            newest(&snapshot, (i64::MAX, 0))?,
-            snapshot.value("SELECT coalesce(max(id), 0) FROM feedback", [])?,
-        ))
-    };
-    let (entries, last) = read().map_err(|error| OpenError::of(&path, error))?;
-    let rows: Vec<_> = entries.iter().rev().map(cells).collect();
-    Ok((if csv { as_csv(&rows) } else { as_table(&rows) }, last))
-}
-
-/// Deletes the messages up to the one with this id, whether or not a server is running.
-pub(crate) fn clear_feedback(data_dir: &Path, last: i64) -> Result<(), OpenError> {
-    let path = database::path_in(data_dir)?;
-    let clear = || {
-        let db = database::connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        db.execute_batch("PRAGMA secure_delete = ON")?;
-        db.run("DELETE FROM feedback WHERE id <= ?1", [last]).map(drop)
-    };
-    clear().map_err(|error| OpenError::of(&path, error))
-}
-
-fn cells(entry: &StoredFeedback) -> [String; 5] {
-    let (sent, Feedback { name, email, message }) = (format!("{:.0}", entry.sent), &entry.feedback);
-    [&sent, entry.player.as_str(), name, email, message].map(clean::line)
-}
-
-fn as_table(rows: &[[String; 5]]) -> String {
-    if rows.is_empty() {
-        return "No feedback yet.\n".to_owned();
-    }
-    let headings = HEADINGS.map(str::to_uppercase);
-    let rows = || std::iter::once(&headings).chain(rows);
-    let widths: [usize; 4] =
-        std::array::from_fn(|column| rows().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |[padded @ .., message]: &[String; 5]| {
-        let padded = padded
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
-        format!("{}{message}\n", padded.collect::<String>())
-    };
-    rows().map(line).collect()
-}
-
-fn as_csv(rows: &[[String; 5]]) -> String {
-    let rows = std::iter::once(clean::csv_row(HEADINGS)).chain(rows.iter().map(clean::csv_row));
-    String::from_utf8_lossy(&rows.flatten().collect::<Vec<_>>()).into_owned()
 }

@@ -7,8 +7,9 @@ use super::columns::Date;
 use super::matches::{self, MatchRow};
 use super::sql::Sql;
 use super::{Result, Store, StoreError, accounts, history, keys, results};
+use crate::games::Seat;
 use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, SeatCode, VisitCode};
-use crate::scoresheet::{Ending, Owner};
+use crate::scoresheet::{Ending, Owner, Setup};
 
 pub(crate) const VISIT_CODE_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// How many results wait for their codes, in all. The oldest give way.
@@ -28,8 +29,7 @@ impl Store {
             for GuestResult { id, seat } in page.items {
                 let Some(row) = matches::find(db, id)? else { continue };
                 let setup = matches::setup(db, row)?;
-                let own = setup.seats_of(Owner::Guest(seat)).min_by_key(|it| setup.seats[it.index()].local);
-                items.push(history::summary(db, row, &setup, own)?);
+                items.push(history::summary(db, row, &setup, own_seat(&setup, Owner::Guest(seat)))?);
             }
             Ok(Paged { items, page: page.page, more: page.more })
         })
@@ -76,10 +76,15 @@ impl Store {
     }
 }
 
+/// The owner's own seat if they have one, or else one at their keyboard.
+fn own_seat(setup: &Setup, owner: Owner) -> Option<Seat> {
+    setup.seats_of(owner).min_by_key(|seat| setup.seats[seat.index()].local)
+}
+
 /// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
 fn adopt(db: &Connection, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
     let (guest, mut setup) = (Owner::Guest(seat_code), matches::setup(db, row)?);
-    let own = setup.seats_of(guest).min_by_key(|seat| setup.seats[seat.index()].local);
+    let own = own_seat(&setup, guest);
     let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
         return Ok(false);
     };
@@ -105,5 +110,5 @@ fn adopt(db: &Connection, account: AccountId, row: MatchRow, seat_code: SeatCode
     for held in setup.seats.iter_mut().filter(|held| held.owner.is_person()) {
         held.owner = if held.owner == guest { Owner::Account(account) } else { Owner::Deleted };
     }
-    results::count(db, &setup, &ending, 0).map(|_| true)
+    results::add_to_records(db, &setup, &ending, 0).map(|_| true)
 }

@@ -83,7 +83,7 @@ impl Store {
         let code = code.trim();
         let hash = LinkCode::parse(code).map(hash).or_else(|| RecoveryCode::parse(code).map(hash));
         let (hash, key, most) =
-            (hash.ok_or(StoreError::BadCode)?, key.to_owned(), self.caps().keys_per_player);
+            (hash.ok_or(StoreError::BadCode)?, key.to_owned(), self.config().limits.keys_per_player);
         self.write(move |tx| {
             let id = tx.maybe(
                 "SELECT account FROM codes WHERE hash = ?1 AND (expires IS NULL OR expires > ?2)",

@@ -3,6 +3,7 @@
 use rusqlite::{Connection, params};
 
 use super::columns::record_at;
+use super::leaders::TIERS;
 use super::results::{CASUAL, RATED};
 use super::sql::{Sql, integer, length_of, paged, window};
 use super::{Result, Store};
@@ -66,8 +67,7 @@ impl Store {
 fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
     let (mut tiers, mut above) = (Vec::new(), 0);
     for level in game.ladder().iter().rev().map(|rung| rung.level) {
-        let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
-        for (merit, players) in db.all(sql, params![game, level], |row| row.try_into())? {
+        for (merit, players) in db.all(TIERS, params![game, level], |row| row.try_into())? {
             tiers.push(Tier { level, merit, players, above });
             above += players;
         }

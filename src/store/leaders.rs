@@ -11,6 +11,10 @@ use super::{Result, Store};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, Among, Leader, Leaders, Paging, Rating, Record};
 
+/// The tiers of one board, best first, and how many players each has.
+pub(super) const TIERS: &str =
+    "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
+
 impl Store {
     pub(crate) async fn leaders(
         &self,
@@ -47,8 +51,7 @@ fn board(among: Among) -> (&'static str, &'static str) {
 /// The accounts on a page, counted from the top of the tier in which it starts.
 fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Result<Vec<AccountId>> {
     let ((kind, on_board), (limit, mut offset)) = (board(among), window(page));
-    let sql = "SELECT tier, players FROM tiers WHERE game = ?1 AND kind = ?2 ORDER BY tier DESC";
-    for tier in db.prepare_cached(sql)?.query_map(params![game, kind], |row| row.try_into())? {
+    for tier in db.prepare_cached(TIERS)?.query_map(params![game, kind], |row| row.try_into())? {
         let (tier, players): (i64, i64) = tier?;
         if offset < players {
             let sql = format!(

@@ -4,7 +4,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Caps, Length, Result, Store, StoreError, accounts, history, mail, results};
+use super::{Length, Result, Store, StoreError, accounts, history, mail, results};
 use crate::games::Seat;
 use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
@@ -48,18 +48,19 @@ impl Store {
     /// A stored invitation with the match's id is used up in the same transaction.
     pub(crate) async fn create_match(&self, setup: &Setup, progress: Progress) -> Result<()> {
         let setup = setup.clone();
-        let caps = self.caps();
+        let quick_wins = self.config().play.quick_wins_rated;
         self.write(move |tx| {
             mail::remove_invitation(tx, setup.id)?;
-            advance(tx, insert(tx, &setup)?, &progress, caps).map(drop)
+            advance(tx, insert(tx, &setup)?, &progress, quick_wins).map(drop)
         })
         .await
     }
 
     /// Stores a step, and with an ending the result, the ratings and the records.
     pub(crate) async fn record(&self, id: MatchId, progress: Progress) -> Result<Vec<RatingChange>> {
-        let caps = self.caps();
-        self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, caps)).await
+        let quick_wins = self.config().play.quick_wins_rated;
+        self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, quick_wins))
+            .await
     }
 
     /// A log can be very long, so `digest` is given it off the runtime's threads.
@@ -75,11 +76,6 @@ impl Store {
             self.read(move |db| Ok(db.maybe(sql, params![id, LONG_LOG], |row| row.get(0))?)).await?;
         let length = if is_long == Some(true) { Length::Long } else { Length::Short };
         self.read_of(length, move |db| find(db, id)?.map(|row| load(db, row).map(digest)).transpose()).await
-    }
-
-    #[cfg(test)]
-    pub(crate) async fn load_match(&self, id: MatchId) -> Result<Option<StoredMatch>> {
-        self.read_match(id, |stored| stored).await
     }
 
     /// Oldest first.
@@ -142,7 +138,12 @@ fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
     Ok(row)
 }
 
-fn advance(db: &Connection, row: MatchRow, progress: &Progress, caps: Caps) -> Result<Vec<RatingChange>> {
+fn advance(
+    db: &Connection,
+    row: MatchRow,
+    progress: &Progress,
+    quick_wins: usize,
+) -> Result<Vec<RatingChange>> {
     let first = integer(progress.first_index);
     let in_step = db.run(
         "UPDATE in_play SET lines = lines + ?3, turn = ?4, last_move = ?5 WHERE match_id = ?1 AND lines = ?2",
@@ -167,7 +168,7 @@ fn advance(db: &Connection, row: MatchRow, progress: &Progress, caps: Caps) -> R
         [row],
     )?;
     db.run("DELETE FROM in_play WHERE match_id = ?1", [row])?;
-    results::settle(db, row, &setup(db, row)?, ending, caps.quick_wins)
+    results::settle(db, row, &setup(db, row)?, ending, quick_wins)
 }
 
 pub(super) fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {

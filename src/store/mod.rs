@@ -12,6 +12,7 @@ mod error;
 mod export;
 mod faults;
 mod feedback;
+mod feedback_report;
 mod guests;
 mod history;
 mod keys;
@@ -22,6 +23,7 @@ mod mail;
 mod maintenance;
 mod matches;
 mod names;
+mod past_tournaments;
 mod profile;
 mod rating;
 mod readers;
@@ -46,7 +48,7 @@ use self::clock::UptimeClock;
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::export::ExportCursor;
 use self::faults::Faults;
-pub(crate) use self::feedback::{clear_feedback, feedback_report};
+pub(crate) use self::feedback_report::{clear_feedback, feedback_report};
 pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
@@ -59,7 +61,7 @@ pub(crate) use self::sanctions::Subject;
 use self::sql::Sql;
 pub(crate) use self::tournaments::{Entrant, Entry, Stage, StoredTournament, TournamentChange};
 use self::writer::{Tx, Writer};
-use crate::config::LiveConfig;
+use crate::config::{Config, LiveConfig};
 use crate::metrics::Metrics;
 use crate::scoresheet::Uptime;
 
@@ -76,17 +78,6 @@ struct Shared {
     config: LiveConfig,
     faults: Arc<Faults>,
     disk: Arc<DiskState>,
-}
-
-/// The host's limits on what is stored.
-#[derive(Clone, Copy)]
-struct Caps {
-    accounts: usize,
-    keys_per_player: usize,
-    feedback_messages: usize,
-    quick_wins: usize,
-    tournaments_per_player: usize,
-    tournaments: usize,
 }
 
 impl Store {
@@ -148,16 +139,8 @@ impl Store {
         self.0.disk.is_working()
     }
 
-    fn caps(&self) -> Caps {
-        let config = self.0.config.get();
-        Caps {
-            accounts: config.limits.accounts,
-            keys_per_player: config.limits.keys_per_player,
-            feedback_messages: config.limits.feedback_messages,
-            quick_wins: config.play.quick_wins_rated,
-            tournaments_per_player: config.limits.tournaments_per_player,
-            tournaments: config.limits.tournaments,
-        }
+    fn config(&self) -> Arc<Config> {
+        self.0.config.get()
     }
 
     pub(crate) fn now(&self) -> Uptime {

@@ -6,7 +6,7 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::mail::Letter;
 use super::sql::Sql;
-use super::{Length, Result, Store, StoreError};
+use super::{Length, Result, Store, StoreError, accounts};
 use crate::protocol::{AccountId, First, Name, Proposal, SeatWish};
 
 /// How long an admin's renaming holds.
@@ -45,23 +45,18 @@ impl Store {
 
     /// Takes a deleted account's name out of other players' last choices and waiting letters.
     pub(super) async fn forget_name(&self, name: Name) -> Result<()> {
-        let quoted = serde_json::to_string(&name)?;
+        let (wanted, quoted) = (name.clone(), serde_json::to_string(&name)?);
         // These read whole tables, which the writer must not wait for.
-        let search = self.read_of(Length::Long, move |db| {
-            let accounts: Vec<AccountId> = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [&quoted])?;
-            let letters: Vec<(i64, String)> = db.all("SELECT id, letter FROM mail WHERE instr(letter, ?1)", [&quoted], |row| row.try_into())?;
-            let name: Name = serde_json::from_str(&quoted)?;
-            let invites = |id: &AccountId| super::accounts::load(db, *id).is_ok_and(|it| it.settings.last.values().any(|last| names(last, &name)));
-            let is_about = |(_, letter): &(i64, String)| {
-                matches!(serde_json::from_str(letter), Ok(Letter::Withdrawn(it)) if it.from == name || it.to == name)
-            };
-            Ok((Vec::from_iter(accounts.into_iter().filter(invites)), Vec::from_iter(letters.into_iter().filter(is_about))))
-        });
-        let (accounts, letters) = search.await?;
+        let search = move |db: &Connection| {
+            Ok((accounts_naming(db, &wanted, &quoted)?, letters_naming(db, &wanted, &quoted)?))
+        };
+        let (accounts, letters) = self.read_of(Length::Long, search).await?;
         for account in accounts {
             let name = name.clone();
             match self
-                .edit_settings(account, move |settings| settings.last.retain(|_, last| !names(last, &name)))
+                .edit_settings(account, move |settings| {
+                    settings.last.retain(|_, last| !has_name(last, &name))
+                })
                 .await
             {
                 Ok(_) | Err(StoreError::NoSuchAccount) => {}
@@ -78,7 +73,27 @@ impl Store {
     }
 }
 
-fn names(proposal: &Proposal, name: &Name) -> bool {
+/// Those whose last choices have the name. `quoted` is the name as JSON writes it.
+fn accounts_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<AccountId>> {
+    let mut found = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [quoted])?;
+    found.retain(|&id| {
+        accounts::load(db, id)
+            .is_ok_and(|account| account.settings.last.values().any(|last| has_name(last, name)))
+    });
+    Ok(found)
+}
+
+/// Each letter's id and its JSON.
+fn letters_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<(i64, String)>> {
+    let sql = "SELECT id, letter FROM mail WHERE instr(letter, ?1)";
+    let mut found: Vec<(i64, String)> = db.all(sql, [quoted], |row| row.try_into())?;
+    found.retain(|(_, letter)| {
+        matches!(serde_json::from_str(letter), Ok(Letter::Withdrawn(it)) if it.from == *name || it.to == *name)
+    });
+    Ok(found)
+}
+
+fn has_name(proposal: &Proposal, name: &Name) -> bool {
     proposal.seats.contains(&SeatWish::Invited(name.clone()))
         || proposal.first == Some(First::Named(name.clone()))
 }

@@ -4,8 +4,8 @@ use rusqlite::{Connection, params};
 
 use super::columns::{Date, record_at};
 use super::results::{CASUAL, RATED};
-use super::sql::Sql;
-use super::{Result, Store, accounts, ladder, tournaments};
+use super::sql::{Sql, integer};
+use super::{Result, Store, accounts, ladder, past_tournaments};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, GameProfile, Name, Player, Profile, Record};
 
@@ -26,7 +26,7 @@ impl Store {
                 games,
                 learner: player.learner,
                 rivals,
-                tournaments: tournaments::placings(db, id)?,
+                tournaments: past_tournaments::placings(db, id)?,
             })
         })
         .await
@@ -65,13 +65,17 @@ fn game_profile(db: &Connection, id: AccountId, game: GameKind, player: &Player)
     })
 }
 
+/// Those met most, and always the asker. The innermost query keeps the sort to a few rows.
 fn rivals(db: &Connection, id: AccountId, asker: Option<AccountId>) -> Result<Vec<(Name, Record)>> {
     Ok(db.all(
         "SELECT name, wins, losses, draws FROM (
-             SELECT rival, wins, losses, draws, wins + losses + draws AS met FROM rivals WHERE account = ?1
-             ORDER BY rival IS ?2 DESC, met DESC LIMIT ?3
+             SELECT rival, wins, losses, draws, wins + losses + draws AS met FROM rivals
+             WHERE account = ?1 AND rival IN (SELECT ?2 UNION ALL SELECT rival FROM (
+                 SELECT rival FROM rivals WHERE account = ?1 ORDER BY wins + losses + draws DESC, rival LIMIT ?3
+             ))
+             ORDER BY rival IS ?2 DESC, met DESC, rival LIMIT ?3
          ) JOIN accounts ON id = rival ORDER BY met DESC, rival",
-        params![id, asker, RIVALS_SHOWN as i64],
+        params![id, asker, integer(RIVALS_SHOWN)],
         |row| Ok((row.get(0)?, record_at(row, 1)?)),
     )?)
 }

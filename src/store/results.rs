@@ -30,18 +30,18 @@ struct SeatedAccount {
 }
 
 /// Each account in the match once, in its own seat if it has one.
-fn members(setup: &Setup) -> Vec<SeatedAccount> {
+fn seated_accounts(setup: &Setup) -> Vec<SeatedAccount> {
     let mut seats: Vec<_> = setup.all_seats().zip(&setup.seats).collect();
     seats.sort_by_key(|(_, seat)| seat.local);
-    let mut members = Vec::<SeatedAccount>::new();
+    let mut players = Vec::<SeatedAccount>::new();
     for (seat, held) in seats {
         if let Owner::Account(account) = held.owner
-            && members.iter().all(|member| member.account != account)
+            && players.iter().all(|player| player.account != account)
         {
-            members.push(SeatedAccount { seat, account });
+            players.push(SeatedAccount { seat, account });
         }
     }
-    members
+    players
 }
 
 fn outcome(ending: &Ending, seat: Seat) -> Outcomes {
@@ -60,13 +60,13 @@ fn tally(outcome: Outcomes) -> [bool; 3] {
 /// The account and the level, in a match that goes on the record against the computer.
 fn against_computer(setup: &Setup) -> Option<(SeatedAccount, Level)> {
     let level = |seat: &SeatSetup| if let Owner::Computer(level) = seat.owner { Some(level) } else { None };
-    let member = members(setup).pop().filter(|_| setup.terms.stakes == Stakes::Computer);
-    member.zip(setup.seats.iter().find_map(level))
+    let player = seated_accounts(setup).pop().filter(|_| setup.terms.stakes == Stakes::Computer);
+    player.zip(setup.seats.iter().find_map(level))
 }
 
 pub(super) fn forfeit(db: &Connection, setup: &Setup) -> Result<()> {
-    let Some((member, level)) = against_computer(setup) else { return Ok(()) };
-    add_to_record(db, member.account, setup.terms.game, level.id(), Outcomes::LOSS)
+    let Some((player, level)) = against_computer(setup) else { return Ok(()) };
+    add_to_record(db, player.account, setup.terms.game, level.id(), Outcomes::LOSS)
 }
 
 pub(super) fn settle(
@@ -81,7 +81,7 @@ pub(super) fn settle(
         params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted],
     )?;
     let result = db.last_insert_rowid();
-    let changes = if ending.counted { count(db, setup, ending, quick_wins)? } else { Vec::new() };
+    let changes = if ending.counted { add_to_records(db, setup, ending, quick_wins)? } else { Vec::new() };
     let change_of = |seat| changes.iter().find(|change| change.seat == seat);
 
     for seat in setup.all_seats() {
@@ -96,15 +96,15 @@ pub(super) fn settle(
             params![row, seat, score, before.0, before.1, after.0, after.1],
         )?;
     }
-    let members = members(setup);
-    for &SeatedAccount { seat, account } in &members {
+    let players = seated_accounts(setup);
+    for &SeatedAccount { seat, account } in &players {
         let rating = change_of(seat).map(|change| change.after.points);
         db.run(
             "INSERT INTO history (account, result, seat, game, private, seen, rating) VALUES (?, ?, ?, ?, ?, 0, ?)",
             params![account, result, seat, setup.terms.game, setup.terms.private, rating],
         )?;
     }
-    if members.is_empty() {
+    if players.is_empty() {
         db.run("INSERT INTO guest_matches (match_id) VALUES (?1)", [row])?;
         db.run(
             "DELETE FROM matches WHERE id IN (SELECT match_id FROM guest_matches WHERE id <= ?1)",
@@ -114,29 +114,30 @@ pub(super) fn settle(
     Ok(changes)
 }
 
-pub(super) fn count(
+/// Puts a match that counts on the records of its accounts.
+pub(super) fn add_to_records(
     db: &Connection,
     setup: &Setup,
     ending: &Ending,
     quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
     let game = setup.terms.game;
-    match (setup.terms.stakes, &members(setup)[..]) {
+    match (setup.terms.stakes, &seated_accounts(setup)[..]) {
         (Stakes::Rated, &[one, other]) => return rate(db, game, [one, other], ending, quick_wins),
-        // A rated match has one member if the other account has been deleted.
-        (Stakes::Rated | Stakes::Casual, members) => {
-            for member in members.iter().filter(|member| !setup.seats[member.seat.index()].local) {
-                add_to_record(db, member.account, game, CASUAL, outcome(ending, member.seat))?;
+        // A rated match has one account if the other account has been deleted.
+        (Stakes::Rated | Stakes::Casual, players) => {
+            for player in players.iter().filter(|player| !setup.seats[player.seat.index()].local) {
+                add_to_record(db, player.account, game, CASUAL, outcome(ending, player.seat))?;
             }
         }
         (Stakes::Computer, _) => {
-            if let Some((member, level)) = against_computer(setup) {
-                match (outcome(ending, member.seat), ending.hinted) {
-                    (Outcomes::WIN, true) => ladder::add_helped_win(db, member.account, game, level)?,
+            if let Some((player, level)) = against_computer(setup) {
+                match (outcome(ending, player.seat), ending.hinted) {
+                    (Outcomes::WIN, true) => ladder::add_helped_win(db, player.account, game, level)?,
                     (Outcomes::DRAW, true) => {}
-                    (outcome, _) => add_to_record(db, member.account, game, level.id(), outcome)?,
+                    (outcome, _) => add_to_record(db, player.account, game, level.id(), outcome)?,
                 }
-                ladder::mark_highest(db, member.account, game)?;
+                ladder::mark_highest(db, player.account, game)?;
             }
         }
         (Stakes::Unrecorded, _) => {}
@@ -154,24 +155,24 @@ fn rate(
     quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
     let mut pays = true;
-    for [member, rival] in [pair, [pair[1], pair[0]]] {
-        let outcome = outcome(ending, member.seat);
-        add_to_record(db, member.account, game, RATED, outcome)?;
-        let ahead = add_to_rivalry(db, [member.account, rival.account], outcome, ending)?;
+    for [player, rival] in [pair, [pair[1], pair[0]]] {
+        let outcome = outcome(ending, player.seat);
+        add_to_record(db, player.account, game, RATED, outcome)?;
+        let ahead = add_to_rivalry(db, [player.account, rival.account], outcome, ending)?;
         pays &= !ending.quick || ahead < quick_wins;
     }
     if !pays {
         return Ok(Vec::new());
     }
     let skill_of =
-        |member: SeatedAccount| Ok::<_, StoreError>((member, Skill::load(db, member.account, game)?));
+        |player: SeatedAccount| Ok::<_, StoreError>((player, Skill::load(db, player.account, game)?));
     let (one, other) = (skill_of(pair[0])?, skill_of(pair[1])?);
     let mut changes = Vec::new();
-    for ((member, before), (_, rivals_skill)) in [(one, other), (other, one)] {
-        let outcome = outcome(ending, member.seat);
+    for ((player, before), (_, rivals_skill)) in [(one, other), (other, one)] {
+        let outcome = outcome(ending, player.seat);
         let after = before.after(&[(rivals_skill, outcome)]);
-        after.save(db, member.account, game, outcome == Outcomes::WIN)?;
-        changes.push(RatingChange { seat: member.seat, before: before.shown(), after: after.shown() });
+        after.save(db, player.account, game, outcome == Outcomes::WIN)?;
+        changes.push(RatingChange { seat: player.seat, before: before.shown(), after: after.shown() });
     }
     rating::demote_idle(db)?;
     Ok(changes)

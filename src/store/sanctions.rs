@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use rusqlite::types::Type;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::Sql;
@@ -135,35 +135,27 @@ impl Store {
 }
 
 pub(super) fn load(db: &Connection) -> Result<List> {
-    Ok(db.all(
-        "SELECT kind, account, coalesce(name, network), until, reason, admin, guest
-         FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id",
-        [],
-        |row| {
-            let (kind, account, target, until, reason, by, guest): (
-                _,
-                _,
-                String,
-                Option<Date>,
-                _,
-                _,
-                String,
-            ) = row.try_into()?;
-            let subject = match account {
-                Some(id) => Subject::Account(id),
-                None => Subject::Address(target.parse().map_err(|error| {
-                    rusqlite::Error::FromSqlConversionFailure(2, Type::Text, Box::new(error))
-                })?),
-            };
-            let (subject, target, guests_at) = match subject {
-                Subject::Address(network) if !guest.is_empty() => {
-                    (Subject::Guests(network, Name::trusted(&guest)), guest, Some(network))
-                }
-                subject => (subject, target, None),
-            };
-            Ok((subject, Sanction { kind, target, guests_at, until: until.map(|until| until.0), reason, by }))
-        },
-    )?)
+    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin
+               FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id";
+    Ok(db.all(sql, [], sanction_at)?)
+}
+
+fn sanction_at(row: &Row<'_>) -> rusqlite::Result<(Subject, Sanction)> {
+    let (named, guest): (String, String) = (row.get(1)?, row.get(2)?);
+    let network = || {
+        let unreadable = |error| rusqlite::Error::FromSqlConversionFailure(1, Type::Text, Box::new(error));
+        named.parse::<IpNet>().map_err(unreadable)
+    };
+    let (subject, target, guests_at) = match row.get(0)? {
+        Some(id) => (Subject::Account(id), named, None),
+        None if guest.is_empty() => (Subject::Address(network()?), named, None),
+        None => (Subject::Guests(network()?, Name::trusted(&guest)), guest, Some(network()?)),
+    };
+    let until = row.get::<_, Option<Date>>(4)?.map(|Date(until)| until);
+    Ok((
+        subject,
+        Sanction { kind: row.get(3)?, target, guests_at, until, reason: row.get(5)?, by: row.get(6)? },
+    ))
 }
 
 fn drop_expired(db: &Connection) -> Result<()> {

@@ -8,13 +8,11 @@ use super::sql::{Sql, integer};
 use super::{Length, Result, Store, StoreError, accounts};
 use crate::games::Seat;
 use crate::protocol::{
-    AccountId, MatchId, Name, Pairing, PairingResult, Placing, Points, SeatCode, TournamentCard,
-    TournamentCode, TournamentPlan, TournamentStatus,
+    AccountId, MatchId, Name, Pairing, PairingResult, Points, SeatCode, TournamentCode, TournamentPlan,
+    TournamentStatus,
 };
 use crate::scoresheet::{Owner, Uptime};
 
-/// How many of a player's tournaments that are over are listed.
-const LISTED: i64 = 10;
 /// How many are kept that were cancelled before any match.
 const UNPLAYED_KEPT: i64 = 1000;
 
@@ -82,7 +80,7 @@ pub(crate) struct TournamentChange {
     pub(crate) paired: Vec<Pairing>,
     /// A result, or `None` to forget a pairing that does not count.
     pub(crate) settled: Vec<(MatchId, Option<PairingResult>)>,
-    /// Each entrant's index, final rank and points.
+    /// Each entrant's index, final rank and points. They come with the `stage` that ends it.
     pub(crate) placings: Vec<(usize, usize, Points)>,
 }
 
@@ -121,16 +119,16 @@ impl Store {
         organiser: AccountId,
         plan: &TournamentPlan,
     ) -> Result<StoredTournament> {
-        let (plan, caps, code) = (serde_json::to_string(plan)?, self.caps(), TournamentCode::random());
+        let (plan, config, code) = (serde_json::to_string(plan)?, self.config(), TournamentCode::random());
         self.write(move |tx| {
             accounts::must_exist(tx, organiser)?;
             let sql = "SELECT count(*), count(*) FILTER (WHERE organiser = ?1) FROM tournaments WHERE ended IS NULL";
             let (all, own): (i64, i64) = tx.one(sql, [organiser], |row| row.try_into())?;
-            if own >= integer(caps.tournaments_per_player) {
+            if own >= integer(config.limits.tournaments_per_player) {
                 let why = format!("You organise {own} tournaments, the limit. Cancel one, or let it finish.");
                 return Err(StoreError::LimitReached(why));
             }
-            if all >= integer(caps.tournaments) {
+            if all >= integer(config.limits.tournaments) {
                 let why = format!("The server has {all} tournaments, the limit. Try again later.");
                 return Err(StoreError::LimitReached(why));
             }
@@ -167,22 +165,9 @@ impl Store {
 
     /// The unfinished tournament in which a guest has this seat code.
     pub(crate) async fn tournament_with_seat(&self, seat: SeatCode) -> Result<Option<TournamentCode>> {
-        let sql = "SELECT code FROM entrants JOIN tournaments ON code = tournament WHERE seat_code = ?1 AND ended IS NULL";
+        let sql = "SELECT code FROM entrants JOIN tournaments ON code = tournament
+                   WHERE seat_code = ?1 AND tournaments.ended IS NULL";
         self.read(move |db| Ok(db.maybe(sql, [seat], |row| row.get(0))?)).await
-    }
-
-    /// The latest that are over, of those that the account organised or played in.
-    pub(crate) async fn past_tournaments(&self, account: AccountId) -> Result<Vec<TournamentCard>> {
-        self.read(move |db| {
-            let codes = db.values(
-                "SELECT code FROM tournaments WHERE ended IS NOT NULL AND (organiser = ?1
-                     OR code IN (SELECT tournament FROM entrants WHERE account = ?1 AND rank IS NOT NULL))
-                 ORDER BY ended DESC LIMIT ?2",
-                params![account, LISTED],
-            )?;
-            codes.into_iter().map(|code| past_card(db, code)).collect()
-        })
-        .await
     }
 
     /// Asked only while no match of the tournament is being started.
@@ -240,7 +225,8 @@ impl Store {
                 }?;
             }
             for (index, rank, points) in change.placings {
-                let sql = "UPDATE entrants SET rank = ?3, points = ?4 WHERE tournament = ?1 AND number = ?2";
+                let sql = "UPDATE entrants SET rank = ?3, points = ?4, ended = (SELECT ended FROM tournaments WHERE code = ?1)
+                           WHERE tournament = ?1 AND number = ?2";
                 tx.run(sql, params![code, integer(index), integer(rank), points])?;
             }
             Ok(())
@@ -250,19 +236,13 @@ impl Store {
 }
 
 /// Without its entrants and pairings.
-fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
+pub(super) fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
     let sql = "SELECT plan, accounts.id, name, created, status, ends, ended
                FROM tournaments LEFT JOIN accounts ON accounts.id = organiser WHERE code = ?1";
-    let Some(row) = db.maybe(sql, [code], |row| row.try_into())? else { return Ok(None) };
-    let (plan, organiser, name, Date(created), status, ends, ended): (
-        String,
-        _,
-        Option<Name>,
-        _,
-        _,
-        _,
-        Option<Date>,
-    ) = row;
+    type Head =
+        (String, Option<AccountId>, Option<Name>, Date, TournamentStatus, Option<Uptime>, Option<Date>);
+    let Some(head) = db.maybe(sql, [code], |row| Head::try_from(row))? else { return Ok(None) };
+    let (plan, organiser, name, Date(created), status, ends, ended) = head;
     Ok(Some(StoredTournament {
         code,
         plan: serde_json::from_str(&plan)?,
@@ -293,34 +273,4 @@ fn load(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament
         Ok(Pairing { id, players: [first.into(), second.into()], result })
     })?;
     Ok(Some(StoredTournament { entrants, pairings, ..head }))
-}
-
-fn past_card(db: &Connection, code: TournamentCode) -> Result<TournamentCard> {
-    let StoredTournament { plan, organiser_name, stage, .. } =
-        load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
-    let entrants = db.count(
-        "SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry NOT IN ('left', 'barred')",
-        [code],
-    )?;
-    Ok(TournamentCard {
-        code,
-        plan,
-        organiser: organiser_name,
-        status: stage.status,
-        entrants,
-        due: stage.ended,
-    })
-}
-
-/// The latest, newest first.
-pub(super) fn placings(db: &Connection, account: AccountId) -> Result<Vec<Placing>> {
-    let rows: Vec<(TournamentCode, u16, Points)> = db.all(
-        "SELECT code, rank, points FROM entrants JOIN tournaments ON code = tournament
-         WHERE account = ?1 AND rank IS NOT NULL ORDER BY ended DESC LIMIT ?2",
-        params![account, LISTED],
-        |row| row.try_into(),
-    )?;
-    rows.into_iter()
-        .map(|(code, rank, points)| Ok(Placing { card: past_card(db, code)?, rank: rank.into(), points }))
-        .collect()
 }

@@ -68,6 +68,7 @@ ALTER TABLE matches ADD COLUMN days INTEGER; -- for each move
 -- Quick wins over the rival, less losses to them, and the date of the latest
 ALTER TABLE rivals ADD COLUMN quick_wins INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE rivals ADD COLUMN last_quick_win INTEGER;
+CREATE INDEX rivals_by_meetings ON rivals (account, wins + losses + draws DESC, rival);
 
 -- The seats of a guest's visit, for the code that gives them to an account
 CREATE TABLE guest_results (
@@ -139,7 +140,7 @@ CREATE TABLE tournaments (
     ended     INTEGER
 ) STRICT;
 CREATE INDEX tournaments_unfinished ON tournaments (organiser) WHERE ended IS NULL;
-CREATE INDEX tournaments_by_organiser ON tournaments (organiser);
+CREATE INDEX tournaments_by_organiser ON tournaments (organiser, ended) WHERE ended IS NOT NULL;
 CREATE INDEX tournaments_cancelled ON tournaments (id) WHERE status = 'cancelled';
 
 CREATE TABLE entrants (
@@ -151,9 +152,10 @@ CREATE TABLE entrants (
     entry      TEXT NOT NULL, -- active, paused, withdrawn, removed, left, barred
     rank       INTEGER, -- this and the points, in quarters, are set when it finishes
     points     INTEGER,
+    ended      INTEGER, -- repeats the tournament's once there is a rank, so that an index finds the latest placings
     PRIMARY KEY (tournament, number)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX entrants_by_account ON entrants (account) WHERE account IS NOT NULL;
+CREATE INDEX entrants_by_account ON entrants (account, ended) WHERE ended IS NOT NULL;
 CREATE INDEX entrants_by_seat_code ON entrants (seat_code) WHERE seat_code IS NOT NULL;
 
 -- A pairing is stored before its match, and takes a copy of the result: a match between guests is not kept for good.

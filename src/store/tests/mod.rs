@@ -6,6 +6,7 @@ mod lobby;
 mod matches;
 mod records;
 mod sanctions;
+mod tournaments;
 mod writes;
 
 use std::ops::Deref;
@@ -13,7 +14,7 @@ use std::ops::Deref;
 use tempfile::TempDir;
 
 use super::*;
-use crate::config::Config;
+
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{
     AccountId, Among, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode,
@@ -22,6 +23,12 @@ use crate::protocol::{
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 
 const GAME: GameKind = GameKind::ALL[0];
+
+impl Store {
+    pub(crate) async fn load_match(&self, id: MatchId) -> Result<Option<StoredMatch>> {
+        self.read_match(id, |stored| stored).await
+    }
+}
 
 /// A store in a folder of its own.
 struct Scratch {

@@ -1,0 +1,48 @@
+//! Tournaments that are over.
+
+use jiff::Timestamp;
+
+use super::*;
+use crate::protocol::{Points, TournamentCode, TournamentFormat, TournamentPlan, TournamentStatus};
+
+async fn finished(store: &Store, organiser: AccountId, entrant: AccountId, second: i64) -> TournamentCode {
+    let plan = TournamentPlan {
+        name: None,
+        format: TournamentFormat::Arena,
+        terms: Terms::standard(GAME),
+        rated: None,
+        length: None,
+        starts_in: None,
+        listed: false,
+    };
+    let code = store.create_tournament(organiser, &plan).await.unwrap().code;
+    let ended = Timestamp::from_second(second).ok();
+    let entrant = Entrant { owner: Owner::Account(entrant), name: name("entrant"), entry: Entry::Active };
+    let change = TournamentChange {
+        stage: Some(Stage { status: TournamentStatus::Finished, ends: None, ended }),
+        entrants: vec![(0, entrant)],
+        placings: vec![(0, 1, Points::ONE)],
+        ..TournamentChange::default()
+    };
+    store.change_tournament(code, change).await.unwrap();
+    code
+}
+
+#[tokio::test]
+async fn the_ten_that_ended_last_are_listed_once_each() {
+    let store = Scratch::new();
+    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let (mut all, mut played) = (Vec::new(), Vec::new());
+    // Each ends before those that were created ahead of it.
+    for (number, (organiser, entrant)) in
+        (0..18).zip([(ann, ann), (ann, bob), (bob, ann)].into_iter().cycle())
+    {
+        let code = finished(&store, organiser, entrant, 100 - number).await;
+        all.push(code);
+        played.extend((entrant == ann).then_some(code));
+    }
+    let listed: Vec<_> = store.past_tournaments(ann).await.unwrap().iter().map(|card| card.code).collect();
+    assert_eq!(listed, all[..10]);
+    let placings = store.profile(ann, None).await.unwrap().tournaments;
+    assert_eq!(placings.iter().map(|placing| placing.card.code).collect::<Vec<_>>(), played[..10]);
+}
