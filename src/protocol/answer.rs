@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-
 use super::{
     Admission, Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member, Name,
-    OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, SanctionKind, Settings,
+    OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
@@ -87,16 +85,4 @@ impl Answer {
     pub(crate) fn saying(text: impl Into<String>) -> Self {
         Self::Ok(Some(text.into()))
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Sanction {
-    pub(crate) kind: SanctionKind,
-    /// A player's name or an address range.
-    pub(crate) target: String,
-    /// For a guest: it touches whoever comes from here without a key.
-    pub(crate) guests_at: Option<ipnet::IpNet>,
-    pub(crate) until: Option<Timestamp>,
-    pub(crate) reason: String,
-    pub(crate) by: Name,
 }

@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use ipnet::IpNet;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::{
-    Coin, Export, Feedback, MatchId, MemberChange, Name, Proposal, QuickTerms, StudyCommand, TournamentCode,
-    TournamentCommand,
+    Coin, Export, Feedback, MatchId, MemberChange, Name, Paging, Proposal, QuickTerms, SanctionKind,
+    StudyCommand, TournamentCode, TournamentCommand,
 };
 use crate::games::GameKind;
 
@@ -62,6 +60,30 @@ pub(crate) enum Command {
     Feedback(Feedback),
     Admin(AdminCommand),
     Quit,
+}
+
+impl From<TableCommand> for Command {
+    fn from(command: TableCommand) -> Self {
+        Self::Table(command)
+    }
+}
+
+impl From<Query> for Command {
+    fn from(query: Query) -> Self {
+        Self::Query(query)
+    }
+}
+
+impl From<AccountCommand> for Command {
+    fn from(command: AccountCommand) -> Self {
+        Self::Account(command)
+    }
+}
+
+impl From<StudyCommand> for Command {
+    fn from(command: StudyCommand) -> Self {
+        Self::Study(command)
+    }
 }
 
 /// A word whose meaning depends on where it is typed.
@@ -187,41 +209,6 @@ pub(crate) enum Among {
     Bots,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Paging {
-    /// 1 to [`Paging::MAX_LIMIT`].
-    pub(crate) limit: usize,
-    /// Counts from 1.
-    pub(crate) number: usize,
-}
-
-impl Paging {
-    pub(crate) const MAX_LIMIT: usize = 1000;
-
-    pub(crate) fn offset(self) -> usize {
-        self.number.saturating_sub(1).saturating_mul(self.limit)
-    }
-
-    pub(crate) fn of<T>(self, all: impl Iterator<Item = T>) -> Paged<T> {
-        let mut rest = all.skip(self.offset());
-        let items = rest.by_ref().take(self.limit).collect();
-        Paged { items, page: self, more: rest.next().is_some() }
-    }
-}
-
-impl Default for Paging {
-    fn default() -> Self {
-        Self { limit: 50, number: 1 }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Paged<T> {
-    pub(crate) items: Vec<T>,
-    pub(crate) page: Paging,
-    pub(crate) more: bool,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AccountCommand {
     Rename(Name),
@@ -283,11 +270,4 @@ pub(crate) enum Target {
     /// `NAME@ADDRESS`, since guests can have had one name.
     Guest(Name, std::net::IpAddr),
     Address(IpNet),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum SanctionKind {
-    Ban,
-    Mute,
 }

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use super::{DeadlineKind, Detail, ErrorCode, Refusal, Study, TableState, words};
 use crate::games::{PlayerNames, Seat, View};
 
+const NO_CLOCK: &str = "No clock is running.";
+
 pub(crate) fn tell(state: &TableState, detail: &Detail, now: Instant) -> Result<String, Refusal> {
     let or = |lines: Vec<String>, nothing: &str| {
         if lines.is_empty() { nothing.to_owned() } else { lines.join(" ") }
@@ -16,7 +18,7 @@ pub(crate) fn tell(state: &TableState, detail: &Detail, now: Instant) -> Result<
             let rounds = (state.terms.to > 1 || in_round.is_none()).then(|| rounds_won(state));
             in_round.into_iter().chain(rounds).collect::<Vec<_>>().join(" ")
         }
-        Detail::Time => or(clocks(state, now), "No clock is running."),
+        Detail::Time => or(clocks(state, now), NO_CLOCK),
         Detail::Moves(most) => moves(&state.view, *most, |seat| called(state, seat)),
         Detail::Part(name) => part(&state.view, name, &state.cast())?,
     })
@@ -27,7 +29,7 @@ pub(crate) fn tell_of_study(study: &Study, detail: &Detail) -> Result<String, Re
     let (view, cast) = (study.view(), study.cast());
     Ok(match detail {
         Detail::Score => view.tell("score", &cast).unwrap_or_else(|| "Nothing is scored here.".to_owned()),
-        Detail::Time => "No clock is running.".to_owned(),
+        Detail::Time => NO_CLOCK.to_owned(),
         Detail::Moves(most) => moves(&view, *most, |seat| cast.names[seat.index()].clone()),
         Detail::Part(name) => part(&view, name, &cast)?,
     })

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agenda, Answer, Code, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
-    Outcome, Player, PlayerId, Refusal, Replay, SeatInfo, Settings, Standings, Study, StudyCause, Suggestion,
-    TableState, Terms,
+    Address, Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
+    Outcome, Player, PlayerId, Refusal, Reviewed, SeatInfo, Settings, Standings, Study, StudyCause,
+    Suggestion, TableState, Terms,
 };
-use crate::games::{Hint, PlayerNames, Review, Round, Seat};
-use crate::learning::{Advice, Exercise, Lesson};
+use crate::games::Hint;
+use crate::learning::{Advice, Lesson};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
@@ -118,40 +118,6 @@ pub(crate) struct Welcome {
     pub(crate) online: usize,
 }
 
-/// Where others reach this server.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Address {
-    pub(crate) host: String,
-    pub(crate) port: u16,
-    /// Only this machine can use the lines made from it.
-    pub(crate) loopback: bool,
-}
-
-impl Address {
-    fn port_flag(&self) -> String {
-        if self.port == 22 { String::new() } else { format!("-p {} ", self.port) }
-    }
-
-    /// `ssh -p 2222 guest@localhost`
-    pub(crate) fn line_as(&self, user: &str) -> String {
-        format!("ssh {}{user}@{}", self.port_flag(), self.host)
-    }
-
-    /// `ssh -p 2222 games.example.org export`, without a terminal.
-    pub(crate) fn line_piping(&self, command: &str) -> String {
-        format!("ssh {}{} {command}", self.port_flag(), self.host)
-    }
-
-    /// `ssh -t -p 2222 games.example.org join k7fq2x`
-    pub(crate) fn line_running(&self, command: &str) -> String {
-        format!("ssh -t {}{} {command}", self.port_flag(), self.host)
-    }
-
-    pub(crate) fn join_line<const N: usize>(&self, code: Code<N>) -> String {
-        self.line_running(&format!("join {code}"))
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum WithdrawnKind {
@@ -233,38 +199,5 @@ impl NoticeKind {
 
     pub(crate) fn about(self, id: MatchId, text: impl Into<String>) -> Event {
         Event::Notice(Notice { kind: self, text: text.into(), match_id: Some(id) })
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Reviewed {
-    pub(crate) replay: Arc<Replay>,
-    /// Indexes `replay.rounds`.
-    pub(crate) round: usize,
-    pub(crate) review: Review,
-    /// The asker's seat, if they played.
-    pub(crate) you: Option<Seat>,
-}
-
-impl Reviewed {
-    /// The steps that are proven mistakes: the asker's, or both players' for a spectator.
-    pub(crate) fn mistakes(&self) -> Vec<usize> {
-        let steps = self.review.steps.iter().enumerate();
-        let own =
-            steps.filter(|(_, step)| step.better.is_some() && self.you.is_none_or(|you| you == step.seat));
-        own.map(|(index, _)| index).collect()
-    }
-
-    /// One of those, to be bettered.
-    pub(crate) fn exercise(&self, mistake: usize) -> Option<Exercise> {
-        let (at, record) = (*self.mistakes().get(mistake)?, self.replay.rounds.get(self.round)?);
-        let start = Round::of(record.start.variant(), record.moves().take(at).map(|(_, play)| play))?;
-        let step = &self.review.steps[at];
-        let sign = if step.seat == Seat::FIRST { 1 } else { -1 };
-        Some(Exercise::bettering(start, sign * step.before, sign * step.value))
-    }
-
-    pub(crate) fn verdict(&self) -> Vec<String> {
-        self.review.verdict(&PlayerNames { you: self.you, ..self.replay.cast() })
     }
 }

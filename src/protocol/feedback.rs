@@ -1,5 +1,9 @@
 //! A message to the host.
 
+use jiff::Timestamp;
+
+use super::Name;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Feedback {
     pub(crate) name: String,
@@ -48,4 +52,12 @@ impl Feedback {
         };
         fields.into_iter().filter_map(fault).collect()
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StoredFeedback {
+    pub(crate) sent: Timestamp,
+    /// The sender's name on the server.
+    pub(crate) player: Name,
+    pub(crate) feedback: Feedback,
 }

@@ -2,6 +2,7 @@
 //!
 //! Every face turns input into a [`Command`] and shows [`Event`]s, so no feature is written twice.
 
+mod address;
 mod answer;
 pub(crate) mod clean;
 mod code;
@@ -15,6 +16,7 @@ mod ladder;
 mod lobby;
 mod moderation;
 mod name;
+mod paging;
 mod player;
 mod proposal;
 mod record;
@@ -26,6 +28,7 @@ mod table;
 mod tournament;
 pub(crate) mod words;
 
+pub(crate) use address::*;
 pub(crate) use answer::*;
 pub(crate) use code::*;
 pub(crate) use command::*;
@@ -36,6 +39,7 @@ pub(crate) use ladder::*;
 pub(crate) use lobby::*;
 pub(crate) use moderation::*;
 pub(crate) use name::*;
+pub(crate) use paging::*;
 pub(crate) use player::*;
 pub(crate) use proposal::*;
 pub(crate) use record::*;

@@ -1,11 +1,13 @@
-//! What admins are shown: reports, who somebody is, and the members.
+//! What admins are shown: reports, who somebody is, the members, and bans and mutes.
 
 use std::net::IpAddr;
 
+use ipnet::IpNet;
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Sanction, SanctionKind, words};
+use super::{Name, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Report {
@@ -82,10 +84,29 @@ pub(crate) enum MemberChange {
     Remove(String),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SanctionKind {
+    Ban,
+    Mute,
+}
+
 impl SanctionKind {
     pub(crate) fn participle(self) -> &'static str {
         if self == Self::Ban { "banned" } else { "muted" }
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sanction {
+    pub(crate) kind: SanctionKind,
+    /// A player's name or an address range.
+    pub(crate) target: String,
+    /// For a guest: it touches whoever comes from here without a key.
+    pub(crate) guests_at: Option<IpNet>,
+    pub(crate) until: Option<Timestamp>,
+    pub(crate) reason: String,
+    pub(crate) by: Name,
 }
 
 impl Sanction {

@@ -1,4 +1,4 @@
-//! What is remembered: results, leaders, profiles, keys and feedback.
+//! What is remembered: results, leaders, profiles and keys.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Among, Feedback, LevelRecord, MatchId, Name, Outcome, Paged, Placing, Rating, SeatInfo, Terms};
+use super::{Among, LevelRecord, MatchId, Name, Outcome, Paged, Placing, Rating, SeatInfo, Terms};
 use crate::games::{GameKind, Level, Seat};
 use crate::learning::Learner;
 
@@ -93,12 +93,4 @@ pub(crate) struct KeyInfo {
     pub(crate) added: Timestamp,
     /// This session signed in with it.
     pub(crate) current: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct StoredFeedback {
-    pub(crate) sent: Timestamp,
-    /// The sender's name on the server.
-    pub(crate) player: Name,
-    pub(crate) feedback: Feedback,
 }

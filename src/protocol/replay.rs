@@ -1,9 +1,10 @@
-//! A finished match, to step through.
+//! A finished match, to step through and to review.
 
 use std::sync::Arc;
 
 use super::{ErrorCode, MatchSummary, Refusal, cast, words};
-use crate::games::{Cast, Chance, Illegal, Move, Round, Seat, View};
+use crate::games::{Chance, Illegal, Move, PlayerNames, Review, Round, Seat, View};
+use crate::learning::Exercise;
 
 /// Made only for a match that is over, when its cards are no longer secret.
 #[derive(Debug)]
@@ -22,7 +23,7 @@ impl Replay {
         number.unwrap_or(rounds).checked_sub(1).filter(|index| *index < rounds).ok_or_else(no_round)
     }
 
-    pub(crate) fn cast(&self) -> Cast {
+    pub(crate) fn cast(&self) -> PlayerNames {
         cast(&self.summary.seats, None)
     }
 }
@@ -85,5 +86,38 @@ impl RoundRecord {
             }
         }
         round
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Reviewed {
+    pub(crate) replay: Arc<Replay>,
+    /// Indexes `replay.rounds`.
+    pub(crate) round: usize,
+    pub(crate) review: Review,
+    /// The asker's seat, if they played.
+    pub(crate) you: Option<Seat>,
+}
+
+impl Reviewed {
+    /// The steps that are proven mistakes: the asker's, or both players' for a spectator.
+    pub(crate) fn mistakes(&self) -> Vec<usize> {
+        let steps = self.review.steps.iter().enumerate();
+        let own =
+            steps.filter(|(_, step)| step.better.is_some() && self.you.is_none_or(|you| you == step.seat));
+        own.map(|(index, _)| index).collect()
+    }
+
+    /// One of those, to be bettered.
+    pub(crate) fn exercise(&self, mistake: usize) -> Option<Exercise> {
+        let (at, record) = (*self.mistakes().get(mistake)?, self.replay.rounds.get(self.round)?);
+        let start = Round::of(record.start.variant(), record.moves().take(at).map(|(_, play)| play))?;
+        let step = &self.review.steps[at];
+        let sign = if step.seat == Seat::FIRST { 1 } else { -1 };
+        Some(Exercise::bettering(start, sign * step.before, sign * step.value))
+    }
+
+    pub(crate) fn verdict(&self) -> Vec<String> {
+        self.review.verdict(&PlayerNames { you: self.you, ..self.replay.cast() })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{MatchId, Proposal, Reviewed, SeatWish, Terms, words};
 use crate::games::{GameKind, PlayerNames, Size, View};
-use crate::learning::{Attempt, AttemptStatus, Day, Exploration, Lesson, Puzzle, PuzzleId};
+use crate::learning::{Attempt, AttemptStatus, Day, Exploration, Learner, Lesson, Puzzle, PuzzleId};
 
 /// `move`, `hint`, `board`, `undo`, `restart`, `next` and `leave` work in a study too.
 #[derive(Clone, Debug, PartialEq)]
@@ -196,10 +196,7 @@ pub(crate) fn level_after(lesson: &Lesson) -> String {
 }
 
 /// A player's way through lessons and puzzles, as terms and their values.
-pub(crate) fn learning_in_words(
-    learner: &crate::learning::Learner,
-    today: Day,
-) -> [(&'static str, String); 3] {
+pub(crate) fn learning_in_words(learner: &Learner, today: Day) -> [(&'static str, String); 3] {
     let puzzles = match learner.is_rated() {
         true => format!("rated {}, {} solved", learner.strength().points(), learner.solved),
         false => "not rated yet".to_owned(),

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{JoinCode, MatchId, Name, Rating, SeatCode, TableCommand, Terms};
-use crate::games::{Cast, Level, Seat, View};
+use super::{JoinCode, MatchId, Name, Rating, SeatCode, TableCommand, Terms, details};
+use crate::games::{Level, PlayerNames, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
 pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
@@ -253,9 +253,8 @@ impl Reason {
 }
 
 impl TableState {
-    pub(crate) fn cast(&self) -> Cast {
-        // In hot seat "you" would be everybody.
-        cast(self.seats.iter().map(|seat| &seat.info), self.you.filter(|_| self.yours.len() == 1))
+    pub(crate) fn cast(&self) -> PlayerNames {
+        cast(self.seats.iter().map(|seat| &seat.info), details::addressed(self))
     }
 
     /// The seat that must move now, if play is under way.
@@ -283,7 +282,7 @@ impl TableState {
     }
 }
 
-pub(crate) fn cast<'a>(seats: impl IntoIterator<Item = &'a SeatInfo>, you: Option<Seat>) -> Cast {
+pub(crate) fn cast<'a>(seats: impl IntoIterator<Item = &'a SeatInfo>, you: Option<Seat>) -> PlayerNames {
     let (names, marks) = seats.into_iter().map(|seat| (seat.name.to_string(), seat.mark.clone())).unzip();
-    Cast { names, marks, you }
+    PlayerNames { names, marks, you }
 }

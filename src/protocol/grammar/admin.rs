@@ -58,13 +58,13 @@ pub(super) fn unban(arguments: &mut Arguments<'_>) -> Read {
 }
 
 pub(super) fn rename(arguments: &mut Arguments<'_>) -> Read {
-    let from = values::player(arguments.required("a player's name")?)?;
+    let from = values::next_player(arguments)?;
     let to = Name::parse(arguments.required("the new name")?)?;
     arguments.end(Command::Admin(AdminCommand::Rename { from, to }))
 }
 
 pub(super) fn link(arguments: &mut Arguments<'_>) -> Read {
-    let name = values::player(arguments.required("a player's name")?)?;
+    let name = values::next_player(arguments)?;
     let fingerprint = arguments.required("the new key's fingerprint")?;
     let base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/".contains(&byte);
     let digest = fingerprint.strip_prefix("SHA256:").unwrap_or_default();
@@ -85,7 +85,7 @@ pub(super) fn reports(arguments: &mut Arguments<'_>) -> Read {
 }
 
 pub(super) fn whois(arguments: &mut Arguments<'_>) -> Read {
-    let name = values::player(arguments.required("a player's name")?)?;
+    let name = values::next_player(arguments)?;
     arguments.end(Command::Admin(AdminCommand::Whois(name)))
 }
 

@@ -1,5 +1,9 @@
 //! Reads what follows a command's name: words, options and free text.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
 use super::options::CommandOption;
 use super::{Argument, CommandSpec, bad, guessing, nearest, values};
 use crate::games::{GameKind, typing};
@@ -178,8 +182,8 @@ impl<'a> Arguments<'a> {
 
     fn unknown_option(&self, name: &str) -> Refusal {
         let advice = match nearest(name, self.spec.options().map(|option| option.name)) {
-            Some((option, true)) => format!("Did you mean {option}?"),
-            _ => format!("Type help {} for those it has.", self.spec.name),
+            Some(option) => format!("Did you mean {option}?"),
+            None => format!("Type help {} for those it has.", self.spec.name),
         };
         bad(format!("{} has no option {}. {advice}", self.spec.name, clean::quote(name)))
     }
@@ -204,5 +208,12 @@ impl<'a> Sorted<'a> {
         read: impl FnOnce(&str) -> Result<T, Refusal>,
     ) -> Result<Option<T>, Refusal> {
         self.option(name).map(read).transpose()
+    }
+
+    pub(super) fn number<N>(&self, name: &str, range: RangeInclusive<N>) -> Result<Option<N>, Refusal>
+    where
+        N: FromStr + PartialOrd + Display,
+    {
+        self.read(name, |typed| values::number(name, typed, range))
     }
 }

@@ -2,10 +2,9 @@
 
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
-use super::{admin, proposal, queries, study, table, tournament, values};
+use super::{admin, people, proposal, queries, study, table, tournament, values};
 use crate::protocol::{
-    AccountCommand, Command, Detail, Name, Query, Refusal, Shorthand, StudyCommand, TableCommand,
-    TournamentCommand,
+    AccountCommand, Command, Detail, Query, Refusal, Shorthand, StudyCommand, TableCommand, TournamentCommand,
 };
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
@@ -155,8 +154,8 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
             proposal::invite).with(&[Player, Game]).taking(&[TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",
-            |a| optional_name(a).map(Command::Accept)).with(&[Player]),
-        Start.command("decline", "decline [NAME [REASON]]", "Decline an invitation", decline).with(&[Player]),
+            |a| people::optional_name(a).map(Command::Accept)).with(&[Player]),
+        Start.command("decline", "decline [NAME [REASON]]", "Decline an invitation", people::decline).with(&[Player]),
         bare!(Start, "yes", "Accept the one invitation or offer that waits", Command::Short(Shorthand::Yes)),
         bare!(Start, "no", "Turn it down", Command::Short(Shorthand::No)),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
@@ -237,17 +236,17 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.trim_start_matches('@').to_owned()))))
             .with(&[Player]),
         People.command("block", "block NAME", "Silence a player's chat and invitations",
-            |a| name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),
+            |a| people::name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),
         People.command("unblock", "unblock NAME", "Hear a blocked player again",
-            |a| name(a).map(|name| AccountCommand::Unblock(name).into())).with(&[Player]),
-        People.command("report", "report NAME REASON", "Tell the admins about a player, with your recent chat", report)
+            |a| people::name(a).map(|name| AccountCommand::Unblock(name).into())).with(&[Player]),
+        People.command("report", "report NAME REASON", "Tell the admins about a player, with your recent chat", people::report)
             .with(&[Player]).like("report bob insults in the lobby"),
         bare!(People, "blocked", "List the players you have blocked", Query::Blocked),
 
         Records.command("top", "top GAME", "Show the leaderboard", queries::top)
             .with(&[Game]).taking(&[TOP, LIST]).like("top dots --computer"),
         Records.command("profile", "profile [NAME]", "Show a player's ratings and records",
-            |a| optional_name(a).map(|name| Query::Profile(name).into())).with(&[Player]),
+            |a| people::optional_name(a).map(|name| Query::Profile(name).into())).with(&[Player]),
         Records.command("history", "history [NAME]", "List finished matches, newest first", queries::history)
             .with(&[Player]).taking(&[LIST]).like("history bob --limit 10 --page 2"),
         Records.command("replay", "replay MATCH", "Go through a finished match", queries::replay),
@@ -258,9 +257,9 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         bare!(Records, "dismiss", "Mark the results that came while you were away as seen", Command::Dismiss),
 
         bare!(Account, "whoami", "Show your name and key", Query::WhoAmI),
-        Account.command("name", "name NEW", "Change your name", rename).like("name ann"),
+        Account.command("name", "name NEW", "Change your name", people::rename).like("name ann"),
         bare!(Account, "settings", "List your settings", Query::Settings),
-        Account.command("set", "set NAME VALUE", "Change a setting", set).with(&[Setting, SettingValue])
+        Account.command("set", "set NAME VALUE", "Change a setting", people::set).with(&[Setting, SettingValue])
             .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
         Account.command("link", "link [CODE]", "Get a code that adds another key, or use that or a guest's",
@@ -276,7 +275,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             .with(&[CommandName]).like("help play"),
         General.command("rules", "rules [GAME]", "Explain a game", queries::rules).with(&[Game])
             .like("rules dots"),
-        General.command("feedback", "feedback NAME EMAIL MESSAGE", "Write to the host", values::feedback)
+        General.command("feedback", "feedback NAME EMAIL MESSAGE", "Write to the host", people::feedback)
             .like("feedback \"Ann Lee\" ann@example.org More games, please"),
         bare!(General, "lobby", "Go to the lobby", Command::Lobby),
         bare!(General, "quit", "End the session", Command::Quit),
@@ -304,36 +303,3 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Admin.command("admin feedback", "admin feedback", "Read the feedback", admin::feedback).taking(&[LIST]),
     ]
 };
-
-fn name(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
-    let name = values::player(arguments.required("a player's name")?)?;
-    arguments.end(name)
-}
-
-fn optional_name(arguments: &mut Arguments<'_>) -> Result<Option<Name>, Refusal> {
-    let name = arguments.word().map(values::player).transpose()?;
-    arguments.end(name)
-}
-
-fn report(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let about = values::player(arguments.required("a player's name")?)?;
-    Ok(Command::Report { about, reason: arguments.required_text("what they did")? })
-}
-
-fn decline(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let from = arguments.word().map(values::player).transpose()?;
-    Ok(Command::Decline { from, reason: arguments.text().map(str::to_owned) })
-}
-
-/// The whole rest of the line is the name, so that one with a space in it is told just that.
-fn rename(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let typed = arguments.required_text("the new name")?;
-    let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    Ok(AccountCommand::Rename(Name::parse(unquoted.unwrap_or(&typed))?).into())
-}
-
-fn set(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let Some(name) = arguments.word() else { return Ok(Query::Settings.into()) };
-    let value = arguments.required("a value; type settings to see the choices")?;
-    arguments.end(AccountCommand::Set { name: name.to_owned(), value: value.to_owned() }.into())
-}

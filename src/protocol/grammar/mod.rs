@@ -6,6 +6,7 @@ mod commands;
 mod completion;
 mod guessing;
 mod options;
+mod people;
 mod proposal;
 mod queries;
 mod study;
@@ -17,9 +18,7 @@ pub(crate) use commands::{Argument, COMMANDS, CommandSpec, Group};
 pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
-use super::{
-    AccountCommand, Command, ErrorCode, OfferKind, Query, Refusal, Shorthand, TableCommand, clean, words,
-};
+use super::{Command, ErrorCode, OfferKind, Query, Refusal, Shorthand, TableCommand, clean, words};
 use crate::games::{GameKind, typing};
 
 /// How a line session is written.
@@ -232,7 +231,7 @@ fn unknown(name: &str, rest: &str) -> Refusal {
     let names =
         COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin ")).map(|spec| spec.name);
     let names = names.filter(|name| name.chars().next() == typed.chars().next());
-    let near = nearest(&typed, names).filter(|(_, is_near)| *is_near).map(|(name, _)| name);
+    let near = nearest(&typed, names);
     let advice = if let Some((game, _)) = GameKind::named_by(&words) {
         format!("To start a match, type: play {}", game.id())
     } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
@@ -246,8 +245,8 @@ fn unknown(name: &str, rest: &str) -> Refusal {
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
 }
 
-/// The choice most like `typed`, and whether it is near enough to be what was meant.
-fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
+/// The choice most like `typed`, if it is near enough to be what was meant.
+fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.chars().take(24).flat_map(char::to_lowercase).collect();
     let distance = |choice: &str| {
         let abbreviates = typed.len() >= 3 && choice.starts_with(&typed);
@@ -256,13 +255,13 @@ fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Optio
     let likeness = |choice: &str| strsim::jaro_winkler(&typed, choice);
     let scored = choices.into_iter().map(|choice| (choice, distance(choice), likeness(choice)));
     let (choice, distance, _) = scored.min_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)))?;
-    Some((choice, typed.len() > 2 && distance <= 1 + typed.len() / 7))
+    (typed.len() > 2 && distance <= 1 + typed.len() / 7).then_some(choice)
 }
 
 /// Refuses a word that had to be one of `choices`.
 fn not_one_of(what: &str, typed: &str, choices: &[&str]) -> Refusal {
     let guess = match nearest(typed, choices.iter().copied()) {
-        Some((choice, true)) if choice.len() > 1 => format!(" Did you mean {choice}?"),
+        Some(choice) if choice.len() > 1 => format!(" Did you mean {choice}?"),
         _ => String::new(),
     };
     let (typed, choices) = (clean::quote(typed), words::list(choices, "or"));
@@ -271,24 +270,6 @@ fn not_one_of(what: &str, typed: &str, choices: &[&str]) -> Refusal {
 
 fn bad(message: impl Into<String>) -> Refusal {
     ErrorCode::BadArguments.because(message)
-}
-
-impl From<TableCommand> for Command {
-    fn from(command: TableCommand) -> Self {
-        Self::Table(command)
-    }
-}
-
-impl From<Query> for Command {
-    fn from(query: Query) -> Self {
-        Self::Query(query)
-    }
-}
-
-impl From<AccountCommand> for Command {
-    fn from(command: AccountCommand) -> Self {
-        Self::Account(command)
-    }
 }
 
 #[cfg(test)]

@@ -26,7 +26,7 @@ pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 
 /// For `play bob` and `play dots with bob`, unless the word is more like a mistyped game.
 fn how_to_invite(word: &str, words: &[&str]) -> Option<Refusal> {
-    let is_like_game = nearest(word, GameKind::ALL.map(GameKind::id)).is_some_and(|(_, is_near)| is_near);
+    let is_like_game = nearest(word, GameKind::ALL.map(GameKind::id)).is_some();
     let name = values::player(word).ok().filter(|name| !is_like_game && name.check_unreserved().is_ok())?;
     let games = words::list(GameKind::ALL.map(GameKind::id), "or");
     Some(bad(match words.iter().find_map(|word| values::game(word).ok()) {
@@ -107,7 +107,7 @@ pub(super) fn quick(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 
 /// Applies the options that `quick` shares with the others.
 pub(super) fn read_terms(standard: Terms, sorted: &Sorted<'_>) -> Result<QuickTerms, Refusal> {
-    let days = sorted.read("--days", |typed| values::number("--days", typed, 1..=Terms::MOST_DAYS))?;
+    let days = sorted.number("--days", 1..=Terms::MOST_DAYS)?;
     let clock = match (sorted.read("--clock", values::clock)?, days) {
         (Some(Some(_)), Some(_)) => {
             return Err(bad("A match has a --clock or --days for each move, not both."));

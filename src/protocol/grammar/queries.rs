@@ -9,8 +9,8 @@ pub(super) const LAST_ROUND: usize = 1000;
 
 pub(super) fn page(sorted: &Sorted<'_>) -> Result<Paging, Refusal> {
     let standard = Paging::default();
-    let limit = sorted.read("--limit", |typed| values::number("--limit", typed, 1..=Paging::MAX_LIMIT))?;
-    let number = sorted.read("--page", |typed| values::number("--page", typed, 1..=LAST_PAGE))?;
+    let limit = sorted.number("--limit", 1..=Paging::MAX_LIMIT)?;
+    let number = sorted.number("--page", 1..=LAST_PAGE)?;
     Ok(Paging { limit: limit.unwrap_or(standard.limit), number: number.unwrap_or(standard.number) })
 }
 
@@ -69,7 +69,7 @@ pub(super) fn replay(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
 pub(super) fn review(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
     let id = sorted.word(0).map(values::match_id).transpose()?;
-    let round = sorted.read("--round", |typed| values::number("--round", typed, 1..=LAST_ROUND))?;
+    let round = sorted.number("--round", 1..=LAST_ROUND)?;
     Ok(Query::Review { id, round }.into())
 }
 

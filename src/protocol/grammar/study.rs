@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 use super::queries::LAST_ROUND;
 use super::table::LAST_PLY;
 use super::{bad, nearest, values};
-use crate::games::GameKind;
+use crate::games::{GameKind, Size};
 use crate::learning::{Lesson, Puzzle};
 use crate::protocol::{Command, ExploreFrom, MatchId, Query, Refusal, StudyCommand, WantedPuzzle, clean};
 
@@ -43,8 +43,8 @@ pub(super) fn lesson(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
     let find = |typed| {
         Lesson::find(typed).ok_or_else(|| {
             let guess = match nearest(typed, Lesson::all().iter().map(|lesson| lesson.id.as_str())) {
-                Some((id, true)) => format!(" Did you mean {id}?"),
-                _ => String::new(),
+                Some(id) => format!(" Did you mean {id}?"),
+                None => String::new(),
             };
             bad(format!("There is no lesson {}.{guess} Type lessons for the list.", clean::quote(typed)))
         })
@@ -55,10 +55,9 @@ pub(super) fn lesson(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
 
 pub(super) fn explore(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
-    let size =
-        sorted.read("--size", |typed| typed.parse().map_err(|fault: String| bad(clean::line(&fault))))?;
-    let ply = sorted.read("--ply", |typed| values::number("--ply", typed, 0..=LAST_PLY))?;
-    let round = sorted.read("--round", |typed| values::number("--round", typed, 1..=LAST_ROUND))?;
+    let size = sorted.read("--size", |typed| Size::read(typed).map_err(|fault| bad(clean::line(&fault))))?;
+    let ply = sorted.number("--ply", 0..=LAST_PLY)?;
+    let round = sorted.number("--round", 1..=LAST_ROUND)?;
     let id = sorted.word(0).filter(|word| word.parse::<GameKind>().is_err()).and_then(MatchId::parse);
     let from = match (id, sorted.word(0), size, ply.or(round)) {
         (Some(id), _, None, _) => ExploreFrom::Match { id, round, ply },
@@ -75,10 +74,4 @@ pub(super) fn explore(arguments: &mut Arguments<'_>) -> Result<Command, Refusal>
 pub(super) fn versus(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let level = arguments.word().map(clean::line);
     arguments.end(StudyCommand::Versus(level).into())
-}
-
-impl From<StudyCommand> for Command {
-    fn from(command: StudyCommand) -> Self {
-        Self::Study(command)
-    }
 }

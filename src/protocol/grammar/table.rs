@@ -51,7 +51,7 @@ pub(super) fn call(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 fn aimed(sorted: &Sorted<'_>, command: TableCommand) -> Result<Command, Refusal> {
     let aim = Aim {
         match_id: sorted.read("--match", values::match_id)?,
-        ply: sorted.read("--ply", |typed| values::number("--ply", typed, 0..=LAST_PLY))?,
+        ply: sorted.number("--ply", 0..=LAST_PLY)?,
     };
     Ok(if aim == Aim::default() { Command::Table(command) } else { Command::Aimed(aim, command) })
 }

@@ -395,3 +395,11 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
         assert!(parse(&format!("admin ban bob {typed}")).is_err(), "{typed}");
     }
 }
+
+#[test]
+fn the_analysis_board_reads_a_size_as_play_does() {
+    let expected = parse("explore dots --size 4x4").unwrap();
+    for line in ["explore dots --size 4", "explore dots 4 by 4", "explore dots 4*4"] {
+        assert_eq!(parse(line).unwrap(), expected, "{line}");
+    }
+}

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::arguments::Arguments;
 use super::{bad, nearest, not_one_of};
 use crate::games::{GameKind, Level, typing};
-use crate::protocol::{Clock, Coin, Command, ErrorCode, Feedback, MatchId, Name, Refusal, clean, words};
+use crate::protocol::{Clock, Coin, ErrorCode, MatchId, Name, Refusal, clean, words};
 
 const MOST_CLOCK_MINUTES: u32 = 1440;
 const MOST_INCREMENT_SECONDS: u32 = 3600;
@@ -37,8 +37,8 @@ pub(super) fn level(game: GameKind, typed: &str) -> Result<Level, Refusal> {
     game.parse_level(&typing::fold(typed)).map_err(|fault| {
         let names = game.ladder().iter().map(|rung| rung.level.id());
         match nearest(typed, names) {
-            Some((name, true)) => bad(format!("{} Did you mean {name}?", clean::line(&fault))),
-            _ => bad(clean::line(&fault)),
+            Some(name) => bad(format!("{} Did you mean {name}?", clean::line(&fault))),
+            None => bad(clean::line(&fault)),
         }
     })
 }
@@ -56,6 +56,10 @@ pub(super) fn player(typed: &str) -> Result<Name, Refusal> {
     Name::parse(typed.strip_prefix('@').unwrap_or(typed)).map_err(|fault| {
         ErrorCode::NoSuchPlayer.because(format!("Nobody is called {}. {fault}", clean::quote(typed)))
     })
+}
+
+pub(super) fn next_player(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
+    player(arguments.required("a player's name")?)
 }
 
 pub(super) fn match_id(typed: &str) -> Result<MatchId, Refusal> {
@@ -118,26 +122,5 @@ pub(super) fn time_unit(name: &str) -> Option<f64> {
         "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),
         "h" | "hour" | "hours" => Some(3600.0),
         _ => None,
-    }
-}
-
-/// `NAME EMAIL MESSAGE`. A name of several words needs no quotes, since the email shows where it ends.
-pub(super) fn feedback(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    const MOST_NAME_WORDS: usize = 4;
-    let mut name = arguments.required("your name, your email and a message")?.to_owned();
-    let further = arguments.upcoming().take(MOST_NAME_WORDS).position(|word| word.contains('@'));
-    for _ in 0..further.unwrap_or(0) {
-        name = format!("{name} {}", arguments.word().unwrap_or_default());
-    }
-    let email = clean::line(arguments.word().unwrap_or_default());
-    let message = arguments.text().unwrap_or_default();
-    let unquoted = message.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let message = clean::line(unquoted.filter(|inside| !inside.contains('"')).unwrap_or(message));
-    let feedback = Feedback { name: clean::line(&name), email, message };
-    let faults: Vec<String> = feedback.faults().into_iter().map(|(_, fault)| fault).collect();
-    if faults.is_empty() {
-        Ok(Command::Feedback(feedback))
-    } else {
-        Err(bad(format!("{} Usage: feedback NAME EMAIL MESSAGE", faults.join(" "))))
     }
 }

@@ -1,4 +1,6 @@
-//! Players' names, and the symbols that they play with.
+//! Players' names.
+
+mod symbol;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -13,6 +15,7 @@ use unicode_security::skeleton;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+pub(crate) use self::symbol::Symbol;
 use super::{ErrorCode, Refusal, clean};
 
 const FEWEST_CHARACTERS: usize = 2;
@@ -286,41 +289,6 @@ impl Serialize for Name {
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer).map(|name| Self::trusted(&name))
-    }
-}
-
-/// A player's mark on a board: one visible character, one or two columns wide.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Symbol(String);
-
-impl Symbol {
-    pub(crate) fn parse(text: &str) -> Result<Self, Refusal> {
-        let refuse = |fault: &str| Err(ErrorCode::BadArguments.because(format!("A mark {fault}.")));
-        // Keyboards add a variation selector to many emoji, and terminals disagree on how wide it makes them.
-        let typed: String = text.trim().trim_end_matches(['\u{fe0e}', '\u{fe0f}']).nfc().collect();
-        let single = typed.graphemes(true).count() == 1 && (1..=2).contains(&typed.width());
-        if !single || clean::line(&typed) != typed || typed.contains(clean::is_invisible) {
-            return refuse("is one visible character, such as X, O or *");
-        }
-        if typed.chars().any(char::is_numeric) {
-            return refuse("cannot be a digit, since free cells show their numbers");
-        }
-        Ok(Self(if matches!(typed.as_str(), "x" | "o") { typed.to_uppercase() } else { typed }))
-    }
-
-    pub(crate) fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub(crate) fn looks_like(&self, other: &str) -> bool {
-        key_of(&self.0) == key_of(other)
-    }
-}
-
-impl fmt::Display for Symbol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
     }
 }
 
