@@ -4,7 +4,7 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::game::{Certainty, Depth};
-use super::options::quoted;
+use super::text::quoted;
 use super::{Budget, GameKind, Level, Round, Seat, Size, Variant};
 
 /// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
@@ -82,7 +82,7 @@ fn read(line: &str) -> Result<Round, String> {
         let longer = |why| (2..=words.len().min(MOST_WORDS)).find_map(|count| read(count).ok()).ok_or(why);
         let (moves, count) = read(1).or_else(longer).map_err(fault)?;
         for play in moves {
-            round.play(round.status().turn().unwrap_or(Seat::FIRST), play).map_err(fault)?;
+            round.advance(play).map_err(fault)?;
         }
         words = &words[count..];
     }

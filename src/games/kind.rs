@@ -5,8 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::names::list;
-use super::options::{quoted, serde_as_text};
+use super::text::{list, quoted, serde_as_text};
 use super::{GameKind, Size, typing};
 
 /// A game, with all that a round of it needs to start.

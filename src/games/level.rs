@@ -5,8 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::GameKind;
-use super::names::list;
-use super::options::{number, quoted, serde_as_text};
+use super::text::{list, quoted, serde_as_text};
+use super::typing::number;
 
 /// How the computer plays. Stronger levels compare as greater.
 ///

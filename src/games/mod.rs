@@ -31,9 +31,10 @@ mod kind;
 mod level;
 mod memo;
 mod names;
-mod options;
 mod review;
 mod seat;
+mod size;
+mod text;
 pub(crate) mod typing;
 
 pub mod dots;
@@ -46,13 +47,13 @@ pub(crate) use budget::Search;
 pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
 pub use level::{Level, Rung};
-pub(crate) use names::list;
 pub use names::{Cast, PlayerNames};
-pub use options::Size;
 pub(crate) use prover::Prover;
 pub use review::{Idea, Review, Step};
 pub(crate) use reviewer::Reviewer;
 pub use seat::{MAX_SEATS, Seat, Status};
+pub use size::Size;
+pub(crate) use text::list;
 
 erase::games! {
     /// Tic-Tac-Toe.

@@ -44,17 +44,3 @@ impl PlayerNames {
         self.marks.get(seat.index()).map_or(if seat == Seat::FIRST { "X" } else { "O" }, String::as_str)
     }
 }
-
-/// "a, b and c", with `last` for the "and".
-pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// "1 box" or "2 boxes".
-pub(super) fn count(amount: usize, one: &str, many: &str) -> String {
-    format!("{amount} {}", if amount == 1 { one } else { many })
-}

@@ -1,6 +1,6 @@
 //! A round, judged move by move. Only a proof may blame a move.
 
-use super::names::count;
+use super::text::count;
 use super::{Move, PlayerNames, Seat};
 
 /// A round, with the engine's opinion of each move.

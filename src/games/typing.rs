@@ -36,3 +36,12 @@ pub(super) fn skip(words: &mut &[&str], any_of: &[&str]) -> bool {
     *words = &words[usize::from(is_there)..];
     is_there
 }
+
+/// A number written with ASCII digits alone.
+pub(super) fn number(text: &str) -> Option<usize> {
+    is_digits(text).then(|| text.parse().ok()).flatten()
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

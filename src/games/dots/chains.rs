@@ -2,7 +2,7 @@
 
 use super::coins::{Layout, Run};
 use super::{Board, Edge};
-use crate::games::names::count;
+use crate::games::text::count;
 
 /// Boxes that fall one after another once any of them gets a third side.
 #[derive(Clone, Debug, PartialEq, Eq)]

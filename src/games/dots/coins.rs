@@ -182,8 +182,11 @@ impl Layout {
 
     /// A capture that cannot be wrong.
     pub(super) fn free_capture(&self) -> Option<Edge> {
-        let is_choice = self.decline.is_some_and(|decline| decline.boxes == self.on_offer);
-        self.capture.filter(|_| !is_choice || self.runs.is_empty())
+        self.capture.filter(|_| !self.is_last_chance_to_decline() || self.runs.is_empty())
+    }
+
+    pub(super) fn is_last_chance_to_decline(&self) -> bool {
+        self.decline.is_some_and(|decline| decline.boxes == self.on_offer)
     }
 
     /// The edges that give nothing away.

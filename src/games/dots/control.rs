@@ -5,6 +5,7 @@ use rand::Rng;
 
 use super::nimstring::{Nimstring, difficulty};
 use super::ropes::{Gift, Ropes};
+use super::sampler::win_chance;
 use crate::games::bits::BitSet;
 use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::memo::Memo;
@@ -20,8 +21,6 @@ const EASE: f32 = 0.03;
 const HALF_KEPT: f32 = 40.0;
 /// A cut's worth is drawn toward the mean of all games, as if by so many samples.
 const PRIOR_GAMES: f32 = 4.0;
-/// A margin estimated at this many boxes counts as three quarters of a win.
-const CLEAR_MARGIN: f32 = 2.0;
 /// The chance assumed of getting control, while that is unknown. Being over a half, it favours long
 /// chains, in which control is decisive.
 const HOPE: f32 = 0.55;
@@ -143,8 +142,7 @@ impl<const W: usize> Control<W> {
     }
 
     fn chance(&self, cut: &Cut, mover_wins: bool) -> f32 {
-        let margin = self.lead as f32 + self.value(cut, mover_wins);
-        0.5 + 0.5 * margin / (margin.abs() + CLEAR_MARGIN)
+        win_chance(self.lead as f32 + self.value(cut, mover_wins))
     }
 
     /// `measure`, by who gets control after the cut, or a blend where that is unknown.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::games::options::number;
+use crate::games::typing::number;
 use crate::games::{Illegal, Size};
 
 /// Which way an edge runs from its top or left dot.

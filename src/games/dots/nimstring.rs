@@ -64,7 +64,7 @@ pub(super) struct Nimstring<const W: usize> {
     branches: Vec<Branch<W>>,
 }
 
-struct Prover<'a, const W: usize> {
+struct NimberSearch<'a, const W: usize> {
     ropes: &'a mut Ropes<W>,
     branches: &'a mut Vec<Branch<W>>,
     memo: &'a mut Memo,
@@ -89,9 +89,9 @@ impl<const W: usize> Nimstring<W> {
         meter: &mut Meter,
     ) -> Result<bool, OutOfBudget> {
         let short = ropes.short();
-        let mut prover = Prover { ropes, branches: &mut self.branches, memo, meter };
-        match prover.split(short)? {
-            Sum { largest: Some(region), others } => Ok(!prover.has_nimber(region, others)?),
+        let mut search = NimberSearch { ropes, branches: &mut self.branches, memo, meter };
+        match search.split(short)? {
+            Sum { largest: Some(region), others } => Ok(!search.has_nimber(region, others)?),
             Sum { largest: None, .. } => Ok(false),
         }
     }
@@ -111,7 +111,7 @@ impl<const W: usize> Nimstring<W> {
     }
 }
 
-impl<const W: usize> Prover<'_, W> {
+impl<const W: usize> NimberSearch<'_, W> {
     #[inline]
     fn known(&self, region: Region<W>) -> Nimbers {
         let mut ropes = region.ropes;

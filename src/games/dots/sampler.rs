@@ -17,8 +17,14 @@ const EXPLORATION: f32 = 0.1;
 const SACRIFICE_PRIOR: f32 = 0.3;
 /// The visits after which a position gets children.
 const EXPAND_AFTER: u32 = 4;
-/// A sampled game won by this margin counts as three quarters of a win, since its ending is a guess.
-const CLEAR_MARGIN: f32 = 2.0;
+
+/// The share of a win that an estimated margin counts as.
+#[inline]
+pub(super) fn win_chance(margin: f32) -> f32 {
+    /// This many boxes count as three quarters of a win, since a sampled ending is a guess.
+    const CLEAR_MARGIN: f32 = 2.0;
+    0.5 + 0.5 * margin / (margin.abs() + CLEAR_MARGIN)
+}
 
 /// A position, reached by cutting `rope`. Totals are for the player who cut it.
 #[derive(Clone, Copy, Default)]
@@ -120,8 +126,7 @@ impl Sampler {
             *score = (gift.value(rest), gift.declines(rest));
             rest = score.0;
         }
-        let margin = (self.lead + rest) as f32;
-        let mut reward = 0.5 + 0.5 * margin / (margin.abs() + CLEAR_MARGIN);
+        let mut reward = win_chance((self.lead + rest) as f32);
         self.nodes[0].visits += 1;
         for (&index, &(value, again)) in path.iter().zip(&scored) {
             let node = &mut self.nodes[index];

@@ -5,7 +5,7 @@ use super::edge::dot_name;
 use super::words::boxes;
 use super::{Board, Edge};
 use crate::games::game::GameView;
-use crate::games::names::{count, list};
+use crate::games::text::{count, list};
 use crate::games::{PlayerNames, Seat};
 
 /// So few safe edges are named unasked.
@@ -77,7 +77,7 @@ impl Board {
         let (layout, log) = (Layout::of(self), self.log());
         // A turn that took boxes ends with an edge that takes none.
         let has_closed = |back| log.iter().rev().nth(back).is_some_and(|(_, _, closed)| *closed > 0);
-        if has_closed(0) && layout.on_offer > 0 && !is_last_chance_to_decline(&layout) {
+        if has_closed(0) && layout.on_offer > 0 && !layout.is_last_chance_to_decline() {
             return self.tell_offer(&layout).into_iter().collect();
         }
         let score = (has_closed(0) || has_closed(1)).then(|| self.tell_score(players));
@@ -86,7 +86,8 @@ impl Board {
 
     fn tell_offer(&self, layout: &Layout) -> Option<String> {
         let closing = list(self.options().into_iter().filter(|edge| self.most_sides(*edge) == 3), "or");
-        let decline = layout.decline.filter(|_| is_last_chance_to_decline(layout) && !layout.runs.is_empty());
+        let decline =
+            layout.decline.filter(|_| layout.is_last_chance_to_decline() && !layout.runs.is_empty());
         let decline =
             decline.map(|decline| format!(" {} would leave them.", decline.edge)).unwrap_or_default();
         match layout.on_offer {
@@ -132,10 +133,6 @@ impl Board {
         };
         self.tell_offer(&layout).into_iter().chain([chains, self.tell_safe(0)]).collect::<Vec<_>>().join(" ")
     }
-}
-
-fn is_last_chance_to_decline(layout: &Layout) -> bool {
-    layout.decline.is_some_and(|decline| decline.boxes == layout.on_offer)
 }
 
 /// Shortest first.

@@ -3,8 +3,8 @@
 use super::edge::{dot_name, split_dot};
 use super::{Board, Edge};
 use crate::games::game::{About, Describe, Game, GameView, Sizes};
-use crate::games::names::{count, list};
-use crate::games::options::number;
+use crate::games::text::{count, list};
+use crate::games::typing::number;
 use crate::games::{PlayerNames, Rules, Seat, Size, Status};
 
 pub(super) const ABOUT: About = About {

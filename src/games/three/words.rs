@@ -3,8 +3,8 @@
 use super::rules::TURN_LIMIT;
 use super::{Action, Source, View};
 use crate::games::game::{About, Describe};
-use crate::games::names::{count, list};
-use crate::games::options::is_digits;
+use crate::games::text::{count, list};
+use crate::games::typing::is_digits;
 use crate::games::{PlayerNames, Rules, Seat, Status};
 
 pub(super) const ABOUT: About = About {

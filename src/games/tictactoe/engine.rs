@@ -11,7 +11,7 @@ use crate::games::bits::{bits, several};
 use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::game::{Certainty, Depth, Engine, Evaluation, GameView};
 use crate::games::memo::Memo;
-use crate::games::names::list;
+use crate::games::text::list;
 use crate::games::{Idea, Level, Rung, Seat};
 
 pub(super) const LADDER: &[Rung] = &[

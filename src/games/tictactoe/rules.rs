@@ -8,8 +8,7 @@ use serde_json::json;
 use super::lines::{Grid, Marks};
 use crate::games::bits::bits;
 use crate::games::game::{About, Game, GameView};
-use crate::games::options::number;
-use crate::games::typing::skip;
+use crate::games::typing::{number, skip};
 use crate::games::{Illegal, Seat, Size, Status};
 
 /// A cell. It displays as its number, counted from 1, row by row from the top left.

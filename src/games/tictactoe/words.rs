@@ -3,8 +3,8 @@
 use super::{Board, Cell};
 use crate::games::bits::bits;
 use crate::games::game::{About, Describe, GameView, Sizes};
-use crate::games::names::list;
-use crate::games::options::{is_digits, number};
+use crate::games::text::list;
+use crate::games::typing::{is_digits, number};
 use crate::games::{PlayerNames, Rules, Size, Status};
 
 pub(super) const ABOUT: About = About {
