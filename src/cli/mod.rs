@@ -8,11 +8,12 @@ mod manual;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, Overrides};
 use crate::config::Config;
 use crate::server::{self, Folder};
 use crate::store;
@@ -57,21 +58,7 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
     let (folder, mut out) = (|| Folder::find(dir), io::stdout());
     match command {
-        Some(Command::Serve(overrides)) => {
-            let folder = folder()?;
-            let file = folder.config_file();
-            let had_settings = std::sync::atomic::AtomicBool::new(false);
-            server::serve(&folder, move || {
-                // Going back to the defaults because of an editor's slip could open a private server.
-                let has_settings = file.metadata().is_ok_and(|it| it.len() > 0);
-                let is_lost = had_settings.fetch_or(has_settings, std::sync::atomic::Ordering::Relaxed)
-                    && !has_settings;
-                anyhow::ensure!(!is_lost, "{} is missing or empty", file.display());
-                let mut config = Config::load(&file)?;
-                overrides.apply(&mut config);
-                Ok(config)
-            })?;
-        }
+        Some(Command::Serve(overrides)) => serve(&folder()?, overrides)?,
         Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
         Some(Command::Backup { file }) => {
             let folder = folder()?;
@@ -107,4 +94,17 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
         None => Cli::command().print_help()?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn serve(folder: &Folder, overrides: Overrides) -> anyhow::Result<()> {
+    let (file, had_settings) = (folder.config_file(), AtomicBool::new(false));
+    server::serve(folder, move || {
+        // Going back to the defaults because of an editor's slip could open a private server.
+        let has_settings = file.metadata().is_ok_and(|it| it.len() > 0);
+        let is_lost = had_settings.fetch_or(has_settings, Ordering::Relaxed) && !has_settings;
+        anyhow::ensure!(!is_lost, "{} is missing or empty", file.display());
+        let mut config = Config::load(&file)?;
+        overrides.apply(&mut config);
+        Ok(config)
+    })
 }

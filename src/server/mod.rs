@@ -82,13 +82,14 @@ async fn run(
     store.report_to(&metrics);
     let host_key = match host_key {
         Some(key) => key,
-        None if has_served => {
-            tracing::warn!(
-                "the host key is missing, so here is a new one; returning players' ssh will warn that it has changed"
-            );
+        None => {
+            if has_served {
+                tracing::warn!(
+                    "the host key is missing, so here is a new one; returning players' ssh will warn that it has changed"
+                );
+            }
             HostKey::create(&folder.keys())?
         }
-        None => HostKey::create(&folder.keys())?,
     };
     folder.offer_config_file();
     for warning in keyring.faults().into_iter().chain(warnings(folder, &config, &keyring)) {

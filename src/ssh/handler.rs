@@ -25,7 +25,7 @@ use crate::session::{Input, SessionRequest};
 /// russh keeps a few kilobytes for each channel that we close, until the connection ends.
 const CHANNELS_IN_A_LIFETIME: u32 = 1000;
 
-struct Slot {
+struct OpenChannel {
     id: ChannelId,
     input: mpsc::Sender<Input>,
     unstarted: Option<Box<Unstarted>>,
@@ -39,7 +39,7 @@ pub(super) struct Handler {
     congestion: Congestion,
     progress: watch::Sender<Progress>,
     attempts: Attempts,
-    slots: Vec<Slot>,
+    channels: Vec<OpenChannel>,
     pinger: Pinger,
     channels_opened: u32,
 }
@@ -61,7 +61,7 @@ impl Handler {
             congestion,
             progress,
             attempts: Attempts::default(),
-            slots: Vec::new(),
+            channels: Vec::new(),
             channels_opened: 0,
             pinger: Pinger::default(),
         }
@@ -71,25 +71,25 @@ impl Handler {
         SignIn { shared: &self.shared, address: self.ends.client, attempts: &mut self.attempts }
     }
 
-    fn slot(&mut self, id: ChannelId) -> Option<&mut Slot> {
-        self.slots.iter_mut().find(|slot| slot.id == id)
+    fn channel(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
+        self.channels.iter_mut().find(|channel| channel.id == id)
     }
 
     fn unstarted(&mut self, id: ChannelId) -> Option<&mut Unstarted> {
-        self.slot(id)?.unstarted.as_deref_mut()
+        self.channel(id)?.unstarted.as_deref_mut()
     }
 
     fn may_open_channel(&mut self) -> Result<(), Rejection> {
         // russh does not report the end of a channel that we closed.
-        self.slots.retain(|slot| !slot.input.is_closed());
+        self.channels.retain(|channel| !channel.input.is_closed());
         let most = self.shared.config.get().limits.channels_per_connection;
         // A session that takes no more input still counts, for as long as its last words wait.
-        let unstarted = self.slots.iter().filter(|slot| slot.unstarted.is_some()).count();
+        let unstarted = self.channels.iter().filter(|channel| channel.unstarted.is_some()).count();
         if unstarted + self.progress.borrow().sessions >= most {
             return Err(Rejection::Channels(most));
         }
         if self.channels_opened >= CHANNELS_IN_A_LIFETIME {
-            return Err(Rejection::WornOut);
+            return Err(Rejection::ChannelsUsedUp);
         }
         // Otherwise one connection could come and go in the lobby faster than many.
         if self.channels_opened > 0 {
@@ -115,7 +115,7 @@ impl Handler {
     }
 
     fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Result<(), Error> {
-        let channel = self.slot(id).and_then(|slot| slot.unstarted.take());
+        let channel = self.channel(id).and_then(|channel| channel.unstarted.take());
         let (Some(mut channel), Some(credentials)) = (channel, self.attempts.credentials.clone()) else {
             return session.channel_failure(id);
         };
@@ -153,13 +153,13 @@ impl Handler {
     /// Hands input to its session. If the session is behind, the socket is not read until it has
     /// caught up.
     fn deliver(&mut self, id: ChannelId, input: Input) -> Result<(), Error> {
-        let Some(slot) = self.slot(id) else { return Ok(()) };
-        if let Err(TrySendError::Full(input)) = slot.input.try_send(input) {
-            if slot.unstarted.is_some() {
+        let Some(channel) = self.channel(id) else { return Ok(()) };
+        if let Err(TrySendError::Full(input)) = channel.input.try_send(input) {
+            if channel.unstarted.is_some() {
                 // Nobody is reading, and the request that would start a reader is behind this.
                 return Err(Error::Inconsistent);
             }
-            let sender = slot.input.clone();
+            let sender = channel.input.clone();
             self.read_pause.hold_until(async move {
                 let _ = sender.send(input).await;
             });
@@ -242,7 +242,7 @@ impl russh::server::Handler for Handler {
         let (_, writer) = channel.split();
         let id = writer.id();
         let (unstarted, input) = Unstarted::new(writer, self.congestion.clone());
-        self.slots.push(Slot { id, input, unstarted: Some(Box::new(unstarted)) });
+        self.channels.push(OpenChannel { id, input, unstarted: Some(Box::new(unstarted)) });
         answer.accept().await;
         Ok(())
     }
@@ -292,7 +292,7 @@ impl russh::server::Handler for Handler {
         _name: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        if let Some(channel) = self.slot(id).and_then(|slot| slot.unstarted.take()) {
+        if let Some(channel) = self.channel(id).and_then(|channel| channel.unstarted.take()) {
             self.refuse(*channel, Rejection::Subsystem);
         }
         session.channel_failure(id)
@@ -350,7 +350,7 @@ impl russh::server::Handler for Handler {
     }
 
     async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.slots.retain(|slot| slot.id != id);
+        self.channels.retain(|channel| channel.id != id);
         Ok(())
     }
 }

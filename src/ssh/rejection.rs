@@ -36,7 +36,7 @@ pub(super) enum Rejection {
     #[error("This server has only games: no file transfer or other subsystem.")]
     Subsystem,
     #[error("This connection has had all the sessions that one may have. Please connect again.")]
-    WornOut,
+    ChannelsUsedUp,
     #[error("This server is private, and your key is no longer on its list.")]
     NoLongerMember,
     #[error("The server is stopping. Please try again in a moment.")]
@@ -55,7 +55,7 @@ impl Rejection {
             Self::Channels(_) => "channels_per_connection",
             Self::LongCommand(_) => "command_bytes",
             Self::Subsystem => "subsystem",
-            Self::WornOut => "worn_out",
+            Self::ChannelsUsedUp => "worn_out",
             Self::NoLongerMember => "members_only",
             Self::Stopping => "stopping",
         }

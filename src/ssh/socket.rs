@@ -11,13 +11,9 @@ use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::watch;
-use tokio::time::{Instant, Sleep};
 
 use super::keepalive::LastHeard;
-use crate::limits::Allowance;
-
-/// How many seconds' worth of input may come at once.
-const BURST: Duration = Duration::from_secs(8);
+use super::throttle::Throttle;
 
 type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -75,9 +71,7 @@ impl Congestion {
 pub(super) struct ThrottledSocket<S> {
     socket: S,
     read_pause: ReadPause,
-    allowance: Option<Allowance>,
-    paid_off: Instant,
-    pause: Option<Pin<Box<Sleep>>>,
+    throttle: Option<Throttle>,
     is_congested: watch::Sender<bool>,
     pub(super) heard: LastHeard,
 }
@@ -85,14 +79,10 @@ pub(super) struct ThrottledSocket<S> {
 impl<S> ThrottledSocket<S> {
     /// The rate counts every byte, so that floods of resizes or key exchanges are slowed too.
     pub(super) fn new(socket: S, read_pause: ReadPause, bytes_per_second: Option<u32>) -> Self {
-        let allowance =
-            bytes_per_second.map(|rate| Allowance::new(rate, Duration::from_secs(1)).saving_for(BURST));
         Self {
             socket,
             read_pause,
-            allowance,
-            paid_off: Instant::now(),
-            pause: None,
+            throttle: bytes_per_second.map(|rate| Throttle::new(rate, Duration::from_secs(1))),
             is_congested: watch::Sender::new(false),
             heard: LastHeard::new(),
         }
@@ -100,14 +90,6 @@ impl<S> ThrottledSocket<S> {
 
     pub(super) fn congestion(&self) -> Congestion {
         Congestion(self.is_congested.subscribe())
-    }
-
-    fn charge(&mut self, bytes: usize) {
-        if let Some(allowance) = self.allowance {
-            let (paid_off, wait) = allowance.borrow(self.paid_off, Instant::now(), bytes as u32);
-            self.paid_off = paid_off;
-            self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
-        }
     }
 }
 
@@ -118,13 +100,15 @@ impl<S: AsyncRead + Unpin> AsyncRead for ThrottledSocket<S> {
         into: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
         ready!(self.read_pause.poll_released(context));
-        if let Some(pause) = &mut self.pause {
-            ready!(pause.as_mut().poll(context));
+        if let Some(throttle) = &mut self.throttle {
+            ready!(throttle.poll_ready(context));
         }
         let before = into.filled().len();
         ready!(Pin::new(&mut self.socket).poll_read(context, into))?;
         self.heard.set_now();
-        self.charge(into.filled().len() - before);
+        if let Some(throttle) = &mut self.throttle {
+            throttle.charge((into.filled().len() - before) as u32);
+        }
         Poll::Ready(Ok(()))
     }
 }
@@ -149,6 +133,7 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for ThrottledSocket<S> {
 #[cfg(test)]
 mod tests {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::time::Instant;
 
     use super::*;
 

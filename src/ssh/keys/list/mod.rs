@@ -134,5 +134,4 @@ fn is_key_type(word: &str) -> bool {
 }
 
 #[cfg(test)]
-#[path = "list_tests.rs"]
 mod tests;
