@@ -1,6 +1,7 @@
 //! Fills a database through the store itself, so that it is laid out as a real one would be.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use parlor::games::{GameKind, Level, Seat};
@@ -15,13 +16,45 @@ pub(crate) const MAIN_GAME: GameKind = GameKind::ALL[0];
 const LOG: [&str; 8] =
     ["move 0 5", "move 1 1", "move 0 9", "move 1 3", "move 0 2", "move 1 8", "move 0 4", "move 1 6"];
 const AT_ONCE: usize = 512;
+/// Part of a kept database's name. Raise it when the filling or an unreleased migration changes.
+const VERSION: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Population {
+    pub(crate) players: u32,
+    pub(crate) matches: u32,
+}
+
+impl Population {
+    /// The server's folder.
+    pub(crate) fn dir(self) -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join(format!("storage-v{VERSION}-{}-{}", self.players, self.matches))
+    }
+
+    pub(crate) fn data_dir(self) -> PathBuf {
+        self.dir().join("data")
+    }
+}
 
 /// Favours low numbers: of 100,000 players, player 0 takes one seat in fifty.
 pub(crate) fn keen_player(rng: &mut ChaCha12Rng, players: u32) -> u32 {
     (rng.random::<f64>().powi(3) * f64::from(players)) as u32
 }
 
-pub(crate) async fn fill(data_dir: &Path, players: u32, matches: u32) -> Result<()> {
+/// Filling takes minutes, so the folder is kept for the next run.
+pub(crate) async fn fill_once(population: Population) -> Result<()> {
+    let dir = population.dir();
+    if !dir.exists() {
+        let draft = dir.with_extension("draft");
+        let _ = fs::remove_dir_all(&draft);
+        fill(&draft.join("data"), population).await?;
+        fs::rename(draft, dir)?;
+    }
+    Ok(())
+}
+
+async fn fill(data_dir: &Path, Population { players, matches }: Population) -> Result<()> {
     let storage = Storage::open(data_dir)?;
     let mut rng = ChaCha12Rng::seed_from_u64(4);
     for player in 0..players {

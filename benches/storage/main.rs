@@ -1,10 +1,12 @@
-//! How a full database answers: `cargo bench --features internals --bench storage`.
+//! How a full database answers, beside one a tenth of its size:
+//! `cargo bench --features internals --bench storage`.
 
 mod fill;
+mod queries;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -16,9 +18,9 @@ use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
 use tokio::task::JoinSet;
 
-use self::fill::MAIN_GAME;
+use self::fill::{MAIN_GAME, Population};
+use self::queries::Query;
 
-const SAMPLES: usize = 300;
 const TABLES: u32 = 100;
 /// With `TABLES`, a thousand moves a second.
 const MOVE_EVERY: Duration = Duration::from_millis(100);
@@ -26,13 +28,19 @@ const MOVES_A_MATCH: u32 = 20;
 
 #[derive(Parser)]
 struct Options {
-    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(2 * i64::from(TABLES)..))]
+    #[arg(long, default_value_t = 100_000)]
     players: u32,
     #[arg(long, default_value_t = 1_000_000)]
     matches: u32,
     /// How long each run of moves lasts.
     #[arg(long, default_value_t = 20)]
     seconds: u64,
+    /// 400 players, 4,000 matches and one second: enough to see that it runs.
+    #[arg(long, conflicts_with_all = ["players", "matches", "seconds"])]
+    tiny: bool,
+    /// Measures just this, for the process that started this one.
+    #[arg(long, hide = true)]
+    query: Option<Query>,
     /// Passed by `cargo bench`.
     #[arg(long, hide = true)]
     bench: bool,
@@ -41,18 +49,29 @@ struct Options {
 #[tokio::main]
 async fn main() -> Result<()> {
     let options = Options::parse();
-    let dir = filled(&options).await?;
-    let data_dir = dir.join("data");
-    let megabytes = fs::metadata(data_dir.join("parlor.db"))?.len() / 1_000_000;
-    println!("{} players, {} finished matches, {megabytes} MB\n", options.players, options.matches);
-    println!("| Work | Median, ms | p99, ms | Worst, ms |\n|---|---:|---:|---:|");
+    let (full, seconds) = if options.tiny {
+        (Population { players: 400, matches: 4000 }, 1)
+    } else {
+        (Population { players: options.players, matches: options.matches }, options.seconds)
+    };
+    if let Some(query) = options.query {
+        return queries::measure(query, full).await;
+    }
+    ensure!(full.players >= 2 * TABLES, "--players must be {} or more", 2 * TABLES);
+    let tenth = Population { players: full.players / 10, matches: full.matches / 10 };
+    for population in [tenth, full] {
+        fill::fill_once(population).await?;
+        let megabytes = fs::metadata(population.data_dir().join("parlor.db"))?.len() / 1_000_000;
+        println!("{} players, {} finished matches, {megabytes} MB", population.players, population.matches);
+    }
+    queries::compare(tenth, full)?;
 
+    println!("\n| Work, at full size | Median, ms | p99, ms | Worst, ms |\n|---|---:|---:|---:|");
+    let (dir, data_dir, length) = (full.dir(), full.data_dir(), Duration::from_secs(seconds));
     let storage = Storage::open(&data_dir)?;
-    queries(&storage, options.players).await?;
-    let length = Duration::from_secs(options.seconds);
     report("Commit of a move, at 1,000 a second", moves(&storage, length).await?);
     let mut readers = JoinSet::new();
-    readers.spawn(read_without_pause(storage.clone(), options.players));
+    readers.spawn(read_without_pause(storage.clone(), full.players));
     report("The same, beside queries without pause", moves(&storage, length).await?);
     ensure!(readers.try_join_next().is_none(), "a query failed");
     readers.shutdown().await;
@@ -61,49 +80,6 @@ async fn main() -> Result<()> {
 
     report("Start of the server, to `listening on`", (0..10).map(|_| start(&dir)).collect::<Result<_>>()?);
     println!("\nThe write-ahead log ended at {log} MB.");
-    Ok(())
-}
-
-/// The server's folder. Filling takes minutes, so it is kept for the next run.
-async fn filled(options: &Options) -> Result<PathBuf> {
-    let name = format!("storage-{}-{}", options.players, options.matches);
-    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    if !dir.exists() {
-        let draft = dir.with_extension("draft");
-        let _ = fs::remove_dir_all(&draft);
-        fill::fill(&draft.join("data"), options.players, options.matches).await?;
-        fs::rename(draft, &dir)?;
-    }
-    Ok(dir)
-}
-
-async fn queries(storage: &Storage, players: u32) -> Result<()> {
-    let middle = (players as usize / 100).max(1);
-    time("Leaderboard, with your own rank", players, |you| storage.leaders(MAIN_GAME, you, 1)).await?;
-    time("Leaderboard, its middle page", players, |you| storage.leaders(MAIN_GAME, you, middle)).await?;
-    time("Leaders against the computer", players, |you| storage.computer_leaders(MAIN_GAME, you)).await?;
-    time("Profile", players, |you| storage.profile(you, you)).await?;
-    time("Profile of the busiest player", players, |you| storage.profile(0, you)).await?;
-    time("Page of history", players, |you| storage.history(you, 1)).await?;
-    let pages = |you| 1 + you as usize % (players as usize / 200);
-    time("Any page of the busiest player's history", players, |you| storage.history(0, pages(you))).await
-}
-
-/// Times `query` for players drawn evenly.
-async fn time<F: Future<Output = Result<usize>>>(
-    title: &str,
-    players: u32,
-    query: impl Fn(u32) -> F,
-) -> Result<()> {
-    let mut rng = ChaCha12Rng::seed_from_u64(7);
-    let (mut times, mut rows) = (Vec::new(), 0);
-    for _ in 0..SAMPLES {
-        let started = Instant::now();
-        rows += query(rng.random_range(0..players)).await?;
-        times.push(started.elapsed());
-    }
-    ensure!(rows > 0, "{title} found nothing");
-    report(title, times);
     Ok(())
 }
 
@@ -165,8 +141,14 @@ fn start(dir: &Path) -> Result<Duration> {
     Ok(took)
 }
 
-fn report(title: &str, mut times: Vec<Duration>) {
+fn report(title: &str, times: Vec<Duration>) {
+    let [median, p99, worst] = percentiles(times);
+    println!("| {title} | {median:.2} | {p99:.2} | {worst:.2} |");
+}
+
+/// The median, the 99th percentile and the worst, in milliseconds.
+fn percentiles(mut times: Vec<Duration>) -> [f64; 3] {
     times.sort();
-    let at = |share: f64| times[((times.len() - 1) as f64 * share).round() as usize].as_secs_f64() * 1000.0;
-    println!("| {title} | {:.2} | {:.2} | {:.2} |", at(0.5), at(0.99), at(1.0));
+    [0.5, 0.99, 1.0]
+        .map(|share| times[((times.len() - 1) as f64 * share).round() as usize].as_secs_f64() * 1000.0)
 }
