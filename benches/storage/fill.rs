@@ -17,7 +17,7 @@ const LOG: [&str; 8] =
     ["move 0 5", "move 1 1", "move 0 9", "move 1 3", "move 0 2", "move 1 8", "move 0 4", "move 1 6"];
 const AT_ONCE: usize = 512;
 /// Part of a kept database's name. Raise it when the filling or an unreleased migration changes.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Population {
@@ -83,8 +83,22 @@ async fn fill(data_dir: &Path, Population { players, matches }: Population) -> R
         }
     }
     running.join_all().await.into_iter().collect::<Result<()>>()?;
+    for number in 0..matches as usize / 20 {
+        storage.study(keen_player(&mut rng, players), number).await?;
+    }
+    for _ in 0..matches / 200 {
+        add_tournament(&storage, &mut rng, players).await?;
+    }
     storage.close().await;
     Ok(())
+}
+
+/// Player 0 is in every one.
+async fn add_tournament(storage: &Storage, rng: &mut ChaCha12Rng, players: u32) -> Result<()> {
+    let mut entrants: Vec<_> = (0..15).map(|_| keen_player(rng, players)).chain([0]).collect();
+    entrants.sort_unstable();
+    entrants.dedup();
+    storage.add_tournament(MAIN_GAME, keen_player(rng, players), &entrants).await
 }
 
 fn pairing(rng: &mut ChaCha12Rng, number: u32, players: u32) -> (GameKind, u32, Opponent) {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use parlor::games::GameKind;
 use parlor::internals::storage::Storage;
 use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
@@ -30,7 +31,7 @@ pub(crate) enum Query {
     LadderBoard,
     /// Profile
     Profile,
-    /// Profile of the busiest player
+    /// Profile of the busiest player, with lessons, puzzles and placings
     BusiestProfile,
     /// First page of history
     History,
@@ -38,6 +39,16 @@ pub(crate) enum Query {
     BusiestHistory,
     /// Any page of the busiest player's history
     DeepHistory,
+    /// The busiest player's past tournaments
+    Tournaments,
+    /// What the busiest player's next puzzle is chosen from
+    PuzzleChoices,
+    /// A batch of the busiest player's export
+    Export,
+    /// The same, of one game that they play little
+    ExportOfGame,
+    /// All unfinished matches, as read at the start
+    Unfinished,
 }
 
 impl Query {
@@ -52,6 +63,11 @@ impl Query {
             Self::History => storage.history(you, 1).await,
             Self::BusiestHistory => storage.history(BUSIEST, 1).await,
             Self::DeepHistory => storage.history(BUSIEST, 1 + (you % (players / 200).max(1)) as usize).await,
+            Self::Tournaments => storage.past_tournaments(BUSIEST).await,
+            Self::PuzzleChoices => storage.puzzle_choices(BUSIEST).await,
+            Self::Export => storage.export(BUSIEST, None).await,
+            Self::ExportOfGame => storage.export(BUSIEST, Some(GameKind::ALL[1])).await,
+            Self::Unfinished => storage.unfinished().await,
         }
     }
 }

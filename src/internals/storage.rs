@@ -2,13 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use jiff::Timestamp;
 
 use crate::config::LiveConfig;
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, Among, MatchId, Name, Paging, Reason, Terms};
+use crate::learning::{Lesson, Puzzle, PuzzleResult};
+use crate::protocol::{
+    AccountId, Among, MatchId, Name, Paging, Points, Reason, Terms, TournamentFormat, TournamentPlan,
+    TournamentStatus,
+};
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
-use crate::store::{Progress, Store};
+use crate::store::{Entrant, Entry, ExportCursor, Progress, Stage, Store, TournamentChange};
 
 #[derive(Clone)]
 pub struct Storage(Store);
@@ -86,6 +91,45 @@ impl Storage {
         Ok(())
     }
 
+    /// Finishes a lesson and solves a puzzle. Any `number` picks one of each.
+    pub async fn study(&self, player: u32, number: usize) -> Result<()> {
+        let lesson = &Lesson::all()[number % Lesson::all().len()];
+        let puzzle = Puzzle::find((1 + number % Puzzle::count()).try_into()?).context("no such puzzle")?;
+        self.0.finish_lesson(account(player), lesson).await?;
+        self.0.record_puzzle(account(player), puzzle, None, PuzzleResult::Solved).await?;
+        Ok(())
+    }
+
+    /// A finished tournament without pairings. `ranked` are its entrants, best first.
+    pub async fn add_tournament(&self, game: GameKind, organiser: u32, ranked: &[u32]) -> Result<()> {
+        let plan = TournamentPlan {
+            name: None,
+            format: TournamentFormat::Arena,
+            terms: Terms::standard(game),
+            rated: None,
+            length: Some(TournamentPlan::USUAL_LENGTH),
+            starts_in: None,
+            listed: false,
+        };
+        let code = self.0.create_tournament(account(organiser), &plan).await?.code;
+        let entrant = |&player: &u32| Entrant {
+            owner: Owner::Account(account(player)),
+            name: Name::computer(None),
+            entry: Entry::Active,
+        };
+        let change = TournamentChange {
+            stage: Some(Stage {
+                status: TournamentStatus::Finished,
+                ends: None,
+                ended: Some(Timestamp::now()),
+            }),
+            entrants: ranked.iter().map(entrant).enumerate().collect(),
+            placings: (0..ranked.len()).map(|index| (index, index + 1, Points::ONE)).collect(),
+            ..TournamentChange::default()
+        };
+        Ok(self.0.change_tournament(code, change).await?)
+    }
+
     fn step(&self, at: &mut Match, lines: &[&str]) -> Progress {
         let (first_index, now) = (at.lines, self.0.now());
         at.lines += lines.len();
@@ -108,5 +152,31 @@ impl Storage {
 
     pub async fn history(&self, player: u32, number: usize) -> Result<usize> {
         Ok(self.0.history(account(player), None, page(number)).await?.items.len())
+    }
+
+    pub async fn past_tournaments(&self, player: u32) -> Result<usize> {
+        Ok(self.0.past_tournaments(account(player)).await?.len())
+    }
+
+    pub async fn puzzle_choices(&self, player: u32) -> Result<usize> {
+        let (tried, ratings) = self.0.puzzle_choices(Some(account(player))).await?;
+        Ok(tried.len() + ratings.len())
+    }
+
+    /// The first batch of an export.
+    pub async fn export(&self, player: u32, game: Option<GameKind>) -> Result<usize> {
+        let mut cursor = ExportCursor {
+            asker: None,
+            player: Some(account(player)),
+            tournament: None,
+            game,
+            since: None,
+            after: 0,
+        };
+        Ok(self.0.export_batch(&mut cursor, |stored| stored).await?.len())
+    }
+
+    pub async fn unfinished(&self) -> Result<usize> {
+        Ok(self.0.unfinished().await?.len())
     }
 }
