@@ -18,7 +18,10 @@ const FILES: [(&str, &str); 5] = [
 
 const SIGNALS: [(&str, &str); 2] = [
     ("SIGINT, SIGTERM", "Tell the players, restore their terminals, and exit within five seconds."),
-    ("SIGHUP", "Read authorized_keys and admins again. A change is also noticed without it."),
+    (
+        "SIGHUP",
+        "Read the settings, authorized_keys and admins again. A change to the keys is also noticed without it.",
+    ),
 ];
 
 pub(super) fn write(out: &mut impl Write) -> io::Result<()> {

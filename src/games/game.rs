@@ -148,9 +148,16 @@ pub(super) trait Describe {
     fn describe(&self, players: &PlayerNames) -> Vec<String>;
     fn last_move(&self, players: &PlayerNames) -> Option<String>;
     fn prompt(&self) -> String;
+    /// How the game is won, in a sentence that fits a phone.
+    fn goal(&self) -> &'static str;
     fn ending(&self, players: &PlayerNames) -> Option<String>;
     /// One of the game's [`About::parts`], or `score` if a round has one.
     fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String>;
+
+    /// The position and the prompt for somebody who must find the move, so that neither names one.
+    fn pose(&self, players: &PlayerNames) -> (Vec<String>, String) {
+        (self.describe(players), self.prompt())
+    }
 
     /// What somebody who has heard every move needs before their own.
     fn before_turn(&self, players: &PlayerNames) -> Vec<String> {

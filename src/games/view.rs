@@ -78,6 +78,14 @@ impl View {
         typed!(self, view => view.prompt())
     }
 
+    pub(crate) fn goal(&self) -> &'static str {
+        typed!(self, view => view.goal())
+    }
+
+    pub(crate) fn pose(&self, players: &PlayerNames) -> (Vec<String>, String) {
+        typed!(self, view => view.pose(players))
+    }
+
     /// How the round ended, with no full stop.
     pub fn ending(&self, players: &PlayerNames) -> Option<String> {
         typed!(self, view => view.ending(players))

@@ -167,6 +167,11 @@ impl Learner {
         self.last_solved == Some(day)
     }
 
+    /// Its solution was shown before it was solved.
+    pub(crate) fn has_forfeited(&self, day: Day) -> bool {
+        self.daily.day == day && self.daily.revealed
+    }
+
     fn try_daily(&mut self, day: Day, result: PuzzleResult) {
         if day > self.daily.day {
             self.daily = DailyTries { day, ..DailyTries::default() };

@@ -244,7 +244,7 @@ impl LobbyState {
         self.matches.wake_due(now, &self.services);
         if self.uptime_due().is_some_and(|at| at <= now) {
             self.uptime_stored = now;
-            self.services.store.beat();
+            self.services.store.store_uptime();
         }
         if self.news.take_snapshot_due(now) {
             self.news.publish(self.snapshot());

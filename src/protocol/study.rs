@@ -84,6 +84,7 @@ pub(crate) struct PuzzleStanding {
     pub(crate) change: Option<i32>,
     /// For the daily puzzle: the streak, and a line to paste that gives nothing away.
     pub(crate) daily: Option<(u32, String)>,
+    pub(crate) is_daily_forfeited: bool,
 }
 
 /// Today's puzzle, as the lobby shows it.
@@ -171,6 +172,12 @@ impl Problem {
 }
 
 impl PuzzleStanding {
+    pub(crate) fn streak_in_words(&self) -> Option<String> {
+        let why =
+            if self.is_daily_forfeited { "You saw the solution, so today does not count. " } else { "" };
+        self.daily.as_ref().map(|(streak, _)| format!("{why}Your streak is {streak}."))
+    }
+
     /// "Puzzle rating 1162 (+162)." A repeated or a hinted try has none.
     pub(crate) fn rating_in_words(&self) -> String {
         let change = self.change.map_or("this try was unrated".to_owned(), |change| format!("{change:+}"));

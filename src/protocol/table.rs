@@ -253,6 +253,10 @@ impl Reason {
 }
 
 impl TableState {
+    pub(crate) fn is_seated(&self) -> bool {
+        !self.yours.is_empty()
+    }
+
     pub(crate) fn cast(&self) -> PlayerNames {
         cast(self.seats.iter().map(|seat| &seat.info), details::addressed(self))
     }

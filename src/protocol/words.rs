@@ -113,6 +113,7 @@ pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
     let winner = &winner.name;
     match outcome.reason {
         Reason::Resigned => format!("{winner} wins: {loser} resigned"),
+        Reason::Timeout if !outcome.counted => format!("{winner} wins: {loser} made no first move"),
         Reason::Timeout => format!("{winner} wins: {loser} ran out of time"),
         Reason::Abandoned => format!("{winner} wins: {loser} abandoned the match"),
         Reason::Played | Reason::Agreed | Reason::Aborted => format!("{winner} wins"),

@@ -204,7 +204,7 @@ impl Places {
                 current.ply = Some(state.view.move_count());
                 current.awaits_computer = state.you.is_some() && state.computer_to_move();
                 let is_asked =
-                    |seats: &[_]| !state.yours.is_empty() && !state.yours.iter().any(|it| seats.contains(it));
+                    |seats: &[_]| state.is_seated() && !state.yours.iter().any(|it| seats.contains(it));
                 current.offer = state.offer.as_ref().filter(|it| is_asked(&it.seats)).map(|it| it.kind);
                 current.offer.take_if(|kind| (*kind == OfferKind::Rematch) != state.outcome.is_some());
                 current.is_over = state.outcome.is_some();

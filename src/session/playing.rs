@@ -54,9 +54,11 @@ impl Playing<'_> {
         };
         Ok(match table.act(actor, command).await? {
             Acted::Done(words) => Answer::Ok(words).into(),
-            Acted::Hint(variant, view) => {
+            Acted::Hint { variant, view, is_hot_seat } => {
                 let move_count = view.move_count();
-                Box::pin(fair_advice::check_round(user, variant, &view, move_count)).await?;
+                // In hot seat a player can go on from a copy, to a position that they expect.
+                let judged_from = if is_hot_seat { 0 } else { move_count };
+                Box::pin(fair_advice::check_round(user, variant, &view, judged_from)).await?;
                 let job = user.services.pool.think(user.engine_request(Priority::Move, 1), move |budget| {
                     Some(Event::Hint { id, move_count, hint: view.hint(budget, &mut rand::rng())? })
                 });

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::studying::shows;
 use super::{Handled, Sequel, Session};
 use crate::learning::{Attempt, AttemptStatus, Day, Learner, Lesson, Puzzle, PuzzleResult};
+use crate::limits::Rate;
 use crate::lobby::IdentityChange;
 use crate::protocol::{
     Answer, ErrorCode, Event, Problem, ProblemSource, PuzzleStanding, Refusal, Study, StudyCause,
@@ -89,6 +90,7 @@ impl Session {
                 self.go_on(problem, attempt).await
             }
             TableCommand::Hint => {
+                self.user.spend(Rate::EngineWork)?;
                 let advice = self.prove(move |prover| attempt.hint(prover)).await?;
                 self.record(&problem.source, PuzzleResult::Hinted).await?;
                 Ok(Handled::then(Answer::DONE, Sequel::Show(Event::Advice(Arc::new(advice)))))
@@ -101,6 +103,7 @@ impl Session {
     }
 
     pub(super) async fn reveal(&mut self, problem: &Problem) -> Result<Handled, Refusal> {
+        self.user.spend(Rate::EngineWork)?;
         let attempt = problem.attempt.clone();
         let attempt = self.prove(move |prover| attempt.solution(prover)).await?;
         self.go_on(problem, attempt).await
@@ -168,6 +171,7 @@ impl Session {
                 rating: self.learner().strength().points(),
                 change: None,
                 daily: None,
+                is_daily_forfeited: false,
             });
         };
         let (services, me) = (self.user.services.clone(), self.user.id());
@@ -189,6 +193,7 @@ impl Session {
         let change = (before.strength() != after.strength()).then(|| rating - before.strength().points());
         let daily = day.map(|day| (after.streak(day), self.share_line(&after, day)));
         let newly_solved = day.filter(|day| after.has_solved(*day) && !before.has_solved(*day));
+        let is_daily_forfeited = day.is_some_and(|day| after.has_forfeited(day));
         self.keep(after).await?;
         // The try itself is stored, so a count that cannot be is no reason to refuse it.
         if let Some(day) = newly_solved
@@ -196,7 +201,7 @@ impl Session {
         {
             services.lobby.daily_solved(me, day, solvers).await;
         }
-        Ok(PuzzleStanding { rating, change, daily })
+        Ok(PuzzleStanding { rating, change, daily, is_daily_forfeited })
     }
 
     async fn keep(&self, learner: Learner) -> Result<(), Refusal> {

@@ -222,6 +222,7 @@ impl Session {
             }
             TableCommand::Hint => {
                 board.round.status().turn().ok_or(Illegal::RoundOver)?;
+                self.user.spend(Rate::EngineWork)?;
                 let request = self.user.engine_request(Priority::Review, 1);
                 let job = self.put_to_prover(request, move |prover| {
                     Some(Event::Advice(Arc::new(board.advice(prover)?)))

@@ -134,7 +134,7 @@ impl Store {
         }
         // The log still has the old pages.
         self.0.disk.empty_log();
-        self.beat();
+        self.store_uptime();
         Ok(())
     }
 }

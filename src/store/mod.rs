@@ -129,7 +129,7 @@ impl Store {
     pub(crate) fn is_healthy(&self) -> bool {
         let healthy = *self.0.writer.healthy.borrow();
         if !healthy {
-            self.beat();
+            self.store_uptime();
         }
         healthy
     }
@@ -165,8 +165,8 @@ impl Store {
     }
 
     /// Has the uptime stored soon, so that a crash gives little time back to a running clock.
-    pub(crate) fn beat(&self) {
-        self.0.writer.beat();
+    pub(crate) fn store_uptime(&self) {
+        self.0.writer.store_uptime();
     }
 
     /// Figures for `admin stats`, each under its JSON field name.

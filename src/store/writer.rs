@@ -75,7 +75,7 @@ impl<F: FnOnce(&Tx<'_>) -> Result<T> + Send, T: Send> Job for Write<F, T> {
 
 enum Request {
     Write(Box<dyn Job>),
-    Beat,
+    StoreUptime,
     Close(oneshot::Sender<()>),
 }
 
@@ -112,9 +112,9 @@ impl Writer {
         answer.await.map_err(|_| StoreError::Closed)?
     }
 
-    pub(super) fn beat(&self) {
+    pub(super) fn store_uptime(&self) {
         // If the queue is full, the writes in it carry the uptime.
-        let _ = self.queue.try_send((Instant::now(), Request::Beat));
+        let _ = self.queue.try_send((Instant::now(), Request::StoreUptime));
     }
 
     pub(super) async fn close(&self) {
@@ -144,7 +144,7 @@ impl Worker {
             for (_, request) in batch.drain(..) {
                 match request {
                     Request::Write(job) => jobs.push(job),
-                    Request::Beat => {}
+                    Request::StoreUptime => {}
                     Request::Close(reply) => {
                         requests.close();
                         closers.push(reply);

@@ -50,7 +50,11 @@ pub(crate) struct Actor {
 pub(crate) enum Acted {
     Done(Option<String>),
     /// The session is to work out a hint for this view.
-    Hint(Variant, Box<View>),
+    Hint {
+        variant: Variant,
+        view: Box<View>,
+        is_hot_seat: bool,
+    },
 }
 
 impl Request {

@@ -90,7 +90,10 @@ impl Table {
             (true, None) => format!("{name} has left the table. Their seat is kept."),
             (false, None) => format!("{name} has disconnected. Their seat is kept."),
         };
-        self.tell_of_presence(owner, player, news);
+        // After a tournament's match it would be read at the next table, as news of the next opponent.
+        if self.outcome.is_none() || self.sheet.setup.terms.tournament.is_none() {
+            self.tell_of_presence(owner, player, news);
+        }
         self.drop_rematch_offer(owner);
         self.refresh();
     }

@@ -133,7 +133,7 @@ async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it()
     for play in &moves {
         bob.command(&format!("move {play}")).await;
     }
-    bob.wait_for("Your streak: 1.").await;
+    bob.wait_for("Your streak is 1.").await;
     bob.press("\x1b").await;
     bob.wait_for("3 solved it").await;
     assert!(listener.drain().await.iter().all(|event| event["event"] != "news"), "a crowd is not flooded");
@@ -165,12 +165,16 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
     let mut ann = server.player("ann").text().await;
     for (line, said) in [
         ("lesson shortest", "Giving the shortest, 1 of 3: Dots and Boxes 2x3."),
+        ("help", "Also here: hint, solution,"),
         ("chains", "a chain of 5, by c2d2. No safe edge is left."),
         ("a1b1", "Not that. After a1b1, with best play, you lose by 4."),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
         ("puzzle 1\nsolution", "The solution: "),
+        ("lesson third-side", "Type an edge by its two dots, each a column's"),
+        ("puzzle daily\nsolution", "You saw the solution, so today does not count."),
         ("leave", "You are in the lobby."),
+        ("play three", "Hold three cards of one rank to win."),
     ] {
         ann.send(line).await;
         ann.wait_for(said).await;
@@ -219,10 +223,25 @@ async fn no_engine_helps_with_an_unfinished_match_against_a_person() {
             assert_eq!(ann.refused(line).await, "not_allowed");
         }
     }
+    ann.ok("5").await;
+    ann.ok("4").await;
+    assert_eq!(ann.refused("hint").await, "not_allowed", "hot seat can go on from the copy");
     ann.ok("resign").await;
     assert_eq!(ann.refused("review").await, "not_allowed");
     bob.ok("resign").await;
     ann.ok("review").await;
+}
+
+#[tokio::test]
+async fn the_daily_puzzles_solution_is_shown_only_after_a_question() {
+    let server = Server::start().await;
+    let cleo = server.player("cleo").screen().await;
+    cleo.press("z").await;
+    cleo.wait_for("V solution").await;
+    cleo.press("v").await;
+    cleo.wait_for("Show the solution").await;
+    cleo.press("y").await;
+    cleo.wait_for("You saw the solution").await;
 }
 
 #[tokio::test]

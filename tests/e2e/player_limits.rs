@@ -23,6 +23,8 @@ async fn each_rate_refuses_by_name() {
         ("invitations_per_minute", &["invite bob tictactoe", "invite cleo tictactoe"][..], "invitations"),
         ("new_matches_per_minute", &[play, play], "new matches"),
         ("engine_requests_per_minute", &[play, "hint", "hint"], "requests to the computer"),
+        ("engine_requests_per_minute", &["explore tictactoe", "hint", "hint"], "requests to the computer"),
+        ("engine_requests_per_minute", &["puzzle 1", "hint", "solution"], "requests to the computer"),
         ("chat_lines_per_minute", &["say one", "say two"], "chat lines"),
         (
             "feedback_per_hour",

@@ -119,9 +119,19 @@ impl Describe for Board {
         self.tell_before_turn(players)
     }
 
+    fn goal(&self) -> &'static str {
+        "Close the most boxes to win."
+    }
+
     fn prompt(&self) -> String {
         let example = self.options().first().map_or("a1b1".into(), Edge::to_string);
         format!("Type an edge by its two dots, such as {example}.")
+    }
+
+    fn pose(&self, players: &PlayerNames) -> (Vec<String>, String) {
+        let rows = (0..self.size().rows).map(|row| self.tell_row(row, players));
+        let lines = [self.tell_score(players)].into_iter().chain(rows).chain([self.tell_safe(0)]);
+        (lines.collect(), "Type an edge by its two dots, each a column's letter and a row's number.".into())
     }
 
     fn ending(&self, players: &PlayerNames) -> Option<String> {

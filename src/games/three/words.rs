@@ -112,6 +112,10 @@ impl Describe for View {
         }
     }
 
+    fn goal(&self) -> &'static str {
+        "Hold three cards of one rank to win."
+    }
+
     fn prompt(&self) -> String {
         match self.pending.and(self.revealed()) {
             Some(card) => format!("Type h to draw a hidden card, or r to take the {}.", card.name()),

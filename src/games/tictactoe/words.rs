@@ -93,6 +93,10 @@ impl Describe for Board {
         }
     }
 
+    fn goal(&self) -> &'static str {
+        if self.run() == 3 { "Get three in a row to win." } else { "Get four in a row to win." }
+    }
+
     fn prompt(&self) -> String {
         format!("Type the number of a free cell, from 1 to {}.", self.side() * self.side())
     }

@@ -106,7 +106,7 @@ async fn uptime_stands_still_while_the_server_is_down() {
     let started = tokio::time::Instant::now();
     tokio::time::advance(Duration::from_secs(90)).await;
     assert_eq!((store.now(), store.instant(Uptime(0))), (Uptime(90_000), started));
-    store.beat();
+    store.store_uptime();
     while store.rows("server WHERE uptime = 90000").await == 0 {}
     tokio::time::advance(Duration::from_secs(10)).await;
 

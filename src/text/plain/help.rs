@@ -3,7 +3,7 @@
 use super::Speech;
 use crate::games::GameKind;
 use crate::protocol::grammar::{self, Argument, CommandSpec, Group};
-use crate::protocol::words;
+use crate::protocol::{Study, words};
 
 pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
     if let Some(spec) = topic.and_then(grammar::find) {
@@ -30,6 +30,18 @@ pub(super) fn at_table(out: &mut Speech, game: GameKind) {
     out.line("board tells the whole position. score, time and moves tell just that.");
     game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
     out.line("Also at the table: hint, undo, restart, offer-draw, resign, rematch, say, rules and leave.");
+    say!(out, "For every command, type: help {}", grammar::EVERY_COMMAND);
+}
+
+pub(super) fn in_study(out: &mut Speech, study: &Study) {
+    let game = study.view().game();
+    out.line(game.move_help());
+    out.line("board tells the whole position.");
+    game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
+    out.line(match study {
+        Study::Problem(_) => "Also here: hint, solution, restart, next, explore, rules and leave.",
+        Study::Board(_) => "Also here: undo, hint, versus, restart, rules and leave.",
+    });
     say!(out, "For every command, type: help {}", grammar::EVERY_COMMAND);
 }
 

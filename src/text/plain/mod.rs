@@ -21,7 +21,7 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind, Room,
+    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind, Room, Study,
     TableCommand, Welcome, words,
 };
 
@@ -47,6 +47,7 @@ impl Speech {
 /// Remembers what this player has been told.
 #[derive(Default)]
 pub(super) struct Narrator {
+    study: Option<Study>,
     /// Unknown in a session that is a single query.
     you: Option<Name>,
     table: Commentary,
@@ -85,6 +86,9 @@ impl Narrator {
         match event {
             Event::Welcome(welcome) => self.welcome(out, welcome),
             Event::Answer(Answer::Rules(game)) if self.table.is_seated() => help::rules(out, *game),
+            Event::Answer(Answer::Help { topic: None, .. }) if let Some(study) = &self.study => {
+                help::in_study(out, study)
+            }
             Event::Answer(Answer::Help { topic: None, .. }) if let Some(game) = self.table.game() => {
                 help::at_table(out, game)
             }
@@ -115,6 +119,7 @@ impl Narrator {
             Event::Notice(notice) => out.line(&notice.text),
             Event::Tournament(standings) => tournaments::news(out, standings),
             Event::State(state) => {
+                self.study.take_if(|_| state.outcome.is_none() || cause == Cause::Arrived);
                 self.restarting &= cause == Cause::Update;
                 self.table.state(out, state, cause);
             }
@@ -133,10 +138,14 @@ impl Narrator {
             Event::LessonOffer { lesson, .. } => {
                 say!(out, "A lesson may help: {}. Type: lesson {}", lesson.title, lesson.id);
             }
-            Event::Study(it, cause) => study::study(out, it, *cause),
+            Event::Study(it, cause) => study::study(out, self.study.insert(it.clone()), *cause),
             Event::Advice(advice) => out.line(advice.sentence()),
-            Event::LeftStudy { at_table: true } => out.line("You are back at the finished match."),
+            Event::LeftStudy { at_table: true } => {
+                self.study = None;
+                out.line("You are back at the finished match.");
+            }
             Event::Left | Event::LeftStudy { .. } => {
+                self.study = None;
                 self.table.leave();
                 out.line("You are in the lobby.");
             }

@@ -24,12 +24,14 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     let mark =
         variant.game.has_marks().then(|| format!(" You are {}.", cast.marks[attempt.exercise.you().index()]));
     say!(out, "{}{step}: {}{size}.{}", problem.title(), variant.game.title(), mark.unwrap_or_default());
-    out.lines(view.describe(&cast));
     if attempt.status != AttemptStatus::Solving {
+        out.lines(view.describe(&cast));
         return ending(out, problem);
     }
+    let (position, prompt) = view.pose(&cast);
+    out.lines(position);
     out.lines(problem.text());
-    say!(out, "{} {}", attempt.exercise.goal(), view.prompt());
+    say!(out, "{} {prompt}", attempt.exercise.goal());
     if cause == StudyCause::Opened && problem.step().is_none_or(|(number, _)| number == 1) {
         let chains = if view.tell("chains", &cast).is_some() { "chains, " } else { "" };
         say!(out, "You can also type {chains}hint, solution or leave.");
@@ -44,8 +46,9 @@ fn answer(out: &mut Speech, problem: &Problem) {
     }
     if attempt.status == AttemptStatus::Solving {
         out.line("Right so far.");
-        out.lines(view.describe(&attempt.exercise.cast()));
-        out.line(view.prompt());
+        let (position, prompt) = view.pose(&attempt.exercise.cast());
+        out.lines(position);
+        out.line(prompt);
     } else {
         ending(out, problem);
     }
@@ -57,7 +60,7 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
     let latest = &history[attempt.answered_from..];
     if latest.len() > TOLD_SINGLY {
         for turn in latest.chunk_by(|one, other| one.0 == other.0) {
-            let who = if turn[0].0 == you { "You" } else { "The computer" };
+            let who = if turn[0].0 == you { "You" } else { "computer" };
             say!(out, "{who} played {}.", words::list(turn.iter().map(|(_, play)| play), "and"));
         }
         return;
@@ -80,8 +83,8 @@ fn ending(out: &mut Speech, problem: &Problem) {
     out.line(format!("{verdict}{text}").trim_end());
     if let (ProblemSource::Puzzle { .. }, Some(standing)) = (&problem.source, &problem.standing) {
         out.line(standing.rating_in_words());
-        if let Some((streak, line)) = &standing.daily {
-            say!(out, "Your streak is {streak}. To share:\n{line}");
+        if let Some((streak, (_, line))) = standing.streak_in_words().zip(standing.daily.as_ref()) {
+            say!(out, "{streak} To share:\n{line}");
         }
     }
     match (problem.finished_lesson(), attempt.status) {

@@ -57,6 +57,7 @@ impl Commentary {
             Cause::Arrived => {
                 introduce(out, state);
                 if state.outcome.is_none() && !std::mem::replace(&mut self.introduced, true) {
+                    out.lines(state.is_seated().then(|| state.view.goal()));
                     out.line(table_commands(state));
                 }
                 current.whole_position(out, state, cause);
@@ -106,7 +107,7 @@ impl Commentary {
         let standings = terms
             .tournament
             .filter(|_| current.playing)
-            .map(|code| format!("standings {code} while you wait"));
+            .map(|code| format!("standings {code} to see the scores"));
         let choices = [
             standings.as_deref().or(current.playing.then_some("rematch to play again")),
             reviewable.then_some("review to go over the moves"),
@@ -133,7 +134,7 @@ impl MatchCommentary {
 
     fn follow(&mut self, state: &TableState) {
         self.you = addressed(state);
-        self.playing = !state.yours.is_empty();
+        self.playing = state.is_seated();
         let matches = state.tally_draws + state.seats.iter().map(|seat| seat.tally).sum::<u32>();
         self.tally = (matches > 1 && state.outcome.is_some()).then(|| {
             let drawn = (state.tally_draws > 0).then(|| format!(", {} drawn", state.tally_draws));
@@ -338,10 +339,14 @@ fn table_commands(state: &TableState) -> String {
     match (state.yours.is_empty(), state.solo) {
         (true, _) => "Type board to hear the position at any time, or leave for the lobby.".to_owned(),
         (_, true) => {
-            format!("To hear the position, type board, {parts}. There are also hint, undo, leave and help.")
+            format!(
+                "To hear the position, type board, {parts}. There are also hint, undo, rules, leave and help."
+            )
         }
         _ => {
-            format!("To hear the position, type board, {parts}. There are also say, resign, leave and help.")
+            format!(
+                "To hear the position, type board, {parts}. There are also say, resign, rules, leave and help."
+            )
         }
     }
 }

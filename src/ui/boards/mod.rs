@@ -36,9 +36,6 @@ pub(crate) trait Board {
     /// A typical position, as large as fits. `area` is no smaller than [`Illustration::SMALLEST`].
     fn illustrate(&self, area: Rect, buf: &mut Buffer, look: Look);
 
-    /// How the game is won, in a sentence that fits a phone.
-    fn goal(&self) -> &'static str;
-
     /// The keys for [`press`](Self::press). Enter and Space go to [`confirm`](Self::confirm) instead.
     fn keys(&self) -> MoveKeys;
 
@@ -85,9 +82,13 @@ pub(crate) trait Board {
         None
     }
 
-    /// What [`Scene::chains`] shows, in a few words. `None` in a game without chains.
-    fn chain_counts(&self) -> Option<String> {
-        None
+    fn has_chains(&self) -> bool {
+        false
+    }
+
+    /// What [`Scene::chains`] shows, in a few words. It costs too much to work out for a frame that hides them.
+    fn chain_counts(&self) -> String {
+        String::new()
     }
 
     /// A letter that opens the menu as Esc does, and how the footer shows the two.

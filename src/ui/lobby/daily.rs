@@ -12,11 +12,13 @@ use crate::ui::prelude::*;
 pub(super) struct DailyPanel;
 
 /// The goal, and then the player's streak and how many have solved it.
-fn lines(daily: &DailyPuzzle, world: &World) -> [Line<'static>; 2] {
+fn lines(daily: &DailyPuzzle, has_board: bool, world: &World) -> [Line<'static>; 2] {
     let (learner, look) = (&world.player.learner, world.look);
     let goal = match learner.has_solved(daily.day) {
         true => Line::styled("Solved. Come back tomorrow!", look.good),
-        false => Line::styled(daily.goal.clone(), look.strong),
+        false if learner.has_forfeited(daily.day) => Line::styled("A new one comes tomorrow.", look.muted),
+        false if has_board => Line::styled(daily.goal.clone(), look.strong),
+        false => Line::styled(daily.view.game().title(), look.strong),
     };
     let solvers = match daily.solvers {
         0 => "Be the first today".to_owned(),
@@ -51,12 +53,18 @@ impl StatefulWidget for DailyPanel {
         let inner = panel("Today's puzzle", false, look).surround(area, buf);
         let [field, words] = Layout::vertical([Min(0), Length(2)]).areas(inner);
         let board = boards::of(&daily.view);
-        if board.size(field.as_size()).height <= field.height {
+        let has_board = board.size(field.as_size()).height <= field.height;
+        if has_board {
             BoardView { board, scene: &Scene::still(board, &daily.cast, &[], look) }.render(field, buf, ui);
         }
-        Text::from_iter(lines(daily, &world)).centered().render(words, buf);
+        Text::from_iter(lines(daily, has_board, &world)).centered().render(words, buf);
         ui.clickable(inner, button('z'));
-        let label = if world.player.learner.has_solved(daily.day) { "to open it" } else { "to solve it" };
+        let learner = &world.player.learner;
+        let label = if learner.has_solved(daily.day) || learner.has_forfeited(daily.day) {
+            "to open it"
+        } else {
+            "to solve it"
+        };
         BorderKeys(&[("Z", label, button('z').into())]).render(area, buf, ui);
     }
 }

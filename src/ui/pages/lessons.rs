@@ -48,7 +48,12 @@ impl StatefulWidget for &mut Lessons {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let (look, world, lessons) = (ui.look, ui.world(), &self.lessons);
-        let inner = PageFrame { title: "Lessons", rows: lessons.len() + 1, look }.surround(area, buf);
+        let title = match self.game() {
+            // There is no room for the column of games.
+            Some(game) if area.width < frame::ROOMY + 4 => format!("Lessons: {}", game.title()),
+            _ => "Lessons".to_owned(),
+        };
+        let inner = PageFrame { title: &title, rows: lessons.len() + 1, look }.surround(area, buf);
         let row = |index: usize| {
             let lesson = lessons[index];
             [

@@ -36,7 +36,8 @@ impl Levels {
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(CHOOSE, Action::Play, "Enter", "play").about("Play this level").essential();
-        keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game");
+        keys.add(TABS, Action::OtherGame, "Tab", "game").essential();
+        keys.alias(LEFT_RIGHT, Action::OtherGame);
         keys.alias("hl", Action::OtherGame);
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);

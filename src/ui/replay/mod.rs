@@ -169,7 +169,7 @@ impl ReplayPage {
             keys.add('o', Action::Explore, "O", "explore")
                 .about("try other moves from here, on the analysis board");
         }
-        if self.views.as_ref().is_some_and(|views| super::boards::of(&views.shown).chain_counts().is_some()) {
+        if self.views.as_ref().is_some_and(|views| super::boards::of(&views.shown).has_chains()) {
             keys.add('s', Action::Chains, "S", "chains").about("show or hide the chains and loops");
         }
         if self.next_idea().is_some() {

@@ -93,7 +93,7 @@ impl StatefulWidget for &mut ReplayPage {
                 self.reviewing.map(|percent| Span::styled(reviewing(percent), look.muted))
             }
             Some(comment) => Some(Span::styled(comment, look.gold.ink)),
-            None if self.shows_chains => board.chain_counts().map(|counts| Span::styled(counts, look.accent)),
+            None if self.shows_chains => Some(Span::styled(board.chain_counts(), look.accent)),
             None => self.ending(view, scene).map(|ending| Span::styled(ending, look.notable)),
         };
         StatusLines { headline: self.headline(view, scene, is_folded, look), detail, stage: layout.stage }

@@ -10,7 +10,8 @@ use super::prelude::*;
 use crate::games::{GameKind, Move, View};
 use crate::learning::{Advice, AttemptStatus, Exploration, Lesson};
 use crate::protocol::{
-    Command, Event, ExploreFrom, Problem, Restart, Study, StudyCause, StudyCommand, TableCommand, match_after,
+    Command, Event, ExploreFrom, Problem, ProblemSource, Restart, Study, StudyCause, StudyCommand,
+    TableCommand, match_after,
 };
 
 /// Before each move of an answer: a long one gathers speed.
@@ -129,11 +130,12 @@ impl StudyPage {
             let moves = boards::of(&self.view).keys();
             for key in moves.keys {
                 // The footer's room goes to the keys that a table lacks.
-                keys.bind(KeyHelp { in_footer: key.essential, ..*key }, Action::Board);
+                let essential = key.essential && !moves.need_enter;
+                keys.bind(KeyHelp { in_footer: key.essential, essential, ..*key }, Action::Board);
             }
             keys.add(CHOOSE, Action::Confirm, "Enter", "play").essential = moves.need_enter;
         }
-        if boards::of(&self.view).chain_counts().is_some() {
+        if boards::of(&self.view).has_chains() {
             keys.add('s', Action::Chains, "S", "chains")
                 .about("show or hide the chains and loops")
                 .in_footer = self.takes_moves();
@@ -192,6 +194,11 @@ impl StudyPage {
             Action::Restart => TableCommand::Restart(Restart::Round).into(),
             Action::Undo => TableCommand::Undo.into(),
             Action::Next => TableCommand::Next.into(),
+            Action::Solution if self.counts_for_streak(cx.world) => {
+                let text = "Once you have seen it, today's puzzle cannot add to your streak.".to_owned();
+                let command = StudyCommand::Solution.into();
+                return cx.open(Destination::Confirm { title: "Show the solution", text, command });
+            }
             Action::Solution => StudyCommand::Solution.into(),
             Action::Explore => StudyCommand::Explore(ExploreFrom::Here).into(),
             Action::Versus => StudyCommand::Versus(opponent.map(|_| "off".to_owned())).into(),
@@ -205,6 +212,12 @@ impl StudyPage {
             Action::PlayLevel(lesson) => Command::Propose(match_after(lesson)),
         };
         cx.send(command);
+    }
+
+    fn counts_for_streak(&self, world: &World) -> bool {
+        let (Study::Problem(problem), learner) = (&self.study, &world.player.learner) else { return false };
+        matches!(problem.source, ProblemSource::Puzzle { day: Some(day), .. }
+            if !learner.has_solved(day) && !learner.has_forfeited(day))
     }
 
     fn share(&self, cx: &mut Context) {
@@ -233,9 +246,10 @@ impl StudyPage {
 fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
     let (attempt, game) = (&problem.attempt, problem.attempt.round.variant().game);
     match (attempt.status, problem.finished_lesson()) {
-        (AttemptStatus::Solving, _) => {
-            keys.add('t', Action::Hint, "T", "hint").about("show a right move; a puzzle is then unrated")
-        }
+        (AttemptStatus::Solving, _) => keys
+            .add('t', Action::Hint, "T", "hint")
+            .about("show a right move; a puzzle is then unrated")
+            .essential(),
         (_, Some(lesson)) => {
             keys.add('p', Action::PlayLevel(lesson), "P", "play")
                 .about("play the level that this lesson beats")
@@ -250,7 +264,7 @@ fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
             .essential()
         }
         (AttemptStatus::Failed, _) if problem.is_lesson() || !attempt.is_revealed => {
-            keys.add(CHOOSE, Action::Restart, "Enter", "try again").essential()
+            keys.add(CHOOSE, Action::Restart, "Enter", "retry").essential()
         }
         _ => keys.add(CHOOSE, Action::Next, "Enter", "next").essential(),
     };
@@ -258,7 +272,8 @@ fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
         keys.add('y', Action::Share, "Y", "share").about("get a line to paste, which gives nothing away");
     }
     if attempt.status != AttemptStatus::Solved && !attempt.is_revealed {
-        keys.add('v', Action::Solution, "V", "solution").about("give up, and see the solution");
+        keys.add('v', Action::Solution, "V", "solution").about("give up, and see the solution").essential =
+            attempt.status == AttemptStatus::Failed;
     }
     if !problem.is_lesson() {
         keys.add('n', Action::Next, "N", "next").about("go on to another").in_footer =

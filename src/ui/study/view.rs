@@ -42,8 +42,8 @@ impl StatefulWidget for &mut StudyPage {
             ..Scene::still(board, &cast, &[], look)
         };
         let complaint = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad));
-        let chains =
-            board.chain_counts().filter(|_| self.shows_chains).map(|it| Span::styled(it + ".", look.accent));
+        let chains = (self.shows_chains && board.has_chains())
+            .then(|| Span::styled(board.chain_counts() + ".", look.accent));
 
         let layout = TableLayout::new(area, board, Emphasis::Panels);
         self.render_header(layout.header, buf, &cast, scene, look);
@@ -63,7 +63,7 @@ impl StatefulWidget for &mut StudyPage {
         let (width, least) = (body.width.saturating_sub(2), board.size(Size::new(body.width, 0)).height);
         let typing = self.prompt().filter(|_| !self.cursor.typed.is_empty()).map(Span::raw);
         let mut spans = vec![headline];
-        spans.extend(complaint.or(typing).or(chains).into_iter().chain(paragraphs));
+        spans.extend(complaint.or(typing).into_iter().chain(paragraphs).chain(chains));
         let paragraph = |spans: &[Span<'static>]| {
             wrapped(Line::from_iter(spans.iter().flat_map(|span| [span.clone(), Span::raw(" ")])))
         };
@@ -126,8 +126,7 @@ impl StudyPage {
         let hint = self.advice.as_ref().map(|advice| Span::styled(advice.sentence(), look.notable));
         let standing =
             problem.standing.as_ref().filter(|_| matches!(problem.source, ProblemSource::Puzzle { .. }));
-        let streak =
-            standing.and_then(|it| it.daily.as_ref()).map(|(streak, _)| format!("Your streak: {streak}."));
+        let streak = standing.and_then(|it| it.streak_in_words());
         let offer =
             problem.finished_lesson().map(|lesson| format!("Lesson done. P plays {}.", level_after(lesson)));
         let paragraphs = [

@@ -115,7 +115,7 @@ impl TablePage {
             keys.add('t', Action::Hint, "T", "hint")
                 .about("show a good move; a win then counts as helped")
                 .in_footer = in_turn;
-            if self.board().chain_counts().is_some() {
+            if self.board().has_chains() {
                 keys.add('s', Action::Chains, "S", "chains")
                     .about("show or hide the chains; a win then counts as helped")
                     .in_footer = in_turn;

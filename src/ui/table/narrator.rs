@@ -79,9 +79,7 @@ impl Narrator<'_> {
             .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
             .or_else(overheard)
-            .or_else(|| {
-                Some(Span::styled(page.board().chain_counts().filter(|_| shows_chains)?, look.accent))
-            })
+            .or_else(|| shows_chains.then(|| Span::styled(page.board().chain_counts(), look.accent)))
             .or_else(|| Some(Span::styled(self.goal()?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.commentary(&ui.world())?, look.muted)))
     }
@@ -133,7 +131,7 @@ impl Narrator<'_> {
         let (page, state) = (self.page, self.page.shown());
         let is_wanted = page.is_first_match && state.round == 1 && page.phase() == Phase::Playing;
         let has_moved = || state.view.history().iter().any(|(seat, _)| state.yours.contains(seat));
-        (is_wanted && state.is_seated() && !has_moved()).then(|| page.board().goal())
+        (is_wanted && state.is_seated() && !has_moved()).then(|| state.view.goal())
     }
 
     fn commentary(&self, world: &World) -> Option<String> {

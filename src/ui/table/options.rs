@@ -14,10 +14,6 @@ pub(in crate::ui) enum LookBack {
 }
 
 impl TableState {
-    pub(in crate::ui) fn is_seated(&self) -> bool {
-        !self.yours.is_empty()
-    }
-
     pub(in crate::ui) fn name_of(&self, seat: Seat) -> &str {
         self.seats.get(seat.index()).map_or("", |seat| seat.info.name.as_str())
     }

@@ -95,10 +95,6 @@ impl Board for dots::View {
         grid::illustrate(area, buf, look);
     }
 
-    fn goal(&self) -> &'static str {
-        "Close the most boxes to win."
-    }
-
     fn keys(&self) -> MoveKeys {
         MoveKeys { keys: KEYS, need_enter: true }
     }
@@ -164,8 +160,12 @@ impl Board for dots::View {
         self.scores().get(seat.index()).copied()
     }
 
-    fn chain_counts(&self) -> Option<String> {
-        Some(self.chains().counts())
+    fn has_chains(&self) -> bool {
+        true
+    }
+
+    fn chain_counts(&self) -> String {
+        self.chains().counts()
     }
 
     fn remark(&self) -> Option<String> {

@@ -82,10 +82,6 @@ impl Board for three::View {
         }
     }
 
-    fn goal(&self) -> &'static str {
-        "Hold three cards of one rank to win."
-    }
-
     fn keys(&self) -> MoveKeys {
         MoveKeys { keys: if choices(self).len() == 4 { DISCARD_KEYS } else { DRAW_KEYS }, need_enter: false }
     }

@@ -69,10 +69,6 @@ impl Board for tictactoe::View {
         grid::illustrate(area, buf, look);
     }
 
-    fn goal(&self) -> &'static str {
-        if self.run() == 3 { "Get three in a row to win." } else { "Get four in a row to win." }
-    }
-
     fn keys(&self) -> MoveKeys {
         let is_large = cell_count(self) > 9;
         MoveKeys { keys: if is_large { LARGE_BOARD_KEYS } else { SMALL_BOARD_KEYS }, need_enter: is_large }

@@ -71,7 +71,13 @@ impl NewMatch {
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        keys.add(Key::Enter, Action::Start, "Enter", "start").essential();
+        keys.add(
+            Key::Enter,
+            Action::Start,
+            "Enter",
+            if self.form.has(Who::Player) { "invite" } else { "start" },
+        )
+        .essential();
         keys.add(LEFT_RIGHT, Action::Change, "Left Right", "change");
         keys.add(ROW_KEYS, Action::Move, "Up Down", "move");
         keys.add_back(Action::Back);

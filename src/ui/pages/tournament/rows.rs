@@ -11,7 +11,6 @@ const NAME: u16 = 15;
 const POINTS: u16 = 6;
 const ACTIVITY: u16 = 9;
 const TIE_BREAK: u16 = 9;
-const LONGEST_BAR: u16 = 40;
 
 pub(super) struct StandingsTable<'a> {
     pub(super) view: &'a StandingsView,
@@ -101,7 +100,7 @@ impl StatefulWidget for StandingsTable<'_> {
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
         let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
         let tie_break = take(TIE_BREAK, if has_begun { TIE_BREAK } else { 0 });
-        let bar = take(16, if has_begun { LONGEST_BAR } else { 0 });
+        let bar = take(16, if has_begun { u16::MAX } else { 0 });
 
         let row = |index: usize| {
             let standing = &players[index];
@@ -110,6 +109,7 @@ impl StatefulWidget for StandingsTable<'_> {
             let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
             let name =
                 Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
+            let streak = if you == Some(index) && !has_begun { " (you)".to_owned() } else { streak };
             let length = u64::from(bar) * standing.points.0 / best.points.0.max(1);
             let doing = match standing.activity {
                 EntrantActivity::Playing => look.accent,

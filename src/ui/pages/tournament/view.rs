@@ -41,6 +41,8 @@ impl StandingsPage {
             (TournamentStatus::Open, None) if self.view.may_run => {
                 "When everybody is in, press S.".to_owned()
             }
+            // The organiser's screen may be on a wall, where others would take a key as meant for them.
+            (_, None) if self.view.may_run => return None,
             (_, None) => return self.is_open().then(|| Line::styled("Press E to enter.", look.notable)),
             (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
             (_, Some(EntrantActivity::Withdrawn)) => "You are out of this tournament.".to_owned(),
@@ -49,7 +51,12 @@ impl StandingsPage {
                 "Your match has begun. Pick your row, and press Enter.".to_owned()
             }
             _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
-            (TournamentStatus::Open, _) => "You are in, and are seated at the start.".to_owned(),
+            (TournamentStatus::Open, _) => {
+                format!(
+                    "You are in as {}, and are seated at the start. /name changes your name.",
+                    self.own()?.name
+                )
+            }
             (TournamentStatus::Running, _) => "Waiting for an opponent to come free.".to_owned(),
         };
         Some(Line::styled(text, look.notable))
@@ -79,9 +86,8 @@ impl StandingsPage {
         }
         text.extend(self.advice(look));
         if let Some(code) = self.own().and_then(|own| own.seat_code).filter(|_| !card.status.is_over()) {
-            text.push_line(
-                Span::styled("If cut off: ", look.muted) + Span::styled(format!("join {code}"), look.key),
-            );
+            let line = if is_small { format!("/join {code}") } else { world.welcome.address.join_line(code) };
+            text.push_line(Span::styled("If cut off: ", look.muted) + Span::styled(line, look.key));
         }
         wrapped(text)
     }
