@@ -59,12 +59,15 @@ pub(crate) struct Limits(Arc<Shared>);
 struct Shared {
     config: LiveConfig,
     ledger: Mutex<Ledger<(Rate, Spender)>>,
+    /// When each address will have paid for the work of its sessions that have ended.
+    cpu_debts: Mutex<Ledger<IpAddr>>,
 }
 
 impl Limits {
     pub(crate) fn new(config: &LiveConfig) -> Self {
         let ledger = Mutex::new(Ledger::new(REMEMBERED));
-        Self(Arc::new(Shared { config: config.clone(), ledger }))
+        let cpu_debts = Mutex::new(Ledger::new(REMEMBERED));
+        Self(Arc::new(Shared { config: config.clone(), ledger, cpu_debts }))
     }
 
     pub(crate) fn is_exempt(&self, address: IpAddr) -> bool {
@@ -80,6 +83,17 @@ impl Limits {
     /// Says what `take` would say, and spends nothing.
     pub(crate) fn peek(&self, rate: Rate, address: IpAddr, player: Option<PlayerId>) -> Result<(), Exceeded> {
         self.weigh(rate, address, player, false)
+    }
+
+    /// Takes on what a session would have needed `owed` more to pay off, and says how long the address now
+    /// needs. It pays `address_share` times as fast.
+    pub(crate) fn add_cpu_debt(&self, address: IpAddr, owed: Duration) -> Duration {
+        let (now, network) = (Instant::now(), network_of(address));
+        let mut debts = self.0.cpu_debts.lock().unwrap_or_else(PoisonError::into_inner);
+        let paid_off = debts.get(&network).map_or(now, |it| it.max(now))
+            + owed / self.0.config.get().limits.address_share.max(1);
+        debts.set(network, paid_off);
+        paid_off - now
     }
 
     fn weigh(

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::connection::Progress;
 use super::rejection::Rejection;
 use super::socket::Congestion;
-use super::throttle::CpuThrottle;
+use super::throttle::{CpuShare, CpuThrottle};
 use crate::config;
 use crate::session::{self, Closed, Input, Output, Services, SessionRequest, Terminal};
 
@@ -71,12 +71,12 @@ impl Unstarted {
         services: Services,
         request: SessionRequest,
         running: Running,
-        cpu_percent: Option<u32>,
+        share: Option<CpuShare>,
     ) -> impl Future<Output = ()> {
         let (writer, has_terminal) = (self.writer, request.terminal.is_some());
         let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
-            let (status, cause) = CpuThrottle::new(Box::pin(survive(session)), cpu_percent).await.unzip();
+            let (status, cause) = CpuThrottle { work: Box::pin(survive(session)), share }.await.unzip();
             running.0.send_modify(|progress| progress.ended_for = cause.flatten());
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };

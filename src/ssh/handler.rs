@@ -18,6 +18,7 @@ use super::ping::Pinger;
 use super::rejection::Rejection;
 use super::sign_in::{self, Attempts, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
+use super::throttle::CpuShare;
 use super::{PACKET_BYTES, Shared};
 use crate::limits::Rate;
 use crate::session::{Input, SessionRequest};
@@ -139,8 +140,9 @@ impl Handler {
             command: command.map(<[u8]>::to_vec),
         };
         let Shared { config, limits, services, .. } = &*self.shared;
-        let cpu_percent = (!limits.is_exempt(address)).then(|| config.get().limits.session_cpu_percent);
-        let task = channel.serve(services.clone(), request, Running::new(&self.progress), cpu_percent);
+        let share = (!limits.is_exempt(address))
+            .then(|| CpuShare::new(config.get().limits.session_cpu_percent, limits.clone(), address));
+        let task = channel.serve(services.clone(), request, Running::new(&self.progress), share);
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
     }
