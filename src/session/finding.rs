@@ -79,8 +79,9 @@ impl TableFinder<'_> {
         if services.lobby.read(move |lobby| lobby.holds_seat(me, id)).await? {
             return Ok(WantedTable::Match(id));
         }
-        let setup = services.store.read_match(id, |stored| stored.summary.map(|_| stored.setup)).await?;
-        (setup.flatten().zip(me.account().map(Owner::Account)))
+        let setup =
+            services.store.match_outline(id).await?.and_then(|(setup, summary)| summary.map(|_| setup));
+        (setup.zip(me.account().map(Owner::Account)))
             .filter(|(setup, owner)| setup.seats_of(*owner).next().is_some())
             .map(|(setup, owner)| WantedTable::Finished(Arc::new(setup), owner))
             .ok_or_else(|| {

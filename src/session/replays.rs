@@ -1,7 +1,7 @@
 //! Finished matches, read from the store. All who are being sent one, or step through it, share its rounds.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::User;
 use crate::protocol::{ErrorCode, MatchId, Refusal, Replay, RoundRecord};
@@ -16,12 +16,8 @@ const SHARED_FROM: usize = 1000;
 pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Result<Arc<Replay>, Refusal> {
     let missing =
         || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
-    let services = user.services.clone();
-    let read = user.services.store.read_match(id, move |mut stored| {
-        Some((stored.summary.take()?, services.rounds.of(&stored), stored.setup))
-    });
-    let in_play = || ErrorCode::NotYet.because("That match is still in play.");
-    let (mut summary, rounds, setup) = read.await?.ok_or_else(missing)?.ok_or_else(in_play)?;
+    let (setup, summary) = user.services.store.match_outline(id).await?.ok_or_else(missing)?;
+    let mut summary = summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
     let me = user.id();
     let owner = match me.account() {
         Some(account) => Some(Owner::Account(account)),
@@ -34,22 +30,37 @@ pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
     if summary.terms.private && summary.own_seat.is_none() && table != Some(id) {
         return Err(ErrorCode::Private.because("That match is private."));
     }
-    Ok(Arc::new(Replay { summary, rounds: rounds? }))
+    let rounds = match user.services.rounds.get(id) {
+        Some(rounds) => rounds,
+        None => {
+            let services = user.services.clone();
+            let read = user.services.store.read_match(id, move |stored| services.rounds.of(&stored));
+            read.await?.ok_or_else(missing)??
+        }
+    };
+    Ok(Arc::new(Replay { summary, rounds }))
 }
 
 #[derive(Default)]
 pub(super) struct SharedRounds(Mutex<HashMap<MatchId, Weak<[RoundRecord]>>>);
 
 impl SharedRounds {
+    fn all(&self) -> MutexGuard<'_, HashMap<MatchId, Weak<[RoundRecord]>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, id: MatchId) -> Option<Arc<[RoundRecord]>> {
+        self.all().get(&id)?.upgrade()
+    }
+
     /// The match must be over. This can take long, so it is not for the runtime's threads.
     pub(super) fn of(&self, stored: &StoredMatch) -> Result<Arc<[RoundRecord]>, Refusal> {
-        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(rounds) = all().get(&stored.setup.id).and_then(Weak::upgrade) {
+        if let Some(rounds) = self.get(stored.setup.id) {
             return Ok(rounds);
         }
         let rounds = Arc::from(Scoresheet::rounds(Arc::new(stored.setup.clone()), &stored.log)?);
         if stored.log.len() >= SHARED_FROM {
-            let mut all = all();
+            let mut all = self.all();
             all.retain(|_, rounds| rounds.strong_count() > 0);
             all.insert(stored.setup.id, Arc::downgrade(&rounds));
         }

@@ -63,6 +63,19 @@ impl Store {
             .await
     }
 
+    /// A match without its log. It has a summary once it is over.
+    pub(crate) async fn match_outline(&self, id: MatchId) -> Result<Option<(Setup, Option<MatchSummary>)>> {
+        self.read(move |db| {
+            let Some(row) = find(db, id)? else { return Ok(None) };
+            let is_over: bool =
+                db.value("SELECT EXISTS (SELECT 1 FROM finished_logs WHERE match_id = ?1)", [row])?;
+            let setup = setup(db, row)?;
+            let summary = is_over.then(|| history::summary(db, row, &setup, None)).transpose()?;
+            Ok(Some((setup, summary)))
+        })
+        .await
+    }
+
     /// A log can be very long, so `digest` is given it off the runtime's threads.
     pub(crate) async fn read_match<T: Send + 'static>(
         &self,
