@@ -30,6 +30,10 @@ use self::baseline::Baseline;
 use self::report::Report;
 use self::server::Server;
 
+/// The baselines are served by this program, and get Parlor's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Row {
     Memory,
