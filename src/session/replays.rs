@@ -30,14 +30,9 @@ pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
     if summary.terms.private && summary.own_seat.is_none() && table != Some(id) {
         return Err(ErrorCode::Private.because("That match is private."));
     }
-    let rounds = match user.services.rounds.get(id) {
-        Some(rounds) => rounds,
-        None => {
-            let services = user.services.clone();
-            let read = user.services.store.read_match(id, move |stored| services.rounds.of(&stored));
-            read.await?.ok_or_else(missing)??
-        }
-    };
+    let (asked, filled) = (user.services.clone(), user.services.clone());
+    let (known, digest) = (move || asked.rounds.get(id).map(Ok), move |stored| filled.rounds.of(&stored));
+    let rounds = user.services.store.read_match_unless(id, known, digest).await?.ok_or_else(missing)??;
     Ok(Arc::new(Replay { summary, rounds }))
 }
 
@@ -55,9 +50,6 @@ impl SharedRounds {
 
     /// The match must be over. This can take long, so it is not for the runtime's threads.
     pub(super) fn of(&self, stored: &StoredMatch) -> Result<Arc<[RoundRecord]>, Refusal> {
-        if let Some(rounds) = self.get(stored.setup.id) {
-            return Ok(rounds);
-        }
         let rounds = Arc::from(Scoresheet::rounds(Arc::new(stored.setup.clone()), &stored.log)?);
         if stored.log.len() >= SHARED_FROM {
             let mut all = self.all();

@@ -82,13 +82,27 @@ impl Store {
         id: MatchId,
         digest: impl FnOnce(StoredMatch) -> T + Send + 'static,
     ) -> Result<Option<T>> {
+        self.read_match_unless(id, || None, digest).await
+    }
+
+    /// The log is not read if, once its turn has come, the answer is `known`.
+    pub(crate) async fn read_match_unless<T: Send + 'static>(
+        &self,
+        id: MatchId,
+        known: impl FnOnce() -> Option<T> + Send + 'static,
+        digest: impl FnOnce(StoredMatch) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
         let sql = "SELECT EXISTS (SELECT 1 FROM finished_logs WHERE match_id = id AND octet_length(lines) > 20 * ?2)
                        OR EXISTS (SELECT 1 FROM log_lines WHERE match_id = id AND number > ?2)
                    FROM matches WHERE code = ?1";
         let is_long =
             self.read(move |db| Ok(db.maybe(sql, params![id, LONG_LOG], |row| row.get(0))?)).await?;
         let length = if is_long == Some(true) { Length::Long } else { Length::Short };
-        self.read_of(length, move |db| find(db, id)?.map(|row| load(db, row).map(digest)).transpose()).await
+        self.read_of(length, move |db| match known() {
+            None => find(db, id)?.map(|row| load(db, row).map(digest)).transpose(),
+            answer => Ok(answer),
+        })
+        .await
     }
 
     /// Oldest first.
