@@ -32,7 +32,7 @@ impl Allowance {
     }
 
     /// The new time if `uses` more are allowed now, or else how long to wait.
-    pub(super) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
+    pub(crate) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
         match self.borrow(paid_off, now, uses) {
             (paid_off, Duration::ZERO) => Ok(paid_off),
             (_, wait) => Err(wait),

@@ -3,12 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::SessionRequest;
+use super::animations::Animations;
 use super::low_time::LowTime;
 use super::stale::{Backlog, StaleInput};
 use crate::config::Config;
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
-use crate::protocol::{Command, Event, FaceName, NoticeKind, REACTION_TIME, Refusal, words};
+use crate::protocol::{
+    Cause, Command, Event, FaceName, NoticeKind, REACTION_TIME, Refusal, TableState, words,
+};
 use crate::table::Pace;
 use crate::text::{Farewell, Lines};
 use crate::ui::{Client, Screen};
@@ -188,6 +191,17 @@ impl Face {
         match &mut self.kind {
             Kind::Screen(screen) => screen.show(event, Instant::now()),
             Kind::Lines(lines) => lines.show(event),
+        }
+    }
+
+    /// Call before a state is shown at its table.
+    pub(super) fn plan_animation(&mut self, state: &TableState, animations: &Animations) {
+        let spectators = if state.is_seated() { 0 } else { state.spectator_count };
+        if let Kind::Screen(screen) = &mut self.kind
+            && state.cause == Cause::Move
+            && !animations.grant(spectators)
+        {
+            screen.skip_animation(Instant::now());
         }
     }
 

@@ -66,6 +66,7 @@ impl Session {
         match event {
             Event::Chat(line) if self.user.identity.blocked.contains(&line.sender) => return,
             Event::Chat(line) => self.chat.hear(line),
+            Event::State(state) => self.face.plan_animation(state, &self.user.services.animations),
             Event::Withdrawn(it) if it.to == *self.user.name() && it.reason != WithdrawnReason::Declined => {
                 self.withdrawn_at = Some(Instant::now());
             }

@@ -1,6 +1,7 @@
 //! Joins one channel to the lobby, its tables and one face.
 
 mod account;
+mod animations;
 
 mod commands;
 mod competing;

@@ -10,6 +10,7 @@ use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 use super::MemberList;
+use super::animations::Animations;
 use super::replays::SharedRounds;
 use super::sightings::Sightings;
 use super::streaming::Streaming;
@@ -36,6 +37,7 @@ pub(crate) struct Shared {
     pub(super) tournaments: Tournaments,
     pub(super) rounds: SharedRounds,
     pub(super) streaming: Streaming,
+    pub(super) animations: Animations,
     pub(super) members: Arc<dyn MemberList>,
     pub(super) sightings: Sightings,
     guests: AtomicU64,
@@ -72,6 +74,7 @@ impl Services {
             sightings: Sightings::default(),
             rounds: SharedRounds::default(),
             streaming: Streaming::new(),
+            animations: Animations::new(std::thread::available_parallelism().map_or(1, usize::from)),
             config,
             store,
             limits,

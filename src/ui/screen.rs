@@ -18,6 +18,8 @@ const USUAL: Size = Size::new(80, 24);
 const INPUTS_AT_A_TIME: usize = 32;
 /// A click this soon after the window gained the focus is the click that gave it.
 const FOCUSING_CLICK: Duration = Duration::from_millis(250);
+/// Of those that a move starts.
+const LONGEST_ANIMATION: Duration = Duration::from_millis(1200);
 
 /// What the client said of its terminal, and the limits on its input.
 #[derive(Clone, Debug)]
@@ -44,6 +46,8 @@ pub(crate) struct Screen {
     /// Motion is tracked only for those who use the mouse: left on by a dropped link, it fills a shell with junk.
     has_clicked: bool,
     focus: Focus,
+    /// Until then every animation is drawn as it ends.
+    still_until: Instant,
     stale: bool,
 }
 
@@ -71,6 +75,7 @@ impl Screen {
             hovered: None,
             has_clicked: false,
             focus: Focus::Held,
+            still_until: now,
             stale: true,
         }
     }
@@ -202,6 +207,11 @@ impl Screen {
         }
     }
 
+    /// The move that is about to be shown takes one frame.
+    pub(crate) fn skip_animation(&mut self, now: Instant) {
+        self.still_until = now + LONGEST_ANIMATION;
+    }
+
     pub(crate) fn set_round_trip(&mut self, round_trip: Duration) {
         if let Some(shell) = &mut self.shell {
             shell.round_trip = round_trip;
@@ -253,7 +263,10 @@ impl Screen {
         let (area, too_small) = (buf.area, self.is_too_small());
         let Some(shell) = &mut self.shell else { return };
         let mut ui = Ui::new(shell.world().clone(), now, self.hovered);
-        buf.set_style(area, ui.look.background);
+        ui.look.animate &= now >= self.still_until;
+        if ui.look.background != Style::new() {
+            buf.set_style(area, ui.look.background);
+        }
         if too_small {
             size_needed(area, ui.look).render(area, buf);
         } else {

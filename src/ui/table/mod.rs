@@ -36,8 +36,6 @@ use crate::protocol::{
 
 /// After waiting this long, a player may be looking at another window.
 const LONG_WAIT: Duration = Duration::from_secs(10);
-/// From this many, spectators see a move in one frame and not three, so that the last of them sees it sooner.
-const CROWD: usize = 100;
 /// How long a wrong key's message stays.
 const COMPLAINT_TIME: Duration = Duration::from_secs(4);
 
@@ -151,7 +149,6 @@ impl TablePage {
         let last = std::mem::replace(&mut self.state, Arc::clone(next));
         let new_round = next.cause == Cause::NewRound || next.round != last.round;
         let ended = next.outcome.is_some() && last.outcome.is_none();
-        let is_animated = next.is_seated() || next.spectator_count < CROWD;
         if new_round {
             let hurried = next.terms.clock.is_some() || !self.state.is_seated();
             let until = hurried.then(|| cx.now + ROUND_PAUSE);
@@ -160,7 +157,7 @@ impl TablePage {
             self.cursor = Cursor::default();
             self.uncovered = None;
         } else if next.cause == Cause::Move && self.held.is_none() {
-            self.moved = is_animated.then_some(cx.now);
+            self.moved = Some(cx.now);
         } else if next.cause == Cause::TakenBack {
             self.moved = None;
         }
@@ -185,7 +182,7 @@ impl TablePage {
             }
         }
         if next.turn() != last.turn() {
-            self.passed = last.turn().filter(|_| is_animated).map(|from| TurnPassed { from, at: cx.now });
+            self.passed = last.turn().map(|from| TurnPassed { from, at: cx.now });
         }
 
         let is_wanted = next.is_your_turn() || next.view.status().is_over() || ended;
