@@ -50,6 +50,9 @@ impl SharedRounds {
 
     /// The match must be over. This can take long, so it is not for the runtime's threads.
     pub(super) fn of(&self, stored: &StoredMatch) -> Result<Arc<[RoundRecord]>, Refusal> {
+        if let Some(rounds) = self.get(stored.setup.id) {
+            return Ok(rounds);
+        }
         let rounds = Arc::from(Scoresheet::rounds(Arc::new(stored.setup.clone()), &stored.log)?);
         if stored.log.len() >= SHARED_FROM {
             let mut all = self.all();

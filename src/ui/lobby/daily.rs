@@ -21,6 +21,7 @@ fn lines(daily: &DailyPuzzle, has_board: bool, world: &World) -> [Line<'static>;
         false => Line::styled(daily.view.game().title(), look.strong),
     };
     let solvers = match daily.solvers {
+        0 if learner.has_forfeited(daily.day) => "Nobody has solved it yet".to_owned(),
         0 => "Be the first today".to_owned(),
         solvers => format!("{solvers} solved it"),
     };

@@ -25,7 +25,11 @@ fn tips(width: u16, world: &World) -> Vec<Tip> {
     let mut tips = Vec::new();
     if player.name == welcome.player.name && world.played.is_empty() {
         if let Some(why) = &welcome.name_note {
-            tips.push(tip(format!("{why} To type a command, press"), "/".to_owned(), 'a'));
+            tips.push(tip(
+                format!("{}. To type a command, press", why.trim_end_matches('.')),
+                "/".to_owned(),
+                'a',
+            ));
         } else if welcome.first_visit && !player.id.is_guest() {
             tips.push(tip(
                 format!("Your name here is {}. To change it:", player.name),

@@ -121,16 +121,16 @@ impl StatefulWidget for StandingsTable<'_> {
                     .right_aligned(),
                 name + Span::styled(streak, look.notable),
                 Line::styled(standing.points.to_string(), look.strong).right_aligned(),
-                Line::styled(
-                    look.glyphs.heavy_line.horizontal.repeat(length as usize),
-                    if is_placed { look.gold.ink } else { look.accent },
-                ),
                 if crosstable > 0 {
                     crosstable_row(standings, index, look)
                 } else {
                     latest_scores(standing, results, look)
                 },
                 Line::styled(standing.tie_break.to_string(), look.muted).right_aligned(),
+                Line::styled(
+                    look.glyphs.heavy_line.horizontal.repeat(length as usize),
+                    if is_placed { look.gold.ink } else { look.accent },
+                ),
                 Line::styled(standing.activity.word(), doing).right_aligned(),
             ]
         };
@@ -143,18 +143,18 @@ impl StatefulWidget for StandingsTable<'_> {
             right("# "),
             "Player".into(),
             right("Points"),
-            "".into(),
             above.into(),
             right("Tie-break"),
+            "".into(),
             "".into(),
         ];
         let widths = [
             Length(rank),
             Min(0),
             Length(points),
-            Length(bar),
             Length(results),
             Length(tie_break),
+            Length(bar),
             Length(activity),
         ];
         let own = you.filter(|_| players.len() >= area.height.into()).map(row);
