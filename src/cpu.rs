@@ -13,6 +13,10 @@ thread_local! {
     static CHARGED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
+pub(crate) fn cores() -> u32 {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
+}
+
 /// A result, and the CPU time that it took.
 pub(crate) struct Metered<T> {
     pub(crate) result: T,

@@ -7,7 +7,6 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rustix::process::{Pid, Resource, Rlimit, prlimit};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
@@ -30,10 +29,21 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) async fn parlor(program: &Path, settings: &str) -> Result<Self> {
+        Self::parlor_by(Command::new(program), settings).await
+    }
+
+    /// Past this much heap and stack, touched or not, an allocation fails and the server aborts. The limit comes
+    /// before the start, or the allocator would have reserved more already.
+    pub(crate) async fn capped(program: &Path, settings: &str, mebibytes: u64) -> Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell.arg("-c").arg(format!(r#"ulimit -d {} && exec "$0" "$@""#, mebibytes << 10)).arg(program);
+        Self::parlor_by(shell, settings).await
+    }
+
+    async fn parlor_by(mut command: Command, settings: &str) -> Result<Self> {
         let folder = scratch()?;
         fs::create_dir(folder.path().join("config"))?;
         fs::write(folder.path().join("config/parlor.toml"), settings)?;
-        let mut command = Command::new(program);
         command.args(["serve", "--listen", "127.0.0.1:0"]);
         Self::start("Parlor", command, folder).await
     }
@@ -90,13 +100,6 @@ impl Server {
 
     pub(crate) fn descriptors(&self) -> Result<usize> {
         Ok(fs::read_dir(format!("/proc/{}/fd", self.id))?.count())
-    }
-
-    /// Past this much heap and stack, touched or not, an allocation fails and the server aborts.
-    pub(crate) fn cap_memory(&self, bytes: u64) -> Result<()> {
-        let id = Pid::from_raw(self.id.try_into()?).context("no process")?;
-        prlimit(Some(id), Resource::Data, Rlimit { current: Some(bytes), maximum: Some(bytes) })?;
-        Ok(())
     }
 
     pub(crate) fn panics(&self) -> Result<usize> {

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -20,6 +21,11 @@ impl Allowance {
         Self { count: count.max(1), period, credit: period }
     }
 
+    /// A share of one core. Its uses are [`micros`] of work.
+    pub(crate) fn of_cpu(percent: u32) -> Self {
+        Self::new(percent, Duration::from_micros(100))
+    }
+
     /// Lets the uses of a longer time come at once.
     pub(crate) fn saving_for(self, credit: Duration) -> Self {
         Self { credit, ..self }
@@ -32,11 +38,43 @@ impl Allowance {
     }
 
     /// The new time if `uses` more are allowed now, or else how long to wait.
-    pub(crate) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
+    pub(super) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
         match self.borrow(paid_off, now, uses) {
             (paid_off, Duration::ZERO) => Ok(paid_off),
             (_, wait) => Err(wait),
         }
+    }
+}
+
+pub(crate) fn micros(cost: Duration) -> u32 {
+    u32::try_from(cost.as_micros()).unwrap_or(u32::MAX)
+}
+
+/// One allowance that all sessions draw on.
+pub(crate) struct SharedAllowance {
+    allowance: Allowance,
+    paid_off: Mutex<Instant>,
+}
+
+impl SharedAllowance {
+    pub(crate) fn new(allowance: Allowance) -> Self {
+        Self { allowance, paid_off: Mutex::new(Instant::now()) }
+    }
+
+    /// How long to rest after `uses` more. Each caller is given a later time than the last, so they take turns.
+    pub(crate) fn borrow(&self, uses: u32) -> Duration {
+        let mut paid_off = self.paid_off.lock().unwrap_or_else(PoisonError::into_inner);
+        let (later, rest) = self.allowance.borrow(*paid_off, Instant::now(), uses);
+        *paid_off = later;
+        rest
+    }
+
+    /// Spends one use, if that is allowed now.
+    pub(crate) fn take(&self) -> bool {
+        let mut paid_off = self.paid_off.lock().unwrap_or_else(PoisonError::into_inner);
+        let Ok(later) = self.allowance.spend(*paid_off, Instant::now(), 1) else { return false };
+        *paid_off = later;
+        true
     }
 }
 

@@ -13,14 +13,17 @@ use std::time::Duration;
 use ipnet::IpNet;
 use tokio::time::Instant;
 
-pub(crate) use self::allowance::Allowance;
 use self::allowance::Ledger;
+pub(crate) use self::allowance::{Allowance, SharedAllowance, micros};
 pub(crate) use self::backoff::Backoff;
 use crate::config::{self, LiveConfig};
+use crate::cpu;
 use crate::protocol::PlayerId;
 
 /// Someone is remembered until at least this many other entries have been written.
 const REMEMBERED: usize = 50_000;
+/// Of all cores, for all the sessions that are ahead of their share.
+const HEAVY_PERCENT: u32 = 15;
 
 /// Something that may be done only so often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,13 +64,15 @@ struct Shared {
     ledger: Mutex<Ledger<(Rate, Spender)>>,
     /// When each address will have paid for the work of its sessions that have ended.
     cpu_debts: Mutex<Ledger<IpAddr>>,
+    heavy_work: SharedAllowance,
 }
 
 impl Limits {
     pub(crate) fn new(config: &LiveConfig) -> Self {
         let ledger = Mutex::new(Ledger::new(REMEMBERED));
         let cpu_debts = Mutex::new(Ledger::new(REMEMBERED));
-        Self(Arc::new(Shared { config: config.clone(), ledger, cpu_debts }))
+        let heavy_work = SharedAllowance::new(Allowance::of_cpu(HEAVY_PERCENT * cpu::cores()));
+        Self(Arc::new(Shared { config: config.clone(), ledger, cpu_debts, heavy_work }))
     }
 
     pub(crate) fn is_exempt(&self, address: IpAddr) -> bool {
@@ -94,6 +99,11 @@ impl Limits {
             + owed / self.0.config.get().limits.address_share.max(1);
         debts.set(network, paid_off);
         paid_off - now
+    }
+
+    /// How long a session that is ahead of its share must rest after a step, for the others like it.
+    pub(crate) fn rest_after_heavy_work(&self, cost: Duration) -> Duration {
+        self.0.heavy_work.borrow(micros(cost))
     }
 
     fn weigh(

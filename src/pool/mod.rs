@@ -37,7 +37,7 @@ struct Shared {
 impl Pool {
     /// With 0 threads: all cores but one.
     pub(crate) fn start(threads: usize, metrics: Metrics) -> std::io::Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = crate::cpu::cores() as usize;
         let threads = if threads == 0 { cores.saturating_sub(1).max(1) } else { threads };
         let shared = Arc::new(Shared {
             queue: Mutex::new(Some(Queue::new())),

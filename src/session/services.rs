@@ -74,7 +74,7 @@ impl Services {
             sightings: Sightings::default(),
             rounds: SharedRounds::default(),
             streaming: Streaming::new(),
-            animations: Animations::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            animations: Animations::new(crate::cpu::cores()),
             config,
             store,
             limits,

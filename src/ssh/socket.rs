@@ -14,6 +14,7 @@ use tokio::sync::watch;
 
 use super::keepalive::LastHeard;
 use super::throttle::Throttle;
+use crate::limits::Allowance;
 
 type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -82,7 +83,8 @@ impl<S> ThrottledSocket<S> {
         Self {
             socket,
             read_pause,
-            throttle: bytes_per_second.map(|rate| Throttle::new(rate, Duration::from_secs(1))),
+            throttle: bytes_per_second
+                .map(|rate| Throttle::new(Allowance::new(rate, Duration::from_secs(1)))),
             is_congested: watch::Sender::new(false),
             heard: LastHeard::new(),
         }

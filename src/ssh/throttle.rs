@@ -8,10 +8,13 @@ use std::time::Duration;
 use tokio::time::{Instant, Sleep};
 
 use crate::cpu::Metered;
-use crate::limits::{Allowance, Limits};
+use crate::limits::{Allowance, Limits, micros};
 
 /// How many seconds' worth of uses may come at once.
 const BURST: Duration = Duration::from_secs(8);
+/// A session that is further ahead of its share takes turns with the others that are, so that their bursts
+/// together cannot fill the runtime's threads.
+const LIGHT_BURST: Duration = Duration::from_millis(500);
 
 pub(super) struct Throttle {
     allowance: Allowance,
@@ -20,13 +23,8 @@ pub(super) struct Throttle {
 }
 
 impl Throttle {
-    /// `count` uses in each `period`.
-    pub(super) fn new(count: u32, period: Duration) -> Self {
-        Self {
-            allowance: Allowance::new(count, period).saving_for(BURST),
-            paid_off: Instant::now(),
-            pause: None,
-        }
+    pub(super) fn new(allowance: Allowance) -> Self {
+        Self { allowance: allowance.saving_for(BURST), paid_off: Instant::now(), pause: None }
     }
 
     /// Ready once the uses so far are within the allowance.
@@ -37,11 +35,14 @@ impl Throttle {
     pub(super) fn charge(&mut self, uses: u32) {
         let (paid_off, wait) = self.allowance.borrow(self.paid_off, Instant::now(), uses);
         self.paid_off = paid_off;
-        self.pause_for(wait);
+        self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
     }
 
-    fn pause_for(&mut self, wait: Duration) {
-        self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
+    fn pause_at_least(&mut self, wait: Duration) {
+        let until = Instant::now() + wait;
+        if !wait.is_zero() && self.pause.as_ref().is_none_or(|pause| pause.deadline() < until) {
+            self.pause = Some(Box::pin(tokio::time::sleep_until(until)));
+        }
     }
 }
 
@@ -52,22 +53,34 @@ pub(super) struct CpuShare {
     throttle: Throttle,
     limits: Limits,
     address: IpAddr,
+    /// The debt up to this time is the address's, and is not passed back to it.
+    inherited: Instant,
 }
 
 impl CpuShare {
-    /// It begins with a wait if earlier sessions from the address have left much unpaid.
+    /// It has no burst if earlier sessions from the address have left much unpaid. It is not made to wait for
+    /// them, since they may be somebody else's.
     pub(super) fn new(percent: u32, limits: Limits, address: IpAddr) -> Self {
-        let mut throttle = Throttle::new(percent, Duration::from_micros(100));
-        throttle.pause_for(limits.add_cpu_debt(address, Duration::ZERO).saturating_sub(BURST));
-        Self { throttle, limits, address }
+        let mut throttle = Throttle::new(Allowance::of_cpu(percent));
+        if limits.add_cpu_debt(address, Duration::ZERO) > BURST {
+            throttle.paid_off += BURST;
+        }
+        Self { inherited: throttle.paid_off, throttle, limits, address }
+    }
+
+    fn charge(&mut self, cost: Duration) {
+        self.throttle.charge(micros(cost));
+        if self.throttle.paid_off > self.inherited.max(Instant::now()) + LIGHT_BURST {
+            self.throttle.pause_at_least(self.limits.rest_after_heavy_work(cost));
+        }
     }
 }
 
 impl Drop for CpuShare {
-    /// Otherwise a command in a session of its own would never be paid for.
+    /// Otherwise connecting again would bring a new burst.
     fn drop(&mut self) {
-        self.limits
-            .add_cpu_debt(self.address, self.throttle.paid_off.saturating_duration_since(Instant::now()));
+        let owed = self.throttle.paid_off.saturating_duration_since(self.inherited.max(Instant::now()));
+        self.limits.add_cpu_debt(self.address, owed);
     }
 }
 
@@ -82,10 +95,10 @@ impl<F: Future + Unpin> Future for CpuThrottle<F> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<F::Output> {
         let Self { work, share } = &mut *self;
-        let Some(CpuShare { throttle, .. }) = share else { return Pin::new(work).poll(context) };
-        ready!(throttle.poll_ready(context));
+        let Some(share) = share else { return Pin::new(work).poll(context) };
+        ready!(share.throttle.poll_ready(context));
         let Metered { result: poll, cost } = Metered::run(|| Pin::new(work).poll(context));
-        throttle.charge(u32::try_from(cost.as_micros()).unwrap_or(u32::MAX));
+        share.charge(cost);
         poll
     }
 }
@@ -124,10 +137,21 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn what_a_session_leaves_unpaid_delays_the_next_from_its_address_only() {
+    async fn what_a_session_leaves_unpaid_costs_the_next_from_its_address_its_burst() {
         let limits = limits();
         assert_eq!(held_back(1, 2000, share(&limits, 1)).await, Duration::ZERO);
-        assert_eq!(held_back(1, 1, share(&limits, 2)).await, Duration::ZERO);
-        assert!(held_back(1, 1, share(&limits, 1)).await >= Duration::from_secs(2));
+        assert_eq!(held_back(3, 1, share(&limits, 2)).await, Duration::ZERO);
+        assert!(held_back(3, 1, share(&limits, 1)).await >= Duration::from_millis(200));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn bursts_from_many_addresses_take_turns_and_light_work_does_not() {
+        let limits = limits();
+        let heavy = (0..100).map(|host| held_back(5, 10, share(&limits, host)));
+        let heavy: tokio::task::JoinSet<_> = heavy.collect();
+        tokio::time::sleep(Duration::from_millis(1)).await;
+        assert_eq!(held_back(3, 1, share(&limits, 200)).await, Duration::ZERO);
+        let slowest = heavy.join_all().await.into_iter().max().unwrap();
+        assert!(slowest * crate::cpu::cores() >= Duration::from_secs(20), "{slowest:?}");
     }
 }
