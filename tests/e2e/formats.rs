@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::learning::solve;
 use crate::support::play::{alternate, beat, column, seat};
-use crate::support::{Json, Key, Server, Setup};
+use crate::support::{Json, Key, Server, Setup, eventually};
 
 /// Fields that depend on the moment of asking.
-const FLEETING: [&str; 3] = ["clocks_ms", "claim", "expires"];
+const FLEETING: [&str; 4] = ["clocks_ms", "claim", "deadline", "expires"];
 
 fn formats() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
@@ -69,7 +70,7 @@ async fn serving(database: &Path) -> Server {
 async fn every_format_opens_whole() {
     let paths = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path());
     let databases: Vec<_> = paths.filter(|path| path.extension().is_some_and(|kind| kind == "db")).collect();
-    assert!(databases.contains(&formats().join("1.db")));
+    assert!(["1.db", "2.db"].iter().all(|name| databases.contains(&formats().join(name))));
     for database in databases {
         let server = serving(&database).await;
         for line in fs::read_to_string(database.with_extension("jsonl")).unwrap().lines() {
@@ -209,6 +210,8 @@ async fn live_a_little(server: &Server) -> Vec<(&'static str, String)> {
     {
         unfinished.push(seat(&mut ann, &mut bob, terms).await);
         play_on(&mut [&mut ann, &mut bob], moves).await;
+        // Nobody is taken from a timed match to a new one.
+        ann.ok("leave").await;
     }
     bob.ok("play dots --seats me,local:Zoë,local:李雷 --first toss").await;
     questions.push(("bob", format!("resume {}", bob.event("state").await["match"].as_str().unwrap())));
@@ -236,6 +239,7 @@ async fn live_a_little(server: &Server) -> Vec<(&'static str, String)> {
     }
     let recovery = bob.ok("recovery").await["code"].as_str().unwrap().to_owned();
 
+    questions.extend(learn_and_compete(server).await);
     questions.push(("fay", "await results".to_owned()));
     for player in ["ann", "bob"] {
         let queries = ["whoami", "profile", "history", "settings", "keys", "blocked"].map(str::to_owned);
@@ -253,6 +257,48 @@ async fn live_a_little(server: &Server) -> Vec<(&'static str, String)> {
         ("new", "whoami".to_owned()),
     ]);
     questions
+}
+
+/// A finished round robin, a slow match with a take-back, a lesson, a puzzle and a report.
+async fn learn_and_compete(server: &Server) -> Vec<(&'static str, String)> {
+    let names = ["gus", "hal", "ida"];
+    let mut players = Vec::new();
+    for name in names {
+        players.push(server.player(name).json().await);
+    }
+    let create = "tournament create dots --format round-robin --days 3";
+    let code = players[0].ok(create).await["code"].as_str().unwrap().to_owned();
+    for player in &mut players {
+        player.ok(&format!("join {code}")).await;
+    }
+    players[0].ok(&format!("tournament start {code}")).await;
+    eventually("the round robin's end", async || {
+        for player in &mut players[1..] {
+            for own in player.ok("matches").await["matches"].as_array().unwrap() {
+                player.ask(&format!("resign --match {}", own["match"].as_str().unwrap())).await;
+            }
+        }
+        players[0].ask(&format!("standings {code}")).await["status"] == "finished"
+    })
+    .await;
+
+    let [gus, hal, ida] = &mut players[..] else { unreachable!() };
+    gus.drain().await;
+    hal.drain().await;
+    let slow = seat(gus, hal, "tictactoe --days 3 --casual").await;
+    alternate(gus, hal, &["5", "1", "9"]).await;
+    gus.ok("undo").await;
+    hal.ok("undo").await;
+    hal.ok("report gus took a move back").await;
+
+    ida.drain().await;
+    solve(ida, "puzzle 1").await;
+    let mut step = solve(ida, "lesson third-side").await.0;
+    while step["step"] != step["steps"] {
+        step = solve(ida, "next").await.0;
+    }
+    let asked = [format!("standings {code}"), "profile".to_owned(), "history".to_owned()];
+    asked.into_iter().map(|command| ("ida", command)).chain([("gus", format!("resume {slow}"))]).collect()
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ async fn step(player: &mut Json, command: &str) -> Value {
 }
 
 /// Gives the last event, and the moves that the player made.
-async fn solve(player: &mut Json, command: &str) -> (Value, Vec<String>) {
+pub(crate) async fn solve(player: &mut Json, command: &str) -> (Value, Vec<String>) {
     let (mut puzzle, mut moves) = (step(player, command).await, Vec::new());
     while puzzle["status"] == "solving" {
         moves.push(best(&puzzle));
