@@ -94,8 +94,10 @@ impl QueuedJob {
         !self.stop.load(Ordering::Relaxed)
     }
 
-    /// Works for one slice, while so many `rivals` wait for the same thread.
-    pub(super) fn run_slice(&mut self, rivals: u32) {
+    /// Works for one slice, while so many `rivals` wait for the same thread, and says what its asker owes.
+    ///
+    /// An overrun is the server's doing, and is free: the asker's next move would wait until every rival had had as much.
+    pub(super) fn run_slice(&mut self, rivals: u32) -> Duration {
         let started = Instant::now();
         let time = SLICE.min(self.request.wanted.saturating_sub(self.spent));
         let time = if self.spent.is_zero() { time.min(ROUND_TRIP / (rivals + 1)) } else { time };
@@ -104,6 +106,7 @@ impl QueuedJob {
         self.spent += started.elapsed();
         self.percent
             .send_replace((100.0 * self.request.done(self.spent, self.asked.elapsed())).min(99.0) as u8);
+        started.elapsed().min(time)
     }
 
     /// Whether it should queue for another slice, behind so many `rivals`.
