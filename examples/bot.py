@@ -56,7 +56,11 @@ class Session:
 
     def hear(self, event: Event) -> None:
         kind = event["event"]
-        asked = self.unanswered.popleft() if kind in ("ok", "error") and self.unanswered else ""
+        asked = (
+            self.unanswered.popleft()
+            if kind in ("ok", "error") and self.unanswered
+            else ""
+        )
         if kind == "welcome":
             print(f"Signed in as {event['name']}.", flush=True)
             self.send("set bot on")
