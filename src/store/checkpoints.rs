@@ -106,19 +106,6 @@ impl Checkpoints {
         // Closing a file drops the process's locks on it, but SQLite holds none on the log.
         let log = Arc::new(File::open(database::with_suffix(path, "-wal"))?);
 
-        let (file, state, record) = (Arc::clone(&log), Arc::clone(disk), Arc::clone(faults));
-        let flush = AfterCommits::start("store-flush", move || {
-            let flushed = file
-                .sync_data()
-                .map_err(|error| StoreError::Failed(format!("cannot flush its log: {error}")));
-            let failed = flushed.inspect_err(|error| record.record(error)).is_err();
-            if failed {
-                // The kernel may never write those pages now, and a later flush would not say so.
-                state.empty_log();
-            }
-            state.flush_fails.store(failed, Ordering::Relaxed);
-            failed
-        })?;
         let (state, record) = (Arc::clone(disk), Arc::clone(faults));
         let mut copier = Copier { connection, locks: Arc::clone(locks), next_emptying: Instant::now() };
         let copy = AfterCommits::start("store-copy", move || {
@@ -128,6 +115,22 @@ impl Checkpoints {
                 state.empty_log();
             }
             failed || state.must_empty_log.load(Ordering::Relaxed) || !state.is_working()
+        })?;
+        let (file, state, record) = (Arc::clone(&log), Arc::clone(disk), Arc::clone(faults));
+        // This sender keeps the copying thread alive, so the flushing one must be stopped first.
+        let wake_copier = copy.committed.clone();
+        let flush = AfterCommits::start("store-flush", move || {
+            let flushed = file
+                .sync_data()
+                .map_err(|error| StoreError::Failed(format!("cannot flush its log: {error}")));
+            let failed = flushed.inspect_err(|error| record.record(error)).is_err();
+            if failed {
+                // The kernel may never write those pages now, and a later flush would not say so.
+                state.empty_log();
+                let _ = wake_copier.try_send(());
+            }
+            state.flush_fails.store(failed, Ordering::Relaxed);
+            failed
         })?;
         Ok(Self { threads: [flush, copy], log, disk: Arc::clone(disk) })
     }
