@@ -1,6 +1,5 @@
-//! Counts the CPU time that a task uses, also where another thread or task works for it.
+//! Counts the CPU time that a session uses, also where another thread or task works for it.
 
-use std::cell::Cell;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,62 +7,83 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-thread_local! {
-    /// What others have spent on the results that tasks on this thread have taken.
-    static CHARGED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+tokio::task_local! {
+    static PAYER: Payer;
 }
 
 pub(crate) fn cores() -> u32 {
     std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
 }
 
-/// A result, and the CPU time that it took.
-pub(crate) struct Metered<T> {
-    pub(crate) result: T,
-    pub(crate) cost: Duration,
+/// Has this thread give way to the others. Only on Linux is niceness a thread's own, so elsewhere it does nothing.
+pub(crate) fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::process::nice(10) {
+        tracing::warn!(%error, "engines and heavy sessions run at normal priority");
+    }
 }
 
-impl<T> Metered<T> {
-    /// Time in which the thread was waiting, or the machine busy with other things, does not count.
-    pub(crate) fn run(work: impl FnOnce() -> T) -> Self {
-        let used =
-            || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default() + CHARGED.get();
-        let (before, result) = (used(), work());
-        Self { result, cost: used().saturating_sub(before) }
+/// Time in which the thread was waiting, or the machine busy with other things, does not count.
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    let (before, result) = (used(), work());
+    (result, used().saturating_sub(before))
+}
+
+pub(crate) fn micros(cost: Duration) -> u32 {
+    u32::try_from(cost.as_micros()).unwrap_or(u32::MAX)
+}
+
+/// Whoever is charged for some work, and the microseconds that they owe. The default is nobody.
+#[derive(Clone, Default)]
+pub(crate) struct Payer(Option<Arc<AtomicU64>>);
+
+impl Payer {
+    pub(crate) fn new() -> Self {
+        Self(Some(Arc::default()))
+    }
+
+    /// The payer in whose [`run`](Self::run) this is called.
+    pub(crate) fn current() -> Self {
+        PAYER.try_with(Self::clone).unwrap_or_default()
+    }
+
+    pub(crate) fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.0.is_none() {
+            return work();
+        }
+        let (result, cost) = timed(|| PAYER.sync_scope(self.clone(), work));
+        self.charge(cost);
+        result
     }
 
     /// The same for a future, over all its polls.
-    pub(crate) async fn drive(work: impl Future<Output = T>) -> Self {
-        let (mut work, mut cost) = (pin!(work), Duration::ZERO);
-        let poll = std::future::poll_fn(|context| {
-            let step = Metered::run(|| work.as_mut().poll(context));
-            cost += step.cost;
-            step.result
-        });
-        let result = poll.await;
-        Self { result, cost }
+    pub(crate) async fn drive<T>(self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        std::future::poll_fn(|context| self.run(|| work.as_mut().poll(context))).await
     }
 
-    /// Adds the cost to that of the [`run`](Self::run) in which this is called.
-    pub(crate) fn charge(self) -> T {
-        CHARGED.set(CHARGED.get() + self.cost);
-        self.result
+    pub(crate) fn charge(&self, cost: Duration) {
+        if let Some(owed) = &self.0 {
+            owed.fetch_add(micros(cost).into(), Ordering::Relaxed);
+        }
+    }
+
+    /// What has been charged since this was last called.
+    pub(crate) fn take_owed(&self) -> Duration {
+        Duration::from_micros(self.0.as_ref().map_or(0, |owed| owed.swap(0, Ordering::Relaxed)))
     }
 }
 
-/// CPU time that a task has spent for its callers, and that none of them has been charged yet.
-#[derive(Clone, Default)]
-pub(crate) struct UnpaidCost(Arc<AtomicU64>);
+/// A request to another task, with whoever pays for the work that it causes.
+pub(crate) struct Charged<R> {
+    pub(crate) request: R,
+    pub(crate) payer: Payer,
+}
 
-impl UnpaidCost {
-    pub(crate) fn add<T>(&self, work: Metered<T>) -> T {
-        self.0.fetch_add(u64::try_from(work.cost.as_micros()).unwrap_or(u64::MAX), Ordering::Relaxed);
-        work.result
-    }
-
-    /// Charges the caller all of it.
-    pub(crate) fn charge(&self) {
-        Metered { result: (), cost: Duration::from_micros(self.0.swap(0, Ordering::Relaxed)) }.charge();
+impl<R> From<R> for Charged<R> {
+    fn from(request: R) -> Self {
+        Self { request, payer: Payer::current() }
     }
 }
 
@@ -71,24 +91,30 @@ impl UnpaidCost {
 mod tests {
     use super::*;
 
+    const COST: Duration = Duration::from_secs(60);
+
     #[test]
-    fn whoever_takes_a_result_pays_for_it_and_nobody_after_them() {
-        let cost = Duration::from_secs(60);
-        assert!(Metered::run(|| Metered { result: (), cost }.charge()).cost >= cost);
-        assert!(Metered::run(|| ()).cost < cost);
+    fn work_that_is_passed_on_twice_is_charged_to_whoever_asked_first() {
+        let (ann, bob) = (Payer::new(), Payer::new());
+        let first = ann.run(|| Charged::from(()));
+        let second = std::thread::spawn(move || first.payer.run(|| Charged::from(()))).join().unwrap();
+        bob.run(|| second.payer.charge(COST));
+        assert!(ann.take_owed() >= COST);
+        assert!(bob.take_owed() < COST);
+        assert_eq!(ann.take_owed(), Duration::ZERO);
     }
 
     #[tokio::test]
-    async fn a_future_costs_all_its_polls_and_only_the_first_caller_pays() {
-        let (cost, unpaid) = (Duration::from_secs(60), UnpaidCost::default());
+    async fn a_future_costs_all_its_polls_and_nothing_after_them() {
+        let payer = Payer::new();
         let work = async {
             for _ in 0..2 {
-                Metered { result: (), cost }.charge();
+                Payer::current().charge(COST);
                 tokio::task::yield_now().await;
             }
         };
-        unpaid.add(Metered::drive(work).await);
-        assert!(Metered::run(|| unpaid.charge()).cost >= 2 * cost);
-        assert!(Metered::run(|| unpaid.charge()).cost < cost);
+        payer.clone().drive(work).await;
+        Payer::current().charge(COST);
+        assert!((2 * COST..3 * COST).contains(&payer.take_owed()));
     }
 }

@@ -21,7 +21,7 @@ impl Allowance {
         Self { count: count.max(1), period, credit: period }
     }
 
-    /// A share of one core. Its uses are [`micros`] of work.
+    /// A share of one core. Its uses are microseconds of work.
     pub(crate) fn of_cpu(percent: u32) -> Self {
         Self::new(percent, Duration::from_micros(100))
     }
@@ -44,10 +44,6 @@ impl Allowance {
             (_, wait) => Err(wait),
         }
     }
-}
-
-pub(crate) fn micros(cost: Duration) -> u32 {
-    u32::try_from(cost.as_micros()).unwrap_or(u32::MAX)
 }
 
 /// One allowance that all sessions draw on.

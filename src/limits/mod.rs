@@ -7,14 +7,14 @@ mod tests;
 
 use std::fmt;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use ipnet::IpNet;
 use tokio::time::Instant;
 
 use self::allowance::Ledger;
-pub(crate) use self::allowance::{Allowance, SharedAllowance, micros};
+pub(crate) use self::allowance::{Allowance, SharedAllowance};
 pub(crate) use self::backoff::Backoff;
 use crate::config::{self, LiveConfig};
 use crate::cpu;
@@ -90,20 +90,27 @@ impl Limits {
         self.weigh(rate, address, player, false)
     }
 
-    /// Takes on what a session would have needed `owed` more to pay off, and says how long the address now
-    /// needs. It pays `address_share` times as fast.
-    pub(crate) fn add_cpu_debt(&self, address: IpAddr, owed: Duration) -> Duration {
-        let (now, network) = (Instant::now(), network_of(address));
-        let mut debts = self.0.cpu_debts.lock().unwrap_or_else(PoisonError::into_inner);
+    /// How long the address needs to pay for the work of its sessions that have ended.
+    pub(crate) fn cpu_debt(&self, address: IpAddr) -> Duration {
+        let paid_off = self.cpu_debts().get(&network_of(address));
+        paid_off.map_or(Duration::ZERO, |it| it.saturating_duration_since(Instant::now()))
+    }
+
+    /// Takes on what a session would have needed `owed` more to pay off. It pays `address_share` times as fast.
+    pub(crate) fn add_cpu_debt(&self, address: IpAddr, owed: Duration) {
+        let (now, network, mut debts) = (Instant::now(), network_of(address), self.cpu_debts());
         let paid_off = debts.get(&network).map_or(now, |it| it.max(now))
             + owed / self.0.config.get().limits.address_share.max(1);
         debts.set(network, paid_off);
-        paid_off - now
+    }
+
+    fn cpu_debts(&self) -> MutexGuard<'_, Ledger<IpAddr>> {
+        self.0.cpu_debts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How long a session that is ahead of its share must rest after a step, for the others like it.
     pub(crate) fn rest_after_heavy_work(&self, cost: Duration) -> Duration {
-        self.0.heavy_work.borrow(micros(cost))
+        self.0.heavy_work.borrow(cpu::micros(cost))
     }
 
     fn weigh(

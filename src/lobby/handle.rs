@@ -6,7 +6,7 @@ use tokio::sync::{broadcast, mpsc};
 
 use super::roster::NameHold;
 use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
-use crate::cpu::Metered;
+use crate::cpu::Charged;
 use crate::learning::{Day, Learner};
 use crate::mailbox::{self, Reply, SessionId, send_last};
 use crate::protocol::{
@@ -18,7 +18,7 @@ use crate::table::{SessionMessage, TableHandle};
 
 #[derive(Clone)]
 pub(crate) struct Lobby {
-    pub(super) sender: mpsc::Sender<Request>,
+    pub(super) sender: mpsc::Sender<Charged<Request>>,
     pub(super) endings: broadcast::Sender<TournamentCode>,
 }
 
@@ -86,11 +86,11 @@ impl Lobby {
     }
 
     async fn tell(&self, request: Request) {
-        let _ = self.sender.send(request).await;
+        let _ = self.sender.send(request.into()).await;
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        mailbox::ask("lobby", &self.sender, request).await
+        mailbox::ask("lobby", &self.sender, |reply| request(reply).into()).await
     }
 
     /// Runs `query` on the lobby's task, so it must be quick. `queries.rs` has what can be asked.
@@ -98,10 +98,7 @@ impl Lobby {
         &self,
         query: impl FnOnce(&LobbyState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        let read = |reply: Reply<_>| {
-            Request::Read(Box::new(move |state| drop(reply.send(Ok(Metered::run(|| query(state)))))))
-        };
-        self.ask(read).await.map(Metered::charge)
+        self.ask(|reply| Request::Read(Box::new(move |state| drop(reply.send(Ok(query(state))))))).await
     }
 
     /// Every session of the player is sent their new identity before this returns.
@@ -213,12 +210,12 @@ impl LobbyMembership {
 
 impl Drop for LobbyMembership {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Leave(self.session));
+        send_last(&self.lobby.sender, Request::Leave(self.session).into());
     }
 }
 
 impl Drop for Frozen {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Unfreeze(self.player));
+        send_last(&self.lobby.sender, Request::Unfreeze(self.player).into());
     }
 }

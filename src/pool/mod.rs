@@ -17,8 +17,6 @@ use crate::metrics::Metrics;
 
 const SLICE: Duration = Duration::from_millis(40);
 const QUEUE_CAPACITY: usize = 8192;
-#[cfg(target_os = "linux")]
-const NICENESS: i32 = 10;
 
 /// The threads end when the last handle is dropped.
 #[derive(Clone)]
@@ -97,11 +95,7 @@ impl Shared {
 
     /// Ends when the pool is closed.
     fn work(&self) -> Option<()> {
-        // Only on Linux is niceness a thread's own; elsewhere it would slow the whole server.
-        #[cfg(target_os = "linux")]
-        if let Err(error) = rustix::process::nice(NICENESS) {
-            tracing::warn!(%error, "engines run at normal priority");
-        }
+        crate::cpu::lower_priority();
         // The lock is held from putting a job back to taking the next. So a job without rivals stays on
         // this thread, whose memo holds what it has proven.
         let mut locked = self.lock();

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::cpu::Metered;
-use crate::limits::{Allowance, SharedAllowance, micros};
+use crate::cpu;
+use crate::limits::{Allowance, SharedAllowance};
 
 /// Together they get this much of one core.
 const PERCENT: u32 = 50;
@@ -18,8 +18,8 @@ impl Streaming {
 
     /// Makes a piece, and then rests until its share has been earned.
     pub(super) async fn make<T>(&self, piece: impl FnOnce() -> T) -> T {
-        let Metered { result, cost } = Metered::run(piece);
-        match self.0.borrow(micros(cost)) {
+        let (result, cost) = cpu::timed(piece);
+        match self.0.borrow(cpu::micros(cost)) {
             Duration::ZERO => tokio::task::yield_now().await,
             wait => tokio::time::sleep(wait).await,
         }

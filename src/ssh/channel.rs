@@ -14,9 +14,9 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::Progress;
+use super::cpu_share::CpuShare;
 use super::rejection::Rejection;
 use super::socket::Congestion;
-use super::throttle::{CpuShare, CpuThrottle};
 use crate::config;
 use crate::session::{self, Closed, Input, Output, Services, SessionRequest, Terminal};
 
@@ -71,12 +71,16 @@ impl Unstarted {
         services: Services,
         request: SessionRequest,
         running: Running,
-        share: Option<CpuShare>,
+        share: Option<Box<CpuShare>>,
     ) -> impl Future<Output = ()> {
         let (writer, has_terminal) = (self.writer, request.terminal.is_some());
         let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
-            let (status, cause) = CpuThrottle { work: Box::pin(survive(session)), share }.await.unzip();
+            let session = Box::pin(survive(session));
+            let (status, cause) = match share {
+                Some(share) => share.run(session).await.flatten().unzip(),
+                None => session.await.unzip(),
+            };
             running.0.send_modify(|progress| progress.ended_for = cause.flatten());
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };

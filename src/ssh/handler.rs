@@ -14,11 +14,11 @@ use tracing::Instrument;
 use super::admission::ConnectionPermit;
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{Ends, Progress};
+use super::cpu_share::CpuShare;
 use super::ping::Pinger;
 use super::rejection::Rejection;
 use super::sign_in::{self, Attempts, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
-use super::throttle::CpuShare;
 use super::{PACKET_BYTES, Shared};
 use crate::limits::Rate;
 use crate::session::{Input, SessionRequest};
@@ -139,9 +139,10 @@ impl Handler {
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
-        let Shared { config, limits, services, .. } = &*self.shared;
+        let Shared { config, limits, services, heavy_runtime, .. } = &*self.shared;
+        let percent = config.get().limits.session_cpu_percent;
         let share = (!limits.is_exempt(address))
-            .then(|| CpuShare::new(config.get().limits.session_cpu_percent, limits.clone(), address));
+            .then(|| Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone())));
         let task = channel.serve(services.clone(), request, Running::new(&self.progress), share);
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)

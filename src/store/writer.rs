@@ -17,6 +17,7 @@ use super::clock::UptimeClock;
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
+use crate::cpu::Payer;
 use crate::scoresheet::Uptime;
 
 const QUEUE: usize = 1024;
@@ -106,7 +107,8 @@ impl Writer {
         &self,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (reply, answer) = oneshot::channel();
+        let ((reply, answer), payer) = (oneshot::channel(), Payer::current());
+        let change = move |tx: &Tx<'_>| payer.run(|| change(tx));
         let job = Box::new(Write { change: Some(change), outcome: Err(StoreError::Closed), reply });
         self.queue.send((Instant::now(), Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?

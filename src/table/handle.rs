@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::{SessionAtTable, SessionMessage};
-use crate::cpu::UnpaidCost;
+use crate::cpu::Charged;
 use crate::games::{Variant, View};
 use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
 use crate::protocol::{Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
@@ -16,9 +16,7 @@ use crate::scoresheet::{Owner, Setup};
 #[derive(Clone)]
 pub(crate) struct TableHandle {
     pub(crate) id: MatchId,
-    pub(super) sender: mpsc::Sender<Request>,
-    /// What it took to load the match. The first to be answered pays, since they woke the table.
-    pub(super) loading: UnpaidCost,
+    pub(super) sender: mpsc::Sender<Charged<Request>>,
 }
 
 /// The events that a request causes for its sender are posted before the reply is sent.
@@ -90,7 +88,7 @@ impl TableHandle {
     /// It comes as a [`Report::Position`](super::Report::Position). This never waits: a table whose queue is
     /// full is asked again after its next move.
     pub(crate) fn ask_for_position(&self) {
-        let _ = self.sender.try_send(Request::ReportPosition);
+        let _ = self.sender.try_send(Request::ReportPosition.into());
     }
 
     /// As a spectator sees it.
@@ -104,9 +102,7 @@ impl TableHandle {
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        let answer = mailbox::ask("table", &self.sender, request).await;
-        self.loading.charge();
-        answer
+        mailbox::ask("table", &self.sender, |reply| request(reply).into()).await
     }
 }
 
@@ -140,7 +136,7 @@ impl Place {
     }
 
     pub(crate) async fn update(&self, identity: Arc<Identity>) {
-        let _ = self.table.sender.send(Request::Update { session: self.session, identity }).await;
+        let _ = self.table.sender.send(Request::Update { session: self.session, identity }.into()).await;
     }
 
     /// Leaves by choice, not through a lost connection.
@@ -152,6 +148,9 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let on_purpose = *self.on_purpose.get_mut();
-        send_last(&self.table.sender, Request::Detach { session: self.session, place: self.id, on_purpose });
+        send_last(
+            &self.table.sender,
+            Request::Detach { session: self.session, place: self.id, on_purpose }.into(),
+        );
     }
 }

@@ -16,8 +16,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::{mpsc, oneshot, watch};
 
-use self::task::{MeteredRequest, Request, Task};
+use self::task::{Request, Task};
 use crate::config::LiveConfig;
+use crate::cpu::Charged;
 use crate::lobby::Lobby;
 use crate::mailbox::{Reply, SessionId, unanswered};
 use crate::protocol::{
@@ -41,7 +42,7 @@ struct Shared {
 
 #[derive(Clone)]
 struct Handle {
-    requests: mpsc::Sender<MeteredRequest>,
+    requests: mpsc::Sender<Charged<Request>>,
     published: watch::Receiver<Published>,
 }
 
@@ -151,14 +152,10 @@ impl Tournaments {
         request: impl FnOnce(Reply<T>) -> Request,
     ) -> Result<T, Refusal> {
         let (handle, (reply, answer)) = (self.running().get(&code).cloned(), oneshot::channel());
-        let (cost, metered) = oneshot::channel();
         if let Some(handle) = handle
-            && handle.requests.send((request(reply), cost)).await.is_ok()
+            && handle.requests.send(request(reply).into()).await.is_ok()
             && let Ok(answer) = answer.await
         {
-            if let Ok(metered) = metered.await {
-                metered.charge();
-            }
             return answer;
         }
         Err(match self.published(code).await?.standings.card.status.is_over() {

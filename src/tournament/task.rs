@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use super::tally::Tally;
 use super::{Entered, Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
-use crate::cpu::Metered;
+use crate::cpu::Charged;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::{Reply, SessionId, until};
 use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
@@ -26,9 +26,6 @@ pub(super) enum Request {
     Leave { player: PlayerId, reply: Reply<&'static str> },
     Order { order: Order, reply: Reply<()> },
 }
-
-/// A request, and where its cost goes. That grows with the entrants and the pairings, so its sender pays.
-pub(super) type MeteredRequest = (Request, oneshot::Sender<Metered<()>>);
 
 pub(super) struct Task {
     pub(super) config: LiveConfig,
@@ -92,7 +89,7 @@ impl Task {
         self.stored.stage.status
     }
 
-    pub(super) async fn run(mut self, mut requests: mpsc::Receiver<MeteredRequest>) {
+    pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Charged<Request>>) {
         let (mut endings, mut due) = (self.lobby.tournament_endings(), Some(Instant::now()));
         while !self.status().is_over() {
             tokio::select! {
@@ -112,8 +109,8 @@ impl Task {
                     Err(RecvError::Closed) => return,
                 },
                 request = requests.recv() => {
-                    let (Some((request, cost)), before) = (request, self.status()) else { return };
-                    let _ = cost.send(Metered::drive(self.receive(request)).await);
+                    let (Some(Charged { request, payer }), before) = (request, self.status()) else { return };
+                    payer.drive(self.receive(request)).await;
                     due = due.filter(|_| self.status() == before).or(Some(Instant::now()));
                 }
             }
