@@ -10,13 +10,13 @@ const ESTIMATING: f64 = 0.3;
 
 /// What a position is worth to seat 0, and the engine's move in it.
 #[derive(Clone, Copy)]
-struct Standing {
+struct Appraisal {
     value: i32,
     certainty: Certainty,
     best: Option<Move>,
 }
 
-impl Standing {
+impl Appraisal {
     const UNCLEAR: Self = Self { value: 0, certainty: Certainty::Unclear, best: None };
 
     fn is_proven(&self) -> bool {
@@ -33,7 +33,7 @@ impl Standing {
 pub(crate) struct Reviewer {
     view: View,
     /// Before each move, and after the last.
-    standings: Vec<Standing>,
+    appraisals: Vec<Appraisal>,
     /// How many positions, from the start, still wait for an estimate, and for a proof.
     to_estimate: usize,
     to_prove: usize,
@@ -45,10 +45,10 @@ impl Reviewer {
     pub(crate) fn new(view: View) -> Option<Self> {
         typed!(&view, view => view.outcome())?;
         let positions = view.move_count() + 1;
-        let standings = vec![Standing::UNCLEAR; positions];
+        let appraisals = vec![Appraisal::UNCLEAR; positions];
         Some(Self {
             view,
-            standings,
+            appraisals,
             to_estimate: positions,
             to_prove: positions,
             generation: Generation::fresh(),
@@ -95,7 +95,7 @@ impl Reviewer {
 
     fn evaluate_if_time(&mut self, moves: usize, meter: &mut Meter) -> Certainty {
         if meter.is_spent() {
-            self.standings[moves].certainty
+            self.appraisals[moves].certainty
         } else {
             self.evaluate(moves, Depth::Value, meter)
         }
@@ -103,14 +103,14 @@ impl Reviewer {
 
     /// Betters what is known of the position after so many moves, if it can.
     fn evaluate(&mut self, moves: usize, depth: Depth, meter: &mut Meter) -> Certainty {
-        let known = self.standings[moves];
+        let known = self.appraisals[moves];
         if !known.is_proven()
-            && let Some(found) = self.view.rewind(moves).and_then(|view| standing(&view, depth, meter))
+            && let Some(found) = self.view.rewind(moves).and_then(|view| appraise(&view, depth, meter))
             && found.certainty != Certainty::Unclear
         {
-            self.standings[moves] = found;
+            self.appraisals[moves] = found;
         }
-        self.standings[moves].certainty
+        self.appraisals[moves].certainty
     }
 
     /// Puts what has been found into words.
@@ -126,14 +126,14 @@ impl Reviewer {
             steps.len() - steps.iter().rev().take_while(is_lost).count()
         });
         let was_level = |&index: &usize| {
-            let before = self.standings[index];
+            let before = self.appraisals[index];
             before.is_proven() && before.value.signum() != steps[index].value.signum()
         };
         Review {
             losing_move: lost_by.filter(was_level),
             lost_by,
             scale: steps.iter().map(|step| step.value.abs()).fold(1, i32::max),
-            start_is_exact: self.standings[0].is_proven(),
+            start_is_exact: self.appraisals[0].is_proven(),
             winner: self.view.status().winner(),
             is_played_out: self.view.rewind(steps.len()).is_some_and(|view| view.status().is_over()),
             steps,
@@ -141,7 +141,7 @@ impl Reviewer {
     }
 
     fn step(&self, index: usize, seat: Seat, played: Move, meter: &mut Meter) -> Step {
-        let (before, after) = (self.standings[index], self.standings[index + 1]);
+        let (before, after) = (self.appraisals[index], self.appraisals[index + 1]);
         let (was, is) = (before.value_for(seat), after.value_for(seat));
         let is_judged = before.is_proven() && after.is_proven();
         let better = before.best.filter(|_| is_judged && is < was);
@@ -157,14 +157,14 @@ impl Reviewer {
     }
 }
 
-fn standing(view: &View, depth: Depth, meter: &mut Meter) -> Option<Standing> {
+fn appraise(view: &View, depth: Depth, meter: &mut Meter) -> Option<Appraisal> {
     let Some(seat) = view.status().turn() else {
         let value = typed!(view, view => view.outcome())?;
-        return Some(Standing { value, certainty: Certainty::Proven, best: None });
+        return Some(Appraisal { value, certainty: Certainty::Proven, best: None });
     };
     let found = view.evaluate(depth, meter)?;
     let value = if seat == Seat::FIRST { found.value } else { -found.value };
-    Some(Standing { value, certainty: found.certainty, best: found.best.first().copied() })
+    Some(Appraisal { value, certainty: found.certainty, best: found.best.first().copied() })
 }
 
 /// A move as its own game's type.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::{
-    Admission, Challenge, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member, Name,
+    Challenge, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member, Name,
     OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
 use crate::learning::Learner;
 
-/// In JSON, `Ok`, `Opened`, `Secret`, `Admission` and `ExportLine` are an `ok`; the others are an event named after their query.
+/// In JSON, `Ok`, `Opened`, `Secret`, `Enrolment` and `ExportLine` are an `ok`; the others are an event named after their query.
 #[derive(Clone, Debug)]
 pub(crate) enum Answer {
     /// With a sentence where nothing else would show what happened.
@@ -26,7 +26,7 @@ pub(crate) enum Answer {
         code: String,
         text: String,
     },
-    Admission(Box<Admission>),
+    Enrolment(Box<Enrolment>),
     /// The `ssh` line that saves an export.
     ExportLine(String),
     Who {

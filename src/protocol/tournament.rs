@@ -290,7 +290,7 @@ pub(crate) struct StandingsView {
 
 /// The answer to creating a tournament, or to entering one.
 #[derive(Clone, Debug)]
-pub(crate) struct Admission {
+pub(crate) struct Enrolment {
     pub(crate) view: StandingsView,
     pub(crate) text: String,
     /// The `ssh` line that enters it.

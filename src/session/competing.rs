@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::User;
 use crate::limits::Rate;
 use crate::protocol::{
-    Admission, Answer, ErrorCode, MatchId, Paging, Refusal, SeatCode, StandingsView, TournamentCard,
+    Answer, Enrolment, ErrorCode, MatchId, Paging, Refusal, SeatCode, StandingsView, TournamentCard,
     TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
 };
 use crate::tournament::{Entered, Order, Published};
@@ -48,7 +48,7 @@ impl Competing<'_> {
             text += " ";
             text += TournamentPlan::ALL_DRAWS;
         }
-        self.admission(code, text, None).await
+        self.enrolment(code, text, None).await
     }
 
     /// Enters, ends a pause, or with a seat code comes back. Gives the player's match that is in play, if any.
@@ -67,10 +67,10 @@ impl Competing<'_> {
             _ => "Stay connected: you are seated as soon as an opponent is free.",
         };
         let text = format!("You are in {}. {next}", standings.card.plan.title());
-        Ok((self.admission(code, text, seat_code).await?, in_match))
+        Ok((self.enrolment(code, text, seat_code).await?, in_match))
     }
 
-    async fn admission(
+    async fn enrolment(
         &self,
         code: TournamentCode,
         text: String,
@@ -78,7 +78,7 @@ impl Competing<'_> {
     ) -> Result<Answer, Refusal> {
         let line = self.0.services.address(self.0.request.reached).join_line(code);
         let view = self.standings(code, Paging::default()).await?;
-        Ok(Answer::Admission(Box::new(Admission { view, text, line, seat_code })))
+        Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, seat_code })))
     }
 
     pub(super) async fn standings(

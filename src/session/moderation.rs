@@ -54,7 +54,7 @@ impl Moderation<'_> {
             AdminCommand::Stats => {
                 Answer::Stats([lobby.read(|it| it.sizes()).await?, store.counts().await?].concat())
             }
-            AdminCommand::Sanctions => Answer::Sanctions(store.sanctions().await?),
+            AdminCommand::Sanctions => Answer::Sanctions(store.sanctions()),
             AdminCommand::Feedback(page) => Answer::Feedback(store.feedback(page).await?),
             AdminCommand::Reports(page) => Answer::Reports(store.reports(page).await?),
             AdminCommand::Whois(name) => Answer::Whois(Box::new(self.whois(&name).await?)),
@@ -158,7 +158,6 @@ impl Moderation<'_> {
             Target::Player(name) => {
                 let guests = store
                     .sanctions()
-                    .await?
                     .into_iter()
                     .filter_map(|it| Some((it.guests_at?, Name::trusted(&it.target))));
                 let guests = guests

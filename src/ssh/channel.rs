@@ -13,7 +13,7 @@ use russh::server::Msg;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
-use super::connection::Progress;
+use super::connection::ConnectionState;
 use super::cpu_share::CpuShare;
 use super::rejection::Rejection;
 use super::socket::Congestion;
@@ -81,7 +81,7 @@ impl Unstarted {
                 Some(share) => share.run(session).await.flatten().unzip(),
                 None => session.await.unzip(),
             };
-            running.0.send_modify(|progress| progress.ended_for = cause.flatten());
+            running.0.send_modify(|state| state.ended_for = cause.flatten());
             if status.is_none() {
                 let reset = if has_terminal { RESET_TERMINAL } else { "" };
                 writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;
@@ -121,18 +121,18 @@ async fn survive<F: Future>(mut future: Pin<Box<F>>) -> Option<F::Output> {
 }
 
 /// Counts a session as running on its connection for as long as this lives.
-pub(super) struct Running(watch::Sender<Progress>);
+pub(super) struct Running(watch::Sender<ConnectionState>);
 
 impl Running {
-    pub(super) fn new(progress: &watch::Sender<Progress>) -> Self {
-        progress.send_modify(|progress| progress.sessions += 1);
-        Self(progress.clone())
+    pub(super) fn new(state: &watch::Sender<ConnectionState>) -> Self {
+        state.send_modify(|state| state.sessions += 1);
+        Self(state.clone())
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.0.send_modify(|progress| progress.sessions -= 1);
+        self.0.send_modify(|state| state.sessions -= 1);
     }
 }
 

@@ -43,7 +43,7 @@ impl Ends {
 
 /// What decides which deadline a connection is under.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
+pub(super) struct ConnectionState {
     pub(super) signed_in: bool,
     pub(super) sessions: usize,
     /// Why the server ended the latest session, if it did.
@@ -57,14 +57,14 @@ pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> i
     let sign_in_by = Instant::now() + shared.config.get().limits.login_time();
     async move {
         // Boxed, so that a long connection does not keep the room that its opening needed.
-        let Some((handle, conversation, progress, heard)) =
+        let Some((handle, conversation, state, heard)) =
             Box::pin(open(socket, peer, sign_in_by, &shared)).await
         else {
             return;
         };
-        let mut latest = progress.clone();
+        let mut latest = state.clone();
         let silence = async {
-            if latest.wait_for(|progress| progress.signed_in).await.is_err() {
+            if latest.wait_for(|state| state.signed_in).await.is_err() {
                 std::future::pending::<()>().await;
             }
             keepalive::until_silent(&handle, &heard, &shared.config).await;
@@ -72,10 +72,10 @@ pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> i
         let why = tokio::select! {
             biased;
             ended = conversation => ended.map_or_else(|error| describe(&error), |()| "the client left"),
-            why = supervise(progress, &handle, sign_in_by, &shared) => why,
+            why = supervise(state, &handle, sign_in_by, &shared) => why,
             () = silence => "the client stopped answering",
         };
-        let Progress { signed_in, ended_for, .. } = *latest.borrow();
+        let ConnectionState { signed_in, ended_for, .. } = *latest.borrow();
         if signed_in {
             tracing::info!(why = ended_for.unwrap_or(why), "closed");
         } else {
@@ -95,7 +95,7 @@ async fn open(
 ) -> Option<(
     Handle,
     impl Future<Output = Result<(), russh::Error>> + use<>,
-    watch::Receiver<Progress>,
+    watch::Receiver<ConnectionState>,
     LastHeard,
 )> {
     let opening = async {
@@ -112,12 +112,13 @@ async fn open(
         };
         let rate = (!shared.limits.is_exempt(ends.client))
             .then_some(shared.config.get().limits.input_bytes_per_second);
-        let (read_pause, (report, progress)) = (ReadPause::default(), watch::channel(Progress::default()));
+        let (read_pause, (report, state)) =
+            (ReadPause::default(), watch::channel(ConnectionState::default()));
         let socket = ThrottledSocket::new(socket, read_pause.clone(), rate);
         let heard = socket.heard.clone();
         let handler = Handler::new(shared.clone(), ends, permit, read_pause, socket.congestion(), report);
         match russh::server::start_stream(shared.transport.clone(), socket, handler).await {
-            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), progress, heard)),
+            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), state, heard)),
             Err(error) => {
                 tracing::debug!(why = describe(&error), "closed before signing in");
                 None
@@ -157,16 +158,16 @@ async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<
 /// Returns, with the reason, when the connection must be closed. While a session runs it holds
 /// no timer and does not watch `stop`: the session does that, and says goodbye first.
 async fn supervise(
-    mut progress: watch::Receiver<Progress>,
+    mut state: watch::Receiver<ConnectionState>,
     handle: &Handle,
     sign_in_by: Instant,
     shared: &Shared,
 ) -> &'static str {
     let limits = &shared.config.get().limits;
     let (setting, message) = loop {
-        let Progress { signed_in, sessions, .. } = *progress.borrow_and_update();
+        let ConnectionState { signed_in, sessions, .. } = *state.borrow_and_update();
         if sessions > 0 {
-            if progress.changed().await.is_err() {
+            if state.changed().await.is_err() {
                 // The handler is gone, so russh's loop is about to end.
                 std::future::pending::<()>().await;
             }
@@ -174,7 +175,7 @@ async fn supervise(
         }
         let deadline = if signed_in { Instant::now() + limits.no_session_time() } else { sign_in_by };
         tokio::select! {
-            Ok(()) = progress.changed() => {}
+            Ok(()) = state.changed() => {}
             () = shared.stop.cancelled() => {
                 if signed_in {
                     sleep(PARTING).await;

@@ -13,7 +13,7 @@ use tracing::Instrument;
 
 use super::admission::ConnectionPermit;
 use super::channel::{Running, Unstarted, clamp_size};
-use super::connection::{Ends, Progress};
+use super::connection::{ConnectionState, Ends};
 use super::cpu_share::CpuShare;
 use super::ping::Pinger;
 use super::rejection::Rejection;
@@ -38,7 +38,7 @@ pub(super) struct Handler {
     permit: ConnectionPermit,
     read_pause: ReadPause,
     congestion: Congestion,
-    progress: watch::Sender<Progress>,
+    state: watch::Sender<ConnectionState>,
     attempts: Attempts,
     channels: Vec<OpenChannel>,
     pinger: Pinger,
@@ -52,7 +52,7 @@ impl Handler {
         permit: ConnectionPermit,
         read_pause: ReadPause,
         congestion: Congestion,
-        progress: watch::Sender<Progress>,
+        state: watch::Sender<ConnectionState>,
     ) -> Self {
         Self {
             shared,
@@ -60,7 +60,7 @@ impl Handler {
             permit,
             read_pause,
             congestion,
-            progress,
+            state,
             attempts: Attempts::default(),
             channels: Vec::new(),
             channels_opened: 0,
@@ -86,7 +86,7 @@ impl Handler {
         let most = self.shared.config.get().limits.channels_per_connection;
         // A session that takes no more input still counts, for as long as its last words wait.
         let unstarted = self.channels.iter().filter(|channel| channel.unstarted.is_some()).count();
-        if unstarted + self.progress.borrow().sessions >= most {
+        if unstarted + self.state.borrow().sessions >= most {
             return Err(Rejection::Channels(most));
         }
         if self.channels_opened >= CHANNELS_IN_A_LIFETIME {
@@ -143,7 +143,7 @@ impl Handler {
         let percent = config.get().limits.session_cpu_percent;
         let share = (!limits.is_exempt(address))
             .then(|| Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone())));
-        let task = channel.serve(services.clone(), request, Running::new(&self.progress), share);
+        let task = channel.serve(services.clone(), request, Running::new(&self.state), share);
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
     }
@@ -223,7 +223,7 @@ impl russh::server::Handler for Handler {
 
     async fn auth_succeeded(&mut self, _: &mut Session) -> Result<(), Error> {
         self.permit.signed_in();
-        self.progress.send_modify(|progress| progress.signed_in = true);
+        self.state.send_modify(|state| state.signed_in = true);
         self.shared.metrics.sign_ins.inc();
         self.attempts.refused_keys = Vec::new();
         Ok(())

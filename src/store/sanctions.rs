@@ -104,8 +104,8 @@ impl Store {
     }
 
     /// Those in force, oldest first.
-    pub(crate) async fn sanctions(&self) -> Result<Vec<Sanction>> {
-        Ok(self.0.sanctions.select(|_, _| true))
+    pub(crate) fn sanctions(&self) -> Vec<Sanction> {
+        self.0.sanctions.select(|_, _| true)
     }
 
     /// Whether a key that has left its account would bring this to a new one.

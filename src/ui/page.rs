@@ -38,7 +38,7 @@ where
 ///
 /// Pages lie in a stack, with the lobby at the bottom, and the top one gets the input. The shell renders the
 /// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C and
-/// Ctrl-L for itself; Ctrl-D, Ctrl-G, Ctrl-Y and Ctrl-N outside a text field; and `/` and `?` unless the page
+/// Ctrl-L for itself; `/`, Ctrl-D, Ctrl-G, Ctrl-Y and Ctrl-N outside a text field; and `?` unless the page
 /// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
 /// after [`Page::event`] if that says so.
 pub(crate) trait Page: DynWidget + Send + Sync {

@@ -17,7 +17,8 @@ fn board_game(game: GameKind, lacks: &str) -> Result<GameKind, Refusal> {
 }
 
 pub(super) fn puzzle(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let wanted = match arguments.word().map(|word| word.trim_start_matches('#')) {
+    let wanted = match arguments.game().or_else(|| arguments.word()).map(|word| word.trim_start_matches('#'))
+    {
         None => WantedPuzzle::Next(None),
         Some(word) if word.eq_ignore_ascii_case("daily") => WantedPuzzle::Daily,
         Some(word) => match (word.parse::<GameKind>(), word.parse().ok().and_then(Puzzle::find)) {
@@ -35,7 +36,7 @@ pub(super) fn puzzle(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
 }
 
 pub(super) fn lessons(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let game = arguments.word().map(values::game).transpose()?;
+    let game = arguments.game().or_else(|| arguments.word()).map(values::game).transpose()?;
     arguments.end(Query::Lessons(game).into())
 }
 

@@ -403,3 +403,11 @@ fn the_analysis_board_reads_a_size_as_play_does() {
         assert_eq!(parse(line).unwrap(), expected, "{line}");
     }
 }
+
+#[test]
+fn a_game_may_be_named_in_several_words_wherever_one_is_named() {
+    let takes_game = |spec: &&CommandSpec| spec.arguments.first() == Some(&Argument::Game);
+    for name in COMMANDS.iter().filter(takes_game).map(|spec| spec.name).chain(["puzzle", "lessons"]) {
+        assert_eq!(parse(&format!("{name} Dots and Boxes")), parse(&format!("{name} dots")), "{name}");
+    }
+}

@@ -29,7 +29,7 @@ async fn a_ban_covers_its_range_in_any_spelling_and_survives_a_restart() {
     assert!(banned("192.0.2.1") && banned("::ffff:192.0.2.1") && banned("198.51.100.1"));
     assert!(!banned("192.0.3.1") && !banned("2001:db8::1"));
     assert_eq!(store.sanction_on(Mute, None, [192, 0, 2, 1].into(), true), None);
-    assert_eq!(store.sanctions().await.unwrap().len(), 2);
+    assert_eq!(store.sanctions().len(), 2);
 
     assert!(!store.lift(Mute, network("192.0.2.0/24")).await.unwrap());
     assert!(!store.lift(Ban, network("2001:db8::/64")).await.unwrap());
@@ -46,7 +46,7 @@ async fn a_sanction_is_not_shed_by_renaming_deleting_linking_or_unlinking() {
     assert_eq!(mute_on(&store, troll).unwrap(), "angel Some(5)");
 
     store.delete_account(troll).await.unwrap();
-    assert_eq!(store.sanctions().await.unwrap(), []);
+    assert_eq!(store.sanctions(), []);
     let troll = store.member("troll").await;
     assert_eq!(mute_on(&store, troll).unwrap(), "troll Some(5)");
 

@@ -237,7 +237,7 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 loopback: Some(*loopback),
                 ..Done::default()
             }),
-            Source::Admission(it) => Self::Ok(Done {
+            Source::Enrolment(it) => Self::Ok(Done {
                 code: Some(it.view.standings.card.code.as_str()),
                 message: Some(&it.text),
                 line: Some(&it.line),

@@ -22,7 +22,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         }
         Answer::Secret { code, text } if text.contains(code.as_str()) => out.line(text),
         Answer::Secret { code, text } => say!(out, "Your code is {code}\n{text}"),
-        Answer::Admission(admission) => tournaments::admission(out, admission),
+        Answer::Enrolment(enrolment) => tournaments::enrolment(out, enrolment),
         Answer::ExportLine(line) => say!(out, "An export is saved from your own shell, with:\n{line}"),
         Answer::Tournaments(cards) => tournaments::list(out, cards),
         Answer::Standings(view) => tournaments::standings(out, view),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Speech, records};
 use crate::protocol::{
-    Admission, EntrantActivity, Standing, Standings, StandingsView, TournamentCard, TournamentFormat,
+    Enrolment, EntrantActivity, Standing, Standings, StandingsView, TournamentCard, TournamentFormat,
     TournamentStatus, words,
 };
 
-pub(super) fn admission(out: &mut Speech, Admission { view, text, line, seat_code }: &Admission) {
+pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, seat_code }: &Enrolment) {
     let TournamentCard { code, plan, due, .. } = &view.standings.card;
     say!(out, "{text}\n{}.", plan.summary());
     if view.you.is_none() {

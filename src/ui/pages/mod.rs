@@ -55,7 +55,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Challenges(listed) => Box::new(answers::challenges(listed)),
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
-        Answer::Admission(admission) => Box::new(tournament::StandingsPage::new(&admission.view, cx.now)),
+        Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
         Answer::ExportLine(line) => Box::new(answers::export(line)),
         Answer::Stats(figures) => Box::new(answers::stats(figures)),
         Answer::Reports(reports) => Box::new(answers::reports(reports)),

@@ -247,7 +247,7 @@ impl Shell {
                 Some(Entered::Fault(fault)) => self.toasts.reply(fault, Tone::Bad, now),
                 None => {}
             },
-            Some(Key::Char('/')) if !takes_every_key => self.command_line.open(&self.world),
+            Some(Key::Char('/')) if !self.is_typing() => self.command_line.open(&self.world),
             Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
             Some(Key::Char('?')) if !takes_every_key => self.open_help(),
             _ => {

@@ -305,3 +305,13 @@ proptest! {
         prop_assert!(acts.is_empty(), "{acts:?} on\n{}", rig.text());
     }
 }
+
+#[test]
+fn a_command_typed_over_a_menu_presses_none_of_its_keys() {
+    let mut rig = seated(&timed("tictactoe"));
+    rig.wait(REACTION_TIME);
+    rig.press(ESC);
+    rig.sees("Leave the table");
+    rig.press("/say really\r");
+    rig.has_sent(&["say really"]);
+}

@@ -3,6 +3,7 @@
 use super::TOUR;
 use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
 use super::samples::lobby;
+use crate::protocol::{Command, TournamentCommand};
 
 fn tour(columns: u16, rows: u16) -> String {
     let visit = |(page, keys): &(&str, &str)| {
@@ -131,4 +132,17 @@ fn the_command_line_completes_remembers_and_suggests() {
     rig.sees("plya");
     rig.sees("play");
     rig.sees("Q quit");
+}
+
+#[test]
+fn the_tournament_dialog_can_keep_guests_out() {
+    let mut rig = Rig::new(40, 16);
+    rig.press(TOUR.iter().find(|(page, _)| *page == "new tournament").unwrap().1);
+    rig.press(&[UP, UP, UP, RIGHT, RIGHT].concat());
+    rig.sees("rated, no guests");
+    rig.press("\r");
+    let Some(Command::Tournament(TournamentCommand::Create(plan))) = rig.sent.last() else {
+        panic!("{:?}", rig.sent)
+    };
+    assert_eq!(plan.rated, Some(true));
 }

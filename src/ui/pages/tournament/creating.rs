@@ -93,7 +93,14 @@ impl NewTournament {
             Row::Game => ("Game", terms.game.title().to_owned()),
             Row::Size => ("Size", terms.size.map(|size| size.to_string()).unwrap_or_default()),
             Row::Clock => ("Clock", clock.unwrap_or_default()),
-            Row::Stakes => ("Stakes", if rated.is_some() { "casual" } else { "rated" }.to_owned()),
+            Row::Stakes => {
+                let stakes = match rated {
+                    None => "rated",
+                    Some(true) => "rated, no guests",
+                    Some(false) => "casual",
+                };
+                ("Stakes", stakes.to_owned())
+            }
             Row::Start => ("Starts", start.unwrap_or("when you say".to_owned())),
             Row::Listed => ("Open to", open_to(*listed).to_owned()),
         }
@@ -113,6 +120,7 @@ impl NewTournament {
             }
             Row::Format => "Everyone meets everyone once. For 3 to 16, live or over days.",
             Row::Clock if self.plan.is_live() => "Minutes each + seconds a turn.",
+            Row::Stakes if self.plan.rated == Some(true) => "Only players with a key can enter.",
             Row::Stakes => "A match with a guest is never rated.",
             _ => "You get a line to send to the players, and need not play yourself.",
         };
@@ -139,7 +147,7 @@ impl NewTournament {
                 (plan.terms.clock, plan.terms.days) =
                     neighbour(&all, &(plan.terms.clock, plan.terms.days), backwards);
             }
-            Row::Stakes => plan.rated = plan.rated.xor(Some(false)),
+            Row::Stakes => plan.rated = neighbour(&[None, Some(false), Some(true)], &plan.rated, backwards),
             Row::Start => {
                 let all: Vec<_> = [None].into_iter().chain(START_MINUTES.map(minutes)).collect();
                 plan.starts_in = neighbour(&all, &plan.starts_in, backwards);

@@ -192,7 +192,7 @@ impl Page for StandingsPage {
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
         match (command, reply) {
             (_, Ok(Answer::Standings(view))) => self.replace(view, cx.now),
-            (_, Ok(Answer::Admission(admission))) => self.replace(&admission.view, cx.now),
+            (_, Ok(Answer::Enrolment(enrolment))) => self.replace(&enrolment.view, cx.now),
             (Command::Query(Query::Standings(..)), _) => self.refresh = Some(cx.now + SLOW_REFRESH),
             (Command::Tournament(_), Ok(_)) => {
                 self.tick(cx);
