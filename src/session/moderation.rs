@@ -216,8 +216,9 @@ impl Moderation<'_> {
     async fn change_members(&self, change: MemberChange) -> Result<String, Refusal> {
         let (list, is_adding) =
             (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
-        let changed = tokio::task::spawn_blocking(move || list.change(&change)).await;
-        let Member { fingerprint, comment, .. } = changed.map_err(|_| task_failed())??;
+        // From a task of its own, since a thread that a heavy session started would keep its low priority.
+        let changed = tokio::spawn(async { tokio::task::spawn_blocking(move || list.change(&change)).await });
+        let Member { fingerprint, comment, .. } = changed.await.flatten().map_err(|_| task_failed())??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
         let note = match (self.0.services.config.get().access.members_only, is_adding) {
             (false, _) => " This server lets anybody in, until members_only is set.",

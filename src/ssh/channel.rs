@@ -23,8 +23,9 @@ use crate::session::{self, Closed, Input, Output, Services, SessionRequest, Term
 /// The variables that say what a terminal can show. No other is kept.
 const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const VALUE_CHARACTERS: usize = 64;
-/// With the size of a packet, this bounds the input that waits for a session.
-const QUEUED_INPUTS: usize = 8;
+/// With the size of a packet, this bounds the input that waits for a session. A slowed session draws a frame for
+/// each queueful, so a shorter queue would fall behind a key that is held down.
+const QUEUED_INPUTS: usize = 32;
 /// How long last words may wait for a client that is not reading.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 const STANDARD_ERROR: u32 = 1;

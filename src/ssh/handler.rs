@@ -139,10 +139,11 @@ impl Handler {
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
-        let Shared { config, limits, services, heavy_runtime, .. } = &*self.shared;
+        let Shared { config, limits, services, heavy_runtime, stop, .. } = &*self.shared;
         let percent = config.get().limits.session_cpu_percent;
-        let share = (!limits.is_exempt(address))
-            .then(|| Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone())));
+        let share = (!limits.is_exempt(address)).then(|| {
+            Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone(), stop.clone()))
+        });
         let task = channel.serve(services.clone(), request, Running::new(&self.state), share);
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
