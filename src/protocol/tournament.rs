@@ -56,9 +56,10 @@ impl TournamentPlan {
     /// "Arena of 30 minutes: Dots and Boxes 3x3, 5+3"
     pub(crate) fn summary(&self) -> String {
         let terms = words::quick_terms(&super::QuickTerms { terms: self.terms, rated: self.rated });
+        let guests = if self.rated == Some(true) { ", no guests" } else { "" };
         match self.length {
-            Some(length) => format!("Arena of {}: {terms}", words::duration(length)),
-            None => format!("Round robin: {terms}"),
+            Some(length) => format!("Arena of {}: {terms}{guests}", words::duration(length)),
+            None => format!("Round robin: {terms}{guests}"),
         }
     }
 }

@@ -89,6 +89,9 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         self.takes_every_key()
     }
 
+    /// A line was entered on the command line, which takes the place of any choice on offer.
+    fn dismiss_dialog(&mut self, _cx: &mut Context) {}
+
     /// If the chat has the keyboard, its line goes on in whichever page replaces this one.
     fn give_up_chat(&mut self, _world: &World) -> Option<ChatBox> {
         None

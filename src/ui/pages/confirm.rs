@@ -47,6 +47,10 @@ impl Page for Confirm {
         true
     }
 
+    fn dismiss_dialog(&mut self, cx: &mut Context) {
+        cx.close();
+    }
+
     fn has_text_field(&self) -> bool {
         false
     }

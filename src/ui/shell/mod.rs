@@ -242,18 +242,28 @@ impl Shell {
             }
             Some(Key::Ctrl('g')) => self.go_to_awaited_match(),
             _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
-                Some(Entered::Command(command)) => self.run_typed(command),
-                Some(Entered::Page(destination)) => self.open(destination),
+                Some(Entered::Command(command)) => {
+                    self.dismiss_dialog();
+                    self.run_typed(command);
+                }
+                Some(Entered::Page(destination)) => {
+                    self.dismiss_dialog();
+                    self.open(destination);
+                }
                 Some(Entered::Fault(fault)) => self.toasts.reply(fault, Tone::Bad, now),
                 None => {}
             },
-            Some(Key::Char('/')) if !self.is_typing() => self.command_line.open(&self.world),
+            Some(Key::Char('/')) => self.command_line.open(&self.world),
             Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
             Some(Key::Char('?')) if !takes_every_key => self.open_help(),
             _ => {
                 self.visit(self.top_id(), |page, cx| page.input(input, cx));
             }
         }
+    }
+
+    fn dismiss_dialog(&mut self) {
+        self.visit(self.top_id(), |page, cx| page.dismiss_dialog(cx));
     }
 
     fn go_to_awaited_match(&mut self) {

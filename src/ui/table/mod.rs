@@ -314,6 +314,10 @@ impl Page for TablePage {
         self.chat.focused || self.dialog.is_some()
     }
 
+    fn dismiss_dialog(&mut self, _cx: &mut Context) {
+        self.dialog = None;
+    }
+
     fn has_text_field(&self) -> bool {
         (self.chat.focused || self.chat.undecided.is_some()) && self.dialog.is_none()
     }

@@ -314,4 +314,15 @@ fn a_command_typed_over_a_menu_presses_none_of_its_keys() {
     rig.sees("Leave the table");
     rig.press("/say really\r");
     rig.has_sent(&["say really"]);
+    assert!(!rig.text().contains("Leave the table"), "{}", rig.text());
+}
+
+#[test]
+fn a_command_typed_over_a_question_takes_its_place() {
+    let mut rig = seated(&timed("tictactoe"));
+    rig.wait(REACTION_TIME);
+    rig.press("/resign\r/resign\r");
+    rig.sees("Give up this match?");
+    rig.press("n");
+    assert!(!rig.text().contains("Give up"), "{}", rig.text());
 }

@@ -141,8 +141,7 @@ fn the_tournament_dialog_can_keep_guests_out() {
     rig.press(&[UP, UP, UP, RIGHT, RIGHT].concat());
     rig.sees("rated, no guests");
     rig.press("\r");
-    let Some(Command::Tournament(TournamentCommand::Create(plan))) = rig.sent.last() else {
-        panic!("{:?}", rig.sent)
-    };
+    let Command::Tournament(TournamentCommand::Create(plan)) = &rig.sent[1] else { panic!("{:?}", rig.sent) };
     assert_eq!(plan.rated, Some(true));
+    assert!(plan.summary().ends_with("rated, no guests"), "{}", plan.summary());
 }
