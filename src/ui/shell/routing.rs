@@ -27,6 +27,10 @@ enum Typing {
     Page(Layer),
 }
 
+fn outlasts_tables(layer: &Layer) -> bool {
+    matches!(layer.page.role(), Role::Lobby | Role::Draft)
+}
+
 impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
         self.now = now;
@@ -146,8 +150,16 @@ impl Shell {
     }
 
     fn clear_to_lobby(&mut self) {
-        self.stack.retain(|layer| matches!(layer.page.role(), Role::Lobby | Role::Draft));
+        self.stack.retain(outlasts_tables);
         self.changed = true;
+    }
+
+    /// What the outgoing pages have yet to ask would cover the new table, leave it, or act on it.
+    fn drop_outdated_requests(&mut self) {
+        self.outbox.retain(|Request { sender, command }| {
+            !matches!(command, Command::Query(_) | Command::Lobby | Command::Table(_))
+                || self.stack.iter().any(|layer| Some(layer.id) == *sender && outlasts_tables(layer))
+        });
     }
 
     /// Takes the text field that has the keyboard off the stack, so that the pages can change under it.
@@ -180,6 +192,7 @@ impl Shell {
         if !is_brought {
             self.surprise.clear();
         }
+        self.drop_outdated_requests();
         let typing = self.lift_typing(is_brought);
         self.postponed = None;
         if !state.solo && state.you.is_some() && self.world.is_waiting() {

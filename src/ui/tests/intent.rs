@@ -49,6 +49,32 @@ fn a_chat_line_goes_on_when_an_invitation_is_accepted() {
 }
 
 #[test]
+fn standings_that_were_about_to_refresh_do_not_cover_the_new_table() {
+    let mut rig = Rig::new(80, 24);
+    rig.press(&format!("/standings {}\r", samples::ROUND_ROBIN));
+    let Some(Command::Query(query)) = rig.sent.pop() else { panic!() };
+    let Answer::Standings(view) = samples::answer(&query) else { panic!() };
+    rig.screen.show(&Event::Tournament(view.standings), rig.now);
+    bring(&mut rig, &timed("tictactoe"));
+    rig.has_sent(&[]);
+    rig.sees("Esc menu");
+}
+
+#[test]
+fn the_way_out_of_a_forfeited_match_does_not_leave_the_next() {
+    let mut table = timed("tictactoe");
+    table.state.terms.tournament = TournamentCode::parse(samples::ROUND_ROBIN);
+    let mut rig = seated(&table);
+    table.end(Some(BOB), Reason::Timeout);
+    rig.screen.show(&table.event(), rig.now);
+    let mut next = timed("tictactoe");
+    next.state.id = MatchId::random();
+    bring(&mut rig, &next);
+    rig.has_sent(&[]);
+    rig.sees("Esc menu");
+}
+
+#[test]
 fn a_page_with_a_text_field_stays_over_the_new_table() {
     let mut rig = Rig::new(80, 24);
     rig.press("jk7");

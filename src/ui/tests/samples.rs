@@ -199,7 +199,7 @@ fn profile(name: Name) -> Profile {
 }
 
 const ARENA: &str = "arena22";
-const ROUND_ROBIN: &str = "r2r2r2r";
+pub(super) const ROUND_ROBIN: &str = "r2r2r2r";
 
 /// The arena has finished, and the round robin is under way.
 fn card(code: &str) -> TournamentCard {
