@@ -15,11 +15,27 @@ pub(crate) fn cores() -> u32 {
     std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
 }
 
-/// Has this thread give way to the others. Only on Linux is niceness a thread's own, so elsewhere it does nothing.
+/// Has this thread give way to the others, but not starve. Only on Linux is niceness a thread's own, so elsewhere
+/// it does nothing.
 pub(crate) fn lower_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(10) {
-        tracing::warn!(%error, "engines and heavy sessions run at normal priority");
+        tracing::warn!(%error, "engines run at normal priority");
+    }
+}
+
+/// Has this thread stop as soon as another wakes. Niceness alone would let it run on to the kernel's next tick,
+/// which is often 4 ms away. Only Linux has this.
+pub(crate) fn run_only_when_idle() {
+    #[cfg(target_os = "linux")]
+    {
+        use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+        let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
+        let thread = thread_priority::thread_native_id();
+        if let Err(error) = thread_priority::set_thread_priority_and_policy(thread, ThreadPriority::Min, idle)
+        {
+            tracing::warn!(%error, "heavy sessions may run at normal priority");
+        }
     }
 }
 

@@ -20,14 +20,14 @@ use crate::limits::{Allowance, Limits};
 /// A session that is further ahead of its share than this becomes heavy, and takes turns with the others.
 const LIGHT_BURST: Duration = Duration::from_millis(500);
 
-/// Threads of low priority for heavy sessions. A step cannot be interrupted, so on the server's own runtime a
+/// Threads of the lowest priority for heavy sessions. A step does not yield, so on the server's own runtime a
 /// move would wait behind it.
 pub(crate) fn heavy_runtime() -> std::io::Result<Runtime> {
     runtime::Builder::new_multi_thread()
         .worker_threads(cpu::cores().div_ceil(4) as usize)
         .thread_name("heavy")
         .enable_time()
-        .on_thread_start(cpu::lower_priority)
+        .on_thread_start(cpu::run_only_when_idle)
         .build()
 }
 
@@ -222,6 +222,8 @@ mod tests {
             Payer::current().charge(LIGHT_BURST * 2);
             tokio::task::yield_now().await;
             assert!(is_away());
+            #[cfg(target_os = "linux")]
+            assert_eq!(format!("{:?}", thread_priority::thread_schedule_policy()), "Ok(Normal(Idle))");
             assert!(!tokio::spawn(async move { is_away() }).await.unwrap());
             // Nothing here asks to be woken.
             poll_fn(|_| if is_away() { Poll::Pending } else { Poll::Ready(()) }).await;
