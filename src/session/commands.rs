@@ -59,13 +59,17 @@ impl Session {
         match sequel {
             None => {}
             Some(Sequel::Show(event)) => {
-                self.read_messages().await?;
-                self.face.show(&event);
+                let is_of_study = matches!(event, Event::Study(..) | Event::Advice(_));
+                if self.stays_through_messages().await? || !is_of_study {
+                    self.face.show(&event);
+                }
             }
             Some(Sequel::Left) => self.show_left(),
             Some(Sequel::Study(study, cause)) => {
-                self.read_messages().await?;
-                Box::pin(self.show_study(study, cause)).await;
+                let stays = self.stays_through_messages().await?;
+                if stays {
+                    Box::pin(self.show_study(study, cause)).await;
+                }
             }
             Some(Sequel::LeftStudy) => self.show_left_study(),
             Some(Sequel::Think(thinking)) => self.thinking = Some(thinking),
@@ -76,6 +80,13 @@ impl Session {
             Some(Sequel::Quit) => return Err(Exit::Quit),
         }
         self.read_messages().await
+    }
+
+    /// A match may have begun while the command was carried out, and a study must not take the player from it.
+    async fn stays_through_messages(&mut self) -> Result<bool, Exit> {
+        let before = self.places.current_id();
+        self.read_messages().await?;
+        Ok(self.places.current_id().is_none_or(|now| Some(now) == before))
     }
 
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {

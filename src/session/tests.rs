@@ -147,6 +147,23 @@ async fn an_overflow_as_a_screen_is_seated_costs_neither_the_seat_nor_the_identi
 }
 
 #[tokio::test]
+async fn a_match_that_begins_during_a_study_command_keeps_its_player() {
+    for line in ["5", "board", "lesson"] {
+        let world = World::new().await;
+        let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+        ann.run_line("invite bob tictactoe --first me --clock 5+3").await;
+        ann.run_line("explore tictactoe").await;
+        let handled = ann.carry_out(command(line)).await.unwrap();
+        bob.run_line("accept").await;
+        assert!(ann.finish(handled).await.is_ok());
+
+        assert!(ann.places.is_on_the_clock() && ann.studying.open.is_none(), "{line}");
+        let screen = ann.rendered();
+        assert!(screen.contains("Your turn") && screen.contains("bob"), "{screen}");
+    }
+}
+
+#[tokio::test]
 async fn after_an_overflow_a_screen_shows_the_present() {
     let world = World::new().await;
     let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
