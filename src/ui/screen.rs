@@ -203,7 +203,7 @@ impl Screen {
     /// Call before a new table's first state: whether somebody else's command led to it.
     pub(crate) fn set_brought(&mut self, is_brought: bool) {
         if let Some(shell) = &mut self.shell {
-            shell.is_brought = is_brought;
+            shell.set_brought(is_brought);
         }
     }
 

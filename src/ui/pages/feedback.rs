@@ -150,6 +150,10 @@ impl Page for FeedbackForm {
         true
     }
 
+    fn dismiss_dialog(&mut self, _cx: &mut Context) {
+        self.leaving = None;
+    }
+
     fn has_text_field(&self) -> bool {
         self.leaving.is_none()
     }

@@ -168,6 +168,10 @@ impl Page for Players {
         true
     }
 
+    fn dismiss_dialog(&mut self, _cx: &mut Context) {
+        self.menu = None;
+    }
+
     fn has_text_field(&self) -> bool {
         self.menu.is_none()
     }

@@ -56,7 +56,7 @@ pub(super) struct Shell {
     /// What is being shown follows from the player's last command.
     is_expected: bool,
     /// The next table is one to which somebody else has brought the player.
-    pub(super) is_brought: bool,
+    is_brought: bool,
     pub(super) round_trip: Duration,
     surprise: Surprise,
     toasts: Toasts,

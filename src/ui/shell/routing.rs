@@ -154,6 +154,14 @@ impl Shell {
         self.changed = true;
     }
 
+    /// The session is at the new table from now on, though its state is still to come.
+    pub(in crate::ui) fn set_brought(&mut self, is_brought: bool) {
+        self.is_brought = is_brought;
+        if is_brought {
+            self.drop_outdated_requests();
+        }
+    }
+
     /// What the outgoing pages have yet to ask would cover the new table, leave it, or act on it.
     fn drop_outdated_requests(&mut self) {
         self.outbox.retain(|Request { sender, command }| {

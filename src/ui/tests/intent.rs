@@ -54,8 +54,9 @@ fn standings_that_were_about_to_refresh_do_not_cover_the_new_table() {
     rig.press(&format!("/standings {}\r", samples::ROUND_ROBIN));
     let Some(Command::Query(query)) = rig.sent.pop() else { panic!() };
     let Answer::Standings(view) = samples::answer(&query) else { panic!() };
+    rig.screen.set_brought(true);
     rig.screen.show(&Event::Tournament(view.standings), rig.now);
-    bring(&mut rig, &timed("tictactoe"));
+    rig.show(timed("tictactoe").event());
     rig.has_sent(&[]);
     rig.sees("Esc menu");
 }
@@ -69,7 +70,9 @@ fn the_way_out_of_a_forfeited_match_does_not_leave_the_next() {
     rig.screen.show(&table.event(), rig.now);
     let mut next = timed("tictactoe");
     next.state.id = MatchId::random();
-    bring(&mut rig, &next);
+    rig.screen.set_brought(true);
+    rig.wait(Duration::ZERO);
+    rig.show(next.event());
     rig.has_sent(&[]);
     rig.sees("Esc menu");
 }
@@ -351,4 +354,17 @@ fn a_command_typed_over_a_question_takes_its_place() {
     rig.sees("Give up this match?");
     rig.press("n");
     assert!(!rig.text().contains("Give up"), "{}", rig.text());
+}
+
+#[test]
+fn a_command_typed_over_a_pages_dialog_takes_its_place() {
+    for (keys, dialog) in [("ibob\t", "Block"), ("fhello\x1b", "Throw away")] {
+        let mut rig = Rig::new(80, 24);
+        rig.press(keys);
+        rig.wait(REACTION_TIME);
+        rig.sees(dialog);
+        rig.press("/say hi\r");
+        rig.has_sent(&["say hi"]);
+        assert!(!rig.text().contains(dialog), "{}", rig.text());
+    }
 }
