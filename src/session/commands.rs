@@ -59,8 +59,13 @@ impl Session {
         match sequel {
             None => {}
             Some(Sequel::Show(event)) => {
-                let is_of_study = matches!(event, Event::Study(..) | Event::Advice(_));
-                if self.stays_through_messages().await? || !is_of_study {
+                let stays = self.stays_through_messages().await?;
+                let is_outdated = match event {
+                    Event::Study(..) | Event::Advice(_) => !stays,
+                    Event::SeatCodeWanted { .. } => self.places.is_table_unforeseen(),
+                    _ => false,
+                };
+                if !is_outdated {
                     self.face.show(&event);
                 }
             }
@@ -90,6 +95,7 @@ impl Session {
     }
 
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
+        self.places.begin_command();
         let command = match command {
             Command::Short(_) | Command::Accept(_) | Command::Decline { .. } => {
                 Box::pin(self.spell_out(command)).await?

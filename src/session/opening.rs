@@ -161,8 +161,9 @@ impl Session {
                 self.user.lobby.moved(Location::Lobby).await;
             }
         }
+        // A match that began meanwhile closes the study.
+        self.read_messages().await?;
         if let Some(study) = self.studying.open.clone() {
-            self.read_messages().await?;
             self.face.show(&Event::Study(study, StudyCause::Opened));
         }
         Ok(())

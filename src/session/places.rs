@@ -29,6 +29,8 @@ struct Current {
     /// The player has resigned, or the match is over.
     is_out: bool,
     is_over: bool,
+    /// Somebody else seated the player, who has begun no command since.
+    is_unforeseen: bool,
     /// The offer that waits for the player's answer.
     offer: Option<OfferKind>,
 }
@@ -112,10 +114,22 @@ impl Places {
         self.is_in_play() && self.current().is_some_and(|place| place.setup.is_timed_between_people())
     }
 
-    /// Changes tables, unless that would take the player unasked from a timed match against a person.
+    pub(super) fn is_table_unforeseen(&self) -> bool {
+        self.current.as_ref().is_some_and(|it| it.is_unforeseen)
+    }
+
+    pub(super) fn begin_command(&mut self) {
+        if let Some(current) = &mut self.current {
+            current.is_unforeseen = false;
+        }
+    }
+
+    /// Changes tables, unless that would take the player from a timed match against a person unasked, or by a
+    /// command that was under way when the match began.
     pub(super) fn sit_down(&mut self, place: Arc<Place>, seating: Seating) -> bool {
         let id = place.match_id();
-        if seating == Seating::Brought && self.is_on_the_clock() && self.current_id() != Some(id) {
+        let is_unasked = seating == Seating::Brought || (self.is_table_unforeseen() && !self.is_following());
+        if is_unasked && self.is_on_the_clock() && self.current_id() != Some(id) {
             self.follow(place);
             return false;
         }
@@ -136,6 +150,7 @@ impl Places {
             awaits_computer: false,
             is_out: false,
             is_over: false,
+            is_unforeseen: seating == Seating::Brought,
             offer: None,
         });
         true

@@ -164,6 +164,25 @@ async fn a_match_that_begins_during_a_study_command_keeps_its_player() {
 }
 
 #[tokio::test]
+async fn a_match_that_begins_during_watch_keeps_its_player() {
+    let world = World::new().await;
+    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+    let (mut cat, mut dan) = (world.open("cat", None).await, world.open("dan", None).await);
+    cat.run_line("invite dan tictactoe").await;
+    dan.run_line("accept").await;
+    ann.run_line("invite bob tictactoe --first me --clock 5+3").await;
+    bob.run_line("accept").await;
+
+    ann.run_line("watch dan").await;
+    assert!(ann.places.is_on_the_clock());
+    let screen = ann.rendered();
+    assert!(screen.contains("Your turn") && screen.contains("not watching"), "{screen}");
+
+    ann.run_line("watch dan").await;
+    assert_eq!(ann.places.current_id(), dan.places.current_id(), "now she knows what she leaves");
+}
+
+#[tokio::test]
 async fn after_an_overflow_a_screen_shows_the_present() {
     let world = World::new().await;
     let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
