@@ -62,7 +62,9 @@ impl Session {
                 let stays = self.stays_through_messages().await?;
                 let is_outdated = match event {
                     Event::Study(..) | Event::Advice(_) => !stays,
-                    Event::SeatCodeWanted { .. } => self.places.is_table_unforeseen(),
+                    Event::SeatCodeWanted { .. } => {
+                        self.places.is_table_unforeseen() && self.places.is_on_the_clock()
+                    }
                     _ => false,
                 };
                 if !is_outdated {

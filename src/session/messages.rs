@@ -113,10 +113,10 @@ impl Session {
         let (id, terms, is_playing) = (place.match_id(), place.setup.terms, place.owner.is_some());
         let (before, was_in_play) = (self.places.current_id(), self.places.is_in_play());
         if !self.places.sit_down(place, seating) {
-            let news = if is_playing {
+            let news = if seating == Seating::Brought {
                 format!("Your match of {} has started. To play it: resume {id}", words::terms(&terms))
             } else {
-                "Your own match has started, so you are not watching.".to_owned()
+                "A timed match of yours has started, so you stay here.".to_owned()
             };
             return self.face.show(&NoticeKind::Info.about(id, news));
         }

@@ -176,7 +176,7 @@ async fn a_match_that_begins_during_watch_keeps_its_player() {
     ann.run_line("watch dan").await;
     assert!(ann.places.is_on_the_clock());
     let screen = ann.rendered();
-    assert!(screen.contains("Your turn") && screen.contains("not watching"), "{screen}");
+    assert!(screen.contains("Your turn") && screen.contains("you stay here"), "{screen}");
 
     ann.run_line("watch dan").await;
     assert_eq!(ann.places.current_id(), dan.places.current_id(), "now she knows what she leaves");
