@@ -18,6 +18,9 @@ use crate::player::{PATIENCE, Route};
 /// The unit of the times in `/proc/PID/stat`, on every Linux.
 const TICK: Duration = Duration::from_millis(10);
 
+/// The settings of a server for which a row gives none.
+const NO_LIMITS: &str = "[limits]\nunlimited = [\"127.0.0.0/8\"]\n";
+
 /// Killed when dropped.
 pub(crate) struct Server {
     pub(crate) name: &'static str,
@@ -43,6 +46,7 @@ impl Server {
     async fn parlor_by(mut command: Command, settings: &str) -> Result<Self> {
         let folder = scratch()?;
         fs::create_dir(folder.path().join("config"))?;
+        let settings = if settings.is_empty() { NO_LIMITS } else { settings };
         fs::write(folder.path().join("config/parlor.toml"), settings)?;
         command.args(["serve", "--listen", "127.0.0.1:0"]);
         Self::start("Parlor", command, folder).await

@@ -70,7 +70,7 @@ pub(super) enum Command {
     Check,
     /// Copy the database to a new file, even while the server runs
     Backup {
-        /// The file to make
+        /// The file to make, or - for standard output
         file: PathBuf,
     },
     /// Print the feedback that players have left
@@ -117,6 +117,10 @@ pub(super) struct Overrides {
     #[arg(long, env = "PARLOR_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = parse_network)]
     proxy: Vec<IpNet>,
 
+    /// An address or network that is free of every rate limit, for load tests and bots; may be repeated
+    #[arg(long, env = "PARLOR_UNLIMITED", value_name = "NETWORK", value_delimiter = ',', value_parser = parse_network)]
+    unlimited: Vec<IpNet>,
+
     /// Serve /metrics and /health over HTTP on this address
     #[arg(long, env = "PARLOR_METRICS", value_name = "ADDR", value_parser = parse_socket_address)]
     metrics: Option<SocketAddr>,
@@ -137,6 +141,9 @@ impl Overrides {
         }
         if !self.proxy.is_empty() {
             config.server.proxies.clone_from(&self.proxy);
+        }
+        if !self.unlimited.is_empty() {
+            config.limits.unlimited.clone_from(&self.unlimited);
         }
         if let Some(address) = self.metrics {
             (config.metrics.enabled, config.metrics.listen) = (true, address);

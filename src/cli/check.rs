@@ -9,7 +9,7 @@ use rustix::fs::{Access, access};
 use crate::config::Config;
 use crate::server::{self, Folder};
 use crate::ssh::keys::{HostKey, Keyring};
-use crate::store;
+use crate::store::{self, Checked};
 
 enum Finding {
     Fine(String),
@@ -55,11 +55,11 @@ fn examine(folder: &Folder) -> Vec<Finding> {
         }
     };
 
+    let database = store::check(&folder.data());
+    let has_database = !matches!(database, Ok(Checked::NoDatabase));
     findings.push(match HostKey::load(&folder.keys()) {
         Ok(Some(key)) => Finding::Fine(format!("host key: {}", key.fingerprint())),
-        Ok(None) => {
-            unwritable(&folder.keys()).unwrap_or(Finding::Fine("host key: made on first start".into()))
-        }
+        Ok(None) => unwritable(&folder.keys()).unwrap_or_else(|| missing_host_key(folder, has_database)),
         Err(error) => fault(error),
     });
 
@@ -73,11 +73,27 @@ fn examine(folder: &Folder) -> Vec<Finding> {
         Err(error) => findings.push(fault(error)),
     }
 
-    findings.push(unwritable(&folder.data()).unwrap_or_else(|| match store::check(&folder.data()) {
-        Ok(()) => Finding::Fine("database: no damage found".into()),
+    findings.push(unwritable(&folder.data()).unwrap_or_else(|| match database {
+        Ok(Checked::NoDatabase | Checked::UpToDate) => Finding::Fine("database: no damage found".into()),
+        Ok(Checked::NeedsMigration { from, to, copy }) => Finding::Warning(format!(
+            "database: no damage found, and a migration from format {from} to {to} is pending\n\
+             The next start first keeps a copy as {}.",
+            copy.display()
+        )),
         Err(error) => fault(error.into()),
     }));
     findings
+}
+
+fn missing_host_key(folder: &Folder, has_database: bool) -> Finding {
+    if !has_database {
+        return Finding::Fine("host key: made on first start".into());
+    }
+    Finding::Warning(format!(
+        "there is a database but no host key. The next start makes a new key, and returning players' ssh then warns \
+         of an impostor.\nIf you have the old key, put it back in {}.",
+        folder.keys().display()
+    ))
 }
 
 fn describe(config: &Config, from_file: bool) -> String {

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod args;
+mod backup;
 mod check;
 mod manual;
 
@@ -60,12 +61,7 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
     match command {
         Some(Command::Serve(overrides)) => serve(&folder()?, overrides)?,
         Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
-        Some(Command::Backup { file }) => {
-            let folder = folder()?;
-            store::backup(&folder.data(), &file)?;
-            writeln!(out, "Copied the database to {}.", file.display())?;
-            writeln!(out, "Keep a copy of {} too: it holds the host key.", folder.keys().display())?;
-        }
+        Some(Command::Backup { file }) => backup::run(&folder()?, &file)?,
         Some(Command::Feedback { csv, clear }) => {
             let data = folder()?.data();
             let (report, newest) = store::feedback_report(&data, csv)?;

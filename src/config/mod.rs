@@ -208,6 +208,8 @@ impl Play {
 pub(crate) struct Limits {
     #[serde(deserialize_with = "values::networks")]
     pub(crate) exempt: Vec<IpNet>,
+    #[serde(deserialize_with = "values::networks")]
+    pub(crate) unlimited: Vec<IpNet>,
 
     #[serde(deserialize_with = "values::count")]
     pub(crate) connections: usize,
@@ -295,6 +297,7 @@ impl Default for Limits {
                 IpNet::new_assert(Ipv4Addr::new(127, 0, 0, 0).into(), 8),
                 IpNet::new_assert(Ipv6Addr::LOCALHOST.into(), 128),
             ],
+            unlimited: Vec::new(),
             connections: 20_000,
             connections_per_address: 256,
             connections_per_second: 10,

@@ -76,6 +76,15 @@ pub(super) struct Sizes {
     pub(super) default: Size,
     pub(super) sides: RangeInclusive<usize>,
     pub(super) square_only: bool,
+    /// For a game in which the seat, more than skill, decides the default board between good players.
+    pub(super) contest: Option<ContestBoard>,
+}
+
+/// The board for quick matches, tournaments and the upper levels.
+pub(super) struct ContestBoard {
+    pub(super) size: Size,
+    /// The first level that plays the default board too well to be measured on it.
+    pub(super) from_level: Level,
 }
 
 /// The rules of a game, as the full state of one round.

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::text::{list, quoted, serde_as_text};
-use super::{GameKind, Size, typing};
+use super::{GameKind, Level, Size, typing};
 
 /// A game, with all that a round of it needs to start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +50,25 @@ impl GameKind {
     /// The usual board, if the game has one.
     pub fn default_size(self) -> Option<Size> {
         self.about().sizes.as_ref().map(|sizes| sizes.default)
+    }
+
+    /// The board of quick matches and tournaments, on which skill counts for more than the seat.
+    pub(crate) fn contest_size(self) -> Option<Size> {
+        let sizes = self.about().sizes.as_ref()?;
+        Some(sizes.contest.as_ref().map_or(sizes.default, |contest| contest.size))
+    }
+
+    /// The board on which to face this level, for a player who has been playing on `size`.
+    pub(crate) fn size_against(self, level: Level, size: Option<Size>) -> Option<Size> {
+        let area = |size: Size| size.rows * size.cols;
+        match self.about().sizes.as_ref().and_then(|sizes| sizes.contest.as_ref()) {
+            Some(contest)
+                if level >= contest.from_level && size.map(area) <= self.default_size().map(area) =>
+            {
+                Some(contest.size)
+            }
+            _ => size,
+        }
     }
 
     /// Every legal board, by rows and then columns.

@@ -13,7 +13,7 @@ use crate::protocol::{
     TournamentStatus,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
-use crate::store::{Entrant, Entry, ExportCursor, Progress, Stage, Store, TournamentChange};
+use crate::store::{Entrant, Entry, ExportCursor, FinalResult, Progress, Stage, Store, TournamentChange};
 
 #[derive(Clone)]
 pub struct Storage(Store);
@@ -112,10 +112,17 @@ impl Storage {
             listed: false,
         };
         let code = self.0.create_tournament(account(organiser), &plan).await?.code;
-        let entrant = |&player: &u32| Entrant {
+        let entrant = |(&player, rank): (&u32, usize)| Entrant {
             owner: Owner::Account(account(player)),
             name: Name::computer(None),
             entry: Entry::Active,
+            result: Some(FinalResult {
+                rank,
+                points: Points::ONE,
+                tie_break: Points::ONE,
+                is_annulled: false,
+                is_placing: true,
+            }),
         };
         let change = TournamentChange {
             stage: Some(Stage {
@@ -123,8 +130,7 @@ impl Storage {
                 ends: None,
                 ended: Some(Timestamp::now()),
             }),
-            entrants: ranked.iter().map(entrant).enumerate().collect(),
-            placings: (0..ranked.len()).map(|index| (index, index + 1, Points::ONE)).collect(),
+            entrants: ranked.iter().zip(1..).map(entrant).enumerate().collect(),
             ..TournamentChange::default()
         };
         Ok(self.0.change_tournament(code, change).await?)
@@ -165,14 +171,7 @@ impl Storage {
 
     /// The first batch of an export.
     pub async fn export(&self, player: u32, game: Option<GameKind>) -> Result<usize> {
-        let mut cursor = ExportCursor {
-            asker: None,
-            player: Some(account(player)),
-            tournament: None,
-            game,
-            since: None,
-            after: 0,
-        };
+        let mut cursor = ExportCursor { asker: None, player: account(player), game, since: None, after: 0 };
         Ok(self.0.export_batch(&mut cursor, |stored| stored).await?.len())
     }
 

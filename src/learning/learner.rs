@@ -13,6 +13,9 @@ use crate::games::{GameKind, Level};
 const DAY_SECONDS: i64 = 86_400;
 /// A newcomer is taken to be as strong as `medium`.
 const FIRST_RATING: f64 = 1000.0;
+/// How many streaks, and how many days' tries, are kept. With more than one, what is done while the machine's date
+/// is wrong leaves the true ones as they were.
+const DAYS_KEPT: usize = 4;
 
 /// A date in UTC, as days since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -86,14 +89,29 @@ pub(crate) struct Learner {
     strength: Option<Strength>,
     /// Puzzles solved at the first try, unaided.
     pub(crate) solved: u32,
-    /// Days in a row, up to `last_solved`, on which the daily puzzle was solved.
-    streak: u32,
+    /// The one that was last extended comes last.
+    streaks: Vec<Streak>,
     pub(crate) best_streak: u32,
-    last_solved: Option<Day>,
-    daily: DailyTries,
+    /// The day that was last begun comes last.
+    daily_tries: Vec<DailyTries>,
 }
 
-/// The tries at the latest daily puzzle, until it was solved.
+/// Days in a row on which the daily puzzle was solved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Streak {
+    last: Day,
+    days: u32,
+}
+
+impl Streak {
+    /// How long it was on `day`, if it includes that day.
+    fn length_on(self, day: Day) -> Option<u32> {
+        let days_after = u32::try_from(self.last.0 - day.0).ok()?;
+        self.days.checked_sub(days_after).filter(|length| *length > 0)
+    }
+}
+
+/// The tries at one daily puzzle, until it was solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct DailyTries {
@@ -160,43 +178,69 @@ impl Learner {
 
     /// It lasts until a whole day has been missed.
     pub(crate) fn streak(&self, today: Day) -> u32 {
-        if self.last_solved >= Some(Day(today.0 - 1)) { self.streak } else { 0 }
+        self.streak_on(today).or(self.streak_on(Day(today.0 - 1))).unwrap_or(0)
+    }
+
+    fn streak_on(&self, day: Day) -> Option<u32> {
+        self.streaks.iter().filter_map(|streak| streak.length_on(day)).max()
     }
 
     pub(crate) fn has_solved(&self, day: Day) -> bool {
-        self.last_solved == Some(day)
+        self.streak_on(day).is_some()
     }
 
     /// Its solution was shown before it was solved.
     pub(crate) fn has_forfeited(&self, day: Day) -> bool {
-        self.daily.day == day && self.daily.revealed
+        self.tries_on(day).is_some_and(|tries| tries.revealed)
+    }
+
+    fn tries_on(&self, day: Day) -> Option<DailyTries> {
+        self.daily_tries.iter().copied().find(|tries| tries.day == day)
     }
 
     fn try_daily(&mut self, day: Day, result: PuzzleResult) {
-        if day > self.daily.day {
-            self.daily = DailyTries { day, ..DailyTries::default() };
-        }
-        if day < self.daily.day || self.has_solved(day) || self.daily.revealed {
+        if self.has_solved(day) || self.has_forfeited(day) {
             return;
         }
+        let mut tries = self.tries_on(day).unwrap_or(DailyTries { day, ..DailyTries::default() });
         match result {
-            PuzzleResult::Failed => self.daily.failed += 1,
-            PuzzleResult::Hinted => self.daily.hinted = true,
-            PuzzleResult::Revealed => self.daily.revealed = true,
-            PuzzleResult::Solved => {
-                (self.streak, self.last_solved) = (self.streak(day) + 1, Some(day));
-                self.best_streak = self.best_streak.max(self.streak);
-            }
+            PuzzleResult::Failed => tries.failed += 1,
+            PuzzleResult::Hinted => tries.hinted = true,
+            PuzzleResult::Revealed => tries.revealed = true,
+            PuzzleResult::Solved => self.add_to_streaks(day),
         }
+        self.daily_tries.retain(|other| other.day != day);
+        push_bounded(&mut self.daily_tries, tries);
+    }
+
+    /// Joins the streaks that end just before this day and begin just after it.
+    fn add_to_streaks(&mut self, day: Day) {
+        let mut joined = Streak { last: day, days: 1 };
+        let is_adjacent = |streak: &mut Streak| {
+            streak.length_on(Day(day.0 - 1)).is_some() || streak.length_on(Day(day.0 + 1)).is_some()
+        };
+        for streak in self.streaks.extract_if(.., is_adjacent) {
+            joined.last = joined.last.max(streak.last);
+            joined.days += streak.days;
+        }
+        self.best_streak = self.best_streak.max(joined.days);
+        push_bounded(&mut self.streaks, joined);
     }
 
     /// How the puzzle of `day` was solved, such as "at the first try".
     pub(crate) fn how_solved(&self, day: Day) -> Option<String> {
-        let tries = Some(self.daily).filter(|tries| tries.day == day && self.has_solved(day))?;
+        let tries = self.tries_on(day).filter(|_| self.has_solved(day))?;
         Some(match tries {
             DailyTries { hinted: true, .. } => "with a hint".to_owned(),
             DailyTries { failed: 0, .. } => "at the first try".to_owned(),
             DailyTries { failed, .. } => format!("in {} tries", failed + 1),
         })
+    }
+}
+
+fn push_bounded<T>(list: &mut Vec<T>, item: T) {
+    list.push(item);
+    if list.len() > DAYS_KEPT {
+        list.remove(0);
     }
 }

@@ -75,9 +75,14 @@ impl Limits {
         Self(Arc::new(Shared { config: config.clone(), ledger, cpu_debts, heavy_work }))
     }
 
+    /// Whether nothing is counted by this address. Each player and session there still has limits of its own.
     pub(crate) fn is_exempt(&self, address: IpAddr) -> bool {
-        let address = address.to_canonical();
-        self.0.config.get().limits.exempt.iter().any(|network| network.contains(&address))
+        self.is_unlimited(address) || is_among(&self.0.config.get().limits.exempt, address)
+    }
+
+    /// Whether no rate at all applies to those who come from this address.
+    pub(crate) fn is_unlimited(&self, address: IpAddr) -> bool {
+        is_among(&self.0.config.get().limits.unlimited, address)
     }
 
     /// Spends one use from the player's allowance and one from the address's, or neither.
@@ -98,6 +103,9 @@ impl Limits {
 
     /// Takes on what a session would have needed `owed` more to pay off. It pays `address_share` times as fast.
     pub(crate) fn add_cpu_debt(&self, address: IpAddr, owed: Duration) {
+        if self.is_exempt(address) {
+            return;
+        }
         let (now, network, mut debts) = (Instant::now(), network_of(address), self.cpu_debts());
         let paid_off = debts.get(&network).map_or(now, |it| it.max(now))
             + owed / self.0.config.get().limits.address_share.max(1);
@@ -120,14 +128,15 @@ impl Limits {
         player: Option<PlayerId>,
         spend: bool,
     ) -> Result<(), Exceeded> {
-        if self.is_exempt(address) {
+        if self.is_unlimited(address) {
             return Ok(());
         }
         let (now, config) = (Instant::now(), self.0.config.get());
         let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let mut debts = [None; 2];
-        let spenders = player.into_iter().chain([Spender::Address(network_of(address))]);
+        let network = (!self.is_exempt(address)).then(|| Spender::Address(network_of(address)));
+        let spenders = player.into_iter().chain(network);
         for (spender, debt) in spenders.zip(&mut debts) {
             let count = Self::count(&config.limits, rate, spender);
             let paid_off = rate
@@ -162,6 +171,10 @@ impl Limits {
             _ => count,
         }
     }
+}
+
+fn is_among(networks: &[IpNet], address: IpAddr) -> bool {
+    networks.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
 /// What counts as one address: an IPv6 customer is given a whole /64.

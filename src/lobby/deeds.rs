@@ -38,7 +38,10 @@ impl Deeds {
 
 impl LobbyState {
     pub(super) fn daily_solved(&mut self, player: PlayerId, day: Day, solvers: u32) {
-        self.deeds.solvers = self.deeds.solvers.max((day, solvers));
+        // Counts can arrive out of order, and one for a puzzle of another day is not shown.
+        if day == Day::today() && (self.deeds.solvers.0 != day || self.deeds.solvers.1 < solvers) {
+            self.deeds.solvers = (day, solvers);
+        }
         self.news.snapshot_is_old = true;
         if let Some(how) =
             self.roster.player(player).and_then(|it| it.identity.player.learner.how_solved(day))

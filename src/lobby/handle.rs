@@ -56,6 +56,7 @@ pub(crate) enum IdentityChange {
     Learner(Arc<Learner>),
     Block(PlayerId),
     Unblock(PlayerId),
+    Deleted,
 }
 
 pub(super) enum Request {
@@ -73,6 +74,7 @@ pub(super) enum Request {
     Find { session: SessionId, wanted: WantedTable, reply: Reply<FoundTable> },
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
     Freeze { player: PlayerId, reply: Reply<Vec<(TableHandle, Owner)>> },
+    Wake { id: MatchId, reply: Reply<Option<TableHandle>> },
     StartPaired { paired: Box<PairedMatch>, reply: Reply<Answer> },
     ListTournament { card: Box<TournamentCard>, members: Vec<PlayerId>, reply: Reply<()> },
     Unfreeze(PlayerId),
@@ -115,6 +117,11 @@ impl Lobby {
         Ok((frozen, self.ask(|reply| Request::Freeze { player, reply }).await?))
     }
 
+    /// The table of a match that is not over yet, or that somebody is still at.
+    pub(crate) async fn wake(&self, id: MatchId) -> Result<Option<TableHandle>, Refusal> {
+        self.ask(|reply| Request::Wake { id, reply }).await
+    }
+
     /// Returns once the match is stored and its players are seated.
     pub(crate) async fn start_paired(&self, paired: PairedMatch) -> Result<(), Refusal> {
         self.ask(|reply| Request::StartPaired { paired: Box::new(paired), reply }).await.map(drop)
@@ -137,8 +144,8 @@ impl Lobby {
             .await;
     }
 
-    /// Says how many sessions were told to end.
-    pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<usize, Refusal> {
+    /// Gives the name of each session that was told to end.
+    pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<Vec<Name>, Refusal> {
         self.read(move |lobby| lobby.kick(&whom, &reason)).await
     }
 

@@ -63,7 +63,8 @@ impl LobbyState {
             self.conduct.approached(host, invited.id);
             self.roster.tell(invited.id, Event::Invite(pending.invitation()));
         }
-        let (answer, to_store) = (self.waiting_answer(&pending, session), pending.to_store());
+        let (answer, to_store) =
+            (self.waiting_answer(&pending, session), pending.to_store(self.services.store.now()));
         self.pending.insert(pending);
         Ok(match to_store {
             Some(invitation) => Step::Save(Box::new(invitation), answer),

@@ -45,6 +45,7 @@ use news::News;
 use open_matches::OpenMatches;
 pub(crate) use paired::{Availability, PairedMatch, PairedPlayer};
 use pending::{PendingMatch, PendingMatches};
+pub(crate) use queries::PlayersSeat;
 use roster::Roster;
 pub(crate) use roster::{FaceWants, Location, SessionInfo};
 use seeks::Seeks;
@@ -115,7 +116,7 @@ impl Lobby {
             state.matches.restore(stored, &state.services);
         }
         for (invitation, from, to) in store.invitations().await? {
-            state.pending.insert(PendingMatch::restored(invitation, from, &to));
+            state.pending.insert(PendingMatch::restored(invitation, from, &to, store.now()));
         }
         tokio::spawn(state.run(requests, inbox, writes::start(store)));
         Ok(Self { sender, endings })
@@ -189,6 +190,9 @@ impl LobbyState {
             }
             Request::Say { session, text, reply } => self.answer(reply, |lobby| lobby.say(session, text)),
             Request::Freeze { player, reply } => self.answer(reply, |lobby| Ok(lobby.freeze(player))),
+            Request::Wake { id, reply } => {
+                self.answer(reply, |lobby| Ok(lobby.matches.wake(id, &lobby.services)))
+            }
             Request::StartPaired { paired, reply } => self.start_paired(*paired, reply),
             Request::ListTournament { card, members, reply } => self.answer(reply, |lobby| {
                 lobby.news.snapshot_is_old |= card.plan.listed;

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::roster::OnlineSession;
 use crate::mailbox::{Audience, SessionId};
-use crate::protocol::{ChatLine, Event, LobbySnapshot};
+use crate::protocol::{ChatLine, Event, LobbySnapshot, Name, PlayerId};
 use crate::table::{ScrollBack, SessionMessage};
 
 /// A snapshot is published no more often than this.
@@ -62,6 +62,10 @@ impl News {
         self.recent_chat.add(line.clone());
         self.lines_said += 1;
         self.audience.tell(SessionMessage::news(Event::Chat(line)));
+    }
+
+    pub(super) fn rename_speaker(&mut self, player: PlayerId, name: Option<&Name>) {
+        self.recent_chat.rename(player, name);
     }
 
     pub(super) fn snapshot_event(&self) -> Event {

@@ -82,7 +82,10 @@ impl OpenMatch {
     }
 
     pub(super) fn to_move(&self) -> Option<PlayerId> {
-        let owner = self.setup.owner(self.status.turn?)?;
+        self.player_of(self.setup.owner(self.status.turn?)?)
+    }
+
+    pub(super) fn player_of(&self, owner: Owner) -> Option<PlayerId> {
         self.holders.iter().find(|holder| holder.owner == owner).map(|holder| holder.player)
     }
 
@@ -139,6 +142,11 @@ impl OpenMatches {
     /// The player's unfinished matches, oldest first.
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &OpenMatch> {
         self.by_player.of(player).iter().filter_map(|id| self.get(*id))
+    }
+
+    /// The player's matches, with the finished ones that somebody is still at. This looks through every match.
+    pub(super) fn with_seat_for(&self, player: PlayerId) -> impl Iterator<Item = (&OpenMatch, Owner)> {
+        self.all.values().filter_map(move |open| Some((open, open.holder(player)?.owner)))
     }
 
     /// Their move first, then those against people, then the most recent.

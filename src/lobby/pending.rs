@@ -13,7 +13,7 @@ use crate::protocol::{
     AccountId, Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal,
     QuickTerms, SeatCode, SeatWish, Symbol,
 };
-use crate::scoresheet::{NewSeat, Origin, Owner, Setup, line_up};
+use crate::scoresheet::{NewSeat, Origin, Owner, Setup, Uptime, line_up};
 use crate::store::StoredInvitation;
 
 #[derive(Clone)]
@@ -113,20 +113,20 @@ impl PendingMatch {
         pending
     }
 
-    pub(super) fn restored(stored: StoredInvitation, from: Player, to: &Player) -> Self {
-        let StoredInvitation { id, proposal, expires, .. } = stored;
-        let left = Duration::try_from(expires.duration_since(Timestamp::now())).unwrap_or_default();
-        let fresh = Self::new(proposal, Participant::new(from, None), vec![to.clone()]);
-        Self { id, lasting: true, expires, deadline: Instant::now() + left, ..fresh }
+    pub(super) fn restored(stored: StoredInvitation, from: Player, to: &Player, now: Uptime) -> Self {
+        let fresh = Self::new(stored.proposal, Participant::new(from, None), vec![to.clone()]);
+        let mut pending = Self { id: stored.id, lasting: true, ..fresh };
+        pending.expire_after(stored.expires - now);
+        pending
     }
 
-    pub(super) fn to_store(&self) -> Option<StoredInvitation> {
+    pub(super) fn to_store(&self, now: Uptime) -> Option<StoredInvitation> {
         Some(StoredInvitation {
             id: self.id,
             from: self.host.player.id.account().filter(|_| self.lasting)?,
             to: self.awaited().next()?.id.account()?,
             proposal: self.proposal.clone(),
-            expires: self.expires,
+            expires: now + self.deadline.saturating_duration_since(Instant::now()),
         })
     }
 

@@ -7,7 +7,7 @@ use super::open_matches::Departure;
 use super::roster::OnlineSession;
 use super::{FaceWants, IdentityChange, LobbyState, Location, SessionInfo};
 use crate::mailbox::SessionId;
-use crate::protocol::{Activity, ChatLine, Event, Identity, MatchId, PlayerId, Refusal, Room};
+use crate::protocol::{Activity, ChatLine, Event, Identity, MatchId, Name, PlayerId, Refusal, Room};
 use crate::table::SessionMessage;
 
 /// Below this many players, a newcomer's first snapshot is made afresh, so that they are in it.
@@ -99,8 +99,10 @@ impl LobbyState {
             IdentityChange::Name(name) => {
                 self.matches.rename(player, &name);
                 self.pending.rename(player, &name);
+                self.rename_in_news(player, Some(&name));
                 self.roster.edit(player, |it| it.player.name = name);
             }
+            IdentityChange::Deleted => self.rename_in_news(player, None),
             IdentityChange::Settings(settings) => {
                 self.roster.edit(player, |it| (it.player.bot, it.settings) = (settings.bot, *settings));
             }
@@ -117,6 +119,14 @@ impl LobbyState {
                 self.roster.edit(player, |it| it.blocked.retain(|id| *id != other))
             }
         }
+    }
+
+    /// Without a name, all that the lobby shows of the player's past is dropped.
+    fn rename_in_news(&mut self, player: PlayerId, name: Option<&Name>) {
+        self.news.rename_speaker(player, name);
+        self.showcase.rename(player, name);
+        self.news.snapshot_is_old = true;
+        self.follow_best_match(None);
     }
 
     /// Tells whomever the parts have noted as concerned by their changes. It follows every request and report.

@@ -12,8 +12,9 @@ use super::seeks::Seeker;
 use super::{LobbyState, Location};
 use crate::protocol::{
     Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, OwnMatch, Person, Player,
-    PlayerId, Rating, RecentResult, Seek, TournamentCard,
+    PlayerId, Rating, RecentResult, Seek, Terms, TournamentCard,
 };
+use crate::scoresheet::Owner;
 
 use crate::store::GuestResult;
 use crate::table::TableHandle;
@@ -24,7 +25,29 @@ const SEEKS_SHOWN: usize = 12;
 /// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
 const RECENTLY: Duration = Duration::from_secs(30 * 60);
 
+/// One of a player's matches, and the owner whose seats they hold in it.
+pub(crate) struct PlayersSeat {
+    pub(crate) id: MatchId,
+    pub(crate) owner: Owner,
+    /// `None` while it is asleep.
+    pub(crate) table: Option<TableHandle>,
+}
+
 impl LobbyState {
+    /// In every match that is unfinished or that somebody is still at. This is slow, so it is only for rare changes.
+    pub(crate) fn seats_of(&self, player: PlayerId) -> Vec<PlayersSeat> {
+        let seat = |(open, owner): (&OpenMatch, Owner)| PlayersSeat {
+            id: open.setup.id,
+            owner,
+            table: open.table.clone(),
+        };
+        self.matches.with_seat_for(player).map(seat).collect()
+    }
+
+    /// Those whom a player who is here has blocked.
+    pub(crate) fn blocked_by(&self, player: PlayerId) -> &[PlayerId] {
+        self.roster.player(player).map_or(&[], |online| &online.identity.blocked)
+    }
     pub(crate) fn online(&self) -> usize {
         self.roster.player_count()
     }
@@ -60,7 +83,7 @@ impl LobbyState {
 
     /// The listed tables, without those of players whom the asker has blocked.
     pub(crate) fn challenges(&self, asker: PlayerId) -> impl Iterator<Item = Challenge> {
-        let blocked = self.roster.player(asker).map_or(&[][..], |online| &online.identity.blocked);
+        let blocked = self.blocked_by(asker);
         self.pending.challenges().filter(|(host, _)| !blocked.contains(host)).map(|(_, challenge)| challenge)
     }
 
@@ -91,8 +114,9 @@ impl LobbyState {
         self.pending.of(player).filter(|it| it.awaits(player)).map(|it| it.host.player.name.clone()).collect()
     }
 
-    pub(crate) fn is_open(&self, id: MatchId) -> bool {
-        self.matches.get(id).is_some()
+    /// `None` for a match that is over, unless somebody is still at it.
+    pub(crate) fn terms_of(&self, id: MatchId) -> Option<Terms> {
+        self.matches.get(id).map(|open| open.setup.terms)
     }
 
     pub(crate) fn holds_seat(&self, player: PlayerId, id: MatchId) -> bool {

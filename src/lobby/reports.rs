@@ -36,7 +36,7 @@ impl LobbyState {
         if (before.attended, before.spectators) != (attended, spectators) {
             self.rank(id);
         } else {
-            self.follow_best_match(id);
+            self.follow_best_match(Some(id));
         }
         if before.turn.is_some_and(|seat| Some(seat) != turn)
             && let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo())
@@ -75,7 +75,7 @@ impl LobbyState {
         for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
             self.roster.post(holder.player, &SessionMessage::ResultWaits);
         }
-        self.news.snapshot_is_old |= self.showcase.record(&open.setup, outcome);
+        self.news.snapshot_is_old |= self.showcase.record(open, outcome);
         if let Some((holder, level)) = open.holders.first().zip(beaten) {
             self.level_beaten(holder.player, game, level, open.setup.terms.private);
         }
@@ -98,7 +98,7 @@ impl LobbyState {
     /// Puts the match in its place among the live ones, or takes it out.
     fn rank(&mut self, id: MatchId) {
         let shown = (self.matches.get(id))
-            .filter(|open| open.status.attended && open.ended.is_none() && !open.setup.terms.private);
+            .filter(|open| open.status.attended && open.ended.is_none() && open.setup.terms.is_public());
         let rank = shown.map(|open| {
             let points = self.seated(open).map(|(_, rating)| rating.unwrap_or(Rating::UNRATED).points);
             LiveRank {
@@ -108,13 +108,13 @@ impl LobbyState {
             }
         });
         self.news.snapshot_is_old |= self.matches.set_live_rank(id, rank);
-        self.follow_best_match(id);
+        self.follow_best_match(Some(id));
     }
 
     /// Asks for the position of the best match, if that is the one which has `changed` or is not yet known.
-    fn follow_best_match(&self, changed: MatchId) {
+    pub(super) fn follow_best_match(&self, changed: Option<MatchId>) {
         if let Some(best) = self.matches.live().next()
-            && (best.setup.id == changed || self.showcase.position_of(best.setup.id).is_none())
+            && (Some(best.setup.id) == changed || self.showcase.position_of(best.setup.id).is_none())
             && let Some(table) = &best.table
         {
             table.ask_for_position();

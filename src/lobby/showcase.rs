@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::protocol::{MatchId, Outcome, RecentResult, TableState};
-use crate::scoresheet::Setup;
+use super::open_matches::OpenMatch;
+use crate::protocol::{MatchId, Name, Outcome, PlayerId, RecentResult, TableState};
 
 const RESULTS_KEPT: usize = 5;
 
@@ -13,7 +13,13 @@ pub(super) struct Showcase {
     /// The last state that a table was asked for. Its match may no longer be the best.
     position: Option<Arc<TableState>>,
     /// Newest first.
-    results: VecDeque<Arc<RecentResult>>,
+    results: VecDeque<ShownResult>,
+}
+
+struct ShownResult {
+    result: Arc<RecentResult>,
+    /// By seat: the player whose own name the seat bears.
+    players: Vec<Option<PlayerId>>,
 }
 
 impl Showcase {
@@ -32,22 +38,34 @@ impl Showcase {
     }
 
     /// Says whether the result is one to show.
-    pub(super) fn record(&mut self, setup: &Setup, outcome: Outcome) -> bool {
-        let is_shown = outcome.counted && !setup.terms.private;
-        if is_shown {
-            let seats = setup.seats.iter().map(|seat| seat.info()).collect();
-            self.results.truncate(RESULTS_KEPT - 1);
-            self.results.push_front(Arc::new(RecentResult {
-                id: setup.id,
-                terms: setup.terms,
-                seats,
-                outcome,
-            }));
+    pub(super) fn record(&mut self, ended: &OpenMatch, outcome: Outcome) -> bool {
+        let setup = &ended.setup;
+        if !outcome.counted || !setup.terms.is_public() {
+            return false;
         }
-        is_shown
+        let seats = setup.seats.iter().map(|seat| seat.info()).collect();
+        let result = Arc::new(RecentResult { id: setup.id, terms: setup.terms, seats, outcome });
+        let players =
+            setup.seats.iter().map(|seat| ended.player_of(seat.owner).filter(|_| !seat.local)).collect();
+        self.results.truncate(RESULTS_KEPT - 1);
+        self.results.push_front(ShownResult { result, players });
+        true
+    }
+
+    /// Without a name, the player's results are dropped. The board may bear the old name, so it is dropped too.
+    pub(super) fn rename(&mut self, player: PlayerId, name: Option<&Name>) {
+        self.position = None;
+        let Some(name) = name else {
+            return self.results.retain(|shown| !shown.players.contains(&Some(player)));
+        };
+        for shown in &mut self.results {
+            if let Some(seat) = shown.players.iter().position(|seated| *seated == Some(player)) {
+                Arc::make_mut(&mut shown.result).seats[seat].name = name.clone();
+            }
+        }
     }
 
     pub(super) fn results(&self) -> Vec<Arc<RecentResult>> {
-        self.results.iter().cloned().collect()
+        self.results.iter().map(|shown| Arc::clone(&shown.result)).collect()
     }
 }

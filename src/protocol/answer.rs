@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Challenge, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member, Name,
-    OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
+    Challenge, Enrolment, Help, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchId, MatchSummary, Member,
+    Name, OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
@@ -25,6 +25,11 @@ pub(crate) enum Answer {
     Secret {
         code: String,
         text: String,
+    },
+    /// Nothing was done yet: a person is asked before the first help in a match.
+    ConfirmHelp {
+        id: MatchId,
+        help: Help,
     },
     Enrolment(Box<Enrolment>),
     /// The `ssh` line that saves an export.

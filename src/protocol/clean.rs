@@ -149,6 +149,11 @@ impl MarkStack {
     }
 }
 
+/// The first line of a CSV file. Without the byte order mark, Excel would not read the file as UTF-8.
+pub(crate) fn csv_headings(headings: impl IntoIterator<Item: AsRef<str>>) -> Vec<u8> {
+    ["\u{feff}".as_bytes(), &csv_row(headings)].concat()
+}
+
 /// One line of CSV, in which no cell can pass for a formula.
 pub(crate) fn csv_row(cells: impl IntoIterator<Item: AsRef<str>>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());

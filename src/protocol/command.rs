@@ -118,6 +118,8 @@ pub(crate) enum TableCommand {
     Hint,
     /// The full screen asks leave to tint the chains, which is a help as a hint is.
     ShowChains,
+    /// The player has been told what this help costs, and still wants it.
+    TakeHelp(super::Help),
     Restart(Restart),
     Resign,
     /// Ends, with no result, a match that has not really begun.

@@ -142,7 +142,8 @@ pub(crate) fn only_practice(terms: &Terms) -> Option<String> {
 /// A sentence, if `level` plays nearly perfectly on this board, and so a player who always `starts`, or never
 /// does, cannot win. Also whether the other seat can.
 pub(crate) fn unwinnable(terms: &Terms, level: Level, starts: bool) -> Option<(String, bool)> {
-    let size = terms.size.filter(|_| level >= Level::Veteran)?;
+    let is_outgrown = terms.game.size_against(level, terms.size) != terms.size;
+    let size = terms.size.filter(|_| is_outgrown || level >= Level::Veteran)?;
     let keeps_seat = terms.to == 1 || terms.keep_start;
     match (terms.game.perfect_result(size)?, starts) {
         (Ordering::Equal, _) => {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Symbol, TournamentCode};
-use crate::games::{GameKind, Level, Size};
+use crate::games::{GameKind, Level, Seat, Size};
 
 /// What `play`, `invite` and `open` all come down to. Stored as JSON, so field names are part of the format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,10 +42,8 @@ pub(crate) struct QuickTerms {
 impl QuickTerms {
     pub(crate) fn standard(game: GameKind) -> Self {
         let (seconds, increment) = game.standard_clock();
-        Self {
-            terms: Terms { clock: Some(Clock { seconds, increment }), ..Terms::standard(game) },
-            rated: None,
-        }
+        let clock = Some(Clock { seconds, increment });
+        Self { terms: Terms { clock, size: game.contest_size(), ..Terms::standard(game) }, rated: None }
     }
 }
 
@@ -84,6 +82,9 @@ pub(crate) struct Terms {
     /// The tournament that has paired it.
     #[serde(skip)]
     pub(crate) tournament: Option<TournamentCode>,
+    /// That tournament is not listed, so only those who have its code may see the match.
+    #[serde(skip)]
+    pub(crate) unlisted: bool,
 }
 
 impl Terms {
@@ -96,6 +97,25 @@ impl Terms {
         self.size.is_some_and(|size| {
             size.rows * size.cols <= 9 && self.game.perfect_result(size).is_some_and(Ordering::is_eq)
         })
+    }
+
+    /// Anybody may watch the match, and find it in its players' histories.
+    pub(crate) fn is_public(self) -> bool {
+        !self.private && !self.unlisted
+    }
+
+    /// With two players, the seat that wins with perfect play on this board, where that is known.
+    pub(crate) fn winning_seat(self) -> Option<Seat> {
+        match self.game.perfect_result(self.size?)? {
+            Ordering::Greater => Some(Seat::FIRST),
+            Ordering::Less => Some(Seat::FIRST.other()),
+            Ordering::Equal => None,
+        }
+    }
+
+    /// The seat that goes to the winner of a toss, and by default to a person who plays the computer.
+    pub(crate) fn better_seat(self, seats: usize) -> Seat {
+        self.winning_seat().filter(|_| seats == 2).unwrap_or(Seat::FIRST)
     }
 
     pub(crate) fn is_rated(self) -> bool {
@@ -117,6 +137,7 @@ impl Terms {
             days: None,
             stakes: Stakes::Unrecorded,
             tournament: None,
+            unlisted: false,
         }
     }
 }

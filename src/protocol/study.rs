@@ -187,13 +187,15 @@ impl PuzzleStanding {
 
 /// The match that a lesson ends by offering.
 pub(crate) fn match_after(lesson: &Lesson) -> Proposal {
-    let terms = Terms { size: lesson.size.or(lesson.game.default_size()), ..Terms::standard(lesson.game) };
+    let size = lesson.game.size_against(lesson.beats, lesson.size.or(lesson.game.default_size()));
+    let terms = Terms { size, ..Terms::standard(lesson.game) };
     Proposal::new(terms, vec![SeatWish::Me { mark: None }, SeatWish::Computer(lesson.beats)])
 }
 
 /// The line that starts that match.
 pub(crate) fn command_after(lesson: &Lesson) -> String {
-    let size = lesson.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+    let size = match_after(lesson).terms.size.filter(|size| Some(*size) != lesson.game.default_size());
+    let size = size.map(|size| format!(" --size {size}")).unwrap_or_default();
     format!("play {} --level {}{size}", lesson.game, lesson.game.level_number(lesson.beats))
 }
 

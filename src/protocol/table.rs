@@ -57,6 +57,45 @@ pub(crate) struct TableState {
     pub(crate) join_code: Option<JoinCode>,
 }
 
+/// Something after which a win against the computer counts as helped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Help {
+    Hint,
+    Chains,
+    Undo,
+}
+
+impl Help {
+    pub(crate) fn asked_by(command: &TableCommand) -> Option<Self> {
+        match command {
+            TableCommand::Hint => Some(Self::Hint),
+            TableCommand::ShowChains => Some(Self::Chains),
+            TableCommand::Undo => Some(Self::Undo),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn command(self) -> TableCommand {
+        match self {
+            Self::Hint => TableCommand::Hint,
+            Self::Chains => TableCommand::ShowChains,
+            Self::Undo => TableCommand::Undo,
+        }
+    }
+
+    pub(crate) fn question(self) -> &'static str {
+        match self {
+            Self::Hint => "Get a hint?",
+            Self::Chains => "Show the chains?",
+            Self::Undo => "Take back your turn?",
+        }
+    }
+
+    /// What it costs.
+    pub(crate) const WARNING: &str =
+        "A win in this match then counts as helped, and does not beat the level.";
+}
+
 /// What the seat to move must do by when, apart from its clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Deadline {
@@ -187,7 +226,7 @@ pub(crate) enum Coin {
     Tails,
 }
 
-/// Seat 0 is whoever won the toss, so a face must not show the order of seats before the coin has landed.
+/// The winner of the toss has [`Terms::better_seat`], so a face must not show the order of seats before the coin has landed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Toss {
     /// Waiting for `Call`. The server calls for a player who takes too long.

@@ -10,6 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{MatchId, Name, Paging, PlayerId, Record, SeatCode, TableState, Terms, TournamentCode, words};
 
+/// In an arena, a draw that is agreed before this move scores nothing. Two players could otherwise collect points
+/// faster than anybody can play.
+pub(crate) const ARENA_DRAW_MOVES: usize = 10;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TournamentCommand {
     Create(Box<TournamentPlan>),
@@ -40,12 +44,19 @@ pub(crate) struct TournamentPlan {
 impl TournamentPlan {
     pub(crate) const NAME_CHARACTERS: usize = 40;
     pub(crate) const USUAL_LENGTH: Duration = Duration::from_secs(30 * 60);
+    /// One that has no start time, and that nobody has started by then, is cancelled.
+    pub(crate) const LONGEST_OPEN: Duration = Duration::from_hours(8 * 24);
 
     pub(crate) const ALL_DRAWS: &str =
         "On so small a board nearly every match is drawn. A larger one is better.";
 
     pub(crate) fn title(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("{} {}", self.terms.game.title(), self.format))
+    }
+
+    /// How long before its end an arena stops pairing, since a later match could hardly be finished in time.
+    pub(crate) fn closing_time(&self) -> Duration {
+        self.length.map_or(Duration::ZERO, |length| (length / 4).min(Duration::from_secs(60)))
     }
 
     /// Its players are present and are seated at once, as against moving within days.
@@ -115,11 +126,20 @@ pub(crate) struct TournamentCard {
 }
 
 impl TournamentCard {
+    /// Whether it is an arena so near its end that it pairs nobody.
+    pub(crate) fn is_closing(&self) -> bool {
+        self.status == TournamentStatus::Running
+            && self.due.is_some_and(|end| words::until(end) <= self.plan.closing_time())
+    }
+
     /// "starts in 12 minutes". No full stop.
     pub(crate) fn progress(&self) -> String {
         match (self.status, self.due.map(|due| words::duration(words::until(due)))) {
             (TournamentStatus::Open, Some(left)) => format!("starts in {left}"),
             (TournamentStatus::Open, None) => "open".to_owned(),
+            (TournamentStatus::Running, Some(left)) if self.is_closing() => {
+                format!("{left} left, no new matches")
+            }
             (TournamentStatus::Running, Some(left)) => format!("{left} left"),
             (TournamentStatus::Running, None) => "under way".to_owned(),
             (TournamentStatus::Finished, _) => "finished".to_owned(),
@@ -152,7 +172,7 @@ pub(crate) enum PairingResult {
     FirstWon,
     SecondWon,
     Drawn,
-    /// Both had withdrawn.
+    /// Both had withdrawn, or they agreed to a draw without playing.
     BothLost,
 }
 
@@ -180,6 +200,48 @@ pub(crate) struct Pairing {
     /// Indices of entrants, in the order of seats.
     pub(crate) players: [usize; 2],
     pub(crate) result: Option<PairingResult>,
+    /// It was decided without being played.
+    pub(crate) is_forfeited: bool,
+}
+
+impl Pairing {
+    /// One that has just been made.
+    pub(crate) fn new(id: MatchId, players: [usize; 2]) -> Self {
+        Self { id: Some(id), players, result: None, is_forfeited: false }
+    }
+}
+
+/// A match that counts, or will, as the standings show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StandingsMatch {
+    /// `None` for one that was forfeited by a withdrawal, and never begun.
+    pub(crate) id: Option<MatchId>,
+    /// Rows of the standings, in the order of seats. Somebody who was removed has none.
+    pub(crate) players: [Option<usize>; 2],
+    pub(crate) result: Option<PairingResult>,
+    pub(crate) is_forfeited: bool,
+    /// What it gave each seat.
+    pub(crate) points: [Points; 2],
+}
+
+/// How a tournament's match was decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ResultKind {
+    Played,
+    Forfeit,
+    DoubleForfeit,
+}
+
+impl StandingsMatch {
+    /// `None` while it is in play.
+    pub(crate) fn kind(&self) -> Option<ResultKind> {
+        Some(match self.result? {
+            PairingResult::BothLost => ResultKind::DoubleForfeit,
+            _ if self.is_forfeited => ResultKind::Forfeit,
+            _ => ResultKind::Played,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -187,8 +249,8 @@ pub(crate) struct Standings {
     pub(crate) card: TournamentCard,
     /// Best first.
     pub(crate) players: Vec<Standing>,
-    /// Oldest first. Their players index `players`.
-    pub(crate) matches: Vec<Pairing>,
+    /// Oldest first.
+    pub(crate) matches: Vec<StandingsMatch>,
     /// The match of the best player who is in one, as a spectator sees it.
     pub(crate) top_board: Option<Arc<TableState>>,
 }
@@ -202,9 +264,15 @@ impl Standings {
 
     /// How the first of these two rows did against the second, in a round robin.
     pub(crate) fn halves(&self, row: usize, other: usize) -> Option<u64> {
+        let [row, other] = [Some(row), Some(other)];
         let pairing =
             self.matches.iter().find(|it| it.players == [row, other] || it.players == [other, row])?;
         Some(pairing.result?.halves(usize::from(pairing.players[0] != row)))
+    }
+
+    /// The names of a match's players.
+    pub(crate) fn names(&self, pairing: &StandingsMatch) -> [&str; 2] {
+        pairing.players.map(|row| row.map_or("(removed)", |row| self.players[row].name.as_str()))
     }
 
     /// What an entrant is told as it starts or ends.
@@ -257,8 +325,6 @@ pub(crate) enum EntrantActivity {
     Away,
     Paused,
     Withdrawn,
-    /// By the organiser, which costs them their points.
-    Removed,
     /// With no match left to play.
     Done,
 }
@@ -271,7 +337,6 @@ impl EntrantActivity {
             Self::Away => "away",
             Self::Paused => "paused",
             Self::Withdrawn => "withdrawn",
-            Self::Removed => "removed",
             Self::Done => "done",
         }
     }

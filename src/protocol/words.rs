@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{
     Activity, Cause, Clock, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId, QuickTerms,
-    Reason, RecentResult, SeatInfo, Stakes, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
+    Reason, RecentResult, SeatInfo, Stakes, TableState, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -86,10 +86,26 @@ pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
     }
 }
 
-/// Why a rated match that counted has changed no rating.
-pub(crate) fn unpaid(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
-    (terms.is_rated() && outcome.counted && outcome.ratings.is_empty())
-        .then_some("Ratings are unchanged: these two have had too many quick results today.")
+/// Why a rated match has changed no rating.
+pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
+    if !terms.is_rated() || !outcome.ratings.is_empty() {
+        None
+    } else if outcome.counted {
+        Some("Ratings are unchanged: these two have had too many quick results today.")
+    } else {
+        Some("Ratings are unchanged: the match ended before both players had moved.")
+    }
+}
+
+/// What the winner of the toss gets, such as "ann starts". `name_of` may give "you".
+pub(crate) fn toss_result(state: &TableState, name_of: impl Fn(Seat) -> String) -> String {
+    let winner = state.terms.better_seat(state.seats.len());
+    match (name_of(winner).as_str(), winner == Seat::FIRST) {
+        ("you", true) => "you start".to_owned(),
+        ("you", false) => "you get the better seat, and go second".to_owned(),
+        (name, true) => format!("{name} starts"),
+        (name, false) => format!("{name} gets the better seat, and goes second"),
+    }
 }
 
 /// "ann wins", "ann wins: bob resigned", "Drawn by agreement". No full stop.

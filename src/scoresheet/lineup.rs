@@ -4,6 +4,7 @@ use rand::{Rng, RngExt};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Origin, Owner, SeatSetup, Setup};
+use crate::games::Seat;
 use crate::protocol::{First, MatchId, Name, Symbol, Terms};
 
 /// In order of play, for those who have not picked their own.
@@ -29,7 +30,14 @@ pub(crate) fn line_up(
 ) -> Setup {
     number_computers(&mut new_seats);
     let one_keyboard = new_seats.iter().all(|it| !it.owner.is_person() || it.owner == new_seats[me].owner);
-    let usual = if one_keyboard && !terms.game.tosses_by_default() { &First::Me } else { &First::Toss };
+    let faces_computer = new_seats.iter().any(|seat| !seat.owner.is_person());
+    let usual = if !one_keyboard || terms.game.tosses_by_default() {
+        &First::Toss
+    } else if faces_computer && terms.better_seat(new_seats.len()) != Seat::FIRST {
+        &First::Them
+    } else {
+        &First::Me
+    };
     let first = first.unwrap_or(usual);
     let starter = match first {
         First::Me => me,
@@ -59,6 +67,19 @@ impl Setup {
             seats.iter_mut().zip(SIDES).for_each(|(seat, side)| seat.mark = side.to_owned());
         }
         Self { id: MatchId::random(), seats, tossed: false, origin: Origin::Rematch, ..self.clone() }
+    }
+
+    /// The seat that starts a rematch. The start passes on, except that a person who faces the computer on a board
+    /// where the seat decides gets the winning one.
+    pub(crate) fn rematch_starter(&self) -> usize {
+        if self.terms.keep_start {
+            return 0;
+        }
+        let people: Vec<_> = self.all_seats().filter(|seat| self.is_person(*seat)).collect();
+        let has_winning_seat = self.seats.len() == 2
+            && people.len() == 1
+            && people.first().copied() == self.terms.winning_seat();
+        if has_winning_seat { 0 } else { 1 }
     }
 
     pub(crate) fn has_usual_marks(&self) -> bool {

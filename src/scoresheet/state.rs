@@ -48,6 +48,8 @@ pub(crate) struct Scoresheet {
     pub(crate) length: usize,
     seats: [SeatProgress; MAX_SEATS],
     take_back_limit: TakeBackLimit,
+    /// In a timed match: for each move of this round, the time that its player had before they began to think.
+    times_before_moves: Vec<Duration>,
     started: Uptime,
     moves: u32,
 }
@@ -66,6 +68,7 @@ impl Scoresheet {
         let round = fresh_round(&setup, Seat::FIRST)?;
         Ok(Self {
             take_back_limit: TakeBackLimit::at(&round),
+            times_before_moves: Vec::new(),
             round,
             started: Uptime::default(),
             moves: 0,
@@ -121,6 +124,11 @@ impl Scoresheet {
     /// The seat that must move now, if play is under way.
     pub(crate) fn turn(&self) -> Option<Seat> {
         self.round.status().turn().filter(|_| self.ending.is_none() && !self.awaits_call())
+    }
+
+    /// The moves of all rounds, those that were taken back too.
+    pub(crate) fn moves_made(&self) -> usize {
+        self.moves as usize
     }
 
     pub(crate) fn has_begun(&self) -> bool {
@@ -206,21 +214,32 @@ impl Scoresheet {
         let earlier = self.take_back_limit.before_turn_of(&self.round, seat);
         let earlier =
             earlier.ok_or_else(|| ErrorCode::NotAllowed.because("There is no turn to take back."))?;
-        self.stop_clock(self.turn(), at);
-        self.take_back_increments(earlier.view(None).move_count());
+        // The time that the others have spent waiting or deciding is not charged.
+        self.stop_clock(self.turn().filter(|running| *running == seat), at);
+        self.put_clocks_back(seat, earlier.view(None).move_count());
         (self.round, self.offer) = (earlier, None);
         self.take_backs += 1;
         self.hinted |= self.setup.is_solo();
         Ok(())
     }
 
-    /// Those of the turns after these moves. It leaves one increment's worth, so that agreeing never loses on time.
-    fn take_back_increments(&mut self, moves: usize) {
+    /// Sets the clocks for a take-back to the position after `moves` moves. The others get back all that they had
+    /// then. The asker gets no time back, and loses the increments of the turns that are undone; one increment's
+    /// worth is left, so that asking never loses on time.
+    fn put_clocks_back(&mut self, asker: Seat, moves: usize) {
         let Some(bonus) = self.setup.terms.clock.map(|clock| clock.bonus()) else { return };
-        let undone = self.round.view(None).history().into_iter().skip(moves).map(|(seat, _)| seat);
-        let movers: Vec<_> = undone.chain(self.turn()).collect();
-        for turn in movers.windows(2).filter(|pair| pair[0] != pair[1]) {
-            let left = &mut self.seats[turn[0].index()].time_left;
+        let undone: Vec<Seat> =
+            self.round.view(None).history().into_iter().skip(moves).map(|(seat, _)| seat).collect();
+        let times_before = self.times_before_moves.split_off(moves.min(self.times_before_moves.len()));
+        // Latest first, so that each seat ends with the time from before its earliest move.
+        for (mover, time) in undone.iter().zip(times_before).rev() {
+            if *mover != asker {
+                self.seats[mover.index()].time_left = time;
+            }
+        }
+        let asker_ended_turn = self.turn() != Some(asker) || undone.last() != Some(&asker);
+        if asker_ended_turn {
+            let left = &mut self.seats[asker.index()].time_left;
             *left = left.saturating_sub(bonus).max(bonus.min(*left));
         }
     }
@@ -229,6 +248,7 @@ impl Scoresheet {
         let passes = if self.setup.terms.keep_start { 0 } else { number - 1 };
         self.round = fresh_round(&self.setup, Seat::new(passes % self.setup.seats.len()))?;
         self.round_number = number;
+        self.times_before_moves.clear();
         for seat in self.setup.all_seats() {
             self.seats[seat.index()].moved_in_round = false;
             if self.seat(seat).retired {
@@ -254,6 +274,9 @@ impl Scoresheet {
     }
 
     fn moved(&mut self, seat: Seat, at: Uptime) {
+        if self.setup.terms.clock.is_some() {
+            self.times_before_moves.push(self.seat(seat).time_left);
+        }
         self.stop_clock(Some(seat), at);
         self.moves += 1;
         // A request for a take-back is about one position. An offer of a draw stands until it is answered.
@@ -316,7 +339,7 @@ impl Scoresheet {
         }
     }
 
-    fn both_moved(&self) -> bool {
+    pub(crate) fn both_moved(&self) -> bool {
         self.seats.iter().filter(|progress| progress.moved_in_match).count() >= 2
     }
 

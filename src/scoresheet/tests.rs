@@ -223,3 +223,23 @@ fn a_match_won_before_the_other_side_has_moved_counts() {
     });
     assert_eq!(won_at_once, Some((Some(0), Reason::Played, true)));
 }
+
+#[test]
+fn a_take_back_puts_the_granters_clock_back_and_not_the_askers() {
+    let clock = Some(Clock { seconds: 60, increment: 0 });
+    // The granter is still to move, or has replied already.
+    for moves_since in ["3", "3 4"] {
+        let mut played = Played::new(Terms { clock, ..Terms::standard(GameKind::TicTacToe) }, people(2), 0);
+        played.play("1 2");
+        let time_left = |played: &Played, seat| played.sheet.time_left(Seat::new(seat)).unwrap();
+        let before = [0, 1].map(|seat| time_left(&played, seat));
+        for play in moves_since.split(' ') {
+            played.now = played.now + Duration::from_secs(4);
+            played.play(play);
+        }
+        played.now = played.now + Duration::from_secs(8);
+        played.enter(&LogEntry::TakeBack(Seat::FIRST));
+        assert_eq!(time_left(&played, 1), before[1], "{moves_since}");
+        assert!(time_left(&played, 0) <= before[0] - Duration::from_secs(4), "{moves_since}");
+    }
+}

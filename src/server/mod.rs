@@ -122,7 +122,9 @@ async fn run(
         let (stop, store) = (stop.clone(), store.clone());
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
-    let watching = Reloader { config: live.clone(), keyring: keyring.clone(), load }.run(hangup);
+    let watching =
+        Reloader { config: live.clone(), keyring: keyring.clone(), services: services.clone(), load }
+            .run(hangup);
     let parts = Parts {
         config: live,
         host_key,
@@ -175,6 +177,6 @@ fn trouble(stop: &CancellationToken, store: &Store) -> Option<&'static str> {
     } else if !store.is_healthy() {
         Some("the last write to the database failed")
     } else {
-        (!store.reaches_disk()).then_some("the database cannot be flushed to the disk")
+        store.checkpoint_fails().then_some("the write-ahead log cannot be copied into the database")
     }
 }

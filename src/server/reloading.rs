@@ -8,6 +8,7 @@ use tokio::signal::unix::Signal;
 
 use super::descriptors;
 use crate::config::{Config, LiveConfig};
+use crate::session::Services;
 use crate::ssh::keys::Keyring;
 
 const KEY_FILE_POLL: Duration = Duration::from_secs(1);
@@ -20,6 +21,7 @@ impl<F: Fn() -> anyhow::Result<Config> + Send + Sync + 'static> LoadConfig for F
 pub(super) struct Reloader<L> {
     pub(super) config: LiveConfig,
     pub(super) keyring: Keyring,
+    pub(super) services: Services,
     pub(super) load: L,
 }
 
@@ -35,14 +37,19 @@ impl<L: LoadConfig> Reloader<L> {
             if forced && had_terminal && !std::io::stdout().is_terminal() {
                 return;
             }
+            let services = reloader.services.clone();
             let reloader = Arc::clone(&reloader);
             let reload = move || {
                 if forced {
                     reloader.reload_settings();
                 }
-                reloader.keyring.reload(forced);
+                reloader.keyring.reload(forced)
             };
-            let _ = tokio::task::spawn_blocking(reload).await;
+            // A file that has only just changed may be half written, so nobody is put out until the next look.
+            // Keys also expire with no change to their file.
+            if matches!(tokio::task::spawn_blocking(reload).await, Ok(false)) {
+                let _ = services.dismiss_non_members().await;
+            }
         }
     }
 

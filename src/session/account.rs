@@ -7,7 +7,7 @@ use super::sign_in::identity_of;
 use super::user::key_needed;
 use super::{Handled, Sequel, Services, User};
 use crate::limits::Rate;
-use crate::lobby::{IdentityChange, Kick};
+use crate::lobby::{IdentityChange, Kick, PlayersSeat};
 use crate::protocol::{
     AccountCommand, AccountId, Answer, ErrorCode, Name, PlayerId, Refusal, SanctionKind, Settings, VisitCode,
     clean, words,
@@ -67,9 +67,9 @@ impl Accounts<'_> {
         }
         user.check_not_muted()?;
         if let Some(account) = user.id().account()
-            && let Some(until) = store.name_fixed_until(account).await?
+            && let Some(time) = store.name_fixed_for(account).await?
         {
-            let time = words::duration(words::until(until));
+            let time = words::duration(time);
             return Err(ErrorCode::NotAllowed
                 .because(format!("An admin gave you this name. You can change it in {time}.")));
         }
@@ -93,7 +93,7 @@ impl Accounts<'_> {
                 None if services.store.account_by_name(name).await?.is_some() => return Err(taken()),
                 None => {}
             }
-            services.lobby.change(player, IdentityChange::Name(name.clone())).await
+            spread_name(services, player, Some(name)).await
         }
         .await;
         lobby.release_name().await;
@@ -177,7 +177,7 @@ impl Accounts<'_> {
             return Err(ErrorCode::BadArguments.because(why));
         }
         // A task of its own, so that the deletion is finished even if the player hangs up.
-        let deletion = tokio::spawn(delete(self.0.services.clone(), account));
+        let deletion = tokio::spawn(delete(self.0.services.clone(), account, name.clone()));
         deletion.await.unwrap_or_else(|_| Err(task_failed()))?;
         Ok(Handled::then(Answer::saying("Your account is deleted."), Sequel::Quit))
     }
@@ -214,7 +214,7 @@ fn name_taken(name: &Name) -> Refusal {
 }
 
 /// No match starts for the account from the first step on, so none is left with a deleted player in it.
-async fn delete(services: Services, account: AccountId) -> Result<(), Refusal> {
+async fn delete(services: Services, account: AccountId, name: Name) -> Result<(), Refusal> {
     // The letters that this sends name the account, so they must be written before it is forgotten.
     services.lobby.withdraw_all(PlayerId::Account(account)).await;
     let (_frozen, tables) = services.lobby.freeze(PlayerId::Account(account)).await?;
@@ -222,7 +222,46 @@ async fn delete(services: Services, account: AccountId) -> Result<(), Refusal> {
     let forfeits = tables.into_iter().map(|(table, owner)| async move { table.forfeit(owner).await });
     forfeits.collect::<tokio::task::JoinSet<_>>().join_all().await.into_iter().collect::<Result<(), _>>()?;
     services.store.delete_account(account).await?;
+    services.sightings.forget(PlayerId::Account(account));
+    spread_name(&services, PlayerId::Account(account), None).await?;
+    forget_name(&services, name).await?;
     remove_from_lobby(&services, account, "This account has been deleted.").await
+}
+
+/// Gives a player's new name to all that keeps a copy of it. Without a name, their account has been deleted.
+async fn spread_name(services: &Services, player: PlayerId, name: Option<&Name>) -> Result<(), Refusal> {
+    let read = services
+        .lobby
+        .read(move |lobby| (lobby.seats_of(player), Vec::from_iter(lobby.guest_results(player))));
+    let (seats, results) = read.await?;
+    if let Some(name) = name.filter(|_| player.is_guest()) {
+        let open = seats.iter().filter_map(|seat| Some((seat.id, seat.owner.seat_code()?)));
+        let finished = results.iter().map(|result| (result.id, result.seat));
+        services.store.rename_guest(open.chain(finished).collect(), name.clone()).await?;
+    }
+    // The tables come first, because the lobby then asks one of them for its board.
+    for PlayersSeat { owner, table, .. } in seats {
+        if let Some(table) = table {
+            table.rename(owner, player, name.cloned()).await;
+        }
+    }
+    services
+        .lobby
+        .change(player, name.cloned().map_or(IdentityChange::Deleted, IdentityChange::Name))
+        .await?;
+    services.tournaments.refresh(player).await;
+    Ok(())
+}
+
+/// Takes a name that nobody has any more out of other players' settings and letters.
+pub(super) async fn forget_name(services: &Services, name: Name) -> Result<(), Refusal> {
+    for (account, settings) in services.store.forget_name(name).await? {
+        services
+            .lobby
+            .change(PlayerId::Account(account), IdentityChange::Settings(Box::new(settings)))
+            .await?;
+    }
+    Ok(())
 }
 
 async fn remove_from_lobby(services: &Services, account: AccountId, why: &str) -> Result<(), Refusal> {

@@ -11,7 +11,7 @@ use super::queries::Queries;
 use super::{Exit, Handled, Sequel, Session, proposing, writing};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
-use crate::protocol::{Aim, Answer, Command, ErrorCode, Event, Name, Refusal, TableCommand};
+use crate::protocol::{Aim, Answer, Command, ErrorCode, Event, Name, Refusal, Shorthand, TableCommand};
 
 impl Session {
     pub(super) async fn answer(&mut self, Typed { command, is_stale }: Typed) -> Result<(), Exit> {
@@ -98,6 +98,15 @@ impl Session {
 
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
         self.places.begin_command();
+        let command = match (command, self.help_asked.take()) {
+            (Command::Short(Shorthand::Yes), Some((id, help))) => {
+                Command::Aimed(Aim { match_id: Some(id), ply: None }, TableCommand::TakeHelp(help))
+            }
+            (Command::Short(Shorthand::No), Some(_)) => {
+                return Ok(Answer::saying("You play on without help.").into());
+            }
+            (command, _) => command,
+        };
         let command = match command {
             Command::Short(_) | Command::Accept(_) | Command::Decline { .. } => {
                 Box::pin(self.spell_out(command)).await?
@@ -105,6 +114,9 @@ impl Session {
             other => other,
         };
         let handled = self.dispatch(command).await?;
+        if let Event::Answer(Answer::ConfirmHelp { id, help }) = handled.answer {
+            self.help_asked = Some((id, help));
+        }
         match handled.sequel {
             // A script's hint must come before its next answer, or be refused in place of the `ok`.
             Some(Sequel::Think(thinking)) if self.face.wants().lockstep && !thinking.is_review() => {
@@ -182,7 +194,12 @@ impl Session {
     }
 
     pub(super) fn playing(&mut self) -> Playing<'_> {
-        Playing { user: &self.user, places: &mut self.places, wants: self.face.wants() }
+        Playing {
+            user: &self.user,
+            places: &mut self.places,
+            wants: self.face.wants(),
+            is_person: self.face.is_read_live(),
+        }
     }
 
     /// With no invitation to turn down, it is the offer at the table that is meant.

@@ -63,6 +63,7 @@ impl Competing<'_> {
         let standings = tournaments.published(code).await?.standings;
         let next = match standings.card.status {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
+            _ if standings.card.is_closing() => "It is about to end, so no new matches start.",
             TournamentStatus::Open => "Stay connected: you are seated when it starts.",
             _ => "Stay connected: you are seated as soon as an opponent is free.",
         };
@@ -89,6 +90,7 @@ impl Competing<'_> {
         let (user, me) = (self.0, self.0.id());
         let Published { standings, organiser } =
             user.guess(user.services.tournaments.published(code)).await?;
+        user.known_codes.add(code);
         let you = standings.players.iter().position(|standing| standing.player == Some(me));
         let may_run = (organiser.is_some() && organiser == me.account()) || user.is_admin();
         Ok(StandingsView { standings, you, may_run, page })

@@ -169,8 +169,12 @@ impl TableFinder<'_> {
             }
             let why =
                 name.map_or(format!("There is no player {quoted}."), |name| format!("{name} is not here."));
-            id.filter(|id| lobby.is_open(*id)).ok_or(ErrorCode::NoSuchPlayer.because(why))
+            id.filter(|id| lobby.terms_of(*id).is_some()).ok_or(ErrorCode::NoSuchPlayer.because(why))
         });
-        self.go_to(WantedTable::Match(meant.await??)).await
+        let id = meant.await??;
+        if let Some(terms) = self.user.services.lobby.read(move |lobby| lobby.terms_of(id)).await? {
+            self.user.check_may_see(terms).await?;
+        }
+        self.go_to(WantedTable::Match(id)).await
     }
 }

@@ -87,7 +87,7 @@ pub(super) async fn say_goodbye(
     };
     let is_reading = matches!(exit, Exit::Quit) && may_be_piped;
     let keep = visit_code.map(|code| {
-        let life = words::duration(VISIT_CODE_LIFE.unsigned_abs());
+        let life = words::duration(VISIT_CODE_LIFE);
         format!("\nTo keep this visit's results, come back with a key within {life} and type: link {code}")
     });
     let text = format!("{words}{}", keep.unwrap_or_default());

@@ -10,6 +10,7 @@ mod face;
 mod fair_advice;
 mod finding;
 mod goodbye;
+mod known_codes;
 mod low_time;
 mod messages;
 mod moderation;
@@ -58,7 +59,7 @@ pub(crate) use transport::{Closed, Input, Output, RoundTrip, SessionRequest, Ter
 use user::User;
 
 use crate::mailbox::Inbox;
-use crate::protocol::{AccountId, Answer, Event, Identity, Study, StudyCause};
+use crate::protocol::{AccountId, Answer, Event, Help, Identity, MatchId, Study, StudyCause};
 use crate::table::SessionMessage;
 
 struct Session {
@@ -74,6 +75,8 @@ struct Session {
     thinking: Option<Thinking>,
     /// When an invitation or an offer to the player was last taken away.
     withdrawn_at: Option<Instant>,
+    /// The last answer asked whether the player wants this help in this match.
+    help_asked: Option<(MatchId, Help)>,
 }
 
 /// What came of a command.

@@ -4,9 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
-
-use super::account::Accounts;
+use super::account::{Accounts, forget_name};
 use super::sanctions::{reason_words, sanction_refusal};
 use super::services::task_failed;
 use super::{Services, User};
@@ -20,10 +18,14 @@ use crate::store::{RENAMING_HOLDS, Subject};
 
 /// Of each kind, in `admin whois`.
 const MOST_LISTED: usize = 20;
+/// A guest's ban or mute falls on everybody at their address who has no key, so it lasts no longer than this.
+const LONGEST_GUEST_SANCTION: Duration = Duration::from_hours(24);
 
 /// The keys that a private server lets in.
 pub(crate) trait MemberList: Send + Sync {
     fn members(&self) -> Vec<Member>;
+
+    fn admits(&self, key: &str, address: IpAddr) -> bool;
 
     /// Gives the member that was added or removed. This blocks.
     fn change(&self, change: &MemberChange) -> Result<Member, Refusal>;
@@ -71,7 +73,7 @@ impl Moderation<'_> {
                     Target::Address(network) => (Kick::Network(network), format!("from {network}")),
                 };
                 let why = format!("An admin has ended your session.{}", reason_words(&reason));
-                let ended = lobby.kick(whom, ErrorCode::Kicked.because(why)).await?;
+                let ended = lobby.kick(whom, ErrorCode::Kicked.because(why)).await?.len();
                 Answer::saying(format!(
                     "Ended {} {label}.{}",
                     words::count(ended, "session"),
@@ -88,8 +90,9 @@ impl Moderation<'_> {
                 if player.id == user.id() {
                     return Ok(Answer::saying(format!("{from} is now {to}.")));
                 }
-                store.retire_name(player.name, player.id.account()).await?;
-                let time = words::duration(RENAMING_HOLDS.unsigned_abs());
+                store.retire_name(player.name.clone(), player.id.account()).await?;
+                forget_name(services, player.name).await?;
+                let time = words::duration(RENAMING_HOLDS);
                 let fixed =
                     if player.id.is_guest() { "" } else { ", and only an admin can change the new one" };
                 Answer::saying(format!("{from} is now {to}. For {time} nobody can take the old name{fixed}."))
@@ -136,15 +139,32 @@ impl Moderation<'_> {
                 guest @ PlayerId::Guest(_) => guests_at(self.only_address(guest, &name).await?, name),
             },
         };
-        let until = duration.map(|duration| Timestamp::now().checked_add(duration).unwrap_or(Timestamp::MAX));
+        let is_capped =
+            matches!(subject, Subject::Guests(..)) && duration.is_none_or(|it| it > LONGEST_GUEST_SANCTION);
+        let duration = if is_capped { Some(LONGEST_GUEST_SANCTION) } else { duration };
         let term = duration.map_or("good".to_owned(), words::duration);
-        let done = format!("{label} is {} for {term}.{}", kind.participle(), reason_words(&reason));
-        let refusal = sanction_refusal(kind, duration, &reason);
-        services.store.impose(kind, subject, until, reason, self.0.name().clone()).await?;
-        if kind == SanctionKind::Ban {
-            services.lobby.kick(whom, refusal).await?;
+        let mut done = format!("{label} is {} for {term}.", kind.participle());
+        if is_capped {
+            done += " That is the longest for a guest, because others may share the address.";
         }
-        Ok(done)
+        let guest = if let Subject::Guests(_, name) = &subject { Some(name.clone()) } else { None };
+        let is_shared = !matches!(subject, Subject::Account(_));
+        let reason_given = reason_words(&reason);
+        let refusal = sanction_refusal(kind, duration, &reason);
+        services.store.impose(kind, subject, duration, reason, self.0.name().clone()).await?;
+        let enforce = services.lobby.read(move |lobby| {
+            let names = lobby.names_covered(&whom);
+            if kind == SanctionKind::Ban {
+                lobby.kick(&whom, &refusal);
+            }
+            names
+        });
+        let mut others = enforce.await?;
+        others.retain(|name| Some(name) != guest.as_ref());
+        if is_shared {
+            done += &others_hit(&others);
+        }
+        Ok(done + &reason_given)
     }
 
     /// A name lifts what was imposed on its account, and on any guest who bore it.
@@ -220,13 +240,26 @@ impl Moderation<'_> {
         let changed = tokio::spawn(async { tokio::task::spawn_blocking(move || list.change(&change)).await });
         let Member { fingerprint, comment, .. } = changed.await.flatten().map_err(|_| task_failed())??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
-        let note = match (self.0.services.config.get().access.members_only, is_adding) {
-            (false, _) => " This server lets anybody in, until members_only is set.",
-            (true, false) => " A session that it has goes on until admin kick ends it.",
-            (true, true) => "",
+        let ended = self.0.services.dismiss_non_members().await?;
+        let note = if !self.0.services.config.get().access.members_only {
+            " This server lets anybody in, until members_only is set.".to_owned()
+        } else if ended > 0 {
+            format!(" Ended {}.", words::count(ended, "session"))
+        } else {
+            String::new()
         };
         Ok(format!("{key} is {} a member.{note}", if is_adding { "now" } else { "no longer" }))
     }
+}
+
+/// A sentence to follow another, on who is here now and falls under the sanction of an address.
+fn others_hit(names: &[Name]) -> String {
+    if names.is_empty() {
+        return " It hits nobody else who is here now.".to_owned();
+    }
+    let more = (names.len() > MOST_LISTED).then(|| format!("{} more", names.len() - MOST_LISTED));
+    let listed = names.iter().take(MOST_LISTED).map(Name::to_string).chain(more);
+    format!(" It also hits {}.", words::list(listed, "and"))
 }
 
 /// Newest first.

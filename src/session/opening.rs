@@ -43,7 +43,15 @@ impl Session {
         let face = if command.as_ref().is_some_and(|it| is_one_shot(it, &face)) { lines() } else { face };
         let (inbox, identity, _counted) = (Inbox::new(), Arc::new(identity), services.count_session());
         let mut session = Box::new(Self {
-            user: User { services, request, identity, lobby, mailbox: inbox.mailbox(), _counted },
+            user: User {
+                services,
+                request,
+                identity,
+                lobby,
+                mailbox: inbox.mailbox(),
+                known_codes: Default::default(),
+                _counted,
+            },
             face,
             inbox,
             places: Places::default(),
@@ -53,6 +61,7 @@ impl Session {
             studying: Default::default(),
             thinking: None,
             withdrawn_at: None,
+            help_asked: None,
         });
         match session.begin(command, greeting).await {
             Ok(()) => Ok(session),

@@ -5,13 +5,14 @@ use super::{Handled, Places, Sequel, Thinking, User, fair_advice};
 use crate::limits::Rate;
 use crate::lobby::{FaceWants, Location};
 use crate::pool::Priority;
-use crate::protocol::{Aim, Answer, ErrorCode, Event, MatchId, Refusal, Restart, TableCommand};
+use crate::protocol::{Aim, Answer, ErrorCode, Event, Help, MatchId, Refusal, Restart, TableCommand};
 use crate::table::{Acted, Actor};
 
 pub(super) struct Playing<'a> {
     pub(super) user: &'a User,
     pub(super) places: &'a mut Places,
     pub(super) wants: FaceWants,
+    pub(super) is_person: bool,
 }
 
 impl Playing<'_> {
@@ -25,7 +26,7 @@ impl Playing<'_> {
         let mut ply = aim.ply;
         match command {
             TableCommand::Leave => return self.leave(id).await,
-            TableCommand::Hint => user.spend(Rate::EngineWork)?,
+            TableCommand::Hint | TableCommand::TakeHelp(Help::Hint) => user.spend(Rate::EngineWork)?,
             TableCommand::Restart(_) | TableCommand::Rematch => user.spend(Rate::NewMatch)?,
             // A key is meant for the position on the screen; a script's line for whatever it comes to.
             TableCommand::Move(_) if aim == Aim::default() && !self.wants.lockstep => ply = self.places.ply(),
@@ -50,10 +51,12 @@ impl Playing<'_> {
             owner,
             ply,
             player: user.id(),
+            is_person: self.is_person,
             round_trip: user.request.round_trip.get(),
         };
         Ok(match table.act(actor, command).await? {
             Acted::Done(words) => Answer::Ok(words).into(),
+            Acted::ConfirmHelp(help) => Answer::ConfirmHelp { id, help }.into(),
             Acted::Hint { variant, view, is_hot_seat } => {
                 let move_count = view.move_count();
                 // In hot seat a player can go on from a copy, to a position that they expect.

@@ -27,8 +27,11 @@ pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
         }
     };
     summary.own_seat = owner.and_then(|owner| setup.seats_of(owner).next());
-    if summary.terms.private && summary.own_seat.is_none() && table != Some(id) {
-        return Err(ErrorCode::Private.because("That match is private."));
+    if summary.own_seat.is_none() && table != Some(id) {
+        if summary.terms.private {
+            return Err(ErrorCode::Private.because("That match is private."));
+        }
+        user.check_may_see(summary.terms).await?;
     }
     let (asked, filled) = (user.services.clone(), user.services.clone());
     let (known, digest) = (move || asked.rounds.get(id).map(Ok), move |stored| filled.rounds.of(&stored));

@@ -4,7 +4,6 @@ use std::net::{IpAddr, SocketAddr};
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
@@ -16,7 +15,7 @@ use super::sightings::Sightings;
 use super::streaming::Streaming;
 use crate::config::LiveConfig;
 use crate::limits::{Exceeded, Limits};
-use crate::lobby::Lobby;
+use crate::lobby::{Kick, Lobby};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
 use crate::protocol::{Address, ErrorCode, Refusal};
@@ -61,13 +60,9 @@ impl Services {
         let lobby = lobby.await.context("cannot read the stored matches")?;
         let tournaments = Tournaments::start(config.clone(), store.clone(), lobby.clone());
         let tournaments = tournaments.await.context("cannot read the stored tournaments")?;
-        let cleaner = store.clone();
-        tokio::spawn(stop.clone().run_until_cancelled_owned(async move {
-            loop {
-                tokio::time::sleep(Duration::from_hours(1)).await;
-                let _ = cleaner.drop_old_reports().await;
-            }
-        }));
+        // The first batch is waited for, so that after a migration a small server's leaderboard is exact at once.
+        store.tidy().await;
+        tokio::spawn(stop.clone().run_until_cancelled_owned(store.clone().keep_house()));
         Ok(Self(Arc::new(Shared {
             tournaments,
             members,
@@ -84,6 +79,18 @@ impl Services {
             pool,
             guests: AtomicU64::new(1),
         })))
+    }
+
+    /// On a private server, ends the sessions of all who are no longer members, and says how many there were.
+    pub(crate) async fn dismiss_non_members(&self) -> Result<usize, Refusal> {
+        if !self.config.get().access.members_only {
+            return Ok(0);
+        }
+        let members = Arc::clone(&self.members);
+        let whom = Kick::NonMembers(Box::new(move |key, address| members.admits(key, address)));
+        let reason =
+            ErrorCode::Kicked.because("This server is private, and your key is no longer on its list.");
+        Ok(self.lobby.kick(whom, reason).await?.len())
     }
 
     pub(super) fn next_guest(&self) -> u64 {

@@ -49,6 +49,10 @@ impl Sightings {
         self.recent().iter().rev().map(|(_, it)| it).filter(bore_it).map(|it| it.address).collect()
     }
 
+    pub(super) fn forget(&self, player: PlayerId) {
+        self.recent().retain(|(_, sighting)| sighting.player != player);
+    }
+
     pub(super) fn last_bearer(&self, name: &Name) -> Option<PlayerId> {
         self.recent().iter().rfind(|(_, it)| it.name.key() == name.key()).map(|(_, it)| it.player)
     }

@@ -35,8 +35,11 @@ impl Suggester {
             std::mem::replace(&mut self.losing_to, lost.then_some((game, level))) == Some((game, level));
         self.losses = if is_streak && lost { self.losses.saturating_add(1) } else { lost.into() };
 
-        let (number, starts) = (game.level_number(level), you == Seat::FIRST);
-        let same_seat = (!starts && !game.tosses_by_default()).then_some(First::Them);
+        let number = game.level_number(level);
+        let starts = you == Seat::FIRST;
+        // Going second is kept only where it was a choice, and neither a toss nor the better seat.
+        let chose_second = !starts && !game.tosses_by_default() && state.terms.winning_seat().is_none();
+        let same_seat = chose_second.then_some(First::Them);
         let suggest = |kind, reason, level, first| Suggestion {
             after: state.id,
             kind,
@@ -47,7 +50,7 @@ impl Suggester {
         };
         if winner == Some(you) {
             if let Some(reason) = only_practice(&state.terms) {
-                let terms = Terms { size: game.default_size(), ..state.terms };
+                let terms = Terms { size: game.size_against(level, game.default_size()), ..state.terms };
                 return Some(Suggestion {
                     terms,
                     ..suggest(SuggestionKind::UsualBoard, reason, level, same_seat)
@@ -56,7 +59,13 @@ impl Suggester {
             let help =
                 if state.hinted { " with help, which is on your record but not the leaderboard" } else { "" };
             let reason = format!("You beat {}{help}.", words::level(game, level));
-            return Some(suggest(SuggestionKind::NextLevel, reason, game.level(number + 1)?, same_seat));
+            let next = game.level(number + 1)?;
+            let terms = Terms { size: game.size_against(next, state.terms.size), ..state.terms };
+            let reason = match terms.size.filter(|_| terms != state.terms) {
+                Some(size) => format!("{reason} From here on, play on {size}, where skill counts for more."),
+                None => reason,
+            };
+            return Some(Suggestion { terms, ..suggest(SuggestionKind::NextLevel, reason, next, same_seat) });
         }
         if let Some((reason, true)) = unwinnable(&state.terms, level, starts) {
             return Some(suggest(

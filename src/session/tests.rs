@@ -47,6 +47,10 @@ impl MemberList for NoMembers {
         Vec::new()
     }
 
+    fn admits(&self, _key: &str, _address: std::net::IpAddr) -> bool {
+        false
+    }
+
     fn change(&self, _: &MemberChange) -> Result<Member, Refusal> {
         unreachable!("nobody here is an admin")
     }

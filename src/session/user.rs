@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::known_codes::KnownCodes;
 use super::sanctions::check_sanction;
 use super::services::Counted;
 use super::sightings::Sighting;
@@ -12,7 +13,7 @@ use crate::limits::{Rate, network_of};
 use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
 use crate::mailbox::Mailbox;
 use crate::pool::{Asker, Priority, Request};
-use crate::protocol::{AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind};
+use crate::protocol::{AccountId, ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind, Terms};
 use crate::table::SessionMessage;
 
 pub(super) struct User {
@@ -21,6 +22,7 @@ pub(super) struct User {
     pub(super) identity: Arc<Identity>,
     pub(super) lobby: LobbyMembership,
     pub(super) mailbox: Mailbox<SessionMessage>,
+    pub(super) known_codes: KnownCodes,
     pub(super) _counted: Counted,
 }
 
@@ -75,7 +77,23 @@ impl User {
         Ok(self.services.limits.take(rate, self.request.address, Some(self.id()))?)
     }
 
-    /// `None` for an address that limits do not apply to.
+    /// The matches of an unlisted tournament are for its members, the admins, and those who have given its code.
+    pub(super) async fn check_may_see(&self, terms: Terms) -> Result<(), Refusal> {
+        let Some(code) = terms.tournament.filter(|_| terms.unlisted) else { return Ok(()) };
+        if self.known_codes.contains(code) || self.is_admin() {
+            return Ok(());
+        }
+        if let Some(account) = self.id().account()
+            && self.services.store.is_in_tournament(code, account).await?
+        {
+            return Ok(());
+        }
+        Err(ErrorCode::Private.because(
+            "That match is part of an unlisted tournament. If you have its code, first type: standings CODE",
+        ))
+    }
+
+    /// `None` for an address that is exempt from what is counted by address.
     fn network(&self) -> Option<IpAddr> {
         let address = self.request.address.to_canonical();
         (!self.services.limits.is_exempt(address)).then(|| network_of(address))
@@ -120,8 +138,17 @@ impl User {
 
     /// The same, or else whoever has lately left with this name, or given it up.
     pub(super) async fn visitor_named(&self, name: &Name) -> Result<PlayerId, Refusal> {
-        let found = self.player_named(name).await.map(|player| player.id);
-        found.or_else(|refusal| self.services.sightings.last_bearer(name).ok_or(refusal))
+        let unknown = match self.player_named(name).await {
+            Ok(player) => return Ok(player.id),
+            Err(refusal) => refusal,
+        };
+        match self.services.sightings.last_bearer(name) {
+            // A deleted account's sessions are noted as they end.
+            Some(PlayerId::Account(account)) if !self.services.store.account_exists(account).await? => {
+                Err(unknown)
+            }
+            bearer => bearer.ok_or(unknown),
+        }
     }
 
     pub(super) fn note_sighting(&self, name: &Name) {

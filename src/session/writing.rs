@@ -45,6 +45,6 @@ pub(super) async fn send_feedback(user: &User, feedback: Feedback) -> Result<Ans
         return Err(ErrorCode::BadArguments.because(faults.join(" ")));
     }
     user.spend(Rate::Feedback)?;
-    user.services.store.add_feedback(user.name().clone(), feedback).await?;
+    user.services.store.add_feedback(user.id().account(), user.name().clone(), feedback).await?;
     Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
 }

@@ -110,7 +110,7 @@ async fn open(
                 return None;
             }
         };
-        let rate = (!shared.limits.is_exempt(ends.client))
+        let rate = (!shared.limits.is_unlimited(ends.client))
             .then_some(shared.config.get().limits.input_bytes_per_second);
         let (read_pause, (report, state)) =
             (ReadPause::default(), watch::channel(ConnectionState::default()));

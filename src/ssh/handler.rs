@@ -141,7 +141,7 @@ impl Handler {
         };
         let Shared { config, limits, services, heavy_runtime, stop, .. } = &*self.shared;
         let percent = config.get().limits.session_cpu_percent;
-        let share = (!limits.is_exempt(address)).then(|| {
+        let share = (!limits.is_unlimited(address)).then(|| {
             Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone(), stop.clone()))
         });
         let task = channel.serve(services.clone(), request, Running::new(&self.state), share);

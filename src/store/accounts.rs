@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::columns::Date;
 use super::names::{bearer, is_retired};
-use super::rating::Skill;
+use super::rating::{Skill, skill_columns};
 use super::sql::{Sql, integer};
 use super::{Result, Store, StoreError, Tx, history, keys, ladder, sanctions};
 use crate::games::GameKind;
@@ -45,7 +45,7 @@ impl Store {
                     "This server has as many accounts as it allows ({most}, limits.accounts)."
                 )));
             }
-            if bearer(tx, &name)?.is_some() || is_retired(tx, &name)? {
+            if bearer(tx, &name)?.is_some() || is_retired(tx, &name, tx.now)? {
                 return Err(StoreError::NameTaken(name));
             }
             tx.run(
@@ -65,6 +65,7 @@ impl Store {
                 return Err(StoreError::NameTaken(name));
             }
             sanctions::note_change_to(tx, id)?;
+            tx.run("UPDATE feedback SET player = ?2 WHERE account = ?1", params![id, name])?;
             let sql = "UPDATE accounts SET name = ?2, name_key = ?3 WHERE id = ?1";
             found(tx.run(sql, params![id, name, name.key()])? > 0)
         })
@@ -80,6 +81,10 @@ impl Store {
         self.write(move |tx| {
             let mut settings = load(tx, id)?.settings;
             edit(&mut settings);
+            if !settings.bot && tx.value("SELECT stays_bot FROM accounts WHERE id = ?1", [id])? {
+                let why = "This account has been rated as a bot, so it stays a bot. Use another key to play as a person.";
+                return Err(StoreError::NotAllowed(why.to_owned()));
+            }
             let json = serde_json::to_string(&settings)?;
             tx.run(
                 "UPDATE accounts SET settings = ?2, bot = ?3 WHERE id = ?1",
@@ -115,7 +120,11 @@ impl Store {
         self.read(move |db| Ok(db.values(sql, [id])?)).await
     }
 
-    /// Matches with other accounts stay in their histories, against a deleted player; the rest go.
+    pub(crate) async fn account_exists(&self, id: AccountId) -> Result<bool> {
+        self.read(move |db| Ok(db.exists("SELECT 1 FROM accounts WHERE id = ?1", [id])?)).await
+    }
+
+    /// Matches with other accounts, and those of tournaments, stay, against a deleted player. The rest go.
     pub(crate) async fn delete_account(&self, id: AccountId) -> Result<()> {
         let step = move |tx: &Tx<'_>| {
             if history::forget(tx, id, DELETED_AT_ONCE)? == DELETED_AT_ONCE
@@ -123,18 +132,10 @@ impl Store {
             {
                 return Ok(false);
             }
+            tx.erase_from_wal();
             remove(tx, id).map(|()| true)
         };
-        let name = self
-            .read(move |db| Ok(db.maybe("SELECT name FROM accounts WHERE id = ?1", [id], |row| row.get(0))?))
-            .await?;
         while !self.write(step).await? {}
-        if let Some(name) = name {
-            self.forget_name(name).await?;
-        }
-        // The log still has the old pages.
-        self.0.disk.empty_log();
-        self.store_uptime();
         Ok(())
     }
 }
@@ -160,6 +161,12 @@ fn forget_rivals(db: &Connection, id: AccountId) -> Result<usize> {
     Ok(rivals.len())
 }
 
+/// Notes that the account has something to lose, so that linking its key to another account does not delete it.
+pub(super) fn mark_played(db: &Connection, id: AccountId) -> Result<()> {
+    db.run("UPDATE accounts SET played = 1 WHERE id = ?1 AND played = 0", [id])?;
+    Ok(())
+}
+
 fn found(exists: bool) -> Result<()> {
     if exists { Ok(()) } else { Err(StoreError::NoSuchAccount) }
 }
@@ -174,7 +181,7 @@ pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
         .ok_or(StoreError::NoSuchAccount)?;
     let name = if name.key() == key { name } else { name.set_apart() };
     let mut ratings: Vec<(GameKind, _)> = db.all(
-        "SELECT game, rating, deviation, volatility, last_played FROM ratings WHERE account = ?1",
+        concat!("SELECT game, ", skill_columns!(), " FROM ratings WHERE account = ?1"),
         [id],
         |row| Ok((row.get(0)?, Skill::at(row, 1)?.shown())),
     )?;

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Row;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 
+use super::clock::Expiry;
 use super::sql::integer;
 use super::tournaments::Entry;
 use crate::games::{GameKind, Level, Seat, Size};
@@ -19,6 +20,13 @@ pub(super) struct Date(pub(super) Timestamp);
 impl Date {
     pub(super) fn now() -> Self {
         Self(Timestamp::now())
+    }
+}
+
+impl Expiry {
+    /// Its two columns. Both are null for something that never expires.
+    pub(super) fn columns(expiry: Option<Self>) -> (Option<Date>, Option<Uptime>) {
+        expiry.map(|expiry| (Date(expiry.date), expiry.uptime)).unzip()
     }
 }
 

@@ -22,7 +22,13 @@ fn migrations() -> Vec<M<'static>> {
     vec![
         M::up(include_str!("migrations/0001_initial.sql")),
         M::up_with_hook(include_str!("migrations/0002_stakes.sql"), |tx| Ok(names::renew_keys(tx)?)),
+        M::up(include_str!("migrations/0003_defaults.sql")),
     ]
+}
+
+/// The format that this version writes.
+pub(super) fn current_format() -> usize {
+    migrations().len()
 }
 
 /// A file up to this size is read whole at every start. A larger one would take too long.
@@ -64,9 +70,61 @@ pub(super) fn lock(data_dir: &Path) -> Result<File, OpenError> {
 }
 
 pub(super) fn open_to_write(path: &Path) -> Result<Connection, OpenError> {
-    if !inspect(path, Depth::Start)? {
-        create(path).map_err(|error| OpenError::of(path, error))?;
+    match inspect(path, Depth::Start)? {
+        None => create(path).map_err(|error| OpenError::of(path, error))?,
+        Some(format) if format < current_format() => return migrate(path, format),
+        Some(_) => {}
     }
+    open_prepared(path)
+}
+
+/// Keeps a copy of the database as it is, since a migration cannot be undone, and then migrates it.
+fn migrate(path: &Path, format: usize) -> Result<Connection, OpenError> {
+    let copy = copy_name(path, format);
+    tracing::info!(from = format, to = current_format(), "migrating the database; copying it first");
+    let source =
+        connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|error| OpenError::of(path, error))?;
+    write_copy(&source, &copy).map_err(|error| OpenError::of(&copy, error))?;
+    drop(source);
+    // After a failure the database is unchanged, and a service that keeps restarting must not fill the disk.
+    let connection = open_prepared(path).inspect_err(|_| {
+        if inspect(path, Depth::Format).is_ok_and(|found| found == Some(format)) {
+            let _ = fs::remove_file(&copy);
+        }
+    })?;
+    tracing::info!(
+        copy = %copy.display(),
+        "migrated the database; keep the copy for as long as you might go back to the older Parlor"
+    );
+    Ok(connection)
+}
+
+/// A free name beside the database, for the copy that is kept before a migration.
+pub(super) fn copy_name(path: &Path, format: usize) -> PathBuf {
+    let mut name = path.with_file_name(format!("parlor-format-{format}.db"));
+    let mut number = 1;
+    while name.symlink_metadata().is_ok() {
+        number += 1;
+        name = path.with_file_name(format!("parlor-format-{format}-{number}.db"));
+    }
+    name
+}
+
+/// Writes one consistent, compacted state of `source` to `target`. A copy that is cut short never gets that name.
+pub(super) fn write_copy(source: &Connection, target: &Path) -> Result<()> {
+    let draft = with_suffix(target, &format!(".{}.partial", std::process::id()));
+    let write = || {
+        let draft_name = draft.to_str().ok_or(StoreError::Failed("its name is not UTF-8".to_owned()))?;
+        // In a container every run has the same process id.
+        let _ = fs::remove_file(&draft);
+        create_private(&draft)?;
+        source.execute("VACUUM INTO ?1", [draft_name])?;
+        Ok(publish(&draft, target)?)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+fn open_prepared(path: &Path) -> Result<Connection, OpenError> {
     let open = || {
         let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         prepare(&mut connection)?;
@@ -91,10 +149,9 @@ fn prepare(connection: &mut Connection) -> Result<()> {
     if mode != "wal" {
         return Err(StoreError::Failed("its file system cannot hold a write-ahead log".to_owned()));
     }
-    // The `checkpoints` threads flush and copy the log. With `synchronous = OFF` the commit that starts the log afresh
-    // would not wait for the disk either, but a power cut could then mix the old log with the new.
+    // FULL flushes each commit before it returns, so a power cut loses nothing that a player was shown.
     connection.execute_batch(
-        "PRAGMA synchronous = NORMAL;
+        "PRAGMA synchronous = FULL;
          PRAGMA wal_autocheckpoint = 0;
          PRAGMA secure_delete = ON;
          PRAGMA foreign_keys = ON;
@@ -124,19 +181,19 @@ fn create(path: &Path) -> Result<()> {
 }
 
 /// Only the server's user may read it: it holds hidden cards, seat codes and email addresses.
-pub(super) fn create_private(path: &Path) -> io::Result<()> {
+fn create_private(path: &Path) -> io::Result<()> {
     File::options().write(true).create_new(true).mode(0o600).open(path).map(drop)
 }
 
 /// Gives a finished file its name, durably.
-pub(super) fn publish(draft: &Path, path: &Path) -> io::Result<()> {
+fn publish(draft: &Path, path: &Path) -> io::Result<()> {
     File::open(draft)?.sync_all()?;
     fs::rename(draft, path)?;
     path.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
 }
 
-/// Judges the database without changing it. Returns whether there is one.
-pub(super) fn inspect(path: &Path, depth: Depth) -> Result<bool, OpenError> {
+/// Judges the database without changing it. Returns its format, or `None` if there is no database.
+pub(super) fn inspect(path: &Path, depth: Depth) -> Result<Option<usize>, OpenError> {
     let failed = |error: StoreError| OpenError::of(path, error);
     let damaged = |detail: &str| OpenError::Damaged { path: path.to_owned(), detail: detail.to_owned() };
     let has_log = fs::metadata(with_suffix(path, "-wal")).is_ok_and(|log| log.len() > 0);
@@ -147,7 +204,7 @@ pub(super) fn inspect(path: &Path, depth: Depth) -> Result<bool, OpenError> {
         Err(error) => {
             return match error.kind() {
                 io::ErrorKind::NotFound if has_log => Err(OpenError::StrayLog(path.to_owned())),
-                io::ErrorKind::NotFound => Ok(false),
+                io::ErrorKind::NotFound => Ok(None),
                 io::ErrorKind::UnexpectedEof => Err(damaged("it is empty or cut short")),
                 _ => Err(failed(error.into())),
             };
@@ -163,12 +220,12 @@ pub(super) fn inspect(path: &Path, depth: Depth) -> Result<bool, OpenError> {
 
     let connection = look_at(path, has_log).map_err(|error| failed(error.into()))?;
     let found = connection.count("PRAGMA user_version", []).map_err(|error| failed(error.into()))?;
-    if found > migrations().len() {
-        return Err(OpenError::Newer { path: path.to_owned(), found, known: migrations().len() });
+    if found > current_format() {
+        return Err(OpenError::Newer { path: path.to_owned(), found, known: current_format() });
     }
     match first_fault(&connection, depth).map_err(failed)? {
         Some(fault) => Err(damaged(&fault)),
-        None => Ok(true),
+        None => Ok(Some(found)),
     }
 }
 

@@ -5,75 +5,81 @@ use rusqlite::params;
 
 use super::columns::Date;
 use super::matches::{self, MatchRow, StoredMatch};
-use super::sql::Sql;
+use super::sql::{Sql, integer};
 use super::{Length, Result, Store};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, TournamentCode};
+use crate::protocol::{AccountId, MatchId};
 
-/// A batch ends after this many matches, or with the one that brings it to this many entries.
-const BATCH_MATCHES: i64 = 50;
+/// A batch ends after this many matches, or with the one that brings it to this many log entries.
+pub(crate) const BATCH_MATCHES: usize = 50;
 const BATCH_ENTRIES: usize = 2000;
 
-/// Which matches are wanted, and how far the reading has got. It names a player, a tournament or both.
+/// Which of a player's matches are wanted, and how far the reading has got.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ExportCursor {
     pub(crate) asker: Option<AccountId>,
-    pub(crate) player: Option<AccountId>,
-    pub(crate) tournament: Option<TournamentCode>,
+    pub(crate) player: AccountId,
     pub(crate) game: Option<GameKind>,
     pub(crate) since: Option<Timestamp>,
     /// Starts at 0.
     pub(crate) after: i64,
 }
 
-macro_rules! wanted {
-    ($select:literal) => {
-        concat!(
-            $select,
-            " AND matches.game = coalesce(?4, matches.game) AND ended >= coalesce(?5, ended)
-              AND (NOT matches.private OR EXISTS (SELECT 1 FROM seats WHERE seats.match_id = matches.id AND seats.account = ?6))
-              AND (?3 IS NULL OR EXISTS (SELECT 1 FROM pairings WHERE match_code = matches.code))
-              ORDER BY 1 LIMIT ?7"
-        )
-    };
-}
-
-const OF_PLAYER: &str = wanted!(
-    "SELECT result, matches.id FROM history CROSS JOIN results ON results.id = result CROSS JOIN matches ON matches.id = match_id
-     WHERE result > ?1 AND account = ?2 AND (?3 IS NULL OR tournament = ?3)"
-);
-const OF_TOURNAMENT: &str = wanted!(
-    "SELECT matches.id, matches.id FROM matches CROSS JOIN results ON match_id = matches.id
-     WHERE matches.id > ?1 AND ?2 IS NULL AND tournament = ?3"
-);
-
 impl Store {
-    /// The next few, oldest first; none once all have been read. A private match goes only to its players.
-    /// Of a tournament, only those that count are read.
+    /// The next few, oldest first; none once all have been read. A match that is not public goes only to its players.
     pub(crate) async fn export_batch<T: Send + 'static>(
         &self,
         cursor: &mut ExportCursor,
         digest: impl Fn(StoredMatch) -> T + Send + 'static,
     ) -> Result<Vec<T>> {
-        let ExportCursor { asker, player, tournament, game, since, mut after } = *cursor;
+        let ExportCursor { asker, player, game, since, mut after } = *cursor;
         let read = self.read_of(Length::Long, move |db| {
             let rows: Vec<(i64, MatchRow)> = db.all(
-                if player.is_some() { OF_PLAYER } else { OF_TOURNAMENT },
-                params![after, player, tournament, game, since.map(Date), asker, BATCH_MATCHES],
+                "SELECT result, match_id FROM history AS theirs CROSS JOIN results ON results.id = result
+                 WHERE result > ?1 AND account = ?2 AND game = coalesce(?3, game) AND ended >= coalesce(?4, ended)
+                   AND (NOT private OR EXISTS (SELECT 1 FROM history WHERE account = ?5 AND result = theirs.result))
+                 ORDER BY result LIMIT ?6",
+                params![after, player, game, since.map(Date), asker, integer(BATCH_MATCHES)],
                 |row| row.try_into(),
             )?;
-            let (mut batch, mut entries) = (Vec::new(), 0);
-            for (place, row) in rows {
-                after = place;
-                entries += batch.push_mut(matches::load(db, row)?).log.len();
+            let mut batch = Vec::new();
+            let mut entries = 0;
+            for (result, row) in rows {
+                after = result;
+                let stored = matches::load(db, row)?;
+                entries += stored.log.len();
+                batch.push(digest(stored));
                 if entries >= BATCH_ENTRIES {
                     break;
                 }
             }
-            Ok((batch.into_iter().map(digest).collect(), after))
+            Ok((batch, after))
         });
-        let batch;
-        (batch, cursor.after) = read.await?;
+        let (batch, after) = read.await?;
+        cursor.after = after;
         Ok(batch)
+    }
+
+    /// The first few of these matches, at least one, each `None` if it is not stored.
+    pub(crate) async fn export_matches<T: Send + 'static>(
+        &self,
+        ids: Vec<Option<MatchId>>,
+        digest: impl Fn(StoredMatch) -> T + Send + 'static,
+    ) -> Result<Vec<Option<T>>> {
+        self.read_of(Length::Long, move |db| {
+            let mut batch = Vec::new();
+            let mut entries = 0;
+            for id in ids {
+                let row = id.map(|id| matches::find(db, id)).transpose()?.flatten();
+                let stored = row.map(|row| matches::load(db, row)).transpose()?;
+                entries += stored.as_ref().map_or(0, |stored| stored.log.len());
+                batch.push(stored.map(&digest));
+                if entries >= BATCH_ENTRIES {
+                    break;
+                }
+            }
+            Ok(batch)
+        })
+        .await
     }
 }

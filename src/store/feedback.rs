@@ -5,10 +5,16 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::sql::{Sql, paged, window};
 use super::{Result, Store, StoreError};
-use crate::protocol::{Feedback, Name, Paged, Paging, StoredFeedback, clean};
+use crate::protocol::{AccountId, Feedback, Name, Paged, Paging, StoredFeedback, clean};
 
 impl Store {
-    pub(crate) async fn add_feedback(&self, player: Name, feedback: Feedback) -> Result<()> {
+    /// It is deleted with `account`.
+    pub(crate) async fn add_feedback(
+        &self,
+        account: Option<AccountId>,
+        player: Name,
+        feedback: Feedback,
+    ) -> Result<()> {
         let most = self.config().limits.feedback_messages;
         let [name, email, message] =
             [feedback.name, feedback.email, feedback.message].map(|text| clean::line(&text));
@@ -19,8 +25,8 @@ impl Store {
                 )));
             }
             tx.run(
-                "INSERT INTO feedback (sent, player, name, email, message) VALUES (?, ?, ?, ?, ?)",
-                params![Date::now(), player, name, email, message],
+                "INSERT INTO feedback (sent, player, name, email, message, account) VALUES (?, ?, ?, ?, ?, ?)",
+                params![Date::now(), player, name, email, message, account],
             )?;
             Ok(())
         })

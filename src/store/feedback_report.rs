@@ -1,6 +1,7 @@
 //! `parlor feedback`: prints and clears the messages, whether or not a server is running.
 
 use std::path::Path;
+use std::time::Duration;
 
 use rusqlite::OpenFlags;
 use unicode_width::UnicodeWidthStr;
@@ -11,6 +12,10 @@ use super::{OpenError, Result, database, maintenance};
 use crate::protocol::{Feedback, StoredFeedback, clean};
 
 const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
+/// Truncating the WAL waits this long for a running server's reads and commits. It holds up the server's next
+/// commit meanwhile, so it is far shorter than the time that a commit waits.
+const TRUNCATION_WAIT: Duration = Duration::from_millis(100);
+const TRUNCATION_TRIES: usize = 20;
 
 /// All feedback, oldest first, as a table or as CSV. It ends with a newline. With it comes the newest message's id.
 pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<(String, i64), OpenError> {
@@ -33,7 +38,17 @@ pub(crate) fn clear_feedback(data_dir: &Path, last: i64) -> Result<(), OpenError
     let clear = || {
         let db = database::connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         db.execute_batch("PRAGMA secure_delete = ON")?;
-        db.run("DELETE FROM feedback WHERE id <= ?1", [last]).map(drop)
+        db.run("DELETE FROM feedback WHERE id <= ?1", [last])?;
+        // The WAL may still hold the email addresses.
+        db.busy_timeout(TRUNCATION_WAIT)?;
+        for _ in 0..TRUNCATION_TRIES {
+            let was_busy: bool = db.value("PRAGMA wal_checkpoint(TRUNCATE)", [])?;
+            if !was_busy {
+                break;
+            }
+            std::thread::sleep(TRUNCATION_WAIT);
+        }
+        Ok::<_, rusqlite::Error>(())
     };
     clear().map_err(|error| OpenError::of(&path, error))
 }
@@ -62,6 +77,6 @@ fn as_table(rows: &[[String; 5]]) -> String {
 }
 
 fn as_csv(rows: &[[String; 5]]) -> String {
-    let rows = std::iter::once(clean::csv_row(HEADINGS)).chain(rows.iter().map(clean::csv_row));
+    let rows = std::iter::once(clean::csv_headings(HEADINGS)).chain(rows.iter().map(clean::csv_row));
     String::from_utf8_lossy(&rows.flatten().collect::<Vec<_>>()).into_owned()
 }

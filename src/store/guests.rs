@@ -1,17 +1,17 @@
 //! A guest's results: their history for the visit, and giving them to an account afterwards.
 
-use jiff::{SignedDuration, Timestamp};
-use rusqlite::{Connection, params};
+use rusqlite::params;
+use std::time::Duration;
 
 use super::columns::Date;
 use super::matches::{self, MatchRow};
 use super::sql::Sql;
-use super::{Result, Store, StoreError, accounts, history, keys, results};
+use super::{Result, Store, StoreError, Tx, accounts, history, keys, results};
 use crate::games::Seat;
 use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, SeatCode, VisitCode};
 use crate::scoresheet::{Ending, Owner, Setup};
 
-pub(crate) const VISIT_CODE_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
+pub(crate) const VISIT_CODE_LIFE: Duration = Duration::from_hours(30 * 24);
 /// How many results wait for their codes, in all. The oldest give way.
 const RESULTS_KEPT: i64 = 100_000;
 
@@ -38,15 +38,16 @@ impl Store {
 
     /// Makes the code that gives these results to an account; none if no match among them counted.
     pub(crate) async fn new_visit_code(&self, results: Vec<GuestResult>) -> Result<Option<VisitCode>> {
-        let (code, expires) = (VisitCode::random(), Date(Timestamp::now() + VISIT_CODE_LIFE));
+        let code = VisitCode::random();
         self.write(move |tx| {
+            let expiry = tx.now.expiry_in(VISIT_CODE_LIFE);
             let mut kept = 0;
             for GuestResult { id, seat } in results {
                 kept += tx.run(
-                    "INSERT INTO guest_results (hash, match_id, seat_code, expires)
-                     SELECT ?1, match_id, ?3, ?4 FROM matches JOIN results ON match_id = matches.id
+                    "INSERT INTO guest_results (hash, match_id, seat_code, expires, expires_uptime)
+                     SELECT ?1, match_id, ?3, ?4, ?5 FROM matches JOIN results ON match_id = matches.id
                      WHERE code = ?2 AND counted",
-                    params![keys::hash(code), id, seat, expires],
+                    params![keys::hash(code), id, seat, Date(expiry.date), expiry.uptime],
                 )?;
             }
             tx.run(
@@ -63,8 +64,9 @@ impl Store {
         self.write(move |tx| {
             accounts::must_exist(tx, account)?;
             let seats: Vec<(MatchRow, SeatCode)> = tx.all(
-                "DELETE FROM guest_results WHERE hash = ?1 AND expires > ?2 RETURNING match_id, seat_code",
-                params![keys::hash(code), Date::now()],
+                "DELETE FROM guest_results WHERE hash = ?1 AND expires > ?2 AND expires_uptime > ?3
+                 RETURNING match_id, seat_code",
+                params![keys::hash(code), Date(tx.now.date()), tx.now.uptime],
                 |row| row.try_into(),
             )?;
             if seats.is_empty() {
@@ -82,7 +84,7 @@ fn own_seat(setup: &Setup, owner: Owner) -> Option<Seat> {
 }
 
 /// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
-fn adopt(db: &Connection, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
+fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
     let (guest, mut setup) = (Owner::Guest(seat_code), matches::setup(db, row)?);
     let own = own_seat(&setup, guest);
     let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
@@ -98,7 +100,7 @@ fn adopt(db: &Connection, account: AccountId, row: MatchRow, seat_code: SeatCode
     db.run(
         "INSERT INTO history (account, result, seat, game, private, seen)
          SELECT ?2, id, ?3, ?4, ?5, 1 FROM results WHERE match_id = ?1",
-        params![row, account, seat, setup.terms.game, setup.terms.private],
+        params![row, account, seat, setup.terms.game, !setup.terms.is_public()],
     )?;
 
     let MatchSummary { outcome, score, hinted, .. } = history::summary(db, row, &setup, None)?;

@@ -49,7 +49,7 @@ impl Store {
         .await
     }
 
-    /// Newest first. A private match is listed only for those who played in it.
+    /// Newest first. A match that is not public is listed only for those who played in it.
     pub(crate) async fn history(
         &self,
         account: AccountId,
@@ -117,7 +117,8 @@ pub(super) fn summary(
     })
 }
 
-/// Removes up to `most` matches from an account's history, and deletes those that are then in nobody's.
+/// Removes up to `most` matches from an account's history, and deletes those that are then in nobody's and in no
+/// tournament.
 /// Returns how many it removed.
 pub(super) fn forget(db: &Connection, account: AccountId, most: usize) -> Result<usize> {
     let results: Vec<i64> =
@@ -125,7 +126,8 @@ pub(super) fn forget(db: &Connection, account: AccountId, most: usize) -> Result
     for result in &results {
         db.run("DELETE FROM history WHERE account = ?1 AND result = ?2", params![account, result])?;
         db.run(
-            "DELETE FROM matches WHERE id = (SELECT match_id FROM results WHERE id = ?1) AND NOT EXISTS (
+            "DELETE FROM matches WHERE id = (SELECT match_id FROM results WHERE id = ?1)
+             AND tournament IS NULL AND NOT EXISTS (
                  SELECT 1 FROM seats CROSS JOIN history ON history.account = seats.account AND result = ?1
                  WHERE match_id = matches.id)",
             [result],

@@ -1,15 +1,16 @@
 //! An account's keys, and the codes that add one.
 
-use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
+use std::time::Duration;
 
+use super::clock::Expiry;
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Account, Result, Store, StoreError, Tx, accounts, sanctions};
 use crate::protocol::{AccountId, Code, KeyInfo, LinkCode, Name, RecoveryCode};
 
-const LINK_CODE_LIFE: SignedDuration = SignedDuration::from_mins(10);
+const LINK_CODE_LIFE: Duration = Duration::from_mins(10);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Linked {
@@ -52,7 +53,7 @@ impl Store {
 
     /// Good for one key and ten minutes. Replaces any earlier one.
     pub(crate) async fn new_link_code(&self, id: AccountId) -> Result<LinkCode> {
-        self.new_code(id, "link", Some(Date(Timestamp::now() + LINK_CODE_LIFE))).await
+        self.new_code(id, "link", Some(LINK_CODE_LIFE)).await
     }
 
     /// Good until it is replaced.
@@ -64,14 +65,15 @@ impl Store {
         &self,
         id: AccountId,
         kind: &'static str,
-        expires: Option<Date>,
+        life: Option<Duration>,
     ) -> Result<Code<N>> {
         let code = Code::random();
         self.write(move |tx| {
             accounts::must_exist(tx, id)?;
+            let (expires, expires_uptime) = Expiry::columns(life.map(|life| tx.now.expiry_in(life)));
             tx.run(
-                "INSERT OR REPLACE INTO codes (account, kind, hash, expires) VALUES (?, ?, ?, ?)",
-                params![id, kind, hash(code), expires],
+                "INSERT OR REPLACE INTO codes (account, kind, hash, expires, expires_uptime) VALUES (?, ?, ?, ?, ?)",
+                params![id, kind, hash(code), expires, expires_uptime],
             )?;
             Ok(code)
         })
@@ -86,8 +88,8 @@ impl Store {
             (hash.ok_or(StoreError::BadCode)?, key.to_owned(), self.config().limits.keys_per_player);
         self.write(move |tx| {
             let id = tx.maybe(
-                "SELECT account FROM codes WHERE hash = ?1 AND (expires IS NULL OR expires > ?2)",
-                params![hash, Date::now()],
+                "SELECT account FROM codes WHERE hash = ?1 AND (expires IS NULL OR expires > ?2 AND expires_uptime > ?3)",
+                params![hash, Date(tx.now.date()), tx.now.uptime],
                 |row| row.get(0),
             )?;
             let linked = link(tx, &key, id.ok_or(StoreError::BadCode)?, most)?;
@@ -149,6 +151,7 @@ fn link(tx: &Tx<'_>, key: &str, id: AccountId, most_keys: usize) -> Result<Linke
                  Delete it with `delete-account {name}` and link again, or use another key."
             ));
         }
+        tx.run("UPDATE feedback SET account = ?2 WHERE account = ?1", [own, id])?;
         accounts::remove(tx, own)?;
     }
     if count(tx, id)? >= most_keys {

@@ -1,10 +1,10 @@
-//! The leaderboard by standing: a rating, raised above every provisional one if it is established.
+//! The leaderboard, in order of standing: see [`Skill::standing`].
 //! Of two players who are level, the older account ranks first.
 
 use rusqlite::{Connection, Row, params};
 
 use super::columns::record_at;
-use super::rating::Skill;
+use super::rating::{Skill, skill_columns};
 use super::results::RATED;
 use super::sql::{Sql, length_of, paged, window};
 use super::{Result, Store};
@@ -86,10 +86,14 @@ fn leader(
     rank: Option<usize>,
 ) -> Result<Option<Leader>> {
     Ok(db.maybe(
-        "SELECT name, accounts.bot, wins, losses, draws, rating, deviation, volatility, last_played FROM accounts
-         LEFT JOIN records ON records.account = id AND records.game = ?1 AND kind = ?2
-         LEFT JOIN ratings ON ratings.account = id AND ratings.game = ?1
-         WHERE id = ?3",
+        concat!(
+            "SELECT name, accounts.bot, wins, losses, draws, ",
+            skill_columns!(),
+            " FROM accounts
+             LEFT JOIN records ON records.account = id AND records.game = ?1 AND kind = ?2
+             LEFT JOIN ratings ON ratings.account = id AND ratings.game = ?1
+             WHERE id = ?3"
+        ),
         params![game, RATED, account],
         |row| leader_at(row, rank),
     )?)

@@ -96,7 +96,5 @@ fn save(db: &Connection, account: AccountId, learner: &Learner) -> Result<()> {
     accounts::must_exist(db, account)?;
     let sql = "INSERT OR REPLACE INTO learners (account, progress) VALUES (?, ?)";
     db.run(sql, params![account, serde_json::to_string(learner)?])?;
-    // Linking this account's key to another must not throw its progress away.
-    db.run("UPDATE accounts SET played = 1 WHERE id = ?1 AND played = 0", [account])?;
-    Ok(())
+    accounts::mark_played(db, account)
 }

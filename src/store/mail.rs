@@ -1,13 +1,12 @@
 //! What waits for a player who is away: invitations and letters.
 
-use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::columns::Date;
 use super::sql::Sql;
 use super::{Result, Store, accounts};
 use crate::protocol::{AccountId, MatchId, Notice, Player, Proposal, Withdrawn};
+use crate::scoresheet::Uptime;
 
 /// Past this, a player's oldest letter gives way.
 pub(super) const LETTERS_PER_PLAYER: i64 = 50;
@@ -19,7 +18,7 @@ pub(crate) struct StoredInvitation {
     pub(crate) from: AccountId,
     pub(crate) to: AccountId,
     pub(crate) proposal: Proposal,
-    pub(crate) expires: Timestamp,
+    pub(crate) expires: Uptime,
 }
 
 /// Stored as JSON, so the names are part of the format.
@@ -38,9 +37,9 @@ impl Store {
             accounts::must_exist(tx, from)?;
             accounts::must_exist(tx, to)?;
             tx.run(
-                "INSERT OR REPLACE INTO invitations (code, sender, recipient, proposal, expires)
+                "INSERT OR REPLACE INTO invitations (code, sender, recipient, proposal, expires_uptime)
                  VALUES (?, ?, ?, ?, ?)",
-                params![id, from, to, proposal, Date(expires)],
+                params![id, from, to, proposal, expires],
             )?;
             Ok(())
         })
@@ -54,8 +53,9 @@ impl Store {
     /// Each with its sender and its recipient, oldest first. Expired ones too: both sides have yet to be told.
     pub(crate) async fn invitations(&self) -> Result<Vec<(StoredInvitation, Player, Player)>> {
         self.read(|db| {
-            let sql = "SELECT code, sender, recipient, proposal, expires FROM invitations ORDER BY rowid";
-            let complete = |(id, from, to, proposal, Date(expires)): (_, _, _, String, _)| {
+            let sql =
+                "SELECT code, sender, recipient, proposal, expires_uptime FROM invitations ORDER BY rowid";
+            let complete = |(id, from, to, proposal, expires): (_, _, _, String, _)| {
                 let invitation =
                     StoredInvitation { id, from, to, proposal: serde_json::from_str(&proposal)?, expires };
                 Ok((invitation, accounts::player(db, from)?, accounts::player(db, to)?))

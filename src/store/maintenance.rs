@@ -1,45 +1,63 @@
 //! What the command line does with a database, whether or not a server is using it.
 
-use std::fs;
-use std::path::Path;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::OpenError;
 use super::database::{self, Depth};
-use super::{OpenError, Result, StoreError};
 
-/// Reads every page, and changes nothing. A folder that has no database yet passes.
-pub(crate) fn check(data_dir: &Path) -> Result<(), OpenError> {
-    database::inspect(&database::path_in(data_dir)?, Depth::Whole).map(drop)
+/// What `parlor check` found, if it found no damage.
+pub(crate) enum Checked {
+    NoDatabase,
+    UpToDate,
+    /// The next start will keep a copy under this name, and migrate the database.
+    NeedsMigration {
+        from: usize,
+        to: usize,
+        copy: PathBuf,
+    },
+}
+
+/// Reads every page, and changes nothing.
+pub(crate) fn check(data_dir: &Path) -> Result<Checked, OpenError> {
+    let path = database::path_in(data_dir)?;
+    let current = database::current_format();
+    Ok(match database::inspect(&path, Depth::Whole)? {
+        None => Checked::NoDatabase,
+        Some(format) if format == current => Checked::UpToDate,
+        Some(from) => Checked::NeedsMigration { from, to: current, copy: database::copy_name(&path, from) },
+    })
 }
 
 /// Copies one consistent state of the database to `file`, which must not exist.
 pub(crate) fn backup(data_dir: &Path, file: &Path) -> Result<(), OpenError> {
     let source = open_to_read(data_dir)?;
+    let source_path = database::path_in(data_dir)?;
     let target = std::path::absolute(file).map_err(|error| OpenError::of(file, error))?;
     if target.symlink_metadata().is_ok() {
         return Err(OpenError::Exists(file.to_owned()));
     }
-    // A copy that is cut short never bears the name of a backup.
-    let draft = database::with_suffix(&target, &format!(".{}.partial", std::process::id()));
-    let copy = || {
-        let draft_name = draft.to_str().ok_or(StoreError::Failed("its name is not UTF-8".to_owned()))?;
-        database::create_private(&draft)?;
-        source.execute("VACUUM INTO ?1", [draft_name])?;
-        Ok::<_, StoreError>(database::publish(&draft, &target)?)
-    };
-    copy().map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        match (OpenError::of(file, error), database::path_in(data_dir)) {
-            (OpenError::Damaged { detail, .. }, Ok(path)) => OpenError::Damaged { path, detail },
-            (error, _) => error,
-        }
+    database::write_copy(&source, &target).map_err(|error| match OpenError::of(file, error) {
+        OpenError::Damaged { detail, .. } => OpenError::Damaged { path: source_path, detail },
+        other => other,
     })
+}
+
+/// A backup that has no name, open for reading. SQLite can write a copy only to a file, so it is made beside the
+/// database, where it is as private as the database is.
+pub(crate) fn backup_to_stream(data_dir: &Path) -> Result<File, OpenError> {
+    let path = data_dir.join(format!("backup-{:08x}.partial", rand::random::<u32>()));
+    backup(data_dir, &path)?;
+    let file = File::open(&path);
+    let removed = fs::remove_file(&path);
+    removed.and(file).map_err(|error| OpenError::of(&path, error))
 }
 
 pub(super) fn open_to_read(data_dir: &Path) -> Result<Connection, OpenError> {
     let path = database::path_in(data_dir)?;
-    if !database::inspect(&path, Depth::Format)? {
+    if database::inspect(&path, Depth::Format)?.is_none() {
         return Err(OpenError::Missing(path));
     }
     database::connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|error| OpenError::of(&path, error))

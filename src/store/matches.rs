@@ -4,9 +4,9 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::Date;
 use super::sql::{Sql, integer};
-use super::{Length, Result, Store, StoreError, accounts, history, mail, results};
+use super::{Length, Result, Store, StoreError, Tx, accounts, history, mail, results};
 use crate::games::Seat;
-use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, Terms};
+use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, SeatCode, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
 
 /// In entries, each of which takes about 20 bytes.
@@ -116,14 +116,23 @@ impl Store {
         .await
     }
 
-    /// Renames a guest's seat. An account's follows the account's name by itself.
-    pub(crate) async fn rename_seat(&self, id: MatchId, seat: Seat, name: Name) -> Result<()> {
+    /// Renames a guest in these matches, and in the tournaments that they were part of. An account's seats follow
+    /// the account's name by themselves.
+    pub(crate) async fn rename_guest(&self, seats: Vec<(MatchId, SeatCode)>, name: Name) -> Result<()> {
         self.write(move |tx| {
-            tx.run(
-                "UPDATE seats SET name = ?3
-                 WHERE match_id = (SELECT id FROM matches WHERE code = ?1) AND seat = ?2 AND owner = 'guest'",
-                params![id, seat, name],
-            )?;
+            for (id, seat_code) in seats {
+                tx.run(
+                    "UPDATE seats SET name = ?3
+                     WHERE match_id = (SELECT id FROM matches WHERE code = ?1) AND seat_code = ?2 AND NOT local",
+                    params![id, seat_code, name],
+                )?;
+                // An unfinished tournament's task renames its own entrants.
+                tx.run(
+                    "UPDATE entrants SET name = ?2 WHERE seat_code = ?1
+                       AND (SELECT ended FROM tournaments WHERE code = tournament) IS NOT NULL",
+                    params![seat_code, name],
+                )?;
+            }
             Ok(())
         })
         .await
@@ -135,14 +144,15 @@ pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
 }
 
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
-    let Terms { game, size, to, clock, days, keep_start, private, stakes, tournament } = setup.terms;
+    let Terms { game, size, to, clock, days, keep_start, private, stakes, tournament, unlisted } =
+        setup.terms;
     let Setup { id, tossed, join_code, origin, .. } = setup;
     let (seconds, increment) = clock.map(|clock| (clock.seconds, clock.increment)).unzip();
     db.run(
         "INSERT INTO matches (code, game, size, first_to, clock_seconds, clock_increment, keep_start, private,
-                              tossed, join_code, started, stakes, origin, days, tournament)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin, days, tournament),
+                              tossed, join_code, started, stakes, origin, days, tournament, unlisted)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (id, game, size, to, seconds, increment, keep_start, private, tossed, join_code, Date::now(), stakes, origin, days, tournament, unlisted),
     )?;
     let row = db.last_insert_rowid();
     db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
@@ -160,17 +170,12 @@ fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![row, number, owner, account, seat_code, level, seat.local, name, seat.mark],
         )?;
-        db.run("UPDATE accounts SET played = 1 WHERE id = ?1 AND played = 0", [account])?;
+        account.map_or(Ok(()), |account| accounts::mark_played(db, account))?;
     }
     Ok(row)
 }
 
-fn advance(
-    db: &Connection,
-    row: MatchRow,
-    progress: &Progress,
-    quick_wins: usize,
-) -> Result<Vec<RatingChange>> {
+fn advance(db: &Tx<'_>, row: MatchRow, progress: &Progress, quick_wins: usize) -> Result<Vec<RatingChange>> {
     let first = integer(progress.first_index);
     let in_step = db.run(
         "UPDATE in_play SET lines = lines + ?3, turn = ?4, last_move = ?5 WHERE match_id = ?1 AND lines = ?2",
@@ -223,7 +228,7 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
     )?;
     db.one(
         "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code,
-                stakes, origin, days, tournament
+                stakes, origin, days, tournament, unlisted
          FROM matches WHERE id = ?1",
         [row],
         |row| {
@@ -238,6 +243,7 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
                 stakes: row.get(10)?,
                 days: row.get(12)?,
                 tournament: row.get(13)?,
+                unlisted: row.get(14)?,
             };
             Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, origin: row.get(11)? })
         },

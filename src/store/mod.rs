@@ -15,6 +15,7 @@ mod feedback;
 mod feedback_report;
 mod guests;
 mod history;
+mod housekeeping;
 mod keys;
 mod ladder;
 mod leaders;
@@ -43,23 +44,25 @@ use std::sync::Arc;
 use rusqlite::Connection;
 
 pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
-use self::checkpoints::{Checkpoints, DiskState};
-use self::clock::UptimeClock;
+use self::checkpoints::{Checkpoints, WalState};
+use self::clock::{Now, UptimeClock};
 pub(crate) use self::error::{OpenError, StoreError};
-pub(crate) use self::export::ExportCursor;
+pub(crate) use self::export::{BATCH_MATCHES, ExportCursor};
 use self::faults::Faults;
 pub(crate) use self::feedback_report::{clear_feedback, feedback_report};
 pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
-pub(crate) use self::maintenance::{backup, check};
+pub(crate) use self::maintenance::{Checked, backup, backup_to_stream, check};
 pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
 pub(crate) use self::names::RENAMING_HOLDS;
 use self::readers::{Length, Readers};
 use self::sanctions::InForce;
 pub(crate) use self::sanctions::Subject;
 use self::sql::Sql;
-pub(crate) use self::tournaments::{Entrant, Entry, Stage, StoredTournament, TournamentChange};
+pub(crate) use self::tournaments::{
+    EndedPairing, Entrant, Entry, FinalResult, Stage, StoredTournament, TournamentChange,
+};
 use self::writer::{Tx, Writer};
 use crate::config::{Config, LiveConfig};
 use crate::metrics::Metrics;
@@ -77,7 +80,7 @@ struct Shared {
     sanctions: InForce,
     config: LiveConfig,
     faults: Arc<Faults>,
-    disk: Arc<DiskState>,
+    wal: Arc<WalState>,
 }
 
 impl Store {
@@ -93,8 +96,10 @@ impl Store {
         let clock = Arc::new(UptimeClock::resuming_from(connection.value("SELECT uptime FROM server", [])?));
         let sanctions = InForce::default();
         sanctions.replace(sanctions::load(&connection)?);
-        let (locks, faults, disk) = (Arc::default(), Arc::default(), Arc::default());
-        let checkpoints = Checkpoints::start(path, &locks, &disk, &faults)?;
+        let locks = Arc::default();
+        let faults = Arc::default();
+        let wal = Arc::default();
+        let checkpoints = Checkpoints::start(path, &locks, &wal, &faults)?;
         Ok(Self(Arc::new(Shared {
             readers: Readers::open(path, Arc::clone(&locks))?,
             writer: Writer::start(
@@ -109,7 +114,7 @@ impl Store {
             sanctions,
             config: config.clone(),
             faults,
-            disk,
+            wal,
         })))
     }
 
@@ -134,9 +139,9 @@ impl Store {
         healthy
     }
 
-    /// Whether the latest flush of the log, and the latest copy from it, succeeded.
-    pub(crate) fn reaches_disk(&self) -> bool {
-        self.0.disk.is_working()
+    /// Whether the latest attempt to copy the WAL into the database failed.
+    pub(crate) fn checkpoint_fails(&self) -> bool {
+        self.0.wal.checkpoint_fails()
     }
 
     fn config(&self) -> Arc<Config> {
@@ -145,6 +150,10 @@ impl Store {
 
     pub(crate) fn now(&self) -> Uptime {
         self.0.clock.at(tokio::time::Instant::now())
+    }
+
+    fn moment(&self) -> Now {
+        self.0.clock.moment(tokio::time::Instant::now())
     }
 
     /// The uptime at which this run of the server began.

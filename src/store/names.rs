@@ -1,56 +1,64 @@
 //! Who has a name, which names may be taken, and where else a name is written.
 
-use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
+use std::time::Duration;
 
+use super::clock::{Expiry, Now};
 use super::columns::Date;
 use super::mail::Letter;
 use super::sql::Sql;
 use super::{Length, Result, Store, StoreError, accounts};
-use crate::protocol::{AccountId, First, Name, Proposal, SeatWish};
+use crate::protocol::{AccountId, First, Name, Proposal, SeatWish, Settings};
 
 /// How long an admin's renaming holds.
-pub(crate) const RENAMING_HOLDS: SignedDuration = SignedDuration::from_hours(30 * 24);
+pub(crate) const RENAMING_HOLDS: Duration = Duration::from_hours(30 * 24);
 
 impl Store {
     /// No account has it or its look-alike, and no admin has taken it away lately.
     pub(crate) async fn is_name_free(&self, name: &Name) -> Result<bool> {
         let name = name.clone();
-        self.read(move |db| Ok(bearer(db, &name)?.is_none() && !is_retired(db, &name)?)).await
+        let now = self.moment();
+        self.read(move |db| Ok(bearer(db, &name)?.is_none() && !is_retired(db, &name, now)?)).await
     }
 
     /// For a while nobody can take the name, and the account that had it cannot change its new one.
     pub(crate) async fn retire_name(&self, name: Name, account: Option<AccountId>) -> Result<()> {
         self.write(move |tx| {
-            tx.run("DELETE FROM retired_names WHERE until <= ?1", [Date::now()])?;
-            let until = Date(Timestamp::now() + RENAMING_HOLDS);
+            tx.run("DELETE FROM retired_names WHERE until_uptime <= ?1", [tx.now.uptime])?;
+            let expiry = tx.now.expiry_in(RENAMING_HOLDS);
             tx.run(
-                "INSERT INTO retired_names (name_key, account, until) VALUES (?, ?, ?)",
-                params![name.key(), account, until],
+                "INSERT INTO retired_names (name_key, account, until, until_uptime) VALUES (?, ?, ?, ?)",
+                params![name.key(), account, Date(expiry.date), expiry.uptime],
             )?;
             Ok(())
         })
         .await
     }
 
-    /// Until when the account must keep the name that an admin gave it.
-    pub(crate) async fn name_fixed_until(&self, account: AccountId) -> Result<Option<Timestamp>> {
-        let sql =
-            "SELECT until FROM retired_names WHERE account = ?1 AND until > ?2 ORDER BY until DESC LIMIT 1";
+    /// How much longer the account must keep the name that an admin gave it.
+    pub(crate) async fn name_fixed_for(&self, account: AccountId) -> Result<Option<Duration>> {
+        let now = self.moment();
         self.read(move |db| {
-            Ok(db.maybe(sql, params![account, Date::now()], |row| row.get(0))?.map(|Date(until)| until))
+            let sql = "SELECT until, until_uptime FROM retired_names WHERE account = ?1";
+            let times = db.all(sql, [account], |row| {
+                let (Date(date), uptime) = row.try_into()?;
+                Ok(now.time_until(Expiry { date, uptime }))
+            })?;
+            Ok(times.into_iter().max().filter(|time| !time.is_zero()))
         })
         .await
     }
 
-    /// Takes a deleted account's name out of other players' last choices and waiting letters.
-    pub(super) async fn forget_name(&self, name: Name) -> Result<()> {
-        let (wanted, quoted) = (name.clone(), serde_json::to_string(&name)?);
+    /// Takes a name that is gone out of other players' last choices and waiting letters, and out of the WAL.
+    /// Gives the settings that it changed.
+    pub(crate) async fn forget_name(&self, name: Name) -> Result<Vec<(AccountId, Settings)>> {
+        let wanted = name.clone();
+        let quoted = serde_json::to_string(&name)?;
         // These read whole tables, which the writer must not wait for.
-        let search = move |db: &Connection| {
-            Ok((accounts_naming(db, &wanted, &quoted)?, letters_naming(db, &wanted, &quoted)?))
-        };
+        let search =
+            move |db: &Connection| Ok((accounts_naming(db, &wanted, &quoted)?, letters_naming(db, &wanted)?));
         let (accounts, letters) = self.read_of(Length::Long, search).await?;
+        let mut changed = Vec::new();
         for account in accounts {
             let name = name.clone();
             match self
@@ -59,17 +67,19 @@ impl Store {
                 })
                 .await
             {
-                Ok(_) | Err(StoreError::NoSuchAccount) => {}
+                Ok(settings) => changed.push((account, settings)),
+                Err(StoreError::NoSuchAccount) => {}
                 Err(error) => return Err(error),
             }
         }
-        for (id, letter) in letters {
-            self.write(move |tx| {
-                Ok(tx.run("DELETE FROM mail WHERE id = ?1 AND letter = ?2", params![id, letter])?)
-            })
-            .await?;
-        }
-        Ok(())
+        self.write(move |tx| {
+            for (id, letter) in letters {
+                tx.run("DELETE FROM mail WHERE id = ?1 AND letter = ?2", params![id, letter])?;
+            }
+            tx.erase_from_wal();
+            Ok(changed)
+        })
+        .await
     }
 }
 
@@ -84,11 +94,14 @@ fn accounts_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<Acc
 }
 
 /// Each letter's id and its JSON.
-fn letters_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<(i64, String)>> {
+fn letters_naming(db: &Connection, name: &Name) -> Result<Vec<(i64, String)>> {
     let sql = "SELECT id, letter FROM mail WHERE instr(letter, ?1)";
-    let mut found: Vec<(i64, String)> = db.all(sql, [quoted], |row| row.try_into())?;
-    found.retain(|(_, letter)| {
-        matches!(serde_json::from_str(letter), Ok(Letter::Withdrawn(it)) if it.from == *name || it.to == *name)
+    let mut found: Vec<(i64, String)> = db.all(sql, [name], |row| row.try_into())?;
+    found.retain(|(_, letter)| match serde_json::from_str(letter) {
+        Ok(Letter::Withdrawn(withdrawn)) => withdrawn.from == *name || withdrawn.to == *name,
+        // The one notice that waits begins with the name of whoever accepted an invitation.
+        Ok(Letter::Notice(notice)) => notice.text.split(' ').next() == Some(name.as_str()),
+        Err(_) => false,
     });
     Ok(found)
 }
@@ -105,10 +118,10 @@ pub(super) fn bearer(db: &Connection, name: &Name) -> Result<Option<AccountId>> 
     Ok(db.maybe(sql, params![name.key(), name], |row| row.get(0))?)
 }
 
-pub(super) fn is_retired(db: &Connection, name: &Name) -> Result<bool> {
+pub(super) fn is_retired(db: &Connection, name: &Name, now: Now) -> Result<bool> {
     Ok(db.exists(
-        "SELECT 1 FROM retired_names WHERE name_key = ?1 AND until > ?2",
-        params![name.key(), Date::now()],
+        "SELECT 1 FROM retired_names WHERE name_key = ?1 AND until > ?2 AND until_uptime > ?3",
+        params![name.key(), Date(now.date()), now.uptime],
     )?)
 }
 

@@ -10,6 +10,9 @@ use crate::protocol::{AccountId, Placing, Points, TournamentCard, TournamentCode
 const LISTED: i64 = 10;
 
 impl Store {
+    pub(crate) async fn is_in_tournament(&self, code: TournamentCode, account: AccountId) -> Result<bool> {
+        self.read(move |db| is_member(db, code, Some(account))).await
+    }
     /// Those that the account organised or played in, newest first.
     pub(crate) async fn past_tournaments(&self, account: AccountId) -> Result<Vec<TournamentCard>> {
         self.read(move |db| {
@@ -29,24 +32,43 @@ impl Store {
     }
 }
 
-/// Newest first.
-pub(super) fn placings(db: &Connection, account: AccountId) -> Result<Vec<Placing>> {
+/// Newest first. The name of an unlisted tournament, which may be that of a class, is told only to its members.
+pub(super) fn placings(
+    db: &Connection,
+    account: AccountId,
+    asker: Option<AccountId>,
+) -> Result<Vec<Placing>> {
     let rows: Vec<(TournamentCode, u16, Points)> = db.all(
         "SELECT tournament, rank, points FROM entrants
          WHERE account = ?1 AND ended IS NOT NULL ORDER BY ended DESC LIMIT ?2",
         params![account, LISTED],
         |row| row.try_into(),
     )?;
-    rows.into_iter()
-        .map(|(code, rank, points)| Ok(Placing { card: card(db, code)?, rank: rank.into(), points }))
-        .collect()
+    let mut placings = Vec::new();
+    for (code, rank, points) in rows {
+        let mut card = card(db, code)?;
+        if !card.plan.listed && !is_member(db, code, asker)? {
+            card.plan.name = None;
+        }
+        placings.push(Placing { card, rank: rank.into(), points });
+    }
+    Ok(placings)
+}
+
+/// Whether the account has organised or entered the tournament.
+fn is_member(db: &Connection, code: TournamentCode, account: Option<AccountId>) -> Result<bool> {
+    Ok(db.exists(
+        "SELECT 1 FROM tournaments WHERE code = ?1 AND organiser = ?2
+         UNION ALL SELECT 1 FROM entrants WHERE tournament = ?1 AND account = ?2",
+        params![code, account],
+    )?)
 }
 
 fn card(db: &Connection, code: TournamentCode) -> Result<TournamentCard> {
     let StoredTournament { plan, organiser_name, stage, .. } =
         load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
     let entrants = db.count(
-        "SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry NOT IN ('left', 'barred')",
+        "SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry NOT IN ('left', 'barred', 'removed')",
         [code],
     )?;
     Ok(TournamentCard {

@@ -26,7 +26,7 @@ impl Store {
                 games,
                 learner: player.learner,
                 rivals,
-                tournaments: past_tournaments::placings(db, id)?,
+                tournaments: past_tournaments::placings(db, id, asker)?,
             })
         })
         .await

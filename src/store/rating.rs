@@ -1,12 +1,10 @@
 //! Glicko-2, with each match as a rating period of its own.
 
-use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, Row, params};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
-use super::columns::Date;
-use super::sql::Sql;
+use super::sql::{Sql, integer};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, Rating};
 
@@ -16,27 +14,42 @@ const NEWCOMERS_DEVIATION: f64 = 350.0;
 /// From Glicko-2's own scale to rating points.
 const SCALE: f64 = 173.7178;
 /// At this rate a regular's rating turns provisional again after about a year away.
-const IDLE_PERIOD_SECONDS: i64 = 5 * 86_400;
+const IDLE_PERIOD_MS: i64 = 5 * 86_400_000;
+/// Different opponents are counted among this many of the latest rated matches.
+const MATCHES_FOR_VARIETY: i64 = 50;
+/// How many standings one write brings up to date.
+const STANDINGS_AT_ONCE: usize = 100;
+
+/// The columns that [`Skill::at`] reads. Idleness counts in uptime, so a wrong date cannot change a rating.
+macro_rules! skill_columns {
+    () => {
+        "rating, deviation, volatility, (SELECT uptime FROM server) - last_played"
+    };
+}
+pub(super) use skill_columns;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Skill(pub(super) Glicko2Rating);
 
 impl Skill {
-    /// Reads the columns `rating, deviation, volatility, last_played`, starting at `first`, as they stand today.
+    /// Reads `skill_columns!`, starting at `first`, as they stand today.
     pub(super) fn at(row: &Row<'_>, first: usize) -> rusqlite::Result<Self> {
-        let (rating, deviation, volatility) = (row.get(first)?, row.get(first + 1)?, row.get(first + 2)?);
-        let Date(last_played) = row.get(first + 3)?;
-        let idle_seconds = Timestamp::now().as_second() - last_played.as_second();
-        Ok(Self(Glicko2Rating { rating, deviation, volatility }).idle_for(idle_seconds / IDLE_PERIOD_SECONDS))
+        let stored = Glicko2Rating {
+            rating: row.get(first)?,
+            deviation: row.get(first + 1)?,
+            volatility: row.get(first + 2)?,
+        };
+        let idle_ms: i64 = row.get(first + 3)?;
+        Ok(Self(stored).idle_for(idle_ms / IDLE_PERIOD_MS))
     }
 
     pub(super) fn load(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<Self> {
-        let sql =
-            "SELECT rating, deviation, volatility, last_played FROM ratings WHERE account = ?1 AND game = ?2";
+        let sql = concat!("SELECT ", skill_columns!(), " FROM ratings WHERE account = ?1 AND game = ?2");
         Ok(db.maybe(sql, params![account, game], |row| Self::at(row, 0))?.unwrap_or_default())
     }
 
-    /// Stores the skill as of a match that has just ended, and the streak.
+    /// Stores the skill as of a match that has just ended, and the streak. [`update_standing`] must follow, once the
+    /// match is in the account's history.
     pub(super) fn save(
         self,
         db: &Connection,
@@ -44,25 +57,31 @@ impl Skill {
         game: GameKind,
         won: bool,
     ) -> rusqlite::Result<()> {
-        let (Glicko2Rating { rating, deviation, volatility }, now) = (self.0, Timestamp::now());
-        let until = self.established_for().map(|time| Date(now.checked_add(time).unwrap_or(Timestamp::MAX)));
+        let Glicko2Rating { rating, deviation, volatility } = self.0;
         db.run(
             "INSERT INTO ratings
-                 (account, game, rating, deviation, volatility, last_played, streak, best_streak, established_until, bot)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, (SELECT bot FROM accounts WHERE id = ?1))
-             ON CONFLICT DO UPDATE SET rating = ?3, deviation = ?4, volatility = ?5, last_played = ?6,
-                 streak = (streak + 1) * ?7, best_streak = max(best_streak, (streak + 1) * ?7), established_until = ?8",
-            (account, game, rating, deviation, volatility, Date(now), won, until),
+                 (account, game, rating, deviation, volatility, last_played, streak, best_streak, bot, standing)
+             VALUES (?1, ?2, ?3, ?4, ?5, (SELECT uptime FROM server), ?6, ?6,
+                     (SELECT bot FROM accounts WHERE id = ?1), 0)
+             ON CONFLICT DO UPDATE SET rating = ?3, deviation = ?4, volatility = ?5, last_played = excluded.last_played,
+                 streak = (streak + 1) * ?6, best_streak = max(best_streak, (streak + 1) * ?6)",
+            (account, game, rating, deviation, volatility, won),
         )
         .map(drop)
     }
 
-    /// How long without a match makes it provisional; `None` if it is already.
-    fn established_for(self) -> Option<SignedDuration> {
-        let periods =
-            (PROVISIONAL_ABOVE.powi(2) - self.0.deviation.powi(2)) / (self.0.volatility * SCALE).powi(2);
-        (periods >= 0.0)
-            .then(|| SignedDuration::from_secs((periods + 1.0) as i32 as i64 * IDLE_PERIOD_SECONDS))
+    /// What the leaderboard ranks by: the rating less two deviations, which the player's strength very likely exceeds.
+    ///
+    /// Glicko-2 takes each match for new evidence, but twenty wins over one newcomer say little. So a provisional
+    /// rating is no more certain than one result against each of its `opponents` would make it.
+    fn standing(self, opponents: usize) -> f64 {
+        let least =
+            if self.is_provisional() { NEWCOMERS_DEVIATION / (opponents.max(1) as f64).sqrt() } else { 0.0 };
+        self.0.rating - 2.0 * self.0.deviation.max(least)
+    }
+
+    fn is_provisional(self) -> bool {
+        self.0.deviation > PROVISIONAL_ABOVE
     }
 
     /// Step 6 of the method, for any number of periods at once.
@@ -77,15 +96,46 @@ impl Skill {
     }
 
     pub(super) fn shown(self) -> Rating {
-        Rating { points: self.0.rating.round() as i32, provisional: self.0.deviation > PROVISIONAL_ABOVE }
+        Rating { points: self.0.rating.round() as i32, provisional: self.is_provisional() }
     }
 }
 
-/// Moves ratings that idleness has made provisional down the leaderboard, a few at a time.
-pub(super) fn demote_idle(db: &Connection) -> rusqlite::Result<()> {
-    let sql = "UPDATE ratings SET established_until = NULL WHERE (account, game) IN
-                   (SELECT account, game FROM ratings WHERE established_until <= ?1 LIMIT 100)";
-    db.run(sql, [Date::now()]).map(drop)
+/// Works out the account's place on the leaderboard, and when idleness will next change it.
+pub(super) fn update_standing(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<()> {
+    let skill = Skill::load(db, account, game)?;
+    let opponents = if skill.is_provisional() { count_opponents(db, account, game)? } else { 0 };
+    let can_change = skill.0.deviation < NEWCOMERS_DEVIATION;
+    db.run(
+        "UPDATE ratings SET standing = ?3,
+             standing_until = iif(?4, last_played + ?5 * (1 + ((SELECT uptime FROM server) - last_played) / ?5), NULL)
+         WHERE account = ?1 AND game = ?2",
+        params![account, game, skill.standing(opponents), can_change, IDLE_PERIOD_MS],
+    )
+    .map(drop)
+}
+
+fn count_opponents(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<usize> {
+    db.count(
+        "SELECT count(DISTINCT seats.account) FROM (
+             SELECT result FROM history INDEXED BY history_ratings
+             WHERE account = ?1 AND game = ?2 AND rating IS NOT NULL ORDER BY result DESC LIMIT ?3
+         ) CROSS JOIN results ON results.id = result CROSS JOIN seats ON seats.match_id = results.match_id
+         WHERE seats.account <> ?1",
+        params![account, game, MATCHES_FOR_VARIETY],
+    )
+}
+
+/// Moves some idle players down the leaderboard. Says whether there may be more.
+pub(super) fn update_idle_standings(db: &Connection) -> rusqlite::Result<bool> {
+    let due: Vec<(AccountId, GameKind)> = db.all(
+        "SELECT account, game FROM ratings WHERE standing_until <= (SELECT uptime FROM server) LIMIT ?1",
+        [integer(STANDINGS_AT_ONCE)],
+        |row| row.try_into(),
+    )?;
+    for &(account, game) in &due {
+        update_standing(db, account, game)?;
+    }
+    Ok(due.len() == STANDINGS_AT_ONCE)
 }
 
 #[cfg(test)]
@@ -123,11 +173,6 @@ mod tests {
         assert!((regular.idle_for(90).0.deviation - stepped.deviation).abs() < 1e-6);
         assert!(!regular.idle_for(70).shown().provisional);
         assert!(regular.idle_for(90).shown().provisional);
-        let periods = regular.established_for().unwrap().as_secs() / IDLE_PERIOD_SECONDS;
-        assert_eq!(
-            [periods - 1, periods].map(|idle| regular.idle_for(idle).shown().provisional),
-            [false, true]
-        );
         assert_eq!(regular.idle_for(-3).0.deviation, 60.0);
         assert_eq!(regular.idle_for(100_000).0.deviation, 350.0);
     }

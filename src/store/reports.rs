@@ -1,16 +1,16 @@
 //! Players' reports of other players.
 
-use jiff::{SignedDuration, Timestamp};
 use rusqlite::params;
+use std::time::Duration;
 
 use super::columns::Date;
 use super::sql::{Sql, paged, window};
-use super::{Result, Store};
+use super::{Result, Store, Tx};
 use crate::protocol::{Paged, Paging, Report};
 
 /// Past either, the oldest goes.
 const KEPT: i64 = 2000;
-const KEPT_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
+const KEPT_FOR: Duration = Duration::from_hours(90 * 24);
 
 impl Store {
     pub(crate) async fn add_report(
@@ -19,20 +19,13 @@ impl Store {
     ) -> Result<()> {
         let chat = serde_json::to_string(&chat)?;
         self.write(move |tx| {
-            let sql = "INSERT INTO reports (sent, reporter, reported, guest_at, reason, chat) VALUES (?, ?, ?, ?, ?, ?)";
-            tx.run(sql, params![Date(sent), from, about, guest_at, reason, chat])?;
+            tx.run(
+                "INSERT INTO reports (sent, reporter, reported, guest_at, reason, chat, expires_uptime)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![Date(sent), from, about, guest_at, reason, chat, tx.now.uptime + KEPT_FOR],
+            )?;
             tx.run("DELETE FROM reports WHERE id <= ?1", [tx.last_insert_rowid() - KEPT])?;
             Ok(())
-        })
-        .await?;
-        self.drop_old_reports().await
-    }
-
-    pub(crate) async fn drop_old_reports(&self) -> Result<()> {
-        self.write(|tx| {
-            Ok(tx
-                .run("DELETE FROM reports WHERE sent < ?1", [Date(Timestamp::now() - KEPT_FOR)])
-                .map(drop)?)
         })
         .await
     }
@@ -49,4 +42,11 @@ impl Store {
         })
         .await
     }
+}
+
+pub(super) fn drop_expired(tx: &Tx<'_>) -> Result<()> {
+    if tx.run("DELETE FROM reports WHERE expires_uptime <= ?1", [tx.now.uptime])? > 0 {
+        tx.erase_from_wal();
+    }
+    Ok(())
 }

@@ -1,14 +1,15 @@
 //! What the end of a match changes: ratings, records, rivals and histories.
 
-use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
 use skillratings::Outcomes;
+use std::time::Duration;
 
+use super::clock::Expiry;
 use super::columns::Date;
 use super::matches::MatchRow;
 use super::rating::{self, Skill};
 use super::sql::{Sql, integer};
-use super::{Result, StoreError, ladder};
+use super::{Result, StoreError, Tx, ladder};
 use crate::games::{GameKind, Level, Seat};
 use crate::protocol::{AccountId, RatingChange, Reason, Stakes};
 use crate::scoresheet::{Ending, Owner, SeatSetup, Setup};
@@ -21,7 +22,7 @@ pub(super) const CASUAL: &str = "casual";
 pub(super) const GUEST_MATCHES: i64 = 10_000;
 
 /// Quick wins over one opponent are forgotten this long after the last.
-const QUICK_WIN_MEMORY: SignedDuration = SignedDuration::from_hours(24);
+const QUICK_WIN_MEMORY: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Copy)]
 struct SeatedAccount {
@@ -70,7 +71,7 @@ pub(super) fn forfeit(db: &Connection, setup: &Setup) -> Result<()> {
 }
 
 pub(super) fn settle(
-    db: &Connection,
+    db: &Tx<'_>,
     row: MatchRow,
     setup: &Setup,
     ending: &Ending,
@@ -101,8 +102,11 @@ pub(super) fn settle(
         let rating = change_of(seat).map(|change| change.after.points);
         db.run(
             "INSERT INTO history (account, result, seat, game, private, seen, rating) VALUES (?, ?, ?, ?, ?, 0, ?)",
-            params![account, result, seat, setup.terms.game, setup.terms.private, rating],
+            params![account, result, seat, setup.terms.game, !setup.terms.is_public(), rating],
         )?;
+        if rating.is_some() {
+            rating::update_standing(db, account, setup.terms.game)?;
+        }
     }
     if players.is_empty() {
         db.run("INSERT INTO guest_matches (match_id) VALUES (?1)", [row])?;
@@ -116,7 +120,7 @@ pub(super) fn settle(
 
 /// Puts a match that counts on the records of its accounts.
 pub(super) fn add_to_records(
-    db: &Connection,
+    db: &Tx<'_>,
     setup: &Setup,
     ending: &Ending,
     quick_wins: usize,
@@ -146,14 +150,22 @@ pub(super) fn add_to_records(
 }
 
 /// While either is `quick_wins` ahead of the other, a quick match goes on the records, but moves no rating and no
-/// streak, whoever wins it.
+/// streak, whoever wins it. Bots always play fast, so a match that two of them play to the end is never quick.
 fn rate(
-    db: &Connection,
+    db: &Tx<'_>,
     game: GameKind,
     pair: [SeatedAccount; 2],
     ending: &Ending,
     quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
+    let accounts = pair.map(|player| player.account);
+    let bots = db.count("SELECT count(*) FROM accounts WHERE id IN (?1, ?2) AND bot", accounts)?;
+    let is_played_out_by_bots = bots == 2 && ending.reason == Reason::Played;
+    if is_played_out_by_bots {
+        // Otherwise people could borrow the label to get past the limit on quick wins.
+        db.run("UPDATE accounts SET stays_bot = 1 WHERE id IN (?1, ?2) AND NOT stays_bot", accounts)?;
+    }
+    let ending = &Ending { quick: ending.quick && !is_played_out_by_bots, ..ending.clone() };
     let mut pays = true;
     for [player, rival] in [pair, [pair[1], pair[0]]] {
         let outcome = outcome(ending, player.seat);
@@ -174,28 +186,28 @@ fn rate(
         after.save(db, player.account, game, outcome == Outcomes::WIN)?;
         changes.push(RatingChange { seat: player.seat, before: before.shown(), after: after.shown() });
     }
-    rating::demote_idle(db)?;
     Ok(changes)
 }
 
 /// Gives how many quick wins the account was ahead of its rival by. A quick agreed draw counts as one for both.
-fn add_to_rivalry(
-    db: &Connection,
-    pair: [AccountId; 2],
-    outcome: Outcomes,
-    ending: &Ending,
-) -> Result<usize> {
-    let ([account, rival], [won, lost, drew], now) = (pair, tally(outcome), Timestamp::now());
-    let sql = "SELECT coalesce(max(quick_wins), 0) FROM rivals WHERE account = ?1 AND rival = ?2 AND last_quick_win > ?3";
-    let ahead = db.count(sql, params![account, rival, Date(now - QUICK_WIN_MEMORY)])?;
+fn add_to_rivalry(db: &Tx<'_>, pair: [AccountId; 2], outcome: Outcomes, ending: &Ending) -> Result<usize> {
+    let [account, rival] = pair;
+    let [won, lost, drew] = tally(outcome);
+    let ahead = db.count(
+        "SELECT coalesce(max(quick_wins), 0) FROM rivals
+         WHERE account = ?1 AND rival = ?2 AND quick_wins_until > ?3 AND quick_wins_until_uptime > ?4",
+        params![account, rival, Date(db.now.date()), db.now.uptime],
+    )?;
     let gains = ending.quick && (won || ending.reason == Reason::Agreed);
     let after = integer((ahead + usize::from(gains)).saturating_sub(lost.into()));
+    let (until, until_uptime) = Expiry::columns(gains.then(|| db.now.expiry_in(QUICK_WIN_MEMORY)));
     db.run(
-        "INSERT INTO rivals (account, rival, wins, losses, draws, quick_wins, last_quick_win)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+        "INSERT INTO rivals (account, rival, wins, losses, draws, quick_wins, quick_wins_until, quick_wins_until_uptime)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
          ON CONFLICT DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5, quick_wins = ?6,
-             last_quick_win = coalesce(?7, last_quick_win)",
-        (account, rival, won, lost, drew, after, gains.then_some(Date(now))),
+             quick_wins_until = coalesce(?7, quick_wins_until),
+             quick_wins_until_uptime = coalesce(?8, quick_wins_until_uptime)",
+        (account, rival, won, lost, drew, after, until, until_uptime),
     )?;
     Ok(ahead)
 }

@@ -2,12 +2,14 @@
 
 use std::net::IpAddr;
 use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
 
 use ipnet::IpNet;
 use jiff::Timestamp;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Row, params};
 
+use super::clock::{Expiry, Now};
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Result, Store, Tx, accounts};
@@ -44,7 +46,27 @@ fn canonical(network: IpNet) -> IpNet {
     mapped.and_then(|(address, prefix)| IpNet::new(address.into(), prefix).ok()).unwrap_or(network).trunc()
 }
 
-type List = Vec<(Subject, Sanction)>;
+/// A sanction as it is stored, in force or not.
+pub(super) struct StoredSanction {
+    subject: Subject,
+    /// `None` if it is for good.
+    expiry: Option<Expiry>,
+    sanction: Sanction,
+}
+
+impl StoredSanction {
+    /// The sanction, with its end as the machine's date now has it, unless it has lapsed.
+    fn in_force(&self, now: Now) -> Option<Sanction> {
+        let left = self.expiry.map(|expiry| now.time_until(expiry));
+        if left == Some(Duration::ZERO) {
+            return None;
+        }
+        let until = left.map(|left| Timestamp::now().checked_add(left).unwrap_or(Timestamp::MAX));
+        Some(Sanction { until, ..self.sanction.clone() })
+    }
+}
+
+type List = Vec<StoredSanction>;
 
 /// Only admins add to it, so it is short enough to search from end to end.
 #[derive(Clone, Default)]
@@ -55,12 +77,11 @@ impl InForce {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = list;
     }
 
-    fn select(&self, wanted: impl Fn(&Subject, &Sanction) -> bool) -> Vec<Sanction> {
+    fn select(&self, now: Now, wanted: impl Fn(&Subject, &Sanction) -> bool) -> Vec<Sanction> {
         let list = self.0.read().unwrap_or_else(PoisonError::into_inner);
         list.iter()
-            .filter(|(subject, sanction)| wanted(subject, sanction))
-            .filter(|(_, sanction)| sanction.until.is_none_or(|until| until > Timestamp::now()))
-            .map(|(_, sanction)| sanction.clone())
+            .filter(|stored| wanted(&stored.subject, &stored.sanction))
+            .filter_map(|stored| stored.in_force(now))
             .collect()
     }
 }
@@ -71,7 +92,7 @@ impl Store {
         &self,
         kind: SanctionKind,
         subject: Subject,
-        until: Option<Timestamp>,
+        duration: Option<Duration>,
         reason: String,
         by: Name,
     ) -> Result<()> {
@@ -79,10 +100,11 @@ impl Store {
             let (account, network, guest) = subject.columns();
             account.map_or(Ok(()), |id| accounts::must_exist(tx, id))?;
             drop_expired(tx)?;
+            let (until, until_uptime) = Expiry::columns(duration.map(|duration| tx.now.expiry_in(duration)));
             tx.run(
-                "INSERT OR REPLACE INTO sanctions (kind, account, network, guest, until, reason, admin)
-                 VALUES (?, ?, ?, ?, ?, ?, ?)",
-                params![kind, account, network, guest, until.map(Date), reason, by],
+                "INSERT OR REPLACE INTO sanctions (kind, account, network, guest, until, until_uptime, reason, admin)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                params![kind, account, network, guest, until, until_uptime, reason, by],
             )?;
             tx.sanctions_changed();
             Ok(())
@@ -105,14 +127,16 @@ impl Store {
 
     /// Those in force, oldest first.
     pub(crate) fn sanctions(&self) -> Vec<Sanction> {
-        self.0.sanctions.select(|_, _| true)
+        self.0.sanctions.select(self.moment(), |_, _| true)
     }
 
     /// Whether a key that has left its account would bring this to a new one.
     pub(crate) async fn key_carries(&self, kind: SanctionKind, key: &str) -> Result<bool> {
-        let sql = "SELECT 1 FROM key_sanctions WHERE fingerprint = ?1 AND kind = ?2 AND (until IS NULL OR until > ?3)";
+        let sql = "SELECT 1 FROM key_sanctions WHERE fingerprint = ?1 AND kind = ?2
+                     AND (until IS NULL OR until > ?3 AND until_uptime > ?4)";
         let key = key.to_owned();
-        self.read(move |db| Ok(db.exists(sql, params![key, kind, Date::now()])?)).await
+        let now = self.moment();
+        self.read(move |db| Ok(db.exists(sql, params![key, kind, Date(now.date()), now.uptime])?)).await
     }
 
     /// Of the sanctions that cover this visitor, the one that lasts longest.
@@ -129,18 +153,21 @@ impl Store {
             Subject::Guests(network, _) => !has_key && network.contains(&address),
             Subject::Address(network) => network.contains(&address),
         };
-        let found = self.0.sanctions.select(|subject, sanction| sanction.kind == kind && covers(subject));
+        let found = self
+            .0
+            .sanctions
+            .select(self.moment(), |subject, sanction| sanction.kind == kind && covers(subject));
         found.into_iter().max_by_key(|sanction| sanction.until.unwrap_or(Timestamp::MAX))
     }
 }
 
 pub(super) fn load(db: &Connection) -> Result<List> {
-    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin
+    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin, until_uptime
                FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id";
     Ok(db.all(sql, [], sanction_at)?)
 }
 
-fn sanction_at(row: &Row<'_>) -> rusqlite::Result<(Subject, Sanction)> {
+fn sanction_at(row: &Row<'_>) -> rusqlite::Result<StoredSanction> {
     let (named, guest): (String, String) = (row.get(1)?, row.get(2)?);
     let network = || {
         let unreadable = |error| rusqlite::Error::FromSqlConversionFailure(1, Type::Text, Box::new(error));
@@ -152,15 +179,15 @@ fn sanction_at(row: &Row<'_>) -> rusqlite::Result<(Subject, Sanction)> {
         None => (Subject::Guests(network()?, Name::trusted(&guest)), guest, Some(network()?)),
     };
     let until = row.get::<_, Option<Date>>(4)?.map(|Date(until)| until);
-    Ok((
-        subject,
-        Sanction { kind: row.get(3)?, target, guests_at, until, reason: row.get(5)?, by: row.get(6)? },
-    ))
+    let expiry = until.zip(row.get(7)?).map(|(date, uptime)| Expiry { date, uptime });
+    let sanction =
+        Sanction { kind: row.get(3)?, target, guests_at, until, reason: row.get(5)?, by: row.get(6)? };
+    Ok(StoredSanction { subject, expiry, sanction })
 }
 
-fn drop_expired(db: &Connection) -> Result<()> {
-    db.run("DELETE FROM sanctions WHERE until <= ?1", [Date::now()])?;
-    db.run("DELETE FROM key_sanctions WHERE until <= ?1", [Date::now()])?;
+fn drop_expired(tx: &Tx<'_>) -> Result<()> {
+    tx.run("DELETE FROM sanctions WHERE until_uptime <= ?1", [tx.now.uptime])?;
+    tx.run("DELETE FROM key_sanctions WHERE until_uptime <= ?1", [tx.now.uptime])?;
     Ok(())
 }
 
@@ -175,8 +202,8 @@ pub(super) fn note_change_to(tx: &Tx<'_>, id: AccountId) -> Result<()> {
 /// A key that leaves an account takes its sanctions along, so that leaving sheds none.
 pub(super) fn copy_to_key(db: &Connection, id: AccountId, key: &str) -> Result<()> {
     let copied = db.run(
-        "INSERT OR REPLACE INTO key_sanctions (fingerprint, origin, kind, until, reason, admin)
-         SELECT ?2, account, kind, until, reason, admin FROM sanctions WHERE account = ?1",
+        "INSERT OR REPLACE INTO key_sanctions (fingerprint, origin, kind, until, until_uptime, reason, admin)
+         SELECT ?2, account, kind, until, until_uptime, reason, admin FROM sanctions WHERE account = ?1",
         params![id, key],
     )?;
     if copied > 0 {
@@ -188,13 +215,14 @@ pub(super) fn copy_to_key(db: &Connection, id: AccountId, key: &str) -> Result<(
 /// Where the account has a sanction of the same kind, the longer one stands.
 pub(super) fn inherit_from_key(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
     let inherited = tx.run(
-        "INSERT INTO sanctions (kind, account, until, reason, admin)
-         SELECT kind, ?2, until, reason, admin FROM key_sanctions
-         WHERE fingerprint = ?1 AND (until IS NULL OR until > ?3)
+        "INSERT INTO sanctions (kind, account, until, until_uptime, reason, admin)
+         SELECT kind, ?2, until, until_uptime, reason, admin FROM key_sanctions
+         WHERE fingerprint = ?1 AND (until IS NULL OR until_uptime > ?3)
          ON CONFLICT (account, kind) DO UPDATE
-             SET until = excluded.until, reason = excluded.reason, admin = excluded.admin
+             SET until = excluded.until, until_uptime = excluded.until_uptime,
+                 reason = excluded.reason, admin = excluded.admin
              WHERE excluded.until IS NULL OR excluded.until > until",
-        params![key, id, Date::now()],
+        params![key, id, tx.now.uptime],
     )?;
     if inherited > 0 {
         tx.sanctions_changed();

@@ -8,7 +8,7 @@ use super::sql::{Sql, integer};
 use super::{Length, Result, Store, StoreError, accounts};
 use crate::games::Seat;
 use crate::protocol::{
-    AccountId, MatchId, Name, Pairing, PairingResult, Points, SeatCode, TournamentCode, TournamentPlan,
+    AccountId, MatchId, Name, Pairing, Points, Reason, SeatCode, TournamentCode, TournamentPlan,
     TournamentStatus,
 };
 use crate::scoresheet::{Owner, Uptime};
@@ -23,7 +23,8 @@ pub(crate) struct StoredTournament {
     /// `None` once their account is deleted.
     pub(crate) organiser: Option<AccountId>,
     pub(crate) organiser_name: Name,
-    pub(crate) created: Timestamp,
+    /// When it starts by itself or, if it has no start time and nobody has started it, is cancelled.
+    pub(crate) open_until: Uptime,
     pub(crate) stage: Stage,
     pub(crate) entrants: Vec<Entrant>,
     /// Oldest first. Each has an id.
@@ -44,6 +45,20 @@ pub(crate) struct Entrant {
     pub(crate) owner: Owner,
     pub(crate) name: Name,
     pub(crate) entry: Entry,
+    /// Once the tournament has finished.
+    pub(crate) result: Option<FinalResult>,
+}
+
+/// An entrant's row in the final standings. It is stored, so that no later change of the rules can alter it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FinalResult {
+    pub(crate) rank: usize,
+    pub(crate) points: Points,
+    pub(crate) tie_break: Points,
+    /// None of their results counted, for them or for their opponents.
+    pub(crate) is_annulled: bool,
+    /// It goes on their profile.
+    pub(crate) is_placing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +66,7 @@ pub(crate) enum Entry {
     Active,
     Paused,
     Withdrawn,
-    /// By the organiser, after the start. They lose their points and their place.
+    /// After the start, by the organiser or by deleting their account. They lose their points and their row.
     Removed,
     /// Before the start, so they were never part of it.
     Left,
@@ -62,6 +77,11 @@ pub(crate) enum Entry {
 impl Entry {
     /// They have a row in the standings.
     pub(crate) fn is_listed(self) -> bool {
+        self.is_in_field() && self != Self::Removed
+    }
+
+    /// They had not gone before the start, so a round robin has matches for them.
+    pub(crate) fn is_in_field(self) -> bool {
         !matches!(self, Self::Left | Self::Barred)
     }
 
@@ -78,19 +98,20 @@ pub(crate) struct TournamentChange {
     /// By index; the one after the last adds an entrant.
     pub(crate) entrants: Vec<(usize, Entrant)>,
     pub(crate) paired: Vec<Pairing>,
-    /// A result, or `None` to forget a pairing that does not count.
-    pub(crate) settled: Vec<(MatchId, Option<PairingResult>)>,
-    /// Each entrant's index, final rank and points. They come with the `stage` that ends it.
-    pub(crate) placings: Vec<(usize, usize, Points)>,
+    /// Pairings that now have their results.
+    pub(crate) settled: Vec<Pairing>,
+    /// Pairings that do not count, and are deleted.
+    pub(crate) forgotten: Vec<MatchId>,
 }
 
 /// A pairing whose match is no longer in play.
 pub(crate) struct EndedPairing {
     pub(crate) id: MatchId,
     /// `None` if the match was never stored.
-    pub(crate) result: Option<PairingResult>,
-    /// Its loser ran out of time, or stayed away, without a single move.
-    pub(crate) no_show: bool,
+    pub(crate) reason: Option<Reason>,
+    pub(crate) winner: Option<Seat>,
+    /// By seat.
+    pub(crate) moves: [usize; 2],
 }
 
 impl StoredTournament {
@@ -103,12 +124,13 @@ impl StoredTournament {
             }
         }
         self.pairings.extend(change.paired);
-        for (id, result) in change.settled {
-            match (self.pairings.iter().rposition(|pairing| pairing.id == Some(id)), result) {
-                (Some(index), Some(_)) => self.pairings[index].result = result,
-                (Some(index), None) => drop(self.pairings.remove(index)),
-                (None, _) => {}
+        for settled in change.settled {
+            if let Some(pairing) = self.pairings.iter_mut().rfind(|pairing| pairing.id == settled.id) {
+                *pairing = settled;
             }
+        }
+        if !change.forgotten.is_empty() {
+            self.pairings.retain(|pairing| pairing.id.is_none_or(|id| !change.forgotten.contains(&id)));
         }
     }
 }
@@ -119,7 +141,10 @@ impl Store {
         organiser: AccountId,
         plan: &TournamentPlan,
     ) -> Result<StoredTournament> {
-        let (plan, config, code) = (serde_json::to_string(plan)?, self.config(), TournamentCode::random());
+        let open_for = plan.starts_in.unwrap_or(TournamentPlan::LONGEST_OPEN);
+        let plan = serde_json::to_string(plan)?;
+        let config = self.config();
+        let code = TournamentCode::random();
         self.write(move |tx| {
             accounts::must_exist(tx, organiser)?;
             let sql = "SELECT count(*), count(*) FILTER (WHERE organiser = ?1) FROM tournaments WHERE ended IS NULL";
@@ -138,9 +163,11 @@ impl Store {
                 [UNPLAYED_KEPT],
             )?;
             tx.run(
-                "INSERT INTO tournaments (code, organiser, plan, created, status) VALUES (?, ?, ?, ?, 'open')",
-                params![code, organiser, plan, Date::now()],
+                "INSERT INTO tournaments (code, organiser, plan, created, open_until, status)
+                 VALUES (?, ?, ?, ?, ?, 'open')",
+                params![code, organiser, plan, Date::now(), tx.now.uptime + open_for],
             )?;
+            accounts::mark_played(tx, organiser)?;
             load(tx, code)?.ok_or(StoreError::OutOfStep)
         })
         .await
@@ -153,6 +180,15 @@ impl Store {
         digest: fn(StoredTournament) -> T,
     ) -> Result<Option<T>> {
         self.read_of(Length::Long, move |db| Ok(load(db, code)?.map(digest))).await
+    }
+
+    /// Without its pairings.
+    pub(crate) async fn tournament_members(&self, code: TournamentCode) -> Result<StoredTournament> {
+        self.read(move |db| {
+            let head = load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
+            Ok(StoredTournament { entrants: load_entrants(db, code)?, ..head })
+        })
+        .await
     }
 
     pub(crate) async fn unfinished_tournaments(&self) -> Result<Vec<StoredTournament>> {
@@ -172,20 +208,16 @@ impl Store {
 
     /// Asked only while no match of the tournament is being started.
     pub(crate) async fn ended_pairings(&self, code: TournamentCode) -> Result<Vec<EndedPairing>> {
-        let sql = r#"SELECT match_code, results.id IS NOT NULL, winner,
-                         reason IN ('timeout', 'abandoned') AND instr(lines, '"move ' || (1 - winner) || ' ') = 0
+        let sql = r#"SELECT match_code, reason, winner,
+                         (SELECT count(*) FROM json_each(lines) WHERE value ->> 1 GLOB 'move 0 *'),
+                         (SELECT count(*) FROM json_each(lines) WHERE value ->> 1 GLOB 'move 1 *')
                      FROM pairings LEFT JOIN matches ON matches.code = match_code
                      LEFT JOIN results ON results.match_id = matches.id
                      LEFT JOIN finished_logs ON finished_logs.match_id = matches.id
                      WHERE pairings.tournament = ?1 AND result IS NULL AND (matches.id IS NULL OR results.id IS NOT NULL)"#;
         let ended = |row: &Row<'_>| {
-            let (id, is_over, winner, no_show): (_, bool, Option<Seat>, Option<bool>) = row.try_into()?;
-            let result = match winner {
-                Some(Seat::FIRST) => PairingResult::FirstWon,
-                Some(_) => PairingResult::SecondWon,
-                None => PairingResult::Drawn,
-            };
-            Ok(EndedPairing { id, result: is_over.then_some(result), no_show: no_show == Some(true) })
+            let (id, reason, winner, first, second): (_, _, _, u32, u32) = row.try_into()?;
+            Ok(EndedPairing { id, reason, winner, moves: [first as usize, second as usize] })
         };
         self.read(move |db| Ok(db.all(sql, [code], ended)?)).await
     }
@@ -200,34 +232,19 @@ impl Store {
                 let sql = "UPDATE tournaments SET status = ?2, ends = ?3, ended = ?4 WHERE code = ?1";
                 tx.run(sql, params![code, status, ends, ended.map(Date)])?;
             }
-            for (index, Entrant { owner, name, entry }) in change.entrants {
-                let (account, seat_code, name) = match owner {
-                    Owner::Account(account) => (Some(account), None, None),
-                    Owner::Guest(seat_code) => (None, Some(seat_code), Some(name)),
-                    Owner::Computer(_) | Owner::Deleted => (None, None, None),
-                };
-                tx.run(
-                    "INSERT OR REPLACE INTO entrants (tournament, number, account, seat_code, name, entry)
-                     VALUES (?, ?, ?, ?, ?, ?)",
-                    params![code, integer(index), account, seat_code, name, entry],
-                )?;
+            for (index, entrant) in change.entrants {
+                save_entrant(tx, code, index, entrant)?;
             }
             for Pairing { id, players: [first, second], .. } in change.paired {
                 let sql = "INSERT INTO pairings (tournament, match_code, first, second) VALUES (?, ?, ?, ?)";
                 tx.run(sql, params![code, id, integer(first), integer(second)])?;
             }
-            for (id, result) in change.settled {
-                match result {
-                    Some(result) => {
-                        tx.run("UPDATE pairings SET result = ?2 WHERE match_code = ?1", params![id, result])
-                    }
-                    None => tx.run("DELETE FROM pairings WHERE match_code = ?1", [id]),
-                }?;
+            for Pairing { id, result, is_forfeited, .. } in change.settled {
+                let sql = "UPDATE pairings SET result = ?2, forfeited = ?3 WHERE match_code = ?1";
+                tx.run(sql, params![id, result, is_forfeited])?;
             }
-            for (index, rank, points) in change.placings {
-                let sql = "UPDATE entrants SET rank = ?3, points = ?4, ended = (SELECT ended FROM tournaments WHERE code = ?1)
-                           WHERE tournament = ?1 AND number = ?2";
-                tx.run(sql, params![code, integer(index), integer(rank), points])?;
+            for id in change.forgotten {
+                tx.run("DELETE FROM pairings WHERE match_code = ?1", [id])?;
             }
             Ok(())
         })
@@ -235,20 +252,48 @@ impl Store {
     }
 }
 
+fn save_entrant(db: &Connection, code: TournamentCode, index: usize, entrant: Entrant) -> Result<()> {
+    let (account, seat_code, name) = match entrant.owner {
+        Owner::Account(account) => (Some(account), None, None),
+        Owner::Guest(seat_code) => (None, Some(seat_code), Some(entrant.name)),
+        Owner::Computer(_) | Owner::Deleted => (None, None, None),
+    };
+    let result = entrant.result;
+    db.run(
+        "INSERT OR REPLACE INTO entrants
+             (tournament, number, account, seat_code, name, entry, rank, points, tie_break, annulled, ended)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, (SELECT ended FROM tournaments WHERE code = ?1 AND ?11))",
+        params![
+            code,
+            integer(index),
+            account,
+            seat_code,
+            name,
+            entrant.entry,
+            result.map(|result| integer(result.rank)),
+            result.map(|result| result.points),
+            result.map(|result| result.tie_break),
+            result.is_some_and(|result| result.is_annulled),
+            result.is_some_and(|result| result.is_placing),
+        ],
+    )?;
+    account.map_or(Ok(()), |account| accounts::mark_played(db, account))
+}
+
 /// Without its entrants and pairings.
 pub(super) fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
-    let sql = "SELECT plan, accounts.id, name, created, status, ends, ended
+    let sql = "SELECT plan, accounts.id, name, open_until, status, ends, ended
                FROM tournaments LEFT JOIN accounts ON accounts.id = organiser WHERE code = ?1";
     type Head =
-        (String, Option<AccountId>, Option<Name>, Date, TournamentStatus, Option<Uptime>, Option<Date>);
+        (String, Option<AccountId>, Option<Name>, Uptime, TournamentStatus, Option<Uptime>, Option<Date>);
     let Some(head) = db.maybe(sql, [code], |row| Head::try_from(row))? else { return Ok(None) };
-    let (plan, organiser, name, Date(created), status, ends, ended) = head;
+    let (plan, organiser, name, open_until, status, ends, ended) = head;
     Ok(Some(StoredTournament {
         code,
         plan: serde_json::from_str(&plan)?,
         organiser,
         organiser_name: name.unwrap_or_else(Name::deleted),
-        created,
+        open_until,
         stage: Stage { status, ends, ended: ended.map(|Date(ended)| ended) },
         entrants: Vec::new(),
         pairings: Vec::new(),
@@ -257,20 +302,38 @@ pub(super) fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<
 
 fn load(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament>> {
     let Some(head) = load_head(db, code)? else { return Ok(None) };
-    let entrants = db.all(
-        "SELECT accounts.id, seat_code, coalesce(entrants.name, accounts.name), entry
-         FROM entrants LEFT JOIN accounts ON accounts.id = account WHERE tournament = ?1 ORDER BY number",
-        [code],
-        |row| {
-            let (account, seat_code, name, entry): (Option<_>, Option<_>, Option<_>, _) = row.try_into()?;
-            let owner = account.map(Owner::Account).or(seat_code.map(Owner::Guest)).unwrap_or(Owner::Deleted);
-            Ok(Entrant { owner, name: name.unwrap_or_else(Name::deleted), entry })
-        },
-    )?;
-    let sql = "SELECT match_code, first, second, result FROM pairings WHERE tournament = ?1 ORDER BY id";
+    let sql =
+        "SELECT match_code, first, second, result, forfeited FROM pairings WHERE tournament = ?1 ORDER BY id";
     let pairings = db.all(sql, [code], |row| {
-        let (id, first, second, result): (_, u16, u16, _) = row.try_into()?;
-        Ok(Pairing { id, players: [first.into(), second.into()], result })
+        let (id, first, second, result, is_forfeited): (_, u16, u16, _, _) = row.try_into()?;
+        Ok(Pairing { id, players: [first.into(), second.into()], result, is_forfeited })
     })?;
-    Ok(Some(StoredTournament { entrants, pairings, ..head }))
+    Ok(Some(StoredTournament { entrants: load_entrants(db, code)?, pairings, ..head }))
+}
+
+fn load_entrants(db: &Connection, code: TournamentCode) -> Result<Vec<Entrant>> {
+    let sql = "SELECT accounts.id, seat_code, coalesce(entrants.name, accounts.name), entry,
+                      rank, points, tie_break, annulled, ended IS NOT NULL
+               FROM entrants LEFT JOIN accounts ON accounts.id = account WHERE tournament = ?1 ORDER BY number";
+    Ok(db.all(sql, [code], entrant_at)?)
+}
+
+fn entrant_at(row: &Row<'_>) -> rusqlite::Result<Entrant> {
+    let owner = match (row.get(0)?, row.get(1)?) {
+        (Some(account), _) => Owner::Account(account),
+        (None, Some(seat_code)) => Owner::Guest(seat_code),
+        (None, None) => Owner::Deleted,
+    };
+    let name = row.get::<_, Option<Name>>(2)?.unwrap_or_else(Name::deleted);
+    let result = match row.get::<_, Option<u16>>(4)? {
+        Some(rank) => Some(FinalResult {
+            rank: rank.into(),
+            points: row.get(5)?,
+            tie_break: row.get(6)?,
+            is_annulled: row.get(7)?,
+            is_placing: row.get(8)?,
+        }),
+        None => None,
+    };
+    Ok(Entrant { owner, name, entry: row.get(3)?, result })
 }

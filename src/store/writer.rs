@@ -13,12 +13,11 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::Instant;
 
 use super::checkpoints::{AccessLocks, Checkpoints};
-use super::clock::UptimeClock;
+use super::clock::{Now, UptimeClock};
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
 use crate::cpu::Payer;
-use crate::scoresheet::Uptime;
 
 const QUEUE: usize = 1024;
 /// Bounds how long the first write of a batch waits for the last.
@@ -30,13 +29,20 @@ const LOG_BYTES_KEPT: u64 = 200_000_000;
 /// The transaction that a write is part of.
 pub(super) struct Tx<'a> {
     connection: &'a Connection,
+    pub(super) now: Now,
     sanctions_changed: Cell<bool>,
+    has_erased: Cell<bool>,
 }
 
 impl Tx<'_> {
     /// Has the sanctions in memory renewed, before anybody hears of the commit.
     pub(super) fn sanctions_changed(&self) {
         self.sanctions_changed.set(true);
+    }
+
+    /// Has the WAL truncated after the commit, since it still holds the text that this write has deleted.
+    pub(super) fn erase_from_wal(&self) {
+        self.has_erased.set(true);
     }
 }
 
@@ -172,7 +178,7 @@ impl Worker {
     /// A log that fills the disk can never be copied, since the database has no room to grow. So past a quarter
     /// of its room, commits copy it themselves. With half a gigabyte free, it never comes to that.
     fn fit_log_to_disk(&self) {
-        let bytes = self.checkpoints.room_for_log().unwrap_or(u64::MAX) / 4;
+        let bytes = self.checkpoints.room_for_wal().unwrap_or(u64::MAX) / 4;
         let (pages, kept) = ((bytes / 4096).clamp(1, i32::MAX as u64), bytes.min(LOG_BYTES_KEPT));
         let _ = self.connection.execute_batch(&format!(
             "PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {kept}"
@@ -181,13 +187,13 @@ impl Worker {
 
     fn commit_and_answer(&self, mut jobs: Vec<Box<dyn Job>>, made: Instant) {
         let _lock = self.locks.commits.blocking_lock();
-        let commit = self.commit(&mut jobs, self.clock.at(made));
+        let commit = self.commit(&mut jobs, self.clock.moment(made));
         if !self.connection.is_autocommit() {
             let _ = self.connection.execute_batch("ROLLBACK");
         }
         if commit.is_err() {
             // Perhaps that makes room.
-            self.checkpoints.disk.empty_log();
+            self.checkpoints.wal.request_truncation();
         }
         if *self.health.borrow() != commit.is_ok() {
             self.clock.set_running(commit.is_ok(), made);
@@ -202,9 +208,15 @@ impl Worker {
         }
     }
 
-    fn commit(&self, jobs: &mut [Box<dyn Job>], uptime: Uptime) -> Result<()> {
-        let tx = Tx { connection: &self.connection, sanctions_changed: Cell::new(false) };
+    fn commit(&self, jobs: &mut [Box<dyn Job>], now: Now) -> Result<()> {
+        let tx = Tx {
+            connection: &self.connection,
+            now,
+            sanctions_changed: Cell::new(false),
+            has_erased: Cell::new(false),
+        };
         tx.run("BEGIN IMMEDIATE", [])?;
+        tx.run("UPDATE server SET uptime = ?1 WHERE uptime < ?1", [now.uptime])?;
         for job in jobs {
             tx.run("SAVEPOINT job", [])?;
             if let Err(error) = job.run(&tx) {
@@ -216,11 +228,13 @@ impl Worker {
             }
             tx.run("RELEASE job", [])?;
         }
-        tx.run("UPDATE server SET uptime = ?1 WHERE uptime < ?1", [uptime])?;
         let sanctions = tx.sanctions_changed.get().then(|| sanctions::load(&tx)).transpose()?;
         tx.run("COMMIT", [])?;
         if let Some(sanctions) = sanctions {
             self.sanctions.replace(sanctions);
+        }
+        if tx.has_erased.get() {
+            self.checkpoints.wal.request_truncation();
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use super::{Acted, Actor, Rematch, Report, SessionMessage, Table};
 use crate::games::Seat;
 use crate::mailbox;
 use crate::protocol::{
-    Cause, Coin, ErrorCode, OfferKind, Reason, Refusal, Restart, TableCommand, details, words,
+    Cause, Coin, ErrorCode, Help, NoticeKind, OfferKind, Reason, Refusal, Restart, Stakes, TableCommand,
+    details, words,
 };
 use crate::scoresheet::{LogEntry, Owner};
 
@@ -27,6 +28,42 @@ impl Table {
         if let (TableCommand::Board | TableCommand::Tell(_), Some(owner)) = (&command, actor.owner) {
             self.record_deal_seen(owner).await?;
         }
+        let (command, is_confirmed) = match command {
+            TableCommand::TakeHelp(help) => (help.command(), true),
+            other => (other, false),
+        };
+        if let Some(help) = Help::asked_by(&command)
+            && actor.is_person
+            && !is_confirmed
+            && self.is_first_help(help, actor.owner)
+        {
+            return Ok(Acted::ConfirmHelp(help));
+        }
+        let was_helped = self.sheet.hinted;
+        let acted = self.carry_out(actor, command).await?;
+        if self.sheet.hinted
+            && !was_helped
+            && !is_confirmed
+            && self.sheet.setup.terms.stakes == Stakes::Computer
+        {
+            let news = "A win in this match now counts as helped, and does not beat the level.";
+            actor.mailbox.post(SessionMessage::news(NoticeKind::Info.about(self.handle.id, news)));
+        }
+        Ok(acted)
+    }
+
+    /// Whether this help would be given, and would be what keeps a win from beating the level.
+    fn is_first_help(&self, help: Help, owner: Option<Owner>) -> bool {
+        let (Some(owner), Some(turn)) = (owner, self.sheet.turn()) else { return false };
+        let would_be_given = match help {
+            Help::Hint => self.sheet.setup.owner(turn) == Some(owner),
+            Help::Chains => true,
+            Help::Undo => self.sheet.seat_to_take_back(owner).is_some(),
+        };
+        would_be_given && self.sheet.setup.terms.stakes == Stakes::Computer && !self.sheet.hinted
+    }
+
+    async fn carry_out(&mut self, actor: &Actor, command: TableCommand) -> Result<Acted, Refusal> {
         let seated = actor.owner.and_then(|owner| Some((owner, self.sheet.acting_seat(owner)?)));
         match (command, seated) {
             (TableCommand::Board, _) => {
@@ -59,7 +96,7 @@ impl Table {
             (TableCommand::Move(text), Some((owner, seat))) => self.play(owner, seat, &text).await,
             (TableCommand::Call(coin), Some((owner, _))) => self.call(owner, coin).await,
             (TableCommand::Hint, Some((_, seat))) => self.hint(seat).await,
-            (TableCommand::ShowChains, _) => {
+            (TableCommand::ShowChains | TableCommand::TakeHelp(_), _) => {
                 self.check_solo()?;
                 self.note_help().await.map(|()| DONE)
             }
@@ -158,6 +195,14 @@ impl Table {
         Ok(())
     }
 
+    /// Ends a match that has not really begun, for a tournament that can no longer count it.
+    pub(super) async fn abort_if_unplayed(&mut self) -> Result<(), Refusal> {
+        if self.outcome.is_none() && !self.sheet.both_moved() {
+            self.enter(LogEntry::Abort).await?;
+        }
+        Ok(())
+    }
+
     async fn abort(&mut self, owner: Owner, seat: Seat) -> Result<Acted, Refusal> {
         if self.sheet.counts_for(seat) {
             let why =
@@ -174,7 +219,7 @@ impl Table {
 
     async fn claim_win(&mut self, owner: Owner) -> Result<Acted, Refusal> {
         let Some((seat, from)) = self.claim(Some(owner)) else {
-            let why = "There is nothing to claim. A claim is for a match in which the other side has gone.";
+            let why = "There is nothing to claim. You can claim only while you wait for the move of somebody who has gone.";
             return Err(ErrorCode::NotAllowed.because(why));
         };
         let now = self.services.store.now();

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::{Pace, PlaceId, ScrollBack, SessionAtTable, SessionMessage};
 use crate::mailbox::{Audience, SessionId};
-use crate::protocol::{ChatLine, Event, MatchId, Name, Player, PlayerId, Room};
+use crate::protocol::{ChatLine, Event, MatchId, Name, Player, PlayerId};
 use crate::scoresheet::{Owner, Setup, Uptime};
 
 const NAMED_SPECTATORS: usize = 5;
@@ -24,7 +24,8 @@ pub(super) struct Attendance {
     absences: Vec<Absence>,
     /// Each seat's owner as last seen here.
     pub(super) known: Vec<Option<Player>>,
-    chat: ScrollBack,
+    players_chat: ScrollBack,
+    spectators_chat: ScrollBack,
     spectator_news: Option<Instant>,
 }
 
@@ -57,7 +58,8 @@ impl Attendance {
             audience: Audience::new(),
             absences: Absence::all(setup, absences, now),
             known: vec![None; setup.seats.len()],
-            chat: ScrollBack::default(),
+            players_chat: ScrollBack::default(),
+            spectators_chat: ScrollBack::default(),
             spectator_news: None,
         }
     }
@@ -145,21 +147,25 @@ impl Attendance {
         self.players().filter(|it| it.owner != but).for_each(|it| it.mailbox.post(message.clone()));
     }
 
-    pub(super) fn say(&mut self, speaker: SessionId, line: ChatLine) {
-        if line.room == Room::Table {
-            self.tell_players(None, Event::Chat(line.clone()));
-        }
+    pub(super) fn say_to_players(&mut self, line: ChatLine) {
+        self.tell_players(None, Event::Chat(line.clone()));
+        self.players_chat.add(line);
+    }
+
+    pub(super) fn say_to_spectators(&mut self, speaker: SessionId, line: ChatLine) {
         self.audience.tell(SessionMessage::from_table(self.id, [Event::Chat(line.clone())]));
         self.audience.serve(speaker);
-        self.chat.add(line);
+        self.spectators_chat.add(line);
+    }
+
+    pub(super) fn rename_speaker(&mut self, player: PlayerId, name: Option<&Name>) {
+        self.players_chat.rename(player, name);
+        self.spectators_chat.rename(player, name);
     }
 
     pub(super) fn earlier_chat(&self, owner: Option<Owner>) -> impl Iterator<Item = Event> {
-        self.chat
-            .lines()
-            .filter(move |it| it.room == Room::Table || owner.is_none())
-            .cloned()
-            .map(Event::Chat)
+        let chat = if owner.is_some() { &self.players_chat } else { &self.spectators_chat };
+        chat.lines().cloned().map(Event::Chat)
     }
 
     /// It replaces any place that the session had here.

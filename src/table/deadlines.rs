@@ -59,28 +59,26 @@ impl Table {
         Some((seat, reason, at))
     }
 
-    /// Whom this owner can claim against, and from when. With no owner: whom anybody can.
+    /// Whom this owner can claim against, and from when. With no owner: whom anybody can. It is only ever the seat
+    /// to move, since nobody is waiting for the others.
     pub(super) fn claim(&self, owner: Option<Owner>) -> Option<(Seat, Uptime)> {
         let (setup, play) = (&self.sheet.setup, &self.services.config.get().play);
         if setup.is_solo() || setup.terms.days.is_some() || self.sheet.ending.is_some() {
             return None;
         }
-        let claim_against = |seat: Seat| {
-            let other = setup.owner(seat)?;
-            let gone = self.attendance.absent_since(other);
-            if setup.terms.clock.is_some() {
-                let since =
-                    gone.filter(|_| self.must_attend())?.max(self.excuses.awaits(other).unwrap_or_default());
-                return Some((seat, since + play.timed_claim_after()));
-            }
-            let idle = (self.sheet.turn() == Some(seat)).then(|| self.sheet.last_move + play.claim_after());
-            let gone = gone
-                .filter(|_| matches!(other, Owner::Guest(_)))
-                .map(|since| since + play.guest_claim_after());
-            Some((seat, idle.into_iter().chain(gone).min()?))
-        };
-        let others = self.sheet.active_people().filter(|seat| setup.owner(*seat) != owner);
-        others.filter_map(claim_against).min_by_key(|(_, at)| *at)
+        let seat = self.sheet.turn()?;
+        let awaited = setup.owner(seat).filter(|awaited| awaited.is_person() && Some(*awaited) != owner)?;
+        let absent_since = self.attendance.absent_since(awaited);
+        if setup.terms.clock.is_some() {
+            let restart_wait_end = self.excuses.awaits(awaited).unwrap_or_default();
+            let since = absent_since.filter(|_| self.must_attend())?.max(restart_wait_end);
+            return Some((seat, since + play.timed_claim_after()));
+        }
+        let when_idle = self.sheet.last_move + play.claim_after();
+        match (awaited, absent_since) {
+            (Owner::Guest(_), Some(since)) => Some((seat, when_idle.min(since + play.guest_claim_after()))),
+            _ => Some((seat, when_idle)),
+        }
     }
 
     pub(super) fn next_deadline(&self) -> Option<Instant> {

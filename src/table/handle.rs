@@ -10,7 +10,7 @@ use super::{SessionAtTable, SessionMessage};
 use crate::cpu::Charged;
 use crate::games::{Variant, View};
 use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
-use crate::protocol::{Identity, MatchId, PlayerId, Refusal, TableCommand, TableState};
+use crate::protocol::{Help, Identity, MatchId, Name, PlayerId, Refusal, TableCommand, TableState};
 use crate::scoresheet::{Owner, Setup};
 
 #[derive(Clone)]
@@ -29,6 +29,8 @@ pub(super) enum Request {
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
     Update { session: SessionId, identity: Arc<Identity> },
     Forfeit { owner: Owner, reply: Reply<()> },
+    AbortIfUnplayed { reply: Reply<()> },
+    Rename { owner: Owner, player: PlayerId, name: Option<Name>, reply: Reply<()> },
     ReportPosition,
     Position { reply: Reply<Arc<TableState>> },
 }
@@ -37,6 +39,8 @@ pub(super) enum Request {
 pub(crate) struct Actor {
     pub(crate) session: SessionId,
     pub(crate) player: PlayerId,
+    /// A person is at the other end, and can be asked a question, as a program cannot.
+    pub(crate) is_person: bool,
     pub(crate) round_trip: Duration,
     pub(crate) mailbox: Mailbox<SessionMessage>,
     /// `None` for a spectator.
@@ -47,6 +51,8 @@ pub(crate) struct Actor {
 
 pub(crate) enum Acted {
     Done(Option<String>),
+    /// Nothing was done: the player is to be asked whether they really want it.
+    ConfirmHelp(Help),
     /// The session is to work out a hint for this view.
     Hint {
         variant: Variant,
@@ -99,6 +105,17 @@ impl TableHandle {
     /// Resigns every seat of this owner.
     pub(crate) async fn forfeit(&self, owner: Owner) -> Result<(), Refusal> {
         self.ask(|reply| Request::Forfeit { owner, reply }).await
+    }
+
+    /// Ends the match with no result, unless both sides have moved.
+    pub(crate) async fn abort_if_unplayed(&self) -> Result<(), Refusal> {
+        self.ask(|reply| Request::AbortIfUnplayed { reply }).await
+    }
+
+    /// Gives a player their new name here, whether or not they are at the table. With `None`, they are deleted.
+    pub(crate) async fn rename(&self, owner: Owner, player: PlayerId, name: Option<Name>) {
+        // A table that has closed meanwhile will read the name from the store.
+        let _ = self.ask(|reply| Request::Rename { owner, player, name, reply }).await;
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {

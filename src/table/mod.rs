@@ -214,7 +214,12 @@ impl Table {
             Request::AwaitComputer { reply } => self.computer.waiting.push(reply),
             Request::Act { actor, command, reply } => drop(reply.send(self.act(&actor, command).await)),
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
-            Request::Update { session, identity } => self.update_player(session, identity).await,
+            Request::Update { session, identity } => self.update_player(session, identity),
+            Request::AbortIfUnplayed { reply } => drop(reply.send(self.abort_if_unplayed().await)),
+            Request::Rename { owner, player, name, reply } => {
+                self.rename(owner, player, name);
+                let _ = reply.send(Ok(()));
+            }
             Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
             Request::Position { reply } => drop(reply.send(Ok(self.spectators_state()))),
             Request::ReportPosition => self.report(Report::Position(self.spectators_state())).await,

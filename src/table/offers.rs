@@ -4,7 +4,8 @@ use super::acts::out_of_match;
 use super::{Acted, Actor, Table};
 use crate::games::Seat;
 use crate::protocol::{
-    ErrorCode, Event, Offer, OfferKind, PlayerId, Refusal, Withdrawn, WithdrawnKind, WithdrawnReason, words,
+    ARENA_DRAW_MOVES, ErrorCode, Event, NoticeKind, Offer, OfferKind, PlayerId, Refusal, Withdrawn,
+    WithdrawnKind, WithdrawnReason, words,
 };
 use crate::scoresheet::{Draft, LogEntry, Owner};
 
@@ -47,7 +48,7 @@ impl Table {
                 OfferKind::Undo => self.enter(LogEntry::TakeBack(asker.ok_or_else(out_of_match)?)).await?,
                 OfferKind::Rematch => {
                     // If it cannot start, the offer stands.
-                    self.play_again(usize::from(!self.sheet.setup.terms.keep_start), actor).await?;
+                    self.play_again(self.sheet.setup.rematch_starter(), actor).await?;
                     self.sheet.offer = None;
                 }
             }
@@ -57,6 +58,15 @@ impl Table {
         if is_first {
             let from = self.sheet.setup.name_of(owner);
             self.attendance.tell_players(Some(owner), Event::Offer { id: self.handle.id, from, kind });
+            if kind == OfferKind::Draw
+                && self.sheet.setup.is_binding()
+                && self.sheet.moves_made() < ARENA_DRAW_MOVES
+            {
+                let warning = format!(
+                    "A draw scores no points before both of you have moved, or in an arena before move {ARENA_DRAW_MOVES}."
+                );
+                self.attendance.tell_players(None, NoticeKind::Info.about(self.handle.id, warning));
+            }
         }
         let verb = if kind == OfferKind::Undo { "asked for" } else { "offered" };
         Ok(Acted::Done(Some(format!("You have {verb} {}.", kind.noun()))))

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Pace, Place, PlaceId, Seating, SessionAtTable, SessionMessage, Table, not_at_table};
 use crate::mailbox::SessionId;
-use crate::protocol::{Cause, ChatLine, Identity, NoticeKind, Player, PlayerId, Refusal, Room};
+use crate::protocol::{Cause, ChatLine, Identity, Name, NoticeKind, Player, PlayerId, Refusal, Room};
 use crate::scoresheet::Owner;
 
 impl Table {
@@ -106,26 +106,33 @@ impl Table {
         }
     }
 
-    pub(super) async fn update_player(&mut self, session: SessionId, identity: Arc<Identity>) {
+    pub(super) fn update_player(&mut self, session: SessionId, identity: Arc<Identity>) {
         let player = identity.player.clone();
         let Some(present) = self.attendance.get_mut(session) else { return };
-        let renamed = std::mem::replace(&mut present.identity, identity).player.name != player.name;
-        let Some(owner) = present.owner else { return };
-        self.recognise(owner, &player);
-        let own_seat =
-            self.sheet.setup.seats_of(owner).find(|seat| !self.sheet.setup.seats[seat.index()].local);
-        if let (Owner::Guest(_), Some(seat), true) = (owner, own_seat, renamed)
-            && self.services.store.rename_seat(self.handle.id, seat, player.name.clone()).await.is_ok()
-        {
-            Arc::make_mut(&mut self.sheet.setup).seats[seat.index()].name = player.name;
+        present.identity = identity;
+        if let Some(owner) = present.owner {
+            self.recognise(owner, &player);
+            self.refresh();
+        }
+    }
+
+    /// Without a name, the player's account has been deleted.
+    pub(super) fn rename(&mut self, owner: Owner, player: PlayerId, name: Option<Name>) {
+        self.attendance.rename_speaker(player, name.as_ref());
+        let name = name.unwrap_or_else(Name::deleted);
+        for seat in &mut Arc::make_mut(&mut self.sheet.setup).seats {
+            if seat.owner == owner && !seat.local {
+                seat.name = name.clone();
+            }
         }
         self.refresh();
     }
 
-    /// Spectators hear the players. The players hear spectators only once the match is over.
+    /// Spectators never hear the players. The players hear spectators only once the match is over.
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
         let SessionAtTable { identity, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
-        let room = if owner.is_some() || self.outcome.is_some() { Room::Table } else { Room::Spectators };
+        let is_spectator = owner.is_none();
+        let room = if is_spectator && self.outcome.is_none() { Room::Spectators } else { Room::Table };
         let player = &identity.player;
         let line = ChatLine {
             sender: player.id,
@@ -135,7 +142,12 @@ impl Table {
             earlier: false,
             is_deed: false,
         };
-        self.attendance.say(session, line);
+        if is_spectator {
+            self.attendance.say_to_spectators(session, line.clone());
+        }
+        if room == Room::Table {
+            self.attendance.say_to_players(line);
+        }
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::protocol::ChatLine;
+use crate::protocol::{ChatLine, Name, PlayerId};
 
 const LINES: usize = 20;
 
@@ -15,6 +15,14 @@ impl ScrollBack {
             self.0.pop_front();
         }
         self.0.push_back(ChatLine { earlier: true, ..line });
+    }
+
+    /// Without a name, the player's lines are deleted.
+    pub(crate) fn rename(&mut self, player: PlayerId, name: Option<&Name>) {
+        let Some(name) = name else { return self.0.retain(|line| line.sender != player) };
+        for line in self.0.iter_mut().filter(|line| line.sender == player) {
+            line.from = name.clone();
+        }
     }
 
     /// Oldest first.

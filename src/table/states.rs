@@ -107,7 +107,7 @@ impl Table {
     }
 
     /// The order of seats was drawn fairly when the match was made, so the coin shows the call exactly when the
-    /// caller has seat 0: half of the time, whatever they call.
+    /// caller has the better seat: half of the time, whatever they call.
     fn toss(&self, sheet: &Scoresheet) -> Option<Toss> {
         if !sheet.setup.tossed || sheet.has_begun() || sheet.ending.is_some() {
             return None;
@@ -115,7 +115,8 @@ impl Table {
         Some(match (sheet.call, self.caller) {
             (Some((caller, call)), _) => {
                 let other = if call == Coin::Heads { Coin::Tails } else { Coin::Heads };
-                Toss::Landed { caller, call, coin: if caller == Seat::FIRST { call } else { other } }
+                let winner = sheet.setup.terms.better_seat(sheet.setup.seats.len());
+                Toss::Landed { caller, call, coin: if caller == winner { call } else { other } }
             }
             (None, Some((caller, _))) => Toss::Calling { caller },
             (None, None) => Toss::Lot,

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::replay::{self, Pieces};
 use crate::games::MAX_SEATS;
 use crate::protocol::grammar::Format;
-use crate::protocol::{MatchSummary, Replay, RoundRecord, clean};
+use crate::protocol::{
+    MatchSummary, Name, Replay, ResultKind, RoundRecord, Standings, StandingsMatch, Terms, clean,
+};
 
 const HEADINGS: [&str; 10 + MAX_SEATS] = [
     "match",
@@ -23,6 +25,8 @@ const HEADINGS: [&str; 10 + MAX_SEATS] = [
     "round_wins",
     "moves",
 ];
+/// These follow in a tournament's export.
+const TOURNAMENT_HEADINGS: [&str; 3] = ["result", "points_1", "points_2"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum ExportFormat {
@@ -31,40 +35,112 @@ pub(crate) enum ExportFormat {
 }
 
 impl ExportFormat {
-    pub(crate) fn heading(self) -> Vec<u8> {
+    pub(crate) fn heading(self, is_tournament: bool) -> Vec<u8> {
+        let more = if is_tournament { &TOURNAMENT_HEADINGS[..] } else { &[] };
         match self {
             Self::JsonLines => Vec::new(),
-            Self::Csv => clean::csv_row(HEADINGS),
+            Self::Csv => clean::csv_headings(HEADINGS.iter().chain(more)),
         }
     }
 
     pub(crate) fn row(self, replay: Replay) -> Pieces {
         match self {
-            Self::Csv => Box::new(std::iter::once(clean::csv_row(cells(&replay)))),
+            Self::Csv => csv_piece(Row::of(&replay).cells()),
             Self::JsonLines => replay::pieces(Arc::new(replay), Format::Json, "\n"),
         }
     }
+
+    /// One of a tournament's matches, under the names in its standings. A match that was never begun, or is no longer
+    /// kept, has no replay: it has a row in CSV, so that the points add up, but no line in JSON.
+    pub(crate) fn tournament_row(
+        self,
+        standings: &Standings,
+        pairing: &StandingsMatch,
+        mut replay: Option<Replay>,
+    ) -> Pieces {
+        let names = standings.names(pairing);
+        for (seat, name) in replay.iter_mut().flat_map(|replay| &mut replay.summary.seats).zip(names) {
+            seat.name = Name::trusted(name);
+        }
+        if matches!(self, Self::JsonLines) {
+            return replay.map_or(Box::new(std::iter::empty()), |replay| self.row(replay));
+        }
+        let row = replay.as_ref().map_or_else(|| Row::without_match(standings, pairing), Row::of);
+        let result = match pairing.kind() {
+            Some(ResultKind::Forfeit) => "forfeit",
+            Some(ResultKind::DoubleForfeit) => "double_forfeit",
+            Some(ResultKind::Played) | None => "played",
+        };
+        let points = pairing.points.map(|points| points.to_string());
+        csv_piece(row.cells().chain([result.to_owned()]).chain(points))
+    }
 }
 
-fn cells(Replay { summary, rounds }: &Replay) -> Vec<String> {
-    let MatchSummary { id, terms, seats, score, outcome, ended, .. } = summary;
-    let name = |seat: usize| seats.get(seat).map(|seat| seat.name.to_string());
-    let moves =
-        |round: &RoundRecord| round.moves().map(|(_, play)| play.to_string()).collect::<Vec<_>>().join(" ");
-    let about = [
-        Some(id.to_string()),
-        Some(format!("{ended:.0}")),
-        Some(terms.game.to_string()),
-        terms.size.map(|size| size.to_string()),
-        terms.clock.map(|clock| clock.to_string()),
-        Some(terms.is_rated().to_string()),
-    ];
-    let result = [
-        outcome.winner.and_then(|seat| name(seat.index())),
-        Some(outcome.reason.id().to_owned()),
-        // With a dash or a colon, a spreadsheet would take it for a date or a time.
-        Some(score.iter().map(u8::to_string).collect::<Vec<_>>().join(" to ")),
-        Some(rounds.iter().map(moves).collect::<Vec<_>>().join(" | ")),
-    ];
-    about.into_iter().chain((0..MAX_SEATS).map(name)).chain(result).map(Option::unwrap_or_default).collect()
+fn csv_piece(cells: impl Iterator<Item = String>) -> Pieces {
+    Box::new(std::iter::once(clean::csv_row(cells)))
+}
+
+/// The cells under [`HEADINGS`].
+struct Row {
+    id: String,
+    ended: String,
+    terms: Terms,
+    players: Vec<String>,
+    winner: Option<usize>,
+    reason: &'static str,
+    round_wins: String,
+    moves: String,
+}
+
+impl Row {
+    fn of(Replay { summary, rounds }: &Replay) -> Self {
+        let MatchSummary { id, terms, seats, score, outcome, ended, .. } = summary;
+        let moves = |round: &RoundRecord| {
+            round.moves().map(|(_, play)| play.to_string()).collect::<Vec<_>>().join(" ")
+        };
+        Self {
+            id: id.to_string(),
+            ended: format!("{ended:.0}"),
+            terms: *terms,
+            players: seats.iter().map(|seat| seat.name.to_string()).collect(),
+            winner: outcome.winner.map(|seat| seat.index()),
+            reason: outcome.reason.id(),
+            // With a dash or a colon, a spreadsheet would take it for a date or a time.
+            round_wins: score.iter().map(u8::to_string).collect::<Vec<_>>().join(" to "),
+            moves: rounds.iter().map(moves).collect::<Vec<_>>().join(" | "),
+        }
+    }
+
+    fn without_match(standings: &Standings, pairing: &StandingsMatch) -> Self {
+        Self {
+            id: pairing.id.map(|id| id.to_string()).unwrap_or_default(),
+            ended: String::new(),
+            terms: standings.card.plan.terms,
+            players: standings.names(pairing).map(str::to_owned).into(),
+            winner: pairing.result.and_then(|result| result.winner()),
+            reason: if pairing.is_forfeited { "forfeit" } else { "" },
+            round_wins: String::new(),
+            moves: String::new(),
+        }
+    }
+
+    fn cells(mut self) -> impl Iterator<Item = String> {
+        let terms = self.terms;
+        let about = [
+            self.id,
+            self.ended,
+            terms.game.to_string(),
+            terms.size.map(|size| size.to_string()).unwrap_or_default(),
+            terms.clock.map(|clock| clock.to_string()).unwrap_or_default(),
+            terms.is_rated().to_string(),
+        ];
+        self.players.resize(MAX_SEATS, String::new());
+        let winner = self.winner.map(|seat| self.players[seat].clone()).unwrap_or_default();
+        about.into_iter().chain(self.players).chain([
+            winner,
+            self.reason.to_owned(),
+            self.round_wins,
+            self.moves,
+        ])
+    }
 }

@@ -67,7 +67,7 @@ impl Task {
             let name = self.name_for_guest(&Name::guest(1))?;
             entrants.push((namesake, Entrant { name, ..self.stored.entrants[namesake].clone() }));
         }
-        entrants.push((index, Entrant { owner, name, entry: Entry::Active }));
+        entrants.push((index, Entrant { owner, name, entry: Entry::Active, result: None }));
         self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await?;
         let presence = Presence::new(Some(player.id), Availability::Busy);
         self.presences.resize(self.stored.entrants.len(), presence);
@@ -97,10 +97,10 @@ impl Task {
             })
     }
 
-    /// Until the start, a guest's entry follows their name.
+    /// A guest's entry follows their name.
     pub(super) async fn rename_guests(&mut self, names: Vec<(usize, Name)>) -> Result<(), Refusal> {
         let entrants: Vec<_> = (names.into_iter())
-            .filter(|(_, name)| self.status() == TournamentStatus::Open && self.index_named(name).is_none())
+            .filter(|(_, name)| self.index_named(name).is_none())
             .filter(|(index, _)| self.stored.entrants[*index].entry.is_listed())
             .map(|(index, name)| (index, Entrant { name, ..self.stored.entrants[index].clone() }))
             .collect();
@@ -151,9 +151,13 @@ impl Task {
             (_, TournamentFormat::Arena) => {
                 (Entry::Paused, "You are paused, and keep your points. Join again to go on.")
             }
-            (_, TournamentFormat::RoundRobin) => {
-                (Entry::Withdrawn, "You have withdrawn, and lose the matches that you have not begun.")
+            (_, TournamentFormat::RoundRobin) if !self.tally.awaits(index) => {
+                return Ok("You have no more matches to begin, and your results stand.");
             }
+            (_, TournamentFormat::RoundRobin) => (
+                Entry::Withdrawn,
+                "You have withdrawn. If you played half of your matches, you lose the rest; if not, none of them count.",
+            ),
         };
         self.set_entries(&[index], entry).await.map(|()| words)
     }
@@ -168,6 +172,9 @@ impl Task {
         };
         self.set_entries(&[index], entry).await?;
         self.tell(&[index], format!("You have been removed from {}.", self.stored.plan.title())).await;
+        // If either fails, the next step tries again.
+        let _ = self.forfeit_for_removed().await;
+        let _ = self.take_results().await;
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 mod entering;
 mod pairing;
 mod publishing;
+mod results;
 mod running;
 mod scoring;
 mod tally;
@@ -144,6 +145,18 @@ impl Tournaments {
 
     pub(crate) async fn order(&self, code: TournamentCode, order: Order) -> Result<(), Refusal> {
         self.ask(code, |reply| Request::Order { order, reply }).await
+    }
+
+    /// Has the tournaments of a player who has been renamed or deleted show that.
+    pub(crate) async fn refresh(&self, player: PlayerId) {
+        let codes = self
+            .0
+            .lobby
+            .read(move |lobby| Vec::from_iter(lobby.tournaments_of(player).map(|card| card.code)));
+        for code in codes.await.unwrap_or_default() {
+            // One that fails tries again at its next step.
+            let _ = self.ask(code, |reply| Request::Refresh { reply }).await;
+        }
     }
 
     async fn ask<T>(

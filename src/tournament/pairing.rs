@@ -22,10 +22,72 @@ pub(super) struct Waiting {
 
 /// `waiting` is in the order of rank. `others_will_come` is whether anybody else is in a match. Each pair has its
 /// starter first.
-pub(super) fn arena(waiting: &[Waiting], scores: &[Score], others_will_come: bool) -> Vec<[usize; 2]> {
-    let just_met = |one: usize, other: usize| {
-        scores[one].last_opponent == Some(other) || scores[other].last_opponent == Some(one)
-    };
+pub(super) fn arena(
+    waiting: &[Waiting],
+    scores: &[Score],
+    blocks: &Blocks,
+    others_will_come: bool,
+) -> Vec<[usize; 2]> {
+    let mut pairs = pair_by_rank(waiting, scores, others_will_come);
+    separate_blocked(&mut pairs, waiting, scores, blocks);
+    // Two who still cannot be kept apart wait a little for somebody else.
+    let has_waited =
+        |player: &usize| waiting.iter().any(|it| it.entrant == *player && it.waited >= REPEAT_AFTER);
+    pairs.retain(|pair| !blocks.parts(*pair) || !others_will_come || pair.iter().all(has_waited));
+    for pair in &mut pairs {
+        pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last));
+    }
+    pairs
+}
+
+/// Each entrant who has blocked another, with that other.
+#[derive(Default)]
+pub(super) struct Blocks(pub(super) HashSet<[usize; 2]>);
+
+impl Blocks {
+    fn parts(&self, [one, other]: [usize; 2]) -> bool {
+        self.0.contains(&[one, other]) || self.0.contains(&[other, one])
+    }
+}
+
+fn have_just_met(scores: &[Score], [one, other]: [usize; 2]) -> bool {
+    scores[one].last_opponent == Some(other) || scores[other].last_opponent == Some(one)
+}
+
+/// Gives two of whom one has blocked the other new partners: from another pair, or from those who are left over.
+fn separate_blocked(pairs: &mut [[usize; 2]], waiting: &[Waiting], scores: &[Score], blocks: &Blocks) {
+    for index in 0..pairs.len() {
+        let [one, other] = pairs[index];
+        if !blocks.parts([one, other]) {
+            continue;
+        }
+        // Each choice is the pairs that it changes, by index.
+        let mut choices: Vec<Vec<(usize, [usize; 2])>> = Vec::new();
+        for (second, &[a, b]) in pairs.iter().enumerate().filter(|(second, _)| *second != index) {
+            choices.push(vec![(index, [one, a]), (second, [other, b])]);
+            choices.push(vec![(index, [one, b]), (second, [other, a])]);
+        }
+        let paired: HashSet<_> = pairs.as_flattened().iter().collect();
+        let mut by_wait: Vec<_> =
+            waiting.iter().filter(|it| it.entrant == one || it.entrant == other).collect();
+        by_wait.sort_by_key(|it| Reverse(it.waited));
+        for spare in waiting.iter().filter(|it| !paired.contains(&it.entrant)) {
+            choices.extend(by_wait.iter().map(|kept| vec![(index, [kept.entrant, spare.entrant])]));
+        }
+        let allowed =
+            choices.into_iter().filter(|choice| choice.iter().all(|(_, pair)| !blocks.parts(*pair)));
+        let repeats = |choice: &Vec<(usize, [usize; 2])>| {
+            choice.iter().filter(|(_, pair)| have_just_met(scores, *pair)).count()
+        };
+        for (changed, pair) in allowed.min_by_key(repeats).unwrap_or_default() {
+            pairs[changed] = pair;
+        }
+    }
+}
+
+/// Pairs neighbours in rank who have not just met.
+fn pair_by_rank(waiting: &[Waiting], scores: &[Score], others_will_come: bool) -> Vec<[usize; 2]> {
+    let just_met = |one: usize, other: usize| have_just_met(scores, [one, other]);
     let mut queue: Vec<_> = waiting.iter().map(|it| it.entrant).collect();
     // Of an odd number, the one who has waited least is used only if needed.
     let newest = waiting.iter().enumerate().rev().min_by_key(|(_, it)| it.waited);
@@ -56,16 +118,13 @@ pub(super) fn arena(waiting: &[Waiting], scores: &[Score], others_will_come: boo
             None => pairs.extend((pairs.is_empty() && is_time).then_some([one, other])),
         }
     }
-    for pair in &mut pairs {
-        pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last));
-    }
     pairs
 }
 
 /// The pairs of a round robin that have not been begun, each with its starter first.
 pub(super) fn unplayed(entries: &[Entry], pairings: &[Pairing]) -> Vec<[usize; 2]> {
     let begun: HashSet<_> = pairings.iter().map(|pairing| pairing.players).collect();
-    let field: Vec<_> = (0..entries.len()).filter(|player| entries[*player].is_listed()).collect();
+    let field: Vec<_> = (0..entries.len()).filter(|player| entries[*player].is_in_field()).collect();
     let places = (0..field.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     // This gives everybody as many starts as not, or one more or fewer.
     let pair = |(earlier, later): (usize, usize)| match (earlier + later) % 2 {
@@ -99,7 +158,7 @@ pub(super) fn forfeits(entries: &[Entry], unplayed: &[[usize; 2]]) -> Vec<Pairin
             [true, false] => PairingResult::SecondWon,
             [true, true] => PairingResult::BothLost,
         };
-        Some(Pairing { id: None, players: *players, result: Some(result) })
+        Some(Pairing { id: None, players: *players, result: Some(result), is_forfeited: true })
     };
     unplayed.iter().filter_map(forfeit).collect()
 }

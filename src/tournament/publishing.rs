@@ -54,16 +54,15 @@ impl Task {
     }
 
     fn due(&self) -> Option<Timestamp> {
-        match self.status() {
-            TournamentStatus::Open => self.starts(),
-            TournamentStatus::Finished | TournamentStatus::Cancelled => self.stored.stage.ended,
-            TournamentStatus::Running => {
-                let ends = Timestamp::now().checked_add(self.stored.stage.ends? - self.store.now()).ok()?;
-                // It moves only if uptime has stood still.
-                let shown = self.listed.as_ref().and_then(|(card, _)| card.due);
-                Some(shown.filter(|shown| shown.duration_since(ends).as_secs() == 0).unwrap_or(ends))
-            }
-        }
+        let uptime = match self.status() {
+            TournamentStatus::Finished | TournamentStatus::Cancelled => return self.stored.stage.ended,
+            TournamentStatus::Open => self.stored.plan.starts_in.and(Some(self.stored.open_until))?,
+            TournamentStatus::Running => self.stored.stage.ends?,
+        };
+        let date = Timestamp::now().checked_add(uptime - self.store.now()).ok()?;
+        // It moves only if the uptime has stood still, or the machine's date has been changed.
+        let shown = self.listed.as_ref().and_then(|(card, _)| card.due);
+        Some(shown.filter(|shown| shown.duration_since(date).as_secs() == 0).unwrap_or(date))
     }
 
     async fn top_board(&self) -> Option<Arc<TableState>> {
@@ -91,6 +90,9 @@ impl Task {
     }
 
     pub(super) async fn tell(&self, entrants: &[usize], news: String) {
+        if entrants.is_empty() {
+            return;
+        }
         let players = entrants.iter().filter_map(|index| self.presences[*index].player).collect();
         self.lobby.tell_players(players, NoticeKind::Info.saying(news)).await;
     }

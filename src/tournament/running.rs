@@ -1,57 +1,141 @@
 //! One step of a tournament: start it, take in results, pair those who are free, and end it.
 
-use std::time::Duration;
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-use super::pairing::{self, Waiting};
+use super::pairing::{self, Blocks, Waiting};
+use super::results::{self, Verdict};
 use super::tally::Tally;
-use super::task::Task;
+use super::task::{Presence, Task};
 use crate::lobby::{Availability, PairedMatch, PairedPlayer};
 use crate::protocol::{
     ErrorCode, MatchId, Pairing, Refusal, Terms, TournamentFormat, TournamentStatus, words,
 };
 use crate::scoresheet::Owner;
-use crate::store::{Entry, Stage, TournamentChange};
+use crate::store::{Entrant, Entry, Stage, TournamentChange};
 
-/// A tournament that nobody has started by then is cancelled.
-const OPEN_LIFE: Duration = Duration::from_secs(8 * 24 * 60 * 60);
 /// An arena makes no more pairings than this, however fast its bots play.
 const MOST_PAIRINGS: usize = 100_000;
 /// Matches that are started together. Other players' requests get their turn in between.
 const STARTS_AT_ONCE: usize = 16;
 
 impl Task {
-    /// When it starts by itself.
-    pub(super) fn starts(&self) -> Option<Timestamp> {
-        self.stored.created.checked_add(self.stored.plan.starts_in?).ok()
-    }
-
     pub(super) async fn step(&mut self) -> Result<(), Refusal> {
+        if self.accounts_changed {
+            self.follow_accounts().await?;
+        }
         self.look_around().await?;
         if self.status() == TournamentStatus::Open {
-            let now = Timestamp::now();
-            let (is_due, has_enough) =
-                (self.starts().is_some_and(|at| at <= now), self.check_enough().is_ok());
-            // An arena can be joined late.
-            if is_due && (has_enough || self.stored.plan.format == TournamentFormat::Arena) {
-                self.begin().await?;
-            } else if is_due || now.duration_since(self.stored.created).unsigned_abs() >= OPEN_LIFE {
-                return self.end(TournamentStatus::Cancelled).await;
-            } else {
-                self.has_news = false;
-                return Ok(());
-            }
+            self.start_or_cancel_if_due().await?;
         }
+        if self.status() != TournamentStatus::Running {
+            self.has_news = false;
+            return Ok(());
+        }
+        self.forfeit_for_removed().await?;
         self.take_results().await?;
         self.withdraw_absent().await?;
         let is_over = match self.stored.stage.ends {
             Some(ends) => ends <= self.store.now(),
             None => self.tally.to_play.is_empty() && !self.tally.has_match_in_play(),
         };
-        if is_over { self.end(TournamentStatus::Finished).await } else { self.pair().await }
+        if is_over {
+            self.end(TournamentStatus::Finished).await
+        } else if self.is_closing() {
+            self.announce_closing().await;
+            Ok(())
+        } else {
+            self.pair().await
+        }
+    }
+
+    /// This goes by the uptime, because neither a start nor a cancellation can be undone if the date was wrong.
+    async fn start_or_cancel_if_due(&mut self) -> Result<(), Refusal> {
+        let has_start_time = self.stored.plan.starts_in.is_some();
+        let is_due = self.stored.open_until <= self.store.now();
+        // An arena can be joined late.
+        let can_start = self.check_enough().is_ok() || self.stored.plan.format == TournamentFormat::Arena;
+        if self.stored.organiser.is_none() || (is_due && !(has_start_time && can_start)) {
+            self.end(TournamentStatus::Cancelled).await
+        } else if is_due {
+            self.begin().await
+        } else {
+            if has_start_time {
+                // So that a crash does not put the start off by more than the server was down.
+                self.store.store_uptime();
+            }
+            Ok(())
+        }
+    }
+
+    fn is_closing(&self) -> bool {
+        self.stored.stage.ends.is_some_and(|ends| ends - self.store.now() <= self.stored.plan.closing_time())
+    }
+
+    async fn announce_closing(&mut self) {
+        if !std::mem::replace(&mut self.has_announced_closing, true) {
+            let entrants: Vec<_> = self.tally.ranking.iter().map(|(_, index)| *index).collect();
+            let left = words::duration(self.stored.stage.ends.unwrap_or_default() - self.store.now());
+            self.tell(
+                &entrants,
+                format!("{} ends in {left}, so no new matches start.", self.stored.plan.title()),
+            )
+            .await;
+        }
+    }
+
+    /// Takes names from the store afresh, and takes out the entrants whose accounts have been deleted.
+    pub(super) async fn follow_accounts(&mut self) -> Result<(), Refusal> {
+        let fresh = self.store.tournament_members(self.stored.code).await?;
+        self.stored.organiser = fresh.organiser;
+        self.stored.organiser_name = fresh.organiser_name;
+        self.stored.entrants = fresh.entrants;
+        let entrants = &self.stored.entrants;
+        let deleted: Vec<_> = (0..entrants.len())
+            .filter(|index| entrants[*index].owner == Owner::Deleted && entrants[*index].entry.is_listed())
+            .collect();
+        if !deleted.is_empty() {
+            let entry = if self.status() == TournamentStatus::Open { Entry::Left } else { Entry::Removed };
+            self.set_entries(&deleted, entry).await?;
+        }
+        self.accounts_changed = false;
+        Ok(())
+    }
+
+    /// Resigns the match of each entrant who has been removed, so that their opponent need not wait.
+    pub(super) async fn forfeit_for_removed(&mut self) -> Result<(), Refusal> {
+        for (entrant, score) in self.stored.entrants.iter().zip(&self.tally.scores) {
+            if let (Entry::Removed, Some(id)) = (entrant.entry, score.in_match) {
+                if let Some(table) = self.lobby.wake(id).await? {
+                    table.forfeit(entrant.owner).await?;
+                }
+                self.has_news = true;
+            }
+        }
+        Ok(())
+    }
+
+    async fn blocks(&self) -> Result<Blocks, Refusal> {
+        let is_here = |(_, presence): &(usize, &Presence)| presence.availability == Availability::Free;
+        let entrants: HashMap<_, _> = self
+            .presences
+            .iter()
+            .enumerate()
+            .filter(is_here)
+            .filter_map(|(index, presence)| Some((presence.player?, index)))
+            .collect();
+        let read = self.lobby.read(move |lobby| {
+            let mut blocks = Blocks::default();
+            for (player, &index) in &entrants {
+                let blocked = lobby.blocked_by(*player).iter().filter_map(|other| entrants.get(other));
+                blocks.0.extend(blocked.map(|other| [index, *other]));
+            }
+            blocks
+        });
+        read.await
     }
 
     async fn look_around(&mut self) -> Result<(), Refusal> {
@@ -106,53 +190,71 @@ impl Task {
         Ok(())
     }
 
-    /// Matches that are still in play go on, but no longer count.
+    /// Matches that are still in play no longer count. Those that have begun can be played out.
     pub(super) async fn end(&mut self, status: TournamentStatus) -> Result<(), Refusal> {
         self.has_news = true;
         self.take_results().await?;
-        let unfinished = self.stored.pairings.iter().filter(|pairing| pairing.result.is_none());
-        let placing = |&(rank, index): &(usize, usize)| (index, rank, self.tally.scores[index].points);
-        let is_placed = |(_, index): &&(usize, usize)| {
-            status == TournamentStatus::Finished && self.stored.entrants[*index].entry != Entry::Removed
-        };
-
-        let change = TournamentChange {
+        let in_play = self.stored.pairings.iter().filter(|pairing| pairing.result.is_none());
+        let unfinished: Vec<_> = in_play.filter_map(|pairing| pairing.id).collect();
+        let mut change = TournamentChange {
             stage: Some(Stage { status, ended: Some(Timestamp::now()), ..self.stored.stage }),
-            settled: unfinished.filter_map(|pairing| Some((pairing.id?, None))).collect(),
-            placings: self.tally.ranking.iter().filter(is_placed).map(placing).collect(),
+            forgotten: unfinished.clone(),
             ..TournamentChange::default()
         };
+        if status == TournamentStatus::Finished {
+            let results = self.stored.entrants.iter().zip(self.tally.final_results());
+            let with_result =
+                |(entrant, result): (&Entrant, _)| Entrant { result: Some(result), ..entrant.clone() };
+            change.entrants = results.map(with_result).enumerate().collect();
+        }
         self.commit(change).await?;
         self.announce().await;
+        for id in unfinished {
+            if let Ok(Some(table)) = self.lobby.wake(id).await {
+                let _ = table.abort_if_unplayed().await;
+            }
+        }
         Ok(())
     }
 
     /// A result and the pause that it brings are one transaction, so a crash neither loses nor repeats either.
-    async fn take_results(&mut self) -> Result<(), Refusal> {
+    pub(super) async fn take_results(&mut self) -> Result<(), Refusal> {
         if !self.has_news {
             return Ok(());
         }
-        let ended = self.store.ended_pairings(self.stored.code).await?;
-        let no_shows: Vec<_> = (ended.iter().filter(|it| it.no_show))
-            .filter_map(|it| {
-                let pairing = self.stored.pairings.iter().rfind(|pairing| pairing.id == Some(it.id))?;
-                Some(pairing.players[1 - it.result?.winner()?])
-            })
-            .filter(|loser| self.stored.entrants[*loser].entry == Entry::Active)
-            .collect();
-        let (title, code) = (self.stored.plan.title(), self.stored.code);
-        let (entry, news) = match self.stored.plan.is_live() {
-            true => (
-                Entry::Paused,
-                format!("You made no move, so you are paused in {title}. To go on: join {code}"),
-            ),
-            false => (Entry::Withdrawn, format!("You made no move in time, so you are out of {title}.")),
+        let mut change = TournamentChange::default();
+        let mut no_shows = Vec::new();
+        let mut unscored = Vec::new();
+        for ended in self.store.ended_pairings(self.stored.code).await? {
+            let Some(&pairing) = self.stored.pairings.iter().rfind(|pairing| pairing.id == Some(ended.id))
+            else {
+                continue;
+            };
+            no_shows.extend(results::no_show(pairing, &ended));
+            match results::judge(&self.stored, pairing, &ended) {
+                Verdict::Counts(settled) => change.settled.push(settled),
+                Verdict::Void => change.forgotten.push(ended.id),
+                Verdict::RepeatedForfeit => {
+                    change.forgotten.push(ended.id);
+                    unscored.extend(pairing.players);
+                }
+            }
+        }
+        no_shows.retain(|loser| self.stored.entrants[*loser].entry == Entry::Active);
+        let title = self.stored.plan.title();
+        let (entry, news) = if self.stored.plan.is_live() {
+            let code = self.stored.code;
+            (Entry::Paused, format!("You made no move, so you are paused in {title}. To go on: join {code}"))
+        } else {
+            (Entry::Withdrawn, format!("You made no move in time, so you are out of {title}."))
         };
-        if !ended.is_empty() {
-            let settled = ended.iter().map(|it| (it.id, it.result)).collect();
-            let entrants = self.with_entry(&no_shows, entry);
-            self.commit(TournamentChange { settled, entrants, ..TournamentChange::default() }).await?;
+        if !change.settled.is_empty() || !change.forgotten.is_empty() {
+            change.entrants = self.with_entry(&no_shows, entry);
+            self.commit(change).await?;
             self.tell(&no_shows, news).await;
+            let why =
+                "That match does not count: a win without playing scores only once against each opponent.";
+            self.tell(&unscored, why.to_owned()).await;
         }
         self.has_news = false;
         Ok(())
@@ -163,7 +265,7 @@ impl Task {
         let (patience, is_live) = (self.config.get().play.tournament_absence(), self.stored.plan.is_live());
         let is_absent = |index: &usize| {
             let is_late = is_live && self.presences[*index].last_ready.elapsed() > patience;
-            self.tally.awaits(*index) && (is_late || self.stored.entrants[*index].owner == Owner::Deleted)
+            self.tally.awaits(*index) && is_late
         };
         let absent: Vec<_> = (0..self.presences.len()).filter(is_absent).collect();
         if !absent.is_empty() {
@@ -174,7 +276,7 @@ impl Task {
         Ok(())
     }
 
-    fn next_pairs(&self) -> Vec<[usize; 2]> {
+    fn next_pairs(&self, blocks: &Blocks) -> Vec<[usize; 2]> {
         let Tally { scores, ranking, to_play, .. } = &self.tally;
         let is_free = |index: usize| {
             let can_come =
@@ -193,19 +295,19 @@ impl Task {
                     ranking.iter().map(|(_, index)| *index).filter(|it| is_free(*it)).map(waiting).collect();
                 let is_busy =
                     self.presences.iter().any(|presence| presence.availability == Availability::Busy);
-                pairing::arena(&free, scores, is_busy || self.tally.has_match_in_play())
+                pairing::arena(&free, scores, blocks, is_busy || self.tally.has_match_in_play())
             }
         }
     }
 
     async fn pair(&mut self) -> Result<(), Refusal> {
+        let blocks = self.blocks().await?;
         let pairs: Vec<_> =
-            self.next_pairs().into_iter().map(|players| (MatchId::random(), players)).collect();
+            self.next_pairs(&blocks).into_iter().map(|players| (MatchId::random(), players)).collect();
         if pairs.is_empty() {
             return Ok(());
         }
-        let paired =
-            pairs.iter().map(|&(id, players)| Pairing { id: Some(id), players, result: None }).collect();
+        let paired = pairs.iter().map(|&(id, players)| Pairing::new(id, players)).collect();
         self.commit(TournamentChange { paired, ..TournamentChange::default() }).await?;
         // Whoever is seated finds the match in the standings.
         self.publish().await;
@@ -218,10 +320,7 @@ impl Task {
             for refusal in started.into_iter().filter_map(Result::err) {
                 // The store will say that there is no such match, and the pairing is then forgotten.
                 self.has_news = true;
-                if refusal.code == ErrorCode::NoSuchPlayer {
-                    self.stored.entrants =
-                        self.store.tournament(self.stored.code, |it| it.entrants).await?.ok_or(refusal)?;
-                }
+                self.accounts_changed |= refusal.code == ErrorCode::NoSuchPlayer;
             }
         }
         Ok(())
@@ -238,7 +337,7 @@ impl Task {
             }
         };
         let plan = &self.stored.plan;
-        let terms = Terms { tournament: Some(self.stored.code), ..plan.terms };
+        let terms = Terms { tournament: Some(self.stored.code), unlisted: !plan.listed, ..plan.terms };
         PairedMatch { id, terms, casual: plan.rated == Some(false), players: players.map(player) }
     }
 }

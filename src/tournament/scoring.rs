@@ -18,6 +18,8 @@ pub(super) struct Score {
     pub(super) tie_break: Points,
     /// Oldest first.
     pub(super) latest: Vec<Points>,
+    /// They have finished a match that was not forfeited.
+    pub(super) has_played: bool,
     wins_in_a_row: u32,
     pub(super) in_match: Option<MatchId>,
     pub(super) last_opponent: Option<usize>,
@@ -31,7 +33,8 @@ impl Score {
         format == TournamentFormat::Arena && self.wins_in_a_row >= STREAK
     }
 
-    fn add(&mut self, format: TournamentFormat, result: PairingResult, seat: usize) {
+    /// Gives the points that the result is worth.
+    fn add(&mut self, format: TournamentFormat, result: PairingResult, seat: usize) -> Points {
         let halves = result.halves(seat);
         let half = if format == TournamentFormat::Arena { Points::ONE } else { Points::HALF };
         let points = Points(halves * half.0 * if self.is_on_streak(format) { 2 } else { 1 });
@@ -44,6 +47,7 @@ impl Score {
         self.wins_in_a_row = if halves == 2 { self.wins_in_a_row + 1 } else { 0 };
         self.latest.drain(..self.latest.len().saturating_sub(LATEST_KEPT - 1));
         self.latest.push(points);
+        points
     }
 }
 
@@ -55,27 +59,38 @@ fn results(pairings: &[Pairing]) -> impl Iterator<Item = (usize, usize, u64)> {
     })
 }
 
-/// By entrant.
-pub(super) fn scores(format: TournamentFormat, entrants: usize, pairings: &[Pairing]) -> Vec<Score> {
-    let mut scores = vec![Score::default(); entrants];
-    for Pairing { id, players, result } in pairings {
-        for (seat, player) in players.iter().enumerate() {
-            let score = &mut scores[*player];
-            (score.last_opponent, score.started_last) = (Some(players[1 - seat]), seat == 0);
+/// Each entrant's score, and what each pairing gave to each of its seats. Somebody who was removed has no points.
+pub(super) fn scores(
+    format: TournamentFormat,
+    entries: &[Entry],
+    pairings: &[Pairing],
+) -> (Vec<Score>, Vec<[Points; 2]>) {
+    let mut scores = vec![Score::default(); entries.len()];
+    let mut match_points = vec![[Points::default(); 2]; pairings.len()];
+    for (pairing, points) in pairings.iter().zip(&mut match_points) {
+        for (seat, &player) in pairing.players.iter().enumerate() {
+            let score = &mut scores[player];
+            score.last_opponent = Some(pairing.players[1 - seat]);
+            score.started_last = seat == 0;
             score.starts += if seat == 0 { 1 } else { -1 };
-            match result {
-                Some(result) => score.add(format, *result, seat),
-                None => score.in_match = *id,
+            match pairing.result {
+                None => score.in_match = pairing.id,
+                Some(_) if entries[player] == Entry::Removed => {}
+                Some(result) => {
+                    points[seat] = score.add(format, result, seat);
+                    score.has_played |= !pairing.is_forfeited;
+                }
             }
         }
     }
     for (player, opponent, halves) in results(pairings) {
         scores[player].tie_break.0 += scores[opponent].points.0 * halves / 2;
     }
-    scores
+    (scores, match_points)
 }
 
-/// Each entrant's rank and index, best first. Those who left before the start are not among them.
+/// The rank and index of each entrant who has a row, best first. Of those who are level in all else, whoever has
+/// played comes before whoever has not.
 pub(super) fn ranking(entries: &[Entry], scores: &[Score], pairings: &[Pairing]) -> Vec<(usize, usize)> {
     let level = |player: usize| (scores[player].points, scores[player].tie_break);
     let mut direct = vec![0; scores.len()];
@@ -83,8 +98,7 @@ pub(super) fn ranking(entries: &[Entry], scores: &[Score], pairings: &[Pairing])
     {
         direct[player] += halves;
     }
-    let merit =
-        |player: &usize| Reverse((entries[*player] != Entry::Removed, level(*player), direct[*player]));
+    let merit = |player: &usize| Reverse((level(*player), direct[*player], scores[*player].has_played));
     let mut order: Vec<_> = (0..scores.len()).filter(|player| entries[*player].is_listed()).collect();
     order.sort_by_key(merit);
     let mut ranking = Vec::new();

@@ -12,7 +12,7 @@ use crate::config::LiveConfig;
 use crate::cpu::Charged;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::{Reply, SessionId, until};
-use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus, words};
+use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus};
 
 use crate::store::{Store, StoredTournament, TournamentChange};
 
@@ -22,9 +22,24 @@ const STEP_EVERY: Duration = Duration::from_millis(500);
 const GLANCE_EVERY: Duration = Duration::from_secs(5);
 
 pub(super) enum Request {
-    Enter { player: Player, session: SessionId, seat_code: Option<SeatCode>, reply: Reply<Entered> },
-    Leave { player: PlayerId, reply: Reply<&'static str> },
-    Order { order: Order, reply: Reply<()> },
+    Enter {
+        player: Player,
+        session: SessionId,
+        seat_code: Option<SeatCode>,
+        reply: Reply<Entered>,
+    },
+    Leave {
+        player: PlayerId,
+        reply: Reply<&'static str>,
+    },
+    Order {
+        order: Order,
+        reply: Reply<()>,
+    },
+    /// A member has been renamed or deleted.
+    Refresh {
+        reply: Reply<()>,
+    },
 }
 
 pub(super) struct Task {
@@ -38,6 +53,9 @@ pub(super) struct Task {
     pub(super) presences: Vec<Presence>,
     /// A match may have ended, or failed to start, since the store was last asked.
     pub(super) has_news: bool,
+    /// An account may have been renamed or deleted since the entrants were read.
+    pub(super) accounts_changed: bool,
+    pub(super) has_announced_closing: bool,
     pub(super) published: watch::Sender<Published>,
     /// What the lobby was last told.
     pub(super) listed: Option<(TournamentCard, Vec<PlayerId>)>,
@@ -75,6 +93,8 @@ impl Task {
                 .map(|it| Presence::new(it.owner.player(), Availability::Away))
                 .collect(),
             has_news: true,
+            accounts_changed: true,
+            has_announced_closing: false,
             published: watch::Sender::new(publishing::of_stored(&stored)),
             listed: None,
             stored,
@@ -120,9 +140,7 @@ impl Task {
     /// How long until the next step, if nothing happens meanwhile.
     fn rest(&self) -> Option<Duration> {
         match self.status() {
-            TournamentStatus::Open => {
-                Some(self.starts().map_or(GLANCE_EVERY, words::until).min(GLANCE_EVERY))
-            }
+            TournamentStatus::Open => Some(GLANCE_EVERY.min(self.stored.open_until - self.store.now())),
             _ => self.stored.plan.is_live().then_some(STEP_EVERY),
         }
     }
@@ -136,6 +154,11 @@ impl Task {
             Request::Leave { player, reply } => {
                 let left = self.leave(player).await;
                 self.answer(reply, left).await;
+            }
+            Request::Refresh { reply } => {
+                self.accounts_changed = true;
+                let refreshed = self.step().await;
+                self.answer(reply, refreshed).await;
             }
             Request::Order { order, reply } => {
                 let done = match order {

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::pairing::{self, REPEAT_AFTER, Waiting};
+use super::pairing::{self, Blocks, REPEAT_AFTER, Waiting};
 use super::tally::Tally;
 use crate::games::GameKind;
 use crate::protocol::PairingResult::{Drawn, FirstWon, SecondWon};
@@ -15,12 +14,12 @@ use crate::protocol::{
     AccountId, MatchId, Name, Pairing, PairingResult, QuickTerms, TournamentCode, TournamentFormat,
     TournamentPlan, TournamentStatus,
 };
-use crate::scoresheet::Owner;
+use crate::scoresheet::{Owner, Uptime};
 use crate::store::{Entrant, Entry, Stage, StoredTournament};
 
 fn entrant(number: usize) -> Entrant {
     let owner = Owner::Account(AccountId(number as i64));
-    Entrant { owner, name: Name::trusted(&format!("p{number}")), entry: Entry::Active }
+    Entrant { owner, name: Name::trusted(&format!("p{number}")), entry: Entry::Active, result: None }
 }
 
 fn running(
@@ -30,7 +29,7 @@ fn running(
 ) -> StoredTournament {
     let terms = QuickTerms::standard(GameKind::Dots).terms;
     let pairing =
-        |&(players, result): &_| Pairing { id: Some(MatchId::random()), players, result: Some(result) };
+        |&(players, result): &_| Pairing { result: Some(result), ..Pairing::new(MatchId::random(), players) };
     StoredTournament {
         code: TournamentCode::random(),
         plan: TournamentPlan {
@@ -44,7 +43,7 @@ fn running(
         },
         organiser: None,
         organiser_name: Name::deleted(),
-        created: Timestamp::UNIX_EPOCH,
+        open_until: Uptime(0),
         stage: Stage { status: TournamentStatus::Running, ends: None, ended: None },
         entrants: (0..entrants).map(entrant).collect(),
         pairings: results.iter().map(pairing).collect(),
@@ -57,7 +56,7 @@ fn is_free(tournament: &StoredTournament, tally: &Tally, entrant: usize) -> bool
 
 /// Starts the matches, checks that nobody is in two, and ends some.
 fn play(tournament: &mut StoredTournament, pairs: &[[usize; 2]], rng: &mut ChaCha12Rng) {
-    let begun = pairs.iter().map(|&players| Pairing { id: Some(MatchId::random()), players, result: None });
+    let begun = pairs.iter().map(|&players| Pairing::new(MatchId::random(), players));
     tournament.pairings.extend(begun);
     let mut seated = vec![false; tournament.entrants.len()];
     for pairing in tournament.pairings.iter_mut().filter(|pairing| pairing.result.is_none()) {
@@ -98,7 +97,8 @@ fn an_arena_keeps_everybody_playing_and_its_points_add_up() {
                 waited: Duration::from_secs(rng.random_range(0..12)),
             };
             let waiting: Vec<_> = free.iter().map(waiting).collect();
-            let pairs = pairing::arena(&waiting, &tally.scores, tally.has_match_in_play());
+            let pairs =
+                pairing::arena(&waiting, &tally.scores, &Blocks::default(), tally.has_match_in_play());
 
             let just_met = |[a, b]: [usize; 2]| {
                 tally.scores[a].last_opponent == Some(b) || tally.scores[b].last_opponent == Some(a)
@@ -134,10 +134,29 @@ fn an_arena_keeps_everybody_playing_and_its_points_add_up() {
 fn two_who_have_just_met_wait_a_little_for_somebody_else() {
     let tally = Tally::of(&running(TournamentFormat::Arena, 4, &[([0, 1], Drawn)]));
     let pairs = |waited, others_will_come| {
-        pairing::arena(&[0, 1].map(|entrant| Waiting { entrant, waited }), &tally.scores, others_will_come)
+        pairing::arena(
+            &[0, 1].map(|entrant| Waiting { entrant, waited }),
+            &tally.scores,
+            &Blocks::default(),
+            others_will_come,
+        )
     };
     assert_eq!(pairs(Duration::ZERO, true), [[0; 2]; 0]);
     assert_eq!((pairs(REPEAT_AFTER, true), pairs(Duration::ZERO, false)), (vec![[1, 0]], vec![[1, 0]]));
+}
+
+#[test]
+fn a_block_is_overruled_only_when_nobody_else_is_free() {
+    let blocks = Blocks([[0, 1]].into());
+    // Entrant 2 has just met both of the others.
+    let tally = Tally::of(&running(TournamentFormat::Arena, 3, &[([0, 2], Drawn), ([1, 2], Drawn)]));
+    let pairs = |entrants: &[usize], waited, others_will_come| {
+        let waiting: Vec<_> = entrants.iter().map(|&entrant| Waiting { entrant, waited }).collect();
+        pairing::arena(&waiting, &tally.scores, &blocks, others_will_come)
+    };
+    assert!(pairs(&[0, 1, 2], REPEAT_AFTER, false)[0].contains(&2));
+    assert_eq!(pairs(&[0, 1], Duration::ZERO, true).len(), 0);
+    assert_eq!(pairs(&[0, 1], REPEAT_AFTER, true).len(), 1);
 }
 
 #[test]
@@ -169,10 +188,20 @@ fn a_round_robin_always_ends_with_everyone_having_met_everyone() {
         let mut met: Vec<_> =
             tally.matches.iter().map(|Pairing { players: [a, b], .. }| (a.min(b), a.max(b))).collect();
         met.sort_unstable();
-        assert!(met.len() == count * (count - 1) / 2 && met.is_sorted_by(|a, b| a < b), "seed {seed}");
+        let begun = |player| event.pairings.iter().filter(|it| it.players.contains(&player)).count();
+        let counts = |player: &usize| {
+            event.entrants[*player].entry == Entry::Active || 2 * begun(*player) >= count - 1
+        };
+        let count = (0..count).filter(counts).count();
+        assert!(
+            met.len() == count * count.saturating_sub(1) / 2 && met.is_sorted_by(|a, b| a < b),
+            "seed {seed}"
+        );
         let scored = tally.matches.iter().filter(|it| it.result != Some(PairingResult::BothLost)).count();
         assert_eq!(tally.scores.iter().map(|score| score.points.as_f64()).sum::<f64>(), scored as f64);
-        assert!(tally.scores.iter().all(|score| score.starts.abs() <= 1), "seed {seed}");
+        if count == event.entrants.len() {
+            assert!(tally.scores.iter().all(|score| score.starts.abs() <= 1), "seed {seed}");
+        }
     }
 }
 

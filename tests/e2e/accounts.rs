@@ -71,7 +71,7 @@ async fn a_recovery_code_outlasts_a_restart_and_is_in_no_log() {
 
 #[tokio::test]
 async fn guessing_codes_is_cut_short_even_for_a_right_one() {
-    let server = Server::with_config("[limits]\nexempt = []\nwrong_codes_per_minute = 2").await;
+    let server = Server::with_limits("wrong_codes_per_minute = 2").await;
     let code = code_from(&mut server.player("ann").json().await, "recovery").await;
     let mut guesser = server.player("eve").json().await;
     for _ in 0..2 {

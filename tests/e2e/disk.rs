@@ -7,21 +7,15 @@ use std::io::Write;
 
 use tokio::process::Command;
 
-use crate::support::play::beat;
-use crate::support::{Exit, Json, Server, Setup, eventually};
+use crate::support::play::{alternate, beat, seat};
+use crate::support::{Json, Server, Setup, eventually};
 
 async fn server_with_a_faulty_disk() -> Server {
-    let setup = Setup::new().args(&["--metrics", "127.0.0.1:0"]);
-    let [library, fault, stall] =
-        ["faulty_disk.so", "fault", "stall"].map(|name| setup.path(name).display().to_string());
-    let mut compile = Command::new("cc");
-    let compiled = Exit::of(
-        compile.args(["-shared", "-fPIC", "-xc", "-", "-o", &library]),
-        include_str!("support/faulty_disk.c"),
-    )
-    .await;
-    assert_eq!(compiled.status, Some(0), "{compiled:?}");
-    setup.env("LD_PRELOAD", &library).env("FAULT", &fault).env("STALL", &stall).start().await
+    Setup::new().args(&["--metrics", "127.0.0.1:0"]).on_a_faulty_machine().await.start().await
+}
+
+async fn wait_until_stalled(server: &Server) {
+    eventually("a stalled flush", async || server.scratch().join("stalled").exists()).await;
 }
 
 /// Each commit adds at least two pages to the log.
@@ -32,32 +26,45 @@ async fn commit(player: &mut Json, times: usize) {
 }
 
 #[tokio::test]
-async fn a_failed_flush_fails_the_health_check_until_one_succeeds() {
+async fn a_result_is_shown_only_after_it_is_flushed() {
     let server = server_with_a_faulty_disk().await;
-    let mut ann = server.player("ann").json().await;
-    server.write("fault", "");
-    commit(&mut ann, 1).await;
-    eventually("a failed check", async || server.http_get("/health").await.contains("cannot be flushed"))
-        .await;
-    assert!(!server.http_get("/metrics").await.contains("parlor_store_errors_total 0"));
-    fs::remove_file(server.path("fault")).unwrap();
-    eventually("a passed check", async || server.http_get("/health").await.starts_with("HTTP/1.1 200")).await;
-    eventually("a checkpoint", async || fs::metadata(server.path("data/parlor.db-wal")).unwrap().len() == 0)
-        .await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "tictactoe").await;
+    alternate(&mut ann, &mut bob, &["1", "4", "2", "5"]).await;
+    bob.drain().await;
+
+    server.set_fault("stall-wal", "");
+    ann.send("move 3").await;
+    wait_until_stalled(&server).await;
+    assert_eq!(bob.drain().await, [] as [serde_json::Value; 0]);
+    assert!(!ann.raw().contains("\"over\""));
+    server.clear_fault("stall-wal");
+    assert_eq!(bob.event("over").await["winner"], 0);
 }
 
 #[tokio::test]
-async fn a_stalled_checkpoint_holds_up_neither_commits_nor_flushes() {
+async fn a_change_that_cannot_be_flushed_is_refused_and_fails_the_health_check() {
+    let server = server_with_a_faulty_disk().await;
+    let mut ann = server.player("ann").json().await;
+    server.set_fault("fail-flush", "");
+    assert_eq!(ann.refused("set theme light").await, "storage");
+    assert!(server.http_get("/health").await.starts_with("HTTP/1.1 503"));
+    assert!(!server.http_get("/metrics").await.contains("parlor_store_errors_total 0"));
+    server.clear_fault("fail-flush");
+    eventually("a passed check", async || server.http_get("/health").await.starts_with("HTTP/1.1 200")).await;
+    assert_eq!(server.player("ann").json().await.ok("settings").await["settings"]["theme"], "dark");
+    ann.ok("set theme light").await;
+}
+
+#[tokio::test]
+async fn a_stalled_checkpoint_holds_up_no_commit() {
     let server = server_with_a_faulty_disk().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
-    server.write("stall", "");
+    server.set_fault("stall-database", "");
     // That starts a checkpoint.
     bob.ok("delete-account bob").await;
-    eventually("five flushes", async || {
-        commit(&mut ann, 1).await;
-        fs::metadata(server.path("stall")).unwrap().len() >= 5
-    })
-    .await;
+    wait_until_stalled(&server).await;
+    commit(&mut ann, 5).await;
 }
 
 #[tokio::test]
@@ -86,6 +93,7 @@ async fn a_deleted_accounts_name_is_gone_from_the_files() {
     let server = Server::start().await;
     let (mut ann, mut leaver) = (server.player("ann").json().await, server.player("zebulon").json().await);
     beat(&mut ann, &mut leaver).await;
+    leaver.ok("feedback Zeb zebulon@example.org The boards are lovely").await;
     leaver.ok("quit").await;
     leaver.wait_for_exit().await;
     ann.ok("invite zebulon dots").await;

@@ -47,7 +47,7 @@ async fn levels_are_listed_and_chosen_by_number_or_name() {
     assert_eq!((column(&levels, "number"), &levels[1]["rating"]), (json!([1, 2, 3, 4]), &json!(1000)));
 
     for (line, names) in [
-        ("play dots --level 5", json!([null, "miser"])),
+        ("play dots --level 5 --first me", json!([null, "miser"])),
         ("play tictactoe --level 5", json!([null, "hard"])),
         ("play dots --seats me,computer:2,computer:Keeper", json!([null, "grabber", "keeper"])),
     ] {
@@ -101,7 +101,7 @@ async fn a_forced_win_on_a_tiny_board_beats_no_level() {
     let server = Server::start().await;
     for mut player in [server.player("ann").json().await, server.guest().json().await] {
         let next = beat(&mut player, "dots 2x2", "hard", false).await;
-        assert_eq!([&next["kind"], &next["command"]], ["usual_board", "play dots --level 13"]);
+        assert_eq!([&next["kind"], &next["command"]], ["usual_board", "play dots --level 13 --size 5x5"]);
         assert_eq!(player.ok("levels dots").await["levels"][12]["beaten"], false);
         assert_eq!(player.ok("top dots --computer").await["players"], json!([]));
     }
@@ -112,18 +112,18 @@ async fn three_losses_offer_the_level_below_and_a_lost_seat_the_other_one() {
     let server = Server::with_config("[play]\nthink_ms = 20\n").await;
     let mut ann = server.guest().json().await;
     for losses in 1..=3 {
-        let offers = give_up(&mut ann, "play dots --level miser --first them --clock 0.5+2").await;
-        let wanted = (losses == 3).then_some("play dots --level 4 --first them --clock 0.5+2");
+        let offers = give_up(&mut ann, "play dots --level miser --size 4x4 --first them --clock 0.5+2").await;
+        let wanted = (losses == 3).then_some("play dots --level 4 --size 4x4 --first them --clock 0.5+2");
         assert_eq!(offers.first().and_then(|offer| offer["command"].as_str()), wanted);
     }
-    let offer = give_up(&mut ann, "play dots --level hard --size 2x3").await.remove(0);
+    let offer = give_up(&mut ann, "play dots --level hard --size 2x3 --first me").await.remove(0);
     assert_eq!(
         [&offer["kind"], &offer["command"]],
         ["other_seat", "play dots --level 13 --size 2x3 --first them"]
     );
 
     let mut text = server.guest().text().await;
-    text.send("play dots --level hard").await;
+    text.send("play dots --level hard --first me").await;
     text.wait_for("Against perfect play, whoever starts on 3x3 loses. For the other seat, add --first them")
         .await;
 }
@@ -135,8 +135,9 @@ async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_oth
     ann.command("levels dots").await;
     ann.wait_for("Avoids third sides").await;
     ann.click_on("hard").await;
+    ann.wait_for("5x5").await;
+    ann.command("play dots --level hard --first me").await;
     ann.wait_for("whoever starts on 3x3 loses").await;
-    ann.press("\r").await;
     ann.wait_for("Your turn").await;
     ann.press("a1b1").await;
     ann.wait_for("2 computer").await;

@@ -69,7 +69,7 @@ async fn a_lesson_plays_out_a_wrong_move_keeps_progress_and_offers_its_level() {
 async fn a_loss_to_a_level_offers_its_lesson() {
     let server = Server::start().await;
     let ann = server.player("ann").screen().await;
-    ann.command("play dots --level miser").await;
+    ann.command("play dots --level miser --first me").await;
     ann.wait_for("Your turn").await;
     ann.press("a1b1").await;
     ann.wait_for("2 computer").await;
@@ -147,7 +147,7 @@ async fn a_streak_outlives_a_restart_grows_the_next_day_and_ends_after_a_missed_
     for (days_later, before, after) in [(0, 1, 1), (1, 1, 2), (2, 0, 1)] {
         server.stop().await;
         let age = "UPDATE learners SET progress = json_set(progress,
-                   '$.last_solved', progress ->> '$.last_solved' - ?1, '$.daily.day', progress ->> '$.daily.day' - ?1)";
+                   '$.streaks[0].last', progress ->> '$.streaks[0].last' - ?1, '$.daily_tries', json('[]'))";
         rusqlite::Connection::open(server.path("data/parlor.db"))
             .unwrap()
             .execute(age, [days_later])
@@ -248,9 +248,11 @@ async fn the_daily_puzzles_solution_is_shown_only_after_a_question() {
 async fn showing_the_chains_is_a_help_against_the_computer() {
     let server = Server::start().await;
     let cleo = server.player("cleo").screen().await;
-    cleo.command("play dots").await;
+    cleo.command("play dots --first me").await;
     cleo.wait_for("Your turn").await;
     cleo.press("s").await;
+    cleo.wait_for("Show the chains?").await;
+    cleo.press("y").await;
     cleo.wait_for("0 long chains, 24 safe edges").await;
     cleo.wait_for("helped").await;
 }

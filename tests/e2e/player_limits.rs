@@ -4,7 +4,7 @@ use crate::support::Server;
 
 /// Runs the commands, of which only the last may be refused, and returns that refusal.
 async fn last_is_refused(limits: &str, commands: &[&str]) -> String {
-    let server = Server::with_config(&format!("[limits]\nexempt = []\n{limits}")).await;
+    let server = Server::with_limits(&format!("exempt = []\n{limits}")).await;
     let _others = (server.player("bob").json().await, server.player("cleo").json().await);
     let mut ann = server.player("ann").json().await;
     let (last, earlier) = commands.split_last().unwrap();
@@ -62,7 +62,7 @@ async fn each_cap_refuses_with_its_number() {
 #[tokio::test]
 async fn past_the_limits_on_accounts_a_newcomer_is_told_and_known_players_still_come_in() {
     for (setting, reason) in [("new_accounts_per_hour = 1", "new accounts"), ("accounts = 1", "accounts")] {
-        let server = Server::with_config(&format!("[limits]\nexempt = []\n{setting}")).await;
+        let server = Server::with_limits(&format!("exempt = []\n{setting}")).await;
         server.player("ann").json().await;
         let newcomer = server.player("bob").pipe("").await;
         assert!(newcomer.output.contains(reason), "{setting}: {newcomer:?}");

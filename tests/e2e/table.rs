@@ -154,6 +154,12 @@ async fn play_cards_by_hints(table: &Screen, by_mouse: bool) {
             return;
         }
         table.press("t").await;
+        let asked = table
+            .wait_until("a hint", |screen| screen.contains("Hint: ") || screen.contains("Get a hint?"))
+            .await;
+        if asked.contains("Get a hint?") {
+            table.press("y").await;
+        }
         let screen = table.wait_for("Hint: ").await;
         let advised = screen.split("Hint: ").nth(1).unwrap()[..1].to_uppercase();
         if by_mouse { table.click_on(&format!("[{advised}]")).await } else { table.press(ENTER).await }

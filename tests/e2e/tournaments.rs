@@ -7,15 +7,20 @@ use crate::support::keys::{DOWN, ENTER, RIGHT};
 use crate::support::play::column;
 use crate::support::{Json, Screen, Server, Text, eventually};
 
-async fn create(organiser: &mut Json, options: &str) -> String {
+pub(crate) async fn create(organiser: &mut Json, options: &str) -> String {
     organiser.ok(&format!("tournament create {options}")).await["code"].as_str().unwrap().to_owned()
 }
 
-async fn standings(server: &Server, code: &str) -> Value {
+pub(crate) async fn standings(server: &Server, code: &str) -> Value {
     server.guest().run(&format!("standings {code} --json")).await.json().remove(0)
 }
 
-async fn standings_when(server: &Server, code: &str, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+pub(crate) async fn standings_when(
+    server: &Server,
+    code: &str,
+    what: &str,
+    holds: impl Fn(&Value) -> bool,
+) -> Value {
     let mut asker = server.guest().json().await;
     let mut latest = Value::Null;
     eventually(what, async || {
@@ -26,11 +31,11 @@ async fn standings_when(server: &Server, code: &str, what: &str, holds: impl Fn(
     latest
 }
 
-fn ended(standings: &Value) -> Vec<&Value> {
+pub(crate) fn ended(standings: &Value) -> Vec<&Value> {
     standings["matches"].as_array().unwrap().iter().filter(|it| it.get("winner").is_some()).collect()
 }
 
-fn row<'a>(standings: &'a Value, name: &str) -> &'a Value {
+pub(crate) fn row<'a>(standings: &'a Value, name: &str) -> &'a Value {
     standings["players"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
 }
 
@@ -148,7 +153,10 @@ async fn a_round_robin_in_every_face_goes_through_a_crash_to_its_podium() {
     assert_eq!((&row(&end, "robo")["rank"], &row(&end, "robo")["wins"]), (&json!(1), &json!(3)));
     people.bob.wait_for("Class 7b is over, and was won by robo.").await;
     people.ann.wait_for("3 points").await;
-    let placing = people.cleo.ok("profile robo").await["tournaments"][0].take();
+    let placing_for =
+        async |asker| server.player(asker).json().await.ok("profile robo").await["tournaments"][0].take();
+    assert_eq!(placing_for("stranger").await["name"], "Dots and Boxes round robin");
+    let placing = placing_for("ann").await;
     assert_eq!((&placing["name"], &placing["rank"]), (&json!("Class 7b"), &json!(1)));
     assert_eq!(server.guest().run(&format!("export --tournament {code}")).await.json().len(), 6);
 }
@@ -197,9 +205,8 @@ async fn a_missed_first_move_forfeits_and_pauses_and_an_unfinished_match_does_no
         assert_eq!(late.refused(command).await, "not_allowed");
     }
     let mut stranger = server.guest().json().await;
-    stranger.ok(&format!("watch {}", late.name)).await;
     let seen = json!([
-        stranger.event("state").await,
+        stranger.ask(&format!("watch {}", late.name)).await,
         stranger.ok("live").await,
         stranger.ok("history ann").await,
         stranger.ok("tournaments").await
@@ -242,11 +249,7 @@ async fn the_window_that_entered_is_seated_and_whoever_is_removed_loses_their_pl
     assert_eq!(column(&after["players"], "name"), json!(["bob", "guest-1", "ann"]));
 
     ann.ok(&format!("tournament remove {code} bob")).await;
-    let last = standings(&server, &code).await["players"][2].take();
-    assert_eq!(
-        [&last["name"], &last["points"], &last["activity"]],
-        [&json!("bob"), &json!(0), &json!("removed")]
-    );
+    assert_eq!(column(&standings(&server, &code).await["players"], "name"), json!(["guest-1", "ann"]));
 }
 
 #[tokio::test]
@@ -277,7 +280,7 @@ async fn a_round_robin_ends_although_one_withdraws_and_one_never_comes() {
     ann.ok(&format!("tournament start {code}")).await;
     server.player("bob").run(&format!("tournament leave {code}")).await;
     let end = standings_when(&server, &code, "the end", |it| it["status"] == "finished").await;
-    assert_eq!(column(&end["players"], "points"), json!([2, 0, 0]));
+    assert_eq!(column(&end["players"], "points"), json!([0, 0, 0]));
     assert_eq!(server.player("dev").json().await.refused(&format!("join {code}")).await, "not_allowed");
 }
 
@@ -306,7 +309,7 @@ async fn six_example_bots_finish_a_round_robin_under_the_default_limits() {
     if !Bot::can_run().await {
         return;
     }
-    let server = Server::with_config("[limits]\nexempt = []").await;
+    let server = Server::with_limits("exempt = []").await;
     let mut teacher = server.player("teacher").json().await;
     let code = create(&mut teacher, "dots --format round-robin --size 4x4").await;
     let start =

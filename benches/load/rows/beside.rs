@@ -108,7 +108,8 @@ pub(super) async fn replays(options: &Options, report: &mut Report) -> Result<()
     let (askers, turns) =
         (options.players(16), options.players(script::LONGEST_MATCH).min(script::LONGEST_MATCH));
     progress(format!("Parlor: {askers} at one address, under the limits, ask for a long replay"));
-    let server = Server::parlor(&options.program, "[limits]\nexempt = [\"127.0.0.1/32\"]\n").await?;
+    let server =
+        Server::parlor(&options.program, "[limits]\nexempt = []\nunlimited = [\"127.0.0.1/32\"]\n").await?;
     let id = script::long_match(server.route(), turns).await?;
     let bystanders = crowd::sign_in(server.route(), 0..4).await?;
     let mut pairs = Pair::seat_all(&bystanders).await?;

@@ -28,8 +28,12 @@ fn route(server: Route, network: u8, number: usize) -> Route {
 }
 
 pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()> {
-    let server =
-        Server::capped(&options.program, "[limits]\nexempt = [\"127.0.0.1/32\"]\n", CAP_MEBIBYTES).await?;
+    let server = Server::capped(
+        &options.program,
+        "[limits]\nexempt = []\nunlimited = [\"127.0.0.1/32\"]\n",
+        CAP_MEBIBYTES,
+    )
+    .await?;
     let (direct, count) = (server.route(), options.players(200));
     let long_match =
         script::long_match(direct, options.players(script::LONGEST_MATCH).min(script::LONGEST_MATCH)).await?;

@@ -2,7 +2,8 @@
 
 use super::edge::{dot_name, split_dot};
 use super::{Board, Edge};
-use crate::games::game::{About, Describe, Game, GameView, Sizes};
+use crate::games::Level;
+use crate::games::game::{About, ContestBoard, Describe, Game, GameView, Sizes};
 use crate::games::text::{count, list};
 use crate::games::typing::number;
 use crate::games::{PlayerNames, Rules, Seat, Size, Status};
@@ -12,7 +13,12 @@ pub(super) const ABOUT: About = About {
     aliases: &["boxes", "dotsboxes"],
     title: "Dots and Boxes",
     tagline: "close the most boxes",
-    sizes: Some(Sizes { default: Size::square(3), sides: 2..=8, square_only: false }),
+    sizes: Some(Sizes {
+        default: Size::square(3),
+        sides: 2..=8,
+        square_only: false,
+        contest: Some(ContestBoard { size: Size::square(5), from_level: Level::Closer }),
+    }),
     seats: 2..=4,
     has_secrets: false,
     has_marks: false,

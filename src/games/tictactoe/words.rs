@@ -12,7 +12,7 @@ pub(super) const ABOUT: About = About {
     aliases: &["ttt", "noughtsandcrosses"],
     title: "Tic-Tac-Toe",
     tagline: "three in a row",
-    sizes: Some(Sizes { default: Size::square(3), sides: 3..=5, square_only: true }),
+    sizes: Some(Sizes { default: Size::square(3), sides: 3..=5, square_only: true, contest: None }),
     seats: 2..=2,
     has_secrets: false,
     has_marks: true,

@@ -126,6 +126,7 @@ fn a_guests_ten_minutes_run_on_while_the_table_sleeps() {
         ann.challenge(&mut guest, untimed()).await;
         ann.play("1").await;
         guest.play("4").await;
+        ann.play("2").await;
         drop((ann, guest));
         seconds(599).await;
         let mut ann = world.member("ann").await;

@@ -78,6 +78,7 @@ fn abort_works_until_both_have_moved() {
 fn whoever_leaves_a_timed_match_can_be_claimed_against_unless_they_return() {
     on_paused_time(async {
         let (world, mut ann, bob) = under_way(Config::default(), timed(600, 0)).await;
+        ann.play("9").await;
         drop(bob);
         seconds(39).await;
         assert_eq!(ann.refused(TableCommand::Claim).await, ErrorCode::NotYet);

@@ -186,6 +186,7 @@ impl Client {
             owner: *owner,
             ply: None,
             player: self.player.id,
+            is_person: false,
             round_trip: self.round_trip,
         };
         table.act(actor, command).await.map(drop)

@@ -4,6 +4,7 @@ mod admin;
 mod arguments;
 mod commands;
 mod completion;
+mod duration;
 mod guessing;
 mod options;
 mod people;

@@ -365,7 +365,15 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
         ("for 2 Hours and 5 minutes spam", Some(125), "spam"),
         ("spam for (7d)!", Some(7 * 24 * 60), "spam"),
         ("\"1h\"", Some(60), ""),
-        ("cheated 3 days ago", None, "cheated 3 days ago"),
+        ("spam 10 minutes", Some(10), "spam"),
+        ("spam, for 2 weeks", Some(14 * 24 * 60), "spam"),
+        ("one hour", Some(60), ""),
+        ("for a week", Some(7 * 24 * 60), ""),
+        ("rude for two days and 1 hour", Some(49 * 60), "rude"),
+        ("10 minutes spam", Some(10), "spam"),
+        ("posted 3 links", None, "posted 3 links"),
+        ("spam for good", None, "spam"),
+        ("forever cheated 3 days ago", None, "cheated 3 days ago"),
         ("always 1st", None, "always 1st"),
         ("4w", Some(28 * 24 * 60), ""),
         ("for spam", None, "for spam"),
@@ -386,7 +394,17 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
         "0s",
         "-1h",
         "999999999w",
-        "for a week",
+        "cheated 3 days ago",
+        "spam 10 minutes please",
+        "half an hour",
+        "spam twenty five minutes",
+        "1 day and a half",
+        "a second offence",
+        "spam a few days",
+        "spam 10",
+        "spam till Friday",
+        "spam 2027-01-05",
+        "spam 15:00",
         "until tomorrow",
         "spam 7dd",
         "spam 1.5d",
@@ -394,6 +412,7 @@ fn a_sanctions_duration_is_found_however_it_is_written() {
     ] {
         assert!(parse(&format!("admin ban bob {typed}")).is_err(), "{typed}");
     }
+    assert!(parse("admin kick bob spam 10 minutes").unwrap_err().message.contains("admin ban"));
 }
 
 #[test]

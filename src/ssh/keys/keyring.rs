@@ -45,10 +45,9 @@ impl Keyring {
         })
     }
 
-    /// Reads again the files that have changed, or both if `forced`. This blocks.
-    pub(crate) fn reload(&self, forced: bool) {
-        self.members.reload(forced);
-        self.admins.reload(forced);
+    /// Reads again the files that have changed, or both if `forced`. Says whether it read either. This blocks.
+    pub(crate) fn reload(&self, forced: bool) -> bool {
+        self.members.reload(forced) | self.admins.reload(forced)
     }
 
     /// An admin is a member too, so that closing a server never locks its host out.
@@ -87,10 +86,11 @@ impl ListFile {
         }))
     }
 
-    pub(super) fn reload(&self, forced: bool) {
+    /// Says whether it has read the file.
+    pub(super) fn reload(&self, forced: bool) -> bool {
         let stamp = stamp(&self.path);
         if self.read().0 == stamp && !forced {
-            return;
+            return false;
         }
         let file = self.path.display();
         let list = read_list(&self.path);
@@ -101,12 +101,14 @@ impl ListFile {
                 *self.read() = (stamp, Arc::new(list));
                 self.faults().iter().for_each(|fault| tracing::warn!("{fault}"));
                 tracing::info!(%file, keys, "read again");
+                return true;
             }
             Err(_) if was_failing && !forced => {}
             Err(error) => {
                 tracing::error!(%file, %error, "cannot read; keeping the keys that were there before");
             }
         }
+        false
     }
 
     fn faults(&self) -> Vec<String> {

@@ -16,6 +16,10 @@ impl MemberList for Keyring {
         self.members.list().members.clone()
     }
 
+    fn admits(&self, key: &str, address: std::net::IpAddr) -> bool {
+        self.is_member(key, address)
+    }
+
     fn change(&self, change: &MemberChange) -> Result<Member, Refusal> {
         let _editing = self.editing.lock().unwrap_or_else(PoisonError::into_inner);
         let failed =

@@ -1,5 +1,3 @@
-use jiff::Timestamp;
-
 use super::*;
 use crate::protocol::{Feedback, Notice, NoticeKind, Proposal, SeatWish};
 
@@ -17,7 +15,7 @@ async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
         from: ann,
         to: bob,
         proposal: Proposal::new(Terms::standard(GAME), seats),
-        expires: Timestamp::from_millisecond(1_900_000_000_123).unwrap(),
+        expires: Uptime(600_000),
     };
     store.save_invitation(to_bob.clone()).await.unwrap();
     store
@@ -61,9 +59,9 @@ async fn feedback_is_capped_and_reported_as_a_table() {
     let store = Scratch::with(&config);
     assert_eq!(feedback_report(store.dir.path(), false).unwrap().0, "No feedback yet.\n");
     for message in ["first", "second\u{1b}[2J\nline"] {
-        store.add_feedback(name("ann"), feedback_saying(message)).await.unwrap();
+        store.add_feedback(None, name("ann"), feedback_saying(message)).await.unwrap();
     }
-    let full = refusal(store.add_feedback(name("ann"), feedback_saying("third")).await);
+    let full = refusal(store.add_feedback(None, name("ann"), feedback_saying("third")).await);
     assert_eq!(full.code, ErrorCode::LimitReached);
     let newest = store.feedback(Paging { limit: 1, number: 1 }).await.unwrap();
     assert_eq!((newest.items[0].feedback.message.as_str(), newest.more), ("second[2J line", true));
@@ -95,7 +93,7 @@ async fn no_csv_cell_can_act_as_a_formula() {
     for (typed, _) in cases {
         let feedback =
             Feedback { name: typed.to_owned(), email: typed.to_owned(), message: typed.to_owned() };
-        store.add_feedback(name("-ann"), feedback).await.unwrap();
+        store.add_feedback(None, name("-ann"), feedback).await.unwrap();
     }
     let report = feedback_report(store.dir.path(), true).unwrap().0;
     let mut reader = csv::Reader::from_reader(report.as_bytes());

@@ -77,11 +77,10 @@ async fn a_result_is_counted_once() {
 async fn seats_follow_renames() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let id = store.begin(&[Owner::Account(ann), guest()]).await.id;
+    let seat_code = SeatCode::random();
+    let id = store.begin(&[Owner::Account(ann), Owner::Guest(seat_code)]).await.id;
     store.rename(ann, name("anna")).await.unwrap();
-    for seat in [0, 1] {
-        store.rename_seat(id, Seat::new(seat), name("gus")).await.unwrap();
-    }
+    store.rename_guest(vec![(id, seat_code)], name("gus")).await.unwrap();
     let seats = store.load_match(id).await.unwrap().unwrap().setup.seats;
     assert_eq!([seats[0].name.as_str(), seats[1].name.as_str()], ["anna", "gus"]);
 }

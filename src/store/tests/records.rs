@@ -179,9 +179,9 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
         store.delete_account(id).await.unwrap();
     }
     // Several to a tier, on both sides of zero.
-    store.sql("UPDATE ratings SET rating = round((rating - 1500) / 100, 1)").await;
+    store.sql("UPDATE ratings SET standing = round((rating - 1500) / 100, 1)").await;
 
-    let by_rating = "SELECT account FROM ratings ORDER BY established_until IS NULL, rating DESC, account";
+    let by_rating = "SELECT account FROM ratings ORDER BY standing DESC, account";
     let by_record =
         "SELECT account FROM (SELECT *, max(instr('easy medium hard', kind)) AS height FROM records
                               WHERE wins > 0 AND kind NOT IN ('rated', 'casual') GROUP BY account)
@@ -216,7 +216,7 @@ async fn quick_wins_over_one_opponent_stop_paying() {
     assert!(pays(0, false).await, "a match that was played out");
     assert!(!pays(1, true).await, "the loser has no free games");
     assert_eq!(records(&store, ann).await.record, record(6, 1, 0));
-    store.sql("UPDATE rivals SET last_quick_win = last_quick_win - 86400000").await;
+    store.sql("UPDATE rivals SET quick_wins_until = quick_wins_until - 86400000").await;
     assert!(pays(0, true).await, "a day later");
 
     let pair = [ann, store.member("cleo").await].map(Owner::Account);
@@ -227,7 +227,7 @@ async fn quick_wins_over_one_opponent_stop_paying() {
 }
 
 #[tokio::test]
-async fn established_ratings_rank_first_and_bots_have_a_board_of_their_own() {
+async fn certainty_counts_on_the_leaderboard_and_bots_have_a_board_of_their_own() {
     let store = Scratch::new();
     let (ann, bob) = (store.member("ann").await, store.member("bob").await);
     for _ in 0..8 {
@@ -235,7 +235,9 @@ async fn established_ratings_rank_first_and_bots_have_a_board_of_their_own() {
         store.beats(bob, ann).await;
     }
     let (new, stooge) = (store.member("new").await, store.member("stooge").await);
-    store.beats(new, stooge).await;
+    for _ in 0..20 {
+        store.beats(new, stooge).await;
+    }
     let names = async |among| {
         let leaders = store.leaders(GAME, among, Paging::default(), Some(new)).await.unwrap();
         let names: Vec<_> = ranking(&leaders).into_iter().map(|(_, name)| name).collect();
@@ -250,7 +252,8 @@ async fn established_ratings_rank_first_and_bots_have_a_board_of_their_own() {
     assert_eq!(names(Among::People).await, ("ann new stooge".to_owned(), Some(2)));
     assert_eq!(names(Among::Bots).await, ("bob".to_owned(), None));
 
-    store.sql("UPDATE ratings SET established_until = 1 WHERE established_until IS NOT NULL").await;
-    store.beats(new, stooge).await;
+    // Years without a match make the two regulars' ratings uncertain.
+    store.sql("UPDATE ratings SET last_played = -10 * 365 * 86400000, standing_until = 0 WHERE rating BETWEEN 1400 AND 1600").await;
+    store.tidy().await;
     assert_eq!(names(Among::Everybody).await, ("new bob ann stooge".to_owned(), Some(1)));
 }

@@ -1,11 +1,13 @@
-use jiff::{SignedDuration, Timestamp};
+use std::time::Duration;
 
 use super::*;
 use crate::protocol::SanctionKind::{self, Ban, Mute};
 
-async fn impose(store: &Store, kind: SanctionKind, subject: Subject, hours: Option<i64>) {
-    let until = hours.map(|hours| Timestamp::now() + SignedDuration::from_hours(hours));
-    store.impose(kind, subject, until, format!("{hours:?}"), name("root")).await.unwrap();
+async fn impose(store: &Store, kind: SanctionKind, subject: Subject, hours: Option<u64>) {
+    store
+        .impose(kind, subject, hours.map(Duration::from_hours), format!("{hours:?}"), name("root"))
+        .await
+        .unwrap();
 }
 
 fn network(text: &str) -> Subject {
@@ -23,7 +25,7 @@ async fn a_ban_covers_its_range_in_any_spelling_and_survives_a_restart() {
     let store = Scratch::new();
     impose(&store, Ban, network("192.0.2.77/24"), None).await;
     impose(&store, Ban, network("::ffff:198.51.100.1/128"), Some(1)).await;
-    impose(&store, Ban, network("2001:db8::/64"), Some(-1)).await;
+    impose(&store, Ban, network("2001:db8::/64"), Some(0)).await;
     let store = store.reopened().await;
     let banned = |address: &str| store.sanction_on(Ban, None, address.parse().unwrap(), true).is_some();
     assert!(banned("192.0.2.1") && banned("::ffff:192.0.2.1") && banned("198.51.100.1"));

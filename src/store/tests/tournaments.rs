@@ -17,11 +17,22 @@ async fn finished(store: &Store, organiser: AccountId, entrant: AccountId, secon
     };
     let code = store.create_tournament(organiser, &plan).await.unwrap().code;
     let ended = Timestamp::from_second(second).ok();
-    let entrant = Entrant { owner: Owner::Account(entrant), name: name("entrant"), entry: Entry::Active };
+    let result = FinalResult {
+        rank: 1,
+        points: Points::ONE,
+        tie_break: Points::ONE,
+        is_annulled: false,
+        is_placing: true,
+    };
+    let entrant = Entrant {
+        result: Some(result),
+        owner: Owner::Account(entrant),
+        name: name("entrant"),
+        entry: Entry::Active,
+    };
     let change = TournamentChange {
         stage: Some(Stage { status: TournamentStatus::Finished, ends: None, ended }),
         entrants: vec![(0, entrant)],
-        placings: vec![(0, 1, Points::ONE)],
         ..TournamentChange::default()
     };
     store.change_tournament(code, change).await.unwrap();

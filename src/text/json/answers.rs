@@ -244,6 +244,8 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 seat_code: it.seat_code.as_ref().map(|code| code.as_str()),
                 loopback: None,
             }),
+            // A program is never asked.
+            Source::ConfirmHelp { .. } => Self::Ok(Done::default()),
             Source::ExportLine(line) => Self::Ok(Done { line: Some(line), ..Done::default() }),
             Source::Tournaments(cards) => {
                 Self::Tournaments { tournaments: each(cards.iter().map(AsRef::as_ref)) }

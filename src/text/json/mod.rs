@@ -111,6 +111,8 @@ pub(super) enum Event<'a> {
         players: Vec<&'a str>,
         /// Rounds won by each seat.
         score: &'a [u8],
+        /// Why a rated match has changed no rating.
+        why_unrated: Option<&'static str>,
     },
     /// The match to try after one against the computer.
     Suggestion {
@@ -259,6 +261,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             outcome: outcome.into(),
             players: seats.iter().map(|seat| seat.name.as_str()).collect(),
             score,
+            why_unrated: crate::protocol::words::why_unrated(terms, outcome),
         },
         Source::Suggestion(it) => Event::Suggestion {
             r#match: it.after.as_str(),

@@ -64,6 +64,9 @@ struct Match<'a> {
     /// Only once it is over; null if nobody won.
     #[serde(skip_serializing_if = "Option::is_none")]
     winner: Option<Option<SeatIndex>>,
+    /// Only once it is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<protocol::ResultKind>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -111,9 +114,10 @@ impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
 impl<'a> From<&'a StandingsView> for Standings<'a> {
     fn from(StandingsView { standings, page, .. }: &'a StandingsView) -> Self {
         let latest = page.of(standings.matches.iter().rev());
-        let pairing = |pairing: &&'a protocol::Pairing| Match {
+        let pairing = |pairing: &&'a protocol::StandingsMatch| Match {
             r#match: pairing.id.as_ref().map(|id| id.as_str()),
-            players: pairing.players.map(|row| standings.players[row].name.as_str()),
+            players: standings.names(pairing),
+            result: pairing.kind(),
             winner: pairing.result.map(|result| result.winner().map(|seat| Seat::new(seat).into())),
         };
         let (players, matches) = (each(&standings.players), latest.items.iter().rev().map(pairing).collect());

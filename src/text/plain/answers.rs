@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use super::{Speech, help, ladder, records, tournaments};
 use crate::protocol::{
-    Answer, Challenge, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction, Settings,
-    StoredFeedback, words,
+    Answer, Challenge, Help, KeyInfo, LiveMatch, OwnMatch, Paged, Person, Player, SETTINGS, Sanction,
+    Settings, StoredFeedback, words,
 };
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
@@ -23,6 +23,9 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Secret { code, text } if text.contains(code.as_str()) => out.line(text),
         Answer::Secret { code, text } => say!(out, "Your code is {code}\n{text}"),
         Answer::Enrolment(enrolment) => tournaments::enrolment(out, enrolment),
+        Answer::ConfirmHelp { help, .. } => {
+            say!(out, "{} {} Type yes or no.", help.question(), Help::WARNING)
+        }
         Answer::ExportLine(line) => say!(out, "An export is saved from your own shell, with:\n{line}"),
         Answer::Tournaments(cards) => tournaments::list(out, cards),
         Answer::Standings(view) => tournaments::standings(out, view),

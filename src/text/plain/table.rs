@@ -89,7 +89,7 @@ impl Commentary {
         if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
             out.line("It ended before every side had moved, so it counts for nobody.");
         }
-        out.lines(words::unpaid(terms, outcome));
+        out.lines(words::why_unrated(terms, outcome));
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
                 Some(seat) if current.and_then(|current| current.you) != Some(change.seat) => {
@@ -283,10 +283,7 @@ pub(super) fn elsewhere(out: &mut Speech, state: &TableState, cause: Cause) {
 
 fn introduce(out: &mut Speech, state: &TableState) {
     out.line(line_up(state));
-    let starts = |state: &TableState| match addressed(state) {
-        Some(Seat::FIRST) => "you start".to_owned(),
-        _ => format!("{} starts", called(state, Seat::FIRST)),
-    };
+    let starts = |state: &TableState| words::toss_result(state, |seat| called(state, seat).to_string());
     let side = |coin: Coin| if coin == Coin::Heads { "heads" } else { "tails" };
     match state.toss {
         Some(Toss::Landed { caller, call, coin }) => {

@@ -29,7 +29,7 @@ use std::time::Instant;
 use self::new_match::NewMatch;
 use super::prelude::*;
 use super::replay::ReplayPage;
-use crate::protocol::Answer;
+use crate::protocol::{Aim, Answer, Command, Help, TableCommand};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
@@ -56,6 +56,11 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
         Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
+        Answer::ConfirmHelp { id, help } => {
+            let aim = Aim { match_id: Some(*id), ply: None };
+            let command = Command::Aimed(aim, TableCommand::TakeHelp(*help));
+            Box::new(confirm::Confirm::new(help.question(), Help::WARNING.to_owned(), command))
+        }
         Answer::ExportLine(line) => Box::new(answers::export(line)),
         Answer::Stats(figures) => Box::new(answers::stats(figures)),
         Answer::Reports(reports) => Box::new(answers::reports(reports)),

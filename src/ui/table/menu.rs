@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use crate::protocol::{
-    Command, OfferKind, Paging, Query, Restart, TableCommand, TableState, TournamentCode, TournamentCommand,
+    Command, Help, OfferKind, Paging, Query, Restart, TableCommand, TableState, TournamentCode,
+    TournamentCommand,
 };
 use crate::ui::page::LEAVING_THE_CLOCK;
 use crate::ui::prelude::*;
@@ -29,6 +30,7 @@ pub(super) enum Choice {
     /// Makes the offer, or accepts it.
     Offer(OfferKind),
     WithdrawOffer,
+    TakeHelp(Help),
     Claim,
     Report,
     Rules,
@@ -113,6 +115,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Abort => tell(TableCommand::Abort),
         Choice::Offer(kind) => tell(kind.table_command()),
         Choice::WithdrawOffer => tell(TableCommand::Decline),
+        Choice::TakeHelp(help) => tell(TableCommand::TakeHelp(help)),
         Choice::Claim => tell(TableCommand::Claim),
         Choice::Report => {
             let opponent =
@@ -123,6 +126,10 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Settings => cx.open(Destination::Settings),
     }
     None
+}
+
+pub(super) fn confirm_help(help: Help) -> Dialog<Choice> {
+    Dialog::confirm(help.question(), Help::WARNING, Choice::TakeHelp(help), Choice::Back)
 }
 
 /// `None` if leaving costs nothing and needs no telling.

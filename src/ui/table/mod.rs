@@ -30,7 +30,7 @@ use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::learning::Lesson;
 use crate::protocol::{
-    Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TOSS_PAUSE,
+    Answer, Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TOSS_PAUSE,
     TableCommand, TableState, Toss,
 };
 
@@ -280,6 +280,10 @@ impl Page for TablePage {
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
+            (_, Ok(Answer::ConfirmHelp { help, .. })) => self.dialog = Some(menu::confirm_help(*help)),
+            (Command::Table(TableCommand::TakeHelp(help)), _) => {
+                return self.reply(&help.command().into(), reply, cx);
+            }
             (Command::Table(TableCommand::Hint), Ok(_)) => self.message = Some(Message::AwaitingHint),
             (Command::Table(TableCommand::ShowChains), Ok(_)) => self.shows_chains = true,
             // The state that follows says as much.

@@ -149,12 +149,12 @@ impl Narrator<'_> {
             }
             (Phase::MatchOver, _) => {
                 let lesson = || Some(format!("L starts a lesson that helps: {}.", page.lesson?.title));
-                let unpaid = || Some(words::unpaid(&state.terms, state.outcome.as_ref()?)?.to_owned());
+                let unrated = || Some(words::why_unrated(&state.terms, state.outcome.as_ref()?)?.to_owned());
                 page.suggestion
                     .as_ref()
                     .map(|it| match_over::advice(it, self.width))
                     .or_else(lesson)
-                    .or_else(unpaid)
+                    .or_else(unrated)
             }
             _ => None,
         }

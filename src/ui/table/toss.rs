@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::games::Seat;
-use crate::protocol::{Coin, TableState, Toss};
+use crate::protocol::{Coin, TableState, Toss, words};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Button, Buttons, Pixels};
 
@@ -21,11 +20,11 @@ fn side(coin: Coin) -> &'static str {
 
 /// "It is heads: ann starts"
 pub(super) fn result(toss: Toss, state: &TableState) -> Option<String> {
-    let first = state.name_of(Seat::FIRST);
+    let result = words::toss_result(state, |seat| state.name_of(seat).to_string());
     match toss {
         Toss::Calling { .. } => None,
-        Toss::Landed { coin, .. } => Some(format!("It is {}: {first} starts", side(coin))),
-        Toss::Lot => Some(format!("The lot is drawn: {first} starts")),
+        Toss::Landed { coin, .. } => Some(format!("It is {}: {result}", side(coin))),
+        Toss::Lot => Some(format!("The lot is drawn: {result}")),
     }
 }
 

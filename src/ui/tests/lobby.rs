@@ -21,7 +21,7 @@ fn invite(rig: &mut Rig, from: &str) {
 fn two_keys_start_a_match_with_the_computer() {
     let mut rig = Rig::new(80, 24);
     rig.press("P\r");
-    rig.has_sent(&["play tictactoe --first me"]);
+    rig.has_sent(&["play tictactoe"]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn clicks_do_what_keys_do() {
     for text in ["Accept", "kai", "Dots and Boxes", "miser", "Enter: Start", "Q quit"] {
         rig.click_on(text);
     }
-    rig.has_sent(&["accept dev", "quick three", "play dots --level dabbler --first me", "quit"]);
+    rig.has_sent(&["accept dev", "quick three", "play dots --level dabbler", "quit"]);
 }
 
 #[test]

@@ -242,7 +242,13 @@ fn standings(card: TournamentCard) -> Standings {
         activity: if rank == 4 { EntrantActivity::Away } else { EntrantActivity::Ready },
         in_match: None,
     };
-    let pairing = |(players, result)| Pairing { id: Some(match_id()), players, result: Some(result) };
+    let pairing = |(players, result): ([usize; 2], _)| StandingsMatch {
+        id: Some(match_id()),
+        players: players.map(Some),
+        result: Some(result),
+        is_forfeited: false,
+        points: Default::default(),
+    };
     let results = [
         ([0, 3], PairingResult::FirstWon),
         ([2, 0], PairingResult::Drawn),

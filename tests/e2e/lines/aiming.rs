@@ -29,7 +29,7 @@ async fn lines_that_wait_for_the_computer_are_not_played_against_whoever_accepts
 #[tokio::test]
 async fn a_script_follows_its_own_commands_from_table_to_table() {
     let server = Server::start().await;
-    let script = "play tictactoe\n5\nresign\nplay dots\na1b1\nrestart\nb1c1\n";
+    let script = "play tictactoe\n5\nresign\nplay dots --first me\na1b1\nrestart\nb1c1\n";
     let events = server.player("ann").command("lobby --json").pipe(script).await.json();
     assert!(!kinds(&events).contains(&"error"), "{events:?}");
     assert_eq!(events.last().unwrap()["moves"][0], "b1c1");
@@ -40,7 +40,7 @@ async fn a_move_goes_to_any_match_of_yours_at_the_position_that_you_saw() {
     let server = Server::start().await;
     let (mut ann, mut bob) = seated(&server, "tictactoe").await;
     let id = string(&take_turns(&mut ann, &mut bob, &["1", "5"]).await.0, "match").to_owned();
-    ann.ok("play dots").await;
+    ann.ok("play dots --first me").await;
     let here = ann.event("state").await["match"].clone();
 
     assert_eq!(ann.refused(&format!("move 2 --match {id} --ply 0")).await, "stale");
@@ -116,7 +116,7 @@ async fn changing_faces_keeps_invitations_and_the_seat() {
 
 #[tokio::test]
 async fn an_error_says_when_to_try_again_where_waiting_helps() {
-    let server = Server::with_config("[limits]\nexempt = []\nchat_lines_per_minute = 1").await;
+    let server = Server::with_limits("chat_lines_per_minute = 1").await;
     let (mut ann, mut bob) = seated(&server, "tictactoe").await;
     ann.ok("say one").await;
     assert!((1..=60_000).contains(&ann.ask("say two").await["retry_ms"].as_u64().unwrap()));

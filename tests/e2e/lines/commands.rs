@@ -10,7 +10,7 @@ async fn sitting_down_leaves_the_last_table_and_resume_goes_back() {
     let server = Server::start().await;
     let (mut ann, mut bob) = seated(&server, "tictactoe").await;
     let (state, _) = take_turns(&mut ann, &mut bob, &["1", "5"]).await;
-    ann.ok("play dots").await;
+    ann.ok("play dots --first me").await;
     assert_eq!(ann.event("state").await["game"], "dots");
     assert_eq!(ann.refused("2").await, "illegal_move");
     assert_eq!(bob.event("notice").await["kind"], "presence");

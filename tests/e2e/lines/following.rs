@@ -99,7 +99,7 @@ async fn a_follower_can_still_be_asked_for_a_rematch_after_going_to_another_tabl
     robo.ok("follow").await;
     ann.ok("resign").await;
     let id = robo.event("over").await["match"].clone();
-    robo.ok("play dots").await;
+    robo.ok("play dots --first me").await;
     ann.ok("rematch").await;
     assert_eq!(event_of(&mut robo, "offer", &id).await["kind"], "rematch");
 }
@@ -108,7 +108,7 @@ async fn a_follower_can_still_be_asked_for_a_rematch_after_going_to_another_tabl
 async fn following_goes_on_after_the_key_is_linked_to_another_account() {
     let server = Server::start().await;
     let (mut ann, mut laptop) = (server.player("ann").json().await, server.player("laptop").json().await);
-    ann.ok("play dots").await;
+    ann.ok("play dots --first me").await;
     laptop.ok("follow").await;
     laptop.ok(&format!("link {}", string(&ann.ok("link").await, "code"))).await;
     assert_eq!(laptop.event("state").await["match"], ann.event("state").await["match"]);

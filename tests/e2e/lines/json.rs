@@ -136,7 +136,7 @@ async fn every_ending_has_its_reason() {
     let (mut ann, mut bob) = seated(&server, "tictactoe").await;
     ann.ok("resign").await;
     assert_eq!(fields(&bob.event("over").await, "reason counted ratings"), json!(["resigned", false, []]));
-    ann.ok("play dots").await;
+    ann.ok("play dots --first me").await;
     ann.drain().await;
     ann.ok("restart").await;
     assert_eq!(fields(&ann.event("over").await, "winner reason"), json!([null, "aborted"]));

@@ -96,7 +96,7 @@ async fn spectators_see_the_moves_and_are_not_heard_by_the_players() {
     assert_eq!(cleo.event("state").await["moves"], json!(["1"]));
     bob.ok("say hm").await;
     assert_eq!(fields(&ann.event("chat").await, "from text room"), json!(["bob", "hm", "table"]));
-    cleo.wait_until("Bob's line", |event| event["text"] == "hm").await;
+    assert!(cleo.drain().await.iter().all(|event| event["text"] != "hm"));
 }
 
 #[tokio::test]

@@ -70,10 +70,12 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     ann.ok("tournaments").await;
     let own = ann.ok("matches").await;
     cleo.ok("levels dots").await;
-    for line in ["play dots --size 2x5 --level hard", "a1b1", "resign", "review"] {
+    for line in ["play dots --size 2x5 --level hard --first me", "a1b1", "resign", "review"] {
         cleo.ok(line).await;
     }
-    for line in ["play dots --level 3", "a1b1", "resign", "lessons", "explore", "puzzle 1", "solution"] {
+    for line in
+        ["play dots --level 3 --first me", "a1b1", "resign", "lessons", "explore", "puzzle 1", "solution"]
+    {
         cleo.ok(line).await;
     }
     ann.ok(&format!("resign --match {}", string(&own["matches"][0], "match"))).await;

@@ -115,7 +115,7 @@ async fn the_wait_for_a_guest_who_has_gone_is_counted_down() {
     ann.wait_for("Your turn").await;
     ann.send("5").await;
     guest.wait_for("Your turn").await;
-    guest.send("1\nquit").await;
+    guest.send("quit").await;
     ann.wait_for("you can claim the win in 10 minutes").await;
 }
 

@@ -26,13 +26,40 @@ pub(crate) struct Setup {
     args: Vec<String>,
     env: Vec<(String, String)>,
     shell: Option<String>,
+    is_limited: bool,
 }
 
 impl Setup {
     pub(crate) fn new() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         fs::create_dir(scratch.path().join("parlor")).unwrap();
-        Self { scratch, args: Vec::new(), env: Vec::new(), shell: None }
+        Self { scratch, args: Vec::new(), env: Vec::new(), shell: None, is_limited: false }
+    }
+
+    /// Leaves the rate limits as a host would have them. Other tests play faster than those allow.
+    pub(crate) fn limited(self) -> Self {
+        Self { is_limited: true, ..self }
+    }
+
+    /// Preloads faulty_machine.c, which says what the files of `Setup::set_fault` do.
+    pub(crate) async fn on_a_faulty_machine(self) -> Self {
+        let library = self.scratch().join("faulty_machine.so").display().to_string();
+        let mut compile = Command::new("cc");
+        compile.args(["-shared", "-fPIC", "-xc", "-", "-o", &library, "-ldl"]);
+        let compiled = Exit::of(&mut compile, include_str!("faulty_machine.c")).await;
+        assert_eq!(compiled.status, Some(0), "{compiled:?}");
+        let faults = self.scratch().display().to_string();
+        self.env("LD_PRELOAD", &library).env("FAULTS", &faults)
+    }
+
+    pub(crate) fn set_fault(&self, name: &str, value: impl ToString) {
+        let draft = self.scratch().join("fault.new");
+        fs::write(&draft, value.to_string()).unwrap();
+        fs::rename(draft, self.scratch().join(name)).unwrap();
+    }
+
+    pub(crate) fn clear_fault(&self, name: &str) {
+        fs::remove_file(self.scratch().join(name)).unwrap();
     }
 
     pub(crate) fn config(self, toml: &str) -> Self {
@@ -108,6 +135,9 @@ impl Setup {
             command.args(["-c", &format!("{line} && exec \"$0\" \"$@\""), BINARY]);
         }
         command.env_clear().env("PARLOR_LISTEN", "127.0.0.1:0").envs(self.env.iter().cloned());
+        if !self.is_limited {
+            command.env("PARLOR_UNLIMITED", "127.0.0.0/8,::1");
+        }
         command.arg("serve").arg("--dir").arg(self.path("")).args(&self.args).kill_on_drop(true);
         command
     }
@@ -148,6 +178,11 @@ impl Server {
 
     pub(crate) async fn with_config(toml: &str) -> Self {
         Setup::new().config(toml).start().await
+    }
+
+    /// With these lines under `[limits]`, and the rest of the limits at their defaults.
+    pub(crate) async fn with_limits(toml: &str) -> Self {
+        Setup::new().limited().config(&format!("[limits]\n{toml}")).start().await
     }
 
     pub(crate) fn addresses(&self) -> Vec<SocketAddr> {

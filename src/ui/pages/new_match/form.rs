@@ -1,6 +1,6 @@
 //! The choices of the new-match dialog, and the command that they come to.
 
-use crate::games::{GameKind, Level, Size};
+use crate::games::{GameKind, Level, Seat, Size};
 use crate::protocol::{Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, caveat, words};
 use crate::ui::pages::forms::NAME_CHARACTERS;
 use crate::ui::pages::terms::{next_square, open_to, time_controls};
@@ -144,6 +144,7 @@ impl Form {
     pub(super) fn against_level(&mut self, level: Level) {
         self.against(Who::Computer, "");
         self.opponents[0].level = level;
+        self.terms.size = self.terms.game.size_against(level, self.terms.size);
     }
 
     /// Why the player could not win the match as it is set up, or a win would not count.
@@ -230,9 +231,21 @@ impl Form {
     }
 
     fn starter(&self) -> Starter {
-        let people = self.opponents.iter().any(|opponent| opponent.who != Who::Computer);
-        let usual = if people || self.terms.game.tosses_by_default() { Starter::Toss } else { Starter::Me };
-        self.starter.filter(|starter| self.starters().contains(starter)).unwrap_or(usual)
+        self.starter.filter(|starter| self.starters().contains(starter)).unwrap_or(self.usual_starter())
+    }
+
+    fn usual_starter(&self) -> Starter {
+        if self.faces_people() || self.terms.game.tosses_by_default() {
+            Starter::Toss
+        } else if self.terms.better_seat(self.opponents.len() + 1) == Seat::FIRST {
+            Starter::Me
+        } else {
+            Starter::Opponent(0)
+        }
+    }
+
+    fn faces_people(&self) -> bool {
+        self.opponents.iter().any(|opponent| opponent.who != Who::Computer)
     }
 
     pub(super) fn rows(&self) -> Vec<Row> {
@@ -399,7 +412,9 @@ impl Form {
             },
         };
         let listed = self.listed && self.has(Who::Friend);
-        Ok(Command::Propose(Proposal { terms, seats, first: Some(first), rated, listed }))
+        // Left to the server, the better seat is not remembered as a choice, and so follows a change of board.
+        let first = (self.faces_people() || self.starter() != self.usual_starter()).then_some(first);
+        Ok(Command::Propose(Proposal { terms, seats, first, rated, listed }))
     }
 
     fn name_of(&self, index: usize, world: &World) -> Result<Name, String> {

@@ -93,8 +93,7 @@ impl StatefulWidget for StandingsTable<'_> {
             given
         };
         let crosstable = take(crosstable_width(standings), crosstable_width(standings));
-        let has_activity = !standings.card.status.is_over()
-            || players.iter().any(|it| it.activity == EntrantActivity::Removed);
+        let has_activity = !standings.card.status.is_over();
         let activity = take(ACTIVITY, if has_activity { ACTIVITY } else { 0 });
         let has_latest = has_begun && !is_crosstable(standings);
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);

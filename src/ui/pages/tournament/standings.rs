@@ -91,7 +91,7 @@ impl StandingsPage {
             Some(EntrantActivity::Paused) => {
                 keys.add('e', Action::Join, "E", "play on").essential();
             }
-            None | Some(EntrantActivity::Withdrawn | EntrantActivity::Removed | EntrantActivity::Done) => {}
+            None | Some(EntrantActivity::Withdrawn | EntrantActivity::Done) => {}
             Some(_) if status == TournamentStatus::Open => {
                 keys.add('l', Action::Leave, "L", "leave");
             }

@@ -34,7 +34,6 @@ impl StandingsPage {
         let card = &self.view.standings.card;
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
-            (_, Some(EntrantActivity::Removed)) => "You were removed from this tournament.".to_owned(),
             (TournamentStatus::Finished, _) => {
                 format!("You are in place {} of {}.", self.own()?.rank, card.entrants)
             }

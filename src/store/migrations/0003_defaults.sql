@@ -1,0 +1,177 @@
+-- Format 3.
+
+-- Expiry. The machine's date can be wrong, so whatever expires also has the uptime at which it does.
+-- An existing row gets the time that it has left by the date. Where the date still ends it, it gets at least
+-- 30 days, so that a wrong date during this migration deletes nothing.
+
+CREATE TEMP TABLE now AS SELECT unixepoch() * 1000 AS date, uptime, 86400000 AS day FROM server;
+
+ALTER TABLE codes ADD COLUMN expires_uptime INTEGER;
+UPDATE codes SET expires_uptime = (SELECT uptime + 600000 FROM now) WHERE expires IS NOT NULL;
+
+ALTER TABLE sanctions ADD COLUMN until_uptime INTEGER;
+UPDATE sanctions SET until_uptime = (SELECT uptime + max(until - date, 30 * day) FROM now);
+ALTER TABLE key_sanctions ADD COLUMN until_uptime INTEGER;
+UPDATE key_sanctions SET until_uptime = (SELECT uptime + max(until - date, 30 * day) FROM now);
+
+ALTER TABLE retired_names ADD COLUMN until_uptime INTEGER NOT NULL DEFAULT 0;
+UPDATE retired_names SET until_uptime = (SELECT uptime + 30 * day FROM now);
+
+ALTER TABLE guest_results ADD COLUMN expires_uptime INTEGER NOT NULL DEFAULT 0;
+UPDATE guest_results SET expires_uptime = (SELECT uptime + 30 * day FROM now);
+
+ALTER TABLE rivals RENAME COLUMN last_quick_win TO quick_wins_until;
+ALTER TABLE rivals ADD COLUMN quick_wins_until_uptime INTEGER;
+UPDATE rivals SET quick_wins_until = quick_wins_until + day, quick_wins_until_uptime = uptime + day FROM now
+    WHERE quick_wins_until IS NOT NULL;
+
+-- What cannot be undone goes by the uptime alone.
+
+ALTER TABLE invitations RENAME COLUMN expires TO expires_uptime;
+UPDATE invitations SET expires_uptime = (SELECT uptime + max(expires_uptime - date, 0) FROM now);
+
+ALTER TABLE reports ADD COLUMN expires_uptime INTEGER NOT NULL DEFAULT 0;
+UPDATE reports SET expires_uptime = (SELECT uptime + min(max(sent + 90 * day - date, 30 * day), 90 * day) FROM now);
+
+-- The uptime at which an open tournament starts by itself or, if it has no start time, is cancelled.
+ALTER TABLE tournaments ADD COLUMN open_until INTEGER NOT NULL DEFAULT 0;
+UPDATE tournaments SET open_until = (
+    SELECT uptime + coalesce(max(created + 1000 * (plan ->> '$.starts_in.secs') - date, 0), 8 * day) FROM now
+) WHERE status = 'open';
+
+-- A player keeps a few streaks, so that a puzzle solved under a wrong date does not end the true one.
+UPDATE learners SET progress = json_set(
+    json_remove(progress, '$.streak', '$.last_solved', '$.daily'),
+    '$.streaks', json(iif(
+        progress ->> '$.last_solved' IS NULL,
+        '[]',
+        json_array(json_object('last', progress ->> '$.last_solved', 'days', progress ->> '$.streak'))
+    )),
+    '$.daily_tries', json(iif(progress ->> '$.daily' IS NULL, '[]', json_array(progress -> '$.daily')))
+);
+
+-- The leaderboard has one order: `standing`, which is the rating less twice its uncertainty.
+
+DROP TRIGGER rating_added;
+DROP TRIGGER rating_changed;
+DROP TRIGGER rating_gone;
+DROP TRIGGER bot_changed;
+ALTER TABLE ratings RENAME TO ratings_2;
+CREATE TABLE ratings (
+    account        INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game           TEXT NOT NULL,
+    rating         REAL NOT NULL,
+    deviation      REAL NOT NULL, -- as of last_played
+    volatility     REAL NOT NULL,
+    last_played    INTEGER NOT NULL, -- an uptime, which may be negative
+    streak         INTEGER NOT NULL,
+    best_streak    INTEGER NOT NULL,
+    bot            INTEGER NOT NULL, -- repeats the account's
+    standing       REAL NOT NULL,
+    standing_until INTEGER, -- the uptime at which idleness changes the standing; null once it cannot
+    -- The standing, rounded down.
+    standing_tier  INTEGER GENERATED ALWAYS AS (CAST(standing AS INTEGER) - (standing < CAST(standing AS INTEGER))),
+    PRIMARY KEY (account, game)
+) STRICT, WITHOUT ROWID;
+-- The server works out each exact standing as it starts.
+INSERT INTO ratings
+    SELECT account, game, rating, deviation, volatility, uptime - max(date - last_played, 0), streak, best_streak,
+           bot, rating - 2 * deviation, 0
+    FROM ratings_2, now;
+DROP TABLE ratings_2;
+CREATE INDEX ratings_by_standing ON ratings (game, standing DESC, account);
+CREATE INDEX ratings_by_bot_and_standing ON ratings (game, bot, standing DESC, account);
+CREATE INDEX ratings_by_standing_until ON ratings (standing_until) WHERE standing_until IS NOT NULL;
+
+DELETE FROM tiers WHERE kind IN ('rated', 'rated people', 'rated bots');
+INSERT INTO tiers SELECT game, 'rated', standing_tier, count(*) FROM ratings GROUP BY game, standing_tier;
+INSERT INTO tiers SELECT game, iif(bot, 'rated bots', 'rated people'), standing_tier, count(*) FROM ratings
+    GROUP BY game, bot, standing_tier;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO tiers
+        VALUES (new.game, 'rated', new.standing_tier, 1), (new.game, iif(new.bot, 'rated bots', 'rated people'), new.standing_tier, 1)
+        ON CONFLICT DO UPDATE SET players = players + 1;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE OF standing, bot ON ratings BEGIN
+    INSERT INTO tiers
+        VALUES (new.game, 'rated', new.standing_tier, 1), (new.game, iif(new.bot, 'rated bots', 'rated people'), new.standing_tier, 1)
+        ON CONFLICT DO UPDATE SET players = players + 1;
+    UPDATE tiers SET players = players - 1
+        WHERE game = old.game AND kind IN ('rated', iif(old.bot, 'rated bots', 'rated people')) AND tier = old.standing_tier;
+END;
+CREATE TRIGGER rating_gone AFTER DELETE ON ratings BEGIN
+    UPDATE tiers SET players = players - 1
+        WHERE game = old.game AND kind IN ('rated', iif(old.bot, 'rated bots', 'rated people')) AND tier = old.standing_tier;
+END;
+CREATE TRIGGER bot_changed AFTER UPDATE OF bot ON accounts WHEN new.bot <> old.bot BEGIN
+    UPDATE ratings SET bot = new.bot WHERE account = new.id;
+END;
+
+DROP TABLE now;
+
+-- Accounts
+
+-- Set once the account has been rated under the rule for two bots. It can then no longer be labelled a person.
+ALTER TABLE accounts ADD COLUMN stays_bot INTEGER NOT NULL DEFAULT 0;
+
+-- Linking a key must not throw away an account that has a tournament.
+UPDATE accounts SET played = 1 WHERE id IN (SELECT organiser FROM tournaments UNION SELECT account FROM entrants);
+
+-- Format 2 stored "I start" as a choice even where it was only the default, which is now the better seat.
+UPDATE accounts SET settings = json_set(settings, '$.last.dots.first', NULL)
+    WHERE json_valid(settings) AND settings ->> '$.last.dots.first' = 'me'
+      AND settings ->> '$.last.dots.seats[1].computer' IS NOT NULL;
+
+-- Feedback is deleted with the account that sent it.
+ALTER TABLE feedback ADD COLUMN account INTEGER REFERENCES accounts ON DELETE CASCADE;
+UPDATE feedback SET account = accounts.id FROM accounts WHERE accounts.name = player AND joined <= sent;
+CREATE INDEX feedback_by_account ON feedback (account) WHERE account IS NOT NULL;
+
+-- Tournaments
+
+-- A match of an unlisted tournament is shown only to those who have the tournament's code.
+ALTER TABLE matches ADD COLUMN unlisted INTEGER NOT NULL DEFAULT 0;
+UPDATE matches SET unlisted = 1 WHERE tournament IN (SELECT code FROM tournaments WHERE NOT plan ->> '$.listed');
+UPDATE history SET private = 1
+    WHERE result IN (SELECT results.id FROM results JOIN matches ON matches.id = match_id WHERE unlisted);
+
+-- Set if the match ended before both players had moved.
+ALTER TABLE pairings ADD COLUMN forfeited INTEGER NOT NULL DEFAULT 0;
+UPDATE pairings SET forfeited = 1 WHERE result IN ('first', 'second') AND match_code IN
+    (SELECT code FROM matches JOIN results ON match_id = matches.id WHERE NOT counted);
+
+-- The final standings are stored whole, so that a later change of the rules leaves them as they were.
+ALTER TABLE entrants ADD COLUMN tie_break INTEGER; -- in quarters
+ALTER TABLE entrants ADD COLUMN annulled INTEGER NOT NULL DEFAULT 0; -- none of their results counted
+
+-- Format 2 worked tie-breaks out on demand, in this way.
+CREATE TEMP TABLE halves AS
+    SELECT tournament, id, first AS player, second AS opponent, 2 * (result = 'first') + (result = 'drawn') AS halves
+    FROM pairings WHERE result IS NOT NULL
+    UNION ALL
+    SELECT tournament, id, second, first, 2 * (result = 'second') + (result = 'drawn')
+    FROM pairings WHERE result IS NOT NULL
+    UNION ALL
+    -- In a round robin, a match that a withdrawal left unplayed was won by whoever stayed.
+    SELECT code, NULL, stayed.number, gone.number, 2 FROM tournaments
+    JOIN entrants AS stayed ON stayed.tournament = code AND stayed.entry IN ('active', 'paused')
+    JOIN entrants AS gone ON gone.tournament = code AND gone.entry IN ('withdrawn', 'removed')
+    WHERE plan ->> '$.format' = 'round-robin' AND NOT EXISTS (
+        SELECT 1 FROM pairings WHERE pairings.tournament = code
+            AND min(first, second) = min(stayed.number, gone.number)
+            AND max(first, second) = max(stayed.number, gone.number));
+-- These are in quarters, and include the points that a removed entrant had won.
+CREATE TEMP TABLE totals AS
+    SELECT tournament, player, sum(halves * iif(is_arena, iif(is_on_streak, 8, 4), 2)) AS total FROM (
+        SELECT tournament, player, halves, plan ->> '$.format' = 'arena' AS is_arena,
+               lag(halves, 1) OVER own + lag(halves, 2) OVER own = 4 AS is_on_streak
+        FROM halves JOIN tournaments ON code = tournament
+        WINDOW own AS (PARTITION BY tournament, player ORDER BY halves.id)
+    ) GROUP BY tournament, player;
+UPDATE entrants SET tie_break = 0 WHERE rank IS NOT NULL;
+UPDATE entrants SET tie_break = sums.tie_break FROM (
+    SELECT halves.tournament, halves.player, sum(total * halves / 2) AS tie_break
+    FROM halves JOIN totals ON totals.tournament = halves.tournament AND totals.player = opponent GROUP BY 1, 2
+) AS sums WHERE (entrants.tournament, number) = (sums.tournament, sums.player) AND rank IS NOT NULL;
+DROP TABLE halves;
+DROP TABLE totals;
