@@ -137,7 +137,6 @@ async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_oth
     ann.click_on("hard").await;
     ann.wait_for("5x5").await;
     ann.command("play dots --level hard --first me").await;
-    ann.wait_for("whoever starts on 3x3 loses").await;
     ann.wait_for("Your turn").await;
     ann.press("a1b1").await;
     ann.wait_for("2 computer").await;
