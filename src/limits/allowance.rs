@@ -27,7 +27,7 @@ impl Allowance {
     }
 
     /// Lets the uses of a longer time come at once.
-    pub(crate) fn saving_for(self, credit: Duration) -> Self {
+    pub(crate) fn with_burst(self, credit: Duration) -> Self {
         Self { credit, ..self }
     }
 

@@ -2,6 +2,7 @@
 
 mod allowance;
 mod backoff;
+mod cpu_throttle;
 #[cfg(test)]
 mod tests;
 
@@ -16,14 +17,12 @@ use tokio::time::Instant;
 use self::allowance::Ledger;
 pub(crate) use self::allowance::{Allowance, SharedAllowance};
 pub(crate) use self::backoff::Backoff;
+pub(crate) use self::cpu_throttle::CpuThrottle;
 use crate::config::{self, LiveConfig};
-use crate::cpu;
 use crate::protocol::PlayerId;
 
 /// Someone is remembered until at least this many other entries have been written.
 const REMEMBERED: usize = 50_000;
-/// Of all cores, for all the sessions that are ahead of their share.
-const HEAVY_PERCENT: u32 = 15;
 
 /// Something that may be done only so often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,17 +61,15 @@ pub(crate) struct Limits(Arc<Shared>);
 struct Shared {
     config: LiveConfig,
     ledger: Mutex<Ledger<(Rate, Spender)>>,
-    /// When each address will have paid for the work of its sessions that have ended.
-    cpu_debts: Mutex<Ledger<IpAddr>>,
-    heavy_work: SharedAllowance,
+    /// The bucket from which each address's sessions draw their bursts of CPU time.
+    cpu_bursts: Mutex<Ledger<IpAddr>>,
 }
 
 impl Limits {
     pub(crate) fn new(config: &LiveConfig) -> Self {
         let ledger = Mutex::new(Ledger::new(REMEMBERED));
-        let cpu_debts = Mutex::new(Ledger::new(REMEMBERED));
-        let heavy_work = SharedAllowance::new(Allowance::of_cpu(HEAVY_PERCENT * cpu::cores()));
-        Self(Arc::new(Shared { config: config.clone(), ledger, cpu_debts, heavy_work }))
+        let cpu_bursts = Mutex::new(Ledger::new(REMEMBERED));
+        Self(Arc::new(Shared { config: config.clone(), ledger, cpu_bursts }))
     }
 
     /// Whether nothing is counted by this address. Each player and session there still has limits of its own.
@@ -95,30 +92,18 @@ impl Limits {
         self.weigh(rate, address, player, false)
     }
 
-    /// How long the address needs to pay for the work of its sessions that have ended.
-    pub(crate) fn cpu_debt(&self, address: IpAddr) -> Duration {
-        let paid_off = self.cpu_debts().get(&network_of(address));
-        paid_off.map_or(Duration::ZERO, |it| it.saturating_duration_since(Instant::now()))
+    /// Takes `uses` from the address's bucket of bursts, if it holds that many.
+    fn take_cpu_burst(&self, address: IpAddr, bucket: Allowance, uses: u32) -> bool {
+        let now = Instant::now();
+        let network = network_of(address);
+        let mut buckets = self.0.cpu_bursts.lock().unwrap_or_else(PoisonError::into_inner);
+        let spent = bucket.spend(buckets.get(&network).unwrap_or(now), now, uses);
+        spent.map(|paid_off| buckets.set(network, paid_off)).is_ok()
     }
 
-    /// Takes on what a session would have needed `owed` more to pay off. It pays `address_share` times as fast.
-    pub(crate) fn add_cpu_debt(&self, address: IpAddr, owed: Duration) {
-        if self.is_exempt(address) {
-            return;
-        }
-        let (now, network, mut debts) = (Instant::now(), network_of(address), self.cpu_debts());
-        let paid_off = debts.get(&network).map_or(now, |it| it.max(now))
-            + owed / self.0.config.get().limits.address_share.max(1);
-        debts.set(network, paid_off);
-    }
-
-    fn cpu_debts(&self) -> MutexGuard<'_, Ledger<IpAddr>> {
-        self.0.cpu_debts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// How long a session that is ahead of its share must rest after a step, for the others like it.
-    pub(crate) fn rest_after_heavy_work(&self, cost: Duration) -> Duration {
-        self.0.heavy_work.borrow(cpu::micros(cost))
+    /// The percentage of one core that a session from this address may use, or `None` if it is unlimited.
+    pub(crate) fn cpu_percent(&self, address: IpAddr) -> Option<u32> {
+        (!self.is_unlimited(address)).then(|| self.0.config.get().limits.session_cpu_percent)
     }
 
     fn weigh(
@@ -207,7 +192,7 @@ impl Rate {
         let allowance = Allowance::new(count, self.period().0);
         match self {
             // A class arrives all at once.
-            Self::Connection => allowance.saving_for(Duration::from_secs(10)),
+            Self::Connection => allowance.with_burst(Duration::from_secs(10)),
             _ => allowance,
         }
     }

@@ -6,7 +6,6 @@ use tokio::sync::{broadcast, mpsc};
 
 use super::roster::NameHold;
 use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
-use crate::cpu::Charged;
 use crate::learning::{Day, Learner};
 use crate::mailbox::{self, Reply, SessionId, send_last};
 use crate::protocol::{
@@ -18,7 +17,7 @@ use crate::table::{SessionMessage, TableHandle};
 
 #[derive(Clone)]
 pub(crate) struct Lobby {
-    pub(super) sender: mpsc::Sender<Charged<Request>>,
+    pub(super) sender: mpsc::Sender<Request>,
     pub(super) endings: broadcast::Sender<TournamentCode>,
 }
 
@@ -88,11 +87,11 @@ impl Lobby {
     }
 
     async fn tell(&self, request: Request) {
-        let _ = self.sender.send(request.into()).await;
+        let _ = self.sender.send(request).await;
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        mailbox::ask("lobby", &self.sender, |reply| request(reply).into()).await
+        mailbox::ask("lobby", &self.sender, request).await
     }
 
     /// Runs `query` on the lobby's task, so it must be quick. `queries.rs` has what can be asked.
@@ -217,12 +216,12 @@ impl LobbyMembership {
 
 impl Drop for LobbyMembership {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Leave(self.session).into());
+        send_last(&self.lobby.sender, Request::Leave(self.session));
     }
 }
 
 impl Drop for Frozen {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Unfreeze(self.player).into());
+        send_last(&self.lobby.sender, Request::Unfreeze(self.player));
     }
 }

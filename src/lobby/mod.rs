@@ -54,7 +54,6 @@ use starting::{NewMatch, Starts};
 use writes::DeferredWrite;
 
 use crate::config::LiveConfig;
-use crate::cpu::Charged;
 use crate::learning::Day;
 use crate::mailbox::{Reply, SessionId, until};
 use crate::metrics::Metrics;
@@ -126,7 +125,7 @@ impl Lobby {
 impl LobbyState {
     async fn run(
         mut self,
-        mut requests: mpsc::Receiver<Charged<Request>>,
+        mut requests: mpsc::Receiver<Request>,
         mut reports: mpsc::Receiver<(MatchId, Report)>,
         writer: mpsc::Sender<DeferredWrite>,
     ) {
@@ -137,7 +136,7 @@ impl LobbyState {
                 Some((id, report)) = reports.recv() => self.guarded(|lobby| lobby.hear(id, report)),
                 () = until(self.next_deadline()) => self.guarded(Self::meet_deadlines),
                 request = requests.recv() => match request {
-                    Some(Charged { request, payer }) => payer.run(|| self.guarded(|lobby| lobby.receive(request))),
+                    Some(request) => self.guarded(|lobby| lobby.receive(request)),
                     None => return,
                 },
             }

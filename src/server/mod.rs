@@ -13,7 +13,6 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
-use tokio::runtime::Handle;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -38,9 +37,7 @@ pub(crate) fn serve(folder: &Folder, load: impl LoadConfig) -> anyhow::Result<()
     let (config, metrics) = (load()?, Metrics::default());
     let _logging = logging::start(&config.log, metrics.clone())?;
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
-    let heavy_runtime = ssh::heavy_runtime().context("cannot start the runtime")?;
-    let outcome = runtime.block_on(run(folder, config, load, metrics, heavy_runtime.handle().clone()));
-    heavy_runtime.shutdown_background();
+    let outcome = runtime.block_on(run(folder, config, load, metrics));
     runtime.shutdown_background();
     outcome
 }
@@ -65,7 +62,6 @@ async fn run(
     mut config: Config,
     load: impl LoadConfig,
     metrics: Metrics,
-    heavy_runtime: Handle,
 ) -> anyhow::Result<()> {
     // First, so that a signal sent the moment we say "listening" is not fatal.
     let mut interrupt = signal(SignalKind::interrupt())?;
@@ -125,16 +121,7 @@ async fn run(
     let watching =
         Reloader { config: live.clone(), keyring: keyring.clone(), services: services.clone(), load }
             .run(hangup);
-    let parts = Parts {
-        config: live,
-        host_key,
-        keyring,
-        services,
-        limits,
-        metrics,
-        heavy_runtime,
-        stop: stop.clone(),
-    };
+    let parts = Parts { config: live, host_key, keyring, services, limits, metrics, stop: stop.clone() };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
     let _ = std::io::stdout().write_all(startup_message.as_bytes());

@@ -236,9 +236,8 @@ impl Moderation<'_> {
     async fn change_members(&self, change: MemberChange) -> Result<String, Refusal> {
         let (list, is_adding) =
             (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
-        // From a task of its own, since a thread that a heavy session started would keep its low priority.
-        let changed = tokio::spawn(async { tokio::task::spawn_blocking(move || list.change(&change)).await });
-        let Member { fingerprint, comment, .. } = changed.await.flatten().map_err(|_| task_failed())??;
+        let changed = tokio::task::spawn_blocking(move || list.change(&change));
+        let Member { fingerprint, comment, .. } = changed.await.map_err(|_| task_failed())??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };
         let ended = self.0.services.dismiss_non_members().await?;
         let note = if !self.0.services.config.get().access.members_only {

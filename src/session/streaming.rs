@@ -13,7 +13,7 @@ pub(super) struct Streaming(SharedAllowance);
 
 impl Streaming {
     pub(super) fn new() -> Self {
-        Self(SharedAllowance::new(Allowance::of_cpu(PERCENT).saving_for(BURST)))
+        Self(SharedAllowance::new(Allowance::of_cpu(PERCENT).with_burst(BURST)))
     }
 
     /// Makes a piece, and then rests until its share has been earned.

@@ -14,7 +14,6 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::ConnectionState;
-use super::cpu_share::CpuShare;
 use super::rejection::Rejection;
 use super::socket::Congestion;
 use crate::config;
@@ -72,14 +71,15 @@ impl Unstarted {
         services: Services,
         request: SessionRequest,
         running: Running,
-        share: Option<Box<CpuShare>>,
+        throttle: Option<crate::limits::CpuThrottle>,
+        stop: tokio_util::sync::CancellationToken,
     ) -> impl Future<Output = ()> {
         let (writer, has_terminal) = (self.writer, request.terminal.is_some());
         let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
             let session = Box::pin(survive(session));
-            let (status, cause) = match share {
-                Some(share) => share.run(session).await.flatten().unzip(),
+            let (status, cause) = match throttle {
+                Some(throttle) => throttle.run(session, &stop).await.unzip(),
                 None => session.await.unzip(),
             };
             running.0.send_modify(|state| state.ended_for = cause.flatten());

@@ -14,13 +14,12 @@ use tracing::Instrument;
 use super::admission::ConnectionPermit;
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{ConnectionState, Ends};
-use super::cpu_share::CpuShare;
 use super::ping::Pinger;
 use super::rejection::Rejection;
 use super::sign_in::{self, Attempts, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
 use super::{PACKET_BYTES, Shared};
-use crate::limits::Rate;
+use crate::limits::{CpuThrottle, Rate};
 use crate::session::{Input, SessionRequest};
 
 /// russh keeps a few kilobytes for each channel that we close, until the connection ends.
@@ -139,12 +138,10 @@ impl Handler {
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
-        let Shared { config, limits, services, heavy_runtime, stop, .. } = &*self.shared;
-        let percent = config.get().limits.session_cpu_percent;
-        let share = (!limits.is_unlimited(address)).then(|| {
-            Box::new(CpuShare::new(percent, limits.clone(), address, heavy_runtime.clone(), stop.clone()))
-        });
-        let task = channel.serve(services.clone(), request, Running::new(&self.state), share);
+        let Shared { limits, services, stop, .. } = &*self.shared;
+        let throttle = CpuThrottle::new(limits, address);
+        let task =
+            channel.serve(services.clone(), request, Running::new(&self.state), throttle, stop.clone());
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
     }

@@ -6,7 +6,6 @@
 mod admission;
 mod channel;
 mod connection;
-mod cpu_share;
 mod handler;
 mod keepalive;
 pub(crate) mod keys;
@@ -25,12 +24,10 @@ use std::time::Duration;
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg};
 use russh::{Preferred, SshId, mac};
 use tokio::net::TcpListener;
-use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::admission::Admission;
-pub(crate) use self::cpu_share::heavy_runtime;
 use self::keys::{HostKey, Keyring};
 pub(crate) use self::listener::bind;
 use self::rejection::Rejections;
@@ -52,7 +49,6 @@ pub(crate) struct Parts {
     pub(crate) services: Services,
     pub(crate) limits: Limits,
     pub(crate) metrics: Metrics,
-    pub(crate) heavy_runtime: Handle,
     pub(crate) stop: CancellationToken,
 }
 
@@ -64,7 +60,6 @@ struct Shared {
     services: Services,
     limits: Limits,
     metrics: Metrics,
-    heavy_runtime: Handle,
     admission: Arc<Admission>,
     rejections: Rejections,
     stop: CancellationToken,
@@ -73,7 +68,7 @@ struct Shared {
 
 /// Starts accepting. After `stop`, the tracker empties as the last goodbyes are delivered.
 pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
-    let Parts { config, host_key, keyring, services, limits, metrics, heavy_runtime, stop } = parts;
+    let Parts { config, host_key, keyring, services, limits, metrics, stop } = parts;
     let tasks = TaskTracker::new();
     let shared = Arc::new(Shared {
         transport: Arc::new(transport(&config.get(), host_key)),
@@ -85,7 +80,6 @@ pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
         services,
         limits,
         metrics,
-        heavy_runtime,
         stop,
     });
     for listener in listeners {

@@ -19,7 +19,7 @@ pub(super) struct Throttle {
 
 impl Throttle {
     pub(super) fn new(allowance: Allowance) -> Self {
-        Self { allowance: allowance.saving_for(BURST), paid_off: Instant::now(), pause: None }
+        Self { allowance: allowance.with_burst(BURST), paid_off: Instant::now(), pause: None }
     }
 
     /// Ready once the uses so far are within the allowance.
@@ -31,12 +31,5 @@ impl Throttle {
         let (paid_off, wait) = self.allowance.borrow(self.paid_off, Instant::now(), uses);
         self.paid_off = paid_off;
         self.pause = (!wait.is_zero()).then(|| Box::pin(tokio::time::sleep(wait)));
-    }
-
-    pub(super) fn pause_at_least(&mut self, wait: Duration) {
-        let until = Instant::now() + wait;
-        if !wait.is_zero() && self.pause.as_ref().is_none_or(|pause| pause.deadline() < until) {
-            self.pause = Some(Box::pin(tokio::time::sleep_until(until)));
-        }
     }
 }

@@ -10,7 +10,6 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::checkpoints::AccessLocks;
 use super::{Result, StoreError, database};
-use crate::cpu::Payer;
 
 const CONNECTIONS: u32 = 3;
 
@@ -65,7 +64,6 @@ impl Readers {
     ) -> Result<T> {
         let (turns, idle, locks) = (Arc::clone(&self.turns), Arc::clone(&self.idle), Arc::clone(&self.locks));
         let long_turn = (length == Length::Long).then(|| Arc::clone(&self.long_turn).acquire_owned());
-        let payer = Payer::current();
         let failed = |error: JoinError| StoreError::Failed(error.to_string());
         // A task of its own waits in line. The caller may be slowed, and would keep others from a turn that came then.
         let read = AbortOnDropHandle::new(tokio::spawn(async move {
@@ -78,7 +76,7 @@ impl Readers {
                 let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;
                 query(&snapshot)
             };
-            tokio::task::spawn_blocking(move || payer.run(read)).await.map_err(failed)?
+            tokio::task::spawn_blocking(read).await.map_err(failed)?
         }));
         read.await.map_err(failed)?
     }

@@ -17,7 +17,6 @@ use super::clock::{Now, UptimeClock};
 use super::sanctions::{self, InForce};
 use super::sql::Sql;
 use super::{Result, StoreError};
-use crate::cpu::Payer;
 
 const QUEUE: usize = 1024;
 /// Bounds how long the first write of a batch waits for the last.
@@ -113,8 +112,7 @@ impl Writer {
         &self,
         change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let ((reply, answer), payer) = (oneshot::channel(), Payer::current());
-        let change = move |tx: &Tx<'_>| payer.run(|| change(tx));
+        let (reply, answer) = oneshot::channel();
         let job = Box::new(Write { change: Some(change), outcome: Err(StoreError::Closed), reply });
         self.queue.send((Instant::now(), Request::Write(job))).await.map_err(|_| StoreError::Closed)?;
         answer.await.map_err(|_| StoreError::Closed)?

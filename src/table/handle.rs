@@ -7,7 +7,6 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::{SessionAtTable, SessionMessage};
-use crate::cpu::Charged;
 use crate::games::{Variant, View};
 use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
 use crate::protocol::{Help, Identity, MatchId, Name, PlayerId, Refusal, TableCommand, TableState};
@@ -16,7 +15,7 @@ use crate::scoresheet::{Owner, Setup};
 #[derive(Clone)]
 pub(crate) struct TableHandle {
     pub(crate) id: MatchId,
-    pub(super) sender: mpsc::Sender<Charged<Request>>,
+    pub(super) sender: mpsc::Sender<Request>,
 }
 
 /// The events that a request causes for its sender are posted before the reply is sent.
@@ -94,7 +93,7 @@ impl TableHandle {
     /// It comes as a [`Report::Position`](super::Report::Position). This never waits: a table whose queue is
     /// full is asked again after its next move.
     pub(crate) fn ask_for_position(&self) {
-        let _ = self.sender.try_send(Request::ReportPosition.into());
+        let _ = self.sender.try_send(Request::ReportPosition);
     }
 
     /// As a spectator sees it.
@@ -119,7 +118,7 @@ impl TableHandle {
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {
-        mailbox::ask("table", &self.sender, |reply| request(reply).into()).await
+        mailbox::ask("table", &self.sender, request).await
     }
 }
 
@@ -153,7 +152,7 @@ impl Place {
     }
 
     pub(crate) async fn update(&self, identity: Arc<Identity>) {
-        let _ = self.table.sender.send(Request::Update { session: self.session, identity }.into()).await;
+        let _ = self.table.sender.send(Request::Update { session: self.session, identity }).await;
     }
 
     /// Leaves by choice, not through a lost connection.
@@ -165,9 +164,6 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let on_purpose = *self.on_purpose.get_mut();
-        send_last(
-            &self.table.sender,
-            Request::Detach { session: self.session, place: self.id, on_purpose }.into(),
-        );
+        send_last(&self.table.sender, Request::Detach { session: self.session, place: self.id, on_purpose });
     }
 }

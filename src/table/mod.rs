@@ -33,7 +33,6 @@ pub(crate) use scroll_back::ScrollBack;
 pub(crate) use session::{Pace, Seating, SessionAtTable, SessionMessage};
 
 use crate::config::LiveConfig;
-use crate::cpu::{Charged, Payer};
 use crate::games::Seat;
 use crate::limits::Backoff;
 use crate::mailbox::{Reply, until};
@@ -87,10 +86,8 @@ pub(crate) fn open(
     sessions: Vec<SessionAtTable>,
     reply: Reply<Answer>,
 ) -> TableHandle {
-    let payer = Payer::current();
     spawn(services, setup.id, move |services, handle| async move {
-        // Seating is free, or spectators could run up a player's costs.
-        match payer.drive(Table::create(services, handle, setup, &sessions, series)).await {
+        match Table::create(services, handle, setup, &sessions, series).await {
             Ok(mut table) => {
                 table.report(Report::Stored).await;
                 table.seat_all(sessions);
@@ -105,9 +102,8 @@ pub(crate) fn open(
 
 /// Brings a stored match back. `absences` is what its last [`TableStatus`] said.
 pub(crate) fn wake(services: &Arc<TableServices>, id: MatchId, absences: Vec<Absence>) -> TableHandle {
-    let payer = Payer::current();
     spawn(services, id, move |services, handle| async move {
-        let loaded = payer.drive(Table::load(services, handle, absences)).await;
+        let loaded = Table::load(services, handle, absences).await;
         loaded.map_err(|refusal| (Report::Asleep, refusal))
     })
 }
@@ -132,7 +128,7 @@ where
             Err((report, refusal)) => {
                 tracing::warn!(%refusal, "table did not open");
                 inbox.close();
-                while let Ok(Charged { request, .. }) = inbox.try_recv() {
+                while let Ok(request) = inbox.try_recv() {
                     request.refuse(&refusal);
                 }
                 report
@@ -176,7 +172,7 @@ impl Table {
         }
     }
 
-    async fn run(mut self: Box<Self>, mut inbox: mpsc::Receiver<Charged<Request>>) {
+    async fn run(mut self: Box<Self>, mut inbox: mpsc::Receiver<Request>) {
         loop {
             self.report_status().await;
             self.prompt_computer();
@@ -195,7 +191,7 @@ impl Table {
                 biased;
                 () = until(deadline) => Box::pin(self.meet_deadlines()).await,
                 play = self.computer.next_move() => Box::pin(self.play_for_computer(play)).await,
-                Some(Charged { request, payer }) = inbox.recv() => payer.drive(Box::pin(self.receive(request))).await,
+                Some(request) = inbox.recv() => Box::pin(self.receive(request)).await,
                 () = self.services.store.outage(), if clock_runs => self.stall(self.services.store.now()),
                 () = until(closing) => match self.excuses.unstored[..] {
                     [] => return,

@@ -19,7 +19,6 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use self::task::{Request, Task};
 use crate::config::LiveConfig;
-use crate::cpu::Charged;
 use crate::lobby::Lobby;
 use crate::mailbox::{Reply, SessionId, unanswered};
 use crate::protocol::{
@@ -43,7 +42,7 @@ struct Shared {
 
 #[derive(Clone)]
 struct Handle {
-    requests: mpsc::Sender<Charged<Request>>,
+    requests: mpsc::Sender<Request>,
     published: watch::Receiver<Published>,
 }
 
@@ -166,7 +165,7 @@ impl Tournaments {
     ) -> Result<T, Refusal> {
         let (handle, (reply, answer)) = (self.running().get(&code).cloned(), oneshot::channel());
         if let Some(handle) = handle
-            && handle.requests.send(request(reply).into()).await.is_ok()
+            && handle.requests.send(request(reply)).await.is_ok()
             && let Ok(answer) = answer.await
         {
             return answer;

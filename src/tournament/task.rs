@@ -9,7 +9,6 @@ use tokio::time::Instant;
 use super::tally::Tally;
 use super::{Entered, Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
-use crate::cpu::Charged;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::{Reply, SessionId, until};
 use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus};
@@ -109,7 +108,7 @@ impl Task {
         self.stored.stage.status
     }
 
-    pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Charged<Request>>) {
+    pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Request>) {
         let (mut endings, mut due) = (self.lobby.tournament_endings(), Some(Instant::now()));
         while !self.status().is_over() {
             tokio::select! {
@@ -129,8 +128,9 @@ impl Task {
                     Err(RecvError::Closed) => return,
                 },
                 request = requests.recv() => {
-                    let (Some(Charged { request, payer }), before) = (request, self.status()) else { return };
-                    payer.drive(self.receive(request)).await;
+                    let Some(request) = request else { return };
+                    let before = self.status();
+                    self.receive(request).await;
                     due = due.filter(|_| self.status() == before).or(Some(Instant::now()));
                 }
             }
