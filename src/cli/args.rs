@@ -146,7 +146,8 @@ impl Overrides {
             config.limits.unlimited.clone_from(&self.unlimited);
         }
         if let Some(address) = self.metrics {
-            (config.metrics.enabled, config.metrics.listen) = (true, address);
+            config.metrics.enabled = true;
+            config.metrics.listen = address;
         }
         config.server.public_address = self.public_address.clone().or(config.server.public_address.take());
         config.log.level = self.log_level.unwrap_or(config.log.level);

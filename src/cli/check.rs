@@ -65,7 +65,8 @@ fn examine(folder: &Folder) -> Vec<Finding> {
 
     match Keyring::load(&folder.keys()) {
         Ok(keyring) => {
-            let (members, admins) = (keyring.member_count(), keyring.admin_count());
+            let members = keyring.member_count();
+            let admins = keyring.admin_count();
             findings.push(Finding::Fine(format!("keys: {members} in authorized_keys, {admins} in admins")));
             findings.extend(keyring.faults().into_iter().map(Finding::Fault));
             findings.extend(server::warnings(folder, &config, &keyring).into_iter().map(Finding::Warning));

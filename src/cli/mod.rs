@@ -57,7 +57,8 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 }
 
 fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
-    let (folder, mut out) = (|| Folder::find(dir), io::stdout());
+    let folder = || Folder::find(dir);
+    let mut out = io::stdout();
     match command {
         Some(Command::Serve(overrides)) => serve(&folder()?, overrides)?,
         Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
@@ -93,7 +94,8 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
 }
 
 fn serve(folder: &Folder, overrides: Overrides) -> anyhow::Result<()> {
-    let (file, had_settings) = (folder.config_file(), AtomicBool::new(false));
+    let file = folder.config_file();
+    let had_settings = AtomicBool::new(false);
     server::serve(folder, move || {
         // Going back to the defaults because of an editor's slip could open a private server.
         let has_settings = file.metadata().is_ok_and(|it| it.len() > 0);

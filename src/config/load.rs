@@ -108,7 +108,8 @@ fn explain(message: &str, line: &str) -> String {
 }
 
 fn explain_unknown(unknown: &str, expected: &str, is_heading: bool) -> String {
-    let (sections, shown) = (sections(), unknown.escape_debug());
+    let sections = sections();
+    let shown = unknown.escape_debug();
     if is_heading {
         let names: Vec<_> = sections.iter().map(|(name, _)| format!("[{name}]")).collect();
         return format!("there is no section [{shown}]; the sections are {}", names.join(", "));

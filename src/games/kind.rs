@@ -92,7 +92,8 @@ impl GameKind {
                 Err(format!("{title} is played on {}, not {size}.", list(self.sizes(), "or")))
             }
             Some(sizes) => {
-                let (least, most) = (sizes.sides.start(), sizes.sides.end());
+                let least = sizes.sides.start();
+                let most = sizes.sides.end();
                 Err(format!(
                     "{title} takes {least} to {most} rows and {least} to {most} columns, not {size}."
                 ))
@@ -184,7 +185,8 @@ impl Variant {
     pub(super) fn checked(self) -> Result<Self, String> {
         let seats = self.game.seats();
         if !seats.contains(&self.seats) {
-            let (title, allowed) = (self.game.title(), list(seats, "or"));
+            let title = self.game.title();
+            let allowed = list(seats, "or");
             return Err(format!("{title} is for {allowed} players, not {}.", self.seats));
         }
         Ok(Self { size: self.game.check_size(self.size)?, ..self })

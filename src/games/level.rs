@@ -153,7 +153,8 @@ impl GameKind {
     pub fn parse_level(self, text: &str) -> Result<Level, String> {
         let named = || text.parse().ok().filter(|&level| self.rung(level).level == level);
         number(text.trim()).and_then(|number| self.level(number)).or_else(named).ok_or_else(|| {
-            let (names, top) = (self.ladder().iter().map(|rung| rung.level), self.ladder().len());
+            let names = self.ladder().iter().map(|rung| rung.level);
+            let top = self.ladder().len();
             format!(
                 "{} has no level {}. Choose 1 to {top}, or {}.",
                 self.title(),

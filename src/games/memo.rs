@@ -130,7 +130,8 @@ impl Memo {
     #[inline]
     pub(super) fn put(&mut self, key: u64, result: impl Packed, effort: u64) {
         let costly = self.pair(key);
-        let (effort, held) = (u64::from((effort | 1).ilog2()), self.slots[costly][1]);
+        let effort = u64::from((effort | 1).ilog2());
+        let held = self.slots[costly][1];
         let entry = [key, self.generation << 24 | effort << 16 | u64::from(result.pack())];
         if held >> 24 != self.generation || self.holds(costly, key) {
             self.slots[costly] = entry;

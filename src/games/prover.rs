@@ -61,8 +61,8 @@ impl Prover {
     }
 
     fn prove(&mut self, round: &Round) -> Option<(i32, Move)> {
-        let (moves, is_proven) =
-            (round.moves(), |found: &&Evaluation<Move>| found.certainty == Certainty::Proven);
+        let moves = round.moves();
+        let is_proven = |found: &&Evaluation<Move>| found.certainty == Certainty::Proven;
         if self.found.get(&moves).filter(is_proven).is_none() {
             // A small position is proven even on a spent budget, and many of those would make a slice long.
             if self.meter.is_spent() {

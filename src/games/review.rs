@@ -110,7 +110,8 @@ impl Review {
                 _ => "The round stopped before its result could be proven.".into(),
             };
         };
-        let (who, number) = (players.subject(loser), index + 1);
+        let who = players.subject(loser);
+        let number = index + 1;
         let was = if players.is_you(loser) { "were" } else { "was" };
         match self.losing_move {
             _ if self.winner != Some(loser.other()) => {
@@ -132,8 +133,8 @@ impl Review {
             self.steps[index].exact
                 && index.checked_sub(1).map_or(self.start_is_exact, |last| self.steps[last].exact)
         };
-        let (who, mistakes) =
-            (players.subject(seat), own().filter(|(_, step)| step.better.is_some()).count());
+        let who = players.subject(seat);
+        let mistakes = own().filter(|(_, step)| step.better.is_some()).count();
         match own().rfind(|&(index, _)| !is_judged(index)) {
             _ if mistakes > 0 => {
                 Some(format!("{who} made {}.", count(mistakes, "proven mistake", "proven mistakes")))

@@ -141,8 +141,10 @@ impl Reviewer {
     }
 
     fn step(&self, index: usize, seat: Seat, played: Move, meter: &mut Meter) -> Step {
-        let (before, after) = (self.appraisals[index], self.appraisals[index + 1]);
-        let (was, is) = (before.value_for(seat), after.value_for(seat));
+        let before = self.appraisals[index];
+        let after = self.appraisals[index + 1];
+        let was = before.value_for(seat);
+        let is = after.value_for(seat);
         let is_judged = before.is_proven() && after.is_proven();
         let better = before.best.filter(|_| is_judged && is < was);
         let is_sound = if is_judged { is == was && is >= 0 } else { is > 0 };
@@ -152,7 +154,8 @@ impl Reviewer {
                 None => idea(view, played, is_sound).unzip(),
             })
         });
-        let (exact, unclear) = (after.is_proven(), after.certainty == Certainty::Unclear);
+        let exact = after.is_proven();
+        let unclear = after.certainty == Certainty::Unclear;
         Step { seat, played, value: after.value, before: before.value, exact, unclear, better, idea, comment }
     }
 }

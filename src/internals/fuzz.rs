@@ -56,7 +56,8 @@ pub fn command(bytes: &[u8]) {
 /// A move on each line, in every game. The first byte picks the board and the deal.
 pub fn moves(bytes: &[u8]) {
     let Some((seed, text)) = bytes.split_first() else { return };
-    let (text, mut rng) = (String::from_utf8_lossy(text), ChaCha12Rng::seed_from_u64((*seed).into()));
+    let text = String::from_utf8_lossy(text);
+    let mut rng = ChaCha12Rng::seed_from_u64((*seed).into());
     for game in GameKind::ALL.iter().copied() {
         let sizes = game.sizes();
         let size = sizes.get(usize::from(*seed) % sizes.len().max(1)).copied();
@@ -110,7 +111,8 @@ pub fn name(bytes: &[u8]) {
 pub fn key_file(bytes: &[u8]) {
     const GOOD_LINE: &str = "SHA256:47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU";
     let text = config::decode(bytes);
-    let (list, lines) = (KeyList::parse(&text), text.lines().count());
+    let list = KeyList::parse(&text);
+    let lines = text.lines().count();
     assert!(list.len().max(list.bad_lines.len()) <= lines);
     assert!(list.bad_lines.iter().all(|bad| (1..=lines).contains(&bad.number)));
     let longer = KeyList::parse(&format!("{text}\n{GOOD_LINE}\n"));

@@ -137,7 +137,8 @@ impl Storage {
     }
 
     fn step(&self, at: &mut Match, lines: &[&str]) -> Progress {
-        let (first_index, now) = (at.lines, self.0.now());
+        let first_index = at.lines;
+        let now = self.0.now();
         at.lines += lines.len();
         let lines = lines.iter().map(|&text| LogLine { at: now, text: text.to_owned() }).collect();
         Progress { first_index, lines, turn: Some(Seat::FIRST), last_move: now, ..Progress::default() }

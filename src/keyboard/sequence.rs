@@ -65,11 +65,14 @@ pub(super) fn csi(parameters: &[u8], last: u8) -> Option<Decoded> {
     let parameters = str::from_utf8(parameters).ok()?;
     if let Some(report) = parameters.strip_prefix('<') {
         let mut numbers = report.split(';').map(|number| number.parse().ok());
-        let (button, column, row) = (numbers.next()??, numbers.next()??, numbers.next()??);
+        let button = numbers.next()??;
+        let column = numbers.next()??;
+        let row = numbers.next()??;
         return mouse(button, column, row).filter(|_| last == b'M');
     }
     let mut fields = parameters.split(';');
-    let (first, second) = (fields.next()?, fields.next().unwrap_or("1"));
+    let first = fields.next()?;
+    let second = fields.next().unwrap_or("1");
     // kitty's protocol can also report that a key was let go.
     let (modifiers, "1" | "2") = second.split_once(':').unwrap_or((second, "1")) else { return None };
     let modifiers = modifiers.parse::<u32>().unwrap_or(1).saturating_sub(1);

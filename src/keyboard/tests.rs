@@ -114,7 +114,8 @@ fn alt_and_a_key_is_neither_esc_nor_that_key_and_costs_no_other() {
     let keys = (' '..='~').filter(|key| !"bfdBFD".contains(*key)).chain(['\r', '\n', '\x19', 'й', '５']);
     for key in keys {
         for next in ['5', 'q', 'L', ' '] {
-            let (alt, typed) = (format!("\x1b{key}"), next.to_string());
+            let alt = format!("\x1b{key}");
+            let typed = next.to_string();
             check_keys(&[(0, alt.as_bytes()), (80, typed.as_bytes())], &[Key::Char(next)]);
         }
     }

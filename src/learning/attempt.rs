@@ -107,7 +107,8 @@ impl Attempt {
 
     /// Judges a legal move, and answers it. `None` if the prover ran out of budget.
     pub(crate) fn answer(&self, play: Move, prover: &mut Prover) -> Option<Self> {
-        let (you, round) = (self.exercise.you(), self.round.after(play).ok()?);
+        let you = self.exercise.you();
+        let round = self.round.after(play).ok()?;
         let mut next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
         match &self.exercise.goal {
             Goal::Value(target) => {
@@ -167,7 +168,8 @@ impl Attempt {
     /// The exercise, played rightly from its start.
     pub(crate) fn solution(&self, prover: &mut Prover) -> Option<Self> {
         let start = Self::new(self.exercise.clone());
-        let (mut line, answered_from) = (start.clone(), start.answered_from);
+        let mut line = start.clone();
+        let answered_from = start.answered_from;
         while line.status == AttemptStatus::Solving {
             line = line.answer(line.right_move(prover)?, prover)?;
         }
@@ -191,7 +193,8 @@ fn plain_move(round: &Round, rng: &mut Xoshiro256PlusPlus) -> Option<Move> {
 /// Whether plain moves reach `target` for the seat to move, against the best defence. They involve some
 /// chance, so they must succeed more than once.
 fn is_plain(start: &Round, target: i32, prover: &mut Prover) -> Option<bool> {
-    let (you, rng) = (start.status().turn()?, &mut Xoshiro256PlusPlus::seed_from_u64(0));
+    let you = start.status().turn()?;
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
     for _ in 0..3 {
         let mut round = start.clone();
         while let Some(seat) = round.status().turn() {
@@ -206,7 +209,8 @@ fn is_plain(start: &Round, target: i32, prover: &mut Prover) -> Option<bool> {
 
 /// Of the moves that leave the solver least, the one after which fewest answers reach `target`.
 fn defence(round: &Round, target: i32, prover: &mut Prover) -> Option<Move> {
-    let (seat, best) = (round.status().turn()?, prover.best(round)?);
+    let seat = round.status().turn()?;
+    let best = prover.best(round)?;
     let passes =
         |play: Move| round.after(play).ok().filter(|after| after.status().turn() == Some(seat.other()));
     // Where games differ in length, the slowest loss is the best defence.

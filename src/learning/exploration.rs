@@ -71,7 +71,8 @@ impl Exploration {
 
     /// Takes back a move, and against a level goes on to the player's last. Says whether there was one.
     pub(crate) fn undo(&mut self) -> bool {
-        let (history, level_seat) = (self.view().history(), self.opponent.map(|(seat, _)| seat));
+        let history = self.view().history();
+        let level_seat = self.opponent.map(|(seat, _)| seat);
         let kept = history.iter().rposition(|(seat, _)| Some(*seat) != level_seat);
         let earlier =
             kept.and_then(|kept| Round::of(self.round.variant(), history[..kept].iter().map(|made| made.1)));
@@ -84,15 +85,19 @@ impl Exploration {
 
     /// Which moves keep the result, as far as that can be proven. `None` once the round is over.
     pub(crate) fn advice(&self, prover: &mut Prover) -> Option<Advice> {
-        let (round, seat) = (&self.round, self.round.status().turn()?);
-        let (value, play) = (prover.value(round, seat), prover.guess(round)?);
+        let round = &self.round;
+        let seat = self.round.status().turn()?;
+        let value = prover.value(round, seat);
+        let play = prover.guess(round)?;
         let Some(value) = value else {
             let why = "is not proven best".to_owned();
             let sentence = format!("Too early for a proof. The computer would try {play}.");
             let opinion = Some(Opinion { value: None, keeping: Vec::new(), sentence });
             return Some(Advice { opinion, ..Advice::hint(round, play, why) });
         };
-        let (why, mut keeping, mut is_whole) = (prover.explain(round, play), Vec::new(), true);
+        let why = prover.explain(round, play);
+        let mut keeping = Vec::new();
+        let mut is_whole = true;
         for other in round.legal() {
             let found = if other == play { Some(value) } else { prover.value_of(round, other) };
             is_whole &= found.is_some();
@@ -107,7 +112,8 @@ impl Exploration {
                 format!("The {kept} is kept by {}", list(&keeping, "or"))
             }
         };
-        let (who, result) = (&self.cast().names[seat.index()], result_in_words(value, round.variant().game));
+        let who = &self.cast().names[seat.index()];
+        let result = result_in_words(value, round.variant().game);
         let rest = if is_whole { "" } else { "; other moves are not proven" };
         let sentence = format!("With best play, {who} will {result}. {moves}{rest}.");
         let opinion = Some(Opinion { value: Some(value), keeping, sentence });

@@ -60,7 +60,8 @@ impl Generator {
         let size = Size { rows, cols };
         let levels = [0; 2].map(|_| [Level::Grabber, Level::Medium, Level::Keeper][rng.random_range(0..3)]);
         let mut round = Round::of(Variant { game, size: Some(size), seats: 2 }, [])?;
-        let (all, mut positions) = (round.legal(), Vec::new());
+        let all = round.legal();
+        let mut positions = Vec::new();
         while let Some(seat) = round.status().turn() {
             positions.extend((5..=most_left).contains(&round.legal().len()).then(|| round.clone()));
             round.advance(round.view(Some(seat)).sure_move(levels[seat.index()], rng)?).ok()?;
@@ -100,10 +101,8 @@ impl Candidate {
         }
         let themes: Vec<_> = right.iter().map(|play| theme(&start, *play, &right, target)).collect();
         let theme = themes[0].filter(|_| themes.iter().all(|theme| *theme == themes[0]));
-        let (exercise, right) = (
-            Exercise { start, goal: Goal::Value(target), turns: None },
-            right.len() as f64 / values.len() as f64,
-        );
+        let exercise = Exercise { start, goal: Goal::Value(target), turns: None };
+        let right = right.len() as f64 / values.len() as f64;
         Some(theme.map(|theme| Self { exercise, theme, right }))
     }
 
@@ -120,7 +119,8 @@ impl Candidate {
 }
 
 fn solves(start: &Attempt, level: Level, rng: &mut ChaCha12Rng) -> Option<bool> {
-    let (mut attempt, prover) = (start.clone(), &mut Prover::new(Budget::nodes(PLAYING)));
+    let mut attempt = start.clone();
+    let prover = &mut Prover::new(Budget::nodes(PLAYING));
     while attempt.status == AttemptStatus::Solving {
         let play = attempt.view().choose(level, Budget::nodes(JUDGING), rng)?;
         if prover.value_of(&attempt.round, play)? < attempt.exercise.target()? {
@@ -146,7 +146,8 @@ fn dots_theme(
     edge: dots::Edge,
     right: &[Move],
 ) -> Option<&'static str> {
-    let (chains, given) = (before.chains(), after.chains().on_offer.len());
+    let chains = before.chains();
+    let given = after.chains().on_offer.len();
     let opened = chains.all.iter().find(|chain| chain.edges.contains(&edge));
     Some(match opened {
         _ if after.boxes_left() < before.boxes_left() => "capture",

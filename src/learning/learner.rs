@@ -172,7 +172,8 @@ impl Learner {
             PuzzleResult::Hinted => return None,
         };
         let [own, puzzle] = self.strength().meet(puzzle, outcome);
-        (self.strength, self.solved) = (Some(own), self.solved + u32::from(outcome == Outcomes::WIN));
+        self.strength = Some(own);
+        self.solved = self.solved + u32::from(outcome == Outcomes::WIN);
         Some(puzzle)
     }
 

@@ -75,7 +75,8 @@ impl Puzzle {
             return None;
         };
         let theme = THEMES.iter().find(|known| known.id == theme)?;
-        let (game, size) = (game.parse().ok()?, size.parse().ok()?);
+        let game = game.parse().ok()?;
+        let size = size.parse().ok()?;
         Some(Self {
             id,
             game,

@@ -55,7 +55,8 @@ fn lessons_are_whole_and_short_enough_for_a_phone() {
 fn the_solver_proves_every_step_of_the_board_games_lessons() {
     for lesson in Lesson::all().iter().filter(|lesson| lesson.game.has_review()) {
         for (index, step) in lesson.steps.iter().enumerate() {
-            let (attempt, prover) = (lesson_step(&lesson.id, index), &mut prover());
+            let attempt = lesson_step(&lesson.id, index);
+            let prover = &mut prover();
             let right = right_moves(&attempt.exercise, prover);
             let claimed: HashSet<_> = step.right.iter().cloned().collect();
             assert_eq!(claimed, right.iter().map(Move::to_string).collect(), "{} {index}", lesson.id);
@@ -64,7 +65,8 @@ fn the_solver_proves_every_step_of_the_board_games_lessons() {
             assert_eq!(counts, step.chains);
 
             // Every wrong move is played out to a result that falls short, and the solution to one that does not.
-            let (you, target) = (attempt.exercise.you(), attempt.exercise.target());
+            let you = attempt.exercise.you();
+            let target = attempt.exercise.target();
             let wrong: Vec<_> = attempt.legal().into_iter().filter(|play| !right.contains(play)).collect();
             assert!(!wrong.is_empty());
             for failed in
@@ -118,7 +120,8 @@ fn no_puzzle_has_changed_its_id() {
 #[test]
 fn a_sample_of_the_puzzles_is_proven_again() {
     for puzzle in Puzzle::all().sample(&mut rng(), 40) {
-        let (attempt, prover) = (Attempt::new(puzzle.exercise().unwrap()), &mut prover());
+        let attempt = Attempt::new(puzzle.exercise().unwrap());
+        let prover = &mut prover();
         let right = right_moves(&attempt.exercise, prover);
         assert!(!right.is_empty() && 2 * right.len() <= attempt.legal().len(), "{puzzle:?}");
         for play in attempt.legal().into_iter().filter(|play| right.contains(play)) {
@@ -151,7 +154,9 @@ fn a_puzzle_ends_once_plain_play_would_do_the_rest() {
 #[test]
 fn an_answer_in_the_smallest_slices_is_the_same() {
     let attempt = Attempt::new(Exercise { turns: None, ..lesson_step("sacrifice", 2).exercise });
-    let (play, search, mut slices) = (attempt.round.parse_move("d1e1").unwrap(), Search::new(0), 0);
+    let play = attempt.round.parse_move("d1e1").unwrap();
+    let search = Search::new(0);
+    let mut slices = 0;
     let mut sliced = prover();
     let answered = loop {
         sliced.renew(Budget::nodes(2_000).slice_of(&search));

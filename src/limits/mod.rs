@@ -8,7 +8,7 @@ mod tests;
 
 use std::fmt;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use ipnet::IpNet;
@@ -116,7 +116,8 @@ impl Limits {
         if self.is_unlimited(address) {
             return Ok(());
         }
-        let (now, config) = (Instant::now(), self.0.config.get());
+        let now = Instant::now();
+        let config = self.0.config.get();
         let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
         let mut ledger = self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let mut debts = [None; 2];
@@ -216,7 +217,9 @@ impl Rate {
 
 impl fmt::Display for Exceeded {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (noun, period, count) = (self.rate.noun(), self.rate.period().1, self.count);
+        let noun = self.rate.noun();
+        let period = self.rate.period().1;
+        let count = self.count;
         let whose = match self.spender {
             Spender::Player(_) => "",
             Spender::Address(_) => " from your address",

@@ -6,7 +6,8 @@ use crate::config::Config;
 /// Three chat lines a minute for a player, and six for an address.
 fn limits() -> Limits {
     let mut config = Config::default();
-    (config.limits.chat_lines_per_minute, config.limits.address_share) = (3, 2);
+    config.limits.chat_lines_per_minute = 3;
+    config.limits.address_share = 2;
     Limits::new(&LiveConfig::new(config))
 }
 
@@ -67,7 +68,8 @@ async fn an_address_is_its_ipv4_form_or_its_ipv6_network() {
 
 #[tokio::test(start_paused = true)]
 async fn peeking_spends_nothing() {
-    let (limits, address) = (limits(), "192.0.2.1".parse().unwrap());
+    let limits = limits();
+    let address = "192.0.2.1".parse().unwrap();
     assert!((0..10).all(|_| limits.peek(Rate::Chat, address, Some(PlayerId::Guest(1))).is_ok()));
     assert_eq!(granted(&limits, Rate::Chat, "192.0.2.1", Some(1)), 3);
     assert!(limits.peek(Rate::Chat, address, Some(PlayerId::Guest(1))).is_err());

@@ -30,7 +30,9 @@ impl Deeds {
         let solvers = if self.solvers.0 == day { self.solvers.1 } else { 0 };
         last.filter(|last| (last.day, last.solvers) == (day, solvers)).cloned().or_else(|| {
             let exercise = Puzzle::of_day(day)?.exercise()?;
-            let (view, cast, goal) = (exercise.start.view(None), exercise.cast(), exercise.goal());
+            let view = exercise.start.view(None);
+            let cast = exercise.cast();
+            let goal = exercise.goal();
             Some(Arc::new(DailyPuzzle { day, view, cast, goal, solvers }))
         })
     }

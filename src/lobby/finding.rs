@@ -68,7 +68,8 @@ impl LobbyState {
 
     fn take_guest_seat(&mut self, player: PlayerId, code: SeatCode) -> Result<MatchId, Refusal> {
         let unknown = || ErrorCode::BadCode.because("No seat has that code. Its match may have ended.");
-        let (id, owner) = (self.matches.with_seat_code(code).ok_or_else(unknown)?, Owner::Guest(code));
+        let id = self.matches.with_seat_code(code).ok_or_else(unknown)?;
+        let owner = Owner::Guest(code);
         if self.matches.get(id).and_then(|open| open.holder(player)).is_some_and(|it| it.owner != owner) {
             return Err(ErrorCode::NotAllowed.because("You already have another seat in that match."));
         }

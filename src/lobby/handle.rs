@@ -177,7 +177,9 @@ impl LobbyMembership {
         info: SessionInfo,
         identity: Identity,
     ) -> Result<Arc<Identity>, Refusal> {
-        let (session, info, identity) = (self.session, Box::new(info), Box::new(identity));
+        let session = self.session;
+        let info = Box::new(info);
+        let identity = Box::new(identity);
         self.lobby.ask(|reply| Request::Enter { session, info, identity, reply }).await
     }
 

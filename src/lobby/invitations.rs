@@ -63,8 +63,8 @@ impl LobbyState {
             self.conduct.approached(host, invited.id);
             self.roster.tell(invited.id, Event::Invite(pending.invitation()));
         }
-        let (answer, to_store) =
-            (self.waiting_answer(&pending, session), pending.to_store(self.services.store.now()));
+        let answer = self.waiting_answer(&pending, session);
+        let to_store = pending.to_store(self.services.store.now());
         self.pending.insert(pending);
         Ok(match to_store {
             Some(invitation) => Step::Save(Box::new(invitation), answer),
@@ -110,7 +110,8 @@ impl LobbyState {
 
     /// Decides whether the match may wait for its players, and for how long.
     fn set_life(&self, pending: &mut PendingMatch) -> Result<(), Refusal> {
-        let (config, host) = (&self.services.config.get(), pending.host.player.id);
+        let config = &self.services.config.get();
+        let host = pending.host.player.id;
         let most = config.limits.invitations_per_player;
         if self.pending.of(host).filter(|it| it.host.player.id == host).count() >= most {
             let why =
@@ -184,7 +185,8 @@ impl LobbyState {
                 online.info.server.line_as("guest")
             )));
         }
-        let (host, joiner) = (pending.host.player.clone(), online.player);
+        let host = pending.host.player.clone();
+        let joiner = online.player;
         if self.roster.player(host.id).is_some_and(|it| it.identity.blocked.contains(&joiner)) {
             return Err(ErrorCode::Unavailable.because("That table is not open to you."));
         }
@@ -308,7 +310,8 @@ impl LobbyState {
                 Some(_) => (WithdrawnReason::Cancelled, None),
                 None => (reason, None),
             };
-            let (from, to) = (host.name.clone(), other.name.clone());
+            let from = host.name.clone();
+            let to = other.name.clone();
             let withdrawn =
                 Withdrawn { from, to, kind: WithdrawnKind::Invite, reason, match_id: None, message };
             self.deliver(host.id, Letter::Withdrawn(withdrawn.clone()), pending.lasting);

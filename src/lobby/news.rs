@@ -37,7 +37,8 @@ impl News {
 
     /// A face that wants snapshots gets the latest, and the chat that it has missed.
     pub(super) fn subscribe(&mut self, session: SessionId, online: &OnlineSession) {
-        let (mailbox, snapshots) = (online.info.mailbox.clone(), online.info.wants.snapshots);
+        let mailbox = online.info.mailbox.clone();
+        let snapshots = online.info.wants.snapshots;
         if snapshots {
             let missed = usize::try_from(self.lines_said - online.heard).unwrap_or(usize::MAX);
             let chat = self.recent_chat.lines().skip(self.recent_chat.lines().len().saturating_sub(missed));
@@ -85,7 +86,8 @@ impl News {
     pub(super) fn take_snapshot_due(&mut self, now: Instant) -> bool {
         let is_due = self.snapshot_due().is_some_and(|at| at <= now);
         if is_due {
-            (self.snapshot_is_old, self.published) = (false, now);
+            self.snapshot_is_old = false;
+            self.published = now;
         }
         is_due
     }

@@ -188,7 +188,9 @@ impl OpenMatches {
         }
         self.by_join_code.extend(setup.join_code.map(|code| (code, id)));
         let open = self.reopen(Arc::clone(&setup));
-        (open.ended, open.network, open.status.last_move) = (None, network, now);
+        open.ended = None;
+        open.network = network;
+        open.status.last_move = now;
         for seat in &setup.seats {
             match seat.owner {
                 Owner::Account(account) => self.hold(id, PlayerId::Account(account), seat.owner),
@@ -206,7 +208,8 @@ impl OpenMatches {
         Unfinished { setup, turn, last_move }: Unfinished,
         services: &TableServices,
     ) {
-        let (id, now) = (setup.id, services.store.now());
+        let id = setup.id;
+        let now = services.store.now();
         // Only its table can tell when a clock runs out, make the computer's move or call a toss.
         let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
         let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config.get()) };
@@ -345,7 +348,9 @@ impl OpenMatches {
         if open.ended.is_some() {
             return self.discard(id);
         }
-        (open.table, open.status.attended, open.status.spectators) = (None, false, 0);
+        open.table = None;
+        open.status.attended = false;
+        open.status.spectators = 0;
         let now = Instant::now();
         let due = open.status.wake_at.map(|at| services.store.instant(at));
         let due = due.filter(|at| *at + Duration::from_secs(1) > now);

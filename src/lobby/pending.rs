@@ -98,7 +98,9 @@ impl PendingMatch {
             SeatWish::Open => PendingSeat::Open,
         };
         let seats = proposal.seats.iter().map(seat).collect();
-        let (id, expires, deadline) = (MatchId::random(), Timestamp::now(), Instant::now());
+        let id = MatchId::random();
+        let expires = Timestamp::now();
+        let deadline = Instant::now();
         let mut pending =
             Self { id, proposal, seats, host, origin, code: None, lasting: false, expires, deadline };
         // So that an invitation can say what is at stake.
@@ -109,7 +111,8 @@ impl PendingMatch {
     pub(super) fn quick(QuickTerms { terms, rated }: QuickTerms, [host, other]: [Participant; 2]) -> Self {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Open];
         let mut pending = Self::new(Proposal { rated, ..Proposal::new(terms, seats) }, host, Vec::new());
-        (pending.seats[1], pending.origin) = (PendingSeat::Taken(other), Origin::QuickMatch);
+        pending.seats[1] = PendingSeat::Taken(other);
+        pending.origin = Origin::QuickMatch;
         pending
     }
 
@@ -224,8 +227,10 @@ impl PendingMatch {
     }
 
     fn challenge(&self) -> Option<Challenge> {
-        let (terms, host) = (self.proposal.terms, &self.host.player);
-        let (from, rating) = (host.name.clone(), host.rating(terms.game));
+        let terms = self.proposal.terms;
+        let host = &self.host.player;
+        let from = host.name.clone();
+        let rating = host.rating(terms.game);
         Some(Challenge {
             code: self.code?,
             from,
@@ -329,7 +334,8 @@ impl PendingMatches {
 
     /// The invitation, on the same terms, that the one player whom `mine` invites has sent to its host.
     pub(super) fn crossing(&self, mine: &PendingMatch) -> Option<&PendingMatch> {
-        let (host, other) = (mine.host.player.id, mine.awaited().next()?.id);
+        let host = mine.host.player.id;
+        let other = mine.awaited().next()?.id;
         self.of(host).find(|theirs| {
             (theirs.host.player.id, theirs.proposal.terms) == (other, mine.proposal.terms)
                 && theirs.awaits(host)
@@ -390,7 +396,8 @@ mod tests {
 
     #[test]
     fn an_expired_invitation_leaves_every_index_and_both_sides_are_noted() {
-        let (gus, mut all) = (PlayerId::Guest(2), PendingMatches::default());
+        let gus = PlayerId::Guest(2);
+        let mut all = PendingMatches::default();
         let mut pending = ann_invites(player(gus, "gus"));
         pending.expire_after(Duration::from_secs(60));
         all.insert(pending);

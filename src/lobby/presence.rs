@@ -44,7 +44,8 @@ impl LobbyState {
 
     pub(super) fn moved(&mut self, session: SessionId, to: Location) {
         let Ok(online) = self.roster.session_mut(session) else { return };
-        let (player, from) = (online.player, std::mem::replace(&mut online.at, to));
+        let player = online.player;
+        let from = std::mem::replace(&mut online.at, to);
         if from == to {
             return;
         }
@@ -65,7 +66,8 @@ impl LobbyState {
 
     pub(super) fn change_face(&mut self, session: SessionId, wants: FaceWants) -> Result<(), Refusal> {
         let online = self.roster.session_mut(session)?;
-        (online.info.wants, online.heard) = (wants, 0);
+        online.info.wants = wants;
+        online.heard = 0;
         if online.at == Location::Lobby {
             self.roster.arrived.push(session);
         }
@@ -88,7 +90,8 @@ impl LobbyState {
 
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = &self.roster.identity(session)?.player;
-        let (sender, from) = (speaker.id, speaker.name.clone());
+        let sender = speaker.id;
+        let from = speaker.name.clone();
         self.news
             .say(session, ChatLine { sender, from, text, room: Room::Lobby, earlier: false, is_deed: false });
         Ok(())

@@ -137,7 +137,8 @@ impl LobbyState {
     pub(crate) fn interrupted_match(&self, player: PlayerId) -> Option<MatchId> {
         let now = self.services.store.now();
         let by_urgency = |open: &OpenMatch| {
-            let (id, timed) = (open.setup.id, open.setup.terms.clock.is_some());
+            let id = open.setup.id;
+            let timed = open.setup.terms.clock.is_some();
             let seated = self.roster.sessions_of(player).any(|(_, it)| it.at == Location::Playing(id));
             let left = open
                 .holder(player)?

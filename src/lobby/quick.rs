@@ -31,8 +31,8 @@ impl LobbyState {
             return Ok(Step::Start(Box::new(NewMatch { asker: Some(session), ..new })));
         }
         self.seeks.add(seeker);
-        let (terms, meanwhile) =
-            (words::quick_terms(&wanted), delay.as_deref().unwrap_or("You can play the computer meanwhile."));
+        let terms = words::quick_terms(&wanted);
+        let meanwhile = delay.as_deref().unwrap_or("You can play the computer meanwhile.");
         Ok(Step::Answer(Answer::saying(format!("Waiting for somebody to play {terms}. {meanwhile}"))))
     }
 

@@ -31,7 +31,9 @@ impl LobbyState {
     }
 
     fn update_status(&mut self, id: MatchId, status: TableStatus) {
-        let (turn, attended, spectators) = (status.turn, status.attended, status.spectators);
+        let turn = status.turn;
+        let attended = status.attended;
+        let spectators = status.spectators;
         let Some(before) = self.matches.set_status(id, status) else { return };
         if (before.attended, before.spectators) != (attended, spectators) {
             self.rank(id);

@@ -23,7 +23,8 @@ pub(super) struct Seeker {
 impl Seeker {
     /// A player with a key who does not say wants a rated match, but takes a casual one with a guest.
     pub(super) fn suits(&self, other: &Self) -> bool {
-        let (mine, theirs) = (self.wanted.rated, other.wanted.rated);
+        let mine = self.wanted.rated;
+        let theirs = other.wanted.rated;
         let stakes_agree = match self.player.is_guest() || other.player.is_guest() {
             true => mine != Some(true) && theirs != Some(true),
             false => mine.unwrap_or(true) == theirs.unwrap_or(true),

@@ -112,8 +112,8 @@ impl LobbyState {
             .filter(|(session, online)| online.follows && !new.sessions.contains(session))
             .map(|(session, _)| (session, Seating::Following));
         let at_table = |(session, seating)| {
-            let (online, identity) =
-                (self.roster.session(session).ok()?, self.roster.identity(session).ok()?);
+            let online = self.roster.session(session).ok()?;
+            let identity = self.roster.identity(session).ok()?;
             Some(SessionAtTable {
                 session,
                 mailbox: online.info.mailbox.clone(),
@@ -207,8 +207,10 @@ impl LobbyState {
     }
 
     pub(super) fn check_room_for_match(&self, session: SessionId) -> Result<(), Refusal> {
-        let (limits, online) = (&self.services.config.get().limits, self.roster.session(session)?);
-        let (own, nearby) = (limits.open_matches_per_player, limits.open_matches_per_address);
+        let limits = &self.services.config.get().limits;
+        let online = self.roster.session(session)?;
+        let own = limits.open_matches_per_player;
+        let nearby = limits.open_matches_per_address;
         let why = if self.matches.of(online.player).filter(|it| !it.setup.is_binding()).count() >= own {
             format!("You have {own} open matches, the limit. Finish or resign one first; see: matches")
         } else if online.info.network.is_some_and(|network| self.matches.begun_from(network) >= nearby) {

@@ -129,7 +129,8 @@ impl<T> Inbox<T> {
 impl<T> Drop for Inbox<T> {
     fn drop(&mut self) {
         let mut queue = self.0.lock();
-        (queue.closed, queue.messages) = (true, VecDeque::new());
+        queue.closed = true;
+        queue.messages = VecDeque::new();
     }
 }
 

@@ -35,7 +35,8 @@ pub(crate) async fn serve(
             sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let (registry, trouble) = (registry.clone(), trouble.clone());
+        let registry = registry.clone();
+        let trouble = trouble.clone();
         let service = service_fn(move |request| {
             let response = answer(request.method(), request.uri().path(), &registry, trouble());
             std::future::ready(Ok::<_, Infallible>(response))

@@ -83,10 +83,12 @@ impl QueuedJob {
         slice: impl FnMut(&mut S, Budget) + Send + 'static,
         finish: impl FnOnce(S) -> Option<T> + Send + 'static,
     ) -> (Self, EngineJob<T>) {
-        let ((answer, answered), (percent, progress)) = (oneshot::channel(), watch::channel(0));
+        let (answer, answered) = oneshot::channel();
+        let (percent, progress) = watch::channel(0);
         let stop = Arc::new(AtomicBool::new(false));
         let handle = EngineJob { answer: answered, stop: Arc::clone(&stop), percent: progress };
-        let (work, search) = (Box::new(Steps { state, slice, finish, answer }), Search::new(rand::random()));
+        let work = Box::new(Steps { state, slice, finish, answer });
+        let search = Search::new(rand::random());
         (Self { request, work, search, asked: Instant::now(), spent: Duration::ZERO, stop, percent }, handle)
     }
 

@@ -165,14 +165,16 @@ mod tests {
 
     #[tokio::test]
     async fn a_failing_engine_costs_only_its_own_answer() {
-        let (pool, request) = (pool(), request("ann", Priority::Move, HOUR));
+        let pool = pool();
+        let request = request("ann", Priority::Move, HOUR);
         assert_eq!(pool.think::<u8>(request, |_| panic!("on purpose")).await, None);
         assert_eq!(pool.think(request, |_| Some(7)).await, Some(7));
     }
 
     #[tokio::test]
     async fn work_that_nobody_waits_for_is_skipped() {
-        let (pool, request) = (pool(), request("ann", Priority::Move, HOUR));
+        let pool = pool();
+        let request = request("ann", Priority::Move, HOUR);
         let (release, held) = std::sync::mpsc::channel::<()>();
         let first = pool.think(request, move |_| held.recv().ok());
         let ran = Arc::new(AtomicBool::new(false));
@@ -186,7 +188,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_move_is_answered_while_an_endless_review_and_an_endless_move_go_on() {
-        let (pool, opening) = (pool(), dots(5, 15));
+        let pool = pool();
+        let opening = dots(5, 15);
         let reviewer = Reviewer::new(dots(5, 60)).unwrap();
         let mut review =
             pool.work_on(request("ann", Priority::Review, HOUR), reviewer, Reviewer::advance, |_| Some(()));

@@ -140,7 +140,8 @@ mod tests {
     #[test]
     fn guests_of_one_network_share_and_accounts_do_not() {
         let asker = |id, network: &str| Asker::player(id, network.parse().ok());
-        let (home, away) = ("192.0.2.1", "192.0.2.2");
+        let home = "192.0.2.1";
+        let away = "192.0.2.2";
         assert_eq!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(2), home));
         assert_ne!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(1), away));
         let account = |id| PlayerId::Account(crate::protocol::AccountId(id));

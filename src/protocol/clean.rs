@@ -48,9 +48,12 @@ fn without_stray_joiners(text: &str) -> String {
             && (c.is_alphabetic() || is_combining_mark(c))
     };
     let is_emoji = |c: char| !c.is_ascii() && c.is_emoji_char();
-    let (mut kept, mut chained, mut rest) = (String::new(), 0, text.chars().peekable());
+    let mut kept = String::new();
+    let mut chained = 0;
+    let mut rest = text.chars().peekable();
     while let Some(c) = rest.next() {
-        let (before, after) = (kept.chars().next_back().unwrap_or(' '), rest.peek().copied().unwrap_or(' '));
+        let before = kept.chars().next_back().unwrap_or(' ');
+        let after = rest.peek().copied().unwrap_or(' ');
         if c == AS_EMOJI {
             if !(is_emoji(before) && (after == JOINER || chained > 0)) {
                 continue;
@@ -82,7 +85,8 @@ pub(crate) fn quote(text: &str) -> String {
 
 /// Whether `name` stands in `text` as a word of its own, in any case.
 pub(crate) fn mentions(text: &str, name: &Name) -> bool {
-    let (text, name) = (text.to_lowercase(), name.as_str().to_lowercase());
+    let text = text.to_lowercase();
+    let name = name.as_str().to_lowercase();
     // Scripts written without spaces have no word edges to look for.
     let unspaced = |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}');
     let joins = |c: char| (c.is_alphanumeric() || c == '_' || c == '-') && !unspaced(c);

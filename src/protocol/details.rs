@@ -26,7 +26,8 @@ pub(crate) fn tell(state: &TableState, detail: &Detail, now: Instant) -> Result<
 
 /// A study has no clock and no rounds.
 pub(crate) fn tell_of_study(study: &Study, detail: &Detail) -> Result<String, Refusal> {
-    let (view, cast) = (study.view(), study.cast());
+    let view = study.view();
+    let cast = study.cast();
     Ok(match detail {
         Detail::Score => view.tell("score", &cast).unwrap_or_else(|| "Nothing is scored here.".to_owned()),
         Detail::Time => NO_CLOCK.to_owned(),

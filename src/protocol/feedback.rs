@@ -37,7 +37,8 @@ impl Feedback {
             (FeedbackField::Message, "message", &self.message),
         ];
         let fault = |(field, label, text): (FeedbackField, &str, &String)| {
-            let (text, most) = (text.trim(), field.max_characters());
+            let text = text.trim();
+            let most = field.max_characters();
             let has_at =
                 text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
             if text.is_empty() {

@@ -135,7 +135,8 @@ pub(crate) fn caveat(terms: &Terms, level: Level, starts: bool) -> Option<(Strin
 
 /// A sentence, if no level can be beaten on this board.
 pub(crate) fn only_practice(terms: &Terms) -> Option<String> {
-    let (size, usual) = (terms.size?, terms.game.default_size()?);
+    let size = terms.size?;
+    let usual = terms.game.default_size()?;
     terms.game.is_practice(terms.size).then(|| format!("{size} is practice: levels count from {usual} up."))
 }
 

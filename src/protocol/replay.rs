@@ -110,7 +110,8 @@ impl Reviewed {
 
     /// One of those, to be bettered.
     pub(crate) fn exercise(&self, mistake: usize) -> Option<Exercise> {
-        let (at, record) = (*self.mistakes().get(mistake)?, self.replay.rounds.get(self.round)?);
+        let at = *self.mistakes().get(mistake)?;
+        let record = self.replay.rounds.get(self.round)?;
         let start = Round::of(record.start.variant(), record.moves().take(at).map(|(_, play)| play))?;
         let step = &self.review.steps[at];
         let sign = if step.seat == Seat::FIRST { 1 } else { -1 };

@@ -150,7 +150,9 @@ impl Settings {
         (setting.put)(self, value).map(|()| setting).ok_or_else(|| {
             let or_symbol =
                 if setting.name == "mark" { ", or one visible character that is not a digit" } else { "" };
-            let (name, value, values) = (setting.name, clean::quote(value), setting.values.join(", "));
+            let name = setting.name;
+            let value = clean::quote(value);
+            let values = setting.values.join(", ");
             ErrorCode::BadArguments
                 .because(format!("{name} cannot be {value}. It can be: {values}{or_symbol}."))
         })

@@ -145,7 +145,8 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
         WithdrawnKind::Offer(OfferKind::Undo) => "request for a take-back".to_owned(),
         WithdrawnKind::Offer(kind) => format!("offer of {}", kind.noun()),
     };
-    let (yours, to_you) = (from.key() == you.key(), to.key() == you.key());
+    let yours = from.key() == you.key();
+    let to_you = to.key() == you.key();
     match reason {
         WithdrawnReason::Declined if yours => format!("{to} declined your {offer}{said}"),
         WithdrawnReason::Declined if to_you => format!("You declined {from}'s {offer}."),
@@ -174,11 +175,13 @@ pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
             kind.about(state.id, format!("{standing} in {}{against}.", state.terms.game.title()))
         }
         Event::Offer { id, from, kind } => {
-            let (offer, command) = (kind.sentence(from), kind.command());
+            let offer = kind.sentence(from);
+            let command = kind.command();
             NoticeKind::Info.about(*id, format!("{offer}. To accept: {command} --match {id}"))
         }
         Event::Over { id, terms, seats, outcome: ended, .. } => {
-            let (game, result) = (terms.game.title(), outcome(seats, ended));
+            let game = terms.game.title();
+            let result = outcome(seats, ended);
             NoticeKind::Info.about(*id, format!("Your match {id} of {game} is over. {result}."))
         }
         Event::Notice(Notice { kind, text, match_id: Some(id) }) => {

@@ -217,7 +217,8 @@ impl Scoresheet {
         // The time that the others have spent waiting or deciding is not charged.
         self.stop_clock(self.turn().filter(|running| *running == seat), at);
         self.put_clocks_back(seat, earlier.view(None).move_count());
-        (self.round, self.offer) = (earlier, None);
+        self.round = earlier;
+        self.offer = None;
         self.take_backs += 1;
         self.hinted |= self.setup.is_solo();
         Ok(())
@@ -286,7 +287,9 @@ impl Scoresheet {
         }
         let turn_is_over = self.round.status().turn() != Some(seat);
         let progress = &mut self.seats[seat.index()];
-        (progress.moved_in_match, progress.moved_in_round, progress.has_offered) = (true, true, false);
+        progress.moved_in_match = true;
+        progress.moved_in_round = true;
+        progress.has_offered = false;
         if let Some(clock) = self.setup.terms.clock.filter(|_| turn_is_over) {
             progress.time_left += clock.bonus();
         }

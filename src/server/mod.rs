@@ -34,7 +34,8 @@ const STORE_TIME: Duration = Duration::from_secs(1);
 
 /// Serves until SIGINT or SIGTERM.
 pub(crate) fn serve(folder: &Folder, load: impl LoadConfig) -> anyhow::Result<()> {
-    let (config, metrics) = (load()?, Metrics::default());
+    let config = load()?;
+    let metrics = Metrics::default();
     let _logging = logging::start(&config.log, metrics.clone())?;
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
     let outcome = runtime.block_on(run(folder, config, load, metrics));
@@ -104,7 +105,8 @@ async fn run(
         fingerprint: &host_key.fingerprint(),
     }
     .text();
-    let (limits, stop) = (Limits::new(&live), CancellationToken::new());
+    let limits = Limits::new(&live);
+    let stop = CancellationToken::new();
     let services = Services::start(
         live.clone(),
         store.clone(),
@@ -115,7 +117,8 @@ async fn run(
     )
     .await?;
     if let Some(listener) = metrics_listener {
-        let (stop, store) = (stop.clone(), store.clone());
+        let stop = stop.clone();
+        let store = store.clone();
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
     let watching =

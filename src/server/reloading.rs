@@ -28,7 +28,8 @@ pub(super) struct Reloader<L> {
 impl<L: LoadConfig> Reloader<L> {
     /// Returns only if SIGHUP has its older meaning: the terminal that we were started in has closed.
     pub(super) async fn run(self, mut hangup: Signal) {
-        let (reloader, had_terminal) = (Arc::new(self), std::io::stdout().is_terminal());
+        let reloader = Arc::new(self);
+        let had_terminal = std::io::stdout().is_terminal();
         loop {
             let forced = tokio::select! {
                 Some(()) = hangup.recv() => true,

@@ -18,7 +18,8 @@ pub(super) struct Accounts<'a>(pub(super) &'a User);
 
 impl Accounts<'_> {
     pub(super) async fn carry_out(&self, command: AccountCommand) -> Result<Handled, Refusal> {
-        let (user, store) = (self.0, &self.0.services.store);
+        let user = self.0;
+        let store = &self.0.services.store;
         user.spend(Rate::Query)?;
         let answer = match command {
             AccountCommand::Set { name, value } => return self.set(name, value).await,
@@ -61,7 +62,8 @@ impl Accounts<'_> {
 
     /// What a player must pass to rename themselves, and an admin need not.
     async fn check_may_take(&self, name: &Name) -> Result<(), Refusal> {
-        let (user, store) = (self.0, &self.0.services.store);
+        let user = self.0;
+        let store = &self.0.services.store;
         if user.is_admin() {
             return Ok(());
         }
@@ -83,7 +85,8 @@ impl Accounts<'_> {
     pub(super) async fn rename(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
         name.check_unreserved()?;
         let taken = || name_taken(name);
-        let (User { services, lobby, .. }, _lock) = (self.0, self.lock(player).await?);
+        let User { services, lobby, .. } = self.0;
+        let _lock = self.lock(player).await?;
         let renamed = async {
             if !lobby.hold_name(name, player.is_guest()).await? {
                 return Err(taken());
@@ -105,7 +108,8 @@ impl Accounts<'_> {
         &self,
         edit: impl FnOnce(&mut Settings) + Send + 'static,
     ) -> Result<(), Refusal> {
-        let (user, _lock) = (self.0, self.lock(self.0.id()).await?);
+        let user = self.0;
+        let _lock = self.lock(self.0.id()).await?;
         let settings = match user.id().account() {
             Some(account) => user.services.store.edit_settings(account, edit).await?,
             None => {
@@ -153,7 +157,8 @@ impl Accounts<'_> {
     }
 
     async fn unlink(&self, which: &str) -> Result<Answer, Refusal> {
-        let (User { services, request, .. }, account) = (self.0, self.0.account("have keys to remove")?);
+        let User { services, request, .. } = self.0;
+        let account = self.0.account("have keys to remove")?;
         let keys = services.store.keys(account, request.key.as_deref().unwrap_or_default()).await?;
         let by_number = which.parse::<usize>().ok().and_then(|number| keys.get(number.wrapping_sub(1)));
         let key =
@@ -168,7 +173,8 @@ impl Accounts<'_> {
     }
 
     async fn delete(&self, confirmation: Option<&str>) -> Result<Handled, Refusal> {
-        let (account, name) = (self.0.account("have an account")?, self.0.name());
+        let account = self.0.account("have an account")?;
+        let name = self.0.name();
         if confirmation.is_none_or(|typed| typed.to_lowercase() != name.as_str().to_lowercase()) {
             let why = format!(
                 "This resigns your open matches and deletes your name, keys and ratings for good. \
@@ -183,7 +189,8 @@ impl Accounts<'_> {
     }
 
     async fn block(&self, name: Name, blocked: bool) -> Result<Answer, Refusal> {
-        let (user, other) = (self.0, self.0.player_named(&name).await?);
+        let user = self.0;
+        let other = self.0.player_named(&name).await?;
         if other.id == user.id() {
             return Err(ErrorCode::NotAllowed.because("You cannot block yourself."));
         }
@@ -192,7 +199,8 @@ impl Accounts<'_> {
             return Err(ErrorCode::LimitReached
                 .because(format!("You can block {BLOCKS_PER_PLAYER} players at most.")));
         }
-        let (accounts, _lock) = (user.id().account().zip(other.id.account()), self.lock(user.id()).await?);
+        let accounts = user.id().account().zip(other.id.account());
+        let _lock = self.lock(user.id()).await?;
         if let Some((me, other)) = accounts {
             user.services.store.set_blocked(me, other, blocked).await?;
         }

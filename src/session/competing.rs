@@ -14,7 +14,8 @@ pub(super) struct Competing<'a>(pub(super) &'a User);
 
 impl Competing<'_> {
     pub(super) async fn carry_out(&self, command: TournamentCommand) -> Result<Answer, Refusal> {
-        let (user, tournaments) = (self.0, &self.0.services.tournaments);
+        let user = self.0;
+        let tournaments = &self.0.services.tournaments;
         user.spend(Rate::Query)?;
         let (code, order, words) = match command {
             TournamentCommand::Create(plan) => return self.create(&plan).await,
@@ -36,7 +37,8 @@ impl Competing<'_> {
     }
 
     async fn create(&self, plan: &TournamentPlan) -> Result<Answer, Refusal> {
-        let (user, organiser) = (self.0, self.0.account("organise a tournament")?);
+        let user = self.0;
+        let organiser = self.0.account("organise a tournament")?;
         // Its name is shown to others, as chat is.
         if plan.name.is_some() {
             user.check_not_muted()?;
@@ -87,7 +89,8 @@ impl Competing<'_> {
         code: TournamentCode,
         page: Paging,
     ) -> Result<StandingsView, Refusal> {
-        let (user, me) = (self.0, self.0.id());
+        let user = self.0;
+        let me = self.0.id();
         let Published { standings, organiser } =
             user.guess(user.services.tournaments.published(code)).await?;
         user.known_codes.add(code);
@@ -98,7 +101,8 @@ impl Competing<'_> {
 
     /// The player's own, then the other listed ones, then the latest of theirs that are over.
     pub(super) async fn list(&self) -> Result<Vec<Arc<TournamentCard>>, Refusal> {
-        let (services, me) = (&self.0.services, self.0.id());
+        let services = &self.0.services;
+        let me = self.0.id();
         let mut cards = services.lobby.read(move |lobby| lobby.tournaments_for(me)).await?;
         if let Some(account) = me.account() {
             cards.extend(services.store.past_tournaments(account).await?.into_iter().map(Arc::new));

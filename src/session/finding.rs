@@ -36,7 +36,8 @@ impl TableFinder<'_> {
     /// Sits down, or starts watching. The place itself comes through the mailbox.
     pub(super) async fn attach(&self, wanted: WantedTable, seating: Seating) -> Result<FoundTable, Refusal> {
         let attach = |found: &FoundTable| {
-            let (table, admitted) = (found.table.clone(), found.admitted);
+            let table = found.table.clone();
+            let admitted = found.admitted;
             let session = SessionAtTable {
                 session: self.user.lobby.session,
                 mailbox: self.user.mailbox.clone(),
@@ -75,7 +76,8 @@ impl TableFinder<'_> {
 
     /// A match of the player's, finished or not.
     async fn own_match(&self, id: MatchId) -> Result<WantedTable, Refusal> {
-        let (services, me) = (&self.user.services, self.user.id());
+        let services = &self.user.services;
+        let me = self.user.id();
         if services.lobby.read(move |lobby| lobby.holds_seat(me, id)).await? {
             return Ok(WantedTable::Match(id));
         }
@@ -160,7 +162,9 @@ impl TableFinder<'_> {
     /// A word can be both a name and a match id; the player comes first.
     pub(super) async fn watch(&self, typed: &str) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let (name, id, quoted) = (Name::parse(typed).ok(), MatchId::parse(typed), clean::quote(typed));
+        let name = Name::parse(typed).ok();
+        let id = MatchId::parse(typed);
+        let quoted = clean::quote(typed);
         let meant = self.user.services.lobby.read(move |lobby| {
             if let Some(player) = name.as_ref().and_then(|name| lobby.player_named(name)) {
                 let idle =

@@ -34,7 +34,8 @@ impl LowTime {
         }
         let own = state.running.filter(|(seat, _)| state.yours.contains(seat) && state.outcome.is_none());
         self.running = own.and_then(|(seat, since)| {
-            let (held, given) = (state.seats.get(seat.index())?, self.given.get_mut(seat.index())?);
+            let held = state.seats.get(seat.index())?;
+            let given = self.given.get_mut(seat.index())?;
             let left = held.time_left?;
             // A clock that its increment keeps near a limit is not warned of at every move.
             *given = (*given).min(self.limits.iter().filter(|limit| left < 2 * **limit).count() as u8);

@@ -110,8 +110,11 @@ impl Session {
     }
 
     async fn sit_down(&mut self, place: Arc<Place>, seating: Seating) {
-        let (id, terms, is_playing) = (place.match_id(), place.setup.terms, place.owner.is_some());
-        let (before, was_in_play) = (self.places.current_id(), self.places.is_in_play());
+        let id = place.match_id();
+        let terms = place.setup.terms;
+        let is_playing = place.owner.is_some();
+        let before = self.places.current_id();
+        let was_in_play = self.places.is_in_play();
         if !self.places.sit_down(place, seating) {
             let news = if seating == Seating::Brought {
                 format!("Your match of {} has started. To play it: resume {id}", words::terms(&terms))

@@ -38,7 +38,8 @@ impl Moderation<'_> {
         if !self.0.is_admin() {
             return Err(ErrorCode::NotAllowed.because("Only this server's admins can do that."));
         }
-        let (admin, answer) = (self.0.name(), self.moderate(command).await);
+        let admin = self.0.name();
+        let answer = self.moderate(command).await;
         match &answer {
             Ok(Answer::Ok(Some(done))) => tracing::info!(%admin, done, "admin action"),
             Ok(Answer::Whois(whois)) => {
@@ -50,8 +51,10 @@ impl Moderation<'_> {
     }
 
     async fn moderate(&self, command: AdminCommand) -> Result<Answer, Refusal> {
-        let (user, services) = (self.0, &self.0.services);
-        let (store, lobby) = (&services.store, &services.lobby);
+        let user = self.0;
+        let services = &self.0.services;
+        let store = &services.store;
+        let lobby = &services.lobby;
         Ok(match command {
             AdminCommand::Stats => {
                 Answer::Stats([lobby.read(|it| it.sizes()).await?, store.counts().await?].concat())
@@ -214,7 +217,8 @@ impl Moderation<'_> {
     }
 
     async fn whois(&self, asked: &Name) -> Result<Whois, Refusal> {
-        let (services, player) = (&self.0.services, self.0.visitor_named(asked).await?);
+        let services = &self.0.services;
+        let player = self.0.visitor_named(asked).await?;
         let here = services.lobby.read(move |it| it.availability(player)).await?.map(|(name, _)| name);
         let mut names = first_distinct(
             here.iter().cloned().chain(services.sightings.of(player).into_iter().map(|it| it.name)),
@@ -234,8 +238,8 @@ impl Moderation<'_> {
     }
 
     async fn change_members(&self, change: MemberChange) -> Result<String, Refusal> {
-        let (list, is_adding) =
-            (Arc::clone(&self.0.services.members), matches!(change, MemberChange::Add(_)));
+        let list = Arc::clone(&self.0.services.members);
+        let is_adding = matches!(change, MemberChange::Add(_));
         let changed = tokio::task::spawn_blocking(move || list.change(&change));
         let Member { fingerprint, comment, .. } = changed.await.map_err(|_| task_failed())??;
         let key = if comment.is_empty() { fingerprint } else { format!("{fingerprint} ({comment})") };

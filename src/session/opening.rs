@@ -41,7 +41,9 @@ impl Session {
             sign_in::sign_in(&services, &request).await.map_err(refuse)?;
         let face = Face::choose(&request, format, identity.settings.face, &services.config.get());
         let face = if command.as_ref().is_some_and(|it| is_one_shot(it, &face)) { lines() } else { face };
-        let (inbox, identity, _counted) = (Inbox::new(), Arc::new(identity), services.count_session());
+        let inbox = Inbox::new();
+        let identity = Arc::new(identity);
+        let _counted = services.count_session();
         let mut session = Box::new(Self {
             user: User {
                 services,

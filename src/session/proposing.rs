@@ -43,7 +43,8 @@ pub(super) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, R
 /// The checks that the grammar cannot make, since they depend on who is asking.
 fn check_seats(proposal: &Proposal, me: &Name) -> Result<(), Refusal> {
     let computer = Name::computer(None);
-    let (mut names, mut marks) = (Vec::<&Name>::new(), Vec::<&Symbol>::new());
+    let mut names = Vec::<&Name>::new();
+    let mut marks = Vec::<&Symbol>::new();
     for seat in &proposal.seats {
         let (name, mark) = match seat {
             SeatWish::Me { mark } => (me, mark.as_ref()),

@@ -128,7 +128,8 @@ impl Session {
             Input::Resize { columns, rows } => {
                 // For the face that `set face` may make.
                 if let Some(terminal) = &mut self.user.request.terminal {
-                    (terminal.columns, terminal.rows) = (columns, rows);
+                    terminal.columns = columns;
+                    terminal.rows = rows;
                 }
                 self.face.resize(columns, rows);
             }

@@ -26,7 +26,8 @@ pub(super) struct Queries<'a> {
 
 impl Queries<'_> {
     pub(super) async fn answer(&self, query: Query) -> Result<Handled, Refusal> {
-        let (user, me) = (self.user, self.user.id());
+        let user = self.user;
+        let me = self.user.id();
         let is_free = match query {
             Query::WhoAmI | Query::Help(_) | Query::Rules(_) | Query::Settings => true,
             // The full screen asks every second, and is handed what is there already.
@@ -38,7 +39,9 @@ impl Queries<'_> {
         if !is_free {
             user.spend(Rate::Query)?;
         }
-        let (store, lobby, asker) = (&user.services.store, &user.services.lobby, me.account());
+        let store = &user.services.store;
+        let lobby = &user.services.lobby;
+        let asker = me.account();
         let answer = match query {
             Query::Review { id, round } => return self.review(id, round).await,
             Query::Who { search, page } => {
@@ -122,7 +125,8 @@ impl Queries<'_> {
     }
 
     async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {
-        let (services, identity) = (&self.user.services, Arc::clone(&self.user.identity));
+        let services = &self.user.services;
+        let identity = Arc::clone(&self.user.identity);
         let online =
             services.lobby.read(move |it| identity.blocked.iter().filter_map(|id| it.name_of(*id)).collect());
         let mut names: Vec<Name> = online.await?;
@@ -139,7 +143,8 @@ impl Queries<'_> {
     }
 
     async fn own_history(&self, page: Paging) -> Result<Paged<MatchSummary>, Refusal> {
-        let (services, me) = (&self.user.services, self.user.id());
+        let services = &self.user.services;
+        let me = self.user.id();
         Ok(match me.account() {
             Some(account) => services.store.history(account, Some(account), page).await?,
             None => {
@@ -162,7 +167,8 @@ impl Queries<'_> {
             None => self.last_to_review().await?,
         };
         let replay = replays::load(self.user, id, self.table_id()).await?;
-        let (id, round) = (replay.summary.id, replay.round_index(round)?);
+        let id = replay.summary.id;
+        let round = replay.round_index(round)?;
         let mut ended = replay.rounds[round].after(usize::MAX);
         // A resignation or a timeout ends the match and leaves its last round as it stood.
         if let Some(winner) = replay.summary.outcome.winner {

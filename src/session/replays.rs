@@ -33,8 +33,10 @@ pub(super) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
         }
         user.check_may_see(summary.terms).await?;
     }
-    let (asked, filled) = (user.services.clone(), user.services.clone());
-    let (known, digest) = (move || asked.rounds.get(id).map(Ok), move |stored| filled.rounds.of(&stored));
+    let asked = user.services.clone();
+    let filled = user.services.clone();
+    let known = move || asked.rounds.get(id).map(Ok);
+    let digest = move |stored| filled.rounds.of(&stored);
     let rounds = user.services.store.read_match_unless(id, known, digest).await?.ok_or_else(missing)??;
     Ok(Arc::new(Replay { summary, rounds }))
 }

@@ -60,7 +60,8 @@ impl Session {
         if named.is_some() && named_offer.is_none() {
             return Ok(command);
         }
-        let (me, offer) = (self.user.id(), self.places.offer_to_answer());
+        let me = self.user.id();
+        let offer = self.places.offer_to_answer();
         let inviters = self.user.services.lobby.read(move |it| it.inviters_of(me)).await?;
         if let Some((name, kind)) = named.zip(named_offer) {
             return match offer {

@@ -28,7 +28,8 @@ impl RecentChat {
     }
 
     pub(super) async fn report(&self, user: &User, about: Name, reason: &str) -> Result<Answer, Refusal> {
-        let (services, reason) = (&user.services, clean::line(reason));
+        let services = &user.services;
+        let reason = clean::line(reason);
         match reason.chars().count() {
             0 => return Err(ErrorCode::BadArguments.because("Say what they did, after their name.")),
             1..=REASON_CHARACTERS => {}
@@ -47,8 +48,8 @@ impl RecentChat {
         let guest_at = addresses.first().filter(|_| reported.is_guest()).map(ToString::to_string);
         let chat =
             self.0.iter().map(|line| ReportedLine { from: line.from.clone(), text: line.text.to_string() });
-        let (from, alert) =
-            (user.name().clone(), format!("{} reports {about}. See: admin reports", user.name()));
+        let from = user.name().clone();
+        let alert = format!("{} reports {about}. See: admin reports", user.name());
         let thanks =
             format!("Thank you. The admins have your report. To hear no more of them: block {about}");
         tracing::info!(%from, %about, "a player was reported");

@@ -77,7 +77,8 @@ async fn named_guest(
     request: &SessionRequest,
     lobby: &LobbyMembership,
 ) -> Result<(Identity, Greeting), Refusal> {
-    let (mut identity, mut greeting) = (guest(services), Greeting::default());
+    let mut identity = guest(services);
+    let mut greeting = Greeting::default();
     let may_choose = check_sanction(services, request, SanctionKind::Mute, None).is_ok();
     if let (Ok(wish), true) = (wished_name(services, request), may_choose) {
         if lobby.hold_name(&wish, true).await? && matches!(services.store.is_name_free(&wish).await, Ok(true))

@@ -174,14 +174,15 @@ impl Session {
                 is_daily_forfeited: false,
             });
         };
-        let (services, me) = (self.user.services.clone(), self.user.id());
+        let services = self.user.services.clone();
+        let me = self.user.id();
         let [before, after] = match me.account() {
             Some(account) => services.store.record_puzzle(account, puzzle, day, result).await?,
             // A guest is rated against the puzzle, but cannot move its rating.
             None => {
                 let is_first = !self.studying.guest_tried.contains(&puzzle.id);
-                let (strength, mut after) =
-                    (services.store.puzzle_strength(puzzle).await?, self.learner().clone());
+                let strength = services.store.puzzle_strength(puzzle).await?;
+                let mut after = self.learner().clone();
                 after.record(result, is_first.then_some(strength), day);
                 if is_first {
                     self.studying.guest_tried.push(puzzle.id);

@@ -98,7 +98,8 @@ mod tests {
 
     #[test]
     fn input_that_crosses_the_new_table_is_stale_for_the_grace() {
-        let (now, grace) = (Instant::now(), Duration::from_millis(600));
+        let now = Instant::now();
+        let grace = Duration::from_millis(600);
         let mut stale = StaleInput::after_seating(unread(0), grace);
         stale.state_shown();
         stale.output_taken(now);

@@ -161,7 +161,8 @@ impl Session {
             (ExploreFrom::Match { id, round, ply }, _) => {
                 let replay = replays::load(&self.user, id, self.places.current_id()).await?;
                 let record = &replay.rounds[replay.round_index(round)?];
-                let (moves, length) = (record.moves().map(|(_, play)| play), record.moves().count());
+                let moves = record.moves().map(|(_, play)| play);
+                let length = record.moves().count();
                 if ply > Some(length) {
                     return Err(ErrorCode::BadArguments
                         .because(format!("That round had {}.", words::count(length, "move"))));

@@ -28,7 +28,8 @@ pub(super) struct Suggester {
 impl Suggester {
     /// Takes note of a match that has just ended.
     pub(super) fn after(&mut self, state: &TableState) -> Option<Suggestion> {
-        let ((you, level), game) = (state.against_computer()?, state.terms.game);
+        let (you, level) = state.against_computer()?;
+        let game = state.terms.game;
         let winner = state.outcome.as_ref().filter(|outcome| outcome.counted)?.winner;
         let lost = winner == Some(you.other());
         let is_streak =

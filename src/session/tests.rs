@@ -58,8 +58,10 @@ impl MemberList for NoMembers {
 
 impl World {
     async fn new() -> Self {
-        let (dir, config) = (TempDir::new().unwrap(), LiveConfig::default());
-        let (store, limits) = (Store::open(dir.path(), &config).unwrap(), Limits::new(&config));
+        let dir = TempDir::new().unwrap();
+        let config = LiveConfig::default();
+        let store = Store::open(dir.path(), &config).unwrap();
+        let limits = Limits::new(&config);
         let services = Services::start(
             config,
             store,
@@ -136,7 +138,8 @@ async fn soon<T>(future: impl Future<Output = T>) -> T {
 #[tokio::test]
 async fn an_overflow_as_a_screen_is_seated_costs_neither_the_seat_nor_the_identity() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+    let mut ann = world.screen("ann").await;
+    let mut bob = world.open("bob", None).await;
     ann.run_line("invite bob tictactoe --first me").await;
     ann.flood();
     bob.run_line("accept").await;
@@ -154,7 +157,8 @@ async fn an_overflow_as_a_screen_is_seated_costs_neither_the_seat_nor_the_identi
 async fn a_match_that_begins_during_a_study_command_keeps_its_player() {
     for line in ["5", "board", "lesson"] {
         let world = World::new().await;
-        let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+        let mut ann = world.screen("ann").await;
+        let mut bob = world.open("bob", None).await;
         ann.run_line("invite bob tictactoe --first me --clock 5+3").await;
         ann.run_line("explore tictactoe").await;
         let handled = ann.carry_out(command(line)).await.unwrap();
@@ -170,8 +174,10 @@ async fn a_match_that_begins_during_a_study_command_keeps_its_player() {
 #[tokio::test]
 async fn a_match_that_begins_during_watch_keeps_its_player() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
-    let (mut cat, mut dan) = (world.open("cat", None).await, world.open("dan", None).await);
+    let mut ann = world.screen("ann").await;
+    let mut bob = world.open("bob", None).await;
+    let mut cat = world.open("cat", None).await;
+    let mut dan = world.open("dan", None).await;
     cat.run_line("invite dan tictactoe").await;
     dan.run_line("accept").await;
     ann.run_line("invite bob tictactoe --first me --clock 5+3").await;
@@ -189,7 +195,8 @@ async fn a_match_that_begins_during_watch_keeps_its_player() {
 #[tokio::test]
 async fn after_an_overflow_a_screen_shows_the_present() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+    let mut ann = world.screen("ann").await;
+    let mut bob = world.open("bob", None).await;
     bob.run_line("invite ann tictactoe --first me").await;
     ann.run_line("accept").await;
     bob.receive_next().await;
@@ -247,7 +254,8 @@ impl Wake for Tripwire {
 
 /// Has the session's table panic as it posts to a spectator.
 async fn crash_table(session: &Session) {
-    let (user, mut inbox) = (&session.user, Inbox::<SessionMessage>::new());
+    let user = &session.user;
+    let mut inbox = Inbox::<SessionMessage>::new();
     let spectator = SessionAtTable {
         session: crate::mailbox::SessionId::next(),
         mailbox: inbox.mailbox(),
@@ -266,7 +274,8 @@ async fn crash_table(session: &Session) {
 #[tokio::test]
 async fn players_go_on_at_a_new_table_when_theirs_fails_but_only_once() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.open("ann", None).await, world.open("bob", None).await);
+    let mut ann = world.open("ann", None).await;
+    let mut bob = world.open("bob", None).await;
     ann.run_line("invite bob tictactoe --first me").await;
     bob.run_line("accept").await;
     ann.receive_next().await;
@@ -291,7 +300,8 @@ async fn players_go_on_at_a_new_table_when_theirs_fails_but_only_once() {
 #[tokio::test]
 async fn a_key_is_refused_at_a_position_that_the_screen_has_not_been_given() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+    let mut ann = world.screen("ann").await;
+    let mut bob = world.open("bob", None).await;
     bob.run_line("invite ann tictactoe --first me").await;
     ann.run_line("accept").await;
     bob.receive_next().await;
@@ -304,7 +314,8 @@ async fn a_key_is_refused_at_a_position_that_the_screen_has_not_been_given() {
 #[tokio::test]
 async fn keys_pressed_before_a_table_was_drawn_do_not_play_at_it() {
     let world = World::new().await;
-    let (mut ann, mut bob) = (world.screen("ann").await, world.open("bob", None).await);
+    let mut ann = world.screen("ann").await;
+    let mut bob = world.open("bob", None).await;
     ann.run_line("invite bob tictactoe --first me").await;
     bob.run_line("accept").await;
     ann.receive_next().await;

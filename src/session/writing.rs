@@ -14,7 +14,8 @@ pub(super) fn chat_line(user: &User, text: &str) -> Result<String, Refusal> {
         return Err(ErrorCode::NotAllowed.because("Chat is turned off on this server."));
     }
     user.check_not_muted()?;
-    let (text, most) = (clean::line(text), config.limits.chat_characters);
+    let text = clean::line(text);
+    let most = config.limits.chat_characters;
     if text.is_empty() {
         return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
     }

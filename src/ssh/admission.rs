@@ -44,7 +44,8 @@ impl Admission {
     /// With no address, as for a proxy that has not yet named one, only the total is checked.
     pub(super) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
         let limited = address.filter(|&address| !self.limits.is_exempt(address));
-        let (most, mut counts) = (&self.config.get().limits, self.counts());
+        let most = &self.config.get().limits;
+        let mut counts = self.counts();
         if counts.all.open >= most.connections {
             return Err(Rejection::Full(most.connections));
         }

@@ -74,7 +74,8 @@ impl Unstarted {
         throttle: Option<crate::limits::CpuThrottle>,
         stop: tokio_util::sync::CancellationToken,
     ) -> impl Future<Output = ()> {
-        let (writer, has_terminal) = (self.writer, request.terminal.is_some());
+        let writer = self.writer;
+        let has_terminal = request.terminal.is_some();
         let session = Box::pin(session::run(services, request, self.input, writer.clone()));
         async move {
             let session = Box::pin(survive(session));

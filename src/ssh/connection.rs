@@ -112,8 +112,8 @@ async fn open(
         };
         let rate = (!shared.limits.is_unlimited(ends.client))
             .then_some(shared.config.get().limits.input_bytes_per_second);
-        let (read_pause, (report, state)) =
-            (ReadPause::default(), watch::channel(ConnectionState::default()));
+        let read_pause = ReadPause::default();
+        let (report, state) = watch::channel(ConnectionState::default());
         let socket = ThrottledSocket::new(socket, read_pause.clone(), rate);
         let heard = socket.heard.clone();
         let handler = Handler::new(shared.clone(), ends, permit, read_pause, socket.congestion(), report);

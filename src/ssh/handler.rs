@@ -100,7 +100,8 @@ impl Handler {
     }
 
     fn may_start(&self, credentials: &Credentials, command: Option<&[u8]>) -> Result<(), Rejection> {
-        let (Shared { keyring, stop, .. }, config) = (&*self.shared, self.shared.config.get());
+        let Shared { keyring, stop, .. } = &*self.shared;
+        let config = self.shared.config.get();
         let is_member =
             || credentials.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
         if stop.is_cancelled() {
@@ -124,8 +125,9 @@ impl Handler {
             self.refuse(*channel, rejection);
             return Ok(());
         }
-        let (keyring, key, address) =
-            (self.shared.keyring.clone(), credentials.key.clone(), self.ends.client);
+        let keyring = self.shared.keyring.clone();
+        let key = credentials.key.clone();
+        let address = self.ends.client;
         let request = SessionRequest {
             key: credentials.key,
             unusable_key: self.attempts.unusable_key,

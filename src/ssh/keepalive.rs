@@ -33,7 +33,8 @@ impl LastHeard {
 /// Returns once the client has stopped answering.
 pub(super) async fn until_silent(handle: &Handle, heard: &LastHeard, config: &LiveConfig) {
     loop {
-        let (last, interval) = (heard.get(), config.get().server.keepalive());
+        let last = heard.get();
+        let interval = config.get().server.keepalive();
         sleep_until(last + interval).await;
         if heard.get() == last {
             let ask = handle.cancel_forward_tcpip(String::new(), 0);

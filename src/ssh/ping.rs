@@ -27,8 +27,9 @@ impl Pinger {
         {
             return Ok(());
         }
-        let ((reply, answered), sent, round_trip) =
-            (oneshot::channel(), Instant::now(), self.round_trip.clone());
+        let (reply, answered) = oneshot::channel();
+        let sent = Instant::now();
+        let round_trip = self.round_trip.clone();
         session.send_ping(reply)?;
         let measure = async move {
             if answered.await.is_ok() {

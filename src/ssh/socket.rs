@@ -140,8 +140,8 @@ mod tests {
     use super::*;
 
     async fn seconds_to_read(bytes: usize, read_pause: ReadPause, rate: Option<u32>) -> u64 {
-        let (start, mut socket) =
-            (Instant::now(), ThrottledSocket::new(tokio::io::repeat(0), read_pause, rate));
+        let start = Instant::now();
+        let mut socket = ThrottledSocket::new(tokio::io::repeat(0), read_pause, rate);
         for _ in 0..bytes / 100 {
             socket.read_exact(&mut [0; 100]).await.unwrap();
         }

@@ -35,7 +35,8 @@ impl Store {
 
     /// If the key has an account by now, returns that. A new one inherits the sanctions of the key's last.
     pub(crate) async fn create_account(&self, key: &str, name: Name) -> Result<Account> {
-        let (key, most) = (key.to_owned(), self.config().limits.accounts);
+        let key = key.to_owned();
+        let most = self.config().limits.accounts;
         self.write(move |tx| {
             if let Some(id) = keys::holder(tx, &key)? {
                 return load(tx, id);
@@ -186,7 +187,8 @@ pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
         |row| Ok((row.get(0)?, Skill::at(row, 1)?.shown())),
     )?;
     ratings.sort_by_key(|(game, _)| *game);
-    let (beaten, learner) = (ladder::beaten(db, id)?, super::learning::learner(db, id)?.into());
+    let beaten = ladder::beaten(db, id)?;
+    let learner = super::learning::learner(db, id)?.into();
     Ok(Player { id: PlayerId::Account(id), name, bot, ratings, beaten, learner })
 }
 

@@ -125,7 +125,8 @@ pub(crate) enum OpenError {
 
 impl OpenError {
     pub(super) fn of(path: &Path, error: impl Into<StoreError>) -> Self {
-        let (path, error) = (path.to_owned(), error.into());
+        let path = path.to_owned();
+        let error = error.into();
         let detail = error.to_string();
         match (error.sqlite_code(), &error) {
             (Some(Sqlite::DatabaseBusy | Sqlite::DatabaseLocked), _) => Self::Busy(path),

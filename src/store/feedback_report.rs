@@ -19,7 +19,8 @@ const TRUNCATION_TRIES: usize = 20;
 
 /// All feedback, oldest first, as a table or as CSV. It ends with a newline. With it comes the newest message's id.
 pub(crate) fn feedback_report(data_dir: &Path, csv: bool) -> Result<(String, i64), OpenError> {
-    let (db, path) = (maintenance::open_to_read(data_dir)?, database::path_in(data_dir)?);
+    let db = maintenance::open_to_read(data_dir)?;
+    let path = database::path_in(data_dir)?;
     let read = || {
         let snapshot = db.unchecked_transaction()?;
         Ok::<_, rusqlite::Error>((
@@ -54,7 +55,8 @@ pub(crate) fn clear_feedback(data_dir: &Path, last: i64) -> Result<(), OpenError
 }
 
 fn cells(entry: &StoredFeedback) -> [String; 5] {
-    let (sent, Feedback { name, email, message }) = (format!("{:.0}", entry.sent), &entry.feedback);
+    let sent = format!("{:.0}", entry.sent);
+    let Feedback { name, email, message } = &entry.feedback;
     [&sent, entry.player.as_str(), name, email, message].map(clean::line)
 }
 

@@ -85,7 +85,8 @@ fn own_seat(setup: &Setup, owner: Owner) -> Option<Seat> {
 
 /// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
 fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
-    let (guest, mut setup) = (Owner::Guest(seat_code), matches::setup(db, row)?);
+    let guest = Owner::Guest(seat_code);
+    let mut setup = matches::setup(db, row)?;
     let own = own_seat(&setup, guest);
     let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
         return Ok(false);
@@ -104,7 +105,8 @@ fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) ->
     )?;
 
     let MatchSummary { outcome, score, hinted, .. } = history::summary(db, row, &setup, None)?;
-    let (winner, reason) = (outcome.winner, outcome.reason);
+    let winner = outcome.winner;
+    let reason = outcome.reason;
     // A guest chooses which visits to keep, and so, in a game of chance, which deals.
     let hinted = hinted || setup.terms.game.has_secrets();
     let ending = Ending { winner, reason, counted: true, losers: Vec::new(), score, hinted, quick: false };

@@ -84,8 +84,9 @@ impl Store {
     pub(crate) async fn link(&self, key: &str, code: &str) -> Result<Linked> {
         let code = code.trim();
         let hash = LinkCode::parse(code).map(hash).or_else(|| RecoveryCode::parse(code).map(hash));
-        let (hash, key, most) =
-            (hash.ok_or(StoreError::BadCode)?, key.to_owned(), self.config().limits.keys_per_player);
+        let hash = hash.ok_or(StoreError::BadCode)?;
+        let key = key.to_owned();
+        let most = self.config().limits.keys_per_player;
         self.write(move |tx| {
             let id = tx.maybe(
                 "SELECT account FROM codes WHERE hash = ?1 AND (expires IS NULL OR expires > ?2 AND expires_uptime > ?3)",

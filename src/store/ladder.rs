@@ -36,7 +36,8 @@ impl Store {
         asker: Option<AccountId>,
     ) -> Result<Leaders> {
         self.read_of(length_of(page), move |db| {
-            let (tiers, (limit, offset)) = (tiers(db, game)?, window(page));
+            let tiers = tiers(db, game)?;
+            let (limit, offset) = window(page);
             let mut rows = Vec::new();
             for tier in
                 tiers.iter().filter(|tier| tier.above + tier.players > offset && tier.above < offset + limit)
@@ -65,7 +66,8 @@ impl Store {
 
 /// Best first.
 fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
-    let (mut tiers, mut above) = (Vec::new(), 0);
+    let mut tiers = Vec::new();
+    let mut above = 0;
     for level in game.ladder().iter().rev().map(|rung| rung.level) {
         for (merit, players) in db.all(TIERS, params![game, level], |row| row.try_into())? {
             tiers.push(Tier { level, merit, players, above });

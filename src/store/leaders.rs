@@ -50,7 +50,8 @@ fn board(among: Among) -> (&'static str, &'static str) {
 
 /// The accounts on a page, counted from the top of the tier in which it starts.
 fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Result<Vec<AccountId>> {
-    let ((kind, on_board), (limit, mut offset)) = (board(among), window(page));
+    let (kind, on_board) = board(among);
+    let (limit, mut offset) = window(page);
     for tier in db.prepare_cached(TIERS)?.query_map(params![game, kind], |row| row.try_into())? {
         let (tier, players): (i64, i64) = tier?;
         if offset < players {

@@ -18,7 +18,8 @@ impl Store {
             let player = accounts::player(db, id)?;
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
             let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, &player));
-            let (games, rivals) = (games.collect::<Result<_>>()?, rivals(db, id, asker)?);
+            let games = games.collect::<Result<_>>()?;
+            let rivals = rivals(db, id, asker)?;
             Ok(Profile {
                 name: player.name,
                 bot: player.bot,

@@ -62,7 +62,9 @@ impl Readers {
         length: Length,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (turns, idle, locks) = (Arc::clone(&self.turns), Arc::clone(&self.idle), Arc::clone(&self.locks));
+        let turns = Arc::clone(&self.turns);
+        let idle = Arc::clone(&self.idle);
+        let locks = Arc::clone(&self.locks);
         let long_turn = (length == Length::Long).then(|| Arc::clone(&self.long_turn).acquire_owned());
         let failed = |error: JoinError| StoreError::Failed(error.to_string());
         // A task of its own waits in line. The caller may be slowed, and would keep others from a turn that came then.
@@ -70,7 +72,8 @@ impl Readers {
             let long_turn = if let Some(turn) = long_turn { turn.await.ok() } else { None };
             let turn = turns.acquire_owned().await.map_err(|_| StoreError::Closed)?;
             let read = move || {
-                let (_turns, _lock) = ((long_turn, turn), locks.reads.blocking_read());
+                let _turns = (long_turn, turn);
+                let _lock = locks.reads.blocking_read();
                 let connection = locked(&idle).pop();
                 let mut loan = Loan { connection, idle };
                 let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;

@@ -178,7 +178,8 @@ fn rate(
     }
     let skill_of =
         |player: SeatedAccount| Ok::<_, StoreError>((player, Skill::load(db, player.account, game)?));
-    let (one, other) = (skill_of(pair[0])?, skill_of(pair[1])?);
+    let one = skill_of(pair[0])?;
+    let other = skill_of(pair[1])?;
     let mut changes = Vec::new();
     for ((player, before), (_, rivals_skill)) in [(one, other), (other, one)] {
         let outcome = outcome(ending, player.seat);

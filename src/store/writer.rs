@@ -143,7 +143,9 @@ struct Worker {
 
 impl Worker {
     fn run(self, mut requests: mpsc::Receiver<(Instant, Request)>) {
-        let (mut batch, mut closers, mut measured) = (Vec::new(), Vec::new(), None::<std::time::Instant>);
+        let mut batch = Vec::new();
+        let mut closers = Vec::new();
+        let mut measured = None::<std::time::Instant>;
         while requests.blocking_recv_many(&mut batch, BATCH) > 0 {
             let Some(latest) = batch.iter().map(|(made, _)| *made).max() else { continue };
             let mut jobs = Vec::new();
@@ -177,7 +179,8 @@ impl Worker {
     /// of its room, commits copy it themselves. With half a gigabyte free, it never comes to that.
     fn fit_log_to_disk(&self) {
         let bytes = self.checkpoints.room_for_wal().unwrap_or(u64::MAX) / 4;
-        let (pages, kept) = ((bytes / 4096).clamp(1, i32::MAX as u64), bytes.min(LOG_BYTES_KEPT));
+        let pages = (bytes / 4096).clamp(1, i32::MAX as u64);
+        let kept = bytes.min(LOG_BYTES_KEPT);
         let _ = self.connection.execute_batch(&format!(
             "PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {kept}"
         ));

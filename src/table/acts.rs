@@ -162,7 +162,8 @@ impl Table {
         self.check_solo()?;
         self.check_turn(seat)?;
         self.note_help().await?;
-        let (setup, view) = (&self.sheet.setup, Box::new(self.sheet.round.view(Some(seat))));
+        let setup = &self.sheet.setup;
+        let view = Box::new(self.sheet.round.view(Some(seat)));
         let is_hot_seat = setup.all_seats().all(|seat| setup.is_person(seat));
         Ok(Acted::Hint { variant: setup.variant(), view, is_hot_seat })
     }

@@ -191,7 +191,8 @@ impl Attendance {
         now: Uptime,
     ) -> Option<(Owner, PlayerId)> {
         let (_, leaver) = self.find(session).filter(|(held, _)| *held == place)?;
-        let (owner, player) = (leaver.owner, leaver.identity.player.id);
+        let owner = leaver.owner;
+        let player = leaver.identity.player.id;
         self.forget(session);
         let owner = owner.filter(|owner| !self.has(*owner))?;
         self.absences.push(Absence { owner, since: now });

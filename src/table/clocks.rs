@@ -76,9 +76,10 @@ impl Table {
 
     /// Begins the wait, if the match's last entry, made at `last_entry`, is from before this run of the server.
     pub(super) fn wait_after_restart(&mut self, last_entry: Uptime) {
-        let (store, setup) = (&self.services.store, &self.sheet.setup);
-        let (start, until) =
-            (store.run_start(), store.run_start() + self.services.config.get().play.restart_wait());
+        let store = &self.services.store;
+        let setup = &self.sheet.setup;
+        let start = store.run_start();
+        let until = store.run_start() + self.services.config.get().play.restart_wait();
         if setup.terms.clock.is_some() && self.outcome.is_none() && last_entry <= start && store.now() < until
         {
             let absent = self.sheet.active_people().filter_map(|seat| setup.owner(seat)).collect();
@@ -93,7 +94,8 @@ impl Table {
 
     /// Excuses the wait so far. It comes before anything that changes who is to move, or who is waited for.
     pub(super) fn settle_wait(&mut self) {
-        let (holds_clock, now) = (self.clock_waits_until().is_some(), self.services.store.now());
+        let holds_clock = self.clock_waits_until().is_some();
+        let now = self.services.store.now();
         let Some(wait) = &mut self.excuses.restart else { return };
         let waited = now.min(wait.until) - std::mem::replace(&mut wait.settled, now);
         if holds_clock && !waited.is_zero() {

@@ -24,7 +24,8 @@ pub(crate) fn expiry(setup: &Setup, last_move: Uptime, config: &Config) -> Uptim
 impl Table {
     /// What the seat to move must do by when, apart from its clock.
     pub(super) fn deadline(&self) -> Option<(DeadlineKind, Uptime)> {
-        let (sheet, config) = (&self.sheet, &self.services.config.get());
+        let sheet = &self.sheet;
+        let config = &self.services.config.get();
         let seat = sheet.seat(sheet.turn()?);
         if let Some(until) = self.clock_waits_until() {
             Some((DeadlineKind::Return, until))
@@ -62,7 +63,8 @@ impl Table {
     /// Whom this owner can claim against, and from when. With no owner: whom anybody can. It is only ever the seat
     /// to move, since nobody is waiting for the others.
     pub(super) fn claim(&self, owner: Option<Owner>) -> Option<(Seat, Uptime)> {
-        let (setup, play) = (&self.sheet.setup, &self.services.config.get().play);
+        let setup = &self.sheet.setup;
+        let play = &self.services.config.get().play;
         if setup.is_solo() || setup.terms.days.is_some() || self.sheet.ending.is_some() {
             return None;
         }

@@ -80,7 +80,8 @@ impl Table {
         own: &[Seat],
         others: &[Seat],
     ) -> Result<(), Refusal> {
-        let (sheet, setup) = (&self.sheet, &self.sheet.setup);
+        let sheet = &self.sheet;
+        let setup = &self.sheet.setup;
         let gone = others
             .iter()
             .map(|seat| &setup.seats[seat.index()])
@@ -183,7 +184,8 @@ impl Table {
 
     /// `by` ended the offer: it is cancelled if they had agreed to it, and declined if not.
     pub(super) fn tell_withdrawn(&mut self, offer: &Offer, by: Owner) {
-        let (setup, agreed) = (&self.sheet.setup, self.owners(offer));
+        let setup = &self.sheet.setup;
+        let agreed = self.owners(offer);
         if let Some(offerer) = agreed.first() {
             self.refused.strike((*offerer, offer.kind));
         }

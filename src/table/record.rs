@@ -58,7 +58,8 @@ impl Table {
         services.store.create_match(&setup, progress(0, &mut draft, false)).await?;
         tracing::debug!(game = setup.terms.game.id(), seats = setup.seats.len(), origin = ?setup.origin, "match started");
         let mut table = Self::new(services, handle, draft.sheet, Vec::new());
-        (table.caller, table.series) = (caller, series);
+        table.caller = caller;
+        table.series = series;
         table.excuse_commit(now);
         Ok(table)
     }
@@ -121,7 +122,9 @@ impl Table {
         if let Some(ending) = &self.sheet.ending {
             self.services.metrics.matches_finished.inc();
             tracing::debug!(reason = ending.reason.id(), "match ended");
-            let (winner, reason, counted) = (ending.winner, ending.reason, ending.counted);
+            let winner = ending.winner;
+            let reason = ending.reason;
+            let counted = ending.counted;
             let outcome = Outcome { winner, reason, counted, ratings };
             self.conclude(outcome.clone());
             self.report(Report::Finished { outcome, beaten: self.level_beaten() }).await;

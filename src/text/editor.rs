@@ -22,7 +22,8 @@ pub(super) struct LineEditor {
 
 impl LineEditor {
     pub(super) fn new(most_bytes: usize) -> Self {
-        let (decoder, line) = (Decoder::new(most_bytes + 1, Instant::now()), EditedLine::new(usize::MAX));
+        let decoder = Decoder::new(most_bytes + 1, Instant::now());
+        let line = EditedLine::new(usize::MAX);
         Self { decoder, most_bytes, line, history: History::default(), skipping: false }
     }
 
@@ -92,7 +93,8 @@ fn redraw(old: (&str, &str), new: (&str, &str), echo: &mut Vec<u8>) {
     if let ("", "", Some(added)) = (old.1, new.1, new.0.strip_prefix(old.0)) {
         return echo.extend(added.as_bytes());
     }
-    let (was, is) = ([old.0, old.1].concat(), [new.0, new.1].concat());
+    let was = [old.0, old.1].concat();
+    let is = [new.0, new.1].concat();
     if was == is {
         match new.0.strip_prefix(old.0) {
             Some(passed) => echo.extend(passed.as_bytes()),

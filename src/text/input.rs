@@ -87,7 +87,8 @@ impl PipeReader {
             }
             _ if self.skipping => {}
             _ if self.line.len() >= self.most_bytes => {
-                (self.line, self.skipping) = (Vec::new(), true);
+                self.line = Vec::new();
+                self.skipping = true;
                 return Some(Typed::too_long(self.most_bytes));
             }
             _ => self.line.push(byte),

@@ -17,7 +17,8 @@ pub(super) fn pieces(replay: Arc<Replay>, format: Format, line_end: &'static str
     let push_speech = move |out: &mut Vec<u8>, speech: plain::Speech| {
         speech.as_str().lines().for_each(|line| push_line(out, line, line_end));
     };
-    let (mut out, mut rounds) = (Vec::new(), 0..replay.rounds.len());
+    let mut out = Vec::new();
+    let mut rounds = 0..replay.rounds.len();
     match format {
         Format::Text => push_speech(&mut out, plain::replay::heading(&replay)),
         Format::Json => {

@@ -250,7 +250,8 @@ proptest! {
 
     #[test]
     fn how_input_is_split_changes_nothing(input in keys(), piece in 1..9_usize) {
-        let (mut whole, mut split) = (terminal(), terminal());
+        let mut whole = terminal();
+        let mut split = terminal();
         let commands: Vec<_> = input.chunks(piece).flat_map(|bytes| read(&mut split, bytes)).collect();
         prop_assert_eq!(read(&mut whole, &input), commands);
         let echo = output(&mut whole);

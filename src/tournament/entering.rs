@@ -48,8 +48,9 @@ impl Task {
         }
         let presence = &mut self.presences[index];
         // Whether they are free is seen at the next step.
-        (presence.player, presence.session, presence.availability) =
-            (Some(player.id), Some(session), Availability::Busy);
+        presence.player = Some(player.id);
+        presence.session = Some(session);
+        presence.availability = Availability::Busy;
         let seat_code = self.stored.entrants[index].owner.seat_code();
         Ok(Entered { seat_code, in_match: self.tally.scores[index].in_match })
     }
@@ -81,7 +82,8 @@ impl Task {
 
     /// Before a live tournament that is full, a guest who has gone gives way.
     fn free_row(&self) -> Result<usize, Refusal> {
-        let (entrants, plan) = (&self.stored.entrants, &self.stored.plan);
+        let entrants = &self.stored.entrants;
+        let plan = &self.stored.plan;
         let (_, most) = plan.format.entrants();
         if self.tally.ranking.len() < most {
             return Ok(entrants.iter().position(|it| it.entry == Entry::Left).unwrap_or(entrants.len()));
@@ -111,8 +113,9 @@ impl Task {
     }
 
     async fn check_may_enter(&self, player: PlayerId) -> Result<(), Refusal> {
-        let (plan, code, limit) =
-            (&self.stored.plan, self.stored.code, self.config.get().limits.tournaments_per_player);
+        let plan = &self.stored.plan;
+        let code = self.stored.code;
+        let limit = self.config.get().limits.tournaments_per_player;
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
         Err(if plan.format == TournamentFormat::RoundRobin && self.status() != TournamentStatus::Open {

@@ -80,11 +80,13 @@ impl Tournaments {
     }
 
     async fn spawn(&self, tournament: StoredTournament) {
-        let (code, (requests, inbox)) = (tournament.code, mpsc::channel(QUEUE));
+        let code = tournament.code;
+        let (requests, inbox) = mpsc::channel(QUEUE);
         let mut task = Task::new(&self.0, tournament);
         task.publish().await;
         self.running().insert(code, Handle { requests, published: task.subscribe() });
-        let (task, all) = (tokio::spawn(task.run(inbox)), Arc::downgrade(&self.0));
+        let task = tokio::spawn(task.run(inbox));
+        let all = Arc::downgrade(&self.0);
         // Watched from outside, so that it is taken off the list even after a panic.
         tokio::spawn(async move {
             let _ = task.await;
@@ -163,7 +165,8 @@ impl Tournaments {
         code: TournamentCode,
         request: impl FnOnce(Reply<T>) -> Request,
     ) -> Result<T, Refusal> {
-        let (handle, (reply, answer)) = (self.running().get(&code).cloned(), oneshot::channel());
+        let handle = self.running().get(&code).cloned();
+        let (reply, answer) = oneshot::channel();
         if let Some(handle) = handle
             && handle.requests.send(request(reply)).await.is_ok()
             && let Ok(answer) = answer.await

@@ -92,7 +92,8 @@ fn pair_by_rank(waiting: &[Waiting], scores: &[Score], others_will_come: bool) -
     // Of an odd number, the one who has waited least is used only if needed.
     let newest = waiting.iter().enumerate().rev().min_by_key(|(_, it)| it.waited);
     let mut spare = newest.filter(|_| waiting.len() % 2 == 1).map(|(index, _)| queue.remove(index));
-    let (mut pairs, mut left) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut left = Vec::new();
     while !queue.is_empty() {
         let one = queue.remove(0);
         let fit = queue.iter().enumerate().filter(|(_, other)| !just_met(one, **other)).take(NEAR);

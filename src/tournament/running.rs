@@ -142,9 +142,12 @@ impl Task {
         let players: Vec<_> = self.presences.iter().map(|presence| presence.player).collect();
         let seen =
             self.lobby.read(move |it| Vec::from_iter(players.iter().map(|id| it.availability((*id)?))));
-        let (seen, now, mut renamed) = (seen.await?, Instant::now(), Vec::new());
+        let seen = seen.await?;
+        let now = Instant::now();
+        let mut renamed = Vec::new();
         for (index, seen) in seen.into_iter().enumerate() {
-            let (presence, entrant) = (&mut self.presences[index], &mut self.stored.entrants[index]);
+            let presence = &mut self.presences[index];
+            let entrant = &mut self.stored.entrants[index];
             presence.availability =
                 seen.as_ref().map_or(Availability::Away, |(_, availability)| *availability);
             match (seen.map(|(name, _)| name).filter(|name| *name != entrant.name), entrant.owner) {
@@ -166,7 +169,8 @@ impl Task {
     }
 
     fn check_enough(&self) -> Result<(), Refusal> {
-        let (format, has) = (self.stored.plan.format, self.tally.ranking.len());
+        let format = self.stored.plan.format;
+        let has = self.tally.ranking.len();
         match format.entrants() {
             (least, _) if has < least => Err(ErrorCode::NotYet
                 .because(format!("That {format} needs {least} entrants to start, and has {has}."))),
@@ -262,7 +266,8 @@ impl Task {
 
     /// A round robin must end, so it does not wait for ever.
     async fn withdraw_absent(&mut self) -> Result<(), Refusal> {
-        let (patience, is_live) = (self.config.get().play.tournament_absence(), self.stored.plan.is_live());
+        let patience = self.config.get().play.tournament_absence();
+        let is_live = self.stored.plan.is_live();
         let is_absent = |index: &usize| {
             let is_late = is_live && self.presences[*index].last_ready.elapsed() > patience;
             self.tally.awaits(*index) && is_late
@@ -270,7 +275,8 @@ impl Task {
         let absent: Vec<_> = (0..self.presences.len()).filter(is_absent).collect();
         if !absent.is_empty() {
             self.set_entries(&absent, Entry::Withdrawn).await?;
-            let (time, title) = (words::duration(patience), self.stored.plan.title());
+            let time = words::duration(patience);
+            let title = self.stored.plan.title();
             self.tell(&absent, format!("You were away for {time}, so you are out of {title}.")).await;
         }
         Ok(())
@@ -313,7 +319,8 @@ impl Task {
         self.publish().await;
         for some in pairs.chunks(STARTS_AT_ONCE) {
             let start = |&(id, players): &_| {
-                let (lobby, paired) = (self.lobby.clone(), self.paired_match(id, players));
+                let lobby = self.lobby.clone();
+                let paired = self.paired_match(id, players);
                 async move { lobby.start_paired(paired).await }
             };
             let started = JoinSet::from_iter(some.iter().map(start)).join_all().await;

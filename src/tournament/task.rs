@@ -109,7 +109,8 @@ impl Task {
     }
 
     pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Request>) {
-        let (mut endings, mut due) = (self.lobby.tournament_endings(), Some(Instant::now()));
+        let mut endings = self.lobby.tournament_endings();
+        let mut due = Some(Instant::now());
         while !self.status().is_over() {
             tokio::select! {
                 biased;

@@ -82,7 +82,8 @@ fn an_arena_keeps_everybody_playing_and_its_points_add_up() {
         let rng = &mut ChaCha12Rng::seed_from_u64(seed);
         let mut arena = running(TournamentFormat::Arena, rng.random_range(2..14), &[]);
         for _ in 0..60 {
-            let (count, chosen) = (arena.entrants.len(), rng.random_range(0..arena.entrants.len()));
+            let count = arena.entrants.len();
+            let chosen = rng.random_range(0..arena.entrants.len());
             match rng.random_range(0..20) {
                 0 => arena.entrants.push(entrant(count)),
                 1 | 2 => arena.entrants[chosen].entry = Entry::Paused,

@@ -110,7 +110,8 @@ impl Screen {
                 Decoded::Key(Key::Ctrl('d')) if !shell.is_typing() => return Some(Command::Quit),
                 Decoded::Key(Key::Ctrl('l')) => self.repaint(),
                 Decoded::Key(key) => {
-                    (self.hovered, self.focus) = (None, Focus::Held);
+                    self.hovered = None;
+                    self.focus = Focus::Held;
                     self.input(Input::Key(key), now);
                 }
                 Decoded::Paste(text) => self.input(Input::Paste(text), now),
@@ -244,7 +245,9 @@ impl Screen {
         if !(shell.take_changed() | std::mem::take(&mut self.stale)) {
             return Vec::new();
         }
-        let (title, bell, ascii) = (shell.title(), shell.take_bell(), shell.world().look.only_ascii);
+        let title = shell.title();
+        let bell = shell.take_bell();
+        let ascii = shell.world().look.only_ascii;
         let tracking = match (shell.wants_mouse(), self.has_clicked) {
             (false, _) => Tracking::Off,
             (true, false) => Tracking::Clicks,
@@ -260,7 +263,8 @@ impl Screen {
 
     /// Renders onto a blank buffer of the window's size.
     pub(crate) fn render(&mut self, buf: &mut Buffer, now: Instant) {
-        let (area, too_small) = (buf.area, self.is_too_small());
+        let area = buf.area;
+        let too_small = self.is_too_small();
         let Some(shell) = &mut self.shell else { return };
         let mut ui = Ui::new(shell.world().clone(), now, self.hovered);
         ui.look.animate &= now >= self.still_until;

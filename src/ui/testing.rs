@@ -19,7 +19,8 @@ pub(super) fn look() -> Look {
 /// A line for each row, without the cells that wide symbols cover.
 pub(super) fn text_of(buf: &Buffer) -> String {
     let row = |cells: &[ratatui::buffer::Cell]| {
-        let (mut text, mut x) = (String::new(), 0);
+        let mut text = String::new();
+        let mut x = 0;
         while let Some(cell) = cells.get(x) {
             text.push_str(cell.symbol());
             x += usize::from(cell.cell_width().max(1));

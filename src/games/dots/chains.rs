@@ -26,7 +26,8 @@ pub(crate) struct Chains {
 
 impl Board {
     pub(crate) fn chains(&self) -> Chains {
-        let (layout, size) = (Layout::of(self), self.size());
+        let layout = Layout::of(self);
+        let size = self.size();
         let chain = |run: &Run| {
             let between = |(one, other): (&Edge, &Edge)| {
                 one.boxes(size).find(|place| other.boxes(size).any(|beside| beside == *place))
@@ -52,8 +53,8 @@ impl Chains {
         let loops = self.all.iter().filter(|chain| chain.is_loop).count();
         let long = self.all.iter().filter(|chain| chain.boxes.len() > 2).count() - loops;
         let loops = if loops > 0 { format!("{}, ", count(loops, "loop", "loops")) } else { String::new() };
-        let (long, safe) =
-            (count(long, "long chain", "long chains"), count(self.safe_edges, "safe edge", "safe edges"));
+        let long = count(long, "long chain", "long chains");
+        let safe = count(self.safe_edges, "safe edge", "safe edges");
         format!("{long}, {loops}{safe}")
     }
 }

@@ -129,7 +129,8 @@ impl Coins {
 
     /// Follows `tie` away from `start`, to the next coin that is not in a run, or back to `start`.
     fn follow(&self, start: usize, mut tie: usize, seen: &mut [bool]) -> (usize, Vec<Edge>) {
-        let (mut coin, mut edges) = (start, Vec::new());
+        let mut coin = start;
+        let mut edges = Vec::new();
         loop {
             seen[tie] = true;
             edges.push(self.ties[tie].edge);

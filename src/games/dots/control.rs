@@ -56,7 +56,8 @@ fn sample_game<const W: usize>(
         drawn = drawn | (BitSet::of(rope) & ropes.safe());
         gifts.push(ropes.cut(rope).0);
     }
-    let (value, short) = (Gift::total(gifts), gifts.iter().take_while(|gift| gift.decline == 0).count());
+    let value = Gift::total(gifts);
+    let short = gifts.iter().take_while(|gift| gift.decline == 0).count();
     (if short % 2 == 0 { -value } else { value }, drawn)
 }
 
@@ -80,9 +81,11 @@ impl<const W: usize> Control<W> {
     /// Estimates what control is worth after each cut. The order of safe edges does not matter to the
     /// chains that they make, so one game is a sample for every safe edge in it.
     pub(super) fn sample(&mut self, meter: &mut Meter, rng: &mut impl Rng) {
-        let (mut gifts, mut paid) = (Vec::new(), Ok(()));
+        let mut gifts = Vec::new();
+        let mut paid = Ok(());
         // Total worth, and games.
-        let (mut all, mut by_rope) = ((0, 0), vec![(0, 0); 64 * W]);
+        let mut all = (0, 0);
+        let mut by_rope = vec![(0, 0); 64 * W];
         while all.1 < SAMPLES[usize::from(paid.is_ok() && !self.ropes.safe().is_empty())] {
             let (worth, drawn) = sample_game(self.ropes.clone(), &mut gifts, rng);
             let add = |(total, games): (i32, u32)| (total + worth, games + 1);
@@ -136,7 +139,8 @@ impl<const W: usize> Control<W> {
 
     /// A cut's value, if it is known who gets control after it.
     fn value(&self, cut: &Cut, mover_wins: bool) -> f32 {
-        let (rest, Gift { boxes, decline }) = (if mover_wins { cut.worth } else { -cut.worth }, cut.gift);
+        let rest = if mover_wins { cut.worth } else { -cut.worth };
+        let Gift { boxes, decline } = cut.gift;
         let taken = -rest - boxes as f32;
         if decline > 0 { taken.min(rest + (2 * decline - boxes) as f32) } else { taken }
     }

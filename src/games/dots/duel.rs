@@ -40,7 +40,8 @@ impl Turn {
         if !is_in_reach {
             return vec![Self::Sample(nodes / 20)];
         }
-        let (rest, mut turns) = (nodes * 3 / 4, vec![Self::Prove(MIN_NODES), Self::Sample(nodes / 100)]);
+        let rest = nodes * 3 / 4;
+        let mut turns = vec![Self::Prove(MIN_NODES), Self::Sample(nodes / 100)];
         turns.extend([Self::Prove(nodes / 10), Self::Sample(nodes * 14 / 100)]);
         let parts = rest.div_ceil(Self::MOST_PROVING);
         turns.extend((0..parts).map(|_| Self::Prove(rest / parts)));
@@ -77,12 +78,13 @@ impl Duel<'_> {
         meter: &mut Meter,
         rng: &mut impl Rng,
     ) -> Option<Evaluation<Edge>> {
-        let (coins, mut control) = (ropes.coins(), Control::new(ropes, self.lead_after_taking()));
+        let coins = ropes.coins();
+        let mut control = Control::new(ropes, self.lead_after_taking());
         let mut solver = Solver::new(&self.layout.runs, Some(Nimstring::default()));
         let is_small_proof = depth == Depth::Value && self.layout.runs.len() <= SMALL_PROOF;
         meter.share(if is_small_proof { 0.0 } else { 0.1 }, |meter| control.sample(meter, rng));
-        let (mut proof, target) =
-            (Proof::new(coins, self.twins(), &control.ranking()), self.first_question());
+        let mut proof = Proof::new(coins, self.twins(), &control.ranking());
+        let target = self.first_question();
         let mut work = |memo: &mut Memo, meter: &mut Meter, proves: bool| {
             let Some(solver) = solver.as_mut().filter(|_| proves) else {
                 return control.find_best(memo, meter);
@@ -114,7 +116,8 @@ impl Duel<'_> {
         meter: &mut Meter,
         rng: &mut impl Rng,
     ) -> Option<Evaluation<Edge>> {
-        let (ropes, seed) = (Ropes::new(&self.layout.runs)?, rng.next_u64());
+        let ropes = Ropes::new(&self.layout.runs)?;
+        let seed = rng.next_u64();
         let ranking = |nodes, meter: &mut Meter| {
             let mut sampler = Sampler::new(ropes.clone(), self.lead_after_taking());
             meter.grant(nodes, |meter| sampler.run(meter, &mut Xoshiro256PlusPlus::seed_from_u64(seed)));
@@ -160,7 +163,8 @@ impl Duel<'_> {
 
     /// For each run, the least edge that the position's symmetries take it to.
     fn twins(&self) -> Vec<Option<Edge>> {
-        let (size, open) = (self.board.size(), self.board.options());
+        let size = self.board.size();
+        let open = self.board.options();
         let keeps =
             |&way: &usize| open.iter().all(|edge| self.board.edge_owner(edge.image(size, way)).is_none());
         let ways: Vec<_> = (0..if size.rows == size.cols { 8 } else { 4 }).filter(keeps).collect();

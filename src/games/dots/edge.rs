@@ -71,7 +71,8 @@ impl Edge {
 
     /// The row and column of the one or two boxes that it borders.
     pub fn boxes(self, size: Size) -> impl Iterator<Item = (usize, usize)> {
-        let (row, col) = (self.row(), self.col());
+        let row = self.row();
+        let col = self.col();
         let before = match self.direction {
             Direction::Across => (row.wrapping_sub(1), col),
             Direction::Down => (row, col.wrapping_sub(1)),
@@ -129,7 +130,8 @@ impl FromStr for Edge {
         let Some((one, (other, ""))) = dot(text).and_then(|(one, rest)| Some((one, dot(rest)?))) else {
             return Err(Illegal::because("Name an edge by its two dots, such as a1b1 or a1a2."));
         };
-        let ((row, col), end) = (one.min(other), one.max(other));
+        let (row, col) = one.min(other);
+        let end = one.max(other);
         if end == (row, col + 1) {
             Ok(Self::new(row, col, Direction::Across))
         } else if end == (row + 1, col) {

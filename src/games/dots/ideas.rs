@@ -7,7 +7,8 @@ use crate::games::Idea;
 
 /// The idea in `edge`, and a sentence on it. Giving boxes away is an idea only if the move `is_sound`.
 pub(super) fn of(board: &Board, edge: Edge, is_sound: bool) -> Option<(Idea, String)> {
-    let (before, after) = (Layout::of(board), Layout::of(&board.after(edge)?));
+    let before = Layout::of(board);
+    let after = Layout::of(&board.after(edge)?);
     if board.most_sides(edge) == 3 || after.decline.is_some() || after.runs.is_empty() {
         return None;
     }

@@ -61,7 +61,8 @@ impl Endings {
     /// The shares from the player to whom `gift` is made, and whether they decline it. `rest` is from
     /// whoever cuts next.
     fn receive(&self, gift: Gift, rest: Shares) -> (Shares, bool) {
-        let (mut taken, mut declined) = (rest, rest);
+        let mut taken = rest;
+        let mut declined = rest;
         taken[0] += gift.boxes as i8;
         declined[..self.players].rotate_right(1);
         declined[0] += (gift.boxes - gift.decline) as i8;
@@ -221,7 +222,9 @@ pub(super) fn choose<const W: usize>(
     rng: &mut impl Rng,
 ) -> Option<Edge> {
     let seats = board.players();
-    let (players, scores, likely) = (seats.len(), board.scores(), likely_styles(board)?);
+    let players = seats.len();
+    let scores = board.scores();
+    let likely = likely_styles(board)?;
     let scores =
         std::array::from_fn(|player| seats.get(player).map_or(0, |seat| scores[seat.index()] as i32));
     let mut game = Playout { ropes, scores, mover: 0, gift: Gift::default() };

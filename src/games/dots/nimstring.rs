@@ -73,9 +73,11 @@ struct NimberSearch<'a, const W: usize> {
 
 /// How many ropes the largest region has. Each one more doubles the work, or nearly.
 pub(super) fn difficulty<const W: usize>(ropes: &Ropes<W>) -> usize {
-    let (mut left, mut most) = (ropes.short(), 0);
+    let mut left = ropes.short();
+    let mut most = 0;
     while let Some(region) = ropes.region(left) {
-        (left, most) = (left - region.ropes, most.max(region.ropes.len()));
+        left = left - region.ropes;
+        most = most.max(region.ropes.len());
     }
     most
 }
@@ -150,7 +152,8 @@ impl<const W: usize> NimberSearch<'_, W> {
         if let Some(answer) = self.known(region).decide(nimber) {
             return Ok(answer);
         }
-        let (base, before) = (self.branches.len(), self.meter.used());
+        let base = self.branches.len();
+        let before = self.meter.used();
         let reached = self.reaches(region, nimber);
         self.branches.truncate(base);
         let only = Nimbers::only(nimber);

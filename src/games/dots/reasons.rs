@@ -39,7 +39,8 @@ fn wins_control(board: &Board, edge: Edge, meter: &mut Meter) -> Option<bool> {
 
 /// The reason for an edge that gives nothing away.
 fn explain_safe(board: &Board, before: &Layout, edge: Edge, meter: &mut Meter) -> Option<String> {
-    let (after, duel) = (Layout::of(&board.after(edge)?), board.players().len() == 2);
+    let after = Layout::of(&board.after(edge)?);
+    let duel = board.players().len() == 2;
     let chains = long_chains(&after);
     match chains.cmp(&long_chains(before)) {
         _ if after.safe_edges().next().is_none() => {
@@ -83,7 +84,8 @@ pub(super) fn contrast(board: &Board, better: Edge, played: Edge, value: i32, me
 
 /// The reason for `edge`, which the engine has chosen.
 pub(super) fn explain(board: &Board, edge: Edge, meter: &mut Meter) -> String {
-    let (layout, duel) = (Layout::of(board), board.players().len() == 2);
+    let layout = Layout::of(board);
+    let duel = board.players().len() == 2;
     let closed = edge.boxes(board.size()).filter(|&(row, col)| board.sides(row, col) == 3).count();
     if closed > 0 {
         return match layout.free_capture() {

@@ -258,7 +258,9 @@ impl<const W: usize> Ropes<W> {
     #[inline]
     pub(super) fn region(&self, among: BitSet<W>) -> Option<Region<W>> {
         let mut waiting = BitSet::of(among.iter().next()?);
-        let (mut ropes, mut joints, mut key) = (waiting, 0, 0u64);
+        let mut ropes = waiting;
+        let mut joints = 0;
+        let mut key = 0u64;
         while let Some(index) = waiting.pop() {
             let rope = self.rope(index);
             key = key.wrapping_add(rope.key());
@@ -344,7 +346,8 @@ impl<const W: usize> Ropes<W> {
         self.ropes[index / 64 % W][index % 64] = rope;
         let Summary { by_coins, alive, key, .. } = &mut self.summary;
         let alike = &mut by_coins[usize::from(rope.coins.min(3))];
-        (*alive, *alike) = (*alive | BitSet::of(index), *alike | BitSet::of(index));
+        *alive = *alive | BitSet::of(index);
+        *alike = *alike | BitSet::of(index);
         *key = key.wrapping_add(rope.key());
     }
 
@@ -353,7 +356,8 @@ impl<const W: usize> Ropes<W> {
         let rope = self.rope(index);
         let Summary { by_coins, alive, key, .. } = &mut self.summary;
         let alike = &mut by_coins[usize::from(rope.coins.min(3))];
-        (*alive, *alike) = (*alive - BitSet::of(index), *alike - BitSet::of(index));
+        *alive = *alive - BitSet::of(index);
+        *alike = *alike - BitSet::of(index);
         *key = key.wrapping_sub(rope.key());
         rope
     }
@@ -364,7 +368,8 @@ impl Ropes<NARROW> {
     /// far less time than it takes to make them.
     #[inline]
     pub(super) fn preview(&mut self, cuts: BitSet<NARROW>, mut visit: impl FnMut(usize, Preview)) {
-        let (mut changes, mut splices) = ([0u64; 64], [0u8; 64]);
+        let mut changes = [0u64; 64];
+        let mut splices = [0u8; 64];
         // Cuts whose splices share a rope, or that make a loop.
         let mut tangled = BitSet::<NARROW>::EMPTY;
         for joint in bits(self.summary.forks) {
@@ -376,7 +381,9 @@ impl Ropes<NARROW> {
             let tied = [first, second, third].map(|index| (index % 64, self.rope(index)));
             let keys = tied.map(|(_, rope)| rope.key());
             for [cut, one, other] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
-                let ((index, rope), near, far) = (tied[cut], tied[one].1, tied[other].1);
+                let (index, rope) = tied[cut];
+                let near = tied[one].1;
+                let far = tied[other].1;
                 let ends = [near, far, rope].map(|rope| rope.beyond(joint as u8));
                 let joined = Rope::new(ends[0], ends[1], near.coins + 1 + far.coins).key();
                 changes[index] =

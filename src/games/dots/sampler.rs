@@ -53,7 +53,8 @@ impl Sampler {
 
     /// Samples games until the budget is spent, and at least one for each cut.
     pub(super) fn run(&mut self, meter: &mut Meter, rng: &mut impl Rng) {
-        let (mut path, mut gifts) = (Vec::new(), Vec::new());
+        let mut path = Vec::new();
+        let mut gifts = Vec::new();
         loop {
             self.sample(&mut path, &mut gifts, rng);
             let cost = gifts.len() + 4 * path.len();
@@ -76,7 +77,8 @@ impl Sampler {
     }
 
     fn expand(&mut self, index: usize, ropes: &Ropes<NARROW>) {
-        let (cheapest, candidates) = (ropes.cheapest(), ropes.candidates());
+        let cheapest = ropes.cheapest();
+        let candidates = ropes.candidates();
         let first_child = self.nodes.len();
         let order = (candidates & cheapest).iter().chain((candidates - cheapest).iter());
         self.nodes.extend(order.map(|rope| Node { rope: rope as u8, ..Node::default() }));
@@ -104,7 +106,8 @@ impl Sampler {
     }
 
     fn sample(&mut self, path: &mut Vec<usize>, gifts: &mut Vec<Gift>, rng: &mut impl Rng) {
-        let (mut ropes, mut index) = (self.root.clone(), 0);
+        let mut ropes = self.root.clone();
+        let mut index = 0;
         path.clear();
         gifts.clear();
         while let Some(child) = self.select(index, &ropes) {

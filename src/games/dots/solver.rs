@@ -79,7 +79,8 @@ impl Solver {
         memo: &mut Memo,
         meter: &mut Meter,
     ) -> Result<Bounds, OutOfBudget> {
-        let (base, before) = (self.branches.len(), meter.used());
+        let base = self.branches.len();
+        let before = meter.used();
         let found = self.search(target, memo, meter);
         self.branches.truncate(base);
         let bounds = known.and(found?);
@@ -88,7 +89,8 @@ impl Solver {
     }
 
     fn search(&mut self, target: i32, memo: &mut Memo, meter: &mut Meter) -> Result<Bounds, OutOfBudget> {
-        let (base, coins) = (self.branches.len(), self.ropes.coins());
+        let base = self.branches.len();
+        let coins = self.ropes.coins();
         let mut bounds = Bounds { low: -coins, high: -coins };
         let cuts = self.ropes.candidates();
         meter.spend(cuts.len() as u64)?;

@@ -74,7 +74,8 @@ impl Board {
 
     /// The score if it has changed, and the prospects. In the middle of a chain, only how it goes on.
     pub(super) fn tell_before_turn(&self, players: &PlayerNames) -> Vec<String> {
-        let (layout, log) = (Layout::of(self), self.log());
+        let layout = Layout::of(self);
+        let log = self.log();
         // A turn that took boxes ends with an edge that takes none.
         let has_closed = |back| log.iter().rev().nth(back).is_some_and(|(_, _, closed)| *closed > 0);
         if has_closed(0) && layout.on_offer > 0 && !layout.is_last_chance_to_decline() {

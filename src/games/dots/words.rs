@@ -69,7 +69,8 @@ pub(super) fn boxes(amount: usize) -> String {
 
 impl Describe for Board {
     fn describe(&self, players: &PlayerNames) -> Vec<String> {
-        let (size, mut lines) = (self.size(), vec![self.tell_score(players)]);
+        let size = self.size();
+        let mut lines = vec![self.tell_score(players)];
         if self.last().is_none() {
             lines.push(format!(
                 "No edge is drawn yet. The dots run from a1 to {}.",

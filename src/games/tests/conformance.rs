@@ -55,8 +55,10 @@ fn all_moves() -> Vec<Move> {
 }
 
 fn check_round(game: &str, seats: usize, seed: u64) {
-    let (rng, moves) = (&mut rng(seed), all_moves());
-    let (variant, first) = (start(game, seats).variant(), Seat::new(seed as usize % seats));
+    let rng = &mut rng(seed);
+    let moves = all_moves();
+    let variant = start(game, seats).variant();
+    let first = Seat::new(seed as usize % seats);
     let mut round = Round::new(variant, first).unwrap();
     // Fed only with text, as a stored match is.
     let mut replay = round.clone();
@@ -114,7 +116,8 @@ fn check_moves(round: &Round, moves: &[Move]) {
 /// Every view agrees with the round, reads as plain text, and loses no piece.
 fn check_views(round: &Round) {
     for viewer in [None, Some(0), Some(1)] {
-        let (view, players) = (round.view(viewer.map(Seat::new)), players(viewer));
+        let view = round.view(viewer.map(Seat::new));
+        let players = players(viewer);
         assert_eq!(view.status(), round.status());
         assert_eq!(view.ending(&players).is_some(), round.status().is_over());
         assert_eq!(view.last_move(&players).is_some(), view.move_count() > 0);
@@ -133,13 +136,15 @@ fn check_pieces(view: &View) {
         assert_eq!(board.cells().iter().flatten().count(), view.move_count());
     }
     if let View::Dots(board) = view {
-        let (size, taken) = (board.size(), board.scores().iter().sum::<usize>());
+        let size = board.size();
+        let taken = board.scores().iter().sum::<usize>();
         assert_eq!(taken + board.boxes_left(), size.rows * size.cols);
         assert_eq!(board.log().iter().map(|entry| entry.2).sum::<usize>(), taken);
         assert_eq!(board.boxes_left() == 0, view.status().is_over());
     }
     if let View::Three(table) = view {
-        let (mut shown, mut hidden) = (BTreeSet::from_iter(table.discards().iter().copied()), table.deck());
+        let mut shown = BTreeSet::from_iter(table.discards().iter().copied());
+        let mut hidden = table.deck();
         shown.extend(table.pending());
         for seat in [0, 1].map(Seat::new) {
             match table.hand(seat) {

@@ -51,7 +51,8 @@ fn wrong_moves_still_look_like_moves() {
 fn no_text_panics_or_comes_back_as_control_codes() {
     let pieces =
         ["a", "Z", "0", "1", "99999999999999999999", "x", " ", "é", "\u{1b}", "\u{202e}", "h", "As", "-"];
-    let (rng, rounds) = (&mut rng(0), GameKind::ALL.map(|game| start(game.id(), 2)));
+    let rng = &mut rng(0);
+    let rounds = GameKind::ALL.map(|game| start(game.id(), 2));
     for length in (0..2_000).map(|case| case % 6) {
         let text: String = (0..length).map(|_| *pieces.choose(rng).unwrap()).collect();
         let mut errors = vec![text.parse::<Size>().err(), text.parse::<Level>().err()];

@@ -57,7 +57,8 @@ fn below_the_top_a_level_plays_the_same_whatever_the_budget() {
 fn a_fixed_budget_is_spent_in_slices_and_comes_to_the_same_move() {
     let moves = finish(start("dots 5x5", 2), &[Level::Medium; 2], 0).view(None).moves();
     let view = mover(&super::position("dots 5x5", &moves[..20].join(" ")));
-    let (search, mut sliced) = (Search::new(rng(1).next_u64()), Vec::new());
+    let search = Search::new(rng(1).next_u64());
+    let mut sliced = Vec::new();
     while sliced.is_empty() || search.is_owed_more() {
         sliced.push(view.choose(Level::Thinker, Budget::nodes(50_000).slice_of(&search), &mut rng(1)));
     }

@@ -31,15 +31,16 @@ pub(super) fn players(you: Option<usize>) -> PlayerNames {
 /// A new round of `GAME` or `GAME SIZE`.
 pub(super) fn start(game: &str, seats: usize) -> Round {
     let mut words = game.split(' ');
-    let (game, size) =
-        (words.next().unwrap().parse().unwrap(), words.next().map(|size| size.parse().unwrap()));
+    let game = words.next().unwrap().parse().unwrap();
+    let size = words.next().map(|size| size.parse().unwrap());
     Round::new(Variant { game, size, seats }, Seat::FIRST).unwrap()
 }
 
 /// Plays each move for whoever has the turn.
 pub(super) fn play(round: &mut Round, moves: &str) {
     for text in moves.split_whitespace() {
-        let (seat, play) = (round.status().turn().unwrap(), round.parse_move(text).unwrap());
+        let seat = round.status().turn().unwrap();
+        let play = round.parse_move(text).unwrap();
         round.play(seat, play).unwrap_or_else(|why| panic!("{text}: {why}"));
     }
 }
@@ -76,7 +77,8 @@ pub(super) fn finish(mut round: Round, levels: &[Level], seed: u64) -> Round {
 
 /// How many of so many rounds `one` wins and loses against `other`, with the seats alternated.
 pub(super) fn record(game: &str, one: Level, other: Level, rounds: u64) -> (u64, u64) {
-    let (mut won, mut lost) = (0, 0);
+    let mut won = 0;
+    let mut lost = 0;
     for seed in 0..rounds {
         let seat = seed as usize % 2;
         let levels = if seat == 0 { [one, other] } else { [other, one] };

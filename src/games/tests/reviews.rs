@@ -27,7 +27,8 @@ fn a_review_marks_the_move_that_lost() {
 fn a_review_tells_proofs_from_estimates() {
     let view = finish(start("dots 5x5", 2), &[Level::Medium; 2], 1).view(None);
     let review = view.review(Budget::nodes(100_000)).unwrap();
-    let (boxes, last) = (&view.json()["boxes"], &review.steps[59]);
+    let boxes = &view.json()["boxes"];
+    let last = &review.steps[59];
     assert_eq!(i64::from(last.value), boxes[0].as_i64().unwrap() - boxes[1].as_i64().unwrap());
     assert!(!review.steps[0].exact && review.steps[45..].iter().all(|step| step.exact));
     assert!(review.steps.iter().all(|step| step.value.abs() <= review.scale));
@@ -115,7 +116,8 @@ fn no_move_is_blamed_without_a_proof_on_both_sides_of_it() {
         let blamed =
             review.steps.iter().enumerate().filter(|(_, step)| step.better.is_some()).map(|(index, _)| index);
         for index in blamed.chain(review.losing_move) {
-            let (before, step) = (&review.steps[index - 1], &review.steps[index]);
+            let before = &review.steps[index - 1];
+            let step = &review.steps[index];
             assert!(before.exact && step.exact && before.value != step.value);
             let line = format!("dots 5x5 {} {}", view.moves()[..index].join(" "), step.better.unwrap());
             let after = analyze(&line, ample()).unwrap();
@@ -197,7 +199,9 @@ fn advice_never_praises_what_the_move_played_did_too() {
 #[test]
 fn a_review_in_slices_proves_what_one_in_a_single_go_does() {
     let view = finish(start("dots 2x4", 2), &[Level::Medium; 2], 3).view(None);
-    let (mut reviewer, search, mut slices) = (Reviewer::new(view.clone()).unwrap(), Search::new(0), 0);
+    let mut reviewer = Reviewer::new(view.clone()).unwrap();
+    let search = Search::new(0);
+    let mut slices = 0;
     while slices == 0 || search.is_unfinished() {
         reviewer.advance(Budget::nodes(10_000).slice_of(&search));
         slices += 1;

@@ -101,7 +101,8 @@ impl Belief {
             match action {
                 Action::Discarded { card, .. } => thrown = Some(card),
                 Action::Drew { seat, source, card } => {
-                    let (revealed, takes) = (pile.last()?.rank().index(), source == Source::Revealed);
+                    let revealed = pile.last()?.rank().index();
+                    let takes = source == Source::Revealed;
                     if seat != me {
                         belief.see_turn(thrown?.rank().index(), revealed, takes);
                     } else if !takes {
@@ -161,8 +162,8 @@ impl Belief {
             if before == Weight::default() {
                 continue;
             }
-            let (sensible, at_random) =
-                (sense(kept, thrown, revealed, takes), f32::from(kept[thrown] + 1) / 8.0);
+            let sensible = sense(kept, thrown, revealed, takes);
+            let at_random = f32::from(kept[thrown] + 1) / 8.0;
             let weight =
                 [0, 1].map(|kind| before[kind] * (sensible + CARELESSNESS[kind] * (at_random - sensible)));
             // The round went on, so the draw did not make three.

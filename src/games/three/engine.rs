@@ -81,7 +81,8 @@ impl Turn {
     }
 
     fn chance(&self, odds: &Odds, play: Move) -> Option<f32> {
-        let (mut kept, revealed) = (self.held, self.revealed.rank().index());
+        let mut kept = self.held;
+        let revealed = self.revealed.rank().index();
         match play {
             Move::Draw(source) => Some(odds.of_turn(kept, self.pending?.rank().index(), revealed, source)),
             Move::Discard(place) => {
@@ -94,7 +95,8 @@ impl Turn {
     }
 
     fn explain_discard(&self, card: Card, odds: &Odds) -> String {
-        let (name, rank) = (card.name(), card.rank());
+        let name = card.name();
+        let rank = card.rank();
         let others = || self.hand.iter().flatten().map(|card| card.rank()).filter(|&other| other != rank);
         let feared = others()
             .find(|other| self.held[other.index()] == 1 && odds.ranks[other.index()].fatal > WORRYING);
@@ -121,7 +123,8 @@ impl Turn {
     }
 
     fn explain_draw(&self, source: Source) -> String {
-        let (name, rank) = (self.revealed.name(), self.revealed.rank());
+        let name = self.revealed.name();
+        let rank = self.revealed.rank();
         let has_pair = ranks().any(|rank| self.held[rank] == 2);
         match (source, self.matches()) {
             (Source::Revealed, 0 | 1) => format!("makes a pair of {}", rank.plural()),
@@ -149,7 +152,8 @@ impl View {
 
 impl Engine for View {
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Move> {
-        let (turn, &any) = (Turn::of(self)?, self.options().choose(rng)?);
+        let turn = Turn::of(self)?;
+        let &any = self.options().choose(rng)?;
         match level {
             Level::Easy if rng.random_bool(LOOSENESS) => Some(any),
             Level::Counter => turn.counted_move(&self.unseen()?, rng),
@@ -159,7 +163,9 @@ impl Engine for View {
     }
 
     fn think(&self, _level: Level, _meter: &mut Meter, rng: &mut impl Rng) -> Option<Move> {
-        let (turn, odds, mut options) = (Turn::of(self)?, self.odds()?, self.options());
+        let turn = Turn::of(self)?;
+        let odds = self.odds()?;
+        let mut options = self.options();
         // Otherwise the place of a discard would hint at the cards beside it.
         options.shuffle(rng);
         let chances = options.into_iter().filter_map(|play| Some((turn.chance(&odds, play)?, play)));

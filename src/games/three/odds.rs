@@ -133,7 +133,8 @@ impl Odds {
     fn of_kept(&self, kept: Counts) -> f32 {
         let pair = ranks().find(|&rank| kept[rank] == 2).map(|rank| self.ranks[rank]);
         let held = pair.map_or(0.0, |pair| self.of_pair(pair));
-        let (mut gain, mut pace) = (0.0, self.danger + pair.map_or(0.0, |pair| self.pace(pair)));
+        let mut gain = 0.0;
+        let mut pace = self.danger + pair.map_or(0.0, |pair| self.pace(pair));
         for single in ranks().filter(|&rank| kept[rank] == 1).map(|rank| self.ranks[rank]) {
             let pairs = self.pace(single) + single.next;
             gain += pairs * (self.of_pair(single.less_one()) - held).max(0.0);
@@ -143,7 +144,8 @@ impl Odds {
     }
 
     fn of_pair(&self, pair: Outlook) -> f32 {
-        let (fed, pace) = (THROWN_LATER * pair.single, self.pace(pair) + LUCK);
+        let fed = THROWN_LATER * pair.single;
+        let pace = self.pace(pair) + LUCK;
         fed + (1.0 - fed) * pace / (pace + self.danger)
     }
 

@@ -71,7 +71,8 @@ fn a_bad_shuffle_is_refused() {
 #[test]
 fn the_discards_refill_the_deck_until_the_round_is_drawn() {
     // The three cards that each player keeps are of three ranks, so nobody can win.
-    let (mut round, mut shuffles) = (deal("2s 3s 4s 5s 6s 7s 8s 9s Ts", ""), 0);
+    let mut round = deal("2s 3s 4s 5s 6s 7s 8s 9s Ts", "");
+    let mut shuffles = 0;
     for _ in 0..500 {
         if let Some(chance) = round.roll(&mut rng(shuffles)) {
             let top = table(&round, 0).revealed().unwrap();
@@ -90,11 +91,13 @@ fn the_discards_refill_the_deck_until_the_round_is_drawn() {
 #[test]
 fn cards_that_a_seat_cannot_see_change_nothing_that_it_gets() {
     for seed in 0..24 {
-        let (rng, mut round) = (&mut rng(seed), start("three", 2));
+        let rng = &mut rng(seed);
+        let mut round = start("three", 2);
         let chance = round.roll(rng).unwrap();
         round.apply_chance(&chance).unwrap();
         for _ in 0..seed {
-            let (mut next, view) = (round.clone(), mover(&round));
+            let mut next = round.clone();
+            let view = mover(&round);
             play(&mut next, &view.sure_move(Level::Easy, rng).unwrap().to_string());
             round = if next.status().is_over() { round } else { next };
         }

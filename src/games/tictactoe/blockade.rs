@@ -35,7 +35,8 @@ impl Attack {
     /// the other. Also gives the cells that no other outdoes.
     fn without_pairs(mut self, grid: &Grid) -> (Self, u32) {
         loop {
-            let (before, mut strongest) = (self.lines, 0);
+            let before = self.lines;
+            let mut strongest = 0;
             for cell in bits(self.cells(grid)) {
                 let lines = grid.through[cell] & self.lines;
                 let rivals = if lines == 0 { continue } else { self.rivals(grid, cell) };
@@ -54,7 +55,9 @@ impl Attack {
     /// The weight of the lines through each cell, the weight of them all, and the cells that would
     /// complete one.
     fn weigh(self, grid: &Grid) -> ([u32; 25], u32, u32) {
-        let (mut weights, mut total, mut threats) = ([0; 25], 0, 0);
+        let mut weights = [0; 25];
+        let mut total = 0;
+        let mut threats = 0;
         for missing in bits(self.lines).map(|line| grid.lines[line] & !self.marks) {
             let weight = FULL >> missing.count_ones();
             bits(missing).for_each(|cell| weights[cell] += weight);
@@ -90,7 +93,8 @@ impl Solver<'_> {
         if let Some(known) = self.memo.get::<Bounds>(key) {
             return Ok(known.low == 1);
         }
-        let (before, mut holds) = (self.meter.used(), true);
+        let before = self.meter.used();
+        let mut holds = true;
         for cell in heaviest(strongest, weights) {
             holds = self.can_block(Attack { marks: attack.marks | 1 << cell, ..attack })?;
             if !holds {

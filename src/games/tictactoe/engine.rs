@@ -43,16 +43,19 @@ impl Board {
 
     /// The cells that would leave the player to move with two threats.
     fn forks(&self) -> u32 {
-        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let grid = self.grid();
+        let (mine, theirs) = self.sides();
         let forks = |cell: &usize| several(grid.winning_cells(mine | 1 << cell, theirs));
         bits(self.free()).filter(forks).map(|cell| 1 << cell).sum()
     }
 
     /// Sorts moves by how promising they look; equals keep their order.
     fn by_promise(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
-        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let grid = self.grid();
+        let (mine, theirs) = self.sides();
         let cell_weights = self.cell_weights();
-        let (wins, blocks) = (grid.winning_cells(mine, theirs), grid.winning_cells(theirs, mine));
+        let wins = grid.winning_cells(mine, theirs);
+        let blocks = grid.winning_cells(theirs, mine);
         cells.sort_by_key(|cell| {
             Reverse((wins & cell.bit() != 0, blocks & cell.bit() != 0, cell_weights.weight(cell.index())))
         });
@@ -97,7 +100,8 @@ impl Board {
 
     /// How many of the replies to `cell` lose.
     fn losing_replies(&self, solver: &mut Solver, cell: Cell) -> Result<u32, OutOfBudget> {
-        let (grid, (mine, theirs)) = (self.grid(), self.players());
+        let grid = self.grid();
+        let (mine, theirs) = self.players();
         let mine = grid.add(mine, cell.index());
         bits(self.free() & !cell.bit())
             .map(|reply| solver.wins(&mine, &grid.add(theirs, reply), NEVER).map(u32::from))
@@ -109,7 +113,8 @@ impl Board {
         if self.loses_with(solver, cell, NEVER)? {
             return Ok(None);
         }
-        let (grid, (mine, theirs)) = (self.grid(), self.players());
+        let grid = self.grid();
+        let (mine, theirs) = self.players();
         let replies = (self.free().count_ones() - 1).max(1);
         let share = f64::from(self.losing_replies(solver, cell)?) / f64::from(replies);
         let is_quiet = grid.threats(&grid.add(mine, cell.index()), &theirs) == 0;
@@ -118,7 +123,8 @@ impl Board {
 
     /// The evaluation of `hard`, which prefers the earlier of equal `cells`.
     fn judge(&self, depth: Depth, meter: &mut Meter, cells: &[Cell]) -> Option<Evaluation<Cell>> {
-        let (grid, &likeliest) = (self.grid(), cells.first()?);
+        let grid = self.grid();
+        let &likeliest = cells.first()?;
         Memo::with(meter.generation(), |memo| {
             let solved =
                 meter.grant(SOUND_PLAY, |meter| self.solve(&mut Solver { grid, memo, meter }, cells));
@@ -178,7 +184,8 @@ impl Board {
 
 impl Engine for Board {
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Cell> {
-        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let grid = self.grid();
+        let (mine, theirs) = self.sides();
         let sees_threats =
             level > Level::Grabber || (level == Level::Grabber && rng.random_bool(WATCHFULNESS));
         let wins = if level > Level::Easy { grid.winning_cells(mine, theirs) } else { 0 };
@@ -202,7 +209,8 @@ impl Engine for Board {
     }
 
     fn explain(&self, cell: Cell, meter: &mut Meter) -> String {
-        let (grid, (mine, theirs)) = (self.grid(), self.sides());
+        let grid = self.grid();
+        let (mine, theirs) = self.sides();
         if let Some(line) = self.lines_through(cell, (mine, theirs), 1).first() {
             return format!("completes {line}");
         }

@@ -46,7 +46,8 @@ impl Grid {
         let through =
             std::array::from_fn(|cell| lines.iter().rev().fold(0, |set, line| set << 1 | line >> cell & 1));
         let images = std::array::from_fn(|cell| {
-            let (row, col) = (cell / side % side, cell % side);
+            let row = cell / side % side;
+            let col = cell % side;
             let flip = |index: usize, flips: usize| if flips == 0 { index } else { side - 1 - index };
             std::array::from_fn(|way| {
                 let (row, col) = if way & 4 == 0 { (row, col) } else { (col, row) };
@@ -66,7 +67,8 @@ impl Grid {
 
     #[inline]
     pub(super) fn add(&self, marks: Marks, cell: usize) -> Marks {
-        let (through, [one, two, three, four]) = (self.through[cell], marks.lacking);
+        let through = self.through[cell];
+        let [one, two, three, four] = marks.lacking;
         Marks {
             cells: marks.cells | 1 << cell,
             touched: marks.touched | through,

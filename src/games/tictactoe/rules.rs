@@ -126,7 +126,8 @@ impl Board {
     fn mark(&mut self, seat: Seat, cell: Cell) {
         self.marks[seat.index()] |= cell.bit();
         self.moves.push(cell);
-        let ((next, last), free) = (self.players(), self.free().count_ones());
+        let (next, last) = self.players();
+        let free = self.free().count_ones();
         self.status = if self.completed().next().is_some() {
             Status::Won(seat)
         } else if next.winnable(&last, free.div_ceil(2)) | last.winnable(&next, free / 2) != 0 {
@@ -165,8 +166,8 @@ impl Game for Board {
         let side = self.side;
         // A column's letter and a row's number, as in Dots and Boxes.
         let by_column = |word: &str| {
-            let (column, row) =
-                (usize::from(word.bytes().next()?.checked_sub(b'a')?), number(word.get(1..)?)?);
+            let column = usize::from(word.bytes().next()?.checked_sub(b'a')?);
+            let row = number(word.get(1..)?)?;
             (column < side && (1..=side).contains(&row)).then(|| Cell::new((row - 1) * side + column))
         };
         Ok(vec![match words {

@@ -24,7 +24,8 @@ impl CellWeights {
     /// Counts only the lines that each player could fill in so many `moves`.
     pub(super) fn new(grid: &'static Grid, attacker: &Marks, defender: &Marks, moves: [u32; 2]) -> Self {
         let live = [attacker.winnable(defender, moves[0]), defender.winnable(attacker, moves[1])];
-        let (mut weights, mut totals) = ([[0; 25]; 2], [0; 2]);
+        let mut weights = [[0; 25]; 2];
+        let mut totals = [0; 2];
         for (side, marks) in [attacker, defender].into_iter().enumerate() {
             for line in bits(live[side]) {
                 let weight = marks.weight(line);
@@ -42,7 +43,8 @@ impl CellWeights {
 
     /// The cells worth trying, best first. A cell is not, if one before it lies on all of its live lines.
     fn candidates(&self, cells: u32) -> impl Iterator<Item = usize> {
-        let (mut left, mut tried) = (cells, 0u32);
+        let mut left = cells;
+        let mut tried = 0u32;
         std::iter::from_fn(move || {
             loop {
                 let cell = bits(left).max_by_key(|&cell| self.weight(cell))?;

@@ -54,7 +54,8 @@ fn has_line(grid: &Grid, marks: u32) -> bool {
 fn the_lines_give_the_published_counts() {
     /// The games from here that the mover wins, loses and draws.
     fn games(mine: u32, theirs: u32, seen: &mut HashMap<(u32, u32), [u32; 3]>) -> [u32; 3] {
-        let (grid, free) = (Grid::of(3), 0x1ff & !(mine | theirs));
+        let grid = Grid::of(3);
+        let free = 0x1ff & !(mine | theirs);
         let tally = match seen.get(&(mine, theirs)) {
             Some(&tally) => tally,
             None if has_line(grid, theirs) => [0, 1, 0],
@@ -67,7 +68,8 @@ fn the_lines_give_the_published_counts() {
         seen.insert((mine, theirs), tally);
         tally
     }
-    let (grid, mut seen) = (Grid::of(3), HashMap::new());
+    let grid = Grid::of(3);
+    let mut seen = HashMap::new();
     assert_eq!(games(0, 0, &mut seen), [131_184, 77_904, 46_080]);
     assert_eq!(seen.len(), 5_478);
     let distinct: HashSet<_> =
@@ -119,7 +121,8 @@ fn minimax(grid: &Grid, mine: u32, theirs: u32, seen: &mut HashMap<(u32, u32), i
 fn hard_wins_soonest_and_loses_latest() {
     let mut values = BTreeSet::new();
     for (side, seed) in (3..=5).flat_map(|side| (0..20).map(move |seed| (side, seed))) {
-        let (mut round, rng) = (start(&format!("tictactoe {side}x{side}"), 2), &mut rng(seed));
+        let mut round = start(&format!("tictactoe {side}x{side}"), 2);
+        let rng = &mut rng(seed);
         while mover(&round).legal().len() > 7 {
             let next = mover(&round).sure_move(Level::Medium, rng).unwrap();
             play(&mut round, &next.to_string());
@@ -130,7 +133,9 @@ fn hard_wins_soonest_and_loses_latest() {
         else {
             continue;
         };
-        let (grid, (mine, theirs), seen) = (board.grid(), board.sides(), &mut HashMap::new());
+        let grid = board.grid();
+        let (mine, theirs) = board.sides();
+        let seen = &mut HashMap::new();
         let value = minimax(grid, mine, theirs, seen);
         assert_eq!((evaluation.value, evaluation.certainty), (value.signum(), Certainty::Proven));
         let crate::games::Move::TicTacToe(cell) = evaluation.best.choose(rng).unwrap() else {

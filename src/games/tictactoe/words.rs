@@ -45,7 +45,8 @@ impl Board {
     /// "the top row", "column 2" or "the diagonal from 1 to 9".
     pub(super) fn line_name(&self, line: u32) -> String {
         let side = self.side();
-        let (start, end) = (bits(line).next().unwrap_or(0), bits(line).last().unwrap_or(0));
+        let start = bits(line).next().unwrap_or(0);
+        let end = bits(line).last().unwrap_or(0);
         let name = |index: usize, kind: &str, near: &str, far: &str| match index {
             0 => format!("the {near} {kind}"),
             _ if index == side - 1 => format!("the {far} {kind}"),

@@ -21,7 +21,8 @@ pub(super) async fn seconds(count: u64) {
 /// ann and bob have each moved once, and ann is to move.
 pub(super) async fn under_way(config: Config, terms: Terms) -> (World, Client, Client) {
     let world = World::new(config).await;
-    let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+    let mut ann = world.member("ann").await;
+    let mut bob = world.member("bob").await;
     ann.challenge(&mut bob, terms).await;
     ann.play("1").await;
     bob.play("4").await;
@@ -91,7 +92,8 @@ fn time_spent_down_is_charged_to_nobody() {
 fn clocks_stop_while_a_full_screen_shows_how_the_round_ended() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut bob) = (world.member_at("ann", Pace::Followable).await, world.member("bob").await);
+        let mut ann = world.member_at("ann", Pace::Followable).await;
+        let mut bob = world.member("bob").await;
         ann.challenge(&mut bob, Terms { to: 3, ..timed(60, 0) }).await;
         for (own, reply) in [("1", "4"), ("2", "5")] {
             ann.play(own).await;
@@ -122,7 +124,8 @@ fn the_waiting_player_can_claim_after_fourteen_days() {
 fn a_guests_ten_minutes_run_on_while_the_table_sleeps() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut guest) = (world.member("ann").await, world.guest(1).await);
+        let mut ann = world.member("ann").await;
+        let mut guest = world.guest(1).await;
         ann.challenge(&mut guest, untimed()).await;
         ann.play("1").await;
         guest.play("4").await;
@@ -158,7 +161,8 @@ fn a_forgotten_match_expires_against_whoever_was_to_move() {
 fn both_sides_hear_when_an_invitation_expires() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+        let mut ann = world.member("ann").await;
+        let mut bob = world.member("bob").await;
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(bob.player.name.clone())];
         ann.propose(Proposal::new(untimed(), seats)).await.unwrap();
         pass_time(world.config.get().play.invitation_life() + Duration::from_secs(1)).await;

@@ -55,7 +55,8 @@ fn the_toss_can_still_be_called_after_a_restart() {
 #[tokio::test]
 async fn a_player_who_has_resigned_has_no_say_in_a_draw() {
     let world = World::new(Config::default()).await;
-    let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+    let mut ann = world.member("ann").await;
+    let mut bob = world.member("bob").await;
     let mut cleo = world.member("cleo").await;
     let invited = |client: &Client| SeatWish::Invited(client.player.name.clone());
     let seats = vec![SeatWish::Me { mark: None }, invited(&bob), invited(&cleo)];

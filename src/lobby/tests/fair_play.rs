@@ -6,7 +6,8 @@ use crate::protocol::{Clock, DeadlineKind, ErrorCode, QuickTerms, Reason, Restar
 
 async fn pair(terms: Terms) -> (World, Client, Client) {
     let world = World::new(Config::default()).await;
-    let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+    let mut ann = world.member("ann").await;
+    let mut bob = world.member("bob").await;
     ann.challenge(&mut bob, terms).await;
     (world, ann, bob)
 }
@@ -97,7 +98,8 @@ fn whoever_leaves_a_timed_match_can_be_claimed_against_unless_they_return() {
 fn a_third_abort_makes_a_player_wait_to_be_paired() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+        let mut ann = world.member("ann").await;
+        let mut bob = world.member("bob").await;
         let wanted = QuickTerms::standard(GameKind::Dots);
         for way_out in [TableCommand::Abort, TableCommand::Resign, TableCommand::Abort] {
             assert!(!bob.quick(wanted).await && ann.quick(wanted).await);
@@ -116,7 +118,8 @@ fn a_third_abort_makes_a_player_wait_to_be_paired() {
 fn only_those_who_want_the_same_terms_and_stakes_are_paired() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+        let mut ann = world.member("ann").await;
+        let mut bob = world.member("bob").await;
         let standard = QuickTerms::standard(GameKind::Dots);
         let bullet = Terms { clock: Some(Clock { seconds: 60, increment: 0 }), ..standard.terms };
         ann.quick(QuickTerms { rated: Some(true), ..standard }).await;

@@ -69,7 +69,8 @@ impl World {
     }
 
     async fn guest(&self, number: u64) -> Client {
-        let (id, name) = (PlayerId::Guest(number), Name::guest(number));
+        let id = PlayerId::Guest(number);
+        let name = Name::guest(number);
         self.enter(
             Player {
                 id,
@@ -85,7 +86,8 @@ impl World {
     }
 
     async fn enter(&self, player: Player, pace: Pace) -> Client {
-        let (lobby, inbox) = (self.lobby.membership(), Inbox::new());
+        let lobby = self.lobby.membership();
+        let inbox = Inbox::new();
         let info = SessionInfo {
             mailbox: inbox.mailbox(),
             wants: FaceWants { pace, snapshots: false, lockstep: true },
@@ -154,7 +156,9 @@ impl Client {
         let player = self.player.clone();
         let id = self.server.read(move |it| it.matches_of(player.id)[0].id).await.unwrap();
         let FoundTable { table, owner, .. } = self.lobby.find(WantedTable::Match(id)).await.unwrap();
-        let (session, mailbox, pace) = (self.lobby.session, self.inbox.mailbox(), self.pace);
+        let session = self.lobby.session;
+        let mailbox = self.inbox.mailbox();
+        let pace = self.pace;
         let identity = Arc::new(Identity { player, settings: Settings::default(), blocked: Vec::new() });
         let asker = crate::pool::Asker::of(session);
         table
@@ -215,8 +219,9 @@ async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
     {
         let mut config = Config::default();
         let limits = &mut config.limits;
-        (limits.open_matches_per_player, limits.open_matches_per_address, limits.open_matches) =
-            (own, nearby, all);
+        limits.open_matches_per_player = own;
+        limits.open_matches_per_address = nearby;
+        limits.open_matches = all;
         let world = World::new(config).await;
         let mut ann = world.member("ann").await;
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Computer(Level::Easy)];

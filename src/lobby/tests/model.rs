@@ -44,7 +44,8 @@ impl Model {
         };
         let others: Vec<_> = self.actors.iter().flatten().map(|it| it.client.player.name.clone()).collect();
         let seats = self.rng.random_range(1..=2);
-        let (client, lobby) = (&actor.client, &actor.client.lobby);
+        let client = &actor.client;
+        let lobby = &actor.client.lobby;
         let asked = match self.rng.random_range(0..25) {
             0..4 if others.len() >= seats => {
                 let invited = others.sample(&mut self.rng, seats).cloned().map(SeatWish::Invited);
@@ -157,8 +158,10 @@ fn nobody_is_seated_twice_or_without_consent_and_nothing_is_left_behind() {
     on_paused_time(async {
         for seed in 0..8 {
             let mut config = Config::default();
-            (config.play.forget_days, config.limits.open_matches_per_player) = (0.001, STEPS);
-            let (world, rng) = (World::new(config).await, ChaCha12Rng::seed_from_u64(seed));
+            config.play.forget_days = 0.001;
+            config.limits.open_matches_per_player = STEPS;
+            let world = World::new(config).await;
+            let rng = ChaCha12Rng::seed_from_u64(seed);
             let actors = (0..PLAYERS).map(|_| None).collect();
             let mut model = Model {
                 world,

@@ -26,8 +26,9 @@ async fn open_table(host: &Client) -> Matchmaking {
 #[tokio::test]
 async fn every_way_of_starting_stores_its_origin_and_stakes() {
     let world = World::new(Config::default()).await;
-    let (mut ann, mut bob, guest) =
-        (world.member("ann").await, world.member("bob").await, world.guest(1).await);
+    let mut ann = world.member("ann").await;
+    let mut bob = world.member("bob").await;
+    let guest = world.guest(1).await;
     let stored = async |client: &mut Client| {
         let setup = world.store.load_match(client.state().await.id).await.unwrap().unwrap().setup;
         assert_eq!(client.state().await.terms.stakes, setup.terms.stakes);
@@ -54,7 +55,8 @@ async fn every_way_of_starting_stores_its_origin_and_stakes() {
 fn a_quick_match_waits_for_the_end_of_a_timed_one() {
     on_paused_time(async {
         let world = World::new(Config::default()).await;
-        let (mut ann, mut bob) = (world.member("ann").await, world.member("bob").await);
+        let mut ann = world.member("ann").await;
+        let mut bob = world.member("bob").await;
         let mut cleo = world.member("cleo").await;
         ann.challenge(&mut bob, timed()).await;
         for client in [&ann, &cleo] {
@@ -74,8 +76,9 @@ fn a_quick_match_waits_for_the_end_of_a_timed_one() {
 #[tokio::test]
 async fn a_second_clock_does_not_start_on_somebody_who_is_playing_against_one() {
     let world = World::new(Config::default()).await;
-    let (mut ann, mut bob, cleo) =
-        (world.member("ann").await, world.member("bob").await, world.member("cleo").await);
+    let mut ann = world.member("ann").await;
+    let mut bob = world.member("bob").await;
+    let cleo = world.member("cleo").await;
     ann.challenge(&mut bob, timed()).await;
     ann.propose(with(timed(), invited(&cleo))).await.unwrap();
     assert_eq!(cleo.accept().await.unwrap_err().code, ErrorCode::NotYet);
@@ -86,7 +89,9 @@ async fn a_second_clock_does_not_start_on_somebody_who_is_playing_against_one() 
 #[tokio::test]
 async fn two_who_accept_during_one_commit_do_not_both_get_the_host() {
     let world = World::new(Config::default()).await;
-    let (ann, bob, cleo) = (world.member("ann").await, world.member("bob").await, world.member("cleo").await);
+    let ann = world.member("ann").await;
+    let bob = world.member("bob").await;
+    let cleo = world.member("cleo").await;
     for other in [&bob, &cleo] {
         ann.propose(with(timed(), invited(other))).await.unwrap();
     }
@@ -99,8 +104,10 @@ async fn two_who_accept_during_one_commit_do_not_both_get_the_host() {
 #[tokio::test]
 async fn no_match_starts_for_an_account_that_is_being_deleted() {
     let world = World::new(Config::default()).await;
-    let (ann, bob) = (world.member("ann").await, world.member("bob").await);
-    let (join, join_again) = (open_table(&ann).await, open_table(&ann).await);
+    let ann = world.member("ann").await;
+    let bob = world.member("bob").await;
+    let join = open_table(&ann).await;
+    let join_again = open_table(&ann).await;
     ann.lobby.ask(Matchmaking::Quick(QuickTerms::standard(GameKind::Dots))).await.unwrap();
 
     let (frozen, tables) = world.lobby.freeze(ann.player.id).await.unwrap();

@@ -170,8 +170,10 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn unexpected(&self, word: &str) -> Refusal {
-        let (name, quoted) = (self.spec.name, clean::quote(word));
-        let (readings, word) = (guessing::readings_of_number(self.spec, word), word.to_lowercase());
+        let name = self.spec.name;
+        let quoted = clean::quote(word);
+        let readings = guessing::readings_of_number(self.spec, word);
+        let word = word.to_lowercase();
         let advice = match self.spec.options().find(|option| (option.choices)().contains(&word)) {
             _ if !readings.is_empty() => format!("Did you mean {}?", words::list(readings, "or")),
             Some(option) => format!("Did you mean {} {word}?", option.name),

@@ -113,7 +113,8 @@ pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'
 
 /// A question mark may end what only asks, and never what acts.
 fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
-    let (as_typed, unasked) = (read_command(line), line.trim_end().trim_end_matches(['?', '？']));
+    let as_typed = read_command(line);
+    let unasked = line.trim_end().trim_end_matches(['?', '？']);
     let is_unread = matches!(
         as_typed,
         Err(_) | Ok(Some(Command::Table(TableCommand::Move(_)) | Command::Aimed(_, TableCommand::Move(_))))
@@ -265,7 +266,8 @@ fn not_one_of(what: &str, typed: &str, choices: &[&str]) -> Refusal {
         Some(choice) if choice.len() > 1 => format!(" Did you mean {choice}?"),
         _ => String::new(),
     };
-    let (typed, choices) = (clean::quote(typed), words::list(choices, "or"));
+    let typed = clean::quote(typed);
+    let choices = words::list(choices, "or");
     bad(format!("There is no {what} {typed}.{guess} Choose {choices}."))
 }
 

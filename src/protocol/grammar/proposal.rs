@@ -95,7 +95,8 @@ fn propose(game: GameKind, mut seats: Vec<SeatWish>, sorted: &Sorted<'_>) -> Res
         private: sorted.has("--private"),
         ..shared.terms
     };
-    let (first, listed) = (sorted.read("--first", first)?, sorted.has("--listed"));
+    let first = sorted.read("--first", first)?;
+    let listed = sorted.has("--listed");
     Ok(Command::Propose(Proposal { terms, seats, first, rated: shared.rated, listed }))
 }
 

@@ -29,7 +29,8 @@ pub(super) fn challenges(arguments: &mut Arguments<'_>) -> Result<Command, Refus
 
 pub(super) fn top(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let sorted = arguments.sort(1)?;
-    let (game, page) = (values::required_game(arguments, sorted.word(0))?, page(&sorted)?);
+    let game = values::required_game(arguments, sorted.word(0))?;
+    let page = page(&sorted)?;
     let query = match ["--computer", "--people", "--bots"].map(|option| sorted.has(option)) {
         [false, false, false] => Query::Top { game, among: Among::Everybody, page },
         [true, false, false] => Query::TopAgainstComputer { game, page },

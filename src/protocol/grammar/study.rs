@@ -25,7 +25,8 @@ pub(super) fn puzzle(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
             (Ok(game), _) => WantedPuzzle::Next(Some(board_game(game, "puzzles")?)),
             (_, Some(puzzle)) => WantedPuzzle::Id(puzzle.id),
             _ => {
-                let (word, count) = (clean::quote(word), Puzzle::count());
+                let word = clean::quote(word);
+                let count = Puzzle::count();
                 return Err(bad(format!(
                     "There is no puzzle {word}. Give a game, daily, or a number from 1 to {count}."
                 )));

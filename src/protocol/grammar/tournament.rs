@@ -34,7 +34,8 @@ pub(super) fn create(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
         TournamentFormat::Arena => length.or(Some(TournamentPlan::USUAL_LENGTH)),
         TournamentFormat::RoundRobin => None,
     };
-    let (name, starts_in) = (sorted.read("--name", name)?, minutes(&sorted, "--in", LATEST_START_MINUTES)?);
+    let name = sorted.read("--name", name)?;
+    let starts_in = minutes(&sorted, "--in", LATEST_START_MINUTES)?;
     let plan =
         TournamentPlan { name, format, terms, rated, length, starts_in, listed: sorted.has("--listed") };
     Ok(Command::Tournament(TournamentCommand::Create(Box::new(plan))))
@@ -50,7 +51,8 @@ fn format(typed: &str) -> Result<TournamentFormat, Refusal> {
 }
 
 fn name(typed: &str) -> Result<String, Refusal> {
-    let (name, most) = (clean::line(typed), TournamentPlan::NAME_CHARACTERS);
+    let name = clean::line(typed);
+    let most = TournamentPlan::NAME_CHARACTERS;
     match name.chars().count() {
         length if (1..=most).contains(&length) => Ok(name),
         length => Err(bad(format!("A tournament's name has 1 to {most} characters; that one has {length}."))),
@@ -92,7 +94,8 @@ pub(super) fn with_code(
 }
 
 pub(super) fn remove(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let (code, name) = (next_code(arguments)?, values::player(arguments.required("an entrant's name")?)?);
+    let code = next_code(arguments)?;
+    let name = values::player(arguments.required("an entrant's name")?)?;
     arguments.end(Command::Tournament(TournamentCommand::Remove(code, name)))
 }
 

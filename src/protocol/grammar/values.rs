@@ -74,7 +74,9 @@ where
     N: FromStr + PartialOrd + Display,
 {
     typing::fold(typed).parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        let (least, most, typed) = (range.start(), range.end(), clean::quote(typed));
+        let least = range.start();
+        let most = range.end();
+        let typed = clean::quote(typed);
         bad(format!("{option} takes a whole number from {least} to {most}, not {typed}."))
     })
 }
@@ -93,7 +95,8 @@ pub(super) fn clock(typed: &str) -> Result<Option<Clock>, Refusal> {
             "--clock takes minutes, a plus sign and whole seconds, such as 5+3, not {typed}."
         )));
     };
-    let (seconds, increment) = (start.round() as u32, increment as u32);
+    let seconds = start.round() as u32;
+    let increment = increment as u32;
     if !(1..=MOST_CLOCK_MINUTES * 60).contains(&seconds) || increment > MOST_INCREMENT_SECONDS {
         return Err(bad(format!(
             "A clock starts with 1 second to {MOST_CLOCK_MINUTES} minutes, \

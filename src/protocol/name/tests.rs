@@ -137,7 +137,8 @@ proptest! {
 
     #[test]
     fn case_never_matters_within_a_script(text in "[a-zà-öø-ÿ]{2,7}|[а-яё]{2,7}|[α-ω]{2,7}|[ա-ֆ]{2,7}") {
-        let (small, capital) = (name(&text), name(&text.to_uppercase()));
+        let small = name(&text);
+        let capital = name(&text.to_uppercase());
         prop_assert_eq!(small.key(), capital.key());
     }
 

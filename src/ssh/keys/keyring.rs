@@ -112,7 +112,8 @@ impl ListFile {
     }
 
     fn faults(&self) -> Vec<String> {
-        let (list, file) = (self.list(), self.path.display());
+        let list = self.list();
+        let file = self.path.display();
         let mut faults: Vec<_> = (list.bad_lines.iter().take(REPORTED_LINES))
             .map(|line| format!("{file}, line {}: {}", line.number, line.fault))
             .collect();
@@ -148,8 +149,10 @@ mod tests {
 
     #[test]
     fn a_file_that_cannot_be_read_keeps_its_keys_until_it_can() {
-        let (folder, address) = (tempfile::tempdir().unwrap(), IpAddr::from([192, 0, 2, 1]));
-        let (path, key) = (folder.path().join("admins"), format!("SHA256:{}", "A".repeat(43)));
+        let folder = tempfile::tempdir().unwrap();
+        let address = IpAddr::from([192, 0, 2, 1]);
+        let path = folder.path().join("admins");
+        let key = format!("SHA256:{}", "A".repeat(43));
         fs::write(&path, &key).unwrap();
         let keyring = Keyring::load(folder.path()).unwrap();
 

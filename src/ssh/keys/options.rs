@@ -109,7 +109,8 @@ pub(super) fn split_outside_quotes(
     text: &str,
     separates: impl Fn(char) -> bool,
 ) -> impl Iterator<Item = &str> {
-    let (mut quoted, mut previous) = (false, ' ');
+    let mut quoted = false;
+    let mut previous = ' ';
     text.split(move |letter| {
         quoted ^= letter == '"' && previous != '\\';
         previous = letter;

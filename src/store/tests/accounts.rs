@@ -4,7 +4,8 @@ use crate::protocol::{LinkCode, Proposal, SeatWish, Settings};
 #[tokio::test]
 async fn a_name_stays_with_its_owner_in_any_case_or_look() {
     let store = Scratch::new();
-    let (cleo, bob) = (store.member("cleo").await, store.member("bob").await);
+    let cleo = store.member("cleo").await;
+    let bob = store.member("bob").await;
     for lookalike in ["cleo", "CLEO", "c1eo", "\u{441}le\u{43e}"] {
         assert_eq!(refusal(store.create_account("other", name(lookalike)).await).code, ErrorCode::NameTaken);
         assert_eq!(refusal(store.rename(bob, name(lookalike)).await).code, ErrorCode::NameTaken);
@@ -21,7 +22,8 @@ async fn accounts_are_capped() {
     let mut config = Config::default();
     config.limits.accounts = 2;
     let store = Scratch::with(&config);
-    let (ann, _) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let _ = store.member("bob").await;
     let full = refusal(store.create_account("cleo", name("cleo")).await);
     assert!(full.code == ErrorCode::LimitReached && full.message.contains("limits.accounts"));
     store.delete_account(ann).await.unwrap();
@@ -32,7 +34,9 @@ async fn accounts_are_capped() {
 #[tokio::test]
 async fn settings_and_blocks_are_kept() {
     let store = Scratch::new();
-    let (ann, bob, cleo) = (store.member("ann").await, store.member("bob").await, store.member("cleo").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let cleo = store.member("cleo").await;
     let mut settings = Settings::default();
     for (setting, value) in [("theme", "neon"), ("bot", "on"), ("mark", "★")] {
         settings.set(setting, value).unwrap();
@@ -69,7 +73,8 @@ async fn blocks_are_capped() {
 #[tokio::test]
 async fn a_link_code_works_once_and_absorbs_an_empty_account() {
     let store = Scratch::new();
-    let (ann, laptop) = (store.member("ann").await, store.member("laptop").await);
+    let ann = store.member("ann").await;
+    let laptop = store.member("laptop").await;
     let replaced = store.new_link_code(ann).await.unwrap();
     let code = store.new_link_code(ann).await.unwrap();
     for wrong in [replaced.as_str(), LinkCode::random().as_str(), "", "' OR 1"] {
@@ -90,7 +95,9 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
     let mut config = Config::default();
     config.limits.keys_per_player = 2;
     let store = Scratch::with(&config);
-    let (ann, bob, cleo) = (store.member("ann").await, store.member("bob").await, store.member("cleo").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let cleo = store.member("cleo").await;
     store.begin(&[Owner::Account(bob), guest()]).await;
     store.link_by_admin("cleo2", cleo).await.unwrap();
     let code = store.new_link_code(ann).await.unwrap();
@@ -100,7 +107,8 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
     }
     assert_eq!(store.link("phone", code.as_str()).await.unwrap().absorbed, None);
 
-    let (dev, code) = (store.member("dev").await, store.new_link_code(ann).await.unwrap());
+    let dev = store.member("dev").await;
+    let code = store.new_link_code(ann).await.unwrap();
     assert_eq!(refusal(store.link("dev", code.as_str()).await).code, ErrorCode::LimitReached);
     assert_eq!(id_of(&store.account_by_key("dev").await.unwrap().unwrap()), dev);
     store.link_by_admin("dev", ann).await.unwrap();
@@ -110,8 +118,8 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
 async fn a_recovery_code_lasts_and_no_code_is_stored_as_written() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let (recovery, link) =
-        (store.new_recovery_code(ann).await.unwrap(), store.new_link_code(ann).await.unwrap());
+    let recovery = store.new_recovery_code(ann).await.unwrap();
+    let link = store.new_link_code(ann).await.unwrap();
     let store = store.reopened().await;
     for key in ["phone", "tablet"] {
         assert_eq!(id_of(&store.link(key, recovery.as_str()).await.unwrap().account), ann);
@@ -125,7 +133,8 @@ async fn a_recovery_code_lasts_and_no_code_is_stored_as_written() {
 #[tokio::test]
 async fn keys_are_removed_but_never_the_last_or_anothers() {
     let store = Scratch::new();
-    let (ann, _) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let _ = store.member("bob").await;
     store.link_by_admin("phone", ann).await.unwrap();
     let keys = store.keys(ann, "phone").await.unwrap();
     let keys: Vec<_> = keys.iter().map(|key| (key.fingerprint.as_str(), key.current)).collect();

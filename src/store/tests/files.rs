@@ -93,7 +93,8 @@ async fn a_backup_of_a_running_store_can_be_restored() {
     let store = Scratch::new();
     let id = store.beats(store.member("ann").await, store.member("bob").await).await;
     let restored = TempDir::new().unwrap();
-    let (copy, log) = (restored.path().join("parlor.db"), restored.path().join("parlor.db-wal"));
+    let copy = restored.path().join("parlor.db");
+    let log = restored.path().join("parlor.db-wal");
     backup(store.dir.path(), &copy).unwrap();
     assert!(matches!(backup(store.dir.path(), &copy), Err(OpenError::Exists(_))));
     assert!(matches!(backup(store.dir.path(), &copy.join("nowhere")), Err(OpenError::Unusable { .. })));

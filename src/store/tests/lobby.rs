@@ -8,7 +8,9 @@ fn feedback_saying(message: &str) -> Feedback {
 #[tokio::test]
 async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
     let store = Scratch::new();
-    let (ann, bob, cleo) = (store.member("ann").await, store.member("bob").await, store.member("cleo").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let cleo = store.member("cleo").await;
     let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(name("bob"))];
     let to_bob = StoredInvitation {
         id: MatchId::random(),

@@ -11,7 +11,8 @@ async fn a_match_comes_back_exactly() {
     setup.seats[3].local = true;
     setup.terms.clock = Some(Clock { seconds: 180, increment: 2 });
     setup.terms = Terms { to: 3, keep_start: true, private: true, ..setup.terms };
-    (setup.tossed, setup.join_code) = (true, Some(JoinCode::random()));
+    setup.tossed = true;
+    setup.join_code = Some(JoinCode::random());
     let first = step(0, &["deal", "a \"quoted\" \\ line\nof 字"]);
     let second = Progress { turn: Some(Seat::new(1)), last_move: Uptime(77), ..step(2, &["5"]) };
     let mut log = [first.lines.clone(), second.lines.clone()].concat();
@@ -59,7 +60,8 @@ async fn a_step_that_does_not_follow_on_is_refused() {
 #[tokio::test]
 async fn a_result_is_counted_once() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     let id = store.begin(&[Owner::Account(ann), Owner::Account(bob)]).await.id;
     let end = |index| store.record(id, last_step(index, ending(2, Some(0))));
     let (first, twin, later) = tokio::join!(end(0), end(0), end(1));
@@ -88,8 +90,10 @@ async fn seats_follow_renames() {
 #[tokio::test]
 async fn a_result_waits_until_it_is_seen() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
-    let (older, newer) = (store.beats(ann, bob).await, store.beats(bob, ann).await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let older = store.beats(ann, bob).await;
+    let newer = store.beats(bob, ann).await;
     let unseen = async |account| -> Vec<_> {
         store
             .unseen(account)
@@ -110,7 +114,9 @@ async fn a_result_waits_until_it_is_seen() {
 #[tokio::test]
 async fn history_is_paged_in_the_order_of_endings_and_hides_private_matches() {
     let store = Scratch::new();
-    let (ann, bob, cleo) = (store.member("ann").await, store.member("bob").await, store.member("cleo").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let cleo = store.member("cleo").await;
     let slow = store.begin(&[Owner::Account(ann), guest()]).await.id;
     let quick = store.beats(ann, cleo).await;
     let mut private = setup(&[Owner::Account(ann), Owner::Account(bob)]);
@@ -152,7 +158,8 @@ async fn only_the_newest_matches_between_guests_are_kept() {
 #[tokio::test]
 async fn deleting_an_account_leaves_opponents_histories_whole() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     let shared = store.beats(ann, bob).await;
     for _ in 0..super::super::accounts::DELETED_AT_ONCE + 5 {
         store.play(&[Owner::Account(bob), Owner::Computer(Level::Easy)], Some(0)).await;

@@ -16,7 +16,8 @@ fn ranking(leaders: &Leaders) -> Vec<(usize, &str)> {
 async fn each_kind_of_match_goes_on_its_own_record() {
     let store = Scratch::new();
     let id = store.member("ann").await;
-    let (ann, bob) = (Owner::Account(id), Owner::Account(store.member("bob").await));
+    let ann = Owner::Account(id);
+    let bob = Owner::Account(store.member("bob").await);
     let blank = records(&store, id).await;
 
     store.finish(&with_first_seat_local(&[ann, ann]), ending(2, Some(1))).await;
@@ -43,7 +44,8 @@ async fn each_kind_of_match_goes_on_its_own_record() {
 #[tokio::test]
 async fn streaks_and_the_graph_follow_rated_matches() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     let mut graph = Vec::new();
     for winner in [Some(0), Some(0), Some(0), None, Some(0), Some(1), Some(0), Some(0)] {
         let changes = store.finish(&setup(&[ann, bob].map(Owner::Account)), ending(2, winner)).await;
@@ -61,7 +63,8 @@ async fn streaks_and_the_graph_follow_rated_matches() {
 #[tokio::test]
 async fn a_rating_settles_with_play_and_turns_provisional_after_years_away() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     for _ in 0..8 {
         store.beats(ann, bob).await;
         store.beats(bob, ann).await;
@@ -74,7 +77,8 @@ async fn a_rating_settles_with_play_and_turns_provisional_after_years_away() {
 #[tokio::test]
 async fn the_asker_is_always_among_the_rivals() {
     let store = Scratch::new();
-    let (ann, once) = (store.member("ann").await, store.member("once").await);
+    let ann = store.member("ann").await;
+    let once = store.member("once").await;
     store.beats(once, ann).await;
     for letter in "abcdef".chars() {
         let regular = store.member(&format!("regular-{letter}")).await;
@@ -125,8 +129,11 @@ async fn the_leaderboard_ranks_the_asker_on_any_page() {
 #[tokio::test]
 async fn the_board_against_the_computer_ranks_winners_by_level_and_equal_records_alike() {
     let store = Scratch::new();
-    let (won, lost) = (Some(0), Some(1));
-    let (easy, medium, hard) = (Level::Easy, Level::Medium, Level::Hard);
+    let won = Some(0);
+    let lost = Some(1);
+    let easy = Level::Easy;
+    let medium = Level::Medium;
+    let hard = Level::Hard;
     let results: [(&str, &[_]); 6] = [
         ("ann", &[(hard, lost), (hard, None)]),
         ("bob", &[(easy, won), (easy, won), (easy, won)]),
@@ -161,7 +168,8 @@ async fn the_board_against_the_computer_ranks_winners_by_level_and_equal_records
 async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_deletions() {
     use rand::{RngExt, SeedableRng};
 
-    let (store, mut rng) = (Scratch::new(), rand::rngs::ChaCha12Rng::seed_from_u64(1));
+    let store = Scratch::new();
+    let mut rng = rand::rngs::ChaCha12Rng::seed_from_u64(1);
     let mut ids = Vec::new();
     for number in 0..30 {
         ids.push(store.member(&format!("player{number}")).await);
@@ -205,7 +213,8 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
 #[tokio::test]
 async fn quick_wins_over_one_opponent_stop_paying() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     let pays = async |winner, quick| {
         let pair = setup(&[ann, bob].map(Owner::Account));
         !store.finish(&pair, Ending { quick, ..ending(2, Some(winner)) }).await.is_empty()
@@ -229,12 +238,14 @@ async fn quick_wins_over_one_opponent_stop_paying() {
 #[tokio::test]
 async fn certainty_counts_on_the_leaderboard_and_bots_have_a_board_of_their_own() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     for _ in 0..8 {
         store.beats(ann, bob).await;
         store.beats(bob, ann).await;
     }
-    let (new, stooge) = (store.member("new").await, store.member("stooge").await);
+    let new = store.member("new").await;
+    let stooge = store.member("stooge").await;
     for _ in 0..20 {
         store.beats(new, stooge).await;
     }

@@ -65,7 +65,8 @@ async fn a_sanction_is_not_shed_by_renaming_deleting_linking_or_unlinking() {
 #[tokio::test]
 async fn lifting_frees_the_keys_that_left_and_a_shorter_sanction_replaces_no_longer_one() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     impose(&store, Mute, Subject::Account(ann), None).await;
     impose(&store, Mute, Subject::Account(bob), Some(1)).await;
     store.link_by_admin("bob", ann).await.unwrap();

@@ -42,8 +42,10 @@ async fn finished(store: &Store, organiser: AccountId, entrant: AccountId, secon
 #[tokio::test]
 async fn the_ten_that_ended_last_are_listed_once_each() {
     let store = Scratch::new();
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
-    let (mut all, mut played) = (Vec::new(), Vec::new());
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
+    let mut all = Vec::new();
+    let mut played = Vec::new();
     // Each ends before those that were created ahead of it.
     for (number, (organiser, entrant)) in
         (0..18).zip([(ann, ann), (ann, bob), (bob, ann)].into_iter().cycle())

@@ -6,7 +6,8 @@ use super::*;
 
 /// Keeps the writer busy until the sender is dropped, so that what is queued meanwhile makes one batch.
 async fn hold_writer(store: &Store) -> mpsc::Sender<()> {
-    let ((release, released), (held, holding)) = (mpsc::channel(), tokio::sync::oneshot::channel());
+    let (release, released) = mpsc::channel();
+    let (held, holding) = tokio::sync::oneshot::channel();
     let store = store.clone();
     tokio::spawn(async move { store.write(move |_| Ok((held.send(()), released.recv()))).await });
     holding.await.unwrap();
@@ -18,7 +19,8 @@ async fn one_failed_write_spoils_no_other_in_its_batch() {
     let store = Scratch::new();
     let metrics = Metrics::default();
     store.report_to(&metrics);
-    let (ann, bob) = (store.member("ann").await, store.member("bob").await);
+    let ann = store.member("ann").await;
+    let bob = store.member("bob").await;
     let rated = store.begin(&[Owner::Account(ann), Owner::Account(bob)]).await.id;
     let other = store.begin(&[guest(), guest()]).await.id;
     // The last thing that a result writes, long after the ratings.
@@ -85,7 +87,8 @@ async fn a_full_disk_refuses_the_move_until_there_is_room() {
 #[tokio::test]
 async fn a_read_under_way_delays_no_commit_and_keeps_its_snapshot() {
     let store = Scratch::new();
-    let ((started, reading), (written, done)) = (tokio::sync::oneshot::channel(), mpsc::channel());
+    let (started, reading) = tokio::sync::oneshot::channel();
+    let (written, done) = mpsc::channel();
     let read = store.read(move |db| {
         let before = db.count("SELECT count(*) FROM accounts", [])?;
         started.send(()).unwrap();
@@ -112,8 +115,8 @@ async fn uptime_stands_still_while_the_server_is_down() {
 
     let dir = store.closed().await;
     tokio::time::advance(Duration::from_secs(3600)).await;
-    let (store, now) =
-        (Store::open(dir.path(), &LiveConfig::default()).unwrap(), tokio::time::Instant::now());
+    let store = Store::open(dir.path(), &LiveConfig::default()).unwrap();
+    let now = tokio::time::Instant::now();
     assert_eq!(store.now(), Uptime(100_000));
     assert_eq!(store.instant(Uptime(99_000)), now - Duration::from_secs(1));
     assert_eq!(store.instant(Uptime(101_000)), now + Duration::from_secs(1));

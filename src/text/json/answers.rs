@@ -353,7 +353,8 @@ impl<'a> From<&'a protocol::RecentResult> for RecentResult<'a> {
 impl<'a> From<&'a protocol::Challenge> for Challenge<'a> {
     fn from(challenge: &'a protocol::Challenge) -> Self {
         let protocol::Challenge { rating, terms, seats, open_seats, .. } = *challenge;
-        let (code, from) = (challenge.code.as_str(), challenge.from.as_str());
+        let code = challenge.code.as_str();
+        let from = challenge.from.as_str();
         Self { code, from, rating: rating.map(|it| it.points), terms: terms.into(), seats, open_seats }
     }
 }

@@ -297,7 +297,8 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
 }
 
 pub(super) fn farewell<'a>(farewell: &'a Farewell<'_>) -> Option<Line<'a>> {
-    let (message, code) = (farewell.text, farewell.visit_code.as_ref().map(|code| code.as_str()));
+    let message = farewell.text;
+    let code = farewell.visit_code.as_ref().map(|code| code.as_str());
     let goodbye = || (!message.is_empty()).then_some(Event::Goodbye { message, code });
     Some(Line::Event(Box::new(farewell.refusal.map(error).or_else(goodbye)?)))
 }
@@ -319,7 +320,8 @@ impl<'a> From<&'a protocol::Player> for Player<'a> {
 impl From<protocol::Terms> for Terms {
     fn from(terms: protocol::Terms) -> Self {
         let protocol::Terms { game, size, to, clock, days, private, .. } = terms;
-        let (game, size) = (game.id(), size.map(|size| size.to_string()));
+        let game = game.id();
+        let size = size.map(|size| size.to_string());
         Self { game, size, to, clock, private, rated: terms.is_rated(), days, tournament: None }
     }
 }

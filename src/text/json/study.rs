@@ -124,8 +124,10 @@ fn position(round: &Round, view: &games::View, legal: &[Move]) -> Position {
 
 impl<'a> From<&'a protocol::Problem> for Problem<'a> {
     fn from(problem: &'a protocol::Problem) -> Self {
-        let (attempt, standing) = (&problem.attempt, problem.standing.as_ref());
-        let (daily, (step, steps)) = (standing.and_then(|it| it.daily.as_ref()), problem.step().unzip());
+        let attempt = &problem.attempt;
+        let standing = problem.standing.as_ref();
+        let daily = standing.and_then(|it| it.daily.as_ref());
+        let (step, steps) = problem.step().unzip();
         let is_shown = attempt.is_revealed || attempt.status == AttemptStatus::Solved;
         Self {
             id: problem.id(),
@@ -157,7 +159,8 @@ impl<'a> From<&'a protocol::Problem> for Problem<'a> {
 
 impl From<&Exploration> for Board {
     fn from(board: &Exploration) -> Self {
-        let (status, (computer, level)) = (board.round.status(), board.opponent.unzip());
+        let status = board.round.status();
+        let (computer, level) = board.opponent.unzip();
         Self {
             position: position(&board.round, &board.view(), &board.legal()),
             status: status.into(),

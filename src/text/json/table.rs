@@ -218,7 +218,8 @@ impl From<games::Status> for RoundStatus {
 
 impl<'a> From<&'a TableState> for State<'a> {
     fn from(state: &'a TableState) -> Self {
-        let (status, now) = (state.view.status(), Instant::now());
+        let status = state.view.status();
+        let now = Instant::now();
         let legal = if state.is_your_turn() { state.view.legal() } else { Vec::new() };
         let clock = |seat| time_left(state, Seat::new(seat), now).map(milliseconds);
         Self {
@@ -317,7 +318,9 @@ impl<'a> From<&'a protocol::Replay> for Replay<'a> {
 
 impl ReplayRound {
     pub(in crate::text) fn of(replay: &protocol::Replay, index: usize) -> Self {
-        let (summary, record, cast) = (&replay.summary, &replay.rounds[index], replay.cast());
+        let summary = &replay.summary;
+        let record = &replay.rounds[index];
+        let cast = replay.cast();
         let step = |step: stepping::Told| ReplayStep {
             seat: step.seat.into(),
             r#move: step.play.map(|play| play.to_string()),

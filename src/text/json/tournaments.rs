@@ -93,7 +93,8 @@ impl From<protocol::Points> for Points {
 
 impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
     fn from(card: &'a protocol::TournamentCard) -> Self {
-        let (plan, is_open) = (&card.plan, card.status == TournamentStatus::Open);
+        let plan = &card.plan;
+        let is_open = card.status == TournamentStatus::Open;
         Self {
             code: card.code.as_str(),
             name: plan.title(),
@@ -120,7 +121,8 @@ impl<'a> From<&'a StandingsView> for Standings<'a> {
             result: pairing.kind(),
             winner: pairing.result.map(|result| result.winner().map(|seat| Seat::new(seat).into())),
         };
-        let (players, matches) = (each(&standings.players), latest.items.iter().rev().map(pairing).collect());
+        let players = each(&standings.players);
+        let matches = latest.items.iter().rev().map(pairing).collect();
         Self { tournament: (&standings.card).into(), players, matches, paging: (&latest).into() }
     }
 }
@@ -128,7 +130,9 @@ impl<'a> From<&'a StandingsView> for Standings<'a> {
 impl<'a> From<&'a protocol::Standing> for Standing<'a> {
     fn from(standing: &'a protocol::Standing) -> Self {
         let protocol::Standing { rank, points, record, tie_break, on_streak, activity, .. } = *standing;
-        let (name, points, tie_break) = (standing.name.as_str(), points.into(), tie_break.into());
+        let name = standing.name.as_str();
+        let points = points.into();
+        let tie_break = tie_break.into();
         Self { rank, name, points, record, tie_break, streak: on_streak, activity }
     }
 }

@@ -132,7 +132,8 @@ fn own_matches(out: &mut Speech, matches: &[OwnMatch]) {
         out.line("You have no unfinished match.");
     }
     for own in matches {
-        let (terms, opponents) = (words::terms(&own.terms), words::list(&own.opponents, "and"));
+        let terms = words::terms(&own.terms);
+        let opponents = words::list(&own.opponents, "and");
         let standing = match (own.solo, own.your_move) {
             (true, _) => "paused",
             (_, true) => "your move",
@@ -179,7 +180,8 @@ fn challenges(out: &mut Speech, listed: &Paged<Challenge>) {
 
 fn settings(out: &mut Speech, settings: &Settings) {
     for setting in SETTINGS {
-        let (value, values) = ((setting.get)(settings), words::list(setting.values, "or"));
+        let value = (setting.get)(settings);
+        let values = words::list(setting.values, "or");
         say!(out, "{} is {value}. {}. Choose {values}.", setting.name, setting.about);
     }
     out.line("To change one, type set, its name and a value.");
@@ -203,7 +205,8 @@ fn sanctions(out: &mut Speech, sanctions: &[Sanction]) {
         out.line("Nobody is banned or muted.");
     }
     for sanction @ Sanction { kind, until, reason, by, .. } in sanctions {
-        let (target, state) = (sanction.whom(), kind.participle());
+        let target = sanction.whom();
+        let state = kind.participle();
         let length = until.map_or("good".to_owned(), |until| words::duration(words::until(until)));
         let reason = if reason.is_empty() { ".".to_owned() } else { format!(": {reason}") };
         say!(out, "{target} is {state} for {length}, by {by}{reason}");

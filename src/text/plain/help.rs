@@ -9,7 +9,8 @@ pub(super) fn help(out: &mut Speech, topic: Option<&str>, admin: bool) {
     if let Some(spec) = topic.and_then(grammar::find) {
         return command(out, spec);
     }
-    let (topic, mut group) = (topic.filter(|topic| *topic != grammar::EVERY_COMMAND), None);
+    let topic = topic.filter(|topic| *topic != grammar::EVERY_COMMAND);
+    let mut group = None;
     for spec in grammar::about(topic, admin) {
         if group.replace(spec.group) != Some(spec.group) {
             let gap = if spec.group == Group::ALL[0] || topic.is_some() { "" } else { "\n" };

@@ -24,7 +24,8 @@ pub(super) fn levels(out: &mut Speech, ladder: &Ladder) {
 }
 
 pub(super) fn suggestion(out: &mut Speech, suggestion: &Suggestion) {
-    let (game, level) = (suggestion.terms.game, suggestion.level);
+    let game = suggestion.terms.game;
+    let level = suggestion.level;
     out.line(&suggestion.reason);
     if suggestion.kind == SuggestionKind::OtherSeat {
         say!(out, "For the other seat, type: {}", suggestion.command());

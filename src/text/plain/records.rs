@@ -108,7 +108,8 @@ pub(super) fn profile(out: &mut Speech, profile: &Profile) {
 }
 
 fn game_profile(out: &mut Speech, game: &GameProfile) {
-    let (title, none) = (game.game.title(), Record::default());
+    let title = game.game.title();
+    let none = Record::default();
     match game.rating.filter(|_| game.record != none) {
         Some(points) => say!(out, "{title}, {}: {}.", rating(points), record(game.record)),
         None if game.casual == none && game.against_computer.is_empty() => {

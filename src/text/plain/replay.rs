@@ -12,7 +12,9 @@ pub(in crate::text) fn heading(replay: &Replay) -> Speech {
 }
 
 pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
-    let (mut speech, record, cast) = (Speech::default(), &replay.rounds[index], replay.cast());
+    let mut speech = Speech::default();
+    let record = &replay.rounds[index];
+    let cast = replay.cast();
     let out = &mut speech;
     if replay.rounds.len() > 1 {
         say!(out, "Round {}.", index + 1);
@@ -56,7 +58,8 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         say!(out, "Round {} of {}. For another, add --round and its number.", round + 1, replay.rounds.len());
     }
     out.line("Who stands better, with best play from there on, is told whenever it changes.");
-    let (players, mut before) = (replay.cast(), String::new());
+    let players = replay.cast();
+    let mut before = String::new();
     for (index, step) in review.steps.iter().enumerate() {
         let standing = format!("{}.", review.standing(index, &players));
         let notes = [

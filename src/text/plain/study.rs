@@ -17,8 +17,10 @@ pub(super) fn study(out: &mut Speech, study: &Study, cause: StudyCause) {
 }
 
 fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
-    let (attempt, variant) = (&problem.attempt, problem.attempt.round.variant());
-    let (view, cast) = (attempt.view(), attempt.exercise.cast());
+    let attempt = &problem.attempt;
+    let variant = problem.attempt.round.variant();
+    let view = attempt.view();
+    let cast = attempt.exercise.cast();
     let step = problem.step().map(|(number, count)| format!(", {number} of {count}")).unwrap_or_default();
     let size = variant.size.map(|size| format!(" {size}")).unwrap_or_default();
     let mark =
@@ -39,7 +41,8 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
 }
 
 fn answer(out: &mut Speech, problem: &Problem) {
-    let (attempt, view) = (&problem.attempt, problem.attempt.view());
+    let attempt = &problem.attempt;
+    let view = problem.attempt.view();
     moves(out, attempt);
     if let Some(ending) = view.ending(&attempt.exercise.cast()) {
         say!(out, "{ending}.");
@@ -56,7 +59,8 @@ fn answer(out: &mut Speech, problem: &Problem) {
 
 /// Those of the latest answer.
 fn moves(out: &mut Speech, attempt: &Attempt) {
-    let (you, history) = (attempt.exercise.you(), attempt.view().history());
+    let you = attempt.exercise.you();
+    let history = attempt.view().history();
     let latest = &history[attempt.answered_from..];
     if latest.len() > TOLD_SINGLY {
         for turn in latest.chunk_by(|one, other| one.0 == other.0) {
@@ -65,7 +69,8 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
         }
         return;
     }
-    let (mut round, cast) = (attempt.exercise.start.clone(), attempt.exercise.cast());
+    let mut round = attempt.exercise.start.clone();
+    let cast = attempt.exercise.cast();
     for (index, (_, play)) in history.iter().enumerate().skip(round.moves().len()) {
         if round.advance(*play).is_ok() && index >= attempt.answered_from {
             out.lines(round.view(Some(you)).last_move(&cast));
@@ -74,7 +79,8 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
 }
 
 fn ending(out: &mut Speech, problem: &Problem) {
-    let (attempt, text) = (&problem.attempt, problem.text().unwrap_or_default());
+    let attempt = &problem.attempt;
+    let text = problem.text().unwrap_or_default();
     let verdict = match attempt.status {
         AttemptStatus::Solved => "Solved. ",
         _ if attempt.is_revealed => "",
@@ -107,7 +113,9 @@ fn ending(out: &mut Speech, problem: &Problem) {
 }
 
 fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
-    let (view, cast, variant) = (board.view(), board.cast(), board.round.variant());
+    let view = board.view();
+    let cast = board.cast();
+    let variant = board.round.variant();
     match cause {
         StudyCause::Opened => {
             let size = variant.size.map(|size| format!(" {size}")).unwrap_or_default();
@@ -129,7 +137,8 @@ fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
 }
 
 fn turn(out: &mut Speech, board: &Exploration) {
-    let (view, cast) = (board.view(), board.cast());
+    let view = board.view();
+    let cast = board.cast();
     if board.awaited_level().is_none() {
         out.lines(view.describe(&cast));
         match view.status().turn() {

@@ -287,7 +287,9 @@ fn introduce(out: &mut Speech, state: &TableState) {
     let side = |coin: Coin| if coin == Coin::Heads { "heads" } else { "tails" };
     match state.toss {
         Some(Toss::Landed { caller, call, coin }) => {
-            let (caller, call, coin) = (called(state, caller), side(call), side(coin));
+            let caller = called(state, caller);
+            let call = side(call);
+            let coin = side(coin);
             // The server calls for whoever plays in lines.
             say!(out, "The toss: {call} for {caller}. The coin shows {coin}, so {}.", starts(state));
         }

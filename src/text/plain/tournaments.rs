@@ -37,7 +37,8 @@ pub(super) fn list(out: &mut Speech, cards: &[Arc<TournamentCard>]) {
 }
 
 fn heading(card: &TournamentCard) -> String {
-    let (plan, entrants) = (&card.plan, words::count(card.entrants, "entrant"));
+    let plan = &card.plan;
+    let entrants = words::count(card.entrants, "entrant");
     format!("{}, by {}: {}. {}. {entrants}.", plan.title(), card.organiser, card.progress(), plan.summary())
 }
 
@@ -78,7 +79,8 @@ fn row(out: &mut Speech, standings: &Standings, index: usize, standing: &Standin
         return say!(out, "{name}{doing}.");
     }
     let streak = if standing.on_streak { " On a streak." } else { "" };
-    let (points, record) = (words::count(points, "point"), records::record(*record));
+    let points = words::count(points, "point");
+    let record = records::record(*record);
     let mut line = format!("{rank}. {name}{doing}: {points}; {record}; tie-break {tie_break}.{streak}");
     if standings.card.plan.format == TournamentFormat::RoundRobin {
         for (verb, halves) in [("Beat", 2), ("Drew with", 1), ("Lost to", 0)] {

@@ -111,7 +111,9 @@ impl StatefulWidget for MatchesPanel<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, focused) = (ui.look, ui.world(), self.focus == Panel::Matches);
+        let look = ui.look;
+        let world = ui.world();
+        let focused = self.focus == Panel::Matches;
         let items: Vec<_> = AgendaItem::all(&world).collect();
         let has_matches = !matches!(items.first(), Some(AgendaItem::Tournament(_)));
         let inner = panel(if has_matches { "Your matches" } else { "Tournaments" }, focused, look)
@@ -119,10 +121,11 @@ impl StatefulWidget for MatchesPanel<'_> {
         if items.iter().any(|item| matches!(item, AgendaItem::Tournament(card) if card.due.is_some())) {
             ui.wake_at(ui.now + Duration::from_secs(30));
         }
-        let (state, roomy) =
-            (items.iter().map(|item| item.state(look).columns()).max().unwrap_or(0), inner.width >= 56);
+        let state = items.iter().map(|item| item.state(look).columns()).max().unwrap_or(0);
+        let roomy = inner.width >= 56;
         let row = |index: usize| {
-            let (item, terms) = (items[index], items[index].terms());
+            let item = items[index];
+            let terms = items[index].terms();
             let game = if roomy { words::terms(&terms) } else { terms.game.title().to_owned() };
             [
                 item.company(look).into(),

@@ -30,7 +30,8 @@ impl Entry {
                 Some(true) | None if !has_guest => Stakes::Rated,
                 _ => Stakes::Casual,
             };
-            let (terms, take) = (Terms { stakes, ..wanted.terms }, Command::Quick(*wanted));
+            let terms = Terms { stakes, ..wanted.terms };
+            let take = Command::Quick(*wanted);
             Some(Self { from: name.clone(), rating: *rating, terms, seats: 2, take })
         };
         let table = move |Challenge { code, from, rating, terms, seats, .. }: &Challenge| Self {

@@ -32,7 +32,8 @@ impl StatefulWidget for ChatPanel<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let name_style = &|name: &Name| {
             look.players[name.as_str().bytes().map(usize::from).sum::<usize>() % look.players.len()].ink
         };

@@ -13,7 +13,8 @@ pub(super) struct DailyPanel;
 
 /// The goal, and then the player's streak and how many have solved it.
 fn lines(daily: &DailyPuzzle, has_board: bool, world: &World) -> [Line<'static>; 2] {
-    let (learner, look) = (&world.player.learner, world.look);
+    let learner = &world.player.learner;
+    let look = world.look;
     let goal = match learner.has_solved(daily.day) {
         true => Line::styled("Solved. Come back tomorrow!", look.good),
         false if learner.has_forfeited(daily.day) => Line::styled("A new one comes tomorrow.", look.muted),
@@ -49,7 +50,8 @@ impl StatefulWidget for DailyPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let Some(daily) = &world.lobby.daily else { return };
         let inner = panel("Today's puzzle", false, look).surround(area, buf);
         let [field, words] = Layout::vertical([Min(0), Length(2)]).areas(inner);

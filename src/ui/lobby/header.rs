@@ -40,9 +40,11 @@ impl StatefulWidget for Header {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, area) = (ui.look, ui.world(), area.inner(Margin::new(1, 0)));
-        let (name, online) =
-            (Span::styled(world.player.name.as_str(), look.strong), online(&world).right_aligned());
+        let look = ui.look;
+        let world = ui.world();
+        let area = area.inner(Margin::new(1, 0));
+        let name = Span::styled(world.player.name.as_str(), look.strong);
+        let online = online(&world).right_aligned();
         if area.height <= 1 {
             let title = Span::styled("PARLOR  ", look.title) + name;
             ellipsize(title, area.width.saturating_sub(online.columns() + 1), look).render(area, buf);

@@ -29,7 +29,8 @@ impl StatefulWidget for InvitationPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let Some(invitation) = world.agenda.invitations.first() else { return };
         let title = match world.agenda.invitations.len() {
             _ if !boards::fits(&invitation.terms, world.window) => "Invitation: board will scroll".to_owned(),

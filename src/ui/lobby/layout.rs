@@ -135,22 +135,26 @@ impl LobbyLayout {
 fn share(asked: &[(Panel, Rows)], height: u16, focus: Panel) -> Vec<u16> {
     let mut order: Vec<_> = asked.iter().enumerate().collect();
     order.sort_by_key(|(_, (panel, _))| (*panel != focus, *panel));
-    let (mut given, mut left) = (vec![0; asked.len()], height);
+    let mut given = vec![0; asked.len()];
+    let mut left = height;
     order.retain(|(index, (_, rows))| {
         let fits = rows.least <= left;
         if fits {
-            (given[*index], left) = (rows.least, left - rows.least);
+            given[*index] = rows.least;
+            left = left - rows.least;
         }
         fits
     });
     for (index, (_, rows)) in &order {
         let more = rows.wanted.saturating_sub(given[*index]).min(left);
-        (given[*index], left) = (given[*index] + more, left - more);
+        given[*index] = given[*index] + more;
+        left = left - more;
     }
     for (index, (_, rows)) in &order {
         let more = rows.roomy.saturating_sub(given[*index]);
         if more <= left {
-            (given[*index], left) = (given[*index] + more, left - more);
+            given[*index] = given[*index] + more;
+            left = left - more;
         }
     }
     let shown = given.iter_mut().zip(asked).filter(|(rows, _)| **rows > 0);

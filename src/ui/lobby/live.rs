@@ -21,7 +21,8 @@ fn list_rows(count: usize) -> Rows {
 
 /// For each match: who plays, and where there is room, what.
 fn render_list(matches: &[(String, GameKind)], zone: u8, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-    let (look, widths) = (ui.look, [Min(0), Length(if area.width >= 36 { 15 } else { 0 })]);
+    let look = ui.look;
+    let widths = [Min(0), Length(if area.width >= 36 { 15 } else { 0 })];
     let row = |index: usize| {
         let (players, game) = &matches[index];
         [players.as_str().into(), Line::styled(game.title(), look.muted)]
@@ -48,7 +49,8 @@ impl StatefulWidget for FeaturedPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let Some(state) = &world.lobby.featured else { return };
         let inner = panel(format!("Live: {}", state.terms.game.title()), false, look).surround(area, buf);
         MatchPreview(state).render(inner, buf, ui);
@@ -69,7 +71,8 @@ impl StatefulWidget for LivePanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let row = |live: &LiveMatch| {
             let names: Vec<_> = live.players.iter().map(|(name, _)| name.as_str()).collect();
             (names.join(" vs "), live.terms.game)
@@ -92,7 +95,8 @@ impl StatefulWidget for RecentPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let recent = world.lobby.recent.iter().take(LISTED);
         let matches: Vec<_> = recent.map(|result| (words::result(result), result.terms.game)).collect();
         render_list(&matches, RECENT_ZONE, panel("Recent results", false, look).surround(area, buf), buf, ui);

@@ -215,7 +215,8 @@ impl Lobby {
     }
 
     fn click(&mut self, target: Target, cx: &mut Context) {
-        let (lobby, index) = (&cx.world.lobby, usize::from(target.index));
+        let lobby = &cx.world.lobby;
+        let index = usize::from(target.index);
         let command = match target.zone {
             BUTTON_ZONE => {
                 self.focus = Panel::Play;
@@ -259,7 +260,8 @@ impl Lobby {
     }
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
-        let (game, page) = (self.chosen_game(), Paging::default());
+        let game = self.chosen_game();
+        let page = Paging::default();
         let inviter = cx.world.inviter().cloned();
         match action {
             Action::Step => {
@@ -384,7 +386,8 @@ impl Page for Lobby {
     }
 
     fn take_over_chat(&mut self, chat: ChatBox) {
-        (self.chat, self.focus) = (chat, Panel::Chat);
+        self.chat = chat;
+        self.focus = Panel::Chat;
     }
 
     fn title(&self, world: &World) -> Option<String> {

@@ -94,7 +94,8 @@ impl StatefulWidget for PlayPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, items) = (ui.look, menu(&ui.world()));
+        let look = ui.look;
+        let items = menu(&ui.world());
         let inner = panel("Play", self.focused, look).surround(area, buf);
         let each = (inner.height / items.len() as u16).max(1);
         let words = items.iter().map(|item| item.tagline.columns()).max().unwrap_or(0) + 2;
@@ -104,7 +105,8 @@ impl StatefulWidget for PlayPanel {
                 .spacing(u16::from(has_room))
                 .areas(inner);
 
-        let (height, above) = (each.min(2), each.saturating_sub(1) / 2);
+        let height = each.min(2);
+        let above = each.saturating_sub(1) / 2;
         let row = |item: &MenuItem| {
             let text = item.text(height, list.width.saturating_sub(2), look);
             Row::new([text]).height(height).top_margin(above).bottom_margin(each - height - above)
@@ -138,12 +140,14 @@ impl StatefulWidget for HowToPlayPanel {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, rules) = (ui.look, self.0.rules());
+        let look = ui.look;
+        let rules = self.0.rules();
         let inner = panel(self.0.title(), false, look).surround(area, buf);
         // Whole paragraphs, for as long as they fit.
         let paragraphs =
             rules.paragraphs.iter().map(|text| (*text, look.muted)).chain([(rules.history, look.faint)]);
-        let (mut text, mut used) = (Text::default(), 0);
+        let mut text = Text::default();
+        let mut used = 0;
         for (paragraph, style) in paragraphs {
             let needed = wrapped_rows(&wrapped(paragraph), inner.width);
             if used > 0 && used + needed > inner.height {

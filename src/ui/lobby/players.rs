@@ -31,7 +31,8 @@ impl StatefulWidget for PlayersPanel<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         if area.height < 3 {
             let rest = area.inner(Margin::new(1, 0));
             let names: Vec<_> =

@@ -13,10 +13,13 @@ struct Tip {
 
 /// Most pressing first.
 fn tips(width: u16, world: &World) -> Vec<Tip> {
-    let (welcome, player, look) = (&world.welcome, &world.player, world.look);
+    let welcome = &world.welcome;
+    let player = &world.player;
+    let look = world.look;
     // What is to be typed gets a row of its own sooner than be broken across two.
     let tip = |text: String, typed: String, key| {
-        let (text, typed) = (Span::styled(text, look.muted), Span::styled(typed, look.accent));
+        let text = Span::styled(text, look.muted);
+        let typed = Span::styled(typed, look.accent);
         let keeps_whole = text.columns() + typed.columns() < width || !typed.content.contains(' ');
         let lines =
             if keeps_whole { vec![text + " ".into() + typed] } else { vec![text.into(), typed.into()] };

@@ -15,7 +15,8 @@ use crate::ui::prelude::*;
 
 impl Lobby {
     fn rows(&self, panel: Panel, width: u16, shape: Shape, world: &World) -> Rows {
-        let (inner, focused) = (width.saturating_sub(4), self.focus == panel);
+        let inner = width.saturating_sub(4);
+        let focused = self.focus == panel;
         match panel {
             Panel::Invitation => InvitationPanel::rows(inner, world),
             Panel::Play => PlayPanel::rows(shape, world),
@@ -37,8 +38,10 @@ impl StatefulWidget for &mut Lobby {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (world, shape, focus, game) =
-            (ui.world(), Shape::of(area.as_size()), self.focus, self.chosen_game());
+        let world = ui.world();
+        let shape = Shape::of(area.as_size());
+        let focus = self.focus;
+        let game = self.chosen_game();
         let layout = LobbyLayout::new(area, focus, |panel, width| self.rows(panel, width, shape, &world));
         Header.render(layout.header, buf, ui);
         self.shown = layout.panels.iter().map(|(panel, _)| *panel).collect();

@@ -45,7 +45,8 @@ impl Abilities {
         let says = |words: &[&str]| term.split(['-', '.', '+']).any(|word| words.contains(&word));
         let is_vt =
             term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
-        let (hardware, console) = (is_vt || says(&["dumb"]), term.starts_with("linux"));
+        let hardware = is_vt || says(&["dumb"]);
+        let console = term.starts_with("linux");
 
         let offered =
             if matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit")) || says(TRUE_COLOR) {

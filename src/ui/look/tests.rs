@@ -84,7 +84,8 @@ fn every_ink_can_be_read_on_its_surface() {
         for depth in [Depth::Indexed, Depth::True] {
             let styles = Styles::of(theme, depth);
             let check = |style: Style, least: f64| {
-                let (ink, surface) = (luminance(style.fg) + 0.05, luminance(style.bg) + 0.05);
+                let ink = luminance(style.fg) + 0.05;
+                let surface = luminance(style.bg) + 0.05;
                 let contrast = ink.max(surface) / ink.min(surface);
                 assert!(contrast >= least, "{theme:?} {depth:?} {style:?}: {contrast:.1}");
             };

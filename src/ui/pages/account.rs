@@ -124,8 +124,10 @@ impl StatefulWidget for &mut Account {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
-        let (entries, mut selection) = (self.rows(&world), self.selection);
+        let look = ui.look;
+        let world = ui.world();
+        let entries = self.rows(&world);
+        let mut selection = self.selection;
         let inner = PageFrame {
             title: "Your account",
             rows: entries.len() + if world.player.id.is_guest() { 7 } else { 3 },

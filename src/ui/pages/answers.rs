@@ -75,7 +75,8 @@ pub(super) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> TextP
 
 pub(super) fn matches(matches: &[OwnMatch]) -> TextPage {
     let rows = matches.iter().map(|own| {
-        let (terms, opponents) = (words::terms(&own.terms), words::list(&own.opponents, "and"));
+        let terms = words::terms(&own.terms);
+        let opponents = words::list(&own.opponents, "and");
         let turn = if own.your_move { ": your move" } else { "" };
         Section::Pair(format!("/resume {}", own.id), format!("{terms}, with {opponents}{turn}"))
     });

@@ -86,7 +86,8 @@ impl StatefulWidget for &mut FeedbackForm {
             let [row, below, after] =
                 Layout::vertical([Length(height), Length(fault_rows), Min(0)]).areas(rest);
             let columns = Layout::horizontal([Length(LABEL_COLUMNS), Min(0)]);
-            let ([label, input], [_, below]) = (columns.areas(row), columns.areas(below));
+            let [label, input] = columns.areas(row);
+            let [_, below] = columns.areas(below);
             Span::styled(name, if focused { look.key } else { look.muted }).render(label, buf);
             field.view("", focused).render(input, buf, ui);
             buf.set_style(input, look.hover);

@@ -81,7 +81,8 @@ impl StatefulWidget for &mut History {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, items) = (ui.look, &self.matches.items);
+        let look = ui.look;
+        let items = &self.matches.items;
         let title = match self.matches.page.number {
             1 => format!("History of {}", self.name),
             page => format!("History of {}, page {page}", self.name),

@@ -85,8 +85,8 @@ impl Leaderboard {
         let games = frame::game_tabs(self.game, GAMES_ZONE);
         let chosen = self.rankings().iter().position(|ranking| *ranking == self.ranking).unwrap_or(0);
         let rankings = TabBar::new(self.rankings().map(Ranking::title), chosen, RANKINGS_ZONE);
-        let (game_rows, is_beside) =
-            (games.height(area.width), games.width() + rankings.width() <= area.width);
+        let game_rows = games.height(area.width);
+        let is_beside = games.width() + rankings.width() <= area.width;
         let [top, below, rest] = Layout::vertical([Length(game_rows), Length(1), Min(0)]).areas(area);
         let [_, beside] = Layout::horizontal([Min(0), Length(rankings.width())]).areas(top);
         games.render(top, buf, ui);
@@ -130,7 +130,9 @@ impl StatefulWidget for &mut Leaderboard {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, items) = (ui.look, ui.world(), &self.rows.items);
+        let look = ui.look;
+        let world = ui.world();
+        let items = &self.rows.items;
         let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
@@ -147,8 +149,8 @@ impl StatefulWidget for &mut Leaderboard {
         }
         let roomy = list.width >= 58;
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
-        let (rank, count) =
-            (ranks.max().unwrap_or(1).to_string().columns() + 1, Length(if roomy { 7 } else { 3 }));
+        let rank = ranks.max().unwrap_or(1).to_string().columns() + 1;
+        let count = Length(if roomy { 7 } else { 3 });
         let (strength, columns) = match (self.ranking == Ranking::Level, roomy) {
             (true, true) => ("Beat level", 10),
             (true, false) => ("Level", 6),

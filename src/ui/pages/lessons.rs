@@ -47,7 +47,9 @@ impl StatefulWidget for &mut Lessons {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, lessons) = (ui.look, ui.world(), &self.lessons);
+        let look = ui.look;
+        let world = ui.world();
+        let lessons = &self.lessons;
         let title = match self.game() {
             // There is no room for the column of games.
             Some(game) if area.width < frame::ROOMY + 4 => format!("Lessons: {}", game.title()),

@@ -28,7 +28,8 @@ enum Action {
 impl Levels {
     /// It opens on the level to try next.
     pub(super) fn new(ladder: &Ladder) -> Self {
-        let (game, mut selection) = (ladder.game, Selection::new(ROWS_ZONE));
+        let game = ladder.game;
+        let mut selection = Selection::new(ROWS_ZONE);
         selection.index = game.level_number(ladder.beaten.next(game)) - 1;
         Self { game, rows: ladder.rows().collect(), selection }
     }
@@ -66,7 +67,8 @@ impl StatefulWidget for &mut Levels {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, levels) = (ui.look, &self.rows);
+        let look = ui.look;
+        let levels = &self.rows;
         let longest = GameKind::ALL.map(|game| game.ladder().len()).into_iter().max().unwrap_or(0);
         let inner = PageFrame { title: "The computer's levels", rows: longest + 6, look }.surround(area, buf);
         let games = frame::game_tabs(self.game, GAMES_ZONE);

@@ -88,12 +88,13 @@ impl StatefulWidget for &mut Players {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         // Its height does not follow the search, or the field would move while it is typed in.
         let inner =
             PageFrame { title: "Players", rows: world.lobby.people.len() + 2, look }.surround(area, buf);
-        let (count, [line, list]) =
-            (self.roster.len(&world), Layout::vertical([Length(1), Min(0)]).spacing(1).areas(inner));
+        let count = self.roster.len(&world);
+        let [line, list] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(inner);
         let gone = self.roster.chosen().filter(|name| world.person(name).is_none());
         let tally =
             Span::styled(gone.map_or(format!("{count} here"), |name| format!("{name} has left")), look.muted);

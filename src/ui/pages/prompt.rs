@@ -101,8 +101,10 @@ impl StatefulWidget for &mut Prompt {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, width) = (ui.look, COLUMNS.min(area.width));
-        let (text, fault) = (wrapped(&*self.text).style(look.muted), wrapped(&*self.fault).style(look.bad));
+        let look = ui.look;
+        let width = COLUMNS.min(area.width);
+        let text = wrapped(&*self.text).style(look.muted);
+        let fault = wrapped(&*self.fault).style(look.bad);
         let [text_rows, fault_rows] = [&text, &fault].map(|text| wrapped_rows(text, width.saturating_sub(4)));
         let area = area.centered(Length(width), Length(text_rows + fault_rows + 4));
         let inner = Popup::new(self.title, ui).surround(area, buf);

@@ -53,7 +53,8 @@ impl<'a> SectionView<'a> {
     fn paragraphs(&self, width: u16) -> Vec<(Paragraph<'a>, Rect)> {
         let look = self.look;
         let placed = |text: Text<'a>, x: u16, y: u16| {
-            let (paragraph, width) = (wrapped(text), width.saturating_sub(x));
+            let paragraph = wrapped(text);
+            let width = width.saturating_sub(x);
             let area = Rect::new(x, y, width, wrapped_rows(&paragraph, width));
             (paragraph, area)
         };
@@ -130,7 +131,8 @@ fn render_ratings(ratings: &[i32], area: Rect, buf: &mut Buffer, look: Look) {
 }
 
 fn render_shares(record: Record, area: Rect, buf: &mut Buffer, look: Look) {
-    let (heavy, light) = (look.glyphs.heavy_line.horizontal, look.glyphs.line.horizontal);
+    let heavy = look.glyphs.heavy_line.horizontal;
+    let light = look.glyphs.line.horizontal;
     let parts = [
         (record.wins, heavy, look.good),
         (record.draws, look.glyphs.separator, look.muted),

@@ -68,8 +68,10 @@ impl StatefulWidget for Preview {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, each) = (ui.look, Illustration::SMALLEST);
-        let (across, down) = (area.width / (each.width + 2), (area.height + 1) / (each.height + 1));
+        let look = ui.look;
+        let each = Illustration::SMALLEST;
+        let across = area.width / (each.width + 2);
+        let down = (area.height + 1) / (each.height + 1);
         let columns = Layout::horizontal((0..across).map(|_| each.width)).flex(Flex::SpaceAround);
         let rows = Layout::vertical((0..down).map(|_| each.height)).spacing(1).split(area);
         let mut places = rows.iter().flat_map(|row| row.layout_vec(&columns));
@@ -89,7 +91,8 @@ impl StatefulWidget for &mut SettingsPage {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let inner = PageFrame { title: "Settings", rows: SETTINGS.len() + 5, look }.surround(area, buf);
         let height = (SETTINGS.len() as u16 + 2).min(inner.height.saturating_sub(3));
         let [top, below] = Layout::vertical([Length(height), Min(0)]).areas(inner);

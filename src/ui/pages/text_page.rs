@@ -60,7 +60,8 @@ enum Action {
 
 impl TextPage {
     pub(super) fn new(title: impl Into<String>, main: Vec<Section>) -> Self {
-        let (aside, links) = (Vec::new(), Vec::new());
+        let aside = Vec::new();
+        let links = Vec::new();
         Self {
             title: title.into(),
             main,
@@ -131,13 +132,15 @@ impl TextPage {
 }
 
 fn place<'a>(main: &'a [Section], aside: &'a [Section], width: u16, look: Look) -> Vec<Placed<'a>> {
-    let (all, is_beside) = (Rect::new(0, 0, width, 1), !aside.is_empty() && width >= frame::ROOMY);
+    let all = Rect::new(0, 0, width, 1);
+    let is_beside = !aside.is_empty() && width >= frame::ROOMY;
     let columns = if is_beside {
         Layout::horizontal([Min(0), Length(ASIDE_COLUMNS)]).spacing(3).areas(all)
     } else {
         [all; 2]
     };
-    let (mut placed, mut y) = (Vec::new(), 0);
+    let mut placed = Vec::new();
+    let mut y = 0;
     for (sections, column) in [main, aside].into_iter().zip(columns) {
         let indent = Section::indent(sections, column.width);
         for section in sections {
@@ -163,7 +166,8 @@ impl StatefulWidget for &mut TextPage {
         self.hidden = rows.saturating_sub(self.rows);
         self.top = self.top.min(self.hidden);
         for section in placed {
-            let (first, end) = (section.y.max(self.top), section.bottom().min(self.top + self.rows));
+            let first = section.y.max(self.top);
+            let end = section.bottom().min(self.top + self.rows);
             if first < end {
                 let Placed { view, x, y, size } = section;
                 let area = Rect::new(

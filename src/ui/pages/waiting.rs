@@ -28,7 +28,8 @@ impl Waiting {
 }
 
 fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
-    let (look, address) = (world.look, &world.welcome.address);
+    let look = world.look;
+    let address = &world.welcome.address;
     let mut lines = vec![Line::styled(words::terms(&pending.terms), look.strong)];
     if !pending.awaited.is_empty() {
         let lasting = if pending.lasting { " The invitation waits until they return." } else { "" };
@@ -65,7 +66,8 @@ impl StatefulWidget for &mut Waiting {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let mut pending: Vec<_> = world.agenda.pending.iter().rev().collect();
         pending.sort_by_key(|pending| pending.open_seats == 0);
         let mut text = Text::from(Line::styled("Waiting for players", look.title));

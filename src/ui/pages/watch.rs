@@ -64,7 +64,8 @@ impl StatefulWidget for &mut Watch {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, items) = (ui.look, &self.matches.items);
+        let look = ui.look;
+        let items = &self.matches.items;
         let inner = PageFrame { title: "Watch", rows: items.len(), look }.surround(area, buf);
         if items.is_empty() {
             return frame::placeholder(

@@ -44,7 +44,8 @@ pub(super) struct Graph<'a> {
 impl Graph<'_> {
     /// For each column, the index of the move that it shows. Where moves share one, the most telling has it.
     fn columns(&self, width: u16) -> Vec<usize> {
-        let (count, width) = (self.review.steps.len(), usize::from(width));
+        let count = self.review.steps.len();
+        let width = usize::from(width);
         let column = |column: usize| {
             let first = column * count / width;
             let shared = first..((column + 1) * count / width).max(first + 1);
@@ -64,7 +65,8 @@ impl Graph<'_> {
 
     fn render_chart(&self, area: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
         // A lead is rounded up to whole rows, so that the smallest still shows beside the axis.
-        let (steps, half) = (&self.review.steps, f64::from(area.height / 2));
+        let steps = &self.review.steps;
+        let half = f64::from(area.height / 2);
         let rows = |value: i32| {
             (half * f64::from(value.abs()) / f64::from(self.review.scale)).ceil().copysign(value.into())
         };
@@ -98,7 +100,8 @@ impl Graph<'_> {
     /// the longest run of them.
     fn render_unclear(&self, row: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
         let is_unclear = |index: &usize| self.review.steps[*index].unclear;
-        let (mut rest, mut longest) = (row, Rect::ZERO);
+        let mut rest = row;
+        let mut longest = Rect::ZERO;
         for run in columns.chunk_by(|one, other| is_unclear(one) == is_unclear(other)) {
             let cells;
             [cells, rest] = Layout::horizontal([Length(run.len() as u16), Min(0)]).areas(rest);
@@ -146,7 +149,8 @@ impl Graph<'_> {
         let rows = inner.height.saturating_sub(3) | 1;
         let [above, chart, below] = Layout::vertical([1, rows, 1]).areas(inner);
         for (row, seat) in [(above, Seat::FIRST), (below, Seat::FIRST.other())] {
-            let (ink, points) = (self.scene.hue(seat).ink, self.board.points(seat));
+            let ink = self.scene.hue(seat).ink;
+            let points = self.board.points(seat);
             let name = Span::styled(format!("{} {}", self.scene.mark(seat), self.scene.name(seat)), ink);
             ellipsize(name, row.width.saturating_sub(3), look).render(row, buf);
             let points = points.map_or(String::new(), |points| points.to_string());
@@ -160,7 +164,8 @@ impl StatefulWidget for Graph<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, is_framed) = (ui.look, area.height > 1);
+        let look = ui.look;
+        let is_framed = area.height > 1;
         let area = if is_framed { self.render_frame(area, buf, look) } else { area };
         let columns = self.columns(area.width);
         if is_framed {

@@ -86,7 +86,9 @@ impl ReplayPage {
 
     fn show(&mut self, round: usize, moves: usize) {
         let Some(record) = self.replay.rounds.get(round) else { return };
-        (self.round, self.shown, self.moved) = (round, moves.min(record.moves().count()), None);
+        self.round = round;
+        self.shown = moves.min(record.moves().count());
+        self.moved = None;
         self.shows_verdict = false;
         let view_after = |moves| record.view_after(moves, Some(self.viewer));
         self.views = Some(Views { at_the_end: view_after(usize::MAX), shown: view_after(self.shown) });
@@ -145,7 +147,8 @@ impl ReplayPage {
     }
 
     fn keymap(&self) -> Keymap<Action> {
-        let (mut keys, summary) = (Keymap::new(), &self.replay.summary);
+        let mut keys = Keymap::new();
+        let summary = &self.replay.summary;
         keys.add(LEFT_RIGHT, Action::Step, "Left Right", "step").essential();
         keys.alias("hl", Action::Step);
         if self.replay.rounds.len() > 1 {
@@ -206,13 +209,16 @@ impl ReplayPage {
             Action::Idea => self.show(self.round, self.next_idea().unwrap_or(self.shown)),
             Action::Verdict => self.show_verdict(),
             Action::Review => {
-                let (id, round) = (Some(self.replay.summary.id), Some(self.round + 1));
+                let id = Some(self.replay.summary.id);
+                let round = Some(self.round + 1);
                 cx.send(Command::Query(Query::Review { id, round }));
             }
             Action::Chains => self.shows_chains ^= true,
             Action::Retry => cx.send(StudyCommand::Retry.into()),
             Action::Explore => {
-                let (id, round, ply) = (self.replay.summary.id, Some(self.round + 1), Some(self.shown));
+                let id = self.replay.summary.id;
+                let round = Some(self.round + 1);
+                let ply = Some(self.shown);
                 cx.send(StudyCommand::Explore(ExploreFrom::Match { id, round, ply }).into());
             }
             Action::Flip => {
@@ -249,7 +255,9 @@ impl Page for ReplayPage {
         match event {
             Event::Reviewing { percent, .. } if self.reviewing.is_some() => self.reviewing = Some(*percent),
             Event::Review(reviewed) if reviewed.replay.summary.id == self.replay.summary.id => {
-                (self.reviewed, self.reviewing, self.playing) = (Some(Arc::clone(reviewed)), None, None);
+                self.reviewed = Some(Arc::clone(reviewed));
+                self.reviewing = None;
+                self.playing = None;
                 self.show_verdict();
             }
             _ => return false,

@@ -18,9 +18,13 @@ impl StatefulWidget for &mut ReplayPage {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let Some(views) = &self.views else { return };
-        let (look, summary, review) = (ui.look, &self.replay.summary, self.review());
-        let (view, board, cast, states) =
-            (&views.shown, boards::of(&views.shown), self.replay.cast(), self.seats(&views.shown));
+        let look = ui.look;
+        let summary = &self.replay.summary;
+        let review = self.review();
+        let view = &views.shown;
+        let board = boards::of(&views.shown);
+        let cast = self.replay.cast();
+        let states = self.seats(&views.shown);
         let advice = self.step_shown().and_then(|step| step.better);
         let scene = &Scene {
             advice,
@@ -28,7 +32,8 @@ impl StatefulWidget for &mut ReplayPage {
             moved: self.moved,
             ..Scene::still(board, &cast, &states, look)
         };
-        let (terms, turn) = (&summary.terms, view.status().turn());
+        let terms = &summary.terms;
+        let turn = view.status().turn();
         let seats = &Seats { seats: &states, terms, board, scene, near: self.viewer, turn, running: None };
         let graph = review.map(|review| Graph { review, shown: self.shown, board, scene });
         let comment = self.step_shown().and_then(|step| step.comment.as_deref());
@@ -79,7 +84,9 @@ impl StatefulWidget for &mut ReplayPage {
                 }
             }
         };
-        let (length, shown, zone) = (self.length(), self.shown, Some(MOVE_ZONE));
+        let length = self.length();
+        let shown = self.shown;
+        let zone = Some(MOVE_ZONE);
         MoveList { board: boards::of(&views.at_the_end), scene, length, shown, review, zone }
             .render(moves, buf, ui);
 

@@ -37,7 +37,8 @@ impl StatefulWidget for Footer {
     type State = Ui;
 
     fn render(mut self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, area) = (ui.look, area.inner(Margin::new(1, 0)));
+        let look = ui.look;
+        let area = area.inner(Margin::new(1, 0));
         self.keys.retain(|key| key.in_footer);
         if let Some(label) = self.help {
             let quit = self.keys.iter().position(|key| key.label == "quit").unwrap_or(self.keys.len());

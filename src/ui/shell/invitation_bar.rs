@@ -18,10 +18,8 @@ pub(super) struct InvitationBar {
 
 impl InvitationBar {
     pub(super) fn new(invitation: &Invitation, is_typing: bool, world: &World) -> Self {
-        let (from, terms) = (
-            format!("{}{}", invitation.from, words::guest_mark(invitation.sender, &invitation.from)),
-            words::terms_for(&invitation.terms, invitation.seats),
-        );
+        let from = format!("{}{}", invitation.from, words::guest_mark(invitation.sender, &invitation.from));
+        let terms = words::terms_for(&invitation.terms, invitation.seats);
         let scrolls = if boards::fits(&invitation.terms, world.window) { "" } else { " (scrolls)" };
         let roomy = world.window.width >= ROOMY;
         let long = format!("{from} invites you: {terms}{scrolls}");
@@ -50,7 +48,8 @@ impl StatefulWidget for InvitationBar {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (style, [text, answers]) = (ui.look.gold.solid, self.columns().areas(area));
+        let style = ui.look.gold.solid;
+        let [text, answers] = self.columns().areas(area);
         Clear.render(area, buf);
         buf.set_style(area, style);
         let (layout, labels) = match self.roomy {

@@ -154,7 +154,8 @@ impl Shell {
     }
 
     pub(super) fn tick(&mut self, now: Instant) {
-        (self.now, self.is_expected) = (now, false);
+        self.now = now;
+        self.is_expected = false;
         self.changed |= self.toasts.tick(now);
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
         for id in self.stack.iter().filter(is_due).map(|layer| layer.id).collect::<Vec<_>>() {
@@ -196,7 +197,8 @@ impl Shell {
     }
 
     pub(super) fn input(&mut self, input: Input, now: Instant) {
-        (self.now, self.changed) = (now, true);
+        self.now = now;
+        self.changed = true;
         let (input, for_field) = match (input, self.is_typing()) {
             (Input::Click(Target { zone: Target::INVITATION_ZONE, index }), _) => {
                 (Input::Key(Key::Ctrl(char::from(index as u8))), false)
@@ -211,7 +213,8 @@ impl Shell {
             (input @ Input::Key(_), is_typing) => (input, is_typing),
             (input, _) => (input, false),
         };
-        let (is_held_back, queued) = (!for_field && self.surprise.holds_back(&input, now), self.outbox.len());
+        let is_held_back = !for_field && self.surprise.holds_back(&input, now);
+        let queued = self.outbox.len();
         self.dispatch(input, for_field);
         if self.outbox.iter().skip(queued).any(|request| has_consequences(&request.command)) {
             if is_held_back {
@@ -233,7 +236,8 @@ impl Shell {
     }
 
     fn dispatch(&mut self, input: Input, for_field: bool) {
-        let (now, takes_every_key) = (self.now, self.top_is(|top| top.takes_every_key()));
+        let now = self.now;
+        let takes_every_key = self.top_is(|top| top.takes_every_key());
         let inviter = self.world.inviter().cloned();
         match input.key().filter(|_| !for_field) {
             Some(Key::Ctrl('y')) if inviter.is_some() => self.send(None, Command::Accept(inviter)),
@@ -267,7 +271,8 @@ impl Shell {
     }
 
     fn go_to_awaited_match(&mut self) {
-        let (here, announced) = (self.table(), self.announced.take());
+        let here = self.table();
+        let announced = self.announced.take();
         let mut cx = Context::new(&self.world, self.now);
         match self.world.awaiting_move(here).into_iter().min_by_key(|own| Some(own.id) != announced) {
             Some(own) => cx.go_to_match(own.id, here),
@@ -322,7 +327,8 @@ impl Shell {
 
     fn push(&mut self, make: impl FnOnce(&mut Context) -> Box<dyn Page>) {
         let mut cx = Context::new(&self.world, self.now);
-        let (page, effects) = (make(&mut cx), cx.effects);
+        let page = make(&mut cx);
+        let effects = cx.effects;
         let spare = self
             .stack
             .iter()

@@ -61,14 +61,16 @@ impl Shell {
             Event::You { player, settings } => {
                 let look = Look::new(settings, self.abilities);
                 let world = self.world_mut();
-                (world.player, world.settings, world.look) = (player.clone(), settings.clone(), look);
+                world.player = player.clone();
+                world.settings = settings.clone();
+                world.look = look;
                 // After a change of name, the snapshot may have either name.
                 world.own_place = world.lobby.place_among_free_first(&player.name).or(world.own_place);
             }
             Event::LobbySnapshot(lobby) => {
                 let world = self.world_mut();
-                (world.lobby, world.own_place) =
-                    (lobby.clone(), lobby.place_among_free_first(&world.player.name));
+                world.lobby = lobby.clone();
+                world.own_place = lobby.place_among_free_first(&world.player.name);
             }
             Event::Agenda(agenda) => self.world_mut().agenda = agenda.clone(),
             Event::Results(results) => self.world_mut().results.clone_from(results),
@@ -233,7 +235,8 @@ impl Shell {
     }
 
     fn reply(&mut self, reply: Reply) {
-        (self.changed, self.is_expected) = (true, true);
+        self.changed = true;
+        self.is_expected = true;
         let request = self.sent.take();
         let claimed = match &request {
             Some(Request { sender: Some(id), command }) => {
@@ -241,7 +244,8 @@ impl Shell {
             }
             _ => None,
         };
-        let (claimed, command) = (claimed.unwrap_or(false), request.map(|request| request.command));
+        let claimed = claimed.unwrap_or(false);
+        let command = request.map(|request| request.command);
         match (command, reply) {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;

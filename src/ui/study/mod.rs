@@ -95,7 +95,10 @@ impl StudyPage {
     }
 
     fn follow(&mut self, study: &Study, cause: StudyCause, cx: &mut Context) {
-        (self.study, self.advice, self.complaint, self.playing) = (study.clone(), None, None, None);
+        self.study = study.clone();
+        self.advice = None;
+        self.complaint = None;
+        self.playing = None;
         self.moved = (cause == StudyCause::Moved).then_some(cx.now);
         self.show(usize::MAX);
         match study {
@@ -184,7 +187,8 @@ impl StudyPage {
                 return;
             }
             Action::Advice => {
-                (self.wants_advice, self.advice) = (!self.wants_advice, None);
+                self.wants_advice = !self.wants_advice;
+                self.advice = None;
                 return self.ask_for_advice(cx);
             }
             Action::Share => return self.share(cx),
@@ -203,7 +207,8 @@ impl StudyPage {
             Action::Explore => StudyCommand::Explore(ExploreFrom::Here).into(),
             Action::Versus => StudyCommand::Versus(opponent.map(|_| "off".to_owned())).into(),
             Action::ChangeLevel => {
-                let (game, step) = (self.view.game(), if key == Key::Char('-') { -1 } else { 1 });
+                let game = self.view.game();
+                let step = if key == Key::Char('-') { -1 } else { 1 };
                 let number =
                     opponent.map_or(0, |(_, level)| game.level_number(level)).saturating_add_signed(step);
                 StudyCommand::Versus(Some(number.clamp(1, game.ladder().len()).to_string())).into()
@@ -244,7 +249,8 @@ impl StudyPage {
 }
 
 fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
-    let (attempt, game) = (&problem.attempt, problem.attempt.round.variant().game);
+    let attempt = &problem.attempt;
+    let game = problem.attempt.round.variant().game;
     match (attempt.status, problem.finished_lesson()) {
         (AttemptStatus::Solving, _) => keys
             .add('t', Action::Hint, "T", "hint")

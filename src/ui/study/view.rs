@@ -23,7 +23,8 @@ impl StatefulWidget for &mut StudyPage {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, board) = (ui.look, boards::of(&self.view));
+        let look = ui.look;
+        let board = boards::of(&self.view);
         let (cast, Words { headline, paragraphs }) = match &self.study {
             Study::Problem(problem) => (problem.attempt.exercise.cast(), self.problem_words(problem, look)),
             Study::Board(it) => (it.cast(), self.board_words(it, look)),
@@ -60,7 +61,8 @@ impl StatefulWidget for &mut StudyPage {
 
         // Words give way, last first, to the smallest board. The headline and what follows it never do.
         let [_, body] = Layout::vertical([Length(1), Min(0)]).areas(area);
-        let (width, least) = (body.width.saturating_sub(2), board.size(Size::new(body.width, 0)).height);
+        let width = body.width.saturating_sub(2);
+        let least = board.size(Size::new(body.width, 0)).height;
         let typing = self.prompt().filter(|_| !self.cursor.typed.is_empty()).map(Span::raw);
         let mut spans = vec![headline];
         spans.extend(complaint.or(typing).into_iter().chain(paragraphs).chain(chains));
@@ -82,7 +84,8 @@ impl StatefulWidget for &mut StudyPage {
 impl StudyPage {
     /// The title, and on the right the boxes that each side has, or the player's mark.
     fn render_header(&self, area: Rect, buf: &mut Buffer, cast: &PlayerNames, scene: &Scene, look: Look) {
-        let (area, board) = (area.inner(Margin::new(1, 0)), boards::of(&self.view));
+        let area = area.inner(Margin::new(1, 0));
+        let board = boards::of(&self.view);
         let step = if let Study::Problem(problem) = &self.study { problem.step() } else { None };
         let near = cast.you.unwrap_or(Seat::FIRST);
         let side = |seat: Seat| {
@@ -139,7 +142,8 @@ impl StudyPage {
     }
 
     fn board_words(&self, board: &Exploration, look: Look) -> Words {
-        let (cast, game) = (board.cast(), self.view.game());
+        let cast = board.cast();
+        let game = self.view.game();
         let name = |seat: Seat| cast.names[seat.index()].clone();
         let headline = match self.view.status().turn() {
             Some(seat) => format!("{} is to move.", name(seat)),

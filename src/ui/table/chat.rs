@@ -68,7 +68,8 @@ impl StatefulWidget for ChatPanel<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, focused) = (ui.look, self.chat.focused);
+        let look = ui.look;
+        let focused = self.chat.focused;
         // Two or three rows under a board on a phone are better spent on lines than on a border.
         let is_bare = focused && area.height < 4;
         let block = if is_bare {

@@ -14,7 +14,9 @@ impl StatefulWidget for Header<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, terms, area) = (ui.look, self.terms, area.inner(Margin::new(1, 0)));
+        let look = ui.look;
+        let terms = self.terms;
+        let area = area.inner(Margin::new(1, 0));
         let is_long = terms.to > 1;
         let parts = [
             terms.size.map(|size| size.to_string()),

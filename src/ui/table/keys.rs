@@ -37,7 +37,8 @@ pub(super) enum Action {
 
 impl TablePage {
     pub(super) fn keymap(&self, world: &World, now: Instant) -> Keymap<Action> {
-        let (mut keys, state) = (Keymap::new(), &*self.state);
+        let mut keys = Keymap::new();
+        let state = &*self.state;
         match self.phase() {
             Phase::Calling { caller } if state.yours.contains(&caller) => {
                 keys.add('h', Action::Call(Coin::Heads), "H", "heads").essential();
@@ -103,14 +104,16 @@ impl TablePage {
 
     /// Out of turn the keys still move the cursor or say why not, but the footer does not offer them.
     fn bind_play(&self, keys: &mut Keymap<Action>) {
-        let (moves, in_turn) = (self.board().keys(), self.state.is_your_turn());
+        let moves = self.board().keys();
+        let in_turn = self.state.is_your_turn();
         for key in moves.keys {
             keys.bind(KeyHelp { in_footer: key.in_footer && in_turn, ..*key }, Action::Board);
         }
         let enter = keys
             .add(CHOOSE, Action::Confirm, "Enter", "play")
             .about("play where the cursor is; a click does too");
-        (enter.in_footer, enter.essential) = (in_turn, moves.need_enter);
+        enter.in_footer = in_turn;
+        enter.essential = moves.need_enter;
         if self.state.solo {
             keys.add('t', Action::Hint, "T", "hint")
                 .about("show a good move; a win then counts as helped")
@@ -173,7 +176,8 @@ impl TablePage {
                 if let Some(play) = index.and_then(|index| self.board().target(index)) {
                     self.cursor.go(play);
                     if matches!(input, Input::Click(_)) {
-                        (self.chat.focused, self.message) = (false, None);
+                        self.chat.focused = false;
+                        self.message = None;
                         self.play(play, cx);
                     }
                 }
@@ -189,7 +193,8 @@ impl TablePage {
         let state = &self.state;
         self.chat.is_for_one_line =
             state.terms.clock.is_some() && state.is_seated() && state.outcome.is_none();
-        (self.chat.focused, self.chat.undecided) = (true, None);
+        self.chat.focused = true;
+        self.chat.undecided = None;
     }
 
     /// Gives the board what begins a move, and opens the chat again for anything else.
@@ -198,7 +203,8 @@ impl TablePage {
         match input {
             Input::Key(Key::Char(character)) => {
                 typed.push(*character);
-                let (folded, legal) = (typing::fold(&typed), self.state.view.legal());
+                let folded = typing::fold(&typed);
+                let legal = self.state.view.legal();
                 // A move of one letter is more likely the start of a word.
                 let begins = |play: String| play.starts_with(&folded) && play.contains(char::is_numeric);
                 if self.phase() == Phase::Playing && legal.iter().map(Move::to_string).any(begins) {
@@ -230,7 +236,8 @@ impl TablePage {
     }
 
     fn type_in_chat(&mut self, input: &Input, cx: &mut Context) {
-        let (line, game) = (self.chat.input.line().trim(), self.state.terms.game);
+        let line = self.chat.input.line().trim();
+        let game = self.state.terms.game;
         let is_in_play = self.state.is_seated() && self.state.outcome.is_none();
         let mut words = line.split_whitespace().filter(|word| !matches!(*word, "to" | "-"));
         let is_move =

@@ -16,7 +16,8 @@ pub(super) fn verdict(state: &TableState, outcome: &Outcome) -> String {
 
 /// "Tally 2-1, 1 drawn", from the start of the first rematch on.
 pub(super) fn tally(state: &TableState) -> Option<String> {
-    let (seats, draws) = (&state.seats, state.tally_draws);
+    let seats = &state.seats;
+    let draws = state.tally_draws;
     let played = seats.iter().map(|seat| seat.tally).sum::<u32>() + draws;
     (played > u32::from(state.outcome.is_some())).then(|| {
         let wins: Vec<_> = seats.iter().map(|seat| seat.tally.to_string()).collect();
@@ -57,7 +58,8 @@ pub(super) struct MatchOver<'a> {
 impl<'a> MatchOver<'a> {
     /// What has become of a rematch.
     fn news(self) -> Option<Span<'a>> {
-        let (state, absent) = (self.state, self.state.absent_seats());
+        let state = self.state;
+        let absent = self.state.absent_seats();
         let (text, style) = match state.offering(OfferKind::Rematch) {
             _ if state.terms.tournament.is_some() => return None,
             _ if !absent.is_empty() => (format!("{} left.", state.names_of(&absent)), self.look.muted),
@@ -107,7 +109,8 @@ impl<'a> MatchOver<'a> {
     }
 
     fn results(self, width: u16) -> Text<'a> {
-        let (state, mut text) = (self.state, Text::default());
+        let state = self.state;
+        let mut text = Text::default();
         for (seat, player) in (0..).map(Seat::new).zip(&state.seats) {
             let ink = self.scene.hue(seat).ink;
             let points = boards::of(&state.view).points(seat).filter(|_| state.terms.to == 1);
@@ -124,8 +127,9 @@ impl<'a> MatchOver<'a> {
 
     /// Renders a panel at the top of `area`, and returns the rows that it leaves.
     pub(super) fn render_panel(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
-        let (look, width, verdict) =
-            (self.look, area.width.saturating_sub(4), verdict(self.state, self.outcome));
+        let look = self.look;
+        let width = area.width.saturating_sub(4);
+        let verdict = verdict(self.state, self.outcome);
         let styled = verdict
             .splitn(2, ": ")
             .zip([look.notable, look.muted])

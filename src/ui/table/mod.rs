@@ -162,14 +162,17 @@ impl TablePage {
             self.moved = None;
         }
         if new_round || ended || matches!(next.cause, Cause::Move | Cause::TakenBack) {
-            (self.hint, self.message) = (None, None);
+            self.hint = None;
+            self.message = None;
             self.chat.mark_read();
         }
         if next.toss.is_some() && (next.toss != last.toss || new_round) {
             self.thrown = thrown(next, cx.now);
         }
         if ended {
-            (self.held, self.thrown, self.dialog) = (None, None, None);
+            self.held = None;
+            self.thrown = None;
+            self.dialog = None;
             if let Some(typed) = self.chat.undecided.take() {
                 self.reopen_chat(typed, cx);
             }
@@ -257,7 +260,8 @@ impl Page for TablePage {
                 if *id == self.state.id && *move_count == self.state.view.move_count() =>
             {
                 self.cursor.go(hint.play);
-                (self.hint, self.message) = (Some(hint.clone()), None);
+                self.hint = Some(hint.clone());
+                self.message = None;
             }
             Event::LessonOffer { after, lesson } if *after == self.state.id => self.lesson = Some(lesson),
             Event::Suggestion(next) if next.after == self.state.id => self.suggestion = Some(next.clone()),
@@ -327,12 +331,15 @@ impl Page for TablePage {
     }
 
     fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
-        (self.chat.focused, self.chat.undecided) = (false, None);
+        self.chat.focused = false;
+        self.chat.undecided = None;
         Some(std::mem::replace(&mut self.chat.input, ChatBox::new(world)))
     }
 
     fn take_over_chat(&mut self, chat: ChatBox) {
-        (self.chat.input, self.chat.focused, self.chat.is_for_one_line) = (chat, true, false);
+        self.chat.input = chat;
+        self.chat.focused = true;
+        self.chat.is_for_one_line = false;
     }
 
     fn game(&self) -> Option<GameKind> {

@@ -40,7 +40,8 @@ impl StatefulWidget for MoveList<'_> {
         if area.height < 3 {
             return;
         }
-        let (look, scene) = (ui.look, self.scene);
+        let look = ui.look;
+        let scene = self.scene;
         let mut block = panel("Moves", false, look);
         if let Some(remark) = self.board.remark().filter(|_| self.zone.is_none()) {
             let rule = Span::raw(look.glyphs.border.horizontal_bottom);
@@ -59,7 +60,8 @@ impl StatefulWidget for MoveList<'_> {
         let names = scene.cast.names.iter().map(|name| name.columns()).max().unwrap_or(0);
         let names = names.min(inner.width.saturating_sub(digits + longest + verdicts + 3));
         let rows = in_view.clone().zip(moves).map(|(index, listed)| {
-            let (name, is_current) = (scene.name(listed.seat), index + 1 == self.shown);
+            let name = scene.name(listed.seat);
+            let is_current = index + 1 == self.shown;
             // A name cut to a few letters says less than the player's mark.
             let name = if names < 8 && name.columns() > names { scene.mark(listed.seat) } else { name };
             let text = Span::styled(listed.text, if is_current { look.strong } else { look.muted });

@@ -26,7 +26,8 @@ pub(super) struct Narrator<'a> {
 impl Narrator<'_> {
     pub(super) fn headline(&self) -> Span<'static> {
         let Self { page, scene, look, .. } = *self;
-        let (state, dots) = (page.shown(), look.trailing_dots());
+        let state = page.shown();
+        let dots = look.trailing_dots();
         let (emoji, text, style) = match (page.phase(), state.turn()) {
             (Phase::Calling { .. } | Phase::Tossing, _) => return Span::default(),
             (Phase::Covered, _) => {
@@ -68,7 +69,8 @@ impl Narrator<'_> {
 
     /// The one most pressing thing. `chat_shows` is whether the chat has a panel.
     pub(super) fn detail(&self, chat_shows: bool, ui: &mut Ui) -> Option<Span<'static>> {
-        let (page, look) = (self.page, self.look);
+        let page = self.page;
+        let look = self.look;
         let shows_chains = page.shows_chains && page.phase() == Phase::Playing;
         let overheard = || {
             let line = page.chat.unread().filter(|_| !chat_shows)?;
@@ -128,14 +130,16 @@ impl Narrator<'_> {
 
     /// For somebody new to the game, until they have moved.
     fn goal(&self) -> Option<&'static str> {
-        let (page, state) = (self.page, self.page.shown());
+        let page = self.page;
+        let state = self.page.shown();
         let is_wanted = page.is_first_match && state.round == 1 && page.phase() == Phase::Playing;
         let has_moved = || state.view.history().iter().any(|(seat, _)| state.yours.contains(seat));
         (is_wanted && state.is_seated() && !has_moved()).then(|| state.view.goal())
     }
 
     fn commentary(&self, world: &World) -> Option<String> {
-        let (page, state) = (self.page, self.page.shown());
+        let page = self.page;
+        let state = self.page.shown();
         match (page.phase(), &page.held) {
             (Phase::RoundOver, Some(held)) if held.until.is_some() => {
                 Some(format!("Round {} starts in a moment.", page.state.round))

@@ -12,9 +12,11 @@ impl StatefulWidget for MatchPreview<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, state) = (ui.look, self.0);
+        let look = ui.look;
+        let state = self.0;
         let [line, field] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(area);
-        let (board, cast) = (boards::of(&state.view), state.cast());
+        let board = boards::of(&state.view);
+        let cast = state.cast();
         let scene = &Scene::still(board, &cast, &state.seats, look);
         // Without clocks, which would send every onlooker a frame each second.
         let mut seats = state.seats.clone();

@@ -55,7 +55,8 @@ impl Seats<'_> {
 
     /// The pointer, the mark and the name.
     fn name<'a>(&self, seat: Seat, state: &'a SeatState, look: Look) -> Line<'a> {
-        let (hue, to_move) = (self.scene.hue(seat), self.turn == Some(seat));
+        let hue = self.scene.hue(seat);
+        let to_move = self.turn == Some(seat);
         let style = match to_move {
             _ if state.retired || is_absent(state) => look.faint,
             true => hue.ink.bold(),
@@ -111,9 +112,11 @@ impl SeatCard<'_> {
     }
 
     fn render_seat(&self, area: Rect, buf: &mut Buffer, (seat, state): (Seat, &SeatState), ui: &mut Ui) {
-        let (look, seats) = (ui.look, self.seats);
+        let look = ui.look;
+        let seats = self.seats;
         let [top, large, bottom] = Layout::vertical(self.rows_of_each()).areas(area);
-        let (points, tag) = (seats.points(seat), tag(state, look));
+        let points = seats.points(seat);
+        let tag = tag(state, look);
         let room = top.width.saturating_sub(points.columns() + tag.columns());
         let mut name = ellipsize(seats.name(seat, state, look), room, look);
         name.push_span(tag);
@@ -171,7 +174,8 @@ impl StatefulWidget for SeatLine<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (Self(seats), look) = (self, ui.look);
+        let Self(seats) = self;
+        let look = ui.look;
         let count = seats.seats.len().max(1) as u16;
         let each = (area.width + 1) / count;
         let roomy = each >= 16;

@@ -45,7 +45,9 @@ impl StatefulWidget for CoinToss<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, state, scale) = (ui.look, self.state, (area.height / 20).clamp(1, 3));
+        let look = ui.look;
+        let state = self.state;
+        let scale = (area.height / 20).clamp(1, 3);
         let rows = scale * if area.height >= 16 { 9 } else { 7 };
         let [coin_area, words, answer] =
             Layout::vertical([rows, 1, 1]).spacing(1).flex(Flex::Center).areas(area);
@@ -94,15 +96,18 @@ struct CoinFace {
 
 impl Widget for CoinFace {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (look, width, scale, rows) =
-            (self.look, self.width.abs(), f32::from(self.scale), i32::from(area.height));
+        let look = self.look;
+        let width = self.width.abs();
+        let scale = f32::from(self.scale);
+        let rows = i32::from(area.height);
         let (letter, initial) = match self.face {
             Some(face) if (face == Coin::Heads) == (self.width > 0.0) => (HEADS, "H"),
             Some(_) => (TAILS, "T"),
             None => (UNKNOWN, "?"),
         };
         let ink = |x: i32, y: i32| {
-            let (x, y) = ((x - rows) as f32 / width, (y - rows + 1) as f32);
+            let x = (x - rows) as f32 / width;
+            let y = (y - rows + 1) as f32;
             let depth = rows as f32 - 0.5 - x.hypot(y);
             let [column, row] =
                 [x, y].map(|offset| usize::try_from((offset / scale).round() as i32 + 2).ok());

@@ -61,7 +61,8 @@ impl StatefulWidget for &mut TablePage {
 impl TablePage {
     fn header(&self, ui: &Ui) -> Header<'_> {
         let state = self.shown();
-        let (count, named) = (self.state.spectator_count, &self.state.spectators);
+        let count = self.state.spectator_count;
+        let named = &self.state.spectators;
         let mut asides = Vec::new();
         if let waiting @ 1.. = ui.world().awaiting_move(Some(state.id)).len() {
             let key = format!("{} M next", ui.look.glyphs.separator);
@@ -85,8 +86,12 @@ impl TablePage {
 
     /// Renders all but the chat, and returns the place for that.
     fn render_play(&self, layout: &TableLayout, buf: &mut Buffer, wants_chat: bool, ui: &mut Ui) -> Rect {
-        let (look, state, board, phase) = (ui.look, self.shown(), self.board(), self.phase());
-        let (cast, playing) = (state.cast(), phase == Phase::Playing && state.is_seated());
+        let look = ui.look;
+        let state = self.shown();
+        let board = self.board();
+        let phase = self.phase();
+        let cast = state.cast();
+        let playing = phase == Phase::Playing && state.is_seated();
         let scene = &Scene {
             cursor: playing.then_some(&self.cursor),
             active: playing && state.is_your_turn(),

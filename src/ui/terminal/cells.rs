@@ -76,7 +76,8 @@ impl Symbol {
 
 impl Shown {
     pub(super) fn blank(buf: &Buffer) -> Self {
-        let (size, cells) = (buf.area.as_size(), vec![SPACE; buf.content.len()]);
+        let size = buf.area.as_size();
+        let cells = vec![SPACE; buf.content.len()];
         Self { size, cells, pens: vec![Pen::default()], ..Self::default() }
     }
 
@@ -86,7 +87,8 @@ impl Shown {
 
     pub(super) fn paint(&mut self, buf: &Buffer, ascii: bool, out: &mut String) {
         for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
-            let (start, mut x) = (usize::from(y) * row.len(), 0);
+            let start = usize::from(y) * row.len();
+            let mut x = 0;
             while let Some(cell) = row.get(x) {
                 let symbol = Symbol::of(&row[x..], ascii);
                 let pen = if symbol.code == SPACE { Pen::of(cell).for_space() } else { Pen::of(cell) };

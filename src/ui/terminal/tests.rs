@@ -138,7 +138,8 @@ proptest! {
 
     #[test]
     fn differences_add_up_to_the_last_frame(frames in prop::collection::vec(strokes(), 1..5)) {
-        let (mut terminal, mut emulator) = (Terminal::default(), emulator());
+        let mut terminal = Terminal::default();
+        let mut emulator = emulator();
         for strokes in &frames {
             emulator.process(&frame(&mut terminal, strokes, false));
             prop_assert_eq!(looks(&emulator), looks(&shown(strokes, false)));

@@ -32,7 +32,8 @@ fn the_lobby_on_a_wall() {
 #[test]
 fn a_command_that_throws_a_named_match_away_asks_first() {
     for command in ["resign", "restart round", "restart match"] {
-        let (mut rig, line) = (Rig::new(80, 24), format!("{command} --match k3x9qa22"));
+        let mut rig = Rig::new(80, 24);
+        let line = format!("{command} --match k3x9qa22");
         rig.press(&format!("/{line}\r"));
         rig.sees("match k3x9qa22?");
         rig.has_sent(&[]);

@@ -114,7 +114,9 @@ fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
 fn daily_puzzle() -> Arc<DailyPuzzle> {
     let day = Day(20_000);
     let exercise = Puzzle::of_day(day).unwrap().exercise().unwrap();
-    let (view, cast, goal) = (exercise.start.view(None), exercise.cast(), exercise.goal());
+    let view = exercise.start.view(None);
+    let cast = exercise.cast();
+    let goal = exercise.goal();
     Arc::new(DailyPuzzle { day, view, cast, goal, solvers: 5 })
 }
 
@@ -207,8 +209,8 @@ fn card(code: &str) -> TournamentCard {
         ARENA => ("Lunch arena", TournamentFormat::Arena, TournamentStatus::Finished),
         _ => ("Class 7b", TournamentFormat::RoundRobin, TournamentStatus::Running),
     };
-    let (terms, length) =
-        (QuickTerms::standard(GameKind::Dots).terms, (code == ARENA).then_some(TournamentPlan::USUAL_LENGTH));
+    let terms = QuickTerms::standard(GameKind::Dots).terms;
+    let length = (code == ARENA).then_some(TournamentPlan::USUAL_LENGTH);
     let plan = TournamentPlan {
         name: Some(title.to_owned()),
         format,

@@ -130,7 +130,8 @@ impl StatefulWidget for ChatView<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, chat) = (ui.look, self.chat);
+        let look = ui.look;
+        let chat = self.chat;
         ui.clickable(area, ChatBox::TARGET);
         let typing = self.focused || !chat.field.text().is_empty();
         let [lines, input] = Layout::vertical([Min(0), Length(typing.into())]).areas(area);

@@ -118,7 +118,8 @@ impl<A: Copy> StatefulWidget for &Dialog<A> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, size) = (ui.look, self.size(area.width, ui.look));
+        let look = ui.look;
+        let size = self.size(area.width, ui.look);
         let inner =
             Popup::new(&self.title, ui).surround(area.centered(Length(size.width), Length(size.height)), buf);
         let (layout, button_rows) = if self.row_width(inner.width, look).is_some() {

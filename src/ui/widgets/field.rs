@@ -42,13 +42,15 @@ impl FieldView<'_> {
     /// Returns where the cursor is.
     fn render_row(&self, area: Rect, buf: &mut Buffer, look: Look) -> Option<Position> {
         let (before, _) = self.field.halves();
-        let (mut cursor, mut scroll) = (before.columns(), 0);
+        let mut cursor = before.columns();
+        let mut scroll = 0;
         let mut widths = before.graphemes(true).map(Measure::columns);
         while self.focused
             && cursor >= area.width
             && let Some(width) = widths.next()
         {
-            (cursor, scroll) = (cursor.saturating_sub(width), width.saturating_add(scroll));
+            cursor = cursor.saturating_sub(width);
+            scroll = width.saturating_add(scroll);
         }
         Paragraph::new(self.field.text()).style(look.text).scroll((0, scroll)).render(area, buf);
         Some(Position::new(area.x.saturating_add(cursor), area.y))

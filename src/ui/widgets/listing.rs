@@ -135,7 +135,8 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> StatefulWidget for Listi
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
-        let (header_rows, footer_rows) = (self.header.is_some().into(), 2 * u16::from(self.footer.is_some()));
+        let header_rows = self.header.is_some().into();
+        let footer_rows = 2 * u16::from(self.footer.is_some());
         let [_, body, _] = Layout::vertical([Length(header_rows), Min(0), Length(footer_rows)]).areas(area);
         let in_view = self.selection.scroll(self.length, body.height);
 

@@ -23,9 +23,11 @@ pub(crate) struct Pixels<F> {
 
 impl<F: Fn(i32, i32) -> Option<Style>> Widget for Pixels<F> {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (look, [full, upper, lower]) = (self.look, self.look.pick(["█", "▀", "▄"], ["#", "\"", "o"]));
+        let look = self.look;
+        let [full, upper, lower] = self.look.pick(["█", "▀", "▄"], ["#", "\"", "o"]);
         for position in area.intersection(buf.area).positions() {
-            let (x, y) = (i32::from(position.x - area.x), 2 * i32::from(position.y - area.y));
+            let x = i32::from(position.x - area.x);
+            let y = 2 * i32::from(position.y - area.y);
             let (symbol, style) = match ((self.ink)(x, y), (self.ink)(x, y + 1)) {
                 (None, None) => continue,
                 (Some(top), None) => (upper, Style { bg: None, ..top }),
@@ -50,7 +52,8 @@ pub(crate) struct Bitmap<'a> {
 
 impl Widget for Bitmap<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (rows, scale) = (self.rows, i32::from(self.scale.max(1)));
+        let rows = self.rows;
+        let scale = i32::from(self.scale.max(1));
         let left = (i32::from(area.width) - rows.first().map_or(0, |row| row.len() as i32) * scale) / 2;
         let top = (2 * i32::from(area.height) - rows.len() as i32 * scale + 1) / 2;
         let ink = |x: i32, y: i32| {

@@ -148,7 +148,8 @@ impl StatefulWidget for RosterView<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world) = (ui.look, ui.world());
+        let look = ui.look;
+        let world = ui.world();
         let focused = self.roster.follow(&world) && self.focused;
         let rows = RosterRows::of(&self.roster.search, &world);
         let title = GameKind::ALL.iter().map(|game| game.title().columns()).max().unwrap_or(0);
@@ -164,8 +165,8 @@ impl StatefulWidget for RosterView<'_> {
             let unrated =
                 || if player.id.is_guest() && !player.name.is_guest() { "guest" } else { "" }.to_owned();
             let rating = player.rating(self.game).map_or_else(unrated, |rating| rating.to_string());
-            let (rating, mut doing) =
-                (Span::styled(rating, look.muted), activity_line(*activity, verbose, look));
+            let rating = Span::styled(rating, look.muted);
+            let mut doing = activity_line(*activity, verbose, look);
             // Without a column of its own, a rating is shown for those who can be asked to play.
             if widths[1] == Length(0) && activity.is_free() {
                 doing.extend([

@@ -79,7 +79,8 @@ impl StatefulWidget for Stepper<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, [back, forward]) = (ui.look, Layout::horizontal([Length(2), Min(0)]).areas(area));
+        let look = ui.look;
+        let [back, forward] = Layout::horizontal([Length(2), Min(0)]).areas(area);
         let style = if self.focused { look.strong } else { look.text };
         let mut value = ellipsize(Span::styled(self.value, style), forward.width.saturating_sub(2), look);
         if self.focused {

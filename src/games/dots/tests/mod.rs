@@ -132,16 +132,19 @@ fn hard_agrees_with_plain_minimax() {
     for seed in 0..48 {
         // Random play leaves boxes on offer in odd shapes; `medium` leaves chains.
         let level = [Level::Easy, Level::Medium, Level::Easy][seed % 3];
-        let (mut round, rng) = (start(games[seed % 4], 2), &mut rng(seed as u64));
+        let mut round = start(games[seed % 4], 2);
+        let rng = &mut rng(seed as u64);
         while mover(&round).legal().len() > 10 {
             let next = mover(&round).sure_move(level, rng).unwrap();
             play(&mut round, &next.to_string());
         }
-        let (mut reference, mut open) = (Reference::new(&board(&round)), (1 << 10) - 1);
+        let mut reference = Reference::new(&board(&round));
+        let mut open = (1 << 10) - 1;
         while let Some(seat) = round.status().turn() {
-            let (view, scores) = (mover(&round), board(&round).scores());
-            let (evaluation, value) =
-                (view.evaluate(Depth::Choice, &mut ample().start()).unwrap(), reference.value(open));
+            let view = mover(&round);
+            let scores = board(&round).scores();
+            let evaluation = view.evaluate(Depth::Choice, &mut ample().start()).unwrap();
+            let value = reference.value(open);
             let lead = scores[seat.index()] as i32 - scores[seat.other().index()] as i32;
             assert_eq!(
                 (evaluation.value, evaluation.certainty),

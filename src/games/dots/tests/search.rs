@@ -14,7 +14,8 @@ use crate::games::{Budget, Level, Round, Search};
 
 /// `level` plays itself until so many edges are left.
 fn round(game: &str, level: Level, open: usize, seed: u64) -> Round {
-    let (mut round, rng) = (start(game, 2), &mut rng(seed));
+    let mut round = start(game, 2);
+    let rng = &mut rng(seed);
     while mover(&round).legal().len() > open {
         let next = mover(&round).sure_move(level, rng).unwrap();
         play(&mut round, &next.to_string());
@@ -26,8 +27,8 @@ fn round(game: &str, level: Level, open: usize, seed: u64) -> Round {
 fn a_preview_tells_what_the_cut_does_and_wide_ropes_do_the_same() {
     for seed in 0..40 {
         let runs = Layout::of(&board(&round("dots 5x5", Level::Medium, 56, seed))).runs;
-        let (mut ropes, mut wide) =
-            (Ropes::<NARROW>::new(&runs).unwrap(), Ropes::<WIDE>::new(&runs).unwrap());
+        let mut ropes = Ropes::<NARROW>::new(&runs).unwrap();
+        let mut wide = Ropes::<WIDE>::new(&runs).unwrap();
         let rng = &mut rng(seed);
         while let Some(next) = ropes.alive().iter().choose(rng) {
             let before = ropes.clone();
@@ -59,7 +60,8 @@ fn wins_control(ropes: &Ropes<NARROW>, seen: &mut HashMap<u64, bool>) -> bool {
 
 #[test]
 fn nimstring_agrees_with_a_plain_search() {
-    let (meter, mut outcomes) = (&mut Budget::nodes(u64::MAX).start(), [0; 2]);
+    let meter = &mut Budget::nodes(u64::MAX).start();
+    let mut outcomes = [0; 2];
     for seed in 0..120 {
         let (game, open) = [("dots 3x3", 16), ("dots 4x4", 24), ("dots 5x5", 32)][seed as usize % 3];
         let mut ropes =
@@ -76,11 +78,13 @@ fn nimstring_agrees_with_a_plain_search() {
 #[test]
 fn slices_add_up_to_a_proof_that_none_could_finish() {
     let line = format!("dots 5x5 {}", mover(&round("dots 5x5", Level::Medium, 37, 1)).moves().join(" "));
-    let (search, mut slices) = (Search::new(0), 1);
+    let search = Search::new(0);
+    let mut slices = 1;
     let slice = || crate::games::analyze(&line, Budget::nodes(20_000).slice_of(&search)).unwrap();
     let mut analysis = slice();
     while search.is_unfinished() {
-        (analysis, slices) = (slice(), slices + 1);
+        analysis = slice();
+        slices = slices + 1;
     }
     assert!(slices > 2, "{slices}");
     assert_eq!(

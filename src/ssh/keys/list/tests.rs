@@ -38,7 +38,8 @@ fn a_key_is_found_however_its_line_is_dressed() {
 
 #[test]
 fn a_bad_line_is_named_and_spoils_no_other() {
-    let ((good, fingerprint), (other, _)) = (key(1), key(2));
+    let (good, fingerprint) = key(1);
+    let (other, _) = key(2);
     for (bad, fault) in [
         ("ann".to_owned(), "must begin with the key's type"),
         (format!("Ann Smith: {other}"), "or with its options"),
@@ -94,7 +95,8 @@ fn from_and_expiry_time_are_honoured() {
 
 #[test]
 fn two_keys_on_a_line_are_named_and_the_key_after_utf_16_is_kept() {
-    let ((first, fingerprint), (second, _)) = (key(1), key(2));
+    let (first, fingerprint) = key(1);
+    let (second, _) = key(2);
     let joined = format!("{first} bob@laptop{second} ann");
     assert_eq!(KeyList::parse(&joined).bad_lines, [BadLine { number: 1, fault: TWO_KEYS }]);
     assert!(allows(&joined, &fingerprint, "192.0.2.1"));

@@ -20,7 +20,9 @@ pub(super) struct Dot {
 
 impl Dot {
     pub(super) fn ends_of(edge: Edge) -> [Self; 2] {
-        let (row, col, down) = (edge.row(), edge.col(), usize::from(edge.direction() == Direction::Down));
+        let row = edge.row();
+        let col = edge.col();
+        let down = usize::from(edge.direction() == Direction::Down);
         [Self { row, col }, Self { row: row + down, col: col + 1 - down }]
     }
 }
@@ -84,7 +86,9 @@ impl Geometry {
     }
 
     pub(super) fn size(self) -> Size {
-        let (rows, cols, margin) = (self.boxes.rows as u16, self.boxes.cols as u16, self.margin());
+        let rows = self.boxes.rows as u16;
+        let cols = self.boxes.cols as u16;
+        let margin = self.margin();
         Size::new(
             2 * self.pitch * cols + self.thickness() + 2 * margin.horizontal,
             self.pitch * rows + 1 + 2 * margin.vertical + self.heading(),
@@ -111,7 +115,8 @@ impl Geometry {
     /// Between its dots.
     pub(super) fn line(self, edge: Edge) -> Rect {
         let [start, _] = Dot::ends_of(edge);
-        let (dot, inside) = (self.dot(start), self.inside(start));
+        let dot = self.dot(start);
+        let inside = self.inside(start);
         match edge.direction() {
             Direction::Across => Rect { x: inside.x, width: inside.width, ..dot },
             Direction::Down => Rect { y: inside.y, height: inside.height, ..dot },

@@ -31,7 +31,8 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn edge(&mut self, edge: Edge, stroke: Stroke, style: Style) {
-        let (look, thick) = (self.look, self.geometry.is_thick() && !self.look.ascii);
+        let look = self.look;
+        let thick = self.geometry.is_thick() && !self.look.ascii;
         let [across, down] = match stroke {
             Stroke::Drawn if thick => [if look.tints { " " } else { "█" }; 2],
             Stroke::Cursor if thick => ["▒"; 2],
@@ -52,7 +53,9 @@ impl Painter<'_> {
     }
 
     fn dot(&mut self, dot: Dot) {
-        let (area, look, style) = (self.geometry.dot(dot), self.look, self.look.muted);
+        let area = self.geometry.dot(dot);
+        let look = self.look;
+        let style = self.look.muted;
         if !self.geometry.is_thick() || look.ascii {
             return Fill::new(look.pick("●", "+")).style(style).render(area, self.buf);
         }
@@ -97,7 +100,8 @@ impl Painter<'_> {
     }
 
     fn owned_box(&mut self, corner: Dot, mark: &str, hue: Hue, fresh: bool) {
-        let (look, inside) = (self.look, self.geometry.inside(corner));
+        let look = self.look;
+        let inside = self.geometry.inside(corner);
         let surface = if fresh { hue.solid } else { hue.tint };
         if look.tints || fresh {
             self.buf.set_style(inside, surface);
@@ -152,7 +156,8 @@ impl Grid<'_> {
     }
 
     fn render_labels(&self, area: Rect, buf: &mut Buffer, geometry: Geometry, look: Look) {
-        let (size, lit) = (self.board.size(), self.lit().filter(|_| self.scene.active));
+        let size = self.board.size();
+        let lit = self.lit().filter(|_| self.scene.active);
         let style = |is_lit: &dyn Fn(&Dot) -> bool| {
             if lit.iter().flatten().any(is_lit) { look.key } else { look.faint }
         };
@@ -171,7 +176,9 @@ impl StatefulWidget for Grid<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (board, scene, look) = (self.board, self.scene, ui.look);
+        let board = self.board;
+        let scene = self.scene;
+        let look = ui.look;
         let geometry = Geometry::fitting(board.size(), area.as_size()).centered_in(area);
         let mut painter = Painter { geometry, look, buf };
         self.paint_position(&mut painter, board.last().filter(|_| scene.frame(ui, 140, 1).is_some()));

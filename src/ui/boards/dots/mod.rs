@@ -51,7 +51,8 @@ fn typed_dot(typed: &str) -> Option<Dot> {
 }
 
 fn type_character(size: Size, character: char, cursor: &mut Cursor) -> Pressed {
-    let (last_letter, last_digit) = (char::from(b'a' + size.cols as u8), char::from(b'1' + size.rows as u8));
+    let last_letter = char::from(b'a' + size.cols as u8);
+    let last_digit = char::from(b'1' + size.rows as u8);
     let wants_letter = cursor.typed.len().is_multiple_of(2);
     if character.is_ascii_digit() && wants_letter {
         return Pressed::Refuse(
@@ -141,7 +142,8 @@ impl Board for dots::View {
     }
 
     fn narrate(&self, cast: &PlayerNames, _look: Look, briefly: bool) -> Option<String> {
-        let (edge, seat) = (self.last()?, self.status().turn()?);
+        let edge = self.last()?;
+        let seat = self.status().turn()?;
         let closed =
             edge.boxes(self.size()).filter(|&(row, col)| self.box_owner(row, col) == Some(seat)).count();
         if closed == 0 && briefly && self.size().rows > MOST_ROWS_ON_A_PHONE {

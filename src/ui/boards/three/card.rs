@@ -69,8 +69,8 @@ impl Widget for CardFace {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let Self { card, look, .. } = self;
         let ink = if card.suit().is_red() { look.red_suit } else { Style { bg: None, ..look.card } };
-        let (rank, suit) =
-            (Span::styled(card.rank().label(), ink.bold()), Span::styled(suit(card, look), ink));
+        let rank = Span::styled(card.rank().label(), ink.bold());
+        let suit = Span::styled(suit(card, look), ink);
         let has_room = (self.large_rank || area.width >= WIDEST_RANK + 2) && !look.ascii;
         let is_large = has_room && area.height >= if look.bright_cards { 5 } else { 7 };
         let mut block = match is_large && look.bright_cards {

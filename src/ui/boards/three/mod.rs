@@ -93,7 +93,8 @@ impl Board for three::View {
                 .and_then(|index| self.target(index))
                 .map_or(Pressed::Stay, Pressed::Play);
         }
-        let (choices, step) = (choices(self), key.direction().unwrap_or_default());
+        let choices = choices(self);
+        let step = key.direction().unwrap_or_default();
         let next = chosen(self, cursor).saturating_add_signed((step.x + step.y) as isize);
         cursor.go(choices[next.min(choices.len() - 1)]);
         Pressed::Stay

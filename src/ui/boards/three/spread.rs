@@ -60,7 +60,9 @@ impl Spread<'_> {
     }
 
     fn render_hand(&self, at: Geometry, buf: &mut Buffer, seat: Seat, gap: Option<usize>, ui: &mut Ui) {
-        let (Self { view, scene }, look, side) = (self, ui.look, self.side(seat));
+        let Self { view, scene } = self;
+        let look = ui.look;
+        let side = self.side(seat);
         let name = Span::styled(scene.name(seat), scene.hue(seat).ink.bold());
         ellipsize(name, at.name(side).width, look).right_aligned().render(at.name(side), buf);
 
@@ -105,7 +107,9 @@ impl Spread<'_> {
     }
 
     fn render_labels(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (Self { view, scene }, look, at) = (self, ui.look, Geometry::filling(area));
+        let Self { view, scene } = self;
+        let look = ui.look;
+        let at = Geometry::filling(area);
         let mut label_under = |card: Rect, label: Line| {
             let x = (card.x + card.width / 2).saturating_sub(label.columns() / 2);
             let row = Rect::new(x, card.bottom(), label.columns(), 1).clamp(area);
@@ -124,7 +128,8 @@ impl Spread<'_> {
                 three::Move::Draw(Source::Hidden) => (at.deck(), count("hidden", view.deck())),
                 three::Move::Draw(Source::Revealed) => (at.pile(), count("revealed", view.discards().len())),
             };
-            let (is_open, play) = (scene.active && choices(view).contains(&play), Move::from(play));
+            let is_open = scene.active && choices(view).contains(&play);
+            let play = Move::from(play);
             let style = match () {
                 () if scene.advice == Some(play) => look.gold.solid,
                 () if aim == Some(play) => look.selection,
@@ -148,7 +153,9 @@ impl StatefulWidget for Spread<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (view, look, at) = (self.view, ui.look, Geometry::filling(area));
+        let view = self.view;
+        let look = ui.look;
+        let at = Geometry::filling(area);
         let sliding = self.sliding(at, ui);
         self.render_middle(at, buf, look);
         for seat in [self.near().other(), self.near()] {

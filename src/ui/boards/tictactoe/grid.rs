@@ -34,7 +34,8 @@ impl Geometry {
     }
 
     fn place(self, area: Rect, cell: Cell) -> Rect {
-        let (row, column) = (cell.index() as u16 / self.side, cell.index() as u16 % self.side);
+        let row = cell.index() as u16 / self.side;
+        let column = cell.index() as u16 % self.side;
         let Size { width, height } = self.cell;
         Rect::new(area.x + column * (width + 1), area.y + row * (height + 1), width, height)
     }
@@ -62,8 +63,10 @@ impl StatefulWidget for Grid<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (Self { board, scene }, look) = (self, ui.look);
-        let (geometry, line) = (Geometry::fitting(board.side(), area.as_size()), board.winning_line());
+        let Self { board, scene } = self;
+        let look = ui.look;
+        let geometry = Geometry::fitting(board.side(), area.as_size());
+        let line = board.winning_line();
         let cursor = scene.cursor.map(|cursor| cell_under(board, cursor));
         let (pulse, flash) = match line.is_empty() {
             true => (None, scene.frame(ui, 140, 1)),
@@ -131,7 +134,8 @@ impl Widget for Corners {
         let frame = area.inner(Margin::new((area.height > 5).into(), 0));
         let mut border = Buffer::empty(frame);
         Block::bordered().border_set(self.look.glyphs.heavy_border).render(frame, &mut border);
-        let (columns, rows) = ((area.height + 1) / 3, area.height / 6 + 1);
+        let columns = (area.height + 1) / 3;
+        let rows = area.height / 6 + 1;
         for at in frame.positions() {
             let near_side = (at.x - frame.x).min(frame.right() - 1 - at.x) < columns;
             let near_end = (at.y - frame.y).min(frame.bottom() - 1 - at.y) < rows;

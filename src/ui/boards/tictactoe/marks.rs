@@ -60,7 +60,9 @@ pub(super) struct Mark<'a> {
 
 impl Widget for Mark<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (hue, look, is_small) = (self.hue, self.look, area.height == 3);
+        let hue = self.hue;
+        let look = self.look;
+        let is_small = area.height == 3;
         let (ink, glow) = match self.light {
             Light::Glowing => (hue.ink, hue.tint.bg),
             Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),
@@ -105,11 +107,14 @@ impl Widget for Mark<'_> {
 }
 
 fn drawing(figure: Figure, area: Rect, ink: Style, glow: Option<Color>, look: Look) -> impl Widget {
-    let (stroke_ink, glow) = (Style { bg: glow.or(ink.bg), ..ink }, glow.map(|glow| ink.fg(glow).bg(glow)));
-    let (columns, rows) = (i32::from(area.width), i32::from(area.height));
+    let stroke_ink = Style { bg: glow.or(ink.bg), ..ink };
+    let glow = glow.map(|glow| ink.fg(glow).bg(glow));
+    let columns = i32::from(area.width);
+    let rows = i32::from(area.height);
     let across = (2 * (rows - 1 - rows / 7)) as f32;
     let stroke = across / 10.0;
-    let (radius, halo) = (across / 2.0 - stroke + 0.02, stroke + (across / 16.0).max(0.8));
+    let radius = across / 2.0 - stroke + 0.02;
+    let halo = stroke + (across / 16.0).max(0.8);
     let ink = move |x: i32, y: i32| match figure.distance(
         (2 * x + 1 - columns) as f32 / 2.0,
         (y - rows) as f32 + 0.5,

@@ -77,7 +77,8 @@ impl Board for tictactoe::View {
     fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
         match (key, key.direction()) {
             (_, Some(step)) => {
-                let (side, at) = (self.side() as i32, cell_under(self, cursor).index() as i32);
+                let side = self.side() as i32;
+                let at = cell_under(self, cursor).index() as i32;
                 let [row, column] =
                     [at / side + step.y, at % side + step.x].map(|line| line.clamp(0, side - 1));
                 cursor.go(Cell::new((row * side + column) as usize));

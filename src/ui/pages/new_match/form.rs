@@ -111,7 +111,9 @@ impl Form {
             set_aside: None,
         };
         if let Some(last) = world.settings.last.get(&game) {
-            (form.terms, form.casual, form.listed) = (last.terms, last.rated == Some(false), last.listed);
+            form.terms = last.terms;
+            form.casual = last.rated == Some(false);
+            form.listed = last.listed;
             form.opponents = last.seats.iter().filter_map(Opponent::of).collect();
             form.mark = last
                 .seats
@@ -299,7 +301,8 @@ impl Form {
             Row::Seats => return (self.opponents.len() + 1).to_string(),
             Row::Who(index) => self.opponents[index].who.label(),
             Row::Level(index) => {
-                let (level, levels) = (self.opponents[index].level, terms.game.ladder().len());
+                let level = self.opponents[index].level;
+                let levels = terms.game.ladder().len();
                 return format!("{} of {levels}: {level}", terms.game.level_number(level));
             }
             Row::Name(index) => self.opponents[index].name.text(),
@@ -334,7 +337,8 @@ impl Form {
     }
 
     pub(super) fn step(&mut self, row: Row, backwards: bool, world: &World) {
-        let (game, starter) = (self.terms.game, self.starter());
+        let game = self.terms.game;
+        let starter = self.starter();
         match row {
             Row::Game => {
                 let game = neighbour(&GameKind::ALL, &game, backwards);
@@ -385,7 +389,8 @@ impl Form {
 
     /// Or else the row at fault, and why.
     pub(super) fn command(&self, world: &World) -> Result<Command, (Row, String)> {
-        let (game, terms) = (self.terms.game, Terms { days: self.days(), ..self.terms });
+        let game = self.terms.game;
+        let terms = Terms { days: self.days(), ..self.terms };
         let rated = self.casual.then_some(false);
         if self.is_quick() {
             return Ok(Command::Quick(QuickTerms { terms, rated }));

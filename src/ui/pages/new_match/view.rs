@@ -14,13 +14,15 @@ const LABEL_COLUMNS: u16 = 13;
 
 impl NewMatch {
     fn opponent_tabs(&self, opponent: usize) -> TabBar {
-        let (kinds, who) = (self.form.kinds_of_opponent(), self.form.opponents[opponent].who);
+        let kinds = self.form.kinds_of_opponent();
+        let who = self.form.opponents[opponent].who;
         let chosen = kinds.iter().position(|kind| *kind == who).unwrap_or(0);
         TabBar::new(kinds.iter().map(|kind| kind.label()), chosen, FIRST_OPPONENT_ZONE + opponent as u8)
     }
 
     fn render_control(&self, index: usize, row: Row, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, focused) = (ui.look, row == self.focus);
+        let look = ui.look;
+        let focused = row == self.focus;
         let indented = |columns| Layout::horizontal([Length(columns), Min(0)]).split(area)[1];
         match row {
             Row::Who(opponent) => self.opponent_tabs(opponent).render(indented(1), buf, ui),
@@ -78,7 +80,8 @@ impl StatefulWidget for &mut NewMatch {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, width) = (ui.look, COLUMNS.min(area.width));
+        let look = ui.look;
+        let width = COLUMNS.min(area.width);
         let height_of = |row| match row {
             Row::Who(opponent) => {
                 self.opponent_tabs(opponent).height(width.saturating_sub(LABEL_COLUMNS + 5))
@@ -95,8 +98,8 @@ impl StatefulWidget for &mut NewMatch {
             fault => Line::styled(fault.to_owned(), look.bad),
         };
         let remark = wrapped(remark).centered();
-        let (remark_rows, gap) =
-            (wrapped_rows(&remark, width.saturating_sub(4)), u16::from(area.height > 17));
+        let remark_rows = wrapped_rows(&remark, width.saturating_sub(4));
+        let gap = u16::from(area.height > 17);
 
         // The top stays put while rows come and go, so that nothing moves under the pointer.
         let height =

@@ -132,12 +132,14 @@ impl NewTournament {
         match row {
             Row::Name => {}
             Row::Format if plan.format == TournamentFormat::Arena => {
-                (plan.format, plan.length) = (TournamentFormat::RoundRobin, None);
+                plan.format = TournamentFormat::RoundRobin;
+                plan.length = None;
             }
             Row::Format => {
-                (plan.format, plan.length) = (TournamentFormat::Arena, Some(TournamentPlan::USUAL_LENGTH));
-                (plan.terms.clock, plan.terms.days) =
-                    (plan.terms.clock.or(usual_terms(plan.terms.game).clock), None);
+                plan.format = TournamentFormat::Arena;
+                plan.length = Some(TournamentPlan::USUAL_LENGTH);
+                plan.terms.clock = plan.terms.clock.or(usual_terms(plan.terms.game).clock);
+                plan.terms.days = None;
             }
             Row::Length => plan.length = neighbour(&ARENA_MINUTES.map(minutes), &plan.length, backwards),
             Row::Game => plan.terms = usual_terms(neighbour(&GameKind::ALL, &plan.terms.game, backwards)),
@@ -173,12 +175,15 @@ impl StatefulWidget for &mut NewTournament {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, rows) = (ui.look, ui.world(), self.rows());
+        let look = ui.look;
+        let world = ui.world();
+        let rows = self.rows();
         let inner =
             Popup::new("New tournament", ui).surround(area.centered(Length(COLUMNS), Length(15)), buf);
         let [list, remark, last] = Layout::vertical([Min(0), Length(3), Length(1)]).areas(inner);
         for ((index, row), place) in rows.into_iter().enumerate().zip(list.rows()) {
-            let ((label, value), focused) = (self.label_and_value(row), row == self.focus);
+            let (label, value) = self.label_and_value(row);
+            let focused = row == self.focus;
             let [pointer, name, control] = Layout::horizontal([Length(2), Length(9), Min(0)]).areas(place);
             Span::styled(if focused { look.glyphs.pointer } else { "" }, look.key).render(pointer, buf);
             Span::styled(label, look.muted).render(name, buf);

@@ -44,7 +44,8 @@ impl StatefulWidget for &mut TournamentList {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, cards) = (ui.look, &self.cards);
+        let look = ui.look;
+        let cards = &self.cards;
         let inner = PageFrame { title: "Tournaments", rows: cards.len(), look }.surround(area, buf);
         if cards.is_empty() {
             let text = "None just now. Press N to organise one: you get a line to send to the players.";

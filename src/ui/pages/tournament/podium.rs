@@ -22,7 +22,8 @@ impl Podium<'_> {
 
 impl Widget for Podium<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (look, (width, lowest, rise)) = (self.look, if self.is_large { (26, 7, 3) } else { (16, 1, 1) });
+        let look = self.look;
+        let (width, lowest, rise) = if self.is_large { (26, 7, 3) } else { (16, 1, 1) };
         let width = width.min(area.width.saturating_sub(2) / 3);
         let [second, first, third] = Layout::horizontal([width; 3]).spacing(1).flex(Flex::Center).areas(area);
         for (sharers, place) in self.standings.podium().zip([first, second, third]) {

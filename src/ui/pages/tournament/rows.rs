@@ -78,13 +78,17 @@ impl StatefulWidget for StandingsTable<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, standings, you) = (ui.look, &*self.view.standings, self.view.you);
-        let (players, has_begun) = (&standings.players, standings.card.status != TournamentStatus::Open);
+        let look = ui.look;
+        let standings = &*self.view.standings;
+        let you = self.view.you;
+        let players = &standings.players;
+        let has_begun = standings.card.status != TournamentStatus::Open;
         let Some(best) = players.first() else {
             return frame::placeholder("Nobody has entered yet.", area, buf, look);
         };
         // The columns are given room in this order, and a name gives way to a crosstable.
-        let (rank, points) = (players.len().to_string().columns() + 1, if has_begun { POINTS } else { 0 });
+        let rank = players.len().to_string().columns() + 1;
+        let points = if has_begun { POINTS } else { 0 };
         let name = if area.width < 50 { 10 } else { NAME + 2 };
         let mut room = area.width.saturating_sub(2 + rank + 1 + name + 1 + points);
         let mut take = |least: u16, most: u16| {

@@ -36,7 +36,8 @@ enum Action {
 
 impl StandingsPage {
     pub(in crate::ui::pages) fn new(view: &StandingsView, now: Instant) -> Self {
-        let (view, selection) = (view.clone(), Selection::new(0));
+        let view = view.clone();
+        let selection = Selection::new(0);
         let mut page = Self { view, selection, has_picked: false, refresh: None };
         page.plan_refresh(now);
         page
@@ -71,14 +72,17 @@ impl StandingsPage {
     fn replace(&mut self, view: &StandingsView, now: Instant) {
         let picked = self.picked().map(|standing| standing.name.clone());
         let row = view.standings.players.iter().position(|standing| Some(&standing.name) == picked.as_ref());
-        (self.selection.index, self.has_picked, self.view) = (row.unwrap_or(0), row.is_some(), view.clone());
+        self.selection.index = row.unwrap_or(0);
+        self.has_picked = row.is_some();
+        self.view = view.clone();
         self.plan_refresh(now);
     }
 
     fn keymap(&self) -> Keymap<Action> {
-        let (mut keys, standings) = (Keymap::new(), &*self.view.standings);
-        let (status, is_arena) =
-            (standings.card.status, standings.card.plan.format == TournamentFormat::Arena);
+        let mut keys = Keymap::new();
+        let standings = &*self.view.standings;
+        let status = standings.card.status;
+        let is_arena = standings.card.plan.format == TournamentFormat::Arena;
         let runs_it = self.view.may_run && !status.is_over();
         if runs_it && status == TournamentStatus::Open {
             keys.add('s', Action::Start, "S", "start").about("Start the tournament").essential();
@@ -121,7 +125,8 @@ impl StandingsPage {
     }
 
     fn act(&self, action: Action, cx: &mut Context) {
-        let (code, card) = (self.code(), &self.view.standings.card);
+        let code = self.code();
+        let card = &self.view.standings.card;
         let confirm = |title, text: String, command| Destination::Confirm {
             title,
             text,

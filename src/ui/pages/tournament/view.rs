@@ -63,8 +63,9 @@ impl StandingsPage {
 
     /// It has no border, which would be copied along with the line to share.
     fn heading(&self, area: Rect, progress: Option<String>, world: &World) -> Paragraph<'static> {
-        let (look, card, is_small) =
-            (world.look, &self.view.standings.card, area.width < 60 || area.height < 20);
+        let look = world.look;
+        let card = &self.view.standings.card;
+        let is_small = area.width < 60 || area.height < 20;
         let progress = progress.map(|progress| Span::styled(format!("  {progress}"), look.key));
         let room = area.width.saturating_sub(progress.as_ref().map_or(0, Measure::columns));
         let mut title = ellipsize(Span::styled(card.plan.title(), look.title), room, look);
@@ -104,7 +105,8 @@ impl StandingsPage {
 
     /// Large enough to read from the back of a room.
     fn render_code(&self, area: Rect, buf: &mut Buffer, ui: &Ui) {
-        let (look, code) = (ui.look, self.view.standings.card.code);
+        let look = ui.look;
+        let code = self.view.standings.card.code;
         let [line, large] = Layout::vertical([2, 6]).flex(Flex::Center).areas(area);
         Line::styled(ui.world().welcome.address.join_line(code), look.key).centered().render(line, buf);
         Letters { text: code.as_str(), style: look.accent, look }.render(large, buf);
@@ -112,7 +114,8 @@ impl StandingsPage {
 
     /// Renders what stands beside the table, if anything fits, and returns the rest.
     fn render_aside(&self, area: Rect, is_wall: bool, buf: &mut Buffer, ui: &mut Ui) -> Rect {
-        let (look, standings) = (ui.look, &*self.view.standings);
+        let look = ui.look;
+        let standings = &*self.view.standings;
         let spare =
             area.width.saturating_sub(StandingsTable::least_width(standings) + 1).min(area.width * 2 / 5);
         if spare < NARROWEST_PANEL || standings.card.status.is_over() {
@@ -149,7 +152,9 @@ impl StatefulWidget for &mut StandingsPage {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let (look, world, standings) = (ui.look, ui.world(), self.view.standings.clone());
+        let look = ui.look;
+        let world = ui.world();
+        let standings = self.view.standings.clone();
         let is_wall = area.width >= 140 && area.height >= 40;
         let (widest, tallest) = if is_wall { (170, 50) } else { (120, 36) };
         // The top row is for toasts.

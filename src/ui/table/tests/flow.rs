@@ -33,11 +33,13 @@ fn the_toss_is_called_spins_and_says_who_starts() {
 
 #[test]
 fn nothing_tells_who_won_the_toss_before_it_lands() {
-    let (mut first, mut second) = (Match::new("tictactoe", 2), Match::new("tictactoe", 2));
+    let mut first = Match::new("tictactoe", 2);
+    let mut second = Match::new("tictactoe", 2);
     first.state.toss = Some(Toss::Calling { caller: ANN });
     second.state.toss = Some(Toss::Calling { caller: BOB });
     second.state.seats.reverse();
-    (second.state.you, second.state.yours) = (Some(BOB), vec![BOB]);
+    second.state.you = Some(BOB);
+    second.state.yours = vec![BOB];
     assert_eq!(first.sit().frames(), second.sit().frames());
 }
 
@@ -65,7 +67,8 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
     let rating = |points| Rating { points, provisional: false };
     let change = RatingChange { seat: ANN, before: rating(1500), after: rating(1512) };
     table.state.outcome.as_mut().unwrap().ratings = vec![change];
-    (table.state.seats[0].tally, table.state.seats[1].tally) = (2, 1);
+    table.state.seats[0].tally = 2;
+    table.state.seats[1].tally = 1;
     rig.event(table.event());
     for (columns, rows) in [(40, 16), (80, 16), (80, 24)] {
         rig.resize(columns, rows)
@@ -139,7 +142,8 @@ fn a_draw_offer_leaves_the_keys_to_the_game() {
 fn a_claim_counts_down_and_then_has_a_key() {
     let mut table = Match::new("tictactoe", 2);
     let mut rig = table.play("5").sit();
-    (table.state.seats[1].present, table.state.claim) = (false, Some((BOB, rig.now + 600 * SECOND)));
+    table.state.seats[1].present = false;
+    table.state.claim = Some((BOB, rig.now + 600 * SECOND));
     rig.event(table.event());
     rig.set("animation=off").shows("bob is not at this table. You can claim the win in 10:00.");
     assert_eq!(rig.rendered.wake, Some(rig.now + SECOND));
@@ -199,7 +203,8 @@ fn a_guest_is_shown_the_seat_code_at_any_size() {
 #[test]
 fn a_spectator_can_only_look_talk_and_leave() {
     let mut table = Match::new("three", 2).watched();
-    (table.state.spectators, table.state.spectator_count) = (vec![Name::trusted("cleo")], 3);
+    table.state.spectators = vec![Name::trusted("cleo")];
+    table.state.spectator_count = 3;
     let mut rig = table.sit();
     assert_eq!(rig.shows("ann to move").shows("cleo and 2 more watching").press("1⏎txy"), []);
     assert_eq!(rig.press("⎋"), sent(Command::Lobby));
@@ -208,7 +213,8 @@ fn a_spectator_can_only_look_talk_and_leave() {
 #[test]
 fn a_newcomer_to_a_game_is_told_how_to_win_until_they_have_moved() {
     let mut table = Match::new("three", 2);
-    (table.state.you, table.state.yours) = (Some(BOB), vec![BOB]);
+    table.state.you = Some(BOB);
+    table.state.yours = vec![BOB];
     table.play("1 h").sit().hides("to win");
     let mut rig = table.sit();
     rig.world.played.clear();
@@ -235,7 +241,9 @@ fn one_key_takes_the_suggested_match_and_a_helped_win_says_so() {
     rig.event(table.play("1 4 2 5 3").event());
     assert_eq!(rig.shows("ann wins, with help").press("p"), []);
 
-    let (after, terms, reason) = (table.state.id, table.state.terms, "You beat it.".to_owned());
+    let after = table.state.id;
+    let terms = table.state.terms;
+    let reason = "You beat it.".to_owned();
     let level = crate::games::Level::Planner;
     let next = Suggestion { after, kind: SuggestionKind::NextLevel, reason, terms, level, first: None };
     rig.event(Event::Suggestion(Box::new(next.clone())));

@@ -83,8 +83,8 @@ fn a_slip_gets_a_short_message_and_costs_nothing() {
     rig.shows("N does nothing here").wait(COMPLAINT_TIME);
     assert_eq!(rig.hides("does nothing").page.deadline(), None);
 
-    let (command, refusal) =
-        (TableCommand::Move("5".into()).into(), ErrorCode::IllegalMove.because("Cell 5 is taken."));
+    let command = TableCommand::Move("5".into()).into();
+    let refusal = ErrorCode::IllegalMove.because("Cell 5 is taken.");
     assert!(rig.page.reply(&command, Err(&refusal), &mut Context::new(&rig.world, rig.now)));
     rig.shows("Cell 5 is taken.").event(table.play("5").event());
     assert_eq!(rig.hides("taken").press("1"), []);

@@ -60,7 +60,8 @@ fn random_table(game: &str, seats: usize, rng: &mut ChaCha12Rng) -> Match {
     }
     if rng.random_bool(0.3) {
         state.seats[0].info.name = Name::trusted("日本語の長い名前のプレイヤーです");
-        (state.seats[0].info.mark, state.seats[1].present) = ("🐱".to_owned(), false);
+        state.seats[0].info.mark = "🐱".to_owned();
+        state.seats[1].present = false;
     }
     let landed = Toss::Landed { caller: BOB, call: Coin::Heads, coin: Coin::Tails };
     let tosses = [Toss::Calling { caller: ANN }, landed, Toss::Lot];
@@ -85,10 +86,12 @@ fn no_size_position_or_key_causes_a_panic() {
     for (game, seats) in every_board().chain(few_sizes.into_iter().cycle().take(48)) {
         let mut table = random_table(&game, seats, &mut rng);
         let look = LOOKS.choose(&mut rng).unwrap();
-        let (mut rig, mut replay) = (table.sit(), Rig::new(|_| ReplayPage::new(table.replay())));
+        let mut rig = table.sit();
+        let mut replay = Rig::new(|_| ReplayPage::new(table.replay()));
         rig.set(look).event(table.play_at_random(1).event());
         for most in [0, 2, 8, 20, 50, 50, 100, 100, 130] {
-            let (columns, rows) = (rng.random_range(0..=most), rng.random_range(0..=most / 3 + 1));
+            let columns = rng.random_range(0..=most);
+            let rows = rng.random_range(0..=most / 3 + 1);
             let keys = keys.sample(&mut rng, 3).cloned().collect::<String>();
             rig.resize(columns, rows).press(&keys);
             rig.wait(Duration::from_millis(40));
@@ -186,7 +189,8 @@ fn a_first_frame_and_a_cursor_step_keep_to_their_budgets() {
 #[test]
 fn a_phone_still_says_that_a_long_match_is_rated() {
     let mut table = Match::new("tictactoe", 2);
-    (table.state.terms.stakes, table.state.terms.to) = (crate::protocol::Stakes::Rated, 3);
+    table.state.terms.stakes = crate::protocol::Stakes::Rated;
+    table.state.terms.to = 3;
     table.sit().resize(40, 16).shows("round 1 · rated");
 }
 
@@ -196,7 +200,8 @@ fn animations_end_by_themselves_and_can_be_turned_off() {
         [("tictactoe", "1 4 2 5", "3"), ("dots", "a1b1 a1a2 a2b2", "b1b2"), ("three", "1", "h")]
     {
         let mut table = Match::new(game, 2);
-        let (mut lively, mut still) = (table.play(before).sit(), table.sit());
+        let mut lively = table.play(before).sit();
+        let mut still = table.sit();
         table.play(last);
         still.set("animation=off").event(table.event());
         lively.event(table.event());
@@ -230,7 +235,8 @@ fn x_is_red_and_o_is_blue_whoever_holds_them() {
         let mut table = Match::new("tictactoe 5x5", 2);
         table.state.seats.iter_mut().zip(marks).for_each(|(seat, mark)| seat.info.mark = mark.to_owned());
         let mut rig = table.play("1").sit();
-        let (look, buffer) = (rig.world.look, rig.resize(40, 16).buffer());
+        let look = rig.world.look;
+        let buffer = rig.resize(40, 16).buffer();
         let mark = buffer.content.iter().rfind(|cell| cell.symbol() == marks[0]).unwrap();
         assert_eq!(Some(mark.fg), if first_is_red { look.x.ink.fg } else { look.o.ink.fg }, "{marks:?}");
     }

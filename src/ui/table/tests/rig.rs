@@ -87,7 +87,8 @@ impl Match {
 
     pub(in crate::ui) fn against_computer(mut self) -> Self {
         let info = &mut self.state.seats[1].info;
-        (info.name, info.kind) = (Name::computer(None), SeatKind::Computer(Level::Hard));
+        info.name = Name::computer(None);
+        info.kind = SeatKind::Computer(Level::Hard);
         if !self.state.terms.game.has_marks() {
             info.mark = "C".to_owned();
         }
@@ -102,7 +103,8 @@ impl Match {
     }
 
     pub(in crate::ui) fn watched(mut self) -> Self {
-        (self.state.you, self.state.yours) = (None, Vec::new());
+        self.state.you = None;
+        self.state.yours = Vec::new();
         self
     }
 
@@ -156,7 +158,8 @@ impl Match {
     pub(in crate::ui) fn next_round(&mut self) -> &mut Self {
         self.round = self.record.start.clone();
         self.shuffle();
-        (self.state.round, self.state.cause) = (self.state.round + 1, Cause::NewRound);
+        self.state.round = self.state.round + 1;
+        self.state.cause = Cause::NewRound;
         self
     }
 
@@ -209,7 +212,8 @@ fn world() -> World {
 
 impl<P: Page> Rig<P> {
     pub(in crate::ui) fn new(open: impl FnOnce(&mut Context) -> P) -> Self {
-        let (world, now) = (world(), Instant::now());
+        let world = world();
+        let now = Instant::now();
         let page = open(&mut Context::new(&world, now));
         Self { page, world, now, rendered: Rendered::default(), terminal: Terminal::default() }
     }
@@ -279,7 +283,8 @@ impl<P: Page> Rig<P> {
     pub(in crate::ui) fn buffer(&mut self) -> Buffer {
         let Size { width, height } = self.world.window;
         let area = Rect::new(0, 0, width, height.saturating_sub(1));
-        let (mut buf, mut ui) = (Buffer::empty(area), Ui::new(Arc::new(self.world.clone()), self.now, None));
+        let mut buf = Buffer::empty(area);
+        let mut ui = Ui::new(Arc::new(self.world.clone()), self.now, None);
         buf.set_style(area, ui.look.background);
         self.page.render_dyn(area, &mut buf, &mut ui);
         self.page.keys(&self.world, self.now);

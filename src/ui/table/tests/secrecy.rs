@@ -22,7 +22,8 @@ fn dealt(swaps: &[(usize, usize)]) -> Match {
 
 /// The bytes of the full screen at two sizes, of text and of JSON.
 fn sent(mut table: Match) -> [Vec<u8>; 4] {
-    let (mut wide, mut narrow) = (table.sit(), table.sit());
+    let mut wide = table.sit();
+    let mut narrow = table.sit();
     narrow.resize(40, 16);
     let mut lines = [Format::Text, Format::Json].map(|format| Lines::new(format, false, 1024));
     let mut screens = [Vec::new(), Vec::new()];
@@ -36,7 +37,8 @@ fn sent(mut table: Match) -> [Vec<u8>; 4] {
             bytes.extend(rig.frames());
         }
     }
-    let ([wide, narrow], [text, json]) = (screens, lines.map(|mut lines| lines.take_output()));
+    let [wide, narrow] = screens;
+    let [text, json] = lines.map(|mut lines| lines.take_output());
     [wide, narrow, text, json]
 }
 
@@ -54,7 +56,8 @@ fn a_player_learns_nothing_of_the_other_hand_or_the_deck() {
 
     let for_bob = |swaps| {
         let mut table = dealt(swaps);
-        (table.state.you, table.state.yours) = (Some(BOB), vec![BOB]);
+        table.state.you = Some(BOB);
+        table.state.yours = vec![BOB];
         sent(table)
     };
     assert_eq!(for_bob(&[]), for_bob(&ANN_HOLDS));
