@@ -109,7 +109,7 @@ fn pairing(rng: &mut ChaCha12Rng, number: u32, players: u32) -> (GameKind, u32, 
     let game = if rng.random_bool(0.8) { MAIN_GAME } else { other_game };
     let (player, other) = (keen_player(rng, players), keen_player(rng, players));
     if player == other || rng.random_bool(0.3) {
-        (game, player, Opponent::Computer(Level::ALL[rng.random_range(0..Level::ALL.len())]))
+        (game, player, Opponent::Computer([Level::Easy, Level::Medium, Level::Hard][rng.random_range(0..3)]))
     } else {
         (game, player, Opponent::Player(other))
     }

@@ -36,7 +36,7 @@ Examples:
 
 /// Refuses a level that no game has. Whether a line's game has it is found at that line.
 fn any_level(text: &str) -> Result<String, String> {
-    let longest = GameKind::ALL.into_iter().max_by_key(|game| game.ladder().len());
+    let longest = GameKind::ALL.iter().copied().max_by_key(|game| game.ladder().len());
     match longest.map(|game| game.parse_level(text)) {
         Some(Err(fault)) if text.parse::<Level>().is_err() => Err(fault),
         _ => Ok(text.to_owned()),

@@ -14,7 +14,7 @@ macro_rules! games {
 
         impl GameKind {
             /// Every game, in the order of menus.
-            pub const ALL: [Self; [$(Self::$name),+].len()] = [$(Self::$name),+];
+            pub const ALL: &'static [Self] = &[$(Self::$name),+];
 
             fn about(self) -> &'static game::About {
                 match self {

@@ -206,7 +206,8 @@ impl FromStr for GameKind {
         let letters = |name: &str| typing::fold(name).replace('&', "and").replace([' ', '-', '_', '.'], "");
         let word = letters(text.trim());
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|game| {
                 game.id() == word || letters(game.title()) == word || game.about().aliases.contains(&&*word)
             })

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::roster::OnlineSession;
-use crate::mailbox::{Audience, SessionId};
+use crate::mailbox::{Broadcast, SessionId};
 use crate::protocol::{ChatLine, Event, LobbySnapshot, Name, PlayerId};
 use crate::table::{ScrollBack, SessionMessage};
 
@@ -15,7 +15,7 @@ const PUBLISH_EVERY: Duration = Duration::from_millis(200);
 
 pub(super) struct News {
     /// The sessions that are not at a table.
-    audience: Audience<SessionMessage>,
+    broadcast: Broadcast<SessionMessage>,
     recent_chat: ScrollBack,
     lines_said: u64,
     pub(super) snapshot: Arc<LobbySnapshot>,
@@ -26,7 +26,7 @@ pub(super) struct News {
 impl News {
     pub(super) fn new() -> Self {
         Self {
-            audience: Audience::unhurried(),
+            broadcast: Broadcast::unhurried(),
             recent_chat: ScrollBack::default(),
             lines_said: 0,
             snapshot: Arc::default(),
@@ -45,24 +45,24 @@ impl News {
             let events = [self.snapshot_event()].into_iter().chain(chat.cloned().map(Event::Chat)).collect();
             mailbox.post(SessionMessage::Events { table: None, events });
         }
-        self.audience.add(session, mailbox, snapshots);
+        self.broadcast.add(session, mailbox, snapshots);
     }
 
     /// Gives the number of chat lines said so far.
     pub(super) fn unsubscribe(&mut self, session: SessionId) -> u64 {
-        self.audience.remove(session);
+        self.broadcast.remove(session);
         self.lines_said
     }
 
     pub(super) fn say(&mut self, speaker: SessionId, line: ChatLine) {
         self.tell(line);
-        self.audience.serve(speaker);
+        self.broadcast.serve(speaker);
     }
 
     pub(super) fn tell(&mut self, line: ChatLine) {
         self.recent_chat.add(line.clone());
         self.lines_said += 1;
-        self.audience.tell(SessionMessage::news(Event::Chat(line)));
+        self.broadcast.tell(SessionMessage::news(Event::Chat(line)));
     }
 
     pub(super) fn rename_speaker(&mut self, player: PlayerId, name: Option<&Name>) {
@@ -75,7 +75,7 @@ impl News {
 
     pub(super) fn publish(&mut self, snapshot: Arc<LobbySnapshot>) {
         self.snapshot = snapshot;
-        self.audience.show(SessionMessage::news(self.snapshot_event()));
+        self.broadcast.show(SessionMessage::news(self.snapshot_event()));
     }
 
     fn snapshot_due(&self) -> Option<Instant> {
@@ -93,12 +93,12 @@ impl News {
     }
 
     pub(super) fn due(&self) -> Option<Instant> {
-        self.snapshot_due().into_iter().chain(self.audience.due()).min()
+        self.snapshot_due().into_iter().chain(self.broadcast.due()).min()
     }
 
     pub(super) fn serve(&mut self, now: Instant) {
-        if self.audience.due().is_some_and(|at| at <= now) {
-            self.audience.serve_batch();
+        if self.broadcast.due().is_some_and(|at| at <= now) {
+            self.broadcast.serve_batch();
         }
     }
 }

@@ -91,7 +91,7 @@ impl Seeks {
     fn plan_retry(&mut self, now: Instant) {
         let wanted_by_two =
             |game| self.waiting.iter().filter(|seeker| seeker.wanted.terms.game == game).nth(1).is_some();
-        if GameKind::ALL.into_iter().any(wanted_by_two) {
+        if GameKind::ALL.iter().copied().any(wanted_by_two) {
             self.retry.get_or_insert(now + RETRY_EVERY);
         }
     }

@@ -1,6 +1,6 @@
 //! How messages reach sessions without any sender ever waiting for one.
 
-mod audience;
+mod broadcast;
 mod requests;
 
 use std::collections::VecDeque;
@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::Notify;
 
-pub(crate) use audience::Audience;
+pub(crate) use broadcast::Broadcast;
 pub(crate) use requests::{Reply, ask, send_last, unanswered, until};
 
 use crate::protocol::Refusal;

@@ -175,9 +175,11 @@ impl Session {
                 Some(problem.attempt.exercise.start.clone())
             }
             (ExploreFrom::Here, Some(Study::Board(board))) => Some(board.round.clone()),
-            (ExploreFrom::Here, None) => {
-                GameKind::ALL.into_iter().find(|game| game.has_margins()).and_then(|game| empty(game, None))
-            }
+            (ExploreFrom::Here, None) => GameKind::ALL
+                .iter()
+                .copied()
+                .find(|game| game.has_margins())
+                .and_then(|game| empty(game, None)),
         };
         let round = round.filter(|round| round.variant().seats == 2 && round.variant().game.has_review());
         let round = round.ok_or_else(|| {

@@ -17,7 +17,7 @@ impl Store {
         self.read(move |db| {
             let player = accounts::player(db, id)?;
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
-            let games = GameKind::ALL.into_iter().map(|game| game_profile(db, id, game, &player));
+            let games = GameKind::ALL.iter().copied().map(|game| game_profile(db, id, game, &player));
             let games = games.collect::<Result<_>>()?;
             let rivals = rivals(db, id, asker)?;
             Ok(Profile {

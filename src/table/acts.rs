@@ -119,7 +119,7 @@ impl Table {
     }
 
     fn show_board(&mut self, actor: &Actor) {
-        self.attendance.audience.serve(actor.session);
+        self.attendance.broadcast.serve(actor.session);
         let events = [self.state_for(actor.owner, Cause::Asked)].into_iter().chain(self.trouble());
         actor.mailbox.post(match self.attendance.get(actor.session) {
             Some(_) => SessionMessage::from_table(self.handle.id, events),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::{Pace, PlaceId, ScrollBack, SessionAtTable, SessionMessage};
-use crate::mailbox::{Audience, SessionId};
+use crate::mailbox::{Broadcast, SessionId};
 use crate::protocol::{ChatLine, Event, MatchId, Name, Player, PlayerId};
 use crate::scoresheet::{Owner, Setup, Uptime};
 
@@ -20,7 +20,7 @@ pub(super) struct Attendance {
     spectators: BTreeMap<SessionId, (PlaceId, SessionAtTable)>,
     last_place: PlaceId,
     /// Paces what goes to the spectators.
-    pub(super) audience: Audience<SessionMessage>,
+    pub(super) broadcast: Broadcast<SessionMessage>,
     absences: Vec<Absence>,
     /// Each seat's owner as last seen here.
     pub(super) known: Vec<Option<Player>>,
@@ -55,7 +55,7 @@ impl Attendance {
             players: Vec::new(),
             spectators: BTreeMap::new(),
             last_place: PlaceId::default(),
-            audience: Audience::new(),
+            broadcast: Broadcast::new(),
             absences: Absence::all(setup, absences, now),
             known: vec![None; setup.seats.len()],
             players_chat: ScrollBack::default(),
@@ -130,13 +130,13 @@ impl Attendance {
     }
 
     pub(super) fn due(&self) -> Option<Instant> {
-        [self.audience.due(), self.spectator_news].into_iter().flatten().min()
+        [self.broadcast.due(), self.spectator_news].into_iter().flatten().min()
     }
 
     /// Does what is due, and says whether the players should hear of a change among the spectators.
     pub(super) fn serve_spectators(&mut self, now: Instant) -> bool {
-        if self.audience.due().is_some_and(|due| due <= now) {
-            self.audience.serve_batch();
+        if self.broadcast.due().is_some_and(|due| due <= now) {
+            self.broadcast.serve_batch();
         }
         self.spectator_news.take_if(|due| *due <= now).is_some()
     }
@@ -153,8 +153,8 @@ impl Attendance {
     }
 
     pub(super) fn say_to_spectators(&mut self, speaker: SessionId, line: ChatLine) {
-        self.audience.tell(SessionMessage::from_table(self.id, [Event::Chat(line.clone())]));
-        self.audience.serve(speaker);
+        self.broadcast.tell(SessionMessage::from_table(self.id, [Event::Chat(line.clone())]));
+        self.broadcast.serve(speaker);
         self.spectators_chat.add(line);
     }
 
@@ -176,7 +176,7 @@ impl Attendance {
             self.absences.retain(|absence| absence.owner != owner);
             self.players.push((self.last_place, newcomer));
         } else {
-            self.audience.add(newcomer.session, newcomer.mailbox.clone(), false);
+            self.broadcast.add(newcomer.session, newcomer.mailbox.clone(), false);
             self.spectators.insert(newcomer.session, (self.last_place, newcomer));
             self.spectators_changed();
         }
@@ -202,7 +202,7 @@ impl Attendance {
     fn forget(&mut self, session: SessionId) {
         self.players.retain(|(_, player)| player.session != session);
         if self.spectators.remove(&session).is_some() {
-            self.audience.remove(session);
+            self.broadcast.remove(session);
             self.spectators_changed();
         }
     }

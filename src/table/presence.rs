@@ -35,7 +35,7 @@ impl Table {
 
     pub(super) fn resend(&mut self, session: SessionId) -> Result<(), Refusal> {
         // What a spectator is still owed must not come after the present state.
-        self.attendance.audience.serve(session);
+        self.attendance.broadcast.serve(session);
         self.show_table(self.attendance.get(session).ok_or_else(not_at_table)?, true);
         Ok(())
     }

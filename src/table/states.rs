@@ -21,7 +21,7 @@ impl Table {
         self.attendance.players().for_each(|player| player.mailbox.post(message(player.owner)));
         if self.attendance.spectator_count() > 0 {
             let message = message(None);
-            self.attendance.audience.tell(message);
+            self.attendance.broadcast.tell(message);
         }
     }
 

@@ -21,7 +21,7 @@ macro_rules! suite {
 
 #[test]
 fn every_game_on_its_usual_board() {
-    GameKind::ALL.into_iter().for_each(|game| check_game(game.id(), *game.seats().start(), 6));
+    GameKind::ALL.iter().copied().for_each(|game| check_game(game.id(), *game.seats().start(), 6));
 }
 
 suite! {
@@ -45,7 +45,7 @@ fn check_game(game: &str, seats: usize, rounds: u64) {
 /// The moves of a round of each game, and a wide range of others, some of them on no board.
 fn all_moves() -> Vec<Move> {
     let sample = |game: GameKind| finish(start(game.id(), *game.seats().start()), &[Level::Easy; 4], 0);
-    let played = GameKind::ALL.into_iter().flat_map(|game| sample(game).view(None).history());
+    let played = GameKind::ALL.iter().copied().flat_map(|game| sample(game).view(None).history());
     let cells = (0..27).chain([32, 999]).map(tictactoe::Cell::new).map(Move::from);
     let edges = dots::Edge::all(crate::games::Size::square(9)).map(Move::from);
     let draws = [three::Source::Hidden, three::Source::Revealed].map(three::Move::Draw);
@@ -158,7 +158,7 @@ fn check_pieces(view: &View) {
 
 #[test]
 fn every_size_plays_to_an_end() {
-    for game in GameKind::ALL {
+    for &game in GameKind::ALL {
         for size in game.sizes() {
             let round = finish(start(&format!("{game} {size}"), 2), &[Level::Easy; 2], 0);
             check_pieces(&round.view(None));

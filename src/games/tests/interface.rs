@@ -42,7 +42,7 @@ fn wrong_moves_still_look_like_moves() {
     assert_eq!(looks(GameKind::TicTacToe, &["0", "99", "-1"]), 3);
     assert_eq!(looks(GameKind::Dots, &["z9z8", "A1", "a1c3"]), 3);
     assert_eq!(looks(GameKind::Three, &["0", "H", "r"]), 3);
-    for game in GameKind::ALL {
+    for &game in GameKind::ALL {
         assert_eq!(looks(game, &["", "help", "resing", "é1"]), 0);
     }
 }
@@ -52,7 +52,7 @@ fn no_text_panics_or_comes_back_as_control_codes() {
     let pieces =
         ["a", "Z", "0", "1", "99999999999999999999", "x", " ", "é", "\u{1b}", "\u{202e}", "h", "As", "-"];
     let rng = &mut rng(0);
-    let rounds = GameKind::ALL.map(|game| start(game.id(), 2));
+    let rounds = GameKind::ALL.iter().copied().map(|game| start(game.id(), 2)).collect::<Vec<_>>();
     for length in (0..2_000).map(|case| case % 6) {
         let text: String = (0..length).map(|_| *pieces.choose(rng).unwrap()).collect();
         let mut errors = vec![text.parse::<Size>().err(), text.parse::<Level>().err()];
@@ -68,7 +68,7 @@ fn no_text_panics_or_comes_back_as_control_codes() {
 
 #[test]
 fn pictures_are_ascii_and_fit_a_phone() {
-    for game in GameKind::ALL {
+    for &game in GameKind::ALL {
         assert!(game.rules().picture.iter().all(|line| line.is_ascii() && line.len() <= 34));
     }
 }

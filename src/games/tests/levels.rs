@@ -7,7 +7,7 @@ use crate::games::{Budget, GameKind, Level, Search, Size, analyze, analyze_at_le
 
 #[test]
 fn every_ladder_rises_from_easy_through_medium_to_hard() {
-    for game in GameKind::ALL {
+    for &game in GameKind::ALL {
         let ladder = game.ladder();
         assert!(
             ladder.windows(2).all(|pair| pair[0].level < pair[1].level && pair[0].rating < pair[1].rating),

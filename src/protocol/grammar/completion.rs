@@ -80,7 +80,7 @@ fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {
     }
     let chat = spec.arguments.last().filter(|last| **last == Argument::Chat);
     match spec.arguments.get(given.len()).or(chat) {
-        Some(Argument::Game) => Choices::words(GameKind::ALL.map(GameKind::id)),
+        Some(Argument::Game) => Choices::words(GameKind::ALL.iter().copied().map(GameKind::id)),
         Some(Argument::Lesson) => Choices::words(Lesson::all().iter().map(|lesson| &lesson.id)),
         Some(Argument::Player) => Choices { words: Vec::new(), players: true },
         Some(Argument::Chat) => Choices { words: Vec::new(), players: !word.is_empty() },

@@ -26,9 +26,9 @@ pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 
 /// For `play bob` and `play dots with bob`, unless the word is more like a mistyped game.
 fn how_to_invite(word: &str, words: &[&str]) -> Option<Refusal> {
-    let is_like_game = nearest(word, GameKind::ALL.map(GameKind::id)).is_some();
+    let is_like_game = nearest(word, GameKind::ALL.iter().copied().map(GameKind::id)).is_some();
     let name = values::player(word).ok().filter(|name| !is_like_game && name.check_unreserved().is_ok())?;
-    let games = words::list(GameKind::ALL.map(GameKind::id), "or");
+    let games = words::list(GameKind::ALL.iter().copied().map(GameKind::id), "or");
     Some(bad(match words.iter().find_map(|word| values::game(word).ok()) {
         Some(game) => {
             format!("To play a person called {name}, type: invite {name} {game}. For options: help play")
@@ -47,7 +47,7 @@ pub(super) fn invite(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
             Ok(_) => arguments.missing("a player's name first, and then the game"),
             Err(_) if sorted.word(1).is_none() => {
                 let name = values::player(names).map_or("NAME".to_owned(), |name| name.to_string());
-                let lines = GameKind::ALL.map(|game| format!("invite {name} {game}"));
+                let lines = GameKind::ALL.iter().copied().map(|game| format!("invite {name} {game}"));
                 bad(format!("Which game? Type {}.", words::list(lines, "or")))
             }
             Err(_) => fault,

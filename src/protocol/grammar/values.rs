@@ -20,11 +20,13 @@ pub(super) fn choice<T: Copy>(what: &str, typed: &str, choices: &[(&str, T)]) ->
 }
 
 pub(super) fn game(typed: &str) -> Result<GameKind, Refusal> {
-    typed.parse().map_err(|_| not_one_of("game", typed, &GameKind::ALL.map(GameKind::id)))
+    typed.parse().map_err(|_| {
+        not_one_of("game", typed, &GameKind::ALL.iter().map(|game| game.id()).collect::<Vec<_>>())
+    })
 }
 
 pub(super) fn required_game(arguments: &Arguments<'_>, typed: Option<&str>) -> Result<GameKind, Refusal> {
-    let games = || words::list(GameKind::ALL.map(GameKind::id), "or");
+    let games = || words::list(GameKind::ALL.iter().copied().map(GameKind::id), "or");
     game(typed.ok_or_else(|| arguments.missing(&format!("a game: {}", games())))?)
 }
 

@@ -177,7 +177,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
     for _ in 0..300 {
         let [one, other] = [(); 2].map(|()| Owner::Account(ids[rng.random_range(0..ids.len())]));
         let other = if one == other || rng.random() {
-            Owner::Computer(Level::ALL[rng.random_range(0..3)])
+            Owner::Computer([Level::Easy, Level::Medium, Level::Hard][rng.random_range(0..3)])
         } else {
             other
         };

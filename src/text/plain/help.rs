@@ -52,10 +52,10 @@ fn command(out: &mut Speech, spec: &CommandSpec) {
         out.line(games());
     }
     if spec.arguments.contains(&Argument::Move) {
-        GameKind::ALL.into_iter().for_each(|game| say!(out, "{}: {}", game.title(), game.move_help()));
+        GameKind::ALL.iter().copied().for_each(|game| say!(out, "{}: {}", game.title(), game.move_help()));
     }
     if spec.arguments.contains(&Argument::Part) {
-        GameKind::ALL.into_iter().for_each(|game| {
+        GameKind::ALL.iter().copied().for_each(|game| {
             game.parts()
                 .iter()
                 .for_each(|(usage, about)| say!(out, "{}: {usage} tells {about}.", game.title()));
@@ -70,7 +70,10 @@ fn command(out: &mut Speech, spec: &CommandSpec) {
 }
 
 fn games() -> String {
-    format!("GAME is {}.", words::list(GameKind::ALL.map(|game| format!("{game} ({})", game.title())), "or"))
+    format!(
+        "GAME is {}.",
+        words::list(GameKind::ALL.iter().copied().map(|game| format!("{game} ({})", game.title())), "or")
+    )
 }
 
 /// Without the picture, which a screen reader would spell out stroke by stroke.

@@ -204,7 +204,7 @@ impl Narrator {
             1 => out.line("1 other player is here. Type who for their name."),
             others => say!(out, "{others} other players are here. Type who to list them."),
         }
-        let games = words::list(GameKind::ALL.map(|game| format!("play {game}")), "or");
+        let games = words::list(GameKind::ALL.iter().copied().map(|game| format!("play {game}")), "or");
         say!(out, "To play the computer, type {games}. For everything else, type help.");
         out.line("To learn, type lessons, or puzzle daily.");
     }

@@ -54,7 +54,7 @@ pub(super) fn menu(world: &World) -> Vec<MenuItem> {
         ),
         effect: Effect::Send(StudyCommand::Puzzle(WantedPuzzle::Next(None)).into()),
     };
-    GameKind::ALL.map(game).into_iter().chain([learn, puzzles]).collect()
+    GameKind::ALL.iter().copied().map(game).chain([learn, puzzles]).collect()
 }
 
 impl MenuItem {

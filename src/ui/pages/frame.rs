@@ -97,5 +97,5 @@ pub(super) fn placeholder(text: &str, area: Rect, buf: &mut Buffer, look: Look) 
 /// A tab for each game, in the order of [`GameKind::ALL`].
 pub(super) fn game_tabs(chosen: GameKind, zone: u8) -> TabBar {
     let chosen = GameKind::ALL.iter().position(|game| *game == chosen).unwrap_or(0);
-    TabBar::new(GameKind::ALL.map(GameKind::title), chosen, zone)
+    TabBar::new(GameKind::ALL.iter().copied().map(GameKind::title), chosen, zone)
 }

@@ -81,7 +81,7 @@ pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
     if can_play {
         page = page.link('p', "P", "play", instead(Destination::NewMatch(game)));
     }
-    let other = |backwards| instead(Destination::Rules(neighbour(&GameKind::ALL, &game, backwards)));
+    let other = |backwards| instead(Destination::Rules(neighbour(GameKind::ALL, &game, backwards)));
     page.link(&[Key::Tab, Key::Right][..], "Tab", "next game", other(false)).link(
         &[Key::BackTab, Key::Left][..],
         "",

@@ -191,7 +191,7 @@ impl Page for Leaderboard {
                 cx.send(Query::Profile(name).into());
             }
             Some((Action::OtherGame, key)) => {
-                let game = neighbour(&GameKind::ALL, &self.game, key.is_backwards());
+                let game = neighbour(GameKind::ALL, &self.game, key.is_backwards());
                 ask(game, self.ranking, Paging::default(), cx);
             }
             Some((Action::OtherRanking, key)) => ask(

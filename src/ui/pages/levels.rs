@@ -69,7 +69,7 @@ impl StatefulWidget for &mut Levels {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
         let levels = &self.rows;
-        let longest = GameKind::ALL.map(|game| game.ladder().len()).into_iter().max().unwrap_or(0);
+        let longest = GameKind::ALL.iter().copied().map(|game| game.ladder().len()).max().unwrap_or(0);
         let inner = PageFrame { title: "The computer's levels", rows: longest + 6, look }.surround(area, buf);
         let games = frame::game_tabs(self.game, GAMES_ZONE);
         let habit_rows =
@@ -108,7 +108,7 @@ impl Page for Levels {
                 cx.open(Destination::Level(self.game, level));
             }
             Some((Action::OtherGame, key)) => {
-                cx.send(Query::Levels(neighbour(&GameKind::ALL, &self.game, key.is_backwards())).into());
+                cx.send(Query::Levels(neighbour(GameKind::ALL, &self.game, key.is_backwards())).into());
             }
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Step, _)) | None => {}

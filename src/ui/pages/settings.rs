@@ -75,7 +75,7 @@ impl StatefulWidget for Preview {
         let columns = Layout::horizontal((0..across).map(|_| each.width)).flex(Flex::SpaceAround);
         let rows = Layout::vertical((0..down).map(|_| each.height)).spacing(1).split(area);
         let mut places = rows.iter().flat_map(|row| row.layout_vec(&columns));
-        for (game, area) in GameKind::ALL.into_iter().zip(places.by_ref()) {
+        for (game, area) in GameKind::ALL.iter().copied().zip(places.by_ref()) {
             Illustration(game).render(area, buf, ui);
         }
         if let Some(area) = places.next() {

@@ -24,7 +24,7 @@ pub(super) fn player(text: &str) -> Player {
     let number = text.bytes().fold(0, |number: u64, byte| number.wrapping_mul(131).wrapping_add(byte.into()));
     let guest = text.starts_with("guest");
     Player {
-        beaten: Beaten(vec![(GameKind::Dots, Level::Guesser)]),
+        beaten: Beaten(vec![(GameKind::Dots, "guesser".parse().unwrap())]),
         learner: Default::default(),
         id: if guest { PlayerId::Guest(number) } else { PlayerId::Account(AccountId(number as i64)) },
         name: name(text),
@@ -193,7 +193,7 @@ fn profile(name: Name) -> Profile {
         name,
         bot: false,
         joined: Timestamp::UNIX_EPOCH,
-        games: GameKind::ALL.map(game).into(),
+        games: GameKind::ALL.iter().copied().map(game).collect(),
         learner: Default::default(),
         rivals,
         tournaments,
@@ -268,7 +268,8 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::Lessons(game) => Answer::Lessons { game: *game, learner: Default::default() },
         Query::Levels(game) => {
             let record = |wins, helped| LevelRecord { record: Record { wins, losses: 3, draws: 0 }, helped };
-            let records = vec![(Level::Guesser, record(1, 0)), (Level::Miser, record(0, 1))];
+            let records =
+                vec![("guesser".parse().unwrap(), record(1, 0)), ("miser".parse().unwrap(), record(0, 1))];
             Answer::Levels(Ladder { game: *game, beaten: player("ann").beaten, records })
         }
         Query::History { name, page } => {

@@ -341,7 +341,7 @@ impl Form {
         let starter = self.starter();
         match row {
             Row::Game => {
-                let game = neighbour(&GameKind::ALL, &game, backwards);
+                let game = neighbour(GameKind::ALL, &game, backwards);
                 let last = world.settings.last.get(&game).map(|last| last.terms);
                 let own = last.unwrap_or_else(|| Terms::standard(game));
                 self.terms = if self.is_quick() { QuickTerms::standard(game).terms } else { own };

@@ -55,7 +55,7 @@ fn minutes(minutes: u64) -> Option<Duration> {
 
 impl NewTournament {
     pub(in crate::ui::pages) fn new() -> Self {
-        let decisive = GameKind::ALL.into_iter().find(|game| !Terms::standard(*game).is_all_draws());
+        let decisive = GameKind::ALL.iter().copied().find(|game| !Terms::standard(*game).is_all_draws());
         let plan = TournamentPlan {
             name: None,
             format: TournamentFormat::Arena,
@@ -142,7 +142,7 @@ impl NewTournament {
                 plan.terms.days = None;
             }
             Row::Length => plan.length = neighbour(&ARENA_MINUTES.map(minutes), &plan.length, backwards),
-            Row::Game => plan.terms = usual_terms(neighbour(&GameKind::ALL, &plan.terms.game, backwards)),
+            Row::Game => plan.terms = usual_terms(neighbour(GameKind::ALL, &plan.terms.game, backwards)),
             Row::Size => plan.terms.size = next_square(&plan.terms, backwards),
             Row::Clock => {
                 let all: Vec<_> = time_controls(plan.format == TournamentFormat::RoundRobin).collect();

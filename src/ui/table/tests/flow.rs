@@ -244,7 +244,7 @@ fn one_key_takes_the_suggested_match_and_a_helped_win_says_so() {
     let after = table.state.id;
     let terms = table.state.terms;
     let reason = "You beat it.".to_owned();
-    let level = crate::games::Level::Planner;
+    let level: crate::games::Level = "planner".parse().unwrap();
     let next = Suggestion { after, kind: SuggestionKind::NextLevel, reason, terms, level, first: None };
     rig.event(Event::Suggestion(Box::new(next.clone())));
     rig.shows("[P] Next level").shows("You beat it. P plays level 4 (planner).");

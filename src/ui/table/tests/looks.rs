@@ -20,7 +20,7 @@ const LOOKS: [&str; 5] =
     ["", "theme=light", "theme=terminal", "colors=none animation=off", "ascii=on colors=16"];
 
 fn every_board() -> impl Iterator<Item = (String, usize)> {
-    GameKind::ALL.into_iter().flat_map(|game| {
+    GameKind::ALL.iter().copied().flat_map(|game| {
         let sized: Vec<_> = game.sizes().iter().map(|size| format!("{game} {size}")).collect();
         let names = if sized.is_empty() { vec![game.to_string()] } else { sized };
         names.into_iter().zip(game.seats().cycle())

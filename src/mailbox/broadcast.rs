@@ -16,7 +16,7 @@ const LONG_REST: Duration = Duration::from_millis(32);
 /// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
 
-pub(crate) struct Audience<T> {
+pub(crate) struct Broadcast<T> {
     listeners: BTreeMap<SessionId, Listener<T>>,
     /// News that everybody must get, in order; `told` counts all there has ever been.
     news: VecDeque<T>,
@@ -40,7 +40,7 @@ struct Listener<T> {
     seen: Option<u64>,
 }
 
-impl<T: Clone + Message> Audience<T> {
+impl<T: Clone + Message> Broadcast<T> {
     pub(crate) fn new() -> Self {
         Self {
             listeners: BTreeMap::new(),
@@ -154,20 +154,20 @@ mod tests {
         }
     }
 
-    fn listeners(size: usize) -> (Audience<usize>, Vec<Inbox<usize>>) {
-        let mut audience = Audience::new();
+    fn listeners(size: usize) -> (Broadcast<usize>, Vec<Inbox<usize>>) {
+        let mut broadcast = Broadcast::new();
         let join = |_| {
             let inbox = Inbox::new();
-            audience.add(SessionId::next(), inbox.mailbox(), true);
+            broadcast.add(SessionId::next(), inbox.mailbox(), true);
             inbox
         };
         let inboxes = (0..size).map(join).collect();
-        (audience, inboxes)
+        (broadcast, inboxes)
     }
 
-    fn finish(audience: &mut Audience<usize>) {
-        while audience.due().is_some() {
-            audience.serve_batch();
+    fn finish(broadcast: &mut Broadcast<usize>) {
+        while broadcast.due().is_some() {
+            broadcast.serve_batch();
         }
     }
 
@@ -177,26 +177,26 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn an_unhurried_audience_still_gets_news_at_full_speed() {
-        let (audience, _inboxes) = listeners(4 * BATCH);
-        let mut audience = Audience { listeners: audience.listeners, ..Audience::unhurried() };
-        audience.show(1);
-        audience.serve_batch();
-        assert_eq!(audience.due(), Some(Instant::now() + LONG_REST));
-        audience.tell(2);
-        audience.serve_batch();
-        assert_eq!(audience.due(), Some(Instant::now() + REST));
+    async fn an_unhurried_broadcast_still_gets_news_at_full_speed() {
+        let (broadcast, _inboxes) = listeners(4 * BATCH);
+        let mut broadcast = Broadcast { listeners: broadcast.listeners, ..Broadcast::unhurried() };
+        broadcast.show(1);
+        broadcast.serve_batch();
+        assert_eq!(broadcast.due(), Some(Instant::now() + LONG_REST));
+        broadcast.tell(2);
+        broadcast.serve_batch();
+        assert_eq!(broadcast.due(), Some(Instant::now() + REST));
     }
 
     #[test]
-    fn an_audience_gets_all_news_in_order_and_only_the_latest_snapshot() {
-        let (mut audience, mut inboxes) = listeners(100);
-        audience.tell(1);
-        audience.serve_batch();
-        audience.tell(2);
-        audience.show(10);
-        audience.show(11);
-        finish(&mut audience);
+    fn an_broadcast_gets_all_news_in_order_and_only_the_latest_snapshot() {
+        let (mut broadcast, mut inboxes) = listeners(100);
+        broadcast.tell(1);
+        broadcast.serve_batch();
+        broadcast.tell(2);
+        broadcast.show(10);
+        broadcast.show(11);
+        finish(&mut broadcast);
         for inbox in &mut inboxes {
             assert_eq!(heard(inbox), [Some(1), Some(2), Some(11)]);
         }
@@ -204,9 +204,9 @@ mod tests {
 
     #[test]
     fn news_that_comes_faster_than_the_rounds_is_not_lost() {
-        let (mut audience, mut inboxes) = listeners(BATCH + 1);
-        (0..=BACKLOG).for_each(|news| audience.tell(news));
-        finish(&mut audience);
+        let (mut broadcast, mut inboxes) = listeners(BATCH + 1);
+        (0..=BACKLOG).for_each(|news| broadcast.tell(news));
+        finish(&mut broadcast);
         assert_eq!(heard(&mut inboxes[0]), (0..=BACKLOG).map(Some).collect::<Vec<_>>());
     }
 }
