@@ -26,3 +26,4 @@ mod widgets;
 mod world;
 
 pub(crate) use screen::{Client, Screen};
+pub(crate) use terminal::reset_terminal;

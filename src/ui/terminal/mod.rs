@@ -1,6 +1,7 @@
 //! The virtual terminal: a compact record of what one client shows, and the bytes that change it.
 
 mod cells;
+mod modes;
 mod pen;
 #[cfg(test)]
 mod tests;
@@ -9,25 +10,14 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use crossterm::Command;
-use crossterm::cursor::{Hide, Show};
-use crossterm::terminal::{
-    Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
-};
+use crossterm::terminal::{Clear, ClearType};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Layout, Position, Rect, Size};
 
 use cells::Shown;
+use modes::{Mode, Modes};
 
-// crossterm has commands for these only with its `events` feature, which reads the server's own terminal.
-const PASTE_ON: &str = "\x1b[?2004h";
-const PASTE_OFF: &str = "\x1b[?2004l";
-// With reports of the focus, which tell a click on the window from a click on the board.
-const CLICKS_ON: &str = "\x1b[?1000h\x1b[?1006h\x1b[?1004h";
-const CLICKS_OFF: &str = "\x1b[?1004l\x1b[?1006l\x1b[?1000l";
-const MOTION_ON: &str = "\x1b[?1003h";
-const MOTION_OFF: &str = "\x1b[?1003l";
-const PUSH_TITLE: &str = "\x1b[22;0t";
-const POP_TITLE: &str = "\x1b[23;0t";
+/// Resets colours and attributes.
 const PLAIN: &str = "\x1b[0m";
 
 /// With more to paint than this, a visible cursor would be seen darting about.
@@ -49,6 +39,15 @@ pub(super) fn with_scratch<T>(size: Size, render: impl FnOnce(&mut Buffer) -> T)
     })
 }
 
+/// The bytes that undo every mode that any screen may have set, for when the screen itself has been lost.
+/// They erase nothing, so they are also safe for a session that was in text mode.
+pub(crate) fn reset_terminal() -> Vec<u8> {
+    let mut out = PLAIN.to_owned();
+    Modes::all_set().reset_all(&mut out);
+    out.into_bytes()
+}
+
+/// What the terminal reports of the mouse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tracking {
     #[default]
@@ -68,14 +67,13 @@ pub(super) struct FrameExtras<'a> {
     pub(super) ascii: bool,
 }
 
+/// What one client's terminal shows, and the modes that it is in.
 #[derive(Debug, Default)]
 pub(super) struct Terminal {
     shown: Shown,
-    set_up: bool,
-    /// `Some` once the terminal's own has been saved.
+    modes: Modes,
+    /// The title that was last sent.
     title: Option<String>,
-    cursor_visible: bool,
-    tracking: Tracking,
 }
 
 fn queue(out: &mut String, command: impl Command) {
@@ -89,13 +87,13 @@ impl Terminal {
         self.shown = Shown::default();
     }
 
+    /// Returns the bytes that change what the client shows into this frame.
     pub(super) fn update(&mut self, buf: &Buffer, extras: &FrameExtras) -> Vec<u8> {
         let mut out = String::new();
-        if !std::mem::replace(&mut self.set_up, true) {
-            queue(&mut out, EnterAlternateScreen);
-            queue(&mut out, Hide);
-            queue(&mut out, DisableLineWrap);
-            out.push_str(PASTE_ON);
+        if !self.modes.is_set(Mode::AlternateScreen) {
+            for mode in [Mode::AlternateScreen, Mode::HiddenCursor, Mode::NoLineWrap, Mode::BracketedPaste] {
+                self.modes.set(mode, &mut out);
+            }
         }
         if !self.shown.can_follow(buf) {
             self.shown = Shown::blank(buf);
@@ -116,37 +114,32 @@ impl Terminal {
     }
 
     fn place_cursor(&mut self, cursor: Option<Position>, out: &mut String) {
-        if self.cursor_visible && (cursor.is_none() || out.len() > SMALL_CHANGE) {
+        if cursor.is_none() || out.len() > SMALL_CHANGE {
+            // The cursor is hidden ahead of the painting that is already in `out`.
             let mut hide = String::new();
-            queue(&mut hide, Hide);
+            self.modes.set(Mode::HiddenCursor, &mut hide);
             out.insert_str(0, &hide);
-            self.cursor_visible = false;
         }
         if let Some(position) = cursor {
             self.shown.move_to(position, out);
-            if !std::mem::replace(&mut self.cursor_visible, true) {
-                queue(out, Show);
-            }
+            self.modes.reset(Mode::HiddenCursor, out);
         }
     }
 
     fn track(&mut self, wanted: Tracking, out: &mut String) {
-        let codes: &[&str] = match (std::mem::replace(&mut self.tracking, wanted), wanted) {
-            (Tracking::Off, Tracking::Clicks) => &[CLICKS_ON],
-            (Tracking::Off, Tracking::Motion) => &[CLICKS_ON, MOTION_ON],
-            (Tracking::Clicks, Tracking::Motion) => &[MOTION_ON],
-            (Tracking::Clicks, Tracking::Off) => &[CLICKS_OFF],
-            (Tracking::Motion, Tracking::Off) => &[MOTION_OFF, CLICKS_OFF],
-            (Tracking::Motion, Tracking::Clicks) => &[MOTION_OFF, CLICKS_ON],
-            _ => &[],
-        };
-        out.extend(codes.iter().copied());
+        if self.modes.is_set(Mode::MouseMotion) && wanted != Tracking::Motion {
+            // Most terminals stop reporting clicks along with motion, so clicks are asked for afresh.
+            self.modes.reset(Mode::MouseMotion, out);
+            self.modes.reset(Mode::MouseClicks, out);
+        }
+        for mode in [Mode::MouseClicks, Mode::SgrMouse, Mode::FocusReports] {
+            self.modes.switch(mode, wanted != Tracking::Off, out);
+        }
+        self.modes.switch(Mode::MouseMotion, wanted == Tracking::Motion, out);
     }
 
     fn set_title(&mut self, title: &str, ascii: bool, out: &mut String) {
-        if self.title.is_none() {
-            out.push_str(PUSH_TITLE);
-        }
+        self.modes.set(Mode::SavedTitle, out);
         if self.title.as_deref() != Some(title) {
             self.title = Some(title.to_owned());
             out.push_str("\x1b]2;");
@@ -159,22 +152,13 @@ impl Terminal {
     /// Undoes every mode that was set.
     pub(super) fn restore(&mut self) -> String {
         let mut out = String::new();
-        if self.set_up {
-            self.track(Tracking::Off, &mut out);
-            out.push_str(PASTE_OFF);
+        if self.modes.is_set(Mode::AlternateScreen) {
             out.push_str(PLAIN);
-            queue(&mut out, EnableLineWrap);
             // For terminals that have only one screen.
             queue(&mut out, Clear(ClearType::All));
             self.shown.move_to(Position::ORIGIN, &mut out);
-            queue(&mut out, LeaveAlternateScreen);
-            queue(&mut out, Show);
         }
-        if self.title.is_some() {
-            // An empty title is the default one, on terminals that keep no stack of them.
-            self.set_title("", true, &mut out);
-            out.push_str(POP_TITLE);
-        }
+        self.modes.reset_all(&mut out);
         *self = Self::default();
         out
     }

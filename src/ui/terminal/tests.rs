@@ -128,6 +128,59 @@ fn a_simple_character_takes_one_column() {
     }
 }
 
+/// The private modes that these bytes leave changed from a terminal's defaults, read without the list of modes.
+fn changed_modes(bytes: &[u8]) -> Vec<u16> {
+    const ON_BY_DEFAULT: [u16; 2] = [7, 25];
+    let mut changed = Vec::new();
+    for sequence in str::from_utf8(bytes).unwrap().split("\x1b[?").skip(1) {
+        let end = sequence.find(['h', 'l']).unwrap();
+        let number: u16 = sequence[..end].parse().unwrap();
+        let is_on = sequence[end..].starts_with('h');
+        changed.retain(|other| *other != number);
+        if is_on != ON_BY_DEFAULT.contains(&number) {
+            changed.push(number);
+        }
+    }
+    changed.sort_unstable();
+    changed
+}
+
+fn frame_with(terminal: &mut Terminal, tracking: Tracking) -> Vec<u8> {
+    let extras = FrameExtras { title: Some("Parlor"), tracking, ..FrameExtras::default() };
+    with_scratch(Size::new(COLUMNS, ROWS), |buf| terminal.update(buf, &extras))
+}
+
+#[test]
+fn both_resets_undo_every_mode_in_the_list() {
+    let mut terminal = Terminal::default();
+    let sent = frame_with(&mut terminal, Tracking::Motion);
+    assert_eq!(changed_modes(&sent), [7, 25, 1000, 1003, 1004, 1006, 1049, 2004]);
+    for reset in [reset_terminal(), terminal.restore().into_bytes()] {
+        for switch in &modes::SWITCHES {
+            assert!(str::from_utf8(&sent).unwrap().contains(switch.set), "{:?}", switch.mode);
+            assert!(str::from_utf8(&reset).unwrap().contains(switch.reset), "{:?}", switch.mode);
+        }
+        assert!(changed_modes(&[&sent[..], &reset].concat()).is_empty());
+    }
+}
+
+#[test]
+fn the_reset_without_a_screen_erases_nothing() {
+    let mut emulator = emulator();
+    emulator.process(b"text mode");
+    emulator.process(&reset_terminal());
+    assert_eq!(emulator.screen().contents(), "text mode");
+}
+
+#[test]
+fn clicks_are_still_reported_after_motion_is_turned_off() {
+    let mut terminal = Terminal::default();
+    let mut emulator = emulator();
+    emulator.process(&frame_with(&mut terminal, Tracking::Motion));
+    emulator.process(&frame_with(&mut terminal, Tracking::Clicks));
+    assert_eq!(emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::PressRelease);
+}
+
 fn strokes() -> impl Strategy<Value = Vec<Stroke>> {
     let texts = prop::sample::select(vec!["a", "word", "  ", "日本", "😀", "e\u{301}", "──", "x語y"]);
     prop::collection::vec((0..14_u16, 0..4_u16, texts, 0..STYLES.len()), 0..10)
