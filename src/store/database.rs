@@ -9,27 +9,15 @@ use std::time::Duration;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::Migrations;
 
+use super::migrations::{self, current_format};
 use super::sql::Sql;
-use super::{OpenError, Result, StoreError, names};
+use super::{OpenError, Result, StoreError};
 
 const FILE_NAME: &str = "parlor.db";
 /// "Prlr", in the file's header.
 const APPLICATION_ID: i32 = 0x5072_6c72;
-/// The format's number is the length of this list.
-fn migrations() -> Vec<M<'static>> {
-    vec![
-        M::up(include_str!("migrations/0001_initial.sql")),
-        M::up_with_hook(include_str!("migrations/0002_stakes.sql"), |tx| Ok(names::renew_keys(tx)?)),
-        M::up(include_str!("migrations/0003_defaults.sql")),
-    ]
-}
-
-/// The format that this version writes.
-pub(super) fn current_format() -> usize {
-    migrations().len()
-}
 
 /// A file up to this size is read whole at every start. A larger one would take too long.
 const CHECKED_WHOLE_UP_TO: u64 = 32 << 20;
@@ -158,7 +146,7 @@ fn prepare(connection: &mut Connection) -> Result<()> {
          PRAGMA temp_store = MEMORY;
          PRAGMA cache_size = -8192;",
     )?;
-    Migrations::new(migrations()).to_latest(connection).map_err(|error| match error {
+    Migrations::new(migrations::all()).to_latest(connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
         error => StoreError::Failed(error.to_string()),
     })

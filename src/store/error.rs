@@ -8,6 +8,8 @@ use rusqlite::ErrorCode as Sqlite;
 
 use crate::protocol::{ErrorCode, Name, Refusal};
 
+pub(super) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("The name {0} is taken.")]

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use super::columns::Date;
-use super::matches::{self, MatchRow, StoredMatch};
+use super::match_rows::{self, MatchRow, StoredMatch};
 use super::sql::{Sql, integer};
 use super::{Length, Result, Store};
 use crate::games::GameKind;
@@ -46,7 +46,7 @@ impl Store {
             let mut entries = 0;
             for (result, row) in rows {
                 after = result;
-                let stored = matches::load(db, row)?;
+                let stored = match_rows::load(db, row)?;
                 entries += stored.log.len();
                 batch.push(digest(stored));
                 if entries >= BATCH_ENTRIES {
@@ -70,8 +70,8 @@ impl Store {
             let mut batch = Vec::new();
             let mut entries = 0;
             for id in ids {
-                let row = id.map(|id| matches::find(db, id)).transpose()?.flatten();
-                let stored = row.map(|row| matches::load(db, row)).transpose()?;
+                let row = id.map(|id| match_rows::find(db, id)).transpose()?.flatten();
+                let stored = row.map(|row| match_rows::load(db, row)).transpose()?;
                 entries += stored.as_ref().map_or(0, |stored| stored.log.len());
                 batch.push(stored.map(&digest));
                 if entries >= BATCH_ENTRIES {

@@ -4,9 +4,9 @@ use rusqlite::params;
 use std::time::Duration;
 
 use super::columns::Date;
-use super::matches::{self, MatchRow};
+use super::match_rows::{self, MatchRow};
 use super::sql::Sql;
-use super::{Result, Store, StoreError, Tx, accounts, history, keys, results};
+use super::{Result, Store, StoreError, Tx, accounts, keys, settlement};
 use crate::games::Seat;
 use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, SeatCode, VisitCode};
 use crate::scoresheet::{Ending, Owner, Setup};
@@ -27,9 +27,9 @@ impl Store {
         self.read(move |db| {
             let mut items = Vec::new();
             for GuestResult { id, seat } in page.items {
-                let Some(row) = matches::find(db, id)? else { continue };
-                let setup = matches::setup(db, row)?;
-                items.push(history::summary(db, row, &setup, own_seat(&setup, Owner::Guest(seat)))?);
+                let Some(row) = match_rows::find(db, id)? else { continue };
+                let setup = match_rows::setup(db, row)?;
+                items.push(match_rows::summary(db, row, &setup, own_seat(&setup, Owner::Guest(seat)))?);
             }
             Ok(Paged { items, page: page.page, more: page.more })
         })
@@ -86,7 +86,7 @@ fn own_seat(setup: &Setup, owner: Owner) -> Option<Seat> {
 /// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
 fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
     let guest = Owner::Guest(seat_code);
-    let mut setup = matches::setup(db, row)?;
+    let mut setup = match_rows::setup(db, row)?;
     let own = own_seat(&setup, guest);
     let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
         return Ok(false);
@@ -104,7 +104,7 @@ fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) ->
         params![row, account, seat, setup.terms.game, !setup.terms.is_public()],
     )?;
 
-    let MatchSummary { outcome, score, hinted, .. } = history::summary(db, row, &setup, None)?;
+    let MatchSummary { outcome, score, hinted, .. } = match_rows::summary(db, row, &setup, None)?;
     let winner = outcome.winner;
     let reason = outcome.reason;
     // A guest chooses which visits to keep, and so, in a game of chance, which deals.
@@ -114,5 +114,5 @@ fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) ->
     for held in setup.seats.iter_mut().filter(|held| held.owner.is_person()) {
         held.owner = if held.owner == guest { Owner::Account(account) } else { Owner::Deleted };
     }
-    results::add_to_records(db, &setup, &ending, 0).map(|_| true)
+    settlement::add_to_records(db, &setup, &ending, 0).map(|_| true)
 }

@@ -2,13 +2,10 @@
 
 use rusqlite::{Connection, params};
 
-use super::columns::Date;
-use super::matches::{self, MatchRow};
 use super::sql::{Sql, integer, length_of, paged, window};
-use super::{Result, Store};
+use super::{Result, Store, match_rows};
 use crate::games::Seat;
-use crate::protocol::{AccountId, MatchId, MatchSummary, Outcome, Paged, Paging, Rating, RatingChange};
-use crate::scoresheet::{SeatSetup, Setup};
+use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, Paging};
 
 const UNSEEN_SHOWN: i64 = 20;
 
@@ -75,46 +72,9 @@ impl Store {
 fn summaries(db: &Connection, rows: Vec<HistoryRow>) -> Result<Vec<MatchSummary>> {
     let summarise = |(result, seat)| {
         let row = db.value("SELECT match_id FROM results WHERE id = ?1", [result])?;
-        summary(db, row, &matches::setup(db, row)?, Some(seat))
+        match_rows::summary(db, row, &match_rows::setup(db, row)?, Some(seat))
     };
     rows.into_iter().map(summarise).collect()
-}
-
-pub(super) fn summary(
-    db: &Connection,
-    row: MatchRow,
-    setup: &Setup,
-    own_seat: Option<Seat>,
-) -> Result<MatchSummary> {
-    let mut ratings = Vec::new();
-    let score = db.all(
-        "SELECT seat, score, rating_before, provisional_before, rating_after, provisional_after
-         FROM seats WHERE match_id = ?1 ORDER BY seat",
-        [row],
-        |row| {
-            if let Some(points) = row.get(2)? {
-                let before = Rating { points, provisional: row.get(3)? };
-                let after = Rating { points: row.get(4)?, provisional: row.get(5)? };
-                ratings.push(RatingChange { seat: row.get(0)?, before, after });
-            }
-            row.get(1)
-        },
-    )?;
-    let (Date(ended), winner, reason, counted, hinted) = db.one(
-        "SELECT ended, winner, reason, counted, hinted FROM results WHERE match_id = ?1",
-        [row],
-        |row| row.try_into(),
-    )?;
-    Ok(MatchSummary {
-        id: setup.id,
-        terms: setup.terms,
-        seats: setup.seats.iter().map(SeatSetup::info).collect(),
-        score,
-        outcome: Outcome { winner, reason, counted, ratings },
-        hinted,
-        ended,
-        own_seat,
-    })
 }
 
 /// Removes up to `most` matches from an account's history, and deletes those that are then in nobody's and in no

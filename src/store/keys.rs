@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::clock::Expiry;
 use super::columns::Date;
 use super::sql::Sql;
-use super::{Account, Result, Store, StoreError, Tx, accounts, sanctions};
+use super::{Account, Result, Store, StoreError, Tx, accounts, players, registration, sanctions};
 use crate::protocol::{AccountId, Code, KeyInfo, LinkCode, Name, RecoveryCode};
 
 const LINK_CODE_LIFE: Duration = Duration::from_mins(10);
@@ -36,7 +36,7 @@ impl Store {
     pub(crate) async fn remove_key(&self, id: AccountId, fingerprint: &str) -> Result<()> {
         let key = fingerprint.to_owned();
         self.write(move |tx| {
-            if holder(tx, &key)? != Some(id) {
+            if accounts::with_key(tx, &key)? != Some(id) {
                 return not_allowed("That key is not one of yours; `keys` lists them.");
             }
             if count(tx, id)? == 1 {
@@ -121,18 +121,9 @@ fn count(db: &Connection, id: AccountId) -> Result<usize> {
     Ok(db.count("SELECT count(*) FROM keys WHERE account = ?1", [id])?)
 }
 
-pub(super) fn holder(db: &Connection, key: &str) -> Result<Option<AccountId>> {
-    Ok(db.maybe("SELECT account FROM keys WHERE fingerprint = ?1", [key], |row| row.get(0))?)
-}
-
-pub(super) fn attach(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
-    tx.run("INSERT INTO keys (fingerprint, account, added) VALUES (?, ?, ?)", params![key, id, Date::now()])?;
-    sanctions::inherit_from_key(tx, key, id)
-}
-
 fn link(tx: &Tx<'_>, key: &str, id: AccountId, most_keys: usize) -> Result<Linked> {
     accounts::must_exist(tx, id)?;
-    let absorbed = holder(tx, key)?;
+    let absorbed = accounts::with_key(tx, key)?;
     if let Some(own) = absorbed {
         let (name, played): (Name, bool) =
             tx.one("SELECT name, played FROM accounts WHERE id = ?1", [own], |row| row.try_into())?;
@@ -153,13 +144,13 @@ fn link(tx: &Tx<'_>, key: &str, id: AccountId, most_keys: usize) -> Result<Linke
             ));
         }
         tx.run("UPDATE feedback SET account = ?2 WHERE account = ?1", [own, id])?;
-        accounts::remove(tx, own)?;
+        registration::remove(tx, own)?;
     }
     if count(tx, id)? >= most_keys {
         return Err(StoreError::LimitReached(format!(
             "An account can have {most_keys} keys at most (limits.keys_per_player). Remove one with `unlink` first."
         )));
     }
-    attach(tx, key, id)?;
-    Ok(Linked { account: accounts::load(tx, id)?, absorbed })
+    registration::attach_key(tx, key, id)?;
+    Ok(Linked { account: players::load(tx, id)?, absorbed })
 }

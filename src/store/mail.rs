@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use super::sql::Sql;
-use super::{Result, Store, accounts};
+use super::{Result, Store, accounts, players};
 use crate::protocol::{AccountId, MatchId, Notice, Player, Proposal, Withdrawn};
 use crate::scoresheet::Uptime;
 
@@ -58,7 +58,7 @@ impl Store {
             let complete = |(id, from, to, proposal, expires): (_, _, _, String, _)| {
                 let invitation =
                     StoredInvitation { id, from, to, proposal: serde_json::from_str(&proposal)?, expires };
-                Ok((invitation, accounts::player(db, from)?, accounts::player(db, to)?))
+                Ok((invitation, players::player(db, from)?, players::player(db, to)?))
             };
             db.all(sql, [], |row| row.try_into())?.into_iter().map(complete).collect()
         })

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::OpenError;
 use super::database::{self, Depth};
+use super::{OpenError, migrations};
 
 /// What `parlor check` found, if it found no damage.
 pub(crate) enum Checked {
@@ -23,7 +23,7 @@ pub(crate) enum Checked {
 /// Reads every page, and changes nothing.
 pub(crate) fn check(data_dir: &Path) -> Result<Checked, OpenError> {
     let path = database::path_in(data_dir)?;
-    let current = database::current_format();
+    let current = migrations::current_format();
     Ok(match database::inspect(&path, Depth::Whole)? {
         None => Checked::NoDatabase,
         Some(format) if format == current => Checked::UpToDate,

@@ -1,13 +1,14 @@
-//! Matches: their setups and their logs.
+//! Storing a match step by step, and loading it again.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
 use super::columns::Date;
+use super::match_rows::{self, MatchRow, StoredMatch, find, load, setup};
 use super::sql::{Sql, integer};
-use super::{Length, Result, Store, StoreError, Tx, accounts, history, mail, results};
+use super::{Length, Result, Store, StoreError, Tx, accounts, mail, settlement};
 use crate::games::Seat;
-use crate::protocol::{Clock, MatchId, MatchSummary, Name, RatingChange, SeatCode, Terms};
-use crate::scoresheet::{Ending, LogLine, Owner, SeatSetup, Setup, Uptime};
+use crate::protocol::{MatchId, MatchSummary, Name, RatingChange, SeatCode, Terms};
+use crate::scoresheet::{Ending, LogLine, Owner, Setup, Uptime};
 
 /// In entries, each of which takes about 20 bytes.
 const LONG_LOG: i64 = 2000;
@@ -27,22 +28,11 @@ pub(crate) struct Progress {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct StoredMatch {
-    pub(crate) setup: Setup,
-    pub(crate) log: Vec<LogLine>,
-    /// Once it is over.
-    pub(crate) summary: Option<MatchSummary>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Unfinished {
     pub(crate) setup: Setup,
     pub(crate) turn: Option<Seat>,
     pub(crate) last_move: Uptime,
 }
-
-/// A match's `id` in the database. Players see only its code.
-pub(super) type MatchRow = i64;
 
 impl Store {
     /// A stored invitation with the match's id is used up in the same transaction.
@@ -70,7 +60,7 @@ impl Store {
             let is_over: bool =
                 db.value("SELECT EXISTS (SELECT 1 FROM finished_logs WHERE match_id = ?1)", [row])?;
             let setup = setup(db, row)?;
-            let summary = is_over.then(|| history::summary(db, row, &setup, None)).transpose()?;
+            let summary = is_over.then(|| match_rows::summary(db, row, &setup, None)).transpose()?;
             Ok(Some((setup, summary)))
         })
         .await
@@ -139,10 +129,6 @@ impl Store {
     }
 }
 
-pub(super) fn find(db: &Connection, id: MatchId) -> Result<Option<MatchRow>> {
-    Ok(db.maybe("SELECT id FROM matches WHERE code = ?1", [id], |row| row.get(0))?)
-}
-
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
     let Terms { game, size, to, clock, days, keep_start, private, stakes, tournament, unlisted } =
         setup.terms;
@@ -191,7 +177,7 @@ fn advance(db: &Tx<'_>, row: MatchRow, progress: &Progress, quick_wins: usize) -
         )?;
     }
     if progress.forfeit {
-        results::forfeit(db, &setup(db, row)?)?;
+        settlement::forfeit(db, &setup(db, row)?)?;
     }
     let Some(ending) = &progress.ending else { return Ok(Vec::new()) };
     db.run(
@@ -200,63 +186,5 @@ fn advance(db: &Tx<'_>, row: MatchRow, progress: &Progress, quick_wins: usize) -
         [row],
     )?;
     db.run("DELETE FROM in_play WHERE match_id = ?1", [row])?;
-    results::settle(db, row, &setup(db, row)?, ending, quick_wins)
-}
-
-pub(super) fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
-    let setup = setup(db, row)?;
-    let finished: Option<String> =
-        db.maybe("SELECT lines FROM finished_logs WHERE match_id = ?1", [row], |row| row.get(0))?;
-    let Some(lines) = finished else {
-        let log =
-            db.all("SELECT at, text FROM log_lines WHERE match_id = ?1 ORDER BY number", [row], |row| {
-                Ok(LogLine { at: row.get(0)?, text: row.get(1)? })
-            })?;
-        return Ok(StoredMatch { setup, log, summary: None });
-    };
-    let lines: Vec<(u64, String)> = serde_json::from_str(&lines)?;
-    let log = lines.into_iter().map(|(at, text)| LogLine { at: Uptime(at), text }).collect();
-    Ok(StoredMatch { summary: Some(history::summary(db, row, &setup, None)?), setup, log })
-}
-
-pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
-    let seats = db.all(
-        "SELECT accounts.id, seat_code, level, local, coalesce(seats.name, accounts.name), mark
-         FROM seats LEFT JOIN accounts ON accounts.id = seats.account WHERE match_id = ?1 ORDER BY seat",
-        [row],
-        seat_setup,
-    )?;
-    db.one(
-        "SELECT code, game, size, first_to, clock_seconds, clock_increment, keep_start, private, tossed, join_code,
-                stakes, origin, days, tournament, unlisted
-         FROM matches WHERE id = ?1",
-        [row],
-        |row| {
-            let clock = Option::zip(row.get(4)?, row.get(5)?);
-            let terms = Terms {
-                game: row.get(1)?,
-                size: row.get(2)?,
-                to: row.get(3)?,
-                clock: clock.map(|(seconds, increment)| Clock { seconds, increment }),
-                keep_start: row.get(6)?,
-                private: row.get(7)?,
-                stakes: row.get(10)?,
-                days: row.get(12)?,
-                tournament: row.get(13)?,
-                unlisted: row.get(14)?,
-            };
-            Ok(Setup { id: row.get(0)?, terms, seats, tossed: row.get(8)?, join_code: row.get(9)?, origin: row.get(11)? })
-        },
-    )
-}
-
-fn seat_setup(row: &Row<'_>) -> rusqlite::Result<SeatSetup> {
-    let owner = match (row.get(0)?, row.get(1)?, row.get(2)?) {
-        (Some(account), _, _) => Owner::Account(account),
-        (_, Some(code), _) => Owner::Guest(code),
-        (_, _, Some(level)) => Owner::Computer(level),
-        _ => Owner::Deleted,
-    };
-    let name = row.get::<_, Option<Name>>(4)?.unwrap_or_else(Name::deleted);
-    Ok(SeatSetup { owner, local: row.get(3)?, name, mark: row.get(5)? })
+    settlement::settle(db, row, &setup(db, row)?, ending, quick_wins)
 }

@@ -2,6 +2,8 @@
 //!
 //! One thread writes, and commits whatever has queued up as one transaction. Reads use connections of their
 //! own, so they never delay a commit. Each topic's file adds its methods to [`Store`].
+//!
+//! The files depend on each other in one direction only, which `tests/store_layers.rs` checks.
 
 mod accounts;
 mod checkpoints;
@@ -14,6 +16,7 @@ mod faults;
 mod feedback;
 mod feedback_report;
 mod guests;
+mod handle;
 mod history;
 mod housekeeping;
 mod keys;
@@ -22,195 +25,45 @@ mod leaders;
 mod learning;
 mod mail;
 mod maintenance;
+mod match_rows;
 mod matches;
+mod migrations;
 mod names;
 mod past_tournaments;
+mod players;
 mod profile;
 mod rating;
 mod readers;
+mod registration;
 mod reports;
 mod results;
+mod sanction_cache;
 mod sanctions;
+mod settlement;
 mod sql;
 #[cfg(test)]
 mod tests;
+mod tournament_rows;
 mod tournaments;
 mod writer;
 
-use std::fs::File;
-use std::path::Path;
-use std::sync::Arc;
-
-use rusqlite::Connection;
-
-pub(crate) use self::accounts::{Account, BLOCKS_PER_PLAYER};
-use self::checkpoints::{Checkpoints, WalState};
-use self::clock::{Now, UptimeClock};
+pub(crate) use self::accounts::BLOCKS_PER_PLAYER;
+use self::error::Result;
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::export::{BATCH_MATCHES, ExportCursor};
-use self::faults::Faults;
 pub(crate) use self::feedback_report::{clear_feedback, feedback_report};
 pub(crate) use self::guests::{GuestResult, VISIT_CODE_LIFE};
+pub(crate) use self::handle::Store;
 pub(crate) use self::keys::Linked;
 pub(crate) use self::mail::{Letter, StoredInvitation};
 pub(crate) use self::maintenance::{Checked, backup, backup_to_stream, check};
-pub(crate) use self::matches::{Progress, StoredMatch, Unfinished};
+pub(crate) use self::match_rows::StoredMatch;
+pub(crate) use self::matches::{Progress, Unfinished};
 pub(crate) use self::names::RENAMING_HOLDS;
-use self::readers::{Length, Readers};
-use self::sanctions::InForce;
-pub(crate) use self::sanctions::Subject;
-use self::sql::Sql;
+pub(crate) use self::players::Account;
+pub(crate) use self::sanction_cache::Subject;
+use self::sql::Length;
 pub(crate) use self::tournaments::{
     EndedPairing, Entrant, Entry, FinalResult, Stage, StoredTournament, TournamentChange,
 };
-use self::writer::{Tx, Writer};
-use crate::config::{Config, LiveConfig};
-use crate::metrics::Metrics;
-use crate::scoresheet::Uptime;
-
-type Result<T, E = StoreError> = std::result::Result<T, E>;
-
-#[derive(Clone)]
-pub(crate) struct Store(Arc<Shared>);
-
-struct Shared {
-    writer: Writer,
-    readers: Readers,
-    clock: Arc<UptimeClock>,
-    sanctions: InForce,
-    config: LiveConfig,
-    faults: Arc<Faults>,
-    wal: Arc<WalState>,
-}
-
-impl Store {
-    /// Locks the folder, then makes or migrates the database. One that is refused is left as it was.
-    pub(crate) fn open(data_dir: &Path, config: &LiveConfig) -> Result<Self, OpenError> {
-        let lock = database::lock(data_dir)?;
-        let path = database::path_in(data_dir)?;
-        let connection = database::open_to_write(&path)?;
-        Self::start(&path, connection, lock, config).map_err(|error| OpenError::of(&path, error))
-    }
-
-    fn start(path: &Path, connection: Connection, lock: File, config: &LiveConfig) -> Result<Self> {
-        let clock = Arc::new(UptimeClock::resuming_from(connection.value("SELECT uptime FROM server", [])?));
-        let sanctions = InForce::default();
-        sanctions.replace(sanctions::load(&connection)?);
-        let locks = Arc::default();
-        let faults = Arc::default();
-        let wal = Arc::default();
-        let checkpoints = Checkpoints::start(path, &locks, &wal, &faults)?;
-        Ok(Self(Arc::new(Shared {
-            readers: Readers::open(path, Arc::clone(&locks))?,
-            writer: Writer::start(
-                connection,
-                checkpoints,
-                lock,
-                locks,
-                sanctions.clone(),
-                Arc::clone(&clock),
-            )?,
-            clock,
-            sanctions,
-            config: config.clone(),
-            faults,
-            wal,
-        })))
-    }
-
-    /// Commits what is queued, stores the uptime and frees the folder. Other handles fail from then on.
-    pub(crate) async fn close(self) {
-        self.0.readers.close().await;
-        self.0.writer.close().await;
-    }
-
-    /// From now on, failures are counted in `metrics`.
-    pub(crate) fn report_to(&self, metrics: &Metrics) {
-        self.0.faults.report_to(metrics);
-    }
-
-    /// Whether the latest batch of writes was committed. If not, another is tried, so that the answer changes
-    /// after a cure even on a server that nobody is using.
-    pub(crate) fn is_healthy(&self) -> bool {
-        let healthy = *self.0.writer.healthy.borrow();
-        if !healthy {
-            self.store_uptime();
-        }
-        healthy
-    }
-
-    /// Whether the latest attempt to copy the WAL into the database failed.
-    pub(crate) fn checkpoint_fails(&self) -> bool {
-        self.0.wal.checkpoint_fails()
-    }
-
-    fn config(&self) -> Arc<Config> {
-        self.0.config.get()
-    }
-
-    pub(crate) fn now(&self) -> Uptime {
-        self.0.clock.at(tokio::time::Instant::now())
-    }
-
-    fn moment(&self) -> Now {
-        self.0.clock.moment(tokio::time::Instant::now())
-    }
-
-    /// The uptime at which this run of the server began.
-    pub(crate) fn run_start(&self) -> Uptime {
-        self.0.clock.at_start
-    }
-
-    /// Returns once the latest batch of writes has failed.
-    pub(crate) async fn outage(&self) {
-        if self.0.writer.healthy.clone().wait_for(|healthy| !healthy).await.is_err() {
-            std::future::pending::<()>().await;
-        }
-    }
-
-    /// When the uptime was, or will be, `uptime`.
-    pub(crate) fn instant(&self, uptime: Uptime) -> tokio::time::Instant {
-        self.0.clock.instant(uptime)
-    }
-
-    /// Has the uptime stored soon, so that a crash gives little time back to a running clock.
-    pub(crate) fn store_uptime(&self) {
-        self.0.writer.store_uptime();
-    }
-
-    /// Figures for `admin stats`, each under its JSON field name.
-    pub(crate) async fn counts(&self) -> Result<Vec<(&'static str, u64)>> {
-        const FIGURES: [(&str, &str); 4] = [
-            ("accounts", "SELECT accounts FROM server"),
-            ("finished_matches", "SELECT count(*) FROM results"),
-            ("feedback_messages", "SELECT count(*) FROM feedback"),
-            ("database_bytes", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"),
-        ];
-        self.read(|db| FIGURES.iter().map(|&(name, query)| Ok((name, db.count(query, [])? as u64))).collect())
-            .await
-    }
-
-    /// Runs `query` against one snapshot, which holds every write that has been answered.
-    async fn read<T: Send + 'static>(
-        &self,
-        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.read_of(Length::Short, query).await
-    }
-
-    async fn read_of<T: Send + 'static>(
-        &self,
-        length: Length,
-        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.0.readers.read(length, query).await.inspect_err(|error| self.0.faults.record(error))
-    }
-
-    /// Returns once `change` is committed. If it fails, none of it is stored.
-    async fn write<T: Send + 'static>(
-        &self,
-        change: impl FnOnce(&Tx<'_>) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.0.writer.write(change).await.inspect_err(|error| self.0.faults.record(error))
-    }
-}
+use self::writer::Tx;

@@ -3,11 +3,11 @@
 use rusqlite::{Connection, params};
 use std::time::Duration;
 
-use super::clock::{Expiry, Now};
+use super::clock::Expiry;
 use super::columns::Date;
 use super::mail::Letter;
 use super::sql::Sql;
-use super::{Length, Result, Store, StoreError, accounts};
+use super::{Length, Result, Store, StoreError, accounts, players};
 use crate::protocol::{AccountId, First, Name, Proposal, SeatWish, Settings};
 
 /// How long an admin's renaming holds.
@@ -18,7 +18,10 @@ impl Store {
     pub(crate) async fn is_name_free(&self, name: &Name) -> Result<bool> {
         let name = name.clone();
         let now = self.moment();
-        self.read(move |db| Ok(bearer(db, &name)?.is_none() && !is_retired(db, &name, now)?)).await
+        self.read(move |db| {
+            Ok(accounts::with_name(db, &name)?.is_none() && !accounts::is_name_retired(db, &name, now)?)
+        })
+        .await
     }
 
     /// For a while nobody can take the name, and the account that had it cannot change its new one.
@@ -87,7 +90,7 @@ impl Store {
 fn accounts_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<AccountId>> {
     let mut found = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [quoted])?;
     found.retain(|&id| {
-        accounts::load(db, id)
+        players::load(db, id)
             .is_ok_and(|account| account.settings.last.values().any(|last| has_name(last, name)))
     });
     Ok(found)
@@ -109,33 +112,4 @@ fn letters_naming(db: &Connection, name: &Name) -> Result<Vec<(i64, String)>> {
 fn has_name(proposal: &Proposal, name: &Name) -> bool {
     proposal.seats.contains(&SeatWish::Invited(name.clone()))
         || proposal.first == Some(First::Named(name.clone()))
-}
-
-/// The account with just this name, or else with one that looks like it.
-pub(super) fn bearer(db: &Connection, name: &Name) -> Result<Option<AccountId>> {
-    // The range takes in the keys of `Name::set_apart`.
-    let sql = "SELECT id FROM accounts WHERE name_key >= ?1 AND name_key < ?1 || char(2) ORDER BY name = ?2 DESC, name_key LIMIT 1";
-    Ok(db.maybe(sql, params![name.key(), name], |row| row.get(0))?)
-}
-
-pub(super) fn is_retired(db: &Connection, name: &Name, now: Now) -> Result<bool> {
-    Ok(db.exists(
-        "SELECT 1 FROM retired_names WHERE name_key = ?1 AND until > ?2 AND until_uptime > ?3",
-        params![name.key(), Date(now.date()), now.uptime],
-    )?)
-}
-
-/// Format 1 let a few look-alike letters pass. Where two accounts now have one key, that whose key is unchanged
-/// keeps it, or else the older; the other is set apart.
-pub(super) fn renew_keys(db: &Connection) -> rusqlite::Result<()> {
-    let sql = "SELECT id, name, name_key FROM accounts WHERE name GLOB '*[^ -~]*' ORDER BY id";
-    let mut changed: Vec<(AccountId, Name, String)> = db.all(sql, [], |row| row.try_into())?;
-    changed.retain(|(_, name, key)| name.key() != key);
-    for (id, name, _) in &changed {
-        db.run("UPDATE accounts SET name_key = ?2 WHERE id = ?1", params![id, name.set_apart().key()])?;
-    }
-    for (id, name, _) in &changed {
-        db.run("UPDATE OR IGNORE accounts SET name_key = ?2 WHERE id = ?1", params![id, name.key()])?;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 
 use super::sql::Sql;
-use super::tournaments::load_head;
+use super::tournament_rows::load_head;
 use super::{Result, Store, StoreError, StoredTournament};
 use crate::protocol::{AccountId, Placing, Points, TournamentCard, TournamentCode};
 

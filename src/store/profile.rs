@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::columns::{Date, record_at};
 use super::results::{CASUAL, RATED};
 use super::sql::{Sql, integer};
-use super::{Result, Store, accounts, ladder, past_tournaments};
+use super::{Result, Store, ladder, past_tournaments, players};
 use crate::games::GameKind;
 use crate::protocol::{AccountId, GameProfile, Name, Player, Profile, Record};
 
@@ -15,7 +15,7 @@ pub(super) const RIVALS_SHOWN: usize = 5;
 impl Store {
     pub(crate) async fn profile(&self, id: AccountId, asker: Option<AccountId>) -> Result<Profile> {
         self.read(move |db| {
-            let player = accounts::player(db, id)?;
+            let player = players::player(db, id)?;
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
             let games = GameKind::ALL.iter().copied().map(|game| game_profile(db, id, game, &player));
             let games = games.collect::<Result<_>>()?;

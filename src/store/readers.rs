@@ -9,7 +9,7 @@ use tokio::task::JoinError;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::checkpoints::AccessLocks;
-use super::{Result, StoreError, database};
+use super::{Length, Result, StoreError, database};
 
 const CONNECTIONS: u32 = 3;
 
@@ -20,12 +20,6 @@ pub(super) struct Readers {
     /// Reads that a player can make long go one at a time, and leave the other connections free.
     long_turn: Arc<Semaphore>,
     locks: Arc<AccessLocks>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Length {
-    Short,
-    Long,
 }
 
 /// A connection that goes back to the others whatever happens to its query.

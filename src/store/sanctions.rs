@@ -1,90 +1,19 @@
-//! Bans and mutes. A copy in memory answers for every connection and chat line.
+//! Imposing and lifting bans and mutes, and keeping them with a key that leaves its account.
 
 use std::net::IpAddr;
-use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use ipnet::IpNet;
 use jiff::Timestamp;
-use rusqlite::types::Type;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
-use super::clock::{Expiry, Now};
+use super::clock::Expiry;
 use super::columns::Date;
 use super::sql::Sql;
-use super::{Result, Store, Tx, accounts};
+use super::{Result, Store, Subject, Tx, accounts};
 use crate::protocol::{AccountId, Name, Sanction, SanctionKind};
 
 /// How many sanctions are remembered for keys that have left their accounts.
 const KEY_SANCTIONS: i64 = 10_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Account(AccountId),
-    Address(IpNet),
-    /// Whoever comes from there without a key, on account of this guest.
-    Guests(IpNet, Name),
-}
-
-impl Subject {
-    /// Its `account`, `network` and `guest` columns.
-    fn columns(&self) -> (Option<AccountId>, Option<String>, &str) {
-        match self {
-            Self::Account(id) => (Some(*id), None, ""),
-            Self::Address(network) => (None, Some(canonical(*network).to_string()), ""),
-            Self::Guests(network, name) => (None, Some(canonical(*network).to_string()), name.as_str()),
-        }
-    }
-}
-
-/// One spelling for each range: no host bits, and IPv4 as IPv4.
-fn canonical(network: IpNet) -> IpNet {
-    let mapped = match network {
-        IpNet::V6(v6) => v6.addr().to_ipv4_mapped().zip(v6.prefix_len().checked_sub(96)),
-        IpNet::V4(_) => None,
-    };
-    mapped.and_then(|(address, prefix)| IpNet::new(address.into(), prefix).ok()).unwrap_or(network).trunc()
-}
-
-/// A sanction as it is stored, in force or not.
-pub(super) struct StoredSanction {
-    subject: Subject,
-    /// `None` if it is for good.
-    expiry: Option<Expiry>,
-    sanction: Sanction,
-}
-
-impl StoredSanction {
-    /// The sanction, with its end as the machine's date now has it, unless it has lapsed.
-    fn in_force(&self, now: Now) -> Option<Sanction> {
-        let left = self.expiry.map(|expiry| now.time_until(expiry));
-        if left == Some(Duration::ZERO) {
-            return None;
-        }
-        let until = left.map(|left| Timestamp::now().checked_add(left).unwrap_or(Timestamp::MAX));
-        Some(Sanction { until, ..self.sanction.clone() })
-    }
-}
-
-type List = Vec<StoredSanction>;
-
-/// Only admins add to it, so it is short enough to search from end to end.
-#[derive(Clone, Default)]
-pub(super) struct InForce(Arc<RwLock<List>>);
-
-impl InForce {
-    pub(super) fn replace(&self, list: List) {
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = list;
-    }
-
-    fn select(&self, now: Now, wanted: impl Fn(&Subject, &Sanction) -> bool) -> Vec<Sanction> {
-        let list = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        list.iter()
-            .filter(|stored| wanted(&stored.subject, &stored.sanction))
-            .filter_map(|stored| stored.in_force(now))
-            .collect()
-    }
-}
 
 impl Store {
     /// Replaces any sanction of that kind on the subject.
@@ -127,7 +56,7 @@ impl Store {
 
     /// Those in force, oldest first.
     pub(crate) fn sanctions(&self) -> Vec<Sanction> {
-        self.0.sanctions.select(self.moment(), |_, _| true)
+        self.sanction_cache().select(self.moment(), |_, _| true)
     }
 
     /// Whether a key that has left its account would bring this to a new one.
@@ -154,35 +83,10 @@ impl Store {
             Subject::Address(network) => network.contains(&address),
         };
         let found = self
-            .0
-            .sanctions
+            .sanction_cache()
             .select(self.moment(), |subject, sanction| sanction.kind == kind && covers(subject));
         found.into_iter().max_by_key(|sanction| sanction.until.unwrap_or(Timestamp::MAX))
     }
-}
-
-pub(super) fn load(db: &Connection) -> Result<List> {
-    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin, until_uptime
-               FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id";
-    Ok(db.all(sql, [], sanction_at)?)
-}
-
-fn sanction_at(row: &Row<'_>) -> rusqlite::Result<StoredSanction> {
-    let (named, guest): (String, String) = (row.get(1)?, row.get(2)?);
-    let network = || {
-        let unreadable = |error| rusqlite::Error::FromSqlConversionFailure(1, Type::Text, Box::new(error));
-        named.parse::<IpNet>().map_err(unreadable)
-    };
-    let (subject, target, guests_at) = match row.get(0)? {
-        Some(id) => (Subject::Account(id), named, None),
-        None if guest.is_empty() => (Subject::Address(network()?), named, None),
-        None => (Subject::Guests(network()?, Name::trusted(&guest)), guest, Some(network()?)),
-    };
-    let until = row.get::<_, Option<Date>>(4)?.map(|Date(until)| until);
-    let expiry = until.zip(row.get(7)?).map(|(date, uptime)| Expiry { date, uptime });
-    let sanction =
-        Sanction { kind: row.get(3)?, target, guests_at, until, reason: row.get(5)?, by: row.get(6)? };
-    Ok(StoredSanction { subject, expiry, sanction })
 }
 
 fn drop_expired(tx: &Tx<'_>) -> Result<()> {

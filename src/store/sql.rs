@@ -3,10 +3,16 @@
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
-use super::Length;
 use crate::protocol::{Paged, Paging};
 
 type Result<T> = rusqlite::Result<T>;
+
+/// How long a read may take. Those that a player can make long run one at a time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Length {
+    Short,
+    Long,
+}
 
 pub(super) trait Sql {
     /// Returns how many rows it changed.

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::checkpoints::{AccessLocks, Checkpoints};
 use super::clock::{Now, UptimeClock};
-use super::sanctions::{self, InForce};
+use super::sanction_cache::{self, SanctionCache};
 use super::sql::Sql;
 use super::{Result, StoreError};
 
@@ -98,7 +98,7 @@ impl Writer {
         checkpoints: Checkpoints,
         lock: File,
         locks: Arc<AccessLocks>,
-        sanctions: InForce,
+        sanctions: SanctionCache,
         clock: Arc<UptimeClock>,
     ) -> Result<Self> {
         let (queue, requests) = mpsc::channel(QUEUE);
@@ -136,7 +136,7 @@ struct Worker {
     checkpoints: Checkpoints,
     locks: Arc<AccessLocks>,
     lock: File,
-    sanctions: InForce,
+    sanctions: SanctionCache,
     clock: Arc<UptimeClock>,
     health: watch::Sender<bool>,
 }
@@ -229,7 +229,7 @@ impl Worker {
             }
             tx.run("RELEASE job", [])?;
         }
-        let sanctions = tx.sanctions_changed.get().then(|| sanctions::load(&tx)).transpose()?;
+        let sanctions = tx.sanctions_changed.get().then(|| sanction_cache::load(&tx)).transpose()?;
         tx.run("COMMIT", [])?;
         if let Some(sanctions) = sanctions {
             self.sanctions.replace(sanctions);

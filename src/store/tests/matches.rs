@@ -1,6 +1,6 @@
 use super::*;
 use crate::protocol::{Clock, JoinCode, SeatKind};
-use crate::store::matches::StoredMatch;
+use crate::store::StoredMatch;
 
 #[tokio::test]
 async fn a_match_comes_back_exactly() {
@@ -147,7 +147,7 @@ async fn only_the_newest_matches_between_guests_are_kept() {
     let oldest = store.play(&[guest(), guest()], None).await;
     let old = store.play(&[guest(), guest()], None).await;
     // As if the cap had been reached in between.
-    store.sql(&format!("UPDATE guest_matches SET id = {} WHERE id = 2", results::GUEST_MATCHES)).await;
+    store.sql(&format!("UPDATE guest_matches SET id = {} WHERE id = 2", settlement::GUEST_MATCHES)).await;
     let new = store.play(&[guest(), guest()], None).await;
     for (id, kept) in [(anns, true), (unfinished, true), (oldest, false), (old, true), (new, true)] {
         assert_eq!(store.load_match(id).await.unwrap().is_some(), kept);
@@ -161,7 +161,7 @@ async fn deleting_an_account_leaves_opponents_histories_whole() {
     let ann = store.member("ann").await;
     let bob = store.member("bob").await;
     let shared = store.beats(ann, bob).await;
-    for _ in 0..super::super::accounts::DELETED_AT_ONCE + 5 {
+    for _ in 0..super::super::registration::DELETED_AT_ONCE + 5 {
         store.play(&[Owner::Account(bob), Owner::Computer(Level::Easy)], Some(0)).await;
     }
     let unfinished = store.begin(&[Owner::Account(ann), Owner::Account(bob)]).await.id;

@@ -10,17 +10,21 @@ mod tournaments;
 mod writes;
 
 use std::ops::Deref;
+use std::path::Path;
 
+use rusqlite::Connection;
 use tempfile::TempDir;
 
+use super::sql::Sql;
 use super::*;
-
+use crate::config::{Config, LiveConfig};
 use crate::games::{GameKind, Level, Seat};
+use crate::metrics::Metrics;
 use crate::protocol::{
     AccountId, Among, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode,
     Terms,
 };
-use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
+use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup, Uptime};
 
 const GAME: GameKind = GameKind::ALL[0];
 

@@ -1,0 +1,96 @@
+//! Creating, renaming and deleting accounts.
+
+use rusqlite::{Connection, params};
+
+use super::columns::Date;
+use super::sql::{Sql, integer};
+use super::{Account, Result, Store, StoreError, Tx, accounts, history, players, sanctions};
+use crate::protocol::{AccountId, Name};
+
+/// A long history is deleted this many rows at a time, so that moves are committed in between.
+pub(super) const DELETED_AT_ONCE: usize = 100;
+
+impl Store {
+    /// If the key has an account by now, returns that. A new one inherits the sanctions of the key's last.
+    pub(crate) async fn create_account(&self, key: &str, name: Name) -> Result<Account> {
+        let key = key.to_owned();
+        let most = self.config().limits.accounts;
+        self.write(move |tx| {
+            if let Some(id) = accounts::with_key(tx, &key)? {
+                return players::load(tx, id);
+            }
+            if tx.count("SELECT accounts FROM server", [])? >= most {
+                return Err(StoreError::LimitReached(format!(
+                    "This server has as many accounts as it allows ({most}, limits.accounts)."
+                )));
+            }
+            if accounts::with_name(tx, &name)?.is_some() || accounts::is_name_retired(tx, &name, tx.now)? {
+                return Err(StoreError::NameTaken(name));
+            }
+            tx.run(
+                "INSERT INTO accounts (name, name_key, joined) VALUES (?, ?, ?)",
+                params![name, name.key(), Date::now()],
+            )?;
+            let id = AccountId(tx.last_insert_rowid());
+            attach_key(tx, &key, id)?;
+            players::load(tx, id)
+        })
+        .await
+    }
+
+    pub(crate) async fn rename(&self, id: AccountId, name: Name) -> Result<()> {
+        self.write(move |tx| {
+            if accounts::with_name(tx, &name)?.is_some_and(|bearer| bearer != id) {
+                return Err(StoreError::NameTaken(name));
+            }
+            sanctions::note_change_to(tx, id)?;
+            tx.run("UPDATE feedback SET player = ?2 WHERE account = ?1", params![id, name])?;
+            let sql = "UPDATE accounts SET name = ?2, name_key = ?3 WHERE id = ?1";
+            let renamed = tx.run(sql, params![id, name, name.key()])?;
+            if renamed > 0 { Ok(()) } else { Err(StoreError::NoSuchAccount) }
+        })
+        .await
+    }
+
+    /// Matches with other accounts, and those of tournaments, stay, against a deleted player. The rest go.
+    pub(crate) async fn delete_account(&self, id: AccountId) -> Result<()> {
+        let step = move |tx: &Tx<'_>| {
+            if history::forget(tx, id, DELETED_AT_ONCE)? == DELETED_AT_ONCE
+                || forget_rivals(tx, id)? == DELETED_AT_ONCE
+            {
+                return Ok(false);
+            }
+            tx.erase_from_wal();
+            remove(tx, id).map(|()| true)
+        };
+        while !self.write(step).await? {}
+        Ok(())
+    }
+}
+
+/// Gives the key to the account, which inherits any sanctions that the key carries.
+pub(super) fn attach_key(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
+    tx.run("INSERT INTO keys (fingerprint, account, added) VALUES (?, ?, ?)", params![key, id, Date::now()])?;
+    sanctions::inherit_from_key(tx, key, id)
+}
+
+/// Deletes an account that has no history left. Its sanctions stay with its keys.
+pub(super) fn remove(tx: &Tx<'_>, id: AccountId) -> Result<()> {
+    for key in tx.values::<String>("SELECT fingerprint FROM keys WHERE account = ?1", [id])? {
+        sanctions::copy_to_key(tx, id, &key)?;
+    }
+    sanctions::note_change_to(tx, id)?;
+    tx.run("DELETE FROM accounts WHERE id = ?1", [id])?;
+    Ok(())
+}
+
+fn forget_rivals(db: &Connection, id: AccountId) -> Result<usize> {
+    let rivals: Vec<AccountId> = db.values(
+        "SELECT rival FROM rivals WHERE account = ?1 LIMIT ?2",
+        params![id, integer(DELETED_AT_ONCE)],
+    )?;
+    for pair in rivals.iter().flat_map(|&rival| [[id, rival], [rival, id]]) {
+        db.run("DELETE FROM rivals WHERE account = ?1 AND rival = ?2", pair)?;
+    }
+    Ok(rivals.len())
+}
