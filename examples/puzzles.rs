@@ -1,24 +1,32 @@
-//! Prints the lines of `src/learning/puzzles.txt`:
-//! `cargo run --release --features internals --example puzzles -- --count 3200`.
+//! Prints new lines for a game's `puzzles.txt`:
+//! `cargo run --release --features internals --example puzzles -- dots --count 100`.
 
 use std::io::Write;
 
 use clap::Parser;
+use parlor::games::GameKind;
 
-/// Finds proven puzzles in seeded games. The same options always print the same lines.
+/// Finds proven puzzles in seeded rounds. The same options always print the same lines.
 #[derive(Parser)]
 struct Options {
-    /// How many. Each theme has a quota, and the search slows as they fill
-    #[arg(long, default_value_t = 3200, value_parser = clap::value_parser!(u16).range(..=3300))]
-    count: u16,
-    /// The first game's seed
+    /// The games in which to look
+    #[arg(required = true)]
+    games: Vec<GameKind>,
+    /// The most to print. Each theme has a quota, and the search slows down as the quotas fill
+    #[arg(long, default_value_t = 3200)]
+    count: usize,
+    /// The first round's seed
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// The first puzzle's id; puzzles from this id on are ignored [default: the first free id]
+    #[arg(long)]
+    first_id: Option<u32>,
 }
 
 fn main() -> std::io::Result<()> {
-    let Options { count, seed } = Options::parse();
-    parlor::internals::puzzles(seed)
-        .take(count.into())
-        .try_for_each(|line| writeln!(std::io::stdout(), "{line}"))
+    let Options { games, count, seed, first_id } = Options::parse();
+    for line in parlor::internals::puzzles(&games, seed, first_id).take(count) {
+        writeln!(std::io::stdout(), "{line}")?;
+    }
+    Ok(())
 }

@@ -69,7 +69,7 @@ fn rate(hits: u64, tries: u64) -> String {
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
-    let mut rows = rows::all();
+    let mut rows = rows::all()?;
     rows.retain(|row| {
         options.filters.is_empty() || options.filters.iter().any(|part| row.name().contains(part))
     });

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use parlor::games::{Budget, Level, Move, Round, Seat, Variant, View};
+use parlor::games::{Budget, GameKind, Level, Move, Round, Seat, Variant, View};
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
@@ -29,6 +29,11 @@ impl fmt::Display for Player {
 }
 
 impl Player {
+    /// The level of Dots and Boxes that has this name.
+    pub(crate) fn in_dots(level: &str) -> anyhow::Result<Self> {
+        GameKind::Dots.parse_level(level).map(Self::Computer).map_err(anyhow::Error::msg)
+    }
+
     /// A move that takes no thought.
     fn sure_move(self, view: &View, rng: &mut ChaCha12Rng) -> Option<Move> {
         match (self, view) {

@@ -7,7 +7,6 @@ use crate::{Trial, proofs, threads};
 
 const HARD: Player = Player::Computer(Level::Hard);
 const MEDIUM: Player = Player::Computer(Level::Medium);
-const VETERAN: Player = Player::Computer(Level::Veteran);
 
 /// About a second of one core, which is what a quiet server gives `hard`.
 const FULL: u64 = 15_000_000;
@@ -80,9 +79,11 @@ fn ladder(variant: Variant, rounds: impl Fn(Level) -> u64) -> impl Iterator<Item
     })
 }
 
-pub(crate) fn all() -> Vec<Row> {
+/// Every row, in the order in which they run.
+pub(crate) fn all() -> anyhow::Result<Vec<Row>> {
     let board = |game, side| Variant { game, size: Some(Size::square(side)), seats: 2 };
-    let (noughts, dots) = (|side| board(GameKind::TicTacToe, side), |side| board(GameKind::Dots, side));
+    let noughts = |side| board(GameKind::TicTacToe, side);
+    let dots = |side| board(GameKind::Dots, side);
     let three = Variant { game: GameKind::Three, size: None, seats: 2 };
 
     // Levels that search for long get fewer rounds.
@@ -94,26 +95,26 @@ pub(crate) fn all() -> Vec<Row> {
     for (side, [low, thinker, veteran, hard]) in
         [(3, [600, 400, 200, 100]), (5, [600, 300, 100, 20]), (8, [200, 100, 60, 4])]
     {
-        rows.extend(ladder(dots(side), |level| match level {
-            Level::Hard => hard,
-            Level::Veteran => veteran,
-            Level::Thinker => thinker,
+        rows.extend(ladder(dots(side), |level| match level.id() {
+            "hard" => hard,
+            "veteran" => veteran,
+            "thinker" => thinker,
             _ => low,
         }));
     }
+    let veteran = Player::in_dots("veteran")?;
     for (side, rounds, nodes) in AS_VETERAN {
-        rows.push(Row { label: "equal-time/", ..row(dots(side), Task::Match(HARD, VETERAN), rounds, nodes) });
+        rows.push(Row { label: "equal-time/", ..row(dots(side), Task::Match(HARD, veteran), rounds, nodes) });
         rows.push(row(dots(side), Task::Match(HARD, Player::Dealer), 100, LEAST));
     }
     for side in [3, 5] {
-        let levels = Level::every().filter(|level| (Level::Medium..=Level::Closer).contains(level));
-        rows.extend(
-            levels.map(|it| row(dots(side), Task::Match(Player::Pupil, Player::Computer(it)), 400, LEAST)),
-        );
+        for level in ["medium", "guesser", "miser", "dabbler", "keeper", "closer"] {
+            rows.push(row(dots(side), Task::Match(Player::Pupil, Player::in_dots(level)?), 400, LEAST));
+        }
     }
     for seats in [3, 4] {
         let against_mediums = |one| row(Variant { seats, ..dots(5) }, Task::Match(one, MEDIUM), 300, LEAST);
-        rows.extend([HARD, VETERAN].map(against_mediums));
+        rows.extend([HARD, veteran].map(against_mediums));
     }
     rows.extend([row(noughts(5), Task::Proof(25), 1, FULL), row(dots(3), Task::Proof(24), 1, FULL)]);
     rows.extend(
@@ -124,5 +125,5 @@ pub(crate) fn all() -> Vec<Row> {
     rows.push(row(dots(4), Task::Keep(24), 600, LEAST));
     rows.extend([noughts(3), dots(3)].map(|variant| row(variant, Task::Reply, 44, FULL)));
     rows.push(row(dots(5), Task::Memory, 1, FULL));
-    rows
+    Ok(rows)
 }

@@ -50,7 +50,8 @@ pub(crate) fn memory(trial: &Trial) -> anyhow::Result<String> {
     std::fs::write("/proc/self/clear_refs", "5").context("this row needs Linux")?;
     let before = status_kib("VmRSS:")?;
     let think = || {
-        let (hard, veteran) = (Player::Computer(Level::Hard), Player::Computer(Level::Veteran));
+        let hard = Player::Computer(Level::Hard);
+        let veteran = Player::in_dots("veteran")?;
         for variant in [dots(5, 2), dots(8, 2), dots(4, 4)] {
             matches::run(variant, hard, veteran, trial)?;
         }

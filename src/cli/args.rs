@@ -8,7 +8,9 @@ use clap_complete::Shell;
 use ipnet::IpNet;
 
 use crate::config::{Config, LogFormat, LogLevel, parse_network, parse_public_address, parse_socket_address};
-use crate::games::{GameKind, Level};
+use crate::games::{GameKind, Level, list};
+
+const SUMMARY: &str = "A game server that people reach with ssh";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,19 +38,25 @@ Examples:
 
 /// Refuses a level that no game has. Whether a line's game has it is found at that line.
 fn any_level(text: &str) -> Result<String, String> {
-    let longest = GameKind::ALL.iter().copied().max_by_key(|game| game.ladder().len());
-    match longest.map(|game| game.parse_level(text)) {
-        Some(Err(fault)) if text.parse::<Level>().is_err() => Err(fault),
-        _ => Ok(text.to_owned()),
+    if text.parse::<Level>().is_err() {
+        // It may be a number, and the longest ladder has every number that any game has.
+        let longest = GameKind::ALL.iter().max_by_key(|game| game.ladder().len());
+        longest.map(|game| game.parse_level(text)).transpose()?;
     }
+    Ok(text.to_owned())
 }
 
-/// A game server that people reach with ssh
-///
-/// Parlor serves Tic-Tac-Toe, Dots and Boxes and Three of a Kind to anyone with an SSH client.
-/// With no command, it runs `serve`.
+/// The opening of `--help` and of the man page.
+fn description() -> String {
+    let games = list(GameKind::ALL.iter().map(|game| game.title()), "and");
+    format!(
+        "{SUMMARY}\n\nParlor serves {games} to anyone with an SSH client. With no command, it runs `serve`."
+    )
+}
+
+/// The whole command line.
 #[derive(Parser)]
-#[command(name = "parlor", version, after_help = EXAMPLES)]
+#[command(name = "parlor", version, about = SUMMARY, long_about = description(), after_help = EXAMPLES)]
 pub(super) struct Cli {
     /// The folder that holds config/, keys/ and data/
     ///

@@ -16,7 +16,7 @@ macro_rules! games {
             /// Every game, in the order of menus.
             pub const ALL: &'static [Self] = &[$(Self::$name),+];
 
-            fn about(self) -> &'static game::About {
+            fn about(self) -> &'static about::About {
                 match self {
                     $(Self::$name => $module::$state::ABOUT,)+
                 }

@@ -1,12 +1,13 @@
 //! What a game must provide: its rules, a view, words for the view, and an engine.
 
 use std::fmt::{Debug, Display};
-use std::ops::RangeInclusive;
 
 use rand::Rng;
 
+use super::about::About;
 use super::budget::Meter;
-use super::{Idea, Level, PlayerNames, Rules, Rung, Seat, Size, Status};
+use super::symmetry::Diagram;
+use super::{Idea, Level, PlayerNames, Seat, Size, Status};
 
 /// Why a move or a deal was refused. Its text is a sentence for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,49 +45,6 @@ pub struct Hint {
     pub why: String,
 }
 
-/// The facts about a game that need no round.
-pub(super) struct About {
-    pub(super) id: &'static str,
-    /// Other names that players type for it.
-    pub(super) aliases: &'static [&'static str],
-    pub(super) title: &'static str,
-    pub(super) tagline: &'static str,
-    pub(super) sizes: Option<Sizes>,
-    pub(super) seats: RangeInclusive<usize>,
-    pub(super) has_secrets: bool,
-    pub(super) has_marks: bool,
-    pub(super) has_margins: bool,
-    pub(super) tosses_by_default: bool,
-    /// The clock of a quick match: seconds for each side, and what a turn adds.
-    pub(super) standard_clock: (u32, u32),
-    pub(super) move_help: &'static str,
-    /// Judges by the first word, in lower case.
-    pub(super) looks_like_move: fn(&str) -> bool,
-    /// What [`Describe::tell`] can be asked for: how it is typed, and what it tells.
-    pub(super) parts: &'static [(&'static str, &'static str)],
-    pub(super) rules: Rules,
-    /// Weakest first, from `easy` to `hard`.
-    pub(super) ladder: &'static [Rung],
-    /// The boards that are solved, and what perfect play gives whoever starts: 1, 0 or -1.
-    pub(super) solved: &'static [(Size, i32)],
-}
-
-/// The boards on which a game is played.
-pub(super) struct Sizes {
-    pub(super) default: Size,
-    pub(super) sides: RangeInclusive<usize>,
-    pub(super) square_only: bool,
-    /// For a game in which the seat, more than skill, decides the default board between good players.
-    pub(super) contest: Option<ContestBoard>,
-}
-
-/// The board for quick matches, tournaments and the upper levels.
-pub(super) struct ContestBoard {
-    pub(super) size: Size,
-    /// The first level that plays the default board too well to be measured on it.
-    pub(super) from_level: Level,
-}
-
 /// The rules of a game, as the full state of one round.
 ///
 /// [`Round`](super::Round) checks the size, the seats and the turn, so a game need not.
@@ -109,6 +67,7 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
     fn retire(&mut self, seat: Seat);
     fn view(&self, viewer: Option<Seat>) -> Self::View;
 
+    /// Whether a shuffle is due. A game without luck leaves out this method and the three after it.
     fn wants_chance(&self) -> bool {
         false
     }
@@ -135,17 +94,14 @@ pub(super) trait GameView: Clone + Debug + PartialEq + Send + Sync {
     fn history(&self) -> impl Iterator<Item = (Seat, Self::Move)>;
     /// The moves open to the seat whose turn it is, which the caller has checked is the viewer's.
     fn options(&self) -> Vec<Self::Move>;
+    /// The `view` field of a `state` event.
     fn json(&self) -> serde_json::Value;
 
-    /// The view after the first `moves` moves, in a game without secrets.
-    fn rewind(&self, _moves: usize) -> Option<Self> {
-        None
-    }
-
-    /// A bit for each thing on the board, after one of its eight turns and flips, in a game without secrets.
-    fn image(&self, _way: usize) -> [u128; 2] {
-        [0; 2]
-    }
+    /// The view after the first `moves` moves. `None` only in a game with secrets.
+    fn rewind(&self, moves: usize) -> Option<Self>;
+    /// The position as pieces on a grid, to which [`About::symmetries`] apply. `None` only in a game with
+    /// secrets.
+    fn diagram(&self) -> Option<Diagram>;
 
     fn is_to_move(&self) -> bool {
         self.viewer().is_some_and(|seat| self.status() == Status::Playing(seat))
@@ -154,21 +110,24 @@ pub(super) trait GameView: Clone + Debug + PartialEq + Send + Sync {
 
 /// A view in sentences that read well aloud.
 pub(super) trait Describe {
+    /// The whole position.
     fn describe(&self, players: &PlayerNames) -> Vec<String>;
     fn last_move(&self, players: &PlayerNames) -> Option<String>;
+    /// What the player to move should type.
     fn prompt(&self) -> String;
     /// How the game is won, in a sentence that fits a phone.
     fn goal(&self) -> &'static str;
+    /// How the round ended, with no full stop. `None` while it lasts.
     fn ending(&self, players: &PlayerNames) -> Option<String>;
     /// One of the game's [`About::parts`], or `score` if a round has one.
     fn tell(&self, part: &[&str], players: &PlayerNames) -> Option<String>;
 
-    /// The position and the prompt for somebody who must find the move, so that neither names one.
+    /// The position and the prompt for a puzzle. Neither may name a move, which could give the answer away.
     fn pose(&self, players: &PlayerNames) -> (Vec<String>, String) {
         (self.describe(players), self.prompt())
     }
 
-    /// What somebody who has heard every move needs before their own.
+    /// What to tell a player before their turn, given that they have heard every move.
     fn before_turn(&self, players: &PlayerNames) -> Vec<String> {
         self.describe(players)
     }
@@ -182,24 +141,21 @@ pub(super) trait Engine: GameView {
     fn think(&self, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
     /// What a good move achieves, as a phrase that follows its name.
     fn explain(&self, play: Self::Move, meter: &mut Meter) -> String;
+    /// The position's value, on which reviews, lessons and puzzles rest. `None` only in a game with secrets, or
+    /// among more than two players.
+    fn evaluate(&self, depth: Depth, meter: &mut Meter) -> Option<Evaluation<Self::Move>>;
+    /// The value of the finished round for seat 0. `None` wherever `evaluate` gives `None`.
+    fn outcome(&self) -> Option<i32>;
 
-    /// What `better`, which keeps `value`, achieves that `played` did not, as such a phrase.
+    /// Like [`explain`](Self::explain), for a review: what `better`, which keeps `value`, achieves that `played`
+    /// did not.
     fn contrast(&self, better: Self::Move, _played: Self::Move, _value: i32, meter: &mut Meter) -> String {
         self.explain(better, meter)
     }
 
-    /// The idea in a move, with a sentence on it. A sound move is known to keep a good result.
+    /// The idea that a review points out in a move, with a sentence on it. `is_sound` says that the move is
+    /// proven to keep a good result.
     fn idea(&self, _play: Self::Move, _is_sound: bool) -> Option<(Idea, String)> {
-        None
-    }
-
-    /// The position's worth, in a game for two without secrets.
-    fn evaluate(&self, _depth: Depth, _meter: &mut Meter) -> Option<Evaluation<Self::Move>> {
-        None
-    }
-
-    /// The value of the finished round for seat 0, wherever `evaluate` has an opinion.
-    fn outcome(&self) -> Option<i32> {
         None
     }
 }

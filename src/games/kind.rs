@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::about::SolvedBoard;
 use super::text::{list, quoted, serde_as_text};
 use super::{GameKind, Level, Size, typing};
 
@@ -60,45 +61,25 @@ impl GameKind {
 
     /// The board on which to face this level, for a player who has been playing on `size`.
     pub(crate) fn size_against(self, level: Level, size: Option<Size>) -> Option<Size> {
-        let area = |size: Size| size.rows * size.cols;
-        match self.about().sizes.as_ref().and_then(|sizes| sizes.contest.as_ref()) {
-            Some(contest)
-                if level >= contest.from_level && size.map(area) <= self.default_size().map(area) =>
-            {
-                Some(contest.size)
-            }
-            _ => size,
-        }
+        let contest = self.about().sizes.as_ref().and_then(|sizes| sizes.contest.as_ref());
+        let Some(contest) = contest else { return size };
+        let is_small = size.map(Size::area) <= self.default_size().map(Size::area);
+        if is_small && self.is_at_least(level, contest.from_level) { Some(contest.size) } else { size }
     }
 
     /// Every legal board, by rows and then columns.
     pub fn sizes(self) -> Vec<Size> {
-        let Some(sizes) = &self.about().sizes else { return Vec::new() };
-        let sides = || sizes.sides.clone();
-        sides()
-            .flat_map(|rows| sides().map(move |cols| Size { rows, cols }))
-            .filter(|size| !sizes.square_only || size.rows == size.cols)
-            .collect()
+        self.about().sizes.as_ref().map_or_else(Vec::new, |sizes| sizes.boards.all())
     }
 
     /// Fills in the default size, or explains what is wrong with the given one.
     pub fn check_size(self, size: Option<Size>) -> Result<Option<Size>, String> {
         let Some(size) = size else { return Ok(self.default_size()) };
-        let title = self.title();
-        match &self.about().sizes {
-            None => Err(format!("{title} has no board, so it takes no size.")),
-            Some(_) if self.sizes().contains(&size) => Ok(Some(size)),
-            Some(sizes) if sizes.square_only => {
-                Err(format!("{title} is played on {}, not {size}.", list(self.sizes(), "or")))
-            }
-            Some(sizes) => {
-                let least = sizes.sides.start();
-                let most = sizes.sides.end();
-                Err(format!(
-                    "{title} takes {least} to {most} rows and {least} to {most} columns, not {size}."
-                ))
-            }
-        }
+        let Some(sizes) = &self.about().sizes else {
+            return Err(format!("{} has no board, so it takes no size.", self.title()));
+        };
+        sizes.boards.check(size, self.title())?;
+        Ok(Some(size))
     }
 
     /// How many can play.
@@ -138,15 +119,25 @@ impl GameKind {
 
     /// What perfect play by two gives whoever starts on this board, where that is known: `Greater` is a win.
     pub fn perfect_result(self, size: Size) -> Option<Ordering> {
-        let turned = Size { rows: size.cols, cols: size.rows };
-        let (_, value) = self.about().solved.iter().find(|(solved, _)| [size, turned].contains(solved))?;
-        Some(value.cmp(&0))
+        Some(self.solved_board(size)?.value.cmp(&0))
+    }
+
+    /// Whether `level` plays this board so well that the [perfect result](Self::perfect_result) is the best
+    /// that a player can expect.
+    pub(crate) fn is_mastered_by(self, level: Level, size: Size) -> bool {
+        self.solved_board(size).is_some_and(|solved| self.is_at_least(level, solved.mastered_from))
+    }
+
+    /// What is known of this board, or of one that a symmetry turns into it.
+    fn solved_board(self, size: Size) -> Option<&'static SolvedBoard> {
+        let about = self.about();
+        let turns_into_it = |other| about.symmetries.iter().any(|symmetry| symmetry.size(other) == size);
+        about.solved.iter().find(|solved| solved.size == size || turns_into_it(solved.size))
     }
 
     /// Whether a board is smaller than the usual one. A win there can be learnt by heart, so it beats no level.
     pub fn is_practice(self, size: Option<Size>) -> bool {
-        size.zip(self.default_size())
-            .is_some_and(|(size, usual)| size.rows * size.cols < usual.rows * usual.cols)
+        size.zip(self.default_size()).is_some_and(|(size, usual)| size.area() < usual.area())
     }
 
     /// One line on how to write a move.

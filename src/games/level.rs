@@ -1,6 +1,6 @@
-//! The computer's levels, and the ladder that each game makes of them.
+//! The computer's levels. Each game names its own, and orders them in a ladder.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,87 +8,56 @@ use super::GameKind;
 use super::text::{list, quoted, serde_as_text};
 use super::typing::number;
 
-/// How the computer plays. Stronger levels compare as greater.
+/// A way in which the computer plays, known by its name.
 ///
-/// Every game has `Easy`, `Medium` and `Hard`; [`GameKind::ladder`] tells which others. Asked for a level
-/// that it lacks, a game plays the next one down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Level {
+/// Every game has `Easy`, `Medium` and `Hard`, and names its other levels itself. [`GameKind::ladder`] lists a
+/// game's levels, [`GameKind::parse_level`] finds one, and [`GameKind::level_number`] says how strong it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Level(&'static str);
+
+#[expect(non_upper_case_globals, reason = "they are used as an enum's variants are")]
+impl Level {
     /// Lets a child win.
-    Easy,
-    /// A fair fight.
-    #[default]
-    Medium,
+    pub const Easy: Self = Self("easy");
+    /// A fair fight, and the default.
+    pub const Medium: Self = Self("medium");
     /// As near to perfect as its budget allows.
-    Hard,
-    /// Takes what it can, and overlooks danger.
-    Grabber,
-    /// Guesses which chain is shortest.
-    Guesser,
-    /// Gives away as little as it can.
-    Miser,
-    /// Sometimes remembers to decline two boxes.
-    Dabbler,
-    /// Keeps control once it has it.
-    Keeper,
-    /// Plays endings perfectly.
-    Closer,
-    /// Counts chains, or cards.
-    Counter,
-    /// Sets traps.
-    Planner,
-    /// Searches, but not for long.
-    Thinker,
-    /// Searches throughout.
-    Veteran,
+    pub const Hard: Self = Self("hard");
 }
 
-/// Weakest first. The names are stored with matches, so they can never change.
-const NAMES: [(Level, &str); 13] = [
-    (Level::Easy, "easy"),
-    (Level::Grabber, "grabber"),
-    (Level::Medium, "medium"),
-    (Level::Guesser, "guesser"),
-    (Level::Miser, "miser"),
-    (Level::Dabbler, "dabbler"),
-    (Level::Keeper, "keeper"),
-    (Level::Closer, "closer"),
-    (Level::Counter, "counter"),
-    (Level::Planner, "planner"),
-    (Level::Thinker, "thinker"),
-    (Level::Veteran, "veteran"),
-    (Level::Hard, "hard"),
-];
-
 impl Level {
-    /// The levels that all games have, weakest first.
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+    /// A level of a game's own. The id is stored with matches and records, so it can never change. Two games
+    /// may use the same id, each for its own way of playing.
+    pub(super) const fn named(id: &'static str) -> Self {
+        Self(id)
+    }
 
-    /// Every level that any game has, weakest first.
+    /// Every level that any game has: the longest ladder, weakest first, and then what the others add.
     pub fn every() -> impl DoubleEndedIterator<Item = Self> + Clone {
-        NAMES.into_iter().map(|(level, _)| level)
+        let mut games = GameKind::ALL.to_vec();
+        games.sort_by_key(|game| Reverse(game.ladder().len()));
+        let mut levels = Vec::new();
+        for level in games.into_iter().flat_map(GameKind::levels) {
+            if !levels.contains(&level) {
+                levels.push(level);
+            }
+        }
+        levels.into_iter()
     }
 
     /// Its name in commands.
     pub fn id(self) -> &'static str {
-        NAMES[self.strength()].1
+        self.0
     }
 
-    fn strength(self) -> usize {
-        Self::every().position(|level| level == self).unwrap_or(0)
-    }
-}
-
-impl Ord for Level {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.strength().cmp(&other.strength())
+    fn is_called(self, name: &str) -> bool {
+        self.0.eq_ignore_ascii_case(name.trim())
     }
 }
 
-impl PartialOrd for Level {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+impl Default for Level {
+    fn default() -> Self {
+        Self::Medium
     }
 }
 
@@ -102,7 +71,8 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::every().find(|level| level.id().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+        let mut levels = GameKind::ALL.iter().flat_map(|game| game.levels());
+        levels.find(|level| level.is_called(text)).ok_or_else(|| {
             format!("There is no level {}. Choose {}.", quoted(text), list(Self::every(), "or"))
         })
     }
@@ -134,12 +104,19 @@ impl GameKind {
         self.about().ladder
     }
 
-    /// The number of the rung that plays for `level`.
-    pub fn level_number(self, level: Level) -> usize {
-        self.ladder().iter().filter(|rung| rung.level <= level).count()
+    /// The levels of the [ladder](Self::ladder), weakest first.
+    pub(crate) fn levels(self) -> impl DoubleEndedIterator<Item = Level> {
+        self.ladder().iter().map(|rung| rung.level)
     }
 
-    /// The rung that plays for `level`.
+    /// The number of the [rung](Self::rung) that plays for `level`. A stronger level has a higher number.
+    pub fn level_number(self, level: Level) -> usize {
+        let index = self.index_of(level).or_else(|| self.index_of_substitute(level));
+        index.unwrap_or(0) + 1
+    }
+
+    /// The rung that plays for `level`. For a level of another game, that is the next one down which both
+    /// games have.
     pub fn rung(self, level: Level) -> Rung {
         self.ladder()[self.level_number(level) - 1]
     }
@@ -151,16 +128,30 @@ impl GameKind {
 
     /// Reads the number or the name of one of the game's levels.
     pub fn parse_level(self, text: &str) -> Result<Level, String> {
-        let named = || text.parse().ok().filter(|&level| self.rung(level).level == level);
-        number(text.trim()).and_then(|number| self.level(number)).or_else(named).ok_or_else(|| {
-            let names = self.ladder().iter().map(|rung| rung.level);
+        let numbered = number(text.trim()).and_then(|number| self.level(number));
+        let named = self.levels().find(|level| level.is_called(text));
+        numbered.or(named).ok_or_else(|| {
+            let title = self.title();
             let top = self.ladder().len();
-            format!(
-                "{} has no level {}. Choose 1 to {top}, or {}.",
-                self.title(),
-                quoted(text),
-                list(names, "or")
-            )
+            let names = list(self.levels(), "or");
+            format!("{title} has no level {}. Choose 1 to {top}, or {names}.", quoted(text))
         })
+    }
+
+    /// Whether `level` is `least`, or above it on this game's ladder.
+    pub(crate) fn is_at_least(self, level: Level, least: Level) -> bool {
+        self.level_number(level) >= self.level_number(least)
+    }
+
+    fn index_of(self, level: Level) -> Option<usize> {
+        self.levels().position(|own| own == level)
+    }
+
+    /// Goes down from `level`, on the longest ladder that has it, to the first level that this game has too.
+    fn index_of_substitute(self, level: Level) -> Option<usize> {
+        let owners = Self::ALL.iter().filter(|game| game.index_of(level).is_some());
+        let owner = owners.max_by_key(|game| game.ladder().len())?;
+        let mut downwards = owner.levels().rev().skip_while(|other| *other != level);
+        downwards.find_map(|lower| self.index_of(lower))
     }
 }

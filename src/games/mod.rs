@@ -22,9 +22,11 @@
 //! ```
 #![warn(missing_docs)]
 
+mod about;
 mod analysis;
 mod bits;
 mod budget;
+mod course;
 mod erase;
 mod game;
 mod kind;
@@ -34,6 +36,7 @@ mod names;
 mod review;
 mod seat;
 mod size;
+mod symmetry;
 mod text;
 pub(crate) mod typing;
 
@@ -44,15 +47,20 @@ pub mod tictactoe;
 pub use analysis::{Analysis, analyze, analyze_at_level};
 pub use budget::Budget;
 pub(crate) use budget::Search;
+pub(crate) use course::Theme;
+#[cfg(any(test, feature = "internals"))]
+pub(crate) use course::{PuzzleBoard, PuzzleRecipe, RightMove};
 pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
 pub use level::{Level, Rung};
-pub use names::{Cast, PlayerNames};
+pub use names::PlayerNames;
 pub(crate) use prover::Prover;
 pub use review::{Idea, Review, Step};
 pub(crate) use reviewer::Reviewer;
 pub use seat::{MAX_SEATS, Seat, Status};
 pub use size::Size;
+#[cfg(any(test, feature = "internals"))]
+pub(crate) use symmetry::Diagram;
 pub(crate) use text::list;
 
 erase::games! {

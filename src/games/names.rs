@@ -13,9 +13,6 @@ pub struct PlayerNames {
     pub you: Option<Seat>,
 }
 
-/// Another name for [`PlayerNames`].
-pub type Cast = PlayerNames;
-
 impl PlayerNames {
     pub(super) fn is_you(&self, seat: Seat) -> bool {
         self.you == Some(seat)

@@ -1,6 +1,7 @@
 //! A round of a game for two, taken as a position to study.
 
 use super::game::GameView;
+use super::symmetry::Diagram;
 use super::{Illegal, Move, Round, Seat, Variant, View};
 
 impl Round {
@@ -16,6 +17,7 @@ impl Round {
         self.play(self.status().turn().ok_or(Illegal::RoundOver)?, play)
     }
 
+    /// A copy of the round in which whoever has the turn has made this move.
     pub(crate) fn after(&self, play: Move) -> Result<Self, Illegal> {
         let mut round = self.clone();
         round.advance(play).map(|()| round)
@@ -26,26 +28,36 @@ impl Round {
         self.view(self.status().turn()).legal()
     }
 
+    /// The moves made so far.
     pub(crate) fn moves(&self) -> Vec<Move> {
         self.view(None).history().into_iter().map(|(_, play)| play).collect()
     }
 }
 
 impl View {
-    /// What is on the board, a bit for each mark or edge, under each of the eight turns and flips.
-    fn images(&self) -> [[u128; 2]; 8] {
-        std::array::from_fn(|way| typed!(self, view => view.image(way)))
+    /// The position as pieces on a grid. `None` in a game with secrets.
+    pub(super) fn diagram(&self) -> Option<Diagram> {
+        typed!(self, view => view.diagram())
     }
 
-    /// Equal for boards that differ only by a turn or a flip.
+    /// The position's diagram as it stands, and under each of the game's symmetries.
+    fn equivalent_diagrams(&self) -> Vec<Diagram> {
+        let Some(diagram) = self.diagram() else { return Vec::new() };
+        let symmetries = self.game().about().symmetries;
+        let mut diagrams: Vec<_> = symmetries.iter().map(|&symmetry| diagram.under(symmetry)).collect();
+        diagrams.push(diagram);
+        diagrams
+    }
+
+    /// One diagram that stands for all the positions that differ from this one only by a symmetry.
     #[cfg(any(test, feature = "internals"))]
-    pub(crate) fn shape(&self) -> [u128; 2] {
-        self.images().into_iter().min().unwrap_or_default()
+    pub(crate) fn canonical_diagram(&self) -> Option<Diagram> {
+        self.equivalent_diagrams().into_iter().min()
     }
 
-    /// Whether the boards of one game differ by a move at most, however one is turned or flipped.
+    /// Whether two positions of one game differ by a move at most, however one is turned or flipped.
     pub(crate) fn is_within_a_move_of(&self, other: &Self) -> bool {
-        let [low, high] = other.images()[0];
-        self.images().iter().any(|image| (image[0] ^ low).count_ones() + (image[1] ^ high).count_ones() <= 1)
+        let Some(other) = other.diagram() else { return false };
+        self.equivalent_diagrams().iter().any(|diagram| diagram.is_within_a_move_of(&other))
     }
 }

@@ -21,6 +21,11 @@ impl Size {
         Self { rows: side, cols: side }
     }
 
+    /// How many cells or boxes.
+    pub(super) const fn area(self) -> usize {
+        self.rows * self.cols
+    }
+
     /// As people type it: `4x5`, `4*5`, `4 by 5`, or `4` for a square.
     pub(crate) fn read(typed: &str) -> Result<Self, String> {
         let folded = fold(typed).replace(' ', "").replace("by", "x").replace(['*', 'х'], "x");

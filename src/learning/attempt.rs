@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Advice, result_in_words};
-use crate::games::{Level, Move, PlayerNames, Prover, Round, Seat, View};
+use crate::games::{Move, PlayerNames, Prover, Round, Seat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
@@ -185,9 +185,10 @@ impl Attempt {
     }
 }
 
-/// The move of somebody who takes, blocks and gives away little, and looks no further.
+/// The obvious move, as the game's plain level makes it.
 fn plain_move(round: &Round, rng: &mut Xoshiro256PlusPlus) -> Option<Move> {
-    round.view(round.status().turn()).sure_move(Level::Miser, rng)
+    let level = round.variant().game.course().plain_level;
+    round.view(round.status().turn()).sure_move(level, rng)
 }
 
 /// Whether plain moves reach `target` for the seat to move, against the best defence. They involve some

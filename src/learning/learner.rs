@@ -141,8 +141,8 @@ impl Learner {
 
     /// The lesson for somebody who has lost to `level`: one that beats it, or else the nearest above.
     pub(crate) fn lesson_against(&self, game: GameKind, level: Level) -> Option<&'static Lesson> {
-        let useful = Lesson::all().iter().filter(|lesson| lesson.game == game && lesson.beats >= level);
-        useful.min_by_key(|lesson| (lesson.beats, self.has_done(lesson)))
+        let useful = Lesson::of(Some(game)).filter(|lesson| game.is_at_least(lesson.beats, level));
+        useful.min_by_key(|lesson| (game.level_number(lesson.beats), self.has_done(lesson)))
     }
 
     pub(crate) fn is_rated(&self) -> bool {

@@ -1,9 +1,10 @@
-//! The puzzles, which `puzzles.txt` holds, one on a line: `GAME SIZE THEME RATING TARGET MOVES`. Each of
-//! the moves is a character, which stands for its place among the legal moves of the empty board.
+//! Reads the puzzles, which each game keeps in its `puzzles.txt`, and chooses among them.
 //!
-//! A puzzle's id is the number of its line, so lines may only be added at the end.
+//! A line of that file is `ID GAME SIZE THEME RATING TARGET MOVES`. `MOVES` leads to the position. It has a
+//! character for each move, which stands for the move's place among the legal moves of the empty board.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rand::Rng;
@@ -11,102 +12,97 @@ use rand::seq::IndexedRandom;
 
 use super::attempt::{Exercise, Goal};
 use super::{Day, Strength};
-use crate::games::{GameKind, Round, Size, Variant};
+use crate::games::{GameKind, Round, Size, Theme, Variant};
 
+/// The characters of `MOVES`, in the order of the moves that they stand for.
 pub(super) const MOVE_CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-/// The daily puzzle is among so many of the first, so that adding puzzles changes no day's.
-const DAILY_AMONG: usize = 3_000;
-/// The next puzzle is one of so many that are nearest to the player's rating.
+/// No daily puzzle has a higher id, so adding puzzles does not change which one a day has.
+const LAST_DAILY_ID: PuzzleId = 3_000;
+/// A daily puzzle takes some thought, but is not for experts only.
+const DAILY_RATINGS: Range<i32> = 1_200..2_300;
+/// A board with a longer side does not fit the lobby.
+const DAILY_LONGEST_SIDE: usize = 4;
+/// The next puzzle is drawn from this many that are nearest to the player's rating.
 const NEAREST: usize = 40;
 
+/// Ids are stored and shared, so one never changes. They run from 1 without gaps, across all games.
 pub(crate) type PuzzleId = u32;
 
-/// The one idea of a puzzle.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Theme {
-    pub(crate) id: &'static str,
-    /// What to learn from it.
-    pub(crate) moral: &'static str,
-}
-
-const fn theme(id: &'static str, moral: &'static str) -> Theme {
-    Theme { id, moral }
-}
-
-pub(super) const THEMES: &[Theme] = &[
-    theme("capture", "Take the boxes: here, leaving them costs more than it gains."),
-    theme("safe-edge", "Find the edge that gives no box a third side."),
-    theme("gift", "When you must give boxes away, choose which with care."),
-    theme("two-box-gift", "Give two boxes by the middle edge, so that they cannot be handed back."),
-    theme("double-cross", "Leave the last two boxes of a chain, and your opponent must open the next."),
-    theme("loop", "Keeping control costs four boxes in a loop, and only two in a chain."),
-    theme("chain-count", "Safe edges are not all alike: they settle the chains, and so who gets control."),
-    theme("sacrifice", "A box or two, given early, can change who must open the long chains."),
-    theme("line", "Look for a line of your own before you block."),
-    theme("block", "Stop the line that is about to be completed."),
-    theme("fork", "Make two threats at once: only one can be blocked."),
-    theme("defence", "See the double threat before it comes, and prevent it."),
-    theme("forcing-line", "Each threat leaves one answer, until you can make two at once."),
-    theme("quiet-move", "The winning move threatens nothing yet, but prepares more than can be stopped."),
-];
-
+/// A position in which only a few moves win, or hold the draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Puzzle {
     pub(crate) id: PuzzleId,
     pub(crate) game: GameKind,
     pub(crate) size: Size,
     pub(crate) theme: &'static Theme,
-    /// Before anybody has tried it.
+    /// Its rating before anybody has tried it.
     pub(super) rating: i32,
+    /// The least value that solves it.
     target: i32,
     moves: &'static str,
 }
 
 impl Puzzle {
+    /// The puzzles of every game, by id.
     pub(super) fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
-            (1..).zip(include_str!("puzzles.txt").lines()).map_while(Puzzle::read).collect()
+            let mut puzzles = Vec::new();
+            for &game in GameKind::ALL {
+                let Some(set) = &game.course().puzzles else { continue };
+                // The files are compiled in, and the conformance suite fails for a line that cannot be read.
+                puzzles.extend(set.lines.lines().filter_map(|line| Puzzle::read(game, line)));
+            }
+            puzzles.sort_by_key(|puzzle| puzzle.id);
+            puzzles
         });
         &ALL
     }
 
-    fn read((id, line): (PuzzleId, &'static str)) -> Option<Self> {
-        let [game, size, theme, rating, target, moves] = line.split(' ').collect::<Vec<_>>()[..] else {
+    /// Reads a line of this game's `puzzles.txt`.
+    pub(super) fn read(game: GameKind, line: &'static str) -> Option<Self> {
+        let fields: Vec<_> = line.split(' ').collect();
+        let [id, game_id, size, theme, rating, target, moves] = fields[..] else { return None };
+        if game_id != game.id() {
             return None;
-        };
-        let theme = THEMES.iter().find(|known| known.id == theme)?;
-        let game = game.parse().ok()?;
-        let size = size.parse().ok()?;
+        }
+        let themes = game.course().puzzles.as_ref()?.themes;
         Some(Self {
-            id,
+            id: id.parse().ok()?,
             game,
-            size,
-            theme,
+            size: size.parse().ok()?,
+            theme: themes.iter().find(|known| known.id == theme)?,
             rating: rating.parse().ok()?,
             target: target.parse().ok()?,
             moves,
         })
     }
 
+    /// How many there are, which is also the highest id.
     pub(crate) fn count() -> usize {
         Self::all().len()
     }
 
     pub(crate) fn find(id: PuzzleId) -> Option<&'static Self> {
-        Self::all().get((id as usize).checked_sub(1)?)
+        let index = Self::all().binary_search_by_key(&id, |puzzle| puzzle.id).ok()?;
+        Self::all().get(index)
     }
 
-    /// One that takes some thought, on a board that fits the lobby. None comes twice before all have come.
+    /// The daily puzzle. None comes twice before all that are suitable have come.
     pub(crate) fn of_day(day: Day) -> Option<&'static Self> {
+        // A prime above the number of suitable puzzles, so that stepping by it visits them all.
         const STRIDE: i64 = 7_919;
-        let suits = |puzzle: &&Self| {
-            (1_200..2_300).contains(&puzzle.rating) && puzzle.size.rows.max(puzzle.size.cols) <= 4
-        };
-        let suitable = || Self::all().iter().take(DAILY_AMONG).filter(suits);
-        suitable().nth((i64::from(day.0) * STRIDE).checked_rem_euclid(suitable().count() as i64)? as usize)
+        let suitable = || Self::all().iter().filter(|puzzle| puzzle.suits_a_day());
+        let index = (i64::from(day.0) * STRIDE).checked_rem_euclid(suitable().count() as i64)?;
+        suitable().nth(index as usize)
     }
 
-    /// One near `rating`, and not yet `tried` while there is such. `ratings` are those that have changed.
+    fn suits_a_day(&self) -> bool {
+        let longest_side = self.size.rows.max(self.size.cols);
+        self.id <= LAST_DAILY_ID && DAILY_RATINGS.contains(&self.rating) && longest_side <= DAILY_LONGEST_SIDE
+    }
+
+    /// A random puzzle near `rating`. It is none of the `tried` ones, unless all have been tried. `ratings`
+    /// holds the ratings that have moved from their first values.
     pub(crate) fn near(
         rating: i32,
         game: Option<GameKind>,
@@ -114,24 +110,30 @@ impl Puzzle {
         rng: &mut impl Rng,
     ) -> Option<&'static Self> {
         let mut puzzles: Vec<_> =
-            Self::all().iter().filter(|it| game.is_none_or(|game| it.game == game)).collect();
+            Self::all().iter().filter(|puzzle| game.is_none_or(|game| puzzle.game == game)).collect();
         if puzzles.iter().any(|puzzle| !tried.contains(&puzzle.id)) {
             puzzles.retain(|puzzle| !tried.contains(&puzzle.id));
         }
-        puzzles
-            .sort_by_cached_key(|puzzle| ratings.get(&puzzle.id).unwrap_or(&puzzle.rating).abs_diff(rating));
-        puzzles[..NEAREST.min(puzzles.len())].choose(rng).copied()
+        let current_rating = |puzzle: &Self| ratings.get(&puzzle.id).copied().unwrap_or(puzzle.rating);
+        puzzles.sort_by_cached_key(|puzzle| current_rating(puzzle).abs_diff(rating));
+        puzzles.truncate(NEAREST);
+        puzzles.choose(rng).copied()
     }
 
+    /// Its Glicko-2 rating before anybody has tried it.
     pub(crate) fn first_strength(&self) -> Strength {
         Strength::new(self.rating.into(), 200.0)
     }
 
+    /// Its position and its goal.
     pub(crate) fn exercise(&self) -> Option<Exercise> {
         let variant = Variant { game: self.game, size: Some(self.size), seats: 2 };
-        let all = Round::of(variant, [])?.legal();
-        let moves = self.moves.chars().map(|character| all.get(MOVE_CHARACTERS.find(character)?).copied());
-        let start = Round::of(variant, moves.collect::<Option<Vec<_>>>()?)?;
+        let mut start = Round::of(variant, [])?;
+        let opening_moves = start.legal();
+        for character in self.moves.chars() {
+            let play = opening_moves.get(MOVE_CHARACTERS.find(character)?)?;
+            start.advance(*play).ok()?;
+        }
         Some(Exercise { start, goal: Goal::Value(self.target), turns: None })
     }
 }

@@ -23,8 +23,10 @@ impl Beaten {
         }
     }
 
+    /// The strongest of them in this game.
     pub(crate) fn highest(&self, game: GameKind) -> Option<Level> {
-        self.0.iter().filter(|(beaten, _)| *beaten == game).map(|(_, level)| *level).max()
+        let levels = self.0.iter().filter(|(beaten, _)| *beaten == game).map(|(_, level)| *level);
+        levels.max_by_key(|level| game.level_number(*level))
     }
 
     /// The level to try now: the one above the highest beaten, or `medium` to begin with.
@@ -110,41 +112,49 @@ impl Suggestion {
     /// The line that starts it.
     pub(crate) fn command(&self) -> String {
         let Terms { game, size, to, clock, keep_start, private, .. } = self.terms;
-        let parts = [
-            Some(format!("play {game} --level {}", game.level_number(self.level))),
-            size.filter(|_| size != game.default_size()).map(|size| format!("--size {size}")),
-            self.first
-                .as_ref()
-                .map(|first| format!("--first {}", if *first == First::Them { "them" } else { "me" })),
-            (to > 1).then(|| format!("--to {to}")),
-            clock.map(|clock| {
-                format!("--clock {}+{}", (f64::from(clock.seconds) / 0.06).round() / 1000.0, clock.increment)
-            }),
-            keep_start.then(|| "--keep-start".to_owned()),
-            private.then(|| "--private".to_owned()),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let mut parts = vec![format!("play {game} --level {}", game.level_number(self.level))];
+        if let Some(size) = size.filter(|_| size != game.default_size()) {
+            parts.push(format!("--size {size}"));
+        }
+        if let Some(first) = &self.first {
+            let who = if *first == First::Them { "them" } else { "me" };
+            parts.push(format!("--first {who}"));
+        }
+        if to > 1 {
+            parts.push(format!("--to {to}"));
+        }
+        if let Some(clock) = clock {
+            // Three decimal places are enough to give the same number of seconds back.
+            let minutes = (f64::from(clock.seconds) * 1000.0 / 60.0).round() / 1000.0;
+            parts.push(format!("--clock {minutes}+{}", clock.increment));
+        }
+        if keep_start {
+            parts.push("--keep-start".to_owned());
+        }
+        if private {
+            parts.push("--private".to_owned());
+        }
+        parts.join(" ")
     }
 }
 
-/// What a player who always `starts`, or never does, should know before playing `level` on this board. Also
-/// whether the other seat is the remedy.
+/// A warning for a player who is about to play `level` on these terms, if they cannot win or a win would not
+/// count. `starts` says whether they move first. The flag in the result says whether the other seat could win.
 pub(crate) fn caveat(terms: &Terms, level: Level, starts: bool) -> Option<(String, bool)> {
     unwinnable(terms, level, starts).or_else(|| Some((only_practice(terms)?, false)))
 }
 
-/// A sentence, if no level can be beaten on this board.
+/// A warning, if the board is so small that a win on it beats no level.
 pub(crate) fn only_practice(terms: &Terms) -> Option<String> {
     let size = terms.size?;
     let usual = terms.game.default_size()?;
     terms.game.is_practice(terms.size).then(|| format!("{size} is practice: levels count from {usual} up."))
 }
 
-/// A sentence, if `level` plays nearly perfectly on this board, and so a player who always `starts`, or never
-/// does, cannot win. Also whether the other seat can.
+/// A warning, if `level` has mastered this board and the player's seat cannot win against perfect play. The
+/// flag in the result says whether the other seat could win.
 pub(crate) fn unwinnable(terms: &Terms, level: Level, starts: bool) -> Option<(String, bool)> {
-    let is_outgrown = terms.game.size_against(level, terms.size) != terms.size;
-    let size = terms.size.filter(|_| is_outgrown || level >= Level::Veteran)?;
+    let size = terms.size.filter(|size| terms.game.is_mastered_by(level, *size))?;
     let keeps_seat = terms.to == 1 || terms.keep_start;
     match (terms.game.perfect_result(size)?, starts) {
         (Ordering::Equal, _) => {

@@ -64,11 +64,11 @@ impl Store {
     }
 }
 
-/// Best first.
+/// Every tier of the game's leaderboard, best first.
 fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
     let mut tiers = Vec::new();
     let mut above = 0;
-    for level in game.ladder().iter().rev().map(|rung| rung.level) {
+    for level in game.levels().rev() {
         for (merit, players) in db.all(TIERS, params![game, level], |row| row.try_into())? {
             tiers.push(Tier { level, merit, players, above });
             above += players;
@@ -77,14 +77,17 @@ fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
     Ok(tiers)
 }
 
-/// `None` for an account that has beaten no level.
+/// An account's row on the leaderboard. `None` if it has beaten no level.
 fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -> Result<Option<Leader>> {
     let sql = "SELECT name, bot, kind, merit, wins, losses, draws FROM records NOT INDEXED JOIN accounts ON id = account
                WHERE account = ?1 AND game = ?2 AND highest";
     Ok(db.maybe(sql, params![account, game], |row| {
-        let (level, merit): (Level, i64) = (row.get(2)?, row.get(3)?);
-        let tier = tiers.get(tiers.partition_point(|tier| (tier.level, tier.merit) > (level, merit)));
-        let rank = tier.map(|tier| tier.above as usize + 1);
+        let level: Level = row.get(2)?;
+        let merit: i64 = row.get(3)?;
+        let standing = (game.level_number(level), merit);
+        let better_tiers =
+            tiers.partition_point(|tier| (game.level_number(tier.level), tier.merit) > standing);
+        let rank = tiers.get(better_tiers).map(|tier| tier.above as usize + 1);
         Ok(Leader {
             rank,
             name: row.get(0)?,
@@ -96,6 +99,7 @@ fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -
     })?)
 }
 
+/// The levels that an account has beaten without help, in every game.
 pub(super) fn beaten(db: &Connection, account: AccountId) -> Result<Beaten> {
     let sql =
         "SELECT game, kind FROM records WHERE account = ?1 AND kind NOT IN (?2, ?3) AND wins > practice";
@@ -113,10 +117,11 @@ pub(super) fn records(
         params![account, game, RATED, CASUAL],
         |row| Ok((row.get(0)?, LevelRecord { helped: row.get(1)?, record: record_at(row, 2)? })),
     )?;
-    records.sort_by_key(|(level, _)| *level);
+    records.sort_by_key(|(level, _)| game.level_number(*level));
     Ok(records)
 }
 
+/// Records a win with a hint or a take-back, which does not count as beating the level.
 pub(super) fn add_helped_win(
     db: &Connection,
     account: AccountId,
@@ -131,7 +136,7 @@ pub(super) fn add_helped_win(
     Ok(())
 }
 
-/// Has the account ranked by the highest level that it has now beaten.
+/// Flags the record of the highest level that the account has beaten. The leaderboard ranks it by that record.
 pub(super) fn mark_highest(db: &Connection, account: AccountId, game: GameKind) -> Result<()> {
     db.run(
         "UPDATE records SET highest = NOT highest WHERE account = ?1 AND game = ?2 AND highest <> (kind IS ?3)",

@@ -14,6 +14,7 @@ use super::{Board, Edge};
 use crate::games::budget::Meter;
 use crate::games::game::{Certainty, Depth, Evaluation, GameView};
 use crate::games::memo::Memo;
+use crate::games::symmetry::Symmetry;
 
 /// Nodes that any budget gets, so that a plain ending is never misplayed.
 const MIN_NODES: u64 = 5_000;
@@ -165,11 +166,15 @@ impl Duel<'_> {
     fn twins(&self) -> Vec<Option<Edge>> {
         let size = self.board.size();
         let open = self.board.options();
-        let keeps =
-            |&way: &usize| open.iter().all(|edge| self.board.edge_owner(edge.image(size, way)).is_none());
-        let ways: Vec<_> = (0..if size.rows == size.cols { 8 } else { 4 }).filter(keeps).collect();
-        let least = |edge: &Edge| ways.iter().map(|&way| edge.image(size, way)).min();
-        self.layout.runs.iter().map(|run| run.edges.iter().filter_map(least).min()).collect()
+        let keeps_position = |&symmetry: &Symmetry| {
+            let stays_open = |edge: &Edge| self.board.edge_owner(edge.under(symmetry, size)).is_none();
+            symmetry.size(size) == size && open.iter().all(stays_open)
+        };
+        let symmetries: Vec<_> = Symmetry::ALL.iter().copied().filter(keeps_position).collect();
+        let least = |&edge: &Edge| {
+            symmetries.iter().map(|&symmetry| edge.under(symmetry, size)).fold(edge, Edge::min)
+        };
+        self.layout.runs.iter().map(|run| run.edges.iter().map(least).min()).collect()
     }
 
     fn conclude(&self, proof: &Proof, control_is_known: bool) -> Option<Evaluation<Edge>> {

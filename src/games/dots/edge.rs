@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::games::symmetry::Symmetry;
 use crate::games::typing::number;
 use crate::games::{Illegal, Size};
 
@@ -80,18 +81,17 @@ impl Edge {
         [before, (row, col)].into_iter().filter(move |&(row, col)| row < size.rows && col < size.cols)
     }
 
-    /// Where one of the eight turns and flips of the board takes it. Only the first four fit an oblong.
-    pub(super) fn image(self, size: Size, way: usize) -> Self {
-        let [one, other] = [(self.row(), self.col()), self.end()].map(|(row, col)| {
-            let row = if way & 1 == 0 { row } else { size.rows - row };
-            let col = if way & 2 == 0 { col } else { size.cols - col };
-            if way & 4 == 0 { (row, col) } else { (col, row) }
-        });
-        let (row, col) = one.min(other);
-        Self::new(row, col, if one.0 == other.0 { Direction::Across } else { Direction::Down })
+    /// The edge that this one becomes when a board of this size is turned or flipped.
+    pub(super) fn under(self, symmetry: Symmetry, size: Size) -> Self {
+        let dots = Size { rows: size.rows + 1, cols: size.cols + 1 };
+        let start = symmetry.point(dots, (self.row(), self.col()));
+        let end = symmetry.point(dots, self.end());
+        let (row, col) = start.min(end);
+        Self::new(row, col, if start.0 == end.0 { Direction::Across } else { Direction::Down })
     }
 
-    fn end(self) -> (usize, usize) {
+    /// The row and column of its bottom or right dot.
+    pub(super) fn end(self) -> (usize, usize) {
         match self.direction {
             Direction::Across => (self.row(), self.col() + 1),
             Direction::Down => (self.row() + 1, self.col()),

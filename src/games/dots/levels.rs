@@ -10,39 +10,30 @@ use super::{Board, Edge};
 use crate::games::game::GameView;
 use crate::games::{Level, Rung};
 
+pub(super) const GRABBER: Level = Level::named("grabber");
+pub(super) const GUESSER: Level = Level::named("guesser");
+pub(super) const MISER: Level = Level::named("miser");
+pub(super) const DABBLER: Level = Level::named("dabbler");
+pub(super) const KEEPER: Level = Level::named("keeper");
+pub(super) const CLOSER: Level = Level::named("closer");
+pub(super) const COUNTER: Level = Level::named("counter");
+pub(super) const PLANNER: Level = Level::named("planner");
+pub(super) const THINKER: Level = Level::named("thinker");
+pub(super) const VETERAN: Level = Level::named("veteran");
+
 pub(super) const LADDER: &[Rung] = &[
     Rung::new(Level::Easy, 100, "Draws any edge, and walks past boxes that it could take."),
-    Rung::new(Level::Grabber, 800, "Takes every box, but sometimes draws a third side without looking."),
+    Rung::new(GRABBER, 800, "Takes every box, but sometimes draws a third side without looking."),
     Rung::new(Level::Medium, 1000, "Avoids third sides, but then gives away any chain, however long."),
-    Rung::new(Level::Guesser, 1150, "Gives away the shorter of two chains, and never looks at the rest."),
-    Rung::new(
-        Level::Miser,
-        1400,
-        "Gives away as little as it can, but takes every box and never declines two.",
-    ),
-    Rung::new(Level::Dabbler, 1550, "Knows the double-cross, but often forgets it and hands control back."),
-    Rung::new(Level::Keeper, 1750, "Keeps control once it has it, but does nothing to get it."),
-    Rung::new(
-        Level::Closer,
-        2000,
-        "Plays the ending perfectly, but wakes up only for the last four safe edges.",
-    ),
-    Rung::new(Level::Counter, 2250, "Counts the long chains, but only over the last eight safe edges."),
-    Rung::new(
-        Level::Planner,
-        2500,
-        "Plans over the last dozen safe edges, so settle the chains before that.",
-    ),
-    Rung::new(
-        Level::Thinker,
-        2750,
-        "Fights for control in the middle game, but draws the opening at random.",
-    ),
-    Rung::new(
-        Level::Veteran,
-        3000,
-        "Searches from the first move, but sees a sacrifice for control too late.",
-    ),
+    Rung::new(GUESSER, 1150, "Gives away the shorter of two chains, and never looks at the rest."),
+    Rung::new(MISER, 1400, "Gives away as little as it can, but takes every box and never declines two."),
+    Rung::new(DABBLER, 1550, "Knows the double-cross, but often forgets it and hands control back."),
+    Rung::new(KEEPER, 1750, "Keeps control once it has it, but does nothing to get it."),
+    Rung::new(CLOSER, 2000, "Plays the ending perfectly, but wakes up only for the last four safe edges."),
+    Rung::new(COUNTER, 2250, "Counts the long chains, but only over the last eight safe edges."),
+    Rung::new(PLANNER, 2500, "Plans over the last dozen safe edges, so settle the chains before that."),
+    Rung::new(THINKER, 2750, "Fights for control in the middle game, but draws the opening at random."),
+    Rung::new(VETERAN, 3000, "Searches from the first move, but sees a sacrifice for control too late."),
     Rung::new(Level::Hard, 3300, "Sees early who will get control, and sacrifices to get it."),
 ];
 
@@ -59,13 +50,14 @@ pub(super) struct Lookahead {
     pub(super) nodes: u64,
 }
 
+/// `None` for a level that never searches, and for `hard`, whose caller sets the budget.
 pub(super) fn lookahead(level: Level) -> Option<Lookahead> {
     let (safe_edges, nodes) = match level {
-        Level::Closer => (4, 30_000),
-        Level::Counter => (8, 60_000),
-        Level::Planner => (12, 150_000),
-        Level::Thinker => (19, 700_000),
-        Level::Veteran => (usize::MAX, 3_000_000),
+        CLOSER => (4, 30_000),
+        COUNTER => (8, 60_000),
+        PLANNER => (12, 150_000),
+        THINKER => (19, 700_000),
+        VETERAN => (usize::MAX, 3_000_000),
         _ => return None,
     };
     Some(Lookahead { safe_edges, nodes })
@@ -75,13 +67,14 @@ pub(super) fn lookahead(level: Level) -> Option<Lookahead> {
 pub(super) fn by_habit(board: &Board, level: Level, rng: &mut impl Rng) -> Option<Edge> {
     match level {
         Level::Easy => board.options().choose(rng).copied(),
-        Level::Grabber if !rng.random_bool(WATCHFULNESS) => most_appealing(board, [0, 0, 0, 1], rng),
-        Level::Grabber | Level::Medium => most_appealing(board, [1, 1, 0, 2], rng),
+        GRABBER if !rng.random_bool(WATCHFULNESS) => most_appealing(board, [0, 0, 0, 1], rng),
+        GRABBER | Level::Medium => most_appealing(board, [1, 1, 0, 2], rng),
         _ => by_chains(board, level, rng),
     }
 }
 
-/// One of the edges with most `appeal`, which goes by the sides that the fuller box beside it has.
+/// A random one of the most appealing edges. `appeal` is indexed by how many sides the fuller of the two boxes
+/// beside an edge already has.
 fn most_appealing(board: &Board, appeal: [u8; 4], rng: &mut impl Rng) -> Option<Edge> {
     let edges: Vec<_> =
         board.options().into_iter().map(|edge| (appeal[board.most_sides(edge)], edge)).collect();
@@ -89,20 +82,25 @@ fn most_appealing(board: &Board, appeal: [u8; 4], rng: &mut impl Rng) -> Option<
     edges.iter().filter(|edge| edge.0 == most).choose(rng).map(|edge| edge.1)
 }
 
-/// The move of a player who sees chains.
+/// The move of `guesser` or a higher level. These see chains, and not only single boxes.
 fn by_chains(board: &Board, level: Level, rng: &mut impl Rng) -> Option<Edge> {
     let layout = Layout::of(board);
     if let Some(capture) = layout.capture {
-        let remembers = level > Level::Dabbler || (level == Level::Dabbler && rng.random_bool(RECALL));
-        let is_choice = remembers && board.players().len() == 2 && layout.free_capture().is_none();
+        let thinks_of_declining = match level {
+            GUESSER | MISER => false,
+            DABBLER => rng.random_bool(RECALL),
+            _ => true,
+        };
+        let may_decline =
+            thinks_of_declining && board.players().len() == 2 && layout.free_capture().is_none();
         let decline =
-            layout.decline.filter(|decline| is_choice && declining_pays(&layout.runs, decline.boxes, rng));
+            layout.decline.filter(|decline| may_decline && declining_pays(&layout.runs, decline.boxes, rng));
         return Some(decline.map_or(capture, |decline| decline.edge));
     }
     if let Some(edge) = layout.safe_edges().choose(rng) {
         return Some(edge);
     }
-    let run = if level == Level::Guesser {
+    let run = if level == GUESSER {
         // A long chain is likelier to catch the eye.
         let mut noticed = || layout.runs.choose_weighted(rng, |run| run.edges.len()).ok();
         [noticed()?, noticed()?].into_iter().min_by_key(|run| run.coins())?
@@ -112,7 +110,8 @@ fn by_chains(board: &Board, level: Level, rng: &mut impl Rng) -> Option<Edge> {
     Some(run.opening())
 }
 
-/// Whether so many boxes are worth paying not to move next, if both go on giving as little as they can.
+/// Whether it is worth giving up `boxes` to make the opponent open the next chain, supposing that both players
+/// then always give away as little as they can.
 fn declining_pays(runs: &[Run], boxes: usize, rng: &mut impl Rng) -> bool {
     let Some(mut ropes) = Ropes::<WIDE>::new(runs) else { return false };
     let gifts: Vec<_> = std::iter::from_fn(|| ropes.plain_cut(rng).map(|rope| ropes.cut(rope).0)).collect();

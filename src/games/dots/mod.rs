@@ -1,8 +1,10 @@
 //! Dots and Boxes, from 2x2 to 8x8 boxes, for two to four players.
 
+mod about;
 mod chains;
 mod coins;
 mod control;
+mod course;
 mod duel;
 mod edge;
 mod engine;

@@ -6,7 +6,9 @@ use serde_json::json;
 
 use super::Edge;
 use super::edge::dot_name;
-use crate::games::game::{About, Game, GameView};
+use crate::games::about::About;
+use crate::games::game::{Game, GameView};
+use crate::games::symmetry::{Diagram, Piece};
 use crate::games::typing::skip;
 use crate::games::{Illegal, MAX_SEATS, Seat, Size, Status};
 
@@ -141,7 +143,7 @@ impl Game for Board {
     type Chance = Infallible;
     type View = Self;
 
-    const ABOUT: &'static About = &super::words::ABOUT;
+    const ABOUT: &'static About = &super::about::ABOUT;
 
     fn new(size: Option<Size>, seats: usize, first: Seat) -> Self {
         let size = size.unwrap_or(Size::square(3));
@@ -237,12 +239,14 @@ impl GameView for Board {
         json!({ "boxes": self.scores(), "owners": self.boxes })
     }
 
-    fn image(&self, way: usize) -> [u128; 2] {
-        let mut image = [0; 2];
-        for edge in self.moves.iter().map(|edge| edge.image(self.size, way)) {
-            image[edge.direction() as usize] |= 1 << (9 * edge.row() + edge.col());
-        }
-        image
+    /// The grid has a point for every dot, edge and box. Who drew an edge makes no difference to the play.
+    fn diagram(&self) -> Option<Diagram> {
+        let grid = Size { rows: 2 * self.size.rows + 1, cols: 2 * self.size.cols + 1 };
+        let pieces = self.moves.iter().map(|edge| {
+            let (end_row, end_col) = edge.end();
+            Piece { row: edge.row() + end_row, col: edge.col() + end_col, kind: 0 }
+        });
+        Some(Diagram::new(grid, pieces))
     }
 
     fn rewind(&self, moves: usize) -> Option<Self> {

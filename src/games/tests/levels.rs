@@ -1,31 +1,56 @@
-//! What holds of every ladder.
+//! How the levels are named, how they spend their budgets, and how strong they are.
 
 use rand::Rng;
 
-use super::{ample, finish, mover, record, rng, start};
+use super::{ample, finish, level, mover, record, rng, start};
 use crate::games::{Budget, GameKind, Level, Search, Size, analyze, analyze_at_level};
 
+const DOTS_LEVELS: &str =
+    "easy grabber medium guesser miser dabbler keeper closer counter planner thinker veteran hard";
+
+/// Ids are stored with matches and records, and players know the numbers.
 #[test]
-fn every_ladder_rises_from_easy_through_medium_to_hard() {
-    for &game in GameKind::ALL {
-        let ladder = game.ladder();
-        assert!(
-            ladder.windows(2).all(|pair| pair[0].level < pair[1].level && pair[0].rating < pair[1].rating),
-            "{game}"
-        );
-        assert_eq!((ladder[0].level, ladder[ladder.len() - 1].level), (Level::Easy, Level::Hard));
-        assert_eq!(game.rung(Level::Medium).rating, 1000);
-        assert!(ladder.iter().all(|rung| rung.habit.ends_with('.') && rung.habit.len() <= 76));
+fn no_level_has_changed_its_id_or_its_number() {
+    let ids = |game: GameKind| game.levels().map(Level::id).collect::<Vec<_>>().join(" ");
+    assert_eq!(ids(GameKind::Dots), DOTS_LEVELS);
+    assert_eq!(ids(GameKind::TicTacToe), "easy grabber medium planner hard");
+    assert_eq!(ids(GameKind::Three), "easy medium counter hard");
+}
+
+#[test]
+fn every_level_of_every_game_is_listed_once() {
+    for level in GameKind::ALL.iter().flat_map(|game| game.levels()) {
+        assert_eq!(Level::every().filter(|listed| *listed == level).count(), 1, "{level}");
     }
     assert!(Level::every().all(|level| GameKind::ALL.iter().any(|game| game.rung(level).level == level)));
-    assert_eq!(Level::ALL.map(|level| level as u8), [0, 1, 2], "programs may have cast them");
+}
+
+#[test]
+fn a_level_of_another_game_is_played_by_the_next_one_down() {
+    let numbers =
+        |game: GameKind| DOTS_LEVELS.split(' ').map(|id| game.level_number(level(id))).collect::<Vec<_>>();
+    assert_eq!(numbers(GameKind::TicTacToe), [1, 2, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 5]);
+    assert_eq!(numbers(GameKind::Three), [1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4]);
+}
+
+#[test]
+fn a_solved_board_is_mastered_from_some_level_up_however_it_is_turned() {
+    let first_master = |game: GameKind, size: &str| {
+        game.levels().find(|level| game.is_mastered_by(*level, size.parse().unwrap())).map(Level::id)
+    };
+    for size in ["2x2", "2x3", "3x2", "2x4", "4x2", "3x3"] {
+        assert_eq!(first_master(GameKind::Dots, size), Some("closer"));
+    }
+    assert_eq!(first_master(GameKind::Dots, "5x2"), Some("veteran"));
+    assert_eq!(first_master(GameKind::Dots, "5x5"), None);
+    assert_eq!(first_master(GameKind::TicTacToe, "4x4"), Some("hard"));
 }
 
 #[test]
 fn a_level_is_read_by_number_or_name_on_its_own_ladder() {
-    assert_eq!(GameKind::Dots.parse_level(" 5 "), Ok(Level::Miser));
+    assert_eq!(GameKind::Dots.parse_level(" 5 "), Ok(level("miser")));
     assert_eq!(GameKind::TicTacToe.parse_level("5"), Ok(Level::Hard));
-    assert_eq!(GameKind::Three.parse_level("Counter"), Ok(Level::Counter));
+    assert_eq!(GameKind::Three.parse_level("Counter"), Ok(level("counter")));
     for wrong in ["0", "5", "miser", "-1", "", "99999999999999999999"] {
         let fault = GameKind::Three.parse_level(wrong).unwrap_err();
         assert!(fault.ends_with("Choose 1 to 4, or easy, medium, counter or hard."), "{fault}");
@@ -60,21 +85,21 @@ fn a_fixed_budget_is_spent_in_slices_and_comes_to_the_same_move() {
     let search = Search::new(rng(1).next_u64());
     let mut sliced = Vec::new();
     while sliced.is_empty() || search.is_owed_more() {
-        sliced.push(view.choose(Level::Thinker, Budget::nodes(50_000).slice_of(&search), &mut rng(1)));
+        sliced.push(view.choose(level("thinker"), Budget::nodes(50_000).slice_of(&search), &mut rng(1)));
     }
     assert!(sliced.len() >= 4, "{sliced:?}");
-    assert_eq!(sliced.pop().unwrap(), view.choose(Level::Thinker, ample(), &mut rng(1)));
+    assert_eq!(sliced.pop().unwrap(), view.choose(level("thinker"), ample(), &mut rng(1)));
 }
 
 #[test]
 fn each_level_that_needs_no_search_beats_the_one_below() {
     for (game, top, rounds) in [
-        ("tictactoe", Level::Planner, 100),
-        ("dots 4x4", Level::Keeper, 60),
-        ("three", Level::Counter, 1_500),
+        ("tictactoe", level("planner"), 100),
+        ("dots 4x4", level("keeper"), 60),
+        ("three", level("counter"), 1_500),
     ] {
-        let ladder = start(game, 2).variant().game.ladder();
-        for pair in ladder.windows(2).filter(|pair| pair[1].level <= top) {
+        let kind = start(game, 2).variant().game;
+        for pair in kind.ladder()[..kind.level_number(top)].windows(2) {
             let (won, lost) = record(game, pair[1].level, pair[0].level, rounds);
             assert!(won > lost, "{game}, {}: {won}-{lost}", pair[1].level);
         }

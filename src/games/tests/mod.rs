@@ -3,6 +3,7 @@
 mod conformance;
 mod interface;
 mod levels;
+mod positions;
 mod reviews;
 mod typing;
 
@@ -18,6 +19,11 @@ pub(super) fn rng(seed: u64) -> ChaCha12Rng {
 /// Enough for every proof that a test asks for.
 pub(super) fn ample() -> Budget {
     Budget::nodes(5_000_000)
+}
+
+/// The level of any game that has this name.
+pub(super) fn level(name: &str) -> Level {
+    name.parse().unwrap()
 }
 
 pub(super) fn players(you: Option<usize>) -> PlayerNames {

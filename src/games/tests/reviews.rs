@@ -1,6 +1,6 @@
 //! Reviews blame only what they prove, and name what decided the round.
 
-use super::{ample, finish, players, position, start};
+use super::{ample, finish, level, players, position, start};
 use crate::games::{Budget, Idea, Level, Review, Reviewer, Search, Seat, analyze};
 
 /// Two rows of four, with every edge across drawn: two chains of four.
@@ -111,7 +111,7 @@ fn a_seat_that_cannot_be_held_is_not_blamed() {
 fn no_move_is_blamed_without_a_proof_on_both_sides_of_it() {
     let mut lost_early = 0;
     for seed in 0..6 {
-        let view = finish(start("dots 5x5", 2), &[Level::Keeper, Level::Miser], seed).view(None);
+        let view = finish(start("dots 5x5", 2), &[level("keeper"), level("miser")], seed).view(None);
         let review = view.review(Budget::nodes(0)).unwrap();
         let blamed =
             review.steps.iter().enumerate().filter(|(_, step)| step.better.is_some()).map(|(index, _)| index);
@@ -176,7 +176,7 @@ fn a_sacrifice_is_named_only_when_it_is_right() {
 fn advice_never_praises_what_the_move_played_did_too() {
     let mut quiet_mistakes = 0;
     for seed in 0..8 {
-        let view = finish(start("dots 2x3", 2), &[Level::Grabber, Level::Hard], seed).view(None);
+        let view = finish(start("dots 2x3", 2), &[level("grabber"), Level::Hard], seed).view(None);
         for (index, step) in view.review(ample()).unwrap().steps.into_iter().enumerate() {
             let is_safe = !view
                 .rewind(index + 1)

@@ -1,25 +1,15 @@
-//! The computer's levels, and the reasons that it gives.
+//! How each level plays, and the reasons that the computer gives.
 
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::belief::{Belief, Counts, counts, ranks};
+use super::levels::COUNTER;
 use super::odds::Odds;
 use super::{Card, Hand, Move, Source, View};
+use crate::games::Level;
 use crate::games::budget::Meter;
-use crate::games::game::{Engine, GameView};
-use crate::games::{Level, Rung};
-
-pub(super) const LADDER: &[Rung] = &[
-    Rung::new(Level::Easy, 830, "Makes half of its moves without looking at its cards."),
-    Rung::new(Level::Medium, 1000, "Keeps any pair, even when the other two cards are gone."),
-    Rung::new(Level::Counter, 1040, "Remembers the cards that have gone, but throws you what you need."),
-    Rung::new(
-        Level::Hard,
-        1080,
-        "Reads your hand from what you take and throw, and holds back what you need.",
-    ),
-];
+use crate::games::game::{Depth, Engine, Evaluation, GameView};
 
 /// How often `easy` moves at random.
 const LOOSENESS: f64 = 0.5;
@@ -156,7 +146,7 @@ impl Engine for View {
         let &any = self.options().choose(rng)?;
         match level {
             Level::Easy if rng.random_bool(LOOSENESS) => Some(any),
-            Level::Counter => turn.counted_move(&self.unseen()?, rng),
+            COUNTER => turn.counted_move(&self.unseen()?, rng),
             Level::Hard if turn.matches() == 1 || (turn.matches() == 0 && turn.pending.is_none()) => None,
             _ => turn.plain_move(rng),
         }
@@ -178,5 +168,13 @@ impl Engine for View {
             Move::Draw(source) => Some(turn.explain_draw(source)),
         });
         why.unwrap_or_default()
+    }
+
+    fn evaluate(&self, _depth: Depth, _meter: &mut Meter) -> Option<Evaluation<Move>> {
+        None
+    }
+
+    fn outcome(&self) -> Option<i32> {
+        None
     }
 }

@@ -1,8 +1,10 @@
 //! Three of a Kind: discard, draw, and be the first to hold three cards of one rank.
 
+mod about;
 mod belief;
 mod card;
 mod engine;
+mod levels;
 mod odds;
 mod rules;
 mod view;

@@ -6,7 +6,8 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::{Card, Rank, View};
-use crate::games::game::{About, Game};
+use crate::games::about::About;
+use crate::games::game::Game;
 use crate::games::typing::skip;
 use crate::games::{Illegal, Seat, Size, Status};
 
@@ -183,7 +184,7 @@ impl Game for Table {
     type Chance = Shuffle;
     type View = View;
 
-    const ABOUT: &'static About = &super::words::ABOUT;
+    const ABOUT: &'static About = &super::about::ABOUT;
 
     fn new(_size: Option<Size>, _seats: usize, first: Seat) -> Self {
         Self {

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::rules::triple;
 use super::{Action, Card, Hand, Move, Rank, Source};
 use crate::games::game::GameView;
+use crate::games::symmetry::Diagram;
 use crate::games::{Seat, Status};
 
 /// A round of Three of a Kind, as one seat or a spectator sees it.
@@ -121,5 +122,13 @@ impl GameView for View {
             view["hands"] = json!(self.hands.map(|hand| hand.map(cards)));
         }
         view
+    }
+
+    fn rewind(&self, _moves: usize) -> Option<Self> {
+        None
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        None
     }
 }

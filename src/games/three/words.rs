@@ -2,51 +2,9 @@
 
 use super::rules::TURN_LIMIT;
 use super::{Action, Source, View};
-use crate::games::game::{About, Describe};
+use crate::games::game::Describe;
 use crate::games::text::{count, list};
-use crate::games::typing::is_digits;
-use crate::games::{PlayerNames, Rules, Seat, Status};
-
-pub(super) const ABOUT: About = About {
-    id: "three",
-    aliases: &["3ofakind"],
-    title: "Three of a Kind",
-    tagline: "a duel of cards",
-    sizes: None,
-    seats: 2..=2,
-    has_secrets: true,
-    has_marks: false,
-    has_margins: false,
-    tosses_by_default: true,
-    standard_clock: (180, 2),
-    move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
-    looks_like_move: |word| {
-        is_digits(word.strip_suffix(['h', 'r']).unwrap_or(word))
-            || matches!(word, "h" | "r" | "discard" | "draw" | "take" | "hidden" | "revealed")
-    },
-    parts: &[("hand", "your cards"), ("discards", "every card on the pile, from the top")],
-    ladder: super::engine::LADDER,
-    solved: &[],
-    rules: Rules {
-        paragraphs: &[
-            "Each player holds four cards. The first to hold three of one rank wins; two pairs win nothing.",
-            "On your turn, first discard a card: 1 to 4. Then draw: h takes the top of the hidden deck, and \
-             r takes the revealed card. Your own discard is set aside until you have drawn, so you can never \
-             take it back.",
-            "When the hidden deck is empty, all discards but the top one are shuffled into it. A round that \
-             reaches 500 turns is drawn.",
-        ],
-        picture: &[
-            ".---. .---. .---. .---.",
-            "| 9 | | 9 | | 9 | | Q |",
-            "| c | | d | | h | | s |",
-            "'---' '---' '---' '---'",
-            " [1]   [2]   [3]   [4] ",
-        ],
-        history: "It is a small cousin of rummy, whose draw and discard go back at least to conquian, played \
-                  in Mexico in the 19th century.",
-    },
-};
+use crate::games::{PlayerNames, Seat, Status};
 
 impl View {
     fn describe_hand(&self, seat: Seat, players: &PlayerNames) -> Option<String> {

@@ -1,10 +1,11 @@
-//! The computer's levels, and the reasons that it gives.
+//! How each level plays, and the reasons that the computer gives.
 
 use std::cmp::Reverse;
 
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+use super::levels::{GRABBER, PLANNER};
 use super::solver::{CellWeights, NEVER, Solver};
 use super::{Board, Cell};
 use crate::games::bits::{bits, several};
@@ -12,15 +13,7 @@ use crate::games::budget::{Meter, OutOfBudget};
 use crate::games::game::{Certainty, Depth, Engine, Evaluation, GameView};
 use crate::games::memo::Memo;
 use crate::games::text::list;
-use crate::games::{Idea, Level, Rung, Seat};
-
-pub(super) const LADDER: &[Rung] = &[
-    Rung::new(Level::Easy, 600, "Plays anywhere, and walks past its own wins."),
-    Rung::new(Level::Grabber, 850, "Completes its own lines, but often overlooks yours."),
-    Rung::new(Level::Medium, 1000, "Blocks every threat, but cannot stop two at once."),
-    Rung::new(Level::Planner, 1100, "Builds forks of its own, but does not see yours coming."),
-    Rung::new(Level::Hard, 1300, "Never loses, and sets the traps that are easiest to fall into."),
-];
+use crate::games::{Idea, Level, Seat};
 
 /// How often `grabber` sees a threat.
 const WATCHFULNESS: f64 = 0.5;
@@ -186,14 +179,17 @@ impl Engine for Board {
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Cell> {
         let grid = self.grid();
         let (mine, theirs) = self.sides();
-        let sees_threats =
-            level > Level::Grabber || (level == Level::Grabber && rng.random_bool(WATCHFULNESS));
-        let wins = if level > Level::Easy { grid.winning_cells(mine, theirs) } else { 0 };
+        let sees_threats = match level {
+            Level::Easy => false,
+            GRABBER => rng.random_bool(WATCHFULNESS),
+            _ => true,
+        };
+        let wins = if level == Level::Easy { 0 } else { grid.winning_cells(mine, theirs) };
         let blocks = if sees_threats { grid.winning_cells(theirs, mine) } else { 0 };
         match [wins, blocks].into_iter().find(|&cells| cells != 0) {
             Some(cells) => pick(cells, rng),
             None if level == Level::Hard && several(self.free()) => None,
-            None if level == Level::Planner => pick(self.forks(), rng).or_else(|| {
+            None if level == PLANNER => pick(self.forks(), rng).or_else(|| {
                 // The better of two cells, so that it builds lines without always finding the best one.
                 let cells = [pick(self.free(), rng)?, pick(self.free(), rng)?];
                 self.by_promise(cells.into()).first().copied()

@@ -1,7 +1,10 @@
 //! Tic-Tac-Toe: three in a row on 3x3, four in a row on 4x4 and 5x5.
 
+mod about;
 mod blockade;
+mod course;
 mod engine;
+mod levels;
 mod lines;
 mod rules;
 mod solver;

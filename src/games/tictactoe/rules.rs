@@ -6,8 +6,10 @@ use std::fmt;
 use serde_json::json;
 
 use super::lines::{Grid, Marks};
+use crate::games::about::About;
 use crate::games::bits::bits;
-use crate::games::game::{About, Game, GameView};
+use crate::games::game::{Game, GameView};
+use crate::games::symmetry::{Diagram, Piece};
 use crate::games::typing::{number, skip};
 use crate::games::{Illegal, Seat, Size, Status};
 
@@ -143,7 +145,7 @@ impl Game for Board {
     type Chance = Infallible;
     type View = Self;
 
-    const ABOUT: &'static About = &super::words::ABOUT;
+    const ABOUT: &'static About = &super::about::ABOUT;
 
     fn new(size: Option<Size>, _seats: usize, first: Seat) -> Self {
         let side = size.map_or(3, |size| size.rows);
@@ -220,9 +222,13 @@ impl GameView for Board {
         json!({ "cells": self.cells() })
     }
 
-    fn image(&self, way: usize) -> [u128; 2] {
-        [self.first, self.first.other()]
-            .map(|seat| self.grid().marks(self.marks[seat.index()]).images[way].into())
+    fn diagram(&self) -> Option<Diagram> {
+        let pieces = self.moves.iter().enumerate().map(|(ply, cell)| Piece {
+            row: cell.index() / self.side,
+            col: cell.index() % self.side,
+            kind: ply % 2,
+        });
+        Some(Diagram::new(Size::square(self.side), pieces))
     }
 
     fn rewind(&self, moves: usize) -> Option<Self> {

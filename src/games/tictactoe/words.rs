@@ -2,44 +2,10 @@
 
 use super::{Board, Cell};
 use crate::games::bits::bits;
-use crate::games::game::{About, Describe, GameView, Sizes};
+use crate::games::game::{Describe, GameView};
 use crate::games::text::list;
-use crate::games::typing::{is_digits, number};
-use crate::games::{PlayerNames, Rules, Size, Status};
-
-pub(super) const ABOUT: About = About {
-    id: "tictactoe",
-    aliases: &["ttt", "noughtsandcrosses"],
-    title: "Tic-Tac-Toe",
-    tagline: "three in a row",
-    sizes: Some(Sizes { default: Size::square(3), sides: 3..=5, square_only: true, contest: None }),
-    seats: 2..=2,
-    has_secrets: false,
-    has_marks: true,
-    has_margins: false,
-    tosses_by_default: false,
-    standard_clock: (120, 2),
-    move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
-    looks_like_move: |word| {
-        is_digits(word.strip_prefix('-').unwrap_or(word))
-            || matches!(word.as_bytes(), [b'a'..=b'e', b'1'..=b'5'])
-            || matches!(word, "cell" | "square" | "centre" | "center" | "middle")
-    },
-    parts: &[("row NUMBER", "one row of cells"), ("free", "the free cells")],
-    ladder: super::engine::LADDER,
-    solved: &[(Size::square(3), 0), (Size::square(4), 0), (Size::square(5), 0)],
-    rules: Rules {
-        paragraphs: &[
-            "Take turns to mark a free cell. The first to get three in a row, across, down or diagonally, \
-             wins. On 4x4 and 5x5 it takes four in a row.",
-            "Cells are numbered row by row, from 1 at the top left.",
-            "The round is drawn as soon as no line can be completed, even if cells are still free.",
-        ],
-        picture: &[" X | 2 | O ", "---+---+---", " 4 | X | 6 ", "---+---+---", " O | 8 | X "],
-        history: "Britain knows it as noughts and crosses, and in 1952 it became one of the first computer \
-                  games. It is also the game of picking three numbers that sum to 15, laid on a magic square.",
-    },
-};
+use crate::games::typing::number;
+use crate::games::{PlayerNames, Status};
 
 impl Board {
     /// "the top row", "column 2" or "the diagonal from 1 to 9".

@@ -37,7 +37,7 @@ pub(super) fn next_game(arguments: &mut Arguments<'_>) -> Result<GameKind, Refus
 
 pub(super) fn level(game: GameKind, typed: &str) -> Result<Level, Refusal> {
     game.parse_level(&typing::fold(typed)).map_err(|fault| {
-        let names = game.ladder().iter().map(|rung| rung.level.id());
+        let names = game.levels().map(Level::id);
         match nearest(typed, names) {
             Some(name) => bad(format!("{} Did you mean {name}?", clean::line(&fault))),
             None => bad(clean::line(&fault)),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{TWO_CHAINS, board};
+use crate::games::dots::levels::{DABBLER, GUESSER, KEEPER, MISER};
 use crate::games::tests::{finish, mover, play, position, rng, start};
 use crate::games::{Budget, Level, Round};
 
@@ -16,9 +17,9 @@ fn moves(round: &Round, level: Level) -> BTreeSet<String> {
 #[test]
 fn the_miser_never_declines_the_dabbler_sometimes_and_the_keeper_always() {
     let round = position("dots 2x4", &format!("{TWO_CHAINS} a1a2 b1b2 c1c2"));
-    assert!(moves(&round, Level::Miser).iter().eq(["d1d2"]));
-    assert!(moves(&round, Level::Dabbler).iter().eq(["d1d2", "e1e2"]));
-    assert!(moves(&round, Level::Keeper).iter().eq(["e1e2"]));
+    assert!(moves(&round, MISER).iter().eq(["d1d2"]));
+    assert!(moves(&round, DABBLER).iter().eq(["d1d2", "e1e2"]));
+    assert!(moves(&round, KEEPER).iter().eq(["e1e2"]));
 }
 
 #[test]
@@ -26,8 +27,8 @@ fn the_miser_gives_the_shortest_chain_and_the_guesser_only_sometimes() {
     // One box at the bottom left, and a chain of five.
     let round = position("dots 2x3", "a1b1 b1c1 c1d1 a2b2 b2c2 b2b3 c3d3 d1d2 d2d3");
     let gives_one = |edge: &String| ["a2a3", "a3b3"].contains(&edge.as_str());
-    assert!(moves(&round, Level::Miser).iter().all(gives_one));
-    let guesses = moves(&round, Level::Guesser);
+    assert!(moves(&round, MISER).iter().all(gives_one));
+    let guesses = moves(&round, GUESSER);
     assert!(guesses.iter().any(gives_one) && !guesses.iter().all(gives_one));
 }
 
@@ -55,7 +56,6 @@ fn hard_searches_boards_of_any_number_of_ropes() {
 
 #[test]
 fn hard_beats_a_player_who_only_keeps_control() {
-    let wins =
-        |seed: &u64| finish(start("dots 6x6", 2), &[Level::Keeper, Level::Hard], *seed).status().winner();
+    let wins = |seed: &u64| finish(start("dots 6x6", 2), &[KEEPER, Level::Hard], *seed).status().winner();
     assert!((0..6).filter(|seed| wins(seed).is_some_and(|seat| seat.index() == 1)).count() >= 5);
 }

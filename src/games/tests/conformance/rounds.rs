@@ -1,11 +1,11 @@
-//! What must hold in every game, checked on seeded random rounds. A new game joins by itself.
+//! The rules and the views, checked on seeded random rounds.
 
 use std::collections::{BTreeSet, HashSet};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{finish, players, rng, start};
+use crate::games::tests::{finish, players, rng, start};
 use crate::games::{
     Budget, GameKind, Illegal, Level, Move, Round, Seat, Status, View, dots, three, tictactoe,
 };

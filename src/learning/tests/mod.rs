@@ -1,0 +1,191 @@
+//! Ids stay, tries are judged rightly, and progress is kept.
+
+mod conformance;
+
+use std::collections::{HashMap, HashSet};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+
+use super::*;
+use crate::games::{Budget, GameKind, Level, Prover, Round, Search, Variant, View};
+
+fn prover() -> Prover {
+    Prover::new(Budget::nodes(20_000_000))
+}
+
+fn rng() -> ChaCha12Rng {
+    ChaCha12Rng::seed_from_u64(0)
+}
+
+fn position(game: GameKind, size: &str, moves: &str) -> Round {
+    let mut round = Round::of(Variant { game, size: size.parse().ok(), seats: 2 }, []).unwrap();
+    moves.split_whitespace().for_each(|play| round.advance(round.parse_move(play).unwrap()).unwrap());
+    round
+}
+
+fn after(attempt: &Attempt, play: &str) -> Attempt {
+    attempt.answer(attempt.round.parse_move(play).unwrap(), &mut prover()).unwrap()
+}
+
+fn lesson_step(id: &str, step: usize) -> Attempt {
+    Attempt::new(Lesson::find(id).unwrap().exercise(step).unwrap())
+}
+
+/// Ids are stored with each player's progress, and players know the numbers.
+#[test]
+fn no_lesson_has_changed_its_id_or_its_number() {
+    let ids: Vec<_> = Lesson::all().iter().take(14).map(|lesson| lesson.id.as_str()).collect();
+    let dots = "third-side chains shortest double-cross two-box-gifts loops long-chain-rule sacrifice";
+    assert_eq!(ids.join(" "), format!("{dots} blocking forks meeting-forks open-threes outs feeding"));
+}
+
+#[test]
+fn the_chains_are_as_the_lessons_say() {
+    for lesson in Lesson::all() {
+        for (index, step) in lesson.steps.iter().enumerate() {
+            let counts = match lesson_step(&lesson.id, index).view() {
+                View::Dots(board) => Some(board.chains().counts()),
+                _ => None,
+            };
+            assert_eq!(counts, step.chains, "{} {index}", lesson.id);
+        }
+    }
+}
+
+#[test]
+fn a_wrong_discard_in_the_lesson_on_feeding_loses() {
+    for step in [0, 1] {
+        let fed = after(&lesson_step("feeding", step), "3");
+        assert_eq!(fed.round.status().winner(), Some(fed.exercise.you().other()));
+    }
+}
+
+/// The lines of every game's `puzzles.txt`, each with its id, in the order of the ids.
+fn puzzle_lines() -> Vec<(PuzzleId, &'static str)> {
+    let sets = GameKind::ALL.iter().filter_map(|game| game.course().puzzles.as_ref());
+    let with_id = |line: &'static str| (line.split(' ').next().unwrap().parse().unwrap(), line);
+    let mut lines: Vec<_> = sets.flat_map(|set| set.lines.lines()).map(with_id).collect();
+    lines.sort_unstable();
+    lines
+}
+
+/// Ids are stored, and shared as links. The digest is of the first 3,200 puzzles in the order of their ids.
+#[test]
+fn no_puzzle_has_changed_its_id() {
+    use sha2::{Digest, Sha256};
+    let mut digest = Sha256::new();
+    for (id, (_, line)) in (1..=3_200).zip(puzzle_lines()) {
+        digest.update(line.strip_prefix(&format!("{id} ")).unwrap());
+        let puzzle = Puzzle::find(id).unwrap();
+        assert_eq!(Puzzle::read(puzzle.game, line).as_ref(), Some(puzzle));
+    }
+    assert_eq!(digest.finalize()[..4], [0x10, 0xf0, 0xcc, 0x7e]);
+}
+
+#[test]
+fn no_day_has_changed_its_puzzle() {
+    let ids = [0, 20_454, 20_818, 30_000].map(|day| Puzzle::of_day(Day(day)).unwrap().id);
+    assert_eq!(ids, [2, 1101, 2148, 747]);
+}
+
+#[test]
+fn the_generator_repeats_the_files_from_its_seed() {
+    let generated: Vec<_> =
+        generator::puzzles(&[GameKind::TicTacToe, GameKind::Dots], 1, Some(1)).take(5).collect();
+    let stored: Vec<_> = puzzle_lines().into_iter().take(5).map(|(_, line)| line).collect();
+    assert_eq!(generated, stored);
+}
+
+#[test]
+fn the_generator_goes_on_from_the_puzzles_that_exist() {
+    let line = generator::puzzles(&[GameKind::TicTacToe], 1, None).next().unwrap();
+    let new = Puzzle::read(GameKind::TicTacToe, line.leak()).unwrap();
+    assert_eq!(new.id as usize, Puzzle::count() + 1);
+    let diagram = |puzzle: &Puzzle| puzzle.exercise().unwrap().start.view(None).canonical_diagram();
+    let mut existing = Puzzle::all().iter().filter(|puzzle| puzzle.game == new.game);
+    assert!(existing.all(|puzzle| diagram(puzzle) != diagram(&new)));
+}
+
+#[test]
+fn a_puzzle_ends_once_plain_play_would_do_the_rest() {
+    let exercise = Exercise { turns: None, ..lesson_step("double-cross", 1).exercise };
+    let taking = after(&after(&Attempt::new(exercise), "c3c4"), "c3d3");
+    assert_eq!(taking.status, AttemptStatus::Solving);
+    let declined = after(&taking, "d1d2");
+    assert!(declined.status == AttemptStatus::Solved && !declined.round.status().is_over());
+    assert_eq!(after(&taking, "c2d2").status, AttemptStatus::Failed);
+}
+
+#[test]
+fn an_answer_in_the_smallest_slices_is_the_same() {
+    let attempt = Attempt::new(Exercise { turns: None, ..lesson_step("sacrifice", 2).exercise });
+    let play = attempt.round.parse_move("d1e1").unwrap();
+    let search = Search::new(0);
+    let mut slices = 0;
+    let mut sliced = prover();
+    let answered = loop {
+        sliced.renew(Budget::nodes(2_000).slice_of(&search));
+        slices += 1;
+        match attempt.answer(play, &mut sliced) {
+            Some(answered) => break answered,
+            None => assert!(search.is_unfinished() && slices < 1_000),
+        }
+    };
+    assert!(slices > 1);
+    assert_eq!(answered.status, after(&attempt, "d1e1").status);
+}
+
+#[test]
+fn a_chain_holds_its_boxes_in_order() {
+    let View::Dots(board) = lesson_step("shortest", 0).view() else { panic!() };
+    let boxes: Vec<_> = board.chains().all.into_iter().map(|chain| chain.boxes).collect();
+    assert_eq!(boxes, [vec![(1, 0)], vec![(0, 0), (0, 1), (0, 2), (1, 2), (1, 1)]]);
+}
+
+#[test]
+fn the_analysis_board_names_the_moves_that_keep_the_result_and_undoes_a_whole_exchange() {
+    let mut board = Exploration::new(position(GameKind::TicTacToe, "3x3", "1 5 9"));
+    let advice = board.advice(&mut prover()).unwrap();
+    assert_eq!(advice.sentence(), "With best play, O will draw. The draw is kept by 2, 4, 6 or 8.");
+    board.opponent = Some((crate::games::Seat::FIRST, Level::Hard));
+    assert!(board.undo());
+    assert_eq!(board.view().moves(), ["1"]);
+    assert!(!board.undo());
+}
+
+#[test]
+fn a_streak_grows_across_midnight_and_ends_with_a_missed_day() {
+    let [eve, morning] =
+        ["2026-02-28T23:59:59Z", "2026-03-01T00:00:00Z"].map(|time| Day::of(time.parse().unwrap()));
+    assert_eq!((morning.0 - eve.0, morning.to_string().as_str()), (1, "2026-03-01"));
+    assert_ne!(Puzzle::of_day(eve), Puzzle::of_day(morning));
+    let mut learner = Learner::default();
+    for (day, result) in
+        [(eve, PuzzleResult::Solved), (morning, PuzzleResult::Failed), (morning, PuzzleResult::Solved)]
+    {
+        learner.record(result, None, Some(day));
+    }
+    learner.record(PuzzleResult::Solved, None, Some(morning));
+    assert_eq!(learner.how_solved(morning).as_deref(), Some("in 2 tries"));
+    assert_eq!([0, 1, 2].map(|later| learner.streak(Day(morning.0 + later))), [2, 2, 0]);
+
+    let next = Day(morning.0 + 1);
+    learner.record(PuzzleResult::Revealed, None, Some(next));
+    learner.record(PuzzleResult::Solved, None, Some(next));
+    assert!(!learner.has_solved(next));
+    learner.record(PuzzleResult::Solved, None, Some(Day(next.0 + 1)));
+    assert_eq!((learner.streak(Day(next.0 + 1)), learner.best_streak), (1, 2));
+}
+
+#[test]
+fn the_next_puzzle_is_near_the_rating_and_new() {
+    let near = |rating, tried: &HashSet<_>| {
+        Puzzle::near(rating, Some(GameKind::Dots), (tried, &HashMap::new()), &mut rng()).unwrap()
+    };
+    for rating in [800, 1400, 2000, 2500] {
+        assert!(near(rating, &HashSet::new()).rating.abs_diff(rating) <= 150, "{rating}");
+    }
+    let first = near(1400, &HashSet::new()).id;
+    assert_eq!(near(1400, &(1..=Puzzle::count() as PuzzleId).filter(|id| *id != first).collect()).id, first);
+}
