@@ -15,7 +15,7 @@ pub(crate) enum LogEntry {
     Call(Seat, Coin),
     Chance(Chance),
     Move(Seat, Move),
-    /// The running clock is excused this long.
+    /// This much time is given back to the running clock.
     Pause(Duration),
     /// A seat gives up, runs out of time or is claimed against.
     Retire(Seat, Reason),

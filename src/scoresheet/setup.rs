@@ -178,6 +178,13 @@ impl Setup {
         self.terms.clock.is_some() && !self.is_solo()
     }
 
+    /// Renames the owner's own seats. Others at their keyboard keep their names.
+    pub(crate) fn rename(&mut self, owner: Owner, name: &Name) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.owner == owner && !seat.local) {
+            seat.name = name.clone();
+        }
+    }
+
     /// The name of the owner's own seat, or else of the first at their keyboard.
     pub(crate) fn name_of(&self, owner: Owner) -> Name {
         let seats = self.seats.iter().filter(|seat| seat.owner == owner);

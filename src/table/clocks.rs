@@ -1,132 +1,182 @@
-//! Time that a clock is not charged for: the player's round trip, a slow commit, and the server's restart.
+//! Time that a clock is not charged for: a player's network lag, a slow commit, and the wait after a restart.
+//!
+//! Each credit becomes a `pause` entry in the match's log, so that a replay gives the same clocks.
 
 use std::time::Duration;
 
-use super::Table;
 use crate::games::{MAX_SEATS, Seat};
-use crate::scoresheet::{Draft, LogEntry, LogLine, Owner, Uptime};
+use crate::scoresheet::{Draft, LogEntry, LogLine, Owner, Scoresheet, Setup, Uptime};
 
-/// Less than this is not worth an entry in the log.
-const LEAST_EXCUSED: Duration = Duration::from_millis(20);
-/// How often a wait for the players is stored, so that another crash charges them little of it.
+/// A shorter credit is not worth an entry in the log.
+const MIN_CREDIT: Duration = Duration::from_millis(20);
+/// How often the wait after a restart is stored, so that another crash charges the players little of it.
 const STORE_WAIT_EVERY: Duration = Duration::from_secs(5);
 
+/// Works out the time that is given back to the clocks of one match.
 #[derive(Default)]
-pub(super) struct Excuses {
-    /// What each seat's moves lose on the way, as of its latest command.
+pub(super) struct ClockCredits {
+    /// Each seat's network lag, as of its latest command.
     lag: [Duration; MAX_SEATS],
-    restart: Option<RestartWait>,
-    /// Pauses that the scoresheet has and the store has not. They go with the next commit.
-    pub(super) unstored: Vec<LogLine>,
+    restart_wait: Option<RestartWait>,
+    /// Pauses that are on the scoresheet but not yet in the store. The next commit includes them.
+    unstored: Vec<LogLine>,
 }
 
-/// After a restart, nobody's clock runs until they are back or the wait is over.
-struct RestartWait {
-    absent: Vec<Owner>,
-    until: Uptime,
-    /// The wait has been excused up to here.
-    settled: Uptime,
-    stored: Uptime,
+/// After a restart, a player's clock does not run until they are back or the wait is over.
+pub(super) struct RestartWait {
+    /// The players who have not come back yet.
+    pub(super) absent: Vec<Owner>,
+    pub(super) until: Uptime,
+    credited_up_to: Uptime,
+    last_stored: Uptime,
 }
 
-impl Excuses {
+impl ClockCredits {
     pub(super) fn lag(&self, seat: Seat) -> Duration {
         self.lag[seat.index()]
     }
 
-    /// The end of the wait, if this owner is still waited for.
-    pub(super) fn awaits(&self, owner: Owner) -> Option<Uptime> {
-        self.restart.as_ref().filter(|wait| wait.absent.contains(&owner)).map(|wait| wait.until)
-    }
-
-    /// When the wait for the players next needs attention.
-    pub(super) fn due(&self) -> Option<Uptime> {
-        self.restart.as_ref().map(|wait| wait.until.min(wait.stored + STORE_WAIT_EVERY))
-    }
-}
-
-impl Table {
-    /// The client cannot choose its round trip, but it can delay its answers, so the host caps it.
-    pub(super) fn set_lag(&mut self, owner: Owner, round_trip: Duration) {
-        let lag = round_trip.min(Duration::from_millis(self.services.config.get().play.lag_allowance_ms));
-        self.sheet.setup.seats_of(owner).for_each(|seat| self.excuses.lag[seat.index()] = lag);
-    }
-
-    /// The pause that goes ahead of this seat's move. It never exceeds the time taken, so none is gained.
-    pub(super) fn lag_pause(&self, draft: &Draft, seat: Seat, now: Uptime) -> Option<LogEntry> {
-        let pause = self.excuses.lag(seat).min(now - draft.sheet.clock_start);
-        (draft.sheet.flag_fall().is_some() && pause >= LEAST_EXCUSED).then_some(LogEntry::Pause(pause))
-    }
-
-    /// A clock starts when the move is shown, which is when its commit ends.
-    pub(super) fn excuse_commit(&mut self, began: Uptime) {
-        let took = self.services.store.now() - began;
-        if took >= LEAST_EXCUSED {
-            self.excuse(took);
+    pub(super) fn set_lag(&mut self, setup: &Setup, owner: Owner, lag: Duration) {
+        for seat in setup.seats_of(owner) {
+            self.lag[seat.index()] = lag;
         }
     }
 
-    fn excuse(&mut self, time: Duration) {
-        let mut draft = Draft::new(&self.sheet, self.services.store.now());
-        if self.sheet.flag_fall().is_some() && draft.add(&LogEntry::Pause(time), &mut rand::rng()).is_ok() {
-            self.sheet = draft.sheet;
-            self.excuses.unstored.append(&mut draft.lines);
+    /// The pause to log ahead of this seat's move. It never exceeds the time that the move took, so lag cannot
+    /// gain a player time.
+    pub(super) fn lag_pause(&self, sheet: &Scoresheet, seat: Seat, now: Uptime) -> Option<LogEntry> {
+        let pause = self.lag(seat).min(now - sheet.clock_start);
+        let clock_runs = sheet.flag_fall().is_some();
+        (clock_runs && pause >= MIN_CREDIT).then_some(LogEntry::Pause(pause))
+    }
+
+    /// Credits the time that a commit took, since the next player sees the move only once it is stored.
+    pub(super) fn credit_commit(&mut self, sheet: &mut Scoresheet, began: Uptime, now: Uptime) {
+        let took = now - began;
+        if took >= MIN_CREDIT {
+            self.credit(sheet, took, now);
         }
     }
 
-    /// Begins the wait, if the match's last entry, made at `last_entry`, is from before this run of the server.
-    pub(super) fn wait_after_restart(&mut self, last_entry: Uptime) {
-        let store = &self.services.store;
-        let setup = &self.sheet.setup;
-        let start = store.run_start();
-        let until = store.run_start() + self.services.config.get().play.restart_wait();
-        if setup.terms.clock.is_some() && self.outcome.is_none() && last_entry <= start && store.now() < until
-        {
-            let absent = self.sheet.active_people().filter_map(|seat| setup.owner(seat)).collect();
-            self.excuses.restart = Some(RestartWait { absent, until, settled: start, stored: start });
+    /// Gives `time` back to the running clock, if there is one.
+    fn credit(&mut self, sheet: &mut Scoresheet, time: Duration, now: Uptime) {
+        if sheet.flag_fall().is_none() {
+            return;
+        }
+        let mut draft = Draft::new(sheet, now);
+        if draft.add(&LogEntry::Pause(time), &mut rand::rng()).is_ok() {
+            *sheet = draft.sheet;
+            self.unstored.append(&mut draft.lines);
         }
     }
 
-    /// When the wait ends, if it is holding the clock of whoever is to move.
-    pub(super) fn clock_waits_until(&self) -> Option<Uptime> {
-        self.excuses.awaits(self.sheet.setup.owner(self.sheet.turn()?)?)
+    /// The pauses that the next commit must store ahead of its own entries.
+    pub(super) fn unstored(&self) -> &[LogLine] {
+        &self.unstored
     }
 
-    /// Excuses the wait so far. It comes before anything that changes who is to move, or who is waited for.
-    pub(super) fn settle_wait(&mut self) {
-        let holds_clock = self.clock_waits_until().is_some();
-        let now = self.services.store.now();
-        let Some(wait) = &mut self.excuses.restart else { return };
-        let waited = now.min(wait.until) - std::mem::replace(&mut wait.settled, now);
+    pub(super) fn mark_stored(&mut self) {
+        self.unstored.clear();
+    }
+
+    /// Holds the clock of every person in the match from `start` until they return, and no longer than `until`.
+    pub(super) fn begin_restart_wait(&mut self, sheet: &Scoresheet, start: Uptime, until: Uptime) {
+        let absent = sheet.active_people().filter_map(|seat| sheet.setup.owner(seat)).collect();
+        self.restart_wait = Some(RestartWait { absent, until, credited_up_to: start, last_stored: start });
+    }
+
+    /// The end of the restart wait, if this owner has not come back yet.
+    pub(super) fn awaited_until(&self, owner: Owner) -> Option<Uptime> {
+        let wait = self.restart_wait.as_ref()?;
+        wait.absent.contains(&owner).then_some(wait.until)
+    }
+
+    /// The end of the restart wait, if it is holding the clock of the seat to move.
+    pub(super) fn clock_held_until(&self, sheet: &Scoresheet) -> Option<Uptime> {
+        let owner = sheet.setup.owner(sheet.turn()?)?;
+        self.awaited_until(owner)
+    }
+
+    /// Credits the restart wait up to `now`. Call it before the turn changes, so that the right clock gets the time.
+    pub(super) fn credit_restart_wait(&mut self, sheet: &mut Scoresheet, now: Uptime) {
+        let holds_clock = self.clock_held_until(sheet).is_some();
+        let Some(wait) = &mut self.restart_wait else { return };
+        let waited = now.min(wait.until) - wait.credited_up_to;
+        wait.credited_up_to = now;
         if holds_clock && !waited.is_zero() {
-            self.excuse(waited);
+            self.credit(sheet, waited, now);
         }
     }
 
-    pub(super) fn stop_waiting_for(&mut self, owner: Owner) {
-        self.settle_wait();
-        if let Some(wait) = &mut self.excuses.restart {
+    /// Ends the restart wait for one player, whose clock runs from now on.
+    pub(super) fn stop_waiting_for(&mut self, sheet: &mut Scoresheet, owner: Owner, now: Uptime) {
+        self.credit_restart_wait(sheet, now);
+        if let Some(wait) = &mut self.restart_wait {
             wait.absent.retain(|absent| *absent != owner);
         }
     }
 
-    /// Stores the wait so far, and ends it if it is over.
-    pub(super) async fn store_wait(&mut self) {
-        self.settle_wait();
-        let now = self.services.store.now();
-        if let Some(wait) = &mut self.excuses.restart {
-            wait.stored = now;
-        }
-        if let Some(wait) = self.excuses.restart.take_if(|wait| wait.until <= now || wait.absent.is_empty()) {
-            wait.absent.into_iter().for_each(|owner| self.attendance.count_absence_from(owner, wait.until));
-        }
-        self.store_excuses().await;
+    /// When [`Self::advance_restart_wait`] is next due.
+    pub(super) fn due(&self) -> Option<Uptime> {
+        let wait = self.restart_wait.as_ref()?;
+        Some(wait.until.min(wait.last_stored + STORE_WAIT_EVERY))
     }
 
-    pub(super) async fn store_excuses(&mut self) {
-        if !self.excuses.unstored.is_empty() {
-            // A failure stalls the table, which tries again.
-            let _ = self.enter_all(&[]).await;
-        }
+    /// Credits the restart wait so far, for the caller to commit. Returns the wait if it has just ended.
+    pub(super) fn advance_restart_wait(
+        &mut self,
+        sheet: &mut Scoresheet,
+        now: Uptime,
+    ) -> Option<RestartWait> {
+        self.credit_restart_wait(sheet, now);
+        self.restart_wait.as_mut()?.last_stored = now;
+        self.restart_wait.take_if(|wait| wait.until <= now || wait.absent.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{ANN, BOB, at, timed_match};
+    use super::*;
+
+    #[test]
+    fn lag_is_credited_only_up_to_the_time_that_the_move_took() {
+        let sheet = timed_match();
+        let mut credits = ClockCredits::default();
+        credits.set_lag(&sheet.setup, ANN, Duration::from_millis(300));
+        let pause =
+            |seat, now| credits.lag_pause(&sheet, Seat::new(seat), Uptime(now)).map(|it| it.to_string());
+        assert_eq!(pause(0, 5000).as_deref(), Some("pause 300"));
+        assert_eq!(pause(0, 100).as_deref(), Some("pause 100"));
+        assert_eq!(pause(0, 10), None);
+        assert_eq!(pause(1, 5000), None);
+    }
+
+    #[test]
+    fn the_restart_wait_holds_a_clock_until_its_player_returns() {
+        let mut sheet = timed_match();
+        let mut credits = ClockCredits::default();
+        credits.begin_restart_wait(&sheet, at(0), at(60));
+        credits.stop_waiting_for(&mut sheet, BOB, at(10));
+        assert_eq!(credits.clock_held_until(&sheet), Some(at(60)));
+
+        credits.stop_waiting_for(&mut sheet, ANN, at(25));
+        credits.credit_restart_wait(&mut sheet, at(40));
+        assert_eq!(sheet.clock_start, at(25));
+        assert_eq!(credits.unstored().len(), 2);
+    }
+
+    #[test]
+    fn the_restart_wait_credits_nothing_past_its_end() {
+        let mut sheet = timed_match();
+        let mut credits = ClockCredits::default();
+        credits.begin_restart_wait(&sheet, at(0), at(60));
+        assert!(credits.advance_restart_wait(&mut sheet, at(5)).is_none());
+        assert_eq!(credits.due(), Some(at(10)));
+
+        let ended = credits.advance_restart_wait(&mut sheet, at(90)).unwrap();
+        assert_eq!(ended.absent, [ANN, BOB]);
+        assert_eq!(sheet.clock_start, at(60));
+        assert_eq!(credits.due(), None);
     }
 }

@@ -1,113 +1,180 @@
-//! What happens when nobody moves: clocks run out, wins can be claimed, forgotten matches expire.
+//! The rules for when nobody moves: clocks run out, wins can be claimed, and forgotten matches expire.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::Instant;
-
-use super::Table;
-use super::record::any_call;
+use super::{ClockCredits, Presence};
 use crate::config::Config;
 use crate::games::Seat;
 use crate::protocol::{DeadlineKind, Reason};
-use crate::scoresheet::{LogEntry, Owner, Setup, Uptime};
+use crate::scoresheet::{Owner, Scoresheet, Setup, Uptime};
 
-/// Nobody with a key is waiting for a match among guests, and a stranger can make any number of them.
+/// A match with no account in it expires sooner, because a stranger can start any number of them.
 const GUEST_MATCH_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// When a match without a clock ends, if nobody moves.
 pub(crate) fn expiry(setup: &Setup, last_move: Uptime, config: &Config) -> Uptime {
-    let keyed = setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Account(_)));
+    let has_account = setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Account(_)));
     let life = setup.terms.time_for_move().unwrap_or(config.play.forget_after());
-    last_move + if keyed { life } else { life.min(GUEST_MATCH_LIFE) }
+    last_move + if has_account { life } else { life.min(GUEST_MATCH_LIFE) }
 }
 
-impl Table {
-    /// What the seat to move must do by when, apart from its clock.
-    pub(super) fn deadline(&self) -> Option<(DeadlineKind, Uptime)> {
-        let sheet = &self.sheet;
-        let config = &self.services.config.get();
-        let seat = sheet.seat(sheet.turn()?);
-        if let Some(until) = self.clock_waits_until() {
+/// Whether a player who stays away from this table keeps somebody else waiting.
+pub(super) fn must_attend(setup: &Setup) -> bool {
+    setup.is_timed_between_people() && !setup.has_first_rules()
+}
+
+/// Works out the deadlines of a match as it stands. It changes nothing, and does not read the time.
+pub(super) struct Deadlines<'a> {
+    pub(super) sheet: &'a Scoresheet,
+    pub(super) credits: &'a ClockCredits,
+    pub(super) presence: &'a Presence,
+    pub(super) config: Arc<Config>,
+}
+
+/// The loss that follows if the seat to move does nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Timeout {
+    pub(super) seat: Seat,
+    pub(super) reason: Reason,
+    pub(super) at: Uptime,
+}
+
+/// The right to claim a win against a seat that does not move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Claim {
+    pub(super) against: Seat,
+    pub(super) from: Uptime,
+}
+
+impl Deadlines<'_> {
+    /// What the seat to move must do and by when, apart from its clock.
+    pub(super) fn for_turn(&self) -> Option<(DeadlineKind, Uptime)> {
+        let sheet = self.sheet;
+        let is_first_move = !sheet.seat(sheet.turn()?).moved_in_match;
+        if let Some(until) = self.credits.clock_held_until(sheet) {
             Some((DeadlineKind::Return, until))
         } else if sheet.setup.terms.days.is_some() {
-            Some((DeadlineKind::Move, expiry(&sheet.setup, sheet.last_move, config)))
-        } else if self.must_attend() && !seat.moved_in_match && sheet.flag_fall().is_some() {
-            Some((DeadlineKind::FirstMove, sheet.clock_start + config.play.first_move_time()))
+            Some((DeadlineKind::Move, self.expiry()))
+        } else if is_first_move && must_attend(&sheet.setup) && sheet.flag_fall().is_some() {
+            Some((DeadlineKind::FirstMove, sheet.clock_start + self.config.play.first_move_time()))
         } else {
             None
         }
     }
 
-    /// Somebody is kept waiting by whoever stays away from this table.
-    pub(super) fn must_attend(&self) -> bool {
-        self.sheet.setup.is_timed_between_people() && !self.sheet.setup.has_first_rules()
-    }
-
-    /// Who loses if nobody moves, why, and when.
-    pub(super) fn ending_deadline(&self) -> Option<(Seat, Reason, Uptime)> {
+    /// `None` if nobody is to move, or while the wait after a restart holds their clock.
+    pub(super) fn timeout(&self) -> Option<Timeout> {
         let seat = self.sheet.turn()?;
-        // A move that was made in time may still be on its way.
-        let flag = self.sheet.flag_fall().map(|(_, at)| at + self.excuses.lag(seat));
-        let (reason, at) = match (self.deadline(), flag) {
-            (Some((DeadlineKind::Return, _)), _) => return None,
-            (Some((_, at)), flag) => (Reason::Timeout, flag.map_or(at, |flag| flag.min(at))),
-            (None, Some(flag)) => (Reason::Timeout, flag),
-            (None, None) => (
-                Reason::Abandoned,
-                expiry(&self.sheet.setup, self.sheet.last_move, &self.services.config.get()),
-            ),
+        let deadline = match self.for_turn() {
+            Some((DeadlineKind::Return, _)) => return None,
+            deadline => deadline.map(|(_, at)| at),
         };
-        Some((seat, reason, at))
+        // Allow for lag: a move that was made in time may still be on its way.
+        let flag_fall = self.sheet.flag_fall().map(|(_, at)| at + self.credits.lag(seat));
+        Some(match [deadline, flag_fall].into_iter().flatten().min() {
+            Some(at) => Timeout { seat, reason: Reason::Timeout, at },
+            None => Timeout { seat, reason: Reason::Abandoned, at: self.expiry() },
+        })
     }
 
-    /// Whom this owner can claim against, and from when. With no owner: whom anybody can. It is only ever the seat
-    /// to move, since nobody is waiting for the others.
-    pub(super) fn claim(&self, owner: Option<Owner>) -> Option<(Seat, Uptime)> {
+    /// The claim that is open to `claimant` or, with `None`, to anybody. It is always against the seat to move,
+    /// since nobody is waiting for the others.
+    pub(super) fn claim(&self, claimant: Option<Owner>) -> Option<Claim> {
         let setup = &self.sheet.setup;
-        let play = &self.services.config.get().play;
-        if setup.is_solo() || setup.terms.days.is_some() || self.sheet.ending.is_some() {
+        if setup.is_solo() || setup.terms.days.is_some() {
             return None;
         }
-        let seat = self.sheet.turn()?;
-        let awaited = setup.owner(seat).filter(|awaited| awaited.is_person() && Some(*awaited) != owner)?;
-        let absent_since = self.attendance.absent_since(awaited);
-        if setup.terms.clock.is_some() {
-            let restart_wait_end = self.excuses.awaits(awaited).unwrap_or_default();
-            let since = absent_since.filter(|_| self.must_attend())?.max(restart_wait_end);
-            return Some((seat, since + play.timed_claim_after()));
+        let against = self.sheet.turn()?;
+        let opponent = setup.owner(against)?;
+        if !opponent.is_person() || Some(opponent) == claimant {
+            return None;
         }
-        let when_idle = self.sheet.last_move + play.claim_after();
-        match (awaited, absent_since) {
-            (Owner::Guest(_), Some(since)) => Some((seat, when_idle.min(since + play.guest_claim_after()))),
-            _ => Some((seat, when_idle)),
-        }
-    }
-
-    pub(super) fn next_deadline(&self) -> Option<Instant> {
-        if self.stalled.is_some() {
-            return self.computer.held_until();
-        }
-        let uptimes = self.ending_deadline().map(|(_, _, at)| at).into_iter().chain(self.excuses.due());
-        uptimes.map(|at| self.services.store.instant(at)).chain(self.caller.map(|(_, at)| at)).min()
-    }
-
-    pub(super) async fn meet_deadlines(&mut self) {
-        if self.attendance.serve_spectators(Instant::now()) {
-            self.announce_spectators();
-        }
-        if self.next_deadline().is_none_or(|due| Instant::now() < due) {
-            return;
-        }
-        let now = self.services.store.now();
-        // A failure stalls the table, which brings it back here later.
-        let _ = match (self.stalled, self.caller, self.ending_deadline()) {
-            (Some(_), ..) => self.enter_all(&[]).await,
-            _ if self.excuses.due().is_some_and(|due| due <= now) => return self.store_wait().await,
-            (None, Some((seat, _)), _) => self.enter(LogEntry::Call(seat, any_call())).await,
-            (None, None, Some((seat, reason, at))) if at <= now => {
-                self.enter(LogEntry::Retire(seat, reason)).await
-            }
-            (None, None, _) => Ok(()),
+        let from = match setup.terms.clock {
+            Some(_) => self.timed_claim_from(opponent)?,
+            None => self.untimed_claim_from(opponent),
         };
+        Some(Claim { against, from })
+    }
+
+    /// With a clock, a win can be claimed only against somebody who has left the table.
+    fn timed_claim_from(&self, opponent: Owner) -> Option<Uptime> {
+        if !must_attend(&self.sheet.setup) {
+            return None;
+        }
+        let absent_since = self.presence.absent_since(opponent)?;
+        let restart_wait_end = self.credits.awaited_until(opponent).unwrap_or_default();
+        Some(absent_since.max(restart_wait_end) + self.config.play.timed_claim_after())
+    }
+
+    /// Without a clock, a win can be claimed after a long silence, and sooner against a guest who has left.
+    fn untimed_claim_from(&self, opponent: Owner) -> Uptime {
+        let play = &self.config.play;
+        let after_silence = self.sheet.last_move + play.claim_after();
+        match (opponent, self.presence.absent_since(opponent)) {
+            (Owner::Guest(_), Some(since)) => after_silence.min(since + play.guest_claim_after()),
+            _ => after_silence,
+        }
+    }
+
+    fn expiry(&self) -> Uptime {
+        expiry(&self.sheet.setup, self.sheet.last_move, &self.config)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{ANN, BOB, at, play, timed_match, untimed_match};
+    use super::*;
+
+    /// The parts that deadlines depend on. Both players have been absent since uptime 0.
+    struct Parts {
+        sheet: Scoresheet,
+        credits: ClockCredits,
+        presence: Presence,
+    }
+
+    impl Parts {
+        fn new(sheet: Scoresheet) -> Self {
+            let presence = Presence::new(&sheet.setup, Vec::new(), at(0), Duration::ZERO);
+            Self { sheet, credits: ClockCredits::default(), presence }
+        }
+
+        fn deadlines(&self) -> Deadlines<'_> {
+            let config = Arc::new(Config::default());
+            Deadlines { sheet: &self.sheet, credits: &self.credits, presence: &self.presence, config }
+        }
+    }
+
+    #[test]
+    fn a_first_move_has_a_deadline_and_later_moves_have_only_the_clock() {
+        let mut parts = Parts::new(timed_match());
+        assert_eq!(parts.deadlines().timeout().unwrap().at, at(30));
+        play(&mut parts.sheet, 0, "5", at(10));
+        play(&mut parts.sheet, 1, "1", at(20));
+        parts.credits.set_lag(&parts.sheet.setup, ANN, Duration::from_secs(1));
+        let flag_fall = Timeout { seat: Seat::FIRST, reason: Reason::Timeout, at: at(20 + 290 + 1) };
+        assert_eq!(parts.deadlines().timeout(), Some(flag_fall));
+    }
+
+    #[test]
+    fn a_timed_win_is_claimed_only_against_an_absent_player_and_after_any_restart_wait() {
+        let mut parts = Parts::new(timed_match());
+        assert_eq!(parts.deadlines().claim(Some(ANN)), None);
+        assert_eq!(parts.deadlines().claim(Some(BOB)), Some(Claim { against: Seat::FIRST, from: at(40) }));
+
+        parts.credits.begin_restart_wait(&parts.sheet, at(0), at(60));
+        assert_eq!(parts.deadlines().timeout(), None);
+        assert_eq!(parts.deadlines().claim(Some(BOB)).unwrap().from, at(100));
+
+        parts.presence.mark_present(ANN);
+        assert_eq!(parts.deadlines().claim(Some(BOB)), None);
+    }
+
+    #[test]
+    fn an_untimed_match_is_abandoned_in_the_end() {
+        let timeout = Parts::new(untimed_match()).deadlines().timeout().unwrap();
+        assert_eq!(timeout.reason, Reason::Abandoned);
+        assert_eq!(timeout.at, at(0) + Config::default().play.forget_after());
     }
 }

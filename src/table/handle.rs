@@ -12,13 +12,14 @@ use crate::mailbox::{self, Mailbox, Reply, SessionId, send_last};
 use crate::protocol::{Help, Identity, MatchId, Name, PlayerId, Refusal, TableCommand, TableState};
 use crate::scoresheet::{Owner, Setup};
 
+/// The way to send requests to one table's task.
 #[derive(Clone)]
 pub(crate) struct TableHandle {
     pub(crate) id: MatchId,
     pub(super) sender: mpsc::Sender<Request>,
 }
 
-/// The events that a request causes for its sender are posted before the reply is sent.
+/// A message to a table's task. The events that it causes for its sender are posted before the reply is sent.
 pub(super) enum Request {
     Attach { session: Box<SessionAtTable>, reply: Reply<()> },
     Detach { session: SessionId, place: PlaceId, on_purpose: bool },
@@ -38,8 +39,9 @@ pub(super) enum Request {
 pub(crate) struct Actor {
     pub(crate) session: SessionId,
     pub(crate) player: PlayerId,
-    /// A person is at the other end, and can be asked a question, as a program cannot.
+    /// A person is at the other end, so they can be asked to confirm.
     pub(crate) is_person: bool,
+    /// The connection's round-trip time, for which their clock is not charged.
     pub(crate) round_trip: Duration,
     pub(crate) mailbox: Mailbox<SessionMessage>,
     /// `None` for a spectator.
@@ -48,20 +50,19 @@ pub(crate) struct Actor {
     pub(crate) ply: Option<usize>,
 }
 
+/// What a table command came to.
 pub(crate) enum Acted {
+    /// It was carried out. The text, if any, is the answer.
     Done(Option<String>),
     /// Nothing was done: the player is to be asked whether they really want it.
     ConfirmHelp(Help),
     /// The session is to work out a hint for this view.
-    Hint {
-        variant: Variant,
-        view: Box<View>,
-        is_hot_seat: bool,
-    },
+    Hint { variant: Variant, view: Box<View>, is_hot_seat: bool },
 }
 
 impl Request {
-    /// Answers, for a table that could not open, those who can ask without being at it.
+    /// Answers on behalf of a table that could not open. Other requests are dropped, which their senders see as a
+    /// failure too.
     pub(super) fn refuse(self, refusal: &Refusal) {
         if let Self::Attach { reply, .. } | Self::AwaitComputer { reply } | Self::Forfeit { reply, .. } = self
         {
@@ -90,13 +91,13 @@ impl TableHandle {
         self.ask(|reply| Request::Act { actor, command, reply }).await
     }
 
-    /// It comes as a [`Report::Position`](super::Report::Position). This never waits: a table whose queue is
+    /// The position comes as a [`Report::Position`](super::Report::Position). This never waits: a table whose queue is
     /// full is asked again after its next move.
     pub(crate) fn ask_for_position(&self) {
         let _ = self.sender.try_send(Request::ReportPosition);
     }
 
-    /// As a spectator sees it.
+    /// The table as a spectator sees it.
     pub(crate) async fn position(&self) -> Result<Arc<TableState>, Refusal> {
         self.ask(|reply| Request::Position { reply }).await
     }
@@ -122,11 +123,11 @@ impl TableHandle {
     }
 }
 
-/// Tells the places of one table apart: a session that sits down again must not be removed by its old place.
+/// Numbers the places at one table, so that dropping an old place cannot remove a session that has sat down again.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct PlaceId(pub(super) u64);
 
-/// A session's place at a table. Dropping it leaves the table, so no way of ending a session can forget to.
+/// A session's place at a table. Dropping it leaves the table, however the session ends.
 pub(crate) struct Place {
     pub(crate) table: TableHandle,
     pub(crate) setup: Arc<Setup>,
@@ -151,6 +152,7 @@ impl Place {
         self.table.ask(|reply| Request::Say { session: self.session, text, reply }).await
     }
 
+    /// Tells the table that the session's name, settings or blocks have changed.
     pub(crate) async fn update(&self, identity: Arc<Identity>) {
         let _ = self.table.sender.send(Request::Update { session: self.session, identity }).await;
     }

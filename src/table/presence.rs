@@ -1,153 +1,127 @@
-//! Coming to a table, leaving it and talking at it.
+//! What a table knows of the people who own its seats: who is away and since when, and who they are.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use super::{Pace, Place, PlaceId, Seating, SessionAtTable, SessionMessage, Table, not_at_table};
-use crate::mailbox::SessionId;
-use crate::protocol::{Cause, ChatLine, Identity, Name, NoticeKind, Player, PlayerId, Refusal, Room};
-use crate::scoresheet::Owner;
+use crate::games::Seat;
+use crate::limits::Backoff;
+use crate::protocol::Player;
+use crate::scoresheet::{Owner, Setup, Uptime};
 
-impl Table {
-    /// Seats the first sessions of a new match, so that each finds the others already there.
-    pub(super) fn seat_all(&mut self, sessions: Vec<SessionAtTable>) {
-        sessions.into_iter().for_each(|session| self.give_place(session));
-        self.announce(Cause::Arrived, None, &[]);
-    }
+/// How many of one player's arrivals and departures are announced before the rate limit begins.
+const FREE_NOTICES: u32 = 5;
 
-    pub(super) async fn admit(&mut self, newcomer: SessionAtTable) -> Result<(), Refusal> {
-        if let Some(owner) = newcomer.owner {
-            self.record_deal_seen(owner).await?;
-            self.stop_waiting_for(owner);
-            self.decline_if_blocked(owner, &newcomer.identity.blocked).await;
-        }
-        let returning = newcomer.owner.filter(|owner| !self.attendance.has(*owner));
-        self.give_place(newcomer.clone());
-        // One who returns hears of any trouble with everybody else, below.
-        self.show_table(&newcomer, returning.is_none());
-        if let Some(owner) = returning {
-            let Player { id, name, .. } = &newcomer.identity.player;
-            self.tell_of_presence(owner, *id, format!("{name} is back at the table."));
-            self.refresh();
-        }
-        Ok(())
-    }
+/// A person who has a seat and is not at the table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Absence {
+    owner: Owner,
+    since: Uptime,
+}
 
-    pub(super) fn resend(&mut self, session: SessionId) -> Result<(), Refusal> {
-        // What a spectator is still owed must not come after the present state.
-        self.attendance.broadcast.serve(session);
-        self.show_table(self.attendance.get(session).ok_or_else(not_at_table)?, true);
-        Ok(())
-    }
-
-    fn show_table(&self, to: &SessionAtTable, with_trouble: bool) {
-        let mut events = vec![self.state_for(to.owner, Cause::Arrived)];
-        events.extend(self.standing_offer(to.owner).into_iter().chain(self.over_event()));
-        events.extend(self.trouble().filter(|_| with_trouble));
-        if to.pace == Pace::Followable {
-            events.extend(self.attendance.earlier_chat(to.owner));
-        }
-        to.mailbox.post(SessionMessage::from_table(self.handle.id, events));
-    }
-
-    fn give_place(&mut self, newcomer: SessionAtTable) {
-        let SessionAtTable { session, owner, seating, .. } = newcomer;
-        if let Some(owner) = owner {
-            self.recognise(owner, &newcomer.identity.player);
-        }
-        let mailbox = newcomer.mailbox.clone();
-        let place = Arc::new(Place {
-            table: self.handle.clone(),
-            setup: Arc::clone(&self.sheet.setup),
-            owner,
-            session,
-            id: self.attendance.add(newcomer),
-            on_purpose: AtomicBool::new(false),
-        });
-        mailbox.post(match seating {
-            Seating::Following => SessionMessage::Following(place),
-            Seating::Asked | Seating::Brought => SessionMessage::Seated(place, seating),
-        });
-    }
-
-    fn recognise(&mut self, owner: Owner, player: &Player) {
-        let setup = Arc::clone(&self.sheet.setup);
-        for seat in setup.seats_of(owner).map(|seat| seat.index()).filter(|seat| !setup.seats[*seat].local) {
-            self.attendance.known[seat] = Some(player.clone());
-            if matches!(owner, Owner::Account(_)) && setup.seats[seat].name != player.name {
-                Arc::make_mut(&mut self.sheet.setup).seats[seat].name = player.name.clone();
+impl Absence {
+    /// An absence for every person in the match. Those who are not in `known` count as absent from `now`.
+    pub(crate) fn all(setup: &Setup, mut known: Vec<Self>, now: Uptime) -> Vec<Self> {
+        let people = setup.seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person());
+        for owner in people {
+            if known.iter().all(|absence| absence.owner != owner) {
+                known.push(Self { owner, since: now });
             }
         }
+        known
     }
+}
 
-    pub(super) fn detach(&mut self, session: SessionId, place: PlaceId, on_purpose: bool) {
-        let Some((owner, player)) = self.attendance.remove(session, place, self.services.store.now()) else {
-            return;
-        };
-        let name = self.sheet.setup.name_of(owner);
-        let news = match (on_purpose, &self.outcome) {
-            (_, Some(_)) => format!("{name} has left the table."),
-            (true, None) => format!("{name} has left the table. Their seat is kept."),
-            (false, None) => format!("{name} has disconnected. Their seat is kept."),
-        };
-        // After a tournament's match it would be read at the next table, as news of the next opponent.
-        if self.outcome.is_none() || self.sheet.setup.terms.tournament.is_none() {
-            self.tell_of_presence(owner, player, news);
-        }
-        self.drop_rematch_offer(owner);
-        self.refresh();
-    }
+/// Tracks the seats' owners, where [`Attendance`](super::Attendance) tracks sessions. One owner may have several.
+pub(super) struct Presence {
+    absences: Vec<Absence>,
+    /// By seat: its player as last seen at this table, for their rating and their label as a bot.
+    last_seen: Vec<Option<Player>>,
+    notices: Backoff<Owner>,
+}
 
-    /// Somebody who keeps coming and going is told of less and less often. The state still shows who is there.
-    fn tell_of_presence(&mut self, owner: Owner, player: PlayerId, news: String) {
-        if self.presence_notices.wait(&owner).is_none() && self.attendance.blocker_of(player).is_none() {
-            self.presence_notices.strike(owner);
-            self.attendance.tell_players(Some(owner), NoticeKind::Presence.about(self.handle.id, news));
+impl Presence {
+    /// Everybody starts absent. `notice_wait` is the first gap between notices once they are rate limited.
+    pub(super) fn new(setup: &Setup, absences: Vec<Absence>, now: Uptime, notice_wait: Duration) -> Self {
+        Self {
+            absences: Absence::all(setup, absences, now),
+            last_seen: vec![None; setup.seats.len()],
+            notices: Backoff::new(FREE_NOTICES, notice_wait),
         }
     }
 
-    pub(super) fn update_player(&mut self, session: SessionId, identity: Arc<Identity>) {
-        let player = identity.player.clone();
-        let Some(present) = self.attendance.get_mut(session) else { return };
-        present.identity = identity;
-        if let Some(owner) = present.owner {
-            self.recognise(owner, &player);
-            self.refresh();
+    pub(super) fn mark_present(&mut self, owner: Owner) {
+        self.absences.retain(|absence| absence.owner != owner);
+    }
+
+    /// The owner's last session has left the table.
+    pub(super) fn mark_absent(&mut self, owner: Owner, now: Uptime) {
+        self.absences.push(Absence { owner, since: now });
+    }
+
+    /// If the owner is absent, their absence counts from `since` instead.
+    pub(super) fn restart_absence(&mut self, owner: Owner, since: Uptime) {
+        if let Some(absence) = self.absences.iter_mut().find(|absence| absence.owner == owner) {
+            absence.since = since;
         }
     }
 
-    /// Without a name, the player's account has been deleted.
-    pub(super) fn rename(&mut self, owner: Owner, player: PlayerId, name: Option<Name>) {
-        self.attendance.rename_speaker(player, name.as_ref());
-        let name = name.unwrap_or_else(Name::deleted);
-        for seat in &mut Arc::make_mut(&mut self.sheet.setup).seats {
-            if seat.owner == owner && !seat.local {
-                seat.name = name.clone();
-            }
-        }
-        self.refresh();
+    pub(super) fn absences(&self) -> &[Absence] {
+        &self.absences
     }
 
-    /// Spectators never hear the players. The players hear spectators only once the match is over.
-    pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
-        let SessionAtTable { identity, owner, .. } = self.attendance.get(session).ok_or_else(not_at_table)?;
-        let is_spectator = owner.is_none();
-        let room = if is_spectator && self.outcome.is_none() { Room::Spectators } else { Room::Table };
-        let player = &identity.player;
-        let line = ChatLine {
-            sender: player.id,
-            from: player.name.clone(),
-            text,
-            room,
-            earlier: false,
-            is_deed: false,
-        };
-        if is_spectator {
-            self.attendance.say_to_spectators(session, line.clone());
+    pub(super) fn absent_since(&self, owner: Owner) -> Option<Uptime> {
+        self.absences.iter().find(|absence| absence.owner == owner).map(|absence| absence.since)
+    }
+
+    pub(super) fn is_anybody_else_absent(&self, owner: Owner) -> bool {
+        self.absences.iter().any(|absence| absence.owner != owner)
+    }
+
+    pub(super) fn remember(&mut self, seat: Seat, player: &Player) {
+        self.last_seen[seat.index()] = Some(player.clone());
+    }
+
+    pub(super) fn last_seen(&self, seat: Seat) -> Option<&Player> {
+        self.last_seen[seat.index()].as_ref()
+    }
+
+    /// Whether to announce that this owner has come or gone. Somebody who keeps doing so is announced less and less
+    /// often; the table's state still shows who is there.
+    pub(super) fn allow_notice(&mut self, owner: Owner) -> bool {
+        let is_allowed = self.notices.wait(&owner).is_none();
+        if is_allowed {
+            self.notices.strike(owner);
         }
-        if room == Room::Table {
-            self.attendance.say_to_players(line);
-        }
-        Ok(())
+        is_allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{ANN, BOB, at, untimed_match};
+    use super::*;
+
+    const NOTICE_WAIT: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn an_absence_outlasts_the_table_going_to_sleep() {
+        let setup = untimed_match().setup;
+        let mut presence = Presence::new(&setup, Vec::new(), at(0), NOTICE_WAIT);
+        presence.mark_present(ANN);
+        presence.restart_absence(ANN, at(5));
+        assert_eq!(presence.absent_since(ANN), None);
+        assert!(presence.is_anybody_else_absent(ANN) && !presence.is_anybody_else_absent(BOB));
+
+        let woken = Presence::new(&setup, presence.absences().to_vec(), at(100), NOTICE_WAIT);
+        assert_eq!(woken.absent_since(BOB), Some(at(0)));
+        assert_eq!(woken.absent_since(ANN), Some(at(100)));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn notices_of_coming_and_going_are_rate_limited_for_each_player() {
+        let mut presence = Presence::new(&untimed_match().setup, Vec::new(), at(0), NOTICE_WAIT);
+        assert_eq!((0..20).filter(|_| presence.allow_notice(ANN)).count(), 6);
+        assert!(presence.allow_notice(BOB));
+        tokio::time::advance(NOTICE_WAIT).await;
+        assert!(presence.allow_notice(ANN));
     }
 }

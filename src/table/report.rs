@@ -2,33 +2,38 @@
 
 use std::sync::Arc;
 
-use super::Absence;
+use super::{Absence, Series};
 use crate::games::{Level, Seat};
 use crate::mailbox::{Reply, SessionId};
 use crate::protocol::{Answer, Outcome, Refusal, TableState};
 use crate::scoresheet::{Owner, Setup, Uptime};
 
+/// A table sends these to the lobby, which never waits for a table.
 pub(crate) enum Report {
     /// The new match is committed. Nobody has been seated yet.
     Stored,
     /// The new match could not be committed. The lobby undoes the start, and then passes the refusal on.
     NotStored(Refusal, Reply<Answer>),
+    /// Sent whenever the status changes.
     Status(TableStatus),
     /// The table as a spectator sees it, which the lobby asked for.
     Position(Arc<TableState>),
+    /// The result is stored.
     Finished {
-        /// Its ratings are only those that the lobby has yet to hear of.
+        /// It has no ratings if the table was loaded after the match had ended.
         outcome: Outcome,
         /// The level that the only person at the table has beaten unaided.
         beaten: Option<Level>,
     },
     /// This owner has aborted the match, or stayed away from it, and so wasted somebody's time.
     WalkedOut(Owner),
+    /// Asks the lobby to start a rematch. The new table answers.
     Rematch(Box<Rematch>, Reply<Answer>),
     /// The task has ended; the match stays in the store.
     Asleep,
 }
 
+/// What the lobby keeps about an unfinished match, so that it can list it and wake it while its table is asleep.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TableStatus {
     pub(crate) turn: Option<Seat>,
@@ -47,23 +52,6 @@ pub(crate) struct Rematch {
     pub(crate) series: Series,
     /// Everybody at the old table, spectators included.
     pub(crate) sessions: Vec<SessionId>,
+    /// The session whose command starts it.
     pub(crate) asker: SessionId,
-}
-
-/// What rematches carry over.
-#[derive(Clone)]
-pub(crate) struct Series {
-    pub(super) wins: Vec<u32>,
-    pub(super) draws: u32,
-    pub(super) picked_marks: bool,
-}
-
-impl Series {
-    pub(crate) fn new(setup: &Setup) -> Self {
-        Self { wins: vec![0; setup.seats.len()], draws: 0, picked_marks: !setup.has_usual_marks() }
-    }
-
-    pub(crate) fn with_picked_marks(self, picked_marks: bool) -> Self {
-        Self { picked_marks, ..self }
-    }
 }

@@ -6,6 +6,7 @@ use crate::protocol::{ChatLine, Name, PlayerId};
 
 const LINES: usize = 20;
 
+/// The last few lines of a chat, each marked as `earlier`.
 #[derive(Default)]
 pub(crate) struct ScrollBack(VecDeque<ChatLine>);
 

@@ -8,6 +8,7 @@ use crate::pool::Asker;
 use crate::protocol::{Event, Identity, MatchId};
 use crate::scoresheet::Owner;
 
+/// All that a table knows of one session.
 #[derive(Clone)]
 pub(crate) struct SessionAtTable {
     pub(crate) session: SessionId,
@@ -21,6 +22,7 @@ pub(crate) struct SessionAtTable {
     pub(crate) seating: Seating,
 }
 
+/// Whether a session wants the table to pause for a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pace {
     /// The computer moves as soon as it can, and the server calls the toss.
