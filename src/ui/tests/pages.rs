@@ -5,23 +5,24 @@ use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
 use super::samples::lobby;
 use crate::protocol::{Command, TournamentCommand};
 
-fn tour(columns: u16, rows: u16) -> String {
-    let visit = |(page, keys): &(&str, &str)| {
+/// Compares each page with a snapshot of its own, such as `new_match_80x24`.
+fn check_every_page(columns: u16, rows: u16) {
+    for (page, keys) in TOUR {
         let mut rig = if *page == "lobby" { Rig::busy(columns, rows) } else { Rig::new(columns, rows) };
         rig.press(keys);
-        format!("== {page}\n{}\n", rig.snapshot())
-    };
-    TOUR.iter().map(visit).collect()
+        let name = format!("{}_{columns}x{rows}", page.replace(' ', "_"));
+        insta::assert_snapshot!(name, rig.snapshot());
+    }
 }
 
 #[test]
 fn every_page_on_a_terminal() {
-    insta::assert_snapshot!(tour(80, 24));
+    check_every_page(80, 24);
 }
 
 #[test]
 fn every_page_on_a_phone() {
-    insta::assert_snapshot!(tour(40, 16));
+    check_every_page(40, 16);
 }
 
 #[test]
