@@ -26,6 +26,7 @@ mod settings;
 mod study;
 mod table;
 mod tournament;
+pub(crate) mod width;
 pub(crate) mod words;
 
 pub(crate) use address::*;

@@ -12,6 +12,6 @@ pub(super) use super::keymap::{ARROWS, CHOOSE, KeyHelp, Keymap, Keys, LEFT_RIGHT
 pub(super) use super::look::{Hue, Look};
 pub(super) use super::page::{Context, Destination, Page, Question, Reply, Role};
 pub(super) use super::render::Ui;
-pub(super) use super::widgets::text::{Measure, ellipsize, wrapped, wrapped_rows};
+pub(super) use super::widgets::text::{Measure, ellipsize, measured, wrapped, wrapped_rows};
 pub(super) use super::widgets::{Surround, panel};
 pub(super) use super::world::World;

@@ -13,10 +13,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::skeleton;
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 pub(crate) use self::symbol::Symbol;
-use super::{ErrorCode, Refusal, clean};
+use super::{ErrorCode, Refusal, clean, width};
 
 const FEWEST_CHARACTERS: usize = 2;
 const MOST_CHARACTERS: usize = 15;
@@ -102,8 +101,8 @@ impl Name {
             return refuse(&format!("cannot hold \"{odd}\"; it may have letters, digits and - _ . '"));
         }
         let characters = name.chars().filter(|c| !is_combining_mark(*c)).count();
-        if !(FEWEST_CHARACTERS..=MOST_CHARACTERS).contains(&characters) || name.width() > 2 * MOST_CHARACTERS
-        {
+        let is_too_wide = width::columns(&name) > 2 * MOST_CHARACTERS;
+        if !(FEWEST_CHARACTERS..=MOST_CHARACTERS).contains(&characters) || is_too_wide {
             return wrong_length();
         }
         if name.starts_with(char::is_numeric) {

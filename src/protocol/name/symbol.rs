@@ -5,10 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use super::key_of;
-use crate::protocol::{ErrorCode, Refusal, clean};
+use crate::protocol::{ErrorCode, Refusal, clean, width};
 
 /// A player's mark on a board: one visible character, one or two columns wide.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +19,7 @@ impl Symbol {
         let refuse = |fault: &str| Err(ErrorCode::BadArguments.because(format!("A mark {fault}.")));
         // Keyboards add a variation selector to many emoji, and terminals disagree on how wide it makes them.
         let typed: String = text.trim().trim_end_matches(['\u{fe0e}', '\u{fe0f}']).nfc().collect();
-        let single = typed.graphemes(true).count() == 1 && (1..=2).contains(&typed.width());
+        let single = typed.graphemes(true).count() == 1 && (1..=2).contains(&width::columns(&typed));
         if !single || clean::line(&typed) != typed || typed.contains(clean::is_invisible) {
             return refuse("is one visible character, such as X, O or *");
         }

@@ -63,7 +63,7 @@ impl StatefulWidget for Header {
         (&online)
             .render(if greeting.columns() + online.columns() < words.width { lower } else { upper }, buf);
         let [_, name, _] = Layout::horizontal(greeting.iter().map(Measure::columns)).areas(lower);
-        greeting.render(lower, buf);
+        measured(greeting).render(lower, buf);
         ui.button(name, buf, button('a'));
     }
 }

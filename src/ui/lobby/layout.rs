@@ -141,20 +141,20 @@ fn share(asked: &[(Panel, Rows)], height: u16, focus: Panel) -> Vec<u16> {
         let fits = rows.least <= left;
         if fits {
             given[*index] = rows.least;
-            left = left - rows.least;
+            left -= rows.least;
         }
         fits
     });
     for (index, (_, rows)) in &order {
         let more = rows.wanted.saturating_sub(given[*index]).min(left);
-        given[*index] = given[*index] + more;
-        left = left - more;
+        given[*index] += more;
+        left -= more;
     }
     for (index, (_, rows)) in &order {
         let more = rows.roomy.saturating_sub(given[*index]);
         if more <= left {
-            given[*index] = given[*index] + more;
-            left = left - more;
+            given[*index] += more;
+            left -= more;
         }
     }
     let shown = given.iter_mut().zip(asked).filter(|(rows, _)| **rows > 0);

@@ -143,7 +143,7 @@ impl Graph<'_> {
         let mut block = panel("Who stood better", false, look);
         if let Some(step) = self.shown.checked_sub(1).and_then(|index| self.review.steps.get(index)) {
             let standing = format!(" {} ", standing(step, self.board, self.scene));
-            block = block.title_bottom(Span::styled(standing, look.muted).into_centered_line());
+            block = block.title_bottom(measured(Span::styled(standing, look.muted)).centered());
         }
         let inner = block.surround(area, buf);
         let rows = inner.height.saturating_sub(3) | 1;

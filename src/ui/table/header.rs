@@ -42,7 +42,7 @@ impl StatefulWidget for Header<'_> {
                 asides.spans.insert(0, Span::styled(format!("  {form}"), look.faint));
             }
         }
-        asides.render(area, buf);
+        measured(asides).render(area, buf);
         title.render(area, buf);
     }
 }

@@ -68,7 +68,7 @@ impl StatefulWidget for CoinToss<'_> {
                 let frame = ui.animation(at, FRAME, SPIN.len() as u16).map(usize::from);
                 coin.width = frame.map_or(1.0, |frame| SPIN[frame]);
                 if let Some(result) = result(toss, state).filter(|_| frame.is_none()) {
-                    Line::styled(result, look.notable).centered().render(answer, buf);
+                    measured(Line::styled(result, look.notable)).centered().render(answer, buf);
                 }
                 if let Toss::Landed { caller, call, coin: landed } = toss {
                     // Until the last turn the faces go by the call, so the spin tells nothing.
@@ -81,7 +81,7 @@ impl StatefulWidget for CoinToss<'_> {
                 }
             }
         };
-        line.centered().render(words, buf);
+        measured(line).centered().render(words, buf);
         coin.render(coin_area.centered_horizontally(Length(2 * rows + 1)), buf);
     }
 }

@@ -3,6 +3,7 @@
 mod frames;
 mod intent;
 mod lobby;
+mod names;
 mod pages;
 mod rig;
 pub(super) mod samples;

@@ -43,7 +43,7 @@ impl StatefulWidget for Button<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        self.line.render(area, buf);
+        measured(self.line).render(area, buf);
         if let Some(control) = self.control {
             ui.button(area, buf, control);
         }

@@ -15,7 +15,7 @@ pub(crate) fn panel<'a>(title: impl Into<Span<'a>>, focused: bool, look: Look) -
         return block;
     }
     let style = if focused { look.key } else { look.muted }.patch(title.style);
-    block.title(vec![border.horizontal_top.into(), " ".into(), title.style(style), " ".into()])
+    block.title(measured(vec![border.horizontal_top.into(), " ".into(), title.style(style), " ".into()]))
 }
 
 /// The height of a [`panel`], `width` wide, that holds all of `text`.

@@ -1,21 +1,55 @@
 //! Small helpers around ratatui's text.
 
+use crate::protocol::width;
+use crate::ui::prelude::*;
 use ratatui::buffer::CellWidth;
 use ratatui::widgets::Wrap;
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
-use crate::ui::prelude::*;
-
-/// Widths in the `u16` that a `Rect` takes.
+/// The columns that text takes when it is drawn, in the `u16` that a `Rect` takes. Use this and never ratatui's
+/// `width`, which is too small for text with ligatures.
 pub(crate) trait Measure {
     fn columns(&self) -> u16;
 }
 
-impl<T: UnicodeWidthStr + ?Sized> Measure for T {
+impl Measure for str {
     fn columns(&self) -> u16 {
-        u16::try_from(self.width()).unwrap_or(u16::MAX)
+        u16::try_from(width::columns(self)).unwrap_or(u16::MAX)
     }
+}
+
+impl Measure for Span<'_> {
+    fn columns(&self) -> u16 {
+        self.content.columns()
+    }
+}
+
+impl Measure for Line<'_> {
+    fn columns(&self) -> u16 {
+        self.iter().map(Span::columns).fold(0, u16::saturating_add)
+    }
+}
+
+impl Measure for Text<'_> {
+    fn columns(&self) -> u16 {
+        self.iter().map(Line::columns).max().unwrap_or(0)
+    }
+}
+
+/// Makes ratatui's `width` of a line agree with what it draws. A line that holds a player's words must go through
+/// here, or through [`ellipsize`], unless it is drawn by a `Paragraph`.
+///
+/// ratatui aligns a `Line` and places its spans by their `width`, so it would cut off the end of a span with a
+/// ligature, or draw the next span over it. The difference is made up with NULs, which it counts and does not draw.
+pub(crate) fn measured<'a>(line: impl Into<Line<'a>>) -> Line<'a> {
+    let mut line = line.into();
+    for span in line.iter_mut().filter(|span| !span.content.is_ascii()) {
+        let uncounted = usize::from(span.columns()).saturating_sub(span.width());
+        if uncounted > 0 {
+            span.content.to_mut().push_str(&"\0".repeat(uncounted));
+        }
+    }
+    line
 }
 
 /// A paragraph that wraps between words. Make every such paragraph here: ratatui's wrapping writes outside its
@@ -60,19 +94,24 @@ pub(crate) fn wrapped_rows(paragraph: &Paragraph, width: u16) -> u16 {
 pub(crate) fn ellipsize<'a>(line: impl Into<Line<'a>>, width: u16, look: Look) -> Line<'a> {
     let mut line = line.into();
     if line.columns() <= width {
-        return line;
+        return measured(line);
     }
     let mut room = width.saturating_sub(1);
     for (index, span) in line.spans.iter_mut().enumerate() {
-        let mut graphemes = span.content.grapheme_indices(true);
-        let cut = graphemes.find(|(_, it)| room.checked_sub(it.columns()).map(|left| room = left).is_none());
-        if let Some((end, _)) = cut {
-            span.content = format!("{}{}", span.content[..end].trim_end(), look.glyphs.ellipsis).into();
+        let mut fitting_bytes = 0;
+        for grapheme in span.content.graphemes(true) {
+            let Some(left) = room.checked_sub(grapheme.columns()) else { break };
+            room = left;
+            fitting_bytes += grapheme.len();
+        }
+        if fitting_bytes < span.content.len() {
+            let kept = span.content[..fitting_bytes].trim_end();
+            span.content = format!("{kept}{}", look.glyphs.ellipsis).into();
             line.spans.truncate(index + 1);
             break;
         }
     }
-    line
+    measured(line)
 }
 
 /// Text, wrapped and centred both ways.
@@ -98,6 +137,23 @@ mod tests {
         let mut buf = Buffer::empty(Rect::new(0, 0, 20, 1));
         wrapped("स्त्री 👩\u{200d}💻").render(buf.area, &mut buf);
         assert_eq!(text_of(&buf), "स्त्री 👩\u{200d}💻");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+        /// With every ligature that unicode-width knows: Arabic, Buginese, Hebrew, Khmer, Lisu, Old Turkic, Tifinagh.
+        #[test]
+        fn a_line_is_drawn_whole_in_the_columns_that_it_measures(
+            name in "(a|日|لا|لآ|لَأ|ل|ا|ᨕᨗ\u{200d}ᨐ|א\u{200d}ל|ក្ក|ꓹꓼ|𐰲\u{200d}𐰃|ⵏ\u{2d7f}ⴾ|ⵏ\u{200d}ⴾ|ｶﾞ|👩\u{200d}💻){1,6}",
+        ) {
+            let line = Line::from_iter(["<", &name, ">"]);
+            for line in [line.clone(), line.clone().centered(), line.right_aligned()] {
+                let mut buf = Buffer::empty(Rect::new(0, 0, line.columns(), 1));
+                measured(line).render(buf.area, &mut buf);
+                prop_assert_eq!(text_of(&buf), format!("<{name}>"));
+                prop_assert_eq!(buf.content.last().unwrap().symbol(), ">");
+            }
+        }
     }
 
     proptest! {
