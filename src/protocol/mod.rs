@@ -8,6 +8,7 @@ pub(crate) mod clean;
 mod code;
 mod command;
 pub(crate) mod details;
+pub(crate) mod document;
 mod event;
 mod export;
 mod feedback;

@@ -7,7 +7,8 @@ use jiff::Timestamp;
 
 use super::{
     Activity, Cause, Clock, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId, QuickTerms,
-    Reason, RecentResult, SeatInfo, Stakes, TableState, Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
+    Rating, Reason, RecentResult, SeatInfo, Stakes, TableState, Terms, Withdrawn, WithdrawnKind,
+    WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -53,6 +54,11 @@ pub(crate) fn result(result: &RecentResult) -> String {
         Some(winner) => format!("{} beat {others}", winner.name),
         None => format!("{others} drew"),
     }
+}
+
+/// "rated 1540", "rated 1540 (provisional)"
+pub(crate) fn rating(rating: Rating) -> String {
+    format!("rated {}{}", rating.points, if rating.provisional { " (provisional)" } else { "" })
 }
 
 /// "level 5 (miser)"

@@ -8,6 +8,7 @@ macro_rules! say {
 }
 
 mod answers;
+mod document;
 mod help;
 mod ladder;
 mod records;
@@ -241,6 +242,6 @@ fn invited(out: &mut Speech, Invitation { sender, from, terms, seats, .. }: &Inv
 fn results(out: &mut Speech, results: &[MatchSummary]) {
     if !results.is_empty() {
         say!(out, "{} ended while you were away:", words::count(results.len(), "match"));
-        results.iter().for_each(|result| records::summary(out, result));
+        out.lines(results.iter().map(records::summary));
     }
 }

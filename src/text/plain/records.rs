@@ -2,19 +2,15 @@
 
 use jiff::Timestamp;
 
-use super::Speech;
-use super::answers::page;
+use super::{Speech, document};
+use crate::protocol::document::{EmptyState, List, Row, empty};
 use crate::protocol::{
-    Among, GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Rating, Record,
-    SeatKind, words,
+    Among, GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Record, SeatKind,
+    words,
 };
 
 /// How many of a player's latest ratings are read out in place of a graph.
 const LATEST_RATINGS: usize = 8;
-
-pub(super) fn rating(rating: Rating) -> String {
-    format!("rated {}{}", rating.points, if rating.provisional { " (provisional)" } else { "" })
-}
 
 pub(super) fn record(Record { wins, losses, draws }: Record) -> String {
     [words::count(wins, "win"), words::count(losses, "loss"), words::count(draws, "draw")].join(", ")
@@ -32,7 +28,7 @@ pub(super) fn top(out: &mut Speech, leaders: &Leaders) {
         Among::Bots => ", among bots",
     };
     say!(out, "The leaders in {}{among}:", leaders.game.title());
-    board(out, leaders, "Nobody has played a rated match yet.");
+    board(out, leaders, empty::leaders_by_rating(leaders.among));
     say!(out, "For records against the computer, type top {} --computer", leaders.game);
 }
 
@@ -42,36 +38,41 @@ pub(super) fn top_against_computer(out: &mut Speech, leaders: &Leaders) {
         "The leaders in {}, by the highest level of the computer beaten without help:",
         leaders.game.title()
     );
-    board(out, leaders, "Nobody has beaten the computer yet.");
+    board(out, leaders, empty::leaders_by_level());
     say!(out, "For the levels, type levels {}", leaders.game);
 }
 
-fn board(out: &mut Speech, leaders: &Leaders, nothing: &str) {
-    let is_you = |row: &Leader| leaders.you.as_ref().is_some_and(|you| you.name == row.name);
-    let row = |out: &mut Speech, row: &Leader| {
-        let rank = row.rank.map_or("Unranked:".to_owned(), |rank| format!("{rank}."));
-        let note = match (is_you(row), row.bot) {
-            (true, _) => " (you)",
-            (_, true) => " (a bot)",
-            _ => "",
-        };
-        let standing = row.rating.map(rating).or(row.level.map(|level| words::level(leaders.game, level)));
-        let standing = standing.map(|standing| format!(", {standing}")).unwrap_or_default();
-        say!(out, "{rank} {}{note}{standing}: {}.", row.name, record(row.record));
+/// One page of a leaderboard, and then the player's own row if it is not on that page.
+fn board(out: &mut Speech, leaders: &Leaders, empty: EmptyState) {
+    out.list(&List::paged(&leaders.rows, empty, |leader| leader_row(leader, leaders)));
+    for own in crate::text::leader_rows(leaders).skip(leaders.rows.items.len()) {
+        out.line(document::sentence(&leader_row(own, leaders)));
+    }
+}
+
+fn leader_row(leader: &Leader, leaders: &Leaders) -> Row {
+    let rank = leader.rank.map_or("Unranked:".to_owned(), |rank| format!("{rank}."));
+    let is_you = leaders.you.as_ref().is_some_and(|you| you.name == leader.name);
+    let note = match (is_you, leader.bot) {
+        (true, _) => " (you)",
+        (false, true) => " (a bot)",
+        (false, false) => "",
     };
-    page(out, &leaders.rows, nothing, row);
-    crate::text::leader_rows(leaders).skip(leaders.rows.items.len()).for_each(|own| row(out, own));
+    let level = leader.level.map(|level| words::level(leaders.game, level));
+    let strength = leader.rating.map(words::rating).or(level);
+    let strength = strength.map(|strength| format!(", {strength}")).unwrap_or_default();
+    Row::phrase(format!("{rank} {}{note}{strength}", leader.name), record(leader.record))
 }
 
 pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummary>) {
-    page(out, matches, &format!("{name} has no finished match yet."), summary);
+    out.list(&List::paged(matches, empty::history(name), |finished| Row::line(summary(finished))));
     if let Some(newest) = matches.items.first() {
         say!(out, "To go through one, type replay and its code, as in: replay {}", newest.id);
     }
 }
 
 /// One finished match, in one line.
-pub(super) fn summary(out: &mut Speech, summary: &MatchSummary) {
+pub(super) fn summary(summary: &MatchSummary) -> String {
     let players = summary.seats.iter().map(|seat| match seat.kind {
         SeatKind::Computer(level) => format!("{} ({level})", seat.name),
         _ => seat.name.to_string(),
@@ -83,8 +84,7 @@ pub(super) fn summary(out: &mut Speech, summary: &MatchSummary) {
         own_change.map(|change| format!(" Rating {} to {}.", change.before.points, change.after.points)),
         summary.hinted.then(|| " With hints.".to_owned()),
     ];
-    say!(
-        out,
+    format!(
         "{}: {}, {}. {}.{} Match {}.",
         words::terms(&summary.terms),
         words::list(players, "and"),
@@ -92,7 +92,7 @@ pub(super) fn summary(out: &mut Speech, summary: &MatchSummary) {
         words::outcome(&summary.seats, &summary.outcome),
         notes.into_iter().flatten().collect::<String>(),
         summary.id
-    );
+    )
 }
 
 pub(super) fn profile(out: &mut Speech, profile: &Profile) {
@@ -111,7 +111,7 @@ fn game_profile(out: &mut Speech, game: &GameProfile) {
     let title = game.game.title();
     let none = Record::default();
     match game.rating.filter(|_| game.record != none) {
-        Some(points) => say!(out, "{title}, {}: {}.", rating(points), record(game.record)),
+        Some(points) => say!(out, "{title}, {}: {}.", words::rating(points), record(game.record)),
         None if game.casual == none && game.against_computer.is_empty() => {
             say!(out, "{title}: not played yet.")
         }

@@ -7,7 +7,7 @@ use crate::text::stepping;
 
 pub(in crate::text) fn heading(replay: &Replay) -> Speech {
     let mut speech = Speech::default();
-    records::summary(&mut speech, &replay.summary);
+    speech.line(records::summary(&replay.summary));
     speech
 }
 
@@ -53,7 +53,7 @@ fn deal(out: &mut Speech, record: &RoundRecord, cast: &PlayerNames) {
 pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
     let Reviewed { replay, round, review, .. } = reviewed;
     out.line(reviewed.verdict().join(" "));
-    records::summary(out, &replay.summary);
+    out.line(records::summary(&replay.summary));
     if replay.rounds.len() > 1 {
         say!(out, "Round {} of {}. For another, add --round and its number.", round + 1, replay.rounds.len());
     }

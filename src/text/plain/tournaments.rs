@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Speech, records};
+use crate::protocol::document::{List, Row, empty};
 use crate::protocol::{
     Enrolment, EntrantActivity, Standing, Standings, StandingsView, TournamentCard, TournamentFormat,
     TournamentStatus, words,
@@ -27,13 +28,10 @@ pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, seat_cod
 }
 
 pub(super) fn list(out: &mut Speech, cards: &[Arc<TournamentCard>]) {
-    if cards.is_empty() {
-        out.line("There is no tournament just now. To make one, type: help tournament");
-    }
-    for card in cards {
+    out.list(&List::whole(cards, empty::tournaments(), |card| {
         let command = if card.status.is_over() { "standings" } else { "join" };
-        say!(out, "{} Type {command} {}", heading(card), card.code);
-    }
+        Row::line(heading(card)).opened_by(format!("{command} {}", card.code))
+    }));
 }
 
 fn heading(card: &TournamentCard) -> String {

@@ -1,9 +1,8 @@
-//! Keys, rules and commands.
+//! Pages that explain the keys, the rules, and how to bring a friend.
 
 use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
 use crate::protocol::Query;
-use crate::protocol::grammar::{self, CommandSpec, Group};
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 use crate::ui::widgets::neighbour;
@@ -88,51 +87,6 @@ pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
         "",
         other(true),
     )
-}
-
-pub(super) fn commands(topic: Option<&str>, admin: bool, at_table: bool) -> TextPage {
-    if let Some(command) = topic.and_then(grammar::find) {
-        return one_command(command);
-    }
-    let topic = topic.filter(|topic| *topic != grammar::EVERY_COMMAND);
-    let mut groups = Group::ALL;
-    groups.sort_by_key(|group| !(at_table && *group == Group::Table));
-    let is_wanted =
-        |group: &Group| if *group == Group::Admin { admin || topic.is_some() } else { topic.is_none() };
-    let mut sections = vec![Section::Muted(
-        "Type / and then a command. Tab completes it, and help COMMAND says more.".to_owned(),
-    )];
-    for group in groups.into_iter().filter(is_wanted) {
-        sections.extend([Section::Gap, Section::Heading(group.title().to_owned())]);
-        sections.extend(
-            group
-                .commands()
-                .map(|command| Section::Pair(command.usage.to_owned(), command.summary.to_owned())),
-        );
-    }
-    TextPage::new("Commands", sections)
-}
-
-fn one_command(command: &CommandSpec) -> TextPage {
-    let mut sections = vec![
-        Section::Heading(command.usage.to_owned()),
-        Section::Text(command.summary.to_owned()),
-        Section::Gap,
-    ];
-    sections.extend(command.options().map(|option| {
-        Section::Pair(
-            format!("{} {}", option.name, option.value).trim_end().to_owned(),
-            option.about.to_owned(),
-        )
-    }));
-    if let Some(example) = command.example {
-        sections.extend([
-            Section::Gap,
-            Section::Muted("For example:".to_owned()),
-            Section::Code(format!("/{example}")),
-        ]);
-    }
-    TextPage::new("Commands", sections)
 }
 
 pub(super) fn bring_friend(world: &World) -> TextPage {

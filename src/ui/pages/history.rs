@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::frame::{self, PageFrame};
 use super::summary;
+use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, MatchSummary, Name, Paged, Paging, Query, words};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
@@ -89,7 +90,8 @@ impl StatefulWidget for &mut History {
         };
         let inner = PageFrame { title: &title, rows: items.len() + 3, look }.surround(area, buf);
         let Some(chosen) = self.chosen() else {
-            return frame::placeholder("No finished matches yet.", inner, buf, look);
+            let empty = empty::history(&self.name).on_page(self.matches.page);
+            return frame::placeholder(&empty.reason, inner, buf, look);
         };
         let [list, below] = Layout::vertical([Min(0), Length(2)]).spacing(1).areas(inner);
         Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))

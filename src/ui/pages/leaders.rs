@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
+use crate::protocol::document::empty;
 use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection, TabBar, neighbour};
@@ -136,16 +137,11 @@ impl StatefulWidget for &mut Leaderboard {
         let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
-            let text = match self.ranking {
-                Ranking::Level => {
-                    "Nobody has beaten the computer yet. Wins with help, and guests' wins, are not ranked."
-                }
-                Ranking::Rating(Among::Bots) => "No bot has played a rated match yet.",
-                Ranking::Rating(_) => {
-                    "No rated matches yet: they take two players with keys. Tab shows who has beaten the computer."
-                }
+            let empty = match self.ranking {
+                Ranking::Level => empty::leaders_by_level(),
+                Ranking::Rating(among) => empty::leaders_by_rating(among),
             };
-            return frame::placeholder(text, list, buf, look);
+            return frame::placeholder(&empty.on_page(self.rows.page).reason, list, buf, look);
         }
         let roomy = list.width >= 58;
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);

@@ -1,8 +1,8 @@
 //! Every page but the lobby, the table and the replay, and which answer or destination opens each.
 
 mod account;
-mod answers;
 mod confirm;
+mod document;
 mod feedback;
 mod forms;
 mod frame;
@@ -27,13 +27,38 @@ mod watch;
 use std::time::Instant;
 
 use self::new_match::NewMatch;
+use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
+use crate::protocol::document as documents;
 use crate::protocol::{Aim, Answer, Command, Help, TableCommand};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
+    let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
+        Answer::Secret { code, text } => {
+            let page = document::page(documents::secret(code, text));
+            Box::new(page.with_note("On the full screen, press / before a command."))
+        }
+        Answer::ExportLine(line) => read(documents::export(line)),
+        Answer::Who { players, online } => read(documents::who(players, *online)),
+        Answer::WhoAmI { player, key, admin } => read(documents::who_am_i(player, key.as_deref(), *admin)),
+        Answer::Matches(matches) => read(documents::own_matches(matches)),
+        Answer::Challenges(listed) => read(documents::challenges(listed)),
+        Answer::Stats(figures) => read(documents::stats(figures)),
+        Answer::Reports(reports) => read(documents::reports(reports)),
+        Answer::Whois(whois) => read(documents::whois(whois)),
+        Answer::Members(members) => read(documents::members(members)),
+        Answer::Sanctions(sanctions) => read(documents::sanctions(sanctions)),
+        Answer::Feedback(entries) => read(documents::feedback(entries)),
+        Answer::Help { topic, admin } => {
+            let page = document::page(documents::help(topic.as_deref(), *admin, at_table));
+            Box::new(
+                page.with_note("Type / and then a command. Tab completes it, and help COMMAND says more."),
+            )
+        }
+
         Answer::Ok(text) => message(text.as_deref().unwrap_or_default()),
         Answer::Opened { .. } => open(Destination::Waiting, at_table, cx),
         Answer::Rules(game) => open(Destination::Rules(*game), at_table, cx),
@@ -47,12 +72,6 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
         Answer::Profile(about) => Box::new(profile::page(about, cx.world)),
-        Answer::Help { topic, admin } => Box::new(help::commands(topic.as_deref(), *admin, at_table)),
-        Answer::Secret { code, text } => Box::new(answers::secret(code, text)),
-        Answer::Who { players, online } => Box::new(answers::who(players, *online)),
-        Answer::WhoAmI { player, key, admin } => Box::new(answers::who_am_i(player, key.as_deref(), *admin)),
-        Answer::Matches(matches) => Box::new(answers::matches(matches)),
-        Answer::Challenges(listed) => Box::new(answers::challenges(listed)),
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
         Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
@@ -61,13 +80,6 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
             let command = Command::Aimed(aim, TableCommand::TakeHelp(*help));
             Box::new(confirm::Confirm::new(help.question(), Help::WARNING.to_owned(), command))
         }
-        Answer::ExportLine(line) => Box::new(answers::export(line)),
-        Answer::Stats(figures) => Box::new(answers::stats(figures)),
-        Answer::Reports(reports) => Box::new(answers::reports(reports)),
-        Answer::Whois(whois) => Box::new(answers::whois(whois)),
-        Answer::Members(members) => Box::new(answers::members(members)),
-        Answer::Sanctions(sanctions) => Box::new(answers::sanctions(sanctions)),
-        Answer::Feedback(entries) => Box::new(answers::feedback(entries)),
     }
 }
 
@@ -106,5 +118,5 @@ pub(super) fn help_for(page: &dyn Page, world: &World, now: Instant) -> Box<dyn 
 
 /// A sentence that is too long for a toast.
 pub(super) fn message(text: &str) -> Box<dyn Page> {
-    Box::new(answers::message(text))
+    Box::new(TextPage::new("Parlor", vec![Section::Text(text.to_owned())]).for_copying())
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::forms::NAME_CHARACTERS;
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
+use crate::protocol::document::empty;
 use crate::protocol::{AccountCommand, Activity, Command, Event, Name, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Dialog, Field, Picked, Roster, RosterView};
@@ -110,7 +111,7 @@ impl StatefulWidget for &mut Players {
                 None if self.search.text().is_empty() => {
                     "Nobody else is here. Type a name to invite somebody who is away.".to_owned()
                 }
-                None => "Nobody here has such a name.".to_owned(),
+                None => empty::player_search().reason,
             };
             frame::placeholder(&text, list, buf, look);
         }

@@ -79,6 +79,12 @@ impl TextPage {
         Self { aside, ..self }
     }
 
+    /// Puts a quiet line above the text, for what only a reader of the full screen needs to know.
+    pub(super) fn with_note(mut self, note: &str) -> Self {
+        self.main.splice(0..0, [Section::Muted(note.to_owned()), Section::Gap]);
+        self
+    }
+
     /// `?` closes it again.
     pub(super) fn for_help(self) -> Self {
         Self { role: Role::Help, ..self }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::frame::{self, PageFrame};
+use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, Event, LiveMatch, Paged, Paging, Query, words};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
@@ -68,12 +69,8 @@ impl StatefulWidget for &mut Watch {
         let items = &self.matches.items;
         let inner = PageFrame { title: "Watch", rows: items.len(), look }.surround(area, buf);
         if items.is_empty() {
-            return frame::placeholder(
-                "Nobody is playing just now. Matches appear here as they start.",
-                inner,
-                buf,
-                look,
-            );
+            let empty = empty::live_matches().on_page(self.matches.page);
+            return frame::placeholder(&empty.reason, inner, buf, look);
         }
         let roomy = inner.width >= frame::ROOMY;
         let widths = if roomy {

@@ -1,5 +1,6 @@
 //! The whole full screen, from bytes in to an emulator's screen.
 
+mod answers;
 mod frames;
 mod intent;
 mod lobby;

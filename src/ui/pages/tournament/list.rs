@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, Paging, Query, TournamentCard, words};
 use crate::ui::pages::frame::{self, PageFrame};
 use crate::ui::prelude::*;
@@ -48,8 +49,9 @@ impl StatefulWidget for &mut TournamentList {
         let cards = &self.cards;
         let inner = PageFrame { title: "Tournaments", rows: cards.len(), look }.surround(area, buf);
         if cards.is_empty() {
-            let text = "None just now. Press N to organise one: you get a line to send to the players.";
-            return frame::placeholder(text, inner, buf, look);
+            let reason = empty::tournaments().reason;
+            let text = format!("{reason} Press N to organise one: you get a line to send to the players.");
+            return frame::placeholder(&text, inner, buf, look);
         }
         let roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
         let row = |index: usize| {

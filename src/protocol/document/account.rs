@@ -1,0 +1,34 @@
+//! Answers about the player's own account.
+
+use super::{Document, Row, Section};
+use crate::protocol::{Player, words};
+
+/// `key` is the fingerprint that the session signed in with.
+pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Document {
+    let roles = [(player.id.is_guest(), ", a guest"), (player.bot, ", a bot"), (admin, ", an admin")];
+    let roles: String = roles.into_iter().filter_map(|(holds, role)| holds.then_some(role)).collect();
+    let ratings =
+        player.ratings.iter().map(|(game, rating)| Row::phrase(game.title(), words::rating(*rating)));
+    let mut sections = vec![
+        Section::Paragraph(format!("You are {}{roles}.", player.name)),
+        Section::Rows(ratings.collect()),
+    ];
+    sections.extend(key.map(|key| Section::Paragraph(format!("Your key is {key}"))));
+    Document::new("Who you are", sections).for_copying()
+}
+
+/// A link or recovery code, and the `instructions` for using it.
+pub(crate) fn secret(code: &str, instructions: &str) -> Document {
+    let code = if instructions.contains(code) {
+        Section::Highlight(code.to_owned())
+    } else {
+        Section::Paragraph(format!("Your code is {code}"))
+    };
+    Document::new("Your code", vec![code, Section::Paragraph(instructions.to_owned())]).for_copying()
+}
+
+/// `line` is the `ssh` line that saves the export.
+pub(crate) fn export(line: &str) -> Document {
+    let lead = Section::Paragraph("An export is saved from your own shell, with:".to_owned());
+    Document::new("Export", vec![lead, Section::Code(line.to_owned())]).for_copying()
+}

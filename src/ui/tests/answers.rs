@@ -1,0 +1,62 @@
+//! Read-only answers on the full screen.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::rig::Rig;
+use super::samples;
+use crate::games::GameKind;
+use crate::protocol::{Among, Answer, Event, Leaders, MatchId, OwnMatch, Paging, Terms};
+
+fn showing(answer: Answer) -> Rig {
+    let mut rig = Rig::new(80, 24);
+    rig.show(Event::Answer(answer));
+    rig
+}
+
+#[test]
+fn every_list_says_so_when_a_page_is_past_its_end() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("/who --page 2\r");
+    rig.sees("The list ends before page 2.");
+
+    let page = Paging { number: 3, ..Paging::default() };
+    let leaders =
+        Leaders { game: GameKind::Dots, among: Among::People, rows: page.of([].into_iter()), you: None };
+    for answer in [
+        Answer::Challenges(page.of([].into_iter())),
+        Answer::Reports(page.of([].into_iter())),
+        Answer::Feedback(page.of([].into_iter())),
+        Answer::History { name: samples::name("ann"), matches: page.of([].into_iter()) },
+        Answer::Live { matches: page.of([].into_iter()), recent: Vec::new() },
+        Answer::Top(leaders.clone()),
+        Answer::TopAgainstComputer(leaders),
+    ] {
+        showing(answer).sees("The list ends before page 3.");
+    }
+}
+
+#[test]
+fn a_list_names_its_next_page() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("/who --limit 1\r");
+    rig.sees("2 players online.");
+    rig.sees("ask again with --page 2");
+}
+
+#[test]
+fn matches_show_their_deadline_and_the_command_that_resumes_them() {
+    let rig = showing(Answer::Matches(vec![OwnMatch {
+        id: MatchId::parse("k3x9qa22").unwrap(),
+        terms: Terms::standard(GameKind::Three),
+        opponents: vec![samples::name("bob")],
+        your_move: true,
+        deadline: Some(Timestamp::now() + SignedDuration::from_hours(72)),
+        solo: false,
+    }]));
+    rig.sees("/resume k3x9qa22  Three of a Kind, against bob: your move, within 3 days");
+}
+
+#[test]
+fn a_command_in_an_answer_is_shown_with_its_slash() {
+    showing(Answer::Challenges(Paging::default().of([].into_iter()))).sees("type: /open GAME --listed");
+}
