@@ -1,12 +1,14 @@
 //! How each game is drawn and played on the full screen. Nothing outside this module names a game.
 
 mod dots;
+mod input;
 mod scene;
 mod three;
 mod tictactoe;
 
 use std::ops::Range;
 
+pub(crate) use input::{BoardInput, BoardResponse};
 use ratatui::layout::Size;
 pub(crate) use scene::{Cursor, ListedMove, MoveKeys, Pressed, Scene};
 

@@ -5,9 +5,9 @@ mod view;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::boards::{self, Cursor, Pressed};
+use super::boards::{self, BoardInput, BoardResponse};
 use super::prelude::*;
-use crate::games::{GameKind, Move, View};
+use crate::games::{GameKind, View};
 use crate::learning::{Advice, AttemptStatus, Exploration, Lesson};
 use crate::protocol::{
     Command, Event, ExploreFrom, Problem, ProblemSource, Restart, Study, StudyCause, StudyCommand,
@@ -17,9 +17,6 @@ use crate::protocol::{
 /// Before each move of an answer: a long one gathers speed.
 const PAUSES_MS: [u64; 4] = [650, 550, 400, 280];
 
-/// An Enter this soon after a typed move comes from habit, and must not skip the answer.
-const HABIT: Duration = Duration::from_secs(1);
-
 pub(crate) struct StudyPage {
     study: Study,
     /// The position on the screen, which is behind the study's while an answer is played out or stepped through.
@@ -27,9 +24,7 @@ pub(crate) struct StudyPage {
     /// When the next move of an answer shows, and how many have.
     playing: Option<(Instant, usize)>,
     moved: Option<Instant>,
-    cursor: Cursor,
-    /// When the last key completed a typed move.
-    typed_move: Option<Instant>,
+    board_input: BoardInput,
     advice: Option<Arc<Advice>>,
     /// On the analysis board: every position is judged.
     wants_advice: bool,
@@ -39,8 +34,8 @@ pub(crate) struct StudyPage {
 
 #[derive(Clone, Copy)]
 enum Action {
+    /// Any key with which moves are made.
     Board,
-    Confirm,
     Step,
     Chains,
     Hint,
@@ -65,8 +60,7 @@ impl StudyPage {
             study,
             playing: None,
             moved: None,
-            cursor: Cursor::default(),
-            typed_move: None,
+            board_input: BoardInput::default(),
             advice: None,
             wants_advice: false,
             shows_chains: false,
@@ -111,7 +105,7 @@ impl StudyPage {
             Study::Problem(_) => {}
         }
         if cause == StudyCause::Opened {
-            self.cursor = Cursor::default();
+            self.board_input = BoardInput::default();
         }
     }
 
@@ -130,13 +124,15 @@ impl StudyPage {
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         if self.takes_moves() {
-            let moves = boards::of(&self.view).keys();
-            for key in moves.keys {
-                // The footer's room goes to the keys that a table lacks.
-                let essential = key.essential && !moves.need_enter;
-                keys.bind(KeyHelp { in_footer: key.essential, essential, ..*key }, Action::Board);
-            }
-            keys.add(CHOOSE, Action::Confirm, "Enter", "play").essential = moves.need_enter;
+            let board = boards::of(&self.view);
+            let need_enter = board.keys().need_enter;
+            // The footer keeps only the keys that a move needs, to make room for the study's own.
+            let only_needed = |key: KeyHelp| KeyHelp {
+                in_footer: key.essential,
+                essential: key.essential && !need_enter,
+                ..key
+            };
+            BoardInput::bind(board, &mut keys, Action::Board, only_needed);
         }
         if boards::of(&self.view).has_chains() {
             keys.add('s', Action::Chains, "S", "chains")
@@ -169,10 +165,9 @@ impl StudyPage {
         let opponent = if let Study::Board(board) = &self.study { board.opponent } else { None };
         let command: Command = match action {
             Action::Board => {
-                let pressed = board.press(key, &mut self.cursor);
-                return self.take(pressed, cx);
+                let response = self.board_input.press(board, key, cx.now);
+                return self.respond(response, cx);
             }
-            Action::Confirm => return self.take(board.confirm(&self.cursor), cx),
             Action::Step => {
                 let first = if let Study::Problem(it) = &self.study {
                     it.attempt.exercise.start.moves().len()
@@ -192,7 +187,7 @@ impl StudyPage {
                 return self.ask_for_advice(cx);
             }
             Action::Share => return self.share(cx),
-            Action::Leave if !self.cursor.typed.is_empty() => return self.cursor.typed.clear(),
+            Action::Leave if self.board_input.is_typing() => return self.board_input.cancel_typing(),
             Action::Leave => TableCommand::Leave.into(),
             Action::Hint => TableCommand::Hint.into(),
             Action::Restart => TableCommand::Restart(Restart::Round).into(),
@@ -233,18 +228,12 @@ impl StudyPage {
         }
     }
 
-    fn take(&mut self, pressed: Pressed, cx: &mut Context) {
-        self.typed_move = matches!(pressed, Pressed::Typed(_)).then_some(cx.now);
-        match pressed {
-            Pressed::Stay => {}
-            Pressed::Refuse(why) => self.complaint = Some(why),
-            Pressed::Play(play) | Pressed::Typed(play) => self.play(play, cx),
+    fn respond(&mut self, response: BoardResponse, cx: &mut Context) {
+        match response {
+            BoardResponse::Nothing => {}
+            BoardResponse::Refuse(why) => self.complaint = Some(why),
+            BoardResponse::Play(play) => cx.send(TableCommand::Move(play.to_string()).into()),
         }
-    }
-
-    fn play(&mut self, play: Move, cx: &mut Context) {
-        self.cursor.typed.clear();
-        cx.send(TableCommand::Move(play.to_string()).into());
     }
 }
 
@@ -299,30 +288,22 @@ impl Page for StudyPage {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
+        if input.key().is_some_and(|key| self.board_input.is_habit(key, cx.now)) {
+            return;
+        }
         let found = self.keymap().find(&input);
         if matches!(input, Input::Key(_) | Input::Click(_)) {
-            if self.typed_move.take().is_some_and(|at| cx.now < at + HABIT) && input.key() == Some(Key::Enter)
-            {
-                return;
-            }
             self.complaint = None;
             // A key cuts the playing out short, so that it acts on the position that the server has.
             if self.playing.take().is_some() && !matches!(found, Some((Action::Step, _))) {
                 self.show(usize::MAX);
             }
         }
-        match (&input, found) {
-            (_, Some((action, key))) => self.act(action, key, cx),
-            (Input::Hover(target) | Input::Click(target), _) if self.takes_moves() => {
-                let index = target.index_in(boards::ZONE);
-                if let Some(play) = index.and_then(|index| boards::of(&self.view).target(index)) {
-                    self.cursor.go(play);
-                    if matches!(input, Input::Click(_)) {
-                        self.play(play, cx);
-                    }
-                }
-            }
-            _ => {}
+        if let Some((action, key)) = found {
+            self.act(action, key, cx);
+        } else if self.takes_moves() {
+            let response = self.board_input.mouse(boards::of(&self.view), &input);
+            self.respond(response, cx);
         }
     }
 
@@ -331,7 +312,7 @@ impl Page for StudyPage {
             Event::Study(study, cause) => self.follow(study, *cause, cx),
             Event::Advice(advice) if advice.move_count == self.study.view().move_count() => {
                 if advice.opinion.is_none() {
-                    self.cursor.go(advice.play);
+                    self.board_input.point_at(advice.play);
                 }
                 self.advice = Some(Arc::clone(advice));
             }

@@ -34,7 +34,7 @@ impl StatefulWidget for &mut StudyPage {
         let opinion = opinion.filter(|opinion| opinion.keeping.len() < self.view.legal().len());
         let keeping = opinion.map_or(&[][..], |opinion| &opinion.keeping);
         let scene = &Scene {
-            cursor: self.takes_moves().then_some(&self.cursor),
+            cursor: self.takes_moves().then_some(self.board_input.cursor()),
             active: self.playing.is_none(),
             advice: self.advice.as_ref().map(|advice| advice.play).filter(|_| keeping.is_empty()),
             also_advised: keeping,
@@ -63,7 +63,7 @@ impl StatefulWidget for &mut StudyPage {
         let [_, body] = Layout::vertical([Length(1), Min(0)]).areas(area);
         let width = body.width.saturating_sub(2);
         let least = board.size(Size::new(body.width, 0)).height;
-        let typing = self.prompt().filter(|_| !self.cursor.typed.is_empty()).map(Span::raw);
+        let typing = self.prompt().filter(|_| self.board_input.is_typing()).map(Span::raw);
         let mut spans = vec![headline];
         spans.extend(complaint.or(typing).into_iter().chain(paragraphs).chain(chains));
         let paragraph = |spans: &[Span<'static>]| {
@@ -99,7 +99,7 @@ impl StudyPage {
             };
             Span::styled(words, scene.hue(seat).ink)
         };
-        let sides = Line::from_iter([near, near.other()].map(side)).right_aligned();
+        let sides = measured(Line::from_iter([near, near.other()].map(side))).right_aligned();
         let step = step.map(|(number, count)| format!(" {number}/{count}")).unwrap_or_default();
         let room = area.width.saturating_sub(sides.columns() + step.columns());
         (ellipsize(Span::styled(self.heading(), look.title), room, look) + Span::styled(step, look.muted))
@@ -109,8 +109,8 @@ impl StudyPage {
 
     fn prompt(&self) -> Option<String> {
         let is_awaited = matches!(&self.study, Study::Board(board) if board.awaited_level().is_some());
-        let prompt =
-            boards::of(&self.view).prompt(&self.cursor).map(|it| format!(": {it}")).unwrap_or_default();
+        let prompt = boards::of(&self.view).prompt(self.board_input.cursor());
+        let prompt = prompt.map(|it| format!(": {it}")).unwrap_or_default();
         (self.takes_moves() && self.playing.is_none() && !is_awaited).then(|| format!("Your move{prompt}"))
     }
 

@@ -4,14 +4,12 @@ use crate::protocol::{ChatLine, Name};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, ChatLog, ChatView};
 
+/// The chat of one table, and whether it has the keyboard.
 pub(super) struct TableChat {
     pub(super) input: ChatBox,
     log: ChatLog,
+    /// Every key goes to the chat. Only the player changes this: by Tab, Esc or a click.
     pub(super) focused: bool,
-    /// Enter also gives the keys back to the board. It is settled when the chat is opened, so that no event changes it.
-    pub(super) is_for_one_line: bool,
-    /// What has been typed since the chat closed itself, for as long as that could be a move or another line.
-    pub(super) undecided: Option<String>,
     /// The player has just been told that the line is a move, and may send it all the same.
     pub(super) is_warned: bool,
     /// The last line is somebody else's, and newer than the last move.
@@ -24,8 +22,6 @@ impl TableChat {
             input: ChatBox::new(world),
             log: ChatLog::default(),
             focused: false,
-            is_for_one_line: false,
-            undecided: None,
             is_warned: false,
             is_fresh: false,
         }

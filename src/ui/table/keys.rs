@@ -6,18 +6,17 @@ use std::time::Instant;
 use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
-use crate::games::{Move, typing};
 use crate::protocol::{
     Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, TournamentFormat,
 };
-use crate::ui::boards::{self, Pressed};
+use crate::ui::boards::{self, BoardInput, BoardResponse};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, ChatFocus};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
+    /// Any key with which moves are made.
     Board,
-    Confirm,
     Call(Coin),
     SkipToss,
     Uncover,
@@ -104,16 +103,10 @@ impl TablePage {
 
     /// Out of turn the keys still move the cursor or say why not, but the footer does not offer them.
     fn bind_play(&self, keys: &mut Keymap<Action>) {
-        let moves = self.board().keys();
         let in_turn = self.state.is_your_turn();
-        for key in moves.keys {
-            keys.bind(KeyHelp { in_footer: key.in_footer && in_turn, ..*key }, Action::Board);
-        }
-        let enter = keys
-            .add(CHOOSE, Action::Confirm, "Enter", "play")
-            .about("play where the cursor is; a click does too");
+        let only_in_turn = |key: KeyHelp| KeyHelp { in_footer: key.in_footer && in_turn, ..key };
+        let enter = BoardInput::bind(self.board(), keys, Action::Board, only_in_turn);
         enter.in_footer = in_turn;
-        enter.essential = moves.need_enter;
         if self.state.solo {
             keys.add('t', Action::Hint, "T", "hint")
                 .about("show a good move; a win then counts as helped")
@@ -158,91 +151,59 @@ impl TablePage {
         }
     }
 
+    /// Gives the input to whatever has the keyboard: a dialog, the chat, or else the table's keys.
     pub(super) fn handle(&mut self, input: &Input, cx: &mut Context) {
-        if let Some(dialog) = &mut self.dialog {
-            if let Some(choice) = dialog.input(input) {
-                self.dialog = menu::choose(choice, &self.state, cx);
-            }
-            return;
+        if let Input::Click(_) = input {
+            self.stray_typing.end();
+        }
+        let is_match_over = self.phase() == Phase::MatchOver;
+        if input.key().is_some_and(|key| self.stray_typing.swallows(key, cx.now, is_match_over)) {
+            return self.explain_stray_typing(cx);
         }
         match input {
-            Input::Click(ChatBox::TARGET) => self.open_chat(),
+            _ if self.dialog.is_some() => self.answer_dialog(input, cx),
+            Input::Click(ChatBox::TARGET) => self.chat.focused = true,
             Input::Scroll { over: Some(ChatBox::TARGET), .. } => {
                 self.chat.input.input(input, cx);
             }
-            Input::Hover(target) | Input::Click(target) => {
-                let playing = self.phase() == Phase::Playing && self.state.is_seated();
-                let index = target.index_in(boards::ZONE).filter(|_| playing);
-                if let Some(play) = index.and_then(|index| self.board().target(index)) {
-                    self.cursor.go(play);
-                    if matches!(input, Input::Click(_)) {
-                        self.chat.focused = false;
-                        self.message = None;
-                        self.play(play, cx);
-                    }
-                }
-            }
+            Input::Hover(_) | Input::Click(_) => self.use_mouse(input, cx),
             _ if self.chat.focused => self.type_in_chat(input, cx),
-            _ if self.chat.undecided.is_some() => self.move_or_chat(input, cx),
             Input::Key(key) => self.press(key.folded(), cx),
             Input::Paste(_) | Input::Scroll { .. } => {}
         }
     }
 
-    fn open_chat(&mut self) {
-        let state = &self.state;
-        self.chat.is_for_one_line =
-            state.terms.clock.is_some() && state.is_seated() && state.outcome.is_none();
-        self.chat.focused = true;
-        self.chat.undecided = None;
+    fn explain_stray_typing(&mut self, cx: &Context) {
+        let way_out = if cx.world.welcome.chat { "Tab opens the chat." } else { "Chat is off here." };
+        self.complain(format!("Typing is ignored until you pause. {way_out}"), cx.now);
     }
 
-    /// Gives the board what begins a move, and opens the chat again for anything else.
-    fn move_or_chat(&mut self, input: &Input, cx: &mut Context) {
-        let mut typed = self.chat.undecided.take().unwrap_or_default();
-        match input {
-            Input::Key(Key::Char(character)) => {
-                typed.push(*character);
-                let folded = typing::fold(&typed);
-                let legal = self.state.view.legal();
-                // A move of one letter is more likely the start of a word.
-                let begins = |play: String| play.starts_with(&folded) && play.contains(char::is_numeric);
-                if self.phase() == Phase::Playing && legal.iter().map(Move::to_string).any(begins) {
-                    self.chat.undecided = Some(typed);
-                    if let Some(key) = folded.chars().next_back() {
-                        self.press(Key::Char(key), cx);
-                    }
-                    return;
-                }
-            }
-            Input::Paste(text) => typed.push_str(text),
-            Input::Key(Key::Enter) if typed.is_empty() => return,
-            Input::Key(Key::Esc) => return self.cursor.typed.clear(),
-            Input::Key(key @ (Key::Enter | Key::Tab | Key::Up | Key::Down | Key::Left | Key::Right)) => {
-                return self.press(*key, cx);
-            }
-            _ => {
-                self.reopen_chat(typed, cx);
-                return self.type_in_chat(input, cx);
-            }
+    fn answer_dialog(&mut self, input: &Input, cx: &mut Context) {
+        let Some(dialog) = &mut self.dialog else { return };
+        if let Some(choice) = dialog.input(input) {
+            self.dialog = menu::choose(choice, &self.state, cx);
+        } else if let Some(key) = input.key() {
+            // A word can open the menu with its first letter, and must not choose from it with the rest.
+            self.stray_typing.notice(key, cx.now);
         }
-        self.reopen_chat(typed, cx);
     }
 
-    pub(super) fn reopen_chat(&mut self, typed: String, cx: &mut Context) {
-        self.cursor.typed.clear();
-        self.chat.focused = true;
-        self.chat.input.input(&Input::Paste(typed), cx);
+    fn use_mouse(&mut self, input: &Input, cx: &mut Context) {
+        if self.phase() != Phase::Playing || !self.state.is_seated() {
+            return;
+        }
+        let response = self.board_input.mouse(boards::of(&self.state.view), input);
+        if response != BoardResponse::Nothing {
+            self.chat.focused = false;
+            self.message = None;
+        }
+        self.respond(response, cx);
     }
 
+    /// A line that is only a move was probably meant for the board, so it takes a second Enter to say it.
     fn type_in_chat(&mut self, input: &Input, cx: &mut Context) {
-        let line = self.chat.input.line().trim();
-        let game = self.state.terms.game;
-        let is_in_play = self.state.is_seated() && self.state.outcome.is_none();
-        let mut words = line.split_whitespace().filter(|word| !matches!(*word, "to" | "-"));
-        let is_move =
-            is_in_play && game.looks_like_move(line) && words.all(|word| game.looks_like_move(word));
-        self.chat.is_warned = input.key() == Some(Key::Enter) && !self.chat.is_warned && is_move;
+        let is_first_enter = input.key() == Some(Key::Enter) && !self.chat.is_warned;
+        self.chat.is_warned = is_first_enter && self.chat_line_is_a_move();
         if self.chat.is_warned {
             self.complain("This is the chat. Esc for the board, Enter to say it.", cx.now);
         } else {
@@ -250,24 +211,37 @@ impl TablePage {
         }
     }
 
+    fn chat_line_is_a_move(&self) -> bool {
+        let line = self.chat.input.line().trim();
+        let game = self.state.terms.game;
+        let is_in_play = self.state.is_seated() && self.state.outcome.is_none();
+        let mut words = line.split_whitespace().filter(|word| !matches!(*word, "to" | "-"));
+        is_in_play && game.looks_like_move(line) && words.all(|word| game.looks_like_move(word))
+    }
+
     fn press(&mut self, key: Key, cx: &mut Context) {
-        let just_typed = std::mem::take(&mut self.just_typed);
+        if self.board_input.is_habit(key, cx.now) {
+            return;
+        }
         self.message = None;
         let Some(action) = self.keymap(cx.world, cx.now).action_for(key) else {
             return self.wrong_key(key, cx.now);
         };
         let state = Arc::clone(&self.state);
-        let board = boards::of(&state.view);
         match action {
             Action::Board => {
-                let pressed = board.press(key, &mut self.cursor);
-                self.take(pressed, cx);
+                let response = self.board_input.press(boards::of(&state.view), key, cx.now);
+                if let BoardResponse::Refuse(_) = response {
+                    self.stray_typing.notice(key, cx.now);
+                }
+                self.respond(response, cx);
             }
-            Action::Confirm if just_typed => {}
-            Action::Confirm => self.take(board.confirm(&self.cursor), cx),
             Action::Call(coin) => cx.send(Command::Table(TableCommand::Call(coin))),
             Action::SkipToss => self.thrown = None,
-            Action::Uncover => (self.uncovered, self.moved) = (state.you, None),
+            Action::Uncover => {
+                self.uncovered = state.you;
+                self.moved = None;
+            }
             Action::NextRound => self.next_round(cx),
             Action::Hint if !state.is_your_turn() => {
                 self.complain("Hints come when it is your turn.", cx.now)
@@ -287,14 +261,19 @@ impl TablePage {
             Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
             Action::GoTo(id) => cx.go_to_match(id, Some(state.id)),
-            Action::Chat => self.open_chat(),
-            Action::Menu if !self.cursor.typed.is_empty() && key == Key::Esc => self.cursor.typed.clear(),
+            Action::Chat => self.chat.focused = true,
+            Action::Menu if key == Key::Esc && self.board_input.is_typing() => {
+                self.board_input.cancel_typing()
+            }
             Action::Menu => self.dialog = Some(menu::menu(&state, cx.now)),
             Action::Choose(choice) => self.dialog = menu::choose(choice, &state, cx),
         }
     }
 
     fn wrong_key(&mut self, key: Key, now: Instant) {
+        if self.state.is_seated() {
+            self.stray_typing.notice(key, now);
+        }
         match (self.phase(), key) {
             (Phase::Tossing, _) => self.thrown = None,
             (Phase::Playing, Key::Char(_)) if !self.state.is_seated() => {
@@ -311,26 +290,14 @@ impl TablePage {
         }
     }
 
-    fn take(&mut self, pressed: Pressed, cx: &mut Context) {
-        match pressed {
-            Pressed::Stay => {}
-            Pressed::Refuse(why) => self.complain(why, cx.now),
-            Pressed::Play(play) => self.play(play, cx),
-            Pressed::Typed(play) => {
-                self.just_typed = true;
-                self.play(play, cx);
+    fn respond(&mut self, response: BoardResponse, cx: &mut Context) {
+        match response {
+            BoardResponse::Nothing => {}
+            BoardResponse::Refuse(why) => self.complain(why, cx.now),
+            BoardResponse::Play(_) if !self.state.is_your_turn() => {
+                self.complain("It is not your turn.", cx.now)
             }
-        }
-    }
-
-    /// Whether the move is legal is for the server to say.
-    fn play(&mut self, play: Move, cx: &mut Context) {
-        self.cursor.typed.clear();
-        self.chat.undecided = None;
-        if self.state.is_your_turn() {
-            cx.send(Command::Table(TableCommand::Move(play.to_string())));
-        } else {
-            self.complain("It is not your turn.", cx.now);
+            BoardResponse::Play(play) => cx.send(Command::Table(TableCommand::Move(play.to_string()))),
         }
     }
 

@@ -13,6 +13,7 @@ mod options;
 pub(super) mod preview;
 pub(super) mod seats;
 pub(super) mod status;
+mod stray_typing;
 #[cfg(test)]
 pub(super) mod tests;
 mod toss;
@@ -23,8 +24,9 @@ use std::time::{Duration, Instant};
 
 use self::chat::TableChat;
 use self::seats::TurnPassed;
+use self::stray_typing::StrayTyping;
 use self::toss::Thrown;
-use super::boards::{self, Board, Cursor};
+use super::boards::{self, Board, BoardInput};
 use super::prelude::*;
 use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
@@ -46,9 +48,8 @@ pub(crate) struct TablePage {
     thrown: Option<Thrown>,
     /// In hot seat, the seat whose player has said that the others are not looking.
     uncovered: Option<Seat>,
-    cursor: Cursor,
-    /// The last key completed a typed move.
-    just_typed: bool,
+    board_input: BoardInput,
+    stray_typing: StrayTyping,
     hint: Option<games::Hint>,
     /// The match to try now that this one is over.
     suggestion: Option<Box<Suggestion>>,
@@ -104,8 +105,8 @@ impl TablePage {
             state,
             held: None,
             uncovered: None,
-            cursor: Cursor::default(),
-            just_typed: false,
+            board_input: BoardInput::default(),
+            stray_typing: StrayTyping::default(),
             hint: None,
             suggestion: None,
             lesson: None,
@@ -154,7 +155,7 @@ impl TablePage {
             let until = hurried.then(|| cx.now + ROUND_PAUSE);
             self.held = last.view.status().is_over().then(|| Held { state: Arc::clone(&last), until });
             self.moved = self.moved.filter(|_| self.held.is_some());
-            self.cursor = Cursor::default();
+            self.board_input = BoardInput::default();
             self.uncovered = None;
         } else if next.cause == Cause::Move && self.held.is_none() {
             self.moved = Some(cx.now);
@@ -173,9 +174,6 @@ impl TablePage {
             self.held = None;
             self.thrown = None;
             self.dialog = None;
-            if let Some(typed) = self.chat.undecided.take() {
-                self.reopen_chat(typed, cx);
-            }
             // There is nothing to look at here, and the standings say how to end the pause that follows.
             let is_late = |it: &Outcome| {
                 it.winner != next.you && matches!(it.reason, Reason::Timeout | Reason::Abandoned)
@@ -214,6 +212,7 @@ impl TablePage {
     /// The talk goes on into a rematch, so that a line half typed does not turn into moves.
     fn start_afresh(&mut self, next: &Arc<TableState>, cx: &mut Context) {
         let last = std::mem::replace(self, Self::new(Arc::clone(next), cx));
+        self.stray_typing = last.stray_typing;
         self.chat = last.chat;
         self.chat.mark_read();
     }
@@ -237,12 +236,6 @@ impl Page for TablePage {
         match &self.dialog {
             Some(dialog) => dialog.keys(),
             None if self.chat.focused => self.chat.input.keys(),
-            None if self.chat.undecided.is_some() => {
-                let mut keys = self.board().keys().keys.to_vec();
-                keys.push(KeyHelp::new(Keys::NONE, "words", "chat"));
-                keys.push(*KeyHelp::new(Key::Esc.into(), "Esc", "board").essential());
-                keys
-            }
             None => self.keymap(world, now).into_help(),
         }
     }
@@ -259,7 +252,7 @@ impl Page for TablePage {
             Event::Hint { id, move_count, hint }
                 if *id == self.state.id && *move_count == self.state.view.move_count() =>
             {
-                self.cursor.go(hint.play);
+                self.board_input.point_at(hint.play);
                 self.hint = Some(hint.clone());
                 self.message = None;
             }
@@ -278,9 +271,6 @@ impl Page for TablePage {
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
         self.chat.input.reply(command, reply);
         match (command, reply) {
-            (Command::Say(_), Ok(_)) if self.chat.is_for_one_line && self.state.outcome.is_none() => {
-                (self.chat.focused, self.chat.undecided) = (false, Some(String::new()))
-            }
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
@@ -327,19 +317,17 @@ impl Page for TablePage {
     }
 
     fn has_text_field(&self) -> bool {
-        (self.chat.focused || self.chat.undecided.is_some()) && self.dialog.is_none()
+        self.chat.focused && self.dialog.is_none()
     }
 
     fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
         self.chat.focused = false;
-        self.chat.undecided = None;
         Some(std::mem::replace(&mut self.chat.input, ChatBox::new(world)))
     }
 
     fn take_over_chat(&mut self, chat: ChatBox) {
         self.chat.input = chat;
         self.chat.focused = true;
-        self.chat.is_for_one_line = false;
     }
 
     fn game(&self) -> Option<GameKind> {

@@ -35,7 +35,12 @@ impl Narrator<'_> {
                 ("🙈", format!("Pass the keyboard to {name}"), look.strong)
             }
             (Phase::Playing, Some(seat)) if state.yours.contains(&seat) => {
-                let prompt = page.board().prompt(&page.cursor).map_or(String::new(), |it| format!(": {it}"));
+                let prompt = if page.chat.focused {
+                    Some("Esc goes to the board".to_owned())
+                } else {
+                    page.board().prompt(page.board_input.cursor())
+                };
+                let prompt = prompt.map_or(String::new(), |it| format!(": {it}"));
                 let mut text = format!("Your turn, {}{prompt}", state.name_of(seat));
                 if text.columns() + 3 > self.width {
                     text = format!("Your turn{prompt}");

@@ -93,7 +93,7 @@ impl TablePage {
         let cast = state.cast();
         let playing = phase == Phase::Playing && state.is_seated();
         let scene = &Scene {
-            cursor: playing.then_some(&self.cursor),
+            cursor: playing.then_some(self.board_input.cursor()),
             active: playing && state.is_your_turn(),
             advice: self.hint.as_ref().filter(|_| playing).map(|hint| hint.play),
             chains: self.shows_chains,

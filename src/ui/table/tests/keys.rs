@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::rig::{Match, moves};
+use super::rig::{BOB, Match, moves};
 use crate::games::Hint;
-use crate::protocol::{Command, ErrorCode, Event, TableCommand};
+use crate::protocol::{Answer, Clock, Command, ErrorCode, Event, Offer, OfferKind, TableCommand};
 use crate::ui::boards::ZONE;
 use crate::ui::input::{Control, Input, Target};
 use crate::ui::page::{Context, Effect, Page};
-use crate::ui::table::COMPLAINT_TIME;
+use crate::ui::table::{COMPLAINT_TIME, stray_typing};
 
 #[test]
 fn keys_become_moves() {
@@ -99,6 +99,69 @@ fn chat_takes_every_letter_and_a_paste_never_plays() {
     assert!(rig.page.takes_every_key());
     assert_eq!(moves(rig.press("⎋5")), ["5"]);
     rig.shows("> 5 x  ").hides("hello");
+}
+
+#[test]
+fn the_chat_keeps_the_keyboard_until_it_is_given_back_even_in_a_timed_match() {
+    let mut table = Match::new("dots", 2);
+    table.state.terms.clock = Some(Clock { seconds: 300, increment: 0 });
+    let mut rig = table.sit();
+    let said = Command::Say("gl".into());
+    assert_eq!(rig.press("⇥gl⏎"), [Effect::Send(said.clone())]);
+    rig.with(|page, cx| assert!(!page.reply(&said, Ok(&Answer::DONE), cx)));
+    rig.shows("Your turn, ann: Esc goes to the board");
+    assert_eq!(rig.press("a1b1⏎"), []);
+    rig.shows("This is the chat.");
+    assert_eq!(moves(rig.press("⎋a1b1")), ["a1b1"]);
+}
+
+#[test]
+fn a_sentence_typed_at_the_board_does_nothing() {
+    let sentences = [
+        "good luck, have fun",
+        "oh, you there? 5 min",
+        "sorry 1 sec",
+        "gg wp",
+        "be ready",
+        "I resign y",
+        "a draw? y",
+    ];
+    for game in ["tictactoe", "tictactoe 4x4", "dots", "dots 8x8", "three"] {
+        for sentence in sentences {
+            let mut table = Match::new(game, 2);
+            table.state.offer = Some(Offer { kind: OfferKind::Draw, seats: vec![BOB] });
+            table.state.may_undo = true;
+            let mut rig = table.sit();
+            for key in sentence.chars().chain(['⏎']) {
+                assert_eq!(rig.press(&key.to_string()), [], "{game}: {key} of {sentence}");
+                rig.wait(stray_typing::PAUSE / 3);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sentence_after_the_match_neither_leaves_nor_asks_for_a_rematch() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = table.sit();
+    rig.event(table.play("1 4 2 5 3").event());
+    assert_eq!(rig.press("gg, very nice play⏎"), []);
+    assert_eq!(rig.press("y"), [Effect::Send(TableCommand::Rematch.into())]);
+}
+
+#[test]
+fn keys_work_again_after_a_sentence_ends() {
+    for ending in ["⏎", "←", "⇥⎋"] {
+        let mut rig = Match::new("tictactoe", 2).sit();
+        assert_eq!(rig.press("go 5"), []);
+        rig.shows("Typing is ignored until you pause. Tab opens the chat.").press(ending);
+        assert_eq!(moves(rig.press("5")), ["5"]);
+    }
+    let mut rig = Match::new("tictactoe", 2).sit();
+    rig.press("go");
+    rig.wait(stray_typing::PAUSE);
+    assert_eq!(moves(rig.press("5")), ["5"]);
+    assert_eq!(moves(rig.press("z7")), ["7"], "one letter before a digit is only a slip");
 }
 
 #[test]

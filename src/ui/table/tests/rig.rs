@@ -158,7 +158,7 @@ impl Match {
     pub(in crate::ui) fn next_round(&mut self) -> &mut Self {
         self.round = self.record.start.clone();
         self.shuffle();
-        self.state.round = self.state.round + 1;
+        self.state.round += 1;
         self.state.cause = Cause::NewRound;
         self
     }
