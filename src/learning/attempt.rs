@@ -8,9 +8,9 @@ use crate::games::{Move, PlayerNames, Prover, Round, Seat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
-/// Of the defences that leave the least, so many are compared for how hard they are to answer.
+/// How many equally good defences are compared for how hard they are to answer.
 const DEFENCES_COMPARED: usize = 4;
-/// Where there are secrets, a wrong move is played out for this many more.
+/// In a game with secrets, this many more moves are shown after a wrong one.
 const MOVES_SHOWN: usize = 7;
 
 /// A position, and what the player to move must achieve from it.
@@ -22,6 +22,7 @@ pub(crate) struct Exercise {
     pub(super) turns: Option<usize>,
 }
 
+/// What makes a move right.
 #[derive(Clone, Debug)]
 pub(super) enum Goal {
     /// The least value that will do.
@@ -37,6 +38,7 @@ pub(crate) enum AttemptStatus {
     Failed,
 }
 
+/// One try at an [`Exercise`], as far as it has come.
 #[derive(Clone, Debug)]
 pub(crate) struct Attempt {
     pub(crate) exercise: Exercise,
@@ -48,17 +50,19 @@ pub(crate) struct Attempt {
     pub(crate) remark: Option<String>,
     /// The player gave up, and the moves are the solution.
     pub(crate) is_revealed: bool,
+    /// How many turns the player has completed.
     turns: usize,
 }
 
 impl Exercise {
-    /// One turn in which to do as well as `value`: to win if that wins, and otherwise to reach it. `worse`
-    /// is a value that will not do.
+    /// One turn in which to improve on a mistake. The position is worth `value`, and the mistake left only
+    /// `worse`. If the mistake threw away a win, any win will do; otherwise the player must reach `value`.
     pub(crate) fn bettering(start: Round, value: i32, worse: i32) -> Self {
         let target = if value > 0 && worse <= 0 { 1 } else { value };
         Self { start, goal: Goal::Value(target), turns: Some(1) }
     }
 
+    /// The seat of the player who solves it.
     pub(crate) fn you(&self) -> Seat {
         self.start.status().turn().unwrap_or(Seat::FIRST)
     }
@@ -67,6 +71,7 @@ impl Exercise {
         if let Goal::Value(target) = self.goal { Some(target) } else { None }
     }
 
+    /// The goal, as a sentence.
     pub(crate) fn goal(&self) -> String {
         match self.target() {
             None => "Play the best turn.".to_owned(),
@@ -77,6 +82,7 @@ impl Exercise {
         }
     }
 
+    /// The names and marks of the player and the computer.
     pub(crate) fn cast(&self) -> PlayerNames {
         let has_marks = self.start.variant().game.has_marks();
         let side = |seat: usize| match (Seat::new(seat) == self.you(), has_marks.then_some(["X", "O"][seat]))
@@ -107,47 +113,65 @@ impl Attempt {
 
     /// Judges a legal move, and answers it. `None` if the prover ran out of budget.
     pub(crate) fn answer(&self, play: Move, prover: &mut Prover) -> Option<Self> {
-        let you = self.exercise.you();
         let round = self.round.after(play).ok()?;
-        let mut next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
-        match &self.exercise.goal {
+        let next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
+        match self.exercise.goal {
             Goal::Value(target) => {
-                let value = prover.value(&next.round, you)?;
-                if value < *target {
-                    let result = result_in_words(value, self.round.variant().game);
-                    next.remark = Some(format!("After {play}, with best play, you {result}."));
-                    next.status = AttemptStatus::Failed;
-                    while !next.round.status().is_over() {
-                        next.round.advance(prover.best(&next.round)?).ok()?;
-                    }
-                    return Some(next);
-                }
+                let value = prover.value(&next.round, self.exercise.you())?;
+                if value < target { next.refuted(play, value, prover) } else { next.continued(prover) }
             }
-            Goal::Moves(_) if self.listed_moves().contains(&play) => {}
-            Goal::Moves(_) => {
-                next.status = AttemptStatus::Failed;
-                let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
-                for _ in 0..MOVES_SHOWN {
-                    plain_move(&next.round, rng).and_then(|play| next.round.advance(play).ok());
-                }
-                return Some(next);
-            }
+            Goal::Moves(_) if self.listed_moves().contains(&play) => next.continued(prover),
+            Goal::Moves(_) => Some(next.played_on_plainly()),
         }
-        next.turns += usize::from(next.round.status().turn() != Some(you));
-        while let Some(target) =
-            next.exercise.target().filter(|_| next.round.status().turn() == Some(you.other()))
-        {
-            next.round.advance(defence(&next.round, target, prover)?).ok()?;
-        }
-        let is_done = match (self.exercise.turns, self.exercise.target()) {
-            _ if next.round.status().is_over() => true,
-            (None, Some(target)) => next.turns >= MOST_TURNS || is_plain(&next.round, target, prover)?,
-            (turns, _) => next.turns >= turns.unwrap_or(1),
-        };
-        next.status = if is_done { AttemptStatus::Solved } else { AttemptStatus::Solving };
-        Some(next)
     }
 
+    /// Fails after `play`, which is worth only `value`, and plays the round out with best play on both sides.
+    fn refuted(mut self, play: Move, value: i32, prover: &mut Prover) -> Option<Self> {
+        let result = result_in_words(value, self.round.variant().game);
+        self.remark = Some(format!("After {play}, with best play, you {result}."));
+        self.status = AttemptStatus::Failed;
+        while !self.round.status().is_over() {
+            let best = prover.best(&self.round)?;
+            self.round.advance(best).ok()?;
+        }
+        Some(self)
+    }
+
+    /// Fails in a game with secrets, and plays a few plain moves to show what the mistake leads to.
+    fn played_on_plainly(mut self) -> Self {
+        self.status = AttemptStatus::Failed;
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+        for _ in 0..MOVES_SHOWN {
+            let Some(play) = plain_move(&self.round, rng) else { break };
+            if self.round.advance(play).is_err() {
+                break;
+            }
+        }
+        self
+    }
+
+    /// Goes on after a right move: plays the opponent's reply, and decides whether the exercise is solved.
+    fn continued(mut self, prover: &mut Prover) -> Option<Self> {
+        let you = self.exercise.you();
+        if self.round.status().turn() != Some(you) {
+            self.turns += 1;
+        }
+        if let Some(target) = self.exercise.target() {
+            while self.round.status().turn() == Some(you.other()) {
+                let reply = defence(&self.round, target, prover)?;
+                self.round.advance(reply).ok()?;
+            }
+        }
+        let is_solved = match (self.exercise.turns, self.exercise.target()) {
+            _ if self.round.status().is_over() => true,
+            (None, Some(target)) => self.turns >= MOST_TURNS || is_plain(&self.round, target, prover)?,
+            (turns, _) => self.turns >= turns.unwrap_or(1),
+        };
+        self.status = if is_solved { AttemptStatus::Solved } else { AttemptStatus::Solving };
+        Some(self)
+    }
+
+    /// The right choices for the next move, where the goal lists them.
     fn listed_moves(&self) -> &[Move] {
         let made = self.round.moves().len() - self.exercise.start.moves().len();
         match &self.exercise.goal {
@@ -173,13 +197,9 @@ impl Attempt {
         while line.status == AttemptStatus::Solving {
             line = line.answer(line.right_move(prover)?, prover)?;
         }
-        let own = line
-            .view()
-            .history()
-            .into_iter()
-            .skip(answered_from)
-            .filter(|made| made.0 == self.exercise.you());
-        let own: Vec<_> = own.map(|(_, play)| play.to_string()).collect();
+        let you = self.exercise.you();
+        let added = line.view().history().into_iter().skip(answered_from);
+        let own: Vec<_> = added.filter(|(seat, _)| *seat == you).map(|(_, play)| play.to_string()).collect();
         let remark = Some(format!("The solution: {}.", own.join(", then ")));
         Some(Self { status: AttemptStatus::Failed, is_revealed: true, answered_from, remark, ..line })
     }
@@ -208,25 +228,31 @@ fn is_plain(start: &Round, target: i32, prover: &mut Prover) -> Option<bool> {
     Some(true)
 }
 
-/// Of the moves that leave the solver least, the one after which fewest answers reach `target`.
+/// The opponent's reply. Of its best moves, it is the one after which the fewest answers reach `target`.
 fn defence(round: &Round, target: i32, prover: &mut Prover) -> Option<Move> {
-    let seat = round.status().turn()?;
+    let defender = round.status().turn()?;
     let best = prover.best(round)?;
-    let passes =
-        |play: Move| round.after(play).ok().filter(|after| after.status().turn() == Some(seat.other()));
-    // Where games differ in length, the slowest loss is the best defence.
-    if passes(best).is_none() || (target > 0 && !round.variant().game.has_margins()) {
+    // The position after a move, if that move ends the defender's turn.
+    let handed_over =
+        |play: Move| round.after(play).ok().filter(|after| after.status().turn() == Some(defender.other()));
+    // Without margins, the best defence of a lost game is the slowest loss, and `best` is that already.
+    let is_slowest_loss = target > 0 && !round.variant().game.has_margins();
+    if is_slowest_loss || handed_over(best).is_none() {
         return Some(best);
     }
-    let value = prover.value(round, seat)?;
+
+    let best_value = prover.value(round, defender)?;
+    let others = round.legal().into_iter().filter(|play| *play != best);
     let mut compared = Vec::new();
-    for play in std::iter::once(best).chain(round.legal().into_iter().filter(|play| *play != best)) {
-        if let Some(after) = passes(play).filter(|_| compared.len() < DEFENCES_COMPARED)
-            && prover.value(&after, seat)? == value
-        {
-            let right = prover.values(&after)?.into_iter().filter(|(_, value)| *value >= target).count();
-            compared.push((right, play));
+    for play in std::iter::once(best).chain(others) {
+        if compared.len() == DEFENCES_COMPARED {
+            break;
+        }
+        let Some(after) = handed_over(play) else { continue };
+        if prover.value(&after, defender)? == best_value {
+            let right_answers = prover.values(&after)?.iter().filter(|(_, value)| *value >= target).count();
+            compared.push((right_answers, play));
         }
     }
-    compared.into_iter().min_by_key(|(right, _)| *right).map(|(_, play)| play)
+    compared.into_iter().min_by_key(|(right_answers, _)| *right_answers).map(|(_, play)| play)
 }
