@@ -173,7 +173,7 @@ impl Learner {
         };
         let [own, puzzle] = self.strength().meet(puzzle, outcome);
         self.strength = Some(own);
-        self.solved = self.solved + u32::from(outcome == Outcomes::WIN);
+        self.solved += u32::from(outcome == Outcomes::WIN);
         Some(puzzle)
     }
 

@@ -84,7 +84,7 @@ fn slices_add_up_to_a_proof_that_none_could_finish() {
     let mut analysis = slice();
     while search.is_unfinished() {
         analysis = slice();
-        slices = slices + 1;
+        slices += 1;
     }
     assert!(slices > 2, "{slices}");
     assert_eq!(
