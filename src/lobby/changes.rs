@@ -1,14 +1,14 @@
-//! What the lobby's parts have in common: an index by player, and a list of whom their changes concern.
+//! What the lobby's parts have in common: an index by player, and a note of whom a change affects.
 
 use std::collections::HashMap;
 
 use crate::protocol::{MatchId, PlayerId};
 
-/// A player whose row in the list, or whose agenda, may be out of date.
+/// A player whose row in the list of who is here, or whose agenda, may be out of date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Changed {
     pub(super) player: PlayerId,
-    /// Set if only the turn in this match changed, which a session at its table knows already.
+    /// Set if all that changed is whose turn it is in this match. A session at its table knows that already.
     pub(super) turn_in: Option<MatchId>,
 }
 
@@ -18,7 +18,7 @@ impl From<PlayerId> for Changed {
     }
 }
 
-/// Each player's matches, oldest first. A player with none takes no room.
+/// Each player's matches, oldest first. A player with none has no entry.
 #[derive(Default)]
 pub(super) struct PlayerIndex(HashMap<PlayerId, Vec<MatchId>>);
 

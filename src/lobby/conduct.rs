@@ -1,66 +1,68 @@
-//! Waits for those who waste others' time, or who keep asking somebody who does not want to play.
+//! Cooldowns for players who waste others' time, or who keep asking somebody who does not want to play.
 
 use std::time::Duration;
 
-use crate::config::Play;
 use crate::limits::Backoff;
 use crate::protocol::{ErrorCode, Player, PlayerId, Refusal, words};
 
 /// Anybody can be called away, or lose the connection, now and then.
 const FREE_WALKOUTS: u32 = 2;
-/// An invitation is a strike, and its refusal another. So one that was refused can be followed by one more.
+/// An invitation is one strike, and declining it adds another. So a declined invitation can be repeated once.
 const FREE_APPROACHES: u32 = 2;
 
-pub(super) struct Conduct {
-    walkouts: Backoff<PlayerId>,
-    /// What the first has put on the second's screen since they last played each other.
-    approaches: Backoff<[PlayerId; 2]>,
+/// Counts the matches with strangers that each player has aborted or left.
+pub(super) struct Walkouts(Backoff<PlayerId>);
+
+impl Walkouts {
+    pub(super) fn new(first_wait: Duration) -> Self {
+        Self(Backoff::new(FREE_WALKOUTS, first_wait))
+    }
+
+    pub(super) fn record(&mut self, player: PlayerId) {
+        self.0.strike(player);
+    }
+
+    pub(super) fn must_wait(&self, player: PlayerId) -> bool {
+        self.0.wait(&player).is_some()
+    }
+
+    /// Refuses a player who must wait before being paired with a stranger.
+    pub(super) fn check(&self, player: PlayerId) -> Result<(), Refusal> {
+        let Some(wait) = self.0.wait(&player) else { return Ok(()) };
+        let why = format!(
+            "You have aborted or left several matches, so you can be paired again in {}.",
+            words::duration(wait)
+        );
+        Err(ErrorCode::NotYet.because(why).retry_after(wait))
+    }
 }
 
-impl Conduct {
-    pub(super) fn new(settings: &Play) -> Self {
-        Self {
-            walkouts: Backoff::new(FREE_WALKOUTS, settings.walkout_wait()),
-            approaches: Backoff::new(FREE_APPROACHES, settings.refusal_wait()),
-        }
+/// Counts how often one player has invited another, or sat down at their table, since they last played each other.
+pub(super) struct Approaches(Backoff<[PlayerId; 2]>);
+
+impl Approaches {
+    pub(super) fn new(first_wait: Duration) -> Self {
+        Self(Backoff::new(FREE_APPROACHES, first_wait))
     }
 
-    pub(super) fn walked_out(&mut self, player: PlayerId) {
-        self.walkouts.strike(player);
+    pub(super) fn record(&mut self, from: PlayerId, to: PlayerId) {
+        self.0.strike([from, to]);
     }
 
-    /// How long until the player may be paired with a stranger.
-    pub(super) fn pairing_wait(&self, player: PlayerId) -> Option<Duration> {
-        self.walkouts.wait(&player)
+    /// Refuses a player who must wait before approaching this one again.
+    pub(super) fn check(&self, from: PlayerId, to: &Player) -> Result<(), Refusal> {
+        let Some(wait) = self.0.wait(&[from, to.id]) else { return Ok(()) };
+        let why =
+            format!("You have asked {} several times. Try again in {}.", to.name, words::duration(wait));
+        Err(ErrorCode::NotYet.because(why).retry_after(wait))
     }
 
-    pub(super) fn check_may_be_paired(&self, player: PlayerId) -> Result<(), Refusal> {
-        self.pairing_wait(player)
-            .map_or(Ok(()), |wait| Err(ErrorCode::NotYet.because(walkout_words(wait)).retry_after(wait)))
-    }
-
-    pub(super) fn approached(&mut self, from: PlayerId, to: PlayerId) {
-        self.approaches.strike([from, to]);
-    }
-
-    pub(super) fn check_may_approach(&self, from: PlayerId, to: &Player) -> Result<(), Refusal> {
-        self.approaches.wait(&[from, to.id]).map_or(Ok(()), |wait| {
-            let why =
-                format!("You have asked {} several times. Try again in {}.", to.name, words::duration(wait));
-            Err(ErrorCode::NotYet.because(why).retry_after(wait))
-        })
-    }
-
-    pub(super) fn played_together(&mut self, players: &[PlayerId]) {
+    /// Clears the counts between players who have started a match together.
+    pub(super) fn forgive(&mut self, players: &[PlayerId]) {
         for from in players {
-            players.iter().for_each(|to| self.approaches.forgive(&[*from, *to]));
+            for to in players {
+                self.0.forgive(&[*from, *to]);
+            }
         }
     }
-}
-
-pub(super) fn walkout_words(wait: Duration) -> String {
-    format!(
-        "You have aborted or left several matches, so you can be paired again in {}.",
-        words::duration(wait)
-    )
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::LobbyState;
+use super::invitations::unknown_code;
+use super::open_match::OpenMatch;
 use crate::mailbox::SessionId;
 use crate::protocol::{ErrorCode, JoinCode, MatchId, Name, PlayerId, Refusal, SeatCode};
 use crate::scoresheet::{Owner, Setup};
 use crate::store::GuestResult;
 use crate::table::TableHandle;
 
+/// The ways in which a session can name a table.
 #[derive(Clone)]
 pub(crate) enum WantedTable {
     Match(MatchId),
@@ -19,6 +22,7 @@ pub(crate) enum WantedTable {
     Code(JoinCode),
 }
 
+/// A running table, and what the session may do at it.
 pub(crate) struct FoundTable {
     pub(crate) table: TableHandle,
     /// Whose seats the session may take; `None` to watch.
@@ -29,12 +33,14 @@ pub(crate) struct FoundTable {
     pub(crate) admitted: bool,
 }
 
+/// A guest's seat that the session may claim with its seat code.
 pub(crate) struct GuestSeat {
     pub(crate) name: Name,
     pub(crate) is_empty: bool,
 }
 
 impl LobbyState {
+    /// Finds the table, and wakes it if it is asleep.
     pub(super) fn find(&mut self, session: SessionId, wanted: WantedTable) -> Result<FoundTable, Refusal> {
         let player = self.roster.session(session)?.player;
         let by_code = matches!(wanted, WantedTable::Code(_));
@@ -49,16 +55,10 @@ impl LobbyState {
             }
         };
         let open = self.matches.get(id).ok_or_else(|| no_match(id))?;
-        let owner = open.holder(player).map(|holder| holder.owner);
+        let owner = open.owner_of(player);
         let admitted = owner.is_some() || !open.setup.terms.private;
-        let is_held = |owner| open.holders.iter().any(|holder| holder.owner == owner);
         let may_be_returning = by_code && owner.is_none() && open.ended.is_none();
-        // A guest is offered even a seat that is held: their dead connection may not have timed out yet.
-        let guest_seat = (open.setup.seats.iter())
-            .filter(|seat| may_be_returning && matches!(seat.owner, Owner::Guest(_)) && !seat.local)
-            .filter(|seat| player.is_guest() || !is_held(seat.owner))
-            .min_by_key(|seat| is_held(seat.owner))
-            .map(|seat| GuestSeat { name: seat.name.clone(), is_empty: !is_held(seat.owner) });
+        let guest_seat = if may_be_returning { guest_seat_for(open, player) } else { None };
         if !admitted && guest_seat.is_none() {
             return Err(ErrorCode::Private.because("That match is private."));
         }
@@ -66,11 +66,17 @@ impl LobbyState {
         Ok(FoundTable { table, owner, guest_seat, admitted })
     }
 
+    /// Gives the player the seat that has this code, and returns its match.
     fn take_guest_seat(&mut self, player: PlayerId, code: SeatCode) -> Result<MatchId, Refusal> {
         let unknown = || ErrorCode::BadCode.because("No seat has that code. Its match may have ended.");
         let id = self.matches.with_seat_code(code).ok_or_else(unknown)?;
         let owner = Owner::Guest(code);
-        if self.matches.get(id).and_then(|open| open.holder(player)).is_some_and(|it| it.owner != owner) {
+        if self
+            .matches
+            .get(id)
+            .and_then(|open| open.holder(player))
+            .is_some_and(|holder| holder.owner != owner)
+        {
             return Err(ErrorCode::NotAllowed.because("You already have another seat in that match."));
         }
         self.matches.hold(id, player, owner);
@@ -85,7 +91,13 @@ fn no_match(id: MatchId) -> Refusal {
     ErrorCode::NoSuchMatch.because(format!("You have no match {id} in play, and there is none to watch."))
 }
 
-pub(super) fn unknown_code(code: JoinCode) -> Refusal {
-    ErrorCode::BadCode
-        .because(format!("No table has the code {code}. It may have closed; ask for a new one."))
+/// A guest's seat that may be this player's. An empty one comes first.
+fn guest_seat_for(open: &OpenMatch, player: PlayerId) -> Option<GuestSeat> {
+    let guest_seats =
+        open.setup.seats.iter().filter(|seat| matches!(seat.owner, Owner::Guest(_)) && !seat.local);
+    guest_seats
+        .map(|seat| GuestSeat { name: seat.name.clone(), is_empty: open.player_of(seat.owner).is_none() })
+        // A guest is offered even a seat that is held: their dead connection may not have timed out yet.
+        .filter(|seat| seat.is_empty || player.is_guest())
+        .min_by_key(|seat| !seat.is_empty)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{broadcast, mpsc};
 
-use super::roster::NameHold;
+use super::directory::NameHold;
 use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
 use crate::learning::{Day, Learner};
 use crate::mailbox::{self, Reply, SessionId, send_last};
@@ -15,24 +15,26 @@ use crate::protocol::{
 use crate::scoresheet::Owner;
 use crate::table::{SessionMessage, TableHandle};
 
+/// The way to send requests to the lobby's task.
 #[derive(Clone)]
 pub(crate) struct Lobby {
     pub(super) sender: mpsc::Sender<Request>,
     pub(super) endings: broadcast::Sender<TournamentCode>,
 }
 
-/// One session's link to the lobby. Dropping it leaves, so no way of ending a session can forget to.
+/// One session's link to the lobby. Dropping it leaves the lobby, however the session ends.
 pub(crate) struct LobbyMembership {
     lobby: Lobby,
     pub(crate) session: SessionId,
 }
 
-/// While it lives, no match starts for this player.
+/// A guard: while it exists, no match starts for this player.
 pub(crate) struct Frozen {
     lobby: Lobby,
     player: PlayerId,
 }
 
+/// A request that leads to a match, or withdraws from one that has not started.
 pub(crate) enum Matchmaking {
     /// `absent` holds the stored accounts of the invited players, for those who turn out not to be here.
     Propose {
@@ -49,6 +51,7 @@ pub(crate) enum Matchmaking {
     Quick(QuickTerms),
 }
 
+/// A change that all of a player's sessions must hear of.
 pub(crate) enum IdentityChange {
     Name(Name),
     Settings(Box<Settings>),
@@ -58,6 +61,7 @@ pub(crate) enum IdentityChange {
     Deleted,
 }
 
+/// A message to the lobby's task.
 pub(super) enum Request {
     Read(Box<dyn FnOnce(&LobbyState) + Send>),
     HoldName { session: SessionId, hold: NameHold, reply: Reply<bool> },
@@ -82,6 +86,7 @@ pub(super) enum Request {
 }
 
 impl Lobby {
+    /// A link for a new session, which has yet to [`enter`](LobbyMembership::enter).
     pub(crate) fn membership(&self) -> LobbyMembership {
         LobbyMembership { lobby: self.clone(), session: SessionId::next() }
     }
@@ -99,7 +104,12 @@ impl Lobby {
         &self,
         query: impl FnOnce(&LobbyState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        self.ask(|reply| Request::Read(Box::new(move |state| drop(reply.send(Ok(query(state))))))).await
+        let request = |reply: Reply<T>| {
+            Request::Read(Box::new(move |state| {
+                let _ = reply.send(Ok(query(state)));
+            }))
+        };
+        self.ask(request).await
     }
 
     /// Every session of the player is sent their new identity before this returns.
@@ -107,7 +117,7 @@ impl Lobby {
         self.ask(|reply| Request::ChangeIdentity { player, change, reply }).await
     }
 
-    /// Stops matches from starting for the player, and gives the tables of those that have.
+    /// Stops matches from starting for the player, and returns the tables of their unfinished ones.
     pub(crate) async fn freeze(
         &self,
         player: PlayerId,
@@ -126,42 +136,45 @@ impl Lobby {
         self.ask(|reply| Request::StartPaired { paired: Box::new(paired), reply }).await.map(drop)
     }
 
-    /// Gives the tournament of each match that ends from now on, once its result is stored.
+    /// Subscribes to the ends of tournaments' matches. The tournament's code is sent once the result is stored.
     pub(crate) fn tournament_endings(&self) -> broadcast::Receiver<TournamentCode> {
         self.endings.subscribe()
     }
 
-    /// `members` are its organiser and entrants, sorted.
+    /// Adds or updates a tournament in the lobby. `members` are its organiser and entrants, sorted.
     pub(crate) async fn list_tournament(&self, card: TournamentCard, members: Vec<PlayerId>) {
         let _ = self.ask(|reply| Request::ListTournament { card: Box::new(card), members, reply }).await;
     }
 
     pub(crate) async fn tell_players(&self, players: Vec<PlayerId>, event: Event) {
         let message = SessionMessage::news(event);
-        let _ = self
-            .read(move |lobby| players.iter().for_each(|player| lobby.roster.post(*player, &message)))
-            .await;
+        let post_to_each = move |lobby: &LobbyState| {
+            for player in players {
+                lobby.roster.post(player, &message);
+            }
+        };
+        let _ = self.read(post_to_each).await;
     }
 
-    /// Gives the name of each session that was told to end.
+    /// Disconnects sessions, and returns the name of the player of each.
     pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<Vec<Name>, Refusal> {
         self.read(move |lobby| lobby.kick(&whom, &reason)).await
     }
 
-    /// `solvers` counts this player too.
+    /// Reports that the player has solved that day's puzzle. `solvers` counts this player too.
     pub(crate) async fn daily_solved(&self, player: PlayerId, day: Day, solvers: u32) {
         self.tell(Request::DailySolved { player, day, solvers }).await;
     }
 
-    /// Withdraws even the lasting invitations, from and to an account that is gone.
+    /// Withdraws every invitation from and to a deleted account, the lasting ones too.
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
     }
 }
 
 impl LobbyMembership {
-    /// Keeps a name from guests, or for a guest from everybody, while the store is asked about it.
-    /// Guests' names are not in the store, so it cannot settle those races alone.
+    /// Reserves a name while the store is asked about it, and returns whether that succeeded. Guests' names are not
+    /// in the store, so only the lobby can stop a guest and somebody else from taking the same one.
     pub(crate) async fn hold_name(&self, name: &Name, for_guest: bool) -> Result<bool, Refusal> {
         let hold = NameHold { key: name.key().to_owned(), for_guest };
         self.lobby.ask(|reply| Request::HoldName { session: self.session, hold, reply }).await
@@ -171,7 +184,7 @@ impl LobbyMembership {
         self.lobby.tell(Request::ReleaseName(self.session)).await;
     }
 
-    /// Gives the identity that the player's sessions share.
+    /// Adds the session to the lobby. Returns the identity that the player's sessions share.
     pub(crate) async fn enter(
         &self,
         info: SessionInfo,
@@ -187,12 +200,12 @@ impl LobbyMembership {
         self.lobby.tell(Request::Moved(self.session, to)).await;
     }
 
-    /// The new face is told all that a session is told as it enters.
+    /// The session is sent again all that it was sent on entering.
     pub(crate) async fn change_face(&self, wants: FaceWants) -> Result<(), Refusal> {
         self.lobby.ask(|reply| Request::ChangeFace { session: self.session, wants, reply }).await
     }
 
-    /// Gives the player's unfinished matches. Those that start later seat the session by themselves.
+    /// Returns the player's unfinished matches. Those that start later seat the session by themselves.
     pub(crate) async fn follow(&self) -> Result<Vec<MatchId>, Refusal> {
         self.lobby.ask(|reply| Request::Follow { session: self.session, reply }).await
     }

@@ -5,41 +5,57 @@ use std::sync::Arc;
 use super::changes::Changed;
 use crate::protocol::{PlayerId, TournamentCard};
 
+/// Lets the lobby list tournaments, and put them on their members' agendas, without asking their tasks.
 #[derive(Default)]
 pub(super) struct Listings {
-    /// Oldest first, each with its organiser and entrants, sorted. The host's limit keeps the list short.
-    all: Vec<(Arc<TournamentCard>, Vec<PlayerId>)>,
-    pub(super) changed: Vec<Changed>,
+    /// Oldest first. The host's limit on tournaments keeps the list short.
+    all: Vec<Listing>,
+    changed: Vec<Changed>,
+}
+
+struct Listing {
+    card: Arc<TournamentCard>,
+    /// The organiser and the entrants, sorted.
+    members: Vec<PlayerId>,
+}
+
+impl Listing {
+    fn has_member(&self, player: PlayerId) -> bool {
+        self.members.binary_search(&player).is_ok()
+    }
 }
 
 impl Listings {
-    /// One that is over is taken off the list.
+    /// Adds or updates a tournament. One that is over is taken off the list.
     pub(super) fn set(&mut self, card: TournamentCard, members: Vec<PlayerId>) {
-        let card = Arc::new(card);
-        let index = self.all.iter().position(|(old, _)| old.code == card.code).unwrap_or_else(|| {
-            self.all.push((Arc::clone(&card), Vec::new()));
-            self.all.len() - 1
-        });
-        let (old, before) = &self.all[index];
-        // One more entrant is no news to the other thousand.
-        let concerns_all = (old.status, old.due) != (card.status, card.due);
-        for (these, those) in [(before, &members), (&members, before)] {
-            let concerned =
-                these.iter().filter(|player| concerns_all || those.binary_search(player).is_err());
-            self.changed.extend(concerned.map(|player| Changed::from(*player)));
+        let new = Listing { card: Arc::new(card), members };
+        if let Some(old) = self.all.iter_mut().find(|old| old.card.code == new.card.code) {
+            // When somebody joins or leaves, the other members' agendas need not be sent again.
+            let affects_all = old.card.status != new.card.status || old.card.due != new.card.due;
+            for (one, other) in [(&*old, &new), (&new, &*old)] {
+                let affected = one.members.iter().filter(|player| affects_all || !other.has_member(**player));
+                self.changed.extend(affected.copied().map(Changed::from));
+            }
+            *old = new;
+        } else {
+            self.changed.extend(new.members.iter().copied().map(Changed::from));
+            self.all.push(new);
         }
-        self.all[index] = (card, members);
-        self.all.retain(|(card, _)| !card.status.is_over());
+        self.all.retain(|listing| !listing.card.status.is_over());
     }
 
+    /// Those that the player organises or has entered.
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &Arc<TournamentCard>> {
-        self.all
-            .iter()
-            .filter(move |(_, members)| members.binary_search(&player).is_ok())
-            .map(|(card, _)| card)
+        self.all.iter().filter(move |listing| listing.has_member(player)).map(|listing| &listing.card)
     }
 
+    /// Those that are shown to everybody.
     pub(super) fn listed(&self) -> impl Iterator<Item = &Arc<TournamentCard>> {
-        self.all.iter().map(|(card, _)| card).filter(|card| card.plan.listed)
+        self.all.iter().map(|listing| &listing.card).filter(|card| card.plan.listed)
+    }
+
+    /// The players whom changes have affected since the last call.
+    pub(super) fn take_changed(&mut self) -> Vec<Changed> {
+        std::mem::take(&mut self.changed)
     }
 }

@@ -1,20 +1,40 @@
 //! One task that knows who is here, who has invited whom, and which matches exist.
 //!
-//! It handles each request whole, and never waits for a session or a table. Each of its parts keeps one kind of
-//! thing and notes whom a change concerns; [`LobbyState::flush`] then tells them.
+//! It handles each request whole, and never waits for a session or a table. Each duty is a type that knows nothing
+//! of [`LobbyState`]:
+//!
+//! | Part | Duty |
+//! |---|---|
+//! | [`Roster`] | The players who are online, and their sessions |
+//! | [`Invitations`] | Invitations and open tables |
+//! | [`Seeks`], [`QuickPairing`](quick::QuickPairing) | The queue for quick matches, and who is paired with whom |
+//! | [`Starts`], [`OpenMatches`] | Matches that are being stored, and those that are under way |
+//! | [`Whereabouts`] | Who is free to be taken to a new match |
+//! | [`Walkouts`] | Cooldowns for leaving matches with strangers |
+//! | [`Listings`] | The unfinished tournaments |
+//! | [`News`], [`Showcase`], [`Achievements`] | What everybody in the lobby is shown |
+//!
+//! A part notes whom its changes affect, and [`LobbyState::flush`] tells them after each request. `LobbyState`
+//! coordinates the parts. Its loop is in this file, and its other methods are in `presence`, `matchmaking`, `finding`,
+//! `reports` and `queries`.
 
+mod achievements;
 mod changes;
 mod conduct;
-mod deeds;
+mod directory;
 mod finding;
 mod handle;
 mod invitations;
 mod listings;
+mod matchmaking;
 mod moderation;
+mod new_match;
 mod news;
+mod open_match;
 mod open_matches;
 mod paired;
 mod pending;
+mod pending_match;
 mod presence;
 mod queries;
 mod quick;
@@ -22,9 +42,10 @@ mod reports;
 mod roster;
 mod seeks;
 mod showcase;
-mod starting;
+mod starts;
 #[cfg(test)]
 mod tests;
+mod whereabouts;
 mod writes;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -34,90 +55,101 @@ use std::time::Duration;
 use tokio::sync::{broadcast, mpsc};
 use tokio::time::Instant;
 
-use conduct::Conduct;
-use deeds::Deeds;
+use achievements::{Achievements, DailySolvers};
+use conduct::Walkouts;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
 pub(crate) use handle::{IdentityChange, Lobby, LobbyMembership, Matchmaking};
+use invitations::Invitations;
 use listings::Listings;
 pub(crate) use moderation::Kick;
+use new_match::NewMatch;
 use news::News;
 use open_matches::OpenMatches;
-pub(crate) use paired::{Availability, PairedMatch, PairedPlayer};
-use pending::{PendingMatch, PendingMatches};
+pub(crate) use paired::{PairedMatch, PairedPlayer};
+use pending_match::PendingMatch;
 pub(crate) use queries::PlayersSeat;
 use roster::Roster;
 pub(crate) use roster::{FaceWants, Location, SessionInfo};
 use seeks::Seeks;
 use showcase::Showcase;
-use starting::{NewMatch, Starts};
+use starts::Starts;
+pub(crate) use whereabouts::Availability;
+use whereabouts::Whereabouts;
 use writes::DeferredWrite;
 
 use crate::config::LiveConfig;
 use crate::learning::Day;
-use crate::mailbox::{Reply, SessionId, until};
+use crate::mailbox::{Reply, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::protocol::{Answer, MatchId, Refusal, TournamentCode};
-use crate::store::{Store, StoreError, StoredInvitation};
+use crate::protocol::{MatchId, Refusal, TournamentCode};
+use crate::store::{Store, StoreError};
 use crate::table::{Report, TableServices};
 
+/// The length of each of the lobby's queues.
 const QUEUE: usize = 1024;
+/// A crash forgets the uptime since it was last stored, which gives that time back to whoever was to move. So it is
+/// stored often while any clock runs, and seldom otherwise.
+const STORE_UPTIME_WITH_CLOCKS: Duration = Duration::from_secs(1);
+const STORE_UPTIME_WITHOUT_CLOCKS: Duration = Duration::from_secs(60);
 
+/// The state of the lobby's task. Other tasks see it only inside [`Lobby::read`].
 pub(crate) struct LobbyState {
     services: Arc<TableServices>,
     roster: Roster,
-    pending: PendingMatches,
+    invitations: Invitations,
     seeks: Seeks,
     starts: Starts,
     matches: OpenMatches,
-    conduct: Conduct,
+    walkouts: Walkouts,
     listings: Listings,
-    /// The tournament of each match that ends.
-    endings: broadcast::Sender<TournamentCode>,
-    deeds: Deeds,
     news: News,
     showcase: Showcase,
-    /// Caused by the request in hand.
-    writes: Vec<DeferredWrite>,
+    achievements: Achievements,
+    daily_solvers: DailySolvers,
+    /// Is sent the tournament of each match that ends.
+    tournament_endings: broadcast::Sender<TournamentCode>,
     uptime_stored: Instant,
 }
 
 impl Lobby {
-    /// Runs until every handle is dropped.
+    /// Loads the unfinished matches and the stored invitations, and starts the task. It runs until every handle
+    /// is dropped.
     pub(crate) async fn start(
         config: LiveConfig,
         store: Store,
         pool: Pool,
         metrics: Metrics,
     ) -> Result<Self, StoreError> {
-        let (reports, inbox) = mpsc::channel(QUEUE);
+        let (reports, report_queue) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
         let endings = broadcast::Sender::new(QUEUE);
         let today = Day::today();
+        let settings = config.get();
         let mut state = LobbyState {
-            listings: Listings::default(),
-            endings: endings.clone(),
-            conduct: Conduct::new(&config.get().play),
             services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
             roster: Roster::default(),
-            pending: PendingMatches::default(),
+            invitations: Invitations::new(settings.play.refusal_wait()),
             seeks: Seeks::default(),
             starts: Starts::default(),
             matches: OpenMatches::default(),
-            deeds: Deeds::new(today, store.solvers(today).await?),
+            walkouts: Walkouts::new(settings.play.walkout_wait()),
+            listings: Listings::default(),
             news: News::new(),
             showcase: Showcase::default(),
-            writes: Vec::new(),
+            achievements: Achievements::default(),
+            daily_solvers: DailySolvers::new(today, store.solvers(today).await?),
+            tournament_endings: endings.clone(),
             uptime_stored: Instant::now(),
         };
         for stored in store.unfinished().await? {
             state.matches.restore(stored, &state.services);
         }
         for (invitation, from, to) in store.invitations().await? {
-            state.pending.insert(PendingMatch::restored(invitation, from, &to, store.now()));
+            state.invitations.restore(PendingMatch::restored(invitation, from, &to, store.now()));
         }
-        tokio::spawn(state.run(requests, inbox, writes::start(store)));
+        tokio::spawn(state.run(requests, report_queue, writes::start(store)));
         Ok(Self { sender, endings })
     }
 }
@@ -132,22 +164,23 @@ impl LobbyState {
         loop {
             tokio::select! {
                 biased;
-                // First, so that a request never sees a match older than its sender has.
-                Some((id, report)) = reports.recv() => self.guarded(|lobby| lobby.hear(id, report)),
+                // Reports come first, so that a request never finds a match in an older state than its sender has seen.
+                Some((id, report)) = reports.recv() => self.guarded(|lobby| lobby.handle_report(id, report)),
                 () = until(self.next_deadline()) => self.guarded(Self::meet_deadlines),
                 request = requests.recv() => match request {
-                    Some(request) => self.guarded(|lobby| lobby.receive(request)),
+                    Some(request) => self.guarded(|lobby| lobby.handle_request(request)),
                     None => return,
                 },
             }
-            // The only wait for the disk, and only when `QUEUE` writes are behind already.
-            for write in std::mem::take(&mut self.writes) {
+            // This is the lobby's only wait for the disk, and it waits only if the queue of writes is full.
+            for write in self.invitations.take_writes() {
                 let _ = writer.send(write).await;
             }
         }
     }
 
-    /// A fault in one request must not close the lobby on everybody. The panic hook logs it.
+    /// Does some work and then flushes. A panic is contained, so that it cannot close the lobby for everybody. The
+    /// panic hook logs it.
     fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
         let _ = catch_unwind(AssertUnwindSafe(|| {
             work(self);
@@ -155,14 +188,19 @@ impl LobbyState {
         }));
     }
 
-    /// Does the work, posts what it causes, and only then replies.
-    fn answer<T>(&mut self, reply: Reply<T>, work: impl FnOnce(&mut Self) -> Result<T, Refusal>) {
-        let answer = work(self);
+    /// Posts the events that a request has caused, and only then answers it.
+    fn reply<T>(&mut self, reply: Reply<T>, answer: Result<T, Refusal>) {
         self.flush();
         let _ = reply.send(answer);
     }
 
-    fn receive(&mut self, request: Request) {
+    /// Replies with the result of `work`.
+    fn answer<T>(&mut self, reply: Reply<T>, work: impl FnOnce(&mut Self) -> Result<T, Refusal>) {
+        let answer = work(self);
+        self.reply(reply, answer);
+    }
+
+    fn handle_request(&mut self, request: Request) {
         match request {
             Request::Read(read) => read(self),
             Request::HoldName { session, hold, reply } => {
@@ -175,73 +213,72 @@ impl LobbyState {
             Request::Leave(session) => self.leave(session),
             Request::Moved(session, to) => self.moved(session, to),
             Request::ChangeFace { session, wants, reply } => {
-                self.answer(reply, |it| it.change_face(session, wants))
+                self.answer(reply, |lobby| lobby.change_face(session, wants));
             }
             Request::Follow { session, reply } => self.answer(reply, |lobby| lobby.follow(session)),
             Request::CatchUp(session) => self.catch_up(session),
             Request::ChangeIdentity { player, change, reply } => {
                 self.change_identity(player, change);
-                self.answer(reply, |_| Ok(()));
+                self.reply(reply, Ok(()));
             }
-            Request::Matchmaking { session, request, reply } => self.make_match(session, request, reply),
+            Request::Matchmaking { session, request, reply } => {
+                self.handle_matchmaking(session, request, reply)
+            }
             Request::Find { session, wanted, reply } => {
-                self.answer(reply, |lobby| lobby.find(session, wanted))
+                self.answer(reply, |lobby| lobby.find(session, wanted));
             }
             Request::Say { session, text, reply } => self.answer(reply, |lobby| lobby.say(session, text)),
             Request::Freeze { player, reply } => self.answer(reply, |lobby| Ok(lobby.freeze(player))),
             Request::Wake { id, reply } => {
-                self.answer(reply, |lobby| Ok(lobby.matches.wake(id, &lobby.services)))
+                self.answer(reply, |lobby| Ok(lobby.matches.wake(id, &lobby.services)));
             }
             Request::StartPaired { paired, reply } => self.start_paired(*paired, reply),
-            Request::ListTournament { card, members, reply } => self.answer(reply, |lobby| {
-                lobby.news.snapshot_is_old |= card.plan.listed;
-                lobby.listings.set(*card, members);
-                Ok(())
-            }),
+            Request::ListTournament { card, members, reply } => {
+                if card.plan.listed {
+                    self.news.mark_stale();
+                }
+                self.listings.set(*card, members);
+                self.reply(reply, Ok(()));
+            }
             Request::DailySolved { player, day, solvers } => self.daily_solved(player, day, solvers),
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
         }
     }
 
-    fn make_match(&mut self, session: SessionId, request: Matchmaking, reply: Reply<Answer>) {
-        let step = match request {
-            Matchmaking::Propose { proposal, absent } => self.propose(session, *proposal, &absent),
-            Matchmaking::Accept(from) => self.accept(session, from.as_ref()),
-            Matchmaking::Decline { from, message } => {
-                self.decline(session, from.as_ref(), message).map(Step::Answer)
-            }
-            Matchmaking::Cancel => self.cancel(session).map(Step::Answer),
-            Matchmaking::Join(code) => self.join(session, code),
-            Matchmaking::Quick(wanted) => self.quick(session, wanted),
-        };
-        match step {
-            Ok(Step::Start(new)) => self.start_match(*new, reply),
-            Ok(Step::Save(invitation, answer)) => {
-                self.writes.push(DeferredWrite::Save(invitation, answer, reply))
-            }
-            Ok(Step::Answer(answer)) => self.answer(reply, |_| Ok(answer)),
-            Err(refusal) => self.answer(reply, |_| Err(refusal)),
-        }
+    fn whereabouts(&self) -> Whereabouts<'_> {
+        Whereabouts { roster: &self.roster, matches: &self.matches, starts: &self.starts }
+    }
+
+    fn has_chat(&self) -> bool {
+        self.services.config.get().server.chat
     }
 
     fn next_deadline(&self) -> Option<Instant> {
-        let deadlines =
-            [self.pending.due(), self.seeks.due(), self.matches.due(), self.news.due(), self.uptime_due()];
+        let deadlines = [
+            self.invitations.pending().due(),
+            self.seeks.due(),
+            self.matches.due(),
+            self.news.due(),
+            self.uptime_due(),
+        ];
         deadlines.into_iter().flatten().min()
     }
 
-    /// The uptime that a crash forgets is given back to whoever was to move, so it is stored often while clocks run.
+    /// When the uptime is next to be stored. With no unfinished match, it need not be.
     fn uptime_due(&self) -> Option<Instant> {
-        let every = if self.matches.has_timed_match() { 1 } else { 60 };
-        (self.matches.unfinished() > 0).then_some(self.uptime_stored + Duration::from_secs(every))
+        let interval = if self.matches.has_timed_match() {
+            STORE_UPTIME_WITH_CLOCKS
+        } else {
+            STORE_UPTIME_WITHOUT_CLOCKS
+        };
+        (self.matches.unfinished() > 0).then_some(self.uptime_stored + interval)
     }
 
+    /// Gives each part one step of whatever work is due. The loop comes back here while there is more.
     fn meet_deadlines(&mut self) {
         let now = Instant::now();
-        if let Some(expired) = self.pending.take_expired(now) {
-            self.expire(&expired);
-        }
+        self.invitations.expire_due(&self.roster, now);
         if self.seeks.take_retry(now) {
             self.pair_seekers();
         }
@@ -255,13 +292,4 @@ impl LobbyState {
         }
         self.news.serve(now);
     }
-}
-
-/// What a matchmaking request comes to, which decides who answers it.
-enum Step {
-    Answer(Answer),
-    /// The answer waits until the invitation is stored.
-    Save(Box<StoredInvitation>, Answer),
-    /// The new table answers.
-    Start(Box<NewMatch>),
 }

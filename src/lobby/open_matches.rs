@@ -6,10 +6,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::changes::{Changed, PlayerIndex};
+use super::open_match::{Departure, LiveRank, OpenMatch, SeatHolder};
 use crate::protocol::{JoinCode, MatchId, Name, OwnMatch, PlayerId, SeatCode};
 use crate::scoresheet::{Owner, Setup, Uptime};
 use crate::store::Unfinished;
@@ -17,9 +17,12 @@ use crate::table::{self, Absence, TableHandle, TableServices, TableStatus};
 
 /// How many finished matches are remembered for guests who were away at the end.
 const ENDINGS_KEPT: usize = 1000;
-/// A table that stopped with work overdue, such as one that cannot be read, is not woken sooner than this.
+/// How long to wait before waking a table that seems to have failed, such as one whose match cannot be read.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(60);
+/// How long after its time a deadline counts as overdue.
+const OVERDUE_AFTER: Duration = Duration::from_secs(1);
 
+/// Indexes the open matches, and wakes their tables for a visitor or a deadline.
 #[derive(Default)]
 pub(super) struct OpenMatches {
     all: HashMap<MatchId, OpenMatch>,
@@ -28,88 +31,29 @@ pub(super) struct OpenMatches {
     by_join_code: HashMap<JoinCode, MatchId>,
     by_seat_code: HashMap<SeatCode, MatchId>,
     by_wake_time: BTreeSet<(Instant, MatchId)>,
+    /// The matches that can be watched, best first.
     live: BTreeSet<(Reverse<LiveRank>, MatchId)>,
+    /// Finished matches with a guest, oldest first, so that a seat code still leads to the result.
     missed_endings: VecDeque<Arc<Setup>>,
     /// How many unfinished matches were begun from each network since the server started.
     by_network: HashMap<IpAddr, usize>,
     unfinished: usize,
+    /// How many of the unfinished matches have a clock.
     timed: usize,
-    pub(super) changed: Vec<Changed>,
-}
-
-pub(super) struct OpenMatch {
-    pub(super) setup: Arc<Setup>,
-    pub(super) holders: Vec<SeatHolder>,
-    pub(super) status: TableStatus,
-    pub(super) table: Option<TableHandle>,
-    pub(super) ended: Option<Instant>,
-    network: Option<IpAddr>,
-    live_rank: Option<LiveRank>,
-    wake_time: Option<Instant>,
-}
-
-/// What makes a match worth watching, most important first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct LiveRank {
-    pub(super) between_people: bool,
-    pub(super) lowest_rating: i32,
-    pub(super) spectators: usize,
-}
-
-/// The player who may sit in an owner's seats.
-pub(super) struct SeatHolder {
-    pub(super) player: PlayerId,
-    pub(super) owner: Owner,
-    pub(super) departure: Option<Departure>,
-}
-
-/// How a player last left a table.
-#[derive(Clone, Copy)]
-pub(super) struct Departure {
-    pub(super) at: Uptime,
-    pub(super) on_purpose: bool,
-}
-
-impl SeatHolder {
-    pub(super) fn new(player: PlayerId, owner: Owner) -> Self {
-        Self { player, owner, departure: None }
-    }
-}
-
-impl OpenMatch {
-    pub(super) fn holder(&self, player: PlayerId) -> Option<&SeatHolder> {
-        self.holders.iter().find(|holder| holder.player == player)
-    }
-
-    pub(super) fn to_move(&self) -> Option<PlayerId> {
-        self.player_of(self.setup.owner(self.status.turn?)?)
-    }
-
-    pub(super) fn player_of(&self, owner: Owner) -> Option<PlayerId> {
-        self.holders.iter().find(|holder| holder.owner == owner).map(|holder| holder.player)
-    }
-
-    pub(super) fn as_seen_by(&self, player: PlayerId, services: &TableServices) -> OwnMatch {
-        let own = self.holder(player).map(|holder| holder.owner);
-        let others = self.setup.seats.iter().filter(|seat| seat.local || Some(seat.owner) != own);
-        let left =
-            table::expiry(&self.setup, self.status.last_move, &services.config.get()) - services.store.now();
-        OwnMatch {
-            deadline: self.setup.terms.days.and_then(|_| Timestamp::now().checked_add(left).ok()),
-            id: self.setup.id,
-            terms: self.setup.terms,
-            opponents: others.map(|seat| seat.name.clone()).collect(),
-            your_move: self.to_move() == Some(player),
-            solo: self.setup.is_solo(),
-        }
-    }
+    changed: Vec<Changed>,
 }
 
 impl OpenMatches {
+    /// The players whom changes have affected since the last call.
+    pub(super) fn take_changed(&mut self) -> Vec<Changed> {
+        std::mem::take(&mut self.changed)
+    }
+
     pub(super) fn unfinished(&self) -> usize {
         self.unfinished
     }
 
+    /// How many have a running table.
     pub(super) fn awake(&self) -> usize {
         self.all.values().filter(|open| open.table.is_some()).count()
     }
@@ -130,13 +74,14 @@ impl OpenMatches {
         self.by_join_code.get(&code).copied()
     }
 
-    /// A match that ended without its guest is opened again.
+    /// The match that has this seat. One that ended while its guest was away is reopened.
     pub(super) fn with_seat_code(&mut self, code: SeatCode) -> Option<MatchId> {
-        let has_seat = |setup: &&Arc<Setup>| setup.seats_of(Owner::Guest(code)).next().is_some();
-        match self.by_seat_code.get(&code) {
-            Some(id) => Some(*id),
-            None => Some(self.reopen(Arc::clone(self.missed_endings.iter().rfind(has_seat)?)).setup.id),
+        if let Some(id) = self.by_seat_code.get(&code) {
+            return Some(*id);
         }
+        let has_seat = |setup: &&Arc<Setup>| setup.seats_of(Owner::Guest(code)).next().is_some();
+        let finished = Arc::clone(self.missed_endings.iter().rfind(has_seat)?);
+        Some(self.reopen(finished).setup.id)
     }
 
     /// The player's unfinished matches, oldest first.
@@ -146,23 +91,23 @@ impl OpenMatches {
 
     /// The player's matches, with the finished ones that somebody is still at. This looks through every match.
     pub(super) fn with_seat_for(&self, player: PlayerId) -> impl Iterator<Item = (&OpenMatch, Owner)> {
-        self.all.values().filter_map(move |open| Some((open, open.holder(player)?.owner)))
+        self.all.values().filter_map(move |open| Some((open, open.owner_of(player)?)))
     }
 
-    /// Their move first, then those against people, then the most recent.
+    /// The player's unfinished matches: those where it is their move, then those against people, then the most recent.
     pub(super) fn listed_for(&self, player: PlayerId, services: &TableServices) -> Vec<OwnMatch> {
-        let mut matches: Vec<_> =
-            self.of(player).map(|it| (it.as_seen_by(player, services), it.status.last_move)).collect();
+        let row = |open: &OpenMatch| (open.as_seen_by(player, services), open.status.last_move);
+        let mut matches: Vec<_> = self.of(player).map(row).collect();
         matches.sort_by_key(|(own, last_move)| (!own.your_move, own.solo, Reverse(*last_move)));
         matches.into_iter().map(|(own, _)| own).collect()
     }
 
-    /// Best first.
+    /// The matches that can be watched, best first.
     pub(super) fn live(&self) -> impl Iterator<Item = &OpenMatch> {
         self.live.iter().filter_map(|(_, id)| self.get(*id))
     }
 
-    /// With `None` the match cannot be watched. Says whether that changed anything.
+    /// With `None`, the match cannot be watched. Returns whether the rank has changed.
     pub(super) fn set_live_rank(&mut self, id: MatchId, rank: Option<LiveRank>) -> bool {
         let old = self.all.get_mut(&id).and_then(|open| std::mem::replace(&mut open.live_rank, rank));
         if let Some(old) = old {
@@ -172,7 +117,7 @@ impl OpenMatches {
         old != rank
     }
 
-    /// Accounts hold their own seats; `holders` need only name those who hold a guest's.
+    /// Adds an unfinished match. Accounts hold their own seats, so `holders` need only name those who hold a guest's.
     pub(super) fn insert(
         &mut self,
         setup: Arc<Setup>,
@@ -198,28 +143,29 @@ impl OpenMatches {
                 Owner::Computer(_) | Owner::Deleted => {}
             }
         }
-        holders.into_iter().for_each(|holder| self.hold(id, holder.player, holder.owner));
+        for holder in holders {
+            self.hold(id, holder.player, holder.owner);
+        }
         self.reopen(setup)
     }
 
     /// Adds a match from before the server started, asleep.
-    pub(super) fn restore(
-        &mut self,
-        Unfinished { setup, turn, last_move }: Unfinished,
-        services: &TableServices,
-    ) {
+    pub(super) fn restore(&mut self, stored: Unfinished, services: &TableServices) {
+        let Unfinished { setup, turn, last_move } = stored;
         let id = setup.id;
         let now = services.store.now();
         // Only its table can tell when a clock runs out, make the computer's move or call a toss.
-        let urgent = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
-        let wake_at = if urgent { now } else { table::expiry(&setup, last_move, &services.config.get()) };
+        let needs_table = setup.terms.clock.is_some() || turn.is_none_or(|seat| !setup.is_person(seat));
+        let wake_at =
+            if needs_table { now } else { table::expiry(&setup, last_move, &services.config.get()) };
         let absences = Absence::all(&setup, Vec::new(), now);
-        self.insert(Arc::new(setup), Vec::new(), None, now).status =
+        let open = self.insert(Arc::new(setup), Vec::new(), None, now);
+        open.status =
             TableStatus { turn, last_move, wake_at: Some(wake_at), absences, ..TableStatus::default() };
         self.set_wake_time(id, Some(services.store.instant(wake_at)));
     }
 
-    /// The match, which is taken to be finished if it is not here yet.
+    /// The match with this setup. If it is not here, it is added as a finished one.
     pub(super) fn reopen(&mut self, setup: Arc<Setup>) -> &mut OpenMatch {
         self.all.entry(setup.id).or_insert_with(|| OpenMatch {
             setup,
@@ -259,32 +205,32 @@ impl OpenMatches {
 
     pub(super) fn set_departure(&mut self, id: MatchId, player: PlayerId, departure: Departure) {
         let holders = self.all.get_mut(&id).into_iter().flat_map(|open| &mut open.holders);
-        holders.filter(|it| it.player == player).for_each(|it| it.departure = Some(departure));
+        for holder in holders.filter(|holder| holder.player == player) {
+            holder.departure = Some(departure);
+        }
     }
 
     pub(super) fn rename(&mut self, player: PlayerId, name: &Name) {
         for id in self.by_player.of(player) {
             let Some(open) = self.all.get_mut(id) else { continue };
             self.changed.extend(open.holders.iter().map(|holder| Changed::from(holder.player)));
-            let owner = open.holder(player).map(|holder| holder.owner);
-            let seats = Arc::make_mut(&mut open.setup).seats.iter_mut();
-            seats
-                .filter(|seat| Some(seat.owner) == owner && !seat.local)
-                .for_each(|seat| seat.name = name.clone());
+            if let Some(owner) = open.owner_of(player) {
+                Arc::make_mut(&mut open.setup).rename(owner, name);
+            }
         }
     }
 
-    /// Gives the status before.
+    /// Returns the previous status.
     pub(super) fn set_status(&mut self, id: MatchId, status: TableStatus) -> Option<TableStatus> {
         let open = self.all.get_mut(&id)?;
         if open.status.turn != status.turn {
-            self.changed
-                .extend(open.holders.iter().map(|it| Changed { player: it.player, turn_in: Some(id) }));
+            let turn_changed = |holder: &SeatHolder| Changed { player: holder.player, turn_in: Some(id) };
+            self.changed.extend(open.holders.iter().map(turn_changed));
         }
         Some(std::mem::replace(&mut open.status, status))
     }
 
-    /// Says whether the match was unfinished until now.
+    /// Marks the match as finished. Returns false if it was already.
     pub(super) fn finish(&mut self, id: MatchId) -> bool {
         let Some(setup) = self.close(id) else { return false };
         if setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Guest(_))) {
@@ -319,7 +265,7 @@ impl OpenMatches {
         self.close(id);
         self.set_live_rank(id, None);
         let Some(open) = self.all.remove(&id) else { return };
-        // A rematch takes the codes over.
+        // The codes may have passed to a rematch, which keeps them.
         if let Some(code) = open.setup.join_code.filter(|code| self.with_join_code(*code) == Some(id)) {
             self.by_join_code.remove(&code);
         }
@@ -332,6 +278,7 @@ impl OpenMatches {
         }
     }
 
+    /// The match's table, which is started if it is not running.
     pub(super) fn wake(&mut self, id: MatchId, services: &Arc<TableServices>) -> Option<TableHandle> {
         self.set_wake_time(id, None);
         let open = self.all.get_mut(&id)?;
@@ -353,14 +300,17 @@ impl OpenMatches {
         open.status.spectators = 0;
         let now = Instant::now();
         let due = open.status.wake_at.map(|at| services.store.instant(at));
-        let due = due.filter(|at| *at + Duration::from_secs(1) > now);
-        self.set_wake_time(id, Some(due.unwrap_or(now + REST_AFTER_FAILURE)));
+        // A table that works does not stop with a deadline overdue.
+        let wake_time = due.filter(|at| *at + OVERDUE_AFTER > now).unwrap_or(now + REST_AFTER_FAILURE);
+        self.set_wake_time(id, Some(wake_time));
     }
 
+    /// When the next sleeping match must be woken.
     pub(super) fn due(&self) -> Option<Instant> {
         self.by_wake_time.first().map(|(at, _)| *at)
     }
 
+    /// Wakes one match whose deadline has come, if there is any.
     pub(super) fn wake_due(&mut self, now: Instant, services: &Arc<TableServices>) {
         if self.due().is_some_and(|at| at <= now)
             && let Some((_, id)) = self.by_wake_time.pop_first()

@@ -1,19 +1,21 @@
-//! Sessions coming, going and changing, and telling them of what has changed.
+//! Sessions coming, going, moving and changing, and telling them of what has changed.
 
 use std::sync::Arc;
 
 use super::changes::Changed;
-use super::open_matches::Departure;
+use super::open_match::Departure;
 use super::roster::OnlineSession;
 use super::{FaceWants, IdentityChange, LobbyState, Location, SessionInfo};
+use crate::learning::Day;
 use crate::mailbox::SessionId;
 use crate::protocol::{Activity, ChatLine, Event, Identity, MatchId, Name, PlayerId, Refusal, Room};
 use crate::table::SessionMessage;
 
-/// Below this many players, a newcomer's first snapshot is made afresh, so that they are in it.
+/// With fewer players than this online, a newcomer gets a fresh snapshot, so that they see themselves in it at once.
 const FEW_PLAYERS: usize = 200;
 
 impl LobbyState {
+    /// Returns the identity that all the player's sessions share.
     pub(super) fn enter(
         &mut self,
         session: SessionId,
@@ -21,13 +23,13 @@ impl LobbyState {
         identity: Identity,
     ) -> Arc<Identity> {
         let identity = self.roster.add(session, info, identity);
-        self.repeat_invitations(session);
+        self.resend_invitations(session);
         identity
     }
 
-    fn repeat_invitations(&self, session: SessionId) {
+    fn resend_invitations(&self, session: SessionId) {
         let Ok(online) = self.roster.session(session) else { return };
-        for invitation in self.pending.invitations_to(online.player) {
+        for invitation in self.invitations.pending().invitations_to(online.player) {
             online.info.mailbox.post(SessionMessage::news(Event::Invite(invitation)));
         }
     }
@@ -35,13 +37,14 @@ impl LobbyState {
     pub(super) fn leave(&mut self, session: SessionId) {
         self.news.unsubscribe(session);
         let Some(OnlineSession { player, at, .. }) = self.roster.remove(session) else { return };
-        self.withdraw_absent(player, session);
-        self.depart(player, at, false);
-        if player.is_guest() && self.roster.player(player).is_none() {
+        self.withdraw_session(player, session);
+        self.record_departure(player, at, false);
+        if player.is_guest() && !self.roster.is_online(player) {
             self.matches.release(player);
         }
     }
 
+    /// The session has gone to a table, or back to the lobby. Only sessions in the lobby get its news.
     pub(super) fn moved(&mut self, session: SessionId, to: Location) {
         let Ok(online) = self.roster.session_mut(session) else { return };
         let player = online.player;
@@ -50,37 +53,40 @@ impl LobbyState {
             return;
         }
         if from == Location::Lobby {
-            online.heard = self.news.unsubscribe(session);
+            online.chat_lines_seen = self.news.unsubscribe(session);
         }
         if to == Location::Lobby {
-            self.roster.arrived.push(session);
+            self.roster.mark_arrived(session);
         }
-        self.depart(player, from, true);
+        self.record_departure(player, from, true);
     }
 
-    fn depart(&mut self, player: PlayerId, from: Location, on_purpose: bool) {
+    fn record_departure(&mut self, player: PlayerId, from: Location, on_purpose: bool) {
         if let Location::Playing(id) = from {
             self.matches.set_departure(id, player, Departure { at: self.services.store.now(), on_purpose });
         }
     }
 
+    /// The session has changed between the full screen and lines, and is told everything again.
     pub(super) fn change_face(&mut self, session: SessionId, wants: FaceWants) -> Result<(), Refusal> {
         let online = self.roster.session_mut(session)?;
         online.info.wants = wants;
-        online.heard = 0;
+        online.chat_lines_seen = 0;
         if online.at == Location::Lobby {
-            self.roster.arrived.push(session);
+            self.roster.mark_arrived(session);
         }
-        self.repeat_invitations(session);
+        self.resend_invitations(session);
         Ok(())
     }
 
+    /// Has the session seated at every match that its player starts. Returns those that are under way.
     pub(super) fn follow(&mut self, session: SessionId) -> Result<Vec<MatchId>, Refusal> {
         let online = self.roster.session_mut(session)?;
         online.follows = true;
         Ok(self.matches.of(online.player).map(|open| open.setup.id).collect())
     }
 
+    /// Sends the present state to a session that has missed some events.
     pub(super) fn catch_up(&self, session: SessionId) {
         let Ok(online) = self.roster.session(session) else { return };
         let snapshot = (online.at == Location::Lobby).then(|| self.news.snapshot_event());
@@ -90,94 +96,118 @@ impl LobbyState {
 
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = &self.roster.identity(session)?.player;
-        let sender = speaker.id;
         let from = speaker.name.clone();
-        self.news
-            .say(session, ChatLine { sender, from, text, room: Room::Lobby, earlier: false, is_deed: false });
+        let line =
+            ChatLine { sender: speaker.id, from, text, room: Room::Lobby, earlier: false, is_deed: false };
+        self.news.say(session, line);
         Ok(())
+    }
+
+    /// `solvers` is how many have solved that day's puzzle, this player included.
+    pub(super) fn daily_solved(&mut self, player: PlayerId, day: Day, solvers: u32) {
+        self.daily_solvers.update(day, solvers);
+        self.news.mark_stale();
+        if self.has_chat()
+            && let Some(online) = self.roster.player(player)
+            && let Some(line) = self.achievements.daily_solved(&online.identity.player, day)
+        {
+            self.news.add_chat(line);
+        }
     }
 
     pub(super) fn change_identity(&mut self, player: PlayerId, change: IdentityChange) {
         match change {
             IdentityChange::Name(name) => {
                 self.matches.rename(player, &name);
-                self.pending.rename(player, &name);
+                self.invitations.rename(player, &name);
                 self.rename_in_news(player, Some(&name));
-                self.roster.edit(player, |it| it.player.name = name);
+                self.roster.edit(player, |identity| identity.player.name = name);
             }
             IdentityChange::Deleted => self.rename_in_news(player, None),
-            IdentityChange::Settings(settings) => {
-                self.roster.edit(player, |it| (it.player.bot, it.settings) = (settings.bot, *settings));
+            IdentityChange::Settings(settings) => self.roster.edit(player, |identity| {
+                identity.player.bot = settings.bot;
+                identity.settings = *settings;
+            }),
+            IdentityChange::Learner(learner) => {
+                self.roster.edit(player, |identity| identity.player.learner = learner)
             }
-            IdentityChange::Learner(learner) => self.roster.edit(player, |it| it.player.learner = learner),
             IdentityChange::Block(other) => {
-                self.step_out_of(player, |pending| pending.host.player.id == other);
-                self.roster.edit(player, |it| {
-                    if !it.blocked.contains(&other) {
-                        it.blocked.push(other);
+                self.invitations.withdraw(&self.roster, player, |pending| pending.host_id() == other);
+                self.roster.edit(player, |identity| {
+                    if !identity.blocked.contains(&other) {
+                        identity.blocked.push(other);
                     }
                 });
             }
             IdentityChange::Unblock(other) => {
-                self.roster.edit(player, |it| it.blocked.retain(|id| *id != other))
+                self.roster.edit(player, |identity| identity.blocked.retain(|id| *id != other));
             }
         }
     }
 
-    /// Without a name, all that the lobby shows of the player's past is dropped.
+    /// Renames the player in the recent chat and results. Without a name, those are deleted.
     fn rename_in_news(&mut self, player: PlayerId, name: Option<&Name>) {
         self.news.rename_speaker(player, name);
         self.showcase.rename(player, name);
-        self.news.snapshot_is_old = true;
-        self.follow_best_match(None);
+        self.news.mark_stale();
+        self.request_featured_position(None);
     }
 
-    /// Tells whomever the parts have noted as concerned by their changes. It follows every request and report.
+    /// Tells the players whom the parts have noted as affected by their changes. It follows every request and report.
     pub(super) fn flush(&mut self) {
-        self.news.snapshot_is_old |=
-            std::mem::take(&mut self.pending.listed_changed) || !self.seeks.changed.is_empty();
-        let parts = [
-            &mut self.roster.changed,
-            &mut self.pending.changed,
-            &mut self.seeks.changed,
-            &mut self.matches.changed,
-            &mut self.listings.changed,
-        ];
-        let mut changed: Vec<_> = parts.into_iter().flat_map(std::mem::take).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        for Changed { player, turn_in } in changed {
-            if turn_in.is_none() {
-                self.news.snapshot_is_old |= self.roster.list(player, self.activity(player));
+        for change in self.take_changes() {
+            if change.turn_in.is_none() {
+                self.update_directory(change.player);
             }
-            let mut message = None;
-            for (_, online) in self.roster.sessions_of(player) {
-                if online.info.wants.snapshots && turn_in.is_none_or(|id| online.at != Location::Playing(id))
-                {
-                    let agenda = message.get_or_insert_with(|| SessionMessage::news(self.agenda(player)));
-                    online.info.mailbox.post(agenda.clone());
-                }
-            }
+            self.send_agenda(change);
         }
-        for session in std::mem::take(&mut self.roster.arrived) {
-            let Ok(online) = self.roster.session(session) else { continue };
-            if online.info.wants.snapshots && self.news.snapshot_is_old && self.online() < FEW_PLAYERS {
-                self.news.snapshot = self.snapshot();
-            }
-            self.news.subscribe(session, online);
+        for session in self.roster.take_arrived() {
+            self.show_lobby(session);
         }
     }
 
-    fn activity(&self, player: PlayerId) -> Activity {
-        let game = |id| self.matches.get(id).map(|open| open.setup.terms.game);
-        let at_table = self.roster.sessions_of(player).filter_map(|(_, online)| match online.at {
-            Location::Lobby => None,
-            Location::Playing(id) => game(id).map(Activity::Playing),
-            Location::Watching(id) => game(id).map(Activity::Watching),
-        });
-        at_table
-            .max_by_key(|activity| matches!(activity, Activity::Playing(_)))
-            .or_else(|| self.seeks.of(player).map(|seeker| Activity::Waiting(seeker.wanted.terms.game)))
-            .unwrap_or(Activity::Lobby)
+    /// Collects the parts' changes, without duplicates.
+    fn take_changes(&mut self) -> Vec<Changed> {
+        let mut changes = self.seeks.take_changed();
+        if self.invitations.take_listing_changed() || !changes.is_empty() {
+            self.news.mark_stale();
+        }
+        changes.extend(self.roster.take_changed());
+        changes.extend(self.invitations.take_changed());
+        changes.extend(self.matches.take_changed());
+        changes.extend(self.listings.take_changed());
+        changes.sort_unstable();
+        changes.dedup();
+        changes
+    }
+
+    /// Brings the player's row in the list of who is here up to date.
+    fn update_directory(&mut self, player: PlayerId) {
+        let seeking = || self.seeks.of(player).map(|seeker| Activity::Waiting(seeker.wanted.terms.game));
+        let activity = self.whereabouts().table_activity(player).or_else(seeking).unwrap_or(Activity::Lobby);
+        if self.roster.update_directory(player, activity) {
+            self.news.mark_stale();
+        }
+    }
+
+    /// Sends the player's agenda to those of their sessions that show it, and do not know of the change already.
+    fn send_agenda(&self, change: Changed) {
+        let mut agenda = None;
+        for (_, online) in self.roster.sessions_of(change.player) {
+            let knows_already = change.turn_in.is_some_and(|id| online.at == Location::Playing(id));
+            if online.info.wants.snapshots && !knows_already {
+                let agenda = agenda.get_or_insert_with(|| SessionMessage::news(self.agenda(change.player)));
+                online.info.mailbox.post(agenda.clone());
+            }
+        }
+    }
+
+    /// Subscribes a session that has arrived in the lobby to its news.
+    fn show_lobby(&mut self, session: SessionId) {
+        let Ok(online) = self.roster.session(session) else { return };
+        if online.info.wants.snapshots && self.news.is_stale() && self.online() < FEW_PLAYERS {
+            self.news.set_snapshot(self.snapshot());
+        }
+        self.news.subscribe(session, online);
     }
 }

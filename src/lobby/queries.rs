@@ -6,19 +6,18 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 
-use super::open_matches::{Departure, OpenMatch};
-
+use super::open_match::{Departure, OpenMatch};
 use super::seeks::Seeker;
-use super::{LobbyState, Location};
+use super::{Availability, Kick, LobbyState, Location};
 use crate::protocol::{
-    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, OwnMatch, Person, Player,
-    PlayerId, Rating, RecentResult, Seek, Terms, TournamentCard,
+    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
+    Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
 };
 use crate::scoresheet::Owner;
-
 use crate::store::GuestResult;
-use crate::table::TableHandle;
+use crate::table::{SessionMessage, TableHandle};
 
+/// How many rows of each kind a snapshot holds.
 const LIVE_SHOWN: usize = 50;
 const TOURNAMENTS_SHOWN: usize = 3;
 const SEEKS_SHOWN: usize = 12;
@@ -34,7 +33,7 @@ pub(crate) struct PlayersSeat {
 }
 
 impl LobbyState {
-    /// In every match that is unfinished or that somebody is still at. This is slow, so it is only for rare changes.
+    /// The player's seats in every open match. This looks through all matches, so it is only for rare changes.
     pub(crate) fn seats_of(&self, player: PlayerId) -> Vec<PlayersSeat> {
         let seat = |(open, owner): (&OpenMatch, Owner)| PlayersSeat {
             id: open.setup.id,
@@ -46,13 +45,15 @@ impl LobbyState {
 
     /// Those whom a player who is here has blocked.
     pub(crate) fn blocked_by(&self, player: PlayerId) -> &[PlayerId] {
-        self.roster.player(player).map_or(&[], |online| &online.identity.blocked)
+        self.roster.blocked_by(player)
     }
+
+    /// How many players are online.
     pub(crate) fn online(&self) -> usize {
         self.roster.player_count()
     }
 
-    /// Those whose names hold `search`, in the order of a dictionary.
+    /// The players whose names contain `search`, in alphabetical order.
     pub(crate) fn people(&self, search: Option<&str>) -> impl Iterator<Item = Arc<Person>> {
         let search = search.map(str::to_lowercase).unwrap_or_default();
         let fits = move |name: &Name| search.is_empty() || name.as_str().to_lowercase().contains(&search);
@@ -64,14 +65,47 @@ impl LobbyState {
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> Option<Name> {
-        self.roster.player(player).map(|online| online.identity.player.name.clone())
+        self.roster.name_of(player)
+    }
+
+    /// The player's present name, and whether they could start a timed match. `None` if they are away.
+    pub(crate) fn availability(&self, player: PlayerId) -> Option<(Name, Availability)> {
+        match self.whereabouts().availability(player) {
+            Availability::Away => None,
+            availability => Some((self.name_of(player)?, availability)),
+        }
+    }
+
+    /// Tells sessions to end, without waiting for them. Returns the player's name for each.
+    pub(crate) fn kick(&self, whom: &Kick, reason: &Refusal) -> Vec<Name> {
+        whom.apply(&self.roster, reason)
+    }
+
+    /// The players whom [`Self::kick`] would disconnect, in alphabetical order.
+    pub(crate) fn names_covered(&self, whom: &Kick) -> Vec<Name> {
+        whom.names(&self.roster)
+    }
+
+    pub(crate) fn tell_admins(&self, text: String) {
+        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
+        for online in self.roster.sessions().filter(|online| online.info.stays && (online.info.admin)()) {
+            online.info.mailbox.post(message.clone());
+        }
+    }
+
+    /// Sends an announcement to every session.
+    pub(crate) fn announce(&self, text: String) {
+        let message = SessionMessage::news(NoticeKind::Announcement.saying(text));
+        for online in self.roster.sessions() {
+            online.info.mailbox.post(message.clone());
+        }
     }
 
     pub(crate) fn addresses_of(&self, player: PlayerId) -> Vec<IpAddr> {
         self.roster.sessions_of(player).map(|(_, online)| online.info.address).collect()
     }
 
-    /// To be held while changing the identity of a player who is online.
+    /// The lock to hold while changing an online player's identity.
     pub(crate) fn identity_lock(&self, player: PlayerId) -> Arc<Mutex<()>> {
         self.roster.player(player).map(|online| Arc::clone(&online.editing)).unwrap_or_default()
     }
@@ -84,7 +118,11 @@ impl LobbyState {
     /// The listed tables, without those of players whom the asker has blocked.
     pub(crate) fn challenges(&self, asker: PlayerId) -> impl Iterator<Item = Challenge> {
         let blocked = self.blocked_by(asker);
-        self.pending.challenges().filter(|(host, _)| !blocked.contains(host)).map(|(_, challenge)| challenge)
+        self.invitations
+            .pending()
+            .challenges()
+            .filter(|(host, _)| !blocked.contains(host))
+            .map(|(_, challenge)| challenge)
     }
 
     /// The matches that a guest has finished during this visit, newest first.
@@ -99,19 +137,17 @@ impl LobbyState {
     /// The player's own, and then the other listed ones.
     pub(crate) fn tournaments_for(&self, player: PlayerId) -> Vec<Arc<TournamentCard>> {
         let own: Vec<_> = self.listings.of(player).collect();
-        own.iter()
-            .copied()
-            .chain(self.listings.listed().filter(|card| !own.contains(card)))
-            .cloned()
-            .collect()
+        let others = self.listings.listed().filter(|card| !own.contains(card));
+        own.iter().copied().chain(others).cloned().collect()
     }
 
     pub(crate) fn awake_table(&self, id: MatchId) -> Option<TableHandle> {
         self.matches.get(id)?.table.clone()
     }
 
+    /// The hosts of the invitations that wait for this player.
     pub(crate) fn inviters_of(&self, player: PlayerId) -> Vec<Name> {
-        self.pending.of(player).filter(|it| it.awaits(player)).map(|it| it.host.player.name.clone()).collect()
+        self.invitations.pending().awaiting(player).map(|pending| pending.host.player.name.clone()).collect()
     }
 
     /// `None` for a match that is over, unless somebody is still at it.
@@ -133,21 +169,24 @@ impl LobbyState {
         self.roster.sessions_of(player).rev().find_map(|(_, online)| playing(online.at))
     }
 
-    /// The match in which a clock is running, or which the player did not mean to leave.
+    /// The match to take a returning player back to: a timed one first, then one at which they have another session,
+    /// then the one from which they were last disconnected.
     pub(crate) fn interrupted_match(&self, player: PlayerId) -> Option<MatchId> {
         let now = self.services.store.now();
-        let by_urgency = |open: &OpenMatch| {
+        let urgency = |open: &OpenMatch| {
             let id = open.setup.id;
-            let timed = open.setup.terms.clock.is_some();
-            let seated = self.roster.sessions_of(player).any(|(_, it)| it.at == Location::Playing(id));
-            let left = open
-                .holder(player)?
-                .departure
-                .unwrap_or(Departure { at: open.status.last_move, on_purpose: false });
-            let cut_off = !left.on_purpose && (open.status.attended || now - left.at < RECENTLY);
-            (timed || seated || cut_off).then_some((timed, seated, left.at, id))
+            let is_timed = open.setup.terms.clock.is_some();
+            let is_seated =
+                self.roster.sessions_of(player).any(|(_, online)| online.at == Location::Playing(id));
+            // With no departure on record, as after a restart, the player counts as disconnected at the last move.
+            let assumed = Departure { at: open.status.last_move, on_purpose: false };
+            let departure = open.holder(player)?.departure.unwrap_or(assumed);
+            let still_matters = open.status.attended || now - departure.at < RECENTLY;
+            let was_disconnected = !departure.on_purpose && still_matters;
+            (is_timed || is_seated || was_disconnected).then_some((is_timed, is_seated, departure.at, id))
         };
-        self.matches.of(player).filter_map(by_urgency).max().map(|(.., id)| id)
+        let (.., id) = self.matches.of(player).filter_map(urgency).max()?;
+        Some(id)
     }
 
     /// The matches that can be watched, best first.
@@ -155,7 +194,7 @@ impl LobbyState {
         self.matches.live().map(|open| LiveMatch {
             id: open.setup.id,
             terms: open.setup.terms,
-            players: self.seated(open).collect(),
+            players: open.names_and_ratings(&self.roster).collect(),
             spectators: open.status.spectators,
         })
     }
@@ -164,21 +203,12 @@ impl LobbyState {
         self.showcase.results()
     }
 
-    /// Each seat's name, and its rating if its player is here.
-    pub(super) fn seated<'a>(&'a self, open: &'a OpenMatch) -> impl Iterator<Item = (Name, Option<Rating>)> {
-        open.setup.seats.iter().map(|seat| {
-            let online =
-                seat.owner.player().filter(|_| !seat.local).and_then(|player| self.roster.player(player));
-            (seat.name.clone(), online.and_then(|it| it.identity.player.rating(open.setup.terms.game)))
-        })
-    }
-
     /// The size of everything that the lobby keeps, under its name in `admin stats`.
     pub(crate) fn sizes(&self) -> Vec<(&'static str, u64)> {
         let sizes = [
             ("players_online", self.online()),
             ("sessions", self.roster.sessions().len()),
-            ("invitations", self.pending.len()),
+            ("invitations", self.invitations.pending().len()),
             ("seeks", self.seeks.all().len()),
             ("open_matches", self.matches.unfinished()),
             ("tables", self.matches.awake()),
@@ -186,6 +216,7 @@ impl LobbyState {
         sizes.into_iter().map(|(name, size)| (name, size as u64)).collect()
     }
 
+    /// The lobby as everybody in it sees it.
     pub(super) fn snapshot(&self) -> Arc<LobbySnapshot> {
         let seek = |Seeker { session, wanted, .. }: &Seeker| {
             let player = &self.roster.identity(*session).ok()?.player;
@@ -195,34 +226,31 @@ impl LobbyState {
                 rating: player.rating(wanted.terms.game),
             })
         };
-        let best = self.matches.live().next();
+        let best_position =
+            self.matches.live().next().and_then(|open| self.showcase.position_of(open.setup.id));
+        // The order of seats would give away a toss that the players are still watching.
+        let featured = best_position.filter(|position| position.toss.is_none()).cloned();
+        let challenges = self.invitations.pending().challenges().map(|(_, challenge)| challenge);
         Arc::new(LobbySnapshot {
             people: self.roster.people().cloned().collect(),
             seeks: self.seeks.all().iter().filter_map(seek).take(SEEKS_SHOWN).collect(),
-            challenges: self.pending.challenges().map(|(_, it)| it).take(SEEKS_SHOWN).collect(),
+            challenges: challenges.take(SEEKS_SHOWN).collect(),
             tournaments: self.listings.listed().take(TOURNAMENTS_SHOWN).cloned().collect(),
             live: self.live_matches().take(LIVE_SHOWN).collect(),
-            // The order of seats would give away a toss that the players are still watching.
-            featured: best
-                .and_then(|open| self.showcase.position_of(open.setup.id))
-                .filter(|it| it.toss.is_none())
-                .cloned(),
+            featured,
             recent: self.recent_results(),
-            daily: self.deeds.daily_puzzle(self.news.snapshot.daily.as_ref()),
+            daily: self.daily_solvers.puzzle(self.news.snapshot().daily.as_ref()),
             ..LobbySnapshot::default()
         })
     }
 
+    /// What concerns one player: their invitations, seek, tournaments and matches.
     pub(super) fn agenda(&self, player: PlayerId) -> Event {
         Event::Agenda(Arc::new(Agenda {
-            invitations: self.pending.invitations_to(player).collect(),
-            pending: self.pending.agreed_by(player).collect(),
+            invitations: self.invitations.pending().invitations_to(player).collect(),
+            pending: self.invitations.pending().agreed_by(player).collect(),
             seeking: self.seeks.of(player).map(|seeker| seeker.wanted),
-            blocked: self
-                .roster
-                .player(player)
-                .map(|online| online.identity.blocked.clone())
-                .unwrap_or_default(),
+            blocked: self.blocked_by(player).to_vec(),
             tournaments: self.listings.of(player).cloned().collect(),
             matches: self.matches_of(player),
         }))

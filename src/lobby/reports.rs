@@ -1,67 +1,86 @@
 //! What the lobby does with the reports of tables.
 
 use super::LobbyState;
-use super::open_matches::{LiveRank, OpenMatch};
+use super::open_match::LiveRank;
 use crate::games::Level;
-use crate::protocol::{MatchId, NoticeKind, Outcome, PlayerId, Rating, words};
+use crate::protocol::{MatchId, NoticeKind, Outcome, Rating, words};
 use crate::scoresheet::{Origin, Owner};
 use crate::store::GuestResult;
 use crate::table::{Report, SessionMessage, TableStatus};
 
 impl LobbyState {
-    pub(super) fn hear(&mut self, id: MatchId, report: Report) {
+    pub(super) fn handle_report(&mut self, id: MatchId, report: Report) {
         match report {
             Report::Stored => self.match_stored(id),
             Report::NotStored(refusal, reply) => {
                 self.match_not_stored(id);
-                self.answer(reply, |_| Err(refusal));
+                self.reply(reply, Err(refusal));
             }
             Report::Status(status) => self.update_status(id, status),
-            Report::Position(state) => self.news.snapshot_is_old |= self.showcase.show(state),
+            Report::Position(state) => {
+                if self.showcase.set_position(state) {
+                    self.news.mark_stale();
+                }
+            }
             Report::Finished { outcome, beaten } => self.finish(id, outcome, beaten),
-            Report::WalkedOut(owner) => self.note_walkout(id, owner),
+            Report::WalkedOut(owner) => self.record_walkout(id, owner),
             Report::Rematch(rematch, reply) => self.start_rematch(id, *rematch, reply),
             Report::Asleep => {
-                // A table that panicked as it opened has reported nothing else.
+                // If the table panicked as it opened, this is its only report, and the start must still be completed.
                 self.match_stored(id);
                 self.matches.put_to_sleep(id, &self.services);
-                self.rank(id);
+                self.update_live_rank(id);
             }
         }
     }
 
     fn update_status(&mut self, id: MatchId, status: TableStatus) {
-        let turn = status.turn;
-        let attended = status.attended;
-        let spectators = status.spectators;
+        let TableStatus { turn, attended, spectators, .. } = status;
         let Some(before) = self.matches.set_status(id, status) else { return };
-        if (before.attended, before.spectators) != (attended, spectators) {
-            self.rank(id);
+        if before.attended != attended || before.spectators != spectators {
+            self.update_live_rank(id);
         } else {
-            self.follow_best_match(Some(id));
+            self.request_featured_position(Some(id));
         }
-        if before.turn.is_some_and(|seat| Some(seat) != turn)
-            && let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo())
-            && let Some(player) = open.to_move().filter(|player| !self.attends(*player, id))
-        {
-            let opponents = words::list(open.as_seen_by(player, &self.services).opponents, "and");
-            let game = open.setup.terms.game.title();
-            let news = format!("It is your move in {game} against {opponents}.");
-            self.roster.tell(player, NoticeKind::YourMove.about(id, news));
+        if before.turn.is_some() && before.turn != turn {
+            self.notify_player_to_move(id);
         }
     }
 
+    /// Tells the player to move that it is their turn, unless the table itself shows them.
+    fn notify_player_to_move(&self, id: MatchId) {
+        let Some(open) = self.matches.get(id).filter(|open| !open.setup.is_solo()) else { return };
+        let Some(player) = open.to_move().filter(|player| !self.roster.attends(*player, id)) else { return };
+        let opponents = words::list(open.opponents_of(player), "and");
+        let game = open.setup.terms.game.title();
+        let text = format!("It is your move in {game} against {opponents}.");
+        self.roster.tell(player, NoticeKind::YourMove.about(id, text));
+    }
+
+    /// Takes in a result. A table may report it again after being woken, and that is ignored.
     fn finish(&mut self, id: MatchId, outcome: Outcome, beaten: Option<Level>) {
         if !self.matches.finish(id) {
             return;
         }
-        self.rank(id);
+        self.update_live_rank(id);
+        self.pass_result_to_players(id, &outcome);
+        let Some(open) = self.matches.get(id) else { return };
+        if let Some(code) = open.setup.terms.tournament {
+            // This fails only if no tournament is running.
+            let _ = self.tournament_endings.send(code);
+        }
+        if self.showcase.add_result(open, outcome) {
+            self.news.mark_stale();
+        }
+        if let Some(level) = beaten {
+            self.level_beaten(id, level);
+        }
+    }
+
+    /// Updates the players' ratings, and tells those who were not at the table that a result waits for them.
+    fn pass_result_to_players(&mut self, id: MatchId, outcome: &Outcome) {
         let Some(open) = self.matches.get(id) else { return };
         let game = open.setup.terms.game;
-        if let Some(code) = open.setup.terms.tournament {
-            // It fails only if no tournament is running.
-            let _ = self.endings.send(code);
-        }
         for change in &outcome.ratings {
             let Some(player) = open.setup.owner(change.seat).and_then(Owner::player) else { continue };
             self.roster.edit(player, |identity| {
@@ -73,52 +92,61 @@ impl LobbyState {
             if let Owner::Guest(seat) = holder.owner {
                 self.roster.add_guest_result(holder.player, GuestResult { id, seat });
             }
-        }
-        for holder in open.holders.iter().filter(|holder| !self.attends(holder.player, id)) {
-            self.roster.post(holder.player, &SessionMessage::ResultWaits);
-        }
-        self.news.snapshot_is_old |= self.showcase.record(open, outcome);
-        if let Some((holder, level)) = open.holders.first().zip(beaten) {
-            self.level_beaten(holder.player, game, level, open.setup.terms.private);
+            if !self.roster.attends(holder.player, id) {
+                self.roster.post(holder.player, &SessionMessage::ResultWaits);
+            }
         }
     }
 
-    /// Friends may call off a match as often as they like.
-    fn note_walkout(&mut self, id: MatchId, owner: Owner) {
-        let with_strangers =
-            |open: &&OpenMatch| matches!(open.setup.origin, Origin::QuickMatch | Origin::OpenTable);
-        let holders = self.matches.get(id).filter(with_strangers).into_iter().flat_map(|open| &open.holders);
-        holders
-            .filter(|holder| holder.owner == owner)
-            .for_each(|holder| self.conduct.walked_out(holder.player));
+    /// The one person in this match has beaten a level of the computer.
+    fn level_beaten(&mut self, id: MatchId, level: Level) {
+        let Some(open) = self.matches.get(id) else { return };
+        let Some(player) = open.holders.first().map(|holder| holder.player) else { return };
+        let Some(online) = self.roster.player(player) else { return };
+        let game = open.setup.terms.game;
+        let announcement = if self.has_chat() && !open.setup.terms.private {
+            self.achievements.level_beaten(&online.identity.player, game, level)
+        } else {
+            None
+        };
+        self.roster.edit(player, |identity| identity.player.beaten.add(game, level));
+        if let Some(line) = announcement {
+            self.news.add_chat(line);
+        }
     }
 
-    fn attends(&self, player: PlayerId, id: MatchId) -> bool {
-        self.roster.sessions_of(player).any(|(_, online)| online.attends(id))
+    /// Only matches with strangers count: friends may call a match off as often as they like.
+    fn record_walkout(&mut self, id: MatchId, owner: Owner) {
+        let Some(open) = self.matches.get(id) else { return };
+        let is_with_strangers = matches!(open.setup.origin, Origin::QuickMatch | Origin::OpenTable);
+        if is_with_strangers && let Some(player) = open.player_of(owner) {
+            self.walkouts.record(player);
+        }
     }
 
-    /// Puts the match in its place among the live ones, or takes it out.
-    fn rank(&mut self, id: MatchId) {
-        let shown = (self.matches.get(id))
-            .filter(|open| open.status.attended && open.ended.is_none() && open.setup.terms.is_public());
-        let rank = shown.map(|open| {
-            let points = self.seated(open).map(|(_, rating)| rating.unwrap_or(Rating::UNRATED).points);
+    /// Puts the match in its place among those that can be watched, or takes it off that list.
+    fn update_live_rank(&mut self, id: MatchId) {
+        let rank = self.matches.get(id).filter(|open| open.can_be_watched()).map(|open| {
+            let ratings =
+                open.names_and_ratings(&self.roster).map(|(_, rating)| rating.unwrap_or(Rating::UNRATED));
             LiveRank {
                 between_people: !open.setup.is_solo(),
-                lowest_rating: points.min().unwrap_or_default(),
+                lowest_rating: ratings.map(|rating| rating.points).min().unwrap_or_default(),
                 spectators: open.status.spectators,
             }
         });
-        self.news.snapshot_is_old |= self.matches.set_live_rank(id, rank);
-        self.follow_best_match(Some(id));
+        if self.matches.set_live_rank(id, rank) {
+            self.news.mark_stale();
+        }
+        self.request_featured_position(Some(id));
     }
 
-    /// Asks for the position of the best match, if that is the one which has `changed` or is not yet known.
-    pub(super) fn follow_best_match(&self, changed: Option<MatchId>) {
-        if let Some(best) = self.matches.live().next()
-            && (Some(best.setup.id) == changed || self.showcase.position_of(best.setup.id).is_none())
-            && let Some(table) = &best.table
-        {
+    /// Asks the table of the best live match for its position, if that match has `changed` or is not on show yet.
+    pub(super) fn request_featured_position(&self, changed: Option<MatchId>) {
+        let Some(best) = self.matches.live().next() else { return };
+        let id = best.setup.id;
+        let is_out_of_date = Some(id) == changed || self.showcase.position_of(id).is_none();
+        if is_out_of_date && let Some(table) = &best.table {
             table.ask_for_position();
         }
     }

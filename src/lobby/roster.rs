@@ -1,12 +1,13 @@
 //! Who is here: players, their sessions and their names.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
 use super::changes::Changed;
+use super::directory::{Directory, NameHold};
 use crate::mailbox::{Mailbox, SessionId};
 use crate::protocol::{
     Activity, Address, ErrorCode, Event, Identity, MatchId, Name, Person, PlayerId, Refusal,
@@ -17,45 +18,46 @@ use crate::table::{Pace, SessionMessage};
 /// How many of a guest's matches are remembered.
 const GUEST_RESULTS: usize = 200;
 
+/// The players who are online and their sessions, and the way to send them events.
 #[derive(Default)]
 pub(super) struct Roster {
     sessions: HashMap<SessionId, OnlineSession>,
     players: HashMap<PlayerId, OnlinePlayer>,
-    /// By [`Name::key`].
-    by_name: HashMap<String, PlayerId>,
-    /// By [`Name::spelling`].
-    listed: BTreeMap<String, Arc<Person>>,
-    holds: HashMap<SessionId, NameHold>,
-    pub(super) changed: Vec<Changed>,
-    /// Sessions that must be shown the lobby, once the list has been brought up to date.
-    pub(super) arrived: Vec<SessionId>,
+    directory: Directory,
+    changed: Vec<Changed>,
+    /// Sessions that have just come to the lobby. They are shown it once the directory is up to date.
+    arrived: Vec<SessionId>,
 }
 
 /// What a session tells the lobby of itself.
 pub(crate) struct SessionInfo {
     pub(crate) mailbox: Mailbox<SessionMessage>,
     pub(crate) wants: FaceWants,
-    /// It is not one that ends once its query is answered.
+    /// False for a session that ends as soon as its one query is answered.
     pub(crate) stays: bool,
     pub(crate) address: IpAddr,
     /// The network that its matches count against; `None` if it is exempt.
     pub(crate) network: Option<IpAddr>,
+    /// The fingerprint of its key; `None` for a guest.
     pub(crate) key: Option<String>,
+    /// Whether it is an admin's. This is asked each time, since the host can change the list.
     pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     /// For the `ssh` lines that it is given to share.
     pub(crate) server: Address,
 }
 
-/// All that the rest of the server knows of a face.
+/// What a session's interface (the full screen, text or JSON) needs from the rest of the server.
 #[derive(Clone, Copy)]
 pub(crate) struct FaceWants {
     pub(crate) pace: Pace,
-    /// It shows the present, not a stream: it wants the lobby, its agenda and earlier chat, and can miss events.
+    /// It shows the present state instead of a stream of events. So it wants snapshots of the lobby, its agenda and
+    /// earlier chat, and it can recover from missed events.
     pub(crate) snapshots: bool,
     /// Its input may be a script, so a command waits until the computer has answered the one before.
     pub(crate) lockstep: bool,
 }
 
+/// Where a session is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Location {
     Lobby,
@@ -63,16 +65,18 @@ pub(crate) enum Location {
     Watching(MatchId),
 }
 
+/// One session, as the lobby knows it.
 pub(super) struct OnlineSession {
     pub(super) info: SessionInfo,
     pub(super) player: PlayerId,
     pub(super) at: Location,
+    /// It is sent the events of all its player's matches, wherever it is.
     pub(super) follows: bool,
     /// How many lines of the lobby's chat had been said when it last left the lobby.
-    pub(super) heard: u64,
+    pub(super) chat_lines_seen: u64,
 }
 
-/// One player, however many times connected.
+/// One player, who may have several sessions.
 pub(super) struct OnlinePlayer {
     pub(super) identity: Arc<Identity>,
     /// Held by whoever changes the identity, so that the store and the lobby get changes in the same order.
@@ -83,25 +87,12 @@ pub(super) struct OnlinePlayer {
     sessions: Vec<SessionId>,
 }
 
-/// A name that a session is trying for.
-pub(super) struct NameHold {
-    pub(super) key: String,
-    pub(super) for_guest: bool,
-}
-
 impl Location {
     pub(super) fn table(self) -> Option<MatchId> {
         match self {
             Self::Lobby => None,
             Self::Playing(id) | Self::Watching(id) => Some(id),
         }
-    }
-}
-
-impl OnlineSession {
-    /// Whether the table of this match of the player's sends it events.
-    pub(super) fn attends(&self, id: MatchId) -> bool {
-        self.follows || self.at == Location::Playing(id)
     }
 }
 
@@ -118,6 +109,7 @@ impl Roster {
         self.sessions.get(&session).ok_or_else(not_signed_in)
     }
 
+    /// Also notes the session's player as changed.
     pub(super) fn session_mut(&mut self, session: SessionId) -> Result<&mut OnlineSession, Refusal> {
         let online = self.sessions.get_mut(&session).ok_or_else(not_signed_in)?;
         self.changed.push(online.player.into());
@@ -128,6 +120,7 @@ impl Roster {
         self.sessions.values()
     }
 
+    /// Oldest first.
     pub(super) fn sessions_of(
         &self,
         player: PlayerId,
@@ -136,8 +129,27 @@ impl Roster {
         sessions.filter_map(|session| Some((*session, self.sessions.get(session)?)))
     }
 
+    /// Whether any session of the player follows their matches.
     pub(super) fn follows(&self, player: PlayerId) -> bool {
         self.sessions_of(player).any(|(_, online)| online.follows)
+    }
+
+    /// Whether the table of this match sends its events to any session of the player.
+    pub(super) fn attends(&self, player: PlayerId, id: MatchId) -> bool {
+        self.sessions_of(player).any(|(_, online)| online.follows || online.at == Location::Playing(id))
+    }
+
+    pub(super) fn is_online(&self, player: PlayerId) -> bool {
+        self.players.contains_key(&player)
+    }
+
+    /// Those whom the player has blocked. Empty for a player who is not online.
+    pub(super) fn blocked_by(&self, player: PlayerId) -> &[PlayerId] {
+        self.player(player).map_or(&[], |online| &online.identity.blocked)
+    }
+
+    pub(super) fn name_of(&self, player: PlayerId) -> Option<Name> {
+        self.player(player).map(|online| online.identity.player.name.clone())
     }
 
     pub(super) fn player(&self, player: PlayerId) -> Option<&OnlinePlayer> {
@@ -145,27 +157,32 @@ impl Roster {
     }
 
     pub(super) fn identity(&self, session: SessionId) -> Result<&Arc<Identity>, Refusal> {
-        Ok(&self.player(self.session(session)?.player).ok_or_else(not_signed_in)?.identity)
+        let player = self.session(session)?.player;
+        let online = self.player(player).ok_or_else(not_signed_in)?;
+        Ok(&online.identity)
     }
 
     pub(super) fn named(&self, name: &Name) -> Option<&Identity> {
-        let player = self.by_name.get(name.set_apart().key()).or(self.by_name.get(name.key()))?;
-        Some(&self.player(*player)?.identity)
+        let player = self.directory.find(name)?;
+        Some(&self.player(player)?.identity)
     }
 
     pub(super) fn people(&self) -> impl Iterator<Item = &Arc<Person>> {
-        self.listed.values()
+        self.directory.people()
     }
 
+    /// Sends an event to every session of the player.
     pub(super) fn tell(&self, player: PlayerId, event: Event) {
         self.post(player, &SessionMessage::news(event));
     }
 
     pub(super) fn post(&self, player: PlayerId, message: &SessionMessage) {
-        self.sessions_of(player).for_each(|(_, online)| online.info.mailbox.post(message.clone()));
+        for (_, online) in self.sessions_of(player) {
+            online.info.mailbox.post(message.clone());
+        }
     }
 
-    /// A player who is here already keeps the identity that their other sessions have.
+    /// Returns the player's identity. One who is online already keeps the identity that their other sessions have.
     pub(super) fn add(&mut self, session: SessionId, info: SessionInfo, identity: Identity) -> Arc<Identity> {
         let player = identity.player.id;
         let online = self.players.entry(player).or_insert_with(|| OnlinePlayer {
@@ -175,22 +192,25 @@ impl Roster {
             sessions: Vec::new(),
         });
         online.sessions.push(session);
-        self.sessions
-            .insert(session, OnlineSession { info, player, at: Location::Lobby, follows: false, heard: 0 });
-        self.holds.remove(&session);
+        self.sessions.insert(
+            session,
+            OnlineSession { info, player, at: Location::Lobby, follows: false, chat_lines_seen: 0 },
+        );
+        self.directory.release(session);
         self.changed.push(player.into());
         self.arrived.push(session);
         Arc::clone(&online.identity)
     }
 
+    /// A player goes offline with their last session.
     pub(super) fn remove(&mut self, session: SessionId) -> Option<OnlineSession> {
-        self.holds.remove(&session);
+        self.directory.release(session);
         let gone = self.sessions.remove(&session)?;
         self.changed.push(gone.player.into());
         let online = self.players.get_mut(&gone.player)?;
         online.sessions.retain(|other| *other != session);
         if online.sessions.is_empty() {
-            self.unlist(gone.player);
+            self.directory.remove(&online.identity.player);
             self.players.remove(&gone.player);
         }
         Some(gone)
@@ -207,55 +227,42 @@ impl Roster {
 
     /// Changes an identity, and sends it to the player's sessions.
     pub(super) fn edit(&mut self, player: PlayerId, edit: impl FnOnce(&mut Identity)) {
-        // The name may change, so the next flush lists them afresh.
-        self.unlist(player);
         let Some(online) = self.players.get_mut(&player) else { return };
+        // The name may change, so the row is removed here and added again by the next flush.
+        self.directory.remove(&online.identity.player);
         edit(Arc::make_mut(&mut online.identity));
         let message = SessionMessage::Identity(Arc::clone(&online.identity));
         self.post(player, &message);
         self.changed.push(player.into());
     }
 
-    fn unlist(&mut self, player: PlayerId) {
-        let Some(online) = self.players.get(&player) else { return };
-        let name = &online.identity.player.name;
-        // Two players can swap names in the store before the lobby has heard of both changes.
-        if self.by_name.get(name.key()) == Some(&player) {
-            self.by_name.remove(name.key());
-        }
-        let spelling: String = name.spelling().collect();
-        if self.listed.get(&spelling).is_some_and(|person| person.player.id == player) {
-            self.listed.remove(&spelling);
-        }
-    }
-
-    /// Brings the player's row up to date. Says whether it has changed, or may have gone.
-    pub(super) fn list(&mut self, player: PlayerId, activity: Activity) -> bool {
+    /// Brings the player's row in the directory up to date. Returns whether it has changed, or may have gone.
+    pub(super) fn update_directory(&mut self, player: PlayerId, activity: Activity) -> bool {
         let Some(online) = self.players.get(&player) else { return true };
-        let person = Person { player: online.identity.player.clone(), activity };
-        let spelling: String = person.player.name.spelling().collect();
-        let changed = self.listed.get(&spelling).is_none_or(|listed| **listed != person);
-        if changed {
-            self.by_name.insert(person.player.name.key().to_owned(), player);
-            self.listed.insert(spelling, Arc::new(person));
-        }
-        changed
+        self.directory.update(Person { player: online.identity.player.clone(), activity })
     }
 
-    /// Between two accounts the store decides; the lobby settles only what involves a guest.
+    /// Reserves a name for the session, and returns whether that succeeded.
     pub(super) fn hold_name(&mut self, session: SessionId, hold: NameHold) -> bool {
         let asker = self.sessions.get(&session).map(|online| online.player);
-        let bearer = self.by_name.get(&hold.key).copied().filter(|id| Some(*id) != asker);
-        let mut rivals = self.holds.iter().filter(|(holder, it)| **holder != session && it.key == hold.key);
-        let taken = bearer.is_some_and(|id| hold.for_guest || id.is_guest())
-            || rivals.any(|(_, rival)| hold.for_guest || rival.for_guest);
-        if !taken {
-            self.holds.insert(session, hold);
-        }
-        !taken
+        self.directory.hold(session, asker, hold)
     }
 
     pub(super) fn release_name(&mut self, session: SessionId) {
-        self.holds.remove(&session);
+        self.directory.release(session);
+    }
+
+    /// Has the next flush show the lobby to this session.
+    pub(super) fn mark_arrived(&mut self, session: SessionId) {
+        self.arrived.push(session);
+    }
+
+    pub(super) fn take_arrived(&mut self) -> Vec<SessionId> {
+        std::mem::take(&mut self.arrived)
+    }
+
+    /// The players whom changes have affected since the last call.
+    pub(super) fn take_changed(&mut self) -> Vec<Changed> {
+        std::mem::take(&mut self.changed)
     }
 }

@@ -1,4 +1,4 @@
-//! Who waits for a quick match.
+//! The queue of players who wait for a quick match.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -10,9 +10,10 @@ use crate::games::GameKind;
 use crate::mailbox::SessionId;
 use crate::protocol::{PlayerId, QuickTerms};
 
-/// Two who want the same game are left waiting if one is busy, which can end at any moment.
+/// Two players who want the same game stay in the queue while one is busy, so pairing is tried again this often.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
+/// A player who waits for a quick match, in the session that asked for it.
 #[derive(Clone, Copy)]
 pub(super) struct Seeker {
     pub(super) session: SessionId,
@@ -21,24 +22,27 @@ pub(super) struct Seeker {
 }
 
 impl Seeker {
-    /// A player with a key who does not say wants a rated match, but takes a casual one with a guest.
+    /// Whether the two want the same match. A player with a key who names no stakes wants a rated match, but accepts
+    /// a casual one with a guest.
     pub(super) fn suits(&self, other: &Self) -> bool {
         let mine = self.wanted.rated;
         let theirs = other.wanted.rated;
-        let stakes_agree = match self.player.is_guest() || other.player.is_guest() {
-            true => mine != Some(true) && theirs != Some(true),
-            false => mine.unwrap_or(true) == theirs.unwrap_or(true),
+        let stakes_agree = if self.player.is_guest() || other.player.is_guest() {
+            mine != Some(true) && theirs != Some(true)
+        } else {
+            mine.unwrap_or(true) == theirs.unwrap_or(true)
         };
         self.player != other.player && self.wanted.terms == other.wanted.terms && stakes_agree
     }
 }
 
+/// The queue, and the timer for trying to pair it again.
 #[derive(Default)]
 pub(super) struct Seeks {
     /// One for each player at most, longest wait first.
     waiting: Vec<Seeker>,
     retry: Option<Instant>,
-    pub(super) changed: Vec<Changed>,
+    changed: Vec<Changed>,
 }
 
 impl Seeks {
@@ -46,7 +50,8 @@ impl Seeks {
         &self.waiting
     }
 
-    /// Only two of one group can suit each other. Comparing everybody with everybody would stall a full lobby.
+    /// The seekers in groups of two or more who want the same terms. Comparing every pair in the whole queue would
+    /// stall a full lobby.
     pub(super) fn groups(&self) -> Vec<Vec<Seeker>> {
         let mut groups = BTreeMap::<_, Vec<Seeker>>::new();
         for seeker in &self.waiting {
@@ -61,6 +66,7 @@ impl Seeks {
         self.waiting.iter().find(|seeker| seeker.player == player)
     }
 
+    /// Puts the seeker at the back of the queue, in place of any earlier seek of theirs.
     pub(super) fn add(&mut self, seeker: Seeker) {
         self.remove(seeker.player);
         self.waiting.push(seeker);
@@ -75,11 +81,16 @@ impl Seeks {
         }
     }
 
+    /// The players whom changes have affected since the last call.
+    pub(super) fn take_changed(&mut self) -> Vec<Changed> {
+        std::mem::take(&mut self.changed)
+    }
+
     pub(super) fn due(&self) -> Option<Instant> {
         self.retry
     }
 
-    /// Says whether it is time to try pairing again.
+    /// Whether it is time to try pairing again. If so, the next try is planned.
     pub(super) fn take_retry(&mut self, now: Instant) -> bool {
         let is_due = self.retry.take_if(|at| *at <= now).is_some();
         if is_due {
@@ -88,6 +99,7 @@ impl Seeks {
         is_due
     }
 
+    /// A retry is needed only while two players want the same game.
     fn plan_retry(&mut self, now: Instant) {
         let wanted_by_two =
             |game| self.waiting.iter().filter(|seeker| seeker.wanted.terms.game == game).nth(1).is_some();

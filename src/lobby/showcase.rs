@@ -3,22 +3,24 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::open_matches::OpenMatch;
+use super::open_match::OpenMatch;
 use crate::protocol::{MatchId, Name, Outcome, PlayerId, RecentResult, TableState};
 
 const RESULTS_KEPT: usize = 5;
 
+/// The featured position and the latest results, for the lobby's snapshots.
 #[derive(Default)]
 pub(super) struct Showcase {
-    /// The last state that a table was asked for. Its match may no longer be the best.
+    /// The position that a table last reported. Its match may not be the best any more.
     position: Option<Arc<TableState>>,
     /// Newest first.
     results: VecDeque<ShownResult>,
 }
 
+/// A result, and who played in it, so that it can follow a change of name.
 struct ShownResult {
     result: Arc<RecentResult>,
-    /// By seat: the player whose own name the seat bears.
+    /// By seat. `None` for the computer, and for somebody at another player's keyboard.
     players: Vec<Option<PlayerId>>,
 }
 
@@ -27,8 +29,8 @@ impl Showcase {
         self.position.as_ref().filter(|state| state.id == id)
     }
 
-    /// Says whether the board now looks different.
-    pub(super) fn show(&mut self, state: Arc<TableState>) -> bool {
+    /// Returns whether the board looks different from before.
+    pub(super) fn set_position(&mut self, state: Arc<TableState>) -> bool {
         let stage = |state: &TableState| (state.round, state.view.move_count(), state.toss.is_some());
         let is_new = self.position_of(state.id).is_none_or(|shown| stage(shown) != stage(&state));
         if is_new {
@@ -37,8 +39,8 @@ impl Showcase {
         is_new
     }
 
-    /// Says whether the result is one to show.
-    pub(super) fn record(&mut self, ended: &OpenMatch, outcome: Outcome) -> bool {
+    /// Keeps the result if it is public and counts. Returns whether it was kept.
+    pub(super) fn add_result(&mut self, ended: &OpenMatch, outcome: Outcome) -> bool {
         let setup = &ended.setup;
         if !outcome.counted || !setup.terms.is_public() {
             return false;
@@ -56,7 +58,8 @@ impl Showcase {
     pub(super) fn rename(&mut self, player: PlayerId, name: Option<&Name>) {
         self.position = None;
         let Some(name) = name else {
-            return self.results.retain(|shown| !shown.players.contains(&Some(player)));
+            self.results.retain(|shown| !shown.players.contains(&Some(player)));
+            return;
         };
         for shown in &mut self.results {
             if let Some(seat) = shown.players.iter().position(|seated| *seated == Some(player)) {

@@ -6,13 +6,17 @@ use crate::mailbox::Reply;
 use crate::protocol::{AccountId, Answer, MatchId};
 use crate::store::{Letter, Store, StoredInvitation};
 
+/// A write that the lobby queues, so that it need not wait for the disk.
 pub(super) enum DeferredWrite {
     /// The answer is given only once the invitation is stored.
     Save(Box<StoredInvitation>, Answer, Reply<Answer>),
+    /// Deletes a stored invitation.
     Remove(MatchId),
+    /// Stores a letter for a player who is away.
     Post(AccountId, Letter),
 }
 
+/// Starts the task, and returns its queue.
 pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
     let (sender, mut writes) = mpsc::channel(super::QUEUE);
     // The store logs its own failures.
@@ -21,7 +25,7 @@ pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
             match write {
                 DeferredWrite::Save(invitation, answer, reply) => {
                     let saved = store.save_invitation(*invitation).await;
-                    // The invitation stands either way, so a refusal would be untrue.
+                    // The invitation stands either way, so a failure is a warning and not a refusal.
                     let unsaved = "Your invitation stands, but could not be saved: a restart of the server would lose it.";
                     let _ = reply.send(Ok(saved.map_or_else(|_| Answer::saying(unsaved), |()| answer)));
                 }

@@ -4,6 +4,7 @@ mod clocks;
 mod corners;
 mod fair_play;
 mod model;
+pub(super) mod samples;
 mod starts;
 
 use std::cell::RefCell;
@@ -17,8 +18,8 @@ use crate::config::{Config, LiveConfig};
 use crate::games::{GameKind, Level};
 use crate::mailbox::{Delivery, Inbox};
 use crate::protocol::{
-    Address, Answer, Event, First, Identity, Name, Outcome, Player, PlayerId, Proposal, Refusal, SeatWish,
-    Settings, TableCommand, TableState, Terms,
+    Answer, Event, First, Identity, Name, Outcome, Player, PlayerId, Proposal, Refusal, SeatWish, Settings,
+    TableCommand, TableState, Terms,
 };
 use crate::table::{self, Pace, Place, Seating, SessionAtTable, SessionMessage};
 
@@ -88,16 +89,7 @@ impl World {
     async fn enter(&self, player: Player, pace: Pace) -> Client {
         let lobby = self.lobby.membership();
         let inbox = Inbox::new();
-        let info = SessionInfo {
-            mailbox: inbox.mailbox(),
-            wants: FaceWants { pace, snapshots: false, lockstep: true },
-            stays: true,
-            admin: Arc::new(|| false),
-            address: [127, 0, 0, 1].into(),
-            network: Some([127, 0, 0, 1].into()),
-            key: None,
-            server: Address { host: "localhost".to_owned(), port: 2222, loopback: true },
-        };
+        let info = samples::session_info(&inbox, pace);
         let identity =
             Identity { player: player.clone(), settings: Settings::default(), blocked: Vec::new() };
         lobby.enter(info, identity).await.unwrap();

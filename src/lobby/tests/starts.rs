@@ -1,7 +1,7 @@
 //! Matches that start at an awkward moment.
 
 use super::*;
-use crate::lobby::starting::RESULT_READING_TIME;
+use crate::lobby::whereabouts::RESULT_READING_TIME;
 use crate::protocol::{Clock, ErrorCode, QuickTerms, Stakes};
 use crate::scoresheet::Origin;
 
