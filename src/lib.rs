@@ -1,5 +1,6 @@
 //! Parlor, a game server that people reach with `ssh`.
 
+mod admission;
 mod cli;
 mod config;
 mod cpu;

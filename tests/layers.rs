@@ -24,6 +24,7 @@ const ORDER: &[&str] = &[
     "ui",
     "text",
     "session",
+    "admission",
     "ssh",
     "server",
     "cli",

@@ -23,7 +23,7 @@ pub fn input(bytes: &[u8]) {
         loop {
             let backlog = screen.backlog();
             match screen.next_command(now) {
-                Some(command) => {
+                Some((command, _)) => {
                     screen.show(&Event::Answer(Answer::Ok(None)), now);
                     last = Some(command);
                 }

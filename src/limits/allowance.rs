@@ -1,105 +1,99 @@
-//! The arithmetic of a rate limit. Each use pushes a time forward, and that time is all that is kept:
-//! a use is allowed while the time is not too far ahead.
+//! Token buckets.
+//!
+//! A bucket is stored as a single time: the moment at which it will be full again. Taking tokens moves that moment
+//! later, and is allowed while the moment is no further ahead than the bucket takes to fill.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::time::Instant;
 
+/// The rate at which a bucket fills, and how much it holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
     count: u32,
     period: Duration,
-    credit: Duration,
+    /// How long an empty bucket takes to fill.
+    burst: Duration,
 }
 
 impl Allowance {
-    /// `count` uses in each `period`, which may all come at once.
+    /// `count` tokens in each `period`, which may all be taken at once.
     pub(crate) fn new(count: u32, period: Duration) -> Self {
-        Self { count: count.max(1), period, credit: period }
+        Self { count: count.max(1), period, burst: period }
     }
 
-    /// A share of one core. Its uses are microseconds of work.
+    /// A share of one core. Its tokens are microseconds of work.
     pub(crate) fn of_cpu(percent: u32) -> Self {
         Self::new(percent, Duration::from_micros(100))
     }
 
-    /// Lets the uses of a longer time come at once.
-    pub(crate) fn with_burst(self, credit: Duration) -> Self {
-        Self { credit, ..self }
+    /// The same rate, in a bucket that holds `burst`'s worth of tokens.
+    pub(crate) fn with_burst(self, burst: Duration) -> Self {
+        Self { burst, ..self }
     }
 
-    /// The new time after `uses` more, and how long to wait until they are allowed.
-    pub(crate) fn borrow(self, paid_off: Instant, now: Instant, uses: u32) -> (Instant, Duration) {
-        let paid_off = paid_off.max(now) + self.period * uses / self.count;
-        (paid_off, paid_off.saturating_duration_since(now + self.credit))
+    /// Takes tokens, even if that leaves the bucket in debt. Gives the bucket's new time, and how long the debt
+    /// takes to clear.
+    pub(super) fn borrow(self, full_at: Instant, now: Instant, tokens: u32) -> (Instant, Duration) {
+        let full_at = full_at.max(now) + self.period * tokens / self.count;
+        (full_at, full_at.saturating_duration_since(now + self.burst))
     }
 
-    /// The new time if `uses` more are allowed now, or else how long to wait.
-    pub(super) fn spend(self, paid_off: Instant, now: Instant, uses: u32) -> Result<Instant, Duration> {
-        match self.borrow(paid_off, now, uses) {
-            (paid_off, Duration::ZERO) => Ok(paid_off),
+    /// Takes tokens if the bucket holds enough, and gives its new time. Otherwise it gives how long to wait.
+    pub(super) fn spend(self, full_at: Instant, now: Instant, tokens: u32) -> Result<Instant, Duration> {
+        match self.borrow(full_at, now, tokens) {
+            (full_at, Duration::ZERO) => Ok(full_at),
             (_, wait) => Err(wait),
         }
     }
 }
 
-/// One allowance that all sessions draw on.
-pub(crate) struct SharedAllowance {
+/// A bucket with one owner. It starts full.
+pub(crate) struct TokenBucket {
     allowance: Allowance,
-    paid_off: Mutex<Instant>,
+    full_at: Instant,
 }
 
-impl SharedAllowance {
+impl TokenBucket {
     pub(crate) fn new(allowance: Allowance) -> Self {
-        Self { allowance, paid_off: Mutex::new(Instant::now()) }
+        Self { allowance, full_at: Instant::now() }
     }
 
-    /// How long to rest after `uses` more. Each caller is given a later time than the last, so they take turns.
-    pub(crate) fn borrow(&self, uses: u32) -> Duration {
-        let mut paid_off = self.paid_off.lock().unwrap_or_else(PoisonError::into_inner);
-        let (later, rest) = self.allowance.borrow(*paid_off, Instant::now(), uses);
-        *paid_off = later;
-        rest
+    /// Takes tokens for something that has already happened, and says how long to pause for it.
+    pub(crate) fn borrow(&mut self, tokens: u32) -> Duration {
+        let (full_at, wait) = self.allowance.borrow(self.full_at, Instant::now(), tokens);
+        self.full_at = full_at;
+        wait
     }
 
-    /// Spends one use, if that is allowed now.
-    pub(crate) fn take(&self) -> bool {
-        let mut paid_off = self.paid_off.lock().unwrap_or_else(PoisonError::into_inner);
-        let Ok(later) = self.allowance.spend(*paid_off, Instant::now(), 1) else { return false };
-        *paid_off = later;
+    /// Takes tokens only if the bucket holds enough, and says whether it did.
+    pub(crate) fn take(&mut self, tokens: u32) -> bool {
+        let Ok(full_at) = self.allowance.spend(self.full_at, Instant::now(), tokens) else { return false };
+        self.full_at = full_at;
         true
     }
 }
 
-/// What is known of each key, in two generations. When the young one fills, the old one is dropped: a flood of
-/// strangers can then neither exhaust memory nor lock anyone out.
-pub(super) struct Ledger<K, V = Instant> {
-    capacity: usize,
-    young: HashMap<K, V>,
-    old: HashMap<K, V>,
-}
+/// A bucket that all sessions draw on.
+pub(crate) struct SharedAllowance(Mutex<TokenBucket>);
 
-impl<K: Hash + Eq, V: Copy> Ledger<K, V> {
-    pub(super) fn new(capacity: usize) -> Self {
-        Self { capacity, young: HashMap::new(), old: HashMap::new() }
+impl SharedAllowance {
+    pub(crate) fn new(allowance: Allowance) -> Self {
+        Self(Mutex::new(TokenBucket::new(allowance)))
     }
 
-    pub(super) fn get(&self, key: &K) -> Option<V> {
-        self.young.get(key).or_else(|| self.old.get(key)).copied()
+    /// See [`TokenBucket::borrow`]. Each caller must wait longer than the one before, so they take turns.
+    pub(crate) fn borrow(&self, tokens: u32) -> Duration {
+        self.bucket().borrow(tokens)
     }
 
-    pub(super) fn remove(&mut self, key: &K) {
-        self.young.remove(key);
-        self.old.remove(key);
+    /// Takes one token, if there is one.
+    pub(crate) fn take(&self) -> bool {
+        self.bucket().take(1)
     }
 
-    pub(super) fn set(&mut self, key: K, value: V) {
-        if self.young.len() >= self.capacity {
-            self.old = std::mem::take(&mut self.young);
-        }
-        self.young.insert(key, value);
+    fn bucket(&self) -> MutexGuard<'_, TokenBucket> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

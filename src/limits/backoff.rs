@@ -6,18 +6,19 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::REMEMBERED;
-use super::allowance::Ledger;
+use super::bounded_map::BoundedMap;
 
 /// The wait stops doubling here, unless the first is longer.
 const LONGEST_WAIT: Duration = Duration::from_secs(10 * 60);
 /// Strikes are forgotten this long after the last.
 const MEMORY: Duration = Duration::from_secs(60 * 60);
 
+/// Counts strikes against each key, and says how long that key must wait.
 pub(crate) struct Backoff<K> {
     /// Strikes that cost no wait.
     free: u32,
     first_wait: Duration,
-    strikes: Ledger<K, Strikes>,
+    strikes: BoundedMap<K, Strikes>,
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ struct Strikes {
 
 impl<K: Hash + Eq> Backoff<K> {
     pub(crate) fn new(free: u32, first_wait: Duration) -> Self {
-        Self { free, first_wait, strikes: Ledger::new(REMEMBERED) }
+        Self { free, first_wait, strikes: BoundedMap::new(REMEMBERED) }
     }
 
     pub(crate) fn strike(&mut self, key: K) {
@@ -44,11 +45,10 @@ impl<K: Hash + Eq> Backoff<K> {
     /// How much longer they must wait, if at all.
     pub(crate) fn wait(&self, key: &K) -> Option<Duration> {
         let Strikes { count, last } = self.strikes.get(key)?;
-        let doubled = self.first_wait.saturating_mul(2_u32.saturating_pow(count.checked_sub(self.free + 1)?));
-        doubled
-            .min(LONGEST_WAIT.max(self.first_wait))
-            .checked_sub(last.elapsed())
-            .filter(|wait| !wait.is_zero())
+        let doublings = count.checked_sub(self.free + 1)?;
+        let doubled = self.first_wait.saturating_mul(2_u32.saturating_pow(doublings));
+        let whole_wait = doubled.min(LONGEST_WAIT.max(self.first_wait));
+        whole_wait.checked_sub(last.elapsed()).filter(|wait| !wait.is_zero())
     }
 }
 

@@ -6,10 +6,9 @@ use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 
-use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{Allowance, Limits};
+use super::{Allowance, Limits, TokenBucket};
 use crate::cpu;
 
 /// How far a session may run ahead of its share by itself. It is short, because connecting again renews it.
@@ -17,13 +16,14 @@ const OWN_BURST: Duration = Duration::from_millis(250);
 /// How many seconds' worth of one session's share an address's bucket holds.
 const ADDRESS_BURST: Duration = Duration::from_secs(8);
 
+/// Times one session's polls, and pauses it when it has used more than its share.
 pub(crate) struct CpuThrottle {
     limits: Limits,
     /// Whose bucket pays for bursts. At an exempt address there is none, and the session has a burst of its own.
     address: Option<IpAddr>,
-    /// Its uses are microseconds of work.
-    share: Allowance,
-    paid_off: Instant,
+    /// The tokens of both buckets are microseconds of work.
+    own_bucket: TokenBucket,
+    address_allowance: Allowance,
 }
 
 impl CpuThrottle {
@@ -32,8 +32,13 @@ impl CpuThrottle {
         let percent = limits.cpu_percent(address)?;
         let address = (!limits.is_exempt(address)).then_some(address);
         let burst = if address.is_some() { OWN_BURST } else { ADDRESS_BURST };
-        let share = Allowance::of_cpu(percent).with_burst(burst);
-        Some(Self { limits: limits.clone(), address, share, paid_off: Instant::now() })
+        let share = Allowance::of_cpu(percent);
+        Some(Self {
+            limits: limits.clone(),
+            address,
+            own_bucket: TokenBucket::new(share.with_burst(burst)),
+            address_allowance: share.with_burst(ADDRESS_BURST),
+        })
     }
 
     /// Runs `work`, timing each poll, and pauses it while it is over its share. Nothing is paused once `stop` is
@@ -60,16 +65,12 @@ impl CpuThrottle {
 
     /// Says how long the session must pause after work that took this long.
     fn charge(&mut self, cost: Duration) -> Duration {
-        let uses = cpu::micros(cost);
-        let (paid_off, pause) = self.share.borrow(self.paid_off, Instant::now(), uses);
-        let bucket = self.share.with_burst(ADDRESS_BURST);
-        if !pause.is_zero()
-            && self.address.is_some_and(|address| self.limits.take_cpu_burst(address, bucket, uses))
-        {
+        let tokens = cpu::micros(cost);
+        let take_burst = |address| self.limits.take_cpu_burst(address, self.address_allowance, tokens);
+        if self.own_bucket.take(tokens) || self.address.is_some_and(take_burst) {
             return Duration::ZERO;
         }
-        self.paid_off = paid_off;
-        pause
+        self.own_bucket.borrow(tokens)
     }
 }
 

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use tokio::time::advance;
 
 use super::*;
@@ -77,7 +79,7 @@ async fn peeking_spends_nothing() {
 
 #[test]
 fn a_flood_of_strangers_pushes_out_only_the_oldest() {
-    let mut ledger = Ledger::new(10);
+    let mut ledger = BoundedMap::new(10);
     (0..1000).for_each(|stranger| ledger.set(stranger, Instant::now()));
     let remembered: Vec<_> = (0..1000).filter(|stranger| ledger.get(stranger).is_some()).collect();
     assert_eq!(remembered, (980..1000).collect::<Vec<_>>());

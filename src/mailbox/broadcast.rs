@@ -189,7 +189,7 @@ mod tests {
     }
 
     #[test]
-    fn an_broadcast_gets_all_news_in_order_and_only_the_latest_snapshot() {
+    fn listeners_get_all_news_in_order_and_only_the_latest_snapshot() {
         let (mut broadcast, mut inboxes) = listeners(100);
         broadcast.tell(1);
         broadcast.serve_batch();

@@ -115,14 +115,26 @@ impl<T> Inbox<T> {
         Some(queue.messages.pop_front()?.map_or(Delivery::Overflowed, Delivery::Message))
     }
 
-    /// Cancel-safe.
+    /// Waits for the next delivery. Cancel-safe.
+    #[cfg(test)]
     pub(crate) async fn next(&mut self) -> Delivery<T> {
+        self.next_or_dismissal(true).await
+    }
+
+    /// Waits for the next delivery, or without `takes_messages` only for a dismissal. Cancel-safe.
+    pub(crate) async fn next_or_dismissal(&mut self, takes_messages: bool) -> Delivery<T> {
         loop {
-            match self.try_next() {
-                Some(delivery) => return delivery,
-                None => self.0.changed.notified().await,
+            let may_deliver = takes_messages || self.0.lock().dismissed.is_some();
+            if may_deliver && let Some(delivery) = self.try_next() {
+                return delivery;
             }
+            self.0.changed.notified().await;
         }
+    }
+
+    /// Whether messages have been lost, and the receiver has yet to learn of it.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        self.0.lock().messages.iter().any(Option::is_none)
     }
 }
 

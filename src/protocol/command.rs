@@ -62,6 +62,19 @@ pub(crate) enum Command {
     Quit,
 }
 
+/// How many times a session has been seated at a table.
+///
+/// Input, requests and results carry the number that held when they were made. If the session has been seated
+/// since, they were not meant for its present table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SeatingNumber(u64);
+
+impl SeatingNumber {
+    pub(crate) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
 impl From<TableCommand> for Command {
     fn from(command: TableCommand) -> Self {
         Self::Table(command)

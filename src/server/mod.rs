@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::folder::Folder;
 use self::reloading::{LoadConfig, Reloader};
 use self::startup_message::StartupMessage;
+use crate::admission::Admission;
 use crate::config::{Config, LiveConfig};
 use crate::limits::Limits;
 use crate::metrics::{self, Metrics};
@@ -105,12 +106,11 @@ async fn run(
         fingerprint: &host_key.fingerprint(),
     }
     .text();
-    let limits = Limits::new(&live);
     let stop = CancellationToken::new();
     let services = Services::start(
         live.clone(),
         store.clone(),
-        limits.clone(),
+        Limits::new(&live),
         Arc::new(keyring.clone()),
         metrics.clone(),
         stop.clone(),
@@ -121,10 +121,9 @@ async fn run(
         let store = store.clone();
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
-    let watching =
-        Reloader { config: live.clone(), keyring: keyring.clone(), services: services.clone(), load }
-            .run(hangup);
-    let parts = Parts { config: live, host_key, keyring, services, limits, metrics, stop: stop.clone() };
+    let watching = Reloader { config: live.clone(), keyring, services: services.clone(), load }.run(hangup);
+    let admission = Arc::new(Admission::new(services));
+    let parts = Parts { config: live, host_key, admission, metrics, stop: stop.clone() };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
     let _ = std::io::stdout().write_all(startup_message.as_bytes());

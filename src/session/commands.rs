@@ -1,199 +1,180 @@
-//! Carries out a command and answers it, once, ahead of what it causes.
+//! Carries out a command, and answers it exactly once, ahead of whatever it causes.
 
-use super::account::Accounts;
-use super::competing::Competing;
-use super::exporting::Exporter;
-use super::face::Typed;
-use super::finding::TableFinder;
-use super::moderation::Moderation;
-use super::playing::Playing;
-use super::queries::Queries;
-use super::{Exit, Handled, Sequel, Session, proposing, writing};
+use super::face::{Reach, Situation, Typed};
+use super::jobs::{JobOwner, JobUpdate, engine_busy};
+use super::people::{Accounts, Moderation, chat};
+use super::records::{Exporter, Queries};
+use super::tables::{Playing, Resolved, TableFinder, propose};
+use super::tournaments::TournamentCommands;
+use super::{Exit, Handled, Sequel, Session, study};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
-use crate::protocol::{Aim, Answer, Command, ErrorCode, Event, Name, Refusal, Shorthand, TableCommand};
+use crate::protocol::{
+    Aim, Answer, Command, ErrorCode, Event, Name, NoticeKind, Refusal, SeatingNumber, Study, StudyCause,
+    TableCommand,
+};
+
+const STALE: &str = "That was sent before you were seated at this table, so it was not carried out. \
+                     For your other matches, see: matches";
 
 impl Session {
-    pub(super) async fn answer(&mut self, Typed { command, is_stale }: Typed) -> Result<(), Exit> {
-        self.check_keeping_up()?;
+    /// Carries out what the client asked for, and shows the answer.
+    pub(super) async fn answer(&mut self, Typed { command, seating }: Typed) -> Result<(), Exit> {
+        // Any command marks the shown results as read.
         if let Some(list) = self.results.mark_seen(&self.user).await {
             self.face.show(&list);
         }
         let handled = match command {
-            Ok(command) if is_stale && self.depends_on_table(&command) => Err(ErrorCode::Stale.because(
-                "That was sent before you were seated at this table, so it was not carried out. \
-                 For your other matches, see: matches",
-            )),
-            Ok(command) => self.carry_out(command).await,
+            Ok(command) if self.is_stale(seating, Reach::of_command(&command)) => {
+                Err(ErrorCode::Stale.because(STALE))
+            }
+            Ok(command) => {
+                self.face.seatings.begin_command(seating);
+                self.carry_out(command).await
+            }
             Err(refusal) => Err(refusal),
         };
-        self.finish(
-            handled.unwrap_or_else(|refusal| Handled { answer: Event::Refused(refusal), sequel: None }),
-        )
-        .await
+        self.finish(handled.unwrap_or_else(Handled::from)).await
     }
 
-    /// Whether the command would act on whichever table the session is at, or leave its clock running.
-    fn depends_on_table(&self, command: &Command) -> bool {
-        match command {
-            Command::Table(_)
-            | Command::Aimed(Aim { match_id: None, .. }, _)
-            | Command::Lobby
-            | Command::Short(_)
-            | Command::Say(_) => true,
-            Command::Propose(_)
-            | Command::Accept(_)
-            | Command::Join(_)
-            | Command::Resume(_)
-            | Command::Watch(_) => self.places.is_on_the_clock() && !self.places.is_following(),
-            _ => false,
+    /// Whether something that was meant for `seating` must be kept from the table that the session is at now.
+    pub(super) fn is_stale(&self, seating: SeatingNumber, reach: Reach) -> bool {
+        self.face.seatings.is_stale(seating, reach, self.situation())
+    }
+
+    /// The same for a result of the latest command.
+    pub(super) fn is_result_stale(&self, reach: Reach) -> bool {
+        self.is_stale(self.face.seatings.of_command(), reach)
+    }
+
+    pub(super) fn situation(&self) -> Situation {
+        let would_miss_table = self.face.is_read_live() || self.places.is_on_the_clock();
+        Situation {
+            has_full_screen: self.face.is_full_screen(),
+            // A follower stays present at every table that it leaves.
+            must_stay_at_table: would_miss_table && !self.places.is_following(),
         }
+    }
+
+    /// Carries out a command. The caller shows the result with [`Self::finish`].
+    pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
+        let is_person = self.face.is_read_live();
+        let command = match self.questions.resolve(command, &self.user, &self.places, is_person).await? {
+            Resolved::Command(command) => command,
+            Resolved::Answered(answer) => return Ok(answer.into()),
+        };
+        let Handled { answer, sequel } = self.dispatch(command).await?;
+        self.questions.note(&answer, self.user.name());
+        let sequel = match sequel {
+            // A script's hint must come before its next answer, or be refused in place of the `ok`.
+            Some(Sequel::Await(job)) if self.face.wants().lockstep && !job.is_review() => {
+                Some(Sequel::Show(self.user.await_engine(job.engine).await?))
+            }
+            Some(Sequel::Await(job)) => {
+                self.jobs.check_room()?;
+                Some(Sequel::Await(job))
+            }
+            other => other,
+        };
+        Ok(Handled { answer, sequel })
     }
 
     /// Shows the answer, and then all that follows from it.
     pub(super) async fn finish(&mut self, Handled { answer, sequel }: Handled) -> Result<(), Exit> {
-        // On a line face the review itself is the answer.
-        if !(self.face.wants().lockstep && matches!(&sequel, Some(Sequel::Think(it)) if it.is_review())) {
+        // On a line face, a review's answer is the review itself.
+        let awaits_review = matches!(&sequel, Some(Sequel::Await(job)) if job.is_review());
+        if !(awaits_review && self.face.wants().lockstep) {
             self.face.show(&answer);
         }
         match sequel {
             None => {}
             Some(Sequel::Show(event)) => {
-                let stays = self.stays_through_messages().await?;
-                let is_outdated = match event {
-                    Event::Study(..) | Event::Advice(_) => !stays,
-                    Event::SeatCodeWanted { .. } => {
-                        self.places.is_table_unforeseen() && self.places.is_on_the_clock()
-                    }
-                    _ => false,
-                };
-                if !is_outdated {
+                self.read_messages().await?;
+                if !self.is_result_stale(Reach::of_result(&event)) {
                     self.face.show(&event);
                 }
             }
-            Some(Sequel::Left) => self.show_left(),
             Some(Sequel::Study(study, cause)) => {
-                let stays = self.stays_through_messages().await?;
-                if stays {
-                    Box::pin(self.show_study(study, cause)).await;
+                self.read_messages().await?;
+                if !self.is_result_stale(Reach::ActsOnTable) {
+                    Box::pin(self.leave_match_for_study()).await;
+                    self.show_study(study, cause);
                 }
             }
+            Some(Sequel::Left) => self.show_left(),
             Some(Sequel::LeftStudy) => self.show_left_study(),
-            Some(Sequel::Think(thinking)) => self.thinking = Some(thinking),
+            Some(Sequel::Await(job)) => self.jobs.add(job, self.face.seatings.of_command()),
             Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
             Some(Sequel::Become { identity, absorbed }) => {
-                Box::pin(self.become_account(*identity, absorbed)).await?
+                Box::pin(self.become_player(*identity, absorbed)).await?;
             }
             Some(Sequel::Quit) => return Err(Exit::Quit),
         }
         self.read_messages().await
     }
 
-    /// A match may have begun while the command was carried out, and a study must not take the player from it.
-    async fn stays_through_messages(&mut self) -> Result<bool, Exit> {
-        let before = self.places.current_id();
-        self.read_messages().await?;
-        Ok(self.places.current_id().is_none_or(|now| Some(now) == before))
-    }
-
-    pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
-        self.places.begin_command();
-        let command = match (command, self.help_asked.take()) {
-            (Command::Short(Shorthand::Yes), Some((id, help))) => {
-                Command::Aimed(Aim { match_id: Some(id), ply: None }, TableCommand::TakeHelp(help))
-            }
-            (Command::Short(Shorthand::No), Some(_)) => {
-                return Ok(Answer::saying("You play on without help.").into());
-            }
-            (command, _) => command,
-        };
-        let command = match command {
-            Command::Short(_) | Command::Accept(_) | Command::Decline { .. } => {
-                Box::pin(self.spell_out(command)).await?
-            }
-            other => other,
-        };
-        let handled = self.dispatch(command).await?;
-        if let Event::Answer(Answer::ConfirmHelp { id, help }) = handled.answer {
-            self.help_asked = Some((id, help));
-        }
-        match handled.sequel {
-            // A script's hint must come before its next answer, or be refused in place of the `ok`.
-            Some(Sequel::Think(thinking)) if self.face.wants().lockstep && !thinking.is_review() => {
-                let hint = self.await_engine(thinking.job).await?;
-                Ok(Handled { answer: handled.answer, sequel: Some(Sequel::Show(hint)) })
-            }
-            _ => Ok(handled),
-        }
-    }
-
-    /// The larger futures are boxed, so that a move does not pay for their room.
+    /// Hands a command to the part that deals with it. The larger futures are boxed, so that a move does not pay
+    /// for their memory.
     async fn dispatch(&mut self, command: Command) -> Result<Handled, Refusal> {
-        let command = match (command, self.studying.open.clone()) {
-            (Command::Table(command), Some(study)) => {
-                return Box::pin(self.act_in_study(study, None, command)).await;
-            }
-            (Command::Aimed(Aim { match_id: None, ply }, command), Some(study)) => {
-                return Box::pin(self.act_in_study(study, ply, command)).await;
-            }
-            (Command::Lobby, Some(_)) if self.places.current().is_none() => {
-                return Ok(Handled::then(Answer::DONE, Sequel::LeftStudy));
-            }
-            (command, _) => command,
-        };
+        let is_studying = self.studies.open().is_some();
         let user = &self.user;
         let finder = TableFinder { user, pace: self.face.wants().pace };
-        let answer = match command {
-            Command::Table(command) => return self.playing().act(Aim::default(), command).await,
-            Command::Aimed(aim, command) => return self.playing().act(aim, command).await,
-            Command::Lobby => return Ok(self.playing().go_to_lobby().await),
-            Command::Query(query) => {
-                return Box::pin(
-                    Queries { user, place: self.places.current(), wants: self.face.wants() }.answer(query),
-                )
-                .await;
+        match command {
+            Command::Table(command) if is_studying => Box::pin(self.studies.act(user, None, command)).await,
+            Command::Aimed(Aim { match_id: None, ply }, command) if is_studying => {
+                Box::pin(self.studies.act(user, ply, command)).await
             }
-            Command::Study(command) => return Box::pin(self.study(command)).await,
-            Command::Join(code) => return Box::pin(finder.join(&code)).await,
-            Command::Resume(None) => return Box::pin(finder.resume_next(self.results.latest())).await,
-            Command::Resume(Some(what)) => return Box::pin(finder.resume(&what)).await,
-            Command::Watch(whom) => return Box::pin(finder.watch(&whom)).await,
-            Command::Account(command) => return Box::pin(Accounts(user).carry_out(command)).await,
-            Command::Decline { from, reason } => return Box::pin(self.decline(from, reason)).await,
-            Command::Short(_) => return Err(ErrorCode::NoInvitation.because("There is nothing to answer.")),
-            Command::Dismiss => {
-                return Ok(Handled::then(Answer::DONE, self.results.dismiss(user).await?.map(Sequel::Show)));
+            Command::Lobby if is_studying && self.places.current().is_none() => {
+                Ok(Handled::done(Sequel::LeftStudy))
             }
-            Command::Quit => return Ok(Handled::then(Answer::DONE, Sequel::Quit)),
-            Command::Propose(proposal) => Box::pin(proposing::propose(user, proposal)).await?,
-            Command::Accept(from) => user.lobby.ask(Matchmaking::Accept(from)).await?,
-            Command::Cancel => user.lobby.ask(Matchmaking::Cancel).await?,
-            Command::Quick(wanted) => {
-                user.spend(Rate::NewMatch)?;
-                user.lobby.ask(Matchmaking::Quick(wanted)).await?
-            }
+            Command::Study(command) => Box::pin(self.studies.carry_out(user, &self.places, command)).await,
+
+            Command::Table(command) => self.playing().act(Aim::default(), command).await,
+            Command::Aimed(aim, command) => self.playing().act(aim, command).await,
+            Command::Lobby => Ok(self.playing().go_to_lobby().await),
+            Command::Join(code) => Box::pin(finder.join(&code)).await,
+            Command::Resume(None) => Box::pin(finder.resume_next(self.results.latest())).await,
+            Command::Resume(Some(what)) => Box::pin(finder.resume(&what)).await,
+            Command::Watch(whom) => Box::pin(finder.watch(&whom)).await,
             Command::Follow => {
                 user.spend(Rate::Query)?;
                 self.places.start_following(user.lobby.follow().await?);
-                Answer::saying("You are following all your matches. To act in one, add --match and its code.")
+                let done = "You are following all your matches. To act in one, add --match and its code.";
+                Ok(Answer::saying(done).into())
             }
-            Command::Tournament(command) => Box::pin(Competing(user).carry_out(command)).await?,
-            Command::Export(export) => {
-                // Whatever would refuse the line refuses this too.
-                Box::pin(Exporter::new(user, &export)).await?;
-                Answer::ExportLine(
-                    user.services.address(user.request.reached).line_piping(&export.shell_words()),
-                )
+            Command::Dismiss => Ok(Handled::done(self.results.dismiss(user).await?.map(Sequel::Show))),
+
+            Command::Propose(proposal) => Box::pin(propose(user, proposal)).await.map(Handled::from),
+            Command::Accept(from) => user.lobby.ask(Matchmaking::Accept(from)).await.map(Handled::from),
+            Command::Decline { from, reason } => Box::pin(self.decline(from, reason)).await,
+            Command::Short(_) => Err(ErrorCode::NoInvitation.because("There is nothing to answer.")),
+            Command::Cancel => user.lobby.ask(Matchmaking::Cancel).await.map(Handled::from),
+            Command::Quick(wanted) => {
+                user.spend(Rate::NewMatch)?;
+                user.lobby.ask(Matchmaking::Quick(wanted)).await.map(Handled::from)
             }
-            Command::Report { about, reason } => Box::pin(self.chat.report(user, about, &reason)).await?,
-            Command::Say(text) => writing::say(user, self.places.current(), &text).await?,
-            Command::Feedback(feedback) => writing::send_feedback(user, feedback).await?,
-            Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await?,
-        };
-        Ok(answer.into())
+            Command::Tournament(command) => {
+                Box::pin(TournamentCommands(user).carry_out(command)).await.map(Handled::from)
+            }
+
+            Command::Query(query) => {
+                let queries = Queries { user, place: self.places.current(), wants: self.face.wants() };
+                Box::pin(queries.answer(query)).await
+            }
+            Command::Export(export) => Box::pin(Exporter::shell_line(user, &export)).await.map(Handled::from),
+
+            Command::Account(command) => Box::pin(Accounts(user).carry_out(command)).await,
+            Command::Say(text) => chat::say(user, self.places.current(), &text).await.map(Handled::from),
+            Command::Feedback(feedback) => chat::send_feedback(user, feedback).await.map(Handled::from),
+            Command::Report { about, reason } => {
+                Box::pin(self.chat.report(user, about, &reason)).await.map(Handled::from)
+            }
+            Command::Admin(command) => Box::pin(Moderation(user).carry_out(command)).await.map(Handled::from),
+            Command::Quit => Ok(Handled::done(Sequel::Quit)),
+        }
     }
 
-    pub(super) fn playing(&mut self) -> Playing<'_> {
+    fn playing(&mut self) -> Playing<'_> {
         Playing {
             user: &self.user,
             places: &mut self.places,
@@ -202,19 +183,77 @@ impl Session {
         }
     }
 
-    /// With no invitation to turn down, it is the offer at the table that is meant.
+    /// Declines an invitation. If there is none, it declines the offer at the table.
     async fn decline(&mut self, from: Option<Name>, reason: Option<String>) -> Result<Handled, Refusal> {
         let may_mean_offer = from.is_none() && self.places.current().is_some();
-        // Somebody who may not chat can still decline.
-        let message = match reason.map(|reason| writing::chat_line(&self.user, &reason)) {
+        let message = match reason.map(|reason| chat::checked_line(&self.user, &reason)) {
+            Some(Ok(message)) => Some(message),
             Some(Err(refusal)) if refusal.code == ErrorCode::TooLong => return Err(refusal),
-            line => line.and_then(Result::ok),
+            // Somebody who may not chat can still decline.
+            Some(Err(_)) | None => None,
         };
         match self.user.lobby.ask(Matchmaking::Decline { from, message }).await {
             Err(refusal) if may_mean_offer => {
                 self.playing().act(Aim::default(), TableCommand::Decline).await.map_err(|_| refusal)
             }
             answer => answer.map(Handled::from),
+        }
+    }
+
+    /// A finished match's table stays underneath a study, so that leaving the study goes back there.
+    async fn leave_match_for_study(&mut self) {
+        if self.places.is_at_unfinished_match() {
+            self.playing().go_to_lobby().await;
+            self.show_left();
+        }
+    }
+
+    /// Shows a study's new position, and sets the computer thinking if it is to move there.
+    fn show_study(&mut self, study: Study, cause: StudyCause) {
+        self.jobs.cancel(JobOwner::StudyPosition);
+        self.face.show(&Event::Study(study.clone(), cause));
+        if let Some(job) = study::computer_reply(&self.user, &study) {
+            self.jobs.add(job, self.face.seatings.current());
+        }
+        self.studies.set_open(study);
+    }
+
+    /// Says whether a study was open.
+    pub(super) fn close_study(&mut self) -> bool {
+        self.jobs.cancel(JobOwner::StudyPosition);
+        self.studies.close()
+    }
+
+    pub(super) fn show_left_study(&mut self) {
+        if self.close_study() {
+            self.face.show(&Event::LeftStudy { at_table: self.places.current().is_some() });
+        }
+    }
+
+    /// Shows that the session is back in the lobby.
+    pub(super) fn show_left(&mut self) {
+        self.close_study();
+        self.jobs.cancel(JobOwner::Table);
+        self.face.show(&Event::Left);
+    }
+
+    pub(super) fn show_job_update(&mut self, update: JobUpdate) {
+        match update {
+            JobUpdate::ReviewProgress { id, percent } => self.face.show(&Event::Reviewing { id, percent }),
+            JobUpdate::Done { result: Some(Event::Study(study, cause)), .. } => self.show_study(study, cause),
+            JobUpdate::Done { result: Some(event), .. } => {
+                if let Event::Review(reviewed) = &event {
+                    self.studies.remember_review(reviewed);
+                }
+                self.face.show(&event);
+            }
+            // A line face is still waiting for the answer to its `review`.
+            JobUpdate::Done { result: None, owner: JobOwner::Review(_) } if self.face.wants().lockstep => {
+                self.face.show(&Event::Refused(engine_busy()));
+            }
+            JobUpdate::Done { result: None, .. } => {
+                self.face.show(&NoticeKind::Trouble.saying(engine_busy().message));
+            }
         }
     }
 }

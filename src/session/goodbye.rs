@@ -1,30 +1,30 @@
-//! How a session ends: the last words, and how long a client gets to take them.
+//! How a session ends: what the client is told, and how long it gets to read that.
 
 use std::time::Duration;
 
 use tokio::sync::mpsc;
 
-use super::exporting::Exporter;
-use super::{Closed, Face, Input, Output, Services};
+use super::records::Exporter;
+use super::{Face, Input, Link, Output, Services};
 use crate::protocol::{ErrorCode, Refusal, VisitCode, words};
 use crate::store::VISIT_CODE_LIFE;
 use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// Lines that were asked for may be going into a pager.
-const READING_TIME: Duration = Duration::from_secs(600);
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long output that the client asked for may wait, since it may be going into a pager.
+const READING_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Why a session ends.
 pub(super) enum Exit {
-    /// By `quit`, the end of the input, or the answer to its one query.
+    /// By `quit`, by the end of the input, or with the answer to its one query.
     Quit,
     /// Its SSH command was `export`, which needs nothing else of the session.
     Exporting(Box<Exporter>),
     Refused(Refusal),
     Idle,
     Stopping,
-    /// The channel is gone, so nothing more can be said.
+    /// The connection is gone, so nothing more can be said.
     Gone,
 }
 
@@ -36,16 +36,33 @@ pub(super) struct EndedSession {
 }
 
 impl Exit {
+    /// If the server chose to end the session, a few words for the log on why.
     pub(super) fn cause(&self) -> Option<&'static str> {
         match self {
-            Self::Refused(Refusal { code: ErrorCode::Banned, .. }) => Some("banned"),
-            Self::Refused(Refusal { code: ErrorCode::Kicked, .. }) => Some("kicked"),
-            Self::Refused(Refusal { code: ErrorCode::TooSlow, .. }) => {
-                Some("the client did not read its output")
-            }
+            Self::Refused(refusal) => match refusal.code {
+                ErrorCode::Banned => Some("banned"),
+                ErrorCode::Kicked => Some("kicked"),
+                ErrorCode::TooSlow => Some("the client did not read its output"),
+                _ => None,
+            },
             Self::Idle => Some("idle_minutes"),
             _ => None,
         }
+    }
+
+    /// What the player is told. The output of a line face may be piped somewhere, so a plain quit adds nothing to it.
+    fn words(&self, face: &Face) -> &str {
+        match self {
+            Self::Quit | Self::Exporting(_) if face.is_full_screen() => "Thanks for playing. Goodbye!",
+            Self::Quit | Self::Exporting(_) | Self::Gone => "",
+            Self::Idle => "You were idle for too long, so the server says goodbye. Your matches are kept.",
+            Self::Stopping => "The server is stopping. Your matches are kept; come back soon. Goodbye!",
+            Self::Refused(refusal) => &refusal.message,
+        }
+    }
+
+    fn refusal(&self) -> Option<&Refusal> {
+        if let Self::Refused(refusal) = self { Some(refusal) } else { None }
     }
 }
 
@@ -55,82 +72,74 @@ impl From<Refusal> for Exit {
     }
 }
 
-/// Finishes the write in hand, since a frame cut short would leave the terminal inside an escape sequence.
-/// Then restores the terminal, says why, and gives the exit status.
-pub(super) async fn say_goodbye(
-    EndedSession { mut face, exit, visit_code }: EndedSession,
-    writing: Option<impl Future<Output = Result<(), Closed>>>,
-    mut input: mpsc::Receiver<Input>,
-    output: &impl Output,
-    services: &Services,
-) -> u32 {
-    let stop = &services.stop;
+/// Sends the rest of the output, restores the terminal and says why the session has ended. Gives the exit status.
+pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, services: &Services) -> u32 {
+    let EndedSession { mut face, exit, visit_code } = ended;
+    let Link { mut input, output, write, .. } = link;
     let exit = match exit {
         Exit::Exporting(exporter) => tokio::select! {
-            exit = export(exporter, output) => exit,
-            () = discard(&mut input) => Exit::Gone,
-            () = stop.cancelled() => ErrorCode::Busy.because("The server is stopping, so the export is cut short.").into(),
+            exit = export(exporter, &*output) => exit,
+            () = discard_until_closed(&mut input) => Exit::Gone,
+            () = services.stop.cancelled() => {
+                ErrorCode::Busy.because("The server is stopping, so the export is cut short.").into()
+            }
         },
         other => other,
     };
-    let may_be_piped = face.wants().lockstep;
-    let (words, refusal) = match &exit {
-        Exit::Gone => return 1,
-        Exit::Quit | Exit::Exporting(_) => {
-            (if may_be_piped { "" } else { "Thanks for playing. Goodbye!" }, None)
-        }
-        Exit::Idle => {
-            ("You were idle for too long, so the server says goodbye. Your matches are kept.", None)
-        }
-        Exit::Stopping => ("The server is stopping. Your matches are kept; come back soon. Goodbye!", None),
-        Exit::Refused(refusal) => (refusal.message.as_str(), Some(refusal)),
-    };
-    let is_reading = matches!(exit, Exit::Quit) && may_be_piped;
+    if matches!(exit, Exit::Gone) {
+        return 1;
+    }
     let keep = visit_code.map(|code| {
         let life = words::duration(VISIT_CODE_LIFE);
         format!("\nTo keep this visit's results, come back with a key within {life} and type: link {code}")
     });
-    let text = format!("{words}{}", keep.unwrap_or_default());
+    let text = format!("{}{}", exit.words(&face), keep.unwrap_or_default());
+    let farewell = Farewell { text: text.trim_start(), refusal: exit.refusal(), visit_code };
+    let may_be_in_pager = matches!(exit, Exit::Quit) && !face.is_full_screen();
+
     let send = async {
-        if let Some(write) = writing {
-            write.await?;
+        // A frame that was cut short would leave the terminal inside an escape sequence.
+        if let Some(write) = write {
+            write.finished.await?;
         }
         while face.is_streaming() {
-            output.write(services.streaming.make(|| face.take_output()).await.into()).await?;
+            let piece = services.streaming.make(|| face.take_output()).await;
+            output.write(piece.into()).await?;
         }
-        let bytes = face.last_bytes(&Farewell { text: text.trim_start(), refusal, visit_code });
+        let bytes = face.last_bytes(&farewell);
         if bytes.is_empty() { Ok(()) } else { output.write(bytes.into()).await }
     };
     let give_up = async {
-        if is_reading {
-            let _ = tokio::time::timeout(READING_TIME, stop.cancelled()).await;
+        if may_be_in_pager {
+            let _ = tokio::time::timeout(READING_TIMEOUT, services.stop.cancelled()).await;
         }
-        tokio::time::sleep(PATIENCE).await;
+        tokio::time::sleep(GOODBYE_TIMEOUT).await;
     };
     tokio::select! {
         biased;
         _ = send => {}
-        () = discard(&mut input) => {}
+        () = discard_until_closed(&mut input) => {}
         () = give_up => {}
     }
-    refusal.map_or(0, Refusal::exit_status)
+    exit.refusal().map_or(0, Refusal::exit_status)
 }
 
-/// Input is still taken, so that it cannot keep the connection from sending. Returns once the channel is gone.
-async fn discard(input: &mut mpsc::Receiver<Input>) {
+/// Input must still be taken, because unread input would keep the connection from sending.
+async fn discard_until_closed(input: &mut mpsc::Receiver<Input>) {
     while input.recv().await.is_some() {}
 }
 
 async fn export(mut exporter: Box<Exporter>, output: &impl Output) -> Exit {
     loop {
-        match exporter.next().await {
-            Ok(Some(bytes)) if bytes.is_empty() => {}
-            Ok(Some(bytes)) => match tokio::time::timeout(READING_TIME, output.write(bytes.into())).await {
-                Ok(Ok(())) => {}
-                Ok(Err(_)) | Err(_) => return Exit::Gone,
-            },
+        let bytes = match exporter.next().await {
+            Ok(Some(bytes)) if bytes.is_empty() => continue,
+            Ok(Some(bytes)) => bytes,
             Ok(None) => return Exit::Quit,
             Err(refusal) => return refusal.into(),
+        };
+        let written = tokio::time::timeout(READING_TIMEOUT, output.write(bytes.into())).await;
+        if !matches!(written, Ok(Ok(()))) {
+            return Exit::Gone;
         }
     }
 }

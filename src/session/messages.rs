@@ -2,48 +2,34 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
-use super::finding::TableFinder;
-use super::places::Attention;
-use super::suggesting::lesson_after;
+use super::face::Reach;
+use super::jobs::JobOwner;
+use super::tables::{Attention, TableFinder, lesson_after};
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
-use crate::mailbox::Delivery;
-use crate::protocol::{ErrorCode, Event, Identity, MatchId, NoticeKind, Refusal, WithdrawnReason, words};
+use crate::mailbox::{self, Delivery};
+use crate::protocol::{Event, Identity, MatchId, NoticeKind, Refusal, words};
 use crate::table::{Place, Seating, SessionMessage};
 
-/// A line session with more output than this waiting is closed. A full screen never has any.
-const MOST_PENDING: usize = 512 * 1024;
-
-fn too_slow() -> Exit {
-    Exit::Refused(
-        ErrorCode::TooSlow.because("Your client is not reading fast enough. Your matches are kept."),
-    )
-}
+const FELL_BEHIND: &str =
+    "You fell behind, so some news and chat were skipped. Your matches follow as they stand now.";
 
 impl Session {
+    /// Reads all that is in the mailbox now. It stops after one mailboxful, so that a flood cannot hold it here.
     pub(super) async fn read_messages(&mut self) -> Result<(), Exit> {
-        while let Some(delivery) = self.inbox.try_next() {
+        for _ in 0..mailbox::CAPACITY {
+            let Some(delivery) = self.inbox.try_next() else { break };
             self.receive(delivery).await?;
         }
         Ok(())
     }
 
-    pub(super) fn check_keeping_up(&self) -> Result<(), Exit> {
-        if self.face.pending() > MOST_PENDING { Err(too_slow()) } else { Ok(()) }
-    }
-
-    /// The rare cases are boxed, so that an idle session does not hold the room that they need.
+    /// Acts on one delivery. The rare cases are boxed, so that an idle session does not keep their memory.
     pub(super) async fn receive(&mut self, delivery: Delivery<SessionMessage>) -> Result<(), Exit> {
-        self.check_keeping_up()?;
         let message = match delivery {
             Delivery::Message(message) => message,
             Delivery::Dismissed(reason) => return Err(Exit::Refused(reason)),
-            Delivery::Overflowed if self.face.wants().snapshots => {
-                return Box::pin(self.catch_up()).await.map_err(Exit::Refused);
-            }
-            Delivery::Overflowed => return Err(too_slow()),
+            Delivery::Overflowed => return Ok(Box::pin(self.catch_up()).await?),
         };
         match message {
             SessionMessage::Events { table: None, events } => {
@@ -53,24 +39,22 @@ impl Session {
             SessionMessage::Elsewhere(events) => {
                 events.iter().for_each(|event| self.face.show_elsewhere(event))
             }
-            SessionMessage::Seated(place, seating) => Box::pin(self.sit_down(place, seating)).await,
+            SessionMessage::Seated(place, seating) => Box::pin(self.take_seat(place, seating)).await,
             SessionMessage::Following(place) => self.places.follow(place),
-            SessionMessage::TableLost(id) => Box::pin(self.recover(id)).await,
+            SessionMessage::TableLost(id) => Box::pin(self.recover_table(id)).await,
             SessionMessage::Identity(identity) => Box::pin(self.take_identity(identity)).await,
             SessionMessage::ResultWaits => Box::pin(self.list_results()).await,
         }
         Ok(())
     }
 
+    /// Shows an event of the lobby, or of the session's own table.
     fn pass_on(&mut self, event: &Event) {
         match event {
             Event::Chat(line) if self.user.identity.blocked.contains(&line.sender) => return,
-            Event::Chat(line) => self.chat.hear(line),
+            Event::Chat(line) => self.chat.record(line),
             Event::State(state) => self.face.plan_animation(state, &self.user.services.animations),
-            Event::Withdrawn(it) if it.to == *self.user.name() && it.reason != WithdrawnReason::Declined => {
-                self.withdrawn_at = Some(Instant::now());
-            }
-            _ => {}
+            _ => self.questions.note(event, self.user.name()),
         }
         self.face.show(event);
     }
@@ -86,76 +70,84 @@ impl Session {
             }
             if is_playing && matches!(event, Event::Over { .. }) {
                 self.results.note_shown(id);
-                self.suggest_what_next(events, attention == Attention::Current);
+                self.suggest_what_next(events, attention);
             }
             self.places.observe(id, event);
         }
     }
 
-    /// `events` end one of the player's matches. One at another table still counts towards a run of losses.
-    fn suggest_what_next(&mut self, events: &[Event], is_at_table: bool) {
-        let last =
-            events.iter().rev().find_map(|it| if let Event::State(state) = it { Some(state) } else { None });
-        let Some(state) = last else { return };
-        let next = self.suggester.after(state);
-        if !is_at_table {
+    /// Suggests a match or a lesson after `events`, which end one of the player's matches.
+    fn suggest_what_next(&mut self, events: &[Event], attention: Attention) {
+        let last_state = events.iter().rev().find_map(|event| match event {
+            Event::State(state) => Some(state),
+            _ => None,
+        });
+        let Some(state) = last_state else { return };
+        // A match at another table still counts towards a run of losses.
+        let suggestion = self.suggester.after(state);
+        if attention != Attention::Current {
             return;
         }
-        if let Some(next) = next {
-            self.face.show(&Event::Suggestion(Box::new(next)));
+        if let Some(suggestion) = suggestion {
+            self.face.show(&Event::Suggestion(Box::new(suggestion)));
         }
         if let Some(lesson) = lesson_after(state, &self.user.identity.player.learner) {
             self.face.show(&Event::LessonOffer { after: state.id, lesson });
         }
     }
 
-    async fn sit_down(&mut self, place: Arc<Place>, seating: Seating) {
+    /// Goes to the table that has given the session a place, unless the player must stay where they are.
+    async fn take_seat(&mut self, place: Arc<Place>, seating: Seating) {
         let id = place.match_id();
-        let terms = place.setup.terms;
-        let is_playing = place.owner.is_some();
-        let before = self.places.current_id();
-        let was_in_play = self.places.is_in_play();
-        if !self.places.sit_down(place, seating) {
-            let news = if seating == Seating::Brought {
-                format!("Your match of {} has started. To play it: resume {id}", words::terms(&terms))
-            } else {
-                "A timed match of yours has started, so you stay here.".to_owned()
-            };
-            return self.face.show(&NoticeKind::Info.about(id, news));
-        }
-        if before == Some(id) {
+        let location = if place.owner.is_some() { Location::Playing(id) } else { Location::Watching(id) };
+        if self.places.current_id() == Some(id) {
+            self.places.sit_down(place);
             self.show_left_study();
+        } else if let Some(why) = self.reason_to_stay(&place, seating) {
+            self.places.follow(place);
+            return self.face.show(&NoticeKind::Info.about(id, why));
         } else {
-            self.close_study();
-            match seating {
-                Seating::Brought => {
-                    self.face.brought_to_table(was_in_play, self.user.request.round_trip.get())
-                }
-                _ => self.face.changed_tables(),
-            }
-            self.stop_thinking();
+            self.change_tables(place, seating);
         }
-        self.user.lobby.moved(if is_playing { Location::Playing(id) } else { Location::Watching(id) }).await;
+        self.user.lobby.moved(location).await;
     }
 
-    pub(super) fn show_left(&mut self) {
+    /// Why the session does not go to this table, as a sentence for the player.
+    fn reason_to_stay(&self, place: &Place, seating: Seating) -> Option<String> {
+        if seating == Seating::Brought {
+            let terms = words::terms(&place.setup.terms);
+            let news = format!("Your match of {terms} has started. To play it: resume {}", place.match_id());
+            return self.places.is_on_the_clock().then_some(news);
+        }
+        let news = "Another match of yours has started, so you stay here.";
+        self.is_result_stale(Reach::LeavesTable).then(|| news.to_owned())
+    }
+
+    fn change_tables(&mut self, place: Arc<Place>, seating: Seating) {
+        if seating == Seating::Brought {
+            self.face.seat_unasked(self.places.is_in_play(), self.user.request.round_trip.get());
+        } else {
+            self.face.seatings.seat_as_asked();
+        }
+        self.places.sit_down(place);
         self.close_study();
-        self.stop_thinking();
-        self.face.changed_tables();
-        self.face.show(&Event::Left);
+        self.jobs.cancel(JobOwner::Table);
+        let situation = self.situation();
+        self.jobs.cancel_stale(|asked| self.face.seatings.is_stale(asked, Reach::CoversTable, situation));
     }
 
+    /// Takes the player's new name, settings or ratings, and passes them on to the tables and the face.
     async fn take_identity(&mut self, identity: Arc<Identity>) {
         if identity.player.id != self.user.id() {
             return;
         }
-        let before = std::mem::replace(&mut self.user.identity, identity);
-        if before.player.name != *self.user.name() {
-            self.user.note_sighting(&before.player.name);
+        let before = std::mem::replace(&mut self.user.identity, Arc::clone(&identity));
+        if before.player.name != identity.player.name {
+            self.user.record_visit(&before.player.name);
         }
-        if (&before.player, &before.blocked) != (&self.user.identity.player, &self.user.identity.blocked) {
+        if before.player != identity.player || before.blocked != identity.blocked {
             for place in self.places.all() {
-                place.update(Arc::clone(&self.user.identity)).await;
+                place.update(Arc::clone(&identity)).await;
             }
         }
         self.show_identity();
@@ -166,28 +158,35 @@ impl Session {
         self.face.show(&Event::You { player: player.clone(), settings: settings.clone() });
     }
 
+    /// Shows the results that the player has not seen.
     pub(super) async fn list_results(&mut self) {
-        if let Some(list) = self.results.list(&self.user, self.face.wants().snapshots).await {
+        if let Some(list) = self.results.list(&self.user, self.face.is_full_screen()).await {
             self.face.show(&list);
         }
     }
 
-    /// Asks for all that an overflow can have lost. A new seat and a new identity are never among it.
+    /// Asks again for all that an overflow of the mailbox can have lost. The mailbox itself keeps the latest seat
+    /// and the latest identity.
     async fn catch_up(&mut self) -> Result<(), Refusal> {
-        self.user.lobby.catch_up().await;
+        if self.face.is_full_screen() {
+            self.user.lobby.catch_up().await;
+        } else {
+            self.face.show(&NoticeKind::Info.saying(FELL_BEHIND));
+            self.user.lobby.change_face(self.face.wants()).await?;
+        }
         if self.places.is_following() {
             self.places.start_following(self.user.lobby.follow().await?);
         }
         if let Some(place) = self.places.current().cloned()
             && place.resend().await.is_err()
         {
-            self.recover(place.match_id()).await;
+            self.recover_table(place.match_id()).await;
         }
         self.list_results().await;
         Ok(())
     }
 
-    /// Has the state of a followed match sent, taking a place at its table if need be.
+    /// Has the state of a followed match sent, and takes a place at its table if the session has none.
     pub(super) async fn send_followed(&mut self, id: MatchId) {
         if let Some(place) = self.places.get(id)
             && place.resend().await.is_ok()
@@ -199,13 +198,14 @@ impl Session {
         }
     }
 
+    /// Asks a match's table for a place, which then comes through the mailbox.
     pub(super) async fn attach(&mut self, id: MatchId, seating: Seating) -> Result<(), Refusal> {
         let finder = TableFinder { user: &self.user, pace: self.face.wants().pace };
         finder.attach(WantedTable::Match(id), seating).await.map(drop)
     }
 
-    /// Goes back to a table that has failed, which loads its match from the store.
-    async fn recover(&mut self, id: MatchId) {
+    /// Goes back to a table that has failed. That starts a new table, which loads the match from the store.
+    async fn recover_table(&mut self, id: MatchId) {
         let seating = match self.places.attention(id) {
             Attention::Current => Seating::Asked,
             Attention::Followed => Seating::Following,

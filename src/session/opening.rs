@@ -1,32 +1,45 @@
-//! Starting a session, and starting it afresh with another face or another account.
+//! Starting a session, and starting it afresh with another face or as another player.
 
 use std::sync::Arc;
 
-use super::account::Accounts;
-use super::exporting::Exporter;
-use super::sign_in::{self, Greeting, SignedIn, join_code};
-use super::{
-    EndedSession, Exit, Face, Places, Sequel, Services, Session, SessionRequest, UnseenResults, User,
-};
-use crate::lobby::Location;
+use super::people::end_sessions_of;
+use super::records::Exporter;
+use super::{EndedSession, Exit, Face, Sequel, Services, Session, SessionRequest, User};
+use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
+use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, grammar,
-    words,
+    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
 };
 use crate::table::Seating;
 
-/// Commands that are answered and done with when given as the SSH command. A full screen keeps standings up to date.
-fn is_one_shot(command: &Command, face: &Face) -> bool {
-    match command {
-        Command::Query(Query::Standings(..)) => !face.wants().snapshots,
-        other => matches!(other, Command::Query(_) | Command::Admin(_) | Command::Export(_)),
-    }
+/// A client's request, with its command parsed.
+pub(crate) struct Opening {
+    pub(crate) services: Services,
+    pub(crate) request: SessionRequest,
+    /// What `--json` or `--text` asked for.
+    format: Option<Format>,
+    command: Result<Option<Command>, Refusal>,
 }
 
-impl Session {
-    /// Signs in and carries out the SSH command.
-    pub(super) async fn open(services: Services, request: SessionRequest) -> Result<Box<Self>, EndedSession> {
+/// The player that a client has been admitted as.
+pub(crate) struct SignedIn {
+    /// It holds the player's name until they enter the lobby.
+    pub(crate) lobby: LobbyMembership,
+    pub(crate) identity: Identity,
+    pub(crate) greeting: Greeting,
+}
+
+/// What the welcome says about the sign-in.
+#[derive(Default)]
+pub(crate) struct Greeting {
+    pub(crate) first_visit: bool,
+    /// Why the player did not get the name that they came with.
+    pub(crate) name_note: Option<String>,
+}
+
+impl Opening {
+    pub(crate) fn new(services: Services, request: SessionRequest) -> Self {
         let (format, command) = match &request.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
@@ -34,61 +47,92 @@ impl Session {
             }
             None => (None, Ok(None)),
         };
-        let lines = || Face::lines(&request, format, &services.config.get());
-        let refuse = |refusal| EndedSession { face: lines(), exit: Exit::Refused(refusal), visit_code: None };
-        let command = command.map_err(refuse)?;
-        let SignedIn { lobby, identity, greeting } =
-            sign_in::sign_in(&services, &request).await.map_err(refuse)?;
-        let face = Face::choose(&request, format, identity.settings.face, &services.config.get());
-        let face = if command.as_ref().is_some_and(|it| is_one_shot(it, &face)) { lines() } else { face };
+        Self { services, request, format, command }
+    }
+
+    /// Refuses a command that could not be parsed. Check this first, so that a typing error makes no account.
+    pub(crate) fn check_command(&self) -> Result<(), Refusal> {
+        self.command.as_ref().map(drop).map_err(Refusal::clone)
+    }
+}
+
+/// The code in the user name `join-CODE`.
+pub(crate) fn join_code(user: &str) -> Option<&str> {
+    let (word, code) = user.split_once('-')?;
+    word.eq_ignore_ascii_case("join").then_some(code)
+}
+
+/// Whether the session ends once this SSH command is answered. The full screen stays, to keep standings up to date.
+fn is_one_shot(command: &Command, face: &Face) -> bool {
+    match command {
+        Command::Query(Query::Standings(..)) => !face.is_full_screen(),
+        other => matches!(other, Command::Query(_) | Command::Admin(_) | Command::Export(_)),
+    }
+}
+
+impl Session {
+    /// Enters the lobby and carries out the SSH command. If the session ends there, the error says how.
+    pub(super) async fn open(
+        opening: Box<Opening>,
+        signed_in: Result<Box<SignedIn>, Refusal>,
+    ) -> Result<Box<Self>, EndedSession> {
+        let Opening { services, request, format, command } = *opening;
+        let (command, signed_in) = match (command, signed_in) {
+            (Ok(command), Ok(signed_in)) => (command, signed_in),
+            (Err(refusal), _) | (_, Err(refusal)) => {
+                let face = Face::lines(&services, &request, format);
+                return Err(EndedSession { face, exit: Exit::Refused(refusal), visit_code: None });
+            }
+        };
+        let SignedIn { lobby, identity, greeting } = *signed_in;
+        let mut face = Face::choose(&services, &request, format, identity.settings.face);
+        let is_one_shot = command.as_ref().is_some_and(|command| is_one_shot(command, &face));
+        if is_one_shot {
+            face = Face::lines(&services, &request, format);
+        }
         let inbox = Inbox::new();
-        let identity = Arc::new(identity);
-        let _counted = services.count_session();
         let mut session = Box::new(Self {
-            user: User {
-                services,
-                request,
-                identity,
-                lobby,
-                mailbox: inbox.mailbox(),
-                known_codes: Default::default(),
-                _counted,
-            },
+            user: User::new(services, request, identity, lobby, inbox.mailbox()),
             face,
             inbox,
-            places: Places::default(),
-            results: UnseenResults::default(),
+            places: Default::default(),
+            studies: Default::default(),
+            jobs: Default::default(),
+            questions: Default::default(),
+            results: Default::default(),
             suggester: Default::default(),
             chat: Default::default(),
-            studying: Default::default(),
-            thinking: None,
-            withdrawn_at: None,
-            help_asked: None,
         });
-        match session.begin(command, greeting).await {
+        let begun = match command {
+            Some(command) if is_one_shot => session.answer_once(command).await,
+            command => session.begin(command, greeting).await,
+        };
+        match begun {
             Ok(()) => Ok(session),
             Err(exit) => Err(session.close(exit).await),
         }
     }
 
-    /// A refusal of the SSH command ends the session.
-    async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
-        let stays = !command.as_ref().is_some_and(|command| is_one_shot(command, &self.face));
-        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), stays).await?;
-        let command =
-            command.or_else(|| join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned())));
-        if let Some(Command::Export(export)) = &command {
+    /// Answers a command that ends the session, so the result is always an [`Exit`].
+    async fn answer_once(&mut self, command: Command) -> Result<(), Exit> {
+        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), false).await?;
+        if let Command::Export(export) = &command {
             return Err(Exit::Exporting(Box::new(Exporter::new(&self.user, export).await?)));
         }
-        if let Some(command) = command.clone().filter(|_| !stays) {
-            let handled = self.carry_out(command).await?;
-            let answer = match handled.sequel {
-                Some(Sequel::Think(thinking)) => self.await_engine(thinking.job).await?,
-                _ => handled.answer,
-            };
-            self.face.show(&answer);
-            return Err(Exit::Quit);
-        }
+        let handled = self.carry_out(command).await?;
+        let answer = match handled.sequel {
+            Some(Sequel::Await(job)) => self.user.await_engine(job.engine).await?,
+            _ => handled.answer,
+        };
+        self.face.show(&answer);
+        Err(Exit::Quit)
+    }
+
+    /// Welcomes a client that stays. If its SSH command is refused, the session ends.
+    async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
+        self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), true).await?;
+        let join = join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned()));
+        let command = command.or(join);
         if let Some(command) = &command {
             self.face.opens_with(command);
         }
@@ -99,7 +143,7 @@ impl Session {
             self.finish(handled).await?;
         }
         self.read_messages().await?;
-        self.tell_what_waited().await;
+        self.show_news_since_last_visit().await;
         if came_for_lobby {
             self.offer_unfinished_matches().await?;
         }
@@ -107,7 +151,7 @@ impl Session {
     }
 
     async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
-        let User { services, request, identity, .. } = &self.user;
+        let User { services, identity, .. } = &self.user;
         let config = &services.config.get();
         let cleaned = |text: &String| text.lines().map(clean::line).collect::<Vec<_>>().join("\n");
         let welcome = Welcome {
@@ -117,7 +161,7 @@ impl Session {
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,
             message: config.server.welcome.as_ref().map(cleaned).filter(|text| !text.trim().is_empty()),
-            address: services.address(request.reached),
+            address: self.user.server_address(),
             chat: config.server.chat,
             chat_characters: config.limits.chat_characters,
             guests_allowed: config.access.admits_guests(),
@@ -127,7 +171,8 @@ impl Session {
         Ok(())
     }
 
-    async fn tell_what_waited(&mut self) {
+    /// Shows the notices and results that were stored while the player was away.
+    async fn show_news_since_last_visit(&mut self) {
         let Some(account) = self.user.id().account() else { return };
         for letter in self.user.services.store.take_mail(account).await.unwrap_or_default() {
             self.face.show(&letter.into());
@@ -135,53 +180,55 @@ impl Session {
         self.list_results().await;
     }
 
-    /// A person goes back to the match that they were cut off from. A script is only told, since its next line
-    /// expects the lobby.
+    /// A person goes back to the match that they were cut off from. A script is only told of its matches, since its
+    /// next line expects the lobby.
     async fn offer_unfinished_matches(&mut self) -> Result<(), Refusal> {
         let me = self.user.id();
-        let read =
-            self.user.services.lobby.read(move |it| (it.interrupted_match(me), it.matches_of(me).len()));
-        match (read.await?, self.face.wants().lockstep) {
-            // If its table cannot be opened, the lobby still lists it.
-            ((Some(id), _), false) => drop(self.attach(id, Seating::Asked).await),
-            ((_, count @ 1..), true) => {
-                let count = words::count(count, "unfinished match");
-                let news = format!("You have {count}. Type resume, or matches for the list.");
-                self.face.show(&NoticeKind::Info.saying(news));
+        let lobby = &self.user.services.lobby;
+        if self.face.is_full_screen() {
+            if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
+                // If its table cannot be opened, the lobby still lists the match.
+                let _ = self.attach(id, Seating::Asked).await;
             }
-            _ => {}
+            return Ok(());
+        }
+        let count = lobby.read(move |lobby| lobby.matches_of(me).len()).await?;
+        if count > 0 {
+            let matches = words::count(count, "unfinished match");
+            let news = format!("You have {matches}. Type resume, or matches for the list.");
+            self.face.show(&NoticeKind::Info.saying(news));
         }
         Ok(())
     }
 
-    /// Changes faces on the spot: somebody who cannot read the full screen should not have to find their way out
-    /// of it. The session stays in the lobby and at its tables, so it loses nothing.
+    /// Changes faces at once, so that somebody who cannot read the full screen need not find their way out of it.
+    /// The session stays in the lobby and at its tables.
     pub(super) async fn change_face(&mut self) -> Result<(), Exit> {
-        // The new setting is among them.
+        // The new setting comes through the mailbox.
         self.read_messages().await?;
         let User { services, request, identity, .. } = &self.user;
-        if !self.face.change(request, identity.settings.face, &services.config.get()) {
+        if !self.face.change(services, request, identity.settings.face) {
             return Ok(());
         }
         self.welcome(Greeting::default()).await?;
         self.user.lobby.change_face(self.face.wants()).await?;
-        if let Some(id) = self.places.current_id() {
-            // Sitting down again tells the table the new pace.
-            if self.attach(id, Seating::Asked).await.is_err() {
-                self.places.forget(id);
-                self.user.lobby.moved(Location::Lobby).await;
-            }
+        // Sitting down again tells the table the new pace.
+        if let Some(id) = self.places.current_id()
+            && self.attach(id, Seating::Asked).await.is_err()
+        {
+            self.places.forget(id);
+            self.user.lobby.moved(Location::Lobby).await;
         }
         // A match that began meanwhile closes the study.
         self.read_messages().await?;
-        if let Some(study) = self.studying.open.clone() {
-            self.face.show(&Event::Study(study, StudyCause::Opened));
+        if let Some(study) = self.studies.open() {
+            self.face.show(&Event::Study(study.clone(), StudyCause::Opened));
         }
         Ok(())
     }
 
-    /// After `link`: leaves as the old player, and enters as this one.
-    pub(super) async fn become_account(
+    /// Leaves the lobby as the old player, and enters it as this one.
+    pub(super) async fn become_player(
         &mut self,
         identity: Identity,
         absorbed: Option<AccountId>,
@@ -195,9 +242,10 @@ impl Session {
         if was_following {
             self.places.start_following(self.user.lobby.follow().await?);
         }
-        Accounts(&self.user)
-            .end_sessions(absorbed, "This key now belongs to another account. Connect again.")
-            .await?;
+        if let Some(absorbed) = absorbed {
+            let why = "This key now belongs to another account. Connect again.";
+            end_sessions_of(&self.user.services, absorbed, why).await?;
+        }
         self.show_identity();
         Ok(())
     }

@@ -1,106 +1,79 @@
-//! The session's loop. Reading never waits for writing: that would deadlock the connection.
+//! The session's loop, and its backpressure.
+//!
+//! While the client's output is full, the session takes no commands and no messages. If its mailbox overflows
+//! meanwhile, it catches up afterwards. Only a client that has stopped reading is closed.
 
 use std::pin::pin;
+use std::time::Duration;
 
-use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use super::{Closed, Exit, Input, Session};
+use super::{Exit, Input, Link, Output, Session};
 use crate::mailbox::until;
+use crate::protocol::ErrorCode;
 
-/// Input that may wait its turn before the client is slowed.
-const MOST_BACKLOG: usize = 256 * 1024;
-/// With this much output waiting, further lines wait too, for as long as there is room for them.
-const OUTPUT_PAUSE: usize = 32 * 1024;
-
-/// What the client has sent so far.
-struct Heard {
-    last: Instant,
-    ended: bool,
-}
+/// With this many bytes of input unread, the session takes no more, and so the client is slowed.
+const MOST_INPUT: usize = 256 * 1024;
+/// A write that lasts this long is waiting for the client to say that it has room. That message travels behind
+/// the client's input, so the session then takes more input, up to the second limit.
+const BLOCKED_WRITE: Duration = Duration::from_millis(100);
+const MOST_INPUT_WHILE_BLOCKED: usize = 1024 * 1024;
+/// A client that has taken none of its output for this long has stopped reading.
+const STALLED_WRITE: Duration = Duration::from_secs(60);
+/// The steps, in percent, in which a review's progress is drawn on the full screen, and told in lines.
+const DRAWN_STEP: u8 = 4;
+const TOLD_STEP: u8 = 25;
 
 impl Session {
-    /// `writing` is the write in hand, which outlives the loop.
-    pub(super) async fn pump<W: Future<Output = Result<(), Closed>> + Unpin>(
-        &mut self,
-        input: &mut mpsc::Receiver<Input>,
-        write: impl Fn(Vec<u8>) -> W,
-        writing: &mut Option<W>,
-    ) -> Exit {
-        let services = self.user.services.clone();
-        let mut stopping = pin!(services.stop.cancelled());
-        let mut heard = Heard { last: Instant::now(), ended: false };
+    /// Runs the session until it must end, and says why.
+    pub(super) async fn pump(&mut self, link: &mut Link<impl Output>) -> Exit {
+        let stop = self.user.services.stop.clone();
+        let mut stopping = pin!(stop.cancelled());
         loop {
-            if let Err(exit) = self.read_messages().await {
-                break exit;
-            }
-            let ready = self.is_ready_for_command();
-            let mut busy = match self.work(ready).await {
-                Ok(busy) => busy,
-                Err(exit) => break exit,
+            let turn = match self.do_pending_work(link).await {
+                Ok(has_more_work) => self.wait(link, has_more_work, &mut stopping).await,
+                Err(exit) => Err(exit),
             };
-            if writing.is_none() && !self.has_keys_waiting() {
-                // What has already arrived was sent without knowing of the new table.
-                while self.face.owes_new_table()
-                    && self.face.unread() < MOST_BACKLOG
-                    && let Ok(received) = input.try_recv()
-                {
-                    self.take_input(received, &mut heard);
-                    busy = true;
-                }
-                let bytes = match self.face.is_streaming() {
-                    true => Box::pin(services.streaming.make(|| self.face.take_output())).await,
-                    false => self.face.take_output(),
-                };
-                // Taking the output may have made room for more lines.
-                busy |= !ready && self.is_ready_for_command();
-                if !bytes.is_empty() {
-                    *writing = Some(write(bytes));
-                }
-            }
-            if heard.ended && ready && !busy {
-                break Exit::Quit;
-            }
-
-            // While a frame is on its way there is no use in waking to draw another.
-            let redraw = self.face.wake_at().filter(|_| writing.is_none()).map(Instant::from_std);
-            let idle = services.config.get().limits.idle_after().map(|limit| heard.last + limit);
-            tokio::select! {
-                biased;
-                () = &mut stopping => break Exit::Stopping,
-                Some(written) = when_some(writing.as_mut()) => match written {
-                    Ok(()) => *writing = None,
-                    Err(_) => break Exit::Gone,
-                },
-                received = input.recv(), if self.face.unread() < MOST_BACKLOG => match received {
-                    Some(received) => self.take_input(received, &mut heard),
-                    None => break Exit::Gone,
-                },
-                () = std::future::ready(()), if busy => {}
-                delivery = self.inbox.next() => {
-                    if let Err(exit) = self.receive(delivery).await {
-                        break exit;
-                    }
-                }
-                Some(news) = when_some(self.thinking.as_mut().map(|it| it.job.news())) => self.hear_engine(news),
-                () = until(redraw.into_iter().chain(idle).min()) => {
-                    if idle.is_some_and(|idle| idle <= Instant::now()) {
-                        break Exit::Idle;
-                    }
-                }
+            if let Err(exit) = turn {
+                return exit;
             }
         }
     }
 
-    /// Does one piece of the work that waits, and says whether there may be more. The futures are boxed, so that
-    /// an idle session does not hold the room that they need.
-    async fn work(&mut self, ready: bool) -> Result<bool, Exit> {
+    /// Reads the mailbox, carries out at most one command, and starts a write. Says whether more work may be
+    /// waiting.
+    async fn do_pending_work(&mut self, link: &mut Link<impl Output>) -> Result<bool, Exit> {
+        while self.face.has_room()
+            && let Some(delivery) = self.inbox.try_next()
+        {
+            self.receive(delivery).await?;
+        }
+        let had_room = self.face.has_room();
+        let was_ready = self.is_ready_for_command();
+        let mut has_more_work = had_room && self.do_next_task(was_ready).await?;
+        if !link.is_writing() && self.face.may_send() {
+            has_more_work |= self.take_input_sent_before_seating(link);
+            self.send_output(link).await;
+            has_more_work |= !had_room && self.face.has_room();
+        }
+        has_more_work |= !was_ready && self.is_ready_for_command();
+        if link.has_input_ended() && was_ready && !has_more_work {
+            return Err(Exit::Quit);
+        }
+        Ok(has_more_work)
+    }
+
+    /// Sends one state that a follower is owed, or else reads one command. Says whether there was anything to do.
+    /// The futures are boxed, so that an idle session does not keep the memory that they need.
+    async fn do_next_task(&mut self, is_ready_for_command: bool) -> Result<bool, Exit> {
         if let Some(id) = self.places.next_owed() {
             Box::pin(self.send_followed(id)).await;
-        } else if ready && let Some(typed) = self.face.next_command() {
+        } else if !is_ready_for_command {
+            return Ok(false);
+        } else if let Some(typed) = self.face.next_command() {
             Box::pin(self.answer(typed)).await?;
             tokio::task::coop::consume_budget().await;
-        } else if ready && self.face.unread() > 0 {
+        } else if self.face.unread() > 0 {
             tokio::task::yield_now().await;
         } else {
             return Ok(false);
@@ -108,39 +81,112 @@ impl Session {
         Ok(true)
     }
 
-    /// A frame drawn now would be out of date at once.
-    fn has_keys_waiting(&self) -> bool {
-        self.face.wants().snapshots && self.face.unread() > 0
-    }
-
-    /// A script plays as written: its next line waits for the computer's reply, or its review.
+    /// A script runs in order: its next line waits for the computer's reply, or for its review.
     fn is_ready_for_command(&self) -> bool {
-        let has_room = self.face.pending() < OUTPUT_PAUSE || self.face.unread() >= MOST_BACKLOG;
-        !self.face.wants().lockstep || (has_room && !self.places.awaits_computer() && self.thinking.is_none())
+        let is_waiting = self.places.awaits_computer() || !self.jobs.is_empty();
+        self.face.has_room() && !(self.face.wants().lockstep && is_waiting)
     }
 
-    fn take_input(&mut self, input: Input, heard: &mut Heard) {
-        match input {
-            Input::Bytes(bytes) => {
-                heard.last = Instant::now();
-                self.face.feed(&bytes, self.user.request.round_trip.get());
+    /// Input that arrives before a new table is sent was typed without knowing of that table. This takes it while
+    /// it still gets the old seating number, and says whether there was any.
+    fn take_input_sent_before_seating(&mut self, link: &mut Link<impl Output>) -> bool {
+        let mut took_any = false;
+        while self.face.seatings.is_table_unsent()
+            && self.face.unread() < MOST_INPUT
+            && let Some(input) = link.try_input()
+        {
+            self.take_input(input);
+            took_any = true;
+        }
+        took_any
+    }
+
+    async fn send_output(&mut self, link: &mut Link<impl Output>) {
+        let bytes = if self.face.is_streaming() {
+            Box::pin(self.user.services.streaming.make(|| self.face.take_output())).await
+        } else {
+            self.face.take_output()
+        };
+        if !bytes.is_empty() {
+            link.start_write(bytes);
+        }
+    }
+
+    /// Waits for one thing to happen, and takes it in. With `has_more_work`, it takes only what is there already.
+    async fn wait(
+        &mut self,
+        link: &mut Link<impl Output>,
+        has_more_work: bool,
+        stopping: impl Future<Output = ()>,
+    ) -> Result<(), Exit> {
+        let most_input =
+            if link.has_write_lasted(BLOCKED_WRITE) { MOST_INPUT_WHILE_BLOCKED } else { MOST_INPUT };
+        let takes_input = self.face.unread() < most_input;
+        let takes_messages = self.face.has_room();
+        let progress_step = if self.face.wants().lockstep { TOLD_STEP } else { DRAWN_STEP };
+        let deadline = self.next_deadline(link);
+        tokio::select! {
+            biased;
+            () = stopping => return Err(Exit::Stopping),
+            input = link.next(takes_input) => {
+                if let Some(input) = input.map_err(|_| Exit::Gone)? {
+                    self.take_input(input);
+                }
             }
+            () = std::future::ready(()), if has_more_work => {}
+            delivery = self.inbox.next_or_dismissal(takes_messages) => self.receive(delivery).await?,
+            update = self.jobs.next_update(progress_step) => self.show_job_update(update),
+            () = until(deadline) => self.check_client(link)?,
+        }
+        Ok(())
+    }
+
+    /// When the loop must run again although nothing has happened.
+    fn next_deadline(&self, link: &Link<impl Output>) -> Option<Instant> {
+        let for_output = if !link.is_writing() {
+            self.face.wake_at().map(Instant::from_std)
+        } else if self.face.has_room() && self.face.unread() < MOST_INPUT {
+            None
+        } else if link.has_write_lasted(STALLED_WRITE) {
+            Some(Instant::now() + STALLED_WRITE)
+        } else if link.has_write_lasted(BLOCKED_WRITE) {
+            link.write_deadline(STALLED_WRITE)
+        } else {
+            link.write_deadline(BLOCKED_WRITE)
+        };
+        for_output.into_iter().chain(self.idle_deadline(link)).min()
+    }
+
+    fn idle_deadline(&self, link: &Link<impl Output>) -> Option<Instant> {
+        let limit = self.user.services.config.get().limits.idle_after()?;
+        Some(link.last_typed() + limit)
+    }
+
+    /// Ends the session of a client that is idle, or that has stopped reading while more piles up for it.
+    fn check_client(&self, link: &Link<impl Output>) -> Result<(), Exit> {
+        if self.idle_deadline(link).is_some_and(|deadline| deadline <= Instant::now()) {
+            return Err(Exit::Idle);
+        }
+        let is_overwhelmed = self.inbox.has_overflowed() || self.face.unread() >= MOST_INPUT_WHILE_BLOCKED;
+        if is_overwhelmed && link.has_write_lasted(STALLED_WRITE) {
+            let why = "Your client has stopped reading its output. Your matches are kept.";
+            return Err(ErrorCode::TooSlow.because(why).into());
+        }
+        Ok(())
+    }
+
+    fn take_input(&mut self, input: Input) {
+        match input {
+            Input::Bytes(bytes) => self.face.feed(&bytes, self.user.request.round_trip.get()),
             Input::Resize { columns, rows } => {
-                // For the face that `set face` may make.
+                // The request keeps the size too, for the face that `set face` may make.
                 if let Some(terminal) = &mut self.user.request.terminal {
                     terminal.columns = columns;
                     terminal.rows = rows;
                 }
                 self.face.resize(columns, rows);
             }
-            Input::Eof => {
-                heard.ended = true;
-                self.face.end_input();
-            }
+            Input::Eof => self.face.end_input(),
         }
     }
-}
-
-async fn when_some<F: Future>(future: Option<F>) -> Option<F::Output> {
-    Some(future?.await)
 }

@@ -1,8 +1,7 @@
 //! What a session needs from the transport that carries it.
 
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -13,29 +12,47 @@ pub(crate) struct SessionRequest {
     pub(crate) key: Option<String>,
     /// Why a key that the client offered could not be used, as a sentence.
     pub(crate) unusable_key: Option<&'static str>,
+    /// The user name that the client gave.
     pub(crate) user: String,
     pub(crate) address: IpAddr,
     /// The address that the client connected to.
     pub(crate) reached: SocketAddr,
-    /// Asked at each use, since the list of admins can change during a visit.
-    pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     pub(crate) round_trip: RoundTrip,
     pub(crate) terminal: Option<Terminal>,
     pub(crate) env: Vec<(String, String)>,
     pub(crate) command: Option<Vec<u8>>,
 }
 
-/// How long the client takes to answer the server, as the transport last measured it. Zero until it has.
+/// How a session ended.
+pub(crate) struct Ending {
+    /// The exit status for the client.
+    pub(crate) status: u32,
+    /// If the server chose to end it, a few words for the log on why.
+    pub(crate) cause: Option<&'static str>,
+}
+
+/// How long the client takes to answer the server. The transport measures it, and the session reads it.
+///
+/// It is the least of the last few samples, because a delay can only make a sample too long.
 #[derive(Clone, Default)]
-pub(crate) struct RoundTrip(Arc<AtomicU32>);
+pub(crate) struct RoundTrip(Arc<Mutex<[Option<Duration>; 3]>>);
 
 impl RoundTrip {
-    pub(crate) fn set(&self, time: Duration) {
-        self.0.store(time.as_millis().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);
+    /// A longer sample measures a stalled link, so it is discarded.
+    const LONGEST: Duration = Duration::from_secs(2);
+
+    pub(crate) fn add_sample(&self, sample: Duration) {
+        if sample <= Self::LONGEST {
+            let mut samples = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            samples.rotate_right(1);
+            samples[0] = Some(sample);
+        }
     }
 
+    /// Zero until there is a sample.
     pub(super) fn get(&self) -> Duration {
-        Duration::from_millis(self.0.load(Ordering::Relaxed).into())
+        let samples = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        samples.into_iter().flatten().min().unwrap_or_default()
     }
 }
 
@@ -47,6 +64,7 @@ pub(crate) struct Terminal {
     pub(crate) rows: u16,
 }
 
+/// What a client sends to its session.
 #[derive(Debug)]
 pub(crate) enum Input {
     Bytes(Bytes),
@@ -58,7 +76,23 @@ pub(crate) enum Input {
 #[derive(Debug)]
 pub(crate) struct Closed;
 
+/// Where a session's bytes go.
 pub(crate) trait Output: Send + Sync + 'static {
     /// Completes once the client has room for all the bytes. It is cancelled only to end the session.
     fn write(&self, bytes: Bytes) -> impl Future<Output = Result<(), Closed>> + Send;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_long_sample_is_not_taken_for_the_round_trip() {
+        let round_trip = RoundTrip::default();
+        let estimates = [35_000, 40, 1900, 35_000, 300, 300].map(|sample| {
+            round_trip.add_sample(Duration::from_millis(sample));
+            round_trip.get().as_millis()
+        });
+        assert_eq!(estimates, [0, 40, 40, 40, 40, 300]);
+    }
 }

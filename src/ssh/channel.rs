@@ -1,10 +1,6 @@
 //! One session channel: what the client asks for before it starts, and the task that serves it.
 
-use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -14,26 +10,20 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::ConnectionState;
-use super::rejection::Rejection;
 use super::socket::Congestion;
+use crate::admission::{Admission, Rejection};
 use crate::config;
-use crate::session::{self, Closed, Input, Output, Services, SessionRequest, Terminal};
+use crate::session::{Closed, Input, Output, SessionRequest, Terminal};
 
 /// The variables that say what a terminal can show. No other is kept.
 const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const VALUE_CHARACTERS: usize = 64;
-/// With the size of a packet, this bounds the input that waits for a session. A slowed session draws a frame for
-/// each queueful, so a shorter queue would fall behind a key that is held down.
+/// How many packets of input may wait for a session.
 const QUEUED_INPUTS: usize = 32;
-/// How long last words may wait for a client that is not reading.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+/// How long an error message may wait for a client that is not reading.
+const ERROR_TIMEOUT: Duration = Duration::from_secs(1);
+/// The number of the standard error stream (RFC 4254, section 5.2).
 const STANDARD_ERROR: u32 = 1;
-
-/// Mouse and paste modes off, plain colours, the cursor shown, the main screen, the old title.
-const RESET_TERMINAL: &str =
-    "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l\x1b[23;0t";
-const APOLOGY: &str =
-    "Sorry, something went wrong on the server. Your matches are kept: please connect again.";
 
 /// A channel on which no shell or command has been started.
 pub(super) struct Unstarted {
@@ -68,39 +58,37 @@ impl Unstarted {
     /// Runs a session, and ends the channel however the session ends.
     pub(super) fn serve(
         self,
-        services: Services,
+        admission: &Admission,
         request: SessionRequest,
         running: Running,
-        throttle: Option<crate::limits::CpuThrottle>,
-        stop: tokio_util::sync::CancellationToken,
-    ) -> impl Future<Output = ()> {
+    ) -> impl Future<Output = ()> + use<> {
         let writer = self.writer;
         let has_terminal = request.terminal.is_some();
-        let session = Box::pin(session::run(services, request, self.input, writer.clone()));
+        let session = Box::pin(admission.serve(request, self.input, writer.clone()));
         async move {
-            let session = Box::pin(survive(session));
-            let (status, cause) = match throttle {
-                Some(throttle) => throttle.run(session, &stop).await.unzip(),
-                None => session.await.unzip(),
+            let (status, cause) = match session.await {
+                Ok(ending) => (ending.status, ending.cause),
+                Err(panicked) => {
+                    writer.write_error(panicked.apology, has_terminal).await;
+                    (1, None)
+                }
             };
-            running.0.send_modify(|state| state.ended_for = cause.flatten());
-            if status.is_none() {
-                let reset = if has_terminal { RESET_TERMINAL } else { "" };
-                writer.complain(format!("{reset}{APOLOGY}"), has_terminal).await;
-            }
+            running.0.send_modify(|state| state.ended_for = cause);
             drop(running);
-            writer.finish(status.unwrap_or(1)).await;
+            writer.finish(status).await;
         }
     }
 
+    /// Ends the channel with the reason why no session starts on it.
     pub(super) async fn refuse(self, rejection: Rejection) {
         drop(self.input);
-        self.writer.complain(rejection.to_string(), self.terminal.is_some()).await;
+        self.writer.write_error(rejection.to_string(), self.terminal.is_some()).await;
         self.writer.finish(1).await;
     }
 }
 
-/// A zero means that the client does not know. Nothing is allocated from a size before this.
+/// Holds a window size to the limits, before anything is allocated from it. A zero means that the client does not
+/// know its size.
 pub(super) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u16, u16) {
     let clamp = |asked: u32, usual: u16, most: u16| match asked {
         0 => usual,
@@ -111,15 +99,6 @@ pub(super) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u
 
 fn shorten(value: &str) -> String {
     value.chars().filter(|letter| !letter.is_control()).take(VALUE_CHARACTERS).collect()
-}
-
-/// The future's result, or `None` if it panicked. The panic hook has logged it by then.
-async fn survive<F: Future>(mut future: Pin<Box<F>>) -> Option<F::Output> {
-    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
-        Ok(poll) => poll.map(Some),
-        Err(_) => Poll::Ready(None),
-    })
-    .await
 }
 
 /// Counts a session as running on its connection for as long as this lives.
@@ -146,12 +125,12 @@ struct Writer {
 }
 
 impl Writer {
-    async fn complain(&self, message: String, has_terminal: bool) {
+    async fn write_error(&self, message: String, has_terminal: bool) {
         let line = message + if has_terminal { "\r\n" } else { "\n" };
-        let _ = timeout(LAST_WORDS, self.channel.extended_data_bytes(STANDARD_ERROR, line)).await;
+        let _ = timeout(ERROR_TIMEOUT, self.channel.extended_data_bytes(STANDARD_ERROR, line)).await;
     }
 
-    /// Without a status `ssh` exits 255, and without the close it hangs. None of these needs room
+    /// Ends the channel. Without a status `ssh` exits 255, and without the close it hangs. None of these needs room
     /// in the window, and each fails at once if the connection is gone.
     async fn finish(&self, status: u32) {
         let _ = self.channel.exit_status(status).await;
@@ -180,11 +159,5 @@ mod tests {
         assert_eq!(clamp(106, 14), (106, 14));
         assert_eq!(clamp(131_072, 1), (400, 1));
         assert_eq!(clamp(65_536, u32::MAX), (400, 150));
-    }
-
-    #[tokio::test]
-    async fn a_panic_becomes_a_missing_result() {
-        assert_eq!(survive(Box::pin(async { 7 })).await, Some(7));
-        assert_eq!(survive(Box::pin(async { panic!("on purpose") })).await, None::<u32>);
     }
 }

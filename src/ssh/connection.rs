@@ -1,6 +1,7 @@
 //! The life of one connection: who it is from, whether it may come in, and its deadlines.
 
 use std::net::{IpAddr, SocketAddr};
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -17,10 +18,11 @@ use super::handler::Handler;
 use super::keepalive::{self, LastHeard};
 use super::socket::{ReadPause, ThrottledSocket};
 use super::{Shared, proxy};
+use crate::admission::ConnectionPermit;
 
 /// Holds a key press's whole packet, which russh would otherwise read in three system calls.
 const READ_BUFFER_BYTES: usize = 256;
-/// How long a client gets to read its last words and hang up by itself.
+/// How long a client gets to read its goodbye and hang up by itself.
 const PARTING: Duration = Duration::from_secs(1);
 
 type Socket = BufReader<TcpStream>;
@@ -50,14 +52,24 @@ pub(super) struct ConnectionState {
     pub(super) ended_for: Option<&'static str>,
 }
 
+/// A connection that has been admitted, and has exchanged version lines.
+struct Opened {
+    handle: Handle,
+    /// russh's loop. Dropping it closes the connection, whatever state it is in.
+    conversation: Pin<Box<dyn Future<Output = Result<(), russh::Error>> + Send>>,
+    state: watch::Receiver<ConnectionState>,
+    heard: LastHeard,
+}
+
+/// Serves one connection until it closes.
 pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> impl Future<Output = ()> {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
     let span = tracing::error_span!("connection", id, address = field::Empty);
     let sign_in_by = Instant::now() + shared.config.get().limits.login_time();
     async move {
-        // Boxed, so that a long connection does not keep the room that its opening needed.
-        let Some((handle, conversation, state, heard)) =
+        // Boxed, so that a long connection does not keep the memory that its opening needed.
+        let Some(Opened { handle, conversation, state, heard }) =
             Box::pin(open(socket, peer, sign_in_by, &shared)).await
         else {
             return;
@@ -85,40 +97,29 @@ pub(super) fn run(socket: TcpStream, peer: SocketAddr, shared: Arc<Shared>) -> i
     .instrument(span)
 }
 
-/// Admits the connection and exchanges version lines. The future that this returns is russh's
-/// loop; dropping it closes the connection, whatever state it is in.
+/// Admits the connection and exchanges version lines.
 async fn open(
     socket: TcpStream,
     peer: SocketAddr,
     sign_in_by: Instant,
     shared: &Arc<Shared>,
-) -> Option<(
-    Handle,
-    impl Future<Output = Result<(), russh::Error>> + use<>,
-    watch::Receiver<ConnectionState>,
-    LastHeard,
-)> {
+) -> Option<Opened> {
     let opening = async {
         let direct = Ends::new(peer, socket.local_addr().ok()?);
         let (socket, ends) =
             find_ends(BufReader::with_capacity(READ_BUFFER_BYTES, socket), direct, shared).await?;
         Span::current().record("address", field::display(ends.client));
-        let permit = match shared.admission.admit(Some(ends.client)) {
-            Ok(permit) => permit,
-            Err(rejection) => {
-                shared.rejections.turn_away(socket, rejection).await;
-                return None;
-            }
-        };
-        let rate = (!shared.limits.is_unlimited(ends.client))
-            .then_some(shared.config.get().limits.input_bytes_per_second);
+        let (socket, permit) = admit(socket, Some(ends.client), shared).await?;
+        let rate = shared.admission.input_rate(ends.client);
         let read_pause = ReadPause::default();
         let (report, state) = watch::channel(ConnectionState::default());
         let socket = ThrottledSocket::new(socket, read_pause.clone(), rate);
         let heard = socket.heard.clone();
         let handler = Handler::new(shared.clone(), ends, permit, read_pause, socket.congestion(), report);
         match russh::server::start_stream(shared.transport.clone(), socket, handler).await {
-            Ok((handle, conversation)) => Some((handle, Box::pin(conversation), state, heard)),
+            Ok((handle, conversation)) => {
+                Some(Opened { handle, conversation: Box::pin(conversation), state, heard })
+            }
             Err(error) => {
                 tracing::debug!(why = describe(&error), "closed before signing in");
                 None
@@ -126,29 +127,39 @@ async fn open(
         }
     };
     shared.stop.run_until_cancelled(timeout_at(sign_in_by, opening)).await?.unwrap_or_else(|_| {
-        shared.rejections.record("login_seconds");
+        shared.admission.record_refusal("login_seconds");
         None
     })
 }
 
-/// Believes a PROXY header from the configured proxies, who must send one, and from nobody else.
-async fn find_ends(mut socket: Socket, direct: Ends, shared: &Shared) -> Option<(Socket, Ends)> {
+/// Gets the connection a permit, or else turns it away.
+async fn admit(
+    socket: Socket,
+    address: Option<IpAddr>,
+    shared: &Shared,
+) -> Option<(Socket, ConnectionPermit)> {
+    match shared.admission.connect(address) {
+        Ok(permit) => Some((socket, permit)),
+        Err(rejection) => {
+            shared.admission.record_refusal(rejection.label());
+            shared.turning_away.close(socket, &rejection.to_string()).await;
+            None
+        }
+    }
+}
+
+/// Finds the client's real address. The configured proxies must send a PROXY header, and nobody else's is believed.
+async fn find_ends(socket: Socket, direct: Ends, shared: &Shared) -> Option<(Socket, Ends)> {
     if !shared.config.get().server.proxies.iter().any(|network| network.contains(&direct.client)) {
         return Some((socket, direct));
     }
-    let _place_while_waiting = match shared.admission.admit(None) {
-        Ok(permit) => permit,
-        Err(rejection) => {
-            shared.rejections.turn_away(socket, rejection).await;
-            return None;
-        }
-    };
+    let (mut socket, _permit_while_waiting) = admit(socket, None, shared).await?;
     match proxy::read_header(&mut socket).await {
         Ok(named) => Some((socket, named.map_or(direct, |named| Ends::new(named.source, named.destination)))),
         Err(error) => {
             if error.kind() == std::io::ErrorKind::InvalidData {
                 Span::current().record("address", field::display(direct.client));
-                shared.rejections.record("no_proxy_header");
+                shared.admission.record_refusal("no_proxy_header");
             }
             None
         }
@@ -189,7 +200,7 @@ async fn supervise(
             },
         }
     };
-    shared.rejections.record(setting);
+    shared.admission.record_refusal(setting);
     // russh sends nothing during a key exchange, so the message gets a moment and no more.
     let tell = async {
         let _ = handle.disconnect(Disconnect::ByApplication, message, String::new()).await;

@@ -11,26 +11,27 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
 
-use super::admission::ConnectionPermit;
+use super::authentication::{self, Attempt, Attempts};
 use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{ConnectionState, Ends};
 use super::ping::Pinger;
-use super::rejection::Rejection;
-use super::sign_in::{self, Attempts, Credentials, SignIn};
 use super::socket::{Congestion, ReadPause};
 use super::{PACKET_BYTES, Shared};
-use crate::limits::{CpuThrottle, Rate};
+use crate::admission::{ConnectionPermit, Rejection};
 use crate::session::{Input, SessionRequest};
 
 /// russh keeps a few kilobytes for each channel that we close, until the connection ends.
 const CHANNELS_IN_A_LIFETIME: u32 = 1000;
 
+/// One of the connection's session channels.
 struct OpenChannel {
     id: ChannelId,
     input: mpsc::Sender<Input>,
+    /// `None` once its session has started.
     unstarted: Option<Box<Unstarted>>,
 }
 
+/// The state of one connection, as russh's callbacks see it.
 pub(super) struct Handler {
     shared: Arc<Shared>,
     ends: Ends,
@@ -67,8 +68,8 @@ impl Handler {
         }
     }
 
-    fn sign_in(&mut self) -> SignIn<'_> {
-        SignIn { shared: &self.shared, address: self.ends.client, attempts: &mut self.attempts }
+    fn attempt(&mut self) -> Attempt<'_> {
+        Attempt { shared: &self.shared, address: self.ends.client, attempts: &mut self.attempts }
     }
 
     fn channel(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
@@ -79,11 +80,12 @@ impl Handler {
         self.channel(id)?.unstarted.as_deref_mut()
     }
 
-    fn may_open_channel(&mut self) -> Result<(), Rejection> {
+    /// Counts a new channel, unless that would pass a limit.
+    fn count_channel(&mut self) -> Result<(), Rejection> {
         // russh does not report the end of a channel that we closed.
         self.channels.retain(|channel| !channel.input.is_closed());
         let most = self.shared.config.get().limits.channels_per_connection;
-        // A session that takes no more input still counts, for as long as its last words wait.
+        // A session that takes no more input still counts, for as long as its goodbye waits.
         let unstarted = self.channels.iter().filter(|channel| channel.unstarted.is_some()).count();
         if unstarted + self.state.borrow().sessions >= most {
             return Err(Rejection::Channels(most));
@@ -91,65 +93,42 @@ impl Handler {
         if self.channels_opened >= CHANNELS_IN_A_LIFETIME {
             return Err(Rejection::ChannelsUsedUp);
         }
-        // Otherwise one connection could come and go in the lobby faster than many.
         if self.channels_opened > 0 {
-            self.shared.limits.take(Rate::Connection, self.ends.client, None).map_err(Rejection::TooFast)?;
+            self.shared.admission.check_further_session(self.ends.client)?;
         }
         self.channels_opened += 1;
         Ok(())
     }
 
-    fn may_start(&self, credentials: &Credentials, command: Option<&[u8]>) -> Result<(), Rejection> {
-        let Shared { keyring, stop, .. } = &*self.shared;
-        let config = self.shared.config.get();
-        let is_member =
-            || credentials.key.as_ref().is_some_and(|key| keyring.is_member(key, self.ends.client));
-        if stop.is_cancelled() {
-            Err(Rejection::Stopping)
-        } else if command.is_some_and(|command| command.len() > config.limits.command_bytes) {
-            Err(Rejection::LongCommand(config.limits.command_bytes))
-        } else if config.access.members_only && !is_member() {
-            Err(Rejection::NoLongerMember)
-        } else {
-            Ok(())
-        }
-    }
-
+    /// Starts a session on a channel, for a shell or for a command.
     fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Result<(), Error> {
         let channel = self.channel(id).and_then(|channel| channel.unstarted.take());
         let (Some(mut channel), Some(credentials)) = (channel, self.attempts.credentials.clone()) else {
             return session.channel_failure(id);
         };
         session.channel_success(id)?;
-        if let Err(rejection) = self.may_start(&credentials, command) {
-            self.refuse(*channel, rejection);
-            return Ok(());
-        }
-        let keyring = self.shared.keyring.clone();
-        let key = credentials.key.clone();
-        let address = self.ends.client;
         let request = SessionRequest {
             key: credentials.key,
             unusable_key: self.attempts.unusable_key,
             user: credentials.user,
-            address,
+            address: self.ends.client,
             reached: self.ends.reached,
-            admin: Arc::new(move || key.as_ref().is_some_and(|key| keyring.is_admin(key, address))),
             round_trip: self.pinger.round_trip.clone(),
-            terminal: channel.terminal.take(),
+            terminal: channel.terminal.clone(),
             env: std::mem::take(&mut channel.env),
             command: command.map(<[u8]>::to_vec),
         };
-        let Shared { limits, services, stop, .. } = &*self.shared;
-        let throttle = CpuThrottle::new(limits, address);
-        let task =
-            channel.serve(services.clone(), request, Running::new(&self.state), throttle, stop.clone());
+        if let Err(rejection) = self.shared.admission.check_request(&request) {
+            self.refuse(*channel, rejection);
+            return Ok(());
+        }
+        let task = channel.serve(&self.shared.admission, request, Running::new(&self.state));
         self.shared.tasks.spawn(task.in_current_span());
         self.pinger.ping_if_due(session)
     }
 
     fn refuse(&self, channel: Unstarted, rejection: Rejection) {
-        self.shared.rejections.record(rejection.label());
+        self.shared.admission.record_refusal(rejection.label());
         self.shared.tasks.spawn(channel.refuse(rejection));
     }
 
@@ -180,15 +159,15 @@ impl russh::server::Handler for Handler {
     type Error = Error;
 
     async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
-        Ok(sign_in::banner(&self.shared.config.get().access))
+        Ok(authentication::banner(&self.shared.config.get().access))
     }
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
-        Ok(self.sign_in().without_proof(user))
+        Ok(self.attempt().without_proof(user))
     }
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
-        Ok(self.sign_in().with_password(user, password))
+        Ok(self.attempt().with_password(user, password))
     }
 
     async fn auth_keyboard_interactive<'a>(
@@ -197,7 +176,7 @@ impl russh::server::Handler for Handler {
         _submethods: &str,
         response: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        Ok(self.sign_in().interactively(user, response.is_none()))
+        Ok(self.attempt().interactively(user, response.is_none()))
     }
 
     async fn auth_publickey_offered(
@@ -205,11 +184,11 @@ impl russh::server::Handler for Handler {
         _user: &str,
         offer: PublicKeyOffer<'_>,
     ) -> Result<Auth, Error> {
-        Ok(self.sign_in().consider(offer.public_key.key_data(), offer.algorithm))
+        Ok(self.attempt().consider(offer.public_key.key_data(), offer.algorithm))
     }
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
-        Ok(self.sign_in().with_verified_key(user, key.public_key.key_data()))
+        Ok(self.attempt().with_verified_key(user, key.public_key.key_data()))
     }
 
     /// No authority is trusted: a certificate is only a wrapper around the key that signed.
@@ -218,13 +197,12 @@ impl russh::server::Handler for Handler {
         user: &str,
         certificate: &Certificate,
     ) -> Result<Auth, Error> {
-        Ok(self.sign_in().with_verified_key(user, certificate.public_key()))
+        Ok(self.attempt().with_verified_key(user, certificate.public_key()))
     }
 
     async fn auth_succeeded(&mut self, _: &mut Session) -> Result<(), Error> {
         self.permit.signed_in();
         self.state.send_modify(|state| state.signed_in = true);
-        self.shared.metrics.sign_ins.inc();
         self.attempts.refused_keys = Vec::new();
         Ok(())
     }
@@ -235,8 +213,8 @@ impl russh::server::Handler for Handler {
         answer: ChannelOpenHandle,
         _: &mut Session,
     ) -> Result<(), Error> {
-        if let Err(rejection) = self.may_open_channel() {
-            self.shared.rejections.record(rejection.label());
+        if let Err(rejection) = self.count_channel() {
+            self.shared.admission.record_refusal(rejection.label());
             let code = ChannelOpenFailure::ResourceShortage.code();
             answer.reject(ChannelOpenFailure::Other { code, reason: rejection.to_string() }).await;
             return Ok(());

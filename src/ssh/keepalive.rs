@@ -10,9 +10,10 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::config::LiveConfig;
 
+/// How many keepalive intervals a client has in which to answer.
 const INTERVALS_TO_ANSWER: u32 = 3;
 
-/// When the socket was last read from. It is not while a write to it is blocked.
+/// When the socket was last read from. russh does not read a socket while a write to it is blocked.
 #[derive(Clone)]
 pub(super) struct LastHeard(Arc<Mutex<Instant>>);
 

@@ -1,9 +1,9 @@
-//! SSH: listening, admitting, signing in, and joining each channel to a session.
+//! SSH: listening, proving keys, and handing each channel to `admission` as a session.
 //!
 //! This is the only module that names russh. Each connection is one task, which runs russh's loop
 //! and our callbacks inside it, so no callback may wait: while it does, nothing is sent.
 
-mod admission;
+mod authentication;
 mod channel;
 mod connection;
 mod handler;
@@ -12,10 +12,8 @@ pub(crate) mod keys;
 mod listener;
 mod ping;
 mod proxy;
-mod rejection;
-mod sign_in;
 mod socket;
-mod throttle;
+mod turning_away;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -27,14 +25,12 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use self::admission::Admission;
-use self::keys::{HostKey, Keyring};
+use self::keys::HostKey;
 pub(crate) use self::listener::bind;
-use self::rejection::Rejections;
+use self::turning_away::TurningAway;
+use crate::admission::Admission;
 use crate::config::{Config, LiveConfig};
-use crate::limits::Limits;
 use crate::metrics::Metrics;
-use crate::session::Services;
 
 /// The most input that a client may put in one packet, and so in one place of a session's queue.
 const PACKET_BYTES: u32 = 8192;
@@ -45,9 +41,7 @@ const WINDOW_BYTES: u32 = 4 * PACKET_BYTES;
 pub(crate) struct Parts {
     pub(crate) config: LiveConfig,
     pub(crate) host_key: HostKey,
-    pub(crate) keyring: Keyring,
-    pub(crate) services: Services,
-    pub(crate) limits: Limits,
+    pub(crate) admission: Arc<Admission>,
     pub(crate) metrics: Metrics,
     pub(crate) stop: CancellationToken,
 }
@@ -56,29 +50,23 @@ pub(crate) struct Parts {
 struct Shared {
     config: LiveConfig,
     transport: Arc<russh::server::Config>,
-    keyring: Keyring,
-    services: Services,
-    limits: Limits,
     metrics: Metrics,
     admission: Arc<Admission>,
-    rejections: Rejections,
+    turning_away: TurningAway,
     stop: CancellationToken,
     tasks: TaskTracker,
 }
 
 /// Starts accepting. After `stop`, the tracker empties as the last goodbyes are delivered.
 pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
-    let Parts { config, host_key, keyring, services, limits, metrics, stop } = parts;
+    let Parts { config, host_key, admission, metrics, stop } = parts;
     let tasks = TaskTracker::new();
     let shared = Arc::new(Shared {
         transport: Arc::new(transport(&config.get(), host_key)),
-        admission: Arc::new(Admission::new(config.clone(), limits.clone(), metrics.clone())),
-        rejections: Rejections::new(metrics.clone()),
+        turning_away: TurningAway::new(),
         tasks: tasks.clone(),
         config,
-        keyring,
-        services,
-        limits,
+        admission,
         metrics,
         stop,
     });
@@ -103,6 +91,7 @@ const SIGNATURES: &[Algorithm] = &[
     Algorithm::Rsa { hash: Some(HashAlg::Sha256) },
 ];
 
+/// russh's settings.
 pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Config {
     russh::server::Config {
         server_id: SshId::Standard(Cow::Borrowed(VERSION_LINE)),
@@ -114,7 +103,7 @@ pub(crate) fn transport(config: &Config, host_key: HostKey) -> russh::server::Co
             mac: Cow::Borrowed(&[mac::HMAC_SHA256_ETM, mac::HMAC_SHA512_ETM, mac::HMAC_SHA256]),
             ..Preferred::DEFAULT
         },
-        methods: sign_in::methods(&config.access),
+        methods: authentication::methods(&config.access),
         // There is no secret to guess, so a delay would only slow down a member with many keys.
         auth_rejection_time: Duration::ZERO,
         max_auth_attempts: 32,

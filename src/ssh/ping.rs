@@ -11,19 +11,19 @@ use crate::session::RoundTrip;
 
 const PING_EVERY: Duration = Duration::from_secs(20);
 
+/// Pings a connection now and then while it is sending.
 #[derive(Default)]
 pub(super) struct Pinger {
     pub(super) round_trip: RoundTrip,
+    /// When the last ping was sent, and the task that waits for its answer.
     last: Option<(Instant, JoinHandle<()>)>,
 }
 
 impl Pinger {
     /// russh can ping only from a callback, so an idle connection is not pinged, and costs nothing.
     pub(super) fn ping_if_due(&mut self, session: &mut Session) -> Result<(), russh::Error> {
-        if self
-            .last
-            .as_ref()
-            .is_some_and(|(sent, waiting)| sent.elapsed() < PING_EVERY || !waiting.is_finished())
+        if let Some((sent, waiting)) = &self.last
+            && (sent.elapsed() < PING_EVERY || !waiting.is_finished())
         {
             return Ok(());
         }
@@ -33,7 +33,7 @@ impl Pinger {
         session.send_ping(reply)?;
         let measure = async move {
             if answered.await.is_ok() {
-                round_trip.set(sent.elapsed());
+                round_trip.add_sample(sent.elapsed());
             }
         };
         self.last = Some((sent, tokio::spawn(measure)));

@@ -13,8 +13,10 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::watch;
 
 use super::keepalive::LastHeard;
-use super::throttle::Throttle;
-use crate::limits::Allowance;
+use crate::limits::{Allowance, TokenBucket};
+
+/// How many seconds' worth of input may come at once.
+const INPUT_BURST: Duration = Duration::from_secs(8);
 
 type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -23,6 +25,7 @@ type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 pub(super) struct ReadPause(Arc<Mutex<Option<Wait>>>);
 
 impl ReadPause {
+    /// Reads nothing more until `wait`, and every earlier wait, is over.
     pub(super) fn hold_until(&self, wait: impl Future<Output = ()> + Send + 'static) {
         let mut held = self.held();
         *held = Some(match held.take() {
@@ -53,6 +56,8 @@ impl ReadPause {
 pub(super) struct Congestion(watch::Receiver<bool>);
 
 impl Congestion {
+    /// Waits until the link has taken the output so far.
+    ///
     /// Between two writes russh reads only a packet or so, and on a slow link a write takes long. With
     /// a frame always waiting, keys would queue up unread. So a session lets the last frames go, and
     /// leaves a moment for reading, before it draws another.
@@ -69,10 +74,12 @@ impl Congestion {
     }
 }
 
+/// A socket whose reading can be paused, and which reports whether its writing is blocked.
 pub(super) struct ThrottledSocket<S> {
     socket: S,
     read_pause: ReadPause,
-    throttle: Option<Throttle>,
+    /// Its tokens are bytes. `None` if input is unlimited.
+    input_bucket: Option<TokenBucket>,
     is_congested: watch::Sender<bool>,
     pub(super) heard: LastHeard,
 }
@@ -80,11 +87,11 @@ pub(super) struct ThrottledSocket<S> {
 impl<S> ThrottledSocket<S> {
     /// The rate counts every byte, so that floods of resizes or key exchanges are slowed too.
     pub(super) fn new(socket: S, read_pause: ReadPause, bytes_per_second: Option<u32>) -> Self {
+        let allowance = |rate| Allowance::new(rate, Duration::from_secs(1)).with_burst(INPUT_BURST);
         Self {
             socket,
             read_pause,
-            throttle: bytes_per_second
-                .map(|rate| Throttle::new(Allowance::new(rate, Duration::from_secs(1)))),
+            input_bucket: bytes_per_second.map(allowance).map(TokenBucket::new),
             is_congested: watch::Sender::new(false),
             heard: LastHeard::new(),
         }
@@ -102,14 +109,14 @@ impl<S: AsyncRead + Unpin> AsyncRead for ThrottledSocket<S> {
         into: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
         ready!(self.read_pause.poll_released(context));
-        if let Some(throttle) = &mut self.throttle {
-            ready!(throttle.poll_ready(context));
-        }
         let before = into.filled().len();
         ready!(Pin::new(&mut self.socket).poll_read(context, into))?;
         self.heard.set_now();
-        if let Some(throttle) = &mut self.throttle {
-            throttle.charge((into.filled().len() - before) as u32);
+        if let Some(bucket) = &mut self.input_bucket {
+            let pause = bucket.borrow((into.filled().len() - before) as u32);
+            if !pause.is_zero() {
+                self.read_pause.hold_until(tokio::time::sleep(pause));
+            }
         }
         Poll::Ready(Ok(()))
     }

@@ -11,7 +11,7 @@ use super::shell::Shell;
 use super::terminal::{FrameExtras, Terminal, Tracking, with_scratch};
 use super::widgets::Centered;
 use crate::keyboard::{Decoded, Decoder, Mouse};
-use crate::protocol::{Command, Event};
+use crate::protocol::{Command, Event, SeatingNumber};
 
 const SMALLEST: Size = Size::new(40, 16);
 const USUAL: Size = Size::new(80, 24);
@@ -94,10 +94,11 @@ impl Screen {
         self.shell.as_ref().is_some_and(Shell::has_command_line)
     }
 
-    /// Works through input and timers until one asks for a command. Show its reply before calling again.
+    /// Works through input and timers until one asks for a command, and gives it with the seating that it was meant
+    /// for. Show its reply before calling again.
     ///
     /// It also stops after a few dozen keys, leaving a backlog, so that a flood cannot hold the thread.
-    pub(crate) fn next_command(&mut self, now: Instant) -> Option<Command> {
+    pub(crate) fn next_command(&mut self, now: Instant) -> Option<(Command, SeatingNumber)> {
         self.catch_up(now);
         self.shell.as_mut()?.tick(now);
         for _ in 0..INPUTS_AT_A_TIME {
@@ -106,8 +107,10 @@ impl Screen {
                 return Some(command);
             }
             match self.decoder.next(now)? {
-                Decoded::Key(Key::Ctrl('c')) => return Some(Command::Quit),
-                Decoded::Key(Key::Ctrl('d')) if !shell.is_typing() => return Some(Command::Quit),
+                Decoded::Key(Key::Ctrl('c')) => return Some((Command::Quit, shell.input_seating)),
+                Decoded::Key(Key::Ctrl('d')) if !shell.is_typing() => {
+                    return Some((Command::Quit, shell.input_seating));
+                }
                 Decoded::Key(Key::Ctrl('l')) => self.repaint(),
                 Decoded::Key(key) => {
                     self.hovered = None;
@@ -201,10 +204,17 @@ impl Screen {
         }
     }
 
-    /// Call before a new table's first state: whether somebody else's command led to it.
-    pub(crate) fn set_brought(&mut self, is_brought: bool) {
+    /// Call before a table's state is shown, with the number of the seating that it belongs to.
+    pub(crate) fn set_table_seating(&mut self, seating: SeatingNumber) {
         if let Some(shell) = &mut self.shell {
-            shell.set_brought(is_brought);
+            shell.table_seating = seating;
+        }
+    }
+
+    /// Says which seating the input that is read from now on was meant for.
+    pub(crate) fn set_input_seating(&mut self, seating: SeatingNumber) {
+        if let Some(shell) = &mut self.shell {
+            shell.input_seating = seating;
         }
     }
 

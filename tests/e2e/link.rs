@@ -83,6 +83,21 @@ async fn a_pty_of_any_size_is_served_and_can_grow() {
 }
 
 #[tokio::test]
+async fn the_resizes_of_a_large_window_that_is_dragged_are_merged() {
+    let server = Server::with_limits("").await;
+    let ann = server.player("ann").size(300, 80).screen().await;
+    ann.wait_for("Tic-Tac-Toe").await;
+    for step in 0..400 {
+        ann.resize_unseen(300 - step % 40, 80).await;
+    }
+    ann.resize(300, 80).await;
+    ann.command("play tictactoe --first me").await;
+    ann.wait_for("Your turn").await;
+    let repaints = ann.raw().matches("\x1b[2J").count();
+    assert!((1..50).contains(&repaints), "{repaints} repaints");
+}
+
+#[tokio::test]
 async fn only_the_client_decides_how_its_screen_looks() {
     let server = Setup::new().env("NO_COLOR", "1").env("TERM", "dumb").env("LANG", "C").start().await;
     let has_colour = |raw: String| raw.contains("38;5;") || raw.contains("38;2;");

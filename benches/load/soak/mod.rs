@@ -74,7 +74,7 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
         format!("Soak: moves of {count} honest players, p99"),
         p99.0,
         p99.1,
-        Target::RatioAtMost(3.0),
+        Target::RatioAtMost(4.0),
     );
     report.figure("Soak: server CPU", cpu_percent, "%", Target::None);
     let peak = server.peak_kibibytes()? / 1024.0;

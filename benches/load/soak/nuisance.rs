@@ -23,6 +23,8 @@ use crate::player::{Route, authenticate};
 /// Long enough for a paste of 10 MB at the default input rate, and for the server to drop a stalled client.
 const LONGEST_VISIT: Duration = Duration::from_secs(160);
 const FLOOD_TIME: Duration = Duration::from_secs(20);
+/// About as long as a new session's burst of CPU time would last.
+const SHORT_VISIT: Duration = Duration::from_millis(300);
 const PASTE_BYTES: usize = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,16 +34,18 @@ enum Manner {
     FloodCommands,
     AskMuch,
     Resize,
+    Reconnect,
     Paste,
     Vanish,
 }
 
-const MANNERS: [(Manner, &str); 7] = [
+const MANNERS: [(Manner, &str); 8] = [
     (Manner::Stall, "stop reading"),
     (Manner::FloodKeys, "flood keys"),
     (Manner::FloodCommands, "flood commands"),
     (Manner::AskMuch, "ask for long answers"),
     (Manner::Resize, "resize wildly"),
+    (Manner::Reconnect, "reconnect for a fresh burst"),
     (Manner::Paste, "paste 10 MB"),
     (Manner::Vanish, "vanish"),
 ];
@@ -180,6 +184,11 @@ impl Nuisance {
                     sleep(Duration::from_millis(1)).await;
                 }
                 Ok(())
+            }
+            Manner::Reconnect => {
+                channel.window_change(400, 150, 0, 0).await?;
+                let repaint_and_ask = format!("\x0c/replay {}\r\x1b", self.long_match);
+                timeout(SHORT_VISIT, flood(channel, repaint_and_ask)).await?
             }
             Manner::Paste => {
                 let text = Bytes::from("quit, resign and some more words\n".repeat(250));

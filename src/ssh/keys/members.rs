@@ -20,6 +20,10 @@ impl MemberList for Keyring {
         self.is_member(key, address)
     }
 
+    fn is_admin(&self, key: &str, address: std::net::IpAddr) -> bool {
+        Keyring::is_admin(self, key, address)
+    }
+
     fn change(&self, change: &MemberChange) -> Result<Member, Refusal> {
         let _editing = self.editing.lock().unwrap_or_else(PoisonError::into_inner);
         let failed =

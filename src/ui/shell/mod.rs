@@ -24,10 +24,12 @@ use super::page::Effect;
 use super::pages;
 use super::prelude::*;
 use crate::games::typing;
-use crate::protocol::{Command, MatchId, REACTION_TIME};
+use crate::protocol::{Command, MatchId, REACTION_TIME, SeatingNumber};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
+
+const NOTHING_DONE: &str = "The screen had just changed, so nothing was done.";
 
 struct Layer {
     id: u32,
@@ -38,6 +40,8 @@ struct Layer {
 struct Request {
     sender: Option<u32>,
     command: Command,
+    /// The seating that it was meant for. The session refuses it if there has been another since.
+    seating: SeatingNumber,
 }
 
 pub(super) struct Shell {
@@ -55,8 +59,12 @@ pub(super) struct Shell {
     postponed: Option<Box<dyn Page>>,
     /// What is being shown follows from the player's last command.
     is_expected: bool,
-    /// The next table is one to which somebody else has brought the player.
-    is_brought: bool,
+    /// The seating that the pages belong to.
+    pub(super) table_seating: SeatingNumber,
+    /// The seating that the player knew of when they sent the input that is being read.
+    pub(super) input_seating: SeatingNumber,
+    /// The one of those two that applies to what is being handled now: input, or else an event or a timer.
+    acting_for: SeatingNumber,
     pub(super) round_trip: Duration,
     surprise: Surprise,
     toasts: Toasts,
@@ -80,7 +88,9 @@ impl Shell {
             announced: None,
             postponed: None,
             is_expected: false,
-            is_brought: false,
+            table_seating: SeatingNumber::default(),
+            input_seating: SeatingNumber::default(),
+            acting_for: SeatingNumber::default(),
             round_trip: Duration::ZERO,
             surprise: Surprise::default(),
             toasts: Toasts::default(),
@@ -155,6 +165,7 @@ impl Shell {
 
     pub(super) fn tick(&mut self, now: Instant) {
         self.now = now;
+        self.acting_for = self.table_seating;
         self.is_expected = false;
         self.changed |= self.toasts.tick(now);
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
@@ -164,9 +175,14 @@ impl Shell {
         }
     }
 
-    pub(super) fn next_command(&mut self) -> Option<Command> {
+    /// Whether the player's input was sent before they knew of the latest seating.
+    fn is_input_behind(&self) -> bool {
+        self.input_seating < self.table_seating
+    }
+
+    pub(super) fn next_command(&mut self) -> Option<(Command, SeatingNumber)> {
         self.sent = self.outbox.pop_front();
-        self.sent.as_ref().map(|request| request.command.clone())
+        self.sent.as_ref().map(|request| (request.command.clone(), request.seating))
     }
 
     fn meanings(&self) -> Meanings {
@@ -198,6 +214,13 @@ impl Shell {
 
     pub(super) fn input(&mut self, input: Input, now: Instant) {
         self.now = now;
+        self.acting_for = self.input_seating;
+        self.handle(input);
+    }
+
+    /// Acts on the player's input, or on a key that a page presses for them.
+    fn handle(&mut self, input: Input) {
+        let now = self.now;
         self.changed = true;
         let (input, for_field) = match (input, self.is_typing()) {
             (Input::Click(Target { zone: Target::INVITATION_ZONE, index }), _) => {
@@ -219,11 +242,7 @@ impl Shell {
         if self.outbox.iter().skip(queued).any(|request| has_consequences(&request.command)) {
             if is_held_back {
                 self.outbox.truncate(queued);
-                self.toasts.reply(
-                    "The screen had just changed, so nothing was done.".into(),
-                    Tone::Plain,
-                    now,
-                );
+                self.toasts.reply(NOTHING_DONE.into(), Tone::Plain, now);
             } else {
                 self.surprise.clear();
             }
@@ -283,7 +302,7 @@ impl Shell {
     }
 
     fn send(&mut self, sender: Option<u32>, command: Command) {
-        self.outbox.push_back(Request { sender, command });
+        self.outbox.push_back(Request { sender, command, seating: self.acting_for });
     }
 
     fn ring(&mut self) {
@@ -307,7 +326,7 @@ impl Shell {
                 Effect::Send(command) => self.send(Some(id), command),
                 Effect::Open(destination) => self.open(destination),
                 Effect::Close => self.close(id),
-                Effect::Press(key) => self.input(Input::Key(key), self.now),
+                Effect::Press(key) => self.handle(Input::Key(key)),
                 Effect::Ring => self.ring(),
                 Effect::Toast(text) => self.toasts.reply(text, Tone::Plain, self.now),
             }
@@ -325,7 +344,11 @@ impl Shell {
         self.push(|_| help);
     }
 
+    /// Opens a page, unless it would cover a table that the player had not seen when they asked for it.
     fn push(&mut self, make: impl FnOnce(&mut Context) -> Box<dyn Page>) {
+        if self.acting_for < self.table_seating {
+            return self.toasts.reply(NOTHING_DONE.into(), Tone::Plain, self.now);
+        }
         let mut cx = Context::new(&self.world, self.now);
         let page = make(&mut cx);
         let effects = cx.effects;

@@ -6,8 +6,8 @@ use std::time::Instant;
 use super::toasts::Tone;
 use super::{Layer, Request, Shell};
 use crate::protocol::{
-    Answer, ChatLine, Command, Event, Notice, NoticeKind, Query, Restart, Room, StudyCause, TableCommand,
-    TableState, words,
+    Answer, ChatLine, Command, ErrorCode, Event, Notice, NoticeKind, Query, Restart, Room, StudyCause,
+    TableCommand, TableState, words,
 };
 use crate::ui::pages;
 use crate::ui::prelude::*;
@@ -34,8 +34,9 @@ fn outlasts_tables(layer: &Layer) -> bool {
 impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
         self.now = now;
+        self.acting_for = self.table_seating;
         let is_expected = match event {
-            Event::State(state) if self.table() != Some(state.id) => !self.is_brought,
+            Event::State(state) if self.table() != Some(state.id) => !self.is_input_behind(),
             _ => self.is_expected || event.is_answer() || matches!(event, Event::Chat(_)),
         };
         if is_expected { self.route(event) } else { self.unasked(|shell| shell.route(event)) }
@@ -156,22 +157,6 @@ impl Shell {
         self.changed = true;
     }
 
-    /// The session is at the new table from now on, though its state is still to come.
-    pub(in crate::ui) fn set_brought(&mut self, is_brought: bool) {
-        self.is_brought = is_brought;
-        if is_brought {
-            self.drop_outdated_requests();
-        }
-    }
-
-    /// What the outgoing pages have yet to ask would cover the new table, leave it, or act on it.
-    fn drop_outdated_requests(&mut self) {
-        self.outbox.retain(|Request { sender, command }| {
-            !matches!(command, Command::Query(_) | Command::Lobby | Command::Table(_))
-                || self.stack.iter().any(|layer| Some(layer.id) == *sender && outlasts_tables(layer))
-        });
-    }
-
     /// Takes the text field that has the keyboard off the stack, so that the pages can change under it.
     fn lift_typing(&mut self, is_unasked: bool) -> Option<Typing> {
         let top = self.stack.last_mut().filter(|top| is_unasked && top.page.has_text_field())?;
@@ -198,12 +183,11 @@ impl Shell {
     }
 
     fn sit_down(&mut self, state: &Arc<TableState>) {
-        let is_brought = std::mem::take(&mut self.is_brought);
-        if !is_brought {
+        let is_unasked = self.is_input_behind();
+        if !is_unasked {
             self.surprise.clear();
         }
-        self.drop_outdated_requests();
-        let typing = self.lift_typing(is_brought);
+        let typing = self.lift_typing(is_unasked);
         self.postponed = None;
         if !state.solo && state.you.is_some() && self.world.is_waiting() {
             self.ring();
@@ -239,11 +223,13 @@ impl Shell {
         self.is_expected = true;
         let request = self.sent.take();
         let claimed = match &request {
-            Some(Request { sender: Some(id), command }) => {
+            Some(Request { sender: Some(id), command, .. }) => {
                 self.visit(*id, |page, cx| page.reply(command, reply, cx))
             }
             _ => None,
         };
+        let has_page_closed =
+            claimed.is_none() && request.as_ref().is_some_and(|request| request.sender.is_some());
         let claimed = claimed.unwrap_or(false);
         let command = request.map(|request| request.command);
         match (command, reply) {
@@ -254,6 +240,8 @@ impl Shell {
                 }
             }
             _ if claimed => {}
+            // A new table has closed the page that asked, so its request no longer means anything to the player.
+            (_, Err(refusal)) if refusal.code == ErrorCode::Stale && has_page_closed => {}
             (Some(Command::Lobby), Ok(_)) if self.table().is_none() => self.clear_to_lobby(),
             (_, Ok(Answer::Ok(None))) => {}
             (_, Ok(Answer::Ok(Some(text)))) => self.say(text, Tone::Plain),

@@ -30,7 +30,7 @@ fn seated(table: &Match) -> Rig {
 
 /// Somebody else's command seats the player.
 fn bring(rig: &mut Rig, table: &Match) {
-    rig.screen.set_brought(true);
+    rig.seat_unasked();
     rig.show(table.event());
 }
 
@@ -54,7 +54,7 @@ fn standings_that_were_about_to_refresh_do_not_cover_the_new_table() {
     rig.press(&format!("/standings {}\r", samples::ROUND_ROBIN));
     let Some(Command::Query(query)) = rig.sent.pop() else { panic!() };
     let Answer::Standings(view) = samples::answer(&query) else { panic!() };
-    rig.screen.set_brought(true);
+    rig.seat_unasked();
     rig.screen.show(&Event::Tournament(view.standings), rig.now);
     rig.show(timed("tictactoe").event());
     rig.has_sent(&[]);
@@ -70,7 +70,7 @@ fn the_way_out_of_a_forfeited_match_does_not_leave_the_next() {
     rig.screen.show(&table.event(), rig.now);
     let mut next = timed("tictactoe");
     next.state.id = MatchId::random();
-    rig.screen.set_brought(true);
+    rig.seat_unasked();
     rig.wait(Duration::ZERO);
     rig.show(next.event());
     rig.has_sent(&[]);

@@ -7,7 +7,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::samples;
-use crate::protocol::{AccountCommand, Answer, Command, Event, Player, Refusal, Settings, Welcome};
+use crate::protocol::{
+    AccountCommand, Answer, Command, ErrorCode, Event, Player, Refusal, SeatingNumber, Settings, Welcome,
+};
 use crate::ui::testing::{side, text_of};
 use crate::ui::{Client, Screen};
 
@@ -41,6 +43,8 @@ pub(super) struct Rig {
     /// The reply to the next command.
     pub(super) refusal: Option<Refusal>,
     pub(super) last_frame: Vec<u8>,
+    /// Rises when the stand-in server seats the player.
+    seating: SeatingNumber,
     player: Player,
     settings: Settings,
 }
@@ -63,6 +67,7 @@ impl Rig {
             sent: Vec::new(),
             refusal: None,
             last_frame: Vec::new(),
+            seating: SeatingNumber::default(),
             player: welcome.player.clone(),
             settings: welcome.settings.clone(),
         };
@@ -85,9 +90,18 @@ impl Rig {
         rig
     }
 
+    /// Somebody else's command seats the player. The table's state is still to come.
+    pub(super) fn seat_unasked(&mut self) {
+        self.seating = self.seating.next();
+    }
+
     pub(super) fn show(&mut self, event: Event) {
+        if matches!(event, Event::State(_)) {
+            self.screen.set_table_seating(self.seating);
+        }
         self.screen.show(&event, self.now);
         self.settle();
+        self.screen.set_input_seating(self.seating);
     }
 
     /// Waits long enough afterwards for a lone Esc to count.
@@ -120,12 +134,16 @@ impl Rig {
 
     fn settle(&mut self) {
         loop {
-            let Some(command) = self.screen.next_command(self.now) else {
+            let Some((command, seating)) = self.screen.next_command(self.now) else {
                 if self.screen.backlog() == 0 {
                     break;
                 }
                 continue;
             };
+            if seating < self.seating {
+                self.screen.show(&Event::Refused(ErrorCode::Stale.because("That is stale.")), self.now);
+                continue;
+            }
             for event in self.serve(&command) {
                 self.screen.show(&event, self.now);
             }

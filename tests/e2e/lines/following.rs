@@ -113,3 +113,36 @@ async fn following_goes_on_after_the_key_is_linked_to_another_account() {
     laptop.ok(&format!("link {}", string(&ann.ok("link").await, "code"))).await;
     assert_eq!(laptop.event("state").await["match"], ann.event("state").await["match"]);
 }
+
+/// Plays the first legal move wherever it is the bot's turn, until so many matches are over.
+async fn play_all(bot: &mut Json, matches: usize) {
+    let mut over = std::collections::HashSet::new();
+    bot.send("follow").await;
+    while over.len() < matches {
+        let event = bot.next().await;
+        assert_ne!(event["code"], "too_slow");
+        let id = event["match"].as_str().unwrap_or_default();
+        if event["event"] == "over" {
+            over.insert(id.to_owned());
+        } else if event["event"] == "state"
+            && let Some(play) = event["legal"][0].as_str()
+        {
+            let ply = event["moves"].as_array().unwrap().len();
+            bot.send(&format!("move {play} --match {id} --ply {ply}")).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn two_bots_that_follow_many_matches_and_read_promptly_finish_them_all() {
+    const MATCHES: usize = 150;
+    let server = Server::with_config("[limits]\nopen_matches_per_player = 200").await;
+    let mut ann = server.player("ann").json().await;
+    let mut bob = server.player("bob").json().await;
+    for _ in 0..MATCHES {
+        crate::support::play::seat(&mut ann, &mut bob, "tictactoe --clock none").await;
+        ann.ok("lobby").await;
+        bob.ok("lobby").await;
+    }
+    tokio::join!(play_all(&mut ann, MATCHES), play_all(&mut bob, MATCHES));
+}

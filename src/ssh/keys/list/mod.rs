@@ -10,7 +10,7 @@ use russh::keys::{HashAlg, PublicKey};
 use super::options::{BAD_START, Conditions, split_outside_quotes};
 use crate::config::STRAY_UTF_16;
 use crate::protocol::{Member, clean};
-use crate::ssh::sign_in::MOST_RSA_BITS;
+use crate::ssh::authentication::MOST_RSA_BITS;
 
 const TWO_KEYS: &str = "two keys have run together, and the second is lost; put each on a line of its own";
 const KEY_IN_COMMENT: &str = "a key has run on to this comment, and is lost; put it on a line of its own";

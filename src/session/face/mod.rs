@@ -1,0 +1,303 @@
+//! The full screen and the line faces (text and JSON) behind one set of calls.
+
+mod frame_budget;
+mod low_time;
+mod seatings;
+
+use std::time::{Duration, Instant};
+
+use self::frame_budget::FrameBudget;
+use self::low_time::LowTimeWarnings;
+pub(crate) use self::seatings::{Reach, Seatings, Situation};
+use super::shared::Animations;
+use super::{Services, SessionRequest};
+use crate::lobby::FaceWants;
+use crate::protocol::grammar::Format;
+use crate::protocol::{
+    Cause, Command, Event, FaceName, NoticeKind, REACTION_TIME, Refusal, SeatingNumber, TableState, words,
+};
+use crate::table::Pace;
+use crate::text::{Farewell, Lines};
+use crate::ui::{Client, Screen};
+
+/// With this many bytes of output waiting, a line face is full.
+const MOST_OUTPUT: usize = 32 * 1024;
+
+/// Turns a client's bytes into commands, and events into bytes for the client.
+pub(crate) struct Face {
+    kind: Kind,
+    /// What `--json` or `--text` asked for.
+    format: Option<Format>,
+    /// The last bytes of the face that this one has replaced.
+    unsent: Vec<u8>,
+    pub(crate) seatings: Seatings,
+    low_time: LowTimeWarnings,
+}
+
+enum Kind {
+    Screen(Box<Screen>, FrameBudget),
+    Lines(Box<Lines>),
+}
+
+/// What the client asked for.
+pub(crate) struct Typed {
+    /// The command, or why a line was not one.
+    pub(crate) command: Result<Command, Refusal>,
+    /// The seating that it was meant for.
+    pub(crate) seating: SeatingNumber,
+}
+
+impl Face {
+    /// A line face, whatever the client could show.
+    pub(crate) fn lines(services: &Services, request: &SessionRequest, format: Option<Format>) -> Self {
+        let line_bytes = services.config.get().limits.line_bytes;
+        let lines = Lines::new(format.unwrap_or(Format::Text), request.terminal.is_some(), line_bytes);
+        Self::new(Kind::Lines(Box::new(lines)), format)
+    }
+
+    /// The full screen, unless the client cannot show it or the player has asked for lines.
+    pub(crate) fn choose(
+        services: &Services,
+        request: &SessionRequest,
+        format: Option<Format>,
+        preferred: FaceName,
+    ) -> Self {
+        let wants_lines =
+            format.is_some() || preferred == FaceName::Text || request.user.eq_ignore_ascii_case("text");
+        let terminal = request.terminal.as_ref().filter(|terminal| !wants_lines && terminal.term != "dumb");
+        let Some(terminal) = terminal else { return Self::lines(services, request, format) };
+        let limits = &services.config.get().limits;
+        let client = Client {
+            term: terminal.term.clone(),
+            env: request.env.clone(),
+            columns: terminal.columns,
+            rows: terminal.rows,
+            paste_bytes: limits.paste_bytes,
+            line_bytes: limits.line_bytes,
+        };
+        let screen = Box::new(Screen::new(client, Instant::now()));
+        let budget = FrameBudget::new(services.limits.cpu_percent(request.address));
+        Self::new(Kind::Screen(screen, budget), format)
+    }
+
+    fn new(kind: Kind, format: Option<Format>) -> Self {
+        Self {
+            kind,
+            format,
+            unsent: Vec::new(),
+            seatings: Seatings::default(),
+            low_time: LowTimeWarnings::default(),
+        }
+    }
+
+    /// Becomes the face that the player now prefers, if the client allows. Says whether it changed.
+    pub(crate) fn change(
+        &mut self,
+        services: &Services,
+        request: &SessionRequest,
+        preferred: FaceName,
+    ) -> bool {
+        let new = Self::choose(services, request, self.format, preferred);
+        if new.is_full_screen() == self.is_full_screen() {
+            return false;
+        }
+        let old = std::mem::replace(self, new);
+        self.unsent = old.last_bytes(&Farewell::default());
+        true
+    }
+
+    pub(crate) fn is_full_screen(&self) -> bool {
+        matches!(self.kind, Kind::Screen(..))
+    }
+
+    /// Whether a person is at the other end, rather than a program.
+    pub(crate) fn is_read_live(&self) -> bool {
+        match &self.kind {
+            Kind::Screen(..) => true,
+            Kind::Lines(lines) => lines.is_read_live(),
+        }
+    }
+
+    /// What the lobby and the tables need to know about this face.
+    pub(crate) fn wants(&self) -> FaceWants {
+        match self.kind {
+            Kind::Screen(..) => FaceWants { pace: Pace::Followable, snapshots: true, lockstep: false },
+            Kind::Lines(_) => FaceWants { pace: Pace::Brisk, snapshots: false, lockstep: true },
+        }
+    }
+
+    /// Call before the welcome, with the SSH command.
+    pub(crate) fn opens_with(&mut self, command: &Command) {
+        if let Kind::Lines(lines) = &mut self.kind {
+            lines.opens_with(command);
+        }
+    }
+
+    /// Queues input, which [`Self::next_command`] reads.
+    pub(crate) fn feed(&mut self, bytes: &[u8], round_trip: Duration) {
+        let now = Instant::now();
+        match &mut self.kind {
+            Kind::Screen(screen, _) => {
+                screen.set_round_trip(round_trip);
+                screen.feed(bytes, now);
+            }
+            Kind::Lines(lines) => lines.feed(bytes, now),
+        }
+        self.seatings.note_input(self.unread(), now);
+    }
+
+    pub(crate) fn end_input(&mut self) {
+        if let Kind::Lines(lines) = &mut self.kind {
+            lines.end_input();
+        }
+        self.seatings.note_input(self.unread(), Instant::now());
+    }
+
+    pub(crate) fn resize(&mut self, columns: u16, rows: u16) {
+        if let Kind::Screen(screen, _) = &mut self.kind {
+            screen.resize(columns, rows);
+        }
+    }
+
+    /// How many bytes of input it has yet to read.
+    pub(crate) fn unread(&self) -> usize {
+        match &self.kind {
+            Kind::Screen(screen, _) => screen.backlog(),
+            Kind::Lines(lines) => lines.backlog(),
+        }
+    }
+
+    /// Reads input until it makes a command. It may stop early, and leave input unread.
+    pub(crate) fn next_command(&mut self) -> Option<Typed> {
+        let typed = match &mut self.kind {
+            Kind::Screen(screen, _) => {
+                self.seatings.start_reading(screen.has_partial_command());
+                screen.set_input_seating(self.seatings.of_input());
+                let request = screen.next_command(Instant::now());
+                request.map(|(command, seating)| Typed { command: Ok(command), seating })
+            }
+            Kind::Lines(lines) => {
+                self.seatings.start_reading(lines.has_partial_line());
+                lines.next_command().map(|command| Typed { command, seating: self.seatings.of_input() })
+            }
+        };
+        self.seatings.finish_reading(self.unread());
+        typed
+    }
+
+    /// Somebody else's command has seated the session. A person who `was_in_play` at another table may have a move
+    /// for it on its way, or be about to press the key, so they get time to react.
+    pub(crate) fn seat_unasked(&mut self, was_in_play: bool, round_trip: Duration) {
+        let needs_grace = self.is_read_live() && was_in_play;
+        self.seatings.seat_unasked(if needs_grace { REACTION_TIME + round_trip } else { Duration::ZERO });
+    }
+
+    /// Shows an event of the lobby, or of the table at which the session sits.
+    pub(crate) fn show(&mut self, event: &Event) {
+        match event {
+            Event::State(state) => {
+                self.seatings.note_state_shown();
+                self.low_time.follow(state);
+            }
+            Event::Left => {
+                self.seatings.mark_seen();
+                self.low_time = LowTimeWarnings::default();
+            }
+            _ => {}
+        }
+        match &mut self.kind {
+            Kind::Screen(screen, _) => {
+                if matches!(event, Event::State(_) | Event::Left) {
+                    screen.set_table_seating(self.seatings.current());
+                    screen.set_input_seating(self.seatings.of_input());
+                }
+                screen.show(event, Instant::now());
+            }
+            Kind::Lines(lines) => lines.show(event),
+        }
+    }
+
+    /// Shows an event of a match at whose table the session does not sit.
+    pub(crate) fn show_elsewhere(&mut self, event: &Event) {
+        match &mut self.kind {
+            Kind::Screen(..) => words::elsewhere(event).iter().for_each(|notice| self.show(notice)),
+            Kind::Lines(lines) => lines.show_elsewhere(event),
+        }
+    }
+
+    /// Decides whether a move is animated. Call before its state is shown.
+    pub(crate) fn plan_animation(&mut self, state: &TableState, animations: &Animations) {
+        let spectators = if state.is_seated() { 0 } else { state.spectator_count };
+        if let Kind::Screen(screen, _) = &mut self.kind
+            && state.cause == Cause::Move
+            && !animations.grant(spectators)
+        {
+            screen.skip_animation(Instant::now());
+        }
+    }
+
+    /// Whether it can take more output. The full screen always can, because it skips frames.
+    pub(crate) fn has_room(&self) -> bool {
+        match &self.kind {
+            Kind::Screen(..) => true,
+            Kind::Lines(lines) => lines.pending() < MOST_OUTPUT,
+        }
+    }
+
+    /// Whether this is a good time to take its output. A frame waits for its budget, and for unread keys, which
+    /// would make it out of date at once.
+    pub(crate) fn may_send(&self) -> bool {
+        match &self.kind {
+            Kind::Screen(screen, budget) => screen.backlog() == 0 && budget.allows_frame(),
+            Kind::Lines(_) => true,
+        }
+    }
+
+    /// Whether it is giving a long answer, one piece for each call of [`Self::take_output`].
+    pub(crate) fn is_streaming(&self) -> bool {
+        matches!(&self.kind, Kind::Lines(lines) if lines.is_streaming())
+    }
+
+    /// The bytes to send to the client now.
+    pub(crate) fn take_output(&mut self) -> Vec<u8> {
+        let now = Instant::now();
+        self.seatings.note_output_taken(now);
+        self.warn_of_low_time(now);
+        let bytes = match &mut self.kind {
+            Kind::Screen(screen, budget) => budget.draw(|| screen.frame(now)),
+            Kind::Lines(lines) => lines.take_output(),
+        };
+        if self.unsent.is_empty() { bytes } else { [std::mem::take(&mut self.unsent), bytes].concat() }
+    }
+
+    fn warn_of_low_time(&mut self, now: Instant) {
+        let Some(warning) = self.low_time.take_due(now) else { return };
+        match &mut self.kind {
+            Kind::Screen(screen, _) => screen.alert(warning, now),
+            Kind::Lines(_) if self.format == Some(Format::Json) => {}
+            Kind::Lines(lines) => lines.show(&NoticeKind::Info.saying(warning)),
+        }
+    }
+
+    /// When it has something to do although nothing has happened.
+    pub(crate) fn wake_at(&self) -> Option<Instant> {
+        let warning = self.low_time.next_due();
+        let Kind::Screen(screen, budget) = &self.kind else { return warning };
+        match budget.next_frame() {
+            Some(next_frame) => Some(next_frame.into_std()),
+            None => screen.wake_at().into_iter().chain(warning).min(),
+        }
+    }
+
+    /// What is still to be sent, then what restores the terminal, then the farewell.
+    pub(crate) fn last_bytes(self, farewell: &Farewell<'_>) -> Vec<u8> {
+        let bytes = match self.kind {
+            Kind::Screen(mut screen, _) => screen.farewell(farewell.text),
+            Kind::Lines(mut lines) => {
+                lines.farewell(farewell);
+                lines.take_output()
+            }
+        };
+        [self.unsent, bytes].concat()
+    }
+}

@@ -1,0 +1,144 @@
+//! Streams finished matches, a few at a time, as fast as the client takes them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::limits::Rate;
+use crate::protocol::{
+    Answer, ErrorCode, Export, Refusal, Replay, Standings, StandingsMatch, TournamentCode,
+};
+use crate::session::{Services, User};
+use crate::store::{BATCH_MATCHES, ExportCursor, StoredMatch};
+use crate::text::{ExportFormat, Pieces};
+use crate::tournament::Published;
+
+/// An export in progress.
+pub(crate) struct Exporter {
+    services: Services,
+    source: Source,
+    format: ExportFormat,
+    /// What has been read, and is still to be written.
+    pieces: Pieces,
+}
+
+enum Source {
+    History(ExportCursor),
+    Tournament(TournamentMatches),
+}
+
+/// A tournament is exported from its standings, so that the two agree.
+struct TournamentMatches {
+    standings: Arc<Standings>,
+    unread: VecDeque<StandingsMatch>,
+    since: Option<Timestamp>,
+}
+
+impl Exporter {
+    pub(crate) async fn new(user: &User, export: &Export) -> Result<Self, Refusal> {
+        user.spend(Rate::Query)?;
+        let since = export.since.and_then(|date| TimeZone::UTC.to_timestamp(date.into()).ok());
+        let source = match export.tournament {
+            Some(code) => Source::Tournament(TournamentMatches::select(user, code, export, since).await?),
+            None => {
+                let (player, _) = user.account_named(export.name.clone()).await?;
+                Source::History(ExportCursor {
+                    asker: user.id().account(),
+                    player,
+                    game: export.game,
+                    since,
+                    after: 0,
+                })
+            }
+        };
+        let format = if export.csv { ExportFormat::Csv } else { ExportFormat::JsonLines };
+        let heading = format.heading(export.tournament.is_some());
+        Ok(Self {
+            services: user.services.clone(),
+            source,
+            format,
+            pieces: Box::new(std::iter::once(heading)),
+        })
+    }
+
+    /// The answer to `export` inside a session: the shell line that does the export, if that would be allowed.
+    pub(crate) async fn shell_line(user: &User, export: &Export) -> Result<Answer, Refusal> {
+        Self::new(user, export).await?;
+        Ok(Answer::ExportLine(user.server_address().line_piping(&export.shell_words())))
+    }
+
+    /// The next bytes, or `None` after the last.
+    pub(crate) async fn next(&mut self) -> Result<Option<Vec<u8>>, Refusal> {
+        if let Some(piece) = self.services.streaming.make(|| self.pieces.next()).await {
+            return Ok(Some(piece));
+        }
+        let rows = self.read_rows().await?;
+        let has_more = !rows.is_empty();
+        self.pieces = Box::new(rows.into_iter().flatten().flatten());
+        Ok(has_more.then(Vec::new))
+    }
+
+    /// Reads the next batch, and gives a row for each match in it: `None` for a match that is left out.
+    async fn read_rows(&mut self) -> Result<Vec<Option<Pieces>>, Refusal> {
+        let services = self.services.clone();
+        let format = self.format;
+        let to_replay = move |stored: StoredMatch| {
+            let rounds = services.rounds.of(&stored)?;
+            Ok::<_, Refusal>(stored.summary.map(|summary| Replay { summary, rounds }))
+        };
+        match &mut self.source {
+            Source::History(cursor) => {
+                let to_row = move |stored| Ok(to_replay(stored)?.map(|replay| format.row(replay)));
+                self.services.store.export_batch(cursor, to_row).await?.into_iter().collect()
+            }
+            Source::Tournament(TournamentMatches { standings, unread, since }) => {
+                let ids = unread.iter().take(BATCH_MATCHES).map(|pairing| pairing.id).collect();
+                let replays = self.services.store.export_matches(ids, to_replay).await?;
+                let mut rows = Vec::new();
+                for (pairing, replay) in unread.drain(..replays.len()).zip(replays) {
+                    let replay = replay.transpose()?.flatten();
+                    let is_wanted = replay.as_ref().is_none_or(|replay| Some(replay.summary.ended) >= *since);
+                    rows.push(is_wanted.then(|| format.tournament_row(standings, &pairing, replay)));
+                }
+                Ok(rows)
+            }
+        }
+    }
+}
+
+impl TournamentMatches {
+    /// All of a private tournament goes to its organiser. An entrant gets only their own matches.
+    async fn select(
+        user: &User,
+        code: TournamentCode,
+        export: &Export,
+        since: Option<Timestamp>,
+    ) -> Result<Self, Refusal> {
+        let Published { standings, organiser } =
+            user.guess(user.services.tournaments.published(code)).await?;
+        let mut required_rows = Vec::new();
+        let is_organiser = organiser.is_some() && organiser == user.id().account();
+        if standings.card.plan.terms.private && !is_organiser {
+            let own_row = standings.players.iter().position(|row| row.player == Some(user.id()));
+            let why = format!(
+                "Its matches are private, so only the organiser and the players get them. For the results: standings {code}"
+            );
+            required_rows.push(own_row.ok_or(ErrorCode::NotAllowed.because(why))?);
+        }
+        if let Some(name) = &export.name {
+            let row = standings.players.iter().position(|row| row.name.key() == name.key());
+            required_rows.push(
+                row.ok_or(ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament.")))?,
+            );
+        }
+        let is_wanted_game = export.game.is_none_or(|game| game == standings.card.plan.terms.game);
+        let is_wanted = |pairing: &StandingsMatch| {
+            let has_players = required_rows.iter().all(|row| pairing.players.contains(&Some(*row)));
+            is_wanted_game && has_players && pairing.result.is_some()
+        };
+        let unread = standings.matches.iter().copied().filter(is_wanted).collect();
+        Ok(Self { standings, unread, since })
+    }
+}

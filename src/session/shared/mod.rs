@@ -1,0 +1,169 @@
+//! What all sessions share.
+
+mod address;
+mod animations;
+mod recent_visitors;
+mod streaming;
+
+use std::net::SocketAddr;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Context;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::address::public_address;
+pub(crate) use self::animations::Animations;
+use self::recent_visitors::RecentVisitors;
+pub(crate) use self::recent_visitors::Visit;
+use self::streaming::Streaming;
+use super::records::SharedRounds;
+use super::{MemberList, SessionRequest, people};
+use crate::config::LiveConfig;
+use crate::limits::{Exceeded, Limits};
+use crate::lobby::{Kick, Lobby};
+use crate::metrics::Metrics;
+use crate::pool::Pool;
+use crate::protocol::{AccountId, Address, ErrorCode, Identity, PlayerId, Refusal, SanctionKind};
+use crate::store::{Account, Store};
+use crate::tournament::Tournaments;
+
+/// Handles to the server's other tasks, and the state that sessions share. Cloning it is cheap.
+#[derive(Clone)]
+pub(crate) struct Services(Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) config: LiveConfig,
+    pub(crate) store: Store,
+    pub(crate) limits: Limits,
+    pub(crate) metrics: Metrics,
+    pub(crate) stop: CancellationToken,
+    pub(crate) lobby: Lobby,
+    pub(crate) pool: Pool,
+    pub(crate) tournaments: Tournaments,
+    pub(crate) rounds: SharedRounds,
+    pub(crate) streaming: Streaming,
+    pub(crate) animations: Animations,
+    pub(crate) members: Arc<dyn MemberList>,
+    pub(crate) recent_visitors: RecentVisitors,
+    guests: AtomicU64,
+}
+
+/// Keeps a session in the metrics for as long as it lives.
+pub(crate) struct Counted(Metrics);
+
+impl Services {
+    /// Starts the engines, the lobby and the tournaments.
+    pub(crate) async fn start(
+        config: LiveConfig,
+        store: Store,
+        limits: Limits,
+        members: Arc<dyn MemberList>,
+        metrics: Metrics,
+        stop: CancellationToken,
+    ) -> anyhow::Result<Self> {
+        let pool = Pool::start(config.get().play.engine_threads, metrics.clone())
+            .context("cannot start the engines")?;
+        let lobby = Lobby::start(config.clone(), store.clone(), pool.clone(), metrics.clone());
+        let lobby = lobby.await.context("cannot read the stored matches")?;
+        let tournaments = Tournaments::start(config.clone(), store.clone(), lobby.clone());
+        let tournaments = tournaments.await.context("cannot read the stored tournaments")?;
+        // The first batch is waited for, so that after a migration a small server's leaderboard is exact at once.
+        store.tidy().await;
+        tokio::spawn(stop.clone().run_until_cancelled_owned(store.clone().keep_house()));
+        Ok(Self(Arc::new(Shared {
+            tournaments,
+            members,
+            recent_visitors: RecentVisitors::default(),
+            rounds: SharedRounds::default(),
+            streaming: Streaming::new(),
+            animations: Animations::new(crate::cpu::cores()),
+            config,
+            store,
+            limits,
+            metrics,
+            stop,
+            lobby,
+            pool,
+            guests: AtomicU64::new(1),
+        })))
+    }
+
+    /// On a private server, ends the sessions of all who are no longer members, and says how many there were.
+    pub(crate) async fn dismiss_non_members(&self) -> Result<usize, Refusal> {
+        if !self.config.get().access.members_only {
+            return Ok(0);
+        }
+        let members = Arc::clone(&self.members);
+        let whom = Kick::NonMembers(Box::new(move |key, address| members.admits(key, address)));
+        let reason =
+            ErrorCode::Kicked.because("This server is private, and your key is no longer on its list.");
+        Ok(self.lobby.kick(whom, reason).await?.len())
+    }
+
+    /// This is asked at each use, since the list of admins can change during a visit.
+    pub(crate) fn is_admin(&self, request: &SessionRequest) -> bool {
+        request.key.as_ref().is_some_and(|key| self.members.is_admin(key, request.address))
+    }
+
+    /// Refuses a client that is banned, or muted. Admins are spared, so that a ban on their own network cannot lock
+    /// them out.
+    pub(crate) fn check_sanction(
+        &self,
+        request: &SessionRequest,
+        kind: SanctionKind,
+        account: Option<AccountId>,
+    ) -> Result<(), Refusal> {
+        match self.store.sanction_on(kind, account, request.address, request.key.is_some()) {
+            Some(sanction) if !self.is_admin(request) => Err(people::refusal_under(kind, &sanction)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn next_guest(&self) -> u64 {
+        self.guests.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub(crate) fn count_session(&self) -> Counted {
+        self.metrics.sessions.inc();
+        Counted(self.metrics.clone())
+    }
+
+    /// Where others reach the server: as configured, or else as this client did.
+    pub(crate) fn address(&self, reached: SocketAddr) -> Address {
+        public_address(self.config.get().server.public_address.as_deref(), reached)
+    }
+}
+
+impl Deref for Services {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.sessions.dec();
+    }
+}
+
+impl From<Account> for Identity {
+    fn from(account: Account) -> Self {
+        let blocked = account.blocked.into_iter().map(PlayerId::Account).collect();
+        Self { player: account.player, settings: account.settings, blocked }
+    }
+}
+
+impl From<Exceeded> for Refusal {
+    fn from(exceeded: Exceeded) -> Self {
+        ErrorCode::RateLimited.because(exceeded.to_string()).retry_after(exceeded.retry_after)
+    }
+}
+
+/// The refusal when a task of the server's own has panicked.
+pub(crate) fn task_failed() -> Refusal {
+    ErrorCode::Busy.because("That did not work. Try again.")
+}

@@ -1,0 +1,188 @@
+//! From what a player types to a table: `join`, `resume` and `watch`.
+
+use std::sync::Arc;
+
+use crate::limits::Rate;
+use crate::lobby::{FoundTable, Matchmaking, WantedTable};
+use crate::protocol::{
+    ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, Refusal, SeatCode, TournamentCode, clean,
+};
+use crate::scoresheet::Owner;
+use crate::session::tournaments::TournamentCommands;
+use crate::session::{Handled, Sequel, User};
+use crate::table::{Pace, Seating, SessionAtTable};
+
+/// Finds the table that a player means, and asks it for a place.
+pub(crate) struct TableFinder<'a> {
+    pub(crate) user: &'a User,
+    pub(crate) pace: Pace,
+}
+
+impl TableFinder<'_> {
+    /// Finds the table and sends it a first request, `greet`. If its task ended just after the lobby gave its handle,
+    /// this tries once more, which starts a new task.
+    async fn reach<F: Future<Output = Result<(), Refusal>>>(
+        &self,
+        wanted: WantedTable,
+        greet: impl Fn(&FoundTable) -> F,
+    ) -> Result<FoundTable, Refusal> {
+        let mut found = self.user.lobby.find(wanted.clone()).await?;
+        let mut greeted = greet(&found).await;
+        if greeted.is_err() && found.table.is_closed() {
+            found = self.user.lobby.find(wanted).await?;
+            greeted = greet(&found).await;
+        }
+        greeted.map(|()| found)
+    }
+
+    /// Sits down, or starts watching. The place itself comes through the mailbox.
+    pub(crate) async fn attach(&self, wanted: WantedTable, seating: Seating) -> Result<FoundTable, Refusal> {
+        let attach = |found: &FoundTable| {
+            let table = found.table.clone();
+            let admitted = found.admitted;
+            let session = SessionAtTable {
+                session: self.user.lobby.session,
+                mailbox: self.user.mailbox.clone(),
+                identity: Arc::clone(&self.user.identity),
+                owner: found.owner,
+                pace: self.pace,
+                asker: self.user.asker(),
+                seating,
+            };
+            async move { if admitted { table.attach(session).await } else { Ok(()) } }
+        };
+        self.reach(wanted, attach).await
+    }
+
+    pub(crate) async fn go_to(&self, wanted: WantedTable) -> Result<Handled, Refusal> {
+        let code = if let WantedTable::Code(code) = wanted { Some(code) } else { None };
+        let FoundTable { guest_seat, admitted, .. } = self.attach(wanted, Seating::Asked).await?;
+        let question = code.zip(guest_seat).map(|(code, seat)| {
+            if seat.is_empty || !admitted {
+                return Event::SeatCodeWanted { code, name: seat.name };
+            }
+            // Most likely a friend who has come to watch, so no question is put in their way.
+            NoticeKind::Info.saying(format!("Are you {}? Enter your seat code: resume CODE", seat.name))
+        });
+        Ok(Handled::done(question.map(Sequel::Show)))
+    }
+
+    /// The table of one of the player's matches, ready for a command, without going there.
+    pub(crate) async fn visit(&self, id: MatchId) -> Result<FoundTable, Refusal> {
+        let ready = |found: &FoundTable| {
+            let table = found.table.clone();
+            async move { table.await_computer().await }
+        };
+        self.reach(self.own_match(id).await?, ready).await
+    }
+
+    /// A match of the player's, finished or not.
+    async fn own_match(&self, id: MatchId) -> Result<WantedTable, Refusal> {
+        let services = &self.user.services;
+        let me = self.user.id();
+        if services.lobby.read(move |lobby| lobby.holds_seat(me, id)).await? {
+            return Ok(WantedTable::Match(id));
+        }
+        let setup =
+            services.store.match_outline(id).await?.and_then(|(setup, summary)| summary.map(|_| setup));
+        if let Some(setup) = setup
+            && let Some(owner) = me.account().map(Owner::Account)
+            && setup.seats_of(owner).next().is_some()
+        {
+            return Ok(WantedTable::Finished(Arc::new(setup), owner));
+        }
+        Err(ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches")))
+    }
+
+    /// Takes a seat at an open table, watches a match that has started, or enters a tournament.
+    pub(crate) async fn join(&self, typed: &str) -> Result<Handled, Refusal> {
+        let Some(code) = JoinCode::parse(typed) else {
+            if SeatCode::parse(typed).is_some() {
+                return self.resume(typed).await;
+            }
+            if let Some(code) = TournamentCode::parse(typed) {
+                self.user.spend(Rate::Query)?;
+                return self.user.guess(self.enter(code, None)).await;
+            }
+            let typed = clean::quote(typed);
+            let why =
+                format!("{typed} is not a join code. One has six or seven letters and digits, like k7fq2x.");
+            return Err(ErrorCode::BadCode.because(why));
+        };
+        self.user.spend(Rate::Query)?;
+        let sit_or_watch = async {
+            let refusal = match self.user.lobby.ask(Matchmaking::Join(code)).await {
+                Ok(answer) => return Ok(answer.into()),
+                Err(refusal) => refusal,
+            };
+            self.user.services.lobby.read(move |lobby| lobby.match_with_code(code)).await?.ok_or(refusal)?;
+            self.go_to(WantedTable::Code(code)).await
+        };
+        self.user.guess(sit_or_watch).await
+    }
+
+    /// Goes to the match that most needs the player, or else to the result that last waited for them.
+    pub(crate) async fn resume_next(&self, latest_result: Option<MatchId>) -> Result<Handled, Refusal> {
+        self.user.spend(Rate::Query)?;
+        let me = self.user.id();
+        let next = self.user.services.lobby.read(move |lobby| {
+            lobby.interrupted_match(me).or_else(|| lobby.matches_of(me).first().map(|own| own.id))
+        });
+        let nothing = || ErrorCode::NoSuchMatch.because("You have no match to go back to.");
+        self.go_to(self.own_match(next.await?.or(latest_result).ok_or_else(nothing)?).await?).await
+    }
+
+    pub(crate) async fn resume(&self, typed: &str) -> Result<Handled, Refusal> {
+        self.user.spend(Rate::Query)?;
+        if let Some(id) = MatchId::parse(typed) {
+            return self.go_to(self.own_match(id).await?).await;
+        }
+        let code = SeatCode::parse(typed).ok_or_else(|| {
+            let typed = clean::quote(typed);
+            let why = format!("{typed} is neither a match nor a seat code. See your matches with: matches");
+            ErrorCode::BadCode.because(why)
+        })?;
+        let come_back = async {
+            match self.user.services.store.tournament_with_seat(code).await? {
+                Some(tournament) => self.enter(tournament, Some(code)).await,
+                None => self.go_to(WantedTable::Seat(code)).await,
+            }
+        };
+        self.user.guess(come_back).await
+    }
+
+    /// Enters a tournament, and goes to the player's match in it if one is in play.
+    async fn enter(&self, code: TournamentCode, seat_code: Option<SeatCode>) -> Result<Handled, Refusal> {
+        let (answer, in_match) = TournamentCommands(self.user).enter(code, seat_code).await?;
+        if let Some(id) = in_match {
+            // If it has ended meanwhile, they are in the tournament all the same.
+            let _ = self
+                .attach(seat_code.map_or(WantedTable::Match(id), WantedTable::Seat), Seating::Asked)
+                .await;
+        }
+        Ok(answer.into())
+    }
+
+    /// A word can be both a name and a match id; the player comes first.
+    pub(crate) async fn watch(&self, typed: &str) -> Result<Handled, Refusal> {
+        self.user.spend(Rate::Query)?;
+        let name = Name::parse(typed).ok();
+        let id = MatchId::parse(typed);
+        let quoted = clean::quote(typed);
+        let meant = self.user.services.lobby.read(move |lobby| {
+            if let Some(player) = name.as_ref().and_then(|name| lobby.player_named(name)) {
+                let idle =
+                    || ErrorCode::NoSuchMatch.because(format!("{} is not playing just now.", player.name));
+                return lobby.current_match(player.id).ok_or_else(idle);
+            }
+            let why =
+                name.map_or(format!("There is no player {quoted}."), |name| format!("{name} is not here."));
+            id.filter(|id| lobby.terms_of(*id).is_some()).ok_or(ErrorCode::NoSuchPlayer.because(why))
+        });
+        let id = meant.await??;
+        if let Some(terms) = self.user.services.lobby.read(move |lobby| lobby.terms_of(id)).await? {
+            self.user.check_may_see(terms).await?;
+        }
+        self.go_to(WantedTable::Match(id)).await
+    }
+}
