@@ -174,7 +174,7 @@ fn rules_and_faces_do_no_io() {
 #[test]
 fn only_a_games_own_modules_name_it() {
     for Source { module, path, code, .. } in sources() {
-        let is_for_one_game = path.iter().any(|part| part == "boards" || part == "generator.rs");
+        let is_for_one_game = path.iter().any(|part| part == "boards");
         if !["games", "internals"].contains(&module.as_str()) && !is_for_one_game {
             let mut variants = code.split("GameKind::").skip(1).chain(code.split(" View::").skip(1));
             let named = variants.find(|rest| {

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::OpenFlags;
-use unicode_width::UnicodeWidthStr;
 
 use super::feedback::newest;
 use super::sql::Sql;
 use super::{OpenError, Result, database, maintenance};
+use crate::protocol::width::columns;
 use crate::protocol::{Feedback, StoredFeedback, clean};
 
 const HEADINGS: [&str; 5] = ["sent", "player", "name", "email", "message"];
@@ -67,12 +67,12 @@ fn as_table(rows: &[[String; 5]]) -> String {
     let headings = HEADINGS.map(str::to_uppercase);
     let rows = || std::iter::once(&headings).chain(rows);
     let widths: [usize; 4] =
-        std::array::from_fn(|column| rows().map(|row| row[column].width()).max().unwrap_or(0));
+        std::array::from_fn(|column| rows().map(|row| columns(&row[column])).max().unwrap_or(0));
     let line = |[padded @ .., message]: &[String; 5]| {
         let padded = padded
             .iter()
             .zip(widths)
-            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - columns(cell) + 2));
         format!("{}{message}\n", padded.collect::<String>())
     };
     rows().map(line).collect()

@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use super::input::Typed;
 use crate::keyboard::{Decoded, Decoder, EditedLine, History, Key};
+use crate::protocol::width::columns;
 
 /// One key can echo a whole line, so a client that sends keys and reads nothing gets no more echo than this.
 const MOST_ECHO: usize = 64 * 1024;
@@ -98,14 +98,14 @@ fn redraw(old: (&str, &str), new: (&str, &str), echo: &mut Vec<u8>) {
     if was == is {
         match new.0.strip_prefix(old.0) {
             Some(passed) => echo.extend(passed.as_bytes()),
-            None => echo.extend(b"\x08".repeat(old.0[new.0.len()..].width())),
+            None => echo.extend(b"\x08".repeat(columns(&old.0[new.0.len()..]))),
         }
         return;
     }
     let pairs = was.graphemes(true).zip(is.graphemes(true));
     let kept: usize = pairs.take_while(|(was, is)| was == is).map(|(same, _)| same.len()).sum();
     echo.extend(old.1.as_bytes());
-    echo.extend(b"\x08 \x08".repeat(was[kept..].width()));
+    echo.extend(b"\x08 \x08".repeat(columns(&was[kept..])));
     echo.extend(&is.as_bytes()[kept..]);
-    echo.extend(b"\x08".repeat(new.1.width()));
+    echo.extend(b"\x08".repeat(columns(&new.1)));
 }

@@ -7,10 +7,7 @@ async fn a_follower_that_has_lost_events_is_sent_each_match_once() {
     let world = World::new().await;
     let mut bob = world.open("bob", None).await;
     let mut cat = world.open("cat", None).await;
-    let request = SessionRequest { command: Some(b"follow --json".to_vec()), ..request("robo", None) };
-    let signed_in = sign_in(&world.services, &request).await.map(Box::new);
-    let opening = Box::new(Opening::new(world.services.clone(), request));
-    let mut robo = Session::open(opening, signed_in).await.ok().unwrap();
+    let mut robo = world.bot("robo", "follow").await;
     for (opponent, name) in [(&mut bob, "bob"), (&mut cat, "cat")] {
         opponent.run_line("invite robo tictactoe --first me").await;
         robo.run_line(&format!("accept {name}")).await;

@@ -85,7 +85,17 @@ impl World {
 
     /// A session whose loop is not running: it does only what the test tells it to.
     async fn open(&self, name: &str, terminal: Option<Terminal>) -> Box<Session> {
-        let opening = Box::new(Opening::new(self.services.clone(), request(name, terminal)));
+        self.start(request(name, terminal)).await
+    }
+
+    /// A JSON session that opens with this command.
+    async fn bot(&self, name: &str, command: &str) -> Box<Session> {
+        let command = Some(format!("{command} --json").into_bytes());
+        self.start(SessionRequest { command, ..request(name, None) }).await
+    }
+
+    async fn start(&self, request: SessionRequest) -> Box<Session> {
+        let opening = Box::new(Opening::new(self.services.clone(), request));
         let signed_in = sign_in(&self.services, &opening.request).await.map(Box::new);
         Session::open(opening, signed_in).await.ok().unwrap()
     }

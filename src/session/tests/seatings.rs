@@ -89,7 +89,7 @@ async fn check(world: &World, seed: u64) {
     let term = if has_screen { "xterm-256color" } else { "dumb" };
     let terminal = Terminal { term: term.to_owned(), columns: 80, rows: 24 };
     let mut ann = world.open(&format!("ann{seed}"), Some(terminal)).await;
-    let mut bob = world.open(&format!("bob{seed}"), None).await;
+    let mut bob = world.bot(&format!("bob{seed}"), "lobby").await;
     ann.run_line(STARTS.choose(&mut rng).unwrap()).await;
 
     let input = random_input(&mut rng, has_screen);
@@ -121,7 +121,7 @@ async fn check(world: &World, seed: u64) {
     assert!(bob.read_messages().await.is_ok());
     let is_untouched =
         bob.places.ply() == Some(0) && bob.places.is_in_play() && bob.places.offer_to_answer().is_none();
-    assert!(is_untouched && !bob.output().contains("hello"), "acted on the table; {context}");
+    assert!(is_untouched && !bob.output().contains(r#""room":"table""#), "acted on the table; {context}");
     if has_screen {
         let screen = ann.rendered();
         let is_typing = screen.contains("Esc goes to the board") || screen.contains("Esc cancel");

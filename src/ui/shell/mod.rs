@@ -231,7 +231,11 @@ impl Shell {
             (Input::Key(Key::Char(typed)), false) => match typing::to_ascii(typed) {
                 Some(character) => (Input::Key(Key::Char(character)), false),
                 // The same letter is on different keys in different layouts, so a guess could make a move.
-                None => return self.complain(&other_layout(typed), now),
+                None => {
+                    // No page binds such a letter, but a table must know that a sentence has begun.
+                    self.visit(self.top_id(), |page, cx| page.input(Input::Key(Key::Char(typed)), cx));
+                    return self.complain(&other_layout(typed), now);
+                }
             },
             (input @ Input::Key(_), is_typing) => (input, is_typing),
             (input, _) => (input, false),

@@ -203,17 +203,15 @@ fn the_click_that_focuses_the_window_makes_no_move() {
 
 #[test]
 fn a_move_typed_after_a_chat_line_is_not_posted() {
-    let mut rig = seated(&timed("dots"));
-    rig.press("\tgl\ra4b4");
-    rig.has_sent(&["say gl", "a4b4"]);
-
-    let mut rig = seated(&Match::new("dots", 2));
-    rig.press("\tgl\ra4b4\r");
-    rig.has_sent(&["say gl"]);
-    rig.sees("This is the chat.");
-    rig.press("\r");
-    rig.press("a4 - b4\r");
-    rig.has_sent(&["say a4b4"]);
+    for table in [timed("dots"), Match::new("dots", 2)] {
+        let mut rig = seated(&table);
+        rig.press("\tgl\ra4b4\r");
+        rig.has_sent(&["say gl"]);
+        rig.sees("This is the chat.");
+        rig.press("\r");
+        rig.press("a4 - b4\r");
+        rig.has_sent(&["say a4b4"]);
+    }
 }
 
 #[test]
@@ -222,6 +220,7 @@ fn a_second_chat_line_in_a_timed_match_is_chat() {
         let mut rig = seated(&timed(game));
         rig.press("\tgl\rhave fun\ra1 day\rпока\ry\r\r");
         rig.has_sent(&["say gl", "say have fun", "say a1 day", "say пока", "say y"]);
+        rig.press(ESC);
         rig.press(if game == "dots" { "\x1b[A\r" } else { "1" });
         rig.has_sent(&[if game == "dots" { "b1b2" } else { "1" }]);
     }
@@ -261,6 +260,13 @@ fn any_scripts_digits_are_digits_and_other_letters_are_explained() {
         rig.press(&format!("t{letter}۵\r"));
         rig.has_sent(&[&format!("say {letter}۵")]);
     }
+}
+
+#[test]
+fn a_sentence_in_another_script_makes_no_move() {
+    let mut rig = seated(&Match::new("tictactoe", 2));
+    rig.press("всем привет\r");
+    rig.has_sent(&[]);
 }
 
 #[derive(Clone, Debug)]
