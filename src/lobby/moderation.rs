@@ -8,6 +8,9 @@ use super::Roster;
 use super::roster::OnlineSession;
 use crate::protocol::{Name, PlayerId, Refusal};
 
+/// Whether the key with this fingerprint may come in from this address.
+type MemberCheck = dyn Fn(&str, IpAddr) -> bool + Send;
+
 /// Which sessions to disconnect.
 pub(crate) enum Kick {
     Player(PlayerId),
@@ -16,7 +19,7 @@ pub(crate) enum Kick {
     Guests(IpNet),
     Key(String),
     /// Guests, and those whose key and address this function rejects.
-    NonMembers(Box<dyn Fn(&str, IpAddr) -> bool + Send>),
+    NonMembers(Box<MemberCheck>),
 }
 
 impl Kick {
