@@ -53,8 +53,6 @@ pub(crate) enum Origin {
     /// A rematch, or a match begun again.
     Rematch,
     Tournament,
-    /// Stored in format 1, which did not say.
-    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,12 +133,6 @@ impl Setup {
             self.terms.stakes = Stakes::Casual;
         }
         self
-    }
-
-    /// A match begun in format 1 keeps its rules: it has no deadline for a first move, no claim while a clock runs,
-    /// and a deal that was seen does not make it count.
-    pub(crate) fn has_first_rules(&self) -> bool {
-        self.origin == Origin::Unknown
     }
 
     /// Somebody else has arranged it, so it cannot be aborted, taken back or played again.

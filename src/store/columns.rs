@@ -79,8 +79,7 @@ word_column!(Origin {
     OpenTable = "open_table",
     QuickMatch = "quick_match",
     Rematch = "rematch",
-    Tournament = "tournament",
-    Unknown = "unknown"
+    Tournament = "tournament"
 });
 word_column!(TournamentStatus { Open = "open", Running = "running", Finished = "finished", Cancelled = "cancelled" });
 word_column!(Entry { Active = "active", Paused = "paused", Withdrawn = "withdrawn", Removed = "removed", Left = "left", Barred = "barred" });

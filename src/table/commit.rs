@@ -1,6 +1,5 @@
 //! Every change to a match goes through here: it is tried on a draft, stored, and only then shown.
 
-use super::deadlines::must_attend;
 use super::{Pace, Report, Stall, Table};
 use crate::games::{Level, Seat};
 use crate::protocol::{
@@ -135,7 +134,7 @@ impl Table {
         let walked_out = if reason == Reason::Resigned {
             !had_begun
         } else {
-            must_attend(&self.sheet.setup) && (!had_begun || !self.attendance.has(owner))
+            self.sheet.setup.is_timed_between_people() && (!had_begun || !self.attendance.has(owner))
         };
         walked_out.then_some(owner)
     }
@@ -178,7 +177,7 @@ pub(super) fn progress(sheet: &Scoresheet, first_index: usize, lines: Vec<LogLin
 
 /// The entries that record this owner's first sight of their cards. A game without secrets needs none.
 pub(super) fn deal_seen(sheet: &Scoresheet, owner: Owner) -> Vec<LogEntry> {
-    if !sheet.setup.terms.game.has_secrets() || sheet.ending.is_some() || sheet.setup.has_first_rules() {
+    if !sheet.setup.terms.game.has_secrets() || sheet.ending.is_some() {
         return Vec::new();
     }
     let unseen = sheet.setup.seats_of(owner).filter(|seat| !sheet.seat(*seat).seen_deal);

@@ -19,11 +19,6 @@ pub(crate) fn expiry(setup: &Setup, last_move: Uptime, config: &Config) -> Uptim
     last_move + if has_account { life } else { life.min(GUEST_MATCH_LIFE) }
 }
 
-/// Whether a player who stays away from this table keeps somebody else waiting.
-pub(super) fn must_attend(setup: &Setup) -> bool {
-    setup.is_timed_between_people() && !setup.has_first_rules()
-}
-
 /// Works out the deadlines of a match as it stands. It changes nothing, and does not read the time.
 pub(super) struct Deadlines<'a> {
     pub(super) sheet: &'a Scoresheet,
@@ -56,7 +51,7 @@ impl Deadlines<'_> {
             Some((DeadlineKind::Return, until))
         } else if sheet.setup.terms.days.is_some() {
             Some((DeadlineKind::Move, self.expiry()))
-        } else if is_first_move && must_attend(&sheet.setup) && sheet.flag_fall().is_some() {
+        } else if is_first_move && sheet.setup.is_timed_between_people() && sheet.flag_fall().is_some() {
             Some((DeadlineKind::FirstMove, sheet.clock_start + self.config.play.first_move_time()))
         } else {
             None
@@ -99,9 +94,6 @@ impl Deadlines<'_> {
 
     /// With a clock, a win can be claimed only against somebody who has left the table.
     fn timed_claim_from(&self, opponent: Owner) -> Option<Uptime> {
-        if !must_attend(&self.sheet.setup) {
-            return None;
-        }
         let absent_since = self.presence.absent_since(opponent)?;
         let restart_wait_end = self.credits.awaited_until(opponent).unwrap_or_default();
         Some(absent_since.max(restart_wait_end) + self.config.play.timed_claim_after())

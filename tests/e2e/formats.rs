@@ -334,21 +334,20 @@ async fn serving_format_1_after(sql: &str) -> Server {
 }
 
 #[tokio::test]
-async fn matches_begun_in_format_1_keep_the_rules_that_they_began_with() {
-    // A timed match and a card game, each before its first move.
+async fn the_time_for_a_first_move_in_a_match_of_format_1_counts_from_the_upgrade() {
+    // A timed match in which ann has thought about her first move for longer than the deadline allows.
     let server = serving_format_1_after(
-        "DELETE FROM log_lines WHERE match_id IN (8, 9) AND text LIKE 'move %';
-         UPDATE in_play SET turn = 0, lines = match_id - 7 WHERE match_id IN (8, 9)",
+        "DELETE FROM log_lines WHERE match_id = 8 AND text LIKE 'move %';
+         UPDATE in_play SET turn = 0, lines = 1 WHERE match_id = 8;
+         UPDATE server SET uptime = uptime + 45000",
     )
     .await;
     let mut ann = server.player("ann").json().await;
     ann.ok("resume 8tpf785p").await;
     let state = ann.event("state").await;
-    assert_eq!([&state["moves"], &state["claim"]], [&json!([]), &Value::Null]);
-    assert_ne!(state["deadline"]["kind"], "first_move");
-    ann.ok("resume 4x5taxt2").await;
-    ann.ok("resign").await;
-    assert_eq!(ann.event("over").await["counted"], false);
+    assert_eq!(state["moves"], json!([]));
+    assert_eq!(state["deadline"]["kind"], "first_move");
+    ann.ok(&format!("move {}", state["legal"][0].as_str().unwrap())).await;
 }
 
 #[tokio::test]

@@ -127,6 +127,26 @@ ALTER TABLE feedback ADD COLUMN account INTEGER REFERENCES accounts ON DELETE CA
 UPDATE feedback SET account = accounts.id FROM accounts WHERE accounts.name = player AND joined <= sent;
 CREATE INDEX feedback_by_account ON feedback (account) WHERE account IS NOT NULL;
 
+-- Matches begun in format 1
+
+-- Format 1 had no deadline for a first move, so one could already be overdue. Where the seat to move in a timed match
+-- has not moved yet, a pause gives its clock back the time since it got the turn. The deadline then counts from now.
+CREATE TEMP TABLE first_moves AS
+    SELECT match_id, lines, uptime, uptime - last_move AS waited
+    FROM in_play JOIN matches ON matches.id = match_id, server
+    WHERE origin = 'unknown' AND clock_seconds IS NOT NULL AND turn IS NOT NULL AND uptime > last_move
+      AND NOT EXISTS (
+          SELECT 1 FROM log_lines WHERE log_lines.match_id = in_play.match_id AND text LIKE 'move ' || turn || ' %');
+INSERT INTO log_lines (match_id, number, at, text) SELECT match_id, lines, uptime, 'pause ' || waited FROM first_moves;
+UPDATE in_play SET lines = lines + 1 WHERE match_id IN (SELECT match_id FROM first_moves);
+DROP TABLE first_moves;
+
+-- Format 1 did not store how the players met. A match between people becomes an invitation, so that calling it off
+-- is not held against anybody.
+UPDATE matches SET origin = (
+    SELECT iif(sum(owner <> 'computer' AND NOT local) > 1, 'invitation', 'solo') FROM seats WHERE match_id = matches.id
+) WHERE origin = 'unknown';
+
 -- Tournaments
 
 -- A match of an unlisted tournament is shown only to those who have the tournament's code.
