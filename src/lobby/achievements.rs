@@ -46,7 +46,7 @@ impl Achievements {
             text: text.into(),
             room: Room::Lobby,
             earlier: false,
-            is_deed: true,
+            is_achievement: true,
         })
     }
 }

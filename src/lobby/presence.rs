@@ -97,8 +97,14 @@ impl LobbyState {
     pub(super) fn say(&mut self, session: SessionId, text: Arc<str>) -> Result<(), Refusal> {
         let speaker = &self.roster.identity(session)?.player;
         let from = speaker.name.clone();
-        let line =
-            ChatLine { sender: speaker.id, from, text, room: Room::Lobby, earlier: false, is_deed: false };
+        let line = ChatLine {
+            sender: speaker.id,
+            from,
+            text,
+            room: Room::Lobby,
+            earlier: false,
+            is_achievement: false,
+        };
         self.news.say(session, line);
         Ok(())
     }

@@ -158,7 +158,7 @@ pub(crate) struct ChatLine {
     /// Said before this session came: shown as scroll-back, and never rings.
     pub(crate) earlier: bool,
     /// The server tells what `from` has achieved, in words that follow their name.
-    pub(crate) is_deed: bool,
+    pub(crate) is_achievement: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

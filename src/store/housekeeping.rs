@@ -8,7 +8,7 @@ const INTERVAL: Duration = Duration::from_hours(1);
 
 impl Store {
     /// Never returns. The store logs its own failures, and the next round tries again.
-    pub(crate) async fn keep_house(self) {
+    pub(crate) async fn run_maintenance(self) {
         loop {
             while self.tidy().await {}
             tokio::time::sleep(INTERVAL).await;

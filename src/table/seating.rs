@@ -148,7 +148,7 @@ impl Table {
             text,
             room,
             earlier: false,
-            is_deed: false,
+            is_achievement: false,
         };
         if is_spectator {
             self.attendance.say_to_spectators(session, line.clone());

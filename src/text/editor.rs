@@ -107,5 +107,5 @@ fn redraw(old: (&str, &str), new: (&str, &str), echo: &mut Vec<u8>) {
     echo.extend(old.1.as_bytes());
     echo.extend(b"\x08 \x08".repeat(columns(&was[kept..])));
     echo.extend(&is.as_bytes()[kept..]);
-    echo.extend(b"\x08".repeat(columns(&new.1)));
+    echo.extend(b"\x08".repeat(columns(new.1)));
 }

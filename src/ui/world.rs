@@ -57,7 +57,9 @@ impl World {
     }
 
     pub(crate) fn is_mentioned_in(&self, line: &ChatLine) -> bool {
-        line.sender != self.player.id && !line.is_deed && clean::mentions(&line.text, &self.player.name)
+        line.sender != self.player.id
+            && !line.is_achievement
+            && clean::mentions(&line.text, &self.player.name)
     }
 
     pub(crate) fn person(&self, name: &Name) -> Option<&Person> {

@@ -71,7 +71,7 @@ impl Services {
         let tournaments = tournaments.await.context("cannot read the stored tournaments")?;
         // The first batch is waited for, so that after a migration a small server's leaderboard is exact at once.
         store.tidy().await;
-        tokio::spawn(stop.clone().run_until_cancelled_owned(store.clone().keep_house()));
+        tokio::spawn(stop.clone().run_until_cancelled_owned(store.clone().run_maintenance()));
         Ok(Self(Arc::new(Shared {
             tournaments,
             members,

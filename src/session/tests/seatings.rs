@@ -85,7 +85,7 @@ fn random_input(rng: &mut StdRng, has_screen: bool) -> String {
 
 async fn check(world: &World, seed: u64) {
     let mut rng = StdRng::seed_from_u64(seed);
-    let has_screen = seed % 2 == 0;
+    let has_screen = seed.is_multiple_of(2);
     let term = if has_screen { "xterm-256color" } else { "dumb" };
     let terminal = Terminal { term: term.to_owned(), columns: 80, rows: 24 };
     let mut ann = world.open(&format!("ann{seed}"), Some(terminal)).await;

@@ -236,7 +236,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             message: it.message.as_deref(),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
-        Source::Chat(line) if line.is_deed => {
+        Source::Chat(line) if line.is_achievement => {
             Event::News { name: line.from.as_str(), message: format!("{} {}.", line.from, line.text) }
         }
         Source::Chat(line) => Event::Chat {

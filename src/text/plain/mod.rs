@@ -217,7 +217,7 @@ impl Narrator {
         let watching = if line.room == Room::Spectators { ", watching," } else { "" };
         let aside = format!("{}{watching}", words::guest_mark(line.sender, &line.from));
         let is_own = self.you.as_ref() == Some(&line.from);
-        if line.is_deed {
+        if line.is_achievement {
             if !is_own {
                 say!(out, "{} {}.", line.from, line.text);
             }

@@ -39,7 +39,7 @@ impl StatefulWidget for ChatPanel<'_> {
         };
         if let Some(line) = world.chat.last().filter(|_| area.height < 3) {
             let said = Span::styled(line.from.as_str(), name_style(&line.from))
-                + if line.is_deed { " " } else { "  " }.into()
+                + if line.is_achievement { " " } else { "  " }.into()
                 + Span::raw(&*line.text);
             let row = area.inner(Margin::new(1, 0));
             ellipsize(said, row.width, look).render(row, buf);

@@ -74,7 +74,7 @@ pub(in crate::ui) fn chat(from: &str, text: &str) -> Event {
         text: text.into(),
         room: Room::Lobby,
         earlier: false,
-        is_deed: false,
+        is_achievement: false,
     })
 }
 

@@ -158,8 +158,8 @@ impl StatefulWidget for ChatView<'_> {
 
 impl LoggedLine {
     fn line(&self, name_style: &dyn Fn(&Name) -> Style, look: Look) -> Line<'_> {
-        let ChatLine { sender, from, text, room, earlier, is_deed } = &self.line;
-        if *is_deed {
+        let ChatLine { sender, from, text, room, earlier, is_achievement } = &self.line;
+        if *is_achievement {
             return Line::styled(format!("{} {from} {text}", look.glyphs.separator), look.muted);
         }
         let style = match (self.mentions_me, earlier) {
