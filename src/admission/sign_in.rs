@@ -1,133 +1,174 @@
-//! From a key, or none, to a player with a name.
+//! From a key, a pass or neither to a player with a name.
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::{ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind, Settings, clean};
-use crate::session::{Greeting, Services, SessionRequest, SignedIn, join_code};
-use crate::store::StoreError;
+use crate::protocol::{ErrorCode, Identity, Name, Pass, Refusal, SanctionKind, clean};
+use crate::session::{Greeting, Services, SessionRequest, SignedIn, Visitor, join_code, welcome_back};
+use crate::store::{Account, StoreError};
 
 /// Finds or makes the player that a client is, and refuses one who is banned.
 pub(crate) async fn sign_in(services: &Services, request: &SessionRequest) -> Result<SignedIn, Refusal> {
-    let lobby = services.lobby.membership();
-    let check_ban = |account| services.check_sanction(request, SanctionKind::Ban, account);
-    let known = match &request.key {
-        Some(key) => services.store.account_by_key(key).await?,
-        None => None,
+    let door = Door { services, request };
+    let signed_in = match (&request.key, Pass::typed_in_user_name(&request.user)) {
+        (Some(key), _) => door.with_key(key).await,
+        (None, Some(typed)) => door.with_pass(typed).await,
+        (None, None) => door.as_new_guest(None).await,
     };
     let key = request.key.as_deref().unwrap_or("none");
-    check_ban(known.as_ref().and_then(|account| account.player.id.account())).inspect_err(|_| {
-        tracing::info!(
-            name = known.as_ref().map(|account| account.player.name.as_str()),
-            key,
-            "refused: banned"
-        );
-    })?;
-    let (identity, greeting) = match (known, &request.key) {
-        (Some(account), _) => (account.into(), Greeting::default()),
-        (None, None) => named_guest(services, request, &lobby).await?,
-        (None, Some(key)) => match register(services, request, &lobby, key).await {
-            Ok(registered) => registered,
-            // A full disk or a spent allowance need not keep anybody from playing.
-            Err(refusal) if services.config.get().access.admits_guests() => {
-                let name_note = Some(format!("You are a guest for this visit. {refusal}"));
-                (guest(services), Greeting { first_visit: false, name_note })
+    if let Ok(signed_in) = &signed_in {
+        tracing::info!(name = %signed_in.identity.player.name, key, "signed in");
+    }
+    signed_in
+}
+
+/// One client's sign-in.
+struct Door<'a> {
+    services: &'a Services,
+    request: &'a SessionRequest,
+}
+
+impl Door<'_> {
+    fn check_ban(&self, visitor: Visitor, name: Option<&Name>) -> Result<(), Refusal> {
+        self.services.check_sanction(self.request, SanctionKind::Ban, visitor).inspect_err(|_| {
+            let key = self.request.key.as_deref().unwrap_or("none");
+            tracing::info!(name = name.map(Name::as_str), key, "refused: banned");
+        })
+    }
+
+    fn is_muted(&self, visitor: Visitor) -> bool {
+        self.services.check_sanction(self.request, SanctionKind::Mute, visitor).is_err()
+    }
+
+    async fn with_key(&self, key: &str) -> Result<SignedIn, Refusal> {
+        let lobby = self.services.lobby.membership();
+        let (account, greeting) = match self.services.store.account_by_key(key).await? {
+            Some(account) => (account, Greeting::default()),
+            None => {
+                self.check_ban(Visitor::default(), None)?;
+                match self.register(&lobby, key).await {
+                    Ok(registered) => registered,
+                    // A full disk or a rate limit need not keep anybody out.
+                    Err(refusal) if self.services.config.get().access.admits_guests() => {
+                        return self
+                            .as_new_guest(Some(format!("You are a guest for this visit. {refusal}")))
+                            .await;
+                    }
+                    Err(refusal) => return Err(refusal),
+                }
             }
-            Err(refusal) => return Err(refusal),
-        },
-    };
-    // A new account inherits any ban that its key carries.
-    check_ban(identity.player.id.account())?;
-    tracing::info!(name = %identity.player.name, key, "signed in");
-    Ok(SignedIn { lobby, identity, greeting })
-}
+        };
+        // A new account inherits any ban that its key carries.
+        self.check_ban(Visitor::with_key(account.player.id), Some(&account.player.name))?;
+        Ok(SignedIn { lobby, identity: account.into(), guest: None, greeting })
+    }
 
-fn guest(services: &Services) -> Identity {
-    let number = services.next_guest();
-    let player = Player {
-        id: PlayerId::Guest(number),
-        name: Name::guest(number),
-        bot: false,
-        ratings: Vec::new(),
-        beaten: Default::default(),
-        learner: Default::default(),
-    };
-    Identity { player, settings: Settings::default(), blocked: Vec::new() }
-}
+    /// Signs in the guest who has this pass. Somebody whose pass is unknown goes on as a new guest.
+    async fn with_pass(&self, typed: &str) -> Result<SignedIn, Refusal> {
+        let Self { services, request } = self;
+        services.limits.peek(Rate::CodeGuess, request.address, None)?;
+        let found = match Pass::parse(typed) {
+            Some(pass) => services.store.guest_by_pass(pass).await.map(|guest| (guest, pass)),
+            None => Err(StoreError::UnknownPass),
+        };
+        match found {
+            Ok((guest, pass)) => {
+                let player = &guest.account.player;
+                self.check_ban(Visitor::guest(player.id, guest.first_seen), Some(&player.name))?;
+                welcome_back(services, guest, pass).await
+            }
+            Err(unknown @ StoreError::UnknownPass) => {
+                services.limits.take(Rate::CodeGuess, request.address, None)?;
+                self.as_new_guest(Some(format!("{unknown} You are a new guest."))).await
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
 
-/// A guest has the name that they came with, for the visit, if nobody else has it.
-async fn named_guest(
-    services: &Services,
-    request: &SessionRequest,
-    lobby: &LobbyMembership,
-) -> Result<(Identity, Greeting), Refusal> {
-    let mut identity = guest(services);
-    let mut greeting = Greeting::default();
-    let may_choose = services.check_sanction(request, SanctionKind::Mute, None).is_ok();
-    if let (Ok(wish), true) = (wished_name(services, request), may_choose) {
-        if lobby.hold_name(&wish, true).await? && matches!(services.store.is_name_free(&wish).await, Ok(true))
+    /// Makes a guest, of whom nothing is stored yet. With a `note` on why, they get a numbered name. Otherwise they
+    /// get the name that they came with, if nobody else has it.
+    async fn as_new_guest(&self, mut note: Option<String>) -> Result<SignedIn, Refusal> {
+        let Self { services, request } = self;
+        let visitor = Visitor::new_guest(services.store.now());
+        self.check_ban(visitor, None)?;
+        let lobby = services.lobby.membership();
+        let mut name = services.guests.next_name();
+        if let Ok(wish) = self.wished_name()
+            && note.is_none()
+            && !self.is_muted(visitor)
         {
-            identity.player.name = wish;
-        } else {
-            let got = &identity.player.name;
-            greeting.name_note =
-                Some(format!("The name {wish} is taken, so you are {got}. Change it with: name NEW"));
+            if lobby.hold_name(&wish, true).await?
+                && matches!(services.store.is_name_free(&wish).await, Ok(true))
+            {
+                name = wish;
+            } else {
+                note = Some(format!("The name {wish} is taken, so you are {name}. Change it with: name NEW"));
+            }
         }
-    }
-    let why_a_guest = request
-        .unusable_key
-        .map(|why| format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
-    greeting.name_note = why_a_guest.or(greeting.name_note);
-    Ok((identity, greeting))
-}
-
-async fn register(
-    services: &Services,
-    request: &SessionRequest,
-    lobby: &LobbyMembership,
-    key: &str,
-) -> Result<(Identity, Greeting), Refusal> {
-    services.limits.take(Rate::NewAccount, request.address, None)?;
-    let is_muted = services.check_sanction(request, SanctionKind::Mute, None).is_err()
-        || services.store.key_carries(SanctionKind::Mute, key).await?;
-    let wish = if is_muted { Err(String::new()) } else { wished_name(services, request) };
-    // A refused name with a number after it is no better.
-    let others = std::iter::once_with(|| Name::candidates(wish.as_ref().map_or("", Name::as_str))).flatten();
-    for name in wish.iter().cloned().chain(others) {
-        if !lobby.hold_name(&name, false).await? {
-            continue;
+        if let Some(why) = request.unusable_key.filter(|_| request.key.is_none()) {
+            note = Some(format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
         }
-        let account = match services.store.create_account(key, name).await {
-            Err(StoreError::NameTaken(_)) => continue,
-            created => created?,
-        };
-        let got = &account.player.name;
-        let name_note = match &wish {
-            Ok(wish) if wish == got => None,
-            Ok(wish) => Some(format!(
-                "The name {wish} is taken, so you are {got}. Change it with: name NEW. \
-                 If {wish} is you, run link there, then link CODE here."
-            )),
-            Err(why) => Some(format!("{why}You are {got}. Change it with: name NEW")),
-        };
-        tracing::info!(name = %got, "new account");
-        return Ok((account.into(), Greeting { first_visit: true, name_note }));
+        let (identity, guest): (Identity, _) = services.guests.admit_new(name);
+        Ok(SignedIn {
+            lobby,
+            identity,
+            guest: Some(guest),
+            greeting: Greeting { first_visit: false, name_note: note },
+        })
     }
-    Err(ErrorCode::NameTaken.because("No free name could be found."))
-}
 
-/// The SSH user name as a name, or the start of a sentence on why it cannot be one.
-fn wished_name(services: &Services, request: &SessionRequest) -> Result<Name, String> {
-    let user = &request.user;
-    if user.eq_ignore_ascii_case("text") || join_code(user).is_some() {
-        return Err(String::new());
+    /// Makes an account for a key that has none, under the first free name.
+    async fn register(&self, lobby: &LobbyMembership, key: &str) -> Result<(Account, Greeting), Refusal> {
+        let store = &self.services.store;
+        self.services.limits.take(Rate::NewAccount, self.request.address, None)?;
+        let is_muted =
+            self.is_muted(Visitor::default()) || store.key_carries(SanctionKind::Mute, key).await?;
+        let wish = if is_muted { Err(String::new()) } else { self.wished_name() };
+        // If the wished name was refused, the alternatives are not made from it either.
+        let stem = wish.as_ref().map_or("", Name::as_str);
+        let alternatives = std::iter::once_with(|| Name::candidates(stem)).flatten();
+        for name in wish.iter().cloned().chain(alternatives) {
+            if !lobby.hold_name(&name, false).await? {
+                continue;
+            }
+            let account = match store.create_account(key, name).await {
+                Err(StoreError::NameTaken(_)) => continue,
+                created => created?,
+            };
+            let got = &account.player.name;
+            let name_note = match &wish {
+                Ok(wish) if wish == got => None,
+                Ok(wish) => Some(format!(
+                    "The name {wish} is taken, so you are {got}. Change it with: name NEW. \
+                     If {wish} is you, run link there, then link CODE here."
+                )),
+                Err(why) => Some(format!("{why}You are {got}. Change it with: name NEW")),
+            };
+            tracing::info!(name = %got, "new account");
+            return Ok((account, Greeting { first_visit: true, name_note }));
+        }
+        Err(ErrorCode::NameTaken.because("No free name could be found."))
     }
-    let name = Name::parse(user).map_err(|why| format!("{} cannot be a name. {why} ", clean::quote(user)))?;
-    name.check_unreserved().map_err(|why| format!("{why} "))?;
-    if name.is_default_user() {
-        return Err(format!("Too many people would be {name}. "));
+
+    /// The SSH user name as a name. If it cannot be one, the error is a sentence on why, or empty if the user name
+    /// was not meant as a name.
+    fn wished_name(&self) -> Result<Name, String> {
+        let user = &self.request.user;
+        if user.eq_ignore_ascii_case("text")
+            || join_code(user).is_some()
+            || Pass::typed_in_user_name(user).is_some()
+        {
+            return Err(String::new());
+        }
+        let name =
+            Name::parse(user).map_err(|why| format!("{} cannot be a name. {why} ", clean::quote(user)))?;
+        name.check_unreserved().map_err(|why| format!("{why} "))?;
+        if name.is_default_user() {
+            return Err(format!("Too many people would be {name}. "));
+        }
+        if !self.services.is_admin(self.request) {
+            name.check_allowed(&self.services.config.get().access.refused_names)
+                .map_err(|why| format!("{why} "))?;
+        }
+        Ok(name)
     }
-    if !services.is_admin(request) {
-        name.check_allowed(&services.config.get().access.refused_names).map_err(|why| format!("{why} "))?;
-    }
-    Ok(name)
 }

@@ -265,10 +265,14 @@ pub(crate) struct Limits {
     #[serde(deserialize_with = "values::count")]
     pub(crate) accounts: usize,
     #[serde(deserialize_with = "values::count")]
+    pub(crate) guests: usize,
+    #[serde(deserialize_with = "values::count")]
     pub(crate) feedback_messages: usize,
 
     #[serde(deserialize_with = "values::count")]
     pub(crate) new_accounts_per_hour: u32,
+    #[serde(deserialize_with = "values::count")]
+    pub(crate) new_guests_per_hour: u32,
     #[serde(deserialize_with = "values::count")]
     pub(crate) invitations_per_minute: u32,
     #[serde(deserialize_with = "values::count")]
@@ -323,8 +327,10 @@ impl Default for Limits {
             tournaments: 100,
             keys_per_player: 20,
             accounts: 1_000_000,
+            guests: 100_000,
             feedback_messages: 10_000,
             new_accounts_per_hour: 200,
+            new_guests_per_hour: 600,
             invitations_per_minute: 20,
             new_matches_per_minute: 30,
             engine_requests_per_minute: 120,

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 
 use crate::config::Config;
 use crate::protocol::{
-    AccountId, Activity, Address, Event, LobbySnapshot, Name, Person, Player, PlayerId, Settings, Welcome,
+    Activity, Address, Event, LobbySnapshot, Name, Person, Player, PlayerId, Settings, Welcome,
 };
 use crate::ssh::keys::HostKey;
 use crate::ui::{Client, Screen};
@@ -72,6 +72,7 @@ pub(super) fn welcomed(now: Instant) -> Screen {
         chat: true,
         chat_characters: limits.chat_characters,
         guests_allowed: true,
+        pass: None,
         admin: false,
         online: 50,
     };
@@ -84,7 +85,7 @@ pub(super) fn welcomed(now: Instant) -> Screen {
 fn player(number: i64) -> Player {
     let name = Name::trusted(&format!("p{number:05}"));
     Player {
-        id: PlayerId::Account(AccountId(number)),
+        id: PlayerId(number),
         name,
         bot: false,
         ratings: Vec::new(),

@@ -9,7 +9,7 @@ use crate::config::LiveConfig;
 use crate::games::{GameKind, Level, Seat};
 use crate::learning::{Lesson, Puzzle, PuzzleResult};
 use crate::protocol::{
-    AccountId, Among, MatchId, Name, Paging, Points, Reason, Terms, TournamentFormat, TournamentPlan,
+    Among, MatchId, Name, Paging, PlayerId, Points, Reason, Terms, TournamentFormat, TournamentPlan,
     TournamentStatus,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
@@ -30,8 +30,8 @@ pub struct Match {
     lines: usize,
 }
 
-fn account(player: u32) -> AccountId {
-    AccountId(i64::from(player) + 1)
+fn account(player: u32) -> PlayerId {
+    PlayerId(i64::from(player) + 1)
 }
 
 fn page(number: usize) -> Paging {
@@ -166,7 +166,7 @@ impl Storage {
     }
 
     pub async fn puzzle_choices(&self, player: u32) -> Result<usize> {
-        let (tried, ratings) = self.0.puzzle_choices(Some(account(player))).await?;
+        let (tried, ratings) = self.0.puzzle_choices(account(player)).await?;
         Ok(tried.len() + ratings.len())
     }
 

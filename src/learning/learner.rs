@@ -228,6 +228,35 @@ impl Learner {
         push_bounded(&mut self.streaks, joined);
     }
 
+    /// Adds another player's progress to this, keeping the better of each. `tried_by_both` counts the puzzles that
+    /// both have tried, none of which may count as solved twice.
+    pub(crate) fn merge(&mut self, other: Self, tried_by_both: u32) {
+        for tries in &other.daily_tries {
+            let is_better = other.has_solved(tries.day) && !self.has_solved(tries.day);
+            if is_better || self.tries_on(tries.day).is_none() {
+                self.daily_tries.retain(|own| own.day != tries.day);
+                push_bounded(&mut self.daily_tries, *tries);
+            }
+        }
+        for lesson in other.lessons {
+            if !self.lessons.contains(&lesson) {
+                self.lessons.push(lesson);
+            }
+        }
+        let strengths = self.strength.into_iter().chain(other.strength);
+        self.strength = strengths.max_by(|one, other| one.rating.total_cmp(&other.rating));
+        self.solved += other.solved - tried_by_both.min(self.solved).min(other.solved);
+        self.best_streak = self.best_streak.max(other.best_streak);
+        for streak in other.streaks {
+            for days_before in (0..streak.days).rev() {
+                let day = Day(streak.last.0 - days_before as i32);
+                if !self.has_solved(day) {
+                    self.add_to_streaks(day);
+                }
+            }
+        }
+    }
+
     /// How the puzzle of `day` was solved, such as "at the first try".
     pub(crate) fn how_solved(&self, day: Day) -> Option<String> {
         let tries = self.tries_on(day).filter(|_| self.has_solved(day))?;
@@ -243,5 +272,27 @@ fn push_bounded<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
     if list.len() > DAYS_KEPT {
         list.remove(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn solving(days: &[i32]) -> Learner {
+        let mut learner = Learner::default();
+        for day in days {
+            learner.record(PuzzleResult::Solved, Some(Strength::new(1000.0, 100.0)), Some(Day(*day)));
+        }
+        learner
+    }
+
+    #[test]
+    fn merged_progress_joins_streaks_and_counts_no_puzzle_twice() {
+        let mut own = solving(&[1, 2]);
+        let other = solving(&[2, 3, 4]);
+        own.merge(other.clone(), 1);
+        assert_eq!((own.streak(Day(4)), own.best_streak, own.solved), (4, 4, 4));
+        assert_eq!(own.strength(), other.strength());
     }
 }

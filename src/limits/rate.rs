@@ -13,6 +13,7 @@ use crate::protocol::PlayerId;
 pub(crate) enum Rate {
     Connection,
     NewAccount,
+    NewGuest,
     Invitation,
     NewMatch,
     EngineWork,
@@ -44,7 +45,7 @@ pub(crate) struct Exceeded {
 impl Rate {
     /// Whether each player has a bucket for it, as well as each address.
     pub(super) fn is_per_player(self) -> bool {
-        !matches!(self, Self::Connection | Self::NewAccount)
+        !matches!(self, Self::Connection | Self::NewAccount | Self::NewGuest)
     }
 
     /// How many uses the spender has in each period.
@@ -52,6 +53,7 @@ impl Rate {
         let count = match self {
             Self::Connection => settings.connections_per_second,
             Self::NewAccount => settings.new_accounts_per_hour,
+            Self::NewGuest => settings.new_guests_per_hour,
             Self::Invitation => settings.invitations_per_minute,
             Self::NewMatch => settings.new_matches_per_minute,
             Self::EngineWork => settings.engine_requests_per_minute,
@@ -81,7 +83,7 @@ impl Rate {
     fn period(self) -> (Duration, &'static str) {
         match self {
             Self::Connection => (Duration::from_secs(1), "a second"),
-            Self::NewAccount | Self::Feedback | Self::Report | Self::Rename => {
+            Self::NewAccount | Self::NewGuest | Self::Feedback | Self::Report | Self::Rename => {
                 (Duration::from_secs(3600), "an hour")
             }
             _ => (Duration::from_secs(60), "a minute"),
@@ -92,6 +94,7 @@ impl Rate {
         match self {
             Self::Connection => "new connections",
             Self::NewAccount => "new accounts",
+            Self::NewGuest => "new guests",
             Self::Invitation => "invitations",
             Self::NewMatch => "new matches",
             Self::EngineWork => "requests to the computer",

@@ -13,9 +13,11 @@ fn limits() -> Limits {
     Limits::new(&LiveConfig::new(config))
 }
 
-fn granted(limits: &Limits, rate: Rate, address: &str, player: Option<u64>) -> usize {
+fn granted(limits: &Limits, rate: Rate, address: &str, player: Option<i64>) -> usize {
     (0..1000)
-        .take_while(|_| limits.take(rate, address.parse().unwrap(), player.map(PlayerId::Guest)).is_ok())
+        .take_while(|_| {
+            limits.take(rate, address.parse().unwrap(), player.map(|number: i64| PlayerId(-number))).is_ok()
+        })
         .count()
 }
 
@@ -24,10 +26,7 @@ async fn a_whole_allowance_may_come_at_once_and_is_earned_back_evenly() {
     let limits = limits();
     assert_eq!(granted(&limits, Rate::Chat, "192.0.2.1", Some(1)), 3);
     assert_eq!(
-        limits
-            .take(Rate::Chat, "192.0.2.99".parse().unwrap(), Some(PlayerId::Guest(1)))
-            .unwrap_err()
-            .to_string(),
+        limits.take(Rate::Chat, "192.0.2.99".parse().unwrap(), Some(PlayerId(-1))).unwrap_err().to_string(),
         "Too many chat lines: the limit is 3 a minute. Try again in 20 seconds."
     );
     advance(Duration::from_secs(20)).await;
@@ -42,8 +41,7 @@ async fn players_at_one_address_share_its_allowance_and_a_refusal_costs_nothing(
     let each: Vec<_> =
         (1..=3).map(|player| granted(&limits, Rate::Chat, "192.0.2.1", Some(player))).collect();
     assert_eq!(each, [3, 3, 0]);
-    let refusal =
-        limits.take(Rate::Chat, "192.0.2.1".parse().unwrap(), Some(PlayerId::Guest(3))).unwrap_err();
+    let refusal = limits.take(Rate::Chat, "192.0.2.1".parse().unwrap(), Some(PlayerId(-3))).unwrap_err();
     assert!(
         refusal.to_string().starts_with("Too many chat lines from your address: the limit is 6 a minute.")
     );
@@ -72,9 +70,9 @@ async fn an_address_is_its_ipv4_form_or_its_ipv6_network() {
 async fn peeking_spends_nothing() {
     let limits = limits();
     let address = "192.0.2.1".parse().unwrap();
-    assert!((0..10).all(|_| limits.peek(Rate::Chat, address, Some(PlayerId::Guest(1))).is_ok()));
+    assert!((0..10).all(|_| limits.peek(Rate::Chat, address, Some(PlayerId(-1))).is_ok()));
     assert_eq!(granted(&limits, Rate::Chat, "192.0.2.1", Some(1)), 3);
-    assert!(limits.peek(Rate::Chat, address, Some(PlayerId::Guest(1))).is_err());
+    assert!(limits.peek(Rate::Chat, address, Some(PlayerId(-1))).is_err());
 }
 
 #[test]

@@ -58,31 +58,92 @@ pub(crate) enum IdentityChange {
     Learner(Arc<Learner>),
     Block(PlayerId),
     Unblock(PlayerId),
+    /// This guest has been merged into the player, who now has this identity.
+    Merged {
+        guest: PlayerId,
+        identity: Box<Identity>,
+    },
     Deleted,
 }
 
 /// A message to the lobby's task.
 pub(super) enum Request {
     Read(Box<dyn FnOnce(&LobbyState) + Send>),
-    HoldName { session: SessionId, hold: NameHold, reply: Reply<bool> },
+    HoldName {
+        session: SessionId,
+        hold: NameHold,
+        reply: Reply<bool>,
+    },
     ReleaseName(SessionId),
-    Enter { session: SessionId, info: Box<SessionInfo>, identity: Box<Identity>, reply: Reply<Arc<Identity>> },
+    Enter {
+        session: SessionId,
+        info: Box<SessionInfo>,
+        identity: Box<Identity>,
+        reply: Reply<Arc<Identity>>,
+    },
     Leave(SessionId),
     Moved(SessionId, Location),
-    ChangeFace { session: SessionId, wants: FaceWants, reply: Reply<()> },
-    Follow { session: SessionId, reply: Reply<Vec<MatchId>> },
+    ChangeFace {
+        session: SessionId,
+        wants: FaceWants,
+        reply: Reply<()>,
+    },
+    Follow {
+        session: SessionId,
+        reply: Reply<Vec<MatchId>>,
+    },
     CatchUp(SessionId),
-    ChangeIdentity { player: PlayerId, change: IdentityChange, reply: Reply<()> },
-    Matchmaking { session: SessionId, request: Matchmaking, reply: Reply<Answer> },
-    Find { session: SessionId, wanted: WantedTable, reply: Reply<FoundTable> },
-    Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
-    Freeze { player: PlayerId, reply: Reply<Vec<(TableHandle, Owner)>> },
-    Wake { id: MatchId, reply: Reply<Option<TableHandle>> },
-    StartPaired { paired: Box<PairedMatch>, reply: Reply<Answer> },
-    ListTournament { card: Box<TournamentCard>, members: Vec<PlayerId>, reply: Reply<()> },
+    ChangeIdentity {
+        player: PlayerId,
+        change: IdentityChange,
+        reply: Reply<()>,
+    },
+    Matchmaking {
+        session: SessionId,
+        request: Matchmaking,
+        reply: Reply<Answer>,
+    },
+    Find {
+        session: SessionId,
+        wanted: WantedTable,
+        reply: Reply<FoundTable>,
+    },
+    Say {
+        session: SessionId,
+        text: Arc<str>,
+        reply: Reply<()>,
+    },
+    Freeze {
+        player: PlayerId,
+        reply: Reply<Vec<(TableHandle, Owner)>>,
+    },
+    Wake {
+        id: MatchId,
+        reply: Reply<Option<TableHandle>>,
+    },
+    StartPaired {
+        paired: Box<PairedMatch>,
+        reply: Reply<Answer>,
+    },
+    ListTournament {
+        card: Box<TournamentCard>,
+        members: Vec<PlayerId>,
+        reply: Reply<()>,
+    },
+    Transfer {
+        matches: Vec<MatchId>,
+        from: PlayerId,
+        to: PlayerId,
+        name: Name,
+        reply: Reply<Vec<TableHandle>>,
+    },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
-    DailySolved { player: PlayerId, day: Day, solvers: u32 },
+    DailySolved {
+        player: PlayerId,
+        day: Day,
+        solvers: u32,
+    },
 }
 
 impl Lobby {
@@ -169,6 +230,22 @@ impl Lobby {
     /// Withdraws every invitation from and to a deleted account, the lasting ones too.
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
+    }
+}
+
+impl Lobby {
+    /// Follows the store, which has given one player's seats in these matches to another, who has this name.
+    pub(crate) async fn transfer_seats(
+        &self,
+        matches: Vec<MatchId>,
+        from: PlayerId,
+        to: PlayerId,
+        name: Name,
+    ) -> Result<(), Refusal> {
+        for table in self.ask(|reply| Request::Transfer { matches, from, to, name, reply }).await? {
+            table.reload().await;
+        }
+        Ok(())
     }
 }
 

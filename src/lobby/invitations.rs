@@ -385,7 +385,7 @@ impl Invitations {
     fn deliver(&mut self, roster: &Roster, about: &PendingMatch, player: PlayerId, letter: Letter) {
         if roster.is_online(player) {
             roster.tell(player, letter.into());
-        } else if let Some(account) = player.account().filter(|_| about.lasting) {
+        } else if let Some(account) = player.with_key().filter(|_| about.lasting) {
             self.writes.push(DeferredWrite::Post(account, letter));
         }
     }

@@ -158,23 +158,24 @@ impl LobbyState {
         if let Err(refusal) = self.check_room_for_match(rematch.asker) {
             return self.reply(reply, Err(refusal));
         }
-        let new = NewMatch::rematch(rematch, old, self.matches.get(old), &self.roster);
+        let new = NewMatch::rematch(rematch, old, &self.roster);
         self.start_match(new, reply);
     }
 
     /// Opens a table, which answers `reply` once the match is stored and its sessions are seated.
     fn start_match(&mut self, new: NewMatch, reply: Reply<Answer>) {
-        if let Some(holder) = new.holders.iter().find(|holder| self.starts.is_frozen(holder.player)) {
-            let why = format!("{} is leaving, so that match cannot start.", new.setup.name_of(holder.owner));
+        if let Some(player) = new.setup.players().into_iter().find(|player| self.starts.is_frozen(*player)) {
+            let name = new.setup.name_of(crate::scoresheet::Owner::Account(player));
+            let why = format!("{name} is leaving, so that match cannot start.");
             return self.reply(reply, Err(ErrorCode::Unavailable.because(why)));
         }
         let sessions = new.sessions_to_seat(&self.roster);
         let used = new.uses.and_then(|id| self.invitations.take(id));
         self.starts.begin(&new, &sessions, used);
 
-        let NewMatch { setup, series, holders, asker, .. } = new;
+        let NewMatch { setup, series, asker, .. } = new;
         let network = asker.and_then(|asker| self.roster.session(asker).ok()?.info.network);
-        let open = self.matches.insert(Arc::new(setup.clone()), holders, network, self.services.store.now());
+        let open = self.matches.insert(Arc::new(setup.clone()), network, self.services.store.now());
         open.table = Some(table::open(&self.services, setup, series, sessions, reply));
     }
 

@@ -241,6 +241,11 @@ impl LobbyState {
                 self.reply(reply, Ok(()));
             }
             Request::DailySolved { player, day, solvers } => self.daily_solved(player, day, solvers),
+            Request::Transfer { matches, from, to, name, reply } => {
+                let awake =
+                    matches.into_iter().filter_map(|id| self.matches.transfer(id, from, to, &name)).collect();
+                self.reply(reply, Ok(awake));
+            }
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
         }

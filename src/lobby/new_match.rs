@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::open_match::{OpenMatch, SeatHolder};
 use super::pending_match::{Participant, PendingMatch};
 use super::{Location, Roster};
 use crate::mailbox::SessionId;
 use crate::pool::Asker;
 use crate::protocol::MatchId;
-use crate::scoresheet::Setup;
+use crate::scoresheet::{Owner, Setup};
 use crate::table::{Rematch, Seating, Series, SessionAtTable};
 
 /// A match that is about to start.
@@ -16,7 +15,6 @@ pub(super) struct NewMatch {
     /// Its terms, seats, stakes and origin.
     pub(super) setup: Setup,
     pub(super) series: Series,
-    pub(super) holders: Vec<SeatHolder>,
     /// The sessions to bring to the table, if any. Those of players who hold no seat come to watch.
     pub(super) sessions: Vec<SessionId>,
     /// The session whose command starts it, if any.
@@ -43,10 +41,6 @@ impl NewMatch {
         Self {
             series: Series::new(&setup).with_picked_marks(has_picked_marks),
             setup,
-            holders: pending
-                .participants()
-                .map(|seated| SeatHolder::new(seated.player.id, seated.owner))
-                .collect(),
             sessions: pending.participants().filter_map(session_to_bring).collect(),
             asker,
             uses: Some(pending.id),
@@ -54,18 +48,8 @@ impl NewMatch {
     }
 
     /// The rematch that the table of the match `old_id` has asked for.
-    pub(super) fn rematch(
-        rematch: Rematch,
-        old_id: MatchId,
-        old: Option<&OpenMatch>,
-        roster: &Roster,
-    ) -> Self {
+    pub(super) fn rematch(rematch: Rematch, old_id: MatchId, roster: &Roster) -> Self {
         let Rematch { setup, series, mut sessions, asker } = rematch;
-        let old_holders = old.into_iter().flat_map(|open| &open.holders);
-        let holders = old_holders
-            .filter(|holder| !holder.player.is_guest() || roster.is_online(holder.player))
-            .map(|holder| SeatHolder::new(holder.player, holder.owner))
-            .collect();
         // Anybody who has gone to another table in the meantime stays there.
         sessions.retain(|&session| {
             let Ok(online) = roster.session(session) else { return false };
@@ -73,7 +57,7 @@ impl NewMatch {
             let is_requester = session == asker && !online.follows;
             online.at.table() == Some(old_id) || is_requester
         });
-        Self { setup, series, holders, sessions, asker: Some(asker), uses: None }
+        Self { setup, series, sessions, asker: Some(asker), uses: None }
     }
 
     /// The sessions that are brought to the table, and then those that follow one of its players' matches.
@@ -83,8 +67,8 @@ impl NewMatch {
             let seating = if Some(session) == self.asker { Seating::Asked } else { Seating::Brought };
             seated.extend(self.session_at_table(roster, session, seating));
         }
-        for holder in &self.holders {
-            for (session, online) in roster.sessions_of(holder.player) {
+        for player in self.setup.players() {
+            for (session, online) in roster.sessions_of(player) {
                 if online.follows && !self.sessions.contains(&session) {
                     seated.extend(self.session_at_table(roster, session, Seating::Following));
                 }
@@ -101,12 +85,12 @@ impl NewMatch {
         seating: Seating,
     ) -> Option<SessionAtTable> {
         let online = roster.session(session).ok()?;
-        let holder = self.holders.iter().find(|holder| holder.player == online.player);
+        let owner = Owner::Account(online.player);
         Some(SessionAtTable {
             session,
             mailbox: online.info.mailbox.clone(),
             identity: Arc::clone(roster.identity(session).ok()?),
-            owner: holder.map(|holder| holder.owner),
+            owner: self.setup.seats_of(owner).next().map(|_| owner),
             asker: Asker::player(online.player, online.info.network),
             pace: online.info.wants.pace,
             seating,

@@ -35,10 +35,9 @@ pub(super) struct LiveRank {
     pub(super) spectators: usize,
 }
 
-/// The player who may sit in an owner's seats.
+/// A player who has a seat in the match.
 pub(super) struct SeatHolder {
     pub(super) player: PlayerId,
-    pub(super) owner: Owner,
     pub(super) departure: Option<Departure>,
 }
 
@@ -49,12 +48,6 @@ pub(super) struct Departure {
     pub(super) on_purpose: bool,
 }
 
-impl SeatHolder {
-    pub(super) fn new(player: PlayerId, owner: Owner) -> Self {
-        Self { player, owner, departure: None }
-    }
-}
-
 impl OpenMatch {
     pub(super) fn holder(&self, player: PlayerId) -> Option<&SeatHolder> {
         self.holders.iter().find(|holder| holder.player == player)
@@ -62,17 +55,12 @@ impl OpenMatch {
 
     /// `None` if it is not the turn of a player who holds a seat.
     pub(super) fn to_move(&self) -> Option<PlayerId> {
-        self.player_of(self.setup.owner(self.status.turn?)?)
+        self.setup.owner(self.status.turn?)?.player()
     }
 
-    /// The player who holds this owner's seats.
-    pub(super) fn player_of(&self, owner: Owner) -> Option<PlayerId> {
-        self.holders.iter().find(|holder| holder.owner == owner).map(|holder| holder.player)
-    }
-
-    /// The owner whose seats this player holds.
+    /// The player as an owner of seats, if they have any here.
     pub(super) fn owner_of(&self, player: PlayerId) -> Option<Owner> {
-        self.holder(player).map(|holder| holder.owner)
+        self.holder(player).map(|_| Owner::Account(player))
     }
 
     /// The names of all the seats but the player's own.

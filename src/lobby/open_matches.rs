@@ -1,7 +1,7 @@
 //! Every unfinished match, awake or asleep, and the finished ones that somebody is still at.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,13 +10,11 @@ use tokio::time::Instant;
 
 use super::changes::{Changed, PlayerIndex};
 use super::open_match::{Departure, LiveRank, OpenMatch, SeatHolder};
-use crate::protocol::{JoinCode, MatchId, Name, OwnMatch, PlayerId, SeatCode};
+use crate::protocol::{JoinCode, MatchId, Name, OwnMatch, PlayerId};
 use crate::scoresheet::{Owner, Setup, Uptime};
 use crate::store::Unfinished;
 use crate::table::{self, Absence, TableHandle, TableServices, TableStatus};
 
-/// How many finished matches are remembered for guests who were away at the end.
-const ENDINGS_KEPT: usize = 1000;
 /// How long to wait before waking a table that seems to have failed, such as one whose match cannot be read.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(60);
 /// How long after its time a deadline counts as overdue.
@@ -29,12 +27,9 @@ pub(super) struct OpenMatches {
     /// Unfinished matches only.
     by_player: PlayerIndex,
     by_join_code: HashMap<JoinCode, MatchId>,
-    by_seat_code: HashMap<SeatCode, MatchId>,
     by_wake_time: BTreeSet<(Instant, MatchId)>,
     /// The matches that can be watched, best first.
     live: BTreeSet<(Reverse<LiveRank>, MatchId)>,
-    /// Finished matches with a guest, oldest first, so that a seat code still leads to the result.
-    missed_endings: VecDeque<Arc<Setup>>,
     /// How many unfinished matches were begun from each network since the server started.
     by_network: HashMap<IpAddr, usize>,
     unfinished: usize,
@@ -74,16 +69,6 @@ impl OpenMatches {
         self.by_join_code.get(&code).copied()
     }
 
-    /// The match that has this seat. One that ended while its guest was away is reopened.
-    pub(super) fn with_seat_code(&mut self, code: SeatCode) -> Option<MatchId> {
-        if let Some(id) = self.by_seat_code.get(&code) {
-            return Some(*id);
-        }
-        let has_seat = |setup: &&Arc<Setup>| setup.seats_of(Owner::Guest(code)).next().is_some();
-        let finished = Arc::clone(self.missed_endings.iter().rfind(has_seat)?);
-        Some(self.reopen(finished).setup.id)
-    }
-
     /// The player's unfinished matches, oldest first.
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &OpenMatch> {
         self.by_player.of(player).iter().filter_map(|id| self.get(*id))
@@ -117,11 +102,10 @@ impl OpenMatches {
         old != rank
     }
 
-    /// Adds an unfinished match. Accounts hold their own seats, so `holders` need only name those who hold a guest's.
+    /// Adds an unfinished match.
     pub(super) fn insert(
         &mut self,
         setup: Arc<Setup>,
-        holders: Vec<SeatHolder>,
         network: Option<IpAddr>,
         now: Uptime,
     ) -> &mut OpenMatch {
@@ -136,15 +120,9 @@ impl OpenMatches {
         open.ended = None;
         open.network = network;
         open.status.last_move = now;
-        for seat in &setup.seats {
-            match seat.owner {
-                Owner::Account(account) => self.hold(id, PlayerId::Account(account), seat.owner),
-                Owner::Guest(code) => drop(self.by_seat_code.insert(code, id)),
-                Owner::Computer(_) | Owner::Deleted => {}
-            }
-        }
-        for holder in holders {
-            self.hold(id, holder.player, holder.owner);
+        for player in setup.players() {
+            self.by_player.add(player, id);
+            self.changed.push(player.into());
         }
         self.reopen(setup)
     }
@@ -159,7 +137,7 @@ impl OpenMatches {
         let wake_at =
             if needs_table { now } else { table::expiry(&setup, last_move, &services.config.get()) };
         let absences = Absence::all(&setup, Vec::new(), now);
-        let open = self.insert(Arc::new(setup), Vec::new(), None, now);
+        let open = self.insert(Arc::new(setup), None, now);
         open.status =
             TableStatus { turn, last_move, wake_at: Some(wake_at), absences, ..TableStatus::default() };
         self.set_wake_time(id, Some(services.store.instant(wake_at)));
@@ -168,8 +146,12 @@ impl OpenMatches {
     /// The match with this setup. If it is not here, it is added as a finished one.
     pub(super) fn reopen(&mut self, setup: Arc<Setup>) -> &mut OpenMatch {
         self.all.entry(setup.id).or_insert_with(|| OpenMatch {
+            holders: setup
+                .players()
+                .into_iter()
+                .map(|player| SeatHolder { player, departure: None })
+                .collect(),
             setup,
-            holders: Vec::new(),
             status: TableStatus::default(),
             table: None,
             ended: Some(Instant::now()),
@@ -179,28 +161,29 @@ impl OpenMatches {
         })
     }
 
-    /// Gives the owner's seats to this player, in place of any other.
-    pub(super) fn hold(&mut self, id: MatchId, player: PlayerId, owner: Owner) {
-        let Some(open) = self.all.get_mut(&id) else { return };
-        for former in open.holders.extract_if(.., |holder| holder.owner == owner) {
-            self.by_player.remove(former.player, id);
-            self.changed.push(former.player.into());
-        }
-        open.holders.push(SeatHolder::new(player, owner));
-        if open.ended.is_none() {
-            self.by_player.add(player, id);
-            self.changed.push(player.into());
-        }
-    }
-
-    /// A guest has gone: only their seat codes lead back to their matches now.
-    pub(super) fn release(&mut self, player: PlayerId) {
-        for id in self.by_player.of(player).to_vec() {
-            self.by_player.remove(player, id);
-            if let Some(open) = self.all.get_mut(&id) {
-                open.holders.retain(|holder| holder.player != player);
+    /// Gives one player's seats in a match to another, who has this name. Returns the match's table if it is awake,
+    /// which must then be reloaded.
+    pub(super) fn transfer(
+        &mut self,
+        id: MatchId,
+        from: PlayerId,
+        to: PlayerId,
+        name: &Name,
+    ) -> Option<TableHandle> {
+        let open = self.all.get_mut(&id)?;
+        Arc::make_mut(&mut open.setup).transfer(from, to, name);
+        for holder in &mut open.holders {
+            self.changed.push(holder.player.into());
+            if holder.player == from {
+                holder.player = to;
             }
         }
+        if open.ended.is_none() {
+            self.by_player.remove(from, id);
+            self.by_player.add(to, id);
+            self.changed.push(to.into());
+        }
+        open.table.clone()
     }
 
     pub(super) fn set_departure(&mut self, id: MatchId, player: PlayerId, departure: Departure) {
@@ -230,21 +213,10 @@ impl OpenMatches {
         Some(std::mem::replace(&mut open.status, status))
     }
 
-    /// Marks the match as finished. Returns false if it was already.
+    /// Marks the match as finished, which takes it out of the counts and off its players' lists. Returns false if it
+    /// was finished already.
     pub(super) fn finish(&mut self, id: MatchId) -> bool {
-        let Some(setup) = self.close(id) else { return false };
-        if setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Guest(_))) {
-            if self.missed_endings.len() == ENDINGS_KEPT {
-                self.missed_endings.pop_front();
-            }
-            self.missed_endings.push_back(setup);
-        }
-        true
-    }
-
-    /// Takes an unfinished match out of the counts and off its players' lists.
-    fn close(&mut self, id: MatchId) -> Option<Arc<Setup>> {
-        let open = self.all.get_mut(&id).filter(|open| open.ended.is_none())?;
+        let Some(open) = self.all.get_mut(&id).filter(|open| open.ended.is_none()) else { return false };
         open.ended = Some(Instant::now());
         self.unfinished -= 1;
         self.timed -= usize::from(open.setup.terms.clock.is_some());
@@ -257,24 +229,17 @@ impl OpenMatches {
             self.by_player.remove(holder.player, id);
             self.changed.push(holder.player.into());
         }
-        Some(Arc::clone(&open.setup))
+        true
     }
 
     /// Forgets a match that is over, or that never came to be.
     pub(super) fn discard(&mut self, id: MatchId) {
-        self.close(id);
+        self.finish(id);
         self.set_live_rank(id, None);
         let Some(open) = self.all.remove(&id) else { return };
-        // The codes may have passed to a rematch, which keeps them.
+        // The code may have passed to a rematch, which keeps it.
         if let Some(code) = open.setup.join_code.filter(|code| self.with_join_code(*code) == Some(id)) {
             self.by_join_code.remove(&code);
-        }
-        for seat in &open.setup.seats {
-            if let Owner::Guest(code) = seat.owner
-                && self.by_seat_code.get(&code) == Some(&id)
-            {
-                self.by_seat_code.remove(&code);
-            }
         }
     }
 

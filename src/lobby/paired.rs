@@ -1,9 +1,8 @@
 //! A match that a tournament has paired, and the sessions that it takes to its table.
 
-use super::open_match::SeatHolder;
 use super::{NewMatch, Whereabouts};
 use crate::mailbox::SessionId;
-use crate::protocol::{ErrorCode, First, MatchId, Name, PlayerId, Refusal, Terms};
+use crate::protocol::{ErrorCode, First, MatchId, Name, Refusal, Terms};
 use crate::scoresheet::{NewSeat, Origin, Owner, Setup, line_up};
 use crate::table::Series;
 
@@ -20,8 +19,6 @@ pub(crate) struct PairedMatch {
 pub(crate) struct PairedPlayer {
     pub(crate) owner: Owner,
     pub(crate) name: Name,
-    /// `None` for a guest who has yet to come back.
-    pub(crate) player: Option<PlayerId>,
     /// The session that entered the tournament. It is preferred, since another may be showing the standings to a room.
     pub(crate) session: Option<SessionId>,
 }
@@ -35,13 +32,8 @@ impl PairedMatch {
         if is_timed && sessions.len() < self.players.len() {
             return Err(ErrorCode::Unavailable.because("A player is no longer free."));
         }
-        let holder = |paired: &PairedPlayer| {
-            let player = paired.player.filter(|player| whereabouts.roster.is_online(*player))?;
-            Some(SeatHolder::new(player, paired.owner))
-        };
-        let holders = self.players.iter().filter_map(holder).collect();
         let setup = self.setup();
-        Ok(NewMatch { series: Series::new(&setup), setup, holders, sessions, asker: None, uses: None })
+        Ok(NewMatch { series: Series::new(&setup), setup, sessions, asker: None, uses: None })
     }
 
     fn setup(&self) -> Setup {
@@ -60,7 +52,7 @@ impl PairedMatch {
 
 impl PairedPlayer {
     fn session_to_seat(&self, whereabouts: Whereabouts<'_>, is_timed: bool) -> Option<SessionId> {
-        let player = self.player?;
+        let player = self.owner.player()?;
         let entered =
             whereabouts.seatable_sessions(player).find(|(session, _)| Some(*session) == self.session);
         // A session that follows the player's matches comes before the one that entered.

@@ -137,24 +137,24 @@ mod tests {
     use super::super::tests::samples::player;
     use super::*;
     use crate::games::GameKind;
-    use crate::protocol::{AccountId, Player, Proposal, SeatWish, Terms};
+    use crate::protocol::{Player, PlayerId, Proposal, SeatWish, Terms};
 
     fn ann_invites(other: Player) -> PendingMatch {
         let seats = vec![SeatWish::Me { mark: None }, SeatWish::Invited(other.name.clone())];
         let proposal = Proposal::new(Terms::standard(GameKind::ALL[0]), seats);
-        let host = Participant::new(player(PlayerId::Account(AccountId(1)), "ann"), None);
+        let host = Participant::new(player(PlayerId(1), "ann"), None);
         PendingMatch::new(proposal, host, vec![other])
     }
 
     #[test]
     fn an_invitation_is_rated_only_between_accounts() {
-        assert!(ann_invites(player(PlayerId::Account(AccountId(2)), "bob")).invitation().terms.is_rated());
-        assert!(!ann_invites(player(PlayerId::Guest(2), "gus")).invitation().terms.is_rated());
+        assert!(ann_invites(player(PlayerId(2), "bob")).invitation().terms.is_rated());
+        assert!(!ann_invites(player(PlayerId(-2), "gus")).invitation().terms.is_rated());
     }
 
     #[test]
     fn an_expired_invitation_leaves_every_index_and_both_sides_are_noted() {
-        let gus = PlayerId::Guest(2);
+        let gus = PlayerId(-2);
         let mut all = PendingMatches::default();
         let mut pending = ann_invites(player(gus, "gus"));
         pending.expire_after(Duration::from_secs(60));

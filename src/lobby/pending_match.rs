@@ -9,8 +9,8 @@ use super::Roster;
 use crate::games::Level;
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    AccountId, Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal,
-    QuickTerms, Refusal, SeatCode, SeatWish, Symbol,
+    Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal, QuickTerms,
+    Refusal, SeatWish, Symbol,
 };
 use crate::scoresheet::{NewSeat, Origin, Owner, Setup, Uptime, line_up};
 use crate::store::StoredInvitation;
@@ -69,9 +69,8 @@ impl Participant {
     }
 }
 
-/// A guest gets a new seat code for each match.
 fn owner_for(player: &Player) -> Owner {
-    player.id.account().map_or_else(|| Owner::Guest(SeatCode::random()), Owner::Account)
+    Owner::Account(player.id)
 }
 
 impl PendingSeat {
@@ -139,8 +138,8 @@ impl PendingMatch {
     pub(super) fn to_store(&self, now: Uptime) -> Option<StoredInvitation> {
         Some(StoredInvitation {
             id: self.id,
-            from: self.host.player.id.account().filter(|_| self.lasting)?,
-            to: self.awaited().next()?.id.account()?,
+            from: self.host.player.id.with_key().filter(|_| self.lasting)?,
+            to: self.awaited().next()?.id.with_key()?,
             proposal: self.proposal.clone(),
             expires: now + self.deadline.saturating_duration_since(Instant::now()),
         })
@@ -178,7 +177,7 @@ impl PendingMatch {
             PendingSeat::Host { local: None, mark } => person(&self.host, mark),
             PendingSeat::Taken(participant) => person(&participant, None),
             PendingSeat::Invited(player) => unnamed(owner_for(&player)),
-            PendingSeat::Open => unnamed(Owner::Account(AccountId(0))),
+            PendingSeat::Open => unnamed(Owner::Account(PlayerId(0))),
             PendingSeat::Computer(level) => unnamed(Owner::Computer(level)),
         };
         self.seats.iter().map(new_seat).collect()

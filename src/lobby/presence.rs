@@ -39,9 +39,6 @@ impl LobbyState {
         let Some(OnlineSession { player, at, .. }) = self.roster.remove(session) else { return };
         self.withdraw_session(player, session);
         self.record_departure(player, at, false);
-        if player.is_guest() && !self.roster.is_online(player) {
-            self.matches.release(player);
-        }
     }
 
     /// The session has gone to a table, or back to the lobby. Only sessions in the lobby get its news.
@@ -130,6 +127,12 @@ impl LobbyState {
                 self.roster.edit(player, |identity| identity.player.name = name);
             }
             IdentityChange::Deleted => self.rename_in_news(player, None),
+            IdentityChange::Merged { guest, identity: merged } => {
+                self.roster.edit(player, |identity| *identity = *merged);
+                for blocker in self.roster.blockers_of(guest) {
+                    self.change_identity(blocker, IdentityChange::Block(player));
+                }
+            }
             IdentityChange::Settings(settings) => self.roster.edit(player, |identity| {
                 identity.player.bot = settings.bot;
                 identity.settings = *settings;

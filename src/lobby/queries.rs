@@ -14,7 +14,6 @@ use crate::protocol::{
     Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
 };
 use crate::scoresheet::Owner;
-use crate::store::GuestResult;
 use crate::table::{SessionMessage, TableHandle};
 
 /// How many rows of each kind a snapshot holds.
@@ -26,7 +25,6 @@ const RECENTLY: Duration = Duration::from_secs(30 * 60);
 
 /// One of a player's matches, and the owner whose seats they hold in it.
 pub(crate) struct PlayersSeat {
-    pub(crate) id: MatchId,
     pub(crate) owner: Owner,
     /// `None` while it is asleep.
     pub(crate) table: Option<TableHandle>,
@@ -35,11 +33,7 @@ pub(crate) struct PlayersSeat {
 impl LobbyState {
     /// The player's seats in every open match. This looks through all matches, so it is only for rare changes.
     pub(crate) fn seats_of(&self, player: PlayerId) -> Vec<PlayersSeat> {
-        let seat = |(open, owner): (&OpenMatch, Owner)| PlayersSeat {
-            id: open.setup.id,
-            owner,
-            table: open.table.clone(),
-        };
+        let seat = |(open, owner): (&OpenMatch, Owner)| PlayersSeat { owner, table: open.table.clone() };
         self.matches.with_seat_for(player).map(seat).collect()
     }
 
@@ -125,11 +119,6 @@ impl LobbyState {
             .map(|(_, challenge)| challenge)
     }
 
-    /// The matches that a guest has finished during this visit, newest first.
-    pub(crate) fn guest_results(&self, guest: PlayerId) -> impl Iterator<Item = GuestResult> {
-        self.roster.player(guest).into_iter().flat_map(|online| online.guest_results.iter().rev().copied())
-    }
-
     pub(crate) fn tournaments_of(&self, player: PlayerId) -> impl Iterator<Item = &Arc<TournamentCard>> {
         self.listings.of(player)
     }
@@ -157,6 +146,11 @@ impl LobbyState {
 
     pub(crate) fn holds_seat(&self, player: PlayerId, id: MatchId) -> bool {
         self.matches.get(id).is_some_and(|open| open.holder(player).is_some())
+    }
+
+    /// Whether this code leads to a table that is waiting for players.
+    pub(crate) fn is_open_table(&self, code: JoinCode) -> bool {
+        self.invitations.pending().with_code(code).is_some()
     }
 
     pub(crate) fn match_with_code(&self, code: JoinCode) -> Option<MatchId> {

@@ -5,7 +5,6 @@ use super::open_match::LiveRank;
 use crate::games::Level;
 use crate::protocol::{MatchId, NoticeKind, Outcome, Rating, words};
 use crate::scoresheet::{Origin, Owner};
-use crate::store::GuestResult;
 use crate::table::{Report, SessionMessage, TableStatus};
 
 impl LobbyState {
@@ -89,9 +88,6 @@ impl LobbyState {
             });
         }
         for holder in &open.holders {
-            if let Owner::Guest(seat) = holder.owner {
-                self.roster.add_guest_result(holder.player, GuestResult { id, seat });
-            }
             if !self.roster.attends(holder.player, id) {
                 self.roster.post(holder.player, &SessionMessage::ResultWaits);
             }
@@ -119,7 +115,7 @@ impl LobbyState {
     fn record_walkout(&mut self, id: MatchId, owner: Owner) {
         let Some(open) = self.matches.get(id) else { return };
         let is_with_strangers = matches!(open.setup.origin, Origin::QuickMatch | Origin::OpenTable);
-        if is_with_strangers && let Some(player) = open.player_of(owner) {
+        if is_with_strangers && let Some(player) = owner.player() {
             self.walkouts.record(player);
         }
     }

@@ -12,11 +12,7 @@ use crate::mailbox::{Mailbox, SessionId};
 use crate::protocol::{
     Activity, Address, ErrorCode, Event, Identity, MatchId, Name, Person, PlayerId, Refusal,
 };
-use crate::store::GuestResult;
 use crate::table::{Pace, SessionMessage};
-
-/// How many of a guest's matches are remembered.
-const GUEST_RESULTS: usize = 200;
 
 /// The players who are online and their sessions, and the way to send them events.
 #[derive(Default)]
@@ -81,8 +77,6 @@ pub(super) struct OnlinePlayer {
     pub(super) identity: Arc<Identity>,
     /// Held by whoever changes the identity, so that the store and the lobby get changes in the same order.
     pub(super) editing: Arc<Mutex<()>>,
-    /// A guest's history. Oldest first.
-    pub(super) guest_results: Vec<GuestResult>,
     /// Oldest first.
     sessions: Vec<SessionId>,
 }
@@ -118,6 +112,10 @@ impl Roster {
 
     pub(super) fn sessions(&self) -> impl ExactSizeIterator<Item = &OnlineSession> {
         self.sessions.values()
+    }
+
+    pub(super) fn sessions_with_ids(&self) -> impl Iterator<Item = (SessionId, &OnlineSession)> {
+        self.sessions.iter().map(|(session, online)| (*session, online))
     }
 
     /// Oldest first.
@@ -188,7 +186,6 @@ impl Roster {
         let online = self.players.entry(player).or_insert_with(|| OnlinePlayer {
             identity: Arc::new(identity),
             editing: Arc::default(),
-            guest_results: Vec::new(),
             sessions: Vec::new(),
         });
         online.sessions.push(session);
@@ -216,13 +213,10 @@ impl Roster {
         Some(gone)
     }
 
-    pub(super) fn add_guest_result(&mut self, guest: PlayerId, result: GuestResult) {
-        let Some(results) = self.players.get_mut(&guest).map(|online| &mut online.guest_results) else {
-            return;
-        };
-        results.retain(|earlier| *earlier != result);
-        results.drain(..results.len().saturating_sub(GUEST_RESULTS - 1));
-        results.push(result);
+    /// The players who are online and have blocked this one.
+    pub(super) fn blockers_of(&self, blocked: PlayerId) -> Vec<PlayerId> {
+        let blockers = self.players.iter().filter(|(_, online)| online.identity.blocked.contains(&blocked));
+        blockers.map(|(player, _)| *player).collect()
     }
 
     /// Changes an identity, and sends it to the player's sessions.

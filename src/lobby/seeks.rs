@@ -116,7 +116,7 @@ mod tests {
     fn seeker(number: u64, game: usize) -> Seeker {
         Seeker {
             session: SessionId::next(),
-            player: PlayerId::Guest(number),
+            player: PlayerId(-1 - number as i64),
             wanted: QuickTerms::standard(GameKind::ALL[game]),
         }
     }
@@ -130,7 +130,7 @@ mod tests {
         seeks.add(seeker(3, 0));
         let first = seeks.due().unwrap();
         assert!(!seeks.take_retry(first - RETRY_EVERY) && seeks.take_retry(first));
-        seeks.remove(PlayerId::Guest(3));
+        seeks.remove(PlayerId(-3));
         assert!(seeks.take_retry(first + RETRY_EVERY));
         assert_eq!(seeks.due(), None);
     }
@@ -142,6 +142,6 @@ mod tests {
         untimed.wanted.terms.clock = None;
         [seeker(1, 0), untimed, seeker(3, 1), seeker(4, 0)].into_iter().for_each(|it| seeks.add(it));
         let grouped: Vec<_> = seeks.groups().concat().iter().map(|it| it.player).collect();
-        assert_eq!(grouped, [1, 4].map(PlayerId::Guest));
+        assert_eq!(grouped, [1, 4].map(|number: i64| PlayerId(-number)));
     }
 }

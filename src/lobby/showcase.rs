@@ -47,8 +47,7 @@ impl Showcase {
         }
         let seats = setup.seats.iter().map(|seat| seat.info()).collect();
         let result = Arc::new(RecentResult { id: setup.id, terms: setup.terms, seats, outcome });
-        let players =
-            setup.seats.iter().map(|seat| ended.player_of(seat.owner).filter(|_| !seat.local)).collect();
+        let players = setup.seats.iter().map(|seat| seat.owner.player().filter(|_| !seat.local)).collect();
         self.results.truncate(RESULTS_KEPT - 1);
         self.results.push_front(ShownResult { result, players });
         true

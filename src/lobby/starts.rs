@@ -32,8 +32,7 @@ pub(super) struct Start {
 
 impl Starts {
     pub(super) fn begin(&mut self, new: &NewMatch, sessions: &[SessionAtTable], used: Option<PendingMatch>) {
-        let holders = if new.setup.is_solo() { &[] } else { &new.holders[..] };
-        let players: Vec<_> = holders.iter().map(|holder| holder.player).collect();
+        let players = if new.setup.is_solo() { Vec::new() } else { new.setup.players() };
         let is_brought = |player: &PlayerId| {
             let mut own = sessions.iter().filter(|session| session.identity.player.id == *player);
             own.any(|session| session.seating != Seating::Following)

@@ -3,7 +3,7 @@
 use tokio::sync::mpsc;
 
 use crate::mailbox::Reply;
-use crate::protocol::{AccountId, Answer, MatchId};
+use crate::protocol::{Answer, MatchId, PlayerId};
 use crate::store::{Letter, Store, StoredInvitation};
 
 /// A write that the lobby queues, so that it need not wait for the disk.
@@ -13,7 +13,7 @@ pub(super) enum DeferredWrite {
     /// Deletes a stored invitation.
     Remove(MatchId),
     /// Stores a letter for a player who is away.
-    Post(AccountId, Letter),
+    Post(PlayerId, Letter),
 }
 
 /// Starts the task, and returns its queue.

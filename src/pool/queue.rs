@@ -142,9 +142,9 @@ mod tests {
         let asker = |id, network: &str| Asker::player(id, network.parse().ok());
         let home = "192.0.2.1";
         let away = "192.0.2.2";
-        assert_eq!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(2), home));
-        assert_ne!(asker(PlayerId::Guest(1), home), asker(PlayerId::Guest(1), away));
-        let account = |id| PlayerId::Account(crate::protocol::AccountId(id));
+        assert_eq!(asker(PlayerId(-1), home), asker(PlayerId(-2), home));
+        assert_ne!(asker(PlayerId(-1), home), asker(PlayerId(-1), away));
+        let account = |id| crate::protocol::PlayerId(id);
         assert_ne!(asker(account(1), home), asker(account(2), home));
         assert_eq!(asker(account(1), home), asker(account(1), away));
     }

@@ -10,7 +10,7 @@ use super::{
 use crate::games::GameKind;
 use crate::learning::Learner;
 
-/// In JSON, `Ok`, `Opened`, `Secret`, `Enrolment` and `ExportLine` are an `ok`; the others are an event named after their query.
+/// In JSON, `Ok`, `Opened`, `Secret`, `Pass`, `Enrolment` and `ExportLine` are an `ok`; the others are an event named after their query.
 #[derive(Clone, Debug)]
 pub(crate) enum Answer {
     /// With a sentence where nothing else would show what happened.
@@ -21,11 +21,13 @@ pub(crate) enum Answer {
         line: String,
         loopback: bool,
     },
-    /// A link or recovery code, shown once; `text` says how to use it.
+    /// A link, recovery or readmission code, shown once; `text` says how to use it.
     Secret {
         code: String,
         text: String,
     },
+    /// A guest's own pass.
+    Pass(Box<super::PassInstructions>),
     /// Nothing was done yet: a person is asked before the first help in a match.
     ConfirmHelp {
         id: MatchId,

@@ -16,9 +16,7 @@ pub(crate) type JoinCode = Code<6>;
 pub(crate) type TournamentCode = Code<7>;
 pub(crate) type MatchId = Code<8>;
 pub(crate) type LinkCode = Code<9>;
-pub(crate) type SeatCode = Code<10>;
-/// Gives the results of a guest's visit to an account.
-pub(crate) type VisitCode = Code<12>;
+// The lengths 10, 12 and 18 belong to `Pass`.
 pub(crate) type RecoveryCode = Code<20>;
 
 impl<const N: usize> Code<N> {

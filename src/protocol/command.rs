@@ -32,7 +32,7 @@ pub(crate) enum Command {
     /// The code as typed.
     Join(String),
     Quick(QuickTerms),
-    /// A match id or a seat code, as typed; without one, the match that most needs you.
+    /// A match id or a pass, as typed; without one, the match that most needs you.
     Resume(Option<String>),
     /// A player's name or a match id, as typed.
     Watch(String),
@@ -232,8 +232,10 @@ pub(crate) enum AccountCommand {
         value: String,
     },
     /// Without a code, makes one. With a link or recovery code, adds this key to that account; with a
-    /// guest's code, takes over the results of that visit.
+    /// guest's pass, takes over all that the guest has.
     Link(Option<String>),
+    ShowPass,
+    ReplacePass,
     /// Makes a lasting recovery code, replacing any earlier one.
     Recovery,
     /// A fingerprint, or a key's number in the list.

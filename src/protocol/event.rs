@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Address, Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
-    Outcome, Player, PlayerId, Refusal, Reviewed, SeatInfo, Settings, Standings, Study, StudyCause,
-    Suggestion, TableState, Terms,
+    Outcome, Pass, Player, PlayerId, Refusal, Reviewed, SeatInfo, Settings, Standings, Study, StudyCause,
+    Suggestion, TableState, Terms, TournamentCode,
 };
 use crate::games::Hint;
 use crate::learning::{Advice, Lesson};
@@ -72,11 +72,12 @@ pub(crate) enum Event {
     },
     /// You are back in the lobby.
     Left,
-    /// A guest followed a join line to a match in which a guest's seat stands empty. They watch meanwhile;
-    /// `Resume` with the seat code takes the seat.
-    SeatCodeWanted {
-        code: JoinCode,
+    /// You have followed a join line that you may have used before, as a guest. `Resume` with the pass comes back.
+    PassWanted(PassWanted),
+    /// You have a new pass, or have become the guest who has this one.
+    Pass {
         name: Name,
+        pass: Pass,
     },
     /// Follows the `Ok` to `Hint`. It holds for the position after `move_count` moves of the round.
     Hint {
@@ -94,15 +95,37 @@ pub(crate) enum Event {
 }
 
 impl Event {
+    /// The player's pass once this event has been shown, if it was `before` until then.
+    pub(crate) fn pass_after(&self, before: Option<Pass>) -> Option<Pass> {
+        match self {
+            Self::Welcome(welcome) => welcome.pass,
+            Self::Pass { pass, .. } => Some(*pass),
+            Self::You { player, .. } => before.filter(|_| player.id.is_guest()),
+            Self::Answer(Answer::Enrolment(enrolment)) => enrolment.pass,
+            _ => before,
+        }
+    }
+
     /// Whether a line face takes it for the answer to a command.
     pub(crate) fn is_answer(&self) -> bool {
         matches!(self, Self::Answer(_) | Self::Refused(_) | Self::Review(_))
     }
 }
 
+/// Where a visitor is asked whether they have a pass.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum PassWanted {
+    /// At a match in which this guest's seat stands empty. The visitor watches meanwhile, if they may.
+    Seat { code: JoinCode, name: Name },
+    /// At a tournament, which the visitor has not entered yet. `Join` once more enters them as somebody new.
+    Tournament(TournamentCode),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Welcome {
     pub(crate) player: Player,
+    /// `None` for a player with a key.
+    pub(crate) pass: Option<Pass>,
     pub(crate) settings: Settings,
     pub(crate) first_visit: bool,
     /// Why they did not get the name they came with, and how to change it or link their key.

@@ -50,7 +50,7 @@ pub(crate) struct LevelRecord {
 pub(crate) struct Ladder {
     pub(crate) game: GameKind,
     pub(crate) beaten: Beaten,
-    /// Only the levels played. A guest has none.
+    /// Only the levels played.
     pub(crate) records: Vec<(Level, LevelRecord)>,
 }
 

@@ -102,7 +102,7 @@ pub(crate) struct Sanction {
     pub(crate) kind: SanctionKind,
     /// A player's name or an address range.
     pub(crate) target: String,
-    /// For a guest: it touches whoever comes from here without a key.
+    /// For a guest: it covers the guests who first come from here after it was imposed.
     pub(crate) guests_at: Option<IpNet>,
     pub(crate) until: Option<Timestamp>,
     pub(crate) reason: String,
@@ -112,8 +112,7 @@ pub(crate) struct Sanction {
 impl Sanction {
     /// "bob", or "carla, with every visitor without a key at 192.0.2.7/32,"
     pub(crate) fn whom(&self) -> String {
-        let others =
-            self.guests_at.map(|network| format!(", with every visitor without a key at {network},"));
+        let others = self.guests_at.map(|network| format!(", as any new guest at {network},"));
         self.target.clone() + &others.unwrap_or_default()
     }
 }

@@ -6,26 +6,25 @@ use super::{Beaten, Name, Settings};
 use crate::games::GameKind;
 use crate::learning::Learner;
 
+/// A player's account. The database numbers the accounts that have keys, from 1. A guest's id is negative, and is
+/// drawn at random, so that they have one before anything of theirs is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct AccountId(pub(crate) i64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum PlayerId {
-    Account(AccountId),
-    /// Lasts for one visit.
-    Guest(u64),
-}
+pub(crate) struct PlayerId(pub(crate) i64);
 
 impl PlayerId {
-    pub(crate) fn account(self) -> Option<AccountId> {
-        match self {
-            Self::Account(id) => Some(id),
-            Self::Guest(_) => None,
-        }
+    pub(crate) fn new_guest() -> Self {
+        // The ids nearer to zero belong to guests who were migrated from format 2.
+        Self(rand::random_range(i64::MIN..-(1 << 32)))
     }
 
+    /// Whether the account's credential is a pass, and not a key.
     pub(crate) fn is_guest(self) -> bool {
-        self.account().is_none()
+        self.0 < 0
+    }
+
+    /// This id, unless it is a guest's.
+    pub(crate) fn with_key(self) -> Option<Self> {
+        (!self.is_guest()).then_some(self)
     }
 }
 
@@ -54,9 +53,7 @@ pub(crate) struct Player {
     pub(crate) bot: bool,
     /// Only the games in which they have played a rated match.
     pub(crate) ratings: Vec<(GameKind, Rating)>,
-    /// A guest's last for the visit.
     pub(crate) beaten: Beaten,
-    /// So does this.
     pub(crate) learner: Arc<Learner>,
 }
 

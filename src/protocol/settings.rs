@@ -25,6 +25,31 @@ pub(crate) struct Settings {
     pub(crate) last: BTreeMap<GameKind, Proposal>,
 }
 
+impl Settings {
+    /// Takes `other`'s choice wherever this has the default. The label of a bot is not passed on.
+    pub(crate) fn fill_from(&mut self, other: Self) {
+        fn fill<T: Default + PartialEq>(own: &mut T, other: T) {
+            if *own == T::default() {
+                *own = other;
+            }
+        }
+        let Self { theme, colors, ascii, animation, mouse, bell, invitations, face, bot: _, mark, last } =
+            other;
+        fill(&mut self.theme, theme);
+        fill(&mut self.colors, colors);
+        fill(&mut self.ascii, ascii);
+        fill(&mut self.animation, animation);
+        fill(&mut self.mouse, mouse);
+        fill(&mut self.bell, bell);
+        fill(&mut self.invitations, invitations);
+        fill(&mut self.face, face);
+        fill(&mut self.mark, mark);
+        for (game, proposal) in last {
+            self.last.entry(game).or_insert(proposal);
+        }
+    }
+}
+
 macro_rules! choices {
     ($name:ident { $first:ident = $first_word:literal, $($variant:ident = $word:literal),+ }) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

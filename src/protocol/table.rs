@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{JoinCode, MatchId, Name, Rating, SeatCode, TableCommand, Terms, details};
+use super::{JoinCode, MatchId, Name, Rating, TableCommand, Terms, details};
 use crate::games::{Level, PlayerNames, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
@@ -51,8 +51,6 @@ pub(crate) struct TableState {
     pub(crate) hinted: bool,
     /// Drawn matches since these players sat down; their wins are in [`SeatState::tally`].
     pub(crate) tally_draws: u32,
-    /// For a guest: `resume` with it takes the seat back after a lost connection.
-    pub(crate) seat_code: Option<SeatCode>,
     /// For players: the code with which others can come and watch.
     pub(crate) join_code: Option<JoinCode>,
 }

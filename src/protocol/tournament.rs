@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MatchId, Name, Paging, PlayerId, Record, SeatCode, TableState, Terms, TournamentCode, words};
+use super::{MatchId, Name, Paging, PlayerId, Record, TableState, Terms, TournamentCode, words};
 
 /// In an arena, a draw that is agreed before this move scores nothing. Two players could otherwise collect points
 /// faster than anybody can play.
@@ -21,6 +21,8 @@ pub(crate) enum TournamentCommand {
     /// Pauses in an arena under way; otherwise withdraws.
     Leave(TournamentCode),
     Remove(TournamentCode, Name),
+    /// Makes a one-time code that takes over a guest's entry.
+    Readmit(TournamentCode, Name),
     Cancel(TournamentCode),
 }
 
@@ -293,10 +295,8 @@ pub(crate) struct Standing {
     /// Those who are level in everything share one.
     pub(crate) rank: usize,
     pub(crate) name: Name,
-    /// `None` for a guest who has not been back since the server started.
+    /// `None` for an account that has been deleted.
     pub(crate) player: Option<PlayerId>,
-    /// A guest's, to be shown to them alone.
-    pub(crate) seat_code: Option<SeatCode>,
     pub(crate) points: Points,
     pub(crate) record: Record,
     pub(crate) tie_break: Points,
@@ -357,12 +357,12 @@ pub(crate) struct StandingsView {
 /// The answer to creating a tournament, or to entering one.
 #[derive(Clone, Debug)]
 pub(crate) struct Enrolment {
+    /// The pass of a guest who has entered.
+    pub(crate) pass: Option<super::Pass>,
     pub(crate) view: StandingsView,
     pub(crate) text: String,
     /// The `ssh` line that enters it.
     pub(crate) line: String,
-    /// For a guest, the code to come back with.
-    pub(crate) seat_code: Option<SeatCode>,
 }
 
 /// How a player did in a finished tournament.

@@ -96,6 +96,10 @@ pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
 pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
     if !terms.is_rated() || !outcome.ratings.is_empty() {
         None
+    } else if outcome.counted && terms.tournament.is_some() && outcome.reason == super::Reason::Resigned {
+        Some(
+            "Ratings are unchanged: a player was removed, or these two have had too many quick results today.",
+        )
     } else if outcome.counted {
         Some("Ratings are unchanged: these two have had too many quick results today.")
     } else {

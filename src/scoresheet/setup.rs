@@ -4,9 +4,7 @@ use std::ops::{Add, Sub};
 use std::time::Duration;
 
 use crate::games::{Level, Seat, Variant};
-use crate::protocol::{
-    AccountId, JoinCode, MatchId, Name, PlayerId, Reason, SeatCode, SeatInfo, SeatKind, Stakes, Terms,
-};
+use crate::protocol::{JoinCode, MatchId, Name, PlayerId, Reason, SeatInfo, SeatKind, Stakes, Terms};
 
 /// Milliseconds for which the server has been up, summed over all its runs.
 ///
@@ -67,9 +65,8 @@ pub(crate) struct SeatSetup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
-    Account(AccountId),
-    /// Whoever knows the code.
-    Guest(SeatCode),
+    /// A player with a key, or a guest.
+    Account(PlayerId),
     Computer(Level),
     /// An account that has since been deleted.
     Deleted,
@@ -80,13 +77,12 @@ impl Owner {
         !matches!(self, Self::Computer(_))
     }
 
-    /// Only an account is one player for good: a guest's seat passes to whoever has its code.
     pub(crate) fn player(self) -> Option<PlayerId> {
-        if let Self::Account(account) = self { Some(PlayerId::Account(account)) } else { None }
+        if let Self::Account(account) = self { Some(account) } else { None }
     }
 
-    pub(crate) fn seat_code(self) -> Option<SeatCode> {
-        if let Self::Guest(code) = self { Some(code) } else { None }
+    pub(crate) fn is_guest(self) -> bool {
+        self.player().is_some_and(PlayerId::is_guest)
     }
 }
 
@@ -94,8 +90,8 @@ impl SeatSetup {
     pub(crate) fn info(&self) -> SeatInfo {
         let kind = match self.owner {
             _ if self.local => SeatKind::Local,
+            owner if owner.is_guest() => SeatKind::Guest,
             Owner::Account(_) | Owner::Deleted => SeatKind::Member,
-            Owner::Guest(_) => SeatKind::Guest,
             Owner::Computer(level) => SeatKind::Computer(level),
         };
         SeatInfo { name: self.name.clone(), kind, mark: self.mark.clone() }
@@ -105,9 +101,9 @@ impl SeatSetup {
 /// What these seats play for, unless they choose not to be rated.
 fn usual_stakes(terms: Terms, seats: &[SeatSetup]) -> Stakes {
     let own = || seats.iter().filter(|seat| !seat.local);
-    let accounts = own().filter(|seat| matches!(seat.owner, Owner::Account(_))).count();
+    let with_keys = own().filter_map(|seat| seat.owner.player()?.with_key()).count();
     let computers = own().filter(|seat| !seat.owner.is_person()).count();
-    match (seats.len(), own().count(), accounts, computers) {
+    match (seats.len(), own().count(), with_keys, computers) {
         (2, 2, 2, _) => Stakes::Rated,
         (2, 2, _, 1) if !terms.game.is_practice(terms.size) => Stakes::Computer,
         _ if share_a_keyboard(seats) => Stakes::Unrecorded,
@@ -168,6 +164,25 @@ impl Setup {
     /// Whoever leaves this table loses time to somebody else.
     pub(crate) fn is_timed_between_people(&self) -> bool {
         self.terms.clock.is_some() && !self.is_solo()
+    }
+
+    /// Each player who has a seat, once.
+    pub(crate) fn players(&self) -> Vec<PlayerId> {
+        let mut players = Vec::new();
+        for player in self.seats.iter().filter_map(|seat| seat.owner.player()) {
+            if !players.contains(&player) {
+                players.push(player);
+            }
+        }
+        players
+    }
+
+    /// Gives one player's seats to another, who has this name.
+    pub(crate) fn transfer(&mut self, from: PlayerId, to: PlayerId, name: &Name) {
+        self.rename(Owner::Account(from), name);
+        for seat in self.seats.iter_mut().filter(|seat| seat.owner == Owner::Account(from)) {
+            seat.owner = Owner::Account(to);
+        }
     }
 
     /// Renames the owner's own seats. Others at their keyboard keep their names.

@@ -7,14 +7,14 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, Clock, First, Name, OfferKind, Reason, Symbol, Terms};
+use crate::protocol::{Clock, First, Name, OfferKind, PlayerId, Reason, Symbol, Terms};
 
 const X_WINS: &str = "1 4 2 5 3";
 const DRAWN: &str = "1 2 5 4 6 9 8";
 
 fn person(number: i64, name: &str, mark: Option<&str>) -> NewSeat {
     let mark = mark.map(|mark| Symbol::parse(mark).unwrap());
-    NewSeat { owner: Owner::Account(AccountId(number)), local: false, name: Name::trusted(name), mark }
+    NewSeat { owner: Owner::Account(PlayerId(number)), local: false, name: Name::trusted(name), mark }
 }
 
 fn computer() -> NewSeat {

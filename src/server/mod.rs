@@ -53,6 +53,9 @@ pub(crate) fn warnings(folder: &Folder, config: &Config, keyring: &Keyring) -> V
         warnings
             .push(format!("members_only is on, but {} has no keys, so nobody can come in", list.display()));
     }
+    if let Some(everybody) = config.limits.unlimited.iter().find(|network| network.prefix_len() == 0) {
+        warnings.push(format!("limits.unlimited has {everybody}, so no rate limit applies to anybody"));
+    }
     if config.metrics.enabled && !config.metrics.listen.ip().is_loopback() {
         warnings.push(format!("anyone who can reach {} can read the metrics", config.metrics.listen));
     }

@@ -10,8 +10,8 @@ use super::{Exit, Handled, Sequel, Session, study};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
-    Aim, Answer, Command, ErrorCode, Event, Name, NoticeKind, Refusal, SeatingNumber, Study, StudyCause,
-    TableCommand,
+    Aim, Answer, Command, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
+    StudyCause, TableCommand,
 };
 
 const STALE: &str = "That was sent before you were seated at this table, so it was not carried out. \
@@ -106,7 +106,7 @@ impl Session {
             Some(Sequel::Await(job)) => self.jobs.add(job, self.face.seatings.of_command()),
             Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
             Some(Sequel::Become { identity, absorbed }) => {
-                Box::pin(self.become_player(*identity, absorbed)).await?;
+                Box::pin(self.become_account(*identity, absorbed)).await?;
             }
             Some(Sequel::Quit) => return Err(Exit::Quit),
         }
@@ -132,7 +132,10 @@ impl Session {
             Command::Table(command) => self.playing().act(Aim::default(), command).await,
             Command::Aimed(aim, command) => self.playing().act(aim, command).await,
             Command::Lobby => Ok(self.playing().go_to_lobby().await),
-            Command::Join(code) => Box::pin(finder.join(&code)).await,
+            Command::Join(typed) | Command::Resume(Some(typed)) if let Some(pass) = Pass::parse(&typed) => {
+                Box::pin(self.resume_with_pass(pass)).await
+            }
+            Command::Join(code) => Box::pin(finder.join(&code, self.face.is_read_live())).await,
             Command::Resume(None) => Box::pin(finder.resume_next(self.results.latest())).await,
             Command::Resume(Some(what)) => Box::pin(finder.resume(&what)).await,
             Command::Watch(whom) => Box::pin(finder.watch(&whom)).await,
@@ -145,12 +148,16 @@ impl Session {
             Command::Dismiss => Ok(Handled::done(self.results.dismiss(user).await?.map(Sequel::Show))),
 
             Command::Propose(proposal) => Box::pin(propose(user, proposal)).await.map(Handled::from),
-            Command::Accept(from) => user.lobby.ask(Matchmaking::Accept(from)).await.map(Handled::from),
+            Command::Accept(from) => {
+                user.save().await?;
+                user.lobby.ask(Matchmaking::Accept(from)).await.map(Handled::from)
+            }
             Command::Decline { from, reason } => Box::pin(self.decline(from, reason)).await,
             Command::Short(_) => Err(ErrorCode::NoInvitation.because("There is nothing to answer.")),
             Command::Cancel => user.lobby.ask(Matchmaking::Cancel).await.map(Handled::from),
             Command::Quick(wanted) => {
                 user.spend(Rate::NewMatch)?;
+                user.save().await?;
                 user.lobby.ask(Matchmaking::Quick(wanted)).await.map(Handled::from)
             }
             Command::Tournament(command) => {
@@ -163,7 +170,7 @@ impl Session {
             }
             Command::Export(export) => Box::pin(Exporter::shell_line(user, &export)).await.map(Handled::from),
 
-            Command::Account(command) => Box::pin(Accounts(user).carry_out(command)).await,
+            Command::Account(command) => Box::pin(Accounts(&mut self.user).carry_out(command)).await,
             Command::Say(text) => chat::say(user, self.places.current(), &text).await.map(Handled::from),
             Command::Feedback(feedback) => chat::send_feedback(user, feedback).await.map(Handled::from),
             Command::Report { about, reason } => {

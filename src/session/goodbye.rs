@@ -6,8 +6,7 @@ use tokio::sync::mpsc;
 
 use super::records::Exporter;
 use super::{Face, Input, Link, Output, Services};
-use crate::protocol::{ErrorCode, Refusal, VisitCode, words};
-use crate::store::VISIT_CODE_LIFE;
+use crate::protocol::{Address, ErrorCode, Name, Pass, PassInstructions, Refusal};
 use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
@@ -32,7 +31,32 @@ pub(super) enum Exit {
 pub(super) struct EndedSession {
     pub(super) face: Face,
     pub(super) exit: Exit,
-    pub(super) visit_code: Option<VisitCode>,
+    pub(super) way_back: Option<WayBack>,
+}
+
+/// What a guest is told of their pass as they leave.
+pub(super) struct WayBack {
+    pass: Pass,
+    text: String,
+}
+
+impl WayBack {
+    /// `is_stored` says whether anything is kept under the pass.
+    pub(super) fn new(pass: Pass, name: &Name, address: &Address, is_stored: bool) -> Self {
+        let PassInstructions { way_back, link_line, .. } = PassInstructions::new(pass, name, address);
+        let text = if is_stored {
+            let life = Pass::life_in_words();
+            format!(
+                "To come back as {name} within {life}, with all that you have here:\n  {way_back}\n\
+                 To move it all to a key instead, run ssh-keygen -t ed25519 and then:\n  {link_line}"
+            )
+        } else {
+            format!(
+                "You only looked around, so nothing was kept, and your line starts you afresh:\n  {way_back}"
+            )
+        };
+        Self { pass, text }
+    }
 }
 
 impl Exit {
@@ -74,7 +98,7 @@ impl From<Refusal> for Exit {
 
 /// Sends the rest of the output, restores the terminal and says why the session has ended. Gives the exit status.
 pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, services: &Services) -> u32 {
-    let EndedSession { mut face, exit, visit_code } = ended;
+    let EndedSession { mut face, exit, way_back } = ended;
     let Link { mut input, output, write, .. } = link;
     let exit = match exit {
         Exit::Exporting(exporter) => tokio::select! {
@@ -89,12 +113,11 @@ pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, se
     if matches!(exit, Exit::Gone) {
         return 1;
     }
-    let keep = visit_code.map(|code| {
-        let life = words::duration(VISIT_CODE_LIFE);
-        format!("\nTo keep this visit's results, come back with a key within {life} and type: link {code}")
-    });
-    let text = format!("{}{}", exit.words(&face), keep.unwrap_or_default());
-    let farewell = Farewell { text: text.trim_start(), refusal: exit.refusal(), visit_code };
+    let lines =
+        [exit.words(&face)].into_iter().chain(way_back.as_ref().map(|way_back| way_back.text.as_str()));
+    let text = lines.collect::<Vec<_>>().join("\n");
+    let pass = way_back.as_ref().map(|way_back| way_back.pass);
+    let farewell = Farewell { text: text.trim_start(), refusal: exit.refusal(), pass };
     let may_be_in_pager = matches!(exit, Exit::Quit) && !face.is_full_screen();
 
     let send = async {

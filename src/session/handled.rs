@@ -1,7 +1,7 @@
 //! What a part of the session gives back when it has carried out a command.
 
 use super::jobs::Job;
-use crate::protocol::{AccountId, Answer, Event, Identity, Refusal, Study, StudyCause};
+use crate::protocol::{Answer, Event, Identity, PlayerId, Refusal, Study, StudyCause};
 
 /// The answer to a command, and what the session must do after it.
 pub(crate) struct Handled {
@@ -26,7 +26,7 @@ pub(crate) enum Sequel {
     /// Go on as this player. `absorbed` is the account that was merged into theirs.
     Become {
         identity: Box<Identity>,
-        absorbed: Option<AccountId>,
+        absorbed: Option<PlayerId>,
     },
     Quit,
 }

@@ -41,7 +41,9 @@ impl Session {
             }
             SessionMessage::Seated(place, seating) => Box::pin(self.take_seat(place, seating)).await,
             SessionMessage::Following(place) => self.places.follow(place),
-            SessionMessage::TableLost(id) => Box::pin(self.recover_table(id)).await,
+            SessionMessage::TableLost { id, has_failed } => {
+                Box::pin(self.recover_table(id, has_failed)).await
+            }
             SessionMessage::Identity(identity) => Box::pin(self.take_identity(identity)).await,
             SessionMessage::ResultWaits => Box::pin(self.list_results()).await,
         }
@@ -62,7 +64,13 @@ impl Session {
     fn pass_on_from_table(&mut self, id: MatchId, events: &[Event]) {
         let attention = self.places.attention(id);
         let is_playing = self.places.get(id).is_some_and(|place| place.owner.is_some());
+        // A table repeats its ending with every whole state, and a bot that counts results must get it only once.
+        let repeats_ending = self.places.knows_of_end(id) && !self.face.is_read_live();
         for event in events {
+            if repeats_ending && matches!(event, Event::Over { .. }) {
+                self.places.observe(id, event);
+                continue;
+            }
             match attention {
                 Attention::Current => self.pass_on(event),
                 Attention::Followed => self.face.show_elsewhere(event),
@@ -150,11 +158,7 @@ impl Session {
                 place.update(Arc::clone(&identity)).await;
             }
         }
-        self.show_identity();
-    }
-
-    pub(super) fn show_identity(&mut self) {
-        let Identity { player, settings, .. } = &*self.user.identity;
+        let Identity { player, settings, .. } = &*identity;
         self.face.show(&Event::You { player: player.clone(), settings: settings.clone() });
     }
 
@@ -180,7 +184,7 @@ impl Session {
         if let Some(place) = self.places.current().cloned()
             && place.resend().await.is_err()
         {
-            self.recover_table(place.match_id()).await;
+            self.recover_table(place.match_id(), true).await;
         }
         self.list_results().await;
         Ok(())
@@ -204,14 +208,15 @@ impl Session {
         finder.attach(WantedTable::Match(id), seating).await.map(drop)
     }
 
-    /// Goes back to a table that has failed. That starts a new table, which loads the match from the store.
-    async fn recover_table(&mut self, id: MatchId) {
+    /// Goes back to a table that has ended. That starts a new table, which loads the match from the store.
+    async fn recover_table(&mut self, id: MatchId, has_failed: bool) {
         let seating = match self.places.attention(id) {
             Attention::Current => Seating::Asked,
             Attention::Followed => Seating::Following,
             Attention::None => return,
         };
-        if self.places.may_recover(id) && self.attach(id, seating).await.is_ok() {
+        let may_go_back = !has_failed || self.places.may_recover(id);
+        if may_go_back && self.attach(id, seating).await.is_ok() {
             return;
         }
         self.places.forget(id);

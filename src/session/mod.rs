@@ -1,8 +1,9 @@
 //! A session joins one client to the lobby, to its tables and to a face: the full screen, text or JSON.
 //!
-//! [`Session`] coordinates its parts in four files: `opening`, `pump` (the loop), `commands` (from the client) and
-//! `messages` (from other tasks). The folders hold the parts, by subject.
+//! [`Session`] coordinates its parts in five files: `opening`, `pump` (the loop), `commands` (from the client),
+//! `messages` (from other tasks) and `coming_back` (as another player). The folders hold the parts, by subject.
 
+mod coming_back;
 mod commands;
 mod face;
 mod goodbye;
@@ -26,13 +27,14 @@ mod user;
 use tokio::sync::mpsc;
 
 use self::face::Face;
-use self::goodbye::{EndedSession, Exit, say_goodbye};
+use self::goodbye::{EndedSession, Exit, WayBack, say_goodbye};
 use self::handled::{Handled, Sequel};
 use self::jobs::Jobs;
 use self::link::Link;
 pub(crate) use self::opening::{Greeting, Opening, SignedIn, join_code};
-pub(crate) use self::people::MemberList;
 use self::people::RecentChat;
+pub(crate) use self::people::passes::welcome_back;
+pub(crate) use self::people::{MemberList, Visitor};
 #[cfg(feature = "internals")]
 pub(crate) use self::records::REVIEW_MOVES;
 pub(crate) use self::shared::{Services, public_address};
@@ -89,8 +91,16 @@ impl Session {
             self.results.mark_seen(&self.user).await;
         }
         self.user.record_visit(self.user.name());
-        let can_be_told = matches!(exit, Exit::Quit | Exit::Idle | Exit::Stopping);
-        let visit_code = if can_be_told { tables::visit_code(&self.user).await } else { None };
-        EndedSession { face: self.face, exit, visit_code }
+        let way_back = self.way_back();
+        EndedSession { face: self.face, exit, way_back }
+    }
+
+    /// What a guest is told as they leave. A line face's output may be piped somewhere, so it is told only if it
+    /// has been welcomed and there is something to come back to.
+    fn way_back(&self) -> Option<WayBack> {
+        let pass = self.user.pass()?;
+        let is_stored = !self.user.is_unsaved();
+        let is_told = self.face.is_full_screen() || (is_stored && self.face.has_welcomed());
+        is_told.then(|| WayBack::new(pass, self.user.name(), &self.user.server_address(), is_stored))
     }
 }

@@ -1,15 +1,15 @@
-//! Starting a session, and starting it afresh with another face or as another player.
+//! Starting a session, and starting it afresh with another face.
 
 use std::sync::Arc;
 
-use super::people::end_sessions_of;
 use super::records::Exporter;
+use super::shared::GuestVisit;
 use super::{EndedSession, Exit, Face, Sequel, Services, Session, SessionRequest, User};
 use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    AccountId, Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
+    Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
 };
 use crate::table::Seating;
 
@@ -27,6 +27,8 @@ pub(crate) struct SignedIn {
     /// It holds the player's name until they enter the lobby.
     pub(crate) lobby: LobbyMembership,
     pub(crate) identity: Identity,
+    /// `None` for a player with a key.
+    pub(crate) guest: Option<GuestVisit>,
     pub(crate) greeting: Greeting,
 }
 
@@ -81,10 +83,10 @@ impl Session {
             (Ok(command), Ok(signed_in)) => (command, signed_in),
             (Err(refusal), _) | (_, Err(refusal)) => {
                 let face = Face::lines(&services, &request, format);
-                return Err(EndedSession { face, exit: Exit::Refused(refusal), visit_code: None });
+                return Err(EndedSession { face, exit: Exit::Refused(refusal), way_back: None });
             }
         };
-        let SignedIn { lobby, identity, greeting } = *signed_in;
+        let SignedIn { lobby, identity, guest, greeting } = *signed_in;
         let mut face = Face::choose(&services, &request, format, identity.settings.face);
         let is_one_shot = command.as_ref().is_some_and(|command| is_one_shot(command, &face));
         if is_one_shot {
@@ -92,7 +94,7 @@ impl Session {
         }
         let inbox = Inbox::new();
         let mut session = Box::new(Self {
-            user: User::new(services, request, identity, lobby, inbox.mailbox()),
+            user: User::new(services, request, identity, guest, lobby, inbox.mailbox()),
             face,
             inbox,
             places: Default::default(),
@@ -131,6 +133,10 @@ impl Session {
     /// Welcomes a client that stays. If its SSH command is refused, the session ends.
     async fn begin(&mut self, command: Option<Command>, greeting: Greeting) -> Result<(), Exit> {
         self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), true).await?;
+        // This waits until now, because only a session that is welcomed tells the guest of the new pass.
+        if let Some(visit) = self.user.guest.as_mut().filter(|visit| visit.pass.is_one_time()) {
+            visit.replace_pass().await?;
+        }
         let join = join_code(&self.user.request.user).map(|code| Command::Join(code.to_owned()));
         let command = command.or(join);
         if let Some(command) = &command {
@@ -157,6 +163,7 @@ impl Session {
         let welcome = Welcome {
             online: services.lobby.read(|lobby| lobby.online()).await?,
             player: identity.player.clone(),
+            pass: self.user.pass(),
             settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,
@@ -173,8 +180,10 @@ impl Session {
 
     /// Shows the notices and results that were stored while the player was away.
     async fn show_news_since_last_visit(&mut self) {
-        let Some(account) = self.user.id().account() else { return };
-        for letter in self.user.services.store.take_mail(account).await.unwrap_or_default() {
+        if self.user.is_unsaved() {
+            return;
+        }
+        for letter in self.user.services.store.take_mail(self.user.id()).await.unwrap_or_default() {
             self.face.show(&letter.into());
         }
         self.list_results().await;
@@ -224,29 +233,6 @@ impl Session {
         if let Some(study) = self.studies.open() {
             self.face.show(&Event::Study(study.clone(), StudyCause::Opened));
         }
-        Ok(())
-    }
-
-    /// Leaves the lobby as the old player, and enters it as this one.
-    pub(super) async fn become_player(
-        &mut self,
-        identity: Identity,
-        absorbed: Option<AccountId>,
-    ) -> Result<(), Exit> {
-        let was_following = self.places.is_following();
-        if std::mem::take(&mut self.places).stand_up() {
-            self.show_left();
-        }
-        self.user.lobby = self.user.services.lobby.membership();
-        self.user.enter_lobby(identity, self.face.wants(), true).await?;
-        if was_following {
-            self.places.start_following(self.user.lobby.follow().await?);
-        }
-        if let Some(absorbed) = absorbed {
-            let why = "This key now belongs to another account. Connect again.";
-            end_sessions_of(&self.user.services, absorbed, why).await?;
-        }
-        self.show_identity();
         Ok(())
     }
 }

@@ -14,6 +14,8 @@ use crate::protocol::ErrorCode;
 
 /// With this many bytes of input unread, the session takes no more, and so the client is slowed.
 const MOST_INPUT: usize = 256 * 1024;
+/// From this many, the transport is asked to keep little input in flight.
+const MUCH_INPUT: usize = MOST_INPUT / 2;
 /// A write that lasts this long is waiting for the client to say that it has room. That message travels behind
 /// the client's input, so the session then takes more input, up to the second limit.
 const BLOCKED_WRITE: Duration = Duration::from_millis(100);
@@ -122,6 +124,7 @@ impl Session {
         let most_input =
             if link.has_write_lasted(BLOCKED_WRITE) { MOST_INPUT_WHILE_BLOCKED } else { MOST_INPUT };
         let takes_input = self.face.unread() < most_input;
+        link.output.set_behind(self.face.unread() >= MUCH_INPUT);
         let takes_messages = self.face.has_room();
         let progress_step = if self.face.wants().lockstep { TOLD_STEP } else { DRAWN_STEP };
         let deadline = self.next_deadline(link);

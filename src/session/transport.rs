@@ -78,6 +78,10 @@ pub(crate) struct Closed;
 
 /// Where a session's bytes go.
 pub(crate) trait Output: Send + Sync + 'static {
+    /// Says whether much input is waiting in the session. While it is, the transport should let the client send
+    /// only a little at a time.
+    fn set_behind(&self, _is_behind: bool) {}
+
     /// Completes once the client has room for all the bytes. It is cancelled only to end the session.
     fn write(&self, bytes: Bytes) -> impl Future<Output = Result<(), Closed>> + Send;
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::jobs::engine_busy;
-use super::shared::{Counted, Visit};
+use super::shared::{Counted, GuestVisit, Visit};
 use super::tournaments::KnownCodes;
-use super::{Services, SessionRequest};
+use super::{Services, SessionRequest, Visitor};
 use crate::limits::{Rate, network_of};
 use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
 use crate::mailbox::Mailbox;
 use crate::pool::{Asker, EngineJob, Priority, Request};
 use crate::protocol::{
-    AccountId, Address, ErrorCode, Identity, Name, Player, PlayerId, Refusal, SanctionKind, Terms,
+    Address, ErrorCode, Identity, Name, Pass, Player, PlayerId, Refusal, SanctionKind, Terms,
 };
 use crate::table::SessionMessage;
 
@@ -22,6 +22,8 @@ pub(crate) struct User {
     pub(crate) services: Services,
     pub(crate) request: SessionRequest,
     pub(crate) identity: Arc<Identity>,
+    /// `None` for a player with a key.
+    pub(crate) guest: Option<GuestVisit>,
     pub(crate) lobby: LobbyMembership,
     pub(crate) mailbox: Mailbox<SessionMessage>,
     pub(crate) known_codes: KnownCodes,
@@ -33,6 +35,7 @@ impl User {
         services: Services,
         request: SessionRequest,
         identity: Identity,
+        guest: Option<GuestVisit>,
         lobby: LobbyMembership,
         mailbox: Mailbox<SessionMessage>,
     ) -> Self {
@@ -41,6 +44,7 @@ impl User {
             services,
             request,
             identity: Arc::new(identity),
+            guest,
             lobby,
             mailbox,
             known_codes: KnownCodes::default(),
@@ -63,9 +67,33 @@ impl User {
         self.services.address(self.request.reached)
     }
 
-    /// The account, for something that a guest cannot do: `what` completes "You need a key to".
-    pub(crate) fn account(&self, what: &str) -> Result<AccountId, Refusal> {
-        self.id().account().ok_or_else(|| key_needed(what))
+    /// The player's id, for something that a guest cannot do. `what` completes "You need an SSH key to".
+    pub(crate) fn id_with_key(&self, what: &str) -> Result<PlayerId, Refusal> {
+        self.id().with_key().ok_or_else(|| key_needed(what))
+    }
+
+    /// A guest's pass, as long as it works.
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        self.guest.as_ref()?.working_pass()
+    }
+
+    /// Whether this is a guest of whom nothing is stored yet.
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.services.guests.is_unsaved(self.id())
+    }
+
+    /// Makes sure that the player is stored. Call it before anything that a guest should keep.
+    pub(crate) async fn save(&self) -> Result<(), Refusal> {
+        self.save_other(self.id()).await
+    }
+
+    /// Makes sure that a player who is online is stored, under this session's rate limit.
+    pub(crate) async fn save_other(&self, player: PlayerId) -> Result<(), Refusal> {
+        if self.services.guests.is_unsaved(player) {
+            self.spend(Rate::NewGuest)?;
+            Box::pin(self.services.guests.save(player)).await?;
+        }
+        Ok(())
     }
 
     /// Enters the lobby as `identity`. A session that does not `stay` is not listed there.
@@ -93,12 +121,16 @@ impl User {
         Ok(())
     }
 
-    pub(crate) fn check_sanction(&self, kind: SanctionKind, player: PlayerId) -> Result<(), Refusal> {
-        self.services.check_sanction(&self.request, kind, player.account())
+    pub(crate) fn check_sanction(&self, kind: SanctionKind) -> Result<(), Refusal> {
+        let visitor = Visitor {
+            player: Some(self.id()),
+            guest_since: self.guest.as_ref().map(|visit| visit.first_seen),
+        };
+        self.services.check_sanction(&self.request, kind, visitor)
     }
 
     pub(crate) fn check_not_muted(&self) -> Result<(), Refusal> {
-        self.check_sanction(SanctionKind::Mute, self.id())
+        self.check_sanction(SanctionKind::Mute)
     }
 
     /// Counts one use against a rate limit, or refuses.
@@ -112,9 +144,7 @@ impl User {
         if self.known_codes.contains(code) || self.is_admin() {
             return Ok(());
         }
-        if let Some(account) = self.id().account()
-            && self.services.store.is_in_tournament(code, account).await?
-        {
+        if self.services.store.is_in_tournament(code, self.id()).await? {
             return Ok(());
         }
         Err(ErrorCode::Private.because(
@@ -178,7 +208,7 @@ impl User {
         };
         match self.services.recent_visitors.last_named(name) {
             // The sessions of a deleted account are recorded as they end, which is after the deletion.
-            Some(PlayerId::Account(account)) if !self.services.store.account_exists(account).await? => {
+            Some(player) if !player.is_guest() && !self.services.store.account_exists(player).await? => {
                 Err(unknown)
             }
             bearer => bearer.ok_or(unknown),
@@ -191,18 +221,16 @@ impl User {
         self.services.recent_visitors.add(Visit { player: self.id(), name: name.clone(), address });
     }
 
-    /// The account of this name, or without one the user's own.
-    pub(crate) async fn account_named(&self, name: Option<Name>) -> Result<(AccountId, Name), Refusal> {
-        let Some(name) = name else { return Ok((self.account("keep a record")?, self.name().clone())) };
-        let found = self.services.store.account_by_name(&name).await?;
-        found.and_then(|it| Some((it.player.id.account()?, it.player.name))).ok_or_else(|| {
-            ErrorCode::NoSuchPlayer
-                .because(format!("No player with a key is called {name}. Guests keep no record."))
-        })
+    /// The player of this name, or without a name this one. A guest is found only while they are online.
+    pub(crate) async fn account_named(&self, name: Option<Name>) -> Result<(PlayerId, Name), Refusal> {
+        match name {
+            Some(name) => self.player_named(&name).await.map(|player| (player.id, player.name)),
+            None => Ok((self.id(), self.name().clone())),
+        }
     }
 }
 
 pub(crate) fn key_needed(what: &str) -> Refusal {
-    let how = "Make one with: ssh-keygen -t ed25519, then connect under a name of your own.";
+    let how = "Make one with ssh-keygen -t ed25519. For the steps that keep what you have here, type: pass";
     ErrorCode::KeyNeeded.because(format!("You need an SSH key to {what}. {how}"))
 }

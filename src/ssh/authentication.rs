@@ -10,10 +10,11 @@ use russh::{MethodKind, MethodSet};
 
 use super::{SIGNATURES, Shared};
 use crate::config::Access;
+use crate::protocol::Pass;
 
 /// The user name that makes a guest of anyone, even in `BatchMode`.
 const GUEST: &str = "guest";
-/// Longer than any name or `join-CODE`, so that cutting here makes no wrong name right.
+/// Longer than any name, `join-CODE` or `back-PASS`, so that cutting here makes no wrong name right.
 const USER_CHARACTERS: usize = 100;
 /// OpenSSH's own floor.
 const LEAST_RSA_BITS: u32 = 1024;
@@ -76,7 +77,7 @@ pub(super) struct Attempt<'a> {
 impl Attempt<'_> {
     /// The method `none`. Clients try it first, so accepting it from everyone would hide their keys.
     pub(super) fn without_proof(self, user: &str) -> Auth {
-        if user.eq_ignore_ascii_case(GUEST) { self.admit_guest(user) } else { self.offer_methods() }
+        if asks_to_be_a_guest(user) { self.admit_guest(user) } else { self.offer_methods() }
     }
 
     /// Refuses, and lists the methods that the current settings allow.
@@ -126,7 +127,7 @@ impl Attempt<'_> {
 
     pub(super) fn with_verified_key(mut self, user: &str, key: &KeyData) -> Auth {
         let key = fingerprint(key);
-        if user.eq_ignore_ascii_case(GUEST) && self.admits_guests() {
+        if asks_to_be_a_guest(user) && self.admits_guests() {
             self.accept(user, None)
         } else if self.lets_in(&key) {
             self.accept(user, Some(key))
@@ -159,6 +160,11 @@ impl Attempt<'_> {
             Some(Credentials { user: user.chars().take(USER_CHARACTERS).collect(), key });
         Auth::Accept
     }
+}
+
+/// With the user name `guest` or `back-PASS`, any key that the client has is ignored.
+fn asks_to_be_a_guest(user: &str) -> bool {
+    user.eq_ignore_ascii_case(GUEST) || Pass::typed_in_user_name(user).is_some()
 }
 
 fn fingerprint(key: &KeyData) -> String {

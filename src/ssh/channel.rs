@@ -1,6 +1,7 @@
 //! One session channel: what the client asks for before it starts, and the task that serves it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -37,8 +38,13 @@ impl Unstarted {
     /// Also returns the sender of its input, since some clients type before they ask for a shell.
     pub(super) fn new(channel: ChannelWriteHalf<Msg>, congestion: Congestion) -> (Self, mpsc::Sender<Input>) {
         let (sender, input) = mpsc::channel(QUEUED_INPUTS);
-        let writer = Writer { channel: Arc::new(channel), congestion };
+        let writer = Writer { channel: Arc::new(channel), congestion, is_behind: Arc::default() };
         (Self { writer, terminal: None, env: Vec::new(), input }, sender)
+    }
+
+    /// Set for as long as much input is waiting in the channel's session.
+    pub(super) fn is_behind(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.writer.is_behind)
     }
 
     pub(super) fn set_terminal(&mut self, term: &str, (columns, rows): (u16, u16)) {
@@ -122,6 +128,7 @@ impl Drop for Running {
 struct Writer {
     channel: Arc<ChannelWriteHalf<Msg>>,
     congestion: Congestion,
+    is_behind: Arc<AtomicBool>,
 }
 
 impl Writer {
@@ -140,6 +147,9 @@ impl Writer {
 }
 
 impl Output for Writer {
+    fn set_behind(&self, is_behind: bool) {
+        self.is_behind.store(is_behind, Ordering::Relaxed);
+    }
     async fn write(&self, bytes: Bytes) -> Result<(), Closed> {
         self.channel.data_bytes(bytes).await.map_err(|_| Closed)?;
         self.congestion.drained().await;

@@ -2,6 +2,7 @@
 //! russh sends none by itself, and none of these waits for anything.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
 use russh::keys::Certificate;
@@ -16,7 +17,7 @@ use super::channel::{Running, Unstarted, clamp_size};
 use super::connection::{ConnectionState, Ends};
 use super::ping::Pinger;
 use super::socket::{Congestion, ReadPause};
-use super::{PACKET_BYTES, Shared};
+use super::{NARROW_WINDOW_BYTES, PACKET_BYTES, Shared, WINDOW_BYTES};
 use crate::admission::{ConnectionPermit, Rejection};
 use crate::session::{Input, SessionRequest};
 
@@ -27,6 +28,8 @@ const CHANNELS_IN_A_LIFETIME: u32 = 1000;
 struct OpenChannel {
     id: ChannelId,
     input: mpsc::Sender<Input>,
+    /// Much input is waiting in its session.
+    is_behind: Arc<AtomicBool>,
     /// `None` once its session has started.
     unstarted: Option<Box<Unstarted>>,
 }
@@ -223,7 +226,12 @@ impl russh::server::Handler for Handler {
         let (_, writer) = channel.split();
         let id = writer.id();
         let (unstarted, input) = Unstarted::new(writer, self.congestion.clone());
-        self.channels.push(OpenChannel { id, input, unstarted: Some(Box::new(unstarted)) });
+        self.channels.push(OpenChannel {
+            id,
+            input,
+            is_behind: unstarted.is_behind(),
+            unstarted: Some(Box::new(unstarted)),
+        });
         answer.accept().await;
         Ok(())
     }
@@ -324,6 +332,13 @@ impl russh::server::Handler for Handler {
         }
         self.pinger.ping_if_due(session)?;
         self.deliver(id, Input::Bytes(Bytes::copy_from_slice(data)))
+    }
+
+    /// The client's own window adjustments wait behind its input. With little input in flight, a session that is
+    /// behind can reach them, and so finish a write, without taking in much more.
+    fn adjust_window(&mut self, id: ChannelId, _current: u32) -> u32 {
+        let is_behind = self.channel(id).is_some_and(|channel| channel.is_behind.load(Ordering::Relaxed));
+        if is_behind { NARROW_WINDOW_BYTES } else { WINDOW_BYTES }
     }
 
     async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {

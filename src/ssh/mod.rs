@@ -37,6 +37,9 @@ const PACKET_BYTES: u32 = 8192;
 /// Small, because a client's window adjustments wait behind the input in flight.
 const WINDOW_BYTES: u32 = 4 * PACKET_BYTES;
 
+/// The window while a session is behind. russh always reopens a window, so it can be made small but never shut.
+const NARROW_WINDOW_BYTES: u32 = 16;
+
 /// What the SSH server is made from.
 pub(crate) struct Parts {
     pub(crate) config: LiveConfig,

@@ -6,12 +6,12 @@ use super::clock::Now;
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Result, Store, StoreError};
-use crate::protocol::{AccountId, Name};
+use crate::protocol::{Name, PlayerId};
 
-pub(crate) const BLOCKS_PER_PLAYER: usize = 500;
+pub(super) const BLOCKS_PER_PLAYER: usize = 500;
 
 impl Store {
-    pub(crate) async fn set_blocked(&self, id: AccountId, other: AccountId, blocked: bool) -> Result<()> {
+    pub(crate) async fn set_blocked(&self, id: PlayerId, other: PlayerId, blocked: bool) -> Result<()> {
         self.write(move |tx| {
             if !blocked {
                 tx.run("DELETE FROM blocks WHERE account = ?1 AND blocked = ?2", [id, other])?;
@@ -30,35 +30,35 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn blocked_names(&self, id: AccountId) -> Result<Vec<Name>> {
-        let sql =
-            "SELECT name FROM blocks JOIN accounts ON id = blocked WHERE account = ?1 ORDER BY name_key";
-        self.read(move |db| Ok(db.values(sql, [id])?)).await
+    /// Those whom the account has blocked, with their names.
+    pub(crate) async fn blocked(&self, id: PlayerId) -> Result<Vec<(PlayerId, Name)>> {
+        let sql = "SELECT id, name FROM blocks JOIN accounts ON id = blocked WHERE account = ?1";
+        self.read(move |db| Ok(db.all(sql, [id], |row| row.try_into())?)).await
     }
 
-    pub(crate) async fn account_exists(&self, id: AccountId) -> Result<bool> {
+    pub(crate) async fn account_exists(&self, id: PlayerId) -> Result<bool> {
         self.read(move |db| Ok(db.exists("SELECT 1 FROM accounts WHERE id = ?1", [id])?)).await
     }
 }
 
 /// Notes that the account has something to lose, so that linking its key to another account does not delete it.
-pub(super) fn mark_played(db: &Connection, id: AccountId) -> Result<()> {
+pub(super) fn mark_played(db: &Connection, id: PlayerId) -> Result<()> {
     db.run("UPDATE accounts SET played = 1 WHERE id = ?1 AND played = 0", [id])?;
     Ok(())
 }
 
-pub(super) fn must_exist(db: &Connection, id: AccountId) -> Result<()> {
+pub(super) fn must_exist(db: &Connection, id: PlayerId) -> Result<()> {
     let exists = db.exists("SELECT 1 FROM accounts WHERE id = ?1", [id])?;
     if exists { Ok(()) } else { Err(StoreError::NoSuchAccount) }
 }
 
 /// The account that has this key.
-pub(super) fn with_key(db: &Connection, key: &str) -> Result<Option<AccountId>> {
+pub(super) fn with_key(db: &Connection, key: &str) -> Result<Option<PlayerId>> {
     Ok(db.maybe("SELECT account FROM keys WHERE fingerprint = ?1", [key], |row| row.get(0))?)
 }
 
-/// The account with just this name, or else with one that looks like it.
-pub(super) fn with_name(db: &Connection, name: &Name) -> Result<Option<AccountId>> {
+/// The account with just this name, or else with one that looks like it. It is never a guest's.
+pub(super) fn with_name(db: &Connection, name: &Name) -> Result<Option<PlayerId>> {
     // The range takes in the keys of `Name::set_apart`.
     let sql = "SELECT id FROM accounts WHERE name_key >= ?1 AND name_key < ?1 || char(2) ORDER BY name = ?2 DESC, name_key LIMIT 1";
     Ok(db.maybe(sql, params![name.key(), name], |row| row.get(0))?)

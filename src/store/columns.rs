@@ -9,7 +9,7 @@ use super::sql::integer;
 use super::tournaments::Entry;
 use crate::games::{GameKind, Level, Seat, Size};
 use crate::protocol::{
-    AccountId, Code, Name, PairingResult, Points, Reason, Record, SanctionKind, Stakes, TournamentStatus,
+    Code, Name, PairingResult, PlayerId, Points, Reason, Record, SanctionKind, Stakes, TournamentStatus,
 };
 use crate::scoresheet::{Origin, Uptime};
 
@@ -49,7 +49,7 @@ macro_rules! column {
     };
 }
 
-column!(AccountId as i64, |id| id.0, |id| Some(Self(id)));
+column!(PlayerId as i64, |id| id.0, |id| Some(Self(id)));
 column!(Date as i64, |date| date.0.as_millisecond(), |ms| Timestamp::from_millisecond(ms).ok().map(Self));
 column!(Uptime as i64, |at| i64::try_from(at.0).unwrap_or(i64::MAX), |ms| u64::try_from(ms).ok().map(Self));
 column!(Points as i64, |points| points.0.cast_signed(), |quarters| u64::try_from(quarters).ok().map(Self));

@@ -18,8 +18,12 @@ pub(crate) enum StoreError {
         "That code is wrong, used or out of date. On a key that has the account, `link` makes a new one."
     )]
     BadCode,
-    #[error("That code is wrong, used or out of date. A guest is given one on leaving.")]
-    BadVisitCode,
+    #[error(
+        "That pass is not known here. It may be mistyped or replaced, nothing may have been kept under it, or it may \
+         have expired after {} away.",
+        crate::protocol::Pass::life_in_words()
+    )]
+    UnknownPass,
     #[error("That account no longer exists.")]
     NoSuchAccount,
     #[error("{0}")]
@@ -73,7 +77,7 @@ impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         let code = match error {
             StoreError::NameTaken(_) => ErrorCode::NameTaken,
-            StoreError::BadCode | StoreError::BadVisitCode => ErrorCode::BadCode,
+            StoreError::BadCode | StoreError::UnknownPass => ErrorCode::BadCode,
             StoreError::NoSuchAccount => ErrorCode::NoSuchPlayer,
             StoreError::LimitReached(_) => ErrorCode::LimitReached,
             StoreError::NotAllowed(_) => ErrorCode::NotAllowed,

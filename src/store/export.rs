@@ -8,7 +8,7 @@ use super::match_rows::{self, MatchRow, StoredMatch};
 use super::sql::{Sql, integer};
 use super::{Length, Result, Store};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, MatchId};
+use crate::protocol::{MatchId, PlayerId};
 
 /// A batch ends after this many matches, or with the one that brings it to this many log entries.
 pub(crate) const BATCH_MATCHES: usize = 50;
@@ -17,8 +17,8 @@ const BATCH_ENTRIES: usize = 2000;
 /// Which of a player's matches are wanted, and how far the reading has got.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ExportCursor {
-    pub(crate) asker: Option<AccountId>,
-    pub(crate) player: AccountId,
+    pub(crate) asker: Option<PlayerId>,
+    pub(crate) player: PlayerId,
     pub(crate) game: Option<GameKind>,
     pub(crate) since: Option<Timestamp>,
     /// Starts at 0.

@@ -5,13 +5,13 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::sql::{Sql, paged, window};
 use super::{Result, Store, StoreError};
-use crate::protocol::{AccountId, Feedback, Name, Paged, Paging, StoredFeedback, clean};
+use crate::protocol::{Feedback, Name, Paged, Paging, PlayerId, StoredFeedback, clean};
 
 impl Store {
     /// It is deleted with `account`.
     pub(crate) async fn add_feedback(
         &self,
-        account: Option<AccountId>,
+        account: Option<PlayerId>,
         player: Name,
         feedback: Feedback,
     ) -> Result<()> {

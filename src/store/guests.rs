@@ -1,118 +1,121 @@
-//! A guest's results: their history for the visit, and giving them to an account afterwards.
+//! Guests: accounts whose credential is a pass. This file stores them, finds them and removes them.
 
 use rusqlite::params;
-use std::time::Duration;
 
 use super::columns::Date;
-use super::match_rows::{self, MatchRow};
 use super::sql::Sql;
-use super::{Result, Store, StoreError, Tx, accounts, keys, settlement};
-use crate::games::Seat;
-use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, SeatCode, VisitCode};
-use crate::scoresheet::{Ending, Owner, Setup};
+use super::{Account, Length, Result, Store, StoreError, players};
+use crate::protocol::{Name, Pass, PlayerId};
+use crate::scoresheet::Uptime;
 
-pub(crate) const VISIT_CODE_LIFE: Duration = Duration::from_hours(30 * 24);
-/// How many results wait for their codes, in all. The oldest give way.
-const RESULTS_KEPT: i64 = 100_000;
+/// How many absent guests are listed at a time.
+const ABSENT_LISTED: i64 = 100;
 
-/// A guest's seat in a finished match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GuestResult {
-    pub(crate) id: MatchId,
-    pub(crate) seat: SeatCode,
+/// A guest of whom nothing is stored yet.
+#[derive(Clone)]
+pub(crate) struct NewGuest {
+    pub(crate) id: PlayerId,
+    pub(crate) name: Name,
+    pub(crate) pass: Pass,
+    pub(crate) first_seen: Uptime,
+}
+
+/// The guest that a pass leads to.
+pub(crate) struct StoredGuest {
+    pub(crate) account: Account,
+    pub(crate) first_seen: Uptime,
+    pub(crate) last_seen: Uptime,
+}
+
+/// A guest who has nothing unfinished, and when they were last here.
+#[derive(Clone, Copy)]
+pub(crate) struct AbsentGuest {
+    pub(crate) id: PlayerId,
+    last_seen: Uptime,
 }
 
 impl Store {
-    pub(crate) async fn guest_history(&self, page: Paged<GuestResult>) -> Result<Paged<MatchSummary>> {
-        self.read(move |db| {
-            let mut items = Vec::new();
-            for GuestResult { id, seat } in page.items {
-                let Some(row) = match_rows::find(db, id)? else { continue };
-                let setup = match_rows::setup(db, row)?;
-                items.push(match_rows::summary(db, row, &setup, own_seat(&setup, Owner::Guest(seat)))?);
-            }
-            Ok(Paged { items, page: page.page, more: page.more })
-        })
-        .await
-    }
-
-    /// Makes the code that gives these results to an account; none if no match among them counted.
-    pub(crate) async fn new_visit_code(&self, results: Vec<GuestResult>) -> Result<Option<VisitCode>> {
-        let code = VisitCode::random();
+    /// Stores a guest, unless they are stored already. Returns false if there is no room for another.
+    pub(crate) async fn add_guest(&self, guest: NewGuest) -> Result<bool> {
+        let most = self.config().limits.guests;
         self.write(move |tx| {
-            let expiry = tx.now.expiry_in(VISIT_CODE_LIFE);
-            let mut kept = 0;
-            for GuestResult { id, seat } in results {
-                kept += tx.run(
-                    "INSERT INTO guest_results (hash, match_id, seat_code, expires, expires_uptime)
-                     SELECT ?1, match_id, ?3, ?4, ?5 FROM matches JOIN results ON match_id = matches.id
-                     WHERE code = ?2 AND counted",
-                    params![keys::hash(code), id, seat, Date(expiry.date), expiry.uptime],
-                )?;
+            if tx.exists("SELECT 1 FROM accounts WHERE id = ?1", [guest.id])? {
+                return Ok(true);
             }
+            if tx.count("SELECT guests FROM server", [])? >= most {
+                return Ok(false);
+            }
+            // No name has a space in it, so this key reserves none.
             tx.run(
-                "DELETE FROM guest_results WHERE id <= (SELECT max(id) FROM guest_results) - ?1",
-                [RESULTS_KEPT],
+                "INSERT INTO accounts (id, name, name_key, joined) VALUES (?1, ?2, ' ' || ?1, ?3)",
+                params![guest.id, guest.name, Date::now()],
             )?;
-            Ok((kept > 0).then_some(code))
+            tx.run(
+                "INSERT INTO guests (account, pass, first_seen, last_seen) VALUES (?, ?, ?, ?)",
+                params![guest.id, guest.pass.hash(), guest.first_seen, tx.now.uptime],
+            )?;
+            Ok(true)
         })
         .await
     }
 
-    /// Spends the code. Says how many matches are now the account's.
-    pub(crate) async fn adopt_visit(&self, account: AccountId, code: VisitCode) -> Result<usize> {
+    pub(crate) async fn guest_by_pass(&self, pass: Pass) -> Result<StoredGuest> {
+        self.read(move |db| {
+            let sql = "SELECT account, first_seen, last_seen FROM guests WHERE pass = ?1";
+            let found = db.maybe(sql, [pass.hash()], |row| row.try_into())?;
+            let (id, first_seen, last_seen) = found.ok_or(StoreError::UnknownPass)?;
+            Ok(StoredGuest { account: players::load(db, id)?, first_seen, last_seen })
+        })
+        .await
+    }
+
+    /// Refuses if `old` has been replaced or spent meanwhile.
+    pub(crate) async fn replace_pass(&self, old: Pass, new: Pass) -> Result<()> {
         self.write(move |tx| {
-            accounts::must_exist(tx, account)?;
-            let seats: Vec<(MatchRow, SeatCode)> = tx.all(
-                "DELETE FROM guest_results WHERE hash = ?1 AND expires > ?2 AND expires_uptime > ?3
-                 RETURNING match_id, seat_code",
-                params![keys::hash(code), Date(tx.now.date()), tx.now.uptime],
-                |row| row.try_into(),
-            )?;
-            if seats.is_empty() {
-                return Err(StoreError::BadVisitCode);
-            }
-            seats.into_iter().map(|(row, seat)| adopt(tx, account, row, seat).map(usize::from)).sum()
+            let replaced = tx.run("UPDATE guests SET pass = ?2 WHERE pass = ?1", [old.hash(), new.hash()])?;
+            if replaced > 0 { Ok(()) } else { Err(StoreError::UnknownPass) }
         })
         .await
     }
-}
 
-/// The owner's own seat if they have one, or else one at their keyboard.
-fn own_seat(setup: &Setup, owner: Owner) -> Option<Seat> {
-    setup.seats_of(owner).min_by_key(|seat| setup.seats[seat.index()].local)
-}
-
-/// A match with a guest in it was not rated, and it stays so. One in which the account played too is left alone.
-fn adopt(db: &Tx<'_>, account: AccountId, row: MatchRow, seat_code: SeatCode) -> Result<bool> {
-    let guest = Owner::Guest(seat_code);
-    let mut setup = match_rows::setup(db, row)?;
-    let own = own_seat(&setup, guest);
-    let Some(seat) = own.filter(|_| setup.seats_of(Owner::Account(account)).next().is_none()) else {
-        return Ok(false);
-    };
-    db.run(
-        "UPDATE seats SET owner = 'account', account = ?3, seat_code = NULL, name = iif(local, name, NULL)
-         WHERE match_id = ?1 AND seat_code = ?2",
-        params![row, seat_code, account],
-    )?;
-    db.run("UPDATE accounts SET played = 1 WHERE id = ?1", [account])?;
-    db.run("DELETE FROM guest_matches WHERE match_id = ?1", [row])?;
-    db.run(
-        "INSERT INTO history (account, result, seat, game, private, seen)
-         SELECT ?2, id, ?3, ?4, ?5, 1 FROM results WHERE match_id = ?1",
-        params![row, account, seat, setup.terms.game, !setup.terms.is_public()],
-    )?;
-
-    let MatchSummary { outcome, score, hinted, .. } = match_rows::summary(db, row, &setup, None)?;
-    let winner = outcome.winner;
-    let reason = outcome.reason;
-    // A guest chooses which visits to keep, and so, in a game of chance, which deals.
-    let hinted = hinted || setup.terms.game.has_secrets();
-    let ending = Ending { winner, reason, counted: true, losers: Vec::new(), score, hinted, quick: false };
-    // The other accounts have it on their records already.
-    for held in setup.seats.iter_mut().filter(|held| held.owner.is_person()) {
-        held.owner = if held.owner == guest { Owner::Account(account) } else { Owner::Deleted };
+    /// Notes that the guest is here now.
+    pub(crate) async fn mark_guest_seen(&self, id: PlayerId) -> Result<()> {
+        let sql = "UPDATE guests SET last_seen = ?2 WHERE account = ?1";
+        self.write(move |tx| Ok(tx.run(sql, params![id, tx.now.uptime]).map(drop)?)).await
     }
-    settlement::add_to_records(db, &setup, &ending, 0).map(|_| true)
+
+    /// The highest number in a stored name such as `guest-41`, or 0.
+    pub(crate) async fn highest_guest_number(&self) -> Result<u64> {
+        let sql = "SELECT coalesce(max(CAST(substr(name, 7) AS INTEGER)), 0) FROM accounts
+                   WHERE id < 0 AND name GLOB 'guest-[0-9]*'";
+        self.read(move |db| Ok(db.count(sql, [])? as u64)).await
+    }
+
+    /// Some of the guests who have no unfinished match or tournament and were last seen by `seen_by`, the longest
+    /// absent first. The store does not know who is online.
+    pub(crate) async fn absent_guests(&self, seen_by: Uptime) -> Result<Vec<AbsentGuest>> {
+        let sql = "SELECT account, last_seen FROM guests WHERE last_seen <= ?1
+                     AND account NOT IN (SELECT account FROM in_play CROSS JOIN seats USING (match_id) WHERE account < 0)
+                     AND account NOT IN (SELECT account FROM tournaments CROSS JOIN entrants ON tournament = code
+                                         WHERE tournaments.ended IS NULL AND account < 0 AND entry <> 'left')
+                   ORDER BY last_seen LIMIT ?2";
+        self.read_of(Length::Long, move |db| {
+            let absent =
+                |row: &rusqlite::Row<'_>| Ok(AbsentGuest { id: row.get(0)?, last_seen: row.get(1)? });
+            Ok(db.all(sql, params![seen_by, ABSENT_LISTED], absent)?)
+        })
+        .await
+    }
+
+    /// Removes a guest, unless they have been back since they were listed, and says whether it did. Their name stays
+    /// in the matches and tournaments that others keep.
+    pub(crate) async fn remove_absent_guest(&self, guest: AbsentGuest) -> Result<bool> {
+        let sql = "UPDATE guests SET pass = NULL WHERE account = ?1 AND last_seen = ?2";
+        let is_shut_out =
+            self.write(move |tx| Ok(tx.run(sql, params![guest.id, guest.last_seen])? > 0)).await?;
+        if is_shut_out {
+            self.delete_in_batches(guest.id, true).await?;
+        }
+        Ok(is_shut_out)
+    }
 }

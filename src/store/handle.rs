@@ -133,8 +133,9 @@ impl Store {
 
     /// Figures for `admin stats`, each under its JSON field name.
     pub(crate) async fn counts(&self) -> Result<Vec<(&'static str, u64)>> {
-        const FIGURES: [(&str, &str); 4] = [
+        const FIGURES: [(&str, &str); 5] = [
             ("accounts", "SELECT accounts FROM server"),
+            ("guests", "SELECT guests FROM server"),
             ("finished_matches", "SELECT count(*) FROM results"),
             ("feedback_messages", "SELECT count(*) FROM feedback"),
             ("database_bytes", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"),

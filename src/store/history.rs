@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::sql::{Sql, integer, length_of, paged, window};
 use super::{Result, Store, match_rows};
 use crate::games::Seat;
-use crate::protocol::{AccountId, MatchId, MatchSummary, Paged, Paging};
+use crate::protocol::{MatchId, MatchSummary, Paged, Paging, PlayerId};
 
 const UNSEEN_SHOWN: i64 = 20;
 
@@ -14,7 +14,7 @@ type HistoryRow = (i64, Seat);
 
 impl Store {
     /// The latest results that the player has not seen, newest first.
-    pub(crate) async fn unseen(&self, account: AccountId) -> Result<Vec<MatchSummary>> {
+    pub(crate) async fn unseen(&self, account: PlayerId) -> Result<Vec<MatchSummary>> {
         self.read(move |db| {
             let rows = db.all(
                 "SELECT result, seat FROM history INDEXED BY history_unseen
@@ -28,7 +28,7 @@ impl Store {
     }
 
     /// Without an id, marks them all.
-    pub(crate) async fn mark_seen(&self, account: AccountId, id: Option<MatchId>) -> Result<()> {
+    pub(crate) async fn mark_seen(&self, account: PlayerId, id: Option<MatchId>) -> Result<()> {
         self.write(move |tx| {
             match id {
                 Some(id) => tx.run(
@@ -49,8 +49,8 @@ impl Store {
     /// Newest first. A match that is not public is listed only for those who played in it.
     pub(crate) async fn history(
         &self,
-        account: AccountId,
-        asker: Option<AccountId>,
+        account: PlayerId,
+        asker: Option<PlayerId>,
         page: Paging,
     ) -> Result<Paged<MatchSummary>> {
         self.read_of(length_of(page), move |db| {
@@ -77,13 +77,26 @@ fn summaries(db: &Connection, rows: Vec<HistoryRow>) -> Result<Vec<MatchSummary>
     rows.into_iter().map(summarise).collect()
 }
 
+/// Writes a guest's name into their seats in one finished match, so that it outlasts their account.
+pub(super) fn keep_guests_name(db: &Connection, guest: PlayerId, result: i64) -> Result<()> {
+    db.run(
+        "UPDATE seats SET owner = 'guest', name = coalesce(name, (SELECT name FROM accounts WHERE id = ?1))
+         WHERE match_id = (SELECT match_id FROM results WHERE id = ?2) AND account = ?1",
+        params![guest, result],
+    )?;
+    Ok(())
+}
+
 /// Removes up to `most` matches from an account's history, and deletes those that are then in nobody's and in no
 /// tournament.
 /// Returns how many it removed.
-pub(super) fn forget(db: &Connection, account: AccountId, most: usize) -> Result<usize> {
+pub(super) fn forget(db: &Connection, account: PlayerId, most: usize, keeps_name: bool) -> Result<usize> {
     let results: Vec<i64> =
         db.values("SELECT result FROM history WHERE account = ?1 LIMIT ?2", params![account, integer(most)])?;
     for result in &results {
+        if keeps_name {
+            keep_guests_name(db, account, *result)?;
+        }
         db.run("DELETE FROM history WHERE account = ?1 AND result = ?2", params![account, result])?;
         db.run(
             "DELETE FROM matches WHERE id = (SELECT match_id FROM results WHERE id = ?1)

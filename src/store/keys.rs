@@ -8,7 +8,7 @@ use super::clock::Expiry;
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Account, Result, Store, StoreError, Tx, accounts, players, registration, sanctions};
-use crate::protocol::{AccountId, Code, KeyInfo, LinkCode, Name, RecoveryCode};
+use crate::protocol::{Code, KeyInfo, LinkCode, Name, PlayerId, RecoveryCode};
 
 const LINK_CODE_LIFE: Duration = Duration::from_mins(10);
 
@@ -16,12 +16,12 @@ const LINK_CODE_LIFE: Duration = Duration::from_mins(10);
 pub(crate) struct Linked {
     pub(crate) account: Account,
     /// The empty account that the key had, which is now gone.
-    pub(crate) absorbed: Option<AccountId>,
+    pub(crate) absorbed: Option<PlayerId>,
 }
 
 impl Store {
     /// Oldest first.
-    pub(crate) async fn keys(&self, id: AccountId, current: &str) -> Result<Vec<KeyInfo>> {
+    pub(crate) async fn keys(&self, id: PlayerId, current: &str) -> Result<Vec<KeyInfo>> {
         let current = current.to_owned();
         self.read(move |db| {
             let sql = "SELECT fingerprint, added FROM keys WHERE account = ?1 ORDER BY added, fingerprint";
@@ -33,7 +33,7 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn remove_key(&self, id: AccountId, fingerprint: &str) -> Result<()> {
+    pub(crate) async fn remove_key(&self, id: PlayerId, fingerprint: &str) -> Result<()> {
         let key = fingerprint.to_owned();
         self.write(move |tx| {
             if accounts::with_key(tx, &key)? != Some(id) {
@@ -52,18 +52,18 @@ impl Store {
     }
 
     /// Good for one key and ten minutes. Replaces any earlier one.
-    pub(crate) async fn new_link_code(&self, id: AccountId) -> Result<LinkCode> {
+    pub(crate) async fn new_link_code(&self, id: PlayerId) -> Result<LinkCode> {
         self.new_code(id, "link", Some(LINK_CODE_LIFE)).await
     }
 
     /// Good until it is replaced.
-    pub(crate) async fn new_recovery_code(&self, id: AccountId) -> Result<RecoveryCode> {
+    pub(crate) async fn new_recovery_code(&self, id: PlayerId) -> Result<RecoveryCode> {
         self.new_code(id, "recovery", None).await
     }
 
     async fn new_code<const N: usize>(
         &self,
-        id: AccountId,
+        id: PlayerId,
         kind: &'static str,
         life: Option<Duration>,
     ) -> Result<Code<N>> {
@@ -101,15 +101,14 @@ impl Store {
     }
 
     /// The cap on keys does not apply: the player, having lost them all, can remove none.
-    pub(crate) async fn link_by_admin(&self, key: &str, id: AccountId) -> Result<Linked> {
+    pub(crate) async fn link_by_admin(&self, key: &str, id: PlayerId) -> Result<Linked> {
         let key = key.to_owned();
         self.write(move |tx| link(tx, &key, id, usize::MAX)).await
     }
 }
 
-/// A recovery code has 99 random bits, a link code lasts ten minutes, and a visit code is worth little,
-/// so a fast hash is enough.
-pub(super) fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
+/// A recovery code has 99 random bits, and a link code lasts ten minutes, so a fast hash is enough.
+fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
     Sha256::digest(code.as_str()).into()
 }
 
@@ -117,11 +116,11 @@ fn not_allowed<T>(message: impl Into<String>) -> Result<T> {
     Err(StoreError::NotAllowed(message.into()))
 }
 
-fn count(db: &Connection, id: AccountId) -> Result<usize> {
+fn count(db: &Connection, id: PlayerId) -> Result<usize> {
     Ok(db.count("SELECT count(*) FROM keys WHERE account = ?1", [id])?)
 }
 
-fn link(tx: &Tx<'_>, key: &str, id: AccountId, most_keys: usize) -> Result<Linked> {
+fn link(tx: &Tx<'_>, key: &str, id: PlayerId, most_keys: usize) -> Result<Linked> {
     accounts::must_exist(tx, id)?;
     let absorbed = accounts::with_key(tx, key)?;
     if let Some(own) = absorbed {

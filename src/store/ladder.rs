@@ -8,7 +8,7 @@ use super::results::{CASUAL, RATED};
 use super::sql::{Sql, integer, length_of, paged, window};
 use super::{Result, Store};
 use crate::games::{GameKind, Level};
-use crate::protocol::{AccountId, Among, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging};
+use crate::protocol::{Among, Beaten, Ladder, Leader, Leaders, LevelRecord, Paging, PlayerId};
 
 /// Players whose highest level, and whose record against it, are the same. They share a rank.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ struct Tier {
 }
 
 impl Store {
-    pub(crate) async fn ladder(&self, account: AccountId, game: GameKind) -> Result<Ladder> {
+    pub(crate) async fn ladder(&self, account: PlayerId, game: GameKind) -> Result<Ladder> {
         self.read(move |db| {
             Ok(Ladder { game, beaten: beaten(db, account)?, records: records(db, account, game)? })
         })
@@ -33,7 +33,7 @@ impl Store {
         &self,
         game: GameKind,
         page: Paging,
-        asker: Option<AccountId>,
+        asker: Option<PlayerId>,
     ) -> Result<Leaders> {
         self.read_of(length_of(page), move |db| {
             let tiers = tiers(db, game)?;
@@ -78,7 +78,7 @@ fn tiers(db: &Connection, game: GameKind) -> Result<Vec<Tier>> {
 }
 
 /// An account's row on the leaderboard. `None` if it has beaten no level.
-fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -> Result<Option<Leader>> {
+fn leader(db: &Connection, account: PlayerId, game: GameKind, tiers: &[Tier]) -> Result<Option<Leader>> {
     let sql = "SELECT name, bot, kind, merit, wins, losses, draws FROM records NOT INDEXED JOIN accounts ON id = account
                WHERE account = ?1 AND game = ?2 AND highest";
     Ok(db.maybe(sql, params![account, game], |row| {
@@ -100,7 +100,7 @@ fn leader(db: &Connection, account: AccountId, game: GameKind, tiers: &[Tier]) -
 }
 
 /// The levels that an account has beaten without help, in every game.
-pub(super) fn beaten(db: &Connection, account: AccountId) -> Result<Beaten> {
+pub(super) fn beaten(db: &Connection, account: PlayerId) -> Result<Beaten> {
     let sql =
         "SELECT game, kind FROM records WHERE account = ?1 AND kind NOT IN (?2, ?3) AND wins > practice";
     Ok(Beaten(db.all(sql, params![account, RATED, CASUAL], |row| row.try_into())?))
@@ -109,7 +109,7 @@ pub(super) fn beaten(db: &Connection, account: AccountId) -> Result<Beaten> {
 /// The levels played, weakest first.
 pub(super) fn records(
     db: &Connection,
-    account: AccountId,
+    account: PlayerId,
     game: GameKind,
 ) -> Result<Vec<(Level, LevelRecord)>> {
     let mut records: Vec<(Level, _)> = db.all(
@@ -122,12 +122,7 @@ pub(super) fn records(
 }
 
 /// Records a win with a hint or a take-back, which does not count as beating the level.
-pub(super) fn add_helped_win(
-    db: &Connection,
-    account: AccountId,
-    game: GameKind,
-    level: Level,
-) -> Result<()> {
+pub(super) fn add_helped_win(db: &Connection, account: PlayerId, game: GameKind, level: Level) -> Result<()> {
     db.run(
         "INSERT INTO records (account, game, kind, wins, losses, draws, helped) VALUES (?1, ?2, ?3, 0, 0, 0, 1)
          ON CONFLICT DO UPDATE SET helped = helped + 1",
@@ -137,7 +132,11 @@ pub(super) fn add_helped_win(
 }
 
 /// Flags the record of the highest level that the account has beaten. The leaderboard ranks it by that record.
-pub(super) fn mark_highest(db: &Connection, account: AccountId, game: GameKind) -> Result<()> {
+/// Guests are not ranked.
+pub(super) fn mark_highest(db: &Connection, account: PlayerId, game: GameKind) -> Result<()> {
+    if account.is_guest() {
+        return Ok(());
+    }
     db.run(
         "UPDATE records SET highest = NOT highest WHERE account = ?1 AND game = ?2 AND highest <> (kind IS ?3)",
         params![account, game, beaten(db, account)?.highest(game)],

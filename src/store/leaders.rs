@@ -9,7 +9,7 @@ use super::results::RATED;
 use super::sql::{Sql, length_of, paged, window};
 use super::{Result, Store};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, Among, Leader, Leaders, Paging, Rating, Record};
+use crate::protocol::{Among, Leader, Leaders, Paging, PlayerId, Rating, Record};
 
 /// The tiers of one board, best first, and how many players each has.
 pub(super) const TIERS: &str =
@@ -21,7 +21,7 @@ impl Store {
         game: GameKind,
         among: Among,
         page: Paging,
-        asker: Option<AccountId>,
+        asker: Option<PlayerId>,
     ) -> Result<Leaders> {
         self.read_of(length_of(page), move |db| {
             let mut rows = Vec::new();
@@ -49,7 +49,7 @@ fn board(among: Among) -> (&'static str, &'static str) {
 }
 
 /// The accounts on a page, counted from the top of the tier in which it starts.
-fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Result<Vec<AccountId>> {
+fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Result<Vec<PlayerId>> {
     let (kind, on_board) = board(among);
     let (limit, mut offset) = window(page);
     for tier in db.prepare_cached(TIERS)?.query_map(params![game, kind], |row| row.try_into())? {
@@ -66,7 +66,7 @@ fn accounts(db: &Connection, game: GameKind, among: Among, page: Paging) -> Resu
     Ok(Vec::new())
 }
 
-fn rank(db: &Connection, game: GameKind, among: Among, account: AccountId) -> Result<Option<usize>> {
+fn rank(db: &Connection, game: GameKind, among: Among, account: PlayerId) -> Result<Option<usize>> {
     let (kind, on_board) = board(among);
     let sql = format!(
         "SELECT standing_tier,
@@ -80,12 +80,7 @@ fn rank(db: &Connection, game: GameKind, among: Among, account: AccountId) -> Re
     Ok(Some(db.count(sql, params![game, kind, tier])? + ahead_in_tier as usize + 1))
 }
 
-fn leader(
-    db: &Connection,
-    game: GameKind,
-    account: AccountId,
-    rank: Option<usize>,
-) -> Result<Option<Leader>> {
+fn leader(db: &Connection, game: GameKind, account: PlayerId, rank: Option<usize>) -> Result<Option<Leader>> {
     Ok(db.maybe(
         concat!(
             "SELECT name, accounts.bot, wins, losses, draws, ",

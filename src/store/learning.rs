@@ -7,10 +7,10 @@ use rusqlite::{Connection, params};
 use super::sql::Sql;
 use super::{Result, Store, accounts};
 use crate::learning::{Day, Learner, Lesson, Puzzle, PuzzleId, PuzzleResult, Strength};
-use crate::protocol::AccountId;
+use crate::protocol::PlayerId;
 
 impl Store {
-    pub(crate) async fn finish_lesson(&self, account: AccountId, lesson: &'static Lesson) -> Result<Learner> {
+    pub(crate) async fn finish_lesson(&self, account: PlayerId, lesson: &'static Lesson) -> Result<Learner> {
         self.write(move |tx| {
             let mut learner = learner(tx, account)?;
             learner.finish(lesson);
@@ -22,7 +22,7 @@ impl Store {
     /// Gives the player before and after.
     pub(crate) async fn record_puzzle(
         &self,
-        account: AccountId,
+        account: PlayerId,
         puzzle: &'static Puzzle,
         day: Option<Day>,
         result: PuzzleResult,
@@ -34,7 +34,9 @@ impl Store {
             let strength = if is_first { Some(strength(tx, puzzle)?) } else { None };
             let before = learner(tx, account)?;
             let mut after = before.clone();
-            if let Some(Strength { rating, deviation, volatility }) = after.record(result, strength, day) {
+            let puzzles_strength = after.record(result, strength, day);
+            // Anybody can be many guests, so a guest's try does not move the puzzle's rating.
+            if let Some(Strength { rating, deviation, volatility }) = puzzles_strength.filter(|_| !account.is_guest()) {
                 tx.run(
                     "INSERT OR REPLACE INTO puzzle_ratings (puzzle, rating, deviation, volatility) VALUES (?, ?, ?, ?)",
                     params![puzzle.id, rating, deviation, volatility],
@@ -45,14 +47,10 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn puzzle_strength(&self, puzzle: &'static Puzzle) -> Result<Strength> {
-        self.read(move |db| strength(db, puzzle)).await
-    }
-
     /// The puzzles that an account has tried, and every rating that is no longer a puzzle's first.
     pub(crate) async fn puzzle_choices(
         &self,
-        account: Option<AccountId>,
+        account: PlayerId,
     ) -> Result<(HashSet<PuzzleId>, HashMap<PuzzleId, i32>)> {
         self.read(move |db| {
             let tried = db.values("SELECT puzzle FROM puzzles_tried WHERE account = ?1", [account])?;
@@ -86,13 +84,22 @@ fn strength(db: &Connection, puzzle: &Puzzle) -> Result<Strength> {
     Ok(stored.unwrap_or_else(|| puzzle.first_strength()))
 }
 
-pub(super) fn learner(db: &Connection, account: AccountId) -> Result<Learner> {
+pub(super) fn learner(db: &Connection, account: PlayerId) -> Result<Learner> {
     let sql = "SELECT progress FROM learners WHERE account = ?1";
     let json: Option<String> = db.maybe(sql, [account], |row| row.get(0))?;
     Ok(json.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
 }
 
-fn save(db: &Connection, account: AccountId, learner: &Learner) -> Result<()> {
+/// Adds a guest's lessons and puzzles to those of another account.
+pub(super) fn merge(db: &Connection, guest: PlayerId, into: PlayerId) -> Result<()> {
+    db.run("UPDATE OR IGNORE puzzles_tried SET account = ?2 WHERE account = ?1", [guest, into])?;
+    let tried_by_both = db.value("SELECT count(*) FROM puzzles_tried WHERE account = ?1", [guest])?;
+    let mut merged = learner(db, into)?;
+    merged.merge(learner(db, guest)?, tried_by_both);
+    save(db, into, &merged)
+}
+
+fn save(db: &Connection, account: PlayerId, learner: &Learner) -> Result<()> {
     accounts::must_exist(db, account)?;
     let sql = "INSERT OR REPLACE INTO learners (account, progress) VALUES (?, ?)";
     db.run(sql, params![account, serde_json::to_string(learner)?])?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sql::Sql;
 use super::{Result, Store, accounts, players};
-use crate::protocol::{AccountId, MatchId, Notice, Player, Proposal, Withdrawn};
+use crate::protocol::{MatchId, Notice, Player, PlayerId, Proposal, Withdrawn};
 use crate::scoresheet::Uptime;
 
 /// Past this, a player's oldest letter gives way.
@@ -15,8 +15,8 @@ pub(super) const LETTERS_PER_PLAYER: i64 = 50;
 pub(crate) struct StoredInvitation {
     /// The id that its match will have.
     pub(crate) id: MatchId,
-    pub(crate) from: AccountId,
-    pub(crate) to: AccountId,
+    pub(crate) from: PlayerId,
+    pub(crate) to: PlayerId,
     pub(crate) proposal: Proposal,
     pub(crate) expires: Uptime,
 }
@@ -66,7 +66,7 @@ impl Store {
     }
 
     /// A letter to a deleted account is dropped.
-    pub(crate) async fn post(&self, to: AccountId, letter: Letter) -> Result<()> {
+    pub(crate) async fn post(&self, to: PlayerId, letter: Letter) -> Result<()> {
         let letter = serde_json::to_string(&letter)?;
         self.write(move |tx| {
             tx.run(
@@ -84,7 +84,7 @@ impl Store {
     }
 
     /// Oldest first. Each letter is handed out once.
-    pub(crate) async fn take_mail(&self, id: AccountId) -> Result<Vec<Letter>> {
+    pub(crate) async fn take_mail(&self, id: PlayerId) -> Result<Vec<Letter>> {
         if !self.read(move |db| Ok(db.exists("SELECT 1 FROM mail WHERE account = ?1", [id])?)).await? {
             return Ok(Vec::new());
         }

@@ -41,8 +41,9 @@ pub(super) fn load(db: &Connection, row: MatchRow) -> Result<StoredMatch> {
 }
 
 pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
+    // A seat whose owner is `guest` belonged to a guest who has since been removed, and has kept their name.
     let seats = db.all(
-        "SELECT accounts.id, seat_code, level, local, coalesce(seats.name, accounts.name), mark
+        "SELECT iif(owner = 'guest', seats.account, accounts.id), level, local, coalesce(seats.name, accounts.name), mark
          FROM seats LEFT JOIN accounts ON accounts.id = seats.account WHERE match_id = ?1 ORDER BY seat",
         [row],
         seat_setup,
@@ -72,14 +73,13 @@ pub(super) fn setup(db: &Connection, row: MatchRow) -> rusqlite::Result<Setup> {
 }
 
 fn seat_setup(row: &Row<'_>) -> rusqlite::Result<SeatSetup> {
-    let owner = match (row.get(0)?, row.get(1)?, row.get(2)?) {
-        (Some(account), _, _) => Owner::Account(account),
-        (_, Some(code), _) => Owner::Guest(code),
-        (_, _, Some(level)) => Owner::Computer(level),
-        _ => Owner::Deleted,
+    let owner = match (row.get(0)?, row.get(1)?) {
+        (Some(account), _) => Owner::Account(account),
+        (None, Some(level)) => Owner::Computer(level),
+        (None, None) => Owner::Deleted,
     };
-    let name = row.get::<_, Option<Name>>(4)?.unwrap_or_else(Name::deleted);
-    Ok(SeatSetup { owner, local: row.get(3)?, name, mark: row.get(5)? })
+    let name = row.get::<_, Option<Name>>(3)?.unwrap_or_else(Name::deleted);
+    Ok(SeatSetup { owner, local: row.get(2)?, name, mark: row.get(4)? })
 }
 
 pub(super) fn summary(

@@ -7,7 +7,7 @@ use super::match_rows::{self, MatchRow, StoredMatch, find, load, setup};
 use super::sql::{Sql, integer};
 use super::{Length, Result, Store, StoreError, Tx, accounts, mail, settlement};
 use crate::games::Seat;
-use crate::protocol::{MatchId, MatchSummary, Name, RatingChange, SeatCode, Terms};
+use crate::protocol::{MatchId, MatchSummary, RatingChange, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, Setup, Uptime};
 
 /// In entries, each of which takes about 20 bytes.
@@ -105,28 +105,6 @@ impl Store {
         })
         .await
     }
-
-    /// Renames a guest in these matches, and in the tournaments that they were part of. An account's seats follow
-    /// the account's name by themselves.
-    pub(crate) async fn rename_guest(&self, seats: Vec<(MatchId, SeatCode)>, name: Name) -> Result<()> {
-        self.write(move |tx| {
-            for (id, seat_code) in seats {
-                tx.run(
-                    "UPDATE seats SET name = ?3
-                     WHERE match_id = (SELECT id FROM matches WHERE code = ?1) AND seat_code = ?2 AND NOT local",
-                    params![id, seat_code, name],
-                )?;
-                // An unfinished tournament's task renames its own entrants.
-                tx.run(
-                    "UPDATE entrants SET name = ?2 WHERE seat_code = ?1
-                       AND (SELECT ended FROM tournaments WHERE code = tournament) IS NOT NULL",
-                    params![seat_code, name],
-                )?;
-            }
-            Ok(())
-        })
-        .await
-    }
 }
 
 fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
@@ -143,18 +121,17 @@ fn insert(db: &Connection, setup: &Setup) -> Result<MatchRow> {
     let row = db.last_insert_rowid();
     db.run("INSERT INTO in_play (match_id, lines, last_move) VALUES (?1, 0, 0)", [row])?;
     for (number, seat) in setup.all_seats().zip(&setup.seats) {
-        let (owner, account, seat_code, level) = match seat.owner {
-            Owner::Account(id) => ("account", Some(id), None, None),
-            Owner::Deleted => ("account", None, None, None),
-            Owner::Guest(code) => ("guest", None, Some(code), None),
-            Owner::Computer(level) => ("computer", None, None, Some(level)),
+        let (owner, level) = match seat.owner {
+            Owner::Account(_) | Owner::Deleted => ("account", None),
+            Owner::Computer(level) => ("computer", Some(level)),
         };
+        let account = seat.owner.player();
         account.map_or(Ok(()), |account| accounts::must_exist(db, account))?;
         let name = (seat.local || owner != "account").then_some(&seat.name);
         db.run(
-            "INSERT INTO seats (match_id, seat, owner, account, seat_code, level, local, name, mark)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![row, number, owner, account, seat_code, level, seat.local, name, seat.mark],
+            "INSERT INTO seats (match_id, seat, owner, account, level, local, name, mark)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            params![row, number, owner, account, level, seat.local, name, seat.mark],
         )?;
         account.map_or(Ok(()), |account| accounts::mark_played(db, account))?;
     }

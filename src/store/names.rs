@@ -8,7 +8,7 @@ use super::columns::Date;
 use super::mail::Letter;
 use super::sql::Sql;
 use super::{Length, Result, Store, StoreError, accounts, players};
-use crate::protocol::{AccountId, First, Name, Proposal, SeatWish, Settings};
+use crate::protocol::{First, Name, PlayerId, Proposal, SeatWish, Settings};
 
 /// How long an admin's renaming holds.
 pub(crate) const RENAMING_HOLDS: Duration = Duration::from_hours(30 * 24);
@@ -25,7 +25,7 @@ impl Store {
     }
 
     /// For a while nobody can take the name, and the account that had it cannot change its new one.
-    pub(crate) async fn retire_name(&self, name: Name, account: Option<AccountId>) -> Result<()> {
+    pub(crate) async fn retire_name(&self, name: Name, account: Option<PlayerId>) -> Result<()> {
         self.write(move |tx| {
             tx.run("DELETE FROM retired_names WHERE until_uptime <= ?1", [tx.now.uptime])?;
             let expiry = tx.now.expiry_in(RENAMING_HOLDS);
@@ -39,7 +39,7 @@ impl Store {
     }
 
     /// How much longer the account must keep the name that an admin gave it.
-    pub(crate) async fn name_fixed_for(&self, account: AccountId) -> Result<Option<Duration>> {
+    pub(crate) async fn name_fixed_for(&self, account: PlayerId) -> Result<Option<Duration>> {
         let now = self.moment();
         self.read(move |db| {
             let sql = "SELECT until, until_uptime FROM retired_names WHERE account = ?1";
@@ -54,7 +54,7 @@ impl Store {
 
     /// Takes a name that is gone out of other players' last choices and waiting letters, and out of the WAL.
     /// Gives the settings that it changed.
-    pub(crate) async fn forget_name(&self, name: Name) -> Result<Vec<(AccountId, Settings)>> {
+    pub(crate) async fn forget_name(&self, name: Name) -> Result<Vec<(PlayerId, Settings)>> {
         let wanted = name.clone();
         let quoted = serde_json::to_string(&name)?;
         // These read whole tables, which the writer must not wait for.
@@ -87,7 +87,7 @@ impl Store {
 }
 
 /// Those whose last choices have the name. `quoted` is the name as JSON writes it.
-fn accounts_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<AccountId>> {
+fn accounts_naming(db: &Connection, name: &Name, quoted: &str) -> Result<Vec<PlayerId>> {
     let mut found = db.values("SELECT id FROM accounts WHERE instr(settings, ?1)", [quoted])?;
     found.retain(|&id| {
         players::load(db, id)

@@ -5,16 +5,16 @@ use rusqlite::{Connection, params};
 use super::sql::Sql;
 use super::tournament_rows::load_head;
 use super::{Result, Store, StoreError, StoredTournament};
-use crate::protocol::{AccountId, Placing, Points, TournamentCard, TournamentCode};
+use crate::protocol::{Placing, PlayerId, Points, TournamentCard, TournamentCode};
 
 const LISTED: i64 = 10;
 
 impl Store {
-    pub(crate) async fn is_in_tournament(&self, code: TournamentCode, account: AccountId) -> Result<bool> {
+    pub(crate) async fn is_in_tournament(&self, code: TournamentCode, account: PlayerId) -> Result<bool> {
         self.read(move |db| is_member(db, code, Some(account))).await
     }
     /// Those that the account organised or played in, newest first.
-    pub(crate) async fn past_tournaments(&self, account: AccountId) -> Result<Vec<TournamentCard>> {
+    pub(crate) async fn past_tournaments(&self, account: PlayerId) -> Result<Vec<TournamentCard>> {
         self.read(move |db| {
             // Each half has its own limit, so that neither reads a whole history.
             let codes = db.values(
@@ -33,11 +33,7 @@ impl Store {
 }
 
 /// Newest first. The name of an unlisted tournament, which may be that of a class, is told only to its members.
-pub(super) fn placings(
-    db: &Connection,
-    account: AccountId,
-    asker: Option<AccountId>,
-) -> Result<Vec<Placing>> {
+pub(super) fn placings(db: &Connection, account: PlayerId, asker: Option<PlayerId>) -> Result<Vec<Placing>> {
     let rows: Vec<(TournamentCode, u16, Points)> = db.all(
         "SELECT tournament, rank, points FROM entrants
          WHERE account = ?1 AND ended IS NOT NULL ORDER BY ended DESC LIMIT ?2",
@@ -56,7 +52,7 @@ pub(super) fn placings(
 }
 
 /// Whether the account has organised or entered the tournament.
-fn is_member(db: &Connection, code: TournamentCode, account: Option<AccountId>) -> Result<bool> {
+fn is_member(db: &Connection, code: TournamentCode, account: Option<PlayerId>) -> Result<bool> {
     Ok(db.exists(
         "SELECT 1 FROM tournaments WHERE code = ?1 AND organiser = ?2
          UNION ALL SELECT 1 FROM entrants WHERE tournament = ?1 AND account = ?2",

@@ -6,13 +6,19 @@ use super::rating::{Skill, skill_columns};
 use super::sql::Sql;
 use super::{Result, Store, StoreError, accounts, ladder, learning};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, Name, Player, PlayerId, Settings};
+use crate::protocol::{Identity, Name, Player, PlayerId, Settings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Account {
     pub(crate) player: Player,
     pub(crate) settings: Settings,
-    pub(crate) blocked: Vec<AccountId>,
+    pub(crate) blocked: Vec<PlayerId>,
+}
+
+impl From<Account> for Identity {
+    fn from(Account { player, settings, blocked }: Account) -> Self {
+        Self { player, settings, blocked }
+    }
 }
 
 impl Store {
@@ -30,7 +36,7 @@ impl Store {
     /// Reads, changes and writes the settings in one transaction, and returns them.
     pub(crate) async fn edit_settings(
         &self,
-        id: AccountId,
+        id: PlayerId,
         edit: impl FnOnce(&mut Settings) + Send + 'static,
     ) -> Result<Settings> {
         self.write(move |tx| {
@@ -51,11 +57,11 @@ impl Store {
     }
 }
 
-pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
+pub(super) fn player(db: &Connection, id: PlayerId) -> Result<Player> {
     let (name, key, bot): (Name, String, _) = db
         .maybe("SELECT name, name_key, bot FROM accounts WHERE id = ?1", [id], |row| row.try_into())?
         .ok_or(StoreError::NoSuchAccount)?;
-    let name = if name.key() == key { name } else { name.set_apart() };
+    let name = if name.key() == key || id.is_guest() { name } else { name.set_apart() };
     let mut ratings: Vec<(GameKind, _)> = db.all(
         concat!("SELECT game, ", skill_columns!(), " FROM ratings WHERE account = ?1"),
         [id],
@@ -64,10 +70,10 @@ pub(super) fn player(db: &Connection, id: AccountId) -> Result<Player> {
     ratings.sort_by_key(|(game, _)| *game);
     let beaten = ladder::beaten(db, id)?;
     let learner = learning::learner(db, id)?.into();
-    Ok(Player { id: PlayerId::Account(id), name, bot, ratings, beaten, learner })
+    Ok(Player { id: id, name, bot, ratings, beaten, learner })
 }
 
-pub(super) fn load(db: &Connection, id: AccountId) -> Result<Account> {
+pub(super) fn load(db: &Connection, id: PlayerId) -> Result<Account> {
     let player = player(db, id)?;
     let json: String = db.value("SELECT settings FROM accounts WHERE id = ?1", [id])?;
     // Settings that cannot be read are no reason to keep a player out.

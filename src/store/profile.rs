@@ -7,13 +7,13 @@ use super::results::{CASUAL, RATED};
 use super::sql::{Sql, integer};
 use super::{Result, Store, ladder, past_tournaments, players};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, GameProfile, Name, Player, Profile, Record};
+use crate::protocol::{GameProfile, Name, Player, PlayerId, Profile, Record};
 
 const GRAPH_POINTS: i64 = 100;
 pub(super) const RIVALS_SHOWN: usize = 5;
 
 impl Store {
-    pub(crate) async fn profile(&self, id: AccountId, asker: Option<AccountId>) -> Result<Profile> {
+    pub(crate) async fn profile(&self, id: PlayerId, asker: Option<PlayerId>) -> Result<Profile> {
         self.read(move |db| {
             let player = players::player(db, id)?;
             let Date(joined) = db.value("SELECT joined FROM accounts WHERE id = ?1", [id])?;
@@ -34,7 +34,7 @@ impl Store {
     }
 }
 
-fn game_profile(db: &Connection, id: AccountId, game: GameKind, player: &Player) -> Result<GameProfile> {
+fn game_profile(db: &Connection, id: PlayerId, game: GameKind, player: &Player) -> Result<GameProfile> {
     let records: Vec<(String, Record)> = db.all(
         "SELECT kind, wins, losses, draws FROM records WHERE account = ?1 AND game = ?2",
         params![id, game],
@@ -67,7 +67,7 @@ fn game_profile(db: &Connection, id: AccountId, game: GameKind, player: &Player)
 }
 
 /// Those met most, and always the asker. The innermost query keeps the sort to a few rows.
-fn rivals(db: &Connection, id: AccountId, asker: Option<AccountId>) -> Result<Vec<(Name, Record)>> {
+fn rivals(db: &Connection, id: PlayerId, asker: Option<PlayerId>) -> Result<Vec<(Name, Record)>> {
     Ok(db.all(
         "SELECT name, wins, losses, draws FROM (
              SELECT rival, wins, losses, draws, wins + losses + draws AS met FROM rivals

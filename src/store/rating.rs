@@ -6,7 +6,7 @@ use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period}
 
 use super::sql::{Sql, integer};
 use crate::games::GameKind;
-use crate::protocol::{AccountId, Rating};
+use crate::protocol::{PlayerId, Rating};
 
 const TAU: f64 = 0.5;
 const PROVISIONAL_ABOVE: f64 = 110.0;
@@ -43,7 +43,7 @@ impl Skill {
         Ok(Self(stored).idle_for(idle_ms / IDLE_PERIOD_MS))
     }
 
-    pub(super) fn load(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<Self> {
+    pub(super) fn load(db: &Connection, account: PlayerId, game: GameKind) -> rusqlite::Result<Self> {
         let sql = concat!("SELECT ", skill_columns!(), " FROM ratings WHERE account = ?1 AND game = ?2");
         Ok(db.maybe(sql, params![account, game], |row| Self::at(row, 0))?.unwrap_or_default())
     }
@@ -53,7 +53,7 @@ impl Skill {
     pub(super) fn save(
         self,
         db: &Connection,
-        account: AccountId,
+        account: PlayerId,
         game: GameKind,
         won: bool,
     ) -> rusqlite::Result<()> {
@@ -101,7 +101,7 @@ impl Skill {
 }
 
 /// Works out the account's place on the leaderboard, and when idleness will next change it.
-pub(super) fn update_standing(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<()> {
+pub(super) fn update_standing(db: &Connection, account: PlayerId, game: GameKind) -> rusqlite::Result<()> {
     let skill = Skill::load(db, account, game)?;
     let opponents = if skill.is_provisional() { count_opponents(db, account, game)? } else { 0 };
     let can_change = skill.0.deviation < NEWCOMERS_DEVIATION;
@@ -114,7 +114,7 @@ pub(super) fn update_standing(db: &Connection, account: AccountId, game: GameKin
     .map(drop)
 }
 
-fn count_opponents(db: &Connection, account: AccountId, game: GameKind) -> rusqlite::Result<usize> {
+fn count_opponents(db: &Connection, account: PlayerId, game: GameKind) -> rusqlite::Result<usize> {
     db.count(
         "SELECT count(DISTINCT seats.account) FROM (
              SELECT result FROM history INDEXED BY history_ratings
@@ -127,7 +127,7 @@ fn count_opponents(db: &Connection, account: AccountId, game: GameKind) -> rusql
 
 /// Moves some idle players down the leaderboard. Says whether there may be more.
 pub(super) fn update_idle_standings(db: &Connection) -> rusqlite::Result<bool> {
-    let due: Vec<(AccountId, GameKind)> = db.all(
+    let due: Vec<(PlayerId, GameKind)> = db.all(
         "SELECT account, game FROM ratings WHERE standing_until <= (SELECT uptime FROM server) LIMIT ?1",
         [integer(STANDINGS_AT_ONCE)],
         |row| row.try_into(),

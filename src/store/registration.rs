@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::columns::Date;
 use super::sql::{Sql, integer};
 use super::{Account, Result, Store, StoreError, Tx, accounts, history, players, sanctions};
-use crate::protocol::{AccountId, Name};
+use crate::protocol::{Name, PlayerId};
 
 /// A long history is deleted this many rows at a time, so that moves are committed in between.
 pub(super) const DELETED_AT_ONCE: usize = 100;
@@ -31,36 +31,51 @@ impl Store {
                 "INSERT INTO accounts (name, name_key, joined) VALUES (?, ?, ?)",
                 params![name, name.key(), Date::now()],
             )?;
-            let id = AccountId(tx.last_insert_rowid());
+            let id = PlayerId(tx.last_insert_rowid());
             attach_key(tx, &key, id)?;
             players::load(tx, id)
         })
         .await
     }
 
-    pub(crate) async fn rename(&self, id: AccountId, name: Name) -> Result<()> {
+    pub(crate) async fn rename(&self, id: PlayerId, name: Name) -> Result<()> {
         self.write(move |tx| {
             if accounts::with_name(tx, &name)?.is_some_and(|bearer| bearer != id) {
                 return Err(StoreError::NameTaken(name));
             }
             sanctions::note_change_to(tx, id)?;
             tx.run("UPDATE feedback SET player = ?2 WHERE account = ?1", params![id, name])?;
-            let sql = "UPDATE accounts SET name = ?2, name_key = ?3 WHERE id = ?1";
-            let renamed = tx.run(sql, params![id, name, name.key()])?;
+            // A guest's entry has a name of its own. An unfinished tournament's task renames its entrants itself.
+            tx.run(
+                "UPDATE entrants SET name = ?2 WHERE account = ?1 AND account < 0
+                   AND (SELECT ended FROM tournaments WHERE code = tournament) IS NOT NULL",
+                params![id, name],
+            )?;
+            let reserved_key = (!id.is_guest()).then(|| name.key());
+            let sql = "UPDATE accounts SET name = ?2, name_key = coalesce(?3, name_key) WHERE id = ?1";
+            let renamed = tx.run(sql, params![id, name, reserved_key])?;
             if renamed > 0 { Ok(()) } else { Err(StoreError::NoSuchAccount) }
         })
         .await
     }
 
     /// Matches with other accounts, and those of tournaments, stay, against a deleted player. The rest go.
-    pub(crate) async fn delete_account(&self, id: AccountId) -> Result<()> {
+    pub(crate) async fn delete_account(&self, id: PlayerId) -> Result<()> {
+        self.delete_in_batches(id, false).await
+    }
+
+    /// With `keeps_name`, which is only for a guest, their name stays in the matches and tournaments that remain.
+    pub(super) async fn delete_in_batches(&self, id: PlayerId, keeps_name: bool) -> Result<()> {
         let step = move |tx: &Tx<'_>| {
-            if history::forget(tx, id, DELETED_AT_ONCE)? == DELETED_AT_ONCE
+            if history::forget(tx, id, DELETED_AT_ONCE, keeps_name)? == DELETED_AT_ONCE
                 || forget_rivals(tx, id)? == DELETED_AT_ONCE
             {
                 return Ok(false);
             }
-            tx.erase_from_wal();
+            if !keeps_name {
+                tx.run("UPDATE entrants SET name = NULL WHERE account = ?1 AND account < 0", [id])?;
+                tx.erase_from_wal();
+            }
             remove(tx, id).map(|()| true)
         };
         while !self.write(step).await? {}
@@ -69,13 +84,13 @@ impl Store {
 }
 
 /// Gives the key to the account, which inherits any sanctions that the key carries.
-pub(super) fn attach_key(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
+pub(super) fn attach_key(tx: &Tx<'_>, key: &str, id: PlayerId) -> Result<()> {
     tx.run("INSERT INTO keys (fingerprint, account, added) VALUES (?, ?, ?)", params![key, id, Date::now()])?;
     sanctions::inherit_from_key(tx, key, id)
 }
 
 /// Deletes an account that has no history left. Its sanctions stay with its keys.
-pub(super) fn remove(tx: &Tx<'_>, id: AccountId) -> Result<()> {
+pub(super) fn remove(tx: &Tx<'_>, id: PlayerId) -> Result<()> {
     for key in tx.values::<String>("SELECT fingerprint FROM keys WHERE account = ?1", [id])? {
         sanctions::copy_to_key(tx, id, &key)?;
     }
@@ -84,8 +99,8 @@ pub(super) fn remove(tx: &Tx<'_>, id: AccountId) -> Result<()> {
     Ok(())
 }
 
-fn forget_rivals(db: &Connection, id: AccountId) -> Result<usize> {
-    let rivals: Vec<AccountId> = db.values(
+fn forget_rivals(db: &Connection, id: PlayerId) -> Result<usize> {
+    let rivals: Vec<PlayerId> = db.values(
         "SELECT rival FROM rivals WHERE account = ?1 LIMIT ?2",
         params![id, integer(DELETED_AT_ONCE)],
     )?;

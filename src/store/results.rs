@@ -6,7 +6,7 @@ use skillratings::Outcomes;
 use super::Result;
 use super::sql::Sql;
 use crate::games::{GameKind, Seat};
-use crate::protocol::AccountId;
+use crate::protocol::PlayerId;
 use crate::scoresheet::Ending;
 
 /// The kinds of record besides the computer's levels.
@@ -30,7 +30,7 @@ pub(super) fn tally(outcome: Outcomes) -> [bool; 3] {
 /// Counts one outcome in the account's record of this kind.
 pub(super) fn add_to_record(
     db: &Connection,
-    account: AccountId,
+    account: PlayerId,
     game: GameKind,
     kind: &str,
     outcome: Outcomes,

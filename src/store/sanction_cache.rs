@@ -12,20 +12,21 @@ use super::Result;
 use super::clock::{Expiry, Now};
 use super::columns::Date;
 use super::sql::Sql;
-use crate::protocol::{AccountId, Name, Sanction};
+use crate::protocol::{Name, PlayerId, Sanction};
+use crate::scoresheet::Uptime;
 
 /// Whom a ban or a mute applies to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
-    Account(AccountId),
+    Account(PlayerId),
     Address(IpNet),
-    /// Whoever comes from there without a key, on account of this guest.
+    /// The guests who first come from there after it is imposed, since any of them could be this guest again.
     Guests(IpNet, Name),
 }
 
 impl Subject {
     /// Its `account`, `network` and `guest` columns.
-    pub(super) fn columns(&self) -> (Option<AccountId>, Option<String>, &str) {
+    pub(super) fn columns(&self) -> (Option<PlayerId>, Option<String>, &str) {
         match self {
             Self::Account(id) => (Some(*id), None, ""),
             Self::Address(network) => (None, Some(canonical(*network).to_string()), ""),
@@ -45,10 +46,12 @@ fn canonical(network: IpNet) -> IpNet {
 
 /// A sanction as it is stored, in force or not.
 pub(super) struct StoredSanction {
-    subject: Subject,
+    pub(super) subject: Subject,
+    /// When it was imposed.
+    pub(super) since: Uptime,
     /// `None` if it is for good.
     expiry: Option<Expiry>,
-    sanction: Sanction,
+    pub(super) sanction: Sanction,
 }
 
 impl StoredSanction {
@@ -74,18 +77,22 @@ impl SanctionCache {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = list;
     }
 
-    /// The sanctions in force that `wanted` picks, oldest first.
-    pub(super) fn select(&self, now: Now, wanted: impl Fn(&Subject, &Sanction) -> bool) -> Vec<Sanction> {
+    /// The sanctions in force that `wanted` picks, with their subjects, oldest first.
+    pub(super) fn select(
+        &self,
+        now: Now,
+        wanted: impl Fn(&StoredSanction) -> bool,
+    ) -> Vec<(Subject, Sanction)> {
         let list = self.0.read().unwrap_or_else(PoisonError::into_inner);
         list.iter()
-            .filter(|stored| wanted(&stored.subject, &stored.sanction))
-            .filter_map(|stored| stored.in_force(now))
+            .filter(|stored| wanted(stored))
+            .filter_map(|stored| Some((stored.subject.clone(), stored.in_force(now)?)))
             .collect()
     }
 }
 
 pub(super) fn load(db: &Connection) -> Result<List> {
-    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin, until_uptime
+    let sql = "SELECT account, coalesce(name, network), guest, kind, until, reason, admin, until_uptime, since_uptime
                FROM sanctions LEFT JOIN accounts ON accounts.id = account ORDER BY sanctions.id";
     Ok(db.all(sql, [], sanction_at)?)
 }
@@ -105,5 +112,5 @@ fn sanction_at(row: &Row<'_>) -> rusqlite::Result<StoredSanction> {
     let expiry = until.zip(row.get(7)?).map(|(date, uptime)| Expiry { date, uptime });
     let sanction =
         Sanction { kind: row.get(3)?, target, guests_at, until, reason: row.get(5)?, by: row.get(6)? };
-    Ok(StoredSanction { subject, expiry, sanction })
+    Ok(StoredSanction { subject, since: row.get(8)?, expiry, sanction })
 }

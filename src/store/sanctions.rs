@@ -10,7 +10,8 @@ use super::clock::Expiry;
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Result, Store, Subject, Tx, accounts};
-use crate::protocol::{AccountId, Name, Sanction, SanctionKind};
+use crate::protocol::{Name, PlayerId, Sanction, SanctionKind};
+use crate::scoresheet::Uptime;
 
 /// How many sanctions are remembered for keys that have left their accounts.
 const KEY_SANCTIONS: i64 = 10_000;
@@ -31,9 +32,9 @@ impl Store {
             drop_expired(tx)?;
             let (until, until_uptime) = Expiry::columns(duration.map(|duration| tx.now.expiry_in(duration)));
             tx.run(
-                "INSERT OR REPLACE INTO sanctions (kind, account, network, guest, until, until_uptime, reason, admin)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                params![kind, account, network, guest, until, until_uptime, reason, by],
+                "INSERT OR REPLACE INTO sanctions (kind, account, network, guest, until, until_uptime, reason, admin, since_uptime)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![kind, account, network, guest, until, until_uptime, reason, by, tx.now.uptime],
             )?;
             tx.sanctions_changed();
             Ok(())
@@ -56,7 +57,23 @@ impl Store {
 
     /// Those in force, oldest first.
     pub(crate) fn sanctions(&self) -> Vec<Sanction> {
-        self.sanction_cache().select(self.moment(), |_, _| true)
+        let all = self.sanction_cache().select(self.moment(), |_| true);
+        all.into_iter().map(|(_, sanction)| sanction).collect()
+    }
+
+    /// The subjects of the sanctions of this kind that were imposed on any guest with this name.
+    pub(crate) fn sanctioned_guests(&self, kind: SanctionKind, name: &Name) -> Vec<Subject> {
+        let found = self.sanction_cache().select(self.moment(), |stored| {
+            let is_on_guest = match stored.subject {
+                Subject::Account(id) => id.is_guest(),
+                Subject::Guests(..) => true,
+                Subject::Address(_) => false,
+            };
+            is_on_guest
+                && stored.sanction.kind == kind
+                && Name::trusted(&stored.sanction.target).key() == name.key()
+        });
+        found.into_iter().map(|(subject, _)| subject).collect()
     }
 
     /// Whether a key that has left its account would bring this to a new one.
@@ -68,24 +85,28 @@ impl Store {
         self.read(move |db| Ok(db.exists(sql, params![key, kind, Date(now.date()), now.uptime])?)).await
     }
 
-    /// Of the sanctions that cover this visitor, the one that lasts longest.
+    /// Of the sanctions that cover this visitor, the one that lasts longest. For a guest, `first_seen` is when
+    /// they got their pass.
     pub(crate) fn sanction_on(
         &self,
         kind: SanctionKind,
-        account: Option<AccountId>,
+        account: Option<PlayerId>,
         address: IpAddr,
-        has_key: bool,
+        first_seen: Option<Uptime>,
     ) -> Option<Sanction> {
         let address = address.to_canonical();
-        let covers = |subject: &Subject| match subject {
-            Subject::Account(id) => account == Some(*id),
-            Subject::Guests(network, _) => !has_key && network.contains(&address),
-            Subject::Address(network) => network.contains(&address),
-        };
-        let found = self
-            .sanction_cache()
-            .select(self.moment(), |subject, sanction| sanction.kind == kind && covers(subject));
-        found.into_iter().max_by_key(|sanction| sanction.until.unwrap_or(Timestamp::MAX))
+        let found = self.sanction_cache().select(self.moment(), |stored| {
+            let covers = match &stored.subject {
+                Subject::Account(id) => account == Some(*id),
+                Subject::Guests(network, _) => first_seen >= Some(stored.since) && network.contains(&address),
+                Subject::Address(network) => network.contains(&address),
+            };
+            covers && stored.sanction.kind == kind
+        });
+        found
+            .into_iter()
+            .map(|(_, sanction)| sanction)
+            .max_by_key(|sanction| sanction.until.unwrap_or(Timestamp::MAX))
     }
 }
 
@@ -96,7 +117,7 @@ fn drop_expired(tx: &Tx<'_>) -> Result<()> {
 }
 
 /// To be called before an account is renamed or deleted.
-pub(super) fn note_change_to(tx: &Tx<'_>, id: AccountId) -> Result<()> {
+pub(super) fn note_change_to(tx: &Tx<'_>, id: PlayerId) -> Result<()> {
     if tx.exists("SELECT 1 FROM sanctions WHERE account = ?1", [id])? {
         tx.sanctions_changed();
     }
@@ -104,7 +125,7 @@ pub(super) fn note_change_to(tx: &Tx<'_>, id: AccountId) -> Result<()> {
 }
 
 /// A key that leaves an account takes its sanctions along, so that leaving sheds none.
-pub(super) fn copy_to_key(db: &Connection, id: AccountId, key: &str) -> Result<()> {
+pub(super) fn copy_to_key(db: &Connection, id: PlayerId, key: &str) -> Result<()> {
     let copied = db.run(
         "INSERT OR REPLACE INTO key_sanctions (fingerprint, origin, kind, until, until_uptime, reason, admin)
          SELECT ?2, account, kind, until, until_uptime, reason, admin FROM sanctions WHERE account = ?1",
@@ -116,8 +137,15 @@ pub(super) fn copy_to_key(db: &Connection, id: AccountId, key: &str) -> Result<(
     Ok(())
 }
 
+/// Gives a guest's sanctions to the account that they are merged into, by the route that a key's take.
+pub(super) fn inherit_from_guest(tx: &Tx<'_>, guest: PlayerId, into: PlayerId) -> Result<()> {
+    const NO_KEY: &str = "";
+    copy_to_key(tx, guest, NO_KEY)?;
+    inherit_from_key(tx, NO_KEY, into)
+}
+
 /// Where the account has a sanction of the same kind, the longer one stands.
-pub(super) fn inherit_from_key(tx: &Tx<'_>, key: &str, id: AccountId) -> Result<()> {
+pub(super) fn inherit_from_key(tx: &Tx<'_>, key: &str, id: PlayerId) -> Result<()> {
     let inherited = tx.run(
         "INSERT INTO sanctions (kind, account, until, until_uptime, reason, admin)
          SELECT kind, ?2, until, until_uptime, reason, admin FROM key_sanctions

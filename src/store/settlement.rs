@@ -12,11 +12,8 @@ use super::results::{CASUAL, RATED, add_to_record, outcome, tally};
 use super::sql::{Sql, integer};
 use super::{Result, StoreError, Tx, ladder};
 use crate::games::{GameKind, Level, Seat};
-use crate::protocol::{AccountId, RatingChange, Reason, Stakes};
+use crate::protocol::{PlayerId, RatingChange, Reason, Stakes};
 use crate::scoresheet::{Ending, Owner, SeatSetup, Setup};
-
-/// How many finished matches are kept that are in nobody's history.
-pub(super) const GUEST_MATCHES: i64 = 10_000;
 
 /// Quick wins over one opponent are forgotten this long after the last.
 const QUICK_WIN_MEMORY: Duration = Duration::from_hours(24);
@@ -24,7 +21,7 @@ const QUICK_WIN_MEMORY: Duration = Duration::from_hours(24);
 #[derive(Clone, Copy)]
 struct SeatedAccount {
     seat: Seat,
-    account: AccountId,
+    account: PlayerId,
 }
 
 /// Each account in the match once, in its own seat if it has one.
@@ -66,7 +63,8 @@ pub(super) fn settle(
         params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted],
     )?;
     let result = db.last_insert_rowid();
-    let changes = if ending.counted { add_to_records(db, setup, ending, quick_wins)? } else { Vec::new() };
+    let is_recorded = ending.counted && !has_removed_entrant(db, setup)?;
+    let changes = if is_recorded { add_to_records(db, setup, ending, quick_wins)? } else { Vec::new() };
     let change_of = |seat| changes.iter().find(|change| change.seat == seat);
 
     for seat in setup.all_seats() {
@@ -92,18 +90,22 @@ pub(super) fn settle(
             rating::update_standing(db, account, setup.terms.game)?;
         }
     }
-    if players.is_empty() {
-        db.run("INSERT INTO guest_matches (match_id) VALUES (?1)", [row])?;
-        db.run(
-            "DELETE FROM matches WHERE id IN (SELECT match_id FROM guest_matches WHERE id <= ?1)",
-            [db.last_insert_rowid() - GUEST_MATCHES],
-        )?;
-    }
     Ok(changes)
 }
 
+/// Whether the organiser has taken one of the players out of this match's tournament. Such a match moves no rating
+/// and no record, or an organiser could win by removing their opponent.
+fn has_removed_entrant(db: &Connection, setup: &Setup) -> Result<bool> {
+    let Some(code) = setup.terms.tournament else { return Ok(false) };
+    let removed: Vec<PlayerId> = db.values(
+        "SELECT account FROM entrants WHERE tournament = ?1 AND entry = 'removed' AND account IS NOT NULL",
+        [code],
+    )?;
+    Ok(setup.players().iter().any(|player| removed.contains(player)))
+}
+
 /// Puts a match that counts on the records of its accounts.
-pub(super) fn add_to_records(
+fn add_to_records(
     db: &Tx<'_>,
     setup: &Setup,
     ending: &Ending,
@@ -175,7 +177,7 @@ fn rate(
 }
 
 /// Gives how many quick wins the account was ahead of its rival by. A quick agreed draw counts as one for both.
-fn add_to_rivalry(db: &Tx<'_>, pair: [AccountId; 2], outcome: Outcomes, ending: &Ending) -> Result<usize> {
+fn add_to_rivalry(db: &Tx<'_>, pair: [PlayerId; 2], outcome: Outcomes, ending: &Ending) -> Result<usize> {
     let [account, rival] = pair;
     let [won, lost, drew] = tally(outcome);
     let ahead = db.count(

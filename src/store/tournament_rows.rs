@@ -6,7 +6,7 @@ use super::columns::Date;
 use super::sql::{Sql, integer};
 use super::tournaments::{EndedPairing, Entrant, FinalResult, Stage, StoredTournament, TournamentChange};
 use super::{Length, Result, Store, StoreError, accounts};
-use crate::protocol::{AccountId, Name, Pairing, SeatCode, TournamentCode, TournamentPlan, TournamentStatus};
+use crate::protocol::{Name, Pairing, PlayerId, TournamentCode, TournamentPlan, TournamentStatus};
 use crate::scoresheet::{Owner, Uptime};
 
 /// How many are kept that were cancelled before any match.
@@ -15,7 +15,7 @@ const UNPLAYED_KEPT: i64 = 1000;
 impl Store {
     pub(crate) async fn create_tournament(
         &self,
-        organiser: AccountId,
+        organiser: PlayerId,
         plan: &TournamentPlan,
     ) -> Result<StoredTournament> {
         let open_for = plan.starts_in.unwrap_or(TournamentPlan::LONGEST_OPEN);
@@ -76,13 +76,6 @@ impl Store {
         .await
     }
 
-    /// The unfinished tournament in which a guest has this seat code.
-    pub(crate) async fn tournament_with_seat(&self, seat: SeatCode) -> Result<Option<TournamentCode>> {
-        let sql = "SELECT code FROM entrants JOIN tournaments ON code = tournament
-                   WHERE seat_code = ?1 AND tournaments.ended IS NULL";
-        self.read(move |db| Ok(db.maybe(sql, [seat], |row| row.get(0))?)).await
-    }
-
     /// Asked only while no match of the tournament is being started.
     pub(crate) async fn ended_pairings(&self, code: TournamentCode) -> Result<Vec<EndedPairing>> {
         let sql = r#"SELECT match_code, reason, winner,
@@ -130,21 +123,18 @@ impl Store {
 }
 
 fn save_entrant(db: &Connection, code: TournamentCode, index: usize, entrant: Entrant) -> Result<()> {
-    let (account, seat_code, name) = match entrant.owner {
-        Owner::Account(account) => (Some(account), None, None),
-        Owner::Guest(seat_code) => (None, Some(seat_code), Some(entrant.name)),
-        Owner::Computer(_) | Owner::Deleted => (None, None, None),
-    };
+    let account = entrant.owner.player();
+    // Guests' names are not unique, so a guest's entry has a name of its own.
+    let name = entrant.owner.is_guest().then_some(entrant.name);
     let result = entrant.result;
     db.run(
         "INSERT OR REPLACE INTO entrants
-             (tournament, number, account, seat_code, name, entry, rank, points, tie_break, annulled, ended)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, (SELECT ended FROM tournaments WHERE code = ?1 AND ?11))",
+             (tournament, number, account, name, entry, rank, points, tie_break, annulled, ended)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, (SELECT ended FROM tournaments WHERE code = ?1 AND ?10))",
         params![
             code,
             integer(index),
             account,
-            seat_code,
             name,
             entrant.entry,
             result.map(|result| integer(result.rank)),
@@ -162,7 +152,7 @@ pub(super) fn load_head(db: &Connection, code: TournamentCode) -> Result<Option<
     let sql = "SELECT plan, accounts.id, name, open_until, status, ends, ended
                FROM tournaments LEFT JOIN accounts ON accounts.id = organiser WHERE code = ?1";
     type Head =
-        (String, Option<AccountId>, Option<Name>, Uptime, TournamentStatus, Option<Uptime>, Option<Date>);
+        (String, Option<PlayerId>, Option<Name>, Uptime, TournamentStatus, Option<Uptime>, Option<Date>);
     let Some(head) = db.maybe(sql, [code], |row| Head::try_from(row))? else { return Ok(None) };
     let (plan, organiser, name, open_until, status, ends, ended) = head;
     Ok(Some(StoredTournament {
@@ -189,28 +179,24 @@ fn load(db: &Connection, code: TournamentCode) -> Result<Option<StoredTournament
 }
 
 fn load_entrants(db: &Connection, code: TournamentCode) -> Result<Vec<Entrant>> {
-    let sql = "SELECT accounts.id, seat_code, coalesce(entrants.name, accounts.name), entry,
+    let sql = "SELECT iif(entrants.name IS NULL, accounts.id, account), coalesce(entrants.name, accounts.name), entry,
                       rank, points, tie_break, annulled, ended IS NOT NULL
                FROM entrants LEFT JOIN accounts ON accounts.id = account WHERE tournament = ?1 ORDER BY number";
     Ok(db.all(sql, [code], entrant_at)?)
 }
 
 fn entrant_at(row: &Row<'_>) -> rusqlite::Result<Entrant> {
-    let owner = match (row.get(0)?, row.get(1)?) {
-        (Some(account), _) => Owner::Account(account),
-        (None, Some(seat_code)) => Owner::Guest(seat_code),
-        (None, None) => Owner::Deleted,
-    };
-    let name = row.get::<_, Option<Name>>(2)?.unwrap_or_else(Name::deleted);
-    let result = match row.get::<_, Option<u16>>(4)? {
+    let owner = row.get::<_, Option<PlayerId>>(0)?.map_or(Owner::Deleted, Owner::Account);
+    let name = row.get::<_, Option<Name>>(1)?.unwrap_or_else(Name::deleted);
+    let result = match row.get::<_, Option<u16>>(3)? {
         Some(rank) => Some(FinalResult {
             rank: rank.into(),
-            points: row.get(5)?,
-            tie_break: row.get(6)?,
-            is_annulled: row.get(7)?,
-            is_placing: row.get(8)?,
+            points: row.get(4)?,
+            tie_break: row.get(5)?,
+            is_annulled: row.get(6)?,
+            is_placing: row.get(7)?,
         }),
         None => None,
     };
-    Ok(Entrant { owner, name, entry: row.get(3)?, result })
+    Ok(Entrant { owner, name, entry: row.get(2)?, result })
 }

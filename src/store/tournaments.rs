@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::games::Seat;
 use crate::protocol::{
-    AccountId, MatchId, Name, Pairing, Points, Reason, TournamentCode, TournamentPlan, TournamentStatus,
+    MatchId, Name, Pairing, PlayerId, Points, Reason, TournamentCode, TournamentPlan, TournamentStatus,
 };
 use crate::scoresheet::{Owner, Uptime};
 
@@ -13,7 +13,7 @@ pub(crate) struct StoredTournament {
     pub(crate) code: TournamentCode,
     pub(crate) plan: TournamentPlan,
     /// `None` once their account is deleted.
-    pub(crate) organiser: Option<AccountId>,
+    pub(crate) organiser: Option<PlayerId>,
     pub(crate) organiser_name: Name,
     /// When it starts by itself or, if it has no start time and nobody has started it, is cancelled.
     pub(crate) open_until: Uptime,
@@ -33,7 +33,6 @@ pub(crate) struct Stage {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entrant {
-    /// A guest has one seat code for all their matches.
     pub(crate) owner: Owner,
     pub(crate) name: Name,
     pub(crate) entry: Entry,

@@ -18,6 +18,8 @@ const SPECTATOR_UPDATE_DELAY: Duration = Duration::from_millis(400);
 
 /// Players get each event at once. Spectators get it through a paced broadcast, so that a crowd cannot delay a move.
 pub(super) struct Attendance {
+    /// The table is ending on purpose, for a new one to take its place.
+    pub(super) is_reloading: bool,
     id: MatchId,
     players: Vec<Attendee>,
     spectators: BTreeMap<SessionId, Attendee>,
@@ -39,6 +41,7 @@ impl Attendance {
     pub(super) fn new(id: MatchId) -> Self {
         Self {
             id,
+            is_reloading: false,
             players: Vec::new(),
             spectators: BTreeMap::new(),
             last_place: PlaceId::default(),
@@ -208,10 +211,10 @@ impl Attendance {
 }
 
 impl Drop for Attendance {
-    /// A table ends normally only when it is empty, so anybody who is still here has lost it to a panic.
+    /// A table that ends with sessions at it is being reloaded, or has panicked.
     fn drop(&mut self) {
         for session in self.everybody() {
-            session.mailbox.post(SessionMessage::TableLost(self.id));
+            session.mailbox.post(SessionMessage::TableLost { id: self.id, has_failed: !self.is_reloading });
         }
     }
 }

@@ -189,7 +189,7 @@ fn legal_or_fallback(choice: Option<Move>, view: &View) -> Option<Move> {
 fn engine_request(sheet: &Scoresheet, attendance: &Attendance, services: &TableServices) -> Request {
     let opponent = sheet.active_people().next().and_then(|seat| sheet.setup.owner(seat));
     let opponents_session = attendance.players().find(|session| session.owner == opponent);
-    let asker = match (opponents_session, opponent.and_then(Owner::player)) {
+    let asker = match (opponents_session, opponent.and_then(|owner| owner.player()?.with_key())) {
         (Some(session), _) => session.asker,
         (None, Some(player)) => Asker::player(player, None),
         // All guests who are away have one share between them.

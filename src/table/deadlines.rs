@@ -1,7 +1,6 @@
 //! The rules for when nobody moves: clocks run out, wins can be claimed, and forgotten matches expire.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{ClockCredits, Presence};
 use crate::config::Config;
@@ -9,14 +8,9 @@ use crate::games::Seat;
 use crate::protocol::{DeadlineKind, Reason};
 use crate::scoresheet::{Owner, Scoresheet, Setup, Uptime};
 
-/// A match with no account in it expires sooner, because a stranger can start any number of them.
-const GUEST_MATCH_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
-
 /// When a match without a clock ends, if nobody moves.
 pub(crate) fn expiry(setup: &Setup, last_move: Uptime, config: &Config) -> Uptime {
-    let has_account = setup.seats.iter().any(|seat| matches!(seat.owner, Owner::Account(_)));
-    let life = setup.terms.time_for_move().unwrap_or(config.play.forget_after());
-    last_move + if has_account { life } else { life.min(GUEST_MATCH_LIFE) }
+    last_move + setup.terms.time_for_move().unwrap_or(config.play.forget_after())
 }
 
 /// Works out the deadlines of a match as it stands. It changes nothing, and does not read the time.
@@ -103,8 +97,8 @@ impl Deadlines<'_> {
     fn untimed_claim_from(&self, opponent: Owner) -> Uptime {
         let play = &self.config.play;
         let after_silence = self.sheet.last_move + play.claim_after();
-        match (opponent, self.presence.absent_since(opponent)) {
-            (Owner::Guest(_), Some(since)) => after_silence.min(since + play.guest_claim_after()),
+        match self.presence.absent_since(opponent) {
+            Some(since) if opponent.is_guest() => after_silence.min(since + play.guest_claim_after()),
             _ => after_silence,
         }
     }
@@ -116,6 +110,8 @@ impl Deadlines<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::super::tests::{ANN, BOB, at, play, timed_match, untimed_match};
     use super::*;
 

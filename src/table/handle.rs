@@ -31,6 +31,7 @@ pub(super) enum Request {
     Forfeit { owner: Owner, reply: Reply<()> },
     AbortIfUnplayed { reply: Reply<()> },
     Rename { owner: Owner, player: PlayerId, name: Option<Name>, reply: Reply<()> },
+    Reload { reply: Reply<()> },
     ReportPosition,
     Position { reply: Reply<Arc<TableState>> },
 }
@@ -116,6 +117,13 @@ impl TableHandle {
     pub(crate) async fn rename(&self, owner: Owner, player: PlayerId, name: Option<Name>) {
         // A table that has closed meanwhile will read the name from the store.
         let _ = self.ask(|reply| Request::Rename { owner, player, name, reply }).await;
+    }
+
+    /// Ends the table's task, because the match's seats have changed hands in the store. The sessions there sit down
+    /// again at a new table, which loads the match afresh.
+    pub(crate) async fn reload(&self) {
+        // A table that has closed meanwhile needs no telling.
+        let _ = self.ask(|reply| Request::Reload { reply }).await;
     }
 
     async fn ask<T>(&self, request: impl FnOnce(Reply<T>) -> Request) -> Result<T, Refusal> {

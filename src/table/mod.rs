@@ -143,7 +143,12 @@ impl Table {
                 biased;
                 () = until(deadline) => Box::pin(self.meet_deadlines()).await,
                 choice = self.computer.next_move() => Box::pin(self.play_for_computer(choice)).await,
-                Some(request) = requests.recv() => Box::pin(self.receive(request)).await,
+                Some(request) = requests.recv() => {
+                    Box::pin(self.receive(request)).await;
+                    if self.attendance.is_reloading {
+                        return;
+                    }
+                }
                 () = self.services.store.outage(), if clock_runs => self.stall(self.services.store.now()),
                 () = until(closing_time) => {
                     if self.credits.unstored().is_empty() {
@@ -183,6 +188,13 @@ impl Table {
                 let _ = reply.send(Ok(()));
             }
             Request::Forfeit { owner, reply } => drop(reply.send(self.forfeit(owner).await)),
+            Request::Reload { reply } => {
+                if !self.credits.unstored().is_empty() {
+                    self.store_credits().await;
+                }
+                self.attendance.is_reloading = true;
+                let _ = reply.send(Ok(()));
+            }
             Request::Position { reply } => drop(reply.send(Ok(self.spectators_state()))),
             Request::ReportPosition => self.report(Report::Position(self.spectators_state())).await,
         }

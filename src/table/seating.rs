@@ -73,7 +73,8 @@ impl Table {
         });
     }
 
-    /// Notes who sits in the owner's own seats. An account's seats also take the account's present name.
+    /// Notes who sits in the owner's own seats. They also take the player's present name, unless that is a guest's, whose
+    /// name in a tournament can differ.
     fn remember_player(&mut self, owner: Owner, player: &Player) {
         let setup = Arc::clone(&self.sheet.setup);
         for seat in setup.seats_of(owner) {
@@ -82,7 +83,7 @@ impl Table {
                 continue;
             }
             self.presence.remember(seat, player);
-            if matches!(owner, Owner::Account(_)) && seat_setup.name != player.name {
+            if !owner.is_guest() && seat_setup.name != player.name {
                 Arc::make_mut(&mut self.sheet.setup).seats[seat.index()].name = player.name.clone();
             }
         }

@@ -55,8 +55,11 @@ pub(crate) enum SessionMessage {
     /// The session is to change tables. It comes ahead of the table's first state.
     Seated(Arc<Place>, Seating),
     Following(Arc<Place>),
-    /// The table failed with the session at it. The match is safe in the store.
-    TableLost(MatchId),
+    /// The table ended with the session at it, by a failure or in order to be reloaded. The match is safe in the store.
+    TableLost {
+        id: MatchId,
+        has_failed: bool,
+    },
     Identity(Arc<Identity>),
     /// One of the player's matches ended without this session.
     ResultWaits,

@@ -130,7 +130,6 @@ impl Table {
             solo: setup.is_solo(),
             hinted: sheet.hinted,
             tally_draws: self.series.draws(),
-            seat_code: owner.and_then(Owner::seat_code),
             join_code: setup.join_code.filter(|_| owner.is_some()),
         })
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::games::{GameKind, Seat};
-use crate::protocol::{AccountId, Clock, Name, Terms};
+use crate::protocol::{Clock, Name, PlayerId, Terms};
 use crate::scoresheet::{Draft, LogEntry, Origin, Owner, Scoresheet, SeatSetup, Setup, Uptime};
 
 /// Has seat 0, and starts.
-pub(super) const ANN: Owner = Owner::Account(AccountId(1));
-pub(super) const BOB: Owner = Owner::Account(AccountId(2));
+pub(super) const ANN: Owner = Owner::Account(PlayerId(1));
+pub(super) const BOB: Owner = Owner::Account(PlayerId(2));
 
 pub(super) fn at(seconds: u64) -> Uptime {
     Uptime(seconds * 1000)

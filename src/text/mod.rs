@@ -20,7 +20,7 @@ pub(crate) use self::json::schema;
 use self::plain::Narrator;
 pub(crate) use self::replay::Pieces;
 use crate::protocol::grammar::{self, Format};
-use crate::protocol::{Answer, Cause, Command, Event, Leader, Leaders, Refusal, TableState, Toss, VisitCode};
+use crate::protocol::{Answer, Cause, Command, Event, Leader, Leaders, Pass, Refusal, TableState, Toss};
 
 const PROMPT: &str = "> ";
 /// So that a flood cannot hold the thread.
@@ -39,6 +39,8 @@ pub(crate) struct Lines {
     prompt: Prompt,
     /// A state was kept back because the toss was still to be called.
     state_owed: bool,
+    /// A guest's pass, which JSON repeats in their states.
+    pass: Option<Pass>,
 }
 
 enum Reader {
@@ -52,7 +54,8 @@ pub(crate) struct Farewell<'a> {
     pub(crate) text: &'a str,
     /// In JSON it makes them an `error`.
     pub(crate) refusal: Option<&'a Refusal>,
-    pub(crate) visit_code: Option<VisitCode>,
+    /// The pass that the text tells a guest of.
+    pub(crate) pass: Option<Pass>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +82,7 @@ impl Lines {
             output: Vec::new(),
             prompt: Prompt::Off,
             state_owed: false,
+            pass: None,
         }
     }
 
@@ -162,6 +166,7 @@ impl Lines {
     }
 
     pub(crate) fn show(&mut self, event: &Event) {
+        self.pass = event.pass_after(self.pass);
         let cause = match event {
             Event::State(state) => self.cause_to_show(state),
             _ => Cause::Update,
@@ -179,7 +184,7 @@ impl Lines {
                 self.write_lines(said.as_str());
             }
             None if replay.is_some() => {}
-            None => self.write_json(json::event(event, cause)),
+            None => self.write_json(json::event(event, cause, self.pass)),
         }
         self.prompt = match (event, self.prompt) {
             (Event::Welcome(_), _) if self.is_read_live() => Prompt::Due,
@@ -200,7 +205,7 @@ impl Lines {
                 let said = narrator.tell_elsewhere(event, cause);
                 self.write_lines(said.as_str());
             }
-            None => self.write_json(json::event(event, cause)),
+            None => self.write_json(json::event(event, cause, self.pass)),
         }
     }
 

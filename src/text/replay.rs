@@ -23,7 +23,7 @@ pub(super) fn pieces(replay: Arc<Replay>, format: Format, line_end: &'static str
         Format::Text => push_speech(&mut out, plain::replay::heading(&replay)),
         Format::Json => {
             let event = Event::Answer(Answer::Replay(Arc::clone(&replay)));
-            let _ = serde_json::to_writer(&mut out, &json::event(&event, Cause::Update));
+            let _ = serde_json::to_writer(&mut out, &json::event(&event, Cause::Update, None));
             out.truncate(out.len().saturating_sub(JSON_END.len()));
         }
     }

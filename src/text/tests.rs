@@ -41,7 +41,7 @@ fn terminal() -> Lines {
     let mut lines = Lines::new(Format::Text, true, LINE_BYTES);
     lines.show(&Event::Welcome(Arc::new(Welcome {
         player: Player {
-            id: PlayerId::Guest(1),
+            id: PlayerId(-1),
             name: Name::guest(1),
             bot: false,
             ratings: Vec::new(),
@@ -56,6 +56,7 @@ fn terminal() -> Lines {
         chat: true,
         chat_characters: 100,
         guests_allowed: true,
+        pass: None,
         admin: false,
         online: 1,
     })));
@@ -148,7 +149,7 @@ fn a_single_query_has_no_prompt_and_json_no_echo() {
     json.farewell(&Farewell {
         text: "Slow.",
         refusal: Some(&ErrorCode::TooSlow.because("Slow.")),
-        visit_code: None,
+        pass: None,
     });
     assert_eq!(output(&mut json), "{\"event\":\"error\",\"code\":\"too_slow\",\"message\":\"Slow.\"}\r\n");
 }
@@ -189,7 +190,6 @@ fn table(cause: Cause, toss: Option<Toss>) -> TableState {
         solo: false,
         hinted: false,
         tally_draws: 0,
-        seat_code: None,
         join_code: None,
     }
 }

@@ -1,11 +1,10 @@
 //! Entering a tournament, coming back to it and leaving it.
 
-use super::Entered;
 use super::task::{Presence, Task};
 use crate::lobby::Availability;
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    ErrorCode, Name, Player, PlayerId, Refusal, SeatCode, TournamentFormat, TournamentStatus,
+    ErrorCode, MatchId, Name, Player, PlayerId, Refusal, TournamentFormat, TournamentStatus,
 };
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, TournamentChange};
@@ -24,22 +23,15 @@ impl Task {
         self.stored.entrants.iter().position(|it| it.entry.is_listed() && it.name.key() == name.key())
     }
 
+    /// Enters the player, or ends their pause. Gives their match that is in play, if there is one.
     pub(super) async fn enter(
         &mut self,
         player: Player,
         session: SessionId,
-        seat_code: Option<SeatCode>,
-    ) -> Result<Entered, Refusal> {
-        let has_seat =
-            |it: &Entrant| seat_code.map(Owner::Guest) == Some(it.owner) && it.entry != Entry::Left;
-        let index = match (self.index_of(player.id), self.stored.entrants.iter().position(has_seat)) {
-            (Some(own), Some(other)) if own != other => {
-                return Err(ErrorCode::NotAllowed.because("You have entered that tournament already."));
-            }
-            (own, by_code) => match own.or(by_code) {
-                Some(index) => index,
-                None => self.add(&player).await?,
-            },
+    ) -> Result<Option<MatchId>, Refusal> {
+        let index = match self.index_of(player.id) {
+            Some(index) => index,
+            None => self.add(&player).await?,
         };
         match self.stored.entrants[index].entry {
             Entry::Active => {}
@@ -48,28 +40,45 @@ impl Task {
         }
         let presence = &mut self.presences[index];
         // Whether they are free is seen at the next step.
-        presence.player = Some(player.id);
         presence.session = Some(session);
         presence.availability = Availability::Busy;
-        let seat_code = self.stored.entrants[index].owner.seat_code();
-        Ok(Entered { seat_code, in_match: self.tally.scores[index].in_match })
+        Ok(self.tally.scores[index].in_match)
+    }
+
+    /// Gives a guest's entry to another player. If that is a guest too, the entry keeps its name.
+    pub(super) async fn transfer(&mut self, from: PlayerId, to: PlayerId, name: Name) -> Result<(), Refusal> {
+        let Some(index) = self.index_of(from) else { return Ok(()) };
+        if self.index_of(to).is_some() {
+            return Err(ErrorCode::NotAllowed.because("You have entered that tournament already."));
+        }
+        let entrant = self.stored.entrants[index].clone();
+        let name = if to.is_guest() { entrant.name.clone() } else { name };
+        self.put_entrant(index, Entrant { owner: Owner::Account(to), name, ..entrant }).await?;
+        self.presences[index].player = Some(to);
+        self.presences[index].session = None;
+        Ok(())
+    }
+
+    /// Stores an entrant in this row. If a guest in another row has their name, that guest gets a number instead.
+    async fn put_entrant(&mut self, index: usize, entrant: Entrant) -> Result<(), Refusal> {
+        let mut entrants = Vec::new();
+        if let Some(namesake) =
+            self.index_named(&entrant.name).filter(|other| *other != index && self.is_guest(*other))
+        {
+            let name = self.name_for_guest(&Name::guest(1))?;
+            entrants.push((namesake, Entrant { name, ..self.stored.entrants[namesake].clone() }));
+        }
+        entrants.push((index, entrant));
+        self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await
     }
 
     async fn add(&mut self, player: &Player) -> Result<usize, Refusal> {
         self.check_may_enter(player.id).await?;
         let index = self.free_row()?;
-        let (owner, name) = match player.id.account() {
-            Some(account) => (Owner::Account(account), player.name.clone()),
-            None => (Owner::Guest(SeatCode::random()), self.name_for_guest(&player.name)?),
-        };
-        let mut entrants = Vec::new();
-        // The name is the account's, so a guest who entered under it gets a number.
-        if let Some(namesake) = self.index_named(&name).filter(|other| self.is_guest(*other)) {
-            let name = self.name_for_guest(&Name::guest(1))?;
-            entrants.push((namesake, Entrant { name, ..self.stored.entrants[namesake].clone() }));
-        }
-        entrants.push((index, Entrant { owner, name, entry: Entry::Active, result: None }));
-        self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await?;
+        let name =
+            if player.id.is_guest() { self.name_for_guest(&player.name)? } else { player.name.clone() };
+        let owner = Owner::Account(player.id);
+        self.put_entrant(index, Entrant { owner, name, entry: Entry::Active, result: None }).await?;
         let presence = Presence::new(Some(player.id), Availability::Busy);
         self.presences.resize(self.stored.entrants.len(), presence);
         self.presences[index] = presence;
@@ -77,7 +86,7 @@ impl Task {
     }
 
     fn is_guest(&self, index: usize) -> bool {
-        matches!(self.stored.entrants[index].owner, Owner::Guest(_))
+        self.stored.entrants[index].owner.is_guest()
     }
 
     /// Before a live tournament that is full, a guest who has gone gives way.
@@ -119,8 +128,11 @@ impl Task {
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
         Err(if plan.format == TournamentFormat::RoundRobin && self.status() != TournamentStatus::Open {
-            let advice =
-                if player.is_guest() { " If you were cut off, join with your seat code." } else { "" };
+            let advice = if player.is_guest() {
+                " If you are in it, type resume and your pass, or ask the organiser to readmit you."
+            } else {
+                ""
+            };
             ErrorCode::NotAllowed
                 .because(format!("That round robin has started.{advice} To look on: standings {code}"))
         } else if plan.rated == Some(true) && player.is_guest() {
@@ -132,15 +144,15 @@ impl Task {
         })
     }
 
-    /// Guests' numbers start afresh with the server, so a newcomer can have that of an entrant.
+    /// The name for a guest's entry. A numbered name that is taken here gives way to the first free number.
     fn name_for_guest(&self, wanted: &Name) -> Result<Name, Refusal> {
         let others = (1..).map(Name::guest).take_while(|_| wanted.is_guest());
         let free =
             std::iter::once(wanted.clone()).chain(others).find(|name| self.index_named(name).is_none());
         free.ok_or_else(|| {
             let why = format!(
-                "{wanted} has entered already. If that is you, join with the seat code that you were given; \
-                 if not, come under another name."
+                "{wanted} has entered already. If that is you, type resume and your pass, or ask the organiser to \
+                 readmit you. If not, come under another name."
             );
             ErrorCode::NameTaken.because(why)
         })

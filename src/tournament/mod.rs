@@ -22,8 +22,7 @@ use crate::config::LiveConfig;
 use crate::lobby::Lobby;
 use crate::mailbox::{Reply, SessionId, unanswered};
 use crate::protocol::{
-    AccountId, ErrorCode, MatchId, Name, Player, PlayerId, Refusal, SeatCode, Standings, TournamentCode,
-    TournamentPlan,
+    ErrorCode, MatchId, Name, Player, PlayerId, Refusal, Standings, TournamentCode, TournamentPlan,
 };
 use crate::store::{Store, StoreError, StoredTournament};
 
@@ -49,7 +48,7 @@ struct Handle {
 #[derive(Clone)]
 pub(crate) struct Published {
     pub(crate) standings: Arc<Standings>,
-    pub(crate) organiser: Option<AccountId>,
+    pub(crate) organiser: Option<PlayerId>,
 }
 
 /// What only the organiser or an admin may do.
@@ -57,12 +56,6 @@ pub(crate) enum Order {
     Start,
     Remove(Name),
     Cancel,
-}
-
-pub(crate) struct Entered {
-    pub(crate) seat_code: Option<SeatCode>,
-    /// Their match that is in play, if any.
-    pub(crate) in_match: Option<MatchId>,
 }
 
 impl Tournaments {
@@ -98,7 +91,7 @@ impl Tournaments {
 
     pub(crate) async fn create(
         &self,
-        organiser: AccountId,
+        organiser: PlayerId,
         plan: &TournamentPlan,
     ) -> Result<TournamentCode, Refusal> {
         let tournament = self.0.store.create_tournament(organiser, plan).await?;
@@ -124,15 +117,25 @@ impl Tournaments {
         }
     }
 
-    /// Enters the player, or ends their pause. With a seat code they take over that guest's entry.
+    /// Enters the player, or ends their pause. Gives their match that is in play, if there is one.
     pub(crate) async fn enter(
         &self,
         code: TournamentCode,
         player: Player,
         session: SessionId,
-        seat_code: Option<SeatCode>,
-    ) -> Result<Entered, Refusal> {
-        self.ask(code, |reply| Request::Enter { player, session, seat_code, reply }).await
+    ) -> Result<Option<MatchId>, Refusal> {
+        self.ask(code, |reply| Request::Enter { player, session, reply }).await
+    }
+
+    /// Gives a guest's entry, with its points, to another player, who has this name.
+    pub(crate) async fn transfer_entry(
+        &self,
+        code: TournamentCode,
+        from: PlayerId,
+        to: PlayerId,
+        name: Name,
+    ) -> Result<(), Refusal> {
+        self.ask(code, |reply| Request::Transfer { from, to, name, reply }).await
     }
 
     /// Says what has become of their entry.

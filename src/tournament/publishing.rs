@@ -76,7 +76,7 @@ impl Task {
         let entrants = self.stored.entrants.iter().zip(&self.presences);
         let entrants =
             entrants.filter(|(it, _)| it.entry.is_listed()).filter_map(|(_, presence)| presence.player);
-        let mut members: Vec<_> = entrants.chain(self.stored.organiser.map(PlayerId::Account)).collect();
+        let mut members: Vec<_> = entrants.chain(self.stored.organiser).collect();
         members.sort_unstable();
         members.dedup();
         members

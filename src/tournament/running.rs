@@ -151,7 +151,7 @@ impl Task {
             presence.availability =
                 seen.as_ref().map_or(Availability::Away, |(_, availability)| *availability);
             match (seen.map(|(name, _)| name).filter(|name| *name != entrant.name), entrant.owner) {
-                (Some(name), Owner::Account(_)) => entrant.name = name,
+                (Some(name), owner) if !owner.is_guest() => entrant.name = name,
                 (Some(name), _) if !name.is_guest() => renamed.push((index, name)),
                 _ => {}
             }
@@ -339,7 +339,6 @@ impl Task {
             PairedPlayer {
                 owner: entrant.owner,
                 name: entrant.name.clone(),
-                player: self.presences[index].player,
                 session: self.presences[index].session,
             }
         };

@@ -101,7 +101,6 @@ impl Tally {
                 rank,
                 name: entrant.name.clone(),
                 player,
-                seat_code: entrant.owner.seat_code(),
                 points: score.points,
                 record: score.record,
                 tie_break: score.tie_break,

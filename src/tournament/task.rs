@@ -7,11 +7,11 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use super::tally::Tally;
-use super::{Entered, Order, Published, Shared, publishing};
+use super::{Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::{Reply, SessionId, until};
-use crate::protocol::{Player, PlayerId, Refusal, SeatCode, TournamentCard, TournamentStatus};
+use crate::protocol::{MatchId, Name, Player, PlayerId, Refusal, TournamentCard, TournamentStatus};
 
 use crate::store::{Store, StoredTournament, TournamentChange};
 
@@ -24,8 +24,13 @@ pub(super) enum Request {
     Enter {
         player: Player,
         session: SessionId,
-        seat_code: Option<SeatCode>,
-        reply: Reply<Entered>,
+        reply: Reply<Option<MatchId>>,
+    },
+    Transfer {
+        from: PlayerId,
+        to: PlayerId,
+        name: Name,
+        reply: Reply<()>,
     },
     Leave {
         player: PlayerId,
@@ -148,8 +153,12 @@ impl Task {
 
     async fn receive(&mut self, request: Request) {
         match request {
-            Request::Enter { player, session, seat_code, reply } => {
-                let entered = self.enter(player, session, seat_code).await;
+            Request::Transfer { from, to, name, reply } => {
+                let transferred = self.transfer(from, to, name).await;
+                self.answer(reply, transferred).await;
+            }
+            Request::Enter { player, session, reply } => {
+                let entered = self.enter(player, session).await;
                 self.answer(reply, entered).await;
             }
             Request::Leave { player, reply } => {

@@ -11,14 +11,14 @@ use super::tally::Tally;
 use crate::games::GameKind;
 use crate::protocol::PairingResult::{Drawn, FirstWon, SecondWon};
 use crate::protocol::{
-    AccountId, MatchId, Name, Pairing, PairingResult, QuickTerms, TournamentCode, TournamentFormat,
+    MatchId, Name, Pairing, PairingResult, PlayerId, QuickTerms, TournamentCode, TournamentFormat,
     TournamentPlan, TournamentStatus,
 };
 use crate::scoresheet::{Owner, Uptime};
 use crate::store::{Entrant, Entry, Stage, StoredTournament};
 
 fn entrant(number: usize) -> Entrant {
-    let owner = Owner::Account(AccountId(number as i64));
+    let owner = Owner::Account(PlayerId(number as i64));
     Entrant { owner, name: Name::trusted(&format!("p{number}")), entry: Entry::Active, result: None }
 }
 

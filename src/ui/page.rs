@@ -165,8 +165,7 @@ pub(crate) enum Destination {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Question {
     JoinCode,
-    /// For the empty seat of this guest.
-    SeatCode(Name),
+    Pass(crate::protocol::PassWanted),
     NewName,
     LinkCode,
     Mark,

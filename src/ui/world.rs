@@ -8,7 +8,7 @@ use super::look::{Abilities, Look};
 use super::widgets::ChatLog;
 use crate::games::GameKind;
 use crate::protocol::{
-    Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Person, Player, Settings,
+    Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Pass, Person, Player, Settings,
     TournamentCard, TournamentCode, Welcome, clean,
 };
 
@@ -16,6 +16,10 @@ use crate::protocol::{
 pub(crate) struct World {
     pub(crate) welcome: Arc<Welcome>,
     pub(crate) player: Player,
+    /// A guest's pass. Pages show it through [`World::shown_pass`].
+    pub(crate) pass: Option<Pass>,
+    /// The guest has asked for their pass to be kept off the screen.
+    pub(crate) hides_pass: bool,
     pub(crate) settings: Settings,
     pub(crate) look: Look,
     pub(crate) lobby: Arc<LobbySnapshot>,
@@ -36,6 +40,8 @@ impl World {
     pub(crate) fn new(welcome: Arc<Welcome>, abilities: Abilities, line_bytes: usize, window: Size) -> Self {
         Self {
             player: welcome.player.clone(),
+            pass: welcome.pass,
+            hides_pass: false,
             settings: welcome.settings.clone(),
             look: Look::new(&welcome.settings, abilities),
             welcome,
@@ -48,6 +54,16 @@ impl World {
             line_bytes,
             window,
         }
+    }
+
+    /// A guest's pass, unless they have hidden it.
+    pub(crate) fn shown_pass(&self) -> Option<Pass> {
+        self.pass.filter(|_| !self.hides_pass)
+    }
+
+    /// The `ssh` line that brings a guest back, unless they have hidden their pass.
+    pub(crate) fn way_back(&self) -> Option<String> {
+        Some(self.shown_pass()?.way_back(&self.welcome.address))
     }
 
     /// Earlier visits show only as a rating or a remembered proposal, so this errs toward "new".

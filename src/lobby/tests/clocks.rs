@@ -64,7 +64,7 @@ fn an_absent_players_clock_runs_out() {
 fn a_flag_falls_at_a_table_that_has_gone_to_sleep() {
     on_paused_time(async {
         let (world, ann, bob) = under_way(Config::default(), timed(60, 0)).await;
-        let account = bob.player.id.account().unwrap();
+        let account = bob.player.id;
         drop((ann, bob));
         seconds(30).await;
         let sizes = world.sizes().await;
@@ -147,7 +147,7 @@ fn a_forgotten_match_expires_against_whoever_was_to_move() {
         let mut config = Config::default();
         config.play.forget_days = 0.125;
         let (world, ann, bob) = under_way(config, untimed()).await;
-        let account = ann.player.id.account().unwrap();
+        let account = ann.player.id;
         drop((ann, bob));
         seconds(DAY / 8 - 1).await;
         assert_eq!(world.sizes().await["open_matches"], 1);

@@ -300,7 +300,7 @@ fn a_deal_that_has_been_seen_counts() {
         for what in [Restart::Round, Restart::Match] {
             ann.act(TableCommand::Restart(what)).await.unwrap();
         }
-        let ladder = world.store.ladder(ann.player.id.account().unwrap(), GameKind::Three).await.unwrap();
+        let ladder = world.store.ladder(ann.player.id, GameKind::Three).await.unwrap();
         assert_eq!(ladder.records[0].1.record.losses, 2);
     });
 }

@@ -70,8 +70,11 @@ impl World {
     }
 
     async fn guest(&self, number: u64) -> Client {
-        let id = PlayerId::Guest(number);
+        let id = PlayerId(-1 - number as i64);
         let name = Name::guest(number);
+        let pass = crate::protocol::Pass::random();
+        let guest = crate::store::NewGuest { id, name: name.clone(), pass, first_seen: self.store.now() };
+        self.store.add_guest(guest).await.unwrap();
         self.enter(
             Player {
                 id,

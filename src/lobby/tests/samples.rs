@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::lobby::{FaceWants, Roster, SessionInfo};
 use crate::mailbox::{Delivery, Inbox, SessionId};
-use crate::protocol::{AccountId, Address, Event, Identity, Name, Player, PlayerId, Settings};
+use crate::protocol::{Address, Event, Identity, Name, Player, PlayerId, Settings};
 use crate::table::{Pace, SessionMessage};
 
 pub(in crate::lobby) fn player(id: PlayerId, name: &str) -> Player {
@@ -19,7 +19,7 @@ pub(in crate::lobby) fn player(id: PlayerId, name: &str) -> Player {
 }
 
 pub(in crate::lobby) fn member(id: i64, name: &str) -> Player {
-    player(PlayerId::Account(AccountId(id)), name)
+    player(PlayerId(id), name)
 }
 
 pub(in crate::lobby) fn identity(player: Player) -> Identity {

@@ -117,7 +117,7 @@ async fn no_match_starts_for_an_account_that_is_being_deleted() {
 
     // The store refuses too, for an account that `link` removes without a freeze.
     drop(frozen);
-    world.store.delete_account(ann.player.id.account().unwrap()).await.unwrap();
+    world.store.delete_account(ann.player.id).await.unwrap();
     assert_eq!(bob.lobby.ask(join_again).await.unwrap_err().code, ErrorCode::NoSuchPlayer);
     assert_eq!(world.store.unfinished().await.unwrap(), []);
 }

@@ -27,6 +27,24 @@ pub(crate) fn secret(code: &str, instructions: &str) -> Document {
     Document::new("Your code", vec![code, Section::Paragraph(instructions.to_owned())]).for_copying()
 }
 
+/// How a guest comes back, and how they move to a key.
+pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document {
+    let life = crate::protocol::Pass::life_in_words();
+    let sections = vec![
+        Section::Paragraph(format!(
+            "This line brings you back with all that you have here. Keep it to yourself. A guest who stays away for \
+             {life} is removed."
+        )),
+        Section::Highlight(instructions.way_back.clone()),
+        Section::Paragraph(
+            "To move to a key, and get a rating: quit, and run these two lines in your own shell.".to_owned(),
+        ),
+        Section::Highlight("ssh-keygen -t ed25519".to_owned()),
+        Section::Highlight(instructions.link_line.clone()),
+    ];
+    Document::new("Your pass", sections).for_copying()
+}
+
 /// `line` is the `ssh` line that saves the export.
 pub(crate) fn export(line: &str) -> Document {
     let lead = Section::Paragraph("An export is saved from your own shell, with:".to_owned());

@@ -10,7 +10,7 @@ pub(crate) mod empty;
 mod help;
 mod lobby;
 
-pub(crate) use account::{export, secret, who_am_i};
+pub(crate) use account::{export, pass, secret, who_am_i};
 pub(crate) use admin::{feedback, members, reports, sanctions, stats, whois};
 pub(crate) use empty::EmptyState;
 pub(crate) use help::help;

@@ -168,7 +168,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             queries::challenges).taking(&[LIST]),
         bare!(Start, "cancel", "Withdraw your invitations, open table and quick match", Command::Cancel),
         bare!(Start, "matches", "List your unfinished matches", Query::Matches),
-        Start.command("resume", "resume [MATCH or SEAT-CODE]", "Go back to a match",
+        Start.command("resume", "resume [MATCH or PASS]", "Go back to a match, or come back as a guest",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
         bare!(Start, "follow", "Be present at all your matches at once", Command::Follow),
 
@@ -220,7 +220,9 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Tournaments.command("tournament leave", "tournament leave CODE", "Pause in an arena, or else withdraw",
             |a| tournament::with_code(a, TournamentCommand::Leave)),
         Tournaments.command("tournament remove", "tournament remove CODE NAME", "Take somebody out of your tournament",
-            tournament::remove),
+            |a| tournament::with_entrant(a, TournamentCommand::Remove)),
+        Tournaments.command("tournament readmit", "tournament readmit CODE NAME", "Get a code for a guest who has lost their pass",
+            |a| tournament::with_entrant(a, TournamentCommand::Readmit)),
         Tournaments.command("tournament cancel", "tournament cancel CODE", "Call your tournament off",
             |a| tournament::with_code(a, TournamentCommand::Cancel)),
         bare!(Tournaments, "tournaments", "List your tournaments, and the listed ones", Query::Tournaments),
@@ -262,7 +264,8 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Account.command("set", "set NAME VALUE", "Change a setting", people::set).with(&[Setting, SettingValue])
             .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
-        Account.command("link", "link [CODE]", "Get a code that adds another key, or use that or a guest's",
+        Account.command("pass", "pass [new]", "Show a guest's pass, or replace it", people::pass),
+        Account.command("link", "link [CODE or PASS]", "Add another key, or move a guest to this one",
             |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
         Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",
             |a| a.required_text("a key's number or fingerprint").map(|key| AccountCommand::Unlink(key).into()))

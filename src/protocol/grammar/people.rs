@@ -31,6 +31,20 @@ pub(super) fn rename(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
     Ok(AccountCommand::Rename(Name::parse(unquoted.unwrap_or(&typed))?).into())
 }
 
+/// `pass` or `pass new`.
+pub(super) fn pass(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+    let command = match arguments.word() {
+        None => AccountCommand::ShowPass,
+        Some(word) if word.eq_ignore_ascii_case("new") => AccountCommand::ReplacePass,
+        Some(_) => {
+            return Err(bad(
+                "Type pass to see yours, or pass new to replace it. To use one, type: resume PASS",
+            ));
+        }
+    };
+    arguments.end(command.into())
+}
+
 pub(super) fn set(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let Some(name) = arguments.word() else { return Ok(Query::Settings.into()) };
     let value = arguments.required("a value; type settings to see the choices")?;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::arguments::{Arguments, Sorted};
 use super::{bad, proposal, queries, values};
 use crate::protocol::{
-    Command, Paging, Query, QuickTerms, Refusal, Terms, TournamentCode, TournamentCommand, TournamentFormat,
-    TournamentPlan, clean,
+    Command, Name, Paging, Query, QuickTerms, Refusal, Terms, TournamentCode, TournamentCommand,
+    TournamentFormat, TournamentPlan, clean,
 };
 
 const LONGEST_ARENA_MINUTES: f64 = 12.0 * 60.0;
@@ -93,10 +93,13 @@ pub(super) fn with_code(
     arguments.end(Command::Tournament(command(code)))
 }
 
-pub(super) fn remove(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
+pub(super) fn with_entrant(
+    arguments: &mut Arguments<'_>,
+    command: fn(TournamentCode, Name) -> TournamentCommand,
+) -> Result<Command, Refusal> {
     let code = next_code(arguments)?;
     let name = values::player(arguments.required("an entrant's name")?)?;
-    arguments.end(Command::Tournament(TournamentCommand::Remove(code, name)))
+    arguments.end(Command::Tournament(command(code, name)))
 }
 
 pub(super) fn standings(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

@@ -28,8 +28,9 @@ pub(crate) struct Face {
     kind: Kind,
     /// What `--json` or `--text` asked for.
     format: Option<Format>,
-    /// The last bytes of the face that this one has replaced.
+    /// What goes ahead of the face's own output, such as the last bytes of the face that it has replaced.
     unsent: Vec<u8>,
+    has_welcomed: bool,
     pub(crate) seatings: Seatings,
     low_time: LowTimeWarnings,
 }
@@ -85,6 +86,7 @@ impl Face {
             kind,
             format,
             unsent: Vec::new(),
+            has_welcomed: false,
             seatings: Seatings::default(),
             low_time: LowTimeWarnings::default(),
         }
@@ -108,6 +110,11 @@ impl Face {
 
     pub(crate) fn is_full_screen(&self) -> bool {
         matches!(self.kind, Kind::Screen(..))
+    }
+
+    /// False for a session that only answers one query.
+    pub(crate) fn has_welcomed(&self) -> bool {
+        self.has_welcomed
     }
 
     /// Whether a person is at the other end, rather than a program.
@@ -198,6 +205,14 @@ impl Face {
             Event::State(state) => {
                 self.seatings.note_state_shown();
                 self.low_time.follow(state);
+            }
+            Event::Welcome(welcome) => {
+                self.has_welcomed = true;
+                // It is printed in the shell, where it stays however the full screen ends.
+                if let Some(pass) = welcome.pass.filter(|_| self.is_full_screen()) {
+                    let line = pass.way_back(&welcome.address);
+                    self.unsent.extend(format!("You are a guest. To come back: {line}\r\n").bytes());
+                }
             }
             Event::Left => {
                 self.seatings.mark_seen();

@@ -58,7 +58,7 @@ impl Reach {
     pub(crate) fn of_result(event: &Event) -> Self {
         match event {
             Event::Study(..) | Event::Advice(_) => Self::ActsOnTable,
-            Event::SeatCodeWanted { .. } => Self::CoversTable,
+            Event::PassWanted(_) => Self::CoversTable,
             _ => Self::None,
         }
     }

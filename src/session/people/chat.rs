@@ -19,6 +19,10 @@ pub(crate) fn checked_line(user: &User, text: &str) -> Result<String, Refusal> {
     if text.is_empty() {
         return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
     }
+    if user.pass().is_some_and(|pass| pass.is_in(&text)) {
+        return Err(ErrorCode::NotAllowed
+            .because("That line has your pass in it, so it was not sent. Keep it to yourself."));
+    }
     let length = text.chars().count();
     if length > most {
         return Err(ErrorCode::TooLong
@@ -47,6 +51,7 @@ pub(crate) async fn send_feedback(user: &User, feedback: Feedback) -> Result<Ans
         return Err(ErrorCode::BadArguments.because(faults.join(" ")));
     }
     user.spend(Rate::Feedback)?;
-    user.services.store.add_feedback(user.id().account(), user.name().clone(), feedback).await?;
+    let sender = (!user.is_unsaved()).then(|| user.id());
+    user.services.store.add_feedback(sender, user.name().clone(), feedback).await?;
     Ok(Answer::saying("Thank you. Your feedback has gone to the host."))
 }

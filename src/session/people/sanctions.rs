@@ -1,10 +1,33 @@
-//! What a player who is banned or muted is told.
+//! Who a ban or a mute is checked against, and what they are told.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::protocol::{ErrorCode, Refusal, Sanction, SanctionKind, words};
+use crate::protocol::{ErrorCode, PlayerId, Refusal, Sanction, SanctionKind, words};
+use crate::scoresheet::Uptime;
+
+/// What decides, beside their address, which sanctions cover a visitor. The default is a key that has no account.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Visitor {
+    pub(crate) player: Option<PlayerId>,
+    /// When a guest got their first pass.
+    pub(crate) guest_since: Option<Uptime>,
+}
+
+impl Visitor {
+    pub(crate) fn with_key(player: PlayerId) -> Self {
+        Self { player: Some(player), guest_since: None }
+    }
+
+    pub(crate) fn guest(player: PlayerId, first_seen: Uptime) -> Self {
+        Self { player: Some(player), guest_since: Some(first_seen) }
+    }
+
+    pub(crate) fn new_guest(now: Uptime) -> Self {
+        Self { player: None, guest_since: Some(now) }
+    }
+}
 
 /// The refusal for somebody who falls under a stored sanction.
 pub(crate) fn refusal_under(kind: SanctionKind, sanction: &Sanction) -> Refusal {

@@ -45,7 +45,7 @@ impl Exporter {
             None => {
                 let (player, _) = user.account_named(export.name.clone()).await?;
                 Source::History(ExportCursor {
-                    asker: user.id().account(),
+                    asker: Some(user.id()),
                     player,
                     game: export.game,
                     since,
@@ -119,7 +119,7 @@ impl TournamentMatches {
         let Published { standings, organiser } =
             user.guess(user.services.tournaments.published(code)).await?;
         let mut required_rows = Vec::new();
-        let is_organiser = organiser.is_some() && organiser == user.id().account();
+        let is_organiser = organiser == Some(user.id());
         if standings.card.plan.terms.private && !is_organiser {
             let own_row = standings.players.iter().position(|row| row.player == Some(user.id()));
             let why = format!(

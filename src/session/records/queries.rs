@@ -6,9 +6,7 @@ use super::{replays, reviewing};
 use crate::games::GameKind;
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
-use crate::protocol::{
-    Answer, ErrorCode, Ladder, MatchId, MatchSummary, Name, Paged, Paging, Query, Refusal, words,
-};
+use crate::protocol::{Answer, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User};
 use crate::table::Place;
@@ -30,7 +28,7 @@ impl Queries<'_> {
         }
         let store = &user.services.store;
         let lobby = &user.services.lobby;
-        let asker = me.account();
+        let asker = Some(me);
         let answer = match query {
             Query::Review { id, round } => return self.review(id, round).await,
             Query::Who { search, page } => {
@@ -42,26 +40,21 @@ impl Queries<'_> {
                     .await?
             }
             Query::WhoAmI => self.who_am_i().await?,
-            Query::Top { game, among, page } => Answer::Top(store.leaders(game, among, page, asker).await?),
+            Query::Top { game, among, page } => {
+                Answer::Top(store.leaders(game, among, page, me.with_key()).await?)
+            }
             Query::TopAgainstComputer { game, page } => {
                 Answer::TopAgainstComputer(store.computer_leaders(game, page, asker).await?)
             }
             Query::Lessons(game) => {
                 Answer::Lessons { game, learner: Arc::clone(&user.identity.player.learner) }
             }
-            Query::Levels(game) => Answer::Levels(self.ladder(game).await?),
-            Query::History { name, page }
-                if me.is_guest() && name.as_ref().is_none_or(|name| name.key() == user.name().key()) =>
-            {
-                Answer::History { name: user.name().clone(), matches: self.own_history(page).await? }
-            }
+            Query::Levels(game) => Answer::Levels(store.ladder(me, game).await?),
             Query::History { name, page } => {
                 let (account, name) = user.account_named(name).await?;
                 Answer::History { name, matches: store.history(account, asker, page).await? }
             }
-            Query::Profile(name) => {
-                Answer::Profile(Box::new(store.profile(user.account_named(name).await?.0, asker).await?))
-            }
+            Query::Profile(name) => self.profile(name).await?,
             Query::Replay(id) => Answer::Replay(replays::load(self.user, id, self.table_id()).await?),
             Query::Matches => Answer::Matches(lobby.read(move |lobby| lobby.matches_of(me)).await?),
             Query::Live(page) => {
@@ -86,7 +79,7 @@ impl Queries<'_> {
             Query::Settings => Answer::Settings(user.identity.settings.clone()),
             Query::Keys => {
                 let current = user.request.key.as_deref().unwrap_or_default();
-                Answer::Keys(store.keys(user.account("have an account")?, current).await?)
+                Answer::Keys(store.keys(user.id_with_key("have a list of keys")?, current).await?)
             }
             Query::Blocked => Answer::Blocked(self.blocked_names().await?),
         };
@@ -116,28 +109,19 @@ impl Queries<'_> {
         Ok(Answer::WhoAmI { player, key, admin: user.is_admin() })
     }
 
-    async fn ladder(&self, game: GameKind) -> Result<Ladder, Refusal> {
+    async fn profile(&self, name: Option<Name>) -> Result<Answer, Refusal> {
         let services = &self.user.services;
-        if let Some(account) = self.user.id().account() {
-            return Ok(services.store.ladder(account, game).await?);
+        let (player, name) = self.user.account_named(name).await?;
+        if services.guests.is_unsaved(player) {
+            let why = format!("{name} has nothing on record yet. A match or a puzzle starts the record.");
+            return Err(ErrorCode::NotYet.because(why));
         }
-        // The lobby hears of a guest's win before this session does.
-        let name = self.user.name().clone();
-        let beaten =
-            services.lobby.read(move |lobby| lobby.player_named(&name).map(|guest| guest.beaten.clone()));
-        Ok(Ladder { game, beaten: beaten.await?.unwrap_or_default(), records: Vec::new() })
+        Ok(Answer::Profile(Box::new(services.store.profile(player, Some(self.user.id())).await?)))
     }
 
     async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {
-        let services = &self.user.services;
-        let identity = Arc::clone(&self.user.identity);
-        let online = services
-            .lobby
-            .read(move |lobby| identity.blocked.iter().filter_map(|id| lobby.name_of(*id)).collect());
-        let mut names: Vec<Name> = online.await?;
-        if let Some(account) = self.user.id().account() {
-            names.extend(services.store.blocked_names(account).await?);
-        }
+        let blocked = self.user.services.store.blocked(self.user.id()).await?;
+        let mut names: Vec<Name> = blocked.into_iter().map(|(_, name)| name).collect();
         names.sort_by(|a, b| a.spelling().cmp(b.spelling()));
         names.dedup();
         Ok(names)
@@ -147,21 +131,10 @@ impl Queries<'_> {
         self.place.map(|place| place.match_id())
     }
 
-    async fn own_history(&self, page: Paging) -> Result<Paged<MatchSummary>, Refusal> {
-        let services = &self.user.services;
-        let me = self.user.id();
-        Ok(match me.account() {
-            Some(account) => services.store.history(account, Some(account), page).await?,
-            None => {
-                let results = services.lobby.read(move |lobby| page.of(lobby.guest_results(me))).await?;
-                services.store.guest_history(results).await?
-            }
-        })
-    }
-
     /// The player's latest match that can be reviewed.
     async fn last_to_review(&self) -> Result<MatchId, Refusal> {
-        let recent = self.own_history(Paging::default()).await?.items;
+        let me = self.user.id();
+        let recent = self.user.services.store.history(me, Some(me), Paging::default()).await?.items;
         let last = recent.iter().find(|summary| summary.terms.game.has_review() && summary.seats.len() == 2);
         let why = "You have no finished board game to review. For somebody else's, type: review MATCH";
         last.map(|summary| summary.id).ok_or_else(|| ErrorCode::NotAtTable.because(why))

@@ -18,15 +18,7 @@ pub(crate) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
         || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
     let (setup, summary) = user.services.store.match_outline(id).await?.ok_or_else(missing)?;
     let mut summary = summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
-    let me = user.id();
-    let owner = match me.account() {
-        Some(account) => Some(Owner::Account(account)),
-        None => {
-            let own = user.services.lobby.read(move |lobby| lobby.guest_results(me).find(|own| own.id == id));
-            own.await?.map(|own| Owner::Guest(own.seat))
-        }
-    };
-    summary.own_seat = owner.and_then(|owner| setup.seats_of(owner).next());
+    summary.own_seat = setup.seats_of(Owner::Account(user.id())).next();
     if summary.own_seat.is_none() && table != Some(id) {
         if summary.terms.private {
             return Err(ErrorCode::Private.because("That match is private."));

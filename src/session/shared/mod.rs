@@ -2,31 +2,33 @@
 
 mod address;
 mod animations;
+mod guests;
 mod recent_visitors;
 mod streaming;
 
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::address::public_address;
 pub(crate) use self::animations::Animations;
+pub(crate) use self::guests::GuestVisit;
+use self::guests::Guests;
 use self::recent_visitors::RecentVisitors;
 pub(crate) use self::recent_visitors::Visit;
 use self::streaming::Streaming;
 use super::records::SharedRounds;
-use super::{MemberList, SessionRequest, people};
+use super::{MemberList, SessionRequest, Visitor, people};
 use crate::config::LiveConfig;
 use crate::limits::{Exceeded, Limits};
 use crate::lobby::{Kick, Lobby};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::protocol::{AccountId, Address, ErrorCode, Identity, PlayerId, Refusal, SanctionKind};
-use crate::store::{Account, Store};
+use crate::protocol::{Address, ErrorCode, Refusal, SanctionKind};
+use crate::store::Store;
 use crate::tournament::Tournaments;
 
 /// Handles to the server's other tasks, and the state that sessions share. Cloning it is cheap.
@@ -47,7 +49,7 @@ pub(crate) struct Shared {
     pub(crate) animations: Animations,
     pub(crate) members: Arc<dyn MemberList>,
     pub(crate) recent_visitors: RecentVisitors,
-    guests: AtomicU64,
+    pub(crate) guests: Guests,
 }
 
 /// Keeps a session in the metrics for as long as it lives.
@@ -72,6 +74,8 @@ impl Services {
         // The first batch is waited for, so that after a migration a small server's leaderboard is exact at once.
         store.tidy().await;
         tokio::spawn(stop.clone().run_until_cancelled_owned(store.clone().run_maintenance()));
+        let guests = Guests::load(store.clone()).await.context("cannot read the stored guests")?;
+        tokio::spawn(stop.clone().run_until_cancelled_owned(guests.clone().remove_expired()));
         Ok(Self(Arc::new(Shared {
             tournaments,
             members,
@@ -86,7 +90,7 @@ impl Services {
             stop,
             lobby,
             pool,
-            guests: AtomicU64::new(1),
+            guests,
         })))
     }
 
@@ -113,16 +117,12 @@ impl Services {
         &self,
         request: &SessionRequest,
         kind: SanctionKind,
-        account: Option<AccountId>,
+        visitor: Visitor,
     ) -> Result<(), Refusal> {
-        match self.store.sanction_on(kind, account, request.address, request.key.is_some()) {
+        match self.store.sanction_on(kind, visitor.player, request.address, visitor.guest_since) {
             Some(sanction) if !self.is_admin(request) => Err(people::refusal_under(kind, &sanction)),
             _ => Ok(()),
         }
-    }
-
-    pub(crate) fn next_guest(&self) -> u64 {
-        self.guests.fetch_add(1, Ordering::Relaxed)
     }
 
     pub(crate) fn count_session(&self) -> Counted {
@@ -147,13 +147,6 @@ impl Deref for Services {
 impl Drop for Counted {
     fn drop(&mut self) {
         self.0.sessions.dec();
-    }
-}
-
-impl From<Account> for Identity {
-    fn from(account: Account) -> Self {
-        let blocked = account.blocked.into_iter().map(PlayerId::Account).collect();
-        Self { player: account.player, settings: account.settings, blocked }
     }
 }
 

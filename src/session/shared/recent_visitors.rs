@@ -35,10 +35,9 @@ impl RecentVisitors {
         self.newest_first(|visit| visit.player == player)
     }
 
-    /// The addresses of the guests who had this name, newest first.
-    pub(crate) fn addresses_of_guests(&self, name: &Name) -> Vec<IpAddr> {
-        let visits = self.newest_first(|visit| visit.player.is_guest() && visit.name.key() == name.key());
-        visits.into_iter().map(|visit| visit.address).collect()
+    /// The visits of the guests who had this name, newest first.
+    pub(crate) fn guests_named(&self, name: &Name) -> Vec<Visit> {
+        self.newest_first(|visit| visit.player.is_guest() && visit.name.key() == name.key())
     }
 
     /// The player who last had this name.

@@ -13,7 +13,7 @@ pub(crate) use self::board::computer_reply;
 use self::problems::Problems;
 use self::progress::Progress;
 use super::{Handled, Places, Sequel, User};
-use crate::learning::{Exploration, PuzzleId, PuzzleResult};
+use crate::learning::{Exploration, PuzzleResult};
 use crate::limits::Rate;
 use crate::protocol::{
     Answer, ErrorCode, Event, ExploreFrom, Refusal, Reviewed, Study, StudyCause, StudyCommand, TableCommand,
@@ -24,8 +24,6 @@ use crate::protocol::{
 #[derive(Default)]
 pub(crate) struct Studies {
     open: Option<Study>,
-    /// The puzzles that a guest has tried. The store keeps an account's.
-    guest_tried: Vec<PuzzleId>,
     /// The latest review, for `retry`.
     last_review: Option<Arc<Reviewed>>,
 }
@@ -61,7 +59,7 @@ impl Studies {
                 ErrorCode::NotAllowed.because("Your clock is running. Finish the match, or leave it first.")
             );
         }
-        let mut problems = Problems(Progress { user, guest_tried: &mut self.guest_tried });
+        let problems = Problems(Progress { user });
         match (command, &self.open) {
             (StudyCommand::Puzzle(wanted), _) => problems.open_puzzle(wanted).await,
             (StudyCommand::Lesson(lesson), _) => problems.open_lesson(lesson),
@@ -109,9 +107,7 @@ impl Studies {
             _ => user.spend(Rate::Query)?,
         }
         match study {
-            Study::Problem(problem) => {
-                Problems(Progress { user, guest_tried: &mut self.guest_tried }).act(problem, command).await
-            }
+            Study::Problem(problem) => Problems(Progress { user }).act(problem, command).await,
             Study::Board(open) => board::act(user, Exploration::clone(open), command).await,
         }
     }

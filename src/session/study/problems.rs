@@ -66,7 +66,7 @@ impl Problems<'_> {
     }
 
     /// Carries out a table command at a problem.
-    pub(super) async fn act(&mut self, problem: &Problem, command: TableCommand) -> Result<Handled, Refusal> {
+    pub(super) async fn act(&self, problem: &Problem, command: TableCommand) -> Result<Handled, Refusal> {
         match command {
             TableCommand::Move(_) | TableCommand::Hint
                 if problem.attempt.status != AttemptStatus::Solving =>
@@ -83,7 +83,7 @@ impl Problems<'_> {
     }
 
     /// One line can hold several moves, such as a whole turn of cards. Judging stops at the first wrong one.
-    async fn judge_moves(&mut self, problem: &Problem, text: &str) -> Result<Handled, Refusal> {
+    async fn judge_moves(&self, problem: &Problem, text: &str) -> Result<Handled, Refusal> {
         let mut attempt = problem.attempt.clone();
         let moves_before = attempt.round.moves().len();
         for play in attempt.round.read_moves(text)? {
@@ -98,7 +98,7 @@ impl Problems<'_> {
         self.store_and_show(problem, attempt).await
     }
 
-    async fn hint(&mut self, problem: &Problem) -> Result<Handled, Refusal> {
+    async fn hint(&self, problem: &Problem) -> Result<Handled, Refusal> {
         self.0.user.spend(Rate::EngineWork)?;
         let attempt = problem.attempt.clone();
         let advice = prove(self.0.user, move |prover| attempt.hint(prover)).await?;
@@ -107,7 +107,7 @@ impl Problems<'_> {
     }
 
     /// Gives up, and shows the solution.
-    pub(super) async fn reveal(&mut self, problem: &Problem) -> Result<Handled, Refusal> {
+    pub(super) async fn reveal(&self, problem: &Problem) -> Result<Handled, Refusal> {
         self.0.user.spend(Rate::EngineWork)?;
         let attempt = problem.attempt.clone();
         let solved = prove(self.0.user, move |prover| attempt.solution(prover)).await?;
@@ -142,7 +142,7 @@ impl Problems<'_> {
     }
 
     /// Stores the attempt's result, if it has one, and then shows the attempt.
-    async fn store_and_show(&mut self, before: &Problem, attempt: Attempt) -> Result<Handled, Refusal> {
+    async fn store_and_show(&self, before: &Problem, attempt: Attempt) -> Result<Handled, Refusal> {
         let result = match attempt.status {
             AttemptStatus::Solving => None,
             AttemptStatus::Solved => Some(PuzzleResult::Solved),

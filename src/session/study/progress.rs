@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use crate::games::GameKind;
-use crate::learning::{Day, Learner, Lesson, Puzzle, PuzzleId, PuzzleResult};
+use crate::learning::{Day, Learner, Lesson, Puzzle, PuzzleResult};
 use crate::lobby::IdentityChange;
 use crate::protocol::{ProblemSource, PuzzleStanding, Refusal};
 use crate::session::User;
 
 pub(super) struct Progress<'a> {
     pub(super) user: &'a User,
-    pub(super) guest_tried: &'a mut Vec<PuzzleId>,
 }
 
 impl Progress<'_> {
@@ -24,25 +23,21 @@ impl Progress<'_> {
         game: Option<GameKind>,
         daily: Option<&'static Puzzle>,
     ) -> Result<Option<&'static Puzzle>, Refusal> {
-        let (mut tried, ratings) = self.user.services.store.puzzle_choices(self.user.id().account()).await?;
-        tried.extend(self.guest_tried.iter().copied());
+        let (mut tried, ratings) = self.user.services.store.puzzle_choices(self.user.id()).await?;
         tried.extend(daily.map(|daily| daily.id));
         let rating = self.learner().strength().points();
         Ok(Puzzle::near(rating, game, (&tried, &ratings), &mut rand::rng()))
     }
 
     pub(super) async fn finish_lesson(&self, lesson: &'static Lesson) -> Result<(), Refusal> {
-        let mut learner = self.learner().clone();
-        match self.user.id().account() {
-            Some(account) => learner = self.user.services.store.finish_lesson(account, lesson).await?,
-            None => learner.finish(lesson),
-        }
+        self.user.save().await?;
+        let learner = self.user.services.store.finish_lesson(self.user.id(), lesson).await?;
         self.publish(learner).await
     }
 
     /// Stores the result of a try, and says where the player now stands. Only puzzles are rated.
     pub(super) async fn record(
-        &mut self,
+        &self,
         source: &ProblemSource,
         result: PuzzleResult,
     ) -> Result<PuzzleStanding, Refusal> {
@@ -50,21 +45,9 @@ impl Progress<'_> {
             let rating = self.learner().strength().points();
             return Ok(PuzzleStanding { rating, change: None, daily: None, is_daily_forfeited: false });
         };
-        let store = &self.user.services.store;
-        let [before, after] = match self.user.id().account() {
-            Some(account) => store.record_puzzle(account, puzzle, day, result).await?,
-            // A guest is rated against the puzzle, but cannot move its rating.
-            None => {
-                let is_first = !self.guest_tried.contains(&puzzle.id);
-                let strength = store.puzzle_strength(puzzle).await?;
-                let mut after = self.learner().clone();
-                after.record(result, is_first.then_some(strength), day);
-                if is_first {
-                    self.guest_tried.push(puzzle.id);
-                }
-                [self.learner().clone(), after]
-            }
-        };
+        self.user.save().await?;
+        let [before, after] =
+            self.user.services.store.record_puzzle(self.user.id(), puzzle, day, result).await?;
         let rating = after.strength().points();
         let standing = PuzzleStanding {
             rating,

@@ -5,12 +5,19 @@ use std::sync::Arc;
 use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
-    ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, Refusal, SeatCode, TournamentCode, clean,
+    Answer, ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, PassWanted, PlayerId, Refusal,
+    TournamentCode, clean,
 };
-use crate::scoresheet::Owner;
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User};
 use crate::table::{Pace, Seating, SessionAtTable};
+
+/// Where a guest goes when they come back with their pass.
+pub(crate) enum Destination {
+    Match(MatchId),
+    Tournament(TournamentCode),
+    Lobby,
+}
 
 /// Finds the table that a player means, and asks it for a place.
 pub(crate) struct TableFinder<'a> {
@@ -59,10 +66,10 @@ impl TableFinder<'_> {
         let FoundTable { guest_seat, admitted, .. } = self.attach(wanted, Seating::Asked).await?;
         let question = code.zip(guest_seat).map(|(code, seat)| {
             if seat.is_empty || !admitted {
-                return Event::SeatCodeWanted { code, name: seat.name };
+                return Event::PassWanted(PassWanted::Seat { code, name: seat.name });
             }
             // Most likely a friend who has come to watch, so no question is put in their way.
-            NoticeKind::Info.saying(format!("Are you {}? Enter your seat code: resume CODE", seat.name))
+            NoticeKind::Info.saying(format!("Are you {}? Come back with your pass: resume PASS", seat.name))
         });
         Ok(Handled::done(question.map(Sequel::Show)))
     }
@@ -86,23 +93,22 @@ impl TableFinder<'_> {
         let setup =
             services.store.match_outline(id).await?.and_then(|(setup, summary)| summary.map(|_| setup));
         if let Some(setup) = setup
-            && let Some(owner) = me.account().map(Owner::Account)
-            && setup.seats_of(owner).next().is_some()
+            && setup.players().contains(&me)
         {
-            return Ok(WantedTable::Finished(Arc::new(setup), owner));
+            return Ok(WantedTable::Finished(Arc::new(setup)));
         }
         Err(ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches")))
     }
 
     /// Takes a seat at an open table, watches a match that has started, or enters a tournament.
-    pub(crate) async fn join(&self, typed: &str) -> Result<Handled, Refusal> {
+    pub(crate) async fn join(&self, typed: &str, is_person: bool) -> Result<Handled, Refusal> {
         let Some(code) = JoinCode::parse(typed) else {
-            if SeatCode::parse(typed).is_some() {
-                return self.resume(typed).await;
-            }
             if let Some(code) = TournamentCode::parse(typed) {
                 self.user.spend(Rate::Query)?;
-                return self.user.guess(self.enter(code, None)).await;
+                if is_person && TournamentCommands(self.user).may_have_entered_before(code).await? {
+                    return Ok(Handled::done(Sequel::Show(Event::PassWanted(PassWanted::Tournament(code)))));
+                }
+                return self.user.guess(self.enter(code)).await;
             }
             let typed = clean::quote(typed);
             let why =
@@ -111,6 +117,12 @@ impl TableFinder<'_> {
         };
         self.user.spend(Rate::Query)?;
         let sit_or_watch = async {
+            // Watching is not worth storing a guest for.
+            if self.user.is_unsaved()
+                && self.user.services.lobby.read(move |lobby| lobby.is_open_table(code)).await?
+            {
+                self.user.save().await?;
+            }
             let refusal = match self.user.lobby.ask(Matchmaking::Join(code)).await {
                 Ok(answer) => return Ok(answer.into()),
                 Err(refusal) => refusal,
@@ -124,41 +136,66 @@ impl TableFinder<'_> {
     /// Goes to the match that most needs the player, or else to the result that last waited for them.
     pub(crate) async fn resume_next(&self, latest_result: Option<MatchId>) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let me = self.user.id();
-        let next = self.user.services.lobby.read(move |lobby| {
-            lobby.interrupted_match(me).or_else(|| lobby.matches_of(me).first().map(|own| own.id))
-        });
-        let nothing = || ErrorCode::NoSuchMatch.because("You have no match to go back to.");
-        self.go_to(self.own_match(next.await?.or(latest_result).ok_or_else(nothing)?).await?).await
+        let Some(id) = self.most_urgent_match(self.user.id()).await?.or(latest_result) else {
+            return Err(ErrorCode::NoSuchMatch.because("You have no match to go back to."));
+        };
+        self.go_to(self.own_match(id).await?).await
     }
 
+    async fn most_urgent_match(&self, player: PlayerId) -> Result<Option<MatchId>, Refusal> {
+        let read = self.user.services.lobby.read(move |lobby| {
+            lobby.interrupted_match(player).or_else(|| lobby.matches_of(player).first().map(|own| own.id))
+        });
+        read.await
+    }
+
+    /// Goes to the match whose id was typed.
     pub(crate) async fn resume(&self, typed: &str) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        if let Some(id) = MatchId::parse(typed) {
-            return self.go_to(self.own_match(id).await?).await;
+        let Some(id) = MatchId::parse(typed) else {
+            let why = "That is neither a match nor a pass. A pass has three groups of six letters and digits. \
+                       See your matches with: matches";
+            return Err(ErrorCode::BadCode.because(why));
+        };
+        self.go_to(self.own_match(id).await?).await
+    }
+
+    /// A guest's most urgent match, or else their tournament, or else the latest result that they have not seen. A
+    /// match of a tournament is reached through that tournament, which also ends a pause there.
+    pub(crate) async fn where_guest_left_off(&self, guest: PlayerId) -> Result<Destination, Refusal> {
+        let services = &self.user.services;
+        let urgent = self.most_urgent_match(guest).await?;
+        let tournament = services.lobby.read(move |lobby| match urgent {
+            Some(id) => lobby.terms_of(id)?.tournament,
+            None => lobby.tournaments_of(guest).next().map(|card| card.code),
+        });
+        if let Some(code) = tournament.await? {
+            return Ok(Destination::Tournament(code));
         }
-        let code = SeatCode::parse(typed).ok_or_else(|| {
-            let typed = clean::quote(typed);
-            let why = format!("{typed} is neither a match nor a seat code. See your matches with: matches");
-            ErrorCode::BadCode.because(why)
-        })?;
-        let come_back = async {
-            match self.user.services.store.tournament_with_seat(code).await? {
-                Some(tournament) => self.enter(tournament, Some(code)).await,
-                None => self.go_to(WantedTable::Seat(code)).await,
+        let unseen = services.store.unseen(guest).await?.first().map(|result| result.id);
+        Ok(urgent.or(unseen).map_or(Destination::Lobby, Destination::Match))
+    }
+
+    /// The pass has worked by now, so if the destination cannot be reached, the player stays in the lobby.
+    pub(crate) async fn go_back(&self, destination: Destination) -> Result<Handled, Refusal> {
+        let arrived = match destination {
+            Destination::Match(id) => async { self.go_to(self.own_match(id).await?).await }.await,
+            Destination::Tournament(code) => self.enter(code).await,
+            Destination::Lobby => {
+                return Ok(Answer::saying(format!("Welcome back, {}.", self.user.name())).into());
             }
         };
-        self.user.guess(come_back).await
+        Ok(arrived.unwrap_or_else(|why| {
+            Answer::saying(format!("Welcome back, {}. {why}", self.user.name())).into()
+        }))
     }
 
     /// Enters a tournament, and goes to the player's match in it if one is in play.
-    async fn enter(&self, code: TournamentCode, seat_code: Option<SeatCode>) -> Result<Handled, Refusal> {
-        let (answer, in_match) = TournamentCommands(self.user).enter(code, seat_code).await?;
+    async fn enter(&self, code: TournamentCode) -> Result<Handled, Refusal> {
+        let (answer, in_match) = TournamentCommands(self.user).enter(code).await?;
         if let Some(id) = in_match {
             // If it has ended meanwhile, they are in the tournament all the same.
-            let _ = self
-                .attach(seat_code.map_or(WantedTable::Match(id), WantedTable::Seat), Seating::Asked)
-                .await;
+            let _ = self.attach(WantedTable::Match(id), Seating::Asked).await;
         }
         Ok(answer.into())
     }

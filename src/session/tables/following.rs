@@ -9,11 +9,16 @@ use crate::table::Place;
 /// A finished match stays followed, for the sake of a rematch, until this many have finished after it.
 const FINISHED_FOLLOWED: usize = 8;
 
+/// How many endings are remembered, so that a state which was owed does not bring one a second time.
+const ENDINGS_REMEMBERED: usize = 1024;
+
 #[derive(Default)]
 pub(super) struct Following {
     places: Vec<Arc<Place>>,
     /// The followed matches that are over, oldest first.
     finished: VecDeque<MatchId>,
+    /// The matches whose end the session has been told of, oldest first.
+    ended: VecDeque<MatchId>,
     /// The matches whose current state the session has yet to be sent, each listed once.
     owed: VecDeque<MatchId>,
     /// The last table command named its match, so the input comes from a bot and not from a script.
@@ -40,7 +45,16 @@ impl Following {
         self.finished.contains(&id)
     }
 
+    pub(super) fn knows_of_end(&self, id: MatchId) -> bool {
+        self.ended.contains(&id)
+    }
+
     pub(super) fn note_finished(&mut self, id: MatchId) {
+        self.owed.retain(|owed| *owed != id);
+        if !self.knows_of_end(id) {
+            self.ended.drain(..self.ended.len().saturating_sub(ENDINGS_REMEMBERED - 1));
+            self.ended.push_back(id);
+        }
         if !self.is_finished(id) {
             self.finished.push_back(id);
         }
@@ -56,7 +70,7 @@ impl Following {
     pub(super) fn owe_states(&mut self, unfinished: Vec<MatchId>) {
         let followed = self.places.iter().map(|place| place.match_id());
         for id in unfinished.into_iter().chain(followed) {
-            if !self.owed.contains(&id) && !self.finished.contains(&id) {
+            if !self.owed.contains(&id) && !self.ended.contains(&id) {
                 self.owed.push_back(id);
             }
         }

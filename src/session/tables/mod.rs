@@ -14,5 +14,5 @@ pub(crate) use self::places::{Attention, Places};
 pub(crate) use self::playing::Playing;
 pub(crate) use self::proposing::propose;
 pub(crate) use self::questions::{Questions, Resolved};
-pub(crate) use self::results::{UnseenResults, visit_code};
+pub(crate) use self::results::UnseenResults;
 pub(crate) use self::suggesting::{Suggester, lesson_after};

@@ -185,6 +185,13 @@ impl Places {
         self.unfollow(id);
     }
 
+    /// Whether a follower has been told that this match is over.
+    pub(crate) fn knows_of_end(&self, id: MatchId) -> bool {
+        let is_over_here =
+            self.current.as_ref().is_some_and(|current| current.place.match_id() == id && current.is_over);
+        self.following.as_ref().is_some_and(|following| is_over_here || following.knows_of_end(id))
+    }
+
     pub(crate) fn is_following(&self) -> bool {
         self.following.is_some()
     }

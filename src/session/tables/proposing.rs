@@ -23,6 +23,7 @@ pub(crate) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, R
     }
     let asks_others = proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open));
     user.spend(if asks_others { Rate::Invitation } else { Rate::NewMatch })?;
+    user.save().await?;
     let mut absent = Vec::new();
     for seat in &proposal.seats {
         if let SeatWish::Invited(name) = seat {
@@ -35,7 +36,7 @@ pub(crate) async fn propose(user: &User, proposal: Proposal) -> Result<Answer, R
     if user.identity.settings.last.get(&game) != Some(&proposal) {
         // The choices fill the next new-match dialog. Losing them is no reason to refuse the match.
         let _ =
-            Accounts(user).edit_settings(move |settings| drop(settings.last.insert(game, proposal))).await;
+            Accounts::edit_settings(user, move |settings| drop(settings.last.insert(game, proposal))).await;
     }
     Ok(answer)
 }

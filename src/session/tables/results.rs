@@ -1,6 +1,6 @@
 //! Results that the player has not seen.
 
-use crate::protocol::{Event, MatchId, Refusal, VisitCode};
+use crate::protocol::{Event, MatchId, Refusal};
 use crate::session::User;
 
 /// How many shown results are remembered between two commands. Any further one is shown again at the next visit.
@@ -30,7 +30,7 @@ impl UnseenResults {
 
     /// The list to show, if there is anything to say. A face that does not keep it is told each result once.
     pub(crate) async fn list(&mut self, user: &User, face_keeps_list: bool) -> Option<Event> {
-        let mut results = user.services.store.unseen(user.id().account()?).await.ok()?;
+        let mut results = user.services.store.unseen(user.id()).await.ok()?;
         results.retain(|result| !self.shown.contains(&result.id));
         self.latest = results.first().map(|result| result.id).or(self.latest);
         if !face_keeps_list {
@@ -43,27 +43,19 @@ impl UnseenResults {
     /// Marks the shown results as seen. Gives the shorter list, if the face keeps one.
     pub(crate) async fn mark_seen(&mut self, user: &User) -> Option<Event> {
         let shown = std::mem::take(&mut self.shown);
-        let account = user.id().account().filter(|_| !shown.is_empty())?;
+        if shown.is_empty() {
+            return None;
+        }
         for id in shown {
             // If this fails, the result is merely shown once more.
-            let _ = user.services.store.mark_seen(account, Some(id)).await;
+            let _ = user.services.store.mark_seen(user.id(), Some(id)).await;
         }
         if self.is_listed { self.list(user, true).await } else { None }
     }
 
     /// Marks them all as seen. Gives the empty list, if the face keeps one.
     pub(crate) async fn dismiss(&mut self, user: &User) -> Result<Option<Event>, Refusal> {
-        if let Some(account) = user.id().account() {
-            user.services.store.mark_seen(account, None).await?;
-        }
+        user.services.store.mark_seen(user.id(), None).await?;
         Ok(std::mem::take(&mut self.is_listed).then_some(Event::Results(Vec::new())))
     }
-}
-
-/// The code with which a guest who is leaving can give their results to a key, if they have any.
-pub(crate) async fn visit_code(user: &User) -> Option<VisitCode> {
-    let guest = Some(user.id()).filter(|id| id.is_guest())?;
-    let results: Vec<_> =
-        user.services.lobby.read(move |lobby| lobby.guest_results(guest).collect()).await.ok()?;
-    if results.is_empty() { None } else { user.services.store.new_visit_code(results).await.ok()? }
 }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 pub(crate) use self::known_codes::KnownCodes;
 
 use super::User;
+use super::people::passes;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, ErrorCode, MatchId, Paging, Refusal, SeatCode, StandingsView, TournamentCard,
-    TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
+    Answer, Enrolment, ErrorCode, MatchId, Name, Paging, PlayerId, Refusal, StandingsView, TournamentCard,
+    TournamentCode, TournamentCommand, TournamentFormat, TournamentPlan, TournamentStatus,
 };
-use crate::tournament::{Entered, Order, Published};
+use crate::tournament::{Order, Published};
 
 /// Carries out a player's tournament commands.
 pub(crate) struct TournamentCommands<'a>(pub(crate) &'a User);
@@ -27,23 +28,81 @@ impl TournamentCommands<'_> {
             TournamentCommand::Leave(code) => {
                 return user.guess(tournaments.leave(code, user.id())).await.map(Answer::saying);
             }
+            TournamentCommand::Readmit(code, name) => return self.readmit(code, &name).await,
             TournamentCommand::Start(code) => (code, Order::Start, None),
             TournamentCommand::Cancel(code) => (code, Order::Cancel, None),
             TournamentCommand::Remove(code, name) => {
                 (code, Order::Remove(name.clone()), Some(format!("{name} is out.")))
             }
         };
-        if !self.standings(code, Paging::default()).await?.may_run {
+        self.standings_as_organiser(code).await?;
+        tournaments.order(code, order).await.map(|()| Answer::Ok(words))
+    }
+
+    /// Refuses anybody but the tournament's organiser or an admin.
+    async fn standings_as_organiser(&self, code: TournamentCode) -> Result<StandingsView, Refusal> {
+        let view = self.standings(code, Paging::default()).await?;
+        if !view.may_run {
             return Err(
                 ErrorCode::NotAllowed.because("Only the tournament's organiser, or an admin, can do that.")
             );
         }
-        tournaments.order(code, order).await.map(|()| Answer::Ok(words))
+        Ok(view)
+    }
+
+    /// Makes the one-time code with which a guest who has lost their pass takes their entry back.
+    async fn readmit(&self, code: TournamentCode, name: &Name) -> Result<Answer, Refusal> {
+        let standings = self.standings_as_organiser(code).await?.standings;
+        if standings.card.status.is_over() {
+            return Err(
+                ErrorCode::NotAllowed.because(format!("That tournament is over. See: standings {code}"))
+            );
+        }
+        let Some(row) = standings.players.iter().find(|row| row.name.key() == name.key()) else {
+            return Err(ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament.")));
+        };
+        let Some(guest) = row.player.filter(|player| player.is_guest()) else {
+            return Err(ErrorCode::NotAllowed
+                .because(format!("{name} entered with a key, which still signs them in.")));
+        };
+        self.0.spend(Rate::NewGuest)?;
+        let services = self.0.services.clone();
+        let name = row.name.clone();
+        // It runs in a task of its own, so that the entry and its match stay together even if the organiser hangs up.
+        let detaching = tokio::spawn(async move { passes::detach_entry(&services, code, guest, name).await });
+        let pass = detaching.await.unwrap_or_else(|_| Err(super::shared::task_failed()))?;
+        let line = self.0.server_address().line_running(&format!("join {pass}"));
+        let text = format!("{} gets their place back with this line, which works once: {line}", row.name);
+        Ok(Answer::Secret { code: pass.to_string(), text })
+    }
+
+    /// Whether a fresh guest who joins a tournament may be an entrant who has come without their pass. It says so only
+    /// once, so that joining again enters them as somebody new.
+    pub(crate) async fn may_have_entered_before(&self, code: TournamentCode) -> Result<bool, Refusal> {
+        let user = self.0;
+        if !user.is_unsaved() || user.known_codes.contains(code) {
+            return Ok(false);
+        }
+        let standings = self.standings(code, Paging::default()).await?.standings;
+        let card = &standings.card;
+        let guests: Vec<PlayerId> =
+            standings.players.iter().filter_map(|row| row.player).filter(|id| id.is_guest()).collect();
+        if guests.is_empty() || card.status.is_over() {
+            return Ok(false);
+        }
+        // Nobody new can enter then, and an entrant's dead connection may not have timed out yet.
+        if card.plan.format == TournamentFormat::RoundRobin && card.status != TournamentStatus::Open {
+            return Ok(true);
+        }
+        user.services
+            .lobby
+            .read(move |lobby| guests.into_iter().any(|guest| lobby.name_of(guest).is_none()))
+            .await
     }
 
     async fn create(&self, plan: &TournamentPlan) -> Result<Answer, Refusal> {
         let user = self.0;
-        let organiser = self.0.account("organise a tournament")?;
+        let organiser = self.0.id_with_key("organise a tournament")?;
         // Its name is shown to others, as chat is.
         if plan.name.is_some() {
             user.check_not_muted()?;
@@ -55,18 +114,18 @@ impl TournamentCommands<'_> {
             text += " ";
             text += TournamentPlan::ALL_DRAWS;
         }
-        self.enrolment(code, text, None).await
+        self.enrolment(code, text).await
     }
 
-    /// Enters, ends a pause, or with a seat code comes back. Gives the player's match that is in play, if any.
-    pub(crate) async fn enter(
-        &self,
-        code: TournamentCode,
-        seat_code: Option<SeatCode>,
-    ) -> Result<(Answer, Option<MatchId>), Refusal> {
-        let tournaments = &self.0.services.tournaments;
-        let Entered { seat_code, in_match } =
-            tournaments.enter(code, self.0.identity.player.clone(), self.0.lobby.session, seat_code).await?;
+    /// Enters, or ends a pause. Also gives the player's match that is in play, if there is one.
+    pub(crate) async fn enter(&self, code: TournamentCode) -> Result<(Answer, Option<MatchId>), Refusal> {
+        let user = self.0;
+        let tournaments = &user.services.tournaments;
+        // A wrong code is not worth storing a guest for.
+        if tournaments.is_unfinished(code) {
+            user.save().await?;
+        }
+        let in_match = tournaments.enter(code, user.identity.player.clone(), user.lobby.session).await?;
         let standings = tournaments.published(code).await?.standings;
         let next = match standings.card.status {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
@@ -75,18 +134,13 @@ impl TournamentCommands<'_> {
             _ => "Stay connected: you are seated as soon as an opponent is free.",
         };
         let text = format!("You are in {}. {next}", standings.card.plan.title());
-        Ok((self.enrolment(code, text, seat_code).await?, in_match))
+        Ok((self.enrolment(code, text).await?, in_match))
     }
 
-    async fn enrolment(
-        &self,
-        code: TournamentCode,
-        text: String,
-        seat_code: Option<SeatCode>,
-    ) -> Result<Answer, Refusal> {
+    async fn enrolment(&self, code: TournamentCode, text: String) -> Result<Answer, Refusal> {
         let line = self.0.server_address().join_line(code);
         let view = self.standings(code, Paging::default()).await?;
-        Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, seat_code })))
+        Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, pass: self.0.pass() })))
     }
 
     pub(crate) async fn standings(
@@ -100,7 +154,7 @@ impl TournamentCommands<'_> {
             user.guess(user.services.tournaments.published(code)).await?;
         user.known_codes.add(code);
         let you = standings.players.iter().position(|standing| standing.player == Some(me));
-        let may_run = (organiser.is_some() && organiser == me.account()) || user.is_admin();
+        let may_run = organiser == Some(me) || user.is_admin();
         Ok(StandingsView { standings, you, may_run, page })
     }
 
@@ -109,9 +163,7 @@ impl TournamentCommands<'_> {
         let services = &self.0.services;
         let me = self.0.id();
         let mut cards = services.lobby.read(move |lobby| lobby.tournaments_for(me)).await?;
-        if let Some(account) = me.account() {
-            cards.extend(services.store.past_tournaments(account).await?.into_iter().map(Arc::new));
-        }
+        cards.extend(services.store.past_tournaments(me).await?.into_iter().map(Arc::new));
         Ok(cards)
     }
 }

@@ -17,9 +17,6 @@ UPDATE key_sanctions SET until_uptime = (SELECT uptime + max(until - date, 30 * 
 ALTER TABLE retired_names ADD COLUMN until_uptime INTEGER NOT NULL DEFAULT 0;
 UPDATE retired_names SET until_uptime = (SELECT uptime + 30 * day FROM now);
 
-ALTER TABLE guest_results ADD COLUMN expires_uptime INTEGER NOT NULL DEFAULT 0;
-UPDATE guest_results SET expires_uptime = (SELECT uptime + 30 * day FROM now);
-
 ALTER TABLE rivals RENAME COLUMN last_quick_win TO quick_wins_until;
 ALTER TABLE rivals ADD COLUMN quick_wins_until_uptime INTEGER;
 UPDATE rivals SET quick_wins_until = quick_wins_until + day, quick_wins_until_uptime = uptime + day FROM now
@@ -195,3 +192,82 @@ UPDATE entrants SET tie_break = sums.tie_break FROM (
 ) AS sums WHERE (entrants.tournament, number) = (sums.tournament, sums.player) AND rank IS NOT NULL;
 DROP TABLE halves;
 DROP TABLE totals;
+
+-- Guests
+
+-- A guest is an account with a negative id. Their name is not reserved, so its key is one that no name has.
+CREATE TABLE guests (
+    account    INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    pass       BLOB UNIQUE, -- SHA-256; null while the guest is being removed
+    first_seen INTEGER NOT NULL, -- this and the next are uptimes
+    last_seen  INTEGER NOT NULL
+) STRICT;
+CREATE INDEX guests_by_last_seen ON guests (last_seen);
+
+ALTER TABLE server ADD COLUMN guests INTEGER NOT NULL DEFAULT 0; -- `accounts` counts only those with keys
+DROP TRIGGER account_added;
+DROP TRIGGER account_gone;
+CREATE TRIGGER account_added AFTER INSERT ON accounts BEGIN
+    UPDATE server SET accounts = accounts + (new.id > 0), guests = guests + (new.id < 0);
+END;
+CREATE TRIGGER account_gone AFTER DELETE ON accounts BEGIN
+    UPDATE server SET accounts = accounts - (old.id > 0), guests = guests - (old.id < 0);
+END;
+
+-- A guest's sanction on an address covers the guests who were first seen from this uptime on.
+ALTER TABLE sanctions ADD COLUMN since_uptime INTEGER NOT NULL DEFAULT 0;
+
+-- Each seat code and each visit code of format 2 gets a guest's id.
+CREATE TEMP TABLE old_codes (number INTEGER PRIMARY KEY, seat_code TEXT UNIQUE, visit_hash BLOB UNIQUE);
+INSERT INTO old_codes (seat_code)
+    SELECT seat_code FROM seats WHERE seat_code IS NOT NULL
+    UNION SELECT seat_code FROM entrants WHERE seat_code IS NOT NULL;
+INSERT INTO old_codes (visit_hash) SELECT DISTINCT hash FROM guest_results;
+UPDATE seats SET account = -number FROM old_codes WHERE old_codes.seat_code = seats.seat_code;
+UPDATE seats SET account = -number FROM guest_results JOIN old_codes ON visit_hash = hash
+    WHERE (guest_results.match_id, guest_results.seat_code) = (seats.match_id, seats.seat_code);
+UPDATE entrants SET account = -old_codes.number FROM old_codes WHERE old_codes.seat_code = entrants.seat_code;
+
+-- The codes that still lead somewhere become passes: those of visits, unfinished matches and unfinished tournaments.
+-- After this script, `migrations::hash_seat_codes` gives a pass to the guests of the last two kinds.
+DELETE FROM old_codes WHERE visit_hash IS NULL AND -number NOT IN (
+    SELECT account FROM in_play JOIN seats USING (match_id) WHERE account < 0
+    UNION SELECT account FROM entrants JOIN tournaments ON code = tournament WHERE account < 0 AND tournaments.ended IS NULL
+);
+CREATE TEMP TABLE old_names AS
+    SELECT account, name FROM (
+        SELECT account, name, row_number() OVER (PARTITION BY account ORDER BY local, latest DESC) AS choice FROM (
+            SELECT account, name, local, match_id AS latest FROM seats WHERE account < 0
+            UNION ALL SELECT account, name, 0, 0 FROM entrants WHERE account < 0)
+    ) WHERE choice = 1;
+INSERT INTO accounts (id, name, name_key, joined, played)
+    SELECT account, name, ' ' || account, unixepoch() * 1000, 1 FROM old_names JOIN old_codes ON number = -account;
+INSERT INTO guests (account, pass, first_seen, last_seen)
+    SELECT id, visit_hash, uptime, uptime FROM old_codes JOIN accounts ON id = -number, (SELECT uptime FROM server);
+DROP TABLE old_names;
+
+-- A seat's owner stays `guest` only if that guest has no account. Such a seat keeps the name that it has.
+UPDATE seats SET owner = 'account', name = iif(local, name, NULL) WHERE account IN (SELECT account FROM guests);
+
+INSERT INTO history (account, result, seat, game, private, seen)
+    SELECT account, result, seat, game, private, 1 FROM (
+        SELECT account, results.id AS result, seat, game, private OR unlisted AS private, min(local)
+        FROM seats JOIN results USING (match_id) JOIN matches ON matches.id = match_id
+        WHERE account < 0 AND owner = 'account' GROUP BY account, results.id);
+INSERT INTO records (account, game, kind, wins, losses, draws, helped)
+    SELECT account, game, kind, sum(won AND NOT helped), sum(lost), sum(NOT won AND NOT lost AND NOT helped), sum(won AND helped)
+    FROM (
+        SELECT history.account, history.game,
+               iif(stakes = 'casual', 'casual', (SELECT max(level) FROM seats WHERE match_id = matches.id)) AS kind,
+               winner IS seat AS won, winner IS NOT seat AND winner IS NOT NULL AS lost,
+               hinted AND stakes = 'computer' AS helped
+        FROM history JOIN results ON results.id = result JOIN matches ON matches.id = match_id
+        WHERE account < 0 AND counted AND stakes IN ('casual', 'computer')
+    ) GROUP BY account, game, kind;
+
+DROP TABLE guest_results;
+DROP TABLE guest_matches;
+DROP INDEX entrants_by_seat_code;
+CREATE INDEX entrants_by_guest ON entrants (account) WHERE account < 0;
+ALTER TABLE entrants DROP COLUMN seat_code;
+ALTER TABLE seats DROP COLUMN seat_code;

@@ -14,7 +14,7 @@ async fn a_name_stays_with_its_owner_in_any_case_or_look() {
     store.rename(cleo, name("Cleo")).await.unwrap();
     assert_eq!(store.create_account("cleo", name("again")).await.unwrap().player.name, name("Cleo"));
     assert_eq!(store.account_by_key("other").await.unwrap(), None);
-    assert_eq!(refusal(store.rename(AccountId(99), name("nobody")).await).code, ErrorCode::NoSuchPlayer);
+    assert_eq!(refusal(store.rename(PlayerId(99), name("nobody")).await).code, ErrorCode::NoSuchPlayer);
 }
 
 #[tokio::test]
@@ -52,7 +52,7 @@ async fn settings_and_blocks_are_kept() {
     let store = store.reopened().await;
     let account = store.account_by_key("ann").await.unwrap().unwrap();
     assert_eq!((account.settings, account.blocked, account.player.bot), (settings, vec![cleo], true));
-    assert_eq!(store.blocked_names(ann).await.unwrap(), [name("cleo")]);
+    assert_eq!(store.blocked(ann).await.unwrap(), [(cleo, name("cleo"))]);
 
     store.sql("UPDATE accounts SET settings = 'nonsense'").await;
     assert_eq!(store.account_by_key("bob").await.unwrap().unwrap().settings, Settings::default());
@@ -98,7 +98,7 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
     let ann = store.member("ann").await;
     let bob = store.member("bob").await;
     let cleo = store.member("cleo").await;
-    store.begin(&[Owner::Account(bob), guest()]).await;
+    store.begin(&[Owner::Account(bob), store.guest().await]).await;
     store.link_by_admin("cleo2", cleo).await.unwrap();
     let code = store.new_link_code(ann).await.unwrap();
     for (key, advice) in [("ann", "already"), ("bob", "delete-account bob"), ("cleo2", "unlink")] {

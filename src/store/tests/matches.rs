@@ -6,7 +6,8 @@ use crate::store::StoredMatch;
 async fn a_match_comes_back_exactly() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let mut setup = setup(&[Owner::Account(ann), guest(), Owner::Computer(Level::Hard), Owner::Account(ann)]);
+    let mut setup =
+        setup(&[Owner::Account(ann), store.guest().await, Owner::Computer(Level::Hard), Owner::Account(ann)]);
     setup.seats[0].name = name("ann");
     setup.seats[3].local = true;
     setup.terms.clock = Some(Clock { seconds: 180, increment: 2 });
@@ -40,7 +41,7 @@ async fn a_match_comes_back_exactly() {
 #[tokio::test]
 async fn a_match_that_ends_with_an_empty_log_can_be_loaded() {
     let store = Scratch::new();
-    let id = store.begin(&[guest(), guest()]).await.id;
+    let id = store.begin(&[store.guest().await, store.guest().await]).await.id;
     store.record(id, Progress { ending: Some(ending(2, None)), ..Progress::default() }).await.unwrap();
     assert_eq!(store.load_match(id).await.unwrap().unwrap().log, []);
 }
@@ -48,7 +49,7 @@ async fn a_match_that_ends_with_an_empty_log_can_be_loaded() {
 #[tokio::test]
 async fn a_step_that_does_not_follow_on_is_refused() {
     let store = Scratch::new();
-    let id = store.begin(&[guest(), guest()]).await.id;
+    let id = store.begin(&[store.guest().await, store.guest().await]).await.id;
     store.record(id, step(0, &["1"])).await.unwrap();
     for index in [0, 2] {
         assert!(matches!(store.record(id, step(index, &["2"])).await, Err(StoreError::OutOfStep)));
@@ -79,10 +80,10 @@ async fn a_result_is_counted_once() {
 async fn seats_follow_renames() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let seat_code = SeatCode::random();
-    let id = store.begin(&[Owner::Account(ann), Owner::Guest(seat_code)]).await.id;
+    let guest = store.guest().await;
+    let id = store.begin(&[Owner::Account(ann), guest]).await.id;
     store.rename(ann, name("anna")).await.unwrap();
-    store.rename_guest(vec![(id, seat_code)], name("gus")).await.unwrap();
+    store.rename(guest.player().unwrap(), name("gus")).await.unwrap();
     let seats = store.load_match(id).await.unwrap().unwrap().setup.seats;
     assert_eq!([seats[0].name.as_str(), seats[1].name.as_str()], ["anna", "gus"]);
 }
@@ -117,7 +118,7 @@ async fn history_is_paged_in_the_order_of_endings_and_hides_private_matches() {
     let ann = store.member("ann").await;
     let bob = store.member("bob").await;
     let cleo = store.member("cleo").await;
-    let slow = store.begin(&[Owner::Account(ann), guest()]).await.id;
+    let slow = store.begin(&[Owner::Account(ann), store.guest().await]).await.id;
     let quick = store.beats(ann, cleo).await;
     let mut private = setup(&[Owner::Account(ann), Owner::Account(bob)]);
     private.terms.private = true;
@@ -139,20 +140,22 @@ async fn history_is_paged_in_the_order_of_endings_and_hides_private_matches() {
 }
 
 #[tokio::test]
-async fn only_the_newest_matches_between_guests_are_kept() {
+async fn a_removed_guest_keeps_their_name_in_an_opponents_history_and_leaves_nothing_else() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
-    let anns = store.play(&[Owner::Account(ann), guest()], None).await;
-    let unfinished = store.begin(&[guest(), guest()]).await.id;
-    let oldest = store.play(&[guest(), guest()], None).await;
-    let old = store.play(&[guest(), guest()], None).await;
-    // As if the cap had been reached in between.
-    store.sql(&format!("UPDATE guest_matches SET id = {} WHERE id = 2", settlement::GUEST_MATCHES)).await;
-    let new = store.play(&[guest(), guest()], None).await;
-    for (id, kept) in [(anns, true), (unfinished, true), (oldest, false), (old, true), (new, true)] {
-        assert_eq!(store.load_match(id).await.unwrap().is_some(), kept);
-    }
-    assert_eq!((store.rows("seats").await, store.rows("finished_logs").await), (8, 3));
+    let absent = store.guest().await;
+    let busy = store.guest().await;
+    let anns = store.play(&[Owner::Account(ann), absent], None).await;
+    let solo = store.play(&[absent, Owner::Computer(Level::Easy)], Some(0)).await;
+    store.begin(&[busy, Owner::Computer(Level::Easy)]).await;
+
+    let [guest] = store.absent_guests(store.now()).await.unwrap()[..] else {
+        panic!("one has a match in play")
+    };
+    assert!(store.remove_absent_guest(guest).await.unwrap());
+    let seat = store.load_match(anns).await.unwrap().unwrap().setup.seats.remove(1);
+    assert_eq!((seat.owner, seat.name), (absent, name("seat1")));
+    assert_eq!((store.load_match(solo).await.unwrap(), store.rows("guests").await), (None, 1));
 }
 
 #[tokio::test]

@@ -21,8 +21,7 @@ use crate::config::{Config, LiveConfig};
 use crate::games::{GameKind, Level, Seat};
 use crate::metrics::Metrics;
 use crate::protocol::{
-    AccountId, Among, ErrorCode, MatchId, Name, Paging, RatingChange, Reason, Record, Refusal, SeatCode,
-    Terms,
+    Among, ErrorCode, MatchId, Name, Paging, PlayerId, RatingChange, Reason, Record, Refusal, Terms,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup, Uptime};
 
@@ -69,7 +68,7 @@ impl Scratch {
     }
 
     /// The account's key is its name.
-    async fn member(&self, text: &str) -> AccountId {
+    async fn member(&self, text: &str) -> PlayerId {
         id_of(&self.create_account(text, name(text)).await.unwrap())
     }
 
@@ -90,7 +89,7 @@ impl Scratch {
         setup.id
     }
 
-    async fn beats(&self, winner: AccountId, loser: AccountId) -> MatchId {
+    async fn beats(&self, winner: PlayerId, loser: PlayerId) -> MatchId {
         self.play(&[Owner::Account(winner), Owner::Account(loser)], Some(0)).await
     }
 
@@ -110,12 +109,22 @@ fn name(text: &str) -> Name {
     Name::trusted(text)
 }
 
-fn id_of(account: &Account) -> AccountId {
-    account.player.id.account().unwrap()
+fn id_of(account: &Account) -> PlayerId {
+    account.player.id
 }
 
-fn guest() -> Owner {
-    Owner::Guest(SeatCode::random())
+impl Scratch {
+    async fn guest(&self) -> Owner {
+        let id = PlayerId::new_guest();
+        let guest = NewGuest {
+            id,
+            name: name("seat1"),
+            pass: crate::protocol::Pass::random(),
+            first_seen: self.now(),
+        };
+        assert!(self.add_guest(guest).await.unwrap());
+        Owner::Account(id)
+    }
 }
 
 fn setup(owners: &[Owner]) -> Setup {

@@ -4,7 +4,7 @@ use crate::protocol::{GameProfile, Leaders, Rating};
 
 const HARD: Owner = Owner::Computer(Level::Hard);
 
-async fn records(store: &Store, id: AccountId) -> GameProfile {
+async fn records(store: &Store, id: PlayerId) -> GameProfile {
     store.profile(id, None).await.unwrap().games.swap_remove(0)
 }
 
@@ -29,9 +29,14 @@ async fn each_kind_of_match_goes_on_its_own_record() {
     assert_eq!(records(&store, id).await, blank);
     assert_eq!(store.history(id, None, Paging::default()).await.unwrap().items.len(), 5);
 
-    store.play(&[ann, guest()], Some(0)).await;
+    store.play(&[ann, store.guest().await], Some(0)).await;
     store.play(&[bob, ann, HARD], None).await;
-    store.finish(&setup(&[ann, bob, guest()]), Ending { losers: vec![Seat::FIRST], ..ending(3, None) }).await;
+    store
+        .finish(
+            &setup(&[ann, bob, store.guest().await]),
+            Ending { losers: vec![Seat::FIRST], ..ending(3, None) },
+        )
+        .await;
     store.play(&[HARD, ann], None).await;
     store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, Some(1)) }).await;
     store.finish(&setup(&[ann, HARD]), Ending { hinted: true, ..ending(2, Some(0)) }).await;
@@ -195,7 +200,7 @@ async fn pages_and_own_ranks_agree_with_a_plain_sort_after_any_results_and_delet
                               WHERE wins > 0 AND kind NOT IN ('rated', 'casual') GROUP BY account)
          ORDER BY height DESC, wins DESC, draws DESC, losses, account";
     for sql in [by_rating, by_record] {
-        let sorted: Vec<AccountId> = store.read(|db| Ok(db.values(sql, [])?)).await.unwrap();
+        let sorted: Vec<PlayerId> = store.read(|db| Ok(db.values(sql, [])?)).await.unwrap();
         assert!(sorted.len() > 15);
         for (number, id) in (1..).zip(sorted) {
             let page = Paging { limit: 1, number };

@@ -15,8 +15,8 @@ fn network(text: &str) -> Subject {
 }
 
 /// The target and reason of the mute on an account.
-fn mute_on(store: &Store, id: AccountId) -> Option<String> {
-    let mute = store.sanction_on(Mute, Some(id), [127, 0, 0, 1].into(), true)?;
+fn mute_on(store: &Store, id: PlayerId) -> Option<String> {
+    let mute = store.sanction_on(Mute, Some(id), [127, 0, 0, 1].into(), None)?;
     Some(format!("{} {}", mute.target, mute.reason))
 }
 
@@ -27,10 +27,10 @@ async fn a_ban_covers_its_range_in_any_spelling_and_survives_a_restart() {
     impose(&store, Ban, network("::ffff:198.51.100.1/128"), Some(1)).await;
     impose(&store, Ban, network("2001:db8::/64"), Some(0)).await;
     let store = store.reopened().await;
-    let banned = |address: &str| store.sanction_on(Ban, None, address.parse().unwrap(), true).is_some();
+    let banned = |address: &str| store.sanction_on(Ban, None, address.parse().unwrap(), None).is_some();
     assert!(banned("192.0.2.1") && banned("::ffff:192.0.2.1") && banned("198.51.100.1"));
     assert!(!banned("192.0.3.1") && !banned("2001:db8::1"));
-    assert_eq!(store.sanction_on(Mute, None, [192, 0, 2, 1].into(), true), None);
+    assert_eq!(store.sanction_on(Mute, None, [192, 0, 2, 1].into(), None), None);
     assert_eq!(store.sanctions().len(), 2);
 
     assert!(!store.lift(Mute, network("192.0.2.0/24")).await.unwrap());

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::*;
 use crate::protocol::{Points, TournamentCode, TournamentFormat, TournamentPlan, TournamentStatus};
 
-async fn finished(store: &Store, organiser: AccountId, entrant: AccountId, second: i64) -> TournamentCode {
+async fn finished(store: &Store, organiser: PlayerId, entrant: PlayerId, second: i64) -> TournamentCode {
     let plan = TournamentPlan {
         name: None,
         format: TournamentFormat::Arena,

@@ -22,7 +22,7 @@ async fn one_failed_write_spoils_no_other_in_its_batch() {
     let ann = store.member("ann").await;
     let bob = store.member("bob").await;
     let rated = store.begin(&[Owner::Account(ann), Owner::Account(bob)]).await.id;
-    let other = store.begin(&[guest(), guest()]).await.id;
+    let other = store.begin(&[store.guest().await, store.guest().await]).await.id;
     // The last thing that a result writes, long after the ratings.
     store
         .sql("CREATE TRIGGER broken BEFORE INSERT ON history BEGIN SELECT RAISE(ABORT, 'broken'); END")
@@ -50,7 +50,7 @@ async fn one_failed_write_spoils_no_other_in_its_batch() {
 #[tokio::test]
 async fn nothing_in_a_batch_that_is_not_committed_is_reported_as_stored() {
     let store = Scratch::new();
-    let id = store.begin(&[guest(), guest()]).await.id;
+    let id = store.begin(&[store.guest().await, store.guest().await]).await.id;
     // A deferred constraint fails the commit itself.
     let spoil = "PRAGMA defer_foreign_keys = ON; INSERT INTO mail (account, letter) VALUES (99, '')";
     let hold = hold_writer(&store).await;
@@ -72,7 +72,7 @@ async fn nothing_in_a_batch_that_is_not_committed_is_reported_as_stored() {
 #[tokio::test]
 async fn a_full_disk_refuses_the_move_until_there_is_room() {
     let store = Scratch::new();
-    let id = store.begin(&[guest(), guest()]).await.id;
+    let id = store.begin(&[store.guest().await, store.guest().await]).await.id;
     let limit =
         |pages: u32| store.write(move |tx| Ok(tx.count(&format!("PRAGMA max_page_count = {pages}"), [])?));
     let long = "x".repeat(50_000);

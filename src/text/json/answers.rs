@@ -98,9 +98,9 @@ pub(in crate::text) enum Answer<'a> {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(in crate::text) struct Done<'a> {
-    /// A join, tournament, link or recovery code.
+    /// A join, tournament, link, recovery or readmission code, or a pass.
     #[serde(skip_serializing_if = "Option::is_none")]
-    code: Option<&'a str>,
+    code: Option<String>,
     /// For people.
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
@@ -110,9 +110,12 @@ pub(in crate::text) struct Done<'a> {
     /// Only this machine can use the line.
     #[serde(skip_serializing_if = "Option::is_none")]
     loopback: Option<bool>,
-    /// For a guest who has entered a tournament: `join` with it comes back.
+    /// For a guest: the `ssh` line that moves all that they have to a key.
     #[serde(skip_serializing_if = "Option::is_none")]
-    seat_code: Option<&'a str>,
+    link_line: Option<&'a str>,
+    /// For a guest who has entered a tournament: their pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seat_code: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -209,7 +212,7 @@ pub(in crate::text) struct Key<'a> {
 pub(in crate::text) struct Sanction<'a> {
     kind: SanctionKind,
     target: &'a str,
-    /// For a guest: it touches whoever comes from this network without a key.
+    /// For a guest: it covers the guests who first come from this network after it was imposed.
     #[serde(skip_serializing_if = "Option::is_none")]
     guests_at: Option<String>,
     until: Option<Time>,
@@ -232,17 +235,24 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
         match answer {
             Source::Ok(message) => Self::Ok(Done { message: message.as_deref(), ..Done::default() }),
             Source::Opened { code, line, loopback } => Self::Ok(Done {
-                code: Some(code.as_str()),
+                code: Some(code.to_string()),
                 line: Some(line),
                 loopback: Some(*loopback),
                 ..Done::default()
             }),
             Source::Enrolment(it) => Self::Ok(Done {
-                code: Some(it.view.standings.card.code.as_str()),
+                code: Some(it.view.standings.card.code.to_string()),
                 message: Some(&it.text),
                 line: Some(&it.line),
-                seat_code: it.seat_code.as_ref().map(|code| code.as_str()),
-                loopback: None,
+                seat_code: it.pass.map(|pass| pass.to_string()),
+                ..Done::default()
+            }),
+            Source::Pass(instructions) => Self::Ok(Done {
+                code: Some(instructions.pass.to_string()),
+                message: Some("This pass signs you in as this guest. Keep it to yourself."),
+                line: Some(&instructions.way_back),
+                link_line: Some(&instructions.link_line),
+                ..Done::default()
             }),
             // A program is never asked.
             Source::ConfirmHelp { .. } => Self::Ok(Done::default()),
@@ -252,7 +262,7 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             }
             Source::Standings(view) => Self::Standings(view.into()),
             Source::Secret { code, text } => {
-                Self::Ok(Done { code: Some(code), message: Some(text), ..Done::default() })
+                Self::Ok(Done { code: Some(code.clone()), message: Some(text), ..Done::default() })
             }
             Source::Who { players, online } => Self::Who {
                 players: each(players.items.iter().map(|it| &**it)),

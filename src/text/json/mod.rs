@@ -22,8 +22,8 @@ use self::table::{Outcome, Review, State, Summary};
 use self::tournaments::Tournament;
 use super::Farewell;
 use crate::protocol::{
-    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Refusal, Room, Study, SuggestionKind,
-    WithdrawnKind, WithdrawnReason,
+    self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Pass, PassWanted, Refusal, Room, Study,
+    SuggestionKind, WithdrawnKind, WithdrawnReason,
 };
 
 /// It changes only if a program written for the last number could stop working.
@@ -44,6 +44,8 @@ pub(super) enum Event<'a> {
     Welcome {
         #[serde(flatten)]
         player: Player<'a>,
+        /// A guest's pass. Null for a player with a key.
+        pass: Option<String>,
         first_visit: bool,
         online: usize,
         /// Why you did not get the name that you came with.
@@ -141,6 +143,11 @@ pub(super) enum Event<'a> {
     },
     /// You are back in the lobby.
     Left,
+    /// You have a new pass, or have become the guest who has this one.
+    Pass {
+        name: &'a str,
+        pass: String,
+    },
     /// A guest's seat stands empty in the match that you have joined.
     SeatEmpty {
         code: &'a str,
@@ -161,12 +168,12 @@ pub(super) enum Event<'a> {
         percent: u8,
     },
     Review(Review<'a>),
-    /// The server is ending the session, or a guest with results is leaving.
+    /// The server is ending the session, or a guest is leaving of whom something is kept.
     Goodbye {
         message: &'a str,
-        /// `link CODE` gives a guest's results to an account.
+        /// A guest's pass.
         #[serde(skip_serializing_if = "Option::is_none")]
-        code: Option<&'a str>,
+        code: Option<String>,
     },
 }
 
@@ -203,8 +210,9 @@ pub(crate) fn schema() -> Schema {
     SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Line<'_>>()
 }
 
-/// `None` for an event that a program has no use for. `cause` stands in for a state's own.
-pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
+/// `None` for an event that a program has no use for. `cause` stands in for a state's own, and `pass` is the
+/// player's, if they are a guest.
+pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -> Option<Line<'_>> {
     use protocol::Event as Source;
     let event = match event {
         Source::Answer(answer) => return Some(Line::Answer(Box::new(answer.into()))),
@@ -214,6 +222,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
         Source::State(_) if cause == Cause::Update => return None,
         Source::Welcome(welcome) => Event::Welcome {
             player: (&welcome.player).into(),
+            pass: welcome.pass.map(|pass| pass.to_string()),
             first_visit: welcome.first_visit,
             online: welcome.online,
             note: welcome.name_note.as_deref(),
@@ -251,7 +260,9 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
         Source::Tournament(standings) => Event::Tournament((&standings.card).into()),
-        Source::State(state) => Event::State(state.as_ref().into()),
+        Source::State(state) => {
+            Event::State(State::from(state.as_ref()).with_pass(pass.filter(|_| state.is_seated())))
+        }
         Source::Offer { id, from, kind } => {
             Event::Offer { from: from.as_str(), kind: *kind, r#match: id.as_str() }
         }
@@ -273,7 +284,10 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
         Source::Reviewing { id, percent } => Event::Reviewing { r#match: id.as_str(), percent: *percent },
         Source::LeftStudy { at_table: true } => return None,
         Source::Left | Source::LeftStudy { .. } => Event::Left,
-        Source::SeatCodeWanted { code, name } => {
+        Source::Pass { name, pass } => Event::Pass { name: name.as_str(), pass: pass.to_string() },
+        // A program is never asked.
+        Source::PassWanted(PassWanted::Tournament(_)) => return None,
+        Source::PassWanted(PassWanted::Seat { code, name }) => {
             Event::SeatEmpty { code: code.as_str(), name: name.as_str() }
         }
         Source::Hint { id, hint, .. } => Event::Hint {
@@ -298,7 +312,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause) -> Option<Line<'_>> {
 
 pub(super) fn farewell<'a>(farewell: &'a Farewell<'_>) -> Option<Line<'a>> {
     let message = farewell.text;
-    let code = farewell.visit_code.as_ref().map(|code| code.as_str());
+    let code = farewell.pass.map(|pass| pass.to_string());
     let goodbye = || (!message.is_empty()).then_some(Event::Goodbye { message, code });
     Some(Line::Event(Box::new(farewell.refusal.map(error).or_else(goodbye)?)))
 }

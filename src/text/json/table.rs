@@ -57,8 +57,9 @@ pub(in crate::text) struct State<'a> {
     watchers: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     toss: Option<Toss>,
+    /// Your pass, if you are a guest and have a seat.
     #[serde(skip_serializing_if = "Option::is_none")]
-    seat_code: Option<&'a str>,
+    seat_code: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     join_code: Option<&'a str>,
 }
@@ -216,6 +217,12 @@ impl From<games::Status> for RoundStatus {
     }
 }
 
+impl State<'_> {
+    pub(super) fn with_pass(self, pass: Option<protocol::Pass>) -> Self {
+        Self { seat_code: pass.map(|pass| pass.to_string()), ..self }
+    }
+}
+
 impl<'a> From<&'a TableState> for State<'a> {
     fn from(state: &'a TableState) -> Self {
         let status = state.view.status();
@@ -252,7 +259,7 @@ impl<'a> From<&'a TableState> for State<'a> {
                 }
                 protocol::Toss::Calling { .. } | protocol::Toss::Lot => None,
             }),
-            seat_code: state.seat_code.as_ref().map(|code| code.as_str()),
+            seat_code: None,
             join_code: state.join_code.as_ref().map(|code| code.as_str()),
         }
     }

@@ -13,6 +13,7 @@ use crate::protocol::{
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
     match answer {
+        Answer::Pass(instructions) => out.document(&document::pass(instructions)),
         Answer::Secret { code, text } => out.document(&document::secret(code, text)),
         Answer::ExportLine(line) => out.document(&document::export(line)),
         Answer::Who { players, online } => out.document(&document::who(players, *online)),

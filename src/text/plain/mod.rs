@@ -22,8 +22,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind, Room, Study,
-    TableCommand, Welcome, words,
+    Address, Answer, Cause, ChatLine, Command, Event, Invitation, MatchId, MatchSummary, Name, Notice,
+    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -51,6 +51,12 @@ pub(super) struct Narrator {
     study: Option<Study>,
     /// Unknown in a session that is a single query.
     you: Option<Name>,
+    /// The server's address, from the welcome.
+    address: Option<Address>,
+    /// A guest's pass.
+    pass: Option<Pass>,
+    /// The match at whose start the guest was last told how to come back.
+    reminded_in: Option<MatchId>,
     table: Commentary,
     opening: Opening,
     /// The latest command was `restart`, so a match that ends now is only making way for the next.
@@ -150,14 +156,37 @@ impl Narrator {
                 self.table.leave();
                 out.line("You are in the lobby.");
             }
-            Event::SeatCodeWanted { name, .. } => {
-                say!(out, "The seat of {name} is empty. If it is yours, type resume and your seat code.");
+            Event::PassWanted(PassWanted::Seat { name, .. }) => {
+                say!(out, "The seat of {name} is empty. If it is yours, type resume and your pass.");
             }
+            Event::PassWanted(PassWanted::Tournament(code)) => {
+                out.line("If you have entered this tournament before, type resume and your pass.");
+                say!(out, "If you are new to it, type again: join {code}");
+            }
+            Event::Pass { name, .. } => self.you = Some(name.clone()),
             Event::Hint { hint, .. } => say!(out, "Hint: {} {}.", hint.play, hint.why),
             Event::Reviewing { percent, .. } => say!(out, "Reviewing: {percent}% done."),
             Event::Review(reviewed) => replay::review(out, reviewed),
         }
+        self.remind_of_pass(out, event);
         speech
+    }
+
+    /// Tells a guest how to come back: in the welcome, as a match starts, and as they enter a tournament.
+    fn remind_of_pass(&mut self, out: &mut Speech, event: &Event) {
+        self.pass = event.pass_after(self.pass);
+        let is_due = match event {
+            Event::Welcome(_) | Event::Answer(Answer::Enrolment(_)) => true,
+            Event::State(state)
+                if state.is_seated() && state.outcome.is_none() && !super::awaits_toss(state) =>
+            {
+                self.reminded_in.replace(state.id) != Some(state.id)
+            }
+            _ => false,
+        };
+        if let Some((pass, address)) = self.pass.zip(self.address.as_ref()).filter(|_| is_due) {
+            say!(out, "If you leave or are cut off, come back with: {}", pass.way_back(address));
+        }
     }
 
     /// Like [`tell`](Self::tell), for a match at whose table the player does not sit.
@@ -173,6 +202,7 @@ impl Narrator {
     fn welcome(&mut self, out: &mut Speech, welcome: &Welcome) {
         let Welcome { player, address, .. } = welcome;
         self.you = Some(player.name.clone());
+        self.address = Some(address.clone());
         let guest = player.id.is_guest();
         let back = if welcome.first_visit || guest { "" } else { " back" };
         say!(out, "Welcome{back} to Parlor, {}.", player.name);
@@ -190,7 +220,7 @@ impl Narrator {
             return;
         }
         if guest {
-            out.line("You are a guest. To keep a name and a rating, make a key with: ssh-keygen -t ed25519");
+            out.line("You are a guest. To keep your name and get a rating, make a key with ssh-keygen. For the steps, type pass.");
         }
         match welcome.online.saturating_sub(1) {
             0 if welcome.guests_allowed => {

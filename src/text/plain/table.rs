@@ -184,7 +184,6 @@ impl MatchCommentary {
         }
         if cause == Cause::Asked {
             spectators(out, state);
-            seat_code(out, state);
             if let Some(outcome) = &state.outcome {
                 let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
                 say!(out, "The match is over. {}.", words::outcome(&seats, outcome));
@@ -304,7 +303,6 @@ fn introduce(out: &mut Speech, state: &TableState) {
             .then(|| format!(" For the other seat, add --first {first} to your play command."));
         say!(out, "{why}{}", remedy.unwrap_or_default());
     }
-    seat_code(out, state);
 }
 
 /// "Tic-Tac-Toe 3x3: you as X against the hard computer as O."
@@ -347,12 +345,6 @@ fn table_commands(state: &TableState) -> String {
                 "To hear the position, type board, {parts}. There are also say, resign, rules, leave and help."
             )
         }
-    }
-}
-
-fn seat_code(out: &mut Speech, state: &TableState) {
-    if let Some(code) = state.seat_code.filter(|_| state.outcome.is_none()) {
-        say!(out, "If you are cut off, get your seat back with your seat code: resume {code}");
     }
 }
 

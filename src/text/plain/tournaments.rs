@@ -9,7 +9,7 @@ use crate::protocol::{
     TournamentStatus, words,
 };
 
-pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, seat_code }: &Enrolment) {
+pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, .. }: &Enrolment) {
     let TournamentCard { code, plan, due, .. } = &view.standings.card;
     say!(out, "{text}\n{}.", plan.summary());
     if view.you.is_none() {
@@ -20,9 +20,6 @@ pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, seat_cod
             "When they are in, type"
         };
         say!(out, "{start}: tournament start {code}");
-    }
-    if let Some(seat_code) = seat_code {
-        say!(out, "If you get cut off, come back with: join {seat_code}");
     }
     say!(out, "To hear how it stands, type: standings {code}");
 }

@@ -7,9 +7,9 @@ use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
 
-const FOR_GUESTS: &str = "You are a guest, so your name lasts for this visit. A key keeps a name, a rating and your \
-                          matches. Make one on your own computer with ssh-keygen -t ed25519, then connect again. \
-                          When you leave you get a code that gives this visit's results to that key.";
+const FOR_GUESTS: &str = "You are a guest. Your pass brings you back to your matches and your progress. A key also \
+                          keeps your name for you, and gives you a rating. Your pass's page has the steps, which \
+                          begin with ssh-keygen -t ed25519 on your own computer.";
 
 pub(super) struct Account {
     keys: Vec<KeyInfo>,
@@ -20,6 +20,8 @@ pub(super) struct Account {
 #[derive(Clone, Copy)]
 enum Row<'a> {
     Name,
+    ShowPass,
+    ReplacePass,
     Key(&'a KeyInfo),
     MakeLink,
     UseLink,
@@ -41,6 +43,8 @@ impl<'a> Row<'a> {
         match self {
             Self::Name => ("Name", world.player.name.as_str()),
             Self::Key(key) => (if key.current { "This key" } else { "Other key" }, &key.fingerprint),
+            Self::ShowPass => ("Pass", "Show it, and how to move to a key"),
+            Self::ReplacePass => ("", "Replace it"),
             Self::MakeLink => ("Link", "Add another key"),
             Self::UseLink => ("", "Enter a code"),
             Self::Recovery => ("Recovery", "Get a recovery code"),
@@ -54,9 +58,11 @@ impl<'a> Row<'a> {
     fn purpose(self) -> (&'static str, &'static str) {
         match self {
             Self::Name => ("rename", "What other players see."),
+            Self::ShowPass => ("show", "Whoever sees it can sign in as you."),
+            Self::ReplacePass => ("replace", "For when somebody else has seen it."),
             Self::Key(_) => ("remove", "A key that signs in to this account."),
             Self::MakeLink => ("get a code", "Get a short-lived code to type on your other computer."),
-            Self::UseLink => ("enter it", "Move this key to the account that made a link or recovery code."),
+            Self::UseLink => ("enter it", "Use a link code, a recovery code or a guest's pass."),
             Self::Recovery => ("get a code", "A lasting code, for the day you lose your keys."),
             Self::Block => ("block", "Silence somebody's chat and invitations."),
             Self::Blocked(_) => ("unblock", "You hear no chat or invitations from this player."),
@@ -75,6 +81,11 @@ impl<'a> Row<'a> {
             Self::Key(KeyInfo { fingerprint, .. }) => {
                 let text = format!("This key will no longer sign in as you:\n{fingerprint}");
                 cx.open(confirm("Remove the key?", text, AccountCommand::Unlink(fingerprint.clone())));
+            }
+            Self::ShowPass => cx.send(AccountCommand::ShowPass.into()),
+            Self::ReplacePass => {
+                let text = "The old one stops working, so keep the new one.".to_owned();
+                cx.open(confirm("Replace your pass?", text, AccountCommand::ReplacePass));
             }
             Self::MakeLink => cx.send(AccountCommand::Link(None).into()),
             Self::UseLink => cx.open(Destination::Prompt(Question::LinkCode)),
@@ -100,13 +111,16 @@ impl Account {
     }
 
     fn rows(&self, world: &World) -> Vec<Row<'_>> {
-        let member = !world.player.id.is_guest();
         let mut rows = vec![Row::Name];
-        rows.extend(self.keys.iter().map(Row::Key));
-        rows.extend([Row::MakeLink, Row::UseLink, Row::Recovery].into_iter().filter(|_| member));
+        if world.player.id.is_guest() {
+            rows.extend([Row::ShowPass, Row::ReplacePass]);
+        } else {
+            rows.extend(self.keys.iter().map(Row::Key));
+            rows.extend([Row::MakeLink, Row::UseLink, Row::Recovery]);
+        }
         rows.push(Row::Block);
         rows.extend(self.blocked.iter().map(Row::Blocked));
-        rows.extend(member.then_some(Row::Delete));
+        rows.push(Row::Delete);
         rows
     }
 

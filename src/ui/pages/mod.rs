@@ -41,6 +41,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
             let page = document::page(documents::secret(code, text));
             Box::new(page.with_note("On the full screen, press / before a command."))
         }
+        Answer::Pass(instructions) => read(documents::pass(instructions)),
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => read(documents::who_am_i(player, key.as_deref(), *admin)),

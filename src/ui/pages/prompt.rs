@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::forms;
-use crate::protocol::{AccountCommand, Command, MatchId, Name, Refusal, SeatCode};
+use crate::protocol::{AccountCommand, Command, MatchId, Name, Pass, PassWanted, Refusal};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
 
@@ -28,16 +28,20 @@ enum Action {
 impl Prompt {
     pub(super) fn new(question: Question, world: &World) -> Self {
         let (title, text) = match &question {
-            Question::JoinCode => {
-                ("Join", "Type the code that your friend got, or your seat code.".to_owned())
-            }
-            Question::SeatCode(name) => {
-                ("Is this your seat?", format!("If you were {name}, type your seat code. Esc just watches."))
-            }
+            Question::JoinCode => ("Join", "Type the code that your friend got, or your pass.".to_owned()),
+            Question::Pass(PassWanted::Seat { name, .. }) => (
+                "Is this your seat?",
+                format!("If you were {name}, type or paste your pass. Esc just watches."),
+            ),
+            Question::Pass(PassWanted::Tournament(_)) => (
+                "Have you entered before?",
+                "If so, type or paste your pass. If you are new to this tournament, just press Enter."
+                    .to_owned(),
+            ),
             Question::NewName => ("Your name", "2 to 15 characters, any script, no spaces.".to_owned()),
             Question::LinkCode => (
                 "Link this key",
-                "Type a link code from your other computer, your recovery code, or a guest's code."
+                "Type a link code from your other computer, your recovery code, or a guest's pass."
                     .to_owned(),
             ),
             Question::Mark => ("Your mark", "Type any one character that is not a digit.".to_owned()),
@@ -48,7 +52,10 @@ impl Prompt {
             ),
             Question::NameToDelete => (
                 "Delete your account",
-                format!("Your name, keys and ratings go for good. Type {} to confirm.", world.player.name),
+                format!(
+                    "Your name and all that you have here go for good. Type {} to confirm.",
+                    world.player.name
+                ),
             ),
         };
         let start =
@@ -66,9 +73,12 @@ impl Prompt {
     fn command(&self) -> Result<Command, Refusal> {
         let typed = self.field.text().trim().to_owned();
         Ok(match self.question {
-            Question::JoinCode | Question::SeatCode(_) => {
+            Question::Pass(PassWanted::Tournament(code)) if typed.is_empty() => {
+                Command::Join(code.to_string())
+            }
+            Question::JoinCode | Question::Pass(_) => {
                 let code = code_in(&typed).to_owned();
-                let is_own = SeatCode::parse(&code).is_some() || MatchId::parse(&code).is_some();
+                let is_own = Pass::parse(&code).is_some() || MatchId::parse(&code).is_some();
                 if is_own || self.question != Question::JoinCode {
                     Command::Resume(Some(code))
                 } else {
@@ -76,7 +86,7 @@ impl Prompt {
                 }
             }
             Question::NewName => AccountCommand::Rename(Name::parse(&typed)?).into(),
-            Question::LinkCode => AccountCommand::Link(Some(typed)).into(),
+            Question::LinkCode => AccountCommand::Link(Some(code_in(&typed).to_owned())).into(),
             Question::Mark => AccountCommand::Set { name: "mark".to_owned(), value: typed }.into(),
             Question::WhomToBlock => AccountCommand::Block(Name::parse(&typed)?).into(),
             Question::Report(_) => {
@@ -93,7 +103,10 @@ impl Prompt {
 
 /// People paste the whole line that they were sent.
 fn code_in(typed: &str) -> &str {
-    let after = ["join ", "resume ", "join-"].into_iter().find_map(|word| typed.rsplit_once(word));
+    // A group of a pass can end in `back`, so that word counts only at the start of an SSH user name.
+    let words = ["join ", "resume ", "link ", "join-", " back-"];
+    let after = words.into_iter().find_map(|word| typed.rsplit_once(word));
+    let after = after.or_else(|| Some(("", Pass::typed_in_user_name(typed)?)));
     after.map_or(typed, |(_, rest)| rest.split('@').next().unwrap_or(rest))
 }
 
@@ -124,9 +137,10 @@ impl Page for Prompt {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
+        let may_be_empty = matches!(self.question, Question::Pass(PassWanted::Tournament(_)));
         match Self::keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
-            Some((Action::Send, _)) if self.field.text().trim().is_empty() => {}
+            Some((Action::Send, _)) if self.field.text().trim().is_empty() && !may_be_empty => {}
             Some((Action::Send, _)) => match self.command() {
                 Ok(command) => cx.send(command),
                 Err(fault) => self.fault = fault.message,
@@ -157,6 +171,7 @@ mod tests {
     #[test]
     fn a_code_is_found_in_whatever_line_was_pasted() {
         assert_eq!(code_in("K7F Q2X"), "K7F Q2X");
+        assert_eq!(code_in("ssh -p 2222 back-k7fq2x-9mw3ta-bc4d8e@example.org"), "k7fq2x-9mw3ta-bc4d8e");
         assert_eq!(code_in("ssh -t -p 2222 games.example.org join k7fq2x"), "k7fq2x");
         assert_eq!(code_in("ssh join-k7fq2x@games.example.org"), "k7fq2x");
     }

@@ -110,14 +110,7 @@ impl StatefulWidget for &mut SettingsPage {
             Stepper { value, focused: index == self.selection.index, back, forward }.render(row, buf, ui);
         }
         Preview.render(preview, buf, ui);
-        let mut text = Text::from(SETTINGS.get(self.selection.index).map_or("", |setting| setting.about));
-        text.extend(
-            world
-                .player
-                .id
-                .is_guest()
-                .then(|| Line::styled("A guest's settings last one visit.", look.muted)),
-        );
+        let text = Text::from(SETTINGS.get(self.selection.index).map_or("", |setting| setting.about));
         wrapped(text).block(Block::new().padding(Padding::left(2))).render(below, buf);
     }
 }

@@ -268,6 +268,15 @@ impl Shell {
                 self.send(None, Command::Decline { from: inviter, reason: None })
             }
             Some(Key::Ctrl('g')) => self.go_to_awaited_match(),
+            Some(Key::Ctrl('p')) if self.world.pass.is_some() => {
+                self.world_mut().hides_pass ^= true;
+                let news = if self.world.hides_pass {
+                    "Your pass is hidden. Ctrl-P shows it."
+                } else {
+                    "Your pass is shown at tables."
+                };
+                self.toasts.reply(news.to_owned(), Tone::Plain, now);
+            }
             _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
                 Some(Entered::Command(command)) => {
                     self.dismiss_dialog();

@@ -35,6 +35,7 @@ impl Shell {
     pub(in crate::ui) fn show(&mut self, event: &Event, now: Instant) {
         self.now = now;
         self.acting_for = self.table_seating;
+        self.world_mut().pass = event.pass_after(self.world.pass);
         let is_expected = match event {
             Event::State(state) if self.table() != Some(state.id) => !self.is_input_behind(),
             _ => self.is_expected || event.is_answer() || matches!(event, Event::Chat(_)),
@@ -81,9 +82,7 @@ impl Shell {
             }
             Event::Tournament(standings) => self.toasts.announce(standings.news(), Tone::Plain, now),
             Event::Chat(line) => self.hear(line),
-            Event::SeatCodeWanted { name, .. } => {
-                self.open(Destination::Prompt(Question::SeatCode(name.clone())))
-            }
+            Event::PassWanted(wanted) => self.open(Destination::Prompt(Question::Pass(wanted.clone()))),
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
                 if self.is_typing() {
@@ -103,6 +102,8 @@ impl Shell {
             Event::Study(..) | Event::Advice(_) | Event::LessonOffer { .. } => {}
             // The shell was made from the welcome, and a table's state holds its offer and its outcome.
             Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
+            // The world has the pass already.
+            Event::Pass { .. } => {}
         }
         let taken_on_top = self.broadcast(event);
         // These two are frequent, so they are rendered only for a page that shows them.

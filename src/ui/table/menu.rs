@@ -37,7 +37,7 @@ pub(super) enum Choice {
     Settings,
 }
 
-pub(super) fn menu(state: &TableState, now: Instant) -> Dialog<Choice> {
+pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Choice> {
     let playing = state.outcome.is_none() && state.you.is_some_and(|seat| state.is_in_play(seat));
     let offered = state.has_offered(OfferKind::Draw);
     let undo = if state.solo { "Take back a turn" } else { "Ask for a take-back" };
@@ -57,7 +57,7 @@ pub(super) fn menu(state: &TableState, now: Instant) -> Dialog<Choice> {
         (true, "B", "Back to the game", Choice::Back),
     ];
     let codes = [
-        state.seat_code.filter(|_| playing).map(|code| format!("Your seat code: {code}")),
+        world.shown_pass().filter(|_| playing).map(|pass| format!("Your pass: {pass}\nCtrl-P hides it.")),
         state.join_code.map(|code| format!("To watch: join {code}")),
     ];
     let text = codes.into_iter().flatten().collect::<Vec<_>>().join("\n");
@@ -138,8 +138,7 @@ fn leaving(state: &TableState) -> Option<Dialog<Choice>> {
         .terms
         .clock
         .map(|_| if state.solo { "Your clock keeps running." } else { LEAVING_THE_CLOCK }.to_owned());
-    let code = state.seat_code.map(|code| format!("Your seat code, to come back: {code}"));
-    let warnings = clock.into_iter().chain(code).collect::<Vec<_>>().join("\n");
+    let warnings = clock.unwrap_or_default();
     if !state.solo {
         let question = Dialog::confirm("Leave the table?", warnings.as_str(), Choice::Leave, Choice::Back);
         return (!warnings.is_empty()).then_some(question);

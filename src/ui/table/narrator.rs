@@ -154,7 +154,7 @@ impl Narrator<'_> {
             (Phase::Playing, _) => {
                 let told = page.board().narrate(self.scene.cast, self.look, self.width < 60);
                 let tossed = || Some(toss::result(state.toss?, state)? + ".");
-                told.or_else(|| self.caveat()).or_else(|| self.seat_code_advice(world)).or_else(tossed)
+                told.or_else(|| self.caveat()).or_else(|| self.way_back(world)).or_else(tossed)
             }
             (Phase::MatchOver, _) => {
                 let lesson = || Some(format!("L starts a lesson that helps: {}.", page.lesson?.title));
@@ -177,12 +177,15 @@ impl Narrator<'_> {
         Some(caveat(&state.terms, level, you == Seat::FIRST)?.0)
     }
 
-    fn seat_code_advice(&self, world: &World) -> Option<String> {
+    /// Tells a guest how to come back, at the start of a match.
+    fn way_back(&self, world: &World) -> Option<String> {
         let state = &self.page.state;
-        let code = state.seat_code.filter(|_| state.round == 1 && state.view.move_count() < 4)?;
-        let long =
-            format!("If you get cut off: {}", world.welcome.address.line_running(&format!("resume {code}")));
-        Some(if long.columns() <= self.width { long } else { format!("Seat code, to come back: {code}") })
+        let is_early = state.is_seated() && state.round == 1 && state.view.move_count() < 4;
+        let pass = world.shown_pass().filter(|_| is_early)?;
+        let line = pass.way_back(&world.welcome.address);
+        let forms = [format!("To come back: {line} (Ctrl-P hides)"), format!("To come back: {line}")];
+        let fitting = forms.into_iter().find(|form| form.columns() <= self.width);
+        Some(fitting.unwrap_or_else(|| format!("Your pass: {pass}")))
     }
 }
 

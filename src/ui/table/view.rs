@@ -74,8 +74,16 @@ impl TablePage {
             asides.push(vec![format!("{names} watching"), format!("{count} watching")]);
         }
         let is_on = self.state.outcome.is_none();
+        if let Some(pass) = ui.world().shown_pass().filter(|_| is_on && state.is_seated()) {
+            let line = pass.way_back(&ui.world().welcome.address);
+            asides.push(vec![
+                format!("{line} (Ctrl-P hides)"),
+                line,
+                format!("pass {pass}"),
+                pass.to_string(),
+            ]);
+        }
         let others = [
-            state.seat_code.filter(|_| is_on).map(|code| format!("seat code {code}")),
             match_over::tally(&self.state).filter(|_| is_on),
             state.hinted.then(|| "helped".to_owned()),
             state.terms.private.then(|| "private".to_owned()),

@@ -26,7 +26,7 @@ pub(super) fn player(text: &str) -> Player {
     Player {
         beaten: Beaten(vec![(GameKind::Dots, "guesser".parse().unwrap())]),
         learner: Default::default(),
-        id: if guest { PlayerId::Guest(number) } else { PlayerId::Account(AccountId(number as i64)) },
+        id: if guest { PlayerId(-1 - number as i64) } else { PlayerId(number as i64) },
         name: name(text),
         bot: text.ends_with("bot"),
         ratings: if guest {
@@ -48,6 +48,7 @@ pub(in crate::ui) fn welcome() -> Welcome {
         chat: true,
         chat_characters: 300,
         guests_allowed: true,
+        pass: None,
         admin: false,
         online: 1,
     }
@@ -232,7 +233,6 @@ fn card(code: &str) -> TournamentCard {
 
 fn standings(card: TournamentCard) -> Standings {
     let standing = |(rank, text): (usize, &str)| Standing {
-        seat_code: None,
         rank,
         name: name(text),
         player: Some(player(text).id),

@@ -85,9 +85,13 @@ impl StandingsPage {
             );
         }
         text.extend(self.advice(look));
-        if let Some(code) = self.own().and_then(|own| own.seat_code).filter(|_| !card.status.is_over()) {
-            let line = if is_small { format!("/join {code}") } else { world.welcome.address.join_line(code) };
-            text.push_line(Span::styled("If cut off: ", look.muted) + Span::styled(line, look.key));
+        if let Some(pass) = world.shown_pass().filter(|_| self.own().is_some() && !card.status.is_over()) {
+            let (label, way_back) = match world.way_back().filter(|_| !is_small) {
+                Some(line) => ("To come back: ", line),
+                None => ("Your pass: ", pass.to_string()),
+            };
+            let hiding = Span::styled(if is_small { "" } else { " (Ctrl-P hides)" }, look.muted);
+            text.push_line(Span::styled(label, look.muted) + Span::styled(way_back, look.key) + hiding);
         }
         wrapped(text)
     }

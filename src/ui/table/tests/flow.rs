@@ -191,13 +191,16 @@ fn the_tally_shows_during_a_rematch() {
 }
 
 #[test]
-fn a_guest_is_shown_the_seat_code_at_any_size() {
+fn a_guest_is_shown_their_pass_at_any_size() {
+    const PASS: &str = "k7fq2x-9mw3ta-bc4d8e";
     let mut table = Match::new("dots", 2);
-    table.state.seat_code = SeatCode::parse("abcdefghjk");
-    table.sit().shows("ssh -t games.example.org resume abcdefghjk").resize(40, 16).shows("abcdefghjk");
+    let mut first = table.sit();
+    first.world.pass = crate::protocol::Pass::parse(PASS);
+    first.shows(&format!("ssh back-{PASS}@games.example.org")).resize(40, 16).shows(PASS);
     let mut later = table.play_at_random(6).sit();
-    later.shows("seat code abcdefghjk").resize(40, 16).press("⎋");
-    later.shows("abcdefghjk");
+    later.world.pass = first.world.pass;
+    later.shows(PASS).resize(40, 16).press("⎋");
+    later.shows(PASS);
 }
 
 #[test]

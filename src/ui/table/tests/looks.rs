@@ -8,9 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::rig::{ANN, BOB, Match, Rig};
 use crate::games::GameKind;
-use crate::protocol::{
-    ChatLine, Clock, Coin, Event, Name, Offer, OfferKind, Reason, Room, SeatCode, Terms, Toss,
-};
+use crate::protocol::{ChatLine, Clock, Coin, Event, Name, Offer, OfferKind, Reason, Room, Terms, Toss};
 use crate::ui::boards;
 use crate::ui::replay::ReplayPage;
 use crate::ui::tests::samples;
@@ -70,7 +68,6 @@ fn random_table(game: &str, seats: usize, rng: &mut ChaCha12Rng) -> Match {
         .get(rng.random_range(0..5))
         .map(|kind| Offer { kind: *kind, seats: vec![BOB] });
     state.claim = rng.random_bool(0.3).then(|| (BOB, std::time::Instant::now()));
-    state.seat_code = SeatCode::parse("abcdefghjk").filter(|_| rng.random());
     if rng.random_bool(0.1) {
         table.end(Some(BOB), Reason::Timeout);
     }

@@ -78,7 +78,6 @@ impl Match {
             solo: false,
             hinted: false,
             tally_draws: 0,
-            seat_code: None,
             join_code: None,
         };
         let record = RoundRecord { start: round.clone(), steps: Vec::new() };

@@ -1,0 +1,158 @@
+//! A guest's pass: the secret that signs them in, as a key does for other players.
+
+use std::fmt;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+
+use super::{Address, Code, Name, words};
+use crate::games::typing;
+
+/// A full pass is shown in groups of this many characters.
+const GROUP: usize = 6;
+/// What an SSH user name starts with when it carries a pass.
+const USER_PREFIX: &str = "back-";
+
+/// It displays as the player should type it. `Debug` hides it, so that it cannot reach a log by accident.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Pass(Letters);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Letters {
+    /// 89 random bits.
+    Full(Code<18>),
+    /// What `tournament readmit` gives, and what a seat code of format 2 has become.
+    OneTime(Code<10>),
+    /// What a visit code of format 2 has become. It works once too.
+    Visit(Code<12>),
+}
+
+impl Pass {
+    /// A guest who has not come for this long is removed.
+    pub(crate) const LIFE: Duration = Duration::from_hours(90 * 24);
+
+    pub(crate) fn random() -> Self {
+        Self(Letters::Full(Code::random()))
+    }
+
+    pub(crate) fn random_one_time() -> Self {
+        Self(Letters::OneTime(Code::random()))
+    }
+
+    /// Reads a pass in any case, with or without its dashes.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let full = Code::parse(text).map(Letters::Full);
+        let one_time = || Code::parse(text).map(Letters::OneTime);
+        let visit = || Code::parse(text).map(Letters::Visit);
+        full.or_else(one_time).or_else(visit).map(Self)
+    }
+
+    /// What was typed for a pass in the SSH user name `back-PASS`, whether or not it is one. A name such as
+    /// `back-end` is only a name.
+    pub(crate) fn typed_in_user_name(user: &str) -> Option<&str> {
+        let (prefix, typed) = user.split_at_checked(USER_PREFIX.len())?;
+        let is_meant_as_pass = Self::parse(typed).is_some() || Name::parse(user).is_err();
+        (prefix.eq_ignore_ascii_case(USER_PREFIX) && is_meant_as_pass).then_some(typed)
+    }
+
+    /// Whether it is too short to keep, and so works only once.
+    pub(crate) fn is_one_time(self) -> bool {
+        !matches!(self.0, Letters::Full(_))
+    }
+
+    /// What the store keeps. A pass is random and long, so a fast hash is enough.
+    pub(crate) fn hash(self) -> [u8; 32] {
+        Sha256::digest(self.letters()).into()
+    }
+
+    /// Whether the text gives this pass away, in any spelling that [`Self::parse`] reads.
+    pub(crate) fn is_in(self, text: &str) -> bool {
+        typing::fold(text).replace([' ', '-'], "").contains(self.letters())
+    }
+
+    /// The `ssh` line that signs in with this pass.
+    pub(crate) fn way_back(self, address: &Address) -> String {
+        address.line_as(&format!("{USER_PREFIX}{self}"))
+    }
+
+    /// [`Self::LIFE`] in words.
+    pub(crate) fn life_in_words() -> String {
+        words::count((Self::LIFE.as_secs() / 86_400) as usize, "day")
+    }
+
+    fn letters(&self) -> &str {
+        match &self.0 {
+            Letters::Full(code) => code.as_str(),
+            Letters::OneTime(code) => code.as_str(),
+            Letters::Visit(code) => code.as_str(),
+        }
+    }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_one_time() {
+            return f.pad(self.letters());
+        }
+        let (first, rest) = self.letters().split_at(GROUP);
+        let (second, third) = rest.split_at(GROUP);
+        f.pad(&format!("{first}-{second}-{third}"))
+    }
+}
+
+impl fmt::Debug for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Pass(..)")
+    }
+}
+
+/// A guest's pass, with the lines that use it. This is the answer to `pass`.
+#[derive(Clone, Debug)]
+pub(crate) struct PassInstructions {
+    pub(crate) pass: Pass,
+    /// The `ssh` line that signs in as this guest.
+    pub(crate) way_back: String,
+    /// The `ssh` line that moves all that they have to a key.
+    pub(crate) link_line: String,
+}
+
+impl PassInstructions {
+    pub(crate) fn new(pass: Pass, name: &Name, address: &Address) -> Self {
+        // A new key takes the SSH user name as its name, so the line carries the guest's unless that is a number.
+        let host = if name.is_guest() {
+            address.host.clone()
+        } else {
+            format!("{}@{}", shell_word(name), address.host)
+        };
+        let link_line = Address { host, ..address.clone() }.line_running(&format!("link {pass}"));
+        Self { pass, way_back: pass.way_back(address), link_line }
+    }
+}
+
+/// Of the characters that a name may have, only the apostrophe means something to a shell.
+fn shell_word(name: &Name) -> String {
+    if name.as_str().contains('\'') { format!("\"{name}\"") } else { name.to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PASS: &str = "k7fq2x-9mw3ta-bc4d8e";
+
+    #[test]
+    fn a_pass_is_read_as_people_type_it_and_never_debugged() {
+        let pass = Pass::parse(" K7FQ2X 9mw3ta-BC4 d8e").unwrap();
+        assert_eq!((pass.to_string().as_str(), pass.is_one_time()), (PASS, false));
+        assert_eq!(format!("{pass:?}"), "Pass(..)");
+        assert!(pass.is_in("try K7FQ2X 9MW3TA BC4D8E!") && !pass.is_in("k7fq2x"));
+        assert!(Pass::parse("k7fq2x9mw3").unwrap().is_one_time() && Pass::parse(&PASS[1..]).is_none());
+    }
+
+    #[test]
+    fn a_user_name_carries_a_pass_only_if_it_could_not_be_meant_as_a_name() {
+        assert_eq!(Pass::typed_in_user_name(&format!("Back-{PASS}")), Some(PASS));
+        assert_eq!(Pass::typed_in_user_name("back-k7fq2x-9mw3ta-bc4d8"), Some("k7fq2x-9mw3ta-bc4d8"));
+        assert_eq!(["back-end", "backgammon", "b", "bäcké-x"].map(Pass::typed_in_user_name), [None; 4]);
+    }
+}

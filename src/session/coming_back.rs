@@ -1,0 +1,100 @@
+//! A session goes on as another player: the guest whose pass it gives, or the account that its key is linked to.
+
+use std::sync::Arc;
+
+use super::jobs::JobOwner;
+use super::people::{end_sessions_of, passes};
+use super::tables::TableFinder;
+use super::{Handled, Session, SignedIn, Visitor};
+use crate::limits::Rate;
+use crate::protocol::{ErrorCode, Event, Identity, NoticeKind, Pass, PlayerId, Refusal, SanctionKind};
+use crate::store::StoredGuest;
+use crate::table::SessionMessage;
+
+impl Session {
+    /// `resume PASS`: becomes that guest, and goes to their match or tournament. A one-time pass instead gives what it
+    /// holds to the session's own player.
+    pub(super) async fn resume_with_pass(&mut self, pass: Pass) -> Result<Handled, Refusal> {
+        self.user.spend(Rate::Query)?;
+        let guest = passes::find_guest(&self.user, pass).await?;
+        let id = guest.account.player.id;
+        let pace = self.face.wants().pace;
+        let destination = TableFinder { user: &self.user, pace }.where_guest_left_off(id).await?;
+        if pass.is_one_time() {
+            passes::merge_into_own(&self.user, &guest.account.player).await?;
+        } else if !self.user.id().is_guest() {
+            let why = "You came with a key. To move all that this guest has to it, type link and the pass.";
+            return Err(ErrorCode::NotAllowed.because(why));
+        } else if id != self.user.id() {
+            self.become_guest(guest, pass).await?;
+        }
+        TableFinder { user: &self.user, pace }.go_back(destination).await
+    }
+
+    async fn become_guest(&mut self, guest: StoredGuest, pass: Pass) -> Result<(), Refusal> {
+        let visitor = Visitor::guest(guest.account.player.id, guest.first_seen);
+        self.user.services.check_sanction(&self.user.request, SanctionKind::Ban, visitor)?;
+        // The old player leaves first, because they may have the very name that the guest is coming back to.
+        let was_following = self.leave_as_player();
+        let come_back = async {
+            let SignedIn { lobby, identity, guest, greeting } =
+                passes::welcome_back(&self.user.services, guest, pass).await?;
+            let name = identity.player.name.clone();
+            self.user.lobby = lobby;
+            self.user.guest = guest;
+            self.enter_as(identity, was_following).await?;
+            self.post_to_self(Event::Pass { name, pass });
+            if let Some(note) = greeting.name_note {
+                self.post_to_self(NoticeKind::Info.saying(note));
+            }
+            Ok(())
+        };
+        let came_back: Result<(), Refusal> = come_back.await;
+        // A session that is in the lobby as nobody cannot go on.
+        came_back.inspect_err(|refusal| self.user.mailbox.dismiss(refusal.clone()))
+    }
+
+    /// After `link CODE`. `absorbed` is the empty account that the key had.
+    pub(super) async fn become_account(
+        &mut self,
+        identity: Identity,
+        absorbed: Option<PlayerId>,
+    ) -> Result<(), Refusal> {
+        let was_following = self.leave_as_player();
+        self.enter_as(identity, was_following).await?;
+        if let Some(absorbed) = absorbed {
+            let why = "This key now belongs to another account. Connect again.";
+            end_sessions_of(&self.user.services, absorbed, why).await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the tables and the lobby, and says whether the session was following its matches.
+    fn leave_as_player(&mut self) -> bool {
+        let mut places = std::mem::take(&mut self.places);
+        let was_studying = self.close_study();
+        if places.stand_up() || was_studying {
+            self.jobs.cancel(JobOwner::Table);
+            self.post_to_self(Event::Left);
+        }
+        self.user.record_visit(self.user.name());
+        self.user.lobby = self.user.services.lobby.membership();
+        self.user.guest = None;
+        places.is_following()
+    }
+
+    async fn enter_as(&mut self, identity: Identity, follows: bool) -> Result<(), Refusal> {
+        self.user.enter_lobby(identity, self.face.wants(), true).await?;
+        if follows {
+            self.places.start_following(self.user.lobby.follow().await?);
+        }
+        self.user.mailbox.post(SessionMessage::Identity(Arc::clone(&self.user.identity)));
+        self.user.mailbox.post(SessionMessage::ResultWaits);
+        Ok(())
+    }
+
+    /// Has an event shown after the answer to the command, in order with what the lobby and the tables send.
+    fn post_to_self(&self, event: Event) {
+        self.user.mailbox.post(SessionMessage::news(event));
+    }
+}

@@ -1,0 +1,108 @@
+//! What can be done with a guest's pass: coming back with it, and moving what it holds to another player.
+
+use super::account::end_sessions_of;
+use super::names;
+use crate::lobby::IdentityChange;
+use crate::protocol::{Identity, Name, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode};
+use crate::session::shared::task_failed;
+use crate::session::{Greeting, Services, SignedIn, User};
+use crate::store::StoredGuest;
+
+/// Finds the guest who has this pass, under the rate limit on wrong codes.
+pub(crate) async fn find_guest(user: &User, pass: Pass) -> Result<StoredGuest, Refusal> {
+    user.guess(async { Ok(user.services.store.guest_by_pass(pass).await?) }).await
+}
+
+/// Signs in a guest who has given their pass, and is not banned. Their name was not reserved while they were away,
+/// so if somebody else has it now, they get a numbered one.
+pub(crate) async fn welcome_back(
+    services: &Services,
+    guest: StoredGuest,
+    pass: Pass,
+) -> Result<SignedIn, Refusal> {
+    let visit = services.guests.admit_stored(&guest, pass);
+    let lobby = services.lobby.membership();
+    let mut identity = Identity::from(guest.account);
+    let Player { id, name, .. } = identity.player.clone();
+    let mut greeting = Greeting::default();
+    let keeps_name = if lobby.hold_name(&name, true).await? {
+        services.store.is_name_free(&name).await?
+    } else {
+        // It may be in use by another session of this guest.
+        services.lobby.read(move |lobby| lobby.name_of(id).is_some()).await?
+    };
+    if !keeps_name {
+        let numbered = services.guests.next_name();
+        services.store.rename(id, numbered.clone()).await?;
+        names::spread(services, id, Some(&numbered)).await?;
+        greeting.name_note = Some(format!(
+            "Somebody else has the name {name} now, so you are {numbered}. All else is kept. Change it with: name NEW"
+        ));
+        identity.player.name = numbered;
+    }
+    Ok(SignedIn { lobby, identity, guest: Some(visit), greeting })
+}
+
+/// Moves all that a guest has to this session's player, and deletes the guest.
+pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Refusal> {
+    let services = &user.services;
+    services.store.check_may_merge(guest.id, user.id()).await?;
+    user.save().await?;
+    // It runs in a task of its own, so that it is finished even if the player hangs up.
+    let merging = tokio::spawn(merge(services.clone(), guest.id, user.id(), user.name().clone()));
+    merging.await.unwrap_or_else(|_| Err(task_failed()))?;
+    // The player has inherited the guest's sanctions.
+    if let Err(banned) = user.check_sanction(SanctionKind::Ban) {
+        user.mailbox.dismiss(banned.clone());
+        return Err(banned);
+    }
+    if user.name().is_guest() && !guest.name.is_guest() {
+        // If the name cannot be had, the numbered one stays.
+        let _ = names::rename(user, user.id(), &guest.name).await;
+    }
+    Ok(())
+}
+
+async fn merge(services: Services, guest: PlayerId, into: PlayerId, name: Name) -> Result<(), Refusal> {
+    const MOVED: &str = "All that this guest had has moved to another account, so its pass no longer works.";
+    let (_frozen, _) = services.lobby.freeze(guest).await?;
+    services.guests.set_pass(guest, None);
+    end_sessions_of(&services, guest, MOVED).await?;
+    let tournaments =
+        services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(guest).map(|card| card.code)));
+    for code in tournaments.await? {
+        services.tournaments.transfer_entry(code, guest, into, name.clone()).await?;
+    }
+    move_open_seats(&services, guest, into, name, None).await?;
+    let _lock = names::lock_identity(&services, into).await?;
+    let identity = Box::new(services.store.merge_guest(guest, into).await?.into());
+    services.lobby.change(into, IdentityChange::Merged { guest, identity }).await?;
+    // The pass worked until the last step, so the guest may have signed in again meanwhile.
+    services.guests.set_pass(guest, None);
+    end_sessions_of(&services, guest, MOVED).await
+}
+
+/// Moves a guest's entry in a tournament, and its matches that are in play, to a new guest who has nothing else.
+/// Gives the one-time pass of that new guest.
+pub(crate) async fn detach_entry(
+    services: &Services,
+    code: TournamentCode,
+    guest: PlayerId,
+    name: Name,
+) -> Result<Pass, Refusal> {
+    let (holder, pass) = services.guests.create_one_time(name.clone()).await?;
+    services.tournaments.transfer_entry(code, guest, holder, name.clone()).await?;
+    move_open_seats(services, guest, holder, name, Some(code)).await?;
+    Ok(pass)
+}
+
+async fn move_open_seats(
+    services: &Services,
+    guest: PlayerId,
+    into: PlayerId,
+    name: Name,
+    tournament: Option<TournamentCode>,
+) -> Result<(), Refusal> {
+    let matches = services.store.move_open_seats(guest, into, tournament).await?;
+    services.lobby.transfer_seats(matches, guest, into, name).await
+}
