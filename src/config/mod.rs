@@ -265,7 +265,7 @@ pub(crate) struct Limits {
     #[serde(deserialize_with = "values::count")]
     pub(crate) accounts: usize,
     #[serde(deserialize_with = "values::count")]
-    pub(crate) guests: usize,
+    pub(crate) guest_accounts: usize,
     #[serde(deserialize_with = "values::count")]
     pub(crate) feedback_messages: usize,
 
@@ -327,7 +327,7 @@ impl Default for Limits {
             tournaments: 100,
             keys_per_player: 20,
             accounts: 1_000_000,
-            guests: 100_000,
+            guest_accounts: 100_000,
             feedback_messages: 10_000,
             new_accounts_per_hour: 200,
             new_guests_per_hour: 600,

@@ -116,7 +116,7 @@ mod tests {
     fn seeker(number: u64, game: usize) -> Seeker {
         Seeker {
             session: SessionId::next(),
-            player: PlayerId(-1 - number as i64),
+            player: PlayerId(-(number as i64)),
             wanted: QuickTerms::standard(GameKind::ALL[game]),
         }
     }

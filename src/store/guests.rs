@@ -37,7 +37,7 @@ pub(crate) struct AbsentGuest {
 impl Store {
     /// Stores a guest, unless they are stored already. Returns false if there is no room for another.
     pub(crate) async fn add_guest(&self, guest: NewGuest) -> Result<bool> {
-        let most = self.config().limits.guests;
+        let most = self.config().limits.guest_accounts;
         self.write(move |tx| {
             if tx.exists("SELECT 1 FROM accounts WHERE id = ?1", [guest.id])? {
                 return Ok(true);

@@ -27,7 +27,7 @@ async fn a_rematch_counts_against_the_cap_on_open_matches_and_a_restart_does_not
 }
 
 #[tokio::test]
-async fn a_guest_keeps_their_seat_until_their_last_session_leaves() {
+async fn a_guest_keeps_their_seat_when_their_last_session_leaves() {
     let world = World::new(Config::default()).await;
     let mut before = world.guest(1).await;
     play_computer(&mut before, Terms::standard(GameKind::Dots), First::Me).await;
@@ -37,7 +37,7 @@ async fn a_guest_keeps_their_seat_until_their_last_session_leaves() {
     after.resume().await;
     assert!(after.state().await.is_your_turn());
     drop(after);
-    assert!(world.lobby.read(move |it| it.matches_of(player)).await.unwrap().is_empty());
+    assert_eq!(world.lobby.read(move |it| it.matches_of(player)).await.unwrap().len(), 1);
 }
 
 #[test]

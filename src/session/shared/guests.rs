@@ -132,7 +132,7 @@ impl Guests {
     async fn store_making_room(&self, guest: NewGuest) -> Result<(), Refusal> {
         while !self.0.store.add_guest(guest.clone()).await? {
             if self.remove_absent(self.0.store.now(), 1).await? == 0 {
-                let why = "This server has as many guests as it allows (limits.guests), and all of them are here or \
+                let why = "This server has as many guests as it allows (limits.guest_accounts), and all of them are here or \
                            have something unfinished. Try again later, or come with an SSH key.";
                 return Err(ErrorCode::LimitReached.because(why));
             }

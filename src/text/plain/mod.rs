@@ -220,7 +220,7 @@ impl Narrator {
             return;
         }
         if guest {
-            out.line("You are a guest. To keep your name and get a rating, make a key with ssh-keygen. For the steps, type pass.");
+            out.line("You are a guest. For a rating, make a key with ssh-keygen -t ed25519. For the steps, type pass.");
         }
         match welcome.online.saturating_sub(1) {
             0 if welcome.guests_allowed => {

@@ -48,8 +48,8 @@ fn tips(width: u16, world: &World) -> Vec<Tip> {
         tips.push(tip(text.to_owned(), line, 'b'));
     }
     if player.id.is_guest() {
-        let text = "You are a guest. To come back, or to move to a key with ssh-keygen:";
-        tips.push(tip(text.to_owned(), "/pass".to_owned(), 'a'));
+        let text = "You are a guest: see /pass. A key adds a rating:";
+        tips.push(tip(text.to_owned(), "ssh-keygen -t ed25519".to_owned(), 'a'));
     }
     if (welcome.first_visit || player.id.is_guest()) && world.played.is_empty() {
         let text = "Screen reader? Type".to_owned();
