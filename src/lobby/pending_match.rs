@@ -59,7 +59,7 @@ pub(super) struct Participant {
 
 impl Participant {
     pub(super) fn new(player: Player, session: Option<SessionId>) -> Self {
-        Self { owner: owner_for(&player), player, session }
+        Self { owner: Owner::Account(player.id), player, session }
     }
 
     /// The player of a session that is agreeing to play.
@@ -67,10 +67,6 @@ impl Participant {
         let player = roster.identity(session)?.player.clone();
         Ok(Self::new(player, Some(session)))
     }
-}
-
-fn owner_for(player: &Player) -> Owner {
-    Owner::Account(player.id)
 }
 
 impl PendingSeat {
@@ -176,7 +172,7 @@ impl PendingMatch {
             }
             PendingSeat::Host { local: None, mark } => person(&self.host, mark),
             PendingSeat::Taken(participant) => person(&participant, None),
-            PendingSeat::Invited(player) => unnamed(owner_for(&player)),
+            PendingSeat::Invited(player) => unnamed(Owner::Account(player.id)),
             PendingSeat::Open => unnamed(Owner::Account(PlayerId(0))),
             PendingSeat::Computer(level) => unnamed(Owner::Computer(level)),
         };

@@ -70,7 +70,7 @@ pub(super) fn player(db: &Connection, id: PlayerId) -> Result<Player> {
     ratings.sort_by_key(|(game, _)| *game);
     let beaten = ladder::beaten(db, id)?;
     let learner = learning::learner(db, id)?.into();
-    Ok(Player { id: id, name, bot, ratings, beaten, learner })
+    Ok(Player { id, name, bot, ratings, beaten, learner })
 }
 
 pub(super) fn load(db: &Connection, id: PlayerId) -> Result<Account> {

@@ -48,7 +48,7 @@ fn tips(width: u16, world: &World) -> Vec<Tip> {
         tips.push(tip(text.to_owned(), line, 'b'));
     }
     if player.id.is_guest() {
-        let text = "You are a guest: see /pass. A key adds a rating:";
+        let text = "You are a guest (/pass). For a rating:";
         tips.push(tip(text.to_owned(), "ssh-keygen -t ed25519".to_owned(), 'a'));
     }
     if (welcome.first_visit || player.id.is_guest()) && world.played.is_empty() {

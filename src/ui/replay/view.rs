@@ -44,7 +44,7 @@ impl StatefulWidget for &mut ReplayPage {
             TableLayout::new(area, board, if review.is_some() { Emphasis::Panels } else { Emphasis::Board });
         let kind = if review.is_some() { "review" } else { "replay" };
         let asides = vec![vec![format!("{kind} {}", summary.id), kind.to_owned()]];
-        Header { terms, round: self.round + 1, asides }.render(layout.header, buf, ui);
+        Header { terms, round: self.round + 1, asides, essential: Vec::new() }.render(layout.header, buf, ui);
         BoardView { board, scene }.render(layout.board, buf, ui);
         TurnMarker { seats, passed: None }.render(layout.turn_marker, buf, ui);
 

@@ -8,6 +8,8 @@ pub(in crate::ui) struct Header<'a> {
     pub(in crate::ui) round: usize,
     /// On the right, the most wanted first. Each is in several forms, and the first that fits is shown.
     pub(in crate::ui) asides: Vec<Vec<String>>,
+    /// The forms of one more aside, longest first. Everything but the game's name gives way to its shortest.
+    pub(in crate::ui) essential: Vec<String>,
 }
 
 impl StatefulWidget for Header<'_> {
@@ -31,13 +33,15 @@ impl StatefulWidget for Header<'_> {
         let mut title = Line::from(Span::styled(terms.game.title(), look.title));
         title.extend(parts.into_iter().flatten().map(separated));
         // The size, the clock and the length show on the table itself, so they are the first to go.
-        while title.columns() > area.width && title.spans.len() > 1 {
+        let reserved = self.essential.last().map_or(0, |shortest| shortest.columns() + 2);
+        while title.columns() + reserved > area.width && title.spans.len() > 1 {
             title.spans.remove(1);
         }
 
         let mut asides = Line::default().right_aligned();
-        for forms in self.asides {
-            let room = area.width.saturating_sub(title.columns() + asides.columns());
+        let others = self.asides.into_iter().map(|forms| (forms, reserved));
+        for (forms, reserved) in others.chain([(self.essential, 0)]) {
+            let room = area.width.saturating_sub(title.columns() + asides.columns() + reserved);
             if let Some(form) = forms.into_iter().find(|form| form.columns() + 2 <= room) {
                 asides.spans.insert(0, Span::styled(format!("  {form}"), look.faint));
             }

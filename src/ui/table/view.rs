@@ -74,22 +74,24 @@ impl TablePage {
             asides.push(vec![format!("{names} watching"), format!("{count} watching")]);
         }
         let is_on = self.state.outcome.is_none();
-        if let Some(pass) = ui.world().shown_pass().filter(|_| is_on && state.is_seated()) {
-            let line = pass.way_back(&ui.world().welcome.address);
-            asides.push(vec![
-                format!("{line} (Ctrl-P hides)"),
-                line,
-                format!("pass {pass}"),
-                pass.to_string(),
-            ]);
-        }
         let others = [
             match_over::tally(&self.state).filter(|_| is_on),
             state.hinted.then(|| "helped".to_owned()),
             state.terms.private.then(|| "private".to_owned()),
         ];
         asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));
-        Header { terms: &state.terms, round: state.round, asides }
+        // A dropped link leaves this row on a guest's screen.
+        let way_back = |pass: crate::protocol::Pass| {
+            let line = pass.way_back(&ui.world().welcome.address);
+            vec![format!("{line} (Ctrl-P hides)"), line, format!("pass {pass}"), pass.to_string()]
+        };
+        let pass = ui.world().shown_pass().filter(|_| is_on && state.is_seated());
+        Header {
+            terms: &state.terms,
+            round: state.round,
+            asides,
+            essential: pass.map(way_back).unwrap_or_default(),
+        }
     }
 
     /// Renders all but the chat, and returns the place for that.
