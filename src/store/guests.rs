@@ -51,8 +51,14 @@ impl Store {
                 params![guest.id, guest.name, Date::now()],
             )?;
             tx.run(
-                "INSERT INTO guests (account, pass, first_seen, last_seen) VALUES (?, ?, ?, ?)",
-                params![guest.id, guest.pass.hash(), guest.first_seen, tx.now.uptime],
+                "INSERT INTO guests (account, pass, one_time, first_seen, last_seen) VALUES (?, ?, ?, ?, ?)",
+                params![
+                    guest.id,
+                    guest.pass.hash(),
+                    guest.pass.is_one_time(),
+                    guest.first_seen,
+                    tx.now.uptime
+                ],
             )?;
             Ok(true)
         })
@@ -72,10 +78,18 @@ impl Store {
     /// Refuses if `old` has been replaced or spent meanwhile.
     pub(crate) async fn replace_pass(&self, old: Pass, new: Pass) -> Result<()> {
         self.write(move |tx| {
-            let replaced = tx.run("UPDATE guests SET pass = ?2 WHERE pass = ?1", [old.hash(), new.hash()])?;
+            let replaced = tx
+                .run("UPDATE guests SET pass = ?2, one_time = 0 WHERE pass = ?1", [old.hash(), new.hash()])?;
             if replaced > 0 { Ok(()) } else { Err(StoreError::UnknownPass) }
         })
         .await
+    }
+
+    /// If the guest has a one-time pass that has not been used, replaces it with another, and returns that.
+    pub(crate) async fn renew_one_time_pass(&self, id: PlayerId) -> Result<Option<Pass>> {
+        let pass = Pass::random_one_time();
+        let sql = "UPDATE guests SET pass = ?2 WHERE account = ?1 AND one_time";
+        self.write(move |tx| Ok((tx.run(sql, params![id, pass.hash()])? > 0).then_some(pass))).await
     }
 
     /// Notes that the guest is here now.

@@ -90,6 +90,10 @@ pub(crate) async fn detach_entry(
     guest: PlayerId,
     name: Name,
 ) -> Result<Pass, Refusal> {
+    // An entry that is waiting to be taken back is detached already.
+    if let Some(pass) = services.store.renew_one_time_pass(guest).await? {
+        return Ok(pass);
+    }
     let (holder, pass) = services.guests.create_one_time(name.clone()).await?;
     services.tournaments.transfer_entry(code, guest, holder, name.clone()).await?;
     move_open_seats(services, guest, holder, name, Some(code)).await?;

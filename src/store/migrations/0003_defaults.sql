@@ -199,6 +199,7 @@ DROP TABLE totals;
 CREATE TABLE guests (
     account    INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
     pass       BLOB UNIQUE, -- SHA-256; null while the guest is being removed
+    one_time   INTEGER NOT NULL, -- the pass is a short one, which works once
     first_seen INTEGER NOT NULL, -- this and the next are uptimes
     last_seen  INTEGER NOT NULL
 ) STRICT;
@@ -242,8 +243,8 @@ CREATE TEMP TABLE old_names AS
     ) WHERE choice = 1;
 INSERT INTO accounts (id, name, name_key, joined, played)
     SELECT account, name, ' ' || account, unixepoch() * 1000, 1 FROM old_names JOIN old_codes ON number = -account;
-INSERT INTO guests (account, pass, first_seen, last_seen)
-    SELECT id, visit_hash, uptime, uptime FROM old_codes JOIN accounts ON id = -number, (SELECT uptime FROM server);
+INSERT INTO guests (account, pass, one_time, first_seen, last_seen)
+    SELECT id, visit_hash, 1, uptime, uptime FROM old_codes JOIN accounts ON id = -number, (SELECT uptime FROM server);
 DROP TABLE old_names;
 
 -- A seat's owner stays `guest` only if that guest has no account. Such a seat keeps the name that it has.
