@@ -2,8 +2,10 @@
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::{ErrorCode, Identity, Name, Pass, Refusal, SanctionKind, clean};
-use crate::session::{Greeting, Services, SessionRequest, SignedIn, Visitor, join_code, welcome_back};
+use crate::protocol::{ErrorCode, Identity, Name, Pass, PlayerId, Refusal, SanctionKind, clean};
+use crate::session::{
+    Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
+};
 use crate::store::{Account, StoreError};
 
 /// Finds or makes the player that a client is, and refuses one who is banned.
@@ -65,22 +67,20 @@ impl Door<'_> {
     /// Signs in the guest who has this pass. Somebody whose pass is unknown goes on as a new guest.
     async fn with_pass(&self, typed: &str) -> Result<SignedIn, Refusal> {
         let Self { services, request } = self;
-        services.limits.peek(Rate::CodeGuess, request.address, None)?;
-        let found = match Pass::parse(typed) {
-            Some(pass) => services.store.guest_by_pass(pass).await.map(|guest| (guest, pass)),
-            None => Err(StoreError::UnknownPass),
-        };
-        match found {
+        // Each visitor is somebody new, so it is their address that limits them.
+        match find_guest(services, request.address, PlayerId::new_guest(), Pass::parse(typed)).await {
             Ok((guest, pass)) => {
                 let player = &guest.account.player;
                 self.check_ban(Visitor::guest(player.id, guest.first_seen), Some(&player.name))?;
                 welcome_back(services, guest, pass).await
             }
-            Err(unknown @ StoreError::UnknownPass) => {
-                services.limits.take(Rate::CodeGuess, request.address, None)?;
-                self.as_new_guest(Some(format!("{unknown} You are a new guest."))).await
+            Err(unknown) if unknown.code == ErrorCode::BadCode => {
+                let mut signed_in =
+                    self.as_new_guest(Some(format!("{unknown} You are a new guest."))).await?;
+                signed_in.greeting.is_pass_unknown = true;
+                Ok(signed_in)
             }
-            Err(error) => Err(error.into()),
+            Err(refusal) => Err(refusal),
         }
     }
 
@@ -112,7 +112,7 @@ impl Door<'_> {
             lobby,
             identity,
             guest: Some(guest),
-            greeting: Greeting { first_visit: false, name_note: note },
+            greeting: Greeting { name_note: note, ..Greeting::default() },
         })
     }
 
@@ -144,7 +144,7 @@ impl Door<'_> {
                 Err(why) => Some(format!("{why}You are {got}. Change it with: name NEW")),
             };
             tracing::info!(name = %got, "new account");
-            return Ok((account, Greeting { first_visit: true, name_note }));
+            return Ok((account, Greeting { first_visit: true, name_note, is_pass_unknown: false }));
         }
         Err(ErrorCode::NameTaken.because("No free name could be found."))
     }

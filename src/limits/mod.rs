@@ -80,8 +80,11 @@ impl Limits {
         if self.is_unlimited(address) {
             return Ok(());
         }
-        let player = player.filter(|_| rate.is_per_player()).map(Spender::Player);
-        let network = (!self.is_exempt(address)).then(|| Spender::Address(network_of(address)));
+        let player = player.filter(|_| rate.is_per_player());
+        let shared =
+            if player.is_some_and(PlayerId::is_guest) { Spender::GuestsAt } else { Spender::Address };
+        let network = (!self.is_exempt(address)).then(|| shared(network_of(address)));
+        let player = player.map(Spender::Player);
         let now = Instant::now();
         let config = self.0.config.get();
         let mut buckets = self.0.buckets.lock().unwrap_or_else(PoisonError::into_inner);

@@ -30,6 +30,8 @@ pub(crate) enum Rate {
 pub(super) enum Spender {
     Player(PlayerId),
     Address(IpAddr),
+    /// The guests at an address have a bucket apart, so that they cannot use up that of its players with keys.
+    GuestsAt(IpAddr),
 }
 
 /// A rate limit was reached. It displays as a sentence for the player.
@@ -64,7 +66,9 @@ impl Rate {
             Self::Query => settings.queries_per_minute,
         };
         match spender {
-            Spender::Address(_) if self.is_per_player() => count.saturating_mul(settings.address_share),
+            Spender::Address(_) | Spender::GuestsAt(_) if self.is_per_player() => {
+                count.saturating_mul(settings.address_share)
+            }
             _ => count,
         }
     }
@@ -115,7 +119,7 @@ impl fmt::Display for Exceeded {
         let count = self.count;
         let whose = match self.spender {
             Spender::Player(_) => "",
-            Spender::Address(_) => " from your address",
+            Spender::Address(_) | Spender::GuestsAt(_) => " from your address",
         };
         write!(out, "Too many {noun}{whose}: the limit is {count} {period}. Try again in ")?;
         match self.retry_after.as_millis().div_ceil(1000) {

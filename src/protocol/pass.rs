@@ -48,8 +48,13 @@ impl Pass {
     }
 
     /// What was typed for a pass in the SSH user name `back-PASS`, whether or not it is one. A name such as
-    /// `back-end` is only a name.
+    /// `back-end` is only a name. A full pass counts without the prefix too, if it is written with its dashes.
     pub(crate) fn typed_in_user_name(user: &str) -> Option<&str> {
+        if Self::parse(user)
+            .is_some_and(|pass| !pass.is_one_time() && pass.to_string().eq_ignore_ascii_case(user))
+        {
+            return Some(user);
+        }
         let (prefix, typed) = user.split_at_checked(USER_PREFIX.len())?;
         let is_meant_as_pass = Self::parse(typed).is_some() || Name::parse(user).is_err();
         (prefix.eq_ignore_ascii_case(USER_PREFIX) && is_meant_as_pass).then_some(typed)
@@ -153,6 +158,7 @@ mod tests {
     fn a_user_name_carries_a_pass_only_if_it_could_not_be_meant_as_a_name() {
         assert_eq!(Pass::typed_in_user_name(&format!("Back-{PASS}")), Some(PASS));
         assert_eq!(Pass::typed_in_user_name("back-k7fq2x-9mw3ta-bc4d8"), Some("k7fq2x-9mw3ta-bc4d8"));
+        assert_eq!(Pass::typed_in_user_name(PASS), Some(PASS));
         assert_eq!(["back-end", "backgammon", "b", "bäcké-x"].map(Pass::typed_in_user_name), [None; 4]);
     }
 }

@@ -16,7 +16,9 @@ impl Session {
     /// holds to the session's own player.
     pub(super) async fn resume_with_pass(&mut self, pass: Pass) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let guest = passes::find_guest(&self.user, pass).await?;
+        let user = &self.user;
+        let (guest, _) =
+            passes::find_guest(&user.services, user.request.address, user.id(), Some(pass)).await?;
         let id = guest.account.player.id;
         let pace = self.face.wants().pace;
         let destination = TableFinder { user: &self.user, pace }.where_guest_left_off(id).await?;
@@ -34,6 +36,10 @@ impl Session {
     async fn become_guest(&mut self, guest: StoredGuest, pass: Pass) -> Result<(), Refusal> {
         let visitor = Visitor::guest(guest.account.player.id, guest.first_seen);
         self.user.services.check_sanction(&self.user.request, SanctionKind::Ban, visitor)?;
+        let left_behind = self.user.pass().filter(|_| !self.user.is_unsaved()).map(|old| {
+            let line = old.way_back(&self.user.server_address());
+            format!("What you had as {} is kept under its own pass: {line}", self.user.name())
+        });
         // The old player leaves first, because they may have the very name that the guest is coming back to.
         let was_following = self.leave_as_player();
         let come_back = async {
@@ -44,7 +50,7 @@ impl Session {
             self.user.guest = guest;
             self.enter_as(identity, was_following).await?;
             self.post_to_self(Event::Pass { name, pass });
-            if let Some(note) = greeting.name_note {
+            for note in left_behind.into_iter().chain(greeting.name_note) {
                 self.post_to_self(NoticeKind::Info.saying(note));
             }
             Ok(())

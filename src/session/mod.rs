@@ -33,7 +33,7 @@ use self::jobs::Jobs;
 use self::link::Link;
 pub(crate) use self::opening::{Greeting, Opening, SignedIn, join_code};
 use self::people::RecentChat;
-pub(crate) use self::people::passes::welcome_back;
+pub(crate) use self::people::passes::{find_guest, welcome_back};
 pub(crate) use self::people::{MemberList, Visitor};
 #[cfg(feature = "internals")]
 pub(crate) use self::records::REVIEW_MOVES;

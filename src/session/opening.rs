@@ -9,7 +9,7 @@ use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
+    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
 };
 use crate::table::Seating;
 
@@ -38,6 +38,14 @@ pub(crate) struct Greeting {
     pub(crate) first_visit: bool,
     /// Why the player did not get the name that they came with.
     pub(crate) name_note: Option<String>,
+    /// The note says that their pass did not work, which they must be told whatever they came for.
+    pub(crate) is_pass_unknown: bool,
+}
+
+impl Greeting {
+    fn pass_warning(&self) -> Option<Event> {
+        Some(NoticeKind::Trouble.saying(self.name_note.clone().filter(|_| self.is_pass_unknown)?))
+    }
 }
 
 impl Opening {
@@ -106,7 +114,7 @@ impl Session {
             chat: Default::default(),
         });
         let begun = match command {
-            Some(command) if is_one_shot => session.answer_once(command).await,
+            Some(command) if is_one_shot => session.answer_once(command, greeting).await,
             command => session.begin(command, greeting).await,
         };
         match begun {
@@ -116,10 +124,17 @@ impl Session {
     }
 
     /// Answers a command that ends the session, so the result is always an [`Exit`].
-    async fn answer_once(&mut self, command: Command) -> Result<(), Exit> {
+    async fn answer_once(&mut self, command: Command, greeting: Greeting) -> Result<(), Exit> {
         self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), false).await?;
         if let Command::Export(export) = &command {
+            // An export's output is a file, which has no place for a warning.
+            if let Some(note) = greeting.name_note.filter(|_| greeting.is_pass_unknown) {
+                return Err(ErrorCode::BadCode.because(note).into());
+            }
             return Err(Exit::Exporting(Box::new(Exporter::new(&self.user, export).await?)));
+        }
+        if let Some(warning) = greeting.pass_warning() {
+            self.face.show(&warning);
         }
         let handled = self.carry_out(command).await?;
         let answer = match handled.sequel {
@@ -142,6 +157,7 @@ impl Session {
         if let Some(command) = &command {
             self.face.opens_with(command);
         }
+        let pass_warning = greeting.pass_warning();
         self.welcome(greeting).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
         if let Some(command) = command {
@@ -149,6 +165,10 @@ impl Session {
             self.finish(handled).await?;
         }
         self.read_messages().await?;
+        // The full screen shows the welcome's note only in the lobby.
+        if let Some(warning) = pass_warning.filter(|_| self.face.is_full_screen() && !came_for_lobby) {
+            self.face.show(&warning);
+        }
         self.show_news_since_last_visit().await;
         if came_for_lobby {
             self.offer_unfinished_matches().await?;

@@ -77,6 +77,15 @@ impl User {
         self.guest.as_ref()?.working_pass()
     }
 
+    /// Refuses a text for others that would give the guest's pass away.
+    pub(crate) fn check_hides_pass(&self, text: &str) -> Result<(), Refusal> {
+        if self.pass().is_some_and(|pass| pass.is_in(text)) {
+            return Err(ErrorCode::NotAllowed
+                .because("That line has your pass in it, so it was not sent. Keep it to yourself."));
+        }
+        Ok(())
+    }
+
     /// Whether this is a guest of whom nothing is stored yet.
     pub(crate) fn is_unsaved(&self) -> bool {
         self.services.guests.is_unsaved(self.id())

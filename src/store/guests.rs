@@ -37,7 +37,15 @@ pub(crate) struct AbsentGuest {
 impl Store {
     /// Stores a guest, unless they are stored already. Returns false if there is no room for another.
     pub(crate) async fn add_guest(&self, guest: NewGuest) -> Result<bool> {
-        let most = self.config().limits.guest_accounts;
+        self.insert_guest(guest, self.config().limits.guest_accounts).await
+    }
+
+    /// Stores a guest whom an admin acts on, even if there is no room.
+    pub(crate) async fn add_guest_beyond_cap(&self, guest: NewGuest) -> Result<()> {
+        self.insert_guest(guest, usize::MAX).await.map(drop)
+    }
+
+    async fn insert_guest(&self, guest: NewGuest, most: usize) -> Result<bool> {
         self.write(move |tx| {
             if tx.exists("SELECT 1 FROM accounts WHERE id = ?1", [guest.id])? {
                 return Ok(true);

@@ -291,8 +291,14 @@ impl Screen {
 
     /// Gives the terminal back as it was found, and leaves `text` on it.
     pub(crate) fn farewell(&mut self, text: &str) -> Vec<u8> {
-        let mut out = self.terminal.restore();
         self.shell = None;
+        self.print_behind(text)
+    }
+
+    /// Leaves the full screen, and prints `text` in the shell behind it. The next frame opens the screen again.
+    pub(crate) fn print_behind(&mut self, text: &str) -> Vec<u8> {
+        let mut out = self.terminal.restore();
+        self.stale = true;
         for line in text.lines() {
             out.extend(line.chars().filter(|character| !character.is_control()));
             out.push_str("\r\n");

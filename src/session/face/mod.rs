@@ -14,7 +14,8 @@ use super::{Services, SessionRequest};
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    Cause, Command, Event, FaceName, NoticeKind, REACTION_TIME, Refusal, SeatingNumber, TableState, words,
+    Address, Cause, Command, Event, FaceName, NoticeKind, Pass, REACTION_TIME, Refusal, SeatingNumber,
+    TableState, words,
 };
 use crate::table::Pace;
 use crate::text::{Farewell, Lines};
@@ -30,7 +31,8 @@ pub(crate) struct Face {
     format: Option<Format>,
     /// What goes ahead of the face's own output, such as the last bytes of the face that it has replaced.
     unsent: Vec<u8>,
-    has_welcomed: bool,
+    /// The server's address, from the welcome on.
+    address: Option<Address>,
     pub(crate) seatings: Seatings,
     low_time: LowTimeWarnings,
 }
@@ -86,7 +88,7 @@ impl Face {
             kind,
             format,
             unsent: Vec::new(),
-            has_welcomed: false,
+            address: None,
             seatings: Seatings::default(),
             low_time: LowTimeWarnings::default(),
         }
@@ -114,7 +116,16 @@ impl Face {
 
     /// False for a session that only answers one query.
     pub(crate) fn has_welcomed(&self) -> bool {
-        self.has_welcomed
+        self.address.is_some()
+    }
+
+    /// Prints a guest's way back in the shell behind the full screen, where it stays however the screen ends.
+    fn print_way_back(&mut self, pass: Pass) {
+        if let (Kind::Screen(screen, _), Some(address)) = (&mut self.kind, &self.address) {
+            self.unsent.extend(
+                screen.print_behind(&format!("You are a guest. To come back: {}", pass.way_back(address))),
+            );
+        }
     }
 
     /// Whether a person is at the other end, rather than a program.
@@ -207,13 +218,12 @@ impl Face {
                 self.low_time.follow(state);
             }
             Event::Welcome(welcome) => {
-                self.has_welcomed = true;
-                // It is printed in the shell, where it stays however the full screen ends.
-                if let Some(pass) = welcome.pass.filter(|_| self.is_full_screen()) {
-                    let line = pass.way_back(&welcome.address);
-                    self.unsent.extend(format!("You are a guest. To come back: {line}\r\n").bytes());
+                self.address = Some(welcome.address.clone());
+                if let Some(pass) = welcome.pass {
+                    self.print_way_back(pass);
                 }
             }
+            Event::Pass { pass, .. } => self.print_way_back(*pass),
             Event::Left => {
                 self.seatings.mark_seen();
                 self.low_time = LowTimeWarnings::default();

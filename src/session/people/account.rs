@@ -104,7 +104,9 @@ impl Accounts<'_> {
         let user = &*self.0;
         if let Some(pass) = Pass::parse(code) {
             user.id_with_key("move a guest to it")?;
-            let guest = passes::find_guest(user, pass).await?.account.player;
+            let (guest, _) =
+                passes::find_guest(&user.services, user.request.address, user.id(), Some(pass)).await?;
+            let guest = guest.account.player;
             passes::merge_into_own(user, &guest).await?;
             let done = format!(
                 "All that {} had as a guest is now yours. From now on, your key signs you in.",

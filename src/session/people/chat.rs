@@ -19,10 +19,7 @@ pub(crate) fn checked_line(user: &User, text: &str) -> Result<String, Refusal> {
     if text.is_empty() {
         return Err(ErrorCode::BadArguments.because("There is nothing visible to say."));
     }
-    if user.pass().is_some_and(|pass| pass.is_in(&text)) {
-        return Err(ErrorCode::NotAllowed
-            .because("That line has your pass in it, so it was not sent. Keep it to yourself."));
-    }
+    user.check_hides_pass(&text)?;
     let length = text.chars().count();
     if length > most {
         return Err(ErrorCode::TooLong
@@ -50,6 +47,7 @@ pub(crate) async fn send_feedback(user: &User, feedback: Feedback) -> Result<Ans
     if !faults.is_empty() {
         return Err(ErrorCode::BadArguments.because(faults.join(" ")));
     }
+    user.check_hides_pass(&feedback.message)?;
     user.spend(Rate::Feedback)?;
     let sender = (!user.is_unsaved()).then(|| user.id());
     user.services.store.add_feedback(sender, user.name().clone(), feedback).await?;

@@ -85,7 +85,7 @@ impl Moderation<'_> {
     async fn rename(&self, from: Name, to: Name) -> Result<String, Refusal> {
         let services = &self.0.services;
         let player = self.0.player_named(&from).await?;
-        services.guests.save(player.id).await?;
+        services.guests.save_for_admin(player.id).await?;
         names::rename(self.0, player.id, &to).await?;
         if player.id == self.0.id() {
             return Ok(format!("{from} is now {to}."));

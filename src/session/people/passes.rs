@@ -1,20 +1,42 @@
 //! What can be done with a guest's pass: coming back with it, and moving what it holds to another player.
 
+use std::net::IpAddr;
+
 use super::account::end_sessions_of;
 use super::names;
+use crate::limits::Rate;
 use crate::lobby::IdentityChange;
-use crate::protocol::{Identity, Name, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode};
+use crate::protocol::{
+    Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
+};
 use crate::session::shared::task_failed;
 use crate::session::{Greeting, Services, SignedIn, User};
-use crate::store::StoredGuest;
+use crate::store::{StoreError, StoredGuest};
 
-/// Finds the guest who has this pass, under the rate limit on wrong codes.
-pub(crate) async fn find_guest(user: &User, pass: Pass) -> Result<StoredGuest, Refusal> {
-    user.guess(async { Ok(user.services.store.guest_by_pass(pass).await?) }).await
+/// Finds the guest who has the pass that was typed. A wrong one counts against the rate limit on wrong codes, as
+/// `guesser`'s. A full pass cannot be guessed, so a right one works even when that limit has been reached.
+pub(crate) async fn find_guest(
+    services: &Services,
+    address: IpAddr,
+    guesser: PlayerId,
+    pass: Option<Pass>,
+) -> Result<(StoredGuest, Pass), Refusal> {
+    if pass.is_some_and(Pass::is_one_time) {
+        services.limits.peek(Rate::CodeGuess, address, Some(guesser))?;
+    }
+    let found = match pass {
+        Some(pass) => services.store.guest_by_pass(pass).await.map(|guest| (guest, pass)),
+        None => Err(StoreError::UnknownPass),
+    };
+    if matches!(found, Err(StoreError::UnknownPass)) {
+        services.limits.take(Rate::CodeGuess, address, Some(guesser))?;
+    }
+    Ok(found?)
 }
 
 /// Signs in a guest who has given their pass, and is not banned. Their name was not reserved while they were away,
-/// so if somebody else has it now, they get a numbered one.
+/// so if somebody else has it now, they get a numbered one: for good if that is an account, and otherwise for this
+/// visit.
 pub(crate) async fn welcome_back(
     services: &Services,
     guest: StoredGuest,
@@ -25,18 +47,20 @@ pub(crate) async fn welcome_back(
     let mut identity = Identity::from(guest.account);
     let Player { id, name, .. } = identity.player.clone();
     let mut greeting = Greeting::default();
-    let keeps_name = if lobby.hold_name(&name, true).await? {
-        services.store.is_name_free(&name).await?
-    } else {
-        // It may be in use by another session of this guest.
-        services.lobby.read(move |lobby| lobby.name_of(id).is_some()).await?
-    };
-    if !keeps_name {
+    // The name may be in use by another session of this same guest.
+    let is_online = services.lobby.read(move |lobby| lobby.name_of(id).is_some()).await?;
+    let is_in_use = !lobby.hold_name(&name, true).await?;
+    let is_lost = !services.store.is_name_free(&name).await?;
+    if !is_online && (is_in_use || is_lost) {
         let numbered = services.guests.next_name();
-        services.store.rename(id, numbered.clone()).await?;
-        names::spread(services, id, Some(&numbered)).await?;
+        if is_lost {
+            services.store.rename(id, numbered.clone()).await?;
+            names::spread(services, id, Some(&numbered)).await?;
+        }
+        let how_long = if is_lost { "" } else { " for this visit" };
         greeting.name_note = Some(format!(
-            "Somebody else has the name {name} now, so you are {numbered}. All else is kept. Change it with: name NEW"
+            "Somebody else has the name {name} now, so you are {numbered}{how_long}. All else is kept. \
+             Change it with: name NEW"
         ));
         identity.player.name = numbered;
     }
@@ -97,6 +121,9 @@ pub(crate) async fn detach_entry(
     let (holder, pass) = services.guests.create_one_time(name.clone()).await?;
     services.tournaments.transfer_entry(code, guest, holder, name.clone()).await?;
     move_open_seats(services, guest, holder, name, Some(code)).await?;
+    let news =
+        format!("The organiser of tournament {code} has made a new code for your entry. Ask them for it.");
+    services.lobby.tell_players(vec![guest], NoticeKind::Announcement.saying(news)).await;
     Ok(pass)
 }
 

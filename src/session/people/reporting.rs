@@ -41,6 +41,7 @@ impl RecentChat {
                 return Err(ErrorCode::TooLong.because(why));
             }
         }
+        user.check_hides_pass(&reason)?;
         user.spend(Rate::Query)?;
         let reported = user.visitor_named(&about).await?;
         if reported == user.id() {

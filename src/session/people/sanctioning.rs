@@ -94,7 +94,7 @@ impl Sanctioning<'_> {
         self.store(Subject::Guests(network, name.clone()), Some(duration), order).await?;
         let new_guests = format!("New guests at {network} are {}.", state(order.kind, Some(duration)));
         if let Some(guest) = guest {
-            services.guests.save(guest).await?;
+            services.guests.save_for_admin(guest).await?;
             if services.store.account_exists(guest).await? {
                 return Ok(format!("{} {new_guests}", self.impose_on_player(guest, &name, order).await?));
             }

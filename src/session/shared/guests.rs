@@ -112,14 +112,30 @@ impl Guests {
 
     /// Stores a guest who is online, if they are not stored yet. It does nothing for any other player.
     pub(crate) async fn save(&self, id: PlayerId) -> Result<(), Refusal> {
-        let Some(guest) = self.online().get(&id).and_then(|guest| guest.unsaved.clone()) else {
-            return Ok(());
-        };
-        self.store_making_room(guest).await?;
+        if let Some(guest) = self.unsaved(id) {
+            self.store_making_room(guest).await?;
+            self.mark_saved(id);
+        }
+        Ok(())
+    }
+
+    /// The same for an admin's action on a guest, which the cap must not stand in the way of.
+    pub(crate) async fn save_for_admin(&self, id: PlayerId) -> Result<(), Refusal> {
+        if let Some(guest) = self.unsaved(id) {
+            self.0.store.add_guest_beyond_cap(guest).await?;
+            self.mark_saved(id);
+        }
+        Ok(())
+    }
+
+    fn unsaved(&self, id: PlayerId) -> Option<NewGuest> {
+        self.online().get(&id)?.unsaved.clone()
+    }
+
+    fn mark_saved(&self, id: PlayerId) {
         if let Some(guest) = self.online().get_mut(&id) {
             guest.unsaved = None;
         }
-        Ok(())
     }
 
     /// Stores a guest who has nothing yet, and a pass that works once.
