@@ -7,7 +7,7 @@ use crate::support::play::column;
 use crate::support::{Json, Server, parlor};
 
 /// Plays perfectly until a match is won, and gives the suggestion that follows.
-async fn beat(player: &mut Json, board: &str, level: &str, with_hint: bool) -> Value {
+pub(crate) async fn beat(player: &mut Json, board: &str, level: &str, with_hint: bool) -> Value {
     loop {
         player.ok(&format!("play {} --level {level}", board.replace(' ', " --size "))).await;
         if with_hint {

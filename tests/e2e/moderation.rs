@@ -16,7 +16,7 @@ async fn wait_until_logged(server: &Server, action: &str) {
     eventually(&format!("{action:?} in the log"), async || server.log().lines().any(is_entry)).await;
 }
 
-async fn assert_kept_out(client: &Client, reason: &str) {
+pub(crate) async fn assert_kept_out(client: &Client, reason: &str) {
     let told = match client.try_connect().await {
         Ok(_) => {
             let exit = client.run("whoami").await;

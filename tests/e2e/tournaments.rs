@@ -44,7 +44,7 @@ struct People {
     ann: Screen,
     bob: Text,
     cleo: Json,
-    seat_code: String,
+    cleos_pass: String,
 }
 
 impl People {
@@ -55,13 +55,42 @@ impl People {
         let mut bob = server.player("bob").command(&join).text().await;
         bob.wait_for("You are in").await;
         let mut cleo = server.guest().user("cleo").json().await;
-        let seat_code =
+        let cleos_pass =
             cleo.ok(&format!("join {cleos_code}")).await["seat_code"].as_str().unwrap().to_owned();
         standings_when(server, code, "ann", |it| {
             column(&it["players"], "name").as_array().unwrap().contains(&json!("ann"))
         })
         .await;
-        Self { ann, bob, cleo, seat_code }
+        Self { ann, bob, cleo, cleos_pass }
+    }
+
+    /// Has both sides make a move, from sessions of their own. A resignation before that would be a forfeit, and an
+    /// arena drops a second forfeit to the same opponent from its standings.
+    async fn begin(&self, server: &Server, id: &str, players: &[Value]) {
+        let mut sessions = Vec::new();
+        for name in players.iter().filter_map(Value::as_str).filter(|name| *name != "robo") {
+            let client = if name == "cleo" { server.back(&self.cleos_pass) } else { server.player(name) };
+            sessions.push(client.json().await);
+        }
+        eventually("both first moves", async || {
+            for session in &mut sessions {
+                session.drain().await;
+                // The pairing is shown a moment before its match exists.
+                if session.ask(&format!("board --match {id}")).await["event"] == "error" {
+                    continue;
+                }
+                let state =
+                    session.wait_until("the board", |it| it["event"] == "state" && it["match"] == id).await;
+                if state["moves"][1].is_string() {
+                    return true;
+                }
+                if let Some(play) = state["legal"][0].as_str() {
+                    session.ask(&format!("move {play} --match {id}")).await;
+                }
+            }
+            false
+        })
+        .await;
     }
 
     /// Ends matches, the later seat's person resigning, until the standings are as wanted.
@@ -75,6 +104,7 @@ impl People {
             let now = standings_when(server, code, "a match", |it| holds(it) || in_play(it).is_some()).await;
             let Some(next) = in_play(&now).filter(|_| !holds(&now)) else { return now };
             let (id, players) = (next["match"].as_str().unwrap(), next["players"].as_array().unwrap());
+            self.begin(server, id, players).await;
             let loser = players.iter().rev().find(|name| *name != "robo").unwrap().as_str().unwrap();
             match loser {
                 "ann" => {
@@ -95,7 +125,6 @@ impl People {
                     self.ann.press("n").await;
                 }
                 "bob" => {
-                    // The pairing is shown a moment before its match exists.
                     eventually("bob's resignation", async || {
                         self.bob.send(&format!("resign --match {id}")).await;
                         ended(&standings(server, code).await).iter().any(|it| it["match"] == id)
@@ -133,7 +162,7 @@ async fn through_a_crash(
     let before = people.resign_until(&server, &code, |it| ended(it).len() >= 2).await;
 
     server.crash().await;
-    let mut people = People::join(&server, &code, &people.seat_code).await;
+    let mut people = People::join(&server, &code, &people.cleos_pass).await;
     let after = people.resign_until(&server, &code, holds).await;
     assert!(ended(&before).iter().all(|result| ended(&after).contains(result)), "{before} {after}");
     assert_eq!(after["entrants"], 4);

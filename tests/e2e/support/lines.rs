@@ -55,6 +55,7 @@ pub(crate) struct Json {
     passed_over: VecDeque<Value>,
     /// From the `welcome`.
     pub(crate) name: String,
+    pub(crate) welcome: Value,
 }
 
 impl Deref for Json {
@@ -68,11 +69,17 @@ impl Deref for Json {
 impl Json {
     /// Reads the `welcome`, which must be the first line.
     pub(crate) async fn new(text: Text) -> Self {
-        let mut json = Self { text, passed_over: VecDeque::new(), name: String::new() };
+        let mut json = Self { text, passed_over: VecDeque::new(), name: String::new(), welcome: Value::Null };
         let welcome = json.next().await;
         assert_eq!(welcome["event"], "welcome", "{welcome}");
         json.name = welcome["name"].as_str().unwrap().to_owned();
+        json.welcome = welcome;
         json
+    }
+
+    /// The pass with which a guest was welcomed.
+    pub(crate) fn pass(&self) -> String {
+        self.welcome["pass"].as_str().unwrap_or_else(|| panic!("no pass in {}", self.welcome)).to_owned()
     }
 
     /// The oldest event that has not been taken.
@@ -97,8 +104,9 @@ impl Json {
     pub(crate) async fn ask(&mut self, line: &str) -> Value {
         self.send(line).await;
         let query = line.trim_start_matches("admin ").split(' ').next().unwrap();
-        // These two are answered by `ok`, and are also the names of events.
-        let answers = ["ok", "error", if ["hint", "tournament"].contains(&query) { "ok" } else { query }];
+        // These are answered by `ok`, and are also the names of events.
+        let is_answered_by_ok = ["hint", "pass", "tournament"].contains(&query);
+        let answers = ["ok", "error", if is_answered_by_ok { "ok" } else { query }];
         let is_answer = |event: &Value| answers.iter().any(|&kind| event["event"] == kind);
         self.read_until(&format!("the answer to {line:?}"), is_answer).await
     }

@@ -204,6 +204,11 @@ impl Server {
         Client::new(self.address(), "user")
     }
 
+    /// A client that signs in with a guest's pass.
+    pub(crate) fn back(&self, pass: &str) -> Client {
+        Client::new(self.address(), &format!("back-{pass}"))
+    }
+
     pub(crate) fn pid(&self) -> u32 {
         self.process.id().expect("the server has ended")
     }

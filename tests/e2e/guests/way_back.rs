@@ -1,0 +1,194 @@
+//! Where a guest is shown the line that brings them back, and where they are asked for their pass.
+
+use serde_json::json;
+
+use super::{UNKNOWN_PASS, named_guest, pass_in, quit, string, wait_until_away, way_back};
+use crate::support::keys::{CTRL_C, CTRL_P, ENTER};
+use crate::support::play::column;
+use crate::support::{Screen, Server, Setup};
+use crate::tournaments::{create, standings, standings_when};
+
+const OPEN_FULL_SCREEN: &str = "\x1b[?1049h";
+const CLOSE_FULL_SCREEN: &str = "\x1b[?1049l";
+
+/// The pass in the line that was printed before the full screen opened.
+async fn printed_pass(screen: &Screen) -> String {
+    screen.wait_for_emulator("the full screen", vt100::Screen::alternate_screen).await;
+    let output = screen.raw();
+    let before = output.split(OPEN_FULL_SCREEN).next().unwrap();
+    let pass = pass_in(before).unwrap_or_else(|| panic!("no pass before the full screen: {before:?}"));
+    assert!(before.contains("ssh ") && before.contains(&way_back(&pass)), "{before:?}");
+    pass
+}
+
+/// The guest carla on the full screen, in a match against the computer.
+async fn at_a_table(server: &Server) -> Screen {
+    let carla = server.guest().user("carla").command("play tictactoe --first me").screen().await;
+    carla.wait_for("Your turn").await;
+    carla
+}
+
+async fn assert_ends_with_the_way_back(screen: &Screen) {
+    let pass = printed_pass(screen).await;
+    let output = screen.wait_until_restored().await.output;
+    let after = output.rsplit(CLOSE_FULL_SCREEN).next().unwrap();
+    assert!(after.contains(&way_back(&pass)), "{after:?}");
+}
+
+#[tokio::test]
+async fn the_line_is_printed_before_the_full_screen_and_after_it_by_every_route() {
+    let mut server = Setup::new().admins(&["boss"]).start().await;
+    for keys in ["/quit\r", CTRL_C] {
+        let carla = at_a_table(&server).await;
+        carla.press(keys).await;
+        assert_ends_with_the_way_back(&carla).await;
+    }
+
+    let carla = at_a_table(&server).await;
+    carla.end_input().await;
+    assert_ends_with_the_way_back(&carla).await;
+
+    wait_until_away(&server, "carla").await;
+    let carla = at_a_table(&server).await;
+    server.player("boss").json().await.ok("admin kick carla").await;
+    assert_ends_with_the_way_back(&carla).await;
+
+    let carla = at_a_table(&server).await;
+    server.stop().await;
+    assert_ends_with_the_way_back(&carla).await;
+}
+
+#[tokio::test]
+async fn the_line_is_printed_after_an_idle_session() {
+    let server = Server::with_limits("idle_minutes = 0.05").await;
+    assert_ends_with_the_way_back(&at_a_table(&server).await).await;
+}
+
+#[tokio::test]
+async fn the_last_line_has_the_pass_that_replaced_the_first() {
+    let server = Server::start().await;
+    let carla = at_a_table(&server).await;
+    let old = printed_pass(&carla).await;
+    carla.command("pass new").await;
+    let shown =
+        carla.wait_until("a new pass", |screen| pass_in(screen).is_some_and(|pass| pass != old)).await;
+    carla.press(CTRL_C).await;
+    let output = carla.wait_until_restored().await.output;
+    assert_eq!(pass_in(output.rsplit(CLOSE_FULL_SCREEN).next().unwrap()), pass_in(&shown));
+}
+
+#[tokio::test]
+async fn a_table_of_any_size_shows_the_pass_and_a_key_hides_it() {
+    let server = Server::start().await;
+    for (columns, rows) in [(40, 16), (80, 24), (140, 41)] {
+        let guest = server.guest().size(columns, rows).command("play tictactoe --first me").screen().await;
+        let pass = printed_pass(&guest).await;
+        guest.wait_until("the pass at the table", |it| it.contains("computer") && it.contains(&pass)).await;
+        guest.press(CTRL_P).await;
+        guest.wait_until_gone(&pass[..6]).await;
+        guest.press(CTRL_P).await;
+        guest.wait_for(&pass).await;
+    }
+}
+
+#[tokio::test]
+async fn a_tournaments_page_shows_the_pass_to_an_entrant_and_a_key_hides_it() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let carla = server.guest().command(&format!("join {code}")).screen().await;
+    let pass = printed_pass(&carla).await;
+    carla.wait_until("the line", |it| it.contains("You are in") && it.contains(&way_back(&pass))).await;
+    carla.press(CTRL_P).await;
+    carla.wait_until_gone(&pass[..6]).await;
+}
+
+#[tokio::test]
+async fn the_lobby_shows_the_pass_only_on_request() {
+    let server = Server::start().await;
+    for request in ["/pass\r", "a"] {
+        let guest = server.guest().screen().await;
+        let pass = printed_pass(&guest).await;
+        assert!(!guest.wait_for("Players").await.contains(&pass));
+        guest.press(request).await;
+        guest
+            .wait_until("the pass and the steps to a key", |it| {
+                it.contains(&pass) && it.contains("ssh-keygen")
+            })
+            .await;
+    }
+}
+
+#[tokio::test]
+async fn plain_text_tells_the_line_at_the_welcome_a_match_a_tournament_and_the_end() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let mut guest = server.guest().text().await;
+    let line = way_back(&pass_in(&guest.wait_for("back-").await).unwrap());
+    for command in ["play tictactoe --first me", &format!("join {code}"), "quit"] {
+        guest.send("whoami").await;
+        guest.wait_for("guest-1").await;
+        guest.send(command).await;
+        guest.wait_for(&line).await;
+    }
+}
+
+#[tokio::test]
+async fn a_friends_line_asks_in_plain_text_too_and_a_wrong_pass_can_be_corrected() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let join = format!("join {}", string(&ann.ok("open tictactoe --first them").await, "code"));
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok(&join).await;
+    let pass = quit(carla).await;
+    wait_until_away(&server, "carla").await;
+
+    let text = server.guest().command(&format!("{join} --text")).screen().await;
+    text.wait_for("resume ").await;
+    text.press(&format!("resume {pass}\r")).await;
+    text.wait_for("Your turn").await;
+    text.hang_up().await;
+    wait_until_away(&server, "carla").await;
+
+    let screen = server.guest().command(&join).screen().await;
+    screen.wait_for("Is this your seat?").await;
+    screen.press(&format!("{UNKNOWN_PASS}\r")).await;
+    screen.wait_for("90 days").await;
+    screen.press(&format!("\x15{pass}\r")).await;
+    screen.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn an_arenas_line_asks_a_person_if_a_guest_is_away_and_lets_a_newcomer_in() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let join = format!("join {code}");
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok(&join).await;
+    let while_she_is_here = server.guest().user("dora").command(&join).screen().await;
+    while_she_is_here.wait_for("You are in").await;
+    let pass = quit(carla).await;
+    wait_until_away(&server, "carla").await;
+
+    let newcomer = server.guest().user("emil").command(&join).screen().await;
+    newcomer.wait_for("your pass").await;
+    newcomer.press(ENTER).await;
+    newcomer.wait_for("You are in").await;
+
+    let in_text = server.guest().user("fritz").command(&format!("{join} --text")).screen().await;
+    in_text.wait_for("your pass").await;
+    assert_eq!(standings(&server, &code).await["entrants"], 3);
+    in_text.press(&format!("{join}\r")).await;
+    in_text.wait_for("You are in").await;
+
+    let mut program = named_guest(&server, "robo").await;
+    program.ok(&join).await;
+
+    let carla = server.guest().command(&join).screen().await;
+    carla.wait_for("your pass").await;
+    carla.press(&format!("{pass}\r")).await;
+    carla.wait_for(&way_back(&pass)).await;
+    let all = standings_when(&server, &code, "five entrants", |it| it["entrants"] == 5).await;
+    let mut names = column(&all["players"], "name");
+    names.as_array_mut().unwrap().sort_by_key(ToString::to_string);
+    assert_eq!(names, json!(["carla", "dora", "emil", "fritz", "robo"]));
+}
