@@ -10,15 +10,15 @@ async fn resume(player: &mut Json, what: &str) -> Value {
     player.event("state").await
 }
 
-/// ann opens a table, a guest joins, and each moves once. Returns the guest, the join code and the seat code.
+/// ann opens a table, a guest joins, and each moves once. Returns the guest, the join code and the pass.
 async fn ann_and_a_guest(server: &Server, ann: &mut Json) -> (Json, String, String) {
     let code = ann.ok("open tictactoe --first me").await["code"].as_str().unwrap().to_owned();
     let mut guest = server.guest().json().await;
     guest.ok(&format!("join {code}")).await;
     assert_eq!(ann.event("state").await["seat_code"], Value::Null);
-    let seat_code = guest.event("state").await["seat_code"].as_str().unwrap().to_owned();
+    let pass = guest.event("state").await["seat_code"].as_str().unwrap().to_owned();
     alternate(ann, &mut guest, &["5", "1"]).await;
-    (guest, code, seat_code)
+    (guest, code, pass)
 }
 
 #[tokio::test]
@@ -131,9 +131,9 @@ async fn a_result_that_came_while_away_waits_until_it_is_seen() {
 }
 
 #[tokio::test]
-async fn a_guest_takes_the_seat_back_with_its_code_alone() {
+async fn a_guest_takes_the_seat_back_with_the_pass_alone() {
     let mut server = Server::start().await;
-    let (_, code, seat_code) = ann_and_a_guest(&server, &mut server.player("ann").json().await).await;
+    let (_, code, pass) = ann_and_a_guest(&server, &mut server.player("ann").json().await).await;
     server.restart().await;
 
     let mut guest = server.guest().json().await;
@@ -143,7 +143,7 @@ async fn a_guest_takes_the_seat_back_with_its_code_alone() {
     assert_eq!((&watched["you"], &watched["seat_code"]), (&Value::Null, &Value::Null));
     assert_eq!(guest.refused("resume 2222222222").await, "bad_code");
 
-    let state = resume(&mut guest, &seat_code.to_uppercase()).await;
+    let state = resume(&mut guest, &pass.to_uppercase()).await;
     assert_eq!((&state["you"], &state["moves"]), (&json!(1), &json!(["5", "1"])));
     let mut ann = server.player("ann").json().await;
     resume(&mut ann, "").await;
@@ -151,16 +151,16 @@ async fn a_guest_takes_the_seat_back_with_its_code_alone() {
 }
 
 #[tokio::test]
-async fn the_join_line_asks_a_returning_guest_for_the_seat_code() {
+async fn the_join_line_asks_a_returning_guest_for_the_pass() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;
-    let (guest, code, seat_code) = ann_and_a_guest(&server, &mut ann).await;
+    let (guest, code, pass) = ann_and_a_guest(&server, &mut ann).await;
     guest.hang_up().await;
     ann.ok("move 2").await;
 
     let guest = server.guest().command(&format!("join {code}")).screen().await;
-    guest.wait_until("the question", |screen| screen.to_lowercase().contains("seat code")).await;
-    guest.press(&format!("{seat_code}\r")).await;
+    guest.wait_until("the question", |screen| screen.to_lowercase().contains("your pass")).await;
+    guest.press(&format!("{pass}\r")).await;
     guest.wait_for("Your turn").await;
 }
 

@@ -30,6 +30,8 @@ async fn answer(server: &Server, player: &str, command: &str) -> Value {
     let fields = answer.as_object_mut().unwrap();
     // A later release may word a message differently. Seats say who is present, and a guest's bears a new name.
     fields.retain(|field, _| !FLEETING.contains(&field.as_str()) && field != "message");
+    // It is the pass of the guest who asks, which differs each time.
+    fields.remove("seat_code");
     if command.starts_with("resume") {
         fields.retain(|field, _| field != "seats" && (player != "guest" || field != "players"));
     }
@@ -80,6 +82,7 @@ async fn every_format_opens_whole() {
                 // Format 1's release also listed players who had never won.
                 recorded["players"].as_array_mut().unwrap().retain(|row| row["wins"] != 0);
             }
+            recorded.as_object_mut().unwrap().remove("seat_code");
             let answer = answer(&server, &player, &command).await;
             assert!(
                 holds(&answer, &recorded),

@@ -217,19 +217,19 @@ async fn a_move_and_a_result_that_came_meanwhile_wait_in_the_lobby() {
 }
 
 #[tokio::test]
-async fn a_guest_who_follows_the_line_again_is_asked_for_the_seat_code() {
+async fn a_guest_who_follows_the_line_again_is_asked_for_the_pass() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;
     let code = ann.ok("open tictactoe --first them").await["code"].as_str().unwrap().to_owned();
     let client = server.guest().command(&format!("join {code}"));
     let mut guest = client.json().await;
-    let seat_code = guest.event("state").await["seat_code"].as_str().unwrap().to_owned();
+    let pass = guest.event("state").await["seat_code"].as_str().unwrap().to_owned();
     drop(guest);
     ann.event("notice").await;
 
     let guest = client.screen().await;
     guest.wait_for("Is this your seat?").await;
-    guest.press(&format!("{seat_code}\r")).await;
+    guest.press(&format!("{pass}\r")).await;
     guest.wait_for("Your turn").await;
 }
 

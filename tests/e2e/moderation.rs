@@ -164,14 +164,11 @@ async fn an_admin_renames_a_player_and_links_a_lost_account() {
 }
 
 #[tokio::test]
-async fn a_sanction_of_a_guest_touches_only_the_keyless_there_and_is_lifted_by_the_name() {
+async fn a_sanction_of_a_guest_touches_new_guests_there_but_no_key_and_is_lifted_by_the_name() {
     let (mut server, mut boss) = server_and_admin().await;
     let (mut ann, mut carla) = (server.player("ann").json().await, server.guest().user("carla").json().await);
     assert!(
-        boss.ok("admin mute carla").await["message"]
-            .as_str()
-            .unwrap()
-            .contains("every visitor without a key")
+        boss.ok("admin mute carla").await["message"].as_str().unwrap().contains("New guests at 127.0.0.1")
     );
     assert_eq!(carla.refused("say hi").await, "muted");
     assert!(server.guest().user("rude").json().await.name.starts_with("guest-"));

@@ -117,7 +117,7 @@ async fn an_exempt_address_still_has_each_players_limits() {
 }
 
 #[tokio::test]
-async fn a_guests_ban_lasts_a_day_at_most_and_the_admin_is_told_whom_it_hits() {
+async fn a_guests_ban_keeps_new_guests_out_for_a_day_at_most_and_the_admin_is_told_whom_it_hits() {
     let server = Setup::new().admins(&["ann"]).start().await;
     let mut ann = server.player("ann").json().await;
     let mut guests = Vec::new();
@@ -125,10 +125,13 @@ async fn a_guests_ban_lasts_a_day_at_most_and_the_admin_is_told_whom_it_hits() {
         guests.push(server.guest().user(name).source(address).json().await);
     }
     let answer = ann.ok("admin ban pest spam").await["message"].to_string();
-    assert!(answer.contains("banned for 1 day") && answer.contains("It also hits carla."), "{answer}");
+    assert!(answer.contains("banned for 1 day") && !answer.contains("carla"), "{answer}");
+    guests[1].ok("whoami").await;
     let refusal = server.guest().source("127.0.0.2").run("whoami --json").await.json().remove(0);
     assert!((86_000_000..=86_400_000).contains(&refusal["retry_ms"].as_u64().unwrap()), "{refusal}");
 
+    let answer = ann.ok("admin ban 127.0.0.3 1h").await["message"].to_string();
+    assert!(answer.contains("dana"), "{answer}");
     ann.ok("admin ban 127.0.0.1 1h").await;
     ann.ok("whoami").await;
 }

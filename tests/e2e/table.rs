@@ -275,7 +275,7 @@ async fn a_phones_footer_keeps_the_keys_that_are_needed() {
 }
 
 #[tokio::test]
-async fn a_guest_has_a_history_for_the_visit_and_a_code_on_leaving() {
+async fn a_guest_has_a_history_and_is_told_on_leaving_how_to_keep_it() {
     let server = brisk_server().await;
     let guest = server.guest().screen().await;
     guest.press("p\r5").await;
@@ -283,13 +283,10 @@ async fn a_guest_has_a_history_for_the_visit_and_a_code_on_leaving() {
     guest.press("/resign\ry/history\r").await;
     assert!(guest.wait_for("History of guest-1").await.contains("computer"));
     guest.command("quit").await;
-    assert!(
-        guest
-            .wait_until_restored()
-            .await
-            .output
-            .contains("come back with a key within 30 days and type: link ")
-    );
+    let output = guest.wait_until_restored().await.output;
+    for words in ["within 90 days", "ssh-keygen", "localhost link "] {
+        assert!(output.contains(words), "{words}");
+    }
 }
 
 #[tokio::test]

@@ -294,7 +294,7 @@ async fn a_guest_who_misses_a_move_is_shown_how_to_play_on_and_how_to_come_back(
         ann.ok("a1b1").await;
     }
     carla.wait_for("You are paused. Press E").await;
-    carla.wait_for("If cut off: ssh -t -p").await;
+    carla.wait_for("To come back: ssh -p").await;
 }
 
 #[tokio::test]
@@ -364,7 +364,7 @@ async fn a_dialog_creates_a_tournament_and_the_lobby_shows_a_listed_one() {
     bob.click_on("★ Lunch").await;
     bob.wait_for("Press E to enter.").await;
     bob.press("e").await;
-    bob.wait_for("If cut off: ssh -t -p").await;
+    bob.wait_for("To come back: ssh -p").await;
     ann.wait_for("1 entrant").await;
     ann.press("cy").await;
     bob.wait_for("Lunch has been cancelled.").await;

@@ -14,7 +14,7 @@ fn format_of(database: &Path) -> u32 {
 fn accounts_in(database: &Path) -> u32 {
     Connection::open(database)
         .unwrap()
-        .query_row("SELECT count(*) FROM accounts", [], |row| row.get(0))
+        .query_row("SELECT count(*) FROM accounts WHERE id > 0", [], |row| row.get(0))
         .unwrap()
 }
 

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::{finish_lesson, learning, named_guest, pass_in, string, wait_until_away};
 use crate::learning::solve;
-use crate::support::play::{alternate, beat, column};
-use crate::support::{Client, Relay, Server, Setup};
+use crate::support::play::{alternate, beat, column, seat};
+use crate::support::{Client, Relay, Server, Setup, eventually};
 use crate::tournaments::{create, ended, row, standings_when};
 
 /// Which process is killed, with no chance to say goodbye.
@@ -133,7 +133,7 @@ async fn a_place_in_a_round_robin_is_kept(killed: Killed) {
 
     let mut back = server.back(&pass).json().await;
     let mut own = json!(null);
-    crate::support::eventually("her match", async || {
+    eventually("her match", async || {
         own = back.ok("matches").await["matches"][0].take();
         own["tournament"] == code
     })
@@ -186,7 +186,7 @@ async fn a_mute_stays_with_one_pupil(killed: Killed) {
     let scene = Scene::new().await;
     let mut carla = scene.carla().json().await;
     let mut dora = named_guest(&scene.server, "dora").await;
-    crate::support::play::seat(&mut carla, &mut dora, "tictactoe").await;
+    seat(&mut carla, &mut dora, "tictactoe").await;
     alternate(&mut carla, &mut dora, &["5"]).await;
     scene.server.player("teacher").json().await.ok("admin mute carla 1h").await;
     assert_eq!(carla.refused("say boo").await, "muted");

@@ -35,7 +35,7 @@ async fn levels_puzzles_settings_and_a_name_are_kept_and_move_no_board_or_rating
         assert_eq!(back.ok(board).await["players"], json!([]), "{board}");
     }
     assert_eq!(rows_in(&server, "puzzle_ratings"), 0);
-    assert_eq!(back.refused("invite ann dots --rated").await, "key_needed");
+    assert_eq!(back.refused("quick dots --rated").await, "key_needed");
     assert_eq!(back.refused("tournament create dots --format arena").await, "key_needed");
 }
 
@@ -53,6 +53,23 @@ async fn a_result_that_came_while_away_is_told_and_exported() {
     let mut back = server.back(&pass).json().await;
     assert_eq!(column(&back.event("results").await["matches"], "match"), json!([id]));
     assert_eq!(column(&json!(server.back(&pass).run("export").await.json()), "match"), json!([id]));
+}
+
+#[tokio::test]
+async fn a_guest_who_quits_a_match_of_days_has_those_days() {
+    let server = Server::with_config("[play]\nguest_claim_minutes = 0").await;
+    let mut carla = named_guest(&server, "carla").await;
+    let mut dora = named_guest(&server, "dora").await;
+    let id = seat(&mut carla, &mut dora, "tictactoe --days 3").await;
+    alternate(&mut carla, &mut dora, &["5", "1"]).await;
+    let pass = quit(carla).await;
+    wait_until_away(&server, "carla").await;
+    dora.refused("claim").await;
+
+    let mut back = server.back(&pass).json().await;
+    back.ok(&format!("resume {id}")).await;
+    let state = back.event("state").await;
+    assert!(state["deadline"]["in_ms"].as_u64() > Some(2 * 86_400_000), "{state}");
 }
 
 #[tokio::test]

@@ -21,7 +21,8 @@ async fn the_line_that_a_guest_is_told_moves_them_to_a_new_key() {
     carla.ok(&format!("join {code}")).await;
 
     let link = format!("link {}", carla.pass());
-    let steps = string(&carla.ok("pass").await, "message");
+    assert!(string(&carla.ok("pass").await, "link_line").ends_with(&link));
+    let steps = server.back(&carla.pass()).run("pass").await.output;
     for step in ["quit", "ssh-keygen", &link, "90 days"] {
         assert!(steps.to_lowercase().contains(step), "{step:?} is not in {steps:?}");
     }

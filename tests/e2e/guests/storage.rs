@@ -106,7 +106,7 @@ async fn a_guest_who_stays_away_for_90_days_is_removed_and_stays_in_the_opponent
 
 #[tokio::test]
 async fn at_the_cap_the_longest_absent_guest_with_nothing_unfinished_makes_room() {
-    let mut server = Server::with_config("[limits]\nguests = 3").await;
+    let mut server = Server::with_config("[limits]\nguest_accounts = 3").await;
     let mut playing = named_guest(&server, "carla").await;
     playing.ok("play dots --first me").await;
     let playing = quit(playing).await;
@@ -125,7 +125,7 @@ async fn at_the_cap_the_longest_absent_guest_with_nothing_unfinished_makes_room(
 
 #[tokio::test]
 async fn a_cap_full_of_busy_guests_refuses_another_guest_and_no_key() {
-    let server = Server::with_config("[limits]\nguests = 2\naccounts = 1").await;
+    let server = Server::with_config("[limits]\nguest_accounts = 2\naccounts = 1").await;
     let mut here = named_guest(&server, "carla").await;
     here.ok("set theme neon").await;
     server.guest().pipe("play dots --first me\n").await;

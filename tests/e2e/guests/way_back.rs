@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{UNKNOWN_PASS, named_guest, pass_in, quit, string, wait_until_away, way_back};
-use crate::support::keys::{CTRL_C, CTRL_P, ENTER};
+use crate::support::keys::{CTRL_C, CTRL_P, DOWN, ENTER};
 use crate::support::play::column;
-use crate::support::{Screen, Server, Setup};
+use crate::support::{Screen, Server, Setup, eventually};
 use crate::tournaments::{create, standings, standings_when};
 
 const OPEN_FULL_SCREEN: &str = "\x1b[?1049h";
@@ -13,7 +13,7 @@ const CLOSE_FULL_SCREEN: &str = "\x1b[?1049l";
 
 /// The pass in the line that was printed before the full screen opened.
 async fn printed_pass(screen: &Screen) -> String {
-    screen.wait_for_emulator("the full screen", vt100::Screen::alternate_screen).await;
+    eventually("the full screen", async || screen.raw().contains(OPEN_FULL_SCREEN)).await;
     let output = screen.raw();
     let before = output.split(OPEN_FULL_SCREEN).next().unwrap();
     let pass = pass_in(before).unwrap_or_else(|| panic!("no pass before the full screen: {before:?}"));
@@ -105,7 +105,7 @@ async fn a_tournaments_page_shows_the_pass_to_an_entrant_and_a_key_hides_it() {
 #[tokio::test]
 async fn the_lobby_shows_the_pass_only_on_request() {
     let server = Server::start().await;
-    for request in ["/pass\r", "a"] {
+    for request in ["/pass\r", &format!("a{DOWN}{ENTER}")] {
         let guest = server.guest().screen().await;
         let pass = printed_pass(&guest).await;
         assert!(!guest.wait_for("Players").await.contains(&pass));

@@ -48,7 +48,7 @@ async fn hints_and_restarts_are_for_one_keyboard_only() {
 }
 
 #[tokio::test]
-async fn a_guest_takes_a_seat_back_with_its_code() {
+async fn a_guest_takes_a_seat_back_with_the_pass() {
     let server = Server::start().await;
     let mut guest = server.guest().command("play tictactoe --seats me,local:bob").json().await;
     let code = string(&guest.event("state").await, "seat_code").to_owned();

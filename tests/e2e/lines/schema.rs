@@ -44,6 +44,7 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     let mut returning = server.guest().json().await;
     returning.ok(&join).await;
     returning.event("seat_empty").await;
+    returning.ok(&format!("resume {}", guest.pass())).await;
 
     for line in
         ["play three --first me", "hint", "who", "whoami", "top dots", "top dots --computer", "history"]

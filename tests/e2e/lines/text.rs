@@ -97,7 +97,7 @@ async fn dots_is_told_edge_by_edge() {
 async fn cards_are_told_by_name_from_the_toss_to_the_turned_over_hand() {
     let server = Server::start().await;
     let told = server.guest().command("play three").pipe("1\nh\n".repeat(250)).await.output;
-    assert_says(&told, &["The coin shows", "seat code: resume ", "You hold: 1, ", " of ", "Type 1 to 4"]);
+    assert_says(&told, &["The coin shows", "come back with: ssh ", "You hold: 1, ", " of ", "Type 1 to 4"]);
     assert_says(
         &told,
         &["You discarded the ", "Type h to draw", "You drew the ", "computer holds the ", "is over"],
