@@ -6,7 +6,7 @@ use super::{finish_lesson, learning, named_guest, quit, rows_in, string};
 use crate::ladder;
 use crate::learning::solve;
 use crate::support::play::{alternate, beat, column, seat};
-use crate::support::{Server, Setup};
+use crate::support::{Json, Server, Setup};
 use crate::tournaments::{create, standings};
 
 #[tokio::test]
@@ -102,6 +102,43 @@ async fn levels_beaten_as_a_guest_reach_the_leaderboard_with_the_key() {
         (column(&board, "name"), column(&board, "level")),
         (json!(["ann"]), json!([levels[1]["name"]]))
     );
+}
+
+/// Plays Three of a Kind against the lowest level, always discarding a rarest rank, until a match is won.
+async fn win_at_cards(player: &mut Json) {
+    player.ok("play three --level 1").await;
+    loop {
+        let event = player.next().await;
+        if event["event"] == "over" {
+            if event["score"][0] == 1 {
+                return;
+            }
+            player.ok("play three --level 1").await;
+        } else if event["legal"][0] == "h" {
+            player.ok("move h").await;
+        } else if event["legal"][0].is_string() {
+            let hand = event["view"]["hand"].as_array().unwrap();
+            let ranks: Vec<_> = hand.iter().map(|card| card.as_str().unwrap().chars().next()).collect();
+            let copies = |place: &usize| ranks.iter().filter(|rank| **rank == ranks[*place]).count();
+            let rarest = (0..ranks.len()).min_by_key(copies).unwrap();
+            player.ok(&format!("move {}", rarest + 1)).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn wins_at_cards_count_in_full_only_from_the_first_guest_that_is_linked() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    for helped in [0, 2] {
+        let mut guest = server.guest().json().await;
+        for _ in 0..2 {
+            win_at_cards(&mut guest).await;
+        }
+        ann.ok(&format!("link {}", quit(guest).await)).await;
+        let level = ann.ok("levels three").await["levels"][0].take();
+        assert_eq!([&level["wins"], &level["helped"]], [2, helped]);
+    }
 }
 
 #[tokio::test]

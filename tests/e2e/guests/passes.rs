@@ -152,6 +152,22 @@ async fn a_new_pass_replaces_the_old_one_and_ends_the_other_sessions() {
 }
 
 #[tokio::test]
+async fn a_pass_in_a_mistyped_user_name_does_not_become_a_name() {
+    let server = Server::start().await;
+    // Only a user name that begins with a letter can become a name.
+    let mut guest = server.guest().json().await;
+    let mut pass = guest.pass();
+    while !pass.starts_with(char::is_alphabetic) {
+        pass = string(&guest.ok("pass new").await, "code");
+    }
+    for prefix in ["", "back", "back_", "Back-", "bakc-", "join-"] {
+        let output = server.guest().user(&format!("{prefix}{pass}")).run("whoami").await.output;
+        assert!(!output.contains(&pass[..6]), "{prefix}: {output}");
+    }
+    assert!(!server.log().contains(&pass[..6]));
+}
+
+#[tokio::test]
 async fn a_pass_is_in_no_log_no_file_and_nobody_elses_output() {
     let mut server = Setup::new().admins(&["boss"]).args(&["--log-level", "debug"]).start().await;
     let mut boss = server.player("boss").json().await;

@@ -56,6 +56,39 @@ async fn the_code_gives_the_entry_and_its_match_once_and_nothing_else() {
 }
 
 #[tokio::test]
+async fn a_second_code_replaces_the_first_and_seats_the_guest_in_a_live_match() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let mut carla = named_guest(&server, "carla").await;
+    for player in [&mut carla, &mut teacher] {
+        player.ok(&format!("join {code}")).await;
+    }
+    teacher.ok(&format!("tournament start {code}")).await;
+    let before = carla.event("state").await;
+    carla.hang_up().await;
+    wait_until_away(&server, "carla").await;
+
+    let readmit = format!("tournament readmit {code} carla");
+    let first = string(&teacher.ok(&readmit).await, "code");
+    let second = string(&teacher.ok(&readmit).await, "code");
+    let mut too_late = server.guest().json().await;
+    too_late.ask(&format!("join {first}")).await;
+    assert_eq!(too_late.ok("matches").await["matches"], json!([]));
+
+    let mut again = named_guest(&server, "carla").await;
+    again.ok(&format!("join {second}")).await;
+    let after = again.event("state").await;
+    for field in ["match", "you", "players"] {
+        assert_eq!(after[field], before[field], "{field}");
+    }
+    again.ok("resign").await;
+    let standings = standings_when(&server, &code, "her result", |it| ended(it).len() == 1).await;
+    assert_eq!([&standings["entrants"], &row(&standings, "carla")["losses"]], [2, 1]);
+    again.wait_until("her next match", |it| it["event"] == "state" && it["match"] != before["match"]).await;
+}
+
+#[tokio::test]
 async fn only_the_organiser_readmits_and_only_a_guest() {
     let server = Server::start().await;
     let mut teacher = server.player("teacher").json().await;
