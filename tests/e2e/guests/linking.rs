@@ -106,14 +106,14 @@ async fn levels_beaten_as_a_guest_reach_the_leaderboard_with_the_key() {
 
 /// Plays Three of a Kind against the lowest level, always discarding a rarest rank, until a match is won.
 async fn win_at_cards(player: &mut Json) {
-    player.ok("play three --level 1").await;
+    player.ok("play three --level 1 --first me").await;
     loop {
         let event = player.next().await;
         if event["event"] == "over" {
             if event["score"][0] == 1 {
                 return;
             }
-            player.ok("play three --level 1").await;
+            player.ok("play three --level 1 --first me").await;
         } else if event["legal"][0] == "h" {
             player.ok("move h").await;
         } else if event["legal"][0].is_string() {

@@ -72,9 +72,7 @@ async fn a_second_code_replaces_the_first_and_seats_the_guest_in_a_live_match() 
     let readmit = format!("tournament readmit {code} carla");
     let first = string(&teacher.ok(&readmit).await, "code");
     let second = string(&teacher.ok(&readmit).await, "code");
-    let mut too_late = server.guest().json().await;
-    too_late.ask(&format!("join {first}")).await;
-    assert_eq!(too_late.ok("matches").await["matches"], json!([]));
+    assert_eq!(server.guest().json().await.refused(&format!("join {first}")).await, "bad_code");
 
     let mut again = named_guest(&server, "carla").await;
     again.ok(&format!("join {second}")).await;
