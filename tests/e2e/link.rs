@@ -133,6 +133,16 @@ async fn a_long_piped_script_is_slowed_and_every_line_is_answered() {
 }
 
 #[tokio::test]
+async fn a_client_that_reads_is_not_closed_however_far_ahead_it_sends() {
+    let server = Server::start().await;
+    // With so small a window, nearly every answer waits for an adjustment that travels behind the input.
+    let ann = server.player("ann").window(4096).command("lobby --json");
+    let exit = ann.pipe(format!("{:999}\n", "help all").repeat(2000)).await;
+    assert_eq!(exit.status, Some(0));
+    assert_eq!(exit.json().iter().filter(|event| event["event"] == "help").count(), 2000);
+}
+
+#[tokio::test]
 async fn input_that_is_not_text_ends_nobody_elses_session() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;

@@ -235,6 +235,19 @@ async fn a_removed_player_forfeits_at_once_and_leaves_no_row_and_no_points() {
 }
 
 #[tokio::test]
+async fn removing_a_player_in_the_middle_of_a_rated_match_moves_no_rating() {
+    let mut event = Event::started("tictactoe --format arena", &["ann", "bob"]).await;
+    let names = event.match_of("ann").await;
+    for (name, play) in names.iter().zip(["1", "2"]) {
+        event.player(name).ok(play).await;
+    }
+    event.order("remove bob").await;
+    let over = event.player("ann").event("over").await;
+    assert_eq!((&over["rated"], &over["ratings"]), (&json!(true), &json!([])));
+    assert!(over["why_unrated"].as_str().unwrap().contains("removed"));
+}
+
+#[tokio::test]
 async fn somebody_who_is_blocked_gets_another_opponent() {
     for names in [&["ann", "bob", "cleo"][..], &["ann", "bob", "cleo", "dev"]] {
         let mut event = Event::open("dots --format arena", names).await;

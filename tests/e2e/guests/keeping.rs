@@ -103,6 +103,14 @@ async fn two_guests_who_had_one_name_stay_apart() {
     assert_ne!(first.name, "carla");
     assert_eq!(first.ok("settings").await["settings"]["theme"], "neon");
     assert_eq!(second.ok("settings").await["settings"]["theme"], "light");
+
+    let name = first.name.clone();
+    let pass = quit(first).await;
+    quit(second).await;
+    for name in [&name, "carla"] {
+        wait_until_away(&server, name).await;
+    }
+    assert_eq!(server.back(&pass).json().await.name, "carla", "the name was lost for one visit only");
 }
 
 #[tokio::test]

@@ -107,18 +107,17 @@ async fn guessing_at_sign_in_is_cut_short_for_that_address_and_its_keys_still_co
     for _ in 0..2 {
         server.back(UNKNOWN_PASS).json().await;
     }
-    for guess in [UNKNOWN_PASS, &pass] {
+    for guess in [UNKNOWN_PASS, "2222233333"] {
         let refused = server.back(guess).run("whoami --json").await;
         assert_eq!((refused.status, &refused.json()[0]["code"]), (Some(1), &json!("rate_limited")));
     }
-    assert_eq!(server.player("ann").json().await.name, "ann");
-    assert_eq!(server.back(&pass).source("127.0.0.2").json().await.name, "carla");
+    assert_eq!(server.player("ann").json().await.refused("join 222333").await, "bad_code");
+    assert_eq!(server.back(&pass).json().await.name, "carla", "a classmate's guesses lock nobody out");
 }
 
 #[tokio::test]
-async fn guessing_in_a_session_is_cut_short_even_for_a_right_pass() {
+async fn guessing_in_a_session_is_cut_short() {
     let server = Server::with_limits("wrong_codes_per_minute = 2").await;
-    let pass = absent_guest(&server, "carla").await;
     for (client, command) in
         [(server.guest(), "resume"), (server.guest(), "join"), (server.player("eve"), "link")]
     {
@@ -126,8 +125,30 @@ async fn guessing_in_a_session_is_cut_short_even_for_a_right_pass() {
         for _ in 0..2 {
             assert_eq!(guesser.refused(&format!("{command} {UNKNOWN_PASS}")).await, "bad_code");
         }
-        assert_eq!(guesser.refused(&format!("{command} {pass}")).await, "rate_limited", "{command}");
+        assert_eq!(guesser.refused(&format!("{command} {UNKNOWN_PASS}")).await, "rate_limited", "{command}");
     }
+}
+
+#[tokio::test]
+async fn an_unknown_pass_is_reported_whatever_the_line_asks_for() {
+    let server = Server::start().await;
+    let stranger = server.back(UNKNOWN_PASS);
+    assert!(stranger.run("matches").await.output.contains("That pass is not known"));
+    assert_eq!(stranger.run("export").await.status, Some(1));
+    stranger.command("play tictactoe").screen().await.wait_for("That pass is not known").await;
+}
+
+#[tokio::test]
+async fn a_pass_goes_into_no_report_or_feedback_and_works_without_its_prefix() {
+    let server = Server::start().await;
+    let _ann = server.player("ann").json().await;
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok("set theme neon").await;
+    let pass = carla.pass();
+    for line in ["report ann my pass is", "feedback Carla carla@example.org my pass is"] {
+        assert_eq!(carla.refused(&format!("{line} {pass}")).await, "not_allowed");
+    }
+    assert_eq!(server.guest().user(&pass).json().await.name, "carla");
 }
 
 #[tokio::test]

@@ -118,3 +118,13 @@ async fn blocks_by_and_of_a_guest_outlive_the_server_and_a_new_name() {
         assert_eq!(player.event("chat").await["text"], "sorry");
     }
 }
+
+#[tokio::test]
+async fn a_guest_can_be_muted_although_there_is_no_room_to_store_another() {
+    let server = Setup::new().admins(&["boss"]).config("[limits]\nguest_accounts = 1").start().await;
+    let mut stored = named_guest(&server, "dora").await;
+    stored.ok("set theme neon").await;
+    let mut carla = named_guest(&server, "carla").await;
+    server.player("boss").json().await.ok("admin mute carla 1h").await;
+    assert_eq!(carla.refused("say boo").await, "muted");
+}

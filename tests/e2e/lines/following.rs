@@ -123,7 +123,7 @@ async fn play_all(bot: &mut Json, matches: usize) {
         assert_ne!(event["code"], "too_slow");
         let id = event["match"].as_str().unwrap_or_default();
         if event["event"] == "over" {
-            over.insert(id.to_owned());
+            assert!(over.insert(id.to_owned()), "{id} ended twice");
         } else if event["event"] == "state"
             && let Some(play) = event["legal"][0].as_str()
         {
