@@ -33,6 +33,11 @@ impl Allowance {
         Self { burst, ..self }
     }
 
+    /// A bucket of the same size that fills `factor` times more slowly.
+    pub(super) fn slowed(self, factor: u32) -> Self {
+        Self { period: self.period * factor, burst: self.burst * factor, ..self }
+    }
+
     /// Takes tokens, even if that leaves the bucket in debt. Gives the bucket's new time, and how long the debt
     /// takes to clear.
     pub(super) fn borrow(self, full_at: Instant, now: Instant, tokens: u32) -> (Instant, Duration) {

@@ -15,6 +15,9 @@ use crate::cpu;
 const OWN_BURST: Duration = Duration::from_millis(250);
 /// How many seconds' worth of one session's share an address's bucket holds.
 const ADDRESS_BURST: Duration = Duration::from_secs(8);
+/// An address's bucket fills this many times more slowly than a session's. At the same rate, it would double the
+/// share of a session that never rests.
+const ADDRESS_SLOWDOWN: u32 = 10;
 
 /// Times one session's polls, and pauses it when it has used more than its share.
 pub(crate) struct CpuThrottle {
@@ -37,7 +40,7 @@ impl CpuThrottle {
             limits: limits.clone(),
             address,
             own_bucket: TokenBucket::new(share.with_burst(burst)),
-            address_allowance: share.with_burst(ADDRESS_BURST),
+            address_allowance: share.with_burst(ADDRESS_BURST).slowed(ADDRESS_SLOWDOWN),
         })
     }
 
@@ -95,7 +98,7 @@ mod tests {
         let limits = Limits::new(&LiveConfig::default());
         let bursts = [1, 1, 2].map(|host| steps_before_a_pause(throttle(&limits, [192, 0, 2, host])));
         assert_eq!(bursts, [8, 0, 8]);
-        tokio::time::advance(ADDRESS_BURST / 2).await;
+        tokio::time::advance(ADDRESS_BURST * ADDRESS_SLOWDOWN / 2).await;
         assert_eq!(steps_before_a_pause(throttle(&limits, [192, 0, 2, 1])), 4);
     }
 

@@ -74,7 +74,10 @@ impl Session {
             return Ok(false);
         } else if let Some(typed) = self.face.next_command() {
             Box::pin(self.answer(typed)).await?;
-            tokio::task::coop::consume_budget().await;
+            // The throttle and other tasks get their turn only between polls, so a flood must not fill one.
+            if self.face.unread() > 0 {
+                tokio::task::yield_now().await;
+            }
         } else if self.face.unread() > 0 {
             tokio::task::yield_now().await;
         } else {

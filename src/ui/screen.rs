@@ -15,7 +15,7 @@ use crate::protocol::{Command, Event, SeatingNumber};
 
 const SMALLEST: Size = Size::new(40, 16);
 const USUAL: Size = Size::new(80, 24);
-const INPUTS_AT_A_TIME: usize = 32;
+const INPUTS_AT_A_TIME: usize = 8;
 /// A click this soon after the window gained the focus is the click that gave it.
 const FOCUSING_CLICK: Duration = Duration::from_millis(250);
 /// Of those that a move starts.
@@ -97,7 +97,7 @@ impl Screen {
     /// Works through input and timers until one asks for a command, and gives it with the seating that it was meant
     /// for. Show its reply before calling again.
     ///
-    /// It also stops after a few dozen keys, leaving a backlog, so that a flood cannot hold the thread.
+    /// It also stops after a few keys, leaving a backlog, so that a flood cannot hold the thread.
     pub(crate) fn next_command(&mut self, now: Instant) -> Option<(Command, SeatingNumber)> {
         self.catch_up(now);
         self.shell.as_mut()?.tick(now);
