@@ -168,7 +168,7 @@ fn create(path: &Path) -> Result<()> {
     Ok(publish(&draft, path)?)
 }
 
-/// Only the server's user may read it: it holds hidden cards, seat codes and email addresses.
+/// Only the server's user may read it: it holds hidden cards and email addresses.
 fn create_private(path: &Path) -> io::Result<()> {
     File::options().write(true).create_new(true).mode(0o600).open(path).map(drop)
 }

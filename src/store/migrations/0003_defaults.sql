@@ -25,15 +25,19 @@ UPDATE rivals SET quick_wins_until = quick_wins_until + day, quick_wins_until_up
 -- What cannot be undone goes by the uptime alone.
 
 ALTER TABLE invitations RENAME COLUMN expires TO expires_uptime;
-UPDATE invitations SET expires_uptime = (SELECT uptime + max(expires_uptime - date, 0) FROM now);
+-- One that seems more than a day overdue may be so only by a wrong date, and gets a day.
+UPDATE invitations SET expires_uptime =
+    (SELECT uptime + iif(date - expires_uptime > day, day, max(expires_uptime - date, 0)) FROM now);
 
 ALTER TABLE reports ADD COLUMN expires_uptime INTEGER NOT NULL DEFAULT 0;
 UPDATE reports SET expires_uptime = (SELECT uptime + min(max(sent + 90 * day - date, 30 * day), 90 * day) FROM now);
 
 -- The uptime at which an open tournament starts by itself or, if it has no start time, is cancelled.
 ALTER TABLE tournaments ADD COLUMN open_until INTEGER NOT NULL DEFAULT 0;
+-- If its start seems more than a day overdue, the date may be wrong, so it waits its whole time again.
 UPDATE tournaments SET open_until = (
-    SELECT uptime + coalesce(max(created + 1000 * (plan ->> '$.starts_in.secs') - date, 0), 8 * day) FROM now
+    SELECT uptime + coalesce(iif(date - start > day, wait, min(max(start - date, 0), wait)), 8 * day)
+    FROM now, (SELECT 1000 * (plan ->> '$.starts_in.secs') AS wait, created + 1000 * (plan ->> '$.starts_in.secs') AS start)
 ) WHERE status = 'open';
 
 -- A player keeps a few streaks, so that a puzzle solved under a wrong date does not end the true one.
