@@ -18,7 +18,7 @@ const NUMBERS: [&str; 12] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 const FOR_EVER: [&str; 6] = ["forever", "for ever", "for good", "permanent", "permanently", "indefinitely"];
 /// Each also stands for its plural.
-const TIME_WORDS: [&str; 29] = [
+const TIME_WORDS: &[&str] = &[
     "sec",
     "second",
     "min",
@@ -39,6 +39,14 @@ const TIME_WORDS: [&str; 29] = [
     "tomorrow",
     "noon",
     "midnight",
+    "overnight",
+    "morning",
+    "afternoon",
+    "evening",
+    "awhile",
+    "temp",
+    "temporary",
+    "temporarily",
     "until",
     "till",
     "monday",
@@ -134,7 +142,14 @@ fn may_name_a_time(words: &[&str]) -> bool {
         [.., before, last] => last.parse::<f64>().is_ok() && is_number(last) && before != "rule",
         _ => false,
     };
-    words.first().is_some_and(is_number) || ends_in_bare_number || words.iter().any(|word| is_time_word(word))
+    // As in "10 minuten" or "2 dayz".
+    let has_misspelt_unit = words
+        .windows(2)
+        .any(|pair| is_number(&pair[0]) && TIME_WORDS.iter().any(|unit| pair[1].starts_with(unit)));
+    words.first().is_some_and(is_number)
+        || ends_in_bare_number
+        || has_misspelt_unit
+        || words.iter().any(|word| is_time_word(word))
 }
 
 /// A unit or a day, a number with a unit, a time of day or a date.
