@@ -231,10 +231,8 @@ impl Lobby {
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
     }
-}
 
-impl Lobby {
-    /// Follows the store, which has given one player's seats in these matches to another, who has this name.
+    /// Gives one player's seats in these matches to another, who has this name. The store must have done so already.
     pub(crate) async fn transfer_seats(
         &self,
         matches: Vec<MatchId>,
@@ -250,8 +248,8 @@ impl Lobby {
 }
 
 impl LobbyMembership {
-    /// Reserves a name while the store is asked about it, and returns whether that succeeded. Guests' names are not
-    /// in the store, so only the lobby can stop a guest and somebody else from taking the same one.
+    /// Reserves a name while the store is asked about it, and returns whether that succeeded. The store reserves
+    /// no guest's name, so only the lobby can stop a guest and somebody else from taking the same one.
     pub(crate) async fn hold_name(&self, name: &Name, for_guest: bool) -> Result<bool, Refusal> {
         let hold = NameHold { key: name.key().to_owned(), for_guest };
         self.lobby.ask(|reply| Request::HoldName { session: self.session, hold, reply }).await

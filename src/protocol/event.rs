@@ -101,7 +101,6 @@ impl Event {
             Self::Welcome(welcome) => welcome.pass,
             Self::Pass { pass, .. } => Some(*pass),
             Self::You { player, .. } => before.filter(|_| player.id.is_guest()),
-            Self::Answer(Answer::Enrolment(enrolment)) => enrolment.pass,
             _ => before,
         }
     }

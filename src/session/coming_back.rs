@@ -56,7 +56,7 @@ impl Session {
             Ok(())
         };
         let came_back: Result<(), Refusal> = come_back.await;
-        // A session that is in the lobby as nobody cannot go on.
+        // The session has left as its old player, so it must end if it could not enter as the new one.
         came_back.inspect_err(|refusal| self.user.mailbox.dismiss(refusal.clone()))
     }
 

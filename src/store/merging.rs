@@ -4,6 +4,7 @@
 //! until the last of them, so a merge that a crash has cut short is finished by asking for it again.
 
 use rusqlite::{Connection, params};
+use skillratings::Outcomes;
 
 use super::match_rows::{self, MatchRow};
 use super::registration::{self, DELETED_AT_ONCE};
@@ -131,7 +132,6 @@ fn move_history(db: &Connection, guest: PlayerId, into: PlayerId) -> Result<usiz
 }
 
 fn count_if_casual(db: &Connection, row: MatchRow, seat: Seat, account: PlayerId) -> Result<()> {
-    use skillratings::Outcomes;
     let setup = match_rows::setup(db, row)?;
     let outcome = match_rows::summary(db, row, &setup, None)?.outcome;
     if setup.terms.stakes != Stakes::Casual || !outcome.counted || setup.seats[seat.index()].local {

@@ -14,9 +14,9 @@ const MOST_ROWS: usize = 2000;
 
 impl Task {
     fn index_of(&self, player: PlayerId) -> Option<usize> {
-        let mut entrants = self.presences.iter().zip(&self.stored.entrants);
-        entrants
-            .position(|(presence, entrant)| presence.player == Some(player) && entrant.entry != Entry::Left)
+        let is_theirs =
+            |entrant: &Entrant| entrant.owner == Owner::Account(player) && entrant.entry != Entry::Left;
+        self.stored.entrants.iter().position(is_theirs)
     }
 
     fn index_named(&self, name: &Name) -> Option<usize> {
@@ -54,7 +54,6 @@ impl Task {
         let entrant = self.stored.entrants[index].clone();
         let name = if to.is_guest() { entrant.name.clone() } else { name };
         self.put_entrant(index, Entrant { owner: Owner::Account(to), name, ..entrant }).await?;
-        self.presences[index].player = Some(to);
         self.presences[index].session = None;
         Ok(())
     }
@@ -79,7 +78,7 @@ impl Task {
             if player.id.is_guest() { self.name_for_guest(&player.name)? } else { player.name.clone() };
         let owner = Owner::Account(player.id);
         self.put_entrant(index, Entrant { owner, name, entry: Entry::Active, result: None }).await?;
-        let presence = Presence::new(Some(player.id), Availability::Busy);
+        let presence = Presence::new(Availability::Busy);
         self.presences.resize(self.stored.entrants.len(), presence);
         self.presences[index] = presence;
         Ok(index)

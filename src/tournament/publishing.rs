@@ -41,9 +41,8 @@ fn published(
 
 impl Task {
     pub(super) async fn publish(&mut self) {
-        let seen = |index: usize| {
-            (self.presences[index].player, self.presences[index].availability == Availability::Away)
-        };
+        let seen =
+            |index: usize| (self.player(index), self.presences[index].availability == Availability::Away);
         let published = published(&self.stored, &self.tally, seen, self.due(), self.top_board().await);
         let listing = (published.standings.card.clone(), self.members());
         self.published.send_replace(published);
@@ -73,9 +72,8 @@ impl Task {
 
     /// The organiser and the entrants.
     fn members(&self) -> Vec<PlayerId> {
-        let entrants = self.stored.entrants.iter().zip(&self.presences);
-        let entrants =
-            entrants.filter(|(it, _)| it.entry.is_listed()).filter_map(|(_, presence)| presence.player);
+        let listed = self.stored.entrants.iter().filter(|entrant| entrant.entry.is_listed());
+        let entrants = listed.filter_map(|entrant| entrant.owner.player());
         let mut members: Vec<_> = entrants.chain(self.stored.organiser).collect();
         members.sort_unstable();
         members.dedup();
@@ -93,7 +91,7 @@ impl Task {
         if entrants.is_empty() {
             return;
         }
-        let players = entrants.iter().filter_map(|index| self.presences[*index].player).collect();
+        let players = entrants.iter().filter_map(|index| self.player(*index)).collect();
         self.lobby.tell_players(players, NoticeKind::Info.saying(news)).await;
     }
 }

@@ -125,7 +125,7 @@ impl Task {
             .iter()
             .enumerate()
             .filter(is_here)
-            .filter_map(|(index, presence)| Some((presence.player?, index)))
+            .filter_map(|(index, _)| Some((self.player(index)?, index)))
             .collect();
         let read = self.lobby.read(move |lobby| {
             let mut blocks = Blocks::default();
@@ -139,7 +139,7 @@ impl Task {
     }
 
     async fn look_around(&mut self) -> Result<(), Refusal> {
-        let players: Vec<_> = self.presences.iter().map(|presence| presence.player).collect();
+        let players: Vec<_> = self.stored.entrants.iter().map(|entrant| entrant.owner.player()).collect();
         let seen =
             self.lobby.read(move |it| Vec::from_iter(players.iter().map(|id| it.availability((*id)?))));
         let seen = seen.await?;

@@ -68,7 +68,6 @@ pub(super) struct Task {
 /// What is known of an entrant and is not stored.
 #[derive(Clone, Copy)]
 pub(super) struct Presence {
-    pub(super) player: Option<PlayerId>,
     /// The one from which they last entered.
     pub(super) session: Option<SessionId>,
     pub(super) availability: Availability,
@@ -79,8 +78,8 @@ pub(super) struct Presence {
 }
 
 impl Presence {
-    pub(super) fn new(player: Option<PlayerId>, availability: Availability) -> Self {
-        Self { player, session: None, availability, last_unready: Instant::now(), last_ready: Instant::now() }
+    pub(super) fn new(availability: Availability) -> Self {
+        Self { session: None, availability, last_unready: Instant::now(), last_ready: Instant::now() }
     }
 }
 
@@ -91,11 +90,7 @@ impl Task {
             store: shared.store.clone(),
             lobby: shared.lobby.clone(),
             tally: Tally::of(&stored),
-            presences: stored
-                .entrants
-                .iter()
-                .map(|it| Presence::new(it.owner.player(), Availability::Away))
-                .collect(),
+            presences: vec![Presence::new(Availability::Away); stored.entrants.len()],
             has_news: true,
             accounts_changed: true,
             has_announced_closing: false,
@@ -107,6 +102,11 @@ impl Task {
 
     pub(super) fn subscribe(&self) -> watch::Receiver<Published> {
         self.published.subscribe()
+    }
+
+    /// The player who holds this entry. `None` if their account has been deleted.
+    pub(super) fn player(&self, index: usize) -> Option<PlayerId> {
+        self.stored.entrants[index].owner.player()
     }
 
     pub(super) fn status(&self) -> TournamentStatus {

@@ -7,7 +7,7 @@ use crate::protocol::{
     AccountCommand, Answer, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal, SanctionKind,
     Settings, clean,
 };
-use crate::session::shared::task_failed;
+use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
 use crate::session::{Handled, Sequel, Services, User};
 use crate::store::Linked;
@@ -152,9 +152,7 @@ impl Accounts<'_> {
             );
             return Err(ErrorCode::BadArguments.because(why));
         }
-        // It runs in a task of its own, so that it is finished even if the player hangs up.
-        let deletion = tokio::spawn(delete(user.services.clone(), user.id(), name.clone()));
-        deletion.await.unwrap_or_else(|_| Err(task_failed()))?;
+        run_to_completion(delete(user.services.clone(), user.id(), name.clone())).await?;
         Ok(Handled::then(Answer::saying("Your account is deleted."), Sequel::Quit))
     }
 }

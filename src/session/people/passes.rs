@@ -9,7 +9,7 @@ use crate::lobby::IdentityChange;
 use crate::protocol::{
     Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
 };
-use crate::session::shared::task_failed;
+use crate::session::shared::run_to_completion;
 use crate::session::{Greeting, Services, SignedIn, User};
 use crate::store::{StoreError, StoredGuest};
 
@@ -72,9 +72,7 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
     let services = &user.services;
     services.store.check_may_merge(guest.id, user.id()).await?;
     user.save().await?;
-    // It runs in a task of its own, so that it is finished even if the player hangs up.
-    let merging = tokio::spawn(merge(services.clone(), guest.id, user.id(), user.name().clone()));
-    merging.await.unwrap_or_else(|_| Err(task_failed()))?;
+    run_to_completion(merge(services.clone(), guest.id, user.id(), user.name().clone())).await?;
     // The player has inherited the guest's sanctions.
     if let Err(banned) = user.check_sanction(SanctionKind::Ban) {
         user.mailbox.dismiss(banned.clone());

@@ -156,6 +156,13 @@ impl From<Exceeded> for Refusal {
     }
 }
 
+/// Does the work in a task of its own, so that it is finished even if the player hangs up.
+pub(crate) async fn run_to_completion<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::spawn(work).await.unwrap_or_else(|_| Err(task_failed()))
+}
+
 /// The refusal when a task of the server's own has panicked.
 pub(crate) fn task_failed() -> Refusal {
     ErrorCode::Busy.because("That did not work. Try again.")

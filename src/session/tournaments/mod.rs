@@ -8,6 +8,7 @@ pub(crate) use self::known_codes::KnownCodes;
 
 use super::User;
 use super::people::passes;
+use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
     Answer, Enrolment, ErrorCode, MatchId, Name, Paging, PlayerId, Refusal, StandingsView, TournamentCard,
@@ -68,9 +69,8 @@ impl TournamentCommands<'_> {
         self.0.spend(Rate::NewGuest)?;
         let services = self.0.services.clone();
         let name = row.name.clone();
-        // It runs in a task of its own, so that the entry and its match stay together even if the organiser hangs up.
-        let detaching = tokio::spawn(async move { passes::detach_entry(&services, code, guest, name).await });
-        let pass = detaching.await.unwrap_or_else(|_| Err(super::shared::task_failed()))?;
+        let pass = run_to_completion(async move { passes::detach_entry(&services, code, guest, name).await })
+            .await?;
         let line = self.0.server_address().line_running(&format!("join {pass}"));
         let text = format!("{} gets their place back with this line, which works once: {line}", row.name);
         Ok(Answer::Secret { code: pass.to_string(), text })
