@@ -4,7 +4,6 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::game::{Certainty, Depth};
-use super::text::quoted;
 use super::{Budget, GameKind, Level, Round, Seat, Size, Variant};
 
 /// The engine's opinion of a position. It serialises as a line of `parlor analyze`.
@@ -54,7 +53,6 @@ pub fn analyze_at_level(
 }
 
 fn read(line: &str) -> Result<Round, String> {
-    const MOST_WORDS: usize = 4;
     const FORM: &str = "Write GAME SIZE MOVE..., such as: tictactoe 3x3 1 2";
     let line = line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default();
     let words: Vec<_> =
@@ -72,21 +70,8 @@ fn read(line: &str) -> Result<Round, String> {
         }
         None => None,
     };
-    let mut round = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST)?;
-    let mut made = 0;
-    while let Some(word) = words.first() {
-        made += 1;
-        let fault = |why| format!("Move {made}, {}: {why}", quoted(word));
-        // A move is the fewest words that read as one.
-        let read = |count: usize| Ok((round.read_moves(&words[..count].join(" "))?, count));
-        let longer = |why| (2..=words.len().min(MOST_WORDS)).find_map(|count| read(count).ok()).ok_or(why);
-        let (moves, count) = read(1).or_else(longer).map_err(fault)?;
-        for play in moves {
-            round.advance(play).map_err(fault)?;
-        }
-        words = &words[count..];
-    }
-    Ok(round)
+    let empty = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST)?;
+    empty.after_record(&words.join(" ")).map_err(|why| why.to_string())
 }
 
 impl Analysis {

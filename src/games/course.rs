@@ -18,15 +18,20 @@ pub(crate) struct PuzzleSet {
     /// The text of the game's `puzzles.txt`.
     pub(crate) lines: &'static str,
     pub(crate) themes: &'static [Theme],
-    #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code, reason = "for the generator"))]
     pub(crate) recipe: PuzzleRecipe,
 }
 
-/// The one idea of a puzzle.
-#[derive(Debug, PartialEq, Eq)]
+/// One idea of a game: what a puzzle practises, and what a mistake missed.
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Theme {
-    /// Its name in `puzzles.txt` and in JSON.
+    pub(crate) game: GameKind,
+    /// Its name in commands, in `puzzles.txt` and in JSON. It is stored, so it can never change. Two games may use
+    /// the same one.
     pub(crate) id: &'static str,
+    /// Its name for people, in at most 20 characters.
+    pub(crate) title: &'static str,
+    /// The id of the lesson that teaches it.
+    pub(crate) lesson: Option<&'static str>,
     /// The most puzzles that the generator gives it, so that rare themes are not crowded out.
     pub(crate) quota: usize,
     /// What to learn from it.
@@ -41,8 +46,13 @@ pub(crate) struct PuzzleRecipe {
     pub(crate) players: &'static [Level],
     /// The lowest level that is too slow to try a puzzle several times when the puzzle is rated.
     pub(crate) slow_from: Level,
+    /// How many legal moves a typical puzzle has. One with more gets a higher rating, and one with fewer a lower.
+    pub(crate) usual_choices: usize,
     /// The theme that a right move shows, or `None` if it shows none clearly.
     pub(crate) theme_of: fn(&RightMove<'_>) -> Option<&'static Theme>,
+    /// Equal for positions that look different but play alike, of which the generator takes only a few. `None`
+    /// where the game has no such measure.
+    pub(crate) structure_of: fn(&Round) -> Option<String>,
 }
 
 /// A board on which the generator looks for puzzles.
@@ -51,6 +61,8 @@ pub(crate) struct PuzzleBoard {
     pub(crate) size: Size,
     /// A position with more legal moves than this is too slow to judge.
     pub(crate) most_moves: usize,
+    /// Whether its puzzles may be the daily one, which the lobby draws in a small panel.
+    pub(crate) suits_a_day: bool,
 }
 
 /// A first move that solves a position which may become a puzzle.
@@ -68,5 +80,10 @@ impl GameKind {
     /// The game's lessons and puzzles.
     pub(crate) fn course(self) -> &'static Course {
         &self.about().course
+    }
+
+    /// The ideas of its puzzles and of its mistakes, simplest first. A game with secrets has none.
+    pub(crate) fn themes(self) -> &'static [Theme] {
+        self.course().puzzles.as_ref().map_or(&[], |set| set.themes)
     }
 }

@@ -141,6 +141,13 @@ macro_rules! games {
                 })
             }
 
+            /// Rewrites a list of moves that is in another notation. `None` if it is not.
+            fn respell_record(&self, words: &[&str]) -> Option<Vec<String>> {
+                match &self.state {
+                    $(AnyState::$name(state) => state.respell_record(words),)+
+                }
+            }
+
             /// Moves for `seat`. A refusal changes nothing.
             pub fn play(&mut self, seat: Seat, play: Move) -> Result<(), Illegal> {
                 if self.status().turn().ok_or(Illegal::RoundOver)? != seat {

@@ -6,6 +6,7 @@ use rand::Rng;
 
 use super::about::About;
 use super::budget::Meter;
+use super::coach::Coach;
 use super::symmetry::Diagram;
 use super::{Idea, Level, PlayerNames, Seat, Size, Status};
 
@@ -52,7 +53,7 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
     type Move: Copy + Eq + Debug + Display;
     /// An outcome of shuffling; `Infallible` in a game without luck.
     type Chance: Clone + Debug + Display;
-    type View: GameView<Move = Self::Move> + Describe + Engine;
+    type View: GameView<Move = Self::Move> + Describe + Engine + Coach;
 
     const ABOUT: &'static About;
 
@@ -66,6 +67,12 @@ pub(super) trait Game: Clone + Debug + PartialEq + Send {
     /// Takes a seat out of a round that is still in play.
     fn retire(&mut self, seat: Seat);
     fn view(&self, viewer: Option<Seat>) -> Self::View;
+
+    /// Rewrites a whole list of moves that is in another notation, such as another site's. `words` are in lower
+    /// case. `None` if [`read_moves`](Self::read_moves) should read them as they are.
+    fn respell_record(&self, _words: &[&str]) -> Option<Vec<String>> {
+        None
+    }
 
     /// Whether a shuffle is due. A game without luck leaves out this method and the three after it.
     fn wants_chance(&self) -> bool {
@@ -99,6 +106,8 @@ pub(super) trait GameView: Clone + Debug + PartialEq + Send + Sync {
 
     /// The view after the first `moves` moves. `None` only in a game with secrets.
     fn rewind(&self, moves: usize) -> Option<Self>;
+    /// The view once the seat to move has made this legal move. `None` in a game with secrets.
+    fn after(&self, play: Self::Move) -> Option<Self>;
     /// The position as pieces on a grid, to which [`About::symmetries`] apply. `None` only in a game with
     /// secrets.
     fn diagram(&self) -> Option<Diagram>;
@@ -135,7 +144,8 @@ pub(super) trait Describe {
 
 /// The computer. It acts for the seat to move, and is never asked about a finished round.
 pub(super) trait Engine: GameView {
-    /// A move that needs no search. `level` is on the game's ladder.
+    /// A move that needs no search. `level` is on the game's ladder. One of [`Level::Hard`] must keep the
+    /// position's value, since the lines that explain a mistake rely on that.
     fn sure_move(&self, level: Level, rng: &mut impl Rng) -> Option<Self::Move>;
     /// The move where there is no sure one. Only [`Level::Hard`] may depend on the budget.
     fn think(&self, level: Level, meter: &mut Meter, rng: &mut impl Rng) -> Option<Self::Move>;
@@ -146,12 +156,6 @@ pub(super) trait Engine: GameView {
     fn evaluate(&self, depth: Depth, meter: &mut Meter) -> Option<Evaluation<Self::Move>>;
     /// The value of the finished round for seat 0. `None` wherever `evaluate` gives `None`.
     fn outcome(&self) -> Option<i32>;
-
-    /// Like [`explain`](Self::explain), for a review: what `better`, which keeps `value`, achieves that `played`
-    /// did not.
-    fn contrast(&self, better: Self::Move, _played: Self::Move, _value: i32, meter: &mut Meter) -> String {
-        self.explain(better, meter)
-    }
 
     /// The idea that a review points out in a move, with a sentence on it. `is_sound` says that the move is
     /// proven to keep a good result.

@@ -33,6 +33,7 @@ mod kind;
 mod level;
 mod memo;
 mod names;
+mod record;
 mod review;
 mod seat;
 mod size;
@@ -47,6 +48,7 @@ pub mod tictactoe;
 pub use analysis::{Analysis, analyze, analyze_at_level};
 pub use budget::Budget;
 pub(crate) use budget::Search;
+pub(crate) use coach::{Clue, Explanation, Square};
 pub(crate) use course::Theme;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) use course::{PuzzleBoard, PuzzleRecipe, RightMove};
@@ -73,6 +75,7 @@ erase::games! {
 }
 
 // After the list, which defines the macro that they use.
+mod coach;
 mod position;
 mod prover;
 mod reviewer;

@@ -2,6 +2,9 @@
 
 use super::Seat;
 
+/// The name of the computer's seat, which no player may take.
+const COMPUTER: &str = "computer";
+
 /// Who sits where, for putting a position into words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PlayerNames {
@@ -30,6 +33,18 @@ impl PlayerNames {
     /// The seat in the middle of a sentence.
     pub(super) fn object(&self, seat: Seat) -> String {
         if self.is_you(seat) { "you".into() } else { self.name(seat) }
+    }
+
+    /// Like [`subject`](Self::subject), in running text, where the computer needs its article.
+    pub(super) fn subject_in_prose(&self, seat: Seat) -> String {
+        let name = self.subject(seat);
+        if name == COMPUTER { format!("The {name}") } else { name }
+    }
+
+    /// Like [`object`](Self::object), in running text.
+    pub(crate) fn object_in_prose(&self, seat: Seat) -> String {
+        let name = self.object(seat);
+        if name == COMPUTER { format!("the {name}") } else { name }
     }
 
     /// "You win" or "ann wins".

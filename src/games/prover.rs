@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::budget::Meter;
+use super::coach::{BestLine, Verdict, typed_move};
 use super::game::{Certainty, Depth, Engine, Evaluation};
-use super::reviewer::typed_move;
-use super::{Budget, Move, Round, Seat, View};
+use super::{Budget, Explanation, Move, PlayerNames, Round, Seat, View};
 
 /// Answers questions about the rounds of one board. Each answer is `None` if the budget ran out first.
 pub(crate) struct Prover {
@@ -53,6 +53,27 @@ impl Prover {
         typed!(&round.view(round.status().turn()), view => {
             typed_move(view, play).map(|play| view.explain(play, &mut self.meter)).unwrap_or_default()
         })
+    }
+
+    /// Best play by both sides, to the end of the round.
+    pub(crate) fn best_line(&mut self, round: &Round) -> Option<Vec<Move>> {
+        typed!(round.view(None), view => {
+            let line = BestLine::from(view, &mut self.meter);
+            line.is_complete.then(|| line.moves.into_iter().map(Move::from).collect())
+        })
+    }
+
+    /// Why `played` is worse than the best move.
+    pub(crate) fn explain_mistake(
+        &mut self,
+        round: &Round,
+        played: Move,
+        players: &PlayerNames,
+    ) -> Option<Explanation> {
+        let (was, better) = self.prove(round)?;
+        let verdict = Verdict { played, better, was, is: self.value_of(round, played)? };
+        let explanation = round.view(None).explain_mistake(verdict, players, &mut self.meter)?;
+        explanation.is_complete.then_some(explanation)
     }
 
     /// The engine's move in a position that it was asked about, proven or not.

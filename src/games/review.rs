@@ -1,7 +1,10 @@
 //! A round, judged move by move. Only a proof may blame a move.
 
 use super::text::count;
-use super::{Move, PlayerNames, Seat};
+use super::{Explanation, Move, PlayerNames, Seat};
+
+/// A mistake that leaves the result as it was is worth practising only if it changes the margin by this much.
+const COSTLY: i32 = 4;
 
 /// A round, with the engine's opinion of each move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,35 +49,68 @@ pub struct Step {
     pub idea: Option<Idea>,
     /// A sentence or two on the idea, or on what went wrong.
     pub comment: Option<String>,
+    /// For a move that has a `better` one.
+    pub(crate) explanation: Option<Explanation>,
 }
 
-/// Something worth learning that a move does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Idea {
-    /// Gives boxes away while safe edges remain, and is right to.
-    Sacrifice,
-    /// Leaves the last boxes of a chain or a loop, so that the opponent must open the next.
-    DoubleCross,
-    /// Leaves the opponent nothing but long chains and loops to open.
-    Control,
-    /// Makes two threats at once.
-    Fork,
+impl Step {
+    /// The position's worth for the mover, before and after the move.
+    pub(crate) fn values_for_mover(&self) -> (i32, i32) {
+        let sign = if self.seat == Seat::FIRST { 1 } else { -1 };
+        (sign * self.before, sign * self.value)
+    }
+
+    /// Whether it is proven to have turned a win into less, or a draw into a loss.
+    fn changed_the_result(&self) -> bool {
+        self.better.is_some() && self.before.signum() != self.value.signum()
+    }
+
+    fn cost(&self) -> i32 {
+        (self.before - self.value).abs()
+    }
 }
+
+/// Something worth learning that a move does, such as a `fork`. Each game names its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Idea(&'static str);
 
 impl Idea {
-    /// Its name for players.
+    pub(super) const fn named(name: &'static str) -> Self {
+        Self(name)
+    }
+
+    /// Its name, for players and in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Sacrifice => "sacrifice",
-            Self::DoubleCross => "double-cross",
-            Self::Control => "control",
-            Self::Fork => "fork",
-        }
+        self.0
     }
 }
 
 impl Review {
+    /// The mistakes of `seat`, or of both players, that a person can learn from, as indices into `steps`. The one
+    /// that decided the round comes first.
+    pub(crate) fn mistakes_to_practise(&self, seat: Option<Seat>) -> Vec<usize> {
+        let in_reach = || {
+            self.steps.iter().enumerate().filter(move |(_, step)| {
+                let is_own = seat.is_none_or(|seat| seat == step.seat);
+                is_own && step.explanation.as_ref().is_some_and(|it| it.is_within_reach)
+            })
+        };
+        let has_theme = |step: &Step| step.explanation.as_ref().is_some_and(|it| it.theme.is_some());
+        let is_instructive =
+            |step: &Step| has_theme(step) && (step.changed_the_result() || step.cost() >= COSTLY);
+
+        // In a round that was lost all along, the costliest mistake stands in for the deciding one.
+        let costliest =
+            || in_reach().filter(|(_, step)| is_instructive(step)).max_by_key(|(_, step)| step.cost());
+        let deciding = in_reach().rfind(|(_, step)| step.changed_the_result()).or_else(costliest);
+        let Some((deciding, _)) = deciding else { return Vec::new() };
+        let others = in_reach().filter(|&(index, step)| {
+            let (was, _) = step.values_for_mover();
+            index != deciding && was >= 0 && is_instructive(step)
+        });
+        std::iter::once(deciding).chain(others.map(|(index, _)| index)).collect()
+    }
+
     /// The seat that is proven lost when the moves end.
     pub fn loser(&self) -> Option<Seat> {
         let value = self.steps.get(self.lost_by?)?.value;
@@ -90,40 +126,45 @@ impl Review {
 
     /// Who stands better after the step at `index`, and how sure that is. No full stop.
     pub fn standing(&self, index: usize, players: &PlayerNames) -> String {
-        let Some(step) = self.steps.get(index).filter(|step| !step.unclear) else { return "Unclear".into() };
+        let Some(step) = self.steps.get(index).filter(|step| !step.unclear) else {
+            return "It is too early to tell who is ahead".into();
+        };
         let leader = if step.value > 0 { Seat::FIRST } else { Seat::FIRST.other() };
-        let leads =
-            format!("{} {}", players.object(leader), if players.is_you(leader) { "are" } else { "is" });
+        let who = players.subject_in_prose(leader);
+        let ending = if players.is_you(leader) { "" } else { "s" };
         match step.value.abs() {
-            0 => "Proven: level".into(),
-            _ if !step.exact => format!("Estimate: {leads} ahead"),
-            _ if self.scale == 1 => format!("Proven: {leads} winning"),
-            margin => format!("Proven: {leads} winning by {margin}"),
+            0 => "It is a draw with best play".into(),
+            _ if !step.exact => format!("{who} seem{ending} to be ahead"),
+            _ if self.scale == 1 => format!("{who} win{ending} with best play"),
+            margin => format!("{who} win{ending} by {margin} with best play"),
         }
     }
 
     fn decision(&self, players: &PlayerNames) -> String {
         let Some((index, loser)) = self.lost_by.zip(self.loser()) else {
             return match self.steps.last() {
-                Some(last) if last.exact && self.is_played_out => "The round ended level.".into(),
-                Some(last) if last.exact => "The position was level when the round stopped.".into(),
-                _ => "The round stopped before its result could be proven.".into(),
+                Some(last) if last.exact && self.is_played_out => "The round ended in a draw.".into(),
+                Some(last) if last.exact => "Nobody was ahead when the round stopped.".into(),
+                _ => "The round stopped too early to tell who would win.".into(),
             };
         };
-        let who = players.subject(loser);
+        let who = players.subject_in_prose(loser);
         let number = index + 1;
         let was = if players.is_you(loser) { "were" } else { "was" };
         match self.losing_move {
             _ if self.winner != Some(loser.other()) => {
-                format!("{who} {was} losing from move {number} on, but the round was not played out.")
+                format!("{who} {was} losing from move {number} on, but the round stopped early.")
             }
             Some(_) => {
                 format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)
             }
             None if index == 0 && self.start_is_exact => {
-                format!("{who} {was} lost from the start: this seat cannot hold against perfect play.")
+                let other = if self.steps[0].seat == loser { "second" } else { "first" };
+                format!("On this board, the {other} player can always win.")
             }
-            None => format!("{who} {was} already lost by move {number}. No earlier move is proven to blame."),
+            None => {
+                format!("{who} {was} already losing at move {number}. Earlier moves are too hard to judge.")
+            }
         }
     }
 
@@ -133,12 +174,10 @@ impl Review {
             self.steps[index].exact
                 && index.checked_sub(1).map_or(self.start_is_exact, |last| self.steps[last].exact)
         };
-        let who = players.subject(seat);
+        let who = players.subject_in_prose(seat);
         let mistakes = own().filter(|(_, step)| step.better.is_some()).count();
         match own().rfind(|&(index, _)| !is_judged(index)) {
-            _ if mistakes > 0 => {
-                Some(format!("{who} made {}.", count(mistakes, "proven mistake", "proven mistakes")))
-            }
+            _ if mistakes > 0 => Some(format!("{who} made {}.", count(mistakes, "mistake", "mistakes"))),
             None => own().next().map(|_| format!("{who} made no mistake.")),
             Some((unjudged, _)) => own()
                 .find(|&(index, _)| index > unjudged)

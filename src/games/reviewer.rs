@@ -1,12 +1,15 @@
 //! Works out a [`Review`], in one go or a slice of time at a go.
 
 use super::budget::Meter;
-use super::game::{Certainty, Depth, Engine, GameView};
+use super::coach::{Verdict, typed_move};
+use super::game::{Certainty, Depth, Engine};
 use super::memo::Generation;
-use super::{Budget, Idea, Move, Review, Seat, Step, View};
+use super::{Budget, Explanation, GameKind, Move, PlayerNames, Review, Seat, Step, View};
 
 /// The share of the time that goes to estimates while proofs are still being found.
 const ESTIMATING: f64 = 0.3;
+/// The nodes for the lines of a mistake that was proven just as the time ran out.
+const LAST_LINE_NODES: u64 = 100_000;
 
 /// What a position is worth to seat 0, and the engine's move in it.
 #[derive(Clone, Copy)]
@@ -32,8 +35,15 @@ impl Appraisal {
 /// run ahead, and proofs follow as far as time allows.
 pub(crate) struct Reviewer {
     view: View,
+    /// For the comments.
+    players: PlayerNames,
+    history: Vec<(Seat, Move)>,
     /// Before each move, and after the last.
     appraisals: Vec<Appraisal>,
+    /// For each move, if it is a mistake that has been explained.
+    explanations: Vec<Option<Explanation>>,
+    /// If set, the work ends at the latest mistake by which this seat threw away a win or a draw.
+    only_deciding_mistake_of: Option<Seat>,
     /// How many positions, from the start, still wait for an estimate, and for a proof.
     to_estimate: usize,
     to_prove: usize,
@@ -42,17 +52,26 @@ pub(crate) struct Reviewer {
 
 impl Reviewer {
     /// `None` for a game with secrets, or with more than two seats.
-    pub(crate) fn new(view: View) -> Option<Self> {
+    pub(crate) fn new(view: View, players: PlayerNames) -> Option<Self> {
         typed!(&view, view => view.outcome())?;
-        let positions = view.move_count() + 1;
-        let appraisals = vec![Appraisal::UNCLEAR; positions];
+        let history = view.history();
+        let positions = history.len() + 1;
         Some(Self {
             view,
-            appraisals,
+            players,
+            appraisals: vec![Appraisal::UNCLEAR; positions],
+            explanations: vec![None; history.len()],
+            history,
+            only_deciding_mistake_of: None,
             to_estimate: positions,
             to_prove: positions,
             generation: Generation::fresh(),
         })
+    }
+
+    /// Makes it a short review, which looks only for the mistake that cost `loser` the round.
+    pub(crate) fn until_deciding_mistake(self, loser: Seat) -> Self {
+        Self { only_deciding_mistake_of: Some(loser), to_estimate: 0, ..self }
     }
 
     /// Goes on from where it stopped.
@@ -83,7 +102,10 @@ impl Reviewer {
     fn prove(&mut self, meter: &mut Meter) {
         while let Some(moves) = self.to_prove.checked_sub(1) {
             if self.evaluate_if_time(moves, meter) == Certainty::Proven {
-                self.to_prove = moves;
+                if !self.explain_if_time(moves, meter) {
+                    return;
+                }
+                self.to_prove = if self.is_what_was_looked_for(moves) { 0 } else { moves };
             } else if meter.is_spent() {
                 return;
             } else {
@@ -91,6 +113,39 @@ impl Reviewer {
                 self.to_prove = 0;
             }
         }
+    }
+
+    /// The proof that the move at this index is a mistake, if there is one.
+    fn verdict(&self, index: usize) -> Option<Verdict> {
+        let &(seat, played) = self.history.get(index)?;
+        let before = self.appraisals[index];
+        let after = self.appraisals[index + 1];
+        let was = before.value_for(seat);
+        let is = after.value_for(seat);
+        let better = before.best.filter(|_| before.is_proven() && after.is_proven() && is < was)?;
+        Some(Verdict { played, better, was, is })
+    }
+
+    fn explain(&self, index: usize, verdict: Verdict, meter: &mut Meter) -> Option<Explanation> {
+        self.view.rewind(index)?.explain_mistake(verdict, &self.players, meter)
+    }
+
+    /// Explains the move at this index if it is a mistake, while its proof is still in the transposition table.
+    /// Says whether there was time for that.
+    fn explain_if_time(&mut self, index: usize, meter: &mut Meter) -> bool {
+        let Some(verdict) = self.verdict(index) else { return true };
+        if meter.is_spent() {
+            return false;
+        }
+        self.explanations[index] = self.explain(index, verdict, meter);
+        self.explanations[index].as_ref().is_none_or(|it| it.is_complete) || !meter.is_spent()
+    }
+
+    fn is_what_was_looked_for(&self, index: usize) -> bool {
+        self.verdict(index).is_some_and(|verdict| {
+            let (seat, _) = self.history[index];
+            self.only_deciding_mistake_of == Some(seat) && verdict.was.signum() != verdict.is.signum()
+        })
     }
 
     fn evaluate_if_time(&mut self, moves: usize, meter: &mut Meter) -> Certainty {
@@ -114,11 +169,9 @@ impl Reviewer {
     }
 
     /// Puts what has been found into words.
-    pub(crate) fn finish(self) -> Review {
+    pub(crate) fn finish(mut self) -> Review {
         let meter = &mut Meter::within(self.generation);
-        let history = self.view.history().into_iter().enumerate();
-        let steps: Vec<_> =
-            history.map(|(index, (seat, played))| self.step(index, seat, played, meter)).collect();
+        let steps: Vec<_> = (0..self.history.len()).map(|index| self.step(index, meter)).collect();
 
         let last = steps.last().filter(|last| last.exact && last.value != 0);
         let lost_by = last.map(|last| {
@@ -140,23 +193,41 @@ impl Reviewer {
         }
     }
 
-    fn step(&self, index: usize, seat: Seat, played: Move, meter: &mut Meter) -> Step {
+    fn step(&mut self, index: usize, meter: &mut Meter) -> Step {
+        let (seat, played) = self.history[index];
         let before = self.appraisals[index];
         let after = self.appraisals[index + 1];
-        let was = before.value_for(seat);
-        let is = after.value_for(seat);
-        let is_judged = before.is_proven() && after.is_proven();
-        let better = before.best.filter(|_| is_judged && is < was);
-        let is_sound = if is_judged { is == was && is >= 0 } else { is > 0 };
-        let (idea, comment) = self.view.rewind(index).map_or((None, None), |view| {
-            typed!(&view, view => match better {
-                Some(better) => (None, blame(view, played, better, (was, is), meter)),
-                None => idea(view, played, is_sound).unzip(),
-            })
-        });
-        let exact = after.is_proven();
-        let unclear = after.certainty == Certainty::Unclear;
-        Step { seat, played, value: after.value, before: before.value, exact, unclear, better, idea, comment }
+        let mut step = Step {
+            seat,
+            played,
+            value: after.value,
+            before: before.value,
+            exact: after.is_proven(),
+            unclear: after.certainty == Certainty::Unclear,
+            better: None,
+            idea: None,
+            comment: None,
+            explanation: None,
+        };
+        if let Some(verdict) = self.verdict(index) {
+            let known = self.explanations[index].take().filter(|it| it.is_complete);
+            step.explanation =
+                known.or_else(|| meter.grant(LAST_LINE_NODES, |meter| self.explain(index, verdict, meter)));
+            // However little time there was, the first reply is known from the proof.
+            if let Some(explanation) = step.explanation.as_mut().filter(|it| it.line.is_empty()) {
+                explanation.line.extend(after.best);
+            }
+            let reason = step.explanation.as_ref().and_then(|it| it.reason.as_deref());
+            step.comment = Some(comment(self.view.game(), verdict, reason));
+            step.better = Some(verdict.better);
+        } else if let Some(view) = self.view.rewind(index) {
+            let is = after.value_for(seat);
+            let is_sound = if before.is_proven() && after.is_proven() { is >= 0 } else { is > 0 };
+            let idea =
+                typed!(&view, view => typed_move(view, played).and_then(|play| view.idea(play, is_sound)));
+            (step.idea, step.comment) = idea.unzip();
+        }
+        step
     }
 }
 
@@ -170,38 +241,20 @@ fn appraise(view: &View, depth: Depth, meter: &mut Meter) -> Option<Appraisal> {
     Some(Appraisal { value, certainty: found.certainty, best: found.best.first().copied() })
 }
 
-/// A move as its own game's type.
-pub(super) fn typed_move<V: GameView>(view: &V, play: Move) -> Option<V::Move>
-where
-    Move: From<V::Move>,
-{
-    view.options().into_iter().find(|&option| Move::from(option) == play)
-}
-
-fn idea<V: Engine>(view: &V, played: Move, is_sound: bool) -> Option<(Idea, String)>
-where
-    Move: From<V::Move>,
-{
-    view.idea(typed_move(view, played)?, is_sound)
-}
-
-/// What a move cost its player, whose value went from `was` to `is`, and what would have been better.
-fn blame<V: Engine>(
-    view: &V,
-    played: Move,
-    better: Move,
-    (was, is): (i32, i32),
-    meter: &mut Meter,
-) -> Option<String>
-where
-    Move: From<V::Move>,
-{
-    let harm = match (was.signum(), is.signum()) {
-        (1, 0) => "This turns a win into a draw.".into(),
-        (1, -1) => "This turns a win into a loss.".into(),
-        (0, -1) => "This turns a draw into a loss.".into(),
-        _ => format!("This costs {} in the final margin.", was - is),
+/// Why a move was a mistake, or else just what it cost, and then what would have been better.
+fn comment(game: GameKind, Verdict { better, was, is, .. }: Verdict, reason: Option<&str>) -> String {
+    let reason = reason.unwrap_or(match (was.signum(), is.signum()) {
+        (1, 0) => "This turns a win into a draw.",
+        (1, -1) => "This turns a win into a loss.",
+        (0, -1) => "This turns a draw into a loss.",
+        (1, _) => "This makes the win smaller.",
+        _ => "This makes the loss bigger.",
+    });
+    let result = match was {
+        0 => "holds the draw".to_owned(),
+        1.. if game.has_margins() => format!("wins by {was}"),
+        1.. => "wins".to_owned(),
+        _ => format!("loses by only {}", -was),
     };
-    let why = view.contrast(typed_move(view, better)?, typed_move(view, played)?, was, meter);
-    Some(format!("{harm} Better was {better}, which {why}."))
+    format!("{reason} Better was {better}, which {result}.")
 }

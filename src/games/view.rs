@@ -117,7 +117,7 @@ impl View {
     /// Judges every move so far, within one budget for them all.
     /// `None` for a game with secrets, or with more than two seats.
     pub fn review(&self, budget: Budget) -> Option<Review> {
-        let mut reviewer = Reviewer::new(self.clone())?;
+        let mut reviewer = Reviewer::new(self.clone(), PlayerNames::default())?;
         reviewer.advance(budget);
         Some(reviewer.finish())
     }

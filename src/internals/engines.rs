@@ -17,17 +17,19 @@ pub fn replies_beside_reviews(positions: &[View], reviewed: &[View]) -> Result<V
     let think = Duration::from_millis(Config::default().play.think_ms);
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let reply = |view: &View| {
-        let review =
-            |(player, view): (usize, &View)| {
-                let request = Request {
-                    asker: Asker::of(player),
-                    priority: Priority::Review,
-                    wanted: think * REVIEW_MOVES,
-                };
-                Some(pool.work_on(request, Reviewer::new(view.clone())?, Reviewer::advance, |it| {
-                    Some(it.finish())
-                }))
+        let review = |(player, view): (usize, &View)| {
+            let request = Request {
+                asker: Asker::of(player),
+                priority: Priority::Review,
+                wanted: think * REVIEW_MOVES,
             };
+            Some(pool.work_on(
+                request,
+                Reviewer::new(view.clone(), Default::default())?,
+                Reviewer::advance,
+                |it| Some(it.finish()),
+            ))
+        };
         // Fresh ones each time, so that none has ended.
         let _reviews: Vec<_> =
             reviewed.iter().enumerate().map(review).collect::<Option<_>>().context("no review")?;

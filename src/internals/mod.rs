@@ -5,4 +5,4 @@ pub mod engines;
 pub mod fuzz;
 pub mod storage;
 
-pub use crate::learning::generator::puzzles;
+pub use crate::learning::generator::{puzzles, rated_again};

@@ -8,6 +8,8 @@ use crate::games::{Move, PlayerNames, Prover, Round, Seat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
+/// A puzzle goes on to the end of the player's turn, unless they have made this many moves already.
+const MOST_MOVES_TO_END_A_TURN: usize = 4;
 /// How many equally good defences are compared for how hard they are to answer.
 const DEFENCES_COMPARED: usize = 4;
 /// In a game with secrets, this many more moves are shown after a wrong one.
@@ -153,7 +155,8 @@ impl Attempt {
     /// Goes on after a right move: plays the opponent's reply, and decides whether the exercise is solved.
     fn continued(mut self, prover: &mut Prover) -> Option<Self> {
         let you = self.exercise.you();
-        if self.round.status().turn() != Some(you) {
+        let has_ended_turn = self.round.status().turn() != Some(you);
+        if has_ended_turn {
             self.turns += 1;
         }
         if let Some(target) = self.exercise.target() {
@@ -164,11 +167,19 @@ impl Attempt {
         }
         let is_solved = match (self.exercise.turns, self.exercise.target()) {
             _ if self.round.status().is_over() => true,
+            (None, _) if !has_ended_turn && self.own_moves().len() < MOST_MOVES_TO_END_A_TURN => false,
+            (None, _) if can_win_at_once(&self.round) => false,
             (None, Some(target)) => self.turns >= MOST_TURNS || is_plain(&self.round, target, prover)?,
             (turns, _) => self.turns >= turns.unwrap_or(1),
         };
         self.status = if is_solved { AttemptStatus::Solved } else { AttemptStatus::Solving };
         Some(self)
+    }
+
+    /// The moves that the player has made.
+    fn own_moves(&self) -> Vec<Move> {
+        let added = self.view().history().into_iter().skip(self.exercise.start.moves().len());
+        added.filter(|(seat, _)| *seat == self.exercise.you()).map(|(_, play)| play).collect()
     }
 
     /// The right choices for the next move, where the goal lists them.
@@ -197,12 +208,15 @@ impl Attempt {
         while line.status == AttemptStatus::Solving {
             line = line.answer(line.right_move(prover)?, prover)?;
         }
-        let you = self.exercise.you();
-        let added = line.view().history().into_iter().skip(answered_from);
-        let own: Vec<_> = added.filter(|(seat, _)| *seat == you).map(|(_, play)| play.to_string()).collect();
+        let own: Vec<_> = line.own_moves().iter().map(Move::to_string).collect();
         let remark = Some(format!("The solution: {}.", own.join(", then ")));
         Some(Self { status: AttemptStatus::Failed, is_revealed: true, answered_from, remark, ..line })
     }
+}
+
+fn can_win_at_once(round: &Round) -> bool {
+    let wins = |play| round.after(play).is_ok_and(|after| after.status().winner() == round.status().turn());
+    round.legal().into_iter().any(wins)
 }
 
 /// The obvious move, as the game's plain level makes it.

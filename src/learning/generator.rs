@@ -23,21 +23,51 @@ const PLAYING_NODES: u64 = 1_500_000;
 const FEWEST_MOVES: usize = 5;
 /// How many times in a row a level must solve a puzzle to give it its rating, unless the level is slow.
 const TRIES: usize = 5;
+/// A theme gets no more puzzles than this that have the same structure.
+const MOST_OF_A_STRUCTURE: usize = 2;
+/// Puzzles of a theme are in one class if their numbers of legal moves lie in the same range of this width.
+const CLASS_WIDTH: usize = 4;
+/// What each legal move more than usual adds to a rating, and the most that they add or take away in all.
+const POINTS_FOR_A_CHOICE: i32 = 40;
+const MOST_POINTS_FOR_CHOICES: i32 = 400;
 /// The search ends after this many rounds in a row without a new puzzle, as happens once the quotas are full.
 const MOST_FRUITLESS_ROUNDS: usize = 10_000;
 
 /// New lines for the `puzzles.txt` of these games, from the rounds of `seed` and the seeds after it.
 ///
 /// Their ids start at `first_id`, or else at the first that is free. Puzzles with lower ids count towards the
-/// quotas, and are not found again.
+/// quotas, and are not found again. A class that has `class_quota` puzzles gets no more, which steers the search
+/// towards the easy and the hard end of each theme.
 #[cfg_attr(not(feature = "internals"), expect(unreachable_pub))]
-pub fn puzzles(games: &[GameKind], seed: u64, first_id: Option<u32>) -> impl Iterator<Item = String> + use<> {
+pub fn puzzles(
+    games: &[GameKind],
+    seed: u64,
+    first_id: Option<u32>,
+    class_quota: usize,
+) -> impl Iterator<Item = String> + use<> {
     let first_id = first_id.unwrap_or(Puzzle::count() as PuzzleId + 1);
-    let mut generator = Generator::new(games, first_id);
+    let mut generator = Generator::new(games, first_id, class_quota);
     let mut seeds = seed..;
     std::iter::from_fn(move || {
         let mut next_seeds = seeds.by_ref().take(MOST_FRUITLESS_ROUNDS);
         next_seeds.find_map(|seed| generator.search(&mut ChaCha12Rng::seed_from_u64(seed)))
+    })
+}
+
+/// The lines of this game's `puzzles.txt`, with each rating and length worked out again.
+#[cfg_attr(not(feature = "internals"), expect(unreachable_pub))]
+pub fn rated_again(game: GameKind) -> impl Iterator<Item = String> {
+    Puzzle::all().iter().filter(move |puzzle| puzzle.game == game).map(|puzzle| {
+        let rate = || {
+            let recipe = &puzzle.game.course().puzzles.as_ref()?.recipe;
+            let start = puzzle.exercise()?.start;
+            let values = Prover::new(Budget::nodes(PLAYING_NODES)).values(&start)?;
+            let rng = &mut ChaCha12Rng::seed_from_u64(puzzle.id.into());
+            Candidate::new(start, &values, recipe)?.difficulty(recipe, rng)
+        };
+        let Difficulty { rating, length } =
+            rate().unwrap_or(Difficulty { rating: puzzle.rating, length: puzzle.length });
+        Puzzle { rating, length, ..*puzzle }.to_string()
     })
 }
 
@@ -85,9 +115,28 @@ impl Source {
 struct Generator {
     sources: Vec<Source>,
     next_id: PuzzleId,
+    class_quota: usize,
     positions: HashSet<PositionKey>,
-    /// How many puzzles each theme of each game has.
-    counts: HashMap<(GameKind, &'static str), usize>,
+    /// How many puzzles each group has.
+    counts: HashMap<(&'static Theme, Group), usize>,
+}
+
+/// Some of a theme's puzzles, of which there may be only so many.
+#[derive(PartialEq, Eq, Hash)]
+enum Group {
+    All,
+    /// Those with about as many legal moves.
+    Class(usize),
+    Structure(String),
+}
+
+impl Group {
+    /// Those to which a puzzle in this position belongs.
+    fn of(start: &Round) -> impl Iterator<Item = Self> {
+        let set = start.variant().game.course().puzzles.as_ref();
+        let structure = set.and_then(|set| (set.recipe.structure_of)(start)).map(Self::Structure);
+        [Self::All, Self::Class(start.legal().len() / CLASS_WIDTH)].into_iter().chain(structure)
+    }
 }
 
 /// Equal for positions that differ only by a symmetry.
@@ -98,7 +147,7 @@ fn position_key(round: &Round) -> PositionKey {
 }
 
 impl Generator {
-    fn new(games: &[GameKind], first_id: PuzzleId) -> Self {
+    fn new(games: &[GameKind], first_id: PuzzleId, class_quota: usize) -> Self {
         let mut sources = Vec::new();
         for &game in games {
             let Some(set) = &game.course().puzzles else { continue };
@@ -107,8 +156,13 @@ impl Generator {
         // Sorted, so that the order in which the games were named makes no difference.
         sources.sort_by_key(|source| (source.board.size, source.game.id()));
 
-        let mut generator =
-            Self { sources, next_id: first_id, positions: HashSet::new(), counts: HashMap::new() };
+        let mut generator = Self {
+            sources,
+            next_id: first_id,
+            class_quota,
+            positions: HashSet::new(),
+            counts: HashMap::new(),
+        };
         for puzzle in Puzzle::all().iter().filter(|puzzle| puzzle.id < first_id) {
             if let Some(exercise) = puzzle.exercise() {
                 generator.remember(&exercise.start, puzzle.theme);
@@ -117,14 +171,24 @@ impl Generator {
         generator
     }
 
-    fn remember(&mut self, start: &Round, theme: &Theme) {
+    fn remember(&mut self, start: &Round, theme: &'static Theme) {
         self.positions.insert(position_key(start));
-        *self.counts.entry((start.variant().game, theme.id)).or_default() += 1;
+        for group in Group::of(start) {
+            *self.counts.entry((theme, group)).or_default() += 1;
+        }
     }
 
-    /// How much of a theme's quota is used, in thousandths.
-    fn quota_used(&self, game: GameKind, theme: &Theme) -> usize {
-        1000 * self.counts.get(&(game, theme.id)).unwrap_or(&0) / theme.quota
+    /// How much is used of the fullest quota that a candidate falls under, in thousandths.
+    fn quota_used(&self, candidate: &Candidate) -> usize {
+        let used = |group: Group| {
+            let quota = match group {
+                Group::All => candidate.theme.quota,
+                Group::Class(_) => self.class_quota.max(1),
+                Group::Structure(_) => MOST_OF_A_STRUCTURE,
+            };
+            1000 * self.counts.get(&(candidate.theme, group)).unwrap_or(&0) / quota
+        };
+        Group::of(&candidate.exercise.start).map(used).max().unwrap_or(0)
     }
 
     /// Plays one round, and returns the line of its puzzle whose theme is furthest from its quota.
@@ -140,17 +204,26 @@ impl Generator {
             let Some(values) = Prover::new(Budget::nodes(JUDGING_NODES)).values(&start) else { break };
             candidates.extend(Candidate::new(start, &values, source.recipe));
         }
-        candidates.retain(|candidate| self.quota_used(game, candidate.theme) < 1000);
-        let chosen = candidates.into_iter().min_by_key(|candidate| self.quota_used(game, candidate.theme))?;
+        candidates.retain(|candidate| self.quota_used(candidate) < 1000);
+        let chosen = candidates.into_iter().min_by_key(|candidate| self.quota_used(candidate))?;
 
-        let rating = chosen.rating(source.recipe, rng)?;
+        let Difficulty { rating, length } = chosen.difficulty(source.recipe, rng)?;
         let target = chosen.exercise.target()?;
         let moves = source.encode_moves(&chosen.exercise.start)?;
         let id = self.next_id;
         self.next_id += 1;
         self.remember(&chosen.exercise.start, chosen.theme);
-        Some(format!("{id} {game} {} {} {rating} {target} {moves}", source.board.size, chosen.theme.id))
+        Some(format!(
+            "{id} {game} {} {} {rating} {target} {moves} {length}",
+            source.board.size, chosen.theme.id
+        ))
     }
+}
+
+struct Difficulty {
+    rating: i32,
+    /// How many moves the player makes in the solution.
+    length: usize,
 }
 
 /// A position that would make a puzzle.
@@ -184,22 +257,29 @@ impl Candidate {
         Some(Self { exercise, theme, share_right })
     }
 
-    /// The rating of the lowest level that solves it every time, raised if it is long or few moves are right.
-    fn rating(&self, recipe: &PuzzleRecipe, rng: &mut ChaCha12Rng) -> Option<i32> {
+    /// The rating is that of the lowest level that solves it every time. It is raised if the puzzle is long, if
+    /// there are many moves to choose from, and if few of them are right.
+    fn difficulty(&self, recipe: &PuzzleRecipe, rng: &mut ChaCha12Rng) -> Option<Difficulty> {
         let start = Attempt::new(self.exercise.clone());
-        let solution = start.solution(&mut Prover::new(Budget::nodes(PLAYING_NODES)))?.view().history();
-        let turns_of_both = solution[start.answered_from..].chunk_by(|one, other| one.0 == other.0).count();
-        let own_turns = turns_of_both.div_ceil(2) as i32;
+        let history = start.solution(&mut Prover::new(Budget::nodes(PLAYING_NODES)))?.view().history();
+        let solution = &history[start.answered_from..];
+        let length = solution.iter().filter(|(seat, _)| *seat == self.exercise.you()).count();
+        let own_turns = solution.chunk_by(|one, other| one.0 == other.0).count().div_ceil(2) as i32;
 
         let game = start.round.variant().game;
-        let lowest_solver = game.ladder().iter().find(|rung| {
+        // The lowest level plays at random, so it solves a puzzle only by luck.
+        let lowest_solver = game.ladder().iter().skip(1).find(|rung| {
             let tries = if game.is_at_least(rung.level, recipe.slow_from) { 1 } else { TRIES };
             (0..tries).all(|_| solves(&start, rung.level, rng) == Some(true))
         })?;
 
         let for_length = 100 * (own_turns - 1);
         let for_few_right_moves = 10 * (40.0 * (0.25 - self.share_right)).round() as i32;
-        Some(lowest_solver.rating as i32 + for_length + for_few_right_moves)
+        let extra_choices = start.legal().len() as i32 - recipe.usual_choices as i32;
+        let for_choices =
+            (POINTS_FOR_A_CHOICE * extra_choices).clamp(-MOST_POINTS_FOR_CHOICES, MOST_POINTS_FOR_CHOICES);
+        let rating = lowest_solver.rating as i32 + for_length + for_few_right_moves + for_choices;
+        Some(Difficulty { rating, length })
     }
 }
 

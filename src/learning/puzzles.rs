@@ -1,9 +1,11 @@
 //! Reads the puzzles, which each game keeps in its `puzzles.txt`, and chooses among them.
 //!
-//! A line of that file is `ID GAME SIZE THEME RATING TARGET MOVES`. `MOVES` leads to the position. It has a
-//! character for each move, which stands for the move's place among the legal moves of the empty board.
+//! A line of that file is `ID GAME SIZE THEME RATING TARGET MOVES LENGTH`. `MOVES` leads to the position. It has a
+//! character for each move, which stands for the move's place among the legal moves of the empty board. `LENGTH` is
+//! how many moves the player makes in the solution.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -38,8 +40,18 @@ pub(crate) struct Puzzle {
     /// Its rating before anybody has tried it.
     pub(super) rating: i32,
     /// The least value that solves it.
-    target: i32,
-    moves: &'static str,
+    pub(super) target: i32,
+    pub(super) moves: &'static str,
+    /// How many moves the player makes in the solution.
+    pub(super) length: usize,
+}
+
+/// Its line in `puzzles.txt`.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, game, size, theme, rating, target, moves, length } = self;
+        write!(f, "{id} {game} {size} {} {rating} {target} {moves} {length}", theme.id)
+    }
 }
 
 impl Puzzle {
@@ -61,19 +73,19 @@ impl Puzzle {
     /// Reads a line of this game's `puzzles.txt`.
     pub(super) fn read(game: GameKind, line: &'static str) -> Option<Self> {
         let fields: Vec<_> = line.split(' ').collect();
-        let [id, game_id, size, theme, rating, target, moves] = fields[..] else { return None };
+        let [id, game_id, size, theme, rating, target, moves, length] = fields[..] else { return None };
         if game_id != game.id() {
             return None;
         }
-        let themes = game.course().puzzles.as_ref()?.themes;
         Some(Self {
             id: id.parse().ok()?,
             game,
             size: size.parse().ok()?,
-            theme: themes.iter().find(|known| known.id == theme)?,
+            theme: game.themes().iter().find(|known| known.id == theme)?,
             rating: rating.parse().ok()?,
             target: target.parse().ok()?,
             moves,
+            length: length.parse().ok()?,
         })
     }
 

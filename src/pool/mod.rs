@@ -190,7 +190,7 @@ mod tests {
     async fn a_move_is_answered_while_an_endless_review_and_an_endless_move_go_on() {
         let pool = pool();
         let opening = dots(5, 15);
-        let reviewer = Reviewer::new(dots(5, 60)).unwrap();
+        let reviewer = Reviewer::new(dots(5, 60), Default::default()).unwrap();
         let mut review =
             pool.work_on(request("ann", Priority::Review, HOUR), reviewer, Reviewer::advance, |_| Some(()));
         let mut long = pool.think(request("bob", Priority::Move, HOUR), move |budget| {

@@ -164,9 +164,9 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
     let server = Server::start().await;
     let mut ann = server.player("ann").text().await;
     for (line, said) in [
-        ("lesson shortest", "Giving the shortest, 1 of 3: Dots and Boxes 2x3."),
+        ("lesson shortest", "Giving the shortest chain, 1 of 3: Dots and Boxes 2x3."),
         ("help", "Also here: hint, solution,"),
-        ("chains", "a chain of 5, by c2d2. No safe edge is left."),
+        ("chains", "a chain of 5, by c2d2. No safe line is left."),
         ("a1b1", "Not that. After a1b1, with best play, you lose by 4."),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
@@ -253,6 +253,6 @@ async fn showing_the_chains_is_a_help_against_the_computer() {
     cleo.press("s").await;
     cleo.wait_for("Show the chains?").await;
     cleo.press("y").await;
-    cleo.wait_for("0 long chains, 24 safe edges").await;
+    cleo.wait_for("0 long chains, 24 safe lines").await;
     cleo.wait_for("helped").await;
 }

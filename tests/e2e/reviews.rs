@@ -35,7 +35,7 @@ async fn a_resigned_round_is_not_said_to_have_ended_level() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;
     for (moves, said) in
-        [("1 5", "The position was level when the round stopped."), ("1 2 5", "bob lost the round at move 2")]
+        [("1 5", "Nobody was ahead when the round stopped."), ("1 2 5", "bob lost the round at move 2")]
     {
         ann.ok("play tictactoe --seats me,local:bob --first me").await;
         for line in moves.split(' ').chain(["resign"]) {

@@ -25,6 +25,11 @@ pub(crate) struct Chains {
 }
 
 impl Board {
+    /// Whether the player to move can hand back the last of the boxes on offer.
+    pub(super) fn can_decline(&self) -> bool {
+        Layout::of(self).decline.is_some()
+    }
+
     pub(crate) fn chains(&self) -> Chains {
         let layout = Layout::of(self);
         let size = self.size();
@@ -48,13 +53,13 @@ impl Board {
 }
 
 impl Chains {
-    /// "2 long chains, 1 loop, 3 safe edges"
+    /// "2 long chains, 1 loop, 3 safe lines"
     pub(crate) fn counts(&self) -> String {
         let loops = self.all.iter().filter(|chain| chain.is_loop).count();
         let long = self.all.iter().filter(|chain| chain.boxes.len() > 2).count() - loops;
         let loops = if loops > 0 { format!("{}, ", count(loops, "loop", "loops")) } else { String::new() };
         let long = count(long, "long chain", "long chains");
-        let safe = count(self.safe_edges, "safe edge", "safe edges");
+        let safe = count(self.safe_edges, "safe line", "safe lines");
         format!("{long}, {loops}{safe}")
     }
 }

@@ -2,7 +2,7 @@
 
 use super::levels::{GRABBER, KEEPER, MISER, THINKER};
 use crate::games::course::{Course, PuzzleBoard, PuzzleRecipe, PuzzleSet, RightMove, Theme};
-use crate::games::{Level, Move, Size, View};
+use crate::games::{GameKind, Level, Move, Round, Size, View};
 
 pub(super) const COURSE: Course = Course {
     lessons: include_str!("lessons.toml"),
@@ -12,52 +12,86 @@ pub(super) const COURSE: Course = Course {
         themes: &[CAPTURE, SAFE_EDGE, GIFT, TWO_BOX_GIFT, DOUBLE_CROSS, LOOP, CHAIN_COUNT, SACRIFICE],
         recipe: PuzzleRecipe {
             boards: &[
-                PuzzleBoard { size: Size { rows: 3, cols: 3 }, most_moves: 16 },
-                PuzzleBoard { size: Size { rows: 3, cols: 4 }, most_moves: 20 },
-                PuzzleBoard { size: Size { rows: 4, cols: 4 }, most_moves: 24 },
-                PuzzleBoard { size: Size { rows: 4, cols: 5 }, most_moves: 28 },
-                PuzzleBoard { size: Size { rows: 5, cols: 5 }, most_moves: 33 },
+                PuzzleBoard { size: Size { rows: 2, cols: 3 }, most_moves: 10, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 2, cols: 4 }, most_moves: 12, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 3, cols: 3 }, most_moves: 16, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 3, cols: 4 }, most_moves: 20, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 4, cols: 4 }, most_moves: 24, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 4, cols: 5 }, most_moves: 28, suits_a_day: false },
+                PuzzleBoard { size: Size { rows: 5, cols: 5 }, most_moves: 33, suits_a_day: false },
             ],
             players: &[GRABBER, Level::Medium, KEEPER],
             slow_from: THINKER,
+            usual_choices: 15,
             theme_of,
+            structure_of,
         },
     }),
 };
 
-const CAPTURE: Theme = Theme {
+pub(super) const CAPTURE: Theme = Theme {
+    game: GameKind::Dots,
     id: "capture",
-    quota: 120,
-    moral: "Take the boxes: here, leaving them costs more than it gains.",
+    title: "Taking boxes",
+    lesson: Some("chains"),
+    quota: 240,
+    moral: "Take the boxes. Here, leaving them costs more than it gains.",
 };
-const SAFE_EDGE: Theme =
-    Theme { id: "safe-edge", quota: 170, moral: "Find the edge that gives no box a third side." };
-const GIFT: Theme =
-    Theme { id: "gift", quota: 380, moral: "When you must give boxes away, choose which with care." };
-const TWO_BOX_GIFT: Theme = Theme {
+pub(super) const SAFE_EDGE: Theme = Theme {
+    game: GameKind::Dots,
+    id: "safe-edge",
+    title: "Safe lines",
+    lesson: Some("third-side"),
+    quota: 290,
+    moral: "Draw a line that does not give any box its third side.",
+};
+pub(super) const GIFT: Theme = Theme {
+    game: GameKind::Dots,
+    id: "gift",
+    title: "Giving boxes away",
+    lesson: Some("shortest"),
+    quota: 500,
+    moral: "When you must give boxes away, count them first, and see who must give next.",
+};
+pub(super) const TWO_BOX_GIFT: Theme = Theme {
+    game: GameKind::Dots,
     id: "two-box-gift",
-    quota: 170,
-    moral: "Give two boxes by the middle edge, so that they cannot be handed back.",
+    title: "Giving two boxes",
+    lesson: Some("two-box-gifts"),
+    quota: 290,
+    moral: "To give away two boxes, draw the line between them. Then they cannot be handed back.",
 };
-const DOUBLE_CROSS: Theme = Theme {
+pub(super) const DOUBLE_CROSS: Theme = Theme {
+    game: GameKind::Dots,
     id: "double-cross",
-    quota: 380,
-    moral: "Leave the last two boxes of a chain, and your opponent must open the next.",
+    title: "The double-cross",
+    lesson: Some("double-cross"),
+    quota: 500,
+    moral: "Leave the last two boxes of a chain. Your opponent takes them, and must open the next chain.",
 };
-const LOOP: Theme = Theme {
+pub(super) const LOOP: Theme = Theme {
+    game: GameKind::Dots,
     id: "loop",
-    quota: 170,
-    moral: "Keeping control costs four boxes in a loop, and only two in a chain.",
+    title: "Loops",
+    lesson: Some("loops"),
+    quota: 290,
+    moral: "To make the other player open the next chain, you give up four boxes in a loop, but only two in a chain.",
 };
-const CHAIN_COUNT: Theme = Theme {
+pub(super) const CHAIN_COUNT: Theme = Theme {
+    game: GameKind::Dots,
     id: "chain-count",
-    quota: 650,
-    moral: "Safe edges are not all alike: they settle the chains, and so who gets control.",
+    title: "Counting chains",
+    lesson: Some("long-chain-rule"),
+    quota: 770,
+    moral: "Safe lines are not all the same. They shape the chains, and decide who must open the first long one.",
 };
-const SACRIFICE: Theme = Theme {
+pub(super) const SACRIFICE: Theme = Theme {
+    game: GameKind::Dots,
     id: "sacrifice",
-    quota: 380,
-    moral: "A box or two, given early, can change who must open the long chains.",
+    title: "Sacrifices",
+    lesson: Some("sacrifice"),
+    quota: 500,
+    moral: "Giving away a box or two early can change who must open the long chains.",
 };
 
 fn theme_of(right: &RightMove<'_>) -> Option<&'static Theme> {
@@ -88,4 +122,12 @@ fn theme_of(right: &RightMove<'_>) -> Option<&'static Theme> {
         Some(chain) if chain.boxes.len() == 2 && !is_right(chain.edges[0]) => &TWO_BOX_GIFT,
         Some(_) => &GIFT,
     })
+}
+
+/// The chains and loops, the boxes on offer and the safe lines. Where they lie makes little difference to the play.
+fn structure_of(round: &Round) -> Option<String> {
+    let View::Dots(board) = round.view(None) else { return None };
+    let chains = board.chains();
+    let lengths: Vec<_> = chains.all.iter().map(|chain| (chain.boxes.len(), chain.is_loop)).collect();
+    Some(format!("{lengths:?} {} {}", chains.on_offer.len(), chains.safe_edges))
 }

@@ -81,6 +81,18 @@ impl Edge {
         [before, (row, col)].into_iter().filter(move |&(row, col)| row < size.rows && col < size.cols)
     }
 
+    /// The edge whose middle is this point, such as `b1`, of a grid that is twice as fine as the dots.
+    pub(super) fn at_midpoint(point: &str) -> Option<Self> {
+        let (letter, digits, "") = split_dot(point)? else { return None };
+        let row = number(digits)?.checked_sub(1)?;
+        let col = letter as usize - 'a' as usize;
+        match (row % 2, col % 2) {
+            (0, 1) => Some(Self::new(row / 2, col / 2, Direction::Across)),
+            (1, 0) => Some(Self::new(row / 2, col / 2, Direction::Down)),
+            _ => None,
+        }
+    }
+
     /// The edge that this one becomes when a board of this size is turned or flipped.
     pub(super) fn under(self, symmetry: Symmetry, size: Size) -> Self {
         let dots = Size { rows: size.rows + 1, cols: size.cols + 1 };
@@ -128,7 +140,7 @@ impl FromStr for Edge {
             Some(((number(digits)?.checked_sub(1)?, letter as usize - 'a' as usize), rest))
         };
         let Some((one, (other, ""))) = dot(text).and_then(|(one, rest)| Some((one, dot(rest)?))) else {
-            return Err(Illegal::because("Name an edge by its two dots, such as a1b1 or a1a2."));
+            return Err(Illegal::because("Name a line by its two dots, such as a1b1 or a1a2."));
         };
         let (row, col) = one.min(other);
         let end = one.max(other);
@@ -138,7 +150,7 @@ impl FromStr for Edge {
             Ok(Self::new(row, col, Direction::Down))
         } else {
             Err(Illegal::because(
-                "An edge joins two neighbouring dots, across or down, such as a1b1 or a1a2.",
+                "A line joins two dots that are next to each other, across or down, such as a1b1 or a1a2.",
             ))
         }
     }

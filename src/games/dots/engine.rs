@@ -69,10 +69,6 @@ impl Engine for Board {
         reasons::explain(self, edge, meter)
     }
 
-    fn contrast(&self, better: Edge, played: Edge, value: i32, meter: &mut Meter) -> String {
-        reasons::contrast(self, better, played, value, meter)
-    }
-
     fn idea(&self, edge: Edge, is_sound: bool) -> Option<(Idea, String)> {
         ideas::of(self, edge, is_sound)
     }

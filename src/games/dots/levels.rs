@@ -22,19 +22,27 @@ pub(super) const THINKER: Level = Level::named("thinker");
 pub(super) const VETERAN: Level = Level::named("veteran");
 
 pub(super) const LADDER: &[Rung] = &[
-    Rung::new(Level::Easy, 100, "Draws any edge, and walks past boxes that it could take."),
+    Rung::new(Level::Easy, 100, "Draws any line, and misses boxes that it could take."),
     Rung::new(GRABBER, 800, "Takes every box, but sometimes draws a third side without looking."),
     Rung::new(Level::Medium, 1000, "Avoids third sides, but then gives away any chain, however long."),
     Rung::new(GUESSER, 1150, "Gives away the shorter of two chains, and never looks at the rest."),
-    Rung::new(MISER, 1400, "Gives away as little as it can, but takes every box and never declines two."),
-    Rung::new(DABBLER, 1550, "Knows the double-cross, but often forgets it and hands control back."),
-    Rung::new(KEEPER, 1750, "Keeps control once it has it, but does nothing to get it."),
-    Rung::new(CLOSER, 2000, "Plays the ending perfectly, but wakes up only for the last four safe edges."),
-    Rung::new(COUNTER, 2250, "Counts the long chains, but only over the last eight safe edges."),
-    Rung::new(PLANNER, 2500, "Plans over the last dozen safe edges, so settle the chains before that."),
-    Rung::new(THINKER, 2750, "Fights for control in the middle game, but draws the opening at random."),
-    Rung::new(VETERAN, 3000, "Searches from the first move, but sees a sacrifice for control too late."),
-    Rung::new(Level::Hard, 3300, "Sees early who will get control, and sacrifices to get it."),
+    Rung::new(MISER, 1400, "Gives away as little as it can, but always takes every box."),
+    Rung::new(DABBLER, 1550, "Knows when to leave you the last two boxes of a chain, but often forgets."),
+    Rung::new(
+        KEEPER,
+        1750,
+        "Makes you open every long chain if you open the first, but does not plan for it.",
+    ),
+    Rung::new(CLOSER, 2000, "Plays the ending perfectly, but plans only the last four safe lines."),
+    Rung::new(COUNTER, 2250, "Counts the long chains, but only during the last eight safe lines."),
+    Rung::new(PLANNER, 2500, "Plans the last twelve safe lines, so shape the chains before that."),
+    Rung::new(THINKER, 2750, "Plans the chains from the middle of the game, but starts at random."),
+    Rung::new(VETERAN, 3000, "Plans from the first move, but is slow to see when giving boxes away wins."),
+    Rung::new(
+        Level::Hard,
+        3300,
+        "Sees early who will win the long chains, and gives boxes away to get them.",
+    ),
 ];
 
 /// How often `grabber` looks whether an edge is a third side.

@@ -2,12 +2,14 @@
 
 mod about;
 mod chains;
+mod coach;
 mod coins;
 mod control;
 mod course;
 mod duel;
 mod edge;
 mod engine;
+mod fault;
 mod ideas;
 mod levels;
 mod multiplayer;

@@ -44,41 +44,18 @@ fn explain_safe(board: &Board, before: &Layout, edge: Edge, meter: &mut Meter) -
     let chains = long_chains(&after);
     match chains.cmp(&long_chains(before)) {
         _ if after.safe_edges().next().is_none() => {
-            Some("leaves no safe edge, so the next player must give boxes away".into())
+            Some("is the last safe line, so the next player must give boxes away".into())
         }
         Ordering::Greater if duel => Some(format!(
-            "safely builds a long chain, making {chains}: their number decides who gets control"
+            "gives nothing away, and makes a long chain. Their number, now {chains}, decides who must open one first"
         )),
-        Ordering::Less if duel => {
-            Some(format!("safely joins long chains, leaving {chains}: their number decides who gets control"))
-        }
+        Ordering::Less if duel => Some(format!(
+            "gives nothing away, and joins two long chains. Their number, now {chains}, decides who must open one first"
+        )),
         _ if wins_control(board, edge, meter)? => {
-            Some("gives nothing away, and wins the fight for control".into())
+            Some("gives nothing away, and your opponent will have to open the first long chain".into())
         }
         _ => None,
-    }
-}
-
-/// Why `better`, which keeps the margin at `value`, beats `played`. It names only what sets them apart.
-pub(super) fn contrast(board: &Board, better: Edge, played: Edge, value: i32, meter: &mut Meter) -> String {
-    let given = |edge| {
-        board.after(edge).map(|board| Layout::of(&board)).map(|left| (left.on_offer, left.decline.is_some()))
-    };
-    let takes = |edge| board.most_sides(edge) == 3;
-    let is_quiet = Layout::of(board).on_offer == 0;
-    if takes(better) != takes(played) || (is_quiet && given(better) != given(played)) {
-        return explain(board, better, meter);
-    }
-    let result = match value.cmp(&0) {
-        Ordering::Greater => format!("wins by {value}"),
-        Ordering::Equal => "holds the draw".into(),
-        Ordering::Less => format!("loses by only {}", -value),
-    };
-    if is_quiet && [better, played].map(|edge| wins_control(board, edge, meter)) == [Some(true), Some(false)]
-    {
-        format!("takes control and {result}")
-    } else {
-        result
     }
 }
 
@@ -92,34 +69,36 @@ pub(super) fn explain(board: &Board, edge: Edge, meter: &mut Meter) -> String {
             _ if closed == board.boxes_left() => {
                 format!("takes the last {}", if closed == 1 { "box" } else { "two boxes" })
             }
-            None => "takes a box, as declining the last ones would cost more than it gains".into(),
+            None => "takes a box. Leaving the last ones would cost more than it gains".into(),
             Some(_) if closed == 2 => "closes two boxes at once".into(),
             Some(_) => "takes a box, and you move again".into(),
         };
     }
     if let Some(decline) = layout.decline {
         let aim = if duel {
-            "to keep control: your opponent must open the next chain"
+            "so that your opponent must open the next chain"
         } else {
-            "to pass the move on"
+            "so that the next player must move"
         };
         return format!("gives up {} {aim}", amount(decline.boxes));
     }
 
     let Some(run) = layout.runs.iter().find(|run| run.edges.contains(&edge)) else {
-        return "leaves the boxes on offer".into();
+        return "leaves the boxes that could be taken".into();
     };
     let least = layout.runs.iter().map(Run::coins).min().unwrap_or(0);
     let given = amount(run.coins());
     match run.coins() {
         0 => explain_safe(board, &layout, edge, meter).unwrap_or_else(|| "gives nothing away".into()),
         _ if least == 0 && wins_control(board, edge, meter) == Some(true) => {
-            format!("sacrifices {given} now, to win control of the long chains")
+            format!("gives away {given} now, so that your opponent must open the first long chain")
         }
-        _ if least == 0 => format!("sacrifices {given} now, to get more back in the ending"),
+        _ if least == 0 => format!("gives away {given} now, to get more back at the end"),
         1 => "gives away only one box".into(),
-        2 => "gives away two boxes, split so that they cannot be handed back".into(),
-        _ if run.ends.is_none() => format!("opens a loop of {given}, where keeping control costs four"),
+        2 => "gives away two boxes by the line between them, so that they cannot be handed back".into(),
+        _ if run.ends.is_none() => format!(
+            "opens a loop of {given}. To make you open the next chain, your opponent must give four back"
+        ),
         coins if coins == least => format!("opens the shortest chain, of {given}"),
         _ => format!("opens a chain of {given}, which costs least in the end"),
     }

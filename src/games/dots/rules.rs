@@ -113,7 +113,7 @@ impl Board {
 
     fn off_the_board(&self) -> Illegal {
         let last = dot_name(self.size.rows, self.size.cols);
-        Illegal::because(format!("That edge is off the board, whose dots run from a1 to {last}."))
+        Illegal::because(format!("That line is off the board. The dots run from a1 to {last}."))
     }
 
     /// The seats still playing, starting with the one after `seat`.
@@ -170,7 +170,7 @@ impl Game for Board {
     }
 
     fn read_moves(&self, mut words: &[&str]) -> Result<Vec<Edge>, Illegal> {
-        for filler in ["draw", "edge", "from"] {
+        for filler in ["draw", "edge", "line", "from"] {
             skip(&mut words, &[filler]);
         }
         let dots: String = match words {
@@ -180,10 +180,15 @@ impl Game for Board {
         Ok(vec![self.parse_move(&dots.replacen(['-', '–', ':', '/'], "", 1))?])
     }
 
+    /// Little Golem names an edge by its midpoint, on a grid that has a point for every dot, edge and box.
+    fn respell_record(&self, words: &[&str]) -> Option<Vec<String>> {
+        words.iter().map(|word| Some(Edge::at_midpoint(word)?.to_string())).collect()
+    }
+
     fn play(&mut self, seat: Seat, edge: Edge) -> Result<(), Illegal> {
         let slot = self.slot(edge).ok_or_else(|| self.off_the_board())?;
         if self.edges[slot].is_some() {
-            return Err(Illegal::because(format!("The edge {edge} is already drawn.")));
+            return Err(Illegal::because(format!("The line {edge} is already drawn.")));
         }
         self.edges[slot] = Some(seat);
         self.moves.push(edge);
@@ -237,6 +242,10 @@ impl GameView for Board {
 
     fn json(&self) -> serde_json::Value {
         json!({ "boxes": self.scores(), "owners": self.boxes })
+    }
+
+    fn after(&self, edge: Edge) -> Option<Self> {
+        Self::after(self, edge)
     }
 
     /// The grid has a point for every dot, edge and box. Who drew an edge makes no difference to the play.

@@ -53,9 +53,9 @@ impl Board {
     /// Names them if they are no more than `most_named`.
     pub(super) fn tell_safe(&self, most_named: usize) -> String {
         let safe = self.safe_edges();
-        let left = format!("{} left", count(safe.len(), "safe edge is", "safe edges are"));
+        let left = format!("{} left", count(safe.len(), "safe line is", "safe lines are"));
         match safe.len() {
-            0 => "No safe edge is left.".into(),
+            0 => "No safe line is left.".into(),
             few if few <= most_named => format!("{left}: {}.", list(safe, "and")),
             _ => format!("{left}."),
         }
@@ -67,7 +67,7 @@ impl Board {
             (None, _) if self.edge_owner(edge).is_some() => format!("{edge} is already drawn."),
             (None, _) => "The round is over.".into(),
             (_, 0 | 1) => format!("{edge} is safe."),
-            (Some(after), 2) => format!("{edge} leaves {} on offer.", boxes(Layout::of(&after).on_offer)),
+            (Some(after), 2) => format!("{edge} gives away {}.", boxes(Layout::of(&after).on_offer)),
             _ => format!("{edge} closes a box."),
         }
     }
@@ -94,7 +94,7 @@ impl Board {
         match layout.on_offer {
             0 => None,
             1 => Some(format!("A box can be closed with {closing}.")),
-            more => Some(format!("{more} boxes are on offer. Start with {closing}.{decline}")),
+            more => Some(format!("{more} boxes can be taken. Start with {closing}.{decline}")),
         }
     }
 
@@ -111,10 +111,10 @@ impl Board {
                 let kinds = list(chains.chunk_by(is_alike).map(tell_kind), "and");
                 Some(match layout.on_offer {
                     0 => format!(
-                        "No safe edge is left, only {kinds}. {} opens the shortest.",
+                        "No safe line is left, only {kinds}. {} opens the shortest.",
                         shortest.opening()
                     ),
-                    _ => format!("After that comes no safe edge, only {kinds}."),
+                    _ => format!("After that there is no safe line, only {kinds}."),
                 })
             }
         };

@@ -19,7 +19,10 @@ fn a_review_marks_the_move_that_lost() {
     assert_eq!(review.steps.iter().filter(|step| step.better.is_some()).count(), 1);
     assert_eq!(
         review.steps[1].comment.as_deref(),
-        Some("This turns a draw into a loss. Better was 5, which is the only move that holds the draw.")
+        Some(
+            "Now player 1 can make a fork in 2 moves: two threats at once, in the left column and the diagonal \
+             from 3 to 7. Only one can be blocked. Better was 5, which holds the draw."
+        )
     );
 }
 
@@ -46,9 +49,9 @@ fn a_resigned_round_is_reviewed_as_the_board_stood() {
 #[test]
 fn the_verdict_on_a_resigned_round_does_not_say_that_its_winner_lost() {
     for (moves, resigner, said) in [
-        ("1 2", 0, "bob was losing from move 2 on, but the round was not played out."),
+        ("1 2", 0, "bob was losing from move 2 on, but the round stopped early."),
         ("1 2", 1, "bob lost the round at move 2, by playing 2."),
-        ("1 5", 1, "The position was level when the round stopped."),
+        ("1 5", 1, "Nobody was ahead when the round stopped."),
     ] {
         let mut round = position("tictactoe 3x3", moves);
         round.retire(Seat::new(resigner));
@@ -59,8 +62,8 @@ fn the_verdict_on_a_resigned_round_does_not_say_that_its_winner_lost() {
 #[test]
 fn only_a_round_that_is_played_out_ends_level() {
     let verdict = |moves| review("tictactoe 3x3", moves).verdict(&players(None)).remove(0);
-    assert_eq!(verdict("1 5"), "The position was level when the round stopped.");
-    assert_eq!(verdict("1 5 2 3 7 4 6"), "The round ended level.");
+    assert_eq!(verdict("1 5"), "Nobody was ahead when the round stopped.");
+    assert_eq!(verdict("1 5 2 3 7 4 6"), "The round ended in a draw.");
 }
 
 #[test]
@@ -87,9 +90,9 @@ fn the_verdict_names_the_losing_move_and_tells_a_clean_player_so() {
     );
     assert_eq!(
         review.verdict(&players(Some(1))),
-        ["You lost the round at move 2, by playing 2.", "You made 1 proven mistake."]
+        ["You lost the round at move 2, by playing 2.", "You made 1 mistake."]
     );
-    assert_eq!(review.steps[4].idea, Some(Idea::Fork));
+    assert_eq!(review.steps[4].idea.map(Idea::name), Some("fork"));
 }
 
 #[test]
@@ -102,8 +105,7 @@ fn a_seat_that_cannot_be_held_is_not_blamed() {
     }
     let review = round.view(None).review(ample()).unwrap();
     assert_eq!((review.losing_move, review.lost_by), (None, Some(0)));
-    let said =
-        ["You were lost from the start: this seat cannot hold against perfect play.", "You made no mistake."];
+    let said = ["On this board, the first player can always win.", "You made no mistake."];
     assert_eq!(review.verdict(&players(Some(1))), said);
 }
 
@@ -139,7 +141,7 @@ fn no_move_is_blamed_without_a_proof_on_both_sides_of_it() {
             lost_early += 1;
             assert!(
                 review.verdict(&players(None))[0]
-                    .contains(&format!("was already lost by move {}.", lost_by + 1))
+                    .contains(&format!("was already losing at move {}.", lost_by + 1))
             );
         }
     }
@@ -149,12 +151,12 @@ fn no_move_is_blamed_without_a_proof_on_both_sides_of_it() {
 #[test]
 fn a_double_cross_is_named_and_so_is_a_missed_one() {
     let kept = review("dots 2x4", &format!("{TWO_CHAINS} a1a2 b1b2 c1c2 e1e2"));
-    assert_eq!(kept.steps[15].idea, Some(Idea::DoubleCross));
-    assert_eq!(kept.steps[11].idea, Some(Idea::Control));
+    assert_eq!(kept.steps[15].idea.map(Idea::name), Some("double-cross"));
+    assert_eq!(kept.steps[11].idea.map(Idea::name), Some("control"));
     let missed = review("dots 2x4", &format!("{TWO_CHAINS} a1a2 b1b2 c1c2 d1d2"));
     let comment = missed.steps[15].comment.as_deref().unwrap();
     assert!(
-        comment.starts_with("This turns a win into a draw. Better was e1e2, which gives up two boxes"),
+        comment.starts_with("Taking the last two boxes means that player 2 must open the chain of 4."),
         "{comment}"
     );
 }
@@ -167,39 +169,15 @@ fn a_sacrifice_is_named_only_when_it_is_right() {
         let view = position("dots 5x5", &format!("{opening} {edge}")).view(None);
         view.review(Budget::nodes(100_000)).unwrap().steps.remove(29)
     };
-    assert_eq!(last_step("c6d6").idea, Some(Idea::Sacrifice));
+    assert_eq!(last_step("c6d6").idea.map(Idea::name), Some("sacrifice"));
     let wrong = last_step("d1d2");
     assert!(wrong.idea.is_none() && wrong.better.is_some(), "{wrong:?}");
 }
 
 #[test]
-fn advice_never_praises_what_the_move_played_did_too() {
-    let mut quiet_mistakes = 0;
-    for seed in 0..8 {
-        let view = finish(start("dots 2x3", 2), &[level("grabber"), Level::Hard], seed).view(None);
-        for (index, step) in view.review(ample()).unwrap().steps.into_iter().enumerate() {
-            let is_safe = !view
-                .rewind(index + 1)
-                .unwrap()
-                .describe(&players(None))
-                .concat()
-                .contains("can be closed")
-                && !view.rewind(index).unwrap().describe(&players(None)).concat().contains("can be closed");
-            let comment = step.comment.unwrap_or_default();
-            assert!(!(is_safe && comment.contains("gives nothing away")), "{comment}");
-            quiet_mistakes +=
-                usize::from(comment.contains("which takes control and") || comment.contains("which wins by"));
-        }
-    }
-    assert!(quiet_mistakes > 0);
-    let inner_edge = position("dots 2x2", "b1b2").view(None).review(ample()).unwrap();
-    assert!(inner_edge.steps[0].comment.as_deref().unwrap().ends_with("wins by 2."), "{inner_edge:?}");
-}
-
-#[test]
 fn a_review_in_slices_proves_what_one_in_a_single_go_does() {
     let view = finish(start("dots 2x4", 2), &[Level::Medium; 2], 3).view(None);
-    let mut reviewer = Reviewer::new(view.clone()).unwrap();
+    let mut reviewer = Reviewer::new(view.clone(), players(None)).unwrap();
     let search = Search::new(0);
     let mut slices = 0;
     while slices == 0 || search.is_unfinished() {

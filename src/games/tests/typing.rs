@@ -79,7 +79,7 @@ fn analyze_reads_moves_in_the_same_ways() {
     let value = |line| analyze(line, Budget::nodes(100_000));
     assert_eq!(value("Tic Tac Toe 3x3 cell 1, b1 ５. # the centre"), value("tictactoe 3x3 1 2 5"));
     assert_eq!(value("dots and boxes 2 a1 a2 a1-b1 b1 to b2"), value("dots 2x2 a1a2 a1b1 b1b2"));
-    assert!(value("dots 2x2 a1 a2 a1 a2").unwrap_err().starts_with("Move 2, 'a1': The edge a1a2 is already"));
+    assert!(value("dots 2x2 a1 a2 a1 a2").unwrap_err().starts_with("Move 2, 'a1': The line a1a2 is already"));
 }
 
 #[test]
@@ -87,13 +87,13 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
     let players =
         PlayerNames { names: vec!["ann".into(), "bob".into()], marks: Vec::new(), you: Some(Seat::FIRST) };
     let view = |moves: &str| round("dots", "2x3", moves).view(Some(Seat::FIRST));
-    assert_eq!(view("a1b1 b1c1").before_turn(&players), ["15 safe edges are left."]);
+    assert_eq!(view("a1b1 b1c1").before_turn(&players), ["15 safe lines are left."]);
 
     let corridors = "a1b1 b1c1 c1d1 a2b2 b2c2 c2d2 a3b3 b3c3 c3d3";
     let told = view(corridors).before_turn(&players);
-    assert_eq!(told, ["No safe edge is left, only 2 chains of 3. c1c2 opens the shortest."]);
+    assert_eq!(told, ["No safe line is left, only 2 chains of 3. c1c2 opens the shortest."]);
 
-    assert_eq!(view(corridors).tell("safe a1a2", &players).unwrap(), "a1a2 leaves 3 boxes on offer.");
+    assert_eq!(view(corridors).tell("safe a1a2", &players).unwrap(), "a1a2 gives away 3 boxes.");
     assert_eq!(view("a1b1").tell("box a1", &players).unwrap(), "Box a1 has only a1b1.");
     let taking = view(&format!("{corridors} a1a2 b1b2 c1c2")).before_turn(&players);
     assert_eq!(taking, ["A box can be closed with d1d2."]);
@@ -103,8 +103,8 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
     let told = opened.before_turn(&players).join(" ");
     assert_eq!(
         told,
-        "Boxes: you 1 and bob 0; 5 left. 2 boxes are on offer. Start with c1c2. d1d2 would leave them. \
-         After that comes no safe edge, only a chain of 3."
+        "Boxes: you 1 and bob 0; 5 left. 2 boxes can be taken. Start with c1c2. d1d2 would leave them. \
+         After that there is no safe line, only a chain of 3."
     );
     for (part, told) in [
         ("row 1", "Row 1: a1 is yours; b1 needs c1c2; c1 needs c1c2 and d1d2."),
@@ -113,11 +113,11 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
         ("box z9", "The boxes run from a1 to c2."),
         ("safe c1 to c2?", "c1c2 closes a box."),
         ("safe a1-a2", "a1a2 is already drawn."),
-        ("safe z9", "Name an edge by its two dots, such as a1b1 or a1a2."),
-        ("safe edges", "No safe edge is left."),
+        ("safe z9", "Name a line by its two dots, such as a1b1 or a1a2."),
+        ("safe edges", "No safe line is left."),
         (
             "chains",
-            "2 boxes are on offer. Start with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3. No safe edge is left.",
+            "2 boxes can be taken. Start with c1c2. d1d2 would leave them. You can open a chain of 3, by c2c3. No safe line is left.",
         ),
     ] {
         assert_eq!(opened.tell(part, &players).unwrap(), told);

@@ -3,6 +3,7 @@
 mod about;
 mod belief;
 mod card;
+mod coach;
 mod engine;
 mod levels;
 mod odds;

@@ -128,6 +128,10 @@ impl GameView for View {
         None
     }
 
+    fn after(&self, _play: Move) -> Option<Self> {
+        None
+    }
+
     fn diagram(&self) -> Option<Diagram> {
         None
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::levels::GRABBER;
 use crate::games::course::{Course, PuzzleBoard, PuzzleRecipe, PuzzleSet, RightMove, Theme};
-use crate::games::{Level, Move, Round, Size};
+use crate::games::{GameKind, Level, Move, Round, Size};
 
 pub(super) const COURSE: Course = Course {
     lessons: include_str!("lessons.toml"),
@@ -14,32 +14,66 @@ pub(super) const COURSE: Course = Course {
         themes: &[LINE, BLOCK, FORK, DEFENCE, FORCING_LINE, QUIET_MOVE],
         recipe: PuzzleRecipe {
             boards: &[
-                PuzzleBoard { size: Size { rows: 3, cols: 3 }, most_moves: 8 },
-                PuzzleBoard { size: Size { rows: 4, cols: 4 }, most_moves: 12 },
-                PuzzleBoard { size: Size { rows: 5, cols: 5 }, most_moves: 20 },
+                PuzzleBoard { size: Size { rows: 3, cols: 3 }, most_moves: 8, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 4, cols: 4 }, most_moves: 12, suits_a_day: true },
+                PuzzleBoard { size: Size { rows: 5, cols: 5 }, most_moves: 20, suits_a_day: true },
             ],
             players: &[GRABBER, Level::Medium, Level::Medium],
             slow_from: Level::Hard,
+            usual_choices: 10,
             theme_of,
+            structure_of: |_| None,
         },
     }),
 };
 
-const LINE: Theme = Theme { id: "line", quota: 50, moral: "Look for a line of your own before you block." };
-const BLOCK: Theme = Theme { id: "block", quota: 120, moral: "Stop the line that is about to be completed." };
-const FORK: Theme =
-    Theme { id: "fork", quota: 220, moral: "Make two threats at once: only one can be blocked." };
-const DEFENCE: Theme =
-    Theme { id: "defence", quota: 220, moral: "See the double threat before it comes, and prevent it." };
-const FORCING_LINE: Theme = Theme {
-    id: "forcing-line",
-    quota: 220,
-    moral: "Each threat leaves one answer, until you can make two at once.",
+pub(super) const LINE: Theme = Theme {
+    game: GameKind::TicTacToe,
+    id: "line",
+    title: "Winning at once",
+    lesson: Some("blocking"),
+    quota: 130,
+    moral: "Before you block, check whether you can win at once.",
 };
-const QUIET_MOVE: Theme = Theme {
+pub(super) const BLOCK: Theme = Theme {
+    game: GameKind::TicTacToe,
+    id: "block",
+    title: "Blocking",
+    lesson: Some("blocking"),
+    quota: 200,
+    moral: "Block the line that your opponent is about to complete.",
+};
+pub(super) const FORK: Theme = Theme {
+    game: GameKind::TicTacToe,
+    id: "fork",
+    title: "Forks",
+    lesson: Some("forks"),
+    quota: 300,
+    moral: "Make two threats at once. Your opponent can block only one.",
+};
+pub(super) const DEFENCE: Theme = Theme {
+    game: GameKind::TicTacToe,
+    id: "defence",
+    title: "Stopping forks",
+    lesson: Some("meeting-forks"),
+    quota: 300,
+    moral: "Look for where your opponent could make two threats at once, and stop it early.",
+};
+pub(super) const FORCING_LINE: Theme = Theme {
+    game: GameKind::TicTacToe,
+    id: "forcing-line",
+    title: "Threat after threat",
+    lesson: Some("forks"),
+    quota: 300,
+    moral: "Your opponent must block each threat. Keep making them until you have two at once.",
+};
+pub(super) const QUIET_MOVE: Theme = Theme {
+    game: GameKind::TicTacToe,
     id: "quiet-move",
-    quota: 170,
-    moral: "The winning move threatens nothing yet, but prepares more than can be stopped.",
+    title: "Quiet moves",
+    lesson: Some("open-threes"),
+    quota: 250,
+    moral: "The winning move makes no threat yet. It prepares more threats than your opponent can stop.",
 };
 
 fn theme_of(right: &RightMove<'_>) -> Option<&'static Theme> {

@@ -15,6 +15,9 @@ use crate::games::memo::Memo;
 use crate::games::text::list;
 use crate::games::{Idea, Level, Seat};
 
+/// Makes two threats at once.
+const FORK: Idea = Idea::named("fork");
+
 /// How often `grabber` sees a threat.
 const WATCHFULNESS: f64 = 0.5;
 
@@ -156,12 +159,12 @@ impl Board {
         if self.wins_with(solver, cell, NEVER)? {
             for moves in 2..NEVER {
                 if self.wins_with(solver, cell, moves)? {
-                    return Ok(Some(format!("forces a win in {moves} moves")));
+                    return Ok(Some(format!("wins in {moves} moves, whatever your opponent does")));
                 }
             }
         }
         if self.loses_with(solver, cell, NEVER)? {
-            return Ok(Some("holds out longest against a forced win".into()));
+            return Ok(Some("makes the game last longest, although your opponent can still win".into()));
         }
         if several(self.grid().winning_cells(theirs | cell.bit(), mine)) {
             return Ok(Some("takes the cell where your opponent could make two threats at once".into()));
@@ -240,7 +243,7 @@ impl Engine for Board {
         let is_fork =
             is_sound && self.grid().winning_cells(mine, theirs) == 0 && self.forks() & cell.bit() != 0;
         let lines = || list(self.lines_through(cell, (mine, theirs), 2), "and");
-        is_fork.then(|| (Idea::Fork, format!("A fork: two threats at once, in {}.", lines())))
+        is_fork.then(|| (FORK, format!("A fork: two threats at once, in {}.", lines())))
     }
 
     fn evaluate(&self, depth: Depth, meter: &mut Meter) -> Option<Evaluation<Cell>> {

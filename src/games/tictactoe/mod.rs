@@ -2,6 +2,7 @@
 
 mod about;
 mod blockade;
+mod coach;
 mod course;
 mod engine;
 mod levels;

@@ -10,7 +10,7 @@ use crate::games::about::About;
 use crate::games::bits::bits;
 use crate::games::game::{Game, GameView};
 use crate::games::symmetry::{Diagram, Piece};
-use crate::games::typing::{number, skip};
+use crate::games::typing::{is_digits, number, skip};
 use crate::games::{Illegal, Seat, Size, Status};
 
 /// A cell. It displays as its number, counted from 1, row by row from the top left.
@@ -179,6 +179,13 @@ impl Game for Board {
         }])
     }
 
+    /// Where every cell has one digit, a record may be written without spaces, as in `519`.
+    fn respell_record(&self, words: &[&str]) -> Option<Vec<String>> {
+        let [digits] = words else { return None };
+        (self.side == 3 && digits.len() > 2 && is_digits(digits))
+            .then(|| digits.chars().map(String::from).collect())
+    }
+
     fn play(&mut self, seat: Seat, cell: Cell) -> Result<(), Illegal> {
         if cell.bit() & self.grid().cells == 0 {
             return Err(self.no_such_cell());
@@ -220,6 +227,12 @@ impl GameView for Board {
 
     fn json(&self) -> serde_json::Value {
         json!({ "cells": self.cells() })
+    }
+
+    fn after(&self, cell: Cell) -> Option<Self> {
+        let mut board = self.clone();
+        board.play(self.status.turn()?, cell).ok()?;
+        Some(board)
     }
 
     fn diagram(&self) -> Option<Diagram> {

@@ -180,6 +180,6 @@ fn hints_give_their_reasons() {
     assert_eq!(hint("1 5 2"), "3 blocks the top row");
     assert_eq!(hint("1 2 4 3"), "7 completes the left column");
     assert_eq!(hint("1"), "5 is the only move that holds the draw");
-    assert!(hint("1 2").ends_with(" forces a win in 3 moves"));
+    assert!(hint("1 2").ends_with(" wins in 3 moves, whatever your opponent does"));
     assert!(hint("1 2 5 9").contains(" makes two threats at once, in "));
 }

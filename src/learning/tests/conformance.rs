@@ -202,14 +202,14 @@ fn faulty_puzzles_fail() {
     let recipe = &game.course().puzzles.as_ref().unwrap().recipe;
     let check = |lines| read_puzzles(game, lines)?.iter().try_for_each(|puzzle| prove_puzzle(puzzle, recipe));
     let fault = |lines| check(lines).unwrap_err().to_string();
-    check("1 tictactoe 3x3 fork 1020 1 6824").unwrap();
-    assert!(fault("1 tictactoe 3x3 gift 1020 1 6824").starts_with("unreadable"));
-    assert!(fault("1 dots 3x3 fork 1020 1 6824").starts_with("unreadable"));
-    assert_eq!(fault("1 tictactoe 3x3 fork 1020 1 6624"), "1 cannot be set up");
-    assert_eq!(fault("1 tictactoe 3x3 block 1020 1 6824"), "its theme is Some(\"fork\")");
-    assert_eq!(fault("1 tictactoe 3x3 fork 1020 1 4"), "no move reaches the goal");
+    check("1 tictactoe 3x3 fork 1020 1 6824 2").unwrap();
+    assert!(fault("1 tictactoe 3x3 gift 1020 1 6824 2").starts_with("unreadable"));
+    assert!(fault("1 dots 3x3 fork 1020 1 6824 2").starts_with("unreadable"));
+    assert_eq!(fault("1 tictactoe 3x3 fork 1020 1 6624 2"), "1 cannot be set up");
+    assert_eq!(fault("1 tictactoe 3x3 block 1020 1 6824 2"), "its theme is Some(\"fork\")");
+    assert_eq!(fault("1 tictactoe 3x3 fork 1020 1 4 2"), "no move reaches the goal");
     assert_eq!(
-        fault("1 tictactoe 3x3 fork 1020 1 6824\n2 tictactoe 3x3 fork 1020 1 8604"),
+        fault("1 tictactoe 3x3 fork 1020 1 6824 2\n2 tictactoe 3x3 fork 1020 1 8604 2"),
         "2 repeats or mirrors another"
     );
 }

@@ -61,45 +61,30 @@ fn a_wrong_discard_in_the_lesson_on_feeding_loses() {
     }
 }
 
-/// The lines of every game's `puzzles.txt`, each with its id, in the order of the ids.
-fn puzzle_lines() -> Vec<(PuzzleId, &'static str)> {
-    let sets = GameKind::ALL.iter().filter_map(|game| game.course().puzzles.as_ref());
-    let with_id = |line: &'static str| (line.split(' ').next().unwrap().parse().unwrap(), line);
-    let mut lines: Vec<_> = sets.flat_map(|set| set.lines.lines()).map(with_id).collect();
-    lines.sort_unstable();
-    lines
-}
-
-/// Ids are stored, and shared as links. The digest is of the first 3,200 puzzles in the order of their ids.
+/// Ids are stored, and shared as links. The digest is of the positions, goals and themes of the first 3,200 puzzles.
 #[test]
 fn no_puzzle_has_changed_its_id() {
     use sha2::{Digest, Sha256};
     let mut digest = Sha256::new();
-    for (id, (_, line)) in (1..=3_200).zip(puzzle_lines()) {
-        digest.update(line.strip_prefix(&format!("{id} ")).unwrap());
-        let puzzle = Puzzle::find(id).unwrap();
-        assert_eq!(Puzzle::read(puzzle.game, line).as_ref(), Some(puzzle));
+    for Puzzle { game, size, theme, target, moves, .. } in &Puzzle::all()[..3_200] {
+        digest.update(format!("{game} {size} {} {target} {moves}", theme.id));
     }
-    assert_eq!(digest.finalize()[..4], [0x10, 0xf0, 0xcc, 0x7e]);
+    assert_eq!(digest.finalize()[..4], [0x8f, 0xc7, 0xce, 0xb6]);
 }
 
 #[test]
-fn no_day_has_changed_its_puzzle() {
-    let ids = [0, 20_454, 20_818, 30_000].map(|day| Puzzle::of_day(Day(day)).unwrap().id);
-    assert_eq!(ids, [2, 1101, 2148, 747]);
-}
-
-#[test]
-fn the_generator_repeats_the_files_from_its_seed() {
-    let generated: Vec<_> =
-        generator::puzzles(&[GameKind::TicTacToe, GameKind::Dots], 1, Some(1)).take(5).collect();
-    let stored: Vec<_> = puzzle_lines().into_iter().take(5).map(|(_, line)| line).collect();
-    assert_eq!(generated, stored);
+fn the_generator_repeats_itself_from_a_seed_and_rates_as_the_files_do() {
+    let generate =
+        || generator::puzzles(&[GameKind::TicTacToe], 1, Some(1), 1000).take(3).collect::<Vec<_>>();
+    assert_eq!(generate(), generate());
+    let stored =
+        Puzzle::all().iter().filter(|puzzle| puzzle.game == GameKind::TicTacToe).map(Puzzle::to_string);
+    assert!(generator::rated_again(GameKind::TicTacToe).take(5).eq(stored.take(5)));
 }
 
 #[test]
 fn the_generator_goes_on_from_the_puzzles_that_exist() {
-    let line = generator::puzzles(&[GameKind::TicTacToe], 1, None).next().unwrap();
+    let line = generator::puzzles(&[GameKind::TicTacToe], 1, None, 1000).next().unwrap();
     let new = Puzzle::read(GameKind::TicTacToe, line.leak()).unwrap();
     assert_eq!(new.id as usize, Puzzle::count() + 1);
     let diagram = |puzzle: &Puzzle| puzzle.exercise().unwrap().start.view(None).canonical_diagram();

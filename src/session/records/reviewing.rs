@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::replays;
-use crate::games::{Reviewer, Seat};
+use crate::games::{PlayerNames, Reviewer, Seat};
 use crate::limits::Rate;
 use crate::pool::Priority;
 use crate::protocol::{ErrorCode, Event, MatchId, Refusal, Replay, Reviewed, SeatKind};
@@ -30,7 +30,8 @@ pub(super) async fn start(
         final_position.retire(winner.other());
     }
     let view = final_position.view(None);
-    let Some(reviewer) = Reviewer::new(view.clone()) else {
+    let you = own_seat(place, &replay);
+    let Some(reviewer) = Reviewer::new(view.clone(), PlayerNames { you, ..replay.cast() }) else {
         return Err(ErrorCode::NotAllowed.because("Reviews are for board games between two players."));
     };
     if view.move_count() == 0 {
@@ -41,7 +42,6 @@ pub(super) async fn start(
     user.spend(Rate::EngineWork)?;
     fair_advice::check_round(user, final_position.variant(), &view, 0).await?;
 
-    let you = own_seat(place, &replay);
     let finish = move |reviewer: Reviewer| {
         Some(Event::Review(Arc::new(Reviewed { review: reviewer.finish(), replay, round, you })))
     };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::games::{MAX_SEATS, Move, PlayerNames, Seat};
+use crate::games::{MAX_SEATS, Move, PlayerNames, Seat, Square};
 use crate::protocol::SeatState;
 use crate::ui::prelude::*;
 
@@ -22,6 +22,11 @@ pub(crate) struct Scene<'a> {
     pub(crate) advice: Option<Move>,
     /// Other moves that are as good.
     pub(crate) also_advised: &'a [Move],
+    /// The boxes or cells that a comment or a hint speaks of. They must stand out without colour too.
+    pub(crate) highlights: &'a [Square],
+    /// On the analysis board, what each legal move is worth to the player who makes it. A board draws each
+    /// [`label`](MoveValue::label) where that move would be played.
+    pub(crate) values: &'a [MoveValue],
     /// The chains are tinted and numbered, in a game that has them.
     pub(crate) chains: bool,
     /// When the last move appeared, if it did so before the player's eyes.
@@ -41,6 +46,8 @@ impl<'a> Scene<'a> {
             active: false,
             advice: None,
             also_advised: &[],
+            highlights: &[],
+            values: &[],
             chains: false,
             moved: None,
             covered: false,
@@ -49,6 +56,15 @@ impl<'a> Scene<'a> {
 
     pub(crate) fn hue(&self, seat: Seat) -> Hue {
         self.hues[seat.index() % MAX_SEATS]
+    }
+
+    pub(crate) fn is_highlighted(&self, row: usize, col: usize) -> bool {
+        self.highlights.contains(&Square { row, col })
+    }
+
+    pub(crate) fn value_of(&self, play: impl Into<Move>) -> Option<&MoveValue> {
+        let play = play.into();
+        self.values.iter().find(|value| value.play == play)
     }
 
     pub(crate) fn name(&self, seat: Seat) -> &str {
@@ -62,6 +78,36 @@ impl<'a> Scene<'a> {
     /// The frame that an animation of the last move has reached, while it lasts.
     pub(super) fn frame(&self, ui: &mut Ui, milliseconds: u64, frames: u16) -> Option<u16> {
         ui.animation(self.moved?, Duration::from_millis(milliseconds), frames)
+    }
+}
+
+/// The proven value of a legal move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MoveValue {
+    pub(crate) play: Move,
+    pub(crate) value: i32,
+    /// The value is a final margin, and not only a win, a draw or a loss.
+    pub(crate) is_margin: bool,
+    /// No move has a higher one.
+    pub(crate) is_best: bool,
+}
+
+impl MoveValue {
+    /// The longest text that fits in so many columns: "+3", or "win", or just "W".
+    pub(crate) fn label(&self, columns: u16, look: Look) -> Span<'static> {
+        let (word, letter, sign, style) = match self.value {
+            1.. => ("win", "W", "+", look.good),
+            0 => ("draw", "D", "=", look.text),
+            _ => ("loss", "L", "-", look.bad),
+        };
+        let choices = match (self.is_margin, self.value) {
+            (true, 0) => ["0".to_owned(), sign.to_owned()],
+            (true, margin) => [format!("{margin:+}"), sign.to_owned()],
+            (false, _) => [word.to_owned(), letter.to_owned()],
+        };
+        let [long, short] = choices;
+        let text = if long.columns() <= columns { long } else { short };
+        Span::styled(text, if self.is_best { style.bold().underlined() } else { style })
     }
 }
 

@@ -88,7 +88,7 @@ async fn a_part_of_the_match_is_told_on_request() {
         ("moves", "Moves: you a1b1; bob a1a2."),
         ("moves 1", "The last 1 of 2 moves: bob a1a2."),
         ("row 1", "Row 1: a1 needs a2b2 and b1b2; the others have no side."),
-        ("safe", "20 safe edges are left: b1c1, "),
+        ("safe", "20 safe lines are left: b1c1, "),
         ("hand", "In Dots and Boxes you can ask for row NUMBER, box DOT, safe, chains or edges."),
     ] {
         let answer = ann.ask(typed).await;

@@ -25,7 +25,7 @@ fn an_edge_is_read_in_either_order_and_case() {
     let read = |text| round.parse_move(text).map(|play| play.to_string()).map_err(|why| why.to_string());
     assert_eq!(read("D3c3").unwrap(), "c3d3");
     assert_eq!(read("a2A1").unwrap(), "a1a2");
-    assert_eq!(read("a3a4").unwrap_err(), "That edge is off the board, whose dots run from a1 to d3.");
+    assert_eq!(read("a3a4").unwrap_err(), "That line is off the board. The dots run from a1 to d3.");
     for text in
         ["a1b2", "a1c1", "a1a1", "a0a1", "a1", "a1b1c1", "z9z8", "a257b257", "a1a18446744073709551615"]
     {
@@ -60,8 +60,8 @@ fn declined_boxes_wait_for_a_move() {
         "Boxes: you 0 and bob 2; 6 left.",
         "Row 1: a1 is bob's; b1 is bob's; c1 needs d1d2; d1 needs d1d2.",
         "Row 2: a2 needs a2a3 and b2b3; b2 needs b2b3 and c2c3; c2 needs c2c3 and d2d3; d2 needs d2d3 and e2e3.",
-        "2 boxes are on offer. Start with d1d2.",
-        "After that comes no safe edge, only a chain of 4.",
+        "2 boxes can be taken. Start with d1d2.",
+        "After that there is no safe line, only a chain of 4.",
     ];
     assert_eq!(round.view(None).describe(&players(Some(0))), said);
 }
@@ -193,10 +193,7 @@ fn hard_takes_a_chain_at_once_and_thinks_only_over_its_last_two() {
         play(&mut round, edge);
     }
     assert_eq!(mover(&round).sure_move(Level::Hard, &mut rng(0)), None);
-    assert_eq!(
-        hint(&round),
-        "e1e2 gives up two boxes to keep control: your opponent must open the next chain"
-    );
+    assert_eq!(hint(&round), "e1e2 gives up two boxes so that your opponent must open the next chain");
     assert_eq!(mover(&round).sure_move(Level::Medium, &mut rng(0)).unwrap().to_string(), "d1d2");
 }
 
@@ -211,7 +208,10 @@ fn hints_name_what_is_given_away() {
             &mut ample().start(),
         )
     };
-    assert!(reason("a1b1 b1c1 c1d1 a2b2 b2c2", "c2d2").starts_with("safely builds a long chain, making 1"));
-    assert!(reason(TWO_CHAINS.trim_end_matches(" d3e3"), "d3e3").starts_with("leaves no safe edge"));
+    assert!(
+        reason("a1b1 b1c1 c1d1 a2b2 b2c2", "c2d2")
+            .starts_with("gives nothing away, and makes a long chain. Their number, now 1")
+    );
+    assert!(reason(TWO_CHAINS.trim_end_matches(" d3e3"), "d3e3").starts_with("is the last safe line"));
     assert!(hint(&start("dots 8x8", 2)).ends_with(" gives nothing away"));
 }
