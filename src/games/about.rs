@@ -37,6 +37,7 @@ pub(super) struct About {
     pub(super) move_help: &'static str,
     /// Whether a line that starts with this word, in lower case, is meant as a move and not as a command.
     pub(super) looks_like_move: fn(&str) -> bool,
+    pub(super) overlay: Option<Overlay>,
     /// The parts of a position that [`tell`](super::game::Describe::tell) describes: how each is asked for,
     /// and what the answer holds.
     pub(super) parts: &'static [(&'static str, &'static str)],
@@ -47,6 +48,17 @@ pub(super) struct About {
     /// Every turn and flip of the board under which the rules stay the same.
     pub(super) symmetries: &'static [Symmetry],
     pub(super) course: Course,
+}
+
+/// What one key marks on a game's board, to help a learner see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Overlay {
+    /// A noun in the plural, such as "chains". It is also one of the game's [parts](About::parts).
+    pub(crate) name: &'static str,
+    /// What the list of keys says of that key.
+    pub(crate) key_help: &'static str,
+    /// The same in a match, where using it counts as help.
+    pub(crate) key_help_in_match: &'static str,
 }
 
 /// The boards on which a game is played.

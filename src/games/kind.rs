@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::about::SolvedBoard;
+use super::about::{Overlay, SolvedBoard};
 use super::text::{list, quoted, serde_as_text};
 use super::{GameKind, Level, Size, typing};
 
@@ -160,6 +160,16 @@ impl GameKind {
     /// The parts of a position that can be asked for: how each is typed, and what it tells.
     pub(crate) fn parts(self) -> &'static [(&'static str, &'static str)] {
         self.about().parts
+    }
+
+    /// What one key marks on the board, in a game that has such a thing.
+    pub(crate) fn overlay(self) -> Option<Overlay> {
+        self.about().overlay
+    }
+
+    /// The overlay's name as the start of a list of things to type, such as "chains, ". It is empty without one.
+    pub(crate) fn overlay_in_list(self) -> String {
+        self.overlay().map(|overlay| format!("{}, ", overlay.name)).unwrap_or_default()
     }
 
     /// The game that the first few of `words` name, and how many they are.

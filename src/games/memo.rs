@@ -79,6 +79,8 @@ pub(super) struct Memo {
     slots: Vec<[u64; 2]>,
     /// Skipping so many slots keeps each pair within one cache line.
     skew: usize,
+    /// Takes a key to the first slot of a pair.
+    pair_mask: usize,
     generation: u64,
 }
 
@@ -87,12 +89,19 @@ thread_local! {
 }
 
 impl Memo {
+    /// An empty table for one search. `slots` is a power of two.
+    pub(super) fn with_slots(slots: usize, generation: Generation) -> Self {
+        let pair_mask = slots - 2;
+        let slots = vec![[0; 2]; slots + 1];
+        let skew = slots.as_ptr().addr() / size_of::<[u64; 2]>() % 2;
+        Self { slots, skew, pair_mask, generation: generation.0 }
+    }
+
     /// Lends this thread's table, with what is left in it of `generation`.
     pub(super) fn with<T>(generation: Generation, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut memo = SPARE.take();
         if memo.slots.is_empty() {
-            memo.slots = vec![[0; 2]; SLOTS + 1];
-            memo.skew = memo.slots.as_ptr().addr() / size_of::<[u64; 2]>() % 2;
+            memo = Self::with_slots(SLOTS, generation);
         }
         memo.generation = generation.0;
         let result = work(&mut memo);
@@ -103,7 +112,7 @@ impl Memo {
     /// The first of the two slots in which `key` may be.
     #[inline]
     fn pair(&self, key: u64) -> usize {
-        ((key as usize % SLOTS) & !1) + self.skew
+        (key as usize & self.pair_mask) + self.skew
     }
 
     /// Brings the slots of several keys into the cache, with the waits for memory overlapping.

@@ -45,6 +45,7 @@ pub mod dots;
 pub mod three;
 pub mod tictactoe;
 
+pub(crate) use about::Overlay;
 pub use analysis::{Analysis, analyze, analyze_at_level};
 pub use budget::Budget;
 pub(crate) use budget::Search;

@@ -8,7 +8,7 @@ use super::{
     Coin, Export, Feedback, MatchId, MemberChange, Name, Paging, Proposal, QuickTerms, SanctionKind,
     StudyCommand, TournamentCode, TournamentCommand,
 };
-use crate::games::GameKind;
+use crate::games::{GameKind, Overlay};
 
 /// Each command is answered, in order, by exactly one [`Event::Answer`](super::Event::Answer) or
 /// [`Event::Refused`](super::Event::Refused), ahead of any event that it causes.
@@ -129,8 +129,8 @@ pub(crate) enum TableCommand {
     /// Answered in a sentence or a few.
     Tell(Detail),
     Hint,
-    /// The full screen asks leave to tint the chains, which is a help as a hint is.
-    ShowChains,
+    /// The full screen asks leave to mark the game's overlay on the board, which is a help as a hint is.
+    ShowOverlay(Overlay),
     /// The player has been told what this help costs, and still wants it.
     TakeHelp(super::Help),
     Restart(Restart),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{JoinCode, MatchId, Name, Rating, TableCommand, Terms, details};
-use crate::games::{Level, PlayerNames, Seat, View};
+use crate::games::{Level, Overlay, PlayerNames, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
 pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
@@ -59,7 +59,7 @@ pub(crate) struct TableState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Help {
     Hint,
-    Chains,
+    Overlay(Overlay),
     Undo,
 }
 
@@ -67,7 +67,7 @@ impl Help {
     pub(crate) fn asked_by(command: &TableCommand) -> Option<Self> {
         match command {
             TableCommand::Hint => Some(Self::Hint),
-            TableCommand::ShowChains => Some(Self::Chains),
+            TableCommand::ShowOverlay(overlay) => Some(Self::Overlay(*overlay)),
             TableCommand::Undo => Some(Self::Undo),
             _ => None,
         }
@@ -76,16 +76,16 @@ impl Help {
     pub(crate) fn command(self) -> TableCommand {
         match self {
             Self::Hint => TableCommand::Hint,
-            Self::Chains => TableCommand::ShowChains,
+            Self::Overlay(overlay) => TableCommand::ShowOverlay(overlay),
             Self::Undo => TableCommand::Undo,
         }
     }
 
-    pub(crate) fn question(self) -> &'static str {
+    pub(crate) fn question(self) -> String {
         match self {
-            Self::Hint => "Get a hint?",
-            Self::Chains => "Show the chains?",
-            Self::Undo => "Take back your turn?",
+            Self::Hint => "Get a hint?".to_owned(),
+            Self::Overlay(overlay) => format!("Show the {}?", overlay.name),
+            Self::Undo => "Take back your turn?".to_owned(),
         }
     }
 

@@ -62,7 +62,7 @@ impl Table {
         let (Some(owner), Some(turn)) = (owner, self.sheet.turn()) else { return false };
         let would_be_given = match help {
             Help::Hint => self.sheet.setup.owner(turn) == Some(owner),
-            Help::Chains => true,
+            Help::Overlay(_) => true,
             Help::Undo => self.sheet.seat_to_take_back(owner).is_some(),
         };
         would_be_given && self.can_beat_level()
@@ -130,7 +130,7 @@ impl Table {
             TableCommand::Move(text) => self.play(owner, seat, &text).await,
             TableCommand::Call(coin) => self.call_toss(owner, coin).await,
             TableCommand::Hint => self.hint(seat).await,
-            TableCommand::ShowChains | TableCommand::TakeHelp(_) => {
+            TableCommand::ShowOverlay(_) | TableCommand::TakeHelp(_) => {
                 self.check_help_allowed()?;
                 self.record_help().await.map(|()| DONE)
             }

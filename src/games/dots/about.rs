@@ -2,7 +2,7 @@
 
 use super::edge::split_dot;
 use super::levels::{CLOSER, LADDER, VETERAN};
-use crate::games::about::{About, Boards, ContestBoard, Sizes, SolvedBoard};
+use crate::games::about::{About, Boards, ContestBoard, Overlay, Sizes, SolvedBoard};
 use crate::games::symmetry::Symmetry;
 use crate::games::{Rules, Size};
 
@@ -24,6 +24,11 @@ pub(super) const ABOUT: About = About {
     standard_clock: (300, 3),
     move_help: "A move is an edge, named by its two dots: a1b1 runs across, a1a2 down.",
     looks_like_move: |word| split_dot(word).is_some() || matches!(word, "draw" | "edge"),
+    overlay: Some(Overlay {
+        name: "chains",
+        key_help: "show or hide the chains and loops",
+        key_help_in_match: "show or hide the chains; a win then counts as helped",
+    }),
     parts: &[
         ("row NUMBER", "what each box in a row still needs"),
         ("box DOT", "one box, named by its top left dot"),

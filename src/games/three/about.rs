@@ -23,6 +23,7 @@ pub(super) const ABOUT: About = About {
         is_digits(word.strip_suffix(['h', 'r']).unwrap_or(word))
             || matches!(word, "h" | "r" | "discard" | "draw" | "take" | "hidden" | "revealed")
     },
+    overlay: None,
     parts: &[("hand", "your cards"), ("discards", "every card on the pile, from the top")],
     ladder: LADDER,
     solved: &[],

@@ -28,6 +28,7 @@ pub(super) const ABOUT: About = About {
             || matches!(word.as_bytes(), [b'a'..=b'e', b'1'..=b'5'])
             || matches!(word, "cell" | "square" | "centre" | "center" | "middle")
     },
+    overlay: None,
     parts: &[("row NUMBER", "one row of cells"), ("free", "the free cells")],
     ladder: LADDER,
     solved: &[

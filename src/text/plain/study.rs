@@ -35,8 +35,7 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     out.lines(problem.text());
     say!(out, "{} {prompt}", attempt.exercise.goal());
     if cause == StudyCause::Opened && problem.step().is_none_or(|(number, _)| number == 1) {
-        let chains = if view.tell("chains", &cast).is_some() { "chains, " } else { "" };
-        say!(out, "You can also type {chains}hint, solution or leave.");
+        say!(out, "You can also type {}hint, solution or leave.", variant.game.overlay_in_list());
     }
 }
 

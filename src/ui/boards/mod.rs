@@ -84,12 +84,8 @@ pub(crate) trait Board {
         None
     }
 
-    fn has_chains(&self) -> bool {
-        false
-    }
-
-    /// What [`Scene::chains`] shows, in a few words. It costs too much to work out for a frame that hides them.
-    fn chain_counts(&self) -> String {
+    /// What [`Scene::overlay`] shows, in a few words. It costs too much to work out for a frame that hides it.
+    fn overlay_summary(&self, _cast: &PlayerNames) -> String {
         String::new()
     }
 

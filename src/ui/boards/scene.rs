@@ -27,8 +27,8 @@ pub(crate) struct Scene<'a> {
     /// On the analysis board, what each legal move is worth to the player who makes it. A board draws each
     /// [`label`](MoveValue::label) where that move would be played.
     pub(crate) values: &'a [MoveValue],
-    /// The chains are tinted and numbered, in a game that has them.
-    pub(crate) chains: bool,
+    /// The game's [`Overlay`](crate::games::Overlay) is marked on the board, if it has one.
+    pub(crate) overlay: bool,
     /// When the last move appeared, if it did so before the player's eyes.
     pub(crate) moved: Option<Instant>,
     /// The keyboard is changing hands, so nothing secret may show.
@@ -48,7 +48,7 @@ impl<'a> Scene<'a> {
             also_advised: &[],
             highlights: &[],
             values: &[],
-            chains: false,
+            overlay: false,
             moved: None,
             covered: false,
         }

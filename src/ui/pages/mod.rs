@@ -79,7 +79,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::ConfirmHelp { id, help } => {
             let aim = Aim { match_id: Some(*id), ply: None };
             let command = Command::Aimed(aim, TableCommand::TakeHelp(*help));
-            Box::new(confirm::Confirm::new(help.question(), Help::WARNING.to_owned(), command))
+            Box::new(confirm::Confirm::new(&help.question(), Help::WARNING.to_owned(), command))
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct ReplayPage {
     reviewing: Option<u8>,
     /// A review opens with its verdict, which stays until another move is shown.
     shows_verdict: bool,
-    shows_chains: bool,
+    shows_overlay: bool,
 }
 
 struct Views {
@@ -56,7 +56,7 @@ enum Action {
     Idea,
     Review,
     Verdict,
-    Chains,
+    Overlay,
     Explore,
     Retry,
     Flip,
@@ -78,7 +78,7 @@ impl ReplayPage {
             reviewed: None,
             reviewing: None,
             shows_verdict: false,
-            shows_chains: false,
+            shows_overlay: false,
         };
         page.show(0, 0);
         page
@@ -172,8 +172,8 @@ impl ReplayPage {
             keys.add('o', Action::Explore, "O", "explore")
                 .about("try other moves from here, on the analysis board");
         }
-        if self.views.as_ref().is_some_and(|views| super::boards::of(&views.shown).has_chains()) {
-            keys.add('s', Action::Chains, "S", "chains").about("show or hide the chains and loops");
+        if let Some(overlay) = self.views.as_ref().and_then(|views| views.shown.game().overlay()) {
+            keys.add('s', Action::Overlay, "S", overlay.name).about(overlay.key_help);
         }
         if self.next_idea().is_some() {
             keys.add('i', Action::Idea, "I", "idea").about("go to the next move that carries out an idea");
@@ -213,7 +213,7 @@ impl ReplayPage {
                 let round = Some(self.round + 1);
                 cx.send(Command::Query(Query::Review { id, round }));
             }
-            Action::Chains => self.shows_chains ^= true,
+            Action::Overlay => self.shows_overlay ^= true,
             Action::Retry => cx.send(StudyCommand::Retry.into()),
             Action::Explore => {
                 let id = self.replay.summary.id;

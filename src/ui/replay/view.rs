@@ -28,7 +28,7 @@ impl StatefulWidget for &mut ReplayPage {
         let advice = self.step_shown().and_then(|step| step.better);
         let scene = &Scene {
             advice,
-            chains: self.shows_chains,
+            overlay: self.shows_overlay,
             moved: self.moved,
             ..Scene::still(board, &cast, &states, look)
         };
@@ -100,7 +100,7 @@ impl StatefulWidget for &mut ReplayPage {
                 self.reviewing.map(|percent| Span::styled(reviewing(percent), look.muted))
             }
             Some(comment) => Some(Span::styled(comment, look.gold.ink)),
-            None if self.shows_chains => Some(Span::styled(board.chain_counts(), look.accent)),
+            None if self.shows_overlay => Some(Span::styled(board.overlay_summary(scene.cast), look.accent)),
             None => self.ending(view, scene).map(|ending| Span::styled(ending, look.notable)),
         };
         StatusLines { headline: self.headline(view, scene, is_folded, look), detail, stage: layout.stage }

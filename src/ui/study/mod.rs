@@ -28,7 +28,7 @@ pub(crate) struct StudyPage {
     advice: Option<Arc<Advice>>,
     /// On the analysis board: every position is judged.
     wants_advice: bool,
-    shows_chains: bool,
+    shows_overlay: bool,
     complaint: Option<String>,
 }
 
@@ -37,7 +37,7 @@ enum Action {
     /// Any key with which moves are made.
     Board,
     Step,
-    Chains,
+    Overlay,
     Hint,
     Advice,
     Solution,
@@ -63,7 +63,7 @@ impl StudyPage {
             board_input: BoardInput::default(),
             advice: None,
             wants_advice: false,
-            shows_chains: false,
+            shows_overlay: false,
             complaint: None,
         }
     }
@@ -134,10 +134,9 @@ impl StudyPage {
             };
             BoardInput::bind(board, &mut keys, Action::Board, only_needed);
         }
-        if boards::of(&self.view).has_chains() {
-            keys.add('s', Action::Chains, "S", "chains")
-                .about("show or hide the chains and loops")
-                .in_footer = self.takes_moves();
+        if let Some(overlay) = self.view.game().overlay() {
+            keys.add('s', Action::Overlay, "S", overlay.name).about(overlay.key_help).in_footer =
+                self.takes_moves();
         }
         match &self.study {
             Study::Problem(problem) => bind_problem(problem, &mut keys),
@@ -177,8 +176,8 @@ impl StudyPage {
                 let step = if key.is_backwards() { -1 } else { 1 };
                 return self.show(self.view.move_count().saturating_add_signed(step).max(first));
             }
-            Action::Chains => {
-                self.shows_chains ^= true;
+            Action::Overlay => {
+                self.shows_overlay ^= true;
                 return;
             }
             Action::Advice => {

@@ -38,13 +38,13 @@ impl StatefulWidget for &mut StudyPage {
             active: self.playing.is_none(),
             advice: self.advice.as_ref().map(|advice| advice.play).filter(|_| keeping.is_empty()),
             also_advised: keeping,
-            chains: self.shows_chains,
+            overlay: self.shows_overlay,
             moved: self.moved,
             ..Scene::still(board, &cast, &[], look)
         };
         let complaint = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad));
-        let chains = (self.shows_chains && board.has_chains())
-            .then(|| Span::styled(board.chain_counts() + ".", look.accent));
+        let chains = (self.shows_overlay && self.view.game().overlay().is_some())
+            .then(|| Span::styled(board.overlay_summary(&cast) + ".", look.accent));
 
         let layout = TableLayout::new(area, board, Emphasis::Panels);
         self.render_header(layout.header, buf, &cast, scene, look);

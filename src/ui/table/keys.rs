@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
+use crate::games::Overlay;
 use crate::protocol::{
     Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, TournamentFormat,
 };
@@ -22,7 +23,7 @@ pub(super) enum Action {
     Uncover,
     NextRound,
     Hint,
-    Chains,
+    Overlay(Overlay),
     TakeSuggestion,
     TakeLesson,
     LookBack(LookBack),
@@ -111,9 +112,9 @@ impl TablePage {
             keys.add('t', Action::Hint, "T", "hint")
                 .about("show a good move; a win then counts as helped")
                 .in_footer = in_turn;
-            if self.board().has_chains() {
-                keys.add('s', Action::Chains, "S", "chains")
-                    .about("show or hide the chains; a win then counts as helped")
+            if let Some(overlay) = self.state.view.game().overlay() {
+                keys.add('s', Action::Overlay(overlay), "S", overlay.name)
+                    .about(overlay.key_help_in_match)
                     .in_footer = in_turn;
             }
         }
@@ -247,8 +248,8 @@ impl TablePage {
                 self.complain("Hints come when it is your turn.", cx.now)
             }
             Action::Hint => cx.send(Command::Table(TableCommand::Hint)),
-            Action::Chains if self.shows_chains => self.shows_chains = false,
-            Action::Chains => cx.send(Command::Table(TableCommand::ShowChains)),
+            Action::Overlay(_) if self.shows_overlay => self.shows_overlay = false,
+            Action::Overlay(overlay) => cx.send(Command::Table(TableCommand::ShowOverlay(overlay))),
             Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
                 if let Some(suggestion) = &self.suggestion {

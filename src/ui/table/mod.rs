@@ -55,7 +55,7 @@ pub(crate) struct TablePage {
     suggestion: Option<Box<Suggestion>>,
     /// The lesson against the level that has just won.
     lesson: Option<&'static Lesson>,
-    shows_chains: bool,
+    shows_overlay: bool,
     message: Option<Message>,
     dialog: Option<Dialog<menu::Choice>>,
     chat: TableChat,
@@ -110,7 +110,7 @@ impl TablePage {
             hint: None,
             suggestion: None,
             lesson: None,
-            shows_chains: false,
+            shows_overlay: false,
             message: None,
             dialog: None,
             chat: TableChat::new(cx.world),
@@ -279,7 +279,7 @@ impl Page for TablePage {
                 return self.reply(&help.command().into(), reply, cx);
             }
             (Command::Table(TableCommand::Hint), Ok(_)) => self.message = Some(Message::AwaitingHint),
-            (Command::Table(TableCommand::ShowChains), Ok(_)) => self.shows_chains = true,
+            (Command::Table(TableCommand::ShowOverlay(_)), Ok(_)) => self.shows_overlay = true,
             // The state that follows says as much.
             (Command::Table(TableCommand::OfferDraw | TableCommand::Rematch | TableCommand::Undo), Ok(_)) => {
                 self.message = None

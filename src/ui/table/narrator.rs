@@ -76,7 +76,7 @@ impl Narrator<'_> {
     pub(super) fn detail(&self, chat_shows: bool, ui: &mut Ui) -> Option<Span<'static>> {
         let page = self.page;
         let look = self.look;
-        let shows_chains = page.shows_chains && page.phase() == Phase::Playing;
+        let shows_overlay = page.shows_overlay && page.phase() == Phase::Playing;
         let overheard = || {
             let line = page.chat.unread().filter(|_| !chat_shows)?;
             Some(Span::raw(ellipsize(format!("{}: {}", line.from, line.text), self.width, look).to_string()))
@@ -86,7 +86,10 @@ impl Narrator<'_> {
             .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
             .or_else(overheard)
-            .or_else(|| shows_chains.then(|| Span::styled(page.board().chain_counts(), look.accent)))
+            .or_else(|| {
+                shows_overlay
+                    .then(|| Span::styled(page.board().overlay_summary(&page.state.cast()), look.accent))
+            })
             .or_else(|| Some(Span::styled(self.goal()?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.commentary(&ui.world())?, look.muted)))
     }

@@ -106,7 +106,7 @@ impl TablePage {
             cursor: playing.then_some(self.board_input.cursor()),
             active: playing && state.is_your_turn(),
             advice: self.hint.as_ref().filter(|_| playing).map(|hint| hint.play),
-            chains: self.shows_chains,
+            overlay: self.shows_overlay,
             moved: self.moved,
             covered: phase == Phase::Covered,
             ..Scene::still(board, &cast, &state.seats, look)

@@ -183,7 +183,7 @@ impl StatefulWidget for Grid<'_> {
         let mut painter = Painter { geometry, look, buf };
         self.paint_position(&mut painter, board.last().filter(|_| scene.frame(ui, 140, 1).is_some()));
 
-        if scene.chains {
+        if scene.overlay {
             painter.chains(&board.chains());
         }
         for play in scene.also_advised {

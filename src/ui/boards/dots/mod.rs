@@ -162,11 +162,7 @@ impl Board for dots::View {
         self.scores().get(seat.index()).copied()
     }
 
-    fn has_chains(&self) -> bool {
-        true
-    }
-
-    fn chain_counts(&self) -> String {
+    fn overlay_summary(&self, _cast: &PlayerNames) -> String {
         self.chains().counts()
     }
 
