@@ -139,6 +139,7 @@ pub(super) enum Request {
     },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
+    ConfirmWrites(Reply<()>),
     DailySolved {
         player: PlayerId,
         day: Day,
@@ -230,6 +231,11 @@ impl Lobby {
     /// Withdraws every invitation from and to a deleted account, the lasting ones too.
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
+    }
+
+    /// Waits until the invitations and letters that the lobby has queued for the store are in it.
+    pub(crate) async fn wait_for_writes(&self) -> Result<(), Refusal> {
+        self.ask(Request::ConfirmWrites).await
     }
 
     /// Gives one player's seats in these matches to another, who has this name. The store must have done so already.

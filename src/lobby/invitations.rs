@@ -426,6 +426,11 @@ impl Invitations {
         self.writes.push(DeferredWrite::Save(invitation, answer, reply));
     }
 
+    /// Has `reply` answered once everything that is queued so far has been stored.
+    pub(super) fn confirm_writes(&mut self, reply: Reply<()>) {
+        self.writes.push(DeferredWrite::Confirm(reply));
+    }
+
     pub(super) fn take_writes(&mut self) -> Vec<DeferredWrite> {
         std::mem::take(&mut self.writes)
     }

@@ -248,6 +248,7 @@ impl LobbyState {
             }
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
+            Request::ConfirmWrites(reply) => self.invitations.confirm_writes(reply),
         }
     }
 

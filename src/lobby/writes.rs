@@ -14,6 +14,8 @@ pub(super) enum DeferredWrite {
     Remove(MatchId),
     /// Stores a letter for a player who is away.
     Post(PlayerId, Letter),
+    /// Replies once every write before it is done.
+    Confirm(Reply<()>),
 }
 
 /// Starts the task, and returns its queue.
@@ -31,6 +33,7 @@ pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
                 }
                 DeferredWrite::Remove(id) => drop(store.remove_invitation(id).await),
                 DeferredWrite::Post(account, letter) => drop(store.post(account, letter).await),
+                DeferredWrite::Confirm(reply) => drop(reply.send(Ok(()))),
             }
         }
     });

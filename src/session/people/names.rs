@@ -75,6 +75,8 @@ pub(super) async fn spread(
 
 /// Takes a name that nobody has any more out of other players' settings and waiting notices.
 pub(super) async fn forget(services: &Services, name: Name) -> Result<(), Refusal> {
+    // A letter that is still queued would be stored after the search, with the name in it.
+    services.lobby.wait_for_writes().await?;
     for (player, settings) in services.store.forget_name(name).await? {
         services.lobby.change(player, IdentityChange::Settings(Box::new(settings))).await?;
     }
