@@ -26,7 +26,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use chains::Chains;
+pub(crate) use chains::{Chain, Chains};
 pub use edge::{Direction, Edge};
 pub use rules::Board;
 

@@ -26,7 +26,8 @@ impl Paint {
 pub(super) struct Shades {
     pub(super) ink: Paint,
     pub(super) soft: Paint,
-    /// A background on which `ink` can be read. Sixteen colours have no such thing.
+    /// A background on which `ink` can be read. Sixteen colours have no such thing. The darkest of 256 colours are
+    /// still loud (maroon, navy and brown), so the dark themes use a grey there.
     pub(super) tint: Paint,
 }
 
@@ -79,13 +80,13 @@ pub(super) const DARK: Palette = Palette {
     good: Paint(0x87e08a, 114, LightGreen),
     bad: Paint(0xff7a85, 210, LightRed),
     players: [
-        shades((0xbafc86, 156), (0x76a850, 71), (0x2c4420, 22), [LightGreen, Green]),
-        shades((0xbb86fc, 177), (0x8560b8, 97), (0x382858, 53), [LightMagenta, Magenta]),
-        shades((0xffb86b, 222), (0xb87c3c, 179), (0x50361a, 94), [LightYellow, Yellow]),
-        shades((0x7cd4ff, 117), (0x4c8cb0, 67), (0x1a3c52, 24), [LightCyan, Cyan]),
+        shades((0xbafc86, 156), (0x76a850, 71), (0x2c4420, 236), [LightGreen, Green]),
+        shades((0xbb86fc, 177), (0x8560b8, 97), (0x382858, 236), [LightMagenta, Magenta]),
+        shades((0xffb86b, 222), (0xb87c3c, 179), (0x50361a, 236), [LightYellow, Yellow]),
+        shades((0x7cd4ff, 117), (0x4c8cb0, 67), (0x1a3c52, 236), [LightCyan, Cyan]),
     ],
-    x: shades((0xff5f6d, 203), (0xb03c48, 131), (0x38181c, 52), [LightRed, Red]),
-    o: shades((0x5fafff, 75), (0x3c70b0, 25), (0x14263e, 17), [LightBlue, Blue]),
+    x: shades((0xff5f6d, 203), (0xb03c48, 131), (0x38181c, 236), [LightRed, Red]),
+    o: shades((0x5fafff, 75), (0x3c70b0, 25), (0x14263e, 236), [LightBlue, Blue]),
     gold: shades((0xffd75f, 221), (0xc09a30, 178), (0x443a14, 236), [LightYellow, Yellow]),
     card: Paint(0xf6f2e8, 255, White),
     card_edge: Paint(0x8a8a8a, 245, DarkGray),
@@ -137,14 +138,14 @@ pub(super) const NEON: Palette = Palette {
     good: Paint(0x39ff88, 48, LightGreen),
     bad: Paint(0xff4f8b, 204, LightRed),
     players: [
-        shades((0x00f0ff, 51), (0x00a0b4, 37), (0x003c4c, 23), [LightCyan, Cyan]),
-        shades((0xff5cf0, 207), (0xb020a8, 127), (0x4c0a4c, 53), [LightMagenta, Magenta]),
-        shades((0xb6ff00, 154), (0x78a800, 70), (0x2c4400, 22), [LightGreen, Green]),
-        shades((0xffa020, 214), (0xb86800, 130), (0x502800, 52), [LightYellow, Yellow]),
+        shades((0x00f0ff, 51), (0x00a0b4, 37), (0x003c4c, 236), [LightCyan, Cyan]),
+        shades((0xff5cf0, 207), (0xb020a8, 127), (0x4c0a4c, 236), [LightMagenta, Magenta]),
+        shades((0xb6ff00, 154), (0x78a800, 70), (0x2c4400, 236), [LightGreen, Green]),
+        shades((0xffa020, 214), (0xb86800, 130), (0x502800, 236), [LightYellow, Yellow]),
     ],
-    x: shades((0xff2a6d, 197), (0xb01048, 125), (0x44061e, 52), [LightRed, Red]),
-    o: shades((0x1ab8ff, 39), (0x0870c0, 26), (0x04224c, 17), [LightBlue, Blue]),
-    gold: shades((0xfff200, 226), (0xc0b000, 178), (0x403c00, 235), [LightYellow, Yellow]),
+    x: shades((0xff2a6d, 197), (0xb01048, 125), (0x44061e, 236), [LightRed, Red]),
+    o: shades((0x1ab8ff, 39), (0x0870c0, 26), (0x04224c, 236), [LightBlue, Blue]),
+    gold: shades((0xfff200, 226), (0xc0b000, 178), (0x403c00, 236), [LightYellow, Yellow]),
     card_back: shades((0xff5cf0, 207), (0xb020a8, 127), (0x4c0a6c, 54), [LightMagenta, Magenta]),
     ..DARK
 };

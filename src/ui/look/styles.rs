@@ -55,6 +55,8 @@ pub(crate) struct Styles {
     pub(crate) red_suit: Style,
     /// Backgrounds come in shades, so shapes can be filled. Otherwise they must be outlined or hatched.
     pub(crate) tints: bool,
+    /// [`Hue::tint`] has the hue's own colour behind it. With 256 colours on a dark theme it has grey.
+    pub(crate) colored_tints: bool,
     pub(crate) colored: bool,
 }
 
@@ -139,6 +141,7 @@ impl Styles {
             card_back: hue(palette.card_back),
             red_suit: ink(palette.red_suit),
             tints,
+            colored_tints: depth == Depth::True || (tints && !palette.is_dark),
             colored: true,
         }
     }
@@ -199,6 +202,7 @@ impl Styles {
             card_back: hue,
             red_suit: PLAIN,
             tints: false,
+            colored_tints: false,
             colored: false,
         }
     }

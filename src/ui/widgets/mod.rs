@@ -11,6 +11,7 @@ mod roster;
 mod scrolled;
 mod selectors;
 pub(super) mod text;
+mod tint;
 
 pub(super) use buttons::{Button, Buttons};
 pub(super) use chat::{ChatBox, ChatFocus, ChatLog, ChatView};
@@ -23,3 +24,4 @@ pub(super) use roster::{Roster, RosterView};
 pub(super) use scrolled::Scrolled;
 pub(super) use selectors::{Stepper, TabBar, neighbour};
 pub(super) use text::Centered;
+pub(super) use tint::Tint;

@@ -8,9 +8,7 @@ use crate::ui::boards::fits_in;
 use crate::ui::prelude::*;
 
 /// Rows from one dot to the next.
-const PITCHES: [u16; 11] = [20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2];
-/// A board that spans more rows than this has outgrown the usual window.
-const USUAL_SPAN: u16 = 17;
+const PITCHES: [u16; 8] = [12, 10, 8, 6, 5, 4, 3, 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Dot {
@@ -66,19 +64,9 @@ impl Geometry {
         Self { corner: area.centered(Length(size.width), Length(size.height)).as_position(), ..self }
     }
 
-    /// On a large board, lines are two columns or a whole row thick, and dots are discs.
-    pub(super) fn is_thick(self) -> bool {
-        self.pitch >= 5 && self.pitch * self.boxes.rows as u16 > USUAL_SPAN
-    }
-
-    fn thickness(self) -> u16 {
-        1 + u16::from(self.is_thick())
-    }
-
-    /// Around the outermost lines. The right side matches the row numbers, so that the dots are centred.
-    fn margin(self) -> Margin {
-        let for_discs = u16::from(self.is_thick());
-        Margin::new(if self.labels == Labels::None { 0 } else { 3 } + 2 * for_discs, for_discs)
+    /// The columns beside the outermost lines. The right side matches the row numbers, so that the dots are centred.
+    fn margin(self) -> u16 {
+        if self.labels == Labels::None { 0 } else { 3 }
     }
 
     fn heading(self) -> u16 {
@@ -88,11 +76,7 @@ impl Geometry {
     pub(super) fn size(self) -> Size {
         let rows = self.boxes.rows as u16;
         let cols = self.boxes.cols as u16;
-        let margin = self.margin();
-        Size::new(
-            2 * self.pitch * cols + self.thickness() + 2 * margin.horizontal,
-            self.pitch * rows + 1 + 2 * margin.vertical + self.heading(),
-        )
+        Size::new(2 * self.pitch * cols + 1 + 2 * self.margin(), self.pitch * rows + 1 + self.heading())
     }
 
     pub(super) fn dots(self) -> impl Iterator<Item = Dot> {
@@ -101,9 +85,9 @@ impl Geometry {
 
     /// Where lines meet.
     pub(super) fn dot(self, dot: Dot) -> Rect {
-        let x = self.corner.x + self.margin().horizontal + 2 * self.pitch * dot.col as u16;
-        let y = self.corner.y + self.heading() + self.margin().vertical + self.pitch * dot.row as u16;
-        Rect::new(x, y, self.thickness(), 1)
+        let x = self.corner.x + self.margin() + 2 * self.pitch * dot.col as u16;
+        let y = self.corner.y + self.heading() + self.pitch * dot.row as u16;
+        Rect::new(x, y, 1, 1)
     }
 
     /// The inside of the box that has this dot at its top left.

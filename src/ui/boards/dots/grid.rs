@@ -2,12 +2,13 @@
 
 use ratatui::layout::Size;
 
-use super::{Dot, Geometry, edge_under, typed_dot};
+use super::cursor::edge_under;
+use super::{Dot, Geometry, typed_dot};
 use crate::games::dots::{self, Direction, Edge};
 use crate::games::{self, Move};
 use crate::ui::boards::{Scene, ZONE};
 use crate::ui::prelude::*;
-use crate::ui::widgets::Pixels;
+use crate::ui::widgets::Tint;
 
 /// Each has a shape of its own, so that none is told by colour alone.
 #[derive(Clone, Copy)]
@@ -32,85 +33,81 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn edge(&mut self, edge: Edge, stroke: Stroke, style: Style) {
         let look = self.look;
-        let thick = self.geometry.is_thick() && !self.look.ascii;
         let [across, down] = match stroke {
-            Stroke::Drawn if thick => [if look.tints { " " } else { "█" }; 2],
-            Stroke::Cursor if thick => ["▒"; 2],
             Stroke::Drawn => look.pick(["━", "┃"], ["-", "|"]),
             Stroke::Latest => look.pick(["═", "║"], ["=", "#"]),
             Stroke::Cursor => look.pick(["╍", "╏"], [".", ":"]),
             Stroke::Advice => [look.pick("•", "?"); 2],
         };
-        // As a background, a thick line shows around the discs that lie over its ends.
-        let style = match (stroke, style.fg) {
-            (Stroke::Drawn | Stroke::Latest, Some(ink)) if thick && look.tints => {
-                Style { fg: look.background.bg, bg: Some(ink), ..style }
-            }
-            _ => style,
-        };
         let glyph = if edge.direction() == Direction::Down { down } else { across };
         Fill::new(glyph).style(style).render(self.geometry.line(edge), self.buf);
     }
 
-    fn dot(&mut self, dot: Dot) {
-        let area = self.geometry.dot(dot);
-        let look = self.look;
-        let style = self.look.muted;
-        if !self.geometry.is_thick() || look.ascii {
-            return Fill::new(look.pick("●", "+")).style(style).render(area, self.buf);
-        }
-        let radius = if self.geometry.pitch >= 12 { 3.0 } else { 2.2 };
-        let ink = |x: i32, y: i32| ((x as f32 - 2.5).hypot(y as f32 - 2.5) <= radius).then_some(style);
-        Pixels { ink, look }.render(area.outer(Margin::new(2, 1)), self.buf);
-    }
-
     fn all_dots(&mut self) {
+        // A full dot would crowd the short lines of a small board.
+        let glyph = self.look.pick(if self.geometry.pitch > 2 { "●" } else { "•" }, "+");
         for dot in self.geometry.dots() {
-            self.dot(dot);
+            Fill::new(glyph).style(self.look.muted).render(self.geometry.dot(dot), self.buf);
         }
     }
 
-    /// Of a large dot only the middle is lit: the whole of it would triple the bytes of a step.
     fn lit_dots(&mut self, dots: [Dot; 2], style: Style) {
-        let large = if self.look.colored { "█" } else { "▒" };
-        let glyph = self.look.pick(if self.geometry.is_thick() { large } else { "◆" }, "@");
-        dots.into_iter()
-            .for_each(|dot| Fill::new(glyph).style(style).render(self.geometry.dot(dot), self.buf));
+        for dot in dots {
+            Fill::new(self.look.pick("◆", "@")).style(style).render(self.geometry.dot(dot), self.buf);
+        }
     }
 
-    /// Each box of a chain bears its length, with an `o` in a loop. Those that can be taken bear a `!`.
+    /// Writes `text` in the middle of a box, with a space on each side where there is room.
+    fn label(&mut self, corner: Dot, text: &str, style: Style) {
+        let inside = self.geometry.inside(corner);
+        let padded = if text.columns() + 2 <= inside.width { format!(" {text} ") } else { text.to_owned() };
+        Span::styled(padded, style).into_centered_line().render(middle_row(inside), self.buf);
+    }
+
+    /// Each box of a chain shows the chain's length, and a long chain is tinted as one band. A box that can be
+    /// taken now shows a `!`.
     fn chains(&mut self, chains: &dots::Chains) {
         let look = self.look;
-        let mut label = |&(row, col): &(usize, usize), text: &str, style: Style| {
-            let inside = self.geometry.inside(Dot { row, col });
-            self.buf.set_style(inside, style);
-            Span::raw(text).into_centered_line().render(middle_row(inside), self.buf);
-        };
-        let hued = || chains.all.iter().zip(look.players[2..].iter().rev().cycle());
-        for (chain, hue) in hued() {
-            let text = format!("{}{}", chain.boxes.len(), if chain.is_loop { "o" } else { "" });
-            let style = if chain.boxes.len() > 2 { hue.tint } else { look.muted };
-            chain.boxes.iter().for_each(|place| label(place, &text, style));
+        let tint = Tint { hue: look.players[3], look };
+        for chain in &chains.all {
+            let is_long = chain.boxes.len() > 2;
+            for edge in chain.edges.iter().filter(|_| is_long) {
+                tint.render(self.geometry.line(*edge), self.buf);
+            }
+            for &(row, col) in &chain.boxes {
+                let inside = self.geometry.inside(Dot { row, col });
+                if is_long {
+                    tint.render(inside, self.buf);
+                }
+                let style = if is_long { tint.hue.ink } else { look.muted };
+                self.label(Dot { row, col }, &chain_label(chain, inside.width), style);
+            }
         }
-        chains.on_offer.iter().for_each(|place| label(place, "!", look.gold.tint));
-        // The undrawn edges join a long chain's boxes into one band.
-        for (chain, hue) in hued().filter(|(chain, _)| chain.boxes.len() > 2) {
-            chain.edges.iter().for_each(|edge| self.buf.set_style(self.geometry.line(*edge), hue.tint));
+        for &(row, col) in &chains.on_offer {
+            self.label(Dot { row, col }, "!", look.notable);
         }
     }
 
     fn owned_box(&mut self, corner: Dot, mark: &str, hue: Hue, fresh: bool) {
-        let look = self.look;
         let inside = self.geometry.inside(corner);
-        let surface = if fresh { hue.solid } else { hue.tint };
-        if look.tints || fresh {
-            self.buf.set_style(inside, surface);
-        } else if self.geometry.pitch > 2 {
-            Fill::new(look.glyphs.shade).style(hue.soft).render(inside, self.buf);
+        if fresh {
+            self.buf.set_style(inside, hue.solid);
+            self.label(corner, mark, hue.solid.bold());
+        } else {
+            Tint { hue, look: self.look }.render(inside, self.buf);
+            self.label(corner, mark, hue.ink.bold());
         }
-        Span::styled(format!(" {mark} "), surface.bold())
-            .into_centered_line()
-            .render(middle_row(inside), self.buf);
+    }
+}
+
+/// The length of a chain. A loop says that it is one, or has brackets where a box is too narrow for the word.
+fn chain_label(chain: &dots::Chain, columns: u16) -> String {
+    let length = chain.boxes.len();
+    let named = format!("loop {length}");
+    match chain.is_loop {
+        false => length.to_string(),
+        true if named.columns() <= columns => named,
+        true => format!("({length})"),
     }
 }
 
@@ -123,7 +120,7 @@ impl Grid<'_> {
     /// The edge under the cursor, unless another is being typed.
     fn aimed(&self) -> Option<Edge> {
         let cursor = self.scene.cursor.filter(|cursor| typed_dot(&cursor.typed).is_none())?;
-        Some(edge_under(self.board.size(), cursor))
+        Some(edge_under(self.board, cursor))
     }
 
     fn lit(&self) -> Option<[Dot; 2]> {
@@ -147,9 +144,10 @@ impl Grid<'_> {
         }
         for edge in Edge::all(size) {
             match board.edge_owner(edge).map(|seat| scene.hue(seat)) {
-                Some(_) if fresh == Some(edge) => painter.edge(edge, Stroke::Latest, painter.look.strong),
-                Some(hue) if board.last() == Some(edge) => painter.edge(edge, Stroke::Latest, hue.ink.bold()),
-                Some(hue) => painter.edge(edge, Stroke::Drawn, hue.soft),
+                Some(_) if board.last() == Some(edge) => {
+                    painter.edge(edge, Stroke::Latest, painter.look.strong)
+                }
+                Some(hue) => painter.edge(edge, Stroke::Drawn, hue.ink),
                 None => {}
             }
         }
@@ -193,12 +191,8 @@ impl StatefulWidget for Grid<'_> {
         }
 
         let cursor_style = if scene.active { look.key } else { look.border };
-        match self.aimed() {
-            Some(edge) if board.edge_owner(edge).is_none() => {
-                painter.edge(edge, Stroke::Cursor, cursor_style)
-            }
-            Some(edge) if scene.active => painter.edge(edge, Stroke::Drawn, look.accent),
-            _ => {}
+        if let Some(edge) = self.aimed().filter(|edge| board.edge_owner(*edge).is_none()) {
+            painter.edge(edge, Stroke::Cursor, cursor_style);
         }
         let advice = if let Some(Move::Dots(edge)) = scene.advice { Some(edge) } else { None };
         if let Some(edge) = advice {
@@ -213,7 +207,8 @@ impl StatefulWidget for Grid<'_> {
         }
         self.render_labels(area, buf, geometry, look);
 
-        for (index, edge) in Edge::all(board.size()).enumerate().filter(|_| scene.cursor.is_some()) {
+        let free = Edge::all(board.size()).enumerate().filter(|(_, edge)| board.edge_owner(*edge).is_none());
+        for (index, edge) in free.filter(|_| scene.cursor.is_some()) {
             ui.clickable(geometry.reach(edge).intersection(area), Target::new(ZONE, index));
         }
     }
@@ -227,10 +222,10 @@ pub(super) fn illustrate(area: Rect, buf: &mut Buffer, look: Look) {
     let [one, other, ..] = look.players;
     for (row, col, mark, hue) in [(0, 0, "A", one), (1, 2, "B", other), (0, 1, "A", one)] {
         painter.owned_box(Dot { row, col }, mark, hue, false);
-        Edge::around(row, col).into_iter().for_each(|edge| painter.edge(edge, Stroke::Drawn, hue.soft));
+        Edge::around(row, col).into_iter().for_each(|edge| painter.edge(edge, Stroke::Drawn, hue.ink));
     }
-    painter.edge(Edge::new(0, 4, Direction::Down), Stroke::Drawn, other.soft);
-    painter.edge(Edge::new(2, 0, Direction::Across), Stroke::Drawn, other.soft);
-    painter.edge(Edge::new(1, 3, Direction::Across), Stroke::Drawn, one.soft);
+    painter.edge(Edge::new(0, 4, Direction::Down), Stroke::Drawn, other.ink);
+    painter.edge(Edge::new(2, 0, Direction::Across), Stroke::Drawn, other.ink);
+    painter.edge(Edge::new(1, 3, Direction::Across), Stroke::Drawn, one.ink);
     painter.all_dots();
 }

@@ -1,5 +1,6 @@
 //! Dots and Boxes at the table.
 
+mod cursor;
 mod geometry;
 mod grid;
 
@@ -7,42 +8,24 @@ use std::ops::Range;
 
 use ratatui::layout;
 
+use cursor::{edge_under, neighbour};
 use geometry::{Dot, Geometry};
 use grid::Grid;
 
 use super::scene::{essential, key, unlisted};
 use super::{Board, Cursor, ListedMove, MoveKeys, Pressed, Scene};
-use crate::games::dots::{self, Direction, Edge};
+use crate::games::dots::{self, Edge};
 use crate::games::{Move, PlayerNames, Seat, Size};
 use crate::ui::prelude::*;
 
 const MOST_ROWS_ON_A_PHONE: usize = 5;
 
 const KEYS: &[KeyHelp] = &[
-    essential(key(Keys::Many(ARROWS), "arrows", "move", "move from edge to edge")),
-    key(Keys::Letters("abcdefghi"), "a1b1", "type", "type an edge by its two dots"),
+    essential(key(Keys::Many(ARROWS), "arrows", "move", "choose a line that is not drawn yet")),
+    key(Keys::Letters("abcdefghi"), "a1b1", "type", "draw a line by typing its two dots"),
     unlisted(Keys::Letters("0123456789")),
     unlisted(Keys::One(Key::Backspace)),
 ];
-
-fn edge_under(size: Size, cursor: &Cursor) -> Edge {
-    match cursor.at {
-        Some(Move::Dots(edge)) if edge.fits(size) => edge,
-        _ => Edge::new(size.rows / 2, (size.cols - 1) / 2, Direction::Across),
-    }
-}
-
-/// Edges lie in lines, across and down by turns. Left and right keep to a line; up and down change it.
-fn neighbour(size: Size, edge: Edge, step: Offset) -> Edge {
-    let line = 2 * edge.row() + usize::from(edge.direction() == Direction::Down);
-    let line = line.saturating_add_signed(step.y as isize).min(2 * size.rows);
-    let (direction, last) = if line.is_multiple_of(2) {
-        (Direction::Across, size.cols - 1)
-    } else {
-        (Direction::Down, size.cols)
-    };
-    Edge::new(line / 2, edge.col().saturating_add_signed(step.x as isize).min(last), direction)
-}
 
 /// The dot with which a typed edge starts.
 fn typed_dot(typed: &str) -> Option<Dot> {
@@ -55,13 +38,11 @@ fn type_character(size: Size, character: char, cursor: &mut Cursor) -> Pressed {
     let last_digit = char::from(b'1' + size.rows as u8);
     let wants_letter = cursor.typed.len().is_multiple_of(2);
     if character.is_ascii_digit() && wants_letter {
-        return Pressed::Refuse(
-            "A dot is a letter, then a number. An edge is two dots, such as a1b1.".into(),
-        );
+        return Pressed::Refuse("Type the letter first. A line is two dots, such as a1b1.".into());
     }
     if !(('a'..=last_letter).contains(&character) || ('1'..=last_digit).contains(&character)) {
         cursor.typed.clear();
-        return Pressed::Refuse(format!("The dots run from a1 to {last_letter}{last_digit}."));
+        return Pressed::Refuse(format!("The dots go from a1 to {last_letter}{last_digit}."));
     }
     if character.is_ascii_alphabetic() && !wants_letter {
         cursor.typed.pop();
@@ -103,20 +84,20 @@ impl Board for dots::View {
     fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
         match (key, key.direction()) {
             (Key::Char(character), _) => return type_character(self.size(), character, cursor),
-            (_, Some(way)) => cursor.go(neighbour(self.size(), edge_under(self.size(), cursor), way)),
+            (_, Some(way)) => cursor.go(neighbour(self, edge_under(self, cursor), way)),
             _ => cursor.typed.truncate(cursor.typed.len().saturating_sub(1)),
         }
         Pressed::Stay
     }
 
     fn aim(&self, cursor: &Cursor) -> Move {
-        edge_under(self.size(), cursor).into()
+        edge_under(self, cursor).into()
     }
 
     fn confirm(&self, cursor: &Cursor) -> Pressed {
         match cursor.typed.as_str() {
             "" => Pressed::Play(self.aim(cursor)),
-            typed => Pressed::Refuse(format!("{typed} is half an edge. Name both its dots, as in a1b1.")),
+            typed => Pressed::Refuse(format!("{typed} is not a whole line. Type both dots, such as a1b1.")),
         }
     }
 
@@ -133,10 +114,8 @@ impl Board for dots::View {
     }
 
     fn prompt(&self, cursor: &Cursor) -> Option<String> {
-        let edge = edge_under(self.size(), cursor);
         Some(match cursor.typed.as_str() {
-            "" if self.edge_owner(edge).is_some() => "choose an edge".into(),
-            "" => edge.to_string(),
+            "" => edge_under(self, cursor).to_string(),
             typed => format!("{typed:_<4}"),
         })
     }

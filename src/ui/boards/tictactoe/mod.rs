@@ -32,10 +32,14 @@ fn cell_count(board: &tictactoe::View) -> usize {
     board.side() * board.side()
 }
 
+/// Until the player moves it, the cursor is on the middle cell, or on the next free one.
 fn cell_under(board: &tictactoe::View, cursor: &Cursor) -> Cell {
+    let count = cell_count(board);
+    let middle = (board.side() - 1) / 2 * (board.side() + 1);
+    let mut from_middle = (middle..count).chain(0..middle).map(Cell::new);
     match cursor.at {
-        Some(Move::TicTacToe(cell)) if cell.index() < cell_count(board) => cell,
-        _ => Cell::new((board.side() - 1) / 2 * (board.side() + 1)),
+        Some(Move::TicTacToe(cell)) if cell.index() < count => cell,
+        _ => from_middle.find(|cell| board.owner(*cell).is_none()).unwrap_or(Cell::new(middle)),
     }
 }
 
