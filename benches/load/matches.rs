@@ -67,7 +67,8 @@ impl Pair {
         let (mover, opponent) = (&self.players[seat.index()], &self.players[1 - seat.index()]);
         // The result takes the place of the list of moves.
         let is_last = self.round.status().is_over();
-        let cue = if is_last { Cue::text("N lobby") } else { Cue::Move(self.moves, Some(play.to_string())) };
+        let cue =
+            if is_last { Cue::text("Match over") } else { Cue::Move(self.moves, Some(play.to_string())) };
         also_watch(&cue);
         let shown = opponent.expect_next(cue.clone());
         mover.press(play.to_string()).await;
@@ -83,7 +84,7 @@ impl Pair {
             }
             self.players[0].press("/resign\ry").await;
             for player in &self.players {
-                player.wait_for(Cue::text("N lobby")).await?;
+                player.wait_for(Cue::text("Match over")).await?;
             }
         }
         for player in &self.players {
@@ -147,7 +148,7 @@ async fn one_computer_match(player: &Player, end: Instant, waits: &mut Waits) ->
     for number in 1.. {
         let Some(seat) = round.status().turn().filter(|_| Instant::now() < end) else { break };
         let view = round.view(Some(seat));
-        let cue = if view.legal().len() == 1 { Cue::text("N lobby") } else { Cue::Move(number, None) };
+        let cue = if view.legal().len() == 1 { Cue::text("Match over") } else { Cue::Move(number, None) };
         let play: Move = if seat == Seat::FIRST {
             // Sensible moves, or the computer would have nothing to think about.
             let play = view.choose(Level::Medium, Budget::nodes(1), &mut rand::rng()).context("no move")?;

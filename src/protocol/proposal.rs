@@ -118,6 +118,16 @@ impl Terms {
         self.winning_seat().filter(|_| seats == 2).unwrap_or(Seat::FIRST)
     }
 
+    /// Players of a timed board game want to start, so the server calls the toss and the coin is quick.
+    pub(crate) fn has_quick_toss(self) -> bool {
+        self.clock.is_some() && self.size.is_some()
+    }
+
+    /// How long the computer and the clocks wait for the coin to land, if a full-screen player is seated.
+    pub(crate) fn toss_pause(self) -> Duration {
+        Duration::from_millis(if self.has_quick_toss() { 1000 } else { 2200 })
+    }
+
     pub(crate) fn is_rated(self) -> bool {
         self.stakes == Stakes::Rated
     }

@@ -10,8 +10,6 @@ use crate::games::{Level, Overlay, PlayerNames, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
 pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
-/// How long the computer and the clocks wait for the coin to land, if a full-screen player is seated.
-pub(crate) const TOSS_PAUSE: Duration = Duration::from_millis(2200);
 
 /// How long after seeing something change a person may still press the key that they had in mind before.
 pub(crate) const REACTION_TIME: Duration = Duration::from_millis(500);

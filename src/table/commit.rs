@@ -2,9 +2,7 @@
 
 use super::{Pace, Report, Stall, Table};
 use crate::games::{Level, Seat};
-use crate::protocol::{
-    Cause, Offer, Outcome, ROUND_PAUSE, RatingChange, Reason, Refusal, SeatKind, Stakes, TOSS_PAUSE,
-};
+use crate::protocol::{Cause, Offer, Outcome, ROUND_PAUSE, RatingChange, Reason, Refusal, SeatKind, Stakes};
 use crate::scoresheet::{Draft, LogEntry, LogLine, Owner, Scoresheet, Uptime};
 use crate::store::Progress;
 
@@ -55,7 +53,7 @@ impl Table {
         // No clock runs while people look at the toss, or at the end of a round.
         if draft.sheet.ending.is_none() && self.attendance.wants(Pace::Followable) {
             if matches!(entries, [LogEntry::Call(..)]) {
-                draft.add(&LogEntry::Pause(TOSS_PAUSE), rng)?;
+                draft.add(&LogEntry::Pause(self.sheet.setup.terms.toss_pause()), rng)?;
             } else if draft.round_end.is_some() && self.sheet.setup.terms.clock.is_some() {
                 draft.add(&LogEntry::Pause(ROUND_PAUSE), rng)?;
             }

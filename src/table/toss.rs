@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::{Pace, SessionAtTable};
 use crate::games::Seat;
-use crate::protocol::{Coin, Refusal, TOSS_PAUSE, Toss};
+use crate::protocol::{Coin, Refusal, Toss};
 use crate::scoresheet::{Draft, LogEntry, Owner, Scoresheet, Setup};
 
 /// How long a player has to call the toss.
@@ -28,6 +28,7 @@ impl PendingCall {
     pub(super) fn arrange(draft: &mut Draft, players: &[&SessionAtTable]) -> Result<Option<Self>, Refusal> {
         let rng = &mut rand::rng();
         let wants_pauses = players.iter().any(|session| session.pace == Pace::Followable);
+        let terms = draft.sheet.setup.terms;
         if draft.sheet.awaits_call() {
             // A player who wants no pauses must not be kept waiting for somebody else's call.
             let brisk_player = players.iter().find(|session| session.pace == Pace::Brisk);
@@ -36,13 +37,13 @@ impl PendingCall {
                 caller.into_iter().flat_map(|owner| draft.sheet.setup.seats_of(owner)).collect();
             let seat = callers_seats.choose(rng).copied().unwrap_or(Seat::FIRST);
             let call = Self { seat, deadline: Instant::now() + CALL_TIME };
-            if wants_pauses && brisk_player.is_none() {
+            if wants_pauses && brisk_player.is_none() && !terms.has_quick_toss() {
                 return Ok(Some(call));
             }
             draft.add(&call.at_random(), rng)?;
         }
         if draft.sheet.setup.tossed && wants_pauses {
-            draft.add(&LogEntry::Pause(TOSS_PAUSE), rng)?;
+            draft.add(&LogEntry::Pause(terms.toss_pause()), rng)?;
         }
         Ok(None)
     }

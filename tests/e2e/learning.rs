@@ -75,7 +75,7 @@ async fn a_loss_to_a_level_offers_its_lesson() {
     ann.wait_for("2 computer").await;
     ann.command("resign").await;
     ann.press("y").await;
-    ann.wait_for("L starts a lesson that helps: The double-cross.").await;
+    ann.wait_for("This lesson will help: The double-cross.").await;
     ann.press("l").await;
     ann.wait_for("The double-cross 1/4").await;
     ann.press("sc3d3").await;
@@ -83,7 +83,7 @@ async fn a_loss_to_a_level_offers_its_lesson() {
     ann.press("xd3d4").await;
     ann.wait_for("Solved!").await;
     ann.press("\x1b").await;
-    ann.wait_for("L starts a lesson").await;
+    ann.wait_for("This lesson will help").await;
 }
 
 #[tokio::test]
@@ -254,5 +254,5 @@ async fn showing_the_chains_is_a_help_against_the_computer() {
     cleo.wait_for("Show the chains?").await;
     cleo.press("y").await;
     cleo.wait_for("0 long chains, 24 safe lines").await;
-    cleo.wait_for("helped").await;
+    cleo.wait_for("with help").await;
 }

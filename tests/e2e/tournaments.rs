@@ -112,7 +112,7 @@ impl People {
                         .wait_until("a table", |it| {
                             it.contains("tournament")
                                 && it.contains("Esc menu")
-                                && !it.contains("N standings")
+                                && !it.contains("See the standings")
                         })
                         .await;
                     self.ann.press("/resign\r").await;
@@ -120,7 +120,9 @@ impl People {
                     self.ann.press("y").await;
                     // The end of the tournament goes to the standings by itself.
                     self.ann
-                        .wait_until("the result", |it| it.contains("N standings") || it.contains("finished"))
+                        .wait_until("the result", |it| {
+                            it.contains("See the standings") || it.contains("finished")
+                        })
                         .await;
                     self.ann.press("n").await;
                 }

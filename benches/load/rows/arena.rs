@@ -79,8 +79,8 @@ async fn play_on(entrant: &Player) -> Result<()> {
             entrant.wait_for(Cue::text("Your turn")).await?;
             sleep(Duration::from_secs(2) + (MOVE_EVERY / 3 * 2).mul_f64(rand::random())).await;
             entrant.press(cell.to_string()).await;
-            entrant.wait_for(Cue::text(if cell == 7 { "N standings" } else { "Waiting for" })).await?;
+            entrant.wait_for(Cue::text(if cell == 7 { "Match over" } else { "Waiting for" })).await?;
         }
-        entrant.wait_for(Cue::text("N standings")).await?;
+        entrant.wait_for(Cue::text("Match over")).await?;
     }
 }

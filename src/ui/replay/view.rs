@@ -9,8 +9,9 @@ use crate::ui::prelude::*;
 use crate::ui::table::header::Header;
 use crate::ui::table::layout::{Emphasis, Panels, TableLayout};
 use crate::ui::table::moves::MoveList;
-use crate::ui::table::seats::{SeatLine, Seats, TurnMarker};
+use crate::ui::table::seats::{SeatLine, Seats};
 use crate::ui::table::status::StatusLines;
+use crate::ui::table::turn_marker::TurnMarker;
 use crate::ui::widgets::panel_rows;
 
 impl StatefulWidget for &mut ReplayPage {

@@ -5,11 +5,9 @@ use std::time::Instant;
 
 use super::menu::{self, Choice};
 use super::options::LookBack;
-use super::{COMPLAINT_TIME, Message, Phase, TablePage, match_over};
 use crate::games::Overlay;
-use crate::protocol::{
-    Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, TournamentFormat,
-};
+use super::{COMPLAINT_TIME, Message, Phase, TablePage, layout, next_steps};
+use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand};
 use crate::ui::boards::{self, BoardInput, BoardResponse};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, ChatFocus};
@@ -24,6 +22,9 @@ pub(super) enum Action {
     NextRound,
     Hint,
     Overlay(Overlay),
+    /// Up or Down, in the dialog at the end of the match.
+    PointAtNextStep,
+    TakeNextStep,
     TakeSuggestion,
     TakeLesson,
     LookBack(LookBack),
@@ -120,35 +121,17 @@ impl TablePage {
         }
     }
 
+    /// The choices are listed once: in the dialog beside the board, or else in the footer.
     fn bind_match_over(&self, keys: &mut Keymap<Action>, world: &World) {
-        if let Some(suggestion) = &self.suggestion {
-            keys.add('p', Action::TakeSuggestion, "P", match_over::label(suggestion)).essential();
+        let has_dialog = world.window.width >= layout::WIDE;
+        let steps = self.next_steps(world);
+        if has_dialog && !steps.is_empty() {
+            keys.add(UP_DOWN, Action::PointAtNextStep, "Up Down", "choose");
+            keys.add(Key::Enter, Action::TakeNextStep, "Enter", "go");
         }
-        if self.lesson.is_some() {
-            keys.add('l', Action::TakeLesson, "L", "lesson").about("learn how to beat this level");
-        }
-        if self.state.can_ask_for_rematch() {
-            keys.add('y', Action::Choose(Choice::Offer(OfferKind::Rematch)), "Y", "again")
-                .about("play again")
-                .essential();
-        }
-        if self.state.is_seated() {
-            let tournament = self.state.terms.tournament;
-            keys.add('n', Action::Choose(Choice::Lobby), "N", tournament.map_or("lobby", |_| "standings"))
-                .essential();
-            if let Some(card) =
-                world.tournament(tournament).filter(|card| card.plan.format == TournamentFormat::Arena)
-            {
-                keys.add('p', Action::Choose(Choice::Pause(card.code)), "P", "pause")
-                    .about("take a break from the arena")
-                    .essential();
-            }
-        }
-        if let Some(look_back) = self.state.look_back() {
-            let label = if look_back == LookBack::Review { "review" } else { "replay" };
-            keys.add('v', Action::LookBack(look_back), "V", label)
-                .about("step through the match")
-                .essential();
+        for step in steps {
+            let is_in_question = step.is_yes_or_no() && self.state.can_ask_for_rematch();
+            keys.bind(step.help, step.action).in_footer = !has_dialog && !is_in_question;
         }
     }
 
@@ -166,6 +149,10 @@ impl TablePage {
             Input::Click(ChatBox::TARGET) => self.chat.focused = true,
             Input::Scroll { over: Some(ChatBox::TARGET), .. } => {
                 self.chat.input.input(input, cx);
+            }
+            Input::Click(Target { zone: next_steps::ZONE, index }) => {
+                self.chat.focused = false;
+                self.take_next_step((*index).into(), cx);
             }
             Input::Hover(_) | Input::Click(_) => self.use_mouse(input, cx),
             _ if self.chat.focused => self.type_in_chat(input, cx),
@@ -228,6 +215,16 @@ impl TablePage {
         let Some(action) = self.keymap(cx.world, cx.now).action_for(key) else {
             return self.wrong_key(key, cx.now);
         };
+        self.act(action, key, cx);
+    }
+
+    fn take_next_step(&mut self, row: usize, cx: &mut Context) {
+        if let Some(step) = self.next_steps(cx.world).get(row) {
+            self.act(step.action, Key::Enter, cx);
+        }
+    }
+
+    fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
         let state = Arc::clone(&self.state);
         match action {
             Action::Board => {
@@ -250,6 +247,14 @@ impl TablePage {
             Action::Hint => cx.send(Command::Table(TableCommand::Hint)),
             Action::Overlay(_) if self.shows_overlay => self.shows_overlay = false,
             Action::Overlay(overlay) => cx.send(Command::Table(TableCommand::ShowOverlay(overlay))),
+            Action::PointAtNextStep => {
+                let rows = self.next_steps(cx.world).len();
+                self.next_step.selection.input(&Input::Key(key), rows);
+            }
+            Action::TakeNextStep if self.next_step.takes_enter(cx.now) => {
+                self.take_next_step(self.next_step.selection.index, cx)
+            }
+            Action::TakeNextStep => {}
             Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
                 if let Some(suggestion) = &self.suggestion {

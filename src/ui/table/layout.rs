@@ -6,7 +6,7 @@ use crate::ui::boards::Board;
 use crate::ui::prelude::*;
 
 /// The narrowest window that has panels beside the board.
-const WIDE: u16 = 80;
+pub(super) const WIDE: u16 = 80;
 /// The stage at 80x24. A smaller board is centred in it, so that the panels keep their place.
 const STAGE: Size = Size::new(52, 19);
 const TALLEST_SIDE: u16 = 34;
@@ -17,7 +17,7 @@ pub(in crate::ui) struct TableLayout {
     pub(in crate::ui) board: Rect,
     /// The board and the space around it.
     pub(in crate::ui) stage: Rect,
-    /// Under the board, and as wide. Empty where there is no row to spare.
+    /// Under the stage, and as wide. Empty where there is no row to spare.
     pub(in crate::ui) turn_marker: Rect,
     /// Under the stage and the panels.
     pub(in crate::ui) status: Rect,
@@ -73,7 +73,7 @@ impl TableLayout {
         let [stage, marker] = Layout::vertical([Min(0), Length(1)]).spacing(gap).areas(left);
         let board = stage.centered(Length(size.width), Length(size.height));
         let panels = Panels::Beside(side.centered_vertically(Length(TALLEST_SIDE)));
-        Self { header, board, stage, turn_marker: marker_under(board, marker), status, panels }
+        Self { header, board, stage, turn_marker: marker, status, panels }
     }
 
     fn narrow(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
@@ -96,11 +96,6 @@ impl TableLayout {
             Layout::vertical([Min(0), Length(marker), Length(status), Length(spare)]).areas(rest);
         let board = stage.centered(Length(size.width), Length(size.height));
         let panels = Panels::Folded { seats: seats.inner(Margin::new(1, 0)), spare };
-        Self { header, board, stage, turn_marker: marker_under(board, marker), status, panels }
+        Self { header, board, stage, turn_marker: marker, status, panels }
     }
-}
-
-/// The part of `row` that lies under the board, clear of the window's edge.
-fn marker_under(board: Rect, row: Rect) -> Rect {
-    Rect { x: board.x, width: board.width, ..row }.intersection(row.inner(Margin::new(1, 0)))
 }

@@ -1,61 +1,55 @@
 //! The end of a match, told beside or under the board so that the board stays in view.
 
-use super::options::LookBack;
-use crate::games::Seat;
-use crate::protocol::{OfferKind, Outcome, Suggestion, SuggestionKind, TableState, words};
+use super::next_steps::NextStep;
+use crate::games::{PlayerNames, Seat};
+use crate::protocol::{OfferKind, Outcome, Reason, TableState, words};
 use crate::ui::boards::{self, Scene};
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Button, Buttons};
+use crate::ui::widgets::{Listing, Selection};
 
-pub(super) fn verdict(state: &TableState, outcome: &Outcome) -> String {
-    let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
-    let is_helped =
-        state.hinted && outcome.winner.is_some() && outcome.winner == state.against_computer().map(|it| it.0);
-    words::outcome(&seats, outcome) + if is_helped { ", with help" } else { "" }
-}
+const QUESTION: &str = "Play again? Y/N";
 
-/// "Tally 2-1, 1 drawn", from the start of the first rematch on.
+/// "ann 2, bob 1, drawn 1": the matches that each has won, from the start of the first rematch on.
 pub(super) fn tally(state: &TableState) -> Option<String> {
-    let seats = &state.seats;
     let draws = state.tally_draws;
-    let played = seats.iter().map(|seat| seat.tally).sum::<u32>() + draws;
-    (played > u32::from(state.outcome.is_some())).then(|| {
-        let wins: Vec<_> = seats.iter().map(|seat| seat.tally.to_string()).collect();
-        let drawn = if draws > 0 { format!(", {draws} drawn") } else { String::new() };
-        format!("Tally {}{drawn}", wins.join("-"))
-    })
+    let played = state.seats.iter().map(|seat| seat.tally).sum::<u32>() + draws;
+    let wins = state.seats.iter().map(|seat| format!("{} {}", seat.info.name, seat.tally));
+    let parts: Vec<_> = wins.chain((draws > 0).then(|| format!("drawn {draws}"))).collect();
+    (played > u32::from(state.outcome.is_some())).then(|| parts.join(", "))
 }
 
-/// What the key that takes a suggestion is called.
-pub(super) fn label(suggestion: &Suggestion) -> &'static str {
-    match suggestion.kind {
-        SuggestionKind::NextLevel => "next level",
-        SuggestionKind::LevelBelow => "easier",
-        SuggestionKind::OtherSeat => "other seat",
-        SuggestionKind::UsualBoard => "usual board",
-    }
-}
-
-/// What the key would start, after the reason if there is room for that.
-pub(super) fn advice(suggestion: &Suggestion, columns: u16) -> String {
-    let offer = match suggestion.kind {
-        SuggestionKind::OtherSeat => "P takes the other seat.".to_owned(),
-        SuggestionKind::UsualBoard => "P plays on the usual board.".to_owned(),
-        _ => format!("P plays {}.", words::level(suggestion.terms.game, suggestion.level)),
+/// Puts the emoji for a result before it, where the terminal can show one.
+pub(super) fn with_emoji(result: String, winner: Option<Seat>, state: &TableState, look: Look) -> String {
+    let emoji = match winner {
+        _ if !look.emoji => return result,
+        Some(seat) if state.is_seated() && !state.yours.contains(&seat) => "🏁",
+        Some(_) => "🎉",
+        None => "🤝",
     };
-    Some(format!("{} {offer}", suggestion.reason)).filter(|both| both.columns() <= columns).unwrap_or(offer)
+    format!("{emoji} {result}")
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct MatchOver<'a> {
     pub(super) state: &'a TableState,
     pub(super) outcome: &'a Outcome,
-    pub(super) suggestion: Option<&'a Suggestion>,
+    pub(super) steps: &'a [NextStep],
     pub(super) scene: &'a Scene<'a>,
     pub(super) look: Look,
 }
 
 impl<'a> MatchOver<'a> {
+    /// Who has won. A match of one round that was played to its end also says how.
+    fn verdict(self) -> Span<'a> {
+        let state = self.state;
+        let by_name = PlayerNames { you: None, ..state.cast() };
+        let is_one_round = state.terms.to == 1 && self.outcome.reason == Reason::Played;
+        let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
+        let ending = state.view.ending(&by_name).filter(|_| is_one_round);
+        let verdict = ending.unwrap_or_else(|| words::outcome(&seats, self.outcome));
+        Span::styled(with_emoji(verdict, self.outcome.winner, state, self.look), self.look.notable)
+    }
+
     /// What has become of a rematch.
     fn news(self) -> Option<Span<'a>> {
         let state = self.state;
@@ -72,53 +66,30 @@ impl<'a> MatchOver<'a> {
     }
 
     fn question(self) -> Option<Span<'a>> {
-        self.state.can_ask_for_rematch().then(|| Span::styled("Play again? Y/N", self.look.strong))
-    }
-
-    fn tally(self) -> Option<Span<'a>> {
-        tally(self.state).map(|tally| Span::styled(tally, self.look.muted))
+        self.state.can_ask_for_rematch().then(|| Span::styled(QUESTION, self.look.strong))
     }
 
     /// "1512? +12"
     fn rating_change(self, seat: Seat) -> Option<Span<'a>> {
         let change = self.outcome.ratings.iter().find(|change| change.seat == seat)?;
         let gain = change.after.points - change.before.points;
-        Some(Span::styled(
-            format!("{} {gain:+}", change.after),
-            if gain < 0 { self.look.bad } else { self.look.good },
-        ))
+        let style = if gain < 0 { self.look.bad } else { self.look.good };
+        Some(Span::styled(format!("{} {gain:+}", change.after), style))
     }
 
-    fn buttons(self) -> Vec<Button<'a>> {
-        let look_back =
-            self.state.look_back().map(|it| if it == LookBack::Review { "Review" } else { "Replay" });
-        let buttons = [
-            self.state.can_ask_for_rematch().then_some(("Y", "Yes", 'y')),
-            self.state.is_seated().then_some((
-                "N",
-                if self.state.terms.tournament.is_some() { "Standings" } else { "Lobby" },
-                'n',
-            )),
-            look_back.map(|label| ("V", label, 'v')),
-        ];
-        buttons
-            .into_iter()
-            .flatten()
-            .map(|(cap, label, key)| Button::boxed(cap, label, key, self.look))
-            .collect()
-    }
-
-    fn results(self, width: u16) -> Text<'a> {
+    /// Each player, with their score if the match has one, and their new rating.
+    fn players(self, width: u16) -> Text<'a> {
         let state = self.state;
         let mut text = Text::default();
         for (seat, player) in (0..).map(Seat::new).zip(&state.seats) {
             let ink = self.scene.hue(seat).ink;
-            let points = boards::of(&state.view).points(seat).filter(|_| state.terms.to == 1);
-            let points = points.unwrap_or(player.score.into()).to_string();
+            let rounds = (state.terms.to > 1).then_some(player.score.into());
+            let score = rounds.or(boards::of(&state.view).points(seat));
+            let score = score.map(|score| score.to_string()).unwrap_or_default();
             let name = Span::styled(format!("{} {}", player.info.mark, player.info.name), ink);
             let mut line = ellipsize(name, width.saturating_sub(3), self.look);
             let room = usize::from(width.saturating_sub(line.columns()));
-            line.push_span(Span::styled(format!("{points:>room$}"), ink.bold()));
+            line.push_span(Span::styled(format!("{score:>room$}"), ink.bold()));
             text.push_line(line);
             text.extend(self.rating_change(seat).map(|change| Span::raw("  ") + change));
         }
@@ -126,72 +97,63 @@ impl<'a> MatchOver<'a> {
     }
 
     /// Renders a panel at the top of `area`, and returns the rows that it leaves.
-    pub(super) fn render_panel(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) -> Rect {
+    pub(super) fn render_panel(
+        self,
+        mut selection: Selection,
+        area: Rect,
+        buf: &mut Buffer,
+        ui: &mut Ui,
+    ) -> Rect {
         let look = self.look;
         let width = area.width.saturating_sub(4);
-        let verdict = verdict(self.state, self.outcome);
-        let styled = verdict
-            .splitn(2, ": ")
-            .zip([look.notable, look.muted])
-            .map(|(text, style)| Span::styled(text, style));
-        let heading = wrapped(Text::from_iter(styled)).centered();
-        let results = self.results(width);
-        let notes =
-            wrapped(Text::from_iter([self.tally(), self.news(), self.question()].into_iter().flatten()))
-                .centered();
-        let mut buttons = self.buttons();
-        let second_row = buttons.split_off(buttons.len().min(2));
-        let third_row = self.suggestion.map(|suggestion| {
-            let label = match suggestion.kind {
-                SuggestionKind::NextLevel => "Next level",
-                SuggestionKind::LevelBelow => "Easier level",
-                SuggestionKind::OtherSeat => "Other seat",
-                SuggestionKind::UsualBoard => "Usual board",
-            };
-            Button::boxed("P", label, 'p', look)
-        });
-        let button_rows = [!buttons.is_empty(), !second_row.is_empty(), third_row.is_some()].map(u16::from);
+        let heading = wrapped(self.verdict()).centered();
+        let players = self.players(width);
+        let notes = wrapped(Text::from_iter([self.news(), self.question()].into_iter().flatten()));
+        let heading_rows = wrapped_rows(&heading, width);
+        let step_rows = self.steps.len() as u16;
+        let bottom_rows = wrapped_rows(&notes, width) + step_rows;
 
-        let bottom = wrapped_rows(&notes, width) + button_rows.iter().sum::<u16>();
-        let heights = [wrapped_rows(&heading, width), results.height() as u16, bottom];
-        let needed = heights.iter().sum::<u16>() + 2;
+        let needed = heading_rows + players.height() as u16 + bottom_rows + 2;
         let gap = u16::from(needed + 2 <= area.height);
         let [frame, rest] = Layout::vertical([Length(needed + 2 * gap), Min(0)]).areas(area);
         let inner = panel("Match over", true, look).surround(frame, buf);
         let [top, middle, bottom] =
-            Layout::vertical([Length(heights[0]), Min(0), Length(heights[2])]).spacing(gap).areas(inner);
-        let [text, first, second, third] =
-            Layout::vertical([Min(0)].into_iter().chain(button_rows.map(Length))).areas(bottom);
+            Layout::vertical([Length(heading_rows), Min(0), Length(bottom_rows)]).spacing(gap).areas(inner);
+        let [above_steps, steps] = Layout::vertical([Min(0), Length(step_rows)]).areas(bottom);
         heading.render(top, buf);
-        results.render(middle, buf);
-        notes.render(text, buf);
-        Buttons::new(buttons).flex(Flex::Center).render(first, buf, ui);
-        Buttons::new(second_row).flex(Flex::Center).render(second, buf, ui);
-        Buttons::new(third_row).flex(Flex::Center).render(third, buf, ui);
+        players.render(middle, buf);
+        notes.render(above_steps, buf);
+        let row = |index: usize| {
+            let step = &self.steps[index];
+            [Line::styled(step.help.cap, look.key), step.text.as_str().into()]
+        };
+        Listing::new(&mut selection, self.steps.len(), [Length(1), Min(0)], row).render(steps, buf, ui);
         rest
     }
 }
 
-/// Two rows, for a narrow window. The footer has the buttons.
-impl Widget for MatchOver<'_> {
-    fn render(self, area: Rect, buf: &mut Buffer) {
-        let verdict = Span::styled(verdict(self.state, self.outcome), self.look.notable);
+/// Two rows, for a narrow window. The footer has the other choices.
+impl StatefulWidget for MatchOver<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let change = self.state.you.and_then(|seat| self.rating_change(seat));
-        let advice = self.suggestion.map(|it| Span::styled(advice(it, area.width), self.look.accent));
-        let below = if advice.is_some() {
-            [advice, self.question()]
-        } else {
-            [self.question(), self.news().or(self.tally())]
-        };
-        let pairs = [[Some(verdict), change], below];
+        let [above, below] = Layout::vertical([Min(0), Length(1)]).areas(area);
         buf.set_style(area, self.look.raised);
-        for (pair, row) in pairs.into_iter().zip(area.rows()) {
-            let mut line =
-                Line::from_iter(pair.into_iter().flatten().flat_map(|span| ["  ".into(), span]).skip(1));
-            if line.columns() > row.width {
-                line.spans.truncate(1);
-            }
-            ellipsize(line, row.width, self.look).centered().render(row, buf);
+        wrapped(self.verdict()).centered().render(above, buf);
+
+        let question = self.question();
+        let room = below.width.saturating_sub(question.as_ref().map_or(0, |it| it.columns() + 2));
+        let note = ellipsize(self.news().or(change).unwrap_or_default(), room, self.look);
+        let widths = [note.columns(), question.as_ref().map_or(0, Span::columns)];
+        let spacing = if widths.contains(&0) { 0 } else { 2 };
+        let [left, right] = Layout::horizontal(widths).spacing(spacing).flex(Flex::Center).areas(below);
+        note.render(left, buf);
+        if let Some(question) = question {
+            question.render(right, buf);
+            let [yes, no] = Layout::horizontal([Min(0), Length(2)]).areas(right);
+            ui.button(yes, buf, 'y');
+            ui.button(no, buf, 'n');
         }
     }
 }

@@ -9,6 +9,7 @@ mod match_over;
 mod menu;
 pub(super) mod moves;
 mod narrator;
+mod next_steps;
 mod options;
 pub(super) mod preview;
 pub(super) mod seats;
@@ -17,23 +18,25 @@ mod stray_typing;
 #[cfg(test)]
 pub(super) mod tests;
 mod toss;
+pub(super) mod turn_marker;
 mod view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::chat::TableChat;
-use self::seats::TurnPassed;
+use self::next_steps::NextStepCursor;
 use self::stray_typing::StrayTyping;
 use self::toss::Thrown;
+use self::turn_marker::TurnPassed;
 use super::boards::{self, Board, BoardInput};
 use super::prelude::*;
 use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::learning::Lesson;
 use crate::protocol::{
-    Answer, Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TOSS_PAUSE,
-    TableCommand, TableState, Toss,
+    Answer, Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TableCommand,
+    TableState, Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -56,6 +59,7 @@ pub(crate) struct TablePage {
     /// The lesson against the level that has just won.
     lesson: Option<&'static Lesson>,
     shows_overlay: bool,
+    next_step: NextStepCursor,
     message: Option<Message>,
     dialog: Option<Dialog<menu::Choice>>,
     chat: TableChat,
@@ -111,6 +115,7 @@ impl TablePage {
             suggestion: None,
             lesson: None,
             shows_overlay: false,
+            next_step: NextStepCursor::new(cx.now),
             message: None,
             dialog: None,
             chat: TableChat::new(cx.world),
@@ -171,6 +176,7 @@ impl TablePage {
             self.thrown = thrown(next, cx.now);
         }
         if ended {
+            self.next_step = NextStepCursor::new(cx.now);
             self.held = None;
             self.thrown = None;
             self.dialog = None;
@@ -257,7 +263,10 @@ impl Page for TablePage {
                 self.message = None;
             }
             Event::LessonOffer { after, lesson } if *after == self.state.id => self.lesson = Some(lesson),
-            Event::Suggestion(next) if next.after == self.state.id => self.suggestion = Some(next.clone()),
+            Event::Suggestion(next) if next.after == self.state.id => {
+                self.suggestion = Some(next.clone());
+                self.point_at_suggestion(cx.world);
+            }
             Event::Tournament(it)
                 if it.card.status.is_over() && Some(it.card.code) == self.state.terms.tournament =>
             {
@@ -290,14 +299,14 @@ impl Page for TablePage {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let landing = self.thrown.map(|thrown| thrown.at + TOSS_PAUSE);
+        let landing = self.thrown.map(|thrown| thrown.at + self.state.terms.toss_pause());
         let held = self.held.as_ref().and_then(|held| held.until);
         [landing, held, self.message.as_ref().and_then(Message::until)].into_iter().flatten().min()
     }
 
     fn tick(&mut self, cx: &mut Context) {
         let is_due = |when: Option<Instant>| when.is_some_and(|when| when <= cx.now);
-        self.thrown.take_if(|thrown| is_due(Some(thrown.at + TOSS_PAUSE)));
+        self.thrown.take_if(|thrown| is_due(Some(thrown.at + self.state.terms.toss_pause())));
         self.message.take_if(|message| is_due(message.until()));
         if is_due(self.held.as_ref().and_then(|held| held.until)) {
             self.next_round(cx);

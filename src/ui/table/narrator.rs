@@ -57,16 +57,12 @@ impl Narrator<'_> {
                 ("👀", format!("{} to move", state.name_of(seat)), scene.hue(seat).ink)
             }
             (Phase::Playing, None) | (Phase::RoundOver | Phase::MatchOver, _) => {
-                let ending = state.view.ending(scene.cast).map(|text| (state.view.status().winner(), text));
-                let outcome = state.outcome.as_ref().map(|it| (it.winner, match_over::verdict(state, it)));
-                match ending.or(outcome) {
-                    Some((Some(seat), text)) if state.is_seated() && !state.yours.contains(&seat) => {
-                        ("🏁", text, scene.hue(seat).ink.bold())
-                    }
-                    Some((Some(seat), text)) => ("🎉", text, scene.hue(seat).ink.bold()),
-                    Some((None, text)) => ("🤝", text, look.strong),
-                    None => return Span::default(),
-                }
+                // In a match of one round, the dialog says how it ended.
+                let ending = state.view.ending(scene.cast).filter(|_| state.terms.to > 1);
+                let winner = state.view.status().winner();
+                let text = ending.map(|text| match_over::with_emoji(text, winner, state, look));
+                let style = winner.map_or(look.strong, |seat| scene.hue(seat).ink.bold());
+                return Span::styled(text.unwrap_or_default(), style);
             }
         };
         Span::styled(if look.emoji { format!("{emoji} {text}") } else { text }, style)
@@ -160,13 +156,9 @@ impl Narrator<'_> {
                 told.or_else(|| self.caveat()).or_else(|| self.way_back(world)).or_else(tossed)
             }
             (Phase::MatchOver, _) => {
-                let lesson = || Some(format!("L starts a lesson that helps: {}.", page.lesson?.title));
+                let lesson = || Some(format!("This lesson will help: {}.", page.lesson?.title));
                 let unrated = || Some(words::why_unrated(&state.terms, state.outcome.as_ref()?)?.to_owned());
-                page.suggestion
-                    .as_ref()
-                    .map(|it| match_over::advice(it, self.width))
-                    .or_else(lesson)
-                    .or_else(unrated)
+                page.suggestion.as_ref().map(|it| it.reason.clone()).or_else(lesson).or_else(unrated)
             }
             _ => None,
         }

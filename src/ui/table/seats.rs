@@ -1,29 +1,19 @@
-//! Who plays: a card for each side, the line that the cards fold into, and the marker of whose turn it is.
+//! Who plays: a card for each side, and the line that the cards fold into.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::clock::ClockFace;
-use crate::games::Seat;
+use crate::games::{GameKind, Seat};
 use crate::protocol::{Clock, SeatKind, SeatState, Terms};
 use crate::ui::boards::{Board, Scene};
 use crate::ui::prelude::*;
 
-/// As long as a new mark or edge flashes, so that one frame ends both.
-const SLIDE: Duration = Duration::from_millis(140);
-const SLIDE_FRAMES: u16 = 2;
 /// A column of panels this tall has room for large clocks.
 const TALL: u16 = 30;
 
 /// Their player has left the table or lost the connection.
 pub(super) fn is_absent(seat: &SeatState) -> bool {
     !seat.present && matches!(seat.info.kind, SeatKind::Member | SeatKind::Guest)
-}
-
-/// The turn has gone from one seat to another.
-#[derive(Clone, Copy)]
-pub(in crate::ui) struct TurnPassed {
-    pub(in crate::ui) from: Seat,
-    pub(in crate::ui) at: Instant,
 }
 
 /// What the widgets of this module show.
@@ -39,7 +29,7 @@ pub(in crate::ui) struct Seats<'a> {
 }
 
 impl Seats<'_> {
-    fn in_order(&self) -> impl Iterator<Item = (Seat, &SeatState)> {
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (Seat, &SeatState)> {
         let all = self.seats.iter().enumerate().map(|(index, state)| (Seat::new(index), state));
         all.cycle().skip(self.near.index()).take(self.seats.len())
     }
@@ -116,7 +106,7 @@ impl SeatCard<'_> {
         let seats = self.seats;
         let [top, large, bottom] = Layout::vertical(self.rows_of_each()).areas(area);
         let points = seats.points(seat);
-        let tag = tag(state, look);
+        let tag = tag(state, seats.terms.game, look);
         let room = top.width.saturating_sub(points.columns() + tag.columns());
         let mut name = ellipsize(seats.name(seat, state, look), room, look);
         name.push_span(tag);
@@ -155,11 +145,11 @@ impl StatefulWidget for SeatCard<'_> {
 }
 
 /// What follows a name on a card.
-fn tag(seat: &SeatState, look: Look) -> Span<'static> {
+fn tag(seat: &SeatState, game: GameKind, look: Look) -> Span<'static> {
     let about = match (seat.info.kind, seat.rating) {
         _ if seat.retired => return Span::styled(" out", look.bad),
         _ if is_absent(seat) => return Span::styled(" not here", look.bad),
-        (SeatKind::Computer(level), _) => format!(" {level}"),
+        (SeatKind::Computer(level), _) => format!(" level {}", game.level_number(level)),
         (SeatKind::Guest, _) if !seat.info.name.is_guest() => " guest".to_owned(),
         (_, Some(rating)) => format!(" {rating}"),
         (_, None) => String::new(),
@@ -212,27 +202,5 @@ impl StatefulWidget for SeatLine<'_> {
             .flex(Flex::SpaceBetween)
             .split(area.centered_horizontally(Length(60)));
         parts.iter().zip(areas.iter()).for_each(|(part, area)| part.render(*area, buf));
-    }
-}
-
-/// A bar under the board, in the mover's colour, that slides to their side.
-pub(in crate::ui) struct TurnMarker<'a> {
-    pub(in crate::ui) seats: &'a Seats<'a>,
-    pub(in crate::ui) passed: Option<TurnPassed>,
-}
-
-impl StatefulWidget for TurnMarker<'_> {
-    type State = Ui;
-
-    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let Some(turn) = self.seats.turn.filter(|_| !area.is_empty()) else { return };
-        let width = area.width / self.seats.seats.len().max(1) as u16;
-        let start = |seat| width * self.seats.in_order().position(|(it, _)| it == seat).unwrap_or(0) as u16;
-        let sliding = self.passed.and_then(|TurnPassed { from, at }| {
-            let done = ui.animation(at, SLIDE / SLIDE_FRAMES.into(), SLIDE_FRAMES)? + 1;
-            Some((start(from) * (SLIDE_FRAMES + 1 - done) + start(turn) * done) / (SLIDE_FRAMES + 1))
-        });
-        let bar = Rect { x: area.x + sliding.unwrap_or(start(turn)), width, ..area };
-        Fill::new(ui.look.pick("▂", "_")).style(self.seats.scene.hue(turn).ink).render(bar, buf);
     }
 }

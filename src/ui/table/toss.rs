@@ -10,6 +10,9 @@ const FRAME: Duration = Duration::from_millis(90);
 /// How wide the coin looks in each frame; the other face shows while it is negative.
 const SPIN: [f32; 13] = [0.6, 0.1, -0.6, -1.0, -0.6, 0.1, 0.6, 1.0, 0.6, 0.1, -0.7, 0.1, 0.7];
 
+/// A quick toss shows only the last few of those frames.
+const QUICK_FRAMES: usize = 4;
+
 const HEADS: [&str; 5] = ["#...#", "#...#", "#####", "#...#", "#...#"];
 const TAILS: [&str; 5] = ["#####", "..#..", "..#..", "..#..", "..#.."];
 const UNKNOWN: [&str; 5] = [".###.", "#...#", "..##.", ".....", "..#.."];
@@ -24,7 +27,7 @@ pub(super) fn result(toss: Toss, state: &TableState) -> Option<String> {
     match toss {
         Toss::Calling { .. } => None,
         Toss::Landed { coin, .. } => Some(format!("It is {}: {result}", side(coin))),
-        Toss::Lot => Some(format!("The lot is drawn: {result}")),
+        Toss::Lot => Some(format!("By chance, {result}")),
     }
 }
 
@@ -59,13 +62,15 @@ impl StatefulWidget for CoinToss<'_> {
                 Line::styled(format!("Heads or tails, {}?", state.name_of(caller)), look.strong)
             }
             (Some(Toss::Calling { caller }), _) => Line::styled(
-                format!("{} is calling the toss{}", state.name_of(caller), look.trailing_dots()),
+                format!("{} is choosing heads or tails{}", state.name_of(caller), look.trailing_dots()),
                 look.muted,
             ),
             (_, None) => Line::default(),
             (_, Some(Thrown { toss, at })) => {
                 ui.clickable(area, Key::Enter);
-                let frame = ui.animation(at, FRAME, SPIN.len() as u16).map(usize::from);
+                let skipped = if state.terms.has_quick_toss() { SPIN.len() - QUICK_FRAMES } else { 0 };
+                let frame = ui.animation(at, FRAME, (SPIN.len() - skipped) as u16);
+                let frame = frame.map(|frame| skipped + usize::from(frame));
                 coin.width = frame.map_or(1.0, |frame| SPIN[frame]);
                 if let Some(result) = result(toss, state).filter(|_| frame.is_none()) {
                     measured(Line::styled(result, look.notable)).centered().render(answer, buf);

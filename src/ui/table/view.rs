@@ -5,9 +5,10 @@ use super::layout::{Emphasis, Panels, TableLayout};
 use super::match_over::{self, MatchOver};
 use super::moves::MoveList;
 use super::narrator::Narrator;
-use super::seats::{SeatLine, Seats, TurnMarker};
+use super::seats::{SeatLine, Seats};
 use super::status::StatusLines;
 use super::toss::CoinToss;
+use super::turn_marker::TurnMarker;
 use super::{Phase, TablePage};
 use crate::games::Seat;
 use crate::protocol::words;
@@ -74,16 +75,22 @@ impl TablePage {
             asides.push(vec![format!("{names} watching"), format!("{count} watching")]);
         }
         let is_on = self.state.outcome.is_none();
-        let others = [
-            match_over::tally(&self.state).filter(|_| is_on),
-            state.hinted.then(|| "helped".to_owned()),
-            state.terms.private.then(|| "private".to_owned()),
-        ];
+        asides
+            .extend(match_over::tally(&self.state).map(|tally| vec![format!("Matches won: {tally}"), tally]));
+        let others =
+            [state.hinted.then(|| "with help".to_owned()), state.terms.private.then(|| "private".to_owned())];
         asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));
         // A dropped link leaves this row on a guest's screen.
         let way_back = |pass: crate::protocol::Pass| {
             let line = pass.way_back(&ui.world().welcome.address);
-            vec![format!("{line} (Ctrl-P hides)"), line, format!("pass {pass}"), pass.to_string()]
+            let labelled = format!("To come back: {line}");
+            vec![
+                format!("{labelled} (Ctrl-P hides)"),
+                labelled,
+                line,
+                format!("pass {pass}"),
+                pass.to_string(),
+            ]
         };
         let pass = ui.world().shown_pass().filter(|_| is_on && state.is_seated());
         Header {
@@ -120,9 +127,8 @@ impl TablePage {
             turn: state.turn(),
             running: state.running.filter(|_| self.held.is_none()),
         };
-        let suggestion = self.suggestion.as_deref();
-        let over =
-            state.outcome.as_ref().map(|outcome| MatchOver { state, outcome, suggestion, scene, look });
+        let steps = &if state.outcome.is_some() { self.next_steps(&ui.world()) } else { Vec::new() };
+        let over = state.outcome.as_ref().map(|outcome| MatchOver { state, outcome, steps, scene, look });
         if matches!(phase, Phase::Covered | Phase::RoundOver) {
             ui.clickable(layout.stage, Key::Enter);
             ui.clickable(layout.status, Key::Enter);
@@ -133,7 +139,7 @@ impl TablePage {
         let [moves, chat] = match layout.panels {
             Panels::Beside(side) => {
                 let rest = match over {
-                    Some(over) => over.render_panel(side, buf, ui),
+                    Some(over) => over.render_panel(self.next_step.selection, side, buf, ui),
                     None => seats.render_cards(side, buf, ui),
                 };
                 Layout::vertical([Min(0), Length(if wants_chat { self.chat_rows(rest.height) } else { 0 })])
@@ -157,10 +163,11 @@ impl TablePage {
                     layout.status.union(layout.turn_marker)
                 };
                 let [above, bar] = Layout::vertical([Min(0), Length(2)]).areas(below);
-                if state.view.status().is_over() {
+                status.detail = narrator.detail(!chat.is_empty(), ui);
+                if status.detail.as_ref().is_none_or(|it| it.columns() <= above.width * above.height) {
                     status.render(above, buf);
                 }
-                over.render(bar, buf);
+                over.render(bar, buf, ui);
             }
             _ => {
                 status.detail = narrator.detail(!chat.is_empty(), ui);

@@ -151,7 +151,7 @@ fn enter_meant_for_the_lobby_or_the_coin_makes_no_move() {
     let mut table = Match::new("tictactoe", 2);
     table.state.toss = Some(Toss::Lot);
     let mut rig = seated(&table);
-    rig.wait(TOSS_PAUSE);
+    rig.wait(table.state.terms.toss_pause());
     rig.press("\r");
     rig.has_sent(&[]);
 }

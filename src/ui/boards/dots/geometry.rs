@@ -8,7 +8,7 @@ use crate::ui::boards::fits_in;
 use crate::ui::prelude::*;
 
 /// Rows from one dot to the next.
-const PITCHES: [u16; 8] = [12, 10, 8, 6, 5, 4, 3, 2];
+const PITCHES: [u16; 11] = [20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Dot {

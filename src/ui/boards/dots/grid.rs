@@ -44,10 +44,10 @@ impl Painter<'_> {
     }
 
     fn all_dots(&mut self) {
-        // A full dot would crowd the short lines of a small board.
-        let glyph = self.look.pick(if self.geometry.pitch > 2 { "●" } else { "•" }, "+");
         for dot in self.geometry.dots() {
-            Fill::new(glyph).style(self.look.muted).render(self.geometry.dot(dot), self.buf);
+            Fill::new(self.look.pick("●", "+"))
+                .style(self.look.muted)
+                .render(self.geometry.dot(dot), self.buf);
         }
     }
 

@@ -58,12 +58,27 @@ pub(super) struct Mark<'a> {
     pub(super) look: Look,
 }
 
+impl Mark<'_> {
+    /// `None` for a symbol of the player's own.
+    fn figure(&self) -> Option<Figure> {
+        match self.symbol {
+            "X" => Some(Figure::Cross),
+            "O" => Some(Figure::Ring),
+            _ => None,
+        }
+    }
+}
+
 impl Widget for Mark<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let hue = self.hue;
         let look = self.look;
         let is_small = area.height == 3;
         let (ink, glow) = match self.light {
+            // Around a large mark, a grey tint would look like a shadow.
+            Light::Glowing if !look.colored_tints && area.height > 5 && self.figure().is_some() => {
+                (hue.ink, hue.soft.fg.filter(|_| look.tints))
+            }
             Light::Glowing => (hue.ink, hue.tint.bg),
             Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),
             Light::Dimmed => (hue.soft, None),
@@ -77,12 +92,7 @@ impl Widget for Mark<'_> {
                 (hue.solid, None)
             }
         };
-        let figure = match self.symbol {
-            "X" => Some(Figure::Cross),
-            "O" => Some(Figure::Ring),
-            _ => None,
-        };
-        match figure.filter(|_| area.height > 1) {
+        match self.figure().filter(|_| area.height > 1) {
             Some(figure) if look.ascii && area.height <= 5 => {
                 let rows = figure.ascii().map(|row| Span::styled(row, ink.bold()));
                 Text::from_iter(rows).centered().render(area.centered_vertically(Length(3)), buf);

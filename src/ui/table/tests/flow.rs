@@ -23,7 +23,7 @@ fn the_toss_is_called_spins_and_says_who_starts() {
     table.state.toss = Some(Toss::Landed { caller: ANN, call: Coin::Tails, coin: Coin::Tails });
     rig.event(table.event());
     rig.shows("ann has tails").hides("starts").frames();
-    rig.shows("It is tails: ann starts").hides("Your turn").wait(TOSS_PAUSE);
+    rig.shows("It is tails: ann starts").hides("Your turn").wait(table.state.terms.toss_pause());
     rig.shows("Your turn").event(table.event());
     assert_eq!(rig.shows("Your turn").page.deadline(), None);
 
@@ -75,7 +75,8 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
             .shows("ann wins")
             .shows("Play again? Y/N")
             .shows("1512 +12")
-            .shows("Tally 2-1");
+            .shows("ann 2, bob 1");
+        assert_eq!(rig.text().matches(" win").count(), 1, "{}", rig.text());
         assert_eq!(rig.shows(" 9").hides("Menu").text().to_lowercase().matches("again").count(), 1);
     }
     assert_eq!(rig.press("⏎5x"), []);
@@ -185,9 +186,9 @@ fn only_a_long_wait_rings() {
 #[test]
 fn the_tally_shows_during_a_rematch() {
     let mut table = Match::new("tictactoe", 2);
-    table.sit().hides("Tally");
+    table.sit().hides("Matches won");
     table.state.seats[0].tally = 1;
-    table.sit().shows("Tally 1-0");
+    table.sit().shows("Matches won: ann 1, bob 0");
 }
 
 #[test]
@@ -242,7 +243,7 @@ fn one_key_takes_the_suggested_match_and_a_helped_win_says_so() {
     table.state.hinted = true;
     let mut rig = table.sit();
     rig.event(table.play("1 4 2 5 3").event());
-    assert_eq!(rig.shows("ann wins, with help").press("p"), []);
+    assert_eq!(rig.shows("ann wins").shows("with help").press("p"), []);
 
     let after = table.state.id;
     let terms = table.state.terms;
@@ -250,9 +251,15 @@ fn one_key_takes_the_suggested_match_and_a_helped_win_says_so() {
     let level: crate::games::Level = "planner".parse().unwrap();
     let next = Suggestion { after, kind: SuggestionKind::NextLevel, reason, terms, level, first: None };
     rig.event(Event::Suggestion(Box::new(next.clone())));
-    rig.shows("[P] Next level").shows("You beat it. P plays level 4 (planner).");
     assert_eq!(
-        rig.resize(40, 16).shows("P plays level 4").press("p"),
-        sent(Command::Propose(next.proposal()))
+        rig.shows("▸ P Play level 4").shows("You beat it.").press("⏎"),
+        [],
+        "a second Enter on the last move"
     );
+    assert_eq!(rig.footer(), ["Up Down", "Enter", "Esc"]);
+    rig.wait(SECOND);
+    assert_eq!(rig.press("⏎"), sent(Command::Propose(next.proposal())));
+    assert_eq!(rig.press("↑⏎"), sent(Command::Lobby));
+    assert_eq!(rig.resize(40, 16).footer(), ["P", "V", "Esc"]);
+    assert_eq!(rig.press("p"), sent(Command::Propose(next.proposal())));
 }

@@ -243,7 +243,11 @@ fn x_is_red_and_o_is_blue_whoever_holds_them() {
 fn the_turn_marker_slides_to_the_movers_side() {
     let mut table = Match::new("tictactoe", 2);
     let mut rig = table.sit();
-    let start = |text: String| text.lines().find_map(|row| row.chars().position(|it| it == '▂')).unwrap();
+    let bar_in = |row: &str| {
+        row.chars().position(|it| it == '━').filter(|_| row.contains("─ bob") || row.contains("━ bob"))
+    };
+    let start = |text: String| text.lines().find_map(|row| bar_in(row)).unwrap();
+    rig.shows("ann ━━━━━━────── bob");
     let mut starts = vec![start(rig.text())];
     rig.event(table.play("5").event());
     starts.push(start(rig.text()));
@@ -253,7 +257,7 @@ fn the_turn_marker_slides_to_the_movers_side() {
 }
 
 #[test]
-fn a_player_has_one_colour_on_the_card_and_in_chat() {
+fn a_player_has_one_colour_on_the_card_under_the_board_and_in_chat() {
     let mut rig = Match::new("tictactoe", 2).sit();
     let Event::Chat(line) = samples::chat("bob", "hello") else { panic!() };
     rig.event(Event::Chat(ChatLine { room: Room::Table, ..line }));
@@ -261,7 +265,7 @@ fn a_player_has_one_colour_on_the_card_and_in_chat() {
         |cells: &&[ratatui::buffer::Cell]| cells.iter().map(|cell| cell.symbol()).eq(["b", "o", "b"]);
     let inks: Vec<_> =
         rig.buffer().content.windows(3).filter(is_name).map(|cells| Some(cells[0].fg)).collect();
-    assert_eq!(inks, [rig.world.look.o.ink.fg; 2]);
+    assert_eq!(inks, [rig.world.look.o.ink.fg; 3]);
 }
 
 #[test]
@@ -276,7 +280,8 @@ fn an_open_chat_never_covers_the_board() {
 }
 
 #[test]
-fn dots_thicken_on_a_large_window() {
-    let mut rig = Match::new("dots 5x5", 2).sit();
-    rig.shows("●").resize(200, 55).hides("●").shows("████");
+fn dots_stay_small_on_a_large_window_and_the_cursor_starts_on_a_free_line() {
+    let mut rig = Match::new("dots", 2).play("b2c2 a1b1").sit();
+    rig.resize(200, 55).shows("━━━━━━━━").hides("█").hides("Your turn, ann: b2c2").shows("╍");
+    assert_eq!(rig.text().matches(['●', '◆']).count(), 16);
 }
