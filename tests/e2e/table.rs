@@ -116,7 +116,7 @@ async fn tic_tac_toe_is_played_by_mouse() {
     for (column, row) in cells {
         table.click(column + 4, row).await;
     }
-    table.wait_for("ann wins with the top row").await;
+    table.wait_for("with the top row").await;
     table.click_on("Lobby").await;
     table.wait_for("Players").await;
 }
@@ -133,7 +133,7 @@ async fn dots_is_played_by_typing_and_by_mouse() {
     let (left, top) = table.find("●").unwrap();
     let right = table.emulator().rows(0, 52).nth(top.into()).unwrap().trim_end().chars().count() as u16 - 1;
     table.press(&EDGES.concat()).await;
-    table.wait_for("bob wins with 4 boxes to 0").await;
+    table.wait_for("with 4 boxes to 0").await;
 
     table.click_on("Y Yes").await;
     table.wait_for("Your turn, bob").await;
@@ -180,7 +180,7 @@ async fn three_of_a_kind_is_tossed_for_and_played_by_keys_and_by_mouse() {
 
     for by_mouse in [false, true] {
         play_cards_by_hints(&table, by_mouse).await;
-        let screen = table.wait_for(" with three ").await;
+        let screen = table.wait_for("with three ").await;
         assert_eq!(screen.matches("╳╳╳╳╳").count(), 3, "only the deck is still face down:\n{screen}");
         table.command("play three --level hard --first me").await;
         table.wait_until_gone("Match over").await;
@@ -249,7 +249,7 @@ async fn a_spectator_follows_the_moves_and_is_seen() {
     ann.wait_for("cleo watching").await;
     cleo.wait_for("ann to move").await;
     take_turns([&ann, &bob], &["1", "4", "2", "5", "3"]).await;
-    assert!(!cleo.wait_for("ann wins with the top row").await.contains("Play again"));
+    assert!(!cleo.wait_for("with the top row").await.contains("Play again"));
 }
 
 #[tokio::test]

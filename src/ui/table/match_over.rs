@@ -29,6 +29,17 @@ pub(super) fn with_emoji(result: String, winner: Option<Seat>, state: &TableStat
     format!("{emoji} {result}")
 }
 
+/// The winner on one line, and how they won on the next.
+fn in_two_lines(verdict: &Span, look: Look) -> Text<'static> {
+    let words = &verdict.content;
+    let end = words.find(": ").or_else(|| words.find(" with ")).unwrap_or(words.len());
+    let (winner, how) = words.split_at(end);
+    let how = how.trim_start_matches([':', ' ']);
+    let mut text = Text::from(Span::styled(winner.to_owned(), verdict.style));
+    text.extend((!how.is_empty()).then(|| Span::styled(how.to_owned(), look.muted)));
+    text
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct MatchOver<'a> {
     pub(super) state: &'a TableState,
@@ -106,7 +117,7 @@ impl<'a> MatchOver<'a> {
     ) -> Rect {
         let look = self.look;
         let width = area.width.saturating_sub(4);
-        let heading = wrapped(self.verdict()).centered();
+        let heading = wrapped(in_two_lines(&self.verdict(), look)).centered();
         let players = self.players(width);
         let notes = wrapped(Text::from_iter([self.news(), self.question()].into_iter().flatten()));
         let heading_rows = wrapped_rows(&heading, width);

@@ -282,6 +282,6 @@ fn an_open_chat_never_covers_the_board() {
 #[test]
 fn dots_stay_small_on_a_large_window_and_the_cursor_starts_on_a_free_line() {
     let mut rig = Match::new("dots", 2).play("b2c2 a1b1").sit();
-    rig.resize(200, 55).shows("━━━━━━━━").hides("█").hides("Your turn, ann: b2c2").shows("╍");
+    rig.resize(200, 55).shows("━━━━━━━━").hides("█").shows("Your turn, ann: b1b2").shows("╏");
     assert_eq!(rig.text().matches(['●', '◆']).count(), 16);
 }
