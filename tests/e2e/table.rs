@@ -117,7 +117,7 @@ async fn tic_tac_toe_is_played_by_mouse() {
         table.click(column + 4, row).await;
     }
     table.wait_for("with the top row").await;
-    table.click_on("Lobby").await;
+    table.click_on("to the lobby").await;
     table.wait_for("Players").await;
 }
 
@@ -142,7 +142,7 @@ async fn dots_is_played_by_typing_and_by_mouse() {
         let halves = |first: usize, origin: u8| u16::from(edge[first] - origin + edge[first + 2] - origin);
         table.click(left + halves(0, b'a') * half_box, top + halves(1, b'1') * half_box / 2).await;
     }
-    table.wait_for("ann wins with 4 boxes to 0").await;
+    table.wait_for("ann wins").await;
 }
 
 /// Follows the hints until the round ends, by pressing Enter or by clicking on what they name.

@@ -84,6 +84,7 @@ impl BoardInput {
             Pressed::Refuse(why) => BoardResponse::Refuse(why),
             Pressed::Play(play) | Pressed::Typed(play) => {
                 self.cancel_typing();
+                self.cursor.at.get_or_insert(play);
                 BoardResponse::Play(play)
             }
         }

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::menu::{self, Choice};
 use super::options::LookBack;
-use crate::games::Overlay;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, layout, next_steps};
+use crate::games::Overlay;
 use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand};
 use crate::ui::boards::{self, BoardInput, BoardResponse};
 use crate::ui::prelude::*;
