@@ -12,6 +12,8 @@ const MEDIUM: Player = Player::Computer(Level::Medium);
 const FULL: u64 = 15_000_000;
 /// What the server gives it when it is busiest.
 const LEAST: u64 = 160_000;
+/// The rounds between two levels, where a game sets no other number.
+const USUAL_ROUNDS: u64 = 400;
 /// The side of a board, the rounds, and the nodes with which `hard` takes no more time over a round there
 /// than `veteran` does. The row prints both times.
 const AS_VETERAN: [(usize, u64, u64); 2] = [(5, 200, 1_000_000), (8, 60, 750_000)];
@@ -101,6 +103,12 @@ pub(crate) fn all() -> anyhow::Result<Vec<Row>> {
             "thinker" => thinker,
             _ => low,
         }));
+    }
+    // Any other game is measured on its usual board, without being named here.
+    for &game in GameKind::ALL {
+        if rows.iter().all(|row| row.variant.game != game) {
+            rows.extend(ladder(Variant { game, size: game.default_size(), seats: 2 }, |_| USUAL_ROUNDS));
+        }
     }
     let veteran = Player::in_dots("veteran")?;
     for (side, rounds, nodes) in AS_VETERAN {

@@ -42,6 +42,7 @@ mod text;
 pub(crate) mod typing;
 
 pub mod dots;
+pub mod four;
 pub mod three;
 pub mod tictactoe;
 
@@ -73,6 +74,8 @@ erase::games! {
     Dots => dots::Board,
     /// Three of a Kind.
     Three => three::Table,
+    /// Four in a Row.
+    Four => four::Board,
 }
 
 // After the list, which defines the macro that they use.

@@ -89,9 +89,11 @@ impl Source {
         let players = self.recipe.players;
         let levels = [0, 1].map(|_seat| players[rng.random_range(0..players.len())]);
         let mut round = self.empty_board()?;
+        // A game that never has many moves would otherwise have no puzzles about its ending.
+        let fewest_moves = FEWEST_MOVES.min(self.board.most_moves / 2 + 1);
         let mut positions = Vec::new();
         while let Some(seat) = round.status().turn() {
-            if (FEWEST_MOVES..=self.board.most_moves).contains(&round.legal().len()) {
+            if (fewest_moves..=self.board.most_moves).contains(&round.legal().len()) {
                 positions.push(round.clone());
             }
             let play = round.view(Some(seat)).sure_move(levels[seat.index()], rng)?;

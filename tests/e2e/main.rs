@@ -14,6 +14,7 @@ mod export;
 mod fair_play;
 mod fair_results;
 mod formats;
+mod four;
 mod guests;
 mod ladder;
 mod learning;

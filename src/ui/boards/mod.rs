@@ -1,6 +1,7 @@
 //! How each game is drawn and played on the full screen. Nothing outside this module names a game.
 
 mod dots;
+mod four;
 mod input;
 mod scene;
 mod three;
@@ -69,9 +70,12 @@ pub(crate) trait Board {
 
     /// Colours go by name rather than by seat, so that a rematch, which moves the seats, does not swap them.
     fn hues(&self, cast: &PlayerNames, look: Look) -> [Hue; MAX_SEATS] {
-        let order = |seat: usize| cast.names.get(seat).map(|name| (name.starts_with("computer"), name, seat));
-        let before = |seat| (0..cast.names.len()).filter(|other| order(*other) < order(seat)).count();
-        std::array::from_fn(|seat| look.players[before(seat) % MAX_SEATS])
+        std::array::from_fn(|seat| look.players[place_by_name(seat, cast) % MAX_SEATS])
+    }
+
+    /// What stands for a seat beside its name, in a game whose pieces do not carry the player's own mark.
+    fn token(&self, _seat: Seat, _cast: &PlayerNames, _look: Look) -> Option<&'static str> {
+        None
     }
 
     /// What a seat has taken in this round, in a game that counts.
@@ -100,7 +104,14 @@ pub(crate) fn of(view: &View) -> &dyn Board {
         View::TicTacToe(view) => view,
         View::Dots(view) => view,
         View::Three(view) => view,
+        View::Four(view) => view,
     }
+}
+
+/// A seat's place, from 0, when the players are sorted by name with the computer last.
+fn place_by_name(seat: usize, cast: &PlayerNames) -> usize {
+    let order = |seat: usize| cast.names.get(seat).map(|name| (name.starts_with("computer"), name, seat));
+    (0..cast.names.len()).filter(|other| order(*other) < order(seat)).count()
 }
 
 fn opening(game: GameKind, size: Option<games::Size>) -> Option<Round> {

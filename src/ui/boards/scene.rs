@@ -12,6 +12,8 @@ use super::Board;
 pub(crate) struct Scene<'a> {
     pub(crate) cast: &'a PlayerNames,
     pub(crate) hues: [Hue; MAX_SEATS],
+    /// Each seat's [`Board::token`].
+    pub(crate) tokens: [Option<&'static str>; MAX_SEATS],
     /// Rounds won by each seat.
     pub(crate) score: [u8; MAX_SEATS],
     /// `None` for somebody who only looks on.
@@ -41,6 +43,7 @@ impl<'a> Scene<'a> {
         Self {
             cast,
             hues: board.hues(cast, look),
+            tokens: std::array::from_fn(|seat| board.token(Seat::new(seat), cast, look)),
             score: std::array::from_fn(|seat| seats.get(seat).map_or(0, |seat| seat.score)),
             cursor: None,
             active: false,
@@ -72,7 +75,8 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn mark(&self, seat: Seat) -> &str {
-        self.cast.marks.get(seat.index()).map_or("", String::as_str)
+        let own = || self.cast.marks.get(seat.index()).map_or("", String::as_str);
+        self.tokens[seat.index() % MAX_SEATS].unwrap_or_else(own)
     }
 
     /// The frame that an animation of the last move has reached, while it lasts.

@@ -92,7 +92,9 @@ impl StudyPage {
             let name = if area.width < 60 { scene.mark(seat) } else { scene.name(seat) };
             let words = match board.points(seat) {
                 Some(points) => format!("  {name} {points}"),
-                None if cast.you == Some(seat) && self.view.game().has_marks() => {
+                None if cast.you == Some(seat)
+                    && (self.view.game().has_marks() || scene.tokens[0].is_some()) =>
+                {
                     format!("  you are {}", scene.mark(seat))
                 }
                 None => String::new(),

@@ -97,7 +97,7 @@ impl<'a> MatchOver<'a> {
             let rounds = (state.terms.to > 1).then_some(player.score.into());
             let score = rounds.or(boards::of(&state.view).points(seat));
             let score = score.map(|score| score.to_string()).unwrap_or_default();
-            let name = Span::styled(format!("{} {}", player.info.mark, player.info.name), ink);
+            let name = Span::styled(format!("{} {}", self.scene.mark(seat), player.info.name), ink);
             let mut line = ellipsize(name, width.saturating_sub(3), self.look);
             let room = usize::from(width.saturating_sub(line.columns()));
             line.push_span(Span::styled(format!("{score:>room$}"), ink.bold()));

@@ -53,7 +53,7 @@ impl Seats<'_> {
             false => hue.ink,
         };
         let pointer = if to_move { look.glyphs.pointer } else { " " };
-        Span::styled(format!("{pointer}{} ", state.info.mark), hue.ink.bold())
+        Span::styled(format!("{pointer}{} ", self.scene.mark(seat)), hue.ink.bold())
             + Span::styled(state.info.name.as_str(), style)
     }
 

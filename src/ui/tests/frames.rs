@@ -9,6 +9,7 @@ use vt100::MouseProtocolMode;
 
 use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::{TOUR, samples};
+use crate::games::GameKind;
 use crate::protocol::Command;
 use crate::ui::testing::seeded;
 
@@ -163,7 +164,7 @@ fn the_linux_console_is_sent_only_what_its_fonts_have() {
             rig.press(keys);
             check(&rig);
         }
-        for game in ["tictactoe", "dots", "three"] {
+        for game in GameKind::ALL.iter().map(|game| game.id()) {
             let mut rig = console();
             rig.show(Match::new(game, 2).play_at_random(22).event());
             check(&rig);

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::rig::{ESC, Rig};
 use super::samples;
+use crate::games::GameKind;
 use crate::protocol::*;
 use crate::ui::table::tests::rig::{ANN, BOB, Match};
 use crate::ui::testing::seeded;
@@ -216,7 +217,7 @@ fn a_move_typed_after_a_chat_line_is_not_posted() {
 
 #[test]
 fn a_second_chat_line_in_a_timed_match_is_chat() {
-    for game in ["tictactoe", "dots", "three"] {
+    for game in GameKind::ALL.iter().map(|game| game.id()) {
         let mut rig = seated(&timed(game));
         rig.press("\tgl\rhave fun\ra1 day\rпока\ry\r\r");
         rig.has_sent(&["say gl", "say have fun", "say a1 day", "say пока", "say y"]);
@@ -296,7 +297,7 @@ fn happen(rig: &mut Rig, table: &mut Match, event: u8) {
         0 => rig.show(invitations(&["bob", "cleo"][usize::from(event / 8 % 3)..])),
         1 => rig.show(Event::Left),
         2 | 3 => {
-            *table = timed(["tictactoe", "dots", "three"][usize::from(event / 8 % 3)]);
+            *table = timed(GameKind::ALL[usize::from(event / 8) % GameKind::ALL.len()].id());
             table.state.id = MatchId::parse(&format!("k3x9qa2{}", 2 + event / 32)).unwrap();
             table.state.toss = (event % 8 == 3).then_some(Toss::Lot);
             table.state.seats[1].info.name = samples::name(["bob", "cleo"][usize::from(event / 16 % 2)]);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::rig::Rig;
 use super::{TOUR, samples};
+use crate::games::GameKind;
 use crate::protocol::{Activity, Agenda, Coin, Event, LobbySnapshot, Person, Player, Reason, Toss};
 use crate::ui::table::tests::rig::{ANN, BOB, Match};
 
@@ -65,7 +66,7 @@ fn in_the_lobby_and_on_its_pages() {
 fn at_a_table() {
     check(|name, columns, rows| {
         let mut screens = Vec::new();
-        for game in ["tictactoe", "dots", "three"] {
+        for game in GameKind::ALL.iter().map(|game| game.id()) {
             let mut table = Match::new(game, 2);
             table.state.seats[0].info.name = samples::name(name);
             table.state.seats[1].info.name = samples::name(&format!("{name}2"));

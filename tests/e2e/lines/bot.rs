@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::play_out;
+use parlor::games::GameKind;
+
 use crate::support::bot::{Bot, EXAMPLE};
 use crate::support::{Server, eventually};
 
@@ -50,7 +52,7 @@ async fn plays_every_game(program: &str) {
     let bot = Bot::start(program, "robo", &[], &server, server.address());
     let mut ann = server.player("ann").json().await;
     eventually("the bot", async || ann.ok("who robo").await["players"][0]["bot"] == true).await;
-    for game in ["tictactoe", "dots", "three"] {
+    for game in GameKind::ALL.iter().map(|game| game.id()) {
         ann.ok(&format!("invite robo {game}")).await;
         let (states, over) = play_out(&mut ann).await;
         assert_eq!((&states[0]["game"], &over["reason"]), (&json!(game), &json!("played")));

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rig::{BOB, Match, moves};
+use crate::games::GameKind;
 use crate::games::Hint;
 use crate::protocol::{Answer, Clock, Command, ErrorCode, Event, Offer, OfferKind, TableCommand};
 use crate::ui::boards::ZONE;
@@ -126,7 +127,7 @@ fn a_sentence_typed_at_the_board_does_nothing() {
         "I resign y",
         "a draw? y",
     ];
-    for game in ["tictactoe", "tictactoe 4x4", "dots", "dots 8x8", "three"] {
+    for game in GameKind::ALL.iter().map(|game| game.id()).chain(["tictactoe 4x4", "dots 8x8"]) {
         for sentence in sentences {
             let mut table = Match::new(game, 2);
             table.state.offer = Some(Offer { kind: OfferKind::Draw, seats: vec![BOB] });

@@ -31,6 +31,7 @@ fn each_game_at_the_usual_size_and_on_a_phone() {
         ("tictactoe", "tictactoe", "5 3 1 7"),
         ("dots", "dots 4x4", DOTS),
         ("three", "three", "1 h 2 h 1 h 3 r"),
+        ("four", "four", "4 4 5 3 5 6 4 5"),
     ] {
         let mut rig = Match::new(game, 2).against_computer().play(moves).sit();
         for (columns, rows) in [(80, 24), (40, 16)] {
@@ -79,7 +80,8 @@ fn random_table(game: &str, seats: usize, rng: &mut ChaCha12Rng) -> Match {
 fn no_size_position_or_key_causes_a_panic() {
     let mut rng = ChaCha12Rng::seed_from_u64(1);
     let keys: Vec<_> = "⏎⎋⇥⌫←→↑↓→→ 0123456789abcdefghijklmnrtvwxyzé".chars().map(String::from).collect();
-    let few_sizes = ["tictactoe", "tictactoe 5x5", "three", "three"].map(|game| (game.to_owned(), 2));
+    // Dots and Boxes has most of the boards, so the games with few get more turns.
+    let few_sizes = every_board().filter(|(game, _)| !game.starts_with("dots")).collect::<Vec<_>>();
     for (game, seats) in every_board().chain(few_sizes.into_iter().cycle().take(48)) {
         let mut table = random_table(&game, seats, &mut rng);
         let look = LOOKS.choose(&mut rng).unwrap();
@@ -141,7 +143,7 @@ fn a_mover_among_four_keeps_mark_boxes_and_clock_apart_on_a_phone() {
 
 #[test]
 fn boards_grow_with_the_window_and_stay_centred() {
-    for game in ["tictactoe", "dots", "three"] {
+    for game in GameKind::ALL.iter().map(|game| game.id()) {
         let text = Match::new(game, 2).sit().resize(300, 90).text();
         let rows: Vec<_> = text.split('\n').skip(1).collect();
         let above = rows.iter().take_while(|row| row.is_empty()).count();
@@ -214,7 +216,7 @@ fn animations_end_by_themselves_and_can_be_turned_off() {
 #[test]
 fn the_ascii_look_draws_nothing_else() {
     let mut rng = ChaCha12Rng::seed_from_u64(2);
-    for game in ["tictactoe", "tictactoe 5x5", "dots", "three"].repeat(6) {
+    for game in GameKind::ALL.iter().map(|game| game.id()).chain(["tictactoe 5x5"]).cycle().take(25) {
         let mut table = random_table(game, 2, &mut rng);
         table.state.seats[0].info = table.state.seats[1].info.clone();
         for (columns, rows) in [(40, 16), (80, 24), (130, 45)] {
