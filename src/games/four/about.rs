@@ -14,7 +14,7 @@ pub(super) const ABOUT: About = About {
     // Some of these are a trademark. They are understood when typed, and must never be shown.
     aliases: &["4inarow", "fourinaline", "connectfour", "connect4"],
     title: "Four in a Row",
-    tagline: "drop discs, line up four",
+    tagline: "four discs in a line",
     sizes: Some(Sizes { default: SIZE, boards: Boards::Only(&[SIZE]), contest: None }),
     seats: 2..=2,
     has_secrets: false,
