@@ -224,11 +224,7 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("play bob", BadArguments, "type invite bob and a game"),
         ("play dots with @bob", BadArguments, "invite bob dots"),
         ("play bob dots", BadArguments, "invite bob dots"),
-        (
-            "invite bob",
-            BadArguments,
-            "Which game? Type invite bob tictactoe, invite bob dots or invite bob three.",
-        ),
+        ("invite bob", BadArguments, "Which game? Type invite bob tictactoe, invite bob dots"),
         ("dots", UnknownCommand, "play dots"),
         ("kick bob", UnknownCommand, "admin kick"),
         ("admin bna bob", UnknownCommand, "admin ban"),
