@@ -50,7 +50,7 @@ impl Pair {
     async fn start_match(&mut self) -> Result<()> {
         let ([host, guest], side) = (&self.players, self.side);
         host.command(&format!("invite {} dots --size {side}x{side} --first me", guest.name)).await;
-        guest.wait_for(Cue::text("Decline")).await?;
+        guest.wait_for(Cue::text("invites you")).await?;
         guest.command("accept").await;
         host.wait_for(Cue::text("Your turn")).await?;
         guest.wait_for(Cue::text(format!("Waiting for {}", host.name))).await?;

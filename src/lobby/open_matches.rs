@@ -79,11 +79,15 @@ impl OpenMatches {
         self.all.values().filter_map(move |open| Some((open, open.owner_of(player)?)))
     }
 
-    /// The player's unfinished matches: those where it is their move, then those against people, then the most recent.
+    /// The player's unfinished matches: those where it is their move first, and among them the most urgent. A
+    /// running clock is more urgent than any deadline in days. Otherwise the most recent comes first.
     pub(super) fn listed_for(&self, player: PlayerId, services: &TableServices) -> Vec<OwnMatch> {
         let row = |open: &OpenMatch| (open.as_seen_by(player, services), open.status.last_move);
         let mut matches: Vec<_> = self.of(player).map(row).collect();
-        matches.sort_by_key(|(own, last_move)| (!own.your_move, own.solo, Reverse(*last_move)));
+        matches.sort_by_key(|(own, last_move)| {
+            let urgency = (own.terms.clock.is_none(), own.deadline.is_none(), own.deadline);
+            (!own.your_move, own.solo, urgency, Reverse(*last_move))
+        });
         matches.into_iter().map(|(own, _)| own).collect()
     }
 

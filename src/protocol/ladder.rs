@@ -29,10 +29,24 @@ impl Beaten {
         levels.max_by_key(|level| game.level_number(*level))
     }
 
-    /// The level to try now: the one above the highest beaten, or `medium` to begin with.
+    /// The level to try now: the one above the highest beaten, or the first.
     pub(crate) fn next(&self, game: GameKind) -> Level {
-        let above = |level| game.level(game.level_number(level) + 1).unwrap_or(level);
-        self.highest(game).map_or_else(Level::default, above)
+        let highest = self.highest(game);
+        let above = game.level(highest.map_or(0, |level| game.level_number(level)) + 1);
+        above.or(highest).unwrap_or_default()
+    }
+
+    /// A match against that level, on the board that suits it.
+    pub(crate) fn next_match(&self, game: GameKind) -> Proposal {
+        let level = self.next(game);
+        let terms = Terms { size: game.size_against(level, game.default_size()), ..Terms::standard(game) };
+        Proposal::new(terms, vec![SeatWish::Me { mark: None }, SeatWish::Computer(level)])
+    }
+
+    /// For each of the game's levels, whether the player has come that far.
+    pub(crate) fn climbed(&self, game: GameKind) -> Vec<bool> {
+        let highest = self.highest(game).map_or(0, |level| game.level_number(level));
+        (1..=game.ladder().len()).map(|number| number <= highest).collect()
     }
 }
 

@@ -125,7 +125,7 @@ pub(crate) struct Agenda {
     pub(crate) blocked: Vec<PlayerId>,
     /// Those that you organise or have entered. Their counts of entrants may be behind.
     pub(crate) tournaments: Vec<Arc<TournamentCard>>,
-    /// Your move first.
+    /// Your move first, and among those the most urgent.
     pub(crate) matches: Vec<OwnMatch>,
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct Settings {
     pub(crate) mark: Option<Symbol>,
     /// The match last proposed in each game, to fill the new-match dialog.
     pub(crate) last: BTreeMap<GameKind, Proposal>,
+    /// The game at which the player last sat down on the full screen. Its pages open on that game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) last_game: Option<GameKind>,
 }
 
 impl Settings {
@@ -33,8 +36,20 @@ impl Settings {
                 *own = other;
             }
         }
-        let Self { theme, colors, ascii, animation, mouse, bell, invitations, face, bot: _, mark, last } =
-            other;
+        let Self {
+            theme,
+            colors,
+            ascii,
+            animation,
+            mouse,
+            bell,
+            invitations,
+            face,
+            bot: _,
+            mark,
+            last,
+            last_game,
+        } = other;
         fill(&mut self.theme, theme);
         fill(&mut self.colors, colors);
         fill(&mut self.ascii, ascii);
@@ -44,6 +59,7 @@ impl Settings {
         fill(&mut self.invitations, invitations);
         fill(&mut self.face, face);
         fill(&mut self.mark, mark);
+        fill(&mut self.last_game, last_game);
         for (game, proposal) in last {
             self.last.entry(game).or_insert(proposal);
         }
@@ -95,17 +111,20 @@ pub(crate) struct Setting {
     /// `mark` also takes any symbol.
     pub(crate) values: &'static [&'static str],
     pub(crate) about: &'static str,
+    /// Other words by which the palette finds it.
+    pub(crate) words: &'static str,
     pub(crate) get: fn(&Settings) -> String,
     put: fn(&mut Settings, &str) -> Option<()>,
 }
 
 macro_rules! choice {
-    ($field:ident: $kind:ident, $title:literal, $about:literal) => {
+    ($field:ident: $kind:ident, $title:literal, $about:literal, $words:literal) => {
         Setting {
             name: stringify!($field),
             title: $title,
             values: $kind::WORDS,
             about: $about,
+            words: $words,
             get: |settings| settings.$field.word().to_owned(),
             put: |settings, word| $kind::from_word(&word.to_lowercase()).map(|value| settings.$field = value),
         }
@@ -113,19 +132,20 @@ macro_rules! choice {
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    choice!(theme: ThemeName, "Theme", "The colours of the full screen"),
-    choice!(colors: Colors, "Colours", "How many colours your terminal shows"),
-    choice!(ascii: Ascii, "ASCII only", "Draw with plain ASCII characters"),
-    choice!(animation: Switch, "Animation", "Pulses, slides and spinning coins"),
-    choice!(mouse: Switch, "Mouse", "Clicks and hover"),
-    choice!(bell: Switch, "Bell", "Ring for invitations, mentions, your turn and low time"),
-    choice!(invitations: Switch, "Invitations", "Let other players invite you"),
-    choice!(face: FaceName, "Display", "The full screen, or plain lines for screen readers"),
+    choice!(theme: ThemeName, "Theme", "Dark, light, neon, or your terminal's own colours", "colours colors dark light"),
+    choice!(colors: Colors, "Colours", "How many colours your terminal can show", "colors"),
+    choice!(ascii: Ascii, "ASCII only", "Draw with plain characters, if the boards look broken", "unicode font"),
+    choice!(animation: Switch, "Animation", "Things that flash, slide and spin", "motion"),
+    choice!(mouse: Switch, "Mouse", "Let the mouse click on things", "click"),
+    choice!(bell: Switch, "Bell", "Ring for an invitation, your name in the chat, your turn and low time", "sound beep"),
+    choice!(invitations: Switch, "Invitations", "Let other players invite you", "disturb"),
+    choice!(face: FaceName, "Display", "The full screen, or plain lines for a screen reader", "screen reader text face"),
     Setting {
         name: "mark",
         title: "Your mark",
         values: &["auto", "X", "O"],
         about: "Your mark on a board: X, O or any one symbol",
+        words: "symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
         put: |settings, word| {
             settings.mark =
@@ -138,6 +158,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
         title: "Bot label",
         values: &["off", "on"],
         about: "Show others that this account is a program",
+        words: "program",
         get: |settings| if settings.bot { "on" } else { "off" }.to_owned(),
         put: |settings, word| {
             Switch::from_word(&word.to_lowercase()).map(|value| settings.bot = value.is_on())

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{
     Activity, Cause, Clock, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId, QuickTerms,
-    Rating, Reason, RecentResult, SeatInfo, Stakes, TableState, Terms, Withdrawn, WithdrawnKind,
+    Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms, Withdrawn, WithdrawnKind,
     WithdrawnReason,
 };
 pub(crate) use crate::games::list;
@@ -35,6 +35,15 @@ pub(crate) fn days_a_move(days: u8) -> String {
     format!("{} a move", count(days, "day"))
 }
 
+/// What `5+3` means, as a sentence.
+pub(crate) fn clock_in_full(clock: Clock) -> String {
+    let time = duration(clock.initial());
+    match clock.increment {
+        0 => format!("Each player has {time}."),
+        more => format!("Each player has {time}, and gets {} more for each turn.", count(more, "second")),
+    }
+}
+
 /// The terms, and how many would play if that is more than two.
 pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
     if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
@@ -45,13 +54,22 @@ pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {
     if player.is_guest() && !name.is_guest() { " (guest)" } else { "" }
 }
 
-/// "ann beat bob", "ann and bob drew". No full stop.
+/// A seat's name. The computer goes by its level, as in "level 3".
+pub(crate) fn opponent(game: GameKind, seat: &SeatInfo) -> String {
+    match seat.kind {
+        SeatKind::Computer(level) => format!("level {}", game.level_number(level)),
+        _ => seat.name.to_string(),
+    }
+}
+
+/// "ann beat level 3", "ann and bob drew". No full stop.
 pub(crate) fn result(result: &RecentResult) -> String {
+    let name = |seat| opponent(result.terms.game, seat);
     let winner = result.outcome.winner.map(|seat| seat.index());
     let others = result.seats.iter().enumerate().filter(|(index, _)| Some(*index) != winner);
-    let others = list(others.map(|(_, seat)| &seat.name), "and");
+    let others = list(others.map(|(_, seat)| name(seat)), "and");
     match winner.and_then(|index| result.seats.get(index)) {
-        Some(winner) => format!("{} beat {others}", winner.name),
+        Some(winner) => format!("{} beat {others}", name(winner)),
         None => format!("{others} drew"),
     }
 }
@@ -212,6 +230,24 @@ pub(crate) fn duration(duration: Duration) -> String {
     count(seconds.saturating_add(length / 2) / length, unit)
 }
 
+/// The time that is `left`, rounded down to whole days, hours or minutes, and for how long those words stay true.
+pub(crate) fn countdown(left: Duration) -> (String, Option<Duration>) {
+    let seconds = left.as_secs();
+    let units = [(DAY, 2, "day"), (HOUR, 2, "hour"), (MINUTE, 1, "minute")];
+    let Some((length, _, unit)) = units.into_iter().find(|(length, least, _)| seconds >= length * least)
+    else {
+        return ("under a minute".to_owned(), None);
+    };
+    (count(seconds / length, unit), Some(Duration::from_secs(seconds % length + 1)))
+}
+
+/// How long [`ago`] goes on saying the same.
+pub(crate) fn until_ago_changes(then: Timestamp, now: Timestamp) -> Duration {
+    let seconds = u64::try_from(now.as_second().saturating_sub(then.as_second())).unwrap_or(0);
+    let unit = [DAY, HOUR].into_iter().find(|unit| seconds >= *unit).unwrap_or(MINUTE);
+    Duration::from_secs(unit - seconds % unit)
+}
+
 /// Zero if it has passed.
 pub(crate) fn until(then: Timestamp) -> Duration {
     then.duration_since(Timestamp::now()).try_into().unwrap_or_default()
@@ -276,7 +312,6 @@ impl fmt::Display for Activity {
 mod tests {
     use super::*;
     use crate::games::{GameKind, Seat};
-    use crate::protocol::SeatKind;
 
     #[test]
     fn terms_name_only_what_is_not_standard() {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::face::Reach;
 use super::jobs::JobOwner;
+use super::people::Accounts;
 use super::tables::{Attention, TableFinder, lesson_after};
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
@@ -108,6 +109,7 @@ impl Session {
     async fn take_seat(&mut self, place: Arc<Place>, seating: Seating) {
         let id = place.match_id();
         let location = if place.owner.is_some() { Location::Playing(id) } else { Location::Watching(id) };
+        let game = place.owner.map(|_| place.setup.terms.game);
         if self.places.current_id() == Some(id) {
             self.places.sit_down(place);
             self.show_left_study();
@@ -118,6 +120,10 @@ impl Session {
             self.change_tables(place, seating);
         }
         self.user.lobby.moved(location).await;
+        if game.is_some() && game != self.user.identity.settings.last_game && self.face.is_full_screen() {
+            // This only decides which game the pages open on, so a failure does not matter.
+            let _ = Accounts::edit_settings(&self.user, move |settings| settings.last_game = game).await;
+        }
     }
 
     /// Why the session does not go to this table, as a sentence for the player.

@@ -41,7 +41,7 @@ pub(crate) struct Target {
 impl Target {
     pub(crate) const DIALOG_ZONE: u8 = 255;
     pub(crate) const CHAT_ZONE: u8 = 254;
-    pub(crate) const COMPLETIONS_ZONE: u8 = 253;
+    pub(crate) const PALETTE_ZONE: u8 = 253;
     pub(crate) const INVITATION_ZONE: u8 = 252;
 
     pub(crate) fn new(zone: u8, index: usize) -> Self {

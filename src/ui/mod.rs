@@ -4,6 +4,7 @@
 //! that drives it: every call is told the time.
 
 mod boards;
+mod features;
 mod input;
 mod keymap;
 mod lobby;

@@ -10,11 +10,13 @@ use super::input::{Input, Key};
 use super::keymap::KeyHelp;
 use super::render::Ui;
 use super::widgets::ChatBox;
+use super::widgets::text::capitalized;
 use super::world::World;
 use crate::games::{GameKind, Level};
 use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
 
-pub(crate) const LEAVING_THE_CLOCK: &str = "Your clock keeps running, and the win can soon be claimed.";
+pub(crate) const LEAVING_THE_CLOCK: &str =
+    "Your clock keeps running. If you stay away, you can lose the match.";
 
 pub(crate) type Reply<'a> = Result<&'a Answer, &'a Refusal>;
 
@@ -37,13 +39,19 @@ where
 /// frames are skipped for a slow client.
 ///
 /// Pages lie in a stack, with the lobby at the bottom, and the top one gets the input. The shell renders the
-/// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. It keeps Ctrl-C and
+/// footer from [`Page::keys`], and may cover the top row with a toast or an invitation. On a page that has no use for them, Left goes back and
+/// Right opens the palette, so that arrows and Enter can do everything. The shell keeps Ctrl-C and
 /// Ctrl-L for itself; `/`, Ctrl-D, Ctrl-G, Ctrl-Y and Ctrl-N outside a text field; and `?` unless the page
 /// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
 /// after [`Page::event`] if that says so.
 pub(crate) trait Page: DynWidget + Send + Sync {
     /// The keys that work now: the page's [`Keymap`](super::keymap::Keymap), or that of its open dialog.
     fn keys(&self, world: &World, now: Instant) -> Vec<KeyHelp>;
+
+    /// What the palette offers of this page.
+    fn actions(&self, world: &World, now: Instant) -> Vec<PageAction> {
+        PageAction::of_keys(&self.keys(world, now))
+    }
 
     fn input(&mut self, input: Input, cx: &mut Context);
 
@@ -89,7 +97,7 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         self.takes_every_key()
     }
 
-    /// A line was entered on the command line, which takes the place of any choice on offer.
+    /// Something was entered in the palette, which takes the place of any choice on offer.
     fn dismiss_dialog(&mut self, _cx: &mut Context) {}
 
     /// If the chat has the keyboard, its line goes on in whichever page replaces this one.
@@ -99,9 +107,14 @@ pub(crate) trait Page: DynWidget + Send + Sync {
 
     fn take_over_chat(&mut self, _chat: ChatBox) {}
 
-    /// The match that Enter would open, in a list that can change under the selection.
-    fn chosen_match(&self, _world: &World) -> Option<MatchId> {
+    /// What Enter would do, in a list that can change under the cursor.
+    fn effect_of_enter(&self, _world: &World) -> Option<Effect> {
         None
+    }
+
+    /// It lists the invitations that wait, so the shell shows none above it.
+    fn shows_invitations(&self) -> bool {
+        false
     }
 
     /// The game whose rules `?` shows beside the keys.
@@ -118,6 +131,47 @@ pub(crate) trait Page: DynWidget + Send + Sync {
     fn releases_mouse(&self, _world: &World) -> bool {
         false
     }
+}
+
+/// Something that a page does, as the palette lists it.
+#[derive(Debug)]
+pub(crate) struct PageAction {
+    pub(crate) name: String,
+    /// Other words by which it is found.
+    pub(crate) words: &'static str,
+    /// `keys`, as the player reads them.
+    pub(crate) cap: String,
+    /// The palette presses these in turn.
+    pub(crate) keys: Vec<Key>,
+}
+
+impl PageAction {
+    /// An action for each letter, and for Tab. Arrows, Enter and Esc need no finding.
+    pub(crate) fn of_keys(keys: &[KeyHelp]) -> Vec<Self> {
+        let action = |help: &KeyHelp| {
+            let key = help.keys.clicked().filter(|key| matches!(key, Key::Char(_) | Key::Tab))?;
+            // What follows a semicolon is a remark, for the help.
+            let name = capitalized(help.about.split(';').next()?);
+            Some(Self { name, words: help.label, cap: help.cap.to_owned(), keys: vec![key] })
+        };
+        keys.iter().filter(|help| !help.cap.is_empty()).filter_map(action).collect()
+    }
+}
+
+/// Whom a new match is with.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Company {
+    /// The computer, as the player last met it, or else at their next level.
+    Computer,
+    Level(Level),
+    Player(Name),
+    /// Whoever is sent the line.
+    Friend,
+    /// Whoever takes it in the lobby.
+    Challenger,
+    /// A quick match.
+    Anyone,
+    SameKeyboard,
 }
 
 /// The pages that the shell must tell apart.
@@ -137,13 +191,14 @@ pub(crate) enum Role {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Destination {
     Rules(GameKind),
-    Settings,
-    NewMatch(GameKind),
-    Invite(GameKind, Name),
-    /// A new match against the computer, whoever the last one was against.
-    Practice(GameKind),
-    /// The same, at this level.
-    Level(GameKind, Level),
+    /// Open on this row.
+    Settings(usize),
+    /// The short form, which asks only for what it must know.
+    NewMatch(GameKind, Company),
+    /// The same form, with every option.
+    MatchOptions(GameKind, Company),
+    Player(Name),
+    Rivals,
     NewTournament,
     Players(GameKind),
     Account,

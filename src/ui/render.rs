@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use jiff::{SignedDuration, Timestamp};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Offset, Position, Rect};
 
 use super::input::Control;
 use super::look::Look;
 use super::world::World;
+use crate::protocol::words;
 
 /// The `State` of every `StatefulWidget` of ours. It says how things look to this player, and collects what
 /// a `Buffer` has no place for.
@@ -84,6 +86,29 @@ impl Ui {
         if when > self.now {
             self.rendered.wake = Some(self.rendered.wake.map_or(when, |earlier| earlier.min(when)));
         }
+    }
+
+    /// The date and time at which this frame is shown.
+    pub(crate) fn date(&self) -> Timestamp {
+        let ahead = SignedDuration::try_from(self.now.saturating_duration_since(Instant::now()));
+        let now = Timestamp::now();
+        ahead.and_then(|ahead| now.checked_add(ahead)).unwrap_or(now)
+    }
+
+    /// "9 hours": the time until `then`, in minutes at the least. It asks for the frame in which that changes.
+    pub(crate) fn time_until(&mut self, then: Timestamp) -> String {
+        let (text, lasts) = words::countdown(then.duration_since(self.date()).try_into().unwrap_or_default());
+        if let Some(lasts) = lasts {
+            self.wake_at(self.now + lasts);
+        }
+        text
+    }
+
+    /// "3 hours ago". It asks for the frame in which that changes.
+    pub(crate) fn time_since(&mut self, then: Timestamp) -> String {
+        let now = self.date();
+        self.wake_at(self.now + words::until_ago_changes(then, now));
+        words::ago(then, now)
     }
 
     /// Which of `frames` frames, each `step` long, an animation that began at `start` has reached, asking for

@@ -91,7 +91,7 @@ impl Screen {
     }
 
     pub(crate) fn has_partial_command(&self) -> bool {
-        self.shell.as_ref().is_some_and(Shell::has_command_line)
+        self.shell.as_ref().is_some_and(Shell::has_palette)
     }
 
     /// Works through input and timers until one asks for a command, and gives it with the seating that it was meant

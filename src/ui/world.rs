@@ -7,6 +7,7 @@ use ratatui::layout::Size;
 use super::look::{Abilities, Look};
 use super::widgets::ChatLog;
 use crate::games::GameKind;
+use crate::learning::Lesson;
 use crate::protocol::{
     Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Pass, Person, Player, Settings,
     TournamentCard, TournamentCode, Welcome, clean,
@@ -66,6 +67,22 @@ impl World {
         Some(self.shown_pass()?.way_back(&self.welcome.address))
     }
 
+    /// The game that pages open on: the one that the player last played.
+    pub(crate) fn game(&self) -> GameKind {
+        let proposed = || self.settings.last.keys().next().copied();
+        self.settings.last_game.or_else(proposed).unwrap_or(GameKind::ALL[0])
+    }
+
+    /// The game that the player last played, if they have played one and it has puzzles.
+    pub(crate) fn game_with_puzzles(&self) -> Option<GameKind> {
+        self.settings.last_game.filter(|game| game.has_review())
+    }
+
+    /// The first of the game's lessons that is not done, or else its very first.
+    pub(crate) fn next_lesson(&self, game: GameKind) -> Option<&'static Lesson> {
+        Lesson::of(Some(game)).min_by_key(|lesson| self.player.learner.has_done(lesson))
+    }
+
     /// Earlier visits show only as a rating or a remembered proposal, so this errs toward "new".
     pub(crate) fn is_new_to(&self, game: GameKind) -> bool {
         let earlier = self.player.rating(game).is_some() || self.welcome.settings.last.contains_key(&game);
@@ -107,11 +124,15 @@ impl World {
         self.others().map(|person| person.player.name.as_str()).filter(starts)
     }
 
-    /// The matches in which somebody waits for the player's move, in turn from the one after `here`.
+    /// The matches in which somebody waits for the player's move, most urgent first. If `here` is one of them, the
+    /// list starts after it and leaves it out, so that going on to the first visits each in turn.
     pub(crate) fn awaiting_move(&self, here: Option<MatchId>) -> Vec<&OwnMatch> {
-        let is_awaited = |own: &&OwnMatch| own.your_move && !own.solo && Some(own.id) != here;
-        let mut awaited: Vec<_> = self.agenda.matches.iter().filter(is_awaited).collect();
-        awaited.sort_by_key(|own| (Some(own.id) < here, own.id));
+        let mut awaited: Vec<_> =
+            self.agenda.matches.iter().filter(|own| own.your_move && !own.solo).collect();
+        if let Some(index) = awaited.iter().position(|own| Some(own.id) == here) {
+            awaited.rotate_left(index + 1);
+            awaited.pop();
+        }
         awaited
     }
 

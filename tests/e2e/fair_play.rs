@@ -14,11 +14,8 @@ async fn the_dialog_the_invitation_and_the_table_say_what_is_at_stake() {
     let (ann, bob) = (server.player("ann").screen().await, server.player("bob").screen().await);
     ann.wait_for("2 online").await;
     ann.press("ibob\r").await;
-    ann.wait_until("the stakes", |screen| {
-        screen.lines().any(|row| row.contains("Stakes") && row.contains("rated"))
-    })
-    .await;
-    ann.click_on("Stakes").await;
+    ann.click_on("no clock, rated").await;
+    ann.click_on("Rating").await;
     ann.press(RIGHT).await;
     ann.wait_for("casual").await;
     ann.press(ENTER).await;
@@ -46,13 +43,14 @@ async fn a_casual_match_moves_no_rating_and_neither_does_its_rematch() {
 }
 
 #[tokio::test]
-async fn the_lobby_lists_challenges_and_a_digit_takes_the_one_that_it_showed() {
+async fn the_lobby_lists_challenges_and_the_cursor_stays_on_the_one_that_was_chosen() {
     let server = Server::start().await;
     let ann = server.player("ann").screen().await;
     let (mut bob, mut ivy) = (server.player("bob").json().await, server.player("ivy").json().await);
     bob.ok("open three").await;
     bob.ok("open tictactoe --listed --casual").await;
-    ann.wait_for("[4] bob wants").await;
+    ann.click_on("Compete ¹").await;
+    ann.wait_for("bob wants").await;
     let code = ivy.ok("open dots --listed --size 5x5 --clock 3+2").await["code"].clone();
     let listed = server.guest().run("challenges --json").await.json().remove(0)["challenges"].take();
     assert_eq!(
@@ -63,10 +61,13 @@ async fn the_lobby_lists_challenges_and_a_digit_takes_the_one_that_it_showed() {
     let told = server.guest().run("challenges").await.output;
     assert!(told.contains("ivy: Dots and Boxes 5x5, 3+2, rated. Type join"), "{told}");
 
+    ann.wait_for("ivy wants").await;
+    ann.press(&DOWN.repeat(5)).await;
+    ann.wait_for("▸ ivy wants").await;
     bob.ok("cancel").await;
-    ann.wait_until("only ivy", |screen| screen.contains("[5] ivy") && !screen.contains("[4]")).await;
+    ann.wait_until("only ivy", |screen| screen.contains("▸ ivy") && !screen.contains("bob wants")).await;
     ann.wait_for("5x5, 3+2, rated").await;
-    ann.press("5").await;
+    ann.press(ENTER).await;
     assert_eq!(ivy.event("state").await["clock"], json!({"seconds": 180, "increment": 2}));
     assert_eq!(bob.ok("challenges").await["challenges"], json!([]));
 }
@@ -76,10 +77,10 @@ async fn a_quick_match_has_a_clock_counts_down_to_the_first_move_and_can_be_abor
     let server = Server::start().await;
     let (ann, mut bob) = (server.player("ann").screen().await, server.player("bob").json().await);
     ann.wait_for("2 online").await;
-    ann.press(&format!("{DOWN}p{RIGHT}{RIGHT}")).await;
+    ann.press(&format!("{DOWN}o{RIGHT}{RIGHT}")).await;
     ann.wait_for("5+3").await;
     ann.press(&format!("{LEFT}{RIGHT}{ENTER}")).await;
-    ann.wait_for("waiting").await;
+    ann.wait_for("Waiting for anyone").await;
     bob.ok("quick dots").await;
     assert_eq!(bob.event("state").await["deadline"]["kind"], "first_move");
     ann.wait_for("5+3 · rated").await;
@@ -121,12 +122,12 @@ async fn a_take_back_is_asked_for_and_granted_in_every_face() {
 async fn slow_matches_show_their_deadline_and_one_key_goes_to_the_next() {
     let server = Server::start().await;
     let ann = server.player("ann").screen().await;
-    ann.wait_for("Pull up a chair").await;
+    ann.wait_for("Compete").await;
     let mut others = Vec::new();
     for (name, game) in [("bob", "tictactoe"), ("cleo", "dots")] {
         let mut other = server.player(name).json().await;
         other.ok(&format!("invite ann {game} --days 3 --first me")).await;
-        ann.wait_for("Accept").await;
+        ann.wait_for("3 days a move, rated").await;
         ann.command("accept").await;
         assert_eq!(other.event("state").await["days"], 3);
         ann.wait_for(&format!("Waiting for {name}")).await;
@@ -228,7 +229,7 @@ async fn the_screen_ranks_people_and_has_a_tab_for_bots() {
     guest.press("l").await;
     guest
         .wait_until("bob alone", |screen| {
-            screen.contains("1338") && screen.contains("Leaders") && !screen.contains("robo")
+            screen.contains("1338") && screen.contains("Leaderboard") && !screen.contains("robo")
         })
         .await;
     guest.press(&TAB.repeat(2)).await;
@@ -242,6 +243,7 @@ async fn a_block_holds_at_a_table_that_you_have_left_and_in_the_lobby() {
     let screen = server.player("ann").screen().await;
     let id = seat(&mut ann, &mut bob, "tictactoe").await;
     bob.ok("open dots --listed").await;
+    screen.click_on("Compete ¹").await;
     screen.wait_for("bob wants").await;
     ann.ok("leave").await;
     bob.event("notice").await;

@@ -67,7 +67,7 @@ async fn levels_are_listed_and_chosen_by_number_or_name() {
     );
 
     let told = server.guest().run("levels dots").await.output;
-    assert!(told.contains("5. miser, rated ") && told.ends_with("type: play dots --level 3\n"), "{told}");
+    assert!(told.contains("5. miser, rated ") && told.ends_with("type: play dots --level 1\n"), "{told}");
 }
 
 #[tokio::test]
@@ -93,7 +93,7 @@ async fn a_win_is_kept_and_offers_the_next_level_and_a_helped_one_is_marked() {
     assert_eq!(records["medium"], json!({"wins": 0, "losses": 0, "draws": 0, "helped": 1}));
     let rows = ann.ok("top tictactoe --computer").await["players"].take();
     assert_eq!((column(&rows, "level"), column(&rows, "rank")), (json!(["grabber"]), json!([1])));
-    server.player("ann").screen().await.wait_for("level 2 of 5").await;
+    server.player("ann").screen().await.wait_for("●●○○○         level 3").await;
 }
 
 #[tokio::test]
@@ -133,7 +133,7 @@ async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_oth
     let server = Server::with_config("[play]\nthink_ms = 20\n").await;
     let ann = server.player("ann").screen().await;
     ann.command("levels dots").await;
-    ann.wait_for("Avoids third sides").await;
+    ann.wait_for("Its rating is 100.").await;
     ann.click_on("hard").await;
     ann.wait_for("5x5").await;
     ann.command("play dots --level hard --first me").await;
@@ -142,7 +142,7 @@ async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_oth
     ann.wait_for("2 computer").await;
     ann.command("resign").await;
     ann.press("y").await;
-    ann.wait_for("P takes the other seat").await;
+    ann.wait_for("P Swap who starts").await;
     ann.press("p").await;
     ann.wait_for("1 computer").await;
 }

@@ -112,7 +112,7 @@ async fn only_a_first_unaided_try_is_rated() {
 async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it() {
     let server = Server::start().await;
     let bob = server.player("bob").screen().await;
-    bob.wait_for("Be the first today").await;
+    bob.wait_for("new in ").await;
     let mut listener = server.guest().json().await;
     let (solved, moves) = solve(&mut server.player("ann").json().await, "puzzle daily").await;
     let share = solved["share"].as_str().unwrap();
@@ -120,7 +120,7 @@ async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it()
         share.contains("solved at the first try, streak 1") && share.ends_with("localhost puzzle daily"),
         "{share}"
     );
-    bob.wait_for("ann solved today's puzzle at the first").await;
+    bob.wait_for("ann solved today's puzzle").await;
     bob.wait_for("1 solved it").await;
     assert_eq!(listener.event("news").await["name"], "ann");
 
@@ -128,14 +128,14 @@ async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it()
     text.send(&format!("puzzle daily\n{}", moves.join("\n"))).await;
     text.wait_for("Your streak is 1.").await;
 
-    bob.press("z").await;
+    bob.command("puzzle daily").await;
     bob.wait_for("Your move").await;
     for play in &moves {
         bob.command(&format!("move {play}")).await;
     }
     bob.wait_for("Your streak is 1.").await;
     bob.press("\x1b").await;
-    bob.wait_for("3 solved it").await;
+    bob.wait_for("1-day streak").await;
     assert!(listener.drain().await.iter().all(|event| event["event"] != "news"), "a crowd is not flooded");
     assert!(server.guest().run("puzzle daily").await.output.contains("Today's puzzle: "));
 }
@@ -236,7 +236,7 @@ async fn no_engine_helps_with_an_unfinished_match_against_a_person() {
 async fn the_daily_puzzles_solution_is_shown_only_after_a_question() {
     let server = Server::start().await;
     let cleo = server.player("cleo").screen().await;
-    cleo.press("z").await;
+    cleo.command("puzzle daily").await;
     cleo.wait_for("V solution").await;
     cleo.press("v").await;
     cleo.wait_for("Show the solution").await;

@@ -2,23 +2,56 @@
 
 use vt100::MouseProtocolMode;
 
-use crate::support::keys::{DOWN, ESC, LEFT, RIGHT, TAB};
+use crate::support::keys::{DOWN, ESC, RIGHT};
 use crate::support::{Screen, Server};
 
 async fn in_lobby(server: &Server, name: &str) -> Screen {
     let screen = server.player(name).screen().await;
-    screen.wait_for("Pull up a chair").await;
+    screen.wait_for("Compete").await;
     screen
 }
 
 #[tokio::test]
-async fn a_newcomer_is_told_their_name_and_moves_within_three_keys() {
+async fn a_newcomer_is_greeted_and_is_at_a_board_after_one_key() {
     let server = Server::start().await;
     let ann = in_lobby(&server, "ann").await;
-    ann.wait_for("Your name here is ann").await;
+    ann.wait_for("Welcome, ann!").await;
     ann.wait_for("guest@localhost").await;
-    ann.press("p\r5").await;
-    ann.wait_for("2 computer").await;
+    ann.press("\r5").await;
+    assert!(ann.wait_for("2 computer").await.contains("computer level 1"));
+}
+
+#[tokio::test]
+async fn a_returning_player_lands_on_the_most_urgent_move_or_else_on_their_last_game() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    for (name, days) in [("bob", 30), ("cleo", 1), ("dev", 7)] {
+        let mut other = server.player(name).json().await;
+        ann.ok(&format!("invite {name} three --days {days} --first me")).await;
+        other.ok("accept ann").await;
+        ann.event("state").await;
+        ann.ok("leave").await;
+    }
+    drop(ann);
+    let ann = in_lobby(&server, "ann").await;
+    let shown = ann.wait_for("▸ Your move against cleo").await;
+    assert!(shown.contains("23 hours") && shown.find("against dev") < shown.find("against bob"), "{shown}");
+
+    let eve = server.player("eve").command("play dots --first me").screen().await;
+    eve.wait_for("Your turn").await;
+    eve.press("/leave\r").await;
+    eve.wait_for("▸ Dots and Boxes").await;
+    eve.press("q").await;
+    eve.wait_for_exit().await;
+    in_lobby(&server, "eve").await.wait_for("▸ Dots and Boxes").await;
+}
+
+#[tokio::test]
+async fn opening_a_table_as_the_ssh_command_shows_the_line_to_share() {
+    let server = Server::start().await;
+    let ann = server.player("ann").command("open dots --days 1").screen().await;
+    ann.wait_for("Send this line to a friend").await;
+    ann.wait_for("localhost join ").await;
 }
 
 #[tokio::test]
@@ -34,7 +67,8 @@ async fn players_see_each_other_come_play_and_go() {
     })
     .await;
     drop(bob);
-    ann.wait_for("Nobody else is here").await;
+    ann.wait_until_gone("bob").await;
+    ann.wait_for("guest@localhost").await;
 }
 
 #[tokio::test]
@@ -47,11 +81,10 @@ async fn a_player_is_found_by_search_and_declines_and_then_accepts() {
     bob.wait_for("ann invites you").await;
     bob.press("n").await;
     ann.wait_for("bob declined your invitation").await;
-    bob.wait_until_gone("Accept").await;
+    bob.wait_until_gone("invites you").await;
 
-    // The dialog remembers whom.
-    ann.press("p\r").await;
-    bob.click_on("Accept").await;
+    ann.press("ibob\r\r").await;
+    bob.click_until("ann invites you", "Esc menu").await;
     ann.wait_for("Esc menu").await;
     bob.wait_for("Esc menu").await;
 }
@@ -76,18 +109,19 @@ async fn a_cancelled_invitation_goes_and_is_explained() {
     let server = Server::start().await;
     let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
     ann.command("invite bob three").await;
-    bob.wait_for("Accept").await;
-    ann.click_on("C cancel").await;
+    bob.wait_for("invites you").await;
+    ann.click_on("Cancel what you wait for").await;
     bob.wait_for("ann's invitation was cancelled").await;
-    bob.wait_until_gone("Accept").await;
+    bob.wait_until_gone("invites you").await;
 }
 
 #[tokio::test]
 async fn a_friend_pastes_the_line_into_the_join_box_and_a_third_watches() {
     let server = Server::start().await;
     let ann = in_lobby(&server, "ann").await;
-    ann.press(&format!("p{LEFT}{LEFT}\r")).await;
-    let shown = ann.wait_for("Only this machine").await;
+    ann.click_on("Send a friend a link").await;
+    ann.press("\r").await;
+    let shown = ann.wait_for("only on this computer").await;
     ann.wait_for_emulator("the mouse to be free", |screen| {
         screen.mouse_protocol_mode() == MouseProtocolMode::None
     })
@@ -108,15 +142,15 @@ async fn a_friend_pastes_the_line_into_the_join_box_and_a_third_watches() {
 }
 
 #[tokio::test]
-async fn one_key_joins_whoever_waits_even_while_they_play_the_computer() {
+async fn quick_match_joins_whoever_waits_even_while_they_play_the_computer() {
     let server = Server::start().await;
     let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
-    ann.press(&format!("{DOWN}p{RIGHT}{RIGHT}\r")).await;
+    ann.press(&format!("{DOWN}o{RIGHT}{RIGHT}\r")).await;
     ann.wait_for("anyone").await;
     ann.command("play tictactoe").await;
     ann.wait_for("Your turn").await;
-    bob.wait_for("[2] ann").await;
-    bob.press("2").await;
+    bob.click_on("1 waiting").await;
+    bob.press("\r").await;
     ann.wait_for("Dots and Boxes").await;
     bob.wait_for("Esc menu").await;
 }
@@ -130,8 +164,7 @@ async fn a_match_appears_in_the_watch_list_as_it_starts() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     ann.ok("invite bob tictactoe --first me").await;
     bob.ok("accept ann").await;
-    cleo.click_on("ann vs bob").await;
-    cleo.wait_for("Esc leave").await;
+    cleo.click_until("ann vs bob", "Esc leave").await;
     ann.ok("move 5").await;
     cleo.wait_for("bob to move").await;
 }
@@ -140,6 +173,7 @@ async fn a_match_appears_in_the_watch_list_as_it_starts() {
 async fn a_large_lobby_follows_the_best_match_and_lists_public_results() {
     let server = Server::start().await;
     let cleo = server.player("cleo").size(200, 55).screen().await;
+    cleo.click_on("Compete").await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     for is_private in [true, false] {
         ann.ok(&format!("invite bob dots --first me{}", if is_private { " --private" } else { "" })).await;
@@ -148,11 +182,8 @@ async fn a_large_lobby_follows_the_best_match_and_lists_public_results() {
         for (player, edge, stroke) in [(&mut ann, "a1b1", "═══"), (&mut bob, "a1a2", "║")] {
             player.ok(&format!("move {edge}")).await;
             if !is_private {
-                // Today's puzzle, on the right, has a last move too.
-                let left =
-                    |screen: &str| screen.lines().flat_map(|row| row.chars().take(135)).collect::<String>();
                 cleo.wait_until(stroke, |screen| {
-                    left(screen).contains(stroke) && screen.contains("Live: Dots and Boxes")
+                    screen.contains(stroke) && screen.contains("Live: Dots and Boxes")
                 })
                 .await;
             }
@@ -202,17 +233,17 @@ async fn a_move_and_a_result_that_came_meanwhile_wait_in_the_lobby() {
     drop(ann);
 
     let ann = in_lobby(&server, "ann").await;
-    ann.wait_for("your move").await;
-    ann.press(&format!("{TAB}\r")).await;
+    ann.wait_for("▸ Your move against bob").await;
+    ann.press("\r").await;
     ann.wait_for("Your turn").await;
     ann.command("leave").await;
-    ann.wait_for("Pull up a chair").await;
+    ann.wait_for("Compete").await;
     bob.ok("resign").await;
-    ann.wait_for("D dismiss").await;
-    ann.click_on("won").await;
+    ann.wait_for("Dismiss these results").await;
+    ann.click_until("Against bob", "ann wins").await;
     ann.wait_for("ann wins").await;
     ann.command("lobby").await;
-    ann.wait_until("an empty lobby", |screen| screen.contains("Pull up") && !screen.contains("D dismiss"))
+    ann.wait_until("an empty lobby", |screen| screen.contains("Compete") && !screen.contains("Dismiss"))
         .await;
 }
 
@@ -242,7 +273,7 @@ async fn split_sequences_replies_and_pastes_press_nothing_else() {
         ann.press(piece).await;
     }
     ann.wait_for("▸ Three of a Kind").await;
-    ann.press("\r\n").await;
+    ann.press("o").await;
     ann.wait_for("New match").await;
     ann.press(ESC).await;
     ann.wait_until("the lobby", |screen| screen.contains("Q quit")).await;
@@ -251,9 +282,9 @@ async fn split_sequences_replies_and_pastes_press_nothing_else() {
 #[tokio::test]
 async fn every_way_of_quitting_restores_the_terminal_from_any_page() {
     let server = Server::start().await;
-    for keys in ["q", "thalf a line\x03", "s\x04", "/quit\r", "p\r\x03"] {
+    for keys in ["q", "thalf a line\x03", "s\x04", "/quit\r", "p\x03"] {
         let guest = server.guest().screen().await;
-        guest.click_on("Pull up").await;
+        guest.click_on("Compete").await;
         guest
             .wait_for_emulator("hover", |screen| screen.mouse_protocol_mode() == MouseProtocolMode::AnyMotion)
             .await;

@@ -70,7 +70,7 @@ async fn stats_announcements_and_feedback() {
 async fn a_kick_ends_every_session_with_the_reason() {
     let (server, mut boss) = server_and_admin().await;
     let (screen, mut lines) = (server.player("ann").screen().await, server.player("ann").json().await);
-    screen.wait_for("Players").await;
+    screen.wait_for("Compete").await;
     boss.ok("admin kick ann cool off").await;
     assert!(screen.wait_until_restored().await.output.contains("cool off"));
     assert_eq!(lines.event("error").await["code"], "kicked");
@@ -191,7 +191,7 @@ async fn a_report_brings_the_chat_and_whois_finds_a_guest_who_has_left() {
     let (ann, mut troll) = (server.player("ann").screen().await, server.guest().user("carla").json().await);
     troll.ok("name troll").await;
     troll.ok("invite ann dots --first me").await;
-    ann.wait_for("Accept").await;
+    ann.wait_for("invites you").await;
     ann.press("y").await;
     troll.event("state").await;
     troll.ok("say you stink").await;

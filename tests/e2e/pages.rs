@@ -22,7 +22,7 @@ async fn the_leaders_lead_to_a_profile_its_history_and_a_replay() {
     cleo.press("h").await;
     cleo.wait_for("won +").await;
     cleo.press("\r").await;
-    cleo.wait_for("Left Right step").await;
+    cleo.wait_for("←→ step").await;
     cleo.command("top tictactoe").await;
     cleo.press(TAB).await;
     cleo.wait_for("Tab bots").await;
@@ -34,7 +34,7 @@ async fn settings_and_last_choices_are_there_on_the_next_visit() {
     let ann = server.player("ann").screen().await;
     ann.press(&format!("s{DOWN}{DOWN}{RIGHT}")).await;
     ann.wait_for("+- Settings").await;
-    ann.press(&format!("qp{DOWN}{RIGHT}{DOWN}{RIGHT}\r")).await;
+    ann.press(&format!("qo{DOWN}{RIGHT}{DOWN}{RIGHT}\r")).await;
     ann.wait_for("Your turn").await;
     ann.command("resign").await;
     ann.press("y").await;
@@ -42,9 +42,9 @@ async fn settings_and_last_choices_are_there_on_the_next_visit() {
     server.restart().await;
 
     let ann = server.player("ann").screen().await;
-    ann.press("p").await;
+    ann.press("o").await;
     let dialog = ann.wait_for("Enter: Start").await;
-    assert!(dialog.contains("planner") && dialog.contains("4x4"), "{dialog}");
+    assert!(dialog.contains("grabber") && dialog.contains("4x4"), "{dialog}");
     assert!(ann.raw().is_ascii());
 }
 

@@ -30,7 +30,7 @@ async fn a_rated_match_moves_both_ratings_for_good() {
     assert_eq!(profile["rivals"], json!([{ "name": "bob", "wins": 1, "losses": 0, "draws": 0 }]));
 
     let screen = server.guest().screen().await;
-    screen.wait_for("Players").await;
+    screen.wait_for("Compete").await;
     screen.press("l").await;
     screen.wait_for("1662?").await;
 }

@@ -20,7 +20,7 @@ async fn two_at_a_table(server: &Server, game: &str) -> (Screen, Screen) {
     let bob = server.player("bob").screen().await;
     bob.wait_for("Play").await;
     let ann = sit_down(server, &format!("invite bob {game} --first me")).await;
-    bob.wait_for("Accept").await;
+    bob.wait_for("invites you").await;
     bob.press("y").await;
     bob.wait_for("Waiting for ann").await;
     (ann, bob)
@@ -62,7 +62,7 @@ async fn two_people_play_to_a_win_and_again_with_a_tally() {
     ann.wait_for("well played").await;
 
     bob.press("n").await;
-    bob.wait_for("Players").await;
+    bob.wait_for("Compete").await;
     ann.wait_for("bob left").await;
 }
 
@@ -118,7 +118,7 @@ async fn tic_tac_toe_is_played_by_mouse() {
     }
     table.wait_for("with the top row").await;
     table.click_on("to the lobby").await;
-    table.wait_for("Players").await;
+    table.wait_for("Compete").await;
 }
 
 /// Every edge of a 2x2 board; the second player closes all four boxes.
@@ -230,14 +230,14 @@ async fn a_solo_match_is_kept_for_later_or_given_up() {
     table.press(&format!("a1b1b1c1c1d1{ESC}")).await;
     table.click_on("Leave the table").await;
     table.click_on("Keep it for later").await;
-    table.wait_for("Players").await;
+    table.wait_for("Compete").await;
 
     table.command("resume").await;
     table.wait_for("cleo  c1d1").await;
     table.press(ESC).await;
     table.click_on("Leave the table").await;
     table.click_on("Give it up").await;
-    table.wait_for("Players").await;
+    table.wait_for("Compete").await;
     assert_eq!(server.player("ann").json().await.ask("matches").await["matches"], serde_json::json!([]));
 }
 

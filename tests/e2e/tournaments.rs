@@ -359,10 +359,11 @@ async fn six_example_bots_finish_a_round_robin_under_the_default_limits() {
 async fn a_dialog_creates_a_tournament_and_the_lobby_shows_a_listed_one() {
     let server = Server::start().await;
     let (ann, bob) = (server.player("ann").screen().await, server.guest().screen().await);
-    ann.press("un").await;
+    ann.press("/tournaments\rn").await;
     ann.wait_for("Dots and Boxes").await;
     ann.press(&format!("Lunch\x1b[A{RIGHT}{DOWN}{ENTER}")).await;
     ann.wait_for("When everybody is in, press S.").await;
+    bob.click_on("Compete ¹").await;
     bob.click_on("★ Lunch").await;
     bob.wait_for("Press E to enter.").await;
     bob.press("e").await;

@@ -38,7 +38,7 @@ pub(super) async fn bytes(options: &Options, report: &mut Report) -> Result<()> 
     report.figure("A first frame", player.seen().bytes as f64, "B", Target::Under(8000.0));
     crowd::settle(alone).await;
     let step = dearest(&player, &[DOWN, DOWN, UP, UP]).await?;
-    report.figure("A cursor step in the lobby, with its picture", step, "B", Target::Under(400.0));
+    report.figure("A cursor step in the lobby", step, "B", Target::Under(400.0));
     for game in ["tictactoe", "dots"] {
         let table = Cue::text("Your turn");
         player.command(&format!("play {game} --first me")).await;
@@ -99,7 +99,7 @@ pub(super) async fn far_away(options: &Options, report: &mut Report) -> Result<(
     player.press("h").await;
     player.wait_for(Cue::text("has heads")).await?;
     sleep(Duration::from_millis(600)).await;
-    time_key(&player, "/", Cue::text("Tab completes"), &mut animated).await;
+    time_key(&player, "/", Cue::text("What do you want"), &mut animated).await;
     let wait = (animated.percentile(100), "ms");
     report.compare("Far away: a key while the coin spins", wait, round_trip, Target::RatioAtMost(2.0));
     report.faults("Far away: keys unanswered", keys.lost + behind.lost + animated.lost);

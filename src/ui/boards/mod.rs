@@ -16,6 +16,7 @@ pub(crate) use scene::{Cursor, ListedMove, MoveKeys, Pressed, Scene};
 use super::prelude::*;
 use super::widgets::{Scrolled, scrollbar};
 use crate::games::{self, GameKind, MAX_SEATS, Move, PlayerNames, Round, Seat, Variant, View};
+use crate::learning::Lesson;
 use crate::protocol::Terms;
 
 /// The zone of the targets that [`Board::target`] reads.
@@ -118,6 +119,11 @@ fn opening(game: GameKind, size: Option<games::Size>) -> Option<Round> {
     Round::new(Variant { game, size, seats: *game.seats().start() }, Seat::FIRST).ok()
 }
 
+/// How a game is won, in a sentence.
+pub(crate) fn goal(game: GameKind) -> &'static str {
+    opening(game, None).map_or("", |round| round.view(None).goal())
+}
+
 pub(crate) fn fits_in(size: Size, room: Size) -> bool {
     size.width <= room.width && size.height <= room.height
 }
@@ -154,7 +160,26 @@ impl StatefulWidget for BoardView<'_> {
     }
 }
 
-/// A typical position of a game, for the lobby and the rules.
+/// The position with which a lesson starts. Where that does not fit, it is a typical one of the lesson's game.
+pub(crate) struct LessonPicture(pub(crate) &'static Lesson);
+
+impl StatefulWidget for LessonPicture {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let Some(exercise) = self.0.exercise(0) else { return };
+        let cast = exercise.cast();
+        let view = exercise.start.view(cast.you);
+        let board = of(&view);
+        if fits_in(board.size(area.as_size()), area.as_size()) {
+            BoardView { board, scene: &Scene::still(board, &cast, &[], ui.look) }.render(area, buf, ui);
+        } else {
+            Illustration(self.0.game).render(area, buf, ui);
+        }
+    }
+}
+
+/// A typical position of a game.
 pub(crate) struct Illustration(pub(crate) GameKind);
 
 impl Illustration {

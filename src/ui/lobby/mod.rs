@@ -1,338 +1,233 @@
-//! The lobby: what its keys and clicks do.
+//! The lobby: five tabs, each a column of rows to choose from. This file has what its keys and clicks do.
+//!
+//! | File | Has |
+//! |---|---|
+//! | `tabs` | Which rows each tab lists |
+//! | `item`, `row` | What choosing a row does, and its words |
+//! | `view` | Where the `header`, the `welcome`, the `menu` and the `side` panels go |
 
-mod agenda;
-mod border_keys;
 mod challenges;
-mod chat;
-mod daily;
 mod header;
-mod invitation;
-mod layout;
-mod live;
-mod play;
-mod players;
-mod tips;
+mod item;
+mod menu;
+mod row;
+mod side;
+mod tabs;
 mod view;
+mod welcome;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use self::agenda::AgendaItem;
-use self::challenges::Challenges;
-use self::layout::Panel;
+use self::item::{Item, ItemId};
+use self::side::Panel;
+use self::tabs::{Section, Tab};
+use super::features::{self, Feature};
+use super::page::Effect;
 use super::prelude::*;
-use super::widgets::{ChatBox, ChatFocus, Picked, Roster, Selection};
-use crate::games::GameKind;
-use crate::protocol::{
-    Among, Command, Event, ExploreFrom, LobbySnapshot, MatchId, Paging, Query, Room, StudyCommand,
-    WantedPuzzle,
-};
+use super::widgets::{ChatBox, ChatFocus, Picked, Selection, neighbour};
+use crate::protocol::{Command, Event, LobbySnapshot, Room};
 
-const MENU_ZONE: u8 = 0;
-const PLAYERS_ZONE: u8 = 1;
-const MATCHES_ZONE: u8 = 2;
-const BUTTON_ZONE: u8 = 3;
-const FEATURED_ZONE: u8 = 4;
-const LIVE_ZONE: u8 = 5;
-const RECENT_ZONE: u8 = 6;
+const TALK: Key = Key::Char('t');
 
 #[derive(Clone, Copy)]
 enum Action {
     Step,
     Choose,
-    NextPanel,
+    OtherTab,
     Back,
     Accept,
     Decline,
-    Cancel,
-    Dismiss,
-    Take(&'static str),
-    Challenges,
-    Tournaments,
-    Talk,
+    Options,
     Play,
-    Invite,
-    Join,
-    Watch,
-    Leaders,
-    Levels,
-    Lessons,
-    Daily,
-    Explore,
     Rules,
-    Settings,
-    Profile,
-    History,
-    Account,
-    Friend,
-    Feedback,
-    Report,
-    Quit,
+    Talk,
+    Feature(&'static Feature),
 }
 
 pub(super) struct Lobby {
-    focus: Panel,
-    menu: Selection,
-    players: Roster,
-    matches: Selection,
-    challenges: Challenges,
+    tab: Tab,
+    /// The row that the player has moved the cursor to. Until then, it is on the one that they most likely want.
+    chosen: Option<Chosen>,
+    /// The first row in view, in the section that has the cursor.
+    scrolled: usize,
     chat: ChatBox,
-    /// The snapshot and the panels that the screen shows.
+    /// The chat has the keyboard. That is only ever so on the People tab.
+    is_talking: bool,
+    /// The snapshot that the screen shows.
     snapshot: Arc<LobbySnapshot>,
-    shown: Vec<Panel>,
 }
 
-/// A click that presses a lobby key even while the chat has the keyboard.
-fn button(letter: char) -> Target {
-    Target::new(BUTTON_ZONE, letter as usize)
+#[derive(Clone, Copy)]
+struct Chosen {
+    id: ItemId,
+    /// How many rows above it have the same id, as two challenges by one player can.
+    twins_above: usize,
+}
+
+fn items<'a>(sections: &[Section<'a>]) -> impl Iterator<Item = Item<'a>> {
+    sections.iter().flat_map(|section| section.items.iter().copied())
 }
 
 impl Lobby {
     pub(super) fn new(world: &World) -> Self {
         Self {
-            focus: Panel::Play,
-            menu: Selection::new(MENU_ZONE),
-            players: Roster::new(PLAYERS_ZONE),
-            matches: Selection::new(MATCHES_ZONE),
-            challenges: Challenges::default(),
+            tab: Tab::Play,
+            chosen: None,
+            scrolled: 0,
             chat: ChatBox::new(world),
+            is_talking: false,
             snapshot: world.lobby.clone(),
-            shown: Vec::new(),
         }
     }
 
-    fn chosen_game(&self) -> GameKind {
-        GameKind::ALL.get(self.menu.index).copied().unwrap_or(GameKind::ALL[0])
+    /// The row that has the cursor, with its number among all the tab's rows.
+    fn cursor<'a>(&self, sections: &[Section<'a>], world: &World) -> Option<(usize, Item<'a>)> {
+        let find = |Chosen { id, twins_above }| {
+            items(sections).enumerate().filter(|(_, item)| item.id() == id).take(twins_above + 1).last()
+        };
+        let likely = || find(Chosen { id: self.tab.likely_item(world)?, twins_above: 0 });
+        self.chosen.and_then(find).or_else(likely).or_else(|| items(sections).enumerate().next())
+    }
+
+    fn chosen_item<'a>(&self, world: &'a World) -> Option<Item<'a>> {
+        Some(self.cursor(&self.tab.sections(world), world)?.1)
+    }
+
+    fn open_tab(&mut self, tab: Tab) {
+        self.tab = tab;
+        self.chosen = None;
+        self.is_talking = false;
+    }
+
+    fn start_talking(&mut self) {
+        self.open_tab(Tab::People);
+        self.is_talking = true;
     }
 
     fn keymap(&self, world: &World) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        let agenda = &world.agenda;
-        if !agenda.invitations.is_empty() {
-            keys.add('y', Action::Accept, "Y", "accept").about("Accept the invitation").not_in_footer();
-            keys.add('n', Action::Decline, "N", "decline").about("Decline it").not_in_footer();
+        if !world.agenda.invitations.is_empty() {
+            let in_footer = self.shows_invitations();
+            keys.add('y', Action::Accept, "Y", "accept")
+                .about("Accept the invitation")
+                .essential()
+                .in_footer = in_footer;
+            keys.add('n', Action::Decline, "N", "decline")
+                .about("Decline the invitation")
+                .essential()
+                .in_footer = in_footer;
         }
-        let enter = match self.focus {
-            Panel::Players => "invite",
-            _ => "open",
-        };
-        keys.add(CHOOSE, Action::Choose, "Enter", enter).about("Choose").in_footer =
-            self.focus != Panel::Play;
-        if world.is_waiting() {
-            keys.add('c', Action::Cancel, "C", "cancel").about("Stop waiting").not_in_footer();
-        }
-        if !world.results.is_empty() {
-            keys.add('d', Action::Dismiss, "D", "dismiss").about("Mark results as seen").not_in_footer();
-        }
-        for digit in self.challenges.digits() {
-            keys.add(digit, Action::Take(digit), digit, "Take that challenge").not_in_footer();
-        }
-        keys.add('p', Action::Play, "P", "play").about("Play").essential();
-        let search = if self.focus == Panel::Players { "search" } else { "invite" };
-        keys.add('i', Action::Invite, "I", search).about("Find and invite a player");
-        keys.add('j', Action::Join, "J", "join").about("Join with a code");
-        keys.add('w', Action::Watch, "W", "watch").about("Watch a match");
-        keys.add('l', Action::Leaders, "L", "leaders").about("Leaders");
-        keys.add('v', Action::Levels, "V", "levels").about("The computer's levels");
-        keys.add('u', Action::Tournaments, "U", "tournaments").about("Tournaments");
-        keys.add('e', Action::Lessons, "E", "learn").about("Lessons").not_in_footer();
-        keys.add('z', Action::Daily, "Z", "puzzle").about("Today's puzzle").not_in_footer();
-        keys.add('x', Action::Explore, "X", "explore").about("The analysis board").not_in_footer();
-        keys.add('r', Action::Rules, "R", "rules").about("Rules");
-        keys.add('s', Action::Settings, "S", "settings").about("Settings and themes");
+        let is_play = self.tab == Tab::Play;
+        keys.add(CHOOSE, Action::Choose, "Enter", if is_play { "play" } else { "open" })
+            .about("Choose this row");
+        keys.add(Selection::KEYS, Action::Step, "Up Down", "Move").not_in_footer();
+        keys.add(LEFT_RIGHT, Action::OtherTab, "Left Right", "tabs").about("Change the tab");
+        keys.add('o', Action::Options, "O", "options").about("Options for a new match").in_footer = is_play;
+        keys.add('p', Action::Play, "P", features::PLAY.name).not_in_footer();
+        keys.add('r', Action::Rules, "R", "rules").about(features::RULES.name);
         if world.welcome.chat {
-            keys.add('t', Action::Talk, "T", "talk").about("Talk in the chat");
+            keys.add(TALK, Action::Talk, "T", "talk").about("Talk in the chat").in_footer =
+                self.tab == Tab::People;
         }
-        keys.add('m', Action::Profile, "M", "me").about("Your profile");
-        keys.add('h', Action::History, "H", "history").about("Your history");
-        keys.add('a', Action::Account, "A", "account").about("Your name, keys and account");
-        keys.add('o', Action::Challenges, "O", "challenges").about("Open challenges").not_in_footer();
-        keys.add('b', Action::Friend, "B", "friend").about("Bring a friend").not_in_footer();
-        keys.add('f', Action::Feedback, "F", "feedback").about("Feedback to the host").not_in_footer();
-        keys.add('!', Action::Report, "!", "report").about("Report a player").not_in_footer();
-        keys.add(TABS, Action::NextPanel, "Tab", "Next panel").not_in_footer();
-        keys.add('q', Action::Quit, "Q", "quit").about("Quit").essential();
-        keys.alias(Selection::KEYS, Action::Step);
+        keys.add('q', Action::Feature(&features::QUIT), "Q", "quit").about(features::QUIT.name).essential();
+        for &feature in features::ALL.iter().filter(|feature| feature.is_offered(world)) {
+            if let Some(key) = feature.key().filter(|key| keys.action_for(*key).is_none()) {
+                keys.add(key, Action::Feature(feature), feature.cap, feature.name).not_in_footer();
+            }
+        }
+        keys.alias(TABS, Action::OtherTab);
         keys.alias(Key::Esc, Action::Back);
         keys
     }
 
-    fn can_focus(&self, panel: Panel, world: &World) -> bool {
-        match panel {
-            Panel::Matches => AgendaItem::all(world).next().is_some(),
-            Panel::Chat => world.welcome.chat,
-            Panel::Players => self.players.len(world) > 0,
-            other => other == Panel::Play,
-        }
-    }
-
-    fn focus_next(&mut self, backwards: bool, world: &World) {
-        let mut order = [Panel::Play, Panel::Matches, Panel::Players, Panel::Chat];
-        if backwards {
-            order.reverse();
-        }
-        let after = order.into_iter().cycle().skip_while(|panel| *panel != self.focus).skip(1);
-        self.focus =
-            after.take(order.len()).find(|panel| self.can_focus(*panel, world)).unwrap_or(Panel::Play);
-        if self.focus == Panel::Players
-            && self.players.chosen().is_none_or(|name| world.person(name).is_none())
-        {
-            self.players.choose_first(world);
-        }
-    }
-
-    /// Moves the selection of one panel.
-    fn step(&mut self, panel: Panel, input: &Input, cx: &mut Context) -> Option<Picked> {
-        match panel {
-            Panel::Matches => self.matches.input(input, AgendaItem::all(cx.world).count()),
-            Panel::Players => self.players.input(input, cx.world),
-            Panel::Chat => {
-                self.chat.input(input, cx);
-                None
-            }
-            _ => self.menu.input(input, play::menu(cx.world).len()),
-        }
-    }
-
-    fn choose(&mut self, cx: &mut Context) {
-        let world = cx.world;
-        match self.focus {
-            Panel::Play => {
-                cx.effects.extend(play::menu(world).into_iter().nth(self.menu.index).map(|item| item.effect))
-            }
-            Panel::Players => {
-                if let Some(name) = self.players.chosen() {
-                    cx.open(Destination::Invite(self.chosen_game(), name.clone()));
-                }
-            }
-            Panel::Matches => {
-                if let Some(item) = AgendaItem::all(world).nth(self.matches.index) {
-                    item.open(cx);
-                }
-            }
-            _ => {}
+    /// Moves the cursor. A click also chooses its row.
+    fn step(&mut self, input: &Input, cx: &mut Context) {
+        let sections = self.tab.sections(cx.world);
+        let mut selection = Selection::new(menu::ZONE);
+        selection.index = self.cursor(&sections, cx.world).map_or(0, |(number, _)| number);
+        let Some(picked) = selection.input(input, items(&sections).count()) else { return };
+        let Some(item) = items(&sections).nth(selection.index) else { return };
+        let twins_above =
+            items(&sections).take(selection.index).filter(|above| above.id() == item.id()).count();
+        self.chosen = Some(Chosen { id: item.id(), twins_above });
+        self.is_talking = false;
+        if picked == Picked::Clicked {
+            cx.effects.push(item.effect(cx.world));
         }
     }
 
     fn click(&mut self, target: Target, cx: &mut Context) {
-        let lobby = &cx.world.lobby;
         let index = usize::from(target.index);
-        let command = match target.zone {
-            BUTTON_ZONE => {
-                self.focus = Panel::Play;
-                return self.input(Input::Key(Key::Char(char::from(target.index as u8))), cx);
+        match target.zone {
+            header::ZONE => self.open_tab(Tab::ALL.get(index).copied().unwrap_or(self.tab)),
+            welcome::ZONE => {
+                let feature = welcome::tips(cx.world).get(index).and_then(|tip| tip.leads_to);
+                cx.effects.push(feature.map_or(Effect::Press(Key::Char('?')), |it| it.effect(cx.world)));
             }
-            FEATURED_ZONE => lobby.featured.as_ref().map(|state| Command::Watch(state.id.to_string())),
-            LIVE_ZONE => lobby.live.get(index).map(|live| Command::Watch(live.id.to_string())),
-            RECENT_ZONE => lobby.recent.get(index).map(|result| Query::Replay(result.id).into()),
-            _ => {
-                self.focus = panel_of(target);
-                if self.step(self.focus, &Input::Click(target), cx) == Some(Picked::Clicked) {
-                    self.choose(cx);
-                }
-                None
-            }
-        };
-        if let Some(command) = command {
-            cx.send(command);
+            side::ZONE if self.is_talking => {}
+            side::ZONE => cx.effects.extend(Panel::clicked(target).and_then(|panel| panel.effect(cx.world))),
+            _ => self.step(&Input::Click(target), cx),
         }
-    }
-
-    /// Whether the screen would look different from how it did with `before`.
-    fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
-        let now = &*world.lobby;
-        let [live_before, live] = [before, now].map(|it| &it.live[..it.live.len().min(live::LISTED)]);
-        let [featured_before, featured] = [before, now].map(|it| it.featured.as_ref().map(Arc::as_ptr));
-        // A panel that is not on show matters only when it asks for a different height.
-        let differs =
-            |panel, resized: bool, changed: bool| resized || (changed && self.shown.contains(&panel));
-        header::rounded(before.people.len()) != header::rounded(now.people.len())
-            || before.daily != now.daily
-            || self.players.differs(before, world)
-            || before.tournaments != now.tournaments
-            || differs(Panel::Live, live_before.len() != live.len(), live_before != live)
-            || differs(Panel::Recent, before.recent.len() != now.recent.len(), before.recent != now.recent)
-            || differs(
-                Panel::Featured,
-                featured_before.is_some() != featured.is_some(),
-                featured_before != featured,
-            )
     }
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
-        let game = self.chosen_game();
-        let page = Paging::default();
-        let inviter = cx.world.inviter().cloned();
+        let world = cx.world;
+        let item = self.chosen_item(world);
+        let game = item.map_or(world.game(), |item| item.game(world));
         match action {
-            Action::Step => {
-                self.step(self.focus, &Input::Key(key), cx);
-            }
-            Action::Choose => self.choose(cx),
-            Action::NextPanel => self.focus_next(key.is_backwards(), cx.world),
-            Action::Back => self.focus = Panel::Play,
-            Action::Talk => self.focus = Panel::Chat,
-            Action::Accept => cx.send(Command::Accept(inviter)),
-            Action::Decline => cx.send(Command::Decline { from: inviter, reason: None }),
-            Action::Cancel => cx.send(Command::Cancel),
-            Action::Dismiss => cx.send(Command::Dismiss),
-            Action::Take(digit) => self.challenges.take(digit, cx),
-            Action::Challenges => cx.send(Query::Challenges(page).into()),
-            Action::Tournaments => cx.send(Query::Tournaments.into()),
-            Action::Play => cx.open(Destination::NewMatch(game)),
-            Action::Invite => cx.open(Destination::Players(game)),
-            Action::Join => cx.open(Destination::Prompt(Question::JoinCode)),
-            Action::Watch => cx.send(Query::Live(page).into()),
-            Action::Levels => cx.send(Query::Levels(game).into()),
-            Action::Leaders => cx.send(Query::Top { game, among: Among::People, page }.into()),
-            Action::Lessons => cx.send(Query::Lessons(None).into()),
-            Action::Daily => cx.send(StudyCommand::Puzzle(WantedPuzzle::Daily).into()),
-            Action::Explore => {
-                let from = if game.has_review() { ExploreFrom::Empty(game, None) } else { ExploreFrom::Here };
-                cx.send(StudyCommand::Explore(from).into());
-            }
+            Action::Step => self.step(&Input::Key(key), cx),
+            Action::Choose => cx.effects.extend(item.map(|item| item.effect(world))),
+            Action::OtherTab => self.open_tab(neighbour(&Tab::ALL, &self.tab, key.is_backwards())),
+            Action::Back => self.open_tab(Tab::Play),
+            Action::Accept => cx.send(Command::Accept(world.inviter().cloned())),
+            Action::Decline => cx.send(Command::Decline { from: world.inviter().cloned(), reason: None }),
+            Action::Options => cx.effects.extend(item.map(|item| Effect::Open(item.options(world)))),
+            Action::Play => cx.effects.push(features::play_next_level(game, world)),
             Action::Rules => cx.open(Destination::Rules(game)),
-            Action::Settings => cx.open(Destination::Settings),
-            Action::Profile => cx.send(Query::Profile(None).into()),
-            Action::History => cx.send(Query::History { name: None, page }.into()),
-            Action::Account => cx.open(Destination::Account),
-            Action::Friend => cx.open(Destination::BringFriend),
-            Action::Feedback => cx.open(Destination::Feedback),
-            Action::Report => {
-                let chosen = self.players.chosen().filter(|_| self.focus == Panel::Players);
-                cx.open(Destination::Prompt(Question::Report(chosen.cloned())));
-            }
-            Action::Quit => cx.send(Command::Quit),
+            Action::Talk => self.start_talking(),
+            Action::Feature(feature) => cx.effects.push(feature.effect(world)),
         }
     }
-}
 
-fn panel_of(target: Target) -> Panel {
-    match target.zone {
-        PLAYERS_ZONE => Panel::Players,
-        MATCHES_ZONE => Panel::Matches,
-        Target::CHAT_ZONE => Panel::Chat,
-        _ => Panel::Play,
+    /// Whether this tab would look different from how it did with `before`. In a large lobby it seldom does.
+    fn differs(&self, before: &LobbySnapshot, now: &LobbySnapshot) -> bool {
+        // One more than is listed, since the player may be among them.
+        let people_differ = |listed: usize| {
+            let [before, now] = [before, now]
+                .map(|it| it.free_first().iter().take(listed + 1).map(|index| &it.people[*index as usize]));
+            !before.eq(now)
+        };
+        let [live_before, live] = [before, now].map(|it| &it.live[..it.live.len().min(tabs::MATCHES_LISTED)]);
+        let [featured_before, featured] = [before, now].map(|it| it.featured.as_ref().map(Arc::as_ptr));
+        let tab_differs = match self.tab {
+            Tab::Play => before.daily != now.daily || people_differ(side::PEOPLE_LISTED),
+            Tab::Learn | Tab::You => before.daily != now.daily,
+            Tab::Compete => before.recent != now.recent || live_before != live || featured_before != featured,
+            Tab::People => people_differ(tabs::PEOPLE_LISTED),
+        };
+        let header_differs = header::rounded(before.people.len()) != header::rounded(now.people.len())
+            || before.seeks != now.seeks
+            || before.challenges != now.challenges
+            || before.tournaments != now.tournaments;
+        tab_differs || header_differs
     }
 }
 
 impl Page for Lobby {
     fn keys(&self, world: &World, _now: Instant) -> Vec<KeyHelp> {
-        if self.focus == Panel::Chat { self.chat.keys() } else { self.keymap(world).into_help() }
+        if self.is_talking { self.chat.keys() } else { self.keymap(world).into_help() }
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         match input {
-            Input::Hover(target) => self.menu.index = target.index_in(MENU_ZONE).unwrap_or(self.menu.index),
-            Input::Scroll { over, .. } => {
-                self.step(over.map_or(self.focus, panel_of), &input, cx);
-            }
+            Input::Hover(_) => {}
             Input::Click(target) => self.click(target, cx),
-            Input::Key(key @ (Key::Tab | Key::BackTab)) => self.focus_next(key.is_backwards(), cx.world),
-            _ if self.focus == Panel::Chat => {
-                if self.chat.input(&input, cx) == ChatFocus::Lost {
-                    self.focus = Panel::Play;
-                }
+            Input::Scroll { over: Some(target), .. } if Panel::clicked(target) == Some(Panel::WholeChat) => {
+                self.chat.input(&input, cx);
             }
+            _ if self.is_talking => self.is_talking = self.chat.input(&input, cx) == ChatFocus::Kept,
+            Input::Scroll { .. } => self.step(&input, cx),
             _ => {
                 if let Some((action, key)) = self.keymap(cx.world).find(&input) {
                     self.act(action, key, cx);
@@ -341,20 +236,18 @@ impl Page for Lobby {
         }
     }
 
-    fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        // An emptied player list keeps the focus: Enter must not come to mean something else.
-        if matches!(event, Event::Left)
-            || (self.focus == Panel::Matches && !self.can_focus(self.focus, cx.world))
-        {
-            self.focus = Panel::Play;
-        }
+    fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
         match event {
+            // Somebody who was only watching may want to watch another.
+            Event::Left if self.tab != Tab::Compete => {
+                self.open_tab(Tab::Play);
+                true
+            }
             Event::LobbySnapshot(snapshot) => {
                 let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
-                self.challenges.update(cx.world) | self.differs(&before, cx.world)
+                self.differs(&before, snapshot)
             }
-            Event::Agenda(_) => self.challenges.update(cx.world),
-            Event::Chat(line) => line.room == Room::Lobby,
+            Event::Chat(line) => line.room == Room::Lobby && matches!(self.tab, Tab::Play | Tab::People),
             _ => false,
         }
     }
@@ -369,25 +262,25 @@ impl Page for Lobby {
     }
 
     fn takes_every_key(&self) -> bool {
-        self.focus == Panel::Chat
+        self.is_talking
     }
 
-    fn chosen_match(&self, world: &World) -> Option<MatchId> {
-        match AgendaItem::all(world).nth(self.matches.index).filter(|_| self.focus == Panel::Matches)? {
-            AgendaItem::Result(result) => Some(result.id),
-            AgendaItem::Match(own) => Some(own.id),
-            _ => None,
-        }
+    fn shows_invitations(&self) -> bool {
+        self.tab == Tab::Play
+    }
+
+    fn effect_of_enter(&self, world: &World) -> Option<Effect> {
+        Some(self.chosen_item(world).filter(|_| !self.is_talking)?.effect(world))
     }
 
     fn give_up_chat(&mut self, world: &World) -> Option<ChatBox> {
-        self.focus = Panel::Play;
+        self.is_talking = false;
         Some(std::mem::replace(&mut self.chat, ChatBox::new(world)))
     }
 
     fn take_over_chat(&mut self, chat: ChatBox) {
         self.chat = chat;
-        self.focus = Panel::Chat;
+        self.start_talking();
     }
 
     fn title(&self, world: &World) -> Option<String> {

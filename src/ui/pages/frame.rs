@@ -1,9 +1,11 @@
 //! What full pages have in common: their frame, their way back, and the keys of their lists.
 
+use super::forms;
 use crate::games::GameKind;
 use crate::protocol::{Paged, Paging};
+use crate::ui::features::Feature;
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Centered, Picked, Selection, TabBar};
+use crate::ui::widgets::{Picked, Selection, TabBar};
 
 const WIDEST: u16 = 100;
 const SHORTEST: u16 = 23;
@@ -22,6 +24,9 @@ pub(super) struct PageFrame<'a> {
 }
 
 impl PageFrame<'_> {
+    /// The `rows` of a page that has a picture, and so uses as much of a window as looks well.
+    pub(super) const WITH_PICTURE: usize = 28;
+
     /// The columns inside the frame.
     pub(super) fn columns(area: Rect) -> u16 {
         area.width.saturating_sub(2).min(WIDEST) - if area.width < NARROW { 0 } else { 4 }
@@ -89,9 +94,50 @@ pub(super) fn paging_keys<A: Copy, T>(keys: &mut Keymap<A>, list: &Paged<T>, tur
     }
 }
 
-/// A sentence for the middle of a list that has no rows.
-pub(super) fn placeholder(text: &str, area: Rect, buf: &mut Buffer, look: Look) {
-    Centered(Text::styled(text, look.muted)).render(area.centered_horizontally(Length(56)), buf);
+/// A page whose list has no rows. It says why, and offers something to do.
+pub(super) struct EmptyPage {
+    pub(super) offer: &'static Feature,
+}
+
+impl EmptyPage {
+    /// The page binds Enter, and calls this for it.
+    pub(super) fn take_offer(&self, cx: &mut Context) {
+        cx.effects.push(self.offer.effect(cx.world));
+    }
+
+    pub(super) fn render(&self, reason: &str, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let area = area.centered_horizontally(Length(56));
+        let text = wrapped(reason).centered().style(ui.look.muted);
+        let [above, button] =
+            Layout::vertical([wrapped_rows(&text, area.width), 1]).spacing(1).flex(Flex::Center).areas(area);
+        text.render(above, buf);
+        forms::render_submit(self.offer.name, button, buf, ui);
+    }
+}
+
+/// Splits the inside of a page into its list, which gets `list_columns`, and a preview of the chosen row beside that.
+/// A narrow page has only `text_rows` for the preview, under the list.
+pub(super) fn list_and_preview(area: Rect, list_columns: u16, text_rows: u16) -> [Rect; 2] {
+    if area.width >= ROOMY {
+        Layout::horizontal([Length(list_columns), Min(0)]).spacing(3).areas(area)
+    } else {
+        Layout::vertical([Min(0), Length(text_rows)]).areas(area)
+    }
+}
+
+/// A picture, as large as there is room for, above `text_rows` of text.
+pub(super) fn render_preview(
+    picture: impl StatefulWidget<State = Ui>,
+    text: Paragraph,
+    text_rows: u16,
+    area: Rect,
+    buf: &mut Buffer,
+    ui: &mut Ui,
+) {
+    let gap = u16::from(area.height > text_rows);
+    let [above, below] = Layout::vertical([Min(0), Length(text_rows)]).spacing(gap).areas(area);
+    picture.render(above, buf, ui);
+    text.render(below, buf);
 }
 
 /// A tab for each game, in the order of [`GameKind::ALL`].

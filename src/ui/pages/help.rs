@@ -3,6 +3,7 @@
 use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
 use crate::protocol::Query;
+use crate::ui::features;
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 use crate::ui::widgets::neighbour;
@@ -15,7 +16,7 @@ fn everywhere() -> Vec<Section> {
     let key = |keys, cap, about| Section::Key(KeyHelp::new(keys, cap, about));
     vec![
         Section::Heading("Everywhere".to_owned()),
-        key('/'.into(), "/", "Type a command"),
+        key('/'.into(), "/", "Search, or type a command"),
         key(Keys::NONE, "Ctrl-G", "Go to your move"),
         key(Keys::NONE, "Ctrl-L", "Redraw"),
         key(Keys::NONE, "Ctrl-C", "Quit"),
@@ -40,7 +41,7 @@ pub(super) fn lobby(keys: &[KeyHelp], world: &World) -> TextPage {
             Section::Text(message.clone()),
         ]);
     }
-    let page = with_commands(TextPage::new("More", key_sections(keys).collect()).beside(aside));
+    let page = with_commands(TextPage::new("Keys", key_sections(keys).collect()).beside(aside));
     keys.iter().fold(page, |page, key| match key.keys {
         Keys::One(key @ Key::Char(letter)) if letter != 'q' => {
             page.link(key, "", "", vec![Effect::Close, Effect::Press(key)])
@@ -70,7 +71,7 @@ fn rule_sections(game: GameKind) -> impl Iterator<Item = Section> {
     paragraphs(game).chain([Section::Gap, Section::Muted(game.rules().history.to_owned())])
 }
 
-pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
+pub(super) fn rules(game: GameKind, can_play: bool, world: &World) -> TextPage {
     let aside =
         vec![Section::Illustration(game), Section::Gap, Section::Muted(game.rules().history.to_owned())];
     let mut page = TextPage::new(format!("Rules of {}", game.title()), paragraphs(game).collect())
@@ -78,7 +79,7 @@ pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
         .for_help();
     let instead = |destination| vec![Effect::Close, Effect::Open(destination)];
     if can_play {
-        page = page.link('p', "P", "play", instead(Destination::NewMatch(game)));
+        page = page.link('p', "P", "play", vec![Effect::Close, features::play_next_level(game, world)]);
     }
     let other = |backwards| instead(Destination::Rules(neighbour(GameKind::ALL, &game, backwards)));
     page.link(&[Key::Tab, Key::Right][..], "Tab", "next game", other(false)).link(
@@ -91,18 +92,19 @@ pub(super) fn rules(game: GameKind, can_play: bool) -> TextPage {
 
 pub(super) fn bring_friend(world: &World) -> TextPage {
     let address = &world.welcome.address;
-    let mut sections = vec![Section::Text("A friend comes in under a name of their own with:".to_owned())];
+    let mut sections =
+        vec![Section::Text("Your friend types this in a terminal, with their own name for NAME:".to_owned())];
     sections.extend([Section::Gap, Section::Code(address.line_as("NAME")), Section::Gap]);
     if world.welcome.guests_allowed {
         sections.push(Section::Text(
-            "As a guest, or for a second player who has the same key as you:".to_owned(),
+            "To come in as a guest, which also works in a second window on your own computer:".to_owned(),
         ));
         sections.extend([Section::Gap, Section::Code(address.line_as("guest")), Section::Gap]);
     }
     if address.loopback {
-        sections.extend([Section::Muted("Only this machine can use these lines.".to_owned()), Section::Gap]);
+        sections.extend([Section::Muted("These lines work only on this computer.".to_owned()), Section::Gap]);
     }
-    let tip = "For a line that leads straight to your table, press P in the lobby and choose \"by code\".";
+    let tip = "For a line that starts a match with you, choose \"Send a friend a link\" on the Play tab.";
     sections.push(Section::Muted(tip.to_owned()));
     TextPage::new("Bring a friend", sections).for_copying()
 }

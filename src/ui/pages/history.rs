@@ -2,20 +2,20 @@
 
 use std::time::Instant;
 
-use jiff::Timestamp;
-
-use super::frame::{self, PageFrame};
+use super::frame::{self, EmptyPage, PageFrame};
 use super::summary;
 use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, MatchSummary, Name, Paged, Paging, Query, words};
+use crate::ui::features;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
+
+const EMPTY: EmptyPage = EmptyPage { offer: &features::PLAY };
 
 pub(super) struct History {
     name: Name,
     matches: Paged<MatchSummary>,
     selection: Selection,
-    fetched: Timestamp,
 }
 
 #[derive(Clone, Copy)]
@@ -29,12 +29,7 @@ enum Action {
 
 impl History {
     pub(super) fn new(name: &Name, matches: &Paged<MatchSummary>) -> Self {
-        Self {
-            name: name.clone(),
-            matches: matches.clone(),
-            selection: Selection::new(0),
-            fetched: Timestamp::now(),
-        }
+        Self { name: name.clone(), matches: matches.clone(), selection: Selection::new(0) }
     }
 
     fn chosen(&self) -> Option<&MatchSummary> {
@@ -48,6 +43,8 @@ impl History {
             if chosen.terms.game.has_review() && chosen.seats.len() == 2 {
                 keys.add('v', Action::Review, "V", "review").about("See where it was won and lost");
             }
+        } else {
+            keys.add(CHOOSE, Action::Replay, "Enter", "play");
         }
         frame::paging_keys(&mut keys, &self.matches, Action::Turn);
         frame::list_keys(&mut keys, Action::Step);
@@ -57,14 +54,14 @@ impl History {
 }
 
 /// The result, the opponents, the game and when.
-fn cells(result: &MatchSummary, now: Timestamp, roomy: bool, look: Look) -> [Line<'static>; 4] {
+fn cells(result: &MatchSummary, when: &str, roomy: bool, look: Look) -> [Line<'static>; 4] {
     let mut verdict = summary::verdict(result, look);
     if let Some(change) = result.outcome.ratings.iter().find(|it| roomy && Some(it.seat) == result.own_seat) {
         verdict.content = format!("{verdict} {:+}", change.after.points - change.before.points).into();
     }
     let size = result.terms.size.filter(|_| roomy).map_or(String::new(), |size| format!(" {size}"));
     let game = Line::styled(format!("{}{size}", result.terms.game.title()), look.muted);
-    let when = Line::styled(words::ago(result.ended, now), look.faint).right_aligned();
+    let when = Line::styled(when.to_owned(), look.faint).right_aligned();
     [verdict.into(), summary::opponents(result).into(), game, when]
 }
 
@@ -91,7 +88,7 @@ impl StatefulWidget for &mut History {
         let inner = PageFrame { title: &title, rows: items.len() + 3, look }.surround(area, buf);
         let Some(chosen) = self.chosen() else {
             let empty = empty::history(&self.name).on_page(self.matches.page);
-            return frame::placeholder(&empty.reason, inner, buf, look);
+            return EMPTY.render(&empty.reason, inner, buf, ui);
         };
         let [list, below] = Layout::vertical([Min(0), Length(2)]).spacing(1).areas(inner);
         Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))
@@ -102,7 +99,8 @@ impl StatefulWidget for &mut History {
         } else {
             [Length(5), Min(0), Length(15), Length(0)]
         };
-        let row = |index: usize| cells(&items[index], self.fetched, roomy, look);
+        let times: Vec<_> = items.iter().map(|result| ui.time_since(result.ended)).collect();
+        let row = |index: usize| cells(&items[index], &times[index], roomy, look);
         Listing::new(&mut self.selection, items.len(), widths, row).render(list, buf, ui);
     }
 }
@@ -116,6 +114,7 @@ impl Page for History {
         let found = frame::list_input(&self.keymap(), &mut self.selection, self.matches.items.len(), &input);
         match (found.map(|(action, _)| action), self.chosen().map(|chosen| chosen.id)) {
             (Some(Action::Replay), Some(id)) => cx.send(Query::Replay(id).into()),
+            (Some(Action::Replay), None) => EMPTY.take_offer(cx),
             (Some(Action::Review), id) => cx.send(Query::Review { id, round: None }.into()),
             (Some(Action::Turn(page)), _) => {
                 cx.send(Query::History { name: Some(self.name.clone()), page }.into())

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::frame::{self, PageFrame};
+use super::frame::{self, EmptyPage, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::document::empty;
 use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query};
+use crate::ui::features;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection, TabBar, neighbour};
 
@@ -29,6 +30,11 @@ enum Ranking {
 }
 
 impl Ranking {
+    /// It offers the way to get onto the list.
+    fn empty_page(self) -> EmptyPage {
+        EmptyPage { offer: if self == Self::Level { &features::PLAY } else { &features::QUICK_MATCH } }
+    }
+
     fn title(self) -> &'static str {
         match self {
             Self::Rating(Among::Everybody) => "everybody",
@@ -72,9 +78,12 @@ impl Leaderboard {
         keys.add(TABS, Action::OtherRanking, "Tab", other);
         keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game");
         keys.alias("hl", Action::OtherGame);
-        if !self.rows.items.is_empty() {
-            keys.add(CHOOSE, Action::Profile, "Enter", "profile");
-        }
+        keys.add(
+            CHOOSE,
+            Action::Profile,
+            "Enter",
+            if self.rows.items.is_empty() { "play" } else { "profile" },
+        );
         frame::paging_keys(&mut keys, &self.rows, Action::Turn);
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
@@ -134,14 +143,15 @@ impl StatefulWidget for &mut Leaderboard {
         let look = ui.look;
         let world = ui.world();
         let items = &self.rows.items;
-        let inner = PageFrame { title: "Leaders", rows: items.len() + 6, look }.surround(area, buf);
+        let title = format!("Leaderboard: {}", self.game.title());
+        let inner = PageFrame { title: &title, rows: items.len().max(4) + 6, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
             let empty = match self.ranking {
                 Ranking::Level => empty::leaders_by_level(),
                 Ranking::Rating(among) => empty::leaders_by_rating(among),
             };
-            return frame::placeholder(&empty.on_page(self.rows.page).reason, list, buf, look);
+            return self.ranking.empty_page().render(&empty.on_page(self.rows.page).reason, list, buf, ui);
         }
         let roomy = list.width >= 58;
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
@@ -181,7 +191,16 @@ impl Page for Leaderboard {
                 ask(self.game, ranking, Paging::default(), cx);
             }
         }
+        // Up from the first row changes the ranking, as Tab does, so that the arrows reach them all.
+        let input = if input.key() == Some(Key::Up) && self.selection.index == 0 {
+            Input::Key(Key::Tab)
+        } else {
+            input
+        };
         match frame::list_input(&self.keymap(), &mut self.selection, self.rows.items.len(), &input) {
+            Some((Action::Profile, _)) if self.rows.items.is_empty() => {
+                self.ranking.empty_page().take_offer(cx)
+            }
             Some((Action::Profile, _)) => {
                 let name = self.rows.items.get(self.selection.index).map(|leader| leader.name.clone());
                 cx.send(Query::Profile(name).into());

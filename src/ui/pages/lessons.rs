@@ -5,9 +5,13 @@ use std::time::Instant;
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::learning::Lesson;
-use crate::protocol::{Event, StudyCommand, level_after};
+use crate::protocol::{Event, StudyCommand, level_after, words};
+use crate::ui::boards::LessonPicture;
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Selection};
+use crate::ui::widgets::{Listing, Selection, pips};
+
+/// Of the words about the chosen lesson.
+const TEXT_ROWS: u16 = 3;
 
 pub(super) struct Lessons {
     lessons: Vec<&'static Lesson>,
@@ -24,6 +28,8 @@ enum Action {
 impl Lessons {
     pub(super) fn new(game: Option<GameKind>, world: &World) -> Self {
         let mut page = Self { lessons: Lesson::of(game).collect(), selection: Selection::new(0) };
+        page.selection.index =
+            page.lessons.iter().position(|lesson| lesson.game == world.game()).unwrap_or(0);
         page.select_next(world);
         page
     }
@@ -50,30 +56,26 @@ impl StatefulWidget for &mut Lessons {
         let look = ui.look;
         let world = ui.world();
         let lessons = &self.lessons;
-        let title = match self.game() {
-            // There is no room for the column of games.
-            Some(game) if area.width < frame::ROOMY + 4 => format!("Lessons: {}", game.title()),
-            _ => "Lessons".to_owned(),
-        };
-        let inner = PageFrame { title: &title, rows: lessons.len() + 1, look }.surround(area, buf);
+        let inner = PageFrame { title: "Lessons", rows: PageFrame::WITH_PICTURE, look }.surround(area, buf);
+        let [list, preview] = frame::list_and_preview(inner, 43, TEXT_ROWS);
         let row = |index: usize| {
             let lesson = lessons[index];
-            [
-                Line::styled(lesson.title.as_str(), look.strong),
-                Line::styled(if world.player.learner.has_done(lesson) { "done" } else { "" }, look.good),
-                Line::styled(lesson.game.title(), look.muted),
-                Line::styled(level_after(lesson), look.muted),
-            ]
+            let done = pips(&[world.player.learner.has_done(lesson)], look);
+            let game = lesson.game.title().split(' ').next().unwrap_or_default();
+            [done, lesson.title.as_str().into(), Line::styled(game, look.muted).right_aligned()]
         };
-        let if_roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
-        Listing::new(
-            &mut self.selection,
-            lessons.len(),
-            [Min(0), Length(4), if_roomy(15), if_roomy(17)],
-            row,
-        )
-        .header(["Lesson", "", "Game", "Beats"].map(Line::from))
-        .render(inner, buf, ui);
+        Listing::new(&mut self.selection, lessons.len(), [Length(1), Min(0), Length(11)], row)
+            .render(list, buf, ui);
+        if let Some(lesson) = lessons.get(self.selection.index) {
+            let done = if world.player.learner.has_done(lesson) { "Done. " } else { "" };
+            let steps = words::count(lesson.steps.len(), "step");
+            let helps = format!("{done}In {steps}, it helps you beat {}.", level_after(lesson));
+            let text = wrapped(vec![
+                Line::styled(lesson.game.title(), look.accent),
+                Line::styled(helps, look.muted),
+            ]);
+            frame::render_preview(LessonPicture(lesson), text, TEXT_ROWS, preview, buf, ui);
+        }
     }
 }
 

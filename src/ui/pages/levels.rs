@@ -5,6 +5,8 @@ use std::time::Instant;
 use super::frame::{self, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::{Answer, Command, Ladder, LadderRow, LevelRecord, Query};
+use crate::ui::boards::Illustration;
+use crate::ui::page::Company;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection, neighbour};
 
@@ -37,8 +39,8 @@ impl Levels {
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(CHOOSE, Action::Play, "Enter", "play").about("Play this level").essential();
-        keys.add(TABS, Action::OtherGame, "Tab", "game").essential();
-        keys.alias(LEFT_RIGHT, Action::OtherGame);
+        keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game").essential();
+        keys.alias(TABS, Action::OtherGame);
         keys.alias("hl", Action::OtherGame);
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
@@ -46,21 +48,28 @@ impl Levels {
     }
 }
 
-fn cells(row: &LadderRow, look: Look) -> [Line<'static>; 5] {
-    let LadderRow { number, rung, beaten, record } = *row;
-    let standing = match record.helped {
-        _ if beaten => Span::styled("beaten", look.good),
+fn cells(row: &LadderRow, look: Look) -> [Line<'static>; 3] {
+    let standing = match row.record.helped {
+        _ if row.beaten => Span::styled("beaten", look.good),
         0 => Span::default(),
-        _ => Span::styled("helped", look.notable),
+        _ => Span::styled("with help", look.notable),
     };
-    let played = (record != LevelRecord::default()).then(|| super::profile::level_record(record));
     [
-        Line::styled(number.to_string(), look.muted).right_aligned(),
-        Line::styled(rung.level.id(), look.strong),
-        Line::styled(rung.rating.to_string(), look.muted),
+        Line::styled(format!("Level {}", row.number), look.strong),
+        Line::styled(row.rung.level.id(), look.muted),
         standing.into(),
-        Line::styled(played.unwrap_or_default(), look.muted),
     ]
+}
+
+/// How the level plays, and how the player has done against it.
+fn about(row: &LadderRow, look: Look) -> Paragraph<'static> {
+    let record = if row.record == LevelRecord::default() {
+        "You have not played it yet.".to_owned()
+    } else {
+        format!("You: {}.", super::profile::level_record(row.record))
+    };
+    let figures = format!("Its rating is {}. {record}", row.rung.rating);
+    wrapped(vec![Line::styled(row.rung.habit, look.accent), Line::styled(figures, look.muted)])
 }
 
 impl StatefulWidget for &mut Levels {
@@ -69,24 +78,25 @@ impl StatefulWidget for &mut Levels {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
         let levels = &self.rows;
-        let longest = GameKind::ALL.iter().copied().map(|game| game.ladder().len()).max().unwrap_or(0);
-        let inner = PageFrame { title: "The computer's levels", rows: longest + 6, look }.surround(area, buf);
+        let inner = PageFrame { title: "The computer's levels", rows: PageFrame::WITH_PICTURE, look }
+            .surround(area, buf);
         let games = frame::game_tabs(self.game, GAMES_ZONE);
-        let habit_rows =
-            levels.iter().map(|row| wrapped_rows(&wrapped(row.rung.habit), inner.width)).max().unwrap_or(0);
-        let [tabs, list, below] =
-            Layout::vertical([Length(games.height(inner.width)), Min(0), Length(habit_rows)])
-                .spacing(u16::from(area.height > 18))
-                .areas(inner);
+        let [tabs, body] = Layout::vertical([Length(games.height(inner.width)), Min(0)])
+            .spacing(u16::from(area.height > 18))
+            .areas(inner);
         games.render(tabs, buf, ui);
 
-        let is_roomy = list.width >= 58;
-        let widths = [Length(2), Length(9), Length(7), Length(7), if is_roomy { Min(0) } else { Length(0) }];
+        let text_rows =
+            levels.iter().map(|row| wrapped_rows(&about(row, look), body.width)).max().unwrap_or(0);
+        let [list, preview] = frame::list_and_preview(body, 32, text_rows);
+        let widths = [Length(8), Length(10), Min(0)];
         Listing::new(&mut self.selection, levels.len(), widths, |index| cells(&levels[index], look))
-            .header(["#", "Level", "Rating", "", "Your record"].map(Line::from))
             .render(list, buf, ui);
         if let Some(row) = levels.get(self.selection.index) {
-            wrapped(row.rung.habit).style(look.accent).render(below, buf);
+            // The text always has the same rows, so the picture stays still.
+            let text_rows =
+                levels.iter().map(|row| wrapped_rows(&about(row, look), preview.width)).max().unwrap_or(0);
+            frame::render_preview(Illustration(self.game), about(row, look), text_rows, preview, buf, ui);
         }
     }
 }
@@ -105,7 +115,7 @@ impl Page for Levels {
         match frame::list_input(&Self::keymap(), &mut self.selection, self.rows.len(), &input) {
             Some((Action::Play, _)) => {
                 let level = self.game.level(self.selection.index + 1).unwrap_or_default();
-                cx.open(Destination::Level(self.game, level));
+                cx.open(Destination::NewMatch(self.game, Company::Level(level)));
             }
             Some((Action::OtherGame, key)) => {
                 cx.send(Query::Levels(neighbour(GameKind::ALL, &self.game, key.is_backwards())).into());

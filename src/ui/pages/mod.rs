@@ -12,9 +12,12 @@ mod leaders;
 mod lessons;
 mod levels;
 mod new_match;
+mod player_menu;
 mod players;
 mod profile;
 mod prompt;
+mod refreshed;
+mod rivals;
 mod section;
 mod settings;
 pub(super) mod summary;
@@ -27,6 +30,7 @@ mod watch;
 use std::time::Instant;
 
 use self::new_match::NewMatch;
+use self::refreshed::Refreshed;
 use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
@@ -45,14 +49,14 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => read(documents::who_am_i(player, key.as_deref(), *admin)),
-        Answer::Matches(matches) => read(documents::own_matches(matches)),
+        Answer::Matches(matches) => dated(matches.clone(), |it| documents::own_matches(it), cx),
         Answer::Challenges(listed) => read(documents::challenges(listed)),
         Answer::Stats(figures) => read(documents::stats(figures)),
-        Answer::Reports(reports) => read(documents::reports(reports)),
+        Answer::Reports(reports) => dated(reports.clone(), documents::reports, cx),
         Answer::Whois(whois) => read(documents::whois(whois)),
         Answer::Members(members) => read(documents::members(members)),
-        Answer::Sanctions(sanctions) => read(documents::sanctions(sanctions)),
-        Answer::Feedback(entries) => read(documents::feedback(entries)),
+        Answer::Sanctions(sanctions) => dated(sanctions.clone(), |it| documents::sanctions(it), cx),
+        Answer::Feedback(entries) => dated(entries.clone(), documents::feedback, cx),
         Answer::Help { topic, admin } => {
             let page = document::page(documents::help(topic.as_deref(), *admin, at_table));
             Box::new(
@@ -63,7 +67,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Ok(text) => message(text.as_deref().unwrap_or_default()),
         Answer::Opened { .. } => open(Destination::Waiting, at_table, cx),
         Answer::Rules(game) => open(Destination::Rules(*game), at_table, cx),
-        Answer::Settings(_) => open(Destination::Settings, at_table, cx),
+        Answer::Settings(_) => open(Destination::Settings(0), at_table, cx),
         Answer::Keys(_) | Answer::Blocked(_) => open(Destination::Account, at_table, cx),
         Answer::Replay(replay) => Box::new(ReplayPage::new(replay.clone())),
         Answer::Top(leaders) => Box::new(leaders::Leaderboard::by_rating(leaders)),
@@ -72,7 +76,10 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Levels(ladder) => Box::new(levels::Levels::new(ladder)),
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
-        Answer::Profile(about) => Box::new(profile::page(about, cx.world)),
+        Answer::Profile(about) => {
+            let about = about.clone();
+            Box::new(Refreshed::new(move |world| profile::page(&about, world), cx))
+        }
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
         Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
@@ -84,21 +91,32 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
     }
 }
 
+/// The page of a document that says how long ago something was, or how long it has left.
+fn dated<T: Send + Sync + 'static>(
+    facts: T,
+    write: fn(&T) -> documents::Document,
+    cx: &Context,
+) -> Box<dyn Page> {
+    Box::new(Refreshed::new(move |_| document::page(write(&facts)), cx))
+}
+
 pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
     match destination {
-        Destination::Rules(game) => Box::new(help::rules(game, !at_table)),
-        Destination::Settings => Box::new(settings::SettingsPage::new()),
-        Destination::NewMatch(game) => Box::new(NewMatch::new(game, cx.world)),
-        Destination::Practice(game) => Box::new(NewMatch::against_computer(game, cx.world)),
-        Destination::Level(game, level) => Box::new(NewMatch::at_level(game, level, cx.world)),
-        Destination::Invite(game, name) => Box::new(NewMatch::inviting(game, &name, cx.world)),
-        Destination::NewTournament => Box::new(tournament::NewTournament::new()),
+        Destination::Rules(game) => Box::new(help::rules(game, !at_table, cx.world)),
+        Destination::Settings(row) => Box::new(settings::SettingsPage::new(row)),
+        Destination::NewMatch(game, company) => Box::new(NewMatch::short(game, &company, cx.world)),
+        Destination::MatchOptions(game, company) => {
+            Box::new(NewMatch::with_options(game, &company, cx.world))
+        }
+        Destination::Player(name) => Box::new(player_menu::PlayerMenu::new(name, cx.world)),
+        Destination::Rivals => Box::new(rivals::Rivals::new(cx)),
+        Destination::NewTournament => Box::new(tournament::NewTournament::new(cx.world.game())),
         Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
         Destination::Account => Box::new(account::Account::new(cx)),
         Destination::Feedback => Box::new(feedback::FeedbackForm::new()),
         // The command gets a row of its own, so that wrapping does not break it.
         Destination::Share(line) => message(&line.replacen(" ssh ", "\nssh ", 1)),
-        Destination::Waiting => Box::new(waiting::Waiting),
+        Destination::Waiting => Box::new(waiting::Waiting::new(cx.world)),
         Destination::BringFriend => Box::new(help::bring_friend(cx.world)),
         Destination::Prompt(question) => Box::new(prompt::Prompt::new(question, cx.world)),
         Destination::Confirm { title, text, command } => {

@@ -3,24 +3,21 @@
 use std::time::Instant;
 
 use super::forms::NAME_CHARACTERS;
-use super::frame::{self, PageFrame};
+use super::frame::{EmptyPage, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::document::empty;
-use crate::protocol::{AccountCommand, Activity, Command, Event, Name, Query};
+use crate::protocol::{Event, Name};
+use crate::ui::features;
+use crate::ui::page::Company;
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Dialog, Field, Picked, Roster, RosterView};
+use crate::ui::widgets::{Centered, Field, Picked, Roster, RosterView};
+
+const EMPTY: EmptyPage = EmptyPage { offer: &features::SEND_LINK };
 
 pub(super) struct Players {
     game: GameKind,
     search: Field,
     roster: Roster,
-    menu: Option<Menu>,
-}
-
-/// What can be done with one player.
-struct Menu {
-    name: Name,
-    dialog: Dialog<Action>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,10 +25,6 @@ enum Action {
     Step,
     Invite,
     Menu,
-    Watch,
-    Profile,
-    Block,
-    Stay,
     Back,
 }
 
@@ -39,7 +32,7 @@ impl Players {
     pub(super) fn new(game: GameKind, world: &World) -> Self {
         let mut roster = Roster::new(0);
         roster.choose_first(world);
-        Self { game, search: Field::new(NAME_CHARACTERS), roster, menu: None }
+        Self { game, search: Field::new(NAME_CHARACTERS), roster }
     }
 
     /// The chosen player, or else whoever has the name typed.
@@ -49,8 +42,13 @@ impl Players {
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
+        keys.add(
+            Key::Enter,
+            Action::Invite,
+            "Enter",
+            if self.whom().is_some() { "invite" } else { "send a link" },
+        );
         if self.whom().is_some() {
-            keys.add(Key::Enter, Action::Invite, "Enter", "invite");
             keys.add(Key::Tab, Action::Menu, "Tab", "more");
         }
         keys.add(SCROLLING, Action::Step, "Up Down", "move");
@@ -58,29 +56,21 @@ impl Players {
         keys
     }
 
-    fn act(&mut self, action: Action, name: Name, cx: &mut Context) {
-        match action {
-            Action::Invite => {
-                cx.close();
-                cx.open(Destination::Invite(self.game, name));
+    fn render_empty(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        match self.whom() {
+            Some(name) => {
+                let text = format!(
+                    "{name} is not here. If they have an account, Enter leaves them an invitation. If they are new, \
+                     go back and choose \"{}\".",
+                    EMPTY.offer.name
+                );
+                Centered(Text::styled(text, ui.look.muted))
+                    .render(area.centered_horizontally(Length(56)), buf);
             }
-            Action::Menu => {
-                let mut menu =
-                    Dialog::new(name.as_str(), "", Action::Stay).choice("I", "Invite", Action::Invite);
-                if cx
-                    .world
-                    .person(&name)
-                    .is_some_and(|person| matches!(person.activity, Activity::Playing(_)))
-                {
-                    menu = menu.choice("W", "Watch", Action::Watch);
-                }
-                let dialog = menu.choice("P", "Profile", Action::Profile).choice("B", "Block", Action::Block);
-                self.menu = Some(Menu { name, dialog });
+            None if self.search.text().is_empty() => {
+                EMPTY.render("Nobody else is here right now.", area, buf, ui)
             }
-            Action::Watch => cx.send(Command::Watch(name.to_string())),
-            Action::Profile => cx.send(Query::Profile(Some(name)).into()),
-            Action::Block => cx.send(AccountCommand::Block(name).into()),
-            Action::Step | Action::Stay | Action::Back => {}
+            None => EMPTY.render(&empty::player_search().reason, area, buf, ui),
         }
     }
 }
@@ -106,34 +96,17 @@ impl StatefulWidget for &mut Players {
         tally.render(right, buf);
         RosterView { roster: &mut self.roster, game: self.game, focused: true }.render(list, buf, ui);
         if count == 0 {
-            let text = match self.whom() {
-                Some(name) => format!("{name} is not here. Enter leaves an invitation for when they return."),
-                None if self.search.text().is_empty() => {
-                    "Nobody else is here. Type a name to invite somebody who is away.".to_owned()
-                }
-                None => empty::player_search().reason,
-            };
-            frame::placeholder(&text, list, buf, look);
-        }
-        if let Some(menu) = &self.menu {
-            menu.dialog.render(area, buf, ui);
+            self.render_empty(list, buf, ui);
         }
     }
 }
 
 impl Page for Players {
     fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
-        self.menu.as_ref().map_or_else(|| self.keymap().into_help(), |menu| menu.dialog.keys())
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        if let Some(mut menu) = self.menu.take() {
-            match menu.dialog.input(&input) {
-                Some(action) => self.act(action, menu.name, cx),
-                None => self.menu = Some(menu),
-            }
-            return;
-        }
         let before = self.search.text().to_owned();
         let action = match self.keymap().find(&input) {
             Some((Action::Back, _)) => return cx.close(),
@@ -150,8 +123,16 @@ impl Page for Players {
             },
             Some((action, _)) => action,
         };
-        if let Some(name) = self.whom() {
-            self.act(action, name, cx);
+        match self.whom() {
+            Some(name) if action == Action::Menu => cx.open(Destination::Player(name)),
+            Some(name) => {
+                cx.close();
+                cx.open(Destination::NewMatch(self.game, Company::Player(name)));
+            }
+            None => {
+                cx.close();
+                EMPTY.take_offer(cx);
+            }
         }
     }
 
@@ -168,13 +149,5 @@ impl Page for Players {
 
     fn takes_every_key(&self) -> bool {
         true
-    }
-
-    fn dismiss_dialog(&mut self, _cx: &mut Context) {
-        self.menu = None;
-    }
-
-    fn has_text_field(&self) -> bool {
-        self.menu.is_none()
     }
 }

@@ -1,13 +1,11 @@
 //! A player's ratings, records and rivals.
 
 use super::text_page::{Section, TextPage};
-use crate::games::GameKind;
 use crate::learning::Day;
 use crate::protocol::{
-    AccountCommand, GameProfile, LevelRecord, Paging, Profile, Query, Rating, Record, learning_in_words,
-    words,
+    GameProfile, LevelRecord, Paging, Profile, Query, Rating, Record, learning_in_words, words,
 };
-use crate::ui::page::Effect;
+use crate::ui::page::{Company, Effect};
 use crate::ui::prelude::*;
 
 fn matches(record: Record) -> usize {
@@ -49,12 +47,13 @@ fn game_sections(game: &GameProfile) -> Vec<Section> {
     if game.casual != Record::default() {
         sections.push(pair("Unrated", record(game.casual)));
     }
-    sections.extend(game.beaten.map(|level| pair("Has beaten", words::level(game.game, level))));
-    sections.extend(
-        game.against_computer
-            .iter()
-            .map(|(level, results)| pair(&format!("vs {level}"), level_record(*results))),
-    );
+    let highest = game.beaten.map_or(0, |level| game.game.level_number(level));
+    let climbed = (1..=game.game.ladder().len()).map(|number| number <= highest).collect();
+    let beaten = game.beaten.map(|level| format!("Has beaten {}", words::level(game.game, level)));
+    sections.push(Section::Progress(climbed, beaten.unwrap_or_default()));
+    sections.extend(game.against_computer.iter().map(|(level, results)| {
+        pair(&format!("Level {}", game.game.level_number(*level)), level_record(*results))
+    }));
     sections.push(match overall(game) {
         all if all == Record::default() => Section::Muted("Not played yet".to_owned()),
         all => Section::Shares(all),
@@ -66,12 +65,14 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     let name = &profile.name;
     let mut games: Vec<_> = profile.games.iter().collect();
     games.sort_by_key(|game| std::cmp::Reverse((matches(game.record), matches(overall(game)))));
+    let favourite = games.first().map_or(world.game(), |most_played| most_played.game);
     let games =
         games.into_iter().flat_map(|game| std::iter::once(Section::Gap).chain(game_sections(game))).skip(1);
     let learning = learning_in_words(&profile.learner, Day::today());
-    let mut aside = vec![Section::Heading("Learning".to_owned())];
+    let mut aside =
+        vec![Section::Illustration(favourite), Section::Gap, Section::Heading("Learning".to_owned())];
     aside.extend(learning.map(|(term, value)| Section::Text(format!("{term}: {value}"))));
-    aside.extend([Section::Gap, Section::Heading("Head to head".to_owned())]);
+    aside.extend([Section::Gap, Section::Heading("Rivals".to_owned())]);
     if profile.rivals.is_empty() {
         aside.push(Section::Muted("No rivals yet".to_owned()));
     }
@@ -86,7 +87,7 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     }
     aside.extend([Section::Gap, Section::Muted(profile.joined.strftime("Here since %-d %B %Y").to_string())]);
     if profile.games.iter().any(|game| game.rating.is_some_and(|rating| rating.provisional)) {
-        aside.push(Section::Muted("A ? marks a provisional rating.".to_owned()));
+        aside.push(Section::Muted("A rating with a ? is still a guess, from few matches.".to_owned()));
     }
 
     let title = if profile.bot { format!("{name} (bot)") } else { name.to_string() };
@@ -100,12 +101,8 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     if *name == world.player.name {
         return page;
     }
-    let block = Destination::Confirm {
-        title: "Block",
-        text: format!("Silence {name}'s chat and invitations?"),
-        command: AccountCommand::Block(name.clone()).into(),
-    };
-    let invite = Destination::Invite(GameKind::ALL[0], name.clone());
+    let block = super::player_menu::ask_to_block(name);
+    let invite = Destination::NewMatch(world.game(), Company::Player(name.clone()));
     page.link('i', "I", "invite", vec![Effect::Open(invite)]).link(
         'b',
         "B",

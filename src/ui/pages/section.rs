@@ -7,6 +7,8 @@ use crate::games::GameKind;
 use crate::protocol::Record;
 use crate::ui::boards::Illustration;
 use crate::ui::prelude::*;
+use crate::ui::widgets::pips;
+use crate::ui::widgets::text::capitalized;
 
 const CHART_ROWS: u16 = 7;
 
@@ -22,6 +24,8 @@ pub(super) enum Section {
     /// A key of the page below. A click closes this page and presses it.
     Key(KeyHelp),
     Illustration(GameKind),
+    /// Which steps of a ladder or a course are done, and that in words.
+    Progress(Vec<bool>, String),
     /// Ratings, oldest first.
     Ratings(Vec<i32>),
     /// A bar of wins, draws and losses in proportion.
@@ -73,6 +77,11 @@ impl<'a> SectionView<'a> {
                 vec![placed(Text::styled(text, look.key), if text.columns() + 2 <= width { 2 } else { 0 }, 0)]
             }
             Section::Pair(term, text) => pair(Text::styled(term, look.accent), Text::raw(text)),
+            Section::Progress(done, words) => {
+                let mut line = pips(done, look);
+                line.push_span(Span::styled(format!("  {words}"), look.text));
+                vec![placed(line.into(), 0, 0)]
+            }
             Section::Key(key) => pair(Text::styled(key.cap, look.key), capitalized(key.about).into()),
             Section::Gap | Section::Illustration(_) | Section::Ratings(_) | Section::Shares(_) => Vec::new(),
         }
@@ -102,11 +111,6 @@ impl StatefulWidget for SectionView<'_> {
             _ => {}
         }
     }
-}
-
-fn capitalized(phrase: &str) -> String {
-    let mut letters = phrase.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn render_ratings(ratings: &[i32], area: Rect, buf: &mut Buffer, look: Look) {

@@ -28,8 +28,10 @@ enum Action {
 }
 
 impl SettingsPage {
-    pub(super) fn new() -> Self {
-        Self { selection: Selection::new(ROWS_ZONE) }
+    pub(super) fn new(row: usize) -> Self {
+        let mut selection = Selection::new(ROWS_ZONE);
+        selection.index = row;
+        Self { selection }
     }
 
     fn keymap(&self) -> Keymap<Action> {

@@ -1,16 +1,12 @@
 //! A finished match in a few words, from the side of the player whose match it is.
 
-use crate::protocol::{MatchSummary, Reason, SeatKind, words};
+use crate::protocol::{MatchSummary, Reason, words};
 use crate::ui::prelude::*;
 
 pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
     let own = summary.own_seat.map(|seat| seat.index());
     let others = summary.seats.iter().enumerate().filter(|(index, _)| Some(*index) != own);
-    let names = others.map(|(_, seat)| match seat.kind {
-        SeatKind::Computer(level) => format!("{} ({level})", seat.name),
-        _ => seat.name.to_string(),
-    });
-    words::list(names, "and")
+    words::list(others.map(|(_, seat)| words::opponent(summary.terms.game, seat)), "and")
 }
 
 pub(in crate::ui) fn verdict(summary: &MatchSummary, look: Look) -> Span<'static> {

@@ -107,6 +107,12 @@ impl TextPage {
         self
     }
 
+    /// Takes the words of `fresh`, and stays scrolled to where it was.
+    pub(super) fn rewrite(&mut self, fresh: Self) {
+        self.main = fresh.main;
+        self.aside = fresh.aside;
+    }
+
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(Selection::KEYS, Action::Scroll, "Up Down", "scroll").in_footer = self.hidden > 0;

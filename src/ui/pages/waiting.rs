@@ -2,12 +2,16 @@
 
 use std::time::Instant;
 
-use crate::games::GameKind;
 use crate::protocol::{Command, Event, Pending, words};
+use crate::ui::features;
 use crate::ui::prelude::*;
 use crate::ui::widgets::Centered;
 
-pub(super) struct Waiting;
+pub(super) struct Waiting {
+    /// The page has had something to show. After an SSH command, it opens before the first agenda has come, and that
+    /// one is still empty.
+    has_begun: bool,
+}
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -17,12 +21,16 @@ enum Action {
 }
 
 impl Waiting {
+    pub(super) fn new(world: &World) -> Self {
+        Self { has_begun: world.is_waiting() }
+    }
+
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add('c', Action::Cancel, "C", "cancel").about("Stop waiting");
         keys.add('p', Action::Play, "P", "play meanwhile").about("Play the computer while you wait");
         keys.add(Key::Esc, Action::Back, "Esc", "lobby").about("Go on waiting in the lobby").essential();
-        keys.alias('q', Action::Back);
+        keys.alias(&[Key::Char('q'), Key::Enter][..], Action::Back);
         keys
     }
 }
@@ -50,13 +58,11 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
             Line::styled(address.join_line(code), look.key),
             Line::default(),
         ]);
-        lines.extend(address.loopback.then(|| Line::styled("Only this machine can use it.", look.notable)));
+        lines.extend(address.loopback.then(|| Line::styled("It works only on this computer.", look.notable)));
         lines.extend(pending.listed.then(|| Line::styled("The lobby shows it to everybody.", look.text)));
         lines.push(Line::styled(format!("The code is {code}."), look.text));
-        lines.push(Line::styled(
-            format!("It also works after J in the lobby, and as the user name join-{code}."),
-            look.muted,
-        ));
+        lines.push(Line::styled("A friend who is already here can choose \"Join with a code\".", look.muted));
+        lines.push(Line::styled(format!("In an SSH app, the user name join-{code} works too."), look.muted));
     }
     lines
 }
@@ -95,7 +101,8 @@ impl Page for Waiting {
         let terms = agenda.seeking.map(|wanted| wanted.terms).or(agenda.pending.last().map(|it| it.terms));
         match action {
             Action::Play => {
-                cx.open(Destination::Practice(terms.map_or(GameKind::ALL[0], |terms| terms.game)))
+                let game = terms.map_or(cx.world.game(), |terms| terms.game);
+                cx.effects.push(features::play_next_level(game, cx.world));
             }
             Action::Cancel => cx.send(Command::Cancel),
             Action::Back => {}
@@ -103,7 +110,8 @@ impl Page for Waiting {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        if matches!(event, Event::Agenda(agenda) if agenda.pending.is_empty() && agenda.seeking.is_none()) {
+        self.has_begun |= cx.world.is_waiting();
+        if matches!(event, Event::Agenda(_)) && self.has_begun && !cx.world.is_waiting() {
             cx.close();
         }
         false

@@ -2,11 +2,14 @@
 
 use std::time::Instant;
 
-use super::frame::{self, PageFrame};
+use super::frame::{self, EmptyPage, PageFrame};
 use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, Event, LiveMatch, Paged, Paging, Query, words};
+use crate::ui::features;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
+
+const EMPTY: EmptyPage = EmptyPage { offer: &features::PLAY };
 
 pub(super) struct Watch {
     matches: Paged<LiveMatch>,
@@ -28,9 +31,12 @@ impl Watch {
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        if !self.matches.items.is_empty() {
-            keys.add(CHOOSE, Action::Watch, "Enter", "watch");
-        }
+        keys.add(
+            CHOOSE,
+            Action::Watch,
+            "Enter",
+            if self.matches.items.is_empty() { "play" } else { "watch" },
+        );
         frame::paging_keys(&mut keys, &self.matches, Action::Turn);
         keys.add('r', Action::Turn(self.matches.page), "R", "refresh");
         frame::list_keys(&mut keys, Action::Step);
@@ -70,7 +76,7 @@ impl StatefulWidget for &mut Watch {
         let inner = PageFrame { title: "Watch", rows: items.len(), look }.surround(area, buf);
         if items.is_empty() {
             let empty = empty::live_matches().on_page(self.matches.page);
-            return frame::placeholder(&empty.reason, inner, buf, look);
+            return EMPTY.render(&empty.reason, inner, buf, ui);
         }
         let roomy = inner.width >= frame::ROOMY;
         let widths = if roomy {
@@ -93,6 +99,7 @@ impl Page for Watch {
         let found = frame::list_input(&self.keymap(), &mut self.selection, self.matches.items.len(), &input);
         match (found.map(|(action, _)| action), self.matches.items.get(self.selection.index)) {
             (Some(Action::Watch), Some(live)) => cx.send(Command::Watch(live.id.to_string())),
+            (Some(Action::Watch), None) => EMPTY.take_offer(cx),
             (Some(Action::Turn(page)), _) => cx.send(Query::Live(page).into()),
             (Some(Action::Back), _) => cx.close(),
             _ => {}

@@ -7,6 +7,18 @@ pub(super) struct Footer {
     pub(super) keys: Vec<KeyHelp>,
     /// What `?` is called here, if it works.
     pub(super) help: Option<&'static str>,
+    /// The key that opens the palette, where the footer names it.
+    pub(super) search: Option<KeyHelp>,
+}
+
+/// The names of arrow keys as arrows, which take less room.
+fn as_arrows(cap: &'static str) -> &'static str {
+    match cap {
+        "Up Down" => "↑↓",
+        "Left Right" => "←→",
+        "Right" => "→",
+        other => other,
+    }
 }
 
 impl Footer {
@@ -40,6 +52,13 @@ impl StatefulWidget for Footer {
         let look = ui.look;
         let area = area.inner(Margin::new(1, 0));
         self.keys.retain(|key| key.in_footer);
+        if let Some(search) = self.search {
+            let before = |key: &KeyHelp| matches!(key.label, "rules" | "quit" | "back");
+            self.keys.insert(self.keys.iter().position(before).unwrap_or(self.keys.len()), search);
+        }
+        if !look.ascii {
+            self.keys.iter_mut().for_each(|key| key.cap = as_arrows(key.cap));
+        }
         if let Some(label) = self.help {
             let quit = self.keys.iter().position(|key| key.label == "quit").unwrap_or(self.keys.len());
             self.keys.insert(quit, *KeyHelp::new('?'.into(), "?", label).essential());

@@ -1,9 +1,10 @@
-//! The stack of pages, and what surrounds them: the footer, toasts, an invitation and the command line.
+//! The stack of pages, and what surrounds them: the footer, toasts, an invitation and the palette.
 
-mod command_line;
 mod footer;
 mod invitation_bar;
+mod palette;
 mod routing;
+mod suggestions;
 mod surprise;
 mod toasts;
 
@@ -13,14 +14,14 @@ use std::time::{Duration, Instant};
 
 use ratatui::layout::Size;
 
-use self::command_line::{CommandLine, Entered};
 use self::footer::Footer;
 use self::invitation_bar::InvitationBar;
+use self::palette::{Entered, Palette};
 use self::surprise::{Meanings, Surprise, has_consequences};
 use self::toasts::{Toasts, Tone};
 use super::lobby::Lobby;
 use super::look::Abilities;
-use super::page::Effect;
+use super::page::{Effect, PageAction};
 use super::pages;
 use super::prelude::*;
 use crate::games::typing;
@@ -68,7 +69,9 @@ pub(super) struct Shell {
     pub(super) round_trip: Duration,
     surprise: Surprise,
     toasts: Toasts,
-    command_line: CommandLine,
+    palette: Palette,
+    /// A frame has been rendered. Until then the player has seen nothing that could change under them.
+    has_rendered: bool,
     /// The latest time that anybody has told us.
     now: Instant,
     bell: bool,
@@ -94,7 +97,8 @@ impl Shell {
             round_trip: Duration::ZERO,
             surprise: Surprise::default(),
             toasts: Toasts::default(),
-            command_line: CommandLine::default(),
+            palette: Palette::default(),
+            has_rendered: false,
             now,
             bell: false,
             changed: true,
@@ -140,12 +144,12 @@ impl Shell {
             .find_map(|layer| if let Role::Table(id) = layer.page.role() { Some(id) } else { None })
     }
 
-    pub(super) fn has_command_line(&self) -> bool {
-        self.command_line.is_open()
+    pub(super) fn has_palette(&self) -> bool {
+        self.palette.is_open()
     }
 
     pub(super) fn is_typing(&self) -> bool {
-        self.command_line.is_open() || self.top_is(|top| top.has_text_field())
+        self.palette.is_open() || self.top_is(|top| top.has_text_field())
     }
 
     pub(super) fn wants_mouse(&self) -> bool {
@@ -190,12 +194,15 @@ impl Shell {
             page: (self.top_id(), self.top_role()),
             keys: self.stack.last().map(|top| top.page.keys(&self.world, self.now)).unwrap_or_default(),
             invitation: self.world.agenda.invitations.first().cloned(),
-            chosen: self.stack.last().and_then(|top| top.page.chosen_match(&self.world)),
+            enter: self.stack.last().and_then(|top| top.page.effect_of_enter(&self.world)),
         }
     }
 
     /// Makes a change that the player did not see coming.
     fn unasked(&mut self, change: impl FnOnce(&mut Self)) {
+        if !self.has_rendered {
+            return change(self);
+        }
         let before = self.meanings();
         change(self);
         self.surprise.note(&before, &self.meanings(), self.now + REACTION_TIME + self.round_trip);
@@ -277,24 +284,55 @@ impl Shell {
                 };
                 self.toasts.reply(news.to_owned(), Tone::Plain, now);
             }
-            _ if self.command_line.is_open() => match self.command_line.input(&input, &self.world) {
+            _ if self.palette.is_open() => match self.palette.input(&input, &self.world) {
                 Some(Entered::Command(command)) => {
                     self.dismiss_dialog();
                     self.run_typed(command);
                 }
-                Some(Entered::Page(destination)) => {
-                    self.dismiss_dialog();
-                    self.open(destination);
+                Some(Entered::Effects(effects)) => {
+                    if !matches!(effects[..], [Effect::Press(_)]) {
+                        self.dismiss_dialog();
+                    }
+                    self.carry_out(0, effects);
                 }
                 Some(Entered::Fault(fault)) => self.toasts.reply(fault, Tone::Bad, now),
                 None => {}
             },
-            Some(Key::Char('/')) => self.command_line.open(&self.world),
+            Some(Key::Char('/')) => self.palette.open(self.top_actions(), &self.world),
+            Some(Key::Left) if self.is_spare(Key::Left) => self.handle(Input::Key(Key::Esc)),
+            Some(Key::Right) if self.is_spare(Key::Right) => {
+                self.palette.open_as_menu(self.top_actions(), &self.world)
+            }
             Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
             Some(Key::Char('?')) if !takes_every_key => self.open_help(),
             _ => {
                 self.visit(self.top_id(), |page, cx| page.input(input, cx));
             }
+        }
+    }
+
+    /// Whether the top page has no use for this arrow. On a board, a stray arrow must do nothing.
+    fn is_spare(&self, arrow: Key) -> bool {
+        self.top_is(|top| {
+            let is_bound = top.keys(&self.world, self.now).iter().any(|help| help.keys.contains(arrow));
+            matches!(top.role(), Role::Help | Role::Other) && !is_bound
+        })
+    }
+
+    fn top_actions(&self) -> Vec<PageAction> {
+        self.stack.last().map(|top| top.page.actions(&self.world, self.now)).unwrap_or_default()
+    }
+
+    /// The footer names the palette in the lobby, and on a page whose letters only the palette gives to the arrows.
+    fn palette_key(&self, page: &dyn Page) -> Option<KeyHelp> {
+        if page.takes_every_key() {
+            None
+        } else if page.role() == Role::Lobby {
+            Some(KeyHelp::new('/'.into(), "/", "search"))
+        } else {
+            let has_letters = || !page.actions(&self.world, self.now).is_empty();
+            (self.is_spare(Key::Right) && has_letters())
+                .then(|| KeyHelp::new(Key::Right.into(), "Right", "more"))
         }
     }
 
@@ -397,8 +435,9 @@ impl StatefulWidget for &mut Shell {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let [body, footer] = Layout::vertical([Min(0), Length(1)]).areas(area);
-        // The lobby has a panel for invitations.
-        let invitation = self.world.agenda.invitations.first().filter(|_| self.top_role() != Role::Lobby);
+        self.has_rendered = true;
+        let invitation =
+            self.world.agenda.invitations.first().filter(|_| !self.top_is(|top| top.shows_invitations()));
         let bar = invitation.map(|invitation| InvitationBar::new(invitation, self.is_typing(), &self.world));
         let bar_rows = bar.as_ref().map_or(0, |bar| bar.height(body));
         let [bar_area, under_bar] = Layout::vertical([Length(bar_rows), Min(0)]).areas(body);
@@ -418,17 +457,17 @@ impl StatefulWidget for &mut Shell {
         }
         self.toasts.render(under_bar, buf, ui);
 
-        if self.command_line.is_open() {
-            self.command_line.render(area, buf, ui);
+        if self.palette.is_open() {
+            self.palette.render(area, buf, ui);
         } else if let Some(Layer { page, .. }) = self.stack.last() {
             let help = match page.role() {
                 _ if page.takes_every_key() => None,
                 Role::Help => None,
-                Role::Lobby => Some("more"),
                 _ if page.game().is_some() => Some("rules"),
                 _ => Some("keys"),
             };
-            Footer { keys: page.keys(&self.world, self.now), help }.render(footer, buf, ui);
+            Footer { keys: page.keys(&self.world, self.now), help, search: self.palette_key(&**page) }
+                .render(footer, buf, ui);
         }
     }
 }

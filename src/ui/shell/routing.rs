@@ -267,6 +267,10 @@ impl Shell {
         let (act, named) = match &command {
             Command::Table(act) if self.table().is_some() && self.top_role() != Role::Study => (act, None),
             Command::Aimed(aim, act) => (act, aim.match_id),
+            Command::Query(Query::Rules(None)) => {
+                let shown = self.stack.iter().rev().find_map(|layer| layer.page.game());
+                return self.open(Destination::Rules(shown.unwrap_or(self.world.game())));
+            }
             _ => return self.send(None, command),
         };
         let which = named.map_or("this match".to_owned(), |id| format!("match {id}"));

@@ -5,7 +5,8 @@
 
 use std::time::Instant;
 
-use crate::protocol::{Command, Invitation, MatchId, TableCommand};
+use crate::protocol::{Command, Invitation, TableCommand};
+use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 
 /// What the keys do at one moment.
@@ -13,7 +14,7 @@ pub(super) struct Meanings {
     pub(super) page: (u32, Role),
     pub(super) keys: Vec<KeyHelp>,
     pub(super) invitation: Option<Invitation>,
-    pub(super) chosen: Option<MatchId>,
+    pub(super) enter: Option<Effect>,
 }
 
 /// The inputs whose meaning has lately changed by no act of the player's.
@@ -36,9 +37,9 @@ impl Surprise {
         let in_lobby = before.page.1 == Role::Lobby;
         if before.invitation.is_some() && before.invitation != after.invitation {
             keys.extend([Key::Ctrl('y'), Key::Ctrl('n')]);
-            keys.extend([Key::Char('y'), Key::Char('n')].into_iter().filter(|_| in_lobby));
+            keys.extend([Key::Char('y'), Key::Char('n')].iter().chain(CHOOSE).filter(|_| in_lobby));
         }
-        if before.chosen != after.chosen {
+        if before.enter != after.enter {
             keys.extend(CHOOSE);
         }
         // At a table, keys come and go with every move, while a click on the board means what Enter means.

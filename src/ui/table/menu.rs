@@ -123,7 +123,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
             cx.open(Destination::Prompt(Question::Report(opponent.map(|seat| seat.info.name.clone()))));
         }
         Choice::Rules => cx.open(Destination::Rules(state.terms.game)),
-        Choice::Settings => cx.open(Destination::Settings),
+        Choice::Settings => cx.open(Destination::Settings(0)),
     }
     None
 }

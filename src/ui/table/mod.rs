@@ -30,6 +30,7 @@ use self::stray_typing::StrayTyping;
 use self::toss::Thrown;
 use self::turn_marker::TurnPassed;
 use super::boards::{self, Board, BoardInput};
+use super::page::PageAction;
 use super::prelude::*;
 use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
@@ -246,6 +247,20 @@ impl Page for TablePage {
         }
     }
 
+    /// Its keys, and what only the menu has.
+    fn actions(&self, world: &World, now: Instant) -> Vec<PageAction> {
+        let mut actions = PageAction::of_keys(&self.keys(world, now));
+        if self.dialog.is_none() && self.state.is_seated() {
+            let in_menu = |(cap, label): (&str, &str)| {
+                let letter = cap.chars().next().filter(|letter| "LARD".contains(*letter))?;
+                let keys = vec![Key::Esc, Key::Char(letter)];
+                Some(PageAction { name: label.to_owned(), words: "", cap: format!("Esc {cap}"), keys })
+            };
+            actions.extend(menu::menu(&self.state, world, now).answers().filter_map(in_menu));
+        }
+        actions
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) {
         self.handle(&input, cx);
     }
@@ -323,6 +338,7 @@ impl Page for TablePage {
 
     fn dismiss_dialog(&mut self, _cx: &mut Context) {
         self.dialog = None;
+        self.board_input.cancel_typing();
     }
 
     fn has_text_field(&self) -> bool {

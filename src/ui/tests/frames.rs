@@ -20,6 +20,20 @@ fn frames_keep_to_their_budgets() {
         samples::bustle().iter().for_each(|event| rig.screen.show(event, rig.now));
         rig.press("");
         assert!(rig.last_frame.len() < 8000, "{term}: {}", rig.last_frame.len());
+        // Tall enough for no list to scroll.
+        rig.resize(80, 30);
+        for tab in 0..5 {
+            for step in [DOWN; 14].into_iter().chain([UP; 3]) {
+                rig.press(step);
+                assert!(
+                    rig.last_frame.len() < 400,
+                    "{term}, tab {tab}: {} on\n{}",
+                    rig.last_frame.len(),
+                    rig.text()
+                );
+            }
+            rig.press(RIGHT);
+        }
         rig.press("l");
         rig.press(DOWN);
         assert!((1..400).contains(&rig.last_frame.len()), "{term}: {}", rig.last_frame.len());
@@ -27,14 +41,17 @@ fn frames_keep_to_their_budgets() {
 }
 
 #[test]
-fn a_still_screen_sends_nothing_and_sleeps() {
+fn a_still_screen_sends_nothing_but_its_countdowns() {
     for (page, keys) in TOUR {
-        let mut rig = Rig::busy(80, 24);
+        let mut rig = Rig::new(80, 24);
         rig.press(keys);
-        // Standings are asked for again, until the tournament is over.
-        assert_eq!(rig.screen.wake_at().is_some(), *page == "round robin", "{page}");
+        // Standings are asked for again, until the tournament is over. The other two show the time that has passed.
+        let is_awake = ["round robin", "profile", "history"].contains(page);
+        assert_eq!(rig.screen.wake_at().is_some(), is_awake, "{page}");
+        let had_three_hours = rig.text().contains("3 hours ago");
         rig.wait(Duration::from_secs(3600));
-        assert_eq!(rig.last_frame, b"", "{page}");
+        assert_eq!(rig.last_frame.is_empty(), !had_three_hours, "{page}");
+        assert_eq!(rig.text().contains("4 hours ago"), had_three_hours, "{page}");
     }
 }
 
@@ -42,9 +59,9 @@ fn a_still_screen_sends_nothing_and_sleeps() {
 fn motion_is_tracked_only_after_a_click_and_everything_is_undone_at_the_end() {
     let mut rig = Rig::new(80, 24);
     assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::PressRelease);
-    rig.click_on("Pull up");
+    rig.click_on("online");
     assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::AnyMotion);
-    rig.press("b");
+    rig.press("/bring\r");
     assert_eq!(rig.emulator.screen().mouse_protocol_mode(), MouseProtocolMode::None);
     rig.press(ESC);
 

@@ -136,7 +136,7 @@ fn a_slow_link_gets_longer_to_notice() {
     rig.show(invitations(&["bob", "cleo"]));
     rig.show(invitations(&["cleo"]));
     rig.wait(REACTION_TIME);
-    rig.click_on("Accept");
+    rig.click_on("cleo invites");
     rig.has_sent(&[]);
 }
 
@@ -240,7 +240,7 @@ fn enter_does_not_open_a_match_that_has_slid_under_the_selection() {
     let agenda = |matches| Event::Agenda(Arc::new(Agenda { matches, ..Agenda::default() }));
     let mut rig = Rig::new(80, 24);
     rig.show(agenda(vec![own("aaaaaaaa")]));
-    rig.press("\t");
+    rig.wait(REACTION_TIME);
     rig.show(agenda(vec![own("bbbbbbbb"), own("aaaaaaaa")]));
     rig.press("\r");
     rig.has_sent(&[]);

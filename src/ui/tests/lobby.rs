@@ -3,11 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::samples;
 use crate::games::GameKind;
+use crate::learning::Lesson;
 use crate::protocol::{Agenda, Answer, Command, ErrorCode, Event, NoticeKind, Settings, Welcome};
 use crate::protocol::{Clock, Invitation, Terms};
+use crate::protocol::{MatchId, OwnMatch, REACTION_TIME};
 
 fn invite(rig: &mut Rig, from: &str) {
     rig.show(Event::Invite(samples::invitation(from)));
@@ -18,10 +22,80 @@ fn invite(rig: &mut Rig, from: &str) {
 }
 
 #[test]
-fn two_keys_start_a_match_with_the_computer() {
-    let mut rig = Rig::new(80, 24);
-    rig.press("P\r");
-    rig.has_sent(&["play tictactoe"]);
+fn one_key_starts_the_first_level_for_a_newcomer() {
+    for key in ["\r", "P"] {
+        let mut rig = Rig::new(80, 24);
+        rig.press(key);
+        rig.has_sent(&["play tictactoe --level 1"]);
+    }
+}
+
+#[test]
+fn a_returning_player_finds_everything_on_their_last_game() {
+    let settings = Settings { last_game: Some(GameKind::Dots), ..Settings::default() };
+    let mut rig = Rig::welcomed(Welcome { settings, ..samples::welcome() }, "xterm", 80, 24);
+    rig.press("\rlq\t\r/another level\rq/send a friend\r\r");
+    let lesson = format!("lesson {}", Lesson::of(Some(GameKind::Dots)).next().unwrap().id);
+    rig.has_sent(&[
+        "play dots --level 5",
+        "top dots --people",
+        &lesson,
+        "levels dots",
+        "open dots --first toss",
+    ]);
+    for keys in ["r", "/rules\r"] {
+        rig.press(&format!("\t\t{keys}"));
+        rig.sees("Rules of Dots and Boxes");
+        rig.press("q");
+    }
+}
+
+#[test]
+fn the_cursor_starts_on_the_move_that_is_due_and_its_countdown_runs() {
+    let own = OwnMatch {
+        id: MatchId::parse("b2b2b2b2").unwrap(),
+        terms: Terms { days: Some(1), ..Terms::standard(GameKind::Dots) },
+        opponents: vec![samples::name("bob")],
+        your_move: true,
+        deadline: Some(Timestamp::now() + SignedDuration::from_mins(9 * 60 + 30)),
+        solo: false,
+    };
+    let mut rig = Rig::welcomed(samples::welcome(), "xterm", 80, 24);
+    rig.show(Event::Agenda(Arc::new(Agenda { matches: vec![own], ..Agenda::default() })));
+    rig.sees("Play ¹");
+    rig.sees("▸ Your move against bob     Dots · 9 hours");
+    rig.press("\r");
+    rig.has_sent(&["resume b2b2b2b2"]);
+    rig.wait(Duration::from_mins(29));
+    assert_eq!(rig.last_frame, b"");
+    rig.wait(Duration::from_mins(2));
+    rig.sees("Dots · 8 hours");
+    rig.wait(Duration::from_mins(8 * 60 + 50));
+    rig.sees("Dots · 8 minutes");
+}
+
+#[test]
+fn each_way_to_play_a_person_takes_two_enters() {
+    for (row, sent) in [
+        ("Send a friend a link", "open tictactoe --first toss"),
+        ("Quick match", "quick tictactoe"),
+        ("Share this keyboard", "play tictactoe --seats me,local:friend --first toss"),
+    ] {
+        let mut rig = Rig::new(80, 24);
+        rig.click_on(row);
+        assert!(!rig.text().contains("Who starts"));
+        rig.press("\r");
+        rig.has_sent(&[sent]);
+    }
+}
+
+#[test]
+fn quick_match_leads_to_whoever_waits() {
+    let mut rig = Rig::busy(80, 24);
+    rig.wait(REACTION_TIME);
+    rig.click_on("1 waiting");
+    rig.press("\r");
+    rig.has_sent(&["quick three"]);
 }
 
 #[test]
@@ -31,17 +105,17 @@ fn the_dialog_opens_on_the_last_choices() {
     let Ok(Some(Command::Propose(last))) = crate::protocol::grammar::parse(line) else { panic!() };
     let settings = Settings { last: [(GameKind::Dots, last)].into(), ..Settings::default() };
     let mut rig = Rig::welcomed(Welcome { settings, ..samples::welcome() }, "xterm", 40, 16);
-    rig.press(&format!("{DOWN}\r\r"));
+    rig.press("o\r");
     rig.has_sent(&[line]);
 }
 
 #[test]
 fn every_kind_of_opponent_can_be_chosen() {
     let mut rig = Rig::new(80, 24);
-    rig.press(&format!("p{RIGHT}{DOWN}cl{RIGHT}\r"));
-    rig.press(&format!("p{RIGHT}{RIGHT}\r"));
-    rig.press(&format!("p{LEFT}{LEFT}\r"));
-    rig.press(&format!("p{LEFT}{DOWN}Quill{DOWN}@{DOWN}{RIGHT}{DOWN}{DOWN}{LEFT}\r"));
+    rig.press(&format!("o{RIGHT}{DOWN}cl{RIGHT}\r"));
+    rig.press(&format!("o{RIGHT}{RIGHT}\r"));
+    rig.press(&format!("o{LEFT}{LEFT}\r"));
+    rig.press(&format!("o{LEFT}{DOWN}Quill{DOWN}@{DOWN}{RIGHT}{DOWN}{DOWN}{LEFT}\r"));
     rig.has_sent(&[
         "invite cleo tictactoe --first toss",
         "quick tictactoe",
@@ -53,8 +127,9 @@ fn every_kind_of_opponent_can_be_chosen() {
 #[test]
 fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
     let mut rig = Rig::new(80, 24);
-    rig.press(&format!("p{LEFT}\r"));
+    rig.press(&format!("o{RIGHT}\r"));
     rig.sees("Type their name.");
+    rig.press(&format!("{UP}{LEFT}{LEFT}{DOWN}"));
     rig.press("ANN\r");
     rig.sees("already has a seat");
     rig.has_sent(&[]);
@@ -67,10 +142,20 @@ fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
 #[test]
 fn clicks_do_what_keys_do() {
     let mut rig = Rig::busy(80, 24);
-    for text in ["Accept", "kai", "Dots and Boxes", "miser", "Enter: Start", "Q quit"] {
+    for text in [
+        "Y accept",
+        "Compete",
+        "kai wants",
+        "Play ²",
+        "Choose another",
+        "Level 2",
+        "Enter: Start",
+        "Esc back",
+        "Q quit",
+    ] {
         rig.click_on(text);
     }
-    rig.has_sent(&["accept dev", "quick three", "play dots --level dabbler", "quit"]);
+    rig.has_sent(&["accept dev", "quick three", "levels tictactoe", "play tictactoe --level 2", "quit"]);
 }
 
 #[test]
@@ -136,11 +221,13 @@ fn an_open_table_shows_the_line_to_copy_until_it_is_gone() {
         line: String::new(),
         loopback: false,
     }));
+    // After an SSH command, the agenda that the session began with comes first.
+    rig.show(Event::Agenda(Arc::default()));
     rig.show(Event::Agenda(Arc::new(Agenda { pending: vec![pending], ..Agenda::default() })));
     rig.sees("  ssh -t -p 2222 games.example.org join k7fq2x\n");
     assert_eq!(rig.emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     rig.show(Event::Agenda(Arc::default()));
-    rig.sees("Pull up a chair");
+    rig.sees("Play the computer");
 }
 
 #[test]
@@ -208,13 +295,15 @@ fn notices_take_turns_and_go() {
 }
 
 #[test]
-fn a_guest_alone_learns_how_to_bring_a_friend_and_keep_a_name() {
-    for (columns, rows) in [(80, 24), (40, 16)] {
+fn a_guest_alone_is_greeted_and_learns_how_to_bring_a_friend_and_come_back() {
+    for (columns, rows) in [(80, 24), (40, 30)] {
         let welcome = Welcome { player: samples::player("guest-7"), first_visit: true, ..samples::welcome() };
         let mut rig = Rig::welcomed(welcome, "xterm", columns, rows);
         rig.press("");
         rig.sees("ssh -p 2222 guest@games.example.org");
-        rig.sees("ssh-keygen -t ed25519");
+        ["/pass", "screen reader", "Tic-Tac-Toe", "Join with a code"]
+            .into_iter()
+            .for_each(|text| rig.sees(text));
     }
 }
 
@@ -225,7 +314,7 @@ fn free_players_are_listed_before_busy_ones() {
     rig.show(samples::lobby(&busy.chain(["ann", "yan", "zu"].map(String::from)).collect::<Vec<_>>()));
     let text = rig.text();
     assert!(text.find("zu ").unwrap() < text.find("abe0").unwrap(), "{text}");
-    rig.press(&format!("\t{DOWN}\r\r"));
+    rig.press(&format!("{LEFT}{LEFT}{}\r\r\r", DOWN.repeat(7)));
     rig.has_sent(&["invite zu tictactoe --first toss"]);
 }
 
@@ -247,9 +336,9 @@ fn a_phone_shows_all_the_terms_of_an_invitation_on_any_page() {
 fn every_kind_of_opponent_is_in_view_and_a_size_is_one_control() {
     for (columns, rows) in [(80, 24), (40, 16)] {
         let mut rig = Rig::new(columns, rows);
-        rig.press(&format!("{DOWN}p"));
-        ["computer", "a player", "anyone", "hot seat"].into_iter().for_each(|kind| rig.sees(kind));
-        rig.click_on("by code");
+        rig.press(&format!("{DOWN}o"));
+        ["computer", "a player", "anyone", "this keyboard"].into_iter().for_each(|kind| rig.sees(kind));
+        rig.click_on("by link");
         rig.press(&format!("{DOWN}{RIGHT}+++-"));
         rig.click_on("+");
         rig.sees("4x7");

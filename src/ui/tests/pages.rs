@@ -1,14 +1,19 @@
-//! The pages behind the lobby, and the command line.
+//! The pages behind the lobby.
 
 use super::TOUR;
 use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
-use super::samples::lobby;
-use crate::protocol::{Command, TournamentCommand};
+use super::samples;
+use crate::games::GameKind;
+use crate::protocol::{Among, Answer, Command, Event, Leaders, Paging, TournamentCommand};
 
 /// Compares each page with a snapshot of its own, such as `new_match_80x24`.
 fn check_every_page(columns: u16, rows: u16) {
     for (page, keys) in TOUR {
-        let mut rig = if *page == "lobby" { Rig::busy(columns, rows) } else { Rig::new(columns, rows) };
+        let mut rig = if *page == "lobby" || page.ends_with(" tab") {
+            Rig::busy(columns, rows)
+        } else {
+            Rig::new(columns, rows)
+        };
         rig.press(keys);
         let name = format!("{}_{columns}x{rows}", page.replace(' ', "_"));
         insta::assert_snapshot!(name, rig.snapshot());
@@ -49,6 +54,7 @@ fn escape_leads_back_to_the_lobby_from_every_page() {
         let mut rig = Rig::new(80, 24);
         rig.press(keys);
         rig.press(ESC);
+        rig.press(ESC);
         assert!(rig.text().contains("Q quit"), "{page}");
     }
 }
@@ -58,8 +64,8 @@ fn the_lobbys_help_is_a_menu() {
     let mut rig = Rig::new(80, 24);
     rig.press("?q?h");
     rig.press("q?");
-    rig.click_on("Your profile");
-    rig.has_sent(&["history", "profile"]);
+    rig.click_on("Watch a match");
+    rig.has_sent(&["history", "live"]);
 }
 
 #[test]
@@ -113,27 +119,25 @@ fn removing_a_key_asks_first() {
 }
 
 #[test]
-fn every_start_of_a_name_completes_it() {
-    for name in ["Arne", "mila", "bo10", "Åsa", "bjørn"] {
-        for (end, _) in name.char_indices().skip(1) {
-            let mut rig = Rig::new(80, 24);
-            rig.show(lobby(&["Arne", "mila", "bo10", "Åsa", "bjørn", "zed"]));
-            rig.press(&format!("/watch {}", name[..end].to_lowercase()));
-            rig.sees(&format!("│   {name} "));
-        }
+fn an_empty_page_offers_something_to_do() {
+    let page = Paging::default();
+    let leaders =
+        Leaders { game: GameKind::Dots, among: Among::People, rows: page.of([].into_iter()), you: None };
+    let take_offer = |answer, offer: &str| {
+        let mut rig = Rig::new(40, 16);
+        rig.show(Event::Answer(answer));
+        rig.click_on(&format!("Enter: {offer}"));
+        rig
+    };
+    for answer in [
+        Answer::History { name: samples::name("ann"), matches: page.of([].into_iter()) },
+        Answer::Live { matches: page.of([].into_iter()), recent: Vec::new() },
+        Answer::TopAgainstComputer(leaders.clone()),
+    ] {
+        take_offer(answer, "Play the computer").has_sent(&["play tictactoe --level 1"]);
     }
-}
-
-#[test]
-fn the_command_line_completes_remembers_and_suggests() {
-    let mut rig = Rig::new(80, 24);
-    rig.press("/inv\tcl\tdo\t\r");
-    rig.press(&format!("/{UP}\r"));
-    rig.has_sent(&["invite cleo dots"; 2]);
-    rig.press("/plya dots\r");
-    rig.sees("plya");
-    rig.sees("play");
-    rig.sees("Q quit");
+    take_offer(Answer::Top(leaders), "Quick match").sees("Find a match");
+    take_offer(Answer::Tournaments(Vec::new()), "Make a tournament").sees("Format");
 }
 
 #[test]

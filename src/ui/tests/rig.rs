@@ -177,7 +177,12 @@ impl Rig {
         let mut buf = Buffer::empty(Rect::new(0, 0, columns.get(), rows.get()));
         self.screen.render(&mut buf, self.now);
         assert_eq!(text_of(&buf) + "\n", self.text());
-        text_of(&buf)
+        // The time until the next puzzle depends on when the test runs.
+        let steady = |row: &str| match row.split_once(" new in ") {
+            Some((before, _)) => format!("{} new in …", before.trim_end_matches('─')),
+            None => row.to_owned(),
+        };
+        text_of(&buf).split('\n').map(steady).collect::<Vec<_>>().join("\n")
     }
 
     pub(super) fn text(&self) -> String {

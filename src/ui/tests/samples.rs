@@ -54,7 +54,7 @@ pub(in crate::ui) fn welcome() -> Welcome {
     }
 }
 
-fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
+pub(super) fn people(names: &[impl AsRef<str>]) -> Vec<Arc<Person>> {
     let activity =
         |name: &str| if name.contains('e') { Activity::Playing(GameKind::Dots) } else { Activity::Lobby };
     let person = |name: &str| Arc::new(Person { player: player(name), activity: activity(name) });
@@ -96,7 +96,18 @@ pub(super) fn open_table() -> Pending {
     }
 }
 
-fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
+pub(super) fn challenge(from: &str) -> Challenge {
+    Challenge {
+        code: JoinCode::parse("k7m2pq").unwrap(),
+        from: name(from),
+        rating: Some(rating(1540)),
+        terms: Terms { days: Some(3), stakes: Stakes::Rated, ..Terms::standard(GameKind::Dots) },
+        seats: 2,
+        open_seats: 1,
+    }
+}
+
+pub(super) fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
     let seat = |text: &str| SeatInfo { name: name(text), kind: SeatKind::Member, mark: "X".to_owned() };
     let change = RatingChange { seat: Seat::FIRST, before: rating(1500), after: rating(1512) };
     let ratings = Vec::from_iter((winner == Some(0)).then_some(change));
@@ -126,7 +137,7 @@ pub(super) fn bustle() -> Vec<Event> {
         ["ann", "bob", "cleo", "dev", "guest-41", "kai", "maximilian-long", "randbot", "zoë", "山田太郎"];
     let seeks = vec![Seek { name: name("kai"), wanted: QuickTerms::standard(GameKind::Three), rating: None }];
     let own = |opponent: &str, game, solo| OwnMatch {
-        id: match_id(),
+        id: MatchId::parse(if solo { "s2s2s2s2" } else { "b2b2b2b2" }).unwrap(),
         terms: Terms::standard(game),
         opponents: vec![name(opponent)],
         your_move: true,
@@ -279,14 +290,7 @@ pub(super) fn answer(query: &Query) -> Answer {
                 matches: page.of(all.map(|(whom, winner)| summary(whom, winner))),
             }
         }
-        Query::Challenges(page) => Answer::Challenges(page.of(std::iter::once(Challenge {
-            code: JoinCode::parse("k7m2pq").unwrap(),
-            from: name("zoë"),
-            rating: Some(rating(1540)),
-            terms: Terms { days: Some(3), stakes: Stakes::Rated, ..Terms::standard(GameKind::Dots) },
-            seats: 2,
-            open_seats: 1,
-        }))),
+        Query::Challenges(page) => Answer::Challenges(page.of(std::iter::once(challenge("zoë")))),
         Query::Tournaments => Answer::Tournaments([ROUND_ROBIN, ARENA].map(card).map(Arc::new).into()),
         Query::Standings(code, page) => {
             let standings = Arc::new(standings(card(code.as_str())));

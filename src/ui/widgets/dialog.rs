@@ -70,6 +70,11 @@ impl<A: Copy> Dialog<A> {
         self.keymap().into_help()
     }
 
+    /// The key and the label of each answer.
+    pub(crate) fn answers(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.choices.iter().map(|choice| (choice.cap, choice.label))
+    }
+
     /// The answer, once there is one.
     pub(crate) fn input(&mut self, input: &Input) -> Option<A> {
         let count = self.choices.len().max(1);

@@ -8,6 +8,8 @@ use ratatui::widgets::{
 
 use crate::ui::prelude::*;
 
+const POINTER_COLUMNS: u16 = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Picked {
     Moved,
@@ -102,12 +104,11 @@ pub(crate) struct Listing<'a, const N: usize, F> {
     header: Option<[Line<'a>; N]>,
     footer: Option<[Line<'a>; N]>,
     focused: bool,
-    pointer: bool,
 }
 
 impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> Listing<'a, N, F> {
     pub(crate) fn new(selection: &'a mut Selection, length: usize, widths: [Constraint; N], row: F) -> Self {
-        Self { selection, length, widths, row, header: None, footer: None, focused: true, pointer: true }
+        Self { selection, length, widths, row, header: None, footer: None, focused: true }
     }
 
     pub(crate) fn header(self, header: [Line<'a>; N]) -> Self {
@@ -123,11 +124,6 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> Listing<'a, N, F> {
     pub(crate) fn focused(self, focused: bool) -> Self {
         Self { focused, ..self }
     }
-
-    /// For a list that never has the focus, and so needs no room for the pointer.
-    pub(crate) fn without_pointer(self) -> Self {
-        Self { focused: false, pointer: false, ..self }
-    }
 }
 
 impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> StatefulWidget for Listing<'a, N, F> {
@@ -140,12 +136,11 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> StatefulWidget for Listi
         let [_, body, _] = Layout::vertical([Length(header_rows), Min(0), Length(footer_rows)]).areas(area);
         let in_view = self.selection.scroll(self.length, body.height);
 
-        let indent = if self.pointer { 2 } else { 0 };
         let widths: Vec<_> = self.widths.into_iter().filter(|width| *width != Length(0)).collect();
         let columns = Layout::horizontal(&widths).spacing(1).split(Rect::new(
             0,
             0,
-            area.width.saturating_sub(indent),
+            area.width.saturating_sub(POINTER_COLUMNS),
             1,
         ));
         let row = |cells: [Line<'a>; N]| {
@@ -160,7 +155,7 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> StatefulWidget for Listi
         };
         let mut table = Table::new(in_view.clone().map(&self.row).map(row), widths)
             .highlight_symbol(Span::styled(look.glyphs.pointer, look.key) + Span::raw(" "))
-            .highlight_spacing(if self.pointer { HighlightSpacing::Always } else { HighlightSpacing::Never })
+            .highlight_spacing(HighlightSpacing::Always)
             .row_highlight_style(highlight);
         if let Some(header) = self.header {
             table = table.header(row(header).style(look.faint));

@@ -84,12 +84,6 @@ impl Roster {
         RosterRows::of(&self.search, world).len()
     }
 
-    /// The first few rows.
-    pub(crate) fn first<'a>(&'a self, count: usize, world: &'a World) -> impl Iterator<Item = &'a Person> {
-        let rows = RosterRows::of(&self.search, world);
-        (0..count).map_while(move |row| rows.get(row))
-    }
-
     /// Keeps only the names that hold `text`: first those that start with it, shortest first.
     pub(crate) fn search(&mut self, text: &str, world: &World) {
         let text = text.trim().to_lowercase();
@@ -106,14 +100,6 @@ impl Roster {
             found.sort_unstable();
             Search { lobby: world.lobby.clone(), found: found.iter().map(|(_, index)| *index).collect() }
         });
-    }
-
-    /// Whether the rows in view differ between two snapshots. In a large lobby they seldom do.
-    pub(crate) fn differs(&self, before: &LobbySnapshot, world: &World) -> bool {
-        let before = RosterRows::everybody(before, before.place_among_free_first(&world.player.name));
-        let now = RosterRows::everybody(&world.lobby, world.own_place);
-        let moved = self.chosen.as_ref().is_some_and(|name| before.row_of(name) != now.row_of(name));
-        moved || self.selection.in_view().any(|row| before.get(row) != now.get(row))
     }
 
     pub(crate) fn choose_first(&mut self, world: &World) {
@@ -182,7 +168,7 @@ impl StatefulWidget for RosterView<'_> {
     }
 }
 
-fn activity_line(activity: Activity, verbose: bool, look: Look) -> Line<'static> {
+pub(crate) fn activity_line(activity: Activity, verbose: bool, look: Look) -> Line<'static> {
     let (brief, style) = match activity {
         Activity::Lobby => return Span::styled("free", look.good).into(),
         Activity::Waiting(_) => ("waiting", look.accent),

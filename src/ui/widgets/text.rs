@@ -114,6 +114,11 @@ pub(crate) fn ellipsize<'a>(line: impl Into<Line<'a>>, width: u16, look: Look) -
     measured(line)
 }
 
+pub(crate) fn capitalized(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Text, wrapped and centred both ways.
 pub(crate) struct Centered<'a>(pub(crate) Text<'a>);
 

@@ -46,7 +46,7 @@ async fn visitors_who_only_look_add_no_rows() {
     }
     server.back(super::UNKNOWN_PASS).pipe("who\n").await;
     let screen = server.guest().screen().await;
-    screen.wait_for("Players").await;
+    screen.wait_for("Compete").await;
     server.stop().await;
     assert_eq!(row_counts(&server), before);
 }

@@ -108,7 +108,7 @@ async fn the_lobby_shows_the_pass_only_on_request() {
     for request in ["/pass\r", &format!("a{DOWN}{ENTER}")] {
         let guest = server.guest().screen().await;
         let pass = printed_pass(&guest).await;
-        assert!(!guest.wait_for("Players").await.contains(&pass));
+        assert!(!guest.wait_for("Compete").await.contains(&pass));
         guest.press(request).await;
         guest
             .wait_until("the pass and the steps to a key", |it| {

@@ -5,7 +5,7 @@
 //! let ann = server.player("ann").screen().await;
 //! let mut bob = server.player("bob").json().await;
 //! bob.ok("invite ann tictactoe").await;
-//! ann.wait_for("Accept").await;
+//! ann.wait_for("invites you").await;
 //! ann.press("y").await;
 //! assert_eq!(bob.event("state").await["game"], "tictactoe");
 //! ```

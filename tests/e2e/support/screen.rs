@@ -124,6 +124,19 @@ impl Screen {
         self.click(column, row).await;
     }
 
+    /// Clicks on the text until `result` shows. A click is ignored for a moment after the screen has changed by itself.
+    pub(crate) async fn click_until(&self, text: &str, result: &str) {
+        self.wait_for(text).await;
+        super::eventually(result, async || {
+            let is_done = self.contents().contains(result);
+            if let Some((column, row)) = self.find(text).filter(|_| !is_done) {
+                self.click(column, row).await;
+            }
+            is_done
+        })
+        .await;
+    }
+
     pub(crate) async fn resize(&self, columns: u32, rows: u32) {
         self.emulator();
         let emulated = emulated((columns, rows));

@@ -76,8 +76,8 @@ impl Widget for Mark<'_> {
         let is_small = area.height == 3;
         let (ink, glow) = match self.light {
             // Around a large mark, a grey tint would look like a shadow.
-            Light::Glowing if !look.colored_tints && area.height > 5 && self.figure().is_some() => {
-                (hue.ink, hue.soft.fg.filter(|_| look.tints))
+            Light::Glowing if !look.colored_tints && area.height > 1 && self.figure().is_some() => {
+                (hue.ink, hue.soft.fg.filter(|_| look.tints && area.height > 5))
             }
             Light::Glowing => (hue.ink, hue.tint.bg),
             Light::Flashing => (look.text, hue.soft.fg.filter(|_| look.tints)),

@@ -2,10 +2,14 @@
 
 use crate::games::{GameKind, Level, Seat, Size};
 use crate::protocol::{Command, First, Name, Proposal, QuickTerms, SeatWish, Symbol, Terms, caveat, words};
+use crate::ui::page::Company;
 use crate::ui::pages::forms::NAME_CHARACTERS;
 use crate::ui::pages::terms::{next_square, open_to, time_controls};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, neighbour};
+
+/// The second player at one keyboard has this name, unless they type another.
+const FRIEND: &str = "friend";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Who {
@@ -22,8 +26,8 @@ impl Who {
             Self::Computer => "computer",
             Self::Player => "a player",
             Self::Anyone => "anyone",
-            Self::Friend => "by code",
-            Self::HotSeat => "hot seat",
+            Self::Friend => "by link",
+            Self::HotSeat => "this keyboard",
         }
     }
 }
@@ -61,6 +65,8 @@ pub(super) enum Row {
     Stakes,
     Listed,
     Spectators,
+    /// In the short form, it stands for all the rows that are left out.
+    Options,
 }
 
 #[derive(Debug)]
@@ -93,14 +99,55 @@ impl Opponent {
         })
     }
 
+    /// What the field for the name shows while it is empty.
+    pub(super) fn placeholder(&self) -> &'static str {
+        if self.who == Who::HotSeat { FRIEND } else { "type a name" }
+    }
+
     fn is_named(&self) -> bool {
         matches!(self.who, Who::Player | Who::HotSeat)
     }
 }
 
 impl Form {
-    /// As the player last had it for this game.
-    pub(super) fn new(game: GameKind, world: &World) -> Self {
+    /// The player's last choices for this game, if those were for the same kind of opponent. Otherwise the usual ones.
+    pub(super) fn new(game: GameKind, company: &Company, world: &World) -> Self {
+        let who = match company {
+            Company::Computer | Company::Level(_) => Who::Computer,
+            Company::Player(_) => Who::Player,
+            Company::Friend | Company::Challenger => Who::Friend,
+            Company::Anyone => Who::Anyone,
+            Company::SameKeyboard => Who::HotSeat,
+        };
+        let mut form = Self::remembering(game, world.settings.last.get(&game));
+        if !form.has(who) {
+            form = Self::remembering(game, None);
+            form.against_level(world.player.beaten.next(game));
+            if who != Who::Computer {
+                form.terms = Terms::standard(game);
+                form.set_opponent(0, who);
+            }
+        }
+        match company {
+            Company::Level(level) => form.against_level(*level),
+            Company::Player(name) => form.against(Who::Player, name.as_str()),
+            Company::Friend | Company::Challenger => form.listed = *company == Company::Challenger,
+            Company::Anyone => form.join_whoever_waits(world),
+            Company::Computer | Company::SameKeyboard => {}
+        }
+        form
+    }
+
+    /// Takes the terms of somebody who waits for a quick match, if anybody does. The form's own game comes first.
+    fn join_whoever_waits(&mut self, world: &World) {
+        let others = world.lobby.seeks.iter().filter(|seek| seek.name != world.player.name);
+        if let Some(seek) = others.min_by_key(|seek| seek.wanted.terms.game != self.terms.game) {
+            self.terms = seek.wanted.terms;
+            self.casual = seek.wanted.rated == Some(false);
+        }
+    }
+
+    fn remembering(game: GameKind, last: Option<&Proposal>) -> Self {
         let mut form = Self {
             terms: Terms::standard(game),
             opponents: Vec::new(),
@@ -110,7 +157,7 @@ impl Form {
             listed: false,
             set_aside: None,
         };
-        if let Some(last) = world.settings.last.get(&game) {
+        if let Some(last) = last {
             form.terms = last.terms;
             form.casual = last.rated == Some(false);
             form.listed = last.listed;
@@ -129,21 +176,18 @@ impl Form {
                 First::Named(name) => named(name).map(Starter::Opponent),
             });
             form.starter = starter.filter(|starter| *starter != form.starter());
-        } else {
-            form.against_level(world.player.beaten.next(game));
         }
-        form.fit_seats();
         form
     }
 
     /// Replaces the company with one opponent.
-    pub(super) fn against(&mut self, who: Who, name: &str) {
+    fn against(&mut self, who: Who, name: &str) {
         self.opponents = vec![Opponent::new(who, name)];
         self.starter = None;
         self.fit_seats();
     }
 
-    pub(super) fn against_level(&mut self, level: Level) {
+    fn against_level(&mut self, level: Level) {
         self.against(Who::Computer, "");
         self.opponents[0].level = level;
         self.terms.size = self.terms.game.size_against(level, self.terms.size);
@@ -221,6 +265,10 @@ impl Form {
         self.terms.size = wanted.filter(|size| self.terms.game.sizes().contains(size)).or(self.terms.size);
     }
 
+    pub(super) fn is_listed(&self) -> bool {
+        self.listed
+    }
+
     pub(super) fn is_quick(&self) -> bool {
         self.has(Who::Anyone)
     }
@@ -288,9 +336,10 @@ impl Form {
             Row::LaterRounds => "  After",
             Row::MyMark => "Your mark",
             Row::Clock => "Clock",
-            Row::Stakes => "Stakes",
+            Row::Stakes => "Rating",
             Row::Listed => "Open to",
-            Row::Spectators => "Spectators",
+            Row::Spectators => "Watchers",
+            Row::Options => "Options",
         }
     }
 
@@ -327,6 +376,7 @@ impl Form {
                 (None, Some(days)) => return words::days_a_move(days),
                 (None, None) => "none",
             },
+            Row::Options => return self.summary(world),
             Row::Stakes if self.casual || !self.can_be_rated(world) => "casual",
             Row::Stakes => "rated",
             Row::Listed => open_to(self.listed),
@@ -336,19 +386,31 @@ impl Form {
         text.to_owned()
     }
 
+    /// "3x3, no clock": the terms that the short form has no rows for.
+    fn summary(&self, world: &World) -> String {
+        let terms = Terms { days: self.days(), ..self.terms };
+        let all = words::terms(&terms);
+        let rest = all.trim_start_matches(terms.game.title()).trim_start_matches([',', ' ']);
+        let clock = if terms.clock.is_none() && terms.days.is_none() { "no clock" } else { "" };
+        let stakes =
+            if self.rows().contains(&Row::Stakes) { self.value(Row::Stakes, world) } else { String::new() };
+        [rest, clock, &stakes].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
     pub(super) fn step(&mut self, row: Row, backwards: bool, world: &World) {
         let game = self.terms.game;
         let starter = self.starter();
         match row {
             Row::Game => {
                 let game = neighbour(GameKind::ALL, &game, backwards);
-                let last = world.settings.last.get(&game).map(|last| last.terms);
-                let own = last.unwrap_or_else(|| Terms::standard(game));
-                self.terms = if self.is_quick() { QuickTerms::standard(game).terms } else { own };
+                let level = world.player.beaten.next(game);
+                let mut terms = Terms { size: game.default_size(), game, ..self.terms };
+                if self.has(Who::Computer) {
+                    terms.size = game.size_against(level, terms.size);
+                }
+                self.terms = if self.is_quick() { QuickTerms::standard(game).terms } else { terms };
                 self.fit_seats();
-                self.opponents
-                    .iter_mut()
-                    .for_each(|opponent| opponent.level = game.rung(opponent.level).level);
+                self.opponents.iter_mut().for_each(|opponent| opponent.level = level);
             }
             Row::Seats => self.seat(neighbour(
                 &game.seats().collect::<Vec<_>>(),
@@ -368,7 +430,7 @@ impl Form {
             Row::Name(index) if self.opponents[index].who == Who::Player => {
                 step_name(&mut self.opponents[index].name, backwards, world);
             }
-            Row::Name(_) => {}
+            Row::Name(_) | Row::Options => {}
             Row::TheirMark(index) => step_mark(&mut self.opponents[index].mark, backwards, world),
             Row::MyMark => step_mark(&mut self.mark, backwards, world),
             Row::Size => self.terms.size = next_square(&self.terms, backwards),
@@ -424,10 +486,12 @@ impl Form {
 
     fn name_of(&self, index: usize, world: &World) -> Result<Name, String> {
         let opponent = &self.opponents[index];
-        if opponent.name.text().trim().is_empty() {
-            return Err("Type their name.".to_owned());
-        }
-        let name = Name::parse(opponent.name.text().trim()).map_err(|fault| fault.message)?;
+        let typed = match opponent.name.text().trim() {
+            "" if opponent.who == Who::HotSeat && index == 0 => FRIEND,
+            "" => return Err("Type their name.".to_owned()),
+            typed => typed,
+        };
+        let name = Name::parse(typed).map_err(|fault| fault.message)?;
         let is_same =
             |other: &Opponent| Name::parse(other.name.text().trim()).is_ok_and(|it| it.key() == name.key());
         let mut taken = self.opponents[..index].iter().any(|other| other.is_named() && is_same(other));

@@ -1,4 +1,5 @@
-//! The dialog that starts every kind of match. It opens on the player's last choices, so Enter starts at once.
+//! The dialog that starts every kind of match. Enter starts at once. Its short form asks only for what it must
+//! know, and has a row that opens the rest.
 
 mod form;
 mod view;
@@ -9,9 +10,10 @@ use ratatui::widgets::ListState;
 
 use self::form::{Form, Row, Who};
 use super::forms::{self, BACK_ZONE, FORWARD_ZONE, ROW_KEYS, ROWS_ZONE};
-use crate::games::{GameKind, Level};
-use crate::protocol::{Answer, Command, Name, Symbol};
+use crate::games::GameKind;
+use crate::protocol::{Answer, Command, Symbol, words};
 use crate::ui::boards;
+use crate::ui::page::Company;
 use crate::ui::prelude::*;
 use crate::ui::widgets::neighbour;
 
@@ -20,6 +22,7 @@ const FIRST_OPPONENT_ZONE: u8 = FORWARD_ZONE + 1;
 
 pub(super) struct NewMatch {
     form: Form,
+    shows_options: bool,
     focus: Row,
     list: ListState,
     fault: String,
@@ -35,38 +38,51 @@ enum Action {
 }
 
 impl NewMatch {
-    pub(super) fn new(game: GameKind, world: &World) -> Self {
-        Self {
-            form: Form::new(game, world),
-            focus: Row::Who(0),
-            list: ListState::default(),
-            fault: String::new(),
+    pub(super) fn short(game: GameKind, company: &Company, world: &World) -> Self {
+        let form = Form::new(game, company, world);
+        let focus = if let Company::Level(_) = company { Row::Level(0) } else { Row::Game };
+        Self { form, shows_options: false, focus, list: ListState::default(), fault: String::new() }
+    }
+
+    pub(super) fn with_options(game: GameKind, company: &Company, world: &World) -> Self {
+        Self { shows_options: true, focus: Row::Who(0), ..Self::short(game, company, world) }
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let mut rows = self.form.rows();
+        if !self.shows_options {
+            rows.retain(|row| matches!(row, Row::Game | Row::Level(_) | Row::Name(_)));
+            rows.push(Row::Options);
         }
+        rows
     }
 
-    pub(super) fn inviting(game: GameKind, name: &Name, world: &World) -> Self {
-        let mut dialog = Self { focus: Row::Game, ..Self::new(game, world) };
-        dialog.form.against(Who::Player, name.as_str());
-        dialog
+    fn show_options(&mut self) {
+        self.shows_options = true;
+        self.focus = Row::Who(0);
     }
 
-    pub(super) fn against_computer(game: GameKind, world: &World) -> Self {
-        let mut dialog = Self::new(game, world);
-        if dialog.form.opponents.iter().any(|opponent| opponent.who != Who::Computer) {
-            dialog.form.against(Who::Computer, "");
+    fn title(&self) -> &'static str {
+        match self.form.opponents[..] {
+            [ref only] if !self.shows_options => match only.who {
+                Who::Computer => "Play the computer",
+                Who::Player => "Invite a player",
+                Who::Anyone => "Quick match",
+                Who::Friend if self.form.is_listed() => "Post a challenge",
+                Who::Friend => "Send a friend a link",
+                Who::HotSeat => "Share this keyboard",
+            },
+            _ => "New match",
         }
-        dialog
-    }
-
-    pub(super) fn at_level(game: GameKind, level: Level, world: &World) -> Self {
-        let mut dialog = Self { focus: Row::Level(0), ..Self::new(game, world) };
-        dialog.form.against_level(level);
-        dialog
     }
 
     fn verb(&self) -> &'static str {
-        let verbs = [(Who::Anyone, "Find a match"), (Who::Friend, "Get a code"), (Who::Player, "Invite")];
-        verbs.into_iter().find(|(who, _)| self.form.has(*who)).map_or("Start", |(_, verb)| verb)
+        let verbs = [(Who::Anyone, "Find a match"), (Who::Friend, "Get the link"), (Who::Player, "Invite")];
+        match verbs.into_iter().find(|(who, _)| self.form.has(*who)) {
+            _ if self.focus == Row::Options => "Show the options",
+            Some((Who::Friend, _)) if self.form.is_listed() => "Post it",
+            found => found.map_or("Start", |(_, verb)| verb),
+        }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -99,7 +115,8 @@ impl NewMatch {
         let habit = |index: usize| self.form.terms.game.rung(self.form.opponents[index].level).habit;
         let text = match self.focus {
             _ if !boards::fits(&self.form.terms, world.window) => "This board will scroll here.",
-            Row::Game => self.form.terms.game.tagline(),
+            Row::Game => boards::goal(self.form.terms.game),
+            Row::Options => "The board, the clock and more.",
             Row::Level(index) => habit(index),
             Row::Who(index) => match who(index) {
                 Who::Computer => "The computer is always ready.",
@@ -118,12 +135,16 @@ impl NewMatch {
             }
             Row::MyMark | Row::TheirMark(_) => "Or type any symbol.",
             Row::Size => "Rows by columns.",
+            Row::Length => "How many rounds you must win.",
             Row::LaterRounds => "Who starts the later rounds.",
             Row::Stakes if !self.form.can_be_rated(world) => "A guest has no rating to play for.",
-            Row::Stakes => "Rated needs two players with keys.",
+            Row::Stakes => "A rated match changes both players' ratings.",
             Row::Listed => "The lobby can show it as a challenge.",
+            Row::Spectators => "Whether other people can watch.",
             Row::Clock if self.form.terms.days.is_some() => "Whoever takes longer loses.",
-            Row::Clock => "Minutes each + seconds a turn.",
+            Row::Clock => {
+                return self.form.terms.clock.map_or("No time limit.".to_owned(), words::clock_in_full);
+            }
             _ => "",
         };
         text.to_owned()
@@ -162,7 +183,9 @@ impl NewMatch {
                 self.form.set_opponent(opponent, who);
                 self.focus = Row::Who(opponent);
             }
-        } else if let Some(row) = self.form.rows().get(index) {
+        } else if self.rows().get(index) == Some(&Row::Options) {
+            self.show_options();
+        } else if let Some(row) = self.rows().get(index) {
             self.focus = *row;
             if target.zone != ROWS_ZONE {
                 self.form.step(*row, target.zone == BACK_ZONE, world);
@@ -184,12 +207,13 @@ impl Page for NewMatch {
             matches!(self.focus, Row::Name(index) if self.form.opponents[index].who == Who::HotSeat);
         match self.keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
+            Some((Action::Start | Action::Change, _)) if self.focus == Row::Options => self.show_options(),
             Some((Action::Start, _)) => match self.form.command(cx.world) {
                 Ok(command) => cx.send(command),
                 Err(fault) => (self.focus, self.fault) = fault,
             },
             Some((Action::Move, key)) => {
-                self.focus = neighbour(&self.form.rows(), &self.focus, key.is_backwards())
+                self.focus = neighbour(&self.rows(), &self.focus, key.is_backwards())
             }
             Some((Action::Change, key)) if !is_local_name => {
                 self.form.step(self.focus, key.is_backwards(), cx.world)
@@ -198,9 +222,7 @@ impl Page for NewMatch {
             Some((Action::Change, _)) | None => match input {
                 Input::Key(_) | Input::Paste(_) => self.type_into_row(&input),
                 Input::Click(target) => self.click(target, cx.world),
-                Input::Scroll { rows, .. } => {
-                    self.focus = neighbour(&self.form.rows(), &self.focus, rows < 0)
-                }
+                Input::Scroll { rows, .. } => self.focus = neighbour(&self.rows(), &self.focus, rows < 0),
                 Input::Hover(_) => {}
             },
         }

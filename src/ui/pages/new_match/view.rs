@@ -8,7 +8,9 @@ use crate::ui::pages::forms::{self, BACK_ZONE, FORWARD_ZONE, ROWS_ZONE};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Button, Buttons, Popup, Stepper, TabBar, scrollbar};
 
-const COLUMNS: u16 = 66;
+const COLUMNS: u16 = 72;
+/// Of the short form.
+const SHORT_COLUMNS: u16 = 54;
 /// The pointer and the labels.
 const LABEL_COLUMNS: u16 = 13;
 
@@ -27,12 +29,18 @@ impl NewMatch {
         match row {
             Row::Who(opponent) => self.opponent_tabs(opponent).render(indented(1), buf, ui),
             Row::Name(opponent) => {
-                self.form.opponents[opponent].name.view("type a name", focused).render(indented(2), buf, ui)
+                let opponent = &self.form.opponents[opponent];
+                opponent.name.view(opponent.placeholder(), focused).render(indented(2), buf, ui)
             }
             _ => {
                 let [back, forward] = [BACK_ZONE, FORWARD_ZONE].map(|zone| Target::new(zone, index));
-                Stepper { value: &self.form.value(row, &ui.world()), focused, back, forward }
-                    .render(area, buf, ui);
+                Stepper {
+                    value: &self.form.value(row, &ui.world()),
+                    focused: focused && row != Row::Options,
+                    back,
+                    forward,
+                }
+                .render(area, buf, ui);
             }
         }
         if row == Row::Size && focused && self.form.has_oblong_boards() {
@@ -81,18 +89,18 @@ impl StatefulWidget for &mut NewMatch {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
-        let width = COLUMNS.min(area.width);
+        let width = if self.shows_options { COLUMNS } else { SHORT_COLUMNS }.min(area.width);
         let height_of = |row| match row {
             Row::Who(opponent) => {
                 self.opponent_tabs(opponent).height(width.saturating_sub(LABEL_COLUMNS + 5))
             }
             _ => 1,
         };
-        let form: Vec<_> = self.form.rows().into_iter().map(|row| (row, height_of(row))).collect();
+        let form: Vec<_> = self.rows().into_iter().map(|row| (row, height_of(row))).collect();
         let remark = match self.fault.as_str() {
             "" => match (self.form.caveat(), Span::styled(self.about(&ui.world()), look.muted)) {
                 (Some(why), _) => Line::styled(why, look.notable),
-                (None, habit) if matches!(self.focus, Row::Level(_)) => habit.into(),
+                (None, habit) if matches!(self.focus, Row::Level(_) | Row::Clock) => habit.into(),
                 (None, about) => ellipsize(about, width.saturating_sub(4), look),
             },
             fault => Line::styled(fault.to_owned(), look.bad),
@@ -106,7 +114,7 @@ impl StatefulWidget for &mut NewMatch {
             (form.iter().map(|(_, height)| height).sum::<u16>() + gap + remark_rows + 3).min(area.height);
         let top = (area.height.saturating_sub(14) / 2).min(area.height - height);
         let [_, popup] = Layout::vertical([top, height]).areas(area.centered_horizontally(Length(width)));
-        let inner = Popup::new("New match", ui).surround(popup, buf);
+        let inner = Popup::new(self.title(), ui).surround(popup, buf);
         let [list, _, below, last] =
             Layout::vertical([Min(0), Length(gap), Length(remark_rows), Length(1)]).areas(inner);
         self.render_rows(&form, list, buf, ui);

@@ -54,8 +54,10 @@ fn minutes(minutes: u64) -> Option<Duration> {
 }
 
 impl NewTournament {
-    pub(in crate::ui::pages) fn new() -> Self {
-        let decisive = GameKind::ALL.iter().copied().find(|game| !Terms::standard(*game).is_all_draws());
+    /// It opens on the player's last game, unless that is nearly always drawn.
+    pub(in crate::ui::pages) fn new(last_played: GameKind) -> Self {
+        let mut games = [last_played].into_iter().chain(GameKind::ALL.iter().copied());
+        let decisive = games.find(|game| !Terms::standard(*game).is_all_draws());
         let plan = TournamentPlan {
             name: None,
             format: TournamentFormat::Arena,
@@ -99,7 +101,7 @@ impl NewTournament {
                     Some(true) => "rated, no guests",
                     Some(false) => "casual",
                 };
-                ("Stakes", stakes.to_owned())
+                ("Rating", stakes.to_owned())
             }
             Row::Start => ("Starts", start.unwrap_or("when you say".to_owned())),
             Row::Listed => ("Open to", open_to(*listed).to_owned()),
@@ -110,19 +112,24 @@ impl NewTournament {
         let about = match self.focus {
             _ if !self.fault.is_empty() => return Line::styled(&self.fault, world.look.bad),
             _ if world.player.id.is_guest() => {
-                return Line::styled("Guests can enter, but organising takes a key.", world.look.notable);
+                return Line::styled(
+                    "You need an SSH key to make one. Guests can still play in it.",
+                    world.look.notable,
+                );
             }
             _ if self.plan.terms.is_all_draws() => {
                 return Line::styled(TournamentPlan::ALL_DRAWS, world.look.notable);
             }
             Row::Format if self.plan.format == TournamentFormat::Arena => {
-                "As many matches as fit in the time. Anybody can come late, or pause."
+                "Play as many matches as fit in the time. Anybody can come late, or take a break."
             }
             Row::Format => "Everyone meets everyone once. For 3 to 16, live or over days.",
-            Row::Clock if self.plan.is_live() => "Minutes each + seconds a turn.",
+            Row::Clock if let Some(clock) = self.plan.terms.clock => {
+                return Line::styled(words::clock_in_full(clock), world.look.muted);
+            }
             Row::Stakes if self.plan.rated == Some(true) => "Only players with a key can enter.",
             Row::Stakes => "A match with a guest is never rated.",
-            _ => "You get a line to send to the players, and need not play yourself.",
+            _ => "You get a line to send to the players. You do not have to play yourself.",
         };
         Line::styled(about, world.look.muted)
     }

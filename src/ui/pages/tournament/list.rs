@@ -1,13 +1,18 @@
 //! The player's own tournaments, and the listed ones.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::protocol::document::empty;
 use crate::protocol::{Answer, Command, Paging, Query, TournamentCard, words};
-use crate::ui::pages::frame::{self, PageFrame};
+use crate::ui::features;
+use crate::ui::pages::frame::{self, EmptyPage, PageFrame};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
+
+const EMPTY: EmptyPage = EmptyPage { offer: &features::NEW_TOURNAMENT };
+/// How often the times in the list are looked at again.
+const REFRESH: Duration = Duration::from_secs(1);
 
 pub(in crate::ui::pages) struct TournamentList {
     cards: Vec<Arc<TournamentCard>>,
@@ -30,10 +35,8 @@ impl TournamentList {
 
     fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
-        if !self.cards.is_empty() {
-            keys.add(CHOOSE, Action::Open, "Enter", "open");
-        }
-        keys.add('n', Action::Create, "N", "new").about("Organise a tournament").essential();
+        keys.add(CHOOSE, Action::Open, "Enter", "open").in_footer = !self.cards.is_empty();
+        keys.add('n', Action::Create, "N", "new").about(features::NEW_TOURNAMENT.name).essential();
         keys.add('e', Action::Join, "E", "enter a code").about("Enter a tournament by its code");
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
@@ -49,9 +52,10 @@ impl StatefulWidget for &mut TournamentList {
         let cards = &self.cards;
         let inner = PageFrame { title: "Tournaments", rows: cards.len(), look }.surround(area, buf);
         if cards.is_empty() {
-            let reason = empty::tournaments().reason;
-            let text = format!("{reason} Press N to organise one: you get a line to send to the players.");
-            return frame::placeholder(&text, inner, buf, look);
+            return EMPTY.render(&empty::tournaments().reason, inner, buf, ui);
+        }
+        if cards.iter().any(|card| card.due.is_some() && !card.status.is_over()) {
+            ui.wake_at(ui.now + REFRESH);
         }
         let roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
         let row = |index: usize| {
@@ -60,7 +64,7 @@ impl StatefulWidget for &mut TournamentList {
             [
                 card.plan.title().into(),
                 Line::styled(card.plan.terms.game.title(), look.muted),
-                Line::styled(words::count(card.entrants, "entrant"), look.muted).right_aligned(),
+                Line::styled(words::count(card.entrants, "player"), look.muted).right_aligned(),
                 Line::styled(card.progress(), style).right_aligned(),
             ]
         };
@@ -86,7 +90,7 @@ impl Page for TournamentList {
             (Some(Action::Open), Some(card)) => {
                 cx.send(Query::Standings(card.code, Paging::default()).into())
             }
-            (Some(Action::Create), _) => cx.open(Destination::NewTournament),
+            (Some(Action::Create), _) | (Some(Action::Open), None) => EMPTY.take_offer(cx),
             (Some(Action::Join), _) => cx.open(Destination::Prompt(Question::JoinCode)),
             (Some(Action::Back), _) => cx.close(),
             _ => {}

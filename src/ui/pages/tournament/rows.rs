@@ -3,8 +3,8 @@
 use crate::protocol::{
     EntrantActivity, Points, Standing, Standings, StandingsView, TournamentFormat, TournamentStatus,
 };
-use crate::ui::pages::frame;
 use crate::ui::prelude::*;
+use crate::ui::widgets::Centered;
 use crate::ui::widgets::{Listing, Selection};
 
 const NAME: u16 = 15;
@@ -84,7 +84,7 @@ impl StatefulWidget for StandingsTable<'_> {
         let players = &standings.players;
         let has_begun = standings.card.status != TournamentStatus::Open;
         let Some(best) = players.first() else {
-            return frame::placeholder("Nobody has entered yet.", area, buf, look);
+            return Centered(Text::styled("Nobody has entered yet.", look.muted)).render(area, buf);
         };
         // The columns are given room in this order, and a name gives way to a crosstable.
         let rank = players.len().to_string().columns() + 1;

@@ -1,0 +1,109 @@
+//! What the palette offers for a line: the page's actions, Parlor's features, and ways to finish a command.
+
+use crate::games::GameKind;
+use crate::protocol::{Command, SETTINGS, TableCommand, grammar};
+use crate::ui::features;
+use crate::ui::page::{Effect, PageAction};
+use crate::ui::prelude::*;
+
+#[derive(Clone, Debug)]
+pub(super) enum Suggested {
+    Effects(Vec<Effect>),
+    /// The whole line, with its last word finished.
+    Line(String),
+}
+
+#[derive(Debug)]
+pub(super) struct Suggestion {
+    pub(super) name: String,
+    pub(super) about: &'static str,
+    /// The keys that do the same without the palette.
+    pub(super) cap: String,
+    pub(super) does: Suggested,
+}
+
+impl Suggestion {
+    fn action(name: impl Into<String>, about: &'static str, effect: Effect) -> Self {
+        Self { name: name.into(), about, cap: String::new(), does: Suggested::Effects(vec![effect]) }
+    }
+
+    pub(super) fn line(&self) -> Option<&str> {
+        if let Suggested::Line(line) = &self.does { Some(line) } else { None }
+    }
+}
+
+/// Whether Enter should run the line as it stands. A word such as "take" is read as a move, but is more likely the
+/// start of an action's name.
+pub(super) fn is_command(line: &str) -> bool {
+    match grammar::parse(line) {
+        Ok(Some(Command::Table(TableCommand::Move(play)))) => {
+            play.len() < 3 || play.contains(|it: char| !it.is_alphabetic())
+        }
+        parsed => parsed.is_ok(),
+    }
+}
+
+/// The actions that match every word of the line, best first, and then the completions.
+pub(super) fn find(line: &str, page_actions: &[PageAction], world: &World) -> Vec<Suggestion> {
+    let typed = line.to_lowercase();
+    let rank = |(action, other_words): (Suggestion, &str)| {
+        let name = action.name.to_lowercase();
+        let ways = [
+            name.starts_with(typed.trim()),
+            has_every_word(&name, &typed),
+            has_every_word(&format!("{name} {other_words}"), &typed),
+        ];
+        Some((ways.iter().position(|matches| *matches)?, action))
+    };
+    let mut found: Vec<_> = actions(page_actions, world).into_iter().filter_map(rank).collect();
+    found.sort_by_key(|(rank, _)| *rank);
+    found.into_iter().map(|(_, action)| action).chain(completions(line, world)).collect()
+}
+
+/// Whether each word of `typed` starts a word of `text`.
+fn has_every_word(text: &str, typed: &str) -> bool {
+    let is_break = |character: char| !character.is_alphanumeric();
+    let mut wanted = typed.split(is_break).filter(|word| !word.is_empty()).peekable();
+    wanted.peek().is_some() && wanted.all(|start| text.split(is_break).any(|word| word.starts_with(start)))
+}
+
+/// Each with the other words by which it is found. The page's own come first.
+fn actions(page_actions: &[PageAction], world: &World) -> Vec<(Suggestion, &'static str)> {
+    let feature_named = |name: &str| features::ALL.iter().any(|feature| feature.name == name);
+    let of_page = page_actions.iter().filter(|action| !feature_named(&action.name)).map(|action| {
+        let does = Suggested::Effects(action.keys.iter().copied().map(Effect::Press).collect());
+        (Suggestion { name: action.name.clone(), about: "", cap: action.cap.clone(), does }, action.words)
+    });
+    let features = features::ALL.iter().filter(|feature| feature.is_offered(world)).map(|feature| {
+        // Its key works only on a page that has it.
+        let on_page = page_actions.iter().find(|action| action.name == feature.name);
+        let cap = on_page.map(|action| action.cap.clone()).unwrap_or_default();
+        (Suggestion { cap, ..Suggestion::action(feature.name, "", feature.effect(world)) }, feature.words)
+    });
+    let games = GameKind::ALL.iter().map(|&game| {
+        let name = format!("Play {}", game.title());
+        (Suggestion::action(name, "against the computer", features::play_next_level(game, world)), game.id())
+    });
+    let settings = SETTINGS.iter().enumerate().map(|(row, setting)| {
+        let open = Effect::Open(Destination::Settings(row));
+        (Suggestion::action(setting.title, setting.about, open), setting.words)
+    });
+    of_page.chain(features).chain(games).chain(settings).collect()
+}
+
+fn completions(line: &str, world: &World) -> impl Iterator<Item = Suggestion> {
+    let inviters = world.agenda.invitations.iter().map(|invitation| &invitation.from);
+    let names = inviters.chain(world.named_like(grammar::last_word(line)));
+    let mut lines = grammar::complete(line, names.filter(|name| **name != world.player.name));
+    lines.retain(|line| world.welcome.admin || !line.starts_with("admin"));
+    lines.into_iter().map(|line| {
+        let command = grammar::find(line.trim_end());
+        let word = line.trim_end().rsplit([' ', ',']).next().unwrap_or_default();
+        Suggestion {
+            name: if command.is_some() { format!("/{}", line.trim()) } else { word.to_owned() },
+            about: command.map_or("", |command| command.summary),
+            cap: String::new(),
+            does: Suggested::Line(line),
+        }
+    })
+}
