@@ -109,9 +109,8 @@ pub(super) fn others_free_first(world: &World) -> impl Iterator<Item = &Person> 
 fn agenda(world: &World) -> Section<'_> {
     let agenda = &world.agenda;
     let (due, other): (Vec<_>, Vec<_>) = agenda.matches.iter().partition(|own| own.your_move && !own.solo);
-    let title = if Tab::Play.waiting(world) > 0 { "Waiting for you" } else { "Your matches" };
-    let mut section = Section::new(title, agenda.invitations.iter().map(Item::Invitation));
-    section.items.extend(due.into_iter().map(Item::Match));
+    let title = if due.is_empty() { "Your matches" } else { "Waiting for you" };
+    let mut section = Section::new(title, due.into_iter().map(Item::Match));
     section.items.extend(world.results.iter().map(Item::Result));
     section = section.and(&[&features::DISMISS], world);
     section.items.extend(agenda.pending.iter().map(Item::Pending).chain(agenda.seeking.map(Item::Seeking)));
@@ -125,6 +124,8 @@ fn play(world: &World) -> Vec<Section<'_>> {
     use features::{INVITE, JOIN, LEVELS, QUICK_MATCH, SEND_LINK, SHARE_KEYBOARD};
     let games = GameKind::ALL.iter().copied().map(Item::Computer);
     vec![
+        // A section of their own keeps the first in view, however far the list of matches is scrolled.
+        Section::new("Invitations", world.agenda.invitations.iter().map(Item::Invitation)),
         agenda(world),
         Section::new("Play the computer", games).and(&[&LEVELS], world),
         Section::empty("Play a person")

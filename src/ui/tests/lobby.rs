@@ -323,7 +323,7 @@ fn a_phone_shows_all_the_terms_of_an_invitation_on_any_page() {
     let clock = Some(Clock { seconds: 60, increment: 0 });
     let terms =
         Terms { to: 3, clock, stakes: crate::protocol::Stakes::Rated, ..Terms::standard(GameKind::Dots) };
-    for keys in ["", "s"] {
+    for keys in ["", "\t", "s"] {
         let mut rig = Rig::new(40, 16);
         rig.press(keys);
         let invitations = vec![Invitation { terms, ..samples::invitation("maximilian-long") }];
