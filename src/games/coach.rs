@@ -107,6 +107,8 @@ pub(crate) struct Explanation {
     pub(crate) highlights: Vec<Square>,
     /// The moves that punish it: best play by both sides.
     pub(crate) line: Vec<Move>,
+    /// Best play after the better move. Where several lines are equally good, the reason speaks of this one.
+    pub(crate) better_line: Vec<Move>,
     /// Whether the budget was enough to follow best play to the end, both after the mistake and without it.
     pub(super) is_complete: bool,
     /// See [`Coach::is_within_reach`].
@@ -182,6 +184,7 @@ where
         highlights: highlights.unwrap_or_default(),
         is_complete: line.is_complete && better_line.is_complete,
         line: line.moves.into_iter().map(Move::from).collect(),
+        better_line: better_line.moves.into_iter().map(Move::from).collect(),
         is_within_reach: view.is_within_reach(played),
     })
 }

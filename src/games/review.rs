@@ -65,6 +65,12 @@ impl Step {
         self.better.is_some() && self.before.signum() != self.value.signum()
     }
 
+    /// Whether it is a mistake that has a theme, and that mattered.
+    fn is_instructive(&self) -> bool {
+        let has_theme = self.explanation.as_ref().is_some_and(|it| it.theme.is_some());
+        has_theme && (self.changed_the_result() || self.cost() >= COSTLY)
+    }
+
     fn cost(&self) -> i32 {
         (self.before - self.value).abs()
     }
@@ -86,29 +92,33 @@ impl Idea {
 }
 
 impl Review {
-    /// The mistakes of `seat`, or of both players, that a person can learn from, as indices into `steps`. The one
-    /// that decided the round comes first.
-    pub(crate) fn mistakes_to_practise(&self, seat: Option<Seat>) -> Vec<usize> {
-        let in_reach = || {
-            self.steps.iter().enumerate().filter(move |(_, step)| {
-                let is_own = seat.is_none_or(|seat| seat == step.seat);
-                is_own && step.explanation.as_ref().is_some_and(|it| it.is_within_reach)
-            })
-        };
-        let has_theme = |step: &Step| step.explanation.as_ref().is_some_and(|it| it.theme.is_some());
-        let is_instructive =
-            |step: &Step| has_theme(step) && (step.changed_the_result() || step.cost() >= COSTLY);
+    /// The mistakes of `seat`, or of both players, that a person could have seen, with their indices.
+    fn mistakes_within_reach(&self, seat: Option<Seat>) -> impl DoubleEndedIterator<Item = (usize, &Step)> {
+        self.steps.iter().enumerate().filter(move |(_, step)| {
+            let is_own = seat.is_none_or(|seat| seat == step.seat);
+            is_own && step.explanation.as_ref().is_some_and(|it| it.is_within_reach)
+        })
+    }
 
-        // In a round that was lost all along, the costliest mistake stands in for the deciding one.
-        let costliest =
-            || in_reach().filter(|(_, step)| is_instructive(step)).max_by_key(|(_, step)| step.cost());
-        let deciding = in_reach().rfind(|(_, step)| step.changed_the_result()).or_else(costliest);
-        let Some((deciding, _)) = deciding else { return Vec::new() };
-        let others = in_reach().filter(|&(index, step)| {
+    /// The index of the last mistake by which `seat`, or either player, threw away a win or a draw. In a round that
+    /// was lost all along, the costliest mistake stands in for that.
+    pub(crate) fn deciding_mistake(&self, seat: Option<Seat>) -> Option<usize> {
+        let costliest = || {
+            let instructive = self.mistakes_within_reach(seat).filter(|(_, step)| step.is_instructive());
+            instructive.max_by_key(|(_, step)| step.cost())
+        };
+        let last_to_matter = self.mistakes_within_reach(seat).rfind(|(_, step)| step.changed_the_result());
+        last_to_matter.or_else(costliest).map(|(index, _)| index)
+    }
+
+    /// The indices of the mistakes that a person can learn from. The deciding one comes first.
+    pub(crate) fn mistakes_to_practise(&self, seat: Option<Seat>) -> Vec<usize> {
+        let deciding = self.deciding_mistake(seat);
+        let others = self.mistakes_within_reach(seat).filter(|&(index, step)| {
             let (was, _) = step.values_for_mover();
-            index != deciding && was >= 0 && is_instructive(step)
+            Some(index) != deciding && was >= 0 && step.is_instructive()
         });
-        std::iter::once(deciding).chain(others.map(|(index, _)| index)).collect()
+        deciding.into_iter().chain(others.map(|(index, _)| index)).collect()
     }
 
     /// The seat that is proven lost when the moves end.

@@ -142,7 +142,9 @@ impl Reviewer {
     }
 
     fn is_what_was_looked_for(&self, index: usize) -> bool {
-        self.verdict(index).is_some_and(|verdict| {
+        let is_within_reach =
+            self.explanations.get(index).and_then(Option::as_ref).is_some_and(|it| it.is_within_reach);
+        self.verdict(index).filter(|_| is_within_reach).is_some_and(|verdict| {
             let (seat, _) = self.history[index];
             self.only_deciding_mistake_of == Some(seat) && verdict.was.signum() != verdict.is.signum()
         })

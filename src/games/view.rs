@@ -46,6 +46,11 @@ impl View {
         typed!(self, view => view.rewind(moves).map(Self::from))
     }
 
+    /// The same viewer's view once the seat to move has made this move. `None` if it cannot, or in a game with secrets.
+    pub(crate) fn after(&self, play: Move) -> Option<Self> {
+        typed!(self, view => GameView::after(view, super::coach::typed_move(view, play)?).map(Self::from))
+    }
+
     /// The `view` field of a `state` event.
     pub fn json(&self) -> serde_json::Value {
         typed!(self, view => view.json())

@@ -3,8 +3,8 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Advice, result_in_words};
-use crate::games::{Move, PlayerNames, Prover, Round, Seat, View};
+use super::{Advice, AdviceKind, SavedMoves};
+use crate::games::{Explanation, Move, PlayerNames, Prover, Round, Seat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
@@ -48,8 +48,12 @@ pub(crate) struct Attempt {
     pub(crate) status: AttemptStatus,
     /// How many of the round's moves had been made before the latest answer.
     pub(crate) answered_from: usize,
-    /// Why it failed.
+    /// What the wrong move leads to, or what the solution was.
     pub(crate) remark: Option<String>,
+    /// Why the last of the player's moves was wrong. `round` then ends with the line that punishes it.
+    pub(crate) explanation: Option<Explanation>,
+    /// Once the goal is reached, best play from `round` to the end.
+    rest: Vec<Move>,
     /// The player gave up, and the moves are the solution.
     pub(crate) is_revealed: bool,
     /// How many turns the player has completed.
@@ -57,10 +61,8 @@ pub(crate) struct Attempt {
 }
 
 impl Exercise {
-    /// One turn in which to improve on a mistake. The position is worth `value`, and the mistake left only
-    /// `worse`. If the mistake threw away a win, any win will do; otherwise the player must reach `value`.
-    pub(crate) fn bettering(start: Round, value: i32, worse: i32) -> Self {
-        let target = if value > 0 && worse <= 0 { 1 } else { value };
+    /// One turn in which to reach a value of `target` or more.
+    pub(super) fn of_one_turn(start: Round, target: i32) -> Self {
         Self { start, goal: Goal::Value(target), turns: Some(1) }
     }
 
@@ -77,10 +79,10 @@ impl Exercise {
     pub(crate) fn goal(&self) -> String {
         match self.target() {
             None => "Play the best turn.".to_owned(),
-            Some(0) => "Hold the draw.".to_owned(),
+            Some(0) => "Get a draw from here.".to_owned(),
             Some(1) => "Win from here.".to_owned(),
             Some(margin @ 2..) => format!("Win by {margin} or more."),
-            Some(margin) => format!("Lose by no more than {}.", -margin),
+            Some(_) => "You cannot win here. Keep the loss as small as you can.".to_owned(),
         }
     }
 
@@ -102,7 +104,53 @@ impl Attempt {
         let round = exercise.start.clone();
         let answered_from = round.moves().len();
         let status = AttemptStatus::Solving;
-        Self { exercise, round, status, answered_from, remark: None, is_revealed: false, turns: 0 }
+        Self {
+            exercise,
+            round,
+            status,
+            answered_from,
+            remark: None,
+            explanation: None,
+            rest: Vec::new(),
+            is_revealed: false,
+            turns: 0,
+        }
+    }
+
+    /// An attempt that goes on after its [saved moves](Self::saved_moves). It starts afresh if they do not fit.
+    pub(crate) fn resumed(exercise: Exercise, moves: &SavedMoves) -> Self {
+        let mut attempt = Self::new(exercise);
+        let you = attempt.exercise.you();
+        if let Some(round) = moves.played_from(&attempt.round).filter(|it| it.status().turn() == Some(you)) {
+            let history = round.view(None).history();
+            let turns = history[attempt.answered_from..].chunk_by(|one, other| one.0 == other.0);
+            attempt.turns = turns.filter(|turn| turn[0].0 != you).count();
+            attempt.answered_from = history.len();
+            attempt.round = round;
+        }
+        attempt
+    }
+
+    /// The moves of both sides since the exercise began.
+    pub(crate) fn saved_moves(&self) -> SavedMoves {
+        SavedMoves::new(&self.round.moves()[self.exercise.start.moves().len()..])
+    }
+
+    /// How many of the round's moves there are up to the wrong one, and including it.
+    pub(crate) fn moves_up_to_mistake(&self) -> Option<usize> {
+        Some(self.round.moves().len() - self.explanation.as_ref()?.line.len())
+    }
+
+    /// The view after the rest of the round, where that is known.
+    pub(crate) fn played_to_the_end(&self) -> View {
+        self.rest.iter().try_fold(self.view(), |view, play| view.after(*play)).unwrap_or_else(|| self.view())
+    }
+
+    /// Who gets the rest. The goal can be reached while the player is behind, and that needs explaining.
+    pub(crate) fn ending_in_words(&self) -> Option<String> {
+        let is_needed = !self.rest.is_empty() && self.round.variant().game.has_margins();
+        let ending = self.played_to_the_end().ending(&self.exercise.cast()).filter(|_| is_needed)?;
+        Some(format!("With best play, the end is: {ending}."))
     }
 
     pub(crate) fn view(&self) -> View {
@@ -120,22 +168,21 @@ impl Attempt {
         match self.exercise.goal {
             Goal::Value(target) => {
                 let value = prover.value(&next.round, self.exercise.you())?;
-                if value < target { next.refuted(play, value, prover) } else { next.continued(prover) }
+                if value < target { next.refuted(&self.round, play, prover) } else { next.continued(prover) }
             }
             Goal::Moves(_) if self.listed_moves().contains(&play) => next.continued(prover),
             Goal::Moves(_) => Some(next.played_on_plainly()),
         }
     }
 
-    /// Fails after `play`, which is worth only `value`, and plays the round out with best play on both sides.
-    fn refuted(mut self, play: Move, value: i32, prover: &mut Prover) -> Option<Self> {
-        let result = result_in_words(value, self.round.variant().game);
+    /// Fails after `play`, which was made in `before`, and plays the round out with best play on both sides.
+    fn refuted(mut self, before: &Round, play: Move, prover: &mut Prover) -> Option<Self> {
+        let result = before.variant().game.result_in_words(prover.value_of(before, play)?);
+        let explanation = prover.explain_mistake(before, play, &self.exercise.cast())?;
+        explanation.line.iter().try_for_each(|reply| self.round.advance(*reply)).ok()?;
         self.remark = Some(format!("After {play}, with best play, you {result}."));
+        self.explanation = Some(explanation);
         self.status = AttemptStatus::Failed;
-        while !self.round.status().is_over() {
-            let best = prover.best(&self.round)?;
-            self.round.advance(best).ok()?;
-        }
         Some(self)
     }
 
@@ -172,6 +219,9 @@ impl Attempt {
             (None, Some(target)) => self.turns >= MOST_TURNS || is_plain(&self.round, target, prover)?,
             (turns, _) => self.turns >= turns.unwrap_or(1),
         };
+        if is_solved && self.exercise.target().is_some() {
+            self.rest = prover.best_line(&self.round)?;
+        }
         self.status = if is_solved { AttemptStatus::Solved } else { AttemptStatus::Solving };
         Some(self)
     }
@@ -195,22 +245,29 @@ impl Attempt {
         self.listed_moves().first().copied().or_else(|| prover.best(&self.round))
     }
 
-    pub(crate) fn hint(&self, prover: &mut Prover) -> Option<Advice> {
+    /// A first hint names only the idea or the region. Once the player has had that, a hint names the move.
+    pub(crate) fn hint(&self, has_had_clue: bool, prover: &mut Prover) -> Option<Advice> {
         let play = self.right_move(prover)?;
-        Some(Advice::hint(&self.round, play, prover.explain(&self.round, play)))
+        let kind = if has_had_clue { AdviceKind::Move } else { AdviceKind::Clue(self.view().clue(play)?) };
+        Some(Advice::new(&self.round, play, prover.explain(&self.round, play), kind))
     }
 
     /// The exercise, played rightly from its start.
-    pub(crate) fn solution(&self, prover: &mut Prover) -> Option<Self> {
-        let start = Self::new(self.exercise.clone());
-        let mut line = start.clone();
-        let answered_from = start.answered_from;
+    pub(crate) fn solved(&self, prover: &mut Prover) -> Option<Self> {
+        let mut line = Self::new(self.exercise.clone());
+        let answered_from = line.answered_from;
         while line.status == AttemptStatus::Solving {
             line = line.answer(line.right_move(prover)?, prover)?;
         }
+        Some(Self { answered_from, ..line })
+    }
+
+    /// The same for a player who has given up.
+    pub(crate) fn solution(&self, prover: &mut Prover) -> Option<Self> {
+        let line = self.solved(prover)?;
         let own: Vec<_> = line.own_moves().iter().map(Move::to_string).collect();
         let remark = Some(format!("The solution: {}.", own.join(", then ")));
-        Some(Self { status: AttemptStatus::Failed, is_revealed: true, answered_from, remark, ..line })
+        Some(Self { status: AttemptStatus::Failed, is_revealed: true, remark, ..line })
     }
 }
 

@@ -1,57 +1,36 @@
-//! The analysis board: both sides are the player's, unless a level has been given one.
+//! The analysis board: a line of moves to step through and to change. Both sides are the player's, unless a level
+//! has been given one.
 
-use super::result_in_words;
+use super::{Advice, Opinion};
 use crate::games::{Level, Move, PlayerNames, Prover, Round, Seat, View, list};
+
+/// A sentence names no more moves than this.
+const MOST_MOVES_NAMED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Exploration {
+    /// The position that is shown, which is somewhere along `line`.
     pub(crate) round: Round,
+    /// Every move that has been entered, from the empty board on. Stepping back keeps them.
+    pub(crate) line: Vec<Move>,
     /// The seat that the computer plays, and at which level.
     pub(crate) opponent: Option<(Seat, Level)>,
     /// The position that it opened at.
-    start: Round,
-}
-
-/// What the engine says of a position under study.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Advice {
-    pub(crate) move_count: usize,
-    pub(crate) play: Move,
-    /// A phrase that follows the move's name.
-    pub(crate) why: String,
-    /// Only on the analysis board.
-    pub(crate) opinion: Option<Opinion>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Opinion {
-    /// For the seat to move, if it is proven.
-    pub(crate) value: Option<i32>,
-    /// The moves that are proven to keep a win or a draw, or in a lost position to lose by least.
-    pub(crate) keeping: Vec<Move>,
-    pub(crate) sentence: String,
-}
-
-impl Advice {
-    pub(super) fn hint(round: &Round, play: Move, why: String) -> Self {
-        Self { move_count: round.moves().len(), play, why, opinion: None }
-    }
-
-    pub(crate) fn sentence(&self) -> String {
-        match &self.opinion {
-            Some(opinion) => opinion.sentence.clone(),
-            None => format!("Hint: {} {}.", self.play, self.why),
-        }
-    }
+    pub(crate) start: Round,
 }
 
 impl Exploration {
     pub(crate) fn new(round: Round) -> Self {
-        Self { start: round.clone(), round, opponent: None }
+        Self { start: round.clone(), line: round.moves(), round, opponent: None }
     }
 
     pub(crate) fn view(&self) -> View {
         self.round.view(self.round.status().turn())
+    }
+
+    /// The position after so many moves of the line.
+    pub(crate) fn after(&self, moves: usize) -> Option<Round> {
+        Round::of(self.round.variant(), self.line.iter().copied().take(moves))
     }
 
     pub(crate) fn cast(&self) -> PlayerNames {
@@ -69,54 +48,61 @@ impl Exploration {
         if self.awaited_level().is_some() { Vec::new() } else { self.round.legal() }
     }
 
-    /// Takes back a move, and against a level goes on to the player's last. Says whether there was one.
+    /// Shows another position. The line changes only if that position is not on it.
+    pub(crate) fn go_to(&mut self, round: Round) {
+        let moves = round.moves();
+        if !self.line.starts_with(&moves) {
+            self.line = moves;
+        }
+        self.round = round;
+    }
+
+    /// Steps back a move, and against a level goes on to the player's last. Says whether there was one.
     pub(crate) fn undo(&mut self) -> bool {
-        let history = self.view().history();
         let level_seat = self.opponent.map(|(seat, _)| seat);
-        let kept = history.iter().rposition(|(seat, _)| Some(*seat) != level_seat);
-        let earlier =
-            kept.and_then(|kept| Round::of(self.round.variant(), history[..kept].iter().map(|made| made.1)));
-        earlier.map(|earlier| self.round = earlier).is_some()
+        let kept = self.view().history().iter().rposition(|(seat, _)| Some(*seat) != level_seat);
+        kept.and_then(|kept| self.after(kept)).map(|earlier| self.go_to(earlier)).is_some()
     }
 
-    pub(crate) fn restart(&mut self) {
-        self.round = self.start.clone();
-    }
-
-    /// Which moves keep the result, as far as that can be proven. `None` once the round is over.
+    /// What each move is worth, as far as that can be proven. `None` once the round is over.
     pub(crate) fn advice(&self, prover: &mut Prover) -> Option<Advice> {
         let round = &self.round;
-        let seat = self.round.status().turn()?;
+        let seat = round.status().turn()?;
         let value = prover.value(round, seat);
         let play = prover.guess(round)?;
+        let value_of =
+            |other| (other, value.filter(|_| other == play).or_else(|| prover.value_of(round, other)));
+        let values: Vec<_> = round.legal().into_iter().map(value_of).collect();
         let Some(value) = value else {
-            let why = "is not proven best".to_owned();
-            let sentence = format!("Too early for a proof. The computer would try {play}.");
-            let opinion = Some(Opinion { value: None, keeping: Vec::new(), sentence });
-            return Some(Advice { opinion, ..Advice::hint(round, play, why) });
+            let sentence = format!("It is too early to be sure who wins. The computer would try {play}.");
+            let opinion = Opinion { value: None, values, keeping: Vec::new(), sentence };
+            return Some(Advice::opinion(round, play, "is not proven best".to_owned(), opinion));
         };
-        let why = prover.explain(round, play);
-        let mut keeping = Vec::new();
-        let mut is_whole = true;
-        for other in round.legal() {
-            let found = if other == play { Some(value) } else { prover.value_of(round, other) };
-            is_whole &= found.is_some();
-            keeping.extend(found.filter(|found| *found >= value.min(1)).map(|_| other));
-        }
-        let kept = if value > 0 { "win" } else { "draw" };
-        let moves = match (keeping.len(), round.legal().len()) {
-            (some, all) if some == all && value < 0 => "No move does better than another".to_owned(),
-            (some, all) if some == all => format!("Every move keeps the {kept}"),
-            _ if value < 0 => format!("Least is lost by {}", list(&keeping, "or")),
-            _ => {
-                format!("The {kept} is kept by {}", list(&keeping, "or"))
-            }
-        };
+
+        let keeps = |(_, found): &&(Move, Option<i32>)| found.is_some_and(|found| found >= value.min(1));
+        let keeping: Vec<_> = values.iter().filter(keeps).map(|(play, _)| *play).collect();
         let who = &self.cast().names[seat.index()];
-        let result = result_in_words(value, round.variant().game);
-        let rest = if is_whole { "" } else { "; other moves are not proven" };
-        let sentence = format!("With best play, {who} will {result}. {moves}{rest}.");
-        let opinion = Some(Opinion { value: Some(value), keeping, sentence });
-        Some(Advice { opinion, ..Advice::hint(round, play, why) })
+        let result = round.variant().game.result_in_words(value);
+        let moves = keeping_in_words(&keeping, values.len(), value);
+        let is_whole = values.iter().all(|(_, found)| found.is_some());
+        let rest = if is_whole { "" } else { " Some moves are too hard to judge." };
+        let sentence = format!("With best play, {who} will {result}. {moves}.{rest}");
+        let opinion = Opinion { value: Some(value), values, keeping, sentence };
+        Some(Advice::opinion(round, play, prover.explain(round, play), opinion))
+    }
+}
+
+/// Which of the `legal` moves keep a position's `value`.
+fn keeping_in_words(keeping: &[Move], legal: usize, value: i32) -> String {
+    let (one_does, several_do) = match value {
+        1.. => ("wins", "win"),
+        0 => ("holds the draw", "hold the draw"),
+        _ => ("loses by the least", "lose by the least"),
+    };
+    match keeping.len() {
+        count if count == legal && value < 0 => "No move is better than another".to_owned(),
+        count if count == legal => format!("Every move {one_does}"),
+        count if count > MOST_MOVES_NAMED => format!("{count} of the {legal} moves {several_do}"),
+        _ => format!("Playing {} {one_does}", list(keeping, "or")),
     }
 }

@@ -1,31 +1,18 @@
-//! Reads the puzzles, which each game keeps in its `puzzles.txt`, and chooses among them.
+//! Reads the puzzles, which each game keeps in its `puzzles.txt`.
 //!
 //! A line of that file is `ID GAME SIZE THEME RATING TARGET MOVES LENGTH`. `MOVES` leads to the position. It has a
 //! character for each move, which stands for the move's place among the legal moves of the empty board. `LENGTH` is
 //! how many moves the player makes in the solution.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use rand::Rng;
-use rand::seq::IndexedRandom;
-
+use super::Strength;
 use super::attempt::{Exercise, Goal};
-use super::{Day, Strength};
 use crate::games::{GameKind, Round, Size, Theme, Variant};
 
 /// The characters of `MOVES`, in the order of the moves that they stand for.
 pub(super) const MOVE_CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-/// No daily puzzle has a higher id, so adding puzzles does not change which one a day has.
-const LAST_DAILY_ID: PuzzleId = 3_000;
-/// A daily puzzle takes some thought, but is not for experts only.
-const DAILY_RATINGS: Range<i32> = 1_200..2_300;
-/// A board with a longer side does not fit the lobby.
-const DAILY_LONGEST_SIDE: usize = 4;
-/// The next puzzle is drawn from this many that are nearest to the player's rating.
-const NEAREST: usize = 40;
 
 /// Ids are stored and shared, so one never changes. They run from 1 without gaps, across all games.
 pub(crate) type PuzzleId = u32;
@@ -38,7 +25,7 @@ pub(crate) struct Puzzle {
     pub(crate) size: Size,
     pub(crate) theme: &'static Theme,
     /// Its rating before anybody has tried it.
-    pub(super) rating: i32,
+    pub(crate) rating: i32,
     /// The least value that solves it.
     pub(super) target: i32,
     pub(super) moves: &'static str,
@@ -97,39 +84,6 @@ impl Puzzle {
     pub(crate) fn find(id: PuzzleId) -> Option<&'static Self> {
         let index = Self::all().binary_search_by_key(&id, |puzzle| puzzle.id).ok()?;
         Self::all().get(index)
-    }
-
-    /// The daily puzzle. None comes twice before all that are suitable have come.
-    pub(crate) fn of_day(day: Day) -> Option<&'static Self> {
-        // A prime above the number of suitable puzzles, so that stepping by it visits them all.
-        const STRIDE: i64 = 7_919;
-        let suitable = || Self::all().iter().filter(|puzzle| puzzle.suits_a_day());
-        let index = (i64::from(day.0) * STRIDE).checked_rem_euclid(suitable().count() as i64)?;
-        suitable().nth(index as usize)
-    }
-
-    fn suits_a_day(&self) -> bool {
-        let longest_side = self.size.rows.max(self.size.cols);
-        self.id <= LAST_DAILY_ID && DAILY_RATINGS.contains(&self.rating) && longest_side <= DAILY_LONGEST_SIDE
-    }
-
-    /// A random puzzle near `rating`. It is none of the `tried` ones, unless all have been tried. `ratings`
-    /// holds the ratings that have moved from their first values.
-    pub(crate) fn near(
-        rating: i32,
-        game: Option<GameKind>,
-        (tried, ratings): (&HashSet<PuzzleId>, &HashMap<PuzzleId, i32>),
-        rng: &mut impl Rng,
-    ) -> Option<&'static Self> {
-        let mut puzzles: Vec<_> =
-            Self::all().iter().filter(|puzzle| game.is_none_or(|game| puzzle.game == game)).collect();
-        if puzzles.iter().any(|puzzle| !tried.contains(&puzzle.id)) {
-            puzzles.retain(|puzzle| !tried.contains(&puzzle.id));
-        }
-        let current_rating = |puzzle: &Self| ratings.get(&puzzle.id).copied().unwrap_or(puzzle.rating);
-        puzzles.sort_by_cached_key(|puzzle| current_rating(puzzle).abs_diff(rating));
-        puzzles.truncate(NEAREST);
-        puzzles.choose(rng).copied()
     }
 
     /// Its Glicko-2 rating before anybody has tried it.

@@ -1,13 +1,12 @@
-//! Announcing in the lobby's chat what players have achieved, and counting the solvers of today's puzzle.
+//! Announcing in the lobby's chat what players have achieved.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
 use crate::games::{GameKind, Level};
-use crate::learning::{Day, Puzzle};
-use crate::protocol::{ChatLine, DailyPuzzle, Player, Room, words};
+use crate::learning::Day;
+use crate::protocol::{ChatLine, Player, Room, words};
 
 /// Minimum gap between achievement announcements. Those that come sooner are dropped.
 const ANNOUNCEMENT_GAP: Duration = Duration::from_secs(20);
@@ -21,7 +20,7 @@ pub(super) struct Achievements {
 impl Achievements {
     /// The announcement, if there is to be one, that the player has solved the puzzle of this day.
     pub(super) fn daily_solved(&mut self, player: &Player, day: Day) -> Option<ChatLine> {
-        let how = player.learner.how_solved(day)?;
+        let how = player.learner.daily.how_solved(day)?;
         self.announce(player, format!("solved today's puzzle {how}"))
     }
 
@@ -48,43 +47,6 @@ impl Achievements {
             earlier: false,
             is_achievement: true,
         })
-    }
-}
-
-/// How many players have solved the daily puzzle, on the latest day for which that is known.
-pub(super) struct DailySolvers {
-    day: Day,
-    count: u32,
-}
-
-impl DailySolvers {
-    pub(super) fn new(day: Day, count: u32) -> Self {
-        Self { day, count }
-    }
-
-    /// Counts can arrive out of order, so the highest wins. One for another day's puzzle is ignored.
-    pub(super) fn update(&mut self, day: Day, count: u32) {
-        if day == Day::today() {
-            *self = Self { day, count: count.max(self.on(day)) };
-        }
-    }
-
-    fn on(&self, day: Day) -> u32 {
-        if self.day == day { self.count } else { 0 }
-    }
-
-    /// Today's puzzle as the lobby shows it. `previous` is reused if it is still up to date.
-    pub(super) fn puzzle(&self, previous: Option<&Arc<DailyPuzzle>>) -> Option<Arc<DailyPuzzle>> {
-        let day = Day::today();
-        let solvers = self.on(day);
-        if let Some(previous) = previous.filter(|puzzle| puzzle.day == day && puzzle.solvers == solvers) {
-            return Some(Arc::clone(previous));
-        }
-        let exercise = Puzzle::of_day(day)?.exercise()?;
-        let view = exercise.start.view(None);
-        let cast = exercise.cast();
-        let goal = exercise.goal();
-        Some(Arc::new(DailyPuzzle { day, view, cast, goal, solvers }))
     }
 }
 

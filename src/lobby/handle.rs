@@ -10,7 +10,7 @@ use crate::learning::{Day, Learner};
 use crate::mailbox::{self, Reply, SessionId, send_last};
 use crate::protocol::{
     Answer, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal, Settings,
-    TournamentCard, TournamentCode,
+    TournamentCard, TournamentCode, WaitFor, Waiting,
 };
 use crate::scoresheet::Owner;
 use crate::table::{SessionMessage, TableHandle};
@@ -93,6 +93,11 @@ pub(super) enum Request {
         reply: Reply<Vec<MatchId>>,
     },
     CatchUp(SessionId),
+    Wait {
+        player: PlayerId,
+        wanted: WaitFor,
+        reply: Reply<Waiting>,
+    },
     ChangeIdentity {
         player: PlayerId,
         change: IdentityChange,
@@ -226,6 +231,11 @@ impl Lobby {
     /// Reports that the player has solved that day's puzzle. `solvers` counts this player too.
     pub(crate) async fn daily_solved(&self, player: PlayerId, day: Day, solvers: u32) {
         self.tell(Request::DailySolved { player, day, solvers }).await;
+    }
+
+    /// Answers only once a move or an invitation waits for the player, who need not be online.
+    pub(crate) async fn wait(&self, player: PlayerId, wanted: WaitFor) -> Result<Waiting, Refusal> {
+        self.ask(|reply| Request::Wait { player, wanted, reply }).await
     }
 
     /// Withdraws every invitation from and to a deleted account, the lasting ones too.

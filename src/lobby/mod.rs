@@ -21,6 +21,7 @@
 mod achievements;
 mod changes;
 mod conduct;
+mod daily;
 mod directory;
 mod finding;
 mod handle;
@@ -45,6 +46,7 @@ mod showcase;
 mod starts;
 #[cfg(test)]
 mod tests;
+mod waiters;
 mod whereabouts;
 mod writes;
 
@@ -55,8 +57,9 @@ use std::time::Duration;
 use tokio::sync::{broadcast, mpsc};
 use tokio::time::Instant;
 
-use achievements::{Achievements, DailySolvers};
+use achievements::Achievements;
 use conduct::Walkouts;
+use daily::Daily;
 pub(crate) use finding::{FoundTable, WantedTable};
 use handle::Request;
 pub(crate) use handle::{IdentityChange, Lobby, LobbyMembership, Matchmaking};
@@ -74,12 +77,12 @@ pub(crate) use roster::{FaceWants, Location, SessionInfo};
 use seeks::Seeks;
 use showcase::Showcase;
 use starts::Starts;
+use waiters::Waiters;
 pub(crate) use whereabouts::Availability;
 use whereabouts::Whereabouts;
 use writes::DeferredWrite;
 
 use crate::config::LiveConfig;
-use crate::learning::Day;
 use crate::mailbox::{Reply, until};
 use crate::metrics::Metrics;
 use crate::pool::Pool;
@@ -107,7 +110,8 @@ pub(crate) struct LobbyState {
     news: News,
     showcase: Showcase,
     achievements: Achievements,
-    daily_solvers: DailySolvers,
+    daily: Daily,
+    waiters: Waiters,
     /// Is sent the tournament of each match that ends.
     tournament_endings: broadcast::Sender<TournamentCode>,
     uptime_stored: Instant,
@@ -125,7 +129,6 @@ impl Lobby {
         let (reports, report_queue) = mpsc::channel(QUEUE);
         let (sender, requests) = mpsc::channel(QUEUE);
         let endings = broadcast::Sender::new(QUEUE);
-        let today = Day::today();
         let settings = config.get();
         let mut state = LobbyState {
             services: Arc::new(TableServices { config, store: store.clone(), pool, metrics, reports }),
@@ -139,7 +142,8 @@ impl Lobby {
             news: News::new(),
             showcase: Showcase::default(),
             achievements: Achievements::default(),
-            daily_solvers: DailySolvers::new(today, store.solvers(today).await?),
+            daily: Daily::load(&store).await?,
+            waiters: Waiters::default(),
             tournament_endings: endings.clone(),
             uptime_stored: Instant::now(),
         };
@@ -216,6 +220,7 @@ impl LobbyState {
                 self.answer(reply, |lobby| lobby.change_face(session, wants));
             }
             Request::Follow { session, reply } => self.answer(reply, |lobby| lobby.follow(session)),
+            Request::Wait { player, wanted, reply } => self.add_waiter(player, wanted, reply),
             Request::CatchUp(session) => self.catch_up(session),
             Request::ChangeIdentity { player, change, reply } => {
                 self.change_identity(player, change);
@@ -266,6 +271,7 @@ impl LobbyState {
             self.seeks.due(),
             self.matches.due(),
             self.news.due(),
+            Some(self.daily.due()),
             self.uptime_due(),
         ];
         deadlines.into_iter().flatten().min()
@@ -292,6 +298,9 @@ impl LobbyState {
         if self.uptime_due().is_some_and(|at| at <= now) {
             self.uptime_stored = now;
             self.services.store.store_uptime();
+        }
+        if self.daily.take_new_day(now) {
+            self.news.mark_stale();
         }
         if self.news.take_snapshot_due(now) {
             self.news.publish(self.snapshot());

@@ -108,7 +108,7 @@ impl LobbyState {
 
     /// `solvers` is how many have solved that day's puzzle, this player included.
     pub(super) fn daily_solved(&mut self, player: PlayerId, day: Day, solvers: u32) {
-        self.daily_solvers.update(day, solvers);
+        self.daily.update_solvers(day, solvers);
         self.news.mark_stale();
         if self.has_chat()
             && let Some(online) = self.roster.player(player)
@@ -169,6 +169,7 @@ impl LobbyState {
                 self.update_directory(change.player);
             }
             self.send_agenda(change);
+            self.wake_waiters(change.player);
         }
         for session in self.roster.take_arrived() {
             self.show_lobby(session);

@@ -206,6 +206,7 @@ impl LobbyState {
             ("seeks", self.seeks.all().len()),
             ("open_matches", self.matches.unfinished()),
             ("tables", self.matches.awake()),
+            ("waiters", self.waiters.len()),
         ];
         sizes.into_iter().map(|(name, size)| (name, size as u64)).collect()
     }
@@ -233,7 +234,7 @@ impl LobbyState {
             live: self.live_matches().take(LIVE_SHOWN).collect(),
             featured,
             recent: self.recent_results(),
-            daily: self.daily_solvers.puzzle(self.news.snapshot().daily.as_ref()),
+            daily: self.daily.puzzle(self.news.snapshot().daily.as_ref()),
             ..LobbySnapshot::default()
         })
     }

@@ -8,7 +8,7 @@ use super::{
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
-use crate::learning::Learner;
+use crate::learning::{Learner, ThemeResults};
 
 /// In JSON, `Ok`, `Opened`, `Secret`, `Pass`, `Enrolment` and `ExportLine` are an `ok`; the others are an event named after their query.
 #[derive(Clone, Debug)]
@@ -53,6 +53,10 @@ pub(crate) enum Answer {
         game: Option<GameKind>,
         learner: Arc<Learner>,
     },
+    Themes(ThemeResults),
+    Calendar(super::Calendar),
+    /// The answer to `status` and to `wait`.
+    Status(super::PlayerStatus),
     History {
         name: Name,
         matches: Paged<MatchSummary>,

@@ -56,6 +56,8 @@ pub(crate) enum Command {
         reason: String,
     },
     Study(StudyCommand),
+    /// As the SSH command it waits, and then answers as `status` does. Elsewhere its answer is the line that does.
+    Wait(WaitFor),
     Account(AccountCommand),
     Feedback(Feedback),
     Admin(AdminCommand),
@@ -97,6 +99,14 @@ impl From<StudyCommand> for Command {
     fn from(command: StudyCommand) -> Self {
         Self::Study(command)
     }
+}
+
+/// What ends a `wait`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WaitFor {
+    Anything,
+    /// Only a move or an invitation that was not waiting already.
+    SomethingNew,
 }
 
 /// A word whose meaning depends on where it is typed.
@@ -191,6 +201,11 @@ pub(crate) enum Query {
     },
     Levels(GameKind),
     Lessons(Option<GameKind>),
+    Themes(Option<GameKind>),
+    /// The days of the daily puzzle.
+    Calendar,
+    /// What waits for you.
+    Status,
     Profile(Option<Name>),
     Replay(MatchId),
     /// Without an id: the match at this table, or else your last. `round` counts from 1; the default is the last.

@@ -57,10 +57,11 @@ pub(crate) enum Event {
     },
     /// It may follow the `Over` of a match against the computer.
     Suggestion(Box<Suggestion>),
-    /// It may follow the `Over` of a loss to the computer.
+    /// It may follow the `Over` of a loss. Without a `cause`, it is the lesson on beating the level that won.
     LessonOffer {
         after: MatchId,
         lesson: &'static Lesson,
+        cause: Option<Arc<super::LossCause>>,
     },
     /// What you study, whole. Table commands go to it until `LeftStudy`, `Left` or a new table's `State`.
     Study(Study, StudyCause),

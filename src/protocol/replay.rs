@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{ErrorCode, MatchSummary, Refusal, cast, words};
+use super::{ErrorCode, MatchSummary, MistakeList, Refusal, cast, words};
 use crate::games::{Chance, Illegal, Move, PlayerNames, Review, Round, Seat, View};
-use crate::learning::Exercise;
+use crate::learning::PastMistake;
 
 /// Made only for a match that is over, when its cards are no longer secret.
 #[derive(Debug)]
@@ -100,25 +100,22 @@ pub(crate) struct Reviewed {
 }
 
 impl Reviewed {
-    /// The steps that are proven mistakes: the asker's, or both players' for a spectator.
-    pub(crate) fn mistakes(&self) -> Vec<usize> {
-        let steps = self.review.steps.iter().enumerate();
-        let own =
-            steps.filter(|(_, step)| step.better.is_some() && self.you.is_none_or(|you| you == step.seat));
-        own.map(|(index, _)| index).collect()
+    /// The asker's mistakes that are worth another try, or both players' for a spectator.
+    pub(crate) fn mistake_list(&self) -> MistakeList {
+        let steps = &self.review.steps;
+        let moves: Vec<_> = steps.iter().map(|step| step.played).collect();
+        let variant = self.replay.rounds[self.round].start.variant();
+        let indices = self.review.mistakes_to_practise(self.you).into_iter();
+        let mistakes =
+            indices.map(|index| PastMistake::new(variant, &moves[..index], &steps[index])).collect();
+        MistakeList { match_id: self.replay.summary.id, mistakes }
     }
 
-    /// One of those, to be bettered.
-    pub(crate) fn exercise(&self, mistake: usize) -> Option<Exercise> {
-        let at = *self.mistakes().get(mistake)?;
-        let record = self.replay.rounds.get(self.round)?;
-        let start = Round::of(record.start.variant(), record.moves().take(at).map(|(_, play)| play))?;
-        let step = &self.review.steps[at];
-        let sign = if step.seat == Seat::FIRST { 1 } else { -1 };
-        Some(Exercise::bettering(start, sign * step.before, sign * step.value))
+    pub(crate) fn players(&self) -> PlayerNames {
+        PlayerNames { you: self.you, ..self.replay.cast() }
     }
 
     pub(crate) fn verdict(&self) -> Vec<String> {
-        self.review.verdict(&PlayerNames { you: self.you, ..self.replay.cast() })
+        self.review.verdict(&self.players())
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Settings {
     pub(crate) animation: Switch,
     pub(crate) mouse: Switch,
     pub(crate) bell: Switch,
+    pub(crate) notify: Notifications,
     pub(crate) invitations: Switch,
     pub(crate) face: FaceName,
     pub(crate) bot: bool,
@@ -43,6 +44,7 @@ impl Settings {
             animation,
             mouse,
             bell,
+            notify,
             invitations,
             face,
             bot: _,
@@ -56,6 +58,7 @@ impl Settings {
         fill(&mut self.animation, animation);
         fill(&mut self.mouse, mouse);
         fill(&mut self.bell, bell);
+        fill(&mut self.notify, notify);
         fill(&mut self.invitations, invitations);
         fill(&mut self.face, face);
         fill(&mut self.mark, mark);
@@ -94,6 +97,7 @@ choices!(ThemeName { Dark = "dark", Light = "light", Neon = "neon", Terminal = "
 choices!(Colors { Auto = "auto", True = "true", Indexed = "256", Basic = "16", None = "none" });
 choices!(Ascii { Auto = "auto", On = "on", Off = "off" });
 choices!(Switch { On = "on", Off = "off" });
+choices!(Notifications { Off = "off", Osc9 = "osc9", Osc777 = "osc777" });
 choices!(FaceName { Full = "full", Text = "text" });
 
 impl Switch {
@@ -138,6 +142,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     choice!(animation: Switch, "Animation", "Things that flash, slide and spin", "motion"),
     choice!(mouse: Switch, "Mouse", "Let the mouse click on things", "click"),
     choice!(bell: Switch, "Bell", "Ring for an invitation, your name in the chat, your turn and low time", "sound beep"),
+    choice!(notify: Notifications, "Notifications", "Desktop messages for your turn and invitations; try both kinds", "notify alert remind"),
     choice!(invitations: Switch, "Invitations", "Let other players invite you", "disturb"),
     choice!(face: FaceName, "Display", "The full screen, or plain lines for a screen reader", "screen reader text face"),
     Setting {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{MatchId, Proposal, Reviewed, SeatWish, Terms, words};
-use crate::games::{GameKind, PlayerNames, Size, View};
-use crate::learning::{Attempt, AttemptStatus, Day, Exploration, Learner, Lesson, Puzzle, PuzzleId};
+use super::{Address, MatchId, Problem, Proposal, SeatWish, Terms, words};
+use crate::games::{GameKind, Move, PlayerNames, Theme, View};
+use crate::learning::{Day, Exploration, Learner, Lesson, PuzzleFilter, PuzzleId, SavedPosition};
 
 /// `move`, `hint`, `board`, `undo`, `restart`, `next` and `leave` work in a study too.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,38 +13,61 @@ pub(crate) enum StudyCommand {
     /// Without one, the first that is not done.
     Lesson(Option<&'static Lesson>),
     Solution,
-    /// The proven mistakes of the latest review.
+    /// The mistakes of the latest review.
     Retry,
     Explore(ExploreFrom),
     /// A level as typed, or `off`; without one, the next to beat.
     Versus(Option<String>),
+    /// Goes to another move of the analysis board's line.
+    Step(StepTo),
+}
+
+impl StudyCommand {
+    /// A puzzle of this theme.
+    pub(crate) fn drill(theme: &Theme) -> Self {
+        Self::Puzzle(WantedPuzzle::Next(PuzzleFilter::of_theme(theme)))
+    }
+}
+
+/// The line that [`StudyCommand::drill`] is typed as.
+pub(crate) fn drill_line(theme: &Theme) -> String {
+    format!("puzzle {} --theme {}", theme.game, theme.id)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WantedPuzzle {
     /// One near the player's rating.
-    Next(Option<GameKind>),
+    Next(PuzzleFilter),
+    /// One that the player has failed, and not solved since.
+    Failed(PuzzleFilter),
+    /// Starts a run, or goes on with the one that was left.
+    Run(Option<GameKind>),
     Daily,
     Id(PuzzleId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ExploreFrom {
-    /// The problem in hand, or else an empty board.
+    /// The problem or the match of days in hand, or else the board as the player last left it.
     Here,
-    Empty(GameKind, Option<Size>),
+    /// An empty board, or one after some moves.
+    Position(SavedPosition),
     /// `round` counts from 1. Without them, the end of the last round.
-    Match {
-        id: MatchId,
-        round: Option<usize>,
-        ply: Option<usize>,
-    },
+    Match { id: MatchId, round: Option<usize>, ply: Option<usize> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StepTo {
+    Next,
+    Previous,
+    /// The position after so many moves, or the last one.
+    After(usize),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Study {
     Problem(Arc<Problem>),
-    Board(Arc<Exploration>),
+    Board(Arc<AnalysisBoard>),
 }
 
 /// Why a study was sent.
@@ -53,135 +76,75 @@ pub(crate) enum StudyCause {
     Opened,
     /// Moves were added.
     Moved,
-    /// `board`, `undo`, `restart` or `versus`.
+    /// `board`, `undo`, `step`, `restart` or `versus`.
     Asked,
-}
-
-/// A position with a goal.
-#[derive(Clone, Debug)]
-pub(crate) struct Problem {
-    pub(crate) source: ProblemSource,
-    pub(crate) attempt: Attempt,
-    /// Once the attempt has ended.
-    pub(crate) standing: Option<PuzzleStanding>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum ProblemSource {
-    /// `day` is set for a daily puzzle.
-    Puzzle { puzzle: &'static Puzzle, day: Option<Day> },
-    /// `step` counts from 0.
-    Lesson { lesson: &'static Lesson, step: usize },
-    /// `index` is among [`Reviewed::mistakes`].
-    Mistake { reviewed: Arc<Reviewed>, index: usize },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct PuzzleStanding {
-    /// The player's puzzle rating.
-    pub(crate) rating: i32,
-    /// By how much this attempt moved it, if it was rated.
-    pub(crate) change: Option<i32>,
-    /// For the daily puzzle: the streak, and a line to paste that gives nothing away.
-    pub(crate) daily: Option<(u32, String)>,
-    pub(crate) is_daily_forfeited: bool,
-}
-
-/// Today's puzzle, as the lobby shows it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct DailyPuzzle {
-    pub(crate) day: Day,
-    pub(crate) view: View,
-    pub(crate) cast: PlayerNames,
-    pub(crate) goal: String,
-    pub(crate) solvers: u32,
 }
 
 impl Study {
     pub(crate) fn cast(&self) -> PlayerNames {
         match self {
             Self::Problem(problem) => problem.attempt.exercise.cast(),
-            Self::Board(board) => board.cast(),
+            Self::Board(board) => board.exploration.cast(),
         }
     }
 
     pub(crate) fn view(&self) -> View {
         match self {
             Self::Problem(problem) => problem.attempt.view(),
-            Self::Board(board) => board.view(),
+            Self::Board(board) => board.exploration.view(),
         }
     }
 }
 
-impl Problem {
-    pub(crate) fn id(&self) -> String {
-        match &self.source {
-            ProblemSource::Puzzle { puzzle, .. } => puzzle.id.to_string(),
-            ProblemSource::Lesson { lesson, .. } => lesson.id.clone(),
-            ProblemSource::Mistake { reviewed, .. } => reviewed.replay.summary.id.to_string(),
+/// The analysis board, as one player has it open.
+#[derive(Clone, Debug)]
+pub(crate) struct AnalysisBoard {
+    pub(crate) exploration: Exploration,
+    /// The player's unfinished match from which it was opened. The engine is then off, and nothing is shared.
+    pub(crate) own_match: Option<MatchId>,
+    /// The server's address, for the line to share.
+    pub(crate) address: Address,
+}
+
+impl AnalysisBoard {
+    pub(crate) const ENGINE_OFF: &str =
+        "This match is still being played, so the computer gives no help here.";
+
+    /// The `ssh` line that opens the position for a friend.
+    pub(crate) fn share(&self) -> Option<String> {
+        let round = &self.exploration.round;
+        let mut command = format!("explore {}", round.variant().game);
+        if let Some(size) = round.variant().size {
+            command += &format!(" --size {size}");
         }
-    }
-
-    pub(crate) fn title(&self) -> String {
-        match &self.source {
-            ProblemSource::Puzzle { day: Some(_), .. } => "Today's puzzle".to_owned(),
-            ProblemSource::Puzzle { puzzle, .. } => format!("Puzzle {}", puzzle.id),
-            ProblemSource::Lesson { lesson, .. } => lesson.title.clone(),
-            ProblemSource::Mistake { .. } => "Retry a mistake".to_owned(),
+        let moves: Vec<_> = round.moves().iter().map(Move::to_string).collect();
+        if !moves.is_empty() {
+            command += &format!(" --moves {}", moves.join(","));
         }
-    }
-
-    /// Which of how many, counting from 1, where it is one of a series.
-    pub(crate) fn step(&self) -> Option<(usize, usize)> {
-        match &self.source {
-            ProblemSource::Puzzle { .. } => None,
-            ProblemSource::Lesson { lesson, step } => Some((step + 1, lesson.steps.len())),
-            ProblemSource::Mistake { reviewed, index } => Some((index + 1, reviewed.mistakes().len())),
-        }
-    }
-
-    pub(crate) fn is_lesson(&self) -> bool {
-        matches!(self.source, ProblemSource::Lesson { .. })
-    }
-
-    /// The lesson whose last step this is, once that is solved.
-    pub(crate) fn finished_lesson(&self) -> Option<&'static Lesson> {
-        let ProblemSource::Lesson { lesson, step } = self.source else { return None };
-        (self.attempt.status == AttemptStatus::Solved && step + 1 == lesson.steps.len()).then_some(lesson)
-    }
-
-    /// What to learn from it, as it now stands.
-    pub(crate) fn text(&self) -> Option<String> {
-        let Attempt { status, remark, is_revealed, .. } = &self.attempt;
-        let is_shown = *is_revealed || *status == AttemptStatus::Solved;
-        let own = match &self.source {
-            ProblemSource::Puzzle { puzzle, .. } => is_shown.then(|| puzzle.theme.moral.to_owned()),
-            ProblemSource::Lesson { lesson, step } => lesson.steps.get(*step).map(|step| match status {
-                _ if is_shown => step.then.clone(),
-                AttemptStatus::Solving => step.say.clone(),
-                _ => step.miss.clone(),
-            }),
-            ProblemSource::Mistake { reviewed, index } if *status == AttemptStatus::Solving => {
-                let at = *reviewed.mistakes().get(*index)?;
-                Some(format!("Move {} was {}. Find a better one.", at + 1, reviewed.review.steps[at].played))
-            }
-            ProblemSource::Mistake { .. } => None,
-        };
-        [remark.clone(), own].into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+        self.own_match.is_none().then(|| self.address.line_running(&command))
     }
 }
 
-impl PuzzleStanding {
-    pub(crate) fn streak_in_words(&self) -> Option<String> {
-        let why =
-            if self.is_daily_forfeited { "You saw the solution, so today does not count. " } else { "" };
-        self.daily.as_ref().map(|(streak, _)| format!("{why}Your streak is {streak}."))
+/// What decided a loss, as the reason for offering a lesson.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LossCause {
+    /// A sentence or two.
+    pub(crate) reason: String,
+    /// The theme to practise, and the number of the move, counting from 1. A game with secrets has neither.
+    pub(crate) mistake: Option<(&'static Theme, usize)>,
+}
+
+impl LossCause {
+    pub(crate) fn theme(&self) -> Option<&'static Theme> {
+        self.mistake.map(|(theme, _)| theme)
     }
 
-    /// "Puzzle rating 1162 (+162)." A repeated or a hinted try has none.
-    pub(crate) fn rating_in_words(&self) -> String {
-        let change = self.change.map_or("this try was unrated".to_owned(), |change| format!("{change:+}"));
-        format!("Puzzle rating {} ({change}).", self.rating)
+    /// The reason, after the number of its move.
+    pub(crate) fn sentence(&self) -> String {
+        match self.mistake {
+            Some((_, number)) => format!("Move {number} decided it. {}", self.reason),
+            None => self.reason.clone(),
+        }
     }
 }
 
@@ -213,6 +176,6 @@ pub(crate) fn learning_in_words(learner: &Learner, today: Day) -> [(&'static str
     [
         ("Lessons", format!("{} of {}", learner.lessons_done(), Lesson::all().len())),
         ("Puzzles", puzzles),
-        ("Daily streak", format!("{} now, {} at best", learner.streak(today), learner.best_streak)),
+        ("Daily streak", format!("{} now, {} at best", learner.streak(today), learner.daily.best_streak)),
     ]
 }

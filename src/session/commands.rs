@@ -6,7 +6,7 @@ use super::people::{Accounts, Moderation, chat};
 use super::records::{Exporter, Queries};
 use super::tables::{Playing, Resolved, TableFinder, propose};
 use super::tournaments::TournamentCommands;
-use super::{Exit, Handled, Sequel, Session, study};
+use super::{Exit, Handled, Sequel, Session, study, waiting};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
@@ -168,6 +168,7 @@ impl Session {
                 let queries = Queries { user, place: self.places.current(), wants: self.face.wants() };
                 Box::pin(queries.answer(query)).await
             }
+            Command::Wait(wanted) => Ok(waiting::shell_line(user, wanted).into()),
             Command::Export(export) => Box::pin(Exporter::shell_line(user, &export)).await.map(Handled::from),
 
             Command::Account(command) => Box::pin(Accounts(&mut self.user).carry_out(command)).await,
@@ -237,23 +238,31 @@ impl Session {
         }
     }
 
+    /// Shows what the engines have worked out. A review is kept first, so that `retry` can follow it.
+    pub(super) async fn show_result(&mut self, event: &Event) {
+        if let Event::Review(reviewed) = event {
+            study::Progress(&self.user).keep_review(reviewed).await;
+        }
+        self.face.show(event);
+    }
+
     /// Shows that the session is back in the lobby.
     pub(super) fn show_left(&mut self) {
         self.close_study();
         self.jobs.cancel(JobOwner::Table);
+        self.jobs.cancel(JobOwner::LossAdvice);
         self.face.show(&Event::Left);
     }
 
-    pub(super) fn show_job_update(&mut self, update: JobUpdate) {
+    pub(super) async fn show_job_update(&mut self, update: JobUpdate) {
         match update {
             JobUpdate::ReviewProgress { id, percent } => self.face.show(&Event::Reviewing { id, percent }),
-            JobUpdate::Done { result: Some(Event::Study(study, cause)), .. } => self.show_study(study, cause),
-            JobUpdate::Done { result: Some(event), .. } => {
-                if let Event::Review(reviewed) = &event {
-                    self.studies.remember_review(reviewed);
-                }
-                self.face.show(&event);
+            JobUpdate::Done { result: Some(Event::Study(study, cause)), .. } => {
+                study::keep_computer_reply(&self.user, &study).await;
+                self.show_study(study, cause);
             }
+            JobUpdate::Done { result: Some(event), .. } => self.show_result(&event).await,
+            JobUpdate::Done { result: None, owner: JobOwner::LossAdvice } => {}
             // A line face is still waiting for the answer to its `review`.
             JobUpdate::Done { result: None, owner: JobOwner::Review(_) } if self.face.wants().lockstep => {
                 self.face.show(&Event::Refused(engine_busy()));

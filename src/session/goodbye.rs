@@ -5,8 +5,9 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::records::Exporter;
+use super::waiting::Waiter;
 use super::{Face, Input, Link, Output, Services};
-use crate::protocol::{Address, ErrorCode, Name, Pass, PassInstructions, Refusal};
+use crate::protocol::{Address, Answer, ErrorCode, Event, Name, Pass, PassInstructions, Refusal};
 use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
@@ -20,6 +21,8 @@ pub(super) enum Exit {
     Quit,
     /// Its SSH command was `export`, which needs nothing else of the session.
     Exporting(Box<Exporter>),
+    /// Its SSH command was `wait`, which needs only the player.
+    Waiting(Box<Waiter>),
     Refused(Refusal),
     Idle,
     Stopping,
@@ -31,7 +34,16 @@ pub(super) enum Exit {
 pub(super) struct EndedSession {
     pub(super) face: Face,
     pub(super) exit: Exit,
+    /// The moves that are due, the streak and the next puzzle, a line for each.
+    pub(super) reminders: Vec<String>,
     pub(super) way_back: Option<WayBack>,
+}
+
+impl EndedSession {
+    /// One whose client is told only why it ends.
+    pub(super) fn new(face: Face, exit: Exit) -> Self {
+        Self { face, exit, reminders: Vec::new(), way_back: None }
+    }
 }
 
 /// What a guest is told of their pass as they leave.
@@ -78,7 +90,7 @@ impl Exit {
     fn words(&self, face: &Face) -> &str {
         match self {
             Self::Quit | Self::Exporting(_) if face.is_full_screen() => "Thanks for playing. Goodbye!",
-            Self::Quit | Self::Exporting(_) | Self::Gone => "",
+            Self::Quit | Self::Exporting(_) | Self::Waiting(_) | Self::Gone => "",
             Self::Idle => "You were idle for too long, so the server says goodbye. Your matches are kept.",
             Self::Stopping => "The server is stopping. Your matches are kept; come back soon. Goodbye!",
             Self::Refused(refusal) => &refusal.message,
@@ -98,7 +110,7 @@ impl From<Refusal> for Exit {
 
 /// Sends the rest of the output, restores the terminal and says why the session has ended. Gives the exit status.
 pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, services: &Services) -> u32 {
-    let EndedSession { mut face, exit, way_back } = ended;
+    let EndedSession { mut face, exit, reminders, way_back } = ended;
     let Link { mut input, output, write, .. } = link;
     let exit = match exit {
         Exit::Exporting(exporter) => tokio::select! {
@@ -108,13 +120,23 @@ pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, se
                 ErrorCode::Busy.because("The server is stopping, so the export is cut short.").into()
             }
         },
+        Exit::Waiting(waiter) => tokio::select! {
+            status = waiter.wait() => status.map_or_else(Exit::Refused, |status| {
+                face.show(&Event::Answer(Answer::Status(status)));
+                Exit::Quit
+            }),
+            () = discard_until_closed(&mut input) => Exit::Gone,
+            () = services.stop.cancelled() => ErrorCode::Busy.because("The server is stopping.").into(),
+        },
         other => other,
     };
     if matches!(exit, Exit::Gone) {
         return 1;
     }
-    let lines =
-        [exit.words(&face)].into_iter().chain(way_back.as_ref().map(|way_back| way_back.text.as_str()));
+    let lines = [exit.words(&face)]
+        .into_iter()
+        .chain(reminders.iter().map(String::as_str))
+        .chain(way_back.as_ref().map(|way_back| way_back.text.as_str()));
     let text = lines.collect::<Vec<_>>().join("\n");
     let pass = way_back.as_ref().map(|way_back| way_back.pass);
     let farewell = Farewell { text: text.trim_start(), refusal: exit.refusal(), pass };

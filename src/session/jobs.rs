@@ -17,6 +17,8 @@ pub(crate) enum JobOwner {
     Table,
     /// The position in the open study: a hint there, or the computer's reply.
     StudyPosition,
+    /// The search for the mistake that lost the match at the table. Nobody asked for it, so it may fail in silence.
+    LossAdvice,
     /// The review of this match.
     Review(MatchId),
 }

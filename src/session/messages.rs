@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::face::Reach;
 use super::jobs::JobOwner;
 use super::people::Accounts;
-use super::tables::{Attention, TableFinder, lesson_after};
+use super::study::{self, LossAdvice};
+use super::tables::{Attention, TableFinder};
 use super::{Exit, Session};
 use crate::lobby::{Location, WantedTable};
 use crate::mailbox::{self, Delivery};
-use crate::protocol::{Event, Identity, MatchId, NoticeKind, Refusal, words};
+use crate::protocol::{Event, Identity, MatchId, NoticeKind, Refusal, TableState, words};
 use crate::table::{Place, Seating, SessionMessage};
 
 const FELL_BEHIND: &str =
@@ -36,7 +37,11 @@ impl Session {
             SessionMessage::Events { table: None, events } => {
                 events.iter().for_each(|event| self.pass_on(event))
             }
-            SessionMessage::Events { table: Some(id), events } => self.pass_on_from_table(id, &events),
+            SessionMessage::Events { table: Some(id), events } => {
+                if let Some(ended) = self.pass_on_from_table(id, &events) {
+                    Box::pin(self.offer_lesson(&ended)).await;
+                }
+            }
             SessionMessage::Elsewhere(events) => {
                 events.iter().for_each(|event| self.face.show_elsewhere(event))
             }
@@ -62,7 +67,9 @@ impl Session {
         self.face.show(event);
     }
 
-    fn pass_on_from_table(&mut self, id: MatchId, events: &[Event]) {
+    /// If the events end the player's match at the table where they sit, it gives that match's last state.
+    fn pass_on_from_table(&mut self, id: MatchId, events: &[Event]) -> Option<Arc<TableState>> {
+        let mut ended = None;
         let attention = self.places.attention(id);
         let is_playing = self.places.get(id).is_some_and(|place| place.owner.is_some());
         // A table repeats its ending with every whole state, and a bot that counts results must get it only once.
@@ -75,33 +82,42 @@ impl Session {
             match attention {
                 Attention::Current => self.pass_on(event),
                 Attention::Followed => self.face.show_elsewhere(event),
-                Attention::None => return,
+                Attention::None => return None,
             }
             if is_playing && matches!(event, Event::Over { .. }) {
                 self.results.note_shown(id);
-                self.suggest_what_next(events, attention);
+                ended = self.suggest_next_match(events, attention);
             }
             self.places.observe(id, event);
         }
+        ended
     }
 
-    /// Suggests a match or a lesson after `events`, which end one of the player's matches.
-    fn suggest_what_next(&mut self, events: &[Event], attention: Attention) {
-        let last_state = events.iter().rev().find_map(|event| match event {
+    /// Suggests a match after `events`, which end one of the player's. Gives its last state, if they sit at it.
+    fn suggest_next_match(&mut self, events: &[Event], attention: Attention) -> Option<Arc<TableState>> {
+        let state = events.iter().rev().find_map(|event| match event {
             Event::State(state) => Some(state),
             _ => None,
-        });
-        let Some(state) = last_state else { return };
+        })?;
         // A match at another table still counts towards a run of losses.
         let suggestion = self.suggester.after(state);
         if attention != Attention::Current {
-            return;
+            return None;
         }
         if let Some(suggestion) = suggestion {
             self.face.show(&Event::Suggestion(Box::new(suggestion)));
         }
-        if let Some(lesson) = lesson_after(state, &self.user.identity.player.learner) {
-            self.face.show(&Event::LessonOffer { after: state.id, lesson });
+        Some(Arc::clone(state))
+    }
+
+    /// Offers a lesson if the player has lost the match that ended in this state.
+    async fn offer_lesson(&mut self, ended: &TableState) {
+        // A session that follows its matches is a program with others to play, and must not wait for a search.
+        let may_search = !self.places.is_following() && self.jobs.check_room().is_ok();
+        match study::after_loss(&self.user, ended, may_search).await {
+            LossAdvice::None => {}
+            LossAdvice::Ready(offer) => self.face.show(&offer),
+            LossAdvice::Later(job) => self.jobs.add(job, self.face.seatings.current()),
         }
     }
 
@@ -146,6 +162,7 @@ impl Session {
         self.places.sit_down(place);
         self.close_study();
         self.jobs.cancel(JobOwner::Table);
+        self.jobs.cancel(JobOwner::LossAdvice);
         let situation = self.situation();
         self.jobs.cancel_stale(|asked| self.face.seatings.is_stale(asked, Reach::CoversTable, situation));
     }

@@ -23,6 +23,7 @@ mod tests;
 mod tournaments;
 mod transport;
 mod user;
+mod waiting;
 
 use tokio::sync::mpsc;
 
@@ -92,7 +93,17 @@ impl Session {
         }
         self.user.record_visit(self.user.name());
         let way_back = self.way_back();
-        EndedSession { face: self.face, exit, way_back }
+        let reminders = self.reminders(&exit).await;
+        EndedSession { face: self.face, exit, reminders, way_back }
+    }
+
+    /// What a person is reminded of as they leave. Somebody who is thrown out is not asked back.
+    async fn reminders(&self, exit: &Exit) -> Vec<String> {
+        let is_person = self.face.is_read_live() && self.face.has_welcomed();
+        if !is_person || !matches!(exit, Exit::Quit | Exit::Idle) {
+            return Vec::new();
+        }
+        waiting::status(&self.user).await.map(|status| status.reminders()).unwrap_or_default()
     }
 
     /// What a guest is told as they leave. A line face's output may be piped somewhere, so it is told only if it

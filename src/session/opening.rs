@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::records::Exporter;
 use super::shared::GuestVisit;
+use super::waiting::Waiter;
 use super::{EndedSession, Exit, Face, Sequel, Services, Session, SessionRequest, User};
 use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, Welcome, clean, words,
+    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome, clean,
+    words,
 };
 use crate::table::Seating;
 
@@ -76,7 +78,9 @@ pub(crate) fn join_code(user: &str) -> Option<&str> {
 fn is_one_shot(command: &Command, face: &Face) -> bool {
     match command {
         Command::Query(Query::Standings(..)) => !face.is_full_screen(),
-        other => matches!(other, Command::Query(_) | Command::Admin(_) | Command::Export(_)),
+        other => {
+            matches!(other, Command::Query(_) | Command::Admin(_) | Command::Export(_) | Command::Wait(_))
+        }
     }
 }
 
@@ -91,7 +95,7 @@ impl Session {
             (Ok(command), Ok(signed_in)) => (command, signed_in),
             (Err(refusal), _) | (_, Err(refusal)) => {
                 let face = Face::lines(&services, &request, format);
-                return Err(EndedSession { face, exit: Exit::Refused(refusal), way_back: None });
+                return Err(EndedSession::new(face, Exit::Refused(refusal)));
             }
         };
         let SignedIn { lobby, identity, guest, greeting } = *signed_in;
@@ -114,6 +118,7 @@ impl Session {
             chat: Default::default(),
         });
         let begun = match command {
+            Some(Command::Wait(wanted)) => return Err(session.into_waiter(wanted, greeting)),
             Some(command) if is_one_shot => session.answer_once(command, greeting).await,
             command => session.begin(command, greeting).await,
         };
@@ -121,6 +126,16 @@ impl Session {
             Ok(()) => Ok(session),
             Err(exit) => Err(session.close(exit).await),
         }
+    }
+
+    /// Hands a session whose command is `wait` on to its end, without ever entering the lobby.
+    fn into_waiter(self: Box<Self>, wanted: WaitFor, greeting: Greeting) -> EndedSession {
+        // Nothing would ever come for the new guest that a wrong pass leads to.
+        let exit = match greeting.name_note.filter(|_| greeting.is_pass_unknown) {
+            Some(note) => ErrorCode::BadCode.because(note).into(),
+            None => Exit::Waiting(Box::new(Waiter { user: self.user, wanted })),
+        };
+        EndedSession::new(self.face, exit)
     }
 
     /// Answers a command that ends the session, so the result is always an [`Exit`].
@@ -141,7 +156,7 @@ impl Session {
             Some(Sequel::Await(job)) => self.user.await_engine(job.engine).await?,
             _ => handled.answer,
         };
-        self.face.show(&answer);
+        self.show_result(&answer).await;
         Err(Exit::Quit)
     }
 

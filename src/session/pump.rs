@@ -141,7 +141,7 @@ impl Session {
             }
             () = std::future::ready(()), if has_more_work => {}
             delivery = self.inbox.next_or_dismissal(takes_messages) => self.receive(delivery).await?,
-            update = self.jobs.next_update(progress_step) => self.show_job_update(update),
+            update = self.jobs.next_update(progress_step) => Box::pin(self.show_job_update(update)).await,
             () = until(deadline) => self.check_client(link)?,
         }
         Ok(())

@@ -1,15 +1,23 @@
-//! Players' lessons and puzzles, the puzzles' own ratings, and how many solved each day's.
-
-use std::collections::{HashMap, HashSet};
+//! Players' lessons, puzzles and reviewed mistakes, and the puzzles' own ratings.
 
 use rusqlite::{Connection, params};
 
 use super::sql::Sql;
 use super::{Result, Store, accounts};
-use crate::learning::{Day, Learner, Lesson, Puzzle, PuzzleId, PuzzleResult, Strength};
-use crate::protocol::PlayerId;
+use crate::games::{GameKind, Theme};
+use crate::learning::{
+    Day, Learner, Lesson, Puzzle, PuzzleHistory, PuzzleId, PuzzleResult, Strength, ThemeResults,
+};
+use crate::protocol::{MatchId, PlayerId, PuzzleMode};
+
+/// How many rows of `reviewed_mistakes` an account keeps. Older ones say little about how it plays now.
+const MISTAKE_ROWS_KEPT: u32 = 200;
 
 impl Store {
+    pub(crate) async fn learner(&self, account: PlayerId) -> Result<Learner> {
+        self.read(move |db| learner(db, account)).await
+    }
+
     pub(crate) async fn finish_lesson(&self, account: PlayerId, lesson: &'static Lesson) -> Result<Learner> {
         self.write(move |tx| {
             let mut learner = learner(tx, account)?;
@@ -19,61 +27,135 @@ impl Store {
         .await
     }
 
-    /// Gives the player before and after.
+    /// Stores what a player did at a puzzle `today`. Gives the player before and after.
     pub(crate) async fn record_puzzle(
         &self,
         account: PlayerId,
         puzzle: &'static Puzzle,
-        day: Option<Day>,
+        mode: PuzzleMode,
         result: PuzzleResult,
+        today: Day,
     ) -> Result<[Learner; 2]> {
         self.write(move |tx| {
             accounts::must_exist(tx, account)?;
-            let sql = "INSERT OR IGNORE INTO puzzles_tried (account, puzzle) VALUES (?, ?)";
-            let is_first = tx.run(sql, params![account, puzzle.id])? > 0;
-            let strength = if is_first { Some(strength(tx, puzzle)?) } else { None };
+            let is_first = record_try(tx, account, puzzle.id, result, today)?;
             let before = learner(tx, account)?;
             let mut after = before.clone();
-            let puzzles_strength = after.record(result, strength, day);
-            // Anybody can be many guests, so a guest's try does not move the puzzle's rating.
-            if let Some(Strength { rating, deviation, volatility }) = puzzles_strength.filter(|_| !account.is_guest()) {
-                tx.run(
-                    "INSERT OR REPLACE INTO puzzle_ratings (puzzle, rating, deviation, volatility) VALUES (?, ?, ?, ?)",
-                    params![puzzle.id, rating, deviation, volatility],
-                )?;
+            if let PuzzleMode::Run(run) = mode {
+                after.record_run(run);
+            } else {
+                let strength = if is_first { Some(strength(tx, puzzle)?) } else { None };
+                let day = if let PuzzleMode::Daily(day) = mode { Some(day) } else { None };
+                // Anybody can be many guests, so a guest's try does not move the puzzle's rating.
+                if let Some(moved) = after.record(result, strength, day).filter(|_| !account.is_guest()) {
+                    tx.run(
+                        "INSERT OR REPLACE INTO puzzle_ratings (puzzle, rating, deviation, volatility)
+                         VALUES (?, ?, ?, ?)",
+                        params![puzzle.id, moved.rating, moved.deviation, moved.volatility],
+                    )?;
+                }
             }
             save(tx, account, &after).map(|()| [before, after])
         })
         .await
     }
 
-    /// The puzzles that an account has tried, and every rating that is no longer a puzzle's first.
-    pub(crate) async fn puzzle_choices(
-        &self,
-        account: PlayerId,
-    ) -> Result<(HashSet<PuzzleId>, HashMap<PuzzleId, i32>)> {
+    pub(crate) async fn puzzle_history(&self, account: PlayerId) -> Result<PuzzleHistory> {
         self.read(move |db| {
             let tried = db.values("SELECT puzzle FROM puzzles_tried WHERE account = ?1", [account])?;
-            let ratings: Vec<(_, _)> =
-                db.all("SELECT puzzle, CAST(rating AS INTEGER) FROM puzzle_ratings", [], |row| {
-                    row.try_into()
-                })?;
-            Ok((HashSet::from_iter(tried), HashMap::from_iter(ratings)))
+            let failed = db.all(
+                "SELECT puzzle, failed_on FROM puzzles_tried WHERE account = ?1 AND failed_on IS NOT NULL
+                 ORDER BY failed_on, puzzle",
+                [account],
+                |row| Ok((row.get(0)?, Day(row.get(1)?))),
+            )?;
+            let sql = "SELECT puzzle, CAST(rating AS INTEGER) FROM puzzle_ratings";
+            let ratings: Vec<(_, _)> = db.all(sql, [], |row| row.try_into())?;
+            Ok(PuzzleHistory {
+                tried: tried.into_iter().collect(),
+                failed,
+                ratings: ratings.into_iter().collect(),
+            })
         })
         .await
     }
 
-    /// Gives the new count.
-    pub(crate) async fn add_solver(&self, day: Day) -> Result<u32> {
-        let sql = "INSERT INTO daily_solvers (day, solvers) VALUES (?1, 1)
-                   ON CONFLICT DO UPDATE SET solvers = solvers + 1 RETURNING solvers";
-        self.write(move |tx| Ok(tx.value(sql, [day.0])?)).await
+    /// Stores the theme of each mistake that a review found in one of the account's own rounds. It replaces what an
+    /// earlier review of that round found.
+    pub(crate) async fn record_mistakes(
+        &self,
+        account: PlayerId,
+        id: MatchId,
+        round: u32,
+        themes: Vec<&'static Theme>,
+    ) -> Result<()> {
+        self.write(move |tx| {
+            accounts::must_exist(tx, account)?;
+            let sql = "DELETE FROM reviewed_mistakes WHERE account = ?1 AND match_code = ?2 AND round = ?3";
+            tx.run(sql, params![account, id.as_str(), round])?;
+            for theme in &themes {
+                tx.run(
+                    "INSERT INTO reviewed_mistakes (account, match_code, round, game, theme) VALUES (?, ?, ?, ?, ?)",
+                    params![account, id.as_str(), round, theme.game, theme.id],
+                )?;
+            }
+            forget_old_mistakes(tx, account)
+        })
+        .await
     }
 
-    pub(crate) async fn solvers(&self, day: Day) -> Result<u32> {
-        let sql = "SELECT coalesce(max(solvers), 0) FROM daily_solvers WHERE day = ?1";
-        self.read(move |db| Ok(db.value(sql, [day.0])?)).await
+    pub(crate) async fn theme_results(
+        &self,
+        account: PlayerId,
+        game: Option<GameKind>,
+    ) -> Result<ThemeResults> {
+        self.read(move |db| {
+            let mut results = ThemeResults::new(game);
+            let sql = "SELECT puzzle, solved_first, failed_on IS NOT NULL FROM puzzles_tried
+                       WHERE account = ?1 AND solved_first IS NOT NULL";
+            for (id, was_solved, is_failed) in db.all(sql, [account], |row| row.try_into())? {
+                if let Some(puzzle) = Puzzle::find(id) {
+                    results.add_puzzle(puzzle, was_solved, is_failed);
+                }
+            }
+            let sql =
+                "SELECT game, theme, count(*) FROM reviewed_mistakes WHERE account = ?1 GROUP BY game, theme";
+            let mistakes: Vec<(GameKind, String, u32)> = db.all(sql, [account], |row| row.try_into())?;
+            for (game, theme, count) in mistakes {
+                results.add_mistakes(game, &theme, count);
+            }
+            Ok(results)
+        })
+        .await
     }
+}
+
+/// Says whether it was the account's first try at this puzzle.
+fn record_try(
+    db: &Connection,
+    account: PlayerId,
+    puzzle: PuzzleId,
+    result: PuzzleResult,
+    today: Day,
+) -> Result<bool> {
+    let sql = "INSERT OR IGNORE INTO puzzles_tried (account, puzzle, solved_first) VALUES (?, ?, ?)";
+    let is_first = db.run(sql, params![account, puzzle, result == PuzzleResult::Solved])? > 0;
+    let failed_on = match result {
+        PuzzleResult::Hinted => return Ok(is_first),
+        PuzzleResult::Solved => None,
+        PuzzleResult::Failed | PuzzleResult::Revealed => Some(today.0),
+    };
+    let sql = "UPDATE puzzles_tried SET failed_on = ?3, solved_first = coalesce(solved_first, ?3 IS NULL)
+               WHERE account = ?1 AND puzzle = ?2";
+    db.run(sql, params![account, puzzle, failed_on])?;
+    Ok(is_first)
+}
+
+fn forget_old_mistakes(db: &Connection, account: PlayerId) -> Result<()> {
+    let sql = "DELETE FROM reviewed_mistakes WHERE id IN
+               (SELECT id FROM reviewed_mistakes WHERE account = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)";
+    db.run(sql, params![account, MISTAKE_ROWS_KEPT])?;
+    Ok(())
 }
 
 fn strength(db: &Connection, puzzle: &Puzzle) -> Result<Strength> {
@@ -90,9 +172,13 @@ pub(super) fn learner(db: &Connection, account: PlayerId) -> Result<Learner> {
     Ok(json.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
 }
 
-/// Adds a guest's lessons and puzzles to those of another account.
+/// Adds a guest's lessons, puzzles, mistakes and bookmarks to those of another account. Where both have tried a
+/// puzzle, or have a bookmark of one name, the account keeps its own.
 pub(super) fn merge(db: &Connection, guest: PlayerId, into: PlayerId) -> Result<()> {
     db.run("UPDATE OR IGNORE puzzles_tried SET account = ?2 WHERE account = ?1", [guest, into])?;
+    db.run("UPDATE OR IGNORE bookmarks SET account = ?2 WHERE account = ?1", [guest, into])?;
+    db.run("UPDATE reviewed_mistakes SET account = ?2 WHERE account = ?1", [guest, into])?;
+    forget_old_mistakes(db, into)?;
     let tried_by_both = db.value("SELECT count(*) FROM puzzles_tried WHERE account = ?1", [guest])?;
     let mut merged = learner(db, into)?;
     merged.merge(learner(db, guest)?, tried_by_both);

@@ -6,9 +6,11 @@
 //! The files depend on each other in one direction only, which `tests/store_layers.rs` checks.
 
 mod accounts;
+mod bookmarks;
 mod checkpoints;
 mod clock;
 mod columns;
+mod daily;
 mod database;
 mod error;
 mod export;

@@ -4,6 +4,7 @@
 use super::page::{Company, Effect};
 use super::prelude::*;
 use crate::games::GameKind;
+use crate::learning::PuzzleFilter;
 use crate::protocol::{
     AccountCommand, Among, Command, ExploreFrom, Export, Paging, Query, StudyCommand, WantedPuzzle,
 };
@@ -70,6 +71,11 @@ fn new_match(world: &World, company: Company) -> Effect {
     Effect::Open(Destination::NewMatch(world.game(), company))
 }
 
+/// The puzzles of the game that the player played last, if it has any.
+fn usual_puzzles(world: &World) -> PuzzleFilter {
+    PuzzleFilter::of_game(world.game_with_puzzles())
+}
+
 fn has_key(world: &World) -> bool {
     !world.player.id.is_guest()
 }
@@ -112,7 +118,15 @@ features! {
     DAILY_PUZZLE = Feature::new("Today's puzzle", "The same for everybody. Solve one every day!",
         |_| send(StudyCommand::Puzzle(WantedPuzzle::Daily))).also("daily streak");
     PUZZLE = Feature::new("Next puzzle", "Find the best move. They get harder as you improve.",
-        |world| send(StudyCommand::Puzzle(WantedPuzzle::Next(world.game_with_puzzles())))).also("puzzles practise");
+        |world| send(StudyCommand::Puzzle(WantedPuzzle::Next(usual_puzzles(world))))).also("puzzles practise");
+    THEMES = Feature::new("Practise one idea", "See what you are good at, and train what is hard.",
+        |_| send(Query::Themes(None))).also("themes puzzles drill weakest strongest");
+    FAILED_PUZZLES = Feature::new("Puzzles you missed", "Have another try at those that you got wrong.",
+        |_| send(StudyCommand::Puzzle(WantedPuzzle::Failed(PuzzleFilter::default())))).also("failed again");
+    PUZZLE_RUN = Feature::new("Puzzle run", "How many can you solve before your third miss?",
+        |world| send(StudyCommand::Puzzle(WantedPuzzle::Run(world.game_with_puzzles())))).also("score lives");
+    CALENDAR = Feature::new("Your puzzle calendar", "The days on which you solved the daily puzzle.",
+        |_| send(Query::Calendar)).also("streak");
     REVIEW = Feature::new("Review your last match", "See where it was won or lost, and why.",
         |_| send(Query::Review { id: None, round: None })).also("mistakes coach");
     EXPLORE = Feature::new("Analysis board", "Try out any moves, for both sides.",

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::play::{alternate, column, seat};
 use crate::support::{Json, Server};
 
-fn words(list: &Value) -> Vec<&str> {
+pub(crate) fn words(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().filter_map(Value::as_str).collect()
 }
 
@@ -15,11 +15,12 @@ fn line(puzzle: &Value) -> String {
     format!("{game} {size} {}", words(&puzzle["moves"]).join(" "))
 }
 
-fn best(puzzle: &Value) -> String {
+pub(crate) fn best(puzzle: &Value) -> String {
     analyze(&line(puzzle), Budget::nodes(2_000_000)).unwrap().best.remove(0)
 }
 
-async fn step(player: &mut Json, command: &str) -> Value {
+/// Sends a command, and gives the `puzzle` event that follows.
+pub(crate) async fn step(player: &mut Json, command: &str) -> Value {
     player.ok(command).await;
     player.event("puzzle").await
 }
@@ -66,7 +67,7 @@ async fn a_lesson_plays_out_a_wrong_move_keeps_progress_and_offers_its_level() {
 }
 
 #[tokio::test]
-async fn a_loss_to_a_level_offers_its_lesson() {
+async fn a_loss_with_no_proven_mistake_offers_the_lesson_against_that_level() {
     let server = Server::start().await;
     let ann = server.player("ann").screen().await;
     ann.command("play dots --level miser --first me").await;
@@ -137,14 +138,14 @@ async fn the_daily_puzzle_is_everybodys_in_each_face_and_the_lobby_hears_of_it()
     bob.press("\x1b").await;
     bob.wait_for("1-day streak").await;
     assert!(listener.drain().await.iter().all(|event| event["event"] != "news"), "a crowd is not flooded");
-    assert!(server.guest().run("puzzle daily").await.output.contains("Today's puzzle: "));
+    assert!(server.guest().run("puzzle daily").await.output.contains("Today's puzzle #"));
 }
 
 #[tokio::test]
-async fn a_streak_outlives_a_restart_grows_the_next_day_and_ends_after_a_missed_one() {
+async fn a_streak_outlives_a_restart_grows_the_next_day_and_ends_after_two_missed_ones() {
     let mut server = Server::start().await;
     solve(&mut server.player("ann").json().await, "puzzle daily").await;
-    for (days_later, before, after) in [(0, 1, 1), (1, 1, 2), (2, 0, 1)] {
+    for (days_later, before, after) in [(0, 1, 1), (1, 1, 2), (3, 0, 1)] {
         server.stop().await;
         let age = "UPDATE learners SET progress = json_set(progress,
                    '$.streaks[0].last', progress ->> '$.streaks[0].last' - ?1, '$.daily_tries', json('[]'))";
@@ -167,7 +168,7 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("lesson shortest", "Giving the shortest chain, 1 of 3: Dots and Boxes 2x3."),
         ("help", "Also here: hint, solution,"),
         ("chains", "a chain of 5, by c2d2. No safe line is left."),
-        ("a1b1", "Not that. After a1b1, with best play, you lose by 4."),
+        ("a1b1", "before you give them away. After a1b1, with best play, you lose by 4."),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
         ("puzzle 1\nsolution", "The solution: "),
@@ -208,7 +209,8 @@ async fn a_finished_match_is_explored_played_on_and_its_mistakes_retried() {
 #[tokio::test]
 async fn no_engine_helps_with_an_unfinished_match_against_a_person() {
     let server = Server::start().await;
-    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let mut ann = server.player("ann").json().await;
+    let mut bob = server.player("bob").json().await;
     let id = seat(&mut ann, &mut bob, "tictactoe").await;
     alternate(&mut ann, &mut bob, &["1", "2"]).await;
     assert_eq!(ann.refused(&format!("explore {id}")).await, "not_yet");

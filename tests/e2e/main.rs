@@ -4,7 +4,9 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod accounts;
+mod analysis_board;
 mod clients;
+mod coaching;
 mod coming_back;
 mod command_line;
 mod connections;
@@ -28,6 +30,7 @@ mod player_limits;
 mod privacy;
 mod records;
 mod reloading;
+mod reminders;
 mod reviews;
 mod signing_in;
 mod spectators;
@@ -38,5 +41,6 @@ mod support;
 mod table;
 mod tournament_results;
 mod tournaments;
+mod training;
 mod upgrading;
 mod wrong_date;

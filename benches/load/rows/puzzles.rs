@@ -12,6 +12,8 @@ use crate::timing::{Schedule, Waits};
 use crate::{Options, complain, crowd, progress};
 
 const HINT: &str = "Hint:";
+/// A second hint, which names the move and puts the cursor on it.
+const MOVE_HINT: &str = "The move:";
 /// In the footer, while a puzzle is unsolved.
 const SOLVING: &str = "V solution";
 
@@ -35,16 +37,16 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     server.stop().await
 }
 
-/// Opens a puzzle, asks for a hint, or plays the hinted move, whichever is next.
+/// Opens a puzzle, asks for a first or a second hint, or plays the hinted move, whichever is next.
 async fn solve(player: Player, schedule: Schedule) -> Waits {
     let mut waits = Waits::default();
     for due in schedule {
         sleep_until(due).await;
-        let [is_solving, has_hint] = [SOLVING, HINT].map(|text| player.seen().screen.shows(text));
-        let (keys, answer) = match (is_solving, has_hint) {
-            (false, _) => ("/puzzle\r", Cue::text(SOLVING)),
-            (true, false) => ("t", Cue::text(HINT)),
-            (true, true) => ("\r", Cue::Gone(HINT)),
+        let (keys, answer) = match [SOLVING, HINT, MOVE_HINT].map(|text| player.seen().screen.shows(text)) {
+            [false, ..] => ("/puzzle\r", Cue::text(SOLVING)),
+            [_, _, true] => ("\r", Cue::Gone(MOVE_HINT)),
+            [_, true, _] => ("t", Cue::text(MOVE_HINT)),
+            _ => ("t", Cue::text(HINT)),
         };
         let pressed = Instant::now();
         player.press(keys).await;

@@ -152,7 +152,7 @@ impl Fault {
                 };
                 let reason = format!(
                     "After this, with best play, {mover} must be the first to open a long chain: a {}. \
-                     {other_move} would have made {opponent} open one first.",
+                     {other_move} could have made {opponent} open one first.",
                     named(must_open),
                 );
                 (theme, reason, &must_open.boxes)

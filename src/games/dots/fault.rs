@@ -79,17 +79,22 @@ impl Course {
         let mut board = board.clone();
         let mut turns = Vec::new();
         for &edge in std::iter::once(&first).chain(rest) {
+            let after = board.after(edge)?;
             if board.most_sides(edge) < 3 {
                 let chains = board.chains();
                 let had_safe_line = chains.safe_edges > 0;
                 let kind = match chains.all.into_iter().find(|chain| chain.edges.contains(&edge)) {
                     _ if !chains.on_offer.is_empty() => Ending::Leaves(chains.on_offer.len()),
-                    Some(chain) => Ending::Opens { chain, had_safe_line },
+                    // Where both ends of a chain meet, taking it also opens the boxes beyond.
+                    Some(chain) => Ending::Opens {
+                        chain: Chain { boxes: after.chains().on_offer, ..chain },
+                        had_safe_line,
+                    },
                     None => Ending::Safe,
                 };
                 turns.push(TurnEnd { seat: board.status().turn()?, kind });
             }
-            board = board.after(edge)?;
+            board = after;
         }
         Some(Self { turns })
     }

@@ -28,11 +28,7 @@ pub(super) const LADDER: &[Rung] = &[
     Rung::new(GUESSER, 1150, "Gives away the shorter of two chains, and never looks at the rest."),
     Rung::new(MISER, 1400, "Gives away as little as it can, but always takes every box."),
     Rung::new(DABBLER, 1550, "Knows when to leave you the last two boxes of a chain, but often forgets."),
-    Rung::new(
-        KEEPER,
-        1750,
-        "Makes you open every long chain if you open the first, but does not plan for it.",
-    ),
+    Rung::new(KEEPER, 1750, "Makes you open every long chain after the first, but does not plan for it."),
     Rung::new(CLOSER, 2000, "Plays the ending perfectly, but plans only the last four safe lines."),
     Rung::new(COUNTER, 2250, "Counts the long chains, but only during the last eight safe lines."),
     Rung::new(PLANNER, 2500, "Plans the last twelve safe lines, so shape the chains before that."),

@@ -1,9 +1,11 @@
 //! Tests that span the games, and helpers for each game's own.
 
+mod coach;
 mod conformance;
 mod interface;
 mod levels;
 mod positions;
+mod records;
 mod reviews;
 mod typing;
 

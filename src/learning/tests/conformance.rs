@@ -14,6 +14,8 @@ use crate::learning::{Attempt, AttemptStatus, Exercise, Lesson, Puzzle};
 
 /// A theme with fewer would soon repeat itself.
 const FEWEST_PUZZLES_OF_A_THEME: usize = 50;
+/// The least distance between the easiest and the hardest puzzle of a theme. A win in one move is never very hard.
+const NARROWEST_RATINGS: i32 = 150;
 /// Proving every puzzle takes minutes, so only this many of each game are proven.
 const PUZZLES_PROVEN: usize = 25;
 
@@ -166,6 +168,20 @@ fn every_game_without_secrets_has_varied_puzzles_and_a_sample_is_proven() {
         for puzzle in puzzles.sample(&mut rng(), PUZZLES_PROVEN) {
             prove_puzzle(puzzle, &set.recipe).unwrap_or_else(|fault| panic!("{puzzle:?}: {fault}"));
         }
+    }
+}
+
+#[test]
+fn every_theme_has_a_short_title_a_lesson_of_its_game_and_both_easy_and_hard_puzzles() {
+    for theme in GameKind::ALL.iter().flat_map(|game| game.themes()) {
+        assert!(theme.title.len() <= 20, "{}", theme.title);
+        assert!(
+            theme.lesson.is_none_or(|id| Lesson::find(id).is_some_and(|it| it.game == theme.game)),
+            "{theme:?}"
+        );
+        let ratings = || Puzzle::all().iter().filter(|it| it.theme == theme).map(|puzzle| puzzle.rating);
+        let spread = ratings().max().unwrap() - ratings().min().unwrap();
+        assert!(spread >= NARROWEST_RATINGS, "{} {}: {spread}", theme.game, theme.id);
     }
 }
 

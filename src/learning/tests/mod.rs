@@ -1,8 +1,8 @@
-//! Ids stay, tries are judged rightly, and progress is kept.
+//! Ids stay, and tries are judged rightly.
 
+mod choosing;
 mod conformance;
-
-use std::collections::{HashMap, HashSet};
+mod daily;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
@@ -132,45 +132,44 @@ fn a_chain_holds_its_boxes_in_order() {
 fn the_analysis_board_names_the_moves_that_keep_the_result_and_undoes_a_whole_exchange() {
     let mut board = Exploration::new(position(GameKind::TicTacToe, "3x3", "1 5 9"));
     let advice = board.advice(&mut prover()).unwrap();
-    assert_eq!(advice.sentence(), "With best play, O will draw. The draw is kept by 2, 4, 6 or 8.");
+    assert_eq!(advice.sentence(), "With best play, O will draw. Playing 2, 4, 6 or 8 holds the draw.");
     board.opponent = Some((crate::games::Seat::FIRST, Level::Hard));
     assert!(board.undo());
     assert_eq!(board.view().moves(), ["1"]);
     assert!(!board.undo());
+    assert_eq!(board.line.len(), 3, "stepping back keeps the line");
+    board.go_to(position(GameKind::TicTacToe, "3x3", "1 2"));
+    assert_eq!(board.line.len(), 2);
 }
 
 #[test]
-fn a_streak_grows_across_midnight_and_ends_with_a_missed_day() {
-    let [eve, morning] =
-        ["2026-02-28T23:59:59Z", "2026-03-01T00:00:00Z"].map(|time| Day::of(time.parse().unwrap()));
-    assert_eq!((morning.0 - eve.0, morning.to_string().as_str()), (1, "2026-03-01"));
-    assert_ne!(Puzzle::of_day(eve), Puzzle::of_day(morning));
-    let mut learner = Learner::default();
-    for (day, result) in
-        [(eve, PuzzleResult::Solved), (morning, PuzzleResult::Failed), (morning, PuzzleResult::Solved)]
-    {
-        learner.record(result, None, Some(day));
-    }
-    learner.record(PuzzleResult::Solved, None, Some(morning));
-    assert_eq!(learner.how_solved(morning).as_deref(), Some("in 2 tries"));
-    assert_eq!([0, 1, 2].map(|later| learner.streak(Day(morning.0 + later))), [2, 2, 0]);
-
-    let next = Day(morning.0 + 1);
-    learner.record(PuzzleResult::Revealed, None, Some(next));
-    learner.record(PuzzleResult::Solved, None, Some(next));
-    assert!(!learner.has_solved(next));
-    learner.record(PuzzleResult::Solved, None, Some(Day(next.0 + 1)));
-    assert_eq!((learner.streak(Day(next.0 + 1)), learner.best_streak), (1, 2));
+fn a_solved_puzzle_says_who_gets_the_rest() {
+    let solved = after(&lesson_step("double-cross", 0), "d3d4");
+    let score = |seat: crate::games::Seat| solved.view().json()["boxes"][seat.index()].as_u64();
+    assert!(score(solved.exercise.you()) < score(solved.exercise.you().other()));
+    assert_eq!(solved.played_to_the_end().status().winner(), Some(solved.exercise.you()));
+    assert!(solved.ending_in_words().unwrap().contains("You win with 7 boxes to 2"));
 }
 
 #[test]
-fn the_next_puzzle_is_near_the_rating_and_new() {
-    let near = |rating, tried: &HashSet<_>| {
-        Puzzle::near(rating, Some(GameKind::Dots), (tried, &HashMap::new()), &mut rng()).unwrap()
-    };
-    for rating in [800, 1400, 2000, 2500] {
-        assert!(near(rating, &HashSet::new()).rating.abs_diff(rating) <= 150, "{rating}");
+fn a_first_hint_never_names_the_move_and_a_second_does() {
+    for puzzle in Puzzle::all().iter().filter(|puzzle| puzzle.rating < 2_000).step_by(97) {
+        let attempt = Attempt::new(puzzle.exercise().unwrap());
+        let [first, second] =
+            [false, true].map(|has_had_clue| attempt.hint(has_had_clue, &mut prover()).unwrap());
+        let play = first.play.to_string();
+        let names_it = |text: String| {
+            text.replace(&format!("row {play}"), "").split([' ', '.']).any(|word| word == play)
+        };
+        assert!(!names_it(first.sentence()) && names_it(second.sentence()), "{puzzle}: {}", first.sentence());
     }
-    let first = near(1400, &HashSet::new()).id;
-    assert_eq!(near(1400, &(1..=Puzzle::count() as PuzzleId).filter(|id| *id != first).collect()).id, first);
+}
+
+#[test]
+fn an_attempt_goes_on_from_its_saved_moves() {
+    let begun = after(&lesson_step("forks", 0), "4");
+    let resumed = Attempt::resumed(begun.exercise.clone(), &begun.saved_moves());
+    assert_eq!(resumed.round, begun.round);
+    let win = prover().best(&resumed.round).unwrap();
+    assert_eq!(resumed.answer(win, &mut prover()).unwrap().status, AttemptStatus::Solved);
 }

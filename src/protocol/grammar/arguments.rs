@@ -87,6 +87,23 @@ impl<'a> Arguments<'a> {
         Some(std::mem::take(&mut self.rest)).filter(|text| !text.is_empty())
     }
 
+    /// Takes an option whose value is the rest of the line, such as `--moves`, off the end. Gives that value.
+    pub(super) fn take_last_option(&mut self, name: &str) -> Option<&'a str> {
+        let line = self.rest;
+        let starts =
+            line.char_indices().filter(|(at, _)| *at == 0 || line[..*at].ends_with(char::is_whitespace));
+        starts.into_iter().find_map(|(at, _)| {
+            // Phones turn two hyphens into a dash.
+            let bare = line[at..].trim_start_matches(['-', '–', '—']);
+            let (word, value) =
+                bare.split_once(|c: char| c.is_whitespace() || c == '=').unwrap_or((bare, ""));
+            word.eq_ignore_ascii_case(&name[2..]).then(|| {
+                self.rest = line[..at].trim_end();
+                value
+            })
+        })
+    }
+
     pub(super) fn required_text(&mut self, what: &str) -> Result<String, Refusal> {
         self.text().map(str::to_owned).ok_or_else(|| self.missing(what))
     }

@@ -27,6 +27,8 @@ pub(crate) struct CommandSpec {
 pub(crate) enum Argument {
     Game,
     Lesson,
+    /// A kind of puzzle, or a game that has puzzles.
+    Puzzle,
     Player,
     Move,
     /// Of a position.
@@ -143,7 +145,7 @@ macro_rules! at_table {
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
 use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments, Learn};
-use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT, EXPLORE};
+use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT, EXPLORE, PUZZLE, WAIT};
 use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue, Lesson};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
@@ -170,6 +172,9 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         bare!(Start, "matches", "List your unfinished matches", Query::Matches),
         Start.command("resume", "resume [MATCH or PASS]", "Go back to a match, or come back as a guest",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
+        bare!(Start, "status", "Tell in one line what waits for you", Query::Status),
+        Start.command("wait", "wait [--new]", "From a shell: wait until it is your move, or you are invited", study::wait)
+            .taking(&[WAIT]),
         bare!(Start, "follow", "Be present at all your matches at once", Command::Follow),
 
         Table.command("move", "move MOVE", "Make a move; the move alone will do", table::play)
@@ -202,12 +207,17 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             .with(&[Game]),
         Learn.command("lesson", "lesson [ID]", "Start a lesson, or the next one", study::lesson)
             .with(&[Lesson]).like("lesson double-cross"),
-        Learn.command("puzzle", "puzzle [GAME|daily|ID]", "Solve a puzzle near your rating, today's, or that one",
-            study::puzzle).with(&[OneOf(&["daily", "dots", "tictactoe"])]).like("puzzle daily"),
+        Learn.command("puzzle", "puzzle [daily|failed|run|ID] [GAME]", "Solve a puzzle, or start a run of them",
+            study::puzzle).with(&[Argument::Puzzle, Game]).taking(&[PUZZLE]).like("puzzle dots --theme double-cross"),
+        Learn.command("themes", "themes [GAME]", "List the puzzle themes, and how you do in each", study::themes)
+            .with(&[Game]),
+        bare!(Learn, "calendar", "Show the days on which you solved the daily puzzle", Query::Calendar),
         bare!(Learn, "solution", "Give up a puzzle, and see its solution", StudyCommand::Solution),
-        bare!(Learn, "retry", "Turn the mistakes of your latest review into puzzles", StudyCommand::Retry),
+        bare!(Learn, "retry", "Try again where your latest review found mistakes", StudyCommand::Retry),
         Learn.command("explore", "explore [GAME|MATCH]", "Open the analysis board, to move for both sides",
             study::explore).with(&[Game]).taking(&[EXPLORE, REVIEW]).like("explore dots --size 4x4"),
+        Learn.command("step", "step [back|NUMBER]", "On the analysis board, go through the moves",
+            study::step).with(&[OneOf(&["back"])]).like("step 12"),
         Learn.command("versus", "versus [LEVEL|off]", "On the analysis board, face a level from here",
             study::versus).like("versus miser"),
 

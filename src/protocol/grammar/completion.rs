@@ -82,6 +82,10 @@ fn argument_choices(spec: &CommandSpec, rest: &str, word: &str) -> Choices {
     match spec.arguments.get(given.len()).or(chat) {
         Some(Argument::Game) => Choices::words(GameKind::ALL.iter().copied().map(GameKind::id)),
         Some(Argument::Lesson) => Choices::words(Lesson::all().iter().map(|lesson| &lesson.id)),
+        Some(Argument::Puzzle) => {
+            let games = GameKind::ALL.iter().filter(|game| !game.themes().is_empty()).map(|game| game.id());
+            Choices::words(["daily", "failed", "run"].into_iter().chain(games))
+        }
         Some(Argument::Player) => Choices { words: Vec::new(), players: true },
         Some(Argument::Chat) => Choices { words: Vec::new(), players: !word.is_empty() },
         Some(Argument::Move) => Choices::default(),

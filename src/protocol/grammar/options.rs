@@ -110,4 +110,11 @@ pub(super) const REVIEW: &[CommandOption] =
 pub(super) const EXPLORE: &[CommandOption] = &[
     option("--size", "SIZE", "With a game: the board, such as 4x4"),
     option("--ply", "NUMBER", "With a match: after so many moves of the round; its end unless given"),
+    option("--moves", "MOVES", "With a game: the moves so far, which are the rest of the line"),
 ];
+
+pub(super) const PUZZLE: &[CommandOption] =
+    &[option("--theme", "THEME", "Only this theme, as themes lists them")
+        .offering(|| strings(GameKind::ALL.iter().flat_map(|game| game.themes()).map(|theme| theme.id)))];
+
+pub(super) const WAIT: &[CommandOption] = &[option("--new", "", "Only for what is not waiting already")];

@@ -2,12 +2,14 @@
 
 mod frame_budget;
 mod low_time;
+mod notifications;
 mod seatings;
 
 use std::time::{Duration, Instant};
 
 use self::frame_budget::FrameBudget;
 use self::low_time::LowTimeWarnings;
+use self::notifications::Notifier;
 pub(crate) use self::seatings::{Reach, Seatings, Situation};
 use super::shared::Animations;
 use super::{Services, SessionRequest};
@@ -35,6 +37,7 @@ pub(crate) struct Face {
     address: Option<Address>,
     pub(crate) seatings: Seatings,
     low_time: LowTimeWarnings,
+    notifier: Notifier,
 }
 
 enum Kind {
@@ -91,6 +94,7 @@ impl Face {
             address: None,
             seatings: Seatings::default(),
             low_time: LowTimeWarnings::default(),
+            notifier: Notifier::default(),
         }
     }
 
@@ -212,6 +216,11 @@ impl Face {
 
     /// Shows an event of the lobby, or of the table at which the session sits.
     pub(crate) fn show(&mut self, event: &Event) {
+        if self.is_read_live()
+            && let Some(notification) = self.notifier.follow(event, Instant::now())
+        {
+            self.unsent.extend(notification.into_bytes());
+        }
         match event {
             Event::State(state) => {
                 self.seatings.note_state_shown();

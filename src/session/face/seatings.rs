@@ -42,6 +42,7 @@ impl Reach {
             | Command::Account(_)
             | Command::Tournament(_)
             | Command::Export(_)
+            | Command::Wait(_)
             | Command::Admin(_) => Self::CoversTable,
             Command::Aimed(..)
             | Command::Decline { .. }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::{replays, reviewing};
 use crate::games::GameKind;
+use crate::learning::Day;
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
-use crate::protocol::{Answer, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
+use crate::protocol::{Answer, Calendar, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
 use crate::session::tournaments::TournamentCommands;
-use crate::session::{Handled, Sequel, User};
+use crate::session::{Handled, Sequel, User, waiting};
 use crate::table::Place;
 
 /// Answers one session's queries.
@@ -49,6 +50,9 @@ impl Queries<'_> {
             Query::Lessons(game) => {
                 Answer::Lessons { game, learner: Arc::clone(&user.identity.player.learner) }
             }
+            Query::Themes(game) => Answer::Themes(store.theme_results(me, game).await?),
+            Query::Calendar => Answer::Calendar(self.calendar().await?),
+            Query::Status => Answer::Status(waiting::status(user).await?),
             Query::Levels(game) => Answer::Levels(store.ladder(me, game).await?),
             Query::History { name, page } => {
                 let (account, name) = user.account_named(name).await?;
@@ -117,6 +121,15 @@ impl Queries<'_> {
             return Err(ErrorCode::NotYet.because(why));
         }
         Ok(Answer::Profile(Box::new(services.store.profile(player, Some(self.user.id())).await?)))
+    }
+
+    async fn calendar(&self) -> Result<Calendar, Refusal> {
+        let store = &self.user.services.store;
+        let today = Day::today();
+        // Today is in the list even if nobody has opened its puzzle yet.
+        store.daily_puzzle(today).await?;
+        let served = store.daily_puzzles(today.plus(-Calendar::DAYS), today).await?;
+        Ok(Calendar { today, learner: Arc::clone(&self.user.identity.player.learner), served })
     }
 
     async fn blocked_names(&self) -> Result<Vec<Name>, Refusal> {

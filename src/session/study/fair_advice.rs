@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::games::{Size, Variant, View};
+use crate::games::{Round, Size, Variant, View};
 use crate::protocol::{ErrorCode, MatchId, OwnMatch, Refusal};
 use crate::scoresheet::Scoresheet;
 use crate::session::User;
@@ -12,7 +12,7 @@ const OPENING: usize = 2;
 
 fn refusal(id: MatchId) -> Refusal {
     ErrorCode::NotAllowed.because(format!(
-        "The computer gives no opinion here until your match {id} against a person is over."
+        "The computer cannot help on this board until your match {id} against a person is over."
     ))
 }
 
@@ -24,6 +24,14 @@ async fn matches_on(user: &User, variant: Variant) -> Result<Vec<MatchId>, Refus
     let me = user.id();
     let matches = user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
     Ok(matches.into_iter().filter(|own| !own.solo && is_alike(own)).map(|own| own.id).collect())
+}
+
+/// The round that is being played in a match. It may hold secrets, which the caller must not show.
+pub(super) async fn live_round(user: &User, id: MatchId) -> Result<Option<Round>, Refusal> {
+    let read = user.services.store.read_match(id, |stored| {
+        Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|sheet| sheet.round)
+    });
+    Ok(read.await?.transpose()?)
 }
 
 /// Refuses advice on the analysis board while the player has a match on the same board. Any line can be tried
@@ -44,10 +52,7 @@ pub(crate) async fn check_round(
         return Ok(());
     }
     for id in matches_on(user, variant).await? {
-        let read = user.services.store.read_match(id, |stored| {
-            Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|sheet| sheet.round.view(None))
-        });
-        let Some(live) = read.await?.transpose()? else { continue };
+        let Some(live) = live_round(user, id).await?.map(|round| round.view(None)) else { continue };
         let made = live.move_count();
         let earliest = made.saturating_sub(1).max(judged_from);
         let mut near = (earliest..=made + 1).filter_map(|moves| view.rewind(moves));

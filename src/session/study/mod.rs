@@ -1,31 +1,40 @@
 //! Lessons, puzzles and the analysis board. A study needs no table: the session holds it, and sends it the table
 //! commands while it is open.
 
+mod after_loss;
 mod board;
+mod board_opening;
+mod bookmarks;
 pub(crate) mod fair_advice;
+mod opening;
 mod problems;
 mod progress;
 mod proving;
 
-use std::sync::Arc;
-
-pub(crate) use self::board::computer_reply;
-use self::problems::Problems;
-use self::progress::Progress;
+pub(crate) use self::after_loss::{LossAdvice, after_loss};
+use self::board::AtBoard;
+pub(crate) use self::board::{computer_reply, keep_computer_reply};
+use self::board_opening::BoardOpener;
+use self::bookmarks::Bookmarks;
+use self::opening::ProblemOpener;
+use self::problems::AtProblem;
+pub(crate) use self::progress::Progress;
 use super::{Handled, Places, Sequel, User};
-use crate::learning::{Exploration, PuzzleResult};
+use crate::learning::Puzzle;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, ErrorCode, Event, ExploreFrom, Refusal, Reviewed, Study, StudyCause, StudyCommand, TableCommand,
-    details, words,
+    AnalysisBoard, Answer, ErrorCode, Event, ExploreFrom, ProblemSource, Refusal, Study, StudyCause,
+    StudyCommand, TableCommand, details, words,
 };
 
 /// The study that a session has open, and what it remembers between studies.
 #[derive(Default)]
 pub(crate) struct Studies {
     open: Option<Study>,
-    /// The latest review, for `retry`.
-    last_review: Option<Arc<Reviewed>>,
+    /// A first hint has been given in the open position, so the next one names the move.
+    has_had_clue: bool,
+    /// The puzzle that was shown last, so that the next one can differ from it.
+    last_puzzle: Option<&'static Puzzle>,
 }
 
 impl Studies {
@@ -34,16 +43,18 @@ impl Studies {
     }
 
     pub(crate) fn set_open(&mut self, study: Study) {
+        if let Study::Problem(problem) = &study
+            && let ProblemSource::Puzzle { puzzle, .. } = problem.source
+        {
+            self.last_puzzle = Some(puzzle);
+        }
+        self.has_had_clue = false;
         self.open = Some(study);
     }
 
     /// Says whether a study was open.
     pub(crate) fn close(&mut self) -> bool {
         self.open.take().is_some()
-    }
-
-    pub(crate) fn remember_review(&mut self, reviewed: &Arc<Reviewed>) {
-        self.last_review = Some(Arc::clone(reviewed));
     }
 
     /// Carries out a command that opens a study, or that only a study knows.
@@ -53,33 +64,56 @@ impl Studies {
         places: &Places,
         command: StudyCommand,
     ) -> Result<Handled, Refusal> {
-        user.spend(Rate::Query)?;
+        // A step reads and stores nothing, and a held key makes many.
+        if !matches!(command, StudyCommand::Step(_)) {
+            user.spend(Rate::Query)?;
+        }
         if places.is_on_the_clock() {
             return Err(
                 ErrorCode::NotAllowed.because("Your clock is running. Finish the match, or leave it first.")
             );
         }
-        let problems = Problems(Progress { user });
-        match (command, &self.open) {
-            (StudyCommand::Puzzle(wanted), _) => problems.open_puzzle(wanted).await,
-            (StudyCommand::Lesson(lesson), _) => problems.open_lesson(lesson),
-            (StudyCommand::Retry, _) => problems::open_mistakes(self.last_review.clone()),
-            (StudyCommand::Solution, Some(Study::Problem(problem))) => problems.reveal(problem).await,
-            (StudyCommand::Solution, _) => {
-                Err(ErrorCode::NotAtTable.because("You are not at a puzzle. Start one with: puzzle"))
-            }
-            (StudyCommand::Explore(from), open) => {
-                if let (ExploreFrom::Here, Some(Study::Problem(problem))) = (&from, open) {
-                    // The analysis board can tell the solution, so opening it counts as a hint.
-                    problems.0.record(&problem.source, PuzzleResult::Hinted).await?;
-                }
-                board::explore(user, from, open.as_ref(), places.current_id()).await
-            }
-            (StudyCommand::Versus(level), Some(Study::Board(open))) => board::versus(user, open, level).await,
-            (StudyCommand::Versus(_), _) => {
-                Err(ErrorCode::NotAtTable.because("That is for the analysis board. Open it with: explore"))
-            }
+        let opener = ProblemOpener { user, previous: self.last_puzzle };
+        let opened = |problem| problems::show(problem, StudyCause::Opened);
+        match command {
+            StudyCommand::Puzzle(wanted) => opener.puzzle(wanted).await.map(opened),
+            StudyCommand::Lesson(lesson) => opener.lesson(lesson).await.map(opened),
+            StudyCommand::Retry => opener.mistake().await.map(opened),
+            StudyCommand::Solution => self.at_problem(user)?.reveal().await,
+            StudyCommand::Explore(from) => self.explore(user, places, from).await,
+            StudyCommand::Versus(level) => self.at_board(user)?.versus(level).await,
+            StudyCommand::Step(to) => Ok(self.at_board(user)?.step(to)),
         }
+    }
+
+    async fn explore(&self, user: &User, places: &Places, from: ExploreFrom) -> Result<Handled, Refusal> {
+        if let (ExploreFrom::Here, Ok(at_problem)) = (&from, self.at_problem(user)) {
+            // The analysis board can tell the solution, so opening it counts as a hint.
+            at_problem.take_help().await?;
+        }
+        let is_entered = matches!(from, ExploreFrom::Position(_));
+        let board = BoardOpener { user, table: places.current_id() }.open(from, self.open()).await?;
+        // A pasted list of moves is work to keep. An empty board must not replace what the player has kept.
+        if is_entered && !board.exploration.line.is_empty() {
+            Bookmarks(user).mark_board(&board).await;
+        }
+        Ok(board::show(board, StudyCause::Opened))
+    }
+
+    fn at_problem<'a>(&'a self, user: &'a User) -> Result<AtProblem<'a>, Refusal> {
+        let Some(Study::Problem(problem)) = &self.open else {
+            return Err(ErrorCode::NotAtTable.because("You are not at a puzzle. Start one with: puzzle"));
+        };
+        Ok(AtProblem { user, problem })
+    }
+
+    fn at_board<'a>(&self, user: &'a User) -> Result<AtBoard<'a>, Refusal> {
+        let Some(Study::Board(board)) = &self.open else {
+            return Err(
+                ErrorCode::NotAtTable.because("That is for the analysis board. Open it with: explore")
+            );
+        };
+        Ok(AtBoard { user, board: AnalysisBoard::clone(board) })
     }
 
     /// Carries out a table command in the open study. `ply` is how many moves its sender had seen.
@@ -106,9 +140,12 @@ impl Studies {
             }
             _ => user.spend(Rate::Query)?,
         }
-        match study {
-            Study::Problem(problem) => Problems(Progress { user }).act(problem, command).await,
-            Study::Board(open) => board::act(user, Exploration::clone(open), command).await,
+        if matches!(study, Study::Board(_)) {
+            return self.at_board(user)?.act(command).await;
         }
+        let is_hint = command == TableCommand::Hint;
+        let handled = self.at_problem(user)?.act(command, self.has_had_clue).await?;
+        self.has_had_clue |= is_hint;
+        Ok(handled)
     }
 }

@@ -2,60 +2,42 @@
 
 use std::sync::Arc;
 
-use crate::games::GameKind;
-use crate::learning::{Day, Learner, Lesson, Puzzle, PuzzleResult};
+use super::bookmarks::Bookmarks;
+use crate::learning::{Day, Learner, Lesson, PastMistake, PuzzleResult};
 use crate::lobby::IdentityChange;
-use crate::protocol::{ProblemSource, PuzzleStanding, Refusal};
+use crate::protocol::{DailyStanding, ProblemSource, PuzzleStanding, Refusal, Reviewed};
 use crate::session::User;
 
-pub(super) struct Progress<'a> {
-    pub(super) user: &'a User,
-}
+#[derive(Clone, Copy)]
+pub(crate) struct Progress<'a>(pub(crate) &'a User);
 
-impl Progress<'_> {
-    pub(super) fn learner(&self) -> &Learner {
-        &self.user.identity.player.learner
+impl<'a> Progress<'a> {
+    pub(super) fn learner(self) -> &'a Learner {
+        &self.0.identity.player.learner
     }
 
-    /// A puzzle near the player's rating that they have not tried, and that is not today's `daily` one.
-    pub(super) async fn choose_puzzle(
-        &self,
-        game: Option<GameKind>,
-        daily: Option<&'static Puzzle>,
-    ) -> Result<Option<&'static Puzzle>, Refusal> {
-        let (mut tried, ratings) = self.user.services.store.puzzle_choices(self.user.id()).await?;
-        tried.extend(daily.map(|daily| daily.id));
-        let rating = self.learner().strength().points();
-        Ok(Puzzle::near(rating, game, (&tried, &ratings), &mut rand::rng()))
-    }
-
-    pub(super) async fn finish_lesson(&self, lesson: &'static Lesson) -> Result<(), Refusal> {
-        self.user.save().await?;
-        let learner = self.user.services.store.finish_lesson(self.user.id(), lesson).await?;
+    pub(super) async fn finish_lesson(self, lesson: &'static Lesson) -> Result<(), Refusal> {
+        self.0.save().await?;
+        let learner = self.0.services.store.finish_lesson(self.0.id(), lesson).await?;
         self.publish(learner).await
     }
 
     /// Stores the result of a try, and says where the player now stands. Only puzzles are rated.
     pub(super) async fn record(
-        &self,
+        self,
         source: &ProblemSource,
         result: PuzzleResult,
     ) -> Result<PuzzleStanding, Refusal> {
-        let ProblemSource::Puzzle { puzzle, day } = *source else {
-            let rating = self.learner().strength().points();
-            return Ok(PuzzleStanding { rating, change: None, daily: None, is_daily_forfeited: false });
+        let ProblemSource::Puzzle { puzzle, mode } = *source else {
+            return Ok(self.standing(self.learner(), None));
         };
-        self.user.save().await?;
-        let [before, after] =
-            self.user.services.store.record_puzzle(self.user.id(), puzzle, day, result).await?;
-        let rating = after.strength().points();
-        let standing = PuzzleStanding {
-            rating,
-            change: (before.strength() != after.strength()).then(|| rating - before.strength().points()),
-            daily: day.map(|day| (after.streak(day), self.share_line(&after, day))),
-            is_daily_forfeited: day.is_some_and(|day| after.has_forfeited(day)),
-        };
-        let newly_solved = day.filter(|day| after.has_solved(*day) && !before.has_solved(*day));
+        self.0.save().await?;
+        let store = &self.0.services.store;
+        let [before, after] = store.record_puzzle(self.0.id(), puzzle, mode, result, Day::today()).await?;
+        let is_rated = before.strength() != after.strength();
+        let change = is_rated.then(|| after.strength().points() - before.strength().points());
+        let standing = PuzzleStanding { change, ..self.standing(&after, source.day()) };
+        let newly_solved = source.day().filter(|day| after.has_solved(*day) && !before.has_solved(*day));
         self.publish(after).await?;
         if let Some(day) = newly_solved {
             self.count_solver(day).await;
@@ -63,26 +45,35 @@ impl Progress<'_> {
         Ok(standing)
     }
 
+    /// Where `learner` stands, at the daily puzzle of `day` if there is that.
+    pub(super) fn standing(self, learner: &Learner, day: Option<Day>) -> PuzzleStanding {
+        let daily = day.map(|day| DailyStanding::new(&learner.daily, day, &self.0.server_address()));
+        PuzzleStanding { rating: learner.strength().points(), change: None, daily }
+    }
+
+    /// Keeps a review's mistakes for `retry`, and counts the player's own under their themes. The review is worth
+    /// showing even if that fails.
+    pub(crate) async fn keep_review(self, reviewed: &Reviewed) {
+        let list = reviewed.mistake_list();
+        let themes = list.mistakes.iter().filter_map(PastMistake::theme).collect();
+        let id = list.match_id;
+        Bookmarks(self.0).mark_mistakes(list).await;
+        if reviewed.you.is_some() {
+            let _ =
+                self.0.services.store.record_mistakes(self.0.id(), id, reviewed.round as u32, themes).await;
+        }
+    }
+
     /// Counts the player among the day's solvers. Their try is stored already, so a failure here is ignored.
-    async fn count_solver(&self, day: Day) {
-        let services = &self.user.services;
+    async fn count_solver(self, day: Day) {
+        let services = &self.0.services;
         if let Ok(solvers) = services.store.add_solver(day).await {
-            services.lobby.daily_solved(self.user.id(), day, solvers).await;
+            services.lobby.daily_solved(self.0.id(), day, solvers).await;
         }
     }
 
     /// Gives the new progress to all of the player's sessions.
-    async fn publish(&self, learner: Learner) -> Result<(), Refusal> {
-        self.user.services.lobby.change(self.user.id(), IdentityChange::Learner(Arc::new(learner))).await
-    }
-
-    /// A line about the daily puzzle for the player to pass on to friends.
-    fn share_line(&self, learner: &Learner, day: Day) -> String {
-        let how = match learner.how_solved(day) {
-            Some(how) => format!("solved {how}, streak {}", learner.streak(day)),
-            None => "it stumped me".to_owned(),
-        };
-        let line = self.user.server_address().line_running("puzzle daily");
-        format!("Parlor puzzle {day}: {how}. Try it: {line}")
+    async fn publish(self, learner: Learner) -> Result<(), Refusal> {
+        self.0.services.lobby.change(self.0.id(), IdentityChange::Learner(Arc::new(learner))).await
     }
 }

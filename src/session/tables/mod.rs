@@ -15,4 +15,4 @@ pub(crate) use self::playing::Playing;
 pub(crate) use self::proposing::propose;
 pub(crate) use self::questions::{Questions, Resolved};
 pub(crate) use self::results::UnseenResults;
-pub(crate) use self::suggesting::{Suggester, lesson_after};
+pub(crate) use self::suggesting::Suggester;

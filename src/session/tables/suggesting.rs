@@ -1,22 +1,12 @@
 //! Suggests the next match to somebody who is playing the computer.
 
 use crate::games::{GameKind, Level, Seat};
-use crate::learning::{Learner, Lesson};
 use crate::protocol::{
     First, Suggestion, SuggestionKind, TableState, Terms, only_practice, unwinnable, words,
 };
 
 /// After this many losses in a row to one level, the one below is offered.
 const LOSSES: u8 = 3;
-
-/// The lesson for a player who has just lost to the computer. Another level's is offered only until it is done.
-pub(crate) fn lesson_after(state: &TableState, learner: &Learner) -> Option<&'static Lesson> {
-    let (you, level) = state.against_computer()?;
-    state.outcome.as_ref().filter(|outcome| outcome.counted && outcome.winner == Some(you.other()))?;
-    learner
-        .lesson_against(state.terms.game, level)
-        .filter(|lesson| lesson.beats == level || !learner.has_done(lesson))
-}
 
 /// Counts this session's losses in a row to one level.
 #[derive(Default)]

@@ -247,9 +247,9 @@ async fn a_review_does_not_cancel_the_computers_reply_on_the_analysis_board() {
     }
     while !ann.jobs.is_empty() {
         let update = soon(ann.jobs.next_update(100)).await;
-        ann.show_job_update(update);
+        ann.show_job_update(update).await;
     }
-    assert!(matches!(ann.studies.open(), Some(Study::Board(board)) if board.view().move_count() == 2));
+    assert!(matches!(ann.studies.open(), Some(Study::Board(board)) if board.exploration.line.len() == 2));
     let screen = ann.rendered();
     assert!(screen.contains("bob"), "the review is shown too:\n{screen}");
 }

@@ -276,3 +276,34 @@ DROP INDEX entrants_by_seat_code;
 CREATE INDEX entrants_by_guest ON entrants (account) WHERE account < 0;
 ALTER TABLE entrants DROP COLUMN seat_code;
 ALTER TABLE seats DROP COLUMN seat_code;
+
+-- Learning
+
+-- Whether the first try solved it without a hint. Null where format 2 did not record that.
+ALTER TABLE puzzles_tried ADD COLUMN solved_first INTEGER;
+-- The day of the latest failure. Null unless the puzzle has been failed, and not solved since.
+ALTER TABLE puzzles_tried ADD COLUMN failed_on INTEGER;
+
+CREATE TABLE daily_puzzles (
+    day    INTEGER PRIMARY KEY, -- since 1970, in UTC
+    puzzle INTEGER NOT NULL
+) STRICT;
+
+-- A row for each mistake with a theme that a review found in the account's own play.
+CREATE TABLE reviewed_mistakes (
+    id         INTEGER PRIMARY KEY,
+    account    INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    match_code TEXT NOT NULL,
+    round      INTEGER NOT NULL,
+    game       TEXT NOT NULL,
+    theme      TEXT NOT NULL
+) STRICT;
+CREATE INDEX reviewed_mistakes_by_account ON reviewed_mistakes (account);
+
+-- Where an account left off: on the analysis board, in a lesson, a puzzle or a run, or among its mistakes.
+CREATE TABLE bookmarks (
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    name    TEXT NOT NULL,
+    state   TEXT NOT NULL, -- JSON
+    PRIMARY KEY (account, name)
+) STRICT;

@@ -33,6 +33,10 @@ pub(in crate::text) enum Answer<'a> {
     },
     Top(Leaderboard<'a>),
     Levels(Levels),
+    Themes(super::study::Themes),
+    Calendar(super::daily::Calendar),
+    /// The answer to `status` and to `wait`.
+    Status(super::daily::Status),
     Lessons {
         lessons: Vec<super::study::Lesson>,
     },
@@ -276,6 +280,9 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             Source::Lessons { game, learner } => {
                 Self::Lessons { lessons: super::study::lessons(*game, learner) }
             }
+            Source::Themes(results) => Self::Themes(results.into()),
+            Source::Calendar(calendar) => Self::Calendar(calendar.into()),
+            Source::Status(status) => Self::Status(status.into()),
             Source::Levels(ladder) => Self::Levels(ladder.into()),
             Source::History { name, matches } => {
                 Self::History { name: name.as_str(), matches: each(&matches.items), paging: matches.into() }

@@ -3,6 +3,7 @@
 //! The schema is derived from these types, and their doc comments become its descriptions.
 
 mod answers;
+mod daily;
 mod moderation;
 mod records;
 mod study;
@@ -21,6 +22,7 @@ pub(super) use self::table::ReplayRound;
 use self::table::{Outcome, Review, State, Summary};
 use self::tournaments::Tournament;
 use super::Farewell;
+use crate::learning::AdviceKind;
 use crate::protocol::{
     self, Cause, Clock, ErrorCode, NoticeKind, OfferKind, Pass, PassWanted, Refusal, Room, Study,
     SuggestionKind, WithdrawnKind, WithdrawnReason,
@@ -126,14 +128,19 @@ pub(super) enum Event<'a> {
         command: String,
         message: &'a str,
     },
-    /// The lesson that teaches how to beat the level that has just won.
+    /// After a loss: the lesson on the mistake that decided it, or else on beating the level that won.
     LessonOffer {
         r#match: &'a str,
         id: &'static str,
         title: &'static str,
+        /// What went wrong, if that is known.
+        reason: Option<String>,
+        /// The id of the mistake's theme, and the line that starts puzzles of that theme.
+        theme: Option<&'static str>,
+        drill: Option<String>,
     },
     /// A puzzle, a step of a lesson, or a mistake to better.
-    Puzzle(study::Problem<'a>),
+    Puzzle(study::Problem),
     /// The analysis board.
     Position(study::Board),
     /// Somebody has solved the daily puzzle, or beaten a high level.
@@ -159,6 +166,9 @@ pub(super) enum Event<'a> {
         r#match: Option<&'a str>,
         r#move: String,
         why: &'a str,
+        /// In a first hint at a puzzle: the idea or the region. A person is shown only this.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clue: Option<&'a str>,
         #[serde(flatten)]
         opinion: Option<study::Opinion>,
     },
@@ -294,14 +304,27 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
             r#match: Some(id.as_str()),
             r#move: hint.play.to_string(),
             why: &hint.why,
+            clue: None,
             opinion: None,
         },
         Source::Advice(it) => {
-            let opinion = it.opinion.as_ref().map(Into::into);
-            Event::Hint { r#match: None, r#move: it.play.to_string(), why: &it.why, opinion }
+            let (clue, opinion) = match &it.kind {
+                AdviceKind::Clue(clue) => (Some(clue.text.as_str()), None),
+                AdviceKind::Move => (None, None),
+                AdviceKind::Opinion(opinion) => (None, Some(opinion.into())),
+            };
+            Event::Hint { r#match: None, r#move: it.play.to_string(), why: &it.why, clue, opinion }
         }
-        Source::LessonOffer { after, lesson } => {
-            Event::LessonOffer { r#match: after.as_str(), id: &lesson.id, title: &lesson.title }
+        Source::LessonOffer { after, lesson, cause } => {
+            let theme = cause.as_ref().and_then(|cause| cause.theme());
+            Event::LessonOffer {
+                r#match: after.as_str(),
+                id: &lesson.id,
+                title: &lesson.title,
+                reason: cause.as_ref().map(|cause| cause.sentence()),
+                theme: theme.map(|theme| theme.id),
+                drill: theme.map(protocol::drill_line),
+            }
         }
         Source::Study(Study::Problem(problem), _) => Event::Puzzle(problem.as_ref().into()),
         Source::Study(Study::Board(board), _) => Event::Position(board.as_ref().into()),

@@ -1,12 +1,14 @@
 //! Puzzles, lessons and the analysis board in JSON.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::table::{RoundStatus, SeatIndex, View};
-use crate::games::{self, GameKind, Move, PlayerNames, Round};
-use crate::learning::{self, AttemptStatus, Exploration, Learner};
-use crate::protocol::{self, ProblemSource, command_after};
+use crate::games::{self, GameKind, Move, PlayerNames, Round, Square};
+use crate::learning::{self, AttemptStatus, Learner, ThemeResult, ThemeResults};
+use crate::protocol::{self, AnalysisBoard, command_after};
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::text) struct Position {
@@ -30,7 +32,7 @@ enum Status {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(in crate::text) struct Problem<'a> {
+pub(in crate::text) struct Problem {
     /// A puzzle's number, a lesson's id, or the match in which a mistake was made.
     id: String,
     title: String,
@@ -52,17 +54,64 @@ pub(in crate::text) struct Problem<'a> {
     /// By how much the try moved it, if it was rated.
     #[serde(skip_serializing_if = "Option::is_none")]
     change: Option<i32>,
-    /// A puzzle's idea, once it is solved or its solution shown.
+    /// The id of its theme, once the try has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     theme: Option<&'static str>,
+    /// After a wrong move, the moves that punish it. They are also the last of `moves`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<Vec<String>>,
+    /// After a wrong move, the boxes or cells that `text` speaks of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    highlights: Option<Vec<RowAndColumn>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<Run>,
+    /// The number of the daily puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     streak: Option<u32>,
     /// A line to paste, which gives nothing away.
     #[serde(skip_serializing_if = "Option::is_none")]
-    share: Option<&'a str>,
+    share: Option<String>,
     /// At the end of a lesson: the line that starts a match against the level that it beats.
     #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<String>,
+}
+
+/// Both count from 0, at the top left.
+pub(super) type RowAndColumn = [usize; 2];
+
+#[derive(Serialize, JsonSchema)]
+struct Run {
+    solved: u32,
+    lives: u32,
+    /// Your best score, this run included.
+    best: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Themes {
+    themes: Vec<Theme>,
+    /// How many puzzles you have failed and not solved since.
+    failed: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Theme {
+    id: &'static str,
+    game: &'static str,
+    title: &'static str,
+    /// The id of the lesson that teaches it.
+    lesson: Option<&'static str>,
+    /// How many puzzles it has.
+    puzzles: usize,
+    tried: u32,
+    /// At the first try, and without a hint.
+    solved: u32,
+    /// In your own matches that you have reviewed.
+    mistakes: u32,
+    strongest: bool,
+    weakest: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -74,6 +123,10 @@ pub(in crate::text) struct Board {
     /// The seat that the computer plays after `versus`, and its level.
     computer: Option<SeatIndex>,
     level: Option<&'static str>,
+    /// Every move that has been entered. After `undo` or `step`, `moves` is only the start of it.
+    line: Vec<String>,
+    /// The `ssh` line that opens this position. Null for your own unfinished match.
+    share: Option<String>,
 }
 
 /// On the analysis board.
@@ -83,6 +136,8 @@ pub(in crate::text) struct Opinion {
     value: Option<i32>,
     /// The moves that are proven to keep a win or a draw, or in a lost position to lose by least.
     keeping: Vec<String>,
+    /// For each legal move, its value for the seat that makes it; null unless it is proven.
+    values: BTreeMap<String, Option<i32>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -107,7 +162,11 @@ pub(in crate::text) struct Learning {
     best_streak: u32,
 }
 
-fn names(moves: &[Move]) -> Vec<String> {
+pub(super) fn squares(squares: &[Square]) -> Vec<RowAndColumn> {
+    squares.iter().map(|square| [square.row, square.col]).collect()
+}
+
+pub(super) fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
 
@@ -122,13 +181,12 @@ fn position(round: &Round, view: &games::View, legal: &[Move]) -> Position {
     }
 }
 
-impl<'a> From<&'a protocol::Problem> for Problem<'a> {
-    fn from(problem: &'a protocol::Problem) -> Self {
+impl From<&protocol::Problem> for Problem {
+    fn from(problem: &protocol::Problem) -> Self {
         let attempt = &problem.attempt;
         let standing = problem.standing.as_ref();
         let daily = standing.and_then(|it| it.daily.as_ref());
         let (step, steps) = problem.step().unzip();
-        let is_shown = attempt.is_revealed || attempt.status == AttemptStatus::Solved;
         Self {
             id: problem.id(),
             title: problem.title(),
@@ -146,19 +204,25 @@ impl<'a> From<&'a protocol::Problem> for Problem<'a> {
             steps,
             rating: standing.map(|it| it.rating),
             change: standing.and_then(|it| it.change),
-            theme: match problem.source {
-                ProblemSource::Puzzle { puzzle, .. } if is_shown => Some(puzzle.theme.id),
-                _ => None,
-            },
-            streak: daily.map(|(streak, _)| *streak),
-            share: daily.map(|(_, line)| line.as_str()),
+            theme: problem.theme().map(|theme| theme.id),
+            line: attempt.explanation.as_ref().map(|it| names(&it.line)),
+            highlights: attempt.explanation.as_ref().map(|it| squares(&it.highlights)),
+            run: problem.source.run().map(|run| Run {
+                solved: run.solved,
+                lives: run.lives,
+                best: run.best(),
+            }),
+            number: problem.source.day().map(learning::Day::number),
+            streak: daily.map(|daily| daily.streak),
+            share: daily.map(|daily| daily.share(false)),
             command: problem.finished_lesson().map(command_after),
         }
     }
 }
 
-impl From<&Exploration> for Board {
-    fn from(board: &Exploration) -> Self {
+impl From<&AnalysisBoard> for Board {
+    fn from(analysis: &AnalysisBoard) -> Self {
+        let board = &analysis.exploration;
         let status = board.round.status();
         let (computer, level) = board.opponent.unzip();
         Self {
@@ -167,13 +231,34 @@ impl From<&Exploration> for Board {
             turn: status.turn().map(Into::into),
             computer: computer.map(Into::into),
             level: level.map(|level| level.id()),
+            line: names(&board.line),
+            share: analysis.share(),
         }
     }
 }
 
 impl From<&learning::Opinion> for Opinion {
     fn from(opinion: &learning::Opinion) -> Self {
-        Self { value: opinion.value, keeping: names(&opinion.keeping) }
+        let values = opinion.values.iter().map(|(play, value)| (play.to_string(), *value)).collect();
+        Self { value: opinion.value, keeping: names(&opinion.keeping), values }
+    }
+}
+
+impl From<&ThemeResults> for Themes {
+    fn from(results: &ThemeResults) -> Self {
+        let row = |&ThemeResult { theme, puzzles, tried, solved, mistakes }| Theme {
+            id: theme.id,
+            game: theme.game.id(),
+            title: theme.title,
+            lesson: theme.lesson,
+            puzzles,
+            tried,
+            solved,
+            mistakes,
+            strongest: results.strongest() == Some(theme),
+            weakest: results.weakest() == Some(theme),
+        };
+        Self { themes: results.themes.iter().map(row).collect(), failed: results.failed }
     }
 }
 
@@ -196,7 +281,7 @@ impl From<&Learner> for Learning {
             puzzle_rating: learner.is_rated().then(|| learner.strength().points()),
             puzzles_solved: learner.solved,
             streak: learner.streak(learning::Day::today()),
-            best_streak: learner.best_streak,
+            best_streak: learner.daily.best_streak,
         }
     }
 }

@@ -196,7 +196,15 @@ struct ReviewStep<'a> {
     unclear: bool,
     /// A move that is proven to do better.
     better: Option<String>,
-    /// `sacrifice`, `double-cross`, `control` or `fork`.
+    /// For a proven mistake, the id of its theme; null where no idea fits.
+    theme: Option<&'static str>,
+    /// For a proven mistake, the moves that punish it: best play by both sides.
+    line: Option<Vec<String>>,
+    /// For a proven mistake, best play after `better`.
+    better_line: Option<Vec<String>>,
+    /// For a proven mistake, the boxes or cells that `comment` speaks of.
+    highlights: Option<Vec<super::study::RowAndColumn>>,
+    /// What a good move does, such as `sacrifice`, `double-cross`, `control` or `fork`.
     idea: Option<&'static str>,
     comment: Option<&'a str>,
 }
@@ -361,6 +369,10 @@ impl<'a> From<&'a Reviewed> for Review<'a> {
             unclear: step.unclear,
             idea: step.idea.map(games::Idea::name),
             better: step.better.map(|play| play.to_string()),
+            theme: step.explanation.as_ref().and_then(|it| it.theme).map(|theme| theme.id),
+            line: step.explanation.as_ref().map(|it| super::study::names(&it.line)),
+            better_line: step.explanation.as_ref().map(|it| super::study::names(&it.better_line)),
+            highlights: step.explanation.as_ref().map(|it| super::study::squares(&it.highlights)),
             comment: step.comment.as_deref(),
         };
         Self {

@@ -27,7 +27,7 @@ pub(super) fn in_study(out: &mut Speech, study: &Study) {
     game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
     out.line(match study {
         Study::Problem(_) => "Also here: hint, solution, restart, next, explore, rules and leave.",
-        Study::Board(_) => "Also here: undo, hint, versus, restart, rules and leave.",
+        Study::Board(_) => "Also here: undo, step, hint, versus, restart, rules and leave.",
     });
     say!(out, "For every command, type: help {}", grammar::EVERY_COMMAND);
 }

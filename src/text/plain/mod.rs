@@ -142,11 +142,9 @@ impl Narrator {
             Event::Suggestion(_) if self.restarting => {}
             Event::Suggestion(suggestion) => ladder::suggestion(out, suggestion),
             Event::LessonOffer { .. } if self.restarting => {}
-            Event::LessonOffer { lesson, .. } => {
-                say!(out, "A lesson may help: {}. Type: lesson {}", lesson.title, lesson.id);
-            }
+            Event::LessonOffer { lesson, cause, .. } => study::lesson_offer(out, lesson, cause.as_deref()),
             Event::Study(it, cause) => study::study(out, self.study.insert(it.clone()), *cause),
-            Event::Advice(advice) => out.line(advice.sentence()),
+            Event::Advice(advice) => study::advice(out, advice, self.study.as_ref()),
             Event::LeftStudy { at_table: true } => {
                 self.study = None;
                 out.line("You are back at the finished match.");

@@ -1,8 +1,8 @@
 //! Finished matches, move by move.
 
 use super::{Speech, records};
-use crate::games::{PlayerNames, Seat};
-use crate::protocol::{Replay, Reviewed, RoundRecord};
+use crate::games::{Explanation, Move, PlayerNames, Seat};
+use crate::protocol::{Replay, Reviewed, RoundRecord, drill_line};
 use crate::text::stepping;
 
 pub(in crate::text) fn heading(replay: &Replay) -> Speech {
@@ -57,8 +57,8 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
     if replay.rounds.len() > 1 {
         say!(out, "Round {} of {}. For another, add --round and its number.", round + 1, replay.rounds.len());
     }
-    out.line("Who stands better, with best play from there on, is told whenever it changes.");
-    let players = replay.cast();
+    let players = reviewed.players();
+    let to_practise = review.mistakes_to_practise(reviewed.you);
     let mut before = String::new();
     for (index, step) in review.steps.iter().enumerate() {
         let standing = format!("{}.", review.standing(index, &players));
@@ -70,13 +70,26 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
         let name = players.names.get(step.seat.index()).map_or("", String::as_str);
         say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
+        // A line for every small mistake would bury the review. One that has no reason needs it most.
+        let is_told =
+            |it: &&Explanation| !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none());
+        if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
+            let line: Vec<_> = explanation.line.iter().map(Move::to_string).collect();
+            say!(out, "Best play after it: {}.", line.join(", "));
+        }
         before = standing;
     }
-    let retry = if reviewed.mistakes().is_empty() { "" } else { "To better the mistakes, type retry. " };
+    let deciding = to_practise.first().and_then(|index| review.steps[*index].explanation.as_ref()?.theme);
+    if let Some(theme) = deciding {
+        let lesson = theme.lesson.map(|id| format!(" For the lesson: lesson {id}")).unwrap_or_default();
+        say!(out, "The theme to work on is {}.{lesson}", theme.title);
+        say!(out, "To practise it, type: {}", drill_line(theme));
+    }
+    let retry = if to_practise.is_empty() { "" } else { "To try those positions again, type retry. " };
     let round = if replay.rounds.len() > 1 { format!(" --round {}", round + 1) } else { String::new() };
     say!(
         out,
-        "{retry}To try other moves, or hear the chains, type: explore {}{round} --ply and a move's number",
+        "{retry}To try other moves, type: explore {}{round} --ply and a move's number",
         replay.summary.id
     );
 }

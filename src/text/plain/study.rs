@@ -1,9 +1,17 @@
 //! Puzzles, lessons and the analysis board.
 
+use std::cmp::Reverse;
+
 use super::Speech;
 use crate::games::GameKind;
-use crate::learning::{Attempt, AttemptStatus, Exploration, Learner, Lesson};
-use crate::protocol::{Problem, ProblemSource, Study, StudyCause, command_after, level_after, words};
+use crate::learning::{
+    Advice, AdviceKind, Attempt, AttemptStatus, Exploration, Learner, Lesson, Opinion, ThemeResult,
+    ThemeResults,
+};
+use crate::protocol::{
+    AnalysisBoard, Calendar, LossCause, Problem, Study, StudyCause, command_after, drill_line, level_after,
+    time_to_next_puzzle, words,
+};
 
 /// A longer line of play is told turn by turn, and not move by move.
 const TOLD_SINGLY: usize = 8;
@@ -33,8 +41,12 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     let (position, prompt) = view.pose(&cast);
     out.lines(position);
     out.lines(problem.text());
+    out.lines(problem.standing_in_words());
     say!(out, "{} {prompt}", attempt.exercise.goal());
-    if cause == StudyCause::Opened && problem.step().is_none_or(|(number, _)| number == 1) {
+    if cause == StudyCause::Opened
+        && problem.source.run().is_none()
+        && problem.step().is_none_or(|(number, _)| number == 1)
+    {
         say!(out, "You can also type {}hint, solution or leave.", variant.game.overlay_in_list());
     }
 }
@@ -63,7 +75,7 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
     let latest = &history[attempt.answered_from..];
     if latest.len() > TOLD_SINGLY {
         for turn in latest.chunk_by(|one, other| one.0 == other.0) {
-            let who = if turn[0].0 == you { "You" } else { "computer" };
+            let who = if turn[0].0 == you { "You" } else { "The computer" };
             say!(out, "{who} played {}.", words::list(turn.iter().map(|(_, play)| play), "and"));
         }
         return;
@@ -86,11 +98,16 @@ fn ending(out: &mut Speech, problem: &Problem) {
         _ => "Not that. ",
     };
     out.line(format!("{verdict}{text}").trim_end());
-    if let (ProblemSource::Puzzle { .. }, Some(standing)) = (&problem.source, &problem.standing) {
-        out.line(standing.rating_in_words());
-        if let Some((streak, (_, line))) = standing.streak_in_words().zip(standing.daily.as_ref()) {
-            say!(out, "{streak} To share:\n{line}");
-        }
+    out.lines(problem.standing_in_words());
+    if let Some(daily) = problem.daily() {
+        say!(out, "To share:\n{}", daily.share(false));
+    }
+    if let Some(run) = problem.source.run() {
+        return out.line(if run.is_over() {
+            "For a new run, type: puzzle run"
+        } else {
+            "Type next to go on."
+        });
     }
     match (problem.finished_lesson(), attempt.status) {
         (Some(lesson), _) => {
@@ -111,7 +128,8 @@ fn ending(out: &mut Speech, problem: &Problem) {
     }
 }
 
-fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
+fn board(out: &mut Speech, analysis: &AnalysisBoard, cause: StudyCause) {
+    let board = &analysis.exploration;
     let view = board.view();
     let cast = board.cast();
     let variant = board.round.variant();
@@ -119,11 +137,20 @@ fn board(out: &mut Speech, board: &Exploration, cause: StudyCause) {
         StudyCause::Opened => {
             let size = variant.size.map(|size| format!(" {size}")).unwrap_or_default();
             say!(out, "The analysis board: {}{size}. You move for both sides.", variant.game.title());
-            out.line("Type undo to go back, hint for the moves that keep the result, versus to face a level, or leave.");
+            match analysis.share() {
+                Some(line) => {
+                    out.line("Type step back or step to go through the moves, hint for what each move is worth, versus to play the computer, or leave.");
+                    say!(out, "To show a friend this position:\n{line}");
+                }
+                None => say!(out, "{} Type step back, step or leave.", AnalysisBoard::ENGINE_OFF),
+            }
         }
         StudyCause::Moved => out.lines(view.last_move(&cast)),
         StudyCause::Asked => {
-            let Some((seat, level)) = board.opponent else { return turn(out, board) };
+            let Some((seat, level)) = board.opponent else {
+                say!(out, "Move {} of {}.", view.move_count(), board.line.len());
+                return turn(out, board);
+            };
             say!(
                 out,
                 "The computer plays {}, at {}.",
@@ -165,4 +192,83 @@ pub(super) fn lessons(out: &mut Speech, game: Option<GameKind>, learner: &Learne
     if let Some(next) = next {
         say!(out, "To start one, type lesson and its name, as in: lesson {}", next.id);
     }
+}
+
+pub(super) fn advice(out: &mut Speech, advice: &Advice, study: Option<&Study>) {
+    out.line(advice.sentence());
+    match (&advice.kind, study) {
+        (AdviceKind::Clue(_), _) => out.line("For the move itself, type hint again."),
+        (AdviceKind::Opinion(opinion), Some(study)) => values(out, opinion, study.view().game()),
+        _ => {}
+    }
+}
+
+/// The value of each move that has a proven one, best first.
+fn values(out: &mut Speech, opinion: &Opinion, game: GameKind) {
+    let mut proven: Vec<_> =
+        opinion.values.iter().filter_map(|&(play, value)| Some((value?, play))).collect();
+    proven.sort_by_key(|(value, _)| Reverse(*value));
+    for alike in proven.chunk_by(|one, other| one.0 == other.0) {
+        let moves = words::list(alike.iter().map(|(_, play)| play), "or");
+        say!(out, "With {moves}, you {}.", game.result_in_words(alike[0].0));
+    }
+}
+
+pub(super) fn lesson_offer(out: &mut Speech, lesson: &Lesson, cause: Option<&LossCause>) {
+    out.lines(cause.map(LossCause::sentence));
+    say!(out, "A lesson may help: {}. Type: lesson {}", lesson.title, lesson.id);
+    if let Some(theme) = cause.and_then(LossCause::theme) {
+        say!(out, "To practise it, type: {}", drill_line(theme));
+    }
+}
+
+pub(super) fn themes(out: &mut Speech, results: &ThemeResults) {
+    for of_game in results.themes.chunk_by(|one, other| one.theme.game == other.theme.game) {
+        say!(out, "{}:", of_game[0].theme.game.title());
+        for ThemeResult { theme, tried, solved, mistakes, .. } in of_game {
+            let puzzles =
+                if *tried > 0 { format!(" You solved {solved} of {tried}.") } else { String::new() };
+            let reviews =
+                (*mistakes > 0).then(|| format!(" {} in your matches.", words::count(mistakes, "mistake")));
+            say!(out, "  {}: {}.{puzzles}{}", theme.id, theme.title, reviews.unwrap_or_default());
+        }
+    }
+    if let Some(theme) = results.strongest() {
+        say!(out, "Your best theme is {}.", theme.title);
+    }
+    match (results.weakest(), results.themes.first()) {
+        (Some(theme), _) => {
+            say!(out, "Your weakest theme is {}. To practise it, type: {}", theme.title, drill_line(theme));
+        }
+        (None, Some(first)) => say!(out, "To practise one, type its name as in: {}", drill_line(first.theme)),
+        (None, None) => {}
+    }
+    if results.failed > 0 {
+        say!(
+            out,
+            "You have {} to try again. Type: puzzle failed",
+            words::count(results.failed, "failed puzzle")
+        );
+    }
+}
+
+pub(super) fn calendar(out: &mut Speech, Calendar { today, learner, .. }: &Calendar) {
+    let month = today.date().strftime("%B");
+    let solved: Vec<_> =
+        today.month().filter(|day| learner.has_solved(*day)).map(|day| day.date().day()).collect();
+    if solved.is_empty() {
+        say!(out, "You have not solved a daily puzzle in {month}.");
+    } else {
+        say!(out, "In {month} you solved the puzzles of these days: {}.", words::list(solved, "and"));
+    }
+    let best = learner.daily.best_streak;
+    say!(
+        out,
+        "Your streak is {}. Your best is {best}. You can miss one day and keep it.",
+        learner.streak(*today)
+    );
+    if !learner.has_solved(*today) && !learner.has_forfeited(*today) {
+        say!(out, "For today's puzzle, number {}, type: puzzle daily", today.number());
+    }
+    say!(out, "The next puzzle comes in {}.", time_to_next_puzzle(*today));
 }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 pub(crate) use input::{BoardInput, BoardResponse};
 use ratatui::layout::Size;
-pub(crate) use scene::{Cursor, ListedMove, MoveKeys, Pressed, Scene};
+pub(crate) use scene::{Cursor, ListedMove, MoveKeys, MoveValue, Pressed, Scene};
 
 use super::prelude::*;
 use super::widgets::{Scrolled, scrollbar};

@@ -22,8 +22,6 @@ pub(crate) struct Scene<'a> {
     pub(crate) active: bool,
     /// A hint, or what would have been better than the last move.
     pub(crate) advice: Option<Move>,
-    /// Other moves that are as good.
-    pub(crate) also_advised: &'a [Move],
     /// The boxes or cells that a comment or a hint speaks of. They must stand out without colour too.
     pub(crate) highlights: &'a [Square],
     /// On the analysis board, what each legal move is worth to the player who makes it. A board draws each
@@ -48,7 +46,6 @@ impl<'a> Scene<'a> {
             cursor: None,
             active: false,
             advice: None,
-            also_advised: &[],
             highlights: &[],
             values: &[],
             overlay: false,

@@ -134,11 +134,14 @@ fn play(world: &World) -> Vec<Section<'_>> {
 }
 
 fn learn(world: &World) -> Vec<Section<'_>> {
-    use features::{DAILY_PUZZLE, EXPLORE, LESSONS, PUZZLE, REVIEW};
+    use features::{
+        CALENDAR, DAILY_PUZZLE, EXPLORE, FAILED_PUZZLES, LESSONS, PUZZLE, PUZZLE_RUN, REVIEW, THEMES,
+    };
     let courses = GameKind::ALL.iter().copied().map(Item::Course);
     vec![
         Section::new("Lessons", courses).and(&[&LESSONS], world),
-        Section::empty("Puzzles").and(&[&DAILY_PUZZLE, &PUZZLE], world),
+        Section::empty("Puzzles")
+            .and(&[&DAILY_PUZZLE, &PUZZLE, &THEMES, &FAILED_PUZZLES, &PUZZLE_RUN, &CALENDAR], world),
         Section::empty("Study").and(&[&REVIEW, &EXPLORE], world),
     ]
 }

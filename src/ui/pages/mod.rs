@@ -1,6 +1,7 @@
 //! Every page but the lobby, the table and the replay, and which answer or destination opens each.
 
 mod account;
+mod calendar;
 mod confirm;
 mod document;
 mod feedback;
@@ -23,6 +24,7 @@ mod settings;
 pub(super) mod summary;
 mod terms;
 mod text_page;
+mod themes;
 mod tournament;
 mod waiting;
 mod watch;
@@ -73,6 +75,9 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Top(leaders) => Box::new(leaders::Leaderboard::by_rating(leaders)),
         Answer::TopAgainstComputer(leaders) => Box::new(leaders::Leaderboard::by_level(leaders)),
         Answer::Lessons { game, .. } => Box::new(lessons::Lessons::new(*game, cx.world)),
+        Answer::Themes(results) => Box::new(themes::Themes::new(results)),
+        Answer::Calendar(calendar) => Box::new(calendar::CalendarPage::new(calendar)),
+        Answer::Status(status) => message(&status.line()),
         Answer::Levels(ladder) => Box::new(levels::Levels::new(ladder)),
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),

@@ -1,4 +1,4 @@
-//! Who stood better, move by move: the first seat above the line and the second below it.
+//! Who was ahead, move by move: the first seat above the line and the second below it.
 
 use std::cmp::Ordering;
 
@@ -18,20 +18,6 @@ fn leader(step: &Step) -> Option<Seat> {
     }
 }
 
-/// "A +3, proven", or in a game that counts nothing "X is winning, proven".
-pub(super) fn standing(step: &Step, board: &dyn Board, scene: &Scene) -> String {
-    let certainty = if step.exact { "proven" } else { "estimate" };
-    match leader(step) {
-        _ if step.unclear => "unclear".to_owned(),
-        Some(seat) if step.exact && board.points(seat).is_some() => {
-            format!("{} +{}, {certainty}", scene.mark(seat), step.value.abs())
-        }
-        Some(seat) if step.exact => format!("{} is winning, {certainty}", scene.mark(seat)),
-        Some(seat) => format!("{} leads, {certainty}", scene.mark(seat)),
-        None => format!("level, {certainty}"),
-    }
-}
-
 /// In a panel as a chart, or in one row as a sparkline.
 pub(super) struct Graph<'a> {
     pub(super) review: &'a Review,
@@ -42,17 +28,23 @@ pub(super) struct Graph<'a> {
 }
 
 impl Graph<'_> {
+    /// The index of the first move of which anything is known. The graph starts there.
+    fn first_known(&self) -> usize {
+        self.review.steps.iter().take_while(|step| step.unclear).count()
+    }
+
     /// For each column, the index of the move that it shows. Where moves share one, the most telling has it.
     fn columns(&self, width: u16) -> Vec<usize> {
-        let count = self.review.steps.len();
+        let start = self.first_known();
+        let count = self.review.steps.len() - start;
         let width = usize::from(width);
         let column = |column: usize| {
-            let first = column * count / width;
-            let shared = first..((column + 1) * count / width).max(first + 1);
+            let first = start + column * count / width;
+            let shared = first..(start + (column + 1) * count / width).max(first + 1);
             let mut telling = [self.shown.checked_sub(1), self.review.losing_move].into_iter().flatten();
             telling.find(|index| shared.contains(index)).unwrap_or(shared.end - 1)
         };
-        (0..width).map(column).filter(|index| *index < count).collect()
+        (0..width).map(column).filter(|index| *index < start + count).collect()
     }
 
     fn ink(&self, index: usize, look: Look) -> Style {
@@ -140,11 +132,11 @@ impl Graph<'_> {
 
     /// Renders the panel and the two names, and returns the room for the chart: an odd number of rows.
     fn render_frame(&self, area: Rect, buf: &mut Buffer, look: Look) -> Rect {
-        let mut block = panel("Who stood better", false, look);
-        if let Some(step) = self.shown.checked_sub(1).and_then(|index| self.review.steps.get(index)) {
-            let standing = format!(" {} ", standing(step, self.board, self.scene));
-            block = block.title_bottom(measured(Span::styled(standing, look.muted)).centered());
-        }
+        let title = match self.first_known() {
+            0 => "Who was ahead".to_owned(),
+            first => format!("Who was ahead from move {}", first + 1),
+        };
+        let block = panel(title, false, look);
         let inner = block.surround(area, buf);
         let rows = inner.height.saturating_sub(3) | 1;
         let [above, chart, below] = Layout::vertical([1, rows, 1]).areas(inner);

@@ -1,6 +1,8 @@
 //! A finished match, stepped through on the real board, with the engine's review if there is one.
 
 mod graph;
+mod punishment;
+mod review;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -8,12 +10,13 @@ mod view;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::punishment::Punishment;
 use super::prelude::*;
-use crate::games::{GameKind, Review, Seat, Status, Step, View};
+use super::study::layout::MOVE_ZONE;
+use crate::games::{Explanation, GameKind, Review, Seat, Status, Step, Theme, View};
+use crate::learning::Lesson;
 use crate::protocol::{Command, Event, ExploreFrom, Query, Replay, Reviewed, StudyCommand};
 
-/// The zone of targets whose index is a number of moves to show.
-const MOVE_ZONE: u8 = 1;
 const PLAYBACK_STEP: Duration = Duration::from_millis(700);
 
 pub(super) fn reviewing(percent: u8) -> String {
@@ -34,6 +37,8 @@ pub(crate) struct ReplayPage {
     /// When playback takes its next step.
     playing: Option<Instant>,
     reviewed: Option<Arc<Reviewed>>,
+    /// While it is shown, it takes the place of the moves after the shown one.
+    punishment: Option<Punishment>,
     /// How far the review that this page asked for has come, in percent.
     reviewing: Option<u8>,
     /// A review opens with its verdict, which stays until another move is shown.
@@ -52,6 +57,9 @@ enum Action {
     Jump,
     Round,
     Play,
+    Punishment,
+    Drill(&'static Theme),
+    Lesson(&'static Lesson),
     Mistake,
     Idea,
     Review,
@@ -76,6 +84,7 @@ impl ReplayPage {
             moved: None,
             playing: None,
             reviewed: None,
+            punishment: None,
             reviewing: None,
             shows_verdict: false,
             shows_overlay: false,
@@ -90,6 +99,7 @@ impl ReplayPage {
         self.shown = moves.min(record.moves().count());
         self.moved = None;
         self.shows_verdict = false;
+        self.punishment = None;
         let view_after = |moves| record.view_after(moves, Some(self.viewer));
         self.views = Some(Views { at_the_end: view_after(usize::MAX), shown: view_after(self.shown) });
         let passed = self.replay.rounds[..round].iter().skip(self.results.len());
@@ -109,8 +119,36 @@ impl ReplayPage {
         self.reviewed().map(|reviewed| &reviewed.review)
     }
 
+    /// The review's opinion of the last move on the board.
+    fn step_shown(&self) -> Option<&Step> {
+        self.review()?.steps.get(self.shown.checked_sub(1)?)
+    }
+
+    fn explanation_shown(&self) -> Option<&Explanation> {
+        self.step_shown()?.explanation.as_ref()
+    }
+
+    /// Shows the position after so many moves, of the punishment if that is shown and has one.
+    fn go_to(&mut self, moves: usize) {
+        if !self.punishment.as_mut().is_some_and(|punishment| punishment.show(moves)) {
+            self.show(self.round, moves);
+        }
+    }
+
+    fn start_punishment(&mut self, now: Instant) {
+        // Rewinding leaves out a resignation that followed the mistake.
+        let after_mistake = self.views.as_ref().and_then(|views| views.at_the_end.rewind(self.shown));
+        let start = after_mistake.zip(self.explanation_shown());
+        self.punishment =
+            start.and_then(|(view, explanation)| Punishment::start(view, &explanation.line, now));
+    }
+
     /// Steps on into the next round, or back into the one before. Returns whether there was anywhere to go.
     fn step(&mut self, forward: bool, now: Instant) -> bool {
+        if let Some(punishment) = &self.punishment {
+            self.go_to(punishment.view.move_count().saturating_add_signed(if forward { 1 } else { -1 }));
+            return true;
+        }
         match forward {
             true if self.shown < self.length() => {
                 self.show(self.round, self.shown + 1);
@@ -125,14 +163,16 @@ impl ReplayPage {
     }
 
     /// How many moves show the next step of this kind, going round to the first.
-    fn next(&self, is_wanted: fn(&Step) -> bool) -> Option<usize> {
-        let mut wanted =
-            (1..).zip(&self.review()?.steps).filter(|(_, step)| is_wanted(step)).map(|(moves, _)| moves);
+    fn next(&self, is_wanted: impl Fn(&Step) -> bool + Copy) -> Option<usize> {
+        let steps = (1..).zip(&self.review()?.steps);
+        let mut wanted = steps.filter(move |(_, step)| is_wanted(step)).map(|(moves, _)| moves);
         wanted.clone().find(|moves| *moves > self.shown).or(wanted.next())
     }
 
+    /// A player's own mistakes only. Somebody who did not play gets those of both sides.
     fn next_mistake(&self) -> Option<usize> {
-        self.next(|step| step.better.is_some())
+        let you = self.reviewed()?.you;
+        self.next(|step| step.better.is_some() && you.is_none_or(|you| you == step.seat))
     }
 
     fn next_idea(&self) -> Option<usize> {
@@ -142,7 +182,11 @@ impl ReplayPage {
     /// Goes to where the round was decided.
     fn show_verdict(&mut self) {
         let Some(reviewed) = &self.reviewed else { return };
-        self.show(reviewed.round, reviewed.review.lost_by.map_or(usize::MAX, |index| index + 1));
+        let review = &reviewed.review;
+        let has_won = reviewed.you.is_some() && review.loser() == reviewed.you.map(Seat::other);
+        let own_mistake = review.deciding_mistake(reviewed.you).filter(|_| !has_won);
+        let decided = review.losing_move.or(own_mistake).or(review.lost_by);
+        self.show(reviewed.round, decided.map_or(usize::MAX, |index| index + 1));
         self.shows_verdict = true;
     }
 
@@ -150,7 +194,14 @@ impl ReplayPage {
         let mut keys = Keymap::new();
         let summary = &self.replay.summary;
         keys.add(LEFT_RIGHT, Action::Step, "Left Right", "step").essential();
-        keys.alias("hl", Action::Step);
+        if self.review().is_none() {
+            keys.alias("hl", Action::Step);
+        }
+        if self.explanation_shown().is_some_and(|it| !it.line.is_empty()) {
+            keys.add('p', Action::Punishment, "P", "see why")
+                .about("play out what this mistake allowed")
+                .essential();
+        }
         if self.replay.rounds.len() > 1 {
             keys.add(UP_DOWN, Action::Round, "Up Down", "round");
             keys.alias("jk", Action::Round);
@@ -163,10 +214,17 @@ impl ReplayPage {
         let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
         if reviewable && self.review().is_none() {
             keys.add('v', Action::Review, "V", "review")
-                .about("see who stood better, and what lost the round");
+                .about("see who was ahead, and which move lost the round");
         }
-        if self.reviewed().is_some_and(|reviewed| !reviewed.mistakes().is_empty()) {
-            keys.add('r', Action::Retry, "R", "retry").about("retry your mistakes, as puzzles");
+        if self.reviewed().is_some_and(|it| it.review.deciding_mistake(it.you).is_some()) {
+            keys.add('r', Action::Retry, "R", "retry").about("try your mistakes again, as puzzles");
+        }
+        if let Some(theme) = self.explanation_shown().and_then(|it| it.theme) {
+            keys.add('d', Action::Drill(theme), "D", "practise")
+                .about("solve puzzles of this mistake's theme");
+            if let Some(lesson) = theme.lesson.and_then(Lesson::find) {
+                keys.add('l', Action::Lesson(lesson), "L", "lesson").about("take the lesson on this mistake");
+            }
         }
         if reviewable {
             keys.add('o', Action::Explore, "O", "explore")
@@ -176,10 +234,10 @@ impl ReplayPage {
             keys.add('s', Action::Overlay, "S", overlay.name).about(overlay.key_help);
         }
         if self.next_idea().is_some() {
-            keys.add('i', Action::Idea, "I", "idea").about("go to the next move that carries out an idea");
+            keys.add('i', Action::Idea, "I", "idea").about("go to the next clever move");
         }
         if self.review().is_some() && !self.shows_verdict {
-            keys.add('v', Action::Verdict, "V", "verdict").about("go to where the round was decided");
+            keys.add('v', Action::Verdict, "V", "key move").about("go to where the round was decided");
         }
         if summary.terms.game.has_secrets() {
             keys.add('f', Action::Flip, "F", "other hand").about("see it from the other side of the table");
@@ -200,11 +258,15 @@ impl ReplayPage {
             Action::Round => self.show(self.round.saturating_add_signed(if forward { 1 } else { -1 }), 0),
             Action::Play if was_playing => {}
             Action::Play => {
+                self.punishment = None;
                 if !self.step(true, cx.now) {
                     self.show(0, 0);
                 }
                 self.playing = Some(cx.now + PLAYBACK_STEP);
             }
+            Action::Punishment => self.start_punishment(cx.now),
+            Action::Drill(theme) => cx.send(StudyCommand::drill(theme).into()),
+            Action::Lesson(lesson) => cx.send(StudyCommand::Lesson(Some(lesson)).into()),
             Action::Mistake => self.show(self.round, self.next_mistake().unwrap_or(self.shown)),
             Action::Idea => self.show(self.round, self.next_idea().unwrap_or(self.shown)),
             Action::Verdict => self.show_verdict(),
@@ -225,6 +287,7 @@ impl ReplayPage {
                 self.viewer = self.viewer.other();
                 self.show(self.round, self.shown);
             }
+            Action::Back if self.punishment.is_some() => self.punishment = None,
             Action::Back => cx.close(),
         }
     }
@@ -244,7 +307,7 @@ impl Page for ReplayPage {
             (Input::Click(target), _) => {
                 if let Some(moves) = target.index_in(MOVE_ZONE) {
                     self.playing = None;
-                    self.show(self.round, moves);
+                    self.go_to(moves);
                 }
             }
             _ => {}
@@ -272,10 +335,14 @@ impl Page for ReplayPage {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.playing
+        self.playing.or_else(|| Some(self.punishment.as_ref()?.playback?.due))
     }
 
     fn tick(&mut self, cx: &mut Context) {
+        if let Some(punishment) = &mut self.punishment {
+            self.moved = Some(cx.now);
+            return punishment.tick(cx.now);
+        }
         self.playing = self.step(true, cx.now).then(|| cx.now + PLAYBACK_STEP);
     }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{PLAYBACK_STEP, ReplayPage};
-use crate::games::{Budget, Seat};
+use crate::games::{Budget, PlayerNames, Reviewer, Seat};
 use crate::protocol::{Answer, Event, Query, Replay, Reviewed};
 use crate::ui::page::{Effect, Page};
 use crate::ui::table::tests::rig::{Match, Rig};
@@ -11,7 +11,10 @@ fn open(replay: Arc<Replay>) -> Rig<ReplayPage> {
 }
 
 fn reviewed(table: &Match) -> Rig<ReplayPage> {
-    let review = table.shared().view.review(Budget::nodes(200_000)).unwrap();
+    let players = PlayerNames { you: Some(Seat::new(1)), ..table.replay().cast() };
+    let mut reviewer = Reviewer::new(table.shared().view.clone(), players).unwrap();
+    reviewer.advance(Budget::nodes(200_000));
+    let review = reviewer.finish();
     let mut rig = open(table.replay());
     rig.event(Event::Review(Arc::new(Reviewed {
         replay: table.replay(),
@@ -60,28 +63,44 @@ fn a_card_game_can_be_seen_from_either_side() {
 #[test]
 fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
     let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
-    rig.shows("You lost the round at move")
-        .shows("Move 2 of 5: 4 was the losing move")
-        .shows("★")
-        .shows("proven");
+    rig.shows("You lost the round at move").shows("Move 2 of 5").shows("★").shows("??");
     rig.resize(40, 16).shows("You lost the round at move 2").press("←→");
-    rig.resize(80, 24)
-        .shows("??")
-        .resize(40, 16)
-        .hides("You lost")
-        .shows("★")
-        .shows("Better was 5")
-        .hides("??")
-        .press("←");
-    rig.hides("★").shows("level, proven").press("m");
-    rig.shows("★");
+    rig.hides("You lost").shows("Better was 5").shows("a mistake").press("←");
+    rig.hides("Better was").shows("It is a draw").press("m");
+    rig.shows("Better was 5");
+}
+
+#[test]
+fn stepping_through_mistakes_skips_the_opponents() {
+    // Ann throws her win away at move 3, and bob forgets to block at move 6.
+    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 2 3 5 8 9 7 6 4"));
+    let steps = &rig.page.review().unwrap().steps;
+    let mistakes: Vec<_> =
+        (1..).zip(steps).filter(|(_, step)| step.better.is_some()).map(|(number, _)| number).collect();
+    assert!(mistakes.iter().any(|number| number % 2 == 1), "{mistakes:?}");
+    for _ in 0..=mistakes.len() {
+        rig.press("m");
+        assert!(mistakes.contains(&rig.page.shown) && rig.page.shown.is_multiple_of(2));
+    }
+}
+
+#[test]
+fn one_key_plays_the_punishment_out_and_escape_comes_back_to_the_match() {
+    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
+    rig.press("p");
+    while rig.page.deadline().is_some() {
+        rig.wait(PLAYBACK_STEP);
+    }
+    rig.shows("Best play after 4").shows("ann wins with").hides("★");
+    assert_eq!(rig.press("⎋"), []);
+    rig.shows("Move 2 of 5").shows("★");
 }
 
 #[test]
 fn a_long_review_is_drawn_at_any_size_and_owns_up_to_what_is_unclear() {
     let mut rig = reviewed(Match::new("dots 6x6", 2).play_at_random(200));
     rig.page.show(0, 3);
-    rig.shows(" unclear ").hides("proven").hides("estimate");
+    rig.shows("too early to tell").shows("Who was ahead from move");
     for (columns, rows) in
         (0..100).step_by(9).flat_map(|columns| (0..40).step_by(6).map(move |rows| (columns, rows)))
     {
@@ -100,18 +119,20 @@ fn a_review_shows_its_progress_and_leads_to_each_idea() {
 
     let mut rig = reviewed(&table);
     rig.press("i");
-    rig.hides("Verdict").shows("A fork: two threats").shows("7 !").press("v");
-    rig.shows("Verdict").shows("Move 2 of 7");
+    rig.hides("You lost").shows("A fork: two threats").shows("7 !").press("v");
+    rig.shows("You lost").shows("Move 2 of 7");
 }
 
 #[test]
 fn a_comment_wraps_inside_its_own_panel() {
     let text = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3")).text();
-    let panel =
-        text.lines().skip_while(|row| !row.contains("Comment")).skip(1).take_while(|row| !row.contains('╰'));
+    let panel = text.lines().skip_while(|row| !row.contains("You lost")).take_while(|row| !row.contains('╰'));
     let rows: Vec<_> =
         panel.map(|row| row.strip_suffix('│').unwrap().rsplit('│').next().unwrap().trim()).collect();
-    assert!(rows.len() > 1 && rows.join(" ").contains("Better was 5, which"), "{text}");
+    assert!(
+        rows.len() > 1 && rows.join(" ").contains("Only one can be blocked. Better was 5, which"),
+        "{text}"
+    );
     assert!(rows.join(" ").ends_with('.'), "{text}");
 }
 

@@ -1,68 +1,80 @@
-//! A puzzle, a step of a lesson or the analysis board: what its keys do.
+//! A puzzle, a step of a lesson or the analysis board: what it shows, and what its keys do.
 
+mod keys;
+pub(super) mod layout;
+pub(super) mod playback;
 mod view;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::keys::Action;
+use self::layout::MOVE_ZONE;
+use self::playback::Playback;
 use super::boards::{self, BoardInput, BoardResponse};
 use super::prelude::*;
 use crate::games::{GameKind, View};
-use crate::learning::{Advice, AttemptStatus, Exploration, Lesson};
+use crate::learning::{Advice, AdviceKind, AttemptStatus};
 use crate::protocol::{
-    Command, Event, ExploreFrom, Problem, ProblemSource, Restart, Study, StudyCause, StudyCommand,
-    TableCommand, match_after,
+    Command, Event, ExploreFrom, Problem, Query, Restart, StepTo, Study, StudyCause, StudyCommand,
+    TableCommand, WantedPuzzle, match_after,
 };
 
-/// Before each move of an answer: a long one gathers speed.
-const PAUSES_MS: [u64; 4] = [650, 550, 400, 280];
+/// The engine is asked about a position once it has stood this long, so that a held key does not ask about each.
+const SETTLING: Duration = Duration::from_millis(150);
 
 pub(crate) struct StudyPage {
     study: Study,
-    /// The position on the screen, which is behind the study's while an answer is played out or stepped through.
+    /// The last position of the list of moves.
+    end: View,
+    /// The position on the screen.
     view: View,
-    /// When the next move of an answer shows, and how many have.
-    playing: Option<(Instant, usize)>,
+    playback: Option<Playback>,
     moved: Option<Instant>,
     board_input: BoardInput,
+    focus: Focus,
     advice: Option<Arc<Advice>>,
-    /// On the analysis board: every position is judged.
-    wants_advice: bool,
+    /// On the analysis board: the value of each move is shown in every position.
+    is_engine_on: bool,
+    /// When to ask the engine about the position.
+    ask_at: Option<Instant>,
     shows_overlay: bool,
     complaint: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-enum Action {
-    /// Any key with which moves are made.
+/// What the arrow keys do on the analysis board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Focus {
+    /// They choose a move.
     Board,
-    Step,
-    Overlay,
-    Hint,
-    Advice,
-    Solution,
-    Restart,
-    Undo,
-    Next,
-    Explore,
-    Versus,
-    ChangeLevel,
-    Share,
-    Lesson(&'static Lesson),
-    PlayLevel(&'static Lesson),
-    Leave,
+    /// They step through the list.
+    Moves,
+}
+
+/// How many moves the board shows once an answer has been played out.
+fn resting_place(problem: &Problem) -> usize {
+    let attempt = &problem.attempt;
+    match attempt.status {
+        // The words of a lesson speak of where the attempt ended.
+        _ if problem.is_lesson() => attempt.round.moves().len(),
+        AttemptStatus::Failed if let Some(moves) = attempt.moves_up_to_mistake() => moves,
+        _ => attempt.played_to_the_end().move_count(),
+    }
 }
 
 impl StudyPage {
     pub(crate) fn new(study: Study) -> Self {
         Self {
+            end: study.view(),
             view: study.view(),
             study,
-            playing: None,
+            playback: None,
             moved: None,
             board_input: BoardInput::default(),
+            focus: Focus::Board,
             advice: None,
-            wants_advice: false,
+            is_engine_on: false,
+            ask_at: None,
             shows_overlay: false,
             complaint: None,
         }
@@ -77,152 +89,155 @@ impl StudyPage {
 
     fn takes_moves(&self) -> bool {
         match &self.study {
-            Study::Problem(problem) => problem.attempt.status == AttemptStatus::Solving,
-            Study::Board(board) => !board.round.status().is_over(),
+            Study::Problem(problem) => !problem.has_ended(),
+            Study::Board(board) => !board.exploration.round.status().is_over(),
         }
     }
 
     /// Where positions cannot be rewound, the last one shows.
     fn show(&mut self, moves: usize) {
-        let last = self.study.view();
-        self.view = last.rewind(moves).unwrap_or(last);
+        self.view = self.end.rewind(moves).unwrap_or_else(|| self.end.clone());
+    }
+
+    fn play_out(&mut self, from: usize, until: usize, now: Instant) {
+        self.show(from);
+        self.playback = Playback::start(self.view.move_count(), until, now);
     }
 
     fn follow(&mut self, study: &Study, cause: StudyCause, cx: &mut Context) {
         self.study = study.clone();
         self.advice = None;
         self.complaint = None;
-        self.playing = None;
+        self.playback = None;
+        self.ask_at = None;
         self.moved = (cause == StudyCause::Moved).then_some(cx.now);
-        self.show(usize::MAX);
         match study {
-            Study::Problem(problem) if cause == StudyCause::Moved && cx.world.look.animate => {
+            Study::Problem(problem) => {
+                let attempt = &problem.attempt;
+                let until = resting_place(problem);
                 // The solution starts from the problem's own position, and any other answer with the player's move.
-                self.show(problem.attempt.answered_from + usize::from(!problem.attempt.is_revealed));
-                self.plan_next_move(0, cx.now);
+                let first = attempt.answered_from + usize::from(!attempt.is_revealed);
+                let is_animated = cause == StudyCause::Moved && cx.world.look.animate;
+                self.end = attempt.played_to_the_end();
+                self.play_out(if is_animated { first } else { until }, until, cx.now);
             }
-            Study::Board(_) => self.ask_for_advice(cx),
-            Study::Problem(_) => {}
+            Study::Board(board) => {
+                self.view = study.view();
+                self.end =
+                    board.exploration.after(usize::MAX).map_or_else(|| study.view(), |end| end.view(None));
+                self.is_engine_on &= board.own_match.is_none();
+                self.plan_to_ask(cx.now + SETTLING);
+            }
         }
         if cause == StudyCause::Opened {
             self.board_input = BoardInput::default();
+            let has_line = matches!(study, Study::Board(board) if !board.exploration.line.is_empty());
+            self.focus = if has_line { Focus::Moves } else { Focus::Board };
         }
     }
 
-    fn plan_next_move(&mut self, shown: usize, now: Instant) {
-        let pause = Duration::from_millis(PAUSES_MS[shown.min(PAUSES_MS.len() - 1)]);
-        self.playing =
-            (self.view.move_count() < self.study.view().move_count()).then_some((now + pause, shown));
+    fn plan_to_ask(&mut self, when: Instant) {
+        let is_wanted = self.is_engine_on
+            && matches!(&self.study, Study::Board(board) if !board.exploration.legal().is_empty());
+        self.ask_at = is_wanted.then_some(when);
     }
 
-    fn ask_for_advice(&self, cx: &mut Context) {
-        if matches!(&self.study, Study::Board(board) if self.wants_advice && !board.legal().is_empty()) {
-            cx.send(TableCommand::Hint.into());
-        }
-    }
-
-    fn keymap(&self) -> Keymap<Action> {
-        let mut keys = Keymap::new();
-        if self.takes_moves() {
-            let board = boards::of(&self.view);
-            let need_enter = board.keys().need_enter;
-            // The footer keeps only the keys that a move needs, to make room for the study's own.
-            let only_needed = |key: KeyHelp| KeyHelp {
-                in_footer: key.essential,
-                essential: key.essential && !need_enter,
-                ..key
-            };
-            BoardInput::bind(board, &mut keys, Action::Board, only_needed);
-        }
-        if let Some(overlay) = self.view.game().overlay() {
-            keys.add('s', Action::Overlay, "S", overlay.name).about(overlay.key_help).in_footer =
-                self.takes_moves();
-        }
+    /// Goes to the position after so many moves. The analysis board's position is the server's to change.
+    fn step_to(&mut self, moves: usize, cx: &mut Context) {
+        let moves = moves.min(self.end.move_count());
         match &self.study {
-            Study::Problem(problem) => bind_problem(problem, &mut keys),
-            Study::Board(board) => self.bind_board(board, &mut keys),
+            Study::Problem(problem) if problem.has_ended() => {
+                self.show(moves.max(problem.attempt.exercise.start.moves().len()));
+            }
+            Study::Board(_) if moves != self.view.move_count() => {
+                cx.send(StudyCommand::Step(StepTo::After(moves)).into());
+            }
+            _ => {}
         }
-        keys.add_back(Action::Leave);
-        keys
     }
 
-    fn bind_board(&self, board: &Exploration, keys: &mut Keymap<Action>) {
-        keys.add('u', Action::Undo, "U", "undo").about("take back a move");
-        keys.add('t', Action::Advice, "T", "engine").about("show or hide the moves that keep the result");
-        if board.opponent.is_some() {
-            keys.add('p', Action::Versus, "P", "stop").about("move for both sides again");
-            keys.add("-+=", Action::ChangeLevel, "- +", "level").about("play a weaker or a stronger level");
-        } else if self.takes_moves() {
-            keys.add('p', Action::Versus, "P", "play on")
-                .about("the computer takes the side that is not to move");
-        }
-        keys.add('x', Action::Restart, "X", "restart").about("go back to where you began").not_in_footer();
+    fn step(&mut self, is_backwards: bool, cx: &mut Context) {
+        self.step_to(self.view.move_count().saturating_add_signed(if is_backwards { -1 } else { 1 }), cx);
     }
 
     fn act(&mut self, action: Action, key: Key, cx: &mut Context) {
-        let board = boards::of(&self.view);
-        let opponent = if let Study::Board(board) = &self.study { board.opponent } else { None };
-        let command: Command = match action {
+        match action {
             Action::Board => {
-                let response = self.board_input.press(board, key, cx.now);
-                return self.respond(response, cx);
+                let response = self.board_input.press(boards::of(&self.view), key, cx.now);
+                self.respond(response, cx);
             }
-            Action::Step => {
-                let first = if let Study::Problem(it) = &self.study {
-                    it.attempt.exercise.start.moves().len()
-                } else {
-                    0
-                };
-                let step = if key.is_backwards() { -1 } else { 1 };
-                return self.show(self.view.move_count().saturating_add_signed(step).max(first));
-            }
-            Action::Overlay => {
-                self.shows_overlay ^= true;
-                return;
-            }
-            Action::Advice => {
-                self.wants_advice = !self.wants_advice;
+            Action::Step => self.step(key.is_backwards(), cx),
+            Action::Jump => self.step_to(if key == Key::Home { 0 } else { usize::MAX }, cx),
+            Action::Focus(focus) => self.focus = focus,
+            Action::Overlay => self.shows_overlay ^= true,
+            Action::Engine => {
+                self.is_engine_on ^= true;
                 self.advice = None;
-                return self.ask_for_advice(cx);
+                self.plan_to_ask(cx.now);
             }
-            Action::Share => return self.share(cx),
-            Action::Leave if self.board_input.is_typing() => return self.board_input.cancel_typing(),
-            Action::Leave => TableCommand::Leave.into(),
-            Action::Hint => TableCommand::Hint.into(),
-            Action::Restart => TableCommand::Restart(Restart::Round).into(),
-            Action::Undo => TableCommand::Undo.into(),
-            Action::Next => TableCommand::Next.into(),
-            Action::Solution if self.counts_for_streak(cx.world) => {
-                let text = "Once you have seen it, today's puzzle cannot add to your streak.".to_owned();
+            Action::Punishment => {
+                if let Study::Problem(problem) = &self.study
+                    && let Some(from) = problem.attempt.moves_up_to_mistake()
+                {
+                    self.play_out(from, self.end.move_count(), cx.now);
+                }
+            }
+            Action::Share => self.share(cx),
+            Action::Leave if self.board_input.is_typing() => self.board_input.cancel_typing(),
+            Action::Solution if let Some(warning) = self.cost_of_solution(cx.world) => {
                 let command = StudyCommand::Solution.into();
-                return cx.open(Destination::Confirm { title: "Show the solution", text, command });
+                cx.open(Destination::Confirm {
+                    title: "Show the solution",
+                    text: warning.to_owned(),
+                    command,
+                });
             }
-            Action::Solution => StudyCommand::Solution.into(),
-            Action::Explore => StudyCommand::Explore(ExploreFrom::Here).into(),
-            Action::Versus => StudyCommand::Versus(opponent.map(|_| "off".to_owned())).into(),
+            Action::Leave => cx.send(TableCommand::Leave.into()),
+            Action::Hint => cx.send(TableCommand::Hint.into()),
+            Action::Restart => cx.send(TableCommand::Restart(Restart::Round).into()),
+            Action::Undo => cx.send(TableCommand::Undo.into()),
+            Action::Next => cx.send(TableCommand::Next.into()),
+            Action::Solution => cx.send(StudyCommand::Solution.into()),
+            Action::Explore => cx.send(StudyCommand::Explore(ExploreFrom::Here).into()),
+            Action::Versus => {
+                cx.send(StudyCommand::Versus(self.opponent_level().map(|_| "off".to_owned())).into())
+            }
             Action::ChangeLevel => {
-                let game = self.view.game();
                 let step = if key == Key::Char('-') { -1 } else { 1 };
-                let number =
-                    opponent.map_or(0, |(_, level)| game.level_number(level)).saturating_add_signed(step);
-                StudyCommand::Versus(Some(number.clamp(1, game.ladder().len()).to_string())).into()
+                let number = self.opponent_level().unwrap_or(0).saturating_add_signed(step);
+                let number = number.clamp(1, self.view.game().ladder().len());
+                cx.send(StudyCommand::Versus(Some(number.to_string())).into());
             }
-            Action::Lesson(lesson) => StudyCommand::Lesson(Some(lesson)).into(),
-            Action::PlayLevel(lesson) => Command::Propose(match_after(lesson)),
-        };
-        cx.send(command);
+            Action::Calendar => cx.send(Query::Calendar.into()),
+            Action::Drill(theme) => cx.send(StudyCommand::drill(theme).into()),
+            Action::NewRun(ended) => cx.send(StudyCommand::Puzzle(WantedPuzzle::Run(ended.game)).into()),
+            Action::Lesson(lesson) => cx.send(StudyCommand::Lesson(Some(lesson)).into()),
+            Action::PlayLevel(lesson) => cx.send(Command::Propose(match_after(lesson))),
+        }
     }
 
-    fn counts_for_streak(&self, world: &World) -> bool {
-        let (Study::Problem(problem), learner) = (&self.study, &world.player.learner) else { return false };
-        matches!(problem.source, ProblemSource::Puzzle { day: Some(day), .. }
-            if !learner.has_solved(day) && !learner.has_forfeited(day))
+    /// The number of the level that plays on the analysis board, if one does.
+    fn opponent_level(&self) -> Option<usize> {
+        let Study::Board(board) = &self.study else { return None };
+        board.exploration.opponent.map(|(_, level)| self.view.game().level_number(level))
+    }
+
+    /// What the player would lose by looking at the solution, if that is enough to ask first.
+    fn cost_of_solution(&self, world: &World) -> Option<&'static str> {
+        let Study::Problem(problem) = &self.study else { return None };
+        let learner = &world.player.learner;
+        if problem.source.day().is_some_and(|day| !learner.has_solved(day) && !learner.has_forfeited(day)) {
+            return Some("Once you have seen it, today's puzzle cannot add to your streak.");
+        }
+        (problem.source.run().is_some() && !problem.has_ended()).then_some("In a run, that costs you a life.")
     }
 
     fn share(&self, cx: &mut Context) {
-        if let Study::Problem(problem) = &self.study
-            && let Some((_, line)) = problem.standing.as_ref().and_then(|standing| standing.daily.clone())
-        {
+        let line = match &self.study {
+            Study::Problem(problem) => problem.daily().map(|daily| daily.share(cx.world.look.ascii)),
+            Study::Board(board) => board.share(),
+        };
+        if let Some(line) = line {
             cx.open(Destination::Share(line));
         }
     }
@@ -236,51 +251,6 @@ impl StudyPage {
     }
 }
 
-fn bind_problem(problem: &Problem, keys: &mut Keymap<Action>) {
-    let attempt = &problem.attempt;
-    let game = problem.attempt.round.variant().game;
-    match (attempt.status, problem.finished_lesson()) {
-        (AttemptStatus::Solving, _) => keys
-            .add('t', Action::Hint, "T", "hint")
-            .about("show a right move; a puzzle is then unrated")
-            .essential(),
-        (_, Some(lesson)) => {
-            keys.add('p', Action::PlayLevel(lesson), "P", "play")
-                .about("play the level that this lesson beats")
-                .essential();
-            let next = lesson.following();
-            keys.add(
-                CHOOSE,
-                next.map_or(Action::Leave, Action::Lesson),
-                "Enter",
-                next.map_or("done", |_| "next lesson"),
-            )
-            .essential()
-        }
-        (AttemptStatus::Failed, _) if problem.is_lesson() || !attempt.is_revealed => {
-            keys.add(CHOOSE, Action::Restart, "Enter", "retry").essential()
-        }
-        _ => keys.add(CHOOSE, Action::Next, "Enter", "next").essential(),
-    };
-    if problem.standing.as_ref().is_some_and(|standing| standing.daily.is_some()) {
-        keys.add('y', Action::Share, "Y", "share").about("get a line to paste, which gives nothing away");
-    }
-    if attempt.status != AttemptStatus::Solved && !attempt.is_revealed {
-        keys.add('v', Action::Solution, "V", "solution").about("give up, and see the solution").essential =
-            attempt.status == AttemptStatus::Failed;
-    }
-    if !problem.is_lesson() {
-        keys.add('n', Action::Next, "N", "next").about("go on to another").in_footer =
-            attempt.status == AttemptStatus::Failed && !attempt.is_revealed;
-    }
-    if attempt.status != AttemptStatus::Solving && game.has_review() {
-        keys.add(LEFT_RIGHT, Action::Step, "Left Right", "step").about("step through the moves");
-        keys.add('o', Action::Explore, "O", "explore").about("open it on the analysis board").in_footer =
-            !problem.is_lesson();
-    }
-    keys.add('x', Action::Restart, "X", "restart").about("start this position again").not_in_footer();
-}
-
 impl Page for StudyPage {
     fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
         self.keymap().into_help()
@@ -291,18 +261,28 @@ impl Page for StudyPage {
             return;
         }
         let found = self.keymap().find(&input);
-        if matches!(input, Input::Key(_) | Input::Click(_)) {
+        if !matches!(input, Input::Hover(_)) {
             self.complaint = None;
             // A key cuts the playing out short, so that it acts on the position that the server has.
-            if self.playing.take().is_some() && !matches!(found, Some((Action::Step, _))) {
-                self.show(usize::MAX);
+            if let Some(playback) = self.playback.take().filter(|_| !matches!(found, Some((Action::Step, _))))
+            {
+                self.show(playback.until);
             }
         }
-        if let Some((action, key)) = found {
-            self.act(action, key, cx);
-        } else if self.takes_moves() {
-            let response = self.board_input.mouse(boards::of(&self.view), &input);
-            self.respond(response, cx);
+        match (found, &input) {
+            (Some((action, key)), _) => self.act(action, key, cx),
+            (_, Input::Click(target)) if let Some(moves) = target.index_in(MOVE_ZONE) => {
+                self.step_to(moves, cx)
+            }
+            (_, Input::Scroll { rows, .. }) => self.step(*rows < 0, cx),
+            (_, Input::Paste(record)) if matches!(self.study, Study::Board(_)) => {
+                cx.send(TableCommand::Move(record.clone()).into());
+            }
+            _ if self.takes_moves() => {
+                let response = self.board_input.mouse(boards::of(&self.view), &input);
+                self.respond(response, cx);
+            }
+            _ => {}
         }
     }
 
@@ -310,8 +290,11 @@ impl Page for StudyPage {
         match event {
             Event::Study(study, cause) => self.follow(study, *cause, cx),
             Event::Advice(advice) if advice.move_count == self.study.view().move_count() => {
-                if advice.opinion.is_none() {
-                    self.board_input.point_at(advice.play);
+                match advice.kind {
+                    AdviceKind::Move => self.board_input.point_at(advice.play),
+                    // It may have been asked for on the command line.
+                    AdviceKind::Opinion(_) => self.is_engine_on = true,
+                    AdviceKind::Clue(_) => {}
                 }
                 self.advice = Some(Arc::clone(advice));
             }
@@ -322,20 +305,22 @@ impl Page for StudyPage {
 
     fn reply(&mut self, command: &Command, reply: Reply, _cx: &mut Context) -> bool {
         let (Command::Table(_), Err(refusal)) = (command, reply) else { return false };
-        self.wants_advice &= *command != TableCommand::Hint.into();
+        self.is_engine_on &= *command != TableCommand::Hint.into();
         self.complaint = Some(refusal.message.clone());
         true
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.playing.map(|(at, _)| at)
+        self.playback.map(|playback| playback.due).or(self.ask_at)
     }
 
     fn tick(&mut self, cx: &mut Context) {
-        if let Some((_, shown)) = self.playing {
+        if let Some(playback) = self.playback {
             self.show(self.view.move_count() + 1);
             self.moved = Some(cx.now);
-            self.plan_next_move(shown + 1, cx.now);
+            self.playback = playback.after_move(self.view.move_count(), cx.now);
+        } else if self.ask_at.take().is_some() {
+            cx.send(TableCommand::Hint.into());
         }
     }
 

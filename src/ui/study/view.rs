@@ -1,23 +1,13 @@
-//! The board, and beside or under it what there is to say.
+//! What a problem and the analysis board put into the shared layout.
 
-use ratatui::layout::Size;
-
-use super::StudyPage;
-use crate::games::{PlayerNames, Seat};
-use crate::learning::{AttemptStatus, Exploration};
-use crate::protocol::{Problem, ProblemSource, Study, level_after, words};
-use crate::ui::boards::{self, BoardView, Scene};
+use super::layout::{MOVE_ZONE, StudyLayout};
+use super::{Focus, StudyPage};
+use crate::games::{PlayerNames, Seat, Square};
+use crate::learning::{AdviceKind, AttemptStatus};
+use crate::protocol::{AnalysisBoard, Problem, Study, level_after, words};
+use crate::ui::boards::{self, BoardView, MoveValue, Scene};
 use crate::ui::prelude::*;
-use crate::ui::table::layout::{Emphasis, Panels, TableLayout};
-use crate::ui::table::status::StatusLines;
-use crate::ui::widgets::panel_rows;
-
-/// What the page says, most pressing first.
-struct Words {
-    /// The goal, the verdict or whose turn it is.
-    headline: Span<'static>,
-    paragraphs: Vec<Span<'static>>,
-}
+use crate::ui::table::moves::MoveList;
 
 impl StatefulWidget for &mut StudyPage {
     type State = Ui;
@@ -25,59 +15,57 @@ impl StatefulWidget for &mut StudyPage {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
         let board = boards::of(&self.view);
-        let (cast, Words { headline, paragraphs }) = match &self.study {
-            Study::Problem(problem) => (problem.attempt.exercise.cast(), self.problem_words(problem, look)),
-            Study::Board(it) => (it.cast(), self.board_words(it, look)),
-        };
-        let opinion = self.advice.as_ref().and_then(|advice| advice.opinion.as_ref());
-        // Where every move will do, only the best is marked.
-        let opinion = opinion.filter(|opinion| opinion.keeping.len() < self.view.legal().len());
-        let keeping = opinion.map_or(&[][..], |opinion| &opinion.keeping);
+        let cast = self.study.cast();
+        let values = self.values();
+        let hinted = self.advice.as_ref().filter(|advice| match &advice.kind {
+            AdviceKind::Clue(_) => false,
+            AdviceKind::Move => true,
+            AdviceKind::Opinion(opinion) => opinion.value.is_none(),
+        });
         let scene = &Scene {
             cursor: self.takes_moves().then_some(self.board_input.cursor()),
-            active: self.playing.is_none(),
-            advice: self.advice.as_ref().map(|advice| advice.play).filter(|_| keeping.is_empty()),
-            also_advised: keeping,
+            active: self.playback.is_none() && self.focus == Focus::Board,
+            advice: hinted.map(|advice| advice.play),
+            highlights: self.highlights(),
+            values: &values,
             overlay: self.shows_overlay,
             moved: self.moved,
             ..Scene::still(board, &cast, &[], look)
         };
-        let complaint = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad));
-        let chains = (self.shows_overlay && self.view.game().overlay().is_some())
-            .then(|| Span::styled(board.overlay_summary(&cast) + ".", look.accent));
-
-        let layout = TableLayout::new(area, board, Emphasis::Panels);
-        self.render_header(layout.header, buf, &cast, scene, look);
-        if let Panels::Beside(side) = layout.panels {
-            BoardView { board, scene }.render(layout.board, buf, ui);
-            let lines = paragraphs.into_iter().flat_map(|text| [Line::default(), text.into()]);
-            let text = wrapped(Text::from_iter([headline.into()].into_iter().chain(lines)));
-            let place = side.centered_vertically(Length(panel_rows(&text, side.width)));
-            text.render(panel("", false, look).surround(place, buf), buf);
-            let prompt = self.prompt().map_or_else(Span::default, |prompt| Span::styled(prompt, look.strong));
-            let status = StatusLines { headline: prompt, detail: complaint.or(chains), stage: layout.stage };
-            return status.render(layout.status, buf);
-        }
-
-        // Words give way, last first, to the smallest board. The headline and what follows it never do.
-        let [_, body] = Layout::vertical([Length(1), Min(0)]).areas(area);
-        let width = body.width.saturating_sub(2);
-        let least = board.size(Size::new(body.width, 0)).height;
-        let typing = self.prompt().filter(|_| self.board_input.is_typing()).map(Span::raw);
-        let mut spans = vec![headline];
-        spans.extend(complaint.or(typing).into_iter().chain(paragraphs).chain(chains));
-        let paragraph = |spans: &[Span<'static>]| {
-            wrapped(Line::from_iter(spans.iter().flat_map(|span| [span.clone(), Span::raw(" ")])))
+        let mut comment = match &self.study {
+            Study::Problem(problem) => self.problem_comment(problem, look),
+            Study::Board(board) => self.board_comment(board, look),
         };
-        while spans.len() > 2 && wrapped_rows(&paragraph(&spans), width) + least > body.height {
-            spans.pop();
+        if self.shows_overlay && self.view.game().overlay().is_some() {
+            comment.push(Span::styled(board.overlay_summary(&cast) + ".", look.accent));
         }
-        let text = paragraph(&spans);
-        let spare = body.height.saturating_sub(least).min(6);
-        let [top, bottom] =
-            Layout::vertical([Min(0), Length(wrapped_rows(&text, width).max(spare))]).areas(body);
-        BoardView { board, scene }.render(top, buf, ui);
-        text.render(bottom.inner(Margin::new(1, 0)), buf);
+        let status = Span::styled(self.status(), look.strong);
+        // A narrow window has no status line, and so needs half a typed move among its words.
+        let typing = (self.board_input.is_typing() && area.width < 80).then(|| status.clone());
+        let notice = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(typing);
+        let shown = self.view.move_count();
+        // While a problem is open, the list grows with the board and gives nothing away.
+        let length =
+            if self.playback.is_some() && self.takes_moves() { shown } else { self.end.move_count() };
+        let moves = MoveList {
+            board: boards::of(&self.end),
+            scene,
+            length,
+            shown,
+            review: None,
+            zone: Some(MOVE_ZONE),
+        };
+
+        let layout = StudyLayout {
+            board: BoardView { board, scene },
+            moves,
+            comment,
+            status,
+            notice,
+            has_graph: false,
+        };
+        let header = layout.render(area, buf, ui).header;
+        self.render_header(header, buf, &cast, scene, look);
     }
 }
 
@@ -109,60 +97,95 @@ impl StudyPage {
         sides.render(area, buf);
     }
 
-    fn prompt(&self) -> Option<String> {
-        let is_awaited = matches!(&self.study, Study::Board(board) if board.awaited_level().is_some());
-        let prompt = boards::of(&self.view).prompt(self.board_input.cursor());
-        let prompt = prompt.map(|it| format!(": {it}")).unwrap_or_default();
-        (self.takes_moves() && self.playing.is_none() && !is_awaited).then(|| format!("Your move{prompt}"))
+    fn highlights(&self) -> &[Square] {
+        match (&self.advice, &self.study) {
+            (Some(advice), _) => advice.highlights(),
+            (None, Study::Problem(problem)) => {
+                problem.attempt.explanation.as_ref().map_or(&[], |it| &it.highlights)
+            }
+            (None, Study::Board(_)) => &[],
+        }
     }
 
-    fn problem_words(&self, problem: &Problem, look: Look) -> Words {
+    fn values(&self) -> Vec<MoveValue> {
+        let Some(AdviceKind::Opinion(opinion)) = self.advice.as_ref().map(|advice| &advice.kind) else {
+            return Vec::new();
+        };
+        let is_margin = self.view.game().has_margins();
+        let proven = opinion.values.iter().filter_map(|&(play, value)| Some((play, value?)));
+        proven
+            .map(|(play, value)| MoveValue { play, value, is_margin, is_best: Some(value) == opinion.value })
+            .collect()
+    }
+
+    fn status(&self) -> String {
+        let is_awaited =
+            matches!(&self.study, Study::Board(board) if board.exploration.awaited_level().is_some());
+        let is_choosing = self.focus == Focus::Board || self.board_input.is_typing();
+        if self.takes_moves() && self.playback.is_none() && !is_awaited && is_choosing {
+            let prompt = boards::of(&self.view).prompt(self.board_input.cursor());
+            return prompt.map_or("Your move".to_owned(), |prompt| format!("Your move: {prompt}"));
+        }
+        match &self.study {
+            Study::Problem(problem) if !problem.has_ended() => String::new(),
+            _ => format!("Move {} of {}", self.view.move_count(), self.end.move_count()),
+        }
+    }
+
+    fn problem_comment(&self, problem: &Problem, look: Look) -> Vec<Span<'static>> {
         let attempt = &problem.attempt;
         let has_moved = attempt.round.moves().len() > attempt.exercise.start.moves().len();
         let headline = match attempt.status {
             AttemptStatus::Solving if has_moved => Span::styled("Right so far. Go on.", look.good.bold()),
-            AttemptStatus::Solving => Span::styled(attempt.exercise.goal(), look.strong),
             AttemptStatus::Solved => Span::styled("Solved!", look.good.bold()),
-            AttemptStatus::Failed if attempt.is_revealed => {
-                Span::styled(attempt.exercise.goal(), look.strong)
-            }
-            AttemptStatus::Failed => Span::styled("Not that.", look.bad.bold()),
+            AttemptStatus::Failed if !attempt.is_revealed => Span::styled("Not that.", look.bad.bold()),
+            _ => Span::styled(attempt.exercise.goal(), look.strong),
         };
         let hint = self.advice.as_ref().map(|advice| Span::styled(advice.sentence(), look.notable));
-        let standing =
-            problem.standing.as_ref().filter(|_| matches!(problem.source, ProblemSource::Puzzle { .. }));
-        let streak = standing.and_then(|it| it.streak_in_words());
+        let mut teaching = problem.paragraphs().into_iter().map(|text| Span::styled(text, look.text));
         let offer =
             problem.finished_lesson().map(|lesson| format!("Lesson done. P plays {}.", level_after(lesson)));
-        let paragraphs = [
-            hint,
-            problem.text().map(|text| Span::styled(text, look.text)),
-            offer.or(streak).map(|text| Span::styled(text, look.notable)),
-            standing.map(|standing| Span::styled(standing.rating_in_words(), look.muted)),
-        ];
-        Words { headline, paragraphs: paragraphs.into_iter().flatten().collect() }
+        let mut standing =
+            offer.into_iter().chain(problem.standing_in_words()).map(|text| Span::styled(text, look.accent));
+
+        let mut comment = vec![headline];
+        comment.extend(hint);
+        // After a success, the score matters more than the lesson to draw from it.
+        if attempt.status == AttemptStatus::Solved && !problem.is_lesson() {
+            comment.extend(teaching.next().into_iter().chain(standing.next()));
+        }
+        comment.extend(teaching.chain(standing));
+        comment
     }
 
-    fn board_words(&self, board: &Exploration, look: Look) -> Words {
-        let cast = board.cast();
-        let game = self.view.game();
-        let name = |seat: Seat| cast.names[seat.index()].clone();
+    fn board_comment(&self, board: &AnalysisBoard, look: Look) -> Vec<Span<'static>> {
+        let exploration = &board.exploration;
+        let cast = exploration.cast();
+        let name = |seat: Seat| &cast.names[seat.index()];
         let headline = match self.view.status().turn() {
-            Some(seat) => format!("{} is to move.", name(seat)),
+            Some(seat) => format!("Move {}: {} is to play.", self.view.move_count() + 1, name(seat)),
             None => self.view.ending(&cast).unwrap_or_default() + ".",
         };
         let advice = match &self.advice {
-            Some(advice) if self.wants_advice => Some(Span::styled(advice.sentence(), look.notable)),
-            _ => (self.wants_advice && !board.legal().is_empty())
-                .then(|| Span::styled("Thinking.", look.muted)),
-        };
-        let sides = match board.opponent {
-            Some((seat, level)) => {
-                format!("The computer plays {}, at {}.", name(seat), words::level(game, level))
+            Some(advice) => Some(Span::styled(advice.sentence(), look.notable)),
+            None if self.is_engine_on && !exploration.legal().is_empty() => {
+                Some(Span::styled("Thinking.", look.muted))
             }
-            None => "You move for both sides.".to_owned(),
+            None => None,
         };
-        let paragraphs = advice.into_iter().chain([Span::styled(sides, look.muted)]).collect();
-        Words { headline: Span::styled(headline, look.strong), paragraphs }
+        let help = match exploration.opponent {
+            Some((seat, level)) => {
+                format!("The computer plays {}, at {}.", name(seat), words::level(self.view.game(), level))
+            }
+            None if board.own_match.is_some() => AnalysisBoard::ENGINE_OFF.to_owned(),
+            None if self.is_engine_on && self.view.game().has_margins() => {
+                "Each number is the final lead of whoever plays there.".to_owned()
+            }
+            None if self.is_engine_on => "Each mark is the result for whoever plays there.".to_owned(),
+            None => "You move for both sides. You can also paste a list of moves.".to_owned(),
+        };
+        let mut comment = vec![Span::styled(headline, look.strong)];
+        comment.extend(advice.into_iter().chain([Span::styled(help, look.muted)]));
+        comment
     }
 }

@@ -27,6 +27,7 @@ pub(super) enum Action {
     TakeNextStep,
     TakeSuggestion,
     TakeLesson,
+    Drill(&'static crate::games::Theme),
     LookBack(LookBack),
     Decline,
     GoTo(MatchId),
@@ -255,6 +256,7 @@ impl TablePage {
                 self.take_next_step(self.next_step.selection.index, cx)
             }
             Action::TakeNextStep => {}
+            Action::Drill(theme) => cx.send(StudyCommand::drill(theme).into()),
             Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
                 if let Some(suggestion) = &self.suggestion {

@@ -57,8 +57,9 @@ pub(crate) struct TablePage {
     hint: Option<games::Hint>,
     /// The match to try now that this one is over.
     suggestion: Option<Box<Suggestion>>,
-    /// The lesson against the level that has just won.
+    /// The lesson that is offered after a loss, and the mistake that it is about.
     lesson: Option<&'static Lesson>,
+    loss_cause: Option<Arc<crate::protocol::LossCause>>,
     shows_overlay: bool,
     next_step: NextStepCursor,
     message: Option<Message>,
@@ -115,6 +116,7 @@ impl TablePage {
             hint: None,
             suggestion: None,
             lesson: None,
+            loss_cause: None,
             shows_overlay: false,
             next_step: NextStepCursor::new(cx.now),
             message: None,
@@ -277,7 +279,10 @@ impl Page for TablePage {
                 self.hint = Some(hint.clone());
                 self.message = None;
             }
-            Event::LessonOffer { after, lesson } if *after == self.state.id => self.lesson = Some(lesson),
+            Event::LessonOffer { after, lesson, cause } if *after == self.state.id => {
+                self.lesson = Some(lesson);
+                self.loss_cause.clone_from(cause);
+            }
             Event::Suggestion(next) if next.after == self.state.id => {
                 self.suggestion = Some(next.clone());
                 self.point_at_suggestion(cx.world);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::clock::to_next_second;
 use super::{Message, Phase, TablePage, match_over, toss};
 use crate::games::Seat;
-use crate::protocol::{Cause, DeadlineKind, OfferKind, TableState, caveat, words};
+use crate::protocol::{Cause, DeadlineKind, LossCause, OfferKind, TableState, caveat, words};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
 
@@ -156,7 +156,17 @@ impl Narrator<'_> {
                 told.or_else(|| self.caveat()).or_else(|| self.way_back(world)).or_else(tossed)
             }
             (Phase::MatchOver, _) => {
-                let lesson = || Some(format!("This lesson will help: {}.", page.lesson?.title));
+                // The whole reason needs the board as it was, which the review shows.
+                let lesson = || {
+                    let title = &page.lesson?.title;
+                    Some(match page.loss_cause.as_deref() {
+                        Some(LossCause { mistake: Some((_, number)), .. }) => {
+                            format!("Move {number} decided it. This lesson will help: {title}.")
+                        }
+                        Some(cause) => cause.sentence(),
+                        None => format!("This lesson will help: {title}."),
+                    })
+                };
                 let unrated = || Some(words::why_unrated(&state.terms, state.outcome.as_ref()?)?.to_owned());
                 page.suggestion.as_ref().map(|it| it.reason.clone()).or_else(lesson).or_else(unrated)
             }

@@ -1,6 +1,5 @@
 //! The lines under a board.
 
-use super::layout::TableLayout;
 use crate::ui::prelude::*;
 
 /// Centred under the board if they fit there. A detail too long for its rows takes the headline's as well.
@@ -8,13 +7,6 @@ pub(in crate::ui) struct StatusLines<'a> {
     pub(in crate::ui) headline: Span<'a>,
     pub(in crate::ui) detail: Option<Span<'a>>,
     pub(in crate::ui) stage: Rect,
-}
-
-impl StatusLines<'_> {
-    /// Whether `detail` would be shown whole.
-    pub(in crate::ui) fn has_room_for(detail: &str, layout: &TableLayout) -> bool {
-        wrapped_rows(&wrapped(detail), layout.status.width.saturating_sub(2)) <= layout.status.height
-    }
 }
 
 impl Widget for StatusLines<'_> {

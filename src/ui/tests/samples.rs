@@ -125,7 +125,8 @@ pub(super) fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
 
 fn daily_puzzle() -> Arc<DailyPuzzle> {
     let day = Day(20_000);
-    let exercise = Puzzle::of_day(day).unwrap().exercise().unwrap();
+    // A fixed puzzle, so that new puzzles do not change the snapshots.
+    let exercise = Puzzle::find(3123).unwrap().exercise().unwrap();
     let view = exercise.start.view(None);
     let cast = exercise.cast();
     let goal = exercise.goal();
@@ -277,6 +278,21 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::Top { game, .. } => Answer::Top(leaders(*game, true)),
         Query::TopAgainstComputer { game, .. } => Answer::TopAgainstComputer(leaders(*game, false)),
         Query::Lessons(game) => Answer::Lessons { game: *game, learner: Default::default() },
+        Query::Themes(game) => {
+            let mut results = crate::learning::ThemeResults::new(*game);
+            for id in 1..=40 {
+                results.add_puzzle(Puzzle::find(id).unwrap(), id % 3 > 0, id % 6 == 0);
+            }
+            Answer::Themes(results)
+        }
+        Query::Calendar => Answer::Calendar(Calendar {
+            today: Day::today(),
+            learner: Default::default(),
+            served: Vec::new(),
+        }),
+        Query::Status => {
+            Answer::Status(PlayerStatus::new(Default::default(), &Default::default(), Day::today()))
+        }
         Query::Levels(game) => {
             let record = |wins, helped| LevelRecord { record: Record { wins, losses: 3, draws: 0 }, helped };
             let records =

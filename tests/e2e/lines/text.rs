@@ -72,7 +72,10 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
             format!("replay {id}"),
             &["1. ann played X in cell 1.", "5. ann played X in cell 3.", "the top row"],
         ),
-        (format!("review {id}"), &["2. bob played 4. This was the losing move.", "Proven: ann is winning."]),
+        (
+            format!("review {id}"),
+            &["2. bob played 4. This was the losing move.", "With best play, ann will win."],
+        ),
         ("top tictactoe".to_owned(), &["1. ann (you), rated", "(provisional): 1 win, 0 losses, 0 draws."]),
         ("profile bob".to_owned(), &["0 wins, 1 loss", "Dots and Boxes: not played yet", "with ann"]),
     ] {

@@ -5,8 +5,8 @@ use ratatui::layout::Size;
 use super::cursor::edge_under;
 use super::{Dot, Geometry, typed_dot};
 use crate::games::dots::{self, Direction, Edge};
-use crate::games::{self, Move};
-use crate::ui::boards::{Scene, ZONE};
+use crate::games::{self, Move, Square};
+use crate::ui::boards::{MoveValue, Scene, ZONE};
 use crate::ui::prelude::*;
 use crate::ui::widgets::Tint;
 
@@ -86,6 +86,16 @@ impl Painter<'_> {
         for &(row, col) in &chains.on_offer {
             self.label(Dot { row, col }, "!", look.notable);
         }
+    }
+
+    /// Writes a move's value over the middle of its edge.
+    fn value(&mut self, edge: Edge, value: &MoveValue) {
+        const WIDEST: u16 = 3;
+        let row = middle_row(self.geometry.line(edge));
+        let label = value.label(WIDEST, self.look);
+        let x = (row.x + row.width / 2).saturating_sub(label.columns() / 2);
+        let place = Rect { x, width: label.columns(), ..row };
+        label.render(place, self.buf);
     }
 
     fn owned_box(&mut self, corner: Dot, mark: &str, hue: Hue, fresh: bool) {
@@ -181,13 +191,13 @@ impl StatefulWidget for Grid<'_> {
         let mut painter = Painter { geometry, look, buf };
         self.paint_position(&mut painter, board.last().filter(|_| scene.frame(ui, 140, 1).is_some()));
 
+        for &Square { row, col } in
+            scene.highlights.iter().filter(|it| board.box_owner(it.row, it.col).is_none())
+        {
+            Tint { hue: look.gold, look }.render(geometry.inside(Dot { row, col }), painter.buf);
+        }
         if scene.overlay {
             painter.chains(&board.chains());
-        }
-        for play in scene.also_advised {
-            if let Move::Dots(edge) = play {
-                painter.edge(*edge, Stroke::Advice, look.notable);
-            }
         }
 
         let cursor_style = if scene.active { look.key } else { look.border };
@@ -197,6 +207,11 @@ impl StatefulWidget for Grid<'_> {
         let advice = if let Some(Move::Dots(edge)) = scene.advice { Some(edge) } else { None };
         if let Some(edge) = advice {
             painter.edge(edge, Stroke::Advice, look.notable);
+        }
+        for value in scene.values {
+            if let Move::Dots(edge) = value.play {
+                painter.value(edge, value);
+            }
         }
         painter.all_dots();
         if let Some(dots) = self.lit() {

@@ -117,7 +117,7 @@ impl Rack<'_> {
     fn mark_move(&self, column: Column, painter: &mut Painter) {
         let scene = self.scene;
         let look = painter.look;
-        let is_advised = scene.advice == Some(column.into()) || scene.also_advised.contains(&column.into());
+        let is_advised = scene.advice == Some(column.into());
         let aimed = self.hovering().filter(|(_, aimed)| *aimed == column);
         let emphasis = match aimed {
             _ if is_advised => Some(look.notable),

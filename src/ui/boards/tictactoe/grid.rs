@@ -5,8 +5,9 @@ use ratatui::layout::Size;
 use super::marks::{Light, Mark};
 use super::{cell_count, cell_under};
 use crate::games::tictactoe::{self, Cell};
-use crate::ui::boards::{Scene, ZONE, fits_in};
+use crate::ui::boards::{MoveValue, Scene, ZONE, fits_in};
 use crate::ui::prelude::*;
+use crate::ui::widgets::Tint;
 
 const TALLEST_CELL: u16 = 23;
 
@@ -75,7 +76,10 @@ impl StatefulWidget for Grid<'_> {
         geometry.render_lines(area, buf, look);
         for cell in (0..cell_count(board)).map(Cell::new) {
             let area = geometry.place(area, cell);
-            let advised = scene.advice == Some(cell.into()) || scene.also_advised.contains(&cell.into());
+            let advised = scene.advice == Some(cell.into());
+            if scene.is_highlighted(cell.index() / board.side(), cell.index() % board.side()) {
+                Tint { hue: look.gold, look }.render(area, buf);
+            }
             let aimed = cursor == Some(cell);
             let last = board.last() == Some(cell);
             if cursor.is_some() {
@@ -101,8 +105,7 @@ impl StatefulWidget for Grid<'_> {
                 if advised {
                     buf.set_style(area, look.gold.tint);
                 }
-                let middle = area.centered(Length(number.columns()), Length(1));
-                number.render(middle, buf);
+                render_free_cell(number, scene.value_of(cell), area, buf, look);
             }
             if advised {
                 Corners { style: look.gold.ink, look }.render(area, buf);
@@ -111,12 +114,27 @@ impl StatefulWidget for Grid<'_> {
                         .render(area.centered_horizontally(Length(1)), buf);
                 }
             }
-            if aimed && scene.advice != Some(cell.into()) {
+            if aimed && !advised {
                 Corners { style: if scene.active { look.accent } else { look.border }, look }
                     .render(area, buf);
             }
         }
     }
+}
+
+/// The number of a free cell, with the value of playing there under it, or in a flat cell beside it.
+fn render_free_cell(number: Span, value: Option<&MoveValue>, area: Rect, buf: &mut Buffer, look: Look) {
+    let mut line = Line::from(number);
+    match value {
+        Some(value) if area.height == 1 => line.push_span(value.label(1, look)),
+        Some(value) => {
+            let below = area.centered_vertically(Length(1)).offset(Offset::new(0, 1));
+            value.label(area.width - 2, look).into_centered_line().render(below, buf);
+        }
+        None => {}
+    }
+    let middle = area.centered(Length(line.columns()), Length(1));
+    line.render(middle, buf);
 }
 
 /// The cursor: only the corners of a border, which cost fewer bytes to move than all of it.

@@ -1,0 +1,80 @@
+//! Positions and mistakes in a form that outlasts a session. They are stored as JSON, so field names are part of
+//! the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::Exercise;
+use crate::games::{GameKind, Move, Round, Size, Step, Theme, Variant};
+
+/// Moves in the game's notation, with a space between them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct SavedMoves(String);
+
+impl SavedMoves {
+    pub(crate) fn new(moves: &[Move]) -> Self {
+        Self(moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The round after these moves. `None` if one cannot be played.
+    pub(crate) fn played_from(&self, start: &Round) -> Option<Round> {
+        let mut round = start.clone();
+        for text in self.0.split_whitespace() {
+            round.advance(round.parse_move(text).ok()?).ok()?;
+        }
+        Some(round)
+    }
+}
+
+/// A position of a board game for two.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SavedPosition {
+    game: GameKind,
+    size: Option<Size>,
+    moves: SavedMoves,
+}
+
+impl SavedPosition {
+    pub(crate) fn new(variant: Variant, moves: &[Move]) -> Self {
+        Self { game: variant.game, size: variant.size, moves: SavedMoves::new(moves) }
+    }
+
+    pub(crate) fn round(&self) -> Option<Round> {
+        self.moves.played_from(&Round::of(Variant { game: self.game, size: self.size, seats: 2 }, [])?)
+    }
+}
+
+/// A mistake that a review has found, to be tried again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PastMistake {
+    /// The position before it.
+    position: SavedPosition,
+    pub(crate) played: String,
+    /// The least value that improves on it.
+    target: i32,
+    theme: Option<String>,
+}
+
+impl PastMistake {
+    /// `before` holds the moves that came before `step`.
+    pub(crate) fn new(variant: Variant, before: &[Move], step: &Step) -> Self {
+        // If the mistake threw away a win, any win will do.
+        let (was, is) = step.values_for_mover();
+        let target = if was > 0 && is <= 0 { 1 } else { was };
+        let theme = step.explanation.as_ref().and_then(|it| it.theme).map(|theme| theme.id.to_owned());
+        Self { position: SavedPosition::new(variant, before), played: step.played.to_string(), target, theme }
+    }
+
+    pub(crate) fn theme(&self) -> Option<&'static Theme> {
+        self.position.game.themes().iter().find(|theme| Some(theme.id) == self.theme.as_deref())
+    }
+
+    /// One turn in which to do better.
+    pub(crate) fn exercise(&self) -> Option<Exercise> {
+        Some(Exercise::of_one_turn(self.position.round()?, self.target))
+    }
+}
