@@ -183,6 +183,15 @@ def main() -> None:
         play(ann, bob, "dots --size 5x5 --first them", dots_game(5, 11))
         ann.pose("dots")
 
+        play(ann, bob, "four --first them", list("4434453352625522"))
+        ann.pose("four")
+
+        play(ann, bob, "four --first them", list("343533444657"))
+        ann.wait_for("bob wins")
+        ann.press("/review\r")
+        ann.wait_for("lost the round")
+        ann.pose("review")
+
         play(ann, bob, "three --to 3 --first them", ["1", "h", "2", "h", "3", "h", "1", "h"])
         ann.pose("three")
 

@@ -14,7 +14,7 @@ pub struct Analysis {
     pub status: &'static str,
     /// The seat to move, 0 being the first mover.
     pub turn: Option<Seat>,
-    /// For the seat to move: 1, 0 or -1 in Tic-Tac-Toe; the final margin in Dots and Boxes.
+    /// For the seat to move: 1, 0 or -1 for a win, a draw or a loss; in Dots and Boxes, the final margin.
     pub value: Option<i32>,
     /// Whether `value` is proven.
     pub exact: Option<bool>,

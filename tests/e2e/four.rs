@@ -82,7 +82,7 @@ async fn two_bots_play_and_the_review_names_the_theme() {
 
     let review = bob.ok("review").await;
     let losing = &review["steps"][review["losing_move"].as_u64().unwrap() as usize];
-    assert!(losing["move"] == "5" && losing["comment"].as_str().unwrap().contains("open three"), "{review}");
+    assert_eq!([&losing["move"], &losing["theme"]], [&json!("5"), &json!("open-three")], "{review}");
 }
 
 #[tokio::test]

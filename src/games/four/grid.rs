@@ -66,7 +66,8 @@ impl Column {
         0b11_1111 << (8 * self.0)
     }
 
-    pub(super) const fn distance_from_centre(self) -> u8 {
+    /// How many columns it is from the middle one: 0 to 3.
+    pub const fn distance_from_centre(self) -> u8 {
         self.0.abs_diff(Self::CENTRE.0)
     }
 

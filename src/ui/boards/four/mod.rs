@@ -25,11 +25,13 @@ const KEYS: &[KeyHelp] = &[
     unlisted(Keys::Letters("hjkl")),
 ];
 
-fn column_under(cursor: &Cursor) -> Column {
-    match cursor.at {
-        Some(Move::Four(column)) => column,
-        _ => Column::CENTRE,
+/// Until the cursor is moved, it rests on the column with room that is nearest to the centre.
+fn column_under(board: &four::View, cursor: &Cursor) -> Column {
+    if let Some(Move::Four(column)) = cursor.at {
+        return column;
     }
+    let open = Column::all().filter(|&column| board.landing(column).is_some());
+    open.min_by_key(|column| column.distance_from_centre()).unwrap_or(Column::CENTRE)
 }
 
 impl Board for four::View {
@@ -50,7 +52,7 @@ impl Board for four::View {
     }
 
     fn press(&self, key: Key, cursor: &mut Cursor) -> Pressed {
-        let current = column_under(cursor);
+        let current = column_under(self, cursor);
         match (key, key.direction()) {
             (_, Some(step)) if step.y > 0 => Pressed::Play(current.into()),
             (_, Some(step)) => {
@@ -72,7 +74,7 @@ impl Board for four::View {
     }
 
     fn aim(&self, cursor: &Cursor) -> Move {
-        column_under(cursor).into()
+        column_under(self, cursor).into()
     }
 
     fn target(&self, index: usize) -> Option<Move> {

@@ -230,7 +230,7 @@ fn zone(right: i32, down: i32, pitch: i32) -> Zone {
     // A large disc leaves more of the rack around it.
     let radius = if pitch < 12 { pitch - 1 } else { pitch - 3 } as f32 / 2.0;
     match (right as f32).hypot(down as f32) {
-        distance if distance < radius * 0.42 => Zone::Core,
+        distance if distance < (radius - 1.6).min(radius * 0.58) => Zone::Core,
         distance if distance < radius * 0.58 => Zone::Inner,
         distance if distance < radius => Zone::Rim,
         distance if distance < radius + 1.0 => Zone::Halo,

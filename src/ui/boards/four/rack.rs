@@ -92,7 +92,7 @@ impl Rack<'_> {
     /// The disc that waits to be dropped, and its column.
     fn hovering(&self) -> Option<(Disc, Column)> {
         let cursor = self.scene.cursor.filter(|_| self.scene.active)?;
-        Some((self.disc(self.board.status().turn()?), column_under(cursor)))
+        Some((self.disc(self.board.status().turn()?), column_under(self.board, cursor)))
     }
 
     fn mark_threats(&self, painter: &mut Painter) {
