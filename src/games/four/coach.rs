@@ -45,6 +45,10 @@ impl Finish {
         self.moves == 1 || self.is_forced
     }
 
+    fn is_distant(&self) -> bool {
+        !self.is_forced && self.moves > DISCS_IN_SIGHT as usize
+    }
+
     /// The idea that it shows. `of_two_threats` is the one for a win by two threats, which depends on who wins.
     fn theme(&self, of_two_threats: &'static Theme) -> &'static Theme {
         match self.trap {
@@ -56,7 +60,9 @@ impl Finish {
     }
 
     fn diagnosis(&self, theme: &'static Theme, reason: String) -> Diagnosis {
-        diagnosis(theme, reason, threatened_lines(self.threats, self.discs))
+        // The lines of a distant trap are still mostly empty cells, which would only confuse.
+        let cells = if self.is_distant() { self.threats } else { threatened_lines(self.threats, self.discs) };
+        diagnosis(theme, reason, cells)
     }
 
     /// For a win by [`Trap::NoSafeMove`]: what the winner does, after "can" or "could".
@@ -158,7 +164,7 @@ fn allowed_win(finish: &Finish, names: &Names) -> Diagnosis {
         _ if finish.is_forced => {
             format!("Now {opponent} can make threat after threat, and in {moves} have {made}.")
         }
-        _ => format!("Now {opponent} can win with best play, and in {moves} have {made}."),
+        _ => format!("Now {opponent} can win step by step. With best play, {moves} make {made}."),
     };
     finish.diagnosis(theme, reason)
 }

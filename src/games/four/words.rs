@@ -149,7 +149,7 @@ impl Describe for Board {
                     Some(Line { direction: Direction::Rising | Direction::Falling, .. }) => {
                         format!("{wins} with a diagonal")
                     }
-                    Some(line) => format!("{wins} with four in {}", line.name()),
+                    Some(line) => format!("{wins} with {}", line.name()),
                     None => wins,
                 })
             }

@@ -42,7 +42,7 @@ fn each_kind_of_mistake_gets_its_theme_and_its_reason() {
             "{digits}: {:?}, {said}",
             found.theme
         );
-        assert!(found.highlights.len() >= 4, "{digits}");
+        assert!(!found.highlights.is_empty(), "{digits}");
     }
 }
 

@@ -30,6 +30,12 @@ impl Disc {
         if self == Self::Yellow && look.tints { look.coin } else { self.hue(look).ink }
     }
 
+    /// Its colour when it is not part of the winning line.
+    pub(super) fn dimmed(self, look: Look) -> Style {
+        let soft = self.hue(look).soft;
+        if look.tints { soft } else { soft.dim() }
+    }
+
     /// The disc as one character.
     pub(super) fn glyph(self, look: Look) -> &'static str {
         match self {

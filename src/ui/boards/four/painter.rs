@@ -197,14 +197,20 @@ impl Painter<'_> {
         }
         let has_pixels = self.geometry.has_pixels();
         if let Some(disc) = slot.disc.filter(|_| self.is_sketched()) {
-            let style = if slot.is_dimmed { disc.hue(look).soft } else { disc.hue(look).ink };
+            let style = if slot.is_dimmed { disc.dimmed(look) } else { disc.hue(look).ink };
             for (y, line) in (centre.y..).zip(disc.sketch()) {
                 self.write(Position { y, ..centre }, Span::styled(line, style).into());
             }
         }
         let mut middle = match slot.disc {
+            // Brackets alone are easy to miss between large discs.
+            Some(disc) if has_pixels && slot.halo == Some(Halo::Winning) => {
+                let is_solid = disc == Disc::Red && !look.ascii;
+                let ink = disc.hue(look).ink;
+                Span::styled(look.glyphs.star, if is_solid { ink.reversed() } else { ink })
+            }
             Some(_) if has_pixels => Span::default(),
-            Some(disc) if slot.is_dimmed => Span::styled(disc.glyph(look), disc.hue(look).soft),
+            Some(disc) if slot.is_dimmed => Span::styled(disc.glyph(look), disc.dimmed(look)),
             Some(disc) => Span::styled(disc.glyph(look), disc.hue(look).ink),
             None => Span::styled(look.pick("·", "."), look.faint),
         };
@@ -246,7 +252,7 @@ fn disc_ink(slot: Slot, zone: Zone, is_painted: bool, look: Look) -> Option<Styl
         Zone::Halo | Zone::Outside => None,
         Zone::Core | Zone::Inner if disc == Disc::Yellow && !is_painted => None,
         Zone::Core if disc == Disc::Yellow => Some(hue.soft),
-        _ if slot.is_dimmed => Some(hue.soft),
+        _ if slot.is_dimmed => Some(disc.dimmed(look)),
         _ => Some(disc.paint(look)),
     }
 }
