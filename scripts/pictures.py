@@ -89,7 +89,7 @@ class Star:
         server.start(server.ssh(name), stdin=tty, stdout=tty, env={**os.environ, "TERM": "xterm-256color"})
         self.screen = pyte.Screen(COLUMNS, ROWS)
         self.stream = pyte.ByteStream(self.screen)
-        self.wait_for("Players")
+        self.wait_for("Play the computer")
 
     def read(self, seconds: float) -> bool:
         ready = bool(select.select([self.terminal], [], [], seconds)[0])
@@ -183,10 +183,11 @@ def main() -> None:
         play(ann, bob, "dots --size 5x5 --first them", dots_game(5, 11))
         ann.pose("dots")
 
-        play(ann, bob, "four --first them", list("4434453352625522"))
+        play(ann, bob, "four --first them", list("4434453352625537"))
+        ann.wait_for("16 bob")
         ann.pose("four")
 
-        play(ann, bob, "four --first them", list("343533444657"))
+        play(ann, bob, "four --first them", list("47211344512311414323"))
         ann.wait_for("bob wins")
         ann.press("/review\r")
         ann.wait_for("lost the round")
@@ -207,7 +208,7 @@ def main() -> None:
         ann.pose("explore")
 
         ann.press("/leave\r")
-        ann.wait_for("Players")
+        ann.wait_for("Play the computer")
         cleo.send("say anyone for 8x8?")
         dev.send("say after this one")
         eve.send("play dots")

@@ -30,6 +30,11 @@ impl Disc {
         if self == Self::Yellow && look.tints { look.coin } else { self.hue(look).ink }
     }
 
+    /// For writing on a large disc.
+    pub(super) fn surface(self, look: Look) -> Style {
+        if look.tints { Style { bg: self.paint(look).fg, ..look.card } } else { self.hue(look).solid }
+    }
+
     /// Its colour when it is not part of the winning line.
     pub(super) fn dimmed(self, look: Look) -> Style {
         let soft = self.hue(look).soft;

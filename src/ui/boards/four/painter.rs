@@ -120,19 +120,18 @@ impl Painter<'_> {
         self.write(self.geometry.centre(self.area, column, row), text);
     }
 
-    /// `emphasis` sets a number apart from the others.
+    /// `emphasis` is a surface that sets a number apart from the others.
     pub(super) fn column_number(&mut self, column: Column, emphasis: Option<Style>) {
         let look = self.look;
         let style = match emphasis {
-            Some(style) => style.reversed(),
+            Some(surface) => surface,
             // The rack is dark in every theme.
             None if self.is_painted() && self.geometry.has_base => look.card_back.ink,
             None => look.muted,
         };
         let padding = if self.geometry.pitch.width > 2 && emphasis.is_some() { " " } else { "" };
         let at = Position::new(self.geometry.x(self.area, column), self.geometry.numbers_y(self.area));
-        let behind = if emphasis.is_some() { look.background } else { Style::new() };
-        self.write(at, Span::styled(format!("{padding}{column}{padding}"), behind.patch(style)).into());
+        self.write(at, Span::styled(format!("{padding}{column}{padding}"), style).into());
     }
 
     pub(super) fn row_numbers(&mut self) {
@@ -235,7 +234,7 @@ impl Painter<'_> {
 fn zone(right: i32, down: i32, pitch: i32) -> Zone {
     // A large disc leaves more of the rack around it.
     let radius = if pitch < 12 { pitch - 1 } else { pitch - 3 } as f32 / 2.0;
-    match (right as f32).hypot(down as f32) {
+    match ((right * right + down * down) as f32).sqrt() {
         distance if distance < (radius - 1.6).min(radius * 0.58) => Zone::Core,
         distance if distance < radius * 0.58 => Zone::Inner,
         distance if distance < radius => Zone::Rim,

@@ -120,10 +120,10 @@ impl Rack<'_> {
         let is_advised = scene.advice == Some(column.into());
         let aimed = self.hovering().filter(|(_, aimed)| *aimed == column);
         let emphasis = match aimed {
-            _ if is_advised => Some(look.notable),
+            _ if is_advised => Some(look.gold.solid),
             // The number is written on the disc that hovers.
-            Some((disc, _)) if !painter.geometry.has_base => Some(disc.paint(look)),
-            Some(_) => Some(look.key),
+            Some((disc, _)) if !painter.geometry.has_base => Some(disc.surface(look)),
+            Some(_) => Some(look.selection),
             None => None,
         };
         painter.column_number(column, emphasis);
