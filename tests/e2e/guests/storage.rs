@@ -31,13 +31,15 @@ async fn visitors_who_only_look_add_no_rows() {
     let mut ann = server.player("ann").json().await;
     ann.ok("play tictactoe --first me").await;
     let watch = format!("watch {}", string(&ann.event("state").await, "match"));
+    // The day's puzzle is stored once, for everybody.
+    server.guest().pipe("puzzle daily\n").await;
     let before = row_counts(&server);
 
     let looks = [
         "who\ntop dots\nlive\nchallenges\ntournaments\n",
         "history\nprofile\nmatches\nsettings\nblocked\nlevels dots\nlessons\n",
         "pass\nhelp\nrules dots\nsay hello\n",
-        "explore dots\na1b1\npuzzle daily\n",
+        "explore dots\npuzzle daily\npuzzle\nthemes\ncalendar\nstatus\n",
         &watch,
     ];
     for number in 0..300 {
@@ -66,6 +68,7 @@ async fn each_thing_worth_keeping_stores_the_guest() {
         &format!("join {table}"),
         &format!("join {tournament}"),
         "puzzle 1\nsolution",
+        "explore dots\na1b1",
         "set bell off",
         "name carla",
         "block ann",

@@ -68,7 +68,9 @@ async fn real_events_of_every_kind_satisfy_the_schema() {
     for command in ["standings", "tournament cancel"] {
         ann.ok(&format!("{command} {}", code.as_str().unwrap())).await;
     }
-    ann.ok("tournaments").await;
+    for line in ["tournaments", "themes", "calendar", "status"] {
+        ann.ok(line).await;
+    }
     let own = ann.ok("matches").await;
     cleo.ok("levels dots").await;
     for line in ["play dots --size 2x5 --level hard --first me", "a1b1", "resign", "review"] {
