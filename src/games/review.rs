@@ -172,6 +172,7 @@ impl Review {
                 let other = if self.steps[0].seat == loser { "second" } else { "first" };
                 format!("On this board, the {other} player can always win.")
             }
+            None if index == 0 => format!("{who} {was} already losing after the first move."),
             None => {
                 format!("{who} {was} already losing at move {number}. Earlier moves are too hard to judge.")
             }

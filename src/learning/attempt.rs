@@ -150,7 +150,7 @@ impl Attempt {
     pub(crate) fn ending_in_words(&self) -> Option<String> {
         let is_needed = !self.rest.is_empty() && self.round.variant().game.has_margins();
         let ending = self.played_to_the_end().ending(&self.exercise.cast()).filter(|_| is_needed)?;
-        Some(format!("With best play, the end is: {ending}."))
+        Some(format!("{ending}, if both sides play their best."))
     }
 
     pub(crate) fn view(&self) -> View {

@@ -102,7 +102,7 @@ fn keeping_in_words(keeping: &[Move], legal: usize, value: i32) -> String {
     match keeping.len() {
         count if count == legal && value < 0 => "No move is better than another".to_owned(),
         count if count == legal => format!("Every move {one_does}"),
-        count if count > MOST_MOVES_NAMED => format!("{count} of the {legal} moves {several_do}"),
+        count if count > MOST_MOVES_NAMED => format!("Of the {legal} moves, {count} {several_do}"),
         _ => format!("Playing {} {one_does}", list(keeping, "or")),
     }
 }

@@ -66,7 +66,9 @@ impl DailyStanding {
     pub(crate) fn in_words(&self) -> String {
         let why = if self.is_forfeited { "You saw the solution, so today does not count. " } else { "" };
         let next = time_to_next_puzzle(self.day);
-        format!("{why}Your streak is {}. The next puzzle comes in {next}.", self.streak)
+        let streak =
+            if self.streak > 0 { format!("Your streak is {}. ", self.streak) } else { String::new() };
+        format!("{why}{streak}The next puzzle comes in {next}.")
     }
 }
 

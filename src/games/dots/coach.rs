@@ -150,8 +150,9 @@ impl Fault {
                     boxes if *had_safe_line => (&SACRIFICE, format!("Giving away {} now", amount(*boxes))),
                     boxes => (&GIFT, format!("Giving away {} in another place", amount(*boxes))),
                 };
+                let or_loop = if must_open.is_loop { " or a loop" } else { "" };
                 let reason = format!(
-                    "After this, with best play, {mover} must be the first to open a long chain: a {}. \
+                    "After this, with best play, {mover} must be the first to open a long chain{or_loop}: a {}. \
                      {other_move} could have made {opponent} open one first.",
                     named(must_open),
                 );

@@ -71,12 +71,21 @@ impl StatefulWidget for &mut Themes {
         let look = ui.look;
         let themes = &self.results.themes;
         let inner = PageFrame { title: "Puzzle themes", rows: themes.len() + 4, look }.surround(area, buf);
-        let moral_rows = themes.iter().map(|it| wrapped_rows(&wrapped(it.theme.moral), inner.width)).max();
+        let is_roomy = inner.width >= frame::ROOMY;
+        // A narrow list has no column for the game.
+        let moral = |theme: &Theme| {
+            wrapped(if is_roomy {
+                theme.moral.to_owned()
+            } else {
+                format!("{}: {}", theme.game.title(), theme.moral)
+            })
+        };
+        let moral_rows = themes.iter().map(|it| wrapped_rows(&moral(it.theme), inner.width)).max();
         let [list, below] = Layout::vertical([Min(0), Length(moral_rows.unwrap_or(0))])
             .spacing(u16::from(area.height > 18))
             .areas(inner);
         if let Some(theme) = self.chosen() {
-            wrapped(theme.moral).style(look.accent).render(below, buf);
+            moral(theme).style(look.accent).render(below, buf);
         }
 
         let strongest = self.results.strongest();
@@ -100,7 +109,7 @@ impl StatefulWidget for &mut Themes {
                 mark,
             ]
         };
-        let if_roomy = |columns| Length(if inner.width >= frame::ROOMY { columns } else { 0 });
+        let if_roomy = |columns| Length(if is_roomy { columns } else { 0 });
         let widths = [Min(0), if_roomy(15), Length(7), if_roomy(5), if_roomy(8), Length(7)];
         Listing::new(&mut self.selection, themes.len(), widths, row)
             .header(["Theme", "Game", "Solved", "", "Mistakes", ""].map(Line::from))

@@ -149,6 +149,9 @@ impl StudyPage {
             offer.into_iter().chain(problem.standing_in_words()).map(|text| Span::styled(text, look.accent));
 
         let mut comment = vec![headline];
+        if attempt.status == AttemptStatus::Solving && has_moved {
+            comment.push(Span::styled(attempt.exercise.goal(), look.text));
+        }
         comment.extend(hint);
         // After a success, the score matters more than the lesson to draw from it.
         if attempt.status == AttemptStatus::Solved && !problem.is_lesson() {

@@ -114,11 +114,12 @@ pub(super) fn check_reason(case: &Case) {
         check_name(said[2], &better[0]);
         assert!(said[2].starts_with("loop") && played[1].is_declining && played[1].given.len() == 2);
     } else if let Some(said) =
-        case.reads("After this, with best play, you must be the first to open a long chain: a {}. {} could have made bob open one first.")
+        case.reads("After this, with best play, you must be the first to open a {}: a {}. {} could have made bob open one first.")
     {
         assert_eq!([first_long(&played).seat, first_long(&better).seat], [you, you.other()]);
-        check_name(said[0], first_long(&played));
-        assert_eq!(said[1].strip_prefix("Giving away ").map_or(0, amount), better[0].given.len());
+        assert_eq!(said[0].ends_with("loop"), said[1].starts_with("loop"));
+        check_name(said[1], first_long(&played));
+        assert_eq!(said[2].strip_prefix("Giving away ").map_or(0, amount), better[0].given.len());
         assert_eq!(lit, first_long(&played).given);
     } else if case.reads("After this, with best play, the last safe line goes to bob, {}. Another {}.").is_some() {
         for (ends, giver) in [(&played, you), (&better, you.other())] {
