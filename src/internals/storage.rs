@@ -7,10 +7,10 @@ use jiff::Timestamp;
 
 use crate::config::LiveConfig;
 use crate::games::{GameKind, Level, Seat};
-use crate::learning::{Lesson, Puzzle, PuzzleResult};
+use crate::learning::{Day, Lesson, Puzzle, PuzzleFilter, PuzzleResult};
 use crate::protocol::{
-    Among, MatchId, Name, Paging, PlayerId, Points, Reason, Terms, TournamentFormat, TournamentPlan,
-    TournamentStatus,
+    Among, MatchId, Name, Paging, PlayerId, Points, PuzzleMode, Reason, Terms, TournamentFormat,
+    TournamentPlan, TournamentStatus,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
 use crate::store::{Entrant, Entry, ExportCursor, FinalResult, Progress, Stage, Store, TournamentChange};
@@ -96,7 +96,8 @@ impl Storage {
         let lesson = &Lesson::all()[number % Lesson::all().len()];
         let puzzle = Puzzle::find((1 + number % Puzzle::count()).try_into()?).context("no such puzzle")?;
         self.0.finish_lesson(account(player), lesson).await?;
-        self.0.record_puzzle(account(player), puzzle, None, PuzzleResult::Solved).await?;
+        let mode = PuzzleMode::Practice(PuzzleFilter::default());
+        self.0.record_puzzle(account(player), puzzle, mode, PuzzleResult::Solved, Day::today()).await?;
         Ok(())
     }
 
@@ -166,8 +167,8 @@ impl Storage {
     }
 
     pub async fn puzzle_choices(&self, player: u32) -> Result<usize> {
-        let (tried, ratings) = self.0.puzzle_choices(account(player)).await?;
-        Ok(tried.len() + ratings.len())
+        let history = self.0.puzzle_history(account(player)).await?;
+        Ok(history.tried.len() + history.ratings.len())
     }
 
     /// The first batch of an export.
