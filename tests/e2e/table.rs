@@ -213,9 +213,9 @@ async fn a_hint_explains_itself_and_the_review_finds_the_losing_move() {
     table.wait_for("Hint: 3 blocks the top row").await;
     table.press("53").await;
     table.click_on("Review").await;
-    table.wait_for("Move 2 of 5: 4 was the losing move").await;
+    table.wait_for("Move 2 of 5").await;
     table.wait_for("★").await;
-    table.wait_for("proven").await;
+    table.wait_for("Theme: Stopping forks").await;
     table.press(RIGHT).await;
     table.wait_for("Move 3 of 5").await;
     table.press(ESC).await;

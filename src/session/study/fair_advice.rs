@@ -31,7 +31,7 @@ pub(super) async fn live_round(user: &User, id: MatchId) -> Result<Option<Round>
     let read = user.services.store.read_match(id, |stored| {
         Scoresheet::replay(Arc::new(stored.setup), &stored.log).map(|sheet| sheet.round)
     });
-    Ok(read.await?.transpose()?)
+    read.await?.transpose()
 }
 
 /// Refuses advice on the analysis board while the player has a match on the same board. Any line can be tried
