@@ -8,6 +8,7 @@ mod keyboard;
 mod learning;
 mod limits;
 mod lobby;
+mod local;
 mod mailbox;
 mod metrics;
 mod pool;

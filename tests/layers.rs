@@ -26,6 +26,7 @@ const ORDER: &[&str] = &[
     "session",
     "admission",
     "ssh",
+    "local",
     "server",
     "cli",
     "internals",
@@ -43,7 +44,7 @@ const NARROW: &[(&str, &[&str])] = &[
 
 /// Crates that belong to some modules only.
 const OWNERS: &[(&str, &[&str])] =
-    &[("russh", &["ssh"]), ("rusqlite", &["store"]), ("ratatui", &["ui"]), ("crossterm", &["ui"])];
+    &[("russh", &["ssh"]), ("rusqlite", &["store"]), ("ratatui", &["ui"]), ("crossterm", &["ui", "local"])];
 
 const PURE: &[&str] = &["games", "learning", "protocol", "keyboard", "scoresheet", "ui", "text"];
 const IMPURE_PATHS: &[&str] = &["tokio::", "std::fs", "std::process", "TcpStream", "println!"];

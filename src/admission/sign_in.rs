@@ -2,7 +2,7 @@
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::{ErrorCode, Identity, Name, Pass, PlayerId, Refusal, SanctionKind, clean};
+use crate::protocol::{Entrance, ErrorCode, Identity, Name, Pass, PlayerId, Refusal, SanctionKind, clean};
 use crate::session::{
     Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
 };
@@ -162,7 +162,7 @@ impl Door<'_> {
         let name =
             Name::parse(user).map_err(|why| format!("{} cannot be a name. {why} ", clean::quote(user)))?;
         name.check_unreserved().map_err(|why| format!("{why} "))?;
-        if name.is_default_user() {
+        if name.is_default_user() && self.request.entrance != Entrance::Local {
             return Err(format!("Too many people would be {name}. "));
         }
         if !self.services.is_admin(self.request) {

@@ -15,6 +15,7 @@ const SUMMARY: &str = "A game server that people reach with ssh";
 const EXAMPLES: &str = "\
 Examples:
   parlor                               Serve this machine, then: ssh -p 2222 localhost
+  parlor play                          Play in this terminal, with no server
   parlor serve --listen 0.0.0.0:2222   Let other machines in
   parlor check --dir /var/lib/parlor   Try a folder's settings, keys and database
   parlor backup parlor-backup.db       Copy the database, even while it is in use
@@ -28,6 +29,15 @@ Each option overrides its setting in DIR/config/parlor.toml.
 Examples:
   parlor serve --listen 0.0.0.0:2222 --listen '[::]:2222'
   parlor serve --dir /var/lib/parlor --listen '[::]:22' --public-address games.example.org";
+
+const PLAY_EXAMPLES: &str = "\
+Your progress is kept in DIR/play, which is ~/.local/share/parlor/play unless you give --dir.
+
+Examples:
+  parlor play                  Open the lobby
+  parlor play dots --level 3   Play Dots and Boxes against the computer
+  parlor play lesson           Go on with the lessons
+  parlor play puzzle daily     Solve today's puzzle";
 
 const ANALYZE_EXAMPLES: &str = "\
 A position is GAME SIZE MOVE... A # starts a comment. A bad line gets {\"error\":...} and makes the exit status 1.
@@ -74,6 +84,13 @@ pub(super) enum Command {
     /// Run the server (the default)
     #[command(after_help = SERVE_EXAMPLES)]
     Serve(Overrides),
+    /// Play in this terminal, with no server: the computer, a friend beside you, lessons and puzzles
+    #[command(after_help = PLAY_EXAMPLES)]
+    Play {
+        /// A game to play, or any other of the game's commands
+        #[arg(value_name = "COMMAND", trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     /// Check the settings, keys and database, without serving or changing anything
     Check,
     /// Copy the database to a new file, even while the server runs

@@ -16,6 +16,8 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Overrides};
 use crate::config::Config;
+use crate::games::GameKind;
+use crate::local;
 use crate::server::{self, Folder};
 use crate::store;
 use crate::text;
@@ -57,10 +59,13 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 }
 
 fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
-    let folder = || Folder::find(dir);
+    let folder = || Folder::find(dir.clone());
     let mut out = io::stdout();
     match command {
         Some(Command::Serve(overrides)) => serve(&folder()?, overrides)?,
+        Some(Command::Play { words }) => {
+            return local::play(&Folder::for_local_play(dir)?, play_command(&words));
+        }
         Some(Command::Check) => return Ok(check::run(&folder()?, &mut out)?),
         Some(Command::Backup { file }) => backup::run(&folder()?, &file)?,
         Some(Command::Feedback { csv, clear }) => {
@@ -91,6 +96,12 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
         None => Cli::command().print_help()?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The words after `parlor play` as one of the game's commands. A game's name stands for `play` and that name.
+fn play_command(words: &[String]) -> Option<String> {
+    let line = words.join(" ");
+    Some(if words.first()?.parse::<GameKind>().is_ok() { format!("play {line}") } else { line })
 }
 
 fn serve(folder: &Folder, overrides: Overrides) -> anyhow::Result<()> {

@@ -76,7 +76,7 @@ pub(crate) enum Answer {
     /// The faces take the words from the grammar. `topic` is a command's name.
     Help {
         topic: Option<String>,
-        admin: bool,
+        offered: super::grammar::CommandSet,
     },
     Settings(Settings),
     Keys(Vec<KeyInfo>),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use ipnet::IpNet;
 
 use super::{
-    Coin, Export, Feedback, MatchId, MemberChange, Name, Paging, Proposal, QuickTerms, SanctionKind,
-    StudyCommand, TournamentCode, TournamentCommand,
+    Coin, Export, Feedback, MatchId, MemberChange, Name, Paging, Pass, Proposal, QuickTerms, SanctionKind,
+    SeatWish, StudyCommand, TournamentCode, TournamentCommand,
 };
 use crate::games::{GameKind, Overlay};
 
@@ -62,6 +62,45 @@ pub(crate) enum Command {
     Feedback(Feedback),
     Admin(AdminCommand),
     Quit,
+}
+
+impl Command {
+    /// Whether it brings the player together with other people, who will see their name.
+    pub(crate) fn meets_people(&self) -> bool {
+        match self {
+            Self::Propose(proposal) => {
+                proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open))
+            }
+            Self::Join(code) => Pass::parse(code).is_none(),
+            Self::Accept(_) | Self::Quick(_) | Self::Say(_) | Self::Tournament(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it makes sense only on a server, and so not in `parlor play`.
+    pub(crate) fn needs_server(&self) -> bool {
+        use Query::{Blocked, Challenges, Keys, Live, Standings, Top, TopAgainstComputer, Tournaments, Who};
+        match self {
+            Self::Query(query) => matches!(
+                query,
+                Who { .. }
+                    | Top { .. }
+                    | TopAgainstComputer { .. }
+                    | Live(_)
+                    | Challenges(_)
+                    | Tournaments
+                    | Standings(..)
+                    | Keys
+                    | Blocked
+            ),
+            Self::Account(command) => !matches!(
+                command,
+                AccountCommand::Rename(_) | AccountCommand::Set { .. } | AccountCommand::Delete(_)
+            ),
+            Self::Join(_) | Self::Watch(_) | Self::Report { .. } | Self::Feedback(_) | Self::Admin(_) => true,
+            _ => self.meets_people(),
+        }
+    }
 }
 
 /// How many times a session has been seated at a table.

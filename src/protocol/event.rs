@@ -136,6 +136,7 @@ pub(crate) struct Welcome {
     pub(crate) chat: bool,
     pub(crate) chat_characters: usize,
     pub(crate) guests_allowed: bool,
+    pub(crate) entrance: super::Entrance,
     pub(crate) admin: bool,
     /// Players here, this one included.
     pub(crate) online: usize,

@@ -13,18 +13,26 @@ const CONFIG_FILE: &str = "config/parlor.toml";
 
 pub(crate) struct Folder(PathBuf);
 
+fn users_own() -> anyhow::Result<PathBuf> {
+    let places = etcetera::choose_base_strategy()
+        .context("cannot find your data directory; name a folder with --dir")?;
+    Ok(places.data_dir().join("parlor"))
+}
+
 impl Folder {
     /// The given folder; else the working directory if it has settings; else the user's own.
     pub(crate) fn find(given: Option<PathBuf>) -> anyhow::Result<Self> {
         let root = match given {
             Some(root) => root,
             None if Path::new(CONFIG_FILE).exists() => ".".into(),
-            None => etcetera::choose_base_strategy()
-                .context("cannot find your data directory; name a folder with --dir")?
-                .data_dir()
-                .join("parlor"),
+            None => users_own()?,
         };
         Ok(Self(std::path::absolute(&root).unwrap_or(root).components().collect()))
+    }
+
+    /// Where `parlor play` keeps its database. It is never a server's `data/`, whose clocks it would run.
+    pub(crate) fn for_local_play(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+        Ok(given.map_or_else(users_own, Ok)?.join("play"))
     }
 
     pub(crate) fn root(&self) -> &Path {

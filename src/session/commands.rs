@@ -10,12 +10,15 @@ use super::{Exit, Handled, Sequel, Session, study, waiting};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
-    Aim, Answer, Command, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
+    Aim, Answer, Command, Entrance, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
     StudyCause, TableCommand,
 };
 
 const STALE: &str = "That was sent before you were seated at this table, so it was not carried out. \
                      For your other matches, see: matches";
+
+const NEEDS_SERVER: &str = "That needs a server with other people, and you are playing on this computer only. \
+                            To start a server, quit and run: parlor serve";
 
 impl Session {
     /// Carries out what the client asked for, and shows the answer.
@@ -58,6 +61,9 @@ impl Session {
 
     /// Carries out a command. The caller shows the result with [`Self::finish`].
     pub(super) async fn carry_out(&mut self, command: Command) -> Result<Handled, Refusal> {
+        if self.user.request.entrance == Entrance::Local && command.needs_server() {
+            return Err(ErrorCode::Unavailable.because(NEEDS_SERVER));
+        }
         let is_person = self.face.is_read_live();
         let command = match self.questions.resolve(command, &self.user, &self.places, is_person).await? {
             Resolved::Command(command) => command,

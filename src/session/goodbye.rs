@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 use super::records::Exporter;
 use super::waiting::Waiter;
 use super::{Face, Input, Link, Output, Services};
-use crate::protocol::{Address, Answer, ErrorCode, Event, Name, Pass, PassInstructions, Refusal};
+use crate::protocol::{Address, Answer, Entrance, ErrorCode, Event, Name, Pass, PassInstructions, Refusal};
 use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
@@ -92,6 +92,7 @@ impl Exit {
             Self::Quit | Self::Exporting(_) if face.is_full_screen() => "Thanks for playing. Goodbye!",
             Self::Quit | Self::Exporting(_) | Self::Waiting(_) | Self::Gone => "",
             Self::Idle => "You were idle for too long, so the server says goodbye. Your matches are kept.",
+            Self::Stopping if face.entrance == Entrance::Local => "Your matches are kept. Goodbye!",
             Self::Stopping => "The server is stopping. Your matches are kept; come back soon. Goodbye!",
             Self::Refused(refusal) => &refusal.message,
         }

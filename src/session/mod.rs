@@ -41,7 +41,9 @@ pub(crate) use self::records::REVIEW_MOVES;
 pub(crate) use self::shared::{Services, public_address};
 use self::study::Studies;
 use self::tables::{Places, Questions, Suggester, UnseenResults};
-pub(crate) use self::transport::{Closed, Ending, Input, Output, RoundTrip, SessionRequest, Terminal};
+pub(crate) use self::transport::{
+    Closed, Ending, Input, Output, RoundTrip, SessionRequest, TERMINAL_VARIABLES, Terminal, clamp_size,
+};
 use self::user::User;
 use crate::mailbox::Inbox;
 use crate::protocol::Refusal;

@@ -207,6 +207,7 @@ impl Session {
             chat: config.server.chat,
             chat_characters: config.limits.chat_characters,
             guests_allowed: config.access.admits_guests(),
+            entrance: self.user.request.entrance,
             admin: self.user.is_admin(),
         };
         self.face.show(&Event::Welcome(Arc::new(welcome)));

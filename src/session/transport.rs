@@ -6,8 +6,15 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
+use crate::config;
+use crate::protocol::Entrance;
+
+/// The variables that say what a terminal can show. No other is kept.
+pub(crate) const TERMINAL_VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
+
 /// All that is known of a client when it starts a shell or a command.
 pub(crate) struct SessionRequest {
+    pub(crate) entrance: Entrance,
     /// The `SHA256:` fingerprint of a key whose signature was verified.
     pub(crate) key: Option<String>,
     /// Why a key that the client offered could not be used, as a sentence.
@@ -64,6 +71,16 @@ pub(crate) struct Terminal {
     pub(crate) rows: u16,
 }
 
+/// Holds a window size to the limits, before anything is allocated from it. A zero means that the client does not
+/// know its size.
+pub(crate) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u16, u16) {
+    let clamp = |asked: u32, usual: u16, most: u16| match asked {
+        0 => usual,
+        _ => u16::try_from(asked).unwrap_or(most).min(most),
+    };
+    (clamp(columns, 80, limits.window_columns), clamp(rows, 24, limits.window_rows))
+}
+
 /// What a client sends to its session.
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -89,6 +106,16 @@ pub(crate) trait Output: Send + Sync + 'static {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sizes_are_clamped_and_zero_means_the_usual() {
+        let clamp = |columns, rows| clamp_size(columns, rows, &config::Limits::default());
+        assert_eq!(clamp(0, 0), (80, 24));
+        assert_eq!(clamp(1, 1), (1, 1));
+        assert_eq!(clamp(106, 14), (106, 14));
+        assert_eq!(clamp(131_072, 1), (400, 1));
+        assert_eq!(clamp(65_536, u32::MAX), (400, 150));
+    }
 
     #[test]
     fn one_long_sample_is_not_taken_for_the_round_trip() {

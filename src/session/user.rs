@@ -13,7 +13,7 @@ use crate::lobby::{FaceWants, LobbyMembership, SessionInfo};
 use crate::mailbox::Mailbox;
 use crate::pool::{Asker, EngineJob, Priority, Request};
 use crate::protocol::{
-    Address, ErrorCode, Identity, Name, Pass, Player, PlayerId, Refusal, SanctionKind, Terms,
+    Address, Entrance, ErrorCode, Identity, Name, Pass, Player, PlayerId, Refusal, SanctionKind, Terms,
 };
 use crate::table::SessionMessage;
 
@@ -64,7 +64,8 @@ impl User {
 
     /// The server's address, as this player should give it to others.
     pub(crate) fn server_address(&self) -> Address {
-        self.services.address(self.request.reached)
+        let is_local = self.request.entrance == Entrance::Local;
+        Address { is_local, ..self.services.address(self.request.reached) }
     }
 
     /// The player's id, for something that a guest cannot do. `what` completes "You need an SSH key to".

@@ -13,11 +13,8 @@ use tokio::time::timeout;
 use super::connection::ConnectionState;
 use super::socket::Congestion;
 use crate::admission::{Admission, Rejection};
-use crate::config;
-use crate::session::{Closed, Input, Output, SessionRequest, Terminal};
+use crate::session::{Closed, Input, Output, SessionRequest, TERMINAL_VARIABLES, Terminal};
 
-/// The variables that say what a terminal can show. No other is kept.
-const VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
 const VALUE_CHARACTERS: usize = 64;
 /// How many packets of input may wait for a session.
 const QUEUED_INPUTS: usize = 32;
@@ -53,7 +50,7 @@ impl Unstarted {
 
     /// Says whether the variable is one that is kept.
     pub(super) fn set_variable(&mut self, name: &str, value: &str) -> bool {
-        let wanted = VARIABLES.contains(&name);
+        let wanted = TERMINAL_VARIABLES.contains(&name);
         if wanted {
             self.env.retain(|(known, _)| known != name);
             self.env.push((name.to_owned(), shorten(value)));
@@ -91,16 +88,6 @@ impl Unstarted {
         self.writer.write_error(rejection.to_string(), self.terminal.is_some()).await;
         self.writer.finish(1).await;
     }
-}
-
-/// Holds a window size to the limits, before anything is allocated from it. A zero means that the client does not
-/// know its size.
-pub(super) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u16, u16) {
-    let clamp = |asked: u32, usual: u16, most: u16| match asked {
-        0 => usual,
-        _ => u16::try_from(asked).unwrap_or(most).min(most),
-    };
-    (clamp(columns, 80, limits.window_columns), clamp(rows, 24, limits.window_rows))
 }
 
 fn shorten(value: &str) -> String {
@@ -154,20 +141,5 @@ impl Output for Writer {
         self.channel.data_bytes(bytes).await.map_err(|_| Closed)?;
         self.congestion.drained().await;
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_clamped_and_zero_means_the_usual() {
-        let clamp = |columns, rows| clamp_size(columns, rows, &config::Limits::default());
-        assert_eq!(clamp(0, 0), (80, 24));
-        assert_eq!(clamp(1, 1), (1, 1));
-        assert_eq!(clamp(106, 14), (106, 14));
-        assert_eq!(clamp(131_072, 1), (400, 1));
-        assert_eq!(clamp(65_536, u32::MAX), (400, 150));
     }
 }

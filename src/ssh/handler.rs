@@ -13,13 +13,14 @@ use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
 
 use super::authentication::{self, Attempt, Attempts};
-use super::channel::{Running, Unstarted, clamp_size};
+use super::channel::{Running, Unstarted};
 use super::connection::{ConnectionState, Ends};
 use super::ping::Pinger;
 use super::socket::{Congestion, ReadPause};
 use super::{NARROW_WINDOW_BYTES, PACKET_BYTES, Shared, WINDOW_BYTES};
 use crate::admission::{ConnectionPermit, Rejection};
-use crate::session::{Input, SessionRequest};
+use crate::protocol::Entrance;
+use crate::session::{Input, SessionRequest, clamp_size};
 
 /// russh keeps a few kilobytes for each channel that we close, until the connection ends.
 const CHANNELS_IN_A_LIFETIME: u32 = 1000;
@@ -111,6 +112,7 @@ impl Handler {
         };
         session.channel_success(id)?;
         let request = SessionRequest {
+            entrance: Entrance::Ssh,
             key: credentials.key,
             unusable_key: self.attempts.unusable_key,
             user: credentials.user,

@@ -21,11 +21,12 @@ pub(crate) struct Feature {
     pub(crate) cap: &'static str,
     effect: fn(&World) -> Effect,
     is_offered: fn(&World) -> bool,
+    needs_server: bool,
 }
 
 impl Feature {
     const fn new(name: &'static str, about: &'static str, effect: fn(&World) -> Effect) -> Self {
-        Self { name, about, words: "", cap: "", effect, is_offered: |_| true }
+        Self { name, about, words: "", cap: "", effect, is_offered: |_| true, needs_server: false }
     }
 
     const fn also(self, words: &'static str) -> Self {
@@ -40,12 +41,17 @@ impl Feature {
         Self { is_offered, ..self }
     }
 
+    /// `parlor play` does not offer it.
+    const fn on_a_server(self) -> Self {
+        Self { needs_server: true, ..self }
+    }
+
     pub(crate) fn effect(&self, world: &World) -> Effect {
         (self.effect)(world)
     }
 
     pub(crate) fn is_offered(&self, world: &World) -> bool {
-        (self.is_offered)(world)
+        (world.has_server() || !self.needs_server) && (self.is_offered)(world)
     }
 
     pub(crate) fn key(&self) -> Option<Key> {
@@ -99,15 +105,15 @@ features! {
     LEVELS = Feature::new("Choose another level", "See every level of the computer, from easy to hard.",
         |world| send(Query::Levels(world.game()))).also("levels ladder difficulty strongest hardest easiest");
     INVITE = Feature::new("Invite someone who is here", "Find a player by name, and ask them to play.",
-        |world| Effect::Open(Destination::Players(world.game()))).on_key("I").also("players search find challenge");
+        |world| Effect::Open(Destination::Players(world.game()))).on_key("I").also("players search find challenge").on_a_server();
     SEND_LINK = Feature::new("Send a friend a link", "For a friend who is not here. They need no account.",
-        |world| new_match(world, Company::Friend)).also("invite share open table code");
+        |world| new_match(world, Company::Friend)).also("invite share open table code").on_a_server();
     QUICK_MATCH = Feature::new("Quick match", "Play whoever is waiting, or whoever comes next.",
-        |world| new_match(world, Company::Anyone)).also("anyone random opponent");
+        |world| new_match(world, Company::Anyone)).also("anyone random opponent").on_a_server();
     SHARE_KEYBOARD = Feature::new("Share this keyboard", "Take turns with someone who sits beside you.",
         |world| new_match(world, Company::SameKeyboard)).also("hot seat local two players");
     JOIN = Feature::new("Join with a code", "Type the code that a friend or a teacher gave you.",
-        |_| ask(Question::JoinCode)).on_key("J").also("enter pass tournament");
+        |_| ask(Question::JoinCode)).on_key("J").also("enter pass tournament").on_a_server();
     CANCEL = Feature::new("Cancel what you wait for", "Takes back your invitations, and stops waiting.",
         |_| send(Command::Cancel)).on_key("C").also("stop").only_if(World::is_waiting);
     DISMISS = Feature::new("Dismiss these results", "Clears them from here. They stay in your history.",
@@ -133,30 +139,30 @@ features! {
         |_| send(StudyCommand::Explore(ExploreFrom::Here))).also("explore analyse");
 
     NEW_TOURNAMENT = Feature::new("Make a tournament", "For a class, an office or a group of friends.",
-        |_| Effect::Open(Destination::NewTournament)).also("create new organise arena");
+        |_| Effect::Open(Destination::NewTournament)).also("create new organise arena").on_a_server();
     TOURNAMENTS = Feature::new("All tournaments", "Your own tournaments, and those that anybody can join.",
-        |_| send(Query::Tournaments)).also("standings");
+        |_| send(Query::Tournaments)).also("standings").on_a_server();
     POST_CHALLENGE = Feature::new("Post a challenge", "Offer a match that anybody in the lobby can take.",
-        |world| new_match(world, Company::Challenger)).also("open listed");
+        |world| new_match(world, Company::Challenger)).also("open listed").on_a_server();
     CHALLENGES = Feature::new("All challenges", "Every match that is waiting for an opponent.",
-        |_| send(Query::Challenges(Paging::default())));
+        |_| send(Query::Challenges(Paging::default()))).on_a_server();
     LEADERBOARD = Feature::new("Leaderboard", "The best players at each game, by rating.",
         |world| send(Query::Top { game: world.game(), among: Among::People, page: Paging::default() }))
-        .on_key("L").also("top best ranking ratings leaders");
+        .on_key("L").also("top best ranking ratings leaders").on_a_server();
     COMPUTER_LEADERBOARD = Feature::new("Best against the computer", "Who has beaten the highest levels.",
         |world| send(Query::TopAgainstComputer { game: world.game(), page: Paging::default() }))
-        .also("leaderboard top ranking");
+        .also("leaderboard top ranking").on_a_server();
     WATCH = Feature::new("Watch a match", "Every match that is being played now.",
-        |_| send(Query::Live(Paging::default()))).on_key("W").also("live spectate");
+        |_| send(Query::Live(Paging::default()))).on_key("W").also("live spectate").on_a_server();
 
     RIVALS = Feature::new("Your rivals", "The people you have played most, and your score.",
-        |_| Effect::Open(Destination::Rivals)).also("head opponents friends");
+        |_| Effect::Open(Destination::Rivals)).also("head opponents friends").on_a_server();
     BRING_FRIEND = Feature::new("Bring a friend", "The line that a friend types to come to this lobby.",
-        |_| Effect::Open(Destination::BringFriend)).also("ssh address connect");
+        |_| Effect::Open(Destination::BringFriend)).also("ssh address connect").on_a_server();
     REPORT = Feature::new("Report a player", "Tell the people who run this server about a problem.",
-        |_| ask(Question::Report(None))).also("abuse cheat");
+        |_| ask(Question::Report(None))).also("abuse cheat").on_a_server();
     BLOCK = Feature::new("Block a player", "You will get no chat or invitations from them.",
-        |_| ask(Question::WhomToBlock)).also("mute ignore");
+        |_| ask(Question::WhomToBlock)).also("mute ignore").on_a_server();
 
     PROFILE = Feature::new("Your profile", "Your ratings, results and progress.",
         |_| send(Query::Profile(None))).also("me statistics stats record");
@@ -169,7 +175,7 @@ features! {
     PASS = Feature::new("Your pass", "How to come back as the same guest, or move to a key.",
         |_| send(AccountCommand::ShowPass)).also("guest password keep save").only_if(|world| !has_key(world));
     ACCOUNT = Feature::new("Account", "How you sign in, whom you block, and deleting it all.",
-        |_| Effect::Open(Destination::Account)).on_key("A").also("keys link recovery delete unblock");
+        |_| Effect::Open(Destination::Account)).on_key("A").also("keys link recovery delete unblock").on_a_server();
     EXPORT = Feature::new("Download your matches", "Get a line that saves them all in a file.",
         |_| send(Command::Export(Export::default()))).also("export csv");
     RULES = Feature::new("Rules of the games", "How each game is played, with a picture.",
@@ -177,7 +183,7 @@ features! {
     COMMANDS = Feature::new("List of commands", "Everything that you can type after /.",
         |_| send(Query::Help(None))).also("help");
     FEEDBACK = Feature::new("Feedback", "Write to the people who run this server.",
-        |_| Effect::Open(Destination::Feedback)).on_key("F").also("contact host bug");
+        |_| Effect::Open(Destination::Feedback)).on_key("F").also("contact host bug").on_a_server();
     QUIT = Feature::new("Quit", "Leave Parlor. Your matches are kept.",
         |_| send(Command::Quit)).on_key("Q").also("exit logout");
 }

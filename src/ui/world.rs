@@ -9,8 +9,8 @@ use super::widgets::ChatLog;
 use crate::games::GameKind;
 use crate::learning::Lesson;
 use crate::protocol::{
-    Agenda, ChatLine, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Pass, Person, Player, Settings,
-    TournamentCard, TournamentCode, Welcome, clean,
+    Agenda, ChatLine, Entrance, LobbySnapshot, MatchId, MatchSummary, Name, OwnMatch, Pass, Person, Player,
+    Settings, TournamentCard, TournamentCode, Welcome, clean,
 };
 
 #[derive(Clone)]
@@ -55,6 +55,11 @@ impl World {
             line_bytes,
             window,
         }
+    }
+
+    /// False in `parlor play`, where there are no other people.
+    pub(crate) fn has_server(&self) -> bool {
+        self.welcome.entrance != Entrance::Local
     }
 
     /// A guest's pass, unless they have hidden it.

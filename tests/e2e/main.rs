@@ -23,6 +23,7 @@ mod learning;
 mod lines;
 mod link;
 mod lobby_screen;
+mod local_play;
 mod moderation;
 mod observing;
 mod pages;

@@ -35,7 +35,7 @@ pub(super) fn session_info(inbox: &Inbox<SessionMessage>, pace: Pace) -> Session
         address: [127, 0, 0, 1].into(),
         network: Some([127, 0, 0, 1].into()),
         key: None,
-        server: Address { host: "localhost".to_owned(), port: 2222, loopback: true },
+        server: Address::ssh("localhost", 2222, true),
     }
 }
 

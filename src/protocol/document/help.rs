@@ -8,11 +8,11 @@ use crate::protocol::words;
 const TITLE: &str = "Commands";
 
 /// `topic` is a command, or the first word of a family of commands. `at_table` puts the table's commands first.
-pub(crate) fn help(topic: Option<&str>, admin: bool, at_table: bool) -> Document {
+pub(crate) fn help(topic: Option<&str>, offered: grammar::CommandSet, at_table: bool) -> Document {
     if let Some(command) = topic.and_then(grammar::find) {
         return one_command(command);
     }
-    let wanted: Vec<_> = grammar::about(topic, admin).map(|command| command.name).collect();
+    let wanted: Vec<_> = grammar::about(topic, offered).map(|command| command.name).collect();
     let mut groups = Group::ALL;
     groups.sort_by_key(|group| !(at_table && *group == Group::Table));
 

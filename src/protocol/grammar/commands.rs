@@ -4,7 +4,8 @@ use super::arguments::Arguments;
 use super::options::{self, CommandOption};
 use super::{admin, people, proposal, queries, study, table, tournament, values};
 use crate::protocol::{
-    AccountCommand, Command, Detail, Query, Refusal, Shorthand, StudyCommand, TableCommand, TournamentCommand,
+    AccountCommand, Command, Detail, Entrance, Query, Refusal, Shorthand, StudyCommand, TableCommand,
+    TournamentCommand,
 };
 
 type Reader = fn(&mut Arguments<'_>) -> Result<Command, Refusal>;
@@ -21,6 +22,53 @@ pub(crate) struct CommandSpec {
     pub(crate) arguments: &'static [Argument],
     option_sets: &'static [&'static [CommandOption]],
     pub(super) read: Reader,
+}
+
+/// The commands that help and completion offer to a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommandSet {
+    Player,
+    Admin,
+    /// In `parlor play`.
+    Local,
+}
+
+impl CommandSet {
+    pub(crate) fn of(entrance: Entrance, is_admin: bool) -> Self {
+        match entrance {
+            Entrance::Local => Self::Local,
+            _ if is_admin => Self::Admin,
+            _ => Self::Player,
+        }
+    }
+
+    pub(crate) fn has(self, command: &CommandSpec) -> bool {
+        /// The commands that need a server, in groups whose other commands do not.
+        const FOR_SERVERS: &[&str] = &[
+            "invite",
+            "accept",
+            "open",
+            "join",
+            "quick",
+            "cancel",
+            "challenges",
+            "wait",
+            "top",
+            "keys",
+            "pass",
+            "link",
+            "unlink",
+            "recovery",
+            "feedback",
+        ];
+        let needs_server = matches!(command.group, Group::Tournaments | Group::People)
+            || FOR_SERVERS.contains(&command.name);
+        match self {
+            Self::Admin => true,
+            Self::Player => !command.admin,
+            Self::Local => !command.admin && !needs_server,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

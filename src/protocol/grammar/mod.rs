@@ -15,7 +15,7 @@ mod table;
 mod tournament;
 mod values;
 
-pub(crate) use commands::{Argument, COMMANDS, CommandSpec, Group};
+pub(crate) use commands::{Argument, COMMANDS, CommandSet, CommandSpec, Group};
 pub(crate) use completion::{complete, last_word};
 
 use self::arguments::{Arguments, first_word};
@@ -102,9 +102,9 @@ pub(crate) fn offer_named(word: &str) -> Option<OfferKind> {
 }
 
 /// The commands that `help` lists for a topic. Admins' commands are kept out of other players' way.
-pub(crate) fn about(topic: Option<&str>, admin: bool) -> impl Iterator<Item = &'static CommandSpec> {
+pub(crate) fn about(topic: Option<&str>, offered: CommandSet) -> impl Iterator<Item = &'static CommandSpec> {
     COMMANDS.iter().filter(move |spec| match topic {
-        None | Some(EVERY_COMMAND) => admin || !spec.admin,
+        None | Some(EVERY_COMMAND) => offered.has(spec),
         Some(name) => {
             spec.name == name || spec.name.split_once(' ').is_some_and(|(family, _)| family == name)
         }

@@ -16,8 +16,8 @@ use super::{Services, SessionRequest};
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    Address, Cause, Command, Event, FaceName, NoticeKind, Pass, REACTION_TIME, Refusal, SeatingNumber,
-    TableState, words,
+    Address, Cause, Command, Entrance, Event, FaceName, NoticeKind, Pass, REACTION_TIME, Refusal,
+    SeatingNumber, TableState, words,
 };
 use crate::table::Pace;
 use crate::text::{Farewell, Lines};
@@ -31,6 +31,7 @@ pub(crate) struct Face {
     kind: Kind,
     /// What `--json` or `--text` asked for.
     format: Option<Format>,
+    pub(crate) entrance: Entrance,
     /// What goes ahead of the face's own output, such as the last bytes of the face that it has replaced.
     unsent: Vec<u8>,
     /// The server's address, from the welcome on.
@@ -58,7 +59,7 @@ impl Face {
     pub(crate) fn lines(services: &Services, request: &SessionRequest, format: Option<Format>) -> Self {
         let line_bytes = services.config.get().limits.line_bytes;
         let lines = Lines::new(format.unwrap_or(Format::Text), request.terminal.is_some(), line_bytes);
-        Self::new(Kind::Lines(Box::new(lines)), format)
+        Self::new(Kind::Lines(Box::new(lines)), format, request.entrance)
     }
 
     /// The full screen, unless the client cannot show it or the player has asked for lines.
@@ -83,11 +84,12 @@ impl Face {
         };
         let screen = Box::new(Screen::new(client, Instant::now()));
         let budget = FrameBudget::new(services.limits.cpu_percent(request.address));
-        Self::new(Kind::Screen(screen, budget), format)
+        Self::new(Kind::Screen(screen, budget), format, request.entrance)
     }
 
-    fn new(kind: Kind, format: Option<Format>) -> Self {
+    fn new(kind: Kind, format: Option<Format>, entrance: Entrance) -> Self {
         Self {
+            entrance,
             kind,
             format,
             unsent: Vec::new(),

@@ -7,6 +7,7 @@ use crate::games::GameKind;
 use crate::learning::Day;
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
+use crate::protocol::grammar::CommandSet;
 use crate::protocol::{Answer, Calendar, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User, waiting};
@@ -79,7 +80,9 @@ impl Queries<'_> {
             Query::Rules(game) => {
                 Answer::Rules(game.or(self.place.map(|place| place.setup.terms.game)).ok_or_else(which_game)?)
             }
-            Query::Help(topic) => Answer::Help { topic, admin: user.is_admin() },
+            Query::Help(topic) => {
+                Answer::Help { topic, offered: CommandSet::of(user.request.entrance, user.is_admin()) }
+            }
             Query::Settings => Answer::Settings(user.identity.settings.clone()),
             Query::Keys => {
                 let current = user.request.key.as_deref().unwrap_or_default();

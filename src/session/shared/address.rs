@@ -9,7 +9,7 @@ pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> A
     let from_ip = |ip: IpAddr, port| {
         let ip = ip.to_canonical();
         let host = if ip == IpAddr::from([127, 0, 0, 1]) { "localhost".to_owned() } else { ip.to_string() };
-        Address { host, port, loopback: ip.is_loopback() }
+        Address::ssh(host, port, ip.is_loopback())
     };
     let Some(text) = configured else { return from_ip(reached.ip(), reached.port()) };
     if let Ok(address) = text.parse::<SocketAddr>() {
@@ -20,7 +20,7 @@ pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> A
     }
     let with_port = text.split_once(':').and_then(|(host, port)| Some((host, port.parse().ok()?)));
     let (host, port) = with_port.unwrap_or((text, reached.port()));
-    Address { host: host.to_owned(), port, loopback: host.eq_ignore_ascii_case("localhost") }
+    Address::ssh(host, port, host.eq_ignore_ascii_case("localhost"))
 }
 
 #[cfg(test)]

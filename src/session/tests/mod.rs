@@ -107,6 +107,7 @@ impl World {
 
 fn request(name: &str, terminal: Option<Terminal>) -> SessionRequest {
     SessionRequest {
+        entrance: crate::protocol::Entrance::Ssh,
         key: Some(name.to_owned()),
         user: name.to_owned(),
         address: [127, 0, 0, 1].into(),

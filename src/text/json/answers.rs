@@ -299,8 +299,8 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 Self::Challenges { challenges: each(&list.items), paging: list.into() }
             }
             Source::Rules(game) => Self::Rules((*game).into()),
-            Source::Help { topic, admin } => {
-                Self::Help { commands: each(grammar::about(topic.as_deref(), *admin)) }
+            Source::Help { topic, offered } => {
+                Self::Help { commands: each(grammar::about(topic.as_deref(), *offered)) }
             }
             Source::Settings(settings) => {
                 Self::Settings { settings: SETTINGS.iter().map(|it| (it.name, (it.get)(settings))).collect() }

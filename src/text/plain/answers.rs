@@ -28,7 +28,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Members(members) => out.document(&document::members(members)),
         Answer::Sanctions(sanctions) => out.document(&document::sanctions(sanctions)),
         Answer::Feedback(entries) => out.document(&document::feedback(entries)),
-        Answer::Help { topic, admin } => help::commands(out, topic.as_deref(), *admin),
+        Answer::Help { topic, offered } => help::commands(out, topic.as_deref(), *offered),
 
         Answer::Ok(message) => out.lines(message),
         Answer::Opened { code, line, loopback } => opened(out, *code, line, *loopback),

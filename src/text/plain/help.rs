@@ -4,8 +4,8 @@ use super::Speech;
 use crate::games::GameKind;
 use crate::protocol::{Study, document, grammar};
 
-pub(super) fn commands(out: &mut Speech, topic: Option<&str>, admin: bool) {
-    out.document(&document::help(topic, admin, false));
+pub(super) fn commands(out: &mut Speech, topic: Option<&str>, offered: grammar::CommandSet) {
+    out.document(&document::help(topic, offered, false));
     if topic.is_none_or(|topic| topic == grammar::EVERY_COMMAND) {
         out.line("For plain text like this at every visit, as for a screen reader, type: set face text");
     }

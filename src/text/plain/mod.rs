@@ -221,6 +221,7 @@ impl Narrator {
             out.line("You are a guest. For a rating, make a key with ssh-keygen -t ed25519. For the steps, type pass.");
         }
         match welcome.online.saturating_sub(1) {
+            _ if address.is_local => {}
             0 if welcome.guests_allowed => {
                 let place = if address.loopback { " on this machine" } else { "" };
                 say!(

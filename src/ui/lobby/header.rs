@@ -4,7 +4,7 @@ use super::tabs::Tab;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Pixels, TabBar};
 
-/// A click on a tab arrives as its place in [`Tab::ALL`].
+/// A click on a tab arrives as its place in [`Tab::all`].
 pub(super) const ZONE: u8 = 1;
 /// Above this many players the count is rounded, or every arrival would change every lobby's screen.
 const EXACT_COUNT: usize = 1000;
@@ -22,7 +22,7 @@ fn name_and_count(world: &World, width: u16) -> Line<'_> {
         Span::styled(format!(" {} {}{more} online", look.glyphs.separator, rounded(people)), look.muted);
     let name = Span::styled(world.player.name.as_str(), look.strong);
     let mut line = ellipsize(name, width.saturating_sub(count.columns()), look);
-    line.push_span(count);
+    line.extend(world.has_server().then_some(count));
     line.right_aligned()
 }
 
@@ -67,8 +67,9 @@ impl Header {
         let title = Span::styled("PARLOR ", ui.look.title);
         name_and_count(&world, top.width.saturating_sub(title.columns())).render(top, buf);
         title.render(top, buf);
-        let titles = Tab::ALL.map(|tab| format!("{}{}", tab.title(), Self::badge(tab, &world)));
-        let chosen = Tab::ALL.iter().position(|tab| *tab == self.tab).unwrap_or(0);
+        let tabs = Tab::all(&world);
+        let titles = tabs.iter().map(|tab| format!("{}{}", tab.title(), Self::badge(*tab, &world)));
+        let chosen = tabs.iter().position(|tab| *tab == self.tab).unwrap_or(0);
         TabBar::new(titles, chosen, ZONE).render(bottom, buf, ui);
     }
 
@@ -76,15 +77,17 @@ impl Header {
     fn render_tabs(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
         let world = ui.world();
-        let titles = Tab::ALL.map(|tab| {
+        let tabs = Tab::all(&world);
+        let titles = tabs.iter().map(|&tab| {
             let title = Span::styled(tab.title(), if tab == self.tab { look.key } else { look.muted });
             Span::raw(" ") + title + Span::styled(Self::badge(tab, &world), look.notable) + Span::raw(" ")
         });
+        let titles: Vec<_> = titles.collect();
         let places = Layout::horizontal(titles.iter().map(Measure::columns)).spacing(1).split(area);
         for (index, (title, place)) in titles.iter().zip(places.iter()).enumerate() {
             let [upper, lower] = Layout::vertical([1, 1]).areas(*place);
             title.render(upper, buf);
-            if Tab::ALL[index] == self.tab {
+            if tabs[index] == self.tab {
                 Fill::new(look.glyphs.heavy_line.horizontal).style(look.accent).render(lower, buf);
             }
             ui.clickable(lower, Target::new(ZONE, index));

@@ -160,7 +160,7 @@ impl Lobby {
     fn click(&mut self, target: Target, cx: &mut Context) {
         let index = usize::from(target.index);
         match target.zone {
-            header::ZONE => self.open_tab(Tab::ALL.get(index).copied().unwrap_or(self.tab)),
+            header::ZONE => self.open_tab(Tab::all(cx.world).get(index).copied().unwrap_or(self.tab)),
             welcome::ZONE => {
                 let feature = welcome::tips(cx.world).get(index).and_then(|tip| tip.leads_to);
                 cx.effects.push(feature.map_or(Effect::Press(Key::Char('?')), |it| it.effect(cx.world)));
@@ -178,7 +178,7 @@ impl Lobby {
         match action {
             Action::Step => self.step(&Input::Key(key), cx),
             Action::Choose => cx.effects.extend(item.map(|item| item.effect(world))),
-            Action::OtherTab => self.open_tab(neighbour(&Tab::ALL, &self.tab, key.is_backwards())),
+            Action::OtherTab => self.open_tab(neighbour(Tab::all(world), &self.tab, key.is_backwards())),
             Action::Back => self.open_tab(Tab::Play),
             Action::Accept => cx.send(Command::Accept(world.inviter().cloned())),
             Action::Decline => cx.send(Command::Decline { from: world.inviter().cloned(), reason: None }),

@@ -47,7 +47,14 @@ impl<'a> Section<'a> {
 }
 
 impl Tab {
-    pub(super) const ALL: [Self; 5] = [Self::Play, Self::Learn, Self::Compete, Self::People, Self::You];
+    /// The tabs that this player has, in order.
+    pub(super) fn all(world: &World) -> &'static [Self] {
+        if world.has_server() {
+            &[Self::Play, Self::Learn, Self::Compete, Self::People, Self::You]
+        } else {
+            &[Self::Play, Self::Learn, Self::You]
+        }
+    }
 
     pub(super) fn title(self) -> &'static str {
         match self {

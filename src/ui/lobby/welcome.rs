@@ -45,7 +45,7 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
             leads_to: None,
         });
     }
-    if is_alone {
+    if is_alone && world.has_server() {
         let line = welcome.address.line_as(if welcome.guests_allowed { "guest" } else { "NAME" });
         let text =
             if welcome.address.loopback { "A friend on this computer can join:" } else { "Bring a friend:" };

@@ -59,8 +59,8 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Members(members) => read(documents::members(members)),
         Answer::Sanctions(sanctions) => dated(sanctions.clone(), |it| documents::sanctions(it), cx),
         Answer::Feedback(entries) => dated(entries.clone(), documents::feedback, cx),
-        Answer::Help { topic, admin } => {
-            let page = document::page(documents::help(topic.as_deref(), *admin, at_table));
+        Answer::Help { topic, offered } => {
+            let page = document::page(documents::help(topic.as_deref(), *offered, at_table));
             Box::new(
                 page.with_note("Type / and then a command. Tab completes it, and help COMMAND says more."),
             )

@@ -96,6 +96,8 @@ fn completions(line: &str, world: &World) -> impl Iterator<Item = Suggestion> {
     let names = inviters.chain(world.named_like(grammar::last_word(line)));
     let mut lines = grammar::complete(line, names.filter(|name| **name != world.player.name));
     lines.retain(|line| world.welcome.admin || !line.starts_with("admin"));
+    let offered = grammar::CommandSet::of(world.welcome.entrance, world.welcome.admin);
+    lines.retain(|line| grammar::find(line.trim_end()).is_none_or(|command| offered.has(command)));
     lines.into_iter().map(|line| {
         let command = grammar::find(line.trim_end());
         let word = line.trim_end().rsplit([' ', ',']).next().unwrap_or_default();

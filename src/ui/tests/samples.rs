@@ -44,10 +44,11 @@ pub(in crate::ui) fn welcome() -> Welcome {
         first_visit: false,
         name_note: None,
         message: None,
-        address: Address { host: "games.example.org".to_owned(), port: 2222, loopback: false },
+        address: Address::ssh("games.example.org", 2222, false),
         chat: true,
         chat_characters: 300,
         guests_allowed: true,
+        entrance: crate::protocol::Entrance::Ssh,
         pass: None,
         admin: false,
         online: 1,
@@ -328,7 +329,9 @@ pub(super) fn answer(query: &Query) -> Answer {
             Answer::Keys(vec![KeyInfo { fingerprint, added: Timestamp::UNIX_EPOCH, current: true }])
         }
         Query::Blocked => Answer::Blocked(vec![name("mallory")]),
-        Query::Help(topic) => Answer::Help { topic: topic.clone(), admin: false },
+        Query::Help(topic) => {
+            Answer::Help { topic: topic.clone(), offered: crate::protocol::grammar::CommandSet::Player }
+        }
         Query::Rules(game) => Answer::Rules(game.unwrap_or(GameKind::TicTacToe)),
         Query::Settings => Answer::Settings(Settings::default()),
         Query::Matches => Answer::Matches(Vec::new()),

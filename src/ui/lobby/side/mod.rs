@@ -95,6 +95,7 @@ impl Panel {
     fn rows(self, width: u16, world: &World) -> Rows {
         match self {
             Self::Daily => daily::rows(width, world),
+            Self::HereNow if !world.has_server() => Rows::default(),
             Self::HereNow => here::rows(world),
             Self::LatestChat => chat::latest_rows(world),
             Self::WholeChat => chat::whole_rows(world),

@@ -73,6 +73,8 @@ pub(super) enum Row {
 pub(super) struct Form {
     pub(super) terms: Terms,
     pub(super) opponents: Vec<Opponent>,
+    /// Without a server, only the computer and this keyboard can take a seat.
+    has_server: bool,
     pub(super) mark: Option<Symbol>,
     /// `None` follows the company: a toss between people, otherwise the player.
     starter: Option<Starter>,
@@ -128,6 +130,7 @@ impl Form {
                 form.set_opponent(0, who);
             }
         }
+        form.has_server = world.has_server();
         match company {
             Company::Level(level) => form.against_level(*level),
             Company::Player(name) => form.against(Who::Player, name.as_str()),
@@ -151,6 +154,7 @@ impl Form {
         let mut form = Self {
             terms: Terms::standard(game),
             opponents: Vec::new(),
+            has_server: true,
             mark: None,
             starter: None,
             casual: false,
@@ -212,6 +216,9 @@ impl Form {
 
     /// Who can take an opponent's seat. A quick match is only for two.
     pub(super) fn kinds_of_opponent(&self) -> Vec<Who> {
+        if !self.has_server {
+            return vec![Who::Computer, Who::HotSeat];
+        }
         let all = [Who::Computer, Who::Player, Who::Anyone, Who::Friend, Who::HotSeat];
         all.into_iter().filter(|who| *who != Who::Anyone || self.opponents.len() == 1).collect()
     }

@@ -203,7 +203,7 @@ pub(in crate::ui) struct Rig<P> {
 }
 
 fn world() -> World {
-    let address = Address { host: "games.example.org".to_owned(), port: 22, loopback: false };
+    let address = Address::ssh("games.example.org", 22, false);
     let world =
         World::new(Arc::new(Welcome { address, ..samples::welcome() }), abilities(), 1024, Size::new(80, 24));
     World { played: GameKind::ALL.into(), ..world }
