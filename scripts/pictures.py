@@ -89,7 +89,7 @@ class Star:
         server.start(server.ssh(name), stdin=tty, stdout=tty, env={**os.environ, "TERM": "xterm-256color"})
         self.screen = pyte.Screen(COLUMNS, ROWS)
         self.stream = pyte.ByteStream(self.screen)
-        self.wait_for("Play the computer")
+        self.wait_for("Compete")
 
     def read(self, seconds: float) -> bool:
         ready = bool(select.select([self.terminal], [], [], seconds)[0])
@@ -208,7 +208,7 @@ def main() -> None:
         ann.pose("explore")
 
         ann.press("/leave\r")
-        ann.wait_for("Play the computer")
+        ann.wait_for("Compete")
         cleo.send("say anyone for 8x8?")
         dev.send("say after this one")
         eve.send("play dots")

@@ -14,7 +14,7 @@ const LOG_EVERY: Duration = Duration::from_secs(10);
 /// Why a connection or a session is refused before it starts. It displays as a sentence for the client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Rejection {
-    #[error("This server is full: it holds {0} connections. Please try again later.")]
+    #[error("This server is full: it has room for {0} connections. Please try again later.")]
     Full(usize),
     #[error("Too many connections from your address: the limit is {0}. Close one and try again.")]
     AddressFull(usize),
@@ -30,7 +30,7 @@ pub(crate) enum Rejection {
     LongCommand(usize),
     #[error("This server has only games: no file transfer or other subsystem.")]
     Subsystem,
-    #[error("This connection has had all the sessions that one may have. Please connect again.")]
+    #[error("This connection has opened too many sessions. Please connect again.")]
     ChannelsUsedUp,
     #[error("This server is private, and your key is no longer on its list.")]
     NoLongerMember,

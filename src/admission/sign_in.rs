@@ -101,7 +101,9 @@ impl Door<'_> {
             {
                 name = wish;
             } else {
-                note = Some(format!("The name {wish} is taken, so you are {name}. Change it with: name NEW"));
+                note = Some(format!(
+                    "The name {wish} is taken, so you are {name}. To change it, type: name NEW"
+                ));
             }
         }
         if let Some(why) = request.unusable_key.filter(|_| request.key.is_none()) {
@@ -138,15 +140,14 @@ impl Door<'_> {
             let name_note = match &wish {
                 Ok(wish) if wish == got => None,
                 Ok(wish) => Some(format!(
-                    "The name {wish} is taken, so you are {got}. Change it with: name NEW. \
-                     If {wish} is you, run link there, then link CODE here."
+                    "The name {wish} is taken, so you are {got}. To change it, type: name NEW. If you are {wish} on another computer, type link there. Then type link and its code here."
                 )),
-                Err(why) => Some(format!("{why}You are {got}. Change it with: name NEW")),
+                Err(why) => Some(format!("{why}You are {got}. To change it, type: name NEW")),
             };
             tracing::info!(name = %got, "new account");
             return Ok((account, Greeting { first_visit: true, name_note, is_pass_unknown: false }));
         }
-        Err(ErrorCode::NameTaken.because("No free name could be found."))
+        Err(ErrorCode::NameTaken.because("Parlor could not find a free name for you."))
     }
 
     /// The SSH user name as a name. If it cannot be one, the error is a sentence on why, or empty if the user name
@@ -163,7 +164,7 @@ impl Door<'_> {
             Name::parse(user).map_err(|why| format!("{} cannot be a name. {why} ", clean::quote(user)))?;
         name.check_unreserved().map_err(|why| format!("{why} "))?;
         if name.is_default_user() && self.request.entrance != Entrance::Local {
-            return Err(format!("Too many people would be {name}. "));
+            return Err(format!("The name {name} is too common to keep. "));
         }
         if !self.services.is_admin(self.request) {
             name.check_allowed(&self.services.config.get().access.refused_names)

@@ -30,7 +30,7 @@ impl Walkouts {
     pub(super) fn check(&self, player: PlayerId) -> Result<(), Refusal> {
         let Some(wait) = self.0.wait(&player) else { return Ok(()) };
         let why = format!(
-            "You have aborted or left several matches, so you can be paired again in {}.",
+            "You have cancelled or left several matches. You can get a new opponent in {}.",
             words::duration(wait)
         );
         Err(ErrorCode::NotYet.because(why).retry_after(wait))

@@ -71,5 +71,6 @@ impl LobbyState {
 }
 
 fn no_match(id: MatchId) -> Refusal {
-    ErrorCode::NoSuchMatch.because(format!("You have no match {id} in play, and there is none to watch."))
+    ErrorCode::NoSuchMatch
+        .because(format!("Match {id} is not being played now, so you cannot join or watch it."))
 }

@@ -90,7 +90,7 @@ impl Invitations {
         }
         let mut pending = PendingMatch::new(proposal, Participant::of(context.roster, session)?, invited);
         if pending.proposal.rated == Some(true) && !pending.proposal.terms.is_rated() {
-            let why = "Only a match between two players with keys can be rated. Leave out --rated.";
+            let why = "A rated match needs two players with SSH keys. Leave out --rated.";
             return Err(ErrorCode::NotAllowed.because(why));
         }
         if pending.is_full() {
@@ -126,7 +126,9 @@ impl Invitations {
         }
         // Both get the same words, so that a player cannot find out that they are blocked.
         if !invitee.settings.invitations.is_on() || invitee.blocked.contains(&host.player) {
-            return Err(ErrorCode::Unavailable.because(format!("{name} is not taking invitations.")));
+            return Err(
+                ErrorCode::Unavailable.because(format!("{name} does not want invitations right now."))
+            );
         }
         if self.pending.awaiting(invitee.player.id).count() >= MAX_INCOMING {
             return Err(ErrorCode::Unavailable.because(format!("{name} has too many invitations waiting.")));
@@ -140,8 +142,9 @@ impl Invitations {
         if hosted < most {
             return Ok(());
         }
-        let why =
-            format!("You have {most} invitations and open tables, the limit. Withdraw them with: cancel");
+        let why = format!(
+            "You have {most} invitations and open tables, which is the limit. To take them back, type: cancel"
+        );
         Err(ErrorCode::LimitReached.because(why))
     }
 
@@ -242,10 +245,12 @@ impl Invitations {
             )));
         }
         if context.roster.blocked_by(table.host_id()).contains(&joiner) {
-            return Err(ErrorCode::Unavailable.because("That table is not open to you."));
+            return Err(ErrorCode::Unavailable.because("You cannot join that table."));
         }
         if table.proposal.rated == Some(true) && joiner.is_guest() {
-            return Err(ErrorCode::KeyNeeded.because("That table is for a rated match, which needs a key."));
+            return Err(
+                ErrorCode::KeyNeeded.because("That table is for a rated match, so you need an SSH key.")
+            );
         }
         if table.proposal.listed {
             context.walkouts.check(joiner)?;
@@ -267,7 +272,7 @@ impl Invitations {
     ) -> Result<Step, Refusal> {
         let newcomer = Participant::of(context.roster, session)?;
         let Some(seat) = pending.seat_of(newcomer.player.id).or(pending.open_seat()) else {
-            let why = "The seats are spoken for. Once the match starts, you can watch.";
+            let why = "The seats are kept for other players. You can watch when the match starts.";
             return Err(ErrorCode::Unavailable.because(why));
         };
         let notice = NoticeKind::Info.saying(format!("{} has taken a seat.", newcomer.player.name));
@@ -461,7 +466,7 @@ fn find_invitee<'a>(
         None => roster.named(name),
     };
     found.ok_or_else(|| {
-        ErrorCode::NoSuchPlayer.because(format!("There is no player {name}. See who is here: who"))
+        ErrorCode::NoSuchPlayer.because(format!("There is no player called {name}. To invite a friend who is new here, open a table and send them its line."))
     })
 }
 
@@ -487,11 +492,11 @@ fn set_expiry(context: &Context<'_>, pending: &mut PendingMatch) -> Result<(), R
 /// Why this invitation could not wait for somebody who is away.
 fn obstacle_to_lasting(pending: &PendingMatch) -> Option<&'static str> {
     if pending.host_id().is_guest() {
-        Some("a guest's invitation cannot wait for them")
+        Some("a guest can only invite people who are here")
     } else if pending.proposal.terms.clock.is_some() {
-        Some("only an untimed match can wait for them")
+        Some("a match with a clock needs both players to be here")
     } else if pending.unfilled_seats() > 1 {
-        Some("only an invitation to one player can wait for them")
+        Some("a match for three or four needs everybody to be here")
     } else {
         None
     }
@@ -519,8 +524,9 @@ fn waiting_answer(context: &Context<'_>, pending: &PendingMatch, session: Sessio
 }
 
 pub(super) fn unknown_code(code: JoinCode) -> Refusal {
-    ErrorCode::BadCode
-        .because(format!("No table has the code {code}. It may have closed; ask for a new one."))
+    ErrorCode::BadCode.because(format!(
+        "No table has the code {code}. Perhaps it has closed. Ask your friend for a new code."
+    ))
 }
 
 impl From<Letter> for Event {

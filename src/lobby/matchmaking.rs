@@ -116,7 +116,9 @@ impl LobbyState {
         self.check_room_for_match(session)?;
         let seeker = Seeker { session, player: self.roster.session(session)?.player, wanted };
         if wanted.rated == Some(true) && seeker.player.is_guest() {
-            return Err(ErrorCode::KeyNeeded.because("A rated match needs a key. Leave out --rated."));
+            return Err(
+                ErrorCode::KeyNeeded.because("You need an SSH key for a rated match. Leave out --rated.")
+            );
         }
         let pairing = self.quick_pairing();
         let reason_to_wait = pairing.reason_to_wait(&seeker);
@@ -222,13 +224,16 @@ impl LobbyState {
         let own_matches = self.matches.of(online.player).filter(|open| !open.setup.is_binding()).count();
         let most = limits.open_matches_per_player;
         if own_matches >= most {
-            let why =
-                format!("You have {most} open matches, the limit. Finish or resign one first; see: matches");
+            let why = format!(
+                "You have {most} unfinished matches, which is the limit. Finish or resign one first. To list them, type: matches"
+            );
             return Err(ErrorCode::LimitReached.because(why));
         }
         let most = limits.open_matches_per_address;
         if online.info.network.is_some_and(|network| self.matches.begun_from(network) >= most) {
-            let why = format!("Your address has {most} open matches, the limit. Finish or resign one first.");
+            let why = format!(
+                "Players on your network have {most} unfinished matches, which is the limit. Finish or resign one first."
+            );
             return Err(ErrorCode::LimitReached.because(why));
         }
         self.check_room_on_server()
@@ -239,7 +244,7 @@ impl LobbyState {
         if self.matches.unfinished() + self.invitations.pending().len() < most {
             return Ok(());
         }
-        let why = format!("The server has {most} open matches, the limit. Try again later.");
+        let why = format!("The server has {most} unfinished matches, which is the limit. Try again later.");
         Err(ErrorCode::LimitReached.because(why))
     }
 

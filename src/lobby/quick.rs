@@ -18,7 +18,7 @@ impl QuickPairing<'_> {
     /// Why a player who has just asked cannot be paired yet, in words for them.
     pub(super) fn reason_to_wait(&self, seeker: &Seeker) -> Option<String> {
         if self.whereabouts.is_in_timed_match(seeker.session, Duration::ZERO) {
-            return Some("You are paired once this match is over.".to_owned());
+            return Some("You get an opponent when this match is over.".to_owned());
         }
         self.walkouts.check(seeker.player).err().map(|refusal| refusal.message)
     }

@@ -28,7 +28,7 @@ pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
                 DeferredWrite::Save(invitation, answer, reply) => {
                     let saved = store.save_invitation(*invitation).await;
                     // The invitation stands either way, so a failure is a warning and not a refusal.
-                    let unsaved = "Your invitation stands, but could not be saved: a restart of the server would lose it.";
+                    let unsaved = "Your invitation was sent, but the server could not save it. It will be lost if the server restarts.";
                     let _ = reply.send(Ok(saved.map_or_else(|_| Answer::saying(unsaved), |()| answer)));
                 }
                 DeferredWrite::Remove(id) => drop(store.remove_invitation(id).await),

@@ -29,7 +29,7 @@ pub(crate) fn tell_of_study(study: &Study, detail: &Detail) -> Result<String, Re
     let view = study.view();
     let cast = study.cast();
     Ok(match detail {
-        Detail::Score => view.tell("score", &cast).unwrap_or_else(|| "Nothing is scored here.".to_owned()),
+        Detail::Score => view.tell("score", &cast).unwrap_or_else(|| "This game has no score.".to_owned()),
         Detail::Time => NO_CLOCK.to_owned(),
         Detail::Moves(most) => moves(&view, *most, |seat| cast.names[seat.index()].clone()),
         Detail::Part(name) => part(&view, name, &cast)?,

@@ -44,7 +44,7 @@ impl Feedback {
             if text.is_empty() {
                 Some((field, format!("Your {label} is required.")))
             } else if text.chars().count() > most {
-                Some((field, format!("Your {label} may have {most} characters at most.")))
+                Some((field, format!("Your {label} is too long. The limit is {most} characters.")))
             } else if field == FeedbackField::Email && !has_at {
                 Some((field, "An email needs an @, as in ann@example.org.".to_owned()))
             } else {

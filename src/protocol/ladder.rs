@@ -162,7 +162,10 @@ pub(crate) fn caveat(terms: &Terms, level: Level, starts: bool) -> Option<(Strin
 pub(crate) fn only_practice(terms: &Terms) -> Option<String> {
     let size = terms.size?;
     let usual = terms.game.default_size()?;
-    terms.game.is_practice(terms.size).then(|| format!("{size} is practice: levels count from {usual} up."))
+    terms
+        .game
+        .is_practice(terms.size)
+        .then(|| format!("{size} is only for practice. To beat a level, win on {usual} or bigger."))
 }
 
 /// A warning, if `level` has mastered this board and the player's seat cannot win against perfect play. The
@@ -171,14 +174,12 @@ pub(crate) fn unwinnable(terms: &Terms, level: Level, starts: bool) -> Option<(S
     let size = terms.size.filter(|size| terms.game.is_mastered_by(level, *size))?;
     let keeps_seat = terms.to == 1 || terms.keep_start;
     match (terms.game.perfect_result(size)?, starts) {
-        (Ordering::Equal, _) => {
-            Some((format!("Against perfect play, a draw is the best to be had on {size}."), false))
-        }
+        (Ordering::Equal, _) => Some((format!("On {size}, this level never loses. Try for a draw."), false)),
         (Ordering::Less, true) if keeps_seat => {
-            Some((format!("Against perfect play, whoever starts on {size} loses."), true))
+            Some((format!("On {size}, the second player can always win."), true))
         }
         (Ordering::Greater, false) if keeps_seat => {
-            Some((format!("With perfect play, whoever starts on {size} wins."), true))
+            Some((format!("On {size}, the first player can always win."), true))
         }
         _ => None,
     }

@@ -89,7 +89,7 @@ impl Help {
 
     /// What it costs.
     pub(crate) const WARNING: &str =
-        "A win in this match then counts as helped, and does not beat the level.";
+        "With this help, a win in this match will not count as beating the level.";
 }
 
 /// What the seat to move must do by when, apart from its clock.

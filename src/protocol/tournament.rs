@@ -50,7 +50,7 @@ impl TournamentPlan {
     pub(crate) const LONGEST_OPEN: Duration = Duration::from_hours(8 * 24);
 
     pub(crate) const ALL_DRAWS: &str =
-        "On so small a board nearly every match is drawn. A larger one is better.";
+        "On this small board nearly every match is a draw. A bigger one is better.";
 
     pub(crate) fn title(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("{} {}", self.terms.game.title(), self.format))

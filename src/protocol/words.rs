@@ -102,11 +102,11 @@ pub(crate) fn stakes(terms: &Terms) -> Option<&'static str> {
 /// What becomes of a match whose first move is not made in time. A deal that has been seen counts.
 pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
     if terms.tournament.is_some() {
-        "forfeited"
+        "lost"
     } else if terms.game.has_secrets() {
         "lost"
     } else {
-        "called off"
+        "cancelled"
     }
 }
 
@@ -116,12 +116,12 @@ pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static s
         None
     } else if outcome.counted && terms.tournament.is_some() && outcome.reason == super::Reason::Resigned {
         Some(
-            "Ratings are unchanged: a player was removed, or these two have had too many quick results today.",
+            "The ratings stay the same: a player was removed, or these two have had too many very short matches today.",
         )
     } else if outcome.counted {
-        Some("Ratings are unchanged: these two have had too many quick results today.")
+        Some("The ratings stay the same: these two have had too many very short matches today.")
     } else {
-        Some("Ratings are unchanged: the match ended before both players had moved.")
+        Some("The ratings stay the same: the match ended before both players had moved.")
     }
 }
 
@@ -130,22 +130,22 @@ pub(crate) fn toss_result(state: &TableState, name_of: impl Fn(Seat) -> String) 
     let winner = state.terms.better_seat(state.seats.len());
     match (name_of(winner).as_str(), winner == Seat::FIRST) {
         ("you", true) => "you start".to_owned(),
-        ("you", false) => "you get the better seat, and go second".to_owned(),
+        ("you", false) => "you go second, which is better on this board".to_owned(),
         (name, true) => format!("{name} starts"),
-        (name, false) => format!("{name} gets the better seat, and goes second"),
+        (name, false) => format!("{name} goes second, which is better on this board"),
     }
 }
 
-/// "ann wins", "ann wins: bob resigned", "Drawn by agreement". No full stop.
+/// "ann wins", "ann wins: bob resigned", "The players agreed to a draw". No full stop.
 pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
     let Some(winner) = outcome.winner.and_then(|seat| seats.get(seat.index())) else {
         return match outcome.reason {
-            Reason::Aborted => "Called off: the match counts for nobody",
-            Reason::Agreed => "Drawn by agreement",
+            Reason::Aborted => "Cancelled: the match does not count",
+            Reason::Agreed => "The players agreed to a draw",
             Reason::Played => "A draw",
-            Reason::Resigned => "Given up, with no winner",
-            Reason::Timeout => "Out of time, with no winner",
-            Reason::Abandoned => "Abandoned, with no winner",
+            Reason::Resigned => "Everybody gave up, so nobody wins",
+            Reason::Timeout => "Time ran out, and nobody wins",
+            Reason::Abandoned => "The players left, so nobody wins",
         }
         .to_owned();
     };
@@ -159,7 +159,7 @@ pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
         Reason::Resigned => format!("{winner} wins: {loser} resigned"),
         Reason::Timeout if !outcome.counted => format!("{winner} wins: {loser} made no first move"),
         Reason::Timeout => format!("{winner} wins: {loser} ran out of time"),
-        Reason::Abandoned => format!("{winner} wins: {loser} abandoned the match"),
+        Reason::Abandoned => format!("{winner} wins: {loser} did not come back"),
         Reason::Played | Reason::Agreed | Reason::Aborted => format!("{winner} wins"),
     }
 }
@@ -170,7 +170,7 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
     let said = message.as_ref().map_or(".".to_owned(), |message| format!(": {message}"));
     let offer = match kind {
         WithdrawnKind::Invite => "invitation".to_owned(),
-        WithdrawnKind::Offer(OfferKind::Undo) => "request for a take-back".to_owned(),
+        WithdrawnKind::Offer(OfferKind::Undo) => "request to take back a turn".to_owned(),
         WithdrawnKind::Offer(kind) => format!("offer of {}", kind.noun()),
     };
     let yours = from.key() == you.key();
@@ -331,7 +331,7 @@ mod tests {
         };
         assert_eq!(told(Some(0), Reason::Played), "ann wins");
         assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");
-        assert_eq!(told(None, Reason::Agreed), "Drawn by agreement");
+        assert_eq!(told(None, Reason::Agreed), "The players agreed to a draw");
     }
 
     #[test]

@@ -280,7 +280,7 @@ impl Scoresheet {
         }
         self.stop_clock(Some(seat), at);
         self.moves += 1;
-        // A request for a take-back is about one position. An offer of a draw stands until it is answered.
+        // A request to take back a turn is about one position. An offer of a draw stands until it is answered.
         let asks_undo = self.offer.as_ref().is_some_and(|offer| offer.kind == OfferKind::Undo);
         if asks_undo || (self.setup.is_person(seat) && !self.has_agreed(seat)) {
             self.offer = None;

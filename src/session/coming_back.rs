@@ -25,7 +25,7 @@ impl Session {
         if pass.is_one_time() {
             passes::merge_into_own(&self.user, &guest.account.player).await?;
         } else if !self.user.id().is_guest() {
-            let why = "You came with a key. To move all that this guest has to it, type link and the pass.";
+            let why = "You came with an SSH key. To move this guest's matches and progress to it, type link and the pass.";
             return Err(ErrorCode::NotAllowed.because(why));
         } else if id != self.user.id() {
             self.become_guest(guest, pass).await?;
@@ -38,7 +38,7 @@ impl Session {
         self.user.services.check_sanction(&self.user.request, SanctionKind::Ban, visitor)?;
         let left_behind = self.user.pass().filter(|_| !self.user.is_unsaved()).map(|old| {
             let line = old.way_back(&self.user.server_address());
-            format!("What you had as {} is kept under its own pass: {line}", self.user.name())
+            format!("Your matches and progress as {} are kept under another pass: {line}", self.user.name())
         });
         // The old player leaves first, because they may have the very name that the guest is coming back to.
         let was_following = self.leave_as_player();

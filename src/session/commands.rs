@@ -14,8 +14,8 @@ use crate::protocol::{
     StudyCause, TableCommand,
 };
 
-const STALE: &str = "That was sent before you were seated at this table, so it was not carried out. \
-                     For your other matches, see: matches";
+const STALE: &str =
+    "A new match started just before that arrived, so nothing was done. To list your matches, type: matches";
 
 const NEEDS_SERVER: &str = "That needs a server with other people, and you are playing on this computer only. \
                             To start a server, quit and run: parlor serve";

@@ -59,12 +59,12 @@ impl WayBack {
         let text = if is_stored {
             let life = Pass::life_in_words();
             format!(
-                "To come back as {name} within {life}, with all that you have here:\n  {way_back}\n\
-                 To move it all to a key instead, run ssh-keygen -t ed25519 and then:\n  {link_line}"
+                "To come back as {name} within {life}, with your matches and progress:\n  {way_back}\n\
+                 Or move them to an SSH key. For that, run ssh-keygen -t ed25519 and then:\n  {link_line}"
             )
         } else {
             format!(
-                "You only looked around, so nothing was kept, and your line starts you afresh:\n  {way_back}"
+                "You only looked around, so there was nothing to keep. Your line brings you back as a new guest:\n  {way_back}"
             )
         };
         Self { pass, text }
@@ -91,9 +91,11 @@ impl Exit {
         match self {
             Self::Quit | Self::Exporting(_) if face.is_full_screen() => "Thanks for playing. Goodbye!",
             Self::Quit | Self::Exporting(_) | Self::Waiting(_) | Self::Gone => "",
-            Self::Idle => "You were idle for too long, so the server says goodbye. Your matches are kept.",
+            Self::Idle => {
+                "You did nothing for a long time, so you have been signed out. Your matches are kept."
+            }
             Self::Stopping if face.entrance == Entrance::Local => "Your matches are kept. Goodbye!",
-            Self::Stopping => "The server is stopping. Your matches are kept; come back soon. Goodbye!",
+            Self::Stopping => "The server is stopping. Your matches are kept. Come back soon. Goodbye!",
             Self::Refused(refusal) => &refusal.message,
         }
     }
@@ -118,7 +120,7 @@ pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, se
             exit = export(exporter, &*output) => exit,
             () = discard_until_closed(&mut input) => Exit::Gone,
             () = services.stop.cancelled() => {
-                ErrorCode::Busy.because("The server is stopping, so the export is cut short.").into()
+                ErrorCode::Busy.because("The server is stopping, so the export is not complete.").into()
             }
         },
         Exit::Waiting(waiter) => tokio::select! {

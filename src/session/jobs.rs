@@ -123,5 +123,5 @@ impl Jobs {
 }
 
 pub(crate) fn engine_busy() -> Refusal {
-    ErrorCode::Busy.because("The computer is too busy just now. Try again in a moment.")
+    ErrorCode::Busy.because("The computer is too busy right now. Try again in a moment.")
 }

@@ -14,7 +14,7 @@ use crate::protocol::{Event, Identity, MatchId, NoticeKind, Refusal, TableState,
 use crate::table::{Place, Seating, SessionMessage};
 
 const FELL_BEHIND: &str =
-    "You fell behind, so some news and chat were skipped. Your matches follow as they stand now.";
+    "Your connection fell behind, so some news and chat were skipped. Here are your matches as they are now.";
 
 impl Session {
     /// Reads all that is in the mailbox now. It stops after one mailboxful, so that a flood cannot hold it here.
@@ -247,7 +247,7 @@ impl Session {
             self.user.lobby.moved(Location::Lobby).await;
             self.show_left();
         }
-        let news = format!("Something went wrong at that table. The match is kept; try later: resume {id}");
+        let news = format!("Something went wrong at that table. The match is kept. Later, try: resume {id}");
         self.face.show(&NoticeKind::Trouble.about(id, news));
     }
 }

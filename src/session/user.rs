@@ -158,7 +158,7 @@ impl User {
             return Ok(());
         }
         Err(ErrorCode::Private.because(
-            "That match is part of an unlisted tournament. If you have its code, first type: standings CODE",
+            "That match is part of a private tournament. If you have its code, first type: standings CODE",
         ))
     }
 
@@ -241,6 +241,7 @@ impl User {
 }
 
 pub(crate) fn key_needed(what: &str) -> Refusal {
-    let how = "Make one with ssh-keygen -t ed25519. For the steps that keep what you have here, type: pass";
+    let how =
+        "Make one with ssh-keygen -t ed25519. To learn how to keep your matches and progress, type: pass";
     ErrorCode::KeyNeeded.because(format!("You need an SSH key to {what}. {how}"))
 }

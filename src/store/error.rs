@@ -15,12 +15,11 @@ pub(crate) enum StoreError {
     #[error("The name {0} is taken.")]
     NameTaken(Name),
     #[error(
-        "That code is wrong, used or out of date. On a key that has the account, `link` makes a new one."
+        "That code is wrong, used or too old. For a new one, sign in on your other computer and type: link"
     )]
     BadCode,
     #[error(
-        "That pass is not known here. It may be mistyped or replaced, nothing may have been kept under it, or it may \
-         have expired after {} away.",
+        "That pass is not known here. Check your typing. A pass also stops working if you replaced it, if you never played with it, or if you stayed away for {}.",
         crate::protocol::Pass::life_in_words()
     )]
     UnknownPass,

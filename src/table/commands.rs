@@ -46,7 +46,7 @@ impl Table {
         let could_beat_level = self.can_beat_level();
         let acted = self.dispatch(actor, command).await?;
         if could_beat_level && !self.can_beat_level() {
-            let text = "A win in this match now counts as helped, and does not beat the level.";
+            let text = "You have had help, so a win in this match will not count as beating the level.";
             actor.mailbox.post(SessionMessage::news(NoticeKind::Info.about(self.handle.id, text)));
         }
         Ok(acted)
@@ -76,7 +76,8 @@ impl Table {
             return Ok(());
         }
         let made = words::count(made, "move");
-        let why = format!("That move was meant for another position: the round has had {made}, not {seen}.");
+        let why =
+            format!("The board has changed since you chose that move: the round has had {made}, not {seen}.");
         Err(ErrorCode::Stale.because(why))
     }
 
@@ -119,7 +120,7 @@ impl Table {
             TableCommand::Rematch | TableCommand::Undo | TableCommand::Abort
                 if self.sheet.setup.is_binding() =>
             {
-                let why = "A tournament's match cannot be aborted, taken back or played again.";
+                let why = "In a tournament you cannot abort a match, take back a move or play again.";
                 Err(ErrorCode::NotAllowed.because(why))
             }
             TableCommand::Rematch => self.offer(OfferKind::Rematch, actor, owner).await,
@@ -149,7 +150,7 @@ impl Table {
                 let name = &self.sheet.setup.seats[turn.index()].name;
                 Err(ErrorCode::NotYourTurn.because(format!("It is not your turn: {name} is to move.")))
             }
-            None => Err(ErrorCode::NotYourTurn.because("The toss has not been called yet.")),
+            None => Err(ErrorCode::NotYourTurn.because("Nobody has chosen heads or tails yet.")),
         }
     }
 
@@ -167,8 +168,8 @@ impl Table {
 
     async fn call_toss(&mut self, owner: Owner, coin: Coin) -> Result<Acted, Refusal> {
         let entry = self.pending_call.and_then(|call| call.by(&self.sheet.setup, owner, coin));
-        let entry =
-            entry.ok_or_else(|| ErrorCode::NotAllowed.because("There is no toss for you to call."))?;
+        let entry = entry
+            .ok_or_else(|| ErrorCode::NotAllowed.because("You do not need to choose heads or tails now."))?;
         self.commit(&[entry]).await?;
         Ok(DONE)
     }
@@ -200,7 +201,7 @@ impl Table {
         let request = OfferRequest { kind, owner, player: actor.player };
         match self.offers.decide(request, &self.sheet, &self.attendance)? {
             OfferStep::AlreadyAgreed => {
-                Ok(Acted::Done(Some(format!("Your offer of {} stands.", kind.noun()))))
+                Ok(Acted::Done(Some(format!("You have already offered {}.", kind.noun()))))
             }
             OfferStep::Wait { entries, is_new } => {
                 self.record_offer(&entries).await?;
@@ -294,12 +295,12 @@ impl Table {
 
     async fn claim_win(&mut self, owner: Owner) -> Result<Acted, Refusal> {
         let Some(claim) = self.deadlines().claim(Some(owner)) else {
-            let why = "There is nothing to claim. You can claim only while you wait for the move of somebody who has gone.";
+            let why = "You can claim the win only if your opponent has gone away and it is their move.";
             return Err(ErrorCode::NotAllowed.because(why));
         };
         let wait = claim.from - self.services.store.now();
         if !wait.is_zero() {
-            let why = format!("You can claim in {}.", words::duration(wait));
+            let why = format!("You can claim the win in {}.", words::duration(wait));
             return Err(ErrorCode::NotYet.because(why).retry_after(wait));
         }
         self.retire(&[claim.against], Reason::Abandoned).await
@@ -318,11 +319,13 @@ impl Table {
             return Ok(DONE);
         }
         if self.sheet.restarts >= MAX_RESTARTS {
-            let why = format!("A match allows {MAX_RESTARTS} restarts of a round. Restart the whole match.");
+            let why = format!(
+                "You can restart a round only {MAX_RESTARTS} times in a match. You can still restart the whole match."
+            );
             return Err(ErrorCode::LimitReached.because(why));
         }
         self.commit(&[LogEntry::Restart]).await?;
-        Ok(Acted::Done(Some("The round starts again; the score is kept.".to_owned())))
+        Ok(Acted::Done(Some("The round starts again. The score stays as it was.".to_owned())))
     }
 
     /// Ends a match at one keyboard at once. It is a loss only against a single computer, after play has begun.

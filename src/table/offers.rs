@@ -108,11 +108,11 @@ impl Offers {
         if !voters.others.is_empty()
             && let Some(name) = attendance.blocker_of(request.player)
         {
-            return Err(ErrorCode::Unavailable.because(format!("{name} is not taking offers.")));
+            return Err(ErrorCode::Unavailable.because(format!("{name} does not want offers right now.")));
         }
         let Some(wait) = self.failed.wait(&(request.owner, request.kind)) else { return Ok(()) };
         let why =
-            format!("Your last offer came to nothing. You can make it again in {}.", words::duration(wait));
+            format!("Your last offer was not accepted. You can make it again in {}.", words::duration(wait));
         Err(ErrorCode::NotYet.because(why).retry_after(wait))
     }
 
@@ -151,7 +151,8 @@ impl Voters {
 fn check_no_other_offer(sheet: &Scoresheet, kind: OfferKind) -> Result<(), Refusal> {
     match &sheet.offer {
         Some(standing) if standing.kind != kind && sheet.ending.is_none() && kind != OfferKind::Rematch => {
-            let why = format!("There is an offer of {} to settle first: decline-offer", standing.kind.noun());
+            let why =
+                format!("First answer the offer of {}. To say no, type: decline-offer", standing.kind.noun());
             Err(ErrorCode::NotYet.because(why))
         }
         _ => Ok(()),
@@ -160,7 +161,7 @@ fn check_no_other_offer(sheet: &Scoresheet, kind: OfferKind) -> Result<(), Refus
 
 fn check_rematch(sheet: &Scoresheet, attendance: &Attendance, voters: &Voters) -> Result<(), Refusal> {
     if sheet.ending.is_none() {
-        return Err(ErrorCode::NotYet.because("A rematch can be offered once this match is over."));
+        return Err(ErrorCode::NotYet.because("You can ask to play again when this match is over."));
     }
     let mut other_seats = voters.others.iter().map(|seat| &sheet.setup.seats[seat.index()]);
     match other_seats.find(|seat| !attendance.has(seat.owner)) {
@@ -171,9 +172,8 @@ fn check_rematch(sheet: &Scoresheet, attendance: &Attendance, voters: &Voters) -
 
 fn check_draw(sheet: &Scoresheet, voters: &Voters) -> Result<(), Refusal> {
     if voters.others.is_empty() {
-        return Err(
-            ErrorCode::NotAllowed.because("Draws are offered between people. You can restart or resign.")
-        );
+        return Err(ErrorCode::NotAllowed
+            .because("You can offer a draw only to another player. You can restart or resign."));
     }
     if voters.has_offered_this_move(sheet) {
         return Err(ErrorCode::NotYet.because("You can offer a draw again after your next move."));
@@ -184,7 +184,7 @@ fn check_draw(sheet: &Scoresheet, voters: &Voters) -> Result<(), Refusal> {
 fn check_take_back(sheet: &Scoresheet, owner: Owner, voters: &Voters) -> Result<(), Refusal> {
     if sheet.seat_to_take_back(owner).is_none() {
         let why = if sheet.setup.terms.game.has_secrets() {
-            "A card that has been seen cannot be taken back: only a discard, before you draw."
+            "You cannot take back a turn after you have drawn a card."
         } else {
             "You have no turn to take back in this round."
         };
@@ -194,7 +194,8 @@ fn check_take_back(sheet: &Scoresheet, owner: Owner, voters: &Voters) -> Result<
         return Err(ErrorCode::NotYet.because("You can ask again after your next move."));
     }
     if sheet.take_backs >= MAX_TAKE_BACKS {
-        return Err(ErrorCode::LimitReached.because(format!("A match allows {MAX_TAKE_BACKS} take-backs.")));
+        return Err(ErrorCode::LimitReached
+            .because(format!("You can take back only {MAX_TAKE_BACKS} turns in a match.")));
     }
     Ok(())
 }
@@ -226,7 +227,7 @@ pub(super) fn early_draw_warning(sheet: &Scoresheet, kind: OfferKind) -> Option<
         return None;
     }
     let warning = format!(
-        "A draw scores no points before both of you have moved, or in an arena before move {ARENA_DRAW_MOVES}."
+        "This draw would score no points. Both of you must move first, and in an arena you must reach move {ARENA_DRAW_MOVES}."
     );
     Some(NoticeKind::Info.about(sheet.setup.id, warning))
 }

@@ -30,7 +30,7 @@ impl Stall {
 
     pub(super) fn notice(id: MatchId) -> Event {
         let text =
-            "The server cannot save this match just now. Nothing is lost, and no clock runs meanwhile.";
+            "The server cannot save this match right now. Nothing is lost, and the clocks are stopped.";
         NoticeKind::Trouble.about(id, text)
     }
 }

@@ -18,7 +18,7 @@ impl Typed {
     }
 
     pub(super) fn too_long(most_bytes: usize) -> Self {
-        let message = format!("A line may have {most_bytes} bytes at most, so that one is ignored.");
+        let message = format!("That line was too long, so it was ignored. The limit is {most_bytes} bytes.");
         Self::Unreadable(ErrorCode::TooLong.because(message))
     }
 

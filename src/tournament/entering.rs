@@ -103,7 +103,7 @@ impl Task {
             .filter(|_| plan.is_live() && self.status() == TournamentStatus::Open)
             .ok_or_else(|| {
                 ErrorCode::LimitReached
-                    .because(format!("That {} has {most} entrants, the limit.", plan.format))
+                    .because(format!("That {} is full: it has {most} players.", plan.format))
             })
     }
 
@@ -128,16 +128,17 @@ impl Task {
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
         Err(if plan.format == TournamentFormat::RoundRobin && self.status() != TournamentStatus::Open {
             let advice = if player.is_guest() {
-                " If you are in it, type resume and your pass, or ask the organiser to readmit you."
+                " If you are in it, type resume and your pass, or ask the organiser to let you back in."
             } else {
                 ""
             };
-            ErrorCode::NotAllowed
-                .because(format!("That round robin has started.{advice} To look on: standings {code}"))
+            ErrorCode::NotAllowed.because(format!(
+                "That round robin has started.{advice} To see the scores, type: standings {code}"
+            ))
         } else if plan.rated == Some(true) && player.is_guest() {
-            ErrorCode::KeyNeeded.because("That tournament is rated, so it needs a key.")
+            ErrorCode::KeyNeeded.because("That tournament is rated, so you need an SSH key.")
         } else if others.await? >= limit {
-            ErrorCode::LimitReached.because(format!("You are in {limit} tournaments, the limit."))
+            ErrorCode::LimitReached.because(format!("You are in {limit} tournaments, which is the limit."))
         } else {
             return Ok(());
         })
@@ -150,8 +151,7 @@ impl Task {
             std::iter::once(wanted.clone()).chain(others).find(|name| self.index_named(name).is_none());
         free.ok_or_else(|| {
             let why = format!(
-                "{wanted} has entered already. If that is you, type resume and your pass, or ask the organiser to \
-                 readmit you. If not, come under another name."
+                "{wanted} has entered already. If that is you, type resume and your pass, or ask the organiser to let you back in. If not, choose another name."
             );
             ErrorCode::NameTaken.because(why)
         })
@@ -163,14 +163,14 @@ impl Task {
         let (entry, words) = match (self.status(), self.stored.plan.format) {
             (TournamentStatus::Open, _) => (Entry::Left, "You have left the tournament."),
             (_, TournamentFormat::Arena) => {
-                (Entry::Paused, "You are paused, and keep your points. Join again to go on.")
+                (Entry::Paused, "You are taking a break, and you keep your points. Join again to go on.")
             }
             (_, TournamentFormat::RoundRobin) if !self.tally.awaits(index) => {
-                return Ok("You have no more matches to begin, and your results stand.");
+                return Ok("You have no more matches to play. Your results still count.");
             }
             (_, TournamentFormat::RoundRobin) => (
                 Entry::Withdrawn,
-                "You have withdrawn. If you played half of your matches, you lose the rest; if not, none of them count.",
+                "You have left the tournament. If you played at least half of your matches, you lose the rest. If you played fewer, none of them count.",
             ),
         };
         self.set_entries(&[index], entry).await.map(|()| words)

@@ -173,7 +173,7 @@ impl Task {
         let has = self.tally.ranking.len();
         match format.entrants() {
             (least, _) if has < least => Err(ErrorCode::NotYet
-                .because(format!("That {format} needs {least} entrants to start, and has {has}."))),
+                .because(format!("That {format} needs {least} players to start, but it has {has}."))),
             _ => Ok(()),
         }
     }
@@ -257,7 +257,7 @@ impl Task {
             self.commit(change).await?;
             self.tell(&no_shows, news).await;
             let why =
-                "That match does not count: a win without playing scores only once against each opponent.";
+                "That win scores no points. Against each opponent, only one win without playing counts.";
             self.tell(&unscored, why.to_owned()).await;
         }
         self.has_news = false;

@@ -311,6 +311,6 @@ fn size_needed(window: Rect, look: Look) -> Centered<'static> {
     Centered(Text::from(vec![
         Line::styled(format!("Needs {SMALLEST}"), look.title),
         Line::styled(format!("This window is {}.", window.as_size()), look.muted),
-        Line::styled("Enlarge it to go on, or Ctrl-C to quit.", look.muted),
+        Line::styled("Make it bigger, or press Ctrl-C to quit.", look.muted),
     ]))
 }

@@ -29,7 +29,7 @@ fn assert_has(told: String, reason: &str) {
 async fn a_full_server_says_so_even_to_exempt_addresses_until_someone_leaves() {
     let server = Server::with_config("[limits]\nconnections = 2").await;
     let (ann, _bob) = (server.player("ann").json().await, server.guest().connect().await);
-    assert_has(server.guest().refusal().await, "This server is full: it holds 2");
+    assert_has(server.guest().refusal().await, "This server is full: it has room for 2");
     ann.hang_up().await;
     eventually("a place to be free", async || server.guest().try_connect().await.is_ok()).await;
 }

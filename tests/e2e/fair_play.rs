@@ -100,7 +100,7 @@ async fn a_take_back_is_asked_for_and_granted_in_every_face() {
     ann.wait_for("Your turn").await;
     ann.press("5u").await;
     assert_eq!(bob.event("offer").await["kind"], "undo");
-    ann.wait_for("You have asked for a take-back").await;
+    ann.wait_for("You have asked to take back a turn").await;
     bob.drain().await;
     bob.ok("undo").await;
     assert_eq!(bob.event("state").await["moves"], json!([]));

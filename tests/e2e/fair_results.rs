@@ -50,7 +50,7 @@ async fn over_says_why_no_rating_moved() {
     for _ in 0..3 {
         assert_eq!(beat(&mut ann, &mut bob).await["why_unrated"], json!(null));
     }
-    assert!(beat(&mut ann, &mut bob).await["why_unrated"].to_string().contains("quick results"));
+    assert!(beat(&mut ann, &mut bob).await["why_unrated"].to_string().contains("very short matches"));
     seat(&mut ann, &mut bob, "tictactoe").await;
     ann.ok("resign").await;
     assert!(bob.event("over").await["why_unrated"].to_string().contains("before both players had moved"));

@@ -124,8 +124,7 @@ async fn three_losses_offer_the_level_below_and_a_lost_seat_the_other_one() {
 
     let mut text = server.guest().text().await;
     text.send("play dots --level hard --first me").await;
-    text.wait_for("Against perfect play, whoever starts on 3x3 loses. For the other seat, add --first them")
-        .await;
+    text.wait_for("On 3x3, the second player can always win. To swap who starts, add --first them").await;
 }
 
 #[tokio::test]

@@ -172,10 +172,10 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
         ("puzzle 1\nsolution", "The solution: "),
-        ("lesson third-side", "Type an edge by its two dots, each a column's"),
+        ("lesson third-side", "Type the two dots of a line. Each dot"),
         ("puzzle daily\nsolution", "You saw the solution, so today does not count."),
         ("leave", "You are in the lobby."),
-        ("play three", "Hold three cards of one rank to win."),
+        ("play three", "Get three of a kind to win."),
     ] {
         ann.send(line).await;
         ann.wait_for(said).await;

@@ -22,7 +22,7 @@ pub(super) const ABOUT: About = About {
     has_margins: true,
     tosses_by_default: false,
     standard_clock: (300, 3),
-    move_help: "A move is an edge, named by its two dots: a1b1 runs across, a1a2 down.",
+    move_help: "A move is a line between two dots. Type both: a1b1 goes across, and a1a2 goes down.",
     looks_like_move: |word| split_dot(word).is_some() || matches!(word, "draw" | "edge"),
     overlay: Some(Overlay {
         name: "chains",
@@ -32,9 +32,12 @@ pub(super) const ABOUT: About = About {
     parts: &[
         ("row NUMBER", "what each box in a row still needs"),
         ("box DOT", "one box, named by its top left dot"),
-        ("safe", "the edges that give nothing away, and safe a1b1 what that edge would give"),
-        ("chains", "the chains and loops, with an edge that opens each"),
-        ("edges", "every edge that is still open"),
+        ("safe", "the lines that give no box away. Add a line, as in safe a1b1, to ask about that one"),
+        (
+            "chains",
+            "the chains, which are rows of boxes that are taken in one go, and a line that opens each",
+        ),
+        ("edges", "every line that is not drawn yet"),
     ],
     ladder: LADDER,
     solved: &[
@@ -48,11 +51,10 @@ pub(super) const ABOUT: About = About {
     course: super::course::COURSE,
     rules: Rules {
         paragraphs: &[
-            "Take turns to draw an edge between two neighbouring dots. Whoever draws a box's fourth side \
-             owns it, and must move again. One edge can close two boxes.",
-            "When every edge is drawn, most boxes wins; a tie for most is a draw. Two to four can play.",
-            "Dots are named by column and row, with a1 at the top left: a1b1 runs across, a1a2 down.",
-            "You never have to take a box. Leaving the last two of a chain makes your opponent open the next.",
+            "Take turns to draw a line between two dots that are next to each other. If you draw the fourth side of a box, you win that box, and you must move again.",
+            "When every line is drawn, the player with the most boxes wins. If the best players have the same number, it is a draw. Two to four people can play.",
+            "Each dot has a letter and a number, with a1 at the top left. The line a1b1 goes across, and a1a2 goes down.",
+            "A chain is a row of boxes that can all be taken in one turn. You never have to take a box. Good players often leave the last two of a chain, so that their opponent must give away the next chain.",
         ],
         picture: &[
             "   a   b   c",

@@ -17,7 +17,7 @@ impl Describe for Board {
         let mut lines = vec![self.tell_score(players)];
         if self.last().is_none() {
             lines.push(format!(
-                "No edge is drawn yet. The dots run from a1 to {}.",
+                "No line is drawn yet. The dots go from a1 to {}.",
                 dot_name(size.rows, size.cols)
             ));
         } else if !self.status().is_over() {
@@ -43,7 +43,7 @@ impl Describe for Board {
             ["score"] => self.tell_score(players),
             ["row", row] => match number(row)?.checked_sub(1).filter(|row| *row < rows) {
                 Some(row) => self.tell_row(row, players),
-                None => format!("The rows of boxes run from 1 to {rows}."),
+                None => format!("The rows of boxes go from 1 to {rows}."),
             },
             ["box", dot] => {
                 let (letter, digits, "") = split_dot(dot)? else { return None };
@@ -51,7 +51,7 @@ impl Describe for Board {
                     (row, col) if row < rows && col < cols => {
                         format!("Box {}.", self.tell_box(row, col, players))
                     }
-                    _ => format!("The boxes run from a1 to {}.", dot_name(rows - 1, cols - 1)),
+                    _ => format!("The boxes go from a1 to {}.", dot_name(rows - 1, cols - 1)),
                 }
             }
             ["safe"] | ["safe", "edges" | "moves"] => self.tell_safe(usize::MAX),
@@ -60,8 +60,8 @@ impl Describe for Board {
                 Err(why) => why.to_string(),
             },
             ["chains", ..] => self.tell_chains(),
-            ["edges", ..] if self.boxes_left() == 0 => "Every edge is drawn.".into(),
-            ["edges", ..] => format!("Still open: {}.", list(self.options(), "and")),
+            ["edges", ..] if self.boxes_left() == 0 => "Every line is drawn.".into(),
+            ["edges", ..] => format!("Not drawn yet: {}.", list(self.options(), "and")),
             _ => return None,
         })
     }
@@ -76,13 +76,13 @@ impl Describe for Board {
 
     fn prompt(&self) -> String {
         let example = self.options().first().map_or("a1b1".into(), Edge::to_string);
-        format!("Type an edge by its two dots, such as {example}.")
+        format!("Type the two dots of a line, such as {example}.")
     }
 
     fn pose(&self, players: &PlayerNames) -> (Vec<String>, String) {
         let rows = (0..self.size().rows).map(|row| self.tell_row(row, players));
         let lines = [self.tell_score(players)].into_iter().chain(rows).chain([self.tell_safe(0)]);
-        (lines.collect(), "Type an edge by its two dots, each a column's letter and a row's number.".into())
+        (lines.collect(), "Type the two dots of a line. Each dot is a letter and a number.".into())
     }
 
     fn ending(&self, players: &PlayerNames) -> Option<String> {
@@ -98,7 +98,7 @@ impl Describe for Board {
             (Status::Won(seat), [most, rest @ ..]) => {
                 Some(format!("{} with {} to {}", players.does(seat, "win"), boxes(*most), list(rest, "and")))
             }
-            (Status::Drawn, [most, ..]) => Some(format!("Draw: a tie at {} each", boxes(*most))),
+            (Status::Drawn, [most, ..]) => Some(format!("Draw: {} each", boxes(*most))),
         }
     }
 }

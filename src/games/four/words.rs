@@ -111,7 +111,7 @@ impl Describe for Board {
             },
             ["row", row] => match number(row)? {
                 row @ 1..=ROWS => self.tell_row(row, players),
-                _ => format!("The rows run from 1 at the bottom to {ROWS} at the top."),
+                _ => format!("The rows go from 1 at the bottom to {ROWS} at the top."),
             },
             ["free", ..] => self.tell_free(),
             ["threats", ..] => self.tell_threats(players),

@@ -108,9 +108,9 @@ fn dots_tells_what_matters_before_a_turn_and_the_rest_on_request() {
     );
     for (part, told) in [
         ("row 1", "Row 1: a1 is yours; b1 needs c1c2; c1 needs c1c2 and d1d2."),
-        ("row 3", "The rows of boxes run from 1 to 2."),
+        ("row 3", "The rows of boxes go from 1 to 2."),
         ("box B2", "Box b2 needs b2b3 and c2c3."),
-        ("box z9", "The boxes run from a1 to c2."),
+        ("box z9", "The boxes go from a1 to c2."),
         ("safe c1 to c2?", "c1c2 closes a box."),
         ("safe a1-a2", "a1a2 is already drawn."),
         ("safe z9", "Name a line by its two dots, such as a1b1 or a1a2."),

@@ -31,12 +31,9 @@ pub(super) const ABOUT: About = About {
     course: Course { lessons: include_str!("lessons.toml"), plain_level: Level::Medium, puzzles: None },
     rules: Rules {
         paragraphs: &[
-            "Each player holds four cards. The first to hold three of one rank wins; two pairs win nothing.",
-            "On your turn, first discard a card: 1 to 4. Then draw: h takes the top of the hidden deck, and \
-             r takes the revealed card. Your own discard is set aside until you have drawn, so you can never \
-             take it back.",
-            "When the hidden deck is empty, all discards but the top one are shuffled into it. A round that \
-             reaches 500 turns is drawn.",
+            "Each player holds four cards. You win if you get three of a kind, such as three nines or three queens. Two pairs are not enough.",
+            "On your turn, first discard a card, which means to throw it away: press 1 to 4. Then draw a new one: h takes a card from the hidden deck, and r takes the revealed card, which lies face up. You cannot take back the card that you have just discarded.",
+            "When the hidden deck is empty, the discarded cards are shuffled into a new one. Only the top card stays. After 500 turns, the round is a draw.",
         ],
         picture: &[
             ".---. .---. .---. .---.",
@@ -45,7 +42,6 @@ pub(super) const ABOUT: About = About {
             "'---' '---' '---' '---'",
             " [1]   [2]   [3]   [4] ",
         ],
-        history: "It is a small cousin of rummy, whose draw and discard go back at least to conquian, played \
-                  in Mexico in the 19th century.",
+        history: "It is a small relative of rummy. People in Mexico played a game like it, called conquian, in the 19th century.",
     },
 };

@@ -127,10 +127,10 @@ impl Table {
         if self.pending.is_some() {
             return Err(Illegal::because("You have discarded. Now draw: h for hidden, r for revealed."));
         }
-        let card = self.hands[seat.index()]
-            .get_mut(usize::from(place))
-            .and_then(Option::take)
-            .ok_or_else(|| Illegal::because("Discard a card by its place in your hand, 1 to 4."))?;
+        let card =
+            self.hands[seat.index()].get_mut(usize::from(place)).and_then(Option::take).ok_or_else(|| {
+                Illegal::because("Choose a card to discard by its place in your hand, from 1 to 4.")
+            })?;
         self.pending = Some(card);
         self.log.push(Action::Discarded { seat, place, card });
         Ok(())

@@ -71,7 +71,7 @@ impl Describe for View {
     }
 
     fn goal(&self) -> &'static str {
-        "Hold three cards of one rank to win."
+        "Get three of a kind to win."
     }
 
     fn prompt(&self) -> String {

@@ -22,7 +22,7 @@ pub(super) const ABOUT: About = About {
     has_margins: false,
     tosses_by_default: false,
     standard_clock: (120, 2),
-    move_help: "A move is a cell's number, counted row by row from 1 at the top left.",
+    move_help: "To move, type the number of a cell. They count along the rows, from 1 at the top left.",
     looks_like_move: |word| {
         is_digits(word.strip_prefix('-').unwrap_or(word))
             || matches!(word.as_bytes(), [b'a'..=b'e', b'1'..=b'5'])
@@ -40,10 +40,9 @@ pub(super) const ABOUT: About = About {
     course: super::course::COURSE,
     rules: Rules {
         paragraphs: &[
-            "Take turns to mark a free cell. The first to get three in a row, across, down or diagonally, \
-             wins. On 4x4 and 5x5 it takes four in a row.",
+            "Take turns to mark a free cell. You win if you get three in a row: across, down or diagonally. On 4x4 and 5x5 you need four in a row.",
             "Cells are numbered row by row, from 1 at the top left.",
-            "The round is drawn as soon as no line can be completed, even if cells are still free.",
+            "If nobody can complete a line any more, the round is a draw, even if some cells are still free.",
         ],
         picture: &[" X | 2 | O ", "---+---+---", " 4 | X | 6 ", "---+---+---", " O | 8 | X "],
         history: "Britain knows it as noughts and crosses, and in 1952 it became one of the first computer \

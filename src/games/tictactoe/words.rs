@@ -49,7 +49,7 @@ impl Describe for Board {
         match part {
             ["row", row] => {
                 let told = self.describe(players).into_iter().nth(number(row)?.wrapping_sub(1));
-                Some(told.unwrap_or_else(|| format!("The rows run from 1 to {}.", self.side())))
+                Some(told.unwrap_or_else(|| format!("The rows go from 1 to {}.", self.side())))
             }
             ["free", ..] => {
                 let free = (0..self.side().pow(2)).map(Cell::new).filter(|cell| self.owner(*cell).is_none());

@@ -210,7 +210,7 @@ impl Client {
 #[tokio::test]
 async fn open_matches_are_capped_for_each_player_each_address_and_in_all() {
     for (own, nearby, all, whose) in
-        [(1, 9, 9, "You have"), (9, 1, 9, "Your address"), (9, 9, 1, "The server")]
+        [(1, 9, 9, "You have"), (9, 1, 9, "Players on your network"), (9, 9, 1, "The server")]
     {
         let mut config = Config::default();
         let limits = &mut config.limits;

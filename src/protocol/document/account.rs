@@ -32,12 +32,11 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
     let life = crate::protocol::Pass::life_in_words();
     let sections = vec![
         Section::Paragraph(format!(
-            "This line brings you back with all that you have here. Keep it to yourself. A guest who stays away for \
-             {life} is removed."
+            "This line brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
         )),
         Section::Highlight(instructions.way_back.clone()),
         Section::Paragraph(
-            "To move to a key, and get a rating: quit, and run these two lines in your own shell.".to_owned(),
+            "An SSH key signs you in without a pass, and gives you a rating. To get one, quit Parlor and run these two lines in your terminal.".to_owned(),
         ),
         Section::Highlight("ssh-keygen -t ed25519".to_owned()),
         Section::Highlight(instructions.link_line.clone()),
@@ -47,6 +46,8 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
 
 /// `line` is the `ssh` line that saves the export.
 pub(crate) fn export(line: &str) -> Document {
-    let lead = Section::Paragraph("An export is saved from your own shell, with:".to_owned());
+    let lead = Section::Paragraph(
+        "To save the matches in a file, quit Parlor and run this in your terminal:".to_owned(),
+    );
     Document::new("Export", vec![lead, Section::Code(line.to_owned())]).for_copying()
 }

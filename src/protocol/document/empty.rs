@@ -42,7 +42,7 @@ pub(crate) fn player_search() -> EmptyState {
 }
 
 pub(crate) fn live_matches() -> EmptyState {
-    EmptyState::new("Nobody is playing a match that you can watch just now.")
+    EmptyState::new("Nobody is playing a match that you can watch right now.")
 }
 
 pub(crate) fn history(name: &Name) -> EmptyState {
@@ -52,17 +52,19 @@ pub(crate) fn history(name: &Name) -> EmptyState {
 pub(crate) fn leaders_by_rating(among: Among) -> EmptyState {
     EmptyState::new(match among {
         Among::Everybody | Among::People => {
-            "Nobody has played a rated match yet. It takes two players with keys."
+            "Nobody has a rating in this game yet. To get one, play another person. You both need an SSH key."
         }
         Among::Bots => "No bot has played a rated match yet.",
     })
 }
 
 pub(crate) fn leaders_by_level() -> EmptyState {
-    EmptyState::new("Nobody has beaten the computer yet. Wins with help, and guests' wins, are not ranked.")
+    EmptyState::new(
+        "Nobody has beaten the computer yet. To get on this list, win without help, and not as a guest.",
+    )
 }
 
 pub(crate) fn tournaments() -> EmptyState {
-    EmptyState::new("There is no tournament just now.")
+    EmptyState::new("There is no tournament right now.")
         .with_tip(Tip::new("To make one, type:", "help tournament"))
 }

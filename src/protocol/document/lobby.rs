@@ -7,7 +7,7 @@ use crate::protocol::{Challenge, OwnMatch, Paged, Person, words};
 
 pub(crate) fn who(players: &Paged<Arc<Person>>, online: usize) -> Document {
     let count = Section::Paragraph(format!("{} online.", words::count(online, "player")));
-    let empty = if online == 0 { EmptyState::new("Nobody to list.") } else { empty::player_search() };
+    let empty = if online == 0 { EmptyState::new("Nobody is here.") } else { empty::player_search() };
     let list = List::paged(players, empty, |person| person_row(person));
     Document::new("Who is here", vec![count, Section::List(list)])
 }
@@ -47,7 +47,7 @@ fn own_match_row(own: &OwnMatch) -> Row {
 
 pub(crate) fn challenges(listed: &Paged<Challenge>) -> Document {
     let tip = Tip::new("To make one, type:", "open GAME --listed");
-    let empty = EmptyState::new("There is no challenge just now.").with_tip(tip);
+    let empty = EmptyState::new("Nobody is waiting for an opponent.").with_tip(tip);
     Document::new("Challenges", vec![Section::List(List::paged(listed, empty, challenge_row))])
 }
 

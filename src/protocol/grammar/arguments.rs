@@ -170,7 +170,7 @@ impl<'a> Arguments<'a> {
             "to" => !self.rest.starts_with(char::is_numeric),
             "first" => self.upcoming().next() == Some("to"),
             "best" if called("to").is_some() => {
-                return Err(bad("A match goes to whoever first has 1, 3, 5 or 7 wins, as in: --to 3"));
+                return Err(bad("A match can be played to 1, 3, 5 or 7 wins, as in: --to 3"));
             }
             _ => false,
         };
@@ -202,7 +202,7 @@ impl<'a> Arguments<'a> {
     fn unknown_option(&self, name: &str) -> Refusal {
         let advice = match nearest(name, self.spec.options().map(|option| option.name)) {
             Some(option) => format!("Did you mean {option}?"),
-            None => format!("Type help {} for those it has.", self.spec.name),
+            None => format!("Type help {} to see its options.", self.spec.name),
         };
         bad(format!("{} has no option {}. {advice}", self.spec.name, clean::quote(name)))
     }

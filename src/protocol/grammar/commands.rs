@@ -196,58 +196,58 @@ use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments,
 use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT, EXPLORE, PUZZLE, WAIT};
 use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue, Lesson};
     &[
-        Start.command("play", "play GAME [OPTIONS]", "Play the computer, or any mix of seats", proposal::play)
+        Start.command("play", "play GAME [OPTIONS]", "Play the computer, or set up a match for any players", proposal::play)
             .with(&[Game]).taking(&[PLAY, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("play tictactoe --level hard --size 4x4"),
         Start.command("levels", "levels GAME", "List the computer's levels, and those that you have beaten",
             |a| values::next_game(a).and_then(|game| a.end(Query::Levels(game).into()))).with(&[Game])
             .like("levels dots"),
-        Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, here or away",
+        Start.command("invite", "invite NAME[,NAME...] GAME [OPTIONS]", "Invite players, even if they are away",
             proposal::invite).with(&[Player, Game]).taking(&[TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("invite bob dots --clock 5+3"),
         Start.command("accept", "accept [NAME]", "Accept an invitation",
             |a| people::optional_name(a).map(Command::Accept)).with(&[Player]),
         Start.command("decline", "decline [NAME [REASON]]", "Decline an invitation", people::decline).with(&[Player]),
-        bare!(Start, "yes", "Accept the one invitation or offer that waits", Command::Short(Shorthand::Yes)),
-        bare!(Start, "no", "Turn it down", Command::Short(Shorthand::No)),
+        bare!(Start, "yes", "Say yes to the invitation or offer that is waiting", Command::Short(Shorthand::Yes)),
+        bare!(Start, "no", "Say no to it", Command::Short(Shorthand::No)),
         Start.command("open", "open GAME [OPTIONS]", "Open a table, and get a code to share", proposal::open)
             .with(&[Game]).taking(&[OPEN, LISTED, TERMS, ROUNDS_AND_PRIVACY, MATCH]).like("open dots --players 3"),
-        Start.command("join", "join CODE", "Enter a tournament, or sit down at an open table, or watch a full one",
+        Start.command("join", "join CODE", "Use a code to join a match or a tournament, or to watch",
             |a| a.required_text("the code that your friend got").map(Command::Join)),
-        Start.command("quick", "quick GAME [OPTIONS]", "Play whoever else wants the same", proposal::quick)
+        Start.command("quick", "quick GAME [OPTIONS]", "Play anybody who wants the same kind of match", proposal::quick)
             .with(&[Game]).taking(&[TERMS]).like("quick dots --size 5x5"),
         Start.command("challenges", "challenges", "List the open tables that anybody may join",
             queries::challenges).taking(&[LIST]),
-        bare!(Start, "cancel", "Withdraw your invitations, open table and quick match", Command::Cancel),
+        bare!(Start, "cancel", "Take back your invitations, and stop waiting for a match", Command::Cancel),
         bare!(Start, "matches", "List your unfinished matches", Query::Matches),
         Start.command("resume", "resume [MATCH or PASS]", "Go back to a match, or come back as a guest",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
         bare!(Start, "status", "Tell in one line what waits for you", Query::Status),
         Start.command("wait", "wait [--new]", "From a shell: wait until it is your move, or you are invited", study::wait)
             .taking(&[WAIT]),
-        bare!(Start, "follow", "Be present at all your matches at once", Command::Follow),
+        bare!(Start, "follow", "Hear about all your matches at once", Command::Follow),
 
-        Table.command("move", "move MOVE", "Make a move; the move alone will do", table::play)
+        Table.command("move", "move MOVE", "Make a move. You can leave out the word move", table::play)
             .with(&[Move]).taking(&[AIM, PLY]).like("move 5"),
-        at_table!("board", "Tell the position again", Board),
-        Table.command("score", "score", "Tell the score", |a| table::bare(a, TableCommand::Tell(Detail::Score)))
+        at_table!("board", "Describe the board again", Board),
+        Table.command("score", "score", "Give the score", |a| table::bare(a, TableCommand::Tell(Detail::Score)))
             .taking(&[AIM]),
-        Table.command("time", "time", "Tell the clocks", |a| table::bare(a, TableCommand::Tell(Detail::Time)))
+        Table.command("time", "time", "Say how much time is left", |a| table::bare(a, TableCommand::Tell(Detail::Time)))
             .taking(&[AIM]),
-        Table.command("moves", "moves [NUMBER|all]", "Tell the round's last moves: ten unless given", table::moves)
+        Table.command("moves", "moves [NUMBER|all]", "List the last moves of the round, usually ten", table::moves)
             .taking(&[AIM]),
-        Table.command("tell", "tell PART", "Tell a part of the position; the part alone will do", table::tell)
+        Table.command("tell", "tell PART", "Describe one part of the board", table::tell)
             .with(&[Part]).taking(&[AIM]).like("tell row 2"),
-        at_table!("hint", "Get a good move, against the computer or in hot seat", Hint),
-        Table.command("restart", "restart [round|match]", "Start again, against the computer or in hot seat",
+        at_table!("hint", "Get a hint, against the computer or at one keyboard", Hint),
+        Table.command("restart", "restart [round|match]", "Start again, against the computer or at one keyboard",
             table::restart).with(&[OneOf(&["round", "match"])]).taking(&[AIM]),
         at_table!("resign", "Give up the match", Resign),
-        at_table!("abort", "Call off a match that has not really begun", Abort),
-        at_table!("undo", "Take back your last turn, or ask to, or agree", Undo),
+        at_table!("abort", "Cancel a match before both players have moved", Abort),
+        at_table!("undo", "Take back your last turn, or let your opponent do so", Undo),
         at_table!("offer-draw", "Offer a draw, or accept one", OfferDraw),
         at_table!("rematch", "Offer to play again, or accept", Rematch),
-        at_table!("decline-offer", "Turn down an offer, or withdraw yours", Decline),
+        at_table!("decline-offer", "Say no to an offer, or take back yours", Decline),
         at_table!("claim", "Claim the win from an opponent who has stayed away", Claim),
         at_table!("leave", "Leave the table, keeping the match for later", Leave),
-        Table.command("call", "call heads|tails", "Call the toss, on the full screen", table::call)
+        Table.command("call", "call heads|tails", "Choose heads or tails, on the full screen", table::call)
             .with(&[OneOf(&["heads", "tails"])]).taking(&[AIM]),
         at_table!("next", "Go on to the next step, puzzle or, on the full screen, round", Next),
 
@@ -275,27 +275,27 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             .like("tournament create dots --format arena --minutes 20 --name \"Lunch arena\""),
         Tournaments.command("tournament start", "tournament start CODE", "Start your tournament",
             |a| tournament::with_code(a, TournamentCommand::Start)),
-        Tournaments.command("tournament leave", "tournament leave CODE", "Pause in an arena, or else withdraw",
+        Tournaments.command("tournament leave", "tournament leave CODE", "Take a break from an arena, or leave a tournament",
             |a| tournament::with_code(a, TournamentCommand::Leave)),
         Tournaments.command("tournament remove", "tournament remove CODE NAME", "Take somebody out of your tournament",
             |a| tournament::with_entrant(a, TournamentCommand::Remove)),
         Tournaments.command("tournament readmit", "tournament readmit CODE NAME", "Get a code for a guest who has lost their pass",
             |a| tournament::with_entrant(a, TournamentCommand::Readmit)),
-        Tournaments.command("tournament cancel", "tournament cancel CODE", "Call your tournament off",
+        Tournaments.command("tournament cancel", "tournament cancel CODE", "Cancel your tournament",
             |a| tournament::with_code(a, TournamentCommand::Cancel)),
-        bare!(Tournaments, "tournaments", "List your tournaments, and the listed ones", Query::Tournaments),
-        Tournaments.command("standings", "standings CODE", "Show how a tournament stands", tournament::standings)
+        bare!(Tournaments, "tournaments", "List your tournaments, and those that anybody can join", Query::Tournaments),
+        Tournaments.command("standings", "standings CODE", "Show the scores in a tournament", tournament::standings)
             .taking(&[LIST]),
 
-        People.command("who", "who [TEXT]", "List who is here, or only names that hold TEXT", queries::who)
+        People.command("who", "who [TEXT]", "List who is here, or search their names for TEXT", queries::who)
             .taking(&[LIST]),
         People.command("say", "say TEXT", "Chat, at your table or else in the lobby",
             |a| a.required_text("something to say").map(Command::Say)).with(&[Chat]).like("say good game!"),
         People.command("live", "live", "List the matches that can be watched", queries::live).taking(&[LIST]),
-        People.command("watch", "watch NAME|MATCH", "Look on at a match",
+        People.command("watch", "watch NAME|MATCH", "Watch a match",
             |a| a.required("a player's name").and_then(|whom| a.end(Command::Watch(whom.trim_start_matches('@').to_owned()))))
             .with(&[Player]),
-        People.command("block", "block NAME", "Silence a player's chat and invitations",
+        People.command("block", "block NAME", "Get no more chat or invitations from a player",
             |a| people::name(a).map(|name| AccountCommand::Block(name).into())).with(&[Player]),
         People.command("unblock", "unblock NAME", "Hear a blocked player again",
             |a| people::name(a).map(|name| AccountCommand::Unblock(name).into())).with(&[Player]),
@@ -309,12 +309,12 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             |a| people::optional_name(a).map(|name| Query::Profile(name).into())).with(&[Player]),
         Records.command("history", "history [NAME]", "List finished matches, newest first", queries::history)
             .with(&[Player]).taking(&[LIST]).like("history bob --limit 10 --page 2"),
-        Records.command("replay", "replay MATCH", "Go through a finished match", queries::replay),
+        Records.command("replay", "replay MATCH", "See the moves of a finished match again", queries::replay),
         Records.command("review", "review [MATCH]", "Learn where a finished round was won and lost",
             queries::review).taking(&[REVIEW]),
-        Records.command("export", "export [NAME] [OPTIONS]", "Write out finished matches with their moves", queries::export)
+        Records.command("export", "export [NAME] [OPTIONS]", "Save finished matches and their moves in a file", queries::export)
             .with(&[Player]).taking(&[EXPORT]).like("export --game dots --since 2026-01-31 --csv"),
-        bare!(Records, "dismiss", "Mark the results that came while you were away as seen", Command::Dismiss),
+        bare!(Records, "dismiss", "Clear the results that came while you were away", Command::Dismiss),
 
         bare!(Account, "whoami", "Show your name and key", Query::WhoAmI),
         Account.command("name", "name NEW", "Change your name", people::rename).like("name ann"),
@@ -328,8 +328,8 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",
             |a| a.required_text("a key's number or fingerprint").map(|key| AccountCommand::Unlink(key).into()))
             .like("unlink 2"),
-        bare!(Account, "recovery", "Get a lasting code for the day you lose your keys", AccountCommand::Recovery),
-        Account.command("delete-account", "delete-account YOUR-NAME", "Delete your account for good",
+        bare!(Account, "recovery", "Get a code to keep, in case you lose your keys", AccountCommand::Recovery),
+        Account.command("delete-account", "delete-account YOUR-NAME", "Delete your account forever",
             |a| Ok(AccountCommand::Delete(a.text().map(str::to_owned)).into())),
 
         General.command("help", "help [COMMAND]", "List the commands, or explain one", queries::help)

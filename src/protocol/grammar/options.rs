@@ -36,17 +36,16 @@ pub(super) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<Str
 pub(super) const TERMS: &[CommandOption] = &[
     option("--size", "SIZE", "The board, such as 4x4")
         .offering(|| strings(GameKind::ALL.iter().flat_map(|game| game.sizes()))),
-    option("--clock", "MINUTES+SECONDS", "Each side's time, and what every turn adds, such as 5+3")
+    option("--clock", "MINUTES+SECONDS", "Minutes for each player + seconds added each turn, such as 5+3")
         .offering(|| strings(["1+0", "3+2", "5+3", "10+0"])),
-    option("--days", "NUMBER", "Days for each move, in place of a clock: 1 to 30"),
-    option("--rated", "", "Ratings are at stake, so both players need a key"),
-    option("--casual", "", "Ratings are not at stake"),
+    option("--days", "NUMBER", "Days for each move, from 1 to 30, instead of a clock"),
+    option("--rated", "", "The match changes ratings. Both players need an SSH key"),
+    option("--casual", "", "The match does not change ratings"),
 ];
 
 /// What a tournament takes too.
 pub(super) const ROUNDS_AND_PRIVACY: &[CommandOption] = &[
-    option("--to", "WINS", "Round wins that take the match: 1, 3, 5 or 7")
-        .offering(|| strings(Terms::LENGTHS)),
+    option("--to", "WINS", "How many rounds you must win: 1, 3, 5 or 7").offering(|| strings(Terms::LENGTHS)),
     option("--private", "", "Nobody may watch"),
 ];
 
@@ -56,9 +55,9 @@ pub(super) const LISTED: &[CommandOption] =
 pub(super) const TOURNAMENT: &[CommandOption] = &[
     option("--format", "FORMAT", "How it is played: arena or round-robin")
         .offering(|| strings(["arena", "round-robin"])),
-    option("--minutes", "NUMBER", "How long an arena lasts: 30 unless given"),
-    option("--name", "TEXT", "What it is called, in quotes if that has spaces"),
-    option("--in", "MINUTES", "It starts by itself after so long"),
+    option("--minutes", "NUMBER", "How many minutes an arena lasts. The default is 30"),
+    option("--name", "TEXT", "Its name. Use quotes if the name has spaces"),
+    option("--in", "MINUTES", "It starts by itself after this many minutes"),
 ];
 
 pub(super) const EXPORT: &[CommandOption] = &[
@@ -77,7 +76,7 @@ pub(super) const MATCH: &[CommandOption] = &[
 ];
 
 pub(super) const PLAY: &[CommandOption] = &[
-    option("--level", "LEVEL", "The computer's level: a number or a name, as levels lists them")
+    option("--level", "LEVEL", "The computer's level, by number or name. Type levels for the list")
         .offering(|| strings(Level::every())),
     option("--seats", "SEAT,SEAT", "Who plays: me, local:NAME, computer:LEVEL, open, or a player's name")
         .offering(|| strings(["me,computer", "me,open", "me,local:"]))
@@ -88,7 +87,7 @@ pub(super) const OPEN: &[CommandOption] =
     &[option("--players", "NUMBER", "Seats at the table, yours included")];
 
 pub(super) const LIST: &[CommandOption] = &[
-    option("--limit", "ROWS", "Rows on a page: 50 unless given, 1000 at most"),
+    option("--limit", "ROWS", "Rows on a page, up to 1000. The default is 50"),
     option("--page", "NUMBER", "Which page, counting from 1"),
 ];
 
@@ -99,13 +98,13 @@ pub(super) const TOP: &[CommandOption] = &[
 ];
 
 pub(super) const AIM: &[CommandOption] =
-    &[option("--match", "MATCH", "Any match of yours, without going to its table")];
+    &[option("--match", "MATCH", "Do it in this match of yours, without going there")];
 
 pub(super) const PLY: &[CommandOption] =
-    &[option("--ply", "NUMBER", "The moves that you have seen in the round; refused if there are others")];
+    &[option("--ply", "NUMBER", "How many moves you have seen. If there are more, nothing is done")];
 
 pub(super) const REVIEW: &[CommandOption] =
-    &[option("--round", "NUMBER", "Which round: the last unless given")];
+    &[option("--round", "NUMBER", "Which round. The default is the last")];
 
 pub(super) const EXPLORE: &[CommandOption] = &[
     option("--size", "SIZE", "With a game: the board, such as 4x4"),

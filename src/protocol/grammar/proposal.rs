@@ -145,7 +145,7 @@ fn check_seat_wishes(seats: &[SeatWish]) -> Result<(), Refusal> {
     for seat in seats {
         if let SeatWish::Local { name, .. } | SeatWish::Invited(name) = seat {
             if names.iter().any(|earlier| earlier.key() == name.key()) {
-                return Err(bad(format!("{name} has two seats. The names at a table must differ.")));
+                return Err(bad(format!("{name} has two seats. Each player needs a different name.")));
             }
             names.push(name);
         }

@@ -250,7 +250,7 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("play dots --seats me", BadArguments, "2 to 4 players"),
         ("play dots --seats me,me", BadArguments, "one seat"),
         ("play dots --seats computer,bob", BadArguments, "add me"),
-        ("play dots --seats me,local:bob,local:B0B", BadArguments, "must differ"),
+        ("play dots --seats me,local:bob,local:B0B", BadArguments, "a different name"),
         ("play dots --seats me,,bob", BadArguments, "not a seat"),
         ("play dots --seats me,local:9", BadName, "2 to 15"),
         ("open dots --players 99999999999", BadArguments, "2 to 4"),

@@ -29,7 +29,9 @@ pub(super) fn create(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
             return Err(bad("An arena is played on the clock. For --days, choose --format round-robin."));
         }
         TournamentFormat::RoundRobin if length.is_some() => {
-            return Err(bad("A round robin lasts until all have met, so leave out --minutes."));
+            return Err(bad(
+                "A round robin lasts until everybody has played everybody, so leave out --minutes.",
+            ));
         }
         TournamentFormat::Arena => length.or(Some(TournamentPlan::USUAL_LENGTH)),
         TournamentFormat::RoundRobin => None,
@@ -98,7 +100,7 @@ pub(super) fn with_entrant(
     command: fn(TournamentCode, Name) -> TournamentCommand,
 ) -> Result<Command, Refusal> {
     let code = next_code(arguments)?;
-    let name = values::player(arguments.required("an entrant's name")?)?;
+    let name = values::player(arguments.required("the name of a player in it")?)?;
     arguments.end(Command::Tournament(command(code, name)))
 }
 

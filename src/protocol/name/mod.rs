@@ -88,17 +88,17 @@ impl Name {
         }
         let name: String = text.nfc().collect();
         if name.chars().any(char::is_whitespace) {
-            return refuse("cannot hold spaces; try a dash or an underscore");
+            return refuse("cannot have spaces. Try - or _ instead");
         }
         if name.chars().any(clean::is_invisible) {
-            return refuse("cannot hold invisible characters");
+            return refuse("cannot have invisible characters");
         }
         if clean::line(&name) != name {
-            return refuse("cannot hold stacked or stray accents");
+            return refuse("cannot have extra accents");
         }
         let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || PUNCTUATION.contains(c);
         if let Some(odd) = name.chars().find(|c| !allowed(*c)) {
-            return refuse(&format!("cannot hold \"{odd}\"; it may have letters, digits and - _ . '"));
+            return refuse(&format!("cannot have \"{odd}\". It can have letters, digits and - _ . '"));
         }
         let characters = name.chars().filter(|c| !is_combining_mark(*c)).count();
         let is_too_wide = width::columns(&name) > 2 * MOST_CHARACTERS;

@@ -109,7 +109,7 @@ impl Accounts<'_> {
             let guest = guest.account.player;
             passes::merge_into_own(user, &guest).await?;
             let done = format!(
-                "All that {} had as a guest is now yours. From now on, your key signs you in.",
+                "The matches and progress of the guest {} are now yours. From now on, your key signs you in.",
                 guest.name
             );
             return Ok(Answer::saying(done).into());
@@ -147,7 +147,7 @@ impl Accounts<'_> {
         if confirmation.is_none_or(|typed| typed.to_lowercase() != name.as_str().to_lowercase()) {
             let credentials = if user.id().is_guest() { "pass and progress" } else { "keys and ratings" };
             let why = format!(
-                "This resigns your open matches and deletes your name, {credentials} for good. \
+                "This resigns your open matches and deletes your name, {credentials} forever. \
                  To do it, type: delete-account {name}"
             );
             return Err(ErrorCode::BadArguments.because(why));

@@ -22,8 +22,9 @@ pub(crate) fn checked_line(user: &User, text: &str) -> Result<String, Refusal> {
     user.check_hides_pass(&text)?;
     let length = text.chars().count();
     if length > most {
-        return Err(ErrorCode::TooLong
-            .because(format!("A chat line may have {most} characters; yours has {length}.")));
+        return Err(ErrorCode::TooLong.because(format!(
+            "That is too long for the chat: it has {length} characters, and the limit is {most}."
+        )));
     }
     Ok(text)
 }

@@ -59,8 +59,8 @@ pub(crate) async fn welcome_back(
         }
         let how_long = if is_lost { "" } else { " for this visit" };
         greeting.name_note = Some(format!(
-            "Somebody else has the name {name} now, so you are {numbered}{how_long}. All else is kept. \
-             Change it with: name NEW"
+            "Somebody else has the name {name} now, so you are {numbered}{how_long}. Everything else is as you left it. \
+             To change it, type: name NEW"
         ));
         identity.player.name = numbered;
     }
@@ -86,7 +86,7 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
 }
 
 async fn merge(services: Services, guest: PlayerId, into: PlayerId, name: Name) -> Result<(), Refusal> {
-    const MOVED: &str = "All that this guest had has moved to another account, so its pass no longer works.";
+    const MOVED: &str = "This guest has moved to another account, so the pass no longer works.";
     let (_frozen, _) = services.lobby.freeze(guest).await?;
     services.guests.set_pass(guest, None);
     end_sessions_of(&services, guest, MOVED).await?;

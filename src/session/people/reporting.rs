@@ -37,7 +37,9 @@ impl RecentChat {
             0 => return Err(ErrorCode::BadArguments.because("Say what they did, after their name.")),
             1..=REASON_CHARACTERS => {}
             length => {
-                let why = format!("A reason may have {REASON_CHARACTERS} characters; yours has {length}.");
+                let why = format!(
+                    "That reason is too long: it has {length} characters, and the limit is {REASON_CHARACTERS}."
+                );
                 return Err(ErrorCode::TooLong.because(why));
             }
         }
@@ -55,7 +57,7 @@ impl RecentChat {
         let from = user.name().clone();
         let alert = format!("{} reports {about}. See: admin reports", user.name());
         let thanks =
-            format!("Thank you. The admins have your report. To hear no more of them: block {about}");
+            format!("Thank you. The admins have your report. To block them too, type: block {about}");
         tracing::info!(%from, %about, "a player was reported");
         services
             .store

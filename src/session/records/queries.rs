@@ -120,7 +120,7 @@ impl Queries<'_> {
         let services = &self.user.services;
         let (player, name) = self.user.account_named(name).await?;
         if services.guests.is_unsaved(player) {
-            let why = format!("{name} has nothing on record yet. A match or a puzzle starts the record.");
+            let why = format!("{name} has not played a match or a puzzle yet.");
             return Err(ErrorCode::NotYet.because(why));
         }
         Ok(Answer::Profile(Box::new(services.store.profile(player, Some(self.user.id())).await?)))

@@ -17,7 +17,7 @@ pub(crate) async fn load(user: &User, id: MatchId, table: Option<MatchId>) -> Re
     let missing =
         || ErrorCode::NoSuchMatch.because(format!("There is no match {id}. See yours with: history"));
     let (setup, summary) = user.services.store.match_outline(id).await?.ok_or_else(missing)?;
-    let mut summary = summary.ok_or_else(|| ErrorCode::NotYet.because("That match is still in play."))?;
+    let mut summary = summary.ok_or_else(|| ErrorCode::NotYet.because("That match is not over yet."))?;
     summary.own_seat = setup.seats_of(Owner::Account(user.id())).next();
     if summary.own_seat.is_none() && table != Some(id) {
         if summary.terms.private {

@@ -112,7 +112,7 @@ impl TableFinder<'_> {
             }
             let typed = clean::quote(typed);
             let why =
-                format!("{typed} is not a join code. One has six or seven letters and digits, like k7fq2x.");
+                format!("{typed} is not a code. A code has six or seven letters and digits, like k7fq2x.");
             return Err(ErrorCode::BadCode.because(why));
         };
         self.user.spend(Rate::Query)?;
@@ -209,7 +209,7 @@ impl TableFinder<'_> {
         let meant = self.user.services.lobby.read(move |lobby| {
             if let Some(player) = name.as_ref().and_then(|name| lobby.player_named(name)) {
                 let idle =
-                    || ErrorCode::NoSuchMatch.because(format!("{} is not playing just now.", player.name));
+                    || ErrorCode::NoSuchMatch.because(format!("{} is not playing right now.", player.name));
                 return lobby.current_match(player.id).ok_or_else(idle);
             }
             let why =

@@ -138,7 +138,9 @@ impl Questions {
             [] if is_short => "No invitation or offer waits for your answer.".to_owned(),
             [] => return Ok(reply),
             [only] if !may_mean_withdrawn => return Ok(only.command(yes)),
-            [_] => format!("Something was just withdrawn, so say what you mean. Type {choices}."),
+            [_] => format!(
+                "An offer has just been taken back, so please say which one you mean. Type {choices}."
+            ),
             _ => format!("Several things wait for your answer. Which do you mean? Type {choices}."),
         };
         Err(ErrorCode::NoInvitation.because(why))
@@ -149,8 +151,10 @@ impl Questions {
 fn resolve_draw(places: &Places) -> Result<Command, Refusal> {
     match places.current().map(|place| place.setup.terms.game) {
         Some(game) if game.looks_like_move("draw") => {
-            let why =
-                format!("A card, or a drawn match? {} For the other, type offer-draw.", game.move_help());
+            let why = format!(
+                "Do you want to draw a card, or to offer a draw? {} To offer a draw, type offer-draw.",
+                game.move_help()
+            );
             Err(ErrorCode::BadArguments.because(why))
         }
         _ => Ok(TableCommand::OfferDraw.into()),

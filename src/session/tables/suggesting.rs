@@ -66,14 +66,11 @@ impl EndedMatch<'_> {
         let game = played.game;
         let level = game.level(game.level_number(self.level) + 1)?;
         let terms = Terms { size: game.size_against(level, played.size), ..played };
-        let help = if self.state.hinted {
-            " with help, which is on your record but not the leaderboard"
-        } else {
-            ""
-        };
+        let help =
+            if self.state.hinted { " with help, so it does not count for the leaderboard" } else { "" };
         let mut reason = format!("You beat {}{help}.", words::level(game, self.level));
         if let Some(size) = terms.size.filter(|_| terms != played) {
-            reason += &format!(" From here on, play on {size}, where skill counts for more.");
+            reason += &format!(" The next levels play on {size}, where skill matters more.");
         }
         Some(Suggestion { terms, level, ..self.again(SuggestionKind::NextLevel, reason) })
     }
@@ -87,7 +84,10 @@ impl EndedMatch<'_> {
     fn against_the_level_below(&self, losses: u8) -> Option<Suggestion> {
         let game = self.state.terms.game;
         let level = game.level(game.level_number(self.level) - 1).filter(|_| losses >= LOSSES)?;
-        let reason = format!("That is {losses} losses in a row to {}.", words::level(game, self.level));
+        let reason = format!(
+            "You have lost {losses} times in a row to {}. Try an easier level first.",
+            words::level(game, self.level)
+        );
         Some(Suggestion { level, ..self.again(SuggestionKind::LevelBelow, reason) })
     }
 }

@@ -32,7 +32,7 @@ async fn a_follower_that_has_lost_events_is_sent_each_match_once() {
     let output = robo.output();
     let count = |event: &str| output.matches(&format!(r#"{{"event":"{event}""#)).count();
     assert_eq!([count("state"), count("over"), count("invite")], [2, 1, 1], "{output}");
-    assert!(output.contains("You fell behind"));
+    assert!(output.contains("Your connection fell behind"));
 }
 
 #[tokio::test]

@@ -130,8 +130,8 @@ impl TournamentCommands<'_> {
         let next = match standings.card.status {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
             _ if standings.card.is_closing() => "It is about to end, so no new matches start.",
-            TournamentStatus::Open => "Stay connected: you are seated when it starts.",
-            _ => "Stay connected: you are seated as soon as an opponent is free.",
+            TournamentStatus::Open => "Stay connected. Your first match opens when it starts.",
+            _ => "Stay connected. Your match opens as soon as an opponent is free.",
         };
         let text = format!("You are in {}. {next}", standings.card.plan.title());
         Ok((self.enrolment(code, text).await?, in_match))

@@ -92,7 +92,7 @@ mod tests {
     #[test]
     fn an_empty_list_differs_from_a_page_past_the_end() {
         let page = |number| read(&document::challenges(&Paging { number, limit: 5 }.of([].into_iter())));
-        assert_eq!(page(1), "There is no challenge just now. To make one, type: open GAME --listed\n");
+        assert_eq!(page(1), "Nobody is waiting for an opponent. To make one, type: open GAME --listed\n");
         assert_eq!(page(2), "The list ends before page 2.\n");
     }
 

@@ -7,24 +7,26 @@ use crate::protocol::{Study, document, grammar};
 pub(super) fn commands(out: &mut Speech, topic: Option<&str>, offered: grammar::CommandSet) {
     out.document(&document::help(topic, offered, false));
     if topic.is_none_or(|topic| topic == grammar::EVERY_COMMAND) {
-        out.line("For plain text like this at every visit, as for a screen reader, type: set face text");
+        out.line(
+            "To get plain text like this every time, for example for a screen reader, type: set face text",
+        );
     }
 }
 
 /// Short, since it is read out in the middle of a match.
 pub(super) fn at_table(out: &mut Speech, game: GameKind) {
     out.line(game.move_help());
-    out.line("board tells the whole position. score, time and moves tell just that.");
-    game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
-    out.line("Also at the table: hint, undo, restart, offer-draw, resign, rematch, say, rules and leave.");
+    out.line("Type board to hear the whole position. You can also type score, time or moves.");
+    game.parts().iter().for_each(|(usage, about)| say!(out, "Type {usage} to hear {about}."));
+    out.line("You can also type hint, undo, restart, offer-draw, resign, rematch, say, rules and leave.");
     say!(out, "For every command, type: help {}", grammar::EVERY_COMMAND);
 }
 
 pub(super) fn in_study(out: &mut Speech, study: &Study) {
     let game = study.view().game();
     out.line(game.move_help());
-    out.line("board tells the whole position.");
-    game.parts().iter().for_each(|(usage, about)| say!(out, "{usage} tells {about}."));
+    out.line("Type board to hear the whole position.");
+    game.parts().iter().for_each(|(usage, about)| say!(out, "Type {usage} to hear {about}."));
     out.line(match study {
         Study::Problem(_) => "Also here: hint, solution, restart, next, explore, rules and leave.",
         Study::Board(_) => "Also here: undo, step, hint, versus, restart, rules and leave.",

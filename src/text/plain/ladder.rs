@@ -12,7 +12,7 @@ pub(super) fn levels(out: &mut Speech, ladder: &Ladder) {
             .then(|| format!(" You: {}.", super::records::level_record(record)));
         say!(
             out,
-            "{number}. {}, rated {}. {}{beaten}{}",
+            "Level {number}, {}, rated {}. {}{beaten}{}",
             rung.level,
             rung.rating,
             rung.habit,
@@ -28,7 +28,7 @@ pub(super) fn suggestion(out: &mut Speech, suggestion: &Suggestion) {
     let level = suggestion.level;
     out.line(&suggestion.reason);
     if suggestion.kind == SuggestionKind::OtherSeat {
-        say!(out, "For the other seat, type: {}", suggestion.command());
+        say!(out, "To swap who starts, type: {}", suggestion.command());
     } else {
         say!(
             out,

@@ -183,7 +183,7 @@ impl Narrator {
             _ => false,
         };
         if let Some((pass, address)) = self.pass.zip(self.address.as_ref()).filter(|_| is_due) {
-            say!(out, "If you leave or are cut off, come back with: {}", pass.way_back(address));
+            say!(out, "If you leave or lose your connection, come back with: {}", pass.way_back(address));
         }
     }
 
@@ -207,7 +207,7 @@ impl Narrator {
         match &welcome.name_note {
             Some(note) => out.line(note),
             None if welcome.first_visit && !guest => {
-                out.line("Your key keeps that name. To change it, type name and a new one.");
+                out.line("That name is now yours. To change it, type name and a new one.");
             }
             None => {}
         }
@@ -218,7 +218,7 @@ impl Narrator {
             return;
         }
         if guest {
-            out.line("You are a guest. For a rating, make a key with ssh-keygen -t ed25519. For the steps, type pass.");
+            out.line("You are a guest. Type pass to learn how to come back, or how to get a rating with ssh-keygen -t ed25519.");
         }
         match welcome.online.saturating_sub(1) {
             _ if address.is_local => {}

@@ -67,7 +67,7 @@ fn leader_row(leader: &Leader, leaders: &Leaders) -> Row {
 pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummary>) {
     out.list(&List::paged(matches, empty::history(name), |finished| Row::line(summary(finished))));
     if let Some(newest) = matches.items.first() {
-        say!(out, "To go through one, type replay and its code, as in: replay {}", newest.id);
+        say!(out, "To hear the moves of one, type replay and its code, as in: replay {}", newest.id);
     }
 }
 
@@ -102,7 +102,7 @@ pub(super) fn profile(out: &mut Speech, profile: &Profile) {
     let learning = crate::protocol::learning_in_words(&profile.learner, crate::learning::Day::today());
     out.line(learning.map(|(term, value)| format!("{term}: {value}.")).join(" "));
     for (rival, against) in &profile.rivals {
-        say!(out, "Head to head with {rival}: {}.", record(*against));
+        say!(out, "Against {rival}: {}.", record(*against));
     }
     profile.tournaments.iter().for_each(|placing| say!(out, "{}: {placing}.", placing.card.plan.title()));
 }

@@ -87,7 +87,7 @@ impl Commentary {
             current.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
         say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
         if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
-            out.line("It ended before every side had moved, so it counts for nobody.");
+            out.line("It ended before every player had moved, so it does not count.");
         }
         out.lines(words::why_unrated(terms, outcome));
         for change in &outcome.ratings {
@@ -149,7 +149,7 @@ impl MatchCommentary {
         }
         if let Some(Toss::Calling { caller }) = state.toss {
             if !state.yours.contains(&caller) && !std::mem::replace(&mut self.toss_awaited, true) {
-                say!(out, "Waiting for {} to call the toss.", called(state, caller));
+                say!(out, "Waiting for {} to choose heads or tails.", called(state, caller));
             }
             return;
         }
@@ -292,7 +292,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
             // The server calls for whoever plays in lines.
             say!(out, "The toss: {call} for {caller}. The coin shows {coin}, so {}.", starts(state));
         }
-        Some(Toss::Lot) => say!(out, "The order was drawn by lot, and {}.", starts(state)),
+        Some(Toss::Lot) => say!(out, "The order was chosen by chance, and {}.", starts(state)),
         Some(Toss::Calling { .. }) | None => {}
     }
     if let Some((you, level)) = state.against_computer().filter(|_| state.outcome.is_none())
@@ -300,7 +300,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
     {
         let first = if you == Seat::FIRST { "them" } else { "me" };
         let remedy = other_seat_wins
-            .then(|| format!(" For the other seat, add --first {first} to your play command."));
+            .then(|| format!(" To swap who starts, add --first {first} to your play command."));
         say!(out, "{why}{}", remedy.unwrap_or_default());
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, .. }: 
     }
     if let Some(top) = &standings.top_board {
         let players = words::list(top.seats.iter().map(|seat| &seat.info.name), "and");
-        say!(out, "{players} are at the top board. To look on, type: watch {}", top.id);
+        say!(out, "{players} are playing the top match. To watch, type: watch {}", top.id);
     }
 }
 
@@ -73,7 +73,7 @@ fn row(out: &mut Speech, standings: &Standings, index: usize, standing: &Standin
     if standings.card.status == TournamentStatus::Open {
         return say!(out, "{name}{doing}.");
     }
-    let streak = if standing.on_streak { " On a streak." } else { "" };
+    let streak = if standing.on_streak { " Winning several in a row." } else { "" };
     let points = words::count(points, "point");
     let record = records::record(*record);
     let mut line = format!("{rank}. {name}{doing}: {points}; {record}; tie-break {tie_break}.{streak}");

@@ -7,9 +7,7 @@ use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
 
-const FOR_GUESTS: &str = "You are a guest. Your pass brings you back to your matches and your progress. A key also \
-                          keeps your name for you, and gives you a rating. Your pass's page has the steps, which \
-                          begin with ssh-keygen -t ed25519 on your own computer.";
+const FOR_GUESTS: &str = "You are a guest. Your pass brings you back to your matches and your progress. An SSH key also keeps your name for you, and gives you a rating. Choose Pass to see how to make one with ssh-keygen -t ed25519.";
 
 pub(super) struct Account {
     keys: Vec<KeyInfo>,
@@ -59,14 +57,14 @@ impl<'a> Row<'a> {
         match self {
             Self::Name => ("rename", "What other players see."),
             Self::ShowPass => ("show", "Whoever sees it can sign in as you."),
-            Self::ReplacePass => ("replace", "For when somebody else has seen it."),
+            Self::ReplacePass => ("replace", "Do this if somebody else has seen it."),
             Self::Key(_) => ("remove", "A key that signs in to this account."),
-            Self::MakeLink => ("get a code", "Get a short-lived code to type on your other computer."),
+            Self::MakeLink => ("get a code", "Get a code to type on your other computer within ten minutes."),
             Self::UseLink => ("enter it", "Use a link code, a recovery code or a guest's pass."),
-            Self::Recovery => ("get a code", "A lasting code, for the day you lose your keys."),
-            Self::Block => ("block", "Silence somebody's chat and invitations."),
+            Self::Recovery => ("get a code", "A code to keep, in case you lose your keys."),
+            Self::Block => ("block", "Get no more chat or invitations from somebody."),
             Self::Blocked(_) => ("unblock", "You hear no chat or invitations from this player."),
-            Self::Delete => ("delete", "For good. Your opponents' histories stay whole."),
+            Self::Delete => ("delete", "Forever. Your opponents keep the matches that they played with you."),
         }
     }
 

@@ -74,12 +74,13 @@ impl StatefulWidget for &mut FeedbackForm {
             PageFrame { title: "Feedback", rows: usize::from(MESSAGE_ROWS) + 9, look }.surround(area, buf);
         let faults = if self.tried { self.feedback().faults() } else { Vec::new() };
         let [intro, mut rest] = Layout::vertical([Length(2), Min(0)]).areas(inner);
-        Span::styled("Write to the host of this server.", look.muted).render(intro, buf);
+        Span::styled("Write to the people who run this server.", look.muted).render(intro, buf);
         for (index, ((kind, name), field)) in FIELDS.into_iter().zip(&self.fields).enumerate() {
             let focused = index == self.focus;
             let fault = faults.iter().find(|(faulty, _)| *faulty == kind).map(|(_, fault)| fault.as_str());
-            let fault =
-                wrapped(fault.or(field.is_full().then_some("That is as much as fits.")).unwrap_or_default());
+            let fault = wrapped(
+                fault.or(field.is_full().then_some("There is no room for more.")).unwrap_or_default(),
+            );
             let height =
                 if index == MESSAGE { rest.height.saturating_sub(2).clamp(1, MESSAGE_ROWS) } else { 1 };
             let fault_rows = wrapped_rows(&fault, rest.width.saturating_sub(LABEL_COLUMNS));
@@ -138,7 +139,7 @@ impl Page for FeedbackForm {
             cx.close();
         }
         if let Ok(Answer::Ok(None)) = reply {
-            cx.toast("Thank you. The host will read it.");
+            cx.toast("Thank you. Your message has been sent.");
         }
         false
     }

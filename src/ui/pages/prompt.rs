@@ -28,7 +28,9 @@ enum Action {
 impl Prompt {
     pub(super) fn new(question: Question, world: &World) -> Self {
         let (title, text) = match &question {
-            Question::JoinCode => ("Join", "Type the code that your friend got, or your pass.".to_owned()),
+            Question::JoinCode => {
+                ("Join", "Type or paste the code that you were given, or your pass.".to_owned())
+            }
             Question::Pass(PassWanted::Seat { name, .. }) => (
                 "Is this your seat?",
                 format!("If you were {name}, type or paste your pass. Esc just watches."),
@@ -38,14 +40,18 @@ impl Prompt {
                 "If so, type or paste your pass. If you are new to this tournament, just press Enter."
                     .to_owned(),
             ),
-            Question::NewName => ("Your name", "2 to 15 characters, any script, no spaces.".to_owned()),
+            Question::NewName => {
+                ("Your name", "Use 2 to 15 letters or digits, in any language, with no spaces.".to_owned())
+            }
             Question::LinkCode => (
                 "Link this key",
                 "Type a link code from your other computer, your recovery code, or a guest's pass."
                     .to_owned(),
             ),
             Question::Mark => ("Your mark", "Type any one character that is not a digit.".to_owned()),
-            Question::WhomToBlock => ("Block", "Whose chat and invitations should be silenced?".to_owned()),
+            Question::WhomToBlock => {
+                ("Block", "Type their name. You will get no more chat or invitations from them.".to_owned())
+            }
             Question::Report(_) => (
                 "Report",
                 "Type their name, and what they did. The admins also get your recent chat.".to_owned(),
@@ -53,7 +59,7 @@ impl Prompt {
             Question::NameToDelete => (
                 "Delete your account",
                 format!(
-                    "Your name and all that you have here go for good. Type {} to confirm.",
+                    "Your name, matches and progress will be deleted forever. Type {} to confirm.",
                     world.player.name
                 ),
             ),

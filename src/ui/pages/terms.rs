@@ -22,5 +22,5 @@ pub(super) fn time_controls(with_days: bool) -> impl Iterator<Item = (Option<Clo
 }
 
 pub(super) fn open_to(is_listed: bool) -> &'static str {
-    if is_listed { "all, in the lobby" } else { "who has the code" }
+    if is_listed { "everybody here" } else { "people with the code" }
 }

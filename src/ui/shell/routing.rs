@@ -276,7 +276,7 @@ impl Shell {
         let which = named.map_or("this match".to_owned(), |id| format!("match {id}"));
         let (title, text) = match act {
             TableCommand::Resign => ("Resign", format!("Give up {which}?")),
-            TableCommand::Abort => ("Abort", format!("Call off {which}?")),
+            TableCommand::Abort => ("Abort", format!("Cancel {which}? It will not count.")),
             TableCommand::Restart(Restart::Round) => ("Restart", format!("Throw away a round of {which}?")),
             TableCommand::Restart(Restart::Match) => ("Restart", format!("Throw away {which}?")),
             _ => return self.send(None, command),

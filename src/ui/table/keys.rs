@@ -60,15 +60,15 @@ impl TablePage {
             Phase::Calling { .. } | Phase::RoundOver | Phase::Playing => {}
         }
         if let Some(kind) = state.offer_in_play().filter(|kind| state.is_asked_for(*kind)) {
-            let about = if kind == OfferKind::Draw { "accept the draw" } else { "allow the take-back" };
+            let about = if kind == OfferKind::Draw { "accept the draw" } else { "let them take back a turn" };
             keys.add('y', Action::Choose(Choice::Offer(kind)), "Y", "accept").about(about);
             keys.add('n', Action::Decline, "N", "decline").about("decline the offer");
         }
         if state.can_undo() && self.held.is_none() {
             let about = if state.solo {
-                "take back a turn; a win then counts as helped"
+                "take back a turn; a win then does not beat the level"
             } else {
-                "ask for a take-back"
+                "ask to take back a turn"
             };
             keys.add('u', Action::Choose(Choice::Offer(OfferKind::Undo)), "U", "undo").about(about);
         }
@@ -112,7 +112,7 @@ impl TablePage {
         enter.in_footer = in_turn;
         if self.state.solo {
             keys.add('t', Action::Hint, "T", "hint")
-                .about("show a good move; a win then counts as helped")
+                .about("get a hint; a win then does not beat the level")
                 .in_footer = in_turn;
             if let Some(overlay) = self.state.view.game().overlay() {
                 keys.add('s', Action::Overlay(overlay), "S", overlay.name)
@@ -164,7 +164,7 @@ impl TablePage {
 
     fn explain_stray_typing(&mut self, cx: &Context) {
         let way_out = if cx.world.welcome.chat { "Tab opens the chat." } else { "Chat is off here." };
-        self.complain(format!("Typing is ignored until you pause. {way_out}"), cx.now);
+        self.complain(format!("That looks like a message, so it was ignored. {way_out}"), cx.now);
     }
 
     fn answer_dialog(&mut self, input: &Input, cx: &mut Context) {
@@ -194,7 +194,7 @@ impl TablePage {
         let is_first_enter = input.key() == Some(Key::Enter) && !self.chat.is_warned;
         self.chat.is_warned = is_first_enter && self.chat_line_is_a_move();
         if self.chat.is_warned {
-            self.complain("This is the chat. Esc for the board, Enter to say it.", cx.now);
+            self.complain("This is the chat. Enter sends it. Esc goes to the board.", cx.now);
         } else {
             self.chat.focused = self.chat.input.input(input, cx) == ChatFocus::Kept;
         }

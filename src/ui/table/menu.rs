@@ -40,7 +40,7 @@ pub(super) enum Choice {
 pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Choice> {
     let playing = state.outcome.is_none() && state.you.is_some_and(|seat| state.is_in_play(seat));
     let offered = state.has_offered(OfferKind::Draw);
-    let undo = if state.solo { "Take back a turn" } else { "Ask for a take-back" };
+    let undo = if state.solo { "Take back a turn" } else { "Ask to take back a turn" };
     let draw = if state.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
     let entries = [
         (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
@@ -48,9 +48,9 @@ pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Ch
         (playing && state.may_abort && !state.solo, "A", "Abort", Choice::AskAbort),
         (playing, "R", "Resign", Choice::AskResign),
         (playing && !state.solo && !offered, "D", draw, Choice::AskDraw),
-        (playing && offered, "D", "Withdraw the draw offer", Choice::WithdrawOffer),
+        (playing && offered, "D", "Cancel the draw offer", Choice::WithdrawOffer),
         (state.can_undo(), "U", undo, Choice::Offer(OfferKind::Undo)),
-        (state.has_offered(OfferKind::Undo), "U", "Withdraw the request", Choice::WithdrawOffer),
+        (state.has_offered(OfferKind::Undo), "U", "Cancel the request", Choice::WithdrawOffer),
         (state.can_claim(now), "W", "Claim the win", Choice::Claim),
         (true, "?", "Rules", Choice::Rules),
         (true, "S", "Settings", Choice::Settings),
@@ -80,13 +80,13 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::AskRestart => return Some(restarting(state)),
         Choice::AskResign => return confirm("Resign?", &cost_of_resigning(state), Choice::Resign),
         Choice::AskAbort => {
-            return confirm("Abort?", "The match is called off, and does not count.", Choice::Abort);
+            return confirm("Abort?", "The match is cancelled, and does not count.", Choice::Abort);
         }
         Choice::AskDraw if state.is_asked_for(OfferKind::Draw) => tell(TableCommand::OfferDraw),
         Choice::AskDraw => {
             return confirm(
                 "Offer a draw?",
-                "If it is accepted, the match ends.",
+                "If your opponent agrees, the match ends and nobody wins.",
                 Choice::Offer(OfferKind::Draw),
             );
         }
@@ -151,7 +151,7 @@ fn leaving(state: &TableState) -> Option<Dialog<Choice>> {
 fn restarting(state: &TableState) -> Dialog<Choice> {
     let warning = loss_warning(state, "It");
     if state.terms.to == 1 && state.round == 1 {
-        let text = format!("The match starts afresh.{warning}");
+        let text = format!("The match starts again.{warning}");
         return Dialog::confirm("Restart?", text, Choice::Restart(Restart::Match), Choice::Back);
     }
     Dialog::new("Restart?", format!("Restarting the round keeps the score.{warning}"), Choice::Back)

@@ -198,7 +198,7 @@ fn offer(state: &TableState) -> Option<String> {
     let kind = state.offer_in_play()?;
     let news = kind.sentence(state.name_of(*state.offering(kind).first()?));
     Some(match (state.has_offered(kind), kind) {
-        (true, OfferKind::Undo) => "You have asked for a take-back.".to_owned(),
+        (true, OfferKind::Undo) => "You have asked to take back a turn.".to_owned(),
         (true, _) => format!("You have offered {}.", kind.noun()),
         (false, _) if state.is_seated() => format!("{news}. Accept? Y/N"),
         (false, _) => format!("{news}."),
@@ -228,9 +228,9 @@ fn claim(state: &TableState, ui: &mut Ui) -> Option<String> {
         if is_absent { "is not at this table" } else { "has not moved" }
     );
     Some(match (state.yours.contains(&seat), left.is_zero()) {
-        (true, true) => "Move now: the win can be claimed.".to_owned(),
-        (true, false) => format!("Move within {when}, or the win can be claimed."),
-        (false, true) => format!("{why} W claims the win."),
+        (true, true) => "Move now, or your opponent can claim the win.".to_owned(),
+        (true, false) => format!("Move within {when}, or your opponent can claim the win."),
+        (false, true) => format!("{why} Press W to claim the win."),
         (false, false) => format!("{why} You can claim the win in {when}."),
     })
 }

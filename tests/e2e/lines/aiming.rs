@@ -149,7 +149,7 @@ async fn a_half_typed_command_on_the_full_screen_is_not_played_at_the_new_table(
     bob.ok("accept").await;
     ann.wait_for("O bob").await;
     ann.press("\r").await;
-    ann.wait_for("sent before you were seated").await;
+    ann.wait_for("A new match started just before").await;
     // She came from another table, so her keys are stale for a moment longer.
     let pressing = async {
         while bob.ok("moves").await["message"] == "Nobody has moved yet." {

@@ -113,7 +113,7 @@ async fn the_wait_for_a_guest_who_has_gone_is_counted_down() {
     let mut ann = in_the_lobby(&server, "ann").await;
     ann.send("open tictactoe --first me").await;
     let line = ann.wait_for("ssh -t").await;
-    ann.wait_for("only this machine").await;
+    ann.wait_for("only on this computer").await;
     let mut guest = server.guest().command(&line[line.rfind("join ").unwrap()..]).text().await;
     ann.wait_for("Your turn").await;
     ann.send("5").await;
@@ -140,6 +140,6 @@ async fn help_and_rules_are_plain() {
 async fn a_restart_goes_straight_to_the_new_match() {
     let server = Server::start().await;
     let told = server.player("ann").command("play tictactoe").pipe("5\nrestart\nresign").await.output;
-    assert_says(&told, &["counts as a loss.\nTic-Tac-Toe 3x3", "ann resigned", "counts for nobody"]);
+    assert_says(&told, &["counts as a loss.\nTic-Tac-Toe 3x3", "ann resigned", "does not count"]);
     assert_eq!(told.matches("Type rematch").count(), 1, "{told}");
 }

@@ -48,7 +48,7 @@ async fn yes_answers_the_one_thing_that_waits() {
 async fn an_answer_that_fits_several_things_gets_a_question() {
     let server = Server::start().await;
     let (mut ann, mut bob) = seated(&server, "three").await;
-    assert!(string(&ann.ask("draw").await, "message").starts_with("A card, or a drawn match?"));
+    assert!(string(&ann.ask("draw").await, "message").starts_with("draw a card, or to offer a draw?"));
     ann.ok("offer-draw").await;
     bob.event("offer").await;
     let (mut cleo, mut dev) = (server.player("cleo").json().await, server.player("dev").json().await);
@@ -61,7 +61,7 @@ async fn an_answer_that_fits_several_things_gets_a_question() {
     bob.ok("decline dev").await;
     cleo.ok("cancel").await;
     bob.wait_until("cleo's withdrawal", |it| it["event"] == "withdrawn" && it["from"] == "cleo").await;
-    assert!(string(&bob.ask("y").await, "message").contains("just withdrawn"));
+    assert!(string(&bob.ask("y").await, "message").contains("just been taken back"));
     bob.ok("decline").await;
     assert_eq!(fields(&ann.event("withdrawn").await, "kind reason"), json!(["draw", "declined"]));
 }
@@ -106,7 +106,7 @@ async fn a_part_of_the_match_is_told_on_request() {
 async fn help_at_a_table_is_short_and_the_toss_puts_no_words_in_anybodys_mouth() {
     let server = Server::start().await;
     let told = server.guest().command("play dots --first toss").pipe("help\nhelp all").await.output;
-    let short = told.split_once("A move is an edge").unwrap().1.split_once("help all\n").unwrap();
+    let short = told.split_once("A move is a line").unwrap().1.split_once("help all\n").unwrap();
     assert!(short.0.lines().count() <= 10 && short.1.contains("invite NAME"), "{told}");
     assert!(told.contains(" for you. The coin shows") && !told.contains("called"), "{told}");
 }

@@ -72,7 +72,7 @@ fn a_tie_for_most_is_a_draw() {
     play(&mut round, TWO_CHAINS);
     play(&mut round, "a1a2 b1b2 c1c2 d1d2 e1e2 a2a3 b2b3 c2c3 d2d3 e2e3");
     assert_eq!(board(&round).scores(), [0, 4, 4]);
-    assert_eq!(round.view(None).ending(&players(None)).unwrap(), "Draw: a tie at 4 boxes each");
+    assert_eq!(round.view(None).ending(&players(None)).unwrap(), "Draw: 4 boxes each");
 }
 
 #[test]

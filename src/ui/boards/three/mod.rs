@@ -137,7 +137,7 @@ impl Board for three::View {
     }
 
     fn remark(&self) -> Option<String> {
-        Some("3 of a rank wins".to_owned())
+        Some("3 of a kind wins".to_owned())
     }
 
     fn menu_key(&self) -> Option<KeyHelp> {

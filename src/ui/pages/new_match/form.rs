@@ -375,7 +375,7 @@ impl Form {
                     _ => "your opponent",
                 },
             },
-            Row::LaterRounds if terms.keep_start => "the same starts",
+            Row::LaterRounds if terms.keep_start => "the same player starts",
             Row::LaterRounds => "take turns",
             Row::MyMark => self.mark.as_ref().or(world.settings.mark.as_ref()).map_or("auto", Symbol::as_str),
             Row::Clock => match (terms.clock, self.days()) {
@@ -506,7 +506,7 @@ impl Form {
             name.check_unreserved().map_err(|fault| fault.message)?;
             taken |= name.key() == world.player.name.key();
         }
-        if taken { Err(format!("{name} already has a seat. The names must differ.")) } else { Ok(name) }
+        if taken { Err(format!("{name} already has a seat. Choose a different name.")) } else { Ok(name) }
     }
 }
 

@@ -120,7 +120,7 @@ impl NewMatch {
             Row::Level(index) => habit(index),
             Row::Who(index) => match who(index) {
                 Who::Computer => "The computer is always ready.",
-                Who::Player => "Invite somebody, here or away.",
+                Who::Player => "Invite somebody, even if they are away.",
                 Who::Anyone => "Whoever is waiting, or comes next.",
                 Who::Friend => "You get a line to send to a friend.",
                 Who::HotSeat => "Take turns at this keyboard.",
@@ -141,7 +141,7 @@ impl NewMatch {
             Row::Stakes => "A rated match changes both players' ratings.",
             Row::Listed => "The lobby can show it as a challenge.",
             Row::Spectators => "Whether other people can watch.",
-            Row::Clock if self.form.terms.days.is_some() => "Whoever takes longer loses.",
+            Row::Clock if self.form.terms.days.is_some() => "If you take longer, you lose.",
             Row::Clock => {
                 return self.form.terms.clock.map_or("No time limit.".to_owned(), words::clock_in_full);
             }

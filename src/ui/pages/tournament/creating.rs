@@ -123,7 +123,7 @@ impl NewTournament {
             Row::Format if self.plan.format == TournamentFormat::Arena => {
                 "Play as many matches as fit in the time. Anybody can come late, or take a break."
             }
-            Row::Format => "Everyone meets everyone once. For 3 to 16, live or over days.",
+            Row::Format => "Everybody plays everybody once. For 3 to 16 players, at once or over days.",
             Row::Clock if let Some(clock) = self.plan.terms.clock => {
                 return Line::styled(words::clock_in_full(clock), world.look.muted);
             }

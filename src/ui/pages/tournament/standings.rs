@@ -117,7 +117,7 @@ impl StandingsPage {
             keys.add('w', Action::Watch, "W", "watch").about("Watch the top board");
         }
         if runs_it {
-            keys.add('c', Action::Cancel, "C", "cancel").about("Call the tournament off");
+            keys.add('c', Action::Cancel, "C", "cancel").about("Cancel the tournament");
         }
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
@@ -139,11 +139,12 @@ impl StandingsPage {
                 cx.send(Command::Tournament(TournamentCommand::Leave(code)))
             }
             (Action::Leave, _) => {
-                let text = "You lose the matches that you have not begun, and cannot come back.".to_owned();
+                let text =
+                    "You will lose the matches that you have not started. You cannot come back.".to_owned();
                 cx.open(confirm("Withdraw", text, TournamentCommand::Leave(code)));
             }
             (Action::Cancel, _) => {
-                let text = format!("Call off {} for everybody?", card.plan.title());
+                let text = format!("Cancel {} for everybody?", card.plan.title());
                 cx.open(confirm("Cancel", text, TournamentCommand::Cancel(code)));
             }
             (Action::Remove, Some(Standing { name, .. })) => {

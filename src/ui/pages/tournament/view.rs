@@ -52,11 +52,11 @@ impl StandingsPage {
             _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
             (TournamentStatus::Open, _) => {
                 format!(
-                    "You are in as {}, and are seated at the start. /name changes your name.",
+                    "You are in as {}. Wait here for your first match. To change your name, type /name.",
                     self.own()?.name
                 )
             }
-            (TournamentStatus::Running, _) => "Waiting for an opponent to come free.".to_owned(),
+            (TournamentStatus::Running, _) => "Waiting until an opponent is free.".to_owned(),
         };
         Some(Line::styled(text, look.notable))
     }
@@ -99,10 +99,10 @@ impl StandingsPage {
     fn scoring(&self) -> &'static str {
         match self.view.standings.card.plan.format {
             TournamentFormat::Arena => {
-                "A win is 2 points and a draw 1. After two wins in a row they double, until you fail to win."
+                "A win is 2 points and a draw is 1. After two wins in a row, you get double points for as long as you keep winning."
             }
             TournamentFormat::RoundRobin => {
-                "A win is 1 point and a draw a half. Ties go by the points of those you beat, then by your own match."
+                "A win is 1 point and a draw is half. If two players tie, the one who beat stronger opponents is ahead."
             }
         }
     }

@@ -223,9 +223,7 @@ fn a_newcomer_to_a_game_is_told_how_to_win_until_they_have_moved() {
     let mut rig = table.sit();
     rig.world.played.clear();
     rig.page = TablePage::new(table.shared(), &mut Context::new(&rig.world, rig.now));
-    rig.shows("Hold three cards of one rank to win.")
-        .resize(40, 16)
-        .shows("Hold three cards of one rank to win.");
+    rig.shows("Get three of a kind to win.").resize(40, 16).shows("Get three of a kind to win.");
     rig.event(table.play("1").event());
     rig.hides("to win");
 }

@@ -155,7 +155,7 @@ fn keys_work_again_after_a_sentence_ends() {
     for ending in ["⏎", "←", "⇥⎋"] {
         let mut rig = Match::new("tictactoe", 2).sit();
         assert_eq!(rig.press("go 5"), []);
-        rig.shows("Typing is ignored until you pause. Tab opens the chat.").press(ending);
+        rig.shows("That looks like a message, so it was ignored. Tab opens the chat.").press(ending);
         assert_eq!(moves(rig.press("5")), ["5"]);
     }
     let mut rig = Match::new("tictactoe", 2).sit();
