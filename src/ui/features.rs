@@ -152,7 +152,7 @@ features! {
     COMPUTER_LEADERBOARD = Feature::new("Best against the computer", "Who has beaten the highest levels.",
         |world| send(Query::TopAgainstComputer { game: world.game(), page: Paging::default() }))
         .also("leaderboard top ranking").on_a_server();
-    WATCH = Feature::new("Watch a match", "Every match that is being played now.",
+    WATCH = Feature::new("Watch any match", "Every match that is being played now.",
         |_| send(Query::Live(Paging::default()))).on_key("W").also("live spectate").on_a_server();
 
     RIVALS = Feature::new("Your rivals", "The people you have played most, and your score.",

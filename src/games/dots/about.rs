@@ -27,7 +27,7 @@ pub(super) const ABOUT: About = About {
     overlay: Some(Overlay {
         name: "chains",
         key_help: "show or hide the chains and loops",
-        key_help_in_match: "show or hide the chains; a win then counts as helped",
+        key_help_in_match: "show or hide the chains; a win then does not beat the level",
     }),
     parts: &[
         ("row NUMBER", "what each box in a row still needs"),

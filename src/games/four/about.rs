@@ -30,7 +30,7 @@ pub(super) const ABOUT: About = About {
     overlay: Some(Overlay {
         name: "threats",
         key_help: "show or hide the threats: the cells that would make four",
-        key_help_in_match: "show or hide the threats; a win then counts as helped",
+        key_help_in_match: "show or hide the threats; a win then does not beat the level",
     }),
     parts: &[
         ("discs COLUMN", "the discs in one column"),

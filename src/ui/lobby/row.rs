@@ -107,7 +107,7 @@ impl Item<'_> {
             Self::Pending(_) | Self::Seeking(_) => "You can play the computer meanwhile.".into(),
             Self::Tournament(card) => card.plan.summary().into(),
             Self::Challenge(_) => "Enter takes it, and starts the match.".into(),
-            Self::Live(live) => words::terms(&live.terms).into(),
+            Self::Live(live) => format!("{}. {}.", players_of(live), words::terms(&live.terms)).into(),
             Self::Recent(_) => "Enter shows the match again.".into(),
             Self::Person(_) => "Invite them, or see their profile.".into(),
         }
@@ -210,9 +210,16 @@ fn tournament_row(card: &TournamentCard, ui: &mut Ui) -> Row {
         .detail(Span::styled(progress, look.accent))
 }
 
+fn players_of(live: &LiveMatch) -> String {
+    live.players.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" vs ")
+}
+
+/// The top match has a panel with its players and its board, so its row does not repeat them.
 fn live_row(live: &LiveMatch, world: &World) -> Row {
-    let names: Vec<_> = live.players.iter().map(|(name, _)| name.as_str()).collect();
-    Row::new(names.join(" vs ")).game_name(live.terms.game, world.look)
+    if world.lobby.featured.as_ref().is_some_and(|state| state.id == live.id) {
+        return Row::new("Watch the top match");
+    }
+    Row::new(players_of(live)).game_name(live.terms.game, world.look)
 }
 
 pub(super) fn person_row(Person { player, activity }: &Person, world: &World) -> Row {

@@ -15,11 +15,12 @@ use crate::ui::testing::seeded;
 
 #[test]
 fn frames_keep_to_their_budgets() {
-    for term in ["xterm-256color", "xterm-kitty"] {
+    // Each change of a true colour costs twice the bytes.
+    for (term, first_frame) in [("xterm-256color", 8000), ("xterm-kitty", 10_000)] {
         let mut rig = Rig::welcomed(samples::welcome(), term, 80, 24);
         samples::bustle().iter().for_each(|event| rig.screen.show(event, rig.now));
         rig.press("");
-        assert!(rig.last_frame.len() < 8000, "{term}: {}", rig.last_frame.len());
+        assert!(rig.last_frame.len() < first_frame, "{term}: {}", rig.last_frame.len());
         // Tall enough for no list to scroll.
         rig.resize(80, 30);
         for tab in 0..5 {

@@ -141,7 +141,7 @@ fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
 
 #[test]
 fn clicks_do_what_keys_do() {
-    let mut rig = Rig::busy(80, 24);
+    let mut rig = Rig::busy(80, 30);
     for text in [
         "Y accept",
         "Compete",

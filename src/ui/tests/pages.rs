@@ -64,7 +64,7 @@ fn the_lobbys_help_is_a_menu() {
     let mut rig = Rig::new(80, 24);
     rig.press("?q?h");
     rig.press("q?");
-    rig.click_on("Watch a match");
+    rig.click_on("Watch any match");
     rig.has_sent(&["history", "live"]);
 }
 

@@ -84,7 +84,8 @@ impl Widget for Mark<'_> {
             Light::Dimmed => (hue.soft, None),
             // A mark that reaches the edge of its cell would cut a solid block to pieces.
             Light::Winning if is_small && look.tints => {
-                buf.set_style(area, hue.tint);
+                let background = if look.colored_tints { hue.tint.bg } else { hue.soft.fg };
+                buf.set_style(area, Style { bg: background, ..hue.tint });
                 (look.text, None)
             }
             Light::Winning => {
