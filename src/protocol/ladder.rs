@@ -36,18 +36,17 @@ impl Beaten {
         above.or(highest).unwrap_or_default()
     }
 
-    /// A match against that level, on the board that suits it.
-    pub(crate) fn next_match(&self, game: GameKind) -> Proposal {
-        let level = self.next(game);
-        let terms = Terms { size: game.size_against(level, game.default_size()), ..Terms::standard(game) };
-        Proposal::new(terms, vec![SeatWish::Me { mark: None }, SeatWish::Computer(level)])
-    }
-
     /// For each of the game's levels, whether the player has come that far.
     pub(crate) fn climbed(&self, game: GameKind) -> Vec<bool> {
         let highest = self.highest(game).map_or(0, |level| game.level_number(level));
         (1..=game.ladder().len()).map(|number| number <= highest).collect()
     }
+}
+
+/// A match against this level, on the board that suits it.
+pub(crate) fn match_against(game: GameKind, level: Level) -> Proposal {
+    let terms = Terms { size: game.size_against(level, game.default_size()), ..Terms::standard(game) };
+    Proposal::new(terms, vec![SeatWish::Me { mark: None }, SeatWish::Computer(level)])
 }
 
 /// How an account has done against one level.

@@ -136,7 +136,7 @@ macro_rules! choice {
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    choice!(theme: ThemeName, "Theme", "Dark, light, neon, or your terminal's own colours", "colours colors dark light"),
+    choice!(theme: ThemeName, "Theme", "Dark, light, neon, or your terminal's own colours", "change colours colors dark light"),
     choice!(colors: Colors, "Colours", "How many colours your terminal can show", "colors"),
     choice!(ascii: Ascii, "ASCII only", "Draw with plain characters, if the boards look broken", "unicode font"),
     choice!(animation: Switch, "Animation", "Things that flash, slide and spin", "motion"),

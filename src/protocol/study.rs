@@ -176,6 +176,6 @@ pub(crate) fn learning_in_words(learner: &Learner, today: Day) -> [(&'static str
     [
         ("Lessons", format!("{} of {}", learner.lessons_done(), Lesson::all().len())),
         ("Puzzles", puzzles),
-        ("Daily streak", format!("{} now, {} at best", learner.streak(today), learner.daily.best_streak)),
+        ("Daily streak", format!("{} (best: {})", learner.streak(today), learner.daily.best_streak)),
     ]
 }

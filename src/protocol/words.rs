@@ -54,15 +54,15 @@ pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {
     if player.is_guest() && !name.is_guest() { " (guest)" } else { "" }
 }
 
-/// A seat's name. The computer goes by its level, as in "level 3".
+/// A seat's name, with the computer's level: "ann", "computer level 3".
 pub(crate) fn opponent(game: GameKind, seat: &SeatInfo) -> String {
     match seat.kind {
-        SeatKind::Computer(level) => format!("level {}", game.level_number(level)),
+        SeatKind::Computer(level) => format!("{} level {}", seat.name, game.level_number(level)),
         _ => seat.name.to_string(),
     }
 }
 
-/// "ann beat level 3", "ann and bob drew". No full stop.
+/// "ann beat computer level 3", "ann and bob drew". No full stop.
 pub(crate) fn result(result: &RecentResult) -> String {
     let name = |seat| opponent(result.terms.game, seat);
     let winner = result.outcome.winner.map(|seat| seat.index());
@@ -230,15 +230,48 @@ pub(crate) fn duration(duration: Duration) -> String {
     count(seconds.saturating_add(length / 2) / length, unit)
 }
 
-/// The time that is `left`, rounded down to whole days, hours or minutes, and for how long those words stay true.
-pub(crate) fn countdown(left: Duration) -> (String, Option<Duration>) {
-    let seconds = left.as_secs();
-    let units = [(DAY, 2, "day"), (HOUR, 2, "hour"), (MINUTE, 1, "minute")];
-    let Some((length, _, unit)) = units.into_iter().find(|(length, least, _)| seconds >= length * least)
-    else {
-        return ("under a minute".to_owned(), None);
-    };
-    (count(seconds / length, unit), Some(Duration::from_secs(seconds % length + 1)))
+/// The time that is left, rounded down to whole days, hours or minutes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Countdown {
+    count: u64,
+    unit: &'static str,
+    short_unit: &'static str,
+    /// For how long it reads the same. `None` in its last minute.
+    pub(crate) lasts: Option<Duration>,
+}
+
+impl Countdown {
+    pub(crate) fn new(left: Duration) -> Self {
+        let seconds = left.as_secs();
+        let (length, unit, short_unit) = match seconds {
+            _ if seconds >= 2 * DAY => (DAY, "day", "days"),
+            _ if seconds >= 2 * HOUR => (HOUR, "hour", "h"),
+            _ => (MINUTE, "minute", "min"),
+        };
+        let count = seconds / length;
+        Self {
+            count,
+            unit,
+            short_unit,
+            lasts: (count > 0).then(|| Duration::from_secs(seconds % length + 1)),
+        }
+    }
+
+    /// "9 h"
+    pub(crate) fn short(self) -> String {
+        format!(
+            "{} {}",
+            if self.count == 0 { "<1".to_owned() } else { self.count.to_string() },
+            self.short_unit
+        )
+    }
+}
+
+/// "9 hours"
+impl fmt::Display for Countdown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.count == 0 { f.pad("under a minute") } else { f.pad(&count(self.count, self.unit)) }
+    }
 }
 
 /// How long [`ago`] goes on saying the same.

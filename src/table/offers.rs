@@ -292,7 +292,7 @@ mod tests {
         let refusal = |sheet: &Scoresheet| decide(&offers, sheet, ANN, OfferKind::Draw).unwrap_err().message;
         assert!(refusal(&sheet).contains("after your next move"));
         play(&mut sheet, 0, "5", at(0));
-        assert!(refusal(&sheet).contains("came to nothing"));
+        assert!(refusal(&sheet).contains("was not accepted"));
         tokio::time::advance(FIRST_WAIT).await;
         make_offer(&offers, &mut sheet, ANN, OfferKind::Draw);
     }

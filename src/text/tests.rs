@@ -212,7 +212,7 @@ fn the_first_state_waits_for_the_coin() {
     assert_eq!(shown(&mut json, landed.clone()), "");
 
     let mut text = Lines::new(Format::Text, false, LINE_BYTES);
-    assert_eq!(shown(&mut text, calling), "Waiting for bob to call the toss.\n");
+    assert_eq!(shown(&mut text, calling), "Waiting for bob to choose heads or tails.\n");
     assert!(shown(&mut text, landed).contains("The coin shows tails, so you start."));
 }
 

@@ -7,6 +7,7 @@ use crate::games::GameKind;
 use crate::learning::PuzzleFilter;
 use crate::protocol::{
     AccountCommand, Among, Command, ExploreFrom, Export, Paging, Query, StudyCommand, WantedPuzzle,
+    match_against,
 };
 
 /// Features are equal if their names are.
@@ -88,7 +89,7 @@ fn has_key(world: &World) -> bool {
 
 /// Starts a match against the level of `game` that the player should try next.
 pub(crate) fn play_next_level(game: GameKind, world: &World) -> Effect {
-    Effect::Send(Command::Propose(world.player.beaten.next_match(game)))
+    Effect::Send(Command::Propose(match_against(game, world.player.beaten.next(game))))
 }
 
 /// Declares each feature as a static, and lists them all in the order in which the palette shows them.
@@ -104,7 +105,7 @@ features! {
         |world| play_next_level(world.game(), world)).on_key("P").also("start new game match");
     LEVELS = Feature::new("Choose another level", "See every level of the computer, from easy to hard.",
         |world| send(Query::Levels(world.game()))).also("levels ladder difficulty strongest hardest easiest");
-    INVITE = Feature::new("Invite someone who is here", "Find a player by name, and ask them to play.",
+    INVITE = Feature::new("Invite a player by name", "Choose somebody who is here, or type their name.",
         |world| Effect::Open(Destination::Players(world.game()))).on_key("I").also("players search find challenge").on_a_server();
     SEND_LINK = Feature::new("Send a friend a link", "For a friend who is not here. They need no account.",
         |world| new_match(world, Company::Friend)).also("invite share open table code").on_a_server();
@@ -114,13 +115,13 @@ features! {
         |world| new_match(world, Company::SameKeyboard)).also("hot seat local two players");
     JOIN = Feature::new("Join with a code", "Type the code that a friend or a teacher gave you.",
         |_| ask(Question::JoinCode)).on_key("J").also("enter pass tournament").on_a_server();
-    CANCEL = Feature::new("Cancel what you wait for", "Takes back your invitations, and stops waiting.",
+    CANCEL = Feature::new("Cancel and stop waiting", "Takes back your invitations, and stops waiting.",
         |_| send(Command::Cancel)).on_key("C").also("stop").only_if(World::is_waiting);
     DISMISS = Feature::new("Dismiss these results", "Clears them from here. They stay in your history.",
         |_| send(Command::Dismiss)).on_key("D").only_if(|world| !world.results.is_empty());
 
     LESSONS = Feature::new("All lessons", "Choose any lesson, or take one again.",
-        |_| send(Query::Lessons(None))).also("learn course tutorial");
+        |_| send(Query::Lessons(None))).also("start learn course tutorial");
     DAILY_PUZZLE = Feature::new("Today's puzzle", "The same for everybody. Solve one every day!",
         |_| send(StudyCommand::Puzzle(WantedPuzzle::Daily))).also("daily streak");
     PUZZLE = Feature::new("Next puzzle", "Find the best move. They get harder as you improve.",
@@ -184,7 +185,7 @@ features! {
         |_| send(Query::Help(None))).also("help");
     FEEDBACK = Feature::new("Feedback", "Write to the people who run this server.",
         |_| Effect::Open(Destination::Feedback)).on_key("F").also("contact host bug").on_a_server();
-    QUIT = Feature::new("Quit", "Leave Parlor. Your matches are kept.",
+    QUIT = Feature::new("Quit", "Your matches are kept, but their clocks keep running.",
         |_| send(Command::Quit)).on_key("Q").also("exit logout");
 }
 

@@ -182,6 +182,8 @@ pub(crate) enum Role {
     Help,
     Replay,
     Study,
+    /// Asks yes or no before it sends a command.
+    Question,
     /// Holds something that the player has typed, and so stays under a table that opens.
     Draft,
     Other,
@@ -260,18 +262,6 @@ impl<'a> Context<'a> {
 
     pub(crate) fn open(&mut self, destination: Destination) {
         self.effects.push(Effect::Open(destination));
-    }
-
-    /// Goes from the table `here`, if any, to another match. It asks first if that leaves an opponent on the clock.
-    pub(crate) fn go_to_match(&mut self, id: MatchId, here: Option<MatchId>) {
-        let command = Command::Resume(Some(id.to_string()));
-        let own = self.world.agenda.matches.iter().find(|own| Some(own.id) == here);
-        if own.is_some_and(|own| own.terms.clock.is_some() && !own.solo) {
-            let text = LEAVING_THE_CLOCK.to_owned();
-            self.open(Destination::Confirm { title: "Leave the table", text, command });
-        } else {
-            self.send(command);
-        }
     }
 
     /// Closes this page. A table is closed by [`Event::Left`] instead.

@@ -10,7 +10,7 @@ use ratatui::layout::{Offset, Position, Rect};
 use super::input::Control;
 use super::look::Look;
 use super::world::World;
-use crate::protocol::words;
+use crate::protocol::words::{self, Countdown};
 
 /// The `State` of every `StatefulWidget` of ours. It says how things look to this player, and collects what
 /// a `Buffer` has no place for.
@@ -95,13 +95,13 @@ impl Ui {
         ahead.and_then(|ahead| now.checked_add(ahead)).unwrap_or(now)
     }
 
-    /// "9 hours": the time until `then`, in minutes at the least. It asks for the frame in which that changes.
-    pub(crate) fn time_until(&mut self, then: Timestamp) -> String {
-        let (text, lasts) = words::countdown(then.duration_since(self.date()).try_into().unwrap_or_default());
-        if let Some(lasts) = lasts {
+    /// The time until `then`. It asks for the frame in which that reads differently.
+    pub(crate) fn time_until(&mut self, then: Timestamp) -> Countdown {
+        let countdown = Countdown::new(then.duration_since(self.date()).try_into().unwrap_or_default());
+        if let Some(lasts) = countdown.lasts {
             self.wake_at(self.now + lasts);
         }
-        text
+        countdown
     }
 
     /// "3 hours ago". It asks for the frame in which that changes.

@@ -120,7 +120,7 @@ async fn a_person_is_asked_once_before_a_win_becomes_helped() {
     program.event("state").await;
     program.ok("hint").await;
     program.event("hint").await;
-    assert!(program.event("notice").await["message"].to_string().contains("helped"));
+    assert!(program.event("notice").await["message"].to_string().contains("had help"));
 }
 
 #[tokio::test]

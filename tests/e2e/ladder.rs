@@ -67,7 +67,10 @@ async fn levels_are_listed_and_chosen_by_number_or_name() {
     );
 
     let told = server.guest().run("levels dots").await.output;
-    assert!(told.contains("5. miser, rated ") && told.ends_with("type: play dots --level 1\n"), "{told}");
+    assert!(
+        told.contains("Level 5, miser, rated ") && told.ends_with("type: play dots --level 1\n"),
+        "{told}"
+    );
 }
 
 #[tokio::test]
@@ -134,7 +137,7 @@ async fn on_the_screen_a_level_is_picked_from_the_list_and_one_key_takes_the_oth
     ann.command("levels dots").await;
     ann.wait_for("Its rating is 100.").await;
     ann.click_on("hard").await;
-    ann.wait_for("5x5").await;
+    ann.wait_for("Dots and Boxes · 5x5").await;
     ann.command("play dots --level hard --first me").await;
     ann.wait_for("Your turn").await;
     ann.press("a1b1").await;

@@ -110,7 +110,7 @@ async fn a_cancelled_invitation_goes_and_is_explained() {
     let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
     ann.command("invite bob three").await;
     bob.wait_for("invites you").await;
-    ann.click_on("Cancel what you wait for").await;
+    ann.click_on("Cancel and stop waiting").await;
     bob.wait_for("ann's invitation was cancelled").await;
     bob.wait_until_gone("invites you").await;
 }

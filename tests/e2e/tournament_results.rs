@@ -128,7 +128,7 @@ async fn not_playing_earns_no_points_and_no_place() {
     }
     event
         .player("bob")
-        .wait_until("a warning", |it| it["message"].to_string().contains("scores no points"))
+        .wait_until("a warning", |it| it["message"].to_string().contains("score no points"))
         .await;
     let end = event.standings_when("the end", |it| it["status"] == "finished").await;
     assert_eq!(column(&end["players"], "points"), json!([0, 0]));

@@ -52,7 +52,7 @@ pub(crate) fn history(name: &Name) -> EmptyState {
 pub(crate) fn leaders_by_rating(among: Among) -> EmptyState {
     EmptyState::new(match among {
         Among::Everybody | Among::People => {
-            "Nobody has a rating in this game yet. To get one, play another person. You both need an SSH key."
+            "Nobody has a rating in this game yet. To get one, play another person. Guests are not rated."
         }
         Among::Bots => "No bot has played a rated match yet.",
     })

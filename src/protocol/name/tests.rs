@@ -41,7 +41,7 @@ fn a_wrong_name_gets_its_reason() {
         ("\u{301}ann", "accents"),
         ("ann,bob", "\",\""),
         ("local:bob", "\":\""),
-        ("an\u{fffd}", "cannot hold"),
+        ("an\u{fffd}", "cannot have"),
         ("--json", "starts with a letter"),
     ] {
         let fault = Name::parse(text).unwrap_err();

@@ -64,7 +64,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
 fn opened(out: &mut Speech, code: JoinCode, line: &str, loopback: bool) {
     say!(out, "Your table is open, with the code {code}. Send a friend this line:\n{line}");
     if loopback {
-        out.line("It works only on this computer.");
+        out.line("It works only on this computer, until the host opens the server to others.");
     }
     out.line("The match starts when the seats are taken. Type cancel to close the table.");
 }

@@ -20,7 +20,7 @@ pub(super) fn levels(out: &mut Speech, ladder: &Ladder) {
         );
     }
     let next = ladder.beaten.next(game);
-    say!(out, "To play {}, type: play {game} --level {}", next, game.level_number(next));
+    say!(out, "To play {}, type: play {game} --level {}", words::level(game, next), game.level_number(next));
 }
 
 pub(super) fn suggestion(out: &mut Speech, suggestion: &Suggestion) {

@@ -5,8 +5,7 @@ use jiff::Timestamp;
 use super::{Speech, document};
 use crate::protocol::document::{EmptyState, List, Row, empty};
 use crate::protocol::{
-    Among, GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Record, SeatKind,
-    words,
+    Among, GameProfile, Leader, Leaders, LevelRecord, MatchSummary, Name, Paged, Profile, Record, words,
 };
 
 /// How many of a player's latest ratings are read out in place of a graph.
@@ -73,10 +72,7 @@ pub(super) fn history(out: &mut Speech, name: &Name, matches: &Paged<MatchSummar
 
 /// One finished match, in one line.
 pub(super) fn summary(summary: &MatchSummary) -> String {
-    let players = summary.seats.iter().map(|seat| match seat.kind {
-        SeatKind::Computer(level) => format!("{} ({level})", seat.name),
-        _ => seat.name.to_string(),
-    });
+    let players = summary.seats.iter().map(|seat| words::opponent(summary.terms.game, seat));
     let own_change = summary.outcome.ratings.iter().find(|change| Some(change.seat) == summary.own_seat);
     let score = summary.score.iter().map(u8::to_string).collect::<Vec<_>>().join(" to ");
     let notes = [
@@ -118,7 +114,7 @@ fn game_profile(out: &mut Speech, game: &GameProfile) {
         None => say!(out, "{title}, not rated yet."),
     }
     if game.best_streak > 0 {
-        say!(out, "Wins in a row: {} now, {} at best.", game.streak, game.best_streak);
+        say!(out, "Wins in a row: {}. The best so far is {}.", game.streak, game.best_streak);
     }
     if game.graph.len() > 1 {
         let latest = &game.graph[game.graph.len().saturating_sub(LATEST_RATINGS)..];

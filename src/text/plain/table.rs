@@ -305,12 +305,12 @@ fn introduce(out: &mut Speech, state: &TableState) {
     }
 }
 
-/// "Tic-Tac-Toe 3x3: you as X against the hard computer as O."
+/// "Tic-Tac-Toe 3x3: you as X against computer level 5 as O."
 fn line_up(state: &TableState) -> String {
     let mut players: Vec<(Seat, String)> = Vec::new();
     for (seat, held) in (0..).map(Seat::new).zip(&state.seats) {
         let mut player = match held.info.kind {
-            SeatKind::Computer(level) => format!("{} ({level})", held.info.name),
+            SeatKind::Computer(_) => words::opponent(state.terms.game, &held.info),
             SeatKind::Guest if !held.info.name.is_guest() && addressed(state) != Some(seat) => {
                 format!("{} (a guest)", held.info.name)
             }

@@ -1,13 +1,16 @@
 //! The column of sections in which the cursor moves.
 
+use std::ops::Range;
+
 use super::item::Item;
 use super::row::Row;
 use super::tabs::Section;
 use crate::ui::prelude::*;
-use crate::ui::widgets::scrollbar;
 
 /// A click on a row arrives as its number, counted through all the sections.
 pub(super) const ZONE: u8 = 0;
+/// A click on a section's "2 more" arrives as the number of the row to move the cursor to.
+pub(super) const MORE_ZONE: u8 = 4;
 const POINTER_COLUMNS: u16 = 2;
 
 /// How a section is set off from its neighbours.
@@ -58,6 +61,17 @@ impl MeasuredSection {
         self.rows.iter().map(|(_, height)| *height).max().unwrap_or(0)
     }
 
+    /// "▾ 2 more", and the row that a click on that brings into view. `shown` are the rows in view.
+    fn more(&self, shown: Range<usize>, look: Look) -> Option<(String, usize)> {
+        let last = self.rows.len().checked_sub(1)?;
+        if shown.end <= last {
+            let target = (shown.end + shown.len()).saturating_sub(1).clamp(shown.end, last);
+            Some((format!(" {} {} more ", look.glyphs.down, self.rows.len() - shown.end), target))
+        } else {
+            (shown.start > 0).then(|| (format!(" {} {} more ", look.glyphs.up, shown.start), 0))
+        }
+    }
+
     /// The first row in view. It is `before`, unless `chosen` would then be out of view.
     fn first_in_view(&self, before: usize, chosen: usize, height: u16) -> usize {
         let fits_from =
@@ -105,8 +119,7 @@ impl Menu {
     }
 
     /// The rows inside each section. Where they are short, the tallest sections give way and scroll, lists sooner than
-    /// the others. The cursor has no
-    /// say in this, so nothing moves when it does.
+    /// the others. The cursor has no say in this, so nothing moves when it does.
     fn share_out(&self, height: u16) -> Vec<u16> {
         let mut heights: Vec<_> = self.sections.iter().map(MeasuredSection::whole_height).collect();
         for _ in height..self.height() {
@@ -147,16 +160,23 @@ impl Menu {
                 *scrolled = first;
             }
             let mut rest = inner;
+            let mut shown = first..first;
             for (index, (row, height)) in section.rows.iter().enumerate().skip(first) {
                 if *height > rest.height {
                     break;
                 }
                 let place = Rect { height: *height, ..rest };
                 rest = Rect { y: place.bottom(), height: rest.height - height, ..rest };
+                shown.end += 1;
                 render_row(row, chosen == Some(index), place, buf, ui.look);
                 ui.button(place, buf, Target::new(ZONE, first_number + index));
             }
-            scrollbar(inner, buf, section.whole_height().into(), first, ui.look);
+            if let Some((label, row)) = section.more(shown, ui.look) {
+                let heading = Rect { height: 1, ..area.inner(Margin::new(1, 0)) }.intersection(*area);
+                let [_, place] = Layout::horizontal([Min(0), Length(label.columns())]).areas(heading);
+                Span::styled(label, ui.look.accent).render(place, buf);
+                ui.button(place, buf, Target::new(MORE_ZONE, first_number + row));
+            }
             first_number += section.rows.len();
         }
     }

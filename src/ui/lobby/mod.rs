@@ -54,6 +54,8 @@ pub(super) struct Lobby {
     chat: ChatBox,
     /// The chat has the keyboard. That is only ever so on the People tab.
     is_talking: bool,
+    /// The first agenda has come.
+    has_agenda: bool,
     /// The snapshot that the screen shows.
     snapshot: Arc<LobbySnapshot>,
 }
@@ -77,6 +79,7 @@ impl Lobby {
             scrolled: 0,
             chat: ChatBox::new(world),
             is_talking: false,
+            has_agenda: false,
             snapshot: world.lobby.clone(),
         }
     }
@@ -120,10 +123,12 @@ impl Lobby {
         }
         let is_play = self.tab == Tab::Play;
         keys.add(CHOOSE, Action::Choose, "Enter", if is_play { "play" } else { "open" })
-            .about("Choose this row");
+            .about("Choose this row")
+            .essential();
         keys.add(Selection::KEYS, Action::Step, "Up Down", "Move").not_in_footer();
-        keys.add(LEFT_RIGHT, Action::OtherTab, "Left Right", "tabs").about("Change the tab");
-        keys.add('o', Action::Options, "O", "options").about("Options for a new match").in_footer = is_play;
+        keys.add(LEFT_RIGHT, Action::OtherTab, "Left Right", "tabs").about("Change the tab").essential();
+        keys.add('o', Action::Options, "O", "match options").about("Options for a new match").in_footer =
+            is_play;
         keys.add('p', Action::Play, "P", features::PLAY.name).not_in_footer();
         keys.add('r', Action::Rules, "R", "rules").about(features::RULES.name);
         if world.welcome.chat {
@@ -147,14 +152,19 @@ impl Lobby {
         let mut selection = Selection::new(menu::ZONE);
         selection.index = self.cursor(&sections, cx.world).map_or(0, |(number, _)| number);
         let Some(picked) = selection.input(input, items(&sections).count()) else { return };
-        let Some(item) = items(&sections).nth(selection.index) else { return };
-        let twins_above =
-            items(&sections).take(selection.index).filter(|above| above.id() == item.id()).count();
-        self.chosen = Some(Chosen { id: item.id(), twins_above });
-        self.is_talking = false;
-        if picked == Picked::Clicked {
+        if let Some(item) = self.point_at(selection.index, cx.world).filter(|_| picked == Picked::Clicked) {
             cx.effects.push(item.effect(cx.world));
         }
+    }
+
+    /// Puts the cursor on the row with this number.
+    fn point_at<'a>(&mut self, number: usize, world: &'a World) -> Option<Item<'a>> {
+        let sections = self.tab.sections(world);
+        let item = items(&sections).nth(number)?;
+        let twins_above = items(&sections).take(number).filter(|above| above.id() == item.id()).count();
+        self.chosen = Some(Chosen { id: item.id(), twins_above });
+        self.is_talking = false;
+        Some(item)
     }
 
     fn click(&mut self, target: Target, cx: &mut Context) {
@@ -165,6 +175,7 @@ impl Lobby {
                 let feature = welcome::tips(cx.world).get(index).and_then(|tip| tip.leads_to);
                 cx.effects.push(feature.map_or(Effect::Press(Key::Char('?')), |it| it.effect(cx.world)));
             }
+            menu::MORE_ZONE => drop(self.point_at(index, cx.world)),
             side::ZONE if self.is_talking => {}
             side::ZONE => cx.effects.extend(Panel::clicked(target).and_then(|panel| panel.effect(cx.world))),
             _ => self.step(&Input::Click(target), cx),
@@ -175,13 +186,18 @@ impl Lobby {
         let world = cx.world;
         let item = self.chosen_item(world);
         let game = item.map_or(world.game(), |item| item.game(world));
+        // The invitation on show is the one with the cursor, or else the first.
+        let inviter = match item {
+            Some(Item::Invitation(invitation)) => Some(invitation.from.clone()),
+            _ => world.inviter().cloned(),
+        };
         match action {
             Action::Step => self.step(&Input::Key(key), cx),
             Action::Choose => cx.effects.extend(item.map(|item| item.effect(world))),
             Action::OtherTab => self.open_tab(neighbour(Tab::all(world), &self.tab, key.is_backwards())),
             Action::Back => self.open_tab(Tab::Play),
-            Action::Accept => cx.send(Command::Accept(world.inviter().cloned())),
-            Action::Decline => cx.send(Command::Decline { from: world.inviter().cloned(), reason: None }),
+            Action::Accept => cx.send(Command::Accept(inviter)),
+            Action::Decline => cx.send(Command::Decline { from: inviter, reason: None }),
             Action::Options => cx.effects.extend(item.map(|item| Effect::Open(item.options(world)))),
             Action::Play => cx.effects.push(features::play_next_level(game, world)),
             Action::Rules => cx.open(Destination::Rules(game)),
@@ -236,8 +252,17 @@ impl Page for Lobby {
         }
     }
 
-    fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
+    fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
         match event {
+            // An invitation that was already waiting gets the cursor. One that comes later must not take Enter.
+            Event::Agenda(agenda) if !self.has_agenda => {
+                self.has_agenda = true;
+                let is_untouched = self.tab == Tab::Play && self.chosen.is_none();
+                if is_untouched && !agenda.invitations.is_empty() && cx.world.awaiting_move(None).is_empty() {
+                    self.point_at(0, cx.world);
+                }
+                true
+            }
             // Somebody who was only watching may want to watch another.
             Event::Left if self.tab != Tab::Compete => {
                 self.open_tab(Tab::Play);

@@ -34,12 +34,14 @@ impl Row {
         self
     }
 
-    /// Adds `state` as the detail, after the game's name if there is room for that.
-    fn about_game(self, game: GameKind, state: Span<'static>, look: Look) -> Self {
-        let after = |name: &str| {
-            Span::styled(format!("{name} {} ", look.glyphs.separator), look.muted) + state.clone()
-        };
-        self.detail(after(game.title())).detail(after(short_title(game))).detail(state)
+    /// Adds `state` as the detail, after the game's name if there is room for that. `short_state` may make room.
+    fn about_game(self, game: GameKind, state: Span<'static>, short_state: String, look: Look) -> Self {
+        let name = |name: &str| Span::styled(format!("{name} {} ", look.glyphs.separator), look.muted);
+        let short_state = Span::styled(short_state, state.style);
+        self.detail(name(game.title()) + state.clone())
+            .detail(name(short_title(game)) + state)
+            .detail(name(short_title(game)) + short_state.clone())
+            .detail(short_state)
     }
 
     fn game_name(self, game: GameKind, look: Look) -> Self {
@@ -106,7 +108,7 @@ impl Item<'_> {
             Self::Pending(pending) if pending.open_seats > 0 => "Enter shows the line to send.".into(),
             Self::Pending(_) | Self::Seeking(_) => "You can play the computer meanwhile.".into(),
             Self::Tournament(card) => card.plan.summary().into(),
-            Self::Challenge(_) => "Enter takes it, and starts the match.".into(),
+            Self::Challenge(_) => "Enter accepts the challenge.".into(),
             Self::Live(live) => format!("{}. {}.", players_of(live), words::terms(&live.terms)).into(),
             Self::Recent(_) => "Enter shows the match again.".into(),
             Self::Person(_) => "Invite them, or see their profile.".into(),
@@ -180,7 +182,8 @@ fn match_row(own: &OwnMatch, ui: &mut Ui) -> Row {
     match own.deadline {
         Some(deadline) => {
             let style = if own.your_move { look.gold.ink } else { look.muted };
-            row.about_game(own.terms.game, Span::styled(ui.time_until(deadline), style), look)
+            let left = ui.time_until(deadline);
+            row.about_game(own.terms.game, Span::styled(left.to_string(), style), left.short(), look)
         }
         None => row.game_name(own.terms.game, look),
     }
@@ -188,7 +191,8 @@ fn match_row(own: &OwnMatch, ui: &mut Ui) -> Row {
 
 fn result_row(result: &MatchSummary, look: Look) -> Row {
     let row = Row::new(format!("Against {}", summary::opponents(result)));
-    row.about_game(result.terms.game, summary::verdict(result, look), look)
+    let verdict = summary::verdict(result, look);
+    row.about_game(result.terms.game, verdict.clone(), verdict.to_string(), look)
 }
 
 fn pending_row(pending: &Pending, look: Look) -> Row {

@@ -9,7 +9,7 @@ use crate::protocol::{Person, TournamentCard};
 use crate::ui::features::{self, Feature};
 use crate::ui::prelude::*;
 
-/// The People tab lists this many. "Invite someone who is here" searches them all.
+/// The People tab lists this many. "Invite a player by name" searches them all.
 pub(super) const PEOPLE_LISTED: usize = 40;
 /// The Compete tab lists this many challenges, and this many matches to watch. Each list has a page for the rest.
 pub(super) const MATCHES_LISTED: usize = 5;
@@ -116,7 +116,7 @@ pub(super) fn others_free_first(world: &World) -> impl Iterator<Item = &Person> 
 fn agenda(world: &World) -> Section<'_> {
     let agenda = &world.agenda;
     let (due, other): (Vec<_>, Vec<_>) = agenda.matches.iter().partition(|own| own.your_move && !own.solo);
-    let title = if due.is_empty() { "Your matches" } else { "Waiting for you" };
+    let title = if due.is_empty() { "Your open matches" } else { "Waiting for you" };
     let mut section = Section::new(title, due.into_iter().map(Item::Match));
     section.items.extend(world.results.iter().map(Item::Result));
     section = section.and(&[&features::DISMISS], world);
@@ -167,7 +167,8 @@ fn compete(world: &World) -> Vec<Section<'_>> {
         challenges.items.push(Item::Feature(&CHALLENGES));
     }
     let live = lobby.live.iter().take(MATCHES_LISTED).map(Item::Live);
-    let mut watch = Section::new("Watch", live).and(&[&WATCH], world);
+    let title = if lobby.recent.is_empty() { "Watch" } else { "Watch, or see a recent result" };
+    let mut watch = Section::new(title, live).and(&[&WATCH], world);
     watch.items.extend(lobby.recent.iter().map(|result| Item::Recent(result)));
     vec![
         Section::empty("Leaderboards").and(&[&LEADERBOARD, &COMPUTER_LEADERBOARD], world),

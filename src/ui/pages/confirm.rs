@@ -39,6 +39,10 @@ impl Page for Confirm {
         }
     }
 
+    fn role(&self) -> Role {
+        Role::Question
+    }
+
     fn floats(&self) -> bool {
         true
     }

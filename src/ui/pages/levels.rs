@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::frame::{self, PageFrame};
-use crate::games::GameKind;
-use crate::protocol::{Answer, Command, Ladder, LadderRow, LevelRecord, Query};
+use crate::games::{GameKind, Level};
+use crate::protocol::{Answer, Command, Ladder, LadderRow, LevelRecord, Query, match_against};
 use crate::ui::boards::Illustration;
 use crate::ui::page::Company;
 use crate::ui::prelude::*;
@@ -23,6 +23,7 @@ pub(super) struct Levels {
 enum Action {
     Step,
     Play,
+    Options,
     OtherGame,
     Back,
 }
@@ -36,10 +37,15 @@ impl Levels {
         Self { game, rows: ladder.rows().collect(), selection }
     }
 
+    fn level(&self) -> Level {
+        self.game.level(self.selection.index + 1).unwrap_or_default()
+    }
+
     fn keymap() -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(CHOOSE, Action::Play, "Enter", "play").about("Play this level").essential();
         keys.add(LEFT_RIGHT, Action::OtherGame, "Left Right", "game").essential();
+        keys.add('o', Action::Options, "O", "match options");
         keys.alias(TABS, Action::OtherGame);
         keys.alias("hl", Action::OtherGame);
         frame::list_keys(&mut keys, Action::Step);
@@ -113,9 +119,9 @@ impl Page for Levels {
             cx.send(Query::Levels(*game).into());
         }
         match frame::list_input(&Self::keymap(), &mut self.selection, self.rows.len(), &input) {
-            Some((Action::Play, _)) => {
-                let level = self.game.level(self.selection.index + 1).unwrap_or_default();
-                cx.open(Destination::NewMatch(self.game, Company::Level(level)));
+            Some((Action::Play, _)) => cx.send(Command::Propose(match_against(self.game, self.level()))),
+            Some((Action::Options, _)) => {
+                cx.open(Destination::MatchOptions(self.game, Company::Level(self.level())))
             }
             Some((Action::OtherGame, key)) => {
                 cx.send(Query::Levels(neighbour(GameKind::ALL, &self.game, key.is_backwards())).into());

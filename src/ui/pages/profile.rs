@@ -42,7 +42,7 @@ fn game_sections(game: &GameProfile) -> Vec<Section> {
     }
     if game.record != Record::default() {
         sections.push(pair("Rated", record(game.record)));
-        sections.push(pair("Streak", format!("{} now, {} at best", game.streak, game.best_streak)));
+        sections.push(pair("Streak", format!("{} (best: {})", game.streak, game.best_streak)));
     }
     if game.casual != Record::default() {
         sections.push(pair("Unrated", record(game.casual)));

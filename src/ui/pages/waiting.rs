@@ -58,7 +58,12 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
             Line::styled(address.join_line(code), look.key),
             Line::default(),
         ]);
-        lines.extend(address.loopback.then(|| Line::styled("It works only on this computer.", look.notable)));
+        lines.extend(address.loopback.then(|| {
+            Line::styled(
+                "It works only on this computer, until the host opens the server to others.",
+                look.notable,
+            )
+        }));
         lines.extend(pending.listed.then(|| Line::styled("The lobby shows it to everybody.", look.text)));
         lines.push(Line::styled(format!("The code is {code}."), look.text));
         lines.push(Line::styled("A friend who is already here can choose \"Join with a code\".", look.muted));

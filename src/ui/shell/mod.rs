@@ -21,11 +21,11 @@ use self::surprise::{Meanings, Surprise, has_consequences};
 use self::toasts::{Toasts, Tone};
 use super::lobby::Lobby;
 use super::look::Abilities;
-use super::page::{Effect, PageAction};
+use super::page::{Effect, LEAVING_THE_CLOCK, PageAction};
 use super::pages;
 use super::prelude::*;
 use crate::games::typing;
-use crate::protocol::{Command, MatchId, REACTION_TIME, SeatingNumber};
+use crate::protocol::{Command, MatchId, REACTION_TIME, SeatWish, SeatingNumber};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
@@ -328,7 +328,7 @@ impl Shell {
         if page.takes_every_key() {
             None
         } else if page.role() == Role::Lobby {
-            Some(KeyHelp::new('/'.into(), "/", "search"))
+            Some(*KeyHelp::new('/'.into(), "/", "search").essential())
         } else {
             let has_letters = || !page.actions(&self.world, self.now).is_empty();
             (self.is_spare(Key::Right) && has_letters())
@@ -343,16 +343,34 @@ impl Shell {
     fn go_to_awaited_match(&mut self) {
         let here = self.table();
         let announced = self.announced.take();
-        let mut cx = Context::new(&self.world, self.now);
-        match self.world.awaiting_move(here).into_iter().min_by_key(|own| Some(own.id) != announced) {
-            Some(own) => cx.go_to_match(own.id, here),
-            None => cx.toast("No other match waits for your move."),
-        }
+        let awaited = self.world.awaiting_move(here).into_iter().min_by_key(|own| Some(own.id) != announced);
+        let effect = match awaited {
+            Some(own) => Effect::Send(Command::Resume(Some(own.id.to_string()))),
+            None => Effect::Toast("No other match waits for your move.".to_owned()),
+        };
         self.toasts.drop_loud(self.now);
-        self.carry_out(0, cx.effects);
+        self.carry_out(0, vec![effect]);
+    }
+
+    /// Whether the command would take the player from a table at which a person waits for them on the clock.
+    fn leaves_the_clock(&self, command: &Command) -> bool {
+        let here = self.world.agenda.matches.iter().find(|own| Some(own.id) == self.table());
+        let Some(here) = here.filter(|own| own.terms.clock.is_some() && !own.solo) else { return false };
+        match command {
+            Command::Propose(proposal) => {
+                !proposal.seats.iter().any(|seat| matches!(seat, SeatWish::Invited(_) | SeatWish::Open))
+            }
+            Command::Resume(Some(wanted)) => MatchId::parse(wanted) != Some(here.id),
+            Command::Watch(_) => true,
+            _ => false,
+        }
     }
 
     fn send(&mut self, sender: Option<u32>, command: Command) {
+        if self.leaves_the_clock(&command) && self.top_role() != Role::Question {
+            let text = LEAVING_THE_CLOCK.to_owned();
+            return self.open(Destination::Confirm { title: "Leave the table?", text, command });
+        }
         self.outbox.push_back(Request { sender, command, seating: self.acting_for });
     }
 

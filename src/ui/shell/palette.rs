@@ -9,6 +9,7 @@ use crate::ui::widgets::{Field, Listing, Picked, Popup, Selection};
 
 const MOST_ROWS: u16 = 9;
 const MOST_COLUMNS: u16 = 80;
+const NOTHING_FOUND: &str = "Nothing found. Try one word.";
 
 /// How the palette closed, unless that was with Esc.
 pub(super) enum Entered {
@@ -83,7 +84,8 @@ impl Palette {
             Input::Key(Key::Up | Key::Down | Key::PageUp | Key::PageDown)
             | Input::Scroll { .. }
             | Input::Click(_) => {
-                if editor.step(input, world) == Some(Picked::Clicked) {
+                let picked = editor.step(input, world);
+                if picked == Some(Picked::Clicked) {
                     return self.enter(world);
                 }
             }
@@ -116,8 +118,10 @@ impl Palette {
         let editor = self.editor.take()?;
         let line = editor.field.text().trim();
         self.history.remember(line);
-        grammar::parse(line)
-            .map_or_else(|fault| Some(Entered::Fault(fault.message)), |it| it.map(Entered::Command))
+        grammar::parse(line).map_or_else(
+            |fault| Some(Entered::Fault(fault.message.replace("Type help", "Type /help"))),
+            |it| it.map(Entered::Command),
+        )
     }
 }
 
@@ -130,7 +134,7 @@ impl Editor {
         let line = self.field.text();
         self.suggestions = suggestions::find(line, &self.page_actions, world);
         self.selection.index = 0;
-        let names_action = self.suggestions.first().is_some_and(|first| first.line().is_none());
+        let names_action = self.suggestions.first().is_some_and(Suggestion::is_safe_default);
         self.is_choosing = names_action && !suggestions::is_command(line) && !line.trim().is_empty();
     }
 
@@ -186,7 +190,12 @@ impl Editor {
             self.field.text().trim_start().split_once(' ').and_then(|(name, _)| grammar::find(name));
         let command = command.filter(|_| self.suggestions.iter().all(|it| it.line().is_some()));
         let rows = self.suggestions.len().min(MOST_ROWS.min(area.height / 2).into()) as u16;
-        let height = rows + u16::from(command.is_some());
+        let note = match command {
+            Some(command) => Some(command.summary),
+            None if rows == 0 && !suggestions::is_command(self.field.text()) => Some(NOTHING_FOUND),
+            None => None,
+        };
+        let height = rows + u16::from(note.is_some());
         if height == 0 {
             return;
         }
@@ -195,8 +204,8 @@ impl Editor {
         let title = command.map_or("What do you want to do?", |command| command.usage);
         let inner = Popup::new(title, ui).surround(popup, buf);
         let [summary, list] = Layout::vertical([Min(0), Length(rows)]).areas(inner);
-        if let Some(command) = command {
-            ellipsize(Span::styled(command.summary, look.muted), summary.width, look).render(summary, buf);
+        if let Some(note) = note {
+            ellipsize(Span::styled(note, look.muted), summary.width, look).render(summary, buf);
         }
         let suggestions = &self.suggestions;
         let row = |index: usize| {

@@ -6,6 +6,11 @@ use crate::ui::features;
 use crate::ui::page::{Effect, PageAction};
 use crate::ui::prelude::*;
 
+/// They say nothing about what is wanted.
+const SMALL_WORDS: [&str; 8] = ["a", "an", "the", "my", "to", "of", "i", "how"];
+/// The Jaro-Winkler similarity above which a word is taken for a typing mistake.
+const NEARLY_RIGHT: f64 = 0.92;
+
 #[derive(Clone, Debug)]
 pub(super) enum Suggested {
     Effects(Vec<Effect>),
@@ -20,11 +25,25 @@ pub(super) struct Suggestion {
     /// The keys that do the same without the palette.
     pub(super) cap: String,
     pub(super) does: Suggested,
+    /// It matches only some of the words, or a word that is nearly right.
+    is_guess: bool,
 }
 
 impl Suggestion {
     fn action(name: impl Into<String>, about: &'static str, effect: Effect) -> Self {
-        Self { name: name.into(), about, cap: String::new(), does: Suggested::Effects(vec![effect]) }
+        Self {
+            name: name.into(),
+            about,
+            cap: String::new(),
+            does: Suggested::Effects(vec![effect]),
+            is_guess: false,
+        }
+    }
+
+    /// Whether Enter may take it without the player having chosen it. A guess may open a page, and do no more.
+    pub(super) fn is_safe_default(&self) -> bool {
+        let Suggested::Effects(effects) = &self.does else { return false };
+        !self.is_guess || matches!(effects[..], [Effect::Open(_) | Effect::Send(Command::Query(_))])
     }
 
     pub(super) fn line(&self) -> Option<&str> {
@@ -43,28 +62,39 @@ pub(super) fn is_command(line: &str) -> bool {
     }
 }
 
-/// The actions that match every word of the line, best first, and then the completions.
+/// The actions that match the line, best first, and the ways to finish it as a command. Guesses are offered only if
+/// there is nothing else.
 pub(super) fn find(line: &str, page_actions: &[PageAction], world: &World) -> Vec<Suggestion> {
-    let typed = line.to_lowercase();
+    let typed = line.trim().to_lowercase();
+    let wanted: Vec<_> = words_of(&typed).filter(|word| !SMALL_WORDS.contains(word)).collect();
     let rank = |(action, other_words): (Suggestion, &str)| {
         let name = action.name.to_lowercase();
-        let ways = [
-            name.starts_with(typed.trim()),
-            has_every_word(&name, &typed),
-            has_every_word(&format!("{name} {other_words}"), &typed),
-        ];
-        Some((ways.iter().position(|matches| *matches)?, action))
+        let all_words = format!("{name} {other_words}");
+        let starts_a_word = |text: &str, start: &str| words_of(text).any(|word| word.starts_with(start));
+        let has_all =
+            |text: &str| !wanted.is_empty() && wanted.iter().all(|start| starts_a_word(text, start));
+        let ways = [name.starts_with(&typed), has_all(&name), has_all(&all_words)];
+        if let Some(way) = ways.iter().position(|matches| *matches) {
+            return Some((way, action));
+        }
+        let is_near =
+            |typed: &str| words_of(&all_words).any(|word| strsim::jaro_winkler(word, typed) > NEARLY_RIGHT);
+        let missed = wanted.iter().filter(|word| !starts_a_word(&all_words, word) && !is_near(word)).count();
+        (missed < wanted.len() && 2 * missed <= wanted.len())
+            .then_some((ways.len() + missed, Suggestion { is_guess: true, ..action }))
     };
-    let mut found: Vec<_> = actions(page_actions, world).into_iter().filter_map(rank).collect();
-    found.sort_by_key(|(rank, _)| *rank);
-    found.into_iter().map(|(_, action)| action).chain(completions(line, world)).collect()
+    let mut ranked: Vec<_> = actions(page_actions, world).into_iter().filter_map(rank).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let (guesses, mut found): (Vec<_>, Vec<_>) =
+        ranked.into_iter().map(|(_, it)| it).partition(|it| it.is_guess);
+    found.extend(completions(line, world));
+    let names_command =
+        wanted.len() > 1 && wanted.first().is_some_and(|first| grammar::find(first).is_some());
+    if found.is_empty() && !names_command { guesses } else { found }
 }
 
-/// Whether each word of `typed` starts a word of `text`.
-fn has_every_word(text: &str, typed: &str) -> bool {
-    let is_break = |character: char| !character.is_alphanumeric();
-    let mut wanted = typed.split(is_break).filter(|word| !word.is_empty()).peekable();
-    wanted.peek().is_some() && wanted.all(|start| text.split(is_break).any(|word| word.starts_with(start)))
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Each with the other words by which it is found. The page's own come first.
@@ -72,7 +102,16 @@ fn actions(page_actions: &[PageAction], world: &World) -> Vec<(Suggestion, &'sta
     let feature_named = |name: &str| features::ALL.iter().any(|feature| feature.name == name);
     let of_page = page_actions.iter().filter(|action| !feature_named(&action.name)).map(|action| {
         let does = Suggested::Effects(action.keys.iter().copied().map(Effect::Press).collect());
-        (Suggestion { name: action.name.clone(), about: "", cap: action.cap.clone(), does }, action.words)
+        (
+            Suggestion {
+                name: action.name.clone(),
+                about: "",
+                cap: action.cap.clone(),
+                does,
+                is_guess: false,
+            },
+            action.words,
+        )
     });
     let features = features::ALL.iter().filter(|feature| feature.is_offered(world)).map(|feature| {
         // Its key works only on a page that has it.
@@ -106,6 +145,7 @@ fn completions(line: &str, world: &World) -> impl Iterator<Item = Suggestion> {
             about: command.map_or("", |command| command.summary),
             cap: String::new(),
             does: Suggested::Line(line),
+            is_guess: false,
         }
     })
 }

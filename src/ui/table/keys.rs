@@ -268,7 +268,7 @@ impl TablePage {
             }
             Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
-            Action::GoTo(id) => cx.go_to_match(id, Some(state.id)),
+            Action::GoTo(id) => cx.send(Command::Resume(Some(id.to_string()))),
             Action::Chat => self.chat.focused = true,
             Action::Menu if key == Key::Esc && self.board_input.is_typing() => {
                 self.board_input.cancel_typing()

@@ -90,6 +90,28 @@ fn each_way_to_play_a_person_takes_two_enters() {
 }
 
 #[test]
+fn an_invitation_that_was_waiting_has_the_cursor_and_y_answers_the_one_on_show() {
+    let invitations = ["bob", "cleo"].map(samples::invitation).into();
+    let mut rig = Rig::new(40, 16);
+    rig.show(Event::Agenda(Arc::new(Agenda { invitations, ..Agenda::default() })));
+    rig.sees("▸ bob invites you");
+    rig.wait(REACTION_TIME);
+    rig.click_on("1 more");
+    rig.sees("▸ cleo invites you");
+    rig.press("y");
+    rig.has_sent(&["accept cleo"]);
+}
+
+#[test]
+fn an_invitation_that_comes_later_does_not_take_enter() {
+    let mut rig = Rig::new(80, 24);
+    rig.show(Event::Agenda(Arc::default()));
+    invite(&mut rig, "bob");
+    rig.press("\r");
+    rig.has_sent(&["play tictactoe --level 1"]);
+}
+
+#[test]
 fn quick_match_leads_to_whoever_waits() {
     let mut rig = Rig::busy(80, 24);
     rig.wait(REACTION_TIME);
@@ -142,17 +164,9 @@ fn a_bad_name_or_a_refusal_keeps_the_dialog_as_it_was() {
 #[test]
 fn clicks_do_what_keys_do() {
     let mut rig = Rig::busy(80, 30);
-    for text in [
-        "Y accept",
-        "Compete",
-        "kai wants",
-        "Play ²",
-        "Choose another",
-        "Level 2",
-        "Enter: Start",
-        "Esc back",
-        "Q quit",
-    ] {
+    for text in
+        ["Y accept", "Compete", "kai wants", "Play ²", "Choose another", "Level 2", "Esc back", "Q quit"]
+    {
         rig.click_on(text);
     }
     rig.has_sent(&["accept dev", "quick three", "levels tictactoe", "play tictactoe --level 2", "quit"]);

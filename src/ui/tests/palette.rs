@@ -1,8 +1,10 @@
 //! Finding an action by its name, and typing a command.
 
+use std::sync::Arc;
+
 use super::rig::{DOWN, ESC, RIGHT, Rig, UP};
 use super::samples::lobby;
-use crate::protocol::REACTION_TIME;
+use crate::protocol::{Agenda, Clock, Event, OwnMatch, REACTION_TIME, TableState};
 use crate::ui::table::tests::rig::Match;
 
 #[test]
@@ -25,6 +27,46 @@ fn plain_words_find_features_and_show_their_keys() {
 }
 
 #[test]
+fn a_phrase_or_a_typing_mistake_finds_the_feature_but_a_guess_starts_no_match() {
+    for (typed, found) in [
+        ("change the theme", "▸ Theme"),
+        ("start a lesson", "▸ All lessons"),
+        ("leaderbord", "▸ Leaderboard"),
+        ("invite a friend", "▸ Send a friend a link"),
+        ("zzzz", "Nothing found"),
+    ] {
+        let mut rig = Rig::new(80, 24);
+        rig.press(&format!("/{typed}"));
+        rig.sees(found);
+    }
+    let mut rig = Rig::new(80, 24);
+    rig.press("/good game\r");
+    rig.has_sent(&[]);
+}
+
+#[test]
+fn whatever_would_leave_an_opponent_on_the_clock_asks_first() {
+    let mut table = Match::new("dots", 2);
+    table.state.terms.clock = Some(Clock { seconds: 180, increment: 2 });
+    let TableState { id, terms, .. } = table.state;
+    let own = OwnMatch { id, terms, opponents: Vec::new(), your_move: true, deadline: None, solo: false };
+    for (typed, sent) in [
+        ("play the", "play tictactoe --level 1"),
+        ("watch bob", "watch bob"),
+        ("resume 22222222", "resume 22222222"),
+    ] {
+        let mut rig = Rig::new(80, 24);
+        rig.show(Event::Agenda(Arc::new(Agenda { matches: vec![own.clone()], ..Agenda::default() })));
+        rig.show(table.event());
+        rig.press(&format!("/{typed}\r"));
+        rig.sees("Your clock keeps running");
+        rig.has_sent(&[]);
+        rig.press("y");
+        rig.has_sent(&[sent]);
+    }
+}
+
+#[test]
 fn at_a_table_it_finds_what_the_keys_and_the_menu_do() {
     let mut rig = Rig::new(80, 24);
     rig.show(Match::new("dots", 2).against_computer().event());
@@ -38,7 +80,7 @@ fn at_a_table_it_finds_what_the_keys_and_the_menu_do() {
     rig.press("\r");
     rig.sees("Resign?");
     rig.has_sent(&[]);
-    rig.press("n/good move\r");
+    rig.press("n/get a hint\r");
     rig.has_sent(&["hint"]);
 }
 

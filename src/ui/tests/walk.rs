@@ -34,14 +34,7 @@ fn lobby(columns: u16, rows: u16) -> Rig {
 fn chosen_row(rig: &Rig) -> String {
     let text = rig.text();
     let (_, rest) = text.split_once("▸ ").unwrap_or_else(|| panic!("no cursor in\n{text}"));
-    rest.split(['\n', '│'])
-        .next()
-        .unwrap()
-        .split("  ")
-        .next()
-        .unwrap()
-        .trim_end_matches(['▐', '▴', '▾', ' '])
-        .to_owned()
+    rest.split(['\n', '│']).next().unwrap().split("  ").next().unwrap().trim_end().to_owned()
 }
 
 /// For each row of each tab: the tab, the arrows that lead to the row, and its words.
@@ -70,7 +63,7 @@ fn outcome(rig: &Rig) -> String {
     let Some(Color::Indexed(raised)) = look().raised.bg else { panic!() };
     let dialog: String =
         cells.filter(|cell| cell.bgcolor() == vt100::Color::Idx(raised)).map(|it| it.contents()).collect();
-    let is_over_lobby = !dialog.is_empty() || rig.text().contains("Q quit");
+    let is_over_lobby = !dialog.is_empty() || rig.text().contains("←→ tabs");
     format!("{:?}\n{}", rig.sent, if is_over_lobby { dialog } else { rig.text() })
 }
 

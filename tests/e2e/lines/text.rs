@@ -77,7 +77,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
             &["2. bob played 4. This was the losing move.", "Now you can make a fork in 2 moves"],
         ),
         ("top tictactoe".to_owned(), &["1. ann (you), rated", "(provisional): 1 win, 0 losses, 0 draws."]),
-        ("profile bob".to_owned(), &["0 wins, 1 loss", "Dots and Boxes: not played yet", "with ann"]),
+        ("profile bob".to_owned(), &["0 wins, 1 loss", "Dots and Boxes: not played yet", "Against ann"]),
     ] {
         assert_says(&server.player("ann").run(&query).await.output, phrases);
     }

@@ -48,7 +48,7 @@ async fn yes_answers_the_one_thing_that_waits() {
 async fn an_answer_that_fits_several_things_gets_a_question() {
     let server = Server::start().await;
     let (mut ann, mut bob) = seated(&server, "three").await;
-    assert!(string(&ann.ask("draw").await, "message").starts_with("draw a card, or to offer a draw?"));
+    assert!(string(&ann.ask("draw").await, "message").contains("draw a card, or to offer a draw?"));
     ann.ok("offer-draw").await;
     bob.event("offer").await;
     let (mut cleo, mut dev) = (server.player("cleo").json().await, server.player("dev").json().await);

@@ -38,26 +38,17 @@ fn footnote(daily: &DailyPuzzle, world: &World) -> String {
     }
 }
 
-/// "5 h" or "40 min", which fit in the border.
-fn abbreviated(time: &str) -> String {
-    match time.split_once(' ') {
-        Some((count, "hours")) => format!("{count} h"),
-        Some((count, "minutes")) => format!("{count} min"),
-        _ => "1 min".to_owned(),
-    }
-}
-
 pub(super) fn render(area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let look = ui.look;
     let world = ui.world();
     let Some(daily) = &world.lobby.daily else { return };
     let midnight = TimestampRound::new().smallest(Unit::Hour).increment(24).mode(RoundMode::Floor);
     let next = ui.date().round(midnight).and_then(|it| it.checked_add(SignedDuration::from_hours(24)));
-    let left = next.map(|next| abbreviated(&ui.time_until(next)));
+    let left = next.map(|next| ui.time_until(next).short());
     let countdown = left.map(|left| format!(" new in {left} ")).unwrap_or_default();
     let footnote = footnote(daily, &world);
     let has_room = countdown.columns() + footnote.columns() + 2 <= area.width;
-    let block = panel("Today's puzzle", false, look)
+    let block = panel("Today's puzzle (Learn tab)", false, look)
         .title_bottom(Line::styled(if has_room { footnote } else { String::new() }, look.accent))
         .title_bottom(Line::styled(countdown, look.faint).right_aligned());
     let [field, words] = Layout::vertical([Min(0), Length(1)]).areas(block.surround(area, buf));

@@ -4,7 +4,6 @@ use super::{Panel, Rows};
 use crate::games::GameKind;
 use crate::learning::Day;
 use crate::protocol::learning_in_words;
-use crate::ui::boards::Illustration;
 use crate::ui::prelude::*;
 use crate::ui::widgets::pips;
 
@@ -22,7 +21,7 @@ fn ratings(world: &World) -> Vec<Line<'static>> {
     let mut lines: Vec<_> = GameKind::ALL.iter().filter_map(rated).collect();
     let how = match (lines.is_empty(), world.player.id.is_guest()) {
         (false, _) => "A ? goes away after a few more matches.",
-        (true, false) => "A rating shows how strong you are. Play a person to get one.",
+        (true, false) => "A rating shows how strong you are. Play a rated match against a person to get one.",
         (true, true) => {
             "A rating shows how strong you are. Guests have none: \"Your pass\", under You, says how to get one."
         }
@@ -60,8 +59,5 @@ pub(super) fn rows(panel: Panel, width: u16, world: &World) -> Rows {
 pub(super) fn render(which: Panel, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let world = ui.world();
     let (title, text) = contents(which, Day::of(ui.date()), &world);
-    let inner = panel(title, false, ui.look).surround(area, buf);
-    let [words, spare] = Layout::vertical([Length(wrapped_rows(&text, inner.width)), Min(0)]).areas(inner);
-    text.render(words, buf);
-    Illustration(world.game()).render(spare.inner(Margin::new(0, 1)), buf, ui);
+    text.render(panel(title, false, ui.look).surround(area, buf), buf);
 }

@@ -40,8 +40,13 @@ enum Action {
 impl NewMatch {
     pub(super) fn short(game: GameKind, company: &Company, world: &World) -> Self {
         let form = Form::new(game, company, world);
-        let focus = if let Company::Level(_) = company { Row::Level(0) } else { Row::Game };
-        Self { form, shows_options: false, focus, list: ListState::default(), fault: String::new() }
+        Self {
+            form,
+            shows_options: false,
+            focus: Row::Game,
+            list: ListState::default(),
+            fault: String::new(),
+        }
     }
 
     pub(super) fn with_options(game: GameKind, company: &Company, world: &World) -> Self {
@@ -51,7 +56,7 @@ impl NewMatch {
     fn rows(&self) -> Vec<Row> {
         let mut rows = self.form.rows();
         if !self.shows_options {
-            rows.retain(|row| matches!(row, Row::Game | Row::Level(_) | Row::Name(_)));
+            rows.retain(|row| matches!(row, Row::Game | Row::Name(_)));
             rows.push(Row::Options);
         }
         rows

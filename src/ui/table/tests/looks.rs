@@ -248,7 +248,7 @@ fn the_turn_marker_slides_to_the_movers_side() {
     let bar_in = |row: &str| {
         row.chars().position(|it| it == '━').filter(|_| row.contains("─ bob") || row.contains("━ bob"))
     };
-    let start = |text: String| text.lines().find_map(|row| bar_in(row)).unwrap();
+    let start = |text: String| text.lines().find_map(bar_in).unwrap();
     rig.shows("ann ━━━━━━────── bob");
     let mut starts = vec![start(rig.text())];
     rig.event(table.play("5").event());
