@@ -141,6 +141,10 @@ impl Attempt {
         Some(self.round.moves().len() - self.explanation.as_ref()?.line.len())
     }
 
+    pub(crate) fn is_at_first_turn(&self) -> bool {
+        self.turns == 0
+    }
+
     /// The view after the rest of the round, where that is known.
     pub(crate) fn played_to_the_end(&self) -> View {
         self.rest.iter().try_fold(self.view(), |view, play| view.after(*play)).unwrap_or_else(|| self.view())

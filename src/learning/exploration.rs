@@ -6,6 +6,8 @@ use crate::games::{Level, Move, PlayerNames, Prover, Round, Seat, View, list};
 
 /// A sentence names no more moves than this.
 const MOST_MOVES_NAMED: usize = 8;
+/// How many replaced lines are kept.
+const MOST_LINES_KEPT: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Exploration {
@@ -13,6 +15,8 @@ pub(crate) struct Exploration {
     pub(crate) round: Round,
     /// Every move that has been entered, from the empty board on. Stepping back keeps them.
     pub(crate) line: Vec<Move>,
+    /// The lines that a different move has replaced, oldest first. Taking that move back restores its line.
+    pub(crate) replaced: Vec<Vec<Move>>,
     /// The seat that the computer plays, and at which level.
     pub(crate) opponent: Option<(Seat, Level)>,
     /// The position that it opened at.
@@ -21,7 +25,7 @@ pub(crate) struct Exploration {
 
 impl Exploration {
     pub(crate) fn new(round: Round) -> Self {
-        Self { start: round.clone(), line: round.moves(), round, opponent: None }
+        Self { start: round.clone(), line: round.moves(), replaced: Vec::new(), round, opponent: None }
     }
 
     pub(crate) fn view(&self) -> View {
@@ -52,7 +56,12 @@ impl Exploration {
     pub(crate) fn go_to(&mut self, round: Round) {
         let moves = round.moves();
         if !self.line.starts_with(&moves) {
-            self.line = moves;
+            let old = std::mem::replace(&mut self.line, moves);
+            if !self.line.starts_with(&old) {
+                // The first line stays, since it is often a whole game that was pasted.
+                self.replaced.truncate(MOST_LINES_KEPT - 1);
+                self.replaced.push(old);
+            }
         }
         self.round = round;
     }
@@ -61,7 +70,13 @@ impl Exploration {
     pub(crate) fn undo(&mut self) -> bool {
         let level_seat = self.opponent.map(|(seat, _)| seat);
         let kept = self.view().history().iter().rposition(|(seat, _)| Some(*seat) != level_seat);
-        kept.and_then(|kept| self.after(kept)).map(|earlier| self.go_to(earlier)).is_some()
+        let Some(earlier) = kept.and_then(|kept| self.after(kept)) else { return false };
+        let moves = earlier.moves();
+        if let Some(line) = self.replaced.pop_if(|line| line.starts_with(&moves)) {
+            self.line = line;
+        }
+        self.round = earlier;
+        true
     }
 
     /// What each move is worth, as far as that can be proven. `None` once the round is over.

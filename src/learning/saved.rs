@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Exercise;
-use crate::games::{GameKind, Move, Round, Size, Step, Theme, Variant};
+use crate::games::{GameKind, Move, Review, Round, Seat, Size, Step, Theme, Variant};
 
 /// Moves in the game's notation, with a space between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,8 +60,15 @@ pub(crate) struct PastMistake {
 }
 
 impl PastMistake {
+    /// The mistakes of a review that are worth another try, the deciding one first.
+    pub(crate) fn all_in(review: &Review, variant: Variant, you: Option<Seat>) -> Vec<Self> {
+        let moves: Vec<_> = review.steps.iter().map(|step| step.played).collect();
+        let indices = review.mistakes_to_practise(you).into_iter();
+        indices.map(|index| Self::new(variant, &moves[..index], &review.steps[index])).collect()
+    }
+
     /// `before` holds the moves that came before `step`.
-    pub(crate) fn new(variant: Variant, before: &[Move], step: &Step) -> Self {
+    fn new(variant: Variant, before: &[Move], step: &Step) -> Self {
         // If the mistake threw away a win, any win will do.
         let (was, is) = step.values_for_mover();
         let target = if was > 0 && is <= 0 { 1 } else { was };

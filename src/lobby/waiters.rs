@@ -52,9 +52,9 @@ impl Waiters {
 }
 
 impl LobbyState {
-    /// The matches and the invitations that wait for a player, who need not be online.
+    /// The matches and the invitations that wait for a player, who need not be online. The computer never waits.
     pub(crate) fn waiting_for(&self, player: PlayerId) -> Waiting {
-        let matches = self.matches_of(player).into_iter().filter(|own| own.your_move).collect();
+        let matches = self.matches_of(player).into_iter().filter(|own| own.your_move && !own.solo).collect();
         Waiting { matches, invitations: self.invitations.pending().invitations_to(player).count() }
     }
 

@@ -20,7 +20,7 @@ pub(crate) struct DailyPuzzle {
 
 /// "5 hours": how long the puzzle of this day still lasts.
 pub(crate) fn time_to_next_puzzle(day: Day) -> String {
-    words::duration(words::until(day.plus(1).start()))
+    words::Countdown::new(words::until(day.plus(1).start())).to_string()
 }
 
 /// Where a player stands after a try at the daily puzzle.

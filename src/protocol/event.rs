@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Address, Agenda, Answer, Invitation, JoinCode, LobbySnapshot, MatchId, MatchSummary, Name, OfferKind,
-    Outcome, Pass, Player, PlayerId, Refusal, Reviewed, SeatInfo, Settings, Standings, Study, StudyCause,
-    Suggestion, TableState, Terms, TournamentCode,
+    Address, Agenda, Answer, Invitation, JoinCode, LobbySnapshot, LossCause, MatchId, MatchSummary, Name,
+    OfferKind, Outcome, Pass, Player, PlayerId, Refusal, Reviewed, SeatInfo, Settings, Standings, Study,
+    StudyCause, Suggestion, TableState, Terms, TournamentCode,
 };
 use crate::games::Hint;
 use crate::learning::{Advice, Lesson};
@@ -61,7 +61,7 @@ pub(crate) enum Event {
     LessonOffer {
         after: MatchId,
         lesson: &'static Lesson,
-        cause: Option<Arc<super::LossCause>>,
+        cause: Option<Arc<LossCause>>,
     },
     /// What you study, whole. Table commands go to it until `LeftStudy`, `Left` or a new table's `State`.
     Study(Study, StudyCause),

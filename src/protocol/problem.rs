@@ -158,10 +158,10 @@ impl Problem {
         let reason = attempt.explanation.as_ref().and_then(|it| it.reason.clone());
         let teaching = match &self.source {
             ProblemSource::Lesson { lesson, step } => {
-                lesson.steps.get(*step).map(|step| match attempt.status {
-                    _ if is_shown => step.then.clone(),
-                    AttemptStatus::Solving => step.say.clone(),
-                    _ => step.miss.clone(),
+                lesson.steps.get(*step).and_then(|step| match attempt.status {
+                    _ if is_shown => Some(step.then.clone()),
+                    AttemptStatus::Solving => Some(step.say.clone()),
+                    _ => (attempt.is_at_first_turn() || reason.is_none()).then(|| step.miss.clone()),
                 })
             }
             ProblemSource::Mistake { list, index } if !self.has_ended() => {
@@ -174,7 +174,7 @@ impl Problem {
         };
         let remark = attempt.remark.clone();
         let parts = match attempt.status {
-            // A lesson has its own words for a wrong move.
+            // A lesson has its own words for a wrong move in the first turn.
             AttemptStatus::Failed if !is_shown => [teaching.or(reason), remark, None],
             _ if self.is_lesson() => [remark, teaching, attempt.ending_in_words()],
             _ => [remark, attempt.ending_in_words(), teaching],

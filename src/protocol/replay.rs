@@ -102,12 +102,8 @@ pub(crate) struct Reviewed {
 impl Reviewed {
     /// The asker's mistakes that are worth another try, or both players' for a spectator.
     pub(crate) fn mistake_list(&self) -> MistakeList {
-        let steps = &self.review.steps;
-        let moves: Vec<_> = steps.iter().map(|step| step.played).collect();
         let variant = self.replay.rounds[self.round].start.variant();
-        let indices = self.review.mistakes_to_practise(self.you).into_iter();
-        let mistakes =
-            indices.map(|index| PastMistake::new(variant, &moves[..index], &steps[index])).collect();
+        let mistakes = PastMistake::all_in(&self.review, variant, self.you);
         MistakeList { match_id: self.replay.summary.id, mistakes }
     }
 

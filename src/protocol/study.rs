@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{Address, MatchId, Problem, Proposal, SeatWish, Terms, words};
 use crate::games::{GameKind, Move, PlayerNames, Theme, View};
-use crate::learning::{Day, Exploration, Learner, Lesson, PuzzleFilter, PuzzleId, SavedPosition};
+use crate::learning::{
+    Day, Exploration, Learner, Lesson, PastMistake, PuzzleFilter, PuzzleId, SavedPosition,
+};
 
 /// `move`, `hint`, `board`, `undo`, `restart`, `next` and `leave` work in a study too.
 #[derive(Clone, Debug, PartialEq)]
@@ -132,6 +134,8 @@ pub(crate) struct LossCause {
     pub(crate) reason: String,
     /// The theme to practise, and the number of the move, counting from 1. A game with secrets has neither.
     pub(crate) mistake: Option<(&'static Theme, usize)>,
+    /// The mistakes that the search came across and that are worth another try.
+    pub(crate) to_retry: Vec<PastMistake>,
 }
 
 impl LossCause {

@@ -244,10 +244,13 @@ impl Session {
         }
     }
 
-    /// Shows what the engines have worked out. A review is kept first, so that `retry` can follow it.
+    /// Shows what the engines have worked out. Mistakes are kept first, so that `retry` can follow.
     pub(super) async fn show_result(&mut self, event: &Event) {
-        if let Event::Review(reviewed) = event {
-            study::Progress(&self.user).keep_review(reviewed).await;
+        let progress = study::Progress(&self.user);
+        match event {
+            Event::Review(reviewed) => progress.keep_review(reviewed).await,
+            Event::LessonOffer { after, cause: Some(cause), .. } => progress.keep_loss(*after, cause).await,
+            _ => {}
         }
         self.face.show(event);
     }

@@ -8,6 +8,9 @@ use super::sql::Sql;
 use super::{Result, Store, accounts};
 use crate::protocol::PlayerId;
 
+/// How many bookmarks an account keeps. That is far more than its lessons and its unfinished matches.
+const BOOKMARKS_KEPT: u32 = 200;
+
 impl Store {
     /// `None` if there is no bookmark of this name, or if it cannot be read.
     pub(crate) async fn bookmark<T: DeserializeOwned>(
@@ -21,7 +24,7 @@ impl Store {
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
     }
 
-    /// The names are few and fixed, and no player chooses one, so an account's bookmarks are bounded.
+    /// Past [`BOOKMARKS_KEPT`], the bookmark that was set longest ago is forgotten.
     pub(crate) async fn set_bookmark(
         &self,
         account: PlayerId,
@@ -33,6 +36,9 @@ impl Store {
             accounts::must_exist(tx, account)?;
             let sql = "INSERT OR REPLACE INTO bookmarks (account, name, state) VALUES (?, ?, ?)";
             tx.run(sql, params![account, name, json])?;
+            let sql = "DELETE FROM bookmarks WHERE rowid IN
+                       (SELECT rowid FROM bookmarks WHERE account = ?1 ORDER BY rowid DESC LIMIT -1 OFFSET ?2)";
+            tx.run(sql, params![account, BOOKMARKS_KEPT])?;
             Ok(())
         })
         .await

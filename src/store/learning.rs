@@ -38,8 +38,11 @@ impl Store {
     ) -> Result<[Learner; 2]> {
         self.write(move |tx| {
             accounts::must_exist(tx, account)?;
-            let is_first = record_try(tx, account, puzzle.id, result, today)?;
             let before = learner(tx, account)?;
+            let is_first = record_try(tx, account, puzzle.id, result)?;
+            if !matches!(mode, PuzzleMode::Daily(day) if before.has_solved(day)) {
+                record_failure(tx, account, puzzle.id, mode, result, today)?;
+            }
             let mut after = before.clone();
             if let PuzzleMode::Run(run) = mode {
                 after.record_run(run);
@@ -131,24 +134,39 @@ impl Store {
 }
 
 /// Says whether it was the account's first try at this puzzle.
-fn record_try(
+fn record_try(db: &Connection, account: PlayerId, puzzle: PuzzleId, result: PuzzleResult) -> Result<bool> {
+    let row = params![account, puzzle, result == PuzzleResult::Solved];
+    let sql = "INSERT OR IGNORE INTO puzzles_tried (account, puzzle, solved_first) VALUES (?, ?, ?)";
+    let is_first = db.run(sql, row)? > 0;
+    if result != PuzzleResult::Hinted {
+        let sql = "UPDATE puzzles_tried SET solved_first = ?3
+                   WHERE account = ?1 AND puzzle = ?2 AND solved_first IS NULL";
+        db.run(sql, row)?;
+    }
+    Ok(is_first)
+}
+
+/// Keeps the list of failed puzzles. A second try right after the failure proves little, so it does not take the
+/// puzzle off the list, unless the player asked for their failed puzzles or it is the daily one.
+fn record_failure(
     db: &Connection,
     account: PlayerId,
     puzzle: PuzzleId,
+    mode: PuzzleMode,
     result: PuzzleResult,
     today: Day,
-) -> Result<bool> {
-    let sql = "INSERT OR IGNORE INTO puzzles_tried (account, puzzle, solved_first) VALUES (?, ?, ?)";
-    let is_first = db.run(sql, params![account, puzzle, result == PuzzleResult::Solved])? > 0;
-    let failed_on = match result {
-        PuzzleResult::Hinted => return Ok(is_first),
-        PuzzleResult::Solved => None,
-        PuzzleResult::Failed | PuzzleResult::Revealed => Some(today.0),
+) -> Result<()> {
+    const SET: &str = "UPDATE puzzles_tried SET failed_on = ?3 WHERE account = ?1 AND puzzle = ?2";
+    const CLEAR: &str =
+        "UPDATE puzzles_tried SET failed_on = NULL WHERE account = ?1 AND puzzle = ?2 AND failed_on < ?3";
+    let (sql, day) = match (result, mode) {
+        (PuzzleResult::Hinted, _) => return Ok(()),
+        (PuzzleResult::Failed | PuzzleResult::Revealed, _) => (SET, today),
+        (PuzzleResult::Solved, PuzzleMode::Failed(_) | PuzzleMode::Daily(_)) => (CLEAR, today.plus(1)),
+        (PuzzleResult::Solved, _) => (CLEAR, today),
     };
-    let sql = "UPDATE puzzles_tried SET failed_on = ?3, solved_first = coalesce(solved_first, ?3 IS NULL)
-               WHERE account = ?1 AND puzzle = ?2";
-    db.run(sql, params![account, puzzle, failed_on])?;
-    Ok(is_first)
+    db.run(sql, params![account, puzzle, day.0])?;
+    Ok(())
 }
 
 fn forget_old_mistakes(db: &Connection, account: PlayerId) -> Result<()> {

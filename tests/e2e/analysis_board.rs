@@ -82,4 +82,6 @@ async fn an_own_match_of_days_opens_with_the_engine_off_and_nothing_to_share() {
     assert_eq!(ann.ok("matches").await["matches"][0]["your_move"], true, "no move was made in the match");
     position(&mut ann, "explore tictactoe --moves 1 2").await;
     assert_eq!(ann.refused("hint").await, "not_allowed");
+    position(&mut ann, "9").await;
+    assert_eq!(position(&mut ann, &explore).await["moves"], json!(["1", "2", "5"]), "each board is kept");
 }

@@ -29,6 +29,8 @@ async fn a_missed_block_leads_to_the_lesson_and_the_drill_on_blocking() {
             "Move 4 decided it. You did not block the top row, so ann can complete it."
         );
 
+        assert_eq!(step(&mut loser, "retry").await["moves"], json!(["1", "5", "2"]), "without a review");
+        loser.ok("leave").await;
         let mistake = loser.ok("review").await["steps"][3].take();
         assert_eq!((&mistake["theme"], &mistake["line"]), (&json!("block"), &json!(["3"])));
         assert_eq!(mistake["highlights"], json!([[0, 0], [0, 1], [0, 2]]));

@@ -168,9 +168,14 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("lesson shortest", "Giving the shortest chain, 1 of 3: Dots and Boxes 2x3."),
         ("help", "Also here: hint, solution,"),
         ("chains", "a chain of 5, by c2d2. No safe line is left."),
-        ("a1b1", "before you give them away. After a1b1, with best play, you lose by 4."),
+        (
+            "a1b1",
+            "before you give them away. After a1b1, with best play, you lose by 4.\nBest play after it: ",
+        ),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
+        ("lesson open-three\n3\n1", "You could have won at once"),
+        ("puzzle 4040\nhint", "Make a threat in a cell that no disc can reach yet."),
         ("puzzle 1\nsolution", "The solution: "),
         ("lesson third-side", "Type the two dots of a line. Each dot"),
         ("puzzle daily\nsolution", "You saw the solution, so today does not count."),
@@ -188,7 +193,7 @@ async fn a_finished_match_is_explored_played_on_and_its_mistakes_retried() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     let id = seat(&mut ann, &mut bob, "tictactoe").await;
     alternate(&mut ann, &mut bob, &["1", "4", "2", "5", "3"]).await;
-    assert_eq!(bob.refused("retry").await, "not_yet");
+    assert_eq!(ann.refused("retry").await, "not_yet");
     bob.ok("review").await;
     assert_eq!(step(&mut bob, "retry").await["moves"], json!(["1"]));
     assert_eq!(step(&mut bob, "5").await["status"], "solved");

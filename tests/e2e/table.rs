@@ -263,7 +263,7 @@ async fn a_phones_footer_keeps_the_keys_that_are_needed() {
         ("tictactoe --seats me,local:bob", "14253", "V review"),
     ] {
         ann.command("lobby").await;
-        ann.wait_for("Q quit").await;
+        ann.wait_for("Compete").await;
         ann.command(&format!("play {game} --first me")).await;
         ann.wait_for("Your turn").await;
         for key in keys.chars() {

@@ -116,10 +116,10 @@ impl Board {
         Some(diagnosis(&UNDER_THREAT, reason, line.cells))
     }
 
-    /// In the opening, the better move was nearer to the centre.
+    /// In the opening, the better move was in the three middle columns, and the mistake was not.
     fn neglected_centre(&self, mistake: &Mistake<'_, Column>) -> Option<Diagnosis> {
         let Mistake { played, better, .. } = *mistake;
-        let is_nearer = better.distance_from_centre() < played.distance_from_centre().min(2);
+        let is_nearer = better.distance_from_centre() <= 1 && played.distance_from_centre() > 1;
         if self.position.disc_count > OPENING_DISCS || !is_nearer {
             return None;
         }
@@ -145,9 +145,11 @@ fn missed_win(finish: &Finish, names: &Names) -> Diagnosis {
         }
         _ if finish.moves == 1 => format!("{subject} could have made {made}. Only one can be blocked."),
         _ if is_forcing_line => {
-            format!("{subject} missed a win by threats. Each must be blocked, and {moves} make {made}.")
+            format!(
+                "{subject} missed a win by threats. Each must be blocked, and after {moves} there would be {made}."
+            )
         }
-        _ => format!("{subject} missed a win. With best play, {moves} make {made}."),
+        _ => format!("{subject} missed a win. Best play would have led, in {moves}, to {made}."),
     };
     finish.diagnosis(theme, reason)
 }
@@ -164,7 +166,7 @@ fn allowed_win(finish: &Finish, names: &Names) -> Diagnosis {
         _ if finish.is_forced => {
             format!("Now {opponent} can make threat after threat, and in {moves} have {made}.")
         }
-        _ => format!("Now {opponent} can win step by step. With best play, {moves} make {made}."),
+        _ => format!("Now {opponent} can win step by step, and in {moves} have {made}."),
     };
     finish.diagnosis(theme, reason)
 }
@@ -209,6 +211,8 @@ impl Coach for Board {
             } else {
                 "You went second, so the even rows suit you. Make a threat on row 2, 4 or 6."
             }
+        } else if position.lasting_threats_made_by(cell) != 0 {
+            "Make a threat in a cell that no disc can reach yet."
         } else if closed != 0 {
             highlights = closed << 1;
             "Do not play under a threat. Count the free cells that are left elsewhere."

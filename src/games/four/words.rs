@@ -64,7 +64,7 @@ impl Board {
     fn tell_threats(&self, players: &PlayerNames) -> String {
         let of = |seat: Seat| {
             let said = |cell: Cell| {
-                let is_playable = self.landing(cell.column()) == Some(cell);
+                let is_playable = self.landing(cell.column()) == Some(cell) && !self.status().is_over();
                 format!("{}{}", place(cell), if is_playable { ", which can be played now" } else { "" })
             };
             let places: Vec<_> = self.threats(seat).into_iter().map(said).collect();

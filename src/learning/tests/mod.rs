@@ -140,6 +140,9 @@ fn the_analysis_board_names_the_moves_that_keep_the_result_and_undoes_a_whole_ex
     assert_eq!(board.line.len(), 3, "stepping back keeps the line");
     board.go_to(position(GameKind::TicTacToe, "3x3", "1 2"));
     assert_eq!(board.line.len(), 2);
+    board.opponent = None;
+    assert!(board.undo());
+    assert_eq!(board.line, position(GameKind::TicTacToe, "3x3", "1 5 9").moves(), "the old line is back");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::fair_advice;
 use crate::games::{GameKind, PlayerNames, Review, Reviewer, Seat, Variant};
-use crate::learning::{Learner, Lesson};
+use crate::learning::{Learner, Lesson, PastMistake};
 use crate::pool::{Priority, Request};
 use crate::protocol::{Event, LossCause, MatchId, TableState};
 use crate::session::User;
@@ -39,12 +39,13 @@ pub(crate) async fn after_loss(user: &User, state: &TableState, may_search: bool
 
     let Some(reviewer) = Reviewer::new(state.view.clone(), players.clone()).filter(|_| may_search) else {
         let cause = state.view.cause_of_loss(loser, &players);
-        let cause =
-            cause.map(|cause| (Some(cause.lesson), LossCause { reason: cause.reason, mistake: None }));
+        let cause = cause.map(|cause| {
+            (Some(cause.lesson), LossCause { reason: cause.reason, mistake: None, to_retry: Vec::new() })
+        });
         return offer.event(cause).map_or(LossAdvice::None, LossAdvice::Ready);
     };
     let request = Request { wanted: SEARCH_TIME, ..user.engine_request(Priority::Move, 1) };
-    let finish = move |reviewer: Reviewer| offer.event(deciding_mistake(&reviewer.finish(), loser));
+    let finish = move |reviewer: Reviewer| offer.event(deciding_mistake(&reviewer.finish(), variant, loser));
     let reviewer = reviewer.until_deciding_mistake(loser);
     let engine = user.services.pool.work_on(request, reviewer, Reviewer::advance, finish);
     LossAdvice::Later(Job { owner: JobOwner::LossAdvice, engine })
@@ -67,11 +68,16 @@ fn level_lesson(state: &TableState, learner: &Learner) -> Option<&'static Lesson
 /// The id of a lesson, if there is one, and why it is offered.
 type Cause = (Option<&'static str>, LossCause);
 
-fn deciding_mistake(review: &Review, loser: Seat) -> Option<Cause> {
+fn deciding_mistake(review: &Review, variant: Variant, loser: Seat) -> Option<Cause> {
     let index = review.deciding_mistake(Some(loser))?;
     let explanation = review.steps[index].explanation.as_ref()?;
     let theme = explanation.theme?;
-    Some((theme.lesson, LossCause { reason: explanation.reason.clone()?, mistake: Some((theme, index + 1)) }))
+    let cause = LossCause {
+        reason: explanation.reason.clone()?,
+        mistake: Some((theme, index + 1)),
+        to_retry: PastMistake::all_in(review, variant, Some(loser)),
+    };
+    Some((theme.lesson, cause))
 }
 
 struct Offer {

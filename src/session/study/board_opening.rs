@@ -81,8 +81,7 @@ impl BoardOpener<'_> {
         let moves = round.moves();
         let mut exploration = explore(Round::of(round.variant(), moves.iter().copied()))?;
         let position = SavedPosition::new(round.variant(), &moves);
-        let bookmark = Bookmarks(self.user).board().await?;
-        let earlier = bookmark.filter(|it| it.own_match == Some(id) && it.start == position);
+        let earlier = Bookmarks(self.user).match_board(id).await?.filter(|it| it.start == position);
         match (ply, earlier.and_then(|bookmark| bookmark.exploration())) {
             (Some(ply), _) => exploration.go_to(exploration.after(ply).ok_or_else(not_a_board_game)?),
             (None, Some(earlier)) => exploration = earlier,

@@ -38,6 +38,8 @@ pub(super) struct BoardBookmark {
     end: SavedPosition,
     /// How many of the line's moves were shown.
     shown: usize,
+    /// The ends of the lines that it replaced.
+    replaced: Vec<SavedPosition>,
     pub(super) own_match: Option<MatchId>,
 }
 
@@ -46,6 +48,7 @@ impl BoardBookmark {
         let mut exploration = Exploration::new(self.end.round()?);
         exploration.start = self.start.round()?;
         exploration.go_to(exploration.after(self.shown)?);
+        exploration.replaced = self.replaced.iter().filter_map(|end| Some(end.round()?.moves())).collect();
         Some(exploration)
     }
 }
@@ -57,6 +60,10 @@ const BOARD: &str = "board";
 
 fn lesson_name(lesson: &Lesson) -> String {
     format!("lesson {}", lesson.id)
+}
+
+fn match_board_name(id: MatchId) -> String {
+    format!("board {id}")
 }
 
 fn run_name(game: Option<GameKind>) -> String {
@@ -90,8 +97,14 @@ impl Bookmarks<'_> {
         self.get(MISTAKES).await
     }
 
+    /// The analysis board on which the player last moved.
     pub(super) async fn board(self) -> Result<Option<BoardBookmark>, Refusal> {
         self.get(BOARD).await
+    }
+
+    /// The player's analysis of one of their own matches of days.
+    pub(super) async fn match_board(self, id: MatchId) -> Result<Option<BoardBookmark>, Refusal> {
+        self.get(match_board_name(id)).await
     }
 
     /// Marks where the player would go on from, now that the problem stands as it does.
@@ -122,20 +135,27 @@ impl Bookmarks<'_> {
         }
     }
 
-    /// Makes these the mistakes that `retry` opens.
+    /// Makes these the mistakes that `retry` opens. If it opens these already, the player keeps their place.
     pub(super) async fn mark_mistakes(self, list: MistakeList) {
+        if self.mistakes().await.ok().flatten().is_some_and(|bookmark| bookmark.at.list == list) {
+            return;
+        }
         let at = MistakePlace { list, index: 0 };
         self.set(MISTAKES, &Bookmark { at, moves: SavedMoves::default() }).await;
     }
 
     pub(super) async fn mark_board(self, board: &AnalysisBoard) {
-        let Exploration { round, line, start, .. } = &board.exploration;
+        let Exploration { round, line, start, replaced, .. } = &board.exploration;
         let bookmark = BoardBookmark {
             start: SavedPosition::new(start.variant(), &start.moves()),
             end: SavedPosition::new(round.variant(), line),
             shown: round.moves().len(),
+            replaced: replaced.iter().map(|line| SavedPosition::new(round.variant(), line)).collect(),
             own_match: board.own_match,
         };
+        if let Some(id) = board.own_match {
+            self.set(match_board_name(id), &bookmark).await;
+        }
         self.set(BOARD, &bookmark).await;
     }
 

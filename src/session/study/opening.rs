@@ -138,13 +138,13 @@ impl ProblemOpener<'_> {
         }
     }
 
-    /// The next mistake of the player's latest review, or its first once all are done.
+    /// The next mistake of the player's latest review or loss, or its first once all are done.
     pub(super) async fn mistake(self) -> Result<Problem, Refusal> {
         let no_review = || ErrorCode::NotYet.because("Ask for a review first, as in: review MATCH");
         let Bookmark { at: MistakePlace { list, index }, moves } =
             Bookmarks(self.user).mistakes().await?.ok_or_else(no_review)?;
         let Some(index) = index.checked_rem(list.mistakes.len()) else {
-            return Err(ErrorCode::NotAllowed.because("That review found no mistake for you to practise."));
+            return Err(ErrorCode::NotAllowed.because("No mistake to practise was found in that match."));
         };
         resume(ProblemSource::Mistake { list: Arc::new(list), index }, &moves)
     }

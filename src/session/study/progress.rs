@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::bookmarks::Bookmarks;
 use crate::learning::{Day, Learner, Lesson, PastMistake, PuzzleResult};
 use crate::lobby::IdentityChange;
-use crate::protocol::{DailyStanding, ProblemSource, PuzzleStanding, Refusal, Reviewed};
+use crate::protocol::{
+    DailyStanding, LossCause, MatchId, MistakeList, ProblemSource, PuzzleStanding, Refusal, Reviewed,
+};
 use crate::session::User;
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,15 @@ impl<'a> Progress<'a> {
         if reviewed.you.is_some() {
             let _ =
                 self.0.services.store.record_mistakes(self.0.id(), id, reviewed.round as u32, themes).await;
+        }
+    }
+
+    /// Keeps the mistakes that decided a loss for `retry`, unless a review has found all of that match's already.
+    pub(crate) async fn keep_loss(self, match_id: MatchId, cause: &LossCause) {
+        let bookmarks = Bookmarks(self.0);
+        let kept = bookmarks.mistakes().await.ok().flatten();
+        if kept.is_none_or(|bookmark| bookmark.at.list.match_id != match_id) {
+            bookmarks.mark_mistakes(MistakeList { match_id, mistakes: cause.to_retry.clone() }).await;
         }
     }
 

@@ -55,7 +55,8 @@ fn answer(out: &mut Speech, problem: &Problem) {
     let attempt = &problem.attempt;
     let view = problem.attempt.view();
     moves(out, attempt);
-    if let Some(ending) = view.ending(&attempt.exercise.cast()) {
+    // What follows a wrong move was not played, so its ending is not told as if it had been.
+    if let Some(ending) = view.ending(&attempt.exercise.cast()).filter(|_| attempt.explanation.is_none()) {
         say!(out, "{ending}.");
     }
     if attempt.status == AttemptStatus::Solving {
@@ -68,10 +69,11 @@ fn answer(out: &mut Speech, problem: &Problem) {
     }
 }
 
-/// Those of the latest answer.
+/// The moves of the latest answer, up to the wrong one if there was one.
 fn moves(out: &mut Speech, attempt: &Attempt) {
     let you = attempt.exercise.you();
-    let history = attempt.view().history();
+    let mut history = attempt.view().history();
+    history.truncate(attempt.moves_up_to_mistake().unwrap_or(usize::MAX));
     let latest = &history[attempt.answered_from..];
     if latest.len() > TOLD_SINGLY {
         for turn in latest.chunk_by(|one, other| one.0 == other.0) {
@@ -98,6 +100,9 @@ fn ending(out: &mut Speech, problem: &Problem) {
         _ => "Not that. ",
     };
     out.line(format!("{verdict}{text}").trim_end());
+    if let Some(explanation) = attempt.explanation.as_ref().filter(|it| !it.line.is_empty()) {
+        say!(out, "Best play after it: {}.", words::list(&explanation.line, "and"));
+    }
     out.lines(problem.standing_in_words());
     if let Some(daily) = problem.daily() {
         say!(out, "To share:\n{}", daily.share(false));
@@ -198,19 +203,21 @@ pub(super) fn advice(out: &mut Speech, advice: &Advice, study: Option<&Study>) {
     out.line(advice.sentence());
     match (&advice.kind, study) {
         (AdviceKind::Clue(_), _) => out.line("For the move itself, type hint again."),
-        (AdviceKind::Opinion(opinion), Some(study)) => values(out, opinion, study.view().game()),
+        (AdviceKind::Opinion(opinion), Some(Study::Board(board))) => values(out, opinion, &board.exploration),
         _ => {}
     }
 }
 
 /// The value of each move that has a proven one, best first.
-fn values(out: &mut Speech, opinion: &Opinion, game: GameKind) {
+fn values(out: &mut Speech, opinion: &Opinion, board: &Exploration) {
+    let Some(seat) = board.round.status().turn() else { return };
+    let (game, who) = (board.round.variant().game, &board.cast().names[seat.index()]);
     let mut proven: Vec<_> =
         opinion.values.iter().filter_map(|&(play, value)| Some((value?, play))).collect();
     proven.sort_by_key(|(value, _)| Reverse(*value));
     for alike in proven.chunk_by(|one, other| one.0 == other.0) {
         let moves = words::list(alike.iter().map(|(_, play)| play), "or");
-        say!(out, "With {moves}, you {}.", game.result_in_words(alike[0].0));
+        say!(out, "With {moves}, {who} will {}.", game.result_in_words(alike[0].0));
     }
 }
 

@@ -36,8 +36,8 @@ use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::learning::Lesson;
 use crate::protocol::{
-    Answer, Cause, Command, Event, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion, TableCommand,
-    TableState, Toss,
+    Answer, Cause, Command, Event, LossCause, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion,
+    TableCommand, TableState, Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -59,7 +59,7 @@ pub(crate) struct TablePage {
     suggestion: Option<Box<Suggestion>>,
     /// The lesson that is offered after a loss, and the mistake that it is about.
     lesson: Option<&'static Lesson>,
-    loss_cause: Option<Arc<crate::protocol::LossCause>>,
+    loss_cause: Option<Arc<LossCause>>,
     shows_overlay: bool,
     next_step: NextStepCursor,
     message: Option<Message>,
