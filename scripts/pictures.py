@@ -178,6 +178,7 @@ def main() -> None:
         ann = Star(server, "ann")
 
         play(ann, bob, "tictactoe --first them", ["5", "2", "1", "9", "7", "4", "3"])
+        ann.wait_for("Match over")
         ann.pose("tictactoe")
 
         play(ann, bob, "dots --size 5x5 --first them", dots_game(5, 11))
@@ -194,6 +195,7 @@ def main() -> None:
         ann.pose("review")
 
         play(ann, bob, "three --to 3 --first them", ["1", "h", "2", "h", "3", "h", "1", "h"])
+        ann.wait_for("8 bob")
         ann.pose("three")
 
         ann.press("/leave\r")
