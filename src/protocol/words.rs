@@ -101,13 +101,7 @@ pub(crate) fn stakes(terms: &Terms) -> Option<&'static str> {
 
 /// What becomes of a match whose first move is not made in time. A deal that has been seen counts.
 pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
-    if terms.tournament.is_some() {
-        "lost"
-    } else if terms.game.has_secrets() {
-        "lost"
-    } else {
-        "cancelled"
-    }
+    if terms.tournament.is_some() || terms.game.has_secrets() { "lost" } else { "cancelled" }
 }
 
 /// Why a rated match has changed no rating.
