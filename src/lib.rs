@@ -22,6 +22,7 @@ mod table;
 mod text;
 mod tournament;
 mod ui;
+mod web;
 
 pub mod games;
 

@@ -26,6 +26,7 @@ const ORDER: &[&str] = &[
     "session",
     "admission",
     "ssh",
+    "web",
     "local",
     "server",
     "cli",
@@ -43,8 +44,13 @@ const NARROW: &[(&str, &[&str])] = &[
 ];
 
 /// Crates that belong to some modules only.
-const OWNERS: &[(&str, &[&str])] =
-    &[("russh", &["ssh"]), ("rusqlite", &["store"]), ("ratatui", &["ui"]), ("crossterm", &["ui", "local"])];
+const OWNERS: &[(&str, &[&str])] = &[
+    ("russh", &["ssh"]),
+    ("axum", &["web"]),
+    ("rusqlite", &["store"]),
+    ("ratatui", &["ui"]),
+    ("crossterm", &["ui", "local"]),
+];
 
 const PURE: &[&str] = &["games", "learning", "protocol", "keyboard", "scoresheet", "ui", "text"];
 const IMPURE_PATHS: &[&str] = &["tokio::", "std::fs", "std::process", "TcpStream", "println!"];

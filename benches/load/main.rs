@@ -47,6 +47,7 @@ enum Row {
     Replays,
     Arena,
     Puzzles,
+    Browsers,
     Bytes,
     Far,
     Soak,

@@ -27,6 +27,8 @@ pub(crate) struct Server {
     process: Child,
     id: u32,
     address: SocketAddr,
+    /// Where its browser page is, if its settings turn that on.
+    pub(crate) web: Option<SocketAddr>,
     folder: TempDir,
 }
 
@@ -69,7 +71,10 @@ impl Server {
         let address = address.with_context(|| {
             format!("{name} did not start: {}", fs::read_to_string(log).unwrap_or_default())
         })?;
-        Ok(Self { name, id: process.id().context("the server ended")?, process, address, folder })
+        // A baseline prints only one line.
+        let second = if name == "Parlor" { timeout(PATIENCE, output.next_line()).await?? } else { None };
+        let web = second.and_then(|line| line.strip_prefix("web on http://")?.parse().ok());
+        Ok(Self { name, id: process.id().context("the server ended")?, process, address, web, folder })
     }
 
     pub(crate) fn route(&self) -> Route {

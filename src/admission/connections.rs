@@ -45,7 +45,11 @@ impl Connections {
     }
 
     /// Counts one more connection, unless that would pass a limit.
-    pub(crate) fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
+    pub(crate) fn admit(
+        self: &Arc<Self>,
+        address: Option<IpAddr>,
+        rate: Rate,
+    ) -> Result<ConnectionPermit, Rejection> {
         let limited = address.filter(|&address| !self.limits.is_exempt(address));
         let most = &self.config.get().limits;
         let mut counts = self.counts();
@@ -63,7 +67,7 @@ impl Connections {
             if counts.all.signing_in >= most.signing_in {
                 return Err(Rejection::SigningIn(most.signing_in));
             }
-            self.limits.take(Rate::Connection, address, None).map_err(Rejection::TooFast)?;
+            self.limits.take(rate, address, None).map_err(Rejection::TooFast)?;
         }
         let address = limited.map(network_of);
         self.adjust(&mut counts, address, |count| {

@@ -4,9 +4,12 @@
 //! A transport calls [`Admission::connect`] for each connection, proves the client's key if it has one, and then
 //! calls [`Admission::check_request`] and [`Admission::serve`] for each session.
 
+mod browsers;
 mod connections;
+mod listener;
 mod rejection;
 mod sign_in;
+pub(crate) mod socket;
 
 use std::future::poll_fn;
 use std::net::IpAddr;
@@ -19,10 +22,12 @@ use tokio::sync::mpsc;
 
 pub(crate) use self::connections::ConnectionPermit;
 use self::connections::Connections;
+pub(crate) use self::listener::bind;
 pub(crate) use self::rejection::Rejection;
 use self::rejection::RejectionLog;
 pub(crate) use self::sign_in::sign_in;
 use crate::limits::{CpuThrottle, Rate};
+use crate::protocol::Entrance;
 use crate::session::{self, Ending, Input, Opening, Output, Services, SessionRequest};
 
 const APOLOGY: &str =
@@ -55,7 +60,17 @@ impl Admission {
     /// Counts a new connection for as long as its permit lives. With no address, as for a proxy that has not yet
     /// named its client, only the total is checked.
     pub(crate) fn connect(&self, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
-        self.connections.admit(address)
+        self.connections.admit(address, Rate::Connection)
+    }
+
+    /// Counts a connection that carries one HTTP request, as one that has not signed in.
+    pub(crate) fn connect_for_request(&self, address: Option<IpAddr>) -> Result<ConnectionPermit, Rejection> {
+        self.connections.admit(address, Rate::WebRequest)
+    }
+
+    /// Counts a request that came through a proxy, whose client could not be counted when it connected.
+    pub(crate) fn check_proxied_request(&self, address: IpAddr) -> Result<(), Rejection> {
+        self.services.limits.take(Rate::WebRequest, address, None).map_err(Rejection::TooFast)
     }
 
     /// A further session on an open connection counts as a new connection. Otherwise one connection could enter and
@@ -87,7 +102,9 @@ impl Admission {
             Err(Rejection::Stopping)
         } else if request.command.as_ref().is_some_and(|command| command.len() > most_bytes) {
             Err(Rejection::LongCommand(most_bytes))
-        } else if config.access.members_only && !self.admits(request.key.as_deref(), request.address) {
+        } else if request.browser_pass().is_some() && !config.access.admits_guests() {
+            Err(Rejection::NoGuests)
+        } else if config.access.members_only && !self.admits(request.member_key(), request.address) {
             Err(Rejection::NoLongerMember)
         } else {
             Ok(())
@@ -106,7 +123,7 @@ impl Admission {
         input: mpsc::Receiver<Input>,
         output: O,
     ) -> impl Future<Output = Result<Ending, Panicked>> + use<O> {
-        let has_terminal = request.terminal.is_some();
+        let has_terminal = request.terminal.is_some() && request.entrance != Entrance::Browser;
         let throttle = CpuThrottle::new(&self.services.limits, request.address);
         let stop = self.services.stop.clone();
         let opening = Box::new(Opening::new(self.services.clone(), request));

@@ -34,6 +34,12 @@ pub(crate) enum Rejection {
     ChannelsUsedUp,
     #[error("This server is private, and your key is no longer on its list.")]
     NoLongerMember,
+    #[error(
+        "This server takes no guests. If you play here with an SSH key, type link there, and give the code here."
+    )]
+    NoGuests,
+    #[error("This browser is no longer linked to an account. Give a new link code, or sign out.")]
+    Unlinked,
     #[error("The server is stopping. Please try again in a moment.")]
     Stopping,
 }
@@ -52,8 +58,15 @@ impl Rejection {
             Self::Subsystem => "subsystem",
             Self::ChannelsUsedUp => "worn_out",
             Self::NoLongerMember => "members_only",
+            Self::NoGuests => "guests",
+            Self::Unlinked => "unlinked",
             Self::Stopping => "stopping",
         }
+    }
+
+    /// Whether a browser could get in with a link code. Waiting would not help.
+    pub(crate) fn wants_link_code(self) -> bool {
+        matches!(self, Self::NoGuests | Self::Unlinked | Self::NoLongerMember)
     }
 }
 

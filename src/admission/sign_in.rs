@@ -2,16 +2,20 @@
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::{Entrance, ErrorCode, Identity, Name, Pass, PlayerId, Refusal, SanctionKind, clean};
+use crate::protocol::{
+    Entrance, ErrorCode, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal, SanctionKind, clean,
+};
 use crate::session::{
     Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
 };
-use crate::store::{Account, StoreError};
+use crate::store::{Account, StoreError, StoredGuest};
 
 /// Finds or makes the player that a client is, and refuses one who is banned.
 pub(crate) async fn sign_in(services: &Services, request: &SessionRequest) -> Result<SignedIn, Refusal> {
     let door = Door { services, request };
     let signed_in = match (&request.key, Pass::typed_in_user_name(&request.user)) {
+        _ if let Some(browser) = request.linked_browser() => door.as_linked_browser(browser).await,
+        _ if let Some(pass) = request.browser_pass() => door.with_cookie(pass).await,
         (Some(key), _) => door.with_key(key).await,
         (None, Some(typed)) => door.with_pass(typed).await,
         (None, None) => door.as_new_guest(None).await,
@@ -64,16 +68,42 @@ impl Door<'_> {
         Ok(SignedIn { lobby, identity: account.into(), guest: None, greeting })
     }
 
+    async fn as_linked_browser(&self, browser: &LinkedBrowser) -> Result<SignedIn, Refusal> {
+        let account = self.services.store.account_of_browser(browser).await?;
+        self.check_ban(Visitor::with_key(account.player.id), Some(&account.player.name))?;
+        // A full disk need not keep anybody out.
+        let _ = self.services.store.mark_browser_seen(&browser.name).await;
+        let lobby = self.services.lobby.membership();
+        Ok(SignedIn { lobby, identity: account.into(), guest: None, greeting: Greeting::default() })
+    }
+
+    /// A browser has its pass before anything is stored for it, so an unknown one is no mistake.
+    async fn with_cookie(&self, pass: Pass) -> Result<SignedIn, Refusal> {
+        let services = self.services;
+        match services.store.guest_by_pass(pass).await {
+            Ok(guest) => self.as_stored_guest(guest, pass).await,
+            Err(StoreError::UnknownPass) => {
+                let (identity, visit) = services.guests.admit_unstored(pass);
+                self.check_ban(Visitor::guest(identity.player.id, visit.first_seen), None)?;
+                let lobby = services.lobby.membership();
+                Ok(SignedIn { lobby, identity, guest: Some(visit), greeting: Greeting::default() })
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    async fn as_stored_guest(&self, guest: StoredGuest, pass: Pass) -> Result<SignedIn, Refusal> {
+        let player = &guest.account.player;
+        self.check_ban(Visitor::guest(player.id, guest.first_seen), Some(&player.name))?;
+        welcome_back(self.services, guest, pass).await
+    }
+
     /// Signs in the guest who has this pass. Somebody whose pass is unknown goes on as a new guest.
     async fn with_pass(&self, typed: &str) -> Result<SignedIn, Refusal> {
         let Self { services, request } = self;
         // Each visitor is somebody new, so it is their address that limits them.
         match find_guest(services, request.address, PlayerId::new_guest(), Pass::parse(typed)).await {
-            Ok((guest, pass)) => {
-                let player = &guest.account.player;
-                self.check_ban(Visitor::guest(player.id, guest.first_seen), Some(&player.name))?;
-                welcome_back(services, guest, pass).await
-            }
+            Ok((guest, pass)) => self.as_stored_guest(guest, pass).await,
             Err(unknown) if unknown.code == ErrorCode::BadCode => {
                 let mut signed_in =
                     self.as_new_guest(Some(format!("{unknown} You are a new guest."))).await?;

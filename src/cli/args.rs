@@ -28,6 +28,7 @@ Each option overrides its setting in DIR/config/parlor.toml.
 
 Examples:
   parlor serve --listen 0.0.0.0:2222 --listen '[::]:2222'
+  parlor serve --web 127.0.0.1:8080
   parlor serve --dir /var/lib/parlor --listen '[::]:22' --public-address games.example.org";
 
 const PLAY_EXAMPLES: &str = "\
@@ -146,6 +147,10 @@ pub(super) struct Overrides {
     #[arg(long, env = "PARLOR_UNLIMITED", value_name = "NETWORK", value_delimiter = ',', value_parser = parse_network)]
     unlimited: Vec<IpNet>,
 
+    /// Serve the browser page on this address. Port 0 picks a free one
+    #[arg(long, env = "PARLOR_WEB", value_name = "ADDR", value_parser = parse_socket_address)]
+    web: Option<SocketAddr>,
+
     /// Serve /metrics and /health over HTTP on this address
     #[arg(long, env = "PARLOR_METRICS", value_name = "ADDR", value_parser = parse_socket_address)]
     metrics: Option<SocketAddr>,
@@ -169,6 +174,10 @@ impl Overrides {
         }
         if !self.unlimited.is_empty() {
             config.limits.unlimited.clone_from(&self.unlimited);
+        }
+        if let Some(address) = self.web {
+            config.web.enabled = true;
+            config.web.listen = address;
         }
         if let Some(address) = self.metrics {
             config.metrics.enabled = true;

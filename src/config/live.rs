@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::load::sections;
-use super::{Config, Server};
+use super::{Config, Server, Web};
 
 #[derive(Clone, Default)]
 pub(crate) struct LiveConfig(Arc<RwLock<Arc<Config>>>);
@@ -27,7 +27,9 @@ impl LiveConfig {
     pub(crate) fn reload(&self, wanted: &Config) -> Reloaded {
         let old = self.get();
         let server = Server { listen: old.server.listen.clone(), ..wanted.server.clone() };
+        let web = Web { enabled: old.web.enabled, listen: old.web.listen, ..wanted.web.clone() };
         let new = Config {
+            web,
             server,
             access: wanted.access.clone(),
             limits: wanted.limits.clone(),

@@ -8,6 +8,7 @@ mod load;
 mod tests;
 mod text_file;
 mod values;
+mod web;
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
@@ -19,6 +20,8 @@ pub(crate) use self::live::LiveConfig;
 pub(crate) use self::load::TEMPLATE;
 pub(crate) use self::text_file::{STRAY_UTF_16, decode, read_text};
 pub(crate) use self::values::{parse_network, parse_public_address, parse_socket_address};
+
+pub(crate) use self::web::Web;
 
 const MINUTE: f64 = 60.0;
 const DAY: f64 = 86_400.0;
@@ -32,6 +35,14 @@ pub(crate) struct Config {
     pub(crate) limits: Limits,
     pub(crate) log: Log,
     pub(crate) metrics: Metrics,
+    pub(crate) web: Web,
+}
+
+fn loopback_networks() -> Vec<IpNet> {
+    vec![
+        IpNet::new_assert(Ipv4Addr::new(127, 0, 0, 0).into(), 8),
+        IpNet::new_assert(Ipv6Addr::LOCALHOST.into(), 128),
+    ]
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -297,10 +308,7 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            exempt: vec![
-                IpNet::new_assert(Ipv4Addr::new(127, 0, 0, 0).into(), 8),
-                IpNet::new_assert(Ipv6Addr::LOCALHOST.into(), 128),
-            ],
+            exempt: loopback_networks(),
             unlimited: Vec::new(),
             connections: 20_000,
             connections_per_address: 256,

@@ -51,6 +51,8 @@ pub(crate) enum Decoded {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mouse {
     Click,
+    /// A finger on the browser page, which is less exact than a click.
+    Tap,
     Move,
     WheelUp,
     WheelDown,

@@ -130,6 +130,8 @@ fn mouse(button: u16, column: u16, row: u16) -> Option<Decoded> {
         32..=35 => Mouse::Move,
         64 => Mouse::WheelUp,
         65 => Mouse::WheelDown,
+        // No terminal has this button. The browser page sends it.
+        256 => Mouse::Tap,
         _ => return None,
     };
     Some(Decoded::Mouse(kind, column.checked_sub(1)?, row.checked_sub(1)?))

@@ -8,10 +8,14 @@ use super::Allowance;
 use crate::config;
 use crate::protocol::PlayerId;
 
+/// Opening the browser page takes about this many requests: its files, its cookie and its WebSocket.
+const REQUESTS_PER_VISIT: u32 = 12;
+
 /// Something that may be done only so often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rate {
     Connection,
+    WebRequest,
     NewAccount,
     NewGuest,
     Invitation,
@@ -47,13 +51,14 @@ pub(crate) struct Exceeded {
 impl Rate {
     /// Whether each player has a bucket for it, as well as each address.
     pub(super) fn is_per_player(self) -> bool {
-        !matches!(self, Self::Connection | Self::NewAccount | Self::NewGuest)
+        !matches!(self, Self::Connection | Self::WebRequest | Self::NewAccount | Self::NewGuest)
     }
 
     /// How many uses the spender has in each period.
     pub(super) fn count(self, settings: &config::Limits, spender: Spender) -> u32 {
         let count = match self {
             Self::Connection => settings.connections_per_second,
+            Self::WebRequest => settings.connections_per_second.saturating_mul(REQUESTS_PER_VISIT),
             Self::NewAccount => settings.new_accounts_per_hour,
             Self::NewGuest => settings.new_guests_per_hour,
             Self::Invitation => settings.invitations_per_minute,
@@ -78,7 +83,7 @@ impl Rate {
         let allowance = Allowance::new(count, period);
         match self {
             // A class arrives all at once.
-            Self::Connection => allowance.with_burst(Duration::from_secs(10)),
+            Self::Connection | Self::WebRequest => allowance.with_burst(Duration::from_secs(10)),
             _ => allowance,
         }
     }
@@ -86,7 +91,7 @@ impl Rate {
     /// The period in which uses are counted, and its name.
     fn period(self) -> (Duration, &'static str) {
         match self {
-            Self::Connection => (Duration::from_secs(1), "a second"),
+            Self::Connection | Self::WebRequest => (Duration::from_secs(1), "a second"),
             Self::NewAccount | Self::NewGuest | Self::Feedback | Self::Report | Self::Rename => {
                 (Duration::from_secs(3600), "an hour")
             }
@@ -97,6 +102,7 @@ impl Rate {
     fn noun(self) -> &'static str {
         match self {
             Self::Connection => "new connections",
+            Self::WebRequest => "requests",
             Self::NewAccount => "new accounts",
             Self::NewGuest => "new guests",
             Self::Invitation => "invitations",

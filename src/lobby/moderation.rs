@@ -18,7 +18,9 @@ pub(crate) enum Kick {
     Network(IpNet),
     /// The player's sessions, except this one.
     OtherSessions(PlayerId, SessionId),
+    /// The sessions of a key, and of the browsers that it has linked.
     Key(String),
+    Browser(String),
     /// Guests, and those whose key and address this function rejects.
     NonMembers(Box<MemberCheck>),
 }
@@ -56,6 +58,7 @@ impl Kick {
             Self::Network(network) => network.contains(&info.address) && !(info.admin)(),
             Self::OtherSessions(player, spared) => online.player == *player && session != *spared,
             Self::Key(key) => info.key.as_ref() == Some(key),
+            Self::Browser(name) => info.browser.as_ref() == Some(name),
             Self::NonMembers(is_member) => info.key.as_ref().is_none_or(|key| !is_member(key, info.address)),
         }
     }

@@ -34,8 +34,10 @@ pub(crate) struct SessionInfo {
     pub(crate) address: IpAddr,
     /// The network that its matches count against; `None` if it is exempt.
     pub(crate) network: Option<IpAddr>,
-    /// The fingerprint of its key; `None` for a guest.
+    /// The fingerprint of its key, or of the key that linked its browser; `None` for a guest.
     pub(crate) key: Option<String>,
+    /// The name of its browser, if that is linked to the account.
+    pub(crate) browser: Option<String>,
     /// Whether it is an admin's. This is asked each time, since the host can change the list.
     pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     /// For the `ssh` lines that it is given to share.

@@ -110,6 +110,7 @@ fn request(terminal: Option<Terminal>, command: Option<String>) -> SessionReques
     let variable = |name: &&str| Some(((*name).to_owned(), std::env::var(name).ok()?));
     SessionRequest {
         entrance: Entrance::Local,
+        browser: None,
         key: Some(KEY.to_owned()),
         unusable_key: None,
         user: std::env::var("USER").or_else(|_| std::env::var("LOGNAME")).unwrap_or_default(),

@@ -6,7 +6,6 @@ use super::Code;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entrance {
     Ssh,
-    #[expect(dead_code)]
     Browser,
     /// `parlor play`, which has no server and no other players.
     Local,
@@ -29,6 +28,16 @@ impl Address {
     /// A server that has no browser page.
     pub(crate) fn ssh(host: impl Into<String>, port: u16, loopback: bool) -> Self {
         Self { host: host.into(), port, loopback, web: None, is_local: false }
+    }
+
+    /// Whether neither its lines nor its links work anywhere else.
+    pub(crate) fn is_only_for_this_machine(&self) -> bool {
+        let is_loopback = |url: &String| {
+            ["http://localhost:", "http://127.0.0.1:", "http://[::1]:"]
+                .iter()
+                .any(|start| url.starts_with(start))
+        };
+        self.loopback && self.web.as_ref().is_none_or(is_loopback)
     }
 
     fn port_flag(&self) -> String {
@@ -67,8 +76,13 @@ impl Address {
         Some(format!("{}/{path}", self.web.as_ref()?))
     }
 
+    /// For a sentence: the link to `path` if the page is on, and the `ssh` line that runs `command`.
+    pub(crate) fn link_or_line(&self, path: &str, command: &str) -> String {
+        let line = self.line_running(command);
+        self.url(path).map_or(line.clone(), |url| format!("{url} or {line}"))
+    }
+
     /// `https://games.example.org/join/k7fq2x`
-    #[expect(dead_code)]
     pub(crate) fn join_url<const N: usize>(&self, code: Code<N>) -> Option<String> {
         self.url(&format!("join/{code}"))
     }

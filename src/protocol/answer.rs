@@ -19,6 +19,8 @@ pub(crate) enum Answer {
     Opened {
         code: JoinCode,
         line: String,
+        /// The link that does the same, if the browser page is on.
+        url: Option<String>,
         loopback: bool,
     },
     /// A link, recovery or readmission code, shown once; `text` says how to use it.

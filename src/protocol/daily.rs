@@ -44,7 +44,7 @@ impl DailyStanding {
             None if is_forfeited => "too hard for me".to_owned(),
             None => "not solved yet".to_owned(),
         };
-        let caption = format!("{how}. Try it: {}", address.line_running("puzzle daily"));
+        let caption = format!("{how}. Try it: {}", address.link_or_line("puzzle", "puzzle daily"));
         Self { day, streak, is_forfeited, marks: record.marks(day), caption }
     }
 

@@ -93,4 +93,6 @@ pub(crate) struct KeyInfo {
     pub(crate) added: Timestamp,
     /// This session signed in with it.
     pub(crate) current: bool,
+    /// It is a linked browser, and `fingerprint` is its name.
+    pub(crate) is_browser: bool,
 }

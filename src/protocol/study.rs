@@ -125,6 +125,14 @@ impl AnalysisBoard {
         }
         self.own_match.is_none().then(|| self.address.line_running(&command))
     }
+
+    /// The link that opens the same position, if the browser page is on.
+    pub(crate) fn url(&self) -> Option<String> {
+        let round = &self.exploration.round;
+        let moves: Vec<_> = round.moves().iter().map(Move::to_string).collect();
+        let path = format!("explore/{}/{}/{}", round.variant().game, round.variant().size?, moves.join(","));
+        self.address.url(&path).filter(|_| self.own_match.is_none())
+    }
 }
 
 /// What decided a loss, as the reason for offering a lesson.

@@ -361,6 +361,8 @@ pub(crate) struct Enrolment {
     pub(crate) pass: Option<super::Pass>,
     pub(crate) view: StandingsView,
     pub(crate) text: String,
+    /// The link that enters it, if the browser page is on.
+    pub(crate) url: Option<String>,
     /// The `ssh` line that enters it.
     pub(crate) line: String,
 }

@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::folder::Folder;
 use self::reloading::{LoadConfig, Reloader};
 use self::startup_message::StartupMessage;
-use crate::admission::Admission;
+use crate::admission::{self, Admission};
 use crate::config::{Config, LiveConfig};
 use crate::limits::Limits;
 use crate::metrics::{self, Metrics};
@@ -28,6 +28,7 @@ use crate::session::Services;
 use crate::ssh::keys::{HostKey, Keyring};
 use crate::ssh::{self, Parts};
 use crate::store::Store;
+use crate::web;
 
 // With the log's last moment, these add up to less than the five seconds that a stop may take.
 const GOODBYE_TIME: Duration = Duration::from_millis(3200);
@@ -59,6 +60,12 @@ pub(crate) fn warnings(folder: &Folder, config: &Config, keyring: &Keyring) -> V
     if config.metrics.enabled && !config.metrics.listen.ip().is_loopback() {
         warnings.push(format!("anyone who can reach {} can read the metrics", config.metrics.listen));
     }
+    if config.web.enabled && !config.web.listen.ip().is_loopback() && !config.web.is_https() {
+        let listen = config.web.listen;
+        warnings.push(format!(
+            "the browser page on {listen} has no TLS, so the network can read its players' cookies"
+        ));
+    }
     warnings
 }
 
@@ -80,7 +87,11 @@ async fn run(
     let live = LiveConfig::new(config.clone());
     let host_key = HostKey::load(&folder.keys())?;
     let keyring = Keyring::load(&folder.keys())?;
-    let listeners = ssh::bind(&config.server.listen)?;
+    let listeners = admission::bind(&config.server.listen, "--listen, or with `listen`")?;
+    let listening = listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?;
+    let web_address = config.web.enabled.then_some(config.web.listen);
+    let web_listener = admission::bind(web_address.as_slice(), "--web, or with `listen` under [web]")?.pop();
+    let web_address = web_listener.as_ref().map(TcpListener::local_addr).transpose()?;
     let metrics_listener = bind_metrics(&config).await?;
     let has_served = folder.data().read_dir().is_ok_and(|mut files| files.next().is_some());
     let store = Store::open(&folder.data(), &live)?;
@@ -104,7 +115,8 @@ async fn run(
     let startup_message = StartupMessage {
         config: &config,
         folder,
-        listening: &listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?,
+        listening: &listening,
+        web: web_address,
         metrics: metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?,
         fingerprint: &host_key.fingerprint(),
     }
@@ -125,8 +137,12 @@ async fn run(
         tokio::spawn(metrics::http::serve(listener, metrics.clone(), move || trouble(&stop, &store)));
     }
     let watching = Reloader { config: live.clone(), keyring, services: services.clone(), load }.run(hangup);
+    services.web.get_or_init(|| web_address);
     let admission = Arc::new(Admission::new(services));
-    let parts = Parts { config: live, host_key, admission, metrics, stop: stop.clone() };
+    let browsers = web_listener.zip(listening.first()).map(|(listener, &ssh)| {
+        web::start(listener, ssh, live.clone(), Arc::clone(&admission), stop.clone())
+    });
+    let parts = Parts { config: live, host_key, admission, stop: stop.clone() };
     let connections = ssh::start(listeners, parts);
     // Nobody may be reading, and that is no reason to stop.
     let _ = std::io::stdout().write_all(startup_message.as_bytes());
@@ -140,7 +156,12 @@ async fn run(
     tracing::info!("stopping");
     let _ = sd_notify::notify(&[NotifyState::Stopping]);
     stop.cancel();
-    if timeout(GOODBYE_TIME, connections.wait()).await.is_err() {
+    let goodbyes = async {
+        for tasks in browsers.iter().chain([&connections]) {
+            tasks.wait().await;
+        }
+    };
+    if timeout(GOODBYE_TIME, goodbyes).await.is_err() {
         tracing::warn!("some clients did not take their goodbye in time");
     }
     if timeout(STORE_TIME, store.close()).await.is_err() {

@@ -5,12 +5,13 @@ use std::net::{Ipv4Addr, SocketAddr};
 use super::Folder;
 use crate::config::Config;
 use crate::protocol::Address;
-use crate::session::public_address;
+use crate::session::{public_address, public_url};
 
 pub(super) struct StartupMessage<'a> {
     pub(super) config: &'a Config,
     pub(super) folder: &'a Folder,
     pub(super) listening: &'a [SocketAddr],
+    pub(super) web: Option<SocketAddr>,
     pub(super) metrics: Option<SocketAddr>,
     pub(super) fingerprint: &'a str,
 }
@@ -31,21 +32,28 @@ impl StartupMessage<'_> {
 
         let mut lines: Vec<_> =
             self.listening.iter().map(|address| format!("listening on {address}")).collect();
+        lines.extend(self.web.map(|address| format!("web on http://{address}")));
         lines.push(String::new());
         lines.push(format!("  Play:           {ssh} {host}"));
         lines.push(format!("  Second player:  {second}"));
+        lines
+            .extend(self.web.map(|web| format!("  In a browser:   {}", public_url(self.config, web, local))));
         lines.push(format!("  Host key:       {}", self.fingerprint));
         lines.push(format!("  Folder:         {}", self.folder.root().display()));
         lines.extend(self.metrics.map(|address| format!("  Metrics:        http://{address}/metrics")));
         lines.push(String::new());
         if self.listening.iter().all(|address| address.ip().is_loopback())
             && self.config.server.proxies.is_empty()
+            && self.web.is_none_or(|web| web.ip().is_loopback() && self.config.web.public_url.is_none())
         {
             lines.push(format!(
                 "Only this machine can connect. To let others in, add --listen 0.0.0.0:{}",
                 first.port()
             ));
-        } else if self.config.server.public_address.is_none() && host == "localhost" {
+        } else if !first.ip().is_loopback()
+            && self.config.server.public_address.is_none()
+            && host == "localhost"
+        {
             lines
                 .push("Other machines connect with this one's name or address in place of localhost.".into());
         }

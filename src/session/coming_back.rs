@@ -7,7 +7,9 @@ use super::people::{end_sessions_of, passes};
 use super::tables::TableFinder;
 use super::{Handled, Session, SignedIn, Visitor};
 use crate::limits::Rate;
-use crate::protocol::{ErrorCode, Event, Identity, NoticeKind, Pass, PlayerId, Refusal, SanctionKind};
+use crate::protocol::{
+    Credential, ErrorCode, Event, Identity, NoticeKind, Pass, PlayerId, Refusal, SanctionKind,
+};
 use crate::store::StoredGuest;
 use crate::table::SessionMessage;
 
@@ -49,6 +51,7 @@ impl Session {
             self.user.lobby = lobby;
             self.user.guest = guest;
             self.enter_as(identity, was_following).await?;
+            self.user.request.keep_in_cookie(Credential::Pass(pass));
             self.post_to_self(Event::Pass { name, pass });
             for note in left_behind.into_iter().chain(greeting.name_note) {
                 self.post_to_self(NoticeKind::Info.saying(note));

@@ -34,15 +34,17 @@ use self::jobs::Jobs;
 use self::link::Link;
 pub(crate) use self::opening::{Greeting, Opening, SignedIn, join_code};
 use self::people::RecentChat;
+pub(crate) use self::people::browsers::remove_browser;
 pub(crate) use self::people::passes::{find_guest, welcome_back};
 pub(crate) use self::people::{MemberList, Visitor};
 #[cfg(feature = "internals")]
 pub(crate) use self::records::REVIEW_MOVES;
-pub(crate) use self::shared::{Services, public_address};
+pub(crate) use self::shared::{Services, public_address, public_url};
 use self::study::Studies;
 use self::tables::{Places, Questions, Suggester, UnseenResults};
 pub(crate) use self::transport::{
-    Closed, Ending, Input, Output, RoundTrip, SessionRequest, TERMINAL_VARIABLES, Terminal, clamp_size,
+    Browser, BrowserVisitor, Closed, Ending, Input, Output, RoundTrip, SessionRequest, TERMINAL_VARIABLES,
+    Terminal, clamp_size,
 };
 use self::user::User;
 use crate::mailbox::Inbox;
@@ -94,6 +96,10 @@ impl Session {
             self.results.mark_seen(&self.user).await;
         }
         self.user.record_visit(self.user.name());
+        if let Some(browser) = self.user.request.linked_browser() {
+            // A failure only makes the link expire sooner.
+            let _ = self.user.services.store.mark_browser_seen(&browser.name).await;
+        }
         let way_back = self.way_back();
         let reminders = self.reminders(&exit).await;
         EndedSession { face: self.face, exit, reminders, way_back }
@@ -111,7 +117,7 @@ impl Session {
     /// What a guest is told as they leave. A line face's output may be piped somewhere, so it is told only if it
     /// has been welcomed and there is something to come back to.
     fn way_back(&self) -> Option<WayBack> {
-        let pass = self.user.pass()?;
+        let pass = self.user.pass_to_show()?;
         let is_stored = !self.user.is_unsaved();
         let is_told = self.face.is_full_screen() || (is_stored && self.face.has_welcomed());
         is_told.then(|| WayBack::new(pass, self.user.name(), &self.user.server_address(), is_stored))

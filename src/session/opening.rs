@@ -175,9 +175,13 @@ impl Session {
         let pass_warning = greeting.pass_warning();
         self.welcome(greeting).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
-        if let Some(command) = command {
-            let handled = self.carry_out(command).await?;
-            self.finish(handled).await?;
+        match command {
+            Some(command) if self.user.request.browser.is_some() => self.follow_link(command).await?,
+            Some(command) => {
+                let handled = self.carry_out(command).await?;
+                self.finish(handled).await?;
+            }
+            None => {}
         }
         self.read_messages().await?;
         // The full screen shows the welcome's note only in the lobby.
@@ -191,6 +195,13 @@ impl Session {
         Ok(())
     }
 
+    /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
+    async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
+        let Some(command) = self.face.follow_link(command) else { return Ok(()) };
+        let handled = self.carry_out(command).await.unwrap_or_else(Into::into);
+        self.finish(handled).await
+    }
+
     async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
         let User { services, identity, .. } = &self.user;
         let config = &services.config.get();
@@ -198,7 +209,7 @@ impl Session {
         let welcome = Welcome {
             online: services.lobby.read(|lobby| lobby.online()).await?,
             player: identity.player.clone(),
-            pass: self.user.pass(),
+            pass: self.user.pass_to_show(),
             settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
+use tokio::sync::watch;
 
 use crate::config;
-use crate::protocol::Entrance;
+use crate::protocol::{Credential, Entrance, LinkedBrowser, Pass};
 
 /// The variables that say what a terminal can show. No other is kept.
 pub(crate) const TERMINAL_VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG", "LC_ALL", "LC_CTYPE"];
@@ -15,6 +16,7 @@ pub(crate) const TERMINAL_VARIABLES: [&str; 5] = ["COLORTERM", "NO_COLOR", "LANG
 /// All that is known of a client when it starts a shell or a command.
 pub(crate) struct SessionRequest {
     pub(crate) entrance: Entrance,
+    pub(crate) browser: Option<Box<Browser>>,
     /// The `SHA256:` fingerprint of a key whose signature was verified.
     pub(crate) key: Option<String>,
     /// Why a key that the client offered could not be used, as a sentence.
@@ -28,6 +30,46 @@ pub(crate) struct SessionRequest {
     pub(crate) terminal: Option<Terminal>,
     pub(crate) env: Vec<(String, String)>,
     pub(crate) command: Option<Vec<u8>>,
+}
+
+/// A session's browser, which signs in with a cookie.
+pub(crate) struct Browser {
+    pub(crate) visitor: BrowserVisitor,
+    /// Takes what the cookie must hold from now on.
+    pub(crate) cookie: watch::Sender<Option<Credential>>,
+}
+
+pub(crate) enum BrowserVisitor {
+    /// With the pass that the browser came with.
+    Guest(Pass),
+    Linked(LinkedBrowser),
+}
+
+impl SessionRequest {
+    pub(crate) fn linked_browser(&self) -> Option<&LinkedBrowser> {
+        if let BrowserVisitor::Linked(browser) = &self.browser.as_ref()?.visitor {
+            Some(browser)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn browser_pass(&self) -> Option<Pass> {
+        if let BrowserVisitor::Guest(pass) = self.browser.as_ref()?.visitor { Some(pass) } else { None }
+    }
+
+    /// The key that a private server judges this client by: its own, or the one that linked its browser. Only a
+    /// client's own key can make it an admin.
+    pub(crate) fn member_key(&self) -> Option<&str> {
+        self.key.as_deref().or_else(|| Some(&self.linked_browser()?.key))
+    }
+
+    /// Has a browser come back with this credential. Any other client keeps its own.
+    pub(super) fn keep_in_cookie(&self, credential: Credential) {
+        if let Some(browser) = &self.browser {
+            browser.cookie.send_replace(Some(credential));
+        }
+    }
 }
 
 /// How a session ended.

@@ -78,6 +78,11 @@ impl User {
         self.guest.as_ref()?.working_pass()
     }
 
+    /// The pass, if the guest should be told of it without asking. A browser keeps it for them.
+    pub(crate) fn pass_to_show(&self) -> Option<Pass> {
+        self.pass().filter(|_| self.request.entrance != Entrance::Browser)
+    }
+
     /// Refuses a text for others that would give the guest's pass away.
     pub(crate) fn check_hides_pass(&self, text: &str) -> Result<(), Refusal> {
         if self.pass().is_some_and(|pass| pass.is_in(text)) {
@@ -123,7 +128,8 @@ impl User {
             stays,
             address,
             network: self.network(),
-            key: self.request.key.clone(),
+            key: self.request.member_key().map(str::to_owned),
+            browser: self.request.linked_browser().map(|browser| browser.name.clone()),
             admin: Arc::new(is_admin),
             server: self.server_address(),
         };

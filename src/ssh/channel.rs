@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::connection::ConnectionState;
-use super::socket::Congestion;
+use crate::admission::socket::Congestion;
 use crate::admission::{Admission, Rejection};
 use crate::session::{Closed, Input, Output, SessionRequest, TERMINAL_VARIABLES, Terminal};
 

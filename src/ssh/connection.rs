@@ -15,10 +15,10 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 use tracing::{Instrument, Span, field};
 
 use super::handler::Handler;
-use super::keepalive::{self, LastHeard};
-use super::socket::{ReadPause, ThrottledSocket};
+use super::keepalive;
 use super::{Shared, proxy};
 use crate::admission::ConnectionPermit;
+use crate::admission::socket::{LastHeard, ReadPause, ThrottledSocket};
 
 /// Holds a key press's whole packet, which russh would otherwise read in three system calls.
 const READ_BUFFER_BYTES: usize = 256;

@@ -16,8 +16,8 @@ use super::authentication::{self, Attempt, Attempts};
 use super::channel::{Running, Unstarted};
 use super::connection::{ConnectionState, Ends};
 use super::ping::Pinger;
-use super::socket::{Congestion, ReadPause};
 use super::{NARROW_WINDOW_BYTES, PACKET_BYTES, Shared, WINDOW_BYTES};
+use crate::admission::socket::{Congestion, ReadPause};
 use crate::admission::{ConnectionPermit, Rejection};
 use crate::protocol::Entrance;
 use crate::session::{Input, SessionRequest, clamp_size};
@@ -113,6 +113,7 @@ impl Handler {
         session.channel_success(id)?;
         let request = SessionRequest {
             entrance: Entrance::Ssh,
+            browser: None,
             key: credentials.key,
             unusable_key: self.attempts.unusable_key,
             user: credentials.user,

@@ -3,33 +3,14 @@
 //! russh's own keepalives start before sign-in, where OpenSSH takes one for a fault. Outside a callback russh cannot
 //! send one, so we ask the client to cancel a forwarding that never was, which it refuses just as it would a keepalive.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use russh::server::Handle;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{sleep_until, timeout};
 
+use crate::admission::socket::LastHeard;
 use crate::config::LiveConfig;
 
 /// How many keepalive intervals a client has in which to answer.
 const INTERVALS_TO_ANSWER: u32 = 3;
-
-/// When the socket was last read from. russh does not read a socket while a write to it is blocked.
-#[derive(Clone)]
-pub(super) struct LastHeard(Arc<Mutex<Instant>>);
-
-impl LastHeard {
-    pub(super) fn new() -> Self {
-        Self(Arc::new(Mutex::new(Instant::now())))
-    }
-
-    pub(super) fn set_now(&self) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
-    }
-
-    fn get(&self) -> Instant {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// Returns once the client has stopped answering.
 pub(super) async fn until_silent(handle: &Handle, heard: &LastHeard, config: &LiveConfig) {

@@ -9,10 +9,8 @@ mod connection;
 mod handler;
 mod keepalive;
 pub(crate) mod keys;
-mod listener;
 mod ping;
 mod proxy;
-mod socket;
 mod turning_away;
 
 use std::borrow::Cow;
@@ -26,11 +24,9 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::keys::HostKey;
-pub(crate) use self::listener::bind;
 use self::turning_away::TurningAway;
 use crate::admission::Admission;
 use crate::config::{Config, LiveConfig};
-use crate::metrics::Metrics;
 
 /// The most input that a client may put in one packet, and so in one place of a session's queue.
 const PACKET_BYTES: u32 = 8192;
@@ -45,7 +41,6 @@ pub(crate) struct Parts {
     pub(crate) config: LiveConfig,
     pub(crate) host_key: HostKey,
     pub(crate) admission: Arc<Admission>,
-    pub(crate) metrics: Metrics,
     pub(crate) stop: CancellationToken,
 }
 
@@ -53,7 +48,6 @@ pub(crate) struct Parts {
 struct Shared {
     config: LiveConfig,
     transport: Arc<russh::server::Config>,
-    metrics: Metrics,
     admission: Arc<Admission>,
     turning_away: TurningAway,
     stop: CancellationToken,
@@ -62,7 +56,7 @@ struct Shared {
 
 /// Starts accepting. After `stop`, the tracker empties as the last goodbyes are delivered.
 pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
-    let Parts { config, host_key, admission, metrics, stop } = parts;
+    let Parts { config, host_key, admission, stop } = parts;
     let tasks = TaskTracker::new();
     let shared = Arc::new(Shared {
         transport: Arc::new(transport(&config.get(), host_key)),
@@ -70,11 +64,15 @@ pub(crate) fn start(listeners: Vec<TcpListener>, parts: Parts) -> TaskTracker {
         tasks: tasks.clone(),
         config,
         admission,
-        metrics,
         stop,
     });
     for listener in listeners {
-        tasks.spawn(listener::accept(listener, shared.clone()));
+        let shared = Arc::clone(&shared);
+        tasks.spawn(async move {
+            let serve =
+                |socket, peer| drop(shared.tasks.spawn(connection::run(socket, peer, Arc::clone(&shared))));
+            shared.admission.accept(listener, serve).await;
+        });
     }
     tasks.close();
     tasks

@@ -27,7 +27,7 @@ impl Store {
             let sql = "SELECT fingerprint, added FROM keys WHERE account = ?1 ORDER BY added, fingerprint";
             Ok(db.all(sql, [id], |row| {
                 let (fingerprint, Date(added)): (String, _) = row.try_into()?;
-                Ok(KeyInfo { current: fingerprint == current, fingerprint, added })
+                Ok(KeyInfo { current: fingerprint == current, fingerprint, added, is_browser: false })
             })?)
         })
         .await
@@ -51,20 +51,21 @@ impl Store {
         .await
     }
 
-    /// Good for one key and ten minutes. Replaces any earlier one.
-    pub(crate) async fn new_link_code(&self, id: PlayerId) -> Result<LinkCode> {
-        self.new_code(id, "link", Some(LINK_CODE_LIFE)).await
+    /// Good for one key or browser, and ten minutes. Replaces any earlier one. `key` is the one that asks for it.
+    pub(crate) async fn new_link_code(&self, id: PlayerId, key: &str) -> Result<LinkCode> {
+        self.new_code(id, "link", Some(key.to_owned()), Some(LINK_CODE_LIFE)).await
     }
 
     /// Good until it is replaced.
     pub(crate) async fn new_recovery_code(&self, id: PlayerId) -> Result<RecoveryCode> {
-        self.new_code(id, "recovery", None).await
+        self.new_code(id, "recovery", None, None).await
     }
 
     async fn new_code<const N: usize>(
         &self,
         id: PlayerId,
         kind: &'static str,
+        made_by: Option<String>,
         life: Option<Duration>,
     ) -> Result<Code<N>> {
         let code = Code::random();
@@ -72,8 +73,8 @@ impl Store {
             accounts::must_exist(tx, id)?;
             let (expires, expires_uptime) = Expiry::columns(life.map(|life| tx.now.expiry_in(life)));
             tx.run(
-                "INSERT OR REPLACE INTO codes (account, kind, hash, expires, expires_uptime) VALUES (?, ?, ?, ?, ?)",
-                params![id, kind, hash(code), expires, expires_uptime],
+                "INSERT OR REPLACE INTO codes (account, kind, hash, expires, expires_uptime, made_by) VALUES (?, ?, ?, ?, ?, ?)",
+                params![id, kind, hash(code), expires, expires_uptime, made_by],
             )?;
             Ok(code)
         })
@@ -107,8 +108,8 @@ impl Store {
     }
 }
 
-/// A recovery code has 99 random bits, and a link code lasts ten minutes, so a fast hash is enough.
-fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
+/// A link code lasts ten minutes, and every other secret has 99 random bits or more, so a fast hash is enough.
+pub(super) fn hash<const N: usize>(code: Code<N>) -> [u8; 32] {
     Sha256::digest(code.as_str()).into()
 }
 

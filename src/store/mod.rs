@@ -7,6 +7,7 @@
 
 mod accounts;
 mod bookmarks;
+mod browsers;
 mod checkpoints;
 mod clock;
 mod columns;

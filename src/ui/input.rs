@@ -43,6 +43,7 @@ impl Target {
     pub(crate) const CHAT_ZONE: u8 = 254;
     pub(crate) const PALETTE_ZONE: u8 = 253;
     pub(crate) const INVITATION_ZONE: u8 = 252;
+    pub(crate) const BOARD_ZONE: u8 = 251;
 
     pub(crate) fn new(zone: u8, index: usize) -> Self {
         Self { zone, index: u16::try_from(index).unwrap_or(u16::MAX) }

@@ -224,6 +224,8 @@ pub(crate) enum Question {
     JoinCode,
     Pass(crate::protocol::PassWanted),
     NewName,
+    /// For a browser's visitor, who is about to meet people.
+    FirstName,
     LinkCode,
     Mark,
     WhomToBlock,

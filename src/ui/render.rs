@@ -30,9 +30,38 @@ pub(crate) struct Rendered {
     pub(crate) wake: Option<Instant>,
     /// Where the terminal's own cursor shows.
     pub(crate) cursor: Option<Position>,
+    /// The text of the field that has the keyboard. A phone edits it in a field of its own.
+    pub(crate) field: Option<String>,
+    /// What a browser's Copy button copies.
+    pub(crate) copy: Option<String>,
+}
+
+/// What a finger most likely meant.
+#[derive(Clone, Copy)]
+pub(crate) struct Touched {
+    pub(crate) control: Control,
+    /// The finger was on it, and it is large enough to be hit on purpose.
+    pub(crate) is_certain: bool,
 }
 
 impl Rendered {
+    /// The control that is nearest to a tap, if one is within a fingertip of it.
+    pub(crate) fn control_near(&self, tap: Position) -> Option<Touched> {
+        /// In columns. A row is as high as two of them.
+        const REACH: u16 = 3;
+        const FINGERTIP_CELLS: u32 = 12;
+        let gap = |at: u16, start: u16, end: u16| {
+            start.saturating_sub(at).max((at.saturating_add(1)).saturating_sub(end))
+        };
+        let distance = |area: &Rect| {
+            gap(tap.x, area.left(), area.right())
+                .saturating_add(gap(tap.y, area.top(), area.bottom()).saturating_mul(2))
+        };
+        let (area, control) = self.regions.iter().rev().min_by_key(|(area, _)| distance(area))?;
+        let is_certain = area.contains(tap) && area.area() >= FINGERTIP_CELLS;
+        (distance(area) <= REACH).then_some(Touched { control: *control, is_certain })
+    }
+
     /// Of overlapping regions, the one rendered last.
     pub(crate) fn control_at(&self, position: Position) -> Option<Control> {
         self.regions.iter().rfind(|(area, _)| area.contains(position)).map(|(_, control)| *control)
@@ -69,6 +98,13 @@ impl Ui {
     pub(crate) fn disable_background(&mut self) {
         self.rendered.regions.clear();
         self.rendered.cursor = None;
+        self.rendered.field = None;
+        self.rendered.copy = None;
+    }
+
+    /// Puts `text` behind a browser's Copy button, unless something is there already.
+    pub(crate) fn offer_to_copy(&mut self, text: &str) {
+        self.rendered.copy.get_or_insert_with(|| text.to_owned());
     }
 
     /// Moves the regions that `render` adds by `offset`, and keeps what falls inside `area`.

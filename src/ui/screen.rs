@@ -8,7 +8,7 @@ use super::look::Abilities;
 use super::prelude::*;
 use super::render::Rendered;
 use super::shell::Shell;
-use super::terminal::{FrameExtras, Terminal, Tracking, with_scratch};
+use super::terminal::{Canvas, FrameExtras, PageStatus, Terminal, Tracking, with_scratch};
 use super::widgets::Centered;
 use crate::keyboard::{Decoded, Decoder, Mouse};
 use crate::protocol::{Command, Event, SeatingNumber};
@@ -34,7 +34,7 @@ pub(crate) struct Client {
 
 pub(crate) struct Screen {
     decoder: Decoder,
-    terminal: Terminal,
+    display: Display,
     abilities: Abilities,
     line_bytes: usize,
     size: Size,
@@ -45,10 +45,18 @@ pub(crate) struct Screen {
     hovered: Option<Control>,
     /// Motion is tracked only for those who use the mouse: left on by a dropped link, it fills a shell with junk.
     has_clicked: bool,
+    /// The player has been told that a second tap plays the move.
+    knows_aiming: bool,
     focus: Focus,
     /// Until then every animation is drawn as it ends.
     still_until: Instant,
     stale: bool,
+}
+
+/// What shows the frames.
+enum Display {
+    Terminal(Terminal),
+    Browser(Canvas),
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +74,8 @@ impl Screen {
     pub(crate) fn new(client: Client, now: Instant) -> Self {
         Self {
             decoder: Decoder::new(client.paste_bytes, now),
-            terminal: Terminal::default(),
+            display: Display::Terminal(Terminal::default()),
+            knows_aiming: false,
             abilities: Abilities::detect(&client.term, &client.env),
             line_bytes: client.line_bytes,
             size: usable(client.columns, client.rows),
@@ -78,6 +87,16 @@ impl Screen {
             still_until: now,
             stale: true,
         }
+    }
+
+    /// A screen whose frames are messages for the browser page.
+    pub(crate) fn for_browser(client: Client, now: Instant) -> Self {
+        Self { display: Display::Browser(Canvas::default()), ..Self::new(client, now) }
+    }
+
+    /// Carries out a link's command as if the player had typed it. Call after the welcome.
+    pub(crate) fn follow_link(&mut self, command: Command) {
+        self.with_shell(|shell| shell.follow_link(command));
     }
 
     /// Only queues the bytes; [`Screen::next_command`] acts on them.
@@ -124,6 +143,7 @@ impl Screen {
                     shell.complain("That key was not sent as UTF-8. Set your terminal to UTF-8.", now)
                 }
                 Decoded::Mouse(Mouse::Click, ..) if self.is_focusing_click(now) => {}
+                Decoded::Mouse(Mouse::Tap, x, y) => self.tap(Position::new(x, y), now),
                 Decoded::Mouse(mouse, x, y) => {
                     self.mouse(mouse, self.rendered.control_at(Position::new(x, y)), now)
                 }
@@ -147,7 +167,10 @@ impl Screen {
     }
 
     fn repaint(&mut self) {
-        self.terminal.forget();
+        match &mut self.display {
+            Display::Terminal(terminal) => terminal.forget(),
+            Display::Browser(canvas) => canvas.forget(),
+        }
         self.stale = true;
     }
 
@@ -173,8 +196,28 @@ impl Screen {
         }
     }
 
+    /// A tap takes the nearest control. Where it may have missed the move that was meant, it only aims, and a second
+    /// tap plays.
+    fn tap(&mut self, position: Position, now: Instant) {
+        let Some(touched) = self.rendered.control_near(position) else { return };
+        let control = Some(touched.control);
+        let is_move = matches!(touched.control, Control::Target(Target { zone: Target::BOARD_ZONE, .. }));
+        if !is_move || touched.is_certain || self.hovered == control {
+            self.mouse(Mouse::Click, control, now);
+            // A finger that has lifted rests on nothing.
+            self.hovered = None;
+            return;
+        }
+        self.mouse(Mouse::Move, control, now);
+        if !std::mem::replace(&mut self.knows_aiming, true) {
+            self.with_shell(|shell| shell.tell("Tap it again to play there.", now));
+        }
+    }
+
     fn mouse(&mut self, mouse: Mouse, control: Option<Control>, now: Instant) {
-        if !self.shell.as_ref().is_some_and(Shell::wants_mouse) {
+        // A browser can select text without giving up its clicks, and a phone has nothing else.
+        let is_browser = matches!(self.display, Display::Browser(_));
+        if !is_browser && !self.shell.as_ref().is_some_and(Shell::wants_mouse) {
             return;
         }
         let over = match control {
@@ -190,7 +233,7 @@ impl Screen {
             (Mouse::Move, Some(Control::Target(target))) if moved => Input::Hover(target),
             (Mouse::WheelUp, _) => Input::Scroll { rows: -1, over },
             (Mouse::WheelDown, _) => Input::Scroll { rows: 1, over },
-            (Mouse::Click | Mouse::Move, _) => return,
+            (Mouse::Click | Mouse::Tap | Mouse::Move, _) => return,
         };
         self.input(input, now);
     }
@@ -265,9 +308,23 @@ impl Screen {
         };
         with_scratch(self.size, |buf| {
             self.render(buf, now);
-            let title = self.abilities.titles.then_some(&*title);
-            let extras = FrameExtras { title, cursor: self.rendered.cursor, tracking, bell, ascii };
-            self.terminal.update(buf, &extras)
+            let cursor = self.rendered.cursor;
+            match &mut self.display {
+                Display::Terminal(terminal) => {
+                    let title = self.abilities.titles.then_some(&*title);
+                    terminal.update(buf, &FrameExtras { title, cursor, tracking, bell, ascii })
+                }
+                Display::Browser(canvas) => {
+                    let status = PageStatus {
+                        title,
+                        cursor: cursor.map(Into::into),
+                        field: self.rendered.field.take(),
+                        copy: self.rendered.copy.take(),
+                        path: self.shell.as_ref().and_then(Shell::path),
+                    };
+                    canvas.update(buf, status, bell, ascii)
+                }
+            }
         })
     }
 
@@ -297,7 +354,8 @@ impl Screen {
 
     /// Leaves the full screen, and prints `text` in the shell behind it. The next frame opens the screen again.
     pub(crate) fn print_behind(&mut self, text: &str) -> Vec<u8> {
-        let mut out = self.terminal.restore();
+        let Display::Terminal(terminal) = &mut self.display else { return Vec::new() };
+        let mut out = terminal.restore();
         self.stale = true;
         for line in text.lines() {
             out.extend(line.chars().filter(|character| !character.is_control()));

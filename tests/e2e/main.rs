@@ -44,4 +44,5 @@ mod tournament_results;
 mod tournaments;
 mod training;
 mod upgrading;
+mod web;
 mod wrong_date;

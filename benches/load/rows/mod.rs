@@ -2,6 +2,7 @@
 
 mod arena;
 mod beside;
+mod browsers;
 mod link;
 mod puzzles;
 mod scale;
@@ -34,6 +35,9 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
     }
     if options.wants(Row::Puzzles) {
         puzzles::measure(options, report).await?;
+    }
+    if options.wants(Row::Browsers) {
+        browsers::measure(options, report).await?;
     }
     if options.wants(Row::Bytes) {
         link::bytes(options, report).await?;

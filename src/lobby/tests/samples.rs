@@ -35,6 +35,7 @@ pub(super) fn session_info(inbox: &Inbox<SessionMessage>, pace: Pace) -> Session
         address: [127, 0, 0, 1].into(),
         network: Some([127, 0, 0, 1].into()),
         key: None,
+        browser: None,
         server: Address::ssh("localhost", 2222, true),
     }
 }

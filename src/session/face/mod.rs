@@ -58,7 +58,9 @@ impl Face {
     /// A line face, whatever the client could show.
     pub(crate) fn lines(services: &Services, request: &SessionRequest, format: Option<Format>) -> Self {
         let line_bytes = services.config.get().limits.line_bytes;
-        let lines = Lines::new(format.unwrap_or(Format::Text), request.terminal.is_some(), line_bytes);
+        // A browser edits its own lines.
+        let edits_lines = request.terminal.is_some() && request.entrance != Entrance::Browser;
+        let lines = Lines::new(format.unwrap_or(Format::Text), edits_lines, line_bytes);
         Self::new(Kind::Lines(Box::new(lines)), format, request.entrance)
     }
 
@@ -82,7 +84,9 @@ impl Face {
             paste_bytes: limits.paste_bytes,
             line_bytes: limits.line_bytes,
         };
-        let screen = Box::new(Screen::new(client, Instant::now()));
+        let new_screen =
+            if request.entrance == Entrance::Browser { Screen::for_browser } else { Screen::new };
+        let screen = Box::new(new_screen(client, Instant::now()));
         let budget = FrameBudget::new(services.limits.cpu_percent(request.address));
         Self::new(Kind::Screen(screen, budget), format, request.entrance)
     }
@@ -138,7 +142,7 @@ impl Face {
     pub(crate) fn is_read_live(&self) -> bool {
         match &self.kind {
             Kind::Screen(..) => true,
-            Kind::Lines(lines) => lines.is_read_live(),
+            Kind::Lines(lines) => lines.is_read_live() || self.entrance == Entrance::Browser,
         }
     }
 
@@ -155,6 +159,13 @@ impl Face {
         if let Kind::Lines(lines) = &mut self.kind {
             lines.opens_with(command);
         }
+    }
+
+    /// The full screen takes a link's command, because it may ask for a name first. A line face gives it back.
+    pub(crate) fn follow_link(&mut self, command: Command) -> Option<Command> {
+        let Kind::Screen(screen, _) = &mut self.kind else { return Some(command) };
+        screen.follow_link(command);
+        None
     }
 
     /// Queues input, which [`Self::next_command`] reads.
@@ -234,6 +245,8 @@ impl Face {
                     self.print_way_back(pass);
                 }
             }
+            // A browser's cookie keeps the pass, so the screen need not show it.
+            Event::Pass { .. } if self.entrance == Entrance::Browser => return,
             Event::Pass { pass, .. } => self.print_way_back(*pass),
             Event::Left => {
                 self.seatings.mark_seen();
@@ -301,6 +314,9 @@ impl Face {
         self.warn_of_low_time(now);
         let bytes = match &mut self.kind {
             Kind::Screen(screen, budget) => budget.draw(|| screen.frame(now)),
+            Kind::Lines(lines) if self.entrance == Entrance::Browser => {
+                for_browser("text", &lines.take_output())
+            }
             Kind::Lines(lines) => lines.take_output(),
         };
         if self.unsent.is_empty() { bytes } else { [std::mem::take(&mut self.unsent), bytes].concat() }
@@ -327,7 +343,13 @@ impl Face {
 
     /// What is still to be sent, then what restores the terminal, then the farewell.
     pub(crate) fn last_bytes(self, farewell: &Farewell<'_>) -> Vec<u8> {
+        let is_browser = self.entrance == Entrance::Browser;
         let bytes = match self.kind {
+            Kind::Screen(..) if is_browser => for_browser("goodbye", farewell.text.as_bytes()),
+            Kind::Lines(mut lines) if is_browser => {
+                [for_browser("text", &lines.take_output()), for_browser("goodbye", farewell.text.as_bytes())]
+                    .concat()
+            }
             Kind::Screen(mut screen, _) => screen.farewell(farewell.text),
             Kind::Lines(mut lines) => {
                 lines.farewell(farewell);
@@ -336,4 +358,12 @@ impl Face {
         };
         [self.unsent, bytes].concat()
     }
+}
+
+/// Text as a message of this kind for the browser page. No text makes no message.
+fn for_browser(kind: &str, text: &[u8]) -> Vec<u8> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    format!("{}\n", serde_json::json!({ kind: String::from_utf8_lossy(text) })).into_bytes()
 }

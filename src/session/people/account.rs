@@ -1,11 +1,11 @@
 //! A player's commands about their own account: its name, settings, keys and pass, and deleting it.
 
-use super::{Visitor, blocking, names, passes};
+use super::{Visitor, blocking, browsers, names, passes};
 use crate::limits::Rate;
 use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, Answer, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal, SanctionKind,
-    Settings, clean,
+    AccountCommand, Answer, Credential, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal,
+    SanctionKind, Settings, clean,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
@@ -19,7 +19,13 @@ impl Accounts<'_> {
     pub(crate) async fn carry_out(&mut self, command: AccountCommand) -> Result<Handled, Refusal> {
         let user = &*self.0;
         user.spend(Rate::Query)?;
+        browsers::check_allowed(user, &command)?;
         let answer = match command {
+            AccountCommand::Link(Some(code))
+                if user.request.browser.is_some() && Pass::parse(&code).is_none() =>
+            {
+                return browsers::link(self.0, &code).await;
+            }
             AccountCommand::Set { name, value } => return self.set(name, value).await,
             AccountCommand::Link(Some(code)) => return self.link(&code).await,
             AccountCommand::Delete(confirmation) => return self.delete(confirmation.as_deref()).await,
@@ -78,13 +84,21 @@ impl Accounts<'_> {
         visit.replace_pass().await?;
         let pass = visit.pass;
         let user = &*self.0;
+        user.request.keep_in_cookie(Credential::Pass(pass));
         let reason = ErrorCode::Kicked.because("The pass of this guest has been replaced.");
         user.services.lobby.kick(Kick::OtherSessions(user.id(), user.lobby.session), reason).await?;
         Ok(Handled::then(self.show_pass()?, Sequel::Show(Event::Pass { name: user.name().clone(), pass })))
     }
 
     async fn new_link_code(&self) -> Result<Answer, Refusal> {
-        let code = self.0.services.store.new_link_code(self.0.id()).await?.to_string();
+        let key = self.0.request.key.as_deref().ok_or_else(|| key_needed("make a link code"))?;
+        let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
+        if let Some(url) = self.0.server_address().url("") {
+            let text = format!(
+                "Within ten minutes, sign in with your other key, or open {url} in a browser, and type: link {code}"
+            );
+            return Ok(Answer::Secret { code, text });
+        }
         let text = format!("Within ten minutes, sign in with your other key and type: link {code}");
         Ok(Answer::Secret { code, text })
     }
@@ -127,14 +141,18 @@ impl Accounts<'_> {
 
     /// `which` is a key's fingerprint, or its number in the list.
     async fn unlink(&self, which: &str) -> Result<Answer, Refusal> {
-        let User { services, request, .. } = &*self.0;
-        let account = self.0.id_with_key("have keys to remove")?;
-        let keys = services.store.keys(account, request.key.as_deref().unwrap_or_default()).await?;
+        let services = &self.0.services;
+        let account = self.0.id();
+        let keys = browsers::keys_and_browsers(self.0, "have keys to remove").await?;
         let by_number = which.parse::<usize>().ok().and_then(|number| keys.get(number.checked_sub(1)?));
         let Some(key) = by_number.or_else(|| keys.iter().find(|key| key.fingerprint == which)) else {
             let why = format!("You have no key {}. See them with: keys", clean::quote(which));
             return Err(ErrorCode::BadArguments.because(why));
         };
+        if key.is_browser {
+            browsers::remove_browser(services, &key.fingerprint).await?;
+            return Ok(Answer::saying(format!("{} is removed.", key.fingerprint)));
+        }
         services.store.remove_key(account, &key.fingerprint).await?;
         let reason = ErrorCode::Kicked.because("This key was removed from the account.");
         services.lobby.kick(Kick::Key(key.fingerprint.clone()), reason).await?;

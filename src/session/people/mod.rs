@@ -2,6 +2,7 @@
 
 mod account;
 mod blocking;
+pub(super) mod browsers;
 pub(crate) mod chat;
 mod moderation;
 mod names;

@@ -9,6 +9,7 @@ use crate::limits::Rate;
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::CommandSet;
 use crate::protocol::{Answer, Calendar, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
+use crate::session::people::browsers::keys_and_browsers;
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User, waiting};
 use crate::table::Place;
@@ -84,10 +85,7 @@ impl Queries<'_> {
                 Answer::Help { topic, offered: CommandSet::of(user.request.entrance, user.is_admin()) }
             }
             Query::Settings => Answer::Settings(user.identity.settings.clone()),
-            Query::Keys => {
-                let current = user.request.key.as_deref().unwrap_or_default();
-                Answer::Keys(store.keys(user.id_with_key("have a list of keys")?, current).await?)
-            }
+            Query::Keys => Answer::Keys(keys_and_browsers(user, "have a list of keys").await?),
             Query::Blocked => Answer::Blocked(self.blocked_names().await?),
         };
         Ok(answer.into())

@@ -2,7 +2,21 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use crate::config::Config;
 use crate::protocol::Address;
+
+/// The browser page's configured URL, or without one a guess from where it `listens` and what this client `reached`.
+pub(crate) fn public_url(config: &Config, listens: SocketAddr, reached: SocketAddr) -> String {
+    if let Some(url) = &config.web.public_url {
+        return url.clone();
+    }
+    if !listens.ip().is_unspecified() {
+        return format!("http://{listens}");
+    }
+    let Address { host, .. } = public_address(config.server.public_address.as_deref(), reached);
+    let host = if host.contains(':') { format!("[{host}]") } else { host };
+    if listens.port() == 80 { format!("http://{host}") } else { format!("http://{host}:{}", listens.port()) }
+}
 
 /// The `configured` public address, or without one the address that this client `reached`.
 pub(crate) fn public_address(configured: Option<&str>, reached: SocketAddr) -> Address {

@@ -59,17 +59,28 @@ impl Guests {
 
     /// Begins the visit of a guest who has never been here.
     pub(crate) fn admit_new(&self, name: Name) -> (Identity, GuestVisit) {
-        let guest = self.new_guest(name.clone(), Pass::random());
-        let player = Player {
-            id: guest.id,
-            name,
-            bot: false,
-            ratings: Vec::new(),
-            beaten: Default::default(),
-            learner: Default::default(),
+        let guest = self.new_guest(name, Pass::random());
+        let identity = blank_identity(&guest);
+        (identity, self.begin_visit(guest.id, guest.pass, guest.first_seen, Some(guest)))
+    }
+
+    /// Begins the visit of a browser whose pass is not stored. All its tabs are the same guest.
+    pub(crate) fn admit_unstored(&self, pass: Pass) -> (Identity, GuestVisit) {
+        let mut online = self.online();
+        let other_tab = online.iter().find(|(_, guest)| guest.pass == Some(pass));
+        let guest = match other_tab {
+            Some((_, OnlineGuest { unsaved: Some(guest), .. })) => guest.clone(),
+            // The other tab has stored them just now. The lobby has their identity.
+            Some((&id, _)) => NewGuest { id, ..self.new_guest(self.next_name(), pass) },
+            None => self.new_guest(self.next_name(), pass),
         };
-        let visit = self.begin_visit(guest.id, guest.pass, guest.first_seen, Some(guest));
-        (Identity { player, settings: Default::default(), blocked: Vec::new() }, visit)
+        let identity = blank_identity(&guest);
+        let visit = GuestVisit { guests: self.clone(), id: guest.id, pass, first_seen: guest.first_seen };
+        online
+            .entry(guest.id)
+            .or_insert(OnlineGuest { sessions: 0, pass: Some(pass), unsaved: Some(guest) })
+            .sessions += 1;
+        (identity, visit)
     }
 
     /// Begins the visit of a guest who has given their pass.
@@ -191,6 +202,18 @@ impl Guests {
     fn online(&self) -> MutexGuard<'_, HashMap<PlayerId, OnlineGuest>> {
         self.0.online.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn blank_identity(guest: &NewGuest) -> Identity {
+    let player = Player {
+        id: guest.id,
+        name: guest.name.clone(),
+        bot: false,
+        ratings: Vec::new(),
+        beaten: Default::default(),
+        learner: Default::default(),
+    };
+    Identity { player, settings: Default::default(), blocked: Vec::new() }
 }
 
 impl GuestVisit {

@@ -8,12 +8,12 @@ mod streaming;
 
 use std::net::SocketAddr;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::address::public_address;
+pub(crate) use self::address::{public_address, public_url};
 pub(crate) use self::animations::Animations;
 pub(crate) use self::guests::GuestVisit;
 use self::guests::Guests;
@@ -50,6 +50,8 @@ pub(crate) struct Shared {
     pub(crate) members: Arc<dyn MemberList>,
     pub(crate) recent_visitors: RecentVisitors,
     pub(crate) guests: Guests,
+    /// Where the browser page listens, if it is on. The server sets it before anybody comes in.
+    pub(crate) web: OnceLock<Option<SocketAddr>>,
 }
 
 /// Keeps a session in the metrics for as long as it lives.
@@ -91,6 +93,7 @@ impl Services {
             lobby,
             pool,
             guests,
+            web: OnceLock::new(),
         })))
     }
 
@@ -132,7 +135,9 @@ impl Services {
 
     /// Where others reach the server: as configured, or else as this client did.
     pub(crate) fn address(&self, reached: SocketAddr) -> Address {
-        public_address(self.config.get().server.public_address.as_deref(), reached)
+        let config = self.config.get();
+        let web = self.web.get().copied().flatten().map(|listens| public_url(&config, listens, reached));
+        Address { web, ..public_address(config.server.public_address.as_deref(), reached) }
     }
 }
 

@@ -105,7 +105,9 @@ impl TableFinder<'_> {
         let Some(code) = JoinCode::parse(typed) else {
             if let Some(code) = TournamentCode::parse(typed) {
                 self.user.spend(Rate::Query)?;
-                if is_person && TournamentCommands(self.user).may_have_entered_before(code).await? {
+                // A browser that has entered before comes back with its cookie.
+                let may_have_lost_pass = is_person && self.user.request.browser.is_none();
+                if may_have_lost_pass && TournamentCommands(self.user).may_have_entered_before(code).await? {
                     return Ok(Handled::done(Sequel::Show(Event::PassWanted(PassWanted::Tournament(code)))));
                 }
                 return self.user.guess(self.enter(code)).await;

@@ -108,6 +108,7 @@ impl World {
 fn request(name: &str, terminal: Option<Terminal>) -> SessionRequest {
     SessionRequest {
         entrance: crate::protocol::Entrance::Ssh,
+        browser: None,
         key: Some(name.to_owned()),
         user: name.to_owned(),
         address: [127, 0, 0, 1].into(),

@@ -138,9 +138,11 @@ impl TournamentCommands<'_> {
     }
 
     async fn enrolment(&self, code: TournamentCode, text: String) -> Result<Answer, Refusal> {
-        let line = self.0.server_address().join_line(code);
+        let address = self.0.server_address();
+        let line = address.join_line(code);
+        let url = address.join_url(code);
         let view = self.standings(code, Paging::default()).await?;
-        Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, pass: self.0.pass() })))
+        Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, url, pass: self.0.pass_to_show() })))
     }
 
     pub(crate) async fn standings(

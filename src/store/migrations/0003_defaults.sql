@@ -307,3 +307,17 @@ CREATE TABLE bookmarks (
     state   TEXT NOT NULL, -- JSON
     PRIMARY KEY (account, name)
 ) STRICT;
+
+-- Browsers that are linked to an account. Each goes with the key that made its link code.
+ALTER TABLE codes ADD COLUMN made_by TEXT;
+CREATE TABLE browsers (
+    name           TEXT PRIMARY KEY, -- as `keys` lists it: browser-...
+    token          BLOB NOT NULL UNIQUE, -- SHA-256 of its cookie
+    account        INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    key            TEXT NOT NULL REFERENCES keys ON DELETE CASCADE,
+    added          INTEGER NOT NULL,
+    expires        INTEGER NOT NULL,
+    expires_uptime INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX browsers_by_account ON browsers (account);
+CREATE INDEX browsers_by_key ON browsers (key);

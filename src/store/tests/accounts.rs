@@ -75,8 +75,8 @@ async fn a_link_code_works_once_and_absorbs_an_empty_account() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
     let laptop = store.member("laptop").await;
-    let replaced = store.new_link_code(ann).await.unwrap();
-    let code = store.new_link_code(ann).await.unwrap();
+    let replaced = store.new_link_code(ann, "any").await.unwrap();
+    let code = store.new_link_code(ann, "any").await.unwrap();
     for wrong in [replaced.as_str(), LinkCode::random().as_str(), "", "' OR 1"] {
         assert_eq!(refusal(store.link("laptop", wrong).await).code, ErrorCode::BadCode);
     }
@@ -85,7 +85,7 @@ async fn a_link_code_works_once_and_absorbs_an_empty_account() {
     assert_eq!(store.account_by_name(&name("laptop")).await.unwrap(), None);
     assert_eq!(refusal(store.link("phone", code.as_str()).await).code, ErrorCode::BadCode);
 
-    let code = store.new_link_code(ann).await.unwrap();
+    let code = store.new_link_code(ann, "any").await.unwrap();
     store.sql("UPDATE codes SET expires = expires - 600000").await;
     assert_eq!(refusal(store.link("phone", code.as_str()).await).code, ErrorCode::BadCode);
 }
@@ -100,7 +100,7 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
     let cleo = store.member("cleo").await;
     store.begin(&[Owner::Account(bob), store.guest().await]).await;
     store.link_by_admin("cleo2", cleo).await.unwrap();
-    let code = store.new_link_code(ann).await.unwrap();
+    let code = store.new_link_code(ann, "any").await.unwrap();
     for (key, advice) in [("ann", "already"), ("bob", "delete-account bob"), ("cleo2", "unlink")] {
         let refused = refusal(store.link(key, code.as_str()).await);
         assert!(refused.code == ErrorCode::NotAllowed && refused.message.contains(advice), "{refused}");
@@ -108,7 +108,7 @@ async fn a_refused_link_changes_nothing_and_keeps_the_code() {
     assert_eq!(store.link("phone", code.as_str()).await.unwrap().absorbed, None);
 
     let dev = store.member("dev").await;
-    let code = store.new_link_code(ann).await.unwrap();
+    let code = store.new_link_code(ann, "any").await.unwrap();
     assert_eq!(refusal(store.link("dev", code.as_str()).await).code, ErrorCode::LimitReached);
     assert_eq!(id_of(&store.account_by_key("dev").await.unwrap().unwrap()), dev);
     store.link_by_admin("dev", ann).await.unwrap();
@@ -119,7 +119,7 @@ async fn a_recovery_code_lasts_and_no_code_is_stored_as_written() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
     let recovery = store.new_recovery_code(ann).await.unwrap();
-    let link = store.new_link_code(ann).await.unwrap();
+    let link = store.new_link_code(ann, "any").await.unwrap();
     let store = store.reopened().await;
     for key in ["phone", "tablet"] {
         assert_eq!(id_of(&store.link(key, recovery.as_str()).await.unwrap().account), ann);
@@ -140,7 +140,7 @@ async fn keys_are_removed_but_never_the_last_or_anothers() {
     let keys: Vec<_> = keys.iter().map(|key| (key.fingerprint.as_str(), key.current)).collect();
     assert_eq!(keys, [("ann", false), ("phone", true)]);
 
-    let thiefs_code = store.new_link_code(ann).await.unwrap();
+    let thiefs_code = store.new_link_code(ann, "any").await.unwrap();
     assert_eq!(refusal(store.remove_key(ann, "bob").await).code, ErrorCode::NotAllowed);
     store.remove_key(ann, "phone").await.unwrap();
     assert_eq!(refusal(store.remove_key(ann, "ann").await).code, ErrorCode::NotAllowed);

@@ -54,7 +54,7 @@ async fn a_sanction_is_not_shed_by_renaming_deleting_linking_or_unlinking() {
 
     let other = store.member("other").await;
     impose(&store, Mute, Subject::Account(other), Some(1)).await;
-    let code = store.new_link_code(other).await.unwrap();
+    let code = store.new_link_code(other, "any").await.unwrap();
     store.link("troll", code.as_str()).await.unwrap();
     assert_eq!(mute_on(&store, other).unwrap(), "other Some(5)");
 

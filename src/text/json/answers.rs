@@ -111,6 +111,9 @@ pub(in crate::text) struct Done<'a> {
     /// The `ssh` line to share.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<&'a str>,
+    /// The link that does the same as `line`, if the browser page is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<&'a str>,
     /// Only this machine can use the line.
     #[serde(skip_serializing_if = "Option::is_none")]
     loopback: Option<bool>,
@@ -210,6 +213,8 @@ pub(in crate::text) struct Key<'a> {
     fingerprint: &'a str,
     added: Time,
     current: bool,
+    /// It is a linked browser, and `fingerprint` is the name that `unlink` takes.
+    browser: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -238,7 +243,8 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
         use protocol::Answer as Source;
         match answer {
             Source::Ok(message) => Self::Ok(Done { message: message.as_deref(), ..Done::default() }),
-            Source::Opened { code, line, loopback } => Self::Ok(Done {
+            Source::Opened { code, line, url, loopback } => Self::Ok(Done {
+                url: url.as_deref(),
                 code: Some(code.to_string()),
                 line: Some(line),
                 loopback: Some(*loopback),
@@ -248,6 +254,7 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 code: Some(it.view.standings.card.code.to_string()),
                 message: Some(&it.text),
                 line: Some(&it.line),
+                url: it.url.as_deref(),
                 seat_code: it.pass.map(|pass| pass.to_string()),
                 ..Done::default()
             }),
@@ -400,7 +407,12 @@ impl From<&CommandSpec> for Command {
 
 impl<'a> From<&'a KeyInfo> for Key<'a> {
     fn from(key: &'a KeyInfo) -> Self {
-        Self { fingerprint: &key.fingerprint, added: key.added.into(), current: key.current }
+        Self {
+            fingerprint: &key.fingerprint,
+            added: key.added.into(),
+            current: key.current,
+            browser: key.is_browser,
+        }
     }
 }
 

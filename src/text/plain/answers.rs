@@ -31,7 +31,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Help { topic, offered } => help::commands(out, topic.as_deref(), *offered),
 
         Answer::Ok(message) => out.lines(message),
-        Answer::Opened { code, line, loopback } => opened(out, *code, line, *loopback),
+        Answer::Opened { code, line, url, loopback } => opened(out, *code, line, url.as_deref(), *loopback),
         Answer::Enrolment(enrolment) => tournaments::enrolment(out, enrolment),
         Answer::ConfirmHelp { help, .. } => {
             say!(out, "{} {} Type yes or no.", help.question(), Help::WARNING)
@@ -61,10 +61,13 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
     }
 }
 
-fn opened(out: &mut Speech, code: JoinCode, line: &str, loopback: bool) {
+fn opened(out: &mut Speech, code: JoinCode, line: &str, url: Option<&str>, loopback: bool) {
     say!(out, "Your table is open, with the code {code}. Send a friend this line:\n{line}");
     if loopback {
         out.line("It works only on this computer, until the host opens the server to others.");
+    }
+    if let Some(url) = url {
+        say!(out, "Or send this link, which opens in a browser:\n{url}");
     }
     out.line("The match starts when the seats are taken. Type cancel to close the table.");
 }
@@ -101,7 +104,8 @@ fn keys(out: &mut Speech, keys: &[KeyInfo]) {
     for (number, key) in (1..).zip(keys) {
         let added = words::ago(key.added, Timestamp::now());
         let current = if key.current { ", in use now" } else { "" };
-        say!(out, "Key {number}, added {added}{current}: {}", key.fingerprint);
+        let kind = if key.is_browser { "Browser" } else { "Key" };
+        say!(out, "{kind} {number}, added {added}{current}: {}", key.fingerprint);
     }
     out.line("Type link to add another, or unlink and a key's number to remove it.");
 }

@@ -214,6 +214,9 @@ impl Narrator {
         if let Some(message) = &welcome.message {
             out.line(message);
         }
+        if welcome.entrance == crate::protocol::Entrance::Browser && player.name.is_guest() {
+            out.line("To choose the name that others see, type name and a new one.");
+        }
         if self.opening != Opening::Lobby {
             return;
         }
@@ -227,7 +230,10 @@ impl Narrator {
                 say!(
                     out,
                     "Nobody else is here. A second player{place} can join with: {}",
-                    address.line_as("guest")
+                    address.url("").map_or(address.line_as("guest"), |url| format!(
+                        "{url} or {}",
+                        address.line_as("guest")
+                    ))
                 );
             }
             0 => out.line("Nobody else is here."),

@@ -9,11 +9,14 @@ use crate::protocol::{
     TournamentStatus, words,
 };
 
-pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, .. }: &Enrolment) {
+pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, url, .. }: &Enrolment) {
     let TournamentCard { code, plan, due, .. } = &view.standings.card;
     say!(out, "{text}\n{}.", plan.summary());
     if view.you.is_none() {
         say!(out, "Send the players this line:\n{line}");
+        if let Some(url) = url {
+            say!(out, "Or send this link, which opens in a browser:\n{url}");
+        }
         let start = if due.is_some() {
             "It starts by itself, or at once if you type"
         } else {

@@ -20,7 +20,7 @@ use crate::learning::Lesson;
 use crate::protocol::Terms;
 
 /// The zone of the targets that [`Board::target`] reads.
-pub(crate) const ZONE: u8 = 0;
+pub(crate) const ZONE: u8 = Target::BOARD_ZONE;
 /// The heading, the line of seats, two rows of status and the footer.
 const ROWS_AROUND: u16 = 5;
 

@@ -29,6 +29,7 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
         leads_to: Some(feature),
     };
     let has_just_come = world.player.name == welcome.player.name && world.played.is_empty();
+    let is_browser = welcome.entrance == crate::protocol::Entrance::Browser;
     let is_guest = world.player.id.is_guest();
     let is_alone = world.lobby.people.len() == 1 || (world.lobby.people.is_empty() && welcome.online <= 1);
 
@@ -47,9 +48,21 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
     }
     if is_alone && world.has_server() {
         let line = welcome.address.line_as(if welcome.guests_allowed { "guest" } else { "NAME" });
-        let text =
-            if welcome.address.loopback { "A friend on this computer can join:" } else { "Bring a friend:" };
+        let text = if welcome.address.is_only_for_this_machine() {
+            "A friend on this computer can join:"
+        } else {
+            "Bring a friend:"
+        };
+        let line = match welcome.address.url("").filter(|_| welcome.guests_allowed) {
+            Some(url) if is_browser => url,
+            Some(url) => format!("{url} or {line}"),
+            None => line,
+        };
         tips.push(tip(text, &line, &features::BRING_FRIEND));
+    }
+    if is_browser {
+        // A browser brings its guest back by itself, and has its own way to text mode.
+        return tips;
     }
     if is_guest {
         tips.push(tip(

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::frame::{self, PageFrame};
-use crate::protocol::{AccountCommand, Answer, Command, KeyInfo, Name, Query};
+use crate::protocol::{AccountCommand, Answer, Command, Entrance, KeyInfo, Name, Query};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
 
@@ -23,6 +23,7 @@ enum Row<'a> {
     Key(&'a KeyInfo),
     MakeLink,
     UseLink,
+    LinkBrowser,
     Recovery,
     Block,
     Blocked(&'a Name),
@@ -40,6 +41,10 @@ impl<'a> Row<'a> {
     fn words(self, world: &'a World) -> (&'static str, &'a str) {
         match self {
             Self::Name => ("Name", world.player.name.as_str()),
+            Self::Key(key) if key.is_browser => {
+                (if key.current { "This one" } else { "Browser" }, &key.fingerprint)
+            }
+            Self::LinkBrowser => ("Link", "Sign in to an account that has a key"),
             Self::Key(key) => (if key.current { "This key" } else { "Other key" }, &key.fingerprint),
             Self::ShowPass => ("Pass", "Show it, and how to move to a key"),
             Self::ReplacePass => ("", "Replace it"),
@@ -58,6 +63,8 @@ impl<'a> Row<'a> {
             Self::Name => ("rename", "What other players see."),
             Self::ShowPass => ("show", "Whoever sees it can sign in as you."),
             Self::ReplacePass => ("replace", "Do this if somebody else has seen it."),
+            Self::Key(key) if key.is_browser => ("remove", "A browser that signs in to this account."),
+            Self::LinkBrowser => ("enter a code", "Play here as the account that you use over SSH."),
             Self::Key(_) => ("remove", "A key that signs in to this account."),
             Self::MakeLink => ("get a code", "Get a code to type on your other computer within ten minutes."),
             Self::UseLink => ("enter it", "Use a link code, a recovery code or a guest's pass."),
@@ -76,6 +83,10 @@ impl<'a> Row<'a> {
         };
         match self {
             Self::Name => cx.open(Destination::Prompt(Question::NewName)),
+            Self::Key(KeyInfo { fingerprint, is_browser: true, .. }) => {
+                let text = format!("This browser will no longer sign in as you:\n{fingerprint}");
+                cx.open(confirm("Remove the browser?", text, AccountCommand::Unlink(fingerprint.clone())));
+            }
             Self::Key(KeyInfo { fingerprint, .. }) => {
                 let text = format!("This key will no longer sign in as you:\n{fingerprint}");
                 cx.open(confirm("Remove the key?", text, AccountCommand::Unlink(fingerprint.clone())));
@@ -86,7 +97,7 @@ impl<'a> Row<'a> {
                 cx.open(confirm("Replace your pass?", text, AccountCommand::ReplacePass));
             }
             Self::MakeLink => cx.send(AccountCommand::Link(None).into()),
-            Self::UseLink => cx.open(Destination::Prompt(Question::LinkCode)),
+            Self::UseLink | Self::LinkBrowser => cx.open(Destination::Prompt(Question::LinkCode)),
             Self::Recovery => {
                 let text = "It is shown once, and any earlier one stops working.".to_owned();
                 cx.open(confirm("Make a recovery code?", text, AccountCommand::Recovery));
@@ -109,16 +120,18 @@ impl Account {
     }
 
     fn rows(&self, world: &World) -> Vec<Row<'_>> {
+        let is_browser = world.welcome.entrance == Entrance::Browser;
         let mut rows = vec![Row::Name];
         if world.player.id.is_guest() {
             rows.extend([Row::ShowPass, Row::ReplacePass]);
+            rows.extend(is_browser.then_some(Row::LinkBrowser));
         } else {
             rows.extend(self.keys.iter().map(Row::Key));
-            rows.extend([Row::MakeLink, Row::UseLink, Row::Recovery]);
+            rows.extend([Row::MakeLink, Row::UseLink, Row::Recovery].into_iter().filter(|_| !is_browser));
         }
         rows.push(Row::Block);
         rows.extend(self.blocked.iter().map(Row::Blocked));
-        rows.push(Row::Delete);
+        rows.extend((!is_browser || world.player.id.is_guest()).then_some(Row::Delete));
         rows
     }
 

@@ -92,9 +92,18 @@ pub(super) fn rules(game: GameKind, can_play: bool, world: &World) -> TextPage {
 
 pub(super) fn bring_friend(world: &World) -> TextPage {
     let address = &world.welcome.address;
-    let mut sections =
-        vec![Section::Text("Your friend types this in a terminal, with their own name for NAME:".to_owned())];
-    sections.extend([Section::Gap, Section::Code(address.line_as("NAME")), Section::Gap]);
+    let url = address.url("").filter(|_| world.welcome.guests_allowed);
+    let mut sections = Vec::new();
+    if let Some(url) = &url {
+        let lead = Section::Text("Your friend opens this link in a browser:".to_owned());
+        sections.extend([lead, Section::Gap, Section::Code(url.clone()), Section::Gap]);
+    }
+    sections.extend([
+        Section::Text("Your friend types this in a terminal, with their own name for NAME:".to_owned()),
+        Section::Gap,
+        Section::Code(address.line_as("NAME")),
+        Section::Gap,
+    ]);
     if world.welcome.guests_allowed {
         sections.push(Section::Text(
             "To come in as a guest, which also works in a second window on your own computer:".to_owned(),
@@ -106,5 +115,9 @@ pub(super) fn bring_friend(world: &World) -> TextPage {
     }
     let tip = "For a line that starts a match with you, choose \"Send a friend a link\" on the Play tab.";
     sections.push(Section::Muted(tip.to_owned()));
-    TextPage::new("Bring a friend", sections).for_copying()
+    let page = TextPage::new("Bring a friend", sections).for_copying();
+    match url {
+        Some(url) => page.beside(vec![Section::QrCode(url)]),
+        None => page,
+    }
 }

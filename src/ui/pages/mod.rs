@@ -120,7 +120,10 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Account => Box::new(account::Account::new(cx)),
         Destination::Feedback => Box::new(feedback::FeedbackForm::new()),
         // The command gets a row of its own, so that wrapping does not break it.
-        Destination::Share(line) => message(&line.replacen(" ssh ", "\nssh ", 1)),
+        Destination::Share(line) => {
+            let text = Section::ToShare(line.replacen(" ssh ", "\nssh ", 1));
+            Box::new(TextPage::new("Parlor", vec![text]).for_copying())
+        }
         Destination::Waiting => Box::new(waiting::Waiting::new(cx.world)),
         Destination::BringFriend => Box::new(help::bring_friend(cx.world)),
         Destination::Prompt(question) => Box::new(prompt::Prompt::new(question, cx.world)),

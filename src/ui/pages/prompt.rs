@@ -43,6 +43,17 @@ impl Prompt {
             Question::NewName => {
                 ("Your name", "Use 2 to 15 letters or digits, in any language, with no spaces.".to_owned())
             }
+            Question::FirstName => (
+                "What is your name?",
+                format!(
+                    "The other players will see it. Use 2 to 15 letters or digits, with no spaces. Without one, you are {}.",
+                    world.player.name
+                ),
+            ),
+            Question::LinkCode if world.player.id.is_guest() => (
+                "Link this browser",
+                "Connect with your SSH key, and type /link there. Then type its code here.".to_owned(),
+            ),
             Question::LinkCode => (
                 "Link this key",
                 "Type a link code from your other computer, your recovery code, or a guest's pass."
@@ -91,7 +102,7 @@ impl Prompt {
                     Command::Join(code)
                 }
             }
-            Question::NewName => AccountCommand::Rename(Name::parse(&typed)?).into(),
+            Question::NewName | Question::FirstName => AccountCommand::Rename(Name::parse(&typed)?).into(),
             Question::LinkCode => AccountCommand::Link(Some(code_in(&typed).to_owned())).into(),
             Question::Mark => AccountCommand::Set { name: "mark".to_owned(), value: typed }.into(),
             Question::WhomToBlock => AccountCommand::Block(Name::parse(&typed)?).into(),
@@ -110,7 +121,7 @@ impl Prompt {
 /// People paste the whole line that they were sent.
 fn code_in(typed: &str) -> &str {
     // A group of a pass can end in `back`, so that word counts only at the start of an SSH user name.
-    let words = ["join ", "resume ", "link ", "join-", " back-"];
+    let words = ["join ", "resume ", "link ", "join-", "/join/", " back-"];
     let after = words.into_iter().find_map(|word| typed.rsplit_once(word));
     let after = after.or_else(|| Some(("", Pass::typed_in_user_name(typed)?)));
     after.map_or(typed, |(_, rest)| rest.split('@').next().unwrap_or(rest))

@@ -7,8 +7,8 @@ use crate::games::GameKind;
 use crate::protocol::Record;
 use crate::ui::boards::Illustration;
 use crate::ui::prelude::*;
-use crate::ui::widgets::pips;
 use crate::ui::widgets::text::capitalized;
+use crate::ui::widgets::{QrCode, pips};
 
 const CHART_ROWS: u16 = 7;
 
@@ -19,6 +19,10 @@ pub(super) enum Section {
     Muted(String),
     /// Something to type or copy.
     Code(String),
+    /// A sentence that is meant to be pasted whole.
+    ToShare(String),
+    /// A link, for a phone's camera. It is left out where it cannot be drawn.
+    QrCode(String),
     /// A term and its text, in two columns.
     Pair(String, String),
     /// A key of the page below. A click closes this page and presses it.
@@ -71,7 +75,8 @@ impl<'a> SectionView<'a> {
         let whole = |text: &'a str, style| vec![placed(Text::styled(text, style), 0, 0)];
         match self.section {
             Section::Heading(text) => whole(text, look.title),
-            Section::Text(text) => whole(text, look.text),
+            Section::QrCode(_) => Vec::new(),
+            Section::Text(text) | Section::ToShare(text) => whole(text, look.text),
             Section::Muted(text) => whole(text, look.muted),
             Section::Code(text) => {
                 vec![placed(Text::styled(text, look.key), if text.columns() + 2 <= width { 2 } else { 0 }, 0)]
@@ -91,6 +96,10 @@ impl<'a> SectionView<'a> {
         match self.section {
             Section::Illustration(_) => Illustration::SMALLEST.height,
             Section::Ratings(_) => CHART_ROWS,
+            Section::QrCode(url) => {
+                let size = QrCode::new(url, self.look).map(|code| code.size());
+                size.filter(|size| size.width <= width).map_or(0, |size| size.height)
+            }
             _ => self.paragraphs(width).iter().map(|(_, area)| area.bottom()).max().unwrap_or(1),
         }
     }
@@ -105,6 +114,10 @@ impl StatefulWidget for SectionView<'_> {
         }
         match self.section {
             Section::Key(key) if key.keys.clicked().is_some() => ui.button(area, buf, self.target),
+            Section::Code(text) | Section::ToShare(text) => ui.offer_to_copy(text),
+            Section::QrCode(url) => {
+                QrCode::new(url, ui.look).filter(|code| code.fits_in(area)).as_ref().render(area, buf)
+            }
             Section::Illustration(game) => Illustration(*game).render(area, buf, ui),
             Section::Ratings(ratings) => render_ratings(ratings, area, buf, ui.look),
             Section::Shares(record) => render_shares(*record, area, buf, ui.look),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::protocol::{Command, Event, Pending, words};
 use crate::ui::features;
 use crate::ui::prelude::*;
-use crate::ui::widgets::Centered;
+use crate::ui::widgets::{Centered, QrCode};
 
 pub(super) struct Waiting {
     /// The page has had something to show. After an SSH command, it opens before the first agenda has come, and that
@@ -52,6 +52,25 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
         } else {
             words::count(pending.open_seats, "friend")
         };
+        if let Some(url) = address.join_url(code) {
+            lines.extend([
+                Line::styled(format!("Send this link to {whom}:"), look.muted),
+                Line::default(),
+                Line::styled(url, look.key),
+                Line::default(),
+                Line::styled("Or this line, for a terminal:", look.muted),
+                Line::styled(address.join_line(code), look.text),
+                Line::default(),
+            ]);
+            lines.extend(
+                address
+                    .is_only_for_this_machine()
+                    .then(|| Line::styled("They work only on this computer.", look.notable)),
+            );
+            lines.extend(pending.listed.then(|| Line::styled("The lobby shows it to everybody.", look.text)));
+            lines.push(Line::styled(format!("The code is {code}."), look.text));
+            return lines;
+        }
         lines.extend([
             Line::styled(format!("Send this line to {whom}:"), look.muted),
             Line::default(),
@@ -81,6 +100,8 @@ impl StatefulWidget for &mut Waiting {
         let world = ui.world();
         let mut pending: Vec<_> = world.agenda.pending.iter().rev().collect();
         pending.sort_by_key(|pending| pending.open_seats == 0);
+        let open_table = pending.first().filter(|pending| pending.open_seats > 0);
+        let url = open_table.and_then(|pending| world.welcome.address.join_url(pending.code?));
         let mut text = Text::from(Line::styled("Waiting for players", look.title));
         for pending in pending {
             text.push_line("");
@@ -90,7 +111,33 @@ impl StatefulWidget for &mut Waiting {
             text.extend([Line::default(), Line::styled(words::quick_terms(wanted), look.strong)]);
             text.push_line(Line::styled("The match starts as soon as anyone else wants one.", look.muted));
         }
-        Centered(text).render(area, buf);
+        let mut words = area;
+        if let Some(url) = &url {
+            ui.offer_to_copy(url);
+            if let Some(code) = QrCode::new(url, look)
+                && let Some([rest, picture]) = make_room(&code, &text, area)
+            {
+                code.render(picture, buf);
+                words = rest;
+            }
+        }
+        Centered(text).render(words, buf);
+    }
+}
+
+/// The places of the text and the QR code: side by side, or else one above the other. The text comes first.
+fn make_room(code: &QrCode, text: &Text, area: Rect) -> Option<[Rect; 2]> {
+    let size = code.size();
+    let columns = text.columns().min(area.width);
+    let rows = wrapped_rows(&wrapped(text.clone()), area.width);
+    if !code.fits_in(area) {
+        None
+    } else if columns + 1 + size.width <= area.width {
+        Some(Layout::horizontal([columns, size.width]).flex(Flex::SpaceEvenly).areas(area))
+    } else if rows + 1 + size.height <= area.height {
+        Some(Layout::vertical([rows, size.height]).flex(Flex::Center).spacing(1).areas(area))
+    } else {
+        None
     }
 }
 

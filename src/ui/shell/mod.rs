@@ -1,6 +1,7 @@
 //! The stack of pages, and what surrounds them: the footer, toasts, an invitation and the palette.
 
 mod footer;
+mod introduction;
 mod invitation_bar;
 mod palette;
 mod routing;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Size;
 
 use self::footer::Footer;
+use self::introduction::Introduction;
 use self::invitation_bar::InvitationBar;
 use self::palette::{Entered, Palette};
 use self::surprise::{Meanings, Surprise, has_consequences};
@@ -52,6 +54,9 @@ pub(super) struct Shell {
     last_id: u32,
     outbox: VecDeque<Request>,
     sent: Option<Request>,
+    introduction: Introduction,
+    /// The unfinished match that the player last looked on at.
+    watched: Option<MatchId>,
     /// A page asked for a review and will show it itself.
     review_claimed: bool,
     /// The match of which the player was last told that it is their move.
@@ -87,6 +92,8 @@ impl Shell {
             last_id: 0,
             outbox: VecDeque::new(),
             sent: None,
+            introduction: Introduction::default(),
+            watched: None,
             review_claimed: false,
             announced: None,
             postponed: None,
@@ -185,7 +192,7 @@ impl Shell {
     }
 
     pub(super) fn next_command(&mut self) -> Option<(Command, SeatingNumber)> {
-        self.sent = self.outbox.pop_front();
+        self.sent = self.next_request();
         self.sent.as_ref().map(|request| (request.command.clone(), request.seating))
     }
 
@@ -211,6 +218,11 @@ impl Shell {
     pub(super) fn complain(&mut self, text: &str, now: Instant) {
         self.changed = true;
         self.toasts.reply(text.to_owned(), Tone::Bad, now);
+    }
+
+    pub(super) fn tell(&mut self, text: &str, now: Instant) {
+        self.changed = true;
+        self.toasts.reply(text.to_owned(), Tone::Plain, now);
     }
 
     /// A warning that must be noticed on whatever page.

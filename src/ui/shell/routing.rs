@@ -36,6 +36,9 @@ impl Shell {
         self.now = now;
         self.acting_for = self.table_seating;
         self.world_mut().pass = event.pass_after(self.world.pass);
+        if let Event::State(state) = event {
+            self.watched = (state.you.is_none() && state.outcome.is_none()).then_some(state.id);
+        }
         let is_expected = match event {
             Event::State(state) if self.table() != Some(state.id) => !self.is_input_behind(),
             _ => self.is_expected || event.is_answer() || matches!(event, Event::Chat(_)),

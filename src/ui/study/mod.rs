@@ -235,7 +235,9 @@ impl StudyPage {
     fn share(&self, cx: &mut Context) {
         let line = match &self.study {
             Study::Problem(problem) => problem.daily().map(|daily| daily.share(cx.world.look.ascii)),
-            Study::Board(board) => board.share(),
+            Study::Board(board) => {
+                board.share().map(|line| board.url().map_or(line.clone(), |url| format!("{url} or {line}")))
+            }
         };
         if let Some(line) = line {
             cx.open(Destination::Share(line));

@@ -76,7 +76,13 @@ impl StatefulWidget for ChatPanel<'_> {
         Clear.render(area, buf);
         let inner = block.surround(area, buf);
         if self.chat.is_empty() && !focused && self.chat.input.line().is_empty() {
-            Span::styled("Tab to say hello", look.faint).render(inner, buf);
+            // A phone has no Tab key.
+            let is_browser = ui.world().welcome.entrance == crate::protocol::Entrance::Browser;
+            Span::styled(
+                if is_browser { "Tap or click to say hello" } else { "Tab to say hello" },
+                look.faint,
+            )
+            .render(inner, buf);
         }
         let name_style = &|name: &Name| {
             self.players.iter().find(|(player, _)| player == name).map_or(look.muted, |(_, ink)| *ink)

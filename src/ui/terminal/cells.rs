@@ -34,6 +34,7 @@ pub(super) struct Shown {
 }
 
 /// A cell's symbol as this client is sent it.
+#[derive(Clone, Copy)]
 struct Symbol {
     code: u32,
     columns: usize,
@@ -74,7 +75,36 @@ impl Symbol {
     }
 }
 
+/// A cell that differs from what the client shows.
+pub(super) struct Change<'a> {
+    pub(super) at: Position,
+    symbol: Symbol,
+    text: &'a str,
+    pen: Pen,
+    /// In [`Shown::pens`].
+    pub(super) pen_index: usize,
+}
+
+impl Change<'_> {
+    /// Its symbol, if that is one character which takes one column everywhere.
+    pub(super) fn simple_character(&self) -> Option<char> {
+        char::from_u32(self.symbol.code).filter(|character| is_simple(*character))
+    }
+
+    pub(super) fn safe_characters(&self) -> impl Iterator<Item = char> {
+        self.text.chars().filter(|character| !is_unsafe(*character))
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        self.symbol.columns
+    }
+}
+
 impl Shown {
+    pub(super) fn pens(&self) -> &[Pen] {
+        &self.pens
+    }
+
     pub(super) fn blank(buf: &Buffer) -> Self {
         let size = buf.area.as_size();
         let cells = vec![SPACE; buf.content.len()];
@@ -85,7 +115,13 @@ impl Shown {
         self.size == buf.area.as_size() && (1..MOST_PENS / 2).contains(&self.pens.len())
     }
 
+    /// Writes the escape codes that bring a terminal up to date.
     pub(super) fn paint(&mut self, buf: &Buffer, ascii: bool, out: &mut String) {
+        self.diff(buf, ascii, |shown, change| shown.paint_cell(change, out));
+    }
+
+    /// Records `buf` as what the client shows, and calls `send` for each cell that differs.
+    pub(super) fn diff(&mut self, buf: &Buffer, ascii: bool, mut send: impl FnMut(&mut Self, &Change<'_>)) {
         for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
             let start = usize::from(y) * row.len();
             let mut x = 0;
@@ -96,15 +132,18 @@ impl Shown {
                 if shown % (1 << SYMBOL_BITS) != symbol.code
                     || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
                 {
-                    self.cells[start + x] = self.index_of(pen) << SYMBOL_BITS | symbol.code;
-                    self.paint_cell(Position::new(x as u16, y), &symbol, cell.symbol(), pen, out);
+                    let index = self.index_of(pen);
+                    self.cells[start + x] = index << SYMBOL_BITS | symbol.code;
+                    let at = Position::new(x as u16, y);
+                    send(self, &Change { at, symbol, text: cell.symbol(), pen, pen_index: index as usize });
                 }
                 x += symbol.columns;
             }
         }
     }
 
-    fn paint_cell(&mut self, at: Position, symbol: &Symbol, text: &str, pen: Pen, out: &mut String) {
+    fn paint_cell(&mut self, change: &Change<'_>, out: &mut String) {
+        let Change { at, symbol, text, pen, .. } = *change;
         if out.is_empty() {
             out.reserve(USUAL_FRAME_BYTES);
         }
@@ -112,7 +151,7 @@ impl Shown {
         if symbol.code != SPACE || self.pen.for_space() != pen {
             self.pen.change_to(pen, out);
         }
-        if let Some(character) = char::from_u32(symbol.code).filter(|character| is_simple(*character)) {
+        if let Some(character) = change.simple_character() {
             out.push(character);
             self.cursor = (at.x + 1 < self.size.width).then_some(Position::new(at.x + 1, at.y));
             return;
@@ -123,15 +162,21 @@ impl Shown {
             out.extend(std::iter::repeat_n(' ', symbol.columns));
             queue(out, MoveTo(at.x, at.y));
         }
-        out.extend(text.chars().filter(|character| !is_unsafe(*character)));
+        out.extend(change.safe_characters());
         if symbol.ends_run {
             // A terminal that reorders text would otherwise take the score beside a name for a part of it.
             out.push(LEFT_TO_RIGHT_MARK);
         }
         self.cursor = None;
+        self.mark_overdrawn(change, symbol.columns.max(2 * text.chars().count()));
+    }
+
+    /// Notes that the client may have drawn this symbol over `reach` cells.
+    pub(super) fn mark_overdrawn(&mut self, change: &Change<'_>, reach: usize) {
+        let Change { at, symbol, .. } = *change;
         let width = usize::from(self.size.width);
         let rest = self.cells[usize::from(at.y) * width..][..width].iter_mut().skip(at.x.into());
-        for (offset, cell) in rest.take(symbol.columns.max(2 * text.chars().count())).enumerate().skip(1) {
+        for (offset, cell) in rest.take(reach).enumerate().skip(1) {
             *cell = if offset < symbol.columns { COVERED } else { UNKNOWN };
         }
     }

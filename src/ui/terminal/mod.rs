@@ -1,5 +1,6 @@
 //! The virtual terminal: a compact record of what one client shows, and the bytes that change it.
 
+mod canvas;
 mod cells;
 mod modes;
 mod pen;
@@ -14,6 +15,7 @@ use crossterm::terminal::{Clear, ClearType};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Layout, Position, Rect, Size};
 
+pub(super) use canvas::{Canvas, PageStatus};
 use cells::Shown;
 use modes::{Mode, Modes};
 

@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
+use serde::{Serialize, Serializer};
 
 const ATTRIBUTES: [(Modifier, u8); 5] = [
     (Modifier::BOLD, 1),
@@ -73,6 +74,29 @@ impl Pen {
             out.truncate(out.len() - "\x1b[".len());
         }
         *self = wanted;
+    }
+}
+
+/// For the browser page: the ink, the paper, and a bit for each of [`ATTRIBUTES`].
+impl Serialize for Pen {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let bits = ATTRIBUTES
+            .iter()
+            .enumerate()
+            .map(|(bit, (flag, _))| u8::from(self.modifier.contains(*flag)) << bit);
+        (self.ink, self.paper, bits.sum::<u8>()).serialize(serializer)
+    }
+}
+
+/// For the browser page: null for the default, a number among the 256, or `#rrggbb`.
+impl Serialize for ColorCode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            [2, red, green, blue] => serializer.collect_str(&format_args!("#{red:02x}{green:02x}{blue:02x}")),
+            [5, index, ..] | [_, index @ 0..=7, ..] => serializer.serialize_u8(index),
+            [_, bright @ 60..=67, ..] => serializer.serialize_u8(bright - 60 + 8),
+            _ => serializer.serialize_none(),
+        }
     }
 }
 

@@ -231,6 +231,7 @@ fn an_open_table_shows_the_line_to_copy_until_it_is_gone() {
     let mut rig = Rig::new(80, 24);
     let pending = samples::open_table();
     rig.show(Event::Answer(Answer::Opened {
+        url: None,
         code: pending.code.unwrap(),
         line: String::new(),
         loopback: false,

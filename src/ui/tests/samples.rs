@@ -326,7 +326,12 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::WhoAmI => Answer::WhoAmI { player: player("ann"), key: None, admin: false },
         Query::Keys => {
             let fingerprint = "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s".to_owned();
-            Answer::Keys(vec![KeyInfo { fingerprint, added: Timestamp::UNIX_EPOCH, current: true }])
+            Answer::Keys(vec![KeyInfo {
+                fingerprint,
+                added: Timestamp::UNIX_EPOCH,
+                current: true,
+                is_browser: false,
+            }])
         }
         Query::Blocked => Answer::Blocked(vec![name("mallory")]),
         Query::Help(topic) => {

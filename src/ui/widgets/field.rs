@@ -94,6 +94,7 @@ impl StatefulWidget for FieldView<'_> {
             Span::styled(self.placeholder, look.faint).render(area, buf);
         }
         if self.focused {
+            ui.rendered.field = Some(self.field.text().to_owned());
             ui.rendered.cursor = cursor.filter(|cursor| area.contains(*cursor));
         }
     }

@@ -12,7 +12,7 @@ use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
 use crate::ui::table::preview::MatchPreview;
-use crate::ui::widgets::{Centered, Digits, Letters};
+use crate::ui::widgets::{Centered, Digits, Letters, QrCode};
 
 /// A longer wait is told in words.
 const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
@@ -79,6 +79,9 @@ impl StandingsPage {
         }
         if self.is_open() && (!is_small || (self.view.may_run && card.status == TournamentStatus::Open)) {
             let address = &world.welcome.address;
+            if let Some(url) = address.join_url(card.code) {
+                text.push_line(Span::styled("In a browser: ", look.muted) + Span::styled(url, look.key));
+            }
             let reach = if address.loopback { "From this machine: " } else { "To enter: " };
             text.push_line(
                 Span::styled(reach, look.muted) + Span::styled(address.join_line(card.code), look.key),
@@ -107,6 +110,11 @@ impl StandingsPage {
         }
     }
 
+    /// The link that enters it, while it takes entrants.
+    fn link(&self, ui: &Ui) -> Option<String> {
+        ui.world().welcome.address.join_url(self.view.standings.card.code).filter(|_| self.is_open())
+    }
+
     /// Large enough to read from the back of a room.
     fn render_code(&self, area: Rect, buf: &mut Buffer, ui: &Ui) {
         let look = ui.look;
@@ -133,6 +141,12 @@ impl StandingsPage {
                 let inner = panel("Top board", false, look).surround(aside, buf);
                 MatchPreview(top).render(inner, buf, ui);
                 ui.clickable(inner, 'w');
+            }
+            None if let Some(url) = self.link(ui)
+                && let Some(code) =
+                    QrCode::new(&url, look).filter(|code| code.fits_in(aside.inner(Margin::new(2, 1)))) =>
+            {
+                code.render(panel("Scan to enter", false, look).surround(aside, buf), buf);
             }
             None => {
                 let shows_code = is_wall && self.is_open();
@@ -165,6 +179,9 @@ impl StatefulWidget for &mut StandingsPage {
         let [_, area] = Layout::vertical([Length((area.height > 17).into()), Min(0)]).areas(area);
         let stage = area.centered(Length(area.width.saturating_sub(2).min(widest)), Length(tallest));
 
+        if let Some(url) = self.link(ui) {
+            ui.offer_to_copy(&url);
+        }
         let countdown = self.countdown(ui);
         let large = countdown.as_ref().filter(|_| is_wall).map(|(time, _)| Digits {
             text: time,

@@ -2,21 +2,21 @@
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::anyhow;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::{Shared, connection};
+use super::Admission;
 
 const BACKLOG: i32 = 4096;
 /// Without a pause, a loop that is out of file descriptors would spin.
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
-/// Opens every address, or says why one cannot be opened and what to do about it.
-pub(crate) fn bind(addresses: &[SocketAddr]) -> anyhow::Result<Vec<TcpListener>> {
+/// Opens every address, or says why one cannot be opened and what to do about it. `setting` says where the host
+/// chooses the addresses.
+pub(crate) fn bind(addresses: &[SocketAddr], setting: &str) -> anyhow::Result<Vec<TcpListener>> {
     let bind_one = |&address: &SocketAddr| {
         // `[::]` alone takes IPv4 too, but must leave it to an IPv4 address that is listed.
         let only_v6 = addresses.iter().any(|other| other.is_ipv4() && other.port() == address.port());
@@ -28,7 +28,7 @@ pub(crate) fn bind(addresses: &[SocketAddr]) -> anyhow::Result<Vec<TcpListener>>
                 }
                 _ => "Choose an address that this machine has",
             };
-            anyhow!("cannot listen on {address}: {error}\n{cure} with --listen, or with `listen` in config/parlor.toml.")
+            anyhow!("cannot listen on {address}: {error}\n{cure} with {setting} in config/parlor.toml.")
         })
     };
     addresses.iter().map(bind_one).collect()
@@ -46,24 +46,27 @@ fn listen(address: SocketAddr, only_v6: bool) -> io::Result<TcpListener> {
     TcpListener::from_std(socket.into())
 }
 
-pub(super) async fn accept(listener: TcpListener, shared: Arc<Shared>) {
-    let mut failing = false;
-    while let Some(accepted) = shared.stop.run_until_cancelled(listener.accept()).await {
-        match accepted {
-            Ok((socket, peer)) => {
-                failing = false;
-                if tune(&socket).is_ok() {
-                    shared.tasks.spawn(connection::run(socket, peer, shared.clone()));
+impl Admission {
+    /// Hands each new connection to `serve`, until the server stops.
+    pub(crate) async fn accept(&self, listener: TcpListener, serve: impl Fn(TcpStream, SocketAddr)) {
+        let mut failing = false;
+        while let Some(accepted) = self.services.stop.run_until_cancelled(listener.accept()).await {
+            match accepted {
+                Ok((socket, peer)) => {
+                    failing = false;
+                    if tune(&socket).is_ok() {
+                        serve(socket, peer);
+                    }
                 }
-            }
-            // The client gave up while it was in the queue.
-            Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
-            Err(error) => {
-                shared.metrics.accept_errors.inc();
-                if !std::mem::replace(&mut failing, true) {
-                    tracing::error!(%error, "cannot accept connections; trying again");
+                // The client gave up while it was in the queue.
+                Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+                Err(error) => {
+                    self.services.metrics.accept_errors.inc();
+                    if !std::mem::replace(&mut failing, true) {
+                        tracing::error!(%error, "cannot accept connections; trying again");
+                    }
+                    tokio::time::sleep(PAUSE_AFTER_ERROR).await;
                 }
-                tokio::time::sleep(PAUSE_AFTER_ERROR).await;
             }
         }
     }

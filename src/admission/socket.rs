@@ -1,4 +1,4 @@
-//! The socket as russh sees it. Input that comes too fast is slowed here, by not reading it.
+//! The socket as a transport sees it. Input that comes too fast is slowed here, by not reading it.
 //!
 //! russh reopens a channel's window by itself, and waiting in a callback would stop output too.
 //! A read that is not ready stops nothing else.
@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::watch;
+use tokio::time::Instant;
 
-use super::keepalive::LastHeard;
 use crate::limits::{Allowance, TokenBucket};
 
 /// How many seconds' worth of input may come at once.
@@ -22,11 +22,11 @@ type Wait = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// Lets a callback put off the next packet until something that it could not wait for is done.
 #[derive(Clone, Default)]
-pub(super) struct ReadPause(Arc<Mutex<Option<Wait>>>);
+pub(crate) struct ReadPause(Arc<Mutex<Option<Wait>>>);
 
 impl ReadPause {
     /// Reads nothing more until `wait`, and every earlier wait, is over.
-    pub(super) fn hold_until(&self, wait: impl Future<Output = ()> + Send + 'static) {
+    pub(crate) fn hold_until(&self, wait: impl Future<Output = ()> + Send + 'static) {
         let mut held = self.held();
         *held = Some(match held.take() {
             None => Box::pin(wait),
@@ -53,7 +53,7 @@ impl ReadPause {
 
 /// Tells whether the link is taking output more slowly than it is made.
 #[derive(Clone)]
-pub(super) struct Congestion(watch::Receiver<bool>);
+pub(crate) struct Congestion(watch::Receiver<bool>);
 
 impl Congestion {
     /// Waits until the link has taken the output so far.
@@ -61,7 +61,7 @@ impl Congestion {
     /// Between two writes russh reads only a packet or so, and on a slow link a write takes long. With
     /// a frame always waiting, keys would queue up unread. So a session lets the last frames go, and
     /// leaves a moment for reading, before it draws another.
-    pub(super) async fn drained(&self) {
+    pub(crate) async fn drained(&self) {
         const READING_TIME: Duration = Duration::from_millis(2);
         // What russh may hold: another channel's output must not keep this one waiting for ever.
         const MOST_WRITES: usize = 4;
@@ -74,19 +74,37 @@ impl Congestion {
     }
 }
 
+/// When the socket was last read from. russh does not read a socket while a write to it is blocked.
+#[derive(Clone)]
+pub(crate) struct LastHeard(Arc<Mutex<Instant>>);
+
+impl LastHeard {
+    fn new() -> Self {
+        Self(Arc::new(Mutex::new(Instant::now())))
+    }
+
+    fn set_now(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+    }
+
+    pub(crate) fn get(&self) -> Instant {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 /// A socket whose reading can be paused, and which reports whether its writing is blocked.
-pub(super) struct ThrottledSocket<S> {
+pub(crate) struct ThrottledSocket<S> {
     socket: S,
     read_pause: ReadPause,
     /// Its tokens are bytes. `None` if input is unlimited.
     input_bucket: Option<TokenBucket>,
     is_congested: watch::Sender<bool>,
-    pub(super) heard: LastHeard,
+    pub(crate) heard: LastHeard,
 }
 
 impl<S> ThrottledSocket<S> {
     /// The rate counts every byte, so that floods of resizes or key exchanges are slowed too.
-    pub(super) fn new(socket: S, read_pause: ReadPause, bytes_per_second: Option<u32>) -> Self {
+    pub(crate) fn new(socket: S, read_pause: ReadPause, bytes_per_second: Option<u32>) -> Self {
         let allowance = |rate| Allowance::new(rate, Duration::from_secs(1)).with_burst(INPUT_BURST);
         Self {
             socket,
@@ -97,7 +115,7 @@ impl<S> ThrottledSocket<S> {
         }
     }
 
-    pub(super) fn congestion(&self) -> Congestion {
+    pub(crate) fn congestion(&self) -> Congestion {
         Congestion(self.is_congested.subscribe())
     }
 }
@@ -142,7 +160,6 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for ThrottledSocket<S> {
 #[cfg(test)]
 mod tests {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
-    use tokio::time::Instant;
 
     use super::*;
 

@@ -1,0 +1,64 @@
+//! A browser's visitor comes with no name. They are asked for one when they are first about to meet people.
+
+use super::{Request, Shell};
+use crate::protocol::{Command, Entrance};
+use crate::ui::prelude::*;
+
+#[derive(Default)]
+pub(super) enum Introduction {
+    #[default]
+    NotAsked,
+    /// The request waits until the dialog with this id has closed, with a name or without.
+    Asking {
+        dialog: u32,
+        request: Box<Request>,
+    },
+    Done,
+}
+
+impl Shell {
+    /// The next request that may go to the session.
+    pub(super) fn next_request(&mut self) -> Option<Request> {
+        if let Introduction::Asking { dialog, .. } = self.introduction
+            && self.stack.iter().all(|layer| layer.id != dialog)
+            && let Introduction::Asking { request, .. } =
+                std::mem::replace(&mut self.introduction, Introduction::Done)
+        {
+            return Some(*request);
+        }
+        let request = self.outbox.pop_front()?;
+        let is_nameless =
+            self.world.welcome.entrance == Entrance::Browser && self.world.player.name.is_guest();
+        if !(is_nameless
+            && matches!(self.introduction, Introduction::NotAsked)
+            && request.command.meets_people())
+        {
+            return Some(request);
+        }
+        let top = self.top_id();
+        self.open(Destination::Prompt(Question::FirstName));
+        if self.top_id() == top {
+            return Some(request);
+        }
+        self.introduction = Introduction::Asking { dialog: self.top_id(), request: Box::new(request) };
+        None
+    }
+
+    /// Carries out the command of the link that was followed, as if the player had typed it.
+    pub(in crate::ui) fn follow_link(&mut self, command: Command) {
+        self.send(None, command);
+    }
+
+    /// The path of a link that leads back here. `None` while the link that was followed is still needed.
+    pub(in crate::ui) fn path(&self) -> Option<String> {
+        if !self.outbox.is_empty() || matches!(self.introduction, Introduction::Asking { .. }) {
+            return None;
+        }
+        // A player is taken back to their own match without a link.
+        Some(
+            self.watched
+                .filter(|id| self.table() == Some(*id))
+                .map_or("/".to_owned(), |id| format!("/watch/{id}")),
+        )
+    }
+}

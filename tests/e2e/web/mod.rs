@@ -1,0 +1,5 @@
+//! The browser page's server side, with a plain WebSocket client. tests/browser drives the page itself.
+
+mod guards;
+mod signing_in;
+mod tab;

@@ -1,0 +1,121 @@
+//! Guests' cookies, and browsers that are linked to an account.
+
+use super::tab::{Browser, serve};
+use crate::support::{Json, Key, Setup};
+
+async fn link_code(player: &mut Json) -> String {
+    player.ok("link").await["code"].as_str().unwrap().to_owned()
+}
+
+#[tokio::test]
+async fn all_tabs_are_one_guest_whose_pass_is_shown_only_on_request() {
+    let server = serve(Setup::new()).await;
+    let mut browser = Browser::new(&server);
+    let mut first = browser.open_text().await;
+    let mut said = first.wait_for("guest-1").await;
+    browser.open_text().await.wait_for("guest-1").await;
+    let pass = browser.cookie().strip_prefix("parlor=").unwrap().to_owned();
+    said += &first.ask("name carla", "carla").await;
+    said += &first.ask("play tictactoe --first me", "Your").await;
+    said += &browser.open("/").await.wait_for("Your turn").await;
+    assert!(!said.contains(&pass), "{said}");
+    first.ask("pass", &pass).await;
+    assert_eq!(server.back(&pass).json().await.ask("whoami").await["name"], "carla");
+
+    first.ask("pass new", "back-").await;
+    browser.request("POST /cookie", &first.ticket().await).await;
+    assert!(!browser.cookie().contains(&pass));
+    browser.open_text().await.wait_for("carla").await;
+    assert!(!server.log().contains(&pass));
+}
+
+#[tokio::test]
+async fn a_link_asks_for_a_name_first_and_a_dead_one_leads_to_the_lobby() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let path = format!("/join/{}", ann.ok("open tictactoe").await["code"].as_str().unwrap());
+    let mut tab = Browser::new(&server).open(&path).await;
+    tab.wait_for("What is your name?").await;
+    tab.press("ann\r").await;
+    tab.wait_for("is taken").await;
+    tab.press("\x15bea\r").await;
+    assert!(ann.event("state").await["players"].to_string().contains("bea"));
+
+    let mut late = Browser::new(&server).open("/watch/k7fq2x9m").await;
+    assert!(late.wait_for("k7fq2x9m").await.contains("quit"));
+}
+
+#[tokio::test]
+async fn a_linked_browser_plays_as_the_account_but_cannot_take_it_over() {
+    let server = serve(Setup::new().admins(&["ann"])).await;
+    let mut ann = server.player("ann").json().await;
+    let mut browser = Browser::new(&server);
+    let mut tab = browser.open_text().await;
+    let recovery = ann.ok("recovery").await["code"].as_str().unwrap().to_owned();
+    assert_eq!(browser.status("POST /link", &recovery).await, 403);
+    let code = link_code(&mut ann).await;
+    tab.ask(&format!("link {code}"), "You are ann").await;
+    browser.request("POST /cookie", &tab.ticket().await).await;
+    assert_eq!(Browser::new(&server).status("POST /link", &code).await, 403);
+
+    for tab in [&mut tab, &mut browser.open_text().await] {
+        for command in ["link", "recovery", "unlink 1", "delete-account ann", &format!("link {recovery}")] {
+            tab.ask(command, "A browser cannot do that").await;
+        }
+        assert!(!tab.ask("admin stats", "admin").await.contains("sessions"));
+    }
+    let listed = ann.ask("keys").await["keys"][1].clone();
+    assert_eq!(listed["browser"], true);
+    ann.ok(&format!("unlink {}", listed["fingerprint"].as_str().unwrap())).await;
+    assert!(tab.wait_until_closed().await.1.contains("no longer linked"));
+    assert_eq!(browser.open("/").await.wait_until_closed().await.0, Some(4001));
+}
+
+#[tokio::test]
+async fn signing_out_ends_a_link_and_so_do_thirty_idle_days() {
+    let mut server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut cookies = Vec::new();
+    for _ in 0..2 {
+        let mut browser = Browser::new(&server);
+        browser.request("POST /link", &link_code(&mut ann).await).await;
+        cookies.push(browser.cookie().to_owned());
+    }
+    let response = Browser::new(&server).with("cookie", &cookies[0]).request("POST /sign-out", "").await;
+    assert!(response.contains("Max-Age=0"), "{response}");
+    let mut copy = Browser::new(&server).with("cookie", &cookies[0]);
+    assert_eq!(copy.open("/").await.wait_until_closed().await.0, Some(4001));
+
+    // Each visit starts the thirty days again.
+    for (days, answer) in [(29, "Welcome back"), (29, "Welcome back"), (31, "no longer linked")] {
+        server.stop().await;
+        let database = rusqlite::Connection::open(server.path("data/parlor.db")).unwrap();
+        database.execute("UPDATE server SET uptime = uptime + ?1 * 86400000", [days]).unwrap();
+        drop(database);
+        server.start_again().await;
+        Browser::new(&server).with("cookie", &cookies[1]).open_text().await.wait_for(answer).await;
+    }
+}
+
+#[tokio::test]
+async fn a_private_server_admits_a_browser_only_while_the_key_that_linked_it_is_a_member() {
+    let members = Key::of("ann").line() + &Key::of("bob").line();
+    for access in ["guests = false", "members_only = true"] {
+        let setup =
+            Setup::new().config(&format!("[access]\n{access}")).file("keys/authorized_keys", &members);
+        let server = serve(setup).await;
+        let mut browser = Browser::new(&server);
+        let (code, why) = browser.open("/").await.wait_until_closed().await;
+        assert!(code == Some(4001) && why.contains("takes no guests"), "{why}");
+
+        let code = link_code(&mut server.player("ann").json().await).await;
+        assert_eq!(browser.status("POST /link", &code).await, 204);
+        let mut tab = browser.open("/").await;
+        tab.wait_for("ann").await;
+        if access.starts_with("members_only") {
+            server.write("keys/authorized_keys", Key::of("bob").line());
+            assert!(tab.wait_until_closed().await.1.contains("no longer on its list"));
+            assert!(browser.open("/").await.wait_until_closed().await.1.contains("no longer on its list"));
+        }
+    }
+}
