@@ -50,6 +50,7 @@ pub(super) enum Close {
     Trouble(String),
     Left,
     Silent,
+    TooLong,
     BadMessage,
 }
 
@@ -57,7 +58,10 @@ impl Close {
     pub(super) fn check_received(received: Option<Result<Message, axum::Error>>) -> Result<Message, Self> {
         match received {
             None | Some(Ok(Message::Close(_))) => Err(Self::Left),
-            Some(Err(_)) => Err(Self::BadMessage),
+            Some(Err(error)) => match error.into_inner().downcast_ref() {
+                Some(tungstenite::Error::Capacity(_)) => Err(Self::TooLong),
+                _ => Err(Self::Left),
+            },
             Some(Ok(message)) => Ok(message),
         }
     }
@@ -71,7 +75,8 @@ impl Close {
             Self::Rejected(rejection) => rejection.label(),
             Self::Refused(_) | Self::Trouble(_) => "the session failed",
             Self::Silent => "the client stopped answering",
-            Self::BadMessage => "the link broke, or a message was malformed or too long",
+            Self::TooLong => "a message was too long",
+            Self::BadMessage => "the client broke the protocol",
         }
     }
 
@@ -87,9 +92,11 @@ impl Close {
             Self::Rejected(rejection) => (close_code::AGAIN, Some(rejection.to_string())),
             Self::Trouble(why) => (close_code::AGAIN, Some(why)),
             Self::Refused(why) => (close_code::NORMAL, Some(why)),
+            Self::TooLong => {
+                (close_code::SIZE, Some(format!("A message may have {MESSAGE_BYTES} bytes at most.")))
+            }
             Self::BadMessage => {
-                let why = format!("A message was malformed, or longer than {MESSAGE_BYTES} bytes.");
-                (close_code::POLICY, Some(why))
+                (close_code::POLICY, Some("The page is out of date. Please reload it.".to_owned()))
             }
         };
         let part = async {

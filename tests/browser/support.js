@@ -84,6 +84,8 @@ export class Server {
 export class SshPlayer {
   /** @type {JsonEvent[]} */
   #unread = [];
+  /** @type {JsonEvent} The latest. */
+  state = {};
   #process;
 
   /**
@@ -96,7 +98,11 @@ export class SshPlayer {
     const settings = ["IdentitiesOnly=yes", "StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=quiet"];
     const options = ["-F", "none", "-T", "-i", key, ...settings.flatMap((setting) => ["-o", setting])];
     this.#process = spawn("ssh", [...options, `ssh://${name}@${server.ssh}`, "lobby --json"]);
-    createInterface(this.#process.stdout).on("line", (line) => this.#unread.push(JSON.parse(line)));
+    createInterface(this.#process.stdout).on("line", (line) => {
+      const event = JSON.parse(line);
+      this.#unread.push(event);
+      if (event.event === "state") this.state = event;
+    });
   }
 
   /** @param {string} line */
@@ -150,12 +156,22 @@ export class Visitor {
     return this.page.locator("#words div").allTextContents();
   }
 
+  /** @returns {Promise<boolean>} False while the grid has yet to follow a change of size, as when a field closes. */
+  #hasSettled() {
+    return this.page.evaluate(() => {
+      const [board, grid, row] = ["#board", "canvas", "#words div"].map(
+        (selector) => document.querySelector(selector)?.getBoundingClientRect().height ?? 0);
+      return grid <= board + 0.5 && board < grid + row + 0.5;
+    });
+  }
+
   /**
    * @param {string | RegExp} pattern
    * @returns {Promise<{ column: number, row: number }>} Where it starts, in a row that has no wide symbols before it.
    */
   find(pattern) {
     const place = async () => {
+      if (!(await this.#hasSettled())) return null;
       const columns = (await this.rows()).map((row) => (typeof pattern === "string" ? row.indexOf(pattern) : row.search(pattern)));
       const row = columns.findIndex((column) => column >= 0);
       return row < 0 ? null : { column: columns[row], row };

@@ -34,12 +34,12 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
         Section::Paragraph(format!(
             "This line brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
         )),
-        Section::Highlight(instructions.way_back.clone()),
+        Section::Code(instructions.way_back.clone()),
         Section::Paragraph(
             "An SSH key signs you in without a pass, and gives you a rating. To get one, quit Parlor and run these two lines in your terminal.".to_owned(),
         ),
-        Section::Highlight("ssh-keygen -t ed25519".to_owned()),
-        Section::Highlight(instructions.link_line.clone()),
+        Section::Code("ssh-keygen -t ed25519".to_owned()),
+        Section::Code(instructions.link_line.clone()),
     ];
     Document::new("Your pass", sections).for_copying()
 }

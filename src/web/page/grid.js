@@ -13,7 +13,9 @@ const ROOMY = { columns: 112, rows: 35 };
 /** In CSS pixels. A cell is twice as high as it is wide. */
 const CELL_WIDTH = { usual: 10, most: 16 };
 /** An upright phone gets this many columns, at which most boards fill its width. */
-const PHONE = { columns: 46, widest: 560 };
+const PHONE = { columns: 47, widest: 560 };
+/** From this width on, the game puts its panels beside the board. A phone on its side should reach it. */
+const COLUMNS_FOR_PANELS = 80;
 const BOLD = 1;
 const DIM = 2;
 const ITALIC = 4;
@@ -84,7 +86,8 @@ export class Grid {
     if (width === 0 || height === 0) return SMALLEST;
     /** @type {(size: Size) => number} */
     const widthFor = ({ columns, rows }) => Math.min(width / columns, height / rows / 2);
-    const wanted = width < PHONE.widest ? width / PHONE.columns : Math.max(CELL_WIDTH.usual, widthFor(ROOMY));
+    const usual = Math.min(Math.max(CELL_WIDTH.usual, widthFor(ROOMY)), width / COLUMNS_FOR_PANELS);
+    const wanted = width < PHONE.widest ? width / PHONE.columns : usual;
     const inPixels = Math.min(wanted, CELL_WIDTH.most, widthFor(SMALLEST)) * devicePixelRatio;
     this.#cellWidth = Math.max(2, Math.floor(inPixels));
     this.#layOut();

@@ -25,7 +25,7 @@ async fn a_preview_has_a_title_and_takes_no_seat() {
     assert_eq!(ann.ask("who").await["online"], 1);
     assert_eq!(preview.status("GET /join/%3Cb%3E", "").await, 404);
 
-    let tournament = ann.ok("tournament create dots").await;
+    let tournament = ann.ok("tournament create dots --format arena").await;
     assert!(tournament["url"].as_str().unwrap().ends_with(tournament["code"].as_str().unwrap()));
 }
 
@@ -72,7 +72,7 @@ async fn whatever_is_too_long_or_malformed_is_refused() {
     tab.wait_for("quit").await;
     tab.press(&"x".repeat(8193)).await;
     let (_, goodbye) = tab.wait_until_closed().await;
-    server.wait_for_log("malformed or too long").await;
+    server.wait_for_log("a message was too long").await;
     // The unread rest of the message may reset the connection before the reason is read.
     assert!(goodbye.is_empty() || goodbye.contains("8192 bytes"), "{goodbye}");
 

@@ -16,7 +16,7 @@ async fn all_tabs_are_one_guest_whose_pass_is_shown_only_on_request() {
     browser.open_text().await.wait_for("guest-1").await;
     let pass = browser.cookie().strip_prefix("parlor=").unwrap().to_owned();
     said += &first.ask("name carla", "carla").await;
-    said += &first.ask("play tictactoe --first me", "Your").await;
+    said += &first.ask("play tictactoe --first me", "3x3").await;
     said += &browser.open("/").await.wait_for("Your turn").await;
     assert!(!said.contains(&pass), "{said}");
     first.ask("pass", &pass).await;

@@ -1,6 +1,7 @@
 //! Stands in for a browser: HTTP requests, and a WebSocket with the cells that it has been sent.
 
 use std::net::SocketAddr;
+use std::time::Instant;
 
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -131,7 +132,9 @@ impl Tab {
     }
 
     pub(super) async fn wait_for(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
         while !self.contents().contains(text) {
+            assert!(Instant::now() < deadline, "timed out waiting for {text:?}:\n{}", self.contents());
             assert!(self.read().await, "closed before {text:?}:\n{}", self.contents());
         }
         let contents = self.contents();
@@ -140,15 +143,13 @@ impl Tab {
     }
 
     pub(super) async fn ticket(&mut self) -> String {
-        while self.ticket.is_none() {
-            assert!(self.read().await, "closed before a ticket");
-        }
+        soon("a ticket", async { while self.ticket.is_none() && self.read().await {} }).await;
         self.ticket.take().unwrap()
     }
 
     /// The close code, and the last words.
     pub(super) async fn wait_until_closed(&mut self) -> (Option<u16>, String) {
-        while self.read().await {}
+        soon("the end", async { while self.read().await {} }).await;
         (self.close_code, self.said.clone())
     }
 
