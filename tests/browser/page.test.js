@@ -114,11 +114,12 @@ const GAMES = {
       return (state) => discardAndDraw[state.moves.length % 2];
     },
     /** Keeps cards of one rank together, so that the game soon ends. */
-    reply({ legal, view }) {
+    reply({ legal, view: { hand, revealed } }) {
       /** @type {(card: string) => number} */
-      const alike = (card) => view.hand.filter((/** @type {string} */ other) => other[0] === card[0]).length;
-      const loneCard = [...view.hand].sort((one, other) => alike(one) - alike(other))[0];
-      return legal.find((/** @type {string} */ move) => move.includes(loneCard) || /hidden/.test(move)) ?? legal[0];
+      const alike = (card) => hand.filter((/** @type {string | null} */ other) => other?.[0] === card[0]).length;
+      if (legal.includes("h")) return legal.includes("r") && alike(revealed) > 0 ? "r" : "h";
+      const counts = hand.map(alike);
+      return String(1 + counts.indexOf(Math.min(...counts)));
     },
   },
 };

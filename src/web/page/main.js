@@ -42,12 +42,22 @@ let usesTouch = matchMedia("(pointer: coarse)").matches;
 let status = null;
 
 const connection = new Connection({
-  hello: () => ({ ...size, path: location.pathname, text: localStorage.getItem("face") === "text" }),
+  hello: () => ({ ...size, path: location.pathname, text: hasChosenText() }),
   show: (message) => ("text" in message ? showText(message.text) : showFrame(message)),
   interrupted: (reason) => (news.textContent = `${reason || "The connection is lost."} Connecting again…`),
   ended: showEnd,
 });
 const mirror = new MirroredField(lineInput, (typed) => connection.type(typed));
+
+/** @returns {boolean} */
+function hasChosenText() {
+  try {
+    return localStorage.getItem("face") === "text";
+  } catch {
+    // A browser that blocks cookies blocks this too. The server then says that it needs one.
+    return false;
+  }
+}
 
 /** @param {string} typed Keys or clicks for the full screen. */
 function act(typed) {
@@ -159,7 +169,7 @@ async function copy() {
 
 function switchFace() {
   openDialog(null);
-  if (isText && localStorage.getItem("face") !== "text") {
+  if (isText && !hasChosenText()) {
     // It is the player's own setting that asks for text.
     connection.type("set face full\n");
     return;
