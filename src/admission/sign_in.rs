@@ -184,7 +184,8 @@ impl Door<'_> {
     /// was not meant as a name.
     fn wished_name(&self) -> Result<Name, String> {
         let user = &self.request.user;
-        if user.eq_ignore_ascii_case("text")
+        if user.is_empty()
+            || user.eq_ignore_ascii_case("text")
             || join_code(user).is_some()
             || Pass::typed_in_user_name(user).is_some()
         {

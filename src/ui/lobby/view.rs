@@ -9,6 +9,7 @@ use super::menu::{Framing, Menu};
 use super::side::Side;
 use super::tabs::{Section, Tab};
 use super::welcome::Welcome;
+use crate::protocol::Entrance;
 use crate::ui::prelude::*;
 
 /// The sizes of a lobby's parts.
@@ -68,7 +69,9 @@ impl StatefulWidget for &mut Lobby {
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let world = ui.world();
-        let shape = Shape::of(area.as_size());
+        let mut shape = Shape::of(area.as_size());
+        // With its sentence a row is twice as high, which a finger needs.
+        shape.is_large |= world.welcome.entrance == Entrance::Browser && shape.side_columns.is_none();
         let stage = area.centered(Length(shape.width), Length(shape.header_rows + shape.most_rows));
         let [header, body, about] =
             Layout::vertical([Length(shape.header_rows), Min(0), Length(1)]).areas(stage);
