@@ -13,6 +13,7 @@ mod mailbox;
 mod metrics;
 mod pool;
 mod protocol;
+mod referee;
 mod scoresheet;
 mod server;
 mod session;

@@ -23,6 +23,7 @@ const ORDER: &[&str] = &[
     "tournament",
     "ui",
     "text",
+    "referee",
     "session",
     "admission",
     "ssh",
@@ -39,6 +40,7 @@ const NARROW: &[(&str, &[&str])] = &[
     ("learning", &["games"]),
     ("protocol", &["games", "learning"]),
     ("keyboard", &["protocol"]),
+    ("referee", &["games", "protocol", "scoresheet", "text"]),
     ("ui", &["games", "learning", "protocol", "keyboard"]),
     ("text", &["games", "learning", "protocol", "keyboard"]),
 ];

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 use ipnet::IpNet;
 
+use super::contest::{self, MatchArgs};
 use crate::config::{Config, LogFormat, LogLevel, parse_network, parse_public_address, parse_socket_address};
 use crate::games::{GameKind, Level, list};
 
@@ -118,6 +119,9 @@ pub(super) enum Command {
         #[arg(long, value_name = "LEVEL", value_parser = any_level)]
         level: Option<String>,
     },
+    /// Play two programs or levels against each other, with no server, and say which is stronger
+    #[command(after_help = contest::EXAMPLES)]
+    Match(MatchArgs),
     /// Print the JSON Schema that every event of the JSON face satisfies
     Schema,
     /// Print a completion script for a shell

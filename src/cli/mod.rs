@@ -4,6 +4,7 @@ mod analyze;
 mod args;
 mod backup;
 mod check;
+mod contest;
 mod manual;
 
 use std::ffi::OsString;
@@ -18,6 +19,7 @@ use self::args::{Cli, Command, Overrides};
 use crate::config::Config;
 use crate::games::GameKind;
 use crate::local;
+use crate::referee;
 use crate::server::{self, Folder};
 use crate::store;
 use crate::text;
@@ -85,6 +87,7 @@ fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {
                 level.as_deref(),
             )?);
         }
+        Some(Command::Match(args)) => return referee::run(&args.into()),
         Some(Command::Schema) => writeln!(out, "{}", serde_json::to_string_pretty(&text::schema())?)?,
         Some(Command::Completions { shell }) => {
             // Through a buffer, because the generator panics if its writer fails.

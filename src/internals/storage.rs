@@ -13,7 +13,7 @@ use crate::protocol::{
     TournamentPlan, TournamentStatus,
 };
 use crate::scoresheet::{Ending, LogLine, Origin, Owner, SeatSetup, Setup};
-use crate::store::{Entrant, Entry, ExportCursor, FinalResult, Progress, Stage, Store, TournamentChange};
+use crate::store::{Entrant, ExportCursor, FinalResult, Progress, Stage, Store, TournamentChange};
 
 #[derive(Clone)]
 pub struct Storage(Store);
@@ -103,20 +103,9 @@ impl Storage {
 
     /// A finished tournament without pairings. `ranked` are its entrants, best first.
     pub async fn add_tournament(&self, game: GameKind, organiser: u32, ranked: &[u32]) -> Result<()> {
-        let plan = TournamentPlan {
-            name: None,
-            format: TournamentFormat::Arena,
-            terms: Terms::standard(game),
-            rated: None,
-            length: Some(TournamentPlan::USUAL_LENGTH),
-            starts_in: None,
-            listed: false,
-        };
-        let code = self.0.create_tournament(account(organiser), &plan).await?.code;
+        let plan = TournamentPlan::new(TournamentFormat::Arena, Terms::standard(game));
+        let created = self.0.create_tournament(account(organiser), &plan).await?;
         let entrant = |(&player, rank): (&u32, usize)| Entrant {
-            owner: Owner::Account(account(player)),
-            name: Name::computer(None),
-            entry: Entry::Active,
             result: Some(FinalResult {
                 rank,
                 points: Points::ONE,
@@ -124,17 +113,18 @@ impl Storage {
                 is_annulled: false,
                 is_placing: true,
             }),
+            ..Entrant::new(Owner::Account(account(player)), Name::computer(None))
         };
         let change = TournamentChange {
             stage: Some(Stage {
                 status: TournamentStatus::Finished,
-                ends: None,
                 ended: Some(Timestamp::now()),
+                ..created.stage
             }),
             entrants: ranked.iter().zip(1..).map(entrant).enumerate().collect(),
             ..TournamentChange::default()
         };
-        Ok(self.0.change_tournament(code, change).await?)
+        Ok(self.0.change_tournament(created.code, change).await?)
     }
 
     fn step(&self, at: &mut Match, lines: &[&str]) -> Progress {

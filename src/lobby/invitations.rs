@@ -421,7 +421,7 @@ impl Invitations {
             let names = words::list(used.others().map(|other| &other.name), "and");
             let terms = words::terms(&used.proposal.terms);
             let text = format!("{names} accepted your invitation to {terms}. To play: resume {id}");
-            let notice = Notice { kind: NoticeKind::Info, text, match_id: Some(id) };
+            let notice = Notice { kind: NoticeKind::Info, text, match_id: Some(id), paused: None };
             self.deliver(roster, used, used.host_id(), Letter::Notice(notice));
         }
     }

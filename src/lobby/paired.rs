@@ -2,7 +2,7 @@
 
 use super::{NewMatch, Whereabouts};
 use crate::mailbox::SessionId;
-use crate::protocol::{ErrorCode, First, MatchId, Name, Refusal, Terms};
+use crate::protocol::{ErrorCode, First, MatchId, Name, Refusal, Stakes, Terms};
 use crate::scoresheet::{NewSeat, Origin, Owner, Setup, line_up};
 use crate::table::Series;
 
@@ -29,11 +29,15 @@ impl PairedMatch {
         let is_timed = self.terms.clock.is_some();
         let sessions: Vec<_> =
             self.players.iter().filter_map(|paired| paired.session_to_seat(whereabouts, is_timed)).collect();
-        if is_timed && sessions.len() < self.players.len() {
+        if is_timed && sessions.len() < self.people() {
             return Err(ErrorCode::Unavailable.because("A player is no longer free."));
         }
         let setup = self.setup();
         Ok(NewMatch { series: Series::new(&setup), setup, sessions, asker: None, uses: None })
+    }
+
+    fn people(&self) -> usize {
+        self.players.iter().filter(|paired| paired.owner.is_person()).count()
     }
 
     fn setup(&self) -> Setup {
@@ -45,7 +49,15 @@ impl PairedMatch {
         };
         let seats = self.players.iter().map(new_seat).collect();
         let lined_up = line_up(self.terms, seats, 0, Some(&First::Me), Origin::Tournament, &mut rand::rng());
-        let setup = Setup { id: self.id, ..lined_up };
+        let mut setup = Setup { id: self.id, ..lined_up };
+        // The computer keeps the name that it has in the standings.
+        for (seat, paired) in setup.seats.iter_mut().zip(&self.players) {
+            seat.name = paired.name.clone();
+        }
+        // Its clock and its seats are the organiser's choice, so it does not count on the computer's ladder.
+        if setup.terms.stakes == Stakes::Computer {
+            setup.terms.stakes = Stakes::Casual;
+        }
         if self.casual { setup.casual() } else { setup }
     }
 }

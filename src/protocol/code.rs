@@ -21,7 +21,10 @@ pub(crate) type RecoveryCode = Code<20>;
 
 impl<const N: usize> Code<N> {
     pub(crate) fn random() -> Self {
-        let mut rng = rand::rng();
+        Self::drawn_from(&mut rand::rng())
+    }
+
+    pub(crate) fn drawn_from(rng: &mut impl rand::Rng) -> Self {
         Self(std::array::from_fn(|_| ALPHABET[rng.random_range(0..ALPHABET.len())]))
     }
 

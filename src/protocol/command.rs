@@ -261,7 +261,7 @@ pub(crate) enum Query {
     /// Your own, and the listed ones.
     Tournaments,
     /// The paging is of its matches.
-    Standings(TournamentCode, Paging),
+    Standings(TournamentCode, super::StandingsPaging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.
     Help(Option<String>),

@@ -201,6 +201,9 @@ pub(crate) struct Notice {
     /// The match that it is about, if any.
     #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
     pub(crate) match_id: Option<MatchId>,
+    /// The tournament that has stopped pairing the player, until they join it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) paused: Option<TournamentCode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -218,10 +221,10 @@ pub(crate) enum NoticeKind {
 
 impl NoticeKind {
     pub(crate) fn saying(self, text: impl Into<String>) -> Event {
-        Event::Notice(Notice { kind: self, text: text.into(), match_id: None })
+        Event::Notice(Notice { kind: self, text: text.into(), match_id: None, paused: None })
     }
 
     pub(crate) fn about(self, id: MatchId, text: impl Into<String>) -> Event {
-        Event::Notice(Notice { kind: self, text: text.into(), match_id: Some(id) })
+        Event::Notice(Notice { kind: self, text: text.into(), match_id: Some(id), paused: None })
     }
 }

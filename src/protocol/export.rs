@@ -1,12 +1,30 @@
-//! Which finished matches to write out, and how.
+//! What to write out as a file, and how.
 
 use jiff::civil::Date;
 
 use super::{Name, TournamentCode};
 use crate::games::GameKind;
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Export {
+    Matches(MatchExport),
+    /// A tournament's table, as CSV.
+    Standings(TournamentCode),
+}
+
+impl Export {
+    /// What follows the host in a shell, to save it in a file.
+    pub(crate) fn shell_words(&self) -> String {
+        match self {
+            Self::Matches(matches) => matches.shell_words(),
+            Self::Standings(code) => format!("standings {code} --csv > standings.csv"),
+        }
+    }
+}
+
+/// A choice of finished matches.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Export {
+pub(crate) struct MatchExport {
     /// With neither this nor a tournament, the asker's own.
     pub(crate) name: Option<Name>,
     pub(crate) game: Option<GameKind>,
@@ -16,9 +34,8 @@ pub(crate) struct Export {
     pub(crate) csv: bool,
 }
 
-impl Export {
-    /// What follows the host in a shell, to save it in a file.
-    pub(crate) fn shell_words(&self) -> String {
+impl MatchExport {
+    fn shell_words(&self) -> String {
         let parts = [
             Some("export".to_owned()),
             // A name may hold an apostrophe, and nothing that is special between double quotes.

@@ -306,9 +306,11 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
-    /// Your seat and the level, if you alone are playing one computer.
+    /// Your seat and the level, if you alone are playing one computer, and not in a tournament.
     pub(crate) fn against_computer(&self) -> Option<(Seat, Level)> {
-        let (&[you], [_, _]) = (&self.yours[..], &self.seats[..]) else { return None };
+        let (&[you], [_, _], None) = (&self.yours[..], &self.seats[..], self.terms.tournament) else {
+            return None;
+        };
         match [you, you.other()].map(|seat| self.seats[seat.index()].info.kind) {
             [SeatKind::Member | SeatKind::Guest, SeatKind::Computer(level)] => Some((you, level)),
             _ => None,

@@ -206,7 +206,7 @@ pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
             let result = outcome(seats, ended);
             NoticeKind::Info.about(*id, format!("Your match {id} of {game} is over. {result}."))
         }
-        Event::Notice(Notice { kind, text, match_id: Some(id) }) => {
+        Event::Notice(Notice { kind, text, match_id: Some(id), .. }) => {
             kind.about(*id, format!("Match {id}: {text}"))
         }
         Event::Withdrawn(_) => event.clone(),

@@ -156,9 +156,9 @@ impl Setup {
         self.all_seats().filter(move |seat| self.owner(*seat) == Some(owner))
     }
 
-    /// Every person in the match sits at one keyboard.
+    /// Every person in the match sits at one keyboard, and no tournament waits for its result.
     pub(crate) fn is_solo(&self) -> bool {
-        share_a_keyboard(&self.seats)
+        share_a_keyboard(&self.seats) && !self.is_binding()
     }
 
     /// Whoever leaves this table loses time to somebody else.

@@ -335,8 +335,9 @@ impl Scoresheet {
         let target = self.setup.terms.to;
         let most_rounds = if target == 1 { 1 } else { usize::from(target) * ROUNDS_PER_WIN };
         let best = self.active().map(|seat| self.seat(seat).score).max().unwrap_or(0);
-        // Computers left to themselves finish the round and no more.
-        if best >= target || self.round_number >= most_rounds || self.active_people().next().is_none() {
+        // Outside a tournament, computers left to themselves finish the round and no more.
+        let is_deserted = self.active_people().next().is_none() && !self.setup.is_binding();
+        if best >= target || self.round_number >= most_rounds || is_deserted {
             let leaders: Vec<_> = self.active().filter(|seat| self.seat(*seat).score == best).collect();
             self.end(if let [leader] = leaders[..] { Some(leader) } else { None }, Reason::Played);
         }

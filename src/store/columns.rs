@@ -9,7 +9,8 @@ use super::sql::integer;
 use super::tournaments::Entry;
 use crate::games::{GameKind, Level, Seat, Size};
 use crate::protocol::{
-    Code, Name, PairingResult, PlayerId, Points, Reason, Record, SanctionKind, Stakes, TournamentStatus,
+    Code, EarlyEnd, Name, PairingResult, PlayerId, Points, Reason, Record, SanctionKind, Stakes,
+    TournamentStatus,
 };
 use crate::scoresheet::{Origin, Uptime};
 
@@ -82,6 +83,7 @@ word_column!(Origin {
     Tournament = "tournament"
 });
 word_column!(TournamentStatus { Open = "open", Running = "running", Finished = "finished", Cancelled = "cancelled" });
+word_column!(EarlyEnd { NoPairing = "no_pairing", TooFew = "too_few" });
 word_column!(Entry { Active = "active", Paused = "paused", Withdrawn = "withdrawn", Removed = "removed", Left = "left", Barred = "barred" });
 word_column!(PairingResult { FirstWon = "first", SecondWon = "second", Drawn = "drawn", BothLost = "neither" });
 

@@ -67,6 +67,6 @@ pub(crate) use self::players::Account;
 pub(crate) use self::sanction_cache::Subject;
 use self::sql::Length;
 pub(crate) use self::tournaments::{
-    EndedPairing, Entrant, Entry, FinalResult, Stage, StoredTournament, TournamentChange,
+    Bye, EndedPairing, Entrant, Entry, FinalResult, Stage, StoredTournament, TournamentChange,
 };
 use self::writer::Tx;

@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::sql::Sql;
 use super::tournament_rows::load_head;
-use super::{Result, Store, StoreError, StoredTournament};
+use super::{Result, Store, StoreError};
 use crate::protocol::{Placing, PlayerId, Points, TournamentCard, TournamentCode};
 
 const LISTED: i64 = 10;
@@ -61,18 +61,10 @@ fn is_member(db: &Connection, code: TournamentCode, account: Option<PlayerId>) -
 }
 
 fn card(db: &Connection, code: TournamentCode) -> Result<TournamentCard> {
-    let StoredTournament { plan, organiser_name, stage, .. } =
-        load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
+    let head = load_head(db, code)?.ok_or(StoreError::OutOfStep)?;
     let entrants = db.count(
         "SELECT count(*) FROM entrants WHERE tournament = ?1 AND entry NOT IN ('left', 'barred', 'removed')",
         [code],
     )?;
-    Ok(TournamentCard {
-        code,
-        plan,
-        organiser: organiser_name,
-        status: stage.status,
-        entrants,
-        due: stage.ended,
-    })
+    Ok(head.card(entrants))
 }

@@ -47,7 +47,7 @@ impl Store {
             tx.run("UPDATE feedback SET player = ?2 WHERE account = ?1", params![id, name])?;
             // A guest's entry has a name of its own. An unfinished tournament's task renames its entrants itself.
             tx.run(
-                "UPDATE entrants SET name = ?2 WHERE account = ?1 AND account < 0
+                "UPDATE entrants SET name = ?2 WHERE account = ?1 AND account < 0 AND NOT name_fixed
                    AND (SELECT ended FROM tournaments WHERE code = tournament) IS NOT NULL",
                 params![id, name],
             )?;

@@ -189,7 +189,8 @@ impl Table {
         if self.sheet.setup.is_solo() {
             return Ok(());
         }
-        Err(ErrorCode::NotAllowed.because("There are no hints in a match between people."))
+        let place = if self.sheet.setup.is_binding() { "a tournament" } else { "a match between people" };
+        Err(ErrorCode::NotAllowed.because(format!("There are no hints in {place}.")))
     }
 
     async fn record_help(&mut self) -> Result<(), Refusal> {
@@ -271,9 +272,10 @@ impl Table {
         Ok(())
     }
 
-    /// Ends the match with no result unless both sides have moved, for a tournament that cannot count it any more.
-    pub(super) async fn abort_if_unplayed(&mut self) -> Result<(), Refusal> {
-        if !self.is_over() && !self.sheet.both_moved() {
+    /// Ends the match with no result, for a tournament that cannot count it any more.
+    pub(super) async fn call_off(&mut self, only_if_unplayed: bool) -> Result<(), Refusal> {
+        let is_spared = only_if_unplayed && self.sheet.both_moved();
+        if !self.is_over() && !is_spared {
             self.commit(&[LogEntry::Abort]).await?;
         }
         Ok(())

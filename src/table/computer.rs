@@ -185,7 +185,7 @@ fn legal_or_fallback(choice: Option<Move>, view: &View) -> Option<Move> {
 }
 
 /// The thinking time is charged to a human opponent's share of the pool. With no person left in the match, the
-/// computer asks for the minimum.
+/// computer asks for the minimum, unless it is playing in a tournament.
 fn engine_request(sheet: &Scoresheet, attendance: &Attendance, services: &TableServices) -> Request {
     let opponent = sheet.active_people().next().and_then(|seat| sheet.setup.owner(seat));
     let opponents_session = attendance.players().find(|session| session.owner == opponent);
@@ -195,7 +195,8 @@ fn engine_request(sheet: &Scoresheet, attendance: &Attendance, services: &TableS
         // All guests who are away have one share between them.
         (None, None) => Asker::of(()),
     };
-    let think_ms = if opponent.is_some() { services.config.get().play.think_ms } else { 0 };
+    let result_matters = opponent.is_some() || sheet.setup.is_binding();
+    let think_ms = if result_matters { services.config.get().play.think_ms } else { 0 };
     Request { asker, priority: Priority::Move, wanted: Duration::from_millis(think_ms) }
 }
 

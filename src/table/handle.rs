@@ -29,7 +29,7 @@ pub(super) enum Request {
     Say { session: SessionId, text: Arc<str>, reply: Reply<()> },
     Update { session: SessionId, identity: Arc<Identity> },
     Forfeit { owner: Owner, reply: Reply<()> },
-    AbortIfUnplayed { reply: Reply<()> },
+    Abort { only_if_unplayed: bool, reply: Reply<()> },
     Rename { owner: Owner, player: PlayerId, name: Option<Name>, reply: Reply<()> },
     Reload { reply: Reply<()> },
     ReportPosition,
@@ -110,7 +110,12 @@ impl TableHandle {
 
     /// Ends the match with no result, unless both sides have moved.
     pub(crate) async fn abort_if_unplayed(&self) -> Result<(), Refusal> {
-        self.ask(|reply| Request::AbortIfUnplayed { reply }).await
+        self.ask(|reply| Request::Abort { only_if_unplayed: true, reply }).await
+    }
+
+    /// Ends the match with no result.
+    pub(crate) async fn abort(&self) -> Result<(), Refusal> {
+        self.ask(|reply| Request::Abort { only_if_unplayed: false, reply }).await
     }
 
     /// Gives a player their new name here, whether or not they are at the table. With `None`, they are deleted.

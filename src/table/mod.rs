@@ -182,7 +182,9 @@ impl Table {
             Request::Act { actor, command, reply } => drop(reply.send(self.act(&actor, command).await)),
             Request::Say { session, text, reply } => drop(reply.send(self.say(session, text))),
             Request::Update { session, identity } => self.update_identity(session, identity),
-            Request::AbortIfUnplayed { reply } => drop(reply.send(self.abort_if_unplayed().await)),
+            Request::Abort { only_if_unplayed, reply } => {
+                drop(reply.send(self.call_off(only_if_unplayed).await))
+            }
             Request::Rename { owner, player, name, reply } => {
                 self.rename(owner, player, name);
                 let _ = reply.send(Ok(()));

@@ -172,8 +172,9 @@ fn check_rematch(sheet: &Scoresheet, attendance: &Attendance, voters: &Voters) -
 
 fn check_draw(sheet: &Scoresheet, voters: &Voters) -> Result<(), Refusal> {
     if voters.others.is_empty() {
+        let instead = if sheet.setup.is_binding() { "resign" } else { "restart or resign" };
         return Err(ErrorCode::NotAllowed
-            .because("You can offer a draw only to another player. You can restart or resign."));
+            .because(format!("You can offer a draw only to another player. You can {instead}.")));
     }
     if voters.has_offered_this_move(sheet) {
         return Err(ErrorCode::NotYet.because("You can offer a draw again after your next move."));

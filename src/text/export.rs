@@ -1,4 +1,4 @@
-//! Finished matches as lines of JSON or rows of CSV.
+//! Finished matches as lines of JSON or rows of CSV, and a tournament's table as CSV.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::replay::{self, Pieces};
 use crate::games::MAX_SEATS;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    MatchSummary, Name, Replay, ResultKind, RoundRecord, Standings, StandingsMatch, Terms, clean,
+    MatchSummary, Name, Replay, ResultKind, RoundRecord, Standing, Standings, StandingsMatch, Terms, clean,
 };
 
 const HEADINGS: [&str; 10 + MAX_SEATS] = [
@@ -27,6 +27,24 @@ const HEADINGS: [&str; 10 + MAX_SEATS] = [
 ];
 /// These follow in a tournament's export.
 const TOURNAMENT_HEADINGS: [&str; 3] = ["result", "points_1", "points_2"];
+
+const STANDINGS_HEADINGS: [&str; 7] = ["rank", "name", "points", "wins", "draws", "losses", "tie_break"];
+
+pub(crate) fn standings_csv(standings: Arc<Standings>) -> Pieces {
+    let row = move |index: usize| {
+        let Standing { rank, name, points, record, tie_break, .. } = &standings.players.get(index)?;
+        Some(clean::csv_row([
+            rank.to_string(),
+            name.to_string(),
+            points.to_string(),
+            record.wins.to_string(),
+            record.draws.to_string(),
+            record.losses.to_string(),
+            tie_break.to_string(),
+        ]))
+    };
+    Box::new(std::iter::once(clean::csv_headings(STANDINGS_HEADINGS)).chain((0..).map_while(row)))
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum ExportFormat {
@@ -69,6 +87,7 @@ impl ExportFormat {
         let result = match pairing.kind() {
             Some(ResultKind::Forfeit) => "forfeit",
             Some(ResultKind::DoubleForfeit) => "double_forfeit",
+            Some(ResultKind::Bye) => "bye",
             Some(ResultKind::Played) | None => "played",
         };
         let points = pairing.points.map(|points| points.to_string());
@@ -116,7 +135,7 @@ impl Row {
             id: pairing.id.map(|id| id.to_string()).unwrap_or_default(),
             ended: String::new(),
             terms: standings.card.plan.terms,
-            players: standings.names(pairing).map(str::to_owned).into(),
+            players: standings.names(pairing).into_iter().map(str::to_owned).collect(),
             winner: pairing.result.and_then(|result| result.winner()),
             reason: if pairing.is_forfeited { "forfeit" } else { "" },
             round_wins: String::new(),

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use self::editor::LineEditor;
-pub(crate) use self::export::ExportFormat;
+pub(crate) use self::export::{ExportFormat, standings_csv};
 use self::input::{PipeReader, Typed};
 pub(crate) use self::json::schema;
 use self::plain::Narrator;

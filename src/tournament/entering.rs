@@ -9,9 +9,6 @@ use crate::protocol::{
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, TournamentChange};
 
-/// A barred entrant keeps a row, so beyond this many, those who are removed are forgotten.
-const MOST_ROWS: usize = 2000;
-
 impl Task {
     fn index_of(&self, player: PlayerId) -> Option<usize> {
         let is_theirs =
@@ -19,7 +16,7 @@ impl Task {
         self.stored.entrants.iter().position(is_theirs)
     }
 
-    fn index_named(&self, name: &Name) -> Option<usize> {
+    pub(super) fn index_named(&self, name: &Name) -> Option<usize> {
         self.stored.entrants.iter().position(|it| it.entry.is_listed() && it.name.key() == name.key())
     }
 
@@ -36,13 +33,16 @@ impl Task {
         match self.stored.entrants[index].entry {
             Entry::Active => {}
             Entry::Paused => self.set_entries(&[index], Entry::Active).await?,
+            Entry::Withdrawn if self.stored.plan.format == TournamentFormat::Swiss => {
+                self.set_entries(&[index], Entry::Active).await?;
+            }
             _ => return Err(ErrorCode::NotAllowed.because("You are out of that tournament.")),
         }
         let presence = &mut self.presences[index];
         // Whether they are free is seen at the next step.
         presence.session = Some(session);
         presence.availability = Availability::Busy;
-        Ok(self.tally.scores[index].in_match)
+        Ok(self.tally.scores[index].in_match.filter(|id| !self.roll_call.waiting.contains(id)))
     }
 
     /// Gives a guest's entry to another player. If that is a guest too, the entry keeps its name.
@@ -59,7 +59,7 @@ impl Task {
     }
 
     /// Stores an entrant in this row. If a guest in another row has their name, that guest gets a number instead.
-    async fn put_entrant(&mut self, index: usize, entrant: Entrant) -> Result<(), Refusal> {
+    pub(super) async fn put_entrant(&mut self, index: usize, entrant: Entrant) -> Result<(), Refusal> {
         let mut entrants = Vec::new();
         if let Some(namesake) =
             self.index_named(&entrant.name).filter(|other| *other != index && self.is_guest(*other))
@@ -73,11 +73,15 @@ impl Task {
 
     async fn add(&mut self, player: &Player) -> Result<usize, Refusal> {
         self.check_may_enter(player.id).await?;
-        let index = self.free_row()?;
         let name =
             if player.id.is_guest() { self.name_for_guest(&player.name)? } else { player.name.clone() };
-        let owner = Owner::Account(player.id);
-        self.put_entrant(index, Entrant { owner, name, entry: Entry::Active, result: None }).await?;
+        self.add_entrant(Entrant { is_bot: player.bot, ..Entrant::new(Owner::Account(player.id), name) })
+            .await
+    }
+
+    pub(super) async fn add_entrant(&mut self, entrant: Entrant) -> Result<usize, Refusal> {
+        let index = self.free_row()?;
+        self.put_entrant(index, entrant).await?;
         let presence = Presence::new(Availability::Busy);
         self.presences.resize(self.stored.entrants.len(), presence);
         self.presences[index] = presence;
@@ -126,15 +130,13 @@ impl Task {
         let limit = self.config.get().limits.tournaments_per_player;
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
-        Err(if plan.format == TournamentFormat::RoundRobin && self.status() != TournamentStatus::Open {
+        Err(if let Some(why) = self.card().why_no_entry() {
             let advice = if player.is_guest() {
                 " If you are in it, type resume and your pass, or ask the organiser to let you back in."
             } else {
                 ""
             };
-            ErrorCode::NotAllowed.because(format!(
-                "That round robin has started.{advice} To see the scores, type: standings {code}"
-            ))
+            ErrorCode::NotAllowed.because(format!("{why}{advice} To see the scores, type: standings {code}"))
         } else if plan.rated == Some(true) && player.is_guest() {
             ErrorCode::KeyNeeded.because("That tournament is rated, so you need an SSH key.")
         } else if others.await? >= limit {
@@ -165,6 +167,10 @@ impl Task {
             (_, TournamentFormat::Arena) => {
                 (Entry::Paused, "You are taking a break, and you keep your points. Join again to go on.")
             }
+            (_, TournamentFormat::Swiss) => (
+                Entry::Withdrawn,
+                "You will not be paired in the next rounds, and you keep your points. Join again to go on.",
+            ),
             (_, TournamentFormat::RoundRobin) if !self.tally.awaits(index) => {
                 return Ok("You have no more matches to play. Your results still count.");
             }
@@ -174,22 +180,6 @@ impl Task {
             ),
         };
         self.set_entries(&[index], entry).await.map(|()| words)
-    }
-
-    pub(super) async fn remove(&mut self, name: &Name) -> Result<(), Refusal> {
-        let unknown = || ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament."));
-        let index = self.index_named(name).ok_or_else(unknown)?;
-        let entry = match self.status() {
-            TournamentStatus::Open if self.stored.entrants.len() < MOST_ROWS => Entry::Barred,
-            TournamentStatus::Open => Entry::Left,
-            _ => Entry::Removed,
-        };
-        self.set_entries(&[index], entry).await?;
-        self.tell(&[index], format!("You have been removed from {}.", self.stored.plan.title())).await;
-        // If either fails, the next step tries again.
-        let _ = self.forfeit_for_removed().await;
-        let _ = self.take_results().await;
-        Ok(())
     }
 
     pub(super) fn with_entry(&self, indices: &[usize], entry: Entry) -> Vec<(usize, Entrant)> {

@@ -1,12 +1,18 @@
 //! One task for each unfinished tournament. It starts matches through the lobby, and reads their results from the
 //! store, in the same way after a crash as at any other time.
 
+mod archive;
 mod entering;
+mod organising;
 mod pairing;
 mod publishing;
 mod results;
+mod roll_call;
+mod rounds;
+mod rows;
 mod running;
 mod scoring;
+mod swiss;
 mod tally;
 mod task;
 #[cfg(test)]
@@ -17,12 +23,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::{mpsc, oneshot, watch};
 
+use self::archive::Archive;
 use self::task::{Request, Task};
 use crate::config::LiveConfig;
+use crate::games::Level;
 use crate::lobby::Lobby;
 use crate::mailbox::{Reply, SessionId, unanswered};
 use crate::protocol::{
-    ErrorCode, MatchId, Name, Player, PlayerId, Refusal, Standings, TournamentCode, TournamentPlan,
+    ErrorCode, MatchId, Name, Player, PlayerId, Refusal, Ruling, Standings, TournamentCode, TournamentPlan,
 };
 use crate::store::{Store, StoreError, StoredTournament};
 
@@ -37,6 +45,7 @@ struct Shared {
     store: Store,
     lobby: Lobby,
     running: Mutex<HashMap<TournamentCode, Handle>>,
+    archive: Archive,
 }
 
 #[derive(Clone)]
@@ -54,14 +63,24 @@ pub(crate) struct Published {
 /// What only the organiser or an admin may do.
 pub(crate) enum Order {
     Start,
+    Close,
+    Add(Level),
     Remove(Name),
+    Rename { name: Name, new_name: Name },
+    EndMatch(Name, Ruling),
     Cancel,
 }
 
 impl Tournaments {
     pub(crate) async fn start(config: LiveConfig, store: Store, lobby: Lobby) -> Result<Self, StoreError> {
         let stored = store.unfinished_tournaments().await?;
-        let all = Self(Arc::new(Shared { config, store, lobby, running: Mutex::default() }));
+        let all = Self(Arc::new(Shared {
+            config,
+            store,
+            lobby,
+            running: Mutex::default(),
+            archive: Archive::default(),
+        }));
         for tournament in stored {
             all.spawn(tournament).await;
         }
@@ -108,12 +127,7 @@ impl Tournaments {
         let latest = self.running().get(&code).map(|handle| handle.published.borrow().clone());
         match latest {
             Some(published) => Ok(published),
-            None => self
-                .0
-                .store
-                .tournament(code, |it| publishing::of_stored(&it))
-                .await?
-                .ok_or_else(|| unknown(code)),
+            None => self.0.archive.published(&self.0.store, code).await?.ok_or_else(|| unknown(code)),
         }
     }
 
@@ -147,7 +161,8 @@ impl Tournaments {
         self.ask(code, |reply| Request::Leave { player, reply }).await
     }
 
-    pub(crate) async fn order(&self, code: TournamentCode, order: Order) -> Result<(), Refusal> {
+    /// Returns the words of the answer, if it has any.
+    pub(crate) async fn order(&self, code: TournamentCode, order: Order) -> Result<Option<String>, Refusal> {
         self.ask(code, |reply| Request::Order { order, reply }).await
     }
 

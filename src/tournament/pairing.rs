@@ -1,7 +1,7 @@
 //! Who plays whom next, and who starts. Pure.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::scoring::Score;
@@ -34,10 +34,13 @@ pub(super) fn arena(
     let has_waited =
         |player: &usize| waiting.iter().any(|it| it.entrant == *player && it.waited >= REPEAT_AFTER);
     pairs.retain(|pair| !blocks.parts(*pair) || !others_will_come || pair.iter().all(has_waited));
-    for pair in &mut pairs {
-        pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last));
-    }
-    pairs
+    pairs.into_iter().map(|pair| starter_first(pair, scores)).collect()
+}
+
+/// Whoever has started fewer matches starts. If that is level, it is whoever did not start their last.
+pub(super) fn starter_first(mut pair: [usize; 2], scores: &[Score]) -> [usize; 2] {
+    pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last));
+    pair
 }
 
 /// Each entrant who has blocked another, with that other.
@@ -122,25 +125,39 @@ fn pair_by_rank(waiting: &[Waiting], scores: &[Score], others_will_come: bool) -
     pairs
 }
 
-/// The pairs of a round robin that have not been begun, each with its starter first.
-pub(super) fn unplayed(entries: &[Entry], pairings: &[Pairing]) -> Vec<[usize; 2]> {
-    let begun: HashSet<_> = pairings.iter().map(|pairing| pairing.players).collect();
+/// The matches of a round robin that have not been begun, cycle by cycle, each with its starter first.
+pub(super) fn unplayed(entries: &[Entry], cycles: usize, pairings: &[Pairing]) -> Vec<[usize; 2]> {
+    let mut begun = counts(pairings.iter().map(|pairing| pairing.players));
     let field: Vec<_> = (0..entries.len()).filter(|player| entries[*player].is_in_field()).collect();
     let places = (0..field.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     // This gives everybody as many starts as not, or one more or fewer.
-    let pair = |(earlier, later): (usize, usize)| match (earlier + later) % 2 {
+    let pair = |(cycle, (earlier, later)): (usize, (usize, usize))| match (cycle + earlier + later) % 2 {
         1 => [field[earlier], field[later]],
         _ => [field[later], field[earlier]],
     };
-    places.map(pair).filter(|pair| !begun.contains(pair)).collect()
+    let all = (0..cycles).flat_map(|cycle| places.clone().map(move |places| (cycle, places))).map(pair);
+    let is_unplayed = |pair: &[usize; 2]| match begun.get_mut(pair) {
+        Some(times @ 1..) => {
+            *times -= 1;
+            false
+        }
+        _ => true,
+    };
+    all.filter(is_unplayed).collect()
+}
+
+fn counts<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
+    let mut counts = HashMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
 }
 
 /// Pairs all who are free and have yet to meet, starting with those who have most still to play.
 pub(super) fn round_robin(unplayed: &[[usize; 2]], is_free: impl Fn(usize) -> bool) -> Vec<[usize; 2]> {
-    let remaining = |player: usize| unplayed.iter().filter(|pair| pair.contains(&player)).count();
+    let remaining = counts(unplayed.as_flattened().iter());
     let mut ready: Vec<_> =
         unplayed.iter().copied().filter(|pair| pair.iter().all(|it| is_free(*it))).collect();
-    ready.sort_by_cached_key(|[one, other]| Reverse(remaining(*one) + remaining(*other)));
+    ready.sort_by_cached_key(|[one, other]| Reverse(remaining[one] + remaining[other]));
     let mut pairs = Vec::<[usize; 2]>::new();
     for pair in ready {
         if pairs.as_flattened().iter().all(|taken| !pair.contains(taken)) {
@@ -153,13 +170,8 @@ pub(super) fn round_robin(unplayed: &[[usize; 2]], is_free: impl Fn(usize) -> bo
 /// The matches of a round robin that withdrawals have decided.
 pub(super) fn forfeits(entries: &[Entry], unplayed: &[[usize; 2]]) -> Vec<Pairing> {
     let forfeit = |players: &[usize; 2]| {
-        let result = match players.map(|player| entries[player].is_out()) {
-            [false, false] => return None,
-            [false, true] => PairingResult::FirstWon,
-            [true, false] => PairingResult::SecondWon,
-            [true, true] => PairingResult::BothLost,
-        };
-        Some(Pairing { id: None, players: *players, result: Some(result), is_forfeited: true })
+        let result = PairingResult::of_forfeit(players.map(|player| entries[player].is_out()))?;
+        Some(Pairing { id: None, round: None, players: *players, result: Some(result), is_forfeited: true })
     };
     unplayed.iter().filter_map(forfeit).collect()
 }

@@ -5,44 +5,41 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::Published;
+use super::rows::{self, Seen};
 use super::tally::Tally;
 use super::task::Task;
 use crate::lobby::Availability;
-use crate::protocol::{Event, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus};
+use crate::protocol::{
+    Event, Notice, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus,
+};
 use crate::store::StoredTournament;
 
 /// For a tournament that has no task.
-pub(super) fn of_stored(stored: &StoredTournament) -> Published {
-    let seen = |index: usize| (stored.entrants[index].owner.player(), true);
-    published(stored, &Tally::of(stored), seen, stored.stage.ended, None)
+pub(super) fn of_stored(stored: &StoredTournament, tally: &Tally) -> Published {
+    published(stored, tally, |_| Seen { is_away: true, ..Seen::default() }, stored.stage.ended, None)
 }
 
 fn published(
     stored: &StoredTournament,
     tally: &Tally,
-    seen: impl Fn(usize) -> (Option<PlayerId>, bool),
+    seen: impl Fn(usize) -> Seen,
     due: Option<Timestamp>,
     top_board: Option<Arc<TableState>>,
 ) -> Published {
-    let (players, matches) = tally.rows(stored, seen);
-    let card = TournamentCard {
-        code: stored.code,
-        plan: stored.plan.clone(),
-        organiser: stored.organiser_name.clone(),
-        status: stored.stage.status,
-        entrants: players.len(),
-        due,
-    };
-    Published {
-        standings: Arc::new(Standings { card, players, matches, top_board }),
-        organiser: stored.organiser,
-    }
+    let (players, row_of) = rows::of(stored, tally, seen);
+    let card = TournamentCard { due, ..stored.card(players.len()) };
+    let standings = Standings { card, players, row_of, matches: tally.matches.clone(), top_board };
+    Published { standings: Arc::new(standings), organiser: stored.organiser }
 }
 
 impl Task {
     pub(super) async fn publish(&mut self) {
-        let seen =
-            |index: usize| (self.player(index), self.presences[index].availability == Availability::Away);
+        let seen = |index: usize| Seen {
+            is_away: self.presences[index].availability == Availability::Away,
+            is_waiting: self.tally.scores[index]
+                .in_match
+                .is_some_and(|id| self.roll_call.waiting.contains(&id)),
+        };
         let published = published(&self.stored, &self.tally, seen, self.due(), self.top_board().await);
         let listing = (published.standings.card.clone(), self.members());
         self.published.send_replace(published);
@@ -65,9 +62,19 @@ impl Task {
     }
 
     async fn top_board(&self) -> Option<Arc<TableState>> {
-        let best = self.tally.ranking.iter().find_map(|(_, index)| self.tally.scores[*index].in_match);
+        let mut in_play =
+            self.tally.ranking.iter().filter_map(|(_, index)| self.tally.scores[*index].in_match);
+        let best = in_play.find(|id| !self.roll_call.waiting.contains(id));
         let best = best.filter(|_| self.stored.plan.is_live() && !self.stored.plan.terms.private)?;
-        self.lobby.read(move |lobby| lobby.awake_table(best)).await.ok()??.position().await.ok()
+        let mut board =
+            self.lobby.read(move |lobby| lobby.awake_table(best)).await.ok()??.position().await.ok()?;
+        // The page must not show a name that the organiser has replaced.
+        for (seat, entrant) in
+            Arc::make_mut(&mut board).seats.iter_mut().zip(self.tally.in_play(best)?.players)
+        {
+            seat.info.name = self.stored.entrants[entrant].name.clone();
+        }
+        Some(board)
     }
 
     /// The organiser and the entrants.
@@ -88,10 +95,22 @@ impl Task {
     }
 
     pub(super) async fn tell(&self, entrants: &[usize], news: String) {
+        self.notify(entrants, NoticeKind::Info.saying(news)).await;
+    }
+
+    /// Tells these entrants why they are no longer paired, and how to play on.
+    pub(super) async fn tell_paused(&self, entrants: &[usize], why: &str) {
+        let code = self.stored.code;
+        let text = format!("{why} To go on: join {code}");
+        let notice = Notice { kind: NoticeKind::Info, text, match_id: None, paused: Some(code) };
+        self.notify(entrants, Event::Notice(notice)).await;
+    }
+
+    async fn notify(&self, entrants: &[usize], notice: Event) {
         if entrants.is_empty() {
             return;
         }
         let players = entrants.iter().filter_map(|index| self.player(*index)).collect();
-        self.lobby.tell_players(players, NoticeKind::Info.saying(news)).await;
+        self.lobby.tell_players(players, notice).await;
     }
 }

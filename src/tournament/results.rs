@@ -7,7 +7,9 @@ use crate::store::{EndedPairing, StoredTournament};
 pub(super) enum Verdict {
     /// The pairing with its result.
     Counts(Pairing),
-    /// The match never began.
+    /// The match of a Swiss has still to be started.
+    NotBegun,
+    /// The match never began, and its players are free for another.
     Void,
     /// An arena's player has given up to the same opponent again without playing. It does not count, or two players
     /// could collect points that way faster than anybody can play.
@@ -18,6 +20,9 @@ pub(super) fn judge(tournament: &StoredTournament, pairing: Pairing, ended: &End
     let is_arena = tournament.plan.format == TournamentFormat::Arena;
     let both_moved = ended.moves.iter().all(|moves| *moves > 0);
     let (result, is_forfeited) = match (ended.reason, ended.winner) {
+        // A round cannot be paired again.
+        (None, _) if pairing.round.is_some() => return Verdict::NotBegun,
+        (Some(Reason::Aborted), _) if pairing.round.is_some() => (PairingResult::BothLost, true),
         (None | Some(Reason::Aborted), _) => return Verdict::Void,
         (Some(reason), Some(winner)) => {
             let result =

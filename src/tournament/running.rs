@@ -12,10 +12,10 @@ use super::tally::Tally;
 use super::task::{Presence, Task};
 use crate::lobby::{Availability, PairedMatch, PairedPlayer};
 use crate::protocol::{
-    ErrorCode, MatchId, Pairing, Refusal, Terms, TournamentFormat, TournamentStatus, words,
+    EarlyEnd, ErrorCode, MatchId, Pairing, Refusal, Rounds, Terms, TournamentFormat, TournamentStatus, words,
 };
 use crate::scoresheet::Owner;
-use crate::store::{Entrant, Entry, Stage, TournamentChange};
+use crate::store::{Entrant, Entry, Stage, StoreError, TournamentChange};
 
 /// An arena makes no more pairings than this, however fast its bots play.
 const MOST_PAIRINGS: usize = 100_000;
@@ -37,13 +37,16 @@ impl Task {
         }
         self.forfeit_for_removed().await?;
         self.take_results().await?;
+        if let Some(rounds) = self.stored.stage.rounds {
+            return self.step_swiss(rounds).await;
+        }
         self.withdraw_absent().await?;
         let is_over = match self.stored.stage.ends {
             Some(ends) => ends <= self.store.now(),
             None => self.tally.to_play.is_empty() && !self.tally.has_match_in_play(),
         };
         if is_over {
-            self.end(TournamentStatus::Finished).await
+            self.end(TournamentStatus::Finished, None).await
         } else if self.is_closing() {
             self.announce_closing().await;
             Ok(())
@@ -59,7 +62,7 @@ impl Task {
         // An arena can be joined late.
         let can_start = self.check_enough().is_ok() || self.stored.plan.format == TournamentFormat::Arena;
         if self.stored.organiser.is_none() || (is_due && !(has_start_time && can_start)) {
-            self.end(TournamentStatus::Cancelled).await
+            self.end(TournamentStatus::Cancelled, None).await
         } else if is_due {
             self.begin().await
         } else {
@@ -89,7 +92,7 @@ impl Task {
 
     /// Takes names from the store afresh, and takes out the entrants whose accounts have been deleted.
     pub(super) async fn follow_accounts(&mut self) -> Result<(), Refusal> {
-        let fresh = self.store.tournament_members(self.stored.code).await?;
+        let fresh = self.store.tournament_members(self.stored.code).await?.ok_or(StoreError::OutOfStep)?;
         self.stored.organiser = fresh.organiser;
         self.stored.organiser_name = fresh.organiser_name;
         self.stored.entrants = fresh.entrants;
@@ -135,13 +138,27 @@ impl Task {
             }
             blocks
         });
-        read.await
+        let mut blocks = read.await?;
+        let computers = self.computers();
+        blocks.0.extend(computers.iter().flat_map(|one| computers.iter().map(|other| [*one, *other])));
+        Ok(blocks)
+    }
+
+    fn computers(&self) -> Vec<usize> {
+        let is_computer = |index: &usize| !self.stored.entrants[*index].owner.is_person();
+        self.tally.ranking.iter().map(|(_, index)| *index).filter(is_computer).collect()
     }
 
     async fn look_around(&mut self) -> Result<(), Refusal> {
         let players: Vec<_> = self.stored.entrants.iter().map(|entrant| entrant.owner.player()).collect();
-        let seen =
-            self.lobby.read(move |it| Vec::from_iter(players.iter().map(|id| it.availability((*id)?))));
+        let seen = self.lobby.read(move |lobby| {
+            let look_for = |id: &Option<_>| {
+                let (name, availability) = lobby.availability((*id)?)?;
+                let is_bot = lobby.player_named(&name).is_some_and(|player| player.bot);
+                Some((name, availability, is_bot))
+            };
+            Vec::from_iter(players.iter().map(look_for))
+        });
         let seen = seen.await?;
         let now = Instant::now();
         let mut renamed = Vec::new();
@@ -149,11 +166,16 @@ impl Task {
             let presence = &mut self.presences[index];
             let entrant = &mut self.stored.entrants[index];
             presence.availability =
-                seen.as_ref().map_or(Availability::Away, |(_, availability)| *availability);
-            match (seen.map(|(name, _)| name).filter(|name| *name != entrant.name), entrant.owner) {
-                (Some(name), owner) if !owner.is_guest() => entrant.name = name,
-                (Some(name), _) if !name.is_guest() => renamed.push((index, name)),
-                _ => {}
+                if entrant.owner.is_person() { Availability::Away } else { Availability::Free };
+            if let Some((name, availability, is_bot)) = seen {
+                presence.availability = availability;
+                presence.last_here = now;
+                entrant.is_bot = is_bot;
+                if !entrant.owner.is_guest() {
+                    entrant.name = name;
+                } else if name != entrant.name && !name.is_guest() && !entrant.is_name_fixed {
+                    renamed.push((index, name));
+                }
             }
             let is_ready = presence.availability == Availability::Free && entrant.entry == Entry::Active;
             let is_awaited = self.stored.stage.status == TournamentStatus::Running
@@ -188,25 +210,35 @@ impl Task {
 
     async fn begin(&mut self) -> Result<(), Refusal> {
         let ends = self.stored.plan.length.map(|length| self.store.now() + length);
-        let stage = Stage { status: TournamentStatus::Running, ends, ended: None };
+        let stage = Stage {
+            status: TournamentStatus::Running,
+            ends,
+            rounds: self.card().rounds,
+            ..self.stored.stage
+        };
         self.commit(TournamentChange { stage: Some(stage), ..TournamentChange::default() }).await?;
         self.announce().await;
         Ok(())
     }
 
     /// Matches that are still in play no longer count. Those that have begun can be played out.
-    pub(super) async fn end(&mut self, status: TournamentStatus) -> Result<(), Refusal> {
+    pub(super) async fn end(
+        &mut self,
+        status: TournamentStatus,
+        early_end: Option<EarlyEnd>,
+    ) -> Result<(), Refusal> {
         self.has_news = true;
         self.take_results().await?;
         let in_play = self.stored.pairings.iter().filter(|pairing| pairing.result.is_none());
         let unfinished: Vec<_> = in_play.filter_map(|pairing| pairing.id).collect();
+        let rounds = self.stored.stage.rounds.map(|rounds| Rounds { early_end, ..rounds });
         let mut change = TournamentChange {
-            stage: Some(Stage { status, ended: Some(Timestamp::now()), ..self.stored.stage }),
+            stage: Some(Stage { status, ended: Some(Timestamp::now()), rounds, ..self.stored.stage }),
             forgotten: unfinished.clone(),
             ..TournamentChange::default()
         };
         if status == TournamentStatus::Finished {
-            let results = self.stored.entrants.iter().zip(self.tally.final_results());
+            let results = self.stored.entrants.iter().zip(self.tally.final_results(self.stored.plan.format));
             let with_result =
                 |(entrant, result): (&Entrant, _)| Entrant { result: Some(result), ..entrant.clone() };
             change.entrants = results.map(with_result).enumerate().collect();
@@ -229,14 +261,13 @@ impl Task {
         let mut change = TournamentChange::default();
         let mut no_shows = Vec::new();
         let mut unscored = Vec::new();
+        let mut not_begun = Vec::new();
         for ended in self.store.ended_pairings(self.stored.code).await? {
-            let Some(&pairing) = self.stored.pairings.iter().rfind(|pairing| pairing.id == Some(ended.id))
-            else {
-                continue;
-            };
+            let Some(pairing) = self.tally.in_play(ended.id) else { continue };
             no_shows.extend(results::no_show(pairing, &ended));
             match results::judge(&self.stored, pairing, &ended) {
                 Verdict::Counts(settled) => change.settled.push(settled),
+                Verdict::NotBegun => not_begun.push(ended.id),
                 Verdict::Void => change.forgotten.push(ended.id),
                 Verdict::RepeatedForfeit => {
                     change.forgotten.push(ended.id);
@@ -245,17 +276,22 @@ impl Task {
             }
         }
         no_shows.retain(|loser| self.stored.entrants[*loser].entry == Entry::Active);
+        self.roll_call.waiting = not_begun;
         let title = self.stored.plan.title();
-        let (entry, news) = if self.stored.plan.is_live() {
-            let code = self.stored.code;
-            (Entry::Paused, format!("You made no move, so you are paused in {title}. To go on: join {code}"))
-        } else {
-            (Entry::Withdrawn, format!("You made no move in time, so you are out of {title}."))
-        };
+        let is_swiss = self.stored.plan.format == TournamentFormat::Swiss;
+        let entry = if self.stored.plan.is_live() && !is_swiss { Entry::Paused } else { Entry::Withdrawn };
         if !change.settled.is_empty() || !change.forgotten.is_empty() {
             change.entrants = self.with_entry(&no_shows, entry);
             self.commit(change).await?;
-            self.tell(&no_shows, news).await;
+            if is_swiss {
+                self.tell_paused(&no_shows, &format!("You made no move, so you are withdrawn from {title}."))
+                    .await;
+            } else if entry == Entry::Paused {
+                self.tell_paused(&no_shows, &format!("You made no move, so you are paused in {title}."))
+                    .await;
+            } else {
+                self.tell(&no_shows, format!("You made no move in time, so you are out of {title}.")).await;
+            }
             let why =
                 "That win scores no points. Against each opponent, only one win without playing counts.";
             self.tell(&unscored, why.to_owned()).await;
@@ -282,14 +318,18 @@ impl Task {
         Ok(())
     }
 
+    /// Whether a match of this entrant could start now. One of days starts without its players.
+    pub(super) fn can_come(&self, index: usize) -> bool {
+        let is_here = self.presences[index].availability == Availability::Free || !self.stored.plan.is_live();
+        is_here && self.stored.entrants[index].entry == Entry::Active
+    }
+
     fn next_pairs(&self, blocks: &Blocks) -> Vec<[usize; 2]> {
         let Tally { scores, ranking, to_play, .. } = &self.tally;
-        let is_free = |index: usize| {
-            let can_come =
-                self.presences[index].availability == Availability::Free || !self.stored.plan.is_live();
-            can_come && scores[index].in_match.is_none() && self.stored.entrants[index].entry == Entry::Active
-        };
+        let is_free = |index: usize| self.can_come(index) && scores[index].in_match.is_none();
         match self.stored.plan.format {
+            // It pairs a whole round at a time.
+            TournamentFormat::Swiss => Vec::new(),
             TournamentFormat::RoundRobin => pairing::round_robin(to_play, is_free),
             TournamentFormat::Arena if self.stored.pairings.len() >= MOST_PAIRINGS => Vec::new(),
             TournamentFormat::Arena => {
@@ -301,22 +341,38 @@ impl Task {
                     ranking.iter().map(|(_, index)| *index).filter(|it| is_free(*it)).map(waiting).collect();
                 let is_busy =
                     self.presences.iter().any(|presence| presence.availability == Availability::Busy);
-                pairing::arena(&free, scores, blocks, is_busy || self.tally.has_match_in_play())
+                let mut pairs =
+                    pairing::arena(&free, scores, blocks, is_busy || self.tally.has_match_in_play());
+                // Two levels would finish at once, again and again, and collect more points than any person could.
+                pairs.retain(|pair| pair.iter().any(|index| self.stored.entrants[*index].owner.is_person()));
+                pairs
             }
         }
     }
 
     async fn pair(&mut self) -> Result<(), Refusal> {
         let blocks = self.blocks().await?;
-        let pairs: Vec<_> =
-            self.next_pairs(&blocks).into_iter().map(|players| (MatchId::random(), players)).collect();
-        if pairs.is_empty() {
-            return Ok(());
+        let paired: Vec<_> = self
+            .next_pairs(&blocks)
+            .into_iter()
+            .map(|players| Pairing::new(MatchId::random(), players))
+            .collect();
+        if !paired.is_empty() {
+            self.commit(TournamentChange { paired: paired.clone(), ..TournamentChange::default() }).await?;
+            self.start_matches(&paired).await;
         }
-        let paired = pairs.iter().map(|&(id, players)| Pairing::new(id, players)).collect();
-        self.commit(TournamentChange { paired, ..TournamentChange::default() }).await?;
+        Ok(())
+    }
+
+    /// Starts the matches of pairings that have been stored.
+    pub(super) async fn start_matches(&mut self, pairings: &[Pairing]) {
+        if pairings.is_empty() {
+            return;
+        }
         // Whoever is seated finds the match in the standings.
         self.publish().await;
+        let pairs: Vec<_> =
+            pairings.iter().filter_map(|pairing| Some((pairing.id?, pairing.players))).collect();
         for some in pairs.chunks(STARTS_AT_ONCE) {
             let start = |&(id, players): &_| {
                 let lobby = self.lobby.clone();
@@ -325,12 +381,11 @@ impl Task {
             };
             let started = JoinSet::from_iter(some.iter().map(start)).join_all().await;
             for refusal in started.into_iter().filter_map(Result::err) {
-                // The store will say that there is no such match, and the pairing is then forgotten.
+                // The store will say that there is no such match. A Swiss then tries again, and the others pair anew.
                 self.has_news = true;
                 self.accounts_changed |= refusal.code == ErrorCode::NoSuchPlayer;
             }
         }
-        Ok(())
     }
 
     fn paired_match(&self, id: MatchId, players: [usize; 2]) -> PairedMatch {

@@ -1,25 +1,33 @@
-//! Points, tie-breaks and ranks. Pure.
+//! Points, tie-breaks and ranks. A result costs work only for its two players and those whom they have met. Pure.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use crate::protocol::{MatchId, Pairing, PairingResult, Points, Record, TournamentFormat};
-use crate::store::Entry;
+use crate::protocol::{MatchId, Meetings, Pairing, PairingResult, Points, Record, TournamentFormat};
+use crate::store::Entrant;
 
 /// After this many wins in a row, an arena's points double.
 const STREAK: u32 = 2;
 const LATEST_KEPT: usize = 20;
+/// A win, in half points.
+const WIN: u64 = 2;
 
 /// What one entrant's matches add up to.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Score {
     pub(super) points: Points,
     pub(super) record: Record,
-    /// Sonneborn-Berger: the points of those beaten, and half the points of those drawn with.
-    pub(super) tie_break: Points,
+    /// The points of all their opponents.
+    pub(super) buchholz: Points,
+    /// The points of those beaten, and half the points of those drawn with.
+    pub(super) sonneborn_berger: Points,
+    /// By opponent, of finished matches.
+    pub(super) met: BTreeMap<usize, Meetings>,
     /// Oldest first.
     pub(super) latest: Vec<Points>,
     /// They have finished a match that was not forfeited.
     pub(super) has_played: bool,
+    pub(super) has_had_bye: bool,
     wins_in_a_row: u32,
     pub(super) in_match: Option<MatchId>,
     pub(super) last_opponent: Option<usize>,
@@ -33,78 +41,119 @@ impl Score {
         format == TournamentFormat::Arena && self.wins_in_a_row >= STREAK
     }
 
-    /// Gives the points that the result is worth.
-    fn add(&mut self, format: TournamentFormat, result: PairingResult, seat: usize) -> Points {
-        let halves = result.halves(seat);
+    /// The first thing that parts players who are level on points.
+    pub(super) fn tie_break(&self, format: TournamentFormat) -> Points {
+        if format == TournamentFormat::Swiss { self.buchholz } else { self.sonneborn_berger }
+    }
+
+    /// Adds a result of so many half points, and returns what it is worth in this format.
+    fn add(&mut self, format: TournamentFormat, halves: u64) -> Points {
         let half = if format == TournamentFormat::Arena { Points::ONE } else { Points::HALF };
         let points = Points(halves * half.0 * if self.is_on_streak(format) { 2 } else { 1 });
         self.points.0 += points.0;
         *match halves {
             0 => &mut self.record.losses,
-            1 => &mut self.record.draws,
-            _ => &mut self.record.wins,
+            WIN => &mut self.record.wins,
+            _ => &mut self.record.draws,
         } += 1;
-        self.wins_in_a_row = if halves == 2 { self.wins_in_a_row + 1 } else { 0 };
+        self.wins_in_a_row = if halves == WIN { self.wins_in_a_row + 1 } else { 0 };
         self.latest.drain(..self.latest.len().saturating_sub(LATEST_KEPT - 1));
         self.latest.push(points);
         points
     }
 }
 
-/// Each result from either side: the player, the opponent, and the player's halves.
-fn results(pairings: &[Pairing]) -> impl Iterator<Item = (usize, usize, u64)> {
-    let ended = pairings.iter().filter_map(|pairing| Some((pairing.players, pairing.result?)));
-    ended.flat_map(|(players, result)| {
-        [0, 1].map(|seat| (players[seat], players[1 - seat], result.halves(seat)))
+pub(super) fn begin(scores: &mut [Score], pairing: &Pairing) {
+    for (seat, &player) in pairing.players.iter().enumerate() {
+        let score = &mut scores[player];
+        score.last_opponent = Some(pairing.players[1 - seat]);
+        score.started_last = seat == 0;
+        score.starts += if seat == 0 { 1 } else { -1 };
+        if pairing.result.is_none() {
+            score.in_match = pairing.id;
+        }
+    }
+}
+
+/// Adds the result of a pairing that has begun, and returns what it gave to each seat. Somebody who was removed gets
+/// no points.
+pub(super) fn settle(
+    scores: &mut [Score],
+    format: TournamentFormat,
+    entrants: &[Entrant],
+    pairing: &Pairing,
+    result: PairingResult,
+) -> [Points; 2] {
+    for (seat, &player) in pairing.players.iter().enumerate() {
+        let opponent = pairing.players[1 - seat];
+        let opponents_points = scores[opponent].points.0;
+        let score = &mut scores[player];
+        score.in_match.take_if(|id| Some(*id) == pairing.id);
+        score.buchholz.0 += opponents_points;
+        score.sonneborn_berger.0 += opponents_points * result.halves(seat) / WIN;
+        let meetings = score.met.entry(opponent).or_default();
+        meetings.matches += 1;
+        meetings.own_halves += result.halves(seat);
+        meetings.their_halves += result.halves(1 - seat);
+    }
+    [0, 1].map(|seat| {
+        let player = pairing.players[seat];
+        if !entrants[player].entry.is_listed() {
+            return Points::default();
+        }
+        scores[player].has_played |= !pairing.is_forfeited;
+        award(scores, format, player, result.halves(seat))
     })
 }
 
-/// Each entrant's score, and what each pairing gave to each of its seats. Somebody who was removed has no points.
-pub(super) fn scores(
-    format: TournamentFormat,
-    entries: &[Entry],
-    pairings: &[Pairing],
-) -> (Vec<Score>, Vec<[Points; 2]>) {
-    let mut scores = vec![Score::default(); entries.len()];
-    let mut match_points = vec![[Points::default(); 2]; pairings.len()];
-    for (pairing, points) in pairings.iter().zip(&mut match_points) {
-        for (seat, &player) in pairing.players.iter().enumerate() {
-            let score = &mut scores[player];
-            score.last_opponent = Some(pairing.players[1 - seat]);
-            score.started_last = seat == 0;
-            score.starts += if seat == 0 { 1 } else { -1 };
-            match pairing.result {
-                None => score.in_match = pairing.id,
-                Some(_) if entries[player] == Entry::Removed => {}
-                Some(result) => {
-                    points[seat] = score.add(format, result, seat);
-                    score.has_played |= !pairing.is_forfeited;
-                }
-            }
-        }
-    }
-    for (player, opponent, halves) in results(pairings) {
-        scores[player].tie_break.0 += scores[opponent].points.0 * halves / 2;
-    }
-    (scores, match_points)
+/// A bye counts as a win against nobody, so it adds nothing to the player's own tie-breaks.
+pub(super) fn give_bye(scores: &mut [Score], format: TournamentFormat, player: usize) -> Points {
+    scores[player].has_had_bye = true;
+    award(scores, format, player, WIN)
 }
 
-/// The rank and index of each entrant who has a row, best first. Of those who are level in all else, whoever has
-/// played comes before whoever has not.
-pub(super) fn ranking(entries: &[Entry], scores: &[Score], pairings: &[Pairing]) -> Vec<(usize, usize)> {
-    let level = |player: usize| (scores[player].points, scores[player].tie_break);
-    let mut direct = vec![0; scores.len()];
-    for (player, _, halves) in results(pairings).filter(|(player, other, _)| level(*player) == level(*other))
-    {
-        direct[player] += halves;
+/// Adds a result to the player's points, and those points to the tie-breaks of everybody whom they have met.
+fn award(scores: &mut [Score], format: TournamentFormat, player: usize, halves: u64) -> Points {
+    let points = scores[player].add(format, halves);
+    let met = std::mem::take(&mut scores[player].met);
+    for (&opponent, meetings) in &met {
+        scores[opponent].buchholz.0 += points.0 * meetings.matches;
+        scores[opponent].sonneborn_berger.0 += points.0 * meetings.their_halves / WIN;
     }
-    let merit = |player: &usize| Reverse((level(*player), direct[*player], scores[*player].has_played));
-    let mut order: Vec<_> = (0..scores.len()).filter(|player| entries[*player].is_listed()).collect();
-    order.sort_by_key(merit);
+    scores[player].met = met;
+    points
+}
+
+/// The rank and index of each entrant who has a row, best first. Those who are level on points and tie-breaks are
+/// parted by their matches among themselves, and then whoever has played comes before whoever has not.
+pub(super) fn ranking(
+    scores: &[Score],
+    format: TournamentFormat,
+    entrants: &[Entrant],
+) -> Vec<(usize, usize)> {
+    let level = |player: usize| {
+        let score = &scores[player];
+        (score.points, score.tie_break(format), score.sonneborn_berger)
+    };
+    let mut order: Vec<_> = (0..scores.len()).filter(|player| entrants[*player].entry.is_listed()).collect();
+    order.sort_by_key(|player| Reverse(level(*player)));
     let mut ranking = Vec::new();
-    for equals in order.chunk_by(|one, other| merit(one) == merit(other)) {
-        let rank = ranking.len() + 1;
-        ranking.extend(equals.iter().map(|player| (rank, *player)));
+    for tied in order.chunk_by(|one, other| level(*one) == level(*other)) {
+        if let [alone] = tied {
+            ranking.push((ranking.len() + 1, *alone));
+            continue;
+        }
+        let merit = |&player: &usize| {
+            let among_tied = scores[player].met.iter().filter(|(other, _)| level(**other) == level(player));
+            let halves: u64 = among_tied.map(|(_, meetings)| meetings.own_halves).sum();
+            (Reverse((halves, scores[player].has_played)), player)
+        };
+        let mut merits: Vec<_> = tied.iter().map(merit).collect();
+        merits.sort_unstable();
+        for equals in merits.chunk_by(|one, other| one.0 == other.0) {
+            let rank = ranking.len() + 1;
+            ranking.extend(equals.iter().map(|(_, player)| (rank, *player)));
+        }
     }
     ranking
 }

@@ -6,13 +6,13 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
+use super::roll_call::RollCall;
 use super::tally::Tally;
 use super::{Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
 use crate::lobby::{Availability, Lobby};
 use crate::mailbox::{Reply, SessionId, until};
 use crate::protocol::{MatchId, Name, Player, PlayerId, Refusal, TournamentCard, TournamentStatus};
-
 use crate::store::{Store, StoredTournament, TournamentChange};
 
 /// How often a live tournament pairs, and how soon any tries again after a failure.
@@ -38,7 +38,7 @@ pub(super) enum Request {
     },
     Order {
         order: Order,
-        reply: Reply<()>,
+        reply: Reply<Option<String>>,
     },
     /// A member has been renamed or deleted.
     Refresh {
@@ -55,6 +55,7 @@ pub(super) struct Task {
     pub(super) tally: Tally,
     /// By entrant.
     pub(super) presences: Vec<Presence>,
+    pub(super) roll_call: RollCall,
     /// A match may have ended, or failed to start, since the store was last asked.
     pub(super) has_news: bool,
     /// An account may have been renamed or deleted since the entrants were read.
@@ -75,27 +76,32 @@ pub(super) struct Presence {
     pub(super) last_unready: Instant,
     /// When they were last in a match or able to play one: an absence counts from here.
     pub(super) last_ready: Instant,
+    /// When they were last connected.
+    pub(super) last_here: Instant,
 }
 
 impl Presence {
     pub(super) fn new(availability: Availability) -> Self {
-        Self { session: None, availability, last_unready: Instant::now(), last_ready: Instant::now() }
+        let now = Instant::now();
+        Self { session: None, availability, last_unready: now, last_ready: now, last_here: now }
     }
 }
 
 impl Task {
     pub(super) fn new(shared: &Shared, stored: StoredTournament) -> Self {
+        let tally = Tally::of(&stored);
         Self {
             config: shared.config.clone(),
             store: shared.store.clone(),
             lobby: shared.lobby.clone(),
-            tally: Tally::of(&stored),
+            roll_call: RollCall::new(Vec::new()),
             presences: vec![Presence::new(Availability::Away); stored.entrants.len()],
             has_news: true,
             accounts_changed: true,
             has_announced_closing: false,
-            published: watch::Sender::new(publishing::of_stored(&stored)),
+            published: watch::Sender::new(publishing::of_stored(&stored, &tally)),
             listed: None,
+            tally,
             stored,
         }
     }
@@ -109,12 +115,17 @@ impl Task {
         self.stored.entrants[index].owner.player()
     }
 
+    pub(super) fn card(&self) -> TournamentCard {
+        self.stored.card(self.tally.ranking.len())
+    }
+
     pub(super) fn status(&self) -> TournamentStatus {
         self.stored.stage.status
     }
 
     pub(super) async fn run(mut self, mut requests: mpsc::Receiver<Request>) {
         let mut endings = self.lobby.tournament_endings();
+        self.wake_computers().await;
         let mut due = Some(Instant::now());
         while !self.status().is_over() {
             tokio::select! {
@@ -140,6 +151,15 @@ impl Task {
                     due = due.filter(|_| self.status() == before).or(Some(Instant::now()));
                 }
             }
+        }
+    }
+
+    /// After a restart, the computer may be to move at a table that nobody will visit.
+    async fn wake_computers(&self) {
+        let computers =
+            self.stored.entrants.iter().zip(&self.tally.scores).filter(|(it, _)| !it.owner.is_person());
+        for id in Vec::from_iter(computers.filter_map(|(_, score)| score.in_match)) {
+            let _ = self.lobby.wake(id).await;
         }
     }
 
@@ -171,11 +191,7 @@ impl Task {
                 self.answer(reply, refreshed).await;
             }
             Request::Order { order, reply } => {
-                let done = match order {
-                    Order::Start => self.start().await,
-                    Order::Remove(name) => self.remove(&name).await,
-                    Order::Cancel => self.end(TournamentStatus::Cancelled).await,
-                };
+                let done = self.obey(order).await;
                 self.answer(reply, done).await;
             }
         }
@@ -192,8 +208,8 @@ impl Task {
     /// Stored, then shown.
     pub(super) async fn commit(&mut self, change: TournamentChange) -> Result<(), Refusal> {
         self.store.change_tournament(self.stored.code, change.clone()).await?;
-        self.stored.apply(change);
-        self.tally = Tally::of(&self.stored);
+        self.stored.apply(&change);
+        self.tally.update(&self.stored, &change);
         Ok(())
     }
 }

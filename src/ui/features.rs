@@ -140,7 +140,7 @@ features! {
         |_| send(StudyCommand::Explore(ExploreFrom::Here))).also("explore analyse");
 
     NEW_TOURNAMENT = Feature::new("Make a tournament", "For a class, an office or a group of friends.",
-        |_| Effect::Open(Destination::NewTournament)).also("create new organise arena").on_a_server();
+        |_| Effect::Open(Destination::NewTournament)).also("create new organise arena swiss").on_a_server();
     TOURNAMENTS = Feature::new("All tournaments", "Your own tournaments, and those that anybody can join.",
         |_| send(Query::Tournaments)).also("standings").on_a_server();
     POST_CHALLENGE = Feature::new("Post a challenge", "Offer a match that anybody in the lobby can take.",
@@ -178,7 +178,7 @@ features! {
     ACCOUNT = Feature::new("Account", "How you sign in, whom you block, and deleting it all.",
         |_| Effect::Open(Destination::Account)).on_key("A").also("keys link recovery delete unblock").on_a_server();
     EXPORT = Feature::new("Download your matches", "Get a line that saves them all in a file.",
-        |_| send(Command::Export(Export::default()))).also("export csv");
+        |_| send(Command::Export(Export::Matches(Default::default())))).also("export csv");
     RULES = Feature::new("Rules of the games", "How each game is played, with a picture.",
         |world| Effect::Open(Destination::Rules(world.game()))).on_key("R").also("how help");
     COMMANDS = Feature::new("List of commands", "Everything that you can type after /.",

@@ -202,6 +202,8 @@ pub(crate) enum Destination {
     Player(Name),
     Rivals,
     NewTournament,
+    /// Asks the organiser for the result of this entrant's match.
+    EndMatch(crate::protocol::TournamentCode, Name),
     Players(GameKind),
     Account,
     Feedback,
@@ -232,6 +234,9 @@ pub(crate) enum Question {
     /// With the name that is likely meant.
     Report(Option<Name>),
     NameToDelete,
+    LevelToEnter(crate::protocol::TournamentCode, GameKind),
+    /// For the guest who has this name in the tournament.
+    GuestName(crate::protocol::TournamentCode, Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

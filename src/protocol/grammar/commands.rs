@@ -193,7 +193,7 @@ macro_rules! at_table {
 #[rustfmt::skip]
 pub(crate) static COMMANDS: &[CommandSpec] = {
 use Group::{Account, Admin, General, People, Records, Start, Table, Tournaments, Learn};
-use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, TERMS, TOP, TOURNAMENT, EXPLORE, PUZZLE, WAIT};
+use options::{AIM, EXPORT, LIST, LISTED, MATCH, OPEN, PLAY, PLY, REVIEW, ROUNDS_AND_PRIVACY, STANDINGS, TERMS, TOP, TOURNAMENT, EXPLORE, PUZZLE, WAIT};
 use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, SettingValue, Lesson};
     &[
         Start.command("play", "play GAME [OPTIONS]", "Play the computer, or set up a match for any players", proposal::play)
@@ -277,6 +277,14 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             |a| tournament::with_code(a, TournamentCommand::Start)),
         Tournaments.command("tournament leave", "tournament leave CODE", "Take a break from an arena, or leave a tournament",
             |a| tournament::with_code(a, TournamentCommand::Leave)),
+        Tournaments.command("tournament close", "tournament close CODE", "Take no more players into your tournament",
+            |a| tournament::with_code(a, TournamentCommand::Close)),
+        Tournaments.command("tournament add", "tournament add CODE computer:LEVEL", "Enter a level of the computer in your tournament",
+            tournament::add).like("tournament add k7fq2xa computer:3"),
+        Tournaments.command("tournament rename", "tournament rename CODE NAME NEW", "Change a guest's name in your tournament",
+            tournament::rename).like("tournament rename k7fq2xa guest-4 carla"),
+        Tournaments.command("tournament decide", "tournament decide CODE NAME win|draw|loss", "End a player's stuck match with this result",
+            tournament::end_match).like("tournament decide k7fq2xa carla win"),
         Tournaments.command("tournament remove", "tournament remove CODE NAME", "Take somebody out of your tournament",
             |a| tournament::with_entrant(a, TournamentCommand::Remove)),
         Tournaments.command("tournament readmit", "tournament readmit CODE NAME", "Get a code for a guest who has lost their pass",
@@ -285,7 +293,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             |a| tournament::with_code(a, TournamentCommand::Cancel)),
         bare!(Tournaments, "tournaments", "List your tournaments, and those that anybody can join", Query::Tournaments),
         Tournaments.command("standings", "standings CODE", "Show the scores in a tournament", tournament::standings)
-            .taking(&[LIST]),
+            .taking(&[LIST, STANDINGS]),
 
         People.command("who", "who [TEXT]", "List who is here, or search their names for TEXT", queries::who)
             .taking(&[LIST]),

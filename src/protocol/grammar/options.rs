@@ -53,11 +53,18 @@ pub(super) const LISTED: &[CommandOption] =
     &[option("--listed", "", "The lobby shows it, for anybody to join")];
 
 pub(super) const TOURNAMENT: &[CommandOption] = &[
-    option("--format", "FORMAT", "How it is played: arena or round-robin")
-        .offering(|| strings(["arena", "round-robin"])),
+    option("--format", "FORMAT", "How it is played: swiss, round-robin or arena")
+        .offering(|| strings(["swiss", "round-robin", "arena"])),
+    option("--rounds", "NUMBER", "How many rounds a Swiss has. The default depends on how many enter"),
+    option("--cycles", "NUMBER", "How often each pair meets in a round robin: 1 to 4"),
     option("--minutes", "NUMBER", "How many minutes an arena lasts. The default is 30"),
     option("--name", "TEXT", "Its name. Use quotes if the name has spaces"),
     option("--in", "MINUTES", "It starts by itself after this many minutes"),
+];
+
+pub(super) const STANDINGS: &[CommandOption] = &[
+    option("--players", "NUMBER", "Players on a page"),
+    option("--csv", "", "The whole table as CSV, for a spreadsheet"),
 ];
 
 pub(super) const EXPORT: &[CommandOption] = &[

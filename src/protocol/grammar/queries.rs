@@ -2,7 +2,7 @@
 
 use super::arguments::{Arguments, Sorted};
 use super::{EVERY_COMMAND, bad, command_name, family, find, tournament, unknown, values};
-use crate::protocol::{Among, Command, Export, Paging, Query, Refusal, clean};
+use crate::protocol::{Among, Command, Export, MatchExport, Paging, Query, Refusal, clean};
 
 const LAST_PAGE: usize = 1_000_000;
 pub(super) const LAST_ROUND: usize = 1000;
@@ -48,13 +48,13 @@ pub(super) fn export(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> 
             bad(format!("--since takes a date such as 2026-01-31, not {}.", clean::quote(typed)))
         })
     };
-    Ok(Command::Export(Export {
+    Ok(Command::Export(Export::Matches(MatchExport {
         name: sorted.word(0).map(values::player).transpose()?,
         game: sorted.read("--game", values::game)?,
         since: sorted.read("--since", date)?,
         tournament: sorted.read("--tournament", tournament::code)?,
         csv: sorted.has("--csv"),
-    }))
+    })))
 }
 
 pub(super) fn history(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

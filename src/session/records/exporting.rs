@@ -8,11 +8,11 @@ use jiff::tz::TimeZone;
 
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, ErrorCode, Export, Refusal, Replay, Standings, StandingsMatch, TournamentCode,
+    Answer, ErrorCode, Export, MatchExport, Refusal, Replay, Standings, StandingsMatch, TournamentCode,
 };
 use crate::session::{Services, User};
 use crate::store::{BATCH_MATCHES, ExportCursor, StoredMatch};
-use crate::text::{ExportFormat, Pieces};
+use crate::text::{ExportFormat, Pieces, standings_csv};
 use crate::tournament::Published;
 
 /// An export in progress.
@@ -27,6 +27,8 @@ pub(crate) struct Exporter {
 enum Source {
     History(ExportCursor),
     Tournament(TournamentMatches),
+    /// Everything was read at the start.
+    Nothing,
 }
 
 /// A tournament is exported from its standings, so that the two agree.
@@ -39,6 +41,21 @@ struct TournamentMatches {
 impl Exporter {
     pub(crate) async fn new(user: &User, export: &Export) -> Result<Self, Refusal> {
         user.spend(Rate::Query)?;
+        match export {
+            Export::Matches(matches) => Self::of_matches(user, matches).await,
+            Export::Standings(code) => {
+                let published = user.guess(user.services.tournaments.published(*code)).await?;
+                Ok(Self {
+                    services: user.services.clone(),
+                    source: Source::Nothing,
+                    format: ExportFormat::Csv,
+                    pieces: standings_csv(published.standings),
+                })
+            }
+        }
+    }
+
+    async fn of_matches(user: &User, export: &MatchExport) -> Result<Self, Refusal> {
         let since = export.since.and_then(|date| TimeZone::UTC.to_timestamp(date.into()).ok());
         let source = match export.tournament {
             Some(code) => Source::Tournament(TournamentMatches::select(user, code, export, since).await?),
@@ -89,6 +106,7 @@ impl Exporter {
             Ok::<_, Refusal>(stored.summary.map(|summary| Replay { summary, rounds }))
         };
         match &mut self.source {
+            Source::Nothing => Ok(Vec::new()),
             Source::History(cursor) => {
                 let to_row = move |stored| Ok(to_replay(stored)?.map(|replay| format.row(replay)));
                 self.services.store.export_batch(cursor, to_row).await?.into_iter().collect()
@@ -113,7 +131,7 @@ impl TournamentMatches {
     async fn select(
         user: &User,
         code: TournamentCode,
-        export: &Export,
+        export: &MatchExport,
         since: Option<Timestamp>,
     ) -> Result<Self, Refusal> {
         let Published { standings, organiser } =
@@ -135,7 +153,7 @@ impl TournamentMatches {
         }
         let is_wanted_game = export.game.is_none_or(|game| game == standings.card.plan.terms.game);
         let is_wanted = |pairing: &StandingsMatch| {
-            let has_players = required_rows.iter().all(|row| pairing.players.contains(&Some(*row)));
+            let has_players = required_rows.iter().all(|row| standings.rows(pairing).contains(&Some(*row)));
             is_wanted_game && has_players && pairing.result.is_some()
         };
         let unread = standings.matches.iter().copied().filter(is_wanted).collect();

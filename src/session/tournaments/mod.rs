@@ -11,8 +11,8 @@ use super::people::passes;
 use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, ErrorCode, MatchId, Name, Paging, PlayerId, Refusal, StandingsView, TournamentCard,
-    TournamentCode, TournamentCommand, TournamentFormat, TournamentPlan, TournamentStatus,
+    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, StandingsPaging, StandingsView,
+    TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus, clean,
 };
 use crate::tournament::{Order, Published};
 
@@ -24,25 +24,48 @@ impl TournamentCommands<'_> {
         let user = self.0;
         let tournaments = &self.0.services.tournaments;
         user.spend(Rate::Query)?;
-        let (code, order, words) = match command {
+        let (code, order) = match command {
             TournamentCommand::Create(plan) => return self.create(&plan).await,
             TournamentCommand::Leave(code) => {
                 return user.guess(tournaments.leave(code, user.id())).await.map(Answer::saying);
             }
             TournamentCommand::Readmit(code, name) => return self.readmit(code, &name).await,
-            TournamentCommand::Start(code) => (code, Order::Start, None),
-            TournamentCommand::Cancel(code) => (code, Order::Cancel, None),
-            TournamentCommand::Remove(code, name) => {
-                (code, Order::Remove(name.clone()), Some(format!("{name} is out.")))
+            TournamentCommand::Start(code) => (code, Order::Start),
+            TournamentCommand::Cancel(code) => (code, Order::Cancel),
+            TournamentCommand::Close(code) => (code, Order::Close),
+            TournamentCommand::Remove(code, name) => (code, Order::Remove(name)),
+            TournamentCommand::EndMatch(code, name, ruling) => (code, Order::EndMatch(name, ruling)),
+            TournamentCommand::Add(code, level) => {
+                let game = self.standings_as_organiser(code).await?.standings.card.plan.terms.game;
+                let level = game
+                    .parse_level(&level)
+                    .map_err(|why| ErrorCode::BadArguments.because(clean::line(&why)))?;
+                (code, Order::Add(level))
+            }
+            TournamentCommand::Rename { code, name, new_name } => {
+                self.check_may_give(&new_name).await?;
+                (code, Order::Rename { name, new_name })
             }
         };
         self.standings_as_organiser(code).await?;
-        tournaments.order(code, order).await.map(|()| Answer::Ok(words))
+        tournaments.order(code, order).await.map(Answer::Ok)
+    }
+
+    /// An organiser may give a guest only a name that the guest could have taken.
+    async fn check_may_give(&self, name: &Name) -> Result<(), Refusal> {
+        let services = &self.0.services;
+        self.0.check_not_muted()?;
+        name.check_unreserved()?;
+        name.check_allowed(&services.config.get().access.refused_names)?;
+        if !services.store.is_name_free(name).await? {
+            return Err(ErrorCode::NameTaken.because(format!("{name} is the name of a player with a key.")));
+        }
+        Ok(())
     }
 
     /// Refuses anybody but the tournament's organiser or an admin.
     async fn standings_as_organiser(&self, code: TournamentCode) -> Result<StandingsView, Refusal> {
-        let view = self.standings(code, Paging::default()).await?;
+        let view = self.standings(code, StandingsPaging::default()).await?;
         if !view.may_run {
             return Err(
                 ErrorCode::NotAllowed.because("Only the tournament's organiser, or an admin, can do that.")
@@ -63,8 +86,12 @@ impl TournamentCommands<'_> {
             return Err(ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament.")));
         };
         let Some(guest) = row.player.filter(|player| player.is_guest()) else {
-            return Err(ErrorCode::NotAllowed
-                .because(format!("{name} entered with a key, which still signs them in.")));
+            let why = if row.level.is_some() {
+                "is the computer"
+            } else {
+                "entered with a key, which still signs them in"
+            };
+            return Err(ErrorCode::NotAllowed.because(format!("{name} {why}.")));
         };
         self.0.spend(Rate::NewGuest)?;
         let services = self.0.services.clone();
@@ -83,7 +110,7 @@ impl TournamentCommands<'_> {
         if !user.is_unsaved() || user.known_codes.contains(code) {
             return Ok(false);
         }
-        let standings = self.standings(code, Paging::default()).await?.standings;
+        let standings = self.standings(code, StandingsPaging::default()).await?.standings;
         let card = &standings.card;
         let guests: Vec<PlayerId> =
             standings.players.iter().filter_map(|row| row.player).filter(|id| id.is_guest()).collect();
@@ -91,7 +118,7 @@ impl TournamentCommands<'_> {
             return Ok(false);
         }
         // Nobody new can enter then, and an entrant's dead connection may not have timed out yet.
-        if card.plan.format == TournamentFormat::RoundRobin && card.status != TournamentStatus::Open {
+        if card.why_no_entry().is_some() {
             return Ok(true);
         }
         user.services
@@ -131,6 +158,7 @@ impl TournamentCommands<'_> {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
             _ if standings.card.is_closing() => "It is about to end, so no new matches start.",
             TournamentStatus::Open => "Stay connected. Your first match opens when it starts.",
+            _ if standings.card.rounds.is_some() => "Stay connected. Your match opens when its round starts.",
             _ => "Stay connected. Your match opens as soon as an opponent is free.",
         };
         let text = format!("You are in {}. {next}", standings.card.plan.title());
@@ -141,14 +169,14 @@ impl TournamentCommands<'_> {
         let address = self.0.server_address();
         let line = address.join_line(code);
         let url = address.join_url(code);
-        let view = self.standings(code, Paging::default()).await?;
+        let view = self.standings(code, StandingsPaging::default()).await?;
         Ok(Answer::Enrolment(Box::new(Enrolment { view, text, line, url, pass: self.0.pass_to_show() })))
     }
 
     pub(crate) async fn standings(
         &self,
         code: TournamentCode,
-        page: Paging,
+        page: StandingsPaging,
     ) -> Result<StandingsView, Refusal> {
         let user = self.0;
         let me = self.0.id();

@@ -321,3 +321,29 @@ CREATE TABLE browsers (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX browsers_by_account ON browsers (account);
 CREATE INDEX browsers_by_key ON browsers (key);
+
+-- Swiss tournaments, and what an organiser can do
+
+ALTER TABLE tournaments ADD COLUMN closed INTEGER NOT NULL DEFAULT 0; -- it takes no more entrants
+ALTER TABLE tournaments ADD COLUMN round INTEGER; -- this and the next are set when a Swiss starts
+ALTER TABLE tournaments ADD COLUMN rounds INTEGER;
+ALTER TABLE tournaments ADD COLUMN early_end TEXT; -- no_pairing, too_few
+
+ALTER TABLE entrants ADD COLUMN level TEXT; -- set if the entrant is the computer
+ALTER TABLE entrants ADD COLUMN name_fixed INTEGER NOT NULL DEFAULT 0; -- the organiser chose this guest's name
+
+ALTER TABLE pairings RENAME TO pairings_2;
+CREATE TABLE pairings (
+    id         INTEGER PRIMARY KEY,
+    tournament TEXT NOT NULL REFERENCES tournaments (code) ON DELETE CASCADE,
+    match_code TEXT UNIQUE, -- null if it was decided without a match
+    first      INTEGER NOT NULL, -- entrants' numbers, in the order of seats
+    second     INTEGER, -- null for a bye
+    result     TEXT, -- first, second, drawn, neither
+    forfeited  INTEGER NOT NULL DEFAULT 0,
+    round      INTEGER -- in a Swiss
+) STRICT;
+INSERT INTO pairings SELECT id, tournament, match_code, first, second, result, forfeited, NULL FROM pairings_2;
+DROP TABLE pairings_2;
+CREATE INDEX pairings_by_tournament ON pairings (tournament);
+CREATE INDEX pairings_in_play ON pairings (tournament) WHERE result IS NULL;

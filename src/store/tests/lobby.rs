@@ -40,7 +40,12 @@ async fn the_newest_letters_are_handed_out_once() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
     let letter = |number: i64| {
-        Letter::Notice(Notice { kind: NoticeKind::Info, text: number.to_string(), match_id: None })
+        Letter::Notice(Notice {
+            kind: NoticeKind::Info,
+            text: number.to_string(),
+            match_id: None,
+            paused: None,
+        })
     };
     for number in 0..=mail::LETTERS_PER_PLAYER {
         store.post(ann, letter(number)).await.unwrap();

@@ -6,16 +6,8 @@ use super::*;
 use crate::protocol::{Points, TournamentCode, TournamentFormat, TournamentPlan, TournamentStatus};
 
 async fn finished(store: &Store, organiser: PlayerId, entrant: PlayerId, second: i64) -> TournamentCode {
-    let plan = TournamentPlan {
-        name: None,
-        format: TournamentFormat::Arena,
-        terms: Terms::standard(GAME),
-        rated: None,
-        length: None,
-        starts_in: None,
-        listed: false,
-    };
-    let code = store.create_tournament(organiser, &plan).await.unwrap().code;
+    let plan = TournamentPlan::new(TournamentFormat::Arena, Terms::standard(GAME));
+    let StoredTournament { code, stage, .. } = store.create_tournament(organiser, &plan).await.unwrap();
     let ended = Timestamp::from_second(second).ok();
     let result = FinalResult {
         rank: 1,
@@ -24,14 +16,9 @@ async fn finished(store: &Store, organiser: PlayerId, entrant: PlayerId, second:
         is_annulled: false,
         is_placing: true,
     };
-    let entrant = Entrant {
-        result: Some(result),
-        owner: Owner::Account(entrant),
-        name: name("entrant"),
-        entry: Entry::Active,
-    };
+    let entrant = Entrant { result: Some(result), ..Entrant::new(Owner::Account(entrant), name("entrant")) };
     let change = TournamentChange {
-        stage: Some(Stage { status: TournamentStatus::Finished, ends: None, ended }),
+        stage: Some(Stage { status: TournamentStatus::Finished, ended, ..stage }),
         entrants: vec![(0, entrant)],
         ..TournamentChange::default()
     };

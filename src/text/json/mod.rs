@@ -97,6 +97,9 @@ pub(super) enum Event<'a> {
         message: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         r#match: Option<&'a str>,
+        /// The code of a tournament that has stopped pairing you. `join` with it plays on.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        paused: Option<&'a str>,
     },
     /// A tournament of yours has started or ended.
     Tournament(Tournament<'a>),
@@ -267,6 +270,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
         Source::Notice(it) => Event::Notice {
             kind: it.kind,
             message: &it.text,
+            paused: it.paused.as_ref().map(|code| code.as_str()),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
         Source::Tournament(standings) => Event::Tournament((&standings.card).into()),

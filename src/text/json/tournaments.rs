@@ -8,7 +8,9 @@ use super::answers::Paging;
 use super::table::SeatIndex;
 use super::{Terms, Time, each};
 use crate::games::Seat;
-use crate::protocol::{self, EntrantActivity, Record, StandingsView, TournamentFormat, TournamentStatus};
+use crate::protocol::{
+    self, EarlyEnd, EntrantActivity, Record, StandingsView, TournamentFormat, TournamentStatus,
+};
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::text) struct Tournament<'a> {
@@ -21,6 +23,16 @@ pub(in crate::text) struct Tournament<'a> {
     terms: Terms,
     /// An arena's length.
     minutes: Option<f64>,
+    /// A Swiss's latest round, or 0 before the first.
+    round: Option<usize>,
+    /// How many rounds a Swiss has. Until it starts, this can change as players enter.
+    rounds: Option<usize>,
+    /// Why a Swiss ended before its last round.
+    ended_early: Option<EarlyEnd>,
+    /// How often each pair meets in a round robin.
+    cycles: Option<usize>,
+    /// Nobody new can enter.
+    closed: bool,
     listed: bool,
     /// Guests cannot enter.
     keys_only: bool,
@@ -47,10 +59,17 @@ pub(in crate::text) struct Standings<'a> {
 struct Standing<'a> {
     rank: usize,
     name: &'a str,
+    /// A program, or the computer.
+    bot: bool,
+    /// Null unless this is the computer.
+    level: Option<&'static str>,
     points: Points,
     #[serde(flatten)]
     record: Record,
+    /// Buchholz in a Swiss, and Sonneborn-Berger in the other formats.
     tie_break: Points,
+    /// Sonneborn-Berger in a Swiss.
+    second_tie_break: Option<Points>,
     /// The next match scores double.
     streak: bool,
     activity: EntrantActivity,
@@ -58,9 +77,12 @@ struct Standing<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Match<'a> {
-    /// Null for one that a withdrawal forfeited.
+    /// Null for a bye, and for a match that was decided before it began.
     r#match: Option<&'a str>,
-    players: [&'a str; 2],
+    /// Null unless it is a Swiss.
+    round: Option<usize>,
+    /// A bye has one.
+    players: Vec<&'a str>,
     /// Only once it is over; null if nobody won.
     #[serde(skip_serializing_if = "Option::is_none")]
     winner: Option<Option<SeatIndex>>,
@@ -103,6 +125,11 @@ impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
             organiser: card.organiser.as_str(),
             terms: Terms { rated: plan.rated != Some(false), ..plan.terms.into() },
             minutes: plan.length.map(|length| length.as_secs_f64() / 60.0),
+            round: card.rounds.map(|rounds| rounds.current),
+            rounds: card.rounds.map(|rounds| rounds.total),
+            ended_early: card.rounds.and_then(|rounds| rounds.early_end),
+            cycles: (plan.format == TournamentFormat::RoundRobin).then_some(plan.cycles),
+            closed: card.why_no_entry().is_some(),
             listed: plan.listed,
             keys_only: plan.rated == Some(true),
             entrants: card.entrants,
@@ -114,26 +141,38 @@ impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
 
 impl<'a> From<&'a StandingsView> for Standings<'a> {
     fn from(StandingsView { standings, page, .. }: &'a StandingsView) -> Self {
-        let latest = page.of(standings.matches.iter().rev());
-        let pairing = |pairing: &&'a protocol::StandingsMatch| Match {
+        let latest = page.matches_in_json().of((0..standings.matches.len()).rev());
+        let pairing = |pairing: &'a protocol::StandingsMatch| Match {
             r#match: pairing.id.as_ref().map(|id| id.as_str()),
+            round: pairing.round,
             players: standings.names(pairing),
             result: pairing.kind(),
             winner: pairing.result.map(|result| result.winner().map(|seat| Seat::new(seat).into())),
         };
-        let players = each(&standings.players);
-        let matches = latest.items.iter().rev().map(pairing).collect();
-        Self { tournament: (&standings.card).into(), players, matches, paging: (&latest).into() }
+        let players = page.players_in_json().of(standings.players.iter());
+        Self {
+            tournament: (&standings.card).into(),
+            players: each(players.items),
+            matches: latest.items.iter().rev().map(|index| pairing(&standings.matches[*index])).collect(),
+            paging: Paging { page: latest.page.number, more: latest.more || players.more },
+        }
     }
 }
 
 impl<'a> From<&'a protocol::Standing> for Standing<'a> {
     fn from(standing: &'a protocol::Standing) -> Self {
-        let protocol::Standing { rank, points, record, tie_break, on_streak, activity, .. } = *standing;
-        let name = standing.name.as_str();
-        let points = points.into();
-        let tie_break = tie_break.into();
-        Self { rank, name, points, record, tie_break, streak: on_streak, activity }
+        Self {
+            rank: standing.rank,
+            name: standing.name.as_str(),
+            bot: standing.is_bot || standing.level.is_some(),
+            level: standing.level.map(|level| level.id()),
+            points: standing.points.into(),
+            record: standing.record,
+            tie_break: standing.tie_break.into(),
+            second_tie_break: standing.second_tie_break.map(Points::from),
+            streak: standing.on_streak,
+            activity: standing.activity,
+        }
     }
 }
 

@@ -120,7 +120,7 @@ impl Narrator {
             Event::Notice(notice) if notice.kind == NoticeKind::Announcement => {
                 say!(out, "Announcement: {}", notice.text);
             }
-            Event::Notice(Notice { kind: NoticeKind::YourMove, text, match_id: Some(id) }) => {
+            Event::Notice(Notice { kind: NoticeKind::YourMove, text, match_id: Some(id), .. }) => {
                 say!(out, "{text} To play: resume {id}");
             }
             Event::Notice(notice) => out.line(&notice.text),

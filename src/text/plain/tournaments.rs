@@ -1,12 +1,12 @@
 //! Tournaments in sentences.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{Speech, records};
 use crate::protocol::document::{List, Row, empty};
 use crate::protocol::{
-    Enrolment, EntrantActivity, Standing, Standings, StandingsView, TournamentCard, TournamentFormat,
-    TournamentStatus, words,
+    Enrolment, EntrantActivity, Standing, Standings, StandingsView, TournamentCard, TournamentStatus, words,
 };
 
 pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, url, .. }: &Enrolment) {
@@ -51,15 +51,26 @@ pub(super) fn news(out: &mut Speech, standings: &Standings) {
     }
 }
 
-pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, .. }: &StandingsView) {
+pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, page, .. }: &StandingsView) {
     out.line(heading(&standings.card));
+    if let Some(why) = standings.card.why_ended_early() {
+        out.line(why);
+    }
     if let Some(own) =
         you.map(|row| &standings.players[row]).filter(|_| standings.card.status != TournamentStatus::Open)
     {
         say!(out, "You are in place {}, with {}.", own.rank, words::count(own.points, "point"));
     }
-    for (index, standing) in standings.players.iter().enumerate() {
-        row(out, standings, index, standing);
+    let shown = page.players_in_text().of(standings.players.iter());
+    for standing in &shown.items {
+        row(out, standings, standing);
+    }
+    if shown.more {
+        let code = standings.card.code;
+        let next = shown.page.number + 1;
+        say!(out, "For more players, type: standings {code} --players {} --page {next}", shown.page.limit);
+    } else if shown.items.is_empty() && shown.page.number > 1 {
+        say!(out, "There is no page {}.", shown.page.number);
     }
     if let Some(top) = &standings.top_board {
         let players = words::list(top.seats.iter().map(|seat| &seat.info.name), "and");
@@ -67,8 +78,9 @@ pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, .. }: 
     }
 }
 
-fn row(out: &mut Speech, standings: &Standings, index: usize, standing: &Standing) {
+fn row(out: &mut Speech, standings: &Standings, standing: &Standing) {
     let Standing { rank, name, points, record, tie_break, activity, .. } = standing;
+    let name = format!("{name}{}", standing.bot_mark());
     let doing = match activity {
         EntrantActivity::Ready | EntrantActivity::Done => String::new(),
         other => format!(", {}", other.word()),
@@ -80,13 +92,15 @@ fn row(out: &mut Speech, standings: &Standings, index: usize, standing: &Standin
     let points = words::count(points, "point");
     let record = records::record(*record);
     let mut line = format!("{rank}. {name}{doing}: {points}; {record}; tie-break {tie_break}.{streak}");
-    if standings.card.plan.format == TournamentFormat::RoundRobin {
-        for (verb, halves) in [("Beat", 2), ("Drew with", 1), ("Lost to", 0)] {
-            let others =
-                (0..standings.players.len()).filter(|other| standings.halves(index, *other) == Some(halves));
-            let others = words::list(others.map(|other| &standings.players[other].name), "and");
-            line.extend((!others.is_empty()).then(|| format!(" {verb} {others}.")));
-        }
+    // Where a pair meets several times, these go by the total.
+    for (verb, wanted) in
+        [("Beat", Ordering::Greater), ("Drew with", Ordering::Equal), ("Lost to", Ordering::Less)]
+    {
+        let met = standing.crosstable.iter().zip(&standings.players);
+        let others =
+            met.filter(|(meetings, _)| meetings.is_some_and(|it| it.own_halves.cmp(&it.matches) == wanted));
+        let others = words::list(others.map(|(_, other)| &other.name), "and");
+        line.extend((!others.is_empty()).then(|| format!(" {verb} {others}.")));
     }
     out.line(line);
 }

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::challenges::OpenChallenge;
 use crate::games::GameKind;
 use crate::protocol::{
-    Command, Invitation, LiveMatch, MatchId, MatchSummary, OwnMatch, Paging, Pending, Person, PlayerId,
-    Query, QuickTerms, RecentResult, StudyCommand, TournamentCard, TournamentCode,
+    Command, Invitation, LiveMatch, MatchId, MatchSummary, OwnMatch, Pending, Person, PlayerId, Query,
+    QuickTerms, RecentResult, StudyCommand, TournamentCard, TournamentCode,
 };
 use crate::ui::features::{self, Feature};
 use crate::ui::page::{Company, Effect};
@@ -80,7 +80,7 @@ impl Item<'_> {
                 Effect::Send(Command::Resume(Some(id.to_string())))
             }
             Self::Pending(_) | Self::Seeking(_) => Effect::Open(Destination::Waiting),
-            Self::Tournament(card) => Effect::Send(Query::Standings(card.code, Paging::default()).into()),
+            Self::Tournament(card) => Effect::Send(Query::Standings(card.code, Default::default()).into()),
             Self::Challenge(challenge) => Effect::Send(challenge.command()),
             Self::Live(live) => Effect::Send(Command::Watch(live.id.to_string())),
             Self::Recent(result) => Effect::Send(Query::Replay(result.id).into()),

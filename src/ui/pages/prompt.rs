@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::forms;
-use crate::protocol::{AccountCommand, Command, MatchId, Name, Pass, PassWanted, Refusal};
+use crate::protocol::{AccountCommand, Command, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
 
@@ -67,6 +67,13 @@ impl Prompt {
                 "Report",
                 "Type their name, and what they did. The admins also get your recent chat.".to_owned(),
             ),
+            Question::LevelToEnter(_, game) => (
+                "Add the computer",
+                format!("Which level should play? Type a number from 1 to {}.", game.ladder().len()),
+            ),
+            Question::GuestName(_, name) => {
+                ("Rename", format!("What should {name} be called in this tournament?"))
+            }
             Question::NameToDelete => (
                 "Delete your account",
                 format!(
@@ -113,6 +120,12 @@ impl Prompt {
                     reason: reason.to_owned(),
                 }
             }
+            Question::LevelToEnter(code, _) => Command::Tournament(TournamentCommand::Add(code, typed)),
+            Question::GuestName(code, ref name) => Command::Tournament(TournamentCommand::Rename {
+                code,
+                name: name.clone(),
+                new_name: Name::parse(&typed)?,
+            }),
             Question::NameToDelete => AccountCommand::Delete(Some(typed)).into(),
         })
     }

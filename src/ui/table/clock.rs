@@ -6,7 +6,7 @@ use ratatui::widgets::LineGauge;
 
 use crate::protocol::words;
 use crate::ui::prelude::*;
-use crate::ui::widgets::Digits;
+use crate::ui::widgets::BlockText;
 
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
 
@@ -86,6 +86,6 @@ impl ClockFace {
             true => self.look.text,
             false => self.look.faint,
         };
-        Digits { text: &words::clock(self.left), scale: 1, style, look: self.look }.render(area, buf);
+        BlockText { text: &words::clock(self.left), scale: 1, style, look: self.look }.render(area, buf);
     }
 }

@@ -3,8 +3,7 @@
 use std::time::Instant;
 
 use crate::protocol::{
-    Command, Help, OfferKind, Paging, Query, Restart, TableCommand, TableState, TournamentCode,
-    TournamentCommand,
+    Command, Help, OfferKind, Query, Restart, TableCommand, TableState, TournamentCode, TournamentCommand,
 };
 use crate::ui::page::LEAVING_THE_CLOCK;
 use crate::ui::prelude::*;
@@ -103,7 +102,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
             // A stranger who only looks on is not shown the code.
             let is_member = state.is_seated() || cx.world.tournament(state.terms.tournament).is_some();
             if let Some(code) = state.terms.tournament.filter(|_| is_member) {
-                cx.send(Query::Standings(code, Paging::default()).into());
+                cx.send(Query::Standings(code, Default::default()).into());
             }
         }
         Choice::Pause(code) => {

@@ -7,6 +7,7 @@ mod lobby;
 mod names;
 mod pages;
 mod palette;
+mod projector;
 mod rig;
 pub(super) mod samples;
 mod study;

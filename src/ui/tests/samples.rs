@@ -224,27 +224,29 @@ fn card(code: &str) -> TournamentCard {
         _ => ("Class 7b", TournamentFormat::RoundRobin, TournamentStatus::Running),
     };
     let terms = QuickTerms::standard(GameKind::Dots).terms;
-    let length = (code == ARENA).then_some(TournamentPlan::USUAL_LENGTH);
-    let plan = TournamentPlan {
-        name: Some(title.to_owned()),
-        format,
-        terms,
-        rated: None,
-        length,
-        starts_in: None,
-        listed: false,
-    };
+    let plan = TournamentPlan { name: Some(title.to_owned()), ..TournamentPlan::new(format, terms) };
     TournamentCard {
         code: TournamentCode::parse(code).unwrap(),
         plan,
         organiser: name("ann"),
         status,
         entrants: 4,
+        is_closed: false,
+        rounds: None,
         due: None,
     }
 }
 
 fn standings(card: TournamentCard) -> Standings {
+    // The half points of each row against each other row.
+    let halves = [
+        [None, None, Some(1), Some(2)],
+        [None, None, None, Some(2)],
+        [Some(1), None, None, None],
+        [Some(0), Some(0), None, None],
+    ];
+    let meetings =
+        |own_halves: u64| crate::protocol::Meetings { matches: 1, own_halves, their_halves: 2 - own_halves };
     let standing = |(rank, text): (usize, &str)| Standing {
         rank,
         name: name(text),
@@ -253,24 +255,16 @@ fn standings(card: TournamentCard) -> Standings {
         record: Record::default(),
         tie_break: Points(5 - rank as u64),
         latest: [8, 8, 16, 4, 0].map(Points)[rank - 1..].to_vec(),
+        is_bot: false,
+        level: None,
+        second_tie_break: None,
+        crosstable: halves[rank - 1].map(|halves| halves.map(meetings)).into(),
         on_streak: false,
         activity: if rank == 4 { EntrantActivity::Away } else { EntrantActivity::Ready },
         in_match: None,
     };
-    let pairing = |(players, result): ([usize; 2], _)| StandingsMatch {
-        id: Some(match_id()),
-        players: players.map(Some),
-        result: Some(result),
-        is_forfeited: false,
-        points: Default::default(),
-    };
-    let results = [
-        ([0, 3], PairingResult::FirstWon),
-        ([2, 0], PairingResult::Drawn),
-        ([3, 1], PairingResult::SecondWon),
-    ];
     let players = (1..).zip(["maximilian-long", "山田太郎", "ann", "guest-41"]).map(standing).collect();
-    Standings { card, players, matches: results.map(pairing).into(), top_board: None }
+    Standings { card, players, matches: Default::default(), row_of: Vec::new(), top_board: None }
 }
 
 pub(super) fn answer(query: &Query) -> Answer {

@@ -1,5 +1,6 @@
 //! Widgets that several screens share, each made of ratatui's own.
 
+mod block_font;
 mod buttons;
 mod chat;
 mod dialog;
@@ -22,7 +23,7 @@ pub(super) use field::Field;
 pub(super) use frames::{Popup, Surround, panel, panel_rows};
 pub(super) use listing::{Listing, Picked, Selection, scrollbar};
 pub(super) use pips::pips;
-pub(super) use pixels::{Bitmap, Digits, Letters, Pixels};
+pub(super) use pixels::{Bitmap, BlockText, Letters, Pixels};
 pub(super) use qr_code::QrCode;
 pub(super) use roster::{Roster, RosterView, activity_line};
 pub(super) use scrolled::Scrolled;

@@ -2,16 +2,8 @@
 
 use ratatui::layout::Size;
 
+use super::block_font;
 use crate::ui::prelude::*;
-
-/// The rows of 0 to 9.
-const DIGITS: [&str; 5] = [
-    "### .#. ### ### #.# ### ### ### ### ###",
-    "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#",
-    "#.# .#. ### .## ### ### ### ..# ### ###",
-    "#.# .#. #.. ..# ..# ..# #.# ..# #.# ..#",
-    "### ### ### ### ..# ### ### ..# ### ###",
-];
 
 /// Asks `ink` about two pixels for each cell, counted from the area's corner. Where it says `None`, the
 /// background shows. A style's own background names the colour that surrounds it, which lets a whole run of
@@ -64,32 +56,38 @@ impl Widget for Bitmap<'_> {
     }
 }
 
-/// A number or a time, in large figures.
-pub(crate) struct Digits<'a> {
+/// A number, a time or a name, in large figures and capitals.
+pub(crate) struct BlockText<'a> {
     pub(crate) text: &'a str,
     pub(crate) scale: u16,
     pub(crate) style: Style,
     pub(crate) look: Look,
 }
 
-impl Digits<'_> {
-    fn row(&self, y: usize) -> String {
-        let glyph = |character: char| match character.to_digit(10) {
-            Some(digit) => &DIGITS[y][4 * digit as usize..][..3],
-            None if y % 2 == 1 => "#",
-            None => ".",
-        };
-        self.text.chars().map(glyph).collect::<Vec<_>>().join(".")
+impl BlockText<'_> {
+    fn row(text: &str, y: usize) -> String {
+        text.chars().filter_map(|character| block_font::row(character, y)).collect::<Vec<_>>().join(".")
+    }
+
+    /// Whether the font has every character. It leaves out those that it lacks.
+    pub(crate) fn can_show(text: &str) -> bool {
+        text.chars().all(|character| block_font::row(character, 0).is_some())
+    }
+
+    /// At scale 1.
+    pub(crate) fn width(text: &str) -> u16 {
+        Self::row(text, 0).columns()
     }
 
     pub(crate) fn size(&self) -> Size {
-        Size::new(self.row(0).columns() * self.scale, (DIGITS.len() as u16 * self.scale).div_ceil(2))
+        Size::new(Self::width(self.text) * self.scale, (block_font::HEIGHT as u16 * self.scale).div_ceil(2))
     }
 }
 
-impl Widget for Digits<'_> {
+impl Widget for BlockText<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
-        let (rows, Self { scale, style, look, .. }) = (std::array::from_fn::<_, 5, _>(|y| self.row(y)), self);
+        let Self { text, scale, style, look } = self;
+        let rows: [_; block_font::HEIGHT] = std::array::from_fn(|y| Self::row(text, y));
         Bitmap { rows: &rows.each_ref().map(String::as_str), scale, style, look }.render(area, buf);
     }
 }

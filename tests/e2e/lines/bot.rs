@@ -44,6 +44,26 @@ async fn the_example_bot_plays_two_matches_at_once_and_resumes_after_a_crash() {
     assert_eq!(bot.complaints(), "");
 }
 
+#[tokio::test]
+async fn the_example_bot_claims_the_win_when_its_opponent_has_gone() {
+    if !Bot::can_run().await {
+        return;
+    }
+    let server = Server::with_config("[play]\ntimed_claim_seconds = 1").await;
+    server.player("robo").run("whoami").await;
+    let mut ann = server.player("ann").json().await;
+    let _bot = Bot::start(EXAMPLE, "robo", &[], &server, server.address());
+    eventually("the bot", async || ann.ok("who robo").await["players"][0]["bot"] == true).await;
+    ann.ok("invite robo tictactoe --clock 60+0 --first me").await;
+    ann.event("state").await;
+    ann.ok("5").await;
+    ann.wait_until("the bot's move", |state| state["moves"][1].is_string()).await;
+    ann.ok("quit").await;
+    let mut asker = server.guest().json().await;
+    eventually("the claim", async || asker.ok("history robo").await["matches"][0]["reason"] == "abandoned")
+        .await;
+}
+
 async fn plays_every_game(program: &str) {
     if !Bot::can_run().await {
         return;

@@ -11,7 +11,13 @@ use crate::ui::pages::terms::{next_square, open_to, time_controls};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Centered, Field, Popup, Stepper, neighbour};
 
-const COLUMNS: u16 = 60;
+const COLUMNS: u16 = 76;
+const ROWS: u16 = 21;
+/// The formats and the clock, with a blank line above each.
+const GUIDE_ROWS: u16 = 6;
+const FORMATS: [TournamentFormat; 3] =
+    [TournamentFormat::Swiss, TournamentFormat::RoundRobin, TournamentFormat::Arena];
+const SWISS_ROUNDS: [usize; 8] = [3, 4, 5, 6, 7, 8, 9, 11];
 const ARENA_MINUTES: [u64; 8] = [5, 10, 15, 20, 30, 45, 60, 120];
 const START_MINUTES: [u64; 6] = [2, 5, 15, 30, 60, 24 * 60];
 
@@ -49,6 +55,15 @@ fn usual_terms(game: GameKind) -> Terms {
     if terms.is_all_draws() { Terms { size: next_square(&terms, true), ..terms } } else { terms }
 }
 
+/// What the format suits, in a line.
+fn purpose(format: TournamentFormat) -> &'static str {
+    match format {
+        TournamentFormat::Swiss => "Finds the best of a class, in a few rounds. For 4 to 256.",
+        TournamentFormat::RoundRobin => "Fairest for a small group: all play all. For 3 to 32.",
+        TournamentFormat::Arena => "For a party: come and go. Fast players score more.",
+    }
+}
+
 fn minutes(minutes: u64) -> Option<Duration> {
     Some(Duration::from_mins(minutes))
 }
@@ -58,15 +73,7 @@ impl NewTournament {
     pub(in crate::ui::pages) fn new(last_played: GameKind) -> Self {
         let mut games = [last_played].into_iter().chain(GameKind::ALL.iter().copied());
         let decisive = games.find(|game| !Terms::standard(*game).is_all_draws());
-        let plan = TournamentPlan {
-            name: None,
-            format: TournamentFormat::Arena,
-            terms: usual_terms(decisive.unwrap_or(GameKind::ALL[0])),
-            rated: None,
-            length: Some(TournamentPlan::USUAL_LENGTH),
-            starts_in: None,
-            listed: false,
-        };
+        let plan = TournamentPlan::new(FORMATS[0], usual_terms(decisive.unwrap_or(GameKind::ALL[0])));
         Self {
             plan,
             name: Field::new(TournamentPlan::NAME_CHARACTERS),
@@ -76,22 +83,20 @@ impl NewTournament {
     }
 
     fn rows(&self) -> Vec<Row> {
-        let mut rows = vec![Row::Name, Row::Format];
-        rows.extend(self.plan.length.map(|_| Row::Length));
-        rows.push(Row::Game);
+        let mut rows = vec![Row::Name, Row::Format, Row::Length, Row::Game];
         rows.extend((self.plan.terms.game.sizes().len() > 1).then_some(Row::Size));
         rows.extend([Row::Clock, Row::Stakes, Row::Start, Row::Listed]);
         rows
     }
 
     fn label_and_value(&self, row: Row) -> (&'static str, String) {
-        let TournamentPlan { format, terms, rated, length, starts_in, listed, .. } = &self.plan;
+        let TournamentPlan { format, terms, rated, starts_in, listed, .. } = &self.plan;
         let clock = terms.clock.map(|clock| clock.to_string()).or(terms.days.map(words::days_a_move));
         let start = starts_in.map(|wait| format!("in {}", words::duration(wait)));
         match row {
             Row::Name => ("Name", String::new()),
             Row::Format => ("Format", format.to_string()),
-            Row::Length => ("Lasts", length.map(words::duration).unwrap_or_default()),
+            Row::Length => ("Lasts", self.length()),
             Row::Game => ("Game", terms.game.title().to_owned()),
             Row::Size => ("Size", terms.size.map(|size| size.to_string()).unwrap_or_default()),
             Row::Clock => ("Clock", clock.unwrap_or_default()),
@@ -108,7 +113,38 @@ impl NewTournament {
         }
     }
 
-    fn remark(&self, world: &World) -> Line<'_> {
+    fn length(&self) -> String {
+        let plan = &self.plan;
+        match (plan.format, plan.rounds) {
+            (TournamentFormat::Arena, _) => plan.length.map(words::duration).unwrap_or_default(),
+            (TournamentFormat::Swiss, Some(rounds)) => words::count(rounds, "round"),
+            (TournamentFormat::Swiss, None) => "enough rounds".to_owned(),
+            (TournamentFormat::RoundRobin, _) if plan.cycles == 1 => "all meet once".to_owned(),
+            (TournamentFormat::RoundRobin, _) => format!("all meet {} times", plan.cycles),
+        }
+    }
+
+    /// "5+3: Each player has 5 minutes, and gets 3 seconds more for each turn."
+    fn clock_in_words(&self) -> String {
+        match self.plan.terms.clock {
+            Some(clock) => format!("{clock}: {}", words::clock_in_full(clock)),
+            None => "The players need not be here at the same time.".to_owned(),
+        }
+    }
+
+    /// Every format, with the chosen one marked, and what the clock means.
+    fn guide(&self, look: Look) -> Text<'static> {
+        let line = |format: TournamentFormat| {
+            let [name, text] =
+                if format == self.plan.format { [look.key, look.text] } else { [look.muted; 2] };
+            Span::styled(format!("{format:<14}"), name) + Span::styled(purpose(format), text)
+        };
+        let clock = Line::styled(self.clock_in_words(), look.text);
+        std::iter::once(Line::default()).chain(FORMATS.map(line)).chain([Line::default(), clock]).collect()
+    }
+
+    /// On a screen that is too small for the guide, this explains the format or the clock.
+    fn remark(&self, world: &World, has_guide: bool) -> Line<'_> {
         let about = match self.focus {
             _ if !self.fault.is_empty() => return Line::styled(&self.fault, world.look.bad),
             _ if world.player.id.is_guest() => {
@@ -120,12 +156,13 @@ impl NewTournament {
             _ if self.plan.terms.is_all_draws() => {
                 return Line::styled(TournamentPlan::ALL_DRAWS, world.look.notable);
             }
-            Row::Format if self.plan.format == TournamentFormat::Arena => {
-                "Play as many matches as fit in the time. Anybody can come late, or take a break."
+            Row::Name | Row::Format if !has_guide => purpose(self.plan.format),
+            Row::Clock if !has_guide => return Line::styled(self.clock_in_words(), world.look.muted),
+            Row::Length if self.plan.format == TournamentFormat::Swiss => {
+                "Enough rounds are 4 for 8 players, 6 for 30, and 9 for 256."
             }
-            Row::Format => "Everybody plays everybody once. For 3 to 16 players, at once or over days.",
-            Row::Clock if let Some(clock) = self.plan.terms.clock => {
-                return Line::styled(words::clock_in_full(clock), world.look.muted);
+            Row::Length if self.plan.format == TournamentFormat::RoundRobin => {
+                "If all meet 2 times, each starts once against every other."
             }
             Row::Stakes if self.plan.rated == Some(true) => "Only players with a key can enter.",
             Row::Stakes => "A match with a guest is never rated.",
@@ -138,21 +175,35 @@ impl NewTournament {
         let plan = &mut self.plan;
         match row {
             Row::Name => {}
-            Row::Format if plan.format == TournamentFormat::Arena => {
-                plan.format = TournamentFormat::RoundRobin;
-                plan.length = None;
-            }
             Row::Format => {
-                plan.format = TournamentFormat::Arena;
-                plan.length = Some(TournamentPlan::USUAL_LENGTH);
-                plan.terms.clock = plan.terms.clock.or(usual_terms(plan.terms.game).clock);
-                plan.terms.days = None;
+                let usual = TournamentPlan::new(neighbour(&FORMATS, &plan.format, backwards), plan.terms);
+                *plan = TournamentPlan {
+                    rated: plan.rated,
+                    starts_in: plan.starts_in,
+                    listed: plan.listed,
+                    ..usual
+                };
+                if plan.format == TournamentFormat::Arena && plan.terms.days.take().is_some() {
+                    plan.terms.clock = usual_terms(plan.terms.game).clock;
+                }
             }
-            Row::Length => plan.length = neighbour(&ARENA_MINUTES.map(minutes), &plan.length, backwards),
+            Row::Length => match plan.format {
+                TournamentFormat::Arena => {
+                    plan.length = neighbour(&ARENA_MINUTES.map(minutes), &plan.length, backwards)
+                }
+                TournamentFormat::Swiss => {
+                    let all: Vec<_> = [None].into_iter().chain(SWISS_ROUNDS.map(Some)).collect();
+                    plan.rounds = neighbour(&all, &plan.rounds, backwards);
+                }
+                TournamentFormat::RoundRobin => {
+                    plan.cycles =
+                        neighbour(&Vec::from_iter(1..=TournamentPlan::MOST_CYCLES), &plan.cycles, backwards);
+                }
+            },
             Row::Game => plan.terms = usual_terms(neighbour(GameKind::ALL, &plan.terms.game, backwards)),
             Row::Size => plan.terms.size = next_square(&plan.terms, backwards),
             Row::Clock => {
-                let all: Vec<_> = time_controls(plan.format == TournamentFormat::RoundRobin).collect();
+                let all: Vec<_> = time_controls(plan.format != TournamentFormat::Arena).collect();
                 (plan.terms.clock, plan.terms.days) =
                     neighbour(&all, &(plan.terms.clock, plan.terms.days), backwards);
             }
@@ -186,8 +237,12 @@ impl StatefulWidget for &mut NewTournament {
         let world = ui.world();
         let rows = self.rows();
         let inner =
-            Popup::new("New tournament", ui).surround(area.centered(Length(COLUMNS), Length(15)), buf);
-        let [list, remark, last] = Layout::vertical([Min(0), Length(3), Length(1)]).areas(inner);
+            Popup::new("New tournament", ui).surround(area.centered(Length(COLUMNS), Length(ROWS)), buf);
+        let has_guide = inner.width >= COLUMNS - 4 && inner.height >= ROWS - 2;
+        let guide_rows = if has_guide { GUIDE_ROWS } else { 0 };
+        let [list, guide, remark, last] =
+            Layout::vertical([Min(0), Length(guide_rows), Length(3), Length(1)]).areas(inner);
+        self.guide(look).render(guide, buf);
         for ((index, row), place) in rows.into_iter().enumerate().zip(list.rows()) {
             let (label, value) = self.label_and_value(row);
             let focused = row == self.focus;
@@ -205,7 +260,7 @@ impl StatefulWidget for &mut NewTournament {
                 buf.set_style(place, look.hover);
             }
         }
-        Centered(self.remark(&world).into()).render(remark, buf);
+        Centered(self.remark(&world, has_guide).into()).render(remark, buf);
         forms::render_submit("Create", last, buf, ui);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::protocol::document::empty;
-use crate::protocol::{Answer, Command, Paging, Query, TournamentCard, words};
+use crate::protocol::{Answer, Command, Query, TournamentCard, words};
 use crate::ui::features;
 use crate::ui::pages::frame::{self, EmptyPage, PageFrame};
 use crate::ui::prelude::*;
@@ -88,7 +88,7 @@ impl Page for TournamentList {
         let found = frame::list_input(&self.keymap(), &mut self.selection, self.cards.len(), &input);
         match (found.map(|(action, _)| action), self.cards.get(self.selection.index)) {
             (Some(Action::Open), Some(card)) => {
-                cx.send(Query::Standings(card.code, Paging::default()).into())
+                cx.send(Query::Standings(card.code, Default::default()).into())
             }
             (Some(Action::Create), _) | (Some(Action::Open), None) => EMPTY.take_offer(cx),
             (Some(Action::Join), _) => cx.open(Destination::Prompt(Question::JoinCode)),

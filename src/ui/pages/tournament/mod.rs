@@ -4,9 +4,12 @@ mod creating;
 mod list;
 mod podium;
 mod rows;
+mod ruling;
 mod standings;
 mod view;
+mod wall;
 
 pub(super) use self::creating::NewTournament;
 pub(super) use self::list::TournamentList;
+pub(super) use self::ruling::RulingDialog;
 pub(super) use self::standings::StandingsPage;

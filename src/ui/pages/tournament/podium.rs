@@ -2,7 +2,7 @@
 
 use crate::protocol::{Standing, Standings, TournamentStatus, words};
 use crate::ui::prelude::*;
-use crate::ui::widgets::Digits;
+use crate::ui::widgets::BlockText;
 
 pub(super) struct Podium<'a> {
     pub(super) standings: &'a Standings,
@@ -46,7 +46,7 @@ impl Widget for Podium<'_> {
             buf.set_style(step, surface);
             let rank = standing.rank.to_string();
             if self.is_large {
-                Digits { text: &rank, scale: 2, style: surface, look }.render(step, buf);
+                BlockText { text: &rank, scale: 2, style: surface, look }.render(step, buf);
             } else {
                 Line::from(rank).centered().render(step.centered_vertically(Length(1)), buf);
             }

@@ -1,4 +1,6 @@
-//! The standings as a table: with each player's latest scores in an arena, and as a crosstable in a round robin.
+//! The standings as a table: with each player's latest scores, or as a crosstable in a round robin.
+
+use std::cmp::Ordering;
 
 use crate::protocol::{
     EntrantActivity, Points, Standing, Standings, StandingsView, TournamentFormat, TournamentStatus,
@@ -25,11 +27,37 @@ fn is_crosstable(standings: &Standings) -> bool {
 
 /// Ranks can be shared, so a crosstable's rows and columns have letters.
 fn letter(row: usize) -> char {
-    ('a'..='z').nth(row).unwrap_or(' ')
+    ('a'..='z').chain('A'..='Z').nth(row).unwrap_or(' ')
+}
+
+/// With the space before it. Where a pair meets several times, a total such as 1½ needs one more column.
+fn cell_width(standings: &Standings) -> usize {
+    if standings.card.plan.cycles > 1 { 3 } else { 2 }
 }
 
 fn crosstable_width(standings: &Standings) -> u16 {
-    if is_crosstable(standings) { 2 * standings.players.len() as u16 + 1 } else { 0 }
+    if is_crosstable(standings) { (cell_width(standings) * standings.players.len() + 1) as u16 } else { 0 }
+}
+
+/// The length of a player's bar, if the leader's has `longest` columns.
+pub(super) fn bar_length(standings: &Standings, standing: &Standing, longest: u16) -> usize {
+    let best = standings.players.first().map_or(0, |leader| leader.points.0);
+    (u64::from(longest) * standing.points.0 / best.max(1)) as usize
+}
+
+pub(super) fn activity_word(standing: &Standing, look: Look) -> Line<'static> {
+    let style = match standing.activity {
+        EntrantActivity::Playing => look.accent,
+        EntrantActivity::Ready => look.good,
+        _ => look.muted,
+    };
+    Span::styled(standing.activity.word(), style).into()
+}
+
+/// "0", "½", "1", "1½" and so on.
+fn in_halves(halves: u64, look: Look) -> String {
+    let whole = if halves == 1 { String::new() } else { (halves / 2).to_string() };
+    whole + if halves % 2 == 1 { look.pick("½", "=") } else { "" }
 }
 
 impl StandingsTable<'_> {
@@ -42,29 +70,37 @@ impl StandingsTable<'_> {
 fn crosstable_row(standings: &Standings, row: usize, look: Look) -> Line<'static> {
     let in_match = standings.players[row].in_match;
     let cell = |(other, standing): (usize, &Standing)| {
-        let (text, style) = match standings.halves(row, other) {
-            _ if other == row => (look.glyphs.shade, look.border),
-            Some(0) => ("0", look.bad),
-            Some(1) => (look.pick("½", "="), look.text),
-            Some(_) => ("1", look.good),
-            None if in_match.is_some() && in_match == standing.in_match => (look.glyphs.dot, look.accent),
-            None => (look.glyphs.separator, look.faint),
+        let (text, style) = match standings.players[row].crosstable.get(other).copied().flatten() {
+            _ if other == row => (look.glyphs.shade.to_owned(), look.border),
+            _ if in_match.is_some() && in_match == standing.in_match => {
+                (look.glyphs.dot.to_owned(), look.accent)
+            }
+            Some(meetings) => {
+                let style = match meetings.own_halves.cmp(&meetings.matches) {
+                    Ordering::Less => look.bad,
+                    Ordering::Equal => look.text,
+                    Ordering::Greater => look.good,
+                };
+                (in_halves(meetings.own_halves, look), style)
+            }
+            None => (look.glyphs.separator.to_owned(), look.faint),
         };
-        Span::styled(format!(" {text}"), style)
+        Span::styled(format!("{text:>width$}", width = cell_width(standings)), style)
     };
     let label = Span::styled(letter(row).to_string(), look.faint);
     std::iter::once(label).chain(standings.players.iter().enumerate().map(cell)).collect()
 }
 
-fn latest_scores(standing: &Standing, width: u16, look: Look) -> Line<'static> {
+fn latest_scores(standing: &Standing, format: TournamentFormat, width: u16, look: Look) -> Line<'static> {
+    let win = if format == TournamentFormat::Arena { 2 * Points::ONE.0 } else { Points::ONE.0 };
     let score = |points: &Points| {
-        let style = match points.0 / Points::ONE.0 {
-            0 => look.faint,
-            1 => look.text,
-            2 => look.good,
-            _ => look.notable,
+        let style = match points.0.cmp(&win) {
+            _ if points.0 == 0 => look.faint,
+            Ordering::Less => look.text,
+            Ordering::Equal => look.good,
+            Ordering::Greater => look.notable,
         };
-        Span::styled(format!(" {points}"), style)
+        Span::styled(format!(" {}", in_halves(points.0 / Points::HALF.0, look)), style)
     };
     standing
         .latest
@@ -83,13 +119,15 @@ impl StatefulWidget for StandingsTable<'_> {
         let you = self.view.you;
         let players = &standings.players;
         let has_begun = standings.card.status != TournamentStatus::Open;
-        let Some(best) = players.first() else {
+        if players.is_empty() {
             return Centered(Text::styled("Nobody has entered yet.", look.muted)).render(area, buf);
-        };
+        }
         // The columns are given room in this order, and a name gives way to a crosstable.
         let rank = players.len().to_string().columns() + 1;
         let points = if has_begun { POINTS } else { 0 };
-        let name = if area.width < 50 { 10 } else { NAME + 2 };
+        let bots = players.iter().filter(|standing| standing.is_bot);
+        let marked_name = bots.map(|bot| bot.name.as_str().columns() + bot.bot_mark().columns()).max();
+        let name = marked_name.unwrap_or(0).max(if area.width < 50 { 10 } else { NAME + 2 });
         let mut room = area.width.saturating_sub(2 + rank + 1 + name + 1 + points);
         let mut take = |least: u16, most: u16| {
             let given = if room > least { most.min(room - 1) } else { 0 };
@@ -99,7 +137,7 @@ impl StatefulWidget for StandingsTable<'_> {
         let crosstable = take(crosstable_width(standings), crosstable_width(standings));
         let has_activity = !standings.card.status.is_over();
         let activity = take(ACTIVITY, if has_activity { ACTIVITY } else { 0 });
-        let has_latest = has_begun && !is_crosstable(standings);
+        let has_latest = has_begun && crosstable == 0;
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
         let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
         let tie_break = take(TIE_BREAK, if has_begun { TIE_BREAK } else { 0 });
@@ -107,39 +145,36 @@ impl StatefulWidget for StandingsTable<'_> {
 
         let row = |index: usize| {
             let standing = &players[index];
-            let is_placed = standing.rank <= 3 && standing.points > Points(0);
+            let is_placed = standing.is_placed();
             let number = if has_begun { standing.rank } else { index + 1 };
             let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
             let name =
                 Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
             let streak = if you == Some(index) && !has_begun { " (you)".to_owned() } else { streak };
-            let length = u64::from(bar) * standing.points.0 / best.points.0.max(1);
-            let doing = match standing.activity {
-                EntrantActivity::Playing => look.accent,
-                EntrantActivity::Ready => look.good,
-                _ => look.muted,
-            };
+            let length = bar_length(standings, standing, bar);
             [
                 Line::styled(format!("{number} "), if is_placed { look.notable } else { look.muted })
                     .right_aligned(),
-                name + Span::styled(streak, look.notable),
+                name + Span::styled(standing.bot_mark(), look.accent) + Span::styled(streak, look.notable),
                 Line::styled(standing.points.to_string(), look.strong).right_aligned(),
                 if crosstable > 0 {
                     crosstable_row(standings, index, look)
                 } else {
-                    latest_scores(standing, results, look)
+                    latest_scores(standing, standings.card.plan.format, results, look)
                 },
                 Line::styled(standing.tie_break.to_string(), look.muted).right_aligned(),
                 Line::styled(
-                    look.glyphs.heavy_line.horizontal.repeat(length as usize),
+                    look.glyphs.heavy_line.horizontal.repeat(length),
                     if is_placed { look.gold.ink } else { look.accent },
                 ),
-                Line::styled(standing.activity.word(), doing).right_aligned(),
+                activity_word(standing, look).right_aligned(),
             ]
         };
         let above = match crosstable {
             0 => " Latest".to_owned(),
-            _ => (0..players.len()).fold(" ".to_owned(), |above, row| format!("{above} {}", letter(row))),
+            _ => (0..players.len()).fold(" ".to_owned(), |above, row| {
+                format!("{above}{:>width$}", letter(row), width = cell_width(standings))
+            }),
         };
         let right = |text| Line::from(text).right_aligned();
         let header = [

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::protocol::{
-    Answer, Command, EntrantActivity, Event, Paging, Query, Standing, StandingsView, TournamentCode,
+    Answer, Command, EntrantActivity, Event, Export, Query, Standing, StandingsView, TournamentCode,
     TournamentCommand, TournamentFormat, TournamentStatus,
 };
 use crate::ui::pages::frame;
@@ -18,6 +18,8 @@ pub(in crate::ui::pages) struct StandingsPage {
     pub(super) selection: Selection,
     /// Until the player picks a row, the list stays at its top.
     pub(super) has_picked: bool,
+    /// A projector turns its pages by the time since then.
+    pub(super) opened: Instant,
     refresh: Option<Instant>,
 }
 
@@ -28,8 +30,14 @@ enum Action {
     Join,
     Leave,
     Start,
+    Close,
+    AddComputer,
     Remove,
+    Rename,
+    EndMatch,
     Cancel,
+    Save,
+    Unpick,
     Watch,
     Back,
 }
@@ -38,7 +46,7 @@ impl StandingsPage {
     pub(in crate::ui::pages) fn new(view: &StandingsView, now: Instant) -> Self {
         let view = view.clone();
         let selection = Selection::new(0);
-        let mut page = Self { view, selection, has_picked: false, refresh: None };
+        let mut page = Self { view, selection, has_picked: false, opened: now, refresh: None };
         page.plan_refresh(now);
         page
     }
@@ -57,9 +65,7 @@ impl StandingsPage {
 
     /// Newcomers can still enter.
     pub(super) fn is_open(&self) -> bool {
-        let card = &self.view.standings.card;
-        card.status == TournamentStatus::Open
-            || (!card.status.is_over() && card.plan.format == TournamentFormat::Arena)
+        self.view.standings.card.why_no_entry().is_none()
     }
 
     fn plan_refresh(&mut self, now: Instant) {
@@ -68,10 +74,14 @@ impl StandingsPage {
         self.refresh = (!card.status.is_over()).then(|| now + wait);
     }
 
-    /// The selection stays with its player.
+    /// The selection stays with its player, whose name may have changed.
     fn replace(&mut self, view: &StandingsView, now: Instant) {
-        let picked = self.picked().map(|standing| standing.name.clone());
-        let row = view.standings.players.iter().position(|standing| Some(&standing.name) == picked.as_ref());
+        let picked = self.picked().map(|standing| (standing.player, standing.level));
+        let row = view
+            .standings
+            .players
+            .iter()
+            .position(|standing| Some((standing.player, standing.level)) == picked);
         self.selection.index = row.unwrap_or(0);
         self.has_picked = row.is_some();
         self.view = view.clone();
@@ -82,7 +92,7 @@ impl StandingsPage {
         let mut keys = Keymap::new();
         let standings = &*self.view.standings;
         let status = standings.card.status;
-        let is_arena = standings.card.plan.format == TournamentFormat::Arena;
+        let format = standings.card.plan.format;
         let runs_it = self.view.may_run && !status.is_over();
         if runs_it && status == TournamentStatus::Open {
             keys.add('s', Action::Start, "S", "start").about("Start the tournament").essential();
@@ -95,11 +105,14 @@ impl StandingsPage {
             Some(EntrantActivity::Paused) => {
                 keys.add('e', Action::Join, "E", "play on").essential();
             }
+            Some(EntrantActivity::Withdrawn) if format == TournamentFormat::Swiss => {
+                keys.add('e', Action::Join, "E", "come back").essential();
+            }
             None | Some(EntrantActivity::Withdrawn | EntrantActivity::Done) => {}
             Some(_) if status == TournamentStatus::Open => {
                 keys.add('l', Action::Leave, "L", "leave");
             }
-            Some(_) if is_arena => {
+            Some(_) if format == TournamentFormat::Arena => {
                 keys.add('p', Action::Leave, "P", "pause").essential();
             }
             Some(_) => {
@@ -107,11 +120,20 @@ impl StandingsPage {
             }
         }
         if let Some(picked) = self.picked() {
-            let label = if picked.in_match.is_some() { "their match" } else { "profile" };
-            keys.add(CHOOSE, Action::Look, "Enter", label);
-            if runs_it {
-                keys.add('r', Action::Remove, "R", "remove").about("Take this player out");
+            if picked.in_match.is_some() {
+                keys.add(CHOOSE, Action::Look, "Enter", "their match");
+            } else if picked.level.is_none() {
+                keys.add(CHOOSE, Action::Look, "Enter", "profile");
             }
+            if runs_it {
+                Self::add_keys_for_entrant(&mut keys, picked);
+            }
+        }
+        if runs_it && standings.card.why_too_late().is_none() {
+            keys.add('a', Action::AddComputer, "A", "add computer").about("Enter a level of the computer");
+        }
+        if runs_it && self.is_open() {
+            keys.add('x', Action::Close, "X", "close entry").about("Take no more players");
         }
         if standings.top_board.is_some() {
             keys.add('w', Action::Watch, "W", "watch").about("Watch the top board");
@@ -119,9 +141,30 @@ impl StandingsPage {
         if runs_it {
             keys.add('c', Action::Cancel, "C", "cancel").about("Cancel the tournament");
         }
+        if status != TournamentStatus::Open {
+            keys.add('v', Action::Save, "V", "save").about("Save the table for a spreadsheet").in_footer =
+                status == TournamentStatus::Finished;
+        }
+        if self.has_picked {
+            keys.add('u', Action::Unpick, "U", "unselect")
+                .about("Select nobody, as on a projector")
+                .not_in_footer();
+        }
         frame::list_keys(&mut keys, Action::Step);
         frame::back_keys(&mut keys, Action::Back);
         keys
+    }
+
+    /// What the organiser can do to the selected entrant.
+    fn add_keys_for_entrant(keys: &mut Keymap<Action>, picked: &Standing) {
+        if picked.in_match.is_some() {
+            keys.add('d', Action::EndMatch, "D", "decide")
+                .about("End this player's match, and give it a result");
+        }
+        if picked.player.is_some_and(|player| player.is_guest()) {
+            keys.add('n', Action::Rename, "N", "rename").about("Change this guest's name");
+        }
+        keys.add('r', Action::Remove, "R", "remove").about("Take this player out");
     }
 
     fn act(&self, action: Action, cx: &mut Context) {
@@ -135,7 +178,24 @@ impl StandingsPage {
         match (action, self.picked()) {
             (Action::Join, _) => cx.send(Command::Join(code.to_string())),
             (Action::Start, _) => cx.send(Command::Tournament(TournamentCommand::Start(code))),
-            (Action::Leave, _) if self.is_open() => {
+            (Action::Close, _) => {
+                let text = "Take no more players? Those who have entered can still come back.".to_owned();
+                cx.open(confirm("Close entry", text, TournamentCommand::Close(code)));
+            }
+            (Action::AddComputer, _) => {
+                cx.open(Destination::Prompt(Question::LevelToEnter(code, card.plan.terms.game)));
+            }
+            (Action::Rename, Some(Standing { name, .. })) => {
+                cx.open(Destination::Prompt(Question::GuestName(code, name.clone())));
+            }
+            (Action::EndMatch, Some(Standing { name, .. })) => {
+                cx.open(Destination::EndMatch(code, name.clone()))
+            }
+            (Action::Save, _) => cx.send(Command::Export(Export::Standings(code))),
+            (Action::Leave, _)
+                if card.status == TournamentStatus::Open
+                    || card.plan.format != TournamentFormat::RoundRobin =>
+            {
                 cx.send(Command::Tournament(TournamentCommand::Leave(code)))
             }
             (Action::Leave, _) => {
@@ -166,7 +226,15 @@ impl StandingsPage {
                 }
             }
             (Action::Back, _) => cx.close(),
-            (Action::Step | Action::Look | Action::Remove, _) => {}
+            (
+                Action::Step
+                | Action::Unpick
+                | Action::Look
+                | Action::Remove
+                | Action::Rename
+                | Action::EndMatch,
+                _,
+            ) => {}
         }
     }
 }
@@ -184,6 +252,10 @@ impl Page for StandingsPage {
             }
             self.has_picked = true;
         } else if let Some((action, _)) = self.keymap().find(&input) {
+            if matches!(action, Action::Unpick) {
+                self.has_picked = false;
+                self.selection.index = 0;
+            }
             self.act(action, cx);
         }
     }
@@ -215,7 +287,7 @@ impl Page for StandingsPage {
 
     fn tick(&mut self, cx: &mut Context) {
         self.refresh = None;
-        cx.send(Query::Standings(self.code(), Paging::default()).into());
+        cx.send(Query::Standings(self.code(), Default::default()).into());
     }
 
     fn title(&self, _world: &World) -> Option<String> {

@@ -7,16 +7,21 @@ use ratatui::layout::Size;
 use super::podium::Podium;
 use super::rows::StandingsTable;
 use super::standings::StandingsPage;
+use super::wall::{Grid, Wall};
 use crate::protocol::{EntrantActivity, TournamentFormat, TournamentStatus, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
 use crate::ui::table::preview::MatchPreview;
-use crate::ui::widgets::{Centered, Digits, Letters, QrCode};
+use crate::ui::widgets::{BlockText, Centered, Letters, QrCode};
 
 /// A longer wait is told in words.
 const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
 const NARROWEST_PANEL: u16 = 26;
+/// On a projector, what stands beside the table has room for the code in large letters.
+const WALL_PANEL: u16 = 60;
+/// How long a projector shows each page of a field that does not fit.
+const PAGE_TIME: Duration = Duration::from_secs(8);
 
 impl StandingsPage {
     /// "12:40", and what that is the time until. It asks for the frame of its next second.
@@ -35,7 +40,12 @@ impl StandingsPage {
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
             (TournamentStatus::Finished, _) => {
-                format!("You are in place {} of {}.", self.own()?.rank, card.entrants)
+                let place =
+                    self.own().map(|own| format!("You are in place {} of {}.", own.rank, card.entrants));
+                place
+                    .into_iter()
+                    .chain(card.why_ended_early())
+                    .reduce(|one, other| format!("{one} {other}"))?
             }
             (TournamentStatus::Open, None) if self.view.may_run => {
                 "When everybody is in, press S.".to_owned()
@@ -44,6 +54,9 @@ impl StandingsPage {
             (_, None) if self.view.may_run => return None,
             (_, None) => return self.is_open().then(|| Line::styled("Press E to enter.", look.notable)),
             (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
+            (_, Some(EntrantActivity::Withdrawn)) if card.rounds.is_some() => {
+                "You are withdrawn. Press E to play the next round.".to_owned()
+            }
             (_, Some(EntrantActivity::Withdrawn)) => "You are out of this tournament.".to_owned(),
             (_, Some(EntrantActivity::Done)) => "You have played all your matches.".to_owned(),
             (_, Some(EntrantActivity::Playing)) => {
@@ -55,6 +68,12 @@ impl StandingsPage {
                     "You are in as {}. Wait here for your first match. To change your name, type /name.",
                     self.own()?.name
                 )
+            }
+            (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
+                "Waiting for your opponent.".to_owned()
+            }
+            (TournamentStatus::Running, _) if card.rounds.is_some() => {
+                "The next round starts when every match of this one is over.".to_owned()
             }
             (TournamentStatus::Running, _) => "Waiting until an opponent is free.".to_owned(),
         };
@@ -104,6 +123,9 @@ impl StandingsPage {
             TournamentFormat::Arena => {
                 "A win is 2 points and a draw is 1. After two wins in a row, you get double points for as long as you keep winning."
             }
+            TournamentFormat::Swiss => {
+                "A win is 1 point and a draw is half. In each round you meet somebody with about your score. If two players tie, the one who met stronger opponents is ahead."
+            }
             TournamentFormat::RoundRobin => {
                 "A win is 1 point and a draw is half. If two players tie, the one who beat stronger opponents is ahead."
             }
@@ -126,13 +148,51 @@ impl StandingsPage {
 
     /// Renders what stands beside the table, if anything fits, and returns the rest.
     fn render_aside(&self, area: Rect, is_wall: bool, buf: &mut Buffer, ui: &mut Ui) -> Rect {
-        let look = ui.look;
         let standings = &*self.view.standings;
         let spare =
             area.width.saturating_sub(StandingsTable::least_width(standings) + 1).min(area.width * 2 / 5);
         if spare < NARROWEST_PANEL || standings.card.status.is_over() {
             return area;
         }
+        self.render_panel(area, spare, is_wall, buf, ui)
+    }
+
+    /// Fills a projector with the players. The panel beside them gives way if they need its room.
+    fn render_wall(&self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let look = ui.look;
+        let standings = &*self.view.standings;
+        let status = standings.card.status;
+        // Without the table's border and padding.
+        let whole = Size::new(area.width.saturating_sub(4), area.height.saturating_sub(2));
+        let beside_panel = Size::new(whole.width.saturating_sub(WALL_PANEL + 1), whole.height);
+        let large = |room| Grid::large(standings, room).filter(|_| !look.ascii);
+        let with_panel = match status {
+            TournamentStatus::Open => large(beside_panel).or_else(|| Grid::plain(standings, beside_panel)),
+            TournamentStatus::Running if large(whole).is_some() => large(beside_panel),
+            TournamentStatus::Running => Grid::plain(standings, beside_panel),
+            TournamentStatus::Finished | TournamentStatus::Cancelled => None,
+        };
+        let table =
+            if with_panel.is_some() { self.render_panel(area, WALL_PANEL, true, buf, ui) } else { area };
+        let grid = with_panel.or_else(|| large(whole)).or_else(|| Grid::plain(standings, whole));
+        let grid = grid.unwrap_or_else(|| Grid::paged(standings, whole));
+
+        let count = standings.players.len();
+        let turns = (ui.now.saturating_duration_since(self.opened).as_secs() / PAGE_TIME.as_secs()) as u32;
+        let shown = grid.page(count, turns as usize);
+        let mut title = words::count(count, "entrant");
+        if shown.len() < count {
+            title += &format!(", {} to {}", shown.start + 1, shown.end);
+            ui.wake_at(self.opened + PAGE_TIME * (turns + 1));
+        }
+        let inner = panel(title, true, look).surround(table, buf);
+        Wall { view: &self.view, grid, shown }.render(inner, buf, ui);
+    }
+
+    /// Renders the top match, the code or the scoring in `spare` columns at the right, and returns the rest.
+    fn render_panel(&self, area: Rect, spare: u16, is_wall: bool, buf: &mut Buffer, ui: &mut Ui) -> Rect {
+        let look = ui.look;
+        let standings = &*self.view.standings;
         let [table, aside] = Layout::horizontal([Min(0), Length(spare)]).spacing(1).areas(area);
         let room = Size::new(spare - 4, aside.height.saturating_sub(4));
         let fits = |view| boards::fits_in(boards::of(view).size(room), room);
@@ -174,7 +234,7 @@ impl StatefulWidget for &mut StandingsPage {
         let world = ui.world();
         let standings = self.view.standings.clone();
         let is_wall = area.width >= 140 && area.height >= 40;
-        let (widest, tallest) = if is_wall { (170, 50) } else { (120, 36) };
+        let (widest, tallest) = if is_wall { (area.width, area.height) } else { (120, 36) };
         // The top row is for toasts.
         let [_, area] = Layout::vertical([Length((area.height > 17).into()), Min(0)]).areas(area);
         let stage = area.centered(Length(area.width.saturating_sub(2).min(widest)), Length(tallest));
@@ -183,7 +243,7 @@ impl StatefulWidget for &mut StandingsPage {
             ui.offer_to_copy(&url);
         }
         let countdown = self.countdown(ui);
-        let large = countdown.as_ref().filter(|_| is_wall).map(|(time, _)| Digits {
+        let large = countdown.as_ref().filter(|_| is_wall).map(|(time, _)| BlockText {
             text: time,
             scale: 2,
             style: look.accent,
@@ -191,7 +251,7 @@ impl StatefulWidget for &mut StandingsPage {
         });
         let progress =
             countdown.as_ref().map_or(standings.card.progress(), |(time, what)| format!("{time} {what}"));
-        let clock_size = large.as_ref().map_or(Size::ZERO, Digits::size);
+        let clock_size = large.as_ref().map_or(Size::ZERO, BlockText::size);
         let [words, clock] = Layout::horizontal([Min(0), Length(clock_size.width)]).areas(stage);
         let heading = self.heading(words, large.is_none().then_some(progress), &world);
         let [top, body] =
@@ -204,6 +264,10 @@ impl StatefulWidget for &mut StandingsPage {
         let podium = Podium { standings: &standings, is_large: is_wall, look };
         let [above, body] = Layout::vertical([Length(podium.height(body)), Min(0)]).areas(body);
         podium.render(above, buf);
+        // Somebody who selects a row is at the keyboard, and gets the table with all its columns.
+        if is_wall && !self.has_picked && !standings.players.is_empty() {
+            return self.render_wall(body, buf, ui);
+        }
         let table = self.render_aside(body, is_wall, buf, ui);
         let title = words::count(standings.card.entrants, "entrant");
         let table = if stage.width < 58 { table } else { panel(title, true, look).surround(table, buf) };

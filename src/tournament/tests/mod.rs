@@ -1,9 +1,12 @@
 //! Seeded tournaments in which entrants come, pause, withdraw and forfeit at random.
 
+mod strength;
+mod swiss;
+
 use std::time::Duration;
 
 use rand::rngs::ChaCha12Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use super::pairing::{self, Blocks, REPEAT_AFTER, Waiting};
@@ -15,11 +18,11 @@ use crate::protocol::{
     TournamentPlan, TournamentStatus,
 };
 use crate::scoresheet::{Owner, Uptime};
-use crate::store::{Entrant, Entry, Stage, StoredTournament};
+use crate::store::{Entrant, Entry, Stage, StoredTournament, TournamentChange};
 
 fn entrant(number: usize) -> Entrant {
     let owner = Owner::Account(PlayerId(number as i64));
-    Entrant { owner, name: Name::trusted(&format!("p{number}")), entry: Entry::Active, result: None }
+    Entrant::new(owner, Name::trusted(&format!("p{number}")))
 }
 
 fn running(
@@ -32,19 +35,18 @@ fn running(
         |&(players, result): &_| Pairing { result: Some(result), ..Pairing::new(MatchId::random(), players) };
     StoredTournament {
         code: TournamentCode::random(),
-        plan: TournamentPlan {
-            name: None,
-            format,
-            terms,
-            rated: None,
-            length: None,
-            starts_in: None,
-            listed: false,
-        },
+        plan: TournamentPlan::new(format, terms),
+        byes: Vec::new(),
         organiser: None,
         organiser_name: Name::deleted(),
         open_until: Uptime(0),
-        stage: Stage { status: TournamentStatus::Running, ends: None, ended: None },
+        stage: Stage {
+            status: TournamentStatus::Running,
+            ends: None,
+            ended: None,
+            is_closed: false,
+            rounds: None,
+        },
         entrants: (0..entrants).map(entrant).collect(),
         pairings: results.iter().map(pairing).collect(),
     }
@@ -131,6 +133,40 @@ fn an_arena_keeps_everybody_playing_and_its_points_add_up() {
     }
 }
 
+/// Applies a change as the task does.
+fn commit(tournament: &mut StoredTournament, tally: &mut Tally, change: &TournamentChange) {
+    tournament.apply(change);
+    tally.update(tournament, change);
+}
+
+#[test]
+fn an_arenas_tally_is_the_same_whether_it_is_updated_or_counted_afresh() {
+    for seed in 0..20 {
+        let rng = &mut ChaCha12Rng::seed_from_u64(seed);
+        let mut arena = running(TournamentFormat::Arena, 7, &[]);
+        let mut tally = Tally::of(&arena);
+        for _ in 0..60 {
+            let mut change = TournamentChange::default();
+            let mut free: Vec<_> = (0..7).filter(|it| is_free(&arena, &tally, *it)).collect();
+            free.shuffle(rng);
+            change.paired =
+                free.as_chunks().0.iter().map(|pair| Pairing::new(MatchId::random(), *pair)).collect();
+            for pairing in arena.pairings.iter().filter(|pairing| pairing.result.is_none()) {
+                match rng.random_range(0..30) {
+                    0 => change.forgotten.extend(pairing.id),
+                    1..15 => change.settled.push(Pairing {
+                        result: [FirstWon, SecondWon, Drawn].choose(rng).copied(),
+                        ..*pairing
+                    }),
+                    _ => {}
+                }
+            }
+            commit(&mut arena, &mut tally, &change);
+            assert_eq!(tally, Tally::of(&arena), "seed {seed}");
+        }
+    }
+}
+
 #[test]
 fn two_who_have_just_met_wait_a_little_for_somebody_else() {
     let tally = Tally::of(&running(TournamentFormat::Arena, 4, &[([0, 1], Drawn)]));
@@ -162,10 +198,12 @@ fn a_block_is_overruled_only_when_nobody_else_is_free() {
 
 #[test]
 fn a_round_robin_always_ends_with_everyone_having_met_everyone() {
-    for seed in 0..200 {
+    for seed in 0..120 {
         let rng = &mut ChaCha12Rng::seed_from_u64(seed);
-        let count = rng.random_range(3..=16);
+        let cycles = rng.random_range(1..=3);
+        let count = if seed == 0 { 32 } else { rng.random_range(3..=12) };
         let mut event = running(TournamentFormat::RoundRobin, count, &[]);
+        event.plan.cycles = cycles;
         for step in 0.. {
             let tally = Tally::of(&event);
             if tally.to_play.is_empty() && !tally.has_match_in_play() {
@@ -186,18 +224,23 @@ fn a_round_robin_always_ends_with_everyone_having_met_everyone() {
             }
         }
         let tally = Tally::of(&event);
-        let mut met: Vec<_> =
-            tally.matches.iter().map(|Pairing { players: [a, b], .. }| (a.min(b), a.max(b))).collect();
-        met.sort_unstable();
         let begun = |player| event.pairings.iter().filter(|it| it.players.contains(&player)).count();
         let counts = |player: &usize| {
-            event.entrants[*player].entry == Entry::Active || 2 * begun(*player) >= count - 1
+            event.entrants[*player].entry == Entry::Active || 2 * begun(*player) >= cycles * (count - 1)
         };
-        let count = (0..count).filter(counts).count();
-        assert!(
-            met.len() == count * count.saturating_sub(1) / 2 && met.is_sorted_by(|a, b| a < b),
-            "seed {seed}"
-        );
+        let field: Vec<_> = (0..count).filter(counts).collect();
+        let count = field.len();
+        let started = |one, other| {
+            tally.matches.iter().filter(|it| it.first == one && it.second == Some(other)).count()
+        };
+        for (one, other) in field.iter().flat_map(|one| field.iter().map(move |other| (*one, *other))) {
+            let starts = [started(one, other), started(other, one)];
+            assert!(
+                one == other || (starts[0] + starts[1] == cycles && starts[0].abs_diff(starts[1]) <= 1),
+                "seed {seed}"
+            );
+        }
+        assert_eq!(tally.matches.len(), cycles * count * count.saturating_sub(1) / 2, "seed {seed}");
         let scored = tally.matches.iter().filter(|it| it.result != Some(PairingResult::BothLost)).count();
         assert_eq!(tally.scores.iter().map(|score| score.points.as_f64()).sum::<f64>(), scored as f64);
         if count == event.entrants.len() {
@@ -219,7 +262,10 @@ fn ties_go_by_sonneborn_berger_and_then_by_the_direct_result() {
         ([1, 0], FirstWon),
     ];
     let tally = ranking(4, &results);
-    assert_eq!(tally.scores.iter().map(|it| it.tie_break.as_f64()).collect::<Vec<_>>(), [2.0, 1.0, 2.0, 3.0]);
+    assert_eq!(
+        tally.scores.iter().map(|it| it.sonneborn_berger.as_f64()).collect::<Vec<_>>(),
+        [2.0, 1.0, 2.0, 3.0]
+    );
     assert_eq!(tally.ranking, [(1, 3), (2, 2), (3, 0), (4, 1)]);
     // 0 and 1 are level in both, and 1 won their match.
     let results = [([1, 0], FirstWon), ([0, 2], FirstWon), ([3, 1], FirstWon), ([2, 4], FirstWon)];

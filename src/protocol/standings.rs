@@ -1,0 +1,320 @@
+//! How a tournament stands: its matches, and its table.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rpds::VectorSync;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{MatchId, Name, Paging, PlayerId, Record, TableState, TournamentCard, TournamentStatus, words};
+use crate::games::Level;
+
+/// In quarters: a tie-break counts half of a half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Points(pub(crate) u64);
+
+impl Points {
+    pub(crate) const HALF: Self = Self(2);
+    pub(crate) const ONE: Self = Self(4);
+
+    pub(crate) fn as_f64(self) -> f64 {
+        self.0 as f64 / 4.0
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.as_f64().to_string())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PairingResult {
+    FirstWon,
+    SecondWon,
+    Drawn,
+    /// Both had withdrawn, or they agreed to a draw without playing.
+    BothLost,
+}
+
+impl PairingResult {
+    /// The result if the seats that are `true` forfeit. `None` if neither does.
+    pub(crate) fn of_forfeit(forfeits: [bool; 2]) -> Option<Self> {
+        match forfeits {
+            [false, false] => None,
+            [false, true] => Some(Self::FirstWon),
+            [true, false] => Some(Self::SecondWon),
+            [true, true] => Some(Self::BothLost),
+        }
+    }
+
+    /// Two for the seat's win, and one for a draw.
+    pub(crate) fn halves(self, seat: usize) -> u64 {
+        if self.winner() == Some(seat) { 2 } else { (self == Self::Drawn).into() }
+    }
+
+    /// An index into the pairing's players.
+    pub(crate) fn winner(self) -> Option<usize> {
+        match self {
+            Self::FirstWon => Some(0),
+            Self::SecondWon => Some(1),
+            Self::Drawn | Self::BothLost => None,
+        }
+    }
+}
+
+/// One match of a tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pairing {
+    /// `None` for one that was forfeited by a withdrawal, and never begun.
+    pub(crate) id: Option<MatchId>,
+    /// In a Swiss.
+    pub(crate) round: Option<usize>,
+    /// Indices of entrants, in the order of seats.
+    pub(crate) players: [usize; 2],
+    pub(crate) result: Option<PairingResult>,
+    /// It was decided without being played.
+    pub(crate) is_forfeited: bool,
+}
+
+impl Pairing {
+    /// One that has just been made.
+    pub(crate) fn new(id: MatchId, players: [usize; 2]) -> Self {
+        Self { id: Some(id), round: None, players, result: None, is_forfeited: false }
+    }
+}
+
+/// A match that counts, or will, as the standings show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StandingsMatch {
+    /// `None` for a bye, and for a match that was decided before it began.
+    pub(crate) id: Option<MatchId>,
+    /// In a Swiss.
+    pub(crate) round: Option<usize>,
+    /// The entrant in the first seat. [`Standings::rows`] finds an entrant's row.
+    pub(crate) first: usize,
+    /// `None` for a bye.
+    pub(crate) second: Option<usize>,
+    pub(crate) result: Option<PairingResult>,
+    pub(crate) is_forfeited: bool,
+    /// What it gave each seat.
+    pub(crate) points: [Points; 2],
+}
+
+/// How a tournament's match was decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ResultKind {
+    Played,
+    Forfeit,
+    DoubleForfeit,
+    Bye,
+}
+
+impl StandingsMatch {
+    /// `None` while it is in play.
+    pub(crate) fn kind(&self) -> Option<ResultKind> {
+        Some(match self.result? {
+            _ if self.second.is_none() => ResultKind::Bye,
+            PairingResult::BothLost => ResultKind::DoubleForfeit,
+            _ if self.is_forfeited => ResultKind::Forfeit,
+            _ => ResultKind::Played,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Standings {
+    pub(crate) card: TournamentCard,
+    /// Best first.
+    pub(crate) players: Vec<Standing>,
+    /// Oldest first.
+    pub(crate) matches: VectorSync<StandingsMatch>,
+    /// By entrant: their index in `players`. Somebody who was removed has none.
+    pub(crate) row_of: Vec<Option<usize>>,
+    /// The match of the best player who is in one, as a spectator sees it.
+    pub(crate) top_board: Option<Arc<TableState>>,
+}
+
+impl Standings {
+    /// The first three places, each with all who share it.
+    pub(crate) fn podium(&self) -> impl Iterator<Item = &[Standing]> {
+        let places = self.players.chunk_by(|one, other| one.rank == other.rank);
+        places.take_while(|place| place[0].is_placed())
+    }
+
+    /// The rows of a match's players, in the order of seats.
+    pub(crate) fn rows(&self, pairing: &StandingsMatch) -> Vec<Option<usize>> {
+        std::iter::once(pairing.first).chain(pairing.second).map(|entrant| self.row_of[entrant]).collect()
+    }
+
+    /// The names of a match's players, in the order of seats.
+    pub(crate) fn names(&self, pairing: &StandingsMatch) -> Vec<&str> {
+        let name = |row: Option<usize>| row.map_or("(removed)", |row| self.players[row].name.as_str());
+        self.rows(pairing).into_iter().map(name).collect()
+    }
+
+    /// What an entrant is told as it starts or ends.
+    pub(crate) fn news(&self) -> String {
+        let winners = self.podium().next().map(|place| Standing::names(place, 5)).unwrap_or_default();
+        let title = self.card.plan.title();
+        let news = match self.card.status {
+            TournamentStatus::Open | TournamentStatus::Running => format!("{title} has started."),
+            TournamentStatus::Finished if winners.is_empty() => format!("{title} is over."),
+            TournamentStatus::Finished => format!("{title} is over, and was won by {winners}."),
+            TournamentStatus::Cancelled => format!("{title} has been cancelled."),
+        };
+        self.card.why_ended_early().map_or(news.clone(), |why| format!("{news} {why}"))
+    }
+}
+
+/// The finished matches between two entrants, from the side of one of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Meetings {
+    pub(crate) matches: u64,
+    /// Two for each win, and one for each draw.
+    pub(crate) own_halves: u64,
+    pub(crate) their_halves: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Standing {
+    /// Those who are level in everything share one.
+    pub(crate) rank: usize,
+    pub(crate) name: Name,
+    /// `None` for the computer, and for an account that has been deleted.
+    pub(crate) player: Option<PlayerId>,
+    /// The player has the label of a bot.
+    pub(crate) is_bot: bool,
+    /// Set if this is the computer.
+    pub(crate) level: Option<Level>,
+    pub(crate) points: Points,
+    pub(crate) record: Record,
+    /// Buchholz in a Swiss, and Sonneborn-Berger in the other formats.
+    pub(crate) tie_break: Points,
+    /// Sonneborn-Berger, in a Swiss.
+    pub(crate) second_tie_break: Option<Points>,
+    /// In a round robin, by the opponent's row. It is empty in the other formats.
+    pub(crate) crosstable: Vec<Option<Meetings>>,
+    /// What each of the latest matches scored, oldest first.
+    pub(crate) latest: Vec<Points>,
+    /// The next match of an arena scores double.
+    pub(crate) on_streak: bool,
+    pub(crate) activity: EntrantActivity,
+    pub(crate) in_match: Option<MatchId>,
+}
+
+impl Standing {
+    /// What follows the name. The computer's name says what it is already.
+    pub(crate) fn bot_mark(&self) -> &'static str {
+        if self.is_bot { " (bot)" } else { "" }
+    }
+
+    /// They are among the first three, and have scored.
+    pub(crate) fn is_placed(&self) -> bool {
+        self.rank <= 3 && self.points > Points(0)
+    }
+
+    /// "amy, bob and 2 more", with at most `most` names.
+    pub(crate) fn names(all: &[Self], most: usize) -> String {
+        let more = all.len().checked_sub(most).filter(|more| *more > 0).map(|more| format!("{more} more"));
+        words::list(all.iter().take(most).map(|it| it.name.to_string()).chain(more), "and")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum EntrantActivity {
+    Ready,
+    Playing,
+    /// Not connected.
+    Away,
+    Paused,
+    Withdrawn,
+    /// With no match left to play.
+    Done,
+}
+
+impl EntrantActivity {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Playing => "playing",
+            Self::Away => "away",
+            Self::Paused => "paused",
+            Self::Withdrawn => "withdrawn",
+            Self::Done => "done",
+        }
+    }
+}
+
+/// The standings as one player is shown them.
+#[derive(Clone, Debug)]
+pub(crate) struct StandingsView {
+    pub(crate) standings: Arc<Standings>,
+    /// An index into its players.
+    pub(crate) you: Option<usize>,
+    /// They are its organiser, or an admin.
+    pub(crate) may_run: bool,
+    pub(crate) page: StandingsPaging,
+}
+
+/// Which part of the standings a line face is to write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct StandingsPaging {
+    /// `--page`
+    pub(crate) number: Option<usize>,
+    /// `--limit`
+    pub(crate) limit: Option<usize>,
+    /// `--players`
+    pub(crate) players: Option<usize>,
+}
+
+impl StandingsPaging {
+    fn of_length(self, limit: usize) -> Paging {
+        Paging { limit, number: self.number.unwrap_or(1) }
+    }
+
+    /// Newest first.
+    pub(crate) fn matches_in_json(self) -> Paging {
+        self.of_length(self.limit.unwrap_or(Paging::MAX_LIMIT))
+    }
+
+    /// Unless it asks for fewer, a program gets every player with each page of matches.
+    pub(crate) fn players_in_json(self) -> Paging {
+        self.players.map_or(Paging { limit: Paging::MAX_LIMIT, number: 1 }, |limit| self.of_length(limit))
+    }
+
+    /// Text lists no matches, so either option sets the number of players.
+    pub(crate) fn players_in_text(self) -> Paging {
+        self.of_length(self.players.or(self.limit).unwrap_or(Paging::default().limit))
+    }
+}
+
+/// The answer to creating a tournament, or to entering one.
+#[derive(Clone, Debug)]
+pub(crate) struct Enrolment {
+    /// The pass of a guest who has entered.
+    pub(crate) pass: Option<super::Pass>,
+    pub(crate) view: StandingsView,
+    pub(crate) text: String,
+    /// The link that enters it, if the browser page is on.
+    pub(crate) url: Option<String>,
+    /// The `ssh` line that enters it.
+    pub(crate) line: String,
+}
+
+/// How a player did in a finished tournament.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placing {
+    pub(crate) card: TournamentCard,
+    pub(crate) rank: usize,
+    pub(crate) points: Points,
+}
+
+impl fmt::Display for Placing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "place {} of {}, {}", self.rank, self.card.entrants, words::count(self.points, "point"))
+    }
+}

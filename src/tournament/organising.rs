@@ -1,0 +1,122 @@
+//! What a tournament's organiser can do to it.
+
+use super::Order;
+use super::task::Task;
+use crate::games::Level;
+use crate::protocol::{ErrorCode, Name, Pairing, PairingResult, Refusal, Ruling, TournamentStatus, words};
+use crate::scoresheet::Owner;
+use crate::store::{Entrant, Entry, Stage, TournamentChange};
+
+/// A barred entrant keeps a row, so beyond this many, those who are removed are forgotten.
+const MOST_ROWS: usize = 2000;
+
+impl Task {
+    /// Returns the words of the answer, if it has any.
+    pub(super) async fn obey(&mut self, order: Order) -> Result<Option<String>, Refusal> {
+        match order {
+            Order::Start => self.start().await.map(|()| None),
+            Order::Cancel => self.end(TournamentStatus::Cancelled, None).await.map(|()| None),
+            Order::Close => self.close().await.map(Some),
+            Order::Add(level) => self.add_computer(level).await.map(Some),
+            Order::Remove(name) => self.remove(&name).await.map(Some),
+            Order::Rename { name, new_name } => self.rename(&name, new_name).await.map(Some),
+            Order::EndMatch(name, ruling) => self.end_match(&name, ruling).await.map(Some),
+        }
+    }
+
+    fn find(&self, name: &Name) -> Result<usize, Refusal> {
+        let unknown = || ErrorCode::NoSuchPlayer.because(format!("{name} is not in that tournament."));
+        self.index_named(name).ok_or_else(unknown)
+    }
+
+    async fn close(&mut self) -> Result<String, Refusal> {
+        let stage = Stage { is_closed: true, ..self.stored.stage };
+        self.commit(TournamentChange { stage: Some(stage), ..TournamentChange::default() }).await?;
+        Ok("Entry is closed. Those who have entered can still come back.".to_owned())
+    }
+
+    async fn add_computer(&mut self, level: Level) -> Result<String, Refusal> {
+        let game = self.stored.plan.terms.game;
+        let name = Name::computer(Some(game.level_number(level)));
+        if self.index_named(&name).is_some() {
+            return Err(ErrorCode::NotAllowed.because(format!("{name} is in that tournament already.")));
+        }
+        if let Some(why) = self.card().why_too_late() {
+            return Err(ErrorCode::NotAllowed.because(why));
+        }
+        if self.stored.entrants.len() >= MOST_ROWS {
+            return Err(ErrorCode::LimitReached.because("That tournament has had too many entries."));
+        }
+        self.add_entrant(Entrant::new(Owner::Computer(level), name.clone())).await?;
+        Ok(format!("The computer's {} has entered, as {name}.", words::level(game, level)))
+    }
+
+    async fn remove(&mut self, name: &Name) -> Result<String, Refusal> {
+        let index = self.find(name)?;
+        let can_be_barred =
+            self.stored.entrants[index].owner.is_person() && self.stored.entrants.len() < MOST_ROWS;
+        let entry = match self.status() {
+            TournamentStatus::Open if can_be_barred => Entry::Barred,
+            TournamentStatus::Open => Entry::Left,
+            _ => Entry::Removed,
+        };
+        self.set_entries(&[index], entry).await?;
+        self.tell(&[index], format!("You have been removed from {}.", self.stored.plan.title())).await;
+        // If either fails, the next step tries again.
+        let _ = self.forfeit_for_removed().await;
+        let _ = self.take_results().await;
+        Ok(format!("{name} is out."))
+    }
+
+    /// It changes the name only in this tournament, where the guest cannot change it back.
+    async fn rename(&mut self, name: &Name, new_name: Name) -> Result<String, Refusal> {
+        let index = self.find(name)?;
+        let entrant = self.stored.entrants[index].clone();
+        if !entrant.owner.is_guest() {
+            return Err(
+                ErrorCode::NotAllowed.because(format!("{name} is not a guest. You can rename only guests."))
+            );
+        }
+        if self.index_named(&new_name).is_some_and(|other| other != index) {
+            return Err(ErrorCode::NameTaken.because(format!("{new_name} is in that tournament already.")));
+        }
+        self.put_entrant(index, Entrant { name: new_name.clone(), is_name_fixed: true, ..entrant }).await?;
+        let title = self.stored.plan.title();
+        self.tell(&[index], format!("The organiser has changed your name in {title} to {new_name}.")).await;
+        Ok(format!("{name} is now called {new_name} in this tournament."))
+    }
+
+    /// The result counts in the tournament. The match itself is aborted, so that an organiser cannot move a rating.
+    async fn end_match(&mut self, name: &Name, ruling: Ruling) -> Result<String, Refusal> {
+        let index = self.find(name)?;
+        self.has_news = true;
+        self.take_results().await?;
+        let in_play = self.tally.scores[index].in_match.and_then(|id| Some((id, self.tally.in_play(id)?)));
+        let (id, pairing) = in_play
+            .ok_or_else(|| ErrorCode::NoSuchMatch.because(format!("{name} is not in a match just now.")))?;
+        let result = match (ruling, pairing.players[0] == index) {
+            (Ruling::Draw, _) => PairingResult::Drawn,
+            (Ruling::Win, true) | (Ruling::Loss, false) => PairingResult::FirstWon,
+            (Ruling::Win, false) | (Ruling::Loss, true) => PairingResult::SecondWon,
+        };
+        let settled = Pairing { result: Some(result), is_forfeited: ruling != Ruling::Draw, ..pairing };
+        let mut change = TournamentChange::default();
+        if self.roll_call.waiting.contains(&id) {
+            change.settle_without_match(settled);
+        } else {
+            change.settled.push(settled);
+        }
+        self.commit(change).await?;
+        // If this fails, the match runs out on its clock, and its result is ignored.
+        if let Ok(Some(table)) = self.lobby.wake(id).await {
+            let _ = table.abort().await;
+        }
+        let verdict = match result.winner() {
+            Some(seat) => format!("a win for {}", self.stored.entrants[pairing.players[seat]].name),
+            None => "a draw".to_owned(),
+        };
+        self.tell(&pairing.players, format!("The organiser has ended your match. It counts as {verdict}."))
+            .await;
+        Ok(format!("The match is over, and counts as {verdict}."))
+    }
+}

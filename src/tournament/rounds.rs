@@ -1,0 +1,108 @@
+//! One step of a Swiss tournament: forfeit those who have not come, pair the next round, and start its matches.
+
+use super::roll_call::{Patience, RollCall};
+use super::swiss::{self, PairedRound};
+use super::task::Task;
+use crate::lobby::Availability;
+use crate::mailbox::unanswered;
+use crate::protocol::{EarlyEnd, MatchId, Pairing, PairingResult, Refusal, Rounds, TournamentStatus};
+use crate::store::{Bye, Entry, Stage, TournamentChange};
+
+impl Task {
+    pub(super) async fn step_swiss(&mut self, rounds: Rounds) -> Result<(), Refusal> {
+        self.forfeit_missing(rounds).await?;
+        if !self.tally.has_match_in_play() {
+            if rounds.current >= rounds.total {
+                return self.end(TournamentStatus::Finished, None).await;
+            }
+            let field = self.field();
+            if field.len() < 2 {
+                return self.end(TournamentStatus::Finished, Some(EarlyEnd::TooFew)).await;
+            }
+            let scores = self.tally.scores.clone();
+            let paired = tokio::task::spawn_blocking(move || swiss::pair(field, &scores, &mut rand::rng()));
+            match paired.await.map_err(|_| unanswered("tournament"))? {
+                Some(paired) => {
+                    self.begin_round(Rounds { current: rounds.current + 1, ..rounds }, paired).await?
+                }
+                None => return self.end(TournamentStatus::Finished, Some(EarlyEnd::NoPairing)).await,
+            }
+        }
+        let ready: Vec<_> = self
+            .waiting_pairings()
+            .filter(|pairing| pairing.players.iter().all(|it| self.can_come(*it)))
+            .collect();
+        self.roll_call.waiting.retain(|id| ready.iter().all(|pairing| pairing.id != Some(*id)));
+        self.start_matches(&ready).await;
+        Ok(())
+    }
+
+    /// Those who are to be paired.
+    fn field(&self) -> Vec<usize> {
+        let entrants = &self.stored.entrants;
+        (0..entrants.len()).filter(|index| entrants[*index].entry == Entry::Active).collect()
+    }
+
+    fn waiting_pairings(&self) -> impl Iterator<Item = Pairing> {
+        self.roll_call.waiting.iter().filter_map(|id| self.tally.in_play(*id))
+    }
+
+    async fn begin_round(&mut self, rounds: Rounds, round: PairedRound) -> Result<(), Refusal> {
+        let number = rounds.current;
+        let pairing = |players| Pairing { round: Some(number), ..Pairing::new(MatchId::random(), players) };
+        let paired: Vec<_> = round.pairs.into_iter().map(pairing).collect();
+        let ids = paired.iter().filter_map(|pairing| pairing.id).collect();
+        self.commit(TournamentChange {
+            stage: Some(Stage { rounds: Some(rounds), ..self.stored.stage }),
+            paired,
+            bye: round.bye.map(|entrant| Bye { round: number, entrant }),
+            ..TournamentChange::default()
+        })
+        .await?;
+        self.roll_call = RollCall::new(ids);
+        let title = self.stored.plan.title();
+        let news = format!("You have no opponent in round {number} of {title}, so you get 1 point.");
+        self.tell(round.bye.as_slice(), news).await;
+        Ok(())
+    }
+
+    /// Somebody who has left, or does not come in time, loses a match that has not begun, and is withdrawn.
+    async fn forfeit_missing(&mut self, rounds: Rounds) -> Result<(), Refusal> {
+        let config = self.config.get();
+        let patience =
+            Patience { short: config.play.first_move_time(), long: config.play.tournament_absence() };
+        let mut people = self.field();
+        people.retain(|index| self.stored.entrants[*index].owner.is_person());
+        let away = people.iter().filter(|index| self.presences[**index].availability == Availability::Away);
+        if 2 * away.count() > people.len() {
+            self.roll_call.excuse_everybody();
+        }
+        let is_active = |index: usize| self.stored.entrants[index].entry == Entry::Active;
+        let is_late = |index: usize| {
+            self.stored.plan.is_live() && self.roll_call.has_missed(&self.presences[index], patience)
+        };
+
+        let mut change = TournamentChange::default();
+        let mut missing = Vec::new();
+        let mut winners = Vec::new();
+        for pairing in self.waiting_pairings() {
+            let Some(result) =
+                PairingResult::of_forfeit(pairing.players.map(|it| !is_active(it) || is_late(it)))
+            else {
+                continue;
+            };
+            change.settle_without_match(Pairing { result: Some(result), is_forfeited: true, ..pairing });
+            missing.extend(pairing.players.into_iter().filter(|it| is_active(*it) && is_late(*it)));
+            winners.extend(result.winner().map(|seat| pairing.players[seat]));
+        }
+        if change.paired.is_empty() {
+            return Ok(());
+        }
+        change.entrants = self.with_entry(&missing, Entry::Withdrawn);
+        self.commit(change).await?;
+        let round = format!("round {} of {}", rounds.current, self.stored.plan.title());
+        self.tell_paused(&missing, &format!("You missed {round}, so you are withdrawn.")).await;
+        self.tell(&winners, format!("Your opponent did not come to {round}, so you get 1 point.")).await;
+        Ok(())
+    }
+}

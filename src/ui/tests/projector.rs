@@ -1,0 +1,84 @@
+//! A tournament's page on a projector, and the dialog that creates one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::rig::{DOWN, RIGHT, Rig};
+use super::samples;
+use crate::protocol::{Answer, Event, Name, Points, Query, Standing, TournamentCode};
+
+/// It shows a field of this size, of whom the second is a bot.
+fn projector(count: usize) -> Rig {
+    let code = TournamentCode::parse(samples::ROUND_ROBIN).unwrap();
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let standings = Arc::make_mut(&mut view.standings);
+    let sample = standings.players[0].clone();
+    let player = |rank: usize| Standing {
+        rank,
+        name: Name::trusted(&format!("p{rank}x")),
+        is_bot: rank == 2,
+        points: Points(2 * (count - rank).min(20) as u64),
+        ..sample.clone()
+    };
+    standings.players = (1..=count).map(player).collect();
+    // The page of a tournament that goes on would ask the rig again, and get the sample of four.
+    standings.card.status = crate::protocol::TournamentStatus::Cancelled;
+    let mut rig = Rig::new(200, 55);
+    rig.show(Event::Answer(Answer::Standings(view)));
+    rig
+}
+
+#[test]
+fn a_field_of_any_size_fills_the_projector() {
+    for count in [4, 12, 16, 30, 31, 47, 90, 200] {
+        let text = projector(count).text();
+        for rank in 1..=count {
+            assert!(text.contains(&format!("p{rank}x")), "{rank} of {count} is missing from\n{text}");
+        }
+        let rows: Vec<_> =
+            (0..).zip(text.lines()).filter(|(_, row)| row.contains("x ")).map(|(y, _)| y).collect();
+        assert!(rows[0] <= 13 && rows[rows.len() - 1] >= 43, "{text}");
+        assert!(text.contains("p2x (bot)"), "{text}");
+    }
+}
+
+#[test]
+fn a_field_that_does_not_fit_turns_its_pages() {
+    let mut rig = projector(256);
+    let first = rig.text();
+    rig.wait(Duration::from_secs(9));
+    let second = rig.text();
+    for rank in 1..=256 {
+        let name = format!(" p{rank}x");
+        assert!(first.contains(&name) != second.contains(&name), "{rank} in\n{first}\n{second}");
+    }
+}
+
+#[test]
+fn selecting_a_row_shows_the_whole_table_until_it_is_unselected() {
+    let mut rig = projector(12);
+    let wall = rig.text();
+    rig.press(DOWN);
+    rig.sees("Tie-break");
+    rig.press("u");
+    assert_eq!(rig.text(), wall);
+}
+
+#[test]
+fn the_dialog_explains_the_formats_and_the_clock_as_it_opens() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("/tournaments\rn");
+    for text in ["Finds the best of a class", "all play all", "Fast players score more", "Each player has"] {
+        rig.sees(text);
+    }
+    rig.sent.clear();
+    rig.press(&[DOWN, RIGHT, DOWN, RIGHT, "\r"].concat());
+    assert_eq!(
+        rig.sent.first(),
+        crate::protocol::grammar::parse("tournament create dots --format round-robin --cycles 2")
+            .unwrap()
+            .as_ref()
+    );
+}

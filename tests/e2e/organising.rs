@@ -1,0 +1,158 @@
+//! What an organiser can do, by command and from the standings page.
+
+use serde_json::json;
+
+use crate::support::keys::{DOWN, ENTER};
+use crate::support::play::column;
+use crate::support::{Server, eventually};
+use crate::tournaments::{create, ended, row, standings, standings_when};
+
+#[tokio::test]
+async fn only_the_organiser_closes_entry_adds_the_computer_and_renames_a_guest() {
+    let mut server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    let join = format!("join {code}");
+    let mut guest = server.guest().user("rude").json().await;
+    let mut ann = server.player("ann").json().await;
+    guest.ok(&join).await;
+    ann.ok(&join).await;
+    for (order, rest) in [("add", "computer:miser"), ("rename", "rude carla"), ("close", "")] {
+        let line = format!("tournament {order} {code} {rest}");
+        assert_eq!(ann.refused(&line).await, "not_allowed");
+        teacher.ok(&line).await;
+    }
+    for (order, rest, refusal) in [
+        ("add", "computer:5", "not_allowed"),
+        ("add", "computer:99", "bad_arguments"),
+        ("add", "ann", "bad_arguments"),
+        ("rename", "ann anna", "not_allowed"),
+        ("rename", "carla teacher", "name_taken"),
+        ("rename", "carla computer-9", "bad_name"),
+        ("rename", "nobody carla", "no_such_player"),
+        ("decide", "ann win", "no_such_match"),
+    ] {
+        assert_eq!(
+            teacher.refused(&format!("tournament {order} {code} {rest}")).await,
+            refusal,
+            "{order} {rest}"
+        );
+    }
+    guest.ok("name ruder").await;
+
+    server.crash().await;
+    assert_eq!(server.player("bob").json().await.refused(&join).await, "not_allowed");
+    server.back(&guest.pass()).json().await.ok(&join).await;
+    let after = standings(&server, &code).await;
+    assert_eq!(
+        json!([column(&after["players"], "name"), after["closed"]]),
+        json!([["carla", "ann", "computer-5"], true])
+    );
+    server.player("teacher").json().await.ok(&format!("tournament remove {code} computer:5")).await;
+    assert_eq!(standings(&server, &code).await["entrants"], 2);
+}
+
+#[tokio::test]
+async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let mut bob = server.player("bob").json().await;
+    let code = create(&mut ann, "dots --format arena").await;
+    ann.ok(&format!("join {code}")).await;
+    bob.ok(&format!("join {code}")).await;
+    ann.ok(&format!("tournament start {code}")).await;
+    let starts = ann.event("state").await["you"] == 0;
+    bob.event("state").await;
+    let order = if starts { [&mut ann, &mut bob] } else { [&mut bob, &mut ann] };
+    for (player, play) in order.into_iter().zip(["a1b1", "b1c1"]) {
+        player.ok(play).await;
+    }
+    assert_eq!(bob.refused(&format!("tournament decide {code} bob win")).await, "not_allowed");
+    ann.ok(&format!("tournament decide {code} bob loss")).await;
+    let over = bob.event("over").await;
+    assert_eq!(json!([over["reason"], over["ratings"]]), json!(["aborted", []]));
+    bob.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for ann")).await;
+    let after = standings(&server, &code).await;
+    assert_eq!(json!([row(&after, "ann")["points"], ended(&after)[0]["result"]]), json!([2, "forfeit"]));
+}
+
+#[tokio::test]
+async fn the_computer_gives_no_help_in_a_tournament() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    let code = create(&mut ann, "dots --format arena").await;
+    for level in 1..=2 {
+        ann.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    ann.ok(&format!("join {code}")).await;
+    ann.ok(&format!("tournament start {code}")).await;
+    ann.wait_until("her turn", |it| it["legal"][0].is_string()).await;
+    for command in ["hint", "undo", "restart", "abort", "offer-draw"] {
+        assert_eq!(ann.refused(command).await, "not_allowed", "{command}");
+    }
+    assert_eq!(standings(&server, &code).await["matches"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_round_robin_of_two_cycles_gives_each_pair_both_seats_and_its_table_is_saved_as_csv() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    for options in ["swiss --cycles 2", "round-robin --rounds 3", "swiss --minutes 5", "swiss --rounds 0"] {
+        assert_eq!(
+            teacher.refused(&format!("tournament create dots --format {options}")).await,
+            "bad_arguments"
+        );
+    }
+    let code = create(&mut teacher, "tictactoe --size 3x3 --format round-robin --cycles 2 --to 3").await;
+    for level in 1..=3 {
+        teacher.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    teacher.ok(&format!("tournament start {code}")).await;
+    let end = standings_when(&server, &code, "the end", |it| it["status"] == "finished").await;
+    let mut seatings: Vec<_> = ended(&end).iter().map(|it| it["players"].to_string()).collect();
+    seatings.sort();
+    seatings.dedup();
+    assert_eq!([seatings.len(), ended(&end).len()], [6, 6]);
+    for replay in server.guest().run(&format!("export --tournament {code}")).await.json() {
+        assert!(replay["rounds"].as_array().unwrap().len() >= 3, "{replay}");
+    }
+
+    let csv = server.guest().run(&format!("standings {code} --csv")).await.output.replace('"', "");
+    let fields = ["rank", "name", "points", "wins", "draws", "losses", "tie_break"];
+    let rows = end["players"].as_array().unwrap().iter();
+    let rows = rows.map(|row| fields.map(|field| row[field].to_string().replace('"', "")).join(","));
+    assert_eq!(
+        Vec::from_iter(csv.lines()),
+        Vec::from_iter([format!("\u{feff}{}", fields.join(","))].into_iter().chain(rows))
+    );
+    let line = teacher.ok(&format!("standings {code} --csv")).await["line"].take();
+    assert!(line.as_str().unwrap().ends_with("--csv > standings.csv"), "{line}");
+}
+
+#[tokio::test]
+async fn the_standings_page_has_a_key_for_each_order() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let mut guest = server.guest().user("rude").json().await;
+    guest.ok(&format!("join {code}")).await;
+    let page = server.player("teacher").command(&format!("standings {code}")).screen().await;
+    page.wait_for("1 entrant").await;
+    page.press("a").await;
+    page.wait_for("Which level").await;
+    page.press(&format!("2{ENTER}")).await;
+    page.wait_for("2 entrants").await;
+    page.press(&format!("{DOWN}n")).await;
+    page.wait_for("What should rude be called").await;
+    page.press(&format!("carla{ENTER}")).await;
+    page.wait_until_gone("rude").await;
+    page.press("xy").await;
+    page.wait_for("entry closed").await;
+    page.press("s").await;
+    page.wait_for("playing").await;
+    page.press("d").await;
+    page.wait_for("What does it count as for carla?").await;
+    page.press("w").await;
+    eventually("the result", async || row(&standings(&server, &code).await, "carla")["wins"] == 1).await;
+    page.press("v").await;
+    page.wait_for("--csv").await;
+}

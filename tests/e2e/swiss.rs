@@ -1,0 +1,200 @@
+//! Swiss tournaments over SSH.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use crate::support::bot::{Bot, EXAMPLE};
+use crate::support::play::column;
+use crate::support::{Json, Server, eventually};
+use crate::tournaments::{create, ended, row, standings, standings_when};
+
+/// Makes the first legal move in each match, for as long as it is polled.
+async fn keep_playing(player: &mut Json) {
+    loop {
+        let state = player.next().await;
+        if let Some(play) = state["legal"][0].as_str() {
+            let ply = state["moves"].as_array().unwrap().len();
+            player
+                .send(&format!("move {play} --match {} --ply {ply}", state["match"].as_str().unwrap()))
+                .await;
+        }
+    }
+}
+
+async fn play_until(
+    server: &Server,
+    code: &str,
+    players: &mut [Json],
+    holds: impl Fn(&Value) -> bool,
+) -> Value {
+    tokio::select! {
+        _ = join_all(players.iter_mut().map(keep_playing)) => unreachable!(),
+        standings = standings_when(server, code, "the tournament to go on", holds) => standings,
+    }
+}
+
+async fn entered(server: &Server, code: &str, names: &[&str]) -> Vec<Json> {
+    let mut players = Vec::new();
+    for name in names {
+        let mut player = server.player(name).json().await;
+        player.ok(&format!("join {code}")).await;
+        players.push(player);
+    }
+    players
+}
+
+/// Works the table out afresh from the matches, and checks that nobody has met anybody twice.
+fn check_table(standings: &Value) {
+    let mut results: BTreeMap<&str, Vec<(Option<&str>, f64)>> = BTreeMap::new();
+    for game in ended(standings) {
+        for (seat, name) in game["players"].as_array().unwrap().iter().enumerate() {
+            let is_drawn = game["winner"].is_null() && game["result"] == "played";
+            let score = if game["winner"] == seat { 1.0 } else { 0.5 * f64::from(is_drawn) };
+            results
+                .entry(name.as_str().unwrap())
+                .or_default()
+                .push((game["players"][1 - seat].as_str(), score));
+        }
+    }
+    let points =
+        |name: Option<&str>| name.map_or(0.0, |name| results[name].iter().map(|(_, score)| score).sum());
+    for (name, own) in &results {
+        assert_eq!(
+            own.iter().map(|(opponent, _)| opponent).collect::<BTreeSet<_>>().len(),
+            own.len(),
+            "{name}"
+        );
+        let buchholz = own.iter().map(|(opponent, _)| points(*opponent)).sum();
+        let sonneborn_berger = own.iter().map(|(opponent, score)| points(*opponent) * score).sum();
+        let shown = ["points", "tie_break", "second_tie_break"]
+            .map(|field| row(standings, name)[field].as_f64().unwrap());
+        assert_eq!(shown, [points(Some(name)), buchholz, sonneborn_berger], "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_swiss_of_thirty_with_guests_bots_and_the_computer_goes_through_a_crash() {
+    if !Bot::can_run().await {
+        return;
+    }
+    let mut server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --size 3x3 --format swiss").await;
+    teacher.ok(&format!("tournament add {code} computer:3")).await;
+    let _bots = ["robo2", "robo3", "robo4"]
+        .map(|name| Bot::start(EXAMPLE, name, &["--join", &code], &server, server.address()));
+    let mut guests = Vec::new();
+    for letter in 'a'..='z' {
+        let mut guest = server.guest().user(&format!("pupil-{letter}{letter}{}", letter as u32)).json().await;
+        guest.ok(&format!("join {code}")).await;
+        guests.push(guest);
+    }
+    standings_when(&server, &code, "thirty entrants", |it| it["entrants"] == 30).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    let before = play_until(&server, &code, &mut guests, |it| it["round"].as_u64() >= Some(3)).await;
+    assert_eq!((&before["status"], &before["rounds"]), (&json!("running"), &json!(6)));
+
+    server.crash().await;
+    for guest in &mut guests {
+        *guest = server.back(&guest.pass()).json().await;
+        guest.ok("follow").await;
+    }
+    let end = play_until(&server, &code, &mut guests, |it| it["status"] == "finished").await;
+    assert!(ended(&before).iter().all(|result| ended(&end).contains(result)), "{before} {end}");
+    assert_eq!(column(&end["matches"], "result"), json!(vec!["played"; 90]));
+    assert_eq!(column(&end["matches"], "round"), json!(Vec::from_iter((0..90).map(|index| index / 15 + 1))));
+    check_table(&end);
+    let marks = ["robo2", "computer-3", "pupil-aa97"]
+        .map(|name| [&row(&end, name)["bot"], &row(&end, name)["level"]]);
+    assert_eq!(json!(marks), json!([[true, null], [true, "medium"], [false, null]]));
+
+    server.restart().await;
+    for _ in ["from the store", "from memory"] {
+        assert_eq!(standings(&server, &code).await, end);
+    }
+    let page =
+        server.guest().run(&format!("standings {code} --players 20 --page 2 --json")).await.json().remove(0);
+    assert_eq!(page["players"], json!(end["players"].as_array().unwrap()[20..]));
+    let text = server.guest().run(&format!("standings {code} --limit 10")).await.output;
+    assert!(text.contains("--players 10 --page 2") && text.matches("tie-break").count() == 10, "{text}");
+}
+
+#[tokio::test]
+async fn whoever_misses_a_round_is_withdrawn_and_can_come_back_and_late_entry_ends_at_half_time() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 2").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --size 3x3 --format swiss --rounds 3").await;
+    let join = format!("join {code}");
+    for level in 1..=3 {
+        teacher.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    assert_eq!(teacher.refused(&format!("tournament start {code}")).await, "not_yet");
+    for level in 4..=5 {
+        teacher.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    server.player("gone").pipe(format!("{join}\n")).await;
+    let mut players = entered(&server, &code, &["ann", "bob"]).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    players.extend(entered(&server, &code, &["late"]).await);
+    let second = play_until(&server, &code, &mut players, |it| it["round"] == 2).await;
+    assert_eq!(row(&second, "gone")["activity"], "withdrawn");
+    assert_eq!(teacher.refused(&join).await, "not_allowed");
+    players.extend(entered(&server, &code, &["gone"]).await);
+
+    let end = play_until(&server, &code, &mut players, |it| it["status"] == "finished").await;
+    let of = |name: &str| {
+        let own =
+            ended(&end).into_iter().filter(|it| it["players"].as_array().unwrap().contains(&json!(name)));
+        json!(own.collect::<Vec<_>>())
+    };
+    assert_eq!([column(&of("gone"), "round"), column(&of("late"), "round")], [json!([1, 3]), json!([2, 3])]);
+    assert_eq!((&of("gone")[0]["result"], &of("gone")[0]["match"]), (&json!("forfeit"), &Value::Null));
+    let byes: Vec<_> = ended(&end).into_iter().filter(|it| it["result"] == "bye").collect();
+    assert!(byes.len() == 1 && byes[0]["players"][1].is_null() && byes[0]["round"] == 3, "{end}");
+    check_table(&end);
+    let csv = server.guest().run(&format!("export --tournament {code} --csv")).await.output;
+    assert!(csv.contains(r#""bye","1","0""#), "{csv}");
+}
+
+#[tokio::test]
+async fn a_swiss_of_days_ends_early_when_no_pairing_is_left_and_says_why() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss --rounds 5 --days 2").await;
+    for name in ["ann", "bob", "cleo", "dev"] {
+        server.player(name).pipe(format!("join {code}\n")).await;
+    }
+    teacher.ok(&format!("tournament start {code}")).await;
+    for round in 1..=3 {
+        let now = standings_when(&server, &code, "a round", |it| it["round"] == round).await;
+        for game in now["matches"].as_array().unwrap().iter().filter(|game| game["round"] == round) {
+            let mut loser = server.player(game["players"][0].as_str().unwrap()).json().await;
+            let resign = format!("resign --match {}", game["match"].as_str().unwrap());
+            eventually("the match", async || loser.ask(&resign).await["event"] == "ok").await;
+        }
+    }
+    let end =
+        teacher.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
+    assert_eq!(json!([end["round"], end["rounds"], end["ended_early"]]), json!([3, 5, "no_pairing"]));
+    check_table(&standings(&server, &code).await);
+    let why = "It ended after 3 of its 5 rounds, because another round would need a second meeting";
+    assert!(server.guest().run(&format!("standings {code}")).await.output.contains(why));
+    server.guest().size(160, 30).command(&format!("standings {code}")).screen().await.wait_for(why).await;
+}
+
+#[tokio::test]
+async fn a_notice_names_the_tournament_that_has_stopped_pairing_a_player() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 1").await;
+    for format in ["swiss", "arena"] {
+        let mut ann = server.player(&format!("ann-{format}")).json().await;
+        let code = create(&mut ann, &format!("dots --size 2x2 --format {format}")).await;
+        for level in 1..=3 {
+            ann.ok(&format!("tournament add {code} computer:{level}")).await;
+        }
+        ann.ok(&format!("join {code}")).await;
+        ann.ok(&format!("tournament start {code}")).await;
+        assert_eq!(ann.wait_until("a notice", |it| it["paused"].is_string()).await["paused"], code);
+    }
+}
