@@ -7,13 +7,30 @@ use crate::ui::prelude::*;
 use crate::ui::widgets::Dialog;
 
 pub(super) struct Confirm {
-    dialog: Dialog<bool>,
-    command: Command,
+    /// Its answer is an index into `commands`, or `None` for no.
+    dialog: Dialog<Option<usize>>,
+    commands: Vec<Command>,
 }
 
 impl Confirm {
     pub(super) fn new(title: &str, text: String, command: Command) -> Self {
-        Self { dialog: Dialog::confirm(title, text, true, false), command }
+        Self { dialog: Dialog::confirm(title, text, Some(0), None), commands: vec![command] }
+    }
+
+    /// With several ways to say yes, each a key, a label and a command. A stray Enter means no.
+    pub(super) fn among(
+        title: &str,
+        text: String,
+        choices: impl IntoIterator<Item = (&'static str, &'static str, Command)>,
+        no: &'static str,
+    ) -> Self {
+        let mut dialog = Dialog::new(title, text, None);
+        let mut commands = Vec::new();
+        for (key, label, command) in choices {
+            dialog = dialog.choice(key, label, Some(commands.len()));
+            commands.push(command);
+        }
+        Self { dialog: dialog.choice("N", no, None).selecting(commands.len()), commands }
     }
 }
 
@@ -31,9 +48,9 @@ impl Page for Confirm {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
-        if let Some(yes) = self.dialog.input(&input) {
-            if yes {
-                cx.send(self.command.clone());
+        if let Some(answer) = self.dialog.input(&input) {
+            if let Some(index) = answer {
+                cx.send(self.commands[index].clone());
             }
             cx.close();
         }

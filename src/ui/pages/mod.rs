@@ -116,7 +116,7 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Player(name) => Box::new(player_menu::PlayerMenu::new(name, cx.world)),
         Destination::Rivals => Box::new(rivals::Rivals::new(cx)),
         Destination::NewTournament => Box::new(tournament::NewTournament::new(cx.world.game())),
-        Destination::EndMatch(code, name) => Box::new(tournament::RulingDialog::new(code, name)),
+        Destination::EndMatch(code, name) => Box::new(tournament::ask_for_ruling(code, &name)),
         Destination::Players(game) => Box::new(players::Players::new(game, cx.world)),
         Destination::Account => Box::new(account::Account::new(cx)),
         Destination::Feedback => Box::new(feedback::FeedbackForm::new()),

@@ -11,5 +11,5 @@ mod wall;
 
 pub(super) use self::creating::NewTournament;
 pub(super) use self::list::TournamentList;
-pub(super) use self::ruling::RulingDialog;
+pub(super) use self::ruling::ask_for_ruling;
 pub(super) use self::standings::StandingsPage;
