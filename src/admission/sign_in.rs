@@ -3,7 +3,8 @@
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
 use crate::protocol::{
-    Entrance, ErrorCode, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal, SanctionKind, clean,
+    Credential, Entrance, ErrorCode, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal, SanctionKind,
+    clean,
 };
 use crate::session::{
     Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
@@ -77,16 +78,23 @@ impl Door<'_> {
         Ok(SignedIn { lobby, identity: account.into(), guest: None, greeting: Greeting::default() })
     }
 
-    /// A browser has its pass before anything is stored for it, so an unknown one is no mistake.
+    /// A browser has its pass before anything is stored for it, so an unknown one is no mistake. But others may know
+    /// a retired one, so that is never used again.
     async fn with_cookie(&self, pass: Pass) -> Result<SignedIn, Refusal> {
         let services = self.services;
         match services.store.guest_by_pass(pass).await {
             Ok(guest) => self.as_stored_guest(guest, pass).await,
             Err(StoreError::UnknownPass) => {
+                let is_retired = services.store.is_pass_retired(pass).await?;
+                let pass = if is_retired { Pass::random() } else { pass };
                 let (identity, visit) = services.guests.admit_unstored(pass);
                 self.check_ban(Visitor::guest(identity.player.id, visit.first_seen), None)?;
-                let lobby = services.lobby.membership();
-                Ok(SignedIn { lobby, identity, guest: Some(visit), greeting: Greeting::default() })
+                let mut greeting = Greeting::default();
+                if is_retired {
+                    self.request.keep_in_cookie(Credential::Pass(pass));
+                    greeting.name_note = Some("Your pass no longer works. You are a new guest.".to_owned());
+                }
+                Ok(SignedIn { lobby: services.lobby.membership(), identity, guest: Some(visit), greeting })
             }
             Err(error) => Err(error.into()),
         }

@@ -21,6 +21,8 @@ use crate::store::{Letter, StoredInvitation};
 
 /// How many invitations can wait for one player, from all senders together.
 const MAX_INCOMING: usize = 50;
+/// How long an open table waits for a browser to come back.
+const RECONNECT_TIME: Duration = Duration::from_mins(5);
 
 /// Owns the matches that wait for their players, and tells those players what becomes of them. It starts no match:
 /// it hands a full one back to the lobby.
@@ -327,6 +329,42 @@ impl Invitations {
             }
             Some(_) => self.call_off(roster, &pending, &Cancellation::Declined { by: player, message }),
             None => self.call_off(roster, &pending, &Cancellation::ByHost),
+        }
+    }
+
+    /// Keeps a while the tables whose link this session has given out. A phone drops its connection just when its
+    /// owner goes to another app to send that link.
+    pub(super) fn keep_open_tables(&mut self, host: PlayerId, session: SessionId) {
+        self.hand_over_open_tables(host, |from| from == Some(session), None, RECONNECT_TIME);
+    }
+
+    /// A browser that has come back hosts the tables that it had opened, for their whole `life` again. Its old
+    /// connection may not have been found dead yet.
+    pub(super) fn take_over_open_tables(&mut self, roster: &Roster, session: SessionId, life: Duration) {
+        let reconnecting = |session| roster.session(session).ok().filter(|online| online.info.reconnects);
+        if let Some(online) = reconnecting(session) {
+            let is_left = |from: Option<SessionId>| from.is_none_or(|from| reconnecting(from).is_some());
+            self.hand_over_open_tables(online.player, is_left, Some(session), life);
+        }
+    }
+
+    fn hand_over_open_tables(
+        &mut self,
+        host: PlayerId,
+        is_from: impl Fn(Option<SessionId>) -> bool,
+        to: Option<SessionId>,
+        life: Duration,
+    ) {
+        let is_wanted = |table: &PendingMatch| {
+            let is_by_link = table.code.is_some() && !table.proposal.listed;
+            is_by_link && table.host_id() == host && is_from(table.host.session)
+        };
+        for id in self.pending.ids_of(host, is_wanted) {
+            if let Some(mut table) = self.pending.take(id) {
+                table.host.session = to;
+                table.expire_after(life);
+                self.pending.insert(table);
+            }
         }
     }
 

@@ -53,7 +53,7 @@ pub(super) enum PendingSeat {
 pub(super) struct Participant {
     pub(super) player: Player,
     pub(super) owner: Owner,
-    /// The session in which they agreed; `None` after a restart.
+    /// The session in which they agreed; `None` after a restart, and while their browser is reconnecting.
     pub(super) session: Option<SessionId>,
 }
 

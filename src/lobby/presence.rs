@@ -24,6 +24,8 @@ impl LobbyState {
     ) -> Arc<Identity> {
         let identity = self.roster.add(session, info, identity);
         self.resend_invitations(session);
+        let life = self.services.config.get().play.open_table_life();
+        self.invitations.take_over_open_tables(&self.roster, session, life);
         identity
     }
 
@@ -36,7 +38,10 @@ impl LobbyState {
 
     pub(super) fn leave(&mut self, session: SessionId) {
         self.news.unsubscribe(session);
-        let Some(OnlineSession { player, at, .. }) = self.roster.remove(session) else { return };
+        let Some(OnlineSession { player, at, info, .. }) = self.roster.remove(session) else { return };
+        if info.reconnects {
+            self.invitations.keep_open_tables(player, session);
+        }
         self.withdraw_session(player, session);
         self.record_departure(player, at, false);
     }

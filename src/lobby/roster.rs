@@ -38,6 +38,8 @@ pub(crate) struct SessionInfo {
     pub(crate) key: Option<String>,
     /// The name of its browser, if that is linked to the account.
     pub(crate) browser: Option<String>,
+    /// Its client connects again by itself after a lost link, as a browser does.
+    pub(crate) reconnects: bool,
     /// Whether it is an admin's. This is asked each time, since the host can change the list.
     pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     /// For the `ssh` lines that it is given to share.

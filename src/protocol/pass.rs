@@ -119,6 +119,8 @@ pub(crate) struct PassInstructions {
     pub(crate) way_back: String,
     /// The `ssh` line that moves all that they have to a key.
     pub(crate) link_line: String,
+    /// The browser page, for a guest who came that way.
+    pub(crate) page: Option<String>,
 }
 
 impl PassInstructions {
@@ -130,7 +132,7 @@ impl PassInstructions {
             format!("{}@{}", shell_word(name), address.host)
         };
         let link_line = Address { host, ..address.clone() }.line_running(&format!("link {pass}"));
-        Self { pass, way_back: pass.way_back(address), link_line }
+        Self { pass, way_back: pass.way_back(address), link_line, page: None }
     }
 }
 

@@ -39,7 +39,8 @@ impl Session {
         let visitor = Visitor::guest(guest.account.player.id, guest.first_seen);
         self.user.services.check_sanction(&self.user.request, SanctionKind::Ban, visitor)?;
         let left_behind = self.user.pass().filter(|_| !self.user.is_unsaved()).map(|old| {
-            let line = old.way_back(&self.user.server_address());
+            let is_browser = self.user.request.browser.is_some();
+            let line = if is_browser { old.to_string() } else { old.way_back(&self.user.server_address()) };
             format!("Your matches and progress as {} are kept under another pass: {line}", self.user.name())
         });
         // The old player leaves first, because they may have the very name that the guest is coming back to.

@@ -65,7 +65,7 @@ impl SessionRequest {
     }
 
     /// Has a browser come back with this credential. Any other client keeps its own.
-    pub(super) fn keep_in_cookie(&self, credential: Credential) {
+    pub(crate) fn keep_in_cookie(&self, credential: Credential) {
         if let Some(browser) = &self.browser {
             browser.cookie.send_replace(Some(credential));
         }

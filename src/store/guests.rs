@@ -83,6 +83,12 @@ impl Store {
         .await
     }
 
+    /// Whether this was a guest's pass, and has been replaced, or has gone with its guest.
+    pub(crate) async fn is_pass_retired(&self, pass: Pass) -> Result<bool> {
+        self.read(move |db| Ok(db.exists("SELECT 1 FROM retired_passes WHERE pass = ?1", [pass.hash()])?))
+            .await
+    }
+
     /// Refuses if `old` has been replaced or spent meanwhile.
     pub(crate) async fn replace_pass(&self, old: Pass, new: Pass) -> Result<()> {
         self.write(move |tx| {

@@ -245,15 +245,10 @@ impl<'a> Carrier<'a> {
 
     async fn send_ticket(&mut self) -> Result<(), Close> {
         let Some(credential) = *self.new_credentials.borrow_and_update() else { return Ok(()) };
-        self.withdraw_ticket();
-        self.ticket = Some(self.site.tickets.issue(credential));
-        self.send(json!({ "ticket": self.ticket }).to_string().into(), None).await
-    }
-
-    fn withdraw_ticket(&mut self) {
-        if let Some(ticket) = self.ticket.take() {
-            self.site.tickets.take(ticket);
+        if let Some(outdated) = self.ticket.replace(self.site.tickets.issue(credential)) {
+            self.site.tickets.take(outdated);
         }
+        self.send(json!({ "ticket": self.ticket }).to_string().into(), None).await
     }
 
     async fn send(&mut self, text: Bytes, received: Option<oneshot::Sender<()>>) -> Result<(), Close> {
@@ -290,11 +285,5 @@ impl<'a> Carrier<'a> {
             let _ = received.send(());
         }
         Ok(())
-    }
-}
-
-impl Drop for Carrier<'_> {
-    fn drop(&mut self) {
-        self.withdraw_ticket();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use axum::Extension;
 use axum::extract::State;
@@ -16,23 +17,29 @@ use crate::protocol::{Code, Credential, ErrorCode, Pass, Refusal};
 /// Stands for a credential that the browser should fetch as its cookie.
 pub(super) type Ticket = Code<26>;
 
+/// A ticket outlives its WebSocket, since the link may be lost just as it arrives.
+const TICKET_LIFE: Duration = Duration::from_mins(2);
+
 /// A WebSocket cannot set a cookie. So when a session's credential changes, the page is sent a ticket, and trades it
 /// for the cookie. Each session has one ticket at most.
 #[derive(Default)]
-pub(super) struct Tickets(Mutex<HashMap<Ticket, Credential>>);
+pub(super) struct Tickets(Mutex<HashMap<Ticket, (Credential, Instant)>>);
 
 impl Tickets {
     pub(super) fn issue(&self, credential: Credential) -> Ticket {
         let ticket = Ticket::random();
-        self.all().insert(ticket, credential);
+        let mut all = self.all();
+        all.retain(|_, (_, issued)| issued.elapsed() < TICKET_LIFE);
+        all.insert(ticket, (credential, Instant::now()));
         ticket
     }
 
     pub(super) fn take(&self, ticket: Ticket) -> Option<Credential> {
-        self.all().remove(&ticket)
+        let (credential, issued) = self.all().remove(&ticket)?;
+        (issued.elapsed() < TICKET_LIFE).then_some(credential)
     }
 
-    fn all(&self) -> MutexGuard<'_, HashMap<Ticket, Credential>> {
+    fn all(&self) -> MutexGuard<'_, HashMap<Ticket, (Credential, Instant)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -82,9 +89,11 @@ pub(super) async fn refresh(State(site): State<Arc<Site>>, headers: HeaderMap, t
 pub(super) async fn link(
     State(site): State<Arc<Site>>,
     Extension(ClientAddress(address)): Extension<ClientAddress>,
-    code: String,
+    typed: String,
 ) -> Response {
-    match site.admission.link_browser(&code, address).await {
+    // People type the whole command that they were given.
+    let code = typed.split_whitespace().next_back().unwrap_or_default();
+    match site.admission.link_browser(code, address).await {
         Ok(credential) => setting(Some(credential), &site),
         Err(refusal) => refusing(refusal),
     }

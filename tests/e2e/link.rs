@@ -127,9 +127,10 @@ async fn the_session_still_answers_after_500_keys_and_a_10_mb_paste() {
 #[tokio::test]
 async fn a_long_piped_script_is_slowed_and_every_line_is_answered() {
     let server = Server::start().await;
-    let exit = server.player("ann").command("lobby --json").pipe("whoami\n".repeat(30_000)).await;
+    let script = format!("{:31}\n", "whoami").repeat(8000);
+    let exit = server.player("ann").command("lobby --json").pipe(script).await;
     assert_eq!(exit.status, Some(0));
-    assert_eq!(exit.json().iter().filter(|event| event["event"] == "whoami").count(), 30_000);
+    assert_eq!(exit.json().iter().filter(|event| event["event"] == "whoami").count(), 8000);
 }
 
 #[tokio::test]

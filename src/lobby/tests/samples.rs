@@ -36,6 +36,7 @@ pub(super) fn session_info(inbox: &Inbox<SessionMessage>, pace: Pace) -> Session
         network: Some([127, 0, 0, 1].into()),
         key: None,
         browser: None,
+        reconnects: false,
         server: Address::ssh("localhost", 2222, true),
     }
 }

@@ -30,6 +30,19 @@ pub(crate) fn secret(code: &str, instructions: &str) -> Document {
 /// How a guest comes back, and how they move to a key.
 pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document {
     let life = crate::protocol::Pass::life_in_words();
+    if let Some(page) = &instructions.page {
+        let sections = vec![
+            Section::Paragraph(format!(
+                "This pass brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
+            )),
+            Section::Code(instructions.pass.to_string()),
+            Section::Paragraph(format!(
+                "On another device, open {page}, choose \"Join with a code\" and type the pass."
+            )),
+            Section::Paragraph(format!("In a terminal: {}", instructions.way_back)),
+        ];
+        return Document::new("Your pass", sections).for_copying();
+    }
     let sections = vec![
         Section::Paragraph(format!(
             "This line brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."

@@ -74,7 +74,12 @@ impl Accounts<'_> {
     fn show_pass(&self) -> Result<Answer, Refusal> {
         let user = &*self.0;
         let pass = user.pass().ok_or_else(no_pass)?;
-        Ok(Answer::Pass(Box::new(PassInstructions::new(pass, user.name(), &user.server_address()))))
+        let address = user.server_address();
+        let page = address.url("").filter(|_| user.request.browser.is_some());
+        Ok(Answer::Pass(Box::new(PassInstructions {
+            page,
+            ..PassInstructions::new(pass, user.name(), &address)
+        })))
     }
 
     /// Also ends the guest's other sessions, since somebody else may have had the old pass.
@@ -95,7 +100,7 @@ impl Accounts<'_> {
         let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
         if let Some(url) = self.0.server_address().url("") {
             let text = format!(
-                "Within ten minutes, sign in with your other key, or open {url} in a browser, and type: link {code}"
+                "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: link {code}"
             );
             return Ok(Answer::Secret { code, text });
         }

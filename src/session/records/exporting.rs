@@ -83,7 +83,11 @@ impl Exporter {
     /// The answer to `export` inside a session: the shell line that does the export, if that would be allowed.
     pub(crate) async fn shell_line(user: &User, export: &Export) -> Result<Answer, Refusal> {
         Self::new(user, export).await?;
-        Ok(Answer::ExportLine(user.server_address().line_piping(&export.shell_words())))
+        let (address, command) = (user.server_address(), export.shell_words());
+        Ok(Answer::ExportLine(match user.pass() {
+            Some(pass) => format!("{} {command}", pass.way_back(&address)),
+            None => address.line_piping(&command),
+        }))
     }
 
     /// The next bytes, or `None` after the last.

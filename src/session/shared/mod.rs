@@ -136,7 +136,14 @@ impl Services {
     /// Where others reach the server: as configured, or else as this client did.
     pub(crate) fn address(&self, reached: SocketAddr) -> Address {
         let config = self.config.get();
-        let web = self.web.get().copied().flatten().map(|listens| public_url(&config, listens, reached));
+        // A page on loopback, with no proxy before it, is of no use to a player on another machine.
+        let is_reachable = |listens: &SocketAddr| {
+            !listens.ip().is_loopback()
+                || config.web.public_url.is_some()
+                || reached.ip().to_canonical().is_loopback()
+        };
+        let listens = self.web.get().copied().flatten().filter(is_reachable);
+        let web = listens.map(|listens| public_url(&config, listens, reached));
         Address { web, ..public_address(config.server.public_address.as_deref(), reached) }
     }
 }

@@ -347,3 +347,17 @@ INSERT INTO pairings SELECT id, tournament, match_code, first, second, result, f
 DROP TABLE pairings_2;
 CREATE INDEX pairings_by_tournament ON pairings (tournament);
 CREATE INDEX pairings_in_play ON pairings (tournament) WHERE result IS NULL;
+-- The latest 100,000 passes that were replaced, or went with their guest. A browser may still have one as its cookie.
+CREATE TABLE retired_passes (
+    id   INTEGER PRIMARY KEY,
+    pass BLOB NOT NULL UNIQUE -- SHA-256
+) STRICT;
+CREATE TRIGGER pass_replaced AFTER UPDATE OF pass ON guests WHEN old.pass IS NOT NULL BEGIN
+    INSERT OR IGNORE INTO retired_passes (pass) VALUES (old.pass);
+END;
+CREATE TRIGGER pass_gone AFTER DELETE ON guests WHEN old.pass IS NOT NULL BEGIN
+    INSERT OR IGNORE INTO retired_passes (pass) VALUES (old.pass);
+END;
+CREATE TRIGGER pass_retired AFTER INSERT ON retired_passes BEGIN
+    DELETE FROM retired_passes WHERE id <= new.id - 100000;
+END;

@@ -2,7 +2,7 @@
 
 use super::text_page::{Section, TextPage};
 use crate::games::GameKind;
-use crate::protocol::Query;
+use crate::protocol::{Entrance, Query};
 use crate::ui::features;
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
@@ -12,15 +12,18 @@ fn key_sections(keys: &[KeyHelp]) -> impl Iterator<Item = Section> {
     keys.iter().filter(|key| !key.cap.is_empty()).copied().map(Section::Key)
 }
 
-fn everywhere() -> Vec<Section> {
+fn everywhere(world: &World) -> Vec<Section> {
     let key = |keys, cap, about| Section::Key(KeyHelp::new(keys, cap, about));
-    vec![
+    let mut sections = vec![
         Section::Heading("Everywhere".to_owned()),
         key('/'.into(), "/", "Search, or type a command"),
         key(Keys::NONE, "Ctrl-G", "Go to your move"),
-        key(Keys::NONE, "Ctrl-L", "Redraw"),
-        key(Keys::NONE, "Ctrl-C", "Quit"),
-    ]
+    ];
+    // A browser keeps these keys for itself.
+    if world.welcome.entrance != Entrance::Browser {
+        sections.extend([key(Keys::NONE, "Ctrl-L", "Redraw"), key(Keys::NONE, "Ctrl-C", "Quit")]);
+    }
+    sections
 }
 
 fn with_commands(page: TextPage) -> TextPage {
@@ -29,7 +32,7 @@ fn with_commands(page: TextPage) -> TextPage {
 
 /// The lobby's help is also its menu: each letter does what it says.
 pub(super) fn lobby(keys: &[KeyHelp], world: &World) -> TextPage {
-    let mut aside = everywhere();
+    let mut aside = everywhere(world);
     aside.push(Section::Gap);
     aside
         .push(Section::Muted("Whatever a key does, a click does too. Hold Shift to select text.".to_owned()));
@@ -50,16 +53,16 @@ pub(super) fn lobby(keys: &[KeyHelp], world: &World) -> TextPage {
     })
 }
 
-pub(super) fn page(keys: &[KeyHelp], game: Option<GameKind>) -> TextPage {
+pub(super) fn page(keys: &[KeyHelp], game: Option<GameKind>, world: &World) -> TextPage {
     let keys = std::iter::once(Section::Heading("Keys".to_owned())).chain(key_sections(keys));
     with_commands(match game {
         Some(game) => {
             let mut rules = vec![Section::Illustration(game), Section::Gap];
             rules.extend(rule_sections(game));
-            let keys = keys.chain(everywhere().into_iter().skip(1));
+            let keys = keys.chain(everywhere(world).into_iter().skip(1));
             TextPage::new(format!("Rules of {}", game.title()), rules).beside(keys.collect())
         }
-        None => TextPage::new("Help", keys.collect()).beside(everywhere()),
+        None => TextPage::new("Help", keys.collect()).beside(everywhere(world)),
     })
 }
 

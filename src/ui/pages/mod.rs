@@ -140,7 +140,7 @@ pub(super) fn help_for(page: &dyn Page, world: &World, now: Instant) -> Box<dyn 
     Box::new(if page.role() == Role::Lobby {
         help::lobby(&keys, world)
     } else {
-        help::page(&keys, page.game())
+        help::page(&keys, page.game(), world)
     })
 }
 

@@ -78,11 +78,8 @@ impl StatefulWidget for ChatPanel<'_> {
         if self.chat.is_empty() && !focused && self.chat.input.line().is_empty() {
             // A phone has no Tab key.
             let is_browser = ui.world().welcome.entrance == crate::protocol::Entrance::Browser;
-            Span::styled(
-                if is_browser { "Tap or click to say hello" } else { "Tab to say hello" },
-                look.faint,
-            )
-            .render(inner, buf);
+            Span::styled(if is_browser { "Tap to say hello" } else { "Tab to say hello" }, look.faint)
+                .render(inner, buf);
         }
         let name_style = &|name: &Name| {
             self.players.iter().find(|(player, _)| player == name).map_or(look.muted, |(_, ink)| *ink)

@@ -47,6 +47,8 @@ export class Connection {
   #retryWait = RETRY.first;
   #keepalive = 0;
   #goodbye = "";
+  /** Stands for a new cookie. It is kept until the server has had it. */
+  #ticket = "";
   #listener;
 
   /** @param {Listener} listener */
@@ -60,7 +62,7 @@ export class Connection {
   async open() {
     this.close();
     const attempt = this.#attempt;
-    const refusal = await post("/cookie");
+    const refusal = await this.#refreshCookie();
     if (attempt !== this.#attempt) return;
     if (refusal !== null) return this.#retry(refusal);
 
@@ -113,13 +115,29 @@ export class Connection {
     if ("keepalive" in message) {
       this.#keepalive = 1000 * message.keepalive;
     } else if ("ticket" in message) {
-      void post("/cookie", message.ticket);
+      this.#ticket = message.ticket;
+      const attempt = this.#attempt;
+      void this.#refreshCookie().then((refusal) => refusal !== null && attempt === this.#attempt && this.#retry(refusal));
     } else if ("goodbye" in message) {
       this.#goodbye = message.goodbye;
     } else {
       this.#retryWait = RETRY.first;
       this.#listener.show(message);
     }
+  }
+
+  /** @returns {Promise<string | null>} As `post` does. */
+  async #refreshCookie() {
+    const ticket = this.#ticket;
+    const refusal = await post("/cookie", ticket);
+    if (refusal === null && ticket === this.#ticket) this.#ticket = "";
+    return refusal;
+  }
+
+  /** Closes the connection, and forgets all that could sign this player in again. */
+  forget() {
+    this.#ticket = "";
+    this.close();
   }
 
   #watchForSilence() {

@@ -125,6 +125,7 @@ function setPath(path) {
  * @param {boolean} wantsCode
  */
 function showEnd(text, wantsCode) {
+  grid.apply({ size: [0, 0], runs: [] });
   news.textContent = "";
   document.title = "Parlor";
   goodbye.textContent = text || "Goodbye!";
@@ -180,8 +181,9 @@ function switchFace() {
 
 /** Leaves nothing of the player on the screen. */
 function showSignedOut() {
-  connection.close();
-  grid.apply({ size: [0, 0], runs: [] });
+  connection.forget();
+  line.reset();
+  linkForm.reset();
   log.replaceChildren();
   copyButton.hidden = true;
   status = null;
@@ -219,8 +221,12 @@ otherTabs.onmessage = showSignedOut;
 linkForm.addEventListener("submit", async (event) => {
   event.preventDefault();
   const refusal = await post("/link", find("#link input", HTMLInputElement).value);
-  if (refusal === null) connectAgain();
-  else goodbye.textContent = refusal || "The server cannot be reached.";
+  if (refusal === null) {
+    linkForm.reset();
+    connectAgain();
+  } else {
+    goodbye.textContent = refusal || "The server cannot be reached.";
+  }
 });
 
 lineInput.addEventListener("input", () => isText || mirror.edited());

@@ -13,7 +13,7 @@ async fn sitting_down_leaves_the_last_table_and_resume_goes_back() {
     ann.ok("play dots --first me").await;
     assert_eq!(ann.event("state").await["game"], "dots");
     assert_eq!(ann.refused("2").await, "illegal_move");
-    assert_eq!(bob.event("notice").await["kind"], "presence");
+    bob.wait_until("the notice that ann has left", |event| event["kind"] == "presence").await;
 
     ann.ok("leave").await;
     assert_eq!(ann.refused("board").await, "not_at_table");

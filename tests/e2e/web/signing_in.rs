@@ -1,7 +1,7 @@
 //! Guests' cookies, and browsers that are linked to an account.
 
 use super::tab::{Browser, serve};
-use crate::support::{Json, Key, Setup};
+use crate::support::{Json, Key, Setup, eventually};
 
 async fn link_code(player: &mut Json) -> String {
     player.ok("link").await["code"].as_str().unwrap().to_owned()
@@ -27,6 +27,32 @@ async fn all_tabs_are_one_guest_whose_pass_is_shown_only_on_request() {
     assert!(!browser.cookie().contains(&pass));
     browser.open_text().await.wait_for("carla").await;
     assert!(!server.log().contains(&pass));
+
+    let mut copy = Browser::new(&server).with("cookie", &format!("parlor={pass}"));
+    let mut tab = copy.open_text().await;
+    tab.wait_for("Your pass no longer works").await;
+    let ticket = tab.ticket().await;
+    drop(tab);
+    copy.request("POST /cookie", &ticket).await;
+    assert!(!copy.cookie().contains(&pass), "a replaced pass is never used again");
+}
+
+#[tokio::test]
+async fn a_link_that_a_browser_has_sent_outlives_its_connection() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut browser = Browser::new(&server);
+    let mut tab = browser.open_text().await;
+    let said = tab.ask("open tictactoe --first me", "/join/").await;
+    let code = &said.split_once("/join/").unwrap().1[..6];
+    drop(tab);
+    eventually("the browser to be gone", async || ann.ask("who").await["players"][1].is_null()).await;
+
+    let mut tab = browser.open_text().await;
+    let line = tab.ask("export", " export").await;
+    assert!(line.contains("back-"), "a guest's export signs in with their pass: {line}");
+    ann.ok(&format!("join {code}")).await;
+    tab.wait_for("Your turn").await;
 }
 
 #[tokio::test]
@@ -109,7 +135,7 @@ async fn a_private_server_admits_a_browser_only_while_the_key_that_linked_it_is_
         assert!(code == Some(4001) && why.contains("takes no guests"), "{why}");
 
         let code = link_code(&mut server.player("ann").json().await).await;
-        assert_eq!(browser.status("POST /link", &code).await, 204);
+        assert_eq!(browser.status("POST /link", &format!("link {code}")).await, 204);
         let mut tab = browser.open("/").await;
         tab.wait_for("ann").await;
         if access.starts_with("members_only") {
