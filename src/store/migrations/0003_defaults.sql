@@ -347,6 +347,7 @@ INSERT INTO pairings SELECT id, tournament, match_code, first, second, result, f
 DROP TABLE pairings_2;
 CREATE INDEX pairings_by_tournament ON pairings (tournament);
 CREATE INDEX pairings_in_play ON pairings (tournament) WHERE result IS NULL;
+
 -- The latest 100,000 passes that were replaced, or went with their guest. A browser may still have one as its cookie.
 CREATE TABLE retired_passes (
     id   INTEGER PRIMARY KEY,
