@@ -114,6 +114,8 @@ pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static s
         )
     } else if outcome.counted {
         Some("The ratings stay the same: these two have had too many very short matches today.")
+    } else if terms.tournament.is_some() && outcome.reason == super::Reason::Aborted {
+        Some("The ratings stay the same: the match was called off.")
     } else {
         Some("The ratings stay the same: the match ended before both players had moved.")
     }

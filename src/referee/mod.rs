@@ -3,6 +3,7 @@
 mod game;
 mod player;
 mod process;
+mod process_tree;
 mod program;
 mod report;
 mod results;

@@ -7,12 +7,13 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::process_tree::ProcessTree;
 use crate::protocol::clean;
 
 /// How long a program has to exit by itself once its input has ended.
@@ -25,7 +26,7 @@ const SHOWN_ERROR_LINES: usize = 24;
 
 pub(super) struct Process {
     child: Child,
-    group: Group,
+    group: ProcessTree,
     input: ChildStdin,
     output: ChildStdout,
     output_tail: Tail,
@@ -39,16 +40,6 @@ pub(super) struct Remains {
     pub(super) exit: Option<ExitStatus>,
     /// Its last lines on standard output, and then those on standard error.
     pub(super) last_output: Vec<String>,
-}
-
-/// A process group, which is killed when this is dropped.
-struct Group(Pid);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        // This fails only if the whole group has exited.
-        let _ = kill_process_group(self.0, Signal::KILL);
-    }
 }
 
 /// The last bytes of a stream.
@@ -95,7 +86,7 @@ impl Process {
             .spawn()?;
         let leader = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));
         let (Some(group), Some(input), Some(output), Some(errors)) =
-            (leader.map(Group), child.stdin.take(), child.stdout.take(), child.stderr.take())
+            (leader.map(ProcessTree), child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(io::Error::other("the new process has no pipes"));
         };

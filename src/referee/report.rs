@@ -135,10 +135,13 @@ fn record(results: &Results) -> String {
 }
 
 fn elo_in_words(elo: Elo) -> String {
-    match (elo.difference, elo.low, elo.high) {
-        (Some(elo), Some(low), Some(high)) => format!("{elo:+.0} (95% interval: {low:+.0} to {high:+.0})"),
-        (_, Some(low), _) => format!("too large to measure (95% interval: {low:+.0} or more)"),
-        (_, _, Some(high)) => format!("too large to measure (95% interval: {high:+.0} or less)"),
-        _ => "unknown".to_owned(),
-    }
+    let estimate =
+        elo.difference.map_or("unknown after so one-sided a result".to_owned(), |elo| format!("{elo:+.0}"));
+    let interval = match (elo.low, elo.high) {
+        (Some(low), Some(high)) => format!("{low:+.0} to {high:+.0}"),
+        (Some(low), None) => format!("{low:+.0} or more"),
+        (None, Some(high)) => format!("{high:+.0} or less"),
+        (None, None) => return "unknown".to_owned(),
+    };
+    format!("{estimate} (95% interval: {interval})")
 }

@@ -83,7 +83,9 @@ impl ExportFormat {
         if matches!(self, Self::JsonLines) {
             return replay.map_or(Box::new(std::iter::empty()), |replay| self.row(replay));
         }
-        let row = replay.as_ref().map_or_else(|| Row::without_match(standings, pairing), Row::of);
+        let mut row = replay.as_ref().map_or_else(|| Row::without_match(standings, pairing), Row::of);
+        // A match that the organiser has decided has a winner only in the tournament.
+        row.winner = row.winner.or(pairing.result.and_then(|result| result.winner()));
         let result = match pairing.kind() {
             Some(ResultKind::Forfeit) => "forfeit",
             Some(ResultKind::DoubleForfeit) => "double_forfeit",

@@ -67,7 +67,7 @@ pub(crate) enum Order {
     Add(Level),
     Remove(Name),
     Rename { name: Name, new_name: Name },
-    EndMatch(Name, Ruling),
+    EndMatch { name: Name, ruling: Ruling, by: PlayerId },
     Cancel,
 }
 

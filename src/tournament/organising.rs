@@ -3,7 +3,9 @@
 use super::Order;
 use super::task::Task;
 use crate::games::Level;
-use crate::protocol::{ErrorCode, Name, Pairing, PairingResult, Refusal, Ruling, TournamentStatus, words};
+use crate::protocol::{
+    ErrorCode, Name, Pairing, PairingResult, PlayerId, Refusal, Ruling, TournamentStatus, words,
+};
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, Stage, TournamentChange};
 
@@ -20,7 +22,7 @@ impl Task {
             Order::Add(level) => self.add_computer(level).await.map(Some),
             Order::Remove(name) => self.remove(&name).await.map(Some),
             Order::Rename { name, new_name } => self.rename(&name, new_name).await.map(Some),
-            Order::EndMatch(name, ruling) => self.end_match(&name, ruling).await.map(Some),
+            Order::EndMatch { name, ruling, by } => self.end_match(&name, ruling, by).await.map(Some),
         }
     }
 
@@ -87,13 +89,19 @@ impl Task {
     }
 
     /// The result counts in the tournament. The match itself is aborted, so that an organiser cannot move a rating.
-    async fn end_match(&mut self, name: &Name, ruling: Ruling) -> Result<String, Refusal> {
+    async fn end_match(&mut self, name: &Name, ruling: Ruling, by: PlayerId) -> Result<String, Refusal> {
         let index = self.find(name)?;
         self.has_news = true;
         self.take_results().await?;
         let in_play = self.tally.scores[index].in_match.and_then(|id| Some((id, self.tally.in_play(id)?)));
         let (id, pairing) = in_play
             .ok_or_else(|| ErrorCode::NoSuchMatch.because(format!("{name} is not in a match just now.")))?;
+        let players = pairing.players.map(|index| self.player(index).and_then(PlayerId::with_key));
+        let is_rated = self.stored.plan.rated != Some(false) && !players.contains(&None);
+        if is_rated && players.contains(&Some(by)) {
+            let why = "You cannot decide a rated match of your own. You can resign it, or ask an admin.";
+            return Err(ErrorCode::NotAllowed.because(why));
+        }
         let result = match (ruling, pairing.players[0] == index) {
             (Ruling::Draw, _) => PairingResult::Drawn,
             (Ruling::Win, true) | (Ruling::Loss, false) => PairingResult::FirstWon,

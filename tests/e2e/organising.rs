@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::keys::{DOWN, ENTER};
 use crate::support::play::column;
-use crate::support::{Server, eventually};
+use crate::support::{Server, Setup, eventually};
 use crate::tournaments::{create, ended, row, standings, standings_when};
 
 #[tokio::test]
@@ -54,7 +54,7 @@ async fn only_the_organiser_closes_entry_adds_the_computer_and_renames_a_guest()
 
 #[tokio::test]
 async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
-    let server = Server::start().await;
+    let server = Setup::new().admins(&["admin"]).start().await;
     let mut ann = server.player("ann").json().await;
     let mut bob = server.player("bob").json().await;
     let code = create(&mut ann, "dots --format arena").await;
@@ -68,7 +68,9 @@ async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
         player.ok(play).await;
     }
     assert_eq!(bob.refused(&format!("tournament decide {code} bob win")).await, "not_allowed");
-    ann.ok(&format!("tournament decide {code} bob loss")).await;
+    let decide = format!("tournament decide {code} bob loss");
+    assert_eq!(ann.refused(&decide).await, "not_allowed", "it is her own rated match");
+    server.player("admin").json().await.ok(&decide).await;
     let over = bob.event("over").await;
     assert_eq!(json!([over["reason"], over["ratings"]]), json!(["aborted", []]));
     bob.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for ann")).await;

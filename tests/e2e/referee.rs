@@ -105,9 +105,12 @@ async fn a_pair_of_card_games_has_one_deal_and_a_new_process_for_each_game() {
 async fn a_program_that_misbehaves_loses_and_leaves_no_process_behind() {
     let folder = tempfile::tempdir().unwrap();
     let ids = folder.path().join("ids");
+    let wrapped = format!("timeout 600 sleep 600 & echo $! >> '{}'; wait", ids.display());
     let cases = [
         ("printf 'oh \\033[31mno\\n' >&2; exit 3", 30_000, ["exit status: 3", "| oh "]),
         ("echo thinking >&2; wait", 200, ["no move within 200 ms", "| thinking"]),
+        // `timeout` moves to a process group of its own.
+        (wrapped.as_str(), 500, ["no move within 500 ms", "It printed nothing"]),
         ("yes ''", 200, ["no move within 200 ms", "It printed nothing"]),
         ("yes 'move 5'", 30_000, ["illegal move", "| move 5"]),
         ("echo hello there; wait", 30_000, ["not a move", "| hello there"]),

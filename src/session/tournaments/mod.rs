@@ -34,7 +34,9 @@ impl TournamentCommands<'_> {
             TournamentCommand::Cancel(code) => (code, Order::Cancel),
             TournamentCommand::Close(code) => (code, Order::Close),
             TournamentCommand::Remove(code, name) => (code, Order::Remove(name)),
-            TournamentCommand::EndMatch(code, name, ruling) => (code, Order::EndMatch(name, ruling)),
+            TournamentCommand::EndMatch(code, name, ruling) => {
+                (code, Order::EndMatch { name, ruling, by: user.id() })
+            }
             TournamentCommand::Add(code, level) => {
                 let game = self.standings_as_organiser(code).await?.standings.card.plan.terms.game;
                 let level = game
@@ -43,6 +45,7 @@ impl TournamentCommands<'_> {
                 (code, Order::Add(level))
             }
             TournamentCommand::Rename { code, name, new_name } => {
+                self.standings_as_organiser(code).await?;
                 self.check_may_give(&new_name).await?;
                 (code, Order::Rename { name, new_name })
             }
