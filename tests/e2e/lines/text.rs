@@ -99,8 +99,16 @@ async fn dots_is_told_edge_by_edge() {
 #[tokio::test]
 async fn cards_are_told_by_name_from_the_toss_to_the_turned_over_hand() {
     let server = Server::start().await;
-    let told = server.guest().command("play three").pipe("1\nh\n".repeat(250)).await.output;
-    assert_says(&told, &["The coin shows", "come back with: ssh ", "You hold: 1, ", " of ", "Type 1 to 4"]);
+    // The computer may start, and win with its first draw.
+    let mut told = String::new();
+    for _ in 0..10 {
+        told = server.guest().command("play three").pipe("1\nh\n".repeat(250)).await.output;
+        if told.contains("Your turn") {
+            break;
+        }
+    }
+    assert_says(&told, &["The coin shows", "come back with: ssh "]);
+    assert_says(&told, &["The coin shows", "You hold: 1, ", " of ", "Type 1 to 4"]);
     assert_says(
         &told,
         &["You discarded the ", "Type h to draw", "You drew the ", "computer holds the ", "is over"],

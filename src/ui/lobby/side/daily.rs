@@ -49,8 +49,10 @@ pub(super) fn render(area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let footnote = footnote(daily, &world);
     let has_room = countdown.columns() + footnote.columns() + 2 <= area.width;
     let block = panel("Today's puzzle (Learn tab)", false, look)
-        .title_bottom(Line::styled(if has_room { footnote } else { String::new() }, look.accent))
-        .title_bottom(Line::styled(countdown, look.faint).right_aligned());
+        .title_bottom(Line::styled(footnote, look.accent))
+        .title_bottom(
+            Line::styled(if has_room { countdown } else { String::new() }, look.faint).right_aligned(),
+        );
     let [field, words] = Layout::vertical([Min(0), Length(1)]).areas(block.surround(area, buf));
 
     let board = boards::of(&daily.view);
