@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{JoinCode, MatchId, Name, Rating, TableCommand, Terms, details};
-use crate::games::{Level, Overlay, PlayerNames, Seat, View};
+use crate::games::{Level, Overlay, PlayerNames, Round, Seat, View};
 
 /// How long a timed match stops its clocks after a round, if a full-screen player is seated.
 pub(crate) const ROUND_PAUSE: Duration = Duration::from_secs(4);
@@ -287,7 +287,51 @@ impl Reason {
     }
 }
 
+impl SeatState {
+    /// A player who is present, has won nothing yet, and has no rating or clock.
+    pub(crate) fn new(info: SeatInfo) -> Self {
+        Self {
+            info,
+            bot: false,
+            rating: None,
+            score: 0,
+            tally: 0,
+            time_left: None,
+            present: true,
+            retired: false,
+        }
+    }
+}
+
 impl TableState {
+    /// The first round of a match as `you` see it on arriving, with no clock, offer or spectator.
+    pub(crate) fn new(id: MatchId, terms: Terms, seats: Vec<SeatState>, round: &Round, you: Seat) -> Self {
+        Self {
+            id,
+            cause: Cause::Arrived,
+            terms,
+            seats,
+            you: Some(you),
+            yours: vec![you],
+            round: 1,
+            view: round.view(Some(you)),
+            toss: None,
+            running: None,
+            offer: None,
+            claim: None,
+            deadline: None,
+            may_abort: false,
+            may_undo: false,
+            outcome: None,
+            spectators: Vec::new(),
+            spectator_count: 0,
+            solo: false,
+            hinted: false,
+            tally_draws: 0,
+            join_code: None,
+        }
+    }
+
     pub(crate) fn is_seated(&self) -> bool {
         !self.yours.is_empty()
     }

@@ -194,37 +194,10 @@ fn table_state(
     cause: Cause,
 ) -> TableState {
     let seat_state = |(seat, info): (usize, &SeatInfo)| SeatState {
-        info: info.clone(),
         bot: true,
-        rating: None,
         score: rounds_won(round, seat),
-        tally: 0,
-        time_left: None,
-        present: true,
-        retired: false,
+        ..SeatState::new(info.clone())
     };
-    TableState {
-        id,
-        cause,
-        terms,
-        seats: seats.iter().enumerate().map(seat_state).collect(),
-        you: Some(you),
-        yours: vec![you],
-        round: 1,
-        view: round.view(Some(you)),
-        toss: None,
-        running: None,
-        offer: None,
-        claim: None,
-        deadline: None,
-        may_abort: false,
-        may_undo: false,
-        outcome: None,
-        spectators: Vec::new(),
-        spectator_count: 0,
-        solo: false,
-        hinted: false,
-        tally_draws: 0,
-        join_code: None,
-    }
+    let seats = seats.iter().enumerate().map(seat_state).collect();
+    TableState { cause, ..TableState::new(id, terms, seats, round, you) }
 }

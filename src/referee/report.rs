@@ -135,8 +135,7 @@ fn record(results: &Results) -> String {
 }
 
 fn elo_in_words(elo: Elo) -> String {
-    let estimate =
-        elo.difference.map_or("unknown after so one-sided a result".to_owned(), |elo| format!("{elo:+.0}"));
+    let estimate = elo.difference.map_or("too large to measure".to_owned(), |elo| format!("{elo:+.0}"));
     let interval = match (elo.low, elo.high) {
         (Some(low), Some(high)) => format!("{low:+.0} to {high:+.0}"),
         (Some(low), None) => format!("{low:+.0} or more"),

@@ -82,7 +82,7 @@ pub(crate) enum Entry {
     Paused,
     /// They can come back to a Swiss, but not to a round robin.
     Withdrawn,
-    /// After the start, by the organiser or by deleting their account. They lose their points and their row.
+    /// After the start, by the organiser or by deleting their account. They lose their row.
     Removed,
     /// Before the start, so they were never part of it.
     Left,
@@ -169,8 +169,11 @@ impl StoredTournament {
                 *pairing = settled;
             }
         }
-        if !change.forgotten.is_empty() {
-            self.pairings.retain(|pairing| pairing.id.is_none_or(|id| !change.forgotten.contains(&id)));
+        // What is in play is near the end.
+        for &id in &change.forgotten {
+            if let Some(index) = self.pairings.iter().rposition(|pairing| pairing.id == Some(id)) {
+                self.pairings.remove(index);
+            }
         }
     }
 }

@@ -65,7 +65,7 @@ pub(crate) enum Order {
     Start,
     Close,
     Add(Level),
-    Remove(Name),
+    Remove { name: Name, by: PlayerId },
     Rename { name: Name, new_name: Name },
     EndMatch { name: Name, ruling: Ruling, by: PlayerId },
     Cancel,

@@ -4,7 +4,7 @@ use super::Order;
 use super::task::Task;
 use crate::games::Level;
 use crate::protocol::{
-    ErrorCode, Name, Pairing, PairingResult, PlayerId, Refusal, Ruling, TournamentStatus, words,
+    ErrorCode, MatchId, Name, Pairing, PairingResult, PlayerId, Refusal, Ruling, TournamentStatus, words,
 };
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, Stage, TournamentChange};
@@ -20,7 +20,7 @@ impl Task {
             Order::Cancel => self.end(TournamentStatus::Cancelled, None).await.map(|()| None),
             Order::Close => self.close().await.map(Some),
             Order::Add(level) => self.add_computer(level).await.map(Some),
-            Order::Remove(name) => self.remove(&name).await.map(Some),
+            Order::Remove { name, by } => self.remove(&name, by).await.map(Some),
             Order::Rename { name, new_name } => self.rename(&name, new_name).await.map(Some),
             Order::EndMatch { name, ruling, by } => self.end_match(&name, ruling, by).await.map(Some),
         }
@@ -53,8 +53,30 @@ impl Task {
         Ok(format!("The computer's {} has entered, as {name}.", words::level(game, level)))
     }
 
-    async fn remove(&mut self, name: &Name) -> Result<String, Refusal> {
+    /// The match that this entrant is in, by the latest results.
+    async fn current_match(&mut self, index: usize) -> Result<Option<(MatchId, Pairing)>, Refusal> {
+        self.has_news = true;
+        self.take_results().await?;
+        Ok(self.tally.scores[index].in_match.and_then(|id| Some((id, self.tally.in_play(id)?))))
+    }
+
+    /// A match that is ended by an order moves no rating. So nobody may end a rated match of their own, which they
+    /// might be losing.
+    fn check_may_end(&self, pairing: Pairing, by: PlayerId) -> Result<(), Refusal> {
+        let players = pairing.players.map(|index| self.player(index).and_then(PlayerId::with_key));
+        let is_rated = self.stored.plan.rated != Some(false) && !players.contains(&None);
+        if is_rated && players.contains(&Some(by)) {
+            let why = "That would end a rated match of your own. Finish it first, or ask an admin.";
+            return Err(ErrorCode::NotAllowed.because(why));
+        }
+        Ok(())
+    }
+
+    async fn remove(&mut self, name: &Name, by: PlayerId) -> Result<String, Refusal> {
         let index = self.find(name)?;
+        if let Some((_, pairing)) = self.current_match(index).await? {
+            self.check_may_end(pairing, by)?;
+        }
         let can_be_barred =
             self.stored.entrants[index].owner.is_person() && self.stored.entrants.len() < MOST_ROWS;
         let entry = match self.status() {
@@ -91,17 +113,9 @@ impl Task {
     /// The result counts in the tournament. The match itself is aborted, so that an organiser cannot move a rating.
     async fn end_match(&mut self, name: &Name, ruling: Ruling, by: PlayerId) -> Result<String, Refusal> {
         let index = self.find(name)?;
-        self.has_news = true;
-        self.take_results().await?;
-        let in_play = self.tally.scores[index].in_match.and_then(|id| Some((id, self.tally.in_play(id)?)));
-        let (id, pairing) = in_play
-            .ok_or_else(|| ErrorCode::NoSuchMatch.because(format!("{name} is not in a match just now.")))?;
-        let players = pairing.players.map(|index| self.player(index).and_then(PlayerId::with_key));
-        let is_rated = self.stored.plan.rated != Some(false) && !players.contains(&None);
-        if is_rated && players.contains(&Some(by)) {
-            let why = "You cannot decide a rated match of your own. You can resign it, or ask an admin.";
-            return Err(ErrorCode::NotAllowed.because(why));
-        }
+        let not_playing = || ErrorCode::NoSuchMatch.because(format!("{name} is not in a match just now."));
+        let (id, pairing) = self.current_match(index).await?.ok_or_else(not_playing)?;
+        self.check_may_end(pairing, by)?;
         let result = match (ruling, pairing.players[0] == index) {
             (Ruling::Draw, _) => PairingResult::Drawn,
             (Ruling::Win, true) | (Ruling::Loss, false) => PairingResult::FirstWon,

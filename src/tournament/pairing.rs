@@ -39,7 +39,7 @@ pub(super) fn arena(
 
 /// Whoever has started fewer matches starts. If that is level, it is whoever did not start their last.
 pub(super) fn starter_first(mut pair: [usize; 2], scores: &[Score]) -> [usize; 2] {
-    pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last));
+    pair.sort_by_key(|player| (scores[*player].starts, scores[*player].started_last()));
     pair
 }
 
@@ -54,7 +54,7 @@ impl Blocks {
 }
 
 fn have_just_met(scores: &[Score], [one, other]: [usize; 2]) -> bool {
-    scores[one].last_opponent == Some(other) || scores[other].last_opponent == Some(one)
+    scores[one].last_opponent() == Some(other) || scores[other].last_opponent() == Some(one)
 }
 
 /// Gives two of whom one has blocked the other new partners: from another pair, or from those who are left over.

@@ -14,6 +14,8 @@ pub(super) struct RollCall {
     began: Instant,
     /// No absence counts from before this.
     excused_until: Instant,
+    /// Those who wait have been told why.
+    is_explained: bool,
 }
 
 /// How long a round waits.
@@ -27,7 +29,12 @@ pub(super) struct Patience {
 
 impl RollCall {
     pub(super) fn new(waiting: Vec<MatchId>) -> Self {
-        Self { waiting, began: Instant::now(), excused_until: Instant::now() }
+        Self { waiting, began: Instant::now(), excused_until: Instant::now(), is_explained: false }
+    }
+
+    /// Says yes once in a round, when the wait has become longer than the usual pause between two matches.
+    pub(super) fn is_time_to_explain(&mut self, patience: Patience) -> bool {
+        self.began.elapsed() > patience.short / 3 && !std::mem::replace(&mut self.is_explained, true)
     }
 
     /// After a restart, or when a room's network fails, nobody is to blame for being away.

@@ -34,7 +34,33 @@ impl Task {
             .collect();
         self.roll_call.waiting.retain(|id| ready.iter().all(|pairing| pairing.id != Some(*id)));
         self.start_matches(&ready).await;
+        if self.roll_call.is_time_to_explain(self.patience()) {
+            self.explain_waiting().await;
+        }
         Ok(())
+    }
+
+    fn patience(&self) -> Patience {
+        let play = &self.config.get().play;
+        Patience { short: play.first_move_time(), long: play.tournament_absence() }
+    }
+
+    /// Tells the players of each match that has not begun whom it waits for.
+    async fn explain_waiting(&self) {
+        for pairing in self.waiting_pairings() {
+            let round = format!("Round {} of {}", pairing.round.unwrap_or(1), self.stored.plan.title());
+            let [first, second] = pairing.players;
+            for (player, opponent) in [(first, second), (second, first)] {
+                let name = &self.stored.entrants[opponent].name;
+                let whom = match [player, opponent].map(|index| self.presences[index].availability) {
+                    [Availability::Busy, _] => "you. Finish your other match soon".to_owned(),
+                    [_, Availability::Busy] => format!("{name}, who is in another match"),
+                    [_, Availability::Away] => format!("{name}, who is not connected"),
+                    [_, Availability::Free] => continue,
+                };
+                self.tell(&[player], format!("{round} is waiting for {whom}.")).await;
+            }
+        }
     }
 
     /// Those who are to be paired.
@@ -68,9 +94,7 @@ impl Task {
 
     /// Somebody who has left, or does not come in time, loses a match that has not begun, and is withdrawn.
     async fn forfeit_missing(&mut self, rounds: Rounds) -> Result<(), Refusal> {
-        let config = self.config.get();
-        let patience =
-            Patience { short: config.play.first_move_time(), long: config.play.tournament_absence() };
+        let patience = self.patience();
         let mut people = self.field();
         people.retain(|index| self.stored.entrants[*index].owner.is_person());
         let away = people.iter().filter(|index| self.presences[**index].availability == Availability::Away);

@@ -25,6 +25,7 @@ pub(super) fn of(
     for &(rank, index) in &tally.ranking {
         let entrant = &tournament.entrants[index];
         let score = &tally.scores[index];
+        let tie_breaks = tally.tie_breaks[index];
         let crosstable = match format {
             TournamentFormat::RoundRobin => {
                 tally.ranking.iter().map(|(_, other)| score.met.get(other).copied()).collect()
@@ -40,8 +41,8 @@ pub(super) fn of(
             level: if let Owner::Computer(level) = entrant.owner { Some(level) } else { None },
             points: entrant.result.map_or(score.points, |result| result.points),
             record: score.record,
-            tie_break: entrant.result.map_or(score.tie_break(format), |result| result.tie_break),
-            second_tie_break: (format == TournamentFormat::Swiss).then_some(score.sonneborn_berger),
+            tie_break: entrant.result.map_or(tie_breaks.first(format), |result| result.tie_break),
+            second_tie_break: (format == TournamentFormat::Swiss).then_some(tie_breaks.sonneborn_berger),
             latest: score.latest.clone(),
             crosstable,
             on_streak: score.is_on_streak(format) && !tournament.stage.status.is_over(),

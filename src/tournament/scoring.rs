@@ -17,10 +17,8 @@ const WIN: u64 = 2;
 pub(super) struct Score {
     pub(super) points: Points,
     pub(super) record: Record,
-    /// The points of all their opponents.
-    pub(super) buchholz: Points,
-    /// The points of those beaten, and half the points of those drawn with.
-    pub(super) sonneborn_berger: Points,
+    /// With the points of opponents who were removed still in them. See [`tie_breaks`].
+    sums: TieBreaks,
     /// By opponent, of finished matches.
     pub(super) met: BTreeMap<usize, Meetings>,
     /// Oldest first.
@@ -30,20 +28,59 @@ pub(super) struct Score {
     pub(super) has_had_bye: bool,
     wins_in_a_row: u32,
     pub(super) in_match: Option<MatchId>,
-    pub(super) last_opponent: Option<usize>,
+    last: Option<LastPairing>,
     /// Matches started, less those in which the opponent started.
     pub(super) starts: i32,
-    pub(super) started_last: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct TieBreaks {
+    /// The points of all their opponents.
+    pub(super) buchholz: Points,
+    /// The points of those beaten, and half the points of those drawn with.
+    pub(super) sonneborn_berger: Points,
+}
+
+impl TieBreaks {
+    /// The first thing that parts players who are level on points.
+    pub(super) fn first(self, format: TournamentFormat) -> Points {
+        if format == TournamentFormat::Swiss { self.buchholz } else { self.sonneborn_berger }
+    }
+
+    /// What an opponent's points add, for so many matches against them in which one scored so many half points.
+    fn of_opponent(points: Points, matches: u64, halves: u64) -> Self {
+        Self { buchholz: Points(points.0 * matches), sonneborn_berger: Points(points.0 * halves / WIN) }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.buchholz.0 += other.buchholz.0;
+        self.sonneborn_berger.0 += other.sonneborn_berger.0;
+    }
+
+    fn subtract(&mut self, other: Self) {
+        self.buchholz.0 -= other.buchholz.0;
+        self.sonneborn_berger.0 -= other.sonneborn_berger.0;
+    }
+}
+
+/// An entrant's latest pairing, which the next one should not repeat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct LastPairing {
+    opponent: usize,
+    started: bool,
 }
 
 impl Score {
-    pub(super) fn is_on_streak(&self, format: TournamentFormat) -> bool {
-        format == TournamentFormat::Arena && self.wins_in_a_row >= STREAK
+    pub(super) fn last_opponent(&self) -> Option<usize> {
+        self.last.map(|last| last.opponent)
     }
 
-    /// The first thing that parts players who are level on points.
-    pub(super) fn tie_break(&self, format: TournamentFormat) -> Points {
-        if format == TournamentFormat::Swiss { self.buchholz } else { self.sonneborn_berger }
+    pub(super) fn started_last(&self) -> bool {
+        self.last.is_some_and(|last| last.started)
+    }
+
+    pub(super) fn is_on_streak(&self, format: TournamentFormat) -> bool {
+        format == TournamentFormat::Arena && self.wins_in_a_row >= STREAK
     }
 
     /// Adds a result of so many half points, and returns what it is worth in this format.
@@ -63,34 +100,43 @@ impl Score {
     }
 }
 
-pub(super) fn begin(scores: &mut [Score], pairing: &Pairing) {
+/// Returns each player's pairing before this one.
+pub(super) fn begin(scores: &mut [Score], pairing: &Pairing) -> [Option<LastPairing>; 2] {
+    let previous = pairing.players.map(|player| scores[player].last);
     for (seat, &player) in pairing.players.iter().enumerate() {
         let score = &mut scores[player];
-        score.last_opponent = Some(pairing.players[1 - seat]);
-        score.started_last = seat == 0;
+        score.last = Some(LastPairing { opponent: pairing.players[1 - seat], started: seat == 0 });
         score.starts += if seat == 0 { 1 } else { -1 };
         if pairing.result.is_none() {
             score.in_match = pairing.id;
         }
     }
+    previous
 }
 
-/// Adds the result of a pairing that has begun, and returns what it gave to each seat. Somebody who was removed gets
-/// no points.
+/// Takes back [`begin`], for a pairing that will have no result. `previous` is each player's pairing before it.
+pub(super) fn forget(scores: &mut [Score], pairing: &Pairing, previous: [Option<LastPairing>; 2]) {
+    for (seat, &player) in pairing.players.iter().enumerate() {
+        let score = &mut scores[player];
+        score.last = previous[seat];
+        score.starts -= if seat == 0 { 1 } else { -1 };
+        score.in_match = None;
+    }
+}
+
+/// Adds the result of a pairing that has begun, and returns what it gave to each seat.
 pub(super) fn settle(
     scores: &mut [Score],
     format: TournamentFormat,
-    entrants: &[Entrant],
     pairing: &Pairing,
     result: PairingResult,
 ) -> [Points; 2] {
     for (seat, &player) in pairing.players.iter().enumerate() {
         let opponent = pairing.players[1 - seat];
-        let opponents_points = scores[opponent].points.0;
+        let opponents_points = scores[opponent].points;
         let score = &mut scores[player];
         score.in_match.take_if(|id| Some(*id) == pairing.id);
-        score.buchholz.0 += opponents_points;
-        score.sonneborn_berger.0 += opponents_points * result.halves(seat) / WIN;
+        score.sums.add(TieBreaks::of_opponent(opponents_points, 1, result.halves(seat)));
         let meetings = score.met.entry(opponent).or_default();
         meetings.matches += 1;
         meetings.own_halves += result.halves(seat);
@@ -98,9 +144,6 @@ pub(super) fn settle(
     }
     [0, 1].map(|seat| {
         let player = pairing.players[seat];
-        if !entrants[player].entry.is_listed() {
-            return Points::default();
-        }
         scores[player].has_played |= !pairing.is_forfeited;
         award(scores, format, player, result.halves(seat))
     })
@@ -117,23 +160,38 @@ fn award(scores: &mut [Score], format: TournamentFormat, player: usize, halves: 
     let points = scores[player].add(format, halves);
     let met = std::mem::take(&mut scores[player].met);
     for (&opponent, meetings) in &met {
-        scores[opponent].buchholz.0 += points.0 * meetings.matches;
-        scores[opponent].sonneborn_berger.0 += points.0 * meetings.their_halves / WIN;
+        scores[opponent].sums.add(TieBreaks::of_opponent(points, meetings.matches, meetings.their_halves));
     }
     scores[player].met = met;
     points
+}
+
+/// By entrant. Tie-breaks use only points that the standings show, so those of somebody who was removed leave them.
+/// In a Swiss that would punish whoever happened to meet them, so there they count as having that player's own points.
+pub(super) fn tie_breaks(scores: &[Score], format: TournamentFormat, entrants: &[Entrant]) -> Vec<TieBreaks> {
+    let mut all: Vec<_> = scores.iter().map(|score| score.sums).collect();
+    for (removed, _) in scores.iter().zip(entrants).filter(|(_, entrant)| !entrant.entry.is_listed()) {
+        for (&player, meetings) in &removed.met {
+            let share = |points| TieBreaks::of_opponent(points, meetings.matches, meetings.their_halves);
+            all[player].subtract(share(removed.points));
+            if format == TournamentFormat::Swiss {
+                all[player].add(share(scores[player].points));
+            }
+        }
+    }
+    all
 }
 
 /// The rank and index of each entrant who has a row, best first. Those who are level on points and tie-breaks are
 /// parted by their matches among themselves, and then whoever has played comes before whoever has not.
 pub(super) fn ranking(
     scores: &[Score],
+    tie_breaks: &[TieBreaks],
     format: TournamentFormat,
     entrants: &[Entrant],
 ) -> Vec<(usize, usize)> {
     let level = |player: usize| {
-        let score = &scores[player];
-        (score.points, score.tie_break(format), score.sonneborn_berger)
+        (scores[player].points, tie_breaks[player].first(format), tie_breaks[player].sonneborn_berger)
     };
     let mut order: Vec<_> = (0..scores.len()).filter(|player| entrants[*player].entry.is_listed()).collect();
     order.sort_by_key(|player| Reverse(level(*player)));

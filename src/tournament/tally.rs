@@ -5,27 +5,36 @@ use std::collections::HashMap;
 use rpds::VectorSync;
 
 use super::pairing;
-use super::scoring::{self, Score};
+use super::scoring::{self, LastPairing, Score, TieBreaks};
 use crate::protocol::{
     MatchId, Pairing, PairingResult, Points, StandingsMatch, TournamentFormat, TournamentStatus,
 };
-use crate::store::{Bye, Entry, FinalResult, StoredTournament, TournamentChange};
+use crate::store::{Bye, FinalResult, StoredTournament, TournamentChange};
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Tally {
     /// The matches that count or are in play, and then those that a round robin's withdrawals have forfeited. A copy
     /// shares its memory, so publishing them costs nothing.
     pub(super) matches: VectorSync<StandingsMatch>,
-    /// The matches in play, each with its index in `matches`.
-    in_play: HashMap<MatchId, (usize, Pairing)>,
+    in_play: HashMap<MatchId, InPlay>,
     /// Of a round robin that has started: the matches that are still to begin.
     pub(super) to_play: Vec<[usize; 2]>,
-    /// By entrant.
+    /// By entrant, as are the tie-breaks.
     pub(super) scores: Vec<Score>,
+    pub(super) tie_breaks: Vec<TieBreaks>,
     /// The entrants none of whose results count.
     annulled: Vec<usize>,
     /// Ranks and entrants, best first.
     pub(super) ranking: Vec<(usize, usize)>,
+}
+
+#[derive(Debug, PartialEq)]
+struct InPlay {
+    pairing: Pairing,
+    /// Its index in [`Tally::matches`].
+    row: usize,
+    /// Each player's pairing before it.
+    previous: [Option<LastPairing>; 2],
 }
 
 impl Tally {
@@ -45,21 +54,42 @@ impl Tally {
 
     /// Catches up with a change that has just been applied to `tournament`.
     pub(super) fn update(&mut self, tournament: &StoredTournament, change: &TournamentChange) {
-        let removes = change.entrants.iter().any(|(_, entrant)| entrant.entry == Entry::Removed);
-        // These take back what has been counted. In a round robin, which is small, any withdrawal can do that.
-        if removes || !change.forgotten.is_empty() || tournament.plan.format == TournamentFormat::RoundRobin {
+        // Any withdrawal from a round robin can annul results. It has at most 32 entrants, so it is counted afresh.
+        if tournament.plan.format == TournamentFormat::RoundRobin {
             *self = Self::of(tournament);
             return;
         }
         self.scores.resize(tournament.entrants.len(), Score::default());
+        self.forget(&change.forgotten);
         for pairing in &change.settled {
-            if let Some((index, _)) = pairing.id.and_then(|id| self.in_play.remove(&id)) {
-                let row = self.score(tournament, pairing);
-                self.matches.set_mut(index, row);
+            if let Some(InPlay { row, .. }) = pairing.id.and_then(|id| self.in_play.remove(&id)) {
+                let settled = self.score(tournament, pairing);
+                self.matches.set_mut(row, settled);
             }
         }
         self.add(tournament, &change.paired, change.bye.as_slice());
         self.rank(tournament);
+    }
+
+    /// Drops matches that are in play. Only the rows after the first of them have to move.
+    fn forget(&mut self, ids: &[MatchId]) {
+        let mut dropped = Vec::new();
+        for InPlay { pairing, row, previous } in ids.iter().filter_map(|id| self.in_play.remove(id)) {
+            scoring::forget(&mut self.scores, &pairing, previous);
+            dropped.push(row);
+        }
+        dropped.sort_unstable();
+        let Some(&first) = dropped.first() else { return };
+        let is_kept = |row: &usize| dropped.binary_search(row).is_err();
+        let later: Vec<_> =
+            (first..self.matches.len()).filter(is_kept).map(|row| self.matches[row]).collect();
+        while self.matches.len() > first {
+            self.matches.drop_last_mut();
+        }
+        self.matches.extend(later);
+        for in_play in self.in_play.values_mut() {
+            in_play.row -= dropped.partition_point(|row| *row < in_play.row);
+        }
     }
 
     fn count_round_robin(&mut self, tournament: &StoredTournament) {
@@ -81,9 +111,9 @@ impl Tally {
             while let Some(bye) = byes.next_if(|bye| Some(bye.round) <= pairing.round) {
                 self.add_bye(tournament, *bye);
             }
-            scoring::begin(&mut self.scores, pairing);
+            let previous = scoring::begin(&mut self.scores, pairing);
             if let (Some(id), None) = (pairing.id, pairing.result) {
-                self.in_play.insert(id, (self.matches.len(), *pairing));
+                self.in_play.insert(id, InPlay { pairing: *pairing, row: self.matches.len(), previous });
             }
             let row = self.score(tournament, pairing);
             self.matches.push_back_mut(row);
@@ -95,16 +125,14 @@ impl Tally {
     fn score(&mut self, tournament: &StoredTournament, pairing: &Pairing) -> StandingsMatch {
         let Pairing { id, round, players: [first, second], result, is_forfeited } = *pairing;
         let points = result.map_or_else(Default::default, |result| {
-            scoring::settle(&mut self.scores, tournament.plan.format, &tournament.entrants, pairing, result)
+            scoring::settle(&mut self.scores, tournament.plan.format, pairing, result)
         });
         StandingsMatch { id, round, first, second: Some(second), result, is_forfeited, points }
     }
 
     fn add_bye(&mut self, tournament: &StoredTournament, Bye { round, entrant }: Bye) {
-        let mut points = [Points::default(); 2];
-        if tournament.entrants[entrant].entry.is_listed() {
-            points[0] = scoring::give_bye(&mut self.scores, tournament.plan.format, entrant);
-        }
+        let points =
+            [scoring::give_bye(&mut self.scores, tournament.plan.format, entrant), Points::default()];
         self.matches.push_back_mut(StandingsMatch {
             id: None,
             round: Some(round),
@@ -118,7 +146,9 @@ impl Tally {
 
     /// A finished tournament's ranks are the ones that were stored as it ended.
     fn rank(&mut self, tournament: &StoredTournament) {
-        self.ranking = scoring::ranking(&self.scores, tournament.plan.format, &tournament.entrants);
+        let format = tournament.plan.format;
+        self.tie_breaks = scoring::tie_breaks(&self.scores, format, &tournament.entrants);
+        self.ranking = scoring::ranking(&self.scores, &self.tie_breaks, format, &tournament.entrants);
         for (rank, index) in &mut self.ranking {
             *rank = tournament.entrants[*index].result.map_or(*rank, |result| result.rank);
         }
@@ -134,9 +164,9 @@ impl Tally {
         let result = |(index, score): (usize, &Score)| FinalResult {
             rank: ranks[index],
             points: score.points,
-            tie_break: score.tie_break(format),
+            tie_break: self.tie_breaks[index].first(format),
             is_annulled: self.annulled.contains(&index),
-            is_placing: score.has_played || score.points > Points::default(),
+            is_placing: ranks[index] > 0 && (score.has_played || score.points > Points::default()),
         };
         self.scores.iter().enumerate().map(result).collect()
     }
@@ -147,7 +177,7 @@ impl Tally {
 
     /// The pairing of this match, unless it has a result.
     pub(super) fn in_play(&self, id: MatchId) -> Option<Pairing> {
-        self.in_play.get(&id).map(|(_, pairing)| *pairing)
+        self.in_play.get(&id).map(|in_play| in_play.pairing)
     }
 
     /// Whether a round robin still needs this entrant.

@@ -69,7 +69,10 @@ async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
     }
     assert_eq!(bob.refused(&format!("tournament decide {code} bob win")).await, "not_allowed");
     let decide = format!("tournament decide {code} bob loss");
-    assert_eq!(ann.refused(&decide).await, "not_allowed", "it is her own rated match");
+    for order in [&decide, &format!("tournament remove {code} bob"), &format!("tournament remove {code} ann")]
+    {
+        assert_eq!(ann.refused(order).await, "not_allowed", "it is her own rated match");
+    }
     server.player("admin").json().await.ok(&decide).await;
     let over = bob.event("over").await;
     assert_eq!(json!([over["reason"], over["ratings"]]), json!(["aborted", []]));

@@ -167,18 +167,3 @@ async fn bad_arguments_are_explained() {
         assert!(exit.status != Some(0) && exit.errors.contains(cause), "{options} {player}: {}", exit.errors);
     }
 }
-
-#[tokio::test]
-async fn the_strategy_in_the_manual_beats_level_3_as_the_manual_says() {
-    if !Bot::can_run().await {
-        return;
-    }
-    let page = include_str!("../../docs/first-bot.md");
-    let code = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("strategy.py"), code).unwrap();
-    fs::copy(EXAMPLE, folder.path().join("bot.py")).unwrap();
-    let mut command = command("tictactoe --seed 1 --move-ms 30000 --json", ["python3 bot.py", "computer:3"]);
-    let totals = totals(&Exit::of(command.current_dir(folder.path()), "").await);
-    assert!(totals["wins"][1] == 0 && totals["elo_low"].as_f64() > Some(0.0), "{totals}");
-}

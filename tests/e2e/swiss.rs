@@ -185,6 +185,25 @@ async fn a_swiss_of_days_ends_early_when_no_pairing_is_left_and_says_why() {
 }
 
 #[tokio::test]
+async fn a_round_that_waits_for_somebody_in_another_match_tells_both_players() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 3").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    let mut players = entered(&server, &code, &["ann", "bob", "cleo", "dev"]).await;
+    let table = teacher.ok("open four --clock 9+0 --first me").await["code"].take();
+    players[0].ok(&format!("join {}", table.as_str().unwrap())).await;
+    teacher.ok("4").await;
+    players[0].ok("4").await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    let says = |words: &'static str| move |event: &Value| event["message"].to_string().contains(words);
+    players[0].wait_until("the call", says("Round 1 of")).await;
+    let told = players[1..].iter_mut().map(|player| {
+        Box::pin(player.wait_until("the reason", says("is waiting for ann, who is in another match")))
+    });
+    futures_util::future::select_all(told).await;
+}
+
+#[tokio::test]
 async fn a_notice_names_the_tournament_that_has_stopped_pairing_a_player() {
     let server = Server::with_config("[play]\nfirst_move_seconds = 1").await;
     for format in ["swiss", "arena"] {

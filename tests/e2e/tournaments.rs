@@ -356,6 +356,21 @@ async fn six_example_bots_finish_a_round_robin_under_the_default_limits() {
 }
 
 #[tokio::test]
+async fn the_projector_says_whom_a_round_is_waiting_for() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss").await;
+    for level in 1..=3 {
+        teacher.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    server.player("cleo").run(&format!("join {code}")).await;
+    let screen = server.player("teacher").command(&format!("standings {code}")).screen().await;
+    screen.wait_for("4 entrants").await;
+    screen.press("s").await;
+    screen.wait_for("Waiting for cleo to connect.").await;
+}
+
+#[tokio::test]
 async fn a_dialog_creates_a_tournament_and_the_lobby_shows_a_listed_one() {
     let server = Server::start().await;
     let (ann, bob) = (server.player("ann").screen().await, server.guest().screen().await);

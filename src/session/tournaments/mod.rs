@@ -24,34 +24,33 @@ impl TournamentCommands<'_> {
         let user = self.0;
         let tournaments = &self.0.services.tournaments;
         user.spend(Rate::Query)?;
+        let by = user.id();
         let (code, order) = match command {
             TournamentCommand::Create(plan) => return self.create(&plan).await,
             TournamentCommand::Leave(code) => {
-                return user.guess(tournaments.leave(code, user.id())).await.map(Answer::saying);
+                return user.guess(tournaments.leave(code, by)).await.map(Answer::saying);
             }
             TournamentCommand::Readmit(code, name) => return self.readmit(code, &name).await,
+            TournamentCommand::Add(code, level) => return self.add_computer(code, &level).await,
             TournamentCommand::Start(code) => (code, Order::Start),
             TournamentCommand::Cancel(code) => (code, Order::Cancel),
             TournamentCommand::Close(code) => (code, Order::Close),
-            TournamentCommand::Remove(code, name) => (code, Order::Remove(name)),
-            TournamentCommand::EndMatch(code, name, ruling) => {
-                (code, Order::EndMatch { name, ruling, by: user.id() })
-            }
-            TournamentCommand::Add(code, level) => {
-                let game = self.standings_as_organiser(code).await?.standings.card.plan.terms.game;
-                let level = game
-                    .parse_level(&level)
-                    .map_err(|why| ErrorCode::BadArguments.because(clean::line(&why)))?;
-                (code, Order::Add(level))
-            }
-            TournamentCommand::Rename { code, name, new_name } => {
-                self.standings_as_organiser(code).await?;
-                self.check_may_give(&new_name).await?;
-                (code, Order::Rename { name, new_name })
-            }
+            TournamentCommand::Remove(code, name) => (code, Order::Remove { name, by }),
+            TournamentCommand::EndMatch(code, name, ruling) => (code, Order::EndMatch { name, ruling, by }),
+            TournamentCommand::Rename { code, name, new_name } => (code, Order::Rename { name, new_name }),
         };
         self.standings_as_organiser(code).await?;
+        if let Order::Rename { new_name, .. } = &order {
+            self.check_may_give(new_name).await?;
+        }
         tournaments.order(code, order).await.map(Answer::Ok)
+    }
+
+    async fn add_computer(&self, code: TournamentCode, level: &str) -> Result<Answer, Refusal> {
+        let game = self.standings_as_organiser(code).await?.standings.card.plan.terms.game;
+        let level =
+            game.parse_level(level).map_err(|why| ErrorCode::BadArguments.because(clean::line(&why)))?;
+        self.0.services.tournaments.order(code, Order::Add(level)).await.map(Answer::Ok)
     }
 
     /// An organiser may give a guest only a name that the guest could have taken.
@@ -101,8 +100,12 @@ impl TournamentCommands<'_> {
         let name = row.name.clone();
         let pass = run_to_completion(async move { passes::detach_entry(&services, code, guest, name).await })
             .await?;
-        let line = self.0.server_address().line_running(&format!("join {pass}"));
-        let text = format!("{} gets their place back with this line, which works once: {line}", row.name);
+        let address = self.0.server_address();
+        let line = address.line_running(&format!("join {pass}"));
+        let mut text = format!("{} gets their place back with this line, which works once: {line}", row.name);
+        if address.url("").is_some() {
+            text = format!("In a browser, choose Search, and type join and this code. Over SSH, {text}");
+        }
         Ok(Answer::Secret { code: pass.to_string(), text })
     }
 

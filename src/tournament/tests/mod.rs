@@ -104,7 +104,7 @@ fn an_arena_keeps_everybody_playing_and_its_points_add_up() {
                 pairing::arena(&waiting, &tally.scores, &Blocks::default(), tally.has_match_in_play());
 
             let just_met = |[a, b]: [usize; 2]| {
-                tally.scores[a].last_opponent == Some(b) || tally.scores[b].last_opponent == Some(a)
+                tally.scores[a].last_opponent() == Some(b) || tally.scores[b].last_opponent() == Some(a)
             };
             let left: Vec<_> = free.iter().filter(|it| !pairs.as_flattened().contains(it)).collect();
             for (one, other) in left.iter().flat_map(|one| left.iter().map(move |other| (**one, **other))) {
@@ -163,6 +163,38 @@ fn an_arenas_tally_is_the_same_whether_it_is_updated_or_counted_afresh() {
             }
             commit(&mut arena, &mut tally, &change);
             assert_eq!(tally, Tally::of(&arena), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "a measurement for the manual"]
+fn measure_a_change_to_the_largest_arena() {
+    let rng = &mut ChaCha12Rng::seed_from_u64(0);
+    for matches in [5_000, 50_000] {
+        let result = |_| {
+            let players = rand::seq::index::sample(rng, 1000, 2);
+            ([players.index(0), players.index(1)], *[FirstWon, SecondWon, Drawn].choose(rng).unwrap())
+        };
+        let mut arena = running(TournamentFormat::Arena, 1000, &Vec::from_iter((0..matches).map(result)));
+        let began = std::time::Instant::now();
+        let mut tally = Tally::of(&arena);
+        eprintln!("counting {matches} matches afresh: {:?}", began.elapsed());
+        let [first, second] = [[0, 1], [2, 3]].map(|players| Pairing::new(MatchId::random(), players));
+        let nothing = TournamentChange::default;
+        let removed = (4, Entrant { entry: Entry::Removed, ..entrant(4) });
+        for (what, change) in [
+            ("two pairings", TournamentChange { paired: vec![first, second], ..nothing() }),
+            ("a dropped pairing", TournamentChange { forgotten: Vec::from_iter(first.id), ..nothing() }),
+            (
+                "a result",
+                TournamentChange { settled: vec![Pairing { result: Some(Drawn), ..second }], ..nothing() },
+            ),
+            ("a removal", TournamentChange { entrants: vec![removed], ..nothing() }),
+        ] {
+            let began = std::time::Instant::now();
+            commit(&mut arena, &mut tally, &change);
+            eprintln!("  {what}: {:?}", began.elapsed());
         }
     }
 }
@@ -263,7 +295,7 @@ fn ties_go_by_sonneborn_berger_and_then_by_the_direct_result() {
     ];
     let tally = ranking(4, &results);
     assert_eq!(
-        tally.scores.iter().map(|it| it.sonneborn_berger.as_f64()).collect::<Vec<_>>(),
+        tally.tie_breaks.iter().map(|it| it.sonneborn_berger.as_f64()).collect::<Vec<_>>(),
         [2.0, 1.0, 2.0, 3.0]
     );
     assert_eq!(tally.ranking, [(1, 3), (2, 2), (3, 0), (4, 1)]);

@@ -71,20 +71,19 @@ fn check_scores(event: &StoredTournament, tally: &Tally) {
             Some((it.players[1 - seat], it.result?.halves(seat) as f64 / 2.0))
         })
     };
-    let points = |player: usize| match event.entrants[player].entry {
-        Entry::Removed => 0.0,
-        _ => {
-            let byes = event.byes.iter().filter(|bye| bye.entrant == player).count();
-            results(player).map(|(_, score)| score).sum::<f64>() + byes as f64
-        }
+    let points = |player: usize| {
+        let byes = event.byes.iter().filter(|bye| bye.entrant == player).count();
+        results(player).map(|(_, score)| score).sum::<f64>() + byes as f64
     };
     let expected = |player: usize| {
-        let buchholz = results(player).map(|(other, _)| points(other)).sum();
-        [points(player), buchholz, results(player).map(|(other, score)| points(other) * score).sum()]
+        let worth =
+            |other: usize| points(if event.entrants[other].entry == Entry::Removed { player } else { other });
+        let buchholz = results(player).map(|(other, _)| worth(other)).sum();
+        [points(player), buchholz, results(player).map(|(other, score)| worth(other) * score).sum()]
     };
-    for (player, score) in tally.scores.iter().enumerate() {
+    for (player, (score, ties)) in tally.scores.iter().zip(&tally.tie_breaks).enumerate() {
         assert_eq!(
-            [score.points, score.buchholz, score.sonneborn_berger].map(|it| it.as_f64()),
+            [score.points, ties.buchholz, ties.sonneborn_berger].map(|it| it.as_f64()),
             expected(player)
         );
     }
@@ -148,6 +147,19 @@ fn every_round_is_the_best_that_brute_force_finds() {
         }
     }
     assert!((20..200).contains(&dead_ends), "{dead_ends}");
+}
+
+#[test]
+fn an_opponent_who_was_removed_counts_as_having_ones_own_points() {
+    let results = [([0, 1], FirstWon), ([2, 3], FirstWon), ([0, 2], SecondWon), ([1, 3], Drawn)];
+    let mut event = running(TournamentFormat::Swiss, 4, &results);
+    let mut tally = Tally::of(&event);
+    let entrants = vec![(2, Entrant { entry: Entry::Removed, ..entrant(2) })];
+    commit(&mut event, &mut tally, &TournamentChange { entrants, ..Default::default() });
+    // The points are 1, a half, 2 and a half. Entrants 0 and 3 have met entrant 2.
+    assert_eq!([0, 1, 3].map(|player| tally.tie_breaks[player].buchholz.as_f64()), [1.5, 1.5, 1.0]);
+    assert_eq!(tally.ranking, [(1, 0), (2, 1), (3, 3)]);
+    assert!(!tally.final_results(TournamentFormat::Swiss)[2].is_placing);
 }
 
 /// Plays the usual number of rounds, and returns the longest time that a pairing took.

@@ -41,6 +41,7 @@ fn a_field_of_any_size_fills_the_projector() {
             (0..).zip(text.lines()).filter(|(_, row)| row.contains("x ")).map(|(y, _)| y).collect();
         assert!(rows[0] <= 13 && rows[rows.len() - 1] >= 43, "{text}");
         assert!(text.contains("p2x (bot)"), "{text}");
+        assert!(rows.windows(2).all(|pair| pair[1] - pair[0] == rows[1] - rows[0]), "uneven rows in\n{text}");
     }
 }
 

@@ -100,7 +100,7 @@ impl StandingsPage {
         match self.own().map(|own| own.activity) {
             _ if status.is_over() => {}
             None if self.is_open() => {
-                keys.add('e', Action::Join, "E", "enter").essential();
+                keys.add('e', Action::Join, "E", "take part").essential();
             }
             Some(EntrantActivity::Paused) => {
                 keys.add('e', Action::Join, "E", "play on").essential();

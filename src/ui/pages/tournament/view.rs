@@ -8,7 +8,7 @@ use super::podium::Podium;
 use super::rows::StandingsTable;
 use super::standings::StandingsPage;
 use super::wall::{Grid, Wall};
-use crate::protocol::{EntrantActivity, TournamentFormat, TournamentStatus, words};
+use crate::protocol::{EntrantActivity, Standing, TournamentFormat, TournamentStatus, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
@@ -20,6 +20,8 @@ const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
 const NARROWEST_PANEL: u16 = 26;
 /// On a projector, what stands beside the table has room for the code in large letters.
 const WALL_PANEL: u16 = 60;
+/// The code in large letters, with a line above it.
+const CODE_ROWS: u16 = 8;
 /// How long a projector shows each page of a field that does not fit.
 const PAGE_TIME: Duration = Duration::from_secs(8);
 
@@ -51,7 +53,7 @@ impl StandingsPage {
                 "When everybody is in, press S.".to_owned()
             }
             // The organiser's screen may be on a wall, where others would take a key as meant for them.
-            (_, None) if self.view.may_run => return None,
+            (_, None) if self.view.may_run => self.holdup()?,
             (_, None) => return self.is_open().then(|| Line::styled("Press E to enter.", look.notable)),
             (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
             (_, Some(EntrantActivity::Withdrawn)) if card.rounds.is_some() => {
@@ -78,6 +80,15 @@ impl StandingsPage {
             (TournamentStatus::Running, _) => "Waiting until an opponent is free.".to_owned(),
         };
         Some(Line::styled(text, look.notable))
+    }
+
+    /// Who has been paired and is not connected.
+    fn holdup(&self) -> Option<String> {
+        let standings = &self.view.standings;
+        let is_awaited = |row: &&Standing| row.in_match.is_some() && row.activity == EntrantActivity::Away;
+        let awaited: Vec<_> = standings.players.iter().filter(is_awaited).cloned().collect();
+        (standings.card.plan.is_live() && !awaited.is_empty())
+            .then(|| format!("Waiting for {} to connect.", Standing::names(&awaited, 4)))
     }
 
     /// It has no border, which would be copied along with the line to share.
@@ -137,12 +148,11 @@ impl StandingsPage {
         ui.world().welcome.address.join_url(self.view.standings.card.code).filter(|_| self.is_open())
     }
 
-    /// Large enough to read from the back of a room.
-    fn render_code(&self, area: Rect, buf: &mut Buffer, ui: &Ui) {
-        let look = ui.look;
+    /// Large enough to read from the back of a room, under the line or link that ends in it.
+    fn render_code(&self, way_in: String, area: Rect, buf: &mut Buffer, look: Look) {
         let code = self.view.standings.card.code;
-        let [line, large] = Layout::vertical([2, 6]).flex(Flex::Center).areas(area);
-        Line::styled(ui.world().welcome.address.join_line(code), look.key).centered().render(line, buf);
+        let [line, large] = Layout::vertical([2, CODE_ROWS - 2]).flex(Flex::Center).areas(area);
+        Line::styled(way_in, look.key).centered().render(line, buf);
         Letters { text: code.as_str(), style: look.accent, look }.render(large, buf);
     }
 
@@ -206,7 +216,14 @@ impl StandingsPage {
                 && let Some(code) =
                     QrCode::new(&url, look).filter(|code| code.fits_in(aside.inner(Margin::new(2, 1)))) =>
             {
-                code.render(panel("Scan to enter", false, look).surround(aside, buf), buf);
+                let inner = panel("Scan to enter", false, look).surround(aside, buf);
+                let [picture, letters] = Layout::vertical([Min(0), Length(CODE_ROWS)]).areas(inner);
+                if is_wall && code.fits_in(picture) {
+                    code.render(picture, buf);
+                    self.render_code(url, letters, buf, look);
+                } else {
+                    code.render(inner, buf);
+                }
             }
             None => {
                 let shows_code = is_wall && self.is_open();
@@ -215,7 +232,8 @@ impl StandingsPage {
                 let [picture, text] =
                     Layout::vertical([Constraint::Fill(is_wall.into()), Min(8)]).areas(inner);
                 if shows_code {
-                    self.render_code(picture, buf, ui);
+                    let line = ui.world().welcome.address.join_line(standings.card.code);
+                    self.render_code(line, picture, buf, look);
                 } else {
                     boards::Illustration(standings.card.plan.terms.game).render(picture, buf, ui);
                 }

@@ -22,6 +22,8 @@ const LARGE_POINTS: u16 = 13;
 const LARGE_NAME: u16 = 44;
 const DETAILS: u16 = 21;
 const GAP: u16 = 2;
+/// Between columns of large rows, at scale 1. With less, one row's points and the next one's rank read as a pair.
+const LARGE_GUTTER: u16 = 8;
 const NARROWEST_ROW: u16 = 34;
 
 /// How the players are laid out.
@@ -97,11 +99,13 @@ impl StatefulWidget for Wall<'_> {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let Grid { columns, rows, scale } = self.grid;
         let height = (area.height / rows).max(1);
-        // Large rows share out what is left over. Between plain ones, uneven gaps would look like groups.
-        let area = if scale.is_some() { area } else { area.centered_vertically(Length(height * rows)) };
-        let columns = Layout::horizontal((0..columns).map(|_| Constraint::Fill(1))).spacing(GAP).split(area);
+        // What is left over goes above and below, because uneven gaps would look like groups.
+        let area = area.centered_vertically(Length(height * rows));
+        let gutter = scale.map_or(GAP, |scale| scale * LARGE_GUTTER);
+        let columns =
+            Layout::horizontal((0..columns).map(|_| Constraint::Fill(1))).spacing(gutter).split(area);
         let places = columns.iter().flat_map(|column| {
-            (0..rows).map(move |row| Rect { y: column.y + row * area.height / rows, height, ..*column })
+            (0..rows).map(move |row| Rect { y: column.y + row * height, height, ..*column })
         });
         let name_width = scale.map_or(0, |scale| scale * widest_name(&self.view.standings));
         for (index, place) in self.shown.zip(places) {

@@ -205,7 +205,7 @@ fn animations_end_by_themselves_and_can_be_turned_off() {
         still.set("animation=off").event(table.event());
         lively.event(table.event());
         assert!(lively.buffer() != still.buffer(), "{game}");
-        assert_eq!(still.rendered.wake, None, "{game}");
+        assert_eq!(still.rendered.wake(), None, "{game}");
         lively.frames();
         assert!(lively.buffer() == still.buffer(), "{game}");
         lively.wait(Duration::from_secs(60));

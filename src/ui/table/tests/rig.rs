@@ -47,39 +47,16 @@ impl Match {
         let round = Round::new(Variant { game, size, seats }, ANN).unwrap();
         let marks = if game.has_marks() { ["X", "O", "", ""] } else { ["A", "B", "C", "D"] };
         let seat = |(name, mark): (&str, &str)| SeatState {
-            info: SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: mark.to_owned() },
-            bot: false,
             rating: Some(Rating { points: 1540, provisional: name != "ann" }),
-            score: 0,
-            tally: 0,
-            time_left: None,
-            present: true,
-            retired: false,
+            ..SeatState::new(SeatInfo {
+                name: Name::trusted(name),
+                kind: SeatKind::Member,
+                mark: mark.to_owned(),
+            })
         };
-        let state = TableState {
-            id: MatchId::parse("k3x9qa2b").unwrap(),
-            cause: Cause::Arrived,
-            terms: Terms { size: round.variant().size, ..Terms::standard(game) },
-            seats: ["ann", "bob", "cleo", "dev"].into_iter().zip(marks).take(seats).map(seat).collect(),
-            you: Some(ANN),
-            yours: vec![ANN],
-            round: 1,
-            view: round.view(Some(ANN)),
-            toss: None,
-            running: None,
-            offer: None,
-            claim: None,
-            deadline: None,
-            may_abort: false,
-            may_undo: false,
-            outcome: None,
-            spectators: Vec::new(),
-            spectator_count: 0,
-            solo: false,
-            hinted: false,
-            tally_draws: 0,
-            join_code: None,
-        };
+        let seats = ["ann", "bob", "cleo", "dev"].into_iter().zip(marks).take(seats).map(seat).collect();
+        let terms = Terms { size: round.variant().size, ..Terms::standard(game) };
+        let state = TableState::new(MatchId::parse("k3x9qa2b").unwrap(), terms, seats, &round, ANN);
         let record = RoundRecord { start: round.clone(), steps: Vec::new() };
         Self { state, round, record, rng: ChaCha12Rng::seed_from_u64(7) }
     }
@@ -324,7 +301,7 @@ impl<P: Page> Rig<P> {
     pub(in crate::ui) fn frames(&mut self) -> Vec<u8> {
         let mut bytes = self.frame();
         for _ in 0..40 {
-            let Some(wake) = self.rendered.wake else { return bytes };
+            let Some(wake) = self.rendered.wake() else { return bytes };
             self.wait(wake - self.now);
             bytes.extend(self.frame());
         }
