@@ -11,6 +11,8 @@ use super::memo::Generation;
 #[derive(Clone, Debug)]
 pub struct Budget {
     limit: Limit,
+    /// The nodes are only a floor under the time, for the sake of endings.
+    is_floored: bool,
     stop: Option<Arc<AtomicBool>>,
     search: Option<Arc<Search>>,
 }
@@ -62,12 +64,12 @@ impl Search {
 impl Budget {
     /// About this many positions, so that a seeded run repeats exactly.
     pub fn nodes(nodes: u64) -> Self {
-        Self { limit: Limit { nodes, time: Duration::ZERO }, stop: None, search: None }
+        Self { limit: Limit { nodes, time: Duration::ZERO }, is_floored: false, stop: None, search: None }
     }
 
     /// This much time, counted from when the engine starts.
     pub fn time(time: Duration) -> Self {
-        Self { limit: Limit { nodes: 0, time }, stop: None, search: None }
+        Self { limit: Limit { nodes: 0, time }, is_floored: false, stop: None, search: None }
     }
 
     /// Also stops as soon as `flag` is set.
@@ -78,7 +80,7 @@ impl Budget {
 
     /// Allows so many nodes, however long they take.
     pub(crate) fn at_least(self, nodes: u64) -> Self {
-        Self { limit: Limit { nodes, ..self.limit }, ..self }
+        Self { limit: Limit { nodes, ..self.limit }, is_floored: true, ..self }
     }
 
     /// Makes this the next slice of `search`.
@@ -142,6 +144,13 @@ impl Meter {
     pub(super) fn is_spent(&mut self) -> bool {
         self.check();
         self.spent
+    }
+
+    /// Gives up the nodes of [`Budget::at_least`], in a position that is too far from its end for them to prove anything.
+    pub(super) fn forgo_floor(&mut self) {
+        if self.budget.is_floored {
+            self.budget.limit.nodes = 0;
+        }
     }
 
     pub(super) fn is_slice(&self) -> bool {

@@ -11,11 +11,11 @@ use tokio::sync::{oneshot, watch};
 use super::{Asker, Priority, SLICE};
 use crate::games::{Budget, Search};
 
-/// Nodes that every slice gets however busy the server is. They play an ending soundly even if all that
+/// Nodes that a slice gets however busy the server is. They play an ending soundly even if all that
 /// earlier slices proved has been forgotten.
 const SOUND_NODES: u64 = 160_000;
 /// First slices shrink so that a thread gets through the moves that wait in about this time.
-const ROUND_TRIP: Duration = Duration::from_millis(1200);
+const ROUND_TRIP: Duration = Duration::from_millis(800);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
@@ -96,10 +96,8 @@ impl QueuedJob {
         !self.stop.load(Ordering::Relaxed)
     }
 
-    /// Works for one slice, while so many `rivals` wait for the same thread, and says what its asker owes.
-    ///
-    /// An overrun is the server's doing, and is free: the asker's next move would wait until every rival had had as much.
-    pub(super) fn run_slice(&mut self, rivals: u32) -> Duration {
+    /// Works for one slice, while so many `rivals` wait for the same thread.
+    pub(super) fn run_slice(&mut self, rivals: u32) {
         let started = Instant::now();
         let time = SLICE.min(self.request.wanted.saturating_sub(self.spent));
         let time = if self.spent.is_zero() { time.min(ROUND_TRIP / (rivals + 1)) } else { time };
@@ -108,7 +106,6 @@ impl QueuedJob {
         self.spent += started.elapsed();
         self.percent
             .send_replace((100.0 * self.request.done(self.spent, self.asked.elapsed())).min(99.0) as u8);
-        started.elapsed().min(time)
     }
 
     /// Whether it should queue for another slice, behind so many `rivals`.

@@ -105,16 +105,14 @@ impl Shared {
             let queue = locked.as_mut()?;
             let mut job = queue.pop()?;
             self.metrics.engine_queue.dec();
-            let Request { asker, priority, .. } = job.request;
+            let priority = job.request.priority;
             let rivals = self.rivals(queue, priority);
             drop(locked);
 
             // The panic hook logs a panic, and the asker sees its answer dropped.
-            let owed = job.is_wanted().then(|| catch_unwind(AssertUnwindSafe(|| job.run_slice(rivals))));
-            let ran = matches!(owed, Some(Ok(_)));
+            let ran = job.is_wanted() && catch_unwind(AssertUnwindSafe(|| job.run_slice(rivals))).is_ok();
             locked = self.lock();
             let queue = locked.as_mut()?;
-            queue.settle(priority, asker, owed.map_or(Duration::ZERO, |owed| owed.unwrap_or(SLICE)));
             if ran && job.goes_on(self.rivals(queue, priority)) {
                 self.push(queue, job);
             } else if ran && job.is_wanted() {
@@ -200,16 +198,6 @@ mod tests {
         assert!(matches!(long.news().await, JobNews::Progress(_)));
         assert_eq!(pool.think(request("cleo", Priority::Move, HOUR), |_| Some(7)).await, Some(7));
         assert!(matches!(review.news().await, JobNews::Progress(_)));
-    }
-
-    #[test]
-    fn a_slice_that_overruns_costs_its_asker_only_what_was_allotted() {
-        let overrun = |_: &mut (), _| {
-            let start = std::time::Instant::now();
-            while start.elapsed() < Duration::from_millis(5) {}
-        };
-        let (mut job, _answer) = QueuedJob::new(request("ann", Priority::Move, HOUR), (), overrun, Some);
-        assert_eq!(job.run_slice(1199), Duration::from_millis(1));
     }
 
     #[tokio::test]

@@ -1,15 +1,12 @@
 //! Whose turn it is on an engine thread.
 //!
-//! Moves go before reviews. Within each kind, time is shared between players, not jobs, by start-time
-//! fair queueing: a job is due when its player's earlier slices would have ended, had each player had a
-//! thread to themselves.
+//! Moves go before reviews. Within each kind the players take turns, however many jobs each has: a round gives each
+//! of them one slice.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::IpAddr;
-use std::time::Duration;
 
-use super::SLICE;
 use crate::protocol::PlayerId;
 
 /// Reviews get one slice after this many of moves, so that a busy server still finishes them.
@@ -41,12 +38,12 @@ impl Asker {
 
 /// The jobs of one priority.
 struct Lane<J> {
-    /// By when they are due, and then by arrival.
-    jobs: BTreeMap<(Duration, u64), J>,
-    /// When the job last started was due.
-    clock: Duration,
-    /// When each player's next job is due, if that is after `clock`.
-    due: HashMap<Asker, Duration>,
+    /// By their round, and then by arrival.
+    jobs: BTreeMap<(u64, u64), J>,
+    /// That of the job that was taken last.
+    round: u64,
+    /// The round of each player's next job, if that is after the present one.
+    next_round: HashMap<Asker, u64>,
 }
 
 pub(super) struct Queue<J> {
@@ -58,7 +55,7 @@ pub(super) struct Queue<J> {
 
 impl<J> Queue<J> {
     pub(super) fn new() -> Self {
-        let lane = |()| Lane { jobs: BTreeMap::new(), clock: Duration::ZERO, due: HashMap::new() };
+        let lane = |()| Lane { jobs: BTreeMap::new(), round: 0, next_round: HashMap::new() };
         Self { lanes: [(); 2].map(lane), arrivals: 0, reviews_passed_over: 0 }
     }
 
@@ -70,14 +67,13 @@ impl<J> Queue<J> {
         self.lanes.iter().map(|lane| lane.jobs.len()).sum()
     }
 
-    /// Queues a job for one slice, and charges its player for a whole one.
+    /// Queues a job for one slice, in the first round in which its player has none.
     pub(super) fn push(&mut self, priority: Priority, asker: Asker, job: J) {
-        let Lane { jobs, clock, due } = &mut self.lanes[priority as usize];
-        let due = due.entry(asker).or_default();
-        let start = (*due).max(*clock);
-        *due = start + SLICE;
+        let lane = &mut self.lanes[priority as usize];
+        let next_round = lane.next_round.entry(asker).or_insert(lane.round);
         self.arrivals += 1;
-        jobs.insert((start, self.arrivals), job);
+        lane.jobs.insert((*next_round, self.arrivals), job);
+        *next_round += 1;
     }
 
     pub(super) fn pop(&mut self) -> Option<J> {
@@ -86,17 +82,13 @@ impl<J> Queue<J> {
         let takes_move = self.waiting(Priority::Move) > 0 && !review_is_due;
         self.reviews_passed_over = if takes_move && reviews_wait { self.reviews_passed_over + 1 } else { 0 };
         let lane = &mut self.lanes[if takes_move { Priority::Move } else { Priority::Review } as usize];
-        let ((start, _), job) = lane.jobs.pop_first()?;
-        lane.clock = start;
+        let ((round, _), job) = lane.jobs.pop_first()?;
+        if round > lane.round || lane.jobs.is_empty() {
+            // A turn that nobody else wanted is free.
+            lane.next_round.retain(|_, next| *next > round && !lane.jobs.is_empty());
+        }
+        lane.round = round;
         Some(job)
-    }
-
-    /// Corrects the charge for a slice, now that it is known what it `took`.
-    pub(super) fn settle(&mut self, priority: Priority, asker: Asker, took: Duration) {
-        let Lane { jobs, clock, due } = &mut self.lanes[priority as usize];
-        due.entry(asker).and_modify(|due| *due = (*due + took).saturating_sub(SLICE));
-        // Time that nobody else wanted is free.
-        due.retain(|_, due| *due > *clock && !jobs.is_empty());
     }
 }
 
@@ -127,14 +119,13 @@ mod tests {
     }
 
     #[test]
-    fn a_player_whose_job_ran_long_waits_for_those_whose_jobs_were_short() {
-        let mut queue = queue(&["ann", "bob", "cleo"].map(|player| (Priority::Move, player)));
-        for took in [5 * SLICE, SLICE / 10] {
-            let player = queue.pop().unwrap();
-            queue.settle(Priority::Move, Asker::of(player), took);
+    fn a_newcomer_goes_before_those_who_have_had_their_turn() {
+        let mut queue = queue(&["ann", "bob"].map(|player| (Priority::Move, player)));
+        assert_eq!(queue.pop(), Some("ann"));
+        for player in ["ann", "cleo"] {
             queue.push(Priority::Move, Asker::of(player), player);
         }
-        assert_eq!(drain(queue), ["cleo", "bob", "ann"]);
+        assert_eq!(drain(queue), ["bob", "cleo", "ann"]);
     }
 
     #[test]

@@ -19,6 +19,9 @@ use crate::games::symmetry::Symmetry;
 /// Nodes that any budget gets, so that a plain ending is never misplayed.
 const MIN_NODES: u64 = 5_000;
 
+/// Past this many ropes, counting safe ones twice, the least budget of a busy server does not prove who wins.
+const ENDING: usize = 46;
+
 /// With no more ropes than this, a proof costs less than the samples that would guide it.
 const SMALL_PROOF: usize = 24;
 
@@ -80,8 +83,12 @@ impl Duel<'_> {
         rng: &mut impl Rng,
     ) -> Option<Evaluation<Edge>> {
         let coins = ropes.coins();
+        let is_ending = ropes.alive().len() + ropes.safe().len() <= ENDING;
         let mut control = Control::new(ropes, self.lead_after_taking());
         let mut solver = Solver::new(&self.layout.runs, Some(Nimstring::default()));
+        if !is_ending && depth == Depth::Choice {
+            meter.forgo_floor();
+        }
         let is_small_proof = depth == Depth::Value && self.layout.runs.len() <= SMALL_PROOF;
         meter.share(if is_small_proof { 0.0 } else { 0.1 }, |meter| control.sample(meter, rng));
         let mut proof = Proof::new(coins, self.twins(), &control.ranking());
