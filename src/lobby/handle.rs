@@ -26,6 +26,8 @@ pub(crate) struct Lobby {
 pub(crate) struct LobbyMembership {
     lobby: Lobby,
     pub(crate) session: SessionId,
+    /// The player has chosen to go, so nothing waits for them to connect again.
+    pub(crate) has_quit: bool,
 }
 
 /// A guard: while it exists, no match starts for this player.
@@ -81,7 +83,10 @@ pub(super) enum Request {
         identity: Box<Identity>,
         reply: Reply<Arc<Identity>>,
     },
-    Leave(SessionId),
+    Leave {
+        session: SessionId,
+        has_quit: bool,
+    },
     Moved(SessionId, Location),
     ChangeFace {
         session: SessionId,
@@ -155,7 +160,7 @@ pub(super) enum Request {
 impl Lobby {
     /// A link for a new session, which has yet to [`enter`](LobbyMembership::enter).
     pub(crate) fn membership(&self) -> LobbyMembership {
-        LobbyMembership { lobby: self.clone(), session: SessionId::next() }
+        LobbyMembership { lobby: self.clone(), session: SessionId::next(), has_quit: false }
     }
 
     async fn tell(&self, request: Request) {
@@ -322,7 +327,7 @@ impl LobbyMembership {
 
 impl Drop for LobbyMembership {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Leave(self.session));
+        send_last(&self.lobby.sender, Request::Leave { session: self.session, has_quit: self.has_quit });
     }
 }
 

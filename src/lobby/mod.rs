@@ -214,7 +214,7 @@ impl LobbyState {
             Request::Enter { session, info, identity, reply } => {
                 self.answer(reply, |lobby| Ok(lobby.enter(session, *info, *identity)));
             }
-            Request::Leave(session) => self.leave(session),
+            Request::Leave { session, has_quit } => self.leave(session, has_quit),
             Request::Moved(session, to) => self.moved(session, to),
             Request::ChangeFace { session, wants, reply } => {
                 self.answer(reply, |lobby| lobby.change_face(session, wants));

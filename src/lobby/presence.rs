@@ -36,10 +36,10 @@ impl LobbyState {
         }
     }
 
-    pub(super) fn leave(&mut self, session: SessionId) {
+    pub(super) fn leave(&mut self, session: SessionId, has_quit: bool) {
         self.news.unsubscribe(session);
         let Some(OnlineSession { player, at, info, .. }) = self.roster.remove(session) else { return };
-        if info.reconnects {
+        if info.reconnects && !has_quit {
             self.invitations.keep_open_tables(player, session);
         }
         self.withdraw_session(player, session);

@@ -70,7 +70,7 @@ pub(super) fn read_input(session: mpsc::Sender<Input>) -> io::Result<()> {
             let bytes = match io::stdin().read(&mut buffer) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 Ok(0) | Err(_) => break,
-                Ok(count) => Bytes::copy_from_slice(&buffer[..count]),
+                Ok(count) => buffer[..count].to_vec(),
             };
             if session.blocking_send(Input::Bytes(bytes)).is_err() {
                 return;

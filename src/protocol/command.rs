@@ -81,6 +81,10 @@ impl Command {
     pub(crate) fn needs_server(&self) -> bool {
         use Query::{Blocked, Challenges, Keys, Live, Standings, Top, TopAgainstComputer, Tournaments, Who};
         match self {
+            Self::Query(Query::Help(Some(topic))) => {
+                let local = super::grammar::CommandSet::Local;
+                !super::grammar::about(Some(topic), local).any(|command| local.has(command))
+            }
             Self::Query(query) => matches!(
                 query,
                 Who { .. }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::jobs::JobOwner;
 use super::people::{end_sessions_of, passes};
 use super::tables::TableFinder;
-use super::{Handled, Session, SignedIn, Visitor};
+use super::{Former, Handled, Session, SignedIn, Visitor};
 use crate::limits::Rate;
 use crate::protocol::{
-    Credential, ErrorCode, Event, Identity, NoticeKind, Pass, PlayerId, Refusal, SanctionKind,
+    Credential, ErrorCode, Event, Identity, NoticeKind, Pass, Player, Refusal, SanctionKind,
 };
 use crate::store::StoredGuest;
 use crate::table::SessionMessage;
@@ -64,18 +64,37 @@ impl Session {
         came_back.inspect_err(|refusal| self.user.mailbox.dismiss(refusal.clone()))
     }
 
-    /// After `link CODE`. `absorbed` is the empty account that the key had.
-    pub(super) async fn become_account(
-        &mut self,
-        identity: Identity,
-        absorbed: Option<PlayerId>,
-    ) -> Result<(), Refusal> {
+    /// After `link CODE`.
+    pub(super) async fn become_account(&mut self, identity: Identity, former: Former) -> Result<(), Refusal> {
         let was_following = self.leave_as_player();
         self.enter_as(identity, was_following).await?;
-        if let Some(absorbed) = absorbed {
-            let why = "This key now belongs to another account. Connect again.";
-            end_sessions_of(&self.user.services, absorbed, why).await?;
+        match former {
+            Former::Key { absorbed: None } => {}
+            Former::Key { absorbed: Some(absorbed) } => {
+                let why = "This key now belongs to another account. Connect again.";
+                end_sessions_of(&self.user.services, absorbed, why).await?;
+            }
+            Former::Guest { saved, token } => {
+                if let Some(guest) = saved {
+                    self.merge_into_linked_account(&guest).await?;
+                }
+                // This comes last, so that the cookie still holds the pass if the merge has failed.
+                self.user.request.keep_in_cookie(Credential::Linked(token));
+            }
         }
+        Ok(())
+    }
+
+    /// If that fails, the browser is taken off the account again.
+    async fn merge_into_linked_account(&mut self, guest: &Player) -> Result<(), Refusal> {
+        if let Err(refusal) = passes::merge_into_own(&self.user, guest).await {
+            if let Some(browser) = self.user.request.linked_browser() {
+                self.user.services.store.remove_browser(&browser.name).await?;
+            }
+            return Err(refusal);
+        }
+        let news = format!("The matches and progress of {} are yours too.", guest.name);
+        self.post_to_self(NoticeKind::Info.saying(news));
         Ok(())
     }
 

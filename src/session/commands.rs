@@ -111,8 +111,8 @@ impl Session {
             Some(Sequel::LeftStudy) => self.show_left_study(),
             Some(Sequel::Await(job)) => self.jobs.add(job, self.face.seatings.of_command()),
             Some(Sequel::ChangeFace) => Box::pin(self.change_face()).await?,
-            Some(Sequel::Become { identity, absorbed }) => {
-                Box::pin(self.become_account(*identity, absorbed)).await?;
+            Some(Sequel::Become { identity, former }) => {
+                Box::pin(self.become_account(*identity, former)).await?;
             }
             Some(Sequel::Quit) => return Err(Exit::Quit),
         }

@@ -1,7 +1,7 @@
 //! What a part of the session gives back when it has carried out a command.
 
 use super::jobs::Job;
-use crate::protocol::{Answer, Event, Identity, PlayerId, Refusal, Study, StudyCause};
+use crate::protocol::{Answer, BrowserToken, Event, Identity, Player, PlayerId, Refusal, Study, StudyCause};
 
 /// The answer to a command, and what the session must do after it.
 pub(crate) struct Handled {
@@ -23,12 +23,20 @@ pub(crate) enum Sequel {
     Await(Job),
     /// Switch to the face that the player's settings now ask for.
     ChangeFace,
-    /// Go on as this player. `absorbed` is the account that was merged into theirs.
+    /// Go on as this player, after `link CODE`.
     Become {
         identity: Box<Identity>,
-        absorbed: Option<PlayerId>,
+        former: Former,
     },
     Quit,
+}
+
+/// Who a session was before it was linked to an account.
+pub(crate) enum Former {
+    /// A player with a key. `absorbed` is the empty account that the key had, which is now deleted.
+    Key { absorbed: Option<PlayerId> },
+    /// A guest in a browser. `saved` is that guest, if they have anything to keep. `token` is for the new cookie.
+    Guest { saved: Option<Box<Player>>, token: BrowserToken },
 }
 
 impl Handled {

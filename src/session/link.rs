@@ -57,9 +57,11 @@ impl<O: Output> Link<O> {
     }
 
     /// Begins a write, which [`Self::next`] drives. No other may be in progress.
-    pub(super) fn start_write(&mut self, bytes: Vec<u8>) {
+    pub(super) fn start_write(&mut self, bytes: Vec<u8>, is_frame: bool) {
         let output = Arc::clone(&self.output);
-        let finished = Box::pin(async move { output.write(bytes.into()).await });
+        let finished = Box::pin(async move {
+            if is_frame { output.write_frame(bytes.into()).await } else { output.write(bytes.into()).await }
+        });
         self.write = Some(Write { finished, started: Instant::now() });
     }
 

@@ -29,7 +29,7 @@ use tokio::sync::mpsc;
 
 use self::face::Face;
 use self::goodbye::{EndedSession, Exit, WayBack, say_goodbye};
-use self::handled::{Handled, Sequel};
+use self::handled::{Former, Handled, Sequel};
 use self::jobs::Jobs;
 use self::link::Link;
 pub(crate) use self::opening::{Greeting, Opening, SignedIn, join_code};
@@ -94,6 +94,7 @@ impl Session {
     async fn close(mut self: Box<Self>, exit: Exit) -> EndedSession {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
+            self.user.lobby.has_quit = true;
         }
         self.user.record_visit(self.user.name());
         if let Some(browser) = self.user.request.linked_browser() {

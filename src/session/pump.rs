@@ -113,7 +113,7 @@ impl Session {
             self.face.take_output()
         };
         if !bytes.is_empty() {
-            link.start_write(bytes);
+            link.start_write(bytes, self.face.is_full_screen());
         }
     }
 

@@ -126,7 +126,7 @@ pub(crate) fn clamp_size(columns: u32, rows: u32, limits: &config::Limits) -> (u
 /// What a client sends to its session.
 #[derive(Debug)]
 pub(crate) enum Input {
-    Bytes(Bytes),
+    Bytes(Vec<u8>),
     Resize { columns: u16, rows: u16 },
     Eof,
 }
@@ -143,6 +143,11 @@ pub(crate) trait Output: Send + Sync + 'static {
 
     /// Completes once the client has room for all the bytes. It is cancelled only to end the session.
     fn write(&self, bytes: Bytes) -> impl Future<Output = Result<(), Closed>> + Send;
+
+    /// The same, for a frame of the full screen.
+    fn write_frame(&self, frame: Bytes) -> impl Future<Output = Result<(), Closed>> + Send {
+        self.write(frame)
+    }
 }
 
 #[cfg(test)]

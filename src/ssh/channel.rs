@@ -14,6 +14,7 @@ use super::connection::ConnectionState;
 use crate::admission::socket::Congestion;
 use crate::admission::{Admission, Rejection};
 use crate::session::{Closed, Input, Output, SessionRequest, TERMINAL_VARIABLES, Terminal};
+use crate::ui::FRAME_PIECE_BYTES;
 
 const VALUE_CHARACTERS: usize = 64;
 /// How many packets of input may wait for a session.
@@ -137,6 +138,15 @@ impl Output for Writer {
     fn set_behind(&self, is_behind: bool) {
         self.is_behind.store(is_behind, Ordering::Relaxed);
     }
+
+    /// It goes in pieces, because russh's buffer keeps the size of its largest write for as long as the player stays.
+    async fn write_frame(&self, mut frame: Bytes) -> Result<(), Closed> {
+        while frame.len() > FRAME_PIECE_BYTES {
+            self.channel.data_bytes(frame.split_to(FRAME_PIECE_BYTES)).await.map_err(|_| Closed)?;
+        }
+        self.write(frame).await
+    }
+
     async fn write(&self, bytes: Bytes) -> Result<(), Closed> {
         self.channel.data_bytes(bytes).await.map_err(|_| Closed)?;
         self.congestion.drained().await;

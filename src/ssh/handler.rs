@@ -4,7 +4,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bytes::Bytes;
 use russh::keys::Certificate;
 use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, ChannelOpenFailure, Error, Pty, Sig};
@@ -334,7 +333,7 @@ impl russh::server::Handler for Handler {
             return Err(Error::PacketSize(data.len()));
         }
         self.pinger.ping_if_due(session)?;
-        self.deliver(id, Input::Bytes(Bytes::copy_from_slice(data)))
+        self.deliver(id, Input::Bytes(data.to_vec()))
     }
 
     /// The client's own window adjustments wait behind its input. With little input in flight, a session that is

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use rusqlite::params;
+use rusqlite::{Connection, params};
 
+use super::clock::Now;
 use super::columns::Date;
 use super::keys::hash;
 use super::sql::Sql;
@@ -13,22 +14,34 @@ use crate::protocol::{BrowserToken, Code, KeyInfo, LinkCode, LinkedBrowser, Play
 /// A browser that has not come for this long is no longer linked.
 const IDLE_LIFE: Duration = Duration::from_hours(30 * 24);
 
+/// The account and the key that made a link code. A recovery code is not enough, because no key stands behind it.
+fn maker_of(db: &Connection, code: LinkCode, now: Now) -> Result<(PlayerId, String)> {
+    let found = db.maybe(
+        "SELECT codes.account, fingerprint FROM codes JOIN keys ON fingerprint = made_by AND keys.account = codes.account
+         WHERE hash = ?1 AND kind = 'link' AND expires > ?2 AND expires_uptime > ?3",
+        params![hash(code), Date(now.date()), now.uptime],
+        |row| row.try_into(),
+    )?;
+    found.ok_or(StoreError::BadCode)
+}
+
 impl Store {
-    /// Spends a link code on a new browser. A recovery code is not enough, because no key stands behind it.
+    /// The account that a link code would link a browser to. The code is not spent.
+    pub(crate) async fn account_offering(&self, code: &str) -> Result<PlayerId> {
+        let code = LinkCode::parse(code.trim()).ok_or(StoreError::BadCode)?;
+        let now = self.moment();
+        self.read(move |db| Ok(maker_of(db, code, now)?.0)).await
+    }
+
+    /// Spends a link code on a new browser.
     pub(crate) async fn link_browser(&self, code: &str) -> Result<(BrowserToken, LinkedBrowser)> {
-        let code = hash(LinkCode::parse(code.trim()).ok_or(StoreError::BadCode)?);
+        let code = LinkCode::parse(code.trim()).ok_or(StoreError::BadCode)?;
         let token = BrowserToken::random();
         let name = format!("browser-{}", Code::<8>::random());
         let most = self.config().limits.keys_per_player;
         self.write(move |tx| {
             let today = Date(tx.now.date());
-            let found = tx.maybe(
-                "SELECT codes.account, fingerprint FROM codes JOIN keys ON fingerprint = made_by AND keys.account = codes.account
-                 WHERE hash = ?1 AND kind = 'link' AND expires > ?2 AND expires_uptime > ?3",
-                params![code, today, tx.now.uptime],
-                |row| row.try_into(),
-            )?;
-            let (account, key): (PlayerId, String) = found.ok_or(StoreError::BadCode)?;
+            let (account, key) = maker_of(tx, code, tx.now)?;
             tx.run(
                 "DELETE FROM browsers WHERE account = ?1 AND (expires <= ?2 OR expires_uptime <= ?3)",
                 params![account, today, tx.now.uptime],
@@ -43,7 +56,7 @@ impl Store {
                 "INSERT INTO browsers (name, token, account, key, added, expires, expires_uptime) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 params![name, hash(token), account, key, Date::now(), Date(expiry.date), expiry.uptime],
             )?;
-            tx.run("DELETE FROM codes WHERE hash = ?1", [code])?;
+            tx.run("DELETE FROM codes WHERE hash = ?1", [hash(code)])?;
             Ok((token, LinkedBrowser { name: name.clone(), account, key }))
         })
         .await

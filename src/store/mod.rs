@@ -1,4 +1,4 @@
-//! Everything that outlives the process, in one SQLite file. docs/storage.md describes the format.
+//! Everything that outlives the process, in one SQLite file. docs/development/database-format.md describes the format.
 //!
 //! One thread writes, and commits whatever has queued up as one transaction. Reads use connections of their
 //! own, so they never delay a commit. Each topic's file adds its methods to [`Store`].

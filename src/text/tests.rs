@@ -158,41 +158,13 @@ fn a_single_query_has_no_prompt_and_json_no_echo() {
 /// Ann's view of a new match with Bob, in which she starts.
 fn table(cause: Cause, toss: Option<Toss>) -> TableState {
     let game = GameKind::TicTacToe;
-    let seat = |name, mark: &str| SeatState {
-        info: SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: mark.into() },
-        bot: false,
-        rating: None,
-        score: 0,
-        tally: 0,
-        time_left: None,
-        present: true,
-        retired: false,
+    let seat = |name, mark: &str| {
+        SeatState::new(SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: mark.into() })
     };
     let round = Round::new(Variant { game, size: None, seats: 2 }, Seat::FIRST).unwrap();
-    TableState {
-        id: MatchId::parse("abcdefgh").unwrap(),
-        cause,
-        terms: Terms::standard(game),
-        seats: vec![seat("ann", "X"), seat("bob", "O")],
-        you: Some(Seat::FIRST),
-        yours: vec![Seat::FIRST],
-        round: 1,
-        view: round.view(Some(Seat::FIRST)),
-        toss,
-        running: None,
-        offer: None,
-        claim: None,
-        deadline: None,
-        may_abort: false,
-        may_undo: false,
-        outcome: None,
-        spectators: Vec::new(),
-        spectator_count: 0,
-        solo: false,
-        hinted: false,
-        tally_draws: 0,
-        join_code: None,
-    }
+    let id = MatchId::parse("abcdefgh").unwrap();
+    let seats = vec![seat("ann", "X"), seat("bob", "O")];
+    TableState { cause, toss, ..TableState::new(id, Terms::standard(game), seats, &round, Seat::FIRST) }
 }
 
 fn shown(lines: &mut Lines, state: TableState) -> String {

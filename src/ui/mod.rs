@@ -4,6 +4,7 @@
 //! that drives it: every call is told the time.
 
 mod boards;
+mod damage;
 mod features;
 mod input;
 mod keymap;
@@ -27,4 +28,4 @@ mod widgets;
 mod world;
 
 pub(crate) use screen::{Client, Screen};
-pub(crate) use terminal::reset_terminal;
+pub(crate) use terminal::{FRAME_PIECE_BYTES, reset_terminal};

@@ -6,6 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::StatefulWidget;
 
+use super::damage::{Damage, Part};
 use super::input::{Input, Key};
 use super::keymap::KeyHelp;
 use super::render::Ui;
@@ -227,7 +228,9 @@ pub(crate) enum Question {
     Pass(crate::protocol::PassWanted),
     NewName,
     /// For a browser's visitor, who is about to meet people.
-    FirstName,
+    FirstName {
+        is_invited: bool,
+    },
     LinkCode,
     Mark,
     WhomToBlock,
@@ -255,11 +258,23 @@ pub(crate) struct Context<'a> {
     pub(crate) world: &'a World,
     pub(crate) now: Instant,
     pub(crate) effects: Vec<Effect>,
+    /// What the input or the event may have changed on the page.
+    pub(super) damage: Damage,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(world: &'a World, now: Instant) -> Self {
-        Self { world, now, effects: Vec::new() }
+        Self { world, now, effects: Vec::new(), damage: Damage::Whole }
+    }
+
+    /// Promises that this input or event leaves every other part of the page as it was.
+    pub(crate) fn changes_only(&mut self, part: Part) {
+        self.damage = Damage::Only(part);
+    }
+
+    /// Promises that this input or event changes no part, though the page may now render other parts.
+    pub(crate) fn changes_no_part(&mut self) {
+        self.damage = Damage::Outside;
     }
 
     /// No further input is handled until the reply has come, so keys typed ahead act on what it leads to.

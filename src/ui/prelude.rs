@@ -7,6 +7,7 @@ pub(super) use ratatui::style::Style;
 pub(super) use ratatui::text::{Line, Span, Text};
 pub(super) use ratatui::widgets::{Block, Clear, Fill, Padding, Paragraph, StatefulWidget, Widget};
 
+pub(super) use super::damage::Part;
 pub(super) use super::input::{Control, Input, Key, Target};
 pub(super) use super::keymap::{ARROWS, CHOOSE, KeyHelp, Keymap, Keys, LEFT_RIGHT, SCROLLING, TABS, UP_DOWN};
 pub(super) use super::look::{Hue, Look};

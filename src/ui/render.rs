@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Offset, Position, Rect};
 
+use super::damage::{Damage, DrawnPart, Part};
 use super::input::Control;
 use super::look::Look;
 use super::world::World;
@@ -20,14 +21,20 @@ pub(crate) struct Ui {
     pub(crate) now: Instant,
     hovered: Option<Control>,
     pub(crate) rendered: Rendered,
+    /// The last frame, with just those of its parts that are still current.
+    previous: Rendered,
+    /// The areas of the parts that this frame has left out.
+    pub(crate) kept: Vec<Rect>,
 }
 
 /// What a frame leaves behind, apart from its cells.
 #[derive(Debug, Default)]
 pub(crate) struct Rendered {
     regions: Vec<(Rect, Control)>,
-    /// When the frame will be out of date.
-    pub(crate) wake: Option<Instant>,
+    parts: Vec<DrawnPart>,
+    /// When something outside the parts will be out of date. A page may have worked out a part's words there, so the
+    /// next frame is then whole.
+    wake: Option<Instant>,
     /// Where the terminal's own cursor shows.
     pub(crate) cursor: Option<Position>,
     /// The text of the field that has the keyboard. A phone edits it in a field of its own.
@@ -45,6 +52,17 @@ pub(crate) struct Touched {
 }
 
 impl Rendered {
+    /// When the frame will be out of date.
+    pub(crate) fn wake(&self) -> Option<Instant> {
+        self.parts.iter().filter_map(|part| part.wake).chain(self.wake).min()
+    }
+
+    /// Every session keeps one of these for as long as it is idle.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.regions = self.regions.as_slice().into();
+        self.parts = self.parts.as_slice().into();
+    }
+
     /// The control that is nearest to a tap, if one is within a fingertip of it.
     pub(crate) fn control_near(&self, tap: Position) -> Option<Touched> {
         /// In columns. A row is as high as two of them.
@@ -70,7 +88,48 @@ impl Rendered {
 
 impl Ui {
     pub(crate) fn new(world: Arc<World>, now: Instant, hovered: Option<Control>) -> Self {
-        Self { look: world.look, world, now, hovered, rendered: Rendered::default() }
+        let [rendered, previous] = Default::default();
+        Self { look: world.look, world, now, hovered, rendered, previous, kept: Vec::new() }
+    }
+
+    /// Lets this frame leave out those parts of the last one that are still current.
+    pub(crate) fn build_on(&mut self, mut previous: Rendered, damage: Damage) {
+        if previous.wake.is_none_or(|wake| self.now < wake) {
+            previous.parts.retain(|part| part.is_current(damage, self.now));
+            self.previous = previous;
+        }
+    }
+
+    /// Renders a part of a page, unless the client shows it already.
+    pub(crate) fn part(&mut self, part: Part, area: Rect, render: impl FnOnce(&mut Self)) {
+        let first_region = self.rendered.regions.len();
+        let wake = match self.previous.parts.iter().find(|drawn| drawn.part == part && drawn.area == area) {
+            Some(drawn) => {
+                self.rendered
+                    .regions
+                    .extend(self.previous.regions.get(drawn.regions.clone()).into_iter().flatten());
+                self.kept.push(area);
+                drawn.wake
+            }
+            None => {
+                let outer_wake = self.rendered.wake.take();
+                render(self);
+                std::mem::replace(&mut self.rendered.wake, outer_wake)
+            }
+        };
+        let regions = first_region..self.rendered.regions.len();
+        self.rendered.parts.push(DrawnPart { part, area, regions, wake });
+        // A frame that left this part out would lose these.
+        if self.rendered.cursor.is_some() || self.rendered.field.is_some() || self.rendered.copy.is_some() {
+            self.cover_parts();
+        }
+    }
+
+    /// Something lies over the parts that are rendered so far, so the next frame must render them too. Whatever makes
+    /// such a thing appear must damage the whole window.
+    pub(crate) fn cover_parts(&mut self) {
+        self.rendered.wake = self.rendered.wake();
+        self.rendered.parts.clear();
     }
 
     /// A handle of its own, so that a page can read the world while it lends `self` to its widgets.
@@ -96,6 +155,7 @@ impl Ui {
 
     /// Nothing rendered so far can be clicked or typed in: a dialog lies over it.
     pub(crate) fn disable_background(&mut self) {
+        self.cover_parts();
         self.rendered.regions.clear();
         self.rendered.cursor = None;
         self.rendered.field = None;

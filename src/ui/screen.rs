@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Size};
 
+use super::damage::Damage;
 use super::look::Abilities;
 use super::prelude::*;
 use super::render::Rendered;
@@ -50,13 +51,25 @@ pub(crate) struct Screen {
     focus: Focus,
     /// Until then every animation is drawn as it ends.
     still_until: Instant,
-    stale: bool,
+    /// The next frame must be rendered whole.
+    needs_whole_frame: bool,
+    /// The time has come at which the last frame is out of date.
+    is_due: bool,
 }
 
 /// What shows the frames.
 enum Display {
     Terminal(Terminal),
     Browser(Canvas),
+}
+
+impl Display {
+    fn can_follow(&self, size: Size) -> bool {
+        match self {
+            Self::Terminal(terminal) => terminal.can_follow(size),
+            Self::Browser(canvas) => canvas.can_follow(size),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +98,8 @@ impl Screen {
             has_clicked: false,
             focus: Focus::Held,
             still_until: now,
-            stale: true,
+            needs_whole_frame: true,
+            is_due: false,
         }
     }
 
@@ -132,7 +146,7 @@ impl Screen {
                 }
                 Decoded::Key(Key::Ctrl('l')) => self.repaint(),
                 Decoded::Key(key) => {
-                    self.hovered = None;
+                    self.needs_whole_frame |= self.hovered.take().is_some();
                     self.focus = Focus::Held;
                     self.input(Input::Key(key), now);
                 }
@@ -161,9 +175,9 @@ impl Screen {
         }
     }
 
-    /// A frame that has come due waits as `stale`, so that a client too slow to take it does not keep us awake.
+    /// A frame that has come due waits as `is_due`, so that a client too slow to take it does not keep us awake.
     fn catch_up(&mut self, now: Instant) {
-        self.stale |= self.rendered.wake.take_if(|wake| *wake <= now).is_some();
+        self.is_due |= self.rendered.wake().is_some_and(|wake| wake <= now);
     }
 
     fn repaint(&mut self) {
@@ -171,7 +185,7 @@ impl Screen {
             Display::Terminal(terminal) => terminal.forget(),
             Display::Browser(canvas) => canvas.forget(),
         }
-        self.stale = true;
+        self.needs_whole_frame = true;
     }
 
     fn is_too_small(&self) -> bool {
@@ -205,7 +219,7 @@ impl Screen {
         if !is_move || touched.is_certain || self.hovered == control {
             self.mouse(Mouse::Click, control, now);
             // A finger that has lifted rests on nothing.
-            self.hovered = None;
+            self.needs_whole_frame |= self.hovered.take().is_some();
             return;
         }
         self.mouse(Mouse::Move, control, now);
@@ -225,7 +239,7 @@ impl Screen {
             _ => None,
         };
         let moved = std::mem::replace(&mut self.hovered, control) != control;
-        self.stale |= moved || (mouse == Mouse::Click && !self.has_clicked);
+        self.needs_whole_frame |= moved || (mouse == Mouse::Click && !self.has_clicked);
         self.has_clicked |= mouse == Mouse::Click;
         let input = match (mouse, control) {
             (Mouse::Click, Some(Control::Key(key))) => Input::Key(key),
@@ -288,16 +302,46 @@ impl Screen {
     /// When to call [`Screen::next_command`] and [`Screen::frame`] although nothing has happened.
     pub(crate) fn wake_at(&self) -> Option<Instant> {
         let shell = self.shell.as_ref()?;
-        [shell.deadline(), self.decoder.deadline(), self.rendered.wake].into_iter().flatten().min()
+        [shell.deadline(), self.decoder.deadline(), self.rendered.wake().filter(|_| !self.is_due)]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Whether anything may look different from the last frame.
+    pub(crate) fn needs_frame(&mut self, now: Instant) -> bool {
+        self.catch_up(now);
+        self.shell
+            .as_ref()
+            .is_some_and(|shell| self.needs_whole_frame || self.is_due || shell.damage != Damage::None)
     }
 
     /// The bytes that bring the client up to date: none if nothing has changed.
     pub(crate) fn frame(&mut self, now: Instant) -> Vec<u8> {
-        self.catch_up(now);
-        let Some(shell) = &mut self.shell else { return Vec::new() };
-        if !(shell.take_changed() | std::mem::take(&mut self.stale)) {
+        if !self.needs_frame(now) {
             return Vec::new();
         }
+        let mut bytes = self.draw(now);
+        if matches!(&self.display, Display::Terminal(terminal) if terminal.has_unknown_cells()) {
+            self.needs_whole_frame = true;
+            bytes.extend(self.draw(now));
+        }
+        bytes
+    }
+
+    #[cfg(test)]
+    pub(super) fn whole_frame(&mut self, now: Instant) -> Vec<u8> {
+        self.needs_whole_frame = true;
+        self.frame(now)
+    }
+
+    fn draw(&mut self, now: Instant) -> Vec<u8> {
+        let Some(shell) = &mut self.shell else { return Vec::new() };
+        let mut damage = std::mem::take(&mut shell.damage);
+        if std::mem::take(&mut self.needs_whole_frame) || !self.display.can_follow(self.size) {
+            damage = Damage::Whole;
+        }
+        self.is_due = false;
         let title = shell.title();
         let bell = shell.take_bell();
         let ascii = shell.world().look.only_ascii;
@@ -306,13 +350,13 @@ impl Screen {
             (true, false) => Tracking::Clicks,
             (true, true) => Tracking::Motion,
         };
-        with_scratch(self.size, |buf| {
-            self.render(buf, now);
+        with_scratch(self.size, shell.world().look.background, |buf| {
+            let kept = &self.render_damage(buf, damage, now);
             let cursor = self.rendered.cursor;
             match &mut self.display {
                 Display::Terminal(terminal) => {
                     let title = self.abilities.titles.then_some(&*title);
-                    terminal.update(buf, &FrameExtras { title, cursor, tracking, bell, ascii })
+                    terminal.update(buf, &FrameExtras { kept, title, cursor, tracking, bell, ascii })
                 }
                 Display::Browser(canvas) => {
                     let status = PageStatus {
@@ -322,28 +366,37 @@ impl Screen {
                         copy: self.rendered.copy.take(),
                         path: self.shell.as_ref().and_then(Shell::path),
                     };
-                    canvas.update(buf, status, bell, ascii)
+                    canvas.update(buf, kept, status, bell, ascii)
                 }
             }
         })
     }
 
-    /// Renders onto a blank buffer of the window's size.
+    /// Renders everything onto a blank buffer of the window's size.
+    #[cfg(any(test, feature = "internals"))]
     pub(crate) fn render(&mut self, buf: &mut Buffer, now: Instant) {
+        if let Some(shell) = &self.shell {
+            buf.set_style(buf.area, shell.world().look.background);
+        }
+        self.render_damage(buf, Damage::Whole, now);
+    }
+
+    /// Renders what has changed, and returns the areas that it has left out.
+    fn render_damage(&mut self, buf: &mut Buffer, damage: Damage, now: Instant) -> Vec<Rect> {
         let area = buf.area;
         let too_small = self.is_too_small();
-        let Some(shell) = &mut self.shell else { return };
+        let Some(shell) = &mut self.shell else { return Vec::new() };
         let mut ui = Ui::new(shell.world().clone(), now, self.hovered);
         ui.look.animate &= now >= self.still_until;
-        if ui.look.background != Style::new() {
-            buf.set_style(area, ui.look.background);
-        }
+        ui.build_on(std::mem::take(&mut self.rendered), damage);
         if too_small {
             size_needed(area, ui.look).render(area, buf);
         } else {
             shell.render(area, buf, &mut ui);
         }
         self.rendered = ui.rendered;
+        self.rendered.shrink_to_fit();
+        ui.kept
     }
 
     /// Gives the terminal back as it was found, and leaves `text` on it.
@@ -356,7 +409,7 @@ impl Screen {
     pub(crate) fn print_behind(&mut self, text: &str) -> Vec<u8> {
         let Display::Terminal(terminal) = &mut self.display else { return Vec::new() };
         let mut out = terminal.restore();
-        self.stale = true;
+        self.needs_whole_frame = true;
         for line in text.lines() {
             out.extend(line.chars().filter(|character| !character.is_control()));
             out.push_str("\r\n");

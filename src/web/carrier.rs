@@ -261,7 +261,7 @@ impl<'a> Carrier<'a> {
 
     async fn receive(&mut self, received: Option<Result<Message, axum::Error>>) -> Result<(), Close> {
         let input = match Close::check_received(received)? {
-            Message::Binary(bytes) => Input::Bytes(bytes),
+            Message::Binary(bytes) => Input::Bytes(bytes.into()),
             Message::Text(text) => match serde_json::from_str(&text).map_err(|_| Close::BadMessage)? {
                 FromPage::Ack => return self.acknowledge(),
                 FromPage::Resize { columns, rows } => {

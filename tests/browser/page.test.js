@@ -212,6 +212,21 @@ on("sideways", "plays a game to its end", async (scene) => {
   await touchUntil(scene.visitor, await scene.visitor.find("Y Yes"), async () => (await scene.visitor.rows()).join().includes("offered"));
 });
 
+on("sideways", "keeps the row for chat legible and in view above the keyboard", async ({ ann, visitor }) => {
+  await arrive(visitor, (await ann.share("open tictactoe --first them")).url);
+  await touchUntil(visitor, await visitor.find("say hello"), async () => (await visitor.rows()).join().includes("Say something"));
+  await visitor.page.setViewportSize({ width: 800, height: 150 });
+  await visitor.page.locator("#line input").fill("good luck");
+  const isLegible = async () => {
+    if ((await visitor.rows()).length > 16) return false;
+    const row = await visitor.page.locator("#words div", { hasText: "good luck" }).boundingBox();
+    const room = await visitor.page.locator("#board").boundingBox();
+    return row && room && row.height >= 12 && row.y >= room.y && row.y + row.height <= room.y + room.height + 0.5;
+  };
+  await eventually(isLegible, async () => `a legible row on:\n${(await visitor.rows()).join("\n")}`);
+  await visitor.screenshot("keyboard");
+});
+
 on("phone", "aims first on a dense board, and Back is Esc", async ({ ann, visitor }) => {
   await arrive(visitor, (await ann.share("open dots --size 8x8 --first them")).url);
   await visitor.find("Your turn");

@@ -65,13 +65,16 @@ export class Server {
     this.#process = server;
     let greeting = "";
     server.stdout.on("data", (text) => (greeting += text));
+    server.on("error", (error) => (greeting += error.message));
     const addresses = /listening on (\S+)\nweb on http:\/\/(\S+)\n/;
     [, this.ssh, this.web] = await eventually(() => greeting.match(addresses), () => `the server: ${greeting}`);
   }
 
   /** @param {NodeJS.Signals} signal */
   async stop(signal) {
-    if (this.#process?.kill(signal)) await once(this.#process, "exit");
+    const server = this.#process;
+    // A process that has ended, or never began, sends no further `exit`.
+    if (server?.pid && server.exitCode === null && server.kill(signal)) await once(server, "exit");
   }
 
   async remove() {

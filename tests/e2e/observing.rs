@@ -32,7 +32,7 @@ async fn metrics_follow_a_match_and_are_all_in_the_manual() {
     let figures = server.http_get("/metrics").await;
     assert!(figures.ends_with("# EOF\n"));
     for name in figures.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()) {
-        assert!(include_str!("../../docs/hosting.md").contains(&format!("| `{name}")), "{name}");
+        assert!(include_str!("../../docs/hosts/monitoring.md").contains(&format!("| `{name}")), "{name}");
     }
 }
 

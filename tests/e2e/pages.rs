@@ -57,7 +57,7 @@ async fn the_account_page_renames_and_links_a_second_key() {
     ann.wait_for("is taken").await;
     ann.press("bie\r").await;
     ann.wait_for("You are now Bobbie").await;
-    ann.click_on("Add another key").await;
+    ann.click_on("Add a key or a browser").await;
     let shown = ann.wait_for("Within ten minutes").await;
     let code = shown.lines().map(str::trim).find(|line| line.len() == 9 && !line.contains(' ')).unwrap();
 

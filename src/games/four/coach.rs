@@ -34,7 +34,7 @@ impl Finish {
     pub(super) fn in_words(&self) -> String {
         let columns = columns_of(self.threats);
         match self.trap {
-            Trap::OpenThree => format!("an open three, with both ends free, in {columns}"),
+            Trap::OpenThree => format!("an open three, with both ends free, threatening {columns}"),
             Trap::TwoThreats => format!("two threats at once, in {columns}"),
             Trap::Stacked => format!("two threats in {columns}, one straight above the other"),
             Trap::NoSafeMove => format!("a threat at {}", place(Cell::of(self.threats))),

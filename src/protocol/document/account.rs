@@ -30,11 +30,14 @@ pub(crate) fn secret(code: &str, instructions: &str) -> Document {
 /// How a guest comes back, and how they move to a key.
 pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document {
     let life = crate::protocol::Pass::life_in_words();
+    let lead = |what: &str| {
+        Section::Paragraph(format!(
+            "This {what} brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
+        ))
+    };
     if let Some(page) = &instructions.page {
         let sections = vec![
-            Section::Paragraph(format!(
-                "This pass brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
-            )),
+            lead("pass"),
             Section::Code(instructions.pass.to_string()),
             Section::Paragraph(format!(
                 "On another device, open {page}, choose \"Join with a code\" and type the pass."
@@ -44,9 +47,7 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
         return Document::new("Your pass", sections).for_copying();
     }
     let sections = vec![
-        Section::Paragraph(format!(
-            "This line brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
-        )),
+        lead("line"),
         Section::Code(instructions.way_back.clone()),
         Section::Paragraph(
             "An SSH key signs you in without a pass, and gives you a rating. To get one, quit Parlor and run these two lines in your terminal.".to_owned(),

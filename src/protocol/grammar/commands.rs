@@ -1,4 +1,4 @@
-//! The table of commands. Parsing, help, completion, suggestions and the manual's test all read it.
+//! The table of commands. Parsing, help, completion, suggestions and the manual's reference all read it.
 
 use super::arguments::Arguments;
 use super::options::{self, CommandOption};
@@ -331,7 +331,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
         Account.command("pass", "pass [new]", "Show a guest's pass, or replace it", people::pass),
-        Account.command("link", "link [CODE or PASS]", "Add another key, or move a guest to this one",
+        Account.command("link", "link [CODE or PASS]", "Add a key or a browser, or move a guest here",
             |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
         Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",
             |a| a.required_text("a key's number or fingerprint").map(|key| AccountCommand::Unlink(key).into()))

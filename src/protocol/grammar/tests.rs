@@ -301,29 +301,6 @@ fn completion_finishes_the_last_word() {
     }
 }
 
-#[test]
-fn the_manual_lists_every_command_option_and_setting() {
-    let manual = include_str!("../../../docs/commands.md").replace("\\|", "|");
-    let rows: Vec<&str> = manual.lines().filter(|line| line.starts_with("| `")).collect();
-    let mut expected = Vec::new();
-    for spec in COMMANDS {
-        expected.push(format!("| `{}` | {}", spec.usage, spec.summary));
-        for option in spec.options() {
-            let usage = format!("{} {}", option.name, option.value);
-            expected.push(format!("| `{}` | {}", usage.trim_end(), option.about));
-        }
-    }
-    for setting in crate::protocol::SETTINGS {
-        expected.push(format!("| `set {} {}` | {}", setting.name, setting.values.join("|"), setting.about));
-    }
-    for row in &expected {
-        assert!(rows.iter().any(|written| written.starts_with(row)), "docs/commands.md lacks: {row}");
-    }
-    for written in rows {
-        assert!(expected.iter().any(|row| written.starts_with(row)), "docs/commands.md is stale: {written}");
-    }
-}
-
 /// Lines built from the grammar's own words, so that they get past the first one.
 fn plausible_line() -> impl Strategy<Value = String> {
     let names = proptest::sample::select(COMMANDS.iter().map(|spec| spec.name).collect::<Vec<_>>());

@@ -36,8 +36,13 @@ impl FrameBudget {
         self.next_frame.is_none_or(|time| time <= Instant::now())
     }
 
-    /// Draws a frame, and charges its cost.
-    pub(super) fn draw(&mut self, draw: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    /// Draws a frame if one is needed, and charges its cost. Either way, a wait that has passed is forgotten.
+    pub(super) fn draw_if(&mut self, is_needed: bool, draw: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+        // Timing a frame takes two system calls, and most turns of a session's loop need no frame.
+        if !is_needed {
+            self.next_frame.take_if(|time| *time <= Instant::now());
+            return Vec::new();
+        }
         if self.bucket.is_none() {
             return draw();
         }
@@ -68,6 +73,16 @@ mod tests {
             tokio::time::advance(wait).await;
         }
         wait
+    }
+
+    /// The session sleeps until the next frame, so a time in the past would make it spin.
+    #[tokio::test(start_paused = true)]
+    async fn a_wait_that_has_passed_is_forgotten_although_no_frame_follows() {
+        let mut budget = FrameBudget::new(Some(4));
+        budget.charge(Duration::from_millis(100));
+        tokio::time::sleep_until(budget.next_frame().unwrap()).await;
+        assert!(budget.draw_if(false, || unreachable!()).is_empty());
+        assert_eq!(budget.next_frame(), None);
     }
 
     #[tokio::test(start_paused = true)]

@@ -313,7 +313,7 @@ impl Face {
         self.seatings.note_output_taken(now);
         self.warn_of_low_time(now);
         let bytes = match &mut self.kind {
-            Kind::Screen(screen, budget) => budget.draw(|| screen.frame(now)),
+            Kind::Screen(screen, budget) => budget.draw_if(screen.needs_frame(now), || screen.frame(now)),
             Kind::Lines(lines) if self.entrance == Entrance::Browser => {
                 for_browser("text", &lines.take_output())
             }

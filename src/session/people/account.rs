@@ -9,7 +9,7 @@ use crate::protocol::{
 };
 use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
-use crate::session::{Handled, Sequel, Services, User};
+use crate::session::{Former, Handled, Sequel, Services, User};
 use crate::store::Linked;
 
 /// Carries out a player's commands about their own account.
@@ -100,7 +100,7 @@ impl Accounts<'_> {
         let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
         if let Some(url) = self.0.server_address().url("") {
             let text = format!(
-                "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: link {code}"
+                "Within ten minutes, sign in with your other key, or open {url} in a browser that nobody else has played in, and choose Search. Then type: link {code}"
             );
             return Ok(Answer::Secret { code, text });
         }
@@ -141,7 +141,8 @@ impl Accounts<'_> {
             user.mailbox.dismiss(banned);
         }
         let answer = Answer::saying(format!("This key is linked. You are {}.", account.player.name));
-        Ok(Handled::then(answer, Sequel::Become { identity: Box::new(account.into()), absorbed }))
+        let former = Former::Key { absorbed };
+        Ok(Handled::then(answer, Sequel::Become { identity: Box::new(account.into()), former }))
     }
 
     /// `which` is a key's fingerprint, or its number in the list.

@@ -2,11 +2,8 @@
 
 use super::Visitor;
 use crate::lobby::Kick;
-use crate::protocol::{
-    AccountCommand, Answer, Credential, ErrorCode, KeyInfo, NoticeKind, Pass, Refusal, SanctionKind,
-};
-use crate::session::{BrowserVisitor, Handled, Sequel, Services, User};
-use crate::table::SessionMessage;
+use crate::protocol::{AccountCommand, Answer, ErrorCode, KeyInfo, Pass, Refusal, SanctionKind};
+use crate::session::{BrowserVisitor, Former, Handled, Sequel, Services, User};
 
 /// A cookie is easier to steal than a key, so it cannot be used to take an account over or to destroy it.
 pub(super) fn check_allowed(user: &User, command: &AccountCommand) -> Result<(), Refusal> {
@@ -23,26 +20,28 @@ pub(super) fn check_allowed(user: &User, command: &AccountCommand) -> Result<(),
     Ok(())
 }
 
-/// `link CODE` in a guest's browser: from now on it signs in to the account that made the code.
+/// `link CODE` in a guest's browser: from now on it signs in to the account that made the code. What the guest has
+/// played moves there too, because the cookie that is about to be replaced may be the only copy of their pass.
 pub(super) async fn link(user: &mut User, code: &str) -> Result<Handled, Refusal> {
     let store = &user.services.store;
-    let (token, linked) = user.guess(async { Ok(store.link_browser(code).await?) }).await?;
-    let account = store.account_of_browser(&linked).await?;
-    if let Some(pass) = user.pass().filter(|_| !user.is_unsaved()) {
-        // The cookie is about to be replaced, and it may be the only copy of the pass.
-        let note = format!("To add what you had as {} to this account, type: link {pass}", user.name());
-        user.mailbox.post(SessionMessage::news(NoticeKind::Announcement.saying(note)));
+    let guest = (!user.is_unsaved()).then(|| user.identity.player.clone());
+    let account = user.guess(async { Ok(store.account_offering(code).await?) }).await?;
+    if let Some(guest) = &guest {
+        store.check_may_merge(guest.id, account).await?;
     }
+    let (token, linked) = store.link_browser(code).await?;
+    let account = store.account_of_browser(&linked).await?;
     if let Some(browser) = &mut user.request.browser {
         browser.visitor = BrowserVisitor::Linked(linked);
     }
-    user.request.keep_in_cookie(Credential::Linked(token));
     let visitor = Visitor::with_key(account.player.id);
     if let Err(banned) = user.services.check_sanction(&user.request, SanctionKind::Ban, visitor) {
-        user.mailbox.dismiss(banned);
+        user.mailbox.dismiss(banned.clone());
+        return Err(banned);
     }
-    let answer = Answer::saying(format!("This browser is linked. You are {}.", account.player.name));
-    Ok(Handled::then(answer, Sequel::Become { identity: Box::new(account.into()), absorbed: None }))
+    let text = format!("This browser is linked. You are {}.", account.player.name);
+    let former = Former::Guest { saved: guest.map(Box::new), token };
+    Ok(Handled::then(Answer::saying(text), Sequel::Become { identity: Box::new(account.into()), former }))
 }
 
 /// All that signs in to the player's account: its keys, and then its browsers.

@@ -23,7 +23,7 @@ use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
     Address, Answer, Cause, ChatLine, Command, Event, Invitation, MatchId, MatchSummary, Name, Notice,
-    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, Welcome, words,
+    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -77,7 +77,11 @@ impl Narrator {
     pub(super) fn opens_with(&mut self, command: &Command) {
         self.opening = match command {
             Command::Lobby => Opening::Lobby,
-            Command::Account(_) | Command::Say(_) | Command::Feedback(_) => Opening::OneOff,
+            // Its organiser stays to hear who enters.
+            Command::Tournament(TournamentCommand::Create(_)) => Opening::Match,
+            Command::Account(_) | Command::Tournament(_) | Command::Say(_) | Command::Feedback(_) => {
+                Opening::OneOff
+            }
             _ => Opening::Match,
         };
     }

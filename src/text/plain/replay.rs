@@ -5,6 +5,9 @@ use crate::games::{Explanation, Move, PlayerNames, Seat};
 use crate::protocol::{Replay, Reviewed, RoundRecord, drill_line};
 use crate::text::stepping;
 
+/// A listener cannot follow more moves than this in one sentence.
+const LONGEST_LINE: usize = 8;
+
 pub(in crate::text) fn heading(replay: &Replay) -> Speech {
     let mut speech = Speech::default();
     speech.line(records::summary(&replay.summary));
@@ -68,14 +71,18 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
             (standing != before).then_some(standing.as_str()),
         ];
         let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
-        let name = players.names.get(step.seat.index()).map_or("", String::as_str);
+        let name = match players.names.get(step.seat.index()) {
+            Some(name) if players.you != Some(step.seat) => name,
+            _ => "You",
+        };
         say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
         // A line for every small mistake would bury the review. One that has no reason needs it most.
         let is_told =
             |it: &&Explanation| !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none());
         if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
-            let line: Vec<_> = explanation.line.iter().map(Move::to_string).collect();
-            say!(out, "Best play after it: {}.", line.join(", "));
+            let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
+            let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
+            say!(out, "Best play after it: {}{rest}.", line.join(", "));
         }
         before = standing;
     }

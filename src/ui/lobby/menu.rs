@@ -149,35 +149,58 @@ impl Menu {
     ) {
         let heights = self.share_out(area.height).into_iter().map(|rows| rows + self.framing.rows());
         let mut first_number = 0;
-        for (section, area) in self.sections.iter().zip(Layout::vertical(heights).split(area).iter()) {
-            let inner = self.framing.surround(section.title, *area, buf, ui.look);
+        let areas = Layout::vertical(heights).split(area);
+        for (number, (section, &area)) in (0..).zip(self.sections.iter().zip(areas.iter())) {
             let chosen = chosen
                 .and_then(|number| number.checked_sub(first_number))
                 .filter(|it| *it < section.rows.len());
-            let mut first = 0;
-            if let Some(chosen) = chosen {
-                first = section.first_in_view(*scrolled, chosen, inner.height);
-                *scrolled = first;
-            }
-            let mut rest = inner;
-            let mut shown = first..first;
-            for (index, (row, height)) in section.rows.iter().enumerate().skip(first) {
-                if *height > rest.height {
-                    break;
-                }
-                let place = Rect { height: *height, ..rest };
-                rest = Rect { y: place.bottom(), height: rest.height - height, ..rest };
-                shown.end += 1;
-                render_row(row, chosen == Some(index), place, buf, ui.look);
-                ui.button(place, buf, Target::new(ZONE, first_number + index));
-            }
-            if let Some((label, row)) = section.more(shown, ui.look) {
-                let heading = Rect { height: 1, ..area.inner(Margin::new(1, 0)) }.intersection(*area);
-                let [_, place] = Layout::horizontal([Min(0), Length(label.columns())]).areas(heading);
-                Span::styled(label, ui.look.accent).render(place, buf);
-                ui.button(place, buf, Target::new(MORE_ZONE, first_number + row));
-            }
+            let view = SectionView { section, framing: self.framing, first_number, chosen, scrolled };
+            let part = Part::Section { number, cursor: chosen.map(|row| row as u16) };
+            ui.part(part, area, |ui| view.render(area, buf, ui));
             first_number += section.rows.len();
+        }
+    }
+}
+
+struct SectionView<'a> {
+    section: &'a MeasuredSection,
+    framing: Framing,
+    /// Of its first row, counted through all the sections.
+    first_number: usize,
+    /// Its row that has the cursor.
+    chosen: Option<usize>,
+    /// Its first row in view, while it has the cursor.
+    scrolled: &'a mut usize,
+}
+
+impl StatefulWidget for SectionView<'_> {
+    type State = Ui;
+
+    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+        let Self { section, framing, first_number, chosen, scrolled } = self;
+        let inner = framing.surround(section.title, area, buf, ui.look);
+        let mut first = 0;
+        if let Some(chosen) = chosen {
+            first = section.first_in_view(*scrolled, chosen, inner.height);
+            *scrolled = first;
+        }
+        let mut rest = inner;
+        let mut shown = first..first;
+        for (index, (row, height)) in section.rows.iter().enumerate().skip(first) {
+            if *height > rest.height {
+                break;
+            }
+            let place = Rect { height: *height, ..rest };
+            rest = Rect { y: place.bottom(), height: rest.height - height, ..rest };
+            shown.end += 1;
+            render_row(row, chosen == Some(index), place, buf, ui.look);
+            ui.button(place, buf, Target::new(ZONE, first_number + index));
+        }
+        if let Some((label, row)) = section.more(shown, ui.look) {
+            let heading = Rect { height: 1, ..area.inner(Margin::new(1, 0)) }.intersection(area);
+            let [_, place] = Layout::horizontal([Min(0), Length(label.columns())]).areas(heading);
+            Span::styled(label, ui.look.accent).render(place, buf);
+            ui.button(place, buf, Target::new(MORE_ZONE, first_number + row));
         }
     }
 }

@@ -22,6 +22,7 @@ use std::time::Instant;
 use self::item::{Item, ItemId};
 use self::side::Panel;
 use self::tabs::{Section, Tab};
+use super::damage::Damage;
 use super::features::{self, Feature};
 use super::page::Effect;
 use super::prelude::*;
@@ -148,6 +149,9 @@ impl Lobby {
 
     /// Moves the cursor. A click also chooses its row.
     fn step(&mut self, input: &Input, cx: &mut Context) {
+        if !self.is_talking {
+            cx.changes_no_part();
+        }
         let sections = self.tab.sections(cx.world);
         let mut selection = Selection::new(menu::ZONE);
         selection.index = self.cursor(&sections, cx.world).map_or(0, |(number, _)| number);
@@ -206,8 +210,8 @@ impl Lobby {
         }
     }
 
-    /// Whether this tab would look different from how it did with `before`. In a large lobby it seldom does.
-    fn differs(&self, before: &LobbySnapshot, now: &LobbySnapshot) -> bool {
+    /// What looks different on this tab from how it did with `before`. In a large lobby that is seldom anything.
+    fn damage_between(&self, before: &LobbySnapshot, now: &LobbySnapshot) -> Damage {
         // One more than is listed, since the player may be among them.
         let people_differ = |listed: usize| {
             let [before, now] = [before, now]
@@ -217,8 +221,7 @@ impl Lobby {
         let [live_before, live] = [before, now].map(|it| &it.live[..it.live.len().min(tabs::MATCHES_LISTED)]);
         let [featured_before, featured] = [before, now].map(|it| it.featured.as_ref().map(Arc::as_ptr));
         let tab_differs = match self.tab {
-            Tab::Play => before.daily != now.daily || people_differ(side::PEOPLE_LISTED),
-            Tab::Learn | Tab::You => before.daily != now.daily,
+            Tab::Play | Tab::Learn | Tab::You => before.daily != now.daily,
             Tab::Compete => before.recent != now.recent || live_before != live || featured_before != featured,
             Tab::People => people_differ(tabs::PEOPLE_LISTED),
         };
@@ -226,7 +229,13 @@ impl Lobby {
             || before.seeks != now.seeks
             || before.challenges != now.challenges
             || before.tournaments != now.tournaments;
-        tab_differs || header_differs
+        if tab_differs || header_differs {
+            Damage::Whole
+        } else if self.tab == Tab::Play && people_differ(side::PEOPLE_LISTED) {
+            Damage::Only(Panel::HereNow.part())
+        } else {
+            Damage::None
+        }
     }
 }
 
@@ -270,9 +279,13 @@ impl Page for Lobby {
             }
             Event::LobbySnapshot(snapshot) => {
                 let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
-                self.differs(&before, snapshot)
+                cx.damage = self.damage_between(&before, snapshot);
+                cx.damage != Damage::None
             }
-            Event::Chat(line) => line.room == Room::Lobby && matches!(self.tab, Tab::Play | Tab::People),
+            Event::Chat(line) => {
+                cx.changes_only(Part::Chat);
+                line.room == Room::Lobby && matches!(self.tab, Tab::Play | Tab::People)
+            }
             _ => false,
         }
     }

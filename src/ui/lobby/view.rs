@@ -75,7 +75,7 @@ impl StatefulWidget for &mut Lobby {
         let stage = area.centered(Length(shape.width), Length(shape.header_rows + shape.most_rows));
         let [header, body, about] =
             Layout::vertical([Length(shape.header_rows), Min(0), Length(1)]).areas(stage);
-        Header { tab: self.tab }.render(header, buf, ui);
+        ui.part(Part::Header, header, |ui| Header { tab: self.tab }.render(header, buf, ui));
 
         let sections = self.tab.sections(&world);
         let (menu, has_sentences) = shape.menu(&sections, body.height, ui);
@@ -85,7 +85,7 @@ impl StatefulWidget for &mut Lobby {
             let welcome = Welcome::new(&world, body.width, spare, shape.side_columns.is_some());
             let top;
             [top, body] = Layout::vertical([Length(welcome.height()), Min(0)]).areas(body);
-            welcome.render(top, buf, ui);
+            ui.part(Part::Welcome, top, |ui| welcome.render(top, buf, ui));
         }
 
         let chosen = self.cursor(&sections, &world).filter(|_| !self.is_talking);

@@ -34,8 +34,9 @@ fn with_commands(page: TextPage) -> TextPage {
 pub(super) fn lobby(keys: &[KeyHelp], world: &World) -> TextPage {
     let mut aside = everywhere(world);
     aside.push(Section::Gap);
-    aside
-        .push(Section::Muted("Whatever a key does, a click does too. Hold Shift to select text.".to_owned()));
+    let selecting =
+        if world.welcome.entrance == Entrance::Browser { "" } else { " Hold Shift to select text." };
+    aside.push(Section::Muted(format!("Whatever a key does, a click does too.{selecting}")));
     aside.push(Section::Muted("For a screen reader: /set face text".to_owned()));
     if let Some(message) = &world.welcome.message {
         aside.extend([

@@ -43,10 +43,11 @@ impl Prompt {
             Question::NewName => {
                 ("Your name", "Use 2 to 15 letters or digits, in any language, with no spaces.".to_owned())
             }
-            Question::FirstName => (
+            Question::FirstName { is_invited } => (
                 "What is your name?",
                 format!(
-                    "The other players will see it. Use 2 to 15 letters or digits, with no spaces. Without one, you are {}.",
+                    "{}The other players will see your name. Use 2 to 15 letters or digits, with no spaces. Without one, you are {}.",
+                    if *is_invited { "You are invited to play. " } else { "" },
                     world.player.name
                 ),
             ),
@@ -109,7 +110,9 @@ impl Prompt {
                     Command::Join(code)
                 }
             }
-            Question::NewName | Question::FirstName => AccountCommand::Rename(Name::parse(&typed)?).into(),
+            Question::NewName | Question::FirstName { .. } => {
+                AccountCommand::Rename(Name::parse(&typed)?).into()
+            }
             Question::LinkCode => AccountCommand::Link(Some(code_in(&typed).to_owned())).into(),
             Question::Mark => AccountCommand::Set { name: "mark".to_owned(), value: typed }.into(),
             Question::WhomToBlock => AccountCommand::Block(Name::parse(&typed)?).into(),

@@ -36,7 +36,8 @@ impl Shell {
             return Some(request);
         }
         let top = self.top_id();
-        self.open(Destination::Prompt(Question::FirstName));
+        let is_invited = matches!(request.command, Command::Join(_));
+        self.open(Destination::Prompt(Question::FirstName { is_invited }));
         if self.top_id() == top {
             return Some(request);
         }

@@ -21,6 +21,7 @@ use self::invitation_bar::InvitationBar;
 use self::palette::{Entered, Palette};
 use self::surprise::{Meanings, Surprise, has_consequences};
 use self::toasts::{Toasts, Tone};
+use super::damage::Damage;
 use super::lobby::Lobby;
 use super::look::Abilities;
 use super::page::{Effect, LEAVING_THE_CLOCK, PageAction};
@@ -80,7 +81,8 @@ pub(super) struct Shell {
     /// The latest time that anybody has told us.
     now: Instant,
     bell: bool,
-    changed: bool,
+    /// Since the last frame.
+    pub(super) damage: Damage,
 }
 
 impl Shell {
@@ -108,7 +110,7 @@ impl Shell {
             has_rendered: false,
             now,
             bell: false,
-            changed: true,
+            damage: Damage::Whole,
         }
     }
 
@@ -123,10 +125,6 @@ impl Shell {
 
     pub(super) fn resize(&mut self, window: Size) {
         self.world_mut().window = window;
-    }
-
-    pub(super) fn take_changed(&mut self) -> bool {
-        std::mem::take(&mut self.changed)
     }
 
     pub(super) fn take_bell(&mut self) -> bool {
@@ -178,10 +176,12 @@ impl Shell {
         self.now = now;
         self.acting_for = self.table_seating;
         self.is_expected = false;
-        self.changed |= self.toasts.tick(now);
+        if self.toasts.tick(now) {
+            self.damage = Damage::Whole;
+        }
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
         for id in self.stack.iter().filter(is_due).map(|layer| layer.id).collect::<Vec<_>>() {
-            self.changed = true;
+            self.damage = Damage::Whole;
             self.unasked(|shell| shell.visit(id, |page, cx| page.tick(cx)).unwrap_or_default());
         }
     }
@@ -216,12 +216,12 @@ impl Shell {
     }
 
     pub(super) fn complain(&mut self, text: &str, now: Instant) {
-        self.changed = true;
+        self.damage = Damage::Whole;
         self.toasts.reply(text.to_owned(), Tone::Bad, now);
     }
 
     pub(super) fn tell(&mut self, text: &str, now: Instant) {
-        self.changed = true;
+        self.damage = Damage::Whole;
         self.toasts.reply(text.to_owned(), Tone::Plain, now);
     }
 
@@ -240,7 +240,6 @@ impl Shell {
     /// Acts on the player's input, or on a key that a page presses for them.
     fn handle(&mut self, input: Input) {
         let now = self.now;
-        self.changed = true;
         let (input, for_field) = match (input, self.is_typing()) {
             (Input::Click(Target { zone: Target::INVITATION_ZONE, index }), _) => {
                 (Input::Key(Key::Ctrl(char::from(index as u8))), false)
@@ -261,7 +260,8 @@ impl Shell {
         };
         let is_held_back = !for_field && self.surprise.holds_back(&input, now);
         let queued = self.outbox.len();
-        self.dispatch(input, for_field);
+        let damage = self.dispatch(input, for_field);
+        self.damage |= damage;
         if self.outbox.iter().skip(queued).any(|request| has_consequences(&request.command)) {
             if is_held_back {
                 self.outbox.truncate(queued);
@@ -277,7 +277,7 @@ impl Shell {
         }
     }
 
-    fn dispatch(&mut self, input: Input, for_field: bool) {
+    fn dispatch(&mut self, input: Input, for_field: bool) -> Damage {
         let now = self.now;
         let takes_every_key = self.top_is(|top| top.takes_every_key());
         let inviter = self.world.inviter().cloned();
@@ -318,9 +318,14 @@ impl Shell {
             Some(Key::Char('?')) if self.top_role() == Role::Help => self.close(self.top_id()),
             Some(Key::Char('?')) if !takes_every_key => self.open_help(),
             _ => {
-                self.visit(self.top_id(), |page, cx| page.input(input, cx));
+                let give = |page: &mut dyn Page, cx: &mut Context| {
+                    page.input(input, cx);
+                    cx.damage
+                };
+                return self.visit(self.top_id(), give).unwrap_or(Damage::Whole);
             }
         }
+        Damage::Whole
     }
 
     /// Whether the top page has no use for this arrow. On a board, a stray arrow must do nothing.
@@ -388,7 +393,7 @@ impl Shell {
 
     fn ring(&mut self) {
         self.bell |= self.world.settings.bell.is_on();
-        self.changed = true;
+        self.damage = Damage::Whole;
     }
 
     /// Lets a page act, then carries out what it asked for.
@@ -402,7 +407,7 @@ impl Shell {
 
     fn carry_out(&mut self, id: u32, effects: Vec<Effect>) {
         for effect in effects {
-            self.changed = true;
+            self.damage = Damage::Whole;
             match effect {
                 Effect::Send(command) => self.send(Some(id), command),
                 Effect::Open(destination) => self.open(destination),
@@ -442,7 +447,7 @@ impl Shell {
         }
         self.last_id = self.last_id.wrapping_add(1).max(1);
         self.stack.push(Layer { id: self.last_id, page });
-        self.changed = true;
+        self.damage = Damage::Whole;
         self.carry_out(self.last_id, effects);
     }
 
@@ -483,11 +488,13 @@ impl StatefulWidget for &mut Shell {
             layer.page.render_dyn(page, buf, ui);
         }
         if let Some(bar) = bar {
+            ui.cover_parts();
             bar.render(bar_area, buf, ui);
         }
         self.toasts.render(under_bar, buf, ui);
 
         if self.palette.is_open() {
+            ui.cover_parts();
             self.palette.render(area, buf, ui);
         } else if let Some(Layer { page, .. }) = self.stack.last() {
             let help = match page.role() {

@@ -9,6 +9,7 @@ use crate::protocol::{
     Answer, ChatLine, Command, ErrorCode, Event, Notice, NoticeKind, Query, Restart, Room, StudyCause,
     TableCommand, TableState, words,
 };
+use crate::ui::damage::Damage;
 use crate::ui::pages;
 use crate::ui::prelude::*;
 use crate::ui::replay::{ReplayPage, reviewing};
@@ -110,7 +111,9 @@ impl Shell {
         }
         let taken_on_top = self.broadcast(event);
         // These two are frequent, so they are rendered only for a page that shows them.
-        self.changed |= !matches!(event, Event::LobbySnapshot(_) | Event::Chat(_));
+        if !matches!(event, Event::LobbySnapshot(_) | Event::Chat(_)) {
+            self.damage = Damage::Whole;
+        }
         if let Event::Notice(notice) = event {
             self.notice(notice, taken_on_top);
         }
@@ -118,12 +121,12 @@ impl Shell {
 
     /// Returns whether the top page changed.
     fn broadcast(&mut self, event: &Event) -> bool {
-        let mut changed = false;
+        let mut damage = None;
         for id in self.stack.iter().map(|layer| layer.id).collect::<Vec<_>>() {
-            changed = self.visit(id, |page, cx| page.event(event, cx)).unwrap_or(false);
+            damage = self.visit(id, |page, cx| page.event(event, cx).then_some(cx.damage)).flatten();
         }
-        self.changed |= changed;
-        changed
+        self.damage |= damage.unwrap_or(Damage::None);
+        damage.is_some()
     }
 
     fn notice(&mut self, notice: &Notice, already_shown: bool) {
@@ -158,7 +161,7 @@ impl Shell {
 
     fn clear_to_lobby(&mut self) {
         self.stack.retain(outlasts_tables);
-        self.changed = true;
+        self.damage = Damage::Whole;
     }
 
     /// Takes the text field that has the keyboard off the stack, so that the pages can change under it.
@@ -223,7 +226,7 @@ impl Shell {
     }
 
     fn reply(&mut self, reply: Reply) {
-        self.changed = true;
+        self.damage = Damage::Whole;
         self.is_expected = true;
         let request = self.sent.take();
         let claimed = match &request {

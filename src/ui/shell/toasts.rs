@@ -94,6 +94,7 @@ impl StatefulWidget for &Toasts {
         let text = wrapped(&*toast.text).centered();
         let [top] =
             Layout::vertical([wrapped_rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS)]).areas(area);
+        ui.cover_parts();
         Clear.render(top, buf);
         text.block(Block::new().padding(Padding::horizontal(1))).style(hue.solid).render(top, buf);
     }

@@ -124,7 +124,7 @@ impl TablePage {
 
     /// The choices are listed once: in the dialog beside the board, or else in the footer.
     fn bind_match_over(&self, keys: &mut Keymap<Action>, world: &World) {
-        let has_dialog = world.window.width >= layout::WIDE;
+        let has_dialog = layout::has_room_for_choices(world.window);
         let steps = self.next_steps(world);
         if has_dialog && !steps.is_empty() {
             keys.add(UP_DOWN, Action::PointAtNextStep, "Up Down", "choose");
@@ -229,6 +229,7 @@ impl TablePage {
         let state = Arc::clone(&self.state);
         match action {
             Action::Board => {
+                cx.changes_only(Part::Board);
                 let response = self.board_input.press(boards::of(&state.view), key, cx.now);
                 if let BoardResponse::Refuse(_) = response {
                     self.stray_typing.notice(key, cx.now);

@@ -6,11 +6,18 @@ use crate::ui::boards::Board;
 use crate::ui::prelude::*;
 
 /// The narrowest window that has panels beside the board.
-pub(super) const WIDE: u16 = 80;
+const WIDE: u16 = 80;
+/// The lowest narrow window that has the choices after a match under the board, as on an upright phone.
+const TALL: u16 = 36;
 /// The stage at 80x24. A smaller board is centred in it, so that the panels keep their place.
 const STAGE: Size = Size::new(52, 19);
 const TALLEST_SIDE: u16 = 34;
 const STATUS_ROWS: u16 = 2;
+
+/// Whether the end of a match gets a panel with its choices, and not just two rows.
+pub(super) fn has_room_for_choices(window: Size) -> bool {
+    window.width >= WIDE || window.height >= TALL
+}
 
 pub(in crate::ui) struct TableLayout {
     pub(in crate::ui) header: Rect,
@@ -40,6 +47,8 @@ pub(in crate::ui) enum Emphasis {
     Board,
     /// The chat must have rows, even those of the status.
     Chat,
+    /// The choices after a match must have rows.
+    Choices,
     /// Wider panels, for a review's graph and comments.
     Panels,
 }
@@ -78,11 +87,16 @@ impl TableLayout {
 
     fn narrow(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
         const CHAT_ROWS: u16 = 6;
+        const CHOICE_ROWS: u16 = 14;
         let [header, seats, rest] = Layout::vertical([Length(1), Length(1), Min(0)]).areas(area);
         let leaving = |rows: u16| board.size(Size::new(rest.width, rest.height.saturating_sub(rows)));
         let mut size = leaving(STATUS_ROWS);
         let free = |size: Size| rest.height.saturating_sub(size.height).max(STATUS_ROWS);
         let [marker, status, spare] = match free(size) {
+            _ if emphasis == Emphasis::Choices => {
+                size = std::cmp::min_by_key(size, leaving(3 + CHOICE_ROWS), |size| size.height);
+                [0, 3, free(size).saturating_sub(4).clamp(CHOICE_ROWS, CHOICE_ROWS + 4)]
+            }
             rows @ 11.. => [1, 3, (rows - 5).min(12)],
             _ if emphasis == Emphasis::Chat => {
                 size = std::cmp::min_by_key(size, leaving(CHAT_ROWS), |size| size.height);

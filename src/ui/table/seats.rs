@@ -78,8 +78,8 @@ impl Seats<'_> {
         let [far, near] = [far, near].map(|shown| SeatCard { seats: self, shown, large_clock });
         let [top, between, bottom] =
             Layout::vertical([Length(far.height()), Min(0), Length(near.height())]).areas(area);
-        far.render(top, buf, ui);
-        near.render(bottom, buf, ui);
+        ui.part(Part::Card { is_near: false }, top, |ui| far.render(top, buf, ui));
+        ui.part(Part::Card { is_near: true }, bottom, |ui| near.render(bottom, buf, ui));
         between
     }
 }

@@ -1,7 +1,7 @@
 //! Puts the widgets of the table together.
 
 use super::header::Header;
-use super::layout::{Emphasis, Panels, TableLayout};
+use super::layout::{self, Emphasis, Panels, TableLayout};
 use super::match_over::{self, MatchOver};
 use super::moves::MoveList;
 use super::narrator::Narrator;
@@ -22,20 +22,21 @@ impl StatefulWidget for &mut TablePage {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let emphasis = if self.chat.focused { Emphasis::Chat } else { Emphasis::Board };
-        let layout = TableLayout::new(area, self.board(), emphasis);
+        let layout = TableLayout::new(area, self.board(), self.emphasis(ui));
         let wants_chat = ui.world().welcome.chat && (self.has_company() || self.chat.focused);
-        self.header(ui).render(layout.header, buf, ui);
+        ui.part(Part::Header, layout.header, |ui| self.header(ui).render(layout.header, buf, ui));
 
         let mut chat = Rect::ZERO;
         match self.phase() {
             Phase::Calling { .. } | Phase::Tossing => {
                 let under_header = Layout::vertical([Length(1), Min(0)]).split(area)[1];
+                ui.cover_parts();
                 CoinToss { state: &self.state, thrown: self.thrown }.render(under_header, buf, ui);
             }
             _ => chat = self.render_play(&layout, buf, wants_chat, ui),
         }
         if self.chat.focused && chat.is_empty() {
+            ui.cover_parts();
             chat = match layout.panels {
                 Panels::Beside(side) => side,
                 Panels::Folded { spare, .. } => spare,
@@ -50,7 +51,7 @@ impl StatefulWidget for &mut TablePage {
                 .zip(hues)
                 .map(|(seat, hue)| (seat.info.name.clone(), hue.ink))
                 .collect();
-            self.chat.panel(&players).render(chat, buf, ui);
+            ui.part(Part::Chat, chat, |ui| self.chat.panel(&players).render(chat, buf, ui));
         }
         if let Some(dialog) = &self.dialog {
             let fits = dialog.size(layout.stage.width, ui.look).height <= layout.stage.height;
@@ -60,6 +61,16 @@ impl StatefulWidget for &mut TablePage {
 }
 
 impl TablePage {
+    fn emphasis(&self, ui: &Ui) -> Emphasis {
+        if self.chat.focused {
+            Emphasis::Chat
+        } else if self.state.outcome.is_some() && layout::has_room_for_choices(ui.world().window) {
+            Emphasis::Choices
+        } else {
+            Emphasis::Board
+        }
+    }
+
     fn header(&self, ui: &Ui) -> Header<'_> {
         let state = self.shown();
         let count = self.state.spectator_count;
@@ -133,9 +144,10 @@ impl TablePage {
             ui.clickable(layout.stage, Key::Enter);
             ui.clickable(layout.status, Key::Enter);
         }
-        BoardView { board, scene }.render(layout.board, buf, ui);
+        ui.part(Part::Board, layout.board, |ui| BoardView { board, scene }.render(layout.board, buf, ui));
         TurnMarker { seats, passed: self.passed }.render(layout.turn_marker, buf, ui);
 
+        let shows_choices = self.emphasis(ui) == Emphasis::Choices;
         let [moves, chat] = match layout.panels {
             Panels::Beside(side) => {
                 let rest = match over {
@@ -147,16 +159,22 @@ impl TablePage {
             }
             Panels::Folded { seats: line, spare } => {
                 SeatLine(seats).render(line, buf, ui);
-                if wants_chat { [Rect::ZERO, spare] } else { [spare, Rect::ZERO] }
+                let rest = match over.filter(|_| shows_choices) {
+                    Some(over) => over.render_panel(self.next_step.selection, spare, buf, ui),
+                    None => spare,
+                };
+                let rest = if rest.height < LEAST_PANEL { Rect::ZERO } else { rest };
+                if wants_chat { [Rect::ZERO, rest] } else { [rest, Rect::ZERO] }
             }
         };
         let length = state.view.move_count();
-        MoveList { board, scene, length, shown: length, review: None, zone: None }.render(moves, buf, ui);
+        let list = MoveList { board, scene, length, shown: length, review: None, zone: None };
+        ui.part(Part::Moves, moves, |ui| list.render(moves, buf, ui));
 
         let narrator = Narrator { page: self, scene, look, width: layout.status.width.saturating_sub(2) };
         let mut status = StatusLines { headline: narrator.headline(), detail: None, stage: layout.stage };
         match (over, layout.panels) {
-            (Some(over), Panels::Folded { .. }) => {
+            (Some(over), Panels::Folded { .. }) if !shows_choices => {
                 let below = if layout.turn_marker.is_empty() {
                     layout.status
                 } else {

@@ -1,6 +1,7 @@
 //! What a browser's page shows, and the messages that change it. `web/page/protocol.d.ts` describes them.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
 use serde::Serialize;
 
 use super::cells::{Change, Shown};
@@ -51,20 +52,26 @@ impl Canvas {
         self.shown = Shown::default();
     }
 
+    /// Whether a frame of this size can build on what the page shows.
+    pub(in crate::ui) fn can_follow(&self, size: Size) -> bool {
+        self.shown.can_follow(size)
+    }
+
     /// Returns the line of JSON that changes what the page shows into this frame, or nothing if it shows that already.
     pub(in crate::ui) fn update(
         &mut self,
         buf: &Buffer,
+        kept: &[Rect],
         status: PageStatus,
         bell: bool,
         ascii: bool,
     ) -> Vec<u8> {
-        let is_fresh = !self.shown.can_follow(buf);
+        let is_fresh = !self.can_follow(buf.area.as_size());
         let known_pens = if is_fresh { 0 } else { self.shown.pens().len() };
         if is_fresh {
-            self.shown = Shown::blank(buf);
+            self.shown = Shown::blank(buf.area.as_size());
         }
-        let runs = self.changed_runs(buf, ascii);
+        let runs = self.changed_runs(buf, kept, ascii);
         let has_new_status = status != self.status;
         self.status = status;
         if runs.is_empty() && !is_fresh && !has_new_status && !bell {
@@ -82,11 +89,11 @@ impl Canvas {
         line
     }
 
-    fn changed_runs(&mut self, buf: &Buffer, ascii: bool) -> Vec<Run> {
+    fn changed_runs(&mut self, buf: &Buffer, kept: &[Rect], ascii: bool) -> Vec<Run> {
         let mut runs: Vec<Run> = Vec::new();
         // The cell and the pen that would go on with the last run.
         let mut sequel = None;
-        self.shown.diff(buf, ascii, |shown, change| {
+        self.shown.diff(buf, kept, ascii, |shown, change| {
             let Change { at, pen_index, .. } = *change;
             let Some(character) = change.simple_character() else {
                 runs.push(Run(at.x, at.y, pen_index, change.safe_characters().collect(), change.columns()));
@@ -116,7 +123,7 @@ mod tests {
     fn only_what_changed_is_sent_and_a_wide_symbol_leaves_no_stale_cell() {
         let mut canvas = Canvas::default();
         let mut runs = |line: &str| {
-            let bytes = canvas.update(&Buffer::with_lines([line]), PageStatus::default(), false, false);
+            let bytes = canvas.update(&Buffer::with_lines([line]), &[], PageStatus::default(), false, false);
             serde_json::from_slice::<Value>(&bytes).map_or(Value::Null, |frame| frame["runs"].clone())
         };
         assert_eq!(runs("<b>好!"), json!([[0, 0, 0, "<b>", 0], [3, 0, 0, "好", 2], [5, 0, 0, "!", 0]]));

@@ -1,21 +1,23 @@
-//! The cells that a client shows, at four bytes each, and the painting of those that differ.
+//! The cells that a client shows, and the painting of those that differ.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use crossterm::cursor::{MoveRight, MoveTo};
 use ratatui::buffer::{Buffer, Cell, CellWidth};
-use ratatui::layout::{Position, Size};
+use ratatui::layout::{Position, Rect, Size};
 use unicode_normalization::UnicodeNormalization;
 
+use super::packed::PackedCells;
 use super::pen::Pen;
 use super::queue;
 
 /// A cell is a symbol's code in this many low bits, and an index into [`Shown::pens`] above them.
-const SYMBOL_BITS: u32 = 21;
+pub(super) const SYMBOL_BITS: u32 = 21;
 const MOST_PENS: usize = 1 << (32 - SYMBOL_BITS);
 /// Codes past the last character are hashes of clusters.
 const FIRST_CLUSTER: u32 = char::MAX as u32 + 1;
-const SPACE: u32 = ' ' as u32;
+pub(super) const SPACE: u32 = ' ' as u32;
 /// A cell under the right part of a wide symbol.
 const COVERED: u32 = 0;
 /// Equal to no cell, so always painted.
@@ -26,7 +28,11 @@ const USUAL_FRAME_BYTES: usize = 512;
 #[derive(Debug, Default)]
 pub(super) struct Shown {
     size: Size,
+    packed: PackedCells,
+    /// Empty except during a diff, which unpacks them.
     cells: Vec<u32>,
+    /// The terminal may have drawn a symbol over a cell that the last diff did not look at.
+    pub(super) has_unknown_cells: bool,
     pens: Vec<Pen>,
     pen: Pen,
     /// `None` after a symbol whose width terminals may disagree about.
@@ -105,40 +111,66 @@ impl Shown {
         &self.pens
     }
 
-    pub(super) fn blank(buf: &Buffer) -> Self {
-        let size = buf.area.as_size();
-        let cells = vec![SPACE; buf.content.len()];
-        Self { size, cells, pens: vec![Pen::default()], ..Self::default() }
+    pub(super) fn blank(size: Size) -> Self {
+        Self { size, pens: vec![Pen::default()], ..Self::default() }
     }
 
-    pub(super) fn can_follow(&self, buf: &Buffer) -> bool {
-        self.size == buf.area.as_size() && (1..MOST_PENS / 2).contains(&self.pens.len())
+    pub(super) fn can_follow(&self, size: Size) -> bool {
+        self.size == size && (1..MOST_PENS / 2).contains(&self.pens.len())
     }
 
     /// Writes the escape codes that bring a terminal up to date.
-    pub(super) fn paint(&mut self, buf: &Buffer, ascii: bool, out: &mut String) {
-        self.diff(buf, ascii, |shown, change| shown.paint_cell(change, out));
+    pub(super) fn paint(&mut self, buf: &Buffer, kept: &[Rect], ascii: bool, out: &mut String) {
+        self.diff(buf, kept, ascii, |shown, change| shown.paint_cell(change, out));
     }
 
-    /// Records `buf` as what the client shows, and calls `send` for each cell that differs.
-    pub(super) fn diff(&mut self, buf: &Buffer, ascii: bool, mut send: impl FnMut(&mut Self, &Change<'_>)) {
+    /// Records `buf` as what the client shows, and calls `send` for each cell that differs. The `kept` areas were not
+    /// rendered, and stay as the client has them.
+    pub(super) fn diff(
+        &mut self,
+        buf: &Buffer,
+        kept: &[Rect],
+        ascii: bool,
+        mut send: impl FnMut(&mut Self, &Change<'_>),
+    ) {
+        self.cells = self.packed.unpack(buf.content.len());
+        let mut kept = kept.to_vec();
+        kept.sort_unstable_by_key(|area| area.x);
         for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
-            let start = usize::from(y) * row.len();
             let mut x = 0;
-            while let Some(cell) = row.get(x) {
-                let symbol = Symbol::of(&row[x..], ascii);
-                let pen = if symbol.code == SPACE { Pen::of(cell).for_space() } else { Pen::of(cell) };
-                let shown = self.cells[start + x];
-                if shown % (1 << SYMBOL_BITS) != symbol.code
-                    || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
-                {
-                    let index = self.index_of(pen);
-                    self.cells[start + x] = index << SYMBOL_BITS | symbol.code;
-                    let at = Position::new(x as u16, y);
-                    send(self, &Change { at, symbol, text: cell.symbol(), pen, pen_index: index as usize });
-                }
-                x += symbol.columns;
+            for area in kept.iter().filter(|area| (area.top()..area.bottom()).contains(&y)) {
+                self.diff_row(row, y, x..area.left().into(), ascii, &mut send);
+                x = area.right().into();
             }
+            self.diff_row(row, y, x..row.len(), ascii, &mut send);
+        }
+        let cells = std::mem::take(&mut self.cells);
+        self.has_unknown_cells = !kept.is_empty() && cells.contains(&UNKNOWN);
+        self.packed = PackedCells::new(&cells);
+    }
+
+    fn diff_row(
+        &mut self,
+        row: &[Cell],
+        y: u16,
+        columns: Range<usize>,
+        ascii: bool,
+        send: &mut impl FnMut(&mut Self, &Change<'_>),
+    ) {
+        let start = usize::from(y) * row.len();
+        let mut x = columns.start;
+        while let Some(cell) = row.get(x).filter(|_| x < columns.end) {
+            let symbol = Symbol::of(&row[x..], ascii);
+            let pen = if symbol.code == SPACE { Pen::of(cell).for_space() } else { Pen::of(cell) };
+            let shown = self.cells[start + x];
+            if shown % (1 << SYMBOL_BITS) != symbol.code || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
+            {
+                let index = self.index_of(pen);
+                self.cells[start + x] = index << SYMBOL_BITS | symbol.code;
+                let at = Position::new(x as u16, y);
+                send(self, &Change { at, symbol, text: cell.symbol(), pen, pen_index: index as usize });
+            }
+            x += symbol.columns;
         }
     }
 

@@ -3,6 +3,7 @@
 mod canvas;
 mod cells;
 mod modes;
+mod packed;
 mod pen;
 #[cfg(test)]
 mod tests;
@@ -11,9 +12,10 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use crossterm::Command;
-use crossterm::terminal::{Clear, ClearType};
-use ratatui::buffer::Buffer;
+use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Layout, Position, Rect, Size};
+use ratatui::style::Style;
 
 pub(super) use canvas::{Canvas, PageStatus};
 use cells::Shown;
@@ -25,18 +27,23 @@ const PLAIN: &str = "\x1b[0m";
 /// With more to paint than this, a visible cursor would be seen darting about.
 const SMALL_CHANGE: usize = 256;
 
+/// A longer frame may reach the client in pieces, so the terminal is asked to show it only once it is whole.
+pub(crate) const FRAME_PIECE_BYTES: usize = 1024;
+
 /// ratatui's cache is for a thread, and its default suits one window. A thread here serves many sizes.
 const LAYOUTS_CACHED: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 
 /// Lends out this thread's one buffer, blank. A `Buffer` for each session would be most of its memory.
-pub(super) fn with_scratch<T>(size: Size, render: impl FnOnce(&mut Buffer) -> T) -> T {
+pub(super) fn with_scratch<T>(size: Size, background: Style, render: impl FnOnce(&mut Buffer) -> T) -> T {
     thread_local!(static SCRATCH: RefCell<Buffer> = {
         Layout::init_cache(LAYOUTS_CACHED);
         RefCell::default()
     });
     SCRATCH.with_borrow_mut(|buf| {
         buf.resize(Rect::from(size));
-        buf.reset();
+        let mut blank = Cell::EMPTY;
+        blank.set_style(background);
+        buf.content.fill(blank);
         render(buf)
     })
 }
@@ -45,6 +52,8 @@ pub(super) fn with_scratch<T>(size: Size, render: impl FnOnce(&mut Buffer) -> T)
 /// They erase nothing, so they are also safe for a session that was in text mode.
 pub(crate) fn reset_terminal() -> Vec<u8> {
     let mut out = PLAIN.to_owned();
+    // The screen may have been lost with a frame half sent.
+    queue(&mut out, EndSynchronizedUpdate);
     Modes::all_set().reset_all(&mut out);
     out.into_bytes()
 }
@@ -61,6 +70,8 @@ pub(super) enum Tracking {
 /// Everything about a frame but its cells.
 #[derive(Debug, Default)]
 pub(super) struct FrameExtras<'a> {
+    /// The areas that were not rendered, because the client shows them already.
+    pub(super) kept: &'a [Rect],
     /// `None` for a terminal that has no window.
     pub(super) title: Option<&'a str>,
     pub(super) cursor: Option<Position>,
@@ -89,6 +100,16 @@ impl Terminal {
         self.shown = Shown::default();
     }
 
+    /// Whether a frame of this size can build on what the client shows.
+    pub(super) fn can_follow(&self, size: Size) -> bool {
+        self.shown.can_follow(size)
+    }
+
+    /// Whether the last frame may have spoilt a cell of an area that it kept.
+    pub(super) fn has_unknown_cells(&self) -> bool {
+        self.shown.has_unknown_cells
+    }
+
     /// Returns the bytes that change what the client shows into this frame.
     pub(super) fn update(&mut self, buf: &Buffer, extras: &FrameExtras) -> Vec<u8> {
         let mut out = String::new();
@@ -97,13 +118,13 @@ impl Terminal {
                 self.modes.set(mode, &mut out);
             }
         }
-        if !self.shown.can_follow(buf) {
-            self.shown = Shown::blank(buf);
+        if !self.can_follow(buf.area.as_size()) {
+            self.shown = Shown::blank(buf.area.as_size());
             out.reserve(3 * buf.content.len());
             out.push_str(PLAIN);
             queue(&mut out, Clear(ClearType::All));
         }
-        self.shown.paint(buf, extras.ascii, &mut out);
+        self.shown.paint(buf, extras.kept, extras.ascii, &mut out);
         self.place_cursor(extras.cursor, &mut out);
         self.track(extras.tracking, &mut out);
         if let Some(title) = extras.title {
@@ -111,6 +132,12 @@ impl Terminal {
         }
         if extras.bell {
             out.push('\x07');
+        }
+        if out.len() > FRAME_PIECE_BYTES {
+            let mut begin = String::new();
+            queue(&mut begin, BeginSynchronizedUpdate);
+            out.insert_str(0, &begin);
+            queue(&mut out, EndSynchronizedUpdate);
         }
         out.into_bytes()
     }

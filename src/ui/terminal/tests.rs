@@ -21,7 +21,7 @@ const STYLES: [Style; 6] = [
 type Stroke = (u16, u16, &'static str, usize);
 
 fn frame(terminal: &mut Terminal, strokes: &[Stroke], ascii: bool) -> Vec<u8> {
-    with_scratch(Size::new(COLUMNS, ROWS), |buf| {
+    with_scratch(Size::new(COLUMNS, ROWS), Style::new(), |buf| {
         for (x, y, text, style) in strokes {
             Span::styled(*text, Style::reset().patch(STYLES[*style]))
                 .render(Rect::new(*x, *y, COLUMNS, 1), buf);
@@ -90,7 +90,7 @@ fn sixteen_colours_are_sent_as_such() {
 
 #[test]
 fn a_bright_colour_is_ended_by_a_reset() {
-    let sent = with_scratch(Size::new(3, 1), |buf| {
+    let sent = with_scratch(Size::new(3, 1), Style::new(), |buf| {
         let bright = Style::new().fg(Color::LightRed).bg(Color::Black);
         for (x, style) in (0..).zip([bright.bold(), bright, bright.fg(Color::Red)]) {
             buf.set_string(x, 0, "x", style);
@@ -147,7 +147,7 @@ fn changed_modes(bytes: &[u8]) -> Vec<u16> {
 
 fn frame_with(terminal: &mut Terminal, tracking: Tracking) -> Vec<u8> {
     let extras = FrameExtras { title: Some("Parlor"), tracking, ..FrameExtras::default() };
-    with_scratch(Size::new(COLUMNS, ROWS), |buf| terminal.update(buf, &extras))
+    with_scratch(Size::new(COLUMNS, ROWS), Style::new(), |buf| terminal.update(buf, &extras))
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::{TOUR, samples};
 use crate::games::GameKind;
 use crate::protocol::Command;
+use crate::ui::table::tests::rig::{ANN, Match};
 use crate::ui::testing::seeded;
 
 #[test]
@@ -152,10 +153,13 @@ proptest! {
         start in prop::sample::select(TOUR),
         (columns, rows) in (40..130_u16, 16..40_u16),
         gestures in prop::collection::vec(gesture(), 0..30),
+        checks_frames: bool,
     ) {
         let mut rig = Rig::busy(columns, rows);
+        rig.checks_frames = checks_frames;
         rig.press(start.1);
         gestures.iter().for_each(|gesture| rig.press(gesture));
+        rig.check_nothing_was_left_out();
         rig.press("~");
         let patched = rig.text();
         rig.screen.resize(columns, rows);
@@ -164,9 +168,45 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_table_with_a_running_clock_leaves_no_stale_cells(
+        game in prop::sample::select(GameKind::ALL),
+        (columns, rows) in (40..130_u16, 16..40_u16),
+        steps in prop::collection::vec((gesture(), 0..1500_u64, prop::bool::weighted(0.2)), 0..20),
+        checks_frames: bool,
+    ) {
+        let mut rig = Rig::new(columns, rows);
+        rig.checks_frames = checks_frames;
+        let mut table = Match::new(game.id(), 2).watched();
+        table.state.seats.iter_mut().for_each(|seat| seat.time_left = Some(Duration::from_secs(40)));
+        table.state.running = Some((ANN, rig.now));
+        rig.show(table.event());
+        for (gesture, pause, moves) in steps {
+            rig.press(&gesture);
+            if moves {
+                rig.show(table.play_at_random(1).event());
+            }
+            rig.wait(Duration::from_millis(pause));
+        }
+        rig.check_nothing_was_left_out();
+    }
+}
+
+#[test]
+fn a_part_that_a_frame_has_left_out_still_takes_clicks() {
+    let mut rig = Rig::busy(80, 24);
+    rig.checks_frames = false;
+    rig.press(&DOWN.repeat(2));
+    rig.press(DOWN);
+    rig.click_on("Compete");
+    rig.sees("Leaderboard");
+}
+
 #[test]
 fn the_linux_console_is_sent_only_what_its_fonts_have() {
-    use crate::ui::table::tests::rig::Match;
     let check = |rig: &Rig| {
         let odd: String = rig
             .text()

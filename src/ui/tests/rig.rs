@@ -43,6 +43,8 @@ pub(super) struct Rig {
     /// The reply to the next command.
     pub(super) refusal: Option<Refusal>,
     pub(super) last_frame: Vec<u8>,
+    /// Whether each frame is checked by a whole one. Without that, a part can be left out many times running.
+    pub(super) checks_frames: bool,
     /// Rises when the stand-in server seats the player.
     seating: SeatingNumber,
     player: Player,
@@ -67,6 +69,7 @@ impl Rig {
             sent: Vec::new(),
             refusal: None,
             last_frame: Vec::new(),
+            checks_frames: true,
             seating: SeatingNumber::default(),
             player: welcome.player.clone(),
             settings: welcome.settings.clone(),
@@ -152,6 +155,17 @@ impl Rig {
         self.last_frame = self.screen.frame(self.now);
         self.emulator.process(&self.last_frame);
         assert!(self.screen.wake_at().is_none_or(|wake| wake > self.now), "the session would spin");
+        if self.checks_frames {
+            self.check_nothing_was_left_out();
+        }
+    }
+
+    /// A frame may leave out only what has not changed, so a whole one after it must find nothing to send.
+    pub(super) fn check_nothing_was_left_out(&mut self) {
+        let before = self.text();
+        let rest = self.screen.whole_frame(self.now);
+        self.emulator.process(&rest);
+        assert!(rest.is_empty(), "the frame showed\n{before}\nin place of\n{}", self.text());
     }
 
     fn serve(&mut self, command: &Command) -> Vec<Event> {

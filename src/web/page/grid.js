@@ -11,7 +11,7 @@ const SMALLEST = { columns: 40, rows: 16 };
 /** A larger window gets larger cells, up to a point, before it gets more of them. */
 const ROOMY = { columns: 112, rows: 35 };
 /** In CSS pixels. A cell is twice as high as it is wide. */
-const CELL_WIDTH = { usual: 10, most: 16 };
+const CELL_WIDTH = { least: 6, usual: 10, most: 16 };
 /** An upright phone gets this many columns, at which most boards fill its width. */
 const PHONE = { columns: 47, widest: 560 };
 /** From this width on, the game puts its panels beside the board. A phone on its side should reach it. */
@@ -88,11 +88,13 @@ export class Grid {
     const widthFor = ({ columns, rows }) => Math.min(width / columns, height / rows / 2);
     const usual = Math.min(Math.max(CELL_WIDTH.usual, widthFor(ROOMY)), width / COLUMNS_FOR_PANELS);
     const wanted = width < PHONE.widest ? width / PHONE.columns : usual;
-    const inPixels = Math.min(wanted, CELL_WIDTH.most, widthFor(SMALLEST)) * devicePixelRatio;
+    // Where a phone's keyboard leaves too little height, the cells stay legible and some rows are out of view.
+    const legible = Math.min(CELL_WIDTH.least, width / SMALLEST.columns);
+    const inPixels = Math.min(wanted, CELL_WIDTH.most, Math.max(widthFor(SMALLEST), legible)) * devicePixelRatio;
     this.#cellWidth = Math.max(2, Math.floor(inPixels));
     this.#layOut();
     const cell = this.#cellWidth / devicePixelRatio;
-    return { columns: Math.floor(width / cell), rows: Math.floor(height / cell / 2) };
+    return { columns: Math.floor(width / cell), rows: Math.max(SMALLEST.rows, Math.floor(height / cell / 2)) };
   }
 
   /**
@@ -150,9 +152,20 @@ export class Grid {
   #paint() {
     for (const row of this.#stale) if (row < this.#rows.length) this.#paintRow(row);
     this.#stale.clear();
+    this.#keepCursorInView();
     // The margin around the grid takes the theme's colour, which the footer's first cell always has.
     const [, paper] = colorsOf((this.#rows.at(-1)?.[0] ?? BLANK).pen);
     document.documentElement.style.setProperty("--paper", paper);
+  }
+
+  /** The grid is centred. If it is higher than its room, it shifts towards the row in which the player types. */
+  #keepCursorInView() {
+    const rowHeight = (2 * this.#cellWidth) / devicePixelRatio;
+    const height = this.#rows.length * rowHeight;
+    const hiddenAtEachEnd = Math.max(0, height - this.#room.clientHeight) / 2;
+    const wanted = this.#cursor ? height / 2 - (this.#cursor[1] + 0.5) * rowHeight : 0;
+    const shift = Math.max(-hiddenAtEachEnd, Math.min(wanted, hiddenAtEachEnd));
+    this.#room.style.setProperty("--shift", `${shift}px`);
   }
 
   /** @param {number} row */

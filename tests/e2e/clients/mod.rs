@@ -25,7 +25,7 @@ fn skip(what: &str) {
     let _ = writeln!(std::io::stderr(), "skipping a test: {what} is not installed");
 }
 
-fn installed(programs: &[&str]) -> bool {
+pub(crate) fn installed(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let missing =
         programs.iter().find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).exists()));
@@ -33,7 +33,7 @@ fn installed(programs: &[&str]) -> bool {
 }
 
 /// A client that sees none of the developer's own keys, agent or settings.
-fn program(name: &str, server: &Server) -> Command {
+pub(crate) fn program(name: &str, server: &Server) -> Command {
     let mut command = Command::new(name);
     command
         .env_clear()
@@ -49,7 +49,7 @@ async fn succeed(command: &mut Command) -> Exit {
     exit
 }
 
-async fn make_key(server: &Server, kind: &str, name: &str) -> PathBuf {
+pub(crate) async fn make_key(server: &Server, kind: &str, name: &str) -> PathBuf {
     let path = server.scratch().join(name);
     succeed(program("ssh-keygen", server).args(["-q", "-N", "", "-t", kind, "-f"]).arg(&path)).await;
     path

@@ -28,7 +28,7 @@ pub(crate) use self::client::{Client, Connection, Key};
 pub(crate) use self::lines::{Json, Text};
 pub(crate) use self::relay::Relay;
 pub(crate) use self::screen::Screen;
-pub(crate) use self::server::{Server, Setup, parlor};
+pub(crate) use self::server::{BINARY, Server, Setup, parlor};
 
 /// How long any wait may take. Only a failing test waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(45);

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use vt100::{MouseProtocolEncoding, MouseProtocolMode, Parser};
 
+use super::channel::Received;
 use super::{Channel, Exit};
 
 pub(crate) struct Screen {
@@ -18,9 +19,15 @@ struct Terminal {
 }
 
 impl Terminal {
+    /// Like most terminals, it holds back a synchronized update until that is whole.
     fn catch_up(&mut self, output: &[u8]) -> &vt100::Screen {
-        self.parser.process(&output[self.bytes_seen..]);
-        self.bytes_seen = output.len();
+        let mut unseen = &output[self.bytes_seen..];
+        let last = |code: &[u8]| unseen.windows(code.len()).rposition(|bytes| bytes == code);
+        if let Some(begun) = last(b"\x1b[?2026h").filter(|begun| last(b"\x1b[?2026l") < Some(*begun)) {
+            unseen = &unseen[..begun];
+        }
+        self.parser.process(unseen);
+        self.bytes_seen += unseen.len();
         self.parser.screen()
     }
 }
@@ -47,8 +54,14 @@ impl Screen {
     pub(crate) async fn new(channel: Channel, size: (u32, u32)) -> Self {
         let (columns, rows) = emulated(size);
         let terminal = Mutex::new(Terminal { parser: Parser::new(rows, columns, 0), bytes_seen: 0 });
-        channel.wait(|received| received.output.first().copied()).await.expect("nothing was shown");
-        Self { channel, terminal }
+        let screen = Self { channel, terminal };
+        let is_shown = |received: &Received| {
+            let mut terminal = screen.terminal.lock().unwrap();
+            terminal.catch_up(&received.output);
+            (terminal.bytes_seen > 0).then_some(())
+        };
+        screen.channel.wait(is_shown).await.expect("nothing was shown");
+        screen
     }
 
     /// The emulator as it is now, for colours, the cursor and modes.

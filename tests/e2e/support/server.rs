@@ -13,7 +13,7 @@ use tokio::process::{Child, Command};
 
 use super::{Client, Exit, Key, eventually, soon};
 
-pub(super) const BINARY: &str = env!("CARGO_BIN_EXE_parlor");
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_parlor");
 
 /// Runs `parlor ARGS` to its end, with `input` as its standard input.
 pub(crate) async fn parlor(args: &[&str], input: impl AsRef<[u8]>) -> Exit {

@@ -2,4 +2,4 @@
 
 mod guards;
 mod signing_in;
-mod tab;
+pub(crate) mod tab;

@@ -1,6 +1,9 @@
 //! Guests' cookies, and browsers that are linked to an account.
 
+use serde_json::json;
+
 use super::tab::{Browser, serve};
+use crate::support::play::column;
 use crate::support::{Json, Key, Setup, eventually};
 
 async fn link_code(player: &mut Json) -> String {
@@ -53,6 +56,42 @@ async fn a_link_that_a_browser_has_sent_outlives_its_connection() {
     assert!(line.contains("back-"), "a guest's export signs in with their pass: {line}");
     ann.ok(&format!("join {code}")).await;
     tab.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn a_browser_that_quits_closes_its_table() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut tab = Browser::new(&server).open_text().await;
+    let said = tab.ask("open tictactoe", "/join/").await;
+    let code = &said.split_once("/join/").unwrap().1[..6];
+    tab.press("quit\n").await;
+    tab.wait_until_closed().await;
+    eventually("the browser to be gone", async || ann.ask("who").await["players"][1].is_null()).await;
+    assert_eq!(ann.refused(&format!("join {code}")).await, "bad_code");
+}
+
+#[tokio::test]
+async fn linking_a_browser_moves_its_guests_matches_to_the_account_and_shows_no_pass() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut browser = Browser::new(&server);
+    let mut tab = browser.open_text().await;
+    let pass = browser.cookie().strip_prefix("parlor=").unwrap().to_owned();
+    tab.ask("play four --first me", "Your turn").await;
+    tab.ask("leave", "lobby").await;
+    let table = ann.ok("open tictactoe --first them").await["code"].take();
+    tab.ask(&format!("join {}", table.as_str().unwrap()), "Your turn").await;
+
+    // One player cannot have both seats. The refusal does not spend the code.
+    let link = format!("link {}", link_code(&mut ann).await);
+    tab.ask(&link, "both have a seat").await;
+    ann.ok("abort").await;
+    let said = tab.ask(&link, "are yours too").await;
+    assert!(!said.contains(&pass), "{said}");
+    browser.request("POST /cookie", &tab.ticket().await).await;
+    assert_eq!(column(&ann.ask("matches").await["matches"], "game"), json!(["four"]));
+    browser.open_text().await.ask("resume", "Four in a Row").await;
 }
 
 #[tokio::test]

@@ -13,18 +13,18 @@ use tokio_tungstenite::{WebSocketStream, client_async};
 
 use crate::support::{PATIENCE, Server, Setup, soon};
 
-pub(super) async fn serve(setup: Setup) -> Server {
+pub(crate) async fn serve(setup: Setup) -> Server {
     setup.args(&["--web", "127.0.0.1:0"]).start().await
 }
 
-pub(super) struct Browser {
-    pub(super) server: SocketAddr,
+pub(crate) struct Browser {
+    pub(crate) server: SocketAddr,
     /// What it sends with every request.
     headers: Vec<(&'static str, String)>,
 }
 
 impl Browser {
-    pub(super) fn new(server: &Server) -> Self {
+    pub(crate) fn new(server: &Server) -> Self {
         let url = server.greeting.lines().find_map(|line| line.strip_prefix("web on ")).unwrap();
         let host = url.strip_prefix("http://").unwrap();
         Self {
@@ -34,7 +34,7 @@ impl Browser {
     }
 
     /// Replaces a header. An empty value removes it.
-    pub(super) fn with(mut self, name: &'static str, value: &str) -> Self {
+    pub(crate) fn with(mut self, name: &'static str, value: &str) -> Self {
         self.set(name, value);
         self
     }
@@ -44,12 +44,12 @@ impl Browser {
         self.headers.extend((!value.is_empty()).then(|| (name, value.to_owned())));
     }
 
-    pub(super) fn cookie(&self) -> &str {
+    pub(crate) fn cookie(&self) -> &str {
         self.headers.iter().find(|(name, _)| *name == "cookie").map_or("", |(_, value)| value)
     }
 
     /// Gives the whole response, and keeps any cookie in it.
-    pub(super) async fn request(&mut self, method_and_path: &str, body: &str) -> String {
+    pub(crate) async fn request(&mut self, method_and_path: &str, body: &str) -> String {
         let headers: String =
             self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let request =
@@ -66,12 +66,12 @@ impl Browser {
         response
     }
 
-    pub(super) async fn status(&mut self, method_and_path: &str, body: &str) -> u16 {
+    pub(crate) async fn status(&mut self, method_and_path: &str, body: &str) -> u16 {
         self.request(method_and_path, body).await[9..12].parse().unwrap()
     }
 
     /// The error is the status of the refusal.
-    pub(super) async fn connect(&self) -> Result<Tab, u16> {
+    pub(crate) async fn connect(&self) -> Result<Tab, u16> {
         let mut request = format!("ws://{}/socket", self.server).into_client_request().unwrap();
         for (name, value) in &self.headers {
             request.headers_mut().insert(*name, value.parse().unwrap());
@@ -86,11 +86,11 @@ impl Browser {
     }
 
     /// Opens the full screen, as the page does.
-    pub(super) async fn open(&mut self, path: &str) -> Tab {
+    pub(crate) async fn open(&mut self, path: &str) -> Tab {
         self.open_as(path, false).await
     }
 
-    pub(super) async fn open_text(&mut self) -> Tab {
+    pub(crate) async fn open_text(&mut self) -> Tab {
         self.open_as("/", true).await
     }
 
@@ -102,7 +102,7 @@ impl Browser {
     }
 }
 
-pub(super) struct Tab {
+pub(crate) struct Tab {
     socket: WebSocketStream<TcpStream>,
     rows: Vec<Vec<char>>,
     /// Text mode's lines that no wait has passed yet, and the goodbye.
@@ -113,16 +113,16 @@ pub(super) struct Tab {
 
 impl Tab {
     /// A socket that has been closed is no fault here. The next wait shows it.
-    pub(super) async fn send(&mut self, message: impl Into<Message>) {
+    pub(crate) async fn send(&mut self, message: impl Into<Message>) {
         let _ = self.socket.send(message.into()).await;
     }
 
-    pub(super) async fn press(&mut self, keys: &str) {
+    pub(crate) async fn press(&mut self, keys: &str) {
         self.send(keys.as_bytes().to_vec()).await;
     }
 
     /// Sends a line in text mode, and waits for this in the answer.
-    pub(super) async fn ask(&mut self, line: &str, answer: &str) -> String {
+    pub(crate) async fn ask(&mut self, line: &str, answer: &str) -> String {
         self.press(&format!("{line}\n")).await;
         self.wait_for(answer).await
     }
@@ -131,7 +131,7 @@ impl Tab {
         self.rows.iter().flat_map(|row| row.iter().chain(&['\n'])).copied().chain(self.said.chars()).collect()
     }
 
-    pub(super) async fn wait_for(&mut self, text: &str) -> String {
+    pub(crate) async fn wait_for(&mut self, text: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
         while !self.contents().contains(text) {
             assert!(Instant::now() < deadline, "timed out waiting for {text:?}:\n{}", self.contents());
@@ -142,19 +142,19 @@ impl Tab {
         contents
     }
 
-    pub(super) async fn ticket(&mut self) -> String {
+    pub(crate) async fn ticket(&mut self) -> String {
         soon("a ticket", async { while self.ticket.is_none() && self.read().await {} }).await;
         self.ticket.take().unwrap()
     }
 
     /// The close code, and the last words.
-    pub(super) async fn wait_until_closed(&mut self) -> (Option<u16>, String) {
+    pub(crate) async fn wait_until_closed(&mut self) -> (Option<u16>, String) {
         soon("the end", async { while self.read().await {} }).await;
         (self.close_code, self.said.clone())
     }
 
     /// Counts the messages until the socket closes, and acknowledges none.
-    pub(super) async fn count_unacknowledged(&mut self) -> usize {
+    pub(crate) async fn count_unacknowledged(&mut self) -> usize {
         let mut count = 0;
         while let Some(Ok(Message::Text(_))) = soon("the end", self.socket.next()).await {
             count += 1;

@@ -69,7 +69,10 @@ fn a_hint_says_what_its_move_does() {
     assert_eq!(hint(&round("")), "4 takes the centre, where the most lines cross, and wins with best play");
     assert_eq!(hint(&round("112233")), "4 makes four in the bottom row");
     assert_eq!(hint(&round("15253")), "4 blocks the bottom row");
-    assert_eq!(hint(&round("3355")), "4 makes an open three, with both ends free, in columns 2 and 6");
+    assert_eq!(
+        hint(&round("3355")),
+        "4 makes an open three, with both ends free, threatening columns 2 and 6"
+    );
     assert_eq!(
         hint(&round("166343625335542775476643131152564417")),
         "1 makes a threat at column 2, row 5, and wins in 3 moves, whatever your opponent does"

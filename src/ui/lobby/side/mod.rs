@@ -68,6 +68,10 @@ impl Panel {
         Self::ALL.get(target.index_in(ZONE)?).copied()
     }
 
+    pub(super) fn part(self) -> Part {
+        if matches!(self, Self::LatestChat | Self::WholeChat) { Part::Chat } else { Part::Side(self as u8) }
+    }
+
     /// From top to bottom.
     fn of(tab: Tab) -> &'static [Self] {
         match tab {
@@ -157,7 +161,8 @@ impl StatefulWidget for Side<'_> {
             panels.iter().map(|panel| panel.rows(area.width.saturating_sub(4), &world)).collect();
         let places = Layout::vertical(share_out(&asked, area.height)).split(area);
         for (&panel, &area) in panels.iter().zip(places.iter()).filter(|(_, area)| !area.is_empty()) {
-            match panel {
+            let index = Panel::ALL.iter().position(|it| *it == panel).unwrap_or(0);
+            ui.part(panel.part(), area, |ui| match panel {
                 Panel::Daily => daily::render(area, buf, ui),
                 Panel::HereNow => here::render(area, buf, ui),
                 Panel::LatestChat | Panel::WholeChat => {
@@ -166,8 +171,7 @@ impl StatefulWidget for Side<'_> {
                 Panel::NextLesson => showcase::render_lesson(area, buf, ui),
                 Panel::TopMatch => showcase::render_match(area, buf, ui),
                 Panel::Learning | Panel::Ratings | Panel::Levels => progress::render(panel, area, buf, ui),
-            }
-            let index = Panel::ALL.iter().position(|it| *it == panel).unwrap_or(0);
+            });
             ui.clickable(area, Target::new(ZONE, index));
         }
     }

@@ -93,6 +93,16 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
 }
 
 #[test]
+fn an_upright_phone_lists_the_choices_after_a_match_under_the_board() {
+    let mut rig = Match::new("tictactoe", 2).play("1 4 2 5 3").sit();
+    for (columns, rows) in [(40, 36), (48, 44)] {
+        rig.resize(columns, rows).shows("ann wins").shows(" 9").shows("Yes").shows("Review the match");
+    }
+    let row = rig.text().lines().position(|line| line.contains("No, to the lobby")).unwrap();
+    assert_eq!(rig.click(20, row as u16), sent(Command::Lobby));
+}
+
+#[test]
 fn a_line_half_typed_does_not_turn_into_moves_when_the_rematch_starts() {
     let mut rig = Match::new("tictactoe", 2).play("1 4 2 5 3").sit();
     rig.press("y⇥best of ");
@@ -147,7 +157,7 @@ fn a_claim_counts_down_and_then_has_a_key() {
     table.state.claim = Some((BOB, rig.now + 600 * SECOND));
     rig.event(table.event());
     rig.set("animation=off").shows("bob is not at this table. You can claim the win in 10:00.");
-    assert_eq!(rig.rendered.wake, Some(rig.now + SECOND));
+    assert_eq!(rig.rendered.wake(), Some(rig.now + SECOND));
     assert_eq!(rig.press("w"), []);
     rig.wait(600 * SECOND);
     assert_eq!(rig.press("w"), sent(TableCommand::Claim));
@@ -161,12 +171,12 @@ fn a_running_clock_is_redrawn_once_a_second() {
     table.state.running = Some((ANN, rig.now));
     rig.event(table.event());
     rig.shows("1:01").hides("1:00");
-    assert_eq!(rig.rendered.wake, Some(rig.now + Duration::from_millis(300)));
+    assert_eq!(rig.rendered.wake(), Some(rig.now + Duration::from_millis(300)));
     rig.wait(Duration::from_millis(300));
     rig.shows("1:00").shows("1:01");
-    assert_eq!(rig.rendered.wake, Some(rig.now + SECOND));
+    assert_eq!(rig.rendered.wake(), Some(rig.now + SECOND));
     rig.wait(100 * SECOND);
-    assert_eq!(rig.shows("0:00").rendered.wake, None);
+    assert_eq!(rig.shows("0:00").rendered.wake(), None);
 }
 
 #[test]
