@@ -8,7 +8,7 @@ use rand::rngs::ChaCha12Rng;
 use super::baseline::welcomed;
 use crate::config;
 use crate::games::{GameKind, Round, Seat, Variant};
-use crate::protocol::{Answer, Command, Event, Name, Symbol, clean, grammar};
+use crate::protocol::{Answer, Command, Event, Name, Pass, Symbol, clean, grammar};
 use crate::ssh::keys::KeyList;
 
 /// Keys, mouse reports and pastes, through the decoder and the pages behind it. The byte 0xFB parts
@@ -59,11 +59,7 @@ pub fn moves(bytes: &[u8]) {
     let text = String::from_utf8_lossy(text);
     let mut rng = ChaCha12Rng::seed_from_u64((*seed).into());
     for game in GameKind::ALL.iter().copied() {
-        let sizes = game.sizes();
-        let size = sizes.get(usize::from(*seed) % sizes.len().max(1)).copied();
-        let Ok(mut round) = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST) else {
-            unreachable!("{size:?} is offered but refused");
-        };
+        let mut round = new_round(game, *seed);
         for line in text.lines() {
             while let Some(chance) = round.roll(&mut rng) {
                 assert!(round.apply_chance(&chance).is_ok());
@@ -86,6 +82,42 @@ pub fn moves(bytes: &[u8]) {
             }
         }
     }
+}
+
+/// A pasted list of moves, in every game. The first byte picks the board.
+pub fn record(bytes: &[u8]) {
+    let Some((seed, text)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(text);
+    for game in GameKind::ALL.iter().copied().filter(|game| !game.has_secrets()) {
+        let start = new_round(game, *seed);
+        match start.after_record(&text) {
+            Ok(round) => {
+                let moves = round.view(None).moves();
+                let again = start.after_record(&moves.join(","));
+                assert_eq!(
+                    again.map(|round| round.view(None).moves()),
+                    Ok(moves),
+                    "a shared line reads differently"
+                );
+            }
+            Err(why) => assert_printable(&why.to_string()),
+        }
+    }
+}
+
+/// A guest's pass, as it is typed or given in an SSH user name.
+pub fn pass(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for pass in [Some(&*text), Pass::typed_in_user_name(&text)].into_iter().flatten().filter_map(Pass::parse)
+    {
+        assert_eq!(Pass::parse(&pass.to_string()), Some(pass), "a pass does not read back");
+        assert!(pass.is_in(&text), "{text:?} signs in, and could be said in the chat");
+    }
+}
+
+/// The path and the headers of a browser's request.
+pub fn request(bytes: &[u8]) {
+    crate::web::fuzz::read_request(&String::from_utf8_lossy(bytes));
 }
 
 /// A name, a mark and a line of chat.
@@ -117,6 +149,16 @@ pub fn key_file(bytes: &[u8]) {
     assert!(list.bad_lines.iter().all(|bad| (1..=lines).contains(&bad.number)));
     let longer = KeyList::parse(&format!("{text}\n{GOOD_LINE}\n"));
     assert!(longer.len() >= list.len().max(1), "a bad line locked somebody else out");
+}
+
+/// For two, on the board that `choice` picks.
+fn new_round(game: GameKind, choice: u8) -> Round {
+    let sizes = game.sizes();
+    let size = sizes.get(usize::from(choice) % sizes.len().max(1)).copied();
+    let Ok(round) = Round::new(Variant { game, size, seats: 2 }, Seat::FIRST) else {
+        unreachable!("{size:?} is offered but refused");
+    };
+    round
 }
 
 /// C1 controls and direction overrides, which even a frame never needs.

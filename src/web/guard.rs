@@ -106,7 +106,7 @@ fn text_of(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 }
 
 /// A proxy adds its client to the end of `X-Forwarded-For`. The client could have written all that comes before.
-fn client_address(headers: &HeaderMap, peer: IpAddr, config: &Config) -> Option<IpAddr> {
+pub(super) fn client_address(headers: &HeaderMap, peer: IpAddr, config: &Config) -> Option<IpAddr> {
     let forwarded = headers.get_all("x-forwarded-for").iter().next_back();
     let Some(forwarded) = forwarded.filter(|_| config.web.is_proxy(peer)) else { return Some(peer) };
     let last = forwarded.to_str().ok()?.rsplit(',').next()?.trim();
@@ -116,7 +116,7 @@ fn client_address(headers: &HeaderMap, peer: IpAddr, config: &Config) -> Option<
 
 /// Anybody can point a DNS name at this server, so a name must be one that the host has set. An IP address cannot
 /// be pointed anywhere else.
-fn is_own_host(host: &str, reached: SocketAddr, config: &Config) -> bool {
+pub(super) fn is_own_host(host: &str, reached: SocketAddr, config: &Config) -> bool {
     let Ok(authority) = host.parse::<Authority>() else { return false };
     let name = authority.host();
     let ssh_name = || public_address(config.server.public_address.as_deref(), reached).host;

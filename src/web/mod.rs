@@ -12,6 +12,8 @@
 
 mod carrier;
 mod cookie;
+#[cfg(feature = "internals")]
+pub(crate) mod fuzz;
 mod guard;
 mod pages;
 mod socket;
