@@ -1,6 +1,7 @@
 //! One SSH connection with a pty, and what its screen shows.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -74,8 +75,11 @@ impl client::Handler for Eyes {
 
     async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Result<(), russh::Error> {
         let Seen { screen, bytes: count, awaited } = &mut *self.seen();
-        screen.feed(bytes);
         *count += bytes.len();
+        screen.feed(bytes);
+        if screen.is_updating() {
+            return Ok(());
+        }
         for (_, waiter) in awaited.extract_if(.., |(cue, waiter)| waiter.is_closed() || cue.is_on(screen)) {
             let _ = waiter.send(Instant::now());
         }
@@ -83,7 +87,8 @@ impl client::Handler for Eyes {
     }
 }
 
-/// Where a player connects to, and from which loopback address if it matters.
+/// Where a player connects to, and from which loopback address. Without one, each connection has an address of its
+/// own, as a real server's players do.
 #[derive(Clone, Copy)]
 pub(crate) struct Route {
     pub(crate) to: SocketAddr,
@@ -92,10 +97,10 @@ pub(crate) struct Route {
 
 impl Route {
     pub(crate) async fn connect(self) -> Result<TcpStream> {
+        static NEXT_ADDRESS: AtomicU32 = AtomicU32::new(Ipv4Addr::new(127, 16, 0, 1).to_bits());
+        let own = || Ipv4Addr::from_bits(NEXT_ADDRESS.fetch_add(1, Ordering::Relaxed)).into();
         let socket = TcpSocket::new_v4()?;
-        if let Some(from) = self.from {
-            socket.bind((from, 0).into())?;
-        }
+        socket.bind((self.from.unwrap_or_else(own), 0).into())?;
         socket.set_nodelay(true)?;
         Ok(socket.connect(self.to).await?)
     }

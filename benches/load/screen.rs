@@ -8,6 +8,11 @@ pub(crate) const ROWS: usize = 24;
 const OTHER: u8 = b'|';
 const POINTER: (char, u8) = ('▸', b'>');
 
+/// The mode that marks the start and the end of a long frame.
+const SYNCHRONIZED_UPDATE: usize = 2026;
+
+type Cells = [[u8; COLUMNS]; ROWS];
+
 #[derive(Clone, Copy)]
 enum State {
     Ground,
@@ -18,7 +23,9 @@ enum State {
 }
 
 pub(crate) struct Screen {
-    cells: [[u8; COLUMNS]; ROWS],
+    cells: Cells,
+    /// What is shown while a synchronized update is on its way.
+    frozen: Option<Box<Cells>>,
     column: usize,
     row: usize,
     state: State,
@@ -26,7 +33,7 @@ pub(crate) struct Screen {
 
 impl Screen {
     pub(crate) fn new() -> Self {
-        Self { cells: [[b' '; COLUMNS]; ROWS], column: 0, row: 0, state: State::Ground }
+        Self { cells: [[b' '; COLUMNS]; ROWS], frozen: None, column: 0, row: 0, state: State::Ground }
     }
 
     pub(crate) fn feed(&mut self, bytes: &[u8]) {
@@ -51,6 +58,9 @@ impl Screen {
                 (self.row, self.column) = (row.saturating_sub(1), column.saturating_sub(1));
             }
             (State::Csi { numbers: [columns, _], .. }, b'C') => self.column += columns.max(1),
+            (State::Csi { numbers: [SYNCHRONIZED_UPDATE, _], .. }, _) => {
+                self.frozen = (byte == b'h').then(|| Box::new(self.cells));
+            }
             (State::Csi { .. }, b'J') => self.cells = [[b' '; COLUMNS]; ROWS],
             (State::Utf8 { code, left }, _) => {
                 let code = code << 6 | u32::from(byte & 0x3f);
@@ -76,18 +86,26 @@ impl Screen {
         self.column += 1;
     }
 
+    fn visible(&self) -> &Cells {
+        self.frozen.as_deref().unwrap_or(&self.cells)
+    }
+
+    pub(crate) fn is_updating(&self) -> bool {
+        self.frozen.is_some()
+    }
+
     pub(crate) fn shows(&self, text: &str) -> bool {
-        str::from_utf8(self.cells.as_flattened()).is_ok_and(|all| all.contains(text))
+        str::from_utf8(self.visible().as_flattened()).is_ok_and(|all| all.contains(text))
     }
 
     pub(crate) fn word_after(&self, text: &str) -> Option<String> {
-        let (_, rest) = str::from_utf8(self.cells.as_flattened()).ok()?.split_once(text)?;
+        let (_, rest) = str::from_utf8(self.visible().as_flattened()).ok()?.split_once(text)?;
         rest.split(' ').next().map(str::to_owned)
     }
 
     /// The numbers and edges in the Moves panel of Dots and Boxes, whose rows read `| 12 ann  a1b1`.
     pub(crate) fn moves(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells.iter().filter_map(|row| {
+        self.visible().iter().filter_map(|row| {
             let panel = &row[COLUMNS / 2..];
             let is_edge =
                 |word: &[u8]| matches!(word, [b' ', b'a'..=b'i', b'1'..=b'9', b'a'..=b'i', b'1'..=b'9']);
@@ -100,6 +118,6 @@ impl Screen {
 
 impl fmt::Display for Screen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells.iter().try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(row).trim_end()))
+        self.visible().iter().try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(row).trim_end()))
     }
 }

@@ -1,7 +1,7 @@
 //! A server in a process of its own, and what it costs according to `/proc`.
 
 use std::fs::{self, File};
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
@@ -18,8 +18,8 @@ use crate::player::{PATIENCE, Route};
 /// The unit of the times in `/proc/PID/stat`, on every Linux.
 const TICK: Duration = Duration::from_millis(10);
 
-/// The settings of a server for which a row gives none.
-const NO_LIMITS: &str = "[limits]\nunlimited = [\"127.0.0.0/8\"]\n";
+/// The settings of a server for which a row gives none: the default limits, with loopback under them too.
+const DEFAULT_LIMITS: &str = "[limits]\nexempt = []\n";
 
 /// Killed when dropped.
 pub(crate) struct Server {
@@ -48,7 +48,7 @@ impl Server {
     async fn parlor_by(mut command: Command, settings: &str) -> Result<Self> {
         let folder = scratch()?;
         fs::create_dir(folder.path().join("config"))?;
-        let settings = if settings.is_empty() { NO_LIMITS } else { settings };
+        let settings = if settings.is_empty() { DEFAULT_LIMITS } else { settings };
         fs::write(folder.path().join("config/parlor.toml"), settings)?;
         command.args(["serve", "--listen", "127.0.0.1:0"]);
         Self::start("Parlor", command, folder).await
@@ -79,6 +79,11 @@ impl Server {
 
     pub(crate) fn route(&self) -> Route {
         Route { to: self.address, from: None }
+    }
+
+    /// From 127.0.0.1, which some rows free of the limits in order to set their scene.
+    pub(crate) fn local_route(&self) -> Route {
+        Route { from: Some(Ipv4Addr::LOCALHOST.into()), ..self.route() }
     }
 
     fn read(&self, file: &str) -> Result<String> {

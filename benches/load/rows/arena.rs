@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::MOVE_EVERY;
-use super::beside::compare;
+use super::beside::{AT_MOST_DOUBLES, compare};
 use crate::matches::{self, Pair};
 use crate::player::{Cue, Player};
 use crate::report::{Report, Target};
@@ -44,7 +44,13 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     let loaded = matches::play_all(&mut pairs, Schedule::new(MOVE_EVERY, length)).await;
     let seated = Waits::gather(playing).await?;
 
-    compare(report, format!("{count} people beside an arena of {count}, p99"), &loaded, &quiet);
+    compare(
+        report,
+        format!("{count} people beside an arena of {count}, p99"),
+        &loaded,
+        &quiet,
+        AT_MOST_DOUBLES,
+    );
     progress(format!("    first pairings: {seated}"));
     report.figure(
         format!("An arena of {count} is all seated"),

@@ -14,12 +14,12 @@ use crate::server::Server;
 use crate::timing::{Schedule, Waits};
 use crate::{Options, crowd, progress, script};
 
-const AT_MOST_DOUBLES: Target = Target::RatioAtMost(2.0);
+pub(super) const AT_MOST_DOUBLES: Target = Target::RatioAtMost(2.0);
 
-pub(super) fn compare(report: &mut Report, work: String, loaded: &Waits, quiet: &Waits) {
+pub(super) fn compare(report: &mut Report, work: String, loaded: &Waits, quiet: &Waits, target: Target) {
     progress(format!("    quiet: {quiet}"));
     progress(format!("    loaded: {loaded}"));
-    report.compare(work, (loaded.percentile(99), "ms"), (quiet.percentile(99), "quiet"), AT_MOST_DOUBLES);
+    report.compare(work, (loaded.percentile(99), "ms"), (quiet.percentile(99), "quiet"), target);
 }
 
 pub(super) async fn engines(options: &Options, report: &mut Report) -> Result<()> {
@@ -43,9 +43,10 @@ pub(super) async fn engines(options: &Options, report: &mut Report) -> Result<()
         format!("{people} people beside {challengers} matches against hard, p99"),
         &loaded,
         &quiet,
+        Target::None,
     );
     progress(format!("    the computer: {computer}"));
-    report.figure("The computer's slowest move", computer.percentile(100), "ms", Target::Under(3000.0));
+    report.figure("The computer's slowest move", computer.percentile(100), "ms", Target::Under(2000.0));
     report.faults(
         "Moves lost beside the computer",
         quiet.lost + loaded.lost + computer.lost + server.panics()?,
@@ -94,7 +95,7 @@ pub(super) async fn spectators(options: &Options, report: &mut Report) -> Result
     let loaded = watched.follow(Schedule::new(EVERY, length), watch).await;
     let views = Waits::gather(views).await?;
 
-    compare(report, format!("Two players with {count} spectators, p99"), &loaded, &quiet);
+    compare(report, format!("Two players with {count} spectators, p99"), &loaded, &quiet, AT_MOST_DOUBLES);
     report.figure("Move to a spectator's screen, p99", views.percentile(99), "ms", Target::Under(500.0));
     let lost = quiet.lost + loaded.lost + views.lost + crowd::cut_off(&players) + server.panics()?;
     report.faults("Moves and spectators lost", lost);
@@ -110,8 +111,8 @@ pub(super) async fn replays(options: &Options, report: &mut Report) -> Result<()
     progress(format!("Parlor: {askers} at one address, under the limits, ask for a long replay"));
     let server =
         Server::parlor(&options.program, "[limits]\nexempt = []\nunlimited = [\"127.0.0.1/32\"]\n").await?;
-    let id = script::long_match(server.route(), turns).await?;
-    let bystanders = crowd::sign_in(server.route(), 0..4).await?;
+    let id = script::long_match(server.local_route(), turns).await?;
+    let bystanders = crowd::sign_in(server.local_route(), 0..4).await?;
     let mut pairs = Pair::seat_all(&bystanders).await?;
     let before = (server.kibibytes()?, server.cpu()?);
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use tokio::time::{Instant, sleep_until};
 
 use super::MOVE_EVERY;
-use super::beside::compare;
+use super::beside::{AT_MOST_DOUBLES, compare};
 use crate::matches::{self, Pair};
 use crate::player::{Cue, Player};
 use crate::report::{Report, Target};
@@ -30,7 +30,13 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
     let loaded = matches::play_all(&mut pairs, schedule).await;
     let solvers = Waits::gather(solving).await?;
 
-    compare(report, format!("{count} people beside {count} who solve puzzles, p99"), &loaded, &quiet);
+    compare(
+        report,
+        format!("{count} people beside {count} who solve puzzles, p99"),
+        &loaded,
+        &quiet,
+        AT_MOST_DOUBLES,
+    );
     progress(format!("    the solvers: {solvers}"));
     report.figure("A puzzle's answer, p99", solvers.percentile(99), "ms", Target::None);
     report.faults("Moves lost beside puzzles", quiet.lost + loaded.lost + solvers.lost + server.panics()?);

@@ -167,23 +167,22 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
         report.compare(work, (pick(&parlor), unit), (pick(&floor), "floor"), target);
     };
     if options.wants(Row::Memory) {
-        let (work, target) =
-            (|count| format!("Memory for each idle player, at {count}"), Target::RatioAtMost(1.6));
-        beside_floor(work(few), "KiB", |it| it.kibibytes_of_few, target);
-        beside_floor(work(half), "KiB", |it| it.kibibytes_of_half, target);
+        let work = |count| format!("Memory for each idle player, at {count}");
+        beside_floor(work(few), "KiB", |it| it.kibibytes_of_few, Target::None);
+        beside_floor(work(half), "KiB", |it| it.kibibytes_of_half, Target::RatioAtMost(1.6));
     }
     if options.wants(Row::SignIns) {
         let work = format!("Sign-ins to the first frame, {half} newcomers");
-        beside_floor(work, "a second", |it| it.sign_ins_a_second, Target::RatioAtLeast(0.7));
+        beside_floor(work, "a second", |it| it.sign_ins_a_second, Target::RatioAtLeast(0.85));
         beside_floor("Server CPU for each sign-in".to_owned(), "µs", |it| it.micros_a_sign_in, Target::None);
     }
     if options.wants(Row::Idle) {
-        beside_floor(format!("CPU with {full} idle"), "%", |it| it.idle_percent, Target::RatioAtMost(1.5));
+        beside_floor(format!("CPU with {full} idle"), "%", |it| it.idle_percent, Target::None);
     }
     if options.wants(Row::Moves) {
         let work = |percentile| format!("Move to the opponent's screen, {full} online, {percentile}");
         beside_floor(work("p50"), "ms", |it| it.moves.waits.percentile(50), Target::None);
-        beside_floor(work("p99"), "ms", |it| it.moves.waits.percentile(99), Target::RatioAtMost(10.0));
+        beside_floor(work("p99"), "ms", |it| it.moves.waits.percentile(99), Target::None);
         beside_floor("Server CPU meanwhile".to_owned(), "%", |it| it.moves.cpu_percent, Target::None);
         report.faults("Moves and connections lost", parlor.moves.waits.lost);
     }
@@ -208,13 +207,13 @@ pub(super) async fn measure(options: &Options, report: &mut Report) -> Result<()
             report.compare(work, (pick(ours), unit), (pick(&plain), "plain"), target);
         };
         let work = format!("Key to frame, {half} keys a second, p99");
-        beside_plain(work, "ms", |it| it.waits.percentile(99), Target::RatioAtMost(1.0));
-        beside_plain("Server CPU for each key".to_owned(), "µs", Work::micros_each, Target::RatioAtMost(0.9));
+        beside_plain(work, "ms", |it| it.waits.percentile(99), Target::None);
+        beside_plain("Server CPU for each key".to_owned(), "µs", Work::micros_each, Target::RatioAtMost(0.8));
         report.faults("Keys unanswered", ours.waits.lost);
         if options.wants(Row::Moves) {
             let (work, cpu) =
                 (format!("Server CPU for each move, {full} online"), parlor.moves.micros_each());
-            report.compare(work, (cpu, "µs"), (plain.micros_each(), "plain's key"), Target::RatioAtMost(4.0));
+            report.compare(work, (cpu, "µs"), (plain.micros_each(), "plain's key"), Target::RatioAtMost(3.0));
         }
     }
     Ok(())

@@ -34,7 +34,7 @@ pub(crate) async fn measure(options: &Options, report: &mut Report) -> Result<()
         CAP_MEBIBYTES,
     )
     .await?;
-    let (direct, count) = (server.route(), options.players(200));
+    let (direct, count) = (server.local_route(), options.players(200));
     let long_match =
         script::long_match(direct, options.players(script::LONGEST_MATCH).min(script::LONGEST_MATCH)).await?;
     progress(format!("Soak: {count} honest players by themselves"));
