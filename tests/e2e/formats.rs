@@ -8,15 +8,17 @@ use serde_json::{Value, json};
 use crate::learning::solve;
 use crate::support::play::{alternate, beat, column, seat};
 use crate::support::{Json, Key, Server, Setup, eventually};
+use crate::web::tab::{Browser, serve};
 
-/// Fields that depend on the moment of asking.
-const FLEETING: [&str; 4] = ["clocks_ms", "claim", "deadline", "expires"];
+/// Fields that depend on the moment of asking, or on the server's port.
+const FLEETING: [&str; 5] = ["clocks_ms", "claim", "deadline", "expires", "share"];
 
 fn formats() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
 }
 
-/// Asks in a session of its own. For `resume` the answer is the state; `await EVENT` sends nothing.
+/// Asks in a session of its own. For `resume` the answer is the state, and for `explore` the position.
+/// `await EVENT` sends nothing.
 async fn answer(server: &Server, player: &str, command: &str) -> Value {
     let mut session = if player == "guest" { server.guest() } else { server.player(player) }.json().await;
     let mut answer = match command.split_once(' ') {
@@ -24,6 +26,10 @@ async fn answer(server: &Server, player: &str, command: &str) -> Value {
         Some(("resume", _)) => {
             session.ok(command).await;
             session.event("state").await
+        }
+        None if command == "explore" => {
+            session.ok(command).await;
+            session.event("position").await
         }
         _ => session.ask(command).await,
     };
@@ -72,7 +78,7 @@ async fn serving(database: &Path) -> Server {
 async fn every_format_opens_whole() {
     let paths = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path());
     let databases: Vec<_> = paths.filter(|path| path.extension().is_some_and(|kind| kind == "db")).collect();
-    assert!(["1.db", "2.db"].iter().all(|name| databases.contains(&formats().join(name))));
+    assert!(["1.db", "2.db", "3.db"].iter().all(|name| databases.contains(&formats().join(name))));
     for database in databases {
         let server = serving(&database).await;
         for line in fs::read_to_string(database.with_extension("jsonl")).unwrap().lines() {
@@ -304,14 +310,51 @@ async fn learn_and_compete(server: &Server) -> Vec<(&'static str, String)> {
     asked.into_iter().map(|command| ("ida", command)).chain([("gus", format!("resume {slow}"))]).collect()
 }
 
+/// A guest with a match, a lesson and an analysis board; a finished Swiss; and a linked browser.
+async fn visit_and_organise(server: &Server) -> Vec<(String, String)> {
+    let mut carla = server.guest().user("carla").json().await;
+    let mut jo = server.player("jo").json().await;
+    carla.ok("set theme light").await;
+    let four = seat(&mut jo, &mut carla, "four").await;
+    alternate(&mut jo, &mut carla, &["4", "4", "3"]).await;
+    carla.ok("leave").await;
+    carla.drain().await;
+    let mut step = solve(&mut carla, "lesson blocking").await.0;
+    while step["step"] != step["steps"] {
+        step = solve(&mut carla, "next").await.0;
+    }
+    carla.ok("explore dots --size 4x4 --moves a1b1 c2c3").await;
+    carla.ok("b1b2").await;
+
+    let create = "tournament create tictactoe --format swiss --rounds 3";
+    let code = jo.ok(create).await["code"].as_str().unwrap().to_owned();
+    for level in 1..=5 {
+        jo.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    jo.ok(&format!("tournament start {code}")).await;
+    let standings = format!("standings {code}");
+    eventually("the Swiss to end", async || jo.ask(&standings).await["status"] == "finished").await;
+    let link = jo.ok("link").await["code"].take();
+    assert_eq!(Browser::new(server).status("POST /link", link.as_str().unwrap()).await, 204);
+
+    let back = format!("back-{}", carla.pass());
+    let resume = format!("resume {four}");
+    let hers = ["whoami", "settings", "profile", "explore", &resume].map(|it| (back.clone(), it.to_owned()));
+    hers.into_iter().chain([standings, "keys".to_owned()].map(|it| ("jo".to_owned(), it))).collect()
+}
+
 #[tokio::test]
 #[ignore = "writes tests/formats; run it once for each new format"]
 async fn record() {
-    // The invitation must still be waiting in many years.
-    let server = Setup::new().admins(&["ann"]).config("[play]\naway_invitation_days = 36500").start().await;
-    let questions = live_a_little(&server).await;
+    // The invitation must still be waiting in many years, and the browser still linked.
+    let server = serve(Setup::new().admins(&["ann"]).config("[play]\naway_invitation_days = 36500")).await;
+    let questions =
+        live_a_little(&server).await.into_iter().map(|(player, command)| (player.to_owned(), command));
+    let questions: Vec<_> = questions.chain(visit_and_organise(&server).await).collect();
     let copy = server.scratch().join("copy.db");
     assert_eq!(server.parlor(&["backup", copy.to_str().unwrap()]).await.status, Some(0));
+    let extend = "UPDATE browsers SET expires = expires + 36500 * 86400000";
+    rusqlite::Connection::open(&copy).unwrap().execute_batch(extend).unwrap();
     let bytes = fs::read(&copy).unwrap();
     let format = u32::from_be_bytes(bytes[60..64].try_into().unwrap());
     let database = formats().join(format!("{format}.db"));
@@ -320,7 +363,7 @@ async fn record() {
     let mut answers = String::new();
     let server = serving(&copy).await;
     for (player, command) in questions {
-        answers += &format!("{}\n", json!([player, command, answer(&server, player, &command).await]));
+        answers += &format!("{}\n", json!([player, command, answer(&server, &player, &command).await]));
     }
     fs::create_dir_all(formats()).unwrap();
     fs::write(database.with_extension("jsonl"), answers).unwrap();
