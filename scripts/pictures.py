@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remake docs/pictures by playing on a running server through the system's ssh.
+"""Remake docs/pictures, with the README's moving demo, by playing on a running server through the system's ssh.
 
     cargo build --release && scripts/pictures.py target/release/parlor
 
@@ -28,6 +28,11 @@ from PIL import Image, ImageDraw, ImageFont
 COLUMNS, ROWS = 80, 24
 WIDTH, HEIGHT, MARGIN = 10, 20, 12
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
+RIGHT, LEFT, DOWN, UP = "\x1b[C", "\x1b[D", "\x1b[B", "\x1b[A"
+# A game of Four in a Row that its starter loses.
+LOST_GAME = "47211344512311414323"
+# The time between two frames of the demo, in seconds.
+FRAME_TIME = 0.08
 # Which halves of a cell a block character covers. A font leaves seams between them.
 HALVES = {"▀": [0], "▄": [1], "█": [0, 1]}
 
@@ -39,6 +44,7 @@ class Server:
         self.stack = stack
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         command = [binary, "serve", "--dir", str(self.folder), "--listen", "127.0.0.1:0"]
+        command += ["--public-address", "games.example.org:22", "--unlimited", "127.0.0.1"]
         process = self.start(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         assert process.stdout
         self.port = process.stdout.readline().strip().rpartition(":")[2]
@@ -112,6 +118,31 @@ class Star:
         paint(self.screen).save(PICTURES / f"{name}.png", optimize=True)
 
 
+class Film:
+    """A moving picture of a player's terminal."""
+
+    def __init__(self, star: Star) -> None:
+        self.star = star
+        self.frames: list[Image.Image] = []
+
+    def record(self, seconds: float, keys: str = "") -> None:
+        """Presses the keys, and films what follows."""
+        self.star.press(keys)
+        for _ in range(round(seconds / FRAME_TIME)):
+            self.star.read(FRAME_TIME)
+            while self.star.read(0.005):
+                pass
+            is_new = self.star.screen.dirty or not self.frames
+            self.frames.append(paint(self.star.screen) if is_new else self.frames[-1])
+            self.star.screen.dirty.clear()
+
+    def save(self, name: str) -> None:
+        first, *rest = self.frames
+        first.save(
+            PICTURES / f"{name}.gif", save_all=True, append_images=rest, duration=FRAME_TIME * 1000, loop=0
+        )
+
+
 def paint(screen: pyte.Screen) -> Image.Image:
     fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 17) for weight in ("", "-Bold")]
     size = (COLUMNS * WIDTH + 2 * MARGIN, ROWS * HEIGHT + 2 * MARGIN)
@@ -171,7 +202,33 @@ def dots_game(side: int, boxes: int) -> list[str]:
     return moves
 
 
+def film_demo(server: Server) -> None:
+    """A newcomer accepts an invitation, loses at Four in a Row, and learns why."""
+    bob = Extra(server, "bob")
+    ann = Star(server, "ann")
+    film = Film(ann)
+    film.record(1.6)
+    for key in (DOWN, DOWN, DOWN):
+        film.record(0.4, key)
+    bob.send("invite ann four --first them")
+    film.record(1.8)
+    film.record(1.2, "y")
+    columns = iter(LOST_GAME)
+    for own, reply in zip(columns, columns, strict=True):
+        film.record(0.5, own)
+        bob.send(f"move {reply}")
+        film.record(0.5)
+    film.record(1.6)
+    ann.press("v")
+    ann.wait_for("lost the round")
+    film.record(5)
+    film.save("demo")
+
+
 def main() -> None:
+    with ExitStack() as stack:
+        film_demo(Server(sys.argv[1], stack))
+
     with ExitStack() as stack:
         server = Server(sys.argv[1], stack)
         bob, cleo, dev, eve = (Extra(server, name) for name in ("bob", "cleo", "dev", "eve"))
@@ -188,7 +245,7 @@ def main() -> None:
         ann.wait_for("16 bob")
         ann.pose("four")
 
-        play(ann, bob, "four --first them", list("47211344512311414323"))
+        play(ann, bob, "four --first them", list(LOST_GAME))
         ann.wait_for("bob wins")
         ann.press("/review\r")
         ann.wait_for("lost the round")
@@ -216,6 +273,17 @@ def main() -> None:
         eve.send("play dots")
         dev.send("invite ann tictactoe --to 3")
         ann.pose("lobby")
+
+    with ExitStack() as stack:
+        server = Server(sys.argv[1], stack)
+        ann = Star(server, "ann")
+        ann.press("/tournament create dots --format swiss --name Lunch\r")
+        ann.wait_for(" join ")
+        code = "".join(ann.screen.display).partition(" join ")[2].split()[0]
+        for name in ("bob", "cleo", "dev", "eve"):
+            Extra(server, name).send(f"join {code}")
+        ann.wait_for("4 entrants")
+        ann.pose("tournament")
 
 
 if __name__ == "__main__":

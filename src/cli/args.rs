@@ -192,21 +192,3 @@ impl Overrides {
         config.log.format = self.log_format.unwrap_or(config.log.format);
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    use super::*;
-
-    #[test]
-    fn the_manual_holds_every_flag_of_serve_with_its_variable() {
-        let cli = Cli::command();
-        cli.clone().debug_assert();
-        for flag in cli.get_arguments().chain(cli.find_subcommand("serve").unwrap().get_arguments()) {
-            let row =
-                format!("| `--{}` | `{}` |", flag.get_long().unwrap(), flag.get_env().unwrap().display());
-            assert!(include_str!("../../docs/configuration.md").contains(&row), "{row}");
-        }
-    }
-}

@@ -6,6 +6,8 @@ mod backup;
 mod check;
 mod contest;
 mod manual;
+#[cfg(test)]
+mod reference;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};

@@ -131,7 +131,7 @@ fn explain_unknown(unknown: &str, expected: &str, is_heading: bool) -> String {
             format!("there is no setting `{shown}`; did you mean `{key}`, under [{section}]?")
         }
         None => format!(
-            "there is no setting `{shown}`; remove it, or see docs/configuration.md for those there are"
+            "there is no setting `{shown}`; remove it, or see docs/reference/configuration.md for those there are"
         ),
     }
 }

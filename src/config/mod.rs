@@ -1,6 +1,6 @@
 //! The host's settings, as read from `config/parlor.toml`.
 //!
-//! Each key is described in that file and in docs/configuration.md; tests keep both in step.
+//! Each key is described in that file, from which docs/reference/configuration.md is generated.
 
 mod live;
 mod load;

@@ -82,19 +82,3 @@ fn each_mistake_is_told_with_its_line_and_cure() {
         assert!(fault.line == 2 && fault.message.contains(cure), "{fault:?} should say {cure}");
     }
 }
-
-#[test]
-fn the_manual_holds_every_setting_at_its_default_and_no_other() {
-    let mut documented = std::collections::BTreeMap::<&str, String>::new();
-    let mut section = "";
-    for row in include_str!("../../docs/configuration.md").lines().filter(|line| line.starts_with("| `")) {
-        let cells: Vec<_> = row.split('|').map(|cell| cell.trim().trim_matches('`')).collect();
-        match cells[1] {
-            heading if heading.starts_with('[') => section = heading,
-            flag if flag.starts_with("--") => {}
-            key => *documented.entry(section).or_default() += &format!("{key} = {}\n", cells[2]),
-        }
-    }
-    let documented: String = documented.iter().map(|(section, keys)| format!("{section}\n{keys}")).collect();
-    assert_eq!(documented.parse::<toml::Table>().unwrap(), TEMPLATE.parse().unwrap());
-}

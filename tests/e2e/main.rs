@@ -24,6 +24,7 @@ mod lines;
 mod link;
 mod lobby_screen;
 mod local_play;
+mod manual;
 mod moderation;
 mod observing;
 mod organising;
