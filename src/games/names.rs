@@ -26,7 +26,7 @@ impl PlayerNames {
     }
 
     /// The seat at the start of a sentence.
-    pub(super) fn subject(&self, seat: Seat) -> String {
+    pub(crate) fn subject(&self, seat: Seat) -> String {
         if self.is_you(seat) { "You".into() } else { self.name(seat) }
     }
 

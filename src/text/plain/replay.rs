@@ -71,10 +71,7 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
             (standing != before).then_some(standing.as_str()),
         ];
         let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
-        let name = match players.names.get(step.seat.index()) {
-            Some(name) if players.you != Some(step.seat) => name,
-            _ => "You",
-        };
+        let name = players.subject(step.seat);
         say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
         // A line for every small mistake would bury the review. One that has no reason needs it most.
         let is_told =
