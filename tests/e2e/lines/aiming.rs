@@ -3,27 +3,47 @@
 use serde_json::json;
 
 use super::{column, fields, kinds, seated, string, take_turns};
-use crate::support::Server;
+use crate::support::{Json, Server};
 
-#[tokio::test]
-async fn lines_that_wait_for_the_computer_are_not_played_against_whoever_accepts() {
-    // The computer thinks for longer than any test waits.
+/// Gus accepts Ann's `invitation` while her `lines` wait for the computer. Checks that each is refused as stale.
+async fn accept_while_lines_wait(invitation: &str, lines: &[&str]) -> (Server, Json, Json) {
     let server = Server::with_config("[play]\nthink_ms = 60000").await;
     let (mut ann, mut gus) = (server.player("ann").json().await, server.player("gus").json().await);
-    ann.ok("invite gus dots --first me").await;
+    ann.ok(invitation).await;
     ann.ok("play dots --level hard --size 5x5 --first them").await;
-    ann.send("a1b1\nb1c1\nc1d1\nsay gg\nresign\nleave\nmatches").await;
+    // The computer answers an opening at once, so the lines wait behind a whole round. Its middle takes minutes.
+    for row in 1..=6 {
+        for [left, right] in ['a', 'b', 'c', 'd', 'e', 'f'].array_windows() {
+            ann.send(&format!("{left}{row}{right}{row}")).await;
+        }
+    }
+    ann.send(&lines.join("\n")).await;
+    ann.send("matches").await;
     // Sent over the same connection, so answered only after the lines above have arrived.
     server.player("ann").command("whoami").open_on(&ann.connection, false).await.wait_for_exit().await;
     gus.ok("accept").await;
 
-    for _ in 0..6 {
-        assert_eq!(ann.event("error").await["code"], "stale");
-    }
     assert_eq!(ann.event("matches").await["matches"].as_array().unwrap().len(), 2);
+    ann.wait_until("the new table", |event| event["players"] == json!(["ann", "gus"])).await;
+    let answers = ann.drain().await;
+    let answers = answers.iter().filter(|event| event["event"] == "ok" || event["event"] == "error");
+    let last_codes: Vec<_> = answers.rev().take(lines.len()).map(|answer| answer["code"].as_str()).collect();
+    assert_eq!(last_codes, vec![Some("stale"); lines.len()]);
     assert_eq!(kinds(&gus.drain().await), ["invite", "state"]);
+    (server, ann, gus)
+}
+
+#[tokio::test]
+async fn lines_that_wait_for_the_computer_are_not_played_against_whoever_accepts() {
+    let lines = ["a1a2", "say gg", "resign", "leave"];
+    let (_server, mut ann, mut gus) = accept_while_lines_wait("invite gus dots --first me", &lines).await;
     ann.ok("b2c2").await;
     assert_eq!(gus.event("state").await["moves"], json!(["b2c2"]));
+}
+
+#[tokio::test]
+async fn a_waiting_line_does_not_take_you_from_the_timed_match_that_you_were_brought_to() {
+    accept_while_lines_wait("invite gus dots --first me --clock 5+0", &["play tictactoe", "watch gus"]).await;
 }
 
 #[tokio::test]
@@ -122,21 +142,6 @@ async fn an_error_says_when_to_try_again_where_waiting_helps() {
     assert!((1..=60_000).contains(&ann.ask("say two").await["retry_ms"].as_u64().unwrap()));
     assert!(bob.ask("claim").await["retry_ms"].as_u64().unwrap() > 13 * 86_400_000);
     assert_eq!(bob.ask("5").await.get("retry_ms"), None);
-}
-
-#[tokio::test]
-async fn a_waiting_line_does_not_take_you_from_the_timed_match_that_you_were_brought_to() {
-    let server = Server::with_config("[play]\nthink_ms = 60000").await;
-    let (mut ann, mut gus) = (server.player("ann").json().await, server.player("gus").json().await);
-    ann.ok("invite gus dots --first me --clock 5+0").await;
-    ann.ok("play dots --level hard --size 5x5 --first them").await;
-    ann.send("play tictactoe\nwatch gus").await;
-    server.player("ann").command("whoami").open_on(&ann.connection, false).await.wait_for_exit().await;
-    gus.ok("accept").await;
-    for _ in 0..2 {
-        assert_eq!(ann.event("error").await["code"], "stale");
-    }
-    assert_eq!(kinds(&gus.drain().await), ["invite", "state"]);
 }
 
 #[tokio::test]
