@@ -60,6 +60,7 @@ pub(super) struct Checkpoints {
     stop: SyncSender<()>,
     thread: JoinHandle<()>,
     wal_file: File,
+    database_file: Arc<File>,
     pub(super) wal: Arc<WalState>,
 }
 
@@ -75,8 +76,10 @@ impl Checkpoints {
         connection.execute_batch("PRAGMA synchronous = FULL; SELECT 1 FROM server")?;
         // Closing a file drops the process's locks on it, but SQLite holds none on the WAL.
         let wal_file = File::open(database::with_suffix(path, "-wal"))?;
+        let database_file = Arc::new(File::options().write(true).open(path)?);
         let checkpointer = Checkpointer {
             connection,
+            database_file: Arc::clone(&database_file),
             locks: Arc::clone(locks),
             wal: Arc::clone(wal),
             faults: Arc::clone(faults),
@@ -87,7 +90,7 @@ impl Checkpoints {
         let thread = thread::Builder::new()
             .name("store-checkpoint".to_owned())
             .spawn(move || checkpointer.run(&commits, &stopped))?;
-        Ok(Self { committed, stop, thread, wal_file, wal: Arc::clone(wal) })
+        Ok(Self { committed, stop, thread, wal_file, database_file, wal: Arc::clone(wal) })
     }
 
     pub(super) fn note_commit(&self) {
@@ -101,15 +104,20 @@ impl Checkpoints {
         Some(free.saturating_add(self.wal_file.metadata().ok()?.len()))
     }
 
-    pub(super) fn stop(self) {
+    /// Ends the thread, and closes the writer's connection.
+    pub(super) fn stop(self, last_connection: Connection) {
         drop(self.committed);
         drop(self.stop);
         let _ = self.thread.join();
+        drop(last_connection);
+        // Only now, because closing it drops the locks that SQLite holds on the database.
+        drop(self.database_file);
     }
 }
 
 struct Checkpointer {
     connection: Connection,
+    database_file: Arc<File>,
     locks: Arc<AccessLocks>,
     wal: Arc<WalState>,
     faults: Arc<Faults>,
@@ -196,8 +204,11 @@ impl Checkpointer {
     }
 
     /// Waits for no reader or writer, and makes none wait. Returns how the WAL stands afterwards.
-    fn copy(&self) -> rusqlite::Result<WalPages> {
+    fn copy(&self) -> Result<WalPages> {
         self.connection.one("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
-        self.measure()
+        // SQLite flushes the database only once the whole WAL is in it. On a busy server that is while commits wait,
+        // and they would wait for all that every earlier pass had copied.
+        self.database_file.sync_data()?;
+        Ok(self.measure()?)
     }
 }

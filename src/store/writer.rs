@@ -166,8 +166,7 @@ impl Worker {
             self.commit_and_answer(jobs, latest);
             self.checkpoints.note_commit();
         }
-        self.checkpoints.stop();
-        drop(self.connection);
+        self.checkpoints.stop(self.connection);
         // Merely closing it would leave it locked if a child process, being started, still shared it.
         let _ = self.lock.unlock();
         for closer in closers {
