@@ -7,7 +7,7 @@ use tokio::sync::{broadcast, mpsc};
 use super::directory::NameHold;
 use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
 use crate::learning::{Day, Learner};
-use crate::mailbox::{self, Reply, SessionId, send_last};
+use crate::mailbox::{self, Batches, Reply, SessionId, send_last};
 use crate::protocol::{
     Answer, Event, Identity, JoinCode, MatchId, Name, PlayerId, Proposal, QuickTerms, Refusal, Settings,
     TournamentCard, TournamentCode, WaitFor, Waiting,
@@ -218,14 +218,19 @@ impl Lobby {
         let _ = self.ask(|reply| Request::ListTournament { card: Box::new(card), members, reply }).await;
     }
 
+    /// Many players are told a few at a time, so this may take a while.
     pub(crate) async fn tell_players(&self, players: Vec<PlayerId>, event: Event) {
         let message = SessionMessage::news(event);
-        let post_to_each = move |lobby: &LobbyState| {
-            for player in players {
-                lobby.roster.post(player, &message);
-            }
-        };
-        let _ = self.read(post_to_each).await;
+        let mut batches = Batches::new(&players, 1);
+        while let Some(batch) = batches.next().await {
+            let (batch, message) = (batch.to_vec(), message.clone());
+            let post_to_each = move |lobby: &LobbyState| {
+                for player in batch {
+                    lobby.roster.post(player, &message);
+                }
+            };
+            let _ = self.read(post_to_each).await;
+        }
     }
 
     /// Disconnects sessions, and returns the name of the player of each.

@@ -6,12 +6,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::batches::{BATCH, REST};
 use super::{Mailbox, Message, SessionId};
 
-/// Sixteen listeners every 2 ms, and up to 1 more for the timer: a few hear at once, and 2,000 within half a second.
-const BATCH: usize = 16;
-const REST: Duration = Duration::from_millis(2);
-/// Sixteen every 32 ms, for snapshots that can wait.
+/// Between two batches of snapshots, which can wait.
 const LONG_REST: Duration = Duration::from_millis(32);
 /// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
@@ -31,6 +29,8 @@ pub(crate) struct Broadcast<T> {
     /// How many of those have yet to hear news, and the rest between batches when none has.
     uninformed: usize,
     snapshot_rest: Duration,
+    /// The next batch has been put off once already.
+    has_given_way: bool,
 }
 
 struct Listener<T> {
@@ -53,6 +53,7 @@ impl<T: Clone + Message> Broadcast<T> {
             rested: Instant::now(),
             uninformed: 0,
             snapshot_rest: REST,
+            has_given_way: false,
         }
     }
 
@@ -103,6 +104,13 @@ impl<T: Clone + Message> Broadcast<T> {
         }
     }
 
+    /// Puts the next batch off for a moment, in which more urgent screens can be drawn. A batch is put off only once.
+    pub(crate) fn give_way(&mut self) {
+        if !std::mem::replace(&mut self.has_given_way, true) {
+            self.rested = self.rested.max(Instant::now() + REST);
+        }
+    }
+
     /// When [`Self::serve_batch`] is next due.
     pub(crate) fn due(&self) -> Option<Instant> {
         (self.unserved > 0).then_some(self.rested)
@@ -119,6 +127,7 @@ impl<T: Clone + Message> Broadcast<T> {
             }
         }
         self.unserved -= batch;
+        self.has_given_way = false;
         self.uninformed = self.uninformed.min(self.unserved + batch).saturating_sub(batch);
         self.rested = Instant::now() + if self.uninformed > 0 { REST } else { self.snapshot_rest };
         if self.unserved == 0 {
@@ -186,6 +195,18 @@ mod tests {
         broadcast.tell(2);
         broadcast.serve_batch();
         assert_eq!(broadcast.due(), Some(Instant::now() + REST));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_batch_gives_way_only_once() {
+        let (mut broadcast, _inboxes) = listeners(100);
+        let due = Instant::now() + REST;
+        for news in 0..3 {
+            broadcast.tell(news);
+            broadcast.give_way();
+            assert_eq!(broadcast.due(), Some(due));
+            tokio::time::advance(REST).await;
+        }
     }
 
     #[test]

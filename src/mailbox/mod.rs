@@ -1,5 +1,6 @@
 //! How messages reach sessions without any sender ever waiting for one.
 
+mod batches;
 mod broadcast;
 mod requests;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::Notify;
 
+pub(crate) use batches::Batches;
 pub(crate) use broadcast::Broadcast;
 pub(crate) use requests::{Reply, ask, send_last, unanswered, until};
 

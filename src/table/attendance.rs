@@ -155,8 +155,10 @@ impl Attendance {
         }
     }
 
+    /// The players are told at the same moment, and their screens go first.
     pub(super) fn tell_spectators(&mut self, message: SessionMessage) {
         self.to_spectators.tell(message);
+        self.to_spectators.give_way();
     }
 
     /// Delivers what the broadcast still owes this session, so that it cannot arrive after something newer.

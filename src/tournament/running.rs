@@ -11,6 +11,7 @@ use super::results::{self, Verdict};
 use super::tally::Tally;
 use super::task::{Presence, Task};
 use crate::lobby::{Availability, PairedMatch, PairedPlayer};
+use crate::mailbox::Batches;
 use crate::protocol::{
     EarlyEnd, ErrorCode, MatchId, Pairing, Refusal, Rounds, Terms, TournamentFormat, TournamentStatus, words,
 };
@@ -19,8 +20,8 @@ use crate::store::{Entrant, Entry, Stage, StoreError, TournamentChange};
 
 /// An arena makes no more pairings than this, however fast its bots play.
 const MOST_PAIRINGS: usize = 100_000;
-/// Matches that are started together. Other players' requests get their turn in between.
-const STARTS_AT_ONCE: usize = 16;
+/// Starting a match costs about as much as drawing this many screens: its players' two, and storing it.
+const SCREENS_FOR_A_START: usize = 4;
 
 impl Task {
     pub(super) async fn step(&mut self) -> Result<(), Refusal> {
@@ -373,7 +374,8 @@ impl Task {
         self.publish().await;
         let pairs: Vec<_> =
             pairings.iter().filter_map(|pairing| Some((pairing.id?, pairing.players))).collect();
-        for some in pairs.chunks(STARTS_AT_ONCE) {
+        let mut batches = Batches::new(&pairs, SCREENS_FOR_A_START);
+        while let Some(some) = batches.next().await {
             let start = |&(id, players): &_| {
                 let lobby = self.lobby.clone();
                 let paired = self.paired_match(id, players);
