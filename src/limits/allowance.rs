@@ -3,7 +3,7 @@
 //! A bucket is stored as a single time: the moment at which it will be full again. Taking tokens moves that moment
 //! later, and is allowed while the moment is no further ahead than the bucket takes to fill.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -90,15 +90,6 @@ impl SharedAllowance {
 
     /// See [`TokenBucket::borrow`]. Each caller must wait longer than the one before, so they take turns.
     pub(crate) fn borrow(&self, tokens: u32) -> Duration {
-        self.bucket().borrow(tokens)
-    }
-
-    /// Takes one token, if there is one.
-    pub(crate) fn take(&self) -> bool {
-        self.bucket().take(1)
-    }
-
-    fn bucket(&self) -> MutexGuard<'_, TokenBucket> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).borrow(tokens)
     }
 }
