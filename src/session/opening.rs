@@ -173,6 +173,8 @@ impl Session {
             self.face.opens_with(command);
         }
         let pass_warning = greeting.pass_warning();
+        // The command may yet make the session somebody else.
+        let new_account = greeting.first_visit.then(|| self.user.id());
         self.welcome(greeting).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
         match command {
@@ -188,7 +190,9 @@ impl Session {
         if let Some(warning) = pass_warning.filter(|_| self.face.is_full_screen() && !came_for_lobby) {
             self.face.show(&warning);
         }
-        self.show_news_since_last_visit().await;
+        if !self.user.is_unsaved() && new_account != Some(self.user.id()) {
+            self.show_news_since_last_visit().await;
+        }
         if came_for_lobby {
             self.offer_unfinished_matches().await?;
         }
@@ -227,9 +231,6 @@ impl Session {
 
     /// Shows the notices and results that were stored while the player was away.
     async fn show_news_since_last_visit(&mut self) {
-        if self.user.is_unsaved() {
-            return;
-        }
         for letter in self.user.services.store.take_mail(self.user.id()).await.unwrap_or_default() {
             self.face.show(&letter.into());
         }

@@ -9,7 +9,7 @@ use ratatui::layout::{Position, Rect, Size};
 use unicode_normalization::UnicodeNormalization;
 
 use super::packed::PackedCells;
-use super::pen::Pen;
+use super::pen::{Pen, PenCache};
 use super::queue;
 
 /// A cell is a symbol's code in this many low bits, and an index into [`Shown::pens`] above them.
@@ -49,13 +49,22 @@ struct Symbol {
 }
 
 impl Symbol {
+    fn narrow(character: char) -> Self {
+        Self { code: character.into(), columns: 1, ends_run: false }
+    }
+
     /// Of the first of `cells`, which run to the end of its row.
+    #[inline]
     fn of(cells: &[Cell], ascii: bool) -> Self {
-        let narrow = |character: char| Self { code: character.into(), columns: 1, ends_run: false };
-        let text = cells[0].symbol();
-        if let [byte @ b' '..=b'~'] = text.as_bytes() {
-            return narrow(char::from(*byte));
+        match cells[0].symbol().as_bytes() {
+            [byte @ b' '..=b'~'] => Self::narrow(char::from(*byte)),
+            _ => Self::beyond_ascii(cells, ascii),
         }
+    }
+
+    fn beyond_ascii(cells: &[Cell], ascii: bool) -> Self {
+        let narrow = Self::narrow;
+        let text = cells[0].symbol();
         let mut characters = text.chars();
         if let (Some(only), "", false) = (characters.next(), characters.as_str(), ascii)
             && is_simple(only)
@@ -159,9 +168,10 @@ impl Shown {
     ) {
         let start = usize::from(y) * row.len();
         let mut x = columns.start;
+        let mut pens = PenCache::default();
         while let Some(cell) = row.get(x).filter(|_| x < columns.end) {
             let symbol = Symbol::of(&row[x..], ascii);
-            let pen = if symbol.code == SPACE { Pen::of(cell).for_space() } else { Pen::of(cell) };
+            let pen = if symbol.code == SPACE { pens.of(cell).for_space() } else { pens.of(cell) };
             let shown = self.cells[start + x];
             if shown % (1 << SYMBOL_BITS) != symbol.code || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
             {

@@ -23,11 +23,26 @@ pub(super) struct Pen {
     modifier: Modifier,
 }
 
-impl Pen {
-    pub(super) fn of(cell: &Cell) -> Self {
-        Self { ink: cell.fg.into(), paper: cell.bg.into(), modifier: cell.modifier }
-    }
+/// Remembers the last cell's pen. Most cells have their neighbour's, and converting colours is slow.
+#[derive(Default)]
+pub(super) struct PenCache {
+    colors: (Color, Color),
+    pen: Pen,
+}
 
+impl PenCache {
+    #[inline]
+    pub(super) fn of(&mut self, cell: &Cell) -> Pen {
+        if self.colors != (cell.fg, cell.bg) {
+            self.colors = (cell.fg, cell.bg);
+            self.pen.ink = cell.fg.into();
+            self.pen.paper = cell.bg.into();
+        }
+        Pen { modifier: cell.modifier, ..self.pen }
+    }
+}
+
+impl Pen {
     fn inks_spaces(self) -> bool {
         self.modifier.intersects(Modifier::REVERSED | Modifier::UNDERLINED)
     }
