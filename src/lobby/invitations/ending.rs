@@ -1,0 +1,181 @@
+//! How an invitation or an open table ends: it is withdrawn, it expires, or its match starts.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::Invitations;
+use crate::lobby::pending_match::{PendingMatch, PendingSeat};
+use crate::lobby::{DeferredWrite, Roster};
+use crate::mailbox::SessionId;
+use crate::protocol::{
+    MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason, words,
+};
+use crate::store::Letter;
+
+/// How long an open table waits for a browser to come back.
+const RECONNECT_TIME: Duration = Duration::from_mins(5);
+
+/// Why a pending match is called off.
+enum Cancellation {
+    Expired,
+    ByHost,
+    Declined { by: PlayerId, message: Option<String> },
+}
+
+impl Invitations {
+    /// Takes the player out of those of their pending matches that `which` picks.
+    pub(in crate::lobby) fn withdraw(
+        &mut self,
+        roster: &Roster,
+        player: PlayerId,
+        which: impl Fn(&PendingMatch) -> bool,
+    ) {
+        for id in self.pending.ids_of(player, which) {
+            self.withdraw_from(roster, id, player, None);
+        }
+    }
+
+    /// A player who came by the join code just frees their seat. Without the host or an invited player, the match
+    /// is called off.
+    pub(super) fn withdraw_from(
+        &mut self,
+        roster: &Roster,
+        id: MatchId,
+        player: PlayerId,
+        message: Option<String>,
+    ) {
+        let Some(mut pending) = self.pending.take(id) else { return };
+        match pending.seat_of(player) {
+            Some(seat) if pending.proposal.seats[seat] == SeatWish::Open => {
+                pending.seats[seat] = PendingSeat::Open;
+                self.pending.insert(pending);
+            }
+            Some(_) => self.call_off(roster, &pending, &Cancellation::Declined { by: player, message }),
+            None => self.call_off(roster, &pending, &Cancellation::ByHost),
+        }
+    }
+
+    /// Keeps a while the tables whose link this session has given out. A phone drops its connection just when its
+    /// owner goes to another app to send that link.
+    pub(in crate::lobby) fn keep_open_tables(&mut self, host: PlayerId, session: SessionId) {
+        self.hand_over_open_tables(host, |from| from == Some(session), None, RECONNECT_TIME);
+    }
+
+    /// A browser that has come back hosts the tables that it had opened, for their whole `life` again. Its old
+    /// connection may not have been found dead yet.
+    pub(in crate::lobby) fn take_over_open_tables(
+        &mut self,
+        roster: &Roster,
+        session: SessionId,
+        life: Duration,
+    ) {
+        let reconnecting = |session| roster.session(session).ok().filter(|online| online.info.reconnects);
+        if let Some(online) = reconnecting(session) {
+            let is_left = |from: Option<SessionId>| from.is_none_or(|from| reconnecting(from).is_some());
+            self.hand_over_open_tables(online.player, is_left, Some(session), life);
+        }
+    }
+
+    fn hand_over_open_tables(
+        &mut self,
+        host: PlayerId,
+        is_from: impl Fn(Option<SessionId>) -> bool,
+        to: Option<SessionId>,
+        life: Duration,
+    ) {
+        let is_wanted = |table: &PendingMatch| {
+            let is_by_link = table.code.is_some() && !table.proposal.listed;
+            is_by_link && table.host_id() == host && is_from(table.host.session)
+        };
+        for id in self.pending.ids_of(host, is_wanted) {
+            if let Some(mut table) = self.pending.take(id) {
+                table.host.session = to;
+                table.expire_after(life);
+                self.pending.insert(table);
+            }
+        }
+    }
+
+    /// Withdraws what an ended session had agreed to. If it was the player's last, invitations to them expire too.
+    /// Lasting invitations stay.
+    pub(in crate::lobby) fn session_ended(&mut self, roster: &Roster, player: PlayerId, session: SessionId) {
+        self.withdraw(roster, player, |pending| {
+            !pending.lasting && pending.participants().any(|seated| seated.session == Some(session))
+        });
+        if !roster.is_online(player) {
+            for id in self.pending.ids_of(player, |pending| !pending.lasting && pending.awaits(player)) {
+                if let Some(pending) = self.pending.take(id) {
+                    self.expire(roster, &pending);
+                }
+            }
+        }
+    }
+
+    /// Calls off the pending match whose time is up, if there is one.
+    pub(in crate::lobby) fn expire_due(&mut self, roster: &Roster, now: Instant) {
+        if let Some(pending) = self.pending.take_expired(now) {
+            self.expire(roster, &pending);
+        }
+    }
+
+    fn expire(&mut self, roster: &Roster, pending: &PendingMatch) {
+        if let Some(code) = pending.code {
+            roster.tell(
+                pending.host_id(),
+                NoticeKind::Info.saying(format!("Your open table {code} has closed.")),
+            );
+        }
+        self.call_off(roster, pending, &Cancellation::Expired);
+    }
+
+    /// Tells both sides of each invitation. If one player declined, the others hear that theirs was cancelled.
+    fn call_off(&mut self, roster: &Roster, pending: &PendingMatch, why: &Cancellation) {
+        let host = &pending.host.player;
+        for other in pending.others() {
+            let (reason, message) = match why {
+                Cancellation::Expired => (WithdrawnReason::Expired, None),
+                Cancellation::Declined { by, message } if *by == other.id => {
+                    (WithdrawnReason::Declined, message.clone())
+                }
+                Cancellation::Declined { .. } | Cancellation::ByHost => (WithdrawnReason::Cancelled, None),
+            };
+            let from = host.name.clone();
+            let to = other.name.clone();
+            let withdrawn =
+                Withdrawn { from, to, kind: WithdrawnKind::Invite, reason, match_id: None, message };
+            for recipient in [host.id, other.id] {
+                self.deliver(roster, pending, recipient, Letter::Withdrawn(withdrawn.clone()));
+            }
+        }
+        if pending.lasting {
+            self.writes.push(DeferredWrite::Remove(pending.id));
+        }
+    }
+
+    /// Tells a player at once if they are here. If not, a letter about a lasting invitation is stored for them.
+    fn deliver(&mut self, roster: &Roster, about: &PendingMatch, player: PlayerId, letter: Letter) {
+        if roster.is_online(player) {
+            roster.tell(player, letter.into());
+        } else if let Some(account) = player.with_key().filter(|_| about.lasting) {
+            self.writes.push(DeferredWrite::Post(account, letter));
+        }
+    }
+
+    /// Finishes with an invitation whose match has started. `seated` are the players who were brought to its table.
+    pub(in crate::lobby) fn used_up(&mut self, roster: &Roster, used: &PendingMatch, seated: &[PlayerId]) {
+        if !used.lasting {
+            return;
+        }
+        let id = used.id;
+        // The match's own transaction has removed the stored invitation, unless saving it was still queued.
+        self.writes.push(DeferredWrite::Remove(id));
+        if !seated.contains(&used.host_id()) {
+            let names = words::list(used.others().map(|other| &other.name), "and");
+            let terms = words::terms(&used.proposal.terms);
+            let text = format!("{names} accepted your invitation to {terms}. To play: resume {id}");
+            let notice = Notice { kind: NoticeKind::Info, text, match_id: Some(id), paused: None };
+            self.deliver(roster, used, used.host_id(), Letter::Notice(notice));
+        }
+    }
+}
