@@ -38,12 +38,17 @@ pub(super) struct Grid {
 impl Grid {
     /// With large letters, if everybody fits in that way.
     pub(super) fn large(standings: &Standings, room: Size) -> Option<Self> {
-        let count = standings.players.len() as u16;
-        let name = widest_name(standings).min(LARGE_NAME);
+        Self::large_for(standings.players.len() as u16, widest_name(standings).min(LARGE_NAME), room)
+    }
+
+    /// `name` is the width of the longest, at scale 1.
+    fn large_for(count: u16, name: u16, room: Size) -> Option<Self> {
         let grids = (1..=LARGEST_SCALE).rev().flat_map(|scale| [1, 2].map(|columns| (scale, columns)));
         let fits = |&(scale, columns): &(u16, u16)| {
             let width = scale * (LARGE_RANK + name + LARGE_POINTS) + DETAILS + 4 * GAP;
-            columns * width <= room.width && count.div_ceil(columns) * LARGE_HEIGHT * scale <= room.height
+            let gutters = (columns - 1) * scale * LARGE_GUTTER;
+            columns * width + gutters <= room.width
+                && count.div_ceil(columns) * LARGE_HEIGHT * scale <= room.height
         };
         let (scale, columns) = grids.into_iter().find(fits)?;
         Some(Self { columns, rows: count.div_ceil(columns).max(1), scale: Some(scale) })
@@ -231,5 +236,16 @@ impl<'a> Row<'a> {
         }
         let length = bar_length(&self.view.standings, standing, bar.width);
         Line::styled(look.glyphs.heavy_line.horizontal.repeat(length), self.bar_style()).render(bar, buf);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_columns_need_room_for_the_gutter_between_them() {
+        let columns = |width| Some(Grid::large_for(20, LARGE_NAME, Size::new(width, 30))?.columns);
+        assert_eq!([193, 194].map(columns), [None, Some(2)]);
     }
 }
