@@ -35,6 +35,11 @@ pub(crate) enum Answer {
         id: MatchId,
         help: Help,
     },
+    /// Nothing was done yet: on a shared computer, the guest that a browser holds may be somebody else.
+    ConfirmLink {
+        code: String,
+        guest: Name,
+    },
     Enrolment(Box<Enrolment>),
     /// The `ssh` line that saves an export.
     ExportLine(String),

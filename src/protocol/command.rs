@@ -292,6 +292,8 @@ pub(crate) enum AccountCommand {
     /// Without a code, makes one. With a link or recovery code, adds this key to that account; with a
     /// guest's pass, takes over all that the guest has.
     Link(Option<String>),
+    /// `link CODE` in a browser, once the player has agreed that what its guest has moves to the account.
+    LinkWithGuest(String),
     ShowPass,
     ReplacePass,
     /// Makes a lasting recovery code, replacing any earlier one.

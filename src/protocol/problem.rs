@@ -201,9 +201,26 @@ impl Problem {
 }
 
 impl PuzzleStanding {
-    /// "Your puzzle rating is 1162 (+162)." A repeated or a hinted try does not change it.
+    /// "Your puzzle rating is 1162 (+12)." A repeated or a hinted try does not change it.
     fn rating_in_words(&self) -> String {
+        /// Only a new rating moves this far, and it would look like an error.
+        const LEAP: i32 = 100;
         let change = self.change.map_or("no change".to_owned(), |change| format!("{change:+}"));
-        format!("Your puzzle rating is {} ({change}).", self.rating)
+        let is_leap = self.change.is_some_and(|change| change.abs() >= LEAP);
+        let why = if is_leap { " A new rating moves in big steps." } else { "" };
+        format!("Your puzzle rating is {} ({change}).{why}", self.rating)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_leap_of_the_rating_is_explained() {
+        let told =
+            |change| PuzzleStanding { rating: 1520, change: Some(change), daily: None }.rating_in_words();
+        assert_eq!(told(-12), "Your puzzle rating is 1520 (-12).");
+        assert_eq!(told(520), "Your puzzle rating is 1520 (+520). A new rating moves in big steps.");
     }
 }

@@ -350,6 +350,18 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
+    /// Your one opponent, if you have a key and they are a guest. That is why the match is not rated.
+    pub(crate) fn guest_opponent(&self) -> Option<&Name> {
+        let you = self.you.filter(|_| self.seats.len() == 2)?;
+        let [own, other] = [you, you.other()].map(|seat| &self.seats[seat.index()].info);
+        (own.kind == SeatKind::Member && other.kind == SeatKind::Guest).then_some(&other.name)
+    }
+
+    /// It is your turn, in a match with other people.
+    pub(crate) fn others_await_you(&self) -> bool {
+        self.is_your_turn() && !self.solo
+    }
+
     /// Your seat and the level, if you alone are playing one computer, and not in a tournament.
     pub(crate) fn against_computer(&self) -> Option<(Seat, Level)> {
         let (&[you], [_, _], None) = (&self.yours[..], &self.seats[..], self.terms.tournament) else {

@@ -62,6 +62,15 @@ impl World {
         self.welcome.entrance != Entrance::Local
     }
 
+    /// How to get from a table's chat back to its board. A phone has no Esc key.
+    pub(crate) fn way_to_board(&self) -> &'static str {
+        if self.welcome.entrance == Entrance::Browser {
+            "Tap the board to play"
+        } else {
+            "Esc goes to the board"
+        }
+    }
+
     /// A guest's pass, unless they have hidden it.
     pub(crate) fn shown_pass(&self) -> Option<Pass> {
         self.pass.filter(|_| !self.hides_pass)

@@ -279,6 +279,11 @@ on("desktop", "has text mode, links to an account, and signs out in every tab", 
   ann.send("say <b>hello</b>");
   await log.getByText("<b>hello</b>").waitFor();
   await visitor.screenshot("text");
+  await visitor.enter("open tictactoe --first me");
+  const [, table] = /\/join\/(\w+)/.exec(await log.getByText(/\/join\//).innerText()) ?? [];
+  new SshPlayer(server, "bob").send(`join ${table}`);
+  await eventually(async () => (await page.title()) === "Your turn · Parlor", () => "the turn in the title");
+  await visitor.enter("abort");
   await eventually(async () => !(await page.context().cookies())[0].value.includes("-"), () => "the account's cookie");
 
   const otherTab = await page.context().newPage();

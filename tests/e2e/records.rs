@@ -45,6 +45,23 @@ async fn a_match_with_a_guest_is_not_rated() {
 }
 
 #[tokio::test]
+async fn a_player_with_a_key_is_told_why_a_match_with_a_guest_is_not_rated() {
+    let server = Server::start().await;
+    let (ann, mut bob) = (server.player("ann").screen().await, server.player("bob").text().await);
+    let mut guest = server.guest().json().await;
+    guest.ok("name gus").await;
+    let why = "not rated, because gus is a guest";
+    ann.command("invite gus tictactoe --first me").await;
+    guest.event("invite").await;
+    guest.ok("accept ann").await;
+    ann.wait_for(why).await;
+    bob.send("invite gus tictactoe --first me").await;
+    guest.event("invite").await;
+    guest.ok("accept bob").await;
+    bob.wait_for(why).await;
+}
+
+#[tokio::test]
 async fn what_is_thrown_away_against_the_computer_is_a_loss_once_both_have_moved() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;

@@ -25,6 +25,9 @@ async fn text_leads_with_the_verdict_and_json_has_it_too() {
     let id = beat(&mut ann, &mut bob).await["match"].take();
     let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
     assert!(told.starts_with("bob lost the round at move 2, by playing 4. You made no mistake.\n"), "{told}");
+    // Only the moves of which there is something to say are read out.
+    assert!(told.contains("\n2. bob played 4.") && !told.contains("\n4. "), "{told}");
+    assert!(told.contains(&format!("To hear every move, type: replay {}", id.as_str().unwrap())), "{told}");
     let review = bob.ok("review").await;
     assert_eq!((&review["losing_move"], &review["lost_by"]), (&1.into(), &1.into()));
     assert!(review["verdict"].as_str().unwrap().starts_with("You lost the round at move 2"));

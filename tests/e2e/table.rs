@@ -314,3 +314,16 @@ async fn a_window_change_to_nothing_is_ignored() {
     ann.wait_for("To leave the table").await;
     assert_eq!(ann.find("Your turn"), place);
 }
+
+#[tokio::test]
+async fn a_verdict_names_its_diagonal_where_that_fits_and_is_never_cut_short() {
+    let server = brisk_server().await;
+    let table = sit_down(&server, "play four --seats me,local:bob --first me").await;
+    table.wait_for("Your turn, ann").await;
+    table.press("12233434474").await;
+    table.wait_for("rises from column 1").await;
+    table.resize(40, 16).await;
+    table
+        .wait_until("the winner alone", |screen| screen.contains("ann wins") && !screen.contains("with"))
+        .await;
+}

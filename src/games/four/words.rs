@@ -145,13 +145,7 @@ impl Describe for Board {
                 let wins = players.does(seat, "win");
                 let line =
                     self.last().and_then(|last| Line::through(last.bit(), self.position.their_discs()));
-                Some(match line {
-                    Some(Line { direction: Direction::Rising | Direction::Falling, .. }) => {
-                        format!("{wins} with a diagonal")
-                    }
-                    Some(line) => format!("{wins} with {}", line.name()),
-                    None => wins,
-                })
+                Some(line.map_or(wins.clone(), |line| format!("{wins} with {}", line.name())))
             }
         }
     }

@@ -7,6 +7,8 @@ mod seatings;
 
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use self::frame_budget::FrameBudget;
 use self::low_time::LowTimeWarnings;
 use self::notifications::Notifier;
@@ -39,6 +41,8 @@ pub(crate) struct Face {
     pub(crate) seatings: Seatings,
     low_time: LowTimeWarnings,
     notifier: Notifier,
+    /// Somebody waits for the player's move at this table. In text mode, a browser's tab says so.
+    is_awaited: bool,
 }
 
 enum Kind {
@@ -101,6 +105,7 @@ impl Face {
             seatings: Seatings::default(),
             low_time: LowTimeWarnings::default(),
             notifier: Notifier::default(),
+            is_awaited: false,
         }
     }
 
@@ -238,6 +243,7 @@ impl Face {
             Event::State(state) => {
                 self.seatings.note_state_shown();
                 self.low_time.follow(state);
+                self.is_awaited = state.others_await_you();
             }
             Event::Welcome(welcome) => {
                 self.address = Some(welcome.address.clone());
@@ -251,6 +257,7 @@ impl Face {
             Event::Left => {
                 self.seatings.mark_seen();
                 self.low_time = LowTimeWarnings::default();
+                self.is_awaited = false;
             }
             _ => {}
         }
@@ -315,7 +322,7 @@ impl Face {
         let bytes = match &mut self.kind {
             Kind::Screen(screen, budget) => budget.draw_if(screen.needs_frame(now), || screen.frame(now)),
             Kind::Lines(lines) if self.entrance == Entrance::Browser => {
-                for_browser("text", &lines.take_output())
+                text_for_browser(&lines.take_output(), self.is_awaited)
             }
             Kind::Lines(lines) => lines.take_output(),
         };
@@ -345,10 +352,9 @@ impl Face {
     pub(crate) fn last_bytes(self, farewell: &Farewell<'_>) -> Vec<u8> {
         let is_browser = self.entrance == Entrance::Browser;
         let bytes = match self.kind {
-            Kind::Screen(..) if is_browser => for_browser("goodbye", farewell.text.as_bytes()),
+            Kind::Screen(..) if is_browser => goodbye_for_browser(farewell),
             Kind::Lines(mut lines) if is_browser => {
-                [for_browser("text", &lines.take_output()), for_browser("goodbye", farewell.text.as_bytes())]
-                    .concat()
+                [text_for_browser(&lines.take_output(), false), goodbye_for_browser(farewell)].concat()
             }
             Kind::Screen(mut screen, _) => screen.farewell(farewell.text),
             Kind::Lines(mut lines) => {
@@ -360,10 +366,17 @@ impl Face {
     }
 }
 
-/// Text as a message of this kind for the browser page. No text makes no message.
-fn for_browser(kind: &str, text: &[u8]) -> Vec<u8> {
+/// No text makes no message.
+fn text_for_browser(text: &[u8], is_awaited: bool) -> Vec<u8> {
     if text.is_empty() {
         return Vec::new();
     }
-    format!("{}\n", serde_json::json!({ kind: String::from_utf8_lossy(text) })).into_bytes()
+    format!("{}\n", json!({ "text": String::from_utf8_lossy(text), "your_turn": is_awaited })).into_bytes()
+}
+
+fn goodbye_for_browser(farewell: &Farewell<'_>) -> Vec<u8> {
+    if farewell.text.is_empty() {
+        return Vec::new();
+    }
+    format!("{}\n", json!({ "goodbye": farewell.text })).into_bytes()
 }

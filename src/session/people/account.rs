@@ -4,8 +4,8 @@ use super::{Visitor, blocking, browsers, names, passes};
 use crate::limits::Rate;
 use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, Answer, Credential, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal,
-    SanctionKind, Settings, clean,
+    AccountCommand, Answer, Credential, ErrorCode, Event, Name, NoticeKind, Pass, PassInstructions, PlayerId,
+    Refusal, SanctionKind, Settings, clean,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
@@ -24,8 +24,9 @@ impl Accounts<'_> {
             AccountCommand::Link(Some(code))
                 if user.request.browser.is_some() && Pass::parse(&code).is_none() =>
             {
-                return browsers::link(self.0, &code).await;
+                return browsers::link(self.0, &code, false).await;
             }
+            AccountCommand::LinkWithGuest(code) => return browsers::link(self.0, &code, true).await,
             AccountCommand::Set { name, value } => return self.set(name, value).await,
             AccountCommand::Link(Some(code)) => return self.link(&code).await,
             AccountCommand::Delete(confirmation) => return self.delete(confirmation.as_deref()).await,
@@ -100,7 +101,7 @@ impl Accounts<'_> {
         let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
         if let Some(url) = self.0.server_address().url("") {
             let text = format!(
-                "Within ten minutes, sign in with your other key, or open {url} in a browser that nobody else has played in, and choose Search. Then type: link {code}"
+                "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: link {code}"
             );
             return Ok(Answer::Secret { code, text });
         }
@@ -140,6 +141,7 @@ impl Accounts<'_> {
         if let Err(banned) = user.services.check_sanction(&user.request, SanctionKind::Ban, visitor) {
             user.mailbox.dismiss(banned);
         }
+        announce_link(user, account.player.id, "Another key").await;
         let answer = Answer::saying(format!("This key is linked. You are {}.", account.player.name));
         let former = Former::Key { absorbed };
         Ok(Handled::then(answer, Sequel::Become { identity: Box::new(account.into()), former }))
@@ -179,6 +181,12 @@ impl Accounts<'_> {
         run_to_completion(delete(user.services.clone(), user.id(), name.clone())).await?;
         Ok(Handled::then(Answer::saying("Your account is deleted."), Sequel::Quit))
     }
+}
+
+/// Tells the account's sessions, one of which is probably showing the code, that it has been used.
+pub(super) async fn announce_link(user: &User, account: PlayerId, what: &str) {
+    let news = format!("{what} is now linked to your account. To list or remove it, type: keys");
+    user.services.lobby.tell_players(vec![account], NoticeKind::Info.saying(news)).await;
 }
 
 fn no_pass() -> Refusal {

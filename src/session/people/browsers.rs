@@ -1,6 +1,7 @@
 //! Linking a browser to an account, and what a linked browser may not do.
 
 use super::Visitor;
+use super::account::announce_link;
 use crate::lobby::Kick;
 use crate::protocol::{AccountCommand, Answer, ErrorCode, KeyInfo, Pass, Refusal, SanctionKind};
 use crate::session::{BrowserVisitor, Former, Handled, Sequel, Services, User};
@@ -9,7 +10,10 @@ use crate::session::{BrowserVisitor, Former, Handled, Sequel, Services, User};
 pub(super) fn check_allowed(user: &User, command: &AccountCommand) -> Result<(), Refusal> {
     let needs_key = match command {
         AccountCommand::Link(code) => code.as_deref().and_then(Pass::parse).is_none(),
-        AccountCommand::Recovery | AccountCommand::Unlink(_) | AccountCommand::Delete(_) => true,
+        AccountCommand::LinkWithGuest(_)
+        | AccountCommand::Recovery
+        | AccountCommand::Unlink(_)
+        | AccountCommand::Delete(_) => true,
         _ => false,
     };
     if needs_key && user.request.linked_browser().is_some() {
@@ -21,13 +25,17 @@ pub(super) fn check_allowed(user: &User, command: &AccountCommand) -> Result<(),
 }
 
 /// `link CODE` in a guest's browser: from now on it signs in to the account that made the code. What the guest has
-/// played moves there too, because the cookie that is about to be replaced may be the only copy of their pass.
-pub(super) async fn link(user: &mut User, code: &str) -> Result<Handled, Refusal> {
+/// played moves there too, because the cookie that is about to be replaced may be the only copy of their pass. That
+/// cannot be undone, so the player is asked first, unless they have `confirmed` it.
+pub(super) async fn link(user: &mut User, code: &str, confirmed: bool) -> Result<Handled, Refusal> {
     let store = &user.services.store;
     let guest = (!user.is_unsaved()).then(|| user.identity.player.clone());
     let account = user.guess(async { Ok(store.account_offering(code).await?) }).await?;
     if let Some(guest) = &guest {
         store.check_may_merge(guest.id, account).await?;
+        if !confirmed {
+            return Ok(Answer::ConfirmLink { code: code.to_owned(), guest: guest.name.clone() }.into());
+        }
     }
     let (token, linked) = store.link_browser(code).await?;
     let account = store.account_of_browser(&linked).await?;
@@ -39,6 +47,7 @@ pub(super) async fn link(user: &mut User, code: &str) -> Result<Handled, Refusal
         user.mailbox.dismiss(banned.clone());
         return Err(banned);
     }
+    announce_link(user, account.player.id, "A browser").await;
     let text = format!("This browser is linked. You are {}.", account.player.name);
     let former = Former::Guest { saved: guest.map(Box::new), token };
     Ok(Handled::then(Answer::saying(text), Sequel::Become { identity: Box::new(account.into()), former }))

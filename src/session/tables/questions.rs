@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use super::Places;
 use crate::protocol::{
-    Aim, Answer, Command, ErrorCode, Event, Help, MatchId, Name, OfferKind, Refusal, Shorthand, TableCommand,
-    WithdrawnReason, grammar, words,
+    AccountCommand, Aim, Answer, Command, ErrorCode, Event, Name, OfferKind, Refusal, Shorthand,
+    TableCommand, WithdrawnReason, grammar, words,
 };
 use crate::session::User;
 
@@ -47,8 +47,13 @@ impl Question {
 pub(crate) struct Questions {
     /// When an invitation or an offer to the player was last withdrawn.
     withdrawn_at: Option<Instant>,
-    /// The last answer asked whether the player wants this help in this match.
-    help_asked: Option<(MatchId, Help)>,
+    /// What the last answer asked the player to confirm.
+    confirmation: Option<Box<Confirmation>>,
+}
+
+struct Confirmation {
+    if_yes: Command,
+    if_no: &'static str,
 }
 
 /// What a reply turns out to mean.
@@ -62,7 +67,17 @@ impl Questions {
     /// Takes note of an event that asks a question of the player `me`, or withdraws one.
     pub(crate) fn note(&mut self, event: &Event, me: &Name) {
         match event {
-            Event::Answer(Answer::ConfirmHelp { id, help }) => self.help_asked = Some((*id, *help)),
+            Event::Answer(Answer::ConfirmHelp { id, help }) => {
+                let if_yes =
+                    Command::Aimed(Aim { match_id: Some(*id), ply: None }, TableCommand::TakeHelp(*help));
+                self.confirmation =
+                    Some(Box::new(Confirmation { if_yes, if_no: "You play on without help." }));
+            }
+            Event::Answer(Answer::ConfirmLink { code, .. }) => {
+                let if_yes = AccountCommand::LinkWithGuest(code.clone()).into();
+                self.confirmation =
+                    Some(Box::new(Confirmation { if_yes, if_no: "This browser is not linked." }));
+            }
             Event::Withdrawn(withdrawn)
                 if withdrawn.to == *me && withdrawn.reason != WithdrawnReason::Declined =>
             {
@@ -80,12 +95,10 @@ impl Questions {
         places: &Places,
         is_person: bool,
     ) -> Result<Resolved, Refusal> {
-        let command = match (command, self.help_asked.take()) {
-            (Command::Short(Shorthand::Yes), Some((id, help))) => {
-                Command::Aimed(Aim { match_id: Some(id), ply: None }, TableCommand::TakeHelp(help))
-            }
-            (Command::Short(Shorthand::No), Some(_)) => {
-                return Ok(Resolved::Answered(Answer::saying("You play on without help.")));
+        let command = match (command, self.confirmation.take()) {
+            (Command::Short(Shorthand::Yes), Some(confirmation)) => confirmation.if_yes,
+            (Command::Short(Shorthand::No), Some(confirmation)) => {
+                return Ok(Resolved::Answered(Answer::saying(confirmation.if_no)));
             }
             (Command::Short(Shorthand::Draw), _) => resolve_draw(places)?,
             (reply @ (Command::Short(_) | Command::Accept(_) | Command::Decline { .. }), _) => {

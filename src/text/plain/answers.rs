@@ -36,6 +36,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::ConfirmHelp { help, .. } => {
             say!(out, "{} {} Type yes or no.", help.question(), Help::WARNING)
         }
+        Answer::ConfirmLink { guest, .. } => say!(out, "{} Type yes or no.", words::link_question(guest)),
         Answer::Tournaments(cards) => tournaments::list(out, cards),
         Answer::Standings(view) => tournaments::standings(out, view),
         Answer::Top(leaders) => records::top(out, leaders),

@@ -71,6 +71,10 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
             (standing != before).then_some(standing.as_str()),
         ];
         let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
+        // Sixty moves with nothing to say of them would bury the few that matter.
+        if notes.is_empty() {
+            continue;
+        }
         let name = players.subject(step.seat);
         say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
         // A line for every small mistake would bury the review. One that has no reason needs it most.
@@ -83,6 +87,7 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         }
         before = standing;
     }
+    say!(out, "To hear every move, type: replay {}", replay.summary.id);
     let deciding = to_practise.first().and_then(|index| review.steps[*index].explanation.as_ref()?.theme);
     if let Some(theme) = deciding {
         let lesson = theme.lesson.map(|id| format!(" For the lesson: lesson {id}")).unwrap_or_default();

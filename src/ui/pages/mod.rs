@@ -37,7 +37,7 @@ use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
 use crate::protocol::document as documents;
-use crate::protocol::{Aim, Answer, Command, Help, TableCommand};
+use crate::protocol::{AccountCommand, Aim, Answer, Command, Help, TableCommand, words};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
@@ -88,6 +88,10 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
         Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
+        Answer::ConfirmLink { code, guest } => {
+            let command = AccountCommand::LinkWithGuest(code.clone()).into();
+            Box::new(confirm::Confirm::new("Link this browser?", words::link_question(guest), command))
+        }
         Answer::ConfirmHelp { id, help } => {
             let aim = Aim { match_id: Some(*id), ply: None };
             let command = Command::Aimed(aim, TableCommand::TakeHelp(*help));

@@ -216,8 +216,8 @@ impl Shell {
         }
         if typing.is_some() && state.you.is_some() {
             self.ring();
-            let news = "Your match has started. Esc goes to the board.";
-            self.toasts.reply(news.to_owned(), Tone::Plain, self.now);
+            let news = format!("Your match has started. {}.", self.world.way_to_board());
+            self.toasts.reply(news, Tone::Plain, self.now);
         }
         self.put_back(typing);
         if state.you.is_some() && !self.world.played.contains(&state.terms.game) {

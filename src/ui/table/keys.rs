@@ -194,7 +194,7 @@ impl TablePage {
         let is_first_enter = input.key() == Some(Key::Enter) && !self.chat.is_warned;
         self.chat.is_warned = is_first_enter && self.chat_line_is_a_move();
         if self.chat.is_warned {
-            self.complain("This is the chat. Enter sends it. Esc goes to the board.", cx.now);
+            self.complain(format!("This is the chat. Enter sends it. {}.", cx.world.way_to_board()), cx.now);
         } else {
             self.chat.focused = self.chat.input.input(input, cx) == ChatFocus::Kept;
         }

@@ -29,12 +29,16 @@ pub(super) fn with_emoji(result: String, winner: Option<Seat>, state: &TableStat
     format!("{emoji} {result}")
 }
 
-/// The winner on one line, and how they won on the next.
-fn in_two_lines(verdict: &Span, look: Look) -> Text<'static> {
-    let words = &verdict.content;
+/// Who won, and how.
+fn split_verdict(words: &str) -> (&str, &str) {
     let end = words.find(": ").or_else(|| words.find(" with ")).unwrap_or(words.len());
     let (winner, how) = words.split_at(end);
-    let how = how.trim_start_matches([':', ' ']);
+    (winner, how.trim_start_matches([':', ' ']))
+}
+
+/// The winner on one line, and how they won on the next.
+fn in_two_lines(verdict: &Span, look: Look) -> Text<'static> {
+    let (winner, how) = split_verdict(&verdict.content);
     let mut text = Text::from(Span::styled(winner.to_owned(), verdict.style));
     text.extend((!how.is_empty()).then(|| Span::styled(how.to_owned(), look.muted)));
     text
@@ -151,7 +155,11 @@ impl StatefulWidget for MatchOver<'_> {
         let change = self.state.you.and_then(|seat| self.rating_change(seat));
         let [above, below] = Layout::vertical([Min(0), Length(1)]).areas(area);
         buf.set_style(area, self.look.raised);
-        wrapped(self.verdict()).centered().render(above, buf);
+        let mut verdict = self.verdict();
+        if wrapped_rows(&wrapped(verdict.clone()), above.width) > above.height {
+            verdict.content = split_verdict(&verdict.content).0.to_owned().into();
+        }
+        wrapped(verdict).centered().render(above, buf);
 
         let question = self.question();
         let room = below.width.saturating_sub(question.as_ref().map_or(0, |it| it.columns() + 2));

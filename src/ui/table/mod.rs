@@ -365,7 +365,9 @@ impl Page for TablePage {
     }
 
     fn title(&self, _world: &World) -> Option<String> {
-        let is_awaited = self.state.is_your_turn() && !self.state.solo;
-        Some(if is_awaited { "Your turn" } else { self.state.terms.game.title() }.to_owned())
+        Some(
+            if self.state.others_await_you() { "Your turn" } else { self.state.terms.game.title() }
+                .to_owned(),
+        )
     }
 }

@@ -21,6 +21,7 @@ pub(super) struct Narrator<'a> {
     pub(super) look: Look,
     /// The columns that a line may take.
     pub(super) width: u16,
+    pub(super) way_to_board: &'static str,
 }
 
 impl Narrator<'_> {
@@ -36,7 +37,7 @@ impl Narrator<'_> {
             }
             (Phase::Playing, Some(seat)) if state.yours.contains(&seat) => {
                 let prompt = if page.chat.focused {
-                    Some("Esc goes to the board".to_owned())
+                    Some(self.way_to_board.to_owned())
                 } else {
                     page.board().prompt(page.board_input.cursor())
                 };

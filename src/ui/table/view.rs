@@ -91,6 +91,12 @@ impl TablePage {
         let others =
             [state.hinted.then(|| "with help".to_owned()), state.terms.private.then(|| "private".to_owned())];
         asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));
+        if let Some(guest) = state.guest_opponent() {
+            asides.push(vec![
+                format!("not rated, because {guest} is a guest"),
+                "guests are not rated".to_owned(),
+            ]);
+        }
         // A dropped link leaves this row on a guest's screen.
         let way_back = |pass: crate::protocol::Pass| {
             let line = pass.way_back(&ui.world().welcome.address);
@@ -171,7 +177,8 @@ impl TablePage {
         let list = MoveList { board, scene, length, shown: length, review: None, zone: None };
         ui.part(Part::Moves, moves, |ui| list.render(moves, buf, ui));
 
-        let narrator = Narrator { page: self, scene, look, width: layout.status.width.saturating_sub(2) };
+        let width = layout.status.width.saturating_sub(2);
+        let narrator = Narrator { page: self, scene, look, width, way_to_board: ui.world().way_to_board() };
         let mut status = StatusLines { headline: narrator.headline(), detail: None, stage: layout.stage };
         match (over, layout.panels) {
             (Some(over), Panels::Folded { .. }) if !shows_choices => {

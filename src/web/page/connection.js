@@ -1,11 +1,11 @@
 // The WebSocket to the server. It connects again by itself, unless the session was ended on purpose.
 
-/** @import { Frame, FromServer, Hello, ToServer } from "./protocol" */
+/** @import { Frame, FromServer, Hello, Lines, ToServer } from "./protocol" */
 
 /**
  * @typedef {object} Listener
  * @property {() => Hello} hello
- * @property {(message: Frame | { text: string }) => void} show
+ * @property {(message: Frame | Lines) => void} show
  * @property {(reason: string) => void} interrupted Another try follows. The reason may be empty.
  * @property {(goodbye: string, wantsCode: boolean) => void} ended
  */

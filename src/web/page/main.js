@@ -5,7 +5,7 @@ import { Grid } from "./grid.js";
 import { KEYS, MirroredField, listenToKeyboard } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
 
-/** @import { Frame, Status } from "./protocol" */
+/** @import { Frame, Lines, Status } from "./protocol" */
 
 const LOG_LINES = 1000;
 const NEWS_MILLISECONDS = 2500;
@@ -43,7 +43,7 @@ let status = null;
 
 const connection = new Connection({
   hello: () => ({ ...size, path: location.pathname, text: hasChosenText() }),
-  show: (message) => ("text" in message ? showText(message.text) : showFrame(message)),
+  show: (message) => ("text" in message ? showLines(message) : showFrame(message)),
   interrupted: (reason) => (news.textContent = `${reason || "The connection is lost."} Connecting again…`),
   ended: showEnd,
 });
@@ -75,7 +75,6 @@ function showFace(isTextNow) {
   lineInput.value = "";
   lineInput.placeholder = isText ? "Type a command, such as help" : "Tap here to type";
   line.hidden = !isText;
-  if (isText) document.title = "Parlor";
   takeFocus();
 }
 
@@ -99,6 +98,12 @@ function showFrame(frame) {
   const wasHidden = line.hidden;
   line.hidden = status.field === null || !usesTouch;
   if (wasHidden && !line.hidden) lineInput.focus();
+}
+
+/** @param {Lines} lines */
+function showLines(lines) {
+  showText(lines.text);
+  document.title = lines.your_turn ? "Your turn · Parlor" : "Parlor";
 }
 
 /**

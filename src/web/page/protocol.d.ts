@@ -47,10 +47,16 @@ export interface Frame {
   bell?: boolean;
 }
 
+/** Lines of text mode. */
+export interface Lines {
+  text: string;
+  /** Somebody waits for the player's move. */
+  your_turn: boolean;
+}
+
 export type FromServer =
   | Frame
-  /** Lines of text mode. */
-  | { text: string }
+  | Lines
   /** The most seconds between two messages. */
   | { keepalive: number }
   /** To be traded for a new cookie. */

@@ -87,11 +87,32 @@ async fn linking_a_browser_moves_its_guests_matches_to_the_account_and_shows_no_
     let link = format!("link {}", link_code(&mut ann).await);
     tab.ask(&link, "both have a seat").await;
     ann.ok("abort").await;
-    let said = tab.ask(&link, "are yours too").await;
+    tab.ask(&link, "Was that you?").await;
+    tab.ask("no", "not linked").await;
+    assert_eq!(ann.ask("keys").await["keys"].as_array().unwrap().len(), 1);
+    tab.ask(&link, "Was that you?").await;
+    let said = tab.ask("yes", "are yours too").await;
+    ann.wait_until("the news", |event| event.to_string().contains("A browser is now linked")).await;
     assert!(!said.contains(&pass), "{said}");
     browser.request("POST /cookie", &tab.ticket().await).await;
     assert_eq!(column(&ann.ask("matches").await["matches"], "game"), json!(["four"]));
     browser.open_text().await.ask("resume", "Four in a Row").await;
+}
+
+#[tokio::test]
+async fn the_full_screen_asks_before_a_link_takes_over_the_browsers_guest() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut tab = Browser::new(&server).open("/").await;
+    tab.wait_for("quit").await;
+    tab.press("/name bea\r").await;
+    tab.wait_for("You are now bea").await;
+    tab.press(&format!("/link {}\r", link_code(&mut ann).await)).await;
+    tab.wait_for("Link this browser?").await;
+    assert_eq!(ann.ask("keys").await["keys"].as_array().unwrap().len(), 1);
+    tab.press("y").await;
+    tab.wait_for("of bea are yours too").await;
+    assert_eq!(ann.ask("keys").await["keys"][1]["browser"], true);
 }
 
 #[tokio::test]
