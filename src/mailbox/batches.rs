@@ -28,3 +28,22 @@ impl<'a, T> Batches<'a, T> {
         Some(batch)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::Instant;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn costly_items_come_in_smaller_batches_and_only_the_gaps_take_time() {
+        let start = Instant::now();
+        let mut batches = Batches::new(&[(); 10], 4);
+        let mut given = Vec::new();
+        while let Some(batch) = batches.next().await {
+            given.push((batch.len(), start.elapsed()));
+        }
+        assert_eq!(given, [(4, Duration::ZERO), (4, REST), (2, 2 * REST)]);
+        assert_eq!(start.elapsed(), 2 * REST);
+    }
+}

@@ -350,11 +350,11 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
-    /// Your one opponent, if you have a key and they are a guest. That is why the match is not rated.
-    pub(crate) fn guest_opponent(&self) -> Option<&Name> {
-        let you = self.you.filter(|_| self.seats.len() == 2)?;
-        let [own, other] = [you, you.other()].map(|seat| &self.seats[seat.index()].info);
-        (own.kind == SeatKind::Member && other.kind == SeatKind::Guest).then_some(&other.name)
+    /// You have a key, and your one opponent is a guest.
+    pub(crate) fn faces_guest(&self) -> bool {
+        let Some(you) = self.you.filter(|_| self.seats.len() == 2) else { return false };
+        let kinds = [you, you.other()].map(|seat| self.seats[seat.index()].info.kind);
+        kinds == [SeatKind::Member, SeatKind::Guest]
     }
 
     /// It is your turn, in a match with other people.

@@ -70,7 +70,10 @@ impl Session {
             Resolved::Answered(answer) => return Ok(answer.into()),
         };
         let Handled { answer, sequel } = self.dispatch(command).await?;
-        self.questions.note(&answer, self.user.name());
+        // The full screen asks in a dialog, which sends a command of its own, and says nothing of a no.
+        if !self.face.is_full_screen() {
+            self.questions.note(&answer, self.user.name());
+        }
         let sequel = match sequel {
             // A script's hint must come before its next answer, or be refused in place of the `ok`.
             Some(Sequel::Await(job)) if self.face.wants().lockstep && !job.is_review() => {

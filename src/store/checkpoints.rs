@@ -60,6 +60,7 @@ pub(super) struct Checkpoints {
     stop: SyncSender<()>,
     thread: JoinHandle<()>,
     wal_file: File,
+    /// Closing it drops the locks that SQLite holds on the database, so it must outlast every connection.
     database_file: Arc<File>,
     pub(super) wal: Arc<WalState>,
 }
@@ -110,7 +111,6 @@ impl Checkpoints {
         drop(self.stop);
         let _ = self.thread.join();
         drop(last_connection);
-        // Only now, because closing it drops the locks that SQLite holds on the database.
         drop(self.database_file);
     }
 }
@@ -165,7 +165,7 @@ impl Checkpointer {
         }
         self.next_truncation = Instant::now() + TRUNCATE_AT_MOST_EVERY;
         // If some cannot be copied, another program is reading an old state, and must not be waited for.
-        if !self.copy().is_ok_and(WalPages::is_nearly_copied) {
+        if !self.copy().is_ok_and(WalPages::is_nearly_copied) || self.flush().is_err() {
             return false;
         }
         let _reads = self.locks.reads.blocking_write();
@@ -181,10 +181,10 @@ impl Checkpointer {
         if before.length < COPY_FROM {
             return Ok(());
         }
-        let mut pages = self.copy()?;
+        let mut pages = self.catch_up()?;
         for _ in 0..CATCH_UP_PASSES {
             if pages.length >= REWIND_FROM && !pages.is_nearly_copied() {
-                pages = self.copy()?;
+                pages = self.catch_up()?;
             }
         }
         // If nothing could be copied, another program, such as a backup, is still reading an old state.
@@ -198,17 +198,27 @@ impl Checkpointer {
         Ok(())
     }
 
+    /// Copies and flushes while commits go on, so that little is left to do when they wait.
+    fn catch_up(&self) -> Result<WalPages> {
+        self.copy()?;
+        self.flush()?;
+        Ok(self.measure()?)
+    }
+
+    /// SQLite flushes the database only once the whole WAL is in it. On a busy server that is while commits wait, and
+    /// they would wait for all that every earlier pass had copied.
+    fn flush(&self) -> std::io::Result<()> {
+        self.database_file.sync_data()
+    }
+
     fn measure(&self) -> rusqlite::Result<WalPages> {
         let pages = |row: &rusqlite::Row<'_>| Ok(WalPages { length: row.get(1)?, copied: row.get(2)? });
         self.connection.one("PRAGMA wal_checkpoint(NOOP)", [], pages)
     }
 
     /// Waits for no reader or writer, and makes none wait. Returns how the WAL stands afterwards.
-    fn copy(&self) -> Result<WalPages> {
+    fn copy(&self) -> rusqlite::Result<WalPages> {
         self.connection.one("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
-        // SQLite flushes the database only once the whole WAL is in it. On a busy server that is while commits wait,
-        // and they would wait for all that every earlier pass had copied.
-        self.database_file.sync_data()?;
-        Ok(self.measure()?)
+        self.measure()
     }
 }

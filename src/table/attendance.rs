@@ -155,7 +155,7 @@ impl Attendance {
         }
     }
 
-    /// The players are told at the same moment, and their screens go first.
+    /// A crowd hears it a moment later, so that the players' screens are drawn first.
     pub(super) fn tell_spectators(&mut self, message: SessionMessage) {
         self.to_spectators.tell(message);
         self.to_spectators.give_way();

@@ -284,6 +284,7 @@ on("desktop", "has text mode, links to an account, and signs out in every tab", 
   new SshPlayer(server, "bob").send(`join ${table}`);
   await eventually(async () => (await page.title()) === "Your turn · Parlor", () => "the turn in the title");
   await visitor.enter("abort");
+  await eventually(async () => (await page.title()) === "Parlor", () => "the plain title");
   await eventually(async () => !(await page.context().cookies())[0].value.includes("-"), () => "the account's cookie");
 
   const otherTab = await page.context().newPage();

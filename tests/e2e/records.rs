@@ -50,7 +50,7 @@ async fn a_player_with_a_key_is_told_why_a_match_with_a_guest_is_not_rated() {
     let (ann, mut bob) = (server.player("ann").screen().await, server.player("bob").text().await);
     let mut guest = server.guest().json().await;
     guest.ok("name gus").await;
-    let why = "not rated, because gus is a guest";
+    let why = "with guests are not rated";
     ann.command("invite gus tictactoe --first me").await;
     guest.event("invite").await;
     guest.ok("accept ann").await;

@@ -45,7 +45,7 @@ impl Question {
 /// What a session remembers of the questions that were put to its player.
 #[derive(Default)]
 pub(crate) struct Questions {
-    /// When an invitation or an offer to the player was last withdrawn.
+    /// When a question to the player was last withdrawn.
     withdrawn_at: Option<Instant>,
     /// What the last answer asked the player to confirm.
     confirmation: Option<Box<Confirmation>>,
@@ -77,6 +77,11 @@ impl Questions {
                 let if_yes = AccountCommand::LinkWithGuest(code.clone()).into();
                 self.confirmation =
                     Some(Box::new(Confirmation { if_yes, if_no: "This browser is not linked." }));
+            }
+            // A `yes` could now mean either.
+            Event::Invite(_) | Event::Offer { .. } if self.confirmation.is_some() => {
+                self.confirmation = None;
+                self.withdrawn_at = Some(Instant::now());
             }
             Event::Withdrawn(withdrawn)
                 if withdrawn.to == *me && withdrawn.reason != WithdrawnReason::Declined =>
@@ -152,7 +157,7 @@ impl Questions {
             [] => return Ok(reply),
             [only] if !may_mean_withdrawn => return Ok(only.command(yes)),
             [_] => format!(
-                "An offer has just been taken back, so please say which one you mean. Type {choices}."
+                "Another question has just been taken back, so please say which one you mean. Type {choices}."
             ),
             _ => format!("Several things wait for your answer. Which do you mean? Type {choices}."),
         };

@@ -59,7 +59,7 @@ impl Commentary {
                 if state.outcome.is_none() && !std::mem::replace(&mut self.introduced, true) {
                     out.lines(state.is_seated().then(|| state.view.goal()));
                     out.line(table_commands(state));
-                    if state.against_computer().is_some() && state.terms.tournament.is_none() {
+                    if state.against_computer().is_some() {
                         say!(out, "For an easier or a harder level, type: levels {}", state.terms.game.id());
                     }
                 }
@@ -285,9 +285,7 @@ pub(super) fn elsewhere(out: &mut Speech, state: &TableState, cause: Cause) {
 
 fn introduce(out: &mut Speech, state: &TableState) {
     out.line(line_up(state));
-    if let Some(guest) = state.guest_opponent() {
-        say!(out, "This match is not rated, because {guest} is a guest.");
-    }
+    out.lines(state.faces_guest().then_some("Matches with guests are not rated."));
     let starts = |state: &TableState| words::toss_result(state, |seat| called(state, seat).to_string());
     let side = |coin: Coin| if coin == Coin::Heads { "heads" } else { "tails" };
     match state.toss {

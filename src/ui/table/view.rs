@@ -91,11 +91,10 @@ impl TablePage {
         let others =
             [state.hinted.then(|| "with help".to_owned()), state.terms.private.then(|| "private".to_owned())];
         asides.extend(others.into_iter().flatten().map(|aside| vec![aside]));
-        if let Some(guest) = state.guest_opponent() {
-            asides.push(vec![
-                format!("not rated, because {guest} is a guest"),
-                "guests are not rated".to_owned(),
-            ]);
+        if state.faces_guest() {
+            asides.push(
+                ["matches with guests are not rated", "guests are not rated"].map(str::to_owned).into(),
+            );
         }
         // A dropped link leaves this row on a guest's screen.
         let way_back = |pass: crate::protocol::Pass| {

@@ -89,6 +89,13 @@ async fn linking_a_browser_moves_its_guests_matches_to_the_account_and_shows_no_
     ann.ok("abort").await;
     tab.ask(&link, "Was that you?").await;
     tab.ask("no", "not linked").await;
+    // A yes that comes after an invitation may be for that, so it links nothing.
+    tab.ask("name bea", "You are now bea").await;
+    tab.ask(&link, "Was that you?").await;
+    let mut bob = server.player("bob").json().await;
+    bob.ok("invite bea three").await;
+    tab.ask("", "bob invites you").await;
+    tab.ask("yes", "bob").await;
     assert_eq!(ann.ask("keys").await["keys"].as_array().unwrap().len(), 1);
     tab.ask(&link, "Was that you?").await;
     let said = tab.ask("yes", "are yours too").await;
@@ -107,7 +114,12 @@ async fn the_full_screen_asks_before_a_link_takes_over_the_browsers_guest() {
     tab.wait_for("quit").await;
     tab.press("/name bea\r").await;
     tab.wait_for("You are now bea").await;
-    tab.press(&format!("/link {}\r", link_code(&mut ann).await)).await;
+    let link = format!("/link {}\r", link_code(&mut ann).await);
+    tab.press(&link).await;
+    tab.wait_for("Link this browser?").await;
+    tab.press("n/yes\r").await;
+    tab.wait_for("No invitation or offer waits").await;
+    tab.press(&link).await;
     tab.wait_for("Link this browser?").await;
     assert_eq!(ann.ask("keys").await["keys"].as_array().unwrap().len(), 1);
     tab.press("y").await;
