@@ -51,6 +51,9 @@ pub struct Step {
     pub comment: Option<String>,
     /// For a move that has a `better` one.
     pub(crate) explanation: Option<Explanation>,
+    /// It lets the opponent win at once, where another move would only have lost later. To a solver that is no mistake,
+    /// but the opponent might well have missed the longer win.
+    pub(super) overlooks_threat: bool,
 }
 
 impl Step {
@@ -121,6 +124,11 @@ impl Review {
         deciding.into_iter().chain(others.map(|(index, _)| index)).collect()
     }
 
+    /// The index of the last move by which `seat`, already lost, needlessly let the opponent win at once.
+    pub(crate) fn overlooked_threat(&self, seat: Seat) -> Option<usize> {
+        self.steps.iter().rposition(|step| step.seat == seat && step.overlooks_threat)
+    }
+
     /// The seat that is proven lost when the moves end.
     pub fn loser(&self) -> Option<Seat> {
         let value = self.steps.get(self.lost_by?)?.value;
@@ -130,7 +138,9 @@ impl Review {
     /// Where the round was decided, and then how well the reader played (each player, for a spectator).
     pub fn verdict(&self, players: &PlayerNames) -> Vec<String> {
         let seats = players.you.map_or_else(|| vec![Seat::FIRST, Seat::FIRST.other()], |you| vec![you]);
-        let accuracy = seats.into_iter().filter_map(|seat| self.accuracy(seat, players));
+        let accuracy =
+            seats.into_iter().flat_map(|seat| [self.accuracy(seat, players), self.oversight(seat, players)]);
+        let accuracy = accuracy.flatten();
         std::iter::once(self.decision(players)).chain(accuracy).collect()
     }
 
@@ -179,6 +189,12 @@ impl Review {
         }
     }
 
+    fn oversight(&self, seat: Seat, players: &PlayerNames) -> Option<String> {
+        let index = self.overlooked_threat(seat)?;
+        let who = players.subject_in_prose(seat);
+        Some(format!("{who} overlooked a threat at move {}.", index + 1))
+    }
+
     fn accuracy(&self, seat: Seat, players: &PlayerNames) -> Option<String> {
         let own = || self.steps.iter().enumerate().filter(|(_, step)| step.seat == seat);
         let is_judged = |index: usize| {
@@ -189,6 +205,7 @@ impl Review {
         let mistakes = own().filter(|(_, step)| step.better.is_some()).count();
         match own().rfind(|&(index, _)| !is_judged(index)) {
             _ if mistakes > 0 => Some(format!("{who} made {}.", count(mistakes, "mistake", "mistakes"))),
+            _ if self.overlooked_threat(seat).is_some() => None,
             None => own().next().map(|_| format!("{who} made no mistake.")),
             Some((unjudged, _)) => own()
                 .find(|&(index, _)| index > unjudged)

@@ -2,7 +2,7 @@
 
 use super::budget::Meter;
 use super::coach::{Verdict, typed_move};
-use super::game::{Certainty, Depth, Engine};
+use super::game::{Certainty, Depth, Engine, GameView};
 use super::memo::Generation;
 use super::{Budget, Explanation, GameKind, Move, PlayerNames, Review, Seat, Step, View};
 
@@ -210,6 +210,7 @@ impl Reviewer {
             idea: None,
             comment: None,
             explanation: None,
+            overlooks_threat: false,
         };
         if let Some(verdict) = self.verdict(index) {
             let known = self.explanations[index].take().filter(|it| it.is_complete);
@@ -222,6 +223,11 @@ impl Reviewer {
             let reason = step.explanation.as_ref().and_then(|it| it.reason.as_deref());
             step.comment = Some(comment(self.view.game(), verdict, reason));
             step.better = Some(verdict.better);
+        } else if let Some(play) = self.view.rewind(index).and_then(|view| way_to_hold_out(&view, played)) {
+            let opponent = self.players.object_in_prose(seat.other());
+            step.comment =
+                Some(format!("This lets {opponent} win at once. Playing {play} would have stopped that."));
+            step.overlooks_threat = true;
         } else if let Some(view) = self.view.rewind(index) {
             let is = after.value_for(seat);
             let is_sound = if before.is_proven() && after.is_proven() { is >= 0 } else { is > 0 };
@@ -241,6 +247,25 @@ fn appraise(view: &View, depth: Depth, meter: &mut Meter) -> Option<Appraisal> {
     let found = view.evaluate(depth, meter)?;
     let value = if seat == Seat::FIRST { found.value } else { -found.value };
     Some(Appraisal { value, certainty: found.certainty, best: found.best.first().copied() })
+}
+
+/// If `played` lets the opponent win with their next move: a move that would not have. Where margins count, a loss is
+/// judged by its size instead.
+fn way_to_hold_out(view: &View, played: Move) -> Option<Move> {
+    if view.game().has_margins() {
+        return None;
+    }
+    typed!(view, view => {
+        typed_move(view, played).filter(|play| loses_at_once(view, *play))?;
+        view.options().into_iter().find(|play| !loses_at_once(view, *play)).map(Move::from)
+    })
+}
+
+fn loses_at_once<V: Engine>(view: &V, play: V::Move) -> bool {
+    let Some(next) = view.after(play) else { return false };
+    let Some(opponent) = next.status().turn() else { return false };
+    let wins = |reply| next.after(reply).is_some_and(|end| end.status().winner() == Some(opponent));
+    next.options().into_iter().any(wins)
 }
 
 /// Why a move was a mistake, or else just what it cost, and then what would have been better.

@@ -25,12 +25,27 @@ async fn text_leads_with_the_verdict_and_json_has_it_too() {
     let id = beat(&mut ann, &mut bob).await["match"].take();
     let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
     assert!(told.starts_with("bob lost the round at move 2, by playing 4. You made no mistake.\n"), "{told}");
-    // Only the moves of which there is something to say are read out.
-    assert!(told.contains("\n2. bob played 4.") && !told.contains("\n4. "), "{told}");
+    // Only the moves that have a comment are read out.
+    assert!(told.contains("\nMove 2: bob played 4.") && !told.contains("\nMove 5:"), "{told}");
     assert!(told.contains(&format!("To hear every move, type: replay {}", id.as_str().unwrap())), "{told}");
     let review = bob.ok("review").await;
     assert_eq!((&review["losing_move"], &review["lost_by"]), (&1.into(), &1.into()));
     assert!(review["verdict"].as_str().unwrap().starts_with("You lost the round at move 2"));
+}
+
+#[tokio::test]
+async fn a_missed_block_is_pointed_out_although_the_round_was_lost_already() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    ann.ok("play four --seats me,local:bob --first me").await;
+    for column in "4 1 4 1 4 2 4".split(' ') {
+        ann.ok(column).await;
+    }
+    let review = ann.ok("review").await;
+    let verdict = review["verdict"].as_str().unwrap();
+    assert!(verdict.ends_with("bob overlooked a threat at move 6."), "{verdict}");
+    assert!(!verdict.contains("bob made no mistake"), "{verdict}");
+    assert!(review.to_string().contains("win at once. Playing 4 would have stopped that."), "{review}");
 }
 
 #[tokio::test]

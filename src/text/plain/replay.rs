@@ -67,8 +67,8 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         let standing = format!("{}.", review.standing(index, &players));
         let notes = [
             (review.losing_move == Some(index)).then_some("This was the losing move."),
-            step.comment.as_deref(),
             (standing != before).then_some(standing.as_str()),
+            step.comment.as_deref(),
         ];
         let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
         // Sixty moves with nothing to say of them would bury the few that matter.
@@ -76,14 +76,14 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
             continue;
         }
         let name = players.subject(step.seat);
-        say!(out, "{}. {name} played {}.{notes}", index + 1, step.played);
+        say!(out, "Move {}: {name} played {}.{notes}", index + 1, step.played);
         // A line for every small mistake would bury the review. One that has no reason needs it most.
         let is_told =
             |it: &&Explanation| !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none());
         if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
             let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
             let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
-            say!(out, "Best play after it: {}{rest}.", line.join(", "));
+            say!(out, "Best play after move {}: {}{rest}.", index + 1, line.join(", "));
         }
         before = standing;
     }

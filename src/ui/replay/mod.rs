@@ -185,7 +185,8 @@ impl ReplayPage {
         let review = &reviewed.review;
         let has_won = reviewed.you.is_some() && review.loser() == reviewed.you.map(Seat::other);
         let own_mistake = review.deciding_mistake(reviewed.you).filter(|_| !has_won);
-        let decided = review.losing_move.or(own_mistake).or(review.lost_by);
+        let oversight = review.loser().and_then(|loser| review.overlooked_threat(loser));
+        let decided = review.losing_move.or(own_mistake).or(oversight).or(review.lost_by);
         self.show(reviewed.round, decided.map_or(usize::MAX, |index| index + 1));
         self.shows_verdict = true;
     }

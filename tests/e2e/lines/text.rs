@@ -74,7 +74,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
         ),
         (
             format!("review {id}"),
-            &["2. bob played 4. This was the losing move.", "Now you can make a fork in 2 moves"],
+            &["Move 2: bob played 4. This was the losing move.", "Now you can make a fork in 2 moves"],
         ),
         ("top tictactoe".to_owned(), &["1. ann (you), rated", "(provisional): 1 win, 0 losses, 0 draws."]),
         ("profile bob".to_owned(), &["0 wins, 1 loss", "Dots and Boxes: not played yet", "Against ann"]),
