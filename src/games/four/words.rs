@@ -44,6 +44,17 @@ impl Board {
         }
     }
 
+    fn tell_columns(&self, players: &PlayerNames) -> Vec<String> {
+        let (used, empty): (Vec<_>, Vec<_>) = Column::all().partition(|column| self.moves.contains(column));
+        let mut lines: Vec<_> = used.into_iter().map(|column| self.tell_column(column, players)).collect();
+        match empty[..] {
+            [] => {}
+            [column] => lines.push(self.tell_column(column, players)),
+            _ => lines.push(format!("Columns {} are empty.", list(empty, "and"))),
+        }
+        lines
+    }
+
     fn tell_row(&self, row: usize, players: &PlayerNames) -> String {
         let said = |cell| self.owner(cell).map_or("empty".to_owned(), |seat| players.object(seat));
         let cells: Vec<_> = Cell::all().filter(|cell| cell.row() == row).map(said).collect();
@@ -84,15 +95,14 @@ impl Describe for Board {
         if self.moves.is_empty() {
             return vec![format!("The board is empty. It has {COLUMNS} columns of {ROWS} cells.")];
         }
-        let (used, empty): (Vec<_>, Vec<_>) = Column::all().partition(|column| self.moves.contains(column));
         let mut lines = vec!["Each column is told from the bottom up.".to_owned()];
-        lines.extend(used.into_iter().map(|column| self.tell_column(column, players)));
-        match empty[..] {
-            [] => {}
-            [column] => lines.push(self.tell_column(column, players)),
-            _ => lines.push(format!("Columns {} are empty.", list(empty, "and"))),
-        }
+        lines.extend(self.tell_columns(players));
         lines
+    }
+
+    /// After their first turns, a player knows how columns are told.
+    fn before_turn(&self, players: &PlayerNames) -> Vec<String> {
+        if self.moves.len() < 4 { self.describe(players) } else { self.tell_columns(players) }
     }
 
     fn last_move(&self, players: &PlayerNames) -> Option<String> {

@@ -54,6 +54,7 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
 fn answer(out: &mut Speech, problem: &Problem) {
     let attempt = &problem.attempt;
     let view = problem.attempt.view();
+    out.lines(attempt.is_revealed.then_some("The solution is played out for you."));
     moves(out, attempt);
     // What follows a wrong move was not played, so its ending is not told as if it had been.
     if let Some(ending) = view.ending(&attempt.exercise.cast()).filter(|_| attempt.explanation.is_none()) {

@@ -36,7 +36,7 @@ impl TableChat {
         let is_new = !(line.earlier && self.log.holds(line));
         if is_new {
             self.log.push(line, world.is_mentioned_in(line));
-            self.is_fresh = !line.earlier && line.sender != world.player.id;
+            self.is_fresh = !line.earlier;
         }
         is_new
     }

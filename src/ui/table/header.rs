@@ -8,7 +8,7 @@ pub(in crate::ui) struct Header<'a> {
     pub(in crate::ui) round: usize,
     /// On the right, the most wanted first. Each is in several forms, and the first that fits is shown.
     pub(in crate::ui) asides: Vec<Vec<String>>,
-    /// The forms of one more aside, longest first. Everything but the game's name gives way to its shortest.
+    /// The forms of one more aside, longest first. Everything else gives way to its shortest.
     pub(in crate::ui) essential: Vec<String>,
 }
 
@@ -37,6 +37,7 @@ impl StatefulWidget for Header<'_> {
         while title.columns() + reserved > area.width && title.spans.len() > 1 {
             title.spans.remove(1);
         }
+        let title = ellipsize(title, area.width.saturating_sub(reserved), look);
 
         let mut asides = Line::default().right_aligned();
         let others = self.asides.into_iter().map(|forms| (forms, reserved));

@@ -104,8 +104,8 @@ impl TablePage {
                 format!("{labelled} (Ctrl-P hides)"),
                 labelled,
                 line,
+                // Without its label, it would look like a code to share.
                 format!("pass {pass}"),
-                pass.to_string(),
             ]
         };
         let pass = ui.world().shown_pass().filter(|_| is_on && state.is_seated());
