@@ -4,9 +4,9 @@
 use std::slice::Chunks;
 use std::time::Duration;
 
-/// Sixteen screens every 2 ms, and up to 1 more for the timer: a few hear at once, and 2,000 within half a second.
-pub(super) const BATCH: usize = 16;
-pub(super) const REST: Duration = Duration::from_millis(2);
+/// Ten screens every millisecond, and up to 1 more for the timer: a few hear at once, and 2,000 within half a second.
+pub(super) const BATCH: usize = 10;
+pub(super) const REST: Duration = Duration::from_millis(1);
 
 /// Hands out a list a few items at a time, and rests in between.
 pub(crate) struct Batches<'a, T> {
@@ -38,12 +38,12 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn costly_items_come_in_smaller_batches_and_only_the_gaps_take_time() {
         let start = Instant::now();
-        let mut batches = Batches::new(&[(); 10], 4);
+        let mut batches = Batches::new(&[(); 5], BATCH / 2);
         let mut given = Vec::new();
         while let Some(batch) = batches.next().await {
             given.push((batch.len(), start.elapsed()));
         }
-        assert_eq!(given, [(4, Duration::ZERO), (4, REST), (2, 2 * REST)]);
+        assert_eq!(given, [(2, Duration::ZERO), (2, REST), (1, 2 * REST)]);
         assert_eq!(start.elapsed(), 2 * REST);
     }
 }

@@ -10,7 +10,9 @@ use super::batches::{BATCH, REST};
 use super::{Mailbox, Message, SessionId};
 
 /// Between two batches of snapshots, which can wait.
-const LONG_REST: Duration = Duration::from_millis(32);
+const LONG_REST: Duration = Duration::from_millis(20);
+/// Time enough to draw and send the screens of a table's players.
+const HEAD_START: Duration = Duration::from_millis(2);
 /// A listener this far behind is served out of turn.
 const BACKLOG: usize = 128;
 
@@ -107,7 +109,7 @@ impl<T: Clone + Message> Broadcast<T> {
     /// Puts the next batch off for a moment, in which more urgent screens can be drawn. A batch is put off only once.
     pub(crate) fn give_way(&mut self) {
         if !std::mem::replace(&mut self.has_given_way, true) {
-            self.rested = self.rested.max(Instant::now() + REST);
+            self.rested = self.rested.max(Instant::now() + HEAD_START);
         }
     }
 
@@ -200,12 +202,12 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_batch_gives_way_only_once() {
         let (mut broadcast, _inboxes) = listeners(100);
-        let due = Instant::now() + REST;
+        let due = Instant::now() + HEAD_START;
         for news in 0..3 {
             broadcast.tell(news);
             broadcast.give_way();
             assert_eq!(broadcast.due(), Some(due));
-            tokio::time::advance(REST).await;
+            tokio::time::advance(HEAD_START).await;
         }
     }
 
