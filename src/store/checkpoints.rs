@@ -8,10 +8,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::OpenFlags;
 use tokio::sync::{Mutex, RwLock};
 
 use super::faults::Faults;
+use super::shared_connection::SharedConnection;
 use super::sql::Sql;
 use super::{Result, database};
 
@@ -60,27 +61,24 @@ pub(super) struct Checkpoints {
     stop: SyncSender<()>,
     thread: JoinHandle<()>,
     wal_file: File,
-    /// Closing it drops the locks that SQLite holds on the database, so it must outlast every connection.
-    database_file: Arc<File>,
     pub(super) wal: Arc<WalState>,
 }
 
 impl Checkpoints {
     pub(super) fn start(
         path: &Path,
+        writer: &SharedConnection,
         locks: &Arc<AccessLocks>,
         wal: &Arc<WalState>,
         faults: &Arc<Faults>,
     ) -> Result<Self> {
-        let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let connection = writer.another(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         connection.busy_timeout(Duration::ZERO)?;
         connection.execute_batch("PRAGMA synchronous = FULL; SELECT 1 FROM server")?;
         // Closing a file drops the process's locks on it, but SQLite holds none on the WAL.
         let wal_file = File::open(database::with_suffix(path, "-wal"))?;
-        let database_file = Arc::new(File::options().write(true).open(path)?);
         let checkpointer = Checkpointer {
             connection,
-            database_file: Arc::clone(&database_file),
             locks: Arc::clone(locks),
             wal: Arc::clone(wal),
             faults: Arc::clone(faults),
@@ -91,7 +89,7 @@ impl Checkpoints {
         let thread = thread::Builder::new()
             .name("store-checkpoint".to_owned())
             .spawn(move || checkpointer.run(&commits, &stopped))?;
-        Ok(Self { committed, stop, thread, wal_file, database_file, wal: Arc::clone(wal) })
+        Ok(Self { committed, stop, thread, wal_file, wal: Arc::clone(wal) })
     }
 
     pub(super) fn note_commit(&self) {
@@ -105,19 +103,16 @@ impl Checkpoints {
         Some(free.saturating_add(self.wal_file.metadata().ok()?.len()))
     }
 
-    /// Ends the thread, and closes the writer's connection.
-    pub(super) fn stop(self, last_connection: Connection) {
+    /// Ends the thread, which closes its connection.
+    pub(super) fn stop(self) {
         drop(self.committed);
         drop(self.stop);
         let _ = self.thread.join();
-        drop(last_connection);
-        drop(self.database_file);
     }
 }
 
 struct Checkpointer {
-    connection: Connection,
-    database_file: Arc<File>,
+    connection: SharedConnection,
     locks: Arc<AccessLocks>,
     wal: Arc<WalState>,
     faults: Arc<Faults>,
@@ -208,7 +203,7 @@ impl Checkpointer {
     /// SQLite flushes the database only once the whole WAL is in it. On a busy server that is while commits wait, and
     /// they would wait for all that every earlier pass had copied.
     fn flush(&self) -> std::io::Result<()> {
-        self.database_file.sync_data()
+        self.connection.flush_file()
     }
 
     fn measure(&self) -> rusqlite::Result<WalPages> {

@@ -11,6 +11,7 @@ use super::clock::{Now, UptimeClock};
 use super::faults::Faults;
 use super::readers::Readers;
 use super::sanction_cache::{self, SanctionCache};
+use super::shared_connection::SharedConnection;
 use super::sql::Sql;
 use super::writer::Writer;
 use super::{Length, OpenError, Result, Tx, database};
@@ -48,9 +49,10 @@ impl Store {
         let locks = Arc::default();
         let faults = Arc::default();
         let wal = Arc::default();
-        let checkpoints = Checkpoints::start(path, &locks, &wal, &faults)?;
+        let connection = SharedConnection::new(connection, path)?;
+        let checkpoints = Checkpoints::start(path, &connection, &locks, &wal, &faults)?;
         Ok(Self(Arc::new(Shared {
-            readers: Readers::open(path, Arc::clone(&locks))?,
+            readers: Readers::open(path, &connection, Arc::clone(&locks))?,
             writer: Writer::start(
                 connection,
                 checkpoints,

@@ -44,6 +44,7 @@ mod results;
 mod sanction_cache;
 mod sanctions;
 mod settlement;
+mod shared_connection;
 mod sql;
 #[cfg(test)]
 mod tests;

@@ -4,17 +4,18 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, OpenFlags};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 use tokio::task::JoinError;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::checkpoints::AccessLocks;
-use super::{Length, Result, StoreError, database};
+use super::shared_connection::SharedConnection;
+use super::{Length, Result, StoreError};
 
 const CONNECTIONS: u32 = 3;
 
 pub(super) struct Readers {
-    idle: Arc<Mutex<Vec<Connection>>>,
+    idle: Arc<Mutex<Vec<SharedConnection>>>,
     /// One permit for each idle connection. Callers wait in line, so nothing queues up but they themselves.
     turns: Arc<Semaphore>,
     /// Reads that a player can make long go one at a time, and leave the other connections free.
@@ -24,8 +25,8 @@ pub(super) struct Readers {
 
 /// A connection that goes back to the others whatever happens to its query.
 struct Loan {
-    connection: Option<Connection>,
-    idle: Arc<Mutex<Vec<Connection>>>,
+    connection: Option<SharedConnection>,
+    idle: Arc<Mutex<Vec<SharedConnection>>>,
 }
 
 impl Drop for Loan {
@@ -36,9 +37,9 @@ impl Drop for Loan {
 
 impl Readers {
     /// All are opened now, so that reads still work when the process has run out of file descriptors.
-    pub(super) fn open(path: &Path, locks: Arc<AccessLocks>) -> Result<Self> {
+    pub(super) fn open(path: &Path, writer: &SharedConnection, locks: Arc<AccessLocks>) -> Result<Self> {
         let open = |_| {
-            let connection = database::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            let connection = writer.another(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             connection.execute_batch("PRAGMA temp_store = MEMORY; SELECT 1 FROM server")?;
             Ok(connection)
         };
@@ -56,6 +57,13 @@ impl Readers {
         length: Length,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        self.run(length, Box::new(move |snapshot| drop(reply.send(query(snapshot))))).await?;
+        answer.await.map_err(|_| StoreError::Closed)?
+    }
+
+    /// It is not generic, so that its two tasks are compiled once and not for each query.
+    async fn run(&self, length: Length, query: Box<dyn FnOnce(&Connection) + Send>) -> Result<()> {
         let turns = Arc::clone(&self.turns);
         let idle = Arc::clone(&self.idle);
         let locks = Arc::clone(&self.locks);
@@ -71,7 +79,8 @@ impl Readers {
                 let connection = locked(&idle).pop();
                 let mut loan = Loan { connection, idle };
                 let snapshot = loan.connection.as_mut().ok_or(StoreError::Closed)?.transaction()?;
-                query(&snapshot)
+                query(&snapshot);
+                Ok(())
             };
             tokio::task::spawn_blocking(read).await.map_err(failed)?
         }));
@@ -86,6 +95,6 @@ impl Readers {
     }
 }
 
-fn locked(idle: &Mutex<Vec<Connection>>) -> MutexGuard<'_, Vec<Connection>> {
+fn locked(idle: &Mutex<Vec<SharedConnection>>) -> MutexGuard<'_, Vec<SharedConnection>> {
     idle.lock().unwrap_or_else(PoisonError::into_inner)
 }

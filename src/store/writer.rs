@@ -15,6 +15,7 @@ use tokio::time::Instant;
 use super::checkpoints::{AccessLocks, Checkpoints};
 use super::clock::{Now, UptimeClock};
 use super::sanction_cache::{self, SanctionCache};
+use super::shared_connection::SharedConnection;
 use super::sql::Sql;
 use super::{Result, StoreError};
 
@@ -94,7 +95,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn start(
-        connection: Connection,
+        connection: SharedConnection,
         checkpoints: Checkpoints,
         lock: File,
         locks: Arc<AccessLocks>,
@@ -132,7 +133,7 @@ impl Writer {
 }
 
 struct Worker {
-    connection: Connection,
+    connection: SharedConnection,
     checkpoints: Checkpoints,
     locks: Arc<AccessLocks>,
     lock: File,
@@ -166,7 +167,8 @@ impl Worker {
             self.commit_and_answer(jobs, latest);
             self.checkpoints.note_commit();
         }
-        self.checkpoints.stop(self.connection);
+        self.checkpoints.stop();
+        drop(self.connection);
         // Merely closing it would leave it locked if a child process, being started, still shared it.
         let _ = self.lock.unlock();
         for closer in closers {
