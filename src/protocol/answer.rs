@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Challenge, Enrolment, Help, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchId, MatchSummary, Member,
+    Challenge, Confirmation, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member,
     Name, OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
@@ -30,16 +30,8 @@ pub(crate) enum Answer {
     },
     /// A guest's own pass.
     Pass(Box<super::PassInstructions>),
-    /// Nothing was done yet: a person is asked before the first help in a match.
-    ConfirmHelp {
-        id: MatchId,
-        help: Help,
-    },
-    /// Nothing was done yet: on a shared computer, the guest that a browser holds may be somebody else.
-    ConfirmLink {
-        code: String,
-        guest: Name,
-    },
+    /// Nothing was done yet.
+    Confirm(Box<Confirmation>),
     Enrolment(Box<Enrolment>),
     /// The `ssh` line that saves an export.
     ExportLine(String),

@@ -104,14 +104,6 @@ pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
     if terms.tournament.is_some() || terms.game.has_secrets() { "lost" } else { "cancelled" }
 }
 
-/// What is asked before a browser that holds this guest is linked to an account.
-pub(crate) fn link_question(guest: &Name) -> String {
-    format!(
-        "Somebody has played in this browser as the guest {guest}. Was that you? If so, their matches and progress \
-         move to your account. If not, choose Menu and Sign out, and then type the code again."
-    )
-}
-
 /// Why a rated match has changed no rating.
 pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
     if !terms.is_rated() || !outcome.ratings.is_empty() {

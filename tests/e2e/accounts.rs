@@ -38,6 +38,7 @@ async fn a_session_that_links_goes_on_as_the_account() {
     let server = Server::start().await;
     let (mut ann, mut laptop) = (server.player("ann").json().await, server.player("laptop").json().await);
     laptop.ok(&format!("link {}", code_from(&mut ann, "link").await)).await;
+    ann.wait_until("the news", |event| event.to_string().contains("Another key is now linked")).await;
     assert_eq!(laptop.ok("whoami").await["name"], "ann");
     assert_eq!(column(&ann.ok("who").await["players"], "name"), json!(["ann"]));
     laptop.ok("play tictactoe").await;

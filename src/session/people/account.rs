@@ -185,7 +185,7 @@ impl Accounts<'_> {
 
 /// Tells the account's sessions, one of which is probably showing the code, that it has been used.
 pub(super) async fn announce_link(user: &User, account: PlayerId, what: &str) {
-    let news = format!("{what} is now linked to your account. To see all that are, type: keys");
+    let news = format!("{what} is now linked to your account. To list your keys and browsers, type: keys");
     user.services.lobby.tell_players(vec![account], NoticeKind::Info.saying(news)).await;
 }
 

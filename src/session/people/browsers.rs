@@ -3,7 +3,9 @@
 use super::Visitor;
 use super::account::announce_link;
 use crate::lobby::Kick;
-use crate::protocol::{AccountCommand, Answer, ErrorCode, KeyInfo, Pass, Refusal, SanctionKind};
+use crate::protocol::{
+    AccountCommand, Answer, Confirmation, ErrorCode, KeyInfo, Pass, Refusal, SanctionKind,
+};
 use crate::session::{BrowserVisitor, Former, Handled, Sequel, Services, User};
 
 /// A cookie is easier to steal than a key, so it cannot be used to take an account over or to destroy it.
@@ -34,7 +36,7 @@ pub(super) async fn link(user: &mut User, code: &str, confirmed: bool) -> Result
     if let Some(guest) = &guest {
         store.check_may_merge(guest.id, account).await?;
         if !confirmed {
-            return Ok(Answer::ConfirmLink { code: code.to_owned(), guest: guest.name.clone() }.into());
+            return Ok(Answer::Confirm(Box::new(Confirmation::of_link(code, &guest.name))).into());
         }
     }
     let (token, linked) = store.link_browser(code).await?;

@@ -5,7 +5,9 @@ use crate::games::{Variant, View};
 use crate::limits::Rate;
 use crate::lobby::{FaceWants, Location};
 use crate::pool::Priority;
-use crate::protocol::{Aim, Answer, ErrorCode, Event, Help, MatchId, Refusal, Restart, TableCommand};
+use crate::protocol::{
+    Aim, Answer, Confirmation, ErrorCode, Event, Help, MatchId, Refusal, Restart, TableCommand,
+};
 use crate::scoresheet::Owner;
 use crate::session::jobs::{Job, JobOwner};
 use crate::session::study::fair_advice;
@@ -51,7 +53,7 @@ impl Playing<'_> {
         };
         Ok(match table.act(actor, command).await? {
             Acted::Done(words) => Answer::Ok(words).into(),
-            Acted::ConfirmHelp(help) => Answer::ConfirmHelp { id, help }.into(),
+            Acted::ConfirmHelp(help) => Answer::Confirm(Box::new(Confirmation::of_help(id, help))).into(),
             Acted::Hint { variant, view, is_hot_seat } => {
                 let job = Box::pin(self.start_hint(id, variant, view, is_hot_seat)).await?;
                 Handled::done(Sequel::Await(job))

@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use super::Places;
 use crate::protocol::{
-    AccountCommand, Aim, Answer, Command, ErrorCode, Event, Name, OfferKind, Refusal, Shorthand,
-    TableCommand, WithdrawnReason, grammar, words,
+    Answer, Command, Confirmation, ErrorCode, Event, Name, OfferKind, Refusal, Shorthand, TableCommand,
+    WithdrawnReason, grammar, words,
 };
 use crate::session::User;
 
@@ -51,11 +51,6 @@ pub(crate) struct Questions {
     confirmation: Option<Box<Confirmation>>,
 }
 
-struct Confirmation {
-    if_yes: Command,
-    if_no: &'static str,
-}
-
 /// What a reply turns out to mean.
 pub(crate) enum Resolved {
     Command(Command),
@@ -67,17 +62,7 @@ impl Questions {
     /// Takes note of an event that asks a question of the player `me`, or withdraws one.
     pub(crate) fn note(&mut self, event: &Event, me: &Name) {
         match event {
-            Event::Answer(Answer::ConfirmHelp { id, help }) => {
-                let if_yes =
-                    Command::Aimed(Aim { match_id: Some(*id), ply: None }, TableCommand::TakeHelp(*help));
-                self.confirmation =
-                    Some(Box::new(Confirmation { if_yes, if_no: "You play on without help." }));
-            }
-            Event::Answer(Answer::ConfirmLink { code, .. }) => {
-                let if_yes = AccountCommand::LinkWithGuest(code.clone()).into();
-                self.confirmation =
-                    Some(Box::new(Confirmation { if_yes, if_no: "This browser is not linked." }));
-            }
+            Event::Answer(Answer::Confirm(confirmation)) => self.confirmation = Some(confirmation.clone()),
             // A `yes` could now mean either.
             Event::Invite(_) | Event::Offer { .. } if self.confirmation.is_some() => {
                 self.confirmation = None;
@@ -156,9 +141,9 @@ impl Questions {
             [] if is_short => "No invitation or offer waits for your answer.".to_owned(),
             [] => return Ok(reply),
             [only] if !may_mean_withdrawn => return Ok(only.command(yes)),
-            [_] => format!(
-                "Another question has just been taken back, so please say which one you mean. Type {choices}."
-            ),
+            [_] => {
+                format!("The question has just changed, so please say which answer you mean. Type {choices}.")
+            }
             _ => format!("Several things wait for your answer. Which do you mean? Type {choices}."),
         };
         Err(ErrorCode::NoInvitation.because(why))

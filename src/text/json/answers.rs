@@ -266,7 +266,7 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 ..Done::default()
             }),
             // A program is never asked.
-            Source::ConfirmHelp { .. } | Source::ConfirmLink { .. } => Self::Ok(Done::default()),
+            Source::Confirm(_) => Self::Ok(Done::default()),
             Source::ExportLine(line) => Self::Ok(Done { line: Some(line), ..Done::default() }),
             Source::Tournaments(cards) => {
                 Self::Tournaments { tournaments: each(cards.iter().map(AsRef::as_ref)) }

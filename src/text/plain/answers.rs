@@ -7,9 +7,7 @@ use jiff::Timestamp;
 
 use super::{Speech, help, ladder, records, study, tournaments};
 use crate::protocol::document::{self, List, Row, empty};
-use crate::protocol::{
-    Answer, Help, JoinCode, KeyInfo, LiveMatch, Paged, RecentResult, SETTINGS, Settings, words,
-};
+use crate::protocol::{Answer, JoinCode, KeyInfo, LiveMatch, Paged, RecentResult, SETTINGS, Settings, words};
 
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
     match answer {
@@ -33,10 +31,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::Ok(message) => out.lines(message),
         Answer::Opened { code, line, url, loopback } => opened(out, *code, line, url.as_deref(), *loopback),
         Answer::Enrolment(enrolment) => tournaments::enrolment(out, enrolment),
-        Answer::ConfirmHelp { help, .. } => {
-            say!(out, "{} {} Type yes or no.", help.question(), Help::WARNING)
-        }
-        Answer::ConfirmLink { guest, .. } => say!(out, "{} Type yes or no.", words::link_question(guest)),
+        Answer::Confirm(it) => say!(out, "{} {} Type yes or no.", it.question, it.detail),
         Answer::Tournaments(cards) => tournaments::list(out, cards),
         Answer::Standings(view) => tournaments::standings(out, view),
         Answer::Top(leaders) => records::top(out, leaders),

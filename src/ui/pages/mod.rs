@@ -36,8 +36,8 @@ use self::refreshed::Refreshed;
 use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
+use crate::protocol::Answer;
 use crate::protocol::document as documents;
-use crate::protocol::{AccountCommand, Aim, Answer, Command, Help, TableCommand, words};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
@@ -77,7 +77,9 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Lessons { game, .. } => Box::new(lessons::Lessons::new(*game, cx.world)),
         Answer::Themes(results) => Box::new(themes::Themes::new(results)),
         Answer::Calendar(calendar) => Box::new(calendar::CalendarPage::new(calendar)),
-        Answer::Status(status) => message(&status.line()),
+        Answer::Status(status) => {
+            Box::new(TextPage::new("Status", vec![Section::Text(status.line())]).for_copying())
+        }
         Answer::Levels(ladder) => Box::new(levels::Levels::new(ladder)),
         Answer::History { name, matches } => Box::new(history::History::new(name, matches)),
         Answer::Live { matches, .. } => Box::new(watch::Watch::new(matches)),
@@ -88,14 +90,8 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::Tournaments(cards) => Box::new(tournament::TournamentList::new(cards)),
         Answer::Standings(view) => Box::new(tournament::StandingsPage::new(view, cx.now)),
         Answer::Enrolment(enrolment) => Box::new(tournament::StandingsPage::new(&enrolment.view, cx.now)),
-        Answer::ConfirmLink { code, guest } => {
-            let command = AccountCommand::LinkWithGuest(code.clone()).into();
-            Box::new(confirm::Confirm::new("Link this browser?", words::link_question(guest), command))
-        }
-        Answer::ConfirmHelp { id, help } => {
-            let aim = Aim { match_id: Some(*id), ply: None };
-            let command = Command::Aimed(aim, TableCommand::TakeHelp(*help));
-            Box::new(confirm::Confirm::new(&help.question(), Help::WARNING.to_owned(), command))
+        Answer::Confirm(it) => {
+            Box::new(confirm::Confirm::new(&it.question, it.detail.clone(), it.if_yes.clone()))
         }
     }
 }

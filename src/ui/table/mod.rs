@@ -303,7 +303,11 @@ impl Page for TablePage {
             // The match may have moved on by itself meanwhile, which is no fault of the player's.
             (Command::Table(TableCommand::Next | TableCommand::Call(_)), _) => {}
             (Command::Table(TableCommand::Move(_)), Err(refusal)) => self.complain(&*refusal.message, cx.now),
-            (_, Ok(Answer::ConfirmHelp { help, .. })) => self.dialog = Some(menu::confirm_help(*help)),
+            (_, Ok(Answer::Confirm(it)))
+                if let Command::Aimed(_, TableCommand::TakeHelp(help)) = it.if_yes =>
+            {
+                self.dialog = Some(menu::confirm_help(help));
+            }
             (Command::Table(TableCommand::TakeHelp(help)), _) => {
                 return self.reply(&help.command().into(), reply, cx);
             }

@@ -61,7 +61,7 @@ async fn an_answer_that_fits_several_things_gets_a_question() {
     bob.ok("decline dev").await;
     cleo.ok("cancel").await;
     bob.wait_until("cleo's withdrawal", |it| it["event"] == "withdrawn" && it["from"] == "cleo").await;
-    assert!(string(&bob.ask("y").await, "message").contains("just been taken back"));
+    assert!(string(&bob.ask("y").await, "message").contains("The question has just changed"));
     bob.ok("decline").await;
     assert_eq!(fields(&ann.event("withdrawn").await, "kind reason"), json!(["draw", "declined"]));
 }

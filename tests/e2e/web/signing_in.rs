@@ -107,6 +107,25 @@ async fn linking_a_browser_moves_its_guests_matches_to_the_account_and_shows_no_
 }
 
 #[tokio::test]
+async fn a_browser_whose_guest_cannot_be_merged_stays_that_guest() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut browser = Browser::new(&server);
+    let mut tab = browser.open_text().await;
+    tab.ask("play four --first me", "Your turn").await;
+    tab.ask("leave", "lobby").await;
+    let fault =
+        "CREATE TRIGGER fault BEFORE UPDATE OF account ON seats BEGIN SELECT RAISE(ABORT, 'fault'); END";
+    rusqlite::Connection::open(server.path("data/parlor.db")).unwrap().execute_batch(fault).unwrap();
+
+    tab.ask(&format!("link {}", link_code(&mut ann).await), "Was that you?").await;
+    tab.press("yes\n").await;
+    tab.wait_until_closed().await;
+    assert_eq!(ann.ask("keys").await["keys"].as_array().unwrap().len(), 1);
+    browser.open_text().await.ask("resume", "Four in a Row").await;
+}
+
+#[tokio::test]
 async fn the_full_screen_asks_before_a_link_takes_over_the_browsers_guest() {
     let server = serve(Setup::new()).await;
     let mut ann = server.player("ann").json().await;
