@@ -221,7 +221,7 @@ impl Lobby {
     /// Many players are told a few at a time, so this may take a while.
     pub(crate) async fn tell_players(&self, players: Vec<PlayerId>, event: Event) {
         let message = SessionMessage::news(event);
-        let mut batches = Batches::new(&players, 1);
+        let mut batches = Batches::of_screens(&players);
         while let Some(batch) = batches.next().await {
             let (batch, message) = (batch.to_vec(), message.clone());
             let post_to_each = move |lobby: &LobbyState| {

@@ -15,9 +15,14 @@ pub(crate) struct Batches<'a, T> {
 }
 
 impl<'a, T> Batches<'a, T> {
-    /// Each item costs as much as redrawing `screens_each` screens.
-    pub(crate) fn new(items: &'a [T], screens_each: usize) -> Self {
-        Self { chunks: items.chunks(BATCH.div_ceil(screens_each)), has_begun: false }
+    /// For items that each redraw a screen.
+    pub(crate) fn of_screens(items: &'a [T]) -> Self {
+        Self { chunks: items.chunks(BATCH), has_begun: false }
+    }
+
+    /// For items that each cost about as much as a whole batch of screens.
+    pub(crate) fn of_one(items: &'a [T]) -> Self {
+        Self { chunks: items.chunks(1), has_begun: false }
     }
 
     pub(crate) async fn next(&mut self) -> Option<&'a [T]> {
@@ -36,14 +41,14 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
-    async fn costly_items_come_in_smaller_batches_and_only_the_gaps_take_time() {
+    async fn only_the_gaps_between_batches_take_time() {
         let start = Instant::now();
-        let mut batches = Batches::new(&[(); 5], BATCH / 2);
+        let mut batches = Batches::of_screens(&[(); 2 * BATCH + 1]);
         let mut given = Vec::new();
         while let Some(batch) = batches.next().await {
             given.push((batch.len(), start.elapsed()));
         }
-        assert_eq!(given, [(2, Duration::ZERO), (2, REST), (1, 2 * REST)]);
+        assert_eq!(given, [(BATCH, Duration::ZERO), (BATCH, REST), (1, 2 * REST)]);
         assert_eq!(start.elapsed(), 2 * REST);
     }
 }

@@ -20,8 +20,6 @@ use crate::store::{Entrant, Entry, Stage, StoreError, TournamentChange};
 
 /// An arena makes no more pairings than this, however fast its bots play.
 const MOST_PAIRINGS: usize = 100_000;
-/// Starting a match costs about as much as drawing this many screens. At that pace, 500 start in a second.
-const SCREENS_FOR_A_START: usize = 10;
 
 impl Task {
     pub(super) async fn step(&mut self) -> Result<(), Refusal> {
@@ -374,15 +372,13 @@ impl Task {
         self.publish().await;
         let pairs: Vec<_> =
             pairings.iter().filter_map(|pairing| Some((pairing.id?, pairing.players))).collect();
-        let mut batches = Batches::new(&pairs, SCREENS_FOR_A_START);
+        let mut paced = Batches::of_one(&pairs);
         // No start waits for the one before, so on a slow disk many share a commit.
         let mut starts = JoinSet::new();
-        while let Some(batch) = batches.next().await {
-            for &(id, players) in batch {
-                let lobby = self.lobby.clone();
-                let paired = self.paired_match(id, players);
-                starts.spawn(async move { lobby.start_paired(paired).await });
-            }
+        while let Some(&[(id, players)]) = paced.next().await {
+            let lobby = self.lobby.clone();
+            let paired = self.paired_match(id, players);
+            starts.spawn(async move { lobby.start_paired(paired).await });
         }
         for refusal in starts.join_all().await.into_iter().filter_map(Result::err) {
             // The store will say that there is no such match. A Swiss then tries again, and the others pair anew.
