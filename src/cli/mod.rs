@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::{CommandFactory, Parser};
+use clap::{Arg, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, Overrides};
 use crate::config::Config;
@@ -47,9 +47,11 @@ pub fn run() -> ExitCode {
 
 /// With no command named, the arguments are `serve`'s.
 fn parse(mut arguments: Vec<OsString>) -> Cli {
-    let command = Cli::command();
+    let command = Cli::command().mut_subcommand("serve", |serve| serve.mut_args(without_empty_variable));
+    let try_parse =
+        |arguments: &[OsString]| Cli::from_arg_matches(&command.clone().try_get_matches_from(arguments)?);
     let names_command = |word: &OsString| command.find_subcommand(word).is_some();
-    match Cli::try_parse_from(&arguments) {
+    match try_parse(&arguments) {
         Ok(cli) if cli.command.is_some() => return cli,
         Err(error)
             if error.kind() != clap::error::ErrorKind::UnknownArgument
@@ -59,7 +61,14 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
         }
         _ => arguments.insert(arguments.len().min(1), "serve".into()),
     }
-    Cli::parse_from(arguments)
+    try_parse(&arguments).unwrap_or_else(|error| error.exit())
+}
+
+/// A variable that is empty, as in a Compose file's `PARLOR_WEB=${WEB}`, counts as not set. That is not so for
+/// `PARLOR_DIR`: another folder's settings could open a private server.
+fn without_empty_variable(option: Arg) -> Arg {
+    let is_empty = option.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
+    if is_empty { option.env(None) } else { option }
 }
 
 fn execute(Cli { dir, command }: Cli) -> anyhow::Result<ExitCode> {

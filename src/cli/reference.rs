@@ -46,7 +46,8 @@ const COMMAND_LINE_LEAD: &str = "\
 # The `parlor` command
 
 With no subcommand, `parlor` runs the server. An option overrides its variable, which overrides
-[the settings file](configuration.md). In a variable, commas separate the items of a list.
+[the settings file](configuration.md). In a variable, commas separate the items of a list. An empty one counts as
+not set, except `PARLOR_DIR`, which is refused.
 ";
 
 /// A Markdown table, or nothing if it has no rows.

@@ -48,6 +48,17 @@ async fn the_greeting_uses_the_public_address() {
 }
 
 #[tokio::test]
+async fn an_empty_variable_leaves_its_setting_to_the_file() {
+    let mut setup = Setup::new().config("[server]\npublic_address = \"games.example.org:22\"\n");
+    for name in ["PUBLIC_ADDRESS", "PROXY", "WEB", "METRICS", "LOG_LEVEL", "LOG_FORMAT"] {
+        setup = setup.env(&format!("PARLOR_{name}"), "");
+    }
+    let server = setup.start().await;
+    assert!(server.greeting.contains("ssh guest@games.example.org\n"), "{}", server.greeting);
+    assert!(!server.greeting.contains("http"), "{}", server.greeting);
+}
+
+#[tokio::test]
 async fn the_host_key_survives_a_restart_and_a_damaged_one_is_left_untouched() {
     let mut server = Server::start().await;
     let first = fingerprint(&server);
