@@ -136,7 +136,7 @@ macro_rules! choice {
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
-    choice!(theme: ThemeName, "Theme", "Dark, light, neon, or your terminal's own colours", "change colours colors dark light"),
+    choice!(theme: ThemeName, "Theme", "The colours of the screen, or those of your terminal", "change colours colors dark light"),
     choice!(colors: Colors, "Colours", "How many colours your terminal can show", "colors"),
     choice!(ascii: Ascii, "ASCII only", "Draw with plain characters, if the boards look broken", "unicode font"),
     choice!(animation: Switch, "Animation", "Things that flash, slide and spin", "motion"),
@@ -149,7 +149,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
         name: "mark",
         title: "Your mark",
         values: &["auto", "X", "O"],
-        about: "Your mark on a board: X, O or any one symbol",
+        about: "Your mark on a board, which may also be any one symbol",
         words: "symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
         put: |settings, word| {

@@ -65,7 +65,7 @@ impl World {
     /// How to get from a table's chat back to its board. A phone has no Esc key.
     pub(crate) fn way_to_board(&self) -> &'static str {
         if self.welcome.entrance == Entrance::Browser {
-            "Tap the board to play"
+            "Click or tap the board to play"
         } else {
             "Esc goes to the board"
         }

@@ -78,7 +78,7 @@ impl StatefulWidget for ChatPanel<'_> {
         if self.chat.is_empty() && !focused && self.chat.input.line().is_empty() {
             // A phone has no Tab key.
             let is_browser = ui.world().welcome.entrance == crate::protocol::Entrance::Browser;
-            Span::styled(if is_browser { "Tap to say hello" } else { "Tab to say hello" }, look.faint)
+            Span::styled(if is_browser { "Click or tap to chat" } else { "Tab to say hello" }, look.faint)
                 .render(inner, buf);
         }
         let name_style = &|name: &Name| {
