@@ -135,6 +135,19 @@ impl View {
         typed!(self, view => explain(view, verdict, players, meter))
     }
 
+    /// If `played` lets the opponent win with their next move: a move that would not have, and the explanation. Where
+    /// margins count, a loss is judged by its size instead.
+    pub(super) fn explain_oversight(
+        &self,
+        played: Move,
+        players: &PlayerNames,
+    ) -> Option<(Move, Explanation)> {
+        if self.game().has_margins() {
+            return None;
+        }
+        typed!(self, view => explain_oversight(view, played, players))
+    }
+
     /// A first hint towards this move of the seat to move.
     pub(crate) fn clue(&self, right: Move) -> Option<Clue> {
         typed!(self, view => Some(view.clue(typed_move(view, right)?)))
@@ -167,7 +180,7 @@ where
     let better = typed_move(view, verdict.better)?;
     let line = BestLine::from(view.after(played)?, meter);
     let better_line = BestLine::from(view.after(better)?, meter);
-    let diagnosis = view.diagnose(&Mistake {
+    let mistake = Mistake {
         played,
         better,
         was: verdict.was,
@@ -175,18 +188,56 @@ where
         line: &line.moves,
         better_line: &better_line.moves,
         names: Names::of(view.status().turn()?, players),
-    });
-    let theme = diagnosis.as_ref().map(|diagnosis| diagnosis.theme);
-    let (reason, highlights) = diagnosis.map(|diagnosis| (diagnosis.reason, diagnosis.highlights)).unzip();
+    };
     Some(Explanation {
-        theme,
-        reason,
-        highlights: highlights.unwrap_or_default(),
         is_complete: line.is_complete && better_line.is_complete,
-        line: line.moves.into_iter().map(Move::from).collect(),
-        better_line: better_line.moves.into_iter().map(Move::from).collect(),
         is_within_reach: view.is_within_reach(played),
+        ..mistake.explained_by(view)
     })
+}
+
+fn explain_oversight<V: Coach>(view: &V, played: Move, players: &PlayerNames) -> Option<(Move, Explanation)>
+where
+    Move: From<V::Move>,
+{
+    let played = typed_move(view, played)?;
+    let line = [winning_reply(view, played)?];
+    let better = view.options().into_iter().find(|&play| winning_reply(view, play).is_none())?;
+    let names = Names::of(view.status().turn()?, players);
+    let mistake = Mistake { played, better, was: -1, is: -1, line: &line, better_line: &[], names };
+    Some((better.into(), mistake.explained_by(view)))
+}
+
+/// A move by which the opponent wins at once after `play`.
+fn winning_reply<V: Engine>(view: &V, play: V::Move) -> Option<V::Move> {
+    let next = view.after(play)?;
+    let opponent = next.status().turn()?;
+    let wins =
+        |&reply: &V::Move| next.after(reply).is_some_and(|end| end.status().winner() == Some(opponent));
+    next.options().into_iter().find(wins)
+}
+
+impl<M: Copy> Mistake<'_, M>
+where
+    Move: From<M>,
+{
+    /// As for a mistake that is plain to see, and whose lines are whole.
+    fn explained_by(&self, coach: &impl Coach<Move = M>) -> Explanation {
+        let diagnosis = coach.diagnose(self);
+        let theme = diagnosis.as_ref().map(|diagnosis| diagnosis.theme);
+        let (reason, highlights) =
+            diagnosis.map(|diagnosis| (diagnosis.reason, diagnosis.highlights)).unzip();
+        let untyped = |line: &[M]| line.iter().copied().map(Move::from).collect();
+        Explanation {
+            theme,
+            reason,
+            highlights: highlights.unwrap_or_default(),
+            line: untyped(self.line),
+            better_line: untyped(self.better_line),
+            is_complete: true,
+            is_within_reach: true,
+        }
+    }
 }
 
 /// Best play by both sides, as far as it could be proven.

@@ -1,7 +1,7 @@
 //! A round, judged move by move. Only a proof may blame a move.
 
 use super::text::count;
-use super::{Explanation, Move, PlayerNames, Seat};
+use super::{Explanation, GameKind, Move, PlayerNames, Seat, Theme};
 
 /// A mistake that leaves the result as it was is worth practising only if it changes the margin by this much.
 const COSTLY: i32 = 4;
@@ -49,11 +49,11 @@ pub struct Step {
     pub idea: Option<Idea>,
     /// A sentence or two on the idea, or on what went wrong.
     pub comment: Option<String>,
-    /// For a move that has a `better` one.
+    /// For a move that has a `better` one, or that overlooks a threat.
     pub(crate) explanation: Option<Explanation>,
     /// It lets the opponent win at once, where another move would only have lost later. To a solver that is no mistake,
     /// but the opponent might well have missed the longer win.
-    pub(super) overlooks_threat: bool,
+    pub(crate) overlooks_threat: bool,
 }
 
 impl Step {
@@ -63,6 +63,28 @@ impl Step {
         (sign * self.before, sign * self.value)
     }
 
+    /// A sentence on the better move, if there is one.
+    pub(crate) fn remedy(&self, game: GameKind) -> Option<String> {
+        let (was, _) = self.values_for_mover();
+        let result = match was {
+            0 => "holds the draw".to_owned(),
+            1.. if game.has_margins() => format!("wins by {was}"),
+            1.. => "wins".to_owned(),
+            _ => format!("loses by only {}", -was),
+        };
+        Some(format!("Better was {}, which {result}.", self.better?))
+    }
+
+    /// The idea that it missed.
+    pub(crate) fn theme(&self) -> Option<&'static Theme> {
+        self.explanation.as_ref()?.theme
+    }
+
+    /// Whether it is a mistake that a person could have seen.
+    fn is_within_reach(&self) -> bool {
+        self.better.is_some() && self.explanation.as_ref().is_some_and(|it| it.is_within_reach)
+    }
+
     /// Whether it is proven to have turned a win into less, or a draw into a loss.
     fn changed_the_result(&self) -> bool {
         self.better.is_some() && self.before.signum() != self.value.signum()
@@ -70,8 +92,7 @@ impl Step {
 
     /// Whether it is a mistake that has a theme, and that mattered.
     fn is_instructive(&self) -> bool {
-        let has_theme = self.explanation.as_ref().is_some_and(|it| it.theme.is_some());
-        has_theme && (self.changed_the_result() || self.cost() >= COSTLY)
+        self.theme().is_some() && (self.changed_the_result() || self.cost() >= COSTLY)
     }
 
     fn cost(&self) -> i32 {
@@ -97,10 +118,8 @@ impl Idea {
 impl Review {
     /// The mistakes of `seat`, or of both players, that a person could have seen, with their indices.
     fn mistakes_within_reach(&self, seat: Option<Seat>) -> impl DoubleEndedIterator<Item = (usize, &Step)> {
-        self.steps.iter().enumerate().filter(move |(_, step)| {
-            let is_own = seat.is_none_or(|seat| seat == step.seat);
-            is_own && step.explanation.as_ref().is_some_and(|it| it.is_within_reach)
-        })
+        let steps = self.steps.iter().enumerate();
+        steps.filter(move |(_, step)| seat.is_none_or(|seat| seat == step.seat) && step.is_within_reach())
     }
 
     /// The index of the last mistake by which `seat`, or either player, threw away a win or a draw. In a round that
@@ -125,8 +144,26 @@ impl Review {
     }
 
     /// The index of the last move by which `seat`, already lost, needlessly let the opponent win at once.
-    pub(crate) fn overlooked_threat(&self, seat: Seat) -> Option<usize> {
+    fn overlooked_threat(&self, seat: Seat) -> Option<usize> {
         self.steps.iter().rposition(|step| step.seat == seat && step.overlooks_threat)
+    }
+
+    /// The index of the move from which `seat`, or either player, has most to learn. It has a theme. Where the round
+    /// was lost by a mistake that nobody could have seen, it is the threat that the loser then overlooked.
+    pub(crate) fn move_to_learn_from(&self, seat: Option<Seat>) -> Option<usize> {
+        let oversight = seat.or(self.loser()).and_then(|seat| self.overlooked_threat(seat));
+        let has_theme = |index: &usize| self.steps[*index].theme().is_some();
+        self.deciding_mistake(seat).into_iter().chain(oversight).find(has_theme)
+    }
+
+    /// The index of the move that a review opens on, for a reader who played as `you`.
+    pub(crate) fn turning_point(&self, you: Option<Seat>) -> Option<usize> {
+        let has_won = you.is_some() && self.loser() == you.map(Seat::other);
+        let own_mistake = self.deciding_mistake(you).filter(|_| !has_won);
+        let oversight = self.loser().and_then(|loser| self.overlooked_threat(loser));
+        let losing_move =
+            self.losing_move.filter(|&index| oversight.is_none() || self.steps[index].is_within_reach());
+        losing_move.or(own_mistake).or(oversight).or(self.lost_by)
     }
 
     /// The seat that is proven lost when the moves end.
@@ -138,10 +175,8 @@ impl Review {
     /// Where the round was decided, and then how well the reader played (each player, for a spectator).
     pub fn verdict(&self, players: &PlayerNames) -> Vec<String> {
         let seats = players.you.map_or_else(|| vec![Seat::FIRST, Seat::FIRST.other()], |you| vec![you]);
-        let accuracy =
-            seats.into_iter().flat_map(|seat| [self.accuracy(seat, players), self.oversight(seat, players)]);
-        let accuracy = accuracy.flatten();
-        std::iter::once(self.decision(players)).chain(accuracy).collect()
+        let remarks = |seat| [self.accuracy(seat, players), self.oversight(seat, players)];
+        std::iter::once(self.decision(players)).chain(seats.into_iter().flat_map(remarks).flatten()).collect()
     }
 
     /// Who stands better after the step at `index`, and how sure that is. No full stop.
@@ -174,6 +209,9 @@ impl Review {
         match self.losing_move {
             _ if self.winner != Some(loser.other()) => {
                 format!("{who} {was} losing from move {number} on, but the round stopped early.")
+            }
+            Some(_) if !self.steps[index].is_within_reach() && self.overlooked_threat(loser).is_some() => {
+                format!("{who} {was} losing from move {number} on, though that was hard to see.")
             }
             Some(_) => {
                 format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)

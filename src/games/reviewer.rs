@@ -2,9 +2,9 @@
 
 use super::budget::Meter;
 use super::coach::{Verdict, typed_move};
-use super::game::{Certainty, Depth, Engine, GameView};
+use super::game::{Certainty, Depth, Engine};
 use super::memo::Generation;
-use super::{Budget, Explanation, GameKind, Move, PlayerNames, Review, Seat, Step, View};
+use super::{Budget, Explanation, Move, PlayerNames, Review, Seat, Step, View};
 
 /// The share of the time that goes to estimates while proofs are still being found.
 const ESTIMATING: f64 = 0.3;
@@ -220,15 +220,20 @@ impl Reviewer {
             if let Some(explanation) = step.explanation.as_mut().filter(|it| it.line.is_empty()) {
                 explanation.line.extend(after.best);
             }
-            let reason = step.explanation.as_ref().and_then(|it| it.reason.as_deref());
-            step.comment = Some(comment(self.view.game(), verdict, reason));
             step.better = Some(verdict.better);
-        } else if let Some(play) = self.view.rewind(index).and_then(|view| way_to_hold_out(&view, played)) {
+            let reason = step.explanation.as_ref().and_then(|it| it.reason.as_deref());
+            let reason = reason.unwrap_or(cost_in_words(verdict));
+            step.comment = step.remedy(self.view.game()).map(|remedy| format!("{reason} {remedy}"));
+            return step;
+        }
+        let Some(view) = self.view.rewind(index) else { return step };
+        if let Some((play, explanation)) = view.explain_oversight(played, &self.players) {
             let opponent = self.players.object_in_prose(seat.other());
             step.comment =
                 Some(format!("This lets {opponent} win at once. Playing {play} would have stopped that."));
+            step.explanation = Some(explanation);
             step.overlooks_threat = true;
-        } else if let Some(view) = self.view.rewind(index) {
+        } else {
             let is = after.value_for(seat);
             let is_sound = if before.is_proven() && after.is_proven() { is >= 0 } else { is > 0 };
             let idea =
@@ -249,39 +254,13 @@ fn appraise(view: &View, depth: Depth, meter: &mut Meter) -> Option<Appraisal> {
     Some(Appraisal { value, certainty: found.certainty, best: found.best.first().copied() })
 }
 
-/// If `played` lets the opponent win with their next move: a move that would not have. Where margins count, a loss is
-/// judged by its size instead.
-fn way_to_hold_out(view: &View, played: Move) -> Option<Move> {
-    if view.game().has_margins() {
-        return None;
-    }
-    typed!(view, view => {
-        typed_move(view, played).filter(|play| loses_at_once(view, *play))?;
-        view.options().into_iter().find(|play| !loses_at_once(view, *play)).map(Move::from)
-    })
-}
-
-fn loses_at_once<V: Engine>(view: &V, play: V::Move) -> bool {
-    let Some(next) = view.after(play) else { return false };
-    let Some(opponent) = next.status().turn() else { return false };
-    let wins = |reply| next.after(reply).is_some_and(|end| end.status().winner() == Some(opponent));
-    next.options().into_iter().any(wins)
-}
-
-/// Why a move was a mistake, or else just what it cost, and then what would have been better.
-fn comment(game: GameKind, Verdict { better, was, is, .. }: Verdict, reason: Option<&str>) -> String {
-    let reason = reason.unwrap_or(match (was.signum(), is.signum()) {
+/// For a mistake that has no reason.
+fn cost_in_words(Verdict { was, is, .. }: Verdict) -> &'static str {
+    match (was.signum(), is.signum()) {
         (1, 0) => "This turns a win into a draw.",
         (1, -1) => "This turns a win into a loss.",
         (0, -1) => "This turns a draw into a loss.",
         (1, _) => "This makes the win smaller.",
         _ => "This makes the loss bigger.",
-    });
-    let result = match was {
-        0 => "holds the draw".to_owned(),
-        1.. if game.has_margins() => format!("wins by {was}"),
-        1.. => "wins".to_owned(),
-        _ => format!("loses by only {}", -was),
-    };
-    format!("{reason} Better was {better}, which {result}.")
+    }
 }

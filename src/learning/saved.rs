@@ -72,7 +72,7 @@ impl PastMistake {
         // If the mistake threw away a win, any win will do.
         let (was, is) = step.values_for_mover();
         let target = if was > 0 && is <= 0 { 1 } else { was };
-        let theme = step.explanation.as_ref().and_then(|it| it.theme).map(|theme| theme.id.to_owned());
+        let theme = step.theme().map(|theme| theme.id.to_owned());
         Self { position: SavedPosition::new(variant, before), played: step.played.to_string(), target, theme }
     }
 

@@ -170,7 +170,7 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("chains", "a chain of 5, by c2d2. No safe line is left."),
         (
             "a1b1",
-            "before you give them away. After a1b1, with best play, you lose by 4.\nBest play after it: ",
+            "before you give them away. After a1b1, with best play, you lose by 4.\nBest play after it, from the computer's move on: ",
         ),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::play::beat;
+use crate::support::play::{alternate, beat, seat};
 use crate::support::{Json, Server};
 
 /// Plays a round of 5x5 at one keyboard, with a first half that no review can prove.
@@ -46,6 +46,24 @@ async fn a_missed_block_is_pointed_out_although_the_round_was_lost_already() {
     assert!(verdict.ends_with("bob overlooked a threat at move 6."), "{verdict}");
     assert!(!verdict.contains("bob made no mistake"), "{verdict}");
     assert!(review.to_string().contains("win at once. Playing 4 would have stopped that."), "{review}");
+}
+
+#[tokio::test]
+async fn a_review_in_text_gives_a_reason_once_and_none_for_the_opponents_mistakes() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "four").await;
+    alternate(&mut ann, &mut bob, &["1"; 4]).await;
+    bob.ok("resign").await;
+    let id = ann.ok("review").await["match"].take();
+    let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
+    assert!(
+        told.contains("Move 1: You played 1. bob wins with best play. You played too far from"),
+        "{told}"
+    );
+    assert!(told.contains("Move 3: You played 1. That was a mistake. Better was 4,"), "{told}");
+    assert!(told.contains("Move 2: bob played 1. That was a mistake. Better was 4, which wins."), "{told}");
+    assert_eq!(ann.ok("next").await["message"], "This match is over, so there is no next round.");
 }
 
 #[tokio::test]

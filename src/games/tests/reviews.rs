@@ -60,6 +60,17 @@ fn the_verdict_on_a_resigned_round_does_not_say_that_its_winner_lost() {
 }
 
 #[test]
+fn a_losing_move_that_nobody_could_see_gives_way_to_the_threat_that_was_overlooked() {
+    let review = position("four 6x7", "1 4 7 4 1 4 7 4").view(None).review(ample()).unwrap();
+    let ann = Some(Seat::FIRST);
+    assert_eq!((review.turning_point(ann), review.move_to_learn_from(ann)), (Some(6), Some(6)));
+    assert_eq!(
+        review.verdict(&players(Some(0)))[0],
+        "You were losing from move 1 on, though that was hard to see."
+    );
+}
+
+#[test]
 fn only_a_round_that_is_played_out_ends_level() {
     let verdict = |moves| review("tictactoe 3x3", moves).verdict(&players(None)).remove(0);
     assert_eq!(verdict("1 5"), "Nobody was ahead when the round stopped.");

@@ -69,7 +69,7 @@ fn level_lesson(state: &TableState, learner: &Learner) -> Option<&'static Lesson
 type Cause = (Option<&'static str>, LossCause);
 
 fn deciding_mistake(review: &Review, variant: Variant, loser: Seat) -> Option<Cause> {
-    let index = review.deciding_mistake(Some(loser))?;
+    let index = review.move_to_learn_from(Some(loser))?;
     let explanation = review.steps[index].explanation.as_ref()?;
     let theme = explanation.theme?;
     let cause = LossCause {

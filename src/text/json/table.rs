@@ -361,6 +361,7 @@ impl ReplayRound {
 impl<'a> From<&'a Reviewed> for Review<'a> {
     fn from(reviewed: &'a Reviewed) -> Self {
         let Reviewed { replay, round, review, .. } = reviewed;
+        let mistake = |step: &'a games::Step| step.better.and(step.explanation.as_ref());
         let step = |step: &'a games::Step| ReviewStep {
             seat: step.seat.into(),
             r#move: step.played.to_string(),
@@ -369,10 +370,10 @@ impl<'a> From<&'a Reviewed> for Review<'a> {
             unclear: step.unclear,
             idea: step.idea.map(games::Idea::name),
             better: step.better.map(|play| play.to_string()),
-            theme: step.explanation.as_ref().and_then(|it| it.theme).map(|theme| theme.id),
-            line: step.explanation.as_ref().map(|it| super::study::names(&it.line)),
-            better_line: step.explanation.as_ref().map(|it| super::study::names(&it.better_line)),
-            highlights: step.explanation.as_ref().map(|it| super::study::squares(&it.highlights)),
+            theme: mistake(step).and_then(|it| it.theme).map(|theme| theme.id),
+            line: mistake(step).map(|it| super::study::names(&it.line)),
+            better_line: mistake(step).map(|it| super::study::names(&it.better_line)),
+            highlights: mistake(step).map(|it| super::study::squares(&it.highlights)),
             comment: step.comment.as_deref(),
         };
         Self {

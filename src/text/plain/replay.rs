@@ -60,36 +60,11 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
     if replay.rounds.len() > 1 {
         say!(out, "Round {} of {}. For another, add --round and its number.", round + 1, replay.rounds.len());
     }
-    let players = reviewed.players();
     let to_practise = review.mistakes_to_practise(reviewed.you);
-    let mut before = String::new();
-    for (index, step) in review.steps.iter().enumerate() {
-        let standing = format!("{}.", review.standing(index, &players));
-        let notes = [
-            (review.losing_move == Some(index)).then_some("This was the losing move."),
-            (standing != before).then_some(standing.as_str()),
-            step.comment.as_deref(),
-        ];
-        let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
-        // Sixty moves with nothing to say of them would bury the few that matter.
-        if notes.is_empty() {
-            continue;
-        }
-        let name = players.subject(step.seat);
-        say!(out, "Move {}: {name} played {}.{notes}", index + 1, step.played);
-        // A line for every small mistake would bury the review. One that has no reason needs it most.
-        let is_told =
-            |it: &&Explanation| !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none());
-        if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
-            let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
-            let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
-            say!(out, "Best play after move {}: {}{rest}.", index + 1, line.join(", "));
-        }
-        before = standing;
-    }
+    moves_with_comments(out, reviewed, &to_practise);
     say!(out, "To hear every move, type: replay {}", replay.summary.id);
-    let deciding = to_practise.first().and_then(|index| review.steps[*index].explanation.as_ref()?.theme);
-    if let Some(theme) = deciding {
+    if let Some(theme) = review.move_to_learn_from(reviewed.you).and_then(|index| review.steps[index].theme())
+    {
         let lesson = theme.lesson.map(|id| format!(" For the lesson: lesson {id}")).unwrap_or_default();
         say!(out, "The theme to work on is {}.{lesson}", theme.title);
         say!(out, "To practise it, type: {}", drill_line(theme));
@@ -101,4 +76,44 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         "{retry}To try other moves, type: explore {}{round} --ply and a move's number",
         replay.summary.id
     );
+}
+
+fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usize]) {
+    let Reviewed { replay, review, .. } = reviewed;
+    let players = reviewed.players();
+    let mut before = String::new();
+    let mut themes_told = Vec::new();
+    for (index, step) in review.steps.iter().enumerate() {
+        let standing = format!("{}.", review.standing(index, &players));
+        let news = (standing != before).then_some(standing.as_str());
+        let is_losing_move = review.losing_move == Some(index);
+        // The reasons for an opponent's mistakes, or the same reason again, would bury those that matter.
+        let is_own = reviewed.you.is_none_or(|you| you == step.seat);
+        let gets_reason = is_losing_move
+            || to_practise.contains(&index)
+            || is_own && step.theme().is_none_or(|theme| !themes_told.contains(&theme));
+        themes_told.extend(step.theme().filter(|_| gets_reason));
+        let remedy = step.remedy(replay.summary.terms.game).filter(|_| !gets_reason);
+        let notes = match &remedy {
+            Some(remedy) => [Some("That was a mistake."), Some(remedy.as_str()), news],
+            None => [is_losing_move.then_some("This was the losing move."), news, step.comment.as_deref()],
+        };
+        let notes: String = notes.into_iter().flatten().flat_map(|note| [" ", note]).collect();
+        // Sixty moves with nothing to say of them would bury the few that matter.
+        if notes.is_empty() {
+            continue;
+        }
+        let name = players.subject(step.seat);
+        say!(out, "Move {}: {name} played {}.{notes}", index + 1, step.played);
+        // A line for every small mistake would bury the review. One that has no reason needs it most.
+        let is_told = |it: &&Explanation| {
+            gets_reason && !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none())
+        };
+        if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
+            let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
+            let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
+            say!(out, "Best play after move {}: {}{rest}.", index + 1, line.join(", "));
+        }
+        before = standing;
+    }
 }

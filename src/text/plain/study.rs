@@ -102,7 +102,13 @@ fn ending(out: &mut Speech, problem: &Problem) {
     };
     out.line(format!("{verdict}{text}").trim_end());
     if let Some(explanation) = attempt.explanation.as_ref().filter(|it| !it.line.is_empty()) {
-        say!(out, "Best play after it: {}.", words::list(&explanation.line, "and"));
+        let history = attempt.view().history();
+        let next = attempt.moves_up_to_mistake().and_then(|count| history.get(count));
+        let whose = match next {
+            Some((seat, _)) if *seat == attempt.exercise.you() => "your",
+            _ => "the computer's",
+        };
+        say!(out, "Best play after it, from {whose} move on: {}.", words::list(&explanation.line, "and"));
     }
     out.lines(problem.standing_in_words());
     if let Some(daily) = problem.daily() {
@@ -142,7 +148,12 @@ fn board(out: &mut Speech, analysis: &AnalysisBoard, cause: StudyCause) {
     match cause {
         StudyCause::Opened => {
             let size = variant.size.map(|size| format!(" {size}")).unwrap_or_default();
-            say!(out, "The analysis board: {}{size}. You move for both sides.", variant.game.title());
+            let sides = words::list(&cast.names, "and");
+            say!(
+                out,
+                "The analysis board: {}{size}. You move for both sides, {sides}.",
+                variant.game.title()
+            );
             match analysis.share() {
                 Some(line) => {
                     out.line("Type step back or step to go through the moves, hint for what each move is worth, versus to play the computer, or leave.");

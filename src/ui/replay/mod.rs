@@ -182,11 +182,7 @@ impl ReplayPage {
     /// Goes to where the round was decided.
     fn show_verdict(&mut self) {
         let Some(reviewed) = &self.reviewed else { return };
-        let review = &reviewed.review;
-        let has_won = reviewed.you.is_some() && review.loser() == reviewed.you.map(Seat::other);
-        let own_mistake = review.deciding_mistake(reviewed.you).filter(|_| !has_won);
-        let oversight = review.loser().and_then(|loser| review.overlooked_threat(loser));
-        let decided = review.losing_move.or(own_mistake).or(oversight).or(review.lost_by);
+        let decided = reviewed.review.turning_point(reviewed.you);
         self.show(reviewed.round, decided.map_or(usize::MAX, |index| index + 1));
         self.shows_verdict = true;
     }

@@ -89,11 +89,11 @@ impl ReplayPage {
             Some(ending) => ending,
             None => reviewed.review.standing(self.shown - 1, &players),
         };
-        let theme = step.explanation.as_ref().and_then(|it| it.theme);
 
         let mut comment = vec![headline];
         comment.extend(step.comment.clone().map(|text| Span::styled(text, look.text)));
-        comment.extend(theme.map(|theme| Span::styled(format!("Theme: {}.", theme.title), look.accent)));
+        comment
+            .extend(step.theme().map(|theme| Span::styled(format!("Theme: {}.", theme.title), look.accent)));
         if !self.shows_verdict || self.punishment.is_some() {
             comment.push(Span::styled(standing + ".", look.muted));
         }
@@ -102,7 +102,7 @@ impl ReplayPage {
     }
 
     fn is_verdict_about_shown_move(&self, reviewed: &Reviewed) -> bool {
-        let is_mistake = self.step_shown().is_some_and(|step| step.better.is_some());
+        let is_mistake = self.step_shown().is_some_and(|step| step.better.is_some() || step.overlooks_threat);
         !is_mistake || reviewed.review.losing_move.is_some_and(|index| index + 1 == self.shown)
     }
 
