@@ -221,7 +221,7 @@ impl<M: Copy> Mistake<'_, M>
 where
     Move: From<M>,
 {
-    /// As for a mistake that is plain to see, and whose lines are whole.
+    /// Builds the explanation, marked as complete and within reach.
     fn explained_by(&self, coach: &impl Coach<Move = M>) -> Explanation {
         let diagnosis = coach.diagnose(self);
         let theme = diagnosis.as_ref().map(|diagnosis| diagnosis.theme);

@@ -148,10 +148,22 @@ impl Review {
         self.steps.iter().rposition(|step| step.seat == seat && step.overlooks_threat)
     }
 
-    /// The index of the move from which `seat`, or either player, has most to learn. It has a theme. Where the round
-    /// was lost by a mistake that nobody could have seen, it is the threat that the loser then overlooked.
+    /// The index of the loser's last move, if it overlooked the threat that then ended the round.
+    fn fatal_oversight(&self) -> Option<usize> {
+        let index = self.overlooked_threat(self.loser()?)?;
+        (self.is_played_out && index + 2 == self.steps.len()).then_some(index)
+    }
+
+    /// Whether the losing move was beyond a person, so that in truth an oversight decided the round.
+    fn was_lost_by_oversight(&self) -> bool {
+        let is_too_hard = |index: usize| !self.steps[index].is_within_reach();
+        self.losing_move.is_some_and(is_too_hard) && self.fatal_oversight().is_some()
+    }
+
+    /// The index of the move from which `seat` has most to learn, or the loser if there is no seat. It has a theme.
     pub(crate) fn move_to_learn_from(&self, seat: Option<Seat>) -> Option<usize> {
-        let oversight = seat.or(self.loser()).and_then(|seat| self.overlooked_threat(seat));
+        let seat = seat.or(self.loser());
+        let oversight = self.fatal_oversight().filter(|_| seat == self.loser());
         let has_theme = |index: &usize| self.steps[*index].theme().is_some();
         self.deciding_mistake(seat).into_iter().chain(oversight).find(has_theme)
     }
@@ -159,11 +171,10 @@ impl Review {
     /// The index of the move that a review opens on, for a reader who played as `you`.
     pub(crate) fn turning_point(&self, you: Option<Seat>) -> Option<usize> {
         let has_won = you.is_some() && self.loser() == you.map(Seat::other);
-        let own_mistake = self.deciding_mistake(you).filter(|_| !has_won);
+        let mistake = self.deciding_mistake(you.or(self.loser())).filter(|_| !has_won);
         let oversight = self.loser().and_then(|loser| self.overlooked_threat(loser));
-        let losing_move =
-            self.losing_move.filter(|&index| oversight.is_none() || self.steps[index].is_within_reach());
-        losing_move.or(own_mistake).or(oversight).or(self.lost_by)
+        let losing_move = self.losing_move.filter(|_| !self.was_lost_by_oversight());
+        losing_move.or(mistake).or(oversight).or(self.lost_by)
     }
 
     /// The seat that is proven lost when the moves end.
@@ -210,7 +221,7 @@ impl Review {
             _ if self.winner != Some(loser.other()) => {
                 format!("{who} {was} losing from move {number} on, but the round stopped early.")
             }
-            Some(_) if !self.steps[index].is_within_reach() && self.overlooked_threat(loser).is_some() => {
+            Some(_) if self.was_lost_by_oversight() => {
                 format!("{who} {was} losing from move {number} on, though that was hard to see.")
             }
             Some(_) => {

@@ -28,8 +28,8 @@ impl Confirmation {
         Self {
             question: "Link this browser?".to_owned(),
             detail: format!(
-                "Somebody has played in it as the guest {guest}. Was that you? If so, their matches and progress \
-                 move to your account. If not, choose Menu and Sign out, and then type the code again."
+                "Somebody has played in this browser as the guest {guest}. Was that you? If so, their matches and \
+                 progress move to your account. If not, choose Menu and Sign out, and then type the code again."
             ),
             if_yes: AccountCommand::LinkWithGuest(code.to_owned()).into(),
             if_no: "This browser is not linked.",

@@ -149,7 +149,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
         name: "mark",
         title: "Your mark",
         values: &["auto", "X", "O"],
-        about: "Your mark on a board, which may also be any one symbol",
+        about: "Your mark on a board. Any single symbol works too",
         words: "symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
         put: |settings, word| {

@@ -375,10 +375,12 @@ impl Task {
         let mut paced = Batches::of_one(&pairs);
         // No start waits for the one before, so on a slow disk many share a commit.
         let mut starts = JoinSet::new();
-        while let Some(&[(id, players)]) = paced.next().await {
-            let lobby = self.lobby.clone();
-            let paired = self.paired_match(id, players);
-            starts.spawn(async move { lobby.start_paired(paired).await });
+        while let Some(batch) = paced.next().await {
+            for &(id, players) in batch {
+                let lobby = self.lobby.clone();
+                let paired = self.paired_match(id, players);
+                starts.spawn(async move { lobby.start_paired(paired).await });
+            }
         }
         for refusal in starts.join_all().await.into_iter().filter_map(Result::err) {
             // The store will say that there is no such match. A Swiss then tries again, and the others pair anew.

@@ -20,19 +20,25 @@ pub(crate) async fn lose_by_not_blocking(winner: &mut Json, loser: &mut Json) ->
 async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    lose_by_not_blocking(&mut bob, &mut ann).await;
     seat(&mut ann, &mut bob, "four").await;
     alternate(&mut ann, &mut bob, &["1", "4", "7", "4", "1", "4", "7", "4"]).await;
     let offer = ann.event("lesson_offer").await;
     assert_eq!([&offer["id"], &offer["theme"]], ["making-four", "block"]);
     assert_eq!(offer["reason"], "Move 7 decided it. You did not block column 4, so bob can make four there.");
 
-    let id = ann.ok("review").await["match"].take();
+    assert_eq!(step(&mut ann, "retry").await["moves"], json!(["1", "5", "2"]), "the earlier loss is kept");
+    ann.ok("leave").await;
+
+    let id = &offer["match"];
     let review = format!("review {}", id.as_str().unwrap());
     let told = server.player("ann").run(&review).await.output;
     assert!(told.contains("The theme to work on is Blocking four."), "{told}");
     let screen = server.player("ann").screen().await;
     screen.command(&review).await;
-    assert!(screen.wait_for("Move 7 of 8").await.contains("Theme: Blocking four."));
+    let shows_oversight =
+        |shown: &str| shown.contains("Move 7 of 8") && shown.contains("Theme: Blocking four.");
+    screen.wait_until("the review of move 7", shows_oversight).await;
 }
 
 #[tokio::test]

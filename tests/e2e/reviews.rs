@@ -49,7 +49,7 @@ async fn a_missed_block_is_pointed_out_although_the_round_was_lost_already() {
 }
 
 #[tokio::test]
-async fn a_review_in_text_gives_a_reason_once_and_none_for_the_opponents_mistakes() {
+async fn a_review_in_text_leaves_out_repeated_reasons_and_those_for_the_opponents_slips() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     seat(&mut ann, &mut bob, "four").await;
@@ -63,6 +63,13 @@ async fn a_review_in_text_gives_a_reason_once_and_none_for_the_opponents_mistake
     );
     assert!(told.contains("Move 3: You played 1. That was a mistake. Better was 4,"), "{told}");
     assert!(told.contains("Move 2: bob played 1. That was a mistake. Better was 4, which wins."), "{told}");
+}
+
+#[tokio::test]
+async fn next_after_a_match_says_that_there_is_no_round_to_go_to() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    beat(&mut ann, &mut bob).await;
     assert_eq!(ann.ok("next").await["message"], "This match is over, so there is no next round.");
 }
 

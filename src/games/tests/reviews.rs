@@ -71,6 +71,15 @@ fn a_losing_move_that_nobody_could_see_gives_way_to_the_threat_that_was_overlook
 }
 
 #[test]
+fn an_oversight_that_was_not_punished_did_not_decide_the_round() {
+    let mut round = position("four 6x7", "1 4 7 4 1 4 7 1 4");
+    round.retire(Seat::FIRST);
+    let review = round.view(None).review(Budget::nodes(10_000)).unwrap();
+    assert!(review.steps[6].overlooks_threat);
+    assert_eq!(review.move_to_learn_from(Some(Seat::FIRST)), None);
+}
+
+#[test]
 fn only_a_round_that_is_played_out_ends_level() {
     let verdict = |moves| review("tictactoe 3x3", moves).verdict(&players(None)).remove(0);
     assert_eq!(verdict("1 5"), "Nobody was ahead when the round stopped.");

@@ -45,7 +45,7 @@ pub(crate) async fn after_loss(user: &User, state: &TableState, may_search: bool
         return offer.event(cause).map_or(LossAdvice::None, LossAdvice::Ready);
     };
     let request = Request { wanted: SEARCH_TIME, ..user.engine_request(Priority::Move, 1) };
-    let finish = move |reviewer: Reviewer| offer.event(deciding_mistake(&reviewer.finish(), variant, loser));
+    let finish = move |reviewer: Reviewer| offer.event(cause_in_review(&reviewer.finish(), variant, loser));
     let reviewer = reviewer.until_deciding_mistake(loser);
     let engine = user.services.pool.work_on(request, reviewer, Reviewer::advance, finish);
     LossAdvice::Later(Job { owner: JobOwner::LossAdvice, engine })
@@ -68,7 +68,7 @@ fn level_lesson(state: &TableState, learner: &Learner) -> Option<&'static Lesson
 /// The id of a lesson, if there is one, and why it is offered.
 type Cause = (Option<&'static str>, LossCause);
 
-fn deciding_mistake(review: &Review, variant: Variant, loser: Seat) -> Option<Cause> {
+fn cause_in_review(review: &Review, variant: Variant, loser: Seat) -> Option<Cause> {
     let index = review.move_to_learn_from(Some(loser))?;
     let explanation = review.steps[index].explanation.as_ref()?;
     let theme = explanation.theme?;

@@ -66,11 +66,12 @@ impl<'a> Progress<'a> {
         }
     }
 
-    /// Keeps the mistakes that decided a loss for `retry`, unless a review has found all of that match's already.
+    /// Keeps the mistakes that decided a loss for `retry`, if there are any, unless a review has found all of that
+    /// match's already.
     pub(crate) async fn keep_loss(self, match_id: MatchId, cause: &LossCause) {
         let bookmarks = Bookmarks(self.0);
         let kept = bookmarks.mistakes().await.ok().flatten();
-        if kept.is_none_or(|bookmark| bookmark.at.list.match_id != match_id) {
+        if !cause.to_retry.is_empty() && kept.is_none_or(|bookmark| bookmark.at.list.match_id != match_id) {
             bookmarks.mark_mistakes(MistakeList { match_id, mistakes: cause.to_retry.clone() }).await;
         }
     }
