@@ -217,3 +217,19 @@ async fn a_notice_names_the_tournament_that_has_stopped_pairing_a_player() {
         assert_eq!(ann.wait_until("a notice", |it| it["paused"].is_string()).await["paused"], code);
     }
 }
+
+#[tokio::test]
+async fn a_projector_shows_the_round_in_large_letters() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let created = ann.ok("tournament create tictactoe --format swiss").await;
+    let code = created["code"].as_str().unwrap();
+    bob.ok(&format!("join {code}")).await;
+    for level in 1..=3 {
+        ann.ok(&format!("tournament add {code} computer:{level}")).await;
+    }
+    ann.ok(&format!("tournament start {code}")).await;
+    let projector = server.player("ann").size(200, 55).command(&format!("standings {code}")).screen().await;
+    let middle_row_of_round_1 = "█▄▀ █  █ █ █ █▀▄█ █ █    ▀█";
+    projector.wait_for(middle_row_of_round_1).await;
+}

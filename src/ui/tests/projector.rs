@@ -5,10 +5,15 @@ use std::time::Duration;
 
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
-use crate::protocol::{Answer, Event, Name, Points, Query, Standing, TournamentCode};
+use crate::protocol::{Answer, Event, Name, Points, Query, Standing, TournamentCode, TournamentStatus};
 
 /// It shows a field of this size, of whom the second is a bot.
 fn projector(count: usize) -> Rig {
+    // The page of a tournament that goes on would ask the rig again, and get the sample of four.
+    projector_with(count, TournamentStatus::Cancelled)
+}
+
+fn projector_with(count: usize, status: TournamentStatus) -> Rig {
     let code = TournamentCode::parse(samples::ROUND_ROBIN).unwrap();
     let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
         panic!()
@@ -23,8 +28,7 @@ fn projector(count: usize) -> Rig {
         ..sample.clone()
     };
     standings.players = (1..=count).map(player).collect();
-    // The page of a tournament that goes on would ask the rig again, and get the sample of four.
-    standings.card.status = crate::protocol::TournamentStatus::Cancelled;
+    standings.card.status = status;
     let mut rig = Rig::new(200, 55);
     rig.show(Event::Answer(Answer::Standings(view)));
     rig
@@ -43,6 +47,14 @@ fn a_field_of_any_size_fills_the_projector() {
         assert!(text.contains("p2x (bot)"), "{text}");
         assert!(rows.windows(2).all(|pair| pair[1] - pair[0] == rows[1] - rows[0]), "uneven rows in\n{text}");
     }
+}
+
+#[test]
+fn the_podium_has_the_winners_name_in_large_letters() {
+    // So many players have plain letters in the list.
+    let text = projector_with(90, TournamentStatus::Finished).text();
+    let p1x = ["▄▄   ▄  ▄ ▄", "█▄▀ ▀█  ▀▄▀", "█   ▄█▄ █ █"];
+    assert!(p1x.iter().all(|row| text.contains(row)), "{text}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Drawings made of half blocks, which are nearly square.
 
 use ratatui::layout::Size;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::block_font;
 use crate::ui::prelude::*;
@@ -69,9 +71,10 @@ impl BlockText<'_> {
         text.chars().filter_map(|character| block_font::row(character, y)).collect::<Vec<_>>().join(".")
     }
 
-    /// Whether the font has every character. It leaves out those that it lacks.
-    pub(crate) fn can_show(text: &str) -> bool {
-        text.chars().all(|character| block_font::row(character, 0).is_some())
+    /// A name without its accents. It is empty if the font cannot show all of that, as with another script.
+    pub(crate) fn letters_of(name: &str) -> String {
+        let bare: String = name.nfd().filter(|letter| !is_combining_mark(*letter)).collect();
+        if bare.chars().all(|letter| block_font::row(letter, 0).is_some()) { bare } else { String::new() }
     }
 
     /// At scale 1.

@@ -23,7 +23,7 @@ impl Podium<'_> {
 impl Widget for Podium<'_> {
     fn render(self, area: Rect, buf: &mut Buffer) {
         let look = self.look;
-        let (width, lowest, rise) = if self.is_large { (26, 7, 3) } else { (16, 1, 1) };
+        let (width, lowest, rise) = if self.is_large { (48, 7, 2) } else { (16, 1, 1) };
         let width = width.min(area.width.saturating_sub(2) / 3);
         let [second, first, third] = Layout::horizontal([width; 3]).spacing(1).flex(Flex::Center).areas(area);
         for (sharers, place) in self.standings.podium().zip([first, second, third]) {
@@ -34,13 +34,18 @@ impl Widget for Podium<'_> {
                 count => format!("{count} players"),
             });
             let height = lowest + rise * 3_u16.saturating_sub(standing.rank as u16);
-            let [_, name, points, step] =
-                Layout::vertical([Min(0), Length(1), Length(1), Length(height)]).areas(place);
+            let large_rows = if self.is_large { 3 } else { 0 };
+            let [large_name, name, points, step] =
+                Layout::vertical([large_rows, 1, 1, height]).flex(Flex::End).areas(place);
             let (ink, surface) = if standing.rank == 1 {
                 (look.notable, look.gold.solid)
             } else {
                 (look.strong, look.selection)
             };
+            let letters = BlockText::letters_of(standing.name.as_str());
+            if sharers.len() == 1 && BlockText::width(&letters) <= width && !look.ascii {
+                BlockText { text: &letters, scale: 1, style: ink, look }.render(large_name, buf);
+            }
             ellipsize(Span::styled(names, ink), width, look).centered().render(name, buf);
             Line::styled(words::count(standing.points, "point"), look.muted).centered().render(points, buf);
             buf.set_style(step, surface);

@@ -261,17 +261,22 @@ impl StatefulWidget for &mut StandingsPage {
             ui.offer_to_copy(&url);
         }
         let countdown = self.countdown(ui);
-        let large = countdown.as_ref().filter(|_| is_wall).map(|(time, _)| BlockText {
-            text: time,
-            scale: 2,
+        let card = &standings.card;
+        let progress = countdown.as_ref().map_or(card.progress(), |(time, what)| format!("{time} {what}"));
+        let shows_round = card.status == TournamentStatus::Running && card.rounds.is_some() && !look.ascii;
+        let large = match &countdown {
+            Some((time, _)) => Some((time, 2)),
+            None => shows_round.then_some((&progress, 1)),
+        };
+        let large = large.filter(|_| is_wall).map(|(text, scale)| BlockText {
+            text,
+            scale,
             style: look.accent,
             look,
         });
-        let progress =
-            countdown.as_ref().map_or(standings.card.progress(), |(time, what)| format!("{time} {what}"));
         let clock_size = large.as_ref().map_or(Size::ZERO, BlockText::size);
         let [words, clock] = Layout::horizontal([Min(0), Length(clock_size.width)]).areas(stage);
-        let heading = self.heading(words, large.is_none().then_some(progress), &world);
+        let heading = self.heading(words, large.is_none().then(|| progress.clone()), &world);
         let [top, body] =
             Layout::vertical([Length(wrapped_rows(&heading, words.width).max(clock_size.height)), Min(0)])
                 .spacing(u16::from(is_wall))

@@ -4,8 +4,6 @@
 use std::ops::Range;
 
 use ratatui::layout::Size;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::rows::{activity_word, bar_length};
 use crate::protocol::{EntrantActivity, Standing, Standings, StandingsView, TournamentStatus};
@@ -16,7 +14,7 @@ use crate::ui::widgets::BlockText;
 const LARGE_HEIGHT: u16 = 3;
 const LARGEST_SCALE: u16 = 2;
 /// The columns of a large row's parts, at scale 1.
-const LARGE_RANK: u16 = 7;
+const LARGE_RANK: u16 = 9;
 const LARGE_POINTS: u16 = 13;
 /// A longer name may be cut short. It also stands beside that in plain letters.
 const LARGE_NAME: u16 = 44;
@@ -81,10 +79,8 @@ impl Grid {
     }
 }
 
-/// As much of the name as large letters can show, without accents. It is empty for another script.
 fn large_name(standing: &Standing) -> String {
-    let bare: String = standing.name.as_str().nfd().filter(|letter| !is_combining_mark(*letter)).collect();
-    if BlockText::can_show(&bare) { bare } else { String::new() }
+    BlockText::letters_of(standing.name.as_str())
 }
 
 fn widest_name(standings: &Standings) -> u16 {
@@ -172,7 +168,8 @@ impl<'a> Row<'a> {
     }
 
     fn bar_style(&self) -> Style {
-        if self.standing().is_placed() { self.look.gold.ink } else { self.look.accent }
+        let standing = self.standing();
+        if standing.is_placed() && standing.rank == 1 { self.look.gold.ink } else { self.look.accent }
     }
 
     fn render_large(&self, area: Rect, scale: u16, name_width: u16, buf: &mut Buffer) {
@@ -190,7 +187,8 @@ impl<'a> Row<'a> {
             text.render(area, buf);
         };
         let (number, style) = self.rank();
-        write(&number, style, rank, Flex::End);
+        // Without the full stop, the number would read as the name's first letter.
+        write(&format!("{number}."), style, rank, Flex::End);
         let mut letters = large_name(standing);
         while scale * BlockText::width(&letters) > name.width {
             letters.pop();
@@ -246,6 +244,6 @@ mod tests {
     #[test]
     fn two_columns_need_room_for_the_gutter_between_them() {
         let columns = |width| Some(Grid::large_for(20, LARGE_NAME, Size::new(width, 30))?.columns);
-        assert_eq!([193, 194].map(columns), [None, Some(2)]);
+        assert_eq!([197, 198].map(columns), [None, Some(2)]);
     }
 }
