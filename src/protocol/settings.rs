@@ -141,15 +141,15 @@ pub(crate) const SETTINGS: &[Setting] = &[
     choice!(ascii: Ascii, "ASCII only", "Draw with plain characters, if the boards look broken", "unicode font"),
     choice!(animation: Switch, "Animation", "Things that flash, slide and spin", "motion"),
     choice!(mouse: Switch, "Mouse", "Let the mouse click on things", "click"),
-    choice!(bell: Switch, "Bell", "Ring for an invitation, your name in the chat, your turn and low time", "sound beep"),
-    choice!(notify: Notifications, "Notifications", "Desktop messages for your turn and invitations; try both kinds", "notify alert remind"),
+    choice!(bell: Switch, "Bell", "Ring for an invitation, your name in the chat, low time, and your turn after a wait", "sound beep"),
+    choice!(notify: Notifications, "Notifications", "Desktop messages for invitations, and your turn after a wait; try both kinds", "notify alert remind"),
     choice!(invitations: Switch, "Invitations", "Let other players invite you", "disturb"),
     choice!(face: FaceName, "Display", "The full screen, or plain lines for a screen reader", "screen reader text face"),
     Setting {
         name: "mark",
         title: "Your mark",
         values: &["auto", "X", "O"],
-        about: "Your mark on a board. Any single symbol works too",
+        about: "Your mark in a game of X and O. Any single symbol works too",
         words: "symbol",
         get: |settings| settings.mark.as_ref().map_or("auto".to_owned(), Symbol::to_string),
         put: |settings, word| {
@@ -172,6 +172,11 @@ pub(crate) const SETTINGS: &[Setting] = &[
 ];
 
 impl Setting {
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        let wanted = name.to_lowercase().replace("colour", "color");
+        SETTINGS.iter().find(|setting| setting.name == wanted)
+    }
+
     /// The value in words, where the one that `set` takes would not be understood alone.
     pub(crate) fn value_in_words(&self, settings: &Settings) -> String {
         let value = (self.get)(settings);
@@ -191,8 +196,7 @@ impl Setting {
 
 impl Settings {
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<&'static Setting, Refusal> {
-        let wanted = name.to_lowercase().replace("colour", "color");
-        let Some(setting) = SETTINGS.iter().find(|setting| setting.name == wanted) else {
+        let Some(setting) = Setting::named(name) else {
             let names: Vec<_> = SETTINGS.iter().map(|setting| setting.name).collect();
             let message =
                 format!("There is no setting {}. There are: {}.", clean::quote(name), names.join(", "));

@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use super::{bad, values};
-use crate::protocol::{AccountCommand, Command, Feedback, Name, Query, Refusal, clean};
+use crate::protocol::{AccountCommand, Command, Feedback, Name, Query, Refusal, Setting, clean, words};
 
 pub(super) fn name(arguments: &mut Arguments<'_>) -> Result<Name, Refusal> {
     let name = values::next_player(arguments)?;
@@ -47,7 +47,11 @@ pub(super) fn pass(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 
 pub(super) fn set(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     let Some(name) = arguments.word() else { return Ok(Query::Settings.into()) };
-    let value = arguments.required("a value; type settings to see the choices")?;
+    let wanted = match Setting::named(name) {
+        Some(setting) => format!("a value for {}: {}", setting.name, words::list(setting.values, "or")),
+        None => "a setting's name and a value; type settings to see them".to_owned(),
+    };
+    let value = arguments.required(&wanted)?;
     arguments.end(AccountCommand::Set { name: name.to_owned(), value: value.to_owned() }.into())
 }
 
