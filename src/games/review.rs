@@ -53,7 +53,7 @@ pub struct Step {
     pub(crate) explanation: Option<Explanation>,
     /// It lets the opponent win at once, where another move would only have lost later. To a solver that is no mistake,
     /// but the opponent might well have missed the longer win.
-    pub(crate) overlooks_threat: bool,
+    pub(super) overlooks_threat: bool,
 }
 
 impl Step {
@@ -61,6 +61,11 @@ impl Step {
     pub(crate) fn values_for_mover(&self) -> (i32, i32) {
         let sign = if self.seat == Seat::FIRST { 1 } else { -1 };
         (sign * self.before, sign * self.value)
+    }
+
+    /// Whether another move is proven to do better, or would not have lost at once.
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.better.is_some() || self.overlooks_threat
     }
 
     /// A sentence on the better move, if there is one.
@@ -154,10 +159,10 @@ impl Review {
         (self.is_played_out && index + 2 == self.steps.len()).then_some(index)
     }
 
-    /// Whether the losing move was beyond a person, so that in truth an oversight decided the round.
-    fn was_lost_by_oversight(&self) -> bool {
-        let is_too_hard = |index: usize| !self.steps[index].is_within_reach();
-        self.losing_move.is_some_and(is_too_hard) && self.fatal_oversight().is_some()
+    /// The same, if the loser made no earlier mistake that a person could have seen. To a player, this is what decided
+    /// the round, whatever a solver says of the moves before it.
+    pub(crate) fn deciding_oversight(&self) -> Option<usize> {
+        self.fatal_oversight().filter(|_| self.deciding_mistake(self.loser()).is_none())
     }
 
     /// The index of the move from which `seat` has most to learn, or the loser if there is no seat. It has a theme.
@@ -171,10 +176,9 @@ impl Review {
     /// The index of the move that a review opens on, for a reader who played as `you`.
     pub(crate) fn turning_point(&self, you: Option<Seat>) -> Option<usize> {
         let has_won = you.is_some() && self.loser() == you.map(Seat::other);
-        let mistake = self.deciding_mistake(you.or(self.loser())).filter(|_| !has_won);
+        let own_mistake = self.deciding_mistake(you).filter(|_| !has_won);
         let oversight = self.loser().and_then(|loser| self.overlooked_threat(loser));
-        let losing_move = self.losing_move.filter(|_| !self.was_lost_by_oversight());
-        losing_move.or(mistake).or(oversight).or(self.lost_by)
+        self.deciding_oversight().or(self.losing_move).or(own_mistake).or(oversight).or(self.lost_by)
     }
 
     /// The seat that is proven lost when the moves end.
@@ -187,7 +191,12 @@ impl Review {
     pub fn verdict(&self, players: &PlayerNames) -> Vec<String> {
         let seats = players.you.map_or_else(|| vec![Seat::FIRST, Seat::FIRST.other()], |you| vec![you]);
         let remarks = |seat| [self.accuracy(seat, players), self.oversight(seat, players)];
-        std::iter::once(self.decision(players)).chain(seats.into_iter().flat_map(remarks).flatten()).collect()
+        let by_oversight = self.deciding_oversight().map(|index| {
+            let who = players.subject_in_prose(self.steps[index].seat);
+            format!("{who} lost by overlooking a threat at move {}.", index + 1)
+        });
+        let remarks = seats.into_iter().flat_map(remarks).flatten();
+        by_oversight.into_iter().chain([self.decision(players)]).chain(remarks).collect()
     }
 
     /// Who stands better after the step at `index`, and how sure that is. No full stop.
@@ -221,8 +230,9 @@ impl Review {
             _ if self.winner != Some(loser.other()) => {
                 format!("{who} {was} losing from move {number} on, but the round stopped early.")
             }
-            Some(_) if self.was_lost_by_oversight() => {
-                format!("{who} {was} losing from move {number} on, though that was hard to see.")
+            Some(_) if self.deciding_oversight().is_some() => {
+                let who = players.object_in_prose(loser);
+                format!("With best play {who} {was} losing from move {number} on, but that was hard to see.")
             }
             Some(_) => {
                 format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)
@@ -239,7 +249,7 @@ impl Review {
     }
 
     fn oversight(&self, seat: Seat, players: &PlayerNames) -> Option<String> {
-        let index = self.overlooked_threat(seat)?;
+        let index = self.overlooked_threat(seat).filter(|&index| Some(index) != self.deciding_oversight())?;
         let who = players.subject_in_prose(seat);
         Some(format!("{who} overlooked a threat at move {}.", index + 1))
     }
@@ -251,10 +261,9 @@ impl Review {
                 && index.checked_sub(1).map_or(self.start_is_exact, |last| self.steps[last].exact)
         };
         let who = players.subject_in_prose(seat);
-        let mistakes = own().filter(|(_, step)| step.better.is_some()).count();
+        let mistakes = own().filter(|(_, step)| step.is_mistake()).count();
         match own().rfind(|&(index, _)| !is_judged(index)) {
             _ if mistakes > 0 => Some(format!("{who} made {}.", count(mistakes, "mistake", "mistakes"))),
-            _ if self.overlooked_threat(seat).is_some() => None,
             None => own().next().map(|_| format!("{who} made no mistake.")),
             Some((unjudged, _)) => own()
                 .find(|&(index, _)| index > unjudged)

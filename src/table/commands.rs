@@ -113,9 +113,9 @@ impl Table {
         match command {
             // `dispatch` has dealt with these.
             TableCommand::Board | TableCommand::Tell(_) | TableCommand::Leave => Ok(DONE),
-            TableCommand::Next if self.is_over() => {
-                Ok(Acted::Done(Some("This match is over, so there is no next round.".to_owned())))
-            }
+            TableCommand::Next if self.is_over() => Ok(Acted::Done(Some(
+                "This match is over, so there is no next round. To go on, type leave.".to_owned(),
+            ))),
             TableCommand::Next => {
                 self.computer.start_next_round();
                 Ok(DONE)

@@ -33,7 +33,9 @@ async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see(
     let id = &offer["match"];
     let review = format!("review {}", id.as_str().unwrap());
     let told = server.player("ann").run(&review).await.output;
+    assert!(told.starts_with("You lost by overlooking a threat at move 7."), "{told}");
     assert!(told.contains("The theme to work on is Blocking four."), "{told}");
+    assert!(told.contains("in place of move 7, type: explore ") && told.ends_with(" --ply 6\n"), "{told}");
     let screen = server.player("ann").screen().await;
     screen.command(&review).await;
     let shows_oversight =
@@ -111,7 +113,7 @@ async fn a_review_lights_up_the_chain_and_plays_the_punishment_out() {
     let unlit = screen.wait_until_gone("Theme:").await.matches('░').count();
     assert!(lit_before > unlit + 100, "the chain of 4 is shaded:\n{shown}");
     screen.press("mp").await;
-    screen.wait_for("Best play after d1d2").await;
+    screen.wait_for("What this move allowed").await;
     screen.wait_for("Score: bob 4, ann 4").await;
     screen.press("d").await;
     screen.wait_for("The double-cross: puzzle").await;

@@ -43,7 +43,7 @@ async fn a_missed_block_is_pointed_out_although_the_round_was_lost_already() {
     }
     let review = ann.ok("review").await;
     let verdict = review["verdict"].as_str().unwrap();
-    assert!(verdict.ends_with("bob overlooked a threat at move 6."), "{verdict}");
+    assert!(verdict.starts_with("bob lost by overlooking a threat at move 6."), "{verdict}");
     assert!(!verdict.contains("bob made no mistake"), "{verdict}");
     assert!(review.to_string().contains("win at once. Playing 4 would have stopped that."), "{review}");
 }
@@ -70,7 +70,10 @@ async fn next_after_a_match_says_that_there_is_no_round_to_go_to() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     beat(&mut ann, &mut bob).await;
-    assert_eq!(ann.ok("next").await["message"], "This match is over, so there is no next round.");
+    assert_eq!(
+        ann.ok("next").await["message"],
+        "This match is over, so there is no next round. To go on, type leave."
+    );
 }
 
 #[tokio::test]

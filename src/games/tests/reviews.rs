@@ -65,8 +65,9 @@ fn a_losing_move_that_nobody_could_see_gives_way_to_the_threat_that_was_overlook
     let ann = Some(Seat::FIRST);
     assert_eq!((review.turning_point(ann), review.move_to_learn_from(ann)), (Some(6), Some(6)));
     assert_eq!(
-        review.verdict(&players(Some(0)))[0],
-        "You were losing from move 1 on, though that was hard to see."
+        review.verdict(&players(Some(0))).join(" "),
+        "You lost by overlooking a threat at move 7. With best play you were losing from move 1 on, but that \
+         was hard to see. You made 2 mistakes."
     );
 }
 

@@ -144,7 +144,9 @@ impl ProblemOpener<'_> {
         let Bookmark { at: MistakePlace { list, index }, moves } =
             Bookmarks(self.user).mistakes().await?.ok_or_else(no_review)?;
         let Some(index) = index.checked_rem(list.mistakes.len()) else {
-            return Err(ErrorCode::NotAllowed.because("No mistake to practise was found in that match."));
+            let why = "That match has no mistake to try again. Retry leaves out those that were too hard to see, and \
+                       those that did not change the result.";
+            return Err(ErrorCode::NotAllowed.because(why));
         };
         resume(ProblemSource::Mistake { list: Arc::new(list), index }, &moves)
     }

@@ -71,11 +71,17 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
     }
     let retry = if to_practise.is_empty() { "" } else { "To try those positions again, type retry. " };
     let round = if replay.rounds.len() > 1 { format!(" --round {}", round + 1) } else { String::new() };
-    say!(
-        out,
-        "{retry}To try other moves, type: explore {}{round} --ply and a move's number",
-        replay.summary.id
-    );
+    let explore = format!("explore {}{round}", replay.summary.id);
+    match review.turning_point(reviewed.you) {
+        Some(index) => {
+            say!(
+                out,
+                "{retry}To try other moves in place of move {}, type: {explore} --ply {index}",
+                index + 1
+            );
+        }
+        None => say!(out, "{retry}To try other moves, type: {explore}"),
+    }
 }
 
 fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usize]) {
@@ -86,7 +92,7 @@ fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usi
     for (index, step) in review.steps.iter().enumerate() {
         let standing = format!("{}.", review.standing(index, &players));
         let news = (standing != before).then_some(standing.as_str());
-        let is_losing_move = review.losing_move == Some(index);
+        let is_losing_move = review.losing_move == Some(index) && review.deciding_oversight().is_none();
         // The reasons for an opponent's mistakes, or the same reason again, would bury those that matter.
         let is_own = reviewed.you.is_none_or(|you| you == step.seat);
         let gets_reason = is_losing_move

@@ -172,7 +172,7 @@ impl ReplayPage {
     /// A player's own mistakes only. Somebody who did not play gets those of both sides.
     fn next_mistake(&self) -> Option<usize> {
         let you = self.reviewed()?.you;
-        self.next(|step| step.better.is_some() && you.is_none_or(|you| you == step.seat))
+        self.next(|step| step.is_mistake() && you.is_none_or(|you| you == step.seat))
     }
 
     fn next_idea(&self) -> Option<usize> {

@@ -77,12 +77,12 @@ impl ReplayPage {
             return vec![Span::styled("The start. Press Right to step through the moves.", look.strong)];
         };
         let headline = match (&self.punishment, verdict.next()) {
-            (Some(_), _) => Span::styled(format!("Best play after {}:", step.played), look.notable),
+            (Some(_), _) => Span::styled("What this move allowed:", look.notable),
             (None, Some(verdict)) if self.is_verdict_about_shown_move(reviewed) => {
                 Span::styled(verdict, look.strong)
             }
             (None, Some(verdict)) => Span::styled(format!("{verdict} {}", self.name_move(step)), look.strong),
-            (None, None) if step.better.is_some() => Span::styled(self.name_move(step), look.bad.bold()),
+            (None, None) if step.is_mistake() => Span::styled(self.name_move(step), look.bad.bold()),
             (None, None) => Span::styled(self.name_move(step), look.strong),
         };
         let standing = match view.ending(&players).filter(|_| self.punishment.is_some()) {
@@ -102,13 +102,15 @@ impl ReplayPage {
     }
 
     fn is_verdict_about_shown_move(&self, reviewed: &Reviewed) -> bool {
-        let is_mistake = self.step_shown().is_some_and(|step| step.better.is_some() || step.overlooks_threat);
-        !is_mistake || reviewed.review.losing_move.is_some_and(|index| index + 1 == self.shown)
+        let review = &reviewed.review;
+        let blamed = review.deciding_oversight().or(review.losing_move);
+        !self.step_shown().is_some_and(Step::is_mistake)
+            || blamed.is_some_and(|index| index + 1 == self.shown)
     }
 
     fn name_move(&self, step: &Step) -> String {
         let name = self.replay.summary.seats.get(step.seat.index()).map_or("", |seat| seat.name.as_str());
-        let kind = if step.better.is_some() { ", a mistake" } else { "" };
+        let kind = if step.is_mistake() { ", a mistake" } else { "" };
         format!("Move {}: {name} played {}{kind}.", self.shown, step.played)
     }
 }

@@ -2,7 +2,7 @@
 
 use ratatui::widgets::{Row, Table, TableState};
 
-use crate::games::Review;
+use crate::games::{Review, Step};
 use crate::ui::boards::{Board, Scene};
 use crate::ui::prelude::*;
 
@@ -22,7 +22,7 @@ impl MoveList<'_> {
     fn verdict(&self, index: usize, look: Look) -> Span<'static> {
         match self.review {
             Some(review) if review.losing_move == Some(index) => Span::styled("??", look.bad.bold()),
-            Some(review) if review.steps.get(index).is_some_and(|step| step.better.is_some()) => {
+            Some(review) if review.steps.get(index).is_some_and(Step::is_mistake) => {
                 Span::styled("?", look.gold.ink)
             }
             Some(review) if review.steps.get(index).is_some_and(|step| step.idea.is_some()) => {

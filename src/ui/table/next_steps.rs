@@ -112,7 +112,7 @@ impl TablePage {
             steps.push(NextStep::new('l', "L", "lesson", "Take the lesson", Action::TakeLesson));
         }
         if let Some(theme) = self.loss_cause.as_ref().and_then(|cause| cause.theme()) {
-            steps.push(NextStep::new('d', "D", "practise", "Practice puzzles", Action::Drill(theme)));
+            steps.push(NextStep::new('d', "D", "practise", "Practise this", Action::Drill(theme)));
         }
         steps
     }

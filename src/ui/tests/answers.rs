@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::rig::Rig;
 use super::samples;
 use crate::games::GameKind;
-use crate::protocol::{Among, Answer, Event, Leaders, MatchId, OwnMatch, Paging, Terms};
+use crate::protocol::{Among, Answer, Confirmation, Event, Leaders, MatchId, Name, OwnMatch, Paging, Terms};
 
 fn showing(answer: Answer) -> Rig {
     let mut rig = Rig::new(80, 24);
@@ -59,4 +59,14 @@ fn matches_show_their_deadline_and_the_command_that_resumes_them() {
 #[test]
 fn a_command_in_an_answer_is_shown_with_its_slash() {
     showing(Answer::Challenges(Paging::default().of([].into_iter()))).sees("type: /open GAME --listed");
+}
+
+#[test]
+fn the_question_before_a_link_fits_the_smallest_window() {
+    let mut rig = Rig::new(40, 16);
+    let question = Confirmation::of_link("code", &Name::trusted("a-long-name-for-one"));
+    rig.show(Event::Answer(Answer::Confirm(Box::new(question))));
+    for text in ["Link this browser?", "Somebody has played", "again.", "[Y] Yes", "[N] No"] {
+        rig.sees(text);
+    }
 }
