@@ -189,7 +189,7 @@ for (const device of /** @type {const} */ (["desktop", "phone"])) {
 
   on(device, "chats in Chinese and with emoji, and markup stays text", async ({ ann, visitor }) => {
     await arrive(visitor, (await ann.share("open tictactoe --first them")).url);
-    await touchUntil(visitor, await visitor.find("say hello"), async () => (await visitor.rows()).join().includes("Say something"));
+    await touchUntil(visitor, await visitor.find("tap to chat"), async () => (await visitor.rows()).join().includes("Say something"));
     if (visitor.usesTouch) {
       // A phone's keyboard rewrites what it has composed.
       await visitor.page.locator("#line input").fill("nihao");
@@ -214,7 +214,7 @@ on("sideways", "plays a game to its end", async (scene) => {
 
 on("sideways", "keeps the row for chat legible and in view above the keyboard", async ({ ann, visitor }) => {
   await arrive(visitor, (await ann.share("open tictactoe --first them")).url);
-  await touchUntil(visitor, await visitor.find("say hello"), async () => (await visitor.rows()).join().includes("Say something"));
+  await touchUntil(visitor, await visitor.find("tap to chat"), async () => (await visitor.rows()).join().includes("Say something"));
   await visitor.page.setViewportSize({ width: 800, height: 150 });
   await visitor.page.locator("#line input").fill("good luck");
   const isLegible = async () => {
