@@ -192,6 +192,7 @@ async fn a_round_that_waits_for_somebody_in_another_match_tells_both_players() {
     let mut players = entered(&server, &code, &["ann", "bob", "cleo", "dev"]).await;
     let table = teacher.ok("open four --clock 9+0 --first me").await["code"].take();
     players[0].ok(&format!("join {}", table.as_str().unwrap())).await;
+    teacher.event("state").await;
     teacher.ok("4").await;
     players[0].ok("4").await;
     teacher.ok(&format!("tournament start {code}")).await;
