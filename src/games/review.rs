@@ -165,6 +165,11 @@ impl Review {
         self.fatal_oversight().filter(|_| self.deciding_mistake(self.loser()).is_none())
     }
 
+    /// The index of the move that the verdict blames for the loss.
+    pub(crate) fn blamed_move(&self) -> Option<usize> {
+        self.deciding_oversight().or(self.losing_move)
+    }
+
     /// The index of the move from which `seat` has most to learn, or the loser if there is no seat. It has a theme.
     pub(crate) fn move_to_learn_from(&self, seat: Option<Seat>) -> Option<usize> {
         let seat = seat.or(self.loser());
@@ -178,7 +183,7 @@ impl Review {
         let has_won = you.is_some() && self.loser() == you.map(Seat::other);
         let own_mistake = self.deciding_mistake(you).filter(|_| !has_won);
         let oversight = self.loser().and_then(|loser| self.overlooked_threat(loser));
-        self.deciding_oversight().or(self.losing_move).or(own_mistake).or(oversight).or(self.lost_by)
+        self.blamed_move().or(own_mistake).or(oversight).or(self.lost_by)
     }
 
     /// The seat that is proven lost when the moves end.

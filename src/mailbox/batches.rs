@@ -51,4 +51,13 @@ mod tests {
         assert_eq!(given, [(BATCH, Duration::ZERO), (BATCH, REST), (1, 2 * REST)]);
         assert_eq!(start.elapsed(), 2 * REST);
     }
+
+    #[tokio::test(start_paused = true)]
+    async fn costly_items_come_one_at_a_time() {
+        let start = Instant::now();
+        let mut batches = Batches::of_one(&['a', 'b']);
+        assert_eq!(batches.next().await, Some(&['a'][..]));
+        assert_eq!(batches.next().await, Some(&['b'][..]));
+        assert_eq!(start.elapsed(), REST);
+    }
 }

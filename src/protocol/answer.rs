@@ -30,7 +30,7 @@ pub(crate) enum Answer {
     },
     /// A guest's own pass.
     Pass(Box<super::PassInstructions>),
-    /// Nothing was done yet.
+    /// The command was not carried out: the player must say yes first.
     Confirm(Box<Confirmation>),
     Enrolment(Box<Enrolment>),
     /// The `ssh` line that saves an export.

@@ -216,7 +216,7 @@ impl ReplayPage {
         if self.reviewed().is_some_and(|it| it.review.deciding_mistake(it.you).is_some()) {
             keys.add('r', Action::Retry, "R", "retry").about("try your mistakes again, as puzzles");
         }
-        if let Some(theme) = self.explanation_shown().and_then(|it| it.theme) {
+        if let Some(theme) = self.step_shown().and_then(Step::theme) {
             keys.add('d', Action::Drill(theme), "D", "practise")
                 .about("solve puzzles of this mistake's theme");
             if let Some(lesson) = theme.lesson.and_then(Lesson::find) {

@@ -102,10 +102,8 @@ impl ReplayPage {
     }
 
     fn is_verdict_about_shown_move(&self, reviewed: &Reviewed) -> bool {
-        let review = &reviewed.review;
-        let blamed = review.deciding_oversight().or(review.losing_move);
         !self.step_shown().is_some_and(Step::is_mistake)
-            || blamed.is_some_and(|index| index + 1 == self.shown)
+            || reviewed.review.blamed_move().is_some_and(|index| index + 1 == self.shown)
     }
 
     fn name_move(&self, step: &Step) -> String {
