@@ -8,7 +8,7 @@ use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Rect, Size};
 use unicode_normalization::UnicodeNormalization;
 
-use super::packed::PackedCells;
+use super::packed::PackedRows;
 use super::pen::{Pen, PenCache};
 use super::queue;
 
@@ -28,9 +28,9 @@ const USUAL_FRAME_BYTES: usize = 512;
 #[derive(Debug, Default)]
 pub(super) struct Shown {
     size: Size,
-    packed: PackedCells,
-    /// Empty except during a diff, which unpacks them.
-    cells: Vec<u32>,
+    packed: PackedRows,
+    /// The cells of the row that a diff is at. Empty between diffs.
+    row: Vec<u32>,
     /// The terminal may have drawn a symbol over a cell that the last diff did not look at.
     pub(super) has_unknown_cells: bool,
     pens: Vec<Pen>,
@@ -142,22 +142,34 @@ impl Shown {
         ascii: bool,
         mut send: impl FnMut(&mut Self, &Change<'_>),
     ) {
-        self.cells = self.packed.unpack(buf.content.len());
+        let width = usize::from(self.size.width).max(1);
+        let before = std::mem::take(&mut self.packed);
+        let mut after = PackedRows::with_room_for(self.size.height.into(), buf.content.len());
         let mut kept = kept.to_vec();
         kept.sort_unstable_by_key(|area| area.x);
-        for (y, row) in (0..).zip(buf.content.chunks(usize::from(self.size.width).max(1))) {
-            let mut x = 0;
-            for area in kept.iter().filter(|area| (area.top()..area.bottom()).contains(&y)) {
-                self.diff_row(row, y, x..area.left().into(), ascii, &mut send);
-                x = area.right().into();
+        self.row = vec![SPACE; width];
+        self.has_unknown_cells = false;
+        for ((y, row), packed) in (0..).zip(buf.content.chunks(width)).zip(before.iter()) {
+            let mut rendered = rendered_columns(&kept, y, width).peekable();
+            if rendered.peek().is_some() {
+                packed.unpack(&mut self.row);
             }
-            self.diff_row(row, y, x..row.len(), ascii, &mut send);
+            let mut has_changed = false;
+            for columns in rendered {
+                has_changed |= self.diff_row(row, y, columns, ascii, &mut send);
+            }
+            if has_changed {
+                self.has_unknown_cells |= !kept.is_empty() && self.row.contains(&UNKNOWN);
+                after.push(&self.row);
+            } else {
+                after.push_packed(packed);
+            }
         }
-        let cells = std::mem::take(&mut self.cells);
-        self.has_unknown_cells = !kept.is_empty() && cells.contains(&UNKNOWN);
-        self.packed = PackedCells::new(&cells);
+        self.row = Vec::new();
+        self.packed = after.compacted();
     }
 
+    /// Says whether any cell differed.
     fn diff_row(
         &mut self,
         row: &[Cell],
@@ -165,23 +177,30 @@ impl Shown {
         columns: Range<usize>,
         ascii: bool,
         send: &mut impl FnMut(&mut Self, &Change<'_>),
-    ) {
-        let start = usize::from(y) * row.len();
+    ) -> bool {
+        let mut has_changed = false;
         let mut x = columns.start;
         let mut pens = PenCache::default();
         while let Some(cell) = row.get(x).filter(|_| x < columns.end) {
             let symbol = Symbol::of(&row[x..], ascii);
-            let pen = if symbol.code == SPACE { pens.of(cell).for_space() } else { pens.of(cell) };
-            let shown = self.cells[start + x];
-            if shown % (1 << SYMBOL_BITS) != symbol.code || self.pens[(shown >> SYMBOL_BITS) as usize] != pen
-            {
-                let index = self.index_of(pen);
-                self.cells[start + x] = index << SYMBOL_BITS | symbol.code;
+            let (pen, index) = pens.of(cell, symbol.code == SPACE, |pen| self.index_of(pen));
+            let wanted = index << SYMBOL_BITS | symbol.code;
+            if std::mem::replace(&mut self.row[x], wanted) != wanted {
                 let at = Position::new(x as u16, y);
                 send(self, &Change { at, symbol, text: cell.symbol(), pen, pen_index: index as usize });
+                has_changed = true;
             }
             x += symbol.columns;
+            if symbol.code == SPACE && !pen.inks_spaces() {
+                // Most of a screen is blank, so the spaces that follow and have not changed are skipped quickly.
+                let is_same = |next: &Cell| {
+                    next.symbol() == " " && (next.bg, next.modifier) == (cell.bg, cell.modifier)
+                };
+                let rest = row[x..].iter().zip(&self.row[x..]).take(columns.end - x);
+                x += rest.take_while(|(next, shown)| **shown == wanted && is_same(next)).count();
+            }
         }
+        has_changed
     }
 
     fn paint_cell(&mut self, change: &Change<'_>, out: &mut String) {
@@ -216,8 +235,7 @@ impl Shown {
     /// Notes that the client may have drawn this symbol over `reach` cells.
     pub(super) fn mark_overdrawn(&mut self, change: &Change<'_>, reach: usize) {
         let Change { at, symbol, .. } = *change;
-        let width = usize::from(self.size.width);
-        let rest = self.cells[usize::from(at.y) * width..][..width].iter_mut().skip(at.x.into());
+        let rest = self.row.iter_mut().skip(at.x.into());
         for (offset, cell) in rest.take(reach).enumerate().skip(1) {
             *cell = if offset < symbol.columns { COVERED } else { UNKNOWN };
         }
@@ -238,6 +256,14 @@ impl Shown {
             _ => queue(out, MoveTo(to.x, to.y)),
         }
     }
+}
+
+/// The stretches of row `y` that lie between the `kept` areas, which are in order from the left.
+fn rendered_columns(kept: &[Rect], y: u16, width: usize) -> impl Iterator<Item = Range<usize>> {
+    let in_row = kept.iter().filter(move |area| (area.top()..area.bottom()).contains(&y));
+    let starts = std::iter::once(0).chain(in_row.clone().map(|area| area.right().into()));
+    let ends = in_row.map(|area| area.left().into()).chain([width]);
+    starts.zip(ends).map(|(start, end)| start..end).filter(|columns| !columns.is_empty())
 }
 
 /// The blocks that Unicode keeps for such scripts.

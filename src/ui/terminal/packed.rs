@@ -10,9 +10,17 @@ const CELL: u8 = 1;
 
 const SYMBOL_MASK: u32 = (1 << SYMBOL_BITS) - 1;
 
-/// A byte other than [`REPEAT`] and [`CELL`] is an ASCII symbol, whose pen is in [`LastPens`].
+/// The rows, from the top. Each is packed by itself, so that one which has not changed need only be copied.
 #[derive(Debug, Default)]
-pub(super) struct PackedCells(Box<[u8]>);
+pub(super) struct PackedRows {
+    bytes: Vec<u8>,
+    /// How many of the bytes each row has.
+    lengths: Vec<u32>,
+}
+
+/// A byte other than [`REPEAT`] and [`CELL`] is an ASCII symbol, whose pen is in [`LastPens`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct PackedRow<'a>(&'a [u8]);
 
 /// The pen of the last space, and that of the last other symbol. They are apart because a space has no ink.
 #[derive(Default)]
@@ -24,9 +32,31 @@ impl LastPens {
     }
 }
 
-impl PackedCells {
-    pub(super) fn new(cells: &[u32]) -> Self {
-        let mut bytes = Vec::with_capacity(2 * cells.len());
+impl PackedRows {
+    pub(super) fn with_room_for(rows: usize, cells: usize) -> Self {
+        Self { bytes: Vec::with_capacity(2 * cells), lengths: Vec::with_capacity(rows) }
+    }
+
+    /// It never ends: the rows that were not packed are blank.
+    pub(super) fn iter(&self) -> impl Iterator<Item = PackedRow<'_>> {
+        let mut rest = &self.bytes[..];
+        let rows = self.lengths.iter().map_while(move |length| rest.split_off(..*length as usize));
+        rows.map(PackedRow).chain(std::iter::repeat(PackedRow::default()))
+    }
+
+    /// A copy in exactly the room that it needs, which is what an idle session keeps.
+    pub(super) fn compacted(self) -> Self {
+        Self { bytes: self.bytes.as_slice().into(), ..self }
+    }
+
+    pub(super) fn push_packed(&mut self, row: PackedRow) {
+        self.bytes.extend(row.0);
+        self.lengths.push(row.0.len() as u32);
+    }
+
+    pub(super) fn push(&mut self, cells: &[u32]) {
+        let bytes = &mut self.bytes;
+        let start = bytes.len();
         let mut pens = LastPens::default();
         for run in cells.chunk_by(|one, other| one == other) {
             let symbol = run[0] & SYMBOL_MASK;
@@ -42,15 +72,18 @@ impl PackedCells {
                 bytes.extend([REPEAT, repeats.len() as u8]);
             }
         }
-        Self(bytes.as_slice().into())
+        self.lengths.push((bytes.len() - start) as u32);
     }
+}
 
-    /// Gives `count` cells. Those that were not packed are spaces.
-    pub(super) fn unpack(&self, count: usize) -> Vec<u32> {
-        let mut cells = Vec::with_capacity(count);
+impl PackedRow<'_> {
+    /// Overwrites `cells`. Those that were not packed become spaces.
+    pub(super) fn unpack(self, cells: &mut Vec<u32>) {
+        let count = cells.len();
+        cells.clear();
         let mut pens = LastPens::default();
         let mut cell = SPACE;
-        let mut bytes = &*self.0;
+        let mut bytes = self.0;
         while let Some((&first, rest)) = bytes.split_first() {
             bytes = match (first, rest) {
                 (REPEAT, [times, rest @ ..]) => {
@@ -71,7 +104,6 @@ impl PackedCells {
             };
         }
         cells.resize(count, SPACE);
-        cells
     }
 }
 
@@ -90,10 +122,19 @@ mod tests {
                 (prop_oneof![Just(SPACE), 0..0x90_u32, 0..=SYMBOL_MASK], 0..3_u32, prop_oneof![1..3_usize, 250..600_usize]),
                 0..30,
             ),
+            width in 1..1000_usize,
         ) {
             let run = |(symbol, pen, length)| std::iter::repeat_n(pen << SYMBOL_BITS | symbol, length);
             let cells: Vec<u32> = runs.into_iter().flat_map(run).collect();
-            prop_assert_eq!(PackedCells::new(&cells).unpack(cells.len()), cells);
+            let mut packed = PackedRows::default();
+            cells.chunks(width).for_each(|row| packed.push(row));
+            let mut copy = PackedRows::default();
+            packed.iter().take(cells.len().div_ceil(width)).for_each(|row| copy.push_packed(row));
+            for (row, packed) in cells.chunks(width).zip(copy.compacted().iter()) {
+                let mut unpacked = vec![0; row.len()];
+                packed.unpack(&mut unpacked);
+                prop_assert_eq!(unpacked, row);
+            }
         }
     }
 }

@@ -23,27 +23,37 @@ pub(super) struct Pen {
     modifier: Modifier,
 }
 
-/// Remembers the last cell's pen. Most cells have their neighbour's, and converting colours is slow.
+/// Remembers the last cell's pens. Most cells have their neighbour's style, and finding a pen is slow.
 #[derive(Default)]
 pub(super) struct PenCache {
-    colors: (Color, Color),
-    pen: Pen,
+    style: (Color, Color, Modifier),
+    /// For a symbol in that style, and for a space. Each has its index.
+    pens: [Option<(Pen, u32)>; 2],
 }
 
 impl PenCache {
+    /// The cell's pen, and what `index_of` gives for that.
     #[inline]
-    pub(super) fn of(&mut self, cell: &Cell) -> Pen {
-        if self.colors != (cell.fg, cell.bg) {
-            self.colors = (cell.fg, cell.bg);
-            self.pen.ink = cell.fg.into();
-            self.pen.paper = cell.bg.into();
+    pub(super) fn of(
+        &mut self,
+        cell: &Cell,
+        is_space: bool,
+        index_of: impl FnOnce(Pen) -> u32,
+    ) -> (Pen, u32) {
+        let style = (cell.fg, cell.bg, cell.modifier);
+        if self.style != style {
+            *self = Self { style, pens: [None; 2] };
         }
-        Pen { modifier: cell.modifier, ..self.pen }
+        *self.pens[usize::from(is_space)].get_or_insert_with(|| {
+            let pen = Pen { ink: cell.fg.into(), paper: cell.bg.into(), modifier: cell.modifier };
+            let pen = if is_space { pen.for_space() } else { pen };
+            (pen, index_of(pen))
+        })
     }
 }
 
 impl Pen {
-    fn inks_spaces(self) -> bool {
+    pub(super) fn inks_spaces(self) -> bool {
         self.modifier.intersects(Modifier::REVERSED | Modifier::UNDERLINED)
     }
 
