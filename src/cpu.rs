@@ -1,6 +1,7 @@
 //! Measuring CPU time, and the priority of the threads on which engines think.
 
-use std::time::Duration;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
@@ -17,15 +18,44 @@ pub(crate) fn lower_priority() {
     }
 }
 
-/// Does the work, and says how much CPU time it took. Time in which the thread was waiting, or the machine busy with
-/// other things, does not count.
+/// Reading a thread's CPU clock is a system call, so it is read only about this often.
+const PRECISION: Duration = Duration::from_micros(500);
+
+/// Does the work, and says how much CPU time it took, with at most [`PRECISION`] too much. Time in which the thread
+/// was waiting, or the machine busy with other things, does not count.
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    thread_local!(static LAST_READING: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) });
     let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let before = used();
+    let start = Instant::now();
+    let recent = LAST_READING.get().filter(|(read_at, _)| start < *read_at + PRECISION);
+    let (read_at, used_before) = recent.unwrap_or_else(|| (start, used()));
+    LAST_READING.set(Some((read_at, used_before)));
+
     let result = work();
-    (result, used().saturating_sub(before))
+    let elapsed = start.elapsed();
+    (result, if elapsed < PRECISION { elapsed } else { elapsed.min(used().saturating_sub(used_before)) })
 }
 
 pub(crate) fn micros(cost: Duration) -> u32 {
     u32::try_from(cost.as_micros()).unwrap_or(u32::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WHILE: Duration = Duration::from_millis(20);
+
+    fn compute() {
+        let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
+        let start = used();
+        while used() < start + WHILE {}
+    }
+
+    #[test]
+    fn computing_is_counted_but_not_waiting_or_earlier_work() {
+        assert!(timed(compute).1 >= WHILE - PRECISION);
+        compute();
+        assert!(timed(|| std::thread::sleep(WHILE)).1 < WHILE / 2);
+    }
 }

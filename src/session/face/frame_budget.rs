@@ -38,7 +38,7 @@ impl FrameBudget {
 
     /// Draws a frame if one is needed, and charges its cost. Either way, a wait that has passed is forgotten.
     pub(super) fn draw_if(&mut self, is_needed: bool, draw: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
-        // Timing a frame takes two system calls, and most turns of a session's loop need no frame.
+        // Most turns of a session's loop need no frame, and so need not be timed.
         if !is_needed {
             self.next_frame.take_if(|time| *time <= Instant::now());
             return Vec::new();
