@@ -28,28 +28,46 @@ pub(crate) enum Part {
         is_near: bool,
     },
     Moves,
+    /// What the lobby says of the row that has the cursor.
+    Sentence,
+    Footer,
 }
 
-/// What has changed since the last frame.
+/// The parts that have changed since the last frame, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Damage {
-    #[default]
-    None,
-    /// Only what is drawn outside the parts, or which parts there are.
-    Outside,
-    /// This part too.
-    Only(Part),
-    Whole,
+pub(crate) struct Damage(u32);
+
+impl Damage {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const WHOLE: Self = Self(u32::MAX);
+
+    fn includes(self, part: Part) -> bool {
+        self.0 & Self::from(part).0 != 0
+    }
+}
+
+/// All sections share a bit, and so do both cards.
+impl From<Part> for Damage {
+    fn from(part: Part) -> Self {
+        let bit = match part {
+            Part::Header => 0,
+            Part::Welcome => 1,
+            Part::Section { .. } => 2,
+            Part::Chat => 3,
+            Part::Board => 4,
+            Part::Card { .. } => 5,
+            Part::Moves => 6,
+            Part::Sentence => 7,
+            Part::Footer => 8,
+            Part::Side(number) => 9 + number,
+        };
+        Self(1 << bit)
+    }
 }
 
 impl BitOrAssign for Damage {
     fn bitor_assign(&mut self, more: Self) {
-        *self = match (*self, more) {
-            (Self::None, only) | (only, Self::None) => only,
-            (Self::Outside, other) | (other, Self::Outside) => other,
-            (one, other) if one == other => one,
-            _ => Self::Whole,
-        };
+        self.0 |= more.0;
     }
 }
 
@@ -66,7 +84,6 @@ pub(super) struct DrawnPart {
 
 impl DrawnPart {
     pub(super) fn is_current(&self, damage: Damage, now: Instant) -> bool {
-        let is_damaged = damage == Damage::Whole || damage == Damage::Only(self.part);
-        !is_damaged && self.wake.is_none_or(|wake| now < wake)
+        !damage.includes(self.part) && self.wake.is_none_or(|wake| now < wake)
     }
 }

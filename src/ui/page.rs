@@ -264,17 +264,12 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(world: &'a World, now: Instant) -> Self {
-        Self { world, now, effects: Vec::new(), damage: Damage::Whole }
+        Self { world, now, effects: Vec::new(), damage: Damage::WHOLE }
     }
 
     /// Promises that this input or event leaves every other part of the page as it was.
     pub(crate) fn changes_only(&mut self, part: Part) {
-        self.damage = Damage::Only(part);
-    }
-
-    /// Promises that this input or event changes no part, though the page may now render other parts.
-    pub(crate) fn changes_no_part(&mut self) {
-        self.damage = Damage::Outside;
+        self.damage = part.into();
     }
 
     /// No further input is handled until the reply has come, so keys typed ahead act on what it leads to.

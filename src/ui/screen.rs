@@ -313,7 +313,7 @@ impl Screen {
         self.catch_up(now);
         self.shell
             .as_ref()
-            .is_some_and(|shell| self.needs_whole_frame || self.is_due || shell.damage != Damage::None)
+            .is_some_and(|shell| self.needs_whole_frame || self.is_due || shell.damage != Damage::NONE)
     }
 
     /// The bytes that bring the client up to date: none if nothing has changed.
@@ -339,7 +339,7 @@ impl Screen {
         let Some(shell) = &mut self.shell else { return Vec::new() };
         let mut damage = std::mem::take(&mut shell.damage);
         if std::mem::take(&mut self.needs_whole_frame) || !self.display.can_follow(self.size) {
-            damage = Damage::Whole;
+            damage = Damage::WHOLE;
         }
         self.is_due = false;
         let title = shell.title();
@@ -378,7 +378,7 @@ impl Screen {
         if let Some(shell) = &self.shell {
             buf.set_style(buf.area, shell.world().look.background);
         }
-        self.render_damage(buf, Damage::Whole, now);
+        self.render_damage(buf, Damage::WHOLE, now);
     }
 
     /// Renders what has changed, and returns the areas that it has left out.

@@ -150,7 +150,8 @@ impl Lobby {
     /// Moves the cursor. A click also chooses its row.
     fn step(&mut self, input: &Input, cx: &mut Context) {
         if !self.is_talking {
-            cx.changes_no_part();
+            // The sections that the cursor leaves and enters become other parts.
+            cx.changes_only(Part::Sentence);
         }
         let sections = self.tab.sections(cx.world);
         let mut selection = Selection::new(menu::ZONE);
@@ -225,17 +226,25 @@ impl Lobby {
             Tab::Compete => before.recent != now.recent || live_before != live || featured_before != featured,
             Tab::People => people_differ(tabs::PEOPLE_LISTED),
         };
-        let header_differs = header::rounded(before.people.len()) != header::rounded(now.people.len())
-            || before.seeks != now.seeks
+        let offers_differ = before.seeks != now.seeks
             || before.challenges != now.challenges
             || before.tournaments != now.tournaments;
-        if tab_differs || header_differs {
-            Damage::Whole
-        } else if self.tab == Tab::Play && people_differ(side::PEOPLE_LISTED) {
-            Damage::Only(Panel::HereNow.part())
-        } else {
-            Damage::None
+        if tab_differs || offers_differ {
+            return Damage::WHOLE;
         }
+        let mut damage = Damage::NONE;
+        let counts = [before, now].map(|it| header::rounded(it.people.len()));
+        if counts[0] != counts[1] {
+            damage |= Part::Header.into();
+            // The welcome has a tip for somebody who is alone.
+            if counts.iter().any(|count| *count <= 1) {
+                damage |= Part::Welcome.into();
+            }
+        }
+        if self.tab == Tab::Play && people_differ(side::PEOPLE_LISTED) {
+            damage |= Panel::HereNow.part().into();
+        }
+        damage
     }
 }
 
@@ -280,7 +289,7 @@ impl Page for Lobby {
             Event::LobbySnapshot(snapshot) => {
                 let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
                 cx.damage = self.damage_between(&before, snapshot);
-                cx.damage != Damage::None
+                cx.damage != Damage::NONE
             }
             Event::Chat(line) => {
                 cx.changes_only(Part::Chat);

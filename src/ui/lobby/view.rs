@@ -101,7 +101,7 @@ impl StatefulWidget for &mut Lobby {
         side.render(side_area, buf, ui);
 
         if let Some((_, item)) = chosen.filter(|(_, item)| !(has_sentences && item.is_fixed())) {
-            render_sentence(item, about, buf, &world);
+            ui.part(Part::Sentence, about, |_| render_sentence(item, about, buf, &world));
         }
     }
 }

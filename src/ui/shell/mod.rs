@@ -110,7 +110,7 @@ impl Shell {
             has_rendered: false,
             now,
             bell: false,
-            damage: Damage::Whole,
+            damage: Damage::WHOLE,
         }
     }
 
@@ -177,11 +177,11 @@ impl Shell {
         self.acting_for = self.table_seating;
         self.is_expected = false;
         if self.toasts.tick(now) {
-            self.damage = Damage::Whole;
+            self.damage = Damage::WHOLE;
         }
         let is_due = |layer: &&Layer| layer.page.deadline().is_some_and(|deadline| deadline <= now);
         for id in self.stack.iter().filter(is_due).map(|layer| layer.id).collect::<Vec<_>>() {
-            self.damage = Damage::Whole;
+            self.damage = Damage::WHOLE;
             self.unasked(|shell| shell.visit(id, |page, cx| page.tick(cx)).unwrap_or_default());
         }
     }
@@ -216,12 +216,12 @@ impl Shell {
     }
 
     pub(super) fn complain(&mut self, text: &str, now: Instant) {
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
         self.toasts.reply(text.to_owned(), Tone::Bad, now);
     }
 
     pub(super) fn tell(&mut self, text: &str, now: Instant) {
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
         self.toasts.reply(text.to_owned(), Tone::Plain, now);
     }
 
@@ -322,10 +322,10 @@ impl Shell {
                     page.input(input, cx);
                     cx.damage
                 };
-                return self.visit(self.top_id(), give).unwrap_or(Damage::Whole);
+                return self.visit(self.top_id(), give).unwrap_or(Damage::WHOLE);
             }
         }
-        Damage::Whole
+        Damage::WHOLE
     }
 
     /// Whether the top page has no use for this arrow. On a board, a stray arrow must do nothing.
@@ -338,6 +338,16 @@ impl Shell {
 
     fn top_actions(&self) -> Vec<PageAction> {
         self.stack.last().map(|top| top.page.actions(&self.world, self.now)).unwrap_or_default()
+    }
+
+    fn footer(&self, page: &dyn Page, now: Instant) -> Footer {
+        let help = match page.role() {
+            _ if page.takes_every_key() => None,
+            Role::Help => None,
+            _ if page.game().is_some() => Some("rules"),
+            _ => Some("keys"),
+        };
+        Footer { keys: page.keys(&self.world, now), help, search: self.palette_key(page) }
     }
 
     /// The footer names the palette in the lobby, and on a page whose letters only the palette gives to the arrows.
@@ -393,7 +403,7 @@ impl Shell {
 
     fn ring(&mut self) {
         self.bell |= self.world.settings.bell.is_on();
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
     }
 
     /// Lets a page act, then carries out what it asked for.
@@ -407,7 +417,7 @@ impl Shell {
 
     fn carry_out(&mut self, id: u32, effects: Vec<Effect>) {
         for effect in effects {
-            self.damage = Damage::Whole;
+            self.damage = Damage::WHOLE;
             match effect {
                 Effect::Send(command) => self.send(Some(id), command),
                 Effect::Open(destination) => self.open(destination),
@@ -447,7 +457,7 @@ impl Shell {
         }
         self.last_id = self.last_id.wrapping_add(1).max(1);
         self.stack.push(Layer { id: self.last_id, page });
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
         self.carry_out(self.last_id, effects);
     }
 
@@ -497,14 +507,7 @@ impl StatefulWidget for &mut Shell {
             ui.cover_parts();
             self.palette.render(area, buf, ui);
         } else if let Some(Layer { page, .. }) = self.stack.last() {
-            let help = match page.role() {
-                _ if page.takes_every_key() => None,
-                Role::Help => None,
-                _ if page.game().is_some() => Some("rules"),
-                _ => Some("keys"),
-            };
-            Footer { keys: page.keys(&self.world, self.now), help, search: self.palette_key(&**page) }
-                .render(footer, buf, ui);
+            ui.part(Part::Footer, footer, |ui| self.footer(&**page, ui.now).render(footer, buf, ui));
         }
     }
 }

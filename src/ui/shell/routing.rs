@@ -112,7 +112,7 @@ impl Shell {
         let taken_on_top = self.broadcast(event);
         // These two are frequent, so they are rendered only for a page that shows them.
         if !matches!(event, Event::LobbySnapshot(_) | Event::Chat(_)) {
-            self.damage = Damage::Whole;
+            self.damage = Damage::WHOLE;
         }
         if let Event::Notice(notice) = event {
             self.notice(notice, taken_on_top);
@@ -125,7 +125,7 @@ impl Shell {
         for id in self.stack.iter().map(|layer| layer.id).collect::<Vec<_>>() {
             damage = self.visit(id, |page, cx| page.event(event, cx).then_some(cx.damage)).flatten();
         }
-        self.damage |= damage.unwrap_or(Damage::None);
+        self.damage |= damage.unwrap_or(Damage::NONE);
         damage.is_some()
     }
 
@@ -161,7 +161,7 @@ impl Shell {
 
     fn clear_to_lobby(&mut self) {
         self.stack.retain(outlasts_tables);
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
     }
 
     /// Takes the text field that has the keyboard off the stack, so that the pages can change under it.
@@ -226,7 +226,7 @@ impl Shell {
     }
 
     fn reply(&mut self, reply: Reply) {
-        self.damage = Damage::Whole;
+        self.damage = Damage::WHOLE;
         self.is_expected = true;
         let request = self.sent.take();
         let claimed = match &request {

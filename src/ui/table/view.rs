@@ -24,6 +24,10 @@ impl StatefulWidget for &mut TablePage {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let layout = TableLayout::new(area, self.board(), self.emphasis(ui));
         let wants_chat = ui.world().welcome.chat && (self.has_company() || self.chat.focused);
+        if let Some((_, from)) = self.state.claim {
+            // The footer then gains a key.
+            ui.wake_at(from);
+        }
         ui.part(Part::Header, layout.header, |ui| self.header(ui).render(layout.header, buf, ui));
 
         let mut chat = Rect::ZERO;

@@ -10,8 +10,8 @@ use vt100::MouseProtocolMode;
 use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::{TOUR, samples};
 use crate::games::GameKind;
-use crate::protocol::Command;
-use crate::ui::table::tests::rig::{ANN, Match};
+use crate::protocol::{Command, Offer, OfferKind};
+use crate::ui::table::tests::rig::{ANN, BOB, Match};
 use crate::ui::testing::seeded;
 
 #[test]
@@ -193,6 +193,35 @@ proptest! {
         }
         rig.check_nothing_was_left_out();
     }
+}
+
+#[test]
+fn the_lobby_follows_arrivals_and_departures_in_every_tab() {
+    let names = ["ann", "bob", "cleo", "dan"];
+    for (columns, rows) in [(80, 24), (40, 16), (160, 50)] {
+        for tab in 0..5 {
+            let mut rig = Rig::new(columns, rows);
+            rig.press(&RIGHT.repeat(tab));
+            for count in [1, 2, 4, 3, 1] {
+                rig.show(samples::lobby(&names[..count]));
+                rig.sees(&format!("{count} online"));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_footer_gains_the_claim_on_time_while_an_offer_hides_its_countdown() {
+    let mut rig = Rig::new(100, 30);
+    let mut table = Match::new("tictactoe", 2);
+    table.play("5");
+    table.state.offer = Some(Offer { kind: OfferKind::Draw, seats: vec![ANN] });
+    table.state.claim = Some((BOB, rig.now + Duration::from_secs(600)));
+    rig.show(table.event());
+    rig.wait(Duration::from_secs(599));
+    assert!(!rig.text().contains("claim"));
+    rig.wait(Duration::from_secs(1));
+    rig.sees("W claim the win");
 }
 
 #[test]
