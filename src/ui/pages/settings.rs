@@ -12,8 +12,9 @@ use crate::ui::widgets::{Listing, Picked, Selection, Stepper, neighbour};
 const ROWS_ZONE: u8 = 0;
 /// The arrow that steps a row backwards.
 const BACK_ZONE: u8 = 1;
-const LIST_COLUMNS: u16 = 32;
-const LABEL_COLUMNS: u16 = 12;
+const LIST_COLUMNS: u16 = 34;
+/// The longest title, and a space.
+const LABEL_COLUMNS: u16 = 14;
 
 pub(super) struct SettingsPage {
     selection: Selection,
@@ -99,7 +100,7 @@ impl StatefulWidget for &mut SettingsPage {
         let height = (SETTINGS.len() as u16 + 2).min(inner.height.saturating_sub(3));
         let [top, below] = Layout::vertical([Length(height), Min(0)]).areas(inner);
         let [list, preview] =
-            Layout::horizontal([Length(if top.width >= 56 { LIST_COLUMNS } else { top.width }), Min(0)])
+            Layout::horizontal([Length(if top.width >= 58 { LIST_COLUMNS } else { top.width }), Min(0)])
                 .areas(top);
         let row = |index: usize| [Line::styled(SETTINGS[index].title, look.muted)];
         Listing::new(&mut self.selection, SETTINGS.len(), [Min(0)], row).render(list, buf, ui);
