@@ -170,6 +170,7 @@ impl TablePage {
     fn answer_dialog(&mut self, input: &Input, cx: &mut Context) {
         let Some(dialog) = &mut self.dialog else { return };
         if let Some(choice) = dialog.input(input) {
+            self.chat.focused |= choice == Choice::Chat;
             self.dialog = menu::choose(choice, &self.state, cx);
         } else if let Some(key) = input.key() {
             // A word can open the menu with its first letter, and must not choose from it with the rest.

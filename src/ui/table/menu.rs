@@ -32,6 +32,8 @@ pub(super) enum Choice {
     TakeHelp(Help),
     Claim,
     Report,
+    /// The table acts on this itself.
+    Chat,
     Rules,
     Settings,
 }
@@ -51,6 +53,7 @@ pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Ch
         (state.can_undo(), "U", undo, Choice::Offer(OfferKind::Undo)),
         (state.has_offered(OfferKind::Undo), "U", "Cancel the request", Choice::WithdrawOffer),
         (state.can_claim(now), "W", "Claim the win", Choice::Claim),
+        (world.welcome.chat && !state.solo, "C", "Chat", Choice::Chat),
         (true, "?", "Rules", Choice::Rules),
         (true, "S", "Settings", Choice::Settings),
         (true, "B", "Back to the game", Choice::Back),
@@ -71,7 +74,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
     let confirm = |title, text: &str, yes| Some(Dialog::confirm(title, text, yes, Choice::Back));
     let mut tell = |command| cx.send(Command::Table(command));
     match choice {
-        Choice::Back => {}
+        Choice::Back | Choice::Chat => {}
         Choice::AskLeave => match leaving(state) {
             Some(question) => return Some(question),
             None => tell(TableCommand::Leave),
@@ -125,10 +128,6 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::Settings => cx.open(Destination::Settings(0)),
     }
     None
-}
-
-pub(super) fn confirm_help(help: Help) -> Dialog<Choice> {
-    Dialog::confirm(help.question(), Help::WARNING, Choice::TakeHelp(help), Choice::Back)
 }
 
 /// `None` if leaving costs nothing and needs no telling.

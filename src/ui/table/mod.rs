@@ -306,7 +306,8 @@ impl Page for TablePage {
             (_, Ok(Answer::Confirm(it)))
                 if let Command::Aimed(_, TableCommand::TakeHelp(help)) = it.if_yes =>
             {
-                self.dialog = Some(menu::confirm_help(help));
+                let [yes, no] = [menu::Choice::TakeHelp(help), menu::Choice::Back];
+                self.dialog = Some(Dialog::confirm(&it.question, &it.detail, yes, no));
             }
             (Command::Table(TableCommand::TakeHelp(help)), _) => {
                 return self.reply(&help.command().into(), reply, cx);

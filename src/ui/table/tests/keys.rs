@@ -116,6 +116,14 @@ fn the_chat_keeps_the_keyboard_until_it_is_given_back_even_in_a_timed_match() {
     assert_eq!(moves(rig.press("⎋a1b1")), ["a1b1"]);
 }
 
+/// A narrow footer has no room for Tab.
+#[test]
+fn the_menu_opens_the_chat() {
+    let mut rig = Match::new("dots", 2).sit();
+    rig.resize(40, 16).press("⎋");
+    assert_eq!(rig.shows("Chat").press("cgl⏎"), [Effect::Send(Command::Say("gl".into()))]);
+}
+
 #[test]
 fn a_sentence_typed_at_the_board_does_nothing() {
     let sentences = [
