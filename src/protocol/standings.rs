@@ -144,6 +144,13 @@ impl Standings {
         places.take_while(|place| place[0].is_placed())
     }
 
+    /// Whom the player in this row is playing now.
+    pub(crate) fn opponent_of(&self, row: usize) -> Option<&Standing> {
+        let own = self.players.get(row).filter(|own| own.activity == EntrantActivity::Playing)?;
+        let id = own.in_match?;
+        self.players.iter().find(|other| other.in_match == Some(id) && !std::ptr::eq(*other, own))
+    }
+
     /// The rows of a match's players, in the order of seats.
     pub(crate) fn rows(&self, pairing: &StandingsMatch) -> Vec<Option<usize>> {
         std::iter::once(pairing.first).chain(pairing.second).map(|entrant| self.row_of[entrant]).collect()

@@ -169,10 +169,19 @@ impl Narrator<'_> {
                     })
                 };
                 let unrated = || Some(words::why_unrated(&state.terms, state.outcome.as_ref()?)?.to_owned());
-                page.suggestion.as_ref().map(|it| it.reason.clone()).or_else(lesson).or_else(unrated)
+                let suggestion = || page.suggestion.as_ref().map(|it| it.reason.clone());
+                self.next_match(world).or_else(suggestion).or_else(lesson).or_else(unrated)
             }
             _ => None,
         }
+    }
+
+    /// A live tournament does not wait for somebody who reviews their match.
+    fn next_match(&self, world: &World) -> Option<String> {
+        let state = &self.page.state;
+        let card = world.tournament(state.terms.tournament).filter(|_| state.is_seated())?;
+        (card.plan.is_live() && !card.status.is_over())
+            .then(|| "If you have another match, it opens by itself.".to_owned())
     }
 
     /// Until the player has moved.

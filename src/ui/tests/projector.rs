@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
-use crate::protocol::{Answer, Event, Name, Points, Query, Standing, TournamentCode, TournamentStatus};
+use crate::protocol::{
+    Agenda, Answer, EntrantActivity, Event, MatchId, Name, Points, Query, Standing, TournamentCode,
+    TournamentStatus,
+};
+use crate::ui::table::tests::rig::Match;
 
 /// It shows a field of this size, of whom the second is a bot.
 fn projector(count: usize) -> Rig {
@@ -25,6 +29,8 @@ fn projector_with(count: usize, status: TournamentStatus) -> Rig {
         name: Name::trusted(&format!("p{rank}x")),
         is_bot: rank == 2,
         points: Points(2 * (count - rank).min(20) as u64),
+        activity: EntrantActivity::Playing,
+        in_match: MatchId::parse(&format!("k7fq2x9{}", rank.div_ceil(2) + 1)),
         ..sample.clone()
     };
     standings.players = (1..=count).map(player).collect();
@@ -55,6 +61,28 @@ fn the_podium_has_the_winners_name_in_large_letters() {
     let text = projector_with(90, TournamentStatus::Finished).text();
     let p1x = ["▄▄   ▄  ▄ ▄", "█▄▀ ▀█  ▀▄▀", "█   ▄█▄ █ █"];
     assert!(p1x.iter().all(|row| text.contains(row)), "{text}");
+}
+
+#[test]
+fn each_player_in_a_match_has_their_opponent_beside_them() {
+    // In large letters, and in plain ones.
+    for count in [6, 30] {
+        let text = projector_with(count, TournamentStatus::Running).text();
+        assert!(["vs p1x", "vs p2x", "vs p5x"].iter().all(|it| text.contains(it)), "{text}");
+    }
+}
+
+#[test]
+fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
+    let code = TournamentCode::parse(samples::ARENA);
+    let mut card = samples::card(samples::ARENA);
+    card.status = TournamentStatus::Running;
+    let mut rig = Rig::new(80, 24);
+    rig.show(Event::Agenda(Arc::new(Agenda { tournaments: vec![Arc::new(card)], ..Agenda::default() })));
+    let mut table = Match::new("tictactoe", 2);
+    table.state.terms.tournament = code;
+    rig.show(table.play("1 4 2 5 3").event());
+    rig.sees("it opens by itself");
 }
 
 #[test]

@@ -214,11 +214,11 @@ fn profile(name: Name) -> Profile {
     }
 }
 
-const ARENA: &str = "arena22";
+pub(super) const ARENA: &str = "arena22";
 pub(super) const ROUND_ROBIN: &str = "r2r2r2r";
 
 /// The arena has finished, and the round robin is under way.
-fn card(code: &str) -> TournamentCard {
+pub(super) fn card(code: &str) -> TournamentCard {
     let (title, format, status) = match code {
         ARENA => ("Lunch arena", TournamentFormat::Arena, TournamentStatus::Finished),
         _ => ("Class 7b", TournamentFormat::RoundRobin, TournamentStatus::Running),

@@ -19,6 +19,8 @@ const LARGE_POINTS: u16 = 13;
 /// A longer name may be cut short. It also stands beside that in plain letters.
 const LARGE_NAME: u16 = 44;
 const DETAILS: u16 = 21;
+/// In a plain row, for "vs" and an opponent's name.
+const ACTIVITY: u16 = 13;
 const GAP: u16 = 2;
 /// Between columns of large rows, at scale 1. With less, one row's points and the next one's rank read as a pair.
 const LARGE_GUTTER: u16 = 8;
@@ -163,8 +165,16 @@ impl<'a> Row<'a> {
         line
     }
 
-    fn activity(&self) -> Line<'static> {
-        if self.status().is_over() { Line::default() } else { activity_word(self.standing(), self.look) }
+    /// Their opponent, or else what they are doing.
+    fn activity(&self, width: u16) -> Line<'static> {
+        let look = self.look;
+        match self.view.standings.opponent_of(self.index) {
+            _ if self.status().is_over() => Line::default(),
+            Some(opponent) => {
+                ellipsize(Span::styled(format!("vs {}", opponent.name), look.accent), width, look)
+            }
+            None => activity_word(self.standing(), look),
+        }
     }
 
     fn bar_style(&self) -> Style {
@@ -202,10 +212,12 @@ impl<'a> Row<'a> {
                 .render(points.centered_vertically(Length(1)), buf);
         }
 
-        let mut state = self.activity();
-        if self.status() != TournamentStatus::Open {
-            let gap = if state.spans.is_empty() { "" } else { " " };
-            state.spans.insert(0, Span::styled(format!("tie-break {}{gap}", standing.tie_break), look.muted));
+        let mut state = self.activity(details.width);
+        let gap = if state.spans.is_empty() { "" } else { " " };
+        let tie_break = Span::styled(format!("tie-break {}{gap}", standing.tie_break), look.muted);
+        let is_paired = self.view.standings.opponent_of(self.index).is_some();
+        if self.status() != TournamentStatus::Open && !is_paired {
+            state.spans.insert(0, tie_break);
         }
         let lower_rows = Rect { y: details.y + 1, height: details.height.saturating_sub(1), ..details };
         Text::from(vec![self.name(details.width), state])
@@ -220,15 +232,16 @@ impl<'a> Row<'a> {
     fn render_plain(&self, area: Rect, buf: &mut Buffer) {
         let look = self.look;
         let standing = self.standing();
-        let is_roomy = area.width >= 60;
-        let widths = [Length(4), Length(DETAILS), Length(4), Length(if is_roomy { 9 } else { 1 }), Min(0)];
+        let is_roomy = area.width >= 50;
+        let widths =
+            [Length(4), Length(DETAILS), Length(4), Length(if is_roomy { ACTIVITY } else { 1 }), Min(0)];
         let [rank, name, points, activity, bar] = Layout::horizontal(widths).spacing(1).areas(area);
         let (number, style) = self.rank();
         Line::styled(number, style).right_aligned().render(rank, buf);
         self.name(name.width).render(name, buf);
         Line::styled(self.points(), look.strong).right_aligned().render(points, buf);
         if is_roomy {
-            self.activity().render(activity, buf);
+            self.activity(activity.width).render(activity, buf);
         } else if standing.activity == EntrantActivity::Playing {
             Line::styled(look.glyphs.dot, look.accent).render(activity, buf);
         }
