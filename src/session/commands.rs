@@ -11,7 +11,7 @@ use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
     Aim, Answer, Command, Entrance, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
-    StudyCause, TableCommand,
+    StudyCause, TableCommand, grammar,
 };
 
 const STALE: &str =
@@ -35,7 +35,7 @@ impl Session {
                 self.face.seatings.begin_command(seating);
                 self.carry_out(command).await
             }
-            Err(refusal) => Err(refusal),
+            Err(refusal) => Err(grammar::fit_to_server(refusal, self.user.services.config.get().server.chat)),
         };
         self.finish(handled.unwrap_or_else(Handled::from)).await
     }

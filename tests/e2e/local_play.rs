@@ -138,9 +138,9 @@ async fn it_speaks_lines_in_a_pipe_and_leaves_a_servers_database_alone() {
     let play = async |words: &[&str], input: &str| {
         parlor(&[&["play", "--dir", folder.to_str().unwrap()], words].concat(), input).await
     };
-    let piped = play(&["--text"], "name zoe\nexport\nhelp all\nhelp tournament\nhelp invite\n").await;
+    let piped = play(&["--text"], "name zoe\nhi all\nexport\nhelp all\nhelp tournament\nhelp invite\n").await;
     assert!(piped.output.contains("parlor play export") && piped.output.contains("lessons"), "{piped:?}");
-    for absent in ["ssh", "tournament create", "invite", "\nblock", "\nsay", "\nwatch"] {
+    for absent in ["ssh", "tournament create", "invite", "\nblock", "\nsay", "with say", "\nwatch"] {
         assert!(!piped.output.contains(absent), "{absent} in:\n{}", piped.output);
     }
     assert_eq!(play(&["whoami", "--json"], "").await.json()[0]["name"], "zoe");

@@ -35,6 +35,9 @@ const FAMILIES: [&str; 2] = ["admin", "tournament"];
 /// The topic of `help` that lists everything, at a table too.
 pub(crate) const EVERY_COMMAND: &str = "all";
 
+/// Ends the refusal of a line that may have been a message.
+const CHAT_ADVICE: &str = " To chat, start the line with say.";
+
 /// Commands that people write as two words.
 const PHRASES: &[(&str, &str)] = &[
     ("offer draw", "offer-draw"),
@@ -239,12 +242,19 @@ fn unknown(name: &str, rest: &str) -> Refusal {
     } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
         format!("Did you mean {name}? Type help for the list.")
     } else if typed.chars().any(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
-        "Commands and moves are in Latin letters, so check your keyboard layout. To chat, start with say."
-            .to_owned()
+        format!("Commands and moves are in Latin letters, so check your keyboard layout.{CHAT_ADVICE}")
     } else {
-        "Type help for the list. To chat, start the line with say.".to_owned()
+        format!("Type help for the list.{CHAT_ADVICE}")
     };
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
+}
+
+/// Fits a refusal by [`parse`] to a server, which may have no chat.
+pub(crate) fn fit_to_server(mut refusal: Refusal, has_chat: bool) -> Refusal {
+    if !has_chat && refusal.message.ends_with(CHAT_ADVICE) {
+        refusal.message.truncate(refusal.message.len() - CHAT_ADVICE.len());
+    }
+    refusal
 }
 
 /// The choice most like `typed`, if it is near enough to be what was meant.
