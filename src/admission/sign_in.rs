@@ -2,6 +2,7 @@
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
+use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
     Credential, Entrance, ErrorCode, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal, SanctionKind,
     clean,
@@ -139,9 +140,7 @@ impl Door<'_> {
             {
                 name = wish;
             } else {
-                note = Some(format!(
-                    "The name {wish} is taken, so you are {name}. To change it, type: name NEW"
-                ));
+                note = Some(format!("The name {wish} is taken, so you are {name}. {HOW_TO_RENAME}"));
             }
         }
         if let Some(why) = request.unusable_key.filter(|_| request.key.is_none()) {
@@ -178,9 +177,9 @@ impl Door<'_> {
             let name_note = match &wish {
                 Ok(wish) if wish == got => None,
                 Ok(wish) => Some(format!(
-                    "The name {wish} is taken, so you are {got}. To change it, type: name NEW. If you are {wish} on another computer, type link there. Then type link and its code here."
+                    "The name {wish} is taken, so you are {got}. If you are {wish} on another computer, use the command link there. {HOW_TO_RENAME}"
                 )),
-                Err(why) => Some(format!("{why}You are {got}. To change it, type: name NEW")),
+                Err(why) => Some(format!("{why}You are {got}. {HOW_TO_RENAME}")),
             };
             tracing::info!(name = %got, "new account");
             return Ok((account, Greeting { first_visit: true, name_note, is_pass_unknown: false }));

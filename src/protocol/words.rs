@@ -49,6 +49,9 @@ pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
     if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
 }
 
+/// Ends a note that tells a player of a name which they did not choose.
+pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: name NEW";
+
 /// What follows a guest's name, unless the name says so itself.
 pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {
     if player.is_guest() && !name.is_guest() { " (guest)" } else { "" }

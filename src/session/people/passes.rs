@@ -6,6 +6,7 @@ use super::account::end_sessions_of;
 use super::names;
 use crate::limits::Rate;
 use crate::lobby::IdentityChange;
+use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
     Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
 };
@@ -60,7 +61,7 @@ pub(crate) async fn welcome_back(
         let how_long = if is_lost { "" } else { " for this visit" };
         greeting.name_note = Some(format!(
             "Somebody else has the name {name} now, so you are {numbered}{how_long}. Everything else is as you left it. \
-             To change it, type: name NEW"
+             {HOW_TO_RENAME}"
         ));
         identity.player.name = numbered;
     }

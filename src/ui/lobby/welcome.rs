@@ -1,5 +1,6 @@
 //! What the Play tab says to a newcomer, or to somebody who is alone. It covers nothing.
 
+use crate::protocol::words;
 use crate::ui::features::{self, Feature};
 use crate::ui::prelude::*;
 
@@ -35,8 +36,12 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
 
     let mut tips = Vec::new();
     if let Some(note) = welcome.name_note.as_ref().filter(|_| has_just_come) {
-        let text = format!("{}. To type a command, press", note.trim_end_matches('.'));
-        tips.push(Tip { is_pressing: true, ..tip(&text, "/", &features::RENAME) });
+        // The note is written for text mode. Here a command starts with a slash.
+        let (text, typed) = match note.strip_suffix(words::HOW_TO_RENAME) {
+            Some(news) => (format!("{news}To change your name, type"), "/name"),
+            None => (note.clone(), ""),
+        };
+        tips.push(Tip { is_pressing: true, ..tip(&text, typed, &features::RENAME) });
     }
     if let Some(message) = &welcome.message {
         tips.push(Tip {

@@ -141,6 +141,27 @@ fn an_empty_page_offers_something_to_do() {
 }
 
 #[test]
+fn no_title_of_a_setting_is_cut_by_its_arrow() {
+    for columns in [40, 80] {
+        let mut rig = Rig::new(columns, 24);
+        rig.press("/settings\r");
+        for setting in crate::protocol::SETTINGS {
+            rig.sees(&format!("▸ {} ", setting.title));
+            rig.press(DOWN);
+        }
+    }
+}
+
+#[test]
+fn the_note_about_a_name_gives_the_command_with_its_slash() {
+    let note = format!("You are ann. {}", crate::protocol::words::HOW_TO_RENAME);
+    let welcome = crate::protocol::Welcome { name_note: Some(note), ..samples::welcome() };
+    let mut rig = Rig::welcomed(welcome, "xterm-256color", 80, 24);
+    rig.press("");
+    rig.sees("You are ann. To change your name, type /name");
+}
+
+#[test]
 fn the_tournament_dialog_can_keep_guests_out() {
     let mut rig = Rig::new(40, 16);
     rig.press(TOUR.iter().find(|(page, _)| *page == "new tournament").unwrap().1);
