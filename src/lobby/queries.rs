@@ -10,8 +10,8 @@ use super::open_match::{Departure, OpenMatch};
 use super::seeks::Seeker;
 use super::{Availability, Kick, LobbyState, Location};
 use crate::protocol::{
-    Agenda, Challenge, Event, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
-    Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
+    Agenda, Challenge, Event, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind,
+    OwnMatch, Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
 };
 use crate::scoresheet::Owner;
 use crate::table::{SessionMessage, TableHandle};
@@ -151,6 +151,20 @@ impl LobbyState {
     /// Whether this code leads to a table that is waiting for players.
     pub(crate) fn is_open_table(&self, code: JoinCode) -> bool {
         self.invitations.pending().with_code(code).is_some()
+    }
+
+    /// What the open table with this code offers. `None` if its match has started.
+    pub(crate) fn invitation_with_code(&self, code: JoinCode) -> Result<Option<Invitation>, Refusal> {
+        match self.invitations.open_table(code) {
+            Err(_) if self.match_with_code(code).is_some() => Ok(None),
+            table => Ok(Some(table?.invitation())),
+        }
+    }
+
+    /// The code of a table that the player has opened, and that still waits for others.
+    pub(crate) fn table_opened_by(&self, player: PlayerId) -> Option<JoinCode> {
+        let pending = self.invitations.pending().of(player);
+        pending.filter(|table| table.host_id() == player && !table.lasting).find_map(|table| table.code)
     }
 
     pub(crate) fn match_with_code(&self, code: JoinCode) -> Option<MatchId> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Challenge, Confirmation, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary, Member,
-    Name, OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
+    Address, Challenge, Confirmation, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary,
+    Member, Name, OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
     StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
@@ -94,5 +94,15 @@ impl Answer {
 
     pub(crate) fn saying(text: impl Into<String>) -> Self {
         Self::Ok(Some(text.into()))
+    }
+
+    /// For the host of the open table with this code.
+    pub(crate) fn opened(code: JoinCode, server: &Address) -> Self {
+        Self::Opened {
+            code,
+            line: server.join_line(code),
+            url: server.join_url(code),
+            loopback: server.loopback,
+        }
     }
 }

@@ -10,8 +10,8 @@ use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome, clean,
-    words,
+    Answer, Command, ErrorCode, Event, Identity, Invitation, JoinCode, NoticeKind, Query, Refusal,
+    StudyCause, WaitFor, Welcome, clean, words,
 };
 use crate::table::Seating;
 
@@ -55,7 +55,8 @@ impl Opening {
         let (format, command) = match &request.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
-                (format, command.map(Some))
+                // An SSH command is not a message that was meant for the chat.
+                (format, command.map(Some).map_err(|refusal| grammar::fit_to_server(refusal, false)))
             }
             None => (None, Ok(None)),
         };
@@ -201,9 +202,21 @@ impl Session {
 
     /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
     async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
-        let Some(command) = self.face.follow_link(command) else { return Ok(()) };
+        let invitation = match self.invitation_behind(&command).await {
+            Ok(invitation) => invitation,
+            Err(refusal) => return self.finish(refusal.into()).await,
+        };
+        let Some(command) = self.face.follow_link(command, invitation) else { return Ok(()) };
         let handled = self.carry_out(command).await.unwrap_or_else(Into::into);
         self.finish(handled).await
+    }
+
+    /// The open table that a link leads to. This shows that a code is right, so a wrong one counts as a guess.
+    async fn invitation_behind(&self, command: &Command) -> Result<Option<Invitation>, Refusal> {
+        let Command::Join(typed) = command else { return Ok(None) };
+        let Some(code) = JoinCode::parse(typed) else { return Ok(None) };
+        let lobby = &self.user.services.lobby;
+        self.user.guess(async { lobby.read(move |lobby| lobby.invitation_with_code(code)).await? }).await
     }
 
     async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
@@ -246,6 +259,11 @@ impl Session {
             if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
                 // If its table cannot be opened, the lobby still lists the match.
                 let _ = self.attach(id, Seating::Asked).await;
+            } else if self.user.request.browser.is_some()
+                && let Some(code) = lobby.read(move |lobby| lobby.table_opened_by(me)).await?
+            {
+                // A phone drops the connection while its owner sends the link from another app.
+                self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
             }
             return Ok(());
         }

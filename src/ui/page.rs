@@ -229,7 +229,8 @@ pub(crate) enum Question {
     NewName,
     /// For a browser's visitor, who is about to meet people.
     FirstName {
-        is_invited: bool,
+        /// What has brought them here, as a sentence.
+        occasion: Option<String>,
     },
     LinkCode,
     Mark,

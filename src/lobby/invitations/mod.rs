@@ -111,13 +111,7 @@ fn waiting_answer(context: &Context<'_>, pending: &PendingMatch, session: Sessio
         && pending.host.session == Some(session)
         && let Ok(host) = context.roster.session(session)
     {
-        let server = &host.info.server;
-        return Answer::Opened {
-            code,
-            line: server.join_line(code),
-            url: server.join_url(code),
-            loopback: server.loopback,
-        };
+        return Answer::opened(code, &host.info.server);
     }
     let names: Vec<_> = pending.awaited().map(|player| player.name.as_str()).collect();
     let names = names.join(" and ");

@@ -7,7 +7,7 @@ mod seatings;
 
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::frame_budget::FrameBudget;
 use self::low_time::LowTimeWarnings;
@@ -18,7 +18,7 @@ use super::{Services, SessionRequest};
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    Address, Cause, Command, Entrance, Event, FaceName, NoticeKind, Pass, REACTION_TIME, Refusal,
+    Address, Cause, Command, Entrance, Event, FaceName, Invitation, NoticeKind, Pass, REACTION_TIME, Refusal,
     SeatingNumber, TableState, words,
 };
 use crate::table::Pace;
@@ -167,9 +167,13 @@ impl Face {
     }
 
     /// The full screen takes a link's command, because it may ask for a name first. A line face gives it back.
-    pub(crate) fn follow_link(&mut self, command: Command) -> Option<Command> {
+    pub(crate) fn follow_link(
+        &mut self,
+        command: Command,
+        invitation: Option<Invitation>,
+    ) -> Option<Command> {
         let Kind::Screen(screen, _) = &mut self.kind else { return Some(command) };
-        screen.follow_link(command);
+        screen.follow_link(command, invitation);
         None
     }
 
@@ -351,10 +355,11 @@ impl Face {
     /// What is still to be sent, then what restores the terminal, then the farewell.
     pub(crate) fn last_bytes(self, farewell: &Farewell<'_>) -> Vec<u8> {
         let is_browser = self.entrance == Entrance::Browser;
+        let goodbye = || message_for_browser(farewell.text, |text| json!({ "goodbye": text }));
         let bytes = match self.kind {
-            Kind::Screen(..) if is_browser => goodbye_for_browser(farewell),
+            Kind::Screen(..) if is_browser => goodbye(),
             Kind::Lines(mut lines) if is_browser => {
-                [text_for_browser(&lines.take_output(), false), goodbye_for_browser(farewell)].concat()
+                [text_for_browser(&lines.take_output(), false), goodbye()].concat()
             }
             Kind::Screen(mut screen, _) => screen.farewell(farewell.text),
             Kind::Lines(mut lines) => {
@@ -366,17 +371,14 @@ impl Face {
     }
 }
 
-/// No text makes no message.
 fn text_for_browser(text: &[u8], is_awaited: bool) -> Vec<u8> {
-    if text.is_empty() {
-        return Vec::new();
-    }
-    format!("{}\n", json!({ "text": String::from_utf8_lossy(text), "your_turn": is_awaited })).into_bytes()
+    message_for_browser(
+        &String::from_utf8_lossy(text),
+        |text| json!({ "text": text, "your_turn": is_awaited }),
+    )
 }
 
-fn goodbye_for_browser(farewell: &Farewell<'_>) -> Vec<u8> {
-    if farewell.text.is_empty() {
-        return Vec::new();
-    }
-    format!("{}\n", json!({ "goodbye": farewell.text })).into_bytes()
+/// No text makes no message.
+fn message_for_browser(text: &str, message: impl FnOnce(&str) -> Value) -> Vec<u8> {
+    if text.is_empty() { Vec::new() } else { format!("{}\n", message(text)).into_bytes() }
 }

@@ -43,11 +43,11 @@ impl Prompt {
             Question::NewName => {
                 ("Your name", "Use 2 to 15 letters or digits, in any language, with no spaces.".to_owned())
             }
-            Question::FirstName { is_invited } => (
+            Question::FirstName { occasion } => (
                 "What is your name?",
                 format!(
                     "{}The other players will see your name. Use 2 to 15 letters or digits, with no spaces. Without one, you are {}.",
-                    if *is_invited { "You are invited to play. " } else { "" },
+                    occasion.as_ref().map_or(String::new(), |occasion| format!("{occasion}\n\n")),
                     world.player.name
                 ),
             ),

@@ -152,7 +152,7 @@ async fn a_link_asks_for_a_name_first_and_a_dead_one_leads_to_the_lobby() {
     let mut ann = server.player("ann").json().await;
     let path = format!("/join/{}", ann.ok("open tictactoe").await["code"].as_str().unwrap());
     let mut tab = Browser::new(&server).open(&path).await;
-    tab.wait_for("What is your name?").await;
+    assert!(tab.wait_for("What is your name?").await.contains("ann invites you to Tic-Tac-Toe"));
     tab.press("ann\r").await;
     tab.wait_for("is taken").await;
     tab.press("\x15bea\r").await;
@@ -160,6 +160,19 @@ async fn a_link_asks_for_a_name_first_and_a_dead_one_leads_to_the_lobby() {
 
     let mut late = Browser::new(&server).open("/watch/k7fq2x9m").await;
     assert!(late.wait_for("k7fq2x9m").await.contains("quit"));
+    let mut late = Browser::new(&server).open("/join/k7fq2x").await;
+    assert!(!late.wait_for("k7fq2x").await.contains("What is your name?"));
+}
+
+#[tokio::test]
+async fn a_browser_that_comes_back_to_its_open_table_is_shown_the_link_again() {
+    let server = serve(Setup::new()).await;
+    let mut browser = Browser::new(&server);
+    let mut tab = browser.open("/").await;
+    tab.press("/name bea\r/open dots\r").await;
+    tab.wait_for("Send this link").await;
+    drop(tab);
+    browser.open("/").await.wait_for("Send this link").await;
 }
 
 #[tokio::test]
