@@ -182,6 +182,12 @@ impl Problem {
         parts.into_iter().flatten().collect()
     }
 
+    /// How the game is won, since the game or its size of board may be new to the player. A lesson has its own words.
+    pub(crate) fn rule(&self) -> Option<String> {
+        let goal = self.attempt.round.view(None).goal();
+        (!self.is_lesson()).then(|| format!("The rule: {}", goal.to_lowercase()))
+    }
+
     /// Where the player stands after a puzzle, or in a run.
     pub(crate) fn standing_in_words(&self) -> Vec<String> {
         let Some(run) = self.source.run() else {

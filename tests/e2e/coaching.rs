@@ -127,7 +127,7 @@ async fn a_failed_puzzle_gives_its_reason_and_a_hint_comes_in_two_steps() {
     ann.ok("review").await;
     let screen = server.player("ann").screen().await;
     screen.command("retry").await;
-    screen.wait_for("Move 4 was 9.").await;
+    assert!(screen.wait_for("Move 4 was 9.").await.contains("The rule: get three in a row"));
     screen.press("t").await;
     assert!(!screen.wait_for("Hint: Your opponent needs").await.contains('★'));
     screen.press("t").await;

@@ -176,6 +176,7 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("lesson feeding\n3", "computer wins with three kings."),
         ("lesson open-three\n3\n1", "You could have won at once"),
         ("puzzle 4040\nhint", "Make a threat in a cell that no disc can reach yet."),
+        ("puzzle 1039", "The rule: get four in a row to win."),
         ("puzzle 1\nsolution", "The solution: "),
         ("lesson third-side", "Type the two dots of a line. Each dot"),
         ("puzzle daily\nsolution", "You saw the solution, so today does not count."),

@@ -42,6 +42,7 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
     out.lines(position);
     out.lines(problem.text());
     out.lines(problem.standing_in_words());
+    out.lines(problem.rule().filter(|_| cause == StudyCause::Opened));
     say!(out, "{} {prompt}", attempt.exercise.goal());
     if cause == StudyCause::Opened
         && problem.source.run().is_none()

@@ -152,6 +152,9 @@ impl StudyPage {
         if attempt.status == AttemptStatus::Solving && has_moved {
             comment.push(Span::styled(attempt.exercise.goal(), look.text));
         }
+        if attempt.status == AttemptStatus::Solving && !has_moved && hint.is_none() {
+            comment.extend(problem.rule().map(|rule| Span::styled(rule, look.muted)));
+        }
         comment.extend(hint);
         // After a success, the score matters more than the lesson to draw from it.
         if attempt.status == AttemptStatus::Solved && !problem.is_lesson() {
