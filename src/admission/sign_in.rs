@@ -177,7 +177,7 @@ impl Door<'_> {
             let name_note = match &wish {
                 Ok(wish) if wish == got => None,
                 Ok(wish) => Some(format!(
-                    "The name {wish} is taken, so you are {got}. If you are {wish} on another computer, use the command link there. {HOW_TO_RENAME}"
+                    "The name {wish} is taken, so you are {got}. If you are {wish} on another computer, type /link there, and then /link and its code here. {HOW_TO_RENAME}"
                 )),
                 Err(why) => Some(format!("{why}You are {got}. {HOW_TO_RENAME}")),
             };

@@ -49,8 +49,11 @@ pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
     if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
 }
 
-/// Ends a note that tells a player of a name which they did not choose.
-pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: name NEW";
+/// Ends a note that tells a player of a name which they did not choose. With the slash, it works on the full screen too.
+pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
+
+/// For a player whose match in a live tournament has ended.
+pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 
 /// What follows a guest's name, unless the name says so itself.
 pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {

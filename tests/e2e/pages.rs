@@ -59,7 +59,7 @@ async fn the_account_page_renames_and_links_a_second_key() {
     ann.wait_for("You are now Bobbie").await;
     ann.click_on("Add a key or a browser").await;
     let shown = ann.wait_for("Within ten minutes").await;
-    let code = shown.lines().map(str::trim).find(|line| line.len() == 9 && !line.contains(' ')).unwrap();
+    let code = shown.lines().map(str::trim).find_map(|line| line.strip_prefix("/link ")).unwrap();
 
     let laptop = server.player("laptop").screen().await;
     laptop.press("a").await;

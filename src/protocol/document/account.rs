@@ -19,7 +19,10 @@ pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Docum
 
 /// A link or recovery code, and the `instructions` for using it.
 pub(crate) fn secret(code: &str, instructions: &str) -> Document {
-    let code = if instructions.contains(code) {
+    let command = format!("/link {code}");
+    let code = if instructions.contains(&command) {
+        Section::Highlight(command)
+    } else if instructions.contains(code) {
         Section::Highlight(code.to_owned())
     } else {
         Section::Paragraph(format!("Your code is {code}"))

@@ -101,11 +101,11 @@ impl Accounts<'_> {
         let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
         if let Some(url) = self.0.server_address().url("") {
             let text = format!(
-                "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: link {code}"
+                "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: /link {code}"
             );
             return Ok(Answer::Secret { code, text });
         }
-        let text = format!("Within ten minutes, sign in with your other key and type: link {code}");
+        let text = format!("Within ten minutes, sign in with your other key and type: /link {code}");
         Ok(Answer::Secret { code, text })
     }
 
@@ -114,7 +114,7 @@ impl Accounts<'_> {
         let code = self.0.services.store.new_recovery_code(account).await?.to_string();
         let text = format!(
             "Keep this code safe: it is shown only now, and replaces any earlier one. \
-             If you lose your keys, sign in with a new one and type: link {code}"
+             If you lose your keys, sign in with a new one and type: /link {code}"
         );
         Ok(Answer::Secret { code, text })
     }
@@ -185,7 +185,7 @@ impl Accounts<'_> {
 
 /// Tells the account's sessions, one of which is probably showing the code, that it has been used.
 pub(super) async fn announce_link(user: &User, account: PlayerId, what: &str) {
-    let news = format!("{what} is now linked to your account. To list your keys and browsers, type: keys");
+    let news = format!("{what} is now linked to your account. To list your keys and browsers, type: /keys");
     user.services.lobby.tell_players(vec![account], NoticeKind::Info.saying(news)).await;
 }
 

@@ -1,6 +1,5 @@
 //! What the Play tab says to a newcomer, or to somebody who is alone. It covers nothing.
 
-use crate::protocol::words;
 use crate::ui::features::{self, Feature};
 use crate::ui::prelude::*;
 
@@ -36,12 +35,7 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
 
     let mut tips = Vec::new();
     if let Some(note) = welcome.name_note.as_ref().filter(|_| has_just_come) {
-        // The note is written for text mode. Here a command starts with a slash.
-        let (text, typed) = match note.strip_suffix(words::HOW_TO_RENAME) {
-            Some(news) => (format!("{news}To change your name, type"), "/name"),
-            None => (note.clone(), ""),
-        };
-        tips.push(Tip { is_pressing: true, ..tip(&text, typed, &features::RENAME) });
+        tips.push(Tip { is_pressing: true, ..tip(note, "", &features::RENAME) });
     }
     if let Some(message) = &welcome.message {
         tips.push(Tip {

@@ -43,10 +43,7 @@ use crate::protocol::document as documents;
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
     let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
-        Answer::Secret { code, text } => {
-            let page = document::page(documents::secret(code, text));
-            Box::new(page.with_note("On the full screen, press / before a command."))
-        }
+        Answer::Secret { code, text } => read(documents::secret(code, text)),
         Answer::Pass(instructions) => read(documents::pass(instructions)),
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),

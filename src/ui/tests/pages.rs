@@ -153,15 +153,6 @@ fn no_title_of_a_setting_is_cut_by_its_arrow() {
 }
 
 #[test]
-fn the_note_about_a_name_gives_the_command_with_its_slash() {
-    let note = format!("You are ann. {}", crate::protocol::words::HOW_TO_RENAME);
-    let welcome = crate::protocol::Welcome { name_note: Some(note), ..samples::welcome() };
-    let mut rig = Rig::welcomed(welcome, "xterm-256color", 80, 24);
-    rig.press("");
-    rig.sees("You are ann. To change your name, type /name");
-}
-
-#[test]
 fn the_tournament_dialog_can_keep_guests_out() {
     let mut rig = Rig::new(40, 16);
     rig.press(TOUR.iter().find(|(page, _)| *page == "new tournament").unwrap().1);
