@@ -144,6 +144,13 @@ impl Standings {
         places.take_while(|place| place[0].is_placed())
     }
 
+    /// Whether the player in this row sits out the round of a Swiss that is being played.
+    pub(crate) fn has_bye(&self, row: usize) -> bool {
+        let Some(rounds) = self.card.rounds.filter(|_| !self.card.status.is_over()) else { return false };
+        let mut this_round = self.matches.iter().rev().take_while(|it| it.round == Some(rounds.current));
+        this_round.any(|it| it.second.is_none() && self.row_of[it.first] == Some(row))
+    }
+
     /// Whom the player in this row is playing now.
     pub(crate) fn opponent_of(&self, row: usize) -> Option<&Standing> {
         let own = self.players.get(row).filter(|own| own.activity == EntrantActivity::Playing)?;

@@ -234,3 +234,26 @@ async fn a_projector_shows_the_round_in_large_letters() {
     let middle_row_of_round_1 = "█▄▀ █  █ █ █ █▀▄█ █ █    ▀█";
     projector.wait_for(middle_row_of_round_1).await;
 }
+
+#[tokio::test]
+async fn a_round_names_itself_at_the_tables_and_its_bye_in_the_standings() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss").await;
+    let mut screens = Vec::new();
+    for name in ["ann", "bob", "cleo", "dev", "eve"] {
+        let screen = server.player(name).command(&format!("join {code}")).screen().await;
+        screen.wait_for("You are in").await;
+        screens.push(screen);
+    }
+    teacher.ok(&format!("tournament start {code}")).await;
+    let mut byes = 0;
+    for screen in &screens {
+        let has_begun = |text: &str| text.contains("Swiss, round 1 of") || text.contains("Wait for the next");
+        byes += usize::from(screen.wait_until("round 1", has_begun).await.contains("Wait for the next"));
+    }
+    assert_eq!(byes, 1);
+    let projector =
+        server.player("teacher").size(200, 55).command(&format!("standings {code}")).screen().await;
+    assert_eq!(projector.wait_for("sits out").await.matches("sits out").count(), 1);
+}

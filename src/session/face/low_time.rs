@@ -1,12 +1,15 @@
-//! Warns a player whose clock is running out.
+//! Warns a player whose clock is running out, or whose time for a first move is.
 
 use std::time::{Duration, Instant};
 
 use crate::games::MAX_SEATS;
-use crate::protocol::{MatchId, Name, TableState, words};
+use crate::protocol::{DeadlineKind, MatchId, Name, TableState, words};
 
 /// When each warning comes: at this much time left, or on a short clock at its starting time divided by this.
 const WARNINGS: [(Duration, u32); 2] = [(Duration::from_secs(30), 2), (Duration::from_secs(10), 4)];
+
+/// How long before the deadline of a first move its warning comes.
+const LAST_CALL: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(super) struct LowTimeWarnings {
@@ -16,6 +19,8 @@ pub(super) struct LowTimeWarnings {
     /// How many of the warnings each seat has had.
     given: [u8; MAX_SEATS],
     running: Option<RunningClock>,
+    /// When to warn of the deadline for a first move, and the warning.
+    first_move: Option<(Instant, String)>,
 }
 
 /// A clock of the player's that is running.
@@ -37,6 +42,7 @@ impl LowTimeWarnings {
             *self = Self { match_id: Some(state.id), thresholds, ..Self::default() };
         }
         self.running = self.own_running_clock(state);
+        self.first_move = first_move_warning(state).filter(|(due, _)| *due > Instant::now());
     }
 
     fn own_running_clock(&mut self, state: &TableState) -> Option<RunningClock> {
@@ -57,6 +63,10 @@ impl LowTimeWarnings {
 
     /// When the next warning is due.
     pub(super) fn next_due(&self) -> Option<Instant> {
+        self.clock_due().into_iter().chain(self.first_move.as_ref().map(|(due, _)| *due)).min()
+    }
+
+    fn clock_due(&self) -> Option<Instant> {
         let clock = self.running.as_ref()?;
         let threshold = self.thresholds.get(usize::from(self.given[clock.seat]))?;
         let due = clock.runs_out.checked_sub(*threshold).unwrap_or(clock.started);
@@ -65,7 +75,10 @@ impl LowTimeWarnings {
 
     /// The warning, if one is due.
     pub(super) fn take_due(&mut self, now: Instant) -> Option<String> {
-        if self.next_due()? > now {
+        if let Some((_, warning)) = self.first_move.take_if(|(due, _)| *due <= now) {
+            return Some(warning);
+        }
+        if self.clock_due()? > now {
             return None;
         }
         let clock = self.running.as_ref()?;
@@ -75,4 +88,11 @@ impl LowTimeWarnings {
         let who = clock.name.as_ref().map_or("You have".to_owned(), |name| format!("{name} has"));
         Some(format!("Time is low. {who} {} left.", words::duration(time_left)))
     }
+}
+
+fn first_move_warning(state: &TableState) -> Option<(Instant, String)> {
+    let deadline = state.deadline.filter(|it| it.kind == DeadlineKind::FirstMove && state.is_your_turn())?;
+    let fate = words::if_no_first_move(&state.terms);
+    let warning = format!("Move within {}, or the match is {fate}.", words::duration(LAST_CALL));
+    Some((deadline.at.checked_sub(LAST_CALL)?, warning))
 }

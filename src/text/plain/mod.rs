@@ -179,6 +179,8 @@ impl Narrator {
         self.pass = event.pass_after(self.pass);
         let is_due = match event {
             Event::Welcome(_) | Event::Answer(Answer::Enrolment(_)) => true,
+            // Entering has said it, and a tournament's first move cannot wait while it is read out again.
+            Event::State(state) if state.terms.tournament.is_some() => false,
             Event::State(state)
                 if state.is_seated() && state.outcome.is_none() && !super::awaits_toss(state) =>
             {

@@ -90,6 +90,12 @@ impl TablePage {
             asides.push(vec![format!("{names} watching"), format!("{count} watching")]);
         }
         let is_on = self.state.outcome.is_none();
+        // A match of a Swiss that is still on belongs to its current round.
+        if let Some(card) =
+            ui.world().tournament(state.terms.tournament).filter(|it| is_on && it.rounds.is_some())
+        {
+            asides.push(vec![format!("Swiss, {}", card.progress()), card.progress()]);
+        }
         asides
             .extend(match_over::tally(&self.state).map(|tally| vec![format!("Matches won: {tally}"), tally]));
         let others =

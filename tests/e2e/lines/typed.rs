@@ -126,3 +126,17 @@ async fn low_time_is_a_line_in_text_and_a_bell_on_the_screen() {
     text.wait_for("is over").await;
     assert!((1..=2).contains(&text.raw().matches("Time is low").count()));
 }
+
+#[tokio::test]
+async fn text_warns_before_a_first_move_is_late_and_says_that_a_tournament_goes_on() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 14").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = crate::tournaments::create(&mut teacher, "tictactoe --format arena").await;
+    teacher.ok(&format!("tournament add {code} computer:1")).await;
+    let mut ann = server.player("ann").command(&format!("join {code}")).text().await;
+    ann.wait_for("You are in").await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    ann.wait_for("Move within 10 seconds, or the match is lost.").await;
+    ann.send("resign").await;
+    ann.wait_for("If you have another match, it opens by itself.").await;
+}

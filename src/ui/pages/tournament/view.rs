@@ -74,6 +74,9 @@ impl StandingsPage {
             (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
                 "Waiting for your opponent.".to_owned()
             }
+            (TournamentStatus::Running, _) if self.view.standings.has_bye(self.view.you?) => {
+                "You have no opponent in this round, so you get 1 point. Wait for the next.".to_owned()
+            }
             (TournamentStatus::Running, _) if card.rounds.is_some() => {
                 "The next round starts when every match of this one is over.".to_owned()
             }

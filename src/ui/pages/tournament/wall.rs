@@ -173,6 +173,7 @@ impl<'a> Row<'a> {
             Some(opponent) => {
                 ellipsize(Span::styled(format!("vs {}", opponent.name), look.accent), width, look)
             }
+            None if self.view.standings.has_bye(self.index) => Line::styled("sits out", look.muted),
             None => activity_word(self.standing(), look),
         }
     }
@@ -213,11 +214,11 @@ impl<'a> Row<'a> {
         }
 
         let mut state = self.activity(details.width);
-        let gap = if state.spans.is_empty() { "" } else { " " };
-        let tie_break = Span::styled(format!("tie-break {}{gap}", standing.tie_break), look.muted);
-        let is_paired = self.view.standings.opponent_of(self.index).is_some();
-        if self.status() != TournamentStatus::Open && !is_paired {
-            state.spans.insert(0, tie_break);
+        let standings = &self.view.standings;
+        let shows_pairing = standings.opponent_of(self.index).is_some() || standings.has_bye(self.index);
+        if self.status() != TournamentStatus::Open && !shows_pairing {
+            let gap = if state.spans.is_empty() { "" } else { " " };
+            state.spans.insert(0, Span::styled(format!("tie-break {}{gap}", standing.tie_break), look.muted));
         }
         let lower_rows = Rect { y: details.y + 1, height: details.height.saturating_sub(1), ..details };
         Text::from(vec![self.name(details.width), state])
