@@ -8,7 +8,7 @@ use crate::ui::widgets::{ChatBox, ChatLog, ChatView};
 pub(super) struct TableChat {
     pub(super) input: ChatBox,
     log: ChatLog,
-    /// Every key goes to the chat. Only the player changes this: by Tab, Esc or a click.
+    /// Every key goes to the chat. Only the player changes this: by Tab, Esc, the menu or a click.
     pub(super) focused: bool,
     /// The player has just been told that the line is a move, and may send it all the same.
     pub(super) is_warned: bool,

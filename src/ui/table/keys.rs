@@ -275,7 +275,7 @@ impl TablePage {
             Action::Menu if key == Key::Esc && self.board_input.is_typing() => {
                 self.board_input.cancel_typing()
             }
-            Action::Menu => self.dialog = Some(menu::menu(&state, cx.world, cx.now)),
+            Action::Menu => self.dialog = Some(menu::menu(&state, self.has_company(), cx.world, cx.now)),
             Action::Choose(choice) => self.dialog = menu::choose(choice, &state, cx),
         }
     }

@@ -38,7 +38,7 @@ pub(super) enum Choice {
     Settings,
 }
 
-pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Choice> {
+pub(super) fn menu(state: &TableState, has_company: bool, world: &World, now: Instant) -> Dialog<Choice> {
     let playing = state.outcome.is_none() && state.you.is_some_and(|seat| state.is_in_play(seat));
     let offered = state.has_offered(OfferKind::Draw);
     let undo = if state.solo { "Take back a turn" } else { "Ask to take back a turn" };
@@ -53,7 +53,7 @@ pub(super) fn menu(state: &TableState, world: &World, now: Instant) -> Dialog<Ch
         (state.can_undo(), "U", undo, Choice::Offer(OfferKind::Undo)),
         (state.has_offered(OfferKind::Undo), "U", "Cancel the request", Choice::WithdrawOffer),
         (state.can_claim(now), "W", "Claim the win", Choice::Claim),
-        (world.welcome.chat && !state.solo, "C", "Chat", Choice::Chat),
+        (world.welcome.chat && has_company, "C", "Chat", Choice::Chat),
         (true, "?", "Rules", Choice::Rules),
         (true, "S", "Settings", Choice::Settings),
         (true, "B", "Back to the game", Choice::Back),

@@ -258,7 +258,9 @@ impl Page for TablePage {
                 let keys = vec![Key::Esc, Key::Char(letter)];
                 Some(PageAction { name: label.to_owned(), words: "", cap: format!("Esc {cap}"), keys })
             };
-            actions.extend(menu::menu(&self.state, world, now).answers().filter_map(in_menu));
+            actions.extend(
+                menu::menu(&self.state, self.has_company(), world, now).answers().filter_map(in_menu),
+            );
         }
         actions
     }
