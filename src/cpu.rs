@@ -18,11 +18,11 @@ pub(crate) fn lower_priority() {
     }
 }
 
-/// Reading a thread's CPU clock is a system call, so it is read only about this often.
+/// Reading a thread's CPU clock is a system call. Work that is shorter than this is timed by the ordinary clock.
 const PRECISION: Duration = Duration::from_micros(500);
 
-/// Does the work, and says how much CPU time it took, with at most [`PRECISION`] too much. Time in which the thread
-/// was waiting, or the machine busy with other things, does not count.
+/// Does the work, and says how much CPU time it took. The answer is never too low, and at most [`PRECISION`] too
+/// high, however long the thread was waiting or the machine was busy with other things.
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     thread_local!(static LAST_READING: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) });
     let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
@@ -54,6 +54,7 @@ mod tests {
 
     #[test]
     fn computing_is_counted_but_not_waiting_or_earlier_work() {
+        assert!(timed(|| ()).1 <= PRECISION);
         assert!(timed(compute).1 >= WHILE - PRECISION);
         compute();
         assert!(timed(|| std::thread::sleep(WHILE)).1 < WHILE / 2);

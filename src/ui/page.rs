@@ -46,7 +46,8 @@ where
 /// [takes every key](Page::takes_every_key). It renders again after every call that takes `&mut self`, and
 /// after [`Page::event`] if that says so.
 pub(crate) trait Page: DynWidget + Send + Sync {
-    /// The keys that work now: the page's [`Keymap`](super::keymap::Keymap), or that of its open dialog.
+    /// The keys that work now: the page's [`Keymap`](super::keymap::Keymap), or that of its open dialog. If they
+    /// will change with the time, `render` must ask to be woken then, outside any part.
     fn keys(&self, world: &World, now: Instant) -> Vec<KeyHelp>;
 
     /// What the palette offers of this page.
@@ -268,7 +269,7 @@ impl<'a> Context<'a> {
         Self { world, now, effects: Vec::new(), damage: Damage::WHOLE }
     }
 
-    /// Promises that this input or event leaves every other part of the page as it was.
+    /// Promises that this input or event leaves every other part of the page as it was, and its keys too.
     pub(crate) fn changes_only(&mut self, part: Part) {
         self.damage = part.into();
     }
