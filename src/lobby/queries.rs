@@ -9,6 +9,7 @@ use tokio::sync::Mutex;
 use super::open_match::{Departure, OpenMatch};
 use super::seeks::Seeker;
 use super::{Availability, Kick, LobbyState, Location};
+use crate::mailbox::SessionId;
 use crate::protocol::{
     Agenda, Challenge, Event, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind,
     OwnMatch, Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
@@ -161,10 +162,10 @@ impl LobbyState {
         }
     }
 
-    /// The code of a table that the player has opened, and that still waits for others.
-    pub(crate) fn table_opened_by(&self, player: PlayerId) -> Option<JoinCode> {
-        let pending = self.invitations.pending().of(player);
-        pending.filter(|table| table.host_id() == player && !table.lasting).find_map(|table| table.code)
+    /// The code of an open table whose link this session of the player's has taken over from an earlier one.
+    pub(crate) fn table_handed_to(&self, player: PlayerId, session: SessionId) -> Option<JoinCode> {
+        let mut tables = self.invitations.pending().of(player);
+        tables.find(|table| table.host.session == Some(session))?.code
     }
 
     pub(crate) fn match_with_code(&self, code: JoinCode) -> Option<MatchId> {

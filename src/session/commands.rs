@@ -35,7 +35,9 @@ impl Session {
                 self.face.seatings.begin_command(seating);
                 self.carry_out(command).await
             }
-            Err(refusal) => Err(grammar::fit_to_server(refusal, self.user.services.config.get().server.chat)),
+            Err(refusal) => {
+                Err(grammar::mention_chat_if(self.user.services.config.get().server.chat, refusal))
+            }
         };
         self.finish(handled.unwrap_or_else(Handled::from)).await
     }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::records::Exporter;
 use super::shared::GuestVisit;
+use super::tables::TableFinder;
 use super::waiting::Waiter;
 use super::{EndedSession, Exit, Face, Sequel, Services, Session, SessionRequest, User};
 use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Answer, Command, ErrorCode, Event, Identity, Invitation, JoinCode, NoticeKind, Query, Refusal,
-    StudyCause, WaitFor, Welcome, clean, words,
+    Answer, Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome,
+    clean, words,
 };
 use crate::table::Seating;
 
@@ -56,7 +57,7 @@ impl Opening {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
                 // An SSH command is not a message that was meant for the chat.
-                (format, command.map(Some).map_err(|refusal| grammar::fit_to_server(refusal, false)))
+                (format, command.map(Some).map_err(|refusal| grammar::mention_chat_if(false, refusal)))
             }
             None => (None, Ok(None)),
         };
@@ -202,21 +203,16 @@ impl Session {
 
     /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
     async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
-        let invitation = match self.invitation_behind(&command).await {
-            Ok(invitation) => invitation,
+        let finder = TableFinder { user: &self.user, pace: self.face.wants().pace };
+        let occasion =
+            if let Command::Join(code) = &command { finder.describe(code).await } else { Ok(None) };
+        let occasion = match occasion {
+            Ok(occasion) => occasion,
             Err(refusal) => return self.finish(refusal.into()).await,
         };
-        let Some(command) = self.face.follow_link(command, invitation) else { return Ok(()) };
+        let Some(command) = self.face.follow_link(command, occasion) else { return Ok(()) };
         let handled = self.carry_out(command).await.unwrap_or_else(Into::into);
         self.finish(handled).await
-    }
-
-    /// The open table that a link leads to. This shows that a code is right, so a wrong one counts as a guess.
-    async fn invitation_behind(&self, command: &Command) -> Result<Option<Invitation>, Refusal> {
-        let Command::Join(typed) = command else { return Ok(None) };
-        let Some(code) = JoinCode::parse(typed) else { return Ok(None) };
-        let lobby = &self.user.services.lobby;
-        self.user.guess(async { lobby.read(move |lobby| lobby.invitation_with_code(code)).await? }).await
     }
 
     async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
@@ -256,12 +252,11 @@ impl Session {
         let me = self.user.id();
         let lobby = &self.user.services.lobby;
         if self.face.is_full_screen() {
+            let session = self.user.lobby.session;
             if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
                 // If its table cannot be opened, the lobby still lists the match.
                 let _ = self.attach(id, Seating::Asked).await;
-            } else if self.user.request.browser.is_some()
-                && let Some(code) = lobby.read(move |lobby| lobby.table_opened_by(me)).await?
-            {
+            } else if let Some(code) = lobby.read(move |lobby| lobby.table_handed_to(me, session)).await? {
                 // A phone drops the connection while its owner sends the link from another app.
                 self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
             }

@@ -12,7 +12,7 @@ use super::shell::Shell;
 use super::terminal::{Canvas, FrameExtras, PageStatus, Terminal, Tracking, with_scratch};
 use super::widgets::Centered;
 use crate::keyboard::{Decoded, Decoder, Mouse};
-use crate::protocol::{Command, Event, Invitation, SeatingNumber};
+use crate::protocol::{Command, Event, SeatingNumber};
 
 const SMALLEST: Size = Size::new(40, 16);
 const USUAL: Size = Size::new(80, 24);
@@ -108,9 +108,9 @@ impl Screen {
         Self { display: Display::Browser(Canvas::default()), ..Self::new(client, now) }
     }
 
-    /// Carries out a link's command as if the player had typed it. Call after the welcome.
-    pub(crate) fn follow_link(&mut self, command: Command, invitation: Option<Invitation>) {
-        self.with_shell(|shell| shell.follow_link(command, invitation));
+    /// Carries out a link's command as if the player had typed it. `occasion` says what it leads to. Call after the welcome.
+    pub(crate) fn follow_link(&mut self, command: Command, occasion: Option<String>) {
+        self.with_shell(|shell| shell.follow_link(command, occasion));
     }
 
     /// Only queues the bytes; [`Screen::next_command`] acts on them.

@@ -249,8 +249,8 @@ fn unknown(name: &str, rest: &str) -> Refusal {
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
 }
 
-/// Fits a refusal by [`parse`] to a server, which may have no chat.
-pub(crate) fn fit_to_server(mut refusal: Refusal, has_chat: bool) -> Refusal {
+/// Takes the advice on chatting out of a refusal by [`parse`], unless the line was typed where there is a chat.
+pub(crate) fn mention_chat_if(has_chat: bool, mut refusal: Refusal) -> Refusal {
     if !has_chat && refusal.message.ends_with(CHAT_ADVICE) {
         refusal.message.truncate(refusal.message.len() - CHAT_ADVICE.len());
     }

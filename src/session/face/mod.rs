@@ -18,7 +18,7 @@ use super::{Services, SessionRequest};
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    Address, Cause, Command, Entrance, Event, FaceName, Invitation, NoticeKind, Pass, REACTION_TIME, Refusal,
+    Address, Cause, Command, Entrance, Event, FaceName, NoticeKind, Pass, REACTION_TIME, Refusal,
     SeatingNumber, TableState, words,
 };
 use crate::table::Pace;
@@ -167,13 +167,9 @@ impl Face {
     }
 
     /// The full screen takes a link's command, because it may ask for a name first. A line face gives it back.
-    pub(crate) fn follow_link(
-        &mut self,
-        command: Command,
-        invitation: Option<Invitation>,
-    ) -> Option<Command> {
+    pub(crate) fn follow_link(&mut self, command: Command, occasion: Option<String>) -> Option<Command> {
         let Kind::Screen(screen, _) = &mut self.kind else { return Some(command) };
-        screen.follow_link(command, invitation);
+        screen.follow_link(command, occasion);
         None
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
-    Answer, ErrorCode, Event, JoinCode, MatchId, Name, NoticeKind, PassWanted, PlayerId, Refusal,
-    TournamentCode, clean,
+    Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, PassWanted, PlayerId, Refusal,
+    Stakes, Terms, TournamentCode, clean, words,
 };
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User};
@@ -98,6 +98,26 @@ impl TableFinder<'_> {
             return Ok(WantedTable::Finished(Arc::new(setup)));
         }
         Err(ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches")))
+    }
+
+    /// Tells a visitor with no name yet what a code leads to. This shows that the code is right, so a wrong one counts
+    /// as a guess. `None` for what is not a code.
+    pub(crate) async fn describe(&self, typed: &str) -> Result<Option<String>, Refusal> {
+        let services = &self.user.services;
+        if let Some(code) = TournamentCode::parse(typed) {
+            let card = &self.user.guess(services.tournaments.published(code)).await?.standings.card;
+            return Ok(Some(format!("{} invites you to {}.", card.organiser, card.plan.title())));
+        }
+        let Some(code) = JoinCode::parse(typed) else { return Ok(None) };
+        let look_up = async { services.lobby.read(move |lobby| lobby.invitation_with_code(code)).await? };
+        Ok(Some(match self.user.guess(look_up).await? {
+            Some(Invitation { sender, from, terms, seats, .. }) => {
+                // Only a guest has no name, and a guest's match is never rated.
+                let terms = words::terms_for(&Terms { stakes: Stakes::Casual, ..terms }, seats);
+                format!("{from}{} invites you to {terms}.", words::guest_mark(sender, &from))
+            }
+            None => "That table is full, but you can watch.".to_owned(),
+        }))
     }
 
     /// Takes a seat at an open table, watches a match that has started, or enters a tournament.

@@ -46,6 +46,8 @@ struct Request {
     command: Command,
     /// The seating that it was meant for. The session refuses it if there has been another since.
     seating: SeatingNumber,
+    /// For the command of a link: what it leads to, as a sentence.
+    occasion: Option<String>,
 }
 
 pub(super) struct Shell {
@@ -398,7 +400,7 @@ impl Shell {
             let text = LEAVING_THE_CLOCK.to_owned();
             return self.open(Destination::Confirm { title: "Leave the table?", text, command });
         }
-        self.outbox.push_back(Request { sender, command, seating: self.acting_for });
+        self.outbox.push_back(Request { sender, command, seating: self.acting_for, occasion: None });
     }
 
     fn ring(&mut self) {

@@ -118,7 +118,7 @@ impl Palette {
         let editor = self.editor.take()?;
         let line = editor.field.text().trim();
         self.history.remember(line);
-        grammar::parse(line).map_err(|fault| grammar::fit_to_server(fault, world.welcome.chat)).map_or_else(
+        grammar::parse(line).map_err(|fault| grammar::mention_chat_if(world.welcome.chat, fault)).map_or_else(
             |fault| Some(Entered::Fault(fault.message.replace("Type help", "Type /help"))),
             |it| it.map(Entered::Command),
         )

@@ -158,10 +158,28 @@ async fn a_link_asks_for_a_name_first_and_a_dead_one_leads_to_the_lobby() {
     tab.press("\x15bea\r").await;
     assert!(ann.event("state").await["players"].to_string().contains("bea"));
 
+    Browser::new(&server).open(&path).await.wait_for("That table is full").await;
+    let code = ann.ok("tournament create tictactoe --format swiss").await["code"].take();
+    let mut entrant = Browser::new(&server).open(&format!("/join/{}", code.as_str().unwrap())).await;
+    entrant.wait_for("ann invites you to Tic-Tac-Toe Swiss").await;
+
     let mut late = Browser::new(&server).open("/watch/k7fq2x9m").await;
     assert!(late.wait_for("k7fq2x9m").await.contains("quit"));
     let mut late = Browser::new(&server).open("/join/k7fq2x").await;
     assert!(!late.wait_for("k7fq2x").await.contains("What is your name?"));
+}
+
+#[tokio::test]
+async fn dead_links_count_as_guesses_after_which_a_right_one_shows_nothing() {
+    let limits = "[limits]\nexempt = []\nwrong_codes_per_minute = 1\naddress_share = 2";
+    let server = serve(Setup::new().limited().config(limits)).await;
+    let mut ann = server.player("ann").json().await;
+    let path = format!("/join/{}", ann.ok("open tictactoe").await["code"].as_str().unwrap());
+    for code in ["k7fq2x", "k7fq2xa"] {
+        Browser::new(&server).open(&format!("/join/{code}")).await.wait_for(code).await;
+    }
+    let screen = Browser::new(&server).open(&path).await.wait_for("Try again in").await;
+    assert!(!screen.contains("invites you"), "{screen}");
 }
 
 #[tokio::test]
