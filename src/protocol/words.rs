@@ -110,6 +110,11 @@ pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
     if terms.tournament.is_some() || terms.game.has_secrets() { "lost" } else { "cancelled" }
 }
 
+/// For the player whose first move is awaited, with this much time `left`.
+pub(crate) fn first_move_due(left: &str, terms: &Terms) -> String {
+    format!("Move within {left}, or the match is {}.", if_no_first_move(terms))
+}
+
 /// Why a rated match has changed no rating.
 pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
     if !terms.is_rated() || !outcome.ratings.is_empty() {

@@ -92,7 +92,6 @@ impl LowTimeWarnings {
 
 fn first_move_warning(state: &TableState) -> Option<(Instant, String)> {
     let deadline = state.deadline.filter(|it| it.kind == DeadlineKind::FirstMove && state.is_your_turn())?;
-    let fate = words::if_no_first_move(&state.terms);
-    let warning = format!("Move within {}, or the match is {fate}.", words::duration(LAST_CALL));
+    let warning = words::first_move_due(&words::duration(LAST_CALL), &state.terms);
     Some((deadline.at.checked_sub(LAST_CALL)?, warning))
 }

@@ -120,9 +120,7 @@ impl Narrator<'_> {
         let name = state.name_of(seat);
         Some(match (deadline.kind, state.yours.contains(&seat)) {
             (DeadlineKind::FirstMove, _) if left > LAST_CALL && self.goal().is_some() => return None,
-            (DeadlineKind::FirstMove, true) => {
-                format!("Move within {when}, or the match is {}.", words::if_no_first_move(&state.terms))
-            }
+            (DeadlineKind::FirstMove, true) => words::first_move_due(&when, &state.terms),
             (DeadlineKind::FirstMove, false) => format!("{name} has {when} to make a first move."),
             (DeadlineKind::Move, _) if self.page.chat.unread().is_some() || self.goal().is_some() => {
                 return None;
