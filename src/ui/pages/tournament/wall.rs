@@ -165,17 +165,31 @@ impl<'a> Row<'a> {
         line
     }
 
-    /// Their opponent, or else what they are doing.
-    fn activity(&self, width: u16) -> Line<'static> {
+    /// Their opponent, or that they have none in this round.
+    fn pairing(&self, width: u16) -> Option<Line<'static>> {
         let look = self.look;
-        match self.view.standings.opponent_of(self.index) {
-            _ if self.status().is_over() => Line::default(),
+        let standings = &self.view.standings;
+        match standings.opponent_of(self.index) {
+            _ if self.status().is_over() => None,
             Some(opponent) => {
-                ellipsize(Span::styled(format!("vs {}", opponent.name), look.accent), width, look)
+                Some(ellipsize(Span::styled(format!("vs {}", opponent.name), look.accent), width, look))
             }
-            None if self.view.standings.has_bye(self.index) => Line::styled("sits out", look.muted),
-            None => activity_word(self.standing(), look),
+            None => standings.has_bye(self.index).then(|| Line::styled("sits out", look.muted)),
         }
+    }
+
+    fn activity(&self) -> Line<'static> {
+        if self.status().is_over() { Line::default() } else { activity_word(self.standing(), self.look) }
+    }
+
+    fn tie_break_and_activity(&self) -> Line<'static> {
+        let mut line = self.activity();
+        if self.status() != TournamentStatus::Open {
+            let gap = if line.spans.is_empty() { "" } else { " " };
+            let tie_break = format!("tie-break {}{gap}", self.standing().tie_break);
+            line.spans.insert(0, Span::styled(tie_break, self.look.muted));
+        }
+        line
     }
 
     fn bar_style(&self) -> Style {
@@ -213,13 +227,7 @@ impl<'a> Row<'a> {
                 .render(points.centered_vertically(Length(1)), buf);
         }
 
-        let mut state = self.activity(details.width);
-        let standings = &self.view.standings;
-        let shows_pairing = standings.opponent_of(self.index).is_some() || standings.has_bye(self.index);
-        if self.status() != TournamentStatus::Open && !shows_pairing {
-            let gap = if state.spans.is_empty() { "" } else { " " };
-            state.spans.insert(0, Span::styled(format!("tie-break {}{gap}", standing.tie_break), look.muted));
-        }
+        let state = self.pairing(details.width).unwrap_or_else(|| self.tie_break_and_activity());
         let lower_rows = Rect { y: details.y + 1, height: details.height.saturating_sub(1), ..details };
         Text::from(vec![self.name(details.width), state])
             .render(lower_rows.centered_vertically(Length(2)), buf);
@@ -242,7 +250,7 @@ impl<'a> Row<'a> {
         self.name(name.width).render(name, buf);
         Line::styled(self.points(), look.strong).right_aligned().render(points, buf);
         if is_roomy {
-            self.activity(activity.width).render(activity, buf);
+            self.pairing(activity.width).unwrap_or_else(|| self.activity()).render(activity, buf);
         } else if standing.activity == EntrantActivity::Playing {
             Line::styled(look.glyphs.dot, look.accent).render(activity, buf);
         }
