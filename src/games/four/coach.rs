@@ -146,7 +146,7 @@ fn missed_win(finish: &Finish, names: &Names) -> Diagnosis {
         _ if finish.moves == 1 => format!("{subject} could have made {made}. Only one can be blocked."),
         _ if is_forcing_line => {
             format!(
-                "{subject} missed a win by threats. Each must be blocked, and after {moves} there would be {made}."
+                "{subject} could have won by making one threat after another. In {moves}, that leads to {made}."
             )
         }
         _ => format!("{subject} missed a win. Best play would have led, in {moves}, to {made}."),

@@ -99,7 +99,7 @@ impl Board {
             (&FORK, reason + ". Only one can be blocked")
         } else if fork.is_forced {
             let reason =
-                format!("missed a win by threats. Each one must be blocked, and {} moves", fork.moves);
+                format!("missed a win by one threat after another. Played that way, {} moves", fork.moves);
             (&FORCING_LINE, format!("{reason} make two threats at once, in {places}"))
         } else {
             let reason = format!("missed a slow win. With best play, {} moves make two threats", fork.moves);

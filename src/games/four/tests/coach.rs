@@ -26,7 +26,7 @@ fn each_kind_of_mistake_gets_its_theme_and_its_reason() {
         ("4451", "open-three", "Now ann can make an open three, with both ends free"),
         ("376232233122665432114", "double-threat", "two threats in column 4, one straight above the other"),
         ("47211344512311414", "defence", "Now bob can make two threats at once, in columns 2 and 3."),
-        ("5454556151", "forcing-line", "You missed a win by threats."),
+        ("5454556151", "forcing-line", "You could have won by making one threat after another."),
         ("1", "centre", "You played too far from the centre, in column 1."),
         (
             "32717145611351464416653334",
