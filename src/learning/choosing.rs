@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 use super::{Day, Puzzle, PuzzleId};
-use crate::games::{GameKind, Theme};
+use crate::games::{GameKind, Size, Theme};
 
 /// A puzzle is drawn from this many that suit best.
 const SHORTLIST: usize = 12;
@@ -98,6 +98,8 @@ pub(crate) struct PuzzleChooser {
     pub(crate) today: Day,
     /// Today's puzzle, which is kept back so that it is not spoilt.
     pub(crate) daily: Option<PuzzleId>,
+    /// The game and board of the player's latest match.
+    pub(crate) last_board: Option<(GameKind, Size)>,
 }
 
 impl PuzzleChooser {
@@ -107,7 +109,11 @@ impl PuzzleChooser {
     /// twenty puzzles.
     pub(crate) fn next(&self, filter: PuzzleFilter, rng: &mut impl Rng) -> Option<&'static Puzzle> {
         if filter.theme.is_some() {
-            return self.shortlist(self.fresh(filter)).choose(rng).copied();
+            // A drill often follows a loss, and should look like the match in which the mistake was made.
+            let is_familiar = |puzzle: &&Puzzle| {
+                self.last_board == Some((puzzle.game, puzzle.size)) && self.distance(puzzle) <= NEAR
+            };
+            return self.shortlist(prefer(self.fresh(filter), is_familiar)).choose(rng).copied();
         }
         let is_varied = |puzzle: &&Puzzle| {
             self.previous

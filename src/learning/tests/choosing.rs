@@ -4,11 +4,18 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
 use super::rng;
-use crate::games::GameKind;
+use crate::games::{GameKind, Size};
 use crate::learning::{Day, Puzzle, PuzzleChooser, PuzzleFilter, PuzzleHistory, Run, ThemeResults};
 
 fn chooser(rating: i32) -> PuzzleChooser {
-    PuzzleChooser { history: PuzzleHistory::default(), rating, previous: None, today: Day(100), daily: None }
+    PuzzleChooser {
+        history: PuzzleHistory::default(),
+        rating,
+        previous: None,
+        today: Day(100),
+        daily: None,
+        last_board: None,
+    }
 }
 
 /// So many puzzles in a row, each of which the player tries.
@@ -54,6 +61,16 @@ fn a_drill_keeps_to_its_theme_and_near_the_rating() {
             assert!(puzzle.theme.id == "gift" && puzzle.rating.abs_diff(rating) <= 300, "{puzzle}");
         }
     }
+}
+
+#[test]
+fn a_drill_is_on_the_board_of_the_latest_match_until_its_puzzles_run_out() {
+    let small = Size { rows: 3, cols: 3 };
+    let filter = PuzzleFilter { game: Some(GameKind::TicTacToe), theme: Some("block") };
+    let chooser = PuzzleChooser { last_board: Some((GameKind::TicTacToe, small)), ..chooser(1000) };
+    let puzzles = series(chooser, 40, |chooser, _| chooser.next(filter, &mut rng()));
+    assert!(puzzles[..10].iter().all(|puzzle| puzzle.size == small));
+    assert_ne!(puzzles[39].size, small);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::progress::Progress;
 use super::proving::prove;
 use crate::games::GameKind;
 use crate::learning::{Attempt, Day, Lesson, Puzzle, PuzzleChooser, PuzzleFilter, PuzzleId, Run, SavedMoves};
-use crate::protocol::{ErrorCode, Problem, ProblemSource, PuzzleMode, Refusal, WantedPuzzle};
+use crate::protocol::{ErrorCode, Paging, Problem, ProblemSource, PuzzleMode, Refusal, WantedPuzzle};
 use crate::session::User;
 
 fn nothing_to_solve() -> Refusal {
@@ -118,8 +118,11 @@ impl ProblemOpener<'_> {
     async fn chooser(self) -> Result<PuzzleChooser, Refusal> {
         let store = &self.user.services.store;
         let today = Day::today();
+        let me = self.user.id();
+        let latest = store.history(me, Some(me), Paging { limit: 1, number: 1 }).await?.items;
         Ok(PuzzleChooser {
-            history: store.puzzle_history(self.user.id()).await?,
+            history: store.puzzle_history(me).await?,
+            last_board: latest.first().and_then(|it| Some((it.terms.game, it.terms.size?))),
             rating: Progress(self.user).learner().strength().points(),
             previous: self.previous,
             today,
