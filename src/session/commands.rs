@@ -11,7 +11,7 @@ use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
     Aim, Answer, Command, Entrance, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
-    StudyCause, TableCommand, grammar,
+    StudyCause, TableCommand,
 };
 
 const STALE: &str =
@@ -35,9 +35,7 @@ impl Session {
                 self.face.seatings.begin_command(seating);
                 self.carry_out(command).await
             }
-            Err(refusal) => {
-                Err(grammar::mention_chat_if(self.user.services.config.get().server.chat, refusal))
-            }
+            Err(refusal) => Err(refusal),
         };
         self.finish(handled.unwrap_or_else(Handled::from)).await
     }

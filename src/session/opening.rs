@@ -56,8 +56,7 @@ impl Opening {
         let (format, command) = match &request.command {
             Some(bytes) => {
                 let (format, command) = grammar::parse_ssh(&String::from_utf8_lossy(bytes));
-                // An SSH command is not a message that was meant for the chat.
-                (format, command.map(Some).map_err(|refusal| grammar::mention_chat_if(false, refusal)))
+                (format, command.map(Some))
             }
             None => (None, Ok(None)),
         };
@@ -204,8 +203,10 @@ impl Session {
     /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
     async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
         let finder = TableFinder { user: &self.user, pace: self.face.wants().pace };
-        let occasion =
-            if let Command::Join(code) = &command { finder.describe(code).await } else { Ok(None) };
+        let occasion = match &command {
+            Command::Join(code) if self.user.name().is_guest() => finder.describe(code).await,
+            _ => Ok(None),
+        };
         let occasion = match occasion {
             Ok(occasion) => occasion,
             Err(refusal) => return self.finish(refusal.into()).await,

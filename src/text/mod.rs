@@ -41,6 +41,8 @@ pub(crate) struct Lines {
     state_owed: bool,
     /// A guest's pass, which JSON repeats in their states.
     pass: Option<Pass>,
+    /// As the welcome said.
+    has_chat: bool,
 }
 
 enum Reader {
@@ -83,6 +85,7 @@ impl Lines {
             prompt: Prompt::Off,
             state_owed: false,
             pass: None,
+            has_chat: false,
         }
     }
 
@@ -147,7 +150,10 @@ impl Lines {
             };
             let Some(typed) = typed else { continue };
             let command = match typed {
-                Typed::Line(line) => grammar::parse(&line).transpose(),
+                Typed::Line(line) => {
+                    grammar::parse_in(grammar::Context { prefix: "", has_chat: self.has_chat }, &line)
+                        .transpose()
+                }
                 Typed::Unreadable(refusal) => Some(Err(refusal)),
                 Typed::Quit => Some(Ok(Command::Quit)),
             };
@@ -167,6 +173,9 @@ impl Lines {
 
     pub(crate) fn show(&mut self, event: &Event) {
         self.pass = event.pass_after(self.pass);
+        if let Event::Welcome(welcome) = event {
+            self.has_chat = welcome.chat;
+        }
         let cause = match event {
             Event::State(state) => self.cause_to_show(state),
             _ => Cause::Update,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::options::CommandOption;
-use super::{Argument, CommandSpec, bad, guessing, nearest, values};
+use super::{Argument, CommandSpec, Context, bad, guessing, nearest, values};
 use crate::games::{GameKind, typing};
 use crate::protocol::{Refusal, clean, words};
 
@@ -18,6 +18,7 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 pub(super) struct Arguments<'a> {
     spec: &'static CommandSpec,
     rest: &'a str,
+    pub(super) context: Context,
 }
 
 type FoundOption<'a> = (&'static CommandOption, Option<&'a str>);
@@ -29,8 +30,8 @@ pub(super) struct Sorted<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(spec: &'static CommandSpec, rest: &'a str) -> Self {
-        Self { spec, rest: rest.trim() }
+    pub(super) fn new(spec: &'static CommandSpec, rest: &'a str, context: Context) -> Self {
+        Self { spec, rest: rest.trim(), context }
     }
 
     /// The next word. Quotes hold a word together, and so does a comma before a space, as in `ann, bob`.
@@ -202,7 +203,7 @@ impl<'a> Arguments<'a> {
     fn unknown_option(&self, name: &str) -> Refusal {
         let advice = match nearest(name, self.spec.options().map(|option| option.name)) {
             Some(option) => format!("Did you mean {option}?"),
-            None => format!("Type help {} to see its options.", self.spec.name),
+            None => format!("Type {}help {} to see its options.", self.context.prefix, self.spec.name),
         };
         bad(format!("{} has no option {}. {advice}", self.spec.name, clean::quote(name)))
     }

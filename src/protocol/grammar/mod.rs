@@ -29,14 +29,20 @@ pub(crate) enum Format {
     Json,
 }
 
+/// Where a line was typed. It changes only the advice in a refusal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Context {
+    /// What must be typed there before a command.
+    pub(crate) prefix: &'static str,
+    /// The line may have been meant for a chat.
+    pub(crate) has_chat: bool,
+}
+
 /// The first words of the commands whose names have two.
 const FAMILIES: [&str; 2] = ["admin", "tournament"];
 
 /// The topic of `help` that lists everything, at a table too.
 pub(crate) const EVERY_COMMAND: &str = "all";
-
-/// Ends the refusal of a line that may have been a message.
-const CHAT_ADVICE: &str = " To chat, start the line with say.";
 
 /// Commands that people write as two words.
 const PHRASES: &[(&str, &str)] = &[
@@ -75,15 +81,20 @@ const ALIASES: &[(&str, &str)] = &[
 
 /// Reads one input line; a blank one is `None`.
 pub(crate) fn parse(line: &str) -> Result<Option<Command>, Refusal> {
+    parse_in(Context::default(), line)
+}
+
+/// Like [`parse`], for a refusal that will be shown.
+pub(crate) fn parse_in(context: Context, line: &str) -> Result<Option<Command>, Refusal> {
     // A session's format is settled when it starts, so here the flags say nothing.
     let (_, line) = take_format(line);
-    parse_command(&line)
+    parse_command(context, &line)
 }
 
 /// Reads the SSH command, in which `--json` or `--text` may stand anywhere but in the text of a message.
 pub(crate) fn parse_ssh(line: &str) -> (Option<Format>, Result<Command, Refusal>) {
     let (format, line) = take_format(line);
-    (format, parse_command(&line).map(|command| command.unwrap_or(Command::Lobby)))
+    (format, parse_command(Context::default(), &line).map(|command| command.unwrap_or(Command::Lobby)))
 }
 
 /// The command called `name`, such as `play` or `admin ban`.
@@ -115,8 +126,8 @@ pub(crate) fn about(topic: Option<&str>, offered: CommandSet) -> impl Iterator<I
 }
 
 /// A question mark may end what only asks, and never what acts.
-fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
-    let as_typed = read_command(line);
+fn parse_command(context: Context, line: &str) -> Result<Option<Command>, Refusal> {
+    let as_typed = read_command(context, line);
     let unasked = line.trim_end().trim_end_matches(['?', '？']);
     let is_unread = matches!(
         as_typed,
@@ -125,7 +136,7 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     if !is_unread || unasked.len() == line.trim_end().len() {
         return as_typed;
     }
-    match read_command(unasked)? {
+    match read_command(context, unasked)? {
         Some(asks @ (Command::Query(_) | Command::Table(TableCommand::Board | TableCommand::Tell(_)))) => {
             Ok(Some(asks))
         }
@@ -133,7 +144,7 @@ fn parse_command(line: &str) -> Result<Option<Command>, Refusal> {
     }
 }
 
-fn read_command(line: &str) -> Result<Option<Command>, Refusal> {
+fn read_command(context: Context, line: &str) -> Result<Option<Command>, Refusal> {
     let line = line.trim();
     let line = line.strip_prefix('/').unwrap_or(line).trim_start();
     if line.is_empty() {
@@ -143,20 +154,22 @@ fn read_command(line: &str) -> Result<Option<Command>, Refusal> {
     let phrase =
         || folded.trim_end_matches(['.', '!']).split([' ', ',']).filter(|word| !matches!(*word, "" | "a"));
     if let Some((_, command)) = PHRASES.iter().find(|(words, _)| words.split(' ').eq(phrase())) {
-        return read_command(command);
+        return read_command(context, command);
     }
     let (name, rest) = command_name(line);
     let command = match find(&name) {
         Some(spec) if spec.name == "play" && is_bare_move(rest) && !names_a_game(rest) => {
-            return read_command(&format!("move {rest}"));
+            return read_command(context, &format!("move {rest}"));
         }
         Some(spec) if matches!(rest, "--help" | "-h") && spec.name != "say" => help(spec.name),
-        Some(spec) => (spec.read)(&mut Arguments::new(spec, rest))?,
+        Some(spec) => (spec.read)(&mut Arguments::new(spec, rest, context))?,
         None if let Some(family) = family(&name) => help(family),
         None if folded.trim_end_matches(['.', '!']) == "draw" => Command::Short(Shorthand::Draw),
-        None if is_bare_move(line) && !names_a_game(line) => return read_command(&format!("move {line}")),
-        None if is_bare_part(&folded) => return read_command(&format!("tell {line}")),
-        None => return Err(unknown(&name, rest)),
+        None if is_bare_move(line) && !names_a_game(line) => {
+            return read_command(context, &format!("move {line}"));
+        }
+        None if is_bare_part(&folded) => return read_command(context, &format!("tell {line}")),
+        None => return Err(unknown(context, &name, rest)),
     };
     Ok(Some(command))
 }
@@ -229,7 +242,7 @@ fn take_format(line: &str) -> (Option<Format>, String) {
     (format, rest)
 }
 
-fn unknown(name: &str, rest: &str) -> Refusal {
+fn unknown(Context { prefix, has_chat }: Context, name: &str, rest: &str) -> Refusal {
     let typed = name.to_lowercase();
     let in_admin = COMMANDS.iter().find(|spec| spec.name.strip_prefix("admin ") == Some(&typed));
     let words: Vec<_> = std::iter::once(name).chain(rest.split_whitespace()).take(4).collect();
@@ -237,24 +250,17 @@ fn unknown(name: &str, rest: &str) -> Refusal {
         COMMANDS.iter().filter(|spec| spec.admin == typed.starts_with("admin ")).map(|spec| spec.name);
     let names = names.filter(|name| name.chars().next() == typed.chars().next());
     let near = nearest(&typed, names);
+    let chat = if has_chat { format!(" To chat, start the line with {prefix}say.") } else { String::new() };
     let advice = if let Some((game, _)) = GameKind::named_by(&words) {
-        format!("To start a match, type: play {}", game.id())
+        format!("To start a match, type: {prefix}play {}", game.id())
     } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
-        format!("Did you mean {name}? Type help for the list.")
+        format!("Did you mean {name}? Type {prefix}help for the list.")
     } else if typed.chars().any(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
-        format!("Commands and moves are in Latin letters, so check your keyboard layout.{CHAT_ADVICE}")
+        format!("Commands and moves are in Latin letters, so check your keyboard layout.{chat}")
     } else {
-        format!("Type help for the list.{CHAT_ADVICE}")
+        format!("Type {prefix}help for the list.{chat}")
     };
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
-}
-
-/// Takes the advice on chatting out of a refusal by [`parse`], unless the line was typed where there is a chat.
-pub(crate) fn mention_chat_if(has_chat: bool, mut refusal: Refusal) -> Refusal {
-    if !has_chat && refusal.message.ends_with(CHAT_ADVICE) {
-        refusal.message.truncate(refusal.message.len() - CHAT_ADVICE.len());
-    }
-    refusal
 }
 
 /// The choice most like `typed`, if it is near enough to be what was meant.

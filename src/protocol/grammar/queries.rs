@@ -93,6 +93,8 @@ pub(super) fn help(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
     } else if name.eq_ignore_ascii_case(EVERY_COMMAND) {
         Ok(super::help(EVERY_COMMAND))
     } else {
-        values::game(typed).map(|game| Query::Rules(Some(game)).into()).map_err(|_| unknown(&name, ""))
+        values::game(typed)
+            .map(|game| Query::Rules(Some(game)).into())
+            .map_err(|_| unknown(arguments.context, &name, ""))
     }
 }

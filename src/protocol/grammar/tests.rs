@@ -211,7 +211,6 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("plya dots", UnknownCommand, "Did you mean play?"),
         ("hist", UnknownCommand, "Did you mean history?"),
         ("xyzzy", UnknownCommand, "\"xyzzy\". Type help for the list."),
-        ("hi all", UnknownCommand, "To chat, start the line with say."),
         ("здфн dots", UnknownCommand, "keyboard layout"),
         ("а1а2", UnknownCommand, "keyboard layout"),
         ("five", UnknownCommand, "\"five\". Type help"),
@@ -268,6 +267,19 @@ fn a_refusal_names_the_cause_and_the_cure() {
         let fault = parse(line).unwrap_err();
         assert!(fault.code == code && fault.message.contains(advice), "{line}: {fault:?}");
     }
+}
+
+#[test]
+fn advice_fits_the_place_where_the_line_was_typed() {
+    let advice = |prefix, has_chat, line| parse_in(Context { prefix, has_chat }, line).unwrap_err().message;
+    assert!(advice("", false, "hi all").ends_with("Type help for the list."));
+    assert!(
+        advice("", true, "hi all").ends_with("Type help for the list. To chat, start the line with say.")
+    );
+    assert!(
+        advice("/", true, "hi all").ends_with("Type /help for the list. To chat, start the line with /say.")
+    );
+    assert!(advice("/", false, "who --zzz").ends_with("Type /help who to see its options."));
 }
 
 #[test]

@@ -118,10 +118,10 @@ impl Palette {
         let editor = self.editor.take()?;
         let line = editor.field.text().trim();
         self.history.remember(line);
-        grammar::parse(line).map_err(|fault| grammar::mention_chat_if(world.welcome.chat, fault)).map_or_else(
-            |fault| Some(Entered::Fault(fault.message.replace("Type help", "Type /help"))),
-            |it| it.map(Entered::Command),
-        )
+        match grammar::parse_in(grammar::Context { prefix: "/", has_chat: world.welcome.chat }, line) {
+            Ok(command) => command.map(Entered::Command),
+            Err(fault) => Some(Entered::Fault(fault.message)),
+        }
     }
 }
 
