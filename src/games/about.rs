@@ -35,6 +35,8 @@ pub(super) struct About {
     pub(super) standard_clock: (u32, u32),
     /// One line on how to write a move.
     pub(super) move_help: &'static str,
+    /// What stands before a move in a list that is read aloud, where a bare number could be taken for a score.
+    pub(super) move_label: &'static str,
     /// Whether a line that starts with this word, in lower case, is meant as a move and not as a command.
     pub(super) looks_like_move: fn(&str) -> bool,
     pub(super) overlay: Option<Overlay>,

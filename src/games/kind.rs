@@ -145,6 +145,11 @@ impl GameKind {
         self.about().move_help
     }
 
+    /// What stands before a move in a list that is read aloud, such as "column ". It may be empty.
+    pub(crate) fn move_label(self) -> &'static str {
+        self.about().move_label
+    }
+
     /// How to play.
     pub fn rules(self) -> Rules {
         self.about().rules

@@ -47,7 +47,8 @@ fn moves(view: &View, most: usize, called: impl Fn(Seat) -> String) -> String {
     let all = view.history();
     let last = &all[all.len().saturating_sub(most)..];
     let turns = last.chunk_by(|one, other| one.0 == other.0).map(|turn| {
-        format!("{} {}", called(turn[0].0), words::list(turn.iter().map(|(_, play)| play), "and"))
+        let plays = words::list(turn.iter().map(|(_, play)| play), "and");
+        format!("{} {}{plays}", called(turn[0].0), view.game().move_label())
     });
     let turns = turns.collect::<Vec<_>>().join("; ");
     match all.len() {

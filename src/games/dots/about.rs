@@ -23,6 +23,7 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     standard_clock: (300, 3),
     move_help: "A move is a line between two dots. Type both: a1b1 goes across, and a1a2 goes down.",
+    move_label: "",
     looks_like_move: |word| split_dot(word).is_some() || matches!(word, "draw" | "edge"),
     overlay: Some(Overlay {
         name: "chains",

@@ -23,6 +23,7 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     standard_clock: (180, 2),
     move_help: "A move is a column's number, from 1 at the left to 7 at the right.",
+    move_label: "column ",
     looks_like_move: |word| {
         is_digits(word.strip_prefix('-').unwrap_or(word))
             || matches!(word, "drop" | "column" | "col" | "centre" | "center" | "middle")

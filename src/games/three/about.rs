@@ -19,6 +19,7 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: true,
     standard_clock: (180, 2),
     move_help: "Discard with 1 to 4, then draw with h (the hidden deck) or r (the revealed card).",
+    move_label: "",
     looks_like_move: |word| {
         is_digits(word.strip_suffix(['h', 'r']).unwrap_or(word))
             || matches!(word, "h" | "r" | "discard" | "draw" | "take" | "hidden" | "revealed")

@@ -23,6 +23,7 @@ pub(super) const ABOUT: About = About {
     tosses_by_default: false,
     standard_clock: (120, 2),
     move_help: "To move, type the number of a cell. They count along the rows, from 1 at the top left.",
+    move_label: "cell ",
     looks_like_move: |word| {
         is_digits(word.strip_prefix('-').unwrap_or(word))
             || matches!(word.as_bytes(), [b'a'..=b'e', b'1'..=b'5'])
