@@ -41,7 +41,7 @@ impl Damage {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const WHOLE: Self = Self(u32::MAX);
 
-    fn includes(self, part: Part) -> bool {
+    pub(super) fn includes(self, part: Part) -> bool {
         self.0 & Self::from(part).0 != 0
     }
 }

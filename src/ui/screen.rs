@@ -329,6 +329,12 @@ impl Screen {
         bytes
     }
 
+    /// What the next frame will draw again.
+    #[cfg(test)]
+    pub(super) fn damage(&self) -> Option<Damage> {
+        self.shell.as_ref().map(|shell| shell.damage)
+    }
+
     #[cfg(test)]
     pub(super) fn whole_frame(&mut self, now: Instant) -> Vec<u8> {
         self.needs_whole_frame = true;

@@ -11,6 +11,7 @@ use super::rig::{DOWN, ESC, LEFT, RIGHT, Rig, UP};
 use super::{TOUR, samples};
 use crate::games::GameKind;
 use crate::protocol::{Command, Offer, OfferKind};
+use crate::ui::damage::Part;
 use crate::ui::table::tests::rig::{ANN, BOB, Match};
 use crate::ui::testing::seeded;
 
@@ -267,5 +268,16 @@ fn only_a_terminal_with_a_window_is_sent_a_title() {
         for code in ["\x1b]", "\x1b[22;0t", "\x1b[23;0t"] {
             assert_eq!(sent.contains(code), has_title, "{term}: {code:?}");
         }
+    }
+}
+
+#[test]
+fn an_arrival_redraws_only_the_parts_of_the_lobby_that_show_it() {
+    let mut rig = Rig::new(80, 24);
+    rig.screen.show(&samples::lobby(&["ann", "bob", "cleo", "dev", "eve"]), rig.now);
+    let damage = rig.screen.damage().unwrap();
+    assert!(damage.includes(Part::Header));
+    for part in [Part::Welcome, Part::Section { number: 0, cursor: None }, Part::Chat, Part::Footer] {
+        assert!(!damage.includes(part), "{part:?}");
     }
 }
