@@ -8,6 +8,7 @@ use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
 
 const COLUMNS: u16 = 52;
+const NAME_RULE: &str = "Use 2 to 15 characters, with - in place of a space.";
 /// Room for a whole `ssh` line to be pasted.
 const MOST_CHARACTERS: usize = 320;
 
@@ -40,13 +41,11 @@ impl Prompt {
                 "If so, type or paste your pass. If you are new to this tournament, just press Enter."
                     .to_owned(),
             ),
-            Question::NewName => {
-                ("Your name", "Use 2 to 15 letters or digits, in any language, with no spaces.".to_owned())
-            }
+            Question::NewName => ("Your name", format!("It can be in any language. {NAME_RULE}")),
             Question::FirstName { occasion } => (
                 "What is your name?",
                 format!(
-                    "{}The other players will see your name. Use 2 to 15 letters or digits, with no spaces. Without one, you are {}.",
+                    "{}The other players will see your name. {NAME_RULE} Without one, you are {}.",
                     occasion.as_ref().map_or(String::new(), |occasion| format!("{occasion}\n\n")),
                     world.player.name
                 ),
