@@ -31,7 +31,10 @@ impl Listings {
         let new = Listing { card: Arc::new(card), members };
         if let Some(old) = self.all.iter_mut().find(|old| old.card.code == new.card.code) {
             // When somebody joins or leaves, the other members' agendas need not be sent again.
-            let affects_all = old.card.status != new.card.status || old.card.due != new.card.due;
+            let stage = |card: &TournamentCard| {
+                (card.status, card.due, card.rounds.map(|rounds| rounds.current), card.next_round)
+            };
+            let affects_all = stage(&old.card) != stage(&new.card);
             for (one, other) in [(&*old, &new), (&new, &*old)] {
                 let affected = one.members.iter().filter(|player| affects_all || !other.has_member(**player));
                 self.changed.extend(affected.copied().map(Changed::from));

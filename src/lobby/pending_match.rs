@@ -9,8 +9,8 @@ use super::Roster;
 use crate::games::Level;
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    Challenge, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal, QuickTerms,
-    Refusal, SeatWish, Symbol,
+    Challenge, ErrorCode, First, Invitation, JoinCode, MatchId, Name, Pending, Player, PlayerId, Proposal,
+    QuickTerms, Refusal, SeatWish, Symbol,
 };
 use crate::scoresheet::{NewSeat, Origin, Owner, Setup, Uptime, line_up};
 use crate::store::StoredInvitation;
@@ -237,6 +237,18 @@ impl PendingMatch {
             _ => None,
         });
         std::iter::once(&self.host).chain(taken)
+    }
+
+    /// Refuses somebody whom its host has blocked, and a guest if it is only for a rated match.
+    pub(super) fn check_admits(&self, roster: &Roster, joiner: PlayerId) -> Result<(), Refusal> {
+        if roster.blocked_by(self.host_id()).contains(&joiner) {
+            return Err(ErrorCode::Unavailable.because("You cannot join that table."));
+        }
+        if self.proposal.rated == Some(true) && joiner.is_guest() {
+            let why = "That table is for a rated match, so you need an SSH key.";
+            return Err(ErrorCode::KeyNeeded.because(why));
+        }
+        Ok(())
     }
 
     /// As an invited player sees it.

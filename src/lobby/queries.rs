@@ -71,6 +71,10 @@ impl LobbyState {
         }
     }
 
+    pub(crate) fn has_full_screen(&self, player: PlayerId) -> bool {
+        self.roster.sessions_of(player).any(|(_, online)| online.info.wants.snapshots)
+    }
+
     /// Tells sessions to end, without waiting for them. Returns the player's name for each.
     pub(crate) fn kick(&self, whom: &Kick, reason: &Refusal) -> Vec<Name> {
         whom.apply(&self.roster, reason)
@@ -155,11 +159,17 @@ impl LobbyState {
     }
 
     /// What the open table with this code offers. `None` if its match has started.
-    pub(crate) fn invitation_with_code(&self, code: JoinCode) -> Result<Option<Invitation>, Refusal> {
-        match self.invitations.open_table(code) {
-            Err(_) if self.match_with_code(code).is_some() => Ok(None),
-            table => Ok(Some(table?.invitation())),
-        }
+    pub(crate) fn invitation_with_code(
+        &self,
+        code: JoinCode,
+        visitor: PlayerId,
+    ) -> Result<Option<Invitation>, Refusal> {
+        let table = match self.invitations.open_table(code) {
+            Err(_) if self.match_with_code(code).is_some() => return Ok(None),
+            table => table?,
+        };
+        table.check_admits(&self.roster, visitor)?;
+        Ok(Some(table.invitation()))
     }
 
     /// The code of an open table whose link this session of the player's has taken over from an earlier one.

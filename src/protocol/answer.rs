@@ -23,11 +23,7 @@ pub(crate) enum Answer {
         url: Option<String>,
         loopback: bool,
     },
-    /// A link, recovery or readmission code, shown once; `text` says how to use it.
-    Secret {
-        code: String,
-        text: String,
-    },
+    Secret(Secret),
     /// A guest's own pass.
     Pass(Box<super::PassInstructions>),
     /// The command was not carried out: the player must say yes first.
@@ -105,4 +101,21 @@ impl Answer {
             loopback: server.loopback,
         }
     }
+}
+
+/// A code that is shown only once.
+#[derive(Clone, Debug)]
+pub(crate) struct Secret {
+    pub(crate) kind: SecretKind,
+    pub(crate) code: String,
+    /// How to use it, with the code in them.
+    pub(crate) instructions: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SecretKind {
+    Link,
+    Recovery,
+    /// Takes over a guest's entry in a tournament.
+    Readmission,
 }

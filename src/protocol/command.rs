@@ -265,7 +265,8 @@ pub(crate) enum Query {
     /// Your own, and the listed ones.
     Tournaments,
     /// The paging is of its matches.
-    Standings(TournamentCode, super::StandingsPaging),
+    /// Without a code, those of the player's own tournament.
+    Standings(Option<TournamentCode>, super::StandingsPaging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.
     Help(Option<String>),

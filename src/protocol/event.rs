@@ -35,6 +35,8 @@ pub(crate) enum Event {
     Withdrawn(Withdrawn),
     Chat(ChatLine),
     Notice(Notice),
+    /// A key or a browser has been linked to your account, as this sentence says.
+    CodeUsed(String),
     /// A tournament of yours has started or ended.
     Tournament(Arc<Standings>),
 

@@ -146,7 +146,8 @@ impl Standings {
 
     /// Whether the player in this row sits out the round of a Swiss that is being played.
     pub(crate) fn has_bye(&self, row: usize) -> bool {
-        let Some(rounds) = self.card.rounds.filter(|_| !self.card.status.is_over()) else { return false };
+        let is_in_round = !self.card.status.is_over() && self.card.next_round.is_none();
+        let Some(rounds) = self.card.rounds.filter(|_| is_in_round) else { return false };
         let mut this_round = self.matches.iter().rev().take_while(|it| it.round == Some(rounds.current));
         this_round.any(|it| it.second.is_none() && self.row_of[it.first] == Some(row))
     }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Terms, TournamentCode, words};
+use super::{ErrorCode, Name, PlayerId, Refusal, Terms, TournamentCode, words};
 
 /// In an arena, a draw that is agreed before this move scores nothing. Two players could otherwise collect points
 /// faster than anybody can play.
@@ -212,6 +212,8 @@ pub(crate) struct TournamentCard {
     pub(crate) rounds: Option<Rounds>,
     /// When it starts by itself; when the arena ends; or when it ended.
     pub(crate) due: Option<Timestamp>,
+    /// In the break between two rounds of a Swiss: when the next starts.
+    pub(crate) next_round: Option<Timestamp>,
 }
 
 impl TournamentCard {
@@ -233,6 +235,23 @@ impl TournamentCard {
     pub(crate) fn why_no_entry(&self) -> Option<&'static str> {
         self.why_too_late()
             .or(self.is_closed.then_some("The organiser has closed that tournament to new players."))
+    }
+
+    /// Refuses a newcomer who is too late, and a guest if it is only for players with a key.
+    pub(crate) fn check_open_to(&self, player: PlayerId) -> Result<(), Refusal> {
+        if let Some(why) = self.why_no_entry() {
+            let advice = if player.is_guest() {
+                " If you are in it, type resume and your pass, or ask the organiser to let you back in."
+            } else {
+                ""
+            };
+            let text = format!("{why}{advice} To see the scores, type: standings {}", self.code);
+            return Err(ErrorCode::NotAllowed.because(text));
+        }
+        if self.plan.rated == Some(true) && player.is_guest() {
+            return Err(ErrorCode::KeyNeeded.because("That tournament is rated, so you need an SSH key."));
+        }
+        Ok(())
     }
 
     /// Why it ended before its last round, if it did, as a sentence.
@@ -258,7 +277,8 @@ impl TournamentCard {
             (TournamentStatus::Open, None) if self.is_closed => "entry closed".to_owned(),
             (TournamentStatus::Open, None) => "open".to_owned(),
             (TournamentStatus::Running, _) if let Some(rounds) = self.rounds => {
-                format!("round {} of {}", rounds.current.max(1), rounds.total)
+                let over = if self.next_round.is_some() { " is over" } else { "" };
+                format!("round {} of {}{over}", rounds.current.max(1), rounds.total)
             }
             (TournamentStatus::Running, Some(left)) if self.is_closing() => {
                 format!("{left} left, no new matches")

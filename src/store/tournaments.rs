@@ -151,6 +151,7 @@ impl StoredTournament {
             is_closed: self.stage.is_closed,
             rounds: self.stage.rounds.or_else(|| self.plan.rounds_for(entrants)),
             due: self.stage.ended,
+            next_round: None,
         }
     }
 

@@ -125,25 +125,16 @@ impl Task {
     }
 
     async fn check_may_enter(&self, player: PlayerId) -> Result<(), Refusal> {
-        let plan = &self.stored.plan;
+        self.card().check_open_to(player)?;
         let code = self.stored.code;
         let limit = self.config.get().limits.tournaments_per_player;
         let others =
             self.lobby.read(move |it| it.tournaments_of(player).filter(|it| it.code != code).count());
-        Err(if let Some(why) = self.card().why_no_entry() {
-            let advice = if player.is_guest() {
-                " If you are in it, type resume and your pass, or ask the organiser to let you back in."
-            } else {
-                ""
-            };
-            ErrorCode::NotAllowed.because(format!("{why}{advice} To see the scores, type: standings {code}"))
-        } else if plan.rated == Some(true) && player.is_guest() {
-            ErrorCode::KeyNeeded.because("That tournament is rated, so you need an SSH key.")
-        } else if others.await? >= limit {
-            ErrorCode::LimitReached.because(format!("You are in {limit} tournaments, which is the limit."))
-        } else {
-            return Ok(());
-        })
+        if others.await? >= limit {
+            let why = format!("You are in {limit} tournaments, which is the limit.");
+            return Err(ErrorCode::LimitReached.because(why));
+        }
+        Ok(())
     }
 
     /// The name for a guest's entry. A numbered name that is taken here gives way to the first free number.

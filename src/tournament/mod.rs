@@ -8,6 +8,7 @@ mod pairing;
 mod publishing;
 mod results;
 mod roll_call;
+mod round_break;
 mod rounds;
 mod rows;
 mod running;

@@ -16,18 +16,18 @@ use crate::store::StoredTournament;
 
 /// For a tournament that has no task.
 pub(super) fn of_stored(stored: &StoredTournament, tally: &Tally) -> Published {
-    published(stored, tally, |_| Seen { is_away: true, ..Seen::default() }, stored.stage.ended, None)
+    let card = stored.card(tally.ranking.len());
+    published(stored, tally, |_| Seen { is_away: true, ..Seen::default() }, card, None)
 }
 
 fn published(
     stored: &StoredTournament,
     tally: &Tally,
     seen: impl Fn(usize) -> Seen,
-    due: Option<Timestamp>,
+    card: TournamentCard,
     top_board: Option<Arc<TableState>>,
 ) -> Published {
     let (players, row_of) = rows::of(stored, tally, seen);
-    let card = TournamentCard { due, ..stored.card(players.len()) };
     let standings = Standings { card, players, row_of, matches: tally.matches.clone(), top_board };
     Published { standings: Arc::new(standings), organiser: stored.organiser }
 }
@@ -40,7 +40,9 @@ impl Task {
                 .in_match
                 .is_some_and(|id| self.roll_call.waiting.contains(&id)),
         };
-        let published = published(&self.stored, &self.tally, seen, self.due(), self.top_board().await);
+        let next_round = self.round_break.filter(|_| !self.status().is_over()).map(|it| it.end_date);
+        let card = TournamentCard { due: self.due(), next_round, ..self.card() };
+        let published = published(&self.stored, &self.tally, seen, card, self.top_board().await);
         let listing = (published.standings.card.clone(), self.members());
         self.published.send_replace(published);
         if self.listed.as_ref() != Some(&listing) {

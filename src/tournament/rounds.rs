@@ -1,32 +1,25 @@
-//! One step of a Swiss tournament: forfeit those who have not come, pair the next round, and start its matches.
+//! One step of a Swiss tournament: forfeit those who have not come, take a break, pair the next round, and start its
+//! matches.
+
+use std::time::Duration;
 
 use super::roll_call::{Patience, RollCall};
+use super::round_break::RoundBreak;
 use super::swiss::{self, PairedRound};
 use super::task::Task;
 use crate::lobby::Availability;
 use crate::mailbox::unanswered;
-use crate::protocol::{EarlyEnd, MatchId, Pairing, PairingResult, Refusal, Rounds, TournamentStatus};
+use crate::protocol::{EarlyEnd, MatchId, Pairing, PairingResult, Refusal, Rounds, TournamentStatus, words};
 use crate::store::{Bye, Entry, Stage, TournamentChange};
 
 impl Task {
     pub(super) async fn step_swiss(&mut self, rounds: Rounds) -> Result<(), Refusal> {
         self.forfeit_missing(rounds).await?;
+        if !self.tally.has_match_in_play() && self.round_break.is_none_or(RoundBreak::is_over) {
+            self.advance(rounds).await?;
+        }
         if !self.tally.has_match_in_play() {
-            if rounds.current >= rounds.total {
-                return self.end(TournamentStatus::Finished, None).await;
-            }
-            let field = self.field();
-            if field.len() < 2 {
-                return self.end(TournamentStatus::Finished, Some(EarlyEnd::TooFew)).await;
-            }
-            let scores = self.tally.scores.clone();
-            let paired = tokio::task::spawn_blocking(move || swiss::pair(field, &scores, &mut rand::rng()));
-            match paired.await.map_err(|_| unanswered("tournament"))? {
-                Some(paired) => {
-                    self.begin_round(Rounds { current: rounds.current + 1, ..rounds }, paired).await?
-                }
-                None => return self.end(TournamentStatus::Finished, Some(EarlyEnd::NoPairing)).await,
-            }
+            return Ok(());
         }
         let ready: Vec<_> = self
             .waiting_pairings()
@@ -38,6 +31,53 @@ impl Task {
             self.explain_waiting().await;
         }
         Ok(())
+    }
+
+    /// With no match in play, this ends the tournament, begins a break, or begins the next round.
+    async fn advance(&mut self, rounds: Rounds) -> Result<(), Refusal> {
+        if rounds.current >= rounds.total {
+            return self.end(TournamentStatus::Finished, None).await;
+        }
+        let field = self.field();
+        if field.len() < 2 {
+            return self.end(TournamentStatus::Finished, Some(EarlyEnd::TooFew)).await;
+        }
+        // Pairing before the break shows that there is a next round. It is done again after it, for latecomers.
+        let scores = self.tally.scores.clone();
+        let paired = tokio::task::spawn_blocking(move || swiss::pair(field, &scores, &mut rand::rng()));
+        let Some(paired) = paired.await.map_err(|_| unanswered("tournament"))? else {
+            return self.end(TournamentStatus::Finished, Some(EarlyEnd::NoPairing)).await;
+        };
+        if rounds.current > 0 && self.round_break.is_none() {
+            let length = self.break_length().await?;
+            self.round_break = Some(RoundBreak::lasting(length));
+            self.announce_next_round(rounds, length).await;
+            if !length.is_zero() {
+                return Ok(());
+            }
+        }
+        self.begin_round(Rounds { current: rounds.current + 1, ..rounds }, paired).await
+    }
+
+    /// Only a full screen needs a break, because there the next match takes the place of the standings.
+    async fn break_length(&self) -> Result<Duration, Refusal> {
+        let players: Vec<_> = self.field().into_iter().filter_map(|index| self.player(index)).collect();
+        let has_reader = self.lobby.read(move |lobby| players.iter().any(|it| lobby.has_full_screen(*it)));
+        let is_needed = self.stored.plan.is_live() && has_reader.await?;
+        Ok(if is_needed { RoundBreak::READING_TIME } else { Duration::ZERO })
+    }
+
+    /// Tells each player where they stand, and when the next round starts.
+    async fn announce_next_round(&self, rounds: Rounds, wait: Duration) {
+        let when = if wait.is_zero() { "now".to_owned() } else { format!("in {}", words::duration(wait)) };
+        let next = format!("Round {} of {} starts {when}.", rounds.current + 1, rounds.total);
+        let title = self.stored.plan.title();
+        for &(rank, index) in &self.tally.ranking {
+            if self.stored.entrants[index].entry == Entry::Active {
+                let points = words::count(self.tally.scores[index].points, "point");
+                self.tell(&[index], format!("{title}: you are in place {rank}, with {points}. {next}")).await;
+            }
+        }
     }
 
     fn patience(&self) -> Patience {
@@ -86,6 +126,7 @@ impl Task {
         })
         .await?;
         self.roll_call = RollCall::new(ids);
+        self.round_break = None;
         let title = self.stored.plan.title();
         let news = format!("You have no opponent in round {number} of {title}, so you get 1 point.");
         self.tell(round.bye.as_slice(), news).await;

@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use super::roll_call::RollCall;
+use super::round_break::RoundBreak;
 use super::tally::Tally;
 use super::{Order, Published, Shared, publishing};
 use crate::config::LiveConfig;
@@ -56,6 +57,8 @@ pub(super) struct Task {
     /// By entrant.
     pub(super) presences: Vec<Presence>,
     pub(super) roll_call: RollCall,
+    /// Set from the end of a Swiss round until the next is paired.
+    pub(super) round_break: Option<RoundBreak>,
     /// A match may have ended, or failed to start, since the store was last asked.
     pub(super) has_news: bool,
     /// An account may have been renamed or deleted since the entrants were read.
@@ -95,6 +98,7 @@ impl Task {
             store: shared.store.clone(),
             lobby: shared.lobby.clone(),
             roll_call: RollCall::new(Vec::new()),
+            round_break: None,
             presences: vec![Presence::new(Availability::Away); stored.entrants.len()],
             has_news: true,
             accounts_changed: true,

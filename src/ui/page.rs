@@ -188,6 +188,8 @@ pub(crate) enum Role {
     Question,
     /// Holds something that the player has typed, and so stays under a table that opens.
     Draft,
+    /// Shows a code that links a key or a browser, and so closes when one is linked.
+    LinkCode,
     Other,
 }
 

@@ -34,6 +34,16 @@ async fn a_new_key_is_told_how_to_link_and_linking_absorbs_its_account() {
 }
 
 #[tokio::test]
+async fn the_page_of_a_link_code_closes_when_the_code_is_used() {
+    let server = Server::start().await;
+    let ann = server.player("ann").command("link").screen().await;
+    let shown = ann.wait_for("Within ten minutes").await;
+    let line = shown.lines().find_map(|line| line.trim().strip_prefix("/link ")).unwrap();
+    server.player("laptop").json().await.ok(&format!("link {line}")).await;
+    assert!(!ann.wait_for("Another key is now linked").await.contains("Within ten minutes"));
+}
+
+#[tokio::test]
 async fn a_session_that_links_goes_on_as_the_account() {
     let server = Server::start().await;
     let (mut ann, mut laptop) = (server.player("ann").json().await, server.player("laptop").json().await);

@@ -233,6 +233,7 @@ async fn a_projector_shows_the_round_in_large_letters() {
     let projector = server.player("ann").size(200, 55).command(&format!("standings {code}")).screen().await;
     let middle_row_of_round_1 = "█▄▀ █  █ █ █ █▀▄█ █ █    ▀█";
     projector.wait_for(middle_row_of_round_1).await;
+    projector.wait_for("[2:00]").await;
 }
 
 #[tokio::test]
@@ -256,4 +257,64 @@ async fn a_round_names_itself_at_the_tables_and_its_bye_in_the_standings() {
     let projector =
         server.player("teacher").size(200, 55).command(&format!("standings {code}")).screen().await;
     assert_eq!(projector.wait_for("sits out").await.matches("sits out").count(), 1);
+}
+
+#[tokio::test]
+async fn a_player_on_the_full_screen_gets_a_break_to_read_the_standings() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss --name Lunch").await;
+    let mut players = entered(&server, &code, &["bob", "cleo", "dev"]).await;
+    let ann = server.player("ann").command(&format!("join {code}")).screen().await;
+    ann.wait_for("You are in").await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    ann.wait_for("round 1 of 3").await;
+    for player in &mut players {
+        player.event("state").await;
+    }
+    let first_round = standings(&server, &code).await;
+    for game in first_round["matches"].as_array().unwrap() {
+        let names = game["players"].as_array().unwrap();
+        let (name, result) =
+            if names.contains(&json!("ann")) { (&json!("ann"), "win") } else { (&names[0], "draw") };
+        teacher.ok(&format!("tournament decide {code} {} {result}", name.as_str().unwrap())).await;
+    }
+    ann.wait_for("Lunch: you are in place 1, with 1 point. Round 2 of 3 starts in 8 seconds.").await;
+    let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
+    assert_eq!(paused["round"], 1);
+    let wall = server.player("teacher").size(200, 55).command("standings").screen().await;
+    wall.wait_for("Round 1 of 3 is over.").await;
+    ann.wait_for("round 2 of 3").await;
+    assert_eq!(standings(&server, &code).await["next_round"], Value::Null);
+}
+
+#[tokio::test]
+async fn programs_go_straight_on_to_the_next_round() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss").await;
+    let mut players = entered(&server, &code, &["ann", "bob", "cleo", "dev"]).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    for player in &mut players {
+        player.event("state").await;
+        player.ask("resign --ply 0").await;
+    }
+    players[0]
+        .wait_until("the news", |it| it["message"].to_string().contains("Round 2 of 3 starts now"))
+        .await;
+}
+
+#[tokio::test]
+async fn standings_need_a_code_only_when_it_is_unclear_which_are_meant() {
+    let server = Server::start().await;
+    let mut ann = server.player("ann").json().await;
+    assert_eq!(ann.refused("standings").await, "bad_arguments");
+    let first = create(&mut ann, "dots --format swiss").await;
+    assert_eq!(ann.ask("standings").await["code"], first);
+    let second = create(&mut ann, "four --format swiss").await;
+    assert!(ann.ask("standings").await["message"].to_string().contains("several"));
+    for code in [&first, &second] {
+        ann.ok(&format!("tournament cancel {code}")).await;
+        assert_eq!(ann.ask("standings").await["code"], second);
+    }
 }

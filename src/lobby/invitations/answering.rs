@@ -61,14 +61,7 @@ impl Invitations {
                 online.info.server.line_as("guest")
             )));
         }
-        if context.roster.blocked_by(table.host_id()).contains(&joiner) {
-            return Err(ErrorCode::Unavailable.because("You cannot join that table."));
-        }
-        if table.proposal.rated == Some(true) && joiner.is_guest() {
-            return Err(
-                ErrorCode::KeyNeeded.because("That table is for a rated match, so you need an SSH key.")
-            );
-        }
+        table.check_admits(context.roster, joiner)?;
         if table.proposal.listed {
             context.walkouts.check(joiner)?;
         }

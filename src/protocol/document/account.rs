@@ -1,7 +1,7 @@
 //! Answers about the player's own account.
 
 use super::{Document, Row, Section};
-use crate::protocol::{Player, words};
+use crate::protocol::{Player, Secret, SecretKind, words};
 
 /// `key` is the fingerprint that the session signed in with.
 pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Document {
@@ -17,17 +17,13 @@ pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Docum
     Document::new("Who you are", sections).for_copying()
 }
 
-/// A link or recovery code, and the `instructions` for using it.
-pub(crate) fn secret(code: &str, instructions: &str) -> Document {
-    let command = format!("/link {code}");
-    let code = if instructions.contains(&command) {
-        Section::Highlight(command)
-    } else if instructions.contains(code) {
-        Section::Highlight(code.to_owned())
-    } else {
-        Section::Paragraph(format!("Your code is {code}"))
+pub(crate) fn secret(Secret { kind, code, instructions }: &Secret) -> Document {
+    let to_type = match kind {
+        SecretKind::Link | SecretKind::Recovery => format!("/link {code}"),
+        SecretKind::Readmission => code.clone(),
     };
-    Document::new("Your code", vec![code, Section::Paragraph(instructions.to_owned())]).for_copying()
+    let sections = vec![Section::Highlight(to_type), Section::Paragraph(instructions.clone())];
+    Document::new("Your code", sections).for_copying()
 }
 
 /// How a guest comes back, and how they move to a key.

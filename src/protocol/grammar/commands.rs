@@ -292,7 +292,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Tournaments.command("tournament cancel", "tournament cancel CODE", "Cancel your tournament",
             |a| tournament::with_code(a, TournamentCommand::Cancel)),
         bare!(Tournaments, "tournaments", "List your tournaments, and those that anybody can join", Query::Tournaments),
-        Tournaments.command("standings", "standings CODE", "Show the scores in a tournament", tournament::standings)
+        Tournaments.command("standings", "standings [CODE]", "Show the scores in your tournament, or in another", tournament::standings)
             .taking(&[LIST, STANDINGS]),
 
         People.command("who", "who [TEXT]", "List who is here, or search their names for TEXT", queries::who)

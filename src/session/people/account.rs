@@ -4,8 +4,8 @@ use super::{Visitor, blocking, browsers, names, passes};
 use crate::limits::Rate;
 use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, Answer, Credential, ErrorCode, Event, Name, NoticeKind, Pass, PassInstructions, PlayerId,
-    Refusal, SanctionKind, Settings, clean,
+    AccountCommand, Answer, Credential, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal,
+    SanctionKind, Secret, SecretKind, Settings, clean,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
@@ -99,24 +99,23 @@ impl Accounts<'_> {
     async fn new_link_code(&self) -> Result<Answer, Refusal> {
         let key = self.0.request.key.as_deref().ok_or_else(|| key_needed("make a link code"))?;
         let code = self.0.services.store.new_link_code(self.0.id(), key).await?.to_string();
-        if let Some(url) = self.0.server_address().url("") {
-            let text = format!(
+        let instructions = match self.0.server_address().url("") {
+            Some(url) => format!(
                 "Within ten minutes, sign in with your other key, or open {url} in a browser and choose Search. Then type: /link {code}"
-            );
-            return Ok(Answer::Secret { code, text });
-        }
-        let text = format!("Within ten minutes, sign in with your other key and type: /link {code}");
-        Ok(Answer::Secret { code, text })
+            ),
+            None => format!("Within ten minutes, sign in with your other key and type: /link {code}"),
+        };
+        Ok(Answer::Secret(Secret { kind: SecretKind::Link, code, instructions }))
     }
 
     async fn new_recovery_code(&self) -> Result<Answer, Refusal> {
         let account = self.0.id_with_key("have a recovery code")?;
         let code = self.0.services.store.new_recovery_code(account).await?.to_string();
-        let text = format!(
+        let instructions = format!(
             "Keep this code safe: it is shown only now, and replaces any earlier one. \
              If you lose your keys, sign in with a new one and type: /link {code}"
         );
-        Ok(Answer::Secret { code, text })
+        Ok(Answer::Secret(Secret { kind: SecretKind::Recovery, code, instructions }))
     }
 
     /// With a pass, takes over that guest. With a link or recovery code, moves this key to the account that made it.
@@ -186,7 +185,7 @@ impl Accounts<'_> {
 /// Tells the account's sessions, one of which is probably showing the code, that it has been used.
 pub(super) async fn announce_link(user: &User, account: PlayerId, what: &str) {
     let news = format!("{what} is now linked to your account. To list your keys and browsers, type: /keys");
-    user.services.lobby.tell_players(vec![account], NoticeKind::Info.saying(news)).await;
+    user.services.lobby.tell_players(vec![account], Event::CodeUsed(news)).await;
 }
 
 fn no_pass() -> Refusal {

@@ -76,6 +76,11 @@ impl Queries<'_> {
             }
             Query::Tournaments => Answer::Tournaments(TournamentCommands(user).list().await?),
             Query::Standings(code, page) => {
+                let at_table = self.place.and_then(|place| place.setup.terms.tournament);
+                let code = match code.or(at_table.filter(|code| user.known_codes.contains(*code))) {
+                    Some(code) => code,
+                    None => TournamentCommands(user).own_code().await?,
+                };
                 Answer::Standings(TournamentCommands(user).standings(code, page).await?)
             }
             Query::Rules(game) => {
@@ -96,7 +101,7 @@ impl Queries<'_> {
         match query {
             Query::WhoAmI | Query::Help(_) | Query::Rules(_) | Query::Settings => true,
             // The full screen asks every second, and gets standings that are already in memory.
-            Query::Standings(code, _) => {
+            Query::Standings(Some(code), _) => {
                 self.wants.snapshots && self.user.services.tournaments.is_unfinished(*code)
             }
             _ => false,

@@ -100,16 +100,21 @@ impl TableFinder<'_> {
         Err(ErrorCode::NoSuchMatch.because(format!("You have no match {id}. See yours with: matches")))
     }
 
-    /// Tells a visitor with no name yet what a code leads to. This shows that the code is right, so a wrong one counts
-    /// as a guess. `None` for what is not a code.
+    /// Tells a visitor with no name yet what a code leads to, or why they cannot take part. This shows that the code is
+    /// right, so a wrong one counts as a guess. `None` for what is not a code.
     pub(crate) async fn describe(&self, typed: &str) -> Result<Option<String>, Refusal> {
         let services = &self.user.services;
         if let Some(code) = TournamentCode::parse(typed) {
             let card = &self.user.guess(services.tournaments.published(code)).await?.standings.card;
+            // A guest who is stored may have entered already.
+            if self.user.is_unsaved() {
+                card.check_open_to(self.user.id())?;
+            }
             return Ok(Some(format!("{} invites you to {}.", card.organiser, card.plan.title())));
         }
         let Some(code) = JoinCode::parse(typed) else { return Ok(None) };
-        let look_up = async { services.lobby.read(move |lobby| lobby.invitation_with_code(code)).await? };
+        let me = self.user.id();
+        let look_up = async { services.lobby.read(move |lobby| lobby.invitation_with_code(code, me)).await? };
         Ok(Some(match self.user.guess(look_up).await? {
             Some(Invitation { sender, from, terms, seats, .. }) => {
                 // Only a guest has no name, and a guest's match is never rated.

@@ -11,8 +11,9 @@ use super::people::passes;
 use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, StandingsPaging, StandingsView,
-    TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus, clean,
+    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, Secret, SecretKind, StandingsPaging,
+    StandingsView, TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
+    clean,
 };
 use crate::tournament::{Order, Published};
 
@@ -106,7 +107,11 @@ impl TournamentCommands<'_> {
         if address.url("").is_some() {
             text = format!("In a browser, choose Search, and type join and this code. Over SSH, {text}");
         }
-        Ok(Answer::Secret { code: pass.to_string(), text })
+        Ok(Answer::Secret(Secret {
+            kind: SecretKind::Readmission,
+            code: pass.to_string(),
+            instructions: text,
+        }))
     }
 
     /// Whether a fresh guest who joins a tournament may be an entrant who has come without their pass. It says so only
@@ -192,6 +197,23 @@ impl TournamentCommands<'_> {
         let you = standings.players.iter().position(|standing| standing.player == Some(me));
         let may_run = organiser == Some(me) || user.is_admin();
         Ok(StandingsView { standings, you, may_run, page })
+    }
+
+    /// The tournament that a player means by giving no code: one of theirs that is on, or else their latest.
+    pub(crate) async fn own_code(&self) -> Result<TournamentCode, Refusal> {
+        let services = &self.0.services;
+        let me = self.0.id();
+        let unfinished =
+            services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(me).map(|it| it.code)));
+        let why = match unfinished.await?[..] {
+            [only] => return Ok(only),
+            [] => match services.store.past_tournaments(me).await?.first() {
+                Some(latest) => return Ok(latest.code),
+                None => "You are in no tournament",
+            },
+            _ => "You are in several tournaments",
+        };
+        Err(ErrorCode::BadArguments.because(format!("{why}, so standings needs a code. See: tournaments")))
     }
 
     /// The player's own, then the other listed ones, then the latest of theirs that are over.

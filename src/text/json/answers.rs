@@ -272,8 +272,8 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 Self::Tournaments { tournaments: each(cards.iter().map(AsRef::as_ref)) }
             }
             Source::Standings(view) => Self::Standings(view.into()),
-            Source::Secret { code, text } => {
-                Self::Ok(Done { code: Some(code.clone()), message: Some(text), ..Done::default() })
+            Source::Secret(protocol::Secret { code, instructions, .. }) => {
+                Self::Ok(Done { code: Some(code.clone()), message: Some(instructions), ..Done::default() })
             }
             Source::Who { players, online } => Self::Who {
                 players: each(players.items.iter().map(|it| &**it)),

@@ -273,6 +273,9 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
             paused: it.paused.as_ref().map(|code| code.as_str()),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
+        Source::CodeUsed(news) => {
+            Event::Notice { kind: NoticeKind::Info, message: news, paused: None, r#match: None }
+        }
         Source::Tournament(standings) => Event::Tournament((&standings.card).into()),
         Source::State(state) => {
             Event::State(State::from(state.as_ref()).with_pass(pass.filter(|_| state.is_seated())))

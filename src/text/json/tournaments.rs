@@ -27,6 +27,8 @@ pub(in crate::text) struct Tournament<'a> {
     round: Option<usize>,
     /// How many rounds a Swiss has. Until it starts, this can change as players enter.
     rounds: Option<usize>,
+    /// In the break between two rounds of a Swiss: when the next starts.
+    next_round: Option<Time>,
     /// Why a Swiss ended before its last round.
     ended_early: Option<EarlyEnd>,
     /// How often each pair meets in a round robin.
@@ -127,6 +129,7 @@ impl<'a> From<&'a protocol::TournamentCard> for Tournament<'a> {
             minutes: plan.length.map(|length| length.as_secs_f64() / 60.0),
             round: card.rounds.map(|rounds| rounds.current),
             rounds: card.rounds.map(|rounds| rounds.total),
+            next_round: card.next_round.map(Time::from),
             ended_early: card.rounds.and_then(|rounds| rounds.early_end),
             cycles: (plan.format == TournamentFormat::RoundRobin).then_some(plan.cycles),
             closed: card.why_no_entry().is_some(),

@@ -12,7 +12,7 @@ use crate::protocol::{Answer, JoinCode, KeyInfo, LiveMatch, Paged, RecentResult,
 pub(super) fn answer(out: &mut Speech, answer: &Answer) {
     match answer {
         Answer::Pass(instructions) => out.document(&document::pass(instructions)),
-        Answer::Secret { code, text } => out.document(&document::secret(code, text)),
+        Answer::Secret(secret) => out.document(&document::secret(secret)),
         Answer::ExportLine(line) => out.document(&document::export(line)),
         Answer::Who { players, online } => out.document(&document::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => {

@@ -65,7 +65,7 @@ mod tests {
 
     use super::*;
     use crate::games::GameKind;
-    use crate::protocol::{MatchId, Name, OwnMatch, Paging, Terms, document};
+    use crate::protocol::{MatchId, Name, OwnMatch, Paging, Secret, SecretKind, Terms, document};
 
     fn read(document: &Document) -> String {
         let mut speech = Speech::default();
@@ -98,7 +98,8 @@ mod tests {
 
     #[test]
     fn a_code_is_said_once() {
-        assert_eq!(read(&document::secret("k7", "Type: link k7")), "Type: link k7\n");
-        assert_eq!(read(&document::secret("k7", "Keep it.")), "Your code is k7\nKeep it.\n");
+        let secret =
+            Secret { kind: SecretKind::Link, code: "k7".into(), instructions: "Type: /link k7".into() };
+        assert_eq!(read(&document::secret(&secret)), "Type: /link k7\n");
     }
 }

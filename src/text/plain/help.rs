@@ -2,15 +2,34 @@
 
 use super::Speech;
 use crate::games::GameKind;
-use crate::protocol::{Study, document, grammar};
+use crate::protocol::{Study, document, grammar, words};
+
+const KEEP_TEXT: &str =
+    "To get plain text like this every time, for example for a screen reader, type: set face text";
 
 pub(super) fn commands(out: &mut Speech, topic: Option<&str>, offered: grammar::CommandSet) {
     out.document(&document::help(topic, offered, false));
     if topic.is_none_or(|topic| topic == grammar::EVERY_COMMAND) {
-        out.line(
-            "To get plain text like this every time, for example for a screen reader, type: set face text",
-        );
+        out.line(KEEP_TEXT);
     }
+}
+
+/// Only the names, a line for each group. Read aloud, the whole list would take minutes.
+pub(super) fn in_lobby(out: &mut Speech, offered: grammar::CommandSet) {
+    let games = words::list(GameKind::ALL.iter().map(|game| format!("play {game}")), "or");
+    say!(out, "To play the computer, type {games}. To learn, type lessons or puzzle.");
+    for group in grammar::Group::ALL {
+        let commands = group.commands().filter(|command| offered.has(command));
+        // The first word stands for a family of commands, and is a topic of help.
+        let mut names: Vec<_> = commands.filter_map(|command| command.name.split(' ').next()).collect();
+        names.dedup();
+        if !names.is_empty() {
+            say!(out, "{}: {}.", group.title(), names.join(", "));
+        }
+    }
+    out.line("To hear what a command does, type help and its name, as in: help play");
+    say!(out, "To hear what they all do, type: help {}", grammar::EVERY_COMMAND);
+    out.line(KEEP_TEXT);
 }
 
 /// Short, since it is read out in the middle of a match.

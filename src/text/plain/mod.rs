@@ -103,6 +103,9 @@ impl Narrator {
             Event::Answer(Answer::Help { topic: None, .. }) if let Some(game) = self.table.game() => {
                 help::at_table(out, game)
             }
+            Event::Answer(Answer::Help { topic: None, offered }) if self.address.is_some() => {
+                help::in_lobby(out, *offered)
+            }
             Event::Answer(answer) => {
                 answers::answer(out, answer);
                 if std::mem::take(&mut self.opening) == Opening::OneOff {
@@ -128,6 +131,7 @@ impl Narrator {
                 say!(out, "{text} To play: resume {id}");
             }
             Event::Notice(notice) => out.line(&notice.text),
+            Event::CodeUsed(news) => out.line(news),
             Event::Tournament(standings) => tournaments::news(out, standings),
             Event::State(state) => {
                 self.study.take_if(|_| state.outcome.is_none() || cause == Cause::Arrived);

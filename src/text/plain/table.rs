@@ -106,7 +106,7 @@ impl Commentary {
         if let Some(tally) = &current.tally {
             out.line(tally);
         }
-        let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.days.is_none();
+        let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
         out.lines(is_in_live_tournament.then_some(words::NEXT_MATCH_OPENS));
         let reviewable = terms.game.has_review() && seats.len() == 2 && outcome.counted;
         let standings = terms

@@ -80,7 +80,9 @@ impl Item<'_> {
                 Effect::Send(Command::Resume(Some(id.to_string())))
             }
             Self::Pending(_) | Self::Seeking(_) => Effect::Open(Destination::Waiting),
-            Self::Tournament(card) => Effect::Send(Query::Standings(card.code, Default::default()).into()),
+            Self::Tournament(card) => {
+                Effect::Send(Query::Standings(Some(card.code), Default::default()).into())
+            }
             Self::Challenge(challenge) => Effect::Send(challenge.command()),
             Self::Live(live) => Effect::Send(Command::Watch(live.id.to_string())),
             Self::Recent(result) => Effect::Send(Query::Replay(result.id).into()),

@@ -36,14 +36,17 @@ use self::refreshed::Refreshed;
 use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
-use crate::protocol::Answer;
 use crate::protocol::document as documents;
+use crate::protocol::{Answer, SecretKind};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
     let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
-        Answer::Secret { code, text } => read(documents::secret(code, text)),
+        Answer::Secret(secret) if secret.kind == SecretKind::Link => {
+            Box::new(document::page(documents::secret(secret)).for_link_code())
+        }
+        Answer::Secret(secret) => read(documents::secret(secret)),
         Answer::Pass(instructions) => read(documents::pass(instructions)),
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),

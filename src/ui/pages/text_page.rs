@@ -90,6 +90,11 @@ impl TextPage {
         Self { role: Role::Help, ..self }
     }
 
+    /// It closes when its code has been used.
+    pub(super) fn for_link_code(self) -> Self {
+        Self { role: Role::LinkCode, ..self }
+    }
+
     /// Releases the mouse, and leaves out the border.
     pub(super) fn for_copying(self) -> Self {
         Self { to_copy: true, ..self }

@@ -86,6 +86,10 @@ impl Shell {
             }
             Event::Tournament(standings) => self.toasts.announce(standings.news(), Tone::Plain, now),
             Event::Chat(line) => self.hear(line),
+            Event::CodeUsed(news) => {
+                self.stack.retain(|layer| layer.page.role() != Role::LinkCode);
+                self.toasts.announce(news.clone(), Tone::Plain, now);
+            }
             Event::PassWanted(wanted) => self.open(Destination::Prompt(Question::Pass(wanted.clone()))),
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
@@ -209,7 +213,7 @@ impl Shell {
         if self.world.lobby.people.len() > SMALL_LOBBY {
             self.route(&Event::LobbySnapshot(Arc::default()));
         }
-        self.toasts.drop_reply(self.now);
+        self.toasts.make_way_for_table(self.now);
         match kept {
             Some(layer) => self.stack.push(layer),
             None => self.push(|cx| Box::new(TablePage::new(state.clone(), cx))),

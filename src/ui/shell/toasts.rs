@@ -7,6 +7,8 @@ use crate::ui::prelude::*;
 
 const MOST_WAITING: usize = 8;
 const MOST_ROWS: u16 = 6;
+/// How long a toast stays, beyond the time to read it, when something else needs its place.
+const SHORTEST_STAY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tone {
@@ -41,6 +43,13 @@ impl Toasts {
         self.drop_shown_if(|toast| toast.is_reply, now);
     }
 
+    /// A new table has opened. A reply was about the page before, and old news must not cover the table's header.
+    pub(super) fn make_way_for_table(&mut self, now: Instant) {
+        self.drop_reply(now);
+        let has_been_read = self.end_after(SHORTEST_STAY).is_some_and(|end| end <= now);
+        self.drop_shown_if(|toast| has_been_read && toast.tone == Tone::Plain, now);
+    }
+
     /// The player has acted on it.
     pub(super) fn drop_loud(&mut self, now: Instant) {
         self.drop_shown_if(|toast| toast.tone == Tone::Loud, now);
@@ -62,15 +71,18 @@ impl Toasts {
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        let toast = self.queue.front()?;
-        let least = match toast.tone {
-            _ if self.queue.len() > 1 => 1,
-            Tone::Plain => 3,
-            Tone::Bad => 5,
-            Tone::Loud => 10,
-        };
-        let reading = Duration::from_millis(40) * toast.text.len().min(500) as u32;
-        Some(self.shown_since? + Duration::from_secs(least) + reading)
+        self.end_after(match self.queue.front()?.tone {
+            _ if self.queue.len() > 1 => SHORTEST_STAY,
+            Tone::Plain => Duration::from_secs(3),
+            Tone::Bad => Duration::from_secs(5),
+            Tone::Loud => Duration::from_secs(10),
+        })
+    }
+
+    /// When the shown toast has been up for the time to read it, and for `stay`.
+    fn end_after(&self, stay: Duration) -> Option<Instant> {
+        let reading = Duration::from_millis(40) * self.queue.front()?.text.len().min(500) as u32;
+        Some(self.shown_since? + reading + stay)
     }
 
     /// Returns whether a toast has gone.

@@ -105,7 +105,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
             // A stranger who only looks on is not shown the code.
             let is_member = state.is_seated() || cx.world.tournament(state.terms.tournament).is_some();
             if let Some(code) = state.terms.tournament.filter(|_| is_member) {
-                cx.send(Query::Standings(code, Default::default()).into());
+                cx.send(Query::Standings(Some(code), Default::default()).into());
             }
         }
         Choice::Pause(code) => {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
 use crate::protocol::{
-    Agenda, Answer, EntrantActivity, Event, MatchId, Name, Points, Query, Standing, TournamentCode,
-    TournamentStatus,
+    Agenda, Answer, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Standing,
+    TournamentCode, TournamentStatus,
 };
 use crate::ui::table::tests::rig::Match;
 
@@ -19,7 +19,8 @@ fn projector(count: usize) -> Rig {
 
 fn projector_with(count: usize, status: TournamentStatus) -> Rig {
     let code = TournamentCode::parse(samples::ROUND_ROBIN).unwrap();
-    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(Some(code), Default::default()))
+    else {
         panic!()
     };
     let standings = Arc::make_mut(&mut view.standings);
@@ -83,6 +84,18 @@ fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
     table.state.terms.tournament = code;
     rig.show(table.play("1 4 2 5 3").event());
     rig.sees("it opens by itself");
+}
+
+#[test]
+fn news_that_has_been_read_makes_way_for_a_new_table() {
+    for (seconds, is_still_shown) in [(0, true), (2, false)] {
+        let mut rig = Rig::new(80, 24);
+        rig.show(NoticeKind::Info.saying("Waiting for dan."));
+        rig.wait(Duration::from_secs(seconds));
+        rig.sees("Waiting for dan.");
+        rig.show(Match::new("tictactoe", 2).event());
+        assert_eq!(rig.text().contains("Waiting for dan."), is_still_shown);
+    }
 }
 
 #[test]

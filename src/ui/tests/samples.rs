@@ -234,6 +234,7 @@ pub(super) fn card(code: &str) -> TournamentCard {
         is_closed: false,
         rounds: None,
         due: None,
+        next_round: None,
     }
 }
 
@@ -304,7 +305,7 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::Challenges(page) => Answer::Challenges(page.of(std::iter::once(challenge("zoë")))),
         Query::Tournaments => Answer::Tournaments([ROUND_ROBIN, ARENA].map(card).map(Arc::new).into()),
         Query::Standings(code, page) => {
-            let standings = Arc::new(standings(card(code.as_str())));
+            let standings = Arc::new(standings(card(code.unwrap().as_str())));
             Answer::Standings(StandingsView { standings, you: Some(2), may_run: true, page: *page })
         }
         Query::Profile(name) => Answer::Profile(Box::new(profile(whose(name)))),

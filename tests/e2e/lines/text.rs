@@ -145,6 +145,28 @@ async fn help_and_rules_are_plain() {
 }
 
 #[tokio::test]
+async fn help_in_a_session_names_the_commands_in_a_few_lines() {
+    let server = Server::start().await;
+    let told = server.player("ann").pipe("help\n").await.output;
+    assert_says(
+        &told,
+        &[
+            "Starting a match: play, levels,",
+            "Tournaments: tournament, tournaments, standings.",
+            "type: help all",
+        ],
+    );
+    assert!(told.lines().count() < 20 && !told.contains("admin ban"), "{told}");
+}
+
+#[tokio::test]
+async fn a_list_of_moves_says_what_its_numbers_are() {
+    let server = Server::start().await;
+    let told = server.player("ann").command("play four --first me").pipe("4\nmoves\n").await.output;
+    assert_says(&told, &["Moves: you column 4; computer column "]);
+}
+
+#[tokio::test]
 async fn a_restart_goes_straight_to_the_new_match() {
     let server = Server::start().await;
     let told = server.player("ann").command("play tictactoe").pipe("5\nrestart\nresign").await.output;

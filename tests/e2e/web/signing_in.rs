@@ -170,6 +170,20 @@ async fn a_link_asks_for_a_name_first_and_a_dead_one_leads_to_the_lobby() {
 }
 
 #[tokio::test]
+async fn a_visitor_who_cannot_take_part_is_told_so_and_is_not_asked_for_a_name() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let closed = ann.ok("tournament create dots --format swiss").await["code"].take();
+    ann.ok(&format!("tournament close {}", closed.as_str().unwrap())).await;
+    let rated = ann.ok("tournament create dots --format swiss --rated").await["code"].take();
+    let table = ann.ok("open dots --rated").await["code"].take();
+    for (code, why) in [(closed, "has closed"), (rated, "is rated"), (table, "for a rated match")] {
+        let mut tab = Browser::new(&server).open(&format!("/join/{}", code.as_str().unwrap())).await;
+        assert!(!tab.wait_for(why).await.contains("What is your name?"));
+    }
+}
+
+#[tokio::test]
 async fn dead_links_count_as_guesses_after_which_a_right_one_shows_nothing() {
     let limits = "[limits]\nexempt = []\nwrong_codes_per_minute = 1\naddress_share = 2";
     let server = serve(Setup::new().limited().config(limits)).await;

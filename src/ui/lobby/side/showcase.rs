@@ -33,5 +33,5 @@ pub(super) fn render_match(area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let world = ui.world();
     let Some(state) = &world.lobby.featured else { return };
     let inner = panel(format!("Live: {}", state.terms.game.title()), false, ui.look).surround(area, buf);
-    MatchPreview(state).render(inner, buf, ui);
+    MatchPreview { state, has_clocks: false }.render(inner, buf, ui);
 }

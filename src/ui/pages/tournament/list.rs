@@ -88,7 +88,7 @@ impl Page for TournamentList {
         let found = frame::list_input(&self.keymap(), &mut self.selection, self.cards.len(), &input);
         match (found.map(|(action, _)| action), self.cards.get(self.selection.index)) {
             (Some(Action::Open), Some(card)) => {
-                cx.send(Query::Standings(card.code, Default::default()).into())
+                cx.send(Query::Standings(Some(card.code), Default::default()).into())
             }
             (Some(Action::Create), _) | (Some(Action::Open), None) => EMPTY.take_offer(cx),
             (Some(Action::Join), _) => cx.open(Destination::Prompt(Question::JoinCode)),

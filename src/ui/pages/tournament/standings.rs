@@ -287,7 +287,7 @@ impl Page for StandingsPage {
 
     fn tick(&mut self, cx: &mut Context) {
         self.refresh = None;
-        cx.send(Query::Standings(self.code(), Default::default()).into());
+        cx.send(Query::Standings(Some(self.code()), Default::default()).into());
     }
 
     fn title(&self, _world: &World) -> Option<String> {

@@ -29,10 +29,16 @@ impl StandingsPage {
     /// "12:40", and what that is the time until. It asks for the frame of its next second.
     fn countdown(&self, ui: &mut Ui) -> Option<(String, &'static str)> {
         let card = &self.view.standings.card;
-        let left = words::until(card.due.filter(|_| !card.status.is_over())?);
+        let (time, what) = match (card.status, card.next_round) {
+            (TournamentStatus::Open, _) => (card.due?, "to go"),
+            (TournamentStatus::Running, Some(start)) => (start, "to the next round"),
+            (TournamentStatus::Running, None) => (card.due?, "left"),
+            (TournamentStatus::Finished | TournamentStatus::Cancelled, _) => return None,
+        };
+        let left = words::until(time);
         (left < LONGEST_COUNTDOWN).then(|| {
             ui.wake_at(ui.now + to_next_second(left));
-            (words::clock(left), if card.status == TournamentStatus::Open { "to go" } else { "left" })
+            (words::clock(left), what)
         })
     }
 
@@ -51,6 +57,11 @@ impl StandingsPage {
             }
             (TournamentStatus::Open, None) if self.view.may_run => {
                 "When everybody is in, press S.".to_owned()
+            }
+            (_, None | Some(EntrantActivity::Ready))
+                if let Some(rounds) = card.rounds.filter(|_| card.next_round.is_some()) =>
+            {
+                format!("Round {} of {} is over. The next starts in a moment.", rounds.current, rounds.total)
             }
             // The organiser's screen may be on a wall, where others would take a key as meant for them.
             (_, None) if self.view.may_run => self.holdup()?,
@@ -212,7 +223,7 @@ impl StandingsPage {
         match standings.top_board.as_ref().filter(|top| fits(&top.view)) {
             Some(top) => {
                 let inner = panel("Top board", false, look).surround(aside, buf);
-                MatchPreview(top).render(inner, buf, ui);
+                MatchPreview { state: top, has_clocks: is_wall }.render(inner, buf, ui);
                 ui.clickable(inner, 'w');
             }
             None if let Some(url) = self.link(ui)
