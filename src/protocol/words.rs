@@ -144,9 +144,11 @@ pub(crate) fn toss_result(state: &TableState, name_of: impl Fn(Seat) -> String) 
 }
 
 /// "ann wins", "ann wins: bob resigned", "The players agreed to a draw". No full stop.
-pub(crate) fn outcome(seats: &[SeatInfo], outcome: &Outcome) -> String {
+pub(crate) fn outcome(terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> String {
     let Some(winner) = outcome.winner.and_then(|seat| seats.get(seat.index())) else {
         return match outcome.reason {
+            // Its organiser may have given it a result.
+            Reason::Aborted if terms.tournament.is_some() => "Stopped: the standings show how it counts",
             Reason::Aborted => "Cancelled: the match does not count",
             Reason::Agreed => "The players agreed to a draw",
             Reason::Played => "A draw",
@@ -216,7 +218,7 @@ pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
         }
         Event::Over { id, terms, seats, outcome: ended, .. } => {
             let game = terms.game.title();
-            let result = outcome(seats, ended);
+            let result = outcome(terms, seats, ended);
             NoticeKind::Info.about(*id, format!("Your match {id} of {game} is over. {result}."))
         }
         Event::Notice(Notice { kind, text, match_id: Some(id), .. }) => {
@@ -367,7 +369,7 @@ mod tests {
         let seat = |name| SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: String::new() };
         let told = |winner: Option<usize>, reason| {
             let ended = Outcome { winner: winner.map(Seat::new), reason, counted: true, ratings: Vec::new() };
-            outcome(&[seat("ann"), seat("bob")], &ended)
+            outcome(&Terms::standard(GameKind::Dots), &[seat("ann"), seat("bob")], &ended)
         };
         assert_eq!(told(Some(0), Reason::Played), "ann wins");
         assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");

@@ -279,6 +279,7 @@ async fn a_player_on_the_full_screen_gets_a_break_to_read_the_standings() {
             if names.contains(&json!("ann")) { (&json!("ann"), "win") } else { (&names[0], "draw") };
         teacher.ok(&format!("tournament decide {code} {} {result}", name.as_str().unwrap())).await;
     }
+    ann.wait_for("Stopped").await;
     ann.wait_for("Lunch: you are in place 1, with 1 point. Round 2 of 3 starts in 8 seconds.").await;
     let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
     assert_eq!(paused["round"], 1);
@@ -297,7 +298,9 @@ async fn programs_go_straight_on_to_the_next_round() {
     teacher.ok(&format!("tournament start {code}")).await;
     for player in &mut players {
         player.event("state").await;
-        player.ask("resign --ply 0").await;
+    }
+    for game in standings(&server, &code).await["matches"].as_array().unwrap() {
+        teacher.ok(&format!("tournament decide {code} {} draw", game["players"][0].as_str().unwrap())).await;
     }
     players[0]
         .wait_until("the news", |it| it["message"].to_string().contains("Round 2 of 3 starts now"))

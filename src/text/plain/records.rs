@@ -85,7 +85,7 @@ pub(super) fn summary(summary: &MatchSummary) -> String {
         words::terms(&summary.terms),
         words::list(players, "and"),
         words::ago(summary.ended, Timestamp::now()),
-        words::outcome(&summary.seats, &summary.outcome),
+        words::outcome(&summary.terms, &summary.seats, &summary.outcome),
         notes.into_iter().flatten().collect::<String>(),
         summary.id
     )

@@ -88,7 +88,7 @@ impl Commentary {
         let current = self.current.as_ref().filter(|current| current.id == id);
         let which =
             current.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
-        say!(out, "{which} is over. {}.", words::outcome(seats, outcome));
+        say!(out, "{which} is over. {}.", words::outcome(terms, seats, outcome));
         if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
             out.line("It ended before every player had moved, so it does not count.");
         }
@@ -191,7 +191,7 @@ impl MatchCommentary {
             spectators(out, state);
             if let Some(outcome) = &state.outcome {
                 let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
-                say!(out, "The match is over. {}.", words::outcome(&seats, outcome));
+                say!(out, "The match is over. {}.", words::outcome(&state.terms, &seats, outcome));
             }
         }
         if cause == Cause::Asked || !state.computer_to_move() {

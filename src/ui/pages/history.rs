@@ -70,7 +70,7 @@ fn details(result: &MatchSummary, look: Look) -> [Line<'static>; 2] {
     let score = if result.terms.to > 1 { format!(", {}", score.join("-")) } else { String::new() };
     let hinted = if result.hinted { ", with hints" } else { "" };
     [
-        format!("  {}{score}{hinted}", words::outcome(&result.seats, &result.outcome)).into(),
+        format!("  {}{score}{hinted}", words::outcome(&result.terms, &result.seats, &result.outcome)).into(),
         Line::styled(format!("  {}, match {}", words::terms(&result.terms), result.id), look.muted),
     ]
 }

@@ -100,6 +100,6 @@ impl ReplayPage {
         let is_the_end = self.shown == self.length() && self.round + 1 == self.replay.rounds.len();
         let round =
             view.ending(scene.cast).filter(|_| summary.outcome.reason == Reason::Played || !is_the_end);
-        round.or_else(|| is_the_end.then(|| words::outcome(&summary.seats, &summary.outcome)))
+        round.or_else(|| is_the_end.then(|| words::outcome(&summary.terms, &summary.seats, &summary.outcome)))
     }
 }

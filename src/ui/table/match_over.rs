@@ -61,7 +61,7 @@ impl<'a> MatchOver<'a> {
         let is_one_round = state.terms.to == 1 && self.outcome.reason == Reason::Played;
         let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
         let ending = state.view.ending(&by_name).filter(|_| is_one_round);
-        let verdict = ending.unwrap_or_else(|| words::outcome(&seats, self.outcome));
+        let verdict = ending.unwrap_or_else(|| words::outcome(&state.terms, &seats, self.outcome));
         Span::styled(with_emoji(verdict, self.outcome.winner, state, self.look), self.look.notable)
     }
 

@@ -1,5 +1,7 @@
 //! Somebody else's match, small: who plays, and the board.
 
+use ratatui::layout::Size;
+
 use super::seats::{SeatLine, Seats};
 use crate::games::Seat;
 use crate::protocol::TableState;
@@ -18,8 +20,10 @@ impl StatefulWidget for MatchPreview<'_> {
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let look = ui.look;
         let Self { state, has_clocks } = self;
-        let [line, field] = Layout::vertical([Length(1), Min(0)]).spacing(1).areas(area);
         let board = boards::of(&state.view);
+        // In a tall panel, the names stay with the board.
+        let board_rows = board.size(Size::new(area.width, area.height.saturating_sub(2))).height;
+        let [line, field] = Layout::vertical([1, board_rows]).spacing(1).flex(Flex::Center).areas(area);
         let cast = state.cast();
         let scene = &Scene::still(board, &cast, &state.seats, look);
         let mut seats = state.seats.clone();
