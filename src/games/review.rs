@@ -77,7 +77,7 @@ impl Step {
             1.. => "wins".to_owned(),
             _ => format!("loses by only {}", -was),
         };
-        Some(format!("Better was {}, which {result}.", self.better?))
+        Some(format!("Better was {}{}, which {result}.", game.move_label(), self.better?))
     }
 
     /// The idea that it missed.

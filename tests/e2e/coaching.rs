@@ -103,7 +103,10 @@ async fn a_review_lights_up_the_chain_and_plays_the_punishment_out() {
     }
     let told = server.player("bob").run(&format!("review {id}")).await.output;
     let reason = "Taking the last two boxes means that you must open the chain of 4. Leaving them would have made ann open it.";
-    assert!(told.contains(reason) && told.contains("Best play after move 16: e1e2, "), "{told}");
+    assert!(
+        told.contains(reason) && told.contains("Best play by both sides after move 16: e1e2, "),
+        "{told}"
+    );
 
     let screen = server.player("bob").env("NO_COLOR", "1").screen().await;
     screen.command(&format!("review {id}")).await;

@@ -61,8 +61,11 @@ async fn a_review_in_text_leaves_out_repeated_reasons_and_those_for_the_opponent
         told.contains("Move 1: You played 1. bob wins with best play. You played too far from"),
         "{told}"
     );
-    assert!(told.contains("Move 3: You played 1. That was a mistake. Better was 4,"), "{told}");
-    assert!(told.contains("Move 2: bob played 1. That was a mistake. Better was 4, which wins."), "{told}");
+    assert!(told.contains("Move 3: You played 1. That was a mistake. Better was column 4,"), "{told}");
+    assert!(
+        told.contains("Move 2: bob played 1. That was a mistake. Better was column 4, which wins."),
+        "{told}"
+    );
 }
 
 #[tokio::test]

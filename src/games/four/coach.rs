@@ -143,7 +143,9 @@ fn missed_win(finish: &Finish, names: &Names) -> Diagnosis {
         Trap::NoSafeMove => {
             format!("{subject} missed a win. The way was to {}", finish.waiting_plan(theme, opponent))
         }
-        _ if finish.moves == 1 => format!("{subject} could have made {made}. Only one can be blocked."),
+        _ if finish.moves == 1 => {
+            format!("{subject} missed a move that leads to {made}. Only one can be blocked.")
+        }
         _ if is_forcing_line => {
             format!(
                 "{subject} could have won by making one threat after another. In {moves}, that leads to {made}."

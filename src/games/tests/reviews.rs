@@ -21,7 +21,7 @@ fn a_review_marks_the_move_that_lost() {
         review.steps[1].comment.as_deref(),
         Some(
             "Now player 1 can make a fork in 2 moves: two threats at once, in the left column and the diagonal \
-             from 3 to 7. Only one can be blocked. Better was 5, which holds the draw."
+             from 3 to 7. Only one can be blocked. Better was cell 5, which holds the draw."
         )
     );
 }
@@ -90,7 +90,7 @@ fn only_a_round_that_is_played_out_ends_level() {
 #[test]
 fn a_quiet_move_is_praised_only_for_what_was_counted() {
     let comment = review("tictactoe 3x3", "5 2").steps.remove(1).comment.unwrap();
-    assert!(comment.ends_with("Better was 1, which holds the draw."), "{comment}");
+    assert!(comment.ends_with("Better was cell 1, which holds the draw."), "{comment}");
     let hint = super::mover(&position("tictactoe 3x3", "")).hint(ample(), &mut super::rng(0)).unwrap();
     assert_eq!(hint.why, "holds the draw, and wins against 7 of the 8 replies");
 }

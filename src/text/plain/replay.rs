@@ -118,7 +118,7 @@ fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usi
         if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
             let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
             let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
-            say!(out, "Best play after move {}: {}{rest}.", index + 1, line.join(", "));
+            say!(out, "Best play by both sides after move {}: {}{rest}.", index + 1, line.join(", "));
         }
         before = standing;
     }

@@ -65,9 +65,9 @@ fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
     let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
     rig.shows("You lost the round at move").shows("Move 2 of 5").shows("★").shows("??");
     rig.resize(40, 16).shows("You lost the round at move 2").press("←→");
-    rig.hides("You lost").shows("Better was 5").shows("a mistake").press("←");
+    rig.hides("You lost").shows("Better was cell 5").shows("a mistake").press("←");
     rig.hides("Better was").shows("It is a draw").press("m");
-    rig.shows("Better was 5");
+    rig.shows("Better was cell 5");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn a_comment_wraps_inside_its_own_panel() {
     let rows: Vec<_> =
         panel.map(|row| row.strip_suffix('│').unwrap().rsplit('│').next().unwrap().trim()).collect();
     assert!(
-        rows.len() > 1 && rows.join(" ").contains("Only one can be blocked. Better was 5, which"),
+        rows.len() > 1 && rows.join(" ").contains("Only one can be blocked. Better was cell 5, which"),
         "{text}"
     );
     assert!(rows.join(" ").ends_with('.'), "{text}");
