@@ -245,7 +245,10 @@ impl PendingMatch {
             return Err(ErrorCode::Unavailable.because("You cannot join that table."));
         }
         if self.proposal.rated == Some(true) && joiner.is_guest() {
-            let why = "That table is for a rated match, so you need an SSH key.";
+            let host = &self.host.player.name;
+            let why = format!(
+                "That table is for a rated match, so you need an SSH key. Or ask {host} for a casual one."
+            );
             return Err(ErrorCode::KeyNeeded.because(why));
         }
         Ok(())
@@ -295,6 +298,7 @@ impl PendingMatch {
             open_seats: self.open_seats(),
             code: self.code,
             listed: self.proposal.listed,
+            keys_only: self.proposal.rated == Some(true),
             lasting: self.lasting,
             expires: self.expires,
         }

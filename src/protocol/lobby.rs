@@ -146,6 +146,8 @@ pub(crate) struct Pending {
     pub(crate) open_seats: usize,
     pub(crate) code: Option<JoinCode>,
     pub(crate) listed: bool,
+    /// It is only for a rated match, so no guest can join.
+    pub(crate) keys_only: bool,
     /// The invited player was away, so the invitation outlasts this visit.
     pub(crate) lasting: bool,
     pub(crate) expires: Timestamp,

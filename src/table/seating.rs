@@ -17,6 +17,21 @@ impl Table {
             self.give_place(session);
         }
         self.send_state(Cause::Arrived, None, &[]);
+        // In a match of days, nobody expects the others to be here.
+        if self.sheet.setup.terms.days.is_none() {
+            self.announce_missing_players();
+        }
+    }
+
+    /// A host may have left between sending a link and a friend's following it.
+    fn announce_missing_players(&mut self) {
+        let setup = Arc::clone(&self.sheet.setup);
+        for seat in setup.seats.iter().filter(|seat| !seat.local) {
+            if let Some(player) = seat.owner.player().filter(|_| !self.attendance.has(seat.owner)) {
+                let text = format!("{} is not here just now. Let them know that you have joined.", seat.name);
+                self.announce_presence(seat.owner, player, text);
+            }
+        }
     }
 
     /// Seats a player or a spectator at a match that has already started.

@@ -52,6 +52,9 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
         } else {
             words::count(pending.open_seats, "friend")
         };
+        lines.extend(
+            pending.keys_only.then(|| Line::styled("Only a player with an SSH key can join.", look.notable)),
+        );
         if let Some(url) = address.join_url(code) {
             lines.extend([
                 Line::styled(format!("Send this link to {whom}:"), look.muted),

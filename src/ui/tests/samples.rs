@@ -88,6 +88,7 @@ pub(super) fn invitation(from: &str) -> Invitation {
 pub(super) fn open_table() -> Pending {
     Pending {
         listed: false,
+        keys_only: false,
         terms: Terms::standard(GameKind::Dots),
         awaited: Vec::new(),
         open_seats: 1,

@@ -197,6 +197,20 @@ async fn dead_links_count_as_guesses_after_which_a_right_one_shows_nothing() {
 }
 
 #[tokio::test]
+async fn a_friend_is_told_if_the_host_has_closed_their_tab() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let mut tab = Browser::new(&server).open("/").await;
+    tab.press("/name bea\r/open dots\r").await;
+    let shown = tab.wait_for("The code is ").await;
+    let code = &shown.split_once("The code is ").unwrap().1[..6];
+    drop(tab);
+    eventually("bea to go", async || ann.ask("who").await["online"] == 1).await;
+    ann.ok(&format!("join {code}")).await;
+    ann.wait_until("the notice", |it| it["message"].to_string().contains("bea is not here just now")).await;
+}
+
+#[tokio::test]
 async fn a_browser_that_comes_back_to_its_open_table_is_shown_the_link_again() {
     let server = serve(Setup::new()).await;
     let mut browser = Browser::new(&server);
