@@ -108,7 +108,7 @@ impl Answer {
 pub(crate) struct Secret {
     pub(crate) kind: SecretKind,
     pub(crate) code: String,
-    /// How to use it, with the code in them.
+    /// Sentences that say how to use the code, and that include it.
     pub(crate) instructions: String,
 }
 

@@ -264,8 +264,7 @@ pub(crate) enum Query {
     Challenges(Paging),
     /// Your own, and the listed ones.
     Tournaments,
-    /// The paging is of its matches.
-    /// Without a code, those of the player's own tournament.
+    /// Without a code, the tournament is the player's own.
     Standings(Option<TournamentCode>, super::StandingsPaging),
     Rules(Option<GameKind>),
     /// With the name of a command, that command's own help.

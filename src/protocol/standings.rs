@@ -152,6 +152,18 @@ impl Standings {
         this_round.any(|it| it.second.is_none() && self.row_of[it.first] == Some(row))
     }
 
+    /// "6", or "6 then 2.5" where it takes the second tie-break to part this player from another.
+    pub(crate) fn tie_break_of(&self, own: &Standing) -> String {
+        let is_parted_by_second = |other: &Standing| {
+            (other.points, other.tie_break) == (own.points, own.tie_break)
+                && other.second_tie_break != own.second_tie_break
+        };
+        match own.second_tie_break.filter(|_| self.players.iter().any(is_parted_by_second)) {
+            Some(second) => format!("{} then {second}", own.tie_break),
+            None => own.tie_break.to_string(),
+        }
+    }
+
     /// Whom the player in this row is playing now.
     pub(crate) fn opponent_of(&self, row: usize) -> Option<&Standing> {
         let own = self.players.get(row).filter(|own| own.activity == EntrantActivity::Playing)?;

@@ -147,8 +147,8 @@ pub(crate) fn toss_result(state: &TableState, name_of: impl Fn(Seat) -> String) 
 pub(crate) fn outcome(terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> String {
     let Some(winner) = outcome.winner.and_then(|seat| seats.get(seat.index())) else {
         return match outcome.reason {
-            // Its organiser may have given it a result.
-            Reason::Aborted if terms.tournament.is_some() => "Stopped: the standings show how it counts",
+            // It may still count in the tournament, if the organiser has given it a result.
+            Reason::Aborted if terms.tournament.is_some() => "Stopped: it changes no rating or record",
             Reason::Aborted => "Cancelled: the match does not count",
             Reason::Agreed => "The players agreed to a draw",
             Reason::Played => "A draw",

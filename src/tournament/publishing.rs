@@ -40,7 +40,8 @@ impl Task {
                 .in_match
                 .is_some_and(|id| self.roll_call.waiting.contains(&id)),
         };
-        let next_round = self.round_break.filter(|_| !self.status().is_over()).map(|it| it.end_date);
+        let next_round =
+            self.round_break.filter(|it| !it.is_over() && !self.status().is_over()).map(|it| it.shown_end);
         let card = TournamentCard { due: self.due(), next_round, ..self.card() };
         let published = published(&self.stored, &self.tally, seen, card, self.top_board().await);
         let listing = (published.standings.card.clone(), self.members());
@@ -100,11 +101,10 @@ impl Task {
         self.notify(entrants, NoticeKind::Info.saying(news)).await;
     }
 
-    /// Tells these entrants why they are no longer paired, and how to play on.
+    /// Tells these entrants why they are no longer paired. Each face adds how to play on.
     pub(super) async fn tell_paused(&self, entrants: &[usize], why: &str) {
-        let code = self.stored.code;
-        let text = format!("{why} To go on: join {code}");
-        let notice = Notice { kind: NoticeKind::Info, text, match_id: None, paused: Some(code) };
+        let paused = Some(self.stored.code);
+        let notice = Notice { kind: NoticeKind::Info, text: why.to_owned(), match_id: None, paused };
         self.notify(entrants, Event::Notice(notice)).await;
     }
 

@@ -1,4 +1,5 @@
-//! The break between two rounds of a Swiss.
+//! The break between two rounds of a Swiss. It is not stored, because after a restart the next round waits for its
+//! players anyway.
 
 use std::time::Duration;
 
@@ -9,8 +10,8 @@ use tokio::time::Instant;
 pub(super) struct RoundBreak {
     /// The break goes by this, because the machine's date can jump.
     ends: Instant,
-    /// The same moment, to show.
-    pub(super) end_date: Timestamp,
+    /// The end as a time of day, for countdowns and for JSON.
+    pub(super) shown_end: Timestamp,
 }
 
 impl RoundBreak {
@@ -19,7 +20,7 @@ impl RoundBreak {
 
     pub(super) fn lasting(length: Duration) -> Self {
         let now = Timestamp::now();
-        Self { ends: Instant::now() + length, end_date: now.checked_add(length).unwrap_or(now) }
+        Self { ends: Instant::now() + length, shown_end: now.checked_add(length).unwrap_or(now) }
     }
 
     pub(super) fn is_over(self) -> bool {

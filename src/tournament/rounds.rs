@@ -51,7 +51,7 @@ impl Task {
         if rounds.current > 0 && self.round_break.is_none() {
             let length = self.break_length().await?;
             self.round_break = Some(RoundBreak::lasting(length));
-            self.announce_next_round(rounds, length).await;
+            self.tell_places(rounds).await;
             if !length.is_zero() {
                 return Ok(());
             }
@@ -59,23 +59,28 @@ impl Task {
         self.begin_round(Rounds { current: rounds.current + 1, ..rounds }, paired).await
     }
 
-    /// Only a full screen needs a break, because there the next match takes the place of the standings.
+    /// Programs need no break, and text keeps what was said. On a full screen, the next match replaces the result.
     async fn break_length(&self) -> Result<Duration, Refusal> {
+        if !self.stored.plan.is_live() {
+            return Ok(Duration::ZERO);
+        }
         let players: Vec<_> = self.field().into_iter().filter_map(|index| self.player(index)).collect();
-        let has_reader = self.lobby.read(move |lobby| players.iter().any(|it| lobby.has_full_screen(*it)));
-        let is_needed = self.stored.plan.is_live() && has_reader.await?;
-        Ok(if is_needed { RoundBreak::READING_TIME } else { Duration::ZERO })
+        let has_full_screen =
+            self.lobby.read(move |lobby| players.iter().any(|it| lobby.has_full_screen(*it))).await?;
+        Ok(if has_full_screen { RoundBreak::READING_TIME } else { Duration::ZERO })
     }
 
-    /// Tells each player where they stand, and when the next round starts.
-    async fn announce_next_round(&self, rounds: Rounds, wait: Duration) {
-        let when = if wait.is_zero() { "now".to_owned() } else { format!("in {}", words::duration(wait)) };
-        let next = format!("Round {} of {} starts {when}.", rounds.current + 1, rounds.total);
-        let title = self.stored.plan.title();
+    /// Tells each player who goes on where they stand after this round.
+    async fn tell_places(&self, Rounds { current, total, .. }: Rounds) {
         for &(rank, index) in &self.tally.ranking {
             if self.stored.entrants[index].entry == Entry::Active {
                 let points = words::count(self.tally.scores[index].points, "point");
-                self.tell(&[index], format!("{title}: you are in place {rank}, with {points}. {next}")).await;
+                let place = format!("you are in place {rank}, with {points}");
+                self.tell(
+                    &[index],
+                    format!("{}: after round {current} of {total}, {place}.", self.stored.plan.title()),
+                )
+                .await;
             }
         }
     }

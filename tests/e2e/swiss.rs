@@ -254,13 +254,15 @@ async fn a_round_names_itself_at_the_tables_and_its_bye_in_the_standings() {
         byes += usize::from(screen.wait_until("round 1", has_begun).await.contains("Wait for the next"));
     }
     assert_eq!(byes, 1);
+    let told = screens.iter().map(|it| Box::pin(it.wait_for("Get three in a row to win. Move within 0:")));
+    futures_util::future::select_all(told).await;
     let projector =
         server.player("teacher").size(200, 55).command(&format!("standings {code}")).screen().await;
     assert_eq!(projector.wait_for("sits out").await.matches("sits out").count(), 1);
 }
 
 #[tokio::test]
-async fn a_player_on_the_full_screen_gets_a_break_to_read_the_standings() {
+async fn a_player_on_the_full_screen_gets_a_break_between_rounds_in_which_newcomers_can_enter() {
     let server = Server::start().await;
     let mut teacher = server.player("teacher").json().await;
     let code = create(&mut teacher, "tictactoe --format swiss --name Lunch").await;
@@ -272,6 +274,9 @@ async fn a_player_on_the_full_screen_gets_a_break_to_read_the_standings() {
     for player in &mut players {
         player.event("state").await;
     }
+    let wall = server.player("teacher").size(200, 55).command("standings").screen().await;
+    wall.wait_for("Top board").await;
+    let mut late = server.player("late").json().await;
     let first_round = standings(&server, &code).await;
     for game in first_round["matches"].as_array().unwrap() {
         let names = game["players"].as_array().unwrap();
@@ -279,14 +284,20 @@ async fn a_player_on_the_full_screen_gets_a_break_to_read_the_standings() {
             if names.contains(&json!("ann")) { (&json!("ann"), "win") } else { (&names[0], "draw") };
         teacher.ok(&format!("tournament decide {code} {} {result}", name.as_str().unwrap())).await;
     }
-    ann.wait_for("Stopped").await;
-    ann.wait_for("Lunch: you are in place 1, with 1 point. Round 2 of 3 starts in 8 seconds.").await;
-    let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
+    let (_, _, _, paused) = tokio::join!(
+        ann.wait_for("Round 2 starts in 0:0"),
+        ann.wait_for("Lunch: after round 1 of 3, you are in place 1, with 1 point."),
+        wall.wait_for("Round 1 of 3 is over."),
+        async {
+            let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
+            late.ok(&format!("join {code}")).await;
+            paused
+        },
+    );
     assert_eq!(paused["round"], 1);
-    let wall = server.player("teacher").size(200, 55).command("standings").screen().await;
-    wall.wait_for("Round 1 of 3 is over.").await;
-    ann.wait_for("round 2 of 3").await;
-    assert_eq!(standings(&server, &code).await["next_round"], Value::Null);
+    let second = standings_when(&server, &code, "round 2", |it| it["round"] == 2).await;
+    assert_eq!(second["next_round"], Value::Null);
+    assert!(second["matches"].to_string().contains("late"), "{second}");
 }
 
 #[tokio::test]
@@ -302,9 +313,28 @@ async fn programs_go_straight_on_to_the_next_round() {
     for game in standings(&server, &code).await["matches"].as_array().unwrap() {
         teacher.ok(&format!("tournament decide {code} {} draw", game["players"][0].as_str().unwrap())).await;
     }
-    players[0]
-        .wait_until("the news", |it| it["message"].to_string().contains("Round 2 of 3 starts now"))
-        .await;
+    let has_gone_on = |standings: &Value| {
+        assert_eq!(standings["next_round"], Value::Null);
+        standings["round"] == 2
+    };
+    standings_when(&server, &code, "round 2", has_gone_on).await;
+    players[0].wait_until("the place", |it| it["message"].to_string().contains("after round 1 of 3")).await;
+}
+
+#[tokio::test]
+async fn standings_without_a_code_at_a_table_are_only_for_its_tournaments_members() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let other = create(&mut teacher, "dots --format swiss").await;
+    let code = create(&mut teacher, "tictactoe --format swiss --listed").await;
+    let mut players = entered(&server, &code, &["ann", "bob", "cleo", "dev"]).await;
+    players[0].ok(&format!("join {other}")).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    players[0].event("state").await;
+    assert_eq!(players[0].ask("standings").await["code"], code);
+    let mut stranger = server.player("stranger").json().await;
+    stranger.ok("watch ann").await;
+    assert_eq!(stranger.refused("standings").await, "bad_arguments");
 }
 
 #[tokio::test]

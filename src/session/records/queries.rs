@@ -77,9 +77,9 @@ impl Queries<'_> {
             Query::Tournaments => Answer::Tournaments(TournamentCommands(user).list().await?),
             Query::Standings(code, page) => {
                 let at_table = self.place.and_then(|place| place.setup.terms.tournament);
-                let code = match code.or(at_table.filter(|code| user.known_codes.contains(*code))) {
+                let code = match code {
                     Some(code) => code,
-                    None => TournamentCommands(user).own_code().await?,
+                    None => TournamentCommands(user).own_code(at_table).await?,
                 };
                 Answer::Standings(TournamentCommands(user).standings(code, page).await?)
             }

@@ -199,13 +199,18 @@ impl TournamentCommands<'_> {
         Ok(StandingsView { standings, you, may_run, page })
     }
 
-    /// The tournament that a player means by giving no code: one of theirs that is on, or else their latest.
-    pub(crate) async fn own_code(&self) -> Result<TournamentCode, Refusal> {
+    /// The tournament that a player means by giving no code. It is always their own, since the code of another may be a
+    /// secret. `at_table` is the tournament of the match that they play or watch.
+    pub(crate) async fn own_code(&self, at_table: Option<TournamentCode>) -> Result<TournamentCode, Refusal> {
         let services = &self.0.services;
         let me = self.0.id();
         let unfinished =
             services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(me).map(|it| it.code)));
-        let why = match unfinished.await?[..] {
+        let unfinished = unfinished.await?;
+        if let Some(code) = at_table.filter(|code| unfinished.contains(code)) {
+            return Ok(code);
+        }
+        let why = match unfinished[..] {
             [only] => return Ok(only),
             [] => match services.store.past_tournaments(me).await?.first() {
                 Some(latest) => return Ok(latest.code),

@@ -130,6 +130,9 @@ impl Narrator {
             Event::Notice(Notice { kind: NoticeKind::YourMove, text, match_id: Some(id), .. }) => {
                 say!(out, "{text} To play: resume {id}");
             }
+            Event::Notice(Notice { text, paused: Some(code), .. }) => {
+                say!(out, "{text} To go on: join {code}")
+            }
             Event::Notice(notice) => out.line(&notice.text),
             Event::CodeUsed(news) => out.line(news),
             Event::Tournament(standings) => tournaments::news(out, standings),

@@ -63,7 +63,8 @@ pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, page, 
     }
     let shown = page.players_in_text().of(standings.players.iter());
     for standing in &shown.items {
-        row(out, standings, standing);
+        let is_you = you.is_some_and(|you| std::ptr::eq(&standings.players[you], *standing));
+        row(out, standings, standing, is_you);
     }
     if shown.more {
         let code = standings.card.code;
@@ -72,15 +73,17 @@ pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, page, 
     } else if shown.items.is_empty() && shown.page.number > 1 {
         say!(out, "There is no page {}.", shown.page.number);
     }
-    if let Some(top) = &standings.top_board {
+    let is_playing = you.is_some_and(|you| standings.players[you].activity == EntrantActivity::Playing);
+    if let Some(top) = standings.top_board.as_ref().filter(|_| !is_playing) {
         let players = words::list(top.seats.iter().map(|seat| &seat.info.name), "and");
         say!(out, "{players} are playing the top match. To watch, type: watch {}", top.id);
     }
 }
 
-fn row(out: &mut Speech, standings: &Standings, standing: &Standing) {
-    let Standing { rank, name, points, record, tie_break, activity, .. } = standing;
-    let name = format!("{name}{}", standing.bot_mark());
+fn row(out: &mut Speech, standings: &Standings, standing: &Standing, is_you: bool) {
+    let Standing { rank, name, points, record, activity, .. } = standing;
+    let name = format!("{name}{}", if is_you { " (you)" } else { standing.bot_mark() });
+    let tie_break = standings.tie_break_of(standing);
     let doing = match activity {
         EntrantActivity::Ready | EntrantActivity::Done => String::new(),
         other => format!(", {}", other.word()),

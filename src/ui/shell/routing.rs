@@ -145,6 +145,8 @@ impl Shell {
         if notice.kind == NoticeKind::YourMove {
             self.announced = notice.match_id;
             self.toasts.announce(format!("{} Ctrl-G goes there.", notice.text), tone, self.now);
+        } else if let Some(code) = notice.paused {
+            self.toasts.announce(format!("{} To go on: /join {code}", notice.text), tone, self.now);
         } else if !already_shown {
             self.toasts.announce(notice.text.clone(), tone, self.now);
         }

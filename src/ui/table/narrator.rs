@@ -82,6 +82,7 @@ impl Narrator<'_> {
             .or_else(|| Some(Span::styled(offer(&page.state)?, look.notable)))
             .or_else(|| Some(Span::styled(claim(&page.state, ui)?, look.gold.ink)))
             .or_else(|| Some(Span::styled(self.deadline(ui)?, look.gold.ink)))
+            .or_else(|| Some(Span::styled(self.next_round(ui)?, look.gold.ink)))
             .or_else(overheard)
             .or_else(|| {
                 shows_overlay
@@ -112,14 +113,19 @@ impl Narrator<'_> {
         })
     }
 
-    /// What the seat to move must do by when. A newcomer first has time to read how the game is won.
+    /// What the seat to move must do by when. At first, how the game is won matters more to a newcomer.
     fn deadline(&self, ui: &mut Ui) -> Option<String> {
         let state = &*self.page.state;
         let (seat, deadline) = state.turn().zip(state.deadline)?;
         let (left, when) = countdown(deadline.at, ui);
         let name = state.name_of(seat);
         Some(match (deadline.kind, state.yours.contains(&seat)) {
-            (DeadlineKind::FirstMove, _) if left > LAST_CALL && self.goal().is_some() => return None,
+            (DeadlineKind::FirstMove, is_yours)
+                if let Some(goal) = self.goal().filter(|_| left > LAST_CALL) =>
+            {
+                let both = format!("{goal} Move within {when}.");
+                return (is_yours && both.columns() <= self.width).then_some(both);
+            }
             (DeadlineKind::FirstMove, true) => words::first_move_due(&when, &state.terms),
             (DeadlineKind::FirstMove, false) => format!("{name} has {when} to make a first move."),
             (DeadlineKind::Move, _) if self.page.chat.unread().is_some() || self.goal().is_some() => {
@@ -172,6 +178,14 @@ impl Narrator<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Counts down the break between two rounds of a Swiss.
+    fn next_round(&self, ui: &mut Ui) -> Option<String> {
+        let world = ui.world();
+        let card = world.tournament(self.page.state.terms.tournament)?;
+        let (_, when) = countdown(ui.now + words::until(card.next_round?), ui);
+        Some(format!("Round {} starts in {when}.", card.rounds?.current + 1))
     }
 
     /// A live tournament does not wait for somebody who reviews their match.

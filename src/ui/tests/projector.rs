@@ -87,6 +87,22 @@ fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
 }
 
 #[test]
+fn a_second_tie_break_is_shown_only_where_it_parts_two_players() {
+    let code = TournamentCode::parse(samples::ROUND_ROBIN);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let standings = Arc::make_mut(&mut view.standings);
+    for (row, (first, second)) in standings.players.iter_mut().zip([(24, 10), (24, 4), (20, 8), (20, 8)]) {
+        row.points = Points::ONE;
+        row.tie_break = Points(first);
+        row.second_tie_break = Some(Points(second));
+    }
+    let shown: Vec<_> = standings.players.iter().map(|row| standings.tie_break_of(row)).collect();
+    assert_eq!(shown, ["6 then 2.5", "6 then 1", "5", "5"]);
+}
+
+#[test]
 fn news_that_has_been_read_makes_way_for_a_new_table() {
     for (seconds, is_still_shown) in [(0, true), (2, false)] {
         let mut rig = Rig::new(80, 24);

@@ -156,7 +156,7 @@ async fn help_in_a_session_names_the_commands_in_a_few_lines() {
             "type: help all",
         ],
     );
-    assert!(told.lines().count() < 20 && !told.contains("admin ban"), "{told}");
+    assert!(told.lines().count() < 20 && !told.contains("admin"), "{told}");
 }
 
 #[tokio::test]

@@ -13,6 +13,8 @@ const NAME: u16 = 15;
 const POINTS: u16 = 6;
 const ACTIVITY: u16 = 9;
 const TIE_BREAK: u16 = 9;
+/// "12.5 then 10.25"
+const TWO_TIE_BREAKS: u16 = 15;
 
 pub(super) struct StandingsTable<'a> {
     pub(super) view: &'a StandingsView,
@@ -45,7 +47,11 @@ pub(super) fn bar_length(standings: &Standings, standing: &Standing, longest: u1
     (u64::from(longest) * standing.points.0 / best.max(1)) as usize
 }
 
-pub(super) fn activity_word(standing: &Standing, look: Look) -> Line<'static> {
+pub(super) fn activity_word(standings: &Standings, row: usize, look: Look) -> Line<'static> {
+    if standings.has_bye(row) {
+        return Line::styled("sits out", look.muted);
+    }
+    let standing = &standings.players[row];
     let style = match standing.activity {
         EntrantActivity::Playing => look.accent,
         EntrantActivity::Ready => look.good,
@@ -140,7 +146,9 @@ impl StatefulWidget for StandingsTable<'_> {
         let has_latest = has_begun && crosstable == 0;
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
         let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
-        let tie_break = take(TIE_BREAK, if has_begun { TIE_BREAK } else { 0 });
+        let is_swiss = standings.card.plan.format == TournamentFormat::Swiss;
+        let widest_tie_break = if is_swiss { TWO_TIE_BREAKS } else { TIE_BREAK };
+        let tie_break = take(TIE_BREAK, if has_begun { widest_tie_break } else { 0 });
         let bar = take(16, if has_begun { u16::MAX } else { 0 });
 
         let row = |index: usize| {
@@ -152,6 +160,9 @@ impl StatefulWidget for StandingsTable<'_> {
                 Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
             let streak = if you == Some(index) && !has_begun { " (you)".to_owned() } else { streak };
             let length = bar_length(standings, standing, bar);
+            let tie_break_text = Some(standings.tie_break_of(standing))
+                .filter(|text| text.columns() <= tie_break)
+                .unwrap_or_else(|| standing.tie_break.to_string());
             [
                 Line::styled(format!("{number} "), if is_placed { look.notable } else { look.muted })
                     .right_aligned(),
@@ -162,12 +173,12 @@ impl StatefulWidget for StandingsTable<'_> {
                 } else {
                     latest_scores(standing, standings.card.plan.format, results, look)
                 },
-                Line::styled(standing.tie_break.to_string(), look.muted).right_aligned(),
+                Line::styled(tie_break_text, look.muted).right_aligned(),
                 Line::styled(
                     look.glyphs.heavy_line.horizontal.repeat(length),
                     if is_placed { look.gold.ink } else { look.accent },
                 ),
-                activity_word(standing, look).right_aligned(),
+                activity_word(standings, index, look).right_aligned(),
             ]
         };
         let above = match crosstable {

@@ -165,31 +165,30 @@ impl<'a> Row<'a> {
         line
     }
 
-    /// Their opponent, or that they have none in this round.
+    /// Their opponent, while they have one.
     fn pairing(&self, width: u16) -> Option<Line<'static>> {
-        let look = self.look;
-        let standings = &self.view.standings;
-        match standings.opponent_of(self.index) {
-            _ if self.status().is_over() => None,
-            Some(opponent) => {
-                Some(ellipsize(Span::styled(format!("vs {}", opponent.name), look.accent), width, look))
-            }
-            None => standings.has_bye(self.index).then(|| Line::styled("sits out", look.muted)),
-        }
+        let opponent = self.view.standings.opponent_of(self.index).filter(|_| !self.status().is_over())?;
+        Some(ellipsize(Span::styled(format!("vs {}", opponent.name), self.look.accent), width, self.look))
     }
 
     fn activity(&self) -> Line<'static> {
-        if self.status().is_over() { Line::default() } else { activity_word(self.standing(), self.look) }
+        if self.status().is_over() {
+            Line::default()
+        } else {
+            activity_word(&self.view.standings, self.index, self.look)
+        }
     }
 
-    fn tie_break_and_activity(&self) -> Line<'static> {
-        let mut line = self.activity();
-        if self.status() != TournamentStatus::Open {
-            let gap = if line.spans.is_empty() { "" } else { " " };
-            let tie_break = format!("tie-break {}{gap}", self.standing().tie_break);
-            line.spans.insert(0, Span::styled(tie_break, self.look.muted));
+    /// The tie-break, unless there is something more pressing to say of them.
+    fn tie_break_or_activity(&self) -> Line<'static> {
+        let standings = &self.view.standings;
+        let is_as_usual = matches!(self.standing().activity, EntrantActivity::Ready | EntrantActivity::Done)
+            && !standings.has_bye(self.index);
+        if self.status().is_over() || (self.status() == TournamentStatus::Running && is_as_usual) {
+            Line::styled(format!("tie-break {}", standings.tie_break_of(self.standing())), self.look.muted)
+        } else {
+            self.activity()
         }
-        line
     }
 
     fn bar_style(&self) -> Style {
@@ -227,7 +226,7 @@ impl<'a> Row<'a> {
                 .render(points.centered_vertically(Length(1)), buf);
         }
 
-        let state = self.pairing(details.width).unwrap_or_else(|| self.tie_break_and_activity());
+        let state = self.pairing(details.width).unwrap_or_else(|| self.tie_break_or_activity());
         let lower_rows = Rect { y: details.y + 1, height: details.height.saturating_sub(1), ..details };
         Text::from(vec![self.name(details.width), state])
             .render(lower_rows.centered_vertically(Length(2)), buf);
