@@ -90,7 +90,7 @@ async fn a_loss_with_no_proven_mistake_offers_the_lesson_against_that_level() {
 #[tokio::test]
 async fn moves_after_a_solution_are_labelled_as_not_the_players_own() {
     let server = Server::start().await;
-    let mut ann = server.player("ann").command("lesson blocking").screen().await;
+    let ann = server.player("ann").command("lesson blocking").screen().await;
     ann.wait_for("Your move").await;
     ann.press("2").await;
     ann.wait_for("How it could go on").await;
