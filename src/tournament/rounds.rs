@@ -72,15 +72,11 @@ impl Task {
 
     /// Tells each player who goes on where they stand after this round.
     async fn tell_places(&self, Rounds { current, total, .. }: Rounds) {
+        let occasion = format!("{}: after round {current} of {total}", self.stored.plan.title());
         for &(rank, index) in &self.tally.ranking {
             if self.stored.entrants[index].entry == Entry::Active {
                 let points = words::count(self.tally.scores[index].points, "point");
-                let place = format!("you are in place {rank}, with {points}");
-                self.tell(
-                    &[index],
-                    format!("{}: after round {current} of {total}, {place}.", self.stored.plan.title()),
-                )
-                .await;
+                self.tell(&[index], format!("{occasion}, you are in place {rank}, with {points}.")).await;
             }
         }
     }

@@ -204,9 +204,8 @@ impl TournamentCommands<'_> {
     pub(crate) async fn own_code(&self, at_table: Option<TournamentCode>) -> Result<TournamentCode, Refusal> {
         let services = &self.0.services;
         let me = self.0.id();
-        let unfinished =
-            services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(me).map(|it| it.code)));
-        let unfinished = unfinished.await?;
+        let unfinished: Vec<_> =
+            services.lobby.read(move |lobby| lobby.tournaments_of(me).map(|it| it.code).collect()).await?;
         if let Some(code) = at_table.filter(|code| unfinished.contains(code)) {
             return Ok(code);
         }
