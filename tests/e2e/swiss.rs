@@ -287,7 +287,8 @@ async fn a_player_on_the_full_screen_gets_a_break_between_rounds_in_which_newcom
     let (_, _, _, paused) = tokio::join!(
         ann.wait_for("Round 2 starts in 0:0"),
         ann.wait_for("Lunch: after round 1 of 3, you are in place 1, with 1 point."),
-        wall.wait_for("Round 1 of 3 is over."),
+        wall.wait_until("the countdown", |it| it.contains("1 of 3 is over.")
+            && it.contains("to the next round")),
         async {
             let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
             late.ok(&format!("join {code}")).await;

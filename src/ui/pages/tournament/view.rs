@@ -290,7 +290,9 @@ impl StatefulWidget for &mut StandingsPage {
         });
         let clock_size = large.as_ref().map_or(Size::ZERO, BlockText::size);
         let [words, clock] = Layout::horizontal([Min(0), Length(clock_size.width)]).areas(stage);
-        let heading = self.heading(words, large.is_none().then(|| progress.clone()), &world);
+        // A large countdown is only digits, so the heading says what it counts.
+        let is_in_heading = large.is_none() || countdown.is_some();
+        let heading = self.heading(words, is_in_heading.then(|| progress.clone()), &world);
         let [top, body] =
             Layout::vertical([Length(wrapped_rows(&heading, words.width).max(clock_size.height)), Min(0)])
                 .spacing(u16::from(is_wall))
