@@ -13,6 +13,9 @@ pub(super) fn enrolment(out: &mut Speech, Enrolment { view, text, line, url, .. 
     let TournamentCard { code, plan, due, .. } = &view.standings.card;
     say!(out, "{text}\n{}.", plan.summary());
     if view.you.is_none() {
+        if plan.rated.is_none() {
+            out.line("A match is rated unless a guest plays in it.");
+        }
         say!(out, "Send the players this line:\n{line}");
         if let Some(url) = url {
             say!(out, "Or send this link, which opens in a browser:\n{url}");
