@@ -145,7 +145,13 @@ pub(crate) fn toss_result(state: &TableState, name_of: impl Fn(Seat) -> String) 
 
 /// "ann wins", "ann wins: bob resigned", "The players agreed to a draw". No full stop.
 pub(crate) fn outcome(terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> String {
-    let Some(winner) = outcome.winner.and_then(|seat| seats.get(seat.index())) else {
+    outcome_for(None, terms, seats, outcome)
+}
+
+/// Like [`outcome`], as the player in the seat `you` should hear it: "You win: bob resigned".
+pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> String {
+    let you = you.map(Seat::index);
+    let Some(winner) = outcome.winner.map(Seat::index).filter(|winner| *winner < seats.len()) else {
         return match outcome.reason {
             // It may still count in the tournament, if the organiser has given it a result.
             Reason::Aborted if terms.tournament.is_some() => "Stopped: it changes no rating or record",
@@ -158,18 +164,20 @@ pub(crate) fn outcome(terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> S
         }
         .to_owned();
     };
-    let mut others = seats.iter().filter(|seat| !std::ptr::eq(*seat, winner));
+    let mut others = (0..seats.len()).filter(|seat| *seat != winner);
     let loser = match (others.next(), others.next()) {
-        (Some(only), None) => only.name.as_str(),
+        (Some(only), None) if you == Some(only) => "you",
+        (Some(only), None) => seats[only].name.as_str(),
         _ => "the last opponent",
     };
-    let winner = &winner.name;
+    let wins =
+        if you == Some(winner) { "You win".to_owned() } else { format!("{} wins", seats[winner].name) };
     match outcome.reason {
-        Reason::Resigned => format!("{winner} wins: {loser} resigned"),
-        Reason::Timeout if !outcome.counted => format!("{winner} wins: {loser} made no first move"),
-        Reason::Timeout => format!("{winner} wins: {loser} ran out of time"),
-        Reason::Abandoned => format!("{winner} wins: {loser} did not come back"),
-        Reason::Played | Reason::Agreed | Reason::Aborted => format!("{winner} wins"),
+        Reason::Resigned => format!("{wins}: {loser} resigned"),
+        Reason::Timeout if !outcome.counted => format!("{wins}: {loser} made no first move"),
+        Reason::Timeout => format!("{wins}: {loser} ran out of time"),
+        Reason::Abandoned => format!("{wins}: {loser} did not come back"),
+        Reason::Played | Reason::Agreed | Reason::Aborted => wins,
     }
 }
 
@@ -374,6 +382,17 @@ mod tests {
         assert_eq!(told(Some(0), Reason::Played), "ann wins");
         assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");
         assert_eq!(told(None, Reason::Agreed), "The players agreed to a draw");
+        let resigned = Outcome {
+            winner: Some(Seat::FIRST),
+            reason: Reason::Resigned,
+            counted: true,
+            ratings: Vec::new(),
+        };
+        let heard_by = |you| {
+            let seats = [seat("ann"), seat("bob")];
+            outcome_for(Some(Seat::new(you)), &Terms::standard(GameKind::Dots), &seats, &resigned)
+        };
+        assert_eq!([heard_by(0), heard_by(1)], ["You win: bob resigned", "ann wins: you resigned"]);
     }
 
     #[test]

@@ -88,14 +88,15 @@ impl Commentary {
         let current = self.current.as_ref().filter(|current| current.id == id);
         let which =
             current.map_or(format!("Your match of {}", terms.game.title()), |_| "The match".to_owned());
-        say!(out, "{which} is over. {}.", words::outcome(terms, seats, outcome));
+        let you = current.and_then(|current| current.you);
+        say!(out, "{which} is over. {}.", words::outcome_for(you, terms, seats, outcome));
         if !outcome.counted && outcome.reason != Reason::Aborted && terms.tournament.is_none() {
             out.line("It ended before every player had moved, so it does not count.");
         }
         out.lines(words::why_unrated(terms, outcome));
         for change in &outcome.ratings {
             let whose = match seats.get(change.seat.index()) {
-                Some(seat) if current.and_then(|current| current.you) != Some(change.seat) => {
+                Some(seat) if you != Some(change.seat) => {
                     format!("{}'s", seat.name)
                 }
                 _ => "Your".to_owned(),
@@ -191,7 +192,8 @@ impl MatchCommentary {
             spectators(out, state);
             if let Some(outcome) = &state.outcome {
                 let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
-                say!(out, "The match is over. {}.", words::outcome(&state.terms, &seats, outcome));
+                let result = words::outcome_for(self.you, &state.terms, &seats, outcome);
+                say!(out, "The match is over. {result}.");
             }
         }
         if cause == Cause::Asked || !state.computer_to_move() {

@@ -170,6 +170,6 @@ async fn a_list_of_moves_says_what_its_numbers_are() {
 async fn a_restart_goes_straight_to_the_new_match() {
     let server = Server::start().await;
     let told = server.player("ann").command("play tictactoe").pipe("5\nrestart\nresign").await.output;
-    assert_says(&told, &["counts as a loss.\nTic-Tac-Toe 3x3", "ann resigned", "does not count"]);
+    assert_says(&told, &["counts as a loss.\nTic-Tac-Toe 3x3", "you resigned", "does not count"]);
     assert_eq!(told.matches("Type rematch").count(), 1, "{told}");
 }
