@@ -126,7 +126,7 @@ pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static s
     } else if outcome.counted {
         Some("The ratings stay the same: these two have had too many very short matches today.")
     } else if terms.tournament.is_some() && outcome.reason == super::Reason::Aborted {
-        Some("The ratings stay the same: the match was called off.")
+        Some("The ratings stay the same: the match was stopped.")
     } else {
         Some("The ratings stay the same: the match ended before both players had moved.")
     }
@@ -154,7 +154,7 @@ pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], 
     let Some(winner) = outcome.winner.map(Seat::index).filter(|winner| *winner < seats.len()) else {
         return match outcome.reason {
             // It may still count in the tournament, if the organiser has given it a result.
-            Reason::Aborted if terms.tournament.is_some() => "Stopped: it changes no rating or record",
+            Reason::Aborted if terms.tournament.is_some() => "Stopped: see the standings for the score",
             Reason::Aborted => "Cancelled: the match does not count",
             Reason::Agreed => "The players agreed to a draw",
             Reason::Played => "A draw",

@@ -133,12 +133,17 @@ impl Task {
         if let Ok(Some(table)) = self.lobby.wake(id).await {
             let _ = table.abort().await;
         }
-        let verdict = match result.winner() {
-            Some(seat) => format!("a win for {}", self.stored.entrants[pairing.players[seat]].name),
+        let winner = result.winner().map(|seat| pairing.players[seat]);
+        let verdict_for = |reader: Option<usize>| match winner {
+            Some(winner) if reader == Some(winner) => "a win for you".to_owned(),
+            Some(winner) => format!("a win for {}", self.stored.entrants[winner].name),
             None => "a draw".to_owned(),
         };
-        self.tell(&pairing.players, format!("The organiser has ended your match. It counts as {verdict}."))
-            .await;
-        Ok(format!("The match is over, and counts as {verdict}."))
+        for player in pairing.players {
+            let verdict = verdict_for(Some(player));
+            self.tell(&[player], format!("The organiser has ended your match. It counts as {verdict}."))
+                .await;
+        }
+        Ok(format!("The match is over, and counts as {}.", verdict_for(None)))
     }
 }

@@ -77,6 +77,7 @@ async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
     let over = bob.event("over").await;
     assert_eq!(json!([over["reason"], over["ratings"]]), json!(["aborted", []]));
     bob.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for ann")).await;
+    ann.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for you")).await;
     let after = standings(&server, &code).await;
     assert_eq!(json!([row(&after, "ann")["points"], ended(&after)[0]["result"]]), json!([2, "forfeit"]));
 }

@@ -24,6 +24,7 @@ pub(super) fn with_emoji(result: String, winner: Option<Seat>, state: &TableStat
         _ if !look.emoji => return result,
         Some(seat) if state.is_seated() && !state.yours.contains(&seat) => "🏁",
         Some(_) => "🎉",
+        None if state.outcome.as_ref().is_some_and(|outcome| outcome.reason == Reason::Aborted) => "🏁",
         None => "🤝",
     };
     format!("{emoji} {result}")
