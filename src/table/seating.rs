@@ -28,7 +28,10 @@ impl Table {
         let setup = Arc::clone(&self.sheet.setup);
         for seat in setup.seats.iter().filter(|seat| !seat.local) {
             if let Some(player) = seat.owner.player().filter(|_| !self.attendance.has(seat.owner)) {
-                let text = format!("{} is not here just now. Let them know that you have joined.", seat.name);
+                let text = format!(
+                    "{} is not at the table just now. Let them know that you have joined.",
+                    seat.name
+                );
                 self.announce_presence(seat.owner, player, text);
             }
         }

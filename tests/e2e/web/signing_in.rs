@@ -207,7 +207,7 @@ async fn a_friend_is_told_if_the_host_has_closed_their_tab() {
     drop(tab);
     eventually("bea to go", async || ann.ask("who").await["online"] == 1).await;
     ann.ok(&format!("join {code}")).await;
-    ann.wait_until("the notice", |it| it["message"].to_string().contains("bea is not here just now")).await;
+    ann.wait_until("the notice", |it| it["message"].to_string().contains("bea is not at the table")).await;
 }
 
 #[tokio::test]
