@@ -101,7 +101,10 @@ impl Commentary {
                 }
                 _ => "Your".to_owned(),
             };
-            say!(out, "{whose} rating goes from {} to {}.", change.before.points, change.after.points);
+            match (change.before.points, change.after.points) {
+                (before, after) if before == after => say!(out, "{whose} rating stays at {after}."),
+                (before, after) => say!(out, "{whose} rating goes from {before} to {after}."),
+            }
         }
         let Some(current) = current else { return };
         if let Some(tally) = &current.tally {
@@ -171,7 +174,8 @@ impl MatchCommentary {
     fn whole_position(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
         let cast = state.cast();
         if cause == Cause::Retired && state.outcome.is_none() {
-            let gone = state.seats.iter().filter(|seat| seat.retired).map(|seat| &seat.info.name);
+            let seats = (0..).map(Seat::new).zip(&state.seats);
+            let gone = seats.filter(|(_, held)| held.retired).map(|(seat, _)| called(state, seat));
             say!(out, "Play goes on without {}.", words::list(gone, "and"));
         } else if cause == Cause::NewRound {
             say!(out, "Round {}.", state.round);

@@ -40,6 +40,40 @@ async fn a_newcomer_alone_is_told_what_to_do() {
 }
 
 #[tokio::test]
+async fn a_draw_between_equals_leaves_the_rating_where_it_was() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (in_the_lobby(&server, "ann").await, in_the_lobby(&server, "bob").await);
+    ann.send("invite bob tictactoe --first me").await;
+    bob.wait_for("Type accept ann").await;
+    bob.send("accept ann").await;
+    for (player, cell) in [(&mut ann, "1"), (&mut bob, "5")] {
+        player.wait_for("Your turn").await;
+        player.send(cell).await;
+    }
+    ann.wait_for("Your turn").await;
+    ann.send("draw").await;
+    bob.wait_for("offers a draw").await;
+    bob.send("draw").await;
+    ann.wait_for("Your rating stays at 1500.").await;
+}
+
+#[tokio::test]
+async fn one_of_three_who_resigns_hears_that_play_goes_on() {
+    let server = Server::start().await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    let mut others = [in_the_lobby(&server, "bob").await, in_the_lobby(&server, "cleo").await];
+    ann.send("invite bob,cleo dots").await;
+    for player in &mut others {
+        player.wait_for("Type accept ann").await;
+        player.send("accept ann").await;
+    }
+    ann.wait_for("To hear the position").await;
+    ann.send("resign").await;
+    ann.wait_for("Play goes on without you.").await;
+    others[0].wait_for("Play goes on without ann.").await;
+}
+
+#[tokio::test]
 async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (in_the_lobby(&server, "ann").await, in_the_lobby(&server, "bob").await);
