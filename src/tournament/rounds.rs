@@ -70,13 +70,13 @@ impl Task {
         Ok(if has_full_screen { RoundBreak::READING_TIME } else { Duration::ZERO })
     }
 
-    /// Tells each player who goes on where they stand after this round.
+    /// Tells each player who goes on that another round is coming, and where they stand.
     async fn tell_places(&self, Rounds { current, total, .. }: Rounds) {
-        let occasion = format!("{}: after round {current} of {total}", self.stored.plan.title());
+        let coming = format!("{}: round {} of {total} starts soon.", self.stored.plan.title(), current + 1);
         for &(rank, index) in &self.tally.ranking {
             if self.stored.entrants[index].entry == Entry::Active {
                 let points = words::count(self.tally.scores[index].points, "point");
-                self.tell(&[index], format!("{occasion}, you are in place {rank}, with {points}.")).await;
+                self.tell(&[index], format!("{coming} You are in place {rank}, with {points}.")).await;
             }
         }
     }

@@ -276,6 +276,8 @@ async fn a_player_on_the_full_screen_gets_a_break_between_rounds_in_which_newcom
     }
     let wall = server.player("teacher").size(200, 55).command("standings").screen().await;
     wall.wait_for("Top board").await;
+    let laptop = server.player("teacher").command("standings").screen().await;
+    laptop.wait_for("round 1 of 3").await;
     let mut late = server.player("late").json().await;
     let first_round = standings(&server, &code).await;
     for game in first_round["matches"].as_array().unwrap() {
@@ -284,11 +286,12 @@ async fn a_player_on_the_full_screen_gets_a_break_between_rounds_in_which_newcom
             if names.contains(&json!("ann")) { (&json!("ann"), "win") } else { (&names[0], "draw") };
         teacher.ok(&format!("tournament decide {code} {} {result}", name.as_str().unwrap())).await;
     }
-    let (_, _, _, paused) = tokio::join!(
+    let (_, _, _, _, paused) = tokio::join!(
         ann.wait_for("Round 2 starts in 0:0"),
-        ann.wait_for("Lunch: after round 1 of 3, you are in place 1, with 1 point."),
+        ann.wait_for("Lunch: round 2 of 3 starts soon. You are in place 1, with 1 point."),
         wall.wait_until("the countdown", |it| it.contains("1 of 3 is over.")
             && it.contains("to the next round")),
+        laptop.wait_until("the tie-breaks", |it| it.contains("1 of 3 is over.") && it.contains("Tie-break")),
         async {
             let paused = standings_when(&server, &code, "the break", |it| it["next_round"].is_string()).await;
             late.ok(&format!("join {code}")).await;
@@ -319,7 +322,7 @@ async fn programs_go_straight_on_to_the_next_round() {
         standings["round"] == 2
     };
     standings_when(&server, &code, "round 2", has_gone_on).await;
-    players[0].wait_until("the place", |it| it["message"].to_string().contains("after round 1 of 3")).await;
+    players[0].wait_until("the place", |it| it["message"].to_string().contains("round 2 of 3 starts")).await;
 }
 
 #[tokio::test]
@@ -336,6 +339,8 @@ async fn standings_without_a_code_at_a_table_are_only_for_its_tournaments_member
     let mut stranger = server.player("stranger").json().await;
     stranger.ok("watch ann").await;
     assert_eq!(stranger.refused("standings").await, "bad_arguments");
+    teacher.ok(&format!("tournament cancel {code}")).await;
+    assert_eq!(players[0].ask("standings").await["code"], code, "she is still at its table");
 }
 
 #[tokio::test]

@@ -204,11 +204,13 @@ impl TournamentCommands<'_> {
     pub(crate) async fn own_code(&self, at_table: Option<TournamentCode>) -> Result<TournamentCode, Refusal> {
         let services = &self.0.services;
         let me = self.0.id();
-        let unfinished: Vec<_> =
-            services.lobby.read(move |lobby| lobby.tournaments_of(me).map(|it| it.code).collect()).await?;
-        if let Some(code) = at_table.filter(|code| unfinished.contains(code)) {
+        if let Some(code) = at_table
+            && services.store.is_in_tournament(code, me).await?
+        {
             return Ok(code);
         }
+        let unfinished: Vec<_> =
+            services.lobby.read(move |lobby| lobby.tournaments_of(me).map(|it| it.code).collect()).await?;
         let why = match unfinished[..] {
             [only] => return Ok(only),
             [] => match services.store.past_tournaments(me).await?.first() {

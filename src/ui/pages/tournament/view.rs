@@ -58,10 +58,11 @@ impl StandingsPage {
             (TournamentStatus::Open, None) if self.view.may_run => {
                 "When everybody is in, press S.".to_owned()
             }
-            (_, None | Some(EntrantActivity::Ready))
+            (_, activity @ (None | Some(EntrantActivity::Ready)))
                 if let Some(rounds) = card.rounds.filter(|_| card.next_round.is_some()) =>
             {
-                format!("Round {} of {} is over. The next starts in a moment.", rounds.current, rounds.total)
+                let advice = if activity.is_some() { " Wait here for your next match." } else { "" };
+                format!("Round {} of {} is over.{advice}", rounds.current, rounds.total)
             }
             // The organiser's screen may be on a wall, where others would take a key as meant for them.
             (_, None) if self.view.may_run => self.holdup()?,
@@ -175,7 +176,9 @@ impl StandingsPage {
         let standings = &*self.view.standings;
         let spare =
             area.width.saturating_sub(StandingsTable::least_width(standings) + 1).min(area.width * 2 / 5);
-        if spare < NARROWEST_PANEL || standings.card.status.is_over() {
+        // At the end and in a break there is no match to show, and the tie-breaks need the room.
+        let is_between_matches = standings.card.status.is_over() || standings.card.next_round.is_some();
+        if spare < NARROWEST_PANEL || is_between_matches {
             return area;
         }
         self.render_panel(area, spare, is_wall, buf, ui)
