@@ -79,12 +79,21 @@ impl Run {
     }
 }
 
+/// A puzzle that the player has failed, and that is to come back on a later day.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Failure {
+    pub(crate) puzzle: PuzzleId,
+    pub(crate) day: Day,
+    /// They solved it later on that same day.
+    pub(crate) is_solved_since: bool,
+}
+
 /// What the store knows that bears on the choice.
 #[derive(Debug, Default)]
 pub(crate) struct PuzzleHistory {
     pub(crate) tried: HashSet<PuzzleId>,
-    /// The puzzles that the player has failed and not solved since, each with the day of that, oldest first.
-    pub(crate) failed: Vec<(PuzzleId, Day)>,
+    /// Oldest first.
+    pub(crate) failed: Vec<Failure>,
     /// The ratings that have moved from their first values.
     pub(crate) ratings: HashMap<PuzzleId, i32>,
 }
@@ -119,7 +128,8 @@ impl PuzzleChooser {
             self.previous
                 .is_none_or(|last| last.theme.id != puzzle.theme.id && last.length.max(puzzle.length) > 1)
         };
-        let returning = self.failed(filter).find(|(puzzle, day)| *day != self.today && is_varied(puzzle));
+        let returning =
+            self.failed(filter).find(|(puzzle, failure)| failure.day != self.today && is_varied(puzzle));
         if let Some((puzzle, _)) = returning.filter(|_| rng.random_bool(SHARE_OF_RETURNS)) {
             return Some(puzzle);
         }
@@ -136,9 +146,10 @@ impl PuzzleChooser {
         shortlists.choose(rng)?.choose(rng).copied()
     }
 
-    /// The puzzle that the player failed longest ago. It is the previous one only if there is no other.
+    /// The puzzle that the player failed longest ago, and has not solved since. It is the previous one only if there is no other.
     pub(crate) fn oldest_failed(&self, filter: PuzzleFilter) -> Option<&'static Puzzle> {
-        let failed: Vec<_> = self.failed(filter).map(|(puzzle, _)| puzzle).collect();
+        let unsolved = self.failed(filter).filter(|(_, failure)| !failure.is_solved_since);
+        let failed: Vec<_> = unsolved.map(|(puzzle, _)| puzzle).collect();
         // Going on from the previous one lets a player skip through them all.
         let after_previous = failed.iter().position(|it| Some(*it) == self.previous).map_or(0, |at| at + 1);
         failed.get(after_previous).or(failed.first()).copied()
@@ -157,8 +168,9 @@ impl PuzzleChooser {
         puzzles.choose(rng).copied()
     }
 
-    fn failed(&self, filter: PuzzleFilter) -> impl Iterator<Item = (&'static Puzzle, Day)> {
-        let failed = self.history.failed.iter().filter_map(|&(id, day)| Some((Puzzle::find(id)?, day)));
+    fn failed(&self, filter: PuzzleFilter) -> impl Iterator<Item = (&'static Puzzle, Failure)> {
+        let failed =
+            self.history.failed.iter().filter_map(|failure| Some((Puzzle::find(failure.puzzle)?, *failure)));
         failed.filter(move |(puzzle, _)| filter.allows(puzzle))
     }
 

@@ -19,7 +19,7 @@ mod themes;
 
 pub(crate) use advice::{Advice, AdviceKind, Opinion};
 pub(crate) use attempt::{Attempt, AttemptStatus, Exercise};
-pub(crate) use choosing::{PuzzleChooser, PuzzleFilter, PuzzleHistory, Run};
+pub(crate) use choosing::{Failure, PuzzleChooser, PuzzleFilter, PuzzleHistory, Run};
 pub(crate) use daily::{DailyRecord, TryMark};
 pub(crate) use day::Day;
 pub(crate) use exploration::Exploration;

@@ -6,7 +6,7 @@ use super::sql::Sql;
 use super::{Result, Store, accounts};
 use crate::games::{GameKind, Theme};
 use crate::learning::{
-    Day, Learner, Lesson, Puzzle, PuzzleHistory, PuzzleId, PuzzleResult, Strength, ThemeResults,
+    Day, Failure, Learner, Lesson, Puzzle, PuzzleHistory, PuzzleId, PuzzleResult, Strength, ThemeResults,
 };
 use crate::protocol::{MatchId, PlayerId, PuzzleMode};
 
@@ -67,10 +67,10 @@ impl Store {
         self.read(move |db| {
             let tried = db.values("SELECT puzzle FROM puzzles_tried WHERE account = ?1", [account])?;
             let failed = db.all(
-                "SELECT puzzle, failed_on FROM puzzles_tried WHERE account = ?1 AND failed_on IS NOT NULL
+                "SELECT puzzle, failed_on, solved_since FROM puzzles_tried WHERE account = ?1 AND failed_on IS NOT NULL
                  ORDER BY failed_on, puzzle",
                 [account],
-                |row| Ok((row.get(0)?, Day(row.get(1)?))),
+                |row| Ok(Failure { puzzle: row.get(0)?, day: Day(row.get(1)?), is_solved_since: row.get(2)? }),
             )?;
             let sql = "SELECT puzzle, CAST(rating AS INTEGER) FROM puzzle_ratings";
             let ratings: Vec<(_, _)> = db.all(sql, [], |row| row.try_into())?;
@@ -114,7 +114,8 @@ impl Store {
     ) -> Result<ThemeResults> {
         self.read(move |db| {
             let mut results = ThemeResults::new(game);
-            let sql = "SELECT puzzle, solved_first, failed_on IS NOT NULL FROM puzzles_tried
+            let sql =
+                "SELECT puzzle, solved_first, failed_on IS NOT NULL AND NOT solved_since FROM puzzles_tried
                        WHERE account = ?1 AND solved_first IS NOT NULL";
             for (id, was_solved, is_failed) in db.all(sql, [account], |row| row.try_into())? {
                 if let Some(puzzle) = Puzzle::find(id) {
@@ -146,8 +147,8 @@ fn record_try(db: &Connection, account: PlayerId, puzzle: PuzzleId, result: Puzz
     Ok(is_first)
 }
 
-/// Keeps the list of failed puzzles. A second try right after the failure proves little, so it does not take the
-/// puzzle off the list, unless the player asked for their failed puzzles or it is the daily one.
+/// Keeps the list of failed puzzles. A second try right after the failure proves little, so the puzzle still comes back
+/// on a later day, unless the player asked for their failed puzzles or it is the daily one.
 fn record_failure(
     db: &Connection,
     account: PlayerId,
@@ -156,9 +157,11 @@ fn record_failure(
     result: PuzzleResult,
     today: Day,
 ) -> Result<()> {
-    const SET: &str = "UPDATE puzzles_tried SET failed_on = ?3 WHERE account = ?1 AND puzzle = ?2";
-    const CLEAR: &str =
-        "UPDATE puzzles_tried SET failed_on = NULL WHERE account = ?1 AND puzzle = ?2 AND failed_on < ?3";
+    const SET: &str =
+        "UPDATE puzzles_tried SET failed_on = ?3, solved_since = 0 WHERE account = ?1 AND puzzle = ?2";
+    // It forgets a failure from before the day that it is given.
+    const CLEAR: &str = "UPDATE puzzles_tried SET failed_on = iif(failed_on < ?3, NULL, failed_on), solved_since = failed_on >= ?3
+                         WHERE account = ?1 AND puzzle = ?2 AND failed_on IS NOT NULL";
     let (sql, day) = match (result, mode) {
         (PuzzleResult::Hinted, _) => return Ok(()),
         (PuzzleResult::Failed | PuzzleResult::Revealed, _) => (SET, today),

@@ -36,6 +36,13 @@ async fn results_are_kept_by_theme_and_a_failed_puzzle_waits_until_it_is_solved(
 
     assert_eq!(solve(&mut ann, "puzzle failed").await.0["id"], failed["id"]);
     assert_eq!(ann.refused("puzzle failed").await, "not_yet");
+
+    step(&mut ann, "puzzle tictactoe --theme block").await;
+    let id = step(&mut ann, "solution").await["id"].take();
+    assert_eq!(ann.ok("themes").await["failed"], 1);
+    solve(&mut ann, &format!("puzzle {id}")).await;
+    assert_eq!(ann.ok("themes").await["failed"], 0);
+    assert_eq!(ann.refused("puzzle failed").await, "not_yet", "it was solved on the same day");
     for line in
         ["puzzle dots --theme fork", "puzzle daily --theme fork", "puzzle run --theme fork", "themes three"]
     {

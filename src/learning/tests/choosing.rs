@@ -78,7 +78,11 @@ fn a_failed_puzzle_comes_back_only_on_a_later_day() {
     let comes_back = |failed_on| {
         let mut chooser = chooser(1000);
         chooser.history.tried.insert(7);
-        chooser.history.failed.push((7, Day(failed_on)));
+        chooser.history.failed.push(crate::learning::Failure {
+            puzzle: 7,
+            day: Day(failed_on),
+            is_solved_since: true,
+        });
         let rng = &mut rng();
         (0..20).any(|_| chooser.next(PuzzleFilter::default(), rng).unwrap().id == 7)
     };

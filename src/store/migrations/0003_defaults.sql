@@ -281,8 +281,10 @@ ALTER TABLE seats DROP COLUMN seat_code;
 
 -- Whether the first try solved it without a hint. Null where format 2 did not record that.
 ALTER TABLE puzzles_tried ADD COLUMN solved_first INTEGER;
--- The day of the latest failure. Null unless the puzzle has been failed, and not solved since.
+-- The day of the latest failure. Null unless the puzzle has been failed, and is still to come back.
 ALTER TABLE puzzles_tried ADD COLUMN failed_on INTEGER;
+-- It was solved later on the day of that failure.
+ALTER TABLE puzzles_tried ADD COLUMN solved_since INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE daily_puzzles (
     day    INTEGER PRIMARY KEY, -- since 1970, in UTC
