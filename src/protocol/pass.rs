@@ -121,6 +121,8 @@ pub(crate) struct PassInstructions {
     pub(crate) link_line: String,
     /// The browser page, for a guest who came that way.
     pub(crate) page: Option<String>,
+    /// It has just replaced another.
+    pub(crate) is_new: bool,
 }
 
 impl PassInstructions {
@@ -132,7 +134,7 @@ impl PassInstructions {
             format!("{}@{}", shell_word(name), address.host)
         };
         let link_line = Address { host, ..address.clone() }.line_running(&format!("link {pass}"));
-        Self { pass, way_back: pass.way_back(address), link_line, page: None }
+        Self { pass, way_back: pass.way_back(address), link_line, page: None, is_new: false }
     }
 }
 

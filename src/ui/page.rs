@@ -14,7 +14,7 @@ use super::widgets::ChatBox;
 use super::widgets::text::capitalized;
 use super::world::World;
 use crate::games::{GameKind, Level};
-use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
+use crate::protocol::{Answer, Command, Event, MatchId, Name, Pass, Refusal};
 
 pub(crate) const LEAVING_THE_CLOCK: &str =
     "Your clock keeps running. If you stay away, you can lose the match.";
@@ -190,6 +190,8 @@ pub(crate) enum Role {
     Draft,
     /// Shows a code that links a key or a browser, and so closes when one is linked.
     LinkCode,
+    /// Shows this pass, and so closes when the guest gets another.
+    Pass(Pass),
     Other,
 }
 

@@ -29,9 +29,10 @@ pub(crate) fn secret(Secret { kind, code, instructions }: &Secret) -> Document {
 /// How a guest comes back, and how they move to a key.
 pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document {
     let life = crate::protocol::Pass::life_in_words();
+    let replaced = if instructions.is_new { "Your old pass no longer works. " } else { "" };
     let lead = |what: &str| {
         Section::Paragraph(format!(
-            "This {what} brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
+            "{replaced}This {what} brings you back to your matches and your progress. Keep it secret. If you stay away for {life}, they are deleted."
         ))
     };
     if let Some(page) = &instructions.page {

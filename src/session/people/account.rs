@@ -31,9 +31,11 @@ impl Accounts<'_> {
             AccountCommand::Link(Some(code)) => return self.link(&code).await,
             AccountCommand::Delete(confirmation) => return self.delete(confirmation.as_deref()).await,
             AccountCommand::ReplacePass => return self.replace_pass().await,
-            AccountCommand::ShowPass => self.show_pass()?,
+            AccountCommand::ShowPass => Answer::Pass(Box::new(self.pass_instructions()?)),
             AccountCommand::Rename(name) => self.rename(name).await?,
-            AccountCommand::Link(None) if user.guest.is_some() => self.show_pass()?,
+            AccountCommand::Link(None) if user.guest.is_some() => {
+                Answer::Pass(Box::new(self.pass_instructions()?))
+            }
             AccountCommand::Link(None) => self.new_link_code().await?,
             AccountCommand::Recovery => self.new_recovery_code().await?,
             AccountCommand::Unlink(which) => self.unlink(&which).await?,
@@ -72,15 +74,12 @@ impl Accounts<'_> {
         Ok(Answer::saying(format!("You are now {name}.")))
     }
 
-    fn show_pass(&self) -> Result<Answer, Refusal> {
+    fn pass_instructions(&self) -> Result<PassInstructions, Refusal> {
         let user = &*self.0;
         let pass = user.pass().ok_or_else(no_pass)?;
         let address = user.server_address();
         let page = address.url("").filter(|_| user.request.browser.is_some());
-        Ok(Answer::Pass(Box::new(PassInstructions {
-            page,
-            ..PassInstructions::new(pass, user.name(), &address)
-        })))
+        Ok(PassInstructions { page, ..PassInstructions::new(pass, user.name(), &address) })
     }
 
     /// Also ends the guest's other sessions, since somebody else may have had the old pass.
@@ -93,7 +92,8 @@ impl Accounts<'_> {
         user.request.keep_in_cookie(Credential::Pass(pass));
         let reason = ErrorCode::Kicked.because("The pass of this guest has been replaced.");
         user.services.lobby.kick(Kick::OtherSessions(user.id(), user.lobby.session), reason).await?;
-        Ok(Handled::then(self.show_pass()?, Sequel::Show(Event::Pass { name: user.name().clone(), pass })))
+        let answer = Answer::Pass(Box::new(PassInstructions { is_new: true, ..self.pass_instructions()? }));
+        Ok(Handled::then(answer, Sequel::Show(Event::Pass { name: user.name().clone(), pass })))
     }
 
     async fn new_link_code(&self) -> Result<Answer, Refusal> {

@@ -44,10 +44,12 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
     let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
         Answer::Secret(secret) if secret.kind == SecretKind::Link => {
-            Box::new(document::page(documents::secret(secret)).for_link_code())
+            Box::new(document::page(documents::secret(secret)).with_role(Role::LinkCode))
         }
         Answer::Secret(secret) => read(documents::secret(secret)),
-        Answer::Pass(instructions) => read(documents::pass(instructions)),
+        Answer::Pass(instructions) => {
+            Box::new(document::page(documents::pass(instructions)).with_role(Role::Pass(instructions.pass)))
+        }
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => read(documents::who_am_i(player, key.as_deref(), *admin)),

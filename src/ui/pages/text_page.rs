@@ -90,9 +90,8 @@ impl TextPage {
         Self { role: Role::Help, ..self }
     }
 
-    /// It closes when its code has been used.
-    pub(super) fn for_link_code(self) -> Self {
-        Self { role: Role::LinkCode, ..self }
+    pub(super) fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
     /// Releases the mouse, and leaves out the border.

@@ -334,7 +334,7 @@ impl Shell {
     fn is_spare(&self, arrow: Key) -> bool {
         self.top_is(|top| {
             let is_bound = top.keys(&self.world, self.now).iter().any(|help| help.keys.contains(arrow));
-            matches!(top.role(), Role::Help | Role::Other) && !is_bound
+            matches!(top.role(), Role::Help | Role::LinkCode | Role::Pass(_) | Role::Other) && !is_bound
         })
     }
 
@@ -492,8 +492,11 @@ impl StatefulWidget for &mut Shell {
         let [_, page] = Layout::vertical([Length(bar_rows.saturating_sub(1)), Min(0)]).areas(body);
 
         let bottom = self.stack.iter().rposition(|layer| !layer.page.floats()).unwrap_or(0);
-        for (depth, layer) in self.stack.iter_mut().skip(bottom).enumerate() {
-            if depth > 0 {
+        // Dialogs have different sizes, so the edges of one would stick out from under the next.
+        let top = self.stack.len().saturating_sub(1);
+        let layers = self.stack.iter_mut().enumerate();
+        for (depth, layer) in layers.filter(|(depth, _)| [bottom, top].contains(depth)) {
+            if depth > bottom {
                 buf.set_style(page, ui.look.background.patch(ui.look.border));
                 ui.disable_background();
             }

@@ -90,6 +90,9 @@ impl Shell {
                 self.stack.retain(|layer| layer.page.role() != Role::LinkCode);
                 self.toasts.announce(news.clone(), Tone::Plain, now);
             }
+            Event::Pass { pass, .. } => {
+                self.stack.retain(|layer| !matches!(layer.page.role(), Role::Pass(shown) if shown != *pass));
+            }
             Event::PassWanted(wanted) => self.open(Destination::Prompt(Question::Pass(wanted.clone()))),
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
@@ -110,8 +113,6 @@ impl Shell {
             Event::Study(..) | Event::Advice(_) | Event::LessonOffer { .. } => {}
             // The shell was made from the welcome, and a table's state holds its offer and its outcome.
             Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
-            // The world has the pass already.
-            Event::Pass { .. } => {}
         }
         let taken_on_top = self.broadcast(event);
         // These two are frequent, so they are rendered only for a page that shows them.

@@ -10,7 +10,7 @@ use super::samples;
 use crate::games::GameKind;
 use crate::learning::Lesson;
 use crate::protocol::{Agenda, Answer, Command, ErrorCode, Event, NoticeKind, Settings, Welcome};
-use crate::protocol::{Clock, Invitation, Terms};
+use crate::protocol::{Clock, Entrance, Invitation, Terms};
 use crate::protocol::{MatchId, OwnMatch, REACTION_TIME};
 
 fn invite(rig: &mut Rig, from: &str) {
@@ -360,4 +360,17 @@ fn every_kind_of_opponent_is_in_view_and_a_size_is_one_control() {
         rig.press("\r");
         rig.has_sent(&["open dots --size 4x7 --first toss"]);
     }
+}
+
+#[test]
+fn a_dialog_hides_the_one_that_it_opened_over() {
+    let welcome =
+        Welcome { player: samples::player("guest-4"), entrance: Entrance::Browser, ..samples::welcome() };
+    let mut rig = Rig::welcomed(welcome, "xterm-256color", 40, 16);
+    rig.show(samples::lobby(&["guest-4"]));
+    rig.press("/send a friend\r");
+    rig.sees("Get the link");
+    rig.press("\r");
+    rig.sees("What is your name?");
+    assert_eq!(rig.text().matches("╭─ ").count(), 1, "{}", rig.text());
 }

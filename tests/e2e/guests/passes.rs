@@ -92,6 +92,18 @@ async fn an_unknown_pass_is_told_so_in_every_face_and_goes_on_as_a_new_guest() {
     server.back(UNKNOWN_PASS).screen().await.wait_for(&beginning).await;
 }
 
+#[tokio::test]
+async fn the_page_of_a_pass_closes_when_the_pass_is_replaced() {
+    let server = Server::start().await;
+    let carla = server.guest().user("carla").screen().await;
+    carla.command("pass").await;
+    carla.wait_for("brings you back").await;
+    carla.command("pass new").await;
+    carla.wait_for("Your old pass no longer works.").await;
+    carla.press("\x1b").await;
+    carla.wait_until_gone("brings you back").await;
+}
+
 async fn is_turned_away(client: &Client) -> bool {
     client.try_connect().await.is_err() || client.run("whoami").await.status == Some(1)
 }
