@@ -49,7 +49,7 @@ pub(crate) struct Stage {
 pub(crate) struct Entrant {
     pub(crate) owner: Owner,
     pub(crate) name: Name,
-    /// The organiser chose this guest's name, so it no longer follows their own.
+    /// The organiser chose this guest's name, or readmitted them under it, so it does not follow their own.
     pub(crate) is_name_fixed: bool,
     /// The label that their account has.
     pub(crate) is_bot: bool,

@@ -52,8 +52,15 @@ impl Task {
             return Err(ErrorCode::NotAllowed.because("You have entered that tournament already."));
         }
         let entrant = self.stored.entrants[index].clone();
-        let name = if to.is_guest() { entrant.name.clone() } else { name };
-        self.put_entrant(index, Entrant { owner: Owner::Account(to), name, ..entrant }).await?;
+        let owner = Owner::Account(to);
+        let entrant = if to.is_guest() {
+            // The entry would otherwise follow its new guest's name, which may be only the login of another computer.
+            let has_other_name = name != entrant.name && !name.is_guest() && !entrant.name.is_guest();
+            Entrant { owner, is_name_fixed: entrant.is_name_fixed || has_other_name, ..entrant }
+        } else {
+            Entrant { owner, name, ..entrant }
+        };
+        self.put_entrant(index, entrant).await?;
         self.presences[index].session = None;
         Ok(())
     }

@@ -87,6 +87,27 @@ async fn a_second_code_replaces_the_first_and_seats_the_guest_in_a_live_match() 
 }
 
 #[tokio::test]
+async fn the_entry_keeps_its_name_when_its_guest_comes_back_under_another() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let mut carla = named_guest(&server, "carla").await;
+    for player in [&mut carla, &mut teacher] {
+        player.ok(&format!("join {code}")).await;
+    }
+    quit(carla).await;
+    let one_time = string(&teacher.ok(&format!("tournament readmit {code} carla")).await, "code");
+
+    let mut again = named_guest(&server, "library-pc").await;
+    again.ok(&format!("join {one_time}")).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    again.event("state").await;
+    again.ok("resign").await;
+    let standings = standings_when(&server, &code, "her result", |it| ended(it).len() == 1).await;
+    assert_eq!(row(&standings, "carla")["losses"], 1);
+}
+
+#[tokio::test]
 async fn only_the_organiser_readmits_and_only_a_guest() {
     let server = Server::start().await;
     let mut teacher = server.player("teacher").json().await;
