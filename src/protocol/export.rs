@@ -8,8 +8,8 @@ use crate::games::GameKind;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Export {
     Matches(MatchExport),
-    /// A tournament's table, as CSV.
-    Standings(TournamentCode),
+    /// A tournament's table, as CSV. With no code, it is the asker's own tournament.
+    Standings(Option<TournamentCode>),
 }
 
 impl Export {
@@ -17,7 +17,8 @@ impl Export {
     pub(crate) fn shell_words(&self) -> String {
         match self {
             Self::Matches(matches) => matches.shell_words(),
-            Self::Standings(code) => format!("standings {code} --csv > standings.csv"),
+            Self::Standings(Some(code)) => format!("standings {code} --csv > standings.csv"),
+            Self::Standings(None) => "standings --csv > standings.csv".to_owned(),
         }
     }
 }

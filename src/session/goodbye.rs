@@ -117,7 +117,7 @@ pub(super) async fn say_goodbye(ended: EndedSession, link: Link<impl Output>, se
     let Link { mut input, output, write, .. } = link;
     let exit = match exit {
         Exit::Exporting(exporter) => tokio::select! {
-            exit = export(exporter, &*output) => exit,
+            exit = export(exporter, face.line_end(), &*output) => exit,
             () = discard_until_closed(&mut input) => Exit::Gone,
             () = services.stop.cancelled() => {
                 ErrorCode::Busy.because("The server is stopping, so the export is not complete.").into()
@@ -177,11 +177,13 @@ async fn discard_until_closed(input: &mut mpsc::Receiver<Input>) {
     while input.recv().await.is_some() {}
 }
 
-async fn export(mut exporter: Box<Exporter>, output: &impl Output) -> Exit {
+async fn export(mut exporter: Box<Exporter>, line_end: &str, output: &impl Output) -> Exit {
     loop {
         let bytes = match exporter.next().await {
             Ok(Some(bytes)) if bytes.is_empty() => continue,
-            Ok(Some(bytes)) => bytes,
+            Ok(Some(bytes)) => {
+                bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(line_end.as_bytes())
+            }
             Ok(None) => return Exit::Quit,
             Err(refusal) => return refusal.into(),
         };

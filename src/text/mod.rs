@@ -299,7 +299,7 @@ impl Lines {
         }
     }
 
-    fn line_end(&self) -> &'static str {
+    pub(crate) fn line_end(&self) -> &'static str {
         if self.is_terminal() { "\r\n" } else { "\n" }
     }
 }

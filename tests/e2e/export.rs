@@ -35,6 +35,9 @@ async fn an_export_has_every_match_oldest_first_and_keeps_private_ones_for_their
     assert!(ann.ok("export --csv").await["line"].as_str().unwrap().ends_with("export --csv > matches.csv"));
 
     let rows = server.player("ann").run("export --game dots --csv").await.output;
+    let on_terminal = server.player("ann").command("export --game dots --csv").screen().await;
+    on_terminal.wait_for_exit().await;
+    assert_eq!(on_terminal.raw(), rows.replace('\n', "\r\n"));
     let mut rows = csv::Reader::from_reader(rows.as_bytes());
     let row: std::collections::HashMap<String, String> = rows.deserialize().next().unwrap().unwrap();
     assert_eq!(

@@ -163,10 +163,7 @@ pub(super) fn standings(arguments: &mut Arguments<'_>) -> Result<Command, Refusa
         players: sorted.number("--players", 1..=Paging::MAX_LIMIT)?,
     };
     match sorted.has("--csv") {
-        true if page == StandingsPaging::default() => {
-            let code = code.ok_or_else(|| bad("With --csv, give the tournament's code. See: tournaments"))?;
-            Ok(Command::Export(Export::Standings(code)))
-        }
+        true if page == StandingsPaging::default() => Ok(Command::Export(Export::Standings(code))),
         true => Err(bad("--csv gives the whole table, so leave out --limit, --page and --players.")),
         false => Ok(Query::Standings(code, page).into()),
     }

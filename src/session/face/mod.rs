@@ -129,6 +129,14 @@ impl Face {
         matches!(self.kind, Kind::Screen(..))
     }
 
+    /// A client with a terminal needs a carriage return too.
+    pub(crate) fn line_end(&self) -> &'static str {
+        match &self.kind {
+            Kind::Screen(..) => "\r\n",
+            Kind::Lines(lines) => lines.line_end(),
+        }
+    }
+
     /// False for a session that only answers one query.
     pub(crate) fn has_welcomed(&self) -> bool {
         self.address.is_some()

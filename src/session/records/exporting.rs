@@ -10,6 +10,7 @@ use crate::limits::Rate;
 use crate::protocol::{
     Answer, ErrorCode, Export, MatchExport, Refusal, Replay, Standings, StandingsMatch, TournamentCode,
 };
+use crate::session::tournaments::TournamentCommands;
 use crate::session::{Services, User};
 use crate::store::{BATCH_MATCHES, ExportCursor, StoredMatch};
 use crate::text::{ExportFormat, Pieces, standings_csv};
@@ -44,7 +45,11 @@ impl Exporter {
         match export {
             Export::Matches(matches) => Self::of_matches(user, matches).await,
             Export::Standings(code) => {
-                let published = user.guess(user.services.tournaments.published(*code)).await?;
+                let code = match code {
+                    Some(code) => *code,
+                    None => TournamentCommands(user).own_code(None).await?,
+                };
+                let published = user.guess(user.services.tournaments.published(code)).await?;
                 Ok(Self {
                     services: user.services.clone(),
                     source: Source::Nothing,

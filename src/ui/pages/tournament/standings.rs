@@ -191,7 +191,7 @@ impl StandingsPage {
             (Action::EndMatch, Some(Standing { name, .. })) => {
                 cx.open(Destination::EndMatch(code, name.clone()))
             }
-            (Action::Save, _) => cx.send(Command::Export(Export::Standings(code))),
+            (Action::Save, _) => cx.send(Command::Export(Export::Standings(Some(code)))),
             (Action::Leave, _)
                 if card.status == TournamentStatus::Open
                     || card.plan.format != TournamentFormat::RoundRobin =>
