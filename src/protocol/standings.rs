@@ -164,6 +164,20 @@ impl Standings {
         }
     }
 
+    /// In a finished tournament, says what parts any of these players from one whose points and tie-breaks are the same.
+    pub(crate) fn last_tie_breaks<'a>(
+        &self,
+        mut rows: impl Iterator<Item = &'a Standing>,
+    ) -> Option<&'static str> {
+        const RULE: &str = "Where the tie-breaks are equal too, the players' matches with each other decide, and then \
+                            who has played at all.";
+        let figures = |row: &Standing| (row.points, row.tie_break, row.second_tie_break);
+        let is_parted = |own: &Standing| {
+            self.players.iter().any(|other| figures(other) == figures(own) && other.rank != own.rank)
+        };
+        (self.card.status == TournamentStatus::Finished && rows.any(is_parted)).then_some(RULE)
+    }
+
     /// Whom the player in this row is playing now.
     pub(crate) fn opponent_of(&self, row: usize) -> Option<&Standing> {
         let own = self.players.get(row).filter(|own| own.activity == EntrantActivity::Playing)?;

@@ -118,7 +118,7 @@ async fn a_swiss_of_thirty_with_guests_bots_and_the_computer_goes_through_a_cras
         server.guest().run(&format!("standings {code} --players 20 --page 2 --json")).await.json().remove(0);
     assert_eq!(page["players"], json!(end["players"].as_array().unwrap()[20..]));
     let text = server.guest().run(&format!("standings {code} --limit 10")).await.output;
-    assert!(text.contains("--players 10 --page 2") && text.matches("tie-break").count() == 10, "{text}");
+    assert!(text.contains("--players 10 --page 2") && text.matches("; tie-break").count() == 10, "{text}");
 }
 
 #[tokio::test]

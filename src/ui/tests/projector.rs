@@ -100,6 +100,12 @@ fn a_second_tie_break_is_shown_only_where_it_parts_two_players() {
     }
     let shown: Vec<_> = standings.players.iter().map(|row| standings.tie_break_of(row)).collect();
     assert_eq!(shown, ["6 then 2.5", "6 then 1", "5", "5"]);
+
+    standings.card.status = TournamentStatus::Finished;
+    for (ranks, needs_note) in [([1, 2, 3, 3], false), ([1, 2, 3, 4], true)] {
+        standings.players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
+        assert_eq!(standings.last_tie_breaks(standings.players.iter()).is_some(), needs_note);
+    }
 }
 
 #[test]

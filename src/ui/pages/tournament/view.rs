@@ -44,7 +44,8 @@ impl StandingsPage {
 
     /// What the player, or else the organiser, should know now.
     fn advice(&self, look: Look) -> Option<Line<'static>> {
-        let card = &self.view.standings.card;
+        let standings = &self.view.standings;
+        let card = &standings.card;
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
             (TournamentStatus::Finished, _) => {
@@ -53,6 +54,11 @@ impl StandingsPage {
                 place
                     .into_iter()
                     .chain(card.why_ended_early())
+                    .chain(
+                        standings
+                            .last_tie_breaks(standings.podium().flatten().chain(self.own()))
+                            .map(str::to_owned),
+                    )
                     .reduce(|one, other| format!("{one} {other}"))?
             }
             (TournamentStatus::Open, None) if self.view.may_run => {
@@ -86,7 +92,7 @@ impl StandingsPage {
             (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
                 "Waiting for your opponent.".to_owned()
             }
-            (TournamentStatus::Running, _) if self.view.standings.has_bye(self.view.you?) => {
+            (TournamentStatus::Running, _) if standings.has_bye(self.view.you?) => {
                 "You have no opponent in this round, so you get 1 point. Wait for the next.".to_owned()
             }
             (TournamentStatus::Running, _) if card.rounds.is_some() => {
