@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ErrorCode, MatchSummary, MistakeList, Refusal, cast, words};
+use super::{ErrorCode, MatchSummary, MistakeList, Refusal, SeatKind, cast, words};
 use crate::games::{Chance, Illegal, Move, PlayerNames, Review, Round, Seat, View};
 use crate::learning::PastMistake;
 
@@ -21,6 +21,11 @@ impl Replay {
         let no_round =
             || ErrorCode::BadArguments.because(format!("That match had {}.", words::count(rounds, "round")));
         number.unwrap_or(rounds).checked_sub(1).filter(|index| *index < rounds).ok_or_else(no_round)
+    }
+
+    /// The seat to call "you". In hot seat that would be everybody, so there everybody goes by name.
+    pub(crate) fn addressed(&self) -> Option<Seat> {
+        self.summary.own_seat.filter(|_| self.summary.seats.iter().all(|seat| seat.kind != SeatKind::Local))
     }
 
     pub(crate) fn cast(&self) -> PlayerNames {

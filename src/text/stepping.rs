@@ -25,7 +25,7 @@ pub(super) fn steps(record: &RoundRecord, cast: &PlayerNames) -> Vec<Told> {
                 told.push(Told { seat, play: Some(play), sentence });
             }
             RoundStep::Retire(seat) => {
-                let name = cast.names.get(seat.index()).map_or("", String::as_str);
+                let name = cast.subject(seat);
                 told.push(Told { seat, play: None, sentence: format!("{name} dropped out.") });
             }
         }

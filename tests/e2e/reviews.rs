@@ -69,6 +69,28 @@ async fn a_review_in_text_leaves_out_repeated_reasons_and_those_for_the_opponent
 }
 
 #[tokio::test]
+async fn text_sums_up_a_run_of_small_mistakes_and_a_replay_calls_its_player_you() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "four").await;
+    alternate(&mut ann, &mut bob, &["1"; 6]).await;
+    bob.ok("resign").await;
+    let id = ann.ok("review").await["match"].take();
+    let told = async |name, command| {
+        server.player(name).run(&format!("{command} {}", id.as_str().unwrap())).await.output
+    };
+    let review = told("ann", "review").await;
+    assert!(
+        review.contains("Moves 2, 3, 4 and 5 were all mistakes. After move 5: bob wins with"),
+        "{review}"
+    );
+    for (name, first_move) in [("ann", "1. You "), ("bob", "1. ann ")] {
+        let replay = told(name, "replay").await;
+        assert!(replay.contains(first_move), "{replay}");
+    }
+}
+
+#[tokio::test]
 async fn next_after_a_match_says_that_there_is_no_round_to_go_to() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);

@@ -227,7 +227,7 @@ impl Narrator {
         if let Some(message) = &welcome.message {
             out.line(message);
         }
-        if welcome.entrance == crate::protocol::Entrance::Browser && player.name.is_guest() {
+        if player.name.is_guest() && welcome.name_note.is_none() {
             out.line("To choose the name that others see, type name and a new one.");
         }
         if self.opening != Opening::Lobby {

@@ -2,11 +2,13 @@
 
 use super::{Speech, records};
 use crate::games::{Explanation, Move, PlayerNames, Seat};
-use crate::protocol::{Replay, Reviewed, RoundRecord, drill_line};
+use crate::protocol::{Replay, Reviewed, RoundRecord, drill_line, words};
 use crate::text::stepping;
 
 /// A listener cannot follow more moves than this in one sentence.
 const LONGEST_LINE: usize = 8;
+/// More brief remarks than this in a row sound alike, so one sentence stands for them.
+const MOST_BRIEF_REMARKS: usize = 2;
 
 pub(in crate::text) fn heading(replay: &Replay) -> Speech {
     let mut speech = Speech::default();
@@ -17,7 +19,7 @@ pub(in crate::text) fn heading(replay: &Replay) -> Speech {
 pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
     let mut speech = Speech::default();
     let record = &replay.rounds[index];
-    let cast = replay.cast();
+    let cast = PlayerNames { you: replay.addressed(), ..replay.cast() };
     let out = &mut speech;
     if replay.rounds.len() > 1 {
         say!(out, "Round {}.", index + 1);
@@ -84,9 +86,33 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
     }
 }
 
+/// What a review says of one move.
+struct Remark {
+    /// The move's index in the review.
+    index: usize,
+    /// It is a mistake for which no reason is given.
+    is_brief: bool,
+    lines: Vec<String>,
+}
+
 fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usize]) {
+    let remarks = remarks(reviewed, to_practise);
+    for run in remarks.chunk_by(|one, next| one.is_brief && next.is_brief) {
+        match run {
+            [.., last] if run.len() > MOST_BRIEF_REMARKS => {
+                let numbers = words::list(run.iter().map(|remark| remark.index + 1), "and");
+                let standing = reviewed.review.standing(last.index, &reviewed.players());
+                say!(out, "Moves {numbers} were all mistakes. After move {}: {standing}.", last.index + 1);
+            }
+            _ => out.lines(run.iter().flat_map(|remark| &remark.lines)),
+        }
+    }
+}
+
+fn remarks(reviewed: &Reviewed, to_practise: &[usize]) -> Vec<Remark> {
     let Reviewed { replay, review, .. } = reviewed;
     let players = reviewed.players();
+    let mut remarks = Vec::new();
     let mut before = String::new();
     let mut themes_told = Vec::new();
     for (index, step) in review.steps.iter().enumerate() {
@@ -110,7 +136,7 @@ fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usi
             continue;
         }
         let name = players.subject(step.seat);
-        say!(out, "Move {}: {name} played {}.{notes}", index + 1, step.played);
+        let mut lines = vec![format!("Move {}: {name} played {}.{notes}", index + 1, step.played)];
         // A line for every small mistake would bury the review. One that has no reason needs it most.
         let is_told = |it: &&Explanation| {
             gets_reason && !it.line.is_empty() && (to_practise.contains(&index) || it.theme.is_none())
@@ -118,8 +144,14 @@ fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usi
         if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
             let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
             let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
-            say!(out, "Best play by both sides after move {}: {}{rest}.", index + 1, line.join(", "));
+            lines.push(format!(
+                "Best play by both sides after move {}: {}{rest}.",
+                index + 1,
+                line.join(", ")
+            ));
         }
+        remarks.push(Remark { index, is_brief: remedy.is_some(), lines });
         before = standing;
     }
+    remarks
 }

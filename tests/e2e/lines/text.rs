@@ -31,7 +31,13 @@ async fn a_newcomer_alone_is_told_what_to_do() {
     let guest = server.guest().pipe("").await.output;
     assert_says(
         &guest,
-        &["Welcome to Parlor, guest-", "ssh-keygen -t ed25519", &second_player, "play tictactoe"],
+        &[
+            "Welcome to Parlor, guest-",
+            "To choose the name",
+            "ssh-keygen -t ed25519",
+            &second_player,
+            "play tictactoe",
+        ],
     );
     let first = server.player("ann").pipe("invite ann dots").await.output;
     assert_says(&first, &["Welcome to Parlor, ann.", "type name", "cannot invite yourself", &second_player]);
@@ -104,7 +110,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
         ("history".to_owned(), &["Tic-Tac-Toe 3x3, 10+5, rated: ann and bob, just now. ann wins.", id][..]),
         (
             format!("replay {id}"),
-            &["1. ann played X in cell 1.", "5. ann played X in cell 3.", "the top row"],
+            &["1. You played X in cell 1.", "5. You played X in cell 3.", "the top row"],
         ),
         (
             format!("review {id}"),
