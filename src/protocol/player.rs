@@ -37,6 +37,8 @@ pub(crate) struct Rating {
 
 impl Rating {
     pub(crate) const UNRATED: Self = Self { points: 1500, provisional: true };
+    /// For pages that show a provisional rating.
+    pub(crate) const QUESTION_MARK_NOTE: &str = "A rating with a ? is still a guess, from few matches.";
 }
 
 impl std::fmt::Display for Rating {

@@ -246,6 +246,39 @@ pub(crate) struct Outcome {
     pub(crate) counted: bool,
     /// Empty unless the match was rated.
     pub(crate) ratings: Vec<RatingChange>,
+    /// The result that a tournament's organiser gave it. The match itself is then aborted, and has no `winner`.
+    pub(crate) ruling: Option<Decision>,
+}
+
+impl Outcome {
+    /// For a match that is on the records, and has changed no rating.
+    pub(crate) fn new(winner: Option<Seat>, reason: Reason) -> Self {
+        Self { winner, reason, counted: true, ratings: Vec::new(), ruling: None }
+    }
+
+    /// How the players should hear that it went. `None` if it was stopped with no result.
+    pub(crate) fn result(&self) -> Option<Decision> {
+        match self.reason {
+            Reason::Aborted => self.ruling,
+            _ => Some(self.winner.map_or(Decision::Draw, Decision::Win)),
+        }
+    }
+}
+
+/// Who has won a match or a round, if anybody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decision {
+    Win(Seat),
+    Draw,
+}
+
+impl Decision {
+    pub(crate) fn winner(self) -> Option<Seat> {
+        match self {
+            Self::Win(seat) => Some(seat),
+            Self::Draw => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -334,6 +367,10 @@ impl TableState {
 
     pub(crate) fn is_seated(&self) -> bool {
         !self.yours.is_empty()
+    }
+
+    pub(crate) fn each_seat(&self) -> impl Iterator<Item = (Seat, &SeatState)> {
+        self.seats.iter().enumerate().map(|(index, state)| (Seat::new(index), state))
     }
 
     pub(crate) fn cast(&self) -> PlayerNames {

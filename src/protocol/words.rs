@@ -6,9 +6,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Cause, Clock, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId, QuickTerms,
-    Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms, Withdrawn, WithdrawnKind,
-    WithdrawnReason,
+    Activity, Cause, Clock, Decision, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId,
+    QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms, Withdrawn,
+    WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -151,10 +151,11 @@ pub(crate) fn outcome(terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> S
 /// Like [`outcome`], as the player in the seat `you` should hear it: "You win: bob resigned".
 pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], outcome: &Outcome) -> String {
     let you = you.map(Seat::index);
-    let Some(winner) = outcome.winner.map(Seat::index).filter(|winner| *winner < seats.len()) else {
+    let winner = outcome.result().and_then(Decision::winner);
+    let Some(winner) = winner.map(Seat::index).filter(|winner| *winner < seats.len()) else {
         return match outcome.reason {
-            // It may still count in the tournament, if the organiser has given it a result.
-            Reason::Aborted if terms.tournament.is_some() => "Stopped: see the standings for the score",
+            Reason::Aborted if outcome.ruling.is_some() => "A draw: the organiser decided it",
+            Reason::Aborted if terms.tournament.is_some() => "Stopped: nobody wins",
             Reason::Aborted => "Cancelled: the match does not count",
             Reason::Agreed => "The players agreed to a draw",
             Reason::Played => "A draw",
@@ -164,20 +165,22 @@ pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], 
         }
         .to_owned();
     };
-    let mut others = (0..seats.len()).filter(|seat| *seat != winner);
-    let loser = match (others.next(), others.next()) {
-        (Some(only), None) if you == Some(only) => "you",
-        (Some(only), None) => seats[only].name.as_str(),
-        _ => "the last opponent",
-    };
     let wins =
         if you == Some(winner) { "You win".to_owned() } else { format!("{} wins", seats[winner].name) };
-    match outcome.reason {
-        Reason::Resigned => format!("{wins}: {loser} resigned"),
-        Reason::Timeout if !outcome.counted => format!("{wins}: {loser} made no first move"),
-        Reason::Timeout => format!("{wins}: {loser} ran out of time"),
-        Reason::Abandoned => format!("{wins}: {loser} did not come back"),
-        Reason::Played | Reason::Agreed | Reason::Aborted => wins,
+    let what_loser_did = match outcome.reason {
+        Reason::Resigned => "resigned",
+        Reason::Timeout if !outcome.counted => "made no first move",
+        Reason::Timeout => "ran out of time",
+        Reason::Abandoned => "did not come back",
+        Reason::Aborted => return format!("{wins}: the organiser decided it"),
+        Reason::Played | Reason::Agreed => return wins,
+    };
+    let mut losers = (0..seats.len()).filter(|seat| *seat != winner);
+    match (losers.next(), losers.next()) {
+        (Some(only), None) if you == Some(only) => format!("{wins}: you {what_loser_did}"),
+        (Some(only), None) => format!("{wins}: {} {what_loser_did}", seats[only].name),
+        // Each may have left for another reason, and the outcome has only the last one's.
+        _ => format!("{wins}: everybody else dropped out"),
     }
 }
 
@@ -209,7 +212,7 @@ pub(crate) fn elsewhere(event: &Event) -> Option<Event> {
         Event::State(state)
             if state.cause == Cause::Asked || (state.cause != Cause::Update && state.is_your_turn()) =>
         {
-            let others = (0..).zip(&state.seats).filter(|(seat, _)| !state.yours.contains(&Seat::new(*seat)));
+            let others = state.each_seat().filter(|(seat, _)| !state.yours.contains(seat));
             let others = list(others.map(|(_, seat)| &seat.info.name), "and");
             let against = if others.is_empty() { others } else { format!(" against {others}") };
             let (kind, standing) = match state.turn() {
@@ -376,23 +379,23 @@ mod tests {
     fn an_outcome_names_the_winner_and_the_cause() {
         let seat = |name| SeatInfo { name: Name::trusted(name), kind: SeatKind::Member, mark: String::new() };
         let told = |winner: Option<usize>, reason| {
-            let ended = Outcome { winner: winner.map(Seat::new), reason, counted: true, ratings: Vec::new() };
+            let ended = Outcome::new(winner.map(Seat::new), reason);
             outcome(&Terms::standard(GameKind::Dots), &[seat("ann"), seat("bob")], &ended)
         };
         assert_eq!(told(Some(0), Reason::Played), "ann wins");
         assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");
         assert_eq!(told(None, Reason::Agreed), "The players agreed to a draw");
-        let resigned = Outcome {
-            winner: Some(Seat::FIRST),
-            reason: Reason::Resigned,
-            counted: true,
-            ratings: Vec::new(),
-        };
+        let resigned = Outcome::new(Some(Seat::FIRST), Reason::Resigned);
         let heard_by = |you| {
             let seats = [seat("ann"), seat("bob")];
             outcome_for(Some(Seat::new(you)), &Terms::standard(GameKind::Dots), &seats, &resigned)
         };
         assert_eq!([heard_by(0), heard_by(1)], ["You win: bob resigned", "ann wins: you resigned"]);
+        let three = ["ann", "bob", "cy"].map(seat);
+        assert_eq!(
+            outcome_for(Some(Seat::new(2)), &Terms::standard(GameKind::Dots), &three, &resigned),
+            "ann wins: everybody else dropped out"
+        );
     }
 
     #[test]

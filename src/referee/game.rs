@@ -104,7 +104,7 @@ impl<'a> Game<'a> {
             Some((seat, Loss::Fault(cause))) => self.examine_fault(seat, cause).await?,
             _ => None,
         };
-        self.announce_end(Outcome { winner, reason, counted: true, ratings: Vec::new() }).await;
+        self.announce_end(Outcome::new(winner, reason)).await;
         Ok(Ended {
             starter: self.starter,
             winner: winner.map(|seat| self.player_at(seat)),

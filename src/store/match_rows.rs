@@ -6,7 +6,9 @@ use super::Result;
 use super::columns::Date;
 use super::sql::Sql;
 use crate::games::Seat;
-use crate::protocol::{Clock, MatchId, MatchSummary, Name, Outcome, Rating, RatingChange, Terms};
+use crate::protocol::{
+    Clock, Decision, MatchId, MatchSummary, Name, Outcome, PairingResult, Rating, RatingChange, Reason, Terms,
+};
 use crate::scoresheet::{LogLine, Owner, SeatSetup, Setup, Uptime};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,14 +109,26 @@ pub(super) fn summary(
         [row],
         |row| row.try_into(),
     )?;
+    let ruling = if reason == Reason::Aborted { ruling(db, setup.id)? } else { None };
     Ok(MatchSummary {
         id: setup.id,
         terms: setup.terms,
         seats: setup.seats.iter().map(SeatSetup::info).collect(),
         score,
-        outcome: Outcome { winner, reason, counted, ratings },
+        outcome: Outcome { winner, reason, counted, ratings, ruling },
         hinted,
         ended,
         own_seat,
+    })
+}
+
+/// The result that an aborted match has in its tournament. Only an organiser can have given it a winner or a draw.
+pub(super) fn ruling(db: &Connection, id: MatchId) -> Result<Option<Decision>> {
+    let result = db.maybe("SELECT result FROM pairings WHERE match_code = ?1", [id], |row| row.get(0))?;
+    Ok(match result.flatten() {
+        Some(PairingResult::FirstWon) => Some(Decision::Win(Seat::FIRST)),
+        Some(PairingResult::SecondWon) => Some(Decision::Win(Seat::FIRST.other())),
+        Some(PairingResult::Drawn) => Some(Decision::Draw),
+        Some(PairingResult::BothLost) | None => None,
     })
 }

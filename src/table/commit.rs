@@ -3,7 +3,7 @@
 use super::{Pace, Report, Stall, Table};
 use crate::games::{Level, Seat};
 use crate::protocol::{Cause, Offer, Outcome, ROUND_PAUSE, RatingChange, Reason, Refusal, SeatKind, Stakes};
-use crate::scoresheet::{Draft, LogEntry, LogLine, Owner, Scoresheet, Uptime};
+use crate::scoresheet::{Draft, Ending, LogEntry, LogLine, Owner, Scoresheet, Uptime};
 use crate::store::Progress;
 
 impl Table {
@@ -82,8 +82,14 @@ impl Table {
         let Some(ending) = &self.sheet.ending else { return };
         self.services.metrics.matches_finished.inc();
         tracing::debug!(reason = ending.reason.id(), "match ended");
-        let outcome =
-            Outcome { winner: ending.winner, reason: ending.reason, counted: ending.counted, ratings };
+        let Ending { winner, reason, counted, .. } = *ending;
+        // An organiser's ruling is stored before the match is aborted. If it cannot be read, the standings still have it.
+        let ruling = if reason == Reason::Aborted && self.sheet.setup.terms.tournament.is_some() {
+            self.services.store.ruling(self.handle.id).await.unwrap_or(None)
+        } else {
+            None
+        };
+        let outcome = Outcome { winner, reason, counted, ratings, ruling };
         self.set_outcome(outcome.clone());
         self.report(Report::Finished { outcome, beaten: level_beaten(&self.sheet) }).await;
     }

@@ -190,8 +190,7 @@ fn the_first_state_waits_for_the_coin() {
 
 #[test]
 fn no_move_is_legal_once_the_match_is_over() {
-    let outcome =
-        Outcome { winner: Some(Seat::FIRST), reason: Reason::Resigned, counted: true, ratings: vec![] };
+    let outcome = Outcome::new(Some(Seat::FIRST), Reason::Resigned);
     let state = TableState { outcome: Some(outcome), ..table(Cause::Asked, None) };
     let state: Value = serde_json::from_str(&shown(&mut Lines::new(Format::Json, false, 9), state)).unwrap();
     assert_eq!((&state["legal"], &state["turn"]), (&json!([]), &Value::Null));

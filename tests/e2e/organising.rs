@@ -75,11 +75,15 @@ async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
     }
     server.player("admin").json().await.ok(&decide).await;
     let over = bob.event("over").await;
-    assert_eq!(json!([over["reason"], over["ratings"]]), json!(["aborted", []]));
+    assert_eq!(json!([over["reason"], over["winner"], over["ratings"]]), json!(["aborted", null, []]));
+    assert_eq!(over["ruling"], json!({"winner": usize::from(!starts)}));
     bob.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for ann")).await;
     ann.wait_until("the reason", |it| it["message"].to_string().contains("It counts as a win for you")).await;
     let after = standings(&server, &code).await;
     assert_eq!(json!([row(&after, "ann")["points"], ended(&after)[0]["result"]]), json!([2, "forfeit"]));
+    let replay =
+        server.player("bob").run(&format!("replay {}", over["match"].as_str().unwrap())).await.output;
+    assert!(replay.contains("ann wins: the organiser decided it."), "{replay}");
 }
 
 #[tokio::test]
@@ -131,6 +135,7 @@ async fn a_round_robin_of_two_cycles_gives_each_pair_both_seats_and_its_table_is
         Vec::from_iter(csv.lines()),
         Vec::from_iter([format!("\u{feff}{}", fields.join(","))].into_iter().chain(rows))
     );
+    assert_eq!(server.player("teacher").run("standings --csv").await.output.replace('"', ""), csv);
     let line = teacher.ok(&format!("standings {code} --csv")).await["line"].take();
     assert!(line.as_str().unwrap().ends_with("--csv > standings.csv"), "{line}");
 }

@@ -118,6 +118,15 @@ pub(in crate::text) struct Outcome {
     /// False if it ended before every side had moved.
     counted: bool,
     ratings: Vec<RatingChange>,
+    /// For an aborted match to which a tournament's organiser gave a result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ruling: Option<Ruling>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Ruling {
+    /// Null for a draw.
+    winner: Option<SeatIndex>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -305,6 +314,7 @@ impl From<&protocol::Outcome> for Outcome {
             reason: outcome.reason,
             counted: outcome.counted,
             ratings: outcome.ratings.iter().map(change).collect(),
+            ruling: outcome.ruling.map(|ruling| Ruling { winner: ruling.winner().map(SeatIndex::from) }),
         }
     }
 }

@@ -174,8 +174,8 @@ impl MatchCommentary {
     fn whole_position(&mut self, out: &mut Speech, state: &TableState, cause: Cause) {
         let cast = state.cast();
         if cause == Cause::Retired && state.outcome.is_none() {
-            let seats = (0..).map(Seat::new).zip(&state.seats);
-            let gone = seats.filter(|(_, held)| held.retired).map(|(seat, _)| called(state, seat));
+            let gone =
+                state.each_seat().filter(|(_, held)| held.retired).map(|(seat, _)| called(state, seat));
             say!(out, "Play goes on without {}.", words::list(gone, "and"));
         } else if cause == Cause::NewRound {
             say!(out, "Round {}.", state.round);
@@ -320,7 +320,7 @@ fn introduce(out: &mut Speech, state: &TableState) {
 /// "Tic-Tac-Toe 3x3: you as X against computer level 5 as O."
 fn line_up(state: &TableState) -> String {
     let mut players: Vec<(Seat, String)> = Vec::new();
-    for (seat, held) in (0..).map(Seat::new).zip(&state.seats) {
+    for (seat, held) in state.each_seat() {
         let mut player = match held.info.kind {
             SeatKind::Computer(_) => words::opponent(state.terms.game, &held.info),
             SeatKind::Guest if !held.info.name.is_guest() && addressed(state) != Some(seat) => {

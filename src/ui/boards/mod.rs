@@ -79,6 +79,11 @@ pub(crate) trait Board {
         None
     }
 
+    /// Whether anything on the board carries a seat's mark or token. If not, a mark beside a name would mean nothing.
+    fn shows_marks(&self) -> bool {
+        true
+    }
+
     /// What a seat has taken in this round, in a game that counts.
     fn points(&self, _seat: Seat) -> Option<usize> {
         None

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::frame::{self, EmptyPage, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::document::empty;
-use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query};
+use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query, Rating};
 use crate::ui::features;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection, TabBar, neighbour};
@@ -144,7 +144,7 @@ impl StatefulWidget for &mut Leaderboard {
         let world = ui.world();
         let items = &self.rows.items;
         let title = format!("Leaderboard: {}", self.game.title());
-        let inner = PageFrame { title: &title, rows: items.len().max(4) + 6, look }.surround(area, buf);
+        let inner = PageFrame { title: &title, rows: items.len().max(4) + 7, look }.surround(area, buf);
         let list = self.render_tabs(inner, buf, ui);
         if items.is_empty() {
             let empty = match self.ranking {
@@ -154,6 +154,10 @@ impl StatefulWidget for &mut Leaderboard {
             return self.ranking.empty_page().render(&empty.on_page(self.rows.page).reason, list, buf, ui);
         }
         let roomy = list.width >= 58;
+        let has_provisional =
+            items.iter().chain(&self.own).any(|it| it.rating.is_some_and(|it| it.provisional));
+        let [list, note] = Layout::vertical([Min(0), Length((roomy && has_provisional).into())]).areas(list);
+        Line::styled(Rating::QUESTION_MARK_NOTE, look.muted).render(note, buf);
         let ranks = items.iter().chain(&self.own).filter_map(|leader| leader.rank);
         let rank = ranks.max().unwrap_or(1).to_string().columns() + 1;
         let count = Length(if roomy { 7 } else { 3 });

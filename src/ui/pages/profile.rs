@@ -87,7 +87,7 @@ pub(super) fn page(profile: &Profile, world: &World) -> TextPage {
     }
     aside.extend([Section::Gap, Section::Muted(profile.joined.strftime("Here since %-d %B %Y").to_string())]);
     if profile.games.iter().any(|game| game.rating.is_some_and(|rating| rating.provisional)) {
-        aside.push(Section::Muted("A rating with a ? is still a guess, from few matches.".to_owned()));
+        aside.push(Section::Muted(Rating::QUESTION_MARK_NOTE.to_owned()));
     }
 
     let title = if profile.bot { format!("{name} (bot)") } else { name.to_string() };

@@ -1,6 +1,6 @@
 //! A finished match in a few words, from the side of the player whose match it is.
 
-use crate::protocol::{MatchSummary, Reason, words};
+use crate::protocol::{Decision, MatchSummary, words};
 use crate::ui::prelude::*;
 
 pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
@@ -10,10 +10,10 @@ pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
 }
 
 pub(in crate::ui) fn verdict(summary: &MatchSummary, look: Look) -> Span<'static> {
-    let (word, style) = match (summary.outcome.winner, summary.own_seat) {
-        _ if summary.outcome.reason == Reason::Aborted => ("no result", look.faint),
-        (None, _) => ("drawn", look.muted),
-        (winner, own) if winner == own => ("won", look.good),
+    let (word, style) = match (summary.outcome.result(), summary.own_seat) {
+        (None, _) => ("no result", look.faint),
+        (Some(Decision::Draw), _) => ("drawn", look.muted),
+        (Some(Decision::Win(winner)), Some(own)) if winner == own => ("won", look.good),
         (Some(_), Some(_)) => ("lost", look.bad),
         (Some(_), None) => ("played", look.muted),
     };

@@ -2,7 +2,7 @@
 
 use super::next_steps::NextStep;
 use crate::games::{PlayerNames, Seat};
-use crate::protocol::{OfferKind, Outcome, Reason, TableState, words};
+use crate::protocol::{Decision, OfferKind, Outcome, Reason, TableState, words};
 use crate::ui::boards::{self, Scene};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Listing, Selection};
@@ -18,16 +18,15 @@ pub(super) fn tally(state: &TableState) -> Option<String> {
     (played > u32::from(state.outcome.is_some())).then(|| parts.join(", "))
 }
 
-/// Puts the emoji for a result before it, where the terminal can show one.
-pub(super) fn with_emoji(result: String, winner: Option<Seat>, state: &TableState, look: Look) -> String {
-    let emoji = match winner {
-        _ if !look.emoji => return result,
-        Some(seat) if state.is_seated() && !state.yours.contains(&seat) => "🏁",
-        Some(_) => "🎉",
-        None if state.outcome.as_ref().is_some_and(|outcome| outcome.reason == Reason::Aborted) => "🏁",
-        None => "🤝",
+/// Puts the emoji for a result before its words, where the terminal can show one. `yours` are the viewer's seats.
+pub(super) fn with_emoji(words: String, result: Option<Decision>, yours: &[Seat], look: Look) -> String {
+    let emoji = match result {
+        _ if !look.emoji => return words,
+        Some(Decision::Win(seat)) if yours.is_empty() || yours.contains(&seat) => "🎉",
+        Some(Decision::Draw) => "🤝",
+        Some(Decision::Win(_)) | None => "🏁",
     };
-    format!("{emoji} {result}")
+    format!("{emoji} {words}")
 }
 
 /// Who won, and how.
@@ -63,7 +62,7 @@ impl<'a> MatchOver<'a> {
         let seats: Vec<_> = state.seats.iter().map(|seat| seat.info.clone()).collect();
         let ending = state.view.ending(&by_name).filter(|_| is_one_round);
         let verdict = ending.unwrap_or_else(|| words::outcome(&state.terms, &seats, self.outcome));
-        Span::styled(with_emoji(verdict, self.outcome.winner, state, self.look), self.look.notable)
+        Span::styled(with_emoji(verdict, self.outcome.result(), &state.yours, self.look), self.look.notable)
     }
 
     /// What has become of a rematch.
@@ -96,13 +95,17 @@ impl<'a> MatchOver<'a> {
     /// Each player, with their score if the match has one, and their new rating.
     fn players(self, width: u16) -> Text<'a> {
         let state = self.state;
+        let board = boards::of(&state.view);
         let mut text = Text::default();
-        for (seat, player) in (0..).map(Seat::new).zip(&state.seats) {
+        for (seat, player) in state.each_seat() {
             let ink = self.scene.hue(seat).ink;
             let rounds = (state.terms.to > 1).then_some(player.score.into());
-            let score = rounds.or(boards::of(&state.view).points(seat));
+            let score = rounds.or(board.points(seat));
             let score = score.map(|score| score.to_string()).unwrap_or_default();
-            let name = Span::styled(format!("{} {}", self.scene.mark(seat), player.info.name), ink);
+            let name = match board.shows_marks() {
+                true => Span::styled(format!("{} {}", self.scene.mark(seat), player.info.name), ink),
+                false => Span::styled(player.info.name.as_str(), ink),
+            };
             let mut line = ellipsize(name, width.saturating_sub(3), self.look);
             let room = usize::from(width.saturating_sub(line.columns()));
             line.push_span(Span::styled(format!("{score:>room$}"), ink.bold()));

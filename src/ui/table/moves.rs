@@ -62,8 +62,9 @@ impl StatefulWidget for MoveList<'_> {
         let rows = in_view.clone().zip(moves).map(|(index, listed)| {
             let name = scene.name(listed.seat);
             let is_current = index + 1 == self.shown;
-            // A name cut to a few letters says less than the player's mark.
-            let name = if names < 8 && name.columns() > names { scene.mark(listed.seat) } else { name };
+            // A name cut to a few letters says less than a mark that is on the board.
+            let is_cut_short = names < 8 && name.columns() > names;
+            let name = if is_cut_short && self.board.shows_marks() { scene.mark(listed.seat) } else { name };
             let text = Span::styled(listed.text, if is_current { look.strong } else { look.muted });
             Row::new([
                 Span::styled((index + 1).to_string(), look.faint).into_right_aligned_line(),

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use super::clock::to_next_second;
 use super::{Message, Phase, TablePage, match_over, toss};
 use crate::games::Seat;
-use crate::protocol::{Cause, DeadlineKind, LossCause, OfferKind, TableState, caveat, words};
+use crate::protocol::{
+    Cause, DeadlineKind, Decision, LossCause, OfferKind, Rating, TableState, caveat, words,
+};
 use crate::ui::boards::Scene;
 use crate::ui::prelude::*;
 
@@ -61,7 +63,8 @@ impl Narrator<'_> {
                 // In a match of one round, the dialog says how it ended.
                 let ending = state.view.ending(scene.cast).filter(|_| state.terms.to > 1);
                 let winner = state.view.status().winner();
-                let text = ending.map(|text| match_over::with_emoji(text, winner, state, look));
+                let result = Some(winner.map_or(Decision::Draw, Decision::Win));
+                let text = ending.map(|text| match_over::with_emoji(text, result, &state.yours, look));
                 let style = winner.map_or(look.strong, |seat| scene.hue(seat).ink.bold());
                 return Span::styled(text.unwrap_or_default(), style);
             }
@@ -174,7 +177,18 @@ impl Narrator<'_> {
                 };
                 let unrated = || Some(words::why_unrated(&state.terms, state.outcome.as_ref()?)?.to_owned());
                 let suggestion = || page.suggestion.as_ref().map(|it| it.reason.clone());
-                self.next_match(world).or_else(suggestion).or_else(lesson).or_else(unrated)
+                let provisional = || {
+                    let changes = &state.outcome.as_ref()?.ratings;
+                    changes
+                        .iter()
+                        .any(|it| it.after.provisional)
+                        .then(|| Rating::QUESTION_MARK_NOTE.to_owned())
+                };
+                self.next_match(world)
+                    .or_else(suggestion)
+                    .or_else(lesson)
+                    .or_else(unrated)
+                    .or_else(provisional)
             }
             _ => None,
         }

@@ -28,12 +28,7 @@ impl TableState {
     }
 
     pub(in crate::ui) fn absent_seats(&self) -> Vec<Seat> {
-        self.seats
-            .iter()
-            .enumerate()
-            .filter(|(_, seat)| is_absent(seat))
-            .map(|(index, _)| Seat::new(index))
-            .collect()
+        self.each_seat().filter(|(_, state)| is_absent(state)).map(|(seat, _)| seat).collect()
     }
 
     /// The seats that have agreed to an offer of this kind; none if there is no such offer.

@@ -43,6 +43,12 @@ impl Seats<'_> {
         Some(ClockFace::new(state.time_left?, since, self.scene.hue(seat), ui))
     }
 
+    /// The text, after a pointer if the seat is to move.
+    fn pointer(&self, seat: Seat, text: &str, look: Look) -> Span<'static> {
+        let pointer = if self.turn == Some(seat) { look.glyphs.pointer } else { " " };
+        Span::styled(format!("{pointer}{text}"), self.scene.hue(seat).ink.bold())
+    }
+
     /// The pointer, the mark and the name.
     fn name<'a>(&self, seat: Seat, state: &'a SeatState, look: Look) -> Line<'a> {
         let hue = self.scene.hue(seat);
@@ -52,9 +58,8 @@ impl Seats<'_> {
             true => hue.ink.bold(),
             false => hue.ink,
         };
-        let pointer = if to_move { look.glyphs.pointer } else { " " };
-        Span::styled(format!("{pointer}{} ", self.scene.mark(seat)), hue.ink.bold())
-            + Span::styled(state.info.name.as_str(), style)
+        let mark = if self.board.shows_marks() { self.scene.mark(seat) } else { "" };
+        self.pointer(seat, &format!("{mark} "), look) + Span::styled(state.info.name.as_str(), style)
     }
 
     fn points(&self, seat: Seat) -> Span<'static> {
@@ -187,12 +192,7 @@ impl StatefulWidget for SeatLine<'_> {
                 let mut name = seats.name(seat, state, look);
                 match share.saturating_sub(figures.columns()) {
                     room @ 6.. => name = ellipsize(name, room, look),
-                    _ => {
-                        name.spans = vec![Span::styled(
-                            name.spans[0].content.trim_end().to_owned(),
-                            name.spans[0].style,
-                        )]
-                    }
+                    _ => name = seats.pointer(seat, seats.scene.mark(seat), look).into(),
                 }
                 name.extend(figures);
                 name

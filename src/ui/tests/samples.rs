@@ -118,7 +118,7 @@ pub(super) fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
         terms: Terms::standard(GameKind::Dots),
         seats: vec![seat("ann"), seat(against)],
         score: vec![1, 0],
-        outcome: Outcome { winner: winner.map(Seat::new), reason: Reason::Played, counted: true, ratings },
+        outcome: Outcome { ratings, ..Outcome::new(winner.map(Seat::new), Reason::Played) },
         hinted: false,
         ended: Timestamp::now() - SignedDuration::from_mins(190),
         own_seat: Some(Seat::FIRST),

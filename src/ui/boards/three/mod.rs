@@ -136,6 +136,10 @@ impl Board for three::View {
         Some(format!("{subject} {}.{after}", phrases.join(" and ")))
     }
 
+    fn shows_marks(&self) -> bool {
+        false
+    }
+
     fn remark(&self) -> Option<String> {
         Some("3 of a kind wins".to_owned())
     }

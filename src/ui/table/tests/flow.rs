@@ -93,6 +93,21 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
 }
 
 #[test]
+fn the_end_explains_a_provisional_rating_and_an_organisers_ruling() {
+    let mut table = Match::new("tictactoe", 2);
+    table.play("1 4 2 5 3");
+    let change = RatingChange { seat: ANN, before: Rating::UNRATED, after: Rating::UNRATED };
+    table.state.outcome.as_mut().unwrap().ratings = vec![change];
+    table.sit().shows("1500? +0").shows("A rating with a ? is still a guess");
+
+    for (ruling, verdict) in [(Decision::Win(BOB), "bob wins"), (Decision::Draw, "A draw")] {
+        let mut table = Match::new("tictactoe", 2);
+        table.state.outcome = Some(Outcome { ruling: Some(ruling), ..Outcome::new(None, Reason::Aborted) });
+        table.sit().shows(verdict).shows("the organiser decided");
+    }
+}
+
+#[test]
 fn an_upright_phone_lists_the_choices_after_a_match_under_the_board() {
     let mut rig = Match::new("tictactoe", 2).play("1 4 2 5 3").sit();
     for (columns, rows) in [(40, 36), (48, 44)] {

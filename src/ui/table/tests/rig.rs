@@ -128,7 +128,7 @@ impl Match {
     }
 
     pub(in crate::ui) fn end(&mut self, winner: Option<Seat>, reason: Reason) {
-        self.state.outcome = Some(Outcome { winner, reason, counted: true, ratings: Vec::new() });
+        self.state.outcome = Some(Outcome::new(winner, reason));
     }
 
     pub(in crate::ui) fn next_round(&mut self) -> &mut Self {
@@ -151,8 +151,7 @@ impl Match {
 
     pub(in crate::ui) fn replay(&self) -> Arc<Replay> {
         let state = &self.state;
-        let resigned =
-            Outcome { winner: Some(ANN), reason: Reason::Resigned, counted: true, ratings: Vec::new() };
+        let resigned = Outcome::new(Some(ANN), Reason::Resigned);
         let summary = MatchSummary {
             id: state.id,
             terms: state.terms,
