@@ -184,9 +184,6 @@ pub(super) fn tie_breaks(scores: &[Score], format: TournamentFormat, entrants: &
 
 /// The rank and index of each entrant who has a row, best first. Those who are level on points and tie-breaks are
 /// parted by their matches among themselves, and then whoever has played comes before whoever has not.
-///
-/// During a round of a Swiss, those who are still playing come first among those with equal points. Otherwise a loss
-/// would lift a player above them, because it adds the winner's points to the loser's tie-break.
 pub(super) fn ranking(
     scores: &[Score],
     tie_breaks: &[TieBreaks],
@@ -194,9 +191,7 @@ pub(super) fn ranking(
     entrants: &[Entrant],
 ) -> Vec<(usize, usize)> {
     let level = |player: usize| {
-        let Score { points, in_match, .. } = scores[player];
-        let has_match_in_hand = format == TournamentFormat::Swiss && in_match.is_some();
-        (points, has_match_in_hand, tie_breaks[player].first(format), tie_breaks[player].sonneborn_berger)
+        (scores[player].points, tie_breaks[player].first(format), tie_breaks[player].sonneborn_berger)
     };
     let mut order: Vec<_> = (0..scores.len()).filter(|player| entrants[*player].entry.is_listed()).collect();
     order.sort_by_key(|player| Reverse(level(*player)));

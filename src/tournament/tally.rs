@@ -153,6 +153,19 @@ impl Tally {
             *rank = tournament.entrants[*index].result.map_or(*rank, |result| result.rank);
         }
         self.ranking.sort_unstable();
+        if format == TournamentFormat::Swiss && self.has_match_in_play() {
+            self.share_places_by_points();
+        }
+    }
+
+    /// During a round, tie-breaks mislead. A loss adds the winner's points to the loser's, and so would put them ahead
+    /// of those who are still playing.
+    fn share_places_by_points(&mut self) {
+        let scores = &self.scores;
+        for level in self.ranking.chunk_by_mut(|one, other| scores[one.1].points == scores[other.1].points) {
+            let (best, _) = level[0];
+            level.iter_mut().for_each(|(rank, _)| *rank = best);
+        }
     }
 
     /// By entrant: what to store if the tournament ends now. Somebody who has no row has the rank 0.

@@ -163,10 +163,10 @@ fn an_opponent_who_was_removed_counts_as_having_ones_own_points() {
 }
 
 #[test]
-fn during_a_round_a_loser_stands_below_those_who_are_still_playing() {
+fn during_a_round_a_loser_shares_the_place_of_those_who_are_still_playing() {
     let mut event = running(TournamentFormat::Swiss, 4, &[([0, 1], FirstWon)]);
     event.pairings.push(Pairing::new(MatchId::random(), [2, 3]));
-    assert_eq!(Tally::of(&event).ranking, [(1, 0), (2, 2), (2, 3), (4, 1)]);
+    assert_eq!(Tally::of(&event).ranking, [(1, 0), (2, 1), (2, 2), (2, 3)]);
 }
 
 /// Plays the usual number of rounds, and returns the longest time that a pairing took.

@@ -48,10 +48,10 @@ pub(super) fn bar_length(standings: &Standings, standing: &Standing, longest: u1
 }
 
 pub(super) fn activity_word(standings: &Standings, row: usize, look: Look) -> Line<'static> {
-    if standings.has_bye(row) {
+    let standing = &standings.players[row];
+    if standings.has_bye(row) && standing.activity != EntrantActivity::Away {
         return Line::styled("sits out", look.muted);
     }
-    let standing = &standings.players[row];
     let style = match standing.activity {
         EntrantActivity::Playing => look.accent,
         EntrantActivity::Ready => look.good,

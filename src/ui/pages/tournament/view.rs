@@ -156,7 +156,7 @@ impl StandingsPage {
                 "A win is 2 points and a draw is 1. After two wins in a row, you get double points for as long as you keep winning."
             }
             TournamentFormat::Swiss => {
-                "A win is 1 point and a draw is half. In each round you meet somebody with about your score. If two players tie, the one who met stronger opponents is ahead."
+                "A win is 1 point and a draw is half. In each round you meet somebody with about your score. If two players tie after a round, the one who met stronger opponents is ahead."
             }
             TournamentFormat::RoundRobin => {
                 "A win is 1 point and a draw is half. If two players tie, the one who beat stronger opponents is ahead."
