@@ -19,7 +19,7 @@ pub(crate) enum StoreError {
     )]
     BadCode,
     #[error(
-        "That pass is not known here. Check your typing. A pass also stops working if you replaced it, if you never played with it, or if you stayed away for {}. An organiser's code works only once.",
+        "That pass is not known here. It may be mistyped, replaced, never played with, or unused for {}.",
         crate::protocol::Pass::life_in_words()
     )]
     UnknownPass,

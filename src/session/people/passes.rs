@@ -8,7 +8,7 @@ use crate::limits::Rate;
 use crate::lobby::IdentityChange;
 use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
-    Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
+    ErrorCode, Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::{Greeting, Services, SignedIn, User};
@@ -31,6 +31,11 @@ pub(crate) async fn find_guest(
     };
     if matches!(found, Err(StoreError::UnknownPass)) {
         services.limits.take(Rate::CodeGuess, address, Some(guesser))?;
+        if pass.is_some_and(Pass::is_one_time) {
+            return Err(
+                ErrorCode::BadCode.because("That code is wrong, or has been used. It works only once.")
+            );
+        }
     }
     Ok(found?)
 }

@@ -38,7 +38,8 @@ impl Prompt {
             ),
             Question::Pass(PassWanted::Tournament(_)) => (
                 "Have you entered before?",
-                "If so, type or paste your pass. If you are new to this tournament, just press Enter."
+                "If so, type or paste your pass. If you have lost it, ask the organiser for a code. If you are new \
+                 to this tournament, just press Enter."
                     .to_owned(),
             ),
             Question::NewName => ("Your name", format!("It can be in any language. {NAME_RULE}")),

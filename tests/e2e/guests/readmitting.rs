@@ -98,6 +98,12 @@ async fn the_entry_keeps_its_name_when_its_guest_comes_back_under_another() {
     quit(carla).await;
     let one_time = string(&teacher.ok(&format!("tournament readmit {code} carla")).await, "code");
 
+    let mut entered_again = named_guest(&server, "twin").await;
+    entered_again.ok(&format!("join {code}")).await;
+    let refusal = entered_again.ask(&format!("join {one_time}")).await;
+    assert!(string(&refusal, "message").contains("come back as a new guest"), "{refusal}");
+    entered_again.ok(&format!("tournament leave {code}")).await;
+
     let mut again = named_guest(&server, "library-pc").await;
     again.ok(&format!("join {one_time}")).await;
     teacher.ok(&format!("tournament start {code}")).await;
@@ -138,7 +144,11 @@ async fn the_code_is_shown_on_the_full_screen_and_goes_in_the_field_for_a_pass()
 
     let projector = server.player("teacher").command(&format!("standings {code}")).screen().await;
     projector.wait_for("carla").await;
-    projector.command(&format!("tournament readmit {code} carla")).await;
+    projector.press("b").await;
+    projector.wait_for("First pick a player").await;
+    projector.press("jb").await;
+    projector.wait_for("Has carla lost their pass?").await;
+    projector.press("y").await;
     let code_in = |screen: &str| {
         let words: Vec<&str> = screen.split_whitespace().collect();
         let after_join = words.windows(2).filter(|pair| pair[0] == "join").map(|pair| pair[1]);

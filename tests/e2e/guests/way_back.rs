@@ -152,7 +152,7 @@ async fn a_friends_line_asks_in_plain_text_too_and_a_wrong_pass_can_be_corrected
     let screen = server.guest().command(&join).screen().await;
     screen.wait_for("Is this your seat?").await;
     screen.press(&format!("{UNKNOWN_PASS}\r")).await;
-    screen.wait_for("90 days").await;
+    screen.wait_for("It may be mistyped").await;
     screen.press(&format!("\x15{pass}\r")).await;
     screen.wait_for("Your turn").await;
 }

@@ -34,6 +34,7 @@ enum Action {
     AddComputer,
     Remove,
     Rename,
+    Readmit,
     EndMatch,
     Cancel,
     Save,
@@ -125,9 +126,14 @@ impl StandingsPage {
             } else if picked.level.is_none() {
                 keys.add(CHOOSE, Action::Look, "Enter", "profile");
             }
-            if runs_it {
-                Self::add_keys_for_entrant(&mut keys, picked);
-            }
+        }
+        let has_entrants_to_run = runs_it && !standings.players.is_empty();
+        let offers_picking = has_entrants_to_run && !self.has_picked;
+        if offers_picking {
+            keys.add(Selection::KEYS, Action::Step, "Up Down", "pick a player");
+        }
+        if has_entrants_to_run {
+            self.add_keys_for_entrant(&mut keys);
         }
         if runs_it && standings.card.why_too_late().is_none() {
             keys.add('a', Action::AddComputer, "A", "add computer").about("Enter a level of the computer");
@@ -143,28 +149,34 @@ impl StandingsPage {
         }
         if status != TournamentStatus::Open {
             keys.add('v', Action::Save, "V", "save").about("Save the table for a spreadsheet").in_footer =
-                status == TournamentStatus::Finished;
+                status == TournamentStatus::Finished && self.view.may_run;
         }
         if self.has_picked {
             keys.add('u', Action::Unpick, "U", "unselect")
                 .about("Select nobody, as on a projector")
                 .not_in_footer();
         }
-        frame::list_keys(&mut keys, Action::Step);
+        if !offers_picking {
+            frame::list_keys(&mut keys, Action::Step);
+        }
         frame::back_keys(&mut keys, Action::Back);
         keys
     }
 
-    /// What the organiser can do to the selected entrant.
-    fn add_keys_for_entrant(keys: &mut Keymap<Action>, picked: &Standing) {
-        if picked.in_match.is_some() {
-            keys.add('d', Action::EndMatch, "D", "decide")
-                .about("End this player's match, and give it a result");
+    /// What the organiser can do to the selected entrant. With nobody selected, a search still finds these keys.
+    fn add_keys_for_entrant(&self, keys: &mut Keymap<Action>) {
+        let picked = self.picked();
+        let mut add = |key, action, cap, label, about| {
+            keys.add(key, action, cap, label).about(about).in_footer = picked.is_some();
+        };
+        if picked.is_none_or(|picked| picked.in_match.is_some()) {
+            add('d', Action::EndMatch, "D", "decide", "Decide a player's match, and end it");
         }
-        if picked.player.is_some_and(|player| player.is_guest()) {
-            keys.add('n', Action::Rename, "N", "rename").about("Change this guest's name");
+        if picked.is_none_or(|picked| picked.player.is_some_and(|player| player.is_guest())) {
+            add('b', Action::Readmit, "B", "let back in", "Readmit a guest who has lost their pass");
+            add('n', Action::Rename, "N", "rename", "Rename a guest");
         }
-        keys.add('r', Action::Remove, "R", "remove").about("Take this player out");
+        add('r', Action::Remove, "R", "remove", "Remove a player");
     }
 
     fn act(&self, action: Action, cx: &mut Context) {
@@ -188,6 +200,12 @@ impl StandingsPage {
             (Action::Rename, Some(Standing { name, .. })) => {
                 cx.open(Destination::Prompt(Question::GuestName(code, name.clone())));
             }
+            (Action::Readmit, Some(Standing { name, .. })) => {
+                let text = format!(
+                    "Has {name} lost their pass? You get a code for them. Whoever uses it first takes their place."
+                );
+                cx.open(confirm("Let back in", text, TournamentCommand::Readmit(code, name.clone())));
+            }
             (Action::EndMatch, Some(Standing { name, .. })) => {
                 cx.open(Destination::EndMatch(code, name.clone()))
             }
@@ -207,8 +225,9 @@ impl StandingsPage {
                 let text = format!("Cancel {} for everybody?", card.plan.title());
                 cx.open(confirm("Cancel", text, TournamentCommand::Cancel(code)));
             }
-            (Action::Remove, Some(Standing { name, .. })) => {
-                let text = format!("Take {name} out of the tournament?");
+            (Action::Remove, Some(Standing { name, in_match, .. })) => {
+                let loss = if in_match.is_some() { " Their match ends as if they had resigned." } else { "" };
+                let text = format!("Take {name} out of the tournament?{loss}");
                 cx.open(confirm("Remove", text, TournamentCommand::Remove(code, name.clone())));
             }
             (Action::Look, Some(Standing { in_match: Some(id), .. }))
@@ -226,15 +245,10 @@ impl StandingsPage {
                 }
             }
             (Action::Back, _) => cx.close(),
-            (
-                Action::Step
-                | Action::Unpick
-                | Action::Look
-                | Action::Remove
-                | Action::Rename
-                | Action::EndMatch,
-                _,
-            ) => {}
+            (Action::Remove | Action::Rename | Action::Readmit | Action::EndMatch, None) => {
+                cx.toast("First pick a player, with the arrows.");
+            }
+            (Action::Step | Action::Unpick | Action::Look, _) => {}
         }
     }
 }
