@@ -4,8 +4,8 @@ use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
 use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
-    Credential, Entrance, ErrorCode, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal, SanctionKind,
-    clean,
+    Credential, Entrance, ErrorCode, FaceName, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal,
+    SanctionKind, Settings, clean,
 };
 use crate::session::{
     Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
@@ -146,7 +146,12 @@ impl Door<'_> {
         if let Some(why) = request.unusable_key.filter(|_| request.key.is_none()) {
             note = Some(format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
         }
-        let (identity, guest): (Identity, _) = services.guests.admit_new(name);
+        let mut settings = Settings::default();
+        // Their pass will take the place of the user name that asked for text.
+        if request.has_user_for_text() {
+            settings.face = FaceName::Text;
+        }
+        let (identity, guest): (Identity, _) = services.guests.admit_new(name, settings);
         Ok(SignedIn {
             lobby,
             identity,
@@ -192,7 +197,7 @@ impl Door<'_> {
     fn wished_name(&self) -> Result<Name, String> {
         let user = &self.request.user;
         if user.is_empty()
-            || user.eq_ignore_ascii_case("text")
+            || self.request.has_user_for_text()
             || join_code(user).is_some()
             || Pass::typed_in_user_name(user).is_some()
         {

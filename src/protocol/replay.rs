@@ -23,9 +23,9 @@ impl Replay {
         number.unwrap_or(rounds).checked_sub(1).filter(|index| *index < rounds).ok_or_else(no_round)
     }
 
-    /// The seat to call "you". In hot seat that would be everybody, so there everybody goes by name.
-    pub(crate) fn addressed(&self) -> Option<Seat> {
-        self.summary.own_seat.filter(|_| self.summary.seats.iter().all(|seat| seat.kind != SeatKind::Local))
+    /// Several people played at one keyboard, so "you" could mean any of them.
+    pub(crate) fn is_hot_seat(&self) -> bool {
+        self.summary.seats.iter().any(|seat| seat.kind == SeatKind::Local)
     }
 
     pub(crate) fn cast(&self) -> PlayerNames {

@@ -14,7 +14,10 @@ pub(crate) enum StudyCommand {
     Puzzle(WantedPuzzle),
     /// Without one, the first that is not done.
     Lesson(Option<&'static Lesson>),
+    /// A person is asked first, if seeing it would cost them something.
     Solution,
+    /// The answer yes to that question.
+    SolutionAtAnyCost,
     /// The mistakes of the latest review.
     Retry,
     Explore(ExploreFrom),

@@ -136,7 +136,9 @@ impl Session {
             Command::Lobby if is_studying && self.places.current().is_none() => {
                 Ok(Handled::done(Sequel::LeftStudy))
             }
-            Command::Study(command) => Box::pin(self.studies.carry_out(user, &self.places, command)).await,
+            Command::Study(command) => {
+                Box::pin(self.studies.carry_out(user, &self.places, command, self.face.is_read_live())).await
+            }
 
             Command::Table(command) => self.playing().act(Aim::default(), command).await,
             Command::Aimed(aim, command) => self.playing().act(aim, command).await,

@@ -46,6 +46,11 @@ pub(crate) enum BrowserVisitor {
 }
 
 impl SessionRequest {
+    /// The SSH user name `text` asks for plain text.
+    pub(crate) fn has_user_for_text(&self) -> bool {
+        self.user.eq_ignore_ascii_case("text")
+    }
+
     pub(crate) fn linked_browser(&self) -> Option<&LinkedBrowser> {
         if let BrowserVisitor::Linked(browser) = &self.browser.as_ref()?.visitor {
             Some(browser)

@@ -5,7 +5,7 @@ use rusqlite::params;
 use super::columns::Date;
 use super::sql::Sql;
 use super::{Account, Length, Result, Store, StoreError, players};
-use crate::protocol::{Name, Pass, PlayerId};
+use crate::protocol::{Name, Pass, PlayerId, Settings};
 use crate::scoresheet::Uptime;
 
 /// How many absent guests are listed at a time.
@@ -18,6 +18,7 @@ pub(crate) struct NewGuest {
     pub(crate) name: Name,
     pub(crate) pass: Pass,
     pub(crate) first_seen: Uptime,
+    pub(crate) settings: Settings,
 }
 
 /// The guest that a pass leads to.
@@ -55,8 +56,8 @@ impl Store {
             }
             // No name has a space in it, so this key reserves none.
             tx.run(
-                "INSERT INTO accounts (id, name, name_key, joined) VALUES (?1, ?2, ' ' || ?1, ?3)",
-                params![guest.id, guest.name, Date::now()],
+                "INSERT INTO accounts (id, name, name_key, joined, settings) VALUES (?1, ?2, ' ' || ?1, ?3, ?4)",
+                params![guest.id, guest.name, Date::now(), serde_json::to_string(&guest.settings)?],
             )?;
             tx.run(
                 "INSERT INTO guests (account, pass, one_time, first_seen, last_seen) VALUES (?, ?, ?, ?, ?)",

@@ -71,6 +71,15 @@ impl World {
         }
     }
 
+    /// The same from a page that lies over the table.
+    pub(crate) fn way_to_covered_board(&self) -> &'static str {
+        if self.welcome.entrance == Entrance::Browser {
+            "Back goes to the board"
+        } else {
+            self.way_to_board()
+        }
+    }
+
     /// A guest's pass, unless they have hidden it.
     pub(crate) fn shown_pass(&self) -> Option<Pass> {
         self.pass.filter(|_| !self.hides_pass)

@@ -269,7 +269,7 @@ on("desktop", "has text mode, links to an account, and signs out in every tab", 
   const { page } = visitor;
   await page.goto(server.url);
   await visitor.find("quit");
-  await visitor.press("Menu");
+  await visitor.press("Options");
   await visitor.press("Text mode");
   const log = page.getByRole("log");
   await log.getByText("Welcome to Parlor").waitFor();
@@ -290,7 +290,7 @@ on("desktop", "has text mode, links to an account, and signs out in every tab", 
   const otherTab = await page.context().newPage();
   await otherTab.goto(server.url);
   await otherTab.getByText("Welcome back to Parlor, ann").waitFor();
-  for (const button of ["Menu", "Sign out", "Sign out now"]) await visitor.press(button);
+  for (const button of ["Options", "Sign out", "Sign out now"]) await visitor.press(button);
   for (const tab of [page, otherTab]) await tab.getByText(/You are signed out|no longer linked/).waitFor();
   assert.deepEqual(await page.context().cookies(), []);
 });

@@ -104,7 +104,7 @@ async fn a_review_lights_up_the_chain_and_plays_the_punishment_out() {
     let told = server.player("bob").run(&format!("review {id}")).await.output;
     let reason = "Taking the last two boxes means that you must open the chain of 4. Leaving them would have made ann open it.";
     assert!(
-        told.contains(reason) && told.contains("Best play by both sides after move 16: e1e2, "),
+        told.contains(reason) && told.contains("From there, best play by both sides is e1e2, "),
         "{told}"
     );
 

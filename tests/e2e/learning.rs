@@ -259,6 +259,13 @@ async fn the_daily_puzzles_solution_is_shown_only_after_a_question() {
     cleo.wait_for("Show the solution").await;
     cleo.press("y").await;
     cleo.wait_for("You saw the solution").await;
+
+    let by_ear = server.player("dan").size(200, 60).command("puzzle daily --text").screen().await;
+    by_ear.wait_for("solution or leave").await;
+    by_ear.press("solution\r").await;
+    by_ear.wait_for("Show the solution?").await;
+    by_ear.press("yes\r").await;
+    by_ear.wait_for("You saw the solution").await;
 }
 
 #[tokio::test]
@@ -272,4 +279,11 @@ async fn showing_the_chains_is_a_help_against_the_computer() {
     cleo.press("y").await;
     cleo.wait_for("0 long chains, 24 safe lines").await;
     cleo.wait_for("with help").await;
+}
+
+#[tokio::test]
+async fn a_solution_in_text_goes_on_to_the_win() {
+    let server = Server::start().await;
+    let told = server.player("ann").pipe("puzzle 2789\nsolution\n").await.output;
+    assert!(told.contains("best play by both sides is cell") && told.contains("You win with"), "{told}");
 }

@@ -292,3 +292,17 @@ async fn every_way_of_quitting_restores_the_terminal_from_any_page() {
         assert_eq!(guest.wait_until_restored().await.status, Some(0), "{keys:?}");
     }
 }
+
+#[tokio::test]
+async fn an_invitation_from_a_players_menu_leads_to_the_board() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    ann.click_until("Invite a player by name", "type a name").await;
+    ann.press("\t").await;
+    ann.click_until("Invite to a match", "Enter: Invite").await;
+    ann.press("\r").await;
+    bob.event("invite").await;
+    bob.ok("accept ann").await;
+    ann.wait_until("the table", |it| it.contains("Moves") && !it.contains("type a name")).await;
+}

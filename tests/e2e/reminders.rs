@@ -35,17 +35,6 @@ async fn a_paused_match_against_the_computer_is_not_due() {
 }
 
 #[tokio::test]
-async fn a_failed_puzzle_stays_on_the_list_when_it_is_solved_straight_afterwards() {
-    let server = server().await;
-    let mut ann = server.player("ann").json().await;
-    step(&mut ann, "puzzle").await;
-    let failed = step(&mut ann, "solution").await;
-    solve(&mut ann, "restart").await;
-    assert_eq!(solve(&mut ann, "puzzle failed").await.0["id"], failed["id"]);
-    assert_eq!(ann.refused("puzzle failed").await, "not_yet");
-}
-
-#[tokio::test]
 async fn wait_is_silent_and_absent_until_a_move_or_an_invitation_comes() {
     let server = server().await;
     let mut ann = server.player("ann").json().await;

@@ -84,6 +84,7 @@ async fn text_sums_up_a_run_of_small_mistakes_and_a_replay_calls_its_player_you(
         review.contains("Moves 2, 3, 4 and 5 were all mistakes. After move 5: bob wins with"),
         "{review}"
     );
+    assert_eq!(server.player("ann").run("replay").await.output, told("ann", "replay").await);
     for (name, first_move) in [("ann", "1. You "), ("bob", "1. ann ")] {
         let replay = told(name, "replay").await;
         assert!(replay.contains(first_move), "{replay}");

@@ -98,11 +98,16 @@ impl Board {
             let reason = format!("missed a fork: one move made two threats at once, in {places}");
             (&FORK, reason + ". Only one can be blocked")
         } else if fork.is_forced {
-            let reason =
-                format!("missed a win by one threat after another. Played that way, {} moves", fork.moves);
-            (&FORCING_LINE, format!("{reason} make two threats at once, in {places}"))
+            let reason = format!(
+                "missed a win by one threat after another. Played that way, it takes {} moves",
+                fork.moves
+            );
+            (&FORCING_LINE, format!("{reason} to make two threats at once, in {places}"))
         } else {
-            let reason = format!("missed a slow win. With best play, {} moves make two threats", fork.moves);
+            let reason = format!(
+                "missed a slow win. With best play, it takes {} moves to make two threats",
+                fork.moves
+            );
             (&QUIET_MOVE, format!("{reason} at once, in {places}"))
         };
         Some(self.diagnosis(theme, format!("{subject} {reason}."), &fork.lines))

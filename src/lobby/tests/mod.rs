@@ -73,7 +73,13 @@ impl World {
         let id = PlayerId(-1 - number as i64);
         let name = Name::guest(number);
         let pass = crate::protocol::Pass::random();
-        let guest = crate::store::NewGuest { id, name: name.clone(), pass, first_seen: self.store.now() };
+        let guest = crate::store::NewGuest {
+            id,
+            name: name.clone(),
+            pass,
+            first_seen: self.store.now(),
+            settings: Default::default(),
+        };
         self.store.add_guest(guest).await.unwrap();
         self.enter(
             Player {

@@ -317,7 +317,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             |a| people::optional_name(a).map(|name| Query::Profile(name).into())).with(&[Player]),
         Records.command("history", "history [NAME]", "List finished matches, newest first", queries::history)
             .with(&[Player]).taking(&[LIST]).like("history bob --limit 10 --page 2"),
-        Records.command("replay", "replay MATCH", "See the moves of a finished match again", queries::replay),
+        Records.command("replay", "replay [MATCH]", "See the moves of a finished match again", queries::replay),
         Records.command("review", "review [MATCH]", "Learn where a finished round was won and lost",
             queries::review).taking(&[REVIEW]),
         Records.command("export", "export [NAME] [OPTIONS]", "Save finished matches and their moves in a file", queries::export)
@@ -330,7 +330,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Account.command("set", "set NAME VALUE", "Change a setting", people::set).with(&[Setting, SettingValue])
             .like("set face text"),
         bare!(Account, "keys", "List the keys of your account", Query::Keys),
-        Account.command("pass", "pass [new]", "Show a guest's pass, or replace it", people::pass),
+        Account.command("pass", "pass [new]", "Show a guest's pass. With the word new, replace it", people::pass),
         Account.command("link", "link [CODE or PASS]", "Add a key or a browser, or move a guest here",
             |a| Ok(AccountCommand::Link(a.text().map(str::to_owned)).into())),
         Account.command("unlink", "unlink KEY", "Remove a key, by its number or fingerprint",

@@ -63,8 +63,8 @@ pub(super) fn history(arguments: &mut Arguments<'_>) -> Result<Command, Refusal>
 }
 
 pub(super) fn replay(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
-    let id = values::match_id(arguments.required("a match, as history lists them")?)?;
-    arguments.end(Query::Replay(id).into())
+    let id = arguments.sort(1)?.word(0).map(values::match_id).transpose()?;
+    Ok(Query::Replay(id).into())
 }
 
 pub(super) fn review(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {

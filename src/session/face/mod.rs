@@ -75,8 +75,7 @@ impl Face {
         format: Option<Format>,
         preferred: FaceName,
     ) -> Self {
-        let wants_lines =
-            format.is_some() || preferred == FaceName::Text || request.user.eq_ignore_ascii_case("text");
+        let wants_lines = format.is_some() || preferred == FaceName::Text || request.has_user_for_text();
         let terminal = request.terminal.as_ref().filter(|terminal| !wants_lines && terminal.term != "dumb");
         let Some(terminal) = terminal else { return Self::lines(services, request, format) };
         let limits = &services.config.get().limits;

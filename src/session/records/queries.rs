@@ -8,7 +8,9 @@ use crate::learning::Day;
 use crate::limits::Rate;
 use crate::lobby::FaceWants;
 use crate::protocol::grammar::CommandSet;
-use crate::protocol::{Answer, Calendar, ErrorCode, MatchId, Name, Paging, Query, Refusal, words};
+use crate::protocol::{
+    Answer, Calendar, ErrorCode, MatchId, MatchSummary, Name, Paging, Query, Refusal, words,
+};
 use crate::session::people::browsers::keys_and_browsers;
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User, waiting};
@@ -61,7 +63,11 @@ impl Queries<'_> {
                 Answer::History { name, matches: store.history(account, asker, page).await? }
             }
             Query::Profile(name) => self.profile(name).await?,
-            Query::Replay(id) => Answer::Replay(replays::load(self.user, id, self.table_id()).await?),
+            Query::Replay(id) => {
+                let why = "You have no finished match. For somebody else's, type: replay MATCH";
+                let id = self.match_meant(id, |_| true).await?.ok_or(ErrorCode::NotAtTable.because(why))?;
+                Answer::Replay(replays::load(self.user, id, self.table_id()).await?)
+            }
             Query::Matches => Answer::Matches(lobby.read(move |lobby| lobby.matches_of(me)).await?),
             Query::Live(page) => {
                 lobby
@@ -150,20 +156,24 @@ impl Queries<'_> {
         self.place.map(|place| place.match_id())
     }
 
-    /// The player's latest match that can be reviewed.
-    async fn last_to_review(&self) -> Result<MatchId, Refusal> {
+    /// The match that was named, or else that of the table, or else the player's latest that `suits`.
+    async fn match_meant(
+        &self,
+        named: Option<MatchId>,
+        suits: fn(&MatchSummary) -> bool,
+    ) -> Result<Option<MatchId>, Refusal> {
+        if let Some(id) = named.or(self.table_id()) {
+            return Ok(Some(id));
+        }
         let me = self.user.id();
         let recent = self.user.services.store.history(me, Some(me), Paging::default()).await?.items;
-        let last = recent.iter().find(|summary| summary.terms.game.has_review() && summary.seats.len() == 2);
-        let why = "You have no finished board game to review. For somebody else's, type: review MATCH";
-        last.map(|summary| summary.id).ok_or_else(|| ErrorCode::NotAtTable.because(why))
+        Ok(recent.into_iter().find(suits).map(|summary| summary.id))
     }
 
     async fn review(&self, id: Option<MatchId>, round: Option<usize>) -> Result<Handled, Refusal> {
-        let id = match id.or(self.table_id()) {
-            Some(id) => id,
-            None => self.last_to_review().await?,
-        };
+        let has_review = |summary: &MatchSummary| summary.terms.game.has_review() && summary.seats.len() == 2;
+        let why = "You have no finished board game to review. For somebody else's, type: review MATCH";
+        let id = self.match_meant(id, has_review).await?.ok_or(ErrorCode::NotAtTable.because(why))?;
         let job = reviewing::start(self.user, self.place.map(Arc::as_ref), id, round).await?;
         Ok(Handled::done(Sequel::Await(job)))
     }

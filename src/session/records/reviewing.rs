@@ -6,7 +6,7 @@ use super::replays;
 use crate::games::{PlayerNames, Reviewer, Seat};
 use crate::limits::Rate;
 use crate::pool::Priority;
-use crate::protocol::{ErrorCode, Event, MatchId, Refusal, Replay, Reviewed, SeatKind};
+use crate::protocol::{ErrorCode, Event, MatchId, Refusal, Replay, Reviewed};
 use crate::session::User;
 use crate::session::jobs::{Job, JobOwner};
 use crate::session::study::fair_advice;
@@ -32,7 +32,9 @@ pub(super) async fn start(
     let view = final_position.view(None);
     let you = own_seat(place, &replay);
     let Some(reviewer) = Reviewer::new(view.clone(), PlayerNames { you, ..replay.cast() }) else {
-        return Err(ErrorCode::NotAllowed.because("Reviews are for board games between two players."));
+        return Err(ErrorCode::NotAllowed.because(format!(
+            "Reviews are for board games between two players. For this match's moves, type: replay {id}"
+        )));
     };
     if view.move_count() == 0 {
         return Err(
@@ -52,7 +54,7 @@ pub(super) async fn start(
 
 /// The seat that the review addresses as "you". There is none in hot seat, where that could mean either player.
 fn own_seat(place: Option<&Place>, replay: &Replay) -> Option<Seat> {
-    if replay.summary.seats.iter().any(|seat| seat.kind == SeatKind::Local) {
+    if replay.is_hot_seat() {
         return None;
     }
     let place = place.filter(|place| place.match_id() == replay.summary.id);

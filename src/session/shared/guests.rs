@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::protocol::{ErrorCode, Identity, Name, Pass, Player, PlayerId, Refusal};
+use crate::protocol::{ErrorCode, Identity, Name, Pass, Player, PlayerId, Refusal, Settings};
 use crate::scoresheet::Uptime;
 use crate::store::{NewGuest, Store, StoreError, StoredGuest};
 
@@ -58,8 +58,8 @@ impl Guests {
     }
 
     /// Begins the visit of a guest who has never been here.
-    pub(crate) fn admit_new(&self, name: Name) -> (Identity, GuestVisit) {
-        let guest = self.new_guest(name, Pass::random());
+    pub(crate) fn admit_new(&self, name: Name, settings: Settings) -> (Identity, GuestVisit) {
+        let guest = NewGuest { settings, ..self.new_guest(name, Pass::random()) };
         let identity = blank_identity(&guest);
         (identity, self.begin_visit(guest.id, guest.pass, guest.first_seen, Some(guest)))
     }
@@ -93,7 +93,13 @@ impl Guests {
     }
 
     fn new_guest(&self, name: Name, pass: Pass) -> NewGuest {
-        NewGuest { id: PlayerId::new_guest(), name, pass, first_seen: self.0.store.now() }
+        NewGuest {
+            id: PlayerId::new_guest(),
+            name,
+            pass,
+            first_seen: self.0.store.now(),
+            settings: Settings::default(),
+        }
     }
 
     fn begin_visit(
@@ -213,7 +219,7 @@ fn blank_identity(guest: &NewGuest) -> Identity {
         beaten: Default::default(),
         learner: Default::default(),
     };
-    Identity { player, settings: Default::default(), blocked: Vec::new() }
+    Identity { player, settings: guest.settings.clone(), blocked: Vec::new() }
 }
 
 impl GuestVisit {

@@ -23,8 +23,8 @@ use super::{Handled, Places, Sequel, User};
 use crate::learning::Puzzle;
 use crate::limits::Rate;
 use crate::protocol::{
-    AnalysisBoard, Answer, ErrorCode, Event, ExploreFrom, ProblemSource, Refusal, Study, StudyCause,
-    StudyCommand, TableCommand, details, words,
+    AnalysisBoard, Answer, Confirmation, ErrorCode, Event, ExploreFrom, ProblemSource, Refusal, Study,
+    StudyCause, StudyCommand, TableCommand, details, words,
 };
 
 /// The study that a session has open, and what it remembers between studies.
@@ -63,6 +63,7 @@ impl Studies {
         user: &User,
         places: &Places,
         command: StudyCommand,
+        is_person: bool,
     ) -> Result<Handled, Refusal> {
         // A step reads and stores nothing, and a held key makes many.
         if !matches!(command, StudyCommand::Step(_)) {
@@ -79,7 +80,12 @@ impl Studies {
             StudyCommand::Puzzle(wanted) => opener.puzzle(wanted).await.map(opened),
             StudyCommand::Lesson(lesson) => opener.lesson(lesson).await.map(opened),
             StudyCommand::Retry => opener.mistake().await.map(opened),
-            StudyCommand::Solution => self.at_problem(user)?.reveal().await,
+            StudyCommand::Solution
+                if is_person && let Some(cost) = self.at_problem(user)?.cost_of_solution() =>
+            {
+                Ok(Answer::Confirm(Box::new(Confirmation::of_solution(cost))).into())
+            }
+            StudyCommand::Solution | StudyCommand::SolutionAtAnyCost => self.at_problem(user)?.reveal().await,
             StudyCommand::Explore(from) => self.explore(user, places, from).await,
             StudyCommand::Versus(level) => self.at_board(user)?.versus(level).await,
             StudyCommand::Step(to) => Ok(self.at_board(user)?.step(to)),

@@ -88,6 +88,18 @@ impl AtProblem<'_> {
         }
     }
 
+    /// What the player would lose by seeing the solution, if that is enough to ask first.
+    pub(super) fn cost_of_solution(&self) -> Option<&'static str> {
+        let learner = &self.user.identity.player.learner;
+        let source = &self.problem.source;
+        if source.day().is_some_and(|day| !learner.has_solved(day) && !learner.has_forfeited(day)) {
+            return Some(
+                "Once you have seen it, today's puzzle cannot add to your streak. After a hint, it still can.",
+            );
+        }
+        (source.run().is_some() && !self.problem.has_ended()).then_some("In a run, that costs you a life.")
+    }
+
     /// Gives up, and shows the solution.
     pub(super) async fn reveal(&self) -> Result<Handled, Refusal> {
         self.user.spend(Rate::EngineWork)?;

@@ -66,8 +66,7 @@ impl EndedMatch<'_> {
         let game = played.game;
         let level = game.level(game.level_number(self.level) + 1)?;
         let terms = Terms { size: game.size_against(level, played.size), ..played };
-        let help =
-            if self.state.hinted { " with help, so it does not count for the leaderboard" } else { "" };
+        let help = if self.state.hinted { " with help, so it is not marked as beaten" } else { "" };
         let mut reason = format!("You beat {}{help}.", words::level(game, self.level));
         if let Some(size) = terms.size.filter(|_| terms != played) {
             reason += &format!(" The next levels play on {size}, where skill matters more.");

@@ -117,6 +117,7 @@ impl Scratch {
     async fn guest(&self) -> Owner {
         let id = PlayerId::new_guest();
         let guest = NewGuest {
+            settings: Default::default(),
             id,
             name: name("seat1"),
             pass: crate::protocol::Pass::random(),

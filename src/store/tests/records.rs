@@ -1,6 +1,6 @@
 use super::*;
-use crate::protocol::LevelRecord;
-use crate::protocol::{GameProfile, Leaders, Rating};
+use crate::learning::{Day, Puzzle, PuzzleResult};
+use crate::protocol::{GameProfile, Leaders, LevelRecord, PuzzleMode, Rating};
 
 const HARD: Owner = Owner::Computer(Level::Hard);
 
@@ -272,4 +272,19 @@ async fn certainty_counts_on_the_leaderboard_and_bots_have_a_board_of_their_own(
     store.sql("UPDATE ratings SET last_played = -10 * 365 * 86400000, standing_until = 0 WHERE rating BETWEEN 1400 AND 1600").await;
     store.tidy().await;
     assert_eq!(names(Among::Everybody).await, ("new bob ann stooge".to_owned(), Some(1)));
+}
+
+#[tokio::test]
+async fn a_failed_puzzle_is_kept_until_it_is_solved_on_a_later_day() {
+    use PuzzleResult::{Failed, Solved};
+    let store = Scratch::new();
+    let ann = store.member("ann").await;
+    let mode = PuzzleMode::Practice(Default::default());
+    for (result, day, solved_since) in
+        [(Failed, 1, Some(false)), (Solved, 1, Some(true)), (Failed, 1, Some(false)), (Solved, 2, None)]
+    {
+        store.record_puzzle(ann, Puzzle::find(7).unwrap(), mode, result, Day(day)).await.unwrap();
+        let failed = store.puzzle_history(ann).await.unwrap().failed;
+        assert_eq!(failed.first().map(|failure| failure.is_solved_since), solved_since);
+    }
 }

@@ -170,6 +170,9 @@ impl Narrator {
             }
             Event::PassWanted(PassWanted::Tournament(code)) => {
                 out.line("If you have entered this tournament before, type resume and your pass.");
+                out.line(
+                    "If you have lost your pass, ask the organiser for a code, and type join and that code.",
+                );
                 say!(out, "If you are new to it, type again: join {code}");
             }
             Event::Pass { name, .. } => self.you = Some(name.clone()),
@@ -254,7 +257,10 @@ impl Narrator {
             others => say!(out, "{others} other players are here. Type who to list them."),
         }
         let games = words::list(GameKind::ALL.iter().copied().map(|game| format!("play {game}")), "or");
-        say!(out, "To play the computer, type {games}. For everything else, type help.");
+        say!(
+            out,
+            "To play the computer, type {games}. Add easy to start at level 1. For everything else, type help."
+        );
         out.line("To learn, type lessons, or puzzle daily.");
     }
 

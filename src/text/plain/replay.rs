@@ -19,7 +19,8 @@ pub(in crate::text) fn heading(replay: &Replay) -> Speech {
 pub(in crate::text) fn round(replay: &Replay, index: usize) -> Speech {
     let mut speech = Speech::default();
     let record = &replay.rounds[index];
-    let cast = PlayerNames { you: replay.addressed(), ..replay.cast() };
+    let cast =
+        PlayerNames { you: replay.summary.own_seat.filter(|_| !replay.is_hot_seat()), ..replay.cast() };
     let out = &mut speech;
     if replay.rounds.len() > 1 {
         say!(out, "Round {}.", index + 1);
@@ -145,8 +146,8 @@ fn remarks(reviewed: &Reviewed, to_practise: &[usize]) -> Vec<Remark> {
             let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
             let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
             lines.push(format!(
-                "Best play by both sides after move {}: {}{rest}.",
-                index + 1,
+                "From there, best play by both sides is {}{}{rest}.",
+                replay.summary.terms.game.move_label(),
                 line.join(", ")
             ));
         }

@@ -93,6 +93,24 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
     }
 }
 
+/// A puzzle can be solved before its round is won. The full screen plays the rest out.
+fn rest_of_win(out: &mut Speech, attempt: &Attempt) {
+    let end = attempt.played_to_the_end();
+    let rest = &end.history()[attempt.round.moves().len()..];
+    // In a game with margins, the problem's own text has said how it ends.
+    let is_wanted = !rest.is_empty() && !end.game().has_margins() && end.status().winner().is_some();
+    if let Some(ending) = end.ending(&attempt.exercise.cast()).filter(|_| is_wanted) {
+        let label = end.game().move_label();
+        let moves = words::list(rest.iter().map(|(_, play)| play), "and");
+        match rest.len() {
+            ..=TOLD_SINGLY => {
+                say!(out, "From your next move, best play by both sides is {label}{moves}. {ending}.")
+            }
+            count => say!(out, "Best play by both sides takes {count} more moves. {ending}."),
+        }
+    }
+}
+
 fn ending(out: &mut Speech, problem: &Problem) {
     let attempt = &problem.attempt;
     let text = problem.text().unwrap_or_default();
@@ -111,6 +129,7 @@ fn ending(out: &mut Speech, problem: &Problem) {
         };
         say!(out, "Best play after it, from {whose} move on: {}.", words::list(&explanation.line, "and"));
     }
+    rest_of_win(out, attempt);
     out.lines(problem.standing_in_words());
     if let Some(daily) = problem.daily() {
         say!(out, "To share:\n{}", daily.share(false));

@@ -112,14 +112,18 @@ impl Commentary {
         }
         let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
         out.lines(is_in_live_tournament.then_some(words::NEXT_MATCH_OPENS));
-        let reviewable = terms.game.has_review() && seats.len() == 2 && outcome.counted;
+        let reviewable = terms.game.has_review() && seats.len() == 2;
         let standings = terms
             .tournament
             .filter(|_| current.playing)
             .map(|code| format!("standings {code} to see the scores"));
         let choices = [
             standings.as_deref().or(current.playing.then_some("rematch to play again")),
-            reviewable.then_some("review to go over the moves"),
+            outcome.counted.then_some(if reviewable {
+                "review to go over the moves"
+            } else {
+                "replay to hear the moves"
+            }),
             Some("leave for the lobby"),
         ];
         say!(out, "Type {}.", choices.into_iter().flatten().collect::<Vec<_>>().join(", or "));

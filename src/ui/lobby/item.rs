@@ -85,7 +85,7 @@ impl Item<'_> {
             }
             Self::Challenge(challenge) => Effect::Send(challenge.command()),
             Self::Live(live) => Effect::Send(Command::Watch(live.id.to_string())),
-            Self::Recent(result) => Effect::Send(Query::Replay(result.id).into()),
+            Self::Recent(result) => Effect::Send(Query::Replay(Some(result.id)).into()),
             Self::Person(person) => Effect::Open(Destination::Player(person.player.name.clone())),
         }
     }

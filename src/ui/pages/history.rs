@@ -113,7 +113,7 @@ impl Page for History {
     fn input(&mut self, input: Input, cx: &mut Context) {
         let found = frame::list_input(&self.keymap(), &mut self.selection, self.matches.items.len(), &input);
         match (found.map(|(action, _)| action), self.chosen().map(|chosen| chosen.id)) {
-            (Some(Action::Replay), Some(id)) => cx.send(Query::Replay(id).into()),
+            (Some(Action::Replay), Some(id)) => cx.send(Query::Replay(Some(id)).into()),
             (Some(Action::Replay), None) => EMPTY.take_offer(cx),
             (Some(Action::Review), id) => cx.send(Query::Review { id, round: None }.into()),
             (Some(Action::Turn(page)), _) => {

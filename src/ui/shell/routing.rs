@@ -223,7 +223,9 @@ impl Shell {
         }
         if typing.is_some() && state.you.is_some() {
             self.ring();
-            let news = format!("Your match has started. {}.", self.world.way_to_board());
+            let is_covered = matches!(typing, Some(Typing::Page(_)));
+            let way = if is_covered { self.world.way_to_covered_board() } else { self.world.way_to_board() };
+            let news = format!("Your match has started. {way}.");
             self.toasts.reply(news, Tone::Plain, self.now);
         }
         self.put_back(typing);

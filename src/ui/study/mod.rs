@@ -184,14 +184,6 @@ impl StudyPage {
             }
             Action::Share => self.share(cx),
             Action::Leave if self.board_input.is_typing() => self.board_input.cancel_typing(),
-            Action::Solution if let Some(warning) = self.cost_of_solution(cx.world) => {
-                let command = StudyCommand::Solution.into();
-                cx.open(Destination::Confirm {
-                    title: "Show the solution",
-                    text: warning.to_owned(),
-                    command,
-                });
-            }
             Action::Leave => cx.send(TableCommand::Leave.into()),
             Action::Hint => cx.send(TableCommand::Hint.into()),
             Action::Restart => cx.send(TableCommand::Restart(Restart::Round).into()),
@@ -220,16 +212,6 @@ impl StudyPage {
     fn opponent_level(&self) -> Option<usize> {
         let Study::Board(board) = &self.study else { return None };
         board.exploration.opponent.map(|(_, level)| self.view.game().level_number(level))
-    }
-
-    /// What the player would lose by looking at the solution, if that is enough to ask first.
-    fn cost_of_solution(&self, world: &World) -> Option<&'static str> {
-        let Study::Problem(problem) = &self.study else { return None };
-        let learner = &world.player.learner;
-        if problem.source.day().is_some_and(|day| !learner.has_solved(day) && !learner.has_forfeited(day)) {
-            return Some("Once you have seen it, today's puzzle cannot add to your streak.");
-        }
-        (problem.source.run().is_some() && !problem.has_ended()).then_some("In a run, that costs you a life.")
     }
 
     fn share(&self, cx: &mut Context) {

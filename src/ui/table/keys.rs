@@ -25,6 +25,7 @@ pub(super) enum Action {
     /// Up or Down, in the dialog at the end of the match.
     PointAtNextStep,
     TakeNextStep,
+    AwaitRematch,
     TakeSuggestion,
     TakeLesson,
     Drill(&'static crate::games::Theme),
@@ -257,7 +258,7 @@ impl TablePage {
             Action::TakeNextStep if self.next_step.takes_enter(cx.now) => {
                 self.take_next_step(self.next_step.selection.index, cx)
             }
-            Action::TakeNextStep => {}
+            Action::TakeNextStep | Action::AwaitRematch => {}
             Action::Drill(theme) => cx.send(StudyCommand::drill(theme).into()),
             Action::TakeLesson => cx.send(StudyCommand::Lesson(self.lesson).into()),
             Action::TakeSuggestion => {
@@ -268,7 +269,7 @@ impl TablePage {
             Action::LookBack(LookBack::Review) => {
                 cx.send(Command::Query(Query::Review { id: Some(state.id), round: None }))
             }
-            Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(state.id))),
+            Action::LookBack(LookBack::Replay) => cx.send(Command::Query(Query::Replay(Some(state.id)))),
             Action::Decline => cx.send(Command::Table(TableCommand::Decline)),
             Action::GoTo(id) => cx.send(Command::Resume(Some(id.to_string()))),
             Action::Chat => self.chat.focused = true,

@@ -81,12 +81,15 @@ impl TablePage {
                 "Yes",
                 Action::Choose(Choice::Offer(OfferKind::Rematch)),
             ));
+        } else if state.has_offered(OfferKind::Rematch) && state.absent_seats().is_empty() {
+            // It keeps the row of "Yes", so that a second tap or Enter does not leave the table.
+            steps.push(NextStep::new('y', "Y", "offered", "Offered", Action::AwaitRematch));
         }
         if state.is_seated() {
             let (label, text) = match tournament {
                 Some(_) => ("standings", "See the standings"),
-                None if steps.is_empty() => ("lobby", "Go to the lobby"),
-                None => ("lobby", "No, to the lobby"),
+                None if state.can_ask_for_rematch() => ("lobby", "No, to the lobby"),
+                None => ("lobby", "Go to the lobby"),
             };
             steps.push(NextStep::new('n', "N", label, text, Action::Choose(Choice::Lobby)));
         }

@@ -11,7 +11,7 @@ use crate::games::GameKind;
 use crate::learning::Lesson;
 use crate::protocol::{Agenda, Answer, Command, ErrorCode, Event, NoticeKind, Settings, Welcome};
 use crate::protocol::{Clock, Entrance, Invitation, Terms};
-use crate::protocol::{MatchId, OwnMatch, REACTION_TIME};
+use crate::protocol::{LobbySnapshot, MatchId, OwnMatch, REACTION_TIME};
 
 fn invite(rig: &mut Rig, from: &str) {
     rig.show(Event::Invite(samples::invitation(from)));
@@ -373,4 +373,14 @@ fn a_dialog_hides_the_one_that_it_opened_over() {
     rig.press("\r");
     rig.sees("What is your name?");
     assert_eq!(rig.text().matches("╭─ ").count(), 1, "{}", rig.text());
+}
+
+#[test]
+fn the_widest_board_of_tic_tac_toe_fits_in_the_daily_panel_at_80_columns() {
+    let mut rig = Rig::new(80, 24);
+    let daily = Some(samples::daily_puzzle(2789));
+    let people = samples::people(&["ann"]);
+    rig.show(Event::LobbySnapshot(Arc::new(LobbySnapshot { daily, people, ..LobbySnapshot::default() })));
+    rig.sees("Win from here.");
+    rig.sees("23");
 }

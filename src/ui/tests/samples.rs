@@ -125,10 +125,9 @@ pub(super) fn summary(against: &str, winner: Option<usize>) -> MatchSummary {
     }
 }
 
-fn daily_puzzle() -> Arc<DailyPuzzle> {
+pub(super) fn daily_puzzle(id: crate::learning::PuzzleId) -> Arc<DailyPuzzle> {
     let day = Day(20_000);
-    // A fixed puzzle, so that new puzzles do not change the snapshots.
-    let exercise = Puzzle::find(3123).unwrap().exercise().unwrap();
+    let exercise = Puzzle::find(id).unwrap().exercise().unwrap();
     let view = exercise.start.view(None);
     let cast = exercise.cast();
     let goal = exercise.goal();
@@ -152,7 +151,8 @@ pub(super) fn bustle() -> Vec<Event> {
         Event::LobbySnapshot(Arc::new(LobbySnapshot {
             people: people(&names),
             seeks,
-            daily: Some(daily_puzzle()),
+            // A fixed puzzle, so that new puzzles do not change the snapshots.
+            daily: Some(daily_puzzle(3123)),
             ..LobbySnapshot::default()
         })),
         Event::Agenda(Arc::new(Agenda {

@@ -104,6 +104,16 @@ async fn the_page_of_a_pass_closes_when_the_pass_is_replaced() {
     carla.wait_until_gone("brings you back").await;
 }
 
+#[tokio::test]
+async fn a_guest_who_came_for_text_comes_back_to_text() {
+    let server = Server::start().await;
+    let mut guest = server.guest().user("text").json().await;
+    guest.ok("play tictactoe").await;
+    let pass = quit(guest).await;
+    server.back(&pass).screen().await.wait_for("Welcome to Parlor, guest-").await;
+    assert_eq!(server.back(&pass).json().await.ok("settings").await["settings"]["face"], "text");
+}
+
 async fn is_turned_away(client: &Client) -> bool {
     client.try_connect().await.is_err() || client.run("whoami").await.status == Some(1)
 }

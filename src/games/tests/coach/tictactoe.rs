@@ -53,7 +53,9 @@ pub(super) fn check_reason(case: &Case) {
         case.reads("You missed a fork: one move made two threats at once, in {}. Only {}.")
     {
         check_fork(case, case.as_bettered(), you, 1, said[0]);
-    } else if let Some(said) = case.reads("You missed a {}, {} moves make two threats at once, in {}.") {
+    } else if let Some(said) =
+        case.reads("You missed a {}, it takes {} moves to make two threats at once, in {}.")
+    {
         let number = said[1].parse().unwrap();
         check_fork(case, case.as_bettered(), you, number, said[2]);
         if said[0].starts_with("win by one threat after another") {

@@ -7,9 +7,12 @@ use super::Rows;
 use crate::protocol::DailyPuzzle;
 use crate::ui::boards::{self, BoardView, Scene};
 use crate::ui::prelude::*;
+use crate::ui::widgets::Centered;
 
 pub(super) fn rows(width: u16, world: &World) -> Rows {
     let Some(daily) = &world.lobby.daily else { return Rows::NONE };
+    // The board may use the padding too, which a 5x5 needs in a window of 80 columns.
+    let width = width + 2;
     let board = boards::of(&daily.view).size(Size::new(width, 0));
     let with_picture = if board.width <= width { board.height + 3 } else { 0 };
     Rows { least: 3, with_picture, most: 0 }
@@ -49,6 +52,7 @@ pub(super) fn render(area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let footnote = footnote(daily, &world);
     let has_room = countdown.columns() + footnote.columns() + 2 <= area.width;
     let block = panel("Today's puzzle (Learn tab)", false, look)
+        .padding(Padding::ZERO)
         .title_bottom(Line::styled(footnote, look.accent))
         .title_bottom(
             Line::styled(if has_room { countdown } else { String::new() }, look.faint).right_aligned(),
@@ -59,6 +63,8 @@ pub(super) fn render(area: Rect, buf: &mut Buffer, ui: &mut Ui) {
     let has_board = boards::fits_in(board.size(field.as_size()), field.as_size());
     if has_board {
         BoardView { board, scene: &Scene::still(board, &daily.cast, &[], look) }.render(field, buf, ui);
+    } else if field.height > 1 {
+        Centered(Text::styled("Its board is too large to show here.", look.muted)).render(field, buf);
     }
     ellipsize(goal(daily, has_board, &world), words.width, look).centered().render(words, buf);
 }

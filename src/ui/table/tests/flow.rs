@@ -84,6 +84,14 @@ fn the_end_names_the_winner_beside_the_board_and_offers_more() {
     assert_eq!(rig.press("v"), sent(Query::Review { id: Some(table.state.id), round: None }));
     assert_eq!(rig.press("n"), sent(Command::Lobby));
 
+    table.state.offer = Some(crate::protocol::Offer { kind: OfferKind::Rematch, seats: vec![ANN] });
+    let row_of = |text: &str, part: &str| text.lines().position(|line| line.contains(part)).unwrap();
+    let row_of_yes = row_of(&rig.text(), "Y Yes");
+    rig.event(table.event());
+    rig.wait(2 * SECOND);
+    assert_eq!(row_of(&rig.text(), "Y Offered"), row_of_yes);
+    assert_eq!(rig.press("⏎"), [], "a second Enter does not leave");
+
     table.state.offer = Some(crate::protocol::Offer { kind: OfferKind::Rematch, seats: vec![BOB] });
     rig.event(table.event());
     rig.shows("bob wants a rematch");
