@@ -169,8 +169,7 @@ impl Standings {
         &self,
         mut rows: impl Iterator<Item = &'a Standing>,
     ) -> Option<&'static str> {
-        const RULE: &str = "Where the tie-breaks are equal too, the players' matches with each other decide, and then \
-                            who has played at all.";
+        const RULE: &str = "If the tie-breaks are equal too, the head-to-head result decides. After that, having played a match does.";
         let figures = |row: &Standing| (row.points, row.tie_break, row.second_tie_break);
         let is_parted = |own: &Standing| {
             self.players.iter().any(|other| figures(other) == figures(own) && other.rank != own.rank)
@@ -224,6 +223,8 @@ pub(crate) struct Standing {
     /// Those who are level in everything share one.
     pub(crate) rank: usize,
     pub(crate) name: Name,
+    /// Only the organiser can change this guest's name here.
+    pub(crate) is_name_fixed: bool,
     /// `None` for the computer, and for an account that has been deleted.
     pub(crate) player: Option<PlayerId>,
     /// The player has the label of a bot.

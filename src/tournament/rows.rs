@@ -36,6 +36,7 @@ pub(super) fn of(
         rows.push(Standing {
             rank,
             name: entrant.name.clone(),
+            is_name_fixed: entrant.is_name_fixed,
             player: entrant.owner.player(),
             is_bot: entrant.is_bot,
             level: if let Owner::Computer(level) = entrant.owner { Some(level) } else { None },

@@ -188,6 +188,8 @@ pub(crate) enum Role {
     Question,
     /// Holds something that the player has typed, and so stays under a table that opens.
     Draft,
+    /// Finds somebody to invite. Its text field would keep it over the table, so it closes once a match is proposed.
+    Players,
     /// Shows a code that links a key or a browser, and so closes when one is linked.
     LinkCode,
     /// Shows this pass, and so closes when the guest gets another.

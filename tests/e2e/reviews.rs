@@ -81,7 +81,7 @@ async fn text_sums_up_a_run_of_small_mistakes_and_a_replay_calls_its_player_you(
     };
     let review = told("ann", "review").await;
     assert!(
-        review.contains("Moves 2, 3, 4 and 5 were all mistakes. After move 5: bob wins with"),
+        review.contains("Moves 2, 3, 4 and 5 were mistakes by both players. After move 5: bob wins with"),
         "{review}"
     );
     assert_eq!(server.player("ann").run("replay").await.output, told("ann", "replay").await);

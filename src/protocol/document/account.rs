@@ -32,7 +32,7 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
     let replaced = if instructions.is_new { "Your old pass no longer works. " } else { "" };
     let lead = |what: &str| {
         Section::Paragraph(format!(
-            "{replaced}This {what} brings you back to your matches and your progress. Keep it secret, or replace it with /pass new. If you stay away for {life}, they are deleted."
+            "{replaced}This {what} brings you back to your matches and your progress. They are deleted if you stay away for {life}. Keep it secret. If somebody has seen it, type /pass new."
         ))
     };
     if let Some(page) = &instructions.page {

@@ -172,7 +172,9 @@ impl TournamentCommands<'_> {
             _ if standings.card.rounds.is_some() => "Stay connected. Your match opens when its round starts.",
             _ => "Stay connected. Your match opens as soon as an opponent is free.",
         };
-        let text = format!("You are in {}. {next}", standings.card.plan.title());
+        let own = standings.players.iter().find(|row| row.player == Some(user.id()));
+        let alias = own.filter(|own| own.name != *user.name()).map(|own| format!(", as {}", own.name));
+        let text = format!("You are in {}{}. {next}", standings.card.plan.title(), alias.unwrap_or_default());
         Ok((self.enrolment(code, text).await?, in_match))
     }
 

@@ -332,7 +332,7 @@ ALTER TABLE tournaments ADD COLUMN rounds INTEGER;
 ALTER TABLE tournaments ADD COLUMN early_end TEXT; -- no_pairing, too_few
 
 ALTER TABLE entrants ADD COLUMN level TEXT; -- set if the entrant is the computer
-ALTER TABLE entrants ADD COLUMN name_fixed INTEGER NOT NULL DEFAULT 0; -- the organiser chose this guest's name
+ALTER TABLE entrants ADD COLUMN name_fixed INTEGER NOT NULL DEFAULT 0; -- the organiser chose this guest's name, or readmitted them under it
 
 ALTER TABLE pairings RENAME TO pairings_2;
 CREATE TABLE pairings (

@@ -103,7 +103,16 @@ fn moves_with_comments(out: &mut Speech, reviewed: &Reviewed, to_practise: &[usi
             [.., last] if run.len() > MOST_BRIEF_REMARKS => {
                 let numbers = words::list(run.iter().map(|remark| remark.index + 1), "and");
                 let standing = reviewed.review.standing(last.index, &reviewed.players());
-                say!(out, "Moves {numbers} were all mistakes. After move {}: {standing}.", last.index + 1);
+                let mover = |remark: &Remark| reviewed.review.steps[remark.index].seat;
+                let who = match run.iter().all(|remark| mover(remark) == mover(last)) {
+                    true => reviewed.players().object_in_prose(mover(last)),
+                    false => "both players".to_owned(),
+                };
+                say!(
+                    out,
+                    "Moves {numbers} were mistakes by {who}. After move {}: {standing}.",
+                    last.index + 1
+                );
             }
             _ => out.lines(run.iter().flat_map(|remark| &remark.lines)),
         }

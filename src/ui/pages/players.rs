@@ -18,8 +18,6 @@ pub(super) struct Players {
     game: GameKind,
     search: Field,
     roster: Roster,
-    /// How many of the player's proposals waited for an answer when it opened.
-    pending: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +32,7 @@ impl Players {
     pub(super) fn new(game: GameKind, world: &World) -> Self {
         let mut roster = Roster::new(0);
         roster.choose_first(world);
-        Self { game, search: Field::new(NAME_CHARACTERS), roster, pending: world.agenda.pending.len() }
+        Self { game, search: Field::new(NAME_CHARACTERS), roster }
     }
 
     /// The chosen player, or else whoever has the name typed.
@@ -139,10 +137,6 @@ impl Page for Players {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        // An invitation has been sent from a player's menu. This page has a text field, so it would stay over the table.
-        if cx.world.agenda.pending.len() > self.pending {
-            cx.close();
-        }
         let lobby_changed = matches!(event, Event::LobbySnapshot(_));
         if lobby_changed {
             self.roster.search(self.search.text(), cx.world);
@@ -151,6 +145,10 @@ impl Page for Players {
             }
         }
         lobby_changed
+    }
+
+    fn role(&self) -> Role {
+        Role::Players
     }
 
     fn takes_every_key(&self) -> bool {

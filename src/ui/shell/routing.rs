@@ -248,6 +248,9 @@ impl Shell {
             claimed.is_none() && request.as_ref().is_some_and(|request| request.sender.is_some());
         let claimed = claimed.unwrap_or(false);
         let command = request.map(|request| request.command);
+        if matches!((&command, reply), (Some(Command::Propose(_)), Ok(_))) {
+            self.stack.retain(|layer| layer.page.role() != Role::Players);
+        }
         match (command, reply) {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;

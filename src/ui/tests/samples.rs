@@ -260,6 +260,7 @@ fn standings(card: TournamentCard) -> Standings {
         is_bot: false,
         level: None,
         second_tie_break: None,
+        is_name_fixed: false,
         crosstable: halves[rank - 1].map(|halves| halves.map(meetings)).into(),
         on_streak: false,
         activity: if rank == 4 { EntrantActivity::Away } else { EntrantActivity::Ready },

@@ -105,7 +105,8 @@ async fn the_entry_keeps_its_name_when_its_guest_comes_back_under_another() {
     entered_again.ok(&format!("tournament leave {code}")).await;
 
     let mut again = named_guest(&server, "library-pc").await;
-    again.ok(&format!("join {one_time}")).await;
+    let entered = again.ok(&format!("join {one_time}")).await;
+    assert!(string(&entered, "message").contains(", as carla."), "{entered}");
     teacher.ok(&format!("tournament start {code}")).await;
     again.event("state").await;
     again.ok("resign").await;

@@ -101,7 +101,9 @@ impl StandingsPage {
         match self.own().map(|own| own.activity) {
             _ if status.is_over() => {}
             None if self.is_open() => {
-                keys.add('e', Action::Join, "E", "take part").essential();
+                // An organiser who has picked a player needs the footer for the keys that act on them.
+                keys.add('e', Action::Join, "E", "take part").essential().in_footer =
+                    !(runs_it && self.has_picked);
             }
             Some(EntrantActivity::Paused) => {
                 keys.add('e', Action::Join, "E", "play on").essential();
@@ -173,7 +175,13 @@ impl StandingsPage {
             add('d', Action::EndMatch, "D", "decide", "Decide a player's match, and end it");
         }
         if picked.is_none_or(|picked| picked.player.is_some_and(|player| player.is_guest())) {
-            add('b', Action::Readmit, "B", "let back in", "Readmit a guest who has lost their pass");
+            add(
+                'b',
+                Action::Readmit,
+                "B",
+                "readmit",
+                "Let a guest back in who has lost their pass (readmit)",
+            );
             add('n', Action::Rename, "N", "rename", "Rename a guest");
         }
         add('r', Action::Remove, "R", "remove", "Remove a player");

@@ -84,10 +84,9 @@ impl StandingsPage {
             }
             _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
             (TournamentStatus::Open, _) => {
-                format!(
-                    "You are in as {}. Wait here for your first match. To change your name, type /name.",
-                    self.own()?.name
-                )
+                let own = self.own()?;
+                let renaming = if own.is_name_fixed { "" } else { " To change your name, type /name." };
+                format!("You are in as {}. Wait here for your first match.{renaming}", own.name)
             }
             (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
                 "Waiting for your opponent.".to_owned()
