@@ -250,6 +250,7 @@ pub(crate) enum Query {
     /// What waits for you.
     Status,
     Profile(Option<Name>),
+    /// Without an id: the match at this table, or else your last.
     Replay(Option<MatchId>),
     /// Without an id: the match at this table, or else your last. `round` counts from 1; the default is the last.
     Review {

@@ -164,7 +164,7 @@ impl Standings {
         }
     }
 
-    /// In a finished tournament, says what parts any of these players from one whose points and tie-breaks are the same.
+    /// A note for a finished tournament, if one of `rows` has the points and tie-breaks of a player in another place.
     pub(crate) fn last_tie_breaks<'a>(
         &self,
         mut rows: impl Iterator<Item = &'a Standing>,

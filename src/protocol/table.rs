@@ -260,7 +260,7 @@ impl Outcome {
     pub(crate) fn result(&self) -> Option<Decision> {
         match self.reason {
             Reason::Aborted => self.ruling,
-            _ => Some(self.winner.map_or(Decision::Draw, Decision::Win)),
+            _ => Some(Decision::of(self.winner)),
         }
     }
 }
@@ -273,6 +273,11 @@ pub(crate) enum Decision {
 }
 
 impl Decision {
+    /// With no winner, it is a draw.
+    pub(crate) fn of(winner: Option<Seat>) -> Self {
+        winner.map_or(Self::Draw, Self::Win)
+    }
+
     pub(crate) fn winner(self) -> Option<Seat> {
         match self {
             Self::Win(seat) => Some(seat),

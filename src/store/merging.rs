@@ -35,9 +35,9 @@ impl Store {
                 [guest, into],
                 |row| row.get(0),
             )?;
-            let is_readmission = db.exists("SELECT 1 FROM guests WHERE account = ?1 AND one_time", [guest])?;
+            let is_readmission = || db.exists("SELECT 1 FROM guests WHERE account = ?1 AND one_time", [guest]);
             let why = match (shared_match, shared_tournament) {
-                (_, Some(code)) if is_readmission => format!(
+                (_, Some(code)) if is_readmission()? => format!(
                     "You have another entry in the tournament {code}. Quit or sign out, come back as a new guest, and use the code then."
                 ),
                 (Some(id), _) => format!("You and that guest both have a seat in match {id}. Finish it first."),

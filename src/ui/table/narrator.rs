@@ -63,7 +63,7 @@ impl Narrator<'_> {
                 // In a match of one round, the dialog says how it ended.
                 let ending = state.view.ending(scene.cast).filter(|_| state.terms.to > 1);
                 let winner = state.view.status().winner();
-                let result = Some(winner.map_or(Decision::Draw, Decision::Win));
+                let result = Some(Decision::of(winner));
                 let text = ending.map(|text| match_over::with_emoji(text, result, &state.yours, look));
                 let style = winner.map_or(look.strong, |seat| scene.hue(seat).ink.bold());
                 return Span::styled(text.unwrap_or_default(), style);

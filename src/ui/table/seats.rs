@@ -52,8 +52,7 @@ impl Seats<'_> {
     /// The pointer, the mark and the name.
     fn name<'a>(&self, seat: Seat, state: &'a SeatState, look: Look) -> Line<'a> {
         let hue = self.scene.hue(seat);
-        let to_move = self.turn == Some(seat);
-        let style = match to_move {
+        let style = match self.turn == Some(seat) {
             _ if state.retired || is_absent(state) => look.faint,
             true => hue.ink.bold(),
             false => hue.ink,

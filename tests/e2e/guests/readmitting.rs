@@ -19,6 +19,17 @@ async fn next_match(player: &mut Json, code: &str) -> String {
     string(&found.unwrap(), "match")
 }
 
+/// Both have entered, and it has not started. The last is its code.
+async fn arena_of_teacher_and_carla(server: &Server) -> (Json, Json, String) {
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let mut carla = named_guest(server, "carla").await;
+    for player in [&mut carla, &mut teacher] {
+        player.ok(&format!("join {code}")).await;
+    }
+    (teacher, carla, code)
+}
+
 #[tokio::test]
 async fn the_code_gives_the_entry_and_its_match_once_and_nothing_else() {
     let mut server = Server::start().await;
@@ -58,12 +69,7 @@ async fn the_code_gives_the_entry_and_its_match_once_and_nothing_else() {
 #[tokio::test]
 async fn a_second_code_replaces_the_first_and_seats_the_guest_in_a_live_match() {
     let server = Server::start().await;
-    let mut teacher = server.player("teacher").json().await;
-    let code = create(&mut teacher, "dots --format arena").await;
-    let mut carla = named_guest(&server, "carla").await;
-    for player in [&mut carla, &mut teacher] {
-        player.ok(&format!("join {code}")).await;
-    }
+    let (mut teacher, mut carla, code) = arena_of_teacher_and_carla(&server).await;
     teacher.ok(&format!("tournament start {code}")).await;
     let before = carla.event("state").await;
     carla.hang_up().await;
@@ -89,12 +95,7 @@ async fn a_second_code_replaces_the_first_and_seats_the_guest_in_a_live_match() 
 #[tokio::test]
 async fn the_entry_keeps_its_name_when_its_guest_comes_back_under_another() {
     let server = Server::start().await;
-    let mut teacher = server.player("teacher").json().await;
-    let code = create(&mut teacher, "dots --format arena").await;
-    let mut carla = named_guest(&server, "carla").await;
-    for player in [&mut carla, &mut teacher] {
-        player.ok(&format!("join {code}")).await;
-    }
+    let (mut teacher, carla, code) = arena_of_teacher_and_carla(&server).await;
     quit(carla).await;
     let one_time = string(&teacher.ok(&format!("tournament readmit {code} carla")).await, "code");
 
