@@ -117,6 +117,11 @@ impl GameKind {
         !self.has_secrets()
     }
 
+    /// Whether a finished round between this many seats can be reviewed.
+    pub fn has_review_for(self, seats: usize) -> bool {
+        self.has_review() && seats == 2
+    }
+
     /// What perfect play by two gives whoever starts on this board, where that is known: `Greater` is a win.
     pub fn perfect_result(self, size: Size) -> Option<Ordering> {
         Some(self.solved_board(size)?.value.cmp(&0))

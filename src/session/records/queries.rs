@@ -171,7 +171,7 @@ impl Queries<'_> {
     }
 
     async fn review(&self, id: Option<MatchId>, round: Option<usize>) -> Result<Handled, Refusal> {
-        let has_review = |summary: &MatchSummary| summary.terms.game.has_review() && summary.seats.len() == 2;
+        let has_review = |summary: &MatchSummary| summary.terms.game.has_review_for(summary.seats.len());
         let why = "You have no finished board game to review. For somebody else's, type: review MATCH";
         let id = self.match_meant(id, has_review).await?.ok_or(ErrorCode::NotAtTable.because(why))?;
         let job = reviewing::start(self.user, self.place.map(Arc::as_ref), id, round).await?;

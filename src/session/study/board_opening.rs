@@ -13,7 +13,7 @@ fn not_a_board_game() -> Refusal {
 }
 
 fn explore(round: Option<Round>) -> Result<Exploration, Refusal> {
-    let suits = |round: &Round| round.variant().seats == 2 && round.variant().game.has_review();
+    let suits = |round: &Round| round.variant().game.has_review_for(round.variant().seats);
     round.filter(suits).map(Exploration::new).ok_or_else(not_a_board_game)
 }
 

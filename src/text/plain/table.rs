@@ -112,7 +112,7 @@ impl Commentary {
         }
         let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
         out.lines(is_in_live_tournament.then_some(words::NEXT_MATCH_OPENS));
-        let reviewable = terms.game.has_review() && seats.len() == 2;
+        let reviewable = terms.game.has_review_for(seats.len());
         let standings = terms
             .tournament
             .filter(|_| current.playing)

@@ -40,7 +40,7 @@ impl History {
         let mut keys = Keymap::new();
         if let Some(chosen) = self.chosen() {
             keys.add(CHOOSE, Action::Replay, "Enter", "replay").about("Step through the match");
-            if chosen.terms.game.has_review() && chosen.seats.len() == 2 {
+            if chosen.terms.game.has_review_for(chosen.seats.len()) {
                 keys.add('v', Action::Review, "V", "review").about("See where it was won and lost");
             }
         } else {

@@ -208,7 +208,7 @@ impl ReplayPage {
         if self.next_mistake().is_some() {
             keys.add('m', Action::Mistake, "M", "mistake").about("go to the next mistake");
         }
-        let reviewable = summary.terms.game.has_review() && summary.seats.len() == 2 && self.length() > 0;
+        let reviewable = summary.terms.game.has_review_for(summary.seats.len()) && self.length() > 0;
         if reviewable && self.review().is_none() {
             keys.add('v', Action::Review, "V", "review")
                 .about("see who was ahead, and which move lost the round");

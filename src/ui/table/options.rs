@@ -65,7 +65,7 @@ impl TableState {
     }
 
     pub(in crate::ui) fn look_back(&self) -> Option<LookBack> {
-        let reviewable = self.terms.game.has_review() && self.seats.len() == 2 && self.view.move_count() > 0;
+        let reviewable = self.terms.game.has_review_for(self.seats.len()) && self.view.move_count() > 0;
         self.outcome.as_ref()?.counted.then_some(if reviewable { LookBack::Review } else { LookBack::Replay })
     }
 }

@@ -37,9 +37,9 @@ suite! {
 fn check_game(game: &str, seats: usize, rounds: u64) {
     (0..rounds).for_each(|seed| check_round(game, seats, seed));
     let round = finish(start(game, seats), &[Level::Hard, Level::Easy, Level::Medium, Level::Easy], 0);
-    // Every face offers a review on the word of `has_review`.
+    // Every face offers a review on the word of `has_review_for`.
     let reviewed = round.view(None).review(Budget::nodes(0)).is_some();
-    assert_eq!(reviewed, round.variant().game.has_review() && seats == 2, "{game}");
+    assert_eq!(reviewed, round.variant().game.has_review_for(seats), "{game}");
 }
 
 /// The moves of a round of each game, and a wide range of others, some of them on no board.
