@@ -14,7 +14,7 @@ use super::widgets::ChatBox;
 use super::widgets::text::capitalized;
 use super::world::World;
 use crate::games::{GameKind, Level};
-use crate::protocol::{Answer, Command, Event, MatchId, Name, Pass, Refusal};
+use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
 
 pub(crate) const LEAVING_THE_CLOCK: &str =
     "Your clock keeps running. If you stay away, you can lose the match.";
@@ -60,6 +60,12 @@ pub(crate) trait Page: DynWidget + Send + Sync {
     /// Every event but answers and refusals, also while the page is covered. Returns whether the page now
     /// looks different. A [`Event::Notice`] that the top page does not take this way is shown by the shell.
     fn event(&mut self, _event: &Event, _cx: &mut Context) -> bool {
+        false
+    }
+
+    /// Whether the page has no more use after this event, and should close. `asked` is the command that awaits its
+    /// reply, whichever page sent it.
+    fn is_ended_by(&self, _event: &Event, _asked: Option<&Command>) -> bool {
         false
     }
 
@@ -188,12 +194,6 @@ pub(crate) enum Role {
     Question,
     /// Holds something that the player has typed, and so stays under a table that opens.
     Draft,
-    /// Finds somebody to invite. Its text field would keep it over the table, so it closes once a match is proposed.
-    Players,
-    /// Shows a code that links a key or a browser, and so closes when one is linked.
-    LinkCode,
-    /// Shows this pass, and so closes when the guest gets another.
-    Pass(Pass),
     Other,
 }
 

@@ -37,18 +37,21 @@ use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
 use crate::protocol::document as documents;
-use crate::protocol::{Answer, SecretKind};
+use crate::protocol::{Answer, Event, SecretKind};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
     let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
-        Answer::Secret(secret) if secret.kind == SecretKind::Link => {
-            Box::new(document::page(documents::secret(secret)).with_role(Role::LinkCode))
-        }
+        Answer::Secret(secret) if secret.kind == SecretKind::Link => Box::new(
+            document::page(documents::secret(secret)).until(|event| matches!(event, Event::CodeUsed(_))),
+        ),
         Answer::Secret(secret) => read(documents::secret(secret)),
         Answer::Pass(instructions) => {
-            Box::new(document::page(documents::pass(instructions)).with_role(Role::Pass(instructions.pass)))
+            let shown = instructions.pass;
+            let is_replaced =
+                move |event: &Event| matches!(event, Event::Pass { pass, .. } if *pass != shown);
+            Box::new(document::page(documents::pass(instructions)).until(is_replaced))
         }
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),

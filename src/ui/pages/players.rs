@@ -6,7 +6,7 @@ use super::forms::NAME_CHARACTERS;
 use super::frame::{EmptyPage, PageFrame};
 use crate::games::GameKind;
 use crate::protocol::document::empty;
-use crate::protocol::{Event, Name};
+use crate::protocol::{Command, Event, Name};
 use crate::ui::features;
 use crate::ui::page::Company;
 use crate::ui::prelude::*;
@@ -147,8 +147,9 @@ impl Page for Players {
         lobby_changed
     }
 
-    fn role(&self) -> Role {
-        Role::Players
+    /// Its text field would keep it over the table, so it closes once a match is proposed.
+    fn is_ended_by(&self, event: &Event, asked: Option<&Command>) -> bool {
+        matches!((event, asked), (Event::Answer(_), Some(Command::Propose(_))))
     }
 
     fn takes_every_key(&self) -> bool {

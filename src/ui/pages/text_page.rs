@@ -7,6 +7,7 @@ use ratatui::layout::Size;
 use super::frame::{self, PageFrame};
 pub(super) use super::section::Section;
 use super::section::SectionView;
+use crate::protocol::{Command, Event};
 use crate::ui::page::Effect;
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Scrolled, Selection, scrollbar};
@@ -31,6 +32,8 @@ pub(super) struct TextPage {
     links: Vec<Link>,
     to_copy: bool,
     role: Role,
+    /// Tells an event that makes the page's words untrue.
+    is_outdated_by: Box<dyn Fn(&Event) -> bool + Send + Sync>,
     top: usize,
     /// As last rendered: the rows in view, and how far it can scroll.
     rows: usize,
@@ -69,6 +72,7 @@ impl TextPage {
             links,
             to_copy: false,
             role: Role::Other,
+            is_outdated_by: Box::new(|_| false),
             top: 0,
             rows: 10,
             hidden: 0,
@@ -90,8 +94,9 @@ impl TextPage {
         Self { role: Role::Help, ..self }
     }
 
-    pub(super) fn with_role(self, role: Role) -> Self {
-        Self { role, ..self }
+    /// The page closes by itself at such an event.
+    pub(super) fn until(self, is_outdated_by: impl Fn(&Event) -> bool + Send + Sync + 'static) -> Self {
+        Self { is_outdated_by: Box::new(is_outdated_by), ..self }
     }
 
     /// Releases the mouse, and leaves out the border.
@@ -231,6 +236,10 @@ impl Page for TextPage {
             (_, Some((Action::Back, _))) => cx.close(),
             (_, None) => {}
         }
+    }
+
+    fn is_ended_by(&self, event: &Event, _asked: Option<&Command>) -> bool {
+        (self.is_outdated_by)(event)
     }
 
     fn role(&self) -> Role {

@@ -334,8 +334,7 @@ impl Shell {
     fn is_spare(&self, arrow: Key) -> bool {
         self.top_is(|top| {
             let is_bound = top.keys(&self.world, self.now).iter().any(|help| help.keys.contains(arrow));
-            matches!(top.role(), Role::Help | Role::Players | Role::LinkCode | Role::Pass(_) | Role::Other)
-                && !is_bound
+            matches!(top.role(), Role::Help | Role::Other) && !is_bound
         })
     }
 

@@ -49,6 +49,8 @@ impl Shell {
 
     fn route(&mut self, event: &Event) {
         let now = self.now;
+        let asked = self.sent.as_ref().map(|request| &request.command);
+        self.stack.retain(|layer| !layer.page.is_ended_by(event, asked));
         match event {
             Event::Answer(answer) => return self.reply(Ok(answer)),
             Event::Refused(refusal) => return self.reply(Err(refusal)),
@@ -86,13 +88,7 @@ impl Shell {
             }
             Event::Tournament(standings) => self.toasts.announce(standings.news(), Tone::Plain, now),
             Event::Chat(line) => self.hear(line),
-            Event::CodeUsed(news) => {
-                self.stack.retain(|layer| layer.page.role() != Role::LinkCode);
-                self.toasts.announce(news.clone(), Tone::Plain, now);
-            }
-            Event::Pass { pass, .. } => {
-                self.stack.retain(|layer| !matches!(layer.page.role(), Role::Pass(shown) if shown != *pass));
-            }
+            Event::CodeUsed(news) => self.toasts.announce(news.clone(), Tone::Plain, now),
             Event::PassWanted(wanted) => self.open(Destination::Prompt(Question::Pass(wanted.clone()))),
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
@@ -109,7 +105,7 @@ impl Shell {
             }
             // For the pages alone.
             Event::State(_) | Event::Hint { .. } | Event::Suggestion(_) | Event::Notice(_) => {}
-            Event::Reviewing { .. } | Event::Review(_) => {}
+            Event::Reviewing { .. } | Event::Review(_) | Event::Pass { .. } => {}
             Event::Study(..) | Event::Advice(_) | Event::LessonOffer { .. } => {}
             // The shell was made from the welcome, and a table's state holds its offer and its outcome.
             Event::Welcome(_) | Event::Offer { .. } | Event::Over { .. } => {}
@@ -248,9 +244,6 @@ impl Shell {
             claimed.is_none() && request.as_ref().is_some_and(|request| request.sender.is_some());
         let claimed = claimed.unwrap_or(false);
         let command = request.map(|request| request.command);
-        if matches!((&command, reply), (Some(Command::Propose(_)), Ok(_))) {
-            self.stack.retain(|layer| layer.page.role() != Role::Players);
-        }
         match (command, reply) {
             (Some(Command::Query(Query::Review { .. })), Ok(_)) => {
                 self.review_claimed = claimed;
