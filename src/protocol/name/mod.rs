@@ -4,7 +4,7 @@ mod symbol;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -24,11 +24,13 @@ const MOST_BYTES: usize = 256;
 const PUNCTUATION: &str = "-_.'·・";
 
 /// Words that mean something where a name could stand.
-const SPECIAL_WORDS: &[&str] = &["deleted", "me", "you", "them", "toss", "local", "open", "text", "join"];
+static SPECIAL_WORDS: Keys =
+    Keys::new(|| keys_of(&["deleted", "me", "you", "them", "toss", "local", "open", "text", "join"]));
 /// Reserved alone and with a number.
-const NUMBERED_WORDS: &[&str] = &["computer", "guest"];
+static NUMBERED_WORDS: Keys = Keys::new(|| keys_of(&["computer", "guest"]));
 /// Refused to new bearers, alone and with a number.
-const STAFF_WORDS: &[&str] = &["admin", "administrator", "moderator", "server", "parlor"];
+static STAFF_WORDS: Keys =
+    Keys::new(|| keys_of(&["admin", "administrator", "moderator", "server", "parlor"]));
 /// Accounts that machines come with: they say nothing about who is at the keyboard.
 const DEFAULT_USERS: &[&str] = &[
     "admin",
@@ -157,14 +159,10 @@ impl Name {
         self.as_str().chars().flat_map(char::to_lowercase)
     }
 
-    fn after(&self, word: &str) -> Option<&str> {
-        self.key().strip_prefix(key_of(word).as_str())
-    }
-
-    fn is_numbered(&self, words: &[&str]) -> bool {
+    fn is_numbered(&self, words: &Keys) -> bool {
         // In a key, `l` and `o` stand for the digits 1 and 0.
         let numbered = |rest: &str| rest.starts_with('-') || rest.chars().all(|c| "23456789lo_.".contains(c));
-        words.iter().any(|word| self.after(word).is_some_and(numbered))
+        words.iter().any(|word| self.key().strip_prefix(word).is_some_and(numbered))
     }
 
     fn refuse_if(&self, is_reserved: bool) -> Result<(), Refusal> {
@@ -175,8 +173,10 @@ impl Name {
     }
 
     pub(crate) fn check_unreserved(&self) -> Result<(), Refusal> {
-        let is_special = SPECIAL_WORDS.iter().any(|word| self.after(word) == Some(""));
-        self.refuse_if(is_special || self.is_numbered(NUMBERED_WORDS) || self.after("join-").is_some())
+        let is_special = SPECIAL_WORDS.iter().any(|word| self.key() == word);
+        self.refuse_if(
+            is_special || self.is_numbered(&NUMBERED_WORDS) || self.key().starts_with(&key_of("join-")),
+        )
     }
 
     /// Refuses a name that could pass for the staff's, or that fits one of the host's patterns.
@@ -191,7 +191,7 @@ impl Name {
             }
         };
         let bare = Self::trusted(self.as_str().trim_start_matches('_'));
-        self.refuse_if(bare.is_numbered(STAFF_WORDS) || refused.iter().any(fits))
+        self.refuse_if(bare.is_numbered(&STAFF_WORDS) || refused.iter().any(fits))
     }
 
     pub(crate) fn is_default_user(&self) -> bool {
@@ -221,6 +221,13 @@ impl Name {
         }
         texts.iter().filter_map(|text| usable(text)).collect()
     }
+}
+
+/// The keys of some fixed words. Each sign-in compares a name with them, and a key is slow to work out.
+type Keys = LazyLock<Vec<String>>;
+
+fn keys_of(words: &[&str]) -> Vec<String> {
+    words.iter().copied().map(key_of).collect()
 }
 
 /// Folds case and look-alikes together.

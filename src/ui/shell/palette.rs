@@ -101,7 +101,12 @@ impl Palette {
 
     fn enter(&mut self, world: &World) -> Option<Entered> {
         let editor = self.editor.as_mut()?;
-        editor.refresh(world);
+        // A command runs as it was typed, so it needs no search.
+        if editor.is_edited && suggestions::is_command(editor.field.text()) {
+            editor.is_choosing = false;
+        } else {
+            editor.refresh(world);
+        }
         match editor.chosen().map(|it| it.does.clone()) {
             Some(Suggested::Effects(effects)) => {
                 self.editor = None;

@@ -17,7 +17,11 @@ impl Widget for StatusLines<'_> {
             false if text.columns() <= rows.width => rows,
             false => rows.inner(Margin::new(1, 0)),
         };
-        let height = |text: &Span| wrapped_rows(&wrapped(text.clone()), place(text, area).width);
+        let height = |text: &Span| match place(text, area).width {
+            // Most lines fit, and wrapping one to find that out is slow.
+            width if text.columns() <= width => 1,
+            width => wrapped_rows(&wrapped(text.clone()), width),
+        };
         let room = area.height.saturating_sub(self.detail.as_ref().map_or(0, height));
         let areas = Layout::vertical([Length(height(&self.headline).min(room)), Min(0)]).split(area);
         for (text, rows) in [self.headline.clone()].into_iter().chain(self.detail.clone()).zip(areas.iter()) {

@@ -133,14 +133,16 @@ impl Grid<'_> {
         Some(edge_under(self.board, cursor))
     }
 
-    fn lit(&self) -> Option<[Dot; 2]> {
+    /// The ends of the `aimed` edge, or else the dot that has been typed.
+    fn lit(&self, aimed: Option<Edge>) -> Option<[Dot; 2]> {
         let typed = || Some([typed_dot(&self.scene.cursor?.typed)?; 2]);
-        self.aimed().map(Dot::ends_of).or_else(typed)
+        aimed.map(Dot::ends_of).or_else(typed)
     }
 
     pub(super) fn row_to_follow(&self, size: Size) -> u16 {
-        let followed = self.lit().filter(|_| self.scene.active).or(self.board.last().map(Dot::ends_of));
-        followed.or(self.lit()).map_or(0, |[top, _]| Geometry::fitting(self.board.size(), size).dot(top).y)
+        let lit = self.lit(self.aimed());
+        let followed = lit.filter(|_| self.scene.active).or(self.board.last().map(Dot::ends_of));
+        followed.or(lit).map_or(0, |[top, _]| Geometry::fitting(self.board.size(), size).dot(top).y)
     }
 
     fn paint_position(&self, painter: &mut Painter, fresh: Option<Edge>) {
@@ -163,9 +165,16 @@ impl Grid<'_> {
         }
     }
 
-    fn render_labels(&self, area: Rect, buf: &mut Buffer, geometry: Geometry, look: Look) {
+    fn render_labels(
+        &self,
+        area: Rect,
+        buf: &mut Buffer,
+        geometry: Geometry,
+        lit: Option<[Dot; 2]>,
+        look: Look,
+    ) {
         let size = self.board.size();
-        let lit = self.lit().filter(|_| self.scene.active);
+        let lit = lit.filter(|_| self.scene.active);
         let style = |is_lit: &dyn Fn(&Dot) -> bool| {
             if lit.iter().flatten().any(is_lit) { look.key } else { look.faint }
         };
@@ -201,7 +210,9 @@ impl StatefulWidget for Grid<'_> {
         }
 
         let cursor_style = if scene.active { look.key } else { look.border };
-        if let Some(edge) = self.aimed().filter(|edge| board.edge_owner(*edge).is_none()) {
+        let aimed = self.aimed();
+        let lit = self.lit(aimed);
+        if let Some(edge) = aimed.filter(|edge| board.edge_owner(*edge).is_none()) {
             painter.edge(edge, Stroke::Cursor, cursor_style);
         }
         let advice = if let Some(Move::Dots(edge)) = scene.advice { Some(edge) } else { None };
@@ -214,13 +225,13 @@ impl StatefulWidget for Grid<'_> {
             }
         }
         painter.all_dots();
-        if let Some(dots) = self.lit() {
+        if let Some(dots) = lit {
             painter.lit_dots(dots, cursor_style);
         }
         if let Some(edge) = advice {
             painter.lit_dots(Dot::ends_of(edge), look.gold.ink);
         }
-        self.render_labels(area, buf, geometry, look);
+        self.render_labels(area, buf, geometry, lit, look);
 
         let free = Edge::all(board.size()).enumerate().filter(|(_, edge)| board.edge_owner(*edge).is_none());
         for (index, edge) in free.filter(|_| scene.cursor.is_some()) {
