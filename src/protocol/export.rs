@@ -13,13 +13,22 @@ pub(crate) enum Export {
 }
 
 impl Export {
+    pub(crate) fn file_name(&self) -> &'static str {
+        match self {
+            Self::Matches(MatchExport { csv: true, .. }) => "matches.csv",
+            Self::Matches(_) => "matches.jsonl",
+            Self::Standings(_) => "standings.csv",
+        }
+    }
+
     /// What follows the host in a shell, to save it in a file.
     pub(crate) fn shell_words(&self) -> String {
-        match self {
+        let command = match self {
             Self::Matches(matches) => matches.shell_words(),
-            Self::Standings(Some(code)) => format!("standings {code} --csv > standings.csv"),
-            Self::Standings(None) => "standings --csv > standings.csv".to_owned(),
-        }
+            Self::Standings(Some(code)) => format!("standings {code} --csv"),
+            Self::Standings(None) => "standings --csv".to_owned(),
+        };
+        format!("{command} > {}", self.file_name())
     }
 }
 
@@ -44,7 +53,7 @@ impl MatchExport {
             self.game.map(|game| format!("--game {game}")),
             self.since.map(|date| format!("--since {date}")),
             self.tournament.map(|code| format!("--tournament {code}")),
-            Some(if self.csv { "--csv > matches.csv" } else { "> matches.jsonl" }.to_owned()),
+            self.csv.then(|| "--csv".to_owned()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }

@@ -117,6 +117,7 @@ impl Session {
             Some(Sequel::Become { identity, former }) => {
                 Box::pin(self.become_account(*identity, former)).await?;
             }
+            Some(Sequel::Download { name, text }) => self.face.download(name, &text),
             Some(Sequel::Quit) => return Err(Exit::Quit),
         }
         self.read_messages().await
@@ -180,7 +181,7 @@ impl Session {
                 Box::pin(queries.answer(query)).await
             }
             Command::Wait(wanted) => Ok(waiting::shell_line(user, wanted).into()),
-            Command::Export(export) => Box::pin(Exporter::shell_line(user, &export)).await.map(Handled::from),
+            Command::Export(export) => Box::pin(Exporter::in_session(user, &export)).await,
 
             Command::Account(command) => Box::pin(Accounts(&mut self.user).carry_out(command)).await,
             Command::Say(text) => chat::say(user, self.places.current(), &text).await.map(Handled::from),

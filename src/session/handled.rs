@@ -28,6 +28,11 @@ pub(crate) enum Sequel {
         identity: Box<Identity>,
         former: Former,
     },
+    /// Have the browser save a file.
+    Download {
+        name: &'static str,
+        text: String,
+    },
     Quit,
 }
 

@@ -1,6 +1,7 @@
 // The page in headless Chromium, on a desktop and on an emulated phone, against a player on SSH.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { DEVICES, Server, SshPlayer, Visitor, eventually, launchChromium } from "./support.js";
 
@@ -293,4 +294,18 @@ on("desktop", "has text mode, links to an account, and signs out in every tab", 
   for (const button of ["Options", "Sign out", "Sign out now"]) await visitor.press(button);
   for (const tab of [page, otherTab]) await tab.getByText(/You are signed out|no longer linked/).waitFor();
   assert.deepEqual(await page.context().cookies(), []);
+});
+
+on("desktop", "downloads the standings of a tournament", async ({ server, ann, visitor }) => {
+  const { code } = await ann.share("tournament create tictactoe --format swiss");
+  ann.send(`join ${code}`);
+  await ann.event("ok", (answer) => "url" in answer);
+  await visitor.page.goto(server.url);
+  await visitor.find("quit");
+  const downloading = visitor.page.waitForEvent("download");
+  await visitor.page.keyboard.type(`/standings ${code} --csv\n`);
+  const download = await downloading;
+  assert.equal(download.suggestedFilename(), "standings.csv");
+  assert.match(readFileSync(await download.path(), "utf8"), /"rank","name".*\r?\n"1","ann",/);
+  await visitor.find("standings.csv among your downloads");
 });

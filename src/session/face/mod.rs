@@ -25,7 +25,7 @@ use crate::table::Pace;
 use crate::text::{Farewell, Lines};
 use crate::ui::{Client, Screen};
 
-/// With this many bytes of output waiting, a line face is full.
+/// With this many bytes of output waiting, a face is full.
 const MOST_OUTPUT: usize = 32 * 1024;
 
 /// Turns a client's bytes into commands, and events into bytes for the client.
@@ -148,6 +148,12 @@ impl Face {
                 screen.print_behind(&format!("You are a guest. To come back: {}", pass.way_back(address))),
             );
         }
+    }
+
+    /// Has the browser save a file.
+    pub(crate) fn download(&mut self, name: &str, text: &str) {
+        self.unsent
+            .extend(format!("{}\n", json!({ "download": { "name": name, "text": text } })).into_bytes());
     }
 
     /// Whether a person is at the other end, rather than a program.
@@ -299,19 +305,22 @@ impl Face {
         }
     }
 
-    /// Whether it can take more output. The full screen always can, because it skips frames.
+    /// Whether it can take more output. Frames never pile up, because the full screen skips them.
     pub(crate) fn has_room(&self) -> bool {
-        match &self.kind {
-            Kind::Screen(..) => true,
-            Kind::Lines(lines) => lines.pending() < MOST_OUTPUT,
-        }
+        let pending = match &self.kind {
+            Kind::Screen(..) => 0,
+            Kind::Lines(lines) => lines.pending(),
+        };
+        self.unsent.len() + pending < MOST_OUTPUT
     }
 
-    /// Whether this is a good time to take its output. A frame waits for its budget, and for unread keys, which
-    /// would make it out of date at once.
+    /// Whether this is a good time to take its output. A frame waits for its budget. It also waits for unread keys,
+    /// which would make it out of date at once, unless they are waiting for room.
     pub(crate) fn may_send(&self) -> bool {
         match &self.kind {
-            Kind::Screen(screen, budget) => screen.backlog() == 0 && budget.allows_frame(),
+            Kind::Screen(screen, budget) => {
+                (screen.backlog() == 0 || !self.has_room()) && budget.allows_frame()
+            }
             Kind::Lines(_) => true,
         }
     }

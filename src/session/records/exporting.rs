@@ -8,13 +8,18 @@ use jiff::tz::TimeZone;
 
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, ErrorCode, Export, MatchExport, Refusal, Replay, Standings, StandingsMatch, TournamentCode,
+    Answer, Entrance, ErrorCode, Export, MatchExport, Refusal, Replay, Standings, StandingsMatch,
+    TournamentCode,
 };
+use crate::session::handled::{Handled, Sequel};
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Services, User};
 use crate::store::{BATCH_MATCHES, ExportCursor, StoredMatch};
 use crate::text::{ExportFormat, Pieces, standings_csv};
 use crate::tournament::Published;
+
+/// A browser's download is held in memory until it is sent.
+const DOWNLOAD_BYTES: usize = 512 * 1024;
 
 /// An export in progress.
 pub(crate) struct Exporter {
@@ -85,14 +90,35 @@ impl Exporter {
         })
     }
 
-    /// The answer to `export` inside a session: the shell line that does the export, if that would be allowed.
-    pub(crate) async fn shell_line(user: &User, export: &Export) -> Result<Answer, Refusal> {
-        Self::new(user, export).await?;
+    /// Answers `export` inside a session. A browser downloads the file. Any other client gets the shell line that
+    /// saves it, and so does a browser if the file is too large.
+    pub(crate) async fn in_session(user: &User, export: &Export) -> Result<Handled, Refusal> {
+        let exporter = Self::new(user, export).await?;
+        if user.request.entrance == Entrance::Browser
+            && let Some(text) = exporter.whole_text().await?
+        {
+            let name = export.file_name();
+            let answer = Answer::saying(format!("Look for {name} among your downloads."));
+            return Ok(Handled::then(answer, Sequel::Download { name, text }));
+        }
         let (address, command) = (user.server_address(), export.shell_words());
-        Ok(Answer::ExportLine(match user.pass() {
+        let line = match user.pass() {
             Some(pass) => format!("{} {command}", pass.way_back(&address)),
             None => address.line_piping(&command),
-        }))
+        };
+        Ok(Answer::ExportLine(line).into())
+    }
+
+    /// `None` if it is longer than a download may be.
+    async fn whole_text(mut self) -> Result<Option<String>, Refusal> {
+        let mut bytes = Vec::new();
+        while let Some(piece) = self.next().await? {
+            bytes.extend(piece);
+            if bytes.len() > DOWNLOAD_BYTES {
+                return Ok(None);
+            }
+        }
+        Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
     }
 
     /// The next bytes, or `None` after the last.

@@ -1,11 +1,12 @@
 // The WebSocket to the server. It connects again by itself, unless the session was ended on purpose.
 
-/** @import { Frame, FromServer, Hello, Lines, ToServer } from "./protocol" */
+/** @import { Download, Frame, FromServer, Hello, Lines, ToServer } from "./protocol" */
 
 /**
  * @typedef {object} Listener
  * @property {() => Hello} hello
  * @property {(message: Frame | Lines) => void} show
+ * @property {(file: Download) => void} save
  * @property {(reason: string) => void} interrupted Another try follows. The reason may be empty.
  * @property {(goodbye: string, wantsCode: boolean) => void} ended
  */
@@ -118,6 +119,8 @@ export class Connection {
       this.#ticket = message.ticket;
       const attempt = this.#attempt;
       void this.#refreshCookie().then((refusal) => refusal !== null && attempt === this.#attempt && this.#retry(refusal));
+    } else if ("download" in message) {
+      this.#listener.save(message.download);
     } else if ("goodbye" in message) {
       this.#goodbye = message.goodbye;
     } else {

@@ -5,10 +5,12 @@ import { Grid } from "./grid.js";
 import { KEYS, MirroredField, listenToKeyboard } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
 
-/** @import { Frame, Lines, Status } from "./protocol" */
+/** @import { Download, Frame, Lines, Status } from "./protocol" */
 
 const LOG_LINES = 1000;
 const NEWS_MILLISECONDS = 2500;
+/** How long a file is kept for the browser to save it. It may first ask where. */
+const DOWNLOAD_MILLISECONDS = 60_000;
 const SIGNED_OUT = "You are signed out.";
 
 /**
@@ -44,6 +46,7 @@ let status = null;
 const connection = new Connection({
   hello: () => ({ ...size, path: location.pathname, text: hasChosenText() }),
   show: (message) => ("text" in message ? showLines(message) : showFrame(message)),
+  save,
   interrupted: (reason) => (news.textContent = `${reason || "The connection is lost."} Connecting again…`),
   ended: showEnd,
 });
@@ -118,6 +121,13 @@ function showText(text, className = "") {
   }
   while (log.childElementCount > LOG_LINES) log.firstElementChild?.remove();
   log.scrollTop = log.scrollHeight;
+}
+
+/** @param {Download} file */
+function save({ name, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
 }
 
 /** @param {string} path */

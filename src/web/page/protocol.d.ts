@@ -54,9 +54,16 @@ export interface Lines {
   your_turn: boolean;
 }
 
+/** A file to save. */
+export interface Download {
+  name: string;
+  text: string;
+}
+
 export type FromServer =
   | Frame
   | Lines
+  | { download: Download }
   /** The most seconds between two messages. */
   | { keepalive: number }
   /** To be traded for a new cookie. */

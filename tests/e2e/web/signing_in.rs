@@ -52,8 +52,7 @@ async fn a_link_that_a_browser_has_sent_outlives_its_connection() {
     eventually("the browser to be gone", async || ann.ask("who").await["players"][1].is_null()).await;
 
     let mut tab = browser.open_text().await;
-    let line = tab.ask("export", " export").await;
-    assert!(line.contains("back-"), "a guest's export signs in with their pass: {line}");
+    tab.wait_for("Welcome").await;
     ann.ok(&format!("join {code}")).await;
     tab.wait_for("Your turn").await;
 }

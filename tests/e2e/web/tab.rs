@@ -77,9 +77,14 @@ impl Browser {
             request.headers_mut().insert(*name, value.parse().unwrap());
         }
         match client_async(request, TcpStream::connect(self.server).await.unwrap()).await {
-            Ok((socket, _)) => {
-                Ok(Tab { socket, rows: Vec::new(), said: String::new(), ticket: None, close_code: None })
-            }
+            Ok((socket, _)) => Ok(Tab {
+                socket,
+                rows: Vec::new(),
+                said: String::new(),
+                ticket: None,
+                download: None,
+                close_code: None,
+            }),
             Err(Error::Http(response)) => Err(response.status().as_u16()),
             Err(error) => panic!("{error}"),
         }
@@ -108,6 +113,7 @@ pub(crate) struct Tab {
     /// Text mode's lines that no wait has passed yet, and the goodbye.
     said: String,
     ticket: Option<String>,
+    download: Option<Value>,
     close_code: Option<u16>,
 }
 
@@ -140,6 +146,11 @@ impl Tab {
         let contents = self.contents();
         self.said.clear();
         contents
+    }
+
+    pub(crate) async fn download(&mut self) -> Value {
+        soon("a download", async { while self.download.is_none() && self.read().await {} }).await;
+        self.download.take().unwrap()
     }
 
     pub(crate) async fn ticket(&mut self) -> String {
@@ -183,6 +194,7 @@ impl Tab {
         let number = |value: &Value| value.as_u64().unwrap() as usize;
         self.said.extend(message["text"].as_str().or(message["goodbye"].as_str()));
         self.ticket = message["ticket"].as_str().map(str::to_owned).or(self.ticket.take());
+        self.download = message.get("download").cloned().or(self.download.take());
         if let Some(size) = message["size"].as_array() {
             self.rows = vec![vec![' '; number(&size[0])]; number(&size[1])];
         }
