@@ -7,7 +7,10 @@ use rpds::VectorSync;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{MatchId, Name, Paging, PlayerId, Record, TableState, TournamentCard, TournamentStatus, words};
+use super::{
+    MatchId, Name, Paging, PlayerId, Record, TableState, TournamentCard, TournamentFormat, TournamentStatus,
+    words,
+};
 use crate::games::Level;
 
 /// In quarters: a tie-break counts half of a half.
@@ -155,8 +158,7 @@ impl Standings {
     /// "6", or "6 then 2.5" where it takes the second tie-break to part this player from another.
     pub(crate) fn tie_break_of(&self, own: &Standing) -> String {
         let is_parted_by_second = |other: &Standing| {
-            (other.points, other.tie_break) == (own.points, own.tie_break)
-                && other.second_tie_break != own.second_tie_break
+            other.points == own.points && TieBreak::between(own, other) == TieBreak::Second
         };
         match own.second_tie_break.filter(|_| self.players.iter().any(is_parted_by_second)) {
             Some(second) => format!("{} then {second}", own.tie_break),
@@ -164,17 +166,30 @@ impl Standings {
         }
     }
 
-    /// A note for a finished tournament, if one of `rows` has the points and tie-breaks of a player in another place.
-    pub(crate) fn last_tie_breaks<'a>(
+    /// Explains the last of the tie-breaks that it takes to part one of `rows` from a player with as many points.
+    pub(crate) fn tie_break_note<'a>(
         &self,
-        mut rows: impl Iterator<Item = &'a Standing>,
+        rows: impl Iterator<Item = &'a Standing>,
     ) -> Option<&'static str> {
-        const RULE: &str = "If the tie-breaks are equal too, the head-to-head result decides. After that, having played a match does.";
-        let figures = |row: &Standing| (row.points, row.tie_break, row.second_tie_break);
-        let is_parted = |own: &Standing| {
-            self.players.iter().any(|other| figures(other) == figures(own) && other.rank != own.rank)
+        let parting = |own: &Standing| {
+            let rivals =
+                self.players.iter().filter(|other| other.points == own.points && other.rank != own.rank);
+            rivals.map(|other| TieBreak::between(own, other)).max()
         };
-        (self.card.status == TournamentStatus::Finished && rows.any(is_parted)).then_some(RULE)
+        let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
+        match rows.filter_map(parting).max()? {
+            TieBreak::First if is_swiss => Some("The tie-break adds up the points of your opponents."),
+            TieBreak::First => {
+                Some("The tie-break adds up the points of those you beat, and half for a draw.")
+            }
+            TieBreak::Second => Some(
+                "The tie-break adds up the points of your opponents. After \"then\" are the points of those you beat.",
+            ),
+            TieBreak::Unshown if self.card.status == TournamentStatus::Finished => Some(
+                "If the tie-breaks are equal too, whoever beat the other is ahead. A player who never played is behind.",
+            ),
+            TieBreak::Unshown => None,
+        }
     }
 
     /// Whom the player in this row is playing now.
@@ -206,6 +221,27 @@ impl Standings {
             TournamentStatus::Cancelled => format!("{title} has been cancelled."),
         };
         self.card.why_ended_early().map_or(news.clone(), |why| format!("{news} {why}"))
+    }
+}
+
+/// What parts two players who have the same points, in the order in which they are tried.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum TieBreak {
+    First,
+    Second,
+    /// Their own matches, or whether they have played at all. The table has no column for these.
+    Unshown,
+}
+
+impl TieBreak {
+    fn between(one: &Standing, other: &Standing) -> Self {
+        if one.tie_break != other.tie_break {
+            Self::First
+        } else if one.second_tie_break != other.second_tie_break {
+            Self::Second
+        } else {
+            Self::Unshown
+        }
     }
 }
 

@@ -69,7 +69,7 @@ pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, page, 
         let is_you = you.is_some_and(|you| std::ptr::eq(&standings.players[you], *standing));
         row(out, standings, standing, is_you);
     }
-    out.lines(standings.last_tie_breaks(shown.items.iter().copied()));
+    out.lines(standings.tie_break_note(shown.items.iter().copied()));
     if shown.more {
         let code = standings.card.code;
         let next = shown.page.number + 1;

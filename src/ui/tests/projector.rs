@@ -87,7 +87,7 @@ fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
 }
 
 #[test]
-fn a_second_tie_break_is_shown_only_where_it_parts_two_players() {
+fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
     let code = TournamentCode::parse(samples::ROUND_ROBIN);
     let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
         panic!()
@@ -102,10 +102,17 @@ fn a_second_tie_break_is_shown_only_where_it_parts_two_players() {
     assert_eq!(shown, ["6 then 2.5", "6 then 1", "5", "5"]);
 
     standings.card.status = TournamentStatus::Finished;
-    for (ranks, needs_note) in [([1, 2, 3, 3], false), ([1, 2, 3, 4], true)] {
+    for (ranks, rows, wanted) in [
+        ([1, 2, 3, 3], 2..4, "those you beat, and half for a draw"),
+        ([1, 2, 3, 3], 0..4, "After \"then\""),
+        ([1, 2, 3, 4], 0..4, "whoever beat the other"),
+    ] {
         standings.players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
-        assert_eq!(standings.last_tie_breaks(standings.players.iter()).is_some(), needs_note);
+        let note = standings.tie_break_note(standings.players[rows].iter()).unwrap();
+        assert!(note.contains(wanted), "{note}");
     }
+    standings.players[0].points = Points(8);
+    assert_eq!(standings.tie_break_note(standings.players[..1].iter()), None);
 }
 
 #[test]

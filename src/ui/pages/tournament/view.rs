@@ -56,7 +56,7 @@ impl StandingsPage {
                     .chain(card.why_ended_early())
                     .chain(
                         standings
-                            .last_tie_breaks(standings.podium().flatten().chain(self.own()))
+                            .tie_break_note(standings.podium().flatten().chain(self.own()))
                             .map(str::to_owned),
                     )
                     .reduce(|one, other| format!("{one} {other}"))?
