@@ -248,12 +248,14 @@ pub(crate) struct Outcome {
     pub(crate) ratings: Vec<RatingChange>,
     /// The result that a tournament's organiser gave it. The match itself is then aborted, and has no `winner`.
     pub(crate) ruling: Option<Decision>,
+    /// The organiser has removed a player from the tournament, which resigns the match for them.
+    pub(crate) is_removal: bool,
 }
 
 impl Outcome {
     /// For a match that is on the records, and has changed no rating.
     pub(crate) fn new(winner: Option<Seat>, reason: Reason) -> Self {
-        Self { winner, reason, counted: true, ratings: Vec::new(), ruling: None }
+        Self { winner, reason, counted: true, ratings: Vec::new(), ruling: None, is_removal: false }
     }
 
     /// How the players should hear that it went. `None` if it was stopped with no result.

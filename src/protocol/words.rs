@@ -119,10 +119,8 @@ pub(crate) fn first_move_due(left: &str, terms: &Terms) -> String {
 pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
     if !terms.is_rated() || !outcome.ratings.is_empty() {
         None
-    } else if outcome.counted && terms.tournament.is_some() && outcome.reason == super::Reason::Resigned {
-        Some(
-            "The ratings stay the same: a player was removed, or these two have had too many very short matches today.",
-        )
+    } else if outcome.is_removal {
+        Some("The ratings stay the same: a player was removed.")
     } else if outcome.counted {
         Some("The ratings stay the same: these two have had too many very short matches today.")
     } else if terms.tournament.is_some() && outcome.reason == super::Reason::Aborted {
@@ -168,6 +166,8 @@ pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], 
     let wins =
         if you == Some(winner) { "You win".to_owned() } else { format!("{} wins", seats[winner].name) };
     let what_loser_did = match outcome.reason {
+        Reason::Resigned if outcome.is_removal && you.is_some_and(|you| you != winner) => "were removed",
+        Reason::Resigned if outcome.is_removal => "was removed",
         Reason::Resigned => "resigned",
         Reason::Timeout if !outcome.counted => "made no first move",
         Reason::Timeout => "ran out of time",
@@ -186,7 +186,7 @@ pub(crate) fn outcome_for(you: Option<Seat>, terms: &Terms, seats: &[SeatInfo], 
 
 /// A whole sentence, as `you` should hear it.
 pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
-    let Withdrawn { from, to, kind, reason, message, .. } = withdrawn;
+    let Withdrawn { from, to, kind, reason, message, is_replaced, .. } = withdrawn;
     let said = message.as_ref().map_or(".".to_owned(), |message| format!(": {message}"));
     let offer = match kind {
         WithdrawnKind::Invite => "invitation".to_owned(),
@@ -199,6 +199,10 @@ pub(crate) fn withdrawn(withdrawn: &Withdrawn, you: &Name) -> String {
         WithdrawnReason::Declined if yours => format!("{to} declined your {offer}{said}"),
         WithdrawnReason::Declined if to_you => format!("You declined {from}'s {offer}."),
         WithdrawnReason::Declined => format!("{to} declined {from}'s {offer}."),
+        WithdrawnReason::Cancelled if *is_replaced && yours => {
+            format!("You have changed your {offer} to {to}.")
+        }
+        WithdrawnReason::Cancelled if *is_replaced => format!("{from} has changed their {offer}."),
         WithdrawnReason::Cancelled if yours => format!("Your {offer} to {to} was cancelled."),
         WithdrawnReason::Cancelled => format!("{from}'s {offer} was cancelled."),
         WithdrawnReason::Expired if yours => format!("Your {offer} to {to} expired."),
@@ -386,11 +390,15 @@ mod tests {
         assert_eq!(told(Some(1), Reason::Resigned), "bob wins: ann resigned");
         assert_eq!(told(None, Reason::Agreed), "The players agreed to a draw");
         let resigned = Outcome::new(Some(Seat::FIRST), Reason::Resigned);
-        let heard_by = |you| {
+        let heard_by_each = |outcome| {
             let seats = [seat("ann"), seat("bob")];
-            outcome_for(Some(Seat::new(you)), &Terms::standard(GameKind::Dots), &seats, &resigned)
+            [0, 1].map(|you| {
+                outcome_for(Some(Seat::new(you)), &Terms::standard(GameKind::Dots), &seats, outcome)
+            })
         };
-        assert_eq!([heard_by(0), heard_by(1)], ["You win: bob resigned", "ann wins: you resigned"]);
+        assert_eq!(heard_by_each(&resigned), ["You win: bob resigned", "ann wins: you resigned"]);
+        let removed = Outcome { is_removal: true, ..resigned.clone() };
+        assert_eq!(heard_by_each(&removed), ["You win: bob was removed", "ann wins: you were removed"]);
         let three = ["ann", "bob", "cy"].map(seat);
         assert_eq!(
             outcome_for(Some(Seat::new(2)), &Terms::standard(GameKind::Dots), &three, &resigned),

@@ -104,8 +104,8 @@ pub(super) fn summary(
             row.get(1)
         },
     )?;
-    let (Date(ended), winner, reason, counted, hinted) = db.one(
-        "SELECT ended, winner, reason, counted, hinted FROM results WHERE match_id = ?1",
+    let (Date(ended), winner, reason, counted, hinted, is_removal) = db.one(
+        "SELECT ended, winner, reason, counted, hinted, removal FROM results WHERE match_id = ?1",
         [row],
         |row| row.try_into(),
     )?;
@@ -115,7 +115,7 @@ pub(super) fn summary(
         terms: setup.terms,
         seats: setup.seats.iter().map(SeatSetup::info).collect(),
         score,
-        outcome: Outcome { winner, reason, counted, ratings, ruling },
+        outcome: Outcome { winner, reason, counted, ratings, ruling, is_removal },
         hinted,
         ended,
         own_seat,
@@ -123,7 +123,7 @@ pub(super) fn summary(
 }
 
 /// The result that an aborted match has in its tournament. Only an organiser can have given it a winner or a draw.
-pub(super) fn ruling(db: &Connection, id: MatchId) -> Result<Option<Decision>> {
+fn ruling(db: &Connection, id: MatchId) -> Result<Option<Decision>> {
     let result = db.maybe("SELECT result FROM pairings WHERE match_code = ?1", [id], |row| row.get(0))?;
     Ok(match result.flatten() {
         Some(PairingResult::FirstWon) => Some(Decision::Win(Seat::FIRST)),

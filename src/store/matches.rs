@@ -7,7 +7,7 @@ use super::match_rows::{self, MatchRow, StoredMatch, find, load, setup};
 use super::sql::{Sql, integer};
 use super::{Length, Result, Store, StoreError, Tx, accounts, mail, settlement};
 use crate::games::Seat;
-use crate::protocol::{Decision, MatchId, MatchSummary, RatingChange, Terms};
+use crate::protocol::{MatchId, MatchSummary, RatingChange, Terms};
 use crate::scoresheet::{Ending, LogLine, Owner, Setup, Uptime};
 
 /// In entries, each of which takes about 20 bytes.
@@ -51,11 +51,6 @@ impl Store {
         let quick_wins = self.config().play.quick_wins_rated;
         self.write(move |tx| advance(tx, find(tx, id)?.ok_or(StoreError::OutOfStep)?, &progress, quick_wins))
             .await
-    }
-
-    /// The result that a tournament's organiser gave to an aborted match.
-    pub(crate) async fn ruling(&self, id: MatchId) -> Result<Option<Decision>> {
-        self.read(move |db| match_rows::ruling(db, id)).await
     }
 
     /// A match without its log. It has a summary once it is over.

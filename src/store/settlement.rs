@@ -58,12 +58,13 @@ pub(super) fn settle(
     ending: &Ending,
     quick_wins: usize,
 ) -> Result<Vec<RatingChange>> {
+    let is_removal = has_removed_entrant(db, setup)?;
     db.run(
-        "INSERT INTO results (match_id, ended, winner, reason, counted, hinted) VALUES (?, ?, ?, ?, ?, ?)",
-        params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted],
+        "INSERT INTO results (match_id, ended, winner, reason, counted, hinted, removal) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        params![row, Date::now(), ending.winner, ending.reason, ending.counted, ending.hinted, is_removal],
     )?;
     let result = db.last_insert_rowid();
-    let is_recorded = ending.counted && !has_removed_entrant(db, setup)?;
+    let is_recorded = ending.counted && !is_removal;
     let changes = if is_recorded { add_to_records(db, setup, ending, quick_wins)? } else { Vec::new() };
     let change_of = |seat| changes.iter().find(|change| change.seat == seat);
 
@@ -97,11 +98,17 @@ pub(super) fn settle(
 /// and no record, or an organiser could win by removing their opponent.
 fn has_removed_entrant(db: &Connection, setup: &Setup) -> Result<bool> {
     let Some(code) = setup.terms.tournament else { return Ok(false) };
-    let removed: Vec<PlayerId> = db.values(
-        "SELECT account FROM entrants WHERE tournament = ?1 AND entry = 'removed' AND account IS NOT NULL",
+    let removed = db.all(
+        "SELECT account, level FROM entrants WHERE tournament = ?1 AND entry = 'removed'",
         [code],
+        |row| {
+            Ok(row
+                .get::<_, Option<_>>(0)?
+                .map(Owner::Account)
+                .or(row.get::<_, Option<_>>(1)?.map(Owner::Computer)))
+        },
     )?;
-    Ok(setup.players().iter().any(|player| removed.contains(player)))
+    Ok(setup.seats.iter().any(|seat| removed.contains(&Some(seat.owner))))
 }
 
 /// Puts a match that counts on the records of its accounts.

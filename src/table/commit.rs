@@ -83,15 +83,22 @@ impl Table {
         self.services.metrics.matches_finished.inc();
         tracing::debug!(reason = ending.reason.id(), "match ended");
         let Ending { winner, reason, counted, .. } = *ending;
-        // An organiser's ruling is stored before the match is aborted. If it cannot be read, the standings still have it.
-        let ruling = if reason == Reason::Aborted && self.sheet.setup.terms.tournament.is_some() {
-            self.services.store.ruling(self.handle.id).await.unwrap_or(None)
-        } else {
-            None
-        };
-        let outcome = Outcome { winner, reason, counted, ratings, ruling };
+        let as_played = Outcome { counted, ratings, ..Outcome::new(winner, reason) };
+        let outcome = self.outcome_in_tournament(reason).await.unwrap_or(as_played);
         self.set_outcome(outcome.clone());
         self.report(Report::Finished { outcome, beaten: level_beaten(&self.sheet) }).await;
+    }
+
+    /// An organiser's ruling comes to a table as an abort, and a removal as a resignation. Only the store can tell
+    /// them apart. If it cannot be read, the standings and the history still have the truth.
+    async fn outcome_in_tournament(&mut self, reason: Reason) -> Option<Outcome> {
+        if self.sheet.setup.terms.tournament.is_none()
+            || !matches!(reason, Reason::Aborted | Reason::Resigned)
+        {
+            return None;
+        }
+        let (_, summary) = self.services.store.match_outline(self.handle.id).await.ok()??;
+        Some(summary?.outcome)
     }
 
     pub(super) fn set_outcome(&mut self, outcome: Outcome) {

@@ -136,6 +136,7 @@ impl Offers {
             reason,
             match_id: Some(setup.id),
             message: None,
+            is_replaced: false,
         }))
     }
 }

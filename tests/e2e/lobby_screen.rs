@@ -116,6 +116,26 @@ async fn a_cancelled_invitation_goes_and_is_explained() {
 }
 
 #[tokio::test]
+async fn a_second_invitation_is_a_change_and_closes_the_list_of_players() {
+    let server = Server::start().await;
+    let (ann, bob) = (in_lobby(&server, "ann").await, in_lobby(&server, "bob").await);
+    ann.command("invite bob three").await;
+    bob.wait_for("invites you").await;
+    ann.wait_for("Cancel and stop waiting").await;
+    ann.press("\x1b").await;
+    ann.click_on("Invite a player by name").await;
+    ann.wait_for("Search").await;
+    ann.press("\t").await;
+    ann.wait_for("Profile").await;
+    ann.command("invite bob dots --first me").await;
+    ann.wait_for("You have changed your invitation to bob.").await;
+    bob.wait_for("ann has changed their invitation.").await;
+    let mut bobs_other_window = server.player("bob").json().await;
+    bobs_other_window.ok("accept").await;
+    assert!(!ann.wait_for("Moves").await.contains("Search"));
+}
+
+#[tokio::test]
 async fn a_friend_pastes_the_line_into_the_join_box_and_a_third_watches() {
     let server = Server::start().await;
     let ann = in_lobby(&server, "ann").await;

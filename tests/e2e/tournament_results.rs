@@ -244,7 +244,23 @@ async fn removing_a_player_in_the_middle_of_a_rated_match_moves_no_rating() {
     event.order("remove bob").await;
     let over = event.player("ann").event("over").await;
     assert_eq!((&over["rated"], &over["ratings"]), (&json!(true), &json!([])));
-    assert!(over["why_unrated"].as_str().unwrap().contains("removed"));
+    assert_eq!(over["why_unrated"], "The ratings stay the same: a player was removed.");
+}
+
+#[tokio::test]
+async fn only_the_match_that_a_removal_ended_says_so() {
+    let mut event = Event::started("tictactoe --format arena --casual", &["ann", "bob"]).await;
+    let names = event.match_of("ann").await;
+    event.finish(&names, &["1", "2"], &[(usize::from(names[1] == "bob"), "resign")]).await;
+    event.match_of("ann").await;
+    event.order("remove bob").await;
+    let over = event.player("ann").event("over").await;
+    assert_eq!((&over["reason"], &over["removal"]), (&json!("resigned"), &json!(true)));
+
+    let history = event.player("ann").ask("history").await;
+    assert_eq!(column(&history["matches"], "removal"), json!([true, null]));
+    let replay = format!("replay {}", over["match"].as_str().unwrap());
+    event.server.player("ann").command(&replay).text().await.wait_for("ann wins: bob was removed").await;
 }
 
 #[tokio::test]

@@ -20,7 +20,12 @@ const RECONNECT_TIME: Duration = Duration::from_mins(5);
 enum Cancellation {
     Expired,
     ByHost,
-    Declined { by: PlayerId, message: Option<String> },
+    /// The host has made a new one, which invites these players.
+    Replaced(Vec<PlayerId>),
+    Declined {
+        by: PlayerId,
+        message: Option<String>,
+    },
 }
 
 impl Invitations {
@@ -33,6 +38,19 @@ impl Invitations {
     ) {
         for id in self.pending.ids_of(player, which) {
             self.withdraw_from(roster, id, player, None);
+        }
+    }
+
+    /// Calls off the host's earlier invitations to any player whom `new` invites.
+    pub(super) fn make_way_for(&mut self, roster: &Roster, new: &PendingMatch) {
+        let host = new.host_id();
+        let invited: Vec<_> = new.awaited().map(|player| player.id).collect();
+        let is_replaced =
+            |old: &PendingMatch| old.host_id() == host && invited.iter().any(|player| old.awaits(*player));
+        for id in self.pending.ids_of(host, is_replaced) {
+            if let Some(old) = self.pending.take(id) {
+                self.call_off(roster, &old, &Cancellation::Replaced(invited.clone()));
+            }
         }
     }
 
@@ -138,12 +156,19 @@ impl Invitations {
                 Cancellation::Declined { by, message } if *by == other.id => {
                     (WithdrawnReason::Declined, message.clone())
                 }
-                Cancellation::Declined { .. } | Cancellation::ByHost => (WithdrawnReason::Cancelled, None),
+                Cancellation::Declined { .. } | Cancellation::ByHost | Cancellation::Replaced(_) => {
+                    (WithdrawnReason::Cancelled, None)
+                }
             };
-            let from = host.name.clone();
-            let to = other.name.clone();
-            let withdrawn =
-                Withdrawn { from, to, kind: WithdrawnKind::Invite, reason, match_id: None, message };
+            let withdrawn = Withdrawn {
+                from: host.name.clone(),
+                to: other.name.clone(),
+                kind: WithdrawnKind::Invite,
+                reason,
+                match_id: None,
+                message,
+                is_replaced: matches!(why, Cancellation::Replaced(invited) if invited.contains(&other.id)),
+            };
             for recipient in [host.id, other.id] {
                 self.deliver(roster, pending, recipient, Letter::Withdrawn(withdrawn.clone()));
             }

@@ -103,10 +103,7 @@ impl Invitations {
         if pending.proposal.listed {
             context.walkouts.check(host)?;
         }
-        let is_replaced = |old: &PendingMatch| {
-            old.host_id() == host && pending.awaited().any(|invited| old.awaits(invited.id))
-        };
-        self.withdraw(context.roster, host, is_replaced);
+        self.make_way_for(context.roster, &pending);
         if pending.open_seat().is_some() {
             pending.code = self.unused_code(context.matches);
         }

@@ -121,6 +121,9 @@ pub(in crate::text) struct Outcome {
     /// For an aborted match to which a tournament's organiser gave a result.
     #[serde(skip_serializing_if = "Option::is_none")]
     ruling: Option<Ruling>,
+    /// True if a tournament's organiser removed one of the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    removal: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -315,6 +318,7 @@ impl From<&protocol::Outcome> for Outcome {
             counted: outcome.counted,
             ratings: outcome.ratings.iter().map(change).collect(),
             ruling: outcome.ruling.map(|ruling| Ruling { winner: ruling.winner().map(SeatIndex::from) }),
+            removal: outcome.is_removal.then_some(true),
         }
     }
 }

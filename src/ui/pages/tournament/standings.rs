@@ -130,10 +130,9 @@ impl StandingsPage {
             }
         }
         let has_entrants_to_run = runs_it && !standings.players.is_empty();
-        let offers_picking = has_entrants_to_run && !self.has_picked;
-        if offers_picking {
-            keys.add(Selection::KEYS, Action::Step, "Up Down", "pick a player");
-        }
+        keys.add(Selection::KEYS, Action::Step, "Up Down", "pick a player").in_footer =
+            has_entrants_to_run && !self.has_picked;
+        keys.alias("jk", Action::Step);
         if has_entrants_to_run {
             self.add_keys_for_entrant(&mut keys);
         }
@@ -157,9 +156,6 @@ impl StandingsPage {
             keys.add('u', Action::Unpick, "U", "unselect")
                 .about("Select nobody, as on a projector")
                 .not_in_footer();
-        }
-        if !offers_picking {
-            frame::list_keys(&mut keys, Action::Step);
         }
         frame::back_keys(&mut keys, Action::Back);
         keys
@@ -234,7 +230,7 @@ impl StandingsPage {
                 cx.open(confirm("Cancel", text, TournamentCommand::Cancel(code)));
             }
             (Action::Remove, Some(Standing { name, in_match, .. })) => {
-                let loss = if in_match.is_some() { " Their match ends as if they had resigned." } else { "" };
+                let loss = if in_match.is_some() { " They lose the match that they are in." } else { "" };
                 let text = format!("Take {name} out of the tournament?{loss}");
                 cx.open(confirm("Remove", text, TournamentCommand::Remove(code, name.clone())));
             }
