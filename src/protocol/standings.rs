@@ -167,29 +167,34 @@ impl Standings {
     }
 
     /// Explains the last of the tie-breaks that it takes to part one of `rows` from a player with as many points.
-    pub(crate) fn tie_break_note<'a>(
-        &self,
-        rows: impl Iterator<Item = &'a Standing>,
-    ) -> Option<&'static str> {
+    pub(crate) fn tie_break_note<'a>(&self, rows: impl Iterator<Item = &'a Standing>) -> Option<String> {
+        let is_finished = self.card.status == TournamentStatus::Finished;
         let parting = |own: &Standing| {
-            let rivals =
-                self.players.iter().filter(|other| other.points == own.points && other.rank != own.rank);
-            rivals.map(|other| TieBreak::between(own, other)).max()
+            let rivals = self.players.iter().filter(|other| other.points == own.points);
+            let parts = |other: &Standing| match TieBreak::between(own, other) {
+                TieBreak::Unshown if !is_finished || other.rank == own.rank => None,
+                tie_break => Some(tie_break),
+            };
+            rivals.filter_map(parts).max()
         };
+        let last = rows.filter_map(parting).max()?;
         let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
-        match rows.filter_map(parting).max()? {
-            TieBreak::First if is_swiss => Some("The tie-break adds up the points of your opponents."),
-            TieBreak::First => {
-                Some("The tie-break adds up the points of those you beat, and half for a draw.")
-            }
-            TieBreak::Second => Some(
-                "The tie-break adds up the points of your opponents. After \"then\" are the points of those you beat.",
-            ),
-            TieBreak::Unshown if self.card.status == TournamentStatus::Finished => Some(
-                "If the tie-breaks are equal too, whoever beat the other is ahead. A player who never played is behind.",
-            ),
-            TieBreak::Unshown => None,
+        let mut note = match last {
+            TieBreak::Unshown => "If the tie-breaks are equal too, whoever beat the other is ahead. A player who never played is behind.",
+            _ if is_swiss => "The tie-break adds up the points of your opponents.",
+            _ => "The tie-break adds up the points of those you beat, and half for a draw.",
         }
+        .to_owned();
+        if last == TieBreak::Second {
+            note += " After \"then\" are the points of those you beat.";
+        }
+        if is_swiss
+            && last != TieBreak::Unshown
+            && self.matches.iter().any(|it| self.rows(it).contains(&None))
+        {
+            note += " An opponent who was removed counts as having your points.";
+        }
+        Some(note)
     }
 
     /// Whom the player in this row is playing now.
@@ -333,6 +338,8 @@ pub(crate) struct StandingsView {
     pub(crate) standings: Arc<Standings>,
     /// An index into its players.
     pub(crate) you: Option<usize>,
+    /// The organiser has taken them out, so they have no row and cannot enter again.
+    pub(crate) is_removed: bool,
     /// They are its organiser, or an admin.
     pub(crate) may_run: bool,
     pub(crate) page: StandingsPaging,

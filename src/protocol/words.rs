@@ -115,6 +115,8 @@ pub(crate) fn first_move_due(left: &str, terms: &Terms) -> String {
     format!("Move within {left}, or the match is {}.", if_no_first_move(terms))
 }
 
+pub(crate) const REMOVED: &str = "The organiser has removed you from this tournament.";
+
 /// Why a rated match has changed no rating.
 pub(crate) fn why_unrated(terms: &Terms, outcome: &Outcome) -> Option<&'static str> {
     if !terms.is_rated() || !outcome.ratings.is_empty() {

@@ -6,7 +6,8 @@ use super::replay::{self, Pieces};
 use crate::games::MAX_SEATS;
 use crate::protocol::grammar::Format;
 use crate::protocol::{
-    MatchSummary, Name, Replay, ResultKind, RoundRecord, Standing, Standings, StandingsMatch, Terms, clean,
+    MatchSummary, Name, Outcome, Replay, ResultKind, RoundRecord, Standing, Standings, StandingsMatch, Terms,
+    clean,
 };
 
 const HEADINGS: [&str; 10 + MAX_SEATS] = [
@@ -26,7 +27,7 @@ const HEADINGS: [&str; 10 + MAX_SEATS] = [
     "moves",
 ];
 /// These follow in a tournament's export.
-const TOURNAMENT_HEADINGS: [&str; 3] = ["result", "points_1", "points_2"];
+const TOURNAMENT_HEADINGS: [&str; 4] = ["result", "points_1", "points_2", "organiser"];
 
 const STANDINGS_HEADINGS: [&str; 7] = ["rank", "name", "points", "wins", "draws", "losses", "tie_break"];
 
@@ -93,7 +94,12 @@ impl ExportFormat {
             Some(ResultKind::Played) | None => "played",
         };
         let points = pairing.points.map(|points| points.to_string());
-        csv_piece(row.cells().chain([result.to_owned()]).chain(points))
+        let organiser = match replay.map(|replay| replay.summary.outcome) {
+            Some(Outcome { is_removal: true, .. }) => "removal",
+            Some(Outcome { ruling: Some(_), .. }) => "ruling",
+            _ => "",
+        };
+        csv_piece(row.cells().chain([result.to_owned()]).chain(points).chain([organiser.to_owned()]))
     }
 }
 

@@ -59,6 +59,8 @@ struct Handle {
 pub(crate) struct Published {
     pub(crate) standings: Arc<Standings>,
     pub(crate) organiser: Option<PlayerId>,
+    /// Those whom the organiser has taken out, before the start or after it.
+    pub(crate) removed: Arc<[PlayerId]>,
 }
 
 /// What only the organiser or an admin may do.

@@ -12,7 +12,7 @@ use crate::lobby::Availability;
 use crate::protocol::{
     Event, Notice, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus,
 };
-use crate::store::StoredTournament;
+use crate::store::{Entry, StoredTournament};
 
 /// For a tournament that has no task.
 pub(super) fn of_stored(stored: &StoredTournament, tally: &Tally) -> Published {
@@ -29,7 +29,9 @@ fn published(
 ) -> Published {
     let (players, row_of) = rows::of(stored, tally, seen);
     let standings = Standings { card, players, row_of, matches: tally.matches.clone(), top_board };
-    Published { standings: Arc::new(standings), organiser: stored.organiser }
+    let removed = stored.entrants.iter().filter(|it| matches!(it.entry, Entry::Removed | Entry::Barred));
+    let removed = removed.filter_map(|entrant| entrant.owner.player()).collect();
+    Published { standings: Arc::new(standings), organiser: stored.organiser, removed }
 }
 
 impl Task {

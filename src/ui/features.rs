@@ -6,8 +6,8 @@ use super::prelude::*;
 use crate::games::GameKind;
 use crate::learning::PuzzleFilter;
 use crate::protocol::{
-    AccountCommand, Among, Command, ExploreFrom, Export, Paging, Query, StudyCommand, WantedPuzzle,
-    match_against,
+    AccountCommand, Among, Command, ExploreFrom, Export, MatchExport, Paging, Query, StudyCommand,
+    WantedPuzzle, match_against,
 };
 
 /// Features are equal if their names are.
@@ -177,8 +177,8 @@ features! {
         |_| send(AccountCommand::ShowPass)).also("guest password keep save").only_if(|world| !has_key(world));
     ACCOUNT = Feature::new("Account", "How you sign in, whom you block, and deleting it all.",
         |_| Effect::Open(Destination::Account)).on_key("A").also("keys link recovery delete unblock").on_a_server();
-    EXPORT = Feature::new("Download your matches", "Get a line that saves them all in a file.",
-        |_| send(Command::Export(Export::Matches(Default::default())))).also("export csv");
+    EXPORT = Feature::new("Download your matches", "Save them all in a file for a spreadsheet.",
+        |_| send(Command::Export(Export::Matches(MatchExport { csv: true, ..Default::default() })))).also("export csv save");
     RULES = Feature::new("Rules of the games", "How each game is played, with a picture.",
         |world| Effect::Open(Destination::Rules(world.game()))).on_key("R").also("how help");
     COMMANDS = Feature::new("List of commands", "Everything that you can type after /.",

@@ -259,6 +259,11 @@ async fn only_the_match_that_a_removal_ended_says_so() {
 
     let history = event.player("ann").ask("history").await;
     assert_eq!(column(&history["matches"], "removal"), json!([true, null]));
+    let rows = event.csv("teacher").await;
+    assert_eq!(rows.iter().map(|row| &row["organiser"]).collect::<Vec<_>>(), ["", "removal"]);
+    let bob = event.server.player("bob").screen().await;
+    bob.command(&format!("standings {}", event.code)).await;
+    assert!(!bob.wait_for("has removed you from this tournament").await.contains("take part"));
     let replay = format!("replay {}", over["match"].as_str().unwrap());
     event.server.player("ann").command(&replay).text().await.wait_for("ann wins: bob was removed").await;
 }

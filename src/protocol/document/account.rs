@@ -61,6 +61,6 @@ pub(crate) fn pass(instructions: &crate::protocol::PassInstructions) -> Document
 /// `line` is the `ssh` line that saves the export.
 pub(crate) fn export(line: &str) -> Document {
     let lead =
-        Section::Paragraph("To save this in a file, quit Parlor and run this in your terminal:".to_owned());
+        Section::Paragraph("To save this in a file, run this line in a terminal, outside Parlor:".to_owned());
     Document::new("Export", vec![lead, Section::Code(line.to_owned())]).for_copying()
 }

@@ -46,7 +46,7 @@ pub(crate) fn live_matches() -> EmptyState {
 }
 
 pub(crate) fn history(name: &Name) -> EmptyState {
-    EmptyState::new(format!("{name} has no finished match yet."))
+    EmptyState::new(format!("{name} has no finished match to show. Only its players can see a private one."))
 }
 
 pub(crate) fn leaders_by_rating(among: Among) -> EmptyState {

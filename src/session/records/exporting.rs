@@ -28,6 +28,7 @@ pub(crate) struct Exporter {
     format: ExportFormat,
     /// What has been read, and is still to be written.
     pieces: Pieces,
+    matches_read: usize,
 }
 
 enum Source {
@@ -60,6 +61,7 @@ impl Exporter {
                     source: Source::Nothing,
                     format: ExportFormat::Csv,
                     pieces: standings_csv(published.standings),
+                    matches_read: 0,
                 })
             }
         }
@@ -87,16 +89,20 @@ impl Exporter {
             source,
             format,
             pieces: Box::new(std::iter::once(heading)),
+            matches_read: 0,
         })
     }
 
     /// Answers `export` inside a session. A browser downloads the file. Any other client gets the shell line that
     /// saves it, and so does a browser if the file is too large.
     pub(crate) async fn in_session(user: &User, export: &Export) -> Result<Handled, Refusal> {
-        let exporter = Self::new(user, export).await?;
+        let mut exporter = Self::new(user, export).await?;
         if user.request.entrance == Entrance::Browser
             && let Some(text) = exporter.whole_text().await?
         {
+            if matches!(export, Export::Matches(_)) && exporter.matches_read == 0 {
+                return Ok(Answer::saying("There is no finished match to save.").into());
+            }
             let name = export.file_name();
             let answer = Answer::saying(format!("Look for {name} among your downloads."));
             return Ok(Handled::then(answer, Sequel::Download { name, text }));
@@ -110,7 +116,7 @@ impl Exporter {
     }
 
     /// `None` if it is longer than a download may be.
-    async fn whole_text(mut self) -> Result<Option<String>, Refusal> {
+    async fn whole_text(&mut self) -> Result<Option<String>, Refusal> {
         let mut bytes = Vec::new();
         while let Some(piece) = self.next().await? {
             bytes.extend(piece);
@@ -128,6 +134,7 @@ impl Exporter {
         }
         let rows = self.read_rows().await?;
         let has_more = !rows.is_empty();
+        self.matches_read += rows.iter().flatten().count();
         self.pieces = Box::new(rows.into_iter().flatten().flatten());
         Ok(has_more.then(Vec::new))
     }
@@ -169,7 +176,7 @@ impl TournamentMatches {
         export: &MatchExport,
         since: Option<Timestamp>,
     ) -> Result<Self, Refusal> {
-        let Published { standings, organiser } =
+        let Published { standings, organiser, .. } =
             user.guess(user.services.tournaments.published(code)).await?;
         let mut required_rows = Vec::new();
         let is_organiser = organiser == Some(user.id());

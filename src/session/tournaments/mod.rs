@@ -193,12 +193,12 @@ impl TournamentCommands<'_> {
     ) -> Result<StandingsView, Refusal> {
         let user = self.0;
         let me = self.0.id();
-        let Published { standings, organiser } =
+        let Published { standings, organiser, removed } =
             user.guess(user.services.tournaments.published(code)).await?;
         user.known_codes.add(code);
         let you = standings.players.iter().position(|standing| standing.player == Some(me));
         let may_run = organiser == Some(me) || user.is_admin();
-        Ok(StandingsView { standings, you, may_run, page })
+        Ok(StandingsView { standings, you, is_removed: removed.contains(&me), may_run, page })
     }
 
     /// The tournament that a player means by giving no code. It is always their own, since the code of another may be a

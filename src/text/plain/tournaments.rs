@@ -54,11 +54,15 @@ pub(super) fn news(out: &mut Speech, standings: &Standings) {
     }
 }
 
-pub(super) fn standings(out: &mut Speech, StandingsView { standings, you, page, .. }: &StandingsView) {
+pub(super) fn standings(
+    out: &mut Speech,
+    StandingsView { standings, you, is_removed, page, .. }: &StandingsView,
+) {
     out.line(heading(&standings.card));
     if let Some(why) = standings.card.why_ended_early() {
         out.line(why);
     }
+    out.lines(is_removed.then_some(words::REMOVED));
     if let Some(own) =
         you.map(|row| &standings.players[row]).filter(|_| standings.card.status != TournamentStatus::Open)
     {

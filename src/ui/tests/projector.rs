@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
 use crate::protocol::{
-    Agenda, Answer, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Standing,
-    TournamentCode, TournamentStatus,
+    Agenda, Answer, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Standing, Standings,
+    StandingsMatch, TournamentCode, TournamentFormat, TournamentStatus,
 };
 use crate::ui::table::tests::rig::Match;
 
@@ -111,6 +111,22 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
         let note = standings.tie_break_note(standings.players[rows].iter()).unwrap();
         assert!(note.contains(wanted), "{note}");
     }
+    standings.card.plan.format = TournamentFormat::Swiss;
+    standings.row_of = vec![Some(0), None];
+    let mentions_removal = |standings: &Standings| {
+        standings.tie_break_note(standings.players[..2].iter()).unwrap().contains("was removed")
+    };
+    assert!(!mentions_removal(standings));
+    standings.matches.push_back_mut(StandingsMatch {
+        id: None,
+        round: Some(1),
+        first: 0,
+        second: Some(1),
+        result: None,
+        is_forfeited: false,
+        points: Default::default(),
+    });
+    assert!(mentions_removal(standings));
     standings.players[0].points = Points(8);
     assert_eq!(standings.tie_break_note(standings.players[..1].iter()), None);
 }

@@ -308,7 +308,13 @@ pub(super) fn answer(query: &Query) -> Answer {
         Query::Tournaments => Answer::Tournaments([ROUND_ROBIN, ARENA].map(card).map(Arc::new).into()),
         Query::Standings(code, page) => {
             let standings = Arc::new(standings(card(code.unwrap().as_str())));
-            Answer::Standings(StandingsView { standings, you: Some(2), may_run: true, page: *page })
+            Answer::Standings(StandingsView {
+                standings,
+                you: Some(2),
+                is_removed: false,
+                may_run: true,
+                page: *page,
+            })
         }
         Query::Profile(name) => Answer::Profile(Box::new(profile(whose(name)))),
         Query::Live(page) => {

@@ -9,6 +9,7 @@ async fn a_short_export_is_downloaded_and_a_long_one_gets_a_line_for_ssh() {
     let mut ann = server.player("ann").json().await;
     let mut browser = Browser::new(&server);
     let mut tab = browser.open_text().await;
+    tab.ask("export --csv", "There is no finished match to save.").await;
     for _ in 0..1100 {
         ann.ok("play tictactoe --first me").await;
         ann.ok("5").await;

@@ -145,10 +145,19 @@ impl StatefulWidget for StandingsTable<'_> {
         let activity = take(ACTIVITY, if has_activity { ACTIVITY } else { 0 });
         let has_latest = has_begun && crosstable == 0;
         let longest = players.iter().map(|standing| 2 * standing.latest.len() as u16).max().unwrap_or(0);
-        let results = crosstable + take(6, if has_latest { longest.max(8) } else { 0 });
+        let widest_latest = if has_latest { longest.max(8) } else { 0 };
         let is_swiss = standings.card.plan.format == TournamentFormat::Swiss;
         let widest_tie_break = if is_swiss { TWO_TIE_BREAKS } else { TIE_BREAK };
-        let tie_break = take(TIE_BREAK, if has_begun { widest_tie_break } else { 0 });
+        let (latest, tie_break);
+        // At the end, the tie-break says why the places are as they are.
+        if standings.card.status == TournamentStatus::Finished {
+            tie_break = take(TIE_BREAK, widest_tie_break);
+            latest = take(6, widest_latest);
+        } else {
+            latest = take(6, widest_latest);
+            tie_break = take(TIE_BREAK, if has_begun { widest_tie_break } else { 0 });
+        }
+        let results = crosstable + latest;
         let bar = take(16, if has_begun { u16::MAX } else { 0 });
 
         let row = |index: usize| {

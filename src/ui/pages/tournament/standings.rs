@@ -100,7 +100,7 @@ impl StandingsPage {
         }
         match self.own().map(|own| own.activity) {
             _ if status.is_over() => {}
-            None if self.is_open() => {
+            None if self.is_open() && !self.view.is_removed => {
                 // An organiser who has picked a player needs the footer for the keys that act on them.
                 keys.add('e', Action::Join, "E", "take part").essential().in_footer =
                     !(runs_it && self.has_picked);

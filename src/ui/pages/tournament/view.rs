@@ -46,6 +46,7 @@ impl StandingsPage {
     fn advice(&self, look: Look) -> Option<Line<'static>> {
         let standings = &self.view.standings;
         let card = &standings.card;
+        let tie_break_note = || standings.tie_break_note(standings.podium().flatten().chain(self.own()));
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
             (TournamentStatus::Finished, _) => {
@@ -54,13 +55,10 @@ impl StandingsPage {
                 place
                     .into_iter()
                     .chain(card.why_ended_early())
-                    .chain(
-                        standings
-                            .tie_break_note(standings.podium().flatten().chain(self.own()))
-                            .map(str::to_owned),
-                    )
+                    .chain(tie_break_note())
                     .reduce(|one, other| format!("{one} {other}"))?
             }
+            (_, None) if self.view.is_removed && !self.view.may_run => words::REMOVED.to_owned(),
             (TournamentStatus::Open, None) if self.view.may_run => {
                 "When everybody is in, press S.".to_owned()
             }
@@ -68,7 +66,8 @@ impl StandingsPage {
                 if let Some(rounds) = card.rounds.filter(|_| card.next_round.is_some()) =>
             {
                 let advice = if activity.is_some() { " Wait here for your next match." } else { "" };
-                format!("Round {} of {} is over.{advice}", rounds.current, rounds.total)
+                let note = tie_break_note().map(|note| format!(" {note}")).unwrap_or_default();
+                format!("Round {} of {} is over.{advice}{note}", rounds.current, rounds.total)
             }
             // The organiser's screen may be on a wall, where others would take a key as meant for them.
             (_, None) if self.view.may_run => self.holdup()?,
