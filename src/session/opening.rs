@@ -247,8 +247,9 @@ impl Session {
         self.list_results().await;
     }
 
-    /// A person goes back to the match that they were cut off from. A script is only told of its matches, since its
-    /// next line expects the lobby.
+    /// The full screen goes back to the match that the player was cut off from. Somebody who reads text does so only
+    /// for one with a clock, since a table takes long to hear. A script is only told of its matches, since its next
+    /// line expects the lobby.
     async fn offer_unfinished_matches(&mut self) -> Result<(), Refusal> {
         let me = self.user.id();
         let lobby = &self.user.services.lobby;
@@ -263,9 +264,17 @@ impl Session {
             }
             return Ok(());
         }
-        let count = lobby.read(move |lobby| lobby.matches_of(me).len()).await?;
-        if count > 0 {
-            let matches = words::count(count, "unfinished match");
+        let matches = lobby.read(move |lobby| lobby.matches_of(me)).await?;
+        let timed = matches.iter().find(|own| own.terms.clock.is_some() && !own.solo);
+        if let Some(timed) = timed.filter(|_| self.face.is_read_live()) {
+            self.face
+                .show(&NoticeKind::Info.saying("You are going back to your match, because it has a clock."));
+            if self.attach(timed.id, Seating::Asked).await.is_ok() {
+                return Ok(());
+            }
+        }
+        if !matches.is_empty() {
+            let matches = words::count(matches.len(), "unfinished match");
             let news = format!("You have {matches}. Type resume, or matches for the list.");
             self.face.show(&NoticeKind::Info.saying(news));
         }

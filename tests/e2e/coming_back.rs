@@ -213,3 +213,20 @@ async fn a_forgotten_match_expires_with_nobody_there() {
         .await;
     assert_eq!(server.player("ann").json().await.ok("matches").await["matches"], json!([]));
 }
+
+#[tokio::test]
+async fn a_reader_of_text_goes_back_only_to_a_match_with_a_clock_and_a_script_to_none() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let by_ear = server.player("ann").user("text");
+    seat(&mut ann, &mut bob, "dots").await;
+    by_ear.screen().await.wait_for("You have 1 unfinished match.").await;
+
+    seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;
+    drop(ann);
+    by_ear.text().await.wait_for("You have 2 unfinished matches.").await;
+    let reader = by_ear.screen().await;
+    reader.wait_for("going back to your match").await;
+    reader.command("5").await;
+    bob.wait_until("her move", |it| it["event"] == "state" && it["moves"] == json!(["5"])).await;
+}
