@@ -85,3 +85,14 @@ async fn an_own_match_of_days_opens_with_the_engine_off_and_nothing_to_share() {
     position(&mut ann, "9").await;
     assert_eq!(position(&mut ann, &explore).await["moves"], json!(["1", "2", "5"]), "each board is kept");
 }
+
+#[tokio::test]
+async fn a_key_goes_through_the_board_games() {
+    let server = Server::start().await;
+    let ann = server.player("ann").command("explore tictactoe").screen().await;
+    for game in ["Dots and Boxes", "Four in a Row", "Tic-Tac-Toe"] {
+        ann.wait_for("N other game").await;
+        ann.press("n").await;
+        ann.wait_for(game).await;
+    }
+}

@@ -23,6 +23,7 @@ pub(super) enum Action {
     Undo,
     Next,
     Explore,
+    OtherGame,
     Versus,
     ChangeLevel,
     Share,
@@ -81,11 +82,14 @@ impl StudyPage {
         }
         keys.add(&[Key::Home, Key::End][..], Action::Jump, "Home End", "first or last move").not_in_footer();
         keys.add('u', Action::Undo, "U", "undo").about("go back one move").in_footer =
-            self.focus == Focus::Board;
+            self.focus == Focus::Board && !board.exploration.line.is_empty();
         if board.own_match.is_none() {
             keys.add('t', Action::Engine, "T", "values")
                 .about("show or hide what each move is worth")
                 .essential();
+            keys.add('n', Action::OtherGame, "N", "other game")
+                .about("open an empty board of the next game")
+                .in_footer = board.exploration.line.is_empty();
             keys.add('y', Action::Share, "Y", "share")
                 .about("get a line that opens this position for a friend");
             if board.exploration.opponent.is_some() {

@@ -13,8 +13,9 @@ use self::layout::MOVE_ZONE;
 use self::playback::Playback;
 use super::boards::{self, BoardInput, BoardResponse};
 use super::prelude::*;
-use crate::games::{GameKind, View};
-use crate::learning::{Advice, AdviceKind, AttemptStatus};
+use super::widgets::neighbour;
+use crate::games::{GameKind, Variant, View};
+use crate::learning::{Advice, AdviceKind, AttemptStatus, SavedPosition};
 use crate::protocol::{
     Command, Event, ExploreFrom, Problem, Query, Restart, StepTo, Study, StudyCause, StudyCommand,
     TableCommand, WantedPuzzle, match_after,
@@ -83,7 +84,7 @@ impl StudyPage {
     fn heading(&self) -> String {
         match &self.study {
             Study::Problem(problem) => problem.title(),
-            Study::Board(_) => "Analysis board".to_owned(),
+            Study::Board(_) => format!("Analysis board: {}", self.view.game().title()),
         }
     }
 
@@ -191,6 +192,12 @@ impl StudyPage {
             Action::Next => cx.send(TableCommand::Next.into()),
             Action::Solution => cx.send(StudyCommand::Solution.into()),
             Action::Explore => cx.send(StudyCommand::Explore(ExploreFrom::Here).into()),
+            Action::OtherGame => {
+                let games: Vec<_> = GameKind::ALL.iter().copied().filter(|game| game.has_review()).collect();
+                let game = neighbour(&games, &self.view.game(), false);
+                let empty = SavedPosition::new(Variant { game, size: None, seats: 2 }, &[]);
+                cx.send(StudyCommand::Explore(ExploreFrom::Position(empty)).into());
+            }
             Action::Versus => {
                 cx.send(StudyCommand::Versus(self.opponent_level().map(|_| "off".to_owned())).into())
             }
