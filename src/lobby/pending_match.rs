@@ -262,7 +262,24 @@ impl PendingMatch {
             from,
             terms: self.proposal.terms,
             seats: self.seats.len(),
+            starter: self.chosen_starter(),
             expires: self.expires,
+        }
+    }
+
+    fn chosen_starter(&self) -> Option<Name> {
+        let is_hosts_own = |seat: &&PendingSeat| matches!(seat, PendingSeat::Host { local: None, .. });
+        match self.proposal.first.as_ref()? {
+            First::Me => Some(self.host.player.name.clone()),
+            First::Named(name) => Some(name.clone()),
+            First::Toss => None,
+            First::Them => match self.seats.iter().find(|seat| !is_hosts_own(seat))? {
+                PendingSeat::Invited(player) | PendingSeat::Taken(Participant { player, .. }) => {
+                    Some(player.name.clone())
+                }
+                PendingSeat::Host { local, .. } => local.clone(),
+                PendingSeat::Computer(_) | PendingSeat::Open => None,
+            },
         }
     }
 

@@ -135,6 +135,8 @@ pub(crate) struct Invitation {
     pub(crate) from: Name,
     pub(crate) terms: Terms,
     pub(crate) seats: usize,
+    /// Who moves first, if the sender has chosen somebody who has a name already.
+    pub(crate) starter: Option<Name>,
     pub(crate) expires: Timestamp,
 }
 

@@ -157,7 +157,7 @@ impl LossCause {
     /// The reason, after the number of its move.
     pub(crate) fn sentence(&self) -> String {
         match self.mistake {
-            Some((_, number)) => format!("Move {number} decided it. {}", self.reason),
+            Some((_, number)) => format!("Move {number} was a mistake. {}", self.reason),
             None => self.reason.clone(),
         }
     }

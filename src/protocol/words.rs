@@ -6,9 +6,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Cause, Clock, Decision, Event, Name, Notice, NoticeKind, OfferKind, Outcome, PlayerId,
-    QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms, Withdrawn,
-    WithdrawnKind, WithdrawnReason,
+    Activity, Cause, Clock, Decision, Event, Invitation, Name, Notice, NoticeKind, OfferKind, Outcome,
+    PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms,
+    Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -47,6 +47,12 @@ pub(crate) fn clock_in_full(clock: Clock) -> String {
 /// The terms, and how many would play if that is more than two.
 pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
     if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
+}
+
+/// What an invited player is asked to agree to.
+pub(crate) fn invitation_terms(invitation: &Invitation) -> String {
+    let starter = invitation.starter.as_ref().map(|name| format!(", {name} starts"));
+    terms_for(&invitation.terms, invitation.seats) + &starter.unwrap_or_default()
 }
 
 /// Ends a note that tells a player of a name which they did not choose. With the slash, it works on the full screen too.

@@ -25,7 +25,10 @@ async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see(
     alternate(&mut ann, &mut bob, &["1", "4", "7", "4", "1", "4", "7", "4"]).await;
     let offer = ann.event("lesson_offer").await;
     assert_eq!([&offer["id"], &offer["theme"]], ["making-four", "block"]);
-    assert_eq!(offer["reason"], "Move 7 decided it. You did not block column 4, so bob can make four there.");
+    assert_eq!(
+        offer["reason"],
+        "Move 7 was a mistake. You did not block column 4, so bob can make four there."
+    );
 
     assert_eq!(step(&mut ann, "retry").await["moves"], json!(["1", "5", "2"]), "the earlier loss is kept");
     ann.ok("leave").await;
@@ -53,7 +56,7 @@ async fn a_missed_block_leads_to_the_lesson_and_the_drill_on_blocking() {
         assert_eq!([&offer["id"], &offer["theme"]], ["blocking", "block"]);
         assert_eq!(
             offer["reason"],
-            "Move 4 decided it. You did not block the top row, so ann can complete it."
+            "Move 4 was a mistake. You did not block the top row, so ann can complete it."
         );
 
         assert_eq!(step(&mut loser, "retry").await["moves"], json!(["1", "5", "2"]), "without a review");

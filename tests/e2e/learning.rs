@@ -204,6 +204,8 @@ async fn a_finished_match_is_explored_played_on_and_its_mistakes_retried() {
     let id = seat(&mut ann, &mut bob, "tictactoe").await;
     alternate(&mut ann, &mut bob, &["1", "4", "2", "5", "3"]).await;
     assert_eq!(ann.refused("retry").await, "not_yet");
+    step(&mut ann, "puzzle").await;
+    assert!(ann.ask("retry").await["message"].as_str().unwrap().contains("type restart"));
     bob.ok("review").await;
     assert_eq!(step(&mut bob, "retry").await["moves"], json!(["1"]));
     assert_eq!(step(&mut bob, "5").await["status"], "solved");

@@ -40,6 +40,10 @@ async fn a_returning_player_lands_on_the_most_urgent_move_or_else_on_their_last_
     let eve = server.player("eve").command("play dots --first me").screen().await;
     eve.wait_for("Your turn").await;
     eve.press("/leave\r").await;
+    eve.wait_for("▸ Go on against computer").await;
+    eve.press("\r/abort\ry").await;
+    eve.wait_for("Match over").await;
+    eve.press("n").await;
     eve.wait_for("▸ Dots and Boxes").await;
     eve.press("q").await;
     eve.wait_for_exit().await;
@@ -124,12 +128,13 @@ async fn a_second_invitation_is_a_change_and_closes_the_list_of_players() {
     ann.wait_for("Cancel and stop waiting").await;
     ann.press("\x1b").await;
     ann.click_on("Invite a player by name").await;
-    ann.wait_for("Search").await;
+    ann.wait_for("Tab more").await;
     ann.press("\t").await;
     ann.wait_for("Profile").await;
     ann.command("invite bob dots --first me").await;
     ann.wait_for("You have changed your invitation to bob.").await;
     bob.wait_for("ann has changed their invitation.").await;
+    bob.wait_for("ann starts").await;
     let mut bobs_other_window = server.player("bob").json().await;
     bobs_other_window.ok("accept").await;
     assert!(!ann.wait_for("Moves").await.contains("Search"));

@@ -230,9 +230,9 @@ async fn a_solo_match_is_kept_for_later_or_given_up() {
     table.press(&format!("a1b1b1c1c1d1{ESC}")).await;
     table.click_on("Leave the table").await;
     table.click_on("Keep it for later").await;
-    table.wait_for("Compete").await;
+    table.wait_for("▸ Go on").await;
 
-    table.command("resume").await;
+    table.press("\r").await;
     table.wait_for("cleo  c1d1").await;
     table.press(ESC).await;
     table.click_on("Leave the table").await;

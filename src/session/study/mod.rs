@@ -79,7 +79,9 @@ impl Studies {
         match command {
             StudyCommand::Puzzle(wanted) => opener.puzzle(wanted).await.map(opened),
             StudyCommand::Lesson(lesson) => opener.lesson(lesson).await.map(opened),
-            StudyCommand::Retry => opener.mistake().await.map(opened),
+            StudyCommand::Retry => {
+                opener.mistake().await.map(opened).map_err(|refusal| self.explain_retry(refusal))
+            }
             StudyCommand::Solution
                 if is_person && let Some(cost) = self.at_problem(user)?.cost_of_solution() =>
             {
@@ -90,6 +92,18 @@ impl Studies {
             StudyCommand::Versus(level) => self.at_board(user)?.versus(level).await,
             StudyCommand::Step(to) => Ok(self.at_board(user)?.step(to)),
         }
+    }
+
+    /// At a puzzle or a lesson, `retry` is easily taken for `restart`.
+    fn explain_retry(&self, refusal: Refusal) -> Refusal {
+        if !matches!(self.open, Some(Study::Problem(_))) {
+            return refusal;
+        }
+        let message = format!(
+            "To try this position again, type restart. Retry is for the mistakes of a match. {}",
+            refusal.message
+        );
+        Refusal { message, ..refusal }
     }
 
     async fn explore(&self, user: &User, places: &Places, from: ExploreFrom) -> Result<Handled, Refusal> {

@@ -6,7 +6,7 @@ use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
     Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, PassWanted, PlayerId, Refusal,
-    Stakes, Terms, TournamentCode, clean, words,
+    Stakes, TournamentCode, clean, words,
 };
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User};
@@ -116,10 +116,12 @@ impl TableFinder<'_> {
         let me = self.user.id();
         let look_up = async { services.lobby.read(move |lobby| lobby.invitation_with_code(code, me)).await? };
         Ok(Some(match self.user.guess(look_up).await? {
-            Some(Invitation { sender, from, terms, seats, .. }) => {
+            Some(mut invitation) => {
                 // Only a guest has no name, and a guest's match is never rated.
-                let terms = words::terms_for(&Terms { stakes: Stakes::Casual, ..terms }, seats);
-                format!("{from}{} invites you to {terms}.", words::guest_mark(sender, &from))
+                invitation.terms.stakes = Stakes::Casual;
+                let Invitation { sender, from, .. } = &invitation;
+                let terms = words::invitation_terms(&invitation);
+                format!("{from}{} invites you to {terms}.", words::guest_mark(*sender, from))
             }
             None => "That table is full, but you can watch.".to_owned(),
         }))

@@ -72,6 +72,8 @@ pub(super) enum Event<'a> {
         #[serde(flatten)]
         terms: Terms,
         seats: usize,
+        /// Who moves first, if the sender has chosen.
+        starter: Option<&'a str>,
         expires: Time,
     },
     Withdrawn {
@@ -248,6 +250,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
             from: it.from.as_str(),
             terms: it.terms.into(),
             seats: it.seats,
+            starter: it.starter.as_ref().map(|name| name.as_str()),
             expires: it.expires.into(),
         },
         Source::Withdrawn(it) => Event::Withdrawn {

@@ -283,13 +283,13 @@ impl Narrator {
     }
 }
 
-fn invited(out: &mut Speech, Invitation { sender, from, terms, seats, .. }: &Invitation) {
-    let table = if *seats > 2 { format!(", for {seats} players") } else { String::new() };
+fn invited(out: &mut Speech, invitation: &Invitation) {
+    let Invitation { sender, from, .. } = invitation;
     say!(
         out,
-        "{from}{} invites you to {}{table}. Type accept {from}, or decline {from}.",
+        "{from}{} invites you to {}. Type accept {from}, or decline {from}.",
         words::guest_mark(*sender, from),
-        words::terms(terms)
+        words::invitation_terms(invitation)
     );
 }
 

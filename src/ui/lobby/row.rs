@@ -155,7 +155,7 @@ fn course_row(game: GameKind, world: &World) -> Row {
 fn invitation_row(invitation: &Invitation, world: &World) -> Row {
     let from = format!("{}{}", invitation.from, words::guest_mark(invitation.sender, &invitation.from));
     let scrolls = if boards::fits(&invitation.terms, world.window) { "" } else { " (the board will scroll)" };
-    let terms = words::terms_for(&invitation.terms, invitation.seats) + scrolls;
+    let terms = words::invitation_terms(invitation) + scrolls;
     let label = Span::styled(format!("{from} invites you"), world.look.notable);
     Row { below: Some(terms.into()), ..Row::new(label) }
 }

@@ -92,7 +92,11 @@ impl Tab {
     pub(super) fn likely_item(self, world: &World) -> Option<ItemId> {
         let item = match self {
             Self::Play => {
-                world.awaiting_move(None).first().map_or(Item::Computer(world.game()), |own| Item::Match(own))
+                // Enter on the game's own row would start a second match beside one that was kept for later.
+                let kept =
+                    || world.agenda.matches.iter().find(|own| own.solo && own.terms.game == world.game());
+                let own = world.awaiting_move(None).first().copied().or_else(kept);
+                own.map_or(Item::Computer(world.game()), Item::Match)
             }
             Self::Learn => Item::Course(world.game()),
             Self::Compete | Self::People | Self::You => return None,

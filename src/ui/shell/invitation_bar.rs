@@ -19,7 +19,7 @@ pub(super) struct InvitationBar {
 impl InvitationBar {
     pub(super) fn new(invitation: &Invitation, is_typing: bool, world: &World) -> Self {
         let from = format!("{}{}", invitation.from, words::guest_mark(invitation.sender, &invitation.from));
-        let terms = words::terms_for(&invitation.terms, invitation.seats);
+        let terms = words::invitation_terms(invitation);
         let scrolls = if boards::fits(&invitation.terms, world.window) { "" } else { " (scrolls)" };
         let roomy = world.window.width >= ROOMY;
         let long = format!("{from} invites you: {terms}{scrolls}");

@@ -97,6 +97,8 @@ impl Shell {
                     page.event(event, &mut Context::new(&self.world, now));
                     self.postponed = Some(page);
                 } else {
+                    // A menu that was opened during the wait would still be there after the review.
+                    self.dismiss_dialog();
                     self.push(|_| Box::new(ReplayPage::new(reviewed.replay.clone())));
                 }
             }

@@ -169,7 +169,7 @@ impl Narrator<'_> {
                     let title = &page.lesson?.title;
                     Some(match page.loss_cause.as_deref() {
                         Some(LossCause { mistake: Some((_, number)), .. }) => {
-                            format!("Move {number} decided it. This lesson will help: {title}.")
+                            format!("Move {number} was a mistake. This lesson will help: {title}.")
                         }
                         Some(cause) => cause.sentence(),
                         None => format!("This lesson will help: {title}."),

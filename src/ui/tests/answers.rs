@@ -2,10 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::rig::Rig;
+use super::rig::{ESC, Rig};
 use super::samples;
-use crate::games::GameKind;
-use crate::protocol::{Among, Answer, Confirmation, Event, Leaders, MatchId, Name, OwnMatch, Paging, Terms};
+use crate::games::{GameKind, Reviewer};
+use crate::protocol::{
+    Among, Answer, Confirmation, Event, Leaders, MatchId, Name, OwnMatch, Paging, Reviewed, Terms,
+};
+use crate::ui::table::tests::rig::Match;
 
 fn showing(answer: Answer) -> Rig {
     let mut rig = Rig::new(80, 24);
@@ -69,4 +72,18 @@ fn the_question_before_a_link_fits_the_smallest_window() {
     for text in ["Link this browser?", "Somebody has played", "again.", "[Y] Yes", "[N] No"] {
         rig.sees(text);
     }
+}
+
+#[test]
+fn a_review_closes_the_menu_that_was_opened_while_it_was_made() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = Rig::new(80, 24);
+    rig.show(table.play("1 4 2 5 3").event());
+    rig.press(ESC);
+    rig.sees("Menu");
+    let review = Reviewer::new(table.shared().view.clone(), table.replay().cast()).unwrap().finish();
+    rig.show(Event::Review(Reviewed { replay: table.replay(), round: 0, review, you: None }.into()));
+    rig.press(ESC);
+    rig.sees("Match over");
+    assert!(!rig.text().contains("Menu"), "{}", rig.text());
 }

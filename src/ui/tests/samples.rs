@@ -82,7 +82,14 @@ pub(in crate::ui) fn chat(from: &str, text: &str) -> Event {
 
 pub(super) fn invitation(from: &str) -> Invitation {
     let terms = Terms { to: 3, ..Terms::standard(GameKind::TicTacToe) };
-    Invitation { sender: player(from).id, from: name(from), terms, seats: 2, expires: Timestamp::MAX }
+    Invitation {
+        sender: player(from).id,
+        from: name(from),
+        terms,
+        seats: 2,
+        starter: None,
+        expires: Timestamp::MAX,
+    }
 }
 
 pub(super) fn open_table() -> Pending {

@@ -84,7 +84,7 @@ async fn two_people_play_to_a_win_away_from_the_lobbys_chatter() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (in_the_lobby(&server, "ann").await, in_the_lobby(&server, "bob").await);
     ann.send("invite bob tictactoe --first me --clock 10+5").await;
-    bob.wait_for("ann invites you to Tic-Tac-Toe 3x3, 10+5, rated. Type accept ann").await;
+    bob.wait_for("ann invites you to Tic-Tac-Toe 3x3, 10+5, rated, ann starts. Type accept ann").await;
     bob.send("accept ann").await;
     bob.wait_for("you as O against ann as X").await;
     server.player("cleo").run("say anyone?").await;
