@@ -87,7 +87,7 @@ async fn an_own_match_of_days_opens_with_the_engine_off_and_nothing_to_share() {
 }
 
 #[tokio::test]
-async fn a_key_goes_through_the_board_games() {
+async fn a_key_goes_through_the_board_games_and_asks_before_it_leaves_moves() {
     let server = Server::start().await;
     let ann = server.player("ann").command("explore tictactoe").screen().await;
     for game in ["Dots and Boxes", "Four in a Row", "Tic-Tac-Toe"] {
@@ -95,4 +95,8 @@ async fn a_key_goes_through_the_board_games() {
         ann.press("n").await;
         ann.wait_for(game).await;
     }
+    ann.press("5n").await;
+    ann.wait_for("Open an empty board of Dots and Boxes?").await;
+    ann.press("y").await;
+    ann.wait_for("Analysis board: Dots and Boxes").await;
 }

@@ -88,6 +88,20 @@ impl StudyPage {
         }
     }
 
+    /// Only one board is kept, so it asks first if this one has moves.
+    fn open_other_game(&self, cx: &mut Context) {
+        let games: Vec<_> = GameKind::ALL.iter().copied().filter(|game| game.has_review()).collect();
+        let game = neighbour(&games, &self.view.game(), false);
+        let empty = SavedPosition::new(Variant { game, size: None, seats: 2 }, &[]);
+        let command = StudyCommand::Explore(ExploreFrom::Position(empty)).into();
+        if matches!(&self.study, Study::Board(board) if board.exploration.line.is_empty()) {
+            return cx.send(command);
+        }
+        let text =
+            format!("Open an empty board of {}? Once you move there, these moves are gone.", game.title());
+        cx.open(Destination::Confirm { title: "Other game", text, command });
+    }
+
     fn takes_moves(&self) -> bool {
         match &self.study {
             Study::Problem(problem) => !problem.has_ended(),
@@ -192,12 +206,7 @@ impl StudyPage {
             Action::Next => cx.send(TableCommand::Next.into()),
             Action::Solution => cx.send(StudyCommand::Solution.into()),
             Action::Explore => cx.send(StudyCommand::Explore(ExploreFrom::Here).into()),
-            Action::OtherGame => {
-                let games: Vec<_> = GameKind::ALL.iter().copied().filter(|game| game.has_review()).collect();
-                let game = neighbour(&games, &self.view.game(), false);
-                let empty = SavedPosition::new(Variant { game, size: None, seats: 2 }, &[]);
-                cx.send(StudyCommand::Explore(ExploreFrom::Position(empty)).into());
-            }
+            Action::OtherGame => self.open_other_game(cx),
             Action::Versus => {
                 cx.send(StudyCommand::Versus(self.opponent_level().map(|_| "off".to_owned())).into())
             }
