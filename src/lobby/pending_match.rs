@@ -267,7 +267,7 @@ impl PendingMatch {
         }
     }
 
-    fn chosen_starter(&self) -> Option<Name> {
+    pub(super) fn chosen_starter(&self) -> Option<Name> {
         let is_hosts_own = |seat: &&PendingSeat| matches!(seat, PendingSeat::Host { local: None, .. });
         match self.proposal.first.as_ref()? {
             First::Me => Some(self.host.player.name.clone()),

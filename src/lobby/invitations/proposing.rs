@@ -38,9 +38,10 @@ impl Invitations {
         }
         self.check_host_has_room(context, pending.host_id())?;
         set_expiry(context, &mut pending)?;
-        // Two players who invite each other to the same match have agreed to it.
+        // Two players who invite each other to the same match have agreed to it. If they differ on who starts, a coin
+        // decides.
         if let Some(mut theirs) = self.pending.crossing(&pending).cloned() {
-            if theirs.proposal.first.is_some() || pending.proposal.first.is_some() {
+            if theirs.chosen_starter() != pending.chosen_starter() {
                 theirs.proposal.first = Some(First::Toss);
             }
             return self.take_seat(context, theirs, session);

@@ -120,6 +120,20 @@ async fn accepting_two_invitations_at_once_starts_one_match() {
 }
 
 #[tokio::test]
+async fn crossed_invitations_toss_only_if_they_name_different_starters() {
+    for (bobs_choice, is_tossed) in [("me", false), ("them", true)] {
+        let server = Server::start().await;
+        let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+        ann.ok("invite bob dots --first them").await;
+        assert_eq!(bob.event("invite").await["starter"], "bob");
+        bob.ok(&format!("invite ann dots --first {bobs_choice}")).await;
+        let state = bob.event("state").await;
+        assert_eq!(state["toss"].is_object(), is_tossed, "{state}");
+        assert!(is_tossed || state["players"][0] == "bob", "{state}");
+    }
+}
+
+#[tokio::test]
 async fn crossed_invitations_make_one_match() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
