@@ -166,7 +166,8 @@ impl Standings {
         }
     }
 
-    /// Explains the last of the tie-breaks that it takes to part one of `rows` from a player with as many points.
+    /// Explains the last of the tie-breaks in which one of `rows` differs from a player with as many points. During a
+    /// round of a Swiss the two still share a place, but the figures are shown, and so need explaining.
     pub(crate) fn tie_break_note<'a>(&self, rows: impl Iterator<Item = &'a Standing>) -> Option<String> {
         let is_finished = self.card.status == TournamentStatus::Finished;
         let parting = |own: &Standing| {
@@ -180,13 +181,13 @@ impl Standings {
         let last = rows.filter_map(parting).max()?;
         let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
         let mut note = match last {
-            TieBreak::Unshown => "If the tie-breaks are equal too, whoever beat the other is ahead. A player who never played is behind.",
+            TieBreak::Unshown => "If the tie-breaks are equal too, the matches among those players decide. If they do not, whoever has played is ahead.",
             _ if is_swiss => "The tie-break adds up the points of your opponents.",
-            _ => "The tie-break adds up the points of those you beat, and half for a draw.",
+            _ => "The tie-break adds up the points of those you beat, and half the points of those you drew with.",
         }
         .to_owned();
         if last == TieBreak::Second {
-            note += " After \"then\" are the points of those you beat.";
+            note += " After \"then\" are the points of those you beat, and half the points of those you drew with.";
         }
         if is_swiss
             && last != TieBreak::Unshown

@@ -89,8 +89,8 @@ impl Table {
         self.report(Report::Finished { outcome, beaten: level_beaten(&self.sheet) }).await;
     }
 
-    /// An organiser's ruling comes to a table as an abort, and a removal as a resignation. Only the store can tell
-    /// them apart. If it cannot be read, the standings and the history still have the truth.
+    /// An organiser's ruling comes to a table as an abort, and a removal as a resignation. Only the store knows
+    /// whether the organiser was behind either. If it cannot be read, the standings and the history still say so.
     async fn outcome_in_tournament(&mut self, reason: Reason) -> Option<Outcome> {
         if self.sheet.setup.terms.tournament.is_none()
             || !matches!(reason, Reason::Aborted | Reason::Resigned)

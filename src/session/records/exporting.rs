@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Entrance, ErrorCode, Export, MatchExport, Refusal, Replay, Standings, StandingsMatch,
+    Answer, Entrance, ErrorCode, Export, MatchExport, NoticeKind, Refusal, Replay, Standings, StandingsMatch,
     TournamentCode,
 };
 use crate::session::handled::{Handled, Sequel};
@@ -97,9 +97,8 @@ impl Exporter {
     /// saves it, and so does a browser if the file is too large.
     pub(crate) async fn in_session(user: &User, export: &Export) -> Result<Handled, Refusal> {
         let mut exporter = Self::new(user, export).await?;
-        if user.request.entrance == Entrance::Browser
-            && let Some(text) = exporter.whole_text().await?
-        {
+        let is_browser = user.request.entrance == Entrance::Browser;
+        if is_browser && let Some(text) = exporter.whole_text().await? {
             if matches!(export, Export::Matches(_)) && exporter.matches_read == 0 {
                 return Ok(Answer::saying("There is no finished match to save.").into());
             }
@@ -112,7 +111,9 @@ impl Exporter {
             Some(pass) => format!("{} {command}", pass.way_back(&address)),
             None => address.line_piping(&command),
         };
-        Ok(Answer::ExportLine(line).into())
+        let too_large = "That is too large to download here. With --csv or --since, it may be small enough.";
+        let note = is_browser.then(|| Sequel::Show(NoticeKind::Info.saying(too_large)));
+        Ok(Handled::then(Answer::ExportLine(line), note))
     }
 
     /// `None` if it is longer than a download may be.

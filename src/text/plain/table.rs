@@ -111,7 +111,8 @@ impl Commentary {
             out.line(tally);
         }
         let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
-        out.lines(is_in_live_tournament.then_some(words::NEXT_MATCH_OPENS));
+        let was_removed = outcome.is_removal && outcome.winner != you;
+        out.lines((is_in_live_tournament && !was_removed).then_some(words::NEXT_MATCH_OPENS));
         let reviewable = terms.game.has_review_for(seats.len());
         let standings = terms
             .tournament

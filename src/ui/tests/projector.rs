@@ -103,9 +103,9 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
 
     standings.card.status = TournamentStatus::Finished;
     for (ranks, rows, wanted) in [
-        ([1, 2, 3, 3], 2..4, "those you beat, and half for a draw"),
+        ([1, 2, 3, 3], 2..4, "those you beat, and half the points"),
         ([1, 2, 3, 3], 0..4, "After \"then\""),
-        ([1, 2, 3, 4], 0..4, "whoever beat the other"),
+        ([1, 2, 3, 4], 0..4, "the matches among those players"),
     ] {
         standings.players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
         let note = standings.tie_break_note(standings.players[rows].iter()).unwrap();

@@ -21,6 +21,9 @@ async fn a_short_export_is_downloaded_and_a_long_one_gets_a_line_for_ssh() {
     assert_eq!(file["name"], "matches.csv");
     assert_eq!(file["text"].as_str().unwrap().lines().count(), 1 + 1100);
 
-    let line = tab.ask("export ann", "> matches.jsonl").await;
-    assert!(line.contains("back-"), "a guest's export signs in with their pass: {line}");
+    let line = tab.ask("export ann", "too large to download").await;
+    assert!(
+        line.contains("back-") && line.contains("> matches.jsonl"),
+        "a guest's export signs in with their pass: {line}"
+    );
 }
