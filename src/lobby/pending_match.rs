@@ -70,6 +70,11 @@ impl Participant {
 }
 
 impl PendingSeat {
+    /// The host sits here, and not somebody who shares their keyboard.
+    fn is_hosts_own(&self) -> bool {
+        matches!(self, Self::Host { local: None, .. })
+    }
+
     fn player(&self) -> Option<&Player> {
         match self {
             Self::Invited(player) | Self::Taken(Participant { player, .. }) => Some(player),
@@ -149,8 +154,7 @@ impl PendingMatch {
     /// The match as it would start now, supposing a player with a key in each open seat. `usual_mark` gives the
     /// mark in a player's settings.
     pub(super) fn line_up(&self, usual_mark: impl Fn(PlayerId) -> Option<Symbol>) -> Setup {
-        let is_host = |seat: &PendingSeat| matches!(seat, PendingSeat::Host { local: None, .. });
-        let me = self.seats.iter().position(is_host).unwrap_or_default();
+        let me = self.seats.iter().position(PendingSeat::is_hosts_own).unwrap_or_default();
         let Proposal { terms, first, .. } = &self.proposal;
         let setup =
             line_up(*terms, self.new_seats(usual_mark), me, first.as_ref(), self.origin, &mut rand::rng());
@@ -268,12 +272,11 @@ impl PendingMatch {
     }
 
     pub(super) fn chosen_starter(&self) -> Option<Name> {
-        let is_hosts_own = |seat: &&PendingSeat| matches!(seat, PendingSeat::Host { local: None, .. });
         match self.proposal.first.as_ref()? {
             First::Me => Some(self.host.player.name.clone()),
             First::Named(name) => Some(name.clone()),
             First::Toss => None,
-            First::Them => match self.seats.iter().find(|seat| !is_hosts_own(seat))? {
+            First::Them => match self.seats.iter().find(|seat| !seat.is_hosts_own())? {
                 PendingSeat::Invited(player) | PendingSeat::Taken(Participant { player, .. }) => {
                     Some(player.name.clone())
                 }

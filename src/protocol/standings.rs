@@ -189,13 +189,15 @@ impl Standings {
         if last == TieBreak::Second {
             note += " After \"then\" are the points of those you beat, and half the points of those you drew with.";
         }
-        if is_swiss
-            && last != TieBreak::Unshown
-            && self.matches.iter().any(|it| self.rows(it).contains(&None))
-        {
+        if is_swiss && last != TieBreak::Unshown && self.has_match_of_removed_player() {
             note += " An opponent who was removed counts as having your points.";
         }
         Some(note)
+    }
+
+    fn has_match_of_removed_player(&self) -> bool {
+        // This is asked for each frame, and usually everybody has a row.
+        self.row_of.contains(&None) && self.matches.iter().any(|it| self.rows(it).contains(&None))
     }
 
     /// Whom the player in this row is playing now.

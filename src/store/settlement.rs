@@ -98,17 +98,15 @@ pub(super) fn settle(
 /// and no record, or an organiser could win by removing their opponent.
 fn has_removed_entrant(db: &Connection, setup: &Setup) -> Result<bool> {
     let Some(code) = setup.terms.tournament else { return Ok(false) };
-    let removed = db.all(
+    let removed: Vec<(Option<PlayerId>, Option<Level>)> = db.all(
         "SELECT account, level FROM entrants WHERE tournament = ?1 AND entry = 'removed'",
         [code],
-        |row| {
-            Ok(row
-                .get::<_, Option<_>>(0)?
-                .map(Owner::Account)
-                .or(row.get::<_, Option<_>>(1)?.map(Owner::Computer)))
-        },
+        |row| row.try_into(),
     )?;
-    Ok(setup.seats.iter().any(|seat| removed.contains(&Some(seat.owner))))
+    let mut owners = removed
+        .into_iter()
+        .filter_map(|(account, level)| account.map(Owner::Account).or(level.map(Owner::Computer)));
+    Ok(owners.any(|owner| setup.seats.iter().any(|seat| seat.owner == owner)))
 }
 
 /// Puts a match that counts on the records of its accounts.

@@ -153,7 +153,7 @@ impl Face {
     /// Has the browser save a file.
     pub(crate) fn download(&mut self, name: &str, text: &str) {
         self.unsent
-            .extend(format!("{}\n", json!({ "download": { "name": name, "text": text } })).into_bytes());
+            .extend(message_for_browser(text, |text| json!({ "download": { "name": name, "text": text } })));
     }
 
     /// Whether a person is at the other end, rather than a program.

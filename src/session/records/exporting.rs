@@ -93,27 +93,28 @@ impl Exporter {
         })
     }
 
-    /// Answers `export` inside a session. A browser downloads the file. Any other client gets the shell line that
-    /// saves it, and so does a browser if the file is too large.
+    /// Answers `export` inside a session, if it is allowed. A browser downloads the file. Any other client gets the
+    /// shell line that saves it.
     pub(crate) async fn in_session(user: &User, export: &Export) -> Result<Handled, Refusal> {
-        let mut exporter = Self::new(user, export).await?;
-        let is_browser = user.request.entrance == Entrance::Browser;
-        if is_browser && let Some(text) = exporter.whole_text().await? {
-            if matches!(export, Export::Matches(_)) && exporter.matches_read == 0 {
-                return Ok(Answer::saying("There is no finished match to save.").into());
-            }
-            let name = export.file_name();
-            let answer = Answer::saying(format!("Look for {name} among your downloads."));
-            return Ok(Handled::then(answer, Sequel::Download { name, text }));
+        let exporter = Self::new(user, export).await?;
+        if user.request.entrance == Entrance::Browser {
+            exporter.download(user, export).await
+        } else {
+            Ok(shell_line(user, export).into())
         }
-        let (address, command) = (user.server_address(), export.shell_words());
-        let line = match user.pass() {
-            Some(pass) => format!("{} {command}", pass.way_back(&address)),
-            None => address.line_piping(&command),
+    }
+
+    async fn download(mut self, user: &User, export: &Export) -> Result<Handled, Refusal> {
+        let Some(text) = self.whole_text().await? else {
+            let why = "That is too large to download here. With --csv or --since, it may be small enough.";
+            return Ok(Handled::then(shell_line(user, export), Sequel::Show(NoticeKind::Info.saying(why))));
         };
-        let too_large = "That is too large to download here. With --csv or --since, it may be small enough.";
-        let note = is_browser.then(|| Sequel::Show(NoticeKind::Info.saying(too_large)));
-        Ok(Handled::then(Answer::ExportLine(line), note))
+        if matches!(export, Export::Matches(_)) && self.matches_read == 0 {
+            return Ok(Answer::saying("There is no finished match to save.").into());
+        }
+        let name = export.file_name();
+        let answer = Answer::saying(format!("Look for {name} among your downloads."));
+        Ok(Handled::then(answer, Sequel::Download { name, text }))
     }
 
     /// `None` if it is longer than a download may be.
@@ -167,6 +168,15 @@ impl Exporter {
             }
         }
     }
+}
+
+/// The line that saves the export when it is run in a shell.
+fn shell_line(user: &User, export: &Export) -> Answer {
+    let (address, command) = (user.server_address(), export.shell_words());
+    Answer::ExportLine(match user.pass() {
+        Some(pass) => format!("{} {command}", pass.way_back(&address)),
+        None => address.line_piping(&command),
+    })
 }
 
 impl TournamentMatches {

@@ -1,4 +1,4 @@
-//! After a loss, offers the lesson and the drill for the mistake that decided it.
+//! After a loss, offers the lesson and the drill for the mistake that has most to teach.
 
 use std::sync::Arc;
 use std::time::Duration;

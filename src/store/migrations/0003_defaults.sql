@@ -161,7 +161,7 @@ ALTER TABLE pairings ADD COLUMN forfeited INTEGER NOT NULL DEFAULT 0;
 UPDATE pairings SET forfeited = 1 WHERE result IN ('first', 'second') AND match_code IN
     (SELECT code FROM matches JOIN results ON match_id = matches.id WHERE NOT counted);
 
--- The organiser had removed one of its players from the tournament when it ended.
+-- Set if the organiser removed one of the players from the tournament before the match ended.
 ALTER TABLE results ADD COLUMN removal INTEGER NOT NULL DEFAULT 0;
 
 -- The final standings are stored whole, so that a later change of the rules leaves them as they were.

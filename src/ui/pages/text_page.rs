@@ -32,7 +32,7 @@ pub(super) struct TextPage {
     links: Vec<Link>,
     to_copy: bool,
     role: Role,
-    /// Tells an event that makes the page's words untrue.
+    /// Whether an event has made the page's words untrue.
     is_outdated_by: Box<dyn Fn(&Event) -> bool + Send + Sync>,
     top: usize,
     /// As last rendered: the rows in view, and how far it can scroll.
