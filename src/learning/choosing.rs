@@ -13,6 +13,8 @@ use crate::games::{GameKind, Size, Theme};
 const SHORTLIST: usize = 12;
 /// A puzzle suits a player if its rating is within this many points of theirs.
 const NEAR: u32 = 300;
+/// The same for a puzzle on the board that they have just played on, since a small board has few puzzles.
+const NEAR_ON_FAMILIAR_BOARD: u32 = 600;
 /// A theme is drawn from at least this many, even if their puzzles are further from the player's rating.
 const FEWEST_THEMES: usize = 3;
 /// How often the next puzzle is one that the player failed on an earlier day, if there is one.
@@ -120,7 +122,8 @@ impl PuzzleChooser {
         if filter.theme.is_some() {
             // A drill often follows a loss, and should look like the match in which the mistake was made.
             let is_familiar = |puzzle: &&Puzzle| {
-                self.last_board == Some((puzzle.game, puzzle.size)) && self.distance(puzzle) <= NEAR
+                self.last_board == Some((puzzle.game, puzzle.size))
+                    && self.distance(puzzle) <= NEAR_ON_FAMILIAR_BOARD
             };
             return self.shortlist(prefer(self.fresh(filter), is_familiar)).choose(rng).copied();
         }

@@ -74,6 +74,16 @@ fn a_drill_is_on_the_board_of_the_latest_match_until_its_puzzles_run_out() {
 }
 
 #[test]
+fn a_small_board_is_drilled_even_if_its_puzzles_are_somewhat_easy_or_hard() {
+    let small = Size { rows: 3, cols: 3 };
+    for (theme, rating) in [("defence", 500), ("fork", 1500)] {
+        let chooser = PuzzleChooser { last_board: Some((GameKind::TicTacToe, small)), ..chooser(rating) };
+        let filter = PuzzleFilter { game: Some(GameKind::TicTacToe), theme: Some(theme) };
+        assert_eq!(chooser.next(filter, &mut rng()).unwrap().size, small, "{theme}");
+    }
+}
+
+#[test]
 fn a_failed_puzzle_comes_back_only_on_a_later_day() {
     let comes_back = |failed_on| {
         let mut chooser = chooser(1000);
