@@ -200,6 +200,9 @@ impl Attempt {
                 break;
             }
         }
+        // The moves that are shown may well have been lucky.
+        let is_punished = self.round.status().winner() == Some(self.exercise.you().other());
+        self.remark = (!is_punished).then(|| "You may get lucky, but that move wins less often.".to_owned());
         self
     }
 

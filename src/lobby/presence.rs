@@ -92,7 +92,7 @@ impl LobbyState {
     pub(super) fn catch_up(&self, session: SessionId) {
         let Ok(online) = self.roster.session(session) else { return };
         let snapshot = (online.at == Location::Lobby).then(|| self.news.snapshot_event());
-        let events = snapshot.into_iter().chain([self.agenda(online.player)]).collect();
+        let events = snapshot.into_iter().chain([Event::Agenda(self.agenda(online.player))]).collect();
         online.info.mailbox.post(SessionMessage::Events { table: None, events });
     }
 
@@ -211,7 +211,8 @@ impl LobbyState {
         for (_, online) in self.roster.sessions_of(change.player) {
             let knows_already = change.turn_in.is_some_and(|id| online.at == Location::Playing(id));
             if online.info.wants.snapshots && !knows_already {
-                let agenda = agenda.get_or_insert_with(|| SessionMessage::news(self.agenda(change.player)));
+                let agenda = agenda
+                    .get_or_insert_with(|| SessionMessage::news(Event::Agenda(self.agenda(change.player))));
                 online.info.mailbox.post(agenda.clone());
             }
         }

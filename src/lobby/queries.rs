@@ -11,8 +11,8 @@ use super::seeks::Seeker;
 use super::{Availability, Kick, LobbyState, Location};
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    Agenda, Challenge, Event, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind,
-    OwnMatch, Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
+    Agenda, Challenge, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
+    Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
 };
 use crate::scoresheet::Owner;
 use crate::table::{SessionMessage, TableHandle};
@@ -265,14 +265,14 @@ impl LobbyState {
     }
 
     /// What concerns one player: their invitations, seek, tournaments and matches.
-    pub(super) fn agenda(&self, player: PlayerId) -> Event {
-        Event::Agenda(Arc::new(Agenda {
+    pub(crate) fn agenda(&self, player: PlayerId) -> Arc<Agenda> {
+        Arc::new(Agenda {
             invitations: self.invitations.pending().invitations_to(player).collect(),
             pending: self.invitations.pending().agreed_by(player).collect(),
             seeking: self.seeks.of(player).map(|seeker| seeker.wanted),
             blocked: self.blocked_by(player).to_vec(),
             tournaments: self.listings.of(player).cloned().collect(),
             matches: self.matches_of(player),
-        }))
+        })
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Address, Challenge, Confirmation, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch, MatchSummary,
-    Member, Name, OwnMatch, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction, Settings,
-    StandingsView, StoredFeedback, TournamentCard, Whois,
+    Address, Agenda, Challenge, Confirmation, Enrolment, JoinCode, KeyInfo, Ladder, Leaders, LiveMatch,
+    MatchSummary, Member, Name, Paged, Person, Player, Profile, RecentResult, Replay, Report, Sanction,
+    Settings, StandingsView, StoredFeedback, TournamentCard, Whois,
 };
 use crate::games::GameKind;
 use crate::learning::{Learner, ThemeResults};
@@ -58,7 +58,7 @@ pub(crate) enum Answer {
     },
     Profile(Box<Profile>),
     Replay(Arc<Replay>),
-    Matches(Vec<OwnMatch>),
+    Matches(Arc<Agenda>),
     Live {
         matches: Paged<LiveMatch>,
         /// Newest first.

@@ -394,6 +394,12 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
+    /// The opponent against whom this player can claim the win, and from when.
+    pub(crate) fn your_claim(&self) -> Option<(Seat, Instant)> {
+        self.claim
+            .filter(|(seat, _)| self.is_seated() && self.outcome.is_none() && !self.yours.contains(seat))
+    }
+
     /// You have a key, and your one opponent is a guest.
     pub(crate) fn faces_guest(&self) -> bool {
         let Some(you) = self.you.filter(|_| self.seats.len() == 2) else { return false };

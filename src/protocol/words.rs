@@ -61,6 +61,11 @@ pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 /// For a player whose match in a live tournament has ended.
 pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 
+/// For a player who has waited long enough for their opponent. `prefix` is what they must type before a command.
+pub(crate) fn claim_due(opponent: impl fmt::Display, prefix: &str) -> String {
+    format!("{opponent} has stayed away too long. Type {prefix}claim to take the win.")
+}
+
 /// What follows a guest's name, unless the name says so itself.
 pub(crate) fn guest_mark(player: PlayerId, name: &Name) -> &'static str {
     if player.is_guest() && !name.is_guest() { " (guest)" } else { "" }
@@ -98,8 +103,7 @@ pub(crate) fn level(game: GameKind, level: Level) -> String {
 
 /// What somebody asks of a quick match, with its stakes if they named them.
 pub(crate) fn quick_terms(wanted: &QuickTerms) -> String {
-    let stakes = wanted.rated.map(|rated| if rated { Stakes::Rated } else { Stakes::Casual });
-    terms(&Terms { stakes: stakes.unwrap_or_default(), ..wanted.terms })
+    terms(&wanted.asked_terms())
 }
 
 /// "rated" or "casual", for a match between people.

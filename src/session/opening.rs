@@ -257,7 +257,9 @@ impl Session {
             let session = self.user.lobby.session;
             if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
                 // If its table cannot be opened, the lobby still lists the match.
-                let _ = self.attach(id, Seating::Asked).await;
+                if self.attach(id, Seating::Asked).await.is_ok() {
+                    self.face.show(&NoticeKind::Info.saying("Welcome back. This is your unfinished match."));
+                }
             } else if let Some(code) = lobby.read(move |lobby| lobby.table_handed_to(me, session)).await? {
                 // A phone drops the connection while its owner sends the link from another app.
                 self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));

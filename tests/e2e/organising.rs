@@ -53,6 +53,38 @@ async fn only_the_organiser_closes_entry_adds_the_computer_and_renames_a_guest()
 }
 
 #[tokio::test]
+async fn a_guest_who_enters_without_a_name_is_asked_for_one() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    let pupil = server.guest().command(&format!("join {code}")).screen().await;
+    pupil.wait_for("What is your name?").await;
+    pupil.press("carla\r").await;
+    standings_when(&server, &code, "her name", |it| it["players"][0]["name"] == "carla").await;
+    pupil.wait_until("the tournament", |it| it.contains("1 entrant") && !it.contains("your name?")).await;
+}
+
+#[tokio::test]
+async fn removing_a_level_of_the_computer_ends_its_match_and_leaves_no_record() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let mut ann = server.player("ann").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    teacher.ok(&format!("tournament add {code} computer:1")).await;
+    ann.ok(&format!("join {code}")).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    let records = ann.ask("profile").await;
+    for _ in 0..2 {
+        let state = ann.wait_until("her turn", |it| it["legal"][0].is_string()).await;
+        ann.ok(state["legal"][0].as_str().unwrap()).await;
+    }
+    teacher.ok(&format!("tournament remove {code} computer:1")).await;
+    assert_eq!(ann.event("over").await["removal"], true);
+    assert_eq!(ann.ask("profile").await["games"], records["games"]);
+    assert!(records["games"].is_array(), "{records}");
+}
+
+#[tokio::test]
 async fn a_stuck_match_gets_the_organisers_result_and_moves_no_rating() {
     let server = Setup::new().admins(&["admin"]).start().await;
     let mut ann = server.player("ann").json().await;

@@ -46,7 +46,7 @@ pub(crate) fn live_matches() -> EmptyState {
 }
 
 pub(crate) fn history(name: &Name) -> EmptyState {
-    EmptyState::new(format!("{name} has no finished match to show. Only its players can see a private one."))
+    EmptyState::new(format!("{name} has no finished match that you can see."))
 }
 
 pub(crate) fn leaders_by_rating(among: Among) -> EmptyState {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Document, EmptyState, List, Row, Section, Tip, empty};
-use crate::protocol::{Challenge, OwnMatch, Paged, Person, words};
+use crate::protocol::{Agenda, Challenge, Invitation, OwnMatch, Paged, Pending, Person, words};
 
 pub(crate) fn who(players: &Paged<Arc<Person>>, online: usize) -> Document {
     let count = Section::Paragraph(format!("{} online.", words::count(online, "player")));
@@ -26,9 +26,35 @@ fn person_row(Person { player, activity, .. }: &Person) -> Row {
     Row::phrase(format!("{}{kind}{rated}", player.name), activity.to_string())
 }
 
-pub(crate) fn own_matches(matches: &[OwnMatch]) -> Document {
-    let list = List::whole(matches, EmptyState::new("You have no unfinished match."), own_match_row);
-    Document::new("Your matches", vec![Section::List(list)])
+/// A player's unfinished matches, and then those that have yet to start.
+pub(crate) fn own_matches(agenda: &Agenda) -> Document {
+    let empty = EmptyState::new("You have no unfinished match.");
+    let mut sections = vec![Section::List(List::whole(&agenda.matches, empty, own_match_row))];
+    if !agenda.invitations.is_empty() {
+        sections.push(Section::Rows(agenda.invitations.iter().map(invitation_row).collect()));
+    }
+    let seek =
+        agenda.seeking.map(|wanted| Row::phrase(words::quick_terms(&wanted), "waiting for an opponent"));
+    let waiting: Vec<_> = agenda.pending.iter().map(pending_row).chain(seek).collect();
+    if !waiting.is_empty() {
+        sections.extend([Section::Rows(waiting), Section::Tip(Tip::new("To stop waiting, type:", "cancel"))]);
+    }
+    Document::new("Your matches", sections)
+}
+
+fn invitation_row(invitation: &Invitation) -> Row {
+    let from = &invitation.from;
+    Row::phrase(words::invitation_terms(invitation), format!("{from} invites you"))
+        .opened_by(format!("accept {from}"))
+}
+
+fn pending_row(pending: &Pending) -> Row {
+    let open_seats = pending
+        .code
+        .filter(|_| pending.open_seats > 0)
+        .map(|code| format!("{} to join with the code {code}", words::count(pending.open_seats, "player")));
+    let awaited = pending.awaited.iter().map(ToString::to_string).chain(open_seats);
+    Row::phrase(words::terms(&pending.terms), format!("waiting for {}", words::list(awaited, "and")))
 }
 
 fn own_match_row(own: &OwnMatch) -> Row {

@@ -217,7 +217,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         Start.command("challenges", "challenges", "List the open tables that anybody may join",
             queries::challenges).taking(&[LIST]),
         bare!(Start, "cancel", "Take back your invitations, and stop waiting for a match", Command::Cancel),
-        bare!(Start, "matches", "List your unfinished matches", Query::Matches),
+        bare!(Start, "matches", "List your unfinished matches and your invitations", Query::Matches),
         Start.command("resume", "resume [MATCH or PASS]", "Go back to a match, or come back as a guest",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
         bare!(Start, "status", "Tell in one line what waits for you", Query::Status),

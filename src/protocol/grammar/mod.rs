@@ -77,6 +77,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("again", "rematch"),
     ("leaders", "top"),
     ("leaderboard", "top"),
+    ("download", "export"),
 ];
 
 /// Reads one input line; a blank one is `None`.
@@ -253,6 +254,8 @@ fn unknown(Context { prefix, has_chat }: Context, name: &str, rest: &str) -> Ref
     let chat = if has_chat { format!(" To chat, start the line with {prefix}say.") } else { String::new() };
     let advice = if let Some((game, _)) = GameKind::named_by(&words) {
         format!("To start a match, type: {prefix}play {}", game.id())
+    } else if let Some(advice) = advice_for_wish(&typed, prefix) {
+        advice
     } else if let Some(name) = in_admin.map(|spec| spec.name).or(near) {
         format!("Did you mean {name}? Type {prefix}help for the list.")
     } else if typed.chars().any(|c| c.is_alphabetic() && typing::to_ascii(c).is_none()) {
@@ -261,6 +264,19 @@ fn unknown(Context { prefix, has_chat }: Context, name: &str, rest: &str) -> Ref
         format!("Type {prefix}help for the list.{chat}")
     };
     ErrorCode::UnknownCommand.because(format!("Unknown command {}. {advice}", clean::quote(name)))
+}
+
+/// What to do instead, for a word that says what somebody wants but stands for no single command.
+fn advice_for_wish(word: &str, prefix: &str) -> Option<String> {
+    Some(match word {
+        "why" | "explain" => format!(
+            "To learn why a match was lost, type {prefix}review. At a puzzle, type {prefix}hint or {prefix}solution."
+        ),
+        "save" => format!(
+            "Every move is saved as you play. To get your finished matches as a file, type {prefix}export."
+        ),
+        _ => return None,
+    })
 }
 
 /// The choice most like `typed`, if it is near enough to be what was meant.

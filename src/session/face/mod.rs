@@ -1,18 +1,18 @@
 //! The full screen and the line faces (text and JSON) behind one set of calls.
 
 mod frame_budget;
-mod low_time;
 mod notifications;
 mod seatings;
+mod time_alerts;
 
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use self::frame_budget::FrameBudget;
-use self::low_time::LowTimeWarnings;
 use self::notifications::Notifier;
 pub(crate) use self::seatings::{Reach, Seatings, Situation};
+use self::time_alerts::TimeAlerts;
 use super::shared::Animations;
 use super::{Services, SessionRequest};
 use crate::lobby::FaceWants;
@@ -39,7 +39,7 @@ pub(crate) struct Face {
     /// The server's address, from the welcome on.
     address: Option<Address>,
     pub(crate) seatings: Seatings,
-    low_time: LowTimeWarnings,
+    time_alerts: TimeAlerts,
     notifier: Notifier,
     /// Somebody waits for the player's move at this table. In text mode, a browser's tab says so.
     is_awaited: bool,
@@ -102,7 +102,7 @@ impl Face {
             unsent: Vec::new(),
             address: None,
             seatings: Seatings::default(),
-            low_time: LowTimeWarnings::default(),
+            time_alerts: TimeAlerts::default(),
             notifier: Notifier::default(),
             is_awaited: false,
         }
@@ -255,7 +255,7 @@ impl Face {
         match event {
             Event::State(state) => {
                 self.seatings.note_state_shown();
-                self.low_time.follow(state);
+                self.time_alerts.follow(state, if self.is_full_screen() { "/" } else { "" });
                 self.is_awaited = state.others_await_you();
             }
             Event::Welcome(welcome) => {
@@ -269,7 +269,7 @@ impl Face {
             Event::Pass { pass, .. } => self.print_way_back(*pass),
             Event::Left => {
                 self.seatings.mark_seen();
-                self.low_time = LowTimeWarnings::default();
+                self.time_alerts = TimeAlerts::default();
                 self.is_awaited = false;
             }
             _ => {}
@@ -334,7 +334,7 @@ impl Face {
     pub(crate) fn take_output(&mut self) -> Vec<u8> {
         let now = Instant::now();
         self.seatings.note_output_taken(now);
-        self.warn_of_low_time(now);
+        self.give_due_alert(now);
         let bytes = match &mut self.kind {
             Kind::Screen(screen, budget) => budget.draw_if(screen.needs_frame(now), || screen.frame(now)),
             Kind::Lines(lines) if self.entrance == Entrance::Browser => {
@@ -345,22 +345,22 @@ impl Face {
         if self.unsent.is_empty() { bytes } else { [std::mem::take(&mut self.unsent), bytes].concat() }
     }
 
-    fn warn_of_low_time(&mut self, now: Instant) {
-        let Some(warning) = self.low_time.take_due(now) else { return };
+    fn give_due_alert(&mut self, now: Instant) {
+        let Some(alert) = self.time_alerts.take_due(now) else { return };
         match &mut self.kind {
-            Kind::Screen(screen, _) => screen.alert(warning, now),
+            Kind::Screen(screen, _) => screen.alert(alert, now),
             Kind::Lines(_) if self.format == Some(Format::Json) => {}
-            Kind::Lines(lines) => lines.show(&NoticeKind::Info.saying(warning)),
+            Kind::Lines(lines) => lines.show(&NoticeKind::Info.saying(alert)),
         }
     }
 
     /// When it has something to do although nothing has happened.
     pub(crate) fn wake_at(&self) -> Option<Instant> {
-        let warning = self.low_time.next_due();
-        let Kind::Screen(screen, budget) = &self.kind else { return warning };
+        let alert = self.time_alerts.next_due();
+        let Kind::Screen(screen, budget) = &self.kind else { return alert };
         match budget.next_frame() {
             Some(next_frame) => Some(next_frame.into_std()),
-            None => screen.wake_at().into_iter().chain(warning).min(),
+            None => screen.wake_at().into_iter().chain(alert).min(),
         }
     }
 

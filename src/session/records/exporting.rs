@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use crate::games::GameKind;
 use crate::limits::Rate;
 use crate::protocol::{
     Answer, Entrance, ErrorCode, Export, MatchExport, NoticeKind, Refusal, Replay, Standings, StandingsMatch,
@@ -72,7 +73,8 @@ impl Exporter {
         let source = match export.tournament {
             Some(code) => Source::Tournament(TournamentMatches::select(user, code, export, since).await?),
             None => {
-                let (player, _) = user.account_named(export.name.clone()).await?;
+                let named = user.account_named(export.name.clone()).await;
+                let (player, _) = named.map_err(|refusal| suggest_option(refusal, export))?;
                 Source::History(ExportCursor {
                     asker: Some(user.id()),
                     player,
@@ -168,6 +170,19 @@ impl Exporter {
             }
         }
     }
+}
+
+/// A name that nobody has may have been meant as an option, as in `export csv`.
+fn suggest_option(refusal: Refusal, export: &MatchExport) -> Refusal {
+    let Some(name) = export.name.as_ref().filter(|_| refusal.code == ErrorCode::NoSuchPlayer) else {
+        return refusal;
+    };
+    let option = match GameKind::named_by(&[name.as_str()]) {
+        Some((game, _)) => format!("--game {}", game.id()),
+        None if name.as_str().eq_ignore_ascii_case("csv") => "--csv".to_owned(),
+        None => return refusal,
+    };
+    refusal.code.because(format!("{} Did you mean {option}?", refusal.message))
 }
 
 /// The line that saves the export when it is run in a shell.

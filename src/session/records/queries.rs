@@ -68,7 +68,7 @@ impl Queries<'_> {
                 let id = self.match_meant(id, |_| true).await?.ok_or(ErrorCode::NotAtTable.because(why))?;
                 Answer::Replay(replays::load(self.user, id, self.table_id()).await?)
             }
-            Query::Matches => Answer::Matches(lobby.read(move |lobby| lobby.matches_of(me)).await?),
+            Query::Matches => Answer::Matches(lobby.read(move |lobby| lobby.agenda(me)).await?),
             Query::Live(page) => {
                 lobby
                     .read(move |lobby| Answer::Live {

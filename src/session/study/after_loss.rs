@@ -11,7 +11,7 @@ use crate::protocol::{Event, LossCause, MatchId, TableState};
 use crate::session::User;
 use crate::session::jobs::{Job, JobOwner};
 
-/// The most engine time that the search for the deciding mistake gets. Most are found in a small part of it.
+/// The most engine time that the search for a mistake gets. Most are found in a small part of it.
 const SEARCH_TIME: Duration = Duration::from_millis(400);
 
 /// The advice that follows a match.

@@ -50,6 +50,12 @@ pub(in crate::text) enum Answer<'a> {
     Replay(Replay<'a>),
     Matches {
         matches: Vec<OwnMatch<'a>>,
+        /// Those that wait for your answer.
+        invitations: Vec<Invitation<'a>>,
+        /// Your own invitations and tables, and those that you have agreed to, which still wait for somebody.
+        waiting: Vec<Pending<'a>>,
+        /// The quick match that you wait for.
+        quick: Option<Terms>,
     },
     Live {
         matches: Vec<LiveMatch<'a>>,
@@ -157,6 +163,29 @@ pub(in crate::text) struct OwnMatch<'a> {
     your_move: bool,
     /// For the next move, in a match of days.
     deadline: Option<Time>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Invitation<'a> {
+    from: &'a str,
+    #[serde(flatten)]
+    terms: Terms,
+    seats: usize,
+    /// Who moves first, if the sender has chosen.
+    starter: Option<&'a str>,
+    expires: Time,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct Pending<'a> {
+    #[serde(flatten)]
+    terms: Terms,
+    /// Those who have not answered yet.
+    invited: Vec<&'a str>,
+    open_seats: usize,
+    /// The code that takes an open seat.
+    code: Option<&'a str>,
+    expires: Time,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -296,7 +325,12 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
             }
             Source::Profile(profile) => Self::Profile(profile.as_ref().into()),
             Source::Replay(replay) => Self::Replay(replay.as_ref().into()),
-            Source::Matches(matches) => Self::Matches { matches: each(matches) },
+            Source::Matches(agenda) => Self::Matches {
+                matches: each(&agenda.matches),
+                invitations: each(&agenda.invitations),
+                waiting: each(&agenda.pending),
+                quick: agenda.seeking.map(|wanted| wanted.asked_terms().into()),
+            },
             Source::Live { matches, recent } => Self::Live {
                 matches: each(&matches.items),
                 recent: each(recent.iter().map(AsRef::as_ref)),
@@ -355,6 +389,30 @@ impl<'a> From<&'a protocol::OwnMatch> for OwnMatch<'a> {
             opponents,
             your_move: own.your_move,
             deadline: own.deadline.map(Time::from),
+        }
+    }
+}
+
+impl<'a> From<&'a protocol::Invitation> for Invitation<'a> {
+    fn from(invitation: &'a protocol::Invitation) -> Self {
+        Self {
+            from: invitation.from.as_str(),
+            terms: invitation.terms.into(),
+            seats: invitation.seats,
+            starter: invitation.starter.as_ref().map(Name::as_str),
+            expires: invitation.expires.into(),
+        }
+    }
+}
+
+impl<'a> From<&'a protocol::Pending> for Pending<'a> {
+    fn from(pending: &'a protocol::Pending) -> Self {
+        Self {
+            terms: pending.terms.into(),
+            invited: pending.awaited.iter().map(Name::as_str).collect(),
+            open_seats: pending.open_seats,
+            code: pending.code.as_ref().map(|code| code.as_str()),
+            expires: pending.expires.into(),
         }
     }
 }

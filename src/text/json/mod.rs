@@ -67,15 +67,7 @@ pub(super) enum Event<'a> {
     Results {
         matches: Vec<Summary<'a>>,
     },
-    Invite {
-        from: &'a str,
-        #[serde(flatten)]
-        terms: Terms,
-        seats: usize,
-        /// Who moves first, if the sender has chosen.
-        starter: Option<&'a str>,
-        expires: Time,
-    },
+    Invite(answers::Invitation<'a>),
     Withdrawn {
         from: &'a str,
         to: &'a str,
@@ -133,7 +125,7 @@ pub(super) enum Event<'a> {
         command: String,
         message: &'a str,
     },
-    /// After a loss: the lesson on the mistake that decided it, or else on beating the level that won.
+    /// After a loss: the lesson on a mistake that the loser made, or else on beating the level that won.
     LessonOffer {
         r#match: &'a str,
         id: &'static str,
@@ -246,13 +238,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
         },
         Source::Refused(refusal) => error(refusal),
         Source::Results(results) => Event::Results { matches: each(results) },
-        Source::Invite(it) => Event::Invite {
-            from: it.from.as_str(),
-            terms: it.terms.into(),
-            seats: it.seats,
-            starter: it.starter.as_ref().map(|name| name.as_str()),
-            expires: it.expires.into(),
-        },
+        Source::Invite(it) => Event::Invite(it.into()),
         Source::Withdrawn(it) => Event::Withdrawn {
             from: it.from.as_str(),
             to: it.to.as_str(),

@@ -18,7 +18,7 @@ pub(super) fn answer(out: &mut Speech, answer: &Answer) {
         Answer::WhoAmI { player, key, admin } => {
             out.document(&document::who_am_i(player, key.as_deref(), *admin))
         }
-        Answer::Matches(matches) => out.document(&document::own_matches(matches)),
+        Answer::Matches(agenda) => out.document(&document::own_matches(agenda)),
         Answer::Challenges(listed) => out.document(&document::challenges(listed)),
         Answer::Stats(figures) => out.document(&document::stats(figures)),
         Answer::Reports(reports) => out.document(&document::reports(reports)),

@@ -65,7 +65,7 @@ mod tests {
 
     use super::*;
     use crate::games::GameKind;
-    use crate::protocol::{MatchId, Name, OwnMatch, Paging, Secret, SecretKind, Terms, document};
+    use crate::protocol::{Agenda, MatchId, Name, OwnMatch, Paging, Secret, SecretKind, Terms, document};
 
     fn read(document: &Document) -> String {
         let mut speech = Speech::default();
@@ -84,7 +84,7 @@ mod tests {
             solo: false,
         };
         assert_eq!(
-            read(&document::own_matches(&[own])),
+            read(&document::own_matches(&Agenda { matches: vec![own], ..Agenda::default() })),
             "Three of a Kind, against bob: your move, within 3 days. Type resume k3x9qa22\n"
         );
     }

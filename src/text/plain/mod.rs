@@ -22,8 +22,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Address, Answer, Cause, ChatLine, Command, Event, Invitation, MatchId, MatchSummary, Name, Notice,
-    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
+    Address, Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind,
+    Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -55,8 +55,8 @@ pub(super) struct Narrator {
     address: Option<Address>,
     /// A guest's pass.
     pass: Option<Pass>,
-    /// The match at whose start the guest was last told how to come back.
-    reminded_in: Option<MatchId>,
+    /// The guest has been told how to come back at the start of a match.
+    was_reminded_at_table: bool,
     table: Commentary,
     opening: Opening,
     /// The latest command was `restart`, so a match that ends now is only making way for the next.
@@ -184,7 +184,8 @@ impl Narrator {
         speech
     }
 
-    /// Tells a guest how to come back: in the welcome, as a match starts, and as they enter a tournament.
+    /// Tells a guest how to come back: in the welcome, as their first match with a person starts, and as they enter a
+    /// tournament. The line takes long to hear, so it is not repeated for every match.
     fn remind_of_pass(&mut self, out: &mut Speech, event: &Event) {
         self.pass = event.pass_after(self.pass);
         let is_due = match event {
@@ -192,9 +193,12 @@ impl Narrator {
             // Entering has said it, and a tournament's first move cannot wait while it is read out again.
             Event::State(state) if state.terms.tournament.is_some() => false,
             Event::State(state)
-                if state.is_seated() && state.outcome.is_none() && !super::awaits_toss(state) =>
+                if state.is_seated()
+                    && !state.solo
+                    && state.outcome.is_none()
+                    && !super::awaits_toss(state) =>
             {
-                self.reminded_in.replace(state.id) != Some(state.id)
+                !std::mem::replace(&mut self.was_reminded_at_table, true)
             }
             _ => false,
         };

@@ -154,6 +154,7 @@ fn ending(out: &mut Speech, problem: &Problem) {
             }
         }
         (_, AttemptStatus::Solved) => out.line("Type next to go on, or leave."),
+        _ if problem.is_lesson() && attempt.is_revealed => out.line("Type next to play it yourself."),
         _ if problem.is_lesson() => out.line("Type restart to try again."),
         _ if attempt.is_revealed => out.line("Type next to go on, explore to try other moves, or leave."),
         _ => out.line("Type restart to try again, solution to see it, or next."),

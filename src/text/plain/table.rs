@@ -260,14 +260,14 @@ impl MatchCommentary {
 
     /// Every untimed move starts a countdown of days. It is news only when the opponent has gone.
     fn claim(&mut self, out: &mut Speech, state: &TableState, asked: bool) {
-        let against = state.claim.filter(|(seat, _)| self.playing && !state.yours.contains(seat));
+        let against = state.your_claim();
         let absent = |seat: Seat| state.seats.get(seat.index()).is_some_and(|seat| !seat.present);
         let news = against.filter(|(seat, _)| asked || absent(*seat));
         let told = std::mem::replace(&mut self.claim_told, against.is_some_and(|(seat, _)| absent(seat)));
         let Some((seat, from)) = news.filter(|_| asked || !told) else { return };
         let name = called(state, seat);
         match from.saturating_duration_since(Instant::now()) {
-            Duration::ZERO => say!(out, "{name} has stayed away too long. Type claim to take the win."),
+            Duration::ZERO => out.line(words::claim_due(name, "")),
             wait => {
                 let act = if absent(seat) { "come back" } else { "move" };
                 say!(out, "If {name} does not {act}, you can claim the win in {}.", words::duration(wait));

@@ -56,7 +56,7 @@ pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> B
         Answer::ExportLine(line) => read(documents::export(line)),
         Answer::Who { players, online } => read(documents::who(players, *online)),
         Answer::WhoAmI { player, key, admin } => read(documents::who_am_i(player, key.as_deref(), *admin)),
-        Answer::Matches(matches) => dated(matches.clone(), |it| documents::own_matches(it), cx),
+        Answer::Matches(agenda) => dated(agenda.clone(), |it| documents::own_matches(it), cx),
         Answer::Challenges(listed) => read(documents::challenges(listed)),
         Answer::Stats(figures) => read(documents::stats(figures)),
         Answer::Reports(reports) => dated(reports.clone(), documents::reports, cx),

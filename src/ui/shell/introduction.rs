@@ -1,7 +1,8 @@
-//! A browser's visitor comes with no name. They are asked for one when they are first about to meet people.
+//! Asks a guest with no name for one, once. A browser gives no name, so its visitor is asked when they are first about to
+//! meet people. Over SSH a guest may have left it out on purpose, and is asked only for a tournament's list of players.
 
 use super::{Request, Shell};
-use crate::protocol::{Command, Entrance};
+use crate::protocol::{Command, Entrance, StandingsView, TournamentStatus};
 use crate::ui::prelude::*;
 
 #[derive(Default)]
@@ -42,6 +43,20 @@ impl Shell {
         }
         self.introduction = Introduction::Asking { dialog: self.top_id(), request: Box::new(request) };
         None
+    }
+
+    /// Asks a guest who has just entered a tournament. Once it has started, the question could hold up their match.
+    pub(super) fn ask_entrant_for_name(&mut self, view: &StandingsView) {
+        let card = &view.standings.card;
+        let has_no_name = view.you.is_some_and(|row| view.standings.players[row].name.is_guest());
+        if has_no_name
+            && card.status == TournamentStatus::Open
+            && matches!(self.introduction, Introduction::NotAsked)
+        {
+            self.introduction = Introduction::Done;
+            let occasion = Some(format!("You have entered {}.", card.plan.title()));
+            self.open(Destination::Prompt(Question::FirstName { occasion }));
+        }
     }
 
     /// Carries out the command of the link that was followed, as if the player had typed it.

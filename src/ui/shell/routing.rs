@@ -265,6 +265,9 @@ impl Shell {
             }
             (_, Err(refusal)) => self.say(&refusal.message, Tone::Bad),
         }
+        if let Ok(Answer::Enrolment(enrolment)) = reply {
+            self.ask_entrant_for_name(&enrolment.view);
+        }
     }
 
     fn say(&mut self, text: &str, tone: Tone) {

@@ -55,8 +55,7 @@ impl TableState {
     }
 
     pub(in crate::ui) fn can_claim(&self, now: Instant) -> bool {
-        let is_due = self.claim.is_some_and(|(seat, from)| from <= now && !self.yours.contains(&seat));
-        is_due && self.is_seated() && self.outcome.is_none()
+        self.your_claim().is_some_and(|(_, from)| from <= now)
     }
 
     pub(in crate::ui) fn can_ask_for_rematch(&self) -> bool {

@@ -6,7 +6,7 @@ use super::rig::{ESC, Rig};
 use super::samples;
 use crate::games::{GameKind, Reviewer};
 use crate::protocol::{
-    Among, Answer, Confirmation, Event, Leaders, MatchId, Name, OwnMatch, Paging, Reviewed, Terms,
+    Agenda, Among, Answer, Confirmation, Event, Leaders, MatchId, Name, OwnMatch, Paging, Reviewed, Terms,
 };
 use crate::ui::table::tests::rig::Match;
 
@@ -48,14 +48,15 @@ fn a_list_names_its_next_page() {
 
 #[test]
 fn matches_show_their_deadline_and_the_command_that_resumes_them() {
-    let rig = showing(Answer::Matches(vec![OwnMatch {
+    let own = OwnMatch {
         id: MatchId::parse("k3x9qa22").unwrap(),
         terms: Terms::standard(GameKind::Three),
         opponents: vec![samples::name("bob")],
         your_move: true,
         deadline: Some(Timestamp::now() + SignedDuration::from_hours(72)),
         solo: false,
-    }]));
+    };
+    let rig = showing(Answer::Matches(Agenda { matches: vec![own], ..Agenda::default() }.into()));
     rig.sees("/resume k3x9qa22  Three of a Kind, against bob: your move, within 3 days");
 }
 

@@ -349,7 +349,7 @@ pub(super) fn answer(query: &Query) -> Answer {
         }
         Query::Rules(game) => Answer::Rules(game.unwrap_or(GameKind::TicTacToe)),
         Query::Settings => Answer::Settings(Settings::default()),
-        Query::Matches => Answer::Matches(Vec::new()),
+        Query::Matches => Answer::Matches(Arc::default()),
         Query::Replay(_) | Query::Review { .. } => Answer::DONE,
     }
 }

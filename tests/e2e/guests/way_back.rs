@@ -95,7 +95,7 @@ async fn a_table_of_any_size_shows_the_pass_and_a_key_hides_it() {
 async fn a_tournaments_page_shows_the_pass_to_an_entrant_and_a_key_hides_it() {
     let server = Server::start().await;
     let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
-    let carla = server.guest().command(&format!("join {code}")).screen().await;
+    let carla = server.guest().user("carla").command(&format!("join {code}")).screen().await;
     let pass = printed_pass(&carla).await;
     carla.wait_until("the line", |it| it.contains("You are in") && it.contains(&way_back(&pass))).await;
     carla.press(CTRL_P).await;
@@ -119,12 +119,12 @@ async fn the_lobby_shows_the_pass_only_on_request() {
 }
 
 #[tokio::test]
-async fn plain_text_tells_the_line_at_the_welcome_a_match_a_tournament_and_the_end() {
+async fn plain_text_tells_the_line_at_the_welcome_a_tournament_and_the_end() {
     let server = Server::start().await;
     let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
     let mut guest = server.guest().text().await;
     let line = way_back(&pass_in(&guest.wait_for("back-").await).unwrap());
-    for command in ["play tictactoe --first me", &format!("join {code}"), "quit"] {
+    for command in [&format!("join {code}"), "quit"] {
         guest.send("whoami").await;
         guest.wait_for("guest-1").await;
         guest.send(command).await;

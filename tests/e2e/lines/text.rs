@@ -147,7 +147,6 @@ async fn cards_are_told_by_name_from_the_toss_to_the_turned_over_hand() {
             break;
         }
     }
-    assert_says(&told, &["The coin shows", "come back with: ssh "]);
     assert_says(&told, &["The coin shows", "You hold: 1, ", " of ", "Type 1 to 4"]);
     assert_says(
         &told,
@@ -168,6 +167,85 @@ async fn the_wait_for_a_guest_who_has_gone_is_counted_down() {
     guest.wait_for("Your turn").await;
     guest.send("quit").await;
     ann.wait_for("you can claim the win in 10 minutes").await;
+}
+
+#[tokio::test]
+async fn the_waiting_player_is_told_when_the_win_can_be_claimed() {
+    let server = Server::with_config("[play]\ntimed_claim_seconds = 1").await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    let mut bob = in_the_lobby(&server, "bob").await;
+    ann.send("invite bob tictactoe --first me --clock 5+0").await;
+    bob.wait_for("Type accept ann").await;
+    bob.send("accept ann").await;
+    ann.wait_for("Your turn").await;
+    ann.send("5").await;
+    bob.wait_for("Your turn").await;
+    bob.send("quit").await;
+    ann.wait_for("bob has stayed away too long. Type claim to take the win.").await;
+    ann.send("claim").await;
+    ann.wait_for("The match is over").await;
+}
+
+#[tokio::test]
+async fn a_guest_hears_the_way_back_again_only_at_their_first_match_with_a_person() {
+    let server = Server::start().await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    let mut guest = server.guest().user("bob").command("play tictactoe --first me").text().await;
+    guest.wait_for("Your turn").await;
+    for _ in 0..2 {
+        ann.send("invite bob tictactoe --first them").await;
+        guest.wait_for("Type accept ann").await;
+        guest.send("accept ann").await;
+        guest.wait_for("Your turn").await;
+        guest.send("resign").await;
+        ann.wait_for("The match is over").await;
+    }
+    assert_eq!(guest.raw().matches("come back with: ssh ").count(), 2, "{}", guest.raw());
+}
+
+#[tokio::test]
+async fn matches_also_lists_the_invitations_that_wait_on_either_side() {
+    let server = Server::start().await;
+    let ann = in_the_lobby(&server, "ann").await;
+    let mut bob = in_the_lobby(&server, "bob").await;
+    ann.send("invite bob four").await;
+    bob.wait_for("Type accept ann").await;
+    let sent = server.player("ann").run("matches").await.output;
+    assert_says(&sent, &["no unfinished match", "Four in a Row", "waiting for bob", "type: cancel"]);
+    assert_says(&server.player("bob").run("matches").await.output, &["ann invites you", "accept ann"]);
+
+    let sent = &server.player("ann").run("matches --json").await.json()[0];
+    assert_eq!([&sent["waiting"][0]["invited"][0], &sent["waiting"][0]["game"]], ["bob", "four"]);
+    let received = &server.player("bob").run("matches --json").await.json()[0];
+    assert_eq!(received["invitations"][0]["from"], "ann");
+}
+
+#[tokio::test]
+async fn words_that_are_not_commands_lead_to_the_command_that_was_wanted() {
+    let server = Server::start().await;
+    for (line, advice) in [
+        ("why", "type review"),
+        ("Why?", "type review"),
+        ("save", "type export"),
+        ("export csv", "Did you mean --csv?"),
+        ("download dots", "Did you mean --game dots?"),
+    ] {
+        assert_says(&server.player("ann").pipe(line).await.output, &[advice]);
+    }
+}
+
+#[tokio::test]
+async fn after_a_lessons_solution_the_player_is_told_to_play_it() {
+    let server = Server::start().await;
+    let told = server.player("ann").pipe("lesson forks\nsolution\nnext").await.output;
+    assert_says(&told, &["1 of ", "Type next to play it yourself.", "1 of "]);
+}
+
+#[tokio::test]
+async fn a_wrong_throw_that_luck_hides_is_still_called_worse() {
+    let server = Server::start().await;
+    let told = server.player("ann").pipe("lesson outs\n1").await.output;
+    assert_says(&told, &["Not that.", "that move wins less often"]);
 }
 
 #[tokio::test]

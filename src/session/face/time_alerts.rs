@@ -1,9 +1,9 @@
-//! Warns a player whose clock is running out, or whose time for a first move is.
+//! Alerts that come with the passing of time: a clock or the time for a first move runs low, or a win can be claimed.
 
 use std::time::{Duration, Instant};
 
 use crate::games::MAX_SEATS;
-use crate::protocol::{DeadlineKind, MatchId, Name, TableState, words};
+use crate::protocol::{DeadlineKind, MatchId, Name, TableState, details, words};
 
 /// When each warning comes: at this much time left, or on a short clock at its starting time divided by this.
 const WARNINGS: [(Duration, u32); 2] = [(Duration::from_secs(30), 2), (Duration::from_secs(10), 4)];
@@ -12,15 +12,16 @@ const WARNINGS: [(Duration, u32); 2] = [(Duration::from_secs(30), 2), (Duration:
 const LAST_CALL: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub(super) struct LowTimeWarnings {
+pub(super) struct TimeAlerts {
     match_id: Option<MatchId>,
     /// The time left at which each warning comes in this match.
     thresholds: [Duration; WARNINGS.len()],
     /// How many of the warnings each seat has had.
     given: [u8; MAX_SEATS],
     running: Option<RunningClock>,
-    /// When to warn of the deadline for a first move, and the warning.
-    first_move: Option<(Instant, String)>,
+    /// The alert that does not come from a clock, and when it is due. On the player's turn it can be about their first
+    /// move, and on another's about a claim.
+    scheduled: Option<(Instant, String)>,
 }
 
 /// A clock of the player's that is running.
@@ -32,9 +33,9 @@ struct RunningClock {
     runs_out: Instant,
 }
 
-impl LowTimeWarnings {
-    /// Takes note of the clocks in the table's latest state.
-    pub(super) fn follow(&mut self, state: &TableState) {
+impl TimeAlerts {
+    /// Takes note of the table's latest state. `prefix` is what the player must type before a command.
+    pub(super) fn follow(&mut self, state: &TableState, prefix: &str) {
         if self.match_id != Some(state.id) {
             let starting_time =
                 Duration::from_secs(state.terms.clock.map_or(0, |clock| clock.seconds.into()));
@@ -42,7 +43,8 @@ impl LowTimeWarnings {
             *self = Self { match_id: Some(state.id), thresholds, ..Self::default() };
         }
         self.running = self.own_running_clock(state);
-        self.first_move = first_move_warning(state).filter(|(due, _)| *due > Instant::now());
+        let alert = first_move_warning(state).or_else(|| claim_alert(state, prefix));
+        self.scheduled = alert.filter(|(due, _)| *due > Instant::now());
     }
 
     fn own_running_clock(&mut self, state: &TableState) -> Option<RunningClock> {
@@ -61,9 +63,9 @@ impl LowTimeWarnings {
         Some(RunningClock { seat: seat.index(), name, started, runs_out: started + time_left })
     }
 
-    /// When the next warning is due.
+    /// When the next alert is due.
     pub(super) fn next_due(&self) -> Option<Instant> {
-        self.clock_due().into_iter().chain(self.first_move.as_ref().map(|(due, _)| *due)).min()
+        self.clock_due().into_iter().chain(self.scheduled.as_ref().map(|(due, _)| *due)).min()
     }
 
     fn clock_due(&self) -> Option<Instant> {
@@ -73,10 +75,10 @@ impl LowTimeWarnings {
         Some(due.max(clock.started))
     }
 
-    /// The warning, if one is due.
+    /// The alert, if one is due.
     pub(super) fn take_due(&mut self, now: Instant) -> Option<String> {
-        if let Some((_, warning)) = self.first_move.take_if(|(due, _)| *due <= now) {
-            return Some(warning);
+        if let Some((_, alert)) = self.scheduled.take_if(|(due, _)| *due <= now) {
+            return Some(alert);
         }
         if self.clock_due()? > now {
             return None;
@@ -94,4 +96,9 @@ fn first_move_warning(state: &TableState) -> Option<(Instant, String)> {
     let deadline = state.deadline.filter(|it| it.kind == DeadlineKind::FirstMove && state.is_your_turn())?;
     let warning = words::first_move_due(&words::duration(LAST_CALL), &state.terms);
     Some((deadline.at.checked_sub(LAST_CALL)?, warning))
+}
+
+fn claim_alert(state: &TableState, prefix: &str) -> Option<(Instant, String)> {
+    let (seat, from) = state.your_claim()?;
+    Some((from, words::claim_due(details::called(state, seat), prefix)))
 }
