@@ -1,4 +1,4 @@
-//! Who was ahead, move by move: the first seat above the line and the second below it.
+//! Who was ahead, move by move: the player's own seat above the line and the other below it.
 
 use std::cmp::Ordering;
 
@@ -21,6 +21,8 @@ fn leader(step: &Step) -> Option<Seat> {
 /// In a panel as a chart, or in one row as a sparkline.
 pub(super) struct Graph<'a> {
     pub(super) review: &'a Review,
+    /// The seat whose lead goes up.
+    pub(super) upper: Seat,
     /// How many moves the board shows.
     pub(super) shown: usize,
     pub(super) board: &'a dyn Board,
@@ -47,6 +49,12 @@ impl Graph<'_> {
         (0..width).map(column).filter(|index| *index < start + count).collect()
     }
 
+    /// The upper seat's lead after this move.
+    fn lead(&self, index: usize) -> i32 {
+        let value = self.review.steps[index].value;
+        if self.upper == Seat::FIRST { value } else { -value }
+    }
+
     fn ink(&self, index: usize, look: Look) -> Style {
         match leader(&self.review.steps[index]).map(|seat| self.scene.hue(seat)) {
             Some(hue) if index + 1 == self.shown => hue.ink,
@@ -63,7 +71,7 @@ impl Graph<'_> {
             (half * f64::from(value.abs()) / f64::from(self.review.scale)).ceil().copysign(value.into())
         };
         let bars: Vec<_> =
-            (0_u16..).zip(columns).map(|(x, index)| [(x.into(), rows(steps[*index].value))]).collect();
+            (0_u16..).zip(columns).map(|(x, index)| [(x.into(), rows(self.lead(*index)))]).collect();
         let datasets = bars.iter().zip(columns).map(|(bar, index)| {
             // An estimate is hatched, so that it is not taken for a proof.
             let symbol = if steps[*index].exact { look.pick('█', '#') } else { look.pick('░', ':') };
@@ -111,12 +119,11 @@ impl Graph<'_> {
         shown.for_each(|(cell, _)| buf.set_style(cell, look.key.reversed()));
     }
 
-    /// The higher the bar, the better for the first seat.
+    /// The higher the bar, the better for the upper seat.
     fn render_sparkline(&self, area: Rect, buf: &mut Buffer, columns: &[usize], look: Look) {
         let scale = self.review.scale.max(1);
         let bar = |index: &usize| {
-            let eighths =
-                1 + (7 * (self.review.steps[*index].value + scale) / (2 * scale)).clamp(0, 7) as u64;
+            let eighths = 1 + (7 * (self.lead(*index) + scale) / (2 * scale)).clamp(0, 7) as u64;
             SparklineBar::from(eighths).style(if index + 1 == self.shown {
                 look.strong
             } else {
@@ -140,7 +147,7 @@ impl Graph<'_> {
         let inner = block.surround(area, buf);
         let rows = inner.height.saturating_sub(3) | 1;
         let [above, chart, below] = Layout::vertical([1, rows, 1]).areas(inner);
-        for (row, seat) in [(above, Seat::FIRST), (below, Seat::FIRST.other())] {
+        for (row, seat) in [(above, self.upper), (below, self.upper.other())] {
             let ink = self.scene.hue(seat).ink;
             let points = self.board.points(seat);
             let name = Span::styled(format!("{} {}", self.scene.mark(seat), self.scene.name(seat)), ink);

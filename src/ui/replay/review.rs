@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::{MOVE_ZONE, ReplayPage, Views};
-use crate::games::{Step, View};
+use crate::games::{Seat, Step, View};
 use crate::protocol::Reviewed;
 use crate::ui::boards::{self, BoardView, Scene};
 use crate::ui::prelude::*;
@@ -53,7 +53,8 @@ impl ReplayPage {
         let areas = layout.render(area, buf, ui);
         self.render_header("review", areas.header, buf, ui);
         if !areas.graph.is_empty() {
-            Graph { review, shown: self.shown, board, scene }.render(areas.graph, buf, ui);
+            let upper = reviewed.you.unwrap_or(Seat::FIRST);
+            Graph { review, upper, shown: self.shown, board, scene }.render(areas.graph, buf, ui);
         }
     }
 

@@ -147,3 +147,15 @@ fn going_back_a_round_takes_its_win_off_the_score() {
     rig.shows("round 2").shows("●○○").hides("●●○").press("k");
     rig.shows("round 1").hides("●");
 }
+
+#[test]
+fn the_graph_goes_up_when_the_player_is_ahead_even_if_they_moved_second() {
+    // Bob, whose review it is, is lost from his first move to the end.
+    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
+    let text = rig.resize(120, 40).text();
+    let graph: Vec<_> = text.lines().skip_while(|row| !row.contains("Who was ahead")).collect();
+    let row_of =
+        |text| graph.iter().position(|row| row.rsplit('│').nth(1).unwrap_or("").contains(text)).unwrap();
+    assert!(row_of("O bob") < row_of("?"), "{text}");
+    assert!(row_of("?") < row_of("█") && row_of("█") < row_of("X ann"), "{text}");
+}
