@@ -12,7 +12,7 @@ const MOST_TURNS: usize = 4;
 const MOST_MOVES_TO_END_A_TURN: usize = 4;
 /// How many equally good defences are compared for how hard they are to answer.
 const DEFENCES_COMPARED: usize = 4;
-/// In a game with secrets, this many more moves are shown after a wrong one.
+/// In a game with secrets, at most this many more moves are shown after a wrong one.
 const MOVES_SHOWN: usize = 7;
 
 /// A position, and what the player to move must achieve from it.
@@ -50,7 +50,9 @@ pub(crate) struct Attempt {
     pub(crate) answered_from: usize,
     /// What the wrong move leads to, or what the solution was.
     pub(crate) remark: Option<String>,
-    /// Why the last of the player's moves was wrong. `round` then ends with the line that punishes it.
+    /// How many of the round's moves there are up to the wrong one, and including it. The rest punish it.
+    pub(crate) moves_up_to_mistake: Option<usize>,
+    /// Why that move was wrong.
     pub(crate) explanation: Option<Explanation>,
     /// Once the goal is reached, best play from `round` to the end.
     rest: Vec<Move>,
@@ -110,6 +112,7 @@ impl Attempt {
             status,
             answered_from,
             remark: None,
+            moves_up_to_mistake: None,
             explanation: None,
             rest: Vec::new(),
             is_revealed: false,
@@ -136,9 +139,9 @@ impl Attempt {
         SavedMoves::new(&self.round.moves()[self.exercise.start.moves().len()..])
     }
 
-    /// How many of the round's moves there are up to the wrong one, and including it.
-    pub(crate) fn moves_up_to_mistake(&self) -> Option<usize> {
-        Some(self.round.moves().len() - self.explanation.as_ref()?.line.len())
+    /// How many of the round's moves were really played. Any later ones only show how it could go on.
+    pub(crate) fn moves_played(&self) -> usize {
+        self.moves_up_to_mistake.unwrap_or(self.round.moves().len())
     }
 
     pub(crate) fn is_at_first_turn(&self) -> bool {
@@ -183,6 +186,7 @@ impl Attempt {
     fn refuted(mut self, before: &Round, play: Move, prover: &mut Prover) -> Option<Self> {
         let result = before.variant().game.result_in_words(prover.value_of(before, play)?);
         let explanation = prover.explain_mistake(before, play, &self.exercise.cast())?;
+        self.moves_up_to_mistake = Some(self.round.moves().len());
         explanation.line.iter().try_for_each(|reply| self.round.advance(*reply)).ok()?;
         self.remark = Some(format!("After {play}, with best play, you {result}."));
         self.explanation = Some(explanation);
@@ -190,19 +194,21 @@ impl Attempt {
         Some(self)
     }
 
-    /// Fails in a game with secrets, and plays a few plain moves to show what the mistake leads to.
+    /// Fails in a game with secrets. If a few plain moves then lose the round, they are played. Any other sequel
+    /// would show only the luck of the deal.
     fn played_on_plainly(mut self) -> Self {
         self.status = AttemptStatus::Failed;
+        self.moves_up_to_mistake = Some(self.round.moves().len());
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut round = self.round.clone();
         for _ in 0..MOVES_SHOWN {
-            let Some(play) = plain_move(&self.round, rng) else { break };
-            if self.round.advance(play).is_err() {
+            if plain_move(&round, rng).is_none_or(|play| round.advance(play).is_err()) {
                 break;
             }
         }
-        // The moves that are shown may well have been lucky.
-        let is_punished = self.round.status().winner() == Some(self.exercise.you().other());
-        self.remark = (!is_punished).then(|| "You may get lucky, but that move wins less often.".to_owned());
+        if round.status().winner() == Some(self.exercise.you().other()) {
+            self.round = round;
+        }
         self
     }
 

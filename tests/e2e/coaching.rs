@@ -139,9 +139,9 @@ async fn a_failed_puzzle_gives_its_reason_and_a_hint_comes_in_two_steps() {
     screen.press("t").await;
     screen.wait_for("The move: 3 blocks").await;
     screen.press("4").await;
-    assert!(screen.wait_for("You did not block the top").await.contains("Move 4 of 5"));
+    assert!(screen.wait_for("You did not block the top").await.contains("move 4 of 5"));
     screen.press("p").await;
-    screen.wait_for("Move 5 of 5").await;
+    screen.wait_for("move 5 of 5").await;
 
     step(&mut ann, "retry").await;
     for has_clue in [true, false] {

@@ -1,6 +1,7 @@
 //! Puzzles, lessons and the analysis board.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::Speech;
 use crate::games::GameKind;
@@ -56,9 +57,11 @@ fn answer(out: &mut Speech, problem: &Problem) {
     let attempt = &problem.attempt;
     let view = problem.attempt.view();
     out.lines(attempt.is_revealed.then_some("The solution is played out for you."));
-    moves(out, attempt);
+    moves(out, attempt, attempt.answered_from..attempt.moves_played());
     // What follows a wrong move was not played, so its ending is not told as if it had been.
-    if let Some(ending) = view.ending(&attempt.exercise.cast()).filter(|_| attempt.explanation.is_none()) {
+    if let Some(ending) =
+        view.ending(&attempt.exercise.cast()).filter(|_| attempt.moves_played() == view.move_count())
+    {
         say!(out, "{ending}.");
     }
     if attempt.status == AttemptStatus::Solving {
@@ -71,12 +74,12 @@ fn answer(out: &mut Speech, problem: &Problem) {
     }
 }
 
-/// The moves of the latest answer, up to the wrong one if there was one.
-fn moves(out: &mut Speech, attempt: &Attempt) {
+/// Tells these of the round's moves.
+fn moves(out: &mut Speech, attempt: &Attempt, told: Range<usize>) {
     let you = attempt.exercise.you();
     let mut history = attempt.view().history();
-    history.truncate(attempt.moves_up_to_mistake().unwrap_or(usize::MAX));
-    let latest = &history[attempt.answered_from..];
+    history.truncate(told.end);
+    let latest = &history[told.start..];
     if latest.len() > TOLD_SINGLY {
         for turn in latest.chunk_by(|one, other| one.0 == other.0) {
             let who = if turn[0].0 == you { "You" } else { "The computer" };
@@ -87,9 +90,26 @@ fn moves(out: &mut Speech, attempt: &Attempt) {
     let mut round = attempt.exercise.start.clone();
     let cast = attempt.exercise.cast();
     for (index, (_, play)) in history.iter().enumerate().skip(round.moves().len()) {
-        if round.advance(*play).is_ok() && index >= attempt.answered_from {
+        if round.advance(*play).is_ok() && index >= told.start {
             out.lines(round.view(Some(you)).last_move(&cast));
         }
+    }
+}
+
+/// What would follow a wrong move. A card's place says nothing by itself, so those moves are told in full.
+fn punishment(out: &mut Speech, attempt: &Attempt) {
+    let view = attempt.view();
+    let history = view.history();
+    let line = &history[attempt.moves_played()..];
+    let Some((next, _)) = line.first() else { return };
+    if view.game().has_secrets() {
+        out.line("This is how it could have gone on.");
+        moves(out, attempt, attempt.moves_played()..history.len());
+        out.lines(view.ending(&attempt.exercise.cast()).map(|ending| format!("{ending}.")));
+    } else {
+        let whose = if *next == attempt.exercise.you() { "your" } else { "the computer's" };
+        let moves = words::list(line.iter().map(|(_, play)| play), "and");
+        say!(out, "Best play after it, from {whose} move on: {moves}.");
     }
 }
 
@@ -120,15 +140,7 @@ fn ending(out: &mut Speech, problem: &Problem) {
         _ => "Not that. ",
     };
     out.line(format!("{verdict}{text}").trim_end());
-    if let Some(explanation) = attempt.explanation.as_ref().filter(|it| !it.line.is_empty()) {
-        let history = attempt.view().history();
-        let next = attempt.moves_up_to_mistake().and_then(|count| history.get(count));
-        let whose = match next {
-            Some((seat, _)) if *seat == attempt.exercise.you() => "your",
-            _ => "the computer's",
-        };
-        say!(out, "Best play after it, from {whose} move on: {}.", words::list(&explanation.line, "and"));
-    }
+    punishment(out, attempt);
     rest_of_win(out, attempt);
     out.lines(problem.standing_in_words());
     if let Some(daily) = problem.daily() {

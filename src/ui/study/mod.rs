@@ -58,7 +58,7 @@ fn resting_place(problem: &Problem) -> usize {
     match attempt.status {
         // The words of a lesson speak of where the attempt ended.
         _ if problem.is_lesson() => attempt.round.moves().len(),
-        AttemptStatus::Failed if let Some(moves) = attempt.moves_up_to_mistake() => moves,
+        AttemptStatus::Failed if let Some(moves) = attempt.moves_up_to_mistake => moves,
         _ => attempt.played_to_the_end().move_count(),
     }
 }
@@ -192,7 +192,7 @@ impl StudyPage {
             }
             Action::Punishment => {
                 if let Study::Problem(problem) = &self.study
-                    && let Some(from) = problem.attempt.moves_up_to_mistake()
+                    && let Some(from) = problem.attempt.moves_up_to_mistake
                 {
                     self.play_out(from, self.end.move_count(), cx.now);
                 }

@@ -128,7 +128,7 @@ impl StudyPage {
         }
         match &self.study {
             Study::Problem(problem) if !problem.has_ended() => String::new(),
-            Study::Problem(problem) if self.end.move_count() > problem.attempt.round.moves().len() => {
+            Study::Problem(problem) if self.end.move_count() > problem.attempt.moves_played() => {
                 format!("How it could go on: move {} of {}", self.view.move_count(), self.end.move_count())
             }
             _ => format!("Move {} of {}", self.view.move_count(), self.end.move_count()),
