@@ -99,13 +99,13 @@ impl Board {
             (&FORK, reason + ". Only one can be blocked")
         } else if fork.is_forced {
             let reason = format!(
-                "missed a win by one threat after another. Played that way, it takes {} moves",
+                "could have won by making one threat after another. That way, it takes {} moves",
                 fork.moves
             );
             (&FORCING_LINE, format!("{reason} to make two threats at once, in {places}"))
         } else {
             let reason = format!(
-                "missed a slow win. With best play, it takes {} moves to make two threats",
+                "could have won from here. With best play, it takes {} moves to make two threats",
                 fork.moves
             );
             (&QUIET_MOVE, format!("{reason} at once, in {places}"))

@@ -54,11 +54,11 @@ pub(super) fn check_reason(case: &Case) {
     {
         check_fork(case, case.as_bettered(), you, 1, said[0]);
     } else if let Some(said) =
-        case.reads("You missed a {}, it takes {} moves to make two threats at once, in {}.")
+        case.reads("You could have won {}, it takes {} moves to make two threats at once, in {}.")
     {
         let number = said[1].parse().unwrap();
         check_fork(case, case.as_bettered(), you, number, said[2]);
-        if said[0].starts_with("win by one threat after another") {
+        if said[0].starts_with("by making one threat after another") {
             let mut round = case.before.clone();
             for pair in case.as_bettered().chunks(2).take(number - 1) {
                 round.advance(pair[0]).unwrap();
