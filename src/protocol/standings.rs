@@ -169,11 +169,12 @@ impl Standings {
     /// Explains the last of the tie-breaks in which one of `rows` differs from a player with as many points. During a
     /// round of a Swiss the two still share a place, but the figures are shown, and so need explaining.
     pub(crate) fn tie_break_note<'a>(&self, rows: impl Iterator<Item = &'a Standing>) -> Option<String> {
-        let is_finished = self.card.status == TournamentStatus::Finished;
+        let are_places_told =
+            self.card.status == TournamentStatus::Finished || self.card.next_round.is_some();
         let parting = |own: &Standing| {
             let rivals = self.players.iter().filter(|other| other.points == own.points);
             let parts = |other: &Standing| match TieBreak::between(own, other) {
-                TieBreak::Unshown if !is_finished || other.rank == own.rank => None,
+                TieBreak::Unshown if !are_places_told || other.rank == own.rank => None,
                 tie_break => Some(tie_break),
             };
             rivals.filter_map(parts).max()

@@ -65,6 +65,22 @@ async fn a_guest_who_enters_without_a_name_is_asked_for_one() {
 }
 
 #[tokio::test]
+async fn the_question_of_a_name_gives_way_to_enter_and_to_the_first_match() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let join = format!("join {code}");
+    let pupils = [server.guest().command(&join).screen().await, server.guest().command(&join).screen().await];
+    for pupil in &pupils {
+        pupil.wait_for("Esc skip").await;
+    }
+    pupils[0].press("\r").await;
+    pupils[0].wait_until_gone("your name?").await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    assert!(!pupils[1].wait_for("Moves").await.contains("your name?"));
+}
+
+#[tokio::test]
 async fn removing_a_level_of_the_computer_ends_its_match_and_leaves_no_record() {
     let server = Server::start().await;
     let mut teacher = server.player("teacher").json().await;

@@ -40,6 +40,11 @@ pub(super) async fn check_may_take(user: &User, name: &Name) -> Result<(), Refus
 /// Renames `player`, who must be stored, at the request of `user`.
 pub(super) async fn rename(user: &User, player: PlayerId, name: &Name) -> Result<(), Refusal> {
     name.check_unreserved()?;
+    give_name(user, player, name).await
+}
+
+/// The same without the check, for a name that the server has given out before, such as `guest-4`.
+pub(super) async fn give_name(user: &User, player: PlayerId, name: &Name) -> Result<(), Refusal> {
     let services = &user.services;
     let _lock = lock_identity(services, player).await?;
     let rename = async {

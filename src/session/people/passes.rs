@@ -84,9 +84,10 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
         user.mailbox.dismiss(banned.clone());
         return Err(banned);
     }
-    if user.name().is_guest() && !guest.name.is_guest() {
-        // If the name cannot be had, the numbered one stays.
-        let _ = names::rename(user, user.id(), &guest.name).await;
+    // Even a number is taken over, since a tournament's list goes on showing it.
+    if user.name().is_guest() && (user.id().is_guest() || !guest.name.is_guest()) {
+        // If the name cannot be had, the session's own number stays.
+        let _ = names::give_name(user, user.id(), &guest.name).await;
     }
     Ok(())
 }

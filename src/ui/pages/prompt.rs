@@ -3,7 +3,9 @@
 use std::time::Instant;
 
 use super::forms;
-use crate::protocol::{AccountCommand, Command, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand};
+use crate::protocol::{
+    AccountCommand, Command, Event, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand,
+};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
 
@@ -88,11 +90,20 @@ impl Prompt {
         Self { question, title, text, field: Field::holding(MOST_CHARACTERS, &start), fault: String::new() }
     }
 
-    fn keymap() -> Keymap<Action> {
+    fn keymap(&self) -> Keymap<Action> {
         let mut keys = Keymap::new();
         keys.add(Key::Enter, Action::Send, "Enter", "done").essential();
-        keys.add_back(Action::Back);
+        keys.add(Key::Esc, Action::Back, "Esc", if self.is_optional() { "skip" } else { "back" }).essential();
         keys
+    }
+
+    /// What the player set out to do goes on without an answer.
+    fn is_optional(&self) -> bool {
+        matches!(self.question, Question::FirstName { .. })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.field.text().trim().is_empty()
     }
 
     fn command(&self) -> Result<Command, Refusal> {
@@ -166,14 +177,15 @@ impl StatefulWidget for &mut Prompt {
 
 impl Page for Prompt {
     fn keys(&self, _world: &World, _now: Instant) -> Vec<KeyHelp> {
-        Self::keymap().into_help()
+        self.keymap().into_help()
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         let may_be_empty = matches!(self.question, Question::Pass(PassWanted::Tournament(_)));
-        match Self::keymap().find(&input) {
+        match self.keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
-            Some((Action::Send, _)) if self.field.text().trim().is_empty() && !may_be_empty => {}
+            Some((Action::Send, _)) if self.is_empty() && self.is_optional() => cx.close(),
+            Some((Action::Send, _)) if self.is_empty() && !may_be_empty => {}
             Some((Action::Send, _)) => match self.command() {
                 Ok(command) => cx.send(command),
                 Err(fault) => self.fault = fault.message,
@@ -186,6 +198,11 @@ impl Page for Prompt {
 
     fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
         forms::close_unless_refused(reply, &mut self.fault, cx)
+    }
+
+    /// A question that nobody is answering must not cover a match whose clock runs.
+    fn is_ended_by(&self, event: &Event, _asked: Option<&Command>) -> bool {
+        self.is_optional() && self.is_empty() && matches!(event, Event::State(state) if state.is_seated())
     }
 
     fn floats(&self) -> bool {

@@ -45,7 +45,7 @@ impl Shell {
         None
     }
 
-    /// Asks a guest who has just entered a tournament. Once it has started, the question could hold up their match.
+    /// Asks a guest who has just entered a tournament, unless it has started and their match may open at once.
     pub(super) fn ask_entrant_for_name(&mut self, view: &StandingsView) {
         let card = &view.standings.card;
         let has_no_name = view.you.is_some_and(|row| view.standings.players[row].name.is_guest());

@@ -112,6 +112,10 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
         assert!(note.contains(wanted), "{note}");
     }
     standings.card.plan.format = TournamentFormat::Swiss;
+    standings.card.status = TournamentStatus::Running;
+    standings.card.next_round = Some(jiff::Timestamp::now());
+    let in_the_break = standings.tie_break_note(standings.players[2..].iter()).unwrap();
+    assert!(in_the_break.contains("whoever has played is ahead"), "{in_the_break}");
     standings.row_of = vec![Some(0), None];
     let mentions_removal = |standings: &Standings| {
         standings.tie_break_note(standings.players[..2].iter()).unwrap().contains("was removed")

@@ -116,6 +116,29 @@ async fn the_entry_keeps_its_name_when_its_guest_comes_back_under_another() {
 }
 
 #[tokio::test]
+async fn a_guest_with_no_name_gets_their_number_back_with_their_entry() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let mut pupil = server.guest().json().await;
+    for player in [&mut pupil, &mut teacher] {
+        player.ok(&format!("join {code}")).await;
+    }
+    teacher.ok(&format!("tournament start {code}")).await;
+    let before = pupil.event("state").await;
+    let number = pupil.name.clone();
+    pupil.hang_up().await;
+    wait_until_away(&server, &number).await;
+
+    let one_time = string(&teacher.ok(&format!("tournament readmit {code} {number}")).await, "code");
+    let mut again = server.guest().json().await;
+    assert_ne!(again.name, number);
+    again.ok(&format!("join {one_time}")).await;
+    assert_eq!(again.event("state").await["players"], before["players"]);
+    assert_eq!(again.ask("whoami").await["name"], number);
+}
+
+#[tokio::test]
 async fn only_the_organiser_readmits_and_only_a_guest() {
     let server = Server::start().await;
     let mut teacher = server.player("teacher").json().await;

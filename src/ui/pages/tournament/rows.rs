@@ -15,6 +15,7 @@ const ACTIVITY: u16 = 9;
 const TIE_BREAK: u16 = 9;
 /// "12.5 then 10.25"
 const TWO_TIE_BREAKS: u16 = 15;
+const OWN_MARK: &str = " (you)";
 
 pub(super) struct StandingsTable<'a> {
     pub(super) view: &'a StandingsView,
@@ -133,8 +134,8 @@ impl StatefulWidget for StandingsTable<'_> {
         let points = if has_begun { POINTS } else { 0 };
         let bots = players.iter().filter(|standing| standing.is_bot);
         let marked_name = bots.map(|bot| bot.name.as_str().columns() + bot.bot_mark().columns()).max();
-        let name = marked_name.unwrap_or(0).max(if area.width < 50 { 10 } else { NAME + 2 });
-        let mut room = area.width.saturating_sub(2 + rank + 1 + name + 1 + points);
+        let name_width = marked_name.unwrap_or(0).max(if area.width < 50 { 10 } else { NAME + 2 });
+        let mut room = area.width.saturating_sub(2 + rank + 1 + name_width + 1 + points);
         let mut take = |least: u16, most: u16| {
             let given = if room > least { most.min(room - 1) } else { 0 };
             room -= given + u16::from(given > 0);
@@ -167,7 +168,9 @@ impl StatefulWidget for StandingsTable<'_> {
             let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
             let name =
                 Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
-            let streak = if you == Some(index) && !has_begun { " (you)".to_owned() } else { streak };
+            let has_room = name.columns() + streak.columns() + OWN_MARK.columns() <= name_width;
+            let marks =
+                if you == Some(index) && (has_room || !has_begun) { streak + OWN_MARK } else { streak };
             let length = bar_length(standings, standing, bar);
             let tie_break_text = Some(standings.tie_break_of(standing))
                 .filter(|text| text.columns() <= tie_break)
@@ -175,7 +178,7 @@ impl StatefulWidget for StandingsTable<'_> {
             [
                 Line::styled(format!("{number} "), if is_placed { look.notable } else { look.muted })
                     .right_aligned(),
-                name + Span::styled(standing.bot_mark(), look.accent) + Span::styled(streak, look.notable),
+                name + Span::styled(standing.bot_mark(), look.accent) + Span::styled(marks, look.notable),
                 Line::styled(standing.points.to_string(), look.strong).right_aligned(),
                 if crosstable > 0 {
                     crosstable_row(standings, index, look)
