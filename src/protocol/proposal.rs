@@ -40,12 +40,6 @@ pub(crate) struct QuickTerms {
 }
 
 impl QuickTerms {
-    /// The terms, with the stakes that the player has asked for, if any.
-    pub(crate) fn asked_terms(&self) -> Terms {
-        let stakes = self.rated.map(|rated| if rated { Stakes::Rated } else { Stakes::Casual });
-        Terms { stakes: stakes.unwrap_or_default(), ..self.terms }
-    }
-
     pub(crate) fn standard(game: GameKind) -> Self {
         let (seconds, increment) = game.standard_clock();
         let clock = Some(Clock { seconds, increment });

@@ -61,9 +61,16 @@ pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 /// For a player whose match in a live tournament has ended.
 pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 
-/// For a player who has waited long enough for their opponent. `prefix` is what they must type before a command.
-pub(crate) fn claim_due(opponent: impl fmt::Display, prefix: &str) -> String {
-    format!("{opponent} has stayed away too long. Type {prefix}claim to take the win.")
+/// What a claim does. Where more than two are still in, it only puts the absent player out.
+pub(crate) fn claim_effect(state: &TableState) -> &'static str {
+    let still_in = state.seats.iter().filter(|seat| !seat.retired).count();
+    if still_in > 2 { "play on without them" } else { "claim the win" }
+}
+
+/// For a player who has waited long enough for `seat`. `how` says what to press or type.
+pub(crate) fn claim_due(state: &TableState, seat: Seat, how: &str) -> String {
+    let opponent = super::details::called(state, seat);
+    format!("{opponent} has stayed away too long, so you can {}. {how}.", claim_effect(state))
 }
 
 /// What follows a guest's name, unless the name says so itself.
@@ -103,7 +110,8 @@ pub(crate) fn level(game: GameKind, level: Level) -> String {
 
 /// What somebody asks of a quick match, with its stakes if they named them.
 pub(crate) fn quick_terms(wanted: &QuickTerms) -> String {
-    terms(&wanted.asked_terms())
+    let stakes = wanted.rated.map(|rated| if rated { Stakes::Rated } else { Stakes::Casual });
+    terms(&Terms { stakes: stakes.unwrap_or_default(), ..wanted.terms })
 }
 
 /// "rated" or "casual", for a match between people.

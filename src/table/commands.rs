@@ -305,7 +305,7 @@ impl Table {
         };
         let wait = claim.from - self.services.store.now();
         if !wait.is_zero() {
-            let why = format!("You can claim the win in {}.", words::duration(wait));
+            let why = format!("You can claim in {}.", words::duration(wait));
             return Err(ErrorCode::NotYet.because(why).retry_after(wait));
         }
         self.retire(&[claim.against], Reason::Abandoned).await

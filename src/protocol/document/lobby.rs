@@ -28,16 +28,14 @@ fn person_row(Person { player, activity, .. }: &Person) -> Row {
 
 /// A player's unfinished matches, and then those that have yet to start.
 pub(crate) fn own_matches(agenda: &Agenda) -> Document {
-    let empty = EmptyState::new("You have no unfinished match.");
-    let mut sections = vec![Section::List(List::whole(&agenda.matches, empty, own_match_row))];
-    if !agenda.invitations.is_empty() {
-        sections.push(Section::Rows(agenda.invitations.iter().map(invitation_row).collect()));
-    }
-    let seek =
-        agenda.seeking.map(|wanted| Row::phrase(words::quick_terms(&wanted), "waiting for an opponent"));
-    let waiting: Vec<_> = agenda.pending.iter().map(pending_row).chain(seek).collect();
-    if !waiting.is_empty() {
-        sections.extend([Section::Rows(waiting), Section::Tip(Tip::new("To stop waiting, type:", "cancel"))]);
+    let invitations = agenda.invitations.iter().map(invitation_row);
+    let mut rows: Vec<_> = agenda.matches.iter().map(own_match_row).chain(invitations).collect();
+    rows.extend(agenda.pending.iter().map(pending_row));
+    rows.extend(agenda.seeking.map(|wanted| waiting_row(&words::quick_terms(&wanted), "an opponent")));
+    let empty = EmptyState::new("You have no unfinished match, and no invitation.");
+    let mut sections = vec![Section::List(List { rows, empty, next_page: None })];
+    if !agenda.pending.is_empty() || agenda.seeking.is_some() {
+        sections.push(Section::Tip(Tip::new("To stop waiting, type:", "cancel")));
     }
     Document::new("Your matches", sections)
 }
@@ -54,7 +52,11 @@ fn pending_row(pending: &Pending) -> Row {
         .filter(|_| pending.open_seats > 0)
         .map(|code| format!("{} to join with the code {code}", words::count(pending.open_seats, "player")));
     let awaited = pending.awaited.iter().map(ToString::to_string).chain(open_seats);
-    Row::phrase(words::terms(&pending.terms), format!("waiting for {}", words::list(awaited, "and")))
+    waiting_row(&words::terms(&pending.terms), &words::list(awaited, "and"))
+}
+
+fn waiting_row(terms: &str, awaited: &str) -> Row {
+    Row::line(format!("{terms}: waiting for {awaited}."))
 }
 
 fn own_match_row(own: &OwnMatch) -> Row {

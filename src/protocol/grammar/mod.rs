@@ -78,6 +78,8 @@ const ALIASES: &[(&str, &str)] = &[
     ("leaders", "top"),
     ("leaderboard", "top"),
     ("download", "export"),
+    ("invitations", "matches"),
+    ("invites", "matches"),
 ];
 
 /// Reads one input line; a blank one is `None`.

@@ -255,7 +255,7 @@ impl Face {
         match event {
             Event::State(state) => {
                 self.seatings.note_state_shown();
-                self.time_alerts.follow(state, if self.is_full_screen() { "/" } else { "" });
+                self.time_alerts.follow(state, if self.is_full_screen() { "Press W" } else { "Type claim" });
                 self.is_awaited = state.others_await_you();
             }
             Event::Welcome(welcome) => {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::games::MAX_SEATS;
-use crate::protocol::{DeadlineKind, MatchId, Name, TableState, details, words};
+use crate::protocol::{DeadlineKind, MatchId, Name, TableState, words};
 
 /// When each warning comes: at this much time left, or on a short clock at its starting time divided by this.
 const WARNINGS: [(Duration, u32); 2] = [(Duration::from_secs(30), 2), (Duration::from_secs(10), 4)];
@@ -34,8 +34,8 @@ struct RunningClock {
 }
 
 impl TimeAlerts {
-    /// Takes note of the table's latest state. `prefix` is what the player must type before a command.
-    pub(super) fn follow(&mut self, state: &TableState, prefix: &str) {
+    /// Takes note of the table's latest state. `how_to_claim` says what the player must press or type for that.
+    pub(super) fn follow(&mut self, state: &TableState, how_to_claim: &str) {
         if self.match_id != Some(state.id) {
             let starting_time =
                 Duration::from_secs(state.terms.clock.map_or(0, |clock| clock.seconds.into()));
@@ -43,7 +43,7 @@ impl TimeAlerts {
             *self = Self { match_id: Some(state.id), thresholds, ..Self::default() };
         }
         self.running = self.own_running_clock(state);
-        let alert = first_move_warning(state).or_else(|| claim_alert(state, prefix));
+        let alert = first_move_warning(state).or_else(|| claim_alert(state, how_to_claim));
         self.scheduled = alert.filter(|(due, _)| *due > Instant::now());
     }
 
@@ -98,7 +98,7 @@ fn first_move_warning(state: &TableState) -> Option<(Instant, String)> {
     Some((deadline.at.checked_sub(LAST_CALL)?, warning))
 }
 
-fn claim_alert(state: &TableState, prefix: &str) -> Option<(Instant, String)> {
+fn claim_alert(state: &TableState, how_to_claim: &str) -> Option<(Instant, String)> {
     let (seat, from) = state.your_claim()?;
-    Some((from, words::claim_due(details::called(state, seat), prefix)))
+    Some((from, words::claim_due(state, seat, how_to_claim)))
 }

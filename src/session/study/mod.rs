@@ -96,14 +96,13 @@ impl Studies {
 
     /// At a puzzle or a lesson, `retry` is easily taken for `restart`.
     fn explain_retry(&self, refusal: Refusal) -> Refusal {
-        if !matches!(self.open, Some(Study::Problem(_))) {
+        let has_no_mistakes = matches!(refusal.code, ErrorCode::NotYet | ErrorCode::NotAllowed);
+        if !(has_no_mistakes && matches!(self.open, Some(Study::Problem(_)))) {
             return refusal;
         }
-        let message = format!(
-            "To try this position again, type restart. Retry is for the mistakes of a match. {}",
-            refusal.message
-        );
-        Refusal { message, ..refusal }
+        refusal.code.because(
+            "To try this position again, type restart. Retry is for the mistakes that a review finds.",
+        )
     }
 
     async fn explore(&self, user: &User, places: &Places, from: ExploreFrom) -> Result<Handled, Refusal> {

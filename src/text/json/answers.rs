@@ -55,7 +55,7 @@ pub(in crate::text) enum Answer<'a> {
         /// Your own invitations and tables, and those that you have agreed to, which still wait for somebody.
         waiting: Vec<Pending<'a>>,
         /// The quick match that you wait for.
-        quick: Option<Terms>,
+        quick: Option<QuickTerms>,
     },
     Live {
         matches: Vec<LiveMatch<'a>>,
@@ -186,6 +186,16 @@ pub(in crate::text) struct Pending<'a> {
     /// The code that takes an open seat.
     code: Option<&'a str>,
     expires: Time,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(in crate::text) struct QuickTerms {
+    game: &'static str,
+    size: Option<String>,
+    clock: Option<protocol::Clock>,
+    days: Option<u8>,
+    /// Null if you have not chosen, and so it depends on who comes.
+    rated: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -329,7 +339,7 @@ impl<'a> From<&'a protocol::Answer> for Answer<'a> {
                 matches: each(&agenda.matches),
                 invitations: each(&agenda.invitations),
                 waiting: each(&agenda.pending),
-                quick: agenda.seeking.map(|wanted| wanted.asked_terms().into()),
+                quick: agenda.seeking.map(QuickTerms::from),
             },
             Source::Live { matches, recent } => Self::Live {
                 matches: each(&matches.items),
@@ -414,6 +424,13 @@ impl<'a> From<&'a protocol::Pending> for Pending<'a> {
             code: pending.code.as_ref().map(|code| code.as_str()),
             expires: pending.expires.into(),
         }
+    }
+}
+
+impl From<protocol::QuickTerms> for QuickTerms {
+    fn from(wanted: protocol::QuickTerms) -> Self {
+        let Terms { game, size, clock, days, .. } = wanted.terms.into();
+        Self { game, size, clock, days, rated: wanted.rated }
     }
 }
 

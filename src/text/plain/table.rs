@@ -15,8 +15,8 @@ const GUIDED_TURNS: u8 = 2;
 #[derive(Default)]
 pub(super) struct Commentary {
     current: Option<MatchCommentary>,
-    /// The table's commands have been listed once in this session.
-    introduced: bool,
+    /// The games whose goal and commands have been told in this session.
+    introduced: Vec<GameKind>,
 }
 
 /// What has been said of the match at this table.
@@ -56,7 +56,8 @@ impl Commentary {
             Cause::Move => current.moved(out, state),
             Cause::Arrived => {
                 introduce(out, state);
-                if state.outcome.is_none() && !std::mem::replace(&mut self.introduced, true) {
+                if state.outcome.is_none() && !self.introduced.contains(&state.terms.game) {
+                    self.introduced.push(state.terms.game);
                     out.lines(state.is_seated().then(|| state.view.goal()));
                     out.line(table_commands(state));
                     if state.against_computer().is_some() {
@@ -267,10 +268,11 @@ impl MatchCommentary {
         let Some((seat, from)) = news.filter(|_| asked || !told) else { return };
         let name = called(state, seat);
         match from.saturating_duration_since(Instant::now()) {
-            Duration::ZERO => out.line(words::claim_due(name, "")),
+            Duration::ZERO => out.line(words::claim_due(state, seat, "Type claim")),
             wait => {
                 let act = if absent(seat) { "come back" } else { "move" };
-                say!(out, "If {name} does not {act}, you can claim the win in {}.", words::duration(wait));
+                let effect = words::claim_effect(state);
+                say!(out, "If {name} does not {act}, you can {effect} in {}.", words::duration(wait));
             }
         }
     }

@@ -7,7 +7,7 @@ use super::menu::{self, Choice};
 use super::options::LookBack;
 use super::{COMPLAINT_TIME, Message, Phase, TablePage, layout, next_steps};
 use crate::games::Overlay;
-use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand};
+use crate::protocol::{Coin, Command, MatchId, OfferKind, Query, StudyCommand, TableCommand, words};
 use crate::ui::boards::{self, BoardInput, BoardResponse};
 use crate::ui::prelude::*;
 use crate::ui::widgets::{ChatBox, ChatFocus};
@@ -78,7 +78,7 @@ impl TablePage {
                 .about("go to the next match that waits for you");
         }
         if state.can_claim(now) {
-            keys.add('w', Action::Choose(Choice::Claim), "W", "claim the win");
+            keys.add('w', Action::Choose(Choice::Claim), "W", words::claim_effect(state));
         }
         if state.solo && self.state.is_seated() && matches!(self.phase(), Phase::Playing | Phase::Covered) {
             keys.add('x', Action::Choose(Choice::AskRestart), "X", "restart")

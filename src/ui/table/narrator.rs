@@ -262,10 +262,11 @@ fn claim(state: &TableState, ui: &mut Ui) -> Option<String> {
         state.name_of(seat),
         if is_absent { "is not at this table" } else { "has not moved" }
     );
+    let effect = words::claim_effect(state);
     Some(match (state.yours.contains(&seat), left.is_zero()) {
         (true, true) => "Move now, or your opponent can claim the win.".to_owned(),
         (true, false) => format!("Move within {when}, or your opponent can claim the win."),
-        (false, true) => format!("{why} Press W to claim the win."),
-        (false, false) => format!("{why} You can claim the win in {when}."),
+        (false, true) => format!("{why} Press W to {effect}."),
+        (false, false) => format!("{why} You can {effect} in {when}."),
     })
 }

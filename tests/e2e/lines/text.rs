@@ -179,9 +179,12 @@ async fn the_waiting_player_is_told_when_the_win_can_be_claimed() {
     bob.send("accept ann").await;
     ann.wait_for("Your turn").await;
     ann.send("5").await;
+    let screen = server.player("ann").screen().await;
+    screen.wait_for("Welcome back. This is your unfinished match.").await;
     bob.wait_for("Your turn").await;
     bob.send("quit").await;
-    ann.wait_for("bob has stayed away too long. Type claim to take the win.").await;
+    screen.wait_for("so you can claim the win. Press W.").await;
+    ann.wait_for("bob has stayed away too long, so you can claim the win. Type claim.").await;
     ann.send("claim").await;
     ann.wait_for("The match is over").await;
 }
@@ -211,13 +214,25 @@ async fn matches_also_lists_the_invitations_that_wait_on_either_side() {
     ann.send("invite bob four").await;
     bob.wait_for("Type accept ann").await;
     let sent = server.player("ann").run("matches").await.output;
-    assert_says(&sent, &["no unfinished match", "Four in a Row", "waiting for bob", "type: cancel"]);
-    assert_says(&server.player("bob").run("matches").await.output, &["ann invites you", "accept ann"]);
+    assert_says(&sent, &["Four in a Row", "waiting for bob", "type: cancel"]);
+    assert_says(&server.player("bob").run("invitations").await.output, &["ann invites you", "accept ann"]);
 
     let sent = &server.player("ann").run("matches --json").await.json()[0];
     assert_eq!([&sent["waiting"][0]["invited"][0], &sent["waiting"][0]["game"]], ["bob", "four"]);
     let received = &server.player("bob").run("matches --json").await.json()[0];
     assert_eq!(received["invitations"][0]["from"], "ann");
+
+    let mut cleo = server.player("cleo").json().await;
+    let table = cleo.ok("open dots").await;
+    assert_says(
+        &server.player("cleo").run("matches").await.output,
+        &["1 player to join with the code", string(&table, "code")],
+    );
+    for (options, rated) in [("", None), ("--casual", Some(false))] {
+        cleo.ok(&format!("quick four {options}")).await;
+        let quick = cleo.ask("matches").await["quick"].take();
+        assert_eq!((quick["game"].as_str(), quick["rated"].as_bool()), (Some("four"), rated));
+    }
 }
 
 #[tokio::test]
@@ -242,10 +257,51 @@ async fn after_a_lessons_solution_the_player_is_told_to_play_it() {
 }
 
 #[tokio::test]
-async fn a_wrong_throw_that_luck_hides_is_still_called_worse() {
+async fn what_follows_a_wrong_throw_is_told_after_the_verdict_and_only_if_it_loses() {
     let server = Server::start().await;
     let told = server.player("ann").pipe("lesson outs\n1").await.output;
-    assert_says(&told, &["Not that.", "that move wins less often"]);
+    assert_says(&told, &["You discarded the nine of clubs.\nNot that."]);
+    assert!(!told.contains("You drew"), "{told}");
+    let told = server.player("ann").pipe("lesson feeding\n3").await.output;
+    assert_says(
+        &told,
+        &["You discarded the king", "Not that.", "could have gone on.", "computer wins with three kings"],
+    );
+}
+
+#[tokio::test]
+async fn each_game_is_introduced_the_first_time_that_it_is_played() {
+    let server = Server::start().await;
+    let told = server.player("ann").pipe("play dots\nplay four\nplay dots").await.output;
+    assert_says(&told, &["Close the most boxes", "box DOT", "discs COLUMN"]);
+    assert_eq!(told.matches("To hear the position").count(), 2, "{told}");
+}
+
+#[tokio::test]
+async fn the_sender_of_an_invitation_hears_why_it_has_ended_early() {
+    let server = Server::start().await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    let mut bob = in_the_lobby(&server, "bob").await;
+    ann.send("invite bob four").await;
+    bob.wait_for("Type accept ann").await;
+    bob.send("quit").await;
+    ann.wait_for("bob has left the server.").await;
+    ann.wait_for("Your invitation to bob expired.").await;
+}
+
+#[tokio::test]
+async fn a_claim_among_three_promises_only_that_play_goes_on() {
+    let server = Server::with_config("[play]\ntimed_claim_seconds = 1").await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    let mut others = [in_the_lobby(&server, "bob").await, in_the_lobby(&server, "cleo").await];
+    ann.send("invite bob,cleo dots --first bob --clock 5+0").await;
+    for other in &mut others {
+        other.wait_for("Type accept ann").await;
+        other.send("accept ann").await;
+    }
+    others[0].wait_for("Your turn").await;
+    others[0].send("quit").await;
+    ann.wait_for("so you can play on without them.").await;
 }
 
 #[tokio::test]
