@@ -11,8 +11,8 @@ use super::seeks::Seeker;
 use super::{Availability, Kick, LobbyState, Location};
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    Agenda, Challenge, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind, OwnMatch,
-    Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
+    Agenda, Challenge, Identity, Invitation, JoinCode, LiveMatch, LobbySnapshot, MatchId, Name, NoticeKind,
+    OwnMatch, Person, Player, PlayerId, RecentResult, Refusal, Seek, Terms, TournamentCard,
 };
 use crate::scoresheet::Owner;
 use crate::table::{SessionMessage, TableHandle};
@@ -57,6 +57,10 @@ impl LobbyState {
 
     pub(crate) fn player_named(&self, name: &Name) -> Option<&Player> {
         self.roster.named(name).map(|identity| &identity.player)
+    }
+
+    pub(crate) fn identity_of(&self, session: SessionId) -> Result<Arc<Identity>, Refusal> {
+        self.roster.identity(session).cloned()
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> Option<Name> {

@@ -26,6 +26,10 @@ impl Session {
         let destination = TableFinder { user: &self.user, pace }.where_guest_left_off(id).await?;
         if pass.is_one_time() {
             passes::merge_into_own(&self.user, &guest.account.player).await?;
+            // The table must be given the new name, and the lobby's message with it has yet to be read.
+            let session = self.user.lobby.session;
+            let identity = self.user.services.lobby.read(move |lobby| lobby.identity_of(session)).await??;
+            self.take_identity(identity).await;
         } else if !self.user.id().is_guest() {
             let why = "You came with an SSH key. To move this guest's matches and progress to it, type link and the pass.";
             return Err(ErrorCode::NotAllowed.because(why));

@@ -168,7 +168,7 @@ impl Session {
     }
 
     /// Takes the player's new name, settings or ratings, and passes them on to the tables and the face.
-    async fn take_identity(&mut self, identity: Arc<Identity>) {
+    pub(super) async fn take_identity(&mut self, identity: Arc<Identity>) {
         if identity.player.id != self.user.id() {
             return;
         }

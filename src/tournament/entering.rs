@@ -45,7 +45,8 @@ impl Task {
         Ok(self.tally.scores[index].in_match.filter(|id| !self.roll_call.waiting.contains(id)))
     }
 
-    /// Gives a guest's entry to another player. If that is a guest too, the entry keeps its name.
+    /// Gives a guest's entry to another player. If that is a guest too, the entry keeps its name, unless both have
+    /// only a number.
     pub(super) async fn transfer(&mut self, from: PlayerId, to: PlayerId, name: Name) -> Result<(), Refusal> {
         let Some(index) = self.index_of(from) else { return Ok(()) };
         if self.index_of(to).is_some() {
@@ -53,7 +54,8 @@ impl Task {
         }
         let entrant = self.stored.entrants[index].clone();
         let owner = Owner::Account(to);
-        let entrant = if to.is_guest() {
+        let are_both_numbered = name.is_guest() && entrant.name.is_guest();
+        let entrant = if to.is_guest() && !are_both_numbered {
             // The entry would otherwise follow its new guest's name, which may be only the login of another computer.
             let has_other_name = name != entrant.name && !name.is_guest() && !entrant.name.is_guest();
             Entrant { owner, is_name_fixed: entrant.is_name_fixed || has_other_name, ..entrant }

@@ -78,16 +78,15 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
     let services = &user.services;
     services.store.check_may_merge(guest.id, user.id()).await?;
     user.save().await?;
-    run_to_completion(merge(services.clone(), guest.id, user.id(), user.name().clone())).await?;
+    // Even a number is taken over, since a tournament's list shows it. If the name is in use, the session keeps its own.
+    let wants_name = user.name().is_guest() && (user.id().is_guest() || !guest.name.is_guest());
+    let has_name = wants_name && names::give_name(user, user.id(), &guest.name).await.is_ok();
+    let name = if has_name { &guest.name } else { user.name() };
+    run_to_completion(merge(services.clone(), guest.id, user.id(), name.clone())).await?;
     // The player has inherited the guest's sanctions.
     if let Err(banned) = user.check_sanction(SanctionKind::Ban) {
         user.mailbox.dismiss(banned.clone());
         return Err(banned);
-    }
-    // Even a number is taken over, since a tournament's list goes on showing it.
-    if user.name().is_guest() && (user.id().is_guest() || !guest.name.is_guest()) {
-        // If the name cannot be had, the session's own number stays.
-        let _ = names::give_name(user, user.id(), &guest.name).await;
     }
     Ok(())
 }

@@ -136,6 +136,17 @@ async fn a_guest_with_no_name_gets_their_number_back_with_their_entry() {
     again.ok(&format!("join {one_time}")).await;
     assert_eq!(again.event("state").await["players"], before["players"]);
     assert_eq!(again.ask("whoami").await["name"], number);
+    again.ok("say hi").await;
+    assert_eq!(teacher.event("chat").await["from"], number);
+
+    // While that session has the number, the entry takes the number of the next.
+    let one_time = string(&teacher.ok(&format!("tournament readmit {code} {number}")).await, "code");
+    let mut third = server.guest().json().await;
+    third.ok(&format!("join {one_time}")).await;
+    let state = third.event("state").await;
+    assert_eq!(state["players"][state["you"].as_u64().unwrap() as usize], third.name);
+    let is_listed = |it: &serde_json::Value| column(&it["players"], "name").to_string().contains(&third.name);
+    standings_when(&server, &code, "the new number", is_listed).await;
 }
 
 #[tokio::test]
