@@ -12,8 +12,6 @@ const MOST_TURNS: usize = 4;
 const MOST_MOVES_TO_END_A_TURN: usize = 4;
 /// How many equally good defences are compared for how hard they are to answer.
 const DEFENCES_COMPARED: usize = 4;
-/// In a game with secrets, at most this many more moves are shown after a wrong one.
-const MOVES_SHOWN: usize = 7;
 
 /// A position, and what the player to move must achieve from it.
 #[derive(Clone, Debug)]
@@ -194,19 +192,22 @@ impl Attempt {
         Some(self)
     }
 
-    /// Fails in a game with secrets. If a few plain moves then lose the round, they are played. Any other sequel
-    /// would show only the luck of the deal.
+    /// Fails in a game with secrets. If the opponent then wins on their next turn, that is played out. Anything later
+    /// would depend on luck and on other choices.
     fn played_on_plainly(mut self) -> Self {
         self.status = AttemptStatus::Failed;
         self.moves_up_to_mistake = Some(self.round.moves().len());
+        let you = self.exercise.you();
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(0);
         let mut round = self.round.clone();
-        for _ in 0..MOVES_SHOWN {
-            if plain_move(&round, rng).is_none_or(|play| round.advance(play).is_err()) {
-                break;
+        for seat in [you, you.other()] {
+            while round.status().turn() == Some(seat)
+                && let Some(next) = plain_move(&round, rng).and_then(|play| round.after(play).ok())
+            {
+                round = next;
             }
         }
-        if round.status().winner() == Some(self.exercise.you().other()) {
+        if round.status().winner() == Some(you.other()) {
             self.round = round;
         }
         self

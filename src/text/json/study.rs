@@ -205,7 +205,7 @@ impl From<&protocol::Problem> for Problem {
             rating: standing.map(|it| it.rating),
             change: standing.and_then(|it| it.change),
             theme: problem.theme().map(|theme| theme.id),
-            line: attempt.explanation.as_ref().map(|it| names(&it.line)),
+            line: attempt.moves_up_to_mistake.map(|played| names(&attempt.round.moves()[played..])),
             highlights: attempt.explanation.as_ref().map(|it| squares(&it.highlights)),
             run: problem.source.run().map(|run| Run {
                 solved: run.solved,

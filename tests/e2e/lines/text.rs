@@ -262,6 +262,8 @@ async fn what_follows_a_wrong_throw_is_told_after_the_verdict_and_only_if_it_los
     let told = server.player("ann").pipe("lesson outs\n1").await.output;
     assert_says(&told, &["You discarded the nine of clubs.\nNot that."]);
     assert!(!told.contains("You drew"), "{told}");
+    let told = server.player("bob").pipe("lesson feeding\n4\nh\nnext\n1").await.output;
+    assert!(told.contains("Not that.") && !told.contains("gone on"), "{told}");
     let told = server.player("ann").pipe("lesson feeding\n3").await.output;
     assert_says(
         &told,
