@@ -394,6 +394,11 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
+    /// Where more than two are still in, a claim only puts the absent player out.
+    pub(crate) fn would_claim_win(&self) -> bool {
+        self.seats.iter().filter(|seat| !seat.retired).count() <= 2
+    }
+
     /// The opponent against whom this player can claim the win, and from when.
     pub(crate) fn your_claim(&self) -> Option<(Seat, Instant)> {
         self.claim

@@ -61,10 +61,9 @@ pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 /// For a player whose match in a live tournament has ended.
 pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 
-/// What a claim does. Where more than two are still in, it only puts the absent player out.
+/// What a claim does.
 pub(crate) fn claim_effect(state: &TableState) -> &'static str {
-    let still_in = state.seats.iter().filter(|seat| !seat.retired).count();
-    if still_in > 2 { "play on without them" } else { "claim the win" }
+    if state.would_claim_win() { "claim the win" } else { "play on without them" }
 }
 
 /// For a player who has waited long enough for `seat`. `how` says what to press or type.

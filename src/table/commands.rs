@@ -300,7 +300,7 @@ impl Table {
 
     async fn claim_win(&mut self, owner: Owner) -> Result<Acted, Refusal> {
         let Some(claim) = self.deadlines().claim(Some(owner)) else {
-            let why = "You can claim the win only if your opponent has gone away and it is their move.";
+            let why = "You can claim only if an opponent has gone away and it is their move.";
             return Err(ErrorCode::NotAllowed.because(why));
         };
         let wait = claim.from - self.services.store.now();

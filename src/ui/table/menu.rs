@@ -43,6 +43,7 @@ pub(super) fn menu(state: &TableState, has_company: bool, world: &World, now: In
     let offered = state.has_offered(OfferKind::Draw);
     let undo = if state.solo { "Take back a turn" } else { "Ask to take back a turn" };
     let draw = if state.is_asked_for(OfferKind::Draw) { "Accept the draw" } else { "Offer a draw" };
+    let claim = if state.would_claim_win() { "Claim the win" } else { "Play on without them" };
     let entries = [
         (true, "L", "Leave the table", if playing { Choice::AskLeave } else { Choice::Lobby }),
         (playing && state.solo, "X", "Restart", Choice::AskRestart),
@@ -52,7 +53,7 @@ pub(super) fn menu(state: &TableState, has_company: bool, world: &World, now: In
         (playing && offered, "D", "Cancel the draw offer", Choice::WithdrawOffer),
         (state.can_undo(), "U", undo, Choice::Offer(OfferKind::Undo)),
         (state.has_offered(OfferKind::Undo), "U", "Cancel the request", Choice::WithdrawOffer),
-        (state.can_claim(now), "W", "Claim the win", Choice::Claim),
+        (state.can_claim(now), "W", claim, Choice::Claim),
         (world.welcome.chat && has_company, "C", "Chat", Choice::Chat),
         (true, "?", "Rules", Choice::Rules),
         (true, "S", "Settings", Choice::Settings),

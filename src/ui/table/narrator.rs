@@ -262,10 +262,15 @@ fn claim(state: &TableState, ui: &mut Ui) -> Option<String> {
         state.name_of(seat),
         if is_absent { "is not at this table" } else { "has not moved" }
     );
+    let risk = if state.would_claim_win() {
+        "your opponent can claim the win"
+    } else {
+        "the others can play on without you"
+    };
     let effect = words::claim_effect(state);
     Some(match (state.yours.contains(&seat), left.is_zero()) {
-        (true, true) => "Move now, or your opponent can claim the win.".to_owned(),
-        (true, false) => format!("Move within {when}, or your opponent can claim the win."),
+        (true, true) => format!("Move now, or {risk}."),
+        (true, false) => format!("Move within {when}, or {risk}."),
         (false, true) => format!("{why} Press W to {effect}."),
         (false, false) => format!("{why} You can {effect} in {when}."),
     })
