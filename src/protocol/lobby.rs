@@ -129,6 +129,13 @@ pub(crate) struct Agenda {
     pub(crate) matches: Vec<OwnMatch>,
 }
 
+impl Agenda {
+    /// The player has invited somebody, opened a table or asked for a quick match.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.seeking.is_some() || !self.pending.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Invitation {
     pub(crate) sender: PlayerId,

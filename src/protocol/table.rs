@@ -394,9 +394,13 @@ impl TableState {
         self.turn().is_some_and(|seat| self.yours.contains(&seat))
     }
 
+    pub(crate) fn seats_in_play(&self) -> usize {
+        self.seats.iter().filter(|seat| !seat.retired).count()
+    }
+
     /// Where more than two are still in, a claim only puts the absent player out.
     pub(crate) fn would_claim_win(&self) -> bool {
-        self.seats.iter().filter(|seat| !seat.retired).count() <= 2
+        self.seats_in_play() <= 2
     }
 
     /// The opponent against whom this player can claim the win, and from when.

@@ -116,7 +116,7 @@ features! {
     JOIN = Feature::new("Join with a code", "Type the code that a friend or a teacher gave you.",
         |_| ask(Question::JoinCode)).on_key("J").also("enter pass tournament").on_a_server();
     CANCEL = Feature::new("Cancel and stop waiting", "Takes back your invitations, and stops waiting.",
-        |_| send(Command::Cancel)).on_key("C").also("stop").only_if(World::is_waiting);
+        |_| send(Command::Cancel)).on_key("C").also("stop").only_if(|world| world.agenda.is_waiting());
     DISMISS = Feature::new("Dismiss these results", "Clears them from here. They stay in your history.",
         |_| send(Command::Dismiss)).on_key("D").only_if(|world| !world.results.is_empty());
 

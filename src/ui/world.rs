@@ -168,9 +168,4 @@ impl World {
     pub(crate) fn inviter(&self) -> Option<&Name> {
         self.agenda.invitations.first().map(|invitation| &invitation.from)
     }
-
-    /// The player has invited somebody, opened a table or asked for a quick match.
-    pub(crate) fn is_waiting(&self) -> bool {
-        self.agenda.seeking.is_some() || !self.agenda.pending.is_empty()
-    }
 }

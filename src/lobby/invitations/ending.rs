@@ -124,7 +124,7 @@ impl Invitations {
         if !roster.is_online(player) {
             for id in self.pending.ids_of(player, |pending| !pending.lasting && pending.awaits(player)) {
                 if let Some(pending) = self.pending.take(id) {
-                    for gone in pending.awaited().filter(|invited| invited.id == player) {
+                    if let Some(gone) = pending.awaited().find(|invited| invited.id == player) {
                         let news = format!("{} has left the server.", gone.name);
                         roster.tell(pending.host_id(), NoticeKind::Info.saying(news));
                     }

@@ -34,7 +34,7 @@ pub(crate) fn own_matches(agenda: &Agenda) -> Document {
     rows.extend(agenda.seeking.map(|wanted| waiting_row(&words::quick_terms(&wanted), "an opponent")));
     let empty = EmptyState::new("You have no unfinished match, and no invitation.");
     let mut sections = vec![Section::List(List { rows, empty, next_page: None })];
-    if !agenda.pending.is_empty() || agenda.seeking.is_some() {
+    if agenda.is_waiting() {
         sections.push(Section::Tip(Tip::new("To stop waiting, type:", "cancel")));
     }
     Document::new("Your matches", sections)

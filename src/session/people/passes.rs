@@ -78,7 +78,8 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
     let services = &user.services;
     services.store.check_may_merge(guest.id, user.id()).await?;
     user.save().await?;
-    // Even a number is taken over, since a tournament's list shows it. If the name is in use, the session keeps its own.
+    // A guest with no name takes this guest's, even one like `guest-4`, because a tournament's list shows it. If that
+    // name is in use, they keep their own.
     let wants_name = user.name().is_guest() && (user.id().is_guest() || !guest.name.is_guest());
     let has_name = wants_name && names::give_name(user, user.id(), &guest.name).await.is_ok();
     let name = if has_name { &guest.name } else { user.name() };

@@ -74,7 +74,7 @@ fn answer(out: &mut Speech, problem: &Problem) {
     }
 }
 
-/// Tells these of the round's moves.
+/// Tells the moves whose indices in the round are in `told`.
 fn moves(out: &mut Speech, attempt: &Attempt, told: Range<usize>) {
     let you = attempt.exercise.you();
     let mut history = attempt.view().history();
@@ -96,7 +96,7 @@ fn moves(out: &mut Speech, attempt: &Attempt, told: Range<usize>) {
     }
 }
 
-/// What would follow a wrong move. A card's place says nothing by itself, so those moves are told in full.
+/// What would follow a wrong move. A card move such as "3" does not name its card, so it is told as a sentence.
 fn punishment(out: &mut Speech, attempt: &Attempt) {
     let view = attempt.view();
     let history = view.history();

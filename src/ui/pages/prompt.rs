@@ -97,7 +97,7 @@ impl Prompt {
         keys
     }
 
-    /// What the player set out to do goes on without an answer.
+    /// Whether the player can skip the question, and still go on with what they were doing.
     fn is_optional(&self) -> bool {
         matches!(self.question, Question::FirstName { .. })
     }

@@ -22,7 +22,7 @@ enum Action {
 
 impl Waiting {
     pub(super) fn new(world: &World) -> Self {
-        Self { has_begun: world.is_waiting() }
+        Self { has_begun: world.agenda.is_waiting() }
     }
 
     fn keymap() -> Keymap<Action> {
@@ -165,8 +165,8 @@ impl Page for Waiting {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        self.has_begun |= cx.world.is_waiting();
-        if matches!(event, Event::Agenda(_)) && self.has_begun && !cx.world.is_waiting() {
+        self.has_begun |= cx.world.agenda.is_waiting();
+        if matches!(event, Event::Agenda(_)) && self.has_begun && !cx.world.agenda.is_waiting() {
             cx.close();
         }
         false

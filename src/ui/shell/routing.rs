@@ -201,7 +201,7 @@ impl Shell {
         }
         let typing = self.lift_typing(is_unasked);
         self.postponed = None;
-        if !state.solo && state.you.is_some() && self.world.is_waiting() {
+        if !state.solo && state.you.is_some() && self.world.agenda.is_waiting() {
             self.ring();
         }
         // In a rematch the old table takes the new match, and keeps its chat.

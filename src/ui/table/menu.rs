@@ -97,7 +97,7 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         Choice::GiveUp => {
             // Each resignation takes out one seat, and the last seat left wins.
             let yours = state.yours.iter().filter(|seat| state.is_in_play(**seat)).count();
-            let all = state.seats.iter().filter(|seat| !seat.retired).count();
+            let all = state.seats_in_play();
             (0..yours.min(all.saturating_sub(1))).for_each(|_| tell(TableCommand::Resign));
             cx.send(Command::Lobby);
         }
