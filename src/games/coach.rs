@@ -25,6 +25,11 @@ pub(super) trait Coach: Engine {
     /// A first hint towards the move `right`. It names the idea or the region, and never the move.
     fn clue(&self, right: Self::Move) -> Clue;
 
+    /// Words for this move of the seat to move, in a game whose notation means nothing once the move is made.
+    fn name_move(&self, _play: Self::Move) -> Option<String> {
+        None
+    }
+
     /// Whether a person could have seen that `played` is wrong. Only such a mistake is offered for practice.
     fn is_within_reach(&self, _played: Self::Move) -> bool {
         true
@@ -151,6 +156,12 @@ impl View {
     /// A first hint towards this move of the seat to move.
     pub(crate) fn clue(&self, right: Move) -> Option<Clue> {
         typed!(self, view => Some(view.clue(typed_move(view, right)?)))
+    }
+
+    /// How a solution names this move of the seat to move.
+    pub(crate) fn name_move(&self, play: Move) -> String {
+        let words = typed!(self, view => typed_move(view, play).and_then(|play| view.name_move(play)));
+        words.unwrap_or_else(|| play.to_string())
     }
 
     /// What `loser` visibly did to lose this finished round of a game with secrets.

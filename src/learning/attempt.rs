@@ -228,7 +228,7 @@ impl Attempt {
         }
         let is_solved = match (self.exercise.turns, self.exercise.target()) {
             _ if self.round.status().is_over() => true,
-            (None, _) if !has_ended_turn && self.own_moves().len() < MOST_MOVES_TO_END_A_TURN => false,
+            (None, _) if !has_ended_turn && self.own_moves() < MOST_MOVES_TO_END_A_TURN => false,
             (None, _) if can_win_at_once(&self.round) => false,
             (None, Some(target)) => self.turns >= MOST_TURNS || is_plain(&self.round, target, prover)?,
             (turns, _) => self.turns >= turns.unwrap_or(1),
@@ -240,10 +240,10 @@ impl Attempt {
         Some(self)
     }
 
-    /// The moves that the player has made.
-    fn own_moves(&self) -> Vec<Move> {
+    /// How many moves the player has made.
+    fn own_moves(&self) -> usize {
         let added = self.view().history().into_iter().skip(self.exercise.start.moves().len());
-        added.filter(|(seat, _)| *seat == self.exercise.you()).map(|(_, play)| play).collect()
+        added.filter(|(seat, _)| *seat == self.exercise.you()).count()
     }
 
     /// The right choices for the next move, where the goal lists them.
@@ -279,7 +279,15 @@ impl Attempt {
     /// The same for a player who has given up.
     pub(crate) fn solution(&self, prover: &mut Prover) -> Option<Self> {
         let line = self.solved(prover)?;
-        let own: Vec<_> = line.own_moves().iter().map(Move::to_string).collect();
+        let you = self.exercise.you();
+        let mut round = self.exercise.start.clone();
+        let mut own = Vec::new();
+        for play in line.round.moves().iter().skip(round.moves().len()) {
+            if round.status().turn() == Some(you) {
+                own.push(round.view(Some(you)).name_move(*play));
+            }
+            round.advance(*play).ok()?;
+        }
         let remark = Some(format!("The solution: {}.", own.join(", then ")));
         Some(Self { status: AttemptStatus::Failed, is_revealed: true, remark, ..line })
     }

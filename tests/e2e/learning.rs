@@ -183,6 +183,7 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
+        ("lesson feeding\nsolution", "The solution: discard the "),
         ("lesson open-three\n3\n1", "You could have won at once"),
         ("puzzle 4040\nhint", "Make a threat in a cell that no disc can reach yet."),
         ("puzzle 1039", "The rule: get four in a row to win."),

@@ -17,6 +17,16 @@ impl Coach for View {
         Clue { text: text.to_owned(), highlights: Vec::new() }
     }
 
+    fn name_move(&self, play: Move) -> Option<String> {
+        Some(match play {
+            Move::Discard(place) => {
+                format!("discard the {}", self.hand(self.viewer?)?[usize::from(place)]?.name())
+            }
+            Move::Draw(Source::Revealed) => format!("take the {}", self.revealed()?.name()),
+            Move::Draw(Source::Hidden) => "draw a hidden card".to_owned(),
+        })
+    }
+
     fn cause_of_loss(&self, loser: Seat, players: &PlayerNames) -> Option<CauseOfLoss> {
         let &Action::Drew { seat, source: Source::Revealed, card: Some(taken) } = self.log.last()? else {
             return None;

@@ -11,7 +11,7 @@ pub(super) struct Punishment {
     /// The position on the screen.
     pub(super) view: View,
     /// How many moves there are up to the mistake, and including it.
-    first: usize,
+    pub(super) first: usize,
     pub(super) playback: Option<Playback>,
 }
 

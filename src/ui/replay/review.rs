@@ -38,6 +38,7 @@ impl ReplayPage {
             board: boards::of(end),
             scene,
             length: end.move_count(),
+            played: self.punishment.as_ref().map_or(end.move_count(), |punishment| punishment.first),
             shown: view.move_count(),
             review: Some(review).filter(|_| self.punishment.is_none()),
             zone: Some(MOVE_ZONE),

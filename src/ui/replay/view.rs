@@ -53,7 +53,8 @@ impl ReplayPage {
         };
         let length = self.length();
         let at_the_end = boards::of(&views.at_the_end);
-        MoveList { board: at_the_end, scene, length, shown: self.shown, review: None, zone: Some(MOVE_ZONE) }
+        let zone = Some(MOVE_ZONE);
+        MoveList { board: at_the_end, scene, length, played: length, shown: self.shown, review: None, zone }
             .render(list, buf, ui);
 
         let at = format!("Move {} of {length}", self.shown);

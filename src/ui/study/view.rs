@@ -51,6 +51,10 @@ impl StatefulWidget for &mut StudyPage {
             board: boards::of(&self.end),
             scene,
             length,
+            played: match &self.study {
+                Study::Problem(problem) => problem.attempt.moves_played(),
+                Study::Board(_) => length,
+            },
             shown,
             review: None,
             zone: Some(MOVE_ZONE),

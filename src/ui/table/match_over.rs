@@ -149,13 +149,10 @@ impl<'a> MatchOver<'a> {
         Listing::new(&mut selection, self.steps.len(), [Length(1), Min(0)], row).render(steps, buf, ui);
         rest
     }
-}
 
-/// Two rows, for a narrow window. The footer has the other choices.
-impl StatefulWidget for MatchOver<'_> {
-    type State = Ui;
-
-    fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
+    /// Renders two rows, for a narrow window. The footer has the other choices. A `detail` that had no room above is
+    /// shown where there is no question.
+    pub(super) fn render_bar(self, detail: Option<Span<'a>>, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
         let change = self.state.you.and_then(|seat| self.rating_change(seat));
         let [above, below] = Layout::vertical([Min(0), Length(1)]).areas(area);
         buf.set_style(area, self.look.raised);
@@ -166,14 +163,17 @@ impl StatefulWidget for MatchOver<'_> {
         wrapped(verdict).centered().render(above, buf);
 
         let question = self.question();
+        let note = self.news().or(change).unwrap_or_default();
+        let detail = detail.filter(|it| note.columns() + 2 + it.columns() <= below.width);
+        let ending = question.clone().or(detail).unwrap_or_default();
         let room = below.width.saturating_sub(question.as_ref().map_or(0, |it| it.columns() + 2));
-        let note = ellipsize(self.news().or(change).unwrap_or_default(), room, self.look);
-        let widths = [note.columns(), question.as_ref().map_or(0, Span::columns)];
+        let note = ellipsize(note, room, self.look);
+        let widths = [note.columns(), ending.columns()];
         let spacing = if widths.contains(&0) { 0 } else { 2 };
         let [left, right] = Layout::horizontal(widths).spacing(spacing).flex(Flex::Center).areas(below);
         note.render(left, buf);
-        if let Some(question) = question {
-            question.render(right, buf);
+        ending.render(right, buf);
+        if question.is_some() {
             let [yes, no] = Layout::horizontal([Min(0), Length(2)]).areas(right);
             ui.button(yes, buf, 'y');
             ui.button(no, buf, 'n');

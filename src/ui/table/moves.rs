@@ -11,6 +11,8 @@ pub(in crate::ui) struct MoveList<'a> {
     pub(in crate::ui) board: &'a dyn Board,
     pub(in crate::ui) scene: &'a Scene<'a>,
     pub(in crate::ui) length: usize,
+    /// How many of them were really played. Any later ones show how it could go on, and stand in parentheses.
+    pub(in crate::ui) played: usize,
     /// How many of them the board shows.
     pub(in crate::ui) shown: usize,
     pub(in crate::ui) review: Option<&'a Review>,
@@ -43,7 +45,8 @@ impl StatefulWidget for MoveList<'_> {
         let look = ui.look;
         let scene = self.scene;
         let mut block = panel("Moves", false, look);
-        if let Some(remark) = self.board.remark().filter(|_| self.zone.is_none()) {
+        let legend = (self.played < self.length).then(|| "( ) not played".to_owned());
+        if let Some(remark) = legend.or_else(|| self.board.remark().filter(|_| self.zone.is_none())) {
             let rule = Span::raw(look.glyphs.border.horizontal_bottom);
             block =
                 block.title_bottom((Span::styled(format!(" {remark} "), look.muted) + rule).right_aligned());
@@ -52,7 +55,10 @@ impl StatefulWidget for MoveList<'_> {
         let height = usize::from(inner.height);
         let first = self.shown.saturating_sub(height / 2 + 1).min(self.length.saturating_sub(height));
         let in_view = first..self.length.min(first + height);
-        let moves = self.board.listed_moves(in_view.clone(), look);
+        let mut moves = self.board.listed_moves(in_view.clone(), look);
+        for imagined in moves.iter_mut().skip(self.played.saturating_sub(first)) {
+            imagined.text = format!("({})", imagined.text);
+        }
 
         let digits = in_view.end.to_string().columns();
         let verdicts = if self.review.is_some() { 2 } else { 0 };

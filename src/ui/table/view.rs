@@ -183,7 +183,7 @@ impl TablePage {
             }
         };
         let length = state.view.move_count();
-        let list = MoveList { board, scene, length, shown: length, review: None, zone: None };
+        let list = MoveList { board, scene, length, played: length, shown: length, review: None, zone: None };
         ui.part(Part::Moves, moves, |ui| list.render(moves, buf, ui));
 
         let width = layout.status.width.saturating_sub(2);
@@ -198,10 +198,11 @@ impl TablePage {
                 };
                 let [above, bar] = Layout::vertical([Min(0), Length(2)]).areas(below);
                 status.detail = narrator.detail(!chat.is_empty(), ui);
-                if status.detail.as_ref().is_none_or(|it| it.columns() <= above.width * above.height) {
+                let left_out = status.detail.clone().filter(|it| it.columns() > above.width * above.height);
+                if left_out.is_none() {
                     status.render(above, buf);
                 }
-                over.render(bar, buf, ui);
+                over.render_bar(left_out, bar, buf, ui);
             }
             _ => {
                 status.detail = narrator.detail(!chat.is_empty(), ui);
