@@ -7,8 +7,8 @@ use jiff::Timestamp;
 
 use super::{
     Activity, Cause, Clock, Decision, Event, Invitation, Name, Notice, NoticeKind, OfferKind, Outcome,
-    PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms,
-    Withdrawn, WithdrawnKind, WithdrawnReason,
+    Pending, PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState,
+    Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -19,13 +19,26 @@ const DAY: u64 = 24 * HOUR;
 
 /// "Tic-Tac-Toe 4x4, first to 3, 5+3, rated"
 pub(crate) fn terms(terms: &Terms) -> String {
+    terms_with_stakes(terms, stakes(terms))
+}
+
+/// The terms of a match that has yet to start. A guest who takes an open seat makes it casual.
+pub(crate) fn pending_terms(pending: &Pending) -> String {
+    if pending.terms.is_rated() && pending.open_seats > 0 && !pending.keys_only {
+        terms_with_stakes(&pending.terms, Some("rated unless a guest joins"))
+    } else {
+        terms(&pending.terms)
+    }
+}
+
+fn terms_with_stakes(terms: &Terms, stakes: Option<&str>) -> String {
     let game = terms.game.title();
     let parts = [
         Some(terms.size.map_or(game.to_owned(), |size| format!("{game} {size}"))),
         (terms.to > 1).then(|| format!("first to {}", terms.to)),
         terms.clock.map(|clock| clock.to_string()),
         terms.days.map(days_a_move),
-        stakes(terms).map(str::to_owned),
+        stakes.map(str::to_owned),
         terms.private.then(|| "private".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")

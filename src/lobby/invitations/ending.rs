@@ -126,7 +126,9 @@ impl Invitations {
                 if let Some(pending) = self.pending.take(id) {
                     if let Some(gone) = pending.awaited().find(|invited| invited.id == player) {
                         let news = format!("{} has left the server.", gone.name);
-                        roster.tell(pending.host_id(), NoticeKind::Info.saying(news));
+                        for other in pending.everybody().filter(|other| *other != player) {
+                            roster.tell(other, NoticeKind::Info.saying(&news));
+                        }
                     }
                     self.expire(roster, &pending);
                 }

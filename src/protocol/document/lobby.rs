@@ -52,7 +52,7 @@ fn pending_row(pending: &Pending) -> Row {
         .filter(|_| pending.open_seats > 0)
         .map(|code| format!("{} to join with the code {code}", words::count(pending.open_seats, "player")));
     let awaited = pending.awaited.iter().map(ToString::to_string).chain(open_seats);
-    waiting_row(&words::terms(&pending.terms), &words::list(awaited, "and"))
+    waiting_row(&words::pending_terms(pending), &words::list(awaited, "and"))
 }
 
 fn waiting_row(terms: &str, awaited: &str) -> Row {

@@ -245,7 +245,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
         at_table!("offer-draw", "Offer a draw, or accept one", OfferDraw),
         at_table!("rematch", "Offer to play again, or accept", Rematch),
         at_table!("decline-offer", "Say no to an offer, or take back yours", Decline),
-        at_table!("claim", "Claim the win from an opponent who has stayed away", Claim),
+        at_table!("claim", "Win against an opponent who has stayed away, or play on without them", Claim),
         at_table!("leave", "Leave the table, keeping the match for later", Leave),
         Table.command("call", "call heads|tails", "Choose heads or tails, on the full screen", table::call)
             .with(&[OneOf(&["heads", "tails"])]).taking(&[AIM]),

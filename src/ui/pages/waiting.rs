@@ -38,7 +38,7 @@ impl Waiting {
 fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
     let look = world.look;
     let address = &world.welcome.address;
-    let mut lines = vec![Line::styled(words::terms(&pending.terms), look.strong)];
+    let mut lines = vec![Line::styled(words::pending_terms(pending), look.strong)];
     if !pending.awaited.is_empty() {
         let lasting = if pending.lasting { " The invitation waits until they return." } else { "" };
         lines.push(Line::styled(

@@ -280,15 +280,29 @@ async fn each_game_is_introduced_the_first_time_that_it_is_played() {
 }
 
 #[tokio::test]
-async fn the_sender_of_an_invitation_hears_why_it_has_ended_early() {
+async fn everybody_hears_why_an_invitation_has_ended_early() {
     let server = Server::start().await;
     let mut ann = in_the_lobby(&server, "ann").await;
     let mut bob = in_the_lobby(&server, "bob").await;
-    ann.send("invite bob four").await;
+    let mut cleo = in_the_lobby(&server, "cleo").await;
+    ann.send("invite bob,cleo dots").await;
     bob.wait_for("Type accept ann").await;
     bob.send("quit").await;
     ann.wait_for("bob has left the server.").await;
     ann.wait_for("Your invitation to bob expired.").await;
+    cleo.wait_for("bob has left the server.").await;
+    cleo.wait_for("ann's invitation expired.").await;
+}
+
+#[tokio::test]
+async fn an_open_table_promises_a_rating_only_if_no_guest_can_join() {
+    let server = Server::start().await;
+    let mut ann = in_the_lobby(&server, "ann").await;
+    for (option, stakes) in [("", "rated unless a guest joins"), ("--rated", "rated"), ("--casual", "casual")]
+    {
+        ann.send(&format!("open dots {option}\nmatches\ncancel")).await;
+        ann.wait_for(&format!(", {stakes}: waiting for 1 player")).await;
+    }
 }
 
 #[tokio::test]
