@@ -8,6 +8,7 @@ use rusqlite::{Connection, params};
 
 use super::clock::Expiry;
 use super::columns::Date;
+use super::sanction_cache::StoredSanction;
 use super::sql::Sql;
 use super::{Result, Store, Subject, Tx, accounts};
 use crate::protocol::{Name, PlayerId, Sanction, SanctionKind};
@@ -74,6 +75,14 @@ impl Store {
                 && Name::trusted(&stored.sanction.target).key() == name.key()
         });
         found.into_iter().map(|(subject, _)| subject).collect()
+    }
+
+    /// Whether the player's own account is under such a sanction, wherever they come from.
+    pub(crate) fn is_under(&self, kind: SanctionKind, player: PlayerId) -> bool {
+        let is_theirs = |stored: &StoredSanction| {
+            stored.subject == Subject::Account(player) && stored.sanction.kind == kind
+        };
+        !self.sanction_cache().select(self.moment(), is_theirs).is_empty()
     }
 
     /// Whether a key that has left its account would bring this to a new one.

@@ -11,9 +11,9 @@ use super::people::passes;
 use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, Secret, SecretKind, StandingsPaging,
-    StandingsView, TournamentCard, TournamentCode, TournamentCommand, TournamentPlan, TournamentStatus,
-    clean,
+    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, SanctionKind, Secret, SecretKind,
+    StandingsPaging, StandingsView, TournamentCard, TournamentCode, TournamentCommand, TournamentPlan,
+    TournamentStatus, clean,
 };
 use crate::tournament::{Order, Published};
 
@@ -96,6 +96,11 @@ impl TournamentCommands<'_> {
             };
             return Err(ErrorCode::NotAllowed.because(format!("{name} {why}.")));
         };
+        if self.0.services.store.is_under(SanctionKind::Ban, guest) {
+            return Err(
+                ErrorCode::NotAllowed.because(format!("An admin has banned {name} from this server."))
+            );
+        }
         self.0.spend(Rate::NewGuest)?;
         let services = self.0.services.clone();
         let name = row.name.clone();

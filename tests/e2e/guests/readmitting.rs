@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{named_guest, quit, string, wait_until_away};
 use crate::support::play::{beat, column};
-use crate::support::{Json, Server, eventually};
+use crate::support::{Json, Server, Setup, eventually};
 use crate::tournaments::{create, ended, row, standings_when};
 
 /// Waits for a match of the tournament, and returns its id.
@@ -166,6 +166,18 @@ async fn only_the_organiser_readmits_and_only_a_guest() {
     server.guest().json().await.refused(&readmit("carla")).await;
     assert_eq!(teacher.refused(&readmit("ann")).await, "not_allowed");
     assert_eq!(teacher.refused(&readmit("nobody")).await, "no_such_player");
+}
+
+#[tokio::test]
+async fn a_banned_guest_gets_no_code() {
+    let server = Setup::new().admins(&["boss"]).start().await;
+    let mut boss = server.player("boss").json().await;
+    let (mut teacher, _carla, code) = arena_of_teacher_and_carla(&server).await;
+    let readmit = format!("tournament readmit {code} carla");
+    boss.ok("admin ban carla 1h").await;
+    assert_eq!(teacher.ask(&readmit).await["message"], "An admin has banned carla from this server.");
+    boss.ok("admin unban carla").await;
+    teacher.ok(&readmit).await;
 }
 
 #[tokio::test]
