@@ -1,8 +1,9 @@
 //! A dialog that asks for one line, and keeps it if it is refused.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::forms;
+use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
     AccountCommand, Command, Event, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand,
 };
@@ -13,6 +14,8 @@ const COLUMNS: u16 = 52;
 const NAME_RULE: &str = "Use 2 to 15 characters, with - in place of a space.";
 /// Room for a whole `ssh` line to be pasted.
 const MOST_CHARACTERS: usize = 320;
+/// A player who has not pressed a key for this long has stopped typing.
+const TYPING_PAUSE: Duration = Duration::from_secs(4);
 
 pub(super) struct Prompt {
     question: Question,
@@ -20,6 +23,9 @@ pub(super) struct Prompt {
     text: String,
     field: Field,
     fault: String,
+    last_input: Option<Instant>,
+    /// A match has started under the dialog.
+    covers_match: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,7 +93,8 @@ impl Prompt {
         };
         let start =
             if let Question::Report(Some(name)) = &question { format!("{name} ") } else { String::new() };
-        Self { question, title, text, field: Field::holding(MOST_CHARACTERS, &start), fault: String::new() }
+        let field = Field::holding(MOST_CHARACTERS, &start);
+        Self { question, title, text, field, fault: String::new(), last_input: None, covers_match: false }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -145,6 +152,10 @@ impl Prompt {
     }
 }
 
+fn seats_the_player(event: &Event) -> bool {
+    matches!(event, Event::State(state) if state.is_seated())
+}
+
 /// People paste the whole line that they were sent.
 fn code_in(typed: &str) -> &str {
     // A group of a pass can end in `back`, so that word counts only at the start of an SSH user name.
@@ -181,6 +192,7 @@ impl Page for Prompt {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) {
+        self.last_input = Some(cx.now);
         let may_be_empty = matches!(self.question, Question::Pass(PassWanted::Tournament(_)));
         match self.keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
@@ -202,7 +214,26 @@ impl Page for Prompt {
 
     /// A question that nobody is answering must not cover a match whose clock runs.
     fn is_ended_by(&self, event: &Event, _asked: Option<&Command>) -> bool {
-        self.is_optional() && self.is_empty() && matches!(event, Event::State(state) if state.is_seated())
+        self.is_optional() && self.is_empty() && seats_the_player(event)
+    }
+
+    fn event(&mut self, event: &Event, _cx: &mut Context) -> bool {
+        self.covers_match |= seats_the_player(event);
+        false
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        Some(self.last_input? + TYPING_PAUSE).filter(|_| self.is_optional() && self.covers_match)
+    }
+
+    /// Takes the answer of a player who has typed it, and has not thought of pressing Enter.
+    fn tick(&mut self, cx: &mut Context) {
+        cx.close();
+        match self.command() {
+            Ok(command) => cx.send(command),
+            Err(_) if self.is_empty() => {}
+            Err(fault) => cx.toast(format!("{} {HOW_TO_RENAME}", fault.message)),
+        }
     }
 
     fn floats(&self) -> bool {

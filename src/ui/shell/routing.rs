@@ -219,14 +219,17 @@ impl Shell {
             Some(layer) => self.stack.push(layer),
             None => self.push(|cx| Box::new(TablePage::new(state.clone(), cx))),
         }
+        let is_covered = matches!(typing, Some(Typing::Page(_)));
         if typing.is_some() && state.you.is_some() {
             self.ring();
-            let is_covered = matches!(typing, Some(Typing::Page(_)));
             let way = if is_covered { self.world.way_to_covered_board() } else { self.world.way_to_board() };
             let news = format!("Your match has started. {way}.");
             self.toasts.reply(news, Tone::Plain, self.now);
         }
         self.put_back(typing);
+        if is_covered {
+            self.visit(self.top_id(), |page, cx| page.event(&event, cx));
+        }
         if state.you.is_some() && !self.world.played.contains(&state.terms.game) {
             self.world_mut().played.push(state.terms.game);
         }

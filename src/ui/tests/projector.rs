@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
 use crate::protocol::{
-    Agenda, Answer, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Standing, Standings,
-    StandingsMatch, TournamentCode, TournamentFormat, TournamentStatus,
+    Agenda, Answer, Entrance, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Rounds,
+    Standing, Standings, StandingsMatch, TournamentCode, TournamentFormat, TournamentStatus, Welcome,
 };
 use crate::ui::table::tests::rig::Match;
 
@@ -84,6 +84,57 @@ fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
     table.state.terms.tournament = code;
     rig.show(table.play("1 4 2 5 3").event());
     rig.sees("it opens by itself");
+}
+
+#[test]
+fn the_smallest_window_counts_down_to_the_next_round() {
+    let mut card = samples::card(samples::ARENA);
+    card.status = TournamentStatus::Running;
+    card.rounds = Some(Rounds { current: 1, total: 3, early_end: None });
+    card.next_round = Some(jiff::Timestamp::now() + Duration::from_secs(50));
+    let mut table = Match::new("tictactoe", 2);
+    table.state.terms.tournament = Some(card.code);
+    let mut rig = Rig::new(40, 16);
+    // The countdown follows the real time, which can pass a second between two frames.
+    rig.checks_frames = false;
+    rig.show(Event::Agenda(Arc::new(Agenda { tournaments: vec![Arc::new(card)], ..Agenda::default() })));
+    rig.show(table.play("1 4 2 5 3").event());
+    rig.sees("Round 2 starts in 0:");
+}
+
+#[test]
+fn the_players_own_row_is_marked_however_long_their_name() {
+    let code = TournamentCode::parse(samples::ROUND_ROBIN);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let own_row = view.you.unwrap();
+    for (name, shown) in [("carla", "carla (you)"), ("carlotta", "carlo… (you)")] {
+        Arc::make_mut(&mut view.standings).players[own_row].name = Name::trusted(name);
+        let mut rig = Rig::new(80, 24);
+        rig.show(Event::Answer(Answer::Standings(view.clone())));
+        rig.sees(shown);
+    }
+}
+
+#[test]
+fn a_name_that_is_left_in_its_field_is_taken_once_a_match_has_started() {
+    let welcome =
+        Welcome { player: samples::player("guest-4"), entrance: Entrance::Browser, ..samples::welcome() };
+    let mut rig = Rig::welcomed(welcome, "xterm-256color", 80, 24);
+    rig.press("/quick dots\r");
+    rig.press("car");
+    rig.wait(Duration::from_secs(60));
+    rig.press("l");
+    rig.seat_unasked();
+    rig.show(Match::new("tictactoe", 2).event());
+    rig.wait(Duration::from_secs(3));
+    rig.press("a");
+    rig.wait(Duration::from_secs(3));
+    rig.sees("What is your name?");
+    rig.wait(Duration::from_secs(1));
+    rig.has_sent(&["name carla"]);
+    assert!(!rig.text().contains("What is your name?"), "{}", rig.text());
 }
 
 #[test]

@@ -134,8 +134,8 @@ impl StatefulWidget for StandingsTable<'_> {
         let points = if has_begun { POINTS } else { 0 };
         let bots = players.iter().filter(|standing| standing.is_bot);
         let marked_name = bots.map(|bot| bot.name.as_str().columns() + bot.bot_mark().columns()).max();
-        let name_width = marked_name.unwrap_or(0).max(if area.width < 50 { 10 } else { NAME + 2 });
-        let mut room = area.width.saturating_sub(2 + rank + 1 + name_width + 1 + points);
+        let least_name = marked_name.unwrap_or(0).max(if area.width < 50 { 10 } else { NAME + 2 });
+        let mut room = area.width.saturating_sub(2 + rank + 1 + least_name + 1 + points);
         let mut take = |least: u16, most: u16| {
             let given = if room > least { most.min(room - 1) } else { 0 };
             room -= given + u16::from(given > 0);
@@ -160,17 +160,23 @@ impl StatefulWidget for StandingsTable<'_> {
         }
         let results = crosstable + latest;
         let bar = take(16, if has_begun { u16::MAX } else { 0 });
+        let name_width = least_name + room;
 
         let row = |index: usize| {
             let standing = &players[index];
             let is_placed = standing.is_placed();
             let number = if has_begun { standing.rank } else { index + 1 };
             let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
-            let name =
-                Span::styled(standing.name.as_str(), if you == Some(index) { look.key } else { look.text });
-            let has_room = name.columns() + streak.columns() + OWN_MARK.columns() <= name_width;
-            let marks =
-                if you == Some(index) && (has_room || !has_begun) { streak + OWN_MARK } else { streak };
+            let name = if you == Some(index) {
+                // Players know their own name, so it gives way to the mark.
+                let marks = Span::styled(streak + OWN_MARK, look.notable);
+                let room = name_width.saturating_sub(marks.columns());
+                ellipsize(Span::styled(standing.name.as_str(), look.key), room, look) + marks
+            } else {
+                Span::styled(standing.name.as_str(), look.text)
+                    + Span::styled(standing.bot_mark(), look.accent)
+                    + Span::styled(streak, look.notable)
+            };
             let length = bar_length(standings, standing, bar);
             let tie_break_text = Some(standings.tie_break_of(standing))
                 .filter(|text| text.columns() <= tie_break)
@@ -178,7 +184,7 @@ impl StatefulWidget for StandingsTable<'_> {
             [
                 Line::styled(format!("{number} "), if is_placed { look.notable } else { look.muted })
                     .right_aligned(),
-                name + Span::styled(standing.bot_mark(), look.accent) + Span::styled(marks, look.notable),
+                name,
                 Line::styled(standing.points.to_string(), look.strong).right_aligned(),
                 if crosstable > 0 {
                     crosstable_row(standings, index, look)
