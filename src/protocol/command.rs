@@ -65,6 +65,14 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// The pass that `join` or `resume` was given.
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        match self {
+            Self::Join(typed) | Self::Resume(Some(typed)) => Pass::parse(typed),
+            _ => None,
+        }
+    }
+
     /// Whether it brings the player together with other people, who will see their name.
     pub(crate) fn meets_people(&self) -> bool {
         match self {

@@ -101,7 +101,9 @@ impl Event {
     /// The player's pass once this event has been shown, if it was `before` until then.
     pub(crate) fn pass_after(&self, before: Option<Pass>) -> Option<Pass> {
         match self {
-            Self::Welcome(welcome) => welcome.pass,
+            Self::Welcome(welcome) => welcome.lasting_pass(),
+            // After `resume PASS`, this answer comes before the event that has the pass.
+            Self::Answer(Answer::Enrolment(enrolment)) => enrolment.pass.or(before),
             Self::Pass { pass, .. } => Some(*pass),
             Self::You { player, .. } => before.filter(|_| player.id.is_guest()),
             _ => before,
@@ -128,6 +130,8 @@ pub(crate) struct Welcome {
     pub(crate) player: Player,
     /// `None` for a player with a key.
     pub(crate) pass: Option<Pass>,
+    /// The SSH command gives a pass, so the session is about to become another guest.
+    pub(crate) is_provisional: bool,
     pub(crate) settings: Settings,
     pub(crate) first_visit: bool,
     /// Why they did not get the name they came with, and how to change it or link their key.
@@ -142,6 +146,13 @@ pub(crate) struct Welcome {
     pub(crate) admin: bool,
     /// Players here, this one included.
     pub(crate) online: usize,
+}
+
+impl Welcome {
+    /// The pass to tell a person of. That of a provisional guest would lead nowhere.
+    pub(crate) fn lasting_pass(&self) -> Option<Pass> {
+        self.pass.filter(|_| !self.is_provisional)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

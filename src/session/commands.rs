@@ -10,7 +10,7 @@ use super::{Exit, Handled, Sequel, Session, study, waiting};
 use crate::limits::Rate;
 use crate::lobby::Matchmaking;
 use crate::protocol::{
-    Aim, Answer, Command, Entrance, ErrorCode, Event, Name, NoticeKind, Pass, Refusal, SeatingNumber, Study,
+    Aim, Answer, Command, Entrance, ErrorCode, Event, Name, NoticeKind, Refusal, SeatingNumber, Study,
     StudyCause, TableCommand,
 };
 
@@ -144,9 +144,7 @@ impl Session {
             Command::Table(command) => self.playing().act(Aim::default(), command).await,
             Command::Aimed(aim, command) => self.playing().act(aim, command).await,
             Command::Lobby => Ok(self.playing().go_to_lobby().await),
-            Command::Join(typed) | Command::Resume(Some(typed)) if let Some(pass) = Pass::parse(&typed) => {
-                Box::pin(self.resume_with_pass(pass)).await
-            }
+            _ if let Some(pass) = command.pass() => Box::pin(self.resume_with_pass(pass)).await,
             Command::Join(code) => Box::pin(finder.join(&code, self.face.is_read_live())).await,
             Command::Resume(None) => Box::pin(finder.resume_next(self.results.latest())).await,
             Command::Resume(Some(what)) => Box::pin(finder.resume(&what)).await,

@@ -22,6 +22,7 @@ mod tables;
 mod tests;
 mod tournaments;
 mod transport;
+mod unfinished;
 mod user;
 mod waiting;
 

@@ -11,8 +11,7 @@ use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Answer, Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome,
-    clean, words,
+    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome, clean,
 };
 use crate::table::Seating;
 
@@ -176,7 +175,9 @@ impl Session {
         let pass_warning = greeting.pass_warning();
         // The command may yet make the session somebody else.
         let new_account = greeting.first_visit.then(|| self.user.id());
-        self.welcome(greeting).await?;
+        let is_provisional = self.user.id().is_guest()
+            && command.as_ref().and_then(Command::pass).is_some_and(|pass| !pass.is_one_time());
+        self.welcome(greeting, is_provisional).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
         match command {
             Some(command) if self.user.request.browser.is_some() => self.follow_link(command).await?,
@@ -195,7 +196,7 @@ impl Session {
             self.show_news_since_last_visit().await;
         }
         if came_for_lobby {
-            self.offer_unfinished_matches().await?;
+            self.offer_what_is_unfinished().await?;
         }
         Ok(())
     }
@@ -216,7 +217,7 @@ impl Session {
         self.finish(handled).await
     }
 
-    async fn welcome(&mut self, greeting: Greeting) -> Result<(), Refusal> {
+    async fn welcome(&mut self, greeting: Greeting, is_provisional: bool) -> Result<(), Refusal> {
         let User { services, identity, .. } = &self.user;
         let config = &services.config.get();
         let cleaned = |text: &String| text.lines().map(clean::line).collect::<Vec<_>>().join("\n");
@@ -224,6 +225,7 @@ impl Session {
             online: services.lobby.read(|lobby| lobby.online()).await?,
             player: identity.player.clone(),
             pass: self.user.pass_to_show(),
+            is_provisional,
             settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,
@@ -247,42 +249,6 @@ impl Session {
         self.list_results().await;
     }
 
-    /// The full screen goes back to the match that the player was cut off from. Somebody who reads text does so only
-    /// for one with a clock, since a table takes long to hear. A script is only told of its matches, since its next
-    /// line expects the lobby.
-    async fn offer_unfinished_matches(&mut self) -> Result<(), Refusal> {
-        let me = self.user.id();
-        let lobby = &self.user.services.lobby;
-        if self.face.is_full_screen() {
-            let session = self.user.lobby.session;
-            if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
-                // If its table cannot be opened, the lobby still lists the match.
-                if self.attach(id, Seating::Asked).await.is_ok() {
-                    self.face.show(&NoticeKind::Info.saying("Welcome back. This is your unfinished match."));
-                }
-            } else if let Some(code) = lobby.read(move |lobby| lobby.table_handed_to(me, session)).await? {
-                // A phone drops the connection while its owner sends the link from another app.
-                self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
-            }
-            return Ok(());
-        }
-        let matches = lobby.read(move |lobby| lobby.matches_of(me)).await?;
-        let timed = matches.iter().find(|own| own.terms.clock.is_some() && !own.solo);
-        if let Some(timed) = timed.filter(|_| self.face.is_read_live()) {
-            self.face
-                .show(&NoticeKind::Info.saying("You are going back to your match, because it has a clock."));
-            if self.attach(timed.id, Seating::Asked).await.is_ok() {
-                return Ok(());
-            }
-        }
-        if !matches.is_empty() {
-            let matches = words::count(matches.len(), "unfinished match");
-            let news = format!("You have {matches}. Type resume, or matches for the list.");
-            self.face.show(&NoticeKind::Info.saying(news));
-        }
-        Ok(())
-    }
-
     /// Changes faces at once, so that somebody who cannot read the full screen need not find their way out of it.
     /// The session stays in the lobby and at its tables.
     pub(super) async fn change_face(&mut self) -> Result<(), Exit> {
@@ -292,7 +258,7 @@ impl Session {
         if !self.face.change(services, request, identity.settings.face) {
             return Ok(());
         }
-        self.welcome(Greeting::default()).await?;
+        self.welcome(Greeting::default(), false).await?;
         self.user.lobby.change_face(self.face.wants()).await?;
         // Sitting down again tells the table the new pace.
         if let Some(id) = self.places.current_id()

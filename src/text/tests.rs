@@ -49,6 +49,7 @@ fn terminal() -> Lines {
             learner: Default::default(),
         },
         settings: Settings::default(),
+        is_provisional: false,
         first_visit: true,
         name_note: None,
         message: None,

@@ -41,7 +41,7 @@ impl World {
     pub(crate) fn new(welcome: Arc<Welcome>, abilities: Abilities, line_bytes: usize, window: Size) -> Self {
         Self {
             player: welcome.player.clone(),
-            pass: welcome.pass,
+            pass: welcome.lasting_pass(),
             hides_pass: false,
             settings: welcome.settings.clone(),
             look: Look::new(&welcome.settings, abilities),

@@ -260,7 +260,7 @@ impl Face {
             }
             Event::Welcome(welcome) => {
                 self.address = Some(welcome.address.clone());
-                if let Some(pass) = welcome.pass {
+                if let Some(pass) = welcome.lasting_pass() {
                     self.print_way_back(pass);
                 }
             }

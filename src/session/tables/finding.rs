@@ -207,16 +207,20 @@ impl TableFinder<'_> {
 
     /// The pass has worked by now, so if the destination cannot be reached, the player stays in the lobby.
     pub(crate) async fn go_back(&self, destination: Destination) -> Result<Handled, Refusal> {
+        let greeting = format!("Welcome back, {}.", self.user.name());
         let arrived = match destination {
             Destination::Match(id) => async { self.go_to(self.own_match(id).await?).await }.await,
             Destination::Tournament(code) => self.enter(code).await,
-            Destination::Lobby => {
-                return Ok(Answer::saying(format!("Welcome back, {}.", self.user.name())).into());
-            }
+            Destination::Lobby => Ok(Answer::DONE.into()),
         };
-        Ok(arrived.unwrap_or_else(|why| {
-            Answer::saying(format!("Welcome back, {}. {why}", self.user.name())).into()
-        }))
+        let mut handled = arrived.unwrap_or_else(|why| Answer::saying(why.message).into());
+        match &mut handled.answer {
+            Event::Answer(Answer::Ok(text @ None)) => *text = Some(greeting),
+            Event::Answer(Answer::Ok(Some(text))) => *text = format!("{greeting} {text}"),
+            Event::Answer(Answer::Enrolment(it)) => it.text = format!("{greeting} {}", it.text),
+            _ => {}
+        }
+        Ok(handled)
     }
 
     /// Enters a tournament, and goes to the player's match in it if one is in play.

@@ -221,6 +221,9 @@ impl Narrator {
         let Welcome { player, address, .. } = welcome;
         self.you = Some(player.name.clone());
         self.address = Some(address.clone());
+        if welcome.is_provisional {
+            return out.lines(&welcome.message);
+        }
         let guest = player.id.is_guest();
         let back = if welcome.first_visit || guest { "" } else { " back" };
         say!(out, "Welcome{back} to Parlor, {}.", player.name);

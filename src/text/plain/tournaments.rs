@@ -81,10 +81,25 @@ pub(super) fn standings(
     } else if shown.items.is_empty() && shown.page.number > 1 {
         say!(out, "There is no page {}.", shown.page.number);
     }
-    let is_playing = you.is_some_and(|you| standings.players[you].activity == EntrantActivity::Playing);
+    let own_activity = you.map(|row| standings.players[row].activity);
+    out.lines(own_activity.and_then(|activity| next_step(&standings.card, activity)));
+    let is_playing = own_activity == Some(EntrantActivity::Playing);
     if let Some(top) = standings.top_board.as_ref().filter(|_| !is_playing) {
         let players = words::list(top.seats.iter().map(|seat| &seat.info.name), "and");
         say!(out, "{players} are playing the top match. To watch, type: watch {}", top.id);
+    }
+}
+
+/// What an entrant must do to get a match.
+fn next_step(card: &TournamentCard, activity: EntrantActivity) -> Option<String> {
+    let code = card.code;
+    match activity {
+        _ if card.status.is_over() => None,
+        EntrantActivity::Paused => Some(format!("You are paused. To go on: join {code}")),
+        EntrantActivity::Withdrawn if card.rounds.is_some() => {
+            Some(format!("You are withdrawn. To play the next round: join {code}"))
+        }
+        _ => None,
     }
 }
 

@@ -41,6 +41,7 @@ pub(in crate::ui) fn welcome() -> Welcome {
     Welcome {
         player: player("ann"),
         settings: Settings::default(),
+        is_provisional: false,
         first_visit: false,
         name_note: None,
         message: None,

@@ -133,6 +133,44 @@ async fn plain_text_tells_the_line_at_the_welcome_a_tournament_and_the_end() {
 }
 
 #[tokio::test]
+async fn a_guest_who_gives_their_pass_as_the_command_is_shown_no_other() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok(&format!("join {code}")).await;
+    let pass = quit(carla).await;
+    for (face, greeting) in [("--text", "Welcome back, carla. You are in"), ("", "You are in as carla")] {
+        wait_until_away(&server, "carla").await;
+        let again = server.guest().command(&format!("resume {pass} {face}")).screen().await;
+        again.wait_until("her way back", |it| it.contains(greeting) && it.contains("back-")).await;
+        let output = again.raw();
+        assert_eq!(output.matches("back-").count(), output.matches(&way_back(&pass)).count(), "{output}");
+        again.hang_up().await;
+    }
+}
+
+#[tokio::test]
+async fn the_line_leads_back_to_a_live_tournament_and_says_how_to_go_on() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format arena").await;
+    let mut carla = named_guest(&server, "carla").await;
+    for player in [&mut carla, &mut teacher] {
+        player.ok(&format!("join {code}")).await;
+    }
+    let pass = quit(carla).await;
+    let screen = server.back(&pass).screen().await;
+    screen.wait_for("You are in as carla").await;
+    screen.hang_up().await;
+    wait_until_away(&server, "carla").await;
+
+    teacher.ok(&format!("tournament start {code}")).await;
+    server.back(&pass).pipe(format!("tournament leave {code}\n")).await;
+    let text = server.back(&pass).command("lobby --text").screen().await;
+    text.wait_for(&format!("You are paused. To go on: join {code}")).await;
+}
+
+#[tokio::test]
 async fn a_friends_line_asks_in_plain_text_too_and_a_wrong_pass_can_be_corrected() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;

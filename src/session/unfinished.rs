@@ -1,0 +1,76 @@
+//! Leads a player who has just signed in back to what they were cut off from.
+
+use super::Session;
+use super::tournaments::TournamentCommands;
+use crate::protocol::{Answer, Event, NoticeKind, Refusal, words};
+use crate::table::Seating;
+
+impl Session {
+    pub(super) async fn offer_what_is_unfinished(&mut self) -> Result<(), Refusal> {
+        let has_gone_back = if self.face.is_full_screen() {
+            self.reopen_table().await?
+        } else {
+            self.offer_matches().await?
+        };
+        if has_gone_back { Ok(()) } else { self.show_live_tournament().await }
+    }
+
+    /// Goes back to the match that the player was cut off from, or to their open table. Says whether it did.
+    async fn reopen_table(&mut self) -> Result<bool, Refusal> {
+        let me = self.user.id();
+        let session = self.user.lobby.session;
+        let lobby = &self.user.services.lobby;
+        if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
+            // If its table cannot be opened, the lobby still lists the match.
+            let is_seated = self.attach(id, Seating::Asked).await.is_ok();
+            if is_seated {
+                self.face.show(&NoticeKind::Info.saying("Welcome back. This is your unfinished match."));
+            }
+            return Ok(is_seated);
+        }
+        // A phone drops the connection while its owner sends the link from another app.
+        let open_table = lobby.read(move |lobby| lobby.table_handed_to(me, session)).await?;
+        if let Some(code) = open_table {
+            self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
+        }
+        Ok(open_table.is_some())
+    }
+
+    /// Somebody who reads text goes back only to a match with a clock, since a table takes long to hear. A script is
+    /// only told of its matches, since its next line expects the lobby. Says whether it went back.
+    async fn offer_matches(&mut self) -> Result<bool, Refusal> {
+        let me = self.user.id();
+        let matches = self.user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
+        let timed = matches.iter().find(|own| own.terms.clock.is_some() && !own.solo);
+        if let Some(timed) = timed.filter(|_| self.face.is_read_live()) {
+            self.face
+                .show(&NoticeKind::Info.saying("You are going back to your match, because it has a clock."));
+            if self.attach(timed.id, Seating::Asked).await.is_ok() {
+                return Ok(true);
+            }
+        }
+        if !matches.is_empty() {
+            let matches = words::count(matches.len(), "unfinished match");
+            let news = format!("You have {matches}. Type resume, or matches for the list.");
+            self.face.show(&NoticeKind::Info.saying(news));
+        }
+        Ok(false)
+    }
+
+    /// A player with a key repeats the tournament's `join` line. A guest was told to come back with their pass instead.
+    async fn show_live_tournament(&mut self) -> Result<(), Refusal> {
+        let me = self.user.id();
+        if !me.is_guest() || self.user.is_unsaved() || !self.face.is_read_live() {
+            return Ok(());
+        }
+        let live = self.user.services.lobby.read(move |lobby| {
+            lobby.tournaments_of(me).find(|card| card.plan.is_live()).map(|card| card.code)
+        });
+        let Some(code) = live.await? else { return Ok(()) };
+        // If it cannot be read just now, the lobby still lists it.
+        if let Ok(view) = TournamentCommands(&self.user).standings(code, Default::default()).await {
+            self.face.show(&Event::Answer(Answer::Standings(view)));
+        }
+        Ok(())
+    }
+}
