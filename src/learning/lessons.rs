@@ -43,7 +43,7 @@ pub(crate) struct LessonStep {
     pub(crate) say: String,
     /// Shown after a right move.
     pub(crate) then: String,
-    /// Shown after a wrong move.
+    /// Shown after a wrong move, before the opponent has replied to it.
     pub(crate) miss: String,
 }
 

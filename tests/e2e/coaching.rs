@@ -119,7 +119,7 @@ async fn a_review_lights_up_the_chain_and_plays_the_punishment_out() {
     let unlit = screen.wait_until_gone("Theme:").await.matches('░').count();
     assert!(lit_before > unlit + 100, "the chain of 4 is shaded:\n{shown}");
     screen.press("mp").await;
-    screen.wait_for("What this move allowed").await;
+    screen.wait_for("The board shows how it could").await;
     screen.wait_for("Score: bob 4, ann 4").await;
     screen.press("d").await;
     screen.wait_for("The double-cross: puzzle").await;
@@ -139,7 +139,7 @@ async fn a_failed_puzzle_gives_its_reason_and_a_hint_comes_in_two_steps() {
     screen.press("t").await;
     screen.wait_for("The move: 3 blocks").await;
     screen.press("4").await;
-    assert!(screen.wait_for("You did not block the top").await.contains("move 4 of 5"));
+    assert!(screen.wait_for("You did not block the top").await.contains("Move 4 of 5"));
     screen.press("p").await;
     screen.wait_for("move 5 of 5").await;
 

@@ -3,6 +3,7 @@
 use parlor::games::{Budget, analyze};
 use serde_json::{Value, json};
 
+use crate::support::keys::RIGHT;
 use crate::support::play::{alternate, column, seat};
 use crate::support::{Json, Server};
 
@@ -93,7 +94,10 @@ async fn moves_after_a_solution_are_labelled_as_not_the_players_own() {
     let ann = server.player("ann").command("lesson blocking").screen().await;
     ann.wait_for("Your move").await;
     ann.press("2").await;
-    ann.wait_for("How it could go on").await;
+    ann.wait_for("(4)").await;
+    ann.wait_for("Move 6 of 8").await;
+    ann.press(RIGHT).await;
+    ann.wait_for("How it could go on: move 7 of 8").await;
 }
 
 #[tokio::test]
@@ -179,11 +183,12 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("chains", "a chain of 5, by c2d2. No safe line is left."),
         (
             "a1b1",
-            "before you give them away. After a1b1, with best play, you lose by 4.\nBest play after it, from the computer's move on: ",
+            "before you give them away. After a1b1, with best play, you lose by 4.\nWith best play after it, the computer plays ",
         ),
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
         ("lesson feeding\nsolution", "The solution: discard the "),
+        ("lesson making-four\n1", "the computer plays 5; you play 5; the computer plays 5; and so on."),
         ("lesson open-three\n3\n1", "You could have won at once"),
         ("puzzle 4040\nhint", "Make a threat in a cell that no disc can reach yet."),
         ("puzzle 1039", "The rule: get four in a row to win."),

@@ -151,7 +151,7 @@ fn missed_win(finish: &Finish, names: &Names) -> Diagnosis {
                 "{subject} could have won by making one threat after another. In {moves}, that leads to {made}."
             )
         }
-        _ => format!("{subject} missed a win. Best play would have led, in {moves}, to {made}."),
+        _ => format!("{subject} missed a win. One way leads, in {moves}, to {made}."),
     };
     finish.diagnosis(theme, reason)
 }

@@ -16,6 +16,8 @@ use crate::protocol::{
 
 /// A longer line of play is told turn by turn, and not move by move.
 const TOLD_SINGLY: usize = 8;
+/// How many turns are told of what would follow a wrong move.
+const TURNS_OF_PUNISHMENT: usize = 3;
 
 pub(super) fn study(out: &mut Speech, study: &Study, cause: StudyCause) {
     match study {
@@ -101,15 +103,22 @@ fn punishment(out: &mut Speech, attempt: &Attempt) {
     let view = attempt.view();
     let history = view.history();
     let line = &history[attempt.moves_played()..];
-    let Some((next, _)) = line.first() else { return };
+    if line.is_empty() {
+        return;
+    }
     if view.game().has_secrets() {
         out.line("This is how it could have gone on.");
         moves(out, attempt, attempt.moves_played()..history.len());
         out.lines(view.ending(&attempt.exercise.cast()).map(|ending| format!("{ending}.")));
     } else {
-        let whose = if *next == attempt.exercise.you() { "your" } else { "the computer's" };
-        let moves = words::list(line.iter().map(|(_, play)| play), "and");
-        say!(out, "Best play after it, from {whose} move on: {moves}.");
+        let turns: Vec<_> = line.chunk_by(|one, other| one.0 == other.0).take(TURNS_OF_PUNISHMENT).collect();
+        let told = turns.iter().map(|turn| {
+            let who = if turn[0].0 == attempt.exercise.you() { "you play" } else { "the computer plays" };
+            format!("{who} {}", words::list(turn.iter().map(|(_, play)| play), "and"))
+        });
+        let is_whole = turns.iter().map(|turn| turn.len()).sum::<usize>() == line.len();
+        let rest = if is_whole { "" } else { "; and so on" };
+        say!(out, "With best play after it, {}{rest}.", told.collect::<Vec<_>>().join("; "));
     }
 }
 

@@ -79,7 +79,7 @@ impl ReplayPage {
             return vec![Span::styled("The start. Press Right to step through the moves.", look.strong)];
         };
         let headline = match (&self.punishment, verdict.next()) {
-            (Some(_), _) => Span::styled("What this move allowed:", look.notable),
+            (Some(_), _) => Span::styled("The board shows how it could go on.", look.notable),
             (None, Some(verdict)) if self.is_verdict_about_shown_move(reviewed) => {
                 Span::styled(verdict, look.strong)
             }

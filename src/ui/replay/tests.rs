@@ -91,7 +91,7 @@ fn one_key_plays_the_punishment_out_and_escape_comes_back_to_the_match() {
     while rig.page.deadline().is_some() {
         rig.wait(PLAYBACK_STEP);
     }
-    rig.shows("What this move allowed").shows("ann wins with").hides("★");
+    rig.shows("The board shows how it could").shows("ann wins with").hides("★");
     assert_eq!(rig.press("⎋"), []);
     rig.shows("Move 2 of 5").shows("★");
 }

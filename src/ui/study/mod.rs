@@ -56,9 +56,9 @@ enum Focus {
 fn resting_place(problem: &Problem) -> usize {
     let attempt = &problem.attempt;
     match attempt.status {
+        AttemptStatus::Failed if let Some(moves) = attempt.moves_up_to_mistake => moves,
         // The words of a lesson speak of where the attempt ended.
         _ if problem.is_lesson() => attempt.round.moves().len(),
-        AttemptStatus::Failed if let Some(moves) = attempt.moves_up_to_mistake => moves,
         _ => attempt.played_to_the_end().move_count(),
     }
 }

@@ -40,10 +40,16 @@ impl StatefulWidget for &mut StudyPage {
             comment.push(Span::styled(board.overlay_summary(&cast) + ".", look.accent));
         }
         let status = Span::styled(self.status(), look.strong);
-        // A narrow window has no status line, and so needs half a typed move among its words.
-        let typing = (self.board_input.is_typing() && area.width < 80).then(|| status.clone());
-        let notice = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(typing);
         let shown = self.view.move_count();
+        let played = match &self.study {
+            Study::Problem(problem) => problem.attempt.moves_played(),
+            Study::Board(_) => self.end.move_count(),
+        };
+        // A narrow window has no status line, so its words must show half a typed move, or that the board is imagined.
+        let is_needed = self.board_input.is_typing() || shown > played;
+        let narrow_status = (is_needed && area.width < 80).then(|| status.clone());
+        let notice =
+            self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(narrow_status);
         // While a problem is open, the list grows with the board and gives nothing away.
         let length =
             if self.playback.is_some() && self.takes_moves() { shown } else { self.end.move_count() };
@@ -51,10 +57,7 @@ impl StatefulWidget for &mut StudyPage {
             board: boards::of(&self.end),
             scene,
             length,
-            played: match &self.study {
-                Study::Problem(problem) => problem.attempt.moves_played(),
-                Study::Board(_) => length,
-            },
+            played,
             shown,
             review: None,
             zone: Some(MOVE_ZONE),
@@ -132,8 +135,8 @@ impl StudyPage {
         }
         match &self.study {
             Study::Problem(problem) if !problem.has_ended() => String::new(),
-            Study::Problem(problem) if self.end.move_count() > problem.attempt.moves_played() => {
-                format!("How it could go on: move {} of {}", self.view.move_count(), self.end.move_count())
+            Study::Problem(problem) if self.view.move_count() > problem.attempt.moves_played() => {
+                format!("How it could go on: move {} of {}.", self.view.move_count(), self.end.move_count())
             }
             _ => format!("Move {} of {}", self.view.move_count(), self.end.move_count()),
         }

@@ -45,7 +45,7 @@ impl StatefulWidget for MoveList<'_> {
         let look = ui.look;
         let scene = self.scene;
         let mut block = panel("Moves", false, look);
-        let legend = (self.played < self.length).then(|| "( ) not played".to_owned());
+        let legend = (self.played < self.length).then(|| "( ) how it could go on".to_owned());
         if let Some(remark) = legend.or_else(|| self.board.remark().filter(|_| self.zone.is_none())) {
             let rule = Span::raw(look.glyphs.border.horizontal_bottom);
             block =

@@ -1,6 +1,7 @@
 //! Lessons, on the smallest screen and the usual one.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::rig::Rig;
 use crate::games::{Budget, Prover};
@@ -22,6 +23,20 @@ fn every_word_of_every_lesson_is_on_a_phone_with_the_whole_board() {
             let words = rig.text().split_whitespace().collect::<Vec<_>>().join(" ");
             assert!(words.contains(&step.say) && !words.contains('▾'), "{}", rig.text());
         }
+    }
+}
+
+#[test]
+fn a_wrong_move_stays_on_the_board_until_the_player_asks_what_follows() {
+    let lesson = Lesson::find("making-four").unwrap();
+    let attempt = Attempt::new(lesson.exercise(0).unwrap());
+    let wrong = attempt.answer(attempt.legal()[0], &mut Prover::new(Budget::nodes(10_000_000))).unwrap();
+    for size in [(80, 24), (40, 16)] {
+        let mut rig = showing(lesson, 0, wrong.clone(), size);
+        assert!(!rig.text().contains("How it could go on"), "{}", rig.text());
+        rig.press("p");
+        rig.wait(Duration::from_secs(2));
+        rig.sees("How it could go on");
     }
 }
 
