@@ -147,8 +147,8 @@ impl Door<'_> {
             note = Some(format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
         }
         let mut settings = Settings::default();
-        // Their pass will take the place of the user name that asked for text.
-        if request.has_user_for_text() {
+        // The line that brings them back has only their pass.
+        if request.asks_for_text() {
             settings.face = FaceName::Text;
         }
         let (identity, guest): (Identity, _) = services.guests.admit_new(name, settings);

@@ -65,7 +65,7 @@ pub(super) fn welcomed(now: Instant) -> Screen {
     let welcome = Welcome {
         player: player(0),
         settings: Settings::default(),
-        is_provisional: false,
+        given_pass: None,
         first_visit: true,
         name_note: None,
         message: None,

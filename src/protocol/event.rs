@@ -130,8 +130,7 @@ pub(crate) struct Welcome {
     pub(crate) player: Player,
     /// `None` for a player with a key.
     pub(crate) pass: Option<Pass>,
-    /// The SSH command gives a pass, so the session is about to become another guest.
-    pub(crate) is_provisional: bool,
+    pub(crate) given_pass: Option<GivenPass>,
     pub(crate) settings: Settings,
     pub(crate) first_visit: bool,
     /// Why they did not get the name they came with, and how to change it or link their key.
@@ -149,10 +148,19 @@ pub(crate) struct Welcome {
 }
 
 impl Welcome {
-    /// The pass to tell a person of. That of a provisional guest would lead nowhere.
+    /// The pass to tell a person of. That of a guest who is about to be replaced would lead nowhere.
     pub(crate) fn lasting_pass(&self) -> Option<Pass> {
-        self.pass.filter(|_| !self.is_provisional)
+        self.pass.filter(|_| self.given_pass != Some(GivenPass::InCommand))
     }
+}
+
+/// Where a guest who is coming back has put their pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GivenPass {
+    /// It has signed them in.
+    InUserName,
+    /// The session begins as a new guest, and is about to become the one with that pass.
+    InCommand,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

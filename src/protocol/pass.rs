@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::{Address, Code, Name, words};
+use super::{Address, Code, FaceName, Identity, Name, words};
 use crate::games::typing;
 
 /// A full pass is shown in groups of this many characters.
@@ -126,14 +126,17 @@ pub(crate) struct PassInstructions {
 }
 
 impl PassInstructions {
-    pub(crate) fn new(pass: Pass, name: &Name, address: &Address) -> Self {
+    pub(crate) fn new(pass: Pass, guest: &Identity, address: &Address) -> Self {
+        let name = &guest.player.name;
         // A new key takes the SSH user name as its name, so the line carries the guest's unless that is a number.
         let host = if name.is_guest() {
             address.host.clone()
         } else {
             format!("{}@{}", shell_word(name), address.host)
         };
-        let link_line = Address { host, ..address.clone() }.line_running(&format!("link {pass}"));
+        // The key gets the guest's settings only once its session has begun.
+        let face = if guest.settings.face == FaceName::Text { " --text" } else { "" };
+        let link_line = Address { host, ..address.clone() }.line_running(&format!("link {pass}{face}"));
         Self { pass, way_back: pass.way_back(address), link_line, page: None, is_new: false }
     }
 }

@@ -7,7 +7,9 @@ use tokio::sync::mpsc;
 use super::records::Exporter;
 use super::waiting::Waiter;
 use super::{Face, Input, Link, Output, Services};
-use crate::protocol::{Address, Answer, Entrance, ErrorCode, Event, Name, Pass, PassInstructions, Refusal};
+use crate::protocol::{
+    Address, Answer, Entrance, ErrorCode, Event, Identity, Pass, PassInstructions, Refusal,
+};
 use crate::text::Farewell;
 
 /// How long a client that has stopped reading may hold up its own goodbye.
@@ -54,8 +56,9 @@ pub(super) struct WayBack {
 
 impl WayBack {
     /// `is_stored` says whether anything is kept under the pass.
-    pub(super) fn new(pass: Pass, name: &Name, address: &Address, is_stored: bool) -> Self {
-        let PassInstructions { way_back, link_line, .. } = PassInstructions::new(pass, name, address);
+    pub(super) fn new(pass: Pass, guest: &Identity, address: &Address, is_stored: bool) -> Self {
+        let name = &guest.player.name;
+        let PassInstructions { way_back, link_line, .. } = PassInstructions::new(pass, guest, address);
         let text = if is_stored {
             let life = Pass::life_in_words();
             format!(

@@ -122,6 +122,6 @@ impl Session {
         let pass = self.user.pass_to_show()?;
         let is_stored = !self.user.is_unsaved();
         let is_told = self.face.is_full_screen() || (is_stored && self.face.has_welcomed());
-        is_told.then(|| WayBack::new(pass, self.user.name(), &self.user.server_address(), is_stored))
+        is_told.then(|| WayBack::new(pass, &self.user.identity, &self.user.server_address(), is_stored))
     }
 }

@@ -11,7 +11,8 @@ use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, ErrorCode, Event, Identity, NoticeKind, Query, Refusal, StudyCause, WaitFor, Welcome, clean,
+    Command, ErrorCode, Event, GivenPass, Identity, NoticeKind, Pass, Query, Refusal, StudyCause, WaitFor,
+    Welcome, clean,
 };
 use crate::table::Seating;
 
@@ -175,9 +176,7 @@ impl Session {
         let pass_warning = greeting.pass_warning();
         // The command may yet make the session somebody else.
         let new_account = greeting.first_visit.then(|| self.user.id());
-        let is_provisional = self.user.id().is_guest()
-            && command.as_ref().and_then(Command::pass).is_some_and(|pass| !pass.is_one_time());
-        self.welcome(greeting, is_provisional).await?;
+        self.welcome(greeting, self.given_pass(command.as_ref())).await?;
         let came_for_lobby = command.as_ref().is_none_or(|command| *command == Command::Lobby);
         match command {
             Some(command) if self.user.request.browser.is_some() => self.follow_link(command).await?,
@@ -201,6 +200,16 @@ impl Session {
         Ok(())
     }
 
+    /// A one-time pass does not count, since its guest must still be told of the pass that lasts.
+    fn given_pass(&self, command: Option<&Command>) -> Option<GivenPass> {
+        let own = self.user.pass()?;
+        if command.and_then(Command::pass).is_some_and(|pass| !pass.is_one_time()) {
+            return Some(GivenPass::InCommand);
+        }
+        let in_user_name = Pass::typed_in_user_name(&self.user.request.user).and_then(Pass::parse);
+        (in_user_name == Some(own)).then_some(GivenPass::InUserName)
+    }
+
     /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
     async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
         let finder = TableFinder { user: &self.user, pace: self.face.wants().pace };
@@ -217,7 +226,7 @@ impl Session {
         self.finish(handled).await
     }
 
-    async fn welcome(&mut self, greeting: Greeting, is_provisional: bool) -> Result<(), Refusal> {
+    async fn welcome(&mut self, greeting: Greeting, given_pass: Option<GivenPass>) -> Result<(), Refusal> {
         let User { services, identity, .. } = &self.user;
         let config = &services.config.get();
         let cleaned = |text: &String| text.lines().map(clean::line).collect::<Vec<_>>().join("\n");
@@ -225,7 +234,7 @@ impl Session {
             online: services.lobby.read(|lobby| lobby.online()).await?,
             player: identity.player.clone(),
             pass: self.user.pass_to_show(),
-            is_provisional,
+            given_pass,
             settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
             name_note: greeting.name_note,
@@ -258,7 +267,7 @@ impl Session {
         if !self.face.change(services, request, identity.settings.face) {
             return Ok(());
         }
-        self.welcome(Greeting::default(), false).await?;
+        self.welcome(Greeting::default(), None).await?;
         self.user.lobby.change_face(self.face.wants()).await?;
         // Sitting down again tells the table the new pace.
         if let Some(id) = self.places.current_id()

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use tokio::sync::watch;
 
 use crate::config;
+use crate::protocol::grammar::{self, Format};
 use crate::protocol::{Credential, Entrance, LinkedBrowser, Pass};
 
 /// The variables that say what a terminal can show. No other is kept.
@@ -49,6 +50,13 @@ impl SessionRequest {
     /// The SSH user name `text` asks for plain text.
     pub(crate) fn has_user_for_text(&self) -> bool {
         self.user.eq_ignore_ascii_case("text")
+    }
+
+    /// By that user name, or by `--text`.
+    pub(crate) fn asks_for_text(&self) -> bool {
+        let format =
+            self.command.as_ref().and_then(|line| grammar::parse_ssh(&String::from_utf8_lossy(line)).0);
+        self.has_user_for_text() || (format == Some(Format::Text) && self.terminal.is_some())
     }
 
     pub(crate) fn linked_browser(&self) -> Option<&LinkedBrowser> {

@@ -49,7 +49,7 @@ fn terminal() -> Lines {
             learner: Default::default(),
         },
         settings: Settings::default(),
-        is_provisional: false,
+        given_pass: None,
         first_visit: true,
         name_note: None,
         message: None,

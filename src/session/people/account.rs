@@ -79,7 +79,7 @@ impl Accounts<'_> {
         let pass = user.pass().ok_or_else(no_pass)?;
         let address = user.server_address();
         let page = address.url("").filter(|_| user.request.browser.is_some());
-        Ok(PassInstructions { page, ..PassInstructions::new(pass, user.name(), &address) })
+        Ok(PassInstructions { page, ..PassInstructions::new(pass, &user.identity, &address) })
     }
 
     /// Also ends the guest's other sessions, since somebody else may have had the old pass.

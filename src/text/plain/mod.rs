@@ -22,8 +22,8 @@ use std::fmt::{self, Write};
 use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
-    Address, Answer, Cause, ChatLine, Command, Event, Invitation, MatchSummary, Name, Notice, NoticeKind,
-    Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
+    Address, Answer, Cause, ChatLine, Command, Event, GivenPass, Invitation, MatchSummary, Name, Notice,
+    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
 };
 
 /// Lines of text, each ending in `\n`.
@@ -55,6 +55,8 @@ pub(super) struct Narrator {
     address: Option<Address>,
     /// A guest's pass.
     pass: Option<Pass>,
+    /// The guest has given their pass, or has heard it since they last typed a command.
+    knows_pass: bool,
     /// The guest has been told how to come back at the start of a match.
     was_reminded_at_table: bool,
     table: Commentary,
@@ -87,6 +89,7 @@ impl Narrator {
     }
 
     pub(super) fn hear(&mut self, command: &Command) {
+        self.knows_pass = false;
         self.restarting = matches!(command, Command::Table(TableCommand::Restart(_)));
     }
 
@@ -189,7 +192,11 @@ impl Narrator {
     fn remind_of_pass(&mut self, out: &mut Speech, event: &Event) {
         self.pass = event.pass_after(self.pass);
         let is_due = match event {
-            Event::Welcome(_) | Event::Answer(Answer::Enrolment(_)) => true,
+            Event::Welcome(welcome) => {
+                self.knows_pass = welcome.given_pass.is_some();
+                true
+            }
+            Event::Answer(Answer::Enrolment(_)) => true,
             // Entering has said it, and a tournament's first move cannot wait while it is read out again.
             Event::State(state) if state.terms.tournament.is_some() => false,
             Event::State(state)
@@ -202,7 +209,10 @@ impl Narrator {
             }
             _ => false,
         };
-        if let Some((pass, address)) = self.pass.zip(self.address.as_ref()).filter(|_| is_due) {
+        if let Some((pass, address)) =
+            self.pass.zip(self.address.as_ref()).filter(|_| is_due && !self.knows_pass)
+        {
+            self.knows_pass = true;
             say!(out, "If you leave or lose your connection, come back with: {}", pass.way_back(address));
         }
     }
@@ -221,15 +231,15 @@ impl Narrator {
         let Welcome { player, address, .. } = welcome;
         self.you = Some(player.name.clone());
         self.address = Some(address.clone());
-        if welcome.is_provisional {
+        if welcome.given_pass == Some(GivenPass::InCommand) {
             return out.lines(&welcome.message);
         }
-        let guest = player.id.is_guest();
-        let back = if welcome.first_visit || guest { "" } else { " back" };
+        let is_new_guest = player.id.is_guest() && welcome.given_pass.is_none();
+        let back = if welcome.first_visit || is_new_guest { "" } else { " back" };
         say!(out, "Welcome{back} to Parlor, {}.", player.name);
         match &welcome.name_note {
             Some(note) => out.line(note),
-            None if welcome.first_visit && !guest => {
+            None if welcome.first_visit && !player.id.is_guest() => {
                 out.line("That name is now yours. To change it, type name and a new one.");
             }
             None => {}
@@ -243,7 +253,7 @@ impl Narrator {
         if self.opening != Opening::Lobby {
             return;
         }
-        if guest {
+        if is_new_guest {
             out.line("You are a guest. Type pass to learn how to come back, or how to get a rating with ssh-keygen -t ed25519.");
         }
         match welcome.online.saturating_sub(1) {

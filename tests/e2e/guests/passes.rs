@@ -110,7 +110,7 @@ async fn a_guest_who_came_for_text_comes_back_to_text() {
     let mut guest = server.guest().user("text").json().await;
     guest.ok("play tictactoe").await;
     let pass = quit(guest).await;
-    server.back(&pass).screen().await.wait_for("Welcome to Parlor, guest-").await;
+    server.back(&pass).screen().await.wait_for("Welcome back to Parlor, guest-").await;
     assert_eq!(server.back(&pass).json().await.ok("settings").await["settings"]["face"], "text");
 }
 

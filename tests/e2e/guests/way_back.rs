@@ -139,14 +139,33 @@ async fn a_guest_who_gives_their_pass_as_the_command_is_shown_no_other() {
     let mut carla = named_guest(&server, "carla").await;
     carla.ok(&format!("join {code}")).await;
     let pass = quit(carla).await;
-    for (face, greeting) in [("--text", "Welcome back, carla. You are in"), ("", "You are in as carla")] {
+    for (face, last_words) in [("--text", "To hear how it stands"), ("", &*way_back(&pass))] {
         wait_until_away(&server, "carla").await;
         let again = server.guest().command(&format!("resume {pass} {face}")).screen().await;
-        again.wait_until("her way back", |it| it.contains(greeting) && it.contains("back-")).await;
+        again.wait_until("her entry", |it| it.contains("carla") && it.contains(last_words)).await;
         let output = again.raw();
         assert_eq!(output.matches("back-").count(), output.matches(&way_back(&pass)).count(), "{output}");
         again.hang_up().await;
     }
+}
+
+#[tokio::test]
+async fn a_guest_who_asked_for_text_hears_their_line_once_and_it_leads_to_text() {
+    let server = Server::start().await;
+    let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;
+    let carla = server.guest().user("carla").command(&format!("join {code} --text")).screen().await;
+    carla.wait_for("To hear how it stands").await;
+    carla.press("whoami\r").await;
+    carla.wait_for("You are carla").await;
+    assert_eq!(carla.raw().matches("back-").count(), 1, "{}", carla.raw());
+    let pass = pass_in(&carla.raw()).unwrap();
+    carla.press("quit\r").await;
+    carla.wait_for(&format!("link {pass} --text")).await;
+    wait_until_away(&server, "carla").await;
+
+    let again = server.back(&pass).screen().await;
+    let heard = again.wait_for("carla (you).").await;
+    assert!(heard.contains("Welcome back to Parlor, carla.") && !heard.contains("back-"), "{heard}");
 }
 
 #[tokio::test]
