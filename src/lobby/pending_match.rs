@@ -307,6 +307,7 @@ impl PendingMatch {
             terms,
             seats: self.seats.len(),
             open_seats: self.open_seats(),
+            keys_only: self.proposal.rated == Some(true),
         })
     }
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     DailyPuzzle, JoinCode, MatchId, Name, Outcome, Player, PlayerId, QuickTerms, Rating, SeatInfo,
-    TableState, Terms, TournamentCard,
+    TableState, Terms, TournamentCard, words,
 };
 use crate::games::GameKind;
 
@@ -95,6 +95,14 @@ pub(crate) struct Challenge {
     pub(crate) terms: Terms,
     pub(crate) seats: usize,
     pub(crate) open_seats: usize,
+    /// It is only for a rated match, so no guest can join.
+    pub(crate) keys_only: bool,
+}
+
+impl Challenge {
+    pub(crate) fn terms_in_words(&self) -> String {
+        words::with_seats(words::pending_terms(&self.terms, !self.keys_only), self.seats)
+    }
 }
 
 /// `Quick` with the same terms joins them.
@@ -160,6 +168,12 @@ pub(crate) struct Pending {
     /// The invited player was away, so the invitation outlasts this visit.
     pub(crate) lasting: bool,
     pub(crate) expires: Timestamp,
+}
+
+impl Pending {
+    pub(crate) fn terms_in_words(&self) -> String {
+        words::pending_terms(&self.terms, self.open_seats > 0 && !self.keys_only)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -182,7 +182,7 @@ impl Standings {
         let last = rows.filter_map(parting).max()?;
         let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
         let mut note = match last {
-            TieBreak::Unshown => "If the tie-breaks are equal too, the matches among those players decide. If they do not, whoever has played is ahead.",
+            TieBreak::Unshown => "Where points and tie-breaks are equal, the matches among those players decide. If they do not, whoever has played is ahead.",
             _ if is_swiss => "The tie-break adds up the points of your opponents.",
             _ => "The tie-break adds up the points of those you beat, and half the points of those you drew with.",
         }

@@ -258,7 +258,9 @@ impl TournamentCard {
     pub(crate) fn why_ended_early(&self) -> Option<String> {
         let Rounds { current, total, early_end } = self.rounds?;
         let why = match early_end? {
-            EarlyEnd::NoPairing => "another round would need a second meeting or a second bye",
+            EarlyEnd::NoPairing => {
+                "those who were still in could not be paired without a second meeting or a second bye"
+            }
             EarlyEnd::TooFew => "fewer than two players were left",
         };
         Some(format!("It ended after {current} of its {total} rounds, because {why}."))

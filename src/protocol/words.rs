@@ -7,8 +7,8 @@ use jiff::Timestamp;
 
 use super::{
     Activity, Cause, Clock, Decision, Event, Invitation, Name, Notice, NoticeKind, OfferKind, Outcome,
-    Pending, PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState,
-    Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
+    PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms,
+    Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -22,13 +22,10 @@ pub(crate) fn terms(terms: &Terms) -> String {
     terms_with_stakes(terms, stakes(terms))
 }
 
-/// The terms of a match that has yet to start. A guest who takes an open seat makes it casual.
-pub(crate) fn pending_terms(pending: &Pending) -> String {
-    if pending.terms.is_rated() && pending.open_seats > 0 && !pending.keys_only {
-        terms_with_stakes(&pending.terms, Some("rated unless a guest joins"))
-    } else {
-        terms(&pending.terms)
-    }
+/// The terms of a match that has yet to start, which a guest who joins would make casual.
+pub(crate) fn pending_terms(terms: &Terms, may_guest_join: bool) -> String {
+    let is_in_doubt = terms.is_rated() && may_guest_join;
+    terms_with_stakes(terms, if is_in_doubt { Some("rated unless a guest joins") } else { stakes(terms) })
 }
 
 fn terms_with_stakes(terms: &Terms, stakes: Option<&str>) -> String {
@@ -59,7 +56,11 @@ pub(crate) fn clock_in_full(clock: Clock) -> String {
 
 /// The terms, and how many would play if that is more than two.
 pub(crate) fn terms_for(agreed: &Terms, seats: usize) -> String {
-    if seats > 2 { format!("{}, {seats} players", terms(agreed)) } else { terms(agreed) }
+    with_seats(terms(agreed), seats)
+}
+
+pub(super) fn with_seats(terms: String, seats: usize) -> String {
+    if seats > 2 { format!("{terms}, {seats} players") } else { terms }
 }
 
 /// What an invited player is asked to agree to.

@@ -179,7 +179,7 @@ async fn a_swiss_of_days_ends_early_when_no_pairing_is_left_and_says_why() {
         teacher.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
     assert_eq!(json!([end["round"], end["rounds"], end["ended_early"]]), json!([3, 5, "no_pairing"]));
     check_table(&standings(&server, &code).await);
-    let why = "It ended after 3 of its 5 rounds, because another round would need a second meeting";
+    let why = "It ended after 3 of its 5 rounds, because those who were still in could not be paired";
     assert!(server.guest().run(&format!("standings {code}")).await.output.contains(why));
     server.guest().size(160, 30).command(&format!("standings {code}")).screen().await.wait_for(why).await;
 }

@@ -141,7 +141,7 @@ fn find_invitee<'a>(
         None => roster.named(name),
     };
     found.ok_or_else(|| {
-        ErrorCode::NoSuchPlayer.because(format!("There is no player called {name}. To invite a friend who is new here, open a table and send them its line."))
+        ErrorCode::NoSuchPlayer.because(format!("There is no player called {name} here, and none with a key. To invite a guest who is away, or a friend who is new, open a table and send them its line."))
     })
 }
 

@@ -18,12 +18,12 @@ pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Docum
 }
 
 pub(crate) fn secret(Secret { kind, code, instructions }: &Secret) -> Document {
-    let to_type = match kind {
-        SecretKind::Link | SecretKind::Recovery => format!("/link {code}"),
-        SecretKind::Readmission => code.clone(),
+    let (title, to_type) = match kind {
+        SecretKind::Link | SecretKind::Recovery => ("Your code", format!("/link {code}")),
+        SecretKind::Readmission => ("A code for the guest", code.clone()),
     };
     let sections = vec![Section::Highlight(to_type), Section::Paragraph(instructions.clone())];
-    Document::new("Your code", sections).for_copying()
+    Document::new(title, sections).for_copying()
 }
 
 /// How a guest comes back, and how they move to a key.

@@ -52,7 +52,7 @@ fn pending_row(pending: &Pending) -> Row {
         .filter(|_| pending.open_seats > 0)
         .map(|code| format!("{} to join with the code {code}", words::count(pending.open_seats, "player")));
     let awaited = pending.awaited.iter().map(ToString::to_string).chain(open_seats);
-    waiting_row(&words::pending_terms(pending), &words::list(awaited, "and"))
+    waiting_row(&pending.terms_in_words(), &words::list(awaited, "and"))
 }
 
 fn waiting_row(terms: &str, awaited: &str) -> Row {
@@ -79,7 +79,7 @@ pub(crate) fn challenges(listed: &Paged<Challenge>) -> Document {
     Document::new("Challenges", vec![Section::List(List::paged(listed, empty, challenge_row))])
 }
 
-fn challenge_row(Challenge { code, from, rating, terms, seats, .. }: &Challenge) -> Row {
+fn challenge_row(challenge @ Challenge { code, from, rating, .. }: &Challenge) -> Row {
     let rating = rating.map(|rating| format!(" ({})", rating.points)).unwrap_or_default();
-    Row::phrase(format!("{from}{rating}"), words::terms_for(terms, *seats)).opened_by(format!("join {code}"))
+    Row::phrase(format!("{from}{rating}"), challenge.terms_in_words()).opened_by(format!("join {code}"))
 }

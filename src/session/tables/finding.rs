@@ -110,7 +110,8 @@ impl TableFinder<'_> {
             if self.user.is_unsaved() {
                 card.check_open_to(self.user.id())?;
             }
-            return Ok(Some(format!("{} invites you to {}.", card.organiser, card.plan.title())));
+            let title = card.plan.title();
+            return Ok(Some(format!("{} invites you to {title}. Answer this to enter.", card.organiser)));
         }
         let Some(code) = JoinCode::parse(typed) else { return Ok(None) };
         let me = self.user.id();

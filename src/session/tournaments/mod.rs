@@ -172,6 +172,7 @@ impl TournamentCommands<'_> {
         let standings = tournaments.published(code).await?.standings;
         let next = match standings.card.status {
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
+            _ if in_match.is_some() => "Your match is in play.",
             _ if standings.card.is_closing() => "It is about to end, so no new matches start.",
             TournamentStatus::Open => "Stay connected. Your first match opens when it starts.",
             _ if standings.card.rounds.is_some() => "Stay connected. Your match opens when its round starts.",

@@ -81,25 +81,27 @@ pub(super) fn standings(
     } else if shown.items.is_empty() && shown.page.number > 1 {
         say!(out, "There is no page {}.", shown.page.number);
     }
-    let own_activity = you.map(|row| standings.players[row].activity);
-    out.lines(own_activity.and_then(|activity| next_step(&standings.card, activity)));
-    let is_playing = own_activity == Some(EntrantActivity::Playing);
+    out.lines(you.and_then(|row| why_no_match(standings, row)));
+    let is_playing = you.is_some_and(|you| standings.players[you].activity == EntrantActivity::Playing);
     if let Some(top) = standings.top_board.as_ref().filter(|_| !is_playing) {
         let players = words::list(top.seats.iter().map(|seat| &seat.info.name), "and");
         say!(out, "{players} are playing the top match. To watch, type: watch {}", top.id);
     }
 }
 
-/// What an entrant must do to get a match.
-fn next_step(card: &TournamentCard, activity: EntrantActivity) -> Option<String> {
+/// Why the entrant in this row is not paired, and what they can do about it.
+fn why_no_match(standings: &Standings, row: usize) -> Option<String> {
+    let card = &standings.card;
     let code = card.code;
-    match activity {
+    match standings.players[row].activity {
         _ if card.status.is_over() => None,
         EntrantActivity::Paused => Some(format!("You are paused. To go on: join {code}")),
         EntrantActivity::Withdrawn if card.rounds.is_some() => {
             Some(format!("You are withdrawn. To play the next round: join {code}"))
         }
-        _ => None,
+        _ => standings
+            .has_bye(row)
+            .then(|| "You have no opponent in this round, so you get 1 point.".to_owned()),
     }
 }
 
@@ -109,6 +111,8 @@ fn row(out: &mut Speech, standings: &Standings, standing: &Standing, is_you: boo
     let tie_break = standings.tie_break_of(standing);
     let doing = match activity {
         EntrantActivity::Ready | EntrantActivity::Done => String::new(),
+        // The standings can be a moment behind a player who has just come back.
+        EntrantActivity::Away if is_you => String::new(),
         other => format!(", {}", other.word()),
     };
     if standings.card.status == TournamentStatus::Open {

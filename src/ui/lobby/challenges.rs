@@ -45,7 +45,11 @@ impl<'a> OpenChallenge<'a> {
 
     fn of_table(table: &'a Challenge, world: &'a World) -> Option<Self> {
         let from = possible_opponent(&table.from, world)?;
-        let stakes = if world.player.id.is_guest() { Stakes::Casual } else { table.terms.stakes };
+        let stakes = match world.player.id.is_guest() {
+            true if table.keys_only => return None,
+            true => Stakes::Casual,
+            false => table.terms.stakes,
+        };
         let terms = Terms { stakes, ..table.terms };
         Some(Self { from, rating: table.rating, terms, seats: table.seats, source: Source::Table(table) })
     }

@@ -38,7 +38,7 @@ impl Waiting {
 fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
     let look = world.look;
     let address = &world.welcome.address;
-    let mut lines = vec![Line::styled(words::pending_terms(pending), look.strong)];
+    let mut lines = vec![Line::styled(pending.terms_in_words(), look.strong)];
     if !pending.awaited.is_empty() {
         let lasting = if pending.lasting { " The invitation waits until they return." } else { "" };
         lines.push(Line::styled(
@@ -54,6 +54,9 @@ fn describe(pending: &Pending, world: &World) -> Vec<Line<'static>> {
         };
         lines.extend(
             pending.keys_only.then(|| Line::styled("Only a player with an SSH key can join.", look.notable)),
+        );
+        lines.extend(
+            pending.terms.days.map(|_| Line::styled("Stay connected until the match starts.", look.notable)),
         );
         if let Some(url) = address.join_url(code) {
             lines.extend([

@@ -28,7 +28,7 @@ use super::page::{Effect, LEAVING_THE_CLOCK, PageAction};
 use super::pages;
 use super::prelude::*;
 use crate::games::typing;
-use crate::protocol::{Command, MatchId, REACTION_TIME, SeatWish, SeatingNumber};
+use crate::protocol::{Command, MatchId, REACTION_TIME, SeatWish, SeatingNumber, TableCommand};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
@@ -399,6 +399,10 @@ impl Shell {
         if self.leaves_the_clock(&command) && self.top_role() != Role::Question {
             let text = LEAVING_THE_CLOCK.to_owned();
             return self.open(Destination::Confirm { title: "Leave the table?", text, command });
+        }
+        if matches!(command, Command::Table(TableCommand::Move(_))) {
+            // It may be a warning to move soon.
+            self.toasts.drop_reply(self.now);
         }
         self.outbox.push_back(Request { sender, command, seating: self.acting_for, occasion: None });
     }

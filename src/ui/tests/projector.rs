@@ -187,6 +187,17 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
 }
 
 #[test]
+fn a_warning_to_move_goes_with_the_move() {
+    let mut rig = Rig::new(80, 24);
+    rig.show(Match::new("tictactoe", 2).event());
+    rig.screen.alert("Move within 10 seconds.".to_owned(), rig.now);
+    rig.wait(Duration::from_secs(1));
+    rig.sees("Move within 10 seconds.");
+    rig.press("5");
+    assert!(!rig.text().contains("Move within"), "{}", rig.text());
+}
+
+#[test]
 fn news_that_has_been_read_makes_way_for_a_new_table() {
     for (seconds, is_still_shown) in [(0, true), (2, false)] {
         let mut rig = Rig::new(80, 24);

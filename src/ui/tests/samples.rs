@@ -41,7 +41,7 @@ pub(in crate::ui) fn welcome() -> Welcome {
     Welcome {
         player: player("ann"),
         settings: Settings::default(),
-        is_provisional: false,
+        given_pass: None,
         first_visit: false,
         name_note: None,
         message: None,
@@ -114,6 +114,7 @@ pub(super) fn challenge(from: &str) -> Challenge {
         terms: Terms { days: Some(3), stakes: Stakes::Rated, ..Terms::standard(GameKind::Dots) },
         seats: 2,
         open_seats: 1,
+        keys_only: false,
     }
 }
 

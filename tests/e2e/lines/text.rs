@@ -300,8 +300,9 @@ async fn an_open_table_promises_a_rating_only_if_no_guest_can_join() {
     let mut ann = in_the_lobby(&server, "ann").await;
     for (option, stakes) in [("", "rated unless a guest joins"), ("--rated", "rated"), ("--casual", "casual")]
     {
-        ann.send(&format!("open dots {option}\nmatches\ncancel")).await;
+        ann.send(&format!("open dots --listed {option}\nmatches\nchallenges\ncancel")).await;
         ann.wait_for(&format!(", {stakes}: waiting for 1 player")).await;
+        ann.wait_for(&format!(", {stakes}. Type join")).await;
     }
 }
 

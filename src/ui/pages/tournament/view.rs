@@ -8,7 +8,7 @@ use super::podium::Podium;
 use super::rows::StandingsTable;
 use super::standings::StandingsPage;
 use super::wall::{Grid, Wall};
-use crate::protocol::{EntrantActivity, Standing, TournamentFormat, TournamentStatus, words};
+use crate::protocol::{Entrance, EntrantActivity, Standing, TournamentFormat, TournamentStatus, words};
 use crate::ui::boards;
 use crate::ui::prelude::*;
 use crate::ui::table::clock::to_next_second;
@@ -43,7 +43,8 @@ impl StandingsPage {
     }
 
     /// What the player, or else the organiser, should know now.
-    fn advice(&self, look: Look) -> Option<Line<'static>> {
+    fn advice(&self, world: &World) -> Option<Line<'static>> {
+        let look = world.look;
         let standings = &self.view.standings;
         let card = &standings.card;
         let tie_break_note = || standings.tie_break_note(standings.podium().flatten().chain(self.own()));
@@ -84,7 +85,11 @@ impl StandingsPage {
             _ if !card.plan.is_live() => "You are in. Your matches will wait in the lobby.".to_owned(),
             (TournamentStatus::Open, _) => {
                 let own = self.own()?;
-                let renaming = if own.is_name_fixed { "" } else { " To change your name, type /name." };
+                let renaming = match world.welcome.entrance {
+                    _ if own.is_name_fixed => "",
+                    Entrance::Browser => " To change your name, choose Search and type name.",
+                    Entrance::Ssh | Entrance::Local => " To change your name, type /name.",
+                };
                 format!("You are in as {}. Wait here for your first match.{renaming}", own.name)
             }
             (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
@@ -136,7 +141,7 @@ impl StandingsPage {
                 Span::styled(reach, look.muted) + Span::styled(address.join_line(card.code), look.key),
             );
         }
-        text.extend(self.advice(look));
+        text.extend(self.advice(world));
         if let Some(pass) = world.shown_pass().filter(|_| self.own().is_some() && !card.status.is_over()) {
             let (label, way_back) = match world.way_back().filter(|_| !is_small) {
                 Some(line) => ("To come back: ", line),
