@@ -59,7 +59,7 @@ async fn the_lobby_lists_challenges_and_the_cursor_stays_on_the_one_that_was_cho
     );
     assert_eq!(listed[1]["code"], code);
     let told = server.guest().run("challenges").await.output;
-    assert!(told.contains("ivy: Dots and Boxes 5x5, 3+2, rated. Type join"), "{told}");
+    assert!(told.contains("ivy: Dots and Boxes 5x5, 3+2, rated unless a guest joins. Type join"), "{told}");
 
     ann.wait_for("ivy wants").await;
     ann.press(&DOWN.repeat(5)).await;
