@@ -142,6 +142,14 @@ impl Attempt {
         self.moves_up_to_mistake.unwrap_or(self.round.moves().len())
     }
 
+    /// The view after those moves.
+    pub(crate) fn view_as_played(&self) -> Option<View> {
+        let played = self.round.moves().into_iter().take(self.moves_played());
+        let mut added = played.skip(self.exercise.start.moves().len());
+        let round = added.try_fold(self.exercise.start.clone(), |round, play| round.after(play).ok())?;
+        Some(round.view(Some(self.exercise.you())))
+    }
+
     pub(crate) fn is_at_first_turn(&self) -> bool {
         self.turns == 0
     }

@@ -188,6 +188,7 @@ async fn a_lesson_and_a_puzzle_read_well_in_text() {
         ("next\na2a3", "Solved. The computer took one box"),
         ("lesson feeding\n3", "computer wins with three kings."),
         ("lesson feeding\nsolution", "The solution: discard the "),
+        ("lesson blocking\n4\nboard", "Row 1: O, 2, O."),
         ("lesson making-four\n1", "the computer plays 5; you play 5; the computer plays 5; and so on."),
         ("lesson open-three\n3\n1", "You could have won at once"),
         ("puzzle 4040\nhint", "Make a threat in a cell that no disc can reach yet."),

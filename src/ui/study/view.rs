@@ -45,11 +45,14 @@ impl StatefulWidget for &mut StudyPage {
             Study::Problem(problem) => problem.attempt.moves_played(),
             Study::Board(_) => self.end.move_count(),
         };
-        // A narrow window has no status line, so its words must show half a typed move, or that the board is imagined.
-        let is_needed = self.board_input.is_typing() || shown > played;
-        let narrow_status = (is_needed && area.width < 80).then(|| status.clone());
-        let notice =
-            self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(narrow_status);
+        // A narrow window has no status line, so its words must say that the board is imagined, and show half a
+        // typed move.
+        let is_narrow = area.width < 80;
+        if let Some(headline) = comment.first_mut().filter(|_| is_narrow && shown > played) {
+            headline.content += " It could go on like this.";
+        }
+        let typing = (self.board_input.is_typing() && is_narrow).then(|| status.clone());
+        let notice = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(typing);
         // While a problem is open, the list grows with the board and gives nothing away.
         let length =
             if self.playback.is_some() && self.takes_moves() { shown } else { self.end.move_count() };
@@ -136,7 +139,7 @@ impl StudyPage {
         match &self.study {
             Study::Problem(problem) if !problem.has_ended() => String::new(),
             Study::Problem(problem) if self.view.move_count() > problem.attempt.moves_played() => {
-                format!("How it could go on: move {} of {}.", self.view.move_count(), self.end.move_count())
+                format!("How it could go on: move {} of {}", self.view.move_count(), self.end.move_count())
             }
             _ => format!("Move {} of {}", self.view.move_count(), self.end.move_count()),
         }

@@ -31,13 +31,23 @@ fn a_wrong_move_stays_on_the_board_until_the_player_asks_what_follows() {
     let lesson = Lesson::find("making-four").unwrap();
     let attempt = Attempt::new(lesson.exercise(0).unwrap());
     let wrong = attempt.answer(attempt.legal()[0], &mut Prover::new(Budget::nodes(10_000_000))).unwrap();
-    for size in [(80, 24), (40, 16)] {
+    for (size, label) in [((80, 24), "How it could go on"), ((40, 16), "It could go on like this.")] {
         let mut rig = showing(lesson, 0, wrong.clone(), size);
-        assert!(!rig.text().contains("How it could go on"), "{}", rig.text());
+        assert!(!rig.text().contains(label), "{}", rig.text());
         rig.press("p");
         rig.wait(Duration::from_secs(2));
-        rig.sees("How it could go on");
+        rig.sees(label);
     }
+}
+
+#[test]
+fn a_phone_has_the_advice_for_a_wrong_card_and_says_that_the_rest_is_imagined() {
+    let lesson = Lesson::find("feeding").unwrap();
+    let attempt = Attempt::new(lesson.exercise(0).unwrap());
+    let wrong = attempt.answer(attempt.legal()[2], &mut Prover::new(Budget::nodes(0))).unwrap();
+    let rig = showing(lesson, 0, wrong, (40, 16));
+    let words = rig.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains(&format!("like this. {}", lesson.steps[0].miss)), "{}", rig.text());
 }
 
 #[test]
