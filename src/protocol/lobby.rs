@@ -101,7 +101,8 @@ pub(crate) struct Challenge {
 
 impl Challenge {
     pub(crate) fn terms_in_words(&self) -> String {
-        words::with_seats(words::pending_terms(&self.terms, !self.keys_only), self.seats)
+        let terms = words::with_seats(words::pending_terms(&self.terms, !self.keys_only), self.seats);
+        if self.keys_only { format!("{terms}, for players with a key") } else { terms }
     }
 }
 

@@ -36,7 +36,9 @@ impl Session {
         } else if id != self.user.id() {
             self.become_guest(guest, pass).await?;
         }
-        TableFinder { user: &self.user, pace }.go_back(destination).await
+        // An entry that is taken back can have another name than the session.
+        let name = if pass.is_one_time() { String::new() } else { format!(", {}", self.user.name()) };
+        TableFinder { user: &self.user, pace }.go_back(destination, format!("Welcome back{name}.")).await
     }
 
     async fn become_guest(&mut self, guest: StoredGuest, pass: Pass) -> Result<(), Refusal> {

@@ -203,7 +203,7 @@ impl Session {
     /// A one-time pass does not count, since its guest must still be told of the pass that lasts.
     fn given_pass(&self, command: Option<&Command>) -> Option<GivenPass> {
         let own = self.user.pass()?;
-        if command.and_then(Command::pass).is_some_and(|pass| !pass.is_one_time()) {
+        if command.and_then(Command::pass).is_some_and(|pass| !pass.is_one_time() && pass != own) {
             return Some(GivenPass::InCommand);
         }
         let in_user_name = Pass::typed_in_user_name(&self.user.request.user).and_then(Pass::parse);

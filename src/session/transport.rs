@@ -56,7 +56,7 @@ impl SessionRequest {
     pub(crate) fn asks_for_text(&self) -> bool {
         let format =
             self.command.as_ref().and_then(|line| grammar::parse_ssh(&String::from_utf8_lossy(line)).0);
-        self.has_user_for_text() || (format == Some(Format::Text) && self.terminal.is_some())
+        self.has_user_for_text() || format == Some(Format::Text)
     }
 
     pub(crate) fn linked_browser(&self) -> Option<&LinkedBrowser> {

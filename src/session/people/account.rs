@@ -4,8 +4,8 @@ use super::{Visitor, blocking, browsers, names, passes};
 use crate::limits::Rate;
 use crate::lobby::{IdentityChange, Kick};
 use crate::protocol::{
-    AccountCommand, Answer, Credential, ErrorCode, Event, Name, Pass, PassInstructions, PlayerId, Refusal,
-    SanctionKind, Secret, SecretKind, Settings, clean,
+    AccountCommand, Answer, Credential, ErrorCode, Event, FaceName, Name, Pass, PassInstructions, PlayerId,
+    Refusal, SanctionKind, Secret, SecretKind, Settings, clean,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::user::key_needed;
@@ -61,7 +61,10 @@ impl Accounts<'_> {
         let mut trial = self.0.identity.settings.clone();
         let setting = trial.set(&name, &value)?;
         Self::edit_settings(self.0, move |settings| drop(settings.set(&name, &value))).await?;
-        let answer = Answer::saying(format!("{}.", setting.confirmation(&trial)));
+        let is_overruled =
+            setting.name == "face" && trial.face == FaceName::Full && self.0.request.asks_for_text();
+        let note = if is_overruled { " This connection asked for text, so it stays in text." } else { "" };
+        let answer = Answer::saying(format!("{}.{note}", setting.confirmation(&trial)));
         Ok(Handled::then(answer, (setting.name == "face").then_some(Sequel::ChangeFace)))
     }
 
@@ -125,10 +128,17 @@ impl Accounts<'_> {
             user.id_with_key("move a guest to it")?;
             let (guest, _) =
                 passes::find_guest(&user.services, user.request.address, user.id(), Some(pass)).await?;
+            let is_text_new = guest.account.settings.face == FaceName::Text
+                && user.identity.settings.face != FaceName::Text;
+            let face_note = if is_text_new {
+                " You will get plain text, as that guest did. To undo that: set face full"
+            } else {
+                ""
+            };
             let guest = guest.account.player;
             passes::merge_into_own(user, &guest).await?;
             let done = format!(
-                "The matches and progress of the guest {} are now yours. From now on, your key signs you in.",
+                "The matches and progress of the guest {} are now yours. From now on, your key signs you in.{face_note}",
                 guest.name
             );
             return Ok(Answer::saying(done).into());

@@ -207,8 +207,11 @@ impl TableFinder<'_> {
     }
 
     /// The pass has worked by now, so if the destination cannot be reached, the player stays in the lobby.
-    pub(crate) async fn go_back(&self, destination: Destination) -> Result<Handled, Refusal> {
-        let greeting = format!("Welcome back, {}.", self.user.name());
+    pub(crate) async fn go_back(
+        &self,
+        destination: Destination,
+        greeting: String,
+    ) -> Result<Handled, Refusal> {
         let arrived = match destination {
             Destination::Match(id) => async { self.go_to(self.own_match(id).await?).await }.await,
             Destination::Tournament(code) => self.enter(code).await,

@@ -15,7 +15,7 @@ const NAME_RULE: &str = "Use 2 to 15 characters, with - in place of a space.";
 /// Room for a whole `ssh` line to be pasted.
 const MOST_CHARACTERS: usize = 320;
 /// A player who has not pressed a key for this long has stopped typing.
-const TYPING_PAUSE: Duration = Duration::from_secs(4);
+const TYPING_PAUSE: Duration = Duration::from_secs(6);
 
 pub(super) struct Prompt {
     question: Question,

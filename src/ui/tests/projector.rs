@@ -128,9 +128,9 @@ fn a_name_that_is_left_in_its_field_is_taken_once_a_match_has_started() {
     rig.press("l");
     rig.seat_unasked();
     rig.show(Match::new("tictactoe", 2).event());
-    rig.wait(Duration::from_secs(3));
+    rig.wait(Duration::from_secs(5));
     rig.press("a");
-    rig.wait(Duration::from_secs(3));
+    rig.wait(Duration::from_secs(5));
     rig.sees("What is your name?");
     rig.wait(Duration::from_secs(1));
     rig.has_sent(&["name carla"]);

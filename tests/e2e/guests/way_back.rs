@@ -150,6 +150,31 @@ async fn a_guest_who_gives_their_pass_as_the_command_is_shown_no_other() {
 }
 
 #[tokio::test]
+async fn a_guest_who_resumes_with_their_own_pass_still_sees_it() {
+    let server = Server::start().await;
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok("play tictactoe --first me").await;
+    let pass = quit(carla).await;
+    let again = server.back(&pass).command(&format!("resume {pass}")).screen().await;
+    assert_eq!(printed_pass(&again).await, pass);
+}
+
+#[tokio::test]
+async fn text_without_a_terminal_is_kept_too_and_a_key_that_inherits_it_is_told() {
+    let server = Server::start().await;
+    let said = server.guest().command("play tictactoe --first me --text").pipe("5\n").await.output;
+    let pass = pass_in(&said).unwrap();
+    let again = server.back(&pass).screen().await;
+    again.wait_for("Welcome back to Parlor").await;
+    again.hang_up().await;
+
+    let mut ann = server.player("ann").command("lobby --text").text().await;
+    ann.send(&format!("link {pass}\nset face full")).await;
+    ann.wait_for("You will get plain text, as that guest did.").await;
+    ann.wait_for("so it stays in text.").await;
+}
+
+#[tokio::test]
 async fn a_guest_who_asked_for_text_hears_their_line_once_and_it_leads_to_text() {
     let server = Server::start().await;
     let code = create(&mut server.player("teacher").json().await, "dots --format arena").await;

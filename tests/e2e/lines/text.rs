@@ -302,7 +302,8 @@ async fn an_open_table_promises_a_rating_only_if_no_guest_can_join() {
     {
         ann.send(&format!("open dots --listed {option}\nmatches\nchallenges\ncancel")).await;
         ann.wait_for(&format!(", {stakes}: waiting for 1 player")).await;
-        ann.wait_for(&format!(", {stakes}. Type join")).await;
+        let limit = if option == "--rated" { ", for players with a key" } else { "" };
+        ann.wait_for(&format!(", {stakes}{limit}. Type join")).await;
     }
 }
 
