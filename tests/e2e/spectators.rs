@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Json, Relay, Server};
+use crate::support::{Json, Relay, Server, eventually};
 
 const CROWD: usize = 200;
 
@@ -18,6 +18,8 @@ async fn a_stalled_spectator_and_two_hundred_live_ones_change_nothing_for_the_pl
     let mut players = [server.player("ann").json().await, server.player("bob").json().await];
     players[0].ok("invite bob dots --size 4x4 --first me").await;
     players[1].ok("accept ann").await;
+    let who = async || server.guest().run("who").await.output;
+    eventually("both at the table", async || who().await.matches("playing").count() == 2).await;
 
     // With a window this small, the server runs out of room to write within a frame or two.
     let relay = Relay::to(server.address()).await;

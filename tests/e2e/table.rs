@@ -23,6 +23,7 @@ async fn two_at_a_table(server: &Server, game: &str) -> (Screen, Screen) {
     bob.wait_for("invites you").await;
     bob.press("y").await;
     bob.wait_for("Waiting for ann").await;
+    ann.wait_for("Your turn").await;
     (ann, bob)
 }
 
@@ -246,8 +247,8 @@ async fn a_spectator_follows_the_moves_and_is_seen() {
     let server = brisk_server().await;
     let (ann, bob) = two_at_a_table(&server, "tictactoe").await;
     let cleo = server.player("cleo").command("watch ann").screen().await;
-    ann.wait_for("cleo watching").await;
     cleo.wait_for("ann to move").await;
+    ann.wait_for("cleo watching").await;
     take_turns([&ann, &bob], &["1", "4", "2", "5", "3"]).await;
     assert!(!cleo.wait_for("with the top row").await.contains("Play again"));
 }
