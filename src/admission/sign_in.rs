@@ -147,7 +147,7 @@ impl Door<'_> {
             note = Some(format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
         }
         let mut settings = Settings::default();
-        // The line that brings them back has only their pass.
+        // The line that brings them back does not ask for text, so their settings must.
         if request.asks_for_text() {
             settings.face = FaceName::Text;
         }

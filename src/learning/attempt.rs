@@ -142,7 +142,7 @@ impl Attempt {
         self.moves_up_to_mistake.unwrap_or(self.round.moves().len())
     }
 
-    /// The view after those moves.
+    /// The view after the moves that were really played.
     pub(crate) fn view_as_played(&self) -> Option<View> {
         let played = self.round.moves().into_iter().take(self.moves_played());
         let mut added = played.skip(self.exercise.start.moves().len());
@@ -236,7 +236,7 @@ impl Attempt {
         }
         let is_solved = match (self.exercise.turns, self.exercise.target()) {
             _ if self.round.status().is_over() => true,
-            (None, _) if !has_ended_turn && self.own_moves() < MOST_MOVES_TO_END_A_TURN => false,
+            (None, _) if !has_ended_turn && self.own_move_count() < MOST_MOVES_TO_END_A_TURN => false,
             (None, _) if can_win_at_once(&self.round) => false,
             (None, Some(target)) => self.turns >= MOST_TURNS || is_plain(&self.round, target, prover)?,
             (turns, _) => self.turns >= turns.unwrap_or(1),
@@ -249,7 +249,7 @@ impl Attempt {
     }
 
     /// How many moves the player has made.
-    fn own_moves(&self) -> usize {
+    fn own_move_count(&self) -> usize {
         let added = self.view().history().into_iter().skip(self.exercise.start.moves().len());
         added.filter(|(seat, _)| *seat == self.exercise.you()).count()
     }

@@ -203,6 +203,11 @@ impl PendingMatch {
         self.host.player.id
     }
 
+    /// Its host has asked for a rated match, which a guest cannot play.
+    fn is_keys_only(&self) -> bool {
+        self.proposal.rated == Some(true)
+    }
+
     pub(super) fn is_full(&self) -> bool {
         !self.seats.iter().any(PendingSeat::is_unfilled)
     }
@@ -248,7 +253,7 @@ impl PendingMatch {
         if roster.blocked_by(self.host_id()).contains(&joiner) {
             return Err(ErrorCode::Unavailable.because("You cannot join that table."));
         }
-        if self.proposal.rated == Some(true) && joiner.is_guest() {
+        if self.is_keys_only() && joiner.is_guest() {
             let host = &self.host.player.name;
             let why = format!(
                 "That table is for a rated match, so you need an SSH key. Or ask {host} for a casual one."
@@ -307,7 +312,7 @@ impl PendingMatch {
             terms,
             seats: self.seats.len(),
             open_seats: self.open_seats(),
-            keys_only: self.proposal.rated == Some(true),
+            keys_only: self.is_keys_only(),
         })
     }
 
@@ -319,7 +324,7 @@ impl PendingMatch {
             open_seats: self.open_seats(),
             code: self.code,
             listed: self.proposal.listed,
-            keys_only: self.proposal.rated == Some(true),
+            keys_only: self.is_keys_only(),
             lasting: self.lasting,
             expires: self.expires,
         }

@@ -75,6 +75,9 @@ pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 /// For a player whose match in a live tournament has ended.
 pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 
+/// For a player who has the bye in a round of a Swiss.
+pub(crate) const BYE: &str = "You have no opponent in this round, so you get 1 point.";
+
 /// What a claim does.
 pub(crate) fn claim_effect(state: &TableState) -> &'static str {
     if state.would_claim_win() { "claim the win" } else { "play on without them" }

@@ -52,7 +52,7 @@ impl SessionRequest {
         self.user.eq_ignore_ascii_case("text")
     }
 
-    /// By that user name, or by `--text`.
+    /// Whether the client asked for plain text, as the user `text` or with `--text`.
     pub(crate) fn asks_for_text(&self) -> bool {
         let format =
             self.command.as_ref().and_then(|line| grammar::parse_ssh(&String::from_utf8_lossy(line)).0);

@@ -99,9 +99,7 @@ fn why_no_match(standings: &Standings, row: usize) -> Option<String> {
         EntrantActivity::Withdrawn if card.rounds.is_some() => {
             Some(format!("You are withdrawn. To play the next round: join {code}"))
         }
-        _ => standings
-            .has_bye(row)
-            .then(|| "You have no opponent in this round, so you get 1 point.".to_owned()),
+        _ => standings.has_bye(row).then(|| words::BYE.to_owned()),
     }
 }
 

@@ -401,7 +401,7 @@ impl Shell {
             return self.open(Destination::Confirm { title: "Leave the table?", text, command });
         }
         if matches!(command, Command::Table(TableCommand::Move(_))) {
-            // It may be a warning to move soon.
+            // The toast may be a warning to move soon, which this move makes stale.
             self.toasts.drop_reply(self.now);
         }
         self.outbox.push_back(Request { sender, command, seating: self.acting_for, occasion: None });

@@ -96,7 +96,7 @@ impl StandingsPage {
                 "Waiting for your opponent.".to_owned()
             }
             (TournamentStatus::Running, _) if standings.has_bye(self.view.you?) => {
-                "You have no opponent in this round, so you get 1 point. Wait for the next.".to_owned()
+                format!("{} Wait for the next.", words::BYE)
             }
             (TournamentStatus::Running, _) if card.rounds.is_some() => {
                 "The next round starts when every match of this one is over.".to_owned()
