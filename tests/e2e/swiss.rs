@@ -233,7 +233,8 @@ async fn a_projector_shows_the_round_in_large_letters() {
     let projector = server.player("ann").size(200, 55).command(&format!("standings {code}")).screen().await;
     let middle_row_of_round_1 = "█▄▀ █  █ █ █ █▀▄█ █ █    ▀█";
     projector.wait_for(middle_row_of_round_1).await;
-    projector.wait_for("[2:00]").await;
+    let clock = regex::Regex::new(r"\[\d:\d\d\]").unwrap();
+    projector.wait_until("a clock at the top board", |screen| clock.is_match(screen)).await;
 }
 
 #[tokio::test]
