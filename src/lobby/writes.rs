@@ -32,7 +32,7 @@ pub(super) fn start(store: Store) -> mpsc::Sender<DeferredWrite> {
                     let _ = reply.send(Ok(saved.map_or_else(|_| Answer::saying(unsaved), |()| answer)));
                 }
                 DeferredWrite::Remove(id) => drop(store.remove_invitation(id).await),
-                DeferredWrite::Post(account, letter) => drop(store.post(account, letter).await),
+                DeferredWrite::Post(account, letter) => drop(store.post(vec![(account, letter)]).await),
                 DeferredWrite::Confirm(reply) => drop(reply.send(Ok(()))),
             }
         }

@@ -231,6 +231,18 @@ impl Standings {
         };
         self.card.why_ended_early().map_or(news.clone(), |why| format!("{news} {why}"))
     }
+
+    /// How it ended, for an entrant with this rank who was away. It is stored, so it names no player.
+    pub(crate) fn news_for_absent(&self, rank: usize) -> String {
+        let TournamentCard { code, plan, status, entrants, .. } = &self.card;
+        let title = plan.title();
+        if *status == TournamentStatus::Cancelled {
+            return format!("{title} was cancelled while you were away.");
+        }
+        format!(
+            "{title} ended while you were away. You are in place {rank} of {entrants}. See: /standings {code}"
+        )
+    }
 }
 
 /// What parts two players who have the same points, in the order in which they are tried.

@@ -102,7 +102,7 @@ impl Session {
             // A failure only makes the link expire sooner.
             let _ = self.user.services.store.mark_browser_seen(&browser.name).await;
         }
-        let way_back = self.way_back();
+        let way_back = self.way_back(&exit);
         let reminders = self.reminders(&exit).await;
         EndedSession { face: self.face, exit, reminders, way_back }
     }
@@ -117,11 +117,16 @@ impl Session {
     }
 
     /// What a guest is told as they leave. A line face's output may be piped somewhere, so it is told only if it
-    /// has been welcomed and there is something to come back to.
-    fn way_back(&self) -> Option<WayBack> {
+    /// has been welcomed and there is something to come back to. Nor is an empty pass shown after a refusal, where it
+    /// could be taken for the correction of a mistyped one.
+    fn way_back(&self, exit: &Exit) -> Option<WayBack> {
         let pass = self.user.pass_to_show()?;
         let is_stored = !self.user.is_unsaved();
-        let is_told = self.face.is_full_screen() || (is_stored && self.face.has_welcomed());
+        let is_told = if self.face.is_full_screen() {
+            is_stored || !matches!(exit, Exit::Refused(_))
+        } else {
+            is_stored && self.face.has_welcomed()
+        };
         is_told.then(|| WayBack::new(pass, &self.user.identity, &self.user.server_address(), is_stored))
     }
 }

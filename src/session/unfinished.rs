@@ -50,8 +50,13 @@ impl Session {
             }
         }
         if !matches.is_empty() {
+            let turn = match matches.iter().filter(|own| own.your_move).count() {
+                0 => String::new(),
+                _ if matches.len() == 1 => ", and it is your move".to_owned(),
+                due => format!(", and it is your move in {due}"),
+            };
             let matches = words::count(matches.len(), "unfinished match");
-            let news = format!("You have {matches}. Type resume, or matches for the list.");
+            let news = format!("You have {matches}{turn}. Type resume, or matches for the list.");
             self.face.show(&NoticeKind::Info.saying(news));
         }
         Ok(false)
@@ -67,6 +72,8 @@ impl Session {
             lobby.tournaments_of(me).find(|card| card.plan.is_live()).map(|card| card.code)
         });
         let Some(code) = live.await? else { return Ok(()) };
+        // Until its next step, the tournament would show them as away.
+        self.user.services.tournaments.refresh(me).await;
         // If it cannot be read just now, the lobby still lists it.
         if let Ok(view) = TournamentCommands(&self.user).standings(code, Default::default()).await {
             self.face.show(&Event::Answer(Answer::Standings(view)));

@@ -65,19 +65,20 @@ impl Store {
         .await
     }
 
-    /// A letter to a deleted account is dropped.
-    pub(crate) async fn post(&self, to: PlayerId, letter: Letter) -> Result<()> {
-        let letter = serde_json::to_string(&letter)?;
+    /// Stores each letter for its player. A letter to a deleted account is dropped.
+    pub(crate) async fn post(&self, letters: Vec<(PlayerId, Letter)>) -> Result<()> {
         self.write(move |tx| {
-            tx.run(
-                "INSERT INTO mail (account, letter) SELECT id, ?2 FROM accounts WHERE id = ?1",
-                params![to, letter],
-            )?;
-            tx.run(
-                "DELETE FROM mail WHERE id IN
-                     (SELECT id FROM mail WHERE account = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)",
-                params![to, LETTERS_PER_PLAYER],
-            )?;
+            for (to, letter) in letters {
+                tx.run(
+                    "INSERT INTO mail (account, letter) SELECT id, ?2 FROM accounts WHERE id = ?1",
+                    params![to, serde_json::to_string(&letter)?],
+                )?;
+                tx.run(
+                    "DELETE FROM mail WHERE id IN
+                         (SELECT id FROM mail WHERE account = ?1 ORDER BY id DESC LIMIT -1 OFFSET ?2)",
+                    params![to, LETTERS_PER_PLAYER],
+                )?;
+            }
             Ok(())
         })
         .await

@@ -10,9 +10,9 @@ use super::tally::Tally;
 use super::task::Task;
 use crate::lobby::Availability;
 use crate::protocol::{
-    Event, Notice, NoticeKind, PlayerId, Standings, TableState, TournamentCard, TournamentStatus,
+    Event, Notice, NoticeKind, PlayerId, Refusal, Standings, TableState, TournamentCard, TournamentStatus,
 };
-use crate::store::{Entry, StoredTournament};
+use crate::store::{Entry, Letter, StoredTournament};
 
 /// For a tournament that has no task.
 pub(super) fn of_stored(stored: &StoredTournament, tally: &Tally) -> Published {
@@ -36,8 +36,10 @@ fn published(
 
 impl Task {
     pub(super) async fn publish(&mut self) {
+        // Once a tournament of days has started, nobody needs to be here, and it no longer keeps looking.
+        let follows_presence = self.stored.plan.is_live() || self.status() == TournamentStatus::Open;
         let seen = |index: usize| Seen {
-            is_away: self.presences[index].availability == Availability::Away,
+            is_away: follows_presence && self.presences[index].availability == Availability::Away,
             is_waiting: self.tally.scores[index]
                 .in_match
                 .is_some_and(|id| self.roll_call.waiting.contains(&id)),
@@ -97,6 +99,21 @@ impl Task {
         self.publish().await;
         let event = Event::Tournament(Arc::clone(&self.published.borrow().standings));
         self.lobby.tell_players(self.members(), event).await;
+    }
+
+    /// Leaves word of how it ended for the entrants who are not connected, and so will miss the announcement.
+    pub(super) async fn write_to_absent(&self) -> Result<(), Refusal> {
+        let standings = Arc::clone(&self.published.borrow().standings);
+        let places: Vec<_> =
+            standings.players.iter().filter_map(|row| Some((row.player?, row.rank))).collect();
+        let absent = self.lobby.read(move |lobby| {
+            Vec::from_iter(places.into_iter().filter(|(player, _)| lobby.name_of(*player).is_none()))
+        });
+        let letter = |(player, rank)| {
+            let text = standings.news_for_absent(rank);
+            (player, Letter::Notice(Notice { kind: NoticeKind::Info, text, match_id: None, paused: None }))
+        };
+        Ok(self.store.post(absent.await?.into_iter().map(letter).collect()).await?)
     }
 
     pub(super) async fn tell(&self, entrants: &[usize], news: String) {

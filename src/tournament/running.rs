@@ -243,6 +243,9 @@ impl Task {
             change.entrants = results.map(with_result).enumerate().collect();
         }
         self.commit(change).await?;
+        self.publish().await;
+        // If this fails, they still find the tournament in their list.
+        let _ = self.write_to_absent().await;
         self.announce().await;
         for id in unfinished {
             if let Ok(Some(table)) = self.lobby.wake(id).await {

@@ -220,11 +220,11 @@ async fn a_reader_of_text_goes_back_only_to_a_match_with_a_clock_and_a_script_to
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     let by_ear = server.player("ann").user("text");
     seat(&mut ann, &mut bob, "dots").await;
-    by_ear.screen().await.wait_for("You have 1 unfinished match.").await;
+    by_ear.screen().await.wait_for("You have 1 unfinished match, and it is your move.").await;
 
     seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;
     drop(ann);
-    by_ear.text().await.wait_for("You have 2 unfinished matches.").await;
+    by_ear.text().await.wait_for("You have 2 unfinished matches, and it is your move in 2.").await;
     let reader = by_ear.screen().await;
     reader.wait_for("going back to your match").await;
     reader.command("5").await;

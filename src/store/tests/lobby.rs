@@ -48,9 +48,9 @@ async fn the_newest_letters_are_handed_out_once() {
         })
     };
     for number in 0..=mail::LETTERS_PER_PLAYER {
-        store.post(ann, letter(number)).await.unwrap();
+        store.post(vec![(ann, letter(number))]).await.unwrap();
     }
-    store.post(PlayerId(99), letter(0)).await.unwrap();
+    store.post(vec![(PlayerId(99), letter(0))]).await.unwrap();
     assert_eq!(
         store.take_mail(ann).await.unwrap(),
         (1..=mail::LETTERS_PER_PLAYER).map(letter).collect::<Vec<_>>()

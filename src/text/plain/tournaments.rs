@@ -105,12 +105,10 @@ fn why_no_match(standings: &Standings, row: usize) -> Option<String> {
 
 fn row(out: &mut Speech, standings: &Standings, standing: &Standing, is_you: bool) {
     let Standing { rank, name, points, record, activity, .. } = standing;
-    let name = format!("{name}{}", if is_you { " (you)" } else { standing.bot_mark() });
+    let name = format!("{name}{}{}", standing.bot_mark(), if is_you { " (you)" } else { "" });
     let tie_break = standings.tie_break_of(standing);
     let doing = match activity {
         EntrantActivity::Ready | EntrantActivity::Done => String::new(),
-        // The standings can be a moment behind a player who has just come back.
-        EntrantActivity::Away if is_you => String::new(),
         other => format!(", {}", other.word()),
     };
     if standings.card.status == TournamentStatus::Open {

@@ -6,7 +6,7 @@ use super::{UNKNOWN_PASS, named_guest, pass_in, quit, string, wait_until_away, w
 use crate::support::keys::{CTRL_C, CTRL_P, DOWN, ENTER};
 use crate::support::play::column;
 use crate::support::{Screen, Server, Setup, eventually};
-use crate::tournaments::{create, standings, standings_when};
+use crate::tournaments::{create, row, standings, standings_when};
 
 const OPEN_FULL_SCREEN: &str = "\x1b[?1049h";
 const CLOSE_FULL_SCREEN: &str = "\x1b[?1049l";
@@ -273,4 +273,42 @@ async fn an_arenas_line_asks_a_person_if_a_guest_is_away_and_lets_a_newcomer_in(
     let mut names = column(&all["players"], "name");
     names.as_array_mut().unwrap().sort_by_key(ToString::to_string);
     assert_eq!(names, json!(["carla", "dora", "emil", "fritz", "robo"]));
+}
+
+#[tokio::test]
+async fn a_mistyped_pass_is_not_answered_with_another() {
+    let server = Server::start().await;
+    let screen = server.guest().command(&format!("resume {UNKNOWN_PASS}")).screen().await;
+    let output = screen.wait_until_restored().await.output;
+    assert!(output.contains("It may be mistyped") && !output.contains("back-"), "{output:?}");
+}
+
+#[tokio::test]
+async fn a_guest_who_comes_back_after_the_end_of_a_tournament_is_told_their_place() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss --rounds 1 --days 1").await;
+    let mut carla = named_guest(&server, "carla").await;
+    carla.ok(&format!("join {code}")).await;
+    for name in ["ann", "bob", "cleo", "dev"] {
+        server.player(name).pipe(format!("join {code}\n")).await;
+    }
+    let pass = quit(carla).await;
+    wait_until_away(&server, "carla").await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    let started = standings_when(&server, &code, "the round", |it| it["round"] == 1).await;
+    assert!(!started.to_string().contains("away"), "{started}");
+    // Whoever has the bye has no match to decide.
+    for decision in ["carla win", "ann draw", "bob draw", "cleo draw", "dev draw"] {
+        teacher.ask(&format!("tournament decide {code} {decision}")).await;
+    }
+    teacher.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
+
+    let place = row(&standings(&server, &code).await, "carla")["rank"].to_string();
+    let mut carla = server.back(&pass).text().await;
+    carla
+        .wait_for(&format!(
+            "ended while you were away. You are in place {place} of 5. See: /standings {code}"
+        ))
+        .await;
 }
