@@ -25,6 +25,13 @@ pub(crate) struct MatchSummary {
     pub(crate) own_seat: Option<Seat>,
 }
 
+impl MatchSummary {
+    /// It has a winner, but ended too soon to count. In a tournament, such a win can still score.
+    pub(crate) fn is_uncounted_win(&self) -> bool {
+        self.outcome.winner.is_some() && !self.outcome.counted && self.terms.tournament.is_none()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct Record {
     pub(crate) wins: u32,

@@ -125,6 +125,11 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         false
     }
 
+    /// Clocks are running there, which a toast must not cover.
+    fn has_clocks_in_second_row(&self, _world: &World) -> bool {
+        false
+    }
+
     /// The game whose rules `?` shows beside the keys.
     fn game(&self) -> Option<GameKind> {
         None

@@ -78,8 +78,7 @@ pub(super) fn summary(summary: &MatchSummary) -> String {
     let notes = [
         (summary.terms.to > 1).then(|| format!(" Rounds won: {score}.")),
         own_change.map(|change| format!(" Rating {} to {}.", change.before.points, change.after.points)),
-        (summary.outcome.winner.is_some() && !summary.outcome.counted)
-            .then(|| " It does not count.".to_owned()),
+        summary.is_uncounted_win().then(|| " It does not count.".to_owned()),
         summary.hinted.then(|| " With hints.".to_owned()),
     ];
     format!(

@@ -94,10 +94,11 @@ impl StatefulWidget for &mut History {
         Text::from_iter(details(chosen, look).map(|line| ellipsize(line, below.width, look)))
             .render(below, buf);
         let roomy = inner.width >= frame::ROOMY;
+        let verdict = items.iter().map(|result| summary::verdict(result, look).columns()).max().unwrap_or(0);
         let widths = if roomy {
-            [Length(10), Min(0), Length(19), Length(14)]
+            [Length(verdict.max(10)), Min(0), Length(19), Length(14)]
         } else {
-            [Length(5), Min(0), Length(15), Length(0)]
+            [Length(verdict), Min(0), Length(15), Length(0)]
         };
         let times: Vec<_> = items.iter().map(|result| ui.time_since(result.ended)).collect();
         let row = |index: usize| cells(&items[index], &times[index], roomy, look);

@@ -26,6 +26,8 @@ pub(super) struct Prompt {
     last_input: Option<Instant>,
     /// A match has started under the dialog.
     covers_match: bool,
+    /// The answer was sent without the player pressing Enter.
+    is_unattended: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +96,16 @@ impl Prompt {
         let start =
             if let Question::Report(Some(name)) = &question { format!("{name} ") } else { String::new() };
         let field = Field::holding(MOST_CHARACTERS, &start);
-        Self { question, title, text, field, fault: String::new(), last_input: None, covers_match: false }
+        Self {
+            question,
+            title,
+            text,
+            field,
+            fault: String::new(),
+            last_input: None,
+            covers_match: false,
+            is_unattended: false,
+        }
     }
 
     fn keymap(&self) -> Keymap<Action> {
@@ -150,6 +161,12 @@ impl Prompt {
             Question::NameToDelete => AccountCommand::Delete(Some(typed)).into(),
         })
     }
+}
+
+/// Closes the dialog although its name was refused, because a match is waiting under it.
+fn give_up(refusal: &Refusal, cx: &mut Context) {
+    cx.close();
+    cx.toast(format!("{} {HOW_TO_RENAME}", refusal.message));
 }
 
 fn seats_the_player(event: &Event) -> bool {
@@ -209,7 +226,13 @@ impl Page for Prompt {
     }
 
     fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        forms::close_unless_refused(reply, &mut self.fault, cx)
+        match reply {
+            Err(refusal) if self.is_unattended => {
+                give_up(refusal, cx);
+                true
+            }
+            _ => forms::close_unless_refused(reply, &mut self.fault, cx),
+        }
     }
 
     /// A question that nobody is answering must not cover a match whose clock runs.
@@ -223,16 +246,17 @@ impl Page for Prompt {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        Some(self.last_input? + TYPING_PAUSE).filter(|_| self.is_optional() && self.covers_match)
+        Some(self.last_input? + TYPING_PAUSE)
+            .filter(|_| self.is_optional() && self.covers_match && !self.is_unattended)
     }
 
     /// Takes the answer of a player who has typed it, and has not thought of pressing Enter.
     fn tick(&mut self, cx: &mut Context) {
-        cx.close();
+        self.is_unattended = true;
         match self.command() {
             Ok(command) => cx.send(command),
-            Err(_) if self.is_empty() => {}
-            Err(fault) => cx.toast(format!("{} {HOW_TO_RENAME}", fault.message)),
+            Err(_) if self.is_empty() => cx.close(),
+            Err(refusal) => give_up(&refusal, cx),
         }
     }
 

@@ -12,6 +12,7 @@ pub(in crate::ui) fn opponents(summary: &MatchSummary) -> String {
 pub(in crate::ui) fn verdict(summary: &MatchSummary, look: Look) -> Span<'static> {
     let (word, style) = match (summary.outcome.result(), summary.own_seat) {
         (None, _) => ("no result", look.faint),
+        _ if summary.is_uncounted_win() => ("not counted", look.faint),
         (Some(Decision::Draw), _) => ("drawn", look.muted),
         (Some(Decision::Win(winner)), Some(own)) if winner == own => ("won", look.good),
         (Some(_), Some(_)) => ("lost", look.bad),

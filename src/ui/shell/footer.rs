@@ -21,6 +21,21 @@ fn as_arrows(cap: &'static str) -> &'static str {
     }
 }
 
+/// Where the cap names two arrow keys, a click on either name presses that key.
+fn button(key: &KeyHelp, look: Look) -> Button<'static> {
+    let pair = |first: &str, first_key: Key, second_key: Key| {
+        Button::plain(key.cap, key.label, Some(second_key.into()), look)
+            .with_first_part(first.columns(), first_key)
+    };
+    match key.cap {
+        "←→" => pair("←", Key::Left, Key::Right),
+        "↑↓" => pair("↑", Key::Up, Key::Down),
+        "Left Right" => pair("Left", Key::Left, Key::Right),
+        "Up Down" => pair("Up", Key::Up, Key::Down),
+        _ => Button::plain(key.cap, key.label, key.keys.clicked().map(Control::Key), look),
+    }
+}
+
 impl Footer {
     fn width(&self, spacing: u16) -> u16 {
         let each = |key: &KeyHelp| key.cap.columns() + u16::from(!key.label.is_empty()) + key.label.columns();
@@ -64,9 +79,7 @@ impl StatefulWidget for Footer {
             self.keys.insert(quit, *KeyHelp::new('?'.into(), "?", label).essential());
         }
         self.shorten_to(area.width);
-        let button =
-            |key: &KeyHelp| Button::plain(key.cap, key.label, key.keys.clicked().map(Control::Key), look);
-        Buttons::new(self.keys.iter().map(button))
+        Buttons::new(self.keys.iter().map(|key| button(key, look)))
             .spacing(if self.width(3) <= area.width { 3 } else { 2 })
             .flex(if area.width > 100 { Flex::Center } else { Flex::Start })
             .render(area, buf, ui);

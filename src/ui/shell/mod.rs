@@ -20,7 +20,7 @@ use self::introduction::Introduction;
 use self::invitation_bar::InvitationBar;
 use self::palette::{Entered, Palette};
 use self::surprise::{Meanings, Surprise, has_consequences};
-use self::toasts::{Toasts, Tone};
+use self::toasts::{ShownToast, Toasts, Tone};
 use super::damage::Damage;
 use super::lobby::Lobby;
 use super::look::Abilities;
@@ -510,7 +510,9 @@ impl StatefulWidget for &mut Shell {
             ui.cover_parts();
             bar.render(bar_area, buf, ui);
         }
-        self.toasts.render(under_bar, buf, ui);
+        let spares_second_row =
+            !self.is_typing() && self.top_is(|top| top.has_clocks_in_second_row(&self.world));
+        ShownToast { toasts: &self.toasts, spares_second_row }.render(under_bar, buf, ui);
 
         if self.palette.is_open() {
             ui.cover_parts();

@@ -145,7 +145,9 @@ impl Shell {
             self.announced = notice.match_id;
             self.toasts.announce(format!("{} Ctrl-G goes there.", notice.text), tone, self.now);
         } else if let Some(code) = notice.paused {
-            self.toasts.announce(format!("{} To go on: /join {code}", notice.text), tone, self.now);
+            // The tournament's page names a key for that, and not the reason.
+            let way = if already_shown { String::new() } else { format!(" To go on: /join {code}") };
+            self.toasts.announce(format!("{}{way}", notice.text), tone, self.now);
         } else if !already_shown {
             self.toasts.announce(notice.text.clone(), tone, self.now);
         }

@@ -1,4 +1,4 @@
-//! Sentences on the top rows that come and go. They take no key from the page.
+//! Sentences that come and go over the edge of the page. They take no key from the page.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -93,21 +93,29 @@ impl Toasts {
     }
 }
 
-impl StatefulWidget for &Toasts {
+/// The toast whose turn it is.
+pub(super) struct ShownToast<'a> {
+    pub(super) toasts: &'a Toasts,
+    /// The page's second row must stay in view, so a toast of several rows goes to the bottom.
+    pub(super) spares_second_row: bool,
+}
+
+impl StatefulWidget for ShownToast<'_> {
     type State = Ui;
 
     fn render(self, area: Rect, buf: &mut Buffer, ui: &mut Ui) {
-        let Some(toast) = self.queue.front() else { return };
+        let Some(toast) = self.toasts.queue.front() else { return };
         let hue = match toast.tone {
             Tone::Plain => ui.look.o,
             Tone::Loud => ui.look.gold,
             Tone::Bad => ui.look.x,
         };
         let text = wrapped(&*toast.text).centered();
-        let [top] =
-            Layout::vertical([wrapped_rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS)]).areas(area);
+        let rows = wrapped_rows(&text, area.width.saturating_sub(2)).min(MOST_ROWS);
+        let edge = if self.spares_second_row && rows > 1 { Flex::End } else { Flex::Start };
+        let [place] = Layout::vertical([rows]).flex(edge).areas(area);
         ui.cover_parts();
-        Clear.render(top, buf);
-        text.block(Block::new().padding(Padding::horizontal(1))).style(hue.solid).render(top, buf);
+        Clear.render(place, buf);
+        text.block(Block::new().padding(Padding::horizontal(1))).style(hue.solid).render(place, buf);
     }
 }

@@ -14,6 +14,11 @@ const STAGE: Size = Size::new(52, 19);
 const TALLEST_SIDE: u16 = 34;
 const STATUS_ROWS: u16 = 2;
 
+/// Whether a window of this width has [`Panels::Folded`].
+pub(super) fn folds_panels(width: u16) -> bool {
+    width < WIDE
+}
+
 /// Whether the end of a match gets a panel with its choices, and not just two rows.
 pub(super) fn has_room_for_choices(window: Size) -> bool {
     window.width >= WIDE || window.height >= TALL
@@ -55,10 +60,10 @@ pub(in crate::ui) enum Emphasis {
 
 impl TableLayout {
     pub(in crate::ui) fn new(area: Rect, board: &dyn Board, emphasis: Emphasis) -> Self {
-        if area.width >= WIDE {
-            Self::wide(area, board, emphasis)
-        } else {
+        if folds_panels(area.width) {
             Self::narrow(area, board, emphasis)
+        } else {
+            Self::wide(area, board, emphasis)
         }
     }
 

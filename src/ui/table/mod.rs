@@ -344,6 +344,11 @@ impl Page for TablePage {
         Role::Table(self.state.id)
     }
 
+    fn has_clocks_in_second_row(&self, world: &World) -> bool {
+        let has_clocks = self.state.terms.clock.is_some() && self.state.outcome.is_none();
+        has_clocks && self.dialog.is_none() && layout::folds_panels(world.window.width)
+    }
+
     fn takes_every_key(&self) -> bool {
         self.chat.focused || self.dialog.is_some()
     }

@@ -375,3 +375,15 @@ fn a_command_typed_over_a_pages_dialog_takes_its_place() {
         assert!(!rig.text().contains(dialog), "{}", rig.text());
     }
 }
+
+#[test]
+fn long_news_leaves_the_clocks_of_a_small_table_in_view() {
+    let mut rig = Rig::new(40, 16);
+    rig.show(timed("tictactoe").event());
+    let seats = rig.text().lines().nth(1).unwrap().to_owned();
+    rig.show(
+        NoticeKind::Info.saying("Class cup: round 2 of 3 starts soon. You are in place 4, with 1 point."),
+    );
+    rig.sees("Class cup");
+    assert!(seats.contains("ann") && rig.text().contains(&seats), "{}", rig.text());
+}

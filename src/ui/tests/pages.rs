@@ -163,3 +163,26 @@ fn the_tournament_dialog_can_keep_guests_out() {
     assert_eq!(plan.rated, Some(true));
     assert!(plan.summary().ends_with("rated, no guests"), "{}", plan.summary());
 }
+
+#[test]
+fn each_arrow_in_the_footer_presses_its_own_key() {
+    let mut rig = Rig::new(80, 24);
+    rig.press("l");
+    rig.sent.clear();
+    for arrow in ["→ game", "←→"] {
+        rig.click_on(arrow);
+    }
+    rig.has_sent(&["top dots --people", "top tictactoe --people"]);
+}
+
+#[test]
+fn the_history_says_which_matches_do_not_count() {
+    let mut result = samples::summary("bob", Some(1));
+    result.outcome.counted = false;
+    for (columns, rows) in [(80, 24), (40, 16)] {
+        let matches = Paging::default().of(std::iter::once(result.clone()));
+        let mut rig = Rig::new(columns, rows);
+        rig.show(Event::Answer(Answer::History { name: samples::name("ann"), matches }));
+        rig.sees("not counted bob");
+    }
+}

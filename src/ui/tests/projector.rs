@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
 use crate::protocol::{
-    Agenda, Answer, Entrance, EntrantActivity, Event, MatchId, Name, NoticeKind, Points, Query, Rounds,
-    Standing, Standings, StandingsMatch, TournamentCode, TournamentFormat, TournamentStatus, Welcome,
+    Agenda, Answer, Enrolment, Entrance, EntrantActivity, ErrorCode, Event, MatchId, Name, NoticeKind,
+    Points, Query, Rounds, Standing, Standings, StandingsMatch, TournamentCode, TournamentFormat,
+    TournamentStatus, Welcome,
 };
 use crate::ui::table::tests::rig::Match;
 
@@ -118,10 +119,49 @@ fn the_players_own_row_is_marked_however_long_their_name() {
 }
 
 #[test]
-fn a_name_that_is_left_in_its_field_is_taken_once_a_match_has_started() {
+fn a_bots_own_row_has_both_marks() {
+    let code = TournamentCode::parse(samples::ARENA);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let own = &mut Arc::make_mut(&mut view.standings).players[view.you.unwrap()];
+    own.is_bot = true;
+    own.on_streak = false;
+    let mut rig = Rig::new(80, 24);
+    rig.show(Event::Answer(Answer::Standings(view)));
+    rig.sees("(bot) (you)");
+}
+
+fn nameless_browser() -> Rig {
     let welcome =
         Welcome { player: samples::player("guest-4"), entrance: Entrance::Browser, ..samples::welcome() };
-    let mut rig = Rig::welcomed(welcome, "xterm-256color", 80, 24);
+    Rig::welcomed(welcome, "xterm-256color", 80, 24)
+}
+
+#[test]
+fn a_name_that_is_left_in_its_field_and_refused_gives_way_to_the_match_with_advice() {
+    let code = TournamentCode::parse(samples::ARENA);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let standings = Arc::make_mut(&mut view.standings);
+    standings.card.status = TournamentStatus::Open;
+    standings.players[view.you.unwrap()].name = Name::guest(4);
+    let enrolment = Enrolment { view, text: String::new(), line: String::new(), url: None, pass: None };
+    let mut rig = nameless_browser();
+    rig.show(Event::Answer(Answer::Enrolment(Box::new(enrolment))));
+    rig.press("carla");
+    rig.seat_unasked();
+    rig.show(Match::new("tictactoe", 2).event());
+    rig.refusal = Some(ErrorCode::NameTaken.because("That name is taken."));
+    rig.wait(Duration::from_secs(6));
+    rig.sees("That name is taken. To change your name");
+    assert!(!rig.text().contains("What is your name?"), "{}", rig.text());
+}
+
+#[test]
+fn a_name_that_is_left_in_its_field_is_taken_once_a_match_has_started() {
+    let mut rig = nameless_browser();
     rig.press("/quick dots\r");
     rig.press("car");
     rig.wait(Duration::from_secs(60));

@@ -5,11 +5,13 @@ use crate::ui::prelude::*;
 pub(crate) struct Button<'a> {
     line: Line<'a>,
     control: Option<Control>,
+    /// So many columns at its start have a control of their own.
+    first_part: Option<(u16, Control)>,
 }
 
 impl<'a> Button<'a> {
     pub(crate) fn new(line: Line<'a>, control: Option<Control>) -> Self {
-        Self { line, control }
+        Self { line, control, first_part: None }
     }
 
     /// `[Y] Accept`
@@ -25,6 +27,11 @@ impl<'a> Button<'a> {
             line.extend([Span::raw(" "), Span::styled(label, look.muted)]);
         }
         Self::new(line, control)
+    }
+
+    /// For a cap that names two keys: a click on the first `columns` presses the first.
+    pub(crate) fn with_first_part(self, columns: u16, control: impl Into<Control>) -> Self {
+        Self { first_part: Some((columns, control.into())), ..self }
     }
 
     /// With a space at each end.
@@ -46,6 +53,9 @@ impl StatefulWidget for Button<'_> {
         measured(self.line).render(area, buf);
         if let Some(control) = self.control {
             ui.button(area, buf, control);
+        }
+        if let Some((columns, control)) = self.first_part {
+            ui.button(Rect { width: columns.min(area.width), ..area }, buf, control);
         }
     }
 }

@@ -167,14 +167,15 @@ impl StatefulWidget for StandingsTable<'_> {
             let is_placed = standing.is_placed();
             let number = if has_begun { standing.rank } else { index + 1 };
             let streak = if standing.on_streak { format!(" {}", look.glyphs.star) } else { String::new() };
+            let bot_mark = Span::styled(standing.bot_mark(), look.accent);
             let name = if you == Some(index) {
                 // Players know their own name, so it gives way to the mark.
                 let marks = Span::styled(streak + OWN_MARK, look.notable);
                 let room = name_width.saturating_sub(marks.columns());
-                ellipsize(Span::styled(standing.name.as_str(), look.key), room, look) + marks
+                ellipsize(Span::styled(standing.name.as_str(), look.key) + bot_mark, room, look) + marks
             } else {
                 Span::styled(standing.name.as_str(), look.text)
-                    + Span::styled(standing.bot_mark(), look.accent)
+                    + bot_mark
                     + Span::styled(streak, look.notable)
             };
             let length = bar_length(standings, standing, bar);

@@ -279,10 +279,11 @@ impl Page for StandingsPage {
     }
 
     fn event(&mut self, event: &Event, cx: &mut Context) -> bool {
-        if matches!(event, Event::Tournament(standings) if standings.card.code == self.code()) {
+        let has_paused = matches!(event, Event::Notice(notice) if notice.paused == Some(self.code()));
+        if has_paused || matches!(event, Event::Tournament(standings) if standings.card.code == self.code()) {
             self.tick(cx);
         }
-        false
+        has_paused
     }
 
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {

@@ -43,7 +43,7 @@ impl StandingsPage {
     }
 
     /// What the player, or else the organiser, should know now.
-    fn advice(&self, world: &World) -> Option<Line<'static>> {
+    fn advice(&self, is_small: bool, world: &World) -> Option<Line<'static>> {
         let look = world.look;
         let standings = &self.view.standings;
         let card = &standings.card;
@@ -67,7 +67,9 @@ impl StandingsPage {
                 if let Some(rounds) = card.rounds.filter(|_| card.next_round.is_some()) =>
             {
                 let advice = if activity.is_some() { " Wait here for your next match." } else { "" };
-                let note = tie_break_note().map(|note| format!(" {note}")).unwrap_or_default();
+                // In a small window it would push the table out.
+                let note =
+                    tie_break_note().filter(|_| !is_small).map(|note| format!(" {note}")).unwrap_or_default();
                 format!("Round {} of {} is over.{advice}{note}", rounds.current, rounds.total)
             }
             // The organiser's screen may be on a wall, where others would take a key as meant for them.
@@ -141,7 +143,7 @@ impl StandingsPage {
                 Span::styled(reach, look.muted) + Span::styled(address.join_line(card.code), look.key),
             );
         }
-        text.extend(self.advice(world));
+        text.extend(self.advice(is_small, world));
         if let Some(pass) = world.shown_pass().filter(|_| self.own().is_some() && !card.status.is_over()) {
             let (label, way_back) = match world.way_back().filter(|_| !is_small) {
                 Some(line) => ("To come back: ", line),
