@@ -296,8 +296,8 @@ pub(crate) struct Standing {
     pub(crate) second_tie_break: Option<Points>,
     /// In a round robin, by the opponent's row. It is empty in the other formats.
     pub(crate) crosstable: Vec<Option<Meetings>>,
-    /// What each of the latest matches scored, oldest first.
-    pub(crate) latest: Vec<Points>,
+    /// What each of the latest matches scored, oldest first. It is `None` for a round of a Swiss that they missed.
+    pub(crate) latest: Vec<Option<Points>>,
     /// The next match of an arena scores double.
     pub(crate) on_streak: bool,
     pub(crate) activity: EntrantActivity,

@@ -21,8 +21,10 @@ pub(super) struct Score {
     sums: TieBreaks,
     /// By opponent, of finished matches.
     pub(super) met: BTreeMap<usize, Meetings>,
-    /// Oldest first.
-    pub(super) latest: Vec<Points>,
+    /// Oldest first, with `None` for a round in which they were not paired.
+    pub(super) latest: Vec<Option<Points>>,
+    /// The last round that is in `latest`.
+    round: usize,
     /// They have finished a match that was not forfeited.
     pub(super) has_played: bool,
     pub(super) has_had_bye: bool,
@@ -94,9 +96,21 @@ impl Score {
             _ => &mut self.record.draws,
         } += 1;
         self.wins_in_a_row = if halves == WIN { self.wins_in_a_row + 1 } else { 0 };
+        self.add_to_latest(Some(points));
+        points
+    }
+
+    /// Leaves a gap for each round that they have missed before this one.
+    fn catch_up_with(&mut self, round: usize) {
+        for _ in self.round + 1..round {
+            self.add_to_latest(None);
+        }
+        self.round = round;
+    }
+
+    fn add_to_latest(&mut self, points: Option<Points>) {
         self.latest.drain(..self.latest.len().saturating_sub(LATEST_KEPT - 1));
         self.latest.push(points);
-        points
     }
 }
 
@@ -136,6 +150,9 @@ pub(super) fn settle(
         let opponents_points = scores[opponent].points;
         let score = &mut scores[player];
         score.in_match.take_if(|id| Some(*id) == pairing.id);
+        if let Some(round) = pairing.round {
+            score.catch_up_with(round);
+        }
         score.sums.add(TieBreaks::of_opponent(opponents_points, 1, result.halves(seat)));
         let meetings = score.met.entry(opponent).or_default();
         meetings.matches += 1;
@@ -150,7 +167,13 @@ pub(super) fn settle(
 }
 
 /// A bye counts as a win against nobody, so it adds nothing to the player's own tie-breaks.
-pub(super) fn give_bye(scores: &mut [Score], format: TournamentFormat, player: usize) -> Points {
+pub(super) fn give_bye(
+    scores: &mut [Score],
+    format: TournamentFormat,
+    player: usize,
+    round: usize,
+) -> Points {
+    scores[player].catch_up_with(round);
     scores[player].has_had_bye = true;
     award(scores, format, player, WIN)
 }

@@ -132,7 +132,7 @@ impl Tally {
 
     fn add_bye(&mut self, tournament: &StoredTournament, Bye { round, entrant }: Bye) {
         let points =
-            [scoring::give_bye(&mut self.scores, tournament.plan.format, entrant), Points::default()];
+            [scoring::give_bye(&mut self.scores, tournament.plan.format, entrant, round), Points::default()];
         self.matches.push_back_mut(StandingsMatch {
             id: None,
             round: Some(round),

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::*;
+use crate::protocol::Points;
 use crate::store::Bye;
 use crate::tournament::scoring::Score;
 use crate::tournament::swiss::{self, PairedRound};
@@ -170,6 +171,19 @@ fn during_a_round_a_loser_shares_the_place_of_those_who_are_still_playing() {
 }
 
 /// Plays the usual number of rounds, and returns the longest time that a pairing took.
+#[test]
+fn a_missed_round_leaves_a_gap_in_the_latest_scores() {
+    let mut event = running(TournamentFormat::Swiss, 4, &[]);
+    let mut tally = Tally::of(&event);
+    for (number, pair) in (1..).zip([[0, 1], [1, 2], [0, 2]]) {
+        let round = PairedRound { pairs: vec![pair], bye: (number == 2).then_some(3) };
+        play_round(&mut event, &mut tally, number, &round, |_| PairingResult::FirstWon);
+    }
+    let [win, loss] = [Points::ONE, Points::default()].map(Some);
+    let latest: Vec<_> = tally.scores.iter().map(|score| &score.latest[..]).collect();
+    assert_eq!(latest, [&[win, None, win][..], &[loss, win], &[None, loss, loss], &[None, win]]);
+}
+
 fn play_whole(count: usize, seed: u64) -> Duration {
     let rng = &mut ChaCha12Rng::seed_from_u64(seed);
     let mut event = running(TournamentFormat::Swiss, count, &[]);

@@ -265,7 +265,7 @@ fn standings(card: TournamentCard) -> Standings {
         points: Points(8 - 2 * rank as u64),
         record: Record::default(),
         tie_break: Points(5 - rank as u64),
-        latest: [8, 8, 16, 4, 0].map(Points)[rank - 1..].to_vec(),
+        latest: [8, 8, 16, 4, 0].map(Points).map(Some)[rank - 1..].to_vec(),
         is_bot: false,
         level: None,
         second_tie_break: None,

@@ -100,7 +100,8 @@ fn crosstable_row(standings: &Standings, row: usize, look: Look) -> Line<'static
 
 fn latest_scores(standing: &Standing, format: TournamentFormat, width: u16, look: Look) -> Line<'static> {
     let win = if format == TournamentFormat::Arena { 2 * Points::ONE.0 } else { Points::ONE.0 };
-    let score = |points: &Points| {
+    let score = |points: &Option<Points>| {
+        let Some(points) = points else { return Span::styled(" -", look.faint) };
         let style = match points.0.cmp(&win) {
             _ if points.0 == 0 => look.faint,
             Ordering::Less => look.text,
