@@ -10,7 +10,7 @@ use crate::games::Seat;
 use crate::mailbox;
 use crate::protocol::{
     Cause, Coin, ErrorCode, Event, Help, NoticeKind, OfferKind, Reason, Refusal, Restart, Stakes,
-    TableCommand, details, words,
+    TableCommand, WithdrawnReason, details, words,
 };
 use crate::scoresheet::{Draft, LogEntry, Owner};
 
@@ -237,7 +237,7 @@ impl Table {
     pub(super) async fn decline_offer(&mut self, owner: Owner) -> Result<(), Refusal> {
         let offer = offers::to_decline(&self.sheet, owner)?;
         self.record_offer(&[LogEntry::Decline]).await?;
-        self.offer_failed(&offer, owner);
+        self.offer_failed(&offer, owner, WithdrawnReason::Declined);
         Ok(())
     }
 

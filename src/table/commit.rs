@@ -2,7 +2,9 @@
 
 use super::{Pace, Report, Stall, Table};
 use crate::games::{Level, Seat};
-use crate::protocol::{Cause, Offer, Outcome, ROUND_PAUSE, RatingChange, Reason, Refusal, SeatKind, Stakes};
+use crate::protocol::{
+    Cause, Offer, Outcome, ROUND_PAUSE, RatingChange, Reason, Refusal, SeatKind, Stakes, WithdrawnReason,
+};
 use crate::scoresheet::{Draft, Ending, LogEntry, LogLine, Owner, Scoresheet, Uptime};
 use crate::store::Progress;
 
@@ -125,13 +127,13 @@ impl Table {
         let (LogEntry::Move(seat, _) | LogEntry::Retire(seat, _)) = entry else { return };
         let has_lapsed = self.sheet.offer.is_none() && self.sheet.ending.is_none();
         if has_lapsed && let Some(owner) = self.sheet.setup.owner(*seat) {
-            self.offer_failed(offer, owner);
+            self.offer_failed(offer, owner, WithdrawnReason::Declined);
         }
     }
 
-    /// Tells the players that an offer has been declined or withdrawn.
-    pub(super) fn offer_failed(&mut self, offer: &Offer, ended_by: Owner) {
-        if let Some(event) = self.offers.record_failure(&self.sheet.setup, offer, ended_by) {
+    /// Tells the players that an offer has come to nothing.
+    pub(super) fn offer_failed(&mut self, offer: &Offer, ended_by: Owner, reason: WithdrawnReason) {
+        if let Some(event) = self.offers.record_failure(&self.sheet.setup, offer, ended_by, reason) {
             self.attendance.tell_players(None, event);
         }
     }

@@ -117,8 +117,14 @@ impl Offers {
     }
 
     /// Notes that `ended_by` has ended the offer, and returns the event that tells the players so. The offer is
-    /// cancelled if they had agreed to it, and declined if not.
-    pub(super) fn record_failure(&mut self, setup: &Setup, offer: &Offer, ended_by: Owner) -> Option<Event> {
+    /// cancelled if they had agreed to it, and `reason` is for when they had not.
+    pub(super) fn record_failure(
+        &mut self,
+        setup: &Setup,
+        offer: &Offer,
+        ended_by: Owner,
+        reason: WithdrawnReason,
+    ) -> Option<Event> {
         let offerer = offerer(setup, offer)?;
         self.failed.strike((offerer, offer.kind));
         let mut owners = setup.seats.iter().map(|seat| seat.owner);
@@ -127,7 +133,7 @@ impl Offers {
             Some(other) if has_agreed(setup, offer, ended_by) => {
                 (ended_by, other, WithdrawnReason::Cancelled)
             }
-            _ => (offerer, ended_by, WithdrawnReason::Declined),
+            _ => (offerer, ended_by, reason),
         };
         Some(Event::Withdrawn(Withdrawn {
             from: setup.name_of(from),
@@ -288,7 +294,7 @@ mod tests {
         make_offer(&offers, &mut sheet, ANN, OfferKind::Draw);
         let offer = to_decline(&sheet, BOB).unwrap();
         apply(&mut sheet, &[LogEntry::Decline], at(0));
-        let told = offers.record_failure(&sheet.setup, &offer, BOB);
+        let told = offers.record_failure(&sheet.setup, &offer, BOB, WithdrawnReason::Declined);
         assert!(matches!(told, Some(Event::Withdrawn(Withdrawn { reason: WithdrawnReason::Declined, .. }))));
 
         let refusal = |sheet: &Scoresheet| decide(&offers, sheet, ANN, OfferKind::Draw).unwrap_err().message;

@@ -7,6 +7,7 @@ use super::{Place, PlaceId, Seating, SessionAtTable, SessionMessage, Table, offe
 use crate::mailbox::SessionId;
 use crate::protocol::{
     Cause, ChatLine, ErrorCode, Identity, Name, NoticeKind, OfferKind, Player, PlayerId, Refusal, Room,
+    WithdrawnReason,
 };
 use crate::scoresheet::Owner;
 
@@ -128,7 +129,7 @@ impl Table {
         }
         // A rematch needs everybody at the table.
         if let Some(offer) = self.sheet.offer.take_if(|offer| offer.kind == OfferKind::Rematch) {
-            self.offer_failed(&offer, owner);
+            self.offer_failed(&offer, owner, WithdrawnReason::Expired);
         }
         self.send_update();
     }

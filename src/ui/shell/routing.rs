@@ -105,6 +105,11 @@ impl Shell {
             Event::Reviewing { percent, .. } if !self.review_claimed => {
                 self.toasts.reply(reviewing(*percent), Tone::Plain, now);
             }
+            Event::Offer { from, kind, .. } if self.is_table_covered() => {
+                self.ring();
+                let news = format!("{}. {}.", kind.sentence(from), self.world.way_to_covered_board());
+                self.toasts.announce(news, Tone::Plain, now);
+            }
             // For the pages alone.
             Event::State(_) | Event::Hint { .. } | Event::Suggestion(_) | Event::Notice(_) => {}
             Event::Reviewing { .. } | Event::Review(_) | Event::Pass { .. } => {}
@@ -158,12 +163,23 @@ impl Shell {
         if line.room == Room::Lobby {
             self.world_mut().chat.push(line, mentioned);
         }
-        if mentioned && !line.earlier {
-            self.ring();
-            if !matches!(self.top_role(), Role::Lobby | Role::Table(_)) {
-                self.toasts.announce(format!("{}: {}", line.from, line.text), Tone::Plain, self.now);
-            }
+        if line.earlier {
+            return;
         }
+        if mentioned {
+            self.ring();
+        }
+        let is_from_opponent =
+            line.room == Room::Table && line.from != self.world.player.name && self.watched.is_none();
+        if (mentioned || is_from_opponent) && !matches!(self.top_role(), Role::Lobby | Role::Table(_)) {
+            self.damage = Damage::WHOLE;
+            self.toasts.announce(format!("{}: {}", line.from, line.text), Tone::Plain, self.now);
+        }
+    }
+
+    /// Another page, such as the match's review, lies over the table.
+    fn is_table_covered(&self) -> bool {
+        self.table().is_some() && !matches!(self.top_role(), Role::Table(_))
     }
 
     fn clear_to_lobby(&mut self) {

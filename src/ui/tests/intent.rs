@@ -387,3 +387,16 @@ fn long_news_leaves_the_clocks_of_a_small_table_in_view() {
     rig.sees("Class cup");
     assert!(seats.contains("ann") && rig.text().contains(&seats), "{}", rig.text());
 }
+
+#[test]
+fn an_offer_and_the_opponents_chat_reach_a_page_that_covers_the_table() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = seated(table.play("1 4 2 5 3"));
+    rig.press("/history\r");
+    rig.show(Event::Offer { id: table.state.id, from: samples::name("bob"), kind: OfferKind::Rematch });
+    rig.sees("bob offers a rematch. Esc goes to the board.");
+    rig.wait(Duration::from_secs(10));
+    let Event::Chat(line) = samples::chat("bob", "again?") else { panic!() };
+    rig.show(Event::Chat(ChatLine { room: Room::Table, ..line }));
+    rig.sees("bob: again?");
+}
