@@ -1,6 +1,7 @@
 //! Making an invitation, or opening a table.
 
 use super::{Context, Invitations, Step, waiting_answer};
+use crate::games::GameKind;
 use crate::lobby::pending_match::{Participant, PendingMatch};
 use crate::lobby::{OpenMatches, Roster};
 use crate::mailbox::SessionId;
@@ -23,7 +24,8 @@ impl Invitations {
         let mut invited = Vec::new();
         for wish in &proposal.seats {
             if let SeatWish::Invited(name) = wish {
-                let invitee = find_invitee(context.roster, name, absent)?;
+                let invitee = find_invitee(context.roster, name, absent)
+                    .ok_or_else(|| no_such_invitee(name, proposal.terms.game))?;
                 self.check_may_invite(context, session, invitee)?;
                 invited.push(invitee.player.clone());
             }
@@ -130,19 +132,19 @@ impl Invitations {
 }
 
 /// The player of this name. An account comes before a guest, and its live identity before its stored one.
-fn find_invitee<'a>(
-    roster: &'a Roster,
-    name: &Name,
-    absent: &'a [Identity],
-) -> Result<&'a Identity, Refusal> {
+fn find_invitee<'a>(roster: &'a Roster, name: &Name, absent: &'a [Identity]) -> Option<&'a Identity> {
     let stored_as = |name: &Name| absent.iter().find(|account| account.player.name.key() == name.key());
-    let found = match stored_as(&name.set_apart()).or_else(|| stored_as(name)) {
+    match stored_as(&name.set_apart()).or_else(|| stored_as(name)) {
         Some(stored) => Some(roster.player(stored.player.id).map_or(stored, |online| &*online.identity)),
         None => roster.named(name),
-    };
-    found.ok_or_else(|| {
-        ErrorCode::NoSuchPlayer.because(format!("There is no player called {name} here, and none with a key. To invite a guest who is away, or a friend who is new, open a table and send them its line."))
-    })
+    }
+}
+
+fn no_such_invitee(name: &Name, game: GameKind) -> Refusal {
+    ErrorCode::NoSuchPlayer.because(format!(
+        "There is no player called {name} here, and none with a key. To invite a guest who is away, or a friend who is \
+         new, open a table with /open {game}, and send them its line."
+    ))
 }
 
 /// Decides how long the match waits for its players. An invitation to somebody who is away becomes a lasting one.

@@ -222,6 +222,8 @@ fn a_refusal_names_the_cause_and_the_cure() {
         ("3 of a kind", UnknownCommand, "play three"),
         ("play bob", BadArguments, "type invite bob and a game"),
         ("play dots with @bob", BadArguments, "invite bob dots"),
+        ("play friend", BadArguments, "to a friend, type open and a game"),
+        ("play dots with a friend", BadArguments, "to a friend: open dots"),
         ("play bob dots", BadArguments, "invite bob dots"),
         ("invite bob", BadArguments, "Which game? Type invite bob tictactoe, invite bob dots"),
         ("dots", UnknownCommand, "play dots"),
