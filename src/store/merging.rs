@@ -170,7 +170,7 @@ fn move_records_against_the_computer(db: &Connection, guest: PlayerId, into: Pla
     Ok(())
 }
 
-/// Settings, tournament placings, blocks, feedback and sanctions.
+/// Settings, tournament placings, blocks, feedback, letters and sanctions.
 fn move_the_rest(tx: &Tx<'_>, guest: PlayerId, into: PlayerId) -> Result<()> {
     let mut settings = players::load(tx, into)?.settings;
     settings.fill_from(players::load(tx, guest)?.settings);
@@ -185,6 +185,7 @@ fn move_the_rest(tx: &Tx<'_>, guest: PlayerId, into: PlayerId) -> Result<()> {
         "UPDATE OR IGNORE blocks SET account = ?2 WHERE account = ?1 AND blocked <> ?2",
         "UPDATE OR IGNORE blocks SET blocked = ?2 WHERE blocked = ?1 AND account <> ?2",
         "UPDATE feedback SET account = ?2 WHERE account = ?1",
+        "UPDATE mail SET account = ?2 WHERE account = ?1",
     ] {
         tx.run(sql, [guest, into])?;
     }

@@ -305,7 +305,9 @@ async fn a_guest_who_comes_back_after_the_end_of_a_tournament_is_told_their_plac
     teacher.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
 
     let place = row(&standings(&server, &code).await, "carla")["rank"].to_string();
-    let mut carla = server.back(&pass).text().await;
+    // The notice is for the guest, and goes with them to a key.
+    server.player("carla2").json().await.ok(&format!("link {pass}")).await;
+    let mut carla = server.player("carla2").text().await;
     carla
         .wait_for(&format!(
             "ended while you were away. You are in place {place} of 5. See: /standings {code}"
