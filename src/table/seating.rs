@@ -129,7 +129,8 @@ impl Table {
         }
         // A rematch needs everybody at the table.
         if let Some(offer) = self.sheet.offer.take_if(|offer| offer.kind == OfferKind::Rematch) {
-            self.offer_failed(&offer, owner, WithdrawnReason::Expired);
+            let reason = if on_purpose { WithdrawnReason::Declined } else { WithdrawnReason::Expired };
+            self.offer_failed(&offer, owner, reason);
         }
         self.send_update();
     }
