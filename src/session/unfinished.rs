@@ -72,8 +72,6 @@ impl Session {
             lobby.tournaments_of(me).find(|card| card.plan.is_live()).map(|card| card.code)
         });
         let Some(code) = live.await? else { return Ok(()) };
-        // Until its next step, the tournament would show them as away.
-        self.user.services.tournaments.refresh(me).await;
         // If it cannot be read just now, the lobby still lists it.
         if let Ok(view) = TournamentCommands(&self.user).standings(code, Default::default()).await {
             self.face.show(&Event::Answer(Answer::Standings(view)));

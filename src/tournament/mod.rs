@@ -169,7 +169,7 @@ impl Tournaments {
         self.ask(code, |reply| Request::Order { order, reply }).await
     }
 
-    /// Has a player's tournaments show at once that they have been renamed or deleted, or have come back.
+    /// Has the tournaments of a player who has been renamed or deleted show that.
     pub(crate) async fn refresh(&self, player: PlayerId) {
         let codes = self
             .0

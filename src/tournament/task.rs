@@ -41,7 +41,7 @@ pub(super) enum Request {
         order: Order,
         reply: Reply<Option<String>>,
     },
-    /// A member has been renamed or deleted, or has come back.
+    /// A member has been renamed or deleted.
     Refresh {
         reply: Reply<()>,
     },

@@ -142,8 +142,8 @@ fn find_invitee<'a>(roster: &'a Roster, name: &Name, absent: &'a [Identity]) -> 
 
 fn no_such_invitee(name: &Name, game: GameKind) -> Refusal {
     ErrorCode::NoSuchPlayer.because(format!(
-        "There is no player called {name} here, and none with a key. To invite a guest who is away, or a friend who is \
-         new, open a table with /open {game}, and send them its line."
+        "There is no player called {name} here, and none with a key. For a new friend or an absent guest, \
+         type /open {game} and send them its line."
     ))
 }
 

@@ -28,19 +28,16 @@ pub(super) fn play(arguments: &mut Arguments<'_>) -> Result<Command, Refusal> {
 fn how_to_invite(word: &str, words: &[&str]) -> Option<Refusal> {
     let is_like_game = nearest(word, GameKind::ALL.iter().copied().map(GameKind::id)).is_some();
     let name = values::player(word).ok().filter(|name| !is_like_game && name.check_unreserved().is_ok())?;
-    let games = words::list(GameKind::ALL.iter().copied().map(GameKind::id), "and");
+    let games = words::list(GameKind::ALL.iter().copied().map(GameKind::id), "or");
     Some(bad(match words.iter().find_map(|word| values::game(word).ok()) {
-        Some(game) => {
-            format!(
-                "To play a person called {name}, type: invite {name} {game}. To get a line that you can send to a friend: open {game}. For options: help play"
-            )
-        }
-        None => {
-            format!(
-                "There is no game \"{name}\". The games are {games}. To play a person called {name}, type invite {name} and a game. \
-                 To get a line that you can send to a friend, type open and a game."
-            )
-        }
+        Some(game) => format!(
+            "To play a person called {name}, type: invite {name} {game}. For a friend who is not here: open {game}. \
+             For options: help play"
+        ),
+        None => format!(
+            "There is no game \"{name}\". To play a person, type invite {name} and a game: {games}. For a friend who is \
+             not here, type open and a game."
+        ),
     }))
 }
 

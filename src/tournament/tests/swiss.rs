@@ -170,7 +170,6 @@ fn during_a_round_a_loser_shares_the_place_of_those_who_are_still_playing() {
     assert_eq!(Tally::of(&event).ranking, [(1, 0), (2, 1), (2, 2), (2, 3)]);
 }
 
-/// Plays the usual number of rounds, and returns the longest time that a pairing took.
 #[test]
 fn a_missed_round_leaves_a_gap_in_the_latest_scores() {
     let mut event = running(TournamentFormat::Swiss, 4, &[]);
@@ -184,6 +183,7 @@ fn a_missed_round_leaves_a_gap_in_the_latest_scores() {
     assert_eq!(latest, [&[win, None, win][..], &[loss, win], &[None, loss, loss], &[None, win]]);
 }
 
+/// Plays the usual number of rounds, and returns the longest time that a pairing took.
 fn play_whole(count: usize, seed: u64) -> Duration {
     let rng = &mut ChaCha12Rng::seed_from_u64(seed);
     let mut event = running(TournamentFormat::Swiss, count, &[]);

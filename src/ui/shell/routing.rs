@@ -107,7 +107,7 @@ impl Shell {
             }
             Event::Offer { from, kind, .. } if self.is_table_covered() => {
                 self.ring();
-                let news = format!("{}. {}.", kind.sentence(from), self.world.way_to_covered_board());
+                let news = format!("{}. Go back to the table to answer.", kind.sentence(from));
                 self.toasts.announce(news, Tone::Plain, now);
             }
             // For the pages alone.

@@ -36,8 +36,8 @@ use super::widgets::{ChatBox, Dialog};
 use crate::games::{self, GameKind, Seat};
 use crate::learning::Lesson;
 use crate::protocol::{
-    Answer, Cause, Command, Event, LossCause, Outcome, ROUND_PAUSE, Reason, Room, SeatState, Suggestion,
-    TableCommand, TableState, Toss,
+    Answer, Cause, Command, DeadlineKind, Event, LossCause, Outcome, ROUND_PAUSE, Reason, Room, SeatState,
+    Suggestion, TableCommand, TableState, Toss,
 };
 
 /// After waiting this long, a player may be looking at another window.
@@ -346,7 +346,9 @@ impl Page for TablePage {
 
     fn has_clocks_in_second_row(&self, world: &World) -> bool {
         let has_clocks = self.state.terms.clock.is_some() && self.state.outcome.is_none();
-        has_clocks && self.dialog.is_none() && layout::folds_panels(world.window.width)
+        // The time for a first move is shorter, and is counted down in the bottom rows.
+        let awaits_first_move = self.state.deadline.is_some_and(|it| it.kind == DeadlineKind::FirstMove);
+        has_clocks && !awaits_first_move && self.dialog.is_none() && layout::folds_panels(world.window.width)
     }
 
     fn takes_every_key(&self) -> bool {

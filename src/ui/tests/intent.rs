@@ -12,6 +12,8 @@ use crate::protocol::*;
 use crate::ui::table::tests::rig::{ANN, BOB, Match};
 use crate::ui::testing::seeded;
 
+const LONG_NEWS: &str = "Class cup: round 2 of 3 starts soon. You are in place 4, with 1 point.";
+
 fn invitations(from: &[&str]) -> Event {
     let invitations = from.iter().map(|name| samples::invitation(name)).collect();
     Event::Agenda(Arc::new(Agenda { invitations, ..Agenda::default() }))
@@ -377,13 +379,23 @@ fn a_command_typed_over_a_pages_dialog_takes_its_place() {
 }
 
 #[test]
+fn long_news_leaves_the_time_for_a_first_move_in_view_at_a_small_table() {
+    let mut rig = Rig::new(40, 16);
+    let mut table = timed("tictactoe");
+    table.state.deadline =
+        Some(Deadline { kind: DeadlineKind::FirstMove, at: rig.now + Duration::from_secs(8) });
+    rig.show(table.event());
+    rig.show(NoticeKind::Info.saying(LONG_NEWS));
+    rig.sees("Class cup");
+    rig.sees("Move within");
+}
+
+#[test]
 fn long_news_leaves_the_clocks_of_a_small_table_in_view() {
     let mut rig = Rig::new(40, 16);
     rig.show(timed("tictactoe").event());
     let seats = rig.text().lines().nth(1).unwrap().to_owned();
-    rig.show(
-        NoticeKind::Info.saying("Class cup: round 2 of 3 starts soon. You are in place 4, with 1 point."),
-    );
+    rig.show(NoticeKind::Info.saying(LONG_NEWS));
     rig.sees("Class cup");
     assert!(seats.contains("ann") && rig.text().contains(&seats), "{}", rig.text());
 }
@@ -394,7 +406,7 @@ fn an_offer_and_the_opponents_chat_reach_a_page_that_covers_the_table() {
     let mut rig = seated(table.play("1 4 2 5 3"));
     rig.press("/history\r");
     rig.show(Event::Offer { id: table.state.id, from: samples::name("bob"), kind: OfferKind::Rematch });
-    rig.sees("bob offers a rematch. Esc goes to the board.");
+    rig.sees("bob offers a rematch. Go back to the table");
     rig.wait(Duration::from_secs(10));
     let Event::Chat(line) = samples::chat("bob", "again?") else { panic!() };
     rig.show(Event::Chat(ChatLine { room: Room::Table, ..line }));
