@@ -102,8 +102,10 @@ fn letters_naming(db: &Connection, name: &Name) -> Result<Vec<(i64, String)>> {
     let mut found: Vec<(i64, String)> = db.all(sql, [name], |row| row.try_into())?;
     found.retain(|(_, letter)| match serde_json::from_str(letter) {
         Ok(Letter::Withdrawn(withdrawn)) => withdrawn.from == *name || withdrawn.to == *name,
-        // The one notice that waits begins with the name of whoever accepted an invitation.
-        Ok(Letter::Notice(notice)) => notice.text.split(' ').next() == Some(name.as_str()),
+        // A notice about a match begins with the name of whoever accepted its invitation. No other notice names a player.
+        Ok(Letter::Notice(notice)) => {
+            notice.match_id.is_some() && notice.text.split(' ').next() == Some(name.as_str())
+        }
         Err(_) => false,
     });
     Ok(found)

@@ -36,6 +36,20 @@ async fn an_invitation_lasts_until_it_is_removed_or_a_side_is_deleted() {
 }
 
 #[tokio::test]
+async fn forgetting_a_name_keeps_the_notice_of_a_tournament_whose_title_begins_with_it() {
+    let store = Scratch::new();
+    let ann = store.member("ann").await;
+    let notice = |text: &str, match_id| {
+        Letter::Notice(Notice { kind: NoticeKind::Info, text: text.to_owned(), match_id, paused: None })
+    };
+    let accepted = notice("Class accepted your invitation.", Some(MatchId::random()));
+    let cancelled = notice("Class cup was cancelled while you were away.", None);
+    store.post(vec![(ann, accepted), (ann, cancelled.clone())]).await.unwrap();
+    store.forget_name(name("Class")).await.unwrap();
+    assert_eq!(store.take_mail(ann).await.unwrap(), [cancelled]);
+}
+
+#[tokio::test]
 async fn the_newest_letters_are_handed_out_once() {
     let store = Scratch::new();
     let ann = store.member("ann").await;
