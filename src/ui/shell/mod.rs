@@ -473,6 +473,9 @@ impl Shell {
         if was_top {
             self.visit(self.top_id(), |page, cx| page.uncovered(cx));
         }
+        if !self.is_table_covered() {
+            self.toasts.drop_calls_to_table(self.now);
+        }
     }
 }
 

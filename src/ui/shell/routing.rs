@@ -108,7 +108,7 @@ impl Shell {
             Event::Offer { from, kind, .. } if self.is_table_covered() => {
                 self.ring();
                 let news = format!("{}. Go back to the table to answer.", kind.sentence(from));
-                self.toasts.announce(news, Tone::Plain, now);
+                self.toasts.call_to_table(news, now);
             }
             // For the pages alone.
             Event::State(_) | Event::Hint { .. } | Event::Suggestion(_) | Event::Notice(_) => {}
@@ -178,7 +178,7 @@ impl Shell {
     }
 
     /// Another page, such as the match's review, lies over the table.
-    fn is_table_covered(&self) -> bool {
+    pub(super) fn is_table_covered(&self) -> bool {
         self.table().is_some() && !matches!(self.top_role(), Role::Table(_))
     }
 

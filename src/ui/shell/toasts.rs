@@ -17,12 +17,20 @@ pub(super) enum Tone {
     Bad,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    News,
+    /// It answers something that the player did.
+    Reply,
+    /// It calls the player back to a table that another page covers.
+    CallToTable,
+}
+
 #[derive(Debug)]
 struct Toast {
     text: String,
     tone: Tone,
-    /// It answers something that the player did.
-    is_reply: bool,
+    purpose: Purpose,
 }
 
 /// Toasts take turns. A reply goes first, and replaces the one before.
@@ -34,18 +42,32 @@ pub(super) struct Toasts {
 
 impl Toasts {
     pub(super) fn reply(&mut self, text: String, tone: Tone, now: Instant) {
-        self.queue.retain(|toast| !toast.is_reply);
-        self.queue.push_front(Toast { text, tone, is_reply: true });
+        self.queue.retain(|toast| toast.purpose != Purpose::Reply);
+        self.queue.push_front(Toast { text, tone, purpose: Purpose::Reply });
         self.shown_since = Some(now);
     }
 
     pub(super) fn drop_reply(&mut self, now: Instant) {
-        self.drop_shown_if(|toast| toast.is_reply, now);
+        self.drop_all(Purpose::Reply, now);
+    }
+
+    /// The player is back at the table.
+    pub(super) fn drop_calls_to_table(&mut self, now: Instant) {
+        self.drop_all(Purpose::CallToTable, now);
+    }
+
+    fn drop_all(&mut self, purpose: Purpose, now: Instant) {
+        let was_shown = self.queue.front().is_some_and(|toast| toast.purpose == purpose);
+        self.queue.retain(|toast| toast.purpose != purpose);
+        if was_shown {
+            self.shown_since = self.queue.front().map(|_| now);
+        }
     }
 
     /// A new table has opened. A reply was about the page before, and old news must not cover the table's header.
     pub(super) fn make_way_for_table(&mut self, now: Instant) {
         self.drop_reply(now);
+        self.drop_calls_to_table(now);
         let has_been_read = self.end_after(SHORTEST_STAY).is_some_and(|end| end <= now);
         self.drop_shown_if(|toast| has_been_read && toast.tone == Tone::Plain, now);
     }
@@ -62,11 +84,19 @@ impl Toasts {
     }
 
     pub(super) fn announce(&mut self, text: String, tone: Tone, now: Instant) {
+        self.enqueue(Toast { text, tone, purpose: Purpose::News }, now);
+    }
+
+    pub(super) fn call_to_table(&mut self, text: String, now: Instant) {
+        self.enqueue(Toast { text, tone: Tone::Plain, purpose: Purpose::CallToTable }, now);
+    }
+
+    fn enqueue(&mut self, toast: Toast, now: Instant) {
         self.drop_reply(now);
         if self.queue.len() >= MOST_WAITING {
             self.queue.remove(1);
         }
-        self.queue.push_back(Toast { text, tone, is_reply: false });
+        self.queue.push_back(toast);
         self.shown_since.get_or_insert(now);
     }
 

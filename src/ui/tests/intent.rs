@@ -412,3 +412,14 @@ fn an_offer_and_the_opponents_chat_reach_a_page_that_covers_the_table() {
     rig.show(Event::Chat(ChatLine { room: Room::Table, ..line }));
     rig.sees("bob: again?");
 }
+
+#[test]
+fn the_call_to_answer_an_offer_goes_when_the_player_is_back_at_the_table() {
+    let mut table = Match::new("tictactoe", 2);
+    let mut rig = seated(table.play("1 4 2 5 3"));
+    rig.press("/history\r");
+    rig.show(Event::Offer { id: table.state.id, from: samples::name("bob"), kind: OfferKind::Rematch });
+    rig.sees("Go back to the table");
+    rig.press(ESC);
+    assert!(!rig.text().contains("Go back to the table"), "{}", rig.text());
+}
