@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::rig::{DOWN, RIGHT, Rig};
 use super::samples;
 use crate::protocol::{
-    Agenda, Answer, Enrolment, Entrance, EntrantActivity, ErrorCode, Event, MatchId, Name, NoticeKind,
-    Points, Query, Rounds, Standing, Standings, StandingsMatch, TournamentCode, TournamentFormat,
+    Agenda, Answer, Enrolment, Entrance, EntrantActivity, ErrorCode, Event, MatchId, Name, Notice,
+    NoticeKind, Points, Query, Rounds, Standing, Standings, StandingsMatch, TournamentCode, TournamentFormat,
     TournamentStatus, Welcome,
 };
 use crate::ui::table::tests::rig::Match;
@@ -101,6 +101,43 @@ fn the_smallest_window_counts_down_to_the_next_round() {
     rig.show(Event::Agenda(Arc::new(Agenda { tournaments: vec![Arc::new(card)], ..Agenda::default() })));
     rig.show(table.play("1 4 2 5 3").event());
     rig.sees("Round 2 starts in 0:");
+}
+
+#[test]
+fn a_small_window_leaves_out_the_note_on_tie_breaks_between_rounds() {
+    let code = TournamentCode::parse(samples::ARENA);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let standings = Arc::make_mut(&mut view.standings);
+    standings.players[1].points = standings.players[0].points;
+    standings.card.plan.format = TournamentFormat::Swiss;
+    standings.card.status = TournamentStatus::Running;
+    standings.card.rounds = Some(Rounds { current: 1, total: 3, early_end: None });
+    standings.card.next_round = Some(jiff::Timestamp::now() + Duration::from_secs(50));
+    for (columns, rows, has_note) in [(80, 24, true), (40, 16, false)] {
+        let mut rig = Rig::new(columns, rows);
+        // The countdown follows the real time, which can pass a second between two frames.
+        rig.checks_frames = false;
+        rig.show(Event::Answer(Answer::Standings(view.clone())));
+        rig.sees("Round 1 of 3 is over.");
+        assert_eq!(rig.text().contains("adds up"), has_note, "{}", rig.text());
+    }
+}
+
+#[test]
+fn a_paused_player_is_given_the_command_to_go_on_unless_the_tournaments_page_is_open() {
+    let code = TournamentCode::parse(samples::ARENA);
+    for is_page_open in [false, true] {
+        let mut rig = Rig::new(80, 24);
+        if is_page_open {
+            rig.show(Event::Answer(samples::answer(&Query::Standings(code, Default::default()))));
+        }
+        let text = "You made no move.".to_owned();
+        rig.show(Event::Notice(Notice { kind: NoticeKind::Info, text, match_id: None, paused: code }));
+        rig.sees("You made no move.");
+        assert_eq!(rig.text().contains("To go on: /join"), !is_page_open, "{}", rig.text());
+    }
 }
 
 #[test]
