@@ -124,6 +124,7 @@ impl Session {
             self.places.start_following(self.user.lobby.follow().await?);
         }
         self.user.mailbox.post(SessionMessage::Identity(Arc::clone(&self.user.identity)));
+        self.user.mailbox.post(SessionMessage::LettersWait);
         self.user.mailbox.post(SessionMessage::ResultWaits);
         Ok(())
     }

@@ -52,6 +52,7 @@ impl Session {
             }
             SessionMessage::Identity(identity) => Box::pin(self.take_identity(identity)).await,
             SessionMessage::ResultWaits => Box::pin(self.list_results()).await,
+            SessionMessage::LettersWait => Box::pin(self.show_letters()).await,
         }
         Ok(())
     }
@@ -189,6 +190,13 @@ impl Session {
     pub(super) async fn list_results(&mut self) {
         if let Some(list) = self.results.list(&self.user, self.face.is_full_screen()).await {
             self.face.show(&list);
+        }
+    }
+
+    /// Shows the notices that were stored while the player was away.
+    pub(super) async fn show_letters(&mut self) {
+        for letter in self.user.services.store.take_mail(self.user.id()).await.unwrap_or_default() {
+            self.face.show(&letter.into());
         }
     }
 

@@ -192,7 +192,8 @@ impl Session {
             self.face.show(&warning);
         }
         if !self.user.is_unsaved() && new_account != Some(self.user.id()) {
-            self.show_news_since_last_visit().await;
+            self.show_letters().await;
+            self.list_results().await;
         }
         if came_for_lobby {
             self.offer_what_is_unfinished().await?;
@@ -248,14 +249,6 @@ impl Session {
         };
         self.face.show(&Event::Welcome(Arc::new(welcome)));
         Ok(())
-    }
-
-    /// Shows the notices and results that were stored while the player was away.
-    async fn show_news_since_last_visit(&mut self) {
-        for letter in self.user.services.store.take_mail(self.user.id()).await.unwrap_or_default() {
-            self.face.show(&letter.into());
-        }
-        self.list_results().await;
     }
 
     /// Changes faces at once, so that somebody who cannot read the full screen need not find their way out of it.

@@ -63,6 +63,8 @@ pub(crate) enum SessionMessage {
     Identity(Arc<Identity>),
     /// One of the player's matches ended without this session.
     ResultWaits,
+    /// The session has become another player, or has taken in a guest, for whom letters may have been stored.
+    LettersWait,
 }
 
 impl SessionMessage {

@@ -13,6 +13,7 @@ use crate::protocol::{
 use crate::session::shared::run_to_completion;
 use crate::session::{Greeting, Services, SignedIn, User};
 use crate::store::{StoreError, StoredGuest};
+use crate::table::SessionMessage;
 
 /// Finds the guest who has the pass that was typed. A wrong one counts against the rate limit on wrong codes, as
 /// `guesser`'s. A full pass cannot be guessed, so a right one works even when that limit has been reached.
@@ -89,6 +90,7 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
         user.mailbox.dismiss(banned.clone());
         return Err(banned);
     }
+    user.mailbox.post(SessionMessage::LettersWait);
     Ok(())
 }
 

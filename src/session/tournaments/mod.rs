@@ -11,9 +11,9 @@ use super::people::passes;
 use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, ErrorCode, MatchId, Name, PlayerId, Refusal, SanctionKind, Secret, SecretKind,
-    StandingsPaging, StandingsView, TournamentCard, TournamentCode, TournamentCommand, TournamentPlan,
-    TournamentStatus, clean,
+    Answer, Enrolment, EntrantActivity, ErrorCode, MatchId, Name, PlayerId, Refusal, SanctionKind, Secret,
+    SecretKind, StandingsPaging, StandingsView, TournamentCard, TournamentCode, TournamentCommand,
+    TournamentPlan, TournamentStatus, clean,
 };
 use crate::tournament::{Order, Published};
 
@@ -199,10 +199,16 @@ impl TournamentCommands<'_> {
     ) -> Result<StandingsView, Refusal> {
         let user = self.0;
         let me = self.0.id();
-        let Published { standings, organiser, removed } =
+        let Published { mut standings, organiser, removed } =
             user.guess(user.services.tournaments.published(code)).await?;
         user.known_codes.add(code);
         let you = standings.players.iter().position(|standing| standing.player == Some(me));
+        // The tournament learns only at its next step that they have come back.
+        if let Some(own) = you.filter(|&own| standings.players[own].activity == EntrantActivity::Away)
+            && user.services.lobby.read(move |lobby| lobby.availability(me).is_some()).await?
+        {
+            Arc::make_mut(&mut standings).players[own].activity = EntrantActivity::Ready;
+        }
         let may_run = organiser == Some(me) || user.is_admin();
         Ok(StandingsView { standings, you, is_removed: removed.contains(&me), may_run, page })
     }

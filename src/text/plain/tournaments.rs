@@ -109,8 +109,6 @@ fn row(out: &mut Speech, standings: &Standings, standing: &Standing, is_you: boo
     let tie_break = standings.tie_break_of(standing);
     let doing = match activity {
         EntrantActivity::Ready | EntrantActivity::Done => String::new(),
-        // The standings can be a moment behind a player who has just come back.
-        EntrantActivity::Away if is_you => String::new(),
         other => format!(", {}", other.word()),
     };
     if standings.card.status == TournamentStatus::Open {

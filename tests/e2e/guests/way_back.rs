@@ -305,12 +305,49 @@ async fn a_guest_who_comes_back_after_the_end_of_a_tournament_is_told_their_plac
     teacher.wait_until("the end", |it| it["event"] == "tournament" && it["status"] == "finished").await;
 
     let place = row(&standings(&server, &code).await, "carla")["rank"].to_string();
-    // The notice is for the guest, and goes with them to a key.
-    server.player("carla2").json().await.ok(&format!("link {pass}")).await;
-    let mut carla = server.player("carla2").text().await;
+    let mut carla = server.guest().user(&format!("back-{pass}")).text().await;
     carla
         .wait_for(&format!(
             "ended while you were away. You are in place {place} of 5. See: /standings {code}"
         ))
         .await;
+}
+
+#[tokio::test]
+async fn the_notice_of_a_cancelled_tournament_comes_at_once_to_whoever_types_the_guests_pass() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss --days 1").await;
+    let mut passes = Vec::new();
+    for name in ["carla", "dora"] {
+        let mut guest = named_guest(&server, name).await;
+        guest.ok(&format!("join {code}")).await;
+        passes.push(quit(guest).await);
+        wait_until_away(&server, name).await;
+    }
+    teacher.ok(&format!("tournament cancel {code}")).await;
+
+    let visits = [(server.guest(), "resume"), (server.player("dora2"), "link")];
+    for ((visitor, command), pass) in visits.into_iter().zip(passes) {
+        let mut session = visitor.json().await;
+        session.ok(&format!("{command} {pass}")).await;
+        session
+            .wait_until("the notice", |it| it.to_string().contains("was cancelled while you were away."))
+            .await;
+    }
+}
+
+#[tokio::test]
+async fn an_entrant_who_has_just_come_back_is_not_away_in_their_own_standings() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    server.player("ann").pipe(format!("join {code}\n")).await;
+    standings_when(&server, &code, "ann to be away", |it| row(it, "ann")["activity"] == "away").await;
+
+    // One query does not make her present.
+    let from_the_shell = server.player("ann").run(&format!("standings {code} --json")).await.json().remove(0);
+    assert_eq!(row(&from_the_shell, "ann")["activity"], "away");
+    let in_a_session = server.player("ann").json().await.ask(&format!("standings {code}")).await;
+    assert_eq!(row(&in_a_session, "ann")["activity"], "ready");
 }
