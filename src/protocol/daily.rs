@@ -89,9 +89,11 @@ impl Calendar {
 /// What waits for a player.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Waiting {
-    /// The matches in which it is their move.
+    /// The matches against people in which it is their move.
     pub(crate) matches: Vec<OwnMatch>,
     pub(crate) invitations: usize,
+    /// How many unfinished matches they have with the computer or at one keyboard. Nobody waits for those.
+    pub(crate) solo_matches: usize,
 }
 
 /// The answer to `status` and to `wait`.
@@ -122,7 +124,7 @@ impl PlayerStatus {
 
     /// One short line, for a shell prompt or a notification.
     pub(crate) fn line(&self) -> String {
-        let Waiting { matches, invitations } = &self.waiting;
+        let Waiting { matches, invitations, .. } = &self.waiting;
         let due = self.next_deadline().map(|at| format!(" ({} left)", words::duration(words::until(at))));
         let parts = [
             (!matches.is_empty()).then(|| {
@@ -139,9 +141,10 @@ impl PlayerStatus {
         format!("Parlor: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
-    /// What a player is told as they leave: the moves that are due, the streak and the time to the next puzzle.
+    /// What a player is told as they leave: the moves that are due, the matches that are kept, the streak and the time to
+    /// the next puzzle.
     pub(crate) fn reminders(&self) -> Vec<String> {
-        let mut due: Vec<_> = self.waiting.matches.iter().filter(|own| !own.solo).collect();
+        let mut due: Vec<_> = self.waiting.matches.iter().collect();
         due.sort_by_key(|own| (own.deadline.is_none(), own.deadline));
         let reminder = |own: &&OwnMatch| {
             let left =
@@ -156,6 +159,10 @@ impl PlayerStatus {
         let mut lines: Vec<_> = due.iter().take(Self::MOST_NAMED).map(reminder).collect();
         if let more @ 1.. = due.len().saturating_sub(Self::MOST_NAMED) {
             lines.push(format!("It is also your move in {}.", words::count(more, "other match")));
+        }
+        if let kept @ 1.. = self.waiting.solo_matches {
+            let matches = if kept == 1 { "match is" } else { "matches are" };
+            lines.push(format!("Your unfinished {matches} kept for next time."));
         }
         let streak =
             if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };

@@ -92,6 +92,17 @@ async fn the_goodbye_names_the_moves_that_are_due_the_streak_and_the_next_puzzle
 }
 
 #[tokio::test]
+async fn the_goodbye_says_that_a_match_against_the_computer_is_kept_and_status_does_not_nag() {
+    let server = Server::start().await;
+    let screen = server.player("ann").command("play tictactoe").screen().await;
+    screen.wait_for("Your turn").await;
+    screen.press("\x03").await;
+    let output = screen.wait_until_restored().await.output;
+    assert!(output.contains("Your unfinished match is kept for next time."), "{output}");
+    assert_eq!(server.player("ann").json().await.ask("status").await["your_move"], 0);
+}
+
+#[tokio::test]
 async fn a_terminal_notification_is_sent_only_to_somebody_who_has_asked_for_one() {
     let server = Server::start().await;
     let mut ann = server.player("ann").json().await;
