@@ -26,8 +26,8 @@ pub(crate) struct Lobby {
 pub(crate) struct LobbyMembership {
     lobby: Lobby,
     pub(crate) session: SessionId,
-    /// The player has chosen to go, so nothing waits for them to connect again.
-    pub(crate) has_quit: bool,
+    /// The player or the server has chosen to end the session. Otherwise its connection was lost.
+    pub(crate) ends_on_purpose: bool,
 }
 
 /// A guard: while it exists, no match starts for this player.
@@ -85,7 +85,7 @@ pub(super) enum Request {
     },
     Leave {
         session: SessionId,
-        has_quit: bool,
+        on_purpose: bool,
     },
     Moved(SessionId, Location),
     ChangeFace {
@@ -96,6 +96,10 @@ pub(super) enum Request {
     Follow {
         session: SessionId,
         reply: Reply<Vec<MatchId>>,
+    },
+    TakeOverTables {
+        session: SessionId,
+        reply: Reply<Option<JoinCode>>,
     },
     CatchUp(SessionId),
     Wait {
@@ -160,7 +164,7 @@ pub(super) enum Request {
 impl Lobby {
     /// A link for a new session, which has yet to [`enter`](LobbyMembership::enter).
     pub(crate) fn membership(&self) -> LobbyMembership {
-        LobbyMembership { lobby: self.clone(), session: SessionId::next(), has_quit: false }
+        LobbyMembership { lobby: self.clone(), session: SessionId::next(), ends_on_purpose: false }
     }
 
     async fn tell(&self, request: Request) {
@@ -311,6 +315,11 @@ impl LobbyMembership {
         self.lobby.ask(|reply| Request::Follow { session: self.session, reply }).await
     }
 
+    /// Makes this session the host of the tables that its player opened in another. Returns the code of one of them.
+    pub(crate) async fn take_over_tables(&self) -> Result<Option<JoinCode>, Refusal> {
+        self.lobby.ask(|reply| Request::TakeOverTables { session: self.session, reply }).await
+    }
+
     /// Asks for the lobby and the agenda as they now stand, after an overflow.
     pub(crate) async fn catch_up(&self) {
         self.lobby.tell(Request::CatchUp(self.session)).await;
@@ -332,7 +341,10 @@ impl LobbyMembership {
 
 impl Drop for LobbyMembership {
     fn drop(&mut self) {
-        send_last(&self.lobby.sender, Request::Leave { session: self.session, has_quit: self.has_quit });
+        send_last(
+            &self.lobby.sender,
+            Request::Leave { session: self.session, on_purpose: self.ends_on_purpose },
+        );
     }
 }
 

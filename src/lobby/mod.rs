@@ -16,7 +16,7 @@
 //!
 //! A part notes whom its changes affect, and [`LobbyState::flush`] tells them after each request. `LobbyState`
 //! coordinates the parts. Its loop is in this file, and its other methods are in `presence`, `matchmaking`, `finding`,
-//! `reports` and `queries`.
+//! `returning`, `reports` and `queries`.
 
 mod achievements;
 mod changes;
@@ -40,6 +40,7 @@ mod presence;
 mod queries;
 mod quick;
 mod reports;
+mod returning;
 mod roster;
 mod seeks;
 mod showcase;
@@ -214,12 +215,15 @@ impl LobbyState {
             Request::Enter { session, info, identity, reply } => {
                 self.answer(reply, |lobby| Ok(lobby.enter(session, *info, *identity)));
             }
-            Request::Leave { session, has_quit } => self.leave(session, has_quit),
+            Request::Leave { session, on_purpose } => self.leave(session, on_purpose),
             Request::Moved(session, to) => self.moved(session, to),
             Request::ChangeFace { session, wants, reply } => {
                 self.answer(reply, |lobby| lobby.change_face(session, wants));
             }
             Request::Follow { session, reply } => self.answer(reply, |lobby| lobby.follow(session)),
+            Request::TakeOverTables { session, reply } => {
+                self.answer(reply, |lobby| lobby.take_over_tables(session));
+            }
             Request::Wait { player, wanted, reply } => self.add_waiter(player, wanted, reply),
             Request::CatchUp(session) => self.catch_up(session),
             Request::ChangeIdentity { player, change, reply } => {

@@ -26,6 +26,8 @@ pub(super) struct OpenMatches {
     all: HashMap<MatchId, OpenMatch>,
     /// Unfinished matches only.
     by_player: PlayerIndex,
+    /// The matches whose tables have stayed awake since they ended.
+    finished_by_player: PlayerIndex,
     by_join_code: HashMap<JoinCode, MatchId>,
     by_wake_time: BTreeSet<(Instant, MatchId)>,
     /// The matches that can be watched, best first.
@@ -72,6 +74,11 @@ impl OpenMatches {
     /// The player's unfinished matches, oldest first.
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &OpenMatch> {
         self.by_player.of(player).iter().filter_map(|id| self.get(*id))
+    }
+
+    /// The player's matches that have ended and that somebody has been at ever since, oldest first.
+    pub(super) fn finished_of(&self, player: PlayerId) -> impl Iterator<Item = &OpenMatch> {
+        self.finished_by_player.of(player).iter().filter_map(|id| self.get(*id))
     }
 
     /// The player's matches, with the finished ones that somebody is still at. This looks through every match.
@@ -187,6 +194,7 @@ impl OpenMatches {
             self.by_player.add(to, id);
             self.changed.push(to.into());
         }
+        self.finished_by_player.remove(from, id);
         open.table.clone()
     }
 
@@ -231,6 +239,7 @@ impl OpenMatches {
         }
         for holder in &open.holders {
             self.by_player.remove(holder.player, id);
+            self.finished_by_player.add(holder.player, id);
             self.changed.push(holder.player.into());
         }
         true
@@ -241,6 +250,9 @@ impl OpenMatches {
         self.finish(id);
         self.set_live_rank(id, None);
         let Some(open) = self.all.remove(&id) else { return };
+        for holder in &open.holders {
+            self.finished_by_player.remove(holder.player, id);
+        }
         // The code may have passed to a rematch, which keeps it.
         if let Some(code) = open.setup.join_code.filter(|code| self.with_join_code(*code) == Some(id)) {
             self.by_join_code.remove(&code);

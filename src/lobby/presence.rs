@@ -24,8 +24,6 @@ impl LobbyState {
     ) -> Arc<Identity> {
         let identity = self.roster.add(session, info, identity);
         self.resend_invitations(session);
-        let life = self.services.config.get().play.open_table_life();
-        self.invitations.take_over_open_tables(&self.roster, session, life);
         identity
     }
 
@@ -36,14 +34,16 @@ impl LobbyState {
         }
     }
 
-    pub(super) fn leave(&mut self, session: SessionId, has_quit: bool) {
+    pub(super) fn leave(&mut self, session: SessionId, on_purpose: bool) {
         self.news.unsubscribe(session);
         let Some(OnlineSession { player, at, info, .. }) = self.roster.remove(session) else { return };
-        if info.reconnects && !has_quit {
-            self.invitations.keep_open_tables(player, session);
+        if info.wants.is_read_live {
+            self.pass_on_tables(player, session, on_purpose);
         }
         self.withdraw_session(player, session);
-        self.record_departure(player, at, false);
+        // Somebody who quits an unfinished match expects to find it again.
+        let is_over = at.table().and_then(|id| self.matches.get(id)).is_some_and(|open| open.ended.is_some());
+        self.record_departure(player, at, on_purpose && is_over);
     }
 
     /// The session has gone to a table, or back to the lobby. Only sessions in the lobby get its news.

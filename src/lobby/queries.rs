@@ -2,11 +2,10 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::Mutex;
 
-use super::open_match::{Departure, OpenMatch};
+use super::open_match::OpenMatch;
 use super::seeks::Seeker;
 use super::{Availability, Kick, LobbyState, Location};
 use crate::mailbox::SessionId;
@@ -21,8 +20,6 @@ use crate::table::{SessionMessage, TableHandle};
 const LIVE_SHOWN: usize = 50;
 const TOURNAMENTS_SHOWN: usize = 3;
 const SEEKS_SHOWN: usize = 12;
-/// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
-const RECENTLY: Duration = Duration::from_secs(30 * 60);
 
 /// One of a player's matches, and the owner whose seats they hold in it.
 pub(crate) struct PlayersSeat {
@@ -176,12 +173,6 @@ impl LobbyState {
         Ok(Some(table.invitation()))
     }
 
-    /// The code of an open table whose link this session of the player's has taken over from an earlier one.
-    pub(crate) fn table_handed_to(&self, player: PlayerId, session: SessionId) -> Option<JoinCode> {
-        let mut tables = self.invitations.pending().of(player);
-        tables.find(|table| table.host.session == Some(session))?.code
-    }
-
     pub(crate) fn match_with_code(&self, code: JoinCode) -> Option<MatchId> {
         self.matches.with_join_code(code)
     }
@@ -190,26 +181,6 @@ impl LobbyState {
     pub(crate) fn current_match(&self, player: PlayerId) -> Option<MatchId> {
         let playing = |at| if let Location::Playing(id) = at { Some(id) } else { None };
         self.roster.sessions_of(player).rev().find_map(|(_, online)| playing(online.at))
-    }
-
-    /// The match to take a returning player back to: a timed one first, then one at which they have another session,
-    /// then the one from which they were last disconnected.
-    pub(crate) fn interrupted_match(&self, player: PlayerId) -> Option<MatchId> {
-        let now = self.services.store.now();
-        let urgency = |open: &OpenMatch| {
-            let id = open.setup.id;
-            let is_timed = open.setup.terms.clock.is_some();
-            let is_seated =
-                self.roster.sessions_of(player).any(|(_, online)| online.at == Location::Playing(id));
-            // With no departure on record, as after a restart, the player counts as disconnected at the last move.
-            let assumed = Departure { at: open.status.last_move, on_purpose: false };
-            let departure = open.holder(player)?.departure.unwrap_or(assumed);
-            let still_matters = open.status.attended || now - departure.at < RECENTLY;
-            let was_disconnected = !departure.on_purpose && still_matters;
-            (is_timed || is_seated || was_disconnected).then_some((is_timed, is_seated, departure.at, id))
-        };
-        let (.., id) = self.matches.of(player).filter_map(urgency).max()?;
-        Some(id)
     }
 
     /// The matches that can be watched, best first.

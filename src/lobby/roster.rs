@@ -38,8 +38,6 @@ pub(crate) struct SessionInfo {
     pub(crate) key: Option<String>,
     /// The name of its browser, if that is linked to the account.
     pub(crate) browser: Option<String>,
-    /// Its client connects again by itself after a lost link, as a browser does.
-    pub(crate) reconnects: bool,
     /// Whether it is an admin's. This is asked each time, since the host can change the list.
     pub(crate) admin: Arc<dyn Fn() -> bool + Send + Sync>,
     /// For the `ssh` lines that it is given to share.
@@ -55,6 +53,8 @@ pub(crate) struct FaceWants {
     pub(crate) snapshots: bool,
     /// Its input may be a script, so a command waits until the computer has answered the one before.
     pub(crate) lockstep: bool,
+    /// A person reads it, who may connect again after a lost connection.
+    pub(crate) is_read_live: bool,
 }
 
 /// Where a session is.

@@ -113,6 +113,7 @@ impl Session {
             self.post_to_self(Event::Left);
         }
         self.user.record_visit(self.user.name());
+        self.user.lobby.ends_on_purpose = true;
         self.user.lobby = self.user.services.lobby.membership();
         self.user.guest = None;
         places.is_following()

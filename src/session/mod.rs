@@ -95,8 +95,9 @@ impl Session {
     async fn close(mut self: Box<Self>, exit: Exit) -> EndedSession {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
-            self.user.lobby.has_quit = true;
+            self.places.leave_result();
         }
+        self.user.lobby.ends_on_purpose = !matches!(exit, Exit::Gone);
         self.user.record_visit(self.user.name());
         if let Some(browser) = self.user.request.linked_browser() {
             // A failure only makes the link expire sooner.

@@ -2,38 +2,52 @@
 
 use super::Session;
 use super::tournaments::TournamentCommands;
-use crate::protocol::{Answer, Event, NoticeKind, Refusal, words};
+use crate::protocol::{Answer, Event, MatchId, NoticeKind, Refusal, words};
 use crate::table::Seating;
 
 impl Session {
     pub(super) async fn offer_what_is_unfinished(&mut self) -> Result<(), Refusal> {
+        let open_table = self.user.lobby.take_over_tables().await?;
         let has_gone_back = if self.face.is_full_screen() {
-            self.reopen_table().await?
+            self.reopen_match().await?
         } else {
             self.offer_matches().await?
         };
-        if has_gone_back { Ok(()) } else { self.show_live_tournament().await }
-    }
-
-    /// Goes back to the match that the player was cut off from, or to their open table. Says whether it did.
-    async fn reopen_table(&mut self) -> Result<bool, Refusal> {
-        let me = self.user.id();
-        let session = self.user.lobby.session;
-        let lobby = &self.user.services.lobby;
-        if let Some(id) = lobby.read(move |lobby| lobby.interrupted_match(me)).await? {
-            // If its table cannot be opened, the lobby still lists the match.
-            let is_seated = self.attach(id, Seating::Asked).await.is_ok();
-            if is_seated {
-                self.face.show(&NoticeKind::Info.saying("Welcome back. This is your unfinished match."));
-            }
-            return Ok(is_seated);
+        if has_gone_back {
+            return Ok(());
         }
-        // A phone drops the connection while its owner sends the link from another app.
-        let open_table = lobby.read(move |lobby| lobby.table_handed_to(me, session)).await?;
         if let Some(code) = open_table {
             self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
+            return Ok(());
         }
-        Ok(open_table.is_some())
+        if self.reopen_result().await? { Ok(()) } else { self.show_live_tournament().await }
+    }
+
+    /// Goes back to the match that the player was cut off from. Says whether it did.
+    async fn reopen_match(&mut self) -> Result<bool, Refusal> {
+        let me = self.user.id();
+        let id = self.user.services.lobby.read(move |lobby| lobby.interrupted_match(me)).await?;
+        Ok(self.go_back_to(id, "Welcome back. This is your unfinished match.").await)
+    }
+
+    /// Goes back to the end of a match, where a rematch can be agreed. Says whether it did.
+    async fn reopen_result(&mut self) -> Result<bool, Refusal> {
+        if !self.face.is_read_live() {
+            return Ok(false);
+        }
+        let me = self.user.id();
+        let id = self.user.services.lobby.read(move |lobby| lobby.interrupted_result(me)).await?;
+        Ok(self.go_back_to(id, "Welcome back. Your opponent is still at the table.").await)
+    }
+
+    /// If the table cannot be opened, the player stays in the lobby. Says whether they are seated.
+    async fn go_back_to(&mut self, id: Option<MatchId>, greeting: &str) -> bool {
+        let Some(id) = id else { return false };
+        let is_seated = self.attach(id, Seating::Asked).await.is_ok();
+        if is_seated {
+            self.face.show(&NoticeKind::Info.saying(greeting));
+        }
+        is_seated
     }
 
     /// Somebody who reads text goes back only to a match with a clock, since a table takes long to hear. A script is

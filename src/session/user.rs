@@ -130,7 +130,6 @@ impl User {
             network: self.network(),
             key: self.request.member_key().map(str::to_owned),
             browser: self.request.linked_browser().map(|browser| browser.name.clone()),
-            reconnects: self.request.browser.is_some(),
             admin: Arc::new(is_admin),
             server: self.server_address(),
         };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::play::{alternate, column, seat};
-use crate::support::{Json, Relay, Server, eventually};
+use crate::support::{Json, Relay, Screen, Server, Setup, eventually};
 
 async fn resume(player: &mut Json, what: &str) -> Value {
     player.ok(&format!("resume {what}")).await;
@@ -35,6 +35,116 @@ async fn signing_in_again_returns_to_the_table_while_the_dead_link_looks_open() 
     ann.wait_for("Your turn").await;
     ann.press("9").await;
     assert_eq!(bob.event("state").await["moves"], json!(["5", "1", "9"]));
+}
+
+/// Opens a table on the full screen, and returns its code.
+async fn open_table(host: &Screen) -> String {
+    host.command("open tictactoe --first me").await;
+    host.wait_for("The code is ").await.split_once("The code is ").unwrap().1[..6].to_owned()
+}
+
+async fn wait_until_alone(player: &mut Json) {
+    eventually("the others to go", async || player.ask("who").await["online"] == 1).await;
+}
+
+#[tokio::test]
+async fn an_open_table_waits_for_a_host_whose_connection_was_lost() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    let code = open_table(&ann).await;
+    ann.hang_up().await;
+    wait_until_alone(&mut bob).await;
+
+    let ann = server.player("ann").user("text").screen().await;
+    ann.wait_for(&format!("Your table is open, with the code {code}")).await;
+    bob.ok(&format!("join {code}")).await;
+    ann.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn a_guest_gets_their_open_table_back_with_their_pass() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let pass = {
+        let mut guest = server.guest().json().await;
+        guest.ok("name gus").await;
+        guest.pass()
+    };
+    let gus = server.back(&pass).screen().await;
+    let code = open_table(&gus).await;
+    gus.hang_up().await;
+    wait_until_alone(&mut bob).await;
+
+    let gus = server.guest().screen().await;
+    gus.command(&format!("resume {pass}")).await;
+    gus.wait_for(&format!("The code is {code}")).await;
+    bob.ok(&format!("join {code}")).await;
+    gus.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn an_open_table_goes_to_a_second_terminal_and_back_when_that_quits() {
+    let server = Server::start().await;
+    let first = server.player("ann").screen().await;
+    let code = open_table(&first).await;
+    let second = server.player("ann").screen().await;
+    second.wait_for(&format!("The code is {code}")).await;
+    second.press("\x03").await;
+    second.wait_until_restored().await;
+
+    let mut bob = server.player("bob").json().await;
+    bob.ok(&format!("join {code}")).await;
+    first.wait_for("Your turn").await;
+}
+
+#[tokio::test]
+async fn an_open_table_closes_with_a_host_who_quits_or_is_kicked_and_with_a_program() {
+    let server = Setup::new().admins(&["bob"]).start().await;
+    let mut bob = server.player("bob").json().await;
+    let mut codes = Vec::new();
+    let quitter = server.player("ann").screen().await;
+    codes.push(open_table(&quitter).await);
+    quitter.press("\x03").await;
+    let kicked = server.player("cleo").screen().await;
+    codes.push(open_table(&kicked).await);
+    bob.ok("admin kick cleo").await;
+    let mut program = server.player("dan").json().await;
+    codes.push(program.ok("open dots").await["code"].as_str().unwrap().to_owned());
+    drop(program);
+
+    wait_until_alone(&mut bob).await;
+    for code in codes {
+        assert_eq!(bob.refused(&format!("join {code}")).await, "bad_code");
+    }
+}
+
+#[tokio::test]
+async fn somebody_who_is_cut_off_from_a_result_comes_back_to_it_while_the_opponent_stays() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    bob.ok(&format!("join {}", open_table(&ann).await)).await;
+    ann.wait_for("Your turn").await;
+    ann.press("5").await;
+    bob.wait_until("ann's move", |event| event["moves"] == json!(["5"])).await;
+    bob.ok("move 1").await;
+    bob.ok("resign").await;
+    ann.wait_for("resigned").await;
+    ann.hang_up().await;
+    wait_until_alone(&mut bob).await;
+
+    let ann = server.player("ann").screen().await;
+    ann.wait_for("Your opponent is still at the table").await;
+    bob.ok("rematch").await;
+    ann.wait_for("bob wants a rematch").await;
+
+    // Quitting is a choice, so the next visit starts in the lobby.
+    ann.press("\x03").await;
+    wait_until_alone(&mut bob).await;
+    let ann = server.player("ann").screen().await;
+    ann.wait_for("Send a friend a link").await;
+    assert_eq!(bob.refused("rematch").await, "unavailable");
 }
 
 #[tokio::test]

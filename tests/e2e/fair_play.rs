@@ -271,15 +271,16 @@ async fn matches_that_are_thrown_at_speed_stop_paying_however_many_moves_they_ha
 }
 
 #[tokio::test]
-async fn a_rematch_is_declined_by_going_to_the_lobby_but_not_by_a_lost_connection() {
-    for (goes_to_lobby, reason) in [(true, "declined"), (false, "expired")] {
+async fn a_rematch_is_declined_by_leaving_but_not_by_a_lost_connection() {
+    for (last_command, reason) in [(Some("lobby"), "declined"), (Some("quit"), "declined"), (None, "expired")]
+    {
         let server = Server::start().await;
         let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
         seat(&mut ann, &mut bob, "tictactoe").await;
         bob.ok("resign").await;
         ann.ok("rematch").await;
-        if goes_to_lobby {
-            bob.ok("lobby").await;
+        if let Some(command) = last_command {
+            bob.ok(command).await;
         }
         drop(bob);
         assert_eq!(ann.event("withdrawn").await["reason"], reason);

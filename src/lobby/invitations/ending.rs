@@ -9,12 +9,10 @@ use crate::lobby::pending_match::{PendingMatch, PendingSeat};
 use crate::lobby::{DeferredWrite, Roster};
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason, words,
+    JoinCode, MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason,
+    words,
 };
 use crate::store::Letter;
-
-/// How long an open table waits for a browser to come back.
-const RECONNECT_TIME: Duration = Duration::from_mins(5);
 
 /// Why a pending match is called off.
 enum Cancellation {
@@ -74,45 +72,29 @@ impl Invitations {
         }
     }
 
-    /// Keeps a while the tables whose link this session has given out. A phone drops its connection just when its
-    /// owner goes to another app to send that link.
-    pub(in crate::lobby) fn keep_open_tables(&mut self, host: PlayerId, session: SessionId) {
-        self.hand_over_open_tables(host, |from| from == Some(session), None, RECONNECT_TIME);
-    }
-
-    /// A browser that has come back hosts the tables that it had opened, for their whole `life` again. Its old
-    /// connection may not have been found dead yet.
-    pub(in crate::lobby) fn take_over_open_tables(
-        &mut self,
-        roster: &Roster,
-        session: SessionId,
-        life: Duration,
-    ) {
-        let reconnecting = |session| roster.session(session).ok().filter(|online| online.info.reconnects);
-        if let Some(online) = reconnecting(session) {
-            let is_left = |from: Option<SessionId>| from.is_none_or(|from| reconnecting(from).is_some());
-            self.hand_over_open_tables(online.player, is_left, Some(session), life);
-        }
-    }
-
-    fn hand_over_open_tables(
+    /// Moves those of the host's unlisted open tables whose session `is_from` picks, and keeps them for `life` from now.
+    /// Returns the code of one of them.
+    pub(in crate::lobby) fn hand_over_open_tables(
         &mut self,
         host: PlayerId,
         is_from: impl Fn(Option<SessionId>) -> bool,
         to: Option<SessionId>,
         life: Duration,
-    ) {
+    ) -> Option<JoinCode> {
         let is_wanted = |table: &PendingMatch| {
             let is_by_link = table.code.is_some() && !table.proposal.listed;
             is_by_link && table.host_id() == host && is_from(table.host.session)
         };
+        let mut code = None;
         for id in self.pending.ids_of(host, is_wanted) {
             if let Some(mut table) = self.pending.take(id) {
+                code = table.code;
                 table.host.session = to;
                 table.expire_after(life);
                 self.pending.insert(table);
             }
         }
+        code
     }
 
     /// Withdraws what an ended session had agreed to. If it was the player's last, invitations to them expire too.

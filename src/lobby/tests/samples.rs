@@ -29,14 +29,13 @@ pub(in crate::lobby) fn identity(player: Player) -> Identity {
 pub(super) fn session_info(inbox: &Inbox<SessionMessage>, pace: Pace) -> SessionInfo {
     SessionInfo {
         mailbox: inbox.mailbox(),
-        wants: FaceWants { pace, snapshots: false, lockstep: true },
+        wants: FaceWants { pace, snapshots: false, lockstep: true, is_read_live: false },
         stays: true,
         admin: Arc::new(|| false),
         address: [127, 0, 0, 1].into(),
         network: Some([127, 0, 0, 1].into()),
         key: None,
         browser: None,
-        reconnects: false,
         server: Address::ssh("localhost", 2222, true),
     }
 }

@@ -166,9 +166,12 @@ impl Face {
 
     /// What the lobby and the tables need to know about this face.
     pub(crate) fn wants(&self) -> FaceWants {
+        let is_read_live = self.is_read_live();
         match self.kind {
-            Kind::Screen(..) => FaceWants { pace: Pace::Followable, snapshots: true, lockstep: false },
-            Kind::Lines(_) => FaceWants { pace: Pace::Brisk, snapshots: false, lockstep: true },
+            Kind::Screen(..) => {
+                FaceWants { pace: Pace::Followable, snapshots: true, lockstep: false, is_read_live }
+            }
+            Kind::Lines(_) => FaceWants { pace: Pace::Brisk, snapshots: false, lockstep: true, is_read_live },
         }
     }
 

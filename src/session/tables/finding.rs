@@ -212,10 +212,14 @@ impl TableFinder<'_> {
         destination: Destination,
         greeting: String,
     ) -> Result<Handled, Refusal> {
+        let open_table = self.user.lobby.take_over_tables().await?;
         let arrived = match destination {
             Destination::Match(id) => async { self.go_to(self.own_match(id).await?).await }.await,
             Destination::Tournament(code) => self.enter(code).await,
-            Destination::Lobby => Ok(Answer::DONE.into()),
+            Destination::Lobby => match open_table {
+                Some(code) => Ok(Answer::opened(code, &self.user.server_address()).into()),
+                None => Ok(Answer::DONE.into()),
+            },
         };
         let mut handled = arrived.unwrap_or_else(|why| Answer::saying(why.message).into());
         match &mut handled.answer {

@@ -153,6 +153,13 @@ impl Places {
         true
     }
 
+    /// Leaves the current table if its match is over, which declines a rematch.
+    pub(crate) fn leave_result(&mut self) {
+        if let Some(current) = self.current.take_if(|current| current.is_over) {
+            current.place.leave();
+        }
+    }
+
     /// Keeps a place without going to its table. Only a follower can, and only in a match of its own: otherwise the
     /// place is given up.
     pub(crate) fn follow(&mut self, place: Arc<Place>) {

@@ -65,7 +65,7 @@ fn opened(out: &mut Speech, code: JoinCode, line: &str, url: Option<&str>, loopb
     if let Some(url) = url {
         say!(out, "Or send this link, which opens in a browser:\n{url}");
     }
-    out.line("The match starts when the seats are taken. Stay connected until then, or the table closes. To close it, type cancel.");
+    out.line("The match starts when the seats are taken. Stay connected until then. To close the table, type cancel.");
 }
 
 fn live(out: &mut Speech, matches: &Paged<LiveMatch>, recent: &[Arc<RecentResult>]) {

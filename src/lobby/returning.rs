@@ -1,0 +1,84 @@
+//! What is kept for a person whose connection is lost, and where they are led when they connect again.
+
+use std::time::Duration;
+
+use super::open_match::{Departure, OpenMatch};
+use super::{LobbyState, Location};
+use crate::mailbox::SessionId;
+use crate::protocol::{JoinCode, MatchId, PlayerId, Refusal};
+
+/// How long an open table waits for its host. A phone drops its connection just when its owner goes to another app to
+/// send the link.
+const RECONNECT_TIME: Duration = Duration::from_mins(5);
+/// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
+const RECENTLY: Duration = Duration::from_mins(30);
+
+impl LobbyState {
+    /// A person's session has ended. Its open tables go to their newest other one, or else wait a while if the
+    /// connection was lost.
+    pub(super) fn pass_on_tables(&mut self, host: PlayerId, ended: SessionId, on_purpose: bool) {
+        let heir =
+            self.whereabouts().seatable_sessions(host).find(|(_, online)| online.info.wants.is_read_live);
+        let (heir, life) = match heir {
+            Some((heir, _)) => (Some(heir), self.services.config.get().play.open_table_life()),
+            None if on_purpose => return,
+            None => (None, RECONNECT_TIME),
+        };
+        self.invitations.hand_over_open_tables(host, |from| from == Some(ended), heir, life);
+    }
+
+    /// This also takes tables from a session that is still here, because its connection may be dead. A program keeps its
+    /// own.
+    pub(super) fn take_over_tables(&mut self, session: SessionId) -> Result<Option<JoinCode>, Refusal> {
+        let is_person = |session| self.roster.session(session).is_ok_and(|it| it.info.wants.is_read_live);
+        if !is_person(session) {
+            return Ok(None);
+        }
+        let host = self.roster.session(session)?.player;
+        let life = self.services.config.get().play.open_table_life();
+        Ok(self.invitations.hand_over_open_tables(
+            host,
+            |from| from.is_none_or(is_person),
+            Some(session),
+            life,
+        ))
+    }
+
+    /// The match to take a returning player back to: a timed one first, then one at which they have another session,
+    /// then the one from which they were last disconnected.
+    pub(crate) fn interrupted_match(&self, player: PlayerId) -> Option<MatchId> {
+        let now = self.services.store.now();
+        let urgency = |open: &OpenMatch| {
+            let id = open.setup.id;
+            let is_timed = open.setup.terms.clock.is_some();
+            let is_seated = self.is_seated_at(player, id);
+            // With no departure on record, as after a restart, the player counts as disconnected at the last move.
+            let assumed = Departure { at: open.status.last_move, on_purpose: false };
+            let departure = open.holder(player)?.departure.unwrap_or(assumed);
+            let still_matters = open.status.attended || now - departure.at < RECENTLY;
+            let was_disconnected = !departure.on_purpose && still_matters;
+            (is_timed || is_seated || was_disconnected).then_some((is_timed, is_seated, departure.at, id))
+        };
+        let (.., id) = self.matches.of(player).filter_map(urgency).max()?;
+        Some(id)
+    }
+
+    /// A finished match that the player did not choose to leave, and at which an opponent may be waiting for a rematch.
+    pub(crate) fn interrupted_result(&self, player: PlayerId) -> Option<MatchId> {
+        let is_interrupted = |open: &&OpenMatch| {
+            let id = open.setup.id;
+            let departure = open.holder(player).and_then(|holder| holder.departure);
+            let was_there = self.is_seated_at(player, id) || departure.is_some_and(|it| !it.on_purpose);
+            let has_company = open
+                .holders
+                .iter()
+                .any(|other| other.player != player && self.is_seated_at(other.player, id));
+            was_there && has_company && open.setup.terms.tournament.is_none()
+        };
+        self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
+    }
+
+    fn is_seated_at(&self, player: PlayerId, id: MatchId) -> bool {
+        self.roster.sessions_of(player).any(|(_, online)| online.at == Location::Playing(id))
+    }
+}
