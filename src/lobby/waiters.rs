@@ -54,11 +54,10 @@ impl Waiters {
 impl LobbyState {
     /// The matches and the invitations that wait for a player, who need not be online. The computer never waits.
     pub(crate) fn waiting_for(&self, player: PlayerId) -> Waiting {
-        let (solo, mut matches): (Vec<_>, Vec<_>) =
-            self.matches_of(player).into_iter().partition(|own| own.solo);
-        matches.retain(|own| own.your_move);
+        let (matches, others) =
+            self.matches_of(player).into_iter().partition(|own| own.your_move && !own.solo);
         let invitations = self.invitations.pending().invitations_to(player).count();
-        Waiting { matches, invitations, solo_matches: solo.len() }
+        Waiting { matches, invitations, others }
     }
 
     fn items_for(&self, player: PlayerId) -> Vec<Item> {

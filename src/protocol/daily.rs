@@ -1,5 +1,7 @@
 //! The daily puzzle, and the other reasons to come back.
 
+use std::collections::BTreeSet;
+
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -92,8 +94,8 @@ pub(crate) struct Waiting {
     /// The matches against people in which it is their move.
     pub(crate) matches: Vec<OwnMatch>,
     pub(crate) invitations: usize,
-    /// How many unfinished matches they have with the computer or at one keyboard. Nobody waits for those.
-    pub(crate) solo_matches: usize,
+    /// Their other unfinished matches, in which no person waits for them.
+    pub(crate) others: Vec<OwnMatch>,
 }
 
 /// The answer to `status` and to `wait`.
@@ -141,10 +143,11 @@ impl PlayerStatus {
         format!("Parlor: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
-    /// What a player is told as they leave: the moves that are due, the matches that are kept, the streak and the time to
-    /// the next puzzle.
+    /// What a player is told as they leave: what becomes of their matches, the streak and the time to the next puzzle.
     pub(crate) fn reminders(&self) -> Vec<String> {
-        let mut due: Vec<_> = self.waiting.matches.iter().collect();
+        let Waiting { matches, others, .. } = &self.waiting;
+        let solo_of_days = others.iter().filter(|own| own.your_move && own.deadline.is_some());
+        let mut due: Vec<_> = matches.iter().chain(solo_of_days).collect();
         due.sort_by_key(|own| (own.deadline.is_none(), own.deadline));
         let reminder = |own: &&OwnMatch| {
             let left =
@@ -160,10 +163,12 @@ impl PlayerStatus {
         if let more @ 1.. = due.len().saturating_sub(Self::MOST_NAMED) {
             lines.push(format!("It is also your move in {}.", words::count(more, "other match")));
         }
-        if let kept @ 1.. = self.waiting.solo_matches {
-            let matches = if kept == 1 { "match is" } else { "matches are" };
-            lines.push(format!("Your unfinished {matches} kept for next time."));
-        }
+        let timed = games_of(matches.iter().chain(others).filter(|own| own.terms.clock.is_some()));
+        lines.extend(timed.map(|games| format!("Your clock does not stop while you are away from {games}.")));
+        let kept = games_of(
+            others.iter().filter(|own| own.solo && own.terms.clock.is_none() && own.deadline.is_none()),
+        );
+        lines.extend(kept.map(|games| format!("Next time, you can go on with {games} where you left off.")));
         let streak =
             if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };
         let next = time_to_next_puzzle(self.today);
@@ -174,4 +179,10 @@ impl PlayerStatus {
         });
         lines
     }
+}
+
+/// The titles of these matches' games, each once. `None` if there are no matches.
+fn games_of<'a>(matches: impl Iterator<Item = &'a OwnMatch>) -> Option<String> {
+    let titles: BTreeSet<_> = matches.map(|own| own.terms.game.title()).collect();
+    (!titles.is_empty()).then(|| words::list(titles, "and"))
 }
