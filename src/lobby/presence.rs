@@ -24,6 +24,7 @@ impl LobbyState {
     ) -> Arc<Identity> {
         let identity = self.roster.add(session, info, identity);
         self.resend_invitations(session);
+        self.take_over_tables(session);
         identity
     }
 
@@ -37,7 +38,7 @@ impl LobbyState {
     pub(super) fn leave(&mut self, session: SessionId, on_purpose: bool) {
         self.news.unsubscribe(session);
         let Some(OnlineSession { player, at, info, .. }) = self.roster.remove(session) else { return };
-        if info.wants.is_read_live {
+        if info.is_person() {
             self.pass_on_tables(player, session, on_purpose);
         }
         self.withdraw_session(player, session);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::open_match::{Departure, OpenMatch};
 use super::{LobbyState, Location};
 use crate::mailbox::SessionId;
-use crate::protocol::{JoinCode, MatchId, PlayerId, Refusal};
+use crate::protocol::{JoinCode, MatchId, PlayerId};
 
 /// How long an open table waits for its host. A phone drops its connection just when its owner goes to another app to
 /// send the link.
@@ -17,8 +17,7 @@ impl LobbyState {
     /// A person's session has ended. Its open tables go to their newest other one, or else wait a while if the
     /// connection was lost.
     pub(super) fn pass_on_tables(&mut self, host: PlayerId, ended: SessionId, on_purpose: bool) {
-        let heir =
-            self.whereabouts().seatable_sessions(host).find(|(_, online)| online.info.wants.is_read_live);
+        let heir = self.roster.sessions_of(host).rev().find(|(_, online)| online.info.is_person());
         let (heir, life) = match heir {
             Some((heir, _)) => (Some(heir), self.services.config.get().play.open_table_life()),
             None if on_purpose => return,
@@ -27,21 +26,21 @@ impl LobbyState {
         self.invitations.hand_over_open_tables(host, |from| from == Some(ended), heir, life);
     }
 
-    /// This also takes tables from a session that is still here, because its connection may be dead. A program keeps its
-    /// own.
-    pub(super) fn take_over_tables(&mut self, session: SessionId) -> Result<Option<JoinCode>, Refusal> {
-        let is_person = |session| self.roster.session(session).is_ok_and(|it| it.info.wants.is_read_live);
-        if !is_person(session) {
-            return Ok(None);
-        }
-        let host = self.roster.session(session)?.player;
+    /// A person's newest session hosts their open tables, because the connection of an older one may be dead. A program
+    /// keeps its own.
+    pub(super) fn take_over_tables(&mut self, session: SessionId) {
+        let person_at = |session| self.roster.session(session).ok().filter(|online| online.info.is_person());
+        let Some(online) = person_at(session) else { return };
+        let is_a_persons = |from: Option<SessionId>| from.is_none_or(|from| person_at(from).is_some());
         let life = self.services.config.get().play.open_table_life();
-        Ok(self.invitations.hand_over_open_tables(
-            host,
-            |from| from.is_none_or(is_person),
-            Some(session),
-            life,
-        ))
+        self.invitations.hand_over_open_tables(online.player, is_a_persons, Some(session), life);
+    }
+
+    /// The code of an open table that this person's session hosts.
+    pub(crate) fn table_hosted_by(&self, session: SessionId) -> Option<JoinCode> {
+        let online = self.roster.session(session).ok().filter(|online| online.info.is_person())?;
+        let tables = self.invitations.pending().of(online.player);
+        tables.filter(|table| table.host.session == Some(session)).find_map(|table| table.code)
     }
 
     /// The match to take a returning player back to: a timed one first, then one at which they have another session,
@@ -68,12 +67,12 @@ impl LobbyState {
         let is_interrupted = |open: &&OpenMatch| {
             let id = open.setup.id;
             let departure = open.holder(player).and_then(|holder| holder.departure);
-            let was_there = self.is_seated_at(player, id) || departure.is_some_and(|it| !it.on_purpose);
+            let has_left = !self.is_seated_at(player, id) && departure.is_some_and(|it| it.on_purpose);
             let has_company = open
                 .holders
                 .iter()
                 .any(|other| other.player != player && self.is_seated_at(other.player, id));
-            was_there && has_company && open.setup.terms.tournament.is_none()
+            !has_left && has_company && open.setup.terms.tournament.is_none()
         };
         self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
     }

@@ -76,6 +76,13 @@ pub(super) struct OnlineSession {
     pub(super) chat_lines_seen: u64,
 }
 
+impl SessionInfo {
+    /// Whether somebody sits at the other end, and goes on after their first command.
+    pub(super) fn is_person(&self) -> bool {
+        self.stays && self.wants.is_read_live
+    }
+}
+
 /// One player, who may have several sessions.
 pub(super) struct OnlinePlayer {
     pub(super) identity: Arc<Identity>,

@@ -211,6 +211,8 @@ pub(crate) struct SeatState {
     pub(crate) tally: u32,
     pub(crate) time_left: Option<Duration>,
     pub(crate) present: bool,
+    /// They are absent because their connection was lost.
+    pub(crate) is_cut_off: bool,
     /// Resigned or out of time, in a match that goes on without them.
     pub(crate) retired: bool,
 }
@@ -338,6 +340,7 @@ impl SeatState {
             tally: 0,
             time_left: None,
             present: true,
+            is_cut_off: false,
             retired: false,
         }
     }

@@ -81,7 +81,9 @@ pub(crate) async fn run(
     let ended = match Box::pin(Session::open(opening, signed_in)).await {
         Ok(mut session) => {
             let exit = session.pump(&mut link).await;
-            Box::pin(session.close(exit)).await
+            // A terminal's input ends when its window is closed.
+            let has_hung_up = link.has_input_ended() && session.face.is_read_live();
+            Box::pin(session.close(exit, has_hung_up)).await
         }
         Err(ended) => ended,
     };
@@ -92,12 +94,14 @@ pub(crate) async fn run(
 
 impl Session {
     /// Leaves the tables and the lobby. This comes before the goodbye, which a stalled client could hold up.
-    async fn close(mut self: Box<Self>, exit: Exit) -> EndedSession {
+    async fn close(mut self: Box<Self>, exit: Exit, has_hung_up: bool) -> EndedSession {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
-            self.places.leave_result();
         }
-        self.user.lobby.ends_on_purpose = !matches!(exit, Exit::Gone);
+        if !matches!(exit, Exit::Gone) && !has_hung_up {
+            self.places.leave_result();
+            self.user.lobby.ends_on_purpose = true;
+        }
         self.user.record_visit(self.user.name());
         if let Some(browser) = self.user.request.linked_browser() {
             // A failure only makes the link expire sooner.

@@ -125,7 +125,7 @@ impl Session {
         };
         match begun {
             Ok(()) => Ok(session),
-            Err(exit) => Err(session.close(exit).await),
+            Err(exit) => Err(session.close(exit, false).await),
         }
     }
 

@@ -7,20 +7,21 @@ use crate::table::Seating;
 
 impl Session {
     pub(super) async fn offer_what_is_unfinished(&mut self) -> Result<(), Refusal> {
-        let open_table = self.user.lobby.take_over_tables().await?;
         let has_gone_back = if self.face.is_full_screen() {
             self.reopen_match().await?
         } else {
             self.offer_matches().await?
         };
-        if has_gone_back {
-            return Ok(());
+        let session = self.user.lobby.session;
+        match self.user.services.lobby.read(move |lobby| lobby.table_hosted_by(session)).await? {
+            Some(code) if has_gone_back => {
+                self.face.show(&NoticeKind::Info.saying(format!("Your table {code} is still open.")));
+            }
+            Some(code) => self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address()))),
+            None if has_gone_back || self.reopen_result().await? => {}
+            None => self.show_live_tournament().await?,
         }
-        if let Some(code) = open_table {
-            self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address())));
-            return Ok(());
-        }
-        if self.reopen_result().await? { Ok(()) } else { self.show_live_tournament().await }
+        Ok(())
     }
 
     /// Goes back to the match that the player was cut off from. Says whether it did.

@@ -86,6 +86,11 @@ impl Deadlines<'_> {
         Some(Claim { against, from })
     }
 
+    /// That claim, unless a timeout will end the turn before it can be made.
+    pub(super) fn claim_in_time(&self, claimant: Option<Owner>) -> Option<Claim> {
+        self.claim(claimant).filter(|claim| self.timeout().is_none_or(|timeout| claim.from < timeout.at))
+    }
+
     /// With a clock, a win can be claimed only against somebody who has left the table.
     fn timed_claim_from(&self, opponent: Owner) -> Option<Uptime> {
         let absent_since = self.presence.absent_since(opponent)?;
@@ -157,6 +162,15 @@ mod tests {
 
         parts.presence.mark_present(ANN);
         assert_eq!(parts.deadlines().claim(Some(BOB)), None);
+    }
+
+    #[test]
+    fn no_claim_is_shown_that_the_time_for_a_first_move_forestalls() {
+        let mut parts = Parts::new(timed_match());
+        assert_eq!(parts.deadlines().claim_in_time(Some(BOB)), None);
+        play(&mut parts.sheet, 0, "5", at(1));
+        play(&mut parts.sheet, 1, "1", at(2));
+        assert_eq!(parts.deadlines().claim_in_time(Some(BOB)).unwrap().from, at(40));
     }
 
     #[test]

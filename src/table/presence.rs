@@ -15,6 +15,8 @@ const FREE_NOTICES: u32 = 5;
 pub(crate) struct Absence {
     owner: Owner,
     since: Uptime,
+    /// Their connection was lost, so they may soon be back.
+    is_cut_off: bool,
 }
 
 impl Absence {
@@ -23,7 +25,7 @@ impl Absence {
         let people = setup.seats.iter().map(|seat| seat.owner).filter(|owner| owner.is_person());
         for owner in people {
             if known.iter().all(|absence| absence.owner != owner) {
-                known.push(Self { owner, since: now });
+                known.push(Self { owner, since: now, is_cut_off: false });
             }
         }
         known
@@ -53,8 +55,8 @@ impl Presence {
     }
 
     /// The owner's last session has left the table.
-    pub(super) fn mark_absent(&mut self, owner: Owner, now: Uptime) {
-        self.absences.push(Absence { owner, since: now });
+    pub(super) fn mark_absent(&mut self, owner: Owner, now: Uptime, on_purpose: bool) {
+        self.absences.push(Absence { owner, since: now, is_cut_off: !on_purpose });
     }
 
     /// If the owner is absent, their absence counts from `since` instead.
@@ -70,6 +72,10 @@ impl Presence {
 
     pub(super) fn absent_since(&self, owner: Owner) -> Option<Uptime> {
         self.absences.iter().find(|absence| absence.owner == owner).map(|absence| absence.since)
+    }
+
+    pub(super) fn is_cut_off(&self, owner: Owner) -> bool {
+        self.absences.iter().any(|absence| absence.owner == owner && absence.is_cut_off)
     }
 
     pub(super) fn is_anybody_else_absent(&self, owner: Owner) -> bool {

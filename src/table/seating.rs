@@ -112,15 +112,14 @@ impl Table {
     pub(super) fn detach(&mut self, session: SessionId, place: PlaceId, on_purpose: bool) {
         let Some(leaver) = self.attendance.remove(session, place) else { return };
         let Some(owner) = leaver.owner.filter(|owner| !self.attendance.has(*owner)) else { return };
-        self.presence.mark_absent(owner, self.services.store.now());
+        self.presence.mark_absent(owner, self.services.store.now(), on_purpose);
 
         let name = self.sheet.setup.name_of(owner);
-        let text = if self.is_over() {
-            format!("{name} has left the table.")
-        } else if on_purpose {
-            format!("{name} has left the table. Their seat is kept.")
-        } else {
-            format!("{name} has disconnected. Their seat is kept.")
+        let text = match (self.is_over(), on_purpose) {
+            (true, true) => format!("{name} has left the table."),
+            (true, false) => format!("{name} has disconnected, and may come back."),
+            (false, true) => format!("{name} has left the table. Their seat is kept."),
+            (false, false) => format!("{name} has disconnected. Their seat is kept."),
         };
         // After a tournament's match, the notice would be read at the next table and seem to be about that opponent.
         let is_between_pairings = self.is_over() && self.sheet.setup.terms.tournament.is_some();

@@ -120,7 +120,7 @@ impl Table {
             toss: toss::shown(sheet, self.pending_call),
             running: running.map(|(seat, _)| (seat, instant(sheet.clock_start))),
             offer: sheet.offer.clone(),
-            claim: deadlines.claim(owner).map(|claim| (claim.against, instant(claim.from))),
+            claim: deadlines.claim_in_time(owner).map(|claim| (claim.against, instant(claim.from))),
             deadline: deadline.map(|(kind, at)| Deadline { kind, at: instant(at) }),
             may_abort: can_be_aborted && you.is_some_and(|seat| !sheet.counts_for(seat)),
             may_undo: owner.is_some_and(|owner| sheet.seat_to_take_back(owner).is_some()),
@@ -145,6 +145,7 @@ impl Table {
             tally: self.series.wins(seat),
             time_left: sheet.time_left(seat),
             present: !setup.owner.is_person() || self.attendance.has(setup.owner),
+            is_cut_off: self.presence.is_cut_off(setup.owner),
             retired: sheet.seat(seat).retired && sheet.ending.is_none(),
         }
     }

@@ -63,6 +63,70 @@ async fn an_open_table_waits_for_a_host_whose_connection_was_lost() {
 }
 
 #[tokio::test]
+async fn a_host_who_closed_their_window_is_seated_whatever_command_they_come_back_with() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    for (name, command) in [("ann", "open dots"), ("cleo", "resume"), ("dan", "puzzle daily")] {
+        let host = server.player(name).screen().await;
+        let code = open_table(&host).await;
+        host.end_input().await;
+        wait_until_alone(&mut bob).await;
+
+        let host = server.player(name).command(command).screen().await;
+        bob.ok(&format!("join {code}")).await;
+        host.wait_for(&format!("Your turn, {name}")).await;
+        host.hang_up().await;
+    }
+}
+
+#[tokio::test]
+async fn a_host_who_comes_back_to_a_match_is_told_of_their_open_table() {
+    let server = Server::start().await;
+    let ann = server.player("ann").screen().await;
+    let code = open_table(&ann).await;
+    ann.press("p").await;
+    ann.wait_for("Moves").await;
+    server.player("ann").screen().await.wait_for(&format!("Your table {code} is still open")).await;
+}
+
+#[tokio::test]
+async fn a_host_who_missed_their_first_move_comes_back_to_the_friend_who_waited() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 0.2").await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    ann.command("open tictactoe --first me --clock 3+0").await;
+    let shown = ann.wait_for("The code is ").await;
+    ann.hang_up().await;
+    wait_until_alone(&mut bob).await;
+    bob.ok(&format!("join {}", &shown.split_once("The code is ").unwrap().1[..6])).await;
+    bob.event("over").await;
+
+    let ann = server.player("ann").screen().await;
+    ann.wait_for("Play again?").await;
+    bob.ok("rematch").await;
+}
+
+#[tokio::test]
+async fn the_opponent_is_told_that_a_guest_may_return_to_the_result_and_their_pass_leads_there() {
+    let server = Server::start().await;
+    let ann = server.player("ann").screen().await;
+    let code = open_table(&ann).await;
+    let mut guest = server.guest().json().await;
+    guest.ok(&format!("join {code}")).await;
+    guest.ok("resign").await;
+    guest.ok("say gg").await;
+    let pass = guest.pass();
+    drop(guest);
+    ann.wait_for("may return").await;
+
+    let guest = server.guest().screen().await;
+    guest.command(&format!("resume {pass}")).await;
+    ann.wait_for("Play again?").await;
+    guest.press("\x03").await;
+    ann.wait_for(" left.").await;
+}
+
+#[tokio::test]
 async fn a_guest_gets_their_open_table_back_with_their_pass() {
     let server = Server::start().await;
     let mut bob = server.player("bob").json().await;
@@ -79,6 +143,7 @@ async fn a_guest_gets_their_open_table_back_with_their_pass() {
     let gus = server.guest().screen().await;
     gus.command(&format!("resume {pass}")).await;
     gus.wait_for(&format!("The code is {code}")).await;
+    gus.wait_for("Welcome back, gus").await;
     bob.ok(&format!("join {code}")).await;
     gus.wait_for("Your turn").await;
 }

@@ -9,8 +9,7 @@ use crate::lobby::pending_match::{PendingMatch, PendingSeat};
 use crate::lobby::{DeferredWrite, Roster};
 use crate::mailbox::SessionId;
 use crate::protocol::{
-    JoinCode, MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason,
-    words,
+    MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason, words,
 };
 use crate::store::Letter;
 
@@ -73,28 +72,24 @@ impl Invitations {
     }
 
     /// Moves those of the host's unlisted open tables whose session `is_from` picks, and keeps them for `life` from now.
-    /// Returns the code of one of them.
     pub(in crate::lobby) fn hand_over_open_tables(
         &mut self,
         host: PlayerId,
         is_from: impl Fn(Option<SessionId>) -> bool,
         to: Option<SessionId>,
         life: Duration,
-    ) -> Option<JoinCode> {
+    ) {
         let is_wanted = |table: &PendingMatch| {
             let is_by_link = table.code.is_some() && !table.proposal.listed;
             is_by_link && table.host_id() == host && is_from(table.host.session)
         };
-        let mut code = None;
         for id in self.pending.ids_of(host, is_wanted) {
             if let Some(mut table) = self.pending.take(id) {
-                code = table.code;
                 table.host.session = to;
                 table.expire_after(life);
                 self.pending.insert(table);
             }
         }
-        code
     }
 
     /// Withdraws what an ended session had agreed to. If it was the player's last, invitations to them expire too.
@@ -127,10 +122,14 @@ impl Invitations {
 
     fn expire(&mut self, roster: &Roster, pending: &PendingMatch) {
         if let Some(code) = pending.code {
-            roster.tell(
-                pending.host_id(),
-                NoticeKind::Info.saying(format!("Your open table {code} has closed.")),
-            );
+            let text = format!("Your open table {code} has closed.");
+            let letter =
+                Letter::Notice(Notice { kind: NoticeKind::Info, text, match_id: None, paused: None });
+            if roster.is_online(pending.host_id()) {
+                roster.tell(pending.host_id(), letter.into());
+            } else {
+                self.writes.push(DeferredWrite::Post(pending.host_id(), letter));
+            }
         }
         self.call_off(roster, pending, &Cancellation::Expired);
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::games::Seat;
 use crate::protocol::{Clock, Coin, ErrorCode, ROUND_PAUSE, Reason, Toss, WithdrawnReason};
+use crate::store::Letter;
 
 pub(super) const DAY: u64 = 24 * 60 * 60;
 
@@ -226,5 +227,25 @@ fn the_server_calls_for_a_player_who_does_not() {
         let mut ann = against_computer(&world, Pace::Followable, First::Toss).await;
         seconds(11).await;
         assert!(ann.state().await.turn().is_some());
+    });
+}
+
+#[test]
+fn an_open_table_waits_five_minutes_for_its_host_who_is_then_told_that_it_has_closed() {
+    on_paused_time(async {
+        let world = World::new(Config::default()).await;
+        let ann = world.member_at("ann", Pace::Followable).await;
+        let id = ann.player.id;
+        ann.propose(Proposal::new(untimed(), vec![SeatWish::Me { mark: None }, SeatWish::Open]))
+            .await
+            .unwrap();
+        drop(ann);
+        seconds(299).await;
+        assert_eq!(world.sizes().await["invitations"], 1);
+        seconds(2).await;
+        assert_eq!(world.sizes().await["invitations"], 0);
+        world.lobby.wait_for_writes().await.unwrap();
+        let letters = world.store.take_mail(id).await.unwrap();
+        assert!(matches!(&letters[..], [Letter::Notice(notice)] if notice.text.ends_with("has closed.")));
     });
 }

@@ -29,7 +29,7 @@ pub(in crate::lobby) fn identity(player: Player) -> Identity {
 pub(super) fn session_info(inbox: &Inbox<SessionMessage>, pace: Pace) -> SessionInfo {
     SessionInfo {
         mailbox: inbox.mailbox(),
-        wants: FaceWants { pace, snapshots: false, lockstep: true, is_read_live: false },
+        wants: FaceWants { pace, snapshots: false, lockstep: true, is_read_live: pace == Pace::Followable },
         stays: true,
         admin: Arc::new(|| false),
         address: [127, 0, 0, 1].into(),

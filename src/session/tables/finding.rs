@@ -163,13 +163,27 @@ impl TableFinder<'_> {
         self.user.guess(sit_or_watch).await
     }
 
-    /// Goes to the match that most needs the player, or else to the result that last waited for them.
+    /// Goes to the match that most needs the player, or else to their open table, or else to the result that last waited
+    /// for them.
     pub(crate) async fn resume_next(&self, latest_result: Option<MatchId>) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let Some(id) = self.most_urgent_match(self.user.id()).await?.or(latest_result) else {
+        let urgent = self.most_urgent_match(self.user.id()).await?;
+        if urgent.is_none()
+            && let Some(opened) = self.own_open_table().await?
+        {
+            return Ok(opened.into());
+        }
+        let Some(id) = urgent.or(latest_result) else {
             return Err(ErrorCode::NoSuchMatch.because("You have no match to go back to."));
         };
         self.go_to(self.own_match(id).await?).await
+    }
+
+    /// The answer that shows a person the table that they host, if there is one.
+    async fn own_open_table(&self) -> Result<Option<Answer>, Refusal> {
+        let session = self.user.lobby.session;
+        let code = self.user.services.lobby.read(move |lobby| lobby.table_hosted_by(session)).await?;
+        Ok(code.map(|code| Answer::opened(code, &self.user.server_address())))
     }
 
     async fn most_urgent_match(&self, player: PlayerId) -> Result<Option<MatchId>, Refusal> {
@@ -190,8 +204,8 @@ impl TableFinder<'_> {
         self.go_to(self.own_match(id).await?).await
     }
 
-    /// A guest's most urgent match, or else their tournament, or else the latest result that they have not seen. A
-    /// match of a tournament is reached through that tournament, which also ends a pause there.
+    /// A guest's most urgent match, or else their tournament, or else a result that they were cut off from or
+    /// have not seen. A match of a tournament is reached through that tournament, which also ends a pause there.
     pub(crate) async fn where_guest_left_off(&self, guest: PlayerId) -> Result<Destination, Refusal> {
         let services = &self.user.services;
         let urgent = self.most_urgent_match(guest).await?;
@@ -203,7 +217,8 @@ impl TableFinder<'_> {
             return Ok(Destination::Tournament(code));
         }
         let unseen = services.store.unseen(guest).await?.first().map(|result| result.id);
-        Ok(urgent.or(unseen).map_or(Destination::Lobby, Destination::Match))
+        let interrupted = services.lobby.read(move |lobby| lobby.interrupted_result(guest)).await?;
+        Ok(urgent.or(interrupted).or(unseen).map_or(Destination::Lobby, Destination::Match))
     }
 
     /// The pass has worked by now, so if the destination cannot be reached, the player stays in the lobby.
@@ -212,20 +227,19 @@ impl TableFinder<'_> {
         destination: Destination,
         greeting: String,
     ) -> Result<Handled, Refusal> {
-        let open_table = self.user.lobby.take_over_tables().await?;
         let arrived = match destination {
             Destination::Match(id) => async { self.go_to(self.own_match(id).await?).await }.await,
             Destination::Tournament(code) => self.enter(code).await,
-            Destination::Lobby => match open_table {
-                Some(code) => Ok(Answer::opened(code, &self.user.server_address()).into()),
-                None => Ok(Answer::DONE.into()),
-            },
+            Destination::Lobby => Ok(self.own_open_table().await?.unwrap_or(Answer::DONE).into()),
         };
         let mut handled = arrived.unwrap_or_else(|why| Answer::saying(why.message).into());
         match &mut handled.answer {
             Event::Answer(Answer::Ok(text @ None)) => *text = Some(greeting),
             Event::Answer(Answer::Ok(Some(text))) => *text = format!("{greeting} {text}"),
             Event::Answer(Answer::Enrolment(it)) => it.text = format!("{greeting} {}", it.text),
+            Event::Answer(Answer::Opened { .. }) => {
+                handled.sequel = Some(Sequel::Show(NoticeKind::Info.saying(greeting)));
+            }
             _ => {}
         }
         Ok(handled)

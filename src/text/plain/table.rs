@@ -29,6 +29,8 @@ struct MatchCommentary {
     /// Matches won by each seat and drawn, once there has been a rematch.
     tally: Option<String>,
     guided_turns: u8,
+    /// The match had ended before the player came to its table.
+    was_over: bool,
     toss_awaited: bool,
     claim_told: bool,
     most_watchers: usize,
@@ -113,7 +115,9 @@ impl Commentary {
         }
         let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
         let was_removed = outcome.is_removal && outcome.winner != you;
-        out.lines((is_in_live_tournament && !was_removed).then_some(words::NEXT_MATCH_OPENS));
+        out.lines(
+            (is_in_live_tournament && !was_removed && !current.was_over).then_some(words::NEXT_MATCH_OPENS),
+        );
         let reviewable = terms.game.has_review_for(seats.len());
         let standings = terms
             .tournament
@@ -141,6 +145,7 @@ impl MatchCommentary {
             playing: false,
             tally: None,
             guided_turns: 0,
+            was_over: state.outcome.is_some(),
             toss_awaited: false,
             claim_told: false,
             most_watchers: state.spectator_count,

@@ -91,6 +91,7 @@ impl ReplayPage {
             tally: 0,
             time_left: None,
             present: true,
+            is_cut_off: false,
             retired: false,
         });
         seats.collect()

@@ -71,7 +71,11 @@ impl<'a> MatchOver<'a> {
         let absent = self.state.absent_seats();
         let (text, style) = match state.offering(OfferKind::Rematch) {
             _ if state.terms.tournament.is_some() => return None,
-            _ if !absent.is_empty() => (format!("{} left.", state.names_of(&absent)), self.look.muted),
+            _ if !absent.is_empty() => {
+                let may_return = absent.iter().all(|seat| state.seats[seat.index()].is_cut_off);
+                let what = if may_return { "went offline, and may return" } else { "left" };
+                (format!("{} {what}.", state.names_of(&absent)), self.look.muted)
+            }
             [] => return None,
             _ if state.has_offered(OfferKind::Rematch) => ("Rematch offered.".to_owned(), self.look.accent),
             [seat] => (format!("{} wants a rematch.", state.name_of(*seat)), self.look.accent),
