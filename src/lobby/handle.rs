@@ -97,6 +97,10 @@ pub(super) enum Request {
         session: SessionId,
         reply: Reply<Vec<MatchId>>,
     },
+    TakeOverTables {
+        session: SessionId,
+        reply: Reply<Option<JoinCode>>,
+    },
     CatchUp(SessionId),
     Wait {
         player: PlayerId,
@@ -309,6 +313,12 @@ impl LobbyMembership {
     /// Returns the player's unfinished matches. Those that start later seat the session by themselves.
     pub(crate) async fn follow(&self) -> Result<Vec<MatchId>, Refusal> {
         self.lobby.ask(|reply| Request::Follow { session: self.session, reply }).await
+    }
+
+    /// Makes this session the host of the tables that its person opened in another, in order to show them. Returns the code
+    /// of one.
+    pub(crate) async fn take_over_tables(&self) -> Result<Option<JoinCode>, Refusal> {
+        self.lobby.ask(|reply| Request::TakeOverTables { session: self.session, reply }).await
     }
 
     /// Asks for the lobby and the agenda as they now stand, after an overflow.

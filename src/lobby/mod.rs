@@ -221,6 +221,9 @@ impl LobbyState {
                 self.answer(reply, |lobby| lobby.change_face(session, wants));
             }
             Request::Follow { session, reply } => self.answer(reply, |lobby| lobby.follow(session)),
+            Request::TakeOverTables { session, reply } => {
+                self.answer(reply, |lobby| Ok(lobby.take_over_tables(session)));
+            }
             Request::Wait { player, wanted, reply } => self.add_waiter(player, wanted, reply),
             Request::CatchUp(session) => self.catch_up(session),
             Request::ChangeIdentity { player, change, reply } => {

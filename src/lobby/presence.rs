@@ -24,7 +24,7 @@ impl LobbyState {
     ) -> Arc<Identity> {
         let identity = self.roster.add(session, info, identity);
         self.resend_invitations(session);
-        self.take_over_tables(session);
+        self.adopt_waiting_tables(session);
         identity
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::open_match::{Departure, OpenMatch};
-use super::{LobbyState, Location};
+use super::{LobbyState, Location, Roster};
 use crate::mailbox::SessionId;
 use crate::protocol::{JoinCode, MatchId, PlayerId};
 
@@ -17,30 +17,54 @@ impl LobbyState {
     /// A person's session has ended. Its open tables go to their newest other one, or else wait a while if the
     /// connection was lost.
     pub(super) fn pass_on_tables(&mut self, host: PlayerId, ended: SessionId, on_purpose: bool) {
-        let heir = self.roster.sessions_of(host).rev().find(|(_, online)| online.info.is_person());
-        let (heir, life) = match heir {
-            Some((heir, _)) => (Some(heir), self.services.config.get().play.open_table_life()),
+        let (heir, life) = match self.heir(host, ended) {
+            Some(heir) => (Some(heir), self.open_table_life()),
             None if on_purpose => return,
             None => (None, RECONNECT_TIME),
         };
         self.invitations.hand_over_open_tables(host, |from| from == Some(ended), heir, life);
     }
 
-    /// A person's newest session hosts their open tables, because the connection of an older one may be dead. A program
-    /// keeps its own.
-    pub(super) fn take_over_tables(&mut self, session: SessionId) {
-        let person_at = |session| self.roster.session(session).ok().filter(|online| online.info.is_person());
-        let Some(online) = person_at(session) else { return };
-        let is_a_persons = |from: Option<SessionId>| from.is_none_or(|from| person_at(from).is_some());
-        let life = self.services.config.get().play.open_table_life();
-        self.invitations.hand_over_open_tables(online.player, is_a_persons, Some(session), life);
+    /// A person who comes back hosts the tables that waited for them, whatever they came for.
+    pub(super) fn adopt_waiting_tables(&mut self, session: SessionId) {
+        let Some(host) = person_at(&self.roster, session) else { return };
+        let life = self.open_table_life();
+        self.invitations.hand_over_open_tables(host, |from| from.is_none(), Some(session), life);
     }
 
-    /// The code of an open table that this person's session hosts.
-    pub(crate) fn table_hosted_by(&self, session: SessionId) -> Option<JoinCode> {
-        let online = self.roster.session(session).ok().filter(|online| online.info.is_person())?;
-        let tables = self.invitations.pending().of(online.player);
-        tables.filter(|table| table.host.session == Some(session)).find_map(|table| table.code)
+    /// Takes a person's tables from their other sessions, whose connections may be dead. A program keeps its own.
+    pub(super) fn take_over_tables(&mut self, session: SessionId) -> Option<JoinCode> {
+        let host = person_at(&self.roster, session)?;
+        let is_a_persons =
+            |from: Option<SessionId>| from.is_some_and(|from| person_at(&self.roster, from).is_some());
+        let life = self.open_table_life();
+        self.invitations.hand_over_open_tables(host, is_a_persons, Some(session), life);
+        self.tables_hosted_by(session).next()
+    }
+
+    /// The codes of the open tables that this person's session hosts.
+    pub(crate) fn tables_hosted_by(&self, session: SessionId) -> impl Iterator<Item = JoinCode> {
+        let tables =
+            person_at(&self.roster, session).into_iter().flat_map(|host| self.invitations.pending().of(host));
+        tables.filter(move |table| table.host.session == Some(session)).filter_map(|table| table.code)
+    }
+
+    /// The code of an open table that closes if this person's session quits.
+    pub(crate) fn table_closing_with(&self, session: SessionId) -> Option<JoinCode> {
+        let host = person_at(&self.roster, session)?;
+        self.tables_hosted_by(session).next().filter(|_| self.heir(host, session).is_none())
+    }
+
+    /// The player's newest other session at which a person sits.
+    fn heir(&self, player: PlayerId, of: SessionId) -> Option<SessionId> {
+        let mut sessions = self.roster.sessions_of(player).rev();
+        sessions
+            .find(|(session, online)| *session != of && online.info.is_person())
+            .map(|(session, _)| session)
+    }
+
+    fn open_table_life(&self) -> Duration {
+        self.services.config.get().play.open_table_life()
     }
 
     /// The match to take a returning player back to: a timed one first, then one at which they have another session,
@@ -77,7 +101,17 @@ impl LobbyState {
         self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
     }
 
+    /// The same for the player of a session, unless that is a program's.
+    pub(crate) fn result_awaiting(&self, session: SessionId) -> Option<MatchId> {
+        self.interrupted_result(person_at(&self.roster, session)?)
+    }
+
     fn is_seated_at(&self, player: PlayerId, id: MatchId) -> bool {
         self.roster.sessions_of(player).any(|(_, online)| online.at == Location::Playing(id))
     }
+}
+
+/// The session's player, unless it is a program's.
+fn person_at(roster: &Roster, session: SessionId) -> Option<PlayerId> {
+    roster.session(session).ok().filter(|online| online.info.is_person()).map(|online| online.player)
 }

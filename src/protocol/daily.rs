@@ -1,7 +1,6 @@
 //! The daily puzzle, and the other reasons to come back.
 
 use std::collections::BTreeSet;
-
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -168,7 +167,7 @@ impl PlayerStatus {
         let kept = games_of(
             others.iter().filter(|own| own.solo && own.terms.clock.is_none() && own.deadline.is_none()),
         );
-        lines.extend(kept.map(|games| format!("Next time, you can go on with {games} where you left off.")));
+        lines.extend(kept.map(|games| format!("To go on with {games} next time, type: /resume")));
         let streak =
             if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };
         let next = time_to_next_puzzle(self.today);

@@ -211,7 +211,7 @@ pub(crate) struct SeatState {
     pub(crate) tally: u32,
     pub(crate) time_left: Option<Duration>,
     pub(crate) present: bool,
-    /// They are absent because their connection was lost.
+    /// They are absent, and did not choose to leave.
     pub(crate) is_cut_off: bool,
     /// Resigned or out of time, in a match that goes on without them.
     pub(crate) retired: bool,

@@ -83,7 +83,8 @@ pub(crate) async fn run(
             let exit = session.pump(&mut link).await;
             // A terminal's input ends when its window is closed.
             let has_hung_up = link.has_input_ended() && session.face.is_read_live();
-            Box::pin(session.close(exit, has_hung_up)).await
+            let on_purpose = !has_hung_up && !matches!(exit, Exit::Gone);
+            Box::pin(session.close(exit, on_purpose)).await
         }
         Err(ended) => ended,
     };
@@ -94,11 +95,12 @@ pub(crate) async fn run(
 
 impl Session {
     /// Leaves the tables and the lobby. This comes before the goodbye, which a stalled client could hold up.
-    async fn close(mut self: Box<Self>, exit: Exit, has_hung_up: bool) -> EndedSession {
+    /// Unless it is `on_purpose`, a person's open table and their seat at a result wait for them to come back.
+    async fn close(mut self: Box<Self>, exit: Exit, on_purpose: bool) -> EndedSession {
         if matches!(exit, Exit::Quit) {
             self.results.mark_seen(&self.user).await;
         }
-        if !matches!(exit, Exit::Gone) && !has_hung_up {
+        if on_purpose {
             self.places.leave_result();
             self.user.lobby.ends_on_purpose = true;
         }
@@ -118,7 +120,16 @@ impl Session {
         if !is_person || !matches!(exit, Exit::Quit | Exit::Idle) {
             return Vec::new();
         }
-        waiting::status(&self.user).await.map(|status| status.reminders()).unwrap_or_default()
+        let mut lines =
+            waiting::status(&self.user).await.map(|status| status.reminders()).unwrap_or_default();
+        let session = self.user.lobby.session;
+        if self.user.lobby.ends_on_purpose
+            && let Ok(Some(code)) =
+                self.user.services.lobby.read(move |lobby| lobby.table_closing_with(session)).await
+        {
+            lines.insert(0, format!("Your open table {code} has closed, so its link no longer works."));
+        }
+        lines
     }
 
     /// What a guest is told as they leave. A line face's output may be piped somewhere, so it is told only if it

@@ -125,6 +125,7 @@ impl Session {
         };
         match begun {
             Ok(()) => Ok(session),
+            // A refused command must not close a table that was waiting for its host.
             Err(exit) => Err(session.close(exit, false).await),
         }
     }
@@ -197,6 +198,8 @@ impl Session {
         }
         if came_for_lobby {
             self.offer_what_is_unfinished().await?;
+        } else {
+            self.mention_waiting_opponent().await?;
         }
         Ok(())
     }

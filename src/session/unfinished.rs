@@ -7,21 +7,37 @@ use crate::table::Seating;
 
 impl Session {
     pub(super) async fn offer_what_is_unfinished(&mut self) -> Result<(), Refusal> {
-        let has_gone_back = if self.face.is_full_screen() {
+        let open_table = self.user.lobby.take_over_tables().await?;
+        let is_at_match = if self.face.is_full_screen() {
             self.reopen_match().await?
         } else {
             self.offer_matches().await?
         };
-        let session = self.user.lobby.session;
-        match self.user.services.lobby.read(move |lobby| lobby.table_hosted_by(session)).await? {
+        let has_gone_back = is_at_match || self.reopen_result().await?;
+        match open_table {
             Some(code) if has_gone_back => {
                 self.face.show(&NoticeKind::Info.saying(format!("Your table {code} is still open.")));
             }
             Some(code) => self.face.show(&Event::Answer(Answer::opened(code, &self.user.server_address()))),
-            None if has_gone_back || self.reopen_result().await? => {}
+            None if has_gone_back => {}
             None => self.show_live_tournament().await?,
         }
         Ok(())
+    }
+
+    /// For somebody whose SSH command has led them elsewhere.
+    pub(super) async fn mention_waiting_opponent(&mut self) -> Result<(), Refusal> {
+        if let Some(id) = self.interrupted_result().await?.filter(|id| self.places.current_id() != Some(*id))
+        {
+            let news = format!("Your last opponent is still at the table. To go back: /resume {id}");
+            self.face.show(&NoticeKind::Info.saying(news));
+        }
+        Ok(())
+    }
+
+    async fn interrupted_result(&self) -> Result<Option<MatchId>, Refusal> {
+        let session = self.user.lobby.session;
+        self.user.services.lobby.read(move |lobby| lobby.result_awaiting(session)).await
     }
 
     /// Goes back to the match that the player was cut off from. Says whether it did.
@@ -33,11 +49,7 @@ impl Session {
 
     /// Goes back to the end of a match, where a rematch can be agreed. Says whether it did.
     async fn reopen_result(&mut self) -> Result<bool, Refusal> {
-        if !self.face.is_read_live() {
-            return Ok(false);
-        }
-        let me = self.user.id();
-        let id = self.user.services.lobby.read(move |lobby| lobby.interrupted_result(me)).await?;
+        let id = self.interrupted_result().await?;
         Ok(self.go_back_to(id, "Welcome back. Your opponent is still at the table.").await)
     }
 

@@ -172,7 +172,11 @@ fn check_rematch(sheet: &Scoresheet, attendance: &Attendance, voters: &Voters) -
     }
     let mut other_seats = voters.others.iter().map(|seat| &sheet.setup.seats[seat.index()]);
     match other_seats.find(|seat| !attendance.has(seat.owner)) {
-        Some(absent) => Err(ErrorCode::Unavailable.because(format!("{} has left the table.", absent.name))),
+        Some(absent) => {
+            let why =
+                format!("{} is not at the table. You can offer a rematch if they come back.", absent.name);
+            Err(ErrorCode::Unavailable.because(why))
+        }
         None => Ok(()),
     }
 }

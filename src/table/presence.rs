@@ -15,7 +15,7 @@ const FREE_NOTICES: u32 = 5;
 pub(crate) struct Absence {
     owner: Owner,
     since: Uptime,
-    /// Their connection was lost, so they may soon be back.
+    /// They did not choose to leave, so they may soon be back.
     is_cut_off: bool,
 }
 
@@ -57,6 +57,11 @@ impl Presence {
     /// The owner's last session has left the table.
     pub(super) fn mark_absent(&mut self, owner: Owner, now: Uptime, on_purpose: bool) {
         self.absences.push(Absence { owner, since: now, is_cut_off: !on_purpose });
+    }
+
+    /// Whoever is missing as a match starts has not chosen to leave it.
+    pub(super) fn expect_absentees(&mut self) {
+        self.absences.iter_mut().for_each(|absence| absence.is_cut_off = true);
     }
 
     /// If the owner is absent, their absence counts from `since` instead.

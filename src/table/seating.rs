@@ -17,6 +17,7 @@ impl Table {
         for session in sessions {
             self.give_place(session);
         }
+        self.presence.expect_absentees();
         self.send_state(Cause::Arrived, None, &[]);
         // In a match of days, nobody expects the others to be here.
         if self.sheet.setup.terms.days.is_none() {
@@ -117,7 +118,7 @@ impl Table {
         let name = self.sheet.setup.name_of(owner);
         let text = match (self.is_over(), on_purpose) {
             (true, true) => format!("{name} has left the table."),
-            (true, false) => format!("{name} has disconnected, and may come back."),
+            (true, false) => format!("{name} has disconnected, and may reconnect."),
             (false, true) => format!("{name} has left the table. Their seat is kept."),
             (false, false) => format!("{name} has disconnected. Their seat is kept."),
         };

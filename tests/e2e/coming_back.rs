@@ -80,6 +80,36 @@ async fn a_host_who_closed_their_window_is_seated_whatever_command_they_come_bac
 }
 
 #[tokio::test]
+async fn a_refused_command_leaves_a_table_waiting_and_the_hosts_own_lines_show_it_again() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    let code = open_table(&ann).await;
+    ann.hang_up().await;
+    wait_until_alone(&mut bob).await;
+    server.player("ann").command("watch nobody").screen().await.wait_until_restored().await;
+
+    for command in [&format!("join {code}"), "open tictactoe --first me"] {
+        wait_until_alone(&mut bob).await;
+        let ann = server.player("ann").command(command).screen().await;
+        let shown = ann.wait_for(&format!("The code is {code}")).await;
+        assert_eq!(shown.matches("The code is").count(), 1, "{shown}");
+        ann.hang_up().await;
+    }
+}
+
+#[tokio::test]
+async fn a_second_terminal_that_came_for_something_else_leaves_the_table_with_the_first() {
+    let server = Server::start().await;
+    let first = server.player("ann").screen().await;
+    let code = open_table(&first).await;
+    let second = server.player("ann").command("play dots").screen().await;
+    second.wait_for("Your turn").await;
+    server.player("bob").json().await.ok(&format!("join {code}")).await;
+    first.wait_for("Your turn").await;
+}
+
+#[tokio::test]
 async fn a_host_who_comes_back_to_a_match_is_told_of_their_open_table() {
     let server = Server::start().await;
     let ann = server.player("ann").screen().await;
@@ -92,18 +122,21 @@ async fn a_host_who_comes_back_to_a_match_is_told_of_their_open_table() {
 #[tokio::test]
 async fn a_host_who_missed_their_first_move_comes_back_to_the_friend_who_waited() {
     let server = Server::with_config("[play]\nfirst_move_seconds = 0.2").await;
-    let mut bob = server.player("bob").json().await;
+    let mut cleo = server.player("cleo").json().await;
     let ann = server.player("ann").screen().await;
     ann.command("open tictactoe --first me --clock 3+0").await;
     let shown = ann.wait_for("The code is ").await;
     ann.hang_up().await;
-    wait_until_alone(&mut bob).await;
-    bob.ok(&format!("join {}", &shown.split_once("The code is ").unwrap().1[..6])).await;
-    bob.event("over").await;
+    wait_until_alone(&mut cleo).await;
+    let join = format!("join {}", &shown.split_once("The code is ").unwrap().1[..6]);
+    let bob = server.player("bob").command(&join).screen().await;
+    bob.wait_for("ann may reconnect").await;
 
-    let ann = server.player("ann").screen().await;
+    let elsewhere = server.player("ann").command("open dots").screen().await;
+    elsewhere.wait_for("Your last opponent is still at the table").await;
+    let ann = server.player("ann").command("resume").screen().await;
     ann.wait_for("Play again?").await;
-    bob.ok("rematch").await;
+    bob.wait_for("Play again?").await;
 }
 
 #[tokio::test]
@@ -117,7 +150,7 @@ async fn the_opponent_is_told_that_a_guest_may_return_to_the_result_and_their_pa
     guest.ok("say gg").await;
     let pass = guest.pass();
     drop(guest);
-    ann.wait_for("may return").await;
+    ann.wait_for("may reconnect").await;
 
     let guest = server.guest().screen().await;
     guest.command(&format!("resume {pass}")).await;
@@ -171,6 +204,7 @@ async fn an_open_table_closes_with_a_host_who_quits_or_is_kicked_and_with_a_prog
     let quitter = server.player("ann").screen().await;
     codes.push(open_table(&quitter).await);
     quitter.press("\x03").await;
+    assert!(quitter.wait_until_restored().await.output.contains("its link no longer works"));
     let kicked = server.player("cleo").screen().await;
     codes.push(open_table(&kicked).await);
     bob.ok("admin kick cleo").await;

@@ -98,7 +98,7 @@ async fn the_goodbye_says_that_a_match_against_the_computer_is_kept_and_status_d
     screen.wait_for("Your turn").await;
     screen.press("\x03").await;
     let output = screen.wait_until_restored().await.output;
-    assert!(output.contains("Next time, you can go on with Tic-Tac-Toe where you left off."), "{output}");
+    assert!(output.contains("To go on with Tic-Tac-Toe next time, type: /resume"), "{output}");
     assert_eq!(server.player("ann").json().await.ask("status").await["your_move"], 0);
 }
 
@@ -110,7 +110,7 @@ async fn the_goodbye_warns_of_a_clock_and_does_not_promise_that_match() {
     screen.press("\x03").await;
     let output = screen.wait_until_restored().await.output;
     assert!(output.contains("Your clock does not stop while you are away from Tic-Tac-Toe."), "{output}");
-    assert!(!output.contains("Next time"), "{output}");
+    assert!(!output.contains("next time"), "{output}");
 }
 
 #[tokio::test]

@@ -38,6 +38,9 @@ impl Invitations {
         if pending.is_full() {
             return Ok(Step::Start(Box::new(pending)));
         }
+        if let Some(table) = self.same_table(context.roster, &pending) {
+            return Ok(Step::Answer(waiting_answer(context, table, session)));
+        }
         self.check_host_has_room(context, pending.host_id())?;
         set_expiry(context, &mut pending)?;
         // Two players who invite each other to the same match have agreed to it. If they differ on who starts, a coin
@@ -49,6 +52,17 @@ impl Invitations {
             return self.take_seat(context, theirs, session);
         }
         self.publish(context, pending, session)
+    }
+
+    /// A table like `new` that its session hosts already. A person who repeats the command, as after a lost connection,
+    /// means that one. A program may want several.
+    fn same_table(&self, roster: &Roster, new: &PendingMatch) -> Option<&PendingMatch> {
+        let session = new.host.session?;
+        roster.session(session).ok().filter(|online| online.info.is_person())?;
+        let is_same = |old: &&PendingMatch| {
+            old.code.is_some() && old.host.session == Some(session) && old.proposal == new.proposal
+        };
+        self.pending.of(new.host_id()).find(is_same)
     }
 
     fn check_may_invite(

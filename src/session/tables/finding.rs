@@ -146,6 +146,9 @@ impl TableFinder<'_> {
             return Err(ErrorCode::BadCode.because(why));
         };
         self.user.spend(Rate::Query)?;
+        if self.is_hosting(code).await? {
+            return Ok(Answer::opened(code, &self.user.server_address()).into());
+        }
         let sit_or_watch = async {
             // Watching is not worth storing a guest for.
             if self.user.is_unsaved()
@@ -163,11 +166,27 @@ impl TableFinder<'_> {
         self.user.guess(sit_or_watch).await
     }
 
-    /// Goes to the match that most needs the player, or else to their open table, or else to the result that last waited
-    /// for them.
+    /// Whether a person has followed their own link. A browser opens that in a new tab, which then hosts the table. A second
+    /// terminal is more likely trying to be the opponent, and is told how.
+    async fn is_hosting(&self, code: JoinCode) -> Result<bool, Refusal> {
+        if self.user.request.browser.is_some() {
+            self.user.lobby.take_over_tables().await?;
+        }
+        let session = self.user.lobby.session;
+        self.user
+            .services
+            .lobby
+            .read(move |lobby| lobby.tables_hosted_by(session).any(|own| own == code))
+            .await
+    }
+
+    /// Goes to the match that most needs the player, or else to a result at which their opponent waits, or else to their
+    /// open table, or else to the result that last waited for them.
     pub(crate) async fn resume_next(&self, latest_result: Option<MatchId>) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let urgent = self.most_urgent_match(self.user.id()).await?;
+        let session = self.user.lobby.session;
+        let awaiting = self.user.services.lobby.read(move |lobby| lobby.result_awaiting(session)).await?;
+        let urgent = self.most_urgent_match(self.user.id()).await?.or(awaiting);
         if urgent.is_none()
             && let Some(opened) = self.own_open_table().await?
         {
@@ -181,8 +200,7 @@ impl TableFinder<'_> {
 
     /// The answer that shows a person the table that they host, if there is one.
     async fn own_open_table(&self) -> Result<Option<Answer>, Refusal> {
-        let session = self.user.lobby.session;
-        let code = self.user.services.lobby.read(move |lobby| lobby.table_hosted_by(session)).await?;
+        let code = self.user.lobby.take_over_tables().await?;
         Ok(code.map(|code| Answer::opened(code, &self.user.server_address())))
     }
 

@@ -73,7 +73,7 @@ impl<'a> MatchOver<'a> {
             _ if state.terms.tournament.is_some() => return None,
             _ if !absent.is_empty() => {
                 let may_return = absent.iter().all(|seat| state.seats[seat.index()].is_cut_off);
-                let what = if may_return { "went offline, and may return" } else { "left" };
+                let what = if may_return { "may reconnect" } else { "left" };
                 (format!("{} {what}.", state.names_of(&absent)), self.look.muted)
             }
             [] => return None,

@@ -217,7 +217,10 @@ async fn a_browser_that_comes_back_to_its_open_table_is_shown_the_link_again() {
     tab.press("/name bea\r/open dots\r").await;
     tab.wait_for("Send this link").await;
     drop(tab);
-    browser.open("/").await.wait_for("Send this link").await;
+    let mut tab = browser.open("/").await;
+    let shown = tab.wait_for("The code is ").await;
+    let own_link = format!("/join/{}", &shown.split_once("The code is ").unwrap().1[..6]);
+    browser.open(&own_link).await.wait_for("Send this link").await;
 }
 
 #[tokio::test]
