@@ -153,6 +153,7 @@ pub(super) enum Request {
     },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
+    CloseWaitingTables(PlayerId),
     ConfirmWrites(Reply<()>),
     DailySolved {
         player: PlayerId,
@@ -255,6 +256,11 @@ impl Lobby {
     /// Withdraws every invitation from and to a deleted account, the lasting ones too.
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
+    }
+
+    /// Closes the open tables that are waiting for this host to connect again.
+    pub(crate) async fn close_waiting_tables(&self, host: PlayerId) {
+        self.tell(Request::CloseWaitingTables(host)).await;
     }
 
     /// Waits until the invitations and letters that the lobby has queued for the store are in it.

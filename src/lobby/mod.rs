@@ -257,6 +257,7 @@ impl LobbyState {
             }
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
+            Request::CloseWaitingTables(host) => self.close_waiting_tables(host),
             Request::ConfirmWrites(reply) => self.invitations.confirm_writes(reply),
         }
     }

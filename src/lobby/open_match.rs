@@ -38,6 +38,7 @@ pub(super) struct LiveRank {
 /// A player who has a seat in the match.
 pub(super) struct SeatHolder {
     pub(super) player: PlayerId,
+    /// `None` if they have not left since they last sat down.
     pub(super) departure: Option<Departure>,
 }
 

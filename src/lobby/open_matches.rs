@@ -198,10 +198,10 @@ impl OpenMatches {
         open.table.clone()
     }
 
-    pub(super) fn set_departure(&mut self, id: MatchId, player: PlayerId, departure: Departure) {
+    pub(super) fn set_departure(&mut self, id: MatchId, player: PlayerId, departure: Option<Departure>) {
         let holders = self.all.get_mut(&id).into_iter().flat_map(|open| &mut open.holders);
         for holder in holders.filter(|holder| holder.player == player) {
-            holder.departure = Some(departure);
+            holder.departure = departure;
         }
     }
 

@@ -42,9 +42,9 @@ impl LobbyState {
             self.pass_on_tables(player, session, on_purpose);
         }
         self.withdraw_session(player, session);
-        // Somebody who quits an unfinished match expects to find it again.
+        // Somebody who quits an unfinished match expects to find it again. Only a person comes back to a result.
         let is_over = at.table().and_then(|id| self.matches.get(id)).is_some_and(|open| open.ended.is_some());
-        self.record_departure(player, at, on_purpose && is_over);
+        self.record_departure(player, at, is_over && (on_purpose || !info.is_person()));
     }
 
     /// The session has gone to a table, or back to the lobby. Only sessions in the lobby get its news.
@@ -62,11 +62,18 @@ impl LobbyState {
             self.roster.mark_arrived(session);
         }
         self.record_departure(player, from, true);
+        if let Location::Playing(id) = to {
+            self.matches.set_departure(id, player, None);
+        }
     }
 
     fn record_departure(&mut self, player: PlayerId, from: Location, on_purpose: bool) {
         if let Location::Playing(id) = from {
-            self.matches.set_departure(id, player, Departure { at: self.services.store.now(), on_purpose });
+            self.matches.set_departure(
+                id,
+                player,
+                Some(Departure { at: self.services.store.now(), on_purpose }),
+            );
         }
     }
 

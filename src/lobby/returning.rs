@@ -25,6 +25,12 @@ impl LobbyState {
         self.invitations.hand_over_open_tables(host, |from| from == Some(ended), heir, life);
     }
 
+    pub(super) fn close_waiting_tables(&mut self, host: PlayerId) {
+        self.invitations.withdraw(&self.roster, host, |table| {
+            table.host_id() == host && table.host.session.is_none() && table.code.is_some()
+        });
+    }
+
     /// A person who comes back hosts the tables that waited for them, whatever they came for.
     pub(super) fn adopt_waiting_tables(&mut self, session: SessionId) {
         let Some(host) = person_at(&self.roster, session) else { return };
@@ -49,10 +55,10 @@ impl LobbyState {
         tables.filter(move |table| table.host.session == Some(session)).filter_map(|table| table.code)
     }
 
-    /// The code of an open table that closes if this person's session quits.
-    pub(crate) fn table_closing_with(&self, session: SessionId) -> Option<JoinCode> {
-        let host = person_at(&self.roster, session)?;
-        self.tables_hosted_by(session).next().filter(|_| self.heir(host, session).is_none())
+    /// The codes of the open tables that close if this person's session quits.
+    pub(crate) fn tables_closing_with(&self, session: SessionId) -> Vec<JoinCode> {
+        let has_heir = person_at(&self.roster, session).and_then(|host| self.heir(host, session)).is_some();
+        if has_heir { Vec::new() } else { self.tables_hosted_by(session).collect() }
     }
 
     /// The player's newest other session at which a person sits.
@@ -90,13 +96,15 @@ impl LobbyState {
     pub(crate) fn interrupted_result(&self, player: PlayerId) -> Option<MatchId> {
         let is_interrupted = |open: &&OpenMatch| {
             let id = open.setup.id;
-            let departure = open.holder(player).and_then(|holder| holder.departure);
-            let has_left = !self.is_seated_at(player, id) && departure.is_some_and(|it| it.on_purpose);
+            let has_left =
+                open.holder(player).and_then(|holder| holder.departure).is_some_and(|it| it.on_purpose);
+            let has_program_there = (self.roster.sessions_of(player))
+                .any(|(_, online)| online.at == Location::Playing(id) && !online.info.is_person());
             let has_company = open
                 .holders
                 .iter()
                 .any(|other| other.player != player && self.is_seated_at(other.player, id));
-            !has_left && has_company && open.setup.terms.tournament.is_none()
+            has_company && !has_left && !has_program_there && open.setup.terms.tournament.is_none()
         };
         self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Address, OwnMatch, words};
+use super::{Address, Entrance, OwnMatch, words};
 use crate::games::{PlayerNames, View};
 use crate::learning::{DailyRecord, Day, Learner, PuzzleId, TryMark};
 
@@ -143,10 +143,32 @@ impl PlayerStatus {
     }
 
     /// What a player is told as they leave: what becomes of their matches, the streak and the time to the next puzzle.
-    pub(crate) fn reminders(&self) -> Vec<String> {
+    pub(crate) fn reminders(&self, entrance: Entrance) -> Vec<String> {
         let Waiting { matches, others, .. } = &self.waiting;
-        let solo_of_days = others.iter().filter(|own| own.your_move && own.deadline.is_some());
-        let mut due: Vec<_> = matches.iter().chain(solo_of_days).collect();
+        // In `parlor play`, time stands still until the next start.
+        let is_at_rest = |own: &&OwnMatch| {
+            own.solo && (entrance == Entrance::Local || (own.terms.clock.is_none() && own.deadline.is_none()))
+        };
+        let (at_rest, going_on): (Vec<_>, Vec<_>) = matches.iter().chain(others).partition(is_at_rest);
+        let mut lines = Self::due_moves(&going_on);
+        let timed = games_of(going_on.into_iter().filter(|own| own.terms.clock.is_some()));
+        lines.extend(timed.map(|games| format!("Your clock does not stop while you are away from {games}.")));
+        let kept = games_of(at_rest.into_iter());
+        lines.extend(kept.map(|games| format!("To go on with {games} next time, type: /resume")));
+        let streak =
+            if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };
+        let next = time_to_next_puzzle(self.today);
+        lines.push(if self.is_daily_over {
+            format!("{streak}The next puzzle comes in {next}.")
+        } else {
+            format!("{streak}Today's puzzle is not solved yet. The next one comes in {next}.")
+        });
+        lines
+    }
+
+    /// A line for each of these matches in which the player is to move, the most urgent first.
+    fn due_moves(matches: &[&OwnMatch]) -> Vec<String> {
+        let mut due: Vec<_> = matches.iter().copied().filter(|own| own.your_move).collect();
         due.sort_by_key(|own| (own.deadline.is_none(), own.deadline));
         let reminder = |own: &&OwnMatch| {
             let left =
@@ -162,20 +184,6 @@ impl PlayerStatus {
         if let more @ 1.. = due.len().saturating_sub(Self::MOST_NAMED) {
             lines.push(format!("It is also your move in {}.", words::count(more, "other match")));
         }
-        let timed = games_of(matches.iter().chain(others).filter(|own| own.terms.clock.is_some()));
-        lines.extend(timed.map(|games| format!("Your clock does not stop while you are away from {games}.")));
-        let kept = games_of(
-            others.iter().filter(|own| own.solo && own.terms.clock.is_none() && own.deadline.is_none()),
-        );
-        lines.extend(kept.map(|games| format!("To go on with {games} next time, type: /resume")));
-        let streak =
-            if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };
-        let next = time_to_next_puzzle(self.today);
-        lines.push(if self.is_daily_over {
-            format!("{streak}The next puzzle comes in {next}.")
-        } else {
-            format!("{streak}Today's puzzle is not solved yet. The next one comes in {next}.")
-        });
         lines
     }
 }

@@ -120,14 +120,16 @@ impl Session {
         if !is_person || !matches!(exit, Exit::Quit | Exit::Idle) {
             return Vec::new();
         }
-        let mut lines =
-            waiting::status(&self.user).await.map(|status| status.reminders()).unwrap_or_default();
-        let session = self.user.lobby.session;
-        if self.user.lobby.ends_on_purpose
-            && let Ok(Some(code)) =
-                self.user.services.lobby.read(move |lobby| lobby.table_closing_with(session)).await
-        {
-            lines.insert(0, format!("Your open table {code} has closed, so its link no longer works."));
+        let User { services, lobby, request, .. } = &self.user;
+        let mut lines = Vec::new();
+        if lobby.ends_on_purpose {
+            let session = lobby.session;
+            let tables = services.lobby.read(move |lobby| lobby.tables_closing_with(session)).await;
+            let closed = |code| format!("Your open table {code} has closed, so its link no longer works.");
+            lines.extend(tables.into_iter().flatten().map(closed));
+        }
+        if let Ok(status) = waiting::status(&self.user).await {
+            lines.extend(status.reminders(request.entrance));
         }
         lines
     }

@@ -147,3 +147,14 @@ async fn it_speaks_lines_in_a_pipe_and_leaves_a_servers_database_alone() {
     assert_eq!(play(&["quick", "dots"], "").await.status, Some(1));
     assert_eq!(server.player("ann").json().await.refused("profile zoe").await, "no_such_player");
 }
+
+#[tokio::test]
+async fn the_goodbye_does_not_warn_of_a_clock_that_stops_with_the_program() {
+    let home = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(home.path(), &["tictactoe", "--clock", "1+0"]);
+    terminal.wait_for("Your turn").await;
+    terminal.press("\x03");
+    terminal.wait_until_restored().await;
+    terminal.wait_for("To go on with Tic-Tac-Toe next time").await;
+    assert!(!terminal.screen().contents().contains("Your clock"));
+}

@@ -31,6 +31,7 @@ mod organising;
 mod pages;
 mod player_limits;
 mod privacy;
+mod reconnecting;
 mod records;
 mod referee;
 mod reloading;

@@ -45,6 +45,9 @@ impl Sanctioning<'_> {
             Target::Address(network) => (Kick::Network(network), format!("from {network}")),
         };
         let why = format!("An admin has ended your session.{}", reason_words(reason));
+        if let Kick::Player(player) = whom {
+            self.0.services.lobby.close_waiting_tables(player).await;
+        }
         let ended = self.0.services.lobby.kick(whom, ErrorCode::Kicked.because(why)).await?.len();
         Ok(format!("Ended {} {label}.{}", words::count(ended, "session"), reason_words(reason)))
     }
@@ -77,6 +80,9 @@ impl Sanctioning<'_> {
     ) -> Result<String, Refusal> {
         self.store(Subject::Account(player), order.duration, order).await?;
         self.enforce(Kick::Player(player), order).await?;
+        if order.kind == SanctionKind::Ban {
+            self.0.services.lobby.close_waiting_tables(player).await;
+        }
         Ok(format!("{name} is {}.", state(order.kind, order.duration)))
     }
 
