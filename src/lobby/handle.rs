@@ -153,7 +153,11 @@ pub(super) enum Request {
     },
     Unfreeze(PlayerId),
     WithdrawAll(PlayerId),
-    CloseWaitingTables(PlayerId),
+    Kick {
+        whom: Kick,
+        reason: Refusal,
+        reply: Reply<Vec<Name>>,
+    },
     ConfirmWrites(Reply<()>),
     DailySolved {
         player: PlayerId,
@@ -240,7 +244,7 @@ impl Lobby {
 
     /// Disconnects sessions, and returns the name of the player of each.
     pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<Vec<Name>, Refusal> {
-        self.read(move |lobby| lobby.kick(&whom, &reason)).await
+        self.ask(|reply| Request::Kick { whom, reason, reply }).await
     }
 
     /// Reports that the player has solved that day's puzzle. `solvers` counts this player too.
@@ -256,11 +260,6 @@ impl Lobby {
     /// Withdraws every invitation from and to a deleted account, the lasting ones too.
     pub(crate) async fn withdraw_all(&self, player: PlayerId) {
         self.tell(Request::WithdrawAll(player)).await;
-    }
-
-    /// Closes the open tables that are waiting for this host to connect again.
-    pub(crate) async fn close_waiting_tables(&self, host: PlayerId) {
-        self.tell(Request::CloseWaitingTables(host)).await;
     }
 
     /// Waits until the invitations and letters that the lobby has queued for the store are in it.

@@ -257,7 +257,10 @@ impl LobbyState {
             }
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
-            Request::CloseWaitingTables(host) => self.close_waiting_tables(host),
+            Request::Kick { whom, reason, reply } => {
+                self.invitations.close_waiting_tables(&self.roster, &whom);
+                self.reply(reply, Ok(whom.apply(&self.roster, &reason)));
+            }
             Request::ConfirmWrites(reply) => self.invitations.confirm_writes(reply),
         }
     }

@@ -26,6 +26,10 @@ impl PendingMatches {
         self.all.len()
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &PendingMatch> {
+        self.all.values()
+    }
+
     pub(super) fn insert(&mut self, pending: PendingMatch) {
         for player in pending.everybody() {
             self.by_player.add(player, pending.id);

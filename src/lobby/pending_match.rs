@@ -1,11 +1,12 @@
 //! One match that waits for its players: an invitation or an open table.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::time::Instant;
 
-use super::Roster;
+use super::{Roster, SessionInfo};
 use crate::games::Level;
 use crate::mailbox::SessionId;
 use crate::protocol::{
@@ -24,6 +25,8 @@ pub(super) struct PendingMatch {
     /// One for each of the proposal's seats.
     pub(super) seats: Vec<PendingSeat>,
     pub(super) host: Participant,
+    /// While it waits for its host to connect again: the session that they lost.
+    pub(super) lost_session: Option<Arc<LostSession>>,
     pub(super) origin: Origin,
     /// Set if it has an open seat.
     pub(super) code: Option<JoinCode>,
@@ -32,6 +35,19 @@ pub(super) struct PendingMatch {
     /// The deadline as a date, for players to see.
     expires: Timestamp,
     pub(super) deadline: Instant,
+}
+
+/// It is remembered so that a kick or a ban which would have ended it also closes its tables.
+pub(super) struct LostSession {
+    pub(super) id: SessionId,
+    pub(super) info: SessionInfo,
+}
+
+/// Where an open table goes when it leaves a session.
+pub(super) enum Heir {
+    Session(SessionId),
+    /// It waits for its host to connect again.
+    Nobody(Arc<LostSession>),
 }
 
 /// Who has a seat, or may take it.
@@ -53,7 +69,7 @@ pub(super) enum PendingSeat {
 pub(super) struct Participant {
     pub(super) player: Player,
     pub(super) owner: Owner,
-    /// The session in which they agreed; `None` after a restart, and while their browser is reconnecting.
+    /// The session in which they agreed; `None` after a restart, and while a table waits for its host.
     pub(super) session: Option<SessionId>,
 }
 
@@ -111,8 +127,18 @@ impl PendingMatch {
         let id = MatchId::random();
         let expires = Timestamp::now();
         let deadline = Instant::now();
-        let mut pending =
-            Self { id, proposal, seats, host, origin, code: None, lasting: false, expires, deadline };
+        let mut pending = Self {
+            id,
+            proposal,
+            seats,
+            host,
+            lost_session: None,
+            origin,
+            code: None,
+            lasting: false,
+            expires,
+            deadline,
+        };
         // Lining the seats up settles the stakes, which an invitation must state.
         pending.proposal.terms = pending.line_up(|_| None).terms;
         pending

@@ -38,13 +38,14 @@ impl LobbyState {
     pub(super) fn leave(&mut self, session: SessionId, on_purpose: bool) {
         self.news.unsubscribe(session);
         let Some(OnlineSession { player, at, info, .. }) = self.roster.remove(session) else { return };
-        if info.is_person() {
-            self.pass_on_tables(player, session, on_purpose);
+        let is_person = info.is_person();
+        if is_person {
+            self.pass_on_tables(player, session, info, on_purpose);
         }
         self.withdraw_session(player, session);
         // Somebody who quits an unfinished match expects to find it again. Only a person comes back to a result.
         let is_over = at.table().and_then(|id| self.matches.get(id)).is_some_and(|open| open.ended.is_some());
-        self.record_departure(player, at, is_over && (on_purpose || !info.is_person()));
+        self.record_departure(player, at, is_over && (on_purpose || !is_person));
     }
 
     /// The session has gone to a table, or back to the lobby. Only sessions in the lobby get its news.

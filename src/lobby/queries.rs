@@ -76,12 +76,7 @@ impl LobbyState {
         self.roster.sessions_of(player).any(|(_, online)| online.info.wants.snapshots)
     }
 
-    /// Tells sessions to end, without waiting for them. Returns the player's name for each.
-    pub(crate) fn kick(&self, whom: &Kick, reason: &Refusal) -> Vec<Name> {
-        whom.apply(&self.roster, reason)
-    }
-
-    /// The players whom [`Self::kick`] would disconnect, in alphabetical order.
+    /// The player's name for each session that this kick would end.
     pub(crate) fn names_covered(&self, whom: &Kick) -> Vec<Name> {
         whom.names(&self.roster)
     }

@@ -1,9 +1,11 @@
 //! What is kept for a person whose connection is lost, and where they are led when they connect again.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::open_match::{Departure, OpenMatch};
-use super::{LobbyState, Location, Roster};
+use super::pending_match::{Heir, LostSession};
+use super::{LobbyState, Location, Roster, SessionInfo};
 use crate::mailbox::SessionId;
 use crate::protocol::{JoinCode, MatchId, PlayerId};
 
@@ -16,26 +18,26 @@ const RECENTLY: Duration = Duration::from_mins(30);
 impl LobbyState {
     /// A person's session has ended. Its open tables go to their newest other one, or else wait a while if the
     /// connection was lost.
-    pub(super) fn pass_on_tables(&mut self, host: PlayerId, ended: SessionId, on_purpose: bool) {
+    pub(super) fn pass_on_tables(
+        &mut self,
+        host: PlayerId,
+        ended: SessionId,
+        info: SessionInfo,
+        on_purpose: bool,
+    ) {
         let (heir, life) = match self.heir(host, ended) {
-            Some(heir) => (Some(heir), self.open_table_life()),
+            Some(heir) => (Heir::Session(heir), self.open_table_life()),
             None if on_purpose => return,
-            None => (None, RECONNECT_TIME),
+            None => (Heir::Nobody(Arc::new(LostSession { id: ended, info })), RECONNECT_TIME),
         };
-        self.invitations.hand_over_open_tables(host, |from| from == Some(ended), heir, life);
-    }
-
-    pub(super) fn close_waiting_tables(&mut self, host: PlayerId) {
-        self.invitations.withdraw(&self.roster, host, |table| {
-            table.host_id() == host && table.host.session.is_none() && table.code.is_some()
-        });
+        self.invitations.hand_over_open_tables(host, |from| from == Some(ended), &heir, life);
     }
 
     /// A person who comes back hosts the tables that waited for them, whatever they came for.
     pub(super) fn adopt_waiting_tables(&mut self, session: SessionId) {
         let Some(host) = person_at(&self.roster, session) else { return };
         let life = self.open_table_life();
-        self.invitations.hand_over_open_tables(host, |from| from.is_none(), Some(session), life);
+        self.invitations.hand_over_open_tables(host, |from| from.is_none(), &Heir::Session(session), life);
     }
 
     /// Takes a person's tables from their other sessions, whose connections may be dead. A program keeps its own.
@@ -44,7 +46,7 @@ impl LobbyState {
         let is_a_persons =
             |from: Option<SessionId>| from.is_some_and(|from| person_at(&self.roster, from).is_some());
         let life = self.open_table_life();
-        self.invitations.hand_over_open_tables(host, is_a_persons, Some(session), life);
+        self.invitations.hand_over_open_tables(host, is_a_persons, &Heir::Session(session), life);
         self.tables_hosted_by(session).next()
     }
 

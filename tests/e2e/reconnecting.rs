@@ -197,11 +197,14 @@ async fn an_open_table_closes_with_a_host_who_quits_or_is_kicked_and_with_a_prog
 async fn a_kick_or_a_ban_closes_a_table_that_waits_for_its_host() {
     let server = Setup::new().admins(&["bob"]).start().await;
     let mut bob = server.player("bob").json().await;
-    for order in ["admin kick ann", "admin ban ann 1h"] {
-        let ann = server.player("ann").screen().await;
+    let orders = ["admin kick ann", "admin kick 127.0.0.2", "admin ban 127.0.0.3 1h", "admin ban ann 1h"];
+    for (order, address) in orders.into_iter().zip(["127.0.0.2", "127.0.0.2", "127.0.0.3", "127.0.0.2"]) {
+        let ann = server.player("ann").source(address).screen().await;
         let code = open_table(&ann).await;
         ann.hang_up().await;
         wait_until_alone(&mut bob).await;
+        bob.ok("admin kick 127.0.0.9").await;
+        assert_eq!(bob.ask("admin stats").await["invitations"], 1, "a kick of others leaves it open");
         bob.ok(order).await;
         assert_eq!(bob.refused(&format!("join {code}")).await, "bad_code");
     }

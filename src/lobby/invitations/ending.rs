@@ -1,12 +1,13 @@
 //! How an invitation or an open table ends: it is withdrawn, it expires, or its match starts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
 use super::Invitations;
-use crate::lobby::pending_match::{PendingMatch, PendingSeat};
-use crate::lobby::{DeferredWrite, Roster};
+use crate::lobby::pending_match::{Heir, PendingMatch, PendingSeat};
+use crate::lobby::{DeferredWrite, Kick, Roster};
 use crate::mailbox::SessionId;
 use crate::protocol::{
     MatchId, Notice, NoticeKind, PlayerId, SeatWish, Withdrawn, WithdrawnKind, WithdrawnReason, words,
@@ -76,7 +77,7 @@ impl Invitations {
         &mut self,
         host: PlayerId,
         is_from: impl Fn(Option<SessionId>) -> bool,
-        to: Option<SessionId>,
+        to: &Heir,
         life: Duration,
     ) {
         let is_wanted = |table: &PendingMatch| {
@@ -85,10 +86,31 @@ impl Invitations {
         };
         for id in self.pending.ids_of(host, is_wanted) {
             if let Some(mut table) = self.pending.take(id) {
-                table.host.session = to;
+                match to {
+                    Heir::Session(session) => {
+                        table.host.session = Some(*session);
+                        table.lost_session = None;
+                    }
+                    Heir::Nobody(lost) => {
+                        table.host.session = None;
+                        table.lost_session = Some(Arc::clone(lost));
+                    }
+                }
                 table.expire_after(life);
                 self.pending.insert(table);
             }
+        }
+    }
+
+    /// Closes the tables that wait for a host whose lost session the kick covers.
+    pub(in crate::lobby) fn close_waiting_tables(&mut self, roster: &Roster, kick: &Kick) {
+        let is_covered = |table: &&PendingMatch| {
+            table.lost_session.as_ref().is_some_and(|lost| kick.covers(lost.id, table.host_id(), &lost.info))
+        };
+        let covered: Vec<_> =
+            self.pending.all().filter(is_covered).map(|table| (table.id, table.host_id())).collect();
+        for (id, host) in covered {
+            self.withdraw_from(roster, id, host, None);
         }
     }
 

@@ -45,9 +45,6 @@ impl Sanctioning<'_> {
             Target::Address(network) => (Kick::Network(network), format!("from {network}")),
         };
         let why = format!("An admin has ended your session.{}", reason_words(reason));
-        if let Kick::Player(player) = whom {
-            self.0.services.lobby.close_waiting_tables(player).await;
-        }
         let ended = self.0.services.lobby.kick(whom, ErrorCode::Kicked.because(why)).await?.len();
         Ok(format!("Ended {} {label}.{}", words::count(ended, "session"), reason_words(reason)))
     }
@@ -80,9 +77,6 @@ impl Sanctioning<'_> {
     ) -> Result<String, Refusal> {
         self.store(Subject::Account(player), order.duration, order).await?;
         self.enforce(Kick::Player(player), order).await?;
-        if order.kind == SanctionKind::Ban {
-            self.0.services.lobby.close_waiting_tables(player).await;
-        }
         Ok(format!("{name} is {}.", state(order.kind, order.duration)))
     }
 
@@ -124,18 +118,18 @@ impl Sanctioning<'_> {
         Ok(self.0.services.store.impose(order.kind, subject, duration, order.reason.clone(), admin).await?)
     }
 
-    /// Ends the sessions that a ban covers. Gives the names of the players here whom the sanction covers.
+    /// Ends the sessions that a ban covers. Gives the players here whom the sanction covers, in alphabetical order.
     async fn enforce(&self, whom: Kick, order: &Order) -> Result<Vec<Name>, Refusal> {
-        let ban = (order.kind == SanctionKind::Ban)
-            .then(|| sanction_refusal(order.kind, order.duration, &order.reason));
-        let enforce = self.0.services.lobby.read(move |lobby| {
-            let names = lobby.names_covered(&whom);
-            if let Some(ban) = ban {
-                lobby.kick(&whom, &ban);
+        let lobby = &self.0.services.lobby;
+        let mut names = match order.kind {
+            SanctionKind::Ban => {
+                lobby.kick(whom, sanction_refusal(order.kind, order.duration, &order.reason)).await?
             }
-            names
-        });
-        enforce.await
+            SanctionKind::Mute => lobby.read(move |lobby| lobby.names_covered(&whom)).await?,
+        };
+        names.sort_by(|one, other| one.spelling().cmp(other.spelling()));
+        names.dedup();
+        Ok(names)
     }
 
     /// A name lifts what was imposed on its account, and on any guest who had it.
