@@ -192,10 +192,12 @@ impl Session {
         if let Some(warning) = pass_warning.filter(|_| self.face.is_full_screen() && !came_for_lobby) {
             self.face.show(&warning);
         }
-        if !self.user.is_unsaved() && new_account != Some(self.user.id()) {
-            self.show_letters().await;
-            self.list_results().await;
+        // Nothing can be waiting for a player who has only just been made.
+        if self.user.is_unsaved() || new_account == Some(self.user.id()) {
+            return Ok(());
         }
+        self.show_letters().await;
+        self.list_results().await;
         if came_for_lobby {
             self.offer_what_is_unfinished().await?;
         } else {
