@@ -28,10 +28,12 @@ pub(crate) enum Kick {
 impl Kick {
     /// Tells the sessions to end, without waiting for them. Returns the player's name for each.
     pub(super) fn apply(&self, roster: &Roster, reason: &Refusal) -> Vec<Name> {
+        let mut names = Vec::new();
         for online in self.sessions(roster) {
             online.info.mailbox.dismiss(reason.clone());
+            names.extend(roster.name_of(online.player));
         }
-        self.names(roster)
+        names
     }
 
     /// The player's name for each session that it covers.

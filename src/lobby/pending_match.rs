@@ -37,7 +37,7 @@ pub(super) struct PendingMatch {
     pub(super) deadline: Instant,
 }
 
-/// It is remembered so that a kick or a ban which would have ended it also closes its tables.
+/// A host's session whose connection was lost. A kick or a ban that would have ended it also closes its tables.
 pub(super) struct LostSession {
     pub(super) id: SessionId,
     pub(super) info: SessionInfo,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::open_match::{Departure, OpenMatch};
 use super::pending_match::{Heir, LostSession};
-use super::{LobbyState, Location, Roster, SessionInfo};
+use super::{LobbyState, Location, SessionInfo};
 use crate::mailbox::SessionId;
 use crate::protocol::{JoinCode, MatchId, PlayerId};
 
@@ -35,16 +35,16 @@ impl LobbyState {
 
     /// A person who comes back hosts the tables that waited for them, whatever they came for.
     pub(super) fn adopt_waiting_tables(&mut self, session: SessionId) {
-        let Some(host) = person_at(&self.roster, session) else { return };
+        let Some(host) = self.roster.person_at(session) else { return };
         let life = self.open_table_life();
         self.invitations.hand_over_open_tables(host, |from| from.is_none(), &Heir::Session(session), life);
     }
 
     /// Takes a person's tables from their other sessions, whose connections may be dead. A program keeps its own.
     pub(super) fn take_over_tables(&mut self, session: SessionId) -> Option<JoinCode> {
-        let host = person_at(&self.roster, session)?;
+        let host = self.roster.person_at(session)?;
         let is_a_persons =
-            |from: Option<SessionId>| from.is_some_and(|from| person_at(&self.roster, from).is_some());
+            |from: Option<SessionId>| from.is_some_and(|from| self.roster.person_at(from).is_some());
         let life = self.open_table_life();
         self.invitations.hand_over_open_tables(host, is_a_persons, &Heir::Session(session), life);
         self.tables_hosted_by(session).next()
@@ -53,13 +53,13 @@ impl LobbyState {
     /// The codes of the open tables that this person's session hosts.
     pub(crate) fn tables_hosted_by(&self, session: SessionId) -> impl Iterator<Item = JoinCode> {
         let tables =
-            person_at(&self.roster, session).into_iter().flat_map(|host| self.invitations.pending().of(host));
+            self.roster.person_at(session).into_iter().flat_map(|host| self.invitations.pending().of(host));
         tables.filter(move |table| table.host.session == Some(session)).filter_map(|table| table.code)
     }
 
     /// The codes of the open tables that close if this person's session quits.
     pub(crate) fn tables_closing_with(&self, session: SessionId) -> Vec<JoinCode> {
-        let has_heir = person_at(&self.roster, session).and_then(|host| self.heir(host, session)).is_some();
+        let has_heir = self.roster.person_at(session).and_then(|host| self.heir(host, session)).is_some();
         if has_heir { Vec::new() } else { self.tables_hosted_by(session).collect() }
     }
 
@@ -111,17 +111,12 @@ impl LobbyState {
         self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
     }
 
-    /// The same for the player of a session, unless that is a program's.
+    /// [`Self::interrupted_result`] for the player of a session. A program is never led back to a result.
     pub(crate) fn result_awaiting(&self, session: SessionId) -> Option<MatchId> {
-        self.interrupted_result(person_at(&self.roster, session)?)
+        self.interrupted_result(self.roster.person_at(session)?)
     }
 
     fn is_seated_at(&self, player: PlayerId, id: MatchId) -> bool {
         self.roster.sessions_of(player).any(|(_, online)| online.at == Location::Playing(id))
     }
-}
-
-/// The session's player, unless it is a program's.
-fn person_at(roster: &Roster, session: SessionId) -> Option<PlayerId> {
-    roster.session(session).ok().filter(|online| online.info.is_person()).map(|online| online.player)
 }

@@ -148,6 +148,11 @@ impl Roster {
         self.sessions_of(player).any(|(_, online)| online.follows || online.at == Location::Playing(id))
     }
 
+    /// The session's player, if a person sits there and not a program.
+    pub(super) fn person_at(&self, session: SessionId) -> Option<PlayerId> {
+        self.sessions.get(&session).filter(|online| online.info.is_person()).map(|online| online.player)
+    }
+
     pub(super) fn is_online(&self, player: PlayerId) -> bool {
         self.players.contains_key(&player)
     }

@@ -58,11 +58,11 @@ impl Invitations {
     /// means that one. A program may want several.
     fn same_table(&self, roster: &Roster, new: &PendingMatch) -> Option<&PendingMatch> {
         let session = new.host.session?;
-        roster.session(session).ok().filter(|online| online.info.is_person())?;
+        let host = roster.person_at(session)?;
         let is_same = |old: &&PendingMatch| {
             old.code.is_some() && old.host.session == Some(session) && old.proposal == new.proposal
         };
-        self.pending.of(new.host_id()).find(is_same)
+        self.pending.of(host).find(is_same)
     }
 
     fn check_may_invite(
