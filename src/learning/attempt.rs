@@ -142,10 +142,9 @@ impl Attempt {
         self.moves_up_to_mistake.unwrap_or(self.round.moves().len())
     }
 
-    /// The view after the moves that were really played.
-    pub(crate) fn view_as_played(&self) -> Option<View> {
-        let played = self.round.moves().into_iter().take(self.moves_played());
-        let mut added = played.skip(self.exercise.start.moves().len());
+    /// The view after the first `moves` of the round's moves. Unlike a view, an attempt can rewind a game with secrets.
+    pub(crate) fn view_after(&self, moves: usize) -> Option<View> {
+        let mut added = self.round.moves().into_iter().take(moves).skip(self.exercise.start.moves().len());
         let round = added.try_fold(self.exercise.start.clone(), |round, play| round.after(play).ok())?;
         Some(round.view(Some(self.exercise.you())))
     }

@@ -38,7 +38,7 @@ fn problem(out: &mut Speech, problem: &Problem, cause: StudyCause) {
         variant.game.has_marks().then(|| format!(" You are {}.", cast.marks[attempt.exercise.you().index()]));
     say!(out, "{}{step}: {}{size}.{}", problem.title(), variant.game.title(), mark.unwrap_or_default());
     if attempt.status != AttemptStatus::Solving {
-        out.lines(attempt.view_as_played().unwrap_or(view).describe(&cast));
+        out.lines(attempt.view_after(attempt.moves_played()).unwrap_or(view).describe(&cast));
         return ending(out, problem);
     }
     let (position, prompt) = view.pose(&cast);

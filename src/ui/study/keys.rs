@@ -152,7 +152,7 @@ fn bind_ended_problem(problem: &Problem, keys: &mut Keymap<Action>) {
             .about("play the level that this lesson helps you to beat")
             .essential();
     }
-    if attempt.explanation.as_ref().is_some_and(|it| !it.line.is_empty()) {
+    if attempt.round.moves().len() > attempt.moves_played() {
         keys.add('p', Action::Punishment, "P", "see why")
             .about("play out what follows your move")
             .essential();

@@ -109,9 +109,12 @@ impl StudyPage {
         }
     }
 
-    /// Where positions cannot be rewound, the last one shows.
     fn show(&mut self, moves: usize) {
-        self.view = self.end.rewind(moves).unwrap_or_else(|| self.end.clone());
+        let replayed = || match &self.study {
+            Study::Problem(problem) => problem.attempt.view_after(moves),
+            Study::Board(_) => None,
+        };
+        self.view = self.end.rewind(moves).or_else(replayed).unwrap_or_else(|| self.end.clone());
     }
 
     fn play_out(&mut self, from: usize, until: usize, now: Instant) {

@@ -41,13 +41,18 @@ fn a_wrong_move_stays_on_the_board_until_the_player_asks_what_follows() {
 }
 
 #[test]
-fn a_phone_has_the_advice_for_a_wrong_card_and_says_that_the_rest_is_imagined() {
+fn a_wrong_card_stays_on_the_table_until_the_player_asks_what_follows() {
     let lesson = Lesson::find("feeding").unwrap();
     let attempt = Attempt::new(lesson.exercise(0).unwrap());
     let wrong = attempt.answer(attempt.legal()[2], &mut Prover::new(Budget::nodes(0))).unwrap();
-    let rig = showing(lesson, 0, wrong, (40, 16));
-    let words = rig.text().split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(words.contains(&format!("like this. {}", lesson.steps[0].miss)), "{}", rig.text());
+    let mut rig = showing(lesson, 0, wrong, (40, 16));
+    let words = |rig: &Rig| rig.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    let miss = &lesson.steps[0].miss;
+    assert!(words(&rig).contains(&format!("Not that. {miss}")), "{}", rig.text());
+    rig.sees("P see why");
+    rig.press("p");
+    rig.wait(Duration::from_secs(3));
+    assert!(words(&rig).contains(&format!("It could go on like this. {miss}")), "{}", rig.text());
 }
 
 #[test]
