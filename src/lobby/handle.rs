@@ -5,7 +5,9 @@ use std::sync::Arc;
 use tokio::sync::{broadcast, mpsc};
 
 use super::directory::NameHold;
-use super::{FaceWants, FoundTable, Kick, LobbyState, Location, PairedMatch, SessionInfo, WantedTable};
+use super::{
+    FaceWants, FoundTable, Kick, Kicked, LobbyState, Location, PairedMatch, SessionInfo, WantedTable,
+};
 use crate::learning::{Day, Learner};
 use crate::mailbox::{self, Batches, Reply, SessionId, send_last};
 use crate::protocol::{
@@ -156,7 +158,7 @@ pub(super) enum Request {
     Kick {
         whom: Kick,
         reason: Refusal,
-        reply: Reply<Vec<Name>>,
+        reply: Reply<Kicked>,
     },
     ConfirmWrites(Reply<()>),
     DailySolved {
@@ -242,8 +244,8 @@ impl Lobby {
         }
     }
 
-    /// Disconnects sessions, and returns the name of the player of each.
-    pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<Vec<Name>, Refusal> {
+    /// Disconnects sessions.
+    pub(crate) async fn kick(&self, whom: Kick, reason: Refusal) -> Result<Kicked, Refusal> {
         self.ask(|reply| Request::Kick { whom, reason, reply }).await
     }
 

@@ -66,7 +66,7 @@ use handle::Request;
 pub(crate) use handle::{IdentityChange, Lobby, LobbyMembership, Matchmaking};
 use invitations::Invitations;
 use listings::Listings;
-pub(crate) use moderation::Kick;
+pub(crate) use moderation::{Kick, Kicked};
 use new_match::NewMatch;
 use news::News;
 use open_matches::OpenMatches;
@@ -258,8 +258,8 @@ impl LobbyState {
             Request::Unfreeze(player) => self.starts.unfreeze(player),
             Request::WithdrawAll(player) => self.withdraw(player, |_| true),
             Request::Kick { whom, reason, reply } => {
-                self.invitations.close_waiting_tables(&self.roster, &whom);
-                self.reply(reply, Ok(whom.apply(&self.roster, &reason)));
+                let waiting_tables = self.invitations.close_waiting_tables(&self.roster, &whom);
+                self.reply(reply, Ok(Kicked { names: whom.apply(&self.roster, &reason), waiting_tables }));
             }
             Request::ConfirmWrites(reply) => self.invitations.confirm_writes(reply),
         }

@@ -25,6 +25,14 @@ pub(crate) enum Kick {
     NonMembers(Box<MemberCheck>),
 }
 
+/// What a kick has done.
+pub(crate) struct Kicked {
+    /// The player's name for each session that was ended.
+    pub(crate) names: Vec<Name>,
+    /// How many open tables were closed that had been waiting for their host to connect again.
+    pub(crate) waiting_tables: usize,
+}
+
 impl Kick {
     /// Tells the sessions to end, without waiting for them. Returns the player's name for each.
     pub(super) fn apply(&self, roster: &Roster, reason: &Refusal) -> Vec<Name> {

@@ -12,7 +12,7 @@ use crate::protocol::{JoinCode, MatchId, PlayerId};
 /// How long an open table waits for its host. A phone drops its connection just when its owner goes to another app to
 /// send the link.
 const RECONNECT_TIME: Duration = Duration::from_mins(5);
-/// A player who lost the connection longer ago than this comes back to the lobby, not to the table.
+/// A player who lost the connection, or whose match ended, longer ago than this comes back to the lobby.
 const RECENTLY: Duration = Duration::from_mins(30);
 
 impl LobbyState {
@@ -57,6 +57,12 @@ impl LobbyState {
         tables.filter(move |table| table.host.session == Some(session)).filter_map(|table| table.code)
     }
 
+    /// The codes of all the player's open tables, whether or not the player is here.
+    pub(crate) fn open_tables_of(&self, host: PlayerId) -> Vec<JoinCode> {
+        let tables = self.invitations.pending().of(host).filter(|table| table.host_id() == host);
+        tables.filter_map(|table| table.code).collect()
+    }
+
     /// The codes of the open tables that close if this person's session quits.
     pub(crate) fn tables_closing_with(&self, session: SessionId) -> Vec<JoinCode> {
         let has_heir = self.roster.person_at(session).and_then(|host| self.heir(host, session)).is_some();
@@ -94,7 +100,7 @@ impl LobbyState {
         Some(id)
     }
 
-    /// A finished match that the player did not choose to leave, and at which an opponent may be waiting for a rematch.
+    /// A match that has just ended, that the player did not choose to leave, and at which an opponent may be waiting for a rematch.
     pub(crate) fn interrupted_result(&self, player: PlayerId) -> Option<MatchId> {
         let is_interrupted = |open: &&OpenMatch| {
             let id = open.setup.id;
@@ -102,11 +108,9 @@ impl LobbyState {
                 open.holder(player).and_then(|holder| holder.departure).is_some_and(|it| it.on_purpose);
             let has_program_there = (self.roster.sessions_of(player))
                 .any(|(_, online)| online.at == Location::Playing(id) && !online.info.is_person());
-            let has_company = open
-                .holders
-                .iter()
-                .any(|other| other.player != player && self.is_seated_at(other.player, id));
-            has_company && !has_left && !has_program_there && open.setup.terms.tournament.is_none()
+            let is_recent = open.ended.is_some_and(|ended| ended.elapsed() < RECENTLY);
+            let may_be_repeated = is_recent && open.setup.terms.tournament.is_none();
+            may_be_repeated && self.has_opponent_at(player, id) && !has_left && !has_program_there
         };
         self.matches.finished_of(player).filter(is_interrupted).last().map(|open| open.setup.id)
     }
@@ -114,6 +118,12 @@ impl LobbyState {
     /// [`Self::interrupted_result`] for the player of a session. A program is never led back to a result.
     pub(crate) fn result_awaiting(&self, session: SessionId) -> Option<MatchId> {
         self.interrupted_result(self.roster.person_at(session)?)
+    }
+
+    /// Whether another of the match's players is at its table now.
+    pub(crate) fn has_opponent_at(&self, player: PlayerId, id: MatchId) -> bool {
+        let mut holders = self.matches.get(id).into_iter().flat_map(|open| &open.holders);
+        holders.any(|other| other.player != player && self.is_seated_at(other.player, id))
     }
 
     fn is_seated_at(&self, player: PlayerId, id: MatchId) -> bool {

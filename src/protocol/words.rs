@@ -6,9 +6,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Activity, Cause, Clock, Decision, Event, Invitation, Name, Notice, NoticeKind, OfferKind, Outcome,
-    PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState, Terms,
-    Withdrawn, WithdrawnKind, WithdrawnReason,
+    Activity, Cause, Clock, Decision, Event, Invitation, JoinCode, Name, Notice, NoticeKind, OfferKind,
+    Outcome, PlayerId, QuickTerms, Rating, Reason, RecentResult, SeatInfo, SeatKind, Stakes, TableState,
+    Terms, Withdrawn, WithdrawnKind, WithdrawnReason,
 };
 pub(crate) use crate::games::list;
 use crate::games::{GameKind, Level, Seat};
@@ -147,6 +147,10 @@ pub(crate) fn if_no_first_move(terms: &Terms) -> &'static str {
 /// For the player whose first move is awaited, with this much time `left`.
 pub(crate) fn first_move_due(left: &str, terms: &Terms) -> String {
     format!("Move within {left}, or the match is {}.", if_no_first_move(terms))
+}
+
+pub(crate) fn table_closed(code: JoinCode) -> String {
+    format!("Your open table {code} has closed, so its link no longer works.")
 }
 
 pub(crate) const REMOVED: &str = "The organiser has removed you from this tournament.";

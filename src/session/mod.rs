@@ -49,7 +49,7 @@ pub(crate) use self::transport::{
 };
 use self::user::User;
 use crate::mailbox::Inbox;
-use crate::protocol::Refusal;
+use crate::protocol::{Refusal, words};
 use crate::table::SessionMessage;
 
 /// One client, from its sign-in until it leaves.
@@ -125,8 +125,7 @@ impl Session {
         if lobby.ends_on_purpose {
             let session = lobby.session;
             let tables = services.lobby.read(move |lobby| lobby.tables_closing_with(session)).await;
-            let closed = |code| format!("Your open table {code} has closed, so its link no longer works.");
-            lines.extend(tables.into_iter().flatten().map(closed));
+            lines.extend(tables.into_iter().flatten().map(words::table_closed));
         }
         if let Ok(status) = waiting::status(&self.user).await {
             lines.extend(status.reminders(request.entrance));

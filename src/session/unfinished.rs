@@ -63,16 +63,21 @@ impl Session {
         is_seated
     }
 
-    /// Somebody who reads text goes back only to a match with a clock, since a table takes long to hear. A script is
+    /// Somebody who reads text goes back only to a match that cannot wait, since a table takes long to hear. A script is
     /// only told of its matches, since its next line expects the lobby. Says whether it went back.
     async fn offer_matches(&mut self) -> Result<bool, Refusal> {
         let me = self.user.id();
-        let matches = self.user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
+        let read = self.user.services.lobby.read(move |lobby| {
+            (lobby.matches_of(me), lobby.interrupted_match(me).filter(|id| lobby.has_opponent_at(me, *id)))
+        });
+        let (matches, attended) = read.await?;
         let timed = matches.iter().find(|own| own.terms.clock.is_some() && !own.solo);
-        if let Some(timed) = timed.filter(|_| self.face.is_read_live()) {
+        let pressing = (timed.map(|own| (own.id, "it has a clock")))
+            .or(attended.map(|id| (id, "your opponent is at the table")));
+        if let Some((id, why)) = pressing.filter(|_| self.face.is_read_live()) {
             self.face
-                .show(&NoticeKind::Info.saying("You are going back to your match, because it has a clock."));
-            if self.attach(timed.id, Seating::Asked).await.is_ok() {
+                .show(&NoticeKind::Info.saying(format!("You are going back to your match, because {why}.")));
+            if self.attach(id, Seating::Asked).await.is_ok() {
                 return Ok(true);
             }
         }

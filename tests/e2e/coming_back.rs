@@ -215,11 +215,12 @@ async fn a_forgotten_match_expires_with_nobody_there() {
 }
 
 #[tokio::test]
-async fn a_reader_of_text_goes_back_only_to_a_match_with_a_clock_and_a_script_to_none() {
+async fn a_reader_of_text_goes_back_to_a_match_with_a_clock_and_a_script_to_none() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     let by_ear = server.player("ann").user("text");
     seat(&mut ann, &mut bob, "dots").await;
+    bob.ok("leave").await;
     by_ear.screen().await.wait_for("You have 1 unfinished match, and it is your move.").await;
 
     seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;

@@ -205,9 +205,49 @@ async fn a_kick_or_a_ban_closes_a_table_that_waits_for_its_host() {
         wait_until_alone(&mut bob).await;
         bob.ok("admin kick 127.0.0.9").await;
         assert_eq!(bob.ask("admin stats").await["invitations"], 1, "a kick of others leaves it open");
-        bob.ok(order).await;
+        let done = bob.ok(order).await["message"].to_string();
+        assert!(order.contains("ban") || done.contains("and closed 1 open table."), "{done}");
         assert_eq!(bob.refused(&format!("join {code}")).await, "bad_code");
     }
+}
+
+#[tokio::test]
+async fn a_guests_waiting_table_is_closed_by_a_kick_of_their_name_and_by_a_link_which_says_so() {
+    let server = Setup::new().admins(&["bob"]).start().await;
+    let mut bob = server.player("bob").json().await;
+    let pass = stored_guest(&server).await;
+    let abandoned_table = async |bob: &mut Json| {
+        let gus = server.back(&pass).screen().await;
+        let code = open_table(&gus).await;
+        gus.hang_up().await;
+        wait_until_alone(bob).await;
+        code
+    };
+    let code = abandoned_table(&mut bob).await;
+    bob.ok("admin kick gus").await;
+    assert_eq!(bob.refused(&format!("join {code}")).await, "bad_code");
+
+    let code = abandoned_table(&mut bob).await;
+    let ann = server.player("ann").user("text").screen().await;
+    ann.command(&format!("link {pass}")).await;
+    ann.wait_for(&format!("Your open table {code} has closed")).await;
+}
+
+#[tokio::test]
+async fn a_host_who_reads_text_comes_back_to_the_friend_who_joined_meanwhile() {
+    let server = Server::start().await;
+    let mut bob = server.player("bob").json().await;
+    let ann = server.player("ann").screen().await;
+    let code = open_table(&ann).await;
+    ann.hang_up().await;
+    wait_until_alone(&mut bob).await;
+    let friend = server.player("cleo").command(&format!("join {code}")).screen().await;
+    friend.wait_for("Waiting for ann").await;
+
+    let ann = server.player("ann").user("text").screen().await;
+    ann.wait_for("because your opponent is at the table").await;
+    ann.command("5").await;
+    friend.wait_for("Your turn").await;
 }
 
 #[tokio::test]

@@ -102,16 +102,17 @@ impl Invitations {
         }
     }
 
-    /// Closes the tables that wait for a host whose lost session the kick covers.
-    pub(in crate::lobby) fn close_waiting_tables(&mut self, roster: &Roster, kick: &Kick) {
+    /// Closes the tables that wait for a host whose lost session the kick covers. Returns how many.
+    pub(in crate::lobby) fn close_waiting_tables(&mut self, roster: &Roster, kick: &Kick) -> usize {
         let is_covered = |table: &&PendingMatch| {
             table.lost_session.as_ref().is_some_and(|lost| kick.covers(lost.id, table.host_id(), &lost.info))
         };
         let covered: Vec<_> =
             self.pending.all().filter(is_covered).map(|table| (table.id, table.host_id())).collect();
-        for (id, host) in covered {
+        for &(id, host) in &covered {
             self.withdraw_from(roster, id, host, None);
         }
+        covered.len()
     }
 
     /// Withdraws what an ended session had agreed to. If it was the player's last, invitations to them expire too.
@@ -144,7 +145,7 @@ impl Invitations {
 
     fn expire(&mut self, roster: &Roster, pending: &PendingMatch) {
         if let Some(code) = pending.code {
-            let text = format!("Your open table {code} has closed.");
+            let text = words::table_closed(code);
             let letter =
                 Letter::Notice(Notice { kind: NoticeKind::Info, text, match_id: None, paused: None });
             if roster.is_online(pending.host_id()) {

@@ -246,6 +246,6 @@ fn an_open_table_waits_five_minutes_for_its_host_who_is_then_told_that_it_has_cl
         assert_eq!(world.sizes().await["invitations"], 0);
         world.lobby.wait_for_writes().await.unwrap();
         let letters = world.store.take_mail(id).await.unwrap();
-        assert!(matches!(&letters[..], [Letter::Notice(notice)] if notice.text.ends_with("has closed.")));
+        assert!(matches!(&letters[..], [Letter::Notice(notice)] if notice.text.contains("has closed")));
     });
 }

@@ -6,7 +6,7 @@ use super::account::end_sessions_of;
 use super::names;
 use crate::limits::Rate;
 use crate::lobby::IdentityChange;
-use crate::protocol::words::HOW_TO_RENAME;
+use crate::protocol::words::{self, HOW_TO_RENAME};
 use crate::protocol::{
     ErrorCode, Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
 };
@@ -84,11 +84,16 @@ pub(crate) async fn merge_into_own(user: &User, guest: &Player) -> Result<(), Re
     let wants_name = user.name().is_guest() && (user.id().is_guest() || !guest.name.is_guest());
     let has_name = wants_name && names::give_name(user, user.id(), &guest.name).await.is_ok();
     let name = if has_name { &guest.name } else { user.name() };
+    let guest_id = guest.id;
+    let open_tables = services.lobby.read(move |lobby| lobby.open_tables_of(guest_id)).await?;
     run_to_completion(merge(services.clone(), guest.id, user.id(), name.clone())).await?;
     // The player has inherited the guest's sanctions.
     if let Err(banned) = user.check_sanction(SanctionKind::Ban) {
         user.mailbox.dismiss(banned.clone());
         return Err(banned);
+    }
+    for code in open_tables {
+        user.mailbox.post(SessionMessage::news(NoticeKind::Info.saying(words::table_closed(code))));
     }
     user.mailbox.post(SessionMessage::LettersWait);
     Ok(())

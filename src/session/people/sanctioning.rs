@@ -31,9 +31,7 @@ pub(super) struct Sanctioning<'a>(pub(super) &'a User);
 impl Sanctioning<'_> {
     pub(super) async fn kick(&self, target: Target, reason: &str) -> Result<String, Refusal> {
         let (whom, label) = match target {
-            Target::Player(name) => {
-                (Kick::Player(self.0.player_named(&name).await?.id), format!("of {name}"))
-            }
+            Target::Player(name) => (Kick::Player(self.0.visitor_named(&name).await?), format!("of {name}")),
             Target::Guest(name, address) => {
                 let unknown =
                     || ErrorCode::NoSuchPlayer.because(format!("No guest {name} has come from {address}."));
@@ -45,8 +43,13 @@ impl Sanctioning<'_> {
             Target::Address(network) => (Kick::Network(network), format!("from {network}")),
         };
         let why = format!("An admin has ended your session.{}", reason_words(reason));
-        let ended = self.0.services.lobby.kick(whom, ErrorCode::Kicked.because(why)).await?.len();
-        Ok(format!("Ended {} {label}.{}", words::count(ended, "session"), reason_words(reason)))
+        let kicked = self.0.services.lobby.kick(whom, ErrorCode::Kicked.because(why)).await?;
+        let sessions = words::count(kicked.names.len(), "session");
+        let tables = match kicked.waiting_tables {
+            0 => String::new(),
+            closed => format!(", and closed {}", words::count(closed, "open table")),
+        };
+        Ok(format!("Ended {sessions} {label}{tables}.{}", reason_words(reason)))
     }
 
     pub(super) async fn impose(&self, target: Target, order: Order) -> Result<String, Refusal> {
@@ -123,7 +126,7 @@ impl Sanctioning<'_> {
         let lobby = &self.0.services.lobby;
         let mut names = match order.kind {
             SanctionKind::Ban => {
-                lobby.kick(whom, sanction_refusal(order.kind, order.duration, &order.reason)).await?
+                lobby.kick(whom, sanction_refusal(order.kind, order.duration, &order.reason)).await?.names
             }
             SanctionKind::Mute => lobby.read(move |lobby| lobby.names_covered(&whom)).await?,
         };

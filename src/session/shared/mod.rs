@@ -106,7 +106,7 @@ impl Services {
         let whom = Kick::NonMembers(Box::new(move |key, address| members.admits(key, address)));
         let reason =
             ErrorCode::Kicked.because("This server is private, and your key is no longer on its list.");
-        Ok(self.lobby.kick(whom, reason).await?.len())
+        Ok(self.lobby.kick(whom, reason).await?.names.len())
     }
 
     /// This is asked at each use, since the list of admins can change during a visit.

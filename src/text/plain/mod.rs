@@ -312,7 +312,7 @@ fn invited(out: &mut Speech, invitation: &Invitation) {
 
 fn results(out: &mut Speech, results: &[MatchSummary]) {
     if !results.is_empty() {
-        say!(out, "{} ended while you were away:", words::count(results.len(), "match"));
+        say!(out, "You may have missed {}:", words::count(results.len(), "result"));
         out.lines(results.iter().map(records::summary));
     }
 }
