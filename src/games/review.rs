@@ -171,11 +171,12 @@ impl Review {
     }
 
     /// The index of the move from which `seat` has most to learn, or the loser if there is no seat. It has a theme.
+    /// Somebody who overlooks a plain threat must learn to block before any subtler lesson can help.
     pub(crate) fn move_to_learn_from(&self, seat: Option<Seat>) -> Option<usize> {
         let seat = seat.or(self.loser());
         let oversight = self.fatal_oversight().filter(|_| seat == self.loser());
         let has_theme = |index: &usize| self.steps[*index].theme().is_some();
-        self.deciding_mistake(seat).into_iter().chain(oversight).find(has_theme)
+        oversight.into_iter().chain(self.deciding_mistake(seat)).find(has_theme)
     }
 
     /// The index of the move that a review opens on, for a reader who played as `you`.

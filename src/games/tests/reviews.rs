@@ -72,6 +72,14 @@ fn a_losing_move_that_nobody_could_see_gives_way_to_the_threat_that_was_overlook
 }
 
 #[test]
+fn a_missed_block_is_taught_before_the_subtler_mistake_that_lost_first() {
+    let review = review("tictactoe 3x3", "1 4 2 5 3");
+    let bob = Some(Seat::FIRST.other());
+    assert_eq!((review.deciding_mistake(bob), review.move_to_learn_from(bob)), (Some(1), Some(3)));
+    assert_eq!(review.steps[3].theme().unwrap().lesson, Some("blocking"));
+}
+
+#[test]
 fn an_oversight_that_was_not_punished_did_not_decide_the_round() {
     let mut round = position("four 6x7", "1 4 7 4 1 4 7 1 4");
     round.retire(Seat::FIRST);
