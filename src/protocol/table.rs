@@ -240,6 +240,11 @@ pub(crate) enum Toss {
     Lot,
 }
 
+impl Toss {
+    /// How long a player has to call it.
+    pub(crate) const CALL_TIME: Duration = Duration::from_secs(10);
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outcome {
     pub(crate) winner: Option<Seat>,

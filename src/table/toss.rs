@@ -1,7 +1,5 @@
 //! The coin toss before a match: who calls it, and what the players see of it.
 
-use std::time::Duration;
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use tokio::time::Instant;
@@ -10,9 +8,6 @@ use super::{Pace, SessionAtTable};
 use crate::games::Seat;
 use crate::protocol::{Coin, Refusal, Toss};
 use crate::scoresheet::{Draft, LogEntry, Owner, Scoresheet, Setup};
-
-/// How long a player has to call the toss.
-const CALL_TIME: Duration = Duration::from_secs(10);
 
 /// A toss that waits for a player's call.
 #[derive(Clone, Copy)]
@@ -36,7 +31,7 @@ impl PendingCall {
             let callers_seats: Vec<_> =
                 caller.into_iter().flat_map(|owner| draft.sheet.setup.seats_of(owner)).collect();
             let seat = callers_seats.choose(rng).copied().unwrap_or(Seat::FIRST);
-            let call = Self { seat, deadline: Instant::now() + CALL_TIME };
+            let call = Self { seat, deadline: Instant::now() + Toss::CALL_TIME };
             if wants_pauses && brisk_player.is_none() && !terms.has_quick_toss() {
                 return Ok(Some(call));
             }

@@ -52,13 +52,15 @@ impl StatefulWidget for CoinToss<'_> {
         let state = self.state;
         let scale = (area.height / 20).clamp(1, 3);
         let rows = scale * if area.height >= 16 { 9 } else { 7 };
-        let [coin_area, words, answer] =
-            Layout::vertical([rows, 1, 1]).spacing(1).flex(Flex::Center).areas(area);
+        let [coin_area, words, answer, note] =
+            Layout::vertical([rows, 1, 1, 1]).spacing(1).flex(Flex::Center).areas(area);
         let mut coin = CoinFace { face: None, width: 1.0, scale, look };
         let line = match (state.toss, self.thrown) {
             (Some(Toss::Calling { caller }), _) if state.yours.contains(&caller) => {
                 let calls = [Button::boxed("H", "Heads", 'h', look), Button::boxed("T", "Tails", 't', look)];
                 Buttons::new(calls).spacing(4).flex(Flex::Center).render(answer, buf, ui);
+                let limit = format!("Choose within {}.", words::duration(Toss::CALL_TIME));
+                measured(Line::styled(limit, look.muted)).centered().render(note, buf);
                 Line::styled(format!("Heads or tails, {}?", state.name_of(caller)), look.strong)
             }
             (Some(Toss::Calling { caller }), _) => Line::styled(

@@ -18,6 +18,7 @@ fn the_toss_is_called_spins_and_says_who_starts() {
     let mut table = Match::new("three", 2);
     table.state.toss = Some(Toss::Calling { caller: ANN });
     let mut rig = table.sit();
+    rig.shows("Choose within 10 seconds.");
     assert_eq!(rig.shows("Heads or tails, ann?").press("1T"), sent(TableCommand::Call(Coin::Tails)));
 
     table.state.toss = Some(Toss::Landed { caller: ANN, call: Coin::Tails, coin: Coin::Tails });
