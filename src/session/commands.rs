@@ -221,8 +221,13 @@ impl Session {
     /// A finished match's table stays underneath a study, so that leaving the study goes back there.
     async fn leave_match_for_study(&mut self) {
         if self.places.is_at_unfinished_match() {
+            let own = self.places.current_id().filter(|_| self.places.is_in_play());
             self.playing().go_to_lobby().await;
             self.show_left();
+            if let Some(id) = own.filter(|_| self.face.is_read_live()) {
+                let news = format!("Your match is not over. To go back: /resume {id}");
+                self.face.show(&NoticeKind::Info.saying(news));
+            }
         }
     }
 

@@ -34,8 +34,15 @@ impl AtProblem<'_> {
         let is_run = self.problem.source.run().is_some();
         match command {
             TableCommand::Move(_) | TableCommand::Hint if self.problem.has_ended() => {
-                let advice =
-                    if is_run { "Type next to go on." } else { "Type restart for another, or next." };
+                let must_repeat =
+                    self.problem.is_lesson() && self.problem.attempt.status == AttemptStatus::Failed;
+                let advice = if is_run {
+                    "Type next to go on."
+                } else if must_repeat {
+                    "Type restart to try again."
+                } else {
+                    "Type restart to try again, or next to go on."
+                };
                 Err(ErrorCode::MatchOver.because(format!("This try is over. {advice}")))
             }
             TableCommand::Move(text) => self.judge_moves(&text).await,
@@ -139,7 +146,15 @@ impl AtProblem<'_> {
                     ErrorCode::NotYet.because("Make your move first. For help, type hint or solution.")
                 );
             }
-            (ProblemSource::Lesson { .. }, AttemptStatus::Failed) => return self.restart().await,
+            (ProblemSource::Lesson { .. }, AttemptStatus::Failed) => {
+                let why = Answer::saying("Solve this step first. Here it is again.");
+                return Ok(Handled::then(why, self.restart().await?.sequel));
+            }
+            (ProblemSource::Lesson { lesson, .. }, _) if is_last_step => {
+                let following =
+                    lesson.following().map(|next| format!(" For the next one, type: lesson {}", next.id));
+                return Ok(leave_saying(&format!("That lesson is done.{}", following.unwrap_or_default())));
+            }
             _ if is_last_step => return Ok(leave_saying("That was the last one.")),
             (ProblemSource::Lesson { lesson, step }, _) => ProblemSource::Lesson { lesson, step: step + 1 },
             (ProblemSource::Mistake { list, index }, _) => ProblemSource::Mistake { list, index: index + 1 },
