@@ -185,10 +185,11 @@ impl LobbyState {
     pub(super) fn match_stored(&mut self, id: MatchId) {
         let Some(Start { players, brought, origin, used }) = self.starts.end(id) else { return };
         self.invitations.played_together(&players);
-        for player in players {
+        for &player in &players {
             // A player who follows their matches plays many at once, and keeps their other invitations.
             let follows = self.roster.follows(player);
             if brought.contains(&player) && !follows {
+                self.tell_inviters_of_start(player, &players);
                 self.withdraw(player, |pending| !pending.lasting);
             } else if origin == Origin::QuickMatch {
                 self.seeks.remove(player);
@@ -199,6 +200,15 @@ impl LobbyState {
         }
         if let Some(used) = used {
             self.invitations.used_up(&self.roster, &used, &brought);
+        }
+    }
+
+    /// Tells those whose invitations the start of a match of `players` cancels, since they may want to ask again later.
+    fn tell_inviters_of_start(&self, player: PlayerId, players: &[PlayerId]) {
+        let Some(name) = self.roster.name_of(player) else { return };
+        let cancelled = self.invitations.pending().awaiting(player).filter(|pending| !pending.lasting);
+        for host in cancelled.map(PendingMatch::host_id).filter(|host| !players.contains(host)) {
+            self.roster.tell(host, NoticeKind::Info.saying(format!("{name} has started another match.")));
         }
     }
 

@@ -155,7 +155,7 @@ impl LobbyState {
                 self.roster.edit(player, |identity| identity.player.learner = learner)
             }
             IdentityChange::Block(other) => {
-                self.invitations.withdraw(&self.roster, player, |pending| pending.host_id() == other);
+                self.invitations.turn_down(&self.roster, player, other);
                 self.roster.edit(player, |identity| {
                     if !identity.blocked.contains(&other) {
                         identity.blocked.push(other);

@@ -85,7 +85,7 @@ impl Session {
             let turn = match matches.iter().filter(|own| own.your_move).count() {
                 0 => String::new(),
                 _ if matches.len() == 1 => ", and it is your move".to_owned(),
-                due => format!(", and it is your move in {due}"),
+                due => format!(", and it is your move in {due} of them"),
             };
             let matches = words::count(matches.len(), "unfinished match");
             let news = format!("You have {matches}{turn}. Type resume, or matches for the list.");

@@ -225,7 +225,7 @@ async fn a_reader_of_text_goes_back_to_a_match_with_a_clock_and_a_script_to_none
 
     seat(&mut ann, &mut bob, "tictactoe --clock 5+0").await;
     drop(ann);
-    by_ear.text().await.wait_for("You have 2 unfinished matches, and it is your move in 2.").await;
+    by_ear.text().await.wait_for("You have 2 unfinished matches, and it is your move in 2 of them.").await;
     let reader = by_ear.screen().await;
     reader.wait_for("going back to your match").await;
     reader.command("5").await;

@@ -1,5 +1,6 @@
 //! Accepting or declining an invitation, and joining an open table.
 
+use super::ending::Cancellation;
 use super::{Context, Invitations, Step, unknown_code, waiting_answer};
 use crate::lobby::pending_match::{Participant, PendingMatch, PendingSeat};
 use crate::lobby::{Location, Roster};
@@ -110,7 +111,8 @@ impl Invitations {
         let host = invitation.host_id();
         self.approaches.record(host, player);
         let host_listens = roster.is_online(host) && !roster.blocked_by(host).contains(&player);
-        self.withdraw_from(roster, id, player, message.filter(|_| host_listens));
+        let declined = Cancellation::Declined { by: player, message: message.filter(|_| host_listens) };
+        self.withdraw_from(roster, id, player, &declined);
         Ok(())
     }
 }

@@ -15,9 +15,10 @@ use crate::protocol::{
 use crate::store::Letter;
 
 /// Why a pending match is called off.
-enum Cancellation {
+pub(super) enum Cancellation {
     Expired,
-    ByHost,
+    /// The host or an invited player has dropped out, without turning anybody down.
+    DroppedOut,
     /// The host has made a new one, which invites these players.
     Replaced(Vec<PlayerId>),
     Declined {
@@ -35,7 +36,14 @@ impl Invitations {
         which: impl Fn(&PendingMatch) -> bool,
     ) {
         for id in self.pending.ids_of(player, which) {
-            self.withdraw_from(roster, id, player, None);
+            self.withdraw_from(roster, id, player, &Cancellation::DroppedOut);
+        }
+    }
+
+    /// Takes the player out of all the pending matches of this host.
+    pub(in crate::lobby) fn turn_down(&mut self, roster: &Roster, player: PlayerId, host: PlayerId) {
+        for id in self.pending.ids_of(player, |pending| pending.host_id() == host) {
+            self.withdraw_from(roster, id, player, &Cancellation::Declined { by: player, message: None });
         }
     }
 
@@ -59,7 +67,7 @@ impl Invitations {
         roster: &Roster,
         id: MatchId,
         player: PlayerId,
-        message: Option<String>,
+        why: &Cancellation,
     ) {
         let Some(mut pending) = self.pending.take(id) else { return };
         match pending.seat_of(player) {
@@ -67,8 +75,7 @@ impl Invitations {
                 pending.seats[seat] = PendingSeat::Open;
                 self.pending.insert(pending);
             }
-            Some(_) => self.call_off(roster, &pending, &Cancellation::Declined { by: player, message }),
-            None => self.call_off(roster, &pending, &Cancellation::ByHost),
+            _ => self.call_off(roster, &pending, why),
         }
     }
 
@@ -110,7 +117,7 @@ impl Invitations {
         let covered: Vec<_> =
             self.pending.all().filter(is_covered).map(|table| (table.id, table.host_id())).collect();
         for &(id, host) in &covered {
-            self.withdraw_from(roster, id, host, None);
+            self.withdraw_from(roster, id, host, &Cancellation::DroppedOut);
         }
         covered.len()
     }
@@ -166,7 +173,7 @@ impl Invitations {
                 Cancellation::Declined { by, message } if *by == other.id => {
                     (WithdrawnReason::Declined, message.clone())
                 }
-                Cancellation::Declined { .. } | Cancellation::ByHost | Cancellation::Replaced(_) => {
+                Cancellation::Declined { .. } | Cancellation::DroppedOut | Cancellation::Replaced(_) => {
                     (WithdrawnReason::Cancelled, None)
                 }
             };

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::games::GameKind;
 use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
-    Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, PassWanted, PlayerId, Refusal,
-    Stakes, TournamentCode, clean, words,
+    Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, OwnMatch, PassWanted,
+    PlayerId, Refusal, Stakes, TournamentCode, clean, words,
 };
 use crate::session::tournaments::TournamentCommands;
 use crate::session::{Handled, Sequel, User};
@@ -211,13 +212,30 @@ impl TableFinder<'_> {
         read.await
     }
 
-    /// Goes to the match whose id was typed.
+    /// Goes to the match whose id was typed, or to the most urgent one of that game or against that player.
     pub(crate) async fn resume(&self, typed: &str) -> Result<Handled, Refusal> {
         self.user.spend(Rate::Query)?;
-        let Some(id) = MatchId::parse(typed) else {
-            let why = "That is neither a match nor a pass. A pass has three groups of six letters and digits. \
-                       See your matches with: matches";
-            return Err(ErrorCode::BadCode.because(why));
+        let me = self.user.id();
+        let matches = self.user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
+        let id = MatchId::parse(typed);
+        let game = typed.parse::<GameKind>().ok();
+        let name = Name::parse(typed).ok();
+        let is_described = |own: &&OwnMatch| {
+            game == Some(own.terms.game)
+                || name.as_ref().is_some_and(|name| own.opponents.iter().any(|it| it.key() == name.key()))
+        };
+        let named = matches.iter().find(|own| id == Some(own.id)).or(matches.iter().find(is_described));
+        let Some(id) = named.map(|own| own.id).or(id) else {
+            let why = match game {
+                Some(game) => format!("You have no unfinished match of {}.", game.title()),
+                None if me.is_guest() => {
+                    "That is neither one of your matches nor a pass. A pass has three groups of \
+                                          six letters and digits."
+                        .to_owned()
+                }
+                None => "That is not one of your matches.".to_owned(),
+            };
+            return Err(ErrorCode::BadCode.because(format!("{why} See your matches with: matches")));
         };
         self.go_to(self.own_match(id).await?).await
     }

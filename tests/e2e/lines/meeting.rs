@@ -28,6 +28,41 @@ async fn a_code_seats_a_friend_and_then_lets_others_watch() {
 }
 
 #[tokio::test]
+async fn starting_another_match_cancels_an_invitation_and_only_a_block_declines_it() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    let mut cleo = server.player("cleo").json().await;
+    cleo.ok("invite bob dots").await;
+    ann.ok("invite bob four").await;
+    bob.ok("accept ann").await;
+    assert_eq!(cleo.event("notice").await["message"], "bob has started another match.");
+    assert_eq!(cleo.event("withdrawn").await["reason"], "cancelled");
+
+    bob.ok("abort").await;
+    cleo.ok("invite bob dots").await;
+    bob.ok("block cleo").await;
+    assert_eq!(cleo.event("withdrawn").await["reason"], "declined");
+}
+
+#[tokio::test]
+async fn resume_finds_a_match_by_its_game_or_its_opponent() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    ann.ok("invite bob dots").await;
+    bob.ok("accept").await;
+    ann.ok("play tictactoe --first me").await;
+    for (typed, game) in [("Bob", "dots"), ("tic-tac-toe", "tictactoe"), ("dots", "dots")] {
+        ann.ok("lobby").await;
+        ann.drain().await;
+        ann.ok(&format!("resume {typed}")).await;
+        assert_eq!(ann.event("state").await["game"], game);
+    }
+    let refusal = ann.ask("resume four").await;
+    assert!(string(&refusal, "message").starts_with("You have no unfinished match of Four in a Row."));
+    assert_eq!(ann.refused("resume cleo").await, "bad_code");
+}
+
+#[tokio::test]
 async fn an_invitation_waits_across_a_restart_and_both_hear_what_became_of_it() {
     let mut server = Server::start().await;
     for name in ["bob", "cleo"] {
