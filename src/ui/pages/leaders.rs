@@ -8,7 +8,7 @@ use crate::protocol::document::empty;
 use crate::protocol::{Among, Answer, Command, Leader, Leaders, Paged, Paging, Query, Rating};
 use crate::ui::features;
 use crate::ui::prelude::*;
-use crate::ui::widgets::{Listing, Selection, TabBar, neighbour};
+use crate::ui::widgets::{Footer, Listing, Selection, TabBar, neighbour};
 
 const ROWS_ZONE: u8 = 0;
 const GAMES_ZONE: u8 = 1;
@@ -175,7 +175,10 @@ impl StatefulWidget for &mut Leaderboard {
             cells(self.game, &items[index], roomy, &world)
         })
         .header([Line::from("# ").right_aligned(), "Player".into(), strength.into(), won, lost, drawn])
-        .footer(own.map(|own| cells(self.game, own, roomy, &world)))
+        .footer(own.map(|own| Footer {
+            cells: cells(self.game, own, roomy, &world),
+            index: items.iter().position(|it| it == own),
+        }))
         .render(list, buf, ui);
     }
 }

@@ -94,6 +94,13 @@ pub(crate) fn scrollbar(area: Rect, buf: &mut Buffer, length: usize, offset: usi
     }
 }
 
+/// A row that stays in view at the bottom of a [`Listing`].
+pub(crate) struct Footer<'a, const N: usize> {
+    pub(crate) cells: [Line<'a>; N],
+    /// Its index, if it is also in the list. It is not repeated while it is in view there.
+    pub(crate) index: Option<usize>,
+}
+
 /// Only the rows in view are built, so a list of ten thousand costs no more than one of ten.
 /// A column of `Length(0)` is left out, and a cell too long for its column ends in an ellipsis.
 pub(crate) struct Listing<'a, const N: usize, F> {
@@ -102,7 +109,7 @@ pub(crate) struct Listing<'a, const N: usize, F> {
     widths: [Constraint; N],
     row: F,
     header: Option<[Line<'a>; N]>,
-    footer: Option<[Line<'a>; N]>,
+    footer: Option<Footer<'a, N>>,
     focused: bool,
 }
 
@@ -115,8 +122,7 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> Listing<'a, N, F> {
         Self { header: Some(header), ..self }
     }
 
-    /// A row that stays in view at the bottom.
-    pub(crate) fn footer(self, footer: Option<[Line<'a>; N]>) -> Self {
+    pub(crate) fn footer(self, footer: Option<Footer<'a, N>>) -> Self {
         Self { footer, ..self }
     }
 
@@ -160,8 +166,9 @@ impl<'a, const N: usize, F: Fn(usize) -> [Line<'a>; N]> StatefulWidget for Listi
         if let Some(header) = self.header {
             table = table.header(row(header).style(look.faint));
         }
-        if let Some(footer) = self.footer {
-            table = table.footer(row(footer).top_margin(1));
+        if let Some(footer) = self.footer.filter(|it| it.index.is_none_or(|index| !in_view.contains(&index)))
+        {
+            table = table.footer(row(footer.cells).top_margin(1));
         }
         let selected = (self.focused && !body.is_empty()).then(|| self.selection.index - in_view.start);
         StatefulWidget::render(table, area, buf, &mut TableState::new().with_selected(selected));

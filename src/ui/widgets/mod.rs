@@ -21,7 +21,7 @@ pub(super) use chat::{ChatBox, ChatFocus, ChatLog, ChatView};
 pub(super) use dialog::Dialog;
 pub(super) use field::Field;
 pub(super) use frames::{Popup, Surround, panel, panel_rows};
-pub(super) use listing::{Listing, Picked, Selection, scrollbar};
+pub(super) use listing::{Footer, Listing, Picked, Selection, scrollbar};
 pub(super) use pips::pips;
 pub(super) use pixels::{Bitmap, BlockText, Letters, Pixels};
 pub(super) use qr_code::QrCode;

@@ -6,8 +6,7 @@ use crate::protocol::{
     EntrantActivity, Points, Standing, Standings, StandingsView, TournamentFormat, TournamentStatus,
 };
 use crate::ui::prelude::*;
-use crate::ui::widgets::Centered;
-use crate::ui::widgets::{Listing, Selection};
+use crate::ui::widgets::{Centered, Footer, Listing, Selection};
 
 const NAME: u16 = 15;
 const POINTS: u16 = 6;
@@ -226,7 +225,8 @@ impl StatefulWidget for StandingsTable<'_> {
             Length(bar),
             Length(activity),
         ];
-        let own = you.filter(|_| players.len() >= area.height.into()).map(row);
+        let own = you.filter(|_| players.len() >= area.height.into());
+        let own = own.map(|index| Footer { cells: row(index), index: Some(index) });
         Listing::new(self.selection, players.len(), widths, row)
             .header(header)
             .footer(own)
