@@ -239,6 +239,8 @@ pub(crate) enum Question {
     JoinCode,
     Pass(crate::protocol::PassWanted),
     NewName,
+    /// For a guest whose name has entered this tournament already.
+    NameToEnter(crate::protocol::TournamentCode),
     /// For a browser's visitor, who is about to meet people.
     FirstName {
         /// What has brought them here, as a sentence.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::forms;
 use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
-    AccountCommand, Command, Event, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand,
+    AccountCommand, Command, ErrorCode, Event, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand,
 };
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
@@ -53,6 +53,14 @@ impl Prompt {
                     .to_owned(),
             ),
             Question::NewName => ("Your name", format!("It can be in any language. {NAME_RULE}")),
+            Question::NameToEnter(_) => (
+                "Choose another name",
+                format!(
+                    "{} has entered already. If that is you, press Esc and give your pass. If not, type another name. \
+                     {NAME_RULE}",
+                    world.player.name
+                ),
+            ),
             Question::FirstName { occasion } => (
                 "What is your name?",
                 format!(
@@ -139,7 +147,7 @@ impl Prompt {
                     Command::Join(code)
                 }
             }
-            Question::NewName | Question::FirstName { .. } => {
+            Question::NewName | Question::NameToEnter(_) | Question::FirstName { .. } => {
                 AccountCommand::Rename(Name::parse(&typed)?).into()
             }
             Question::LinkCode => AccountCommand::Link(Some(code_in(&typed).to_owned())).into(),
@@ -212,6 +220,9 @@ impl Page for Prompt {
         self.last_input = Some(cx.now);
         let may_be_empty = matches!(self.question, Question::Pass(PassWanted::Tournament(_)));
         match self.keymap().find(&input) {
+            Some((Action::Back, _)) if let Question::NameToEnter(code) = self.question => {
+                *self = Self::new(Question::Pass(PassWanted::Tournament(code)), cx.world);
+            }
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Send, _)) if self.is_empty() && self.is_optional() => cx.close(),
             Some((Action::Send, _)) if self.is_empty() && !may_be_empty => {}
@@ -225,14 +236,19 @@ impl Page for Prompt {
         }
     }
 
-    fn reply(&mut self, _command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        match reply {
-            Err(refusal) if self.is_unattended => {
-                give_up(refusal, cx);
-                true
+    fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
+        let is_joining = matches!(command, Command::Join(_));
+        match (&self.question, reply) {
+            (_, Err(refusal)) if self.is_unattended => give_up(refusal, cx),
+            (&Question::Pass(PassWanted::Tournament(code)), Err(refusal))
+                if is_joining && refusal.code == ErrorCode::NameTaken =>
+            {
+                *self = Self::new(Question::NameToEnter(code), cx.world);
             }
-            _ => forms::close_unless_refused(reply, &mut self.fault, cx),
+            (Question::NameToEnter(code), Ok(_)) if !is_joining => cx.send(Command::Join(code.to_string())),
+            _ => return forms::close_unless_refused(reply, &mut self.fault, cx),
         }
+        true
     }
 
     /// A question that nobody is answering must not cover a match whose clock runs.

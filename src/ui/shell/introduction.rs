@@ -2,7 +2,7 @@
 //! meet people. Over SSH a guest may have left it out on purpose, and is asked only for a tournament's list of players.
 
 use super::{Request, Shell};
-use crate::protocol::{Command, Entrance, StandingsView, TournamentStatus};
+use crate::protocol::{Command, Entrance, StandingsView, TournamentStatus, words};
 use crate::ui::prelude::*;
 
 #[derive(Default)]
@@ -45,17 +45,19 @@ impl Shell {
         None
     }
 
-    /// Asks a guest who has just entered a tournament, unless it has started and their match may open at once.
+    /// Asks a guest who has just entered a tournament, unless their match may open at once.
     pub(super) fn ask_entrant_for_name(&mut self, view: &StandingsView) {
         let card = &view.standings.card;
-        let has_no_name = view.you.is_some_and(|row| view.standings.players[row].name.is_guest());
-        if has_no_name
-            && card.status == TournamentStatus::Open
-            && matches!(self.introduction, Introduction::NotAsked)
-        {
+        let Some(own) = view.you.map(|row| &view.standings.players[row]) else { return };
+        let has_time =
+            card.status == TournamentStatus::Open || (card.rounds.is_some() && own.in_match.is_none());
+        if own.name.is_guest() && has_time && matches!(self.introduction, Introduction::NotAsked) {
             self.introduction = Introduction::Done;
-            let occasion = Some(format!("You have entered {}.", card.plan.title()));
-            self.open(Destination::Prompt(Question::FirstName { occasion }));
+            let note = self.world.welcome.name_note.as_ref();
+            let why_numbered =
+                note.and_then(|note| note.strip_suffix(words::HOW_TO_RENAME)).unwrap_or_default();
+            let occasion = format!("You have entered {}. {why_numbered}", card.plan.title());
+            self.open(Destination::Prompt(Question::FirstName { occasion: Some(occasion) }));
         }
     }
 
