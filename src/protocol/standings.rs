@@ -155,6 +155,17 @@ impl Standings {
         this_round.any(|it| it.second.is_none() && self.row_of[it.first] == Some(row))
     }
 
+    /// For the player in this row, if they forfeited their latest match of a Swiss. They may have been away at the time.
+    pub(crate) fn missed_round_note(&self, row: usize) -> Option<String> {
+        self.card.rounds.filter(|_| !self.card.status.is_over())?;
+        let seat_in = |pairing: &StandingsMatch| {
+            std::iter::once(pairing.first).chain(pairing.second).position(|it| self.row_of[it] == Some(row))
+        };
+        let (latest, seat) = self.matches.iter().rev().find_map(|it| Some((it, seat_in(it)?)))?;
+        let has_missed = latest.is_forfeited && latest.result?.winner() != Some(seat);
+        has_missed.then_some(format!("You lost round {} without playing it.", latest.round?))
+    }
+
     /// "6", or "6 then 2.5" where it takes the second tie-break to part this player from another.
     pub(crate) fn tie_break_of(&self, own: &Standing) -> String {
         let is_parted_by_second = |other: &Standing| {
@@ -182,7 +193,7 @@ impl Standings {
         let last = rows.filter_map(parting).max()?;
         let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
         let mut note = match last {
-            TieBreak::Unshown => "Where points and tie-breaks are equal, the matches among those players decide. If they do not, whoever has played is ahead.",
+            TieBreak::Unshown => "Players who are still level go by their matches against each other, and then by whether they have played at all.",
             _ if is_swiss => "The tie-break adds up the points of your opponents.",
             _ => "The tie-break adds up the points of those you beat, and half the points of those you drew with.",
         }

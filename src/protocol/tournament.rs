@@ -266,6 +266,11 @@ impl TournamentCard {
         Some(format!("It ended after {current} of its {total} rounds, because {why}."))
     }
 
+    /// Whether it is a Swiss whose last round has been paired.
+    pub(crate) fn is_in_last_round(&self) -> bool {
+        self.rounds.is_some_and(|rounds| rounds.current == rounds.total)
+    }
+
     /// Whether it is an arena so near its end that it pairs nobody.
     pub(crate) fn is_closing(&self) -> bool {
         self.status == TournamentStatus::Running

@@ -72,6 +72,8 @@ pub(crate) fn invitation_terms(invitation: &Invitation) -> String {
 /// Ends a note that tells a player of a name which they did not choose. With the slash, it works on the full screen too.
 pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 
+pub(crate) const NO_MORE_MATCHES: &str = "You have no more matches to play.";
+
 /// For a player whose match in a live tournament has ended.
 pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
 

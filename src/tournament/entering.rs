@@ -80,10 +80,14 @@ impl Task {
         self.commit(TournamentChange { entrants, ..TournamentChange::default() }).await
     }
 
-    async fn add(&mut self, player: &Player) -> Result<usize, Refusal> {
+    /// The name under which a newcomer would be entered, or why they cannot be.
+    pub(super) async fn name_for_newcomer(&self, player: &Player) -> Result<Name, Refusal> {
         self.check_may_enter(player.id).await?;
-        let name =
-            if player.id.is_guest() { self.name_for_guest(&player.name)? } else { player.name.clone() };
+        if player.id.is_guest() { self.name_for_guest(&player.name) } else { Ok(player.name.clone()) }
+    }
+
+    async fn add(&mut self, player: &Player) -> Result<usize, Refusal> {
+        let name = self.name_for_newcomer(player).await?;
         self.add_entrant(Entrant { is_bot: player.bot, ..Entrant::new(Owner::Account(player.id), name) })
             .await
     }
@@ -153,7 +157,7 @@ impl Task {
             std::iter::once(wanted.clone()).chain(others).find(|name| self.index_named(name).is_none());
         free.ok_or_else(|| {
             let why = format!(
-                "{wanted} has entered already. If that is you, type resume and your pass, or ask the organiser to let you back in. If not, choose another name."
+                "{wanted} has entered already. If that is you, type resume and your pass, or ask the organiser to let you back in. If not, type name and a new one, and join again."
             );
             ErrorCode::NameTaken.because(why)
         })
@@ -167,9 +171,12 @@ impl Task {
             (_, TournamentFormat::Arena) => {
                 (Entry::Paused, "You are taking a break, and you keep your points. Join again to go on.")
             }
+            (_, TournamentFormat::Swiss) if self.card().is_in_last_round() => {
+                (Entry::Withdrawn, "You have left the tournament, and you keep your points.")
+            }
             (_, TournamentFormat::Swiss) => (
                 Entry::Withdrawn,
-                "You will not be paired in the next rounds, and you keep your points. Join again to go on.",
+                "You will not be paired in the next rounds. You keep your points, and you can join again.",
             ),
             (_, TournamentFormat::RoundRobin) if !self.tally.awaits(index) => {
                 return Ok("You have no more matches to play. Your results still count.");

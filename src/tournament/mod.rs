@@ -68,9 +68,21 @@ pub(crate) enum Order {
     Start,
     Close,
     Add(Level),
-    Remove { name: Name, by: PlayerId },
-    Rename { name: Name, new_name: Name },
-    EndMatch { name: Name, ruling: Ruling, by: PlayerId },
+    Remove {
+        name: Name,
+        by: PlayerId,
+    },
+    Rename {
+        name: Name,
+        new_name: Name,
+    },
+    EndMatch {
+        name: Name,
+        ruling: Ruling,
+        by: PlayerId,
+    },
+    /// This guest has been given a code to come back with, and needs time to type it.
+    AwaitReturn(Name),
     Cancel,
 }
 
@@ -142,6 +154,11 @@ impl Tournaments {
         session: SessionId,
     ) -> Result<Option<MatchId>, Refusal> {
         self.ask(code, |reply| Request::Enter { player, session, reply }).await
+    }
+
+    /// Refuses a newcomer whom [`Self::enter`] would refuse for who they are, or for coming too late.
+    pub(crate) async fn check_entry(&self, code: TournamentCode, player: Player) -> Result<(), Refusal> {
+        self.ask(code, |reply| Request::CheckEntry { player, reply }).await
     }
 
     /// Gives a guest's entry, with its points, to another player, who has this name.

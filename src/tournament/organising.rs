@@ -1,5 +1,7 @@
 //! What a tournament's organiser can do to it.
 
+use tokio::time::Instant;
+
 use super::Order;
 use super::task::Task;
 use crate::games::Level;
@@ -23,6 +25,11 @@ impl Task {
             Order::Remove { name, by } => self.remove(&name, by).await.map(Some),
             Order::Rename { name, new_name } => self.rename(&name, new_name).await.map(Some),
             Order::EndMatch { name, ruling, by } => self.end_match(&name, ruling, by).await.map(Some),
+            Order::AwaitReturn(name) => {
+                let index = self.find(&name)?;
+                self.presences[index].readmitted = Some(Instant::now());
+                Ok(None)
+            }
         }
     }
 

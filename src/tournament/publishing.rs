@@ -120,9 +120,9 @@ impl Task {
         self.notify(entrants, NoticeKind::Info.saying(news)).await;
     }
 
-    /// Tells these entrants why they are no longer paired. Each face adds how to play on.
+    /// Tells these entrants why they are no longer paired. Each face adds how to play on, while that is possible.
     pub(super) async fn tell_paused(&self, entrants: &[usize], why: &str) {
-        let paused = Some(self.stored.code);
+        let paused = (!self.card().is_in_last_round()).then_some(self.stored.code);
         let notice = Notice { kind: NoticeKind::Info, text: why.to_owned(), match_id: None, paused };
         self.notify(entrants, Event::Notice(notice)).await;
     }

@@ -23,7 +23,7 @@ pub(super) struct RollCall {
 pub(super) struct Patience {
     /// For a player who is not connected.
     pub(super) short: Duration,
-    /// For a player who is in another match, and for everybody while most are away.
+    /// For a player who is in another match or has just been readmitted, and for everybody while most are away.
     pub(super) long: Duration,
 }
 
@@ -48,7 +48,9 @@ impl RollCall {
             Availability::Free => false,
             Availability::Busy => is_overdue,
             Availability::Away => {
-                is_overdue || presence.last_here.max(self.excused_until).elapsed() > patience.short
+                let is_on_the_way = presence.readmitted.is_some_and(|at| at.elapsed() <= patience.long);
+                let absence = presence.last_here.max(self.excused_until).elapsed();
+                is_overdue || (absence > patience.short && !is_on_the_way)
             }
         }
     }

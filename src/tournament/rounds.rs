@@ -95,8 +95,8 @@ impl Task {
                 let name = &self.stored.entrants[opponent].name;
                 let whom = match [player, opponent].map(|index| self.presences[index].availability) {
                     [Availability::Busy, _] => "you. Finish your other match soon".to_owned(),
-                    [_, Availability::Busy] => format!("{name}, who is in another match"),
-                    [_, Availability::Away] => format!("{name}, who is not connected"),
+                    [_, Availability::Busy] => format!("your opponent {name}, who is in another match"),
+                    [_, Availability::Away] => format!("your opponent {name}, who is not connected"),
                     [_, Availability::Free] => continue,
                 };
                 self.tell(&[player], format!("{round} is waiting for {whom}.")).await;

@@ -13,7 +13,8 @@ use super::task::{Presence, Task};
 use crate::lobby::{Availability, PairedMatch, PairedPlayer};
 use crate::mailbox::Batches;
 use crate::protocol::{
-    EarlyEnd, ErrorCode, MatchId, Pairing, Refusal, Rounds, Terms, TournamentFormat, TournamentStatus, words,
+    EarlyEnd, ErrorCode, MatchId, NoticeKind, Pairing, Refusal, Rounds, Terms, TournamentFormat,
+    TournamentStatus, words,
 };
 use crate::scoresheet::Owner;
 use crate::store::{Entrant, Entry, Stage, StoreError, TournamentChange};
@@ -161,6 +162,7 @@ impl Task {
         let seen = seen.await?;
         let now = Instant::now();
         let mut renamed = Vec::new();
+        let mut returned = Vec::new();
         for (index, seen) in seen.into_iter().enumerate() {
             let presence = &mut self.presences[index];
             let entrant = &mut self.stored.entrants[index];
@@ -169,6 +171,9 @@ impl Task {
             if let Some((name, availability, is_bot)) = seen {
                 presence.availability = availability;
                 presence.last_here = now;
+                if presence.readmitted.take().is_some() {
+                    returned.push(entrant.name.clone());
+                }
                 entrant.is_bot = is_bot;
                 if !entrant.owner.is_guest() {
                     entrant.name = name;
@@ -185,6 +190,10 @@ impl Task {
             if !is_awaited || !is_ready {
                 presence.last_unready = now;
             }
+        }
+        for name in returned {
+            let news = NoticeKind::Info.saying(format!("{name} has used their code, and is back."));
+            self.lobby.tell_players(Vec::from_iter(self.stored.organiser), news).await;
         }
         self.rename_guests(renamed).await
     }

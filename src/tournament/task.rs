@@ -27,6 +27,10 @@ pub(super) enum Request {
         session: SessionId,
         reply: Reply<Option<MatchId>>,
     },
+    CheckEntry {
+        player: Player,
+        reply: Reply<()>,
+    },
     Transfer {
         from: PlayerId,
         to: PlayerId,
@@ -81,12 +85,21 @@ pub(super) struct Presence {
     pub(super) last_ready: Instant,
     /// When they were last connected.
     pub(super) last_here: Instant,
+    /// When the organiser gave them a code to come back with, if they have not come yet.
+    pub(super) readmitted: Option<Instant>,
 }
 
 impl Presence {
     pub(super) fn new(availability: Availability) -> Self {
         let now = Instant::now();
-        Self { session: None, availability, last_unready: now, last_ready: now, last_here: now }
+        Self {
+            session: None,
+            availability,
+            last_unready: now,
+            last_ready: now,
+            last_here: now,
+            readmitted: None,
+        }
     }
 }
 
@@ -184,6 +197,9 @@ impl Task {
             Request::Enter { player, session, reply } => {
                 let entered = self.enter(player, session).await;
                 self.answer(reply, entered).await;
+            }
+            Request::CheckEntry { player, reply } => {
+                let _ = reply.send(self.name_for_newcomer(&player).await.map(drop));
             }
             Request::Leave { player, reply } => {
                 let left = self.leave(player).await;

@@ -199,7 +199,10 @@ async fn a_round_that_waits_for_somebody_in_another_match_tells_both_players() {
     let says = |words: &'static str| move |event: &Value| event["message"].to_string().contains(words);
     players[0].wait_until("the call", says("Round 1 of")).await;
     let told = players[1..].iter_mut().map(|player| {
-        Box::pin(player.wait_until("the reason", says("is waiting for ann, who is in another match")))
+        Box::pin(
+            player
+                .wait_until("the reason", says("is waiting for your opponent ann, who is in another match")),
+        )
     });
     futures_util::future::select_all(told).await;
 }
@@ -217,6 +220,56 @@ async fn a_notice_names_the_tournament_that_has_stopped_pairing_a_player() {
         ann.ok(&format!("tournament start {code}")).await;
         assert_eq!(ann.wait_until("a notice", |it| it["paused"].is_string()).await["paused"], code);
     }
+}
+
+#[tokio::test]
+async fn a_round_waits_for_a_guest_who_has_been_given_a_code() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 1").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss --rounds 1").await;
+    // There are two, so that the round goes on even if one of them meets the player who has gone.
+    let mut codes = Vec::new();
+    for name in ["ben", "bea"] {
+        let mut guest = server.guest().user(name).json().await;
+        guest.ok(&format!("join {code}")).await;
+        guest.hang_up().await;
+        codes.push(teacher.ok(&format!("tournament readmit {code} {name}")).await["code"].take());
+    }
+    // Most stay in, even after half of these have lost for making no move. Otherwise the round would wait for everybody.
+    let _present = entered(&server, &code, &["ann", "bob", "cleo", "dev", "eve", "fay", "gil"]).await;
+    server.player("gone").pipe(format!("join {code}\n")).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    let has_forfeited = |it: &Value, name| row(it, name)["activity"] == "withdrawn";
+    let waiting = standings_when(&server, &code, "a forfeit", |it| has_forfeited(it, "gone")).await;
+    assert!(!has_forfeited(&waiting, "ben") && !has_forfeited(&waiting, "bea"), "{waiting}");
+
+    let gone = server.player("gone").command(&format!("standings {code}")).screen().await;
+    let page =
+        gone.wait_for("You lost round 1 without playing it. You are withdrawn, and this is the last").await;
+    assert!(!page.contains("come back"), "{page}");
+    let projector = server.player("teacher").command(&format!("standings {code}")).screen().await;
+    projector.wait_for("Entry is closed. To come back: ssh").await;
+    let rejoined = server.player("gone").json().await.ok(&format!("join {code}")).await;
+    assert!(rejoined["message"].to_string().contains("You have no more matches to play."), "{rejoined}");
+
+    let mut ben = server.guest().json().await;
+    ben.ok(&format!("join {}", codes[0].as_str().unwrap())).await;
+    teacher.wait_until("the news", |it| it["message"] == "ben has used their code, and is back.").await;
+}
+
+#[tokio::test]
+async fn a_latecomer_whose_name_is_in_use_is_told_so_and_asked_for_another() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss --rounds 3").await;
+    let _present = entered(&server, &code, &["ann", "bob", "cleo", "dan"]).await;
+    teacher.ok(&format!("tournament start {code}")).await;
+    standings_when(&server, &code, "round 1", |it| row(it, "dan")["activity"] == "playing").await;
+    let late = server.guest().user("dan").size(40, 16).command(&format!("join {code}")).screen().await;
+    let dialog = late.wait_for("What is your name?").await;
+    assert!(dialog.contains("is taken"), "{dialog}");
+    late.press("dan2\r").await;
+    late.wait_for("dan2 (you)").await;
 }
 
 #[tokio::test]

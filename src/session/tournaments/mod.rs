@@ -13,7 +13,7 @@ use crate::limits::Rate;
 use crate::protocol::{
     Answer, Enrolment, EntrantActivity, ErrorCode, MatchId, Name, PlayerId, Refusal, SanctionKind, Secret,
     SecretKind, StandingsPaging, StandingsView, TournamentCard, TournamentCode, TournamentCommand,
-    TournamentPlan, TournamentStatus, clean,
+    TournamentPlan, TournamentStatus, clean, words,
 };
 use crate::tournament::{Order, Published};
 
@@ -106,12 +106,14 @@ impl TournamentCommands<'_> {
         let name = row.name.clone();
         let pass = run_to_completion(async move { passes::detach_entry(&services, code, guest, name).await })
             .await?;
-        let address = self.0.server_address();
-        let line = address.line_running(&format!("join {pass}"));
-        let mut text = format!("{} gets their place back with this line, which works once: {line}", row.name);
-        if address.url("").is_some() {
-            text = format!("In a browser, choose Search, and type join and this code. Over SSH, {text}");
-        }
+        // The code is made, and must be shown even if the tournament has ended meanwhile.
+        let _ = self.0.services.tournaments.order(code, Order::AwaitReturn(row.name.clone())).await;
+        let line = self.0.server_address().line_running(&format!("join {pass}"));
+        let text = format!(
+            "{} gets their place back with the code {pass}, which works once. They can type it where Parlor asks for \
+             their pass, or under \"Join with a code\". Or they can connect with: {line}",
+            row.name
+        );
         Ok(Answer::Secret(Secret {
             kind: SecretKind::Readmission,
             code: pass.to_string(),
@@ -164,13 +166,16 @@ impl TournamentCommands<'_> {
     pub(crate) async fn enter(&self, code: TournamentCode) -> Result<(Answer, Option<MatchId>), Refusal> {
         let user = self.0;
         let tournaments = &user.services.tournaments;
-        // A wrong code is not worth storing a guest for.
-        if tournaments.is_unfinished(code) {
+        // An entry that will be refused is not worth storing a guest for.
+        if user.is_unsaved() {
+            tournaments.check_entry(code, user.identity.player.clone()).await?;
             user.save().await?;
         }
         let in_match = tournaments.enter(code, user.identity.player.clone(), user.lobby.session).await?;
         let standings = tournaments.published(code).await?.standings;
+        let own = standings.players.iter().find(|row| row.player == Some(user.id()));
         let next = match standings.card.status {
+            _ if own.is_some_and(|own| own.activity == EntrantActivity::Done) => words::NO_MORE_MATCHES,
             _ if !standings.card.plan.is_live() => "Your matches will wait for you in the lobby.",
             _ if in_match.is_some() => "Your match is in play.",
             _ if standings.card.is_closing() => "It is about to end, so no new matches start.",
@@ -178,7 +183,6 @@ impl TournamentCommands<'_> {
             _ if standings.card.rounds.is_some() => "Stay connected. Your match opens when its round starts.",
             _ => "Stay connected. Your match opens as soon as an opponent is free.",
         };
-        let own = standings.players.iter().find(|row| row.player == Some(user.id()));
         let alias = own.filter(|own| own.name != *user.name()).map(|own| format!(", as {}", own.name));
         let text = format!("You are in {}{}. {next}", standings.card.plan.title(), alias.unwrap_or_default());
         Ok((self.enrolment(code, text).await?, in_match))

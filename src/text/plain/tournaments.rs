@@ -81,6 +81,7 @@ pub(super) fn standings(
     } else if shown.items.is_empty() && shown.page.number > 1 {
         say!(out, "There is no page {}.", shown.page.number);
     }
+    out.lines(you.and_then(|row| standings.missed_round_note(row)));
     out.lines(you.and_then(|row| why_no_match(standings, row)));
     let is_playing = you.is_some_and(|you| standings.players[you].activity == EntrantActivity::Playing);
     if let Some(top) = standings.top_board.as_ref().filter(|_| !is_playing) {
@@ -96,7 +97,7 @@ fn why_no_match(standings: &Standings, row: usize) -> Option<String> {
     match standings.players[row].activity {
         _ if card.status.is_over() => None,
         EntrantActivity::Paused => Some(format!("You are paused. To go on: join {code}")),
-        EntrantActivity::Withdrawn if card.rounds.is_some() => {
+        EntrantActivity::Withdrawn if card.rounds.is_some() && !card.is_in_last_round() => {
             Some(format!("You are withdrawn. To play the next round: join {code}"))
         }
         _ => standings.has_bye(row).then(|| words::BYE.to_owned()),

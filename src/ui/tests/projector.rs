@@ -141,6 +141,26 @@ fn a_paused_player_is_given_the_command_to_go_on_unless_the_tournaments_page_is_
 }
 
 #[test]
+fn the_players_own_row_is_shown_once_and_a_sole_winner_is_told_so() {
+    let code = TournamentCode::parse(samples::ROUND_ROBIN);
+    let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
+        panic!()
+    };
+    let standings = Arc::make_mut(&mut view.standings);
+    let sample = standings.players[0].clone();
+    let player = |rank| Standing { rank, name: Name::trusted(&format!("p{rank}x")), ..sample.clone() };
+    standings.players = (1..=30).map(player).collect();
+    standings.card.status = TournamentStatus::Finished;
+    for (row, place) in [(0, "You have won!"), (29, "You are in place 30")] {
+        view.you = Some(row);
+        let mut rig = Rig::new(80, 24);
+        rig.show(Event::Answer(Answer::Standings(view.clone())));
+        rig.sees(place);
+        assert_eq!(rig.text().matches("(you)").count(), 1, "{}", rig.text());
+    }
+}
+
+#[test]
 fn the_players_own_row_is_marked_however_long_their_name() {
     let code = TournamentCode::parse(samples::ROUND_ROBIN);
     let Answer::Standings(mut view) = samples::answer(&Query::Standings(code, Default::default())) else {
@@ -233,7 +253,7 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
     for (ranks, rows, wanted) in [
         ([1, 2, 3, 3], 2..4, "those you beat, and half the points"),
         ([1, 2, 3, 3], 0..4, "After \"then\""),
-        ([1, 2, 3, 4], 0..4, "the matches among those players"),
+        ([1, 2, 3, 4], 0..4, "their matches against each other"),
     ] {
         standings.players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
         let note = standings.tie_break_note(standings.players[rows].iter()).unwrap();
@@ -243,7 +263,7 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
     standings.card.status = TournamentStatus::Running;
     standings.card.next_round = Some(jiff::Timestamp::now());
     let in_the_break = standings.tie_break_note(standings.players[2..].iter()).unwrap();
-    assert!(in_the_break.contains("whoever has played is ahead"), "{in_the_break}");
+    assert!(in_the_break.contains("whether they have played at all"), "{in_the_break}");
     standings.row_of = vec![Some(0), None];
     let mentions_removal = |standings: &Standings| {
         standings.tie_break_note(standings.players[..2].iter()).unwrap().contains("was removed")

@@ -276,6 +276,43 @@ async fn an_arenas_line_asks_a_person_if_a_guest_is_away_and_lets_a_newcomer_in(
 }
 
 #[tokio::test]
+async fn a_guest_whose_name_has_entered_is_asked_for_another_or_for_their_pass() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    let join = format!("join {code}");
+    let mut sam = named_guest(&server, "sam").await;
+    sam.ok(&join).await;
+    let pass = quit(sam).await;
+    let refused = async || {
+        wait_until_away(&server, "sam").await;
+        let screen = server.guest().user("sam").command(&join).screen().await;
+        screen.wait_for("Have you entered before?").await;
+        screen.press(ENTER).await;
+        screen.wait_for("Choose another name").await;
+        screen
+    };
+    let namesake = refused().await;
+    namesake.press("sam2\r").await;
+    namesake.wait_for("You are in as sam2").await;
+
+    let sam = refused().await;
+    sam.press("\x1b").await;
+    sam.wait_for("Have you entered before?").await;
+    sam.press(&format!("{pass}\r")).await;
+    sam.wait_for("You are in as sam.").await;
+
+    // The refused entry has stored no second guest, whose pass could be taken for the right one.
+    sam.hang_up().await;
+    wait_until_away(&server, "sam").await;
+    let mut sam = named_guest(&server, "sam").await;
+    assert_eq!(sam.refused(&join).await, "name_taken");
+    sam.ok(&format!("resume {pass}")).await;
+    let told = json!(sam.drain().await).to_string();
+    assert!(told.contains(&pass) && !told.contains("another pass"), "{told}");
+}
+
+#[tokio::test]
 async fn a_mistyped_pass_is_not_answered_with_another() {
     let server = Server::start().await;
     let screen = server.guest().command(&format!("resume {UNKNOWN_PASS}")).screen().await;

@@ -108,7 +108,9 @@ impl StandingsPage {
             Some(EntrantActivity::Paused) => {
                 keys.add('e', Action::Join, "E", "play on").essential();
             }
-            Some(EntrantActivity::Withdrawn) if format == TournamentFormat::Swiss => {
+            Some(EntrantActivity::Withdrawn)
+                if format == TournamentFormat::Swiss && !standings.card.is_in_last_round() =>
+            {
                 keys.add('e', Action::Join, "E", "come back").essential();
             }
             None | Some(EntrantActivity::Withdrawn | EntrantActivity::Done) => {}

@@ -51,8 +51,10 @@ impl StandingsPage {
         let text = match (card.status, self.own().map(|own| own.activity)) {
             (TournamentStatus::Cancelled, _) => return None,
             (TournamentStatus::Finished, _) => {
-                let place =
-                    self.own().map(|own| format!("You are in place {} of {}.", own.rank, card.entrants));
+                let place = self.own().map(|own| match standings.podium().next() {
+                    Some([winner]) if winner == own => "You have won!".to_owned(),
+                    _ => format!("You are in place {} of {}.", own.rank, card.entrants),
+                });
                 place
                     .into_iter()
                     .chain(card.why_ended_early())
@@ -76,11 +78,14 @@ impl StandingsPage {
             (_, None) if self.view.may_run => self.holdup()?,
             (_, None) => return self.is_open().then(|| Line::styled("Press E to enter.", look.notable)),
             (_, Some(EntrantActivity::Paused)) => "You are paused. Press E to play on.".to_owned(),
+            (_, Some(EntrantActivity::Withdrawn)) if card.is_in_last_round() => {
+                "You are withdrawn, and this is the last round.".to_owned()
+            }
             (_, Some(EntrantActivity::Withdrawn)) if card.rounds.is_some() => {
                 "You are withdrawn. Press E to play the next round.".to_owned()
             }
             (_, Some(EntrantActivity::Withdrawn)) => "You are out of this tournament.".to_owned(),
-            (_, Some(EntrantActivity::Done)) => "You have played all your matches.".to_owned(),
+            (_, Some(EntrantActivity::Done)) => words::NO_MORE_MATCHES.to_owned(),
             (_, Some(EntrantActivity::Playing)) => {
                 "Your match has begun. Pick your row, and press Enter.".to_owned()
             }
@@ -105,7 +110,8 @@ impl StandingsPage {
             }
             (TournamentStatus::Running, _) => "Waiting until an opponent is free.".to_owned(),
         };
-        Some(Line::styled(text, look.notable))
+        let missed = self.view.you.and_then(|row| standings.missed_round_note(row));
+        Some(Line::styled(missed.map_or(text.clone(), |missed| format!("{missed} {text}")), look.notable))
     }
 
     /// Who has been paired and is not connected.
@@ -133,12 +139,19 @@ impl StandingsPage {
                 look.muted,
             ));
         }
-        if self.is_open() && (!is_small || (self.view.may_run && card.status == TournamentStatus::Open)) {
+        // Once entry has closed, those who lose their connection still need the line, and look for it on the projector.
+        let is_way_back = !self.is_open() && self.view.may_run && !card.status.is_over();
+        let has_room = !is_small || (self.view.may_run && card.status == TournamentStatus::Open);
+        if has_room && (self.is_open() || is_way_back) {
             let address = &world.welcome.address;
             if let Some(url) = address.join_url(card.code) {
                 text.push_line(Span::styled("In a browser: ", look.muted) + Span::styled(url, look.key));
             }
-            let reach = if address.loopback { "From this machine: " } else { "To enter: " };
+            let reach = match () {
+                () if is_way_back => "Entry is closed. To come back: ",
+                () if address.loopback => "From this machine: ",
+                () => "To enter: ",
+            };
             text.push_line(
                 Span::styled(reach, look.muted) + Span::styled(address.join_line(card.code), look.key),
             );
