@@ -153,16 +153,11 @@ impl Review {
         self.steps.iter().rposition(|step| step.seat == seat && step.overlooks_threat)
     }
 
-    /// The index of the loser's last move, if it overlooked the threat that then ended the round.
-    fn fatal_oversight(&self) -> Option<usize> {
+    /// The index of the loser's last move, if it overlooked the threat that then ended the round. To a player, this is
+    /// what decided the round, whatever a solver says of the moves before it.
+    pub(crate) fn deciding_oversight(&self) -> Option<usize> {
         let index = self.overlooked_threat(self.loser()?)?;
         (self.is_played_out && index + 2 == self.steps.len()).then_some(index)
-    }
-
-    /// The same, if the loser made no earlier mistake that a person could have seen. To a player, this is what decided
-    /// the round, whatever a solver says of the moves before it.
-    pub(crate) fn deciding_oversight(&self) -> Option<usize> {
-        self.fatal_oversight().filter(|_| self.deciding_mistake(self.loser()).is_none())
     }
 
     /// The index of the move that the verdict blames for the loss.
@@ -174,7 +169,7 @@ impl Review {
     /// Somebody who overlooks a plain threat must learn to block before any subtler lesson can help.
     pub(crate) fn move_to_learn_from(&self, seat: Option<Seat>) -> Option<usize> {
         let seat = seat.or(self.loser());
-        let oversight = self.fatal_oversight().filter(|_| seat == self.loser());
+        let oversight = self.deciding_oversight().filter(|_| seat == self.loser());
         let has_theme = |index: &usize| self.steps[*index].theme().is_some();
         oversight.into_iter().chain(self.deciding_mistake(seat)).find(has_theme)
     }
@@ -238,7 +233,12 @@ impl Review {
             }
             Some(_) if self.deciding_oversight().is_some() => {
                 let who = players.object_in_prose(loser);
-                format!("With best play {who} {was} losing from move {number} on, but that was hard to see.")
+                let excuse = if self.deciding_mistake(Some(loser)).is_none() {
+                    ", but that was hard to see"
+                } else {
+                    ""
+                };
+                format!("With best play {who} {was} losing from move {number} on{excuse}.")
             }
             Some(_) => {
                 format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)

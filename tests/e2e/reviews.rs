@@ -24,13 +24,15 @@ async fn text_leads_with_the_verdict_and_json_has_it_too() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     let id = beat(&mut ann, &mut bob).await["match"].take();
     let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
-    assert!(told.starts_with("bob lost the round at move 2, by playing 4. You made no mistake.\n"), "{told}");
+    let verdict = "bob lost by overlooking a threat at move 4. With best play bob was losing from move 2 on. \
+                   You made no mistake.\n";
+    assert!(told.starts_with(verdict), "{told}");
     // Only the moves that have a comment are read out.
     assert!(told.contains("\nMove 2: bob played 4.") && !told.contains("\nMove 5:"), "{told}");
     assert!(told.contains(&format!("To hear every move, type: replay {}", id.as_str().unwrap())), "{told}");
     let review = bob.ok("review").await;
     assert_eq!((&review["losing_move"], &review["lost_by"]), (&1.into(), &1.into()));
-    assert!(review["verdict"].as_str().unwrap().starts_with("You lost the round at move 2"));
+    assert!(review["verdict"].as_str().unwrap().starts_with("You lost by overlooking a threat at move 4"));
 }
 
 #[tokio::test]

@@ -214,6 +214,8 @@ async fn a_hint_explains_itself_and_the_review_finds_the_losing_move() {
     table.wait_for("Hint: 3 blocks the top row").await;
     table.press("53").await;
     table.click_on("Review").await;
+    table.wait_for("Theme: Blocking").await;
+    table.press("m").await;
     table.wait_for("Move 2 of 5").await;
     table.wait_for("★").await;
     table.wait_for("Theme: Stopping forks").await;

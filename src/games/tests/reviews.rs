@@ -77,6 +77,11 @@ fn a_missed_block_is_taught_before_the_subtler_mistake_that_lost_first() {
     let bob = Some(Seat::FIRST.other());
     assert_eq!((review.deciding_mistake(bob), review.move_to_learn_from(bob)), (Some(1), Some(3)));
     assert_eq!(review.steps[3].theme().unwrap().lesson, Some("blocking"));
+    assert_eq!(review.turning_point(bob), Some(3));
+    assert_eq!(
+        review.verdict(&players(Some(1)))[..2],
+        ["You lost by overlooking a threat at move 4.", "With best play you were losing from move 2 on."]
+    );
 }
 
 #[test]

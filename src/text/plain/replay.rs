@@ -72,7 +72,13 @@ pub(super) fn review(out: &mut Speech, reviewed: &Reviewed) {
         say!(out, "The theme to work on is {}.{lesson}", theme.title);
         say!(out, "To practise it, type: {}", drill_line(theme));
     }
-    let retry = if to_practise.is_empty() { "" } else { "To try those positions again, type retry. " };
+    let retry = match &to_practise[..] {
+        [] => String::new(),
+        [only] => format!("To try move {} again, type retry. ", only + 1),
+        [first, ..] => {
+            format!("To try those positions again, starting with move {}, type retry. ", first + 1)
+        }
+    };
     let round = if replay.rounds.len() > 1 { format!(" --round {}", round + 1) } else { String::new() };
     let explore = format!("explore {}{round}", replay.summary.id);
     match review.turning_point(reviewed.you) {
@@ -128,7 +134,10 @@ fn remarks(reviewed: &Reviewed, to_practise: &[usize]) -> Vec<Remark> {
     for (index, step) in review.steps.iter().enumerate() {
         let standing = format!("{}.", review.standing(index, &players));
         let news = (standing != before).then_some(standing.as_str());
-        let is_losing_move = review.losing_move == Some(index) && review.deciding_oversight().is_none();
+        // A losing move that was too hard to see gives way to the oversight that ended the round.
+        let is_losing_move = review.losing_move == Some(index)
+            && (review.deciding_oversight().is_none()
+                || review.deciding_mistake(Some(step.seat)) == Some(index));
         // The reasons for an opponent's mistakes, or the same reason again, would bury those that matter.
         let is_own = reviewed.you.is_none_or(|you| you == step.seat);
         let gets_reason = is_losing_move

@@ -25,6 +25,9 @@ fn reviewed(table: &Match) -> Rig<ReplayPage> {
     rig
 }
 
+/// Bob loses at move 2, and then blocks whatever he can.
+const FORKED: &str = "1 4 2 3 5 8 9";
+
 #[test]
 fn a_replay_steps_through_moves_and_on_into_the_next_round() {
     let [first, second] =
@@ -62,8 +65,8 @@ fn a_card_game_can_be_seen_from_either_side() {
 
 #[test]
 fn a_review_opens_on_the_losing_move_with_the_better_one_on_the_board() {
-    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
-    rig.shows("You lost the round at move").shows("Move 2 of 5").shows("★").shows("??");
+    let mut rig = reviewed(Match::new("tictactoe", 2).play(FORKED));
+    rig.shows("You lost the round at move").shows("Move 2 of 7").shows("★").shows("??");
     rig.resize(40, 16).shows("You lost the round at move 2").press("←→");
     rig.hides("You lost").shows("Better was cell 5").shows("a mistake").press("←");
     rig.hides("Better was").shows("It is a draw").press("m");
@@ -86,14 +89,14 @@ fn stepping_through_mistakes_skips_the_opponents() {
 
 #[test]
 fn one_key_plays_the_punishment_out_and_escape_comes_back_to_the_match() {
-    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
+    let mut rig = reviewed(Match::new("tictactoe", 2).play(FORKED));
     rig.press("p");
     while rig.page.deadline().is_some() {
         rig.wait(PLAYBACK_STEP);
     }
     rig.shows("The board shows how it could").shows("ann wins with").hides("★");
     assert_eq!(rig.press("⎋"), []);
-    rig.shows("Move 2 of 5").shows("★");
+    rig.shows("Move 2 of 7").shows("★");
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn a_review_shows_its_progress_and_leads_to_each_idea() {
 
 #[test]
 fn a_comment_wraps_inside_its_own_panel() {
-    let text = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3")).text();
+    let text = reviewed(Match::new("tictactoe", 2).play(FORKED)).text();
     let panel = text.lines().skip_while(|row| !row.contains("You lost")).take_while(|row| !row.contains('╰'));
     let rows: Vec<_> =
         panel.map(|row| row.strip_suffix('│').unwrap().rsplit('│').next().unwrap().trim()).collect();
@@ -151,7 +154,7 @@ fn going_back_a_round_takes_its_win_off_the_score() {
 #[test]
 fn the_graph_goes_up_when_the_player_is_ahead_even_if_they_moved_second() {
     // Bob, whose review it is, is lost from his first move to the end.
-    let mut rig = reviewed(Match::new("tictactoe", 2).play("1 4 2 5 3"));
+    let mut rig = reviewed(Match::new("tictactoe", 2).play(FORKED));
     let text = rig.resize(120, 40).text();
     let graph: Vec<_> = text.lines().skip_while(|row| !row.contains("Who was ahead")).collect();
     let row_of =
