@@ -146,6 +146,9 @@ impl AtProblem<'_> {
                     ErrorCode::NotYet.because("Make your move first. For help, type hint or solution.")
                 );
             }
+            (ProblemSource::Lesson { .. }, AttemptStatus::Failed) if self.problem.attempt.is_revealed => {
+                return self.restart().await;
+            }
             (ProblemSource::Lesson { .. }, AttemptStatus::Failed) => {
                 let why = Answer::saying("Solve this step first. Here it is again.");
                 return Ok(Handled::then(why, self.restart().await?.sequel));

@@ -8,6 +8,7 @@ use crate::protocol::{AnalysisBoard, Problem, Study, level_after, words};
 use crate::ui::boards::{self, BoardView, MoveValue, Scene};
 use crate::ui::prelude::*;
 use crate::ui::table::moves::MoveList;
+use crate::ui::widgets::text::capitalized;
 
 impl StatefulWidget for &mut StudyPage {
     type State = Ui;
@@ -50,6 +51,15 @@ impl StatefulWidget for &mut StudyPage {
         let is_narrow = area.width < 80;
         if let Some(headline) = comment.first_mut().filter(|_| is_narrow && shown > played) {
             headline.content += " It could go on like this.";
+        }
+        // Cards do not show at a glance who has won. In a narrow window, the advice has been read and makes room.
+        if shown > played && self.view.game().has_secrets() {
+            if is_narrow {
+                comment.truncate(1);
+            }
+            comment.extend(
+                self.view.ending(&cast).map(|ending| Span::styled(capitalized(&ending) + ".", look.text)),
+            );
         }
         let typing = (self.board_input.is_typing() && is_narrow).then(|| status.clone());
         let notice = self.complaint.clone().map(|complaint| Span::styled(complaint, look.bad)).or(typing);

@@ -51,8 +51,10 @@ fn a_wrong_card_stays_on_the_table_until_the_player_asks_what_follows() {
     assert!(words(&rig).contains(&format!("Not that. {miss}")), "{}", rig.text());
     rig.sees("P see why");
     rig.press("p");
-    rig.wait(Duration::from_secs(3));
-    assert!(words(&rig).contains(&format!("It could go on like this. {miss}")), "{}", rig.text());
+    for _ in 0..3 {
+        rig.wait(Duration::from_secs(1));
+    }
+    assert!(words(&rig).contains("like this. Computer wins with three kings."), "{}", rig.text());
 }
 
 #[test]
