@@ -189,8 +189,7 @@ impl LobbyState {
             // A player who follows their matches plays many at once, and keeps their other invitations.
             let follows = self.roster.follows(player);
             if brought.contains(&player) && !follows {
-                self.tell_inviters_of_start(player, &players);
-                self.withdraw(player, |pending| !pending.lasting);
+                self.withdraw_for_match(player, &players);
             } else if origin == Origin::QuickMatch {
                 self.seeks.remove(player);
             } else if origin == Origin::Tournament && !follows {
@@ -203,13 +202,17 @@ impl LobbyState {
         }
     }
 
-    /// Tells those whose invitations the start of a match of `players` cancels, since they may want to ask again later.
-    fn tell_inviters_of_start(&self, player: PlayerId, players: &[PlayerId]) {
-        let Some(name) = self.roster.name_of(player) else { return };
-        let cancelled = self.invitations.pending().awaiting(player).filter(|pending| !pending.lasting);
-        for host in cancelled.map(PendingMatch::host_id).filter(|host| !players.contains(host)) {
-            self.roster.tell(host, NoticeKind::Info.saying(format!("{name} has started another match.")));
+    /// Withdraws what the player was waiting for, now that they have a match with `players`. Those who had invited them
+    /// are told why, since they may want to ask again later.
+    fn withdraw_for_match(&mut self, player: PlayerId, players: &[PlayerId]) {
+        let gives_way = |pending: &PendingMatch| !pending.lasting;
+        if let Some(name) = self.roster.name_of(player) {
+            let cancelled = self.invitations.pending().awaiting(player).filter(|pending| gives_way(pending));
+            for host in cancelled.map(PendingMatch::host_id).filter(|host| !players.contains(host)) {
+                self.roster.tell(host, NoticeKind::Info.saying(format!("{name} has started another match.")));
+            }
         }
+        self.withdraw(player, gives_way);
     }
 
     /// Undoes a start. Its invitation comes back, without those who have disconnected in the meantime.

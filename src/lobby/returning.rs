@@ -100,7 +100,8 @@ impl LobbyState {
         Some(id)
     }
 
-    /// A match that has just ended, that the player did not choose to leave, and at which an opponent may be waiting for a rematch.
+    /// A match that has just ended, that the player did not choose to leave, and at which an opponent may be waiting
+    /// for a rematch.
     pub(crate) fn interrupted_result(&self, player: PlayerId) -> Option<MatchId> {
         let is_interrupted = |open: &&OpenMatch| {
             let id = open.setup.id;

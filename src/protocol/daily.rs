@@ -153,8 +153,11 @@ impl PlayerStatus {
         let mut lines = Self::due_moves(&going_on);
         let timed = games_of(going_on.into_iter().filter(|own| own.terms.clock.is_some()));
         lines.extend(timed.map(|games| format!("Your clock does not stop while you are away from {games}.")));
-        let kept = games_of(at_rest.into_iter());
-        lines.extend(kept.map(|games| format!("To go on with {games} next time, type: /resume")));
+        if let Some((games, first)) = games_of(at_rest.iter().copied()).zip(at_rest.first()) {
+            let is_one_game = at_rest.iter().all(|own| own.terms.game == first.terms.game);
+            let game = if is_one_game { first.terms.game.id() } else { "GAME" };
+            lines.push(format!("To go on with {games} next time, type: /resume {game}"));
+        }
         let streak =
             if self.streak > 0 { format!("Your puzzle streak is {}. ", self.streak) } else { String::new() };
         let next = time_to_next_puzzle(self.today);

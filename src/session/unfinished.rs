@@ -68,7 +68,9 @@ impl Session {
     async fn offer_matches(&mut self) -> Result<bool, Refusal> {
         let me = self.user.id();
         let read = self.user.services.lobby.read(move |lobby| {
-            (lobby.matches_of(me), lobby.interrupted_match(me).filter(|id| lobby.has_opponent_at(me, *id)))
+            let matches = lobby.matches_of(me);
+            let attended = matches.iter().map(|own| own.id).find(|id| lobby.has_opponent_at(me, *id));
+            (matches, attended)
         });
         let (matches, attended) = read.await?;
         let timed = matches.iter().find(|own| own.terms.clock.is_some() && !own.solo);

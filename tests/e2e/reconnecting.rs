@@ -246,6 +246,12 @@ async fn a_host_who_reads_text_comes_back_to_the_friend_who_joined_meanwhile() {
 
     let ann = server.player("ann").user("text").screen().await;
     ann.wait_for("because your opponent is at the table").await;
+    // She goes back to the friend, and not to the match that she was at last.
+    ann.command("play dots --first me").await;
+    ann.wait_for("Dots and Boxes").await;
+    ann.hang_up().await;
+    let ann = server.player("ann").user("text").screen().await;
+    ann.wait_for("because your opponent is at the table").await;
     ann.command("5").await;
     friend.wait_for("Your turn").await;
 }

@@ -98,7 +98,7 @@ async fn the_goodbye_says_that_a_match_against_the_computer_is_kept_and_status_d
     screen.wait_for("Your turn").await;
     screen.press("\x03").await;
     let output = screen.wait_until_restored().await.output;
-    assert!(output.contains("To go on with Tic-Tac-Toe next time, type: /resume"), "{output}");
+    assert!(output.contains("To go on with Tic-Tac-Toe next time, type: /resume tictactoe"), "{output}");
     assert_eq!(server.player("ann").json().await.ask("status").await["your_move"], 0);
 }
 

@@ -218,7 +218,7 @@ use Argument::{Chat, CommandName, Game, Move, OneOf, Part, Player, Setting, Sett
             queries::challenges).taking(&[LIST]),
         bare!(Start, "cancel", "Take back your invitations, and stop waiting for a match", Command::Cancel),
         bare!(Start, "matches", "List your unfinished matches and your invitations", Query::Matches),
-        Start.command("resume", "resume [MATCH or PASS]", "Go back to a match, or come back as a guest",
+        Start.command("resume", "resume [MATCH, GAME, NAME or PASS]", "Go back to a match, or come back as a guest",
             |a| Ok(Command::Resume(a.text().map(str::to_owned)))),
         bare!(Start, "status", "Tell in one line what waits for you", Query::Status),
         Start.command("wait", "wait [--new]", "From a shell: wait until it is your move, or you are invited", study::wait)
