@@ -123,6 +123,8 @@ pub(crate) enum PassWanted {
     Seat { code: JoinCode, name: Name },
     /// At a tournament, which the visitor has not entered yet. `Join` once more enters them as somebody new.
     Tournament(TournamentCode),
+    /// At a tournament that takes nobody new.
+    ClosedTournament(TournamentCode),
 }
 
 #[derive(Clone, Debug)]

@@ -80,6 +80,9 @@ impl Pass {
         address.line_as(&format!("{USER_PREFIX}{self}"))
     }
 
+    /// For somebody who has mistyped one.
+    pub(crate) const SHAPE: &str = "A pass has three groups of six letters and digits.";
+
     /// [`Self::LIFE`] in words.
     pub(crate) fn life_in_words() -> String {
         words::count((Self::LIFE.as_secs() / 86_400) as usize, "day")

@@ -157,7 +157,9 @@ impl Standings {
 
     /// For the player in this row, if they forfeited their latest match of a Swiss. They may have been away at the time.
     pub(crate) fn missed_round_note(&self, row: usize) -> Option<String> {
-        self.card.rounds.filter(|_| !self.card.status.is_over())?;
+        if self.card.rounds.is_none() || self.card.status.is_over() {
+            return None;
+        }
         let seat_in = |pairing: &StandingsMatch| {
             std::iter::once(pairing.first).chain(pairing.second).position(|it| self.row_of[it] == Some(row))
         };
@@ -193,7 +195,7 @@ impl Standings {
         let last = rows.filter_map(parting).max()?;
         let is_swiss = self.card.plan.format == TournamentFormat::Swiss;
         let mut note = match last {
-            TieBreak::Unshown => "Players who are still level go by their matches against each other, and then by whether they have played at all.",
+            TieBreak::Unshown => "Where both points and tie-breaks are equal, the matches between those players decide. After that, whoever has played is ahead.",
             _ if is_swiss => "The tie-break adds up the points of your opponents.",
             _ => "The tie-break adds up the points of those you beat, and half the points of those you drew with.",
         }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::records::Exporter;
 use super::shared::GuestVisit;
 use super::tables::TableFinder;
+use super::tournaments::TournamentCommands;
 use super::waiting::Waiter;
-use super::{EndedSession, Exit, Face, Sequel, Services, Session, SessionRequest, User};
+use super::{EndedSession, Exit, Face, Handled, Sequel, Services, Session, SessionRequest, User};
 use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, ErrorCode, Event, GivenPass, Identity, NoticeKind, Pass, Query, Refusal, StudyCause, WaitFor,
-    Welcome, clean,
+    Command, ErrorCode, Event, GivenPass, Identity, NoticeKind, Pass, Query, Refusal, StudyCause,
+    TournamentCode, WaitFor, Welcome, clean,
 };
 use crate::table::Seating;
 
@@ -218,6 +219,15 @@ impl Session {
 
     /// A link that no longer works leaves its visitor in the lobby, since they have no shell to go back to.
     async fn follow_link(&mut self, command: Command) -> Result<(), Exit> {
+        if let Command::Join(typed) = &command
+            && let Some(code) = TournamentCode::parse(typed)
+        {
+            match TournamentCommands(&self.user).ask_for_pass(code).await {
+                Ok(Some(question)) => return self.finish(Handled::done(Sequel::Show(question))).await,
+                Ok(None) => {}
+                Err(refusal) => return self.finish(refusal.into()).await,
+            }
+        }
         let finder = TableFinder { user: &self.user, pace: self.face.wants().pace };
         let occasion = match &command {
             Command::Join(code) if self.user.name().is_guest() => finder.describe(code).await,

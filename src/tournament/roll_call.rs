@@ -50,7 +50,7 @@ impl RollCall {
             Availability::Away => {
                 let is_on_the_way = presence.readmitted.is_some_and(|at| at.elapsed() <= patience.long);
                 let absence = presence.last_here.max(self.excused_until).elapsed();
-                is_overdue || (absence > patience.short && !is_on_the_way)
+                !is_on_the_way && (is_overdue || absence > patience.short)
             }
         }
     }

@@ -14,7 +14,7 @@ use super::widgets::ChatBox;
 use super::widgets::text::capitalized;
 use super::world::World;
 use crate::games::{GameKind, Level};
-use crate::protocol::{Answer, Command, Event, MatchId, Name, Refusal};
+use crate::protocol::{Answer, Command, ErrorCode, Event, MatchId, Name, Refusal, TournamentCode};
 
 pub(crate) const LEAVING_THE_CLOCK: &str =
     "Your clock keeps running. If you stay away, you can lose the match.";
@@ -216,7 +216,7 @@ pub(crate) enum Destination {
     Rivals,
     NewTournament,
     /// Asks the organiser for the result of this entrant's match.
-    EndMatch(crate::protocol::TournamentCode, Name),
+    EndMatch(TournamentCode, Name),
     Players(GameKind),
     Account,
     Feedback,
@@ -240,7 +240,7 @@ pub(crate) enum Question {
     Pass(crate::protocol::PassWanted),
     NewName,
     /// For a guest whose name has entered this tournament already.
-    NameToEnter(crate::protocol::TournamentCode),
+    NameToEnter(TournamentCode),
     /// For a browser's visitor, who is about to meet people.
     FirstName {
         /// What has brought them here, as a sentence.
@@ -252,9 +252,21 @@ pub(crate) enum Question {
     /// With the name that is likely meant.
     Report(Option<Name>),
     NameToDelete,
-    LevelToEnter(crate::protocol::TournamentCode, GameKind),
+    LevelToEnter(TournamentCode, GameKind),
     /// For the guest who has this name in the tournament.
-    GuestName(crate::protocol::TournamentCode, Name),
+    GuestName(TournamentCode, Name),
+}
+
+impl Question {
+    /// The question whose answer would get round this refusal of a command, if there is one.
+    pub(crate) fn after(command: &Command, refusal: &Refusal) -> Option<Self> {
+        match (command, refusal.code) {
+            (Command::Join(typed), ErrorCode::NameTaken) => {
+                TournamentCode::parse(typed).map(Self::NameToEnter)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -248,7 +248,7 @@ async fn a_round_waits_for_a_guest_who_has_been_given_a_code() {
         gone.wait_for("You lost round 1 without playing it. You are withdrawn, and this is the last").await;
     assert!(!page.contains("come back"), "{page}");
     let projector = server.player("teacher").command(&format!("standings {code}")).screen().await;
-    projector.wait_for("Entry is closed. To come back: ssh").await;
+    assert!(projector.wait_for("Entry is closed").await.contains(&format!("join {code}")));
     let rejoined = server.player("gone").json().await.ok(&format!("join {code}")).await;
     assert!(rejoined["message"].to_string().contains("You have no more matches to play."), "{rejoined}");
 

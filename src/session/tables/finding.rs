@@ -6,7 +6,7 @@ use crate::games::GameKind;
 use crate::limits::Rate;
 use crate::lobby::{FoundTable, Matchmaking, WantedTable};
 use crate::protocol::{
-    Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, OwnMatch, PassWanted,
+    Answer, ErrorCode, Event, Invitation, JoinCode, MatchId, Name, NoticeKind, OwnMatch, Pass, PassWanted,
     PlayerId, Refusal, Stakes, TournamentCode, clean, words,
 };
 use crate::session::tournaments::TournamentCommands;
@@ -134,10 +134,8 @@ impl TableFinder<'_> {
         let Some(code) = JoinCode::parse(typed) else {
             if let Some(code) = TournamentCode::parse(typed) {
                 self.user.spend(Rate::Query)?;
-                // A browser that has entered before comes back with its cookie.
-                let may_have_lost_pass = is_person && self.user.request.browser.is_none();
-                if may_have_lost_pass && TournamentCommands(self.user).may_have_entered_before(code).await? {
-                    return Ok(Handled::done(Sequel::Show(Event::PassWanted(PassWanted::Tournament(code)))));
+                if is_person && let Some(question) = TournamentCommands(self.user).ask_for_pass(code).await? {
+                    return Ok(Handled::done(Sequel::Show(question)));
                 }
                 return self.user.guess(self.enter(code)).await;
             }
@@ -226,14 +224,10 @@ impl TableFinder<'_> {
         };
         let named = matches.iter().find(|own| id == Some(own.id)).or(matches.iter().find(is_described));
         let Some(id) = named.map(|own| own.id).or(id) else {
-            let why = match game {
-                Some(game) => format!("You have no unfinished match of {}.", game.title()),
-                None if me.is_guest() => {
-                    "That is neither one of your matches nor a pass. A pass has three groups of \
-                                          six letters and digits."
-                        .to_owned()
-                }
-                None => "That is not one of your matches.".to_owned(),
+            let why = match (game, name) {
+                (Some(game), _) => format!("You have no unfinished match of {}.", game.title()),
+                (None, Some(name)) => format!("You have no unfinished match against {name}."),
+                (None, None) => format!("That is neither one of your matches nor a pass. {}", Pass::SHAPE),
             };
             return Err(ErrorCode::BadCode.because(format!("{why} See your matches with: matches")));
         };

@@ -11,9 +11,9 @@ use super::people::passes;
 use super::shared::run_to_completion;
 use crate::limits::Rate;
 use crate::protocol::{
-    Answer, Enrolment, EntrantActivity, ErrorCode, MatchId, Name, PlayerId, Refusal, SanctionKind, Secret,
-    SecretKind, StandingsPaging, StandingsView, TournamentCard, TournamentCode, TournamentCommand,
-    TournamentPlan, TournamentStatus, clean, words,
+    Answer, Enrolment, EntrantActivity, ErrorCode, Event, MatchId, Name, PassWanted, PlayerId, Refusal,
+    SanctionKind, Secret, SecretKind, StandingsPaging, StandingsView, TournamentCard, TournamentCode,
+    TournamentCommand, TournamentPlan, TournamentStatus, clean, words,
 };
 use crate::tournament::{Order, Published};
 
@@ -121,28 +121,33 @@ impl TournamentCommands<'_> {
         }))
     }
 
-    /// Whether a fresh guest who joins a tournament may be an entrant who has come without their pass. It says so only
-    /// once, so that joining again enters them as somebody new.
-    pub(crate) async fn may_have_entered_before(&self, code: TournamentCode) -> Result<bool, Refusal> {
+    /// The question for a fresh guest who joins a tournament, if they may be an entrant who has come without their pass.
+    /// It is asked only once, so that joining again enters them as somebody new.
+    pub(crate) async fn ask_for_pass(&self, code: TournamentCode) -> Result<Option<Event>, Refusal> {
         let user = self.0;
         if !user.is_unsaved() || user.known_codes.contains(code) {
-            return Ok(false);
+            return Ok(None);
         }
         let standings = self.standings(code, StandingsPaging::default()).await?.standings;
         let card = &standings.card;
         let guests: Vec<PlayerId> =
             standings.players.iter().filter_map(|row| row.player).filter(|id| id.is_guest()).collect();
         if guests.is_empty() || card.status.is_over() {
-            return Ok(false);
+            return Ok(None);
         }
-        // Nobody new can enter then, and an entrant's dead connection may not have timed out yet.
+        // This does not ask who is away, since an entrant's dead connection may not have timed out yet.
         if card.why_no_entry().is_some() {
-            return Ok(true);
+            return Ok(Some(Event::PassWanted(PassWanted::ClosedTournament(code))));
         }
-        user.services
+        // A browser that has entered usually comes back with its cookie.
+        if user.request.browser.is_some() {
+            return Ok(None);
+        }
+        let is_anybody_away = user
+            .services
             .lobby
-            .read(move |lobby| guests.into_iter().any(|guest| lobby.name_of(guest).is_none()))
-            .await
+            .read(move |lobby| guests.into_iter().any(|guest| lobby.name_of(guest).is_none()));
+        Ok(is_anybody_away.await?.then_some(Event::PassWanted(PassWanted::Tournament(code))))
     }
 
     async fn create(&self, plan: &TournamentPlan) -> Result<Answer, Refusal> {

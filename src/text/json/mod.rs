@@ -292,7 +292,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
         Source::Left | Source::LeftStudy { .. } => Event::Left,
         Source::Pass { name, pass } => Event::Pass { name: name.as_str(), pass: pass.to_string() },
         // A program is never asked.
-        Source::PassWanted(PassWanted::Tournament(_)) => return None,
+        Source::PassWanted(PassWanted::Tournament(_) | PassWanted::ClosedTournament(_)) => return None,
         Source::PassWanted(PassWanted::Seat { code, name }) => {
             Event::SeatEmpty { code: code.as_str(), name: name.as_str() }
         }

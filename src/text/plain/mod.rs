@@ -26,6 +26,9 @@ use crate::protocol::{
     NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
 };
 
+const IF_ENTERED_BEFORE: &str = "If you have entered this tournament before, type resume and your pass.\n\
+                                 If you have lost your pass, ask the organiser for a code, and type join and that code.";
+
 /// Lines of text, each ending in `\n`.
 #[derive(Default)]
 pub(super) struct Speech(String);
@@ -172,11 +175,12 @@ impl Narrator {
                 say!(out, "The seat of {name} is empty. If it is yours, type resume and your pass.");
             }
             Event::PassWanted(PassWanted::Tournament(code)) => {
-                out.line("If you have entered this tournament before, type resume and your pass.");
-                out.line(
-                    "If you have lost your pass, ask the organiser for a code, and type join and that code.",
-                );
+                out.line(IF_ENTERED_BEFORE);
                 say!(out, "If you are new to it, type again: join {code}");
+            }
+            Event::PassWanted(PassWanted::ClosedTournament(code)) => {
+                out.line(IF_ENTERED_BEFORE);
+                say!(out, "Nobody new can enter it now. To hear the scores, type: standings {code}");
             }
             Event::Pass { name, .. } => self.you = Some(name.clone()),
             Event::Hint { hint, .. } => say!(out, "Hint: {} {}.", hint.play, hint.why),

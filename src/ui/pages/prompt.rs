@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::forms;
 use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
-    AccountCommand, Command, ErrorCode, Event, MatchId, Name, Pass, PassWanted, Refusal, TournamentCommand,
+    AccountCommand, Command, ErrorCode, Event, MatchId, Name, Pass, PassWanted, Query, Refusal,
+    TournamentCommand,
 };
 use crate::ui::prelude::*;
 use crate::ui::widgets::{Field, Popup};
@@ -52,12 +53,18 @@ impl Prompt {
                  to this tournament, just press Enter."
                     .to_owned(),
             ),
+            Question::Pass(PassWanted::ClosedTournament(_)) => (
+                "Have you entered before?",
+                "If so, type or paste your pass. If you have lost it, ask the organiser for a code. Nobody new can \
+                 enter now. To see the scores, just press Enter."
+                    .to_owned(),
+            ),
             Question::NewName => ("Your name", format!("It can be in any language. {NAME_RULE}")),
             Question::NameToEnter(_) => (
                 "Choose another name",
                 format!(
-                    "{} has entered already. If that is you, press Esc and give your pass. If not, type another name. \
-                     {NAME_RULE}",
+                    "{} has entered already. If that is you, go back (Esc) to give your pass, or a code from the \
+                     organiser. If not, type another name. {NAME_RULE}",
                     world.player.name
                 ),
             ),
@@ -138,13 +145,17 @@ impl Prompt {
             Question::Pass(PassWanted::Tournament(code)) if typed.is_empty() => {
                 Command::Join(code.to_string())
             }
+            Question::Pass(PassWanted::ClosedTournament(code)) if typed.is_empty() => {
+                Query::Standings(Some(code), Default::default()).into()
+            }
             Question::JoinCode | Question::Pass(_) => {
                 let code = code_in(&typed).to_owned();
-                let is_own = Pass::parse(&code).is_some() || MatchId::parse(&code).is_some();
-                if is_own || self.question != Question::JoinCode {
+                if Pass::parse(&code).is_some() || MatchId::parse(&code).is_some() {
                     Command::Resume(Some(code))
-                } else {
+                } else if self.question == Question::JoinCode {
                     Command::Join(code)
+                } else {
+                    return Err(ErrorCode::BadCode.because(format!("That is not a pass. {}", Pass::SHAPE)));
                 }
             }
             Question::NewName | Question::NameToEnter(_) | Question::FirstName { .. } => {
@@ -218,7 +229,10 @@ impl Page for Prompt {
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         self.last_input = Some(cx.now);
-        let may_be_empty = matches!(self.question, Question::Pass(PassWanted::Tournament(_)));
+        let may_be_empty = matches!(
+            self.question,
+            Question::Pass(PassWanted::Tournament(_) | PassWanted::ClosedTournament(_))
+        );
         match self.keymap().find(&input) {
             Some((Action::Back, _)) if let Question::NameToEnter(code) = self.question => {
                 *self = Self::new(Question::Pass(PassWanted::Tournament(code)), cx.world);
@@ -237,15 +251,15 @@ impl Page for Prompt {
     }
 
     fn reply(&mut self, command: &Command, reply: Reply, cx: &mut Context) -> bool {
-        let is_joining = matches!(command, Command::Join(_));
         match (&self.question, reply) {
             (_, Err(refusal)) if self.is_unattended => give_up(refusal, cx),
-            (&Question::Pass(PassWanted::Tournament(code)), Err(refusal))
-                if is_joining && refusal.code == ErrorCode::NameTaken =>
-            {
-                *self = Self::new(Question::NameToEnter(code), cx.world);
+            (_, Err(refusal)) if Question::after(command, refusal).is_some() => {
+                cx.close();
+                return false;
             }
-            (Question::NameToEnter(code), Ok(_)) if !is_joining => cx.send(Command::Join(code.to_string())),
+            (Question::NameToEnter(code), Ok(_)) if !matches!(command, Command::Join(_)) => {
+                cx.send(Command::Join(code.to_string()));
+            }
             _ => return forms::close_unless_refused(reply, &mut self.fault, cx),
         }
         true

@@ -277,6 +277,9 @@ impl Shell {
             _ if claimed => {}
             // A new table has closed the page that asked, so its request no longer means anything to the player.
             (_, Err(refusal)) if refusal.code == ErrorCode::Stale && has_page_closed => {}
+            (Some(command), Err(refusal)) if let Some(question) = Question::after(&command, refusal) => {
+                self.open(Destination::Prompt(question));
+            }
             (Some(Command::Lobby), Ok(_)) if self.table().is_none() => self.clear_to_lobby(),
             (_, Ok(Answer::Ok(None))) => {}
             (_, Ok(Answer::Ok(Some(text)))) => self.say(text, Tone::Plain),

@@ -206,8 +206,7 @@ impl Narrator<'_> {
     fn next_match(&self, world: &World) -> Option<String> {
         let state = &self.page.state;
         let card = world.tournament(state.terms.tournament).filter(|_| state.is_seated())?;
-        (card.plan.is_live() && !card.status.is_over() && !card.is_in_last_round())
-            .then(|| words::NEXT_MATCH_OPENS.to_owned())
+        (card.plan.is_live() && !card.status.is_over()).then(|| words::NEXT_MATCH_OPENS.to_owned())
     }
 
     /// Until the player has moved.

@@ -253,7 +253,7 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
     for (ranks, rows, wanted) in [
         ([1, 2, 3, 3], 2..4, "those you beat, and half the points"),
         ([1, 2, 3, 3], 0..4, "After \"then\""),
-        ([1, 2, 3, 4], 0..4, "their matches against each other"),
+        ([1, 2, 3, 4], 0..4, "the matches between those players"),
     ] {
         standings.players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
         let note = standings.tie_break_note(standings.players[rows].iter()).unwrap();
@@ -263,7 +263,7 @@ fn a_tie_break_is_shown_and_explained_only_where_it_parts_two_players() {
     standings.card.status = TournamentStatus::Running;
     standings.card.next_round = Some(jiff::Timestamp::now());
     let in_the_break = standings.tie_break_note(standings.players[2..].iter()).unwrap();
-    assert!(in_the_break.contains("whether they have played at all"), "{in_the_break}");
+    assert!(in_the_break.contains("whoever has played is ahead"), "{in_the_break}");
     standings.row_of = vec![Some(0), None];
     let mentions_removal = |standings: &Standings| {
         standings.tie_break_note(standings.players[..2].iter()).unwrap().contains("was removed")

@@ -183,6 +183,41 @@ async fn a_visitor_who_cannot_take_part_is_told_so_and_is_not_asked_for_a_name()
 }
 
 #[tokio::test]
+async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_code() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let code = ann.ok("tournament create dots --format swiss").await["code"].as_str().unwrap().to_owned();
+    let link = format!("/join/{code}");
+    for name in ["pia", "max"] {
+        server.guest().user(name).pipe(format!("join {code}\n")).await;
+    }
+    eventually("the pupils to go", async || ann.ask("who").await["online"] == 1).await;
+    let mut namesake = Browser::new(&server).open(&link).await;
+    namesake.wait_for("What is your name?").await;
+    for (name, shown) in
+        [("pia", "pia has entered"), ("max", "max has entered"), ("zed", "You are in as zed")]
+    {
+        namesake.press(&format!("{name}\r")).await;
+        let screen = namesake.wait_for(shown).await;
+        assert!(
+            screen.contains("Choose another name") == (name != "zed") && !screen.contains("resume"),
+            "{screen}"
+        );
+    }
+
+    ann.ok(&format!("tournament close {code}")).await;
+    let mut stranger = Browser::new(&server).open(&link).await;
+    stranger.wait_for("Have you entered before?").await;
+    stranger.press("\r").await;
+    stranger.wait_for("3 entrants").await;
+    let one_time = ann.ok(&format!("tournament readmit {code} pia")).await["code"].take();
+    let mut pia = Browser::new(&server).open(&link).await;
+    pia.wait_for("Have you entered before?").await;
+    pia.press(&format!("{}\r", one_time.as_str().unwrap())).await;
+    pia.wait_for("You are in as pia").await;
+}
+
+#[tokio::test]
 async fn dead_links_count_as_guesses_after_which_a_right_one_shows_nothing() {
     let limits = "[limits]\nexempt = []\nwrong_codes_per_minute = 1\naddress_share = 2";
     let server = serve(Setup::new().limited().config(limits)).await;

@@ -111,7 +111,11 @@ impl StandingsPage {
             (TournamentStatus::Running, _) => "Waiting until an opponent is free.".to_owned(),
         };
         let missed = self.view.you.and_then(|row| standings.missed_round_note(row));
-        Some(Line::styled(missed.map_or(text.clone(), |missed| format!("{missed} {text}")), look.notable))
+        let text = match missed {
+            Some(missed) => format!("{missed} {text}"),
+            None => text,
+        };
+        Some(Line::styled(text, look.notable))
     }
 
     /// Who has been paired and is not connected.
@@ -143,13 +147,16 @@ impl StandingsPage {
         let is_way_back = !self.is_open() && self.view.may_run && !card.status.is_over();
         let has_room = !is_small || (self.view.may_run && card.status == TournamentStatus::Open);
         if has_room && (self.is_open() || is_way_back) {
+            text.extend(
+                is_way_back.then(|| Line::styled("Entry is closed, but players can come back.", look.muted)),
+            );
             let address = &world.welcome.address;
             if let Some(url) = address.join_url(card.code) {
                 text.push_line(Span::styled("In a browser: ", look.muted) + Span::styled(url, look.key));
             }
             let reach = match () {
-                () if is_way_back => "Entry is closed. To come back: ",
                 () if address.loopback => "From this machine: ",
+                () if is_way_back => "To come back: ",
                 () => "To enter: ",
             };
             text.push_line(
