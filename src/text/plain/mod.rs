@@ -23,7 +23,8 @@ use self::table::Commentary;
 use crate::games::GameKind;
 use crate::protocol::{
     Address, Answer, Cause, ChatLine, Command, Event, GivenPass, Invitation, MatchSummary, Name, Notice,
-    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCommand, Welcome, words,
+    NoticeKind, Pass, PassWanted, Room, Study, TableCommand, TournamentCode, TournamentCommand, Welcome,
+    words,
 };
 
 const IF_ENTERED_BEFORE: &str = "If you have entered this tournament before, type resume and your pass.\n\
@@ -74,6 +75,8 @@ enum Opening {
     #[default]
     Lobby,
     Match,
+    /// To enter a tournament.
+    Entry,
     /// Something that is done once it is answered, although the session goes on.
     OneOff,
 }
@@ -82,6 +85,7 @@ impl Narrator {
     pub(super) fn opens_with(&mut self, command: &Command) {
         self.opening = match command {
             Command::Lobby => Opening::Lobby,
+            Command::Join(code) if TournamentCode::parse(code).is_some() => Opening::Entry,
             // Its organiser stays to hear who enters.
             Command::Tournament(TournamentCommand::Create(_)) => Opening::Match,
             Command::Account(_) | Command::Tournament(_) | Command::Say(_) | Command::Feedback(_) => {
@@ -198,7 +202,8 @@ impl Narrator {
         let is_due = match event {
             Event::Welcome(welcome) => {
                 self.knows_pass = welcome.given_pass.is_some();
-                true
+                // Entering will say it. A guest who has entered before must not first hear a new pass.
+                self.opening != Opening::Entry
             }
             Event::Answer(Answer::Enrolment(_)) => true,
             // Entering has said it, and a tournament's first move cannot wait while it is read out again.

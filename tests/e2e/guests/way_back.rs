@@ -257,10 +257,10 @@ async fn an_arenas_line_asks_a_person_if_a_guest_is_away_and_lets_a_newcomer_in(
     newcomer.wait_for("You are in").await;
 
     let in_text = server.guest().user("fritz").command(&format!("{join} --text")).screen().await;
-    in_text.wait_for("your pass").await;
+    assert!(!in_text.wait_for("your pass").await.contains("back-"), "no new pass is offered beside the old");
     assert_eq!(standings(&server, &code).await["entrants"], 3);
     in_text.press(&format!("{join}\r")).await;
-    in_text.wait_for("You are in").await;
+    in_text.wait_for("come back with: ssh").await;
 
     let mut program = named_guest(&server, "robo").await;
     program.ok(&join).await;
