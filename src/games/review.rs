@@ -231,14 +231,14 @@ impl Review {
             _ if self.winner != Some(loser.other()) => {
                 format!("{who} {was} losing from move {number} on, but the round stopped early.")
             }
+            Some(_)
+                if self.deciding_oversight().is_some() && self.deciding_mistake(Some(loser)).is_some() =>
+            {
+                format!("{who} {was} already losing after a mistake at move {number}.")
+            }
             Some(_) if self.deciding_oversight().is_some() => {
                 let who = players.object_in_prose(loser);
-                let excuse = if self.deciding_mistake(Some(loser)).is_none() {
-                    ", but that was hard to see"
-                } else {
-                    ""
-                };
-                format!("With best play {who} {was} losing from move {number} on{excuse}.")
+                format!("With best play {who} {was} losing from move {number} on, but that was hard to see.")
             }
             Some(_) => {
                 format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)

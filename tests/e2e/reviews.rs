@@ -24,7 +24,7 @@ async fn text_leads_with_the_verdict_and_json_has_it_too() {
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
     let id = beat(&mut ann, &mut bob).await["match"].take();
     let told = server.player("ann").run(&format!("review {}", id.as_str().unwrap())).await.output;
-    let verdict = "bob lost by overlooking a threat at move 4. With best play bob was losing from move 2 on. \
+    let verdict = "bob lost by overlooking a threat at move 4. bob was already losing after a mistake at move 2. \
                    You made no mistake.\n";
     assert!(told.starts_with(verdict), "{told}");
     // Only the moves that have a comment are read out.

@@ -80,7 +80,7 @@ fn a_missed_block_is_taught_before_the_subtler_mistake_that_lost_first() {
     assert_eq!(review.turning_point(bob), Some(3));
     assert_eq!(
         review.verdict(&players(Some(1)))[..2],
-        ["You lost by overlooking a threat at move 4.", "With best play you were losing from move 2 on."]
+        ["You lost by overlooking a threat at move 4.", "You were already losing after a mistake at move 2."]
     );
 }
 
