@@ -130,6 +130,11 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         false
     }
 
+    /// It stands between a visitor and what their link leads to, so a browser must follow that link again on a reload.
+    fn needs_link(&self) -> bool {
+        false
+    }
+
     /// The game whose rules `?` shows beside the keys.
     fn game(&self) -> Option<GameKind> {
         None

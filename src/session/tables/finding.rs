@@ -226,6 +226,9 @@ impl TableFinder<'_> {
         let Some(id) = named.map(|own| own.id).or(id) else {
             let why = match (game, name) {
                 (Some(game), _) => format!("You have no unfinished match of {}.", game.title()),
+                (None, Some(name)) if me.is_guest() => {
+                    format!("You have no unfinished match against {name}. If that is a code, it is mistyped.")
+                }
                 (None, Some(name)) => format!("You have no unfinished match against {name}."),
                 (None, None) => format!("That is neither one of your matches nor a pass. {}", Pass::SHAPE),
             };

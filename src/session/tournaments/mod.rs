@@ -111,7 +111,7 @@ impl TournamentCommands<'_> {
         let line = self.0.server_address().line_running(&format!("join {pass}"));
         let text = format!(
             "{} gets their place back with the code {pass}, which works once. They can type it where Parlor asks for \
-             their pass, or under \"Join with a code\". Or they can connect with: {line}",
+             their name or pass, or under \"Join with a code\". Or they can connect with: {line}",
             row.name
         );
         Ok(Answer::Secret(Secret {
@@ -121,18 +121,20 @@ impl TournamentCommands<'_> {
         }))
     }
 
-    /// The question for a fresh guest who joins a tournament, if they may be an entrant who has come without their pass.
-    /// It is asked only once, so that joining again enters them as somebody new.
+    /// The question for a guest who joins a tournament, if they may be an entrant who has come without their pass.
     pub(crate) async fn ask_for_pass(&self, code: TournamentCode) -> Result<Option<Event>, Refusal> {
         let user = self.0;
-        if !user.is_unsaved() || user.known_codes.contains(code) {
+        if !user.id().is_guest() {
             return Ok(None);
         }
-        let standings = self.standings(code, StandingsPaging::default()).await?.standings;
+        // While entry is open the question comes only once, so that joining again enters them as somebody new.
+        let is_first_try = user.is_unsaved() && !user.known_codes.contains(code);
+        let StandingsView { standings, you, is_removed, .. } =
+            self.standings(code, StandingsPaging::default()).await?;
         let card = &standings.card;
         let guests: Vec<PlayerId> =
             standings.players.iter().filter_map(|row| row.player).filter(|id| id.is_guest()).collect();
-        if guests.is_empty() || card.status.is_over() {
+        if you.is_some() || is_removed || guests.is_empty() || card.status.is_over() {
             return Ok(None);
         }
         // This does not ask who is away, since an entrant's dead connection may not have timed out yet.
@@ -140,7 +142,7 @@ impl TournamentCommands<'_> {
             return Ok(Some(Event::PassWanted(PassWanted::ClosedTournament(code))));
         }
         // A browser that has entered usually comes back with its cookie.
-        if user.request.browser.is_some() {
+        if !is_first_try || user.request.browser.is_some() {
             return Ok(None);
         }
         let is_anybody_away = user

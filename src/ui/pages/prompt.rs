@@ -29,6 +29,8 @@ pub(super) struct Prompt {
     covers_match: bool,
     /// The answer was sent without the player pressing Enter.
     is_unattended: bool,
+    /// An answer that looked like a pass, and was none. It may yet be a name.
+    wrong_pass: Option<Pass>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,8 +65,8 @@ impl Prompt {
             Question::NameToEnter(_) => (
                 "Choose another name",
                 format!(
-                    "{} has entered already. If that is you, go back (Esc) to give your pass, or a code from the \
-                     organiser. If not, type another name. {NAME_RULE}",
+                    "{} has entered already. If that is you, type your pass, or a code from the organiser. If not, \
+                     type another name. {NAME_RULE}",
                     world.player.name
                 ),
             ),
@@ -120,6 +122,7 @@ impl Prompt {
             last_input: None,
             covers_match: false,
             is_unattended: false,
+            wrong_pass: None,
         }
     }
 
@@ -139,6 +142,13 @@ impl Prompt {
         self.field.text().trim().is_empty()
     }
 
+    /// A short pass can look like a name, so it counts only as Parlor writes it, and only until it has been refused.
+    fn pass_in_place_of_name(&self) -> Option<Pass> {
+        let typed = code_in(self.field.text().trim());
+        let pass = Pass::parse(typed).filter(|pass| self.wrong_pass != Some(*pass) || !pass.is_one_time())?;
+        (!pass.is_one_time() || pass.to_string().eq_ignore_ascii_case(typed)).then_some(pass)
+    }
+
     fn command(&self) -> Result<Command, Refusal> {
         let typed = self.field.text().trim().to_owned();
         Ok(match self.question {
@@ -148,15 +158,22 @@ impl Prompt {
             Question::Pass(PassWanted::ClosedTournament(code)) if typed.is_empty() => {
                 Query::Standings(Some(code), Default::default()).into()
             }
-            Question::JoinCode | Question::Pass(_) => {
-                let code = code_in(&typed).to_owned();
-                if Pass::parse(&code).is_some() || MatchId::parse(&code).is_some() {
-                    Command::Resume(Some(code))
-                } else if self.question == Question::JoinCode {
-                    Command::Join(code)
-                } else {
-                    return Err(ErrorCode::BadCode.because(format!("That is not a pass. {}", Pass::SHAPE)));
+            Question::JoinCode => match code_in(&typed) {
+                code if Pass::parse(code).is_some() || MatchId::parse(code).is_some() => {
+                    Command::Resume(Some(code.to_owned()))
                 }
+                code => Command::Join(code.to_owned()),
+            },
+            Question::Pass(_) => {
+                let why = format!("That is neither a pass nor a code from an organiser. {}", Pass::SHAPE);
+                let pass = Pass::parse(code_in(&typed)).ok_or_else(|| ErrorCode::BadCode.because(why))?;
+                Command::Resume(Some(pass.to_string()))
+            }
+            // Somebody who comes back without their cookie has no other field in front of them.
+            Question::NameToEnter(_) | Question::FirstName { .. }
+                if let Some(pass) = self.pass_in_place_of_name() =>
+            {
+                Command::Resume(Some(pass.to_string()))
             }
             Question::NewName | Question::NameToEnter(_) | Question::FirstName { .. } => {
                 AccountCommand::Rename(Name::parse(&typed)?).into()
@@ -234,9 +251,6 @@ impl Page for Prompt {
             Question::Pass(PassWanted::Tournament(_) | PassWanted::ClosedTournament(_))
         );
         match self.keymap().find(&input) {
-            Some((Action::Back, _)) if let Question::NameToEnter(code) = self.question => {
-                *self = Self::new(Question::Pass(PassWanted::Tournament(code)), cx.world);
-            }
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Send, _)) if self.is_empty() && self.is_optional() => cx.close(),
             Some((Action::Send, _)) if self.is_empty() && !may_be_empty => {}
@@ -257,7 +271,14 @@ impl Page for Prompt {
                 cx.close();
                 return false;
             }
-            (Question::NameToEnter(code), Ok(_)) if !matches!(command, Command::Join(_)) => {
+            (Question::NameToEnter(_) | Question::FirstName { .. }, Err(refusal))
+                if refusal.code == ErrorCode::BadCode && command.pass().is_some_and(Pass::is_one_time) =>
+            {
+                self.wrong_pass = command.pass();
+                self.fault = "If that is a code, it is wrong or used. If it is your name, press Enter again."
+                    .to_owned();
+            }
+            (Question::NameToEnter(code), Ok(_)) if matches!(command, Command::Account(_)) => {
                 cx.send(Command::Join(code.to_string()));
             }
             _ => return forms::close_unless_refused(reply, &mut self.fault, cx),
@@ -288,6 +309,10 @@ impl Page for Prompt {
             Err(_) if self.is_empty() => cx.close(),
             Err(refusal) => give_up(&refusal, cx),
         }
+    }
+
+    fn needs_link(&self) -> bool {
+        matches!(self.question, Question::NameToEnter(_) | Question::Pass(PassWanted::ClosedTournament(_)))
     }
 
     fn floats(&self) -> bool {

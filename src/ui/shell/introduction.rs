@@ -47,6 +47,10 @@ impl Shell {
 
     /// Asks a guest who has just entered a tournament, unless their match may open at once.
     pub(super) fn ask_entrant_for_name(&mut self, view: &StandingsView) {
+        // A pass in place of a name has taken them back in, so the request that waited for the name is not needed.
+        if matches!(self.introduction, Introduction::Asking { .. }) {
+            self.introduction = Introduction::Done;
+        }
         let card = &view.standings.card;
         let Some(own) = view.you.map(|row| &view.standings.players[row]) else { return };
         let has_time =
@@ -68,7 +72,9 @@ impl Shell {
 
     /// The path of a link that leads back here. `None` while the link that was followed is still needed.
     pub(in crate::ui) fn path(&self) -> Option<String> {
-        if !self.outbox.is_empty() || matches!(self.introduction, Introduction::Asking { .. }) {
+        let is_asking =
+            matches!(self.introduction, Introduction::Asking { .. }) || self.top_is(|top| top.needs_link());
+        if is_asking || !self.outbox.is_empty() {
             return None;
         }
         // A player is taken back to their own match without a link.

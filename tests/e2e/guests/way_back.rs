@@ -297,8 +297,6 @@ async fn a_guest_whose_name_has_entered_is_asked_for_another_or_for_their_pass()
     namesake.wait_for("You are in as sam2").await;
 
     let sam = refused().await;
-    sam.press("\x1b").await;
-    sam.wait_for("Have you entered before?").await;
     sam.press(&format!("{pass}\r")).await;
     sam.wait_for("You are in as sam.").await;
 

@@ -205,15 +205,38 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
         );
     }
 
+    let mut one_time = async |name| ann.ok(&format!("tournament readmit {code} {name}")).await["code"].take();
+    let codes = [one_time("max").await, one_time("pia").await];
+    let mut max = Browser::new(&server).open(&link).await;
+    max.wait_for("What is your name?").await;
+    max.press(&format!("{}\r", codes[0].as_str().unwrap())).await;
+    max.wait_for("You are in as max").await;
+    max.press("\x1b").await;
+    max.wait_for("Send a friend a link").await;
+
+    let mut named_like_a_code = Browser::new(&server).open(&link).await;
+    named_like_a_code.wait_for("What is your name?").await;
+    named_like_a_code.press("margaretha\r").await;
+    named_like_a_code.wait_for("If that is a code").await;
+    named_like_a_code.press("\r").await;
+    named_like_a_code.wait_for("You are in as margaretha").await;
+
+    let mut phone = Browser::new(&server);
+    let mut pia = phone.open(&link).await;
+    pia.wait_for("What is your name?").await;
+    pia.press("pia\r").await;
+    pia.wait_for("Choose another name").await;
+    assert_eq!(pia.path, None, "a reload follows the link again");
+
     ann.ok(&format!("tournament close {code}")).await;
     let mut stranger = Browser::new(&server).open(&link).await;
     stranger.wait_for("Have you entered before?").await;
+    assert_eq!(stranger.path, None);
     stranger.press("\r").await;
-    stranger.wait_for("3 entrants").await;
-    let one_time = ann.ok(&format!("tournament readmit {code} pia")).await["code"].take();
-    let mut pia = Browser::new(&server).open(&link).await;
+    stranger.wait_for("4 entrants").await;
+    let mut pia = phone.open(&link).await;
     pia.wait_for("Have you entered before?").await;
-    pia.press(&format!("{}\r", one_time.as_str().unwrap())).await;
+    pia.press(&format!("{}\r", codes[1].as_str().unwrap())).await;
     pia.wait_for("You are in as pia").await;
 }
 

@@ -84,6 +84,7 @@ impl Browser {
                 ticket: None,
                 download: None,
                 close_code: None,
+                path: None,
             }),
             Err(Error::Http(response)) => Err(response.status().as_u16()),
             Err(error) => panic!("{error}"),
@@ -115,6 +116,8 @@ pub(crate) struct Tab {
     ticket: Option<String>,
     download: Option<Value>,
     close_code: Option<u16>,
+    /// What the server has put in the address bar, if it has changed that.
+    pub(crate) path: Option<String>,
 }
 
 impl Tab {
@@ -194,6 +197,7 @@ impl Tab {
         let number = |value: &Value| value.as_u64().unwrap() as usize;
         self.said.extend(message["text"].as_str().or(message["goodbye"].as_str()));
         self.ticket = message["ticket"].as_str().map(str::to_owned).or(self.ticket.take());
+        self.path = message["path"].as_str().map(str::to_owned).or(self.path.take());
         self.download = message.get("download").cloned().or(self.download.take());
         if let Some(size) = message["size"].as_array() {
             self.rows = vec![vec![' '; number(&size[0])]; number(&size[1])];
