@@ -268,8 +268,9 @@ async fn a_latecomer_whose_name_is_in_use_is_told_so_and_asked_for_another() {
     let late = server.guest().user("dan").size(40, 16).command(&format!("join {code}")).screen().await;
     let dialog = late.wait_for("What is your name?").await;
     assert!(dialog.contains("is taken"), "{dialog}");
-    late.press("dan2\r").await;
-    late.wait_for("dan2 (you)").await;
+    // It has the shape of an organiser's code.
+    late.press("margaretha\r").await;
+    late.wait_for("You are now margaretha").await;
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::forms;
 use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
-    AccountCommand, Command, ErrorCode, Event, MatchId, Name, Pass, PassWanted, Query, Refusal,
+    AccountCommand, Command, Entrance, ErrorCode, Event, MatchId, Name, Pass, PassWanted, Query, Refusal,
     TournamentCommand,
 };
 use crate::ui::prelude::*;
@@ -29,6 +29,8 @@ pub(super) struct Prompt {
     covers_match: bool,
     /// The answer was sent without the player pressing Enter.
     is_unattended: bool,
+    /// It asks for a name, and somebody who has come back without their pass has no other field in front of them.
+    takes_pass_too: bool,
     /// An answer that looked like a pass, and was none. It may yet be a name.
     wrong_pass: Option<Pass>,
 }
@@ -113,8 +115,15 @@ impl Prompt {
         let start =
             if let Question::Report(Some(name)) = &question { format!("{name} ") } else { String::new() };
         let field = Field::holding(MOST_CHARACTERS, &start);
+        let takes_pass_too = match question {
+            Question::NameToEnter(_) => true,
+            // Over SSH this is asked only of somebody who has entered already.
+            Question::FirstName { .. } => world.welcome.entrance == Entrance::Browser,
+            _ => false,
+        };
         Self {
             question,
+            takes_pass_too,
             title,
             text,
             field,
@@ -142,11 +151,12 @@ impl Prompt {
         self.field.text().trim().is_empty()
     }
 
-    /// A short pass can look like a name, so it counts only as Parlor writes it, and only until it has been refused.
+    /// A short pass can look like a name, so it counts only without dashes, and only until it has been refused.
     fn pass_in_place_of_name(&self) -> Option<Pass> {
         let typed = code_in(self.field.text().trim());
-        let pass = Pass::parse(typed).filter(|pass| self.wrong_pass != Some(*pass) || !pass.is_one_time())?;
-        (!pass.is_one_time() || pass.to_string().eq_ignore_ascii_case(typed)).then_some(pass)
+        let pass = Pass::parse(typed).filter(|_| self.takes_pass_too && !self.covers_match)?;
+        let may_be_name = pass.is_one_time() && (typed.contains('-') || self.wrong_pass == Some(pass));
+        (!may_be_name).then_some(pass)
     }
 
     fn command(&self) -> Result<Command, Refusal> {
@@ -169,12 +179,7 @@ impl Prompt {
                 let pass = Pass::parse(code_in(&typed)).ok_or_else(|| ErrorCode::BadCode.because(why))?;
                 Command::Resume(Some(pass.to_string()))
             }
-            // Somebody who comes back without their cookie has no other field in front of them.
-            Question::NameToEnter(_) | Question::FirstName { .. }
-                if let Some(pass) = self.pass_in_place_of_name() =>
-            {
-                Command::Resume(Some(pass.to_string()))
-            }
+            _ if let Some(pass) = self.pass_in_place_of_name() => Command::Resume(Some(pass.to_string())),
             Question::NewName | Question::NameToEnter(_) | Question::FirstName { .. } => {
                 AccountCommand::Rename(Name::parse(&typed)?).into()
             }
@@ -271,8 +276,15 @@ impl Page for Prompt {
                 cx.close();
                 return false;
             }
-            (Question::NameToEnter(_) | Question::FirstName { .. }, Err(refusal))
-                if refusal.code == ErrorCode::BadCode && command.pass().is_some_and(Pass::is_one_time) =>
+            (_, Err(refusal)) if self.takes_pass_too && refusal.code == ErrorCode::NameTaken => {
+                // A code that was typed after the name would make a longer name, for everybody to read.
+                self.field = Field::holding(MOST_CHARACTERS, "");
+                self.fault = format!("{} If that is you, type your pass or your code.", refusal.message);
+            }
+            (_, Err(refusal))
+                if self.takes_pass_too
+                    && refusal.code == ErrorCode::BadCode
+                    && command.pass().is_some_and(Pass::is_one_time) =>
             {
                 self.wrong_pass = command.pass();
                 self.fault = "If that is a code, it is wrong or used. If it is your name, press Enter again."

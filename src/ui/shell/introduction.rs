@@ -2,7 +2,7 @@
 //! meet people. Over SSH a guest may have left it out on purpose, and is asked only for a tournament's list of players.
 
 use super::{Request, Shell};
-use crate::protocol::{Command, Entrance, StandingsView, TournamentStatus, words};
+use crate::protocol::{Command, Entrance, StandingsView, TournamentCode, TournamentStatus, words};
 use crate::ui::prelude::*;
 
 #[derive(Default)]
@@ -47,11 +47,13 @@ impl Shell {
 
     /// Asks a guest who has just entered a tournament, unless their match may open at once.
     pub(super) fn ask_entrant_for_name(&mut self, view: &StandingsView) {
-        // A pass in place of a name has taken them back in, so the request that waited for the name is not needed.
-        if matches!(self.introduction, Introduction::Asking { .. }) {
+        let card = &view.standings.card;
+        // A pass in place of a name has taken them back in, so a request to enter need not wait any longer.
+        if let Introduction::Asking { request, .. } = &self.introduction
+            && matches!(&request.command, Command::Join(code) if TournamentCode::parse(code) == Some(card.code))
+        {
             self.introduction = Introduction::Done;
         }
-        let card = &view.standings.card;
         let Some(own) = view.you.map(|row| &view.standings.players[row]) else { return };
         let has_time =
             card.status == TournamentStatus::Open || (card.rounds.is_some() && own.in_match.is_none());

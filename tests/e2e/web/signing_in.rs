@@ -209,7 +209,10 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
     let codes = [one_time("max").await, one_time("pia").await];
     let mut max = Browser::new(&server).open(&link).await;
     max.wait_for("What is your name?").await;
-    max.press(&format!("{}\r", codes[0].as_str().unwrap())).await;
+    max.press("zed\r").await;
+    max.wait_for("The name zed is taken").await;
+    let (start, end) = codes[0].as_str().unwrap().split_at(5);
+    max.press(&format!("{start} {end}\r")).await;
     max.wait_for("You are in as max").await;
     max.press("\x1b").await;
     max.wait_for("Send a friend a link").await;
@@ -238,6 +241,20 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
     pia.wait_for("Have you entered before?").await;
     pia.press(&format!("{}\r", codes[1].as_str().unwrap())).await;
     pia.wait_for("You are in as pia").await;
+}
+
+#[tokio::test]
+async fn a_pass_in_place_of_a_name_still_leads_to_the_table_of_the_link() {
+    let server = serve(Setup::new()).await;
+    let mut ann = server.player("ann").json().await;
+    let tournament = ann.ok("tournament create dots --format swiss").await["code"].take();
+    let mut gus = server.guest().user("gus").json().await;
+    gus.ok(&format!("join {}", tournament.as_str().unwrap())).await;
+    let table = ann.ok("open tictactoe --first them").await["code"].take();
+    let mut phone = Browser::new(&server).open(&format!("/join/{}", table.as_str().unwrap())).await;
+    phone.wait_for("What is your name?").await;
+    phone.press(&format!("{}\r", gus.pass())).await;
+    phone.wait_for("Your turn, gus").await;
 }
 
 #[tokio::test]
