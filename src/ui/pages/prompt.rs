@@ -151,12 +151,10 @@ impl Prompt {
         self.field.text().trim().is_empty()
     }
 
-    /// A short pass can look like a name, so it counts only without dashes, and only until it has been refused.
+    /// A short pass can look like a name. It is tried as a pass first, since a name is shown to everybody.
     fn pass_in_place_of_name(&self) -> Option<Pass> {
-        let typed = code_in(self.field.text().trim());
-        let pass = Pass::parse(typed).filter(|_| self.takes_pass_too && !self.covers_match)?;
-        let may_be_name = pass.is_one_time() && (typed.contains('-') || self.wrong_pass == Some(pass));
-        (!may_be_name).then_some(pass)
+        let pass = Pass::parse(code_in(self.field.text().trim()))?;
+        (self.takes_pass_too && !self.covers_match && self.wrong_pass != Some(pass)).then_some(pass)
     }
 
     fn command(&self) -> Result<Command, Refusal> {
@@ -287,8 +285,11 @@ impl Page for Prompt {
                     && command.pass().is_some_and(Pass::is_one_time) =>
             {
                 self.wrong_pass = command.pass();
-                self.fault = "If that is a code, it is wrong or used. If it is your name, press Enter again."
-                    .to_owned();
+                let as_name = match Name::parse(self.field.text().trim()) {
+                    Ok(_) => "If it is your name, press Enter again.".to_owned(),
+                    Err(fault) => fault.message,
+                };
+                self.fault = format!("If that is a code, it is wrong or used. {as_name}");
             }
             (Question::NameToEnter(code), Ok(_)) if matches!(command, Command::Account(_)) => {
                 cx.send(Command::Join(code.to_string()));

@@ -212,15 +212,17 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
     max.press("zed\r").await;
     max.wait_for("The name zed is taken").await;
     let (start, end) = codes[0].as_str().unwrap().split_at(5);
-    max.press(&format!("{start} {end}\r")).await;
+    max.press(&format!("{start}-{end}\r")).await;
     max.wait_for("You are in as max").await;
     max.press("\x1b").await;
     max.wait_for("Send a friend a link").await;
 
     let mut named_like_a_code = Browser::new(&server).open(&link).await;
     named_like_a_code.wait_for("What is your name?").await;
-    named_like_a_code.press("margaretha\r").await;
-    named_like_a_code.wait_for("If that is a code").await;
+    named_like_a_code.press("hanna marte\r").await;
+    named_like_a_code.wait_for("spaces").await;
+    named_like_a_code.press("\x15margaretha\r").await;
+    named_like_a_code.wait_for("again.").await;
     named_like_a_code.press("\r").await;
     named_like_a_code.wait_for("You are in as margaretha").await;
 
