@@ -116,6 +116,11 @@ pub(crate) enum ResultKind {
 }
 
 impl StandingsMatch {
+    /// In the order of seats.
+    fn entrants(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.first).chain(self.second)
+    }
+
     /// `None` while it is in play.
     pub(crate) fn kind(&self) -> Option<ResultKind> {
         Some(match self.result? {
@@ -160,9 +165,8 @@ impl Standings {
         if self.card.rounds.is_none() || self.card.status.is_over() {
             return None;
         }
-        let seat_in = |pairing: &StandingsMatch| {
-            std::iter::once(pairing.first).chain(pairing.second).position(|it| self.row_of[it] == Some(row))
-        };
+        let seat_in =
+            |pairing: &StandingsMatch| pairing.entrants().position(|it| self.row_of[it] == Some(row));
         let (latest, seat) = self.matches.iter().rev().find_map(|it| Some((it, seat_in(it)?)))?;
         let has_missed = latest.is_forfeited && latest.result?.winner() != Some(seat);
         has_missed.then_some(format!("You lost round {} without playing it.", latest.round?))
@@ -223,7 +227,7 @@ impl Standings {
 
     /// The rows of a match's players, in the order of seats.
     pub(crate) fn rows(&self, pairing: &StandingsMatch) -> Vec<Option<usize>> {
-        std::iter::once(pairing.first).chain(pairing.second).map(|entrant| self.row_of[entrant]).collect()
+        pairing.entrants().map(|entrant| self.row_of[entrant]).collect()
     }
 
     /// The names of a match's players, in the order of seats.

@@ -175,6 +175,12 @@ pub(crate) struct Rounds {
     pub(crate) early_end: Option<EarlyEnd>,
 }
 
+impl Rounds {
+    pub(crate) fn is_last(self) -> bool {
+        self.current == self.total
+    }
+}
+
 /// Why a Swiss ended before its last round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -268,7 +274,7 @@ impl TournamentCard {
 
     /// Whether it is a Swiss whose last round has been paired.
     pub(crate) fn is_in_last_round(&self) -> bool {
-        self.rounds.is_some_and(|rounds| rounds.current == rounds.total)
+        self.rounds.is_some_and(Rounds::is_last)
     }
 
     /// Whether it is an arena so near its end that it pairs nobody.

@@ -1,7 +1,7 @@
 //! A tally as the rows of the standings. Pure.
 
 use super::tally::Tally;
-use crate::protocol::{EntrantActivity, Standing, TournamentFormat, TournamentStatus};
+use crate::protocol::{EntrantActivity, Rounds, Standing, TournamentFormat, TournamentStatus};
 use crate::scoresheet::Owner;
 use crate::store::{Entry, StoredTournament};
 
@@ -60,7 +60,7 @@ fn activity(tournament: &StoredTournament, tally: &Tally, index: usize, seen: Se
     let in_match = tally.scores[index].in_match.is_some();
     let has_no_more_matches = match tournament.plan.format {
         TournamentFormat::RoundRobin => stage.status == TournamentStatus::Running && !tally.awaits(index),
-        _ => !in_match && stage.rounds.is_some_and(|rounds| rounds.current == rounds.total),
+        _ => !in_match && stage.rounds.is_some_and(Rounds::is_last),
     };
     if in_match && !seen.is_waiting {
         EntrantActivity::Playing

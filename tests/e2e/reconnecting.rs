@@ -22,14 +22,19 @@ async fn wait_until_alone(player: &mut Json) {
     eventually("the others to go", async || player.ask("who").await["online"] == 1).await;
 }
 
+/// Returns the table's code once the server has noticed that only `other` is left.
+async fn open_table_and_hang_up(host: Screen, other: &mut Json) -> String {
+    let code = open_table(&host).await;
+    host.hang_up().await;
+    wait_until_alone(other).await;
+    code
+}
+
 #[tokio::test]
 async fn an_open_table_waits_for_a_host_whose_connection_was_lost() {
     let server = Server::start().await;
     let mut bob = server.player("bob").json().await;
-    let ann = server.player("ann").screen().await;
-    let code = open_table(&ann).await;
-    ann.hang_up().await;
-    wait_until_alone(&mut bob).await;
+    let code = open_table_and_hang_up(server.player("ann").screen().await, &mut bob).await;
 
     let ann = server.player("ann").user("text").screen().await;
     ann.wait_for(&format!("Your table is open, with the code {code}")).await;
@@ -58,10 +63,7 @@ async fn a_host_who_closed_their_window_is_seated_whatever_command_they_come_bac
 async fn a_refused_command_leaves_a_table_waiting_and_the_hosts_own_lines_show_it_again() {
     let server = Server::start().await;
     let mut bob = server.player("bob").json().await;
-    let ann = server.player("ann").screen().await;
-    let code = open_table(&ann).await;
-    ann.hang_up().await;
-    wait_until_alone(&mut bob).await;
+    let code = open_table_and_hang_up(server.player("ann").screen().await, &mut bob).await;
     server.player("ann").command("watch nobody").screen().await.wait_until_restored().await;
 
     for command in [&format!("join {code}"), "open tictactoe --first me"] {
@@ -143,10 +145,7 @@ async fn a_guest_gets_their_open_table_back_with_their_pass() {
     let server = Server::start().await;
     let mut bob = server.player("bob").json().await;
     let pass = stored_guest(&server).await;
-    let gus = server.back(&pass).screen().await;
-    let code = open_table(&gus).await;
-    gus.hang_up().await;
-    wait_until_alone(&mut bob).await;
+    let code = open_table_and_hang_up(server.back(&pass).screen().await, &mut bob).await;
 
     let gus = server.guest().screen().await;
     gus.command(&format!("resume {pass}")).await;
@@ -199,10 +198,8 @@ async fn a_kick_or_a_ban_closes_a_table_that_waits_for_its_host() {
     let mut bob = server.player("bob").json().await;
     let orders = ["admin kick ann", "admin kick 127.0.0.2", "admin ban 127.0.0.3 1h", "admin ban ann 1h"];
     for (order, address) in orders.into_iter().zip(["127.0.0.2", "127.0.0.2", "127.0.0.3", "127.0.0.2"]) {
-        let ann = server.player("ann").source(address).screen().await;
-        let code = open_table(&ann).await;
-        ann.hang_up().await;
-        wait_until_alone(&mut bob).await;
+        let code =
+            open_table_and_hang_up(server.player("ann").source(address).screen().await, &mut bob).await;
         bob.ok("admin kick 127.0.0.9").await;
         assert_eq!(bob.ask("admin stats").await["invitations"], 1, "a kick of others leaves it open");
         let done = bob.ok(order).await["message"].to_string();
@@ -216,18 +213,11 @@ async fn a_guests_waiting_table_is_closed_by_a_kick_of_their_name_and_by_a_link_
     let server = Setup::new().admins(&["bob"]).start().await;
     let mut bob = server.player("bob").json().await;
     let pass = stored_guest(&server).await;
-    let abandoned_table = async |bob: &mut Json| {
-        let gus = server.back(&pass).screen().await;
-        let code = open_table(&gus).await;
-        gus.hang_up().await;
-        wait_until_alone(bob).await;
-        code
-    };
-    let code = abandoned_table(&mut bob).await;
+    let code = open_table_and_hang_up(server.back(&pass).screen().await, &mut bob).await;
     bob.ok("admin kick gus").await;
     assert_eq!(bob.refused(&format!("join {code}")).await, "bad_code");
 
-    let code = abandoned_table(&mut bob).await;
+    let code = open_table_and_hang_up(server.back(&pass).screen().await, &mut bob).await;
     let ann = server.player("ann").user("text").screen().await;
     ann.command(&format!("link {pass}")).await;
     ann.wait_for(&format!("Your open table {code} has closed")).await;
@@ -237,10 +227,7 @@ async fn a_guests_waiting_table_is_closed_by_a_kick_of_their_name_and_by_a_link_
 async fn a_host_who_reads_text_comes_back_to_the_friend_who_joined_meanwhile() {
     let server = Server::start().await;
     let mut bob = server.player("bob").json().await;
-    let ann = server.player("ann").screen().await;
-    let code = open_table(&ann).await;
-    ann.hang_up().await;
-    wait_until_alone(&mut bob).await;
+    let code = open_table_and_hang_up(server.player("ann").screen().await, &mut bob).await;
     let friend = server.player("cleo").command(&format!("join {code}")).screen().await;
     friend.wait_for("Waiting for ann").await;
 

@@ -157,15 +157,20 @@ impl Prompt {
         (self.takes_pass_too && !self.covers_match && self.wrong_pass != Some(pass)).then_some(pass)
     }
 
+    /// What Enter does while the field is empty, where the dialog offers that.
+    fn command_without_answer(&self) -> Option<Command> {
+        match self.question {
+            Question::Pass(PassWanted::Tournament(code)) => Some(Command::Join(code.to_string())),
+            Question::Pass(PassWanted::ClosedTournament(code)) => {
+                Some(Query::Standings(Some(code), Default::default()).into())
+            }
+            _ => None,
+        }
+    }
+
     fn command(&self) -> Result<Command, Refusal> {
         let typed = self.field.text().trim().to_owned();
         Ok(match self.question {
-            Question::Pass(PassWanted::Tournament(code)) if typed.is_empty() => {
-                Command::Join(code.to_string())
-            }
-            Question::Pass(PassWanted::ClosedTournament(code)) if typed.is_empty() => {
-                Query::Standings(Some(code), Default::default()).into()
-            }
             Question::JoinCode => match code_in(&typed) {
                 code if Pass::parse(code).is_some() || MatchId::parse(code).is_some() => {
                     Command::Resume(Some(code.to_owned()))
@@ -249,14 +254,14 @@ impl Page for Prompt {
 
     fn input(&mut self, input: Input, cx: &mut Context) {
         self.last_input = Some(cx.now);
-        let may_be_empty = matches!(
-            self.question,
-            Question::Pass(PassWanted::Tournament(_) | PassWanted::ClosedTournament(_))
-        );
         match self.keymap().find(&input) {
             Some((Action::Back, _)) => cx.close(),
             Some((Action::Send, _)) if self.is_empty() && self.is_optional() => cx.close(),
-            Some((Action::Send, _)) if self.is_empty() && !may_be_empty => {}
+            Some((Action::Send, _)) if self.is_empty() => {
+                if let Some(command) = self.command_without_answer() {
+                    cx.send(command);
+                }
+            }
             Some((Action::Send, _)) => match self.command() {
                 Ok(command) => cx.send(command),
                 Err(fault) => self.fault = fault.message,
