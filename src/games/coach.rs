@@ -140,19 +140,6 @@ impl View {
         typed!(self, view => explain(view, verdict, players, meter))
     }
 
-    /// If `played` lets the opponent win with their next move: a move that would not have, and the explanation. Where
-    /// margins count, a loss is judged by its size instead.
-    pub(super) fn explain_oversight(
-        &self,
-        played: Move,
-        players: &PlayerNames,
-    ) -> Option<(Move, Explanation)> {
-        if self.game().has_margins() {
-            return None;
-        }
-        typed!(self, view => explain_oversight(view, played, players))
-    }
-
     /// A first hint towards this move of the seat to move.
     pub(crate) fn clue(&self, right: Move) -> Option<Clue> {
         typed!(self, view => Some(view.clue(typed_move(view, right)?)))
@@ -207,33 +194,12 @@ where
     })
 }
 
-fn explain_oversight<V: Coach>(view: &V, played: Move, players: &PlayerNames) -> Option<(Move, Explanation)>
-where
-    Move: From<V::Move>,
-{
-    let played = typed_move(view, played)?;
-    let line = [winning_reply(view, played)?];
-    let better = view.options().into_iter().find(|&play| winning_reply(view, play).is_none())?;
-    let names = Names::of(view.status().turn()?, players);
-    let mistake = Mistake { played, better, was: -1, is: -1, line: &line, better_line: &[], names };
-    Some((better.into(), mistake.explained_by(view)))
-}
-
-/// A move by which the opponent wins at once after `play`.
-fn winning_reply<V: Engine>(view: &V, play: V::Move) -> Option<V::Move> {
-    let next = view.after(play)?;
-    let opponent = next.status().turn()?;
-    let wins =
-        |&reply: &V::Move| next.after(reply).is_some_and(|end| end.status().winner() == Some(opponent));
-    next.options().into_iter().find(wins)
-}
-
 impl<M: Copy> Mistake<'_, M>
 where
     Move: From<M>,
 {
     /// Builds the explanation, marked as complete and within reach.
-    fn explained_by(&self, coach: &impl Coach<Move = M>) -> Explanation {
+    pub(super) fn explained_by(&self, coach: &impl Coach<Move = M>) -> Explanation {
         let diagnosis = coach.diagnose(self);
         let theme = diagnosis.as_ref().map(|diagnosis| diagnosis.theme);
         let (reason, highlights) =

@@ -58,6 +58,7 @@ pub use game::{Hint, Illegal};
 pub use kind::{Rules, Variant};
 pub use level::{Level, Rung};
 pub use names::PlayerNames;
+pub(crate) use oversight::Threat;
 pub(crate) use prover::Prover;
 pub use review::{Idea, Review, Step};
 pub(crate) use reviewer::Reviewer;
@@ -80,6 +81,7 @@ erase::games! {
 
 // After the list, which defines the macro that they use.
 mod coach;
+mod oversight;
 mod position;
 mod prover;
 mod reviewer;

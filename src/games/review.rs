@@ -1,7 +1,7 @@
 //! A round, judged move by move. Only a proof may blame a move.
 
 use super::text::count;
-use super::{Explanation, GameKind, Move, PlayerNames, Seat, Theme};
+use super::{Explanation, GameKind, Move, PlayerNames, Seat, Theme, Threat};
 
 /// A mistake that leaves the result as it was is worth practising only if it changes the margin by this much.
 const COSTLY: i32 = 4;
@@ -51,9 +51,8 @@ pub struct Step {
     pub comment: Option<String>,
     /// For a move that has a `better` one, or that overlooks a threat.
     pub(crate) explanation: Option<Explanation>,
-    /// It lets the opponent win at once, where another move would only have lost later. To a solver that is no mistake,
-    /// but the opponent might well have missed the longer win.
-    pub(super) overlooks_threat: bool,
+    /// The threat that it needlessly allows, if it has no `better` move.
+    pub(crate) overlooked: Option<Threat>,
 }
 
 impl Step {
@@ -63,9 +62,9 @@ impl Step {
         (sign * self.before, sign * self.value)
     }
 
-    /// Whether another move is proven to do better, or would not have lost at once.
+    /// Whether another move is proven to do better, or would have stopped a threat.
     pub(crate) fn is_mistake(&self) -> bool {
-        self.better.is_some() || self.overlooks_threat
+        self.better.is_some() || self.overlooked.is_some()
     }
 
     /// A sentence on the better move, if there is one.
@@ -138,26 +137,33 @@ impl Review {
         last_to_matter.or_else(costliest).map(|(index, _)| index)
     }
 
-    /// The indices of the mistakes that a person can learn from. The deciding one comes first.
+    /// The indices of the mistakes that a person can learn from. Those that decided the round come first.
     pub(crate) fn mistakes_to_practise(&self, seat: Option<Seat>) -> Vec<usize> {
+        let is_own = |index: &usize| seat.is_none_or(|seat| seat == self.steps[*index].seat);
+        let oversight = self.deciding_oversight().filter(is_own);
         let deciding = self.deciding_mistake(seat);
         let others = self.mistakes_within_reach(seat).filter(|&(index, step)| {
             let (was, _) = step.values_for_mover();
             Some(index) != deciding && was >= 0 && step.is_instructive()
         });
-        deciding.into_iter().chain(others.map(|(index, _)| index)).collect()
+        oversight.into_iter().chain(deciding).chain(others.map(|(index, _)| index)).collect()
     }
 
-    /// The index of the last move by which `seat`, already lost, needlessly let the opponent win at once.
+    /// The index of the last move by which `seat` overlooked a threat.
     fn overlooked_threat(&self, seat: Seat) -> Option<usize> {
-        self.steps.iter().rposition(|step| step.seat == seat && step.overlooks_threat)
+        self.steps.iter().rposition(|step| step.seat == seat && step.overlooked.is_some())
     }
 
-    /// The index of the loser's last move, if it overlooked the threat that then ended the round. To a player, this is
+    /// The index of the move by which the loser overlooked the threat that then ended the round. To a player, this is
     /// what decided the round, whatever a solver says of the moves before it.
     pub(crate) fn deciding_oversight(&self) -> Option<usize> {
         let index = self.overlooked_threat(self.loser()?)?;
-        (self.is_played_out && index + 2 == self.steps.len()).then_some(index)
+        (self.last_chance_against(self.steps[index].overlooked?) == Some(index)).then_some(index)
+    }
+
+    /// The index of the loser's last move that could have stopped this threat from ending the round.
+    pub(super) fn last_chance_against(&self, threat: Threat) -> Option<usize> {
+        self.steps.len().checked_sub(2 * threat.moves()).filter(|_| self.is_played_out)
     }
 
     /// The index of the move that the verdict blames for the loss.

@@ -4,7 +4,7 @@ use super::budget::Meter;
 use super::coach::{Verdict, typed_move};
 use super::game::{Certainty, Depth, Engine};
 use super::memo::Generation;
-use super::{Budget, Explanation, Move, PlayerNames, Review, Seat, Step, View};
+use super::{Budget, Explanation, Move, PlayerNames, Review, Seat, Step, Threat, View};
 
 /// The share of the time that goes to estimates while proofs are still being found.
 const ESTIMATING: f64 = 0.3;
@@ -184,7 +184,7 @@ impl Reviewer {
             let before = self.appraisals[index];
             before.is_proven() && before.value.signum() != steps[index].value.signum()
         };
-        Review {
+        let mut review = Review {
             losing_move: lost_by.filter(was_level),
             lost_by,
             scale: steps.iter().map(|step| step.value.abs()).fold(1, i32::max),
@@ -192,7 +192,36 @@ impl Reviewer {
             winner: self.view.status().winner(),
             is_played_out: self.view.rewind(steps.len()).is_some_and(|view| view.status().is_over()),
             steps,
+        };
+        // Many lost rounds end by a trap that could have been put off, so that is blamed only if nothing else is.
+        if review.move_to_learn_from(None).is_none()
+            && let Some(index) = review.last_chance_against(Threat::InTwoMoves)
+            && review.loser() == Some(review.steps[index].seat)
+            && !review.steps[index].is_mistake()
+            && let Some(step) = self.as_oversight(index, &review.steps[index], Threat::InTwoMoves)
+        {
+            review.steps[index] = step;
         }
+        review
+    }
+
+    /// The step at this index with its explanation, if it overlooks such a threat.
+    fn as_oversight(&self, index: usize, step: &Step, threat: Threat) -> Option<Step> {
+        let view = self.view.rewind(index)?;
+        let explanation = view.explain_oversight(step.played, threat, &self.players)?;
+        let comment = format!(
+            "This lets {} win {}. Playing {} would have stopped that.",
+            self.players.object_in_prose(step.seat.other()),
+            threat.in_words(),
+            view.defence_against(threat)?
+        );
+        Some(Step {
+            idea: None,
+            comment: Some(comment),
+            explanation: Some(explanation),
+            overlooked: Some(threat),
+            ..step.clone()
+        })
     }
 
     fn step(&mut self, index: usize, meter: &mut Meter) -> Step {
@@ -210,7 +239,7 @@ impl Reviewer {
             idea: None,
             comment: None,
             explanation: None,
-            overlooks_threat: false,
+            overlooked: None,
         };
         if let Some(verdict) = self.verdict(index) {
             let known = self.explanations[index].take().filter(|it| it.is_complete);
@@ -226,20 +255,14 @@ impl Reviewer {
             step.comment = step.remedy(self.view.game()).map(|remedy| format!("{reason} {remedy}"));
             return step;
         }
-        let Some(view) = self.view.rewind(index) else { return step };
-        if let Some((play, explanation)) = view.explain_oversight(played, &self.players) {
-            let opponent = self.players.object_in_prose(seat.other());
-            step.comment =
-                Some(format!("This lets {opponent} win at once. Playing {play} would have stopped that."));
-            step.explanation = Some(explanation);
-            step.overlooks_threat = true;
-        } else {
-            let is = after.value_for(seat);
-            let is_sound = if before.is_proven() && after.is_proven() { is >= 0 } else { is > 0 };
-            let idea =
-                typed!(&view, view => typed_move(view, played).and_then(|play| view.idea(play, is_sound)));
-            (step.idea, step.comment) = idea.unzip();
+        if let Some(oversight) = self.as_oversight(index, &step, Threat::AtOnce) {
+            return oversight;
         }
+        let Some(view) = self.view.rewind(index) else { return step };
+        let is = after.value_for(seat);
+        let is_sound = if before.is_proven() && after.is_proven() { is >= 0 } else { is > 0 };
+        let idea = typed!(&view, view => typed_move(view, played).and_then(|play| view.idea(play, is_sound)));
+        (step.idea, step.comment) = idea.unzip();
         step
     }
 }

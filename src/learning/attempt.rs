@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Advice, AdviceKind, SavedMoves};
-use crate::games::{Explanation, Move, PlayerNames, Prover, Round, Seat, View};
+use crate::games::{Explanation, Move, PlayerNames, Prover, Round, Seat, Threat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
@@ -29,6 +29,8 @@ pub(super) enum Goal {
     Value(i32),
     /// For each move of the turn, those that are right. No solver knows a game with secrets.
     Moves(Vec<Vec<Move>>),
+    /// Any move that stops the threat will do, even if the round stays lost.
+    Stop(Threat),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +63,8 @@ pub(crate) struct Attempt {
 }
 
 impl Exercise {
-    /// One turn in which to reach a value of `target` or more.
-    pub(super) fn of_one_turn(start: Round, target: i32) -> Self {
-        Self { start, goal: Goal::Value(target), turns: Some(1) }
+    pub(super) fn of_one_turn(start: Round, goal: Goal) -> Self {
+        Self { start, goal, turns: Some(1) }
     }
 
     /// The seat of the player who solves it.
@@ -77,12 +78,13 @@ impl Exercise {
 
     /// The goal, as a sentence.
     pub(crate) fn goal(&self) -> String {
-        match self.target() {
-            None => "Play the best turn.".to_owned(),
-            Some(0) => "Get a draw from here.".to_owned(),
-            Some(1) => "Win from here.".to_owned(),
-            Some(margin @ 2..) => format!("Win by {margin} or more."),
-            Some(_) => "You cannot win here. Keep the loss as small as you can.".to_owned(),
+        match self.goal {
+            Goal::Moves(_) => "Play the best turn.".to_owned(),
+            Goal::Stop(threat) => format!("Do not let the computer win {}.", threat.in_words()),
+            Goal::Value(0) => "Get a draw from here.".to_owned(),
+            Goal::Value(1) => "Win from here.".to_owned(),
+            Goal::Value(margin @ 2..) => format!("Win by {margin} or more."),
+            Goal::Value(_) => "You cannot win here. Keep the loss as small as you can.".to_owned(),
         }
     }
 
@@ -184,16 +186,25 @@ impl Attempt {
             }
             Goal::Moves(_) if self.listed_moves().contains(&play) => next.continued(prover),
             Goal::Moves(_) => Some(next.played_on_plainly()),
+            Goal::Stop(threat) => match self.view().explain_oversight(play, threat, &self.exercise.cast()) {
+                Some(explanation) => next.punished(explanation, format!("After {play}, the computer wins.")),
+                None => next.continued(prover),
+            },
         }
     }
 
     /// Fails after `play`, which was made in `before`, and plays the round out with best play on both sides.
-    fn refuted(mut self, before: &Round, play: Move, prover: &mut Prover) -> Option<Self> {
+    fn refuted(self, before: &Round, play: Move, prover: &mut Prover) -> Option<Self> {
         let result = before.variant().game.result_in_words(prover.value_of(before, play)?);
         let explanation = prover.explain_mistake(before, play, &self.exercise.cast())?;
+        self.punished(explanation, format!("After {play}, with best play, you {result}."))
+    }
+
+    /// Fails after the latest move, and plays the moves that punish it.
+    fn punished(mut self, explanation: Explanation, remark: String) -> Option<Self> {
         self.moves_up_to_mistake = Some(self.round.moves().len());
         explanation.line.iter().try_for_each(|reply| self.round.advance(*reply)).ok()?;
-        self.remark = Some(format!("After {play}, with best play, you {result}."));
+        self.remark = Some(remark);
         self.explanation = Some(explanation);
         self.status = AttemptStatus::Failed;
         Some(self)
@@ -258,12 +269,15 @@ impl Attempt {
         let made = self.round.moves().len() - self.exercise.start.moves().len();
         match &self.exercise.goal {
             Goal::Moves(moves) => moves.get(made).map_or(&[], Vec::as_slice),
-            Goal::Value(_) => &[],
+            Goal::Value(_) | Goal::Stop(_) => &[],
         }
     }
 
     fn right_move(&self, prover: &mut Prover) -> Option<Move> {
-        self.listed_moves().first().copied().or_else(|| prover.best(&self.round))
+        match self.exercise.goal {
+            Goal::Stop(threat) => self.view().defence_against(threat),
+            _ => self.listed_moves().first().copied().or_else(|| prover.best(&self.round)),
+        }
     }
 
     /// A first hint names only the idea or the region. Once the player has had that, a hint names the move.

@@ -4,7 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Exercise;
-use crate::games::{GameKind, Move, Review, Round, Seat, Size, Step, Theme, Variant};
+use super::attempt::Goal;
+use crate::games::{GameKind, Move, Review, Round, Seat, Size, Step, Theme, Threat, Variant};
 
 /// Moves in the game's notation, with a space between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,9 +55,17 @@ pub(crate) struct PastMistake {
     /// The position before it.
     position: SavedPosition,
     pub(crate) played: String,
-    /// The least value that improves on it.
-    target: i32,
+    target: Target,
     theme: Option<String>,
+}
+
+/// What a move must do to improve on a mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Target {
+    /// Reach this value or more.
+    Value(i32),
+    Stop(Threat),
 }
 
 impl PastMistake {
@@ -69,9 +78,12 @@ impl PastMistake {
 
     /// `before` holds the moves that came before `step`.
     fn new(variant: Variant, before: &[Move], step: &Step) -> Self {
-        // If the mistake threw away a win, any win will do.
-        let (was, is) = step.values_for_mover();
-        let target = if was > 0 && is <= 0 { 1 } else { was };
+        let target = match (step.overlooked, step.values_for_mover()) {
+            (Some(threat), _) => Target::Stop(threat),
+            // If the mistake threw away a win, any win will do.
+            (None, (1.., ..=0)) => Target::Value(1),
+            (None, (was, _)) => Target::Value(was),
+        };
         let theme = step.theme().map(|theme| theme.id.to_owned());
         Self { position: SavedPosition::new(variant, before), played: step.played.to_string(), target, theme }
     }
@@ -82,6 +94,10 @@ impl PastMistake {
 
     /// One turn in which to do better.
     pub(crate) fn exercise(&self) -> Option<Exercise> {
-        Some(Exercise::of_one_turn(self.position.round()?, self.target))
+        let goal = match self.target {
+            Target::Value(value) => Goal::Value(value),
+            Target::Stop(threat) => Goal::Stop(threat),
+        };
+        Some(Exercise::of_one_turn(self.position.round()?, goal))
     }
 }

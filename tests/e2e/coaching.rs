@@ -20,7 +20,6 @@ pub(crate) async fn lose_by_not_blocking(winner: &mut Json, loser: &mut Json) ->
 async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see() {
     let server = Server::start().await;
     let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
-    lose_by_not_blocking(&mut bob, &mut ann).await;
     seat(&mut ann, &mut bob, "four").await;
     alternate(&mut ann, &mut bob, &["1", "4", "7", "4", "1", "4", "7", "4"]).await;
     let offer = ann.event("lesson_offer").await;
@@ -30,7 +29,17 @@ async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see(
         "Move 7 was a mistake. You did not block column 4, so bob can make four there."
     );
 
-    assert_eq!(step(&mut ann, "retry").await["moves"], json!(["1", "5", "2"]), "the earlier loss is kept");
+    let retry = step(&mut ann, "retry").await;
+    assert_eq!(retry["moves"], json!(["1", "4", "7", "4", "1", "4"]));
+    assert_eq!(retry["goal"], "Do not let the computer win at once.");
+    let wrong = step(&mut ann, "move 2").await;
+    assert_eq!(wrong["status"], "failed");
+    assert_eq!(
+        wrong["text"],
+        "You did not block column 4, so the computer can make four there. After 2, the computer wins."
+    );
+    step(&mut ann, "restart").await;
+    assert_eq!(step(&mut ann, "move 4").await["status"], "solved");
     ann.ok("leave").await;
 
     let id = &offer["match"];
@@ -44,6 +53,25 @@ async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see(
     let shows_oversight =
         |shown: &str| shown.contains("Move 7 of 8") && shown.contains("Theme: Blocking four.");
     screen.wait_until("the review of move 7", shows_oversight).await;
+}
+
+#[tokio::test]
+async fn an_open_three_is_the_lesson_where_the_round_was_lost_before_it() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "four").await;
+    alternate(&mut ann, &mut bob, &["1", "4", "1", "5", "7", "3", "2", "6"]).await;
+    let reason = ann.event("lesson_offer").await["reason"].take();
+    assert!(
+        reason.as_str().unwrap().starts_with("Move 5 was a mistake. Now bob can make an open three"),
+        "{reason}"
+    );
+
+    let retry = step(&mut ann, "retry").await;
+    assert_eq!(retry["moves"], json!(["1", "4", "1", "5"]));
+    assert_eq!(retry["goal"], "Do not let the computer win in two moves.");
+    assert_eq!(step(&mut ann, "move 7").await["status"], "failed");
+    assert_eq!(step(&mut ann, "solution").await["moves"][4], "3");
 }
 
 #[tokio::test]

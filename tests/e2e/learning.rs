@@ -214,7 +214,9 @@ async fn a_finished_match_is_explored_played_on_and_its_mistakes_retried() {
     step(&mut ann, "puzzle").await;
     assert!(ann.ask("retry").await["message"].as_str().unwrap().contains("type restart"));
     bob.ok("review").await;
-    assert_eq!(step(&mut bob, "retry").await["moves"], json!(["1"]));
+    assert_eq!(step(&mut bob, "retry").await["moves"], json!(["1", "4", "2"]));
+    assert_eq!(step(&mut bob, "3").await["status"], "solved");
+    assert_eq!(step(&mut bob, "next").await["moves"], json!(["1"]));
     assert_eq!(step(&mut bob, "5").await["status"], "solved");
 
     bob.ok(&format!("explore {id} --ply 2")).await;

@@ -1,7 +1,7 @@
 //! Reviews blame only what they prove, and name what decided the round.
 
 use super::{ample, finish, level, players, position, start};
-use crate::games::{Budget, Idea, Level, Review, Reviewer, Search, Seat, analyze};
+use crate::games::{Budget, Idea, Level, Review, Reviewer, Search, Seat, Threat, analyze};
 
 /// Two rows of four, with every edge across drawn: two chains of four.
 const TWO_CHAINS: &str = "a1b1 b1c1 c1d1 d1e1 a2b2 b2c2 c2d2 d2e2 a3b3 b3c3 c3d3 d3e3";
@@ -77,7 +77,7 @@ fn a_missed_block_is_taught_before_the_subtler_mistake_that_lost_first() {
     let bob = Some(Seat::FIRST.other());
     assert_eq!((review.deciding_mistake(bob), review.move_to_learn_from(bob)), (Some(1), Some(3)));
     assert_eq!(review.steps[3].theme().unwrap().lesson, Some("blocking"));
-    assert_eq!(review.turning_point(bob), Some(3));
+    assert_eq!((review.turning_point(bob), review.mistakes_to_practise(bob)), (Some(3), vec![3, 1]));
     assert_eq!(
         review.verdict(&players(Some(1)))[..2],
         ["You lost by overlooking a threat at move 4.", "You were already losing after a mistake at move 2."]
@@ -85,11 +85,28 @@ fn a_missed_block_is_taught_before_the_subtler_mistake_that_lost_first() {
 }
 
 #[test]
+fn a_trap_that_ended_the_round_is_blamed_only_if_nothing_else_is() {
+    let short = position("four 6x7", "1 4 1 5 7 3 2 6").view(None).review(Budget::nodes(100_000)).unwrap();
+    assert_eq!(short.move_to_learn_from(None), Some(4));
+    assert_eq!(
+        short.steps[4].comment.as_deref(),
+        Some("This lets player 2 win in two moves. Playing 3 would have stopped that.")
+    );
+    for seed in 0..40 {
+        let end = finish(start("tictactoe 4x4", 2), &[Level::Easy, Level::Medium], seed);
+        let review = end.view(None).review(Budget::nodes(100_000)).unwrap();
+        let blames_trap = review.steps.iter().any(|step| step.overlooked == Some(Threat::InTwoMoves));
+        let mistake = review.deciding_mistake(review.loser()).and_then(|index| review.steps[index].theme());
+        assert!(!(blames_trap && mistake.is_some()), "seed {seed}");
+    }
+}
+
+#[test]
 fn an_oversight_that_was_not_punished_did_not_decide_the_round() {
     let mut round = position("four 6x7", "1 4 7 4 1 4 7 1 4");
     round.retire(Seat::FIRST);
     let review = round.view(None).review(Budget::nodes(10_000)).unwrap();
-    assert!(review.steps[6].overlooks_threat);
+    assert!(review.steps[6].overlooked.is_some());
     assert_eq!(review.move_to_learn_from(Some(Seat::FIRST)), None);
 }
 

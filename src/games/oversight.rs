@@ -1,0 +1,105 @@
+//! Finds a move that needlessly lets the opponent win within a move or two.
+//!
+//! A solver cannot blame such a move in a round that was lost already, or in an opening that it cannot prove. To a
+//! player it is still what decided the round, since the opponent might well have missed a longer win.
+
+use super::coach::{Coach, Mistake, Names, typed_move};
+use super::game::Engine;
+use super::{Explanation, Move, PlayerNames, View};
+
+/// How soon a threat wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Threat {
+    AtOnce,
+    InTwoMoves,
+}
+
+impl Threat {
+    /// The moves that the winner needs.
+    pub(super) fn moves(self) -> usize {
+        match self {
+            Self::AtOnce => 1,
+            Self::InTwoMoves => 2,
+        }
+    }
+
+    /// It follows the verb "win".
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::AtOnce => "at once",
+            Self::InTwoMoves => "in two moves",
+        }
+    }
+}
+
+impl View {
+    /// Explains how `played` lets the opponent carry out a threat that another move would have stopped. `None` if it
+    /// does not, and in a game with margins, where a loss is judged by its size instead.
+    pub(crate) fn explain_oversight(
+        &self,
+        played: Move,
+        threat: Threat,
+        players: &PlayerNames,
+    ) -> Option<Explanation> {
+        if self.game().has_margins() {
+            return None;
+        }
+        typed!(self, view => explain(view, played, threat, players))
+    }
+
+    /// A move that stops the threat, if there is one.
+    pub(crate) fn defence_against(&self, threat: Threat) -> Option<Move> {
+        typed!(self, view => defence(view, threat).map(Move::from))
+    }
+}
+
+fn explain<V: Coach>(view: &V, played: Move, threat: Threat, players: &PlayerNames) -> Option<Explanation>
+where
+    Move: From<V::Move>,
+{
+    let played = typed_move(view, played)?;
+    let line = forced_win(&view.after(played)?, threat.moves())?;
+    let better = defence(view, threat)?;
+    let names = Names::of(view.status().turn()?, players);
+    let mistake = Mistake { played, better, was: -1, is: -1, line: &line, better_line: &[], names };
+    Some(mistake.explained_by(view))
+}
+
+/// Of the moves that stop the threat, it prefers one that the opponent needed. Others may only put the threat off.
+fn defence<V: Engine>(view: &V, threat: Threat) -> Option<V::Move> {
+    let mut safe = Vec::new();
+    let mut needed = Vec::new();
+    for play in view.options() {
+        match forced_win(&view.after(play)?, threat.moves()) {
+            Some(line) => needed.extend(line.first().copied()),
+            None => safe.push(play),
+        }
+    }
+    safe.iter().find(|play| needed.contains(play)).or(safe.first()).copied()
+}
+
+/// The moves of both sides, if the seat to move can force a win with at most `moves` of its own. It is the
+/// shortest such win.
+fn forced_win<V: Engine>(view: &V, moves: usize) -> Option<Vec<V::Move>> {
+    let winner = view.status().turn()?;
+    let wins = |&play: &V::Move| view.after(play).is_some_and(|end| end.status().winner() == Some(winner));
+    if let Some(play) = view.options().into_iter().find(wins) {
+        return Some(vec![play]);
+    }
+    let moves_left = Some(moves - 1).filter(|left| *left > 0)?;
+    view.options().into_iter().find_map(|play| {
+        let rest = forced_loss(&view.after(play)?, moves_left)?;
+        Some([vec![play], rest].concat())
+    })
+}
+
+/// The moves of both sides, if the opponent can force a win with at most `moves` whatever the seat to move does.
+fn forced_loss<V: Engine>(view: &V, moves: usize) -> Option<Vec<V::Move>> {
+    view.status().turn()?;
+    let line_after = |reply| Some([vec![reply], forced_win(&view.after(reply)?, moves)?].concat());
+    let lines: Vec<_> = view.options().into_iter().map(line_after).collect::<Option<_>>()?;
+    // A person would at least block one of the threats.
+    let threat = *lines.first()?.last()?;
+    lines.iter().find(|line| line[0] == threat).or(lines.first()).cloned()
+}
