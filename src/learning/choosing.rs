@@ -111,6 +111,8 @@ pub(crate) struct PuzzleChooser {
     pub(crate) daily: Option<PuzzleId>,
     /// The game and board of the player's latest match.
     pub(crate) last_board: Option<(GameKind, Size)>,
+    /// The games of their recent matches. A puzzle is a poor place to meet a game's rules.
+    pub(crate) known_games: Vec<GameKind>,
 }
 
 impl PuzzleChooser {
@@ -137,7 +139,8 @@ impl PuzzleChooser {
             return Some(puzzle);
         }
 
-        let candidates = prefer(self.fresh(filter), is_varied);
+        let of_known_games = prefer(self.fresh(filter), |puzzle| self.known_games.contains(&puzzle.game));
+        let candidates = prefer(of_known_games, is_varied);
         let of_theme =
             |theme| candidates.iter().copied().filter(|it| std::ptr::eq(it.theme, theme)).collect();
         let themes = GameKind::ALL.iter().flat_map(|game| game.themes());

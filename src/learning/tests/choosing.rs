@@ -15,6 +15,7 @@ fn chooser(rating: i32) -> PuzzleChooser {
         today: Day(100),
         daily: None,
         last_board: None,
+        known_games: Vec::new(),
     }
 }
 
@@ -71,6 +72,19 @@ fn a_drill_is_on_the_board_of_the_latest_match_until_its_puzzles_run_out() {
     let puzzles = series(chooser, 40, |chooser, _| chooser.next(filter, &mut rng()));
     assert!(puzzles[..10].iter().all(|puzzle| puzzle.size == small));
     assert_ne!(puzzles[39].size, small);
+}
+
+#[test]
+fn puzzles_are_of_the_games_that_the_player_has_played_unless_they_ask_for_another() {
+    let games = |known, asked| {
+        let chooser = PuzzleChooser { known_games: vec![known], ..chooser(1000) };
+        let puzzles =
+            series(chooser, 20, |chooser, _| chooser.next(PuzzleFilter::of_game(asked), &mut rng()));
+        puzzles.iter().map(|puzzle| puzzle.game).collect::<Vec<_>>()
+    };
+    assert_eq!(games(GameKind::Four, None), [GameKind::Four; 20]);
+    assert_eq!(games(GameKind::Four, Some(GameKind::Dots)), [GameKind::Dots; 20]);
+    assert_eq!(games(GameKind::Three, None).len(), 20, "a game without puzzles excludes nothing");
 }
 
 #[test]

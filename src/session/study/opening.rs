@@ -10,6 +10,9 @@ use crate::learning::{Attempt, Day, Lesson, Puzzle, PuzzleChooser, PuzzleFilter,
 use crate::protocol::{ErrorCode, Paging, Problem, ProblemSource, PuzzleMode, Refusal, WantedPuzzle};
 use crate::session::User;
 
+/// How many of a player's matches show which games they know.
+const RECENT_MATCHES: usize = 20;
+
 fn nothing_to_solve() -> Refusal {
     ErrorCode::Unavailable.because("There is nothing to solve there.")
 }
@@ -119,10 +122,11 @@ impl ProblemOpener<'_> {
         let store = &self.user.services.store;
         let today = Day::today();
         let me = self.user.id();
-        let latest = store.history(me, Some(me), Paging { limit: 1, number: 1 }).await?.items;
+        let latest = store.history(me, Some(me), Paging { limit: RECENT_MATCHES, number: 1 }).await?.items;
         Ok(PuzzleChooser {
             history: store.puzzle_history(me).await?,
             last_board: latest.first().and_then(|it| Some((it.terms.game, it.terms.size?))),
+            known_games: latest.iter().map(|it| it.terms.game).collect(),
             rating: Progress(self.user).learner().strength().points(),
             previous: self.previous,
             today,
