@@ -206,7 +206,12 @@ impl Narrator<'_> {
     fn next_match(&self, world: &World) -> Option<String> {
         let state = &self.page.state;
         let card = world.tournament(state.terms.tournament).filter(|_| state.is_seated())?;
-        (card.plan.is_live() && !card.status.is_over()).then(|| words::NEXT_MATCH_OPENS.to_owned())
+        (card.plan.is_live() && !card.status.is_over()).then(|| match card.rounds {
+            Some(rounds) if rounds.is_last() => {
+                format!("The tournament ends when round {} is over.", rounds.total)
+            }
+            _ => words::NEXT_MATCH_OPENS.to_owned(),
+        })
     }
 
     /// Until the player has moved.

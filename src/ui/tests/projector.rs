@@ -75,16 +75,19 @@ fn each_player_in_a_match_has_their_opponent_beside_them() {
 }
 
 #[test]
-fn a_player_whose_match_is_over_is_told_that_the_next_opens_by_itself() {
-    let code = TournamentCode::parse(samples::ARENA);
-    let mut card = samples::card(samples::ARENA);
-    card.status = TournamentStatus::Running;
-    let mut rig = Rig::new(80, 24);
-    rig.show(Event::Agenda(Arc::new(Agenda { tournaments: vec![Arc::new(card)], ..Agenda::default() })));
-    let mut table = Match::new("tictactoe", 2);
-    table.state.terms.tournament = code;
-    rig.show(table.play("1 4 2 5 3").event());
-    rig.sees("it opens by itself");
+fn a_player_whose_match_is_over_is_told_whether_another_may_open() {
+    let last = Rounds { current: 3, total: 3, early_end: None };
+    for (rounds, told) in [(None, "it opens by itself"), (Some(last), "ends when round 3 is over")] {
+        let mut card = samples::card(samples::ARENA);
+        card.status = TournamentStatus::Running;
+        card.rounds = rounds;
+        let mut rig = Rig::new(80, 24);
+        rig.show(Event::Agenda(Arc::new(Agenda { tournaments: vec![Arc::new(card)], ..Agenda::default() })));
+        let mut table = Match::new("tictactoe", 2);
+        table.state.terms.tournament = TournamentCode::parse(samples::ARENA);
+        rig.show(table.play("1 4 2 5 3").event());
+        rig.sees(told);
+    }
 }
 
 #[test]
