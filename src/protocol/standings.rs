@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rpds::VectorSync;
 use schemars::JsonSchema;
@@ -319,6 +320,8 @@ pub(crate) struct Standing {
     pub(crate) on_streak: bool,
     pub(crate) activity: EntrantActivity,
     pub(crate) in_match: Option<MatchId>,
+    /// How much longer that match waits for them to come, in a live Swiss.
+    pub(crate) awaited_for: Option<Duration>,
 }
 
 impl Standing {

@@ -38,11 +38,14 @@ impl Task {
     pub(super) async fn publish(&mut self) {
         // Once a tournament of days has started, nobody needs to be here, and it no longer keeps looking.
         let follows_presence = self.stored.plan.is_live() || self.status() == TournamentStatus::Open;
-        let seen = |index: usize| Seen {
-            is_away: follows_presence && self.presences[index].availability == Availability::Away,
-            is_waiting: self.tally.scores[index]
-                .in_match
-                .is_some_and(|id| self.roll_call.waiting.contains(&id)),
+        let seen = |index: usize| {
+            let in_match = self.tally.scores[index].in_match;
+            let is_waiting = in_match.is_some_and(|id| self.roll_call.waiting.contains(&id));
+            Seen {
+                is_away: follows_presence && self.presences[index].availability == Availability::Away,
+                is_waiting,
+                awaited_for: is_waiting.then(|| self.time_left_to_come(index)).flatten(),
+            }
         };
         let next_round =
             self.round_break.filter(|it| !it.is_over() && !self.status().is_over()).map(|it| it.shown_end);

@@ -12,6 +12,8 @@ pub(super) struct RollCall {
     pub(super) waiting: Vec<MatchId>,
     /// When the round was paired, or the server started.
     began: Instant,
+    /// After a restart, or when a room's network fails, nobody is to blame for being away.
+    are_most_away: bool,
     /// No absence counts from before this.
     excused_until: Instant,
     /// Those who wait have been told why.
@@ -29,7 +31,8 @@ pub(super) struct Patience {
 
 impl RollCall {
     pub(super) fn new(waiting: Vec<MatchId>) -> Self {
-        Self { waiting, began: Instant::now(), excused_until: Instant::now(), is_explained: false }
+        let now = Instant::now();
+        Self { waiting, began: now, are_most_away: false, excused_until: now, is_explained: false }
     }
 
     /// Says yes once in a round, when the wait has become longer than the usual pause between two matches.
@@ -37,21 +40,26 @@ impl RollCall {
         self.began.elapsed() > patience.short / 3 && !std::mem::replace(&mut self.is_explained, true)
     }
 
-    /// After a restart, or when a room's network fails, nobody is to blame for being away.
-    pub(super) fn excuse_everybody(&mut self) {
-        self.excused_until = Instant::now();
+    pub(super) fn count_absent(&mut self, away: usize, people: usize) {
+        self.are_most_away = 2 * away > people;
+        if self.are_most_away {
+            self.excused_until = Instant::now();
+        }
     }
 
-    pub(super) fn has_missed(&self, presence: &Presence, patience: Patience) -> bool {
-        let is_overdue = self.began.elapsed() > patience.long;
-        match presence.availability {
-            Availability::Free => false,
-            Availability::Busy => is_overdue,
+    /// How much longer the round waits for a player. `None` for one who is ready.
+    pub(super) fn time_left(&self, presence: &Presence, patience: Patience) -> Option<Duration> {
+        let latest = self.began + patience.long;
+        let deadline = match presence.availability {
+            Availability::Free => return None,
+            Availability::Busy => latest,
             Availability::Away => {
-                let is_on_the_way = presence.readmitted.is_some_and(|at| at.elapsed() <= patience.long);
-                let absence = presence.last_here.max(self.excused_until).elapsed();
-                !is_on_the_way && (is_overdue || absence > patience.short)
+                let absent_since = presence.last_here.max(self.excused_until);
+                let usual =
+                    if self.are_most_away { latest } else { latest.min(absent_since + patience.short) };
+                presence.readmitted.map_or(usual, |at| usual.max(at + patience.long))
             }
-        }
+        };
+        Some(deadline.saturating_duration_since(Instant::now()))
     }
 }

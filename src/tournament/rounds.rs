@@ -86,6 +86,13 @@ impl Task {
         Patience { short: play.first_move_time(), long: play.tournament_absence() }
     }
 
+    /// How much longer a live round would wait for this entrant, if they cannot start a match just now.
+    pub(super) fn time_left_to_come(&self, index: usize) -> Option<Duration> {
+        self.roll_call
+            .time_left(&self.presences[index], self.patience())
+            .filter(|_| self.stored.plan.is_live())
+    }
+
     /// Tells the players of each match that has not begun whom it waits for.
     async fn explain_waiting(&self) {
         for pairing in self.waiting_pairings() {
@@ -93,13 +100,19 @@ impl Task {
             let [first, second] = pairing.players;
             for (player, opponent) in [(first, second), (second, first)] {
                 let name = &self.stored.entrants[opponent].name;
-                let whom = match [player, opponent].map(|index| self.presences[index].availability) {
-                    [Availability::Busy, _] => "you. Finish your other match soon".to_owned(),
-                    [_, Availability::Busy] => format!("your opponent {name}, who is in another match"),
-                    [_, Availability::Away] => format!("your opponent {name}, who is not connected"),
+                let (late, whom) = match [player, opponent].map(|index| self.presences[index].availability) {
+                    [Availability::Busy, _] => (player, "you. Finish your other match soon".to_owned()),
+                    [_, Availability::Busy] => {
+                        (opponent, format!("your opponent {name}, who is in another match"))
+                    }
+                    [_, Availability::Away] => {
+                        (opponent, format!("your opponent {name}, who is not connected"))
+                    }
                     [_, Availability::Free] => continue,
                 };
-                self.tell(&[player], format!("{round} is waiting for {whom}.")).await;
+                let limit = self.time_left_to_come(late).map(words::duration);
+                let limit = limit.map(|left| format!(" It waits {left} more.")).unwrap_or_default();
+                self.tell(&[player], format!("{round} is waiting for {whom}.{limit}")).await;
             }
         }
     }
@@ -136,17 +149,12 @@ impl Task {
 
     /// Somebody who has left, or does not come in time, loses a match that has not begun, and is withdrawn.
     async fn forfeit_missing(&mut self, rounds: Rounds) -> Result<(), Refusal> {
-        let patience = self.patience();
         let mut people = self.field();
         people.retain(|index| self.stored.entrants[*index].owner.is_person());
         let away = people.iter().filter(|index| self.presences[**index].availability == Availability::Away);
-        if 2 * away.count() > people.len() {
-            self.roll_call.excuse_everybody();
-        }
+        self.roll_call.count_absent(away.count(), people.len());
         let is_active = |index: usize| self.stored.entrants[index].entry == Entry::Active;
-        let is_late = |index: usize| {
-            self.stored.plan.is_live() && self.roll_call.has_missed(&self.presences[index], patience)
-        };
+        let is_late = |index: usize| self.time_left_to_come(index) == Some(Duration::ZERO);
 
         let mut change = TournamentChange::default();
         let mut missing = Vec::new();

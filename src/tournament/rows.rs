@@ -1,5 +1,7 @@
 //! A tally as the rows of the standings. Pure.
 
+use std::time::Duration;
+
 use super::tally::Tally;
 use crate::protocol::{EntrantActivity, Rounds, Standing, TournamentFormat, TournamentStatus};
 use crate::scoresheet::Owner;
@@ -11,6 +13,8 @@ pub(super) struct Seen {
     pub(super) is_away: bool,
     /// They are paired, but the match waits until both players are free.
     pub(super) is_waiting: bool,
+    /// How much longer it waits for this one.
+    pub(super) awaited_for: Option<Duration>,
 }
 
 /// The rows, best first, and the row of each entrant who has one.
@@ -32,6 +36,7 @@ pub(super) fn of(
             }
             _ => Vec::new(),
         };
+        let seen = seen(index);
         row_of[index] = Some(rows.len());
         rows.push(Standing {
             rank,
@@ -47,8 +52,9 @@ pub(super) fn of(
             latest: score.latest.clone(),
             crosstable,
             on_streak: score.is_on_streak(format) && !tournament.stage.status.is_over(),
-            activity: activity(tournament, tally, index, seen(index)),
+            activity: activity(tournament, tally, index, seen),
             in_match: score.in_match,
+            awaited_for: seen.awaited_for,
         });
     }
     (rows, row_of)

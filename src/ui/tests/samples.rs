@@ -274,6 +274,7 @@ fn standings(card: TournamentCard) -> Standings {
         on_streak: false,
         activity: if rank == 4 { EntrantActivity::Away } else { EntrantActivity::Ready },
         in_match: None,
+        awaited_for: None,
     };
     let players = (1..).zip(["maximilian-long", "山田太郎", "ann", "guest-41"]).map(standing).collect();
     Standings { card, players, matches: Default::default(), row_of: Vec::new(), top_board: None }

@@ -25,6 +25,12 @@ const CODE_ROWS: u16 = 8;
 /// How long a projector shows each page of a field that does not fit.
 const PAGE_TIME: Duration = Duration::from_secs(8);
 
+/// A sentence to append, on how much longer the round waits for these players.
+fn longest_wait<'a>(players: impl Iterator<Item = &'a Standing>) -> String {
+    let left = players.filter_map(|row| row.awaited_for).max();
+    left.map(|left| format!(" Time left: {}.", words::clock(left))).unwrap_or_default()
+}
+
 impl StandingsPage {
     /// "12:40", and what that is the time until. It asks for the frame of its next second.
     fn countdown(&self, ui: &mut Ui) -> Option<(String, &'static str)> {
@@ -99,8 +105,9 @@ impl StandingsPage {
                 };
                 format!("You are in as {}. Wait here for your first match.{renaming}", own.name)
             }
-            (TournamentStatus::Running, _) if self.own()?.in_match.is_some() => {
-                "Waiting for your opponent.".to_owned()
+            (TournamentStatus::Running, _) if let Some(id) = self.own()?.in_match => {
+                let in_own_match = standings.players.iter().filter(|row| row.in_match == Some(id));
+                format!("Waiting for your opponent.{}", longest_wait(in_own_match))
             }
             (TournamentStatus::Running, _) if standings.has_bye(self.view.you?) => {
                 format!("{} Wait for the next.", words::BYE)
@@ -123,8 +130,13 @@ impl StandingsPage {
         let standings = &self.view.standings;
         let is_awaited = |row: &&Standing| row.in_match.is_some() && row.activity == EntrantActivity::Away;
         let awaited: Vec<_> = standings.players.iter().filter(is_awaited).cloned().collect();
-        (standings.card.plan.is_live() && !awaited.is_empty())
-            .then(|| format!("Waiting for {} to connect.", Standing::names(&awaited, 4)))
+        (standings.card.plan.is_live() && !awaited.is_empty()).then(|| {
+            format!(
+                "Waiting for {} to connect.{}",
+                Standing::names(&awaited, 4),
+                longest_wait(awaited.iter())
+            )
+        })
     }
 
     /// It has no border, which would be copied along with the line to share.
