@@ -2,10 +2,9 @@
 
 use crate::limits::Rate;
 use crate::lobby::LobbyMembership;
-use crate::protocol::words::HOW_TO_RENAME;
 use crate::protocol::{
     Credential, Entrance, ErrorCode, FaceName, Identity, LinkedBrowser, Name, Pass, PlayerId, Refusal,
-    SanctionKind, Settings, clean,
+    SanctionKind, Settings, SignInNote, clean,
 };
 use crate::session::{
     Greeting, Services, SessionRequest, SignedIn, Visitor, find_guest, join_code, welcome_back,
@@ -58,7 +57,9 @@ impl Door<'_> {
                     // A full disk or a rate limit need not keep anybody out.
                     Err(refusal) if self.services.config.get().access.admits_guests() => {
                         return self
-                            .as_new_guest(Some(format!("You are a guest for this visit. {refusal}")))
+                            .as_new_guest(Some(SignInNote::NewGuest(format!(
+                                "You are a guest for this visit. {refusal}"
+                            ))))
                             .await;
                     }
                     Err(refusal) => return Err(refusal),
@@ -93,7 +94,8 @@ impl Door<'_> {
                 let mut greeting = Greeting::default();
                 if is_retired {
                     self.request.keep_in_cookie(Credential::Pass(pass));
-                    greeting.name_note = Some("Your pass no longer works. You are a new guest.".to_owned());
+                    let why = "Your pass no longer works. You are a new guest.";
+                    greeting.note = Some(SignInNote::NewGuest(why.to_owned()));
                 }
                 Ok(SignedIn { lobby: services.lobby.membership(), identity, guest: Some(visit), greeting })
             }
@@ -114,10 +116,8 @@ impl Door<'_> {
         match find_guest(services, request.address, PlayerId::new_guest(), Pass::parse(typed)).await {
             Ok((guest, pass)) => self.as_stored_guest(guest, pass).await,
             Err(unknown) if unknown.code == ErrorCode::BadCode => {
-                let mut signed_in =
-                    self.as_new_guest(Some(format!("{unknown} You are a new guest."))).await?;
-                signed_in.greeting.is_pass_unknown = true;
-                Ok(signed_in)
+                self.as_new_guest(Some(SignInNote::UnknownPass(format!("{unknown} You are a new guest."))))
+                    .await
             }
             Err(refusal) => Err(refusal),
         }
@@ -125,7 +125,7 @@ impl Door<'_> {
 
     /// Makes a guest, of whom nothing is stored yet. With a `note` on why, they get a numbered name. Otherwise they
     /// get the name that they came with, if nobody else has it.
-    async fn as_new_guest(&self, mut note: Option<String>) -> Result<SignedIn, Refusal> {
+    async fn as_new_guest(&self, mut note: Option<SignInNote>) -> Result<SignedIn, Refusal> {
         let Self { services, request } = self;
         let visitor = Visitor::new_guest(services.store.now());
         self.check_ban(visitor, None)?;
@@ -140,11 +140,14 @@ impl Door<'_> {
             {
                 name = wish;
             } else {
-                note = Some(format!("The name {wish} is taken, so you are {name}. {HOW_TO_RENAME}"));
+                note = Some(SignInNote::OtherName(format!("The name {wish} is taken, so you are {name}.")));
             }
         }
-        if let Some(why) = request.unusable_key.filter(|_| request.key.is_none()) {
-            note = Some(format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519"));
+        if let Some(why) = request.unusable_key.filter(|_| request.key.is_none())
+            && !matches!(note, Some(SignInNote::UnknownPass(_)))
+        {
+            let why = format!("{why} So you are a guest. Make another with: ssh-keygen -t ed25519");
+            note = Some(SignInNote::NewGuest(why));
         }
         let mut settings = Settings::default();
         // The line that brings them back does not ask for text, so their settings must.
@@ -156,7 +159,7 @@ impl Door<'_> {
             lobby,
             identity,
             guest: Some(guest),
-            greeting: Greeting { name_note: note, ..Greeting::default() },
+            greeting: Greeting { note, ..Greeting::default() },
         })
     }
 
@@ -179,15 +182,18 @@ impl Door<'_> {
                 created => created?,
             };
             let got = &account.player.name;
-            let name_note = match &wish {
+            let why_renamed = match &wish {
                 Ok(wish) if wish == got => None,
                 Ok(wish) => Some(format!(
-                    "The name {wish} is taken, so you are {got}. If you are {wish} on another computer, type /link there, and then /link and its code here. {HOW_TO_RENAME}"
+                    "The name {wish} is taken, so you are {got}. If you are {wish} on another computer, type /link there, and then /link and its code here."
                 )),
-                Err(why) => Some(format!("{why}You are {got}. {HOW_TO_RENAME}")),
+                Err(why) => Some(format!("{why}You are {got}.")),
             };
             tracing::info!(name = %got, "new account");
-            return Ok((account, Greeting { first_visit: true, name_note, is_pass_unknown: false }));
+            return Ok((
+                account,
+                Greeting { first_visit: true, note: why_renamed.map(SignInNote::OtherName) },
+            ));
         }
         Err(ErrorCode::NameTaken.because("Parlor could not find a free name for you."))
     }

@@ -67,7 +67,7 @@ pub(super) fn welcomed(now: Instant) -> Screen {
         settings: Settings::default(),
         given_pass: None,
         first_visit: true,
-        name_note: None,
+        note: None,
         message: None,
         address: Address::ssh("localhost", 2222, true),
         chat: true,

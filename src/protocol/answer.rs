@@ -112,10 +112,10 @@ pub(crate) struct Secret {
     pub(crate) instructions: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum SecretKind {
     Link,
     Recovery,
-    /// Takes over a guest's entry in a tournament.
-    Readmission,
+    /// Takes over the entry of the guest with this name in a tournament.
+    Readmission(Name),
 }

@@ -1,5 +1,6 @@
 //! Everything that a player is told.
 
+use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -35,8 +36,11 @@ pub(crate) enum Event {
     Withdrawn(Withdrawn),
     Chat(ChatLine),
     Notice(Notice),
-    /// A key or a browser has been linked to your account, as this sentence says.
-    CodeUsed(String),
+    /// A code that you were given has been used, as `news` says.
+    CodeUsed {
+        kind: super::SecretKind,
+        news: String,
+    },
     /// A tournament of yours has started or ended.
     Tournament(Arc<Standings>),
 
@@ -74,7 +78,10 @@ pub(crate) enum Event {
         at_table: bool,
     },
     /// You are back in the lobby.
-    Left,
+    Left {
+        /// You only pass through it, on your way to a lesson or a puzzle.
+        for_study: bool,
+    },
     /// You have followed a join line that you may have used before, as a guest. `Resume` with the pass comes back.
     PassWanted(PassWanted),
     /// You have a new pass, or have become the guest who has this one.
@@ -127,6 +134,26 @@ pub(crate) enum PassWanted {
     ClosedTournament(TournamentCode),
 }
 
+/// Why a visitor is not who they meant to be. It displays with the advice that goes with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum SignInNote {
+    /// They did not get the name that they came with.
+    OtherName(String),
+    /// Their pass did not work, which they must be told whatever they came for.
+    UnknownPass(String),
+    /// Their key or their browser's cookie is of no use here.
+    NewGuest(String),
+}
+
+impl fmt::Display for SignInNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OtherName(why) => write!(f, "{why} {}", super::words::HOW_TO_RENAME),
+            Self::UnknownPass(why) | Self::NewGuest(why) => f.write_str(why),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Welcome {
     pub(crate) player: Player,
@@ -135,8 +162,7 @@ pub(crate) struct Welcome {
     pub(crate) given_pass: Option<GivenPass>,
     pub(crate) settings: Settings,
     pub(crate) first_visit: bool,
-    /// Why they did not get the name they came with, and how to change it or link their key.
-    pub(crate) name_note: Option<String>,
+    pub(crate) note: Option<SignInNote>,
     /// The host's own words, cleaned; may have several lines.
     pub(crate) message: Option<String>,
     pub(crate) address: Address,

@@ -10,6 +10,8 @@ use crate::games::typing;
 
 /// A full pass is shown in groups of this many characters.
 const GROUP: usize = 6;
+/// A pass that has lost a character or two still has this many.
+const SHORTEST_MISTYPED: usize = 8;
 /// What an SSH user name starts with when it carries a pass.
 const USER_PREFIX: &str = "back-";
 
@@ -35,8 +37,23 @@ impl Pass {
         Self(Letters::Full(Code::random()))
     }
 
+    /// It is as short as a name, so it is drawn until it does not look like one.
     pub(crate) fn random_one_time() -> Self {
-        Self(Letters::OneTime(Code::random()))
+        loop {
+            let code = Code::random();
+            if Self::resembles(code.as_str()) {
+                return Self(Letters::OneTime(code));
+            }
+        }
+    }
+
+    /// Whether the text was probably meant as a pass, and not as a name. A pass has digits among its letters. A name
+    /// mostly has them at its end, or has none.
+    pub(crate) fn resembles(text: &str) -> bool {
+        let characters: Vec<_> = text.chars().filter(|it| !matches!(it, ' ' | '-')).collect();
+        let has_digit_before_letter =
+            characters.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
+        characters.len() >= SHORTEST_MISTYPED && has_digit_before_letter
     }
 
     /// Reads a pass in any case, with or without its dashes.
@@ -162,6 +179,12 @@ mod tests {
         assert_eq!(format!("{pass:?}"), "Pass(..)");
         assert!(pass.is_in("try K7FQ2X 9MW3TA BC4D8E!") && !pass.is_in("k7fq2x"));
         assert!(Pass::parse("k7fq2x9mw3").unwrap().is_one_time() && Pass::parse(&PASS[1..]).is_none());
+    }
+
+    #[test]
+    fn a_mistyped_pass_is_told_from_a_name() {
+        assert!(["k7fq2x9mw", "K7FQ2 X9MW3T", &PASS[1..]].into_iter().all(Pass::resembles));
+        assert!(!["margarethe", "hannah2014", "r2d2", "anna-marie"].into_iter().any(Pass::resembles));
     }
 
     #[test]

@@ -60,7 +60,7 @@ impl Session {
             self.enter_as(identity, was_following).await?;
             self.user.request.keep_in_cookie(Credential::Pass(pass));
             self.post_to_self(Event::Pass { name, pass });
-            for note in left_behind.into_iter().chain(greeting.name_note) {
+            for note in left_behind.into_iter().chain(greeting.note.map(|note| note.to_string())) {
                 self.post_to_self(NoticeKind::Info.saying(note));
             }
             Ok(())
@@ -110,7 +110,7 @@ impl Session {
         let was_studying = self.close_study();
         if places.stand_up() || was_studying {
             self.jobs.cancel(JobOwner::Table);
-            self.post_to_self(Event::Left);
+            self.post_to_self(Event::Left { for_study: false });
         }
         self.user.record_visit(self.user.name());
         self.user.lobby.ends_on_purpose = true;

@@ -130,9 +130,11 @@ impl Session {
         let user = &self.user;
         let finder = TableFinder { user, pace: self.face.wants().pace };
         match command {
-            Command::Table(command) if is_studying => Box::pin(self.studies.act(user, None, command)).await,
+            Command::Table(command) if is_studying => {
+                Box::pin(self.studies.act(user, None, command, self.face.is_read_live())).await
+            }
             Command::Aimed(Aim { match_id: None, ply }, command) if is_studying => {
-                Box::pin(self.studies.act(user, ply, command)).await
+                Box::pin(self.studies.act(user, ply, command, self.face.is_read_live())).await
             }
             Command::Lobby if is_studying && self.places.current().is_none() => {
                 Ok(Handled::done(Sequel::LeftStudy))
@@ -223,7 +225,8 @@ impl Session {
         if self.places.is_at_unfinished_match() {
             let own = self.places.current_id().filter(|_| self.places.is_in_play());
             self.playing().go_to_lobby().await;
-            self.show_left();
+            self.end_work_at_table();
+            self.face.show(&Event::Left { for_study: true });
             if let Some(id) = own.filter(|_| self.face.is_read_live()) {
                 let news = format!("Your match is not over. To go back: /resume {id}");
                 self.face.show(&NoticeKind::Info.saying(news));
@@ -266,10 +269,14 @@ impl Session {
 
     /// Shows that the session is back in the lobby.
     pub(super) fn show_left(&mut self) {
+        self.end_work_at_table();
+        self.face.show(&Event::Left { for_study: false });
+    }
+
+    fn end_work_at_table(&mut self) {
         self.close_study();
         self.jobs.cancel(JobOwner::Table);
         self.jobs.cancel(JobOwner::LossAdvice);
-        self.face.show(&Event::Left);
     }
 
     pub(super) async fn show_job_update(&mut self, update: JobUpdate) {

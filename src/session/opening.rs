@@ -12,7 +12,7 @@ use crate::lobby::{LobbyMembership, Location};
 use crate::mailbox::Inbox;
 use crate::protocol::grammar::{self, Format};
 use crate::protocol::{
-    Command, ErrorCode, Event, GivenPass, Identity, NoticeKind, Pass, Query, Refusal, StudyCause,
+    Command, ErrorCode, Event, GivenPass, Identity, NoticeKind, Pass, Query, Refusal, SignInNote, StudyCause,
     TournamentCode, WaitFor, Welcome, clean,
 };
 use crate::table::Seating;
@@ -40,15 +40,16 @@ pub(crate) struct SignedIn {
 #[derive(Default)]
 pub(crate) struct Greeting {
     pub(crate) first_visit: bool,
-    /// Why the player did not get the name that they came with.
-    pub(crate) name_note: Option<String>,
-    /// The note says that their pass did not work, which they must be told whatever they came for.
-    pub(crate) is_pass_unknown: bool,
+    pub(crate) note: Option<SignInNote>,
 }
 
 impl Greeting {
+    fn unknown_pass(&self) -> Option<&str> {
+        if let Some(SignInNote::UnknownPass(why)) = &self.note { Some(why) } else { None }
+    }
+
     fn pass_warning(&self) -> Option<Event> {
-        Some(NoticeKind::Trouble.saying(self.name_note.clone().filter(|_| self.is_pass_unknown)?))
+        Some(NoticeKind::Trouble.saying(self.unknown_pass()?))
     }
 }
 
@@ -102,7 +103,8 @@ impl Session {
         };
         let SignedIn { lobby, identity, guest, greeting } = *signed_in;
         let mut face = Face::choose(&services, &request, format, identity.settings.face);
-        let is_one_shot = command.as_ref().is_some_and(|command| is_one_shot(command, &face));
+        let has_shell = request.browser.is_none();
+        let is_one_shot = has_shell && command.as_ref().is_some_and(|command| is_one_shot(command, &face));
         if is_one_shot {
             face = Face::lines(&services, &request, format);
         }
@@ -134,7 +136,7 @@ impl Session {
     /// Hands a session whose command is `wait` on to its end, without ever entering the lobby.
     fn into_waiter(self: Box<Self>, wanted: WaitFor, greeting: Greeting) -> EndedSession {
         // Nothing would ever come for the new guest that a wrong pass leads to.
-        let exit = match greeting.name_note.filter(|_| greeting.is_pass_unknown) {
+        let exit = match greeting.unknown_pass() {
             Some(note) => ErrorCode::BadCode.because(note).into(),
             None => Exit::Waiting(Box::new(Waiter { user: self.user, wanted })),
         };
@@ -146,7 +148,7 @@ impl Session {
         self.user.enter_lobby(Identity::clone(&self.user.identity), self.face.wants(), false).await?;
         if let Command::Export(export) = &command {
             // An export's output is a file, which has no place for a warning.
-            if let Some(note) = greeting.name_note.filter(|_| greeting.is_pass_unknown) {
+            if let Some(note) = greeting.unknown_pass() {
                 return Err(ErrorCode::BadCode.because(note).into());
             }
             return Err(Exit::Exporting(Box::new(Exporter::new(&self.user, export).await?)));
@@ -253,7 +255,7 @@ impl Session {
             given_pass,
             settings: identity.settings.clone(),
             first_visit: greeting.first_visit,
-            name_note: greeting.name_note,
+            note: greeting.note,
             message: config.server.welcome.as_ref().map(cleaned).filter(|text| !text.trim().is_empty()),
             address: self.user.server_address(),
             chat: config.server.chat,

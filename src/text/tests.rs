@@ -51,7 +51,7 @@ fn terminal() -> Lines {
         settings: Settings::default(),
         given_pass: None,
         first_visit: true,
-        name_note: None,
+        note: None,
         message: None,
         address: Address::ssh("localhost", 2222, true),
         chat: true,

@@ -127,7 +127,7 @@ impl Task {
     /// A guest's entry follows their name.
     pub(super) async fn rename_guests(&mut self, names: Vec<(usize, Name)>) -> Result<(), Refusal> {
         let entrants: Vec<_> = (names.into_iter())
-            .filter(|(_, name)| self.index_named(name).is_none())
+            .filter(|(index, name)| self.index_named(name).is_none_or(|namesake| namesake == *index))
             .filter(|(index, _)| self.stored.entrants[*index].entry.is_listed())
             .map(|(index, name)| (index, Entrant { name, ..self.stored.entrants[index].clone() }))
             .collect();

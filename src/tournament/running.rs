@@ -13,7 +13,7 @@ use super::task::{Presence, Task};
 use crate::lobby::{Availability, PairedMatch, PairedPlayer};
 use crate::mailbox::Batches;
 use crate::protocol::{
-    EarlyEnd, ErrorCode, MatchId, NoticeKind, Pairing, Refusal, Rounds, Terms, TournamentFormat,
+    EarlyEnd, ErrorCode, Event, MatchId, Pairing, Refusal, Rounds, SecretKind, Terms, TournamentFormat,
     TournamentStatus, words,
 };
 use crate::scoresheet::Owner;
@@ -192,8 +192,9 @@ impl Task {
             }
         }
         for name in returned {
-            let news = NoticeKind::Info.saying(format!("{name} has used their code, and is back."));
-            self.lobby.tell_players(Vec::from_iter(self.stored.organiser), news).await;
+            let news = format!("{name} has used their code, and is back.");
+            let event = Event::CodeUsed { kind: SecretKind::Readmission(name), news };
+            self.lobby.tell_players(Vec::from_iter(self.stored.organiser), event).await;
         }
         self.rename_guests(renamed).await
     }

@@ -130,9 +130,9 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         false
     }
 
-    /// It stands between a visitor and what their link leads to, so a browser must follow that link again on a reload.
-    fn needs_link(&self) -> bool {
-        false
+    /// Where a browser that is reloaded on this page should come back to.
+    fn on_reload(&self) -> Reload {
+        Reload::Home
     }
 
     /// The game whose rules `?` shows beside the keys.
@@ -149,6 +149,15 @@ pub(crate) trait Page: DynWidget + Send + Sync {
     fn releases_mouse(&self, _world: &World) -> bool {
         false
     }
+}
+
+/// See [`Page::on_reload`].
+pub(crate) enum Reload {
+    /// The lobby, from which a player is taken back to their own match or tournament.
+    Home,
+    /// The page stands between a visitor and what their link leads to.
+    FollowedLink,
+    Path(String),
 }
 
 /// Something that a page does, as the palette lists it.
@@ -230,6 +239,7 @@ pub(crate) enum Destination {
     /// A line to copy.
     Share(String),
     Prompt(Question),
+    NamePrompt(NameQuestion),
     /// Asks before sending `command`.
     Confirm {
         title: &'static str,
@@ -244,13 +254,6 @@ pub(crate) enum Question {
     JoinCode,
     Pass(crate::protocol::PassWanted),
     NewName,
-    /// For a guest whose name has entered this tournament already.
-    NameToEnter(TournamentCode),
-    /// For a browser's visitor, who is about to meet people.
-    FirstName {
-        /// What has brought them here, as a sentence.
-        occasion: Option<String>,
-    },
     LinkCode,
     Mark,
     WhomToBlock,
@@ -262,13 +265,23 @@ pub(crate) enum Question {
     GuestName(TournamentCode, Name),
 }
 
-impl Question {
+/// Why a guest is asked for a name.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum NameQuestion {
+    /// They have none, and are about to meet people.
+    First {
+        /// What has brought them here, as a sentence.
+        occasion: Option<String>,
+    },
+    /// Their name has entered this tournament already.
+    ToEnter(TournamentCode),
+}
+
+impl NameQuestion {
     /// The question whose answer would get round this refusal of a command, if there is one.
     pub(crate) fn after(command: &Command, refusal: &Refusal) -> Option<Self> {
         match (command, refusal.code) {
-            (Command::Join(typed), ErrorCode::NameTaken) => {
-                TournamentCode::parse(typed).map(Self::NameToEnter)
-            }
+            (Command::Join(typed), ErrorCode::NameTaken) => TournamentCode::parse(typed).map(Self::ToEnter),
             _ => None,
         }
     }

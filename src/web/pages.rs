@@ -43,6 +43,9 @@ impl Link {
                 ("Join a tournament in Parlor", format!("join {}", TournamentCode::parse(code)?))
             }
             ["watch", id] => ("Watch a match in Parlor", format!("watch {}", MatchId::parse(id)?)),
+            ["standings", code] => {
+                ("See a tournament's scores in Parlor", format!("standings {}", TournamentCode::parse(code)?))
+            }
             ["puzzle"] => ("Can you solve today's puzzle in Parlor?", "puzzle daily".to_owned()),
             ["explore", game, size, ref moves @ ..] if parts.iter().all(|part| is_word(part)) => {
                 let option = if moves.is_empty() { "" } else { "--moves " };

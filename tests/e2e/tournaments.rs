@@ -367,7 +367,27 @@ async fn the_projector_says_whom_a_round_is_waiting_for() {
     let screen = server.player("teacher").command(&format!("standings {code}")).screen().await;
     screen.wait_for("4 entrants").await;
     screen.press("s").await;
-    screen.wait_for("Waiting for cleo to connect.").await;
+    screen.wait_for("Waiting for cleo to connect. Time left: 4:5").await;
+}
+
+#[tokio::test]
+async fn the_page_with_a_guests_code_closes_when_that_code_is_used() {
+    let server = Server::start().await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss").await;
+    for name in ["pia", "max"] {
+        server.guest().user(name).pipe(format!("join {code}\n")).await;
+    }
+    let for_max = teacher.ok(&format!("tournament readmit {code} max")).await["code"].take();
+    let screen = server.player("teacher").screen().await;
+    screen.command(&format!("tournament readmit {code} pia")).await;
+    let page = screen.wait_for("A code for the guest").await;
+    let for_pia = page.split_once("with the code ").unwrap().1[..10].to_owned();
+
+    let _max = server.guest().command(&format!("join {}", for_max.as_str().unwrap())).screen().await;
+    assert!(screen.wait_for("max has used their code").await.contains(&for_pia));
+    let _pia = server.guest().command(&format!("join {for_pia}")).screen().await;
+    screen.wait_until("the page to close", |shown| !shown.contains(&for_pia)).await;
 }
 
 #[tokio::test]

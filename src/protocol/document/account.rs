@@ -20,7 +20,7 @@ pub(crate) fn who_am_i(player: &Player, key: Option<&str>, admin: bool) -> Docum
 pub(crate) fn secret(Secret { kind, code, instructions }: &Secret) -> Document {
     let (title, to_type) = match kind {
         SecretKind::Link | SecretKind::Recovery => ("Your code", format!("/link {code}")),
-        SecretKind::Readmission => ("A code for the guest", code.clone()),
+        SecretKind::Readmission(_) => ("A code for the guest", code.clone()),
     };
     let sections = vec![Section::Highlight(to_type), Section::Paragraph(instructions.clone())];
     Document::new(title, sections).for_copying()

@@ -270,7 +270,7 @@ impl Face {
             // A browser's cookie keeps the pass, so the screen need not show it.
             Event::Pass { .. } if self.entrance == Entrance::Browser => return,
             Event::Pass { pass, .. } => self.print_way_back(*pass),
-            Event::Left => {
+            Event::Left { .. } => {
                 self.seatings.mark_seen();
                 self.time_alerts = TimeAlerts::default();
                 self.is_awaited = false;
@@ -279,7 +279,7 @@ impl Face {
         }
         match &mut self.kind {
             Kind::Screen(screen, _) => {
-                if matches!(event, Event::State(_) | Event::Left) {
+                if matches!(event, Event::State(_) | Event::Left { .. }) {
                     screen.set_table_seating(self.seatings.current());
                     screen.set_input_seating(self.seatings.of_input());
                 }

@@ -8,6 +8,7 @@ use crate::protocol::{
     Refusal, SanctionKind, Secret, SecretKind, Settings, clean,
 };
 use crate::session::shared::run_to_completion;
+use crate::session::tournaments::TournamentCommands;
 use crate::session::user::key_needed;
 use crate::session::{Former, Handled, Sequel, Services, User};
 use crate::store::Linked;
@@ -74,7 +75,8 @@ impl Accounts<'_> {
         user.spend(Rate::Rename)?;
         user.save().await?;
         names::rename(user, user.id(), &name).await?;
-        Ok(Answer::saying(format!("You are now {name}.")))
+        let exceptions = TournamentCommands(user).other_names_than(&name).await;
+        Ok(Answer::saying(format!("You are now {name}.{exceptions}")))
     }
 
     fn pass_instructions(&self) -> Result<PassInstructions, Refusal> {
@@ -195,7 +197,7 @@ impl Accounts<'_> {
 /// Tells the account's sessions, one of which is probably showing the code, that it has been used.
 pub(super) async fn announce_link(user: &User, account: PlayerId, what: &str) {
     let news = format!("{what} is now linked to your account. To list your keys and browsers, type: /keys");
-    user.services.lobby.tell_players(vec![account], Event::CodeUsed(news)).await;
+    user.services.lobby.tell_players(vec![account], Event::CodeUsed { kind: SecretKind::Link, news }).await;
 }
 
 fn no_pass() -> Refusal {

@@ -6,9 +6,9 @@ use super::account::end_sessions_of;
 use super::names;
 use crate::limits::Rate;
 use crate::lobby::IdentityChange;
-use crate::protocol::words::{self, HOW_TO_RENAME};
 use crate::protocol::{
-    ErrorCode, Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, TournamentCode,
+    ErrorCode, Identity, Name, NoticeKind, Pass, Player, PlayerId, Refusal, SanctionKind, SignInNote,
+    TournamentCode, words,
 };
 use crate::session::shared::run_to_completion;
 use crate::session::{Greeting, Services, SignedIn, User};
@@ -65,10 +65,9 @@ pub(crate) async fn welcome_back(
             names::spread(services, id, Some(&numbered)).await?;
         }
         let how_long = if is_lost { "" } else { " for this visit" };
-        greeting.name_note = Some(format!(
-            "Somebody else has the name {name} now, so you are {numbered}{how_long}. Everything else is as you left it. \
-             {HOW_TO_RENAME}"
-        ));
+        greeting.note = Some(SignInNote::OtherName(format!(
+            "Somebody else has the name {name} now, so you are {numbered}{how_long}. Everything else is as you left it."
+        )));
         identity.player.name = numbered;
     }
     Ok(SignedIn { lobby, identity, guest: Some(visit), greeting })

@@ -20,7 +20,7 @@ use self::opening::ProblemOpener;
 use self::problems::AtProblem;
 pub(crate) use self::progress::Progress;
 use super::{Handled, Places, Sequel, User};
-use crate::learning::Puzzle;
+use crate::learning::{Lesson, Puzzle};
 use crate::limits::Rate;
 use crate::protocol::{
     AnalysisBoard, Answer, Confirmation, ErrorCode, Event, ExploreFrom, ProblemSource, Refusal, Study,
@@ -141,6 +141,7 @@ impl Studies {
         user: &User,
         ply: Option<usize>,
         command: TableCommand,
+        is_person: bool,
     ) -> Result<Handled, Refusal> {
         let study = self.open.as_ref().ok_or_else(|| ErrorCode::NotAtTable.because("No study is open."))?;
         let move_count = study.view().move_count();
@@ -161,6 +162,14 @@ impl Studies {
         }
         if matches!(study, Study::Board(_)) {
             return self.at_board(user)?.act(command).await;
+        }
+        // A program leaves the lesson instead, which is how it knows that it has done the last step.
+        if let (TableCommand::Next, Study::Problem(problem)) = (&command, study)
+            && let Some(following) =
+                problem.finished_lesson().and_then(Lesson::following).filter(|_| is_person)
+        {
+            let problem = ProblemOpener { user, previous: None }.lesson(Some(following)).await?;
+            return Ok(problems::show(problem, StudyCause::Opened));
         }
         let is_hint = command == TableCommand::Hint;
         let handled = self.at_problem(user)?.act(command, self.has_had_clue).await?;

@@ -115,7 +115,7 @@ impl TournamentCommands<'_> {
             row.name
         );
         Ok(Answer::Secret(Secret {
-            kind: SecretKind::Readmission,
+            kind: SecretKind::Readmission(row.name.clone()),
             code: pass.to_string(),
             instructions: text,
         }))
@@ -193,6 +193,32 @@ impl TournamentCommands<'_> {
         let alias = own.filter(|own| own.name != *user.name()).map(|own| format!(", as {}", own.name));
         let text = format!("You are in {}{}. {next}", standings.card.plan.title(), alias.unwrap_or_default());
         Ok((self.enrolment(code, text).await?, in_match))
+    }
+
+    /// Sentences to append, one for each tournament in which a guest's entry has not taken their new name.
+    pub(crate) async fn other_names_than(&self, name: &Name) -> String {
+        let services = &self.0.services;
+        let me = self.0.id();
+        let codes =
+            services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(me).map(|it| it.code)));
+        let mut sentences = String::new();
+        for code in codes.await.unwrap_or_default().into_iter().filter(|_| me.is_guest()) {
+            let Ok(Published { standings, .. }) = services.tournaments.published(code).await else {
+                continue;
+            };
+            let Some(own) = standings.players.iter().find(|row| row.player == Some(me) && row.name != *name)
+            else {
+                continue;
+            };
+            let why = if own.is_name_fixed {
+                "only the organiser can change that"
+            } else {
+                "somebody else has entered with that name"
+            };
+            sentences +=
+                &format!(" In {} you are still {}, because {why}.", standings.card.plan.title(), own.name);
+        }
+        sentences
     }
 
     async fn enrolment(&self, code: TournamentCode, text: String) -> Result<Answer, Refusal> {

@@ -51,7 +51,7 @@ pub(super) enum Event<'a> {
         first_visit: bool,
         online: usize,
         /// Why you did not get the name that you came with.
-        note: Option<&'a str>,
+        note: Option<String>,
         /// The host's own words.
         message: Option<&'a str>,
         protocol: u32,
@@ -232,7 +232,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
             pass: welcome.pass.map(|pass| pass.to_string()),
             first_visit: welcome.first_visit,
             online: welcome.online,
-            note: welcome.name_note.as_deref(),
+            note: welcome.note.as_ref().map(ToString::to_string),
             message: welcome.message.as_deref(),
             protocol: PROTOCOL,
         },
@@ -262,7 +262,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
             paused: it.paused.as_ref().map(|code| code.as_str()),
             r#match: it.match_id.as_ref().map(|id| id.as_str()),
         },
-        Source::CodeUsed(news) => {
+        Source::CodeUsed { news, .. } => {
             Event::Notice { kind: NoticeKind::Info, message: news, paused: None, r#match: None }
         }
         Source::Tournament(standings) => Event::Tournament((&standings.card).into()),
@@ -289,7 +289,7 @@ pub(super) fn event(event: &protocol::Event, cause: Cause, pass: Option<Pass>) -
         },
         Source::Reviewing { id, percent } => Event::Reviewing { r#match: id.as_str(), percent: *percent },
         Source::LeftStudy { at_table: true } => return None,
-        Source::Left | Source::LeftStudy { .. } => Event::Left,
+        Source::Left { .. } | Source::LeftStudy { .. } => Event::Left,
         Source::Pass { name, pass } => Event::Pass { name: name.as_str(), pass: pass.to_string() },
         // A program is never asked.
         Source::PassWanted(PassWanted::Tournament(_) | PassWanted::ClosedTournament(_)) => return None,

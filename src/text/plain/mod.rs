@@ -144,7 +144,7 @@ impl Narrator {
                 say!(out, "{text} To go on: join {code}")
             }
             Event::Notice(notice) => out.line(&notice.text),
-            Event::CodeUsed(news) => out.line(news),
+            Event::CodeUsed { news, .. } => out.line(news),
             Event::Tournament(standings) => tournaments::news(out, standings),
             Event::State(state) => {
                 self.study.take_if(|_| state.outcome.is_none() || cause == Cause::Arrived);
@@ -170,7 +170,8 @@ impl Narrator {
                 self.study = None;
                 out.line("You are back at the finished match.");
             }
-            Event::Left | Event::LeftStudy { .. } => {
+            Event::Left { for_study: true } => self.table.leave(),
+            Event::Left { for_study: false } | Event::LeftStudy { .. } => {
                 self.study = None;
                 self.table.leave();
                 out.line("You are in the lobby.");
@@ -246,8 +247,8 @@ impl Narrator {
         let is_new_guest = player.id.is_guest() && welcome.given_pass.is_none();
         let back = if welcome.first_visit || is_new_guest { "" } else { " back" };
         say!(out, "Welcome{back} to Parlor, {}.", player.name);
-        match &welcome.name_note {
-            Some(note) => out.line(note),
+        match &welcome.note {
+            Some(note) => out.line(note.to_string()),
             None if welcome.first_visit && !player.id.is_guest() => {
                 out.line("That name is now yours. To change it, type name and a new one.");
             }
@@ -256,7 +257,7 @@ impl Narrator {
         if let Some(message) = &welcome.message {
             out.line(message);
         }
-        if player.name.is_guest() && welcome.name_note.is_none() {
+        if player.name.is_guest() && welcome.note.is_none() {
             out.line("To choose the name that others see, type name and a new one.");
         }
         if self.opening != Opening::Lobby {

@@ -282,7 +282,7 @@ impl Page for Lobby {
                 true
             }
             // Somebody who was only watching may want to watch another.
-            Event::Left if self.tab != Tab::Compete => {
+            Event::Left { .. } if self.tab != Tab::Compete => {
                 self.open_tab(Tab::Play);
                 true
             }

@@ -34,8 +34,8 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
     let is_alone = world.lobby.people.len() == 1 || (world.lobby.people.is_empty() && welcome.online <= 1);
 
     let mut tips = Vec::new();
-    if let Some(note) = welcome.name_note.as_ref().filter(|_| has_just_come) {
-        tips.push(Tip { is_pressing: true, ..tip(note, "", &features::RENAME) });
+    if let Some(note) = welcome.note.as_ref().filter(|_| has_just_come) {
+        tips.push(Tip { is_pressing: true, ..tip(&note.to_string(), "", &features::RENAME) });
     }
     if let Some(message) = &welcome.message {
         tips.push(Tip {
@@ -69,7 +69,7 @@ pub(super) fn tips(world: &World) -> Vec<Tip> {
             "/pass",
             &features::PASS,
         ));
-    } else if welcome.first_visit && has_just_come && welcome.name_note.is_none() {
+    } else if welcome.first_visit && has_just_come && welcome.note.is_none() {
         tips.push(tip("To choose another name, type", "/name", &features::RENAME));
     }
     if (welcome.first_visit || is_guest) && has_just_come {

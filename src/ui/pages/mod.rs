@@ -37,16 +37,18 @@ use self::text_page::{Section, TextPage};
 use super::prelude::*;
 use super::replay::ReplayPage;
 use crate::protocol::document as documents;
-use crate::protocol::{Answer, Event, SecretKind};
+use crate::protocol::{Answer, Event};
 
 /// The page that shows an answer which no open page has taken.
 pub(super) fn for_answer(answer: &Answer, at_table: bool, cx: &mut Context) -> Box<dyn Page> {
     let read = |it| -> Box<dyn Page> { Box::new(document::page(it)) };
     match answer {
-        Answer::Secret(secret) if secret.kind == SecretKind::Link => Box::new(
-            document::page(documents::secret(secret)).until(|event| matches!(event, Event::CodeUsed(_))),
-        ),
-        Answer::Secret(secret) => read(documents::secret(secret)),
+        Answer::Secret(secret) => {
+            let shown = secret.kind.clone();
+            let is_used =
+                move |event: &Event| matches!(event, Event::CodeUsed { kind, .. } if *kind == shown);
+            Box::new(document::page(documents::secret(secret)).until(is_used))
+        }
         Answer::Pass(instructions) => {
             let shown = instructions.pass;
             let is_replaced =
@@ -133,6 +135,7 @@ pub(super) fn open(destination: Destination, at_table: bool, cx: &mut Context) -
         Destination::Waiting => Box::new(waiting::Waiting::new(cx.world)),
         Destination::BringFriend => Box::new(help::bring_friend(cx.world)),
         Destination::Prompt(question) => Box::new(prompt::Prompt::new(question, cx.world)),
+        Destination::NamePrompt(question) => Box::new(prompt::NamePrompt::new(question, cx.world)),
         Destination::Confirm { title, text, command } => {
             Box::new(confirm::Confirm::new(title, text, command))
         }

@@ -2,7 +2,8 @@
 //! meet people. Over SSH a guest may have left it out on purpose, and is asked only for a tournament's list of players.
 
 use super::{Request, Shell};
-use crate::protocol::{Command, Entrance, StandingsView, TournamentCode, TournamentStatus, words};
+use crate::protocol::{Command, Entrance, SignInNote, StandingsView, TournamentCode, TournamentStatus};
+use crate::ui::page::{NameQuestion, Reload};
 use crate::ui::prelude::*;
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Shell {
             return Some(request);
         }
         let top = self.top_id();
-        self.open(Destination::Prompt(Question::FirstName { occasion: request.occasion.take() }));
+        self.open(Destination::NamePrompt(NameQuestion::First { occasion: request.occasion.take() }));
         if self.top_id() == top {
             return Some(request);
         }
@@ -59,11 +60,12 @@ impl Shell {
             card.status == TournamentStatus::Open || (card.rounds.is_some() && own.in_match.is_none());
         if own.name.is_guest() && has_time && matches!(self.introduction, Introduction::NotAsked) {
             self.introduction = Introduction::Done;
-            let note = self.world.welcome.name_note.as_ref();
-            let why_numbered =
-                note.and_then(|note| note.strip_suffix(words::HOW_TO_RENAME)).unwrap_or_default();
+            let why_numbered = match &self.world.welcome.note {
+                Some(SignInNote::OtherName(why)) => why,
+                _ => "",
+            };
             let occasion = format!("You have entered {}. {why_numbered}", card.plan.title());
-            self.open(Destination::Prompt(Question::FirstName { occasion: Some(occasion) }));
+            self.open(Destination::NamePrompt(NameQuestion::First { occasion: Some(occasion) }));
         }
     }
 
@@ -74,16 +76,14 @@ impl Shell {
 
     /// The path of a link that leads back here. `None` while the link that was followed is still needed.
     pub(in crate::ui) fn path(&self) -> Option<String> {
-        let is_asking =
-            matches!(self.introduction, Introduction::Asking { .. }) || self.top_is(|top| top.needs_link());
-        if is_asking || !self.outbox.is_empty() {
+        if matches!(self.introduction, Introduction::Asking { .. }) || !self.outbox.is_empty() {
             return None;
         }
-        // A player is taken back to their own match without a link.
-        Some(
-            self.watched
-                .filter(|id| self.table() == Some(*id))
-                .map_or("/".to_owned(), |id| format!("/watch/{id}")),
-        )
+        let watched = self.watched.filter(|id| self.table() == Some(*id));
+        match self.stack.last().map_or(Reload::Home, |top| top.page.on_reload()) {
+            Reload::FollowedLink => None,
+            Reload::Path(path) => Some(path),
+            Reload::Home => Some(watched.map_or("/".to_owned(), |id| format!("/watch/{id}"))),
+        }
     }
 }

@@ -10,6 +10,7 @@ use crate::protocol::{
     TableCommand, TableState, words,
 };
 use crate::ui::damage::Damage;
+use crate::ui::page::NameQuestion;
 use crate::ui::pages;
 use crate::ui::prelude::*;
 use crate::ui::replay::{ReplayPage, reviewing};
@@ -55,7 +56,7 @@ impl Shell {
             Event::Answer(answer) => return self.reply(Ok(answer)),
             Event::Refused(refusal) => return self.reply(Err(refusal)),
             Event::State(state) if self.table() != Some(state.id) => return self.sit_down(state),
-            Event::Left => {
+            Event::Left { .. } => {
                 let typing = self.lift_typing(!self.is_expected);
                 self.clear_to_lobby();
                 self.broadcast(event);
@@ -88,7 +89,7 @@ impl Shell {
             }
             Event::Tournament(standings) => self.toasts.announce(standings.news(), Tone::Plain, now),
             Event::Chat(line) => self.hear(line),
-            Event::CodeUsed(news) => self.toasts.announce(news.clone(), Tone::Plain, now),
+            Event::CodeUsed { news, .. } => self.toasts.announce(news.clone(), Tone::Plain, now),
             Event::PassWanted(wanted) => self.open(Destination::Prompt(Question::Pass(wanted.clone()))),
             Event::Review(reviewed) if !self.review_claimed && self.top_role() != Role::Replay => {
                 self.toasts.drop_reply(now);
@@ -277,8 +278,10 @@ impl Shell {
             _ if claimed => {}
             // A new table has closed the page that asked, so its request no longer means anything to the player.
             (_, Err(refusal)) if refusal.code == ErrorCode::Stale && has_page_closed => {}
-            (Some(command), Err(refusal)) if let Some(question) = Question::after(&command, refusal) => {
-                self.open(Destination::Prompt(question));
+            (Some(command), Err(refusal)) if let Some(question) = NameQuestion::after(&command, refusal) => {
+                // "You are now ann." must not stand above the news that ann has entered already.
+                self.toasts.drop_reply(self.now);
+                self.open(Destination::NamePrompt(question));
             }
             (Some(Command::Lobby), Ok(_)) if self.table().is_none() => self.clear_to_lobby(),
             (_, Ok(Answer::Ok(None))) => {}

@@ -297,7 +297,7 @@ fn step() -> impl Strategy<Value = Step> {
 fn happen(rig: &mut Rig, table: &mut Match, event: u8) {
     match event % 8 {
         0 => rig.show(invitations(&["bob", "cleo"][usize::from(event / 8 % 3)..])),
-        1 => rig.show(Event::Left),
+        1 => rig.show(Event::Left { for_study: false }),
         2 | 3 => {
             *table = timed(GameKind::ALL[usize::from(event / 8) % GameKind::ALL.len()].id());
             table.state.id = MatchId::parse(&format!("k3x9qa2{}", 2 + event / 32)).unwrap();

@@ -43,7 +43,7 @@ pub(in crate::ui) fn welcome() -> Welcome {
         settings: Settings::default(),
         given_pass: None,
         first_visit: false,
-        name_note: None,
+        note: None,
         message: None,
         address: Address::ssh("games.example.org", 2222, false),
         chat: true,

@@ -257,13 +257,19 @@ async fn after_a_lessons_solution_the_player_is_told_to_play_it() {
 }
 
 #[tokio::test]
-async fn next_says_why_it_repeats_a_step_and_where_to_go_after_the_last() {
+async fn next_says_why_it_repeats_a_step_and_opens_the_next_lesson_after_the_last() {
     let server = Server::start().await;
     let told = server.player("ann").pipe("lesson blocking\n7\n1\nnext").await.output;
     assert_says(&told, &["This try is over. Type restart to try again.", "Solve this step first.", "1 of 3"]);
     let whole = "lesson outs\n3\nh\nnext\n1\nr\nnext\n1\nh\nnext";
     let told = server.player("ann").pipe(whole).await.output;
     assert_says(&told, &["That lesson is done. For the next one, type: lesson feeding"]);
+
+    let bob = server.player("bob").user("text").screen().await;
+    for line in whole.lines() {
+        bob.command(line).await;
+    }
+    bob.wait_for("Safe cards to throw").await;
 }
 
 #[tokio::test]
@@ -272,7 +278,8 @@ async fn a_lesson_says_how_to_go_back_to_the_match_that_it_interrupts() {
     let ann = server.player("ann").user("text").command("play dots --first me").screen().await;
     ann.wait_for("Your turn").await;
     ann.command("lesson blocking").await;
-    ann.wait_for("Your match is not over. To go back: /resume").await;
+    let told = ann.wait_for("Your match is not over. To go back: /resume").await;
+    assert!(!told.contains("You are in the lobby"), "{told}");
 }
 
 #[tokio::test]

@@ -140,6 +140,13 @@ impl Tab {
         self.rows.iter().flat_map(|row| row.iter().chain(&['\n'])).copied().chain(self.said.chars()).collect()
     }
 
+    pub(crate) async fn wait_for_path(&mut self, path: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.path.as_deref() != Some(path) {
+            assert!(Instant::now() < deadline && self.read().await, "{:?}:\n{}", self.path, self.contents());
+        }
+    }
+
     pub(crate) async fn wait_for(&mut self, text: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
         while !self.contents().contains(text) {
@@ -197,7 +204,7 @@ impl Tab {
         let number = |value: &Value| value.as_u64().unwrap() as usize;
         self.said.extend(message["text"].as_str().or(message["goodbye"].as_str()));
         self.ticket = message["ticket"].as_str().map(str::to_owned).or(self.ticket.take());
-        self.path = message["path"].as_str().map(str::to_owned).or(self.path.take());
+        self.path = message["status"]["path"].as_str().map(str::to_owned).or(self.path.take());
         self.download = message.get("download").cloned().or(self.download.take());
         if let Some(size) = message["size"].as_array() {
             self.rows = vec![vec![' '; number(&size[0])]; number(&size[1])];

@@ -6,6 +6,7 @@ use crate::protocol::{
     Answer, Command, EntrantActivity, Event, Export, Query, Standing, StandingsView, TournamentCode,
     TournamentCommand, TournamentFormat, TournamentStatus,
 };
+use crate::ui::page::Reload;
 use crate::ui::pages::frame;
 use crate::ui::prelude::*;
 use crate::ui::widgets::Selection;
@@ -313,6 +314,10 @@ impl Page for StandingsPage {
 
     fn title(&self, _world: &World) -> Option<String> {
         Some(self.view.standings.card.plan.title())
+    }
+
+    fn on_reload(&self) -> Reload {
+        if self.own().is_some() { Reload::Home } else { Reload::Path(format!("/standings/{}", self.code())) }
     }
 
     fn releases_mouse(&self, _world: &World) -> bool {
