@@ -249,3 +249,18 @@ fn an_open_table_waits_five_minutes_for_its_host_who_is_then_told_that_it_has_cl
         assert!(matches!(&letters[..], [Letter::Notice(notice)] if notice.text.contains("has closed")));
     });
 }
+
+#[test]
+fn a_result_draws_a_player_back_for_half_an_hour() {
+    on_paused_time(async {
+        let (world, ann, mut bob) = under_way(Config::default(), untimed()).await;
+        let player = ann.player.id;
+        drop(ann);
+        bob.act(TableCommand::Resign).await.unwrap();
+        let awaiting = async || world.lobby.read(move |it| it.interrupted_result(player)).await.unwrap();
+        seconds(29 * 60).await;
+        assert_eq!(awaiting().await, Some(bob.state().await.id));
+        seconds(2 * 60).await;
+        assert_eq!(awaiting().await, None);
+    });
+}
