@@ -7,6 +7,9 @@ use super::coach::{Coach, Mistake, Names, typed_move};
 use super::game::Engine;
 use super::{Explanation, Move, PlayerNames, View};
 
+/// How many threats of their own a player may need to make on the way to a defence.
+const MOST_DELAYS: usize = 2;
+
 /// How soon a threat wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,6 +55,11 @@ impl View {
     pub(crate) fn defence_against(&self, threat: Threat) -> Option<Move> {
         typed!(self, view => defence(view, threat).map(Move::from))
     }
+
+    /// The block that the seat to move is forced to make, if its own win in two moves is still to be stopped after it.
+    pub(crate) fn block_that_keeps_a_trap(&self) -> Option<Move> {
+        typed!(self, view => block_that_keeps_a_trap(view).map(Move::from))
+    }
 }
 
 fn explain<V: Coach>(view: &V, played: Move, threat: Threat, players: &PlayerNames) -> Option<Explanation>
@@ -66,17 +74,49 @@ where
     Some(mistake.explained_by(view))
 }
 
-/// Of the moves that stop the threat, it prefers one that the opponent needed. Others may only put the threat off.
+/// Against a win at once, it prefers a move that does not walk into a trap instead.
 fn defence<V: Engine>(view: &V, threat: Threat) -> Option<V::Move> {
+    let against_traps = defence_within(view, 2, MOST_DELAYS);
+    match threat {
+        Threat::AtOnce => against_traps.or_else(|| defence_within(view, 1, 0)),
+        Threat::InTwoMoves => against_traps,
+    }
+}
+
+/// A move after which the opponent cannot force a win with so many `moves`. Moves that the opponent needs come first.
+/// A threat of one's own only puts a trap off, so there must still be a defence once it is blocked.
+fn defence_within<V: Engine>(view: &V, moves: usize, delays: usize) -> Option<V::Move> {
     let mut safe = Vec::new();
     let mut needed = Vec::new();
     for play in view.options() {
-        match forced_win(&view.after(play)?, threat.moves()) {
+        let next = view.after(play)?;
+        match forced_win(&next, moves) {
             Some(line) => needed.extend(line.first().copied()),
-            None => safe.push(play),
+            None => safe.push((play, next)),
         }
     }
-    safe.iter().find(|play| needed.contains(play)).or(safe.first()).copied()
+    safe.sort_by_key(|(play, _)| !needed.contains(play));
+    let holds = |next: &V| match forced_block(next).and_then(|block| next.after(block)) {
+        Some(blocked) if moves > 1 && !blocked.status().is_over() => {
+            delays > 0 && defence_within(&blocked, moves, delays - 1).is_some()
+        }
+        _ => true,
+    };
+    safe.into_iter().find(|(_, next)| holds(next)).map(|(play, _)| play)
+}
+
+fn block_that_keeps_a_trap<V: Engine>(view: &V) -> Option<V::Move> {
+    let block = forced_block(view)?;
+    let blocked = view.after(block)?;
+    let mut wins = blocked.options().into_iter().filter_map(|play| forced_win(&blocked.after(play)?, 2));
+    wins.any(|line| line.len() > 1).then_some(block)
+}
+
+/// The only move of the seat to move that does not lose at once.
+fn forced_block<V: Engine>(view: &V) -> Option<V::Move> {
+    let survives = |&play: &V::Move| view.after(play).is_some_and(|next| forced_win(&next, 1).is_none());
+    let mut moves = view.options().into_iter().filter(survives);
+    moves.next().filter(|_| moves.next().is_none())
 }
 
 /// The moves of both sides, if the seat to move can force a win with at most `moves` of its own. It is the

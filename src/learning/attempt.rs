@@ -178,7 +178,7 @@ impl Attempt {
     /// Judges a legal move, and answers it. `None` if the prover ran out of budget.
     pub(crate) fn answer(&self, play: Move, prover: &mut Prover) -> Option<Self> {
         let round = self.round.after(play).ok()?;
-        let next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
+        let next = Self { round, answered_from: self.round.moves().len(), remark: None, ..self.clone() };
         match self.exercise.goal {
             Goal::Value(target) => {
                 let value = prover.value(&next.round, self.exercise.you())?;
@@ -188,7 +188,7 @@ impl Attempt {
             Goal::Moves(_) => Some(next.played_on_plainly()),
             Goal::Stop(threat) => match self.view().explain_oversight(play, threat, &self.exercise.cast()) {
                 Some(explanation) => next.punished(explanation, format!("After {play}, the computer wins.")),
-                None => next.continued(prover),
+                None => next.defended(threat, prover),
             },
         }
     }
@@ -207,6 +207,23 @@ impl Attempt {
         self.remark = Some(remark);
         self.explanation = Some(explanation);
         self.status = AttemptStatus::Failed;
+        Some(self)
+    }
+
+    /// Goes on after a move that does not allow the threat. If it only puts a trap off, the player must move again.
+    fn defended(mut self, threat: Threat, prover: &mut Prover) -> Option<Self> {
+        let Some(block) = self.view().block_that_keeps_a_trap().filter(|_| threat == Threat::InTwoMoves)
+        else {
+            return self.continued(prover);
+        };
+        self.round.advance(block).ok()?;
+        let danger = if self.view().defence_against(threat).is_some() {
+            "is still there"
+        } else {
+            self.status = AttemptStatus::Failed;
+            "can no longer be stopped"
+        };
+        self.remark = Some(format!("The computer blocks with {block}, and its own threat {danger}."));
         Some(self)
     }
 

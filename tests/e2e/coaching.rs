@@ -72,6 +72,10 @@ async fn an_open_three_is_the_lesson_where_the_round_was_lost_before_it() {
     assert_eq!(retry["goal"], "Do not let the computer win in two moves.");
     assert_eq!(step(&mut ann, "move 7").await["status"], "failed");
     assert_eq!(step(&mut ann, "solution").await["moves"][4], "3");
+    step(&mut ann, "restart").await;
+    let put_off = step(&mut ann, "move 1").await;
+    assert_eq!((&put_off["status"], &put_off["moves"][5]), (&json!("solving"), &json!("1")));
+    assert_eq!(step(&mut ann, "move 6").await["status"], "solved");
 }
 
 #[tokio::test]

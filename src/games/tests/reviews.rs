@@ -102,6 +102,15 @@ fn a_trap_that_ended_the_round_is_blamed_only_if_nothing_else_is() {
 }
 
 #[test]
+fn a_defence_neither_walks_into_a_trap_nor_only_puts_one_off() {
+    let defence = |moves, threat| {
+        position("four 6x7", moves).view(None).defence_against(threat).map(|play| play.to_string())
+    };
+    assert_eq!(defence("1 6 3 1 6 5 5 6 3", Threat::AtOnce).as_deref(), Some("2"));
+    assert_eq!(defence("4 5 5 4 7 7 5 1 3 5 4 1 7 7 4", Threat::InTwoMoves), None);
+}
+
+#[test]
 fn an_oversight_that_was_not_punished_did_not_decide_the_round() {
     let mut round = position("four 6x7", "1 4 7 4 1 4 7 1 4");
     round.retire(Seat::FIRST);

@@ -123,10 +123,12 @@ impl ProblemOpener<'_> {
         let today = Day::today();
         let me = self.user.id();
         let latest = store.history(me, Some(me), Paging { limit: RECENT_MATCHES, number: 1 }).await?.items;
+        let unfinished = self.user.services.lobby.read(move |lobby| lobby.matches_of(me)).await?;
+        let terms = latest.iter().map(|it| it.terms).chain(unfinished.iter().map(|it| it.terms));
         Ok(PuzzleChooser {
             history: store.puzzle_history(me).await?,
             last_board: latest.first().and_then(|it| Some((it.terms.game, it.terms.size?))),
-            known_games: latest.iter().map(|it| it.terms.game).collect(),
+            known_games: terms.map(|it| it.game).collect(),
             rating: Progress(self.user).learner().strength().points(),
             previous: self.previous,
             today,

@@ -163,11 +163,16 @@ fn remarks(reviewed: &Reviewed, to_practise: &[usize]) -> Vec<Remark> {
         if let Some(explanation) = step.explanation.as_ref().filter(is_told) {
             let line: Vec<_> = explanation.line.iter().take(LONGEST_LINE).map(Move::to_string).collect();
             let rest = if explanation.line.len() > LONGEST_LINE { ", and so on" } else { "" };
-            lines.push(format!(
-                "From there, best play by both sides is {}{}{rest}.",
-                replay.summary.terms.game.move_label(),
-                line.join(", ")
-            ));
+            let label = replay.summary.terms.game.move_label();
+            lines.push(match &line[..] {
+                [reply] if step.overlooked.is_some() => {
+                    format!(
+                        "The winning move for {} is then {label}{reply}.",
+                        players.object_in_prose(step.seat.other())
+                    )
+                }
+                _ => format!("From there, best play by both sides is {label}{}{rest}.", line.join(", ")),
+            });
         }
         remarks.push(Remark { index, is_brief: remedy.is_some(), lines });
         before = standing;
