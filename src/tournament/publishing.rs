@@ -44,7 +44,7 @@ impl Task {
             Seen {
                 is_away: follows_presence && self.presences[index].availability == Availability::Away,
                 is_waiting,
-                awaited_for: is_waiting.then(|| self.time_left_to_come(index)).flatten(),
+                awaited_for: is_waiting.then(|| self.time_left_to_tell(index)).flatten(),
             }
         };
         let next_round =

@@ -35,6 +35,10 @@ impl RollCall {
         Self { waiting, began: now, are_most_away: false, excused_until: now, is_explained: false }
     }
 
+    pub(super) fn begin_round(&mut self, waiting: Vec<MatchId>) {
+        *self = Self { are_most_away: self.are_most_away, ..Self::new(waiting) };
+    }
+
     /// Says yes once in a round, when the wait has become longer than the usual pause between two matches.
     pub(super) fn is_time_to_explain(&mut self, patience: Patience) -> bool {
         self.began.elapsed() > patience.short / 3 && !std::mem::replace(&mut self.is_explained, true)
@@ -45,6 +49,11 @@ impl RollCall {
         if self.are_most_away {
             self.excused_until = Instant::now();
         }
+    }
+
+    /// While most are away there is no time to tell, since the wait gets much shorter once they are back.
+    pub(super) fn has_firm_deadlines(&self) -> bool {
+        !self.are_most_away
     }
 
     /// How much longer the round waits for a player. `None` for one who is ready.

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::roll_call::{Patience, RollCall};
+use super::roll_call::Patience;
 use super::round_break::RoundBreak;
 use super::swiss::{self, PairedRound};
 use super::task::Task;
@@ -87,10 +87,15 @@ impl Task {
     }
 
     /// How much longer a live round would wait for this entrant, if they cannot start a match just now.
-    pub(super) fn time_left_to_come(&self, index: usize) -> Option<Duration> {
+    fn time_left_to_come(&self, index: usize) -> Option<Duration> {
         self.roll_call
             .time_left(&self.presences[index], self.patience())
             .filter(|_| self.stored.plan.is_live())
+    }
+
+    /// The same, if it can be told to the players.
+    pub(super) fn time_left_to_tell(&self, index: usize) -> Option<Duration> {
+        self.time_left_to_come(index).filter(|_| self.roll_call.has_firm_deadlines())
     }
 
     /// Tells the players of each match that has not begun whom it waits for.
@@ -110,7 +115,7 @@ impl Task {
                     }
                     [_, Availability::Free] => continue,
                 };
-                let limit = self.time_left_to_come(late).map(words::duration);
+                let limit = self.time_left_to_tell(late).map(words::duration);
                 let limit = limit.map(|left| format!(" It waits {left} more.")).unwrap_or_default();
                 self.tell(&[player], format!("{round} is waiting for {whom}.{limit}")).await;
             }
@@ -139,7 +144,7 @@ impl Task {
             ..TournamentChange::default()
         })
         .await?;
-        self.roll_call = RollCall::new(ids);
+        self.roll_call.begin_round(ids);
         self.round_break = None;
         let title = self.stored.plan.title();
         let news = format!("You have no opponent in round {number} of {title}, so you get 1 point.");

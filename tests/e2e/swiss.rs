@@ -35,7 +35,7 @@ async fn play_until(
     }
 }
 
-async fn entered(server: &Server, code: &str, names: &[&str]) -> Vec<Json> {
+pub(crate) async fn entered(server: &Server, code: &str, names: &[&str]) -> Vec<Json> {
     let mut players = Vec::new();
     for name in names {
         let mut player = server.player(name).json().await;
@@ -200,8 +200,7 @@ async fn a_round_that_waits_for_somebody_in_another_match_tells_both_players() {
     players[0].wait_until("the call", says("Round 1 of")).await;
     let told = players[1..].iter_mut().map(|player| {
         Box::pin(
-            player
-                .wait_until("the reason", says("is waiting for your opponent ann, who is in another match")),
+            player.wait_until("the reason", says("ann, who is in another match. It waits 5 minutes more.")),
         )
     });
     futures_util::future::select_all(told).await;

@@ -367,7 +367,24 @@ async fn the_projector_says_whom_a_round_is_waiting_for() {
     let screen = server.player("teacher").command(&format!("standings {code}")).screen().await;
     screen.wait_for("4 entrants").await;
     screen.press("s").await;
-    screen.wait_for("Waiting for cleo to connect. Time left: 4:5").await;
+    let waiting = screen.wait_for("Waiting for cleo to connect.").await;
+    assert!(!waiting.contains("Time left"), "most of the people are away:\n{waiting}");
+}
+
+#[tokio::test]
+async fn the_projector_counts_down_for_the_player_whose_time_ends_first() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 120").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "tictactoe --format swiss").await;
+    let _present = crate::swiss::entered(&server, &code, &["ann", "bob"]).await;
+    for name in ["pia", "max"] {
+        server.guest().user(name).pipe(format!("join {code}\n")).await;
+    }
+    teacher.ok(&format!("tournament readmit {code} pia")).await;
+    let screen = server.player("teacher").command(&format!("standings {code}")).screen().await;
+    screen.wait_for("4 entrants").await;
+    screen.press("s").await;
+    screen.wait_for("to connect. Time left for max: 1:").await;
 }
 
 #[tokio::test]

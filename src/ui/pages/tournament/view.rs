@@ -17,6 +17,8 @@ use crate::ui::widgets::{BlockText, Centered, Letters, QrCode};
 
 /// A longer wait is told in words.
 const LONGEST_COUNTDOWN: Duration = Duration::from_hours(10);
+/// Deadlines that are this close are told as one.
+const SAME_DEADLINE: Duration = Duration::from_secs(2);
 const NARROWEST_PANEL: u16 = 26;
 /// On a projector, what stands beside the table has room for the code in large letters.
 const WALL_PANEL: u16 = 60;
@@ -25,10 +27,17 @@ const CODE_ROWS: u16 = 8;
 /// How long a projector shows each page of a field that does not fit.
 const PAGE_TIME: Duration = Duration::from_secs(8);
 
-/// A sentence to append, on how much longer the round waits for these players.
-fn longest_wait<'a>(players: impl Iterator<Item = &'a Standing>) -> String {
-    let left = players.filter_map(|row| row.awaited_for).max();
-    left.map(|left| format!(" Time left: {}.", words::clock(left))).unwrap_or_default()
+/// A sentence to append, on the first of these players whom the round will stop waiting for.
+fn first_deadline(awaited: &[Standing]) -> String {
+    let Some(left) = awaited.iter().filter_map(|row| row.awaited_for).min() else { return String::new() };
+    let is_first = |row: &&Standing| row.awaited_for.is_some_and(|own| own <= left + SAME_DEADLINE);
+    let first: Vec<_> = awaited.iter().filter(is_first).cloned().collect();
+    let whose = if first.len() < awaited.len() {
+        format!(" for {}", Standing::names(&first, 4))
+    } else {
+        String::new()
+    };
+    format!(" Time left{whose}: {}.", words::clock(left))
 }
 
 impl StandingsPage {
@@ -106,8 +115,9 @@ impl StandingsPage {
                 format!("You are in as {}. Wait here for your first match.{renaming}", own.name)
             }
             (TournamentStatus::Running, _) if let Some(id) = self.own()?.in_match => {
-                let in_own_match = standings.players.iter().filter(|row| row.in_match == Some(id));
-                format!("Waiting for your opponent.{}", longest_wait(in_own_match))
+                let is_awaited = |row: &&Standing| row.in_match == Some(id) && row.awaited_for.is_some();
+                let awaited: Vec<_> = standings.players.iter().filter(is_awaited).cloned().collect();
+                format!("Waiting for your opponent.{}", first_deadline(&awaited))
             }
             (TournamentStatus::Running, _) if standings.has_bye(self.view.you?) => {
                 format!("{} Wait for the next.", words::BYE)
@@ -131,11 +141,7 @@ impl StandingsPage {
         let is_awaited = |row: &&Standing| row.in_match.is_some() && row.activity == EntrantActivity::Away;
         let awaited: Vec<_> = standings.players.iter().filter(is_awaited).cloned().collect();
         (standings.card.plan.is_live() && !awaited.is_empty()).then(|| {
-            format!(
-                "Waiting for {} to connect.{}",
-                Standing::names(&awaited, 4),
-                longest_wait(awaited.iter())
-            )
+            format!("Waiting for {} to connect.{}", Standing::names(&awaited, 4), first_deadline(&awaited))
         })
     }
 
