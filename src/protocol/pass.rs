@@ -37,11 +37,11 @@ impl Pass {
         Self(Letters::Full(Code::random()))
     }
 
-    /// It is as short as a name, so it is drawn until it does not look like one.
+    /// It is as short as a name, so it is drawn until it [resembles](Self::resembles) a pass even after a slip.
     pub(crate) fn random_one_time() -> Self {
         loop {
             let code = Code::random();
-            if Self::resembles(code.as_str()) {
+            if digits_before_letters(code.as_str()) >= 2 {
                 return Self(Letters::OneTime(code));
             }
         }
@@ -50,10 +50,8 @@ impl Pass {
     /// Whether the text was probably meant as a pass, and not as a name. A pass has digits among its letters. A name
     /// mostly has them at its end, or has none.
     pub(crate) fn resembles(text: &str) -> bool {
-        let characters: Vec<_> = text.chars().filter(|it| !matches!(it, ' ' | '-')).collect();
-        let has_digit_before_letter =
-            characters.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
-        characters.len() >= SHORTEST_MISTYPED && has_digit_before_letter
+        let text = text.replace([' ', '-'], "");
+        text.len() >= SHORTEST_MISTYPED && digits_before_letters(&text) > 0
     }
 
     /// Reads a pass in any case, with or without its dashes.
@@ -112,6 +110,13 @@ impl Pass {
             Letters::Visit(code) => code.as_str(),
         }
     }
+}
+
+fn digits_before_letters(text: &str) -> usize {
+    text.as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic())
+        .count()
 }
 
 impl fmt::Display for Pass {
@@ -185,6 +190,16 @@ mod tests {
     fn a_mistyped_pass_is_told_from_a_name() {
         assert!(["k7fq2x9mw", "K7FQ2 X9MW3T", &PASS[1..]].into_iter().all(Pass::resembles));
         assert!(!["margarethe", "hannah2014", "r2d2", "anna-marie"].into_iter().any(Pass::resembles));
+    }
+
+    #[test]
+    fn no_single_slip_makes_an_organisers_code_look_like_a_name() {
+        for code in (0..50).map(|_| Pass::random_one_time().to_string()) {
+            for (at, slip) in (0..code.len()).flat_map(|at| ["", "z", "2"].map(|slip| (at, slip))) {
+                let typed = format!("{}{slip}{}", &code[..at], &code[at + 1..]);
+                assert!(Pass::resembles(&typed), "{code} as {typed}");
+            }
+        }
     }
 
     #[test]
