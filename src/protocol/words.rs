@@ -74,9 +74,6 @@ pub(crate) const HOW_TO_RENAME: &str = "To change your name, type: /name NEW";
 
 pub(crate) const NO_MORE_MATCHES: &str = "You have no more matches to play.";
 
-/// For a player whose match in a live tournament has ended.
-pub(crate) const NEXT_MATCH_OPENS: &str = "If you have another match, it opens by itself.";
-
 /// For a player who has the bye in a round of a Swiss.
 pub(crate) const BYE: &str = "You have no opponent in this round, so you get 1 point.";
 

@@ -115,9 +115,9 @@ impl Commentary {
         }
         let is_in_live_tournament = current.playing && terms.tournament.is_some() && terms.clock.is_some();
         let was_removed = outcome.is_removal && outcome.winner != you;
-        out.lines(
-            (is_in_live_tournament && !was_removed && !current.was_over).then_some(words::NEXT_MATCH_OPENS),
-        );
+        if is_in_live_tournament && !was_removed && !current.was_over {
+            out.line("Stay connected for your next match, or for the final scores.");
+        }
         let reviewable = terms.game.has_review_for(seats.len());
         let standings = terms
             .tournament

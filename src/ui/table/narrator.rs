@@ -210,7 +210,7 @@ impl Narrator<'_> {
             Some(rounds) if rounds.is_last() => {
                 format!("The tournament ends when round {} is over.", rounds.total)
             }
-            _ => words::NEXT_MATCH_OPENS.to_owned(),
+            _ => "If you have another match, it opens by itself.".to_owned(),
         })
     }
 

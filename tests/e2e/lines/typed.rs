@@ -138,5 +138,5 @@ async fn text_warns_before_a_first_move_is_late_and_says_that_a_tournament_goes_
     teacher.ok(&format!("tournament start {code}")).await;
     ann.wait_for("Move within 10 seconds, or the match is lost.").await;
     ann.send("resign").await;
-    ann.wait_for("If you have another match, it opens by itself.").await;
+    ann.wait_for("Stay connected for your next match, or for the final scores.").await;
 }
