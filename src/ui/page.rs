@@ -130,9 +130,9 @@ pub(crate) trait Page: DynWidget + Send + Sync {
         false
     }
 
-    /// Where a browser that is reloaded on this page should come back to.
-    fn on_reload(&self) -> Reload {
-        Reload::Home
+    /// Where a browser that is reloaded on this page should come back to. `None` leaves that to the page below.
+    fn on_reload(&self) -> Option<Reload> {
+        None
     }
 
     /// The game whose rules `?` shows beside the keys.
@@ -153,8 +153,6 @@ pub(crate) trait Page: DynWidget + Send + Sync {
 
 /// See [`Page::on_reload`].
 pub(crate) enum Reload {
-    /// The lobby, from which a player is taken back to their own match or tournament.
-    Home,
     /// The page stands between a visitor and what their link leads to.
     FollowedLink,
     Path(String),

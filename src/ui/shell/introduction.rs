@@ -80,10 +80,13 @@ impl Shell {
             return None;
         }
         let watched = self.watched.filter(|id| self.table() == Some(*id));
-        match self.stack.last().map_or(Reload::Home, |top| top.page.on_reload()) {
-            Reload::FollowedLink => None,
-            Reload::Path(path) => Some(path),
-            Reload::Home => Some(watched.map_or("/".to_owned(), |id| format!("/watch/{id}"))),
+        let mut above_table =
+            self.stack.iter().rev().take_while(|layer| !matches!(layer.page.role(), Role::Table(_)));
+        match above_table.find_map(|layer| layer.page.on_reload()) {
+            Some(Reload::FollowedLink) => None,
+            Some(Reload::Path(path)) => Some(path),
+            // A player is taken back to their own match or tournament without a link.
+            None => Some(watched.map_or("/".to_owned(), |id| format!("/watch/{id}"))),
         }
     }
 }

@@ -221,7 +221,7 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
     named_like_a_code.wait_for("What is your name?").await;
     named_like_a_code.press("hanna marte\r").await;
     named_like_a_code.wait_for("spaces").await;
-    named_like_a_code.press(&format!("\x15k7{}\r", &codes[1].as_str().unwrap()[3..])).await;
+    named_like_a_code.press(&format!("\x15{}\r", &codes[1].as_str().unwrap()[1..])).await;
     named_like_a_code.wait_for("If that is a code, it is mistyped.").await;
     named_like_a_code.press("\x15margaretha\r").await;
     named_like_a_code.wait_for("You are in as margaretha").await;
@@ -245,6 +245,9 @@ async fn a_pupil_who_has_lost_their_cookie_is_asked_for_another_name_or_for_a_co
     stranger.wait_for("4 entrants").await;
     let scores = format!("/standings/{code}");
     stranger.wait_for_path(&scores).await;
+    stranger.press("?").await;
+    stranger.wait_for("Keys").await;
+    assert_eq!(stranger.path.as_ref(), Some(&scores), "the help lies over the scores");
     Browser::new(&server).open(&scores).await.wait_for("4 entrants").await;
     let mut pia = phone.open(&link).await;
     pia.wait_for("Have you entered before?").await;

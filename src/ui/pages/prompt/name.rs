@@ -185,11 +185,8 @@ impl Page for NamePrompt {
         self.send_answer(cx);
     }
 
-    fn on_reload(&self) -> Reload {
-        match self.question {
-            NameQuestion::ToEnter(_) => Reload::FollowedLink,
-            NameQuestion::First { .. } => Reload::Home,
-        }
+    fn on_reload(&self) -> Option<Reload> {
+        matches!(self.question, NameQuestion::ToEnter(_)).then_some(Reload::FollowedLink)
     }
 
     fn floats(&self) -> bool {

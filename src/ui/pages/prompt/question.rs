@@ -162,11 +162,9 @@ impl Page for Prompt {
         forms::close_unless_refused(reply, &mut self.dialog.fault, cx)
     }
 
-    fn on_reload(&self) -> Reload {
-        match self.question {
-            Question::Pass(PassWanted::ClosedTournament(_)) => Reload::FollowedLink,
-            _ => Reload::Home,
-        }
+    fn on_reload(&self) -> Option<Reload> {
+        matches!(self.question, Question::Pass(PassWanted::ClosedTournament(_)))
+            .then_some(Reload::FollowedLink)
     }
 
     fn floats(&self) -> bool {

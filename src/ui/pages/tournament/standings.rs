@@ -316,8 +316,8 @@ impl Page for StandingsPage {
         Some(self.view.standings.card.plan.title())
     }
 
-    fn on_reload(&self) -> Reload {
-        if self.own().is_some() { Reload::Home } else { Reload::Path(format!("/standings/{}", self.code())) }
+    fn on_reload(&self) -> Option<Reload> {
+        self.own().is_none().then(|| Reload::Path(format!("/standings/{}", self.code())))
     }
 
     fn releases_mouse(&self, _world: &World) -> bool {
