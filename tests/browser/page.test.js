@@ -266,6 +266,18 @@ on("desktop", "has keys, paste, a link to copy, and a first load under 60 KB", a
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), new RegExp(`^${server.url}/join/\\w{6}$`));
 });
 
+on("phone", "takes a real keyboard, also after a tap on a button", async ({ server, visitor }) => {
+  const { page } = visitor;
+  await page.goto(server.url);
+  await visitor.find("Tic-Tac-Toe");
+  await visitor.press("Back");
+  await page.keyboard.type("/na");
+  await visitor.find("/na");
+  assert.ok(await page.locator("#line").isHidden());
+  await page.keyboard.type("me xaver\n");
+  await visitor.find("You are now xaver.");
+});
+
 on("desktop", "has text mode, links to an account, and signs out in every tab", async ({ server, ann, visitor }) => {
   const { page } = visitor;
   await page.goto(server.url);

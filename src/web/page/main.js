@@ -84,6 +84,8 @@ function showFace(isTextNow) {
 function takeFocus() {
   if (isText) lineInput.focus();
   else if (!usesTouch) keys.focus();
+  // A button that kept the focus would take the keys of a tablet's keyboard.
+  else if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
 }
 
 /** @param {Frame} frame */
@@ -254,9 +256,13 @@ line.addEventListener("submit", (event) => {
   lineInput.value = "";
 });
 
-listenToKeyboard(keys, act);
+listenToKeyboard(keys, (typed) => {
+  // A tablet has a real keyboard. The mirrored field would replace what is typed before it appears.
+  usesTouch = false;
+  act(typed);
+});
 listenToPointer(board, grid, act);
-board.addEventListener("pointerdown", (event) => (usesTouch = event.pointerType !== "mouse"));
+document.addEventListener("pointerdown", (event) => (usesTouch = event.pointerType !== "mouse"));
 board.addEventListener("click", () => getSelection()?.isCollapsed && takeFocus());
 
 // The browser's Back is Esc. Each tap or key puts one step in the history, so Back twice in a row still leaves the page.
