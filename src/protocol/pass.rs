@@ -12,6 +12,8 @@ use crate::games::typing;
 const GROUP: usize = 6;
 /// A pass that has lost a character or two still has this many.
 const SHORTEST_MISTYPED: usize = 8;
+/// In a one-time pass, at least this many digits stand before a letter. One slip of the finger leaves one of them.
+const DIGITS_AMONG_LETTERS: usize = 2;
 /// What an SSH user name starts with when it carries a pass.
 const USER_PREFIX: &str = "back-";
 
@@ -41,7 +43,7 @@ impl Pass {
     pub(crate) fn random_one_time() -> Self {
         loop {
             let code = Code::random();
-            if digits_before_letters(code.as_str()) >= 2 {
+            if digits_before_letters(code.as_str()) >= DIGITS_AMONG_LETTERS {
                 return Self(Letters::OneTime(code));
             }
         }

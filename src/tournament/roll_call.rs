@@ -35,19 +35,23 @@ impl RollCall {
         Self { waiting, began: now, are_most_away: false, excused_until: now, is_explained: false }
     }
 
+    /// The count of the absent stands, since the round is published before the next count.
     pub(super) fn begin_round(&mut self, waiting: Vec<MatchId>) {
         *self = Self { are_most_away: self.are_most_away, ..Self::new(waiting) };
     }
 
-    /// Says yes once in a round, when the wait has become longer than the usual pause between two matches.
+    /// Says yes once, when the wait has become longer than the usual pause between two matches.
     pub(super) fn is_time_to_explain(&mut self, patience: Patience) -> bool {
         self.began.elapsed() > patience.short / 3 && !std::mem::replace(&mut self.is_explained, true)
     }
 
     pub(super) fn count_absent(&mut self, away: usize, people: usize) {
-        self.are_most_away = 2 * away > people;
+        let were_most_away = std::mem::replace(&mut self.are_most_away, 2 * away > people);
         if self.are_most_away {
             self.excused_until = Instant::now();
+        } else if were_most_away {
+            // Now there is a time to tell.
+            self.is_explained = false;
         }
     }
 

@@ -185,6 +185,26 @@ async fn a_swiss_of_days_ends_early_when_no_pairing_is_left_and_says_why() {
 }
 
 #[tokio::test]
+async fn those_who_wait_hear_the_deadline_once_most_are_back() {
+    let server = Server::with_config("[play]\nfirst_move_seconds = 9").await;
+    let mut teacher = server.player("teacher").json().await;
+    let code = create(&mut teacher, "dots --format swiss").await;
+    let absent = ["bob", "cleo", "dev"];
+    for name in absent {
+        server.player(name).run(&format!("join {code}")).await;
+    }
+    let mut ann = entered(&server, &code, &["ann"]).await.remove(0);
+    teacher.ok(&format!("tournament start {code}")).await;
+    let is_waiting = |event: &Value| event["message"].to_string().contains("is waiting for");
+    let first = ann.wait_until("the reason", is_waiting).await["message"].to_string();
+    assert!(!first.contains("It waits"), "{first}");
+
+    let _back = server.player(absent.into_iter().find(|name| !first.contains(name)).unwrap()).json().await;
+    let second = ann.wait_until("the deadline", is_waiting).await["message"].to_string();
+    assert!(second.contains("seconds more."), "{second}");
+}
+
+#[tokio::test]
 async fn a_round_that_waits_for_somebody_in_another_match_tells_both_players() {
     let server = Server::with_config("[play]\nfirst_move_seconds = 3").await;
     let mut teacher = server.player("teacher").json().await;
