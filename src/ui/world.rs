@@ -19,6 +19,8 @@ pub(crate) struct World {
     pub(crate) player: Player,
     /// A guest's pass. Pages show it through [`World::shown_pass`].
     pub(crate) pass: Option<Pass>,
+    /// The tournament whose standings were shown last, so that the player is known to have its code.
+    pub(crate) last_standings: Option<TournamentCode>,
     /// The guest has asked for their pass to be kept off the screen.
     pub(crate) hides_pass: bool,
     pub(crate) settings: Settings,
@@ -52,6 +54,7 @@ impl World {
             results: Vec::new(),
             chat: ChatLog::default(),
             played: Vec::new(),
+            last_standings: None,
             line_bytes,
             window,
         }
@@ -162,6 +165,11 @@ impl World {
     /// That tournament, if it is unfinished and the player organises it or has entered it.
     pub(crate) fn tournament(&self, code: Option<TournamentCode>) -> Option<&TournamentCard> {
         self.agenda.tournaments.iter().find(|card| Some(card.code) == code).map(AsRef::as_ref)
+    }
+
+    /// That tournament's code, unless the player is a stranger who only looks on at one of its matches.
+    pub(crate) fn known_tournament(&self, code: Option<TournamentCode>) -> Option<TournamentCode> {
+        code.filter(|_| code == self.last_standings || self.tournament(code).is_some())
     }
 
     /// Who sent the invitation that is on the screen.

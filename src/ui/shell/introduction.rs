@@ -79,14 +79,22 @@ impl Shell {
         if matches!(self.introduction, Introduction::Asking { .. }) || !self.outbox.is_empty() {
             return None;
         }
-        let watched = self.watched.filter(|id| self.table() == Some(*id));
         let mut above_table =
             self.stack.iter().rev().take_while(|layer| !matches!(layer.page.role(), Role::Table(_)));
         match above_table.find_map(|layer| layer.page.on_reload()) {
             Some(Reload::FollowedLink) => None,
             Some(Reload::Path(path)) => Some(path),
             // A player is taken back to their own match or tournament without a link.
-            None => Some(watched.map_or("/".to_owned(), |id| format!("/watch/{id}"))),
+            None => Some(self.path_of_watched_match().unwrap_or_else(|| "/".to_owned())),
         }
+    }
+
+    /// A tournament's match may open only for a session that has given the code, so the code is kept instead.
+    fn path_of_watched_match(&self) -> Option<String> {
+        let watched = self.watched.filter(|watched| self.table() == Some(watched.id))?;
+        Some(match self.world.known_tournament(watched.tournament) {
+            Some(code) => format!("/standings/{code}"),
+            None => format!("/watch/{}", watched.id),
+        })
     }
 }

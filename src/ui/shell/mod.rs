@@ -28,7 +28,9 @@ use super::page::{Effect, LEAVING_THE_CLOCK, PageAction};
 use super::pages;
 use super::prelude::*;
 use crate::games::typing;
-use crate::protocol::{Command, MatchId, REACTION_TIME, SeatWish, SeatingNumber, TableCommand};
+use crate::protocol::{
+    Command, MatchId, REACTION_TIME, SeatWish, SeatingNumber, TableCommand, TournamentCode,
+};
 
 /// Pages can open each other in a ring; past this depth the oldest is dropped.
 const MOST_PAGES: usize = 12;
@@ -59,7 +61,7 @@ pub(super) struct Shell {
     sent: Option<Request>,
     introduction: Introduction,
     /// The unfinished match that the player last looked on at.
-    watched: Option<MatchId>,
+    watched: Option<Watched>,
     /// A page asked for a review and will show it itself.
     review_claimed: bool,
     /// The match of which the player was last told that it is their move.
@@ -85,6 +87,12 @@ pub(super) struct Shell {
     bell: bool,
     /// Since the last frame.
     pub(super) damage: Damage,
+}
+
+#[derive(Clone, Copy)]
+struct Watched {
+    id: MatchId,
+    tournament: Option<TournamentCode>,
 }
 
 impl Shell {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::toasts::Tone;
-use super::{Layer, Request, Shell};
+use super::{Layer, Request, Shell, Watched};
 use crate::protocol::{
     Answer, ChatLine, Command, ErrorCode, Event, Notice, NoticeKind, Query, Restart, Room, StudyCause,
     TableCommand, TableState, words,
@@ -39,7 +39,11 @@ impl Shell {
         self.acting_for = self.table_seating;
         self.world_mut().pass = event.pass_after(self.world.pass);
         if let Event::State(state) = event {
-            self.watched = (state.you.is_none() && state.outcome.is_none()).then_some(state.id);
+            let watched = Watched { id: state.id, tournament: state.terms.tournament };
+            self.watched = (state.you.is_none() && state.outcome.is_none()).then_some(watched);
+        }
+        if let Event::Answer(Answer::Standings(view)) = event {
+            self.world_mut().last_standings = Some(view.standings.card.code);
         }
         let is_expected = match event {
             Event::State(state) if self.table() != Some(state.id) => !self.is_input_behind(),

@@ -103,9 +103,10 @@ pub(super) fn choose(choice: Choice, state: &TableState, cx: &mut Context) -> Op
         }
         Choice::Lobby => {
             cx.send(Command::Lobby);
-            // A stranger who only looks on is not shown the code.
-            let is_member = state.is_seated() || cx.world.tournament(state.terms.tournament).is_some();
-            if let Some(code) = state.terms.tournament.filter(|_| is_member) {
+            let tournament = state.terms.tournament;
+            if let Some(code) =
+                tournament.filter(|_| state.is_seated()).or(cx.world.known_tournament(tournament))
+            {
                 cx.send(Query::Standings(Some(code), Default::default()).into());
             }
         }
