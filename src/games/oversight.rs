@@ -56,6 +56,11 @@ impl View {
         typed!(self, view => defence(view, threat).map(Move::from))
     }
 
+    /// Whether all moves but one let the opponent win at once.
+    pub(crate) fn must_block(&self) -> bool {
+        typed!(self, view => forced_block(view).is_some())
+    }
+
     /// The block that the seat to move is forced to make, if its own win in two moves is still to be stopped after it.
     pub(crate) fn block_that_keeps_a_trap(&self) -> Option<Move> {
         typed!(self, view => block_that_keeps_a_trap(view).map(Move::from))

@@ -247,7 +247,10 @@ impl Review {
                 format!("With best play {who} {was} losing from move {number} on, but that was hard to see.")
             }
             Some(_) => {
-                format!("{who} lost the round at move {number}, by playing {}.", self.steps[index].played)
+                let step = &self.steps[index];
+                let is_hidden = step.explanation.as_ref().is_some_and(|it| !it.is_within_reach);
+                let excuse = if is_hidden { " That was hard to see." } else { "" };
+                format!("{who} lost the round at move {number}, by playing {}.{excuse}", step.played)
             }
             None if index == 0 && self.start_is_exact => {
                 let other = if self.steps[0].seat == loser { "second" } else { "first" };

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Advice, AdviceKind, SavedMoves};
-use crate::games::{Explanation, Move, PlayerNames, Prover, Round, Seat, Threat, View};
+use crate::games::{Clue, Explanation, Move, PlayerNames, Prover, Round, Seat, Threat, View};
 
 /// A puzzle is solved after this many turns, whatever is left to do.
 const MOST_TURNS: usize = 4;
@@ -178,7 +178,7 @@ impl Attempt {
     /// Judges a legal move, and answers it. `None` if the prover ran out of budget.
     pub(crate) fn answer(&self, play: Move, prover: &mut Prover) -> Option<Self> {
         let round = self.round.after(play).ok()?;
-        let next = Self { round, answered_from: self.round.moves().len(), remark: None, ..self.clone() };
+        let next = Self { round, answered_from: self.round.moves().len(), ..self.clone() };
         match self.exercise.goal {
             Goal::Value(target) => {
                 let value = prover.value(&next.round, self.exercise.you())?;
@@ -217,13 +217,13 @@ impl Attempt {
             return self.continued(prover);
         };
         self.round.advance(block).ok()?;
-        let danger = if self.view().defence_against(threat).is_some() {
-            "is still there"
-        } else {
+        self.turns += 1;
+        if self.view().defence_against(threat).is_none() {
             self.status = AttemptStatus::Failed;
-            "can no longer be stopped"
-        };
-        self.remark = Some(format!("The computer blocks with {block}, and its own threat {danger}."));
+            self.remark = Some(format!(
+                "That only put the threat off, and the computer blocks with {block}. Stop the threat first."
+            ));
+        }
         Some(self)
     }
 
@@ -300,8 +300,18 @@ impl Attempt {
     /// A first hint names only the idea or the region. Once the player has had that, a hint names the move.
     pub(crate) fn hint(&self, has_had_clue: bool, prover: &mut Prover) -> Option<Advice> {
         let play = self.right_move(prover)?;
-        let kind = if has_had_clue { AdviceKind::Move } else { AdviceKind::Clue(self.view().clue(play)?) };
+        let kind = if has_had_clue { AdviceKind::Move } else { AdviceKind::Clue(self.clue(play)?) };
         Some(Advice::new(&self.round, play, prover.explain(&self.round, play), kind))
+    }
+
+    fn clue(&self, right: Move) -> Option<Clue> {
+        let view = self.view();
+        // Many moves are right here, and the game's own clue would be about the best of them.
+        if matches!(self.exercise.goal, Goal::Stop(Threat::AtOnce)) && !view.must_block() {
+            let text = "Some moves give the computer a winning move. Look at what it could play after yours.";
+            return Some(Clue { text: text.to_owned(), highlights: Vec::new() });
+        }
+        view.clue(right)
     }
 
     /// The exercise, played rightly from its start.

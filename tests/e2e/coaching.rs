@@ -53,6 +53,8 @@ async fn a_missed_block_is_the_lesson_where_the_losing_move_was_too_hard_to_see(
     let shows_oversight =
         |shown: &str| shown.contains("Move 7 of 8") && shown.contains("Theme: Blocking four.");
     screen.wait_until("the review of move 7", shows_oversight).await;
+    screen.press("r").await;
+    screen.wait_for("Move 7 was 7.").await;
 }
 
 #[tokio::test]
@@ -75,7 +77,21 @@ async fn an_open_three_is_the_lesson_where_the_round_was_lost_before_it() {
     step(&mut ann, "restart").await;
     let put_off = step(&mut ann, "move 1").await;
     assert_eq!((&put_off["status"], &put_off["moves"][5]), (&json!("solving"), &json!("1")));
+    ann.ok("leave").await;
+    let resumed = step(&mut ann, "retry").await;
+    assert_eq!(resumed["text"], "Your threat was blocked, and the computer's is still there.");
     assert_eq!(step(&mut ann, "move 6").await["status"], "solved");
+}
+
+#[tokio::test]
+async fn the_hint_after_playing_under_a_threat_is_about_that() {
+    let server = Server::start().await;
+    let (mut ann, mut bob) = (server.player("ann").json().await, server.player("bob").json().await);
+    seat(&mut ann, &mut bob, "four").await;
+    alternate(&mut ann, &mut bob, &["1", "6", "3", "1", "6", "5", "5", "6", "3", "4", "4"]).await;
+    bob.event("lesson_offer").await;
+    let told = server.player("bob").pipe("retry\nhint").await.output;
+    assert!(told.contains("Some moves give the computer a winning move."), "{told}");
 }
 
 #[tokio::test]

@@ -57,13 +57,13 @@ impl Board {
         None
     }
 
-    /// "the top row and the left column", or "both ends of the top row" for an open three.
+    /// "in the top row and the left column", or "at both ends of the top row" for an open three.
     fn places(&self, lines: &[u32]) -> String {
         let mut names: Vec<_> = lines.iter().map(|&line| self.line_name(line)).collect();
         names.dedup();
         match names.as_slice() {
-            [name] if lines.len() > 1 => format!("both ends of {name}"),
-            _ => list(names, "and"),
+            [name] if lines.len() > 1 => format!("at both ends of {name}"),
+            _ => format!("in {}", list(names, "and")),
         }
     }
 
@@ -95,20 +95,20 @@ impl Board {
         let subject = &mistake.names.subject;
         let places = self.places(&fork.lines);
         let (theme, reason) = if fork.moves == 1 {
-            let reason = format!("missed a fork: one move made two threats at once, in {places}");
+            let reason = format!("missed a fork: one move made two threats at once, {places}");
             (&FORK, reason + ". Only one can be blocked")
         } else if fork.is_forced {
             let reason = format!(
                 "could have won by making one threat after another. That way, it takes {} moves",
                 fork.moves
             );
-            (&FORCING_LINE, format!("{reason} to make two threats at once, in {places}"))
+            (&FORCING_LINE, format!("{reason} to make two threats at once, {places}"))
         } else {
             let reason = format!(
                 "could have won from here. With best play, it takes {} moves to make two threats",
                 fork.moves
             );
-            (&QUIET_MOVE, format!("{reason} at once, in {places}"))
+            (&QUIET_MOVE, format!("{reason} at once, {places}"))
         };
         Some(self.diagnosis(theme, format!("{subject} {reason}."), &fork.lines))
     }
@@ -123,7 +123,7 @@ impl Board {
             moves => format!("make a fork in {moves} moves"),
         };
         let reason = format!(
-            "Now {opponent} can {how}: two threats at once, in {}. Only one can be blocked.",
+            "Now {opponent} can {how}: two threats at once, {}. Only one can be blocked.",
             self.places(&fork.lines)
         );
         Some(self.diagnosis(&DEFENCE, reason, &fork.lines))

@@ -213,8 +213,10 @@ impl ReplayPage {
             keys.add('v', Action::Review, "V", "review")
                 .about("see who was ahead, and which move lost the round");
         }
-        if self.reviewed().is_some_and(|it| it.review.deciding_mistake(it.you).is_some()) {
-            keys.add('r', Action::Retry, "R", "retry").about("try your mistakes again, as puzzles");
+        if self.reviewed().is_some_and(|it| !it.review.mistakes_to_practise(it.you).is_empty()) {
+            keys.add('r', Action::Retry, "R", "retry")
+                .about("try your mistakes again, as puzzles")
+                .essential();
         }
         if let Some(theme) = self.step_shown().and_then(Step::theme) {
             keys.add('d', Action::Drill(theme), "D", "practise")

@@ -33,7 +33,12 @@ fn check_fork(case: &Case, line: Vec<Move>, seat: Seat, number: usize, places: &
         }
     }
     let endings = unstoppable_threats(&round).unwrap();
-    for place in places.trim_start_matches("both ends of ").replace(", ", " and ").split(" and ") {
+    for place in places
+        .trim_start_matches("at both ends of ")
+        .trim_start_matches("in ")
+        .replace(", ", " and ")
+        .split(" and ")
+    {
         assert!(endings.iter().any(|ending| ending.contains(place)), "{place}: {endings:?}");
     }
     own[number - 1]
@@ -50,11 +55,11 @@ pub(super) fn check_reason(case: &Case) {
         assert!(completes(&case.before.after(case.played).unwrap(), said[0]));
         assert!(!completes(&case.before.after(case.better).unwrap(), said[0]));
     } else if let Some(said) =
-        case.reads("You missed a fork: one move made two threats at once, in {}. Only {}.")
+        case.reads("You missed a fork: one move made two threats at once, {}. Only {}.")
     {
         check_fork(case, case.as_bettered(), you, 1, said[0]);
     } else if let Some(said) =
-        case.reads("You could have won {}, it takes {} moves to make two threats at once, in {}.")
+        case.reads("You could have won {}, it takes {} moves to make two threats at once, {}.")
     {
         let number = said[1].parse().unwrap();
         check_fork(case, case.as_bettered(), you, number, said[2]);
@@ -68,11 +73,11 @@ pub(super) fn check_reason(case: &Case) {
             }
         }
     } else if let Some(said) =
-        case.reads("Now bob can make a fork with {}: two threats at once, in {}. Only {}.")
+        case.reads("Now bob can make a fork with {}: two threats at once, {}. Only {}.")
     {
         assert_eq!(check_fork(case, case.as_played(), you.other(), 1, said[1]).to_string(), said[0]);
     } else if let Some(said) =
-        case.reads("Now bob can make a fork in {} moves: two threats at once, in {}. Only {}.")
+        case.reads("Now bob can make a fork in {} moves: two threats at once, {}. Only {}.")
     {
         check_fork(case, case.as_played(), you.other(), said[0].parse().unwrap(), said[1]);
     } else {
