@@ -274,7 +274,11 @@ on("phone", "takes a real keyboard, also after a tap on a button", async ({ serv
   await page.keyboard.type("/na");
   await visitor.find("/na");
   assert.ok(await page.locator("#line").isHidden());
-  await page.keyboard.type("me xaver\n");
+  await page.keyboard.type("me xa");
+  await visitor.find("/name xa");
+  await visitor.press("Search");
+  assert.equal(await page.locator("#line input").inputValue(), "name xa");
+  await visitor.enter("ver");
   await visitor.find("You are now xaver.");
 });
 

@@ -100,6 +100,12 @@ function showFrame(frame) {
   copyButton.textContent = status.copy?.startsWith("http") ? "Copy link" : "Copy";
   if (status.path) setPath(status.path);
   mirror.show(status.field);
+  showField();
+}
+
+/** Gives a finger a real field, while the game's own has the keyboard. */
+function showField() {
+  if (isText || !status) return;
   const wasHidden = line.hidden;
   line.hidden = status.field === null || !usesTouch;
   if (wasHidden && !line.hidden) lineInput.focus();
@@ -218,7 +224,7 @@ async function signOut() {
 /** @type {Record<string, () => unknown>} */
 const BUTTONS = {
   "#back": () => act(KEYS.Escape),
-  "#search": () => status?.field === null && act("/"),
+  "#search": () => (status?.field === null ? act("/") : showField()),
   "#copy": copy,
   "#open-menu": () => openDialog("#menu"),
   "#skip, #switch": switchFace,
@@ -263,6 +269,7 @@ listenToKeyboard(keys, (typed) => {
 });
 listenToPointer(board, grid, act);
 document.addEventListener("pointerdown", (event) => (usesTouch = event.pointerType !== "mouse"));
+board.addEventListener("click", showField);
 board.addEventListener("click", () => getSelection()?.isCollapsed && takeFocus());
 
 // The browser's Back is Esc. Each tap or key puts one step in the history, so Back twice in a row still leaves the page.
