@@ -89,12 +89,12 @@ impl Shell {
         }
     }
 
-    /// A tournament's match may open only for a session that has given the code, so the code is kept instead.
+    /// Where the match's own link would not work, its tournament's stands in.
     fn path_of_watched_match(&self) -> Option<String> {
         let watched = self.watched.filter(|watched| self.table() == Some(watched.id))?;
-        Some(match self.world.known_tournament(watched.tournament) {
-            Some(code) => format!("/standings/{code}"),
-            None => format!("/watch/{}", watched.id),
-        })
+        match self.world.known_tournament(watched.tournament) {
+            Some(code) if watched.is_over || watched.is_unlisted => Some(format!("/standings/{code}")),
+            _ => (!watched.is_over).then(|| format!("/watch/{}", watched.id)),
+        }
     }
 }

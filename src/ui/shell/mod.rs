@@ -60,7 +60,7 @@ pub(super) struct Shell {
     outbox: VecDeque<Request>,
     sent: Option<Request>,
     introduction: Introduction,
-    /// The unfinished match that the player last looked on at.
+    /// The match that the player last looked on at.
     watched: Option<Watched>,
     /// A page asked for a review and will show it itself.
     review_claimed: bool,
@@ -92,7 +92,10 @@ pub(super) struct Shell {
 #[derive(Clone, Copy)]
 struct Watched {
     id: MatchId,
+    is_over: bool,
     tournament: Option<TournamentCode>,
+    /// It opens only for a session that has given the tournament's code.
+    is_unlisted: bool,
 }
 
 impl Shell {

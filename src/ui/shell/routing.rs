@@ -39,8 +39,12 @@ impl Shell {
         self.acting_for = self.table_seating;
         self.world_mut().pass = event.pass_after(self.world.pass);
         if let Event::State(state) = event {
-            let watched = Watched { id: state.id, tournament: state.terms.tournament };
-            self.watched = (state.you.is_none() && state.outcome.is_none()).then_some(watched);
+            self.watched = state.you.is_none().then_some(Watched {
+                id: state.id,
+                is_over: state.outcome.is_some(),
+                tournament: state.terms.tournament,
+                is_unlisted: state.terms.unlisted,
+            });
         }
         if let Event::Answer(Answer::Standings(view)) = event {
             self.world_mut().last_standings = Some(view.standings.card.code);
@@ -174,8 +178,9 @@ impl Shell {
         if mentioned {
             self.ring();
         }
-        let is_from_opponent =
-            line.room == Room::Table && line.from != self.world.player.name && self.watched.is_none();
+        let is_from_opponent = line.room == Room::Table
+            && line.from != self.world.player.name
+            && self.watched.is_none_or(|watched| watched.is_over);
         if (mentioned || is_from_opponent) && !matches!(self.top_role(), Role::Lobby | Role::Table(_)) {
             self.damage = Damage::WHOLE;
             self.toasts.announce(format!("{}: {}", line.from, line.text), Tone::Plain, self.now);

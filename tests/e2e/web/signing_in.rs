@@ -390,13 +390,16 @@ async fn an_onlooker_of_an_unlisted_tournament_keeps_its_scores_while_watching()
     let server = serve(Setup::new()).await;
     let mut teacher = server.player("teacher").json().await;
     let code = crate::tournaments::create(&mut teacher, "dots --format arena").await;
-    let _players = crate::swiss::entered(&server, &code, &["ann", "bob"]).await;
+    let mut players = crate::swiss::entered(&server, &code, &["ann", "bob"]).await;
     teacher.ok(&format!("tournament start {code}")).await;
     let scores = format!("/standings/{code}");
     let mut parent = Browser::new(&server).open(&scores).await;
     parent.wait_for("W watch").await;
     parent.press("w").await;
     parent.wait_for("Esc leave").await;
+    assert_eq!(parent.path.as_ref(), Some(&scores));
+    players[0].ok("resign").await;
+    parent.wait_for("resigned").await;
     assert_eq!(parent.path, Some(scores));
     parent.press("\x1b").await;
     parent.wait_for("2 entrants").await;
