@@ -151,6 +151,14 @@ impl Attempt {
         Some(round.view(Some(self.exercise.you())))
     }
 
+    /// The verdict on the moves so far, while there are more to make.
+    pub(crate) fn progress(&self) -> &'static str {
+        match self.exercise.goal {
+            Goal::Stop(_) => "The computer has blocked you, and its own threat is still there.",
+            Goal::Value(_) | Goal::Moves(_) => "Right so far.",
+        }
+    }
+
     pub(crate) fn is_at_first_turn(&self) -> bool {
         self.turns == 0
     }

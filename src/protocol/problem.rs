@@ -164,11 +164,7 @@ impl Problem {
                     _ => (attempt.is_at_first_turn() || reason.is_none()).then(|| step.miss.clone()),
                 })
             }
-            // Only a threat that was put off leaves a second turn to play.
-            ProblemSource::Mistake { .. } if !self.has_ended() && !attempt.is_at_first_turn() => {
-                Some("Your threat was blocked, and the computer's is still there.".to_owned())
-            }
-            ProblemSource::Mistake { list, index } if !self.has_ended() => {
+            ProblemSource::Mistake { list, index } if !self.has_ended() && attempt.is_at_first_turn() => {
                 let number = attempt.exercise.start.moves().len() + 1;
                 let played = list.mistakes.get(*index).map(|mistake| &mistake.played);
                 played.map(|played| format!("Move {number} was {played}. Find a better one."))

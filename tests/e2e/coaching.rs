@@ -79,7 +79,9 @@ async fn an_open_three_is_the_lesson_where_the_round_was_lost_before_it() {
     assert_eq!((&put_off["status"], &put_off["moves"][5]), (&json!("solving"), &json!("1")));
     ann.ok("leave").await;
     let resumed = step(&mut ann, "retry").await;
-    assert_eq!(resumed["text"], "Your threat was blocked, and the computer's is still there.");
+    assert_eq!((&resumed["moves"], &resumed["text"]), (&put_off["moves"], &Value::Null));
+    let screen = server.player("ann").command("retry").screen().await;
+    screen.wait_for("The computer has blocked you").await;
     assert_eq!(step(&mut ann, "move 6").await["status"], "solved");
 }
 

@@ -67,7 +67,7 @@ fn answer(out: &mut Speech, problem: &Problem) {
         say!(out, "{ending}.");
     }
     if attempt.status == AttemptStatus::Solving {
-        out.line("Right so far.");
+        out.line(attempt.progress());
         let (position, prompt) = view.pose(&attempt.exercise.cast());
         out.lines(position);
         out.line(prompt);

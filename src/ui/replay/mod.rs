@@ -214,9 +214,7 @@ impl ReplayPage {
                 .about("see who was ahead, and which move lost the round");
         }
         if self.reviewed().is_some_and(|it| !it.review.mistakes_to_practise(it.you).is_empty()) {
-            keys.add('r', Action::Retry, "R", "retry")
-                .about("try your mistakes again, as puzzles")
-                .essential();
+            keys.add('r', Action::Retry, "R", "retry").about("try your mistakes again, as puzzles");
         }
         if let Some(theme) = self.step_shown().and_then(Step::theme) {
             keys.add('d', Action::Drill(theme), "D", "practise")

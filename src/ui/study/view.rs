@@ -159,7 +159,9 @@ impl StudyPage {
         let attempt = &problem.attempt;
         let has_moved = attempt.round.moves().len() > attempt.exercise.start.moves().len();
         let headline = match attempt.status {
-            AttemptStatus::Solving if has_moved => Span::styled("Right so far. Go on.", look.good.bold()),
+            AttemptStatus::Solving if has_moved => {
+                Span::styled(format!("{} Go on.", attempt.progress()), look.good.bold())
+            }
             AttemptStatus::Solved => Span::styled("Solved!", look.good.bold()),
             AttemptStatus::Failed if !attempt.is_revealed => Span::styled("Not that.", look.bad.bold()),
             _ => Span::styled(attempt.exercise.goal(), look.strong),
