@@ -37,14 +37,14 @@ impl Threat {
 }
 
 impl View {
-    /// Explains how `played` lets the opponent carry out a threat that another move would have stopped. `None` if it
-    /// does not, and in a game with margins, where a loss is judged by its size instead.
+    /// If `played` lets the opponent carry out the threat: a move that would have stopped it, and the explanation. Where
+    /// margins count, a loss is judged by its size instead.
     pub(crate) fn explain_oversight(
         &self,
         played: Move,
         threat: Threat,
         players: &PlayerNames,
-    ) -> Option<Explanation> {
+    ) -> Option<(Move, Explanation)> {
         if self.game().has_margins() {
             return None;
         }
@@ -67,7 +67,12 @@ impl View {
     }
 }
 
-fn explain<V: Coach>(view: &V, played: Move, threat: Threat, players: &PlayerNames) -> Option<Explanation>
+fn explain<V: Coach>(
+    view: &V,
+    played: Move,
+    threat: Threat,
+    players: &PlayerNames,
+) -> Option<(Move, Explanation)>
 where
     Move: From<V::Move>,
 {
@@ -76,7 +81,7 @@ where
     let better = defence(view, threat)?;
     let names = Names::of(view.status().turn()?, players);
     let mistake = Mistake { played, better, was: -1, is: -1, line: &line, better_line: &[], names };
-    Some(mistake.explained_by(view))
+    Some((better.into(), mistake.explained_by(view)))
 }
 
 /// Against a win at once, it prefers a move that does not walk into a trap instead.

@@ -208,12 +208,11 @@ impl Reviewer {
     /// The step at this index with its explanation, if it overlooks such a threat.
     fn as_oversight(&self, index: usize, step: &Step, threat: Threat) -> Option<Step> {
         let view = self.view.rewind(index)?;
-        let explanation = view.explain_oversight(step.played, threat, &self.players)?;
+        let (defence, explanation) = view.explain_oversight(step.played, threat, &self.players)?;
         let comment = format!(
-            "This lets {} win {}. Playing {} would have stopped that.",
+            "This lets {} win {}. Playing {defence} would have stopped that.",
             self.players.object_in_prose(step.seat.other()),
             threat.in_words(),
-            view.defence_against(threat)?
         );
         Some(Step {
             idea: None,

@@ -195,8 +195,11 @@ impl Attempt {
             Goal::Moves(_) if self.listed_moves().contains(&play) => next.continued(prover),
             Goal::Moves(_) => Some(next.played_on_plainly()),
             Goal::Stop(threat) => match self.view().explain_oversight(play, threat, &self.exercise.cast()) {
-                Some(explanation) => next.punished(explanation, format!("After {play}, the computer wins.")),
-                None => next.defended(threat, prover),
+                Some((_, explanation)) => {
+                    next.punished(explanation, format!("After {play}, the computer wins."))
+                }
+                None if threat == Threat::AtOnce => next.continued(prover),
+                None => next.defended(prover),
             },
         }
     }
@@ -218,15 +221,14 @@ impl Attempt {
         Some(self)
     }
 
-    /// Goes on after a move that does not allow the threat. If it only puts a trap off, the player must move again.
-    fn defended(mut self, threat: Threat, prover: &mut Prover) -> Option<Self> {
-        let Some(block) = self.view().block_that_keeps_a_trap().filter(|_| threat == Threat::InTwoMoves)
-        else {
+    /// Goes on after a move that does not allow a win in two moves. If it only puts that off, the player must move again.
+    fn defended(mut self, prover: &mut Prover) -> Option<Self> {
+        let Some(block) = self.view().block_that_keeps_a_trap() else {
             return self.continued(prover);
         };
         self.round.advance(block).ok()?;
         self.turns += 1;
-        if self.view().defence_against(threat).is_none() {
+        if self.view().defence_against(Threat::InTwoMoves).is_none() {
             self.status = AttemptStatus::Failed;
             self.remark = Some(format!(
                 "That only put the threat off, and the computer blocks with {block}. Stop the threat first."

@@ -68,8 +68,7 @@ impl RollCall {
             Availability::Busy => latest,
             Availability::Away => {
                 let absent_since = presence.last_here.max(self.excused_until);
-                let usual =
-                    if self.are_most_away { latest } else { latest.min(absent_since + patience.short) };
+                let usual = latest.min(absent_since + patience.short);
                 presence.readmitted.map_or(usual, |at| usual.max(at + patience.long))
             }
         };

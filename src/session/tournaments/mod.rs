@@ -199,10 +199,13 @@ impl TournamentCommands<'_> {
     pub(crate) async fn other_names_than(&self, name: &Name) -> String {
         let services = &self.0.services;
         let me = self.0.id();
+        if !me.is_guest() {
+            return String::new();
+        }
         let codes =
             services.lobby.read(move |lobby| Vec::from_iter(lobby.tournaments_of(me).map(|it| it.code)));
         let mut sentences = String::new();
-        for code in codes.await.unwrap_or_default().into_iter().filter(|_| me.is_guest()) {
+        for code in codes.await.unwrap_or_default() {
             let Ok(Published { standings, .. }) = services.tournaments.published(code).await else {
                 continue;
             };
